@@ -1,0 +1,72 @@
+import type { Family, JudgedMutant, LostKill } from './mutant.js';
+import type { Independence, SuiteFailure, SuiteRun } from './run.js';
+import type { SourceFacts, Waiver } from './source.js';
+import type { TestFileFacts } from './test-facts.js';
+
+export type Depth = 'quick' | 'standard' | 'full';
+export type RuleSetting = 'off' | 'info' | 'low' | 'medium' | 'high';
+
+/** First and last line, both included. */
+export type LineRange = [number, number];
+
+export interface Change {
+  ref: string;
+  /** The merge base's commit. */
+  base: string;
+  /** Added or edited lines of each changed file, as the file is now. */
+  lines: Record<string, LineRange[]>;
+  /** Ids of functions with a changed line, and the subset that the base did not have. */
+  changedFunctions: string[];
+  addedFunctions: string[];
+  /** Ids of tests that are new or whose body changed. A test that was only renamed or moved is not here. */
+  changedTests: string[];
+  /** How many entries the change adds to the baseline file, and the waivers it adds. */
+  baselineGrowth: number;
+  addedWaivers: Waiver[];
+}
+
+export interface WorkspacePackage {
+  name: string;
+  dir: string;
+}
+
+/** Everything a review is decided from. Plain JSON, so it can be cached, sharded and merged. */
+export interface Evidence {
+  /** `static` ran nothing; `nothing` found no change worth reviewing; `shard` holds a part of the work. */
+  mode: 'review' | 'static' | 'nothing' | 'shard';
+  target: string;
+  timestamp: string;
+  commit: string | null;
+  seed: number;
+  depth: Depth;
+  threshold: number;
+  strict: boolean;
+  ruleSettings: Record<string, RuleSetting>;
+  change: Change | null;
+  /** Set when `--project` or `--mutant` narrowed the review. */
+  only: { projects?: string[]; mutant?: string } | null;
+  shard: { index: number; total: number; fingerprint: string } | null;
+  /** Empty unless the project is a monorepo. */
+  packages: WorkspacePackage[];
+  /** The text of every source, test and helper file. */
+  texts: Record<string, string>;
+  sources: SourceFacts[];
+  testFiles: TestFileFacts[];
+  waivers: Waiver[];
+  /** Issue ids of the baseline file; null without one. */
+  baseline: string[] | null;
+  run: SuiteRun | null;
+  failure: SuiteFailure | null;
+  independence: Independence | null;
+  /** The mutants that were chosen, and those that are ignored. */
+  mutants: JudgedMutant[];
+  /** How many mutants each family had before sampling. */
+  population: Record<Family, number>;
+  lostKills: LostKill[];
+  /** What `--budget` left undone; null when everything ran. Mutants left out are not in `mutants`. */
+  leftOut: { mutants: number; independenceFiles: number } | null;
+  /** Files that hold logic which could not be measured. */
+  unmeasured: { file: string; why: string }[];
+  /** Things the user should know that are no issue of the suite. */
+  notices: string[];
+}

@@ -1,0 +1,64 @@
+import type { Place, Span } from './source.js';
+
+export type Engine = 'ts-morph' | 'stryker';
+export type Family = 'logic' | 'boundary' | 'guard' | 'body' | 'other';
+export type MutantStatus = 'killed' | 'timeout' | 'survived' | 'no-coverage' | 'not-measured' | 'ignored';
+
+export interface Mutant extends Place {
+  /** Short, safe in a shell, and the same after lines move. */
+  id: string;
+  engine: Engine;
+  family: Family;
+  mutator: string;
+  span: Span;
+  original: string;
+  /** The exact text for `span`: splicing it in is the real edit. */
+  replacement: string;
+  functionId: string | null;
+  /** The boundary, edge or error site that a test must take for this mutant to differ. */
+  siteId?: string;
+  /** A removed guard that throws, or a removed assert call. */
+  throws?: boolean;
+  /** One over its chance of being sampled; 1 when every mutant of its family runs. */
+  weight: number;
+  /** Added under `--since` from around the changed lines. Never blocks. */
+  widened?: boolean;
+  ignoredBecause?: string;
+}
+
+export interface TestRef extends Place {
+  /** The describe titles and the test's own, joined by " > ". Empty for a hook, an import or a stray error. */
+  name: string;
+}
+
+export interface Verdict {
+  status: MutantStatus;
+  killedBy?: TestRef;
+  how?: 'assertion' | 'crash';
+  /** Whether the detection earns points: it came from an effective test, or from a file that has one. */
+  credited?: boolean;
+  reason?: 'never-differs' | 'not-asserted';
+  /** For a survivor or an unreached mutant, the test to extend. */
+  nearestTest?: TestRef;
+  /** Why the mutant is `not-measured`. */
+  note?: string;
+}
+
+/** An input on which the original and the mutant differ, found by `suggest`. */
+export interface Witness {
+  call: string;
+  original: string;
+  mutated: string;
+}
+
+export interface JudgedMutant extends Mutant, Verdict {
+  witness?: Witness;
+}
+
+/** A mutant that the merge base caught and the change does not. */
+export interface LostKill {
+  /** Placed in today's source, with today's verdict. */
+  mutant: JudgedMutant;
+  /** Placed in the base's test file. */
+  caughtBy: TestRef;
+}

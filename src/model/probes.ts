@@ -1,0 +1,56 @@
+/** The global under which instrumented code looks for its `Probes`, once for each evaluation of a module. */
+export const PROBES_GLOBAL = '__testArchitectProbes';
+
+/** Stands in instrumented text for the JSON-quoted absolute path of a CommonJS module that exports `Probes`. */
+export const FALLBACK_PROBES_PATH = '__TEST_ARCHITECT_FALLBACK_PROBES__';
+
+export interface ProbeOptions {
+  /** `Instrumented.probeCount`. */
+  size: number;
+  /** The switch number of the mutant that is on, or -1. */
+  mutant: number;
+  /** Whether to gather what only the unmutated run needs: closest operands, getters in conditions. */
+  observe: boolean;
+  /** Where to count. Defaults to a new `Int32Array`; a child process passes a proxy that writes through. */
+  counts?: Int32Array;
+  /** Called every 4,096 loop rounds with the total so far. It may throw to end an endless loop. */
+  onLoop?: (rounds: number) => void;
+}
+
+/** The part of the probe runtime that the runner reads. */
+export interface ProbeReadings {
+  counts: Int32Array;
+  /** By the probe number of a boundary site. */
+  closest: Map<number, { left: number; right: number }>;
+  loopRounds: number;
+}
+
+export interface MutantProbes {
+  /** Turns the mutant on. Null when it could not be compiled in and needs a real edit. */
+  switch: number | null;
+  /** Counts whenever the mutated code is about to run, with the mutant on or off. */
+  reach: number;
+  /** The mutant can change a run only if one of these counts is not zero there. `[reach]` when nothing finer is known. */
+  mayDiffer: number[];
+  /** Counts when the mutant was seen to take another path: the boundary was hit, the guard fired. Null when unknown. */
+  differed: number | null;
+}
+
+export interface InstrumentedFile {
+  /** Counts when the module was evaluated. */
+  loaded: number;
+  /** Each line that starts a statement, with the probe that counts when its block is entered. */
+  lines: [line: number, probe: number][];
+}
+
+export interface Instrumented {
+  /** The new text of each source, test and helper file that has probes. Lines keep their numbers. */
+  texts: Map<string, string>;
+  probeCount: number;
+  /** Probe numbers by function, site and checkpoint id. */
+  functions: Map<string, number>;
+  sites: Map<string, number>;
+  checkpoints: Map<string, number>;
+  sources: Map<string, InstrumentedFile>;
+  mutants: Map<string, MutantProbes>;
+}

@@ -1,0 +1,7 @@
+export interface ProgressEvent {
+  step: 'prepare' | 'run' | 'independence' | 'mutants' | 'confirm' | 'lost-kills' | 'suggest';
+  done: number;
+  total: number;
+}
+
+export type OnProgress = (event: ProgressEvent) => void;

@@ -1,0 +1,79 @@
+import type { Node } from 'ts-morph';
+import type { RuleSetting, WorkspacePackage } from './evidence.js';
+import type { Family } from './mutant.js';
+
+export interface TextEdit {
+  start: number;
+  end: number;
+  replacement: string;
+}
+
+/** Node in, text edits out. Each edit is one mutant. */
+export interface Mutator {
+  name: string;
+  family: Family;
+  mutate(node: Node): Iterable<TextEdit>;
+}
+
+/** The config with its defaults filled in. */
+export interface Config {
+  /** Globs. Null means every source file of the project. */
+  sources: string[] | null;
+  exclude: string[];
+  core: string[];
+  threshold: number;
+  rules: Record<string, RuleSetting>;
+  /** Names of functions that assert, beyond those that can be followed. */
+  assertionHelpers: string[];
+  mutators: Mutator[];
+  /** Builds the output that the tests run. */
+  buildCommand: string | null;
+  /** The Vitest config file, when Vitest would not find it by itself. */
+  vitestConfig: string | null;
+  memoryLimitMb: number;
+}
+
+/** Files that differ from the disk: new text, or null for a file that is absent. */
+export type Overlay = ReadonlyMap<string, string | null>;
+
+export interface TestFileRef {
+  file: string;
+  /** The Vitest project's name; empty without `projects`. */
+  project: string;
+}
+
+/** What the project's own Vitest says about itself. */
+export interface VitestInfo {
+  version: string;
+  testFiles: TestFileRef[];
+  /** Config, setup and global setup files. */
+  supportFiles: string[];
+  /** `find` is a string, or the source of a regular expression. `replacement` is an absolute path in the user's tree, or a package. */
+  aliases: { find: string; isRegExp: boolean; replacement: string }[];
+  /** The globs of the project's own `coverage` settings, and the provider if it is installed. */
+  coverage: { provider: 'v8' | 'istanbul' | 'custom' | null; include: string[]; exclude: string[] };
+  /** Names of projects that run in a browser. Their files are not in `testFiles`. */
+  browserProjects: string[];
+  /** False when the config runs one file at a time. */
+  fileParallelism: boolean;
+  /** False when test files share a process and its modules. */
+  isolate: boolean;
+}
+
+export interface Project {
+  /** Absolute, with links resolved. */
+  root: string;
+  config: Config;
+  /** A file with in-source tests is in both `sources` and `tests`. */
+  sources: string[];
+  tests: string[];
+  /** Helpers, fixtures, mocks and setup files: code that is neither source nor test. */
+  support: string[];
+  /** The text of every file in the three lists. */
+  texts: Record<string, string>;
+  packages: WorkspacePackage[];
+  /** Files with logic that cannot be analysed, such as Vue and Svelte components. */
+  unmeasured: { file: string; why: string }[];
+  /** The project file that an import names, or null for a package or an unknown file. */
+  resolveImport(fromFile: string, specifier: string): string | null;
+}

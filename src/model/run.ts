@@ -1,0 +1,93 @@
+import type { TestRef } from './mutant.js';
+
+/** What some stretch of the unmutated run touched. */
+export interface Reach {
+  /** Ids of functions entered. */
+  functions: string[];
+  /** Ids of sites taken. */
+  sites: string[];
+  /** Ids of checkpoints that ran. */
+  checkpoints: string[];
+  /** Whether any production code ran. */
+  ranSource: boolean;
+}
+
+export interface TestRun extends TestRef {
+  /** The `TestFacts.id` it came from; null when the source does not show it. */
+  testId: string | null;
+  state: 'passed' | 'failed' | 'skipped';
+  error?: string;
+  /** Includes its `beforeEach`, `afterEach` and fixtures. Null when the file could not run with probes. */
+  reach: Reach | null;
+}
+
+export interface TestFileRun {
+  file: string;
+  /** The Vitest project's name; empty without `projects`. */
+  project: string;
+  tests: TestRun[];
+  /** Reached outside any test: at import, in `describe`, `beforeAll` and `afterAll`. */
+  reach: Reach | null;
+  /** Source files that it loaded, in its own process or a child. */
+  loaded: string[];
+  /** Failures outside any test: import, hooks, unhandled rejections. */
+  errors: string[];
+}
+
+export interface Ratio {
+  covered: number;
+  total: number;
+}
+
+export interface Coverage {
+  source: 'v8' | 'istanbul' | 'custom' | 'estimate';
+  lines: Ratio;
+  branches: Ratio;
+  files: Record<string, { lines: Ratio; branches: Ratio; uncoveredLines: number[] }>;
+}
+
+export interface SuiteRun {
+  vitestVersion: string;
+  files: TestFileRun[];
+  coverage: Coverage;
+  /** For each boundary site that was evaluated with numbers, the operands that came closest. */
+  closest: Record<string, { left: number; right: number }>;
+}
+
+/** Why there is no run. */
+export interface SuiteFailure {
+  kind: 'no-tests' | 'will-not-run';
+  message: string;
+  /** The command or step likely to mend it. */
+  fix: string;
+  file: string;
+  line: number;
+}
+
+export type FlakeCause = 'clock' | 'randomness' | 'network' | 'shared file' | 'unknown';
+
+interface Observed {
+  test: TestRef;
+  testId: string | null;
+  error: string;
+  /** Reproduces it with plain Vitest, from the project's folder. */
+  command: string;
+}
+
+/** Each was shown twice, in fresh processes, on the untouched code. */
+export type Instability =
+  | (Observed & { kind: 'flaky'; cause: FlakeCause })
+  | (Observed & { kind: 'always-fails' })
+  /** It only ever failed by running out of time: a warning, not a flake. */
+  | (Observed & { kind: 'slow' })
+  /** `breaks`: it fails after `other`. `needs`: it fails unless `other` ran first. `other` may be in another file. */
+  | (Observed & { kind: 'order'; relation: 'breaks' | 'needs'; other: TestRef | null; otherId: string | null })
+  | (Observed & { kind: 'fails-alone' });
+
+export interface Independence {
+  findings: Instability[];
+  /** Test files that were repeated and reordered. */
+  filesChecked: string[];
+  /** Tests that were run alone. */
+  testsRunAlone: number;
+}

@@ -1,0 +1,14 @@
+import type { Config } from '../model/project.js';
+
+export const DEFAULT_CONFIG: Config = {
+  sources: null,
+  exclude: [],
+  core: [],
+  threshold: 70,
+  rules: {},
+  assertionHelpers: [],
+  mutators: [],
+  buildCommand: null,
+  vitestConfig: null,
+  memoryLimitMb: 1024,
+};

@@ -1,0 +1,115 @@
+import type { Config, Overlay, TestFileRef, VitestInfo } from '../model/project.js';
+import type { Coverage } from '../model/run.js';
+
+/** Everything that runs is a trial: one test file, some order of its tests, at most one mutant. */
+export interface Trial {
+  file: TestFileRef;
+  /** Files to lay over the copy: instrumented sources, a real edit, a new test. Pass the same map to reuse it. */
+  overlay?: Overlay;
+  /** Reuse the worker that last ran this file on this overlay. By default every trial gets a new process. */
+  warm?: boolean;
+  /** Indexes of the tests to run, in this order. By default all, as declared. */
+  tests?: number[];
+  /** Let Vitest order the tests as `--sequence.shuffle.tests --sequence.seed` would. */
+  shuffleSeed?: number;
+  /** For an instrumented overlay. `observe` asks for the counts of each test. */
+  probes?: { size: number; observe?: boolean; mutant?: number; watch?: number; usualLoopRounds?: number };
+  /** Stop at the first failure of any test but these. */
+  bailExcept?: number[];
+  /** End the trial when no test starts or ends for this long, beyond the running test's own time limit. */
+  patienceMs?: number;
+  /** Keep what the trial writes in the copy, until the next trial without this flag has ended. */
+  keepWrites?: boolean;
+}
+
+export interface TrialError {
+  /** Such as `AssertionError`. */
+  name: string;
+  message: string;
+  stack?: string;
+  kind: 'assertion' | 'timeout' | 'crash';
+}
+
+/** Pairs of probe number and count, flattened. */
+export type Counts = number[];
+
+export interface TestResult {
+  /** Position among the file's tests as declared. */
+  index: number;
+  /** The describe titles, then the test's own. */
+  path: string[];
+  /** Numbers the enclosing suites, outermost first, since titles may repeat. */
+  suites: number[];
+  /** 0 when Vitest could not tell. */
+  line: number;
+  state: 'passed' | 'failed' | 'skipped';
+  error?: TrialError;
+  ms: number;
+  counts?: Counts;
+}
+
+/** Ways in which a trial reached beyond its own process. */
+export type Effect = 'writes' | 'reads' | 'spawns' | 'network' | 'shared-resource';
+
+export interface TrialResult {
+  /** `done` unless the worker had to be stopped, or stopped by itself. */
+  end: 'done' | 'hung' | 'endless-loop' | 'out-of-memory' | 'died';
+  /** As declared. Empty when the worker did not finish. */
+  tests: TestResult[];
+  /** Indexes of the tests in the order they ran. */
+  ran: number[];
+  /** Failures outside any test: import, hooks, unhandled errors. */
+  errors: TrialError[];
+  /** The test that was running when the trial was cut short. */
+  stoppedIn?: number;
+  /** Whether this was its worker's first trial. */
+  fresh: boolean;
+  effects: Effect[];
+  /** Counts outside any test. */
+  counts?: Counts;
+  /** Probes hit in child processes and threads. */
+  outside?: number[];
+  closest?: [probe: number, left: number, right: number][];
+  /** Project files that were imported. Only with `observe`. */
+  modules?: string[];
+  /** The count of the `watch` probe. */
+  watched: number;
+  /** Whether code loaded by an earlier trial ran during this one. */
+  staleCode: boolean;
+  loopRounds: number;
+  ms: number;
+}
+
+export interface RunnerOptions {
+  root: string;
+  config: Config;
+  /** Applied to the copy before Vitest starts, so it may change the config and the set of tests. */
+  changes?: Overlay;
+  /** Folders to leave out of the copy, such as the report folder. Absolute. */
+  omit?: string[];
+  signal?: AbortSignal;
+}
+
+/** One disposable copy of the project with its own Vitest. It runs one trial at a time. */
+export interface Runner {
+  info: VitestInfo;
+  /** The project's folder inside the copy. */
+  dir: string;
+  /** A scratch folder that trials may write to and that is never restored. */
+  outbox: string;
+  run(trial: Trial): Promise<TrialResult>;
+  /** Ends the warm worker and undoes whatever trials wrote. */
+  reset(): Promise<void>;
+  /** Starts Vitest anew on an overlay, so that config and global setup see it. Returns the probes they hit. */
+  restart(overlay: Overlay): Promise<number[]>;
+  /** Runs files one after another in one go, as a plain run would, and returns the names of the tests that failed. */
+  runTogether(files: TestFileRef[]): Promise<{ file: string; name: string; error: string }[]>;
+  /** Runs the untouched files under the project's coverage provider. Null when it has none or it fails. */
+  coverage(files: TestFileRef[], sources: string[]): Promise<Coverage | null>;
+  close(): Promise<void>;
+}
+
+/** Vitest could not start: it is not installed, or its config or global setup fails. */
+export class StartError extends Error {
+  override name = 'StartError';
+}
