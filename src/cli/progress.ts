@@ -1,0 +1,74 @@
+import type { OnProgress, ProgressEvent } from '../model/progress.js';
+
+const LABELS: Record<ProgressEvent['step'], string> = {
+  prepare: 'Reading the project',
+  run: 'Running the tests',
+  independence: 'Repeating and reordering tests',
+  mutants: 'Judging mutants',
+  confirm: 'Confirming verdicts',
+  'lost-kills': 'Looking for lost kills',
+  suggest: 'Writing tests for survivors',
+};
+
+const REDRAW_MS = 100;
+const PIPED_LINE_MS = 15_000;
+const ESTIMATE_AFTER_MS = 2000;
+const BAR_WIDTH = 20;
+const CLEAR_LINE = '\r\u001b[2K';
+
+interface ProgressStream {
+  write(text: string): unknown;
+  isTTY?: boolean;
+  columns?: number;
+}
+
+export interface Progress {
+  onProgress: OnProgress;
+  /** Takes the progress line off the screen. Call it before printing anything else. */
+  finish(): void;
+}
+
+/** On a terminal, one line redrawn in place. Piped, or under `NO_COLOR`, a plain line for each step and then one now and then. */
+export function createProgress(stream: ProgressStream, { env = process.env, now = Date.now } = {}): Progress {
+  const live = Boolean(stream.isTTY) && env.TERM !== 'dumb' && !env.NO_COLOR;
+  // Steps may take turns, so each keeps its own start.
+  const starts = new Map<ProgressEvent['step'], { time: number; done: number }>();
+  let shownAt = -Infinity;
+  let drawn = false;
+
+  const onProgress: OnProgress = (event) => {
+    const time = now();
+    const isNew = !starts.has(event.step);
+    if (isNew) starts.set(event.step, { time, done: event.done });
+    if (!isNew && time - shownAt < (live ? REDRAW_MS : PIPED_LINE_MS)) return;
+    shownAt = time;
+    const start = starts.get(event.step)!;
+    const line = describe(event, timeLeft(event, event.done - start.done, time - start.time), live);
+    // A line that wraps could not be redrawn.
+    stream.write(live ? CLEAR_LINE + line.slice(0, (stream.columns || 80) - 1) : `${line}\n`);
+    drawn = live;
+  };
+
+  const finish = (): void => {
+    if (drawn) stream.write(CLEAR_LINE);
+    drawn = false;
+  };
+
+  return { onProgress, finish };
+}
+
+function describe({ step, done, total }: ProgressEvent, left: string | null, withBar: boolean): string {
+  if (total <= 1) return LABELS[step];
+  const filled = Math.floor(Math.min(1, done / total) * BAR_WIDTH);
+  const separator = withBar ? ` ${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ` : ': ';
+  return `${LABELS[step]}${separator}${done}/${total}${left ? `, about ${left} left` : ''}`;
+}
+
+/** From the pace since the step began, so that work taken from the cache does not flatter it. */
+function timeLeft({ done, total }: ProgressEvent, progressed: number, elapsedMs: number): string | null {
+  if (progressed <= 0 || done >= total || elapsedMs < ESTIMATE_AFTER_MS) return null;
+  const seconds = Math.ceil(((total - done) * elapsedMs) / progressed / 1000);
+  if (seconds < 90) return `${seconds} s`;
+  const minutes = Math.round(seconds / 60);
+  return minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}

@@ -1,0 +1,35 @@
+import path from 'node:path';
+import type { ReviewWithTexts } from '../model/review.js';
+import { writeAtomically } from '../project/write-atomically.js';
+import { renderBadgeJson, renderBadgeSvg } from './badge.js';
+import { jsonText } from './escape.js';
+import { renderCodeQuality } from './gitlab.js';
+import type { HistoryEntry } from './history.js';
+import { mutationReport } from './mutation-report.js';
+import type { Format, RenderOptions } from './options.js';
+import { renderText } from './text/index.js';
+
+export type { Format, RenderOptions } from './options.js';
+
+const RENDERERS: Partial<Record<Format, (reviewed: ReviewWithTexts, options: RenderOptions) => string>> = {
+  text: renderText,
+  json: ({ review }) => jsonText(review),
+  gitlab: ({ review }, options) => renderCodeQuality(review, options),
+};
+
+/** The review in one format, ending in a newline. */
+export function render(format: Format, reviewed: ReviewWithTexts, options: RenderOptions = {}): string {
+  return RENDERERS[format]!(reviewed, options);
+}
+
+/** Writes every report file but the history, which the caller appends to. */
+export function writeReports(outDir: string, reviewed: ReviewWithTexts, _history: HistoryEntry[], options: Pick<RenderOptions, 'pathPrefix'> = {}): void {
+  const files = {
+    'report.json': render('json', reviewed),
+    'mutation.json': jsonText(mutationReport(reviewed), 0),
+    'codequality.json': render('gitlab', reviewed, options),
+    'badge.svg': renderBadgeSvg(reviewed.review),
+    'badge.json': renderBadgeJson(reviewed.review),
+  };
+  for (const [name, content] of Object.entries(files)) writeAtomically(path.join(outDir, name), content);
+}

@@ -1,0 +1,33 @@
+import type { Issue, Review, Severity } from '../model/review.js';
+
+const SEVERITIES: Severity[] = ['critical', 'high', 'medium', 'low', 'info'];
+
+export function allIssues(review: Review): Issue[] {
+  return review.categories.flatMap(({ findings }) => findings.flatMap(({ issues }) => issues));
+}
+
+/** Neither waived nor in the baseline. */
+export function isOpen(issue: Issue): boolean {
+  return issue.waived === undefined && !issue.baselined;
+}
+
+/** Every issue, most important first: open ones lead, by severity, then by what their fix would win. */
+export function rankedIssues(review: Review): Issue[] {
+  const fixRank = new Map(review.fixes.flatMap((fix, rank) => fix.issues.map((id) => [id, rank] as const)));
+  const rankOf = (issue: Issue): number => fixRank.get(issue.id) ?? review.fixes.length;
+  return allIssues(review).sort(
+    (a, b) =>
+      Number(isOpen(b)) - Number(isOpen(a)) || SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || rankOf(a) - rankOf(b),
+  );
+}
+
+/** Groups in the order of their first member. */
+export function groupBy<T>(items: T[], keyOf: (item: T) => string): [T, ...T[]][] {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return [...groups.values()];
+}

@@ -1,0 +1,69 @@
+import type * as Schema from 'mutation-testing-report-schema/api';
+import type { MutantStatus } from '../model/mutant.js';
+import type { Mutation, ReviewWithTexts, TestPlace } from '../model/review.js';
+import { stableHash } from '../model/stable-hash.js';
+import { groupBy } from './issues.js';
+import { isUncaught, recheckFlag, whatIsMissing } from './survivor.js';
+import { placeOf } from './wording.js';
+
+const STATUS: Record<MutantStatus, Schema.MutantStatus> = {
+  killed: 'Killed',
+  timeout: 'Timeout',
+  survived: 'Survived',
+  'no-coverage': 'NoCoverage',
+  // The schema's one status that means "no verdict".
+  'not-measured': 'Pending',
+  ignored: 'Ignored',
+};
+
+/** The mutants of both engines in the mutation-testing-report-schema format. */
+export function mutationReport({ review, texts }: ReviewWithTexts): Schema.MutationTestResult {
+  const files = groupBy(review.mutations, ({ file_path }) => file_path).map((mutations) => {
+    const file = mutations[0].file_path;
+    const language = /\.[cm]?tsx?$/.test(file) ? 'typescript' : 'javascript';
+    return [file, { language, source: texts[file] ?? '', mutants: mutations.map(mutantResult) }] as const;
+  });
+  return {
+    schemaVersion: '2',
+    thresholds: { high: 80, low: 60 },
+    framework: { name: review.validator.name, version: review.validator.version },
+    files: Object.fromEntries(files),
+    testFiles: killingTests(review.mutations),
+  };
+}
+
+function mutantResult(mutation: Mutation): Schema.MutantResult {
+  const statusReason = reasonFor(mutation);
+  return {
+    id: mutation.id,
+    mutatorName: mutation.mutator,
+    description: `${mutation.engine}, ${mutation.family} family`,
+    location: mutation.location,
+    replacement: mutation.replacement,
+    status: STATUS[mutation.status],
+    ...(statusReason && { statusReason }),
+    ...(mutation.killed_by && { killedBy: [testId(mutation.killed_by)] }),
+  };
+}
+
+function reasonFor(mutation: Mutation): string | undefined {
+  if (mutation.how) return mutation.how === 'assertion' ? 'An assertion failed.' : 'The code crashed before any assertion failed.';
+  if (!isUncaught(mutation)) return mutation.detail;
+  const test = mutation.nearest_test;
+  const nearest = test ? ` Nearest test: ${test.test ? `"${test.test}", ` : ''}${placeOf(test)}.` : '';
+  return `${whatIsMissing(mutation)}${nearest} Recheck with ${recheckFlag(mutation)}`;
+}
+
+function testId({ file_path, line_number, test }: TestPlace): string {
+  return stableHash(file_path, line_number, test);
+}
+
+function killingTests(mutations: Mutation[]): Schema.TestFileDefinitionDictionary {
+  const tests = groupBy(mutations.flatMap(({ killed_by }) => killed_by ?? []), testId).map(([test]) => test);
+  const definition = (test: TestPlace): Schema.TestDefinition => ({
+    id: testId(test),
+    name: test.test || '(outside any test)',
+    location: { start: { line: Math.max(1, test.line_number), column: 1 } },
+  });
+  return Object.fromEntries(groupBy(tests, ({ file_path }) => file_path).map((group) => [group[0].file_path, { tests: group.map(definition) }]));
+}

@@ -1,0 +1,39 @@
+import type { Mutation } from '../model/review.js';
+import { shellWord } from '../model/shell.js';
+import { clip } from './wording.js';
+
+export function isCaught({ status }: Mutation): boolean {
+  return status === 'killed' || status === 'timeout';
+}
+
+export function isUncaught({ status }: Mutation): boolean {
+  return status === 'survived' || status === 'no-coverage';
+}
+
+/** Which half of a test is missing, then the details that the run gave. */
+export function whatIsMissing({ status, reason, detail, witness }: Mutation): string {
+  const kind = status === 'no-coverage' ? 'A test is missing' : `An ${reason === 'never-differs' ? 'input' : 'assertion'} is missing`;
+  const proof = witness ? ` \`${witness.call}\` gives \`${witness.original}\`, the mutant \`${witness.mutated}\`.` : '';
+  return (detail ? `${kind}: ${detail.replace(/^[A-Z](?=[a-z ])/, (first) => first.toLowerCase()).replace(/\.$/, '')}.` : `${kind}.`) + proof;
+}
+
+export function recheckFlag({ id }: Mutation): string {
+  return `--mutant ${shellWord(id)}`;
+}
+
+const squeeze = (code: string): string => code.replace(/\s+/g, ' ').trim();
+
+/** The line before and after the edit, each cut to `width` around the place where they part. `after` is empty for a removal. */
+export function oneLineDiff(mutation: Mutation, texts: Record<string, string>, width: number): { before: string; after: string } {
+  const { start, end } = mutation.location;
+  const lines = texts[mutation.file_path]?.split('\n', end.line) ?? [];
+  const head = lines[start.line - 1]?.slice(0, start.column - 1) ?? '';
+  const tail = lines[end.line - 1]?.slice(end.column - 1) ?? '';
+  const before = [...squeeze(head + mutation.original + tail)];
+  const after = [...squeeze(head + mutation.replacement + tail)];
+  const parting = before.findIndex((character, index) => character !== after[index]);
+  const shared = parting === -1 ? before.length : parting;
+  const skip = Math.max(before.length, after.length) > width && shared > width * 0.6 ? shared - Math.floor(width * 0.4) : 0;
+  const window = (characters: string[]): string => clip((skip > 0 ? '…' : '') + characters.slice(skip).join(''), width);
+  return { before: window(before), after: /^[;{} ]*$/.test(after.join('')) ? '' : window(after) };
+}

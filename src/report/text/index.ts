@@ -1,0 +1,85 @@
+import path from 'node:path';
+import type { Review, ReviewWithTexts } from '../../model/review.js';
+import { terminalText } from '../escape.js';
+import { caveats, coverageFact, issuesFact, mutantsFact, present, quietAutoFails, scopeFact, testsFact } from '../facts.js';
+import type { RenderOptions } from '../options.js';
+import { headline } from '../wording.js';
+import { findingBlocks, fixLines } from './fixes.js';
+import { recheckBlocks } from './mutant.js';
+import { categoryLines, packageLines } from './scores.js';
+import { createScreen, joinBlocks, labelled, paragraph, type Screen, wrap } from './screen.js';
+
+const NOTICES_SHOWN = 5;
+
+/** About one screen: the decision, where the points went, and what to do next. */
+export function renderText({ review, texts }: ReviewWithTexts, options: RenderOptions): string {
+  const screen = createScreen(options);
+  const rechecked = review.mutations.find(({ id }) => id === review.scope.mutant);
+  if (rechecked) return joinBlocks([...recheckBlocks(screen, rechecked, texts), noticeLines(screen, review)]);
+  const top = [alertLines(screen, review), verdictLines(screen, review)];
+  const { mode } = review.scope;
+  if (mode === 'nothing') return joinBlocks([...top, noticeLines(screen, review)]);
+  const end = [noticeLines(screen, review), pointerLines(screen, review, options.outDir)];
+  if (mode === 'shard') return joinBlocks([...top, factLines(screen, review), ...end]);
+  if (mode === 'static') return joinBlocks([...top, ...findingBlocks(screen, review), factLines(screen, review), ...end]);
+  return joinBlocks([
+    ...top,
+    categoryLines(screen, review),
+    factLines(screen, review),
+    packageLines(screen, review),
+    autoFailLines(screen, review),
+    fixLines(screen, { review, texts }),
+    ...end,
+  ]);
+}
+
+function alertLines({ colors, columns }: Screen, { alerts }: Review): string[] {
+  return alerts.flatMap((alert) => wrap(alert, columns - 2).map((line, index) => colors.yellow(`${index === 0 ? '!' : ' '} ${line}`)));
+}
+
+function verdictLines(screen: Screen, review: Review): string[] {
+  const { colors } = screen;
+  const { label, score } = headline(review);
+  const { decision, threshold, reasoning } = review.result;
+  const paint = decision === 'APPROVED' ? colors.green : decision === 'IMPROVE' ? colors.red : colors.yellow;
+  const outcome = review.scope.mode === 'nothing' ? 'nothing to review' : score;
+  const about = terminalText((score ? `threshold ${threshold}, ` : '') + scopeFact(review));
+  return [[paint(colors.bold(label)), outcome && colors.bold(outcome), colors.dim(`(${about})`)].filter(Boolean).join('  '), ...paragraph(screen, reasoning, 0, 6)];
+}
+
+function factLines(screen: Screen, review: Review): string[] {
+  const { mode } = review.scope;
+  const facts = present([
+    ['Tests', testsFact(review)],
+    ['Coverage', coverageFact(review)],
+    ['Mutants', mutantsFact(review)],
+    ['Issues', mode === 'shard' ? null : issuesFact(review)],
+    ['Auto-fails', mode === 'review' ? quietAutoFails(review) : null],
+  ]);
+  return [...facts, ...caveats(review)].flatMap(([label, text]) => labelled(screen, label, text, 2));
+}
+
+function autoFailLines(screen: Screen, { auto_fail }: Review): string[] {
+  const { colors } = screen;
+  return auto_fail.filter(({ triggered }) => triggered).flatMap(({ id, title, evidence, command }) => [
+    colors.red(`${colors.bold(id)} ${title}`),
+    ...paragraph(screen, evidence, 2, 3),
+    // Never wrapped or cut: it is there to be pasted.
+    ...(command ? [colors.dim(`  $ ${terminalText(command)}`)] : []),
+  ]);
+}
+
+function noticeLines(screen: Screen, { notices }: Review): string[] {
+  const hidden = notices.length - NOTICES_SHOWN;
+  return [
+    ...notices.slice(0, NOTICES_SHOWN).flatMap((notice) => labelled(screen, 'Note', notice)),
+    ...(hidden > 0 ? labelled(screen, 'Note', `${hidden} more in report.json`) : []),
+  ];
+}
+
+function pointerLines({ colors }: Screen, { scope }: Review, outDir: string | undefined): string[] {
+  if (outDir === undefined) return [];
+  const shown = (file: string): string => colors.cyan(terminalText(path.join(outDir, file)));
+  if (scope.mode === 'shard') return [`This shard's results: ${shown('.')}`];
+  return [`Full report: ${shown('index.html')} ${colors.dim('(also report.md and report.json)')}`];
+}
