@@ -1,0 +1,62 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { Config } from '../../model/project.js';
+import { UserError } from '../../model/user-error.js';
+import { DEFAULT_CONFIG } from '../default-config.js';
+import { readManifest } from '../manifest.js';
+import { builtModule } from '../own-package.js';
+import { isRecord, parseUserJson, readUserText } from '../user-json.js';
+
+export const CONFIG_FILES = ['ts', 'mts', 'mjs', 'js', 'cjs', 'json'].map((ending) => `test-architect.config.${ending}`);
+const PACKAGE_KEY = 'test-architect';
+const MEND = 'Mend it and run again.';
+
+/** `file` is looked for from the current folder, then from the project's. Without a config, no heavy module is loaded. */
+export async function loadConfig(root: string, file?: string): Promise<Config> {
+  const found = file === undefined ? findConfig(root) : namedConfig(root, file);
+  if (found === null) return DEFAULT_CONFIG;
+  const name = path.basename(found) === 'package.json' ? `The "${PACKAGE_KEY}" key of package.json` : path.basename(found);
+  const [written, { validateConfig }] = await Promise.all([readConfig(found), import('./validate-config.js')]);
+  const config = validateConfig(written, name);
+  if (config.vitestConfig !== null && !existsSync(path.resolve(root, config.vitestConfig))) {
+    throw new UserError(`${name} sets "vitestConfig" to ${config.vitestConfig}, which does not exist.`, `Give a path from ${root}.`);
+  }
+  return config;
+}
+
+function findConfig(root: string): string | null {
+  const found = CONFIG_FILES.filter((name) => existsSync(path.join(root, name)));
+  if (PACKAGE_KEY in readManifest(root)) found.push('package.json');
+  if (found.length > 1) throw new UserError(`The project has more than one config: ${found.join(', ')}.`, 'Keep one, or choose one with --config.');
+  return found[0] === undefined ? null : path.join(root, found[0]);
+}
+
+function namedConfig(root: string, file: string): string {
+  const found = [path.resolve(file), path.resolve(root, file)].find((candidate) => existsSync(candidate));
+  if (!found) throw new UserError(`The config file ${path.resolve(file)} does not exist.`, 'Check the path after --config.');
+  return found;
+}
+
+async function readConfig(file: string): Promise<unknown> {
+  const name = path.basename(file);
+  if (name === 'package.json') return readManifest(path.dirname(file))[PACKAGE_KEY] ?? {};
+  return /\.[cm]?[jt]s$/.test(name) ? importConfig(file) : parseUserJson(readUserText(file), name, MEND);
+}
+
+async function importConfig(file: string): Promise<unknown> {
+  const { createJiti } = await import('jiti');
+  // The alias serves `npx test-architect`, where the project has no copy of the package to import.
+  const jiti = createJiti(file, { fsCache: false, moduleCache: false, interopDefault: false, alias: { 'test-architect': builtModule('index.js') } });
+  const name = path.basename(file);
+  const source = readUserText(file);
+  let loaded: unknown;
+  try {
+    loaded = await jiti.evalModule(source, { filename: file, async: true, forceTranspile: true });
+    if (isRecord(loaded) && 'default' in loaded) return await loaded.default;
+  } catch (error) {
+    const message = (error instanceof Error ? error.message : String(error)).split(/\nRequire stack:/)[0] ?? '';
+    throw new UserError(`${name} could not be loaded: ${message.replace(/\s*\n\s*/g, ' ').trim()}`, MEND);
+  }
+  if (/\bmodule\.exports\b/.test(source)) return loaded;
+  throw new UserError(`${name} has no default export.`, 'End it with `export default defineConfig({ … })`.');
+}

@@ -1,0 +1,54 @@
+import type { Config, Overlay, Project, VitestInfo } from '../model/project.js';
+import { UserError } from '../model/user-error.js';
+import { createLocator } from './imports/locate.js';
+import { createResolver } from './imports/resolver.js';
+import { isCode, isComponent } from './layout/names.js';
+import { findPackages } from './layout/packages.js';
+import { createRoles } from './layout/roles.js';
+import { sortFiles } from './layout/sort-files.js';
+import { MAX_FILE_BYTES, openTree, type Tree } from './layout/tree.js';
+import { readUnrunConfig } from './layout/unrun-config.js';
+import { usualTests } from './layout/usual-tests.js';
+import { byText } from './paths.js';
+
+export interface DiscoverOptions {
+  root: string;
+  config: Config;
+  /** Null when Vitest was not asked: tests and aliases then come from usual names and the text of the config. */
+  vitest: VitestInfo | null;
+  changes?: Overlay;
+  /** Folders that are no part of the project, such as the report folder. Absolute. */
+  omit?: string[];
+}
+
+/** Finds the sources, the tests and what supports them, and reads them all. */
+export async function discoverProject({ root, config, vitest, changes, omit }: DiscoverOptions): Promise<Project> {
+  const tree = await openTree(root, changes, omit);
+  const packages = await findPackages(tree, vitest?.testFiles ?? []);
+  const locator = createLocator(tree, packages.manifests);
+  const settings = vitest ?? readUnrunConfig(tree, ['', ...packages.workspaces.map(({ dir }) => dir)], config.vitestConfig);
+  const found = 'testFiles' in settings ? settings.testFiles.map(({ file }) => file) : usualTests(tree, packages, locator, settings);
+  const tests = [...new Set(found)].filter(isCode).sort(byText);
+  const resolveImport = createResolver(tree, packages, locator, settings.aliases);
+  const roleOf = createRoles(tree, packages, locator, tests);
+  const sorted = sortFiles({ tree, config, tests, setup: settings.supportFiles, coverage: settings.coverage, roleOf, resolveImport });
+  if (config.sources !== null && sorted.product.length === 0 && !changes) {
+    throw new UserError(`No source file matches "sources" in the config: ${JSON.stringify(config.sources)}.`, `Globs start from ${root}. Check them, and "exclude".`);
+  }
+  const sources = sorted.product.filter(isCode);
+  const support = sorted.support.filter((file) => tree.has(file) && tree.read(file) !== null);
+  const texts = Object.fromEntries([...sources, ...tests, ...support].map((file) => [file, textOf(tree, file, sources.includes(file))]));
+  const unmeasured = sorted.product
+    .filter((file) => isComponent(file) && /<script\b|^---/.test(tree.read(file) ?? ''))
+    .map((file) => ({ file, why: `the script of a ${file.slice(file.lastIndexOf('.'))} component is not analysed` }));
+  return { root, config, sources, tests, support, texts, packages: packages.workspaces, unmeasured, resolveImport };
+}
+
+function textOf(tree: Tree, file: string, isSource: boolean): string {
+  const text = tree.read(file);
+  if (text !== null) return text;
+  const bytes = tree.sizeOf(file);
+  if (bytes <= MAX_FILE_BYTES) throw new UserError(`Cannot read ${file}.`, 'Make it readable and run again.');
+  const leaveOut = isSource ? `add ${JSON.stringify(file)} to "exclude" in test-architect.config.json` : 'move its data to a fixture';
+  throw new UserError(`${file} is ${(bytes / 1e6).toFixed(1)} MB, and the limit for one file is ${MAX_FILE_BYTES / 1e6} MB.`, `Split it, or ${leaveOut}.`);
+}

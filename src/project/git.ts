@@ -1,0 +1,47 @@
+import { spawn } from 'node:child_process';
+
+export interface GitResult {
+  ok: boolean;
+  /** Git itself is not installed. */
+  missing: boolean;
+  stdout: Buffer;
+  stderr: string;
+}
+
+/** Git sets these for its hooks, relative to the top folder, where they would mislead a call from any other. */
+const HOOK_VARIABLES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+
+/** Runs git without ever rejecting. It uses `node:child_process`, as execa would double the start-up of a docs-only review. */
+export function git(cwd: string, args: string[], input = ''): Promise<GitResult> {
+  return new Promise((resolve) => {
+    const env = { ...process.env, ...HOOK_VARIABLES, GIT_OPTIONAL_LOCKS: '0', GIT_LITERAL_PATHSPECS: '1', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
+    const child = spawn('git', args, { cwd, env, windowsHide: true });
+    const stdout: Buffer[] = [];
+    const stderr: Buffer[] = [];
+    child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
+    child.stderr.on('data', (chunk: Buffer) => stderr.push(chunk));
+    // Git may end before it reads its input; its exit code tells.
+    child.stdin.on('error', () => {}).end(input);
+    child.on('error', (error) => resolve({ ok: false, missing: true, stdout: Buffer.alloc(0), stderr: error.message }));
+    child.on('close', (code) =>
+      resolve({ ok: code === 0, missing: false, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString().trim() }),
+    );
+  });
+}
+
+/** What git printed, trimmed; null when it failed. */
+export async function gitText(cwd: string, args: string[]): Promise<string | null> {
+  const { ok, stdout } = await git(cwd, args);
+  return ok ? stdout.toString().trim() : null;
+}
+
+/** The entries that git printed under `-z`; null when it failed. */
+export async function gitList(cwd: string, args: string[]): Promise<string[] | null> {
+  const { ok, stdout } = await git(cwd, args);
+  return ok ? stdout.toString().split('\0').filter(Boolean) : null;
+}
+
+/** Null without git, outside a repository, and before the first commit. */
+export function currentCommit(root: string): Promise<string | null> {
+  return gitText(root, ['rev-parse', '--verify', '--quiet', 'HEAD']);
+}

@@ -1,0 +1,50 @@
+/** What the name and place of a file say about it. */
+
+export const isCode = (file: string): boolean => /\.[cm]?[jt]sx?$/.test(file) && !/\.d(\.\w+)?\.[cm]?ts$/.test(file);
+export const isComponent = (file: string): boolean => /\.(vue|svelte|astro)$/.test(file);
+
+/** Vitest's default pattern, and Nest's `.e2e-spec`. */
+export const hasTestName = (file: string): boolean => /\.(\w+-)?(test|spec)\.[cm]?[jt]sx?$/.test(file);
+
+const LOOSE_TEST_NAME = /((^|[/._-])(tests?|specs?)|[a-z0-9](Tests?|Spec))\.[cm]?[jt]sx?$|(^|\/)test[_-][^/]+$/;
+const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests?__|e2e|cypress|playwright|(unit|integration|e2e|type)[-_]tests?)\//;
+const DECLARES_A_TEST = /^[ \t]*(describe|suite|it|test)(\.\w+)*\s*(\(\s*['"`]|\.(each|for)\b)/m;
+
+/** A test by its name, or by a looser name or its folder together with its text. */
+export function looksLikeTest(file: string, read: (file: string) => string | null): boolean {
+  if (!isCode(file)) return false;
+  return hasTestName(file) || ((LOOSE_TEST_NAME.test(file) || TEST_FOLDER.test(file)) && DECLARES_A_TEST.test(read(file) ?? ''));
+}
+
+export const hasInSourceTests = (text: string | null): boolean => /\bif\s*\(\s*\(?import\.meta\b[^\n]*\.vitest\b/.test(text ?? '');
+
+const STAND_IN_FOLDER = /(^|\/)(__mocks?__|__fixtures?__|__testfixtures__|__snapshots__|__stubs__|test-?data)\//;
+const STAND_IN_NAME = /\.(test-d|spec-d|cy|e2e|bench|benchmark|stories|story|mocks?|fixtures?|stubs?)\.\w+$/;
+
+/** Never production code, whoever imports it. */
+export const isTestMaterial = (file: string): boolean => hasTestName(file) || STAND_IN_FOLDER.test(file) || STAND_IN_NAME.test(file);
+
+export const isFixture = (file: string): boolean => /(^|\/)(_*(test-?)?fixtures?_*|test-?data)\//.test(file);
+export const isMock = (file: string): boolean => /(^|\/)_*mocks?_*(\/|\.\w+$)/.test(file);
+
+const HELPER_WORDS = 'utils?|utilities|helpers?|support|setup|data|fixtures?|mocks?|kit|harness|factor(y|ies)';
+const HELPER_NAME = new RegExp(`(^|[/._-])((vitest|jest|test(s|ing)?)[._-]?(${HELPER_WORDS})|setup[._-]?(tests?|vitest|jest)|testing|fixtures?)(/|\\.\\w+$)`, 'i');
+
+/** A helper of the tests, unless production code imports it. */
+export const hasHelperName = (file: string): boolean => TEST_FOLDER.test(file) || HELPER_NAME.test(file) || isFixture(file) || isMock(file);
+
+const TOP_SIDE_FOLDER =
+  /^(scripts?|tools?|tooling|docs?|documentation|website|samples?|playgrounds?|sandbox|templates?|perf|public|static|assets|reports|coverage|te?mp|dist|build|out|storybook-static|migrations|seeds)\//;
+const SIDE_FOLDER = /(^|\/)(\.[^/]+|_*(examples?|demos?|bench|benchmarks?|stories)_*)\//;
+
+/** Beside the product, unless the product or a test imports it. The path is from the folder of its package. */
+export const isBesideProduct = (inPackage: string): boolean =>
+  TOP_SIDE_FOLDER.test(inPackage) || SIDE_FOLDER.test(inPackage) || /\.(min|bundle)\.[cm]?js$/.test(inPackage);
+
+/** The path is from the folder of its package: `src/database.config.ts` is a source. */
+export const isToolConfig = (inPackage: string): boolean =>
+  /^(\.[^/]+|[^/]+\.(config|conf|workspace)(\.[\w-]+)*\.\w+|(gulp|grunt|danger|plop|knex|jake)file\.[^/]+)$/i.test(inPackage) ||
+  /(^|\/)(vite|vitest|jest|webpack|rollup|babel|eslint|playwright|tsup|tailwind|postcss)(\.[\w-]+)*\.config\.[^/]+$/.test(inPackage);
+
+/** Files that frameworks expect at the top of a package, even beside a `src` folder. */
+export const isUsualEntry = (inPackage: string): boolean => /^(index|main|app|server|cli|middleware|worker|handler)\.\w+$/i.test(inPackage);

@@ -1,0 +1,70 @@
+import { existsSync, realpathSync } from 'node:fs';
+import path from 'node:path';
+import picomatch from 'picomatch';
+import type { WorkspacePackage } from '../../model/evidence.js';
+import type { TestFileRef } from '../../model/project.js';
+import { manifestFromText, stringsIn, type Manifest } from '../manifest.js';
+import { byText, folderOf, isWithin, nearestFolder } from '../paths.js';
+import { isRecord } from '../user-json.js';
+import { isFixture } from './names.js';
+import type { Tree } from './tree.js';
+
+export interface Packages {
+  /** Every package.json by its folder. */
+  manifests: Map<string, Manifest>;
+  /** Empty unless the project is a monorepo. */
+  workspaces: WorkspacePackage[];
+  /** The folders that an import can reach by name: the project's own, its workspaces, and linked packages. */
+  byName: Map<string, string>;
+}
+
+export async function findPackages(tree: Tree, testFiles: TestFileRef[]): Promise<Packages> {
+  const manifests = new Map(
+    tree.files.filter((file) => path.posix.basename(file) === 'package.json').map((file) => [folderOf(file), manifestFromText(tree.read(file))]),
+  );
+  const nameOf = (dir: string): string | undefined => stringsIn(manifests.get(dir)?.name)[0];
+  const named = [...manifests.keys()].filter(nameOf);
+  const declared = [...manifests.keys()].filter(await workspaceMatcher(tree, manifests.get('') ?? {}));
+  const ofVitest = vitestProjectFolders(testFiles, new Set([...named, ...declared]));
+  const folders = new Set([...declared, ...(declared.length > 0 || ofVitest.size > 1 ? ofVitest.keys() : [])]);
+  folders.delete('');
+  const workspaces = [...folders].sort(byText).map((dir) => ({ name: nameOf(dir) ?? ofVitest.get(dir) ?? dir, dir }));
+  const importable = named.filter((dir) => dir === '' || folders.has(dir) || isLinked(tree.root, nameOf(dir) ?? '', dir));
+  return { manifests, workspaces, byName: new Map(importable.map((dir) => [nameOf(dir) ?? '', dir])) };
+}
+
+async function workspaceMatcher(tree: Tree, manifest: Manifest): Promise<(dir: string) => boolean> {
+  const ofNpm = isRecord(manifest.workspaces) ? manifest.workspaces.packages : manifest.workspaces;
+  const globs = stringsIn([ofNpm, await pnpmGlobs(tree), manifestFromText(tree.read('lerna.json')).packages])
+    .map((glob) => glob.replace(/^(!?)\.\//, '$1').replace(/\/$/, ''))
+    .filter((glob) => glob !== '' && glob !== '!');
+  const ignore = globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
+  const matches = picomatch(globs.filter((glob) => !glob.startsWith('!')), { ignore });
+  return (dir) => dir !== '' && matches(dir) && !isFixture(`${dir}/`);
+}
+
+async function pnpmGlobs(tree: Tree): Promise<unknown> {
+  const text = tree.read('pnpm-workspace.yaml');
+  if (text === null) return [];
+  const { parseDocument } = await import('yaml');
+  const content: unknown = parseDocument(text).toJS();
+  return isRecord(content) ? content.packages : [];
+}
+
+/** The folder of each Vitest project. Projects such as `unit` and `integration` share one, and are no packages. */
+function vitestProjectFolders(testFiles: TestFileRef[], packageFolders: Set<string>): Map<string, string> {
+  const folders = new Map<string, string>();
+  for (const name of new Set(testFiles.map(({ project }) => project).filter(Boolean))) {
+    const files = testFiles.filter(({ project }) => project === name).map(({ file }) => file);
+    let shared = folderOf(files[0] ?? '');
+    while (!files.every((file) => isWithin(file, shared))) shared = folderOf(shared);
+    const aboveCode = shared.replace(/(^|\/)(src|lib|app|tests?|specs?|__tests__|e2e|integration|unit)(\/.*)?$/, '');
+    folders.set(nearestFolder(`${shared}/`, packageFolders) || aboveCode, name);
+  }
+  return folders;
+}
+
+function isLinked(root: string, name: string, dir: string): boolean {
+  const link = path.join(root, 'node_modules', name);
+  return existsSync(link) && realpathSync.native(link) === path.join(root, dir);
+}
