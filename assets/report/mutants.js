@@ -1,0 +1,41 @@
+import { changeOf, excerpt } from './code.js';
+import { data } from './data.js';
+import { button, disclosure, element, labelled, placeOf, tag } from './dom.js';
+import { search, watchFilters } from './filters.js';
+import { pager } from './paging.js';
+import { showInSource } from './viewer.js';
+
+/** What a mutant changed, and what would catch it. */
+export function mutantFacts(mutant) {
+  const { witness, nearest_test: nearest } = mutant;
+  return [
+    labelled('The change', changeOf(mutant)),
+    witness && labelled('An input that tells them apart', element('p.witness',
+      element('code', witness.call), ' gives ', element('code', witness.original), ', but with the change ', element('code', witness.mutated))),
+    nearest && labelled('Nearest test', element('p', nearest.test, ' ', placeOf(nearest))),
+    element('p', button('button', 'Show in the source', () => showInSource(mutant.id, { select: true }))),
+  ];
+}
+
+function mutantRow(mutant) {
+  const summary = [
+    element('span.grow', element('code.snippet', mutant.original.slice(0, 200)), element('span.note', placeOf(mutant), ` · ${mutant.mutator}`)),
+    tag(data.gaps[mutant.gap], mutant.gap === 'not-measured' ? 'plain' : 'warn'),
+  ];
+  return disclosure('details.mutant', summary, () => [
+    mutant.detail && element('p', mutant.detail),
+    excerpt(mutant),
+    mutantFacts(mutant),
+    element('p.muted.small', `${mutant.engine} mutant ${mutant.id}${mutant.widened ? ', from around the change: it never blocks' : ''}`),
+  ]);
+}
+
+export function startMutants(section) {
+  const holder = element('div.card.rows');
+  const list = pager({ holder, draw: mutantRow, first: 8 });
+  section.querySelector('.list').append(holder, list.foot);
+  watchFilters(section.querySelector('form'), ({ code, gap }) => {
+    const uncaught = data.mutants.filter((mutant) => (gap ? mutant.gap === gap : mutant.gap));
+    list.show(search(uncaught, code, (each) => [`${each.file_path}:${each.line_number}`, each.original, each.replacement, each.mutator, each.id]), 'mutant');
+  });
+}

@@ -1,0 +1,53 @@
+import type { Category, CriterionResult, Review } from '../../model/review.js';
+import { RULES } from '../../rules/index.js';
+import { allAutoFails } from './auto-fails.js';
+import { type Content, html, type Markup } from './markup.js';
+import { bar, count, evidenceSlot, formatNumber, percent, type Section, tag } from './parts.js';
+
+const MEASURED: Record<CriterionResult['measured'], Content> = {
+  yes: null,
+  estimated: tag('Estimated'),
+  no: tag('Not measured', 'warn'),
+  'not-applicable': tag('Nothing to judge'),
+};
+
+export function criteriaSection(review: Review): Section | null {
+  if (review.scope.mode === 'nothing') return null;
+  return {
+    id: 'criteria',
+    label: 'Criteria',
+    title: 'Criteria',
+    lead: 'Open one for its rate, its evidence and an example of the mend.',
+    body: html`${review.categories.map(categoryCard)}${allAutoFails(review)}`,
+  };
+}
+
+function points(earned: number | null, possible: number): Content {
+  return earned !== null && html`${bar(earned, possible)}<span class="points"><strong>${earned}</strong>/${possible}</span>`;
+}
+
+function categoryCard({ id, name, score, max_points, findings }: Category): Markup {
+  return html`<div class="card rows" id="${id}">
+    <div class="group"><h3 class="grow">${name}</h3>${points(score, max_points)}</div>${findings.map(row)}
+  </div>`;
+}
+
+function row(criterion: CriterionResult): Markup {
+  const { id, issues } = criterion;
+  const rules = issues.length > 0 ? issues.map((issue) => issue.rule) : RULES.filter((rule) => rule.criterion === id).slice(0, 1).map((rule) => rule.id);
+  return html`<details class="criterion" id="${id}">
+    <summary><span class="grow">${criterion.criterion} ${MEASURED[criterion.measured]}
+      ${issues.length > 0 && html`<span class="muted small">${count(issues.length, 'issue')}</span>`}</span>
+      ${points(criterion.points_earned, criterion.points_possible)}</summary>
+    <div class="inside"><p>${criterion.context}</p>${rate(criterion)}${evidenceSlot(issues.map((issue) => issue.id), [...new Set(rules)])}</div>
+  </details>`;
+}
+
+function rate({ measured, count: short, total, unit, rate: share, margin, zero_at }: CriterionResult): Content {
+  if (measured === 'no' || measured === 'not-applicable') return null;
+  return html`<dl class="rate">
+    <div><dt>Fall short</dt><dd>${formatNumber(short)} of ${formatNumber(total)} ${unit}</dd></div>
+    <div><dt>Rate</dt><dd>${percent(share * 100)}${margin ? ` ± ${percent(margin * 100)}` : null}</dd></div>
+    <div><dt>No points from</dt><dd>${percent(zero_at * 100)}</dd></div>
+  </dl>`;
+}

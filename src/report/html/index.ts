@@ -1,0 +1,68 @@
+import type { Review, ReviewWithTexts } from '../../model/review.js';
+import type { HistoryEntry } from '../history-entry.js';
+import { mutationReport } from '../mutation-report.js';
+import { pageScript, pageStyles, viewerScript } from './assets.js';
+import { triggeredAutoFails } from './auto-fails.js';
+import { criteriaSection } from './criteria.js';
+import { filesSection } from './files.js';
+import { fixesSection } from './fixes.js';
+import { issuesSection } from './issues.js';
+import { html, jsonScript } from './markup.js';
+import { mutantsSection } from './mutants.js';
+import { notesSection } from './notes.js';
+import { packagesSection } from './packages.js';
+import { pageData } from './page-data.js';
+import { renderSection } from './parts.js';
+import { trendsSection } from './trends.js';
+import { projectName, verdict } from './verdict.js';
+
+/** The scorecard as one file that needs no network. The summary is plain HTML; a script draws the long lists on demand. */
+export function renderHtml(input: ReviewWithTexts, history: HistoryEntry[]): string {
+  const { review } = input;
+  const sections = [
+    fixesSection(review),
+    packagesSection(review),
+    criteriaSection(review),
+    trendsSection(review, history),
+    issuesSection(review),
+    filesSection(review),
+    mutantsSection(review),
+    notesSection(review),
+  ].filter((section) => section !== null);
+  return html`<!doctype html>
+    <html lang="en">
+    <head>
+      <meta charset="utf-8">
+      <meta name="viewport" content="width=device-width, initial-scale=1">
+      <meta http-equiv="Content-Security-Policy" content="connect-src 'none'; img-src data:; base-uri 'none'; form-action 'none'">
+      <title>${title(review)}</title>
+      <link rel="icon" href="data:,">
+      <style>${pageStyles()}</style>
+    </head>
+    <body>
+      <header class="top"><div>
+        <a class="brand" href="#top">test-architect</a>
+        <nav aria-label="Sections">${sections.map(({ id, label }) => html`<a href="#${id}">${label}</a>`)}</nav>
+        <button id="theme" type="button" aria-pressed="false" hidden>Dark</button>
+      </div></header>
+      <main id="scorecard">
+        ${verdict(review)}
+        ${triggeredAutoFails(review)}
+        <noscript><p class="alert">Evidence and the lists need JavaScript. The same findings are in report.md, beside this file.</p></noscript>
+        ${sections.map(renderSection)}
+      </main>
+      <div id="viewer" hidden><p><a href="#mutants">← Back to the scorecard</a></p></div>
+      <footer>test-architect ${review.validator.version} · scoring version ${review.scoring_version} · seed ${review.seed}${
+        review.suite.vitest_version && ` · Vitest ${review.suite.vitest_version}`}</footer>
+      ${jsonScript('page-data', pageData(input))}
+      ${review.mutations.length > 0 && [jsonScript('viewer-report', mutationReport(input)), jsonScript('viewer-script', viewerScript())]}
+      <script type="module">${pageScript()}</script>
+    </body>
+    </html>
+  `.source;
+}
+
+function title(review: Review): string {
+  const { score, decision } = review.result;
+  return [[decision, score !== null && `${score}/100`].filter(Boolean).join(' '), projectName(review), 'test-architect'].filter(Boolean).join(' · ');
+}
