@@ -3,30 +3,46 @@ import type { ReviewWithTexts } from '../model/review.js';
 import { writeAtomically } from '../project/write-atomically.js';
 import { renderBadgeJson, renderBadgeSvg } from './badge.js';
 import { jsonText } from './escape.js';
+import { renderAnnotations } from './github.js';
 import { renderCodeQuality } from './gitlab.js';
 import type { HistoryEntry } from './history.js';
+import { renderHtml } from './html/index.js';
+import { renderMarkdown } from './markdown/index.js';
 import { mutationReport } from './mutation-report.js';
 import type { Format, RenderOptions } from './options.js';
+import { renderSarif } from './sarif.js';
 import { renderText } from './text/index.js';
 
 export type { Format, RenderOptions } from './options.js';
 
-const RENDERERS: Partial<Record<Format, (reviewed: ReviewWithTexts, options: RenderOptions) => string>> = {
+const RENDERERS: Record<Format, (reviewed: ReviewWithTexts, options: RenderOptions) => string> = {
   text: renderText,
   json: ({ review }) => jsonText(review),
+  markdown: renderMarkdown,
+  sarif: ({ review }, options) => renderSarif(review, options),
+  github: renderAnnotations,
   gitlab: ({ review }, options) => renderCodeQuality(review, options),
 };
 
 /** The review in one format, ending in a newline. */
 export function render(format: Format, reviewed: ReviewWithTexts, options: RenderOptions = {}): string {
-  return RENDERERS[format]!(reviewed, options);
+  return RENDERERS[format](reviewed, options);
 }
 
 /** Writes every report file but the history, which the caller appends to. */
-export function writeReports(outDir: string, reviewed: ReviewWithTexts, _history: HistoryEntry[], options: Pick<RenderOptions, 'pathPrefix'> = {}): void {
+export function writeReports(
+  outDir: string,
+  reviewed: ReviewWithTexts,
+  history: HistoryEntry[],
+  options: Pick<RenderOptions, 'pathPrefix'> = {},
+): void {
+  // All are rendered before any is written, so that a fault in one cannot leave the folder half old and half new.
   const files = {
     'report.json': render('json', reviewed),
+    'report.md': render('markdown', reviewed),
+    'index.html': renderHtml(reviewed, history),
     'mutation.json': jsonText(mutationReport(reviewed), 0),
+    'report.sarif': render('sarif', reviewed, options),
     'codequality.json': render('gitlab', reviewed, options),
     'badge.svg': renderBadgeSvg(reviewed.review),
     'badge.json': renderBadgeJson(reviewed.review),

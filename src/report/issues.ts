@@ -31,3 +31,8 @@ export function groupBy<T>(items: T[], keyOf: (item: T) => string): [T, ...T[]][
   }
   return [...groups.values()];
 }
+
+/** Every group's first member, then every group's second, and so on, so that one long group hides no other. */
+export function takeTurns<T>(groups: T[][]): T[] {
+  return groups.flatMap((group) => group.map((item, turn) => ({ item, turn }))).sort((a, b) => a.turn - b.turn).map(({ item }) => item);
+}

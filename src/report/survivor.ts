@@ -10,11 +10,11 @@ export function isUncaught({ status }: Mutation): boolean {
   return status === 'survived' || status === 'no-coverage';
 }
 
-/** Which half of a test is missing, then the details that the run gave. */
+/** Whether an input or an assertion is missing, with a call that tells the mutant from the original if one is known. */
 export function whatIsMissing({ status, reason, detail, witness }: Mutation): string {
-  const kind = status === 'no-coverage' ? 'A test is missing' : `An ${reason === 'never-differs' ? 'input' : 'assertion'} is missing`;
+  const kind = status === 'no-coverage' ? 'No test runs this code.' : `An ${reason === 'never-differs' ? 'input' : 'assertion'} is missing.`;
   const proof = witness ? ` \`${witness.call}\` gives \`${witness.original}\`, the mutant \`${witness.mutated}\`.` : '';
-  return (detail ? `${kind}: ${detail.replace(/^[A-Z](?=[a-z ])/, (first) => first.toLowerCase()).replace(/\.$/, '')}.` : `${kind}.`) + proof;
+  return (detail ?? kind) + proof;
 }
 
 export function recheckFlag({ id }: Mutation): string {

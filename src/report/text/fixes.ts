@@ -1,6 +1,6 @@
 import type { Issue, RankedFix, Review, ReviewWithTexts } from '../../model/review.js';
 import { terminalText } from '../escape.js';
-import { allIssues, groupBy, isOpen, rankedIssues } from '../issues.js';
+import { allIssues, groupBy, isOpen, rankedIssues, takeTurns } from '../issues.js';
 import { isUncaught, recheckFlag, whatIsMissing } from '../survivor.js';
 import { clip, counted, placeOf, pointsGain } from '../wording.js';
 import { diffLines } from './mutant.js';
@@ -57,9 +57,7 @@ export function findingBlocks(screen: Screen, review: Review): string[][] {
   const { colors } = screen;
   const open = rankedIssues(review).filter(isOpen);
   const rules = groupBy(open, ({ rule }) => rule);
-  // Each rule's first finding comes before any rule's second, so that one noisy rule hides no other.
-  const turns = rules.flatMap((group) => group.map((issue, turn) => ({ issue, turn }))).sort((a, b) => a.turn - b.turn);
-  const chosen = new Set(turns.slice(0, FINDINGS_SHOWN).map(({ issue }) => issue));
+  const chosen = new Set(takeTurns(rules).slice(0, FINDINGS_SHOWN));
   const blocks = rules.map((group) => {
     const [first] = group;
     const shown = group.filter((issue) => chosen.has(issue));

@@ -1,5 +1,6 @@
-import type { Category, PackageResult, Review } from '../../model/review.js';
+import type { Category, Review } from '../../model/review.js';
 import { terminalText } from '../escape.js';
+import { worstFirst } from '../packages.js';
 import { clip, counted } from '../wording.js';
 import type { Screen } from './screen.js';
 
@@ -18,12 +19,6 @@ function categoryLine({ colors }: Screen, { name, score, max_points, findings }:
   const unmeasured = findings.filter(({ measured }) => measured === 'no').length;
   const note = unmeasured === findings.length ? 'not measured' : `${unmeasured} of ${findings.length} not measured`;
   return `  ${name.padEnd(21)}${`${score ?? '-'}/${max_points}`.padStart(5)}  ${bar}${unmeasured > 0 ? colors.dim(`  ${note}`) : ''}`;
-}
-
-/** Failing packages first, then the lowest scores. */
-export function worstFirst(packages: PackageResult[]): PackageResult[] {
-  const fails = ({ decision }: PackageResult): number => Number(decision === 'IMPROVE');
-  return packages.toSorted((a, b) => fails(b) - fails(a) || (a.score ?? Infinity) - (b.score ?? Infinity) || 0);
 }
 
 export function packageLines({ colors }: Screen, { packages, result }: Review): string[] {

@@ -1,0 +1,53 @@
+/** How much of each list the report shows. What is cut is always counted. */
+export interface Detail {
+  files: number;
+  packages: number;
+  /** Places named for one criterion or one group of issues. */
+  places: number;
+  /** Groups of issues under each priority. */
+  critical: number;
+  suggested: number;
+  backlog: number;
+  survivors: number;
+  fixes: number;
+  examples: number;
+  notes: number;
+  /** Characters kept of one sentence, and of one path, title or line of code. */
+  sentence: number;
+  name: number;
+}
+
+const FULL: Detail = {
+  files: 10, packages: 20, places: 5, critical: 12, suggested: 12, backlog: 8,
+  survivors: 10, fixes: 7, examples: 3, notes: 10, sentence: 500, name: 160,
+};
+const USUAL: Detail = { ...FULL, files: 5, places: 3, critical: 10, suggested: 6, backlog: 4, survivors: 6, fixes: 5, examples: 2, sentence: 400 };
+const BRIEF: Detail = { ...USUAL, files: 3, places: 2, suggested: 4, backlog: 2, survivors: 4, examples: 1, notes: 6, sentence: 300 };
+const TERSE: Detail = { ...BRIEF, packages: 8, places: 1, critical: 4, suggested: 2, backlog: 1, survivors: 3, fixes: 3, notes: 3, sentence: 160, name: 80 };
+/** Fits whatever the text is: every character could cost several tokens. */
+const BARE: Detail = {
+  files: 0, packages: 0, places: 0, critical: 1, suggested: 0, backlog: 0,
+  survivors: 0, fixes: 1, examples: 0, notes: 1, sentence: 24, name: 24,
+};
+
+const TARGET_TOKENS = 3500;
+const MAX_TOKENS = 9500;
+/** The most that one GitHub comment holds. */
+const MAX_CHARACTERS = 65_536;
+
+/** Richest first. Detail is given up to reach the target only while the report stays useful; after that, only to fit the maximum. */
+const ATTEMPTS: [Detail, number][] = [[FULL, TARGET_TOKENS], [USUAL, TARGET_TOKENS], [BRIEF, MAX_TOKENS], [TERSE, MAX_TOKENS]];
+
+export function fitted(write: (detail: Detail) => string): string {
+  for (const [detail, limit] of ATTEMPTS) {
+    const markdown = write(detail);
+    if (markdown.length <= MAX_CHARACTERS && estimateTokens(markdown) <= limit) return markdown;
+  }
+  return write(BARE);
+}
+
+/** Errs high: a short piece of a word, a pair of digits or of signs, and each byte beyond ASCII count as one token. */
+function estimateTokens(text: string): number {
+  const pieces = text.match(/ ?[A-Z]?[a-z]{1,6}|[A-Z]{1,2}|\d{1,2}| ?[!-/:-@[-`{-~]{1,2}|\s{1,4}/g) ?? [];
+  return pieces.length + Buffer.byteLength(text.replace(/\p{ASCII}/gu, ''));
+}

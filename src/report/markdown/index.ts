@@ -1,0 +1,51 @@
+import type { ReviewWithTexts } from '../../model/review.js';
+import { scopeFact } from '../facts.js';
+import { autoFailSection, decisionSection, improvementsSection, verdict } from './decision.js';
+import { fitted } from './detail.js';
+import { issuesSection } from './issues.js';
+import { mutationSection } from './mutations.js';
+import { filesSection, notesSection, packagesSection, scoresSection, summarySection } from './overview.js';
+import { blocks, createPage, type Page } from './page.js';
+import { reasoningSection } from './reasoning.js';
+
+type Section = (page: Page) => string;
+
+const WHOLE_REPORT: Section[] = [
+  filesSection,
+  summarySection,
+  scoresSection,
+  packagesSection,
+  reasoningSection,
+  issuesSection,
+  mutationSection,
+  autoFailSection,
+  decisionSection,
+  improvementsSection,
+  notesSection,
+];
+
+function sectionsFor({ review: { scope } }: Page): Section[] {
+  if (scope.mutant) return [mutationSection, notesSection];
+  if (scope.mode === 'nothing') return [decisionSection, notesSection];
+  if (scope.mode === 'shard') return [summarySection, mutationSection, decisionSection, notesSection];
+  return WHOLE_REPORT;
+}
+
+function opening(page: Page): string {
+  const { review, detail, prose, text } = page;
+  const hidden = review.alerts.length - detail.notes;
+  return blocks(
+    `# Test Architect Review: ${verdict(page)}`,
+    ...review.alerts.slice(0, detail.notes).map((alert) => `> ⚠️ ${prose(alert)}`),
+    hidden > 0 && `> ⚠️ ${hidden} more in report.json`,
+    `Scope: ${text(scopeFact(review))}${review.scope.commit ? `, commit ${text(review.scope.commit.slice(0, 7))}` : ''}.`,
+  );
+}
+
+/** `report.md`, short enough to be one pull-request comment however large the review. */
+export function renderMarkdown(reviewed: ReviewWithTexts): string {
+  return fitted((detail) => {
+    const page = createPage(reviewed, detail);
+    return `${blocks(opening(page), ...sectionsFor(page).map((write) => write(page)))}\n`;
+  });
+}

@@ -1,0 +1,56 @@
+import type { Issue, Priority } from '../../model/review.js';
+import { issuesFact } from '../facts.js';
+import { groupBy, isOpen, rankedIssues } from '../issues.js';
+import { counted } from '../wording.js';
+import { blocks, bullets, firstOf, type Page, section, withDetails } from './page.js';
+
+const HEADINGS: [Priority, string][] = [
+  ['critical', '🔴 Critical (must fix)'],
+  ['suggested', '🟡 Warnings (should fix)'],
+  ['backlog', '🔵 Suggestions (consider)'],
+];
+
+/** Under each heading, the groups and the remainder add up to the count in `report.json`. */
+export function issuesSection(page: Page): string {
+  const issues = rankedIssues(page.review);
+  return section(
+    'Issues Found',
+    `Total issues: ${issuesFact(page.review)}`,
+    ...HEADINGS.map(([priority, heading]) => priorityBlock(page, heading, issues.filter((issue) => issue.priority === priority), page.detail[priority])),
+  );
+}
+
+function standing(issue: Issue): string {
+  return isOpen(issue) ? '' : issue.waived === undefined ? ' (in the baseline)' : ' (waived)';
+}
+
+function priorityBlock(page: Page, heading: string, issues: Issue[], limit: number): string {
+  if (issues.length === 0) return '';
+  // While there is room, each issue that blocks is told in full.
+  const apart = issues[0]!.priority === 'critical' && issues.length <= Math.min(limit, page.detail.fixes);
+  const groups = groupBy(issues, (issue) => (apart ? issue.id : `${issue.rule} ${issue.failure_code}${standing(issue)}`));
+  const rest = groups.slice(limit);
+  const kinds = firstOf(rest, page.detail.notes, (group) => `${page.text(group[0].rule)} ×${group.length}`);
+  return blocks(
+    `### ${heading}: ${issues.length}`,
+    bullets([
+      ...groups.slice(0, limit).map((group) => groupItem(page, group)),
+      rest.length > 0 && `${counted(rest.flat().length, 'more issue')}: ${kinds}`,
+    ]),
+  );
+}
+
+function groupItem({ review, detail, text, place, prose, command }: Page, group: [Issue, ...Issue[]]): string {
+  const [first, ...others] = group;
+  const fresh = new Set(review.trend?.new_issues);
+  const newCount = group.filter(({ id }) => fresh.has(id)).length;
+  const times = group.length > 1 ? ` ×${group.length}` : '';
+  const news = newCount === 0 ? '' : group.length === 1 ? ' (new)' : ` (${newCount} new)`;
+  const reproduce = first.priority === 'critical' && command(first.command);
+  return withDetails(`**${text(first.title)}**${times}: ${place(first)} [${first.failure_code}]${standing(first)}${news}`, [
+    prose(first.description),
+    isOpen(first) && `Fix: ${prose(first.fix)}`,
+    reproduce && `Reproduce: ${reproduce}`,
+    others.length > 0 && `Also: ${firstOf(others, detail.places, (issue) => place(issue))}`,
+  ]);
+}

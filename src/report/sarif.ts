@@ -1,0 +1,79 @@
+import type { Issue, Priority, Review } from '../model/review.js';
+import { RULES } from '../rules/index.js';
+import { lineOf, messageLines, repositoryPath } from './ci-issue.js';
+import { jsonText, markdownBlock, markdownProse } from './escape.js';
+import { groupBy, isOpen, rankedIssues } from './issues.js';
+import type { RenderOptions } from './options.js';
+
+// GitHub keeps 5,000 results of a run, and refuses a file over 10 MB once compressed. We stay under that uncompressed.
+const MAX_RESULTS = 5000;
+const MAX_RESULT_BYTES = 9_000_000;
+
+const LEVEL: Record<Priority, string> = { critical: 'error', suggested: 'warning', backlog: 'note' };
+
+/** SARIF 2.1.0, most important result first. */
+export function renderSarif(review: Review, { pathPrefix }: RenderOptions): string {
+  const issues = rankedIssues(review);
+  const rules = groupBy(issues, ({ rule }) => rule).map(([issue]) => ruleOf(issue));
+  const results = withinLimits(issues, (issue) => resultOf(issue, rules.findIndex(({ id }) => id === issue.rule), pathPrefix));
+  const { score, decision, threshold } = review.result;
+  const run = {
+    tool: { driver: { name: review.validator.name, semanticVersion: review.validator.version, rules } },
+    results,
+    properties: { score, decision, threshold, omittedResults: issues.length - results.length },
+  };
+  return jsonText({ $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] }, 0);
+}
+
+function withinLimits(issues: Issue[], toResult: (issue: Issue) => object): object[] {
+  const results: object[] = [];
+  let bytes = 0;
+  for (const issue of issues.slice(0, MAX_RESULTS)) {
+    const result = toResult(issue);
+    bytes += Buffer.byteLength(jsonText(result, 0));
+    if (bytes > MAX_RESULT_BYTES) break;
+    results.push(result);
+  }
+  return results;
+}
+
+function ruleOf({ rule: id, title }: Issue): { id: string; [property: string]: unknown } {
+  const rule = RULES.find((candidate) => candidate.id === id);
+  if (!rule) return { id, shortDescription: { text: messageText(title) } };
+  const { before, after } = rule.example;
+  const markdown = [markdownProse(rule.why), 'Before:', markdownBlock(before, 'ts'), 'After:', markdownBlock(after, 'ts')].join('\n\n');
+  return {
+    id,
+    shortDescription: { text: rule.title },
+    fullDescription: { text: rule.why },
+    help: { text: `${rule.why} For an example, run: test-architect explain ${id}`, markdown },
+    properties: { tags: ['testability', rule.criterion] },
+  };
+}
+
+function resultOf(issue: Issue, ruleIndex: number, pathPrefix: string | undefined): object {
+  const uri = repositoryPath(issue, pathPrefix).split('/').map(uriSegment).join('/');
+  const suppression = issue.waived === undefined ? { kind: 'external', justification: 'In the baseline' } : { kind: 'inSource', justification: issue.waived };
+  return {
+    ruleId: issue.rule,
+    ruleIndex,
+    // Not every reader honours suppressions, and accepted debt must not fail a check there.
+    level: isOpen(issue) ? LEVEL[issue.priority] : 'note',
+    message: { text: messageText(messageLines(issue).join('\n')) },
+    locations: [{ physicalLocation: { artifactLocation: { uri, uriBaseId: '%SRCROOT%' }, region: { startLine: lineOf(issue) } } }],
+    partialFingerprints: { 'testArchitectIssue/v1': issue.id },
+    ...(!isOpen(issue) && { suppressions: [suppression] }),
+    properties: { failureCode: issue.failure_code },
+  };
+}
+
+function uriSegment(name: string): string {
+  // The round trip replaces half a surrogate pair, which cannot be encoded.
+  return encodeURIComponent(Buffer.from(name).toString());
+}
+
+/** In a SARIF message, `{0}` is a placeholder and `[text](target)` a link. */
+function messageText(text: string): string {
+  const unlinked = text.includes('](') ? text.replace(/[\\[\]]/g, '\\$&') : text;
+  return unlinked.replace(/[{}]/g, '$&$&');
+}

@@ -1,0 +1,42 @@
+# Reviews what a pull request changes, and fails when its tests would miss a bug.
+name: test-architect
+
+on: pull_request
+
+permissions:
+  contents: read
+  security-events: write # for the SARIF upload
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  review:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          fetch-depth: 0 # --since needs the merge base
+          persist-credentials: false
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
+      - name: Install
+        run: npm ci
+      - name: Review the change
+        run: npx --no -- test-architect --since "origin/$GITHUB_BASE_REF" --format github --out "$RUNNER_TEMP/test-architect"
+      - name: Keep the report
+        if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v6
+        with:
+          name: test-architect
+          path: ${{ runner.temp }}/test-architect
+      - name: Send the findings to code scanning
+        if: ${{ !cancelled() }}
+        continue-on-error: true # not every repository has code scanning
+        uses: github/codeql-action/upload-sarif@v4
+        with:
+          sarif_file: ${{ runner.temp }}/test-architect/report.sarif
+          category: test-architect
