@@ -1,6 +1,7 @@
 import type { Depth } from '../model/evidence.js';
 import type { CategoryId, CriterionId } from '../model/finding.js';
-import type { Decision, Issue, Review } from '../model/review.js';
+import type { Decision, Review } from '../model/review.js';
+import { allIssues } from './issues.js';
 
 export const HISTORY_VERSION = 1;
 
@@ -23,10 +24,6 @@ export interface HistoryEntry {
   open_issues: string[];
 }
 
-export function issuesOf(review: Review): Issue[] {
-  return review.categories.flatMap((category) => category.findings.flatMap((criterion) => criterion.issues));
-}
-
 /** Null unless the review scored the whole project. */
 export function entryFor(review: Review): HistoryEntry | null {
   const { scope, result } = review;
@@ -46,7 +43,7 @@ export function entryFor(review: Review): HistoryEntry | null {
     score: result.score,
     decision: result.decision,
     categories: Object.fromEntries(review.categories.map((category) => [category.id, category.score])),
-    open_issues: issuesOf(review).filter((issue) => issue.waived === undefined).map((issue) => issue.id).sort(),
+    open_issues: allIssues(review).filter((issue) => issue.waived === undefined).map((issue) => issue.id).sort(),
   };
 }
 

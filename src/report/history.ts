@@ -1,7 +1,8 @@
 import type { Review, Trend } from '../model/review.js';
 import { UserError } from '../model/user-error.js';
-import { comparable, entryFor, HISTORY_VERSION, type HistoryEntry, isEntry, issuesOf } from './history-entry.js';
+import { comparable, entryFor, HISTORY_VERSION, type HistoryEntry, isEntry } from './history-entry.js';
 import { appendLine, loadHistoryFile } from './history-file.js';
+import { allIssues } from './issues.js';
 
 export type { HistoryEntry };
 
@@ -39,7 +40,7 @@ export function recordReview(file: string, review: Review): { history: HistoryEn
 function trendSince(last: HistoryEntry, entry: HistoryEntry, review: Review): Trend {
   const known = new Set(last.open_issues);
   // Waived issues count as still there: a waiver mends nothing.
-  const stillThere = new Set(issuesOf(review).map((issue) => issue.id));
+  const stillThere = new Set(allIssues(review).map((issue) => issue.id));
   return {
     since: { timestamp: last.timestamp, commit: last.commit, score: last.score },
     new_issues: entry.open_issues.filter((id) => !known.has(id)),

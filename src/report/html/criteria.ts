@@ -1,8 +1,9 @@
 import type { Category, CriterionResult, Review } from '../../model/review.js';
 import { RULES } from '../../rules/index.js';
+import { percent } from '../wording.js';
 import { allAutoFails } from './auto-fails.js';
 import { type Content, html, type Markup } from './markup.js';
-import { bar, count, evidenceSlot, formatNumber, percent, type Section, tag } from './parts.js';
+import { bar, count, evidenceSlot, formatNumber, type Section, tag } from './parts.js';
 
 const MEASURED: Record<CriterionResult['measured'], Content> = {
   yes: null,

@@ -1,13 +1,13 @@
 import type { Review, Severity } from '../../model/review.js';
-import { issuesOf } from '../history-entry.js';
+import { allIssues } from '../issues.js';
 import { html } from './markup.js';
 import { formatNumber, searchBox, type Section, select, tally } from './parts.js';
 
-export const SEVERITIES: Severity[] = ['critical', 'high', 'medium', 'low', 'info'];
+const SEVERITIES: Severity[] = ['critical', 'high', 'medium', 'low', 'info'];
 
 /** The filters; the page's script fills the list. */
 export function issuesSection(review: Review): Section | null {
-  const issues = issuesOf(review);
+  const issues = allIssues(review);
   if (issues.length === 0) return null;
   const options = (choices: [value: string, text: string, amount: number][]): [string, string][] => [
     ['', 'All'],

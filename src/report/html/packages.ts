@@ -1,11 +1,12 @@
 import type { Review } from '../../model/review.js';
+import { worstFirst } from '../packages.js';
 import { html } from './markup.js';
 import { decisionTag, type Section, table } from './parts.js';
 
 export function packagesSection({ packages, categories }: Review): Section | null {
   if (packages.length === 0) return null;
   const headings = categories.map(({ name, max_points }) => html`${name} <span class="muted">/${max_points}</span>`);
-  const rows = packages.toSorted((a, b) => (a.score ?? Infinity) - (b.score ?? Infinity)).map((each) => [
+  const rows = worstFirst(packages).map((each) => [
     html`${each.name}<span class="note place">${each.dir}</span>`,
     html`${decisionTag(each.decision)}<span class="note">${each.auto_fail.join(', ')}</span>`,
     html`<strong>${each.score ?? '–'}</strong>`,
@@ -16,7 +17,7 @@ export function packagesSection({ packages, categories }: Review): Section | nul
     id: 'packages',
     label: 'Packages',
     title: 'Packages',
-    lead: 'Lowest score first.',
+    lead: 'Failing packages first, then the lowest scores.',
     body: table('Scores by package', ['Package', 'Decision', 'Score', ...headings, 'Critical issues'], rows),
   };
 }

@@ -1,6 +1,7 @@
-import type { Review, ReviewWithTexts } from '../../model/review.js';
+import type { Issue, Review, ReviewWithTexts } from '../../model/review.js';
 import { RULES } from '../../rules/index.js';
-import { SEVERITIES } from './issues.js';
+import { rankedIssues } from '../issues.js';
+import { clip } from '../wording.js';
 import { gapOf, GAPS } from './mutants.js';
 
 const LINES_BEFORE = 2;
@@ -25,17 +26,10 @@ export function pageData({ review, texts }: ReviewWithTexts): object {
   };
 }
 
-function listIssues(review: Review) {
+function listIssues(review: Review): (Issue & { category?: string; new?: boolean })[] {
   const added = new Set(review.trend?.new_issues);
-  const rank = new Map(review.fixes.flatMap((fix, index) => fix.issues.map((id) => [id, index])));
-  const unranked = review.fixes.length;
-  return review.categories
-    .flatMap((category) => category.findings.flatMap((criterion) => criterion.issues).map((issue) => ({
-      ...issue,
-      category: category.id,
-      new: added.has(issue.id) || undefined,
-    })))
-    .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || (rank.get(a.id) ?? unranked) - (rank.get(b.id) ?? unranked));
+  const categories = new Map(review.categories.flatMap(({ id, findings }) => findings.flatMap(({ issues }) => issues.map((issue) => [issue, id]))));
+  return rankedIssues(review).map((issue) => ({ ...issue, category: categories.get(issue), new: added.has(issue.id) || undefined }));
 }
 
 /** By file and line number, only the lines that an excerpt shows. */
@@ -46,8 +40,7 @@ function quotedLines(places: { file_path: string; line_number: number }[], texts
     if (!files.has(file)) files.set(file, { all: texts[file]!.trimEnd().split(/\r\n|\r|\n/), quoted: {} });
     const { all, quoted } = files.get(file)!;
     for (let number = Math.max(1, line - LINES_BEFORE); number <= Math.min(all.length, line + LINES_AFTER); number++) {
-      const text = all[number - 1]!;
-      quoted[number] = text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}…` : text;
+      quoted[number] = clip(all[number - 1]!, LONGEST_LINE);
     }
   }
   return { before: LINES_BEFORE, after: LINES_AFTER, files: [...files].map(([file, { quoted }]) => [file, quoted]) };

@@ -27,12 +27,6 @@ export function count(amount: number, noun: string): string {
   return `${formatNumber(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
-/** Rounding never turns some into none, or most into all. */
-export function percent(value: number): string {
-  if (value > 0 && value < 1) return '<1%';
-  return value > 99 && value < 100 ? '>99%' : `${Math.round(value)}%`;
-}
-
 export function formatTime(timestamp: string): string {
   return `${new Date(timestamp).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
 }

@@ -1,6 +1,7 @@
 import type { Review } from '../../model/review.js';
+import { percent } from '../wording.js';
 import { type Content, html, type Markup } from './markup.js';
-import { bar, count, formatNumber, formatTime, percent, shortCommit } from './parts.js';
+import { bar, count, formatNumber, formatTime, shortCommit } from './parts.js';
 
 export function projectName({ target }: Review): string {
   return target.split(/[\\/]/).findLast((part) => !/^\.*$/.test(part)) ?? 'Test suite';
@@ -78,7 +79,7 @@ function figures({ suite, summary, scope }: Review): Markup {
   return html`<dl class="figures">
     ${figure('Tests', formatNumber(suite.tests), [`in ${count(suite.test_files, 'file')}`, ...outcomes].filter(Boolean).join(', '))}
     ${figure('Ineffective tests', formatNumber(suite.ineffective), `of ${formatNumber(suite.effective + suite.ineffective)} as written`)}
-    ${measured('Mutants caught', caught, margin ? `± ${percent(margin)}, from a sample` : null)}
+    ${measured('Mutants caught', caught, margin ? `± ${percent(Math.max(1, margin))}, from a sample` : null)}
     ${measured('Line coverage', coverage?.lines, coverage?.source === 'estimate' && 'estimated')}
     ${figure('Issues', formatNumber(summary.total_issues), `${formatNumber(summary.by_priority.critical)} critical`)}
   </dl>`;
