@@ -57,6 +57,8 @@ export interface Finding extends Place {
   anchor: string;
   /** The `TestFacts.id` of the one test it concerns. */
   testId?: string;
+  /** This one finding costs no points, whatever its rule: a dead assertion in a test that has live ones. */
+  advisory?: boolean;
   mutantId?: string;
   /** Reproduces it. */
   command?: string;
