@@ -1,0 +1,35 @@
+import { readFileSync, statSync } from 'node:fs';
+import { UserError } from '../model/user-error.js';
+
+const MEGABYTE = 1024 * 1024;
+const SIZE_LIMIT = 5 * MEGABYTE;
+
+export function refuseOversized(size: number, what: string): void {
+  if (size <= SIZE_LIMIT) return;
+  throw new UserError(`${what} is larger than the limit of ${SIZE_LIMIT / MEGABYTE} MB.`, 'Split it into smaller files and check each.');
+}
+
+/** Windows editors save UTF-16, or a code page in which Spanish accents are not valid UTF-8. */
+function decode(bytes: Buffer): string {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder('utf-16le').decode(bytes);
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder('utf-16be').decode(bytes);
+  const text = new TextDecoder().decode(bytes);
+  const hasValidWideCharacters = /[\u0080-\uFFFC]/.test(text);
+  return text.includes('\uFFFD') && !hasValidWideCharacters ? new TextDecoder('windows-1252').decode(bytes) : text;
+}
+
+/** A file that the user wrote. `what` names it in errors: "plan", "evidence file". */
+export function readText(file: string, what: string): string {
+  try {
+    const stats = statSync(file);
+    if (stats.isDirectory()) throw new UserError(`The ${what} ${file} is a folder.`, 'Give the path of the file itself.');
+    refuseOversized(stats.size, `The ${what} ${file}`);
+    const text = decode(readFileSync(file));
+    if (text.includes('\0')) throw new UserError(`The ${what} ${file} is not a text file.`, 'Save it as UTF-8 text.');
+    return text;
+  } catch (error) {
+    const code = (error as NodeJS.ErrnoException).code;
+    if (code === 'ENOENT' || code === 'ENOTDIR') throw new UserError(`The ${what} ${file} does not exist.`, 'Check the path.');
+    throw code ? new UserError(`Cannot read the ${what} ${file} (${code}).`, 'Make the file readable.') : error;
+  }
+}
