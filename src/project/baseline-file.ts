@@ -8,7 +8,7 @@ import { writeAtomically } from './write-atomically.js';
 
 export const BASELINE_FILE = 'test-architect.baseline.json';
 const VERSION = 1;
-const REWRITE = 'Restore it from git, or write it anew with `test-architect baseline`.';
+const REWRITE = 'Restore it from git, or delete it and run `test-architect baseline`.';
 
 /** The issue ids that the project accepts as known debt; null without a baseline file. */
 export function readBaseline(root: string): string[] | null {

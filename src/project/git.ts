@@ -45,3 +45,8 @@ export async function gitList(cwd: string, args: string[]): Promise<string[] | n
 export function currentCommit(root: string): Promise<string | null> {
   return gitText(root, ['rev-parse', '--verify', '--quiet', 'HEAD']);
 }
+
+/** The project's folder inside its repository, ending in a slash; empty at the top and without git. */
+export async function repositoryPrefix(root: string): Promise<string> {
+  return (await gitText(root, ['rev-parse', '--show-prefix'])) ?? '';
+}

@@ -4,8 +4,8 @@ import type { Config } from '../../model/project.js';
 import { UserError } from '../../model/user-error.js';
 import { DEFAULT_CONFIG } from '../default-config.js';
 import { readManifest } from '../manifest.js';
-import { builtModule } from '../own-package.js';
 import { isRecord, parseUserJson, readUserText } from '../user-json.js';
+import { defineConfig } from './define-config.js';
 
 export const CONFIG_FILES = ['ts', 'mts', 'mjs', 'js', 'cjs', 'json'].map((ending) => `test-architect.config.${ending}`);
 const PACKAGE_KEY = 'test-architect';
@@ -45,8 +45,9 @@ async function readConfig(file: string): Promise<unknown> {
 
 async function importConfig(file: string): Promise<unknown> {
   const { createJiti } = await import('jiti');
-  // The alias serves `npx test-architect`, where the project has no copy of the package to import.
-  const jiti = createJiti(file, { fsCache: false, moduleCache: false, interopDefault: false, alias: { 'test-architect': builtModule('index.js') } });
+  // Under `npx test-architect`, the project has no copy of the package to import.
+  const virtualModules = { 'test-architect': { defineConfig } };
+  const jiti = createJiti(file, { fsCache: false, moduleCache: false, interopDefault: false, virtualModules });
   const name = path.basename(file);
   const source = readUserText(file);
   let loaded: unknown;

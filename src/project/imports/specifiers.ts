@@ -1,16 +1,21 @@
 const IMPORT = /(?:\bfrom|\bimport|\b(?:import|require|require\.resolve|importActual|importMock|requireActual|mock|doMock)\s*(?:<[^>\n]*>)?\s*\((?:\s*\/\*.*?\*\/)*)\s*(['"`])((?:(?!\1)[^\n])+)\1/g;
 
+/** Only comments that start a line go: elsewhere, their marks may be part of a string. */
+export function withoutComments(text: string): string {
+  return text.replace(/^[ \t]*(\/\*[\s\S]*?\*\/|\/\/.*)/gm, '');
+}
+
 /**
  * The modules that a text imports, requires or mocks. It reads without parsing, so it also finds
- * an import inside a comment or a string: too many, never too few.
+ * an import inside a string: too many, never too few.
  */
 export function specifiersIn(text: string): string[] {
-  return [...new Set(Array.from(text.matchAll(IMPORT), (match) => match[2] ?? ''))].filter((specifier) => !specifier.includes('${'));
+  return [...new Set(Array.from(withoutComments(text).matchAll(IMPORT), (match) => match[2] ?? ''))].filter((specifier) => !specifier.includes('${'));
 }
 
 /** Whether the imports at the head of a file load a test library. Samples of code in templates further down do not count. */
 export function importsTestLibrary(text: string): boolean {
-  const head = text.replace(/\/\*[\s\S]*?\*\/|^\s*\/\/.*/gm, '').split('`', 1)[0] ?? '';
+  const head = withoutComments(text).split('`', 1)[0] ?? '';
   return /^import\s+(?!type\b)(?:[^;'"]*from\s*)?['"](vitest|@jest\/globals|@testing-library\/[^'"]+|@playwright\/test|@vue\/test-utils|node:test|chai|sinon)['"]/m.test(head);
 }
 

@@ -1,0 +1,64 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { Option, type Command } from 'commander';
+import { UserError } from '../model/user-error.js';
+import { repositoryPrefix } from '../project/git.js';
+import { nearestName } from '../project/nearest-name.js';
+import { foldersUpFrom, resolveRoot } from '../project/root.js';
+import { readHistory } from '../report/history.js';
+import type { Format } from '../report/options.js';
+import type { ReviewOptions } from '../review/options.js';
+import { writeShard } from '../review/shard-file.js';
+import { parseBudget, parseShard, parseText, parseThreshold, SHARED_FLAGS } from './flags.js';
+import { gatherWithProgress } from './gather-with-progress.js';
+import { checkOutFolder } from './out-folder.js';
+
+interface Flags extends Omit<ReviewOptions, 'budgetMs' | 'projects'> {
+  format: Format;
+  history?: string;
+  budget?: number;
+  project?: string[];
+}
+
+export function registerReview(program: Command): void {
+  program
+    .argument('[dir]', 'the project to review', '.')
+    .addOption(new Option('--depth <depth>', 'how much is mutated and reordered').choices(['quick', 'standard', 'full']).default('standard'))
+    .option('--since <ref>', 'review only what changed since the merge base with this git ref', parseText)
+    .addOption(new Option('--static', 'read the tests and run nothing: findings, no score').conflicts(['shard', 'mutant', 'stockRunner']))
+    .addOption(SHARED_FLAGS.format())
+    .addOption(SHARED_FLAGS.out())
+    .addOption(SHARED_FLAGS.history())
+    .option('--threshold <n>', 'the lowest score that is approved (default: 70)', parseThreshold)
+    .option('--strict', 'let every finding keep its default severity')
+    .addOption(SHARED_FLAGS.seed())
+    .addOption(SHARED_FLAGS.workers())
+    .option('--budget <time>', 'end after this long, such as 10m, with the most valuable work done first', parseBudget)
+    .addOption(SHARED_FLAGS.cache())
+    .option('--shard <i/n>', 'do one of n equal parts of the work, for `merge` to join', parseShard)
+    .option('--project <name>', 'review one Vitest project or workspace package; repeat it for more', (name, names: string[] = []) => [...names, parseText(name)])
+    .addOption(SHARED_FLAGS.config())
+    .addOption(new Option('--mutant <id>', 'recheck one mutant and write no reports').argParser(parseText).conflicts('shard'))
+    .option('--stock-runner', "judge Stryker's mutants with Stryker's own Vitest runner")
+    .action(async (dir: string, flags: Flags) => {
+      refuseMisspeltCommand(program, dir);
+      await runReview(resolveRoot(dir), flags);
+    });
+}
+
+async function runReview(root: string, { format, history, budget, project, ...options }: Flags): Promise<void> {
+  const out = checkOutFolder(root, options.out);
+  if (history !== undefined) readHistory(history);
+  // Leaving out a folder above the project would leave out the project.
+  const omitted = foldersUpFrom(root).includes(out) ? undefined : out;
+  const evidence = await gatherWithProgress({ ...options, dir: root, out: omitted, budgetMs: budget, projects: project });
+  const [{ publish }, pathPrefix] = await Promise.all([import('./publish.js'), repositoryPrefix(root)]);
+  if (options.shard) writeShard(out, { ...options.shard, pathPrefix, evidence });
+  publish(evidence, { format, out, history, pathPrefix });
+}
+
+function refuseMisspeltCommand(program: Command, word: string): void {
+  if (!/^[a-z]+$/.test(word) || existsSync(word)) return;
+  const command = nearestName(word, program.commands.map((known) => known.name()));
+  throw new UserError(`${path.resolve(word)} does not exist, and "${word}" is not a command.`, `Pass the folder of your project. The nearest command is "${command}".`);
+}

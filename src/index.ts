@@ -1,0 +1,10 @@
+export type { Depth, RuleSetting } from './model/evidence.js';
+export type { Family } from './model/mutant.js';
+export type { OnProgress, ProgressEvent } from './model/progress.js';
+export type { Mutator, TextEdit } from './model/project.js';
+export type { AutoFail, Category, CriterionResult, Decision, Issue, Mutation, Review, ReviewWithTexts } from './model/review.js';
+export { UserError } from './model/user-error.js';
+export { defineConfig, type UserConfig } from './project/config/define-config.js';
+export { render, type Format, type RenderOptions } from './report/index.js';
+export type { ReviewOptions } from './review/options.js';
+export { review } from './review/review.js';
