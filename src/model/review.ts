@@ -66,6 +66,8 @@ export interface AutoFail {
   triggered: boolean;
   /** False when the evidence it needs was not gathered. */
   measured: boolean;
+  /** It triggered, but only on findings of the baseline, so it does not block. */
+  baselined?: boolean;
   /** What was seen, whether or not it triggered. */
   evidence: string;
   command?: string;
@@ -116,7 +118,7 @@ export interface RankedFix {
   criterion: CriterionId;
   file_path: string;
   line_number: number;
-  /** Before rounding, so it may be a fraction. */
+  /** These issues' share of the lost points. Before rounding, so it may be a fraction. */
   points: number;
   blocking: boolean;
   issues: string[];

@@ -1,0 +1,84 @@
+import type { RuleSetting } from '../model/evidence.js';
+import type { Finding, RuleInfo } from '../model/finding.js';
+import type { Observations } from '../rules/evidence/observe.js';
+import type { EvidenceFinding, EvidenceRule } from '../rules/evidence/rule.js';
+import { EVIDENCE_RULES, RULES } from '../rules/index.js';
+import { findInTests } from '../rules/tests/index.js';
+import { byPlace, byText, groupBy } from './collections.js';
+import { issueId } from './issue-id.js';
+
+export type Rule = RuleInfo & Partial<EvidenceRule>;
+
+/** A finding with everything that the project has said about it. */
+export interface Entry extends EvidenceFinding {
+  id: string;
+  info: Rule;
+  setting?: RuleSetting;
+  /** The reason of the waiver that covers it. */
+  waived?: string;
+  baselined?: boolean;
+}
+
+export const RULE = new Map<string, Rule>(RULES.map((rule) => [rule.id, rule]));
+
+/** Every finding of every rule, in a fixed order and with its id, before any is left out as off or out of scope. */
+export function findEverything(seen: Observations): Entry[] {
+  const { evidence } = seen;
+  const findings: EvidenceFinding[] = [
+    ...findInTests(evidence.testFiles, evidence.run?.files ?? null),
+    ...EVIDENCE_RULES.flatMap((rule) => rule.find(seen)),
+  ];
+  findings.sort((a, b) => byPlace(a, b) || byText(a.rule, b.rule) || byText(a.anchor, b.anchor));
+
+  const baseline = new Set(evidence.baseline);
+  const waivers = groupBy(evidence.waivers.filter((waiver) => waiver.reason !== '').sort(byPlace), (waiver) => waiver.file);
+  const namesakes = new Map<string, number>();
+  return findings.map((finding) => {
+    const info = ruleOf(finding);
+    const before = namesakes.get(issueId(finding)) ?? 0;
+    namesakes.set(issueId(finding), before + 1);
+    const id = issueId(finding, before);
+    const entry = { ...finding, id, info, advisory: finding.advisory || info.advisory };
+    if (info.fatal) return entry;
+    const waiver = waivers.get(finding.file)?.findLast(
+      ({ target, fromLine, toLine }) => [info.id, info.criterion, info.family].includes(target) && fromLine <= finding.line && finding.line <= toLine,
+    );
+    const setting = evidence.ruleSettings[info.id] ?? evidence.ruleSettings[info.criterion];
+    return { ...entry, setting, waived: waiver?.reason, baselined: baseline.has(id) };
+  });
+}
+
+/** The entries that the review lists: those of rules that are on, and under `--since` those of the change. */
+export function keepListed(seen: Observations, entries: Entry[]): Entry[] {
+  const on = entries.filter((entry) => entry.setting !== 'off');
+  return seen.evidence.change ? on.flatMap((entry) => (entry.info.find ? entry : placeInChange(seen, entry))) : on;
+}
+
+/** It costs points and may block, unless the baseline excuses it. */
+export function isLive(entry: Entry): boolean {
+  return entry.waived === undefined && !entry.inherited;
+}
+
+/** A rule that the project has set below `high` never blocks, not even through an auto-fail. */
+export function mayBlock({ setting }: Entry): boolean {
+  return setting === undefined || setting === 'high';
+}
+
+function ruleOf({ rule }: Finding): Rule {
+  const info = RULE.get(rule);
+  if (!info) throw new Error(`A finding names the unknown rule ${rule}.`);
+  return info;
+}
+
+/** The rules on test text see every test, so their findings are narrowed to the change here. */
+function placeInChange({ scope, tests }: Observations, entry: Entry): Entry[] {
+  if (entry.testId === undefined) return scope.hasLine(entry) ? [entry] : [];
+  // A test that was only renamed or moved brings its old faults along.
+  if (!scope.hasTest(entry.testId)) return scope.hasLine(entry) ? [{ ...entry, inherited: true }] : [];
+  const isHollow = tests.get(entry.testId)?.kind === 'hollow' && showsIneffective(entry);
+  return [{ ...entry, blocksChange: isHollow || entry.rule === 'private-member' }];
+}
+
+export function showsIneffective({ info, advisory }: Entry): boolean {
+  return info.criterion === 'no_trivial_tests' && !advisory;
+}

@@ -1,0 +1,49 @@
+import type { JudgedMutant, TestRef } from '../model/mutant.js';
+import type { Mutation, Position, TestPlace } from '../model/review.js';
+import { explainGap } from '../rules/evidence/mutant-gap.js';
+import type { Observations } from '../rules/evidence/observe.js';
+import { isUncaught } from '../rules/evidence/verdicts.js';
+import { byText, groupBy } from './collections.js';
+
+export function listMutations(seen: Observations): Mutation[] {
+  const { mutants, lostKills, texts } = seen.evidence;
+  const unique = new Map([...lostKills.map(({ mutant }) => mutant), ...mutants].map((mutant) => [mutant.id, mutant]));
+  const sorted = [...unique.values()].sort((a, b) => byText(a.file, b.file) || a.span.start - b.span.start || byText(a.id, b.id));
+  return [...groupBy(sorted, (mutant) => mutant.file)].flatMap(([file, inFile]) => {
+    const lineStarts = [0, ...[...(texts[file] ?? '').matchAll(/\n/g)].map((match) => match.index + 1)];
+    return inFile.map((mutant) => describeMutant(seen, mutant, lineStarts));
+  });
+}
+
+function describeMutant(seen: Observations, mutant: JudgedMutant, lineStarts: number[]): Mutation {
+  return {
+    id: mutant.id,
+    engine: mutant.engine,
+    family: mutant.family,
+    mutator: mutant.mutator,
+    file_path: mutant.file,
+    line_number: mutant.line,
+    location: { start: positionOf(mutant.span.start, lineStarts), end: positionOf(mutant.span.end, lineStarts) },
+    original: mutant.original,
+    replacement: mutant.replacement,
+    status: mutant.status,
+    weight: mutant.weight,
+    killed_by: placeOf(mutant.killedBy),
+    how: mutant.how,
+    credited: mutant.credited,
+    reason: mutant.reason,
+    detail: isUncaught(mutant) ? explainGap(seen, mutant).detail : (mutant.ignoredBecause ?? mutant.note),
+    nearest_test: placeOf(mutant.nearestTest),
+    witness: mutant.witness,
+    widened: mutant.widened,
+  };
+}
+
+function positionOf(offset: number, lineStarts: number[]): Position {
+  const index = lineStarts.findLastIndex((start) => start <= offset);
+  return { line: index + 1, column: offset - (lineStarts[index] ?? 0) + 1 };
+}
+
+function placeOf(test: TestRef | undefined): TestPlace | undefined {
+  return test && { file_path: test.file, line_number: test.line, test: test.name };
+}

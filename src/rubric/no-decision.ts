@@ -1,0 +1,33 @@
+import type { Evidence } from '../model/evidence.js';
+import type { Family } from '../model/mutant.js';
+import { isJudged } from '../rules/evidence/verdicts.js';
+import { at, counted, errorLine } from '../rules/evidence/wording.js';
+
+const SCORED_FAMILIES: Family[] = ['logic', 'boundary', 'guard', 'body'];
+const MOST_UNJUDGED = 1 / 5;
+const FAIR_IN_FAMILY = 5;
+const FAIR_IN_ALL = 30;
+
+/** Why too little was measured to decide, or null when there is enough. */
+export function whyUndecided(evidence: Evidence): string | null {
+  if (!evidence.run) return null;
+  return tooManyUnjudged(evidence) ?? (isFairSample(evidence) ? null : 'The budget ended before a fair sample was measured. Run again to continue, or raise --budget.');
+}
+
+function tooManyUnjudged({ mutants }: Evidence): string | null {
+  const tried = mutants.filter((mutant) => mutant.status !== 'ignored' && !mutant.widened);
+  const unjudged = tried.filter((mutant) => mutant.status === 'not-measured');
+  const [first] = unjudged.toSorted((a, b) => Number(a.id > b.id) - Number(a.id < b.id));
+  if (!first || unjudged.length <= tried.length * MOST_UNJUDGED) return null;
+  return `${unjudged.length} of ${counted(tried.length, 'mutant')} could not be judged, which is over a fifth. At ${at(first)}: ${errorLine(first.note ?? '')}`;
+}
+
+function isFairSample({ leftOut, mutants, population, independence, depth }: Evidence): boolean {
+  if (!leftOut) return true;
+  if (leftOut.independenceFiles > 0 && !independence?.filesChecked.length) return false;
+  if (leftOut.mutants === 0) return true;
+  const judgedIn = (family: Family): number => mutants.filter((mutant) => mutant.family === family && isJudged(mutant)).length;
+  if (SCORED_FAMILIES.every((family) => judgedIn(family) >= population[family])) return true;
+  const least = depth === 'quick' ? 1 : FAIR_IN_FAMILY;
+  return mutants.filter(isJudged).length >= FAIR_IN_ALL && SCORED_FAMILIES.every((family) => judgedIn(family) >= Math.min(least, population[family]));
+}

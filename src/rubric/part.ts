@@ -1,0 +1,44 @@
+import type { Site, SourceFunction } from '../model/source.js';
+import { isIneffective, isKnown, type JudgedTest, type Observations } from '../rules/evidence/observe.js';
+import type { JudgedMutant } from '../model/mutant.js';
+import { scoredMutants } from './sample.js';
+
+/** What one verdict is about: the whole project or one package, narrowed to the change under `--since`. */
+export interface Part {
+  seen: Observations;
+  holds(file: string): boolean;
+  /** Without type tests and skipped tests. */
+  tests: JudgedTest[];
+  /** Places of tests that ran but that the source does not show. They are taken to be effective. */
+  unreadTests: string[];
+  publicFunctions: SourceFunction[];
+  sites: Site[];
+  mutants: JudgedMutant[];
+}
+
+export function partOf(seen: Observations, holds: (file: string) => boolean): Part {
+  const { evidence, scope } = seen;
+  const unread = (evidence.run?.files ?? [])
+    .flatMap((file) => file.tests)
+    .filter((test) => test.testId === null && test.state !== 'skipped' && holds(test.file) && scope.hasLine(test));
+  return {
+    seen,
+    holds,
+    tests: [...seen.tests.values()].filter(
+      (test) => (test.kind === 'effective' || isIneffective(test)) && holds(test.file) && scope.hasTest(test.id),
+    ),
+    unreadTests: [...new Set(unread.map(({ file, line }) => `${file}:${line}`))],
+    publicFunctions: [...seen.functions.values()].filter((fn) => fn.isPublic && holds(fn.file) && scope.hasFunction(fn.id)),
+    sites: [...seen.sites.values()].filter((site) => holds(site.file) && scope.hasLine(site)),
+    mutants: scoredMutants(evidence).filter((mutant) => holds(mutant.file)),
+  };
+}
+
+export function knownOf<T extends Site | SourceFunction>({ seen }: Part, items: T[]): T[] {
+  return items.filter((item) => isKnown(seen, item));
+}
+
+/** Identical bodies count once. */
+export function countTests(tests: JudgedTest[]): number {
+  return new Set(tests.map((test) => test.bodyHash)).size;
+}

@@ -1,0 +1,53 @@
+import type { JudgedMutant } from '../model/mutant.js';
+import type { FileRisk, FunctionRisk, Issue } from '../model/review.js';
+import type { Site, SourceFunction } from '../model/source.js';
+import { isKnown, type Observations } from '../rules/evidence/observe.js';
+import { isUncaught } from '../rules/evidence/verdicts.js';
+import { byText, groupBy, rounded, sum } from './collections.js';
+import type { Part } from './part.js';
+import { percentOf } from './suite.js';
+
+export function rankFiles({ seen, holds, mutants }: Part, issues: Issue[]): FileRisk[] {
+  const { run } = seen.evidence;
+  if (!run) return [];
+  const mutantsIn = groupBy(mutants, (mutant) => mutant.file);
+  const mutantsOf = groupBy(mutants, (mutant) => mutant.functionId);
+  const sitesOf = groupBy(seen.sites.values(), (site) => site.functionId);
+  const issuesIn = groupBy(issues, (issue) => issue.file_path);
+  return seen.sources
+    .filter(({ file }) => holds(file) && seen.scope.hasFile(file))
+    .map(({ file, functions }) => {
+      const risks = functions
+        .filter((fn) => seen.scope.hasFunction(fn.id))
+        .map((fn) => functionRisk(seen, fn, mutantsOf.get(fn.id) ?? [], sitesOf.get(fn.id) ?? []))
+        .sort((a, b) => b.risk - a.risk || a.line_number - b.line_number || byText(a.name, b.name));
+      return {
+        file_path: file,
+        line_coverage: percentOf(run.coverage.files[file]?.lines),
+        mutants: mutantsIn.get(file)?.length ?? 0,
+        uncaught: mutantsIn.get(file)?.filter(isUncaught).length ?? 0,
+        issues: issuesIn.get(file)?.length ?? 0,
+        risk: rounded(sum(risks, (fn) => fn.risk), 1),
+        functions: risks,
+      };
+    })
+    .sort((a, b) => b.risk - a.risk || byText(a.file_path, b.file_path));
+}
+
+/** How critical the function is, times the share of its mutants and sites that the tests miss. */
+function functionRisk(seen: Observations, fn: SourceFunction, mutants: JudgedMutant[], sites: Site[]): FunctionRisk {
+  const tested = seen.credited.functions.has(fn.id) || !isKnown(seen, fn);
+  const uncaught = mutants.filter(isUncaught).length;
+  const known = sites.filter((site) => isKnown(seen, site));
+  const untaken = known.filter((site) => !seen.credited.sites.has(site.id)).length;
+  const exposure = tested ? (uncaught + untaken) / Math.max(1, mutants.length + known.length) : 1;
+  return {
+    name: fn.name,
+    line_number: fn.line,
+    is_public: fn.isPublic,
+    tested,
+    mutants: mutants.length,
+    uncaught,
+    risk: rounded(Math.max(1, fn.criticality) * exposure, 1),
+  };
+}

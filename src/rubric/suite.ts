@@ -1,0 +1,51 @@
+import type { Family } from '../model/mutant.js';
+import type { Suite } from '../model/review.js';
+import type { Ratio } from '../model/run.js';
+import type { Layer } from '../model/test-facts.js';
+import { isIneffective } from '../rules/evidence/observe.js';
+import { isDetected } from '../rules/evidence/verdicts.js';
+import { rounded } from './collections.js';
+import type { Part } from './part.js';
+import { judgedShare, marginOf, weightOf } from './sample.js';
+
+export function percentOf(ratio: Ratio | undefined): number | null {
+  return ratio && ratio.total > 0 ? rounded((ratio.covered / ratio.total) * 100, 1) : null;
+}
+
+export function summariseSuite(part: Part): Suite {
+  const { evidence, sources } = part.seen;
+  const { run } = evidence;
+  const ran = run?.files.flatMap((file) => file.tests) ?? [];
+  const files = new Set((run?.files ?? evidence.testFiles).map(({ file }) => file));
+  const written = [...part.seen.tests.values()].filter(({ file }) => files.has(file));
+  const tests = run ? ran : written;
+  const layerOf = new Map(evidence.testFiles.map(({ file, layer }) => [file, layer]));
+  const inLayer = (layer: Layer): Suite['layers'][Layer] => ({
+    files: [...files].filter((file) => (layerOf.get(file) ?? 'unit') === layer).length,
+    tests: tests.filter(({ file }) => (layerOf.get(file) ?? 'unit') === layer).length,
+  });
+  return {
+    test_files: files.size,
+    tests: tests.length,
+    passed: ran.filter((test) => test.state === 'passed').length,
+    failed: ran.filter((test) => test.state === 'failed').length,
+    skipped: (run ? ran.filter((test) => test.state === 'skipped') : written.filter((test) => test.kind === 'skipped')).length,
+    effective: written.filter((test) => test.kind === 'effective').length,
+    ineffective: written.filter(isIneffective).length,
+    type_tests: written.filter((test) => test.kind === 'type').length,
+    source_files: sources.length,
+    coverage: run && { source: run.coverage.source, lines: percentOf(run.coverage.lines), branches: percentOf(run.coverage.branches) },
+    layers: { unit: inLayer('unit'), integration: inLayer('integration'), e2e: inLayer('e2e') },
+    ...mutationScore(part),
+    vitest_version: run?.vitestVersion ?? null,
+  };
+}
+
+/** By what plain Vitest would say: credit changes points, not this figure. */
+function mutationScore({ seen: { evidence }, mutants }: Part): Pick<Suite, 'mutation_score' | 'mutation_margin'> {
+  if (mutants.length === 0 || evidence.only?.mutant !== undefined) return { mutation_score: null, mutation_margin: null };
+  const rate = weightOf(mutants.filter(isDetected)) / weightOf(mutants);
+  const families = new Set<Family>(mutants.map((mutant) => mutant.family));
+  const margin = marginOf(rate, mutants.map((mutant) => mutant.weight), judgedShare(evidence, ...families));
+  return { mutation_score: rounded(rate * 100, 1), mutation_margin: rounded(margin * 100, 1) };
+}

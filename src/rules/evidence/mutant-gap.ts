@@ -1,0 +1,68 @@
+import type { JudgedMutant, TestRef } from '../../model/mutant.js';
+import type { Site } from '../../model/source.js';
+import type { Observations } from './observe.js';
+import type { EvidenceFinding } from './rule.js';
+import { isDetected } from './verdicts.js';
+import { capitalised, nameTest, quote } from './wording.js';
+
+/** The input that a site lacks, as in "no test has `age` equal to 18; closest seen: 25". */
+export function missingInput({ evidence }: Observations, site: Site): string {
+  const closest = evidence.run?.closest[site.id];
+  if (!closest || closest.left === closest.right) return `no test has ${site.wanted}`;
+  // When the limit is a literal the sentence already names it, and only the other operand is news.
+  const limit = Number(/ (-?[\d_.]+)$/.exec(site.wanted)?.[1]?.replaceAll('_', ''));
+  const operands = [closest.left, closest.right].filter((operand) => operand !== limit);
+  return `no test has ${site.wanted}; closest seen: ${operands.join(' against ')}`;
+}
+
+interface Gap {
+  missing: 'A test' | 'An input' | 'An assertion';
+  detail: string;
+  fix: string;
+}
+
+/** What the suite lacks to catch the mutant, and what to do about it. */
+export function explainGap(seen: Observations, mutant: JudgedMutant): Gap {
+  const site = seen.sites.get(mutant.siteId ?? '');
+  const code = quote(site?.text ?? mutant.original);
+  const beside = mutant.nearestTest ? ` beside ${nameTest(mutant.nearestTest)}` : '';
+  const addInput = site
+    ? `Add a test${beside} with ${site.wanted}, and assert ${mutant.throws ? 'the error' : 'the result'} at ${code}.`
+    : `Add a test${beside} whose result depends on ${code}, and assert that result.`;
+  const assertIn = (test?: TestRef): string => `In ${test ? nameTest(test) : 'a test that runs it'}, assert a value that depends on ${code}.`;
+
+  if (isDetected(mutant)) {
+    return { missing: 'An assertion', detail: 'only a test with no effective check fails, which earns no credit', fix: assertIn(mutant.killedBy) };
+  }
+  if (mutant.status === 'no-coverage') return { missing: 'A test', detail: 'no test runs this code', fix: addInput };
+  if (mutant.reason === 'never-differs') {
+    return { missing: 'An input', detail: site ? missingInput(seen, site) : 'no test makes the two versions differ', fix: addInput };
+  }
+  return { missing: 'An assertion', detail: 'tests run this code and none checks what the edit changes', fix: assertIn(mutant.nearestTest) };
+}
+
+/** The edit in a few words: "changing `a < b` to `a <= b`". */
+export function describeEdit(mutant: JudgedMutant): string {
+  if (mutant.family === 'body') return 'emptying the function';
+  if (/^[\s;{}]*$/.test(mutant.replacement)) return `${mutant.family === 'guard' ? 'removing' : 'emptying'} ${quote(mutant.original)}`;
+  return `changing ${quote(mutant.original)} to ${quote(mutant.replacement)}`;
+}
+
+export function recheckCommand(mutant: JudgedMutant): string {
+  return `npx test-architect --mutant ${mutant.id}`;
+}
+
+export function gapFinding(seen: Observations, rule: string, mutant: JudgedMutant): EvidenceFinding {
+  const { missing, detail, fix } = explainGap(seen, mutant);
+  return {
+    rule,
+    file: mutant.file,
+    line: mutant.line,
+    anchor: mutant.id,
+    mutantId: mutant.id,
+    description: `${capitalised(describeEdit(mutant))} ${isDetected(mutant) ? 'is caught by accident' : 'fails no test'}. ${missing} is missing: ${detail}.`,
+    fix,
+    command: recheckCommand(mutant),
+    inherited: mutant.widened,
+  };
+}

@@ -1,0 +1,34 @@
+import type { TestRef } from '../../model/mutant.js';
+import type { Place } from '../../model/source.js';
+
+const LONGEST_QUOTE = 100;
+
+export function oneLine(text: string, limit = LONGEST_QUOTE): string {
+  const line = text.replace(/\s+/g, ' ').trim();
+  return line.length > limit ? `${[...line].slice(0, limit - 1).join('')}…` : line;
+}
+
+export function quote(code: string): string {
+  return `\`${oneLine(code)}\``;
+}
+
+export function at({ file, line }: Place): string {
+  return `${file}:${line}`;
+}
+
+export function nameTest(test: TestRef): string {
+  return test.name === '' ? `the set-up of ${test.file}` : `"${oneLine(test.name)}" (${at(test)})`;
+}
+
+/** The first line of an error, as the end of a sentence. */
+export function errorLine(error: string): string {
+  return `${oneLine(error.trim().split('\n')[0] ?? '', 200).replace(/\.$/, '') || 'no message'}.`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
