@@ -4,6 +4,7 @@ import { currentTheme, setTheme } from './theme.js';
 
 // mutation-testing-elements takes over the address and the title, so it gets the whole page while the address is one of its own.
 const VIEWER_ADDRESS = /^#(mutant|test)(\/|$)/;
+const RESTYLED = ['mutation-test-report-app', 'mte-metrics-table', 'mte-state-filter', 'mte-file', 'mte-test-file'];
 const scorecard = document.getElementById('scorecard');
 const viewer = document.getElementById('viewer');
 const scorecardTitle = document.title;
@@ -53,10 +54,18 @@ function followAddress(event) {
   else if (app) closeViewer();
 }
 
+function loadViewer() {
+  const { script, styles } = readJson('viewer-code');
+  document.head.append(element('script', script));
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(styles);
+  for (const name of RESTYLED) customElements.get(name)?.elementStyles?.push(sheet);
+}
+
 function openViewer(hash) {
   if (app) return;
   departure = { hash, scrolled: scrollY, focused: scorecard.contains(document.activeElement) ? document.activeElement : null };
-  if (!customElements.get('mutation-test-report-app')) document.head.append(element('script', readJson('viewer-script')));
+  if (!customElements.get('mutation-test-report-app')) loadViewer();
   app = element('mutation-test-report-app', { theme: currentTheme() });
   app.report = readJson('viewer-report');
   app.addEventListener('theme-changed', ({ detail }) => detail.theme !== currentTheme() && setTheme(detail.theme));

@@ -188,6 +188,8 @@ export interface Scope {
   source_files: string[];
   test_files: string[];
   not_measured: { file_path: string; why: string }[];
+  /** Sorted ids of the rules that the config turns off. */
+  rules_off?: string[];
 }
 
 /** The difference from the last comparable review in the history. */

@@ -18,6 +18,7 @@ export interface HistoryEntry {
   /** `--budget` ended before the work did. */
   cut_short: boolean;
   not_measured: CriterionId[];
+  rules_off: string[];
   score: number;
   decision: Decision;
   categories: Partial<Record<CategoryId, number | null>>;
@@ -40,6 +41,7 @@ export function entryFor(review: Review): HistoryEntry | null {
     sampled: review.mutations.some((mutation) => mutation.weight > 1),
     cut_short: scope.left_out !== null && scope.left_out.mutants + scope.left_out.independence_files > 0,
     not_measured: criteria.filter((criterion) => criterion.measured === 'no').map((criterion) => criterion.id),
+    rules_off: scope.rules_off ?? [],
     score: result.score,
     decision: result.decision,
     categories: Object.fromEntries(review.categories.map((category) => [category.id, category.score])),
@@ -53,7 +55,8 @@ export function comparable(a: HistoryEntry, b: HistoryEntry): boolean {
     && a.scoring_version === b.scoring_version
     && (a.seed === b.seed || !(a.sampled || b.sampled))
     && !a.cut_short && !b.cut_short
-    && a.not_measured.join() === b.not_measured.join();
+    && a.not_measured.join() === b.not_measured.join()
+    && a.rules_off.join() === b.rules_off.join();
 }
 
 const isStrings = (value: unknown): boolean => Array.isArray(value) && value.every((item) => typeof item === 'string');
@@ -70,6 +73,7 @@ const FIELDS: Record<keyof HistoryEntry, (value: unknown) => boolean> = {
   sampled: (value) => typeof value === 'boolean',
   cut_short: (value) => typeof value === 'boolean',
   not_measured: isStrings,
+  rules_off: isStrings,
   score: isScore,
   decision: (value) => value === 'APPROVED' || value === 'IMPROVE',
   categories: (value) => typeof value === 'object' && value !== null && Object.values(value).every((each) => each === null || isScore(each)),

@@ -24,7 +24,7 @@ describe('recording a review', () => {
     recordReview(file, sampleReview());
     expect(JSON.parse(fs.readFileSync(file, 'utf8'))).toEqual({
       version: 1, timestamp: '2026-03-20T09:30:00.000Z', commit: 'c0ffee1234567', depth: 'standard', scoring_version: 1, seed: 1,
-      sampled: false, cut_short: false, not_measured: [], score: 68, decision: 'IMPROVE', open_issues: ['hollow', 'pension', 'zone'],
+      sampled: false, cut_short: false, not_measured: [], rules_off: [], score: 68, decision: 'IMPROVE', open_issues: ['hollow', 'pension', 'zone'],
       categories: { coverage_quality: 27, test_design: 11, test_independence: 20, mutation_resistance: 4, maintainability: 6 },
     });
   });
@@ -72,6 +72,7 @@ describe('the trend', () => {
     ['depth', { depth: 'quick' }],
     ['scoring version', { scoring_version: 2 }],
     ['sample', { seed: 7, sampled: true }],
+    ['set of rules', { rules_off: ['vague-name'] }],
     ['budget', { cut_short: true }],
     ['set of measured criteria', { not_measured: ['isolation'] }],
   ])('passes over a later run with another %s', (_, difference) => {
@@ -85,6 +86,7 @@ describe('the trend', () => {
 
   it.each([
     ['drew another sample', { seed: 7, mutations: [mutation('m', { weight: 2.5 })] }],
+    ['turned a rule off', { scope: { rules_off: ['vague-name'] } }],
     ['ran out of budget', { scope: { left_out: { mutants: 4, independence_files: 0 } } }],
     ['could not measure a criterion', { categories: [{ id: 'test_independence', score: 0, findings: [criterion('isolation', [], { measured: 'no' })] }] }],
   ])('is absent when this review %s', (_, fields) => {

@@ -24,7 +24,8 @@ export function pageScript(): Markup {
   return new Markup(join('main.js'));
 }
 
-export function viewerScript(): string {
+/** Kept as data until the reader opens the viewer, so that the page loads without it. */
+export function viewerCode(): { script: string; styles: string } {
   const bundle = createRequire(import.meta.url).resolve('mutation-testing-elements/mutation-test-elements.js');
-  return `/*! mutation-testing-elements, Apache-2.0 */\n${readFileSync(bundle, 'utf8')}`;
+  return { script: `/*! mutation-testing-elements, Apache-2.0 */\n${readFileSync(bundle, 'utf8')}`, styles: readAsset('viewer.css') };
 }

@@ -1,7 +1,7 @@
 import type { Review, ReviewWithTexts } from '../../model/review.js';
 import type { HistoryEntry } from '../history-entry.js';
 import { mutationReport } from '../mutation-report.js';
-import { pageScript, pageStyles, viewerScript } from './assets.js';
+import { pageScript, pageStyles, viewerCode } from './assets.js';
 import { triggeredAutoFails } from './auto-fails.js';
 import { criteriaSection } from './criteria.js';
 import { filesSection } from './files.js';
@@ -55,7 +55,7 @@ export function renderHtml(input: ReviewWithTexts, history: HistoryEntry[]): str
       <footer>test-architect ${review.validator.version} · scoring version ${review.scoring_version} · seed ${review.seed}${
         review.suite.vitest_version && ` · Vitest ${review.suite.vitest_version}`}</footer>
       ${jsonScript('page-data', pageData(input))}
-      ${review.mutations.length > 0 && [jsonScript('viewer-report', mutationReport(input)), jsonScript('viewer-script', viewerScript())]}
+      ${review.mutations.length > 0 && [jsonScript('viewer-report', mutationReport(input)), jsonScript('viewer-code', viewerCode())]}
       <script type="module">${pageScript()}</script>
     </body>
     </html>

@@ -1,5 +1,8 @@
 import type { Category, Review } from '../../model/review.js';
+import { readIssueId } from '../../rubric/issue-id.js';
+import { RULES } from '../../rules/index.js';
 import type { HistoryEntry } from '../history-entry.js';
+import { groupBy } from '../issues.js';
 import { chart, MARKERS } from './chart.js';
 import { type Content, html, type Markup } from './markup.js';
 import { count, decisionTag, formatNumber, formatTime, type Section, shortCommit, table } from './parts.js';
@@ -41,6 +44,7 @@ function method(run: HistoryEntry): string {
     run.sampled && `seed ${run.seed}`,
     run.cut_short && 'cut short',
     run.not_measured.length > 0 && `${run.not_measured.length} not measured`,
+    run.rules_off.length > 0 && `${count(run.rules_off.length, 'rule')} off`,
   ].filter(Boolean).join(', ');
 }
 
@@ -69,8 +73,13 @@ function categoryChart({ id, name, max_points }: Category, runs: HistoryEntry[])
 
 function mended({ trend }: Review): Content {
   if (!trend?.mended_issues.length) return null;
-  return html`<details class="fold"><summary>${count(trend.mended_issues.length, 'issue')} mended since ${formatTime(trend.since.timestamp)}</summary>
-    <p class="place">${trend.mended_issues.join(', ')}</p></details>`;
+  const byRule = groupBy(trend.mended_issues, (id) => readIssueId(id).rule).map((ids) => {
+    const { rule } = readIssueId(ids[0]);
+    return html`<li>${RULES.find(({ id }) => id === rule)?.title ?? rule}: ${formatNumber(ids.length)}</li>`;
+  });
+  return html`<details class="fold" id="mended" open>
+    <summary>${count(trend.mended_issues.length, 'issue')} mended since ${formatTime(trend.since.timestamp)}</summary><ul>${byRule}</ul>
+  </details>`;
 }
 
 function runsTable({ categories }: Review, runs: HistoryEntry[]): Markup {

@@ -59,9 +59,10 @@ function trendLine({ trend, result }: Review): Content {
   const movement = change === 0 ? 'Same score' : `${change > 0 ? '▲ Up' : '▼ Down'} ${count(Math.abs(change), 'point')}`;
   const since = trend.since.commit ? shortCommit(trend.since.commit) : formatTime(trend.since.timestamp);
   const added = count(trend.new_issues.length, 'new issue');
+  const mended = `${formatNumber(trend.mended_issues.length)} mended`;
   return html`<p class="aside" id="trend"><strong>${movement}</strong> since ${since}:
     ${trend.new_issues.length > 0 ? html`<a href="#issues" data-filter="${JSON.stringify({ state: 'new' })}">${added}</a>` : added},
-    ${formatNumber(trend.mended_issues.length)} mended.</p>`;
+    ${trend.mended_issues.length > 0 ? html`<a href="#mended">${mended}</a>` : mended}.</p>`;
 }
 
 function categories(review: Review): Markup {

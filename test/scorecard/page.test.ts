@@ -1,0 +1,285 @@
+import { describe, expect, it } from 'vitest';
+import { RULES } from '../../src/rules/index.js';
+import { CHROMIUM, openEverything, seriousViolations, soon, useBrowser } from './browser.js';
+import { issue, mutation, reviewWithIssues, runOn, sampleReview } from './sample.js';
+
+const MENDED = ['retired-rule:0a', 'retired-rule:0b'];
+const TREND = { since: { timestamp: '2026-03-19T08:00:00.000Z', commit: 'abc1234def', score: 71 }, new_issues: ['zone'], mended_issues: MENDED };
+const HISTORY = [runOn(1, { score: 50 }), runOn(2, { score: 90, depth: 'quick' }), runOn(3, { score: 60 }), runOn(4, { score: 64, scoring_version: 2 })];
+const PHONE = { width: 360, height: 740 };
+
+const listed = (page) => page.locator('#issues .issue .title').allTextContents();
+const rowNames = (page) => page.locator('#files tbody th').allTextContents();
+const words = async (locator) => (await locator.innerText()).replace(/\s+/g, ' ').trim();
+
+describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
+  const open = useBrowser();
+
+  describe('first screen', () => {
+    it('gives the score, the decision and the five categories, without scripts too', async () => {
+      const page = await open(sampleReview(), { javaScriptEnabled: false });
+      expect(await words(page.locator('.headline'))).toBe('68/100 ✕ IMPROVE');
+      expect(await page.locator('.categories .points').allTextContents()).toEqual(['27/30', '11/25', '20/20', '4/15', '6/10']);
+    });
+
+    it('shows what blocks and the first fix with its gain, without scrolling', async () => {
+      const page = await open(sampleReview(), { viewport: { width: 1280, height: 800 } });
+      const first = page.locator('.fix summary').first();
+      const { y, height } = await first.boundingBox();
+      expect(await page.locator('.triggered .title').allTextContents()).toEqual(['Tests verify nothing']);
+      expect(await words(first)).toMatch(/^1 Make the test check something Blocks .* \+4\.3 points$/);
+      expect(y + height).toBeLessThan(800);
+    });
+
+    it('says what changed since the last comparable run, and leads to the new issues', async () => {
+      const page = await open(sampleReview({ trend: TREND }));
+      await page.getByRole('link', { name: '1 new issue' }).click();
+      expect(await words(page.locator('#trend'))).toBe('▼ Down 3 points since abc1234: 1 new issue, 2 mended.');
+      expect(await listed(page)).toEqual(['Zone edge untested']);
+    });
+  });
+
+  describe('drill-down', () => {
+    it('counts the mended issues by rule', async () => {
+      const { title } = RULES.find((rule) => rule.id === 'flaky-test');
+      const page = await open(sampleReview({ trend: { ...TREND, mended_issues: [...MENDED, 'flaky-test:1c'] } }), { history: HISTORY });
+      expect(await page.locator('#mended li').allTextContents()).toEqual(['retired-rule: 2', `${title}: 1`]);
+    });
+
+    it('opens a criterion by keyboard to its rate, excerpt, witness and example', async () => {
+      const page = await open(sampleReview());
+      const criterion = page.locator('#catch_boundary_errors');
+      const { example } = RULES.find((rule) => rule.id === 'uncaught-boundary-shift');
+      await criterion.locator('summary').press('Enter');
+      expect(await criterion.locator('.rate dd').allTextContents()).toEqual(['2 of 3 mutants', '67%', '90%']);
+      expect(await words(criterion.locator('.excerpt .here'))).toBe('▸ 3 return age >= 65 ? 2 : 4;');
+      expect(await words(criterion.locator('.witness'))).toBe('fare(65) gives 2, but with the change 4');
+      await soon(() => criterion.locator('.pair > :last-child .line > :last-child').allTextContents()).toEqual(example.after.trim().split('\n'));
+    });
+
+    it('opens a fix to its own issues only', async () => {
+      const page = await open(sampleReview());
+      await page.getByText('Test the pension age').click();
+      await soon(() => page.locator('#fixes .issue .title').allTextContents()).toEqual(['Pension age untested']);
+    });
+  });
+
+  describe('issue filters', () => {
+    it.each([
+      ['severity', 'low', ['Zone edge untested']],
+      ['category', 'mutation_resistance', ['Pension age untested', 'Zone edge untested']],
+      ['file', 'test/fare.test.ts', ['Test checks nothing']],
+    ])('keeps the issues whose %s is %s', async (name, value, titles) => {
+      const page = await open(sampleReview());
+      await page.selectOption(`#issues [name=${name}]`, value);
+      expect(await listed(page)).toEqual(titles);
+    });
+
+    it('searches for every word, in any case and field', async () => {
+      const page = await open(sampleReview());
+      await page.getByLabel('Search issues').fill('UNTESTED fare.ts');
+      expect(await listed(page)).toEqual(['Pension age untested']);
+    });
+
+    it('says when filters together match nothing, and clears them', async () => {
+      const page = await open(sampleReview());
+      await page.getByLabel('Severity').selectOption('low');
+      await page.getByLabel('Search issues').fill('pension');
+      expect(await words(page.locator('#issues .paging'))).toBe('No issue matches.');
+      await page.getByRole('button', { name: 'Clear' }).click();
+      await soon(() => listed(page)).toEqual(['Test checks nothing', 'Pension age untested', 'Zone edge untested']);
+    });
+
+    it('draws a page of 5,000 issues at a time, yet searches them all', async () => {
+      const page = await open(reviewWithIssues(Array.from({ length: 5000 }, (_, index) => issue(`n${index}`))));
+      await page.locator('#issues').getByRole('button', { name: 'Show more' }).click();
+      expect(await page.locator('#issues [role=status]').innerText()).toBe('Showing 60 of 5,000 issues');
+      await page.getByLabel('Search issues').fill('n4999');
+      expect(await listed(page)).toEqual(['Issue n4999']);
+    });
+  });
+
+  describe('risk table', () => {
+    it('starts with the riskiest file and turns round on request', async () => {
+      const page = await open(sampleReview());
+      expect(await rowNames(page)).toEqual(['src/zones/zone.ts', 'src/fare.ts', 'src/types.ts']);
+      await page.getByRole('button', { name: 'Risk' }).press('Enter');
+      expect(await rowNames(page)).toEqual(['src/types.ts', 'src/fare.ts', 'src/zones/zone.ts']);
+    });
+
+    it('sorts unknown coverage after the lowest and the highest', async () => {
+      const page = await open(sampleReview());
+      await page.getByRole('button', { name: 'Lines covered' }).click();
+      expect(await rowNames(page)).toEqual(['src/zones/zone.ts', 'src/fare.ts', 'src/types.ts']);
+    });
+
+    it('opens a file to its functions, riskiest first', async () => {
+      const page = await open(sampleReview());
+      await page.locator('#files summary').first().click();
+      await soon(() => page.locator('.nested code').allTextContents()).toEqual(['inner', 'outer']);
+    });
+
+    it('ranks the functions of all files together', async () => {
+      const page = await open(sampleReview());
+      await page.getByLabel('Rows').selectOption('functions');
+      expect(await page.locator('#files code').allTextContents()).toEqual(['inner', 'fare', 'outer']);
+    });
+  });
+
+  describe('mutants', () => {
+    it('lists each uncaught mutant with its reason', async () => {
+      const page = await open(sampleReview());
+      expect(await page.locator('.mutant .tag').allTextContents()).toEqual(['An input is missing', 'No test reaches it']);
+    });
+
+    it('shows a survivor in the source with its reason, and comes back to the same place', async () => {
+      const page = await open(sampleReview());
+      await page.locator('.mutant summary').first().click();
+      await page.getByRole('button', { name: 'Show in the source' }).click();
+      expect(await words(page.locator('mte-file .diff-new'))).toBe('return age > 65 ? 2 : 4;');
+      await soon(() => page.locator('mte-drawer-mutant').getByText(/no test passes exactly 65/i).count()).toBe(1);
+      await page.getByRole('link', { name: 'Back to the scorecard' }).click();
+      expect(await words(page.locator(':focus'))).toBe('Show in the source');
+      expect(await page.title()).toBe('IMPROVE 68/100 · tram · test-architect');
+    });
+
+    it('opens a link straight to a file of the viewer', async () => {
+      const page = await open(sampleReview(), { hash: '#mutant/zones/zone.ts' });
+      expect(await words(page.locator('mte-file tr.line').first())).toContain('export const inner = (km: number) => km < 3;');
+    });
+  });
+
+  describe('chart', () => {
+    it('joins only comparable runs, in the score and in each category', async () => {
+      const page = await open(sampleReview(), { history: HISTORY });
+      expect(await page.locator('.plot [data-run]').count()).toBe(4);
+      expect(await page.locator('.join').evaluateAll((lines) => lines.map((line) => line.dataset.runs))).toEqual(Array(6).fill('0-2'));
+    });
+
+    it('draws a higher score higher', async () => {
+      const page = await open(sampleReview(), { history: HISTORY });
+      const heights = await page.locator('.plot [data-run] path').evaluateAll((points) => points.map((point) => point.getBoundingClientRect().y));
+      expect([0, 1, 2, 3].sort((a, b) => heights[a] - heights[b]).map((index) => HISTORY[index].score)).toEqual([90, 64, 60, 50]);
+    });
+
+    it('reads out the run that the keys or the pointer choose', async () => {
+      const page = await open(sampleReview(), { history: HISTORY });
+      await page.locator('.plot').press('ArrowLeft');
+      expect(await page.locator('.readout').innerText()).toMatch(/^Score 60, .*2026-03-03/);
+      await page.locator('.plot [data-run="1"] path').hover();
+      expect(await page.locator('.readout').innerText()).toMatch(/^Score 90, .*quick depth/);
+    });
+  });
+
+  describe('appearance', () => {
+    const packages = [{ name: 'tram', dir: 'packages/tram', score: 68, decision: 'IMPROVE', categories: {}, auto_fail: ['AF-002'], critical_issues: 1 }];
+    const crowded = sampleReview({ trend: TREND, packages, alerts: ['The change adds a waiver.'], notices: ['Coverage is estimated.'] });
+    const pageColour = (page) => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+
+    it.each(['light', 'dark'])('has no serious accessibility violation in %s, with everything open', async (colorScheme) => {
+      const page = await open(crowded, { history: HISTORY, colorScheme });
+      await openEverything(page);
+      expect(await seriousViolations(page)).toEqual([]);
+    });
+
+    it.each(['light', 'dark'])('has no serious accessibility violation in the %s source viewer', async (colorScheme) => {
+      const page = await open(sampleReview(), { hash: '#mutant/fare.ts', colorScheme });
+      await page.locator('mte-file .mutant-dot').first().waitFor();
+      expect(await seriousViolations(page)).toEqual([]);
+    });
+
+    it('fits a phone with everything open', async () => {
+      const page = await open(crowded, { history: HISTORY, viewport: PHONE });
+      await openEverything(page);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.width);
+    });
+
+    it('follows a dark system until the reader chooses light', async () => {
+      const page = await open(sampleReview(), { colorScheme: 'dark' });
+      expect(await pageColour(page)).toBe('rgb(17, 19, 23)');
+      await page.getByRole('button', { name: 'Dark', pressed: true }).click();
+      expect(await pageColour(page)).toBe('rgb(245, 246, 248)');
+    });
+
+    it('prints dark on white, without its controls', async () => {
+      const page = await open(sampleReview(), { colorScheme: 'dark' });
+      await page.emulateMedia({ media: 'print' });
+      expect(await page.evaluate(() => getComputedStyle(document.body).color)).toBe('rgb(24, 28, 36)');
+      expect(await page.locator('nav:visible, form:visible').count()).toBe(0);
+    });
+  });
+
+  describe('text that looks like markup', () => {
+    const MARKUP = `</script><!--<script><img src=x onerror="document.title='ran'">'" &amp; $& \u2028`;
+    const file = `src/${MARKUP.replace('/', '')}.ts`;
+    const texts = { [file]: `// ${MARKUP}\n\n  return age >= 65;\n` };
+
+    function reviewOfMarkup() {
+      const at = { file_path: file, line_number: 1 };
+      const [fix] = sampleReview().fixes;
+      const [risk] = sampleReview().files;
+      const prose = { title: MARKUP, test: MARKUP, description: MARKUP, fix: MARKUP, command: MARKUP };
+      return reviewWithIssues([issue(MARKUP, { ...at, ...prose, mutant: 'm' })], {
+        mutations: [mutation('m', { file_path: file, detail: MARKUP, replacement: MARKUP, witness: { call: MARKUP, original: '1', mutated: '2' } })],
+        fixes: [{ ...fix, ...at, title: MARKUP, fix: MARKUP, issues: [MARKUP] }],
+        files: [{ ...risk, ...at, functions: [{ ...risk.functions[0], name: MARKUP }] }],
+        result: { reasoning: MARKUP },
+        alerts: [MARKUP],
+        notices: [MARKUP],
+      });
+    }
+
+    it('stays text in the summary, the lists and the excerpts', async () => {
+      const page = await open(reviewOfMarkup(), { texts, history: [runOn(1, { commit: '"><img>' })] });
+      await openEverything(page);
+      await page.getByLabel('File', { exact: true }).selectOption(file);
+      expect(await page.locator('.reasoning, #fixes .title, #issues .title, #files code').allTextContents()).toEqual(Array(5).fill(MARKUP));
+      expect(await page.locator('#fixes .here > :last-child').textContent()).toBe(`// ${MARKUP}`);
+      expect(await page.locator('img').count()).toBe(0);
+    });
+
+    it('stays text in the source viewer', async () => {
+      const page = await open(reviewOfMarkup(), { texts });
+      await page.locator('.mutant summary').click();
+      await page.getByRole('button', { name: 'Show in the source' }).click();
+      expect(await page.locator('mte-file .diff-new').last().textContent()).toContain(MARKUP.trim());
+      expect(await page.locator('img').count()).toBe(0);
+    });
+  });
+
+  describe('other kinds of review', () => {
+    const bare = { mutations: [], fixes: [], files: [], auto_fail: [] };
+    const unscored = { score: null, decision: null };
+
+    it.each([
+      ['static', { result: unscored, scope: { mode: 'static' } }, 'Not scored No decision', 'Tests read, not run'],
+      ['shard', { result: unscored, scope: { mode: 'shard', shard: { index: 2, total: 3 } } }, 'Not scored No decision', 'Shard 2 of 3'],
+      ['change', { scope: { since: { ref: 'main', base: 'abc' } } }, '68/100 ✕ IMPROVE', 'Changes since main'],
+    ])('heads a %s review with what it is', async (_, fields, headline, scope) => {
+      const page = await open(sampleReview({ ...bare, ...fields }));
+      expect(await words(page.locator('.headline'))).toBe(headline);
+      expect(await words(page.locator('.heading'))).toContain(scope);
+    });
+
+    it('shows only the verdict when there is nothing to review', async () => {
+      const page = await open(reviewWithIssues([], { ...bare, result: { score: null, decision: 'APPROVED' }, scope: { mode: 'nothing' } }));
+      expect(await words(page.locator('.headline'))).toBe('Nothing to review ✓ APPROVED');
+      expect(await page.locator('section').count()).toBe(0);
+    });
+
+    it('puts alerts above the verdict', async () => {
+      const page = await open(sampleReview({ alerts: ['The change adds 2 waivers.'] }));
+      expect(await words(page.locator('.alert:has(+ .verdict)'))).toBe('Alert: The change adds 2 waivers.');
+    });
+
+    it('tables the packages of a monorepo, failing ones first', async () => {
+      const each = { categories: { test_design: 9 }, auto_fail: [], critical_issues: 0 };
+      const packages = [
+        { ...each, name: 'maps', dir: 'packages/maps', score: 75, decision: 'APPROVED' },
+        { ...each, name: 'fares', dir: 'packages/fares', score: 88, decision: 'IMPROVE', auto_fail: ['AF-005'], critical_issues: 2 },
+      ];
+      const page = await open(sampleReview({ packages }));
+      expect(await words(page.locator('#packages tbody tr').first())).toBe('fares packages/fares ✕ IMPROVE AF-005 88 – 9 – – – 2');
+    });
+  });
+});
