@@ -1,0 +1,115 @@
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { describe, expect, it } from 'vitest';
+import { readDiff } from '../../src/review/change/diff.js';
+import { makeProject, scratchFolder } from '../support/project.js';
+import { commit, edit, git, makeRepository } from '../support/repository.js';
+
+const CART = 'export const total = 1;\nexport const tax = 2;\nexport const fee = 3;\n';
+const sinceMain = (root, options) => readDiff({ root, ref: 'main', ...options });
+
+describe('readDiff', () => {
+  it('joins committed, staged, unstaged and untracked changes', async () => {
+    const root = makeRepository({ 'a.js': 'a', 'b.js': 'b', 'c.js': 'c' });
+    commit(root, { 'a.js': 'committed' });
+    edit(root, { 'b.js': 'staged', 'c.js': null, 'crème [1] "x".js': 'untracked' });
+    git(root, 'add', 'b.js');
+
+    const { baseOverlay } = await sinceMain(root);
+
+    expect(Object.fromEntries(baseOverlay)).toEqual({ 'a.js': 'a', 'b.js': 'b', 'c.js': 'c', 'crème [1] "x".js': null });
+  });
+
+  it('leaves out what the other branch gained since they parted', async () => {
+    const root = makeRepository({ 'a.js': 'a' });
+    const base = git(root, 'rev-parse', 'HEAD');
+    git(root, 'switch', '--quiet', 'main');
+    commit(root, { 'a.js': 'later' });
+    git(root, 'switch', '--quiet', 'change');
+
+    expect(await sinceMain(root)).toMatchObject({ base, files: [], docsOnly: true });
+  });
+
+  it.each([['committed', commit], ['untracked', edit]])('sees a move whose new name is %s', async (_, apply) => {
+    const root = makeRepository({ 'src/cart.js': CART });
+    apply(root, { 'src/cart.js': null, 'src/basket.js': `${CART}// moved\n` });
+
+    expect((await sinceMain(root)).files).toEqual([{ was: 'src/cart.js', now: 'src/basket.js' }]);
+  });
+
+  it('takes paths from a project in a subfolder, and notes what it depends on beyond it', async () => {
+    const top = makeRepository({
+      'web app/package.json': '{ "dependencies": { "money": "*" } }', 'web app/a.js': 'a',
+      'money/package.json': '{ "name": "money" }', 'other/package.json': '{ "name": "other" }',
+    });
+    edit(top, { 'web app/a.js': 'b', 'money/index.js': '', 'money/README.md': '', 'other/index.js': '', 'pnpm-lock.yaml': '' });
+
+    expect(await sinceMain(path.join(top, 'web app'))).toMatchObject({ files: [{ was: 'a.js', now: 'a.js' }], outside: ['money/index.js', 'pnpm-lock.yaml'] });
+  });
+
+  it('leaves out the reports of this and earlier reviews', async () => {
+    const root = makeRepository({});
+    edit(root, { 'out/a.json': '', 'reports/test-architect/a.json': '', 'old/report.json': '', 'old/report.sarif': '', 'old/mutation.json': '' });
+
+    expect((await sinceMain(root, { omit: [path.join(root, 'out')] })).files).toEqual([]);
+  });
+
+  it('keeps a changed binary file out of the overlay', async () => {
+    const root = makeRepository({ 'test/logo.png': Buffer.from([0x89, 0, 0xff]) });
+    edit(root, { 'test/logo.png': Buffer.from([0x89, 0, 0xfe]) });
+
+    expect(await sinceMain(root)).toMatchObject({ docsOnly: false, baseOverlay: new Map() });
+  });
+});
+
+describe('a change to docs alone', () => {
+  const repository = () => makeRepository({ 'test/usage.test.js': "readFileSync('docs/usage.md');\n" });
+
+  it('may touch prose, pictures and paperwork', async () => {
+    const root = repository();
+    edit(root, { 'README.md': '', 'LICENSE': '', 'docs/testing.md': '', 'docs/flow.png': '', 'src/README.md': '', '.changeset/tea.md': '' });
+
+    expect((await sinceMain(root)).files).toEqual([]);
+  });
+
+  it.each([
+    'package-lock.json', 'vitest.config.ts', 'test/fixtures/README.md', 'test/page.md', 'src/__snapshots__/a.test.ts.snap',
+    'src/prompts/greeting.md', 'docs/theme.js', 'docs/usage.md', 'words.txt', 'history.json',
+  ])('does not touch %s', async (file) => {
+    const root = repository();
+    edit(root, { [file]: 'changed' });
+
+    expect((await sinceMain(root)).docsOnly).toBe(false);
+  });
+});
+
+describe('a diff that git cannot give', () => {
+  function shallowClone(...flags) {
+    const origin = makeRepository({});
+    commit(origin, { 'a.js': 'a' });
+    const clone = scratchFolder();
+    git(clone, 'clone', '--quiet', '--depth', '1', ...flags, pathToFileURL(origin).href, '.');
+    return clone;
+  }
+
+  it('is refused outside a repository', async () => {
+    await expect(sinceMain(makeProject({}))).rejects.toThrow('Run `git init`');
+  });
+
+  it('is refused for an unknown ref', async () => {
+    await expect(readDiff({ root: makeRepository({}), ref: 'mian' })).rejects.toThrow('Git does not know "mian".');
+  });
+
+  it('points to the remote branch when there is no local one', async () => {
+    await expect(sinceMain(shallowClone('--no-single-branch'))).rejects.toThrow('Use --since origin/main.');
+  });
+
+  it.each([['one branch', []], ['all branches', ['--no-single-branch']]])('names a command that mends a shallow clone of %s', async (_, flags) => {
+    const options = { root: shallowClone(...flags), ref: 'origin/main' };
+    const { fix } = await readDiff(options).catch((error) => error);
+
+    git(options.root, .../`git ([^`]+)`/.exec(fix)[1].split(' '));
+
+    expect((await readDiff(options)).files).toEqual([{ was: null, now: 'a.js' }]);
+  });
+});

@@ -1,0 +1,42 @@
+import path from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { detectRunner, installCommand } from '../../src/project/runner-kind.js';
+import { makeProject } from '../support/project.js';
+
+const manifest = (fields) => ({ 'package.json': JSON.stringify(fields) });
+const uninstalled = (files) => makeProject(files, { packages: [] });
+
+describe('detectRunner', () => {
+  it.each([
+    ['vitest', manifest({ devDependencies: { vitest: '4', '@testing-library/jest-dom': '6' } })],
+    ['vitest', { ...manifest({ scripts: { test: 'jest' } }), 'vitest.config.ts': '' }],
+    ['jest', manifest({ scripts: { test: 'jest --ci' }, devDependencies: { vitest: '4', jest: '29' } })],
+    ['jest', { 'jest.config.js': '' }],
+    ['jest', manifest({ scripts: { test: 'react-scripts test' } })],
+    ['mocha', { '.mocharc.yml': '' }],
+    ['none', {}],
+  ])('says %s for %j', (expected, files) => {
+    expect(detectRunner(uninstalled(files))).toBe(expected);
+  });
+
+  it('takes an installed Vitest when nothing is declared', () => {
+    expect(detectRunner(makeProject({}))).toBe('vitest');
+  });
+
+  it("takes the workspace's runner for one of its packages", () => {
+    const root = uninstalled({ ...manifest({ workspaces: ['app'], devDependencies: { jest: '29' } }), 'app/package.json': '{}' });
+
+    expect(detectRunner(path.join(root, 'app'))).toBe('jest');
+  });
+});
+
+describe('installCommand', () => {
+  it.each([
+    ['npm install', {}],
+    ['npm ci', { 'package-lock.json': '' }],
+    ['pnpm install', { 'pnpm-lock.yaml': '' }],
+    ['yarn install', manifest({ packageManager: 'yarn@4.1.0' })],
+  ])('is %s for %j', (expected, files) => {
+    expect(installCommand(uninstalled(files))).toBe(expected);
+  });
+});
