@@ -16,10 +16,12 @@ export interface Trial {
   probes?: { size: number; observe?: boolean; mutant?: number; watch?: number; usualLoopRounds?: number };
   /** Stop at the first failure of any test but these. */
   bailExcept?: number[];
-  /** End the trial when no test starts or ends for this long, beyond the running test's own time limit. */
+  /** End the trial when no test starts for this long. Five minutes by default. */
   patienceMs?: number;
-  /** Keep what the trial writes in the copy, until the next trial without this flag has ended. */
-  keepWrites?: boolean;
+  /** Memory that the trial may use on top of the configured limit. */
+  extraMemoryMb?: number;
+  /** Leave what the trial writes under the scratch home and temp folders, as a real run would. */
+  keepScratch?: boolean;
 }
 
 export interface TrialError {
@@ -46,6 +48,8 @@ export interface TestResult {
   error?: TrialError;
   ms: number;
   counts?: Counts;
+  /** Probes hit in child processes and threads while it ran. */
+  outside?: number[];
 }
 
 /** Ways in which a trial reached beyond its own process. */
@@ -67,17 +71,25 @@ export interface TrialResult {
   effects: Effect[];
   /** Counts outside any test. */
   counts?: Counts;
-  /** Probes hit in child processes and threads. */
-  outside?: number[];
+  /** Probes hit in child processes, threads and global setup. */
+  outside: number[];
   closest?: [probe: number, left: number, right: number][];
-  /** Project files that were imported. Only with `observe`. */
+  /** Project files that were imported, and those that were read as text. Only in a worker's first trial. */
   modules?: string[];
+  readFiles?: string[];
   /** The count of the `watch` probe. */
   watched: number;
   /** Whether code loaded by an earlier trial ran during this one. */
   staleCode: boolean;
   loopRounds: number;
+  /** Without the worker's start. */
   ms: number;
+  memoryMb: number;
+}
+
+export interface FailedTest extends TestFileRef {
+  index: number;
+  error: string;
 }
 
 export interface RunnerOptions {
@@ -93,6 +105,10 @@ export interface RunnerOptions {
 /** One disposable copy of the project with its own Vitest. It runs one trial at a time. */
 export interface Runner {
   info: VitestInfo;
+  /** Whether workers can be reused on this version of Vitest. */
+  canWarm: boolean;
+  /** Project files that the config and global setup import, and whether global setup claims a port, a service or a path outside the copy. */
+  setup: { modules: string[]; sharesResource: boolean };
   /** The project's folder inside the copy. */
   dir: string;
   /** A scratch folder that trials may write to and that is never restored. */
@@ -100,10 +116,10 @@ export interface Runner {
   run(trial: Trial): Promise<TrialResult>;
   /** Ends the warm worker and undoes whatever trials wrote. */
   reset(): Promise<void>;
-  /** Starts Vitest anew on an overlay, so that config and global setup see it. Returns the probes they hit. */
-  restart(overlay: Overlay): Promise<number[]>;
-  /** Runs files one after another in one go, as a plain run would, and returns the names of the tests that failed. */
-  runTogether(files: TestFileRef[]): Promise<{ file: string; name: string; error: string }[]>;
+  /** Starts Vitest anew on an overlay, so that config and global setup see it. */
+  restart(overlay: Overlay, probeCount?: number): Promise<void>;
+  /** Runs files one after another in one go, as a plain run would. Null when that run broke off. */
+  runTogether(files: TestFileRef[]): Promise<FailedTest[] | null>;
   /** Runs the untouched files under the project's coverage provider. Null when it has none or it fails. */
   coverage(files: TestFileRef[], sources: string[]): Promise<Coverage | null>;
   close(): Promise<void>;
@@ -112,4 +128,9 @@ export interface Runner {
 /** Vitest could not start: it is not installed, or its config or global setup fails. */
 export class StartError extends Error {
   override name = 'StartError';
+}
+
+/** The configured build command failed on the files of a trial. */
+export class BuildError extends StartError {
+  override name = 'BuildError';
 }

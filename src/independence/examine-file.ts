@@ -1,0 +1,59 @@
+import { stableHash } from '../model/stable-hash.js';
+import { NO_JOURNAL, type Baseline, type Journal, type Trust } from '../runner/baseline.js';
+import type { TrialResult } from '../runner/runner.js';
+import { EFFORT, type OrderPlan } from './orders.js';
+import { reorderFile } from './reorder.js';
+import { repeatFile } from './repeat.js';
+import { failuresOf, type Observation, type Subject } from './subject.js';
+
+export interface Examination {
+  baseline: Baseline;
+  observations: Observation[];
+  /** Null when its tests were not reordered. */
+  testsRunAlone: number | null;
+}
+
+export interface ExaminationPlan extends OrderPlan {
+  /** Asked once the file has run, since the answers depend on what it reached and on the time left. */
+  needsRepeats(result: TrialResult): boolean;
+  needsReordering(): boolean;
+  fingerprintOf(result: TrialResult): string;
+  journal: Journal;
+}
+
+const UNCHECKED: Trust = { probed: true, warm: false, noisy: false, unreliable: [], doubted: [], selectable: false };
+
+/** Runs a test file with probes, then repeats and reorders it in the same worker. */
+export async function examineFile(subject: Subject, plan: ExaminationPlan): Promise<Examination> {
+  const first = await subject.probed({ warm: true, observe: true, keepScratch: true });
+  const fingerprint = plan.fingerprintOf(first);
+  const isClean = failuresOf(first).length === 0;
+  // A failure may be the machine's or a service's doing, so it is never taken from an earlier run or kept for a later one.
+  const journal = isClean ? plan.journal : NO_JOURNAL;
+  const repeatKey = stableHash('repeat', fingerprint, plan.depth);
+  const known = journal.get<Trust>(repeatKey);
+  const needsRepeats = !known && (!isClean || plan.needsRepeats(first));
+  const repeated = needsRepeats ? await repeatFile(subject, first, EFFORT[plan.depth].repeats) : { result: first, trust: known ?? UNCHECKED, observations: [] };
+  if (needsRepeats && repeated.trust.unreliable.length + repeated.trust.doubted.length === 0) journal.set(repeatKey, repeated.trust);
+
+  const baseline: Baseline = { ...repeated.trust, file: subject.file, result: repeated.result, fingerprint: repeated.result === first ? fingerprint : plan.fingerprintOf(repeated.result) };
+  if (!plan.needsReordering()) return { baseline, observations: repeated.observations, testsRunAlone: null };
+
+  const alwaysFailing = repeated.observations.filter(({ kind }) => kind === 'always-fails').map(({ test }) => test);
+  const orderKey = stableHash('reorder', fingerprint, plan.depth, plan.seed, plan.testsAlone);
+  let reordered = journal.get<Awaited<ReturnType<typeof reorderFile>>>(orderKey);
+  if (!reordered) {
+    if (first.effects.includes('writes')) await subject.reset();
+    reordered = await reorderFile(subject, baseline, alwaysFailing, plan);
+    if (reordered.observations.every(({ kind }) => kind === 'order' || kind === 'fails-alone')) journal.set(orderKey, reordered);
+  }
+
+  const { observations, testsRunAlone } = reordered;
+  const explained = new Set(observations.filter(({ kind }) => kind === 'order').map(({ test }) => test));
+  const flaky = observations.filter(({ kind }) => kind === 'flaky').map(({ test }) => test);
+  return {
+    baseline: { ...baseline, unreliable: [...baseline.unreliable, ...flaky], selectable: baseline.selectable && observations.length === 0 },
+    observations: [...repeated.observations.filter(({ kind, test }) => kind !== 'always-fails' || !explained.has(test)), ...observations],
+    testsRunAlone,
+  };
+}

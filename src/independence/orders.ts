@@ -1,0 +1,44 @@
+import type { Depth } from '../model/evidence.js';
+import { stableRandom } from '../model/stable-hash.js';
+import type { TestResult } from '../runner/runner.js';
+import type { Order } from './subject.js';
+
+export const EFFORT: Record<Depth, { repeats: number; shuffles: number; testsAlone: number; pairsUpTo: number }> = {
+  quick: { repeats: 1, shuffles: 0, testsAlone: 0, pairsUpTo: 0 },
+  standard: { repeats: 2, shuffles: 2, testsAlone: 200, pairsUpTo: 0 },
+  full: { repeats: 4, shuffles: 4, testsAlone: Number.POSITIVE_INFINITY, pairsUpTo: 12 },
+};
+
+export interface OrderPlan {
+  depth: Depth;
+  seed: number;
+  /** This file's share of the tests that run alone. */
+  testsAlone: number;
+}
+
+/** The orders to try on the tests that ran, and the tests to run alone. */
+export function planOrders(tests: TestResult[], { depth, seed, testsAlone }: OrderPlan): { orders: Order[]; alone: number[] } {
+  const { shuffles, pairsUpTo } = EFFORT[depth];
+  const indexes = tests.map(({ index }) => index);
+  const alone = tests
+    .map(({ index, path }) => ({ index, rank: stableRandom(seed, 'alone', ...path) }))
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, testsAlone)
+    .map(({ index }) => index);
+  if (tests.length < 2) return { orders: [], alone };
+  const shuffled = Array.from({ length: tests.length > 2 ? shuffles : 0 }, (_, turn) => ({ shuffleSeed: seed + turn }));
+  const pairs = tests.length > pairsUpTo || tests.length === 2 ? [] : indexes.flatMap((a) => indexes.filter((b) => b !== a).map((b) => ({ tests: [a, b] })));
+  return { orders: [{ tests: indexes.toReversed() }, ...shuffled, ...pairs], alone };
+}
+
+/** Splits the tests that may run alone among the files, in proportion to how many each has. */
+export function shareTestsAlone(testCounts: number[], depth: Depth): number[] {
+  const { testsAlone } = EFFORT[depth];
+  const total = testCounts.reduce((sum, count) => sum + Math.max(count, 1), 0);
+  let before = 0;
+  return testCounts.map((count) => {
+    const from = before;
+    before += Math.max(count, 1);
+    return Number.isFinite(testsAlone) ? Math.round((testsAlone * before) / total) - Math.round((testsAlone * from) / total) : Number.MAX_SAFE_INTEGER;
+  });
+}

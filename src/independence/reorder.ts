@@ -1,0 +1,105 @@
+import { limitsFor, type Baseline } from '../runner/baseline.js';
+import type { TrialResult } from '../runner/runner.js';
+import { findOther } from './find-other.js';
+import { planOrders, type OrderPlan } from './orders.js';
+import { plainRound, waveringIn } from './repeat.js';
+import { errorOf, failedIn, passedIn, type Observation, type Order, type Subject } from './subject.js';
+
+/** One polluter often fails many tests. Finding the other test costs a dozen runs, so it is done for the first few. */
+const MOST_TRACED = 5;
+const SEEDS_TRIED = 12;
+
+interface Runs {
+  /** The quickest run that the file allows. It points at suspects and proves nothing. */
+  quick(order: Order): Promise<TrialResult>;
+  /** Two fresh runs of the untouched code, shared by all who ask about that order. */
+  twice(order: Order): Promise<TrialResult[]>;
+  subject: Subject;
+}
+
+/** Runs a file's tests in other orders and alone, and traces each change of result to its cause. */
+export async function reorderFile(subject: Subject, baseline: Baseline, alwaysFailing: number[], plan: OrderPlan): Promise<{ observations: Observation[]; testsRunAlone: number }> {
+  const runs = runsOf(subject, baseline);
+  const ran = baseline.result.tests.filter(({ state }) => state !== 'skipped');
+  const steady = ran.filter(({ index }) => !baseline.unreliable.includes(index)).map(({ index }) => index);
+  const { orders, alone } = planOrders(ran, plan);
+  if (ran.length < 2) return { observations: [], testsRunAlone: alone.length };
+
+  const suspects = new Map<number, Order>();
+  for (const order of [...alone.filter((test) => steady.includes(test)).map((test) => ({ tests: [test] })), ...orders]) {
+    const result = await runs.quick(order);
+    for (const test of steady) if (failedIn(result, test) && !suspects.has(test)) suspects.set(test, { tests: result.ran });
+  }
+  // A test that fails where it stands may be sound, and broken by one above it.
+  for (const test of alwaysFailing) if (passedIn(await runs.quick({ tests: [test] }), test)) suspects.set(test, {});
+
+  const observations: Observation[] = [];
+  for (const [test, order] of [...suspects].sort(([a], [b]) => a - b)) {
+    const traced = observations.filter(({ kind }) => kind === 'order').length;
+    observations.push(...(await diagnose(runs, baseline, test, order, traced < MOST_TRACED)));
+  }
+  return { observations, testsRunAlone: alone.length };
+}
+
+async function diagnose(runs: Runs, baseline: Baseline, test: number, order: Order, trace: boolean): Promise<Observation[]> {
+  const inOrder = await runs.twice(order);
+  if (!inOrder.some((run) => failedIn(run, test))) return [];
+  const alone = await runs.twice({ tests: [test] });
+  const failsAlone = alone.every((run) => failedIn(run, test));
+  const error = errorOf(inOrder[0]!, test);
+
+  // Two results that agree could still be luck, so both sides of the difference are run further before it is blamed on order.
+  const [bad, good] = failsAlone ? [{ tests: [test] }, {}] : [order, { tests: [test] }];
+  for (const [side, holds] of [[bad, failedIn], [good, passedIn]] as const) {
+    const seen = [...(await runs.twice(side)), ...(trace ? [await runs.quick(side), await runs.quick(side)] : [])];
+    if (seen.every((run) => holds(run, test))) continue;
+    const more = [...(await runs.twice(side)), ...(await plainRound(runs.subject, side, 4))];
+    if (more.every((run) => holds(run, test))) continue;
+    const wavering = waveringIn(more, test, side);
+    return wavering ? [wavering] : [];
+  }
+
+  const before = (ran: number[]): number[] => ran.slice(0, ran.indexOf(test));
+  const holds = failsAlone ? passedIn : failedIn;
+  const candidates = before(failsAlone ? baseline.result.ran : inOrder[0]!.ran);
+  const found = trace ? await findOther(candidates, async (some) => holds(await runs.quick({ tests: [...some, test] }), test)) : null;
+  const other = found !== null && (await runs.twice({ tests: [found, test] })).every((run) => holds(run, test)) ? found : null;
+  if (failsAlone) {
+    const own = errorOf(alone[0]!, test);
+    return [{ kind: 'order', relation: 'needs', test, other, error: own, order: { tests: [test] } }, { kind: 'fails-alone', test, error: own }];
+  }
+  const tests = other === null ? [...candidates, test] : [other, test];
+  return [{ kind: 'order', relation: 'breaks', test, other, error, order: await asVitestWouldRun(runs, test, tests) }];
+}
+
+/** Vitest cannot be given an order, only a seed. This looks for a seed under which the test fails. */
+async function asVitestWouldRun(runs: Runs, test: number, tests: number[]): Promise<Order> {
+  const declared = tests.toSorted((a, b) => a - b);
+  const selection = tests.length > 2 ? undefined : declared;
+  if (declared.every((index, position) => index === tests[position])) return { tests };
+  for (let shuffleSeed = 1; shuffleSeed <= SEEDS_TRIED; shuffleSeed++) {
+    if (failedIn(await runs.quick({ tests: selection, shuffleSeed }), test)) return { tests: selection, shuffleSeed };
+  }
+  return { shuffleSeed: 1 };
+}
+
+function runsOf(subject: Subject, baseline: Baseline): Runs {
+  const limits = limitsFor(baseline, 4);
+  const fresh = new Map<string, TrialResult[]>();
+  return {
+    subject,
+    async quick(order) {
+      if (!baseline.probed) return subject.plain({ ...order, ...limits });
+      const result = await subject.probed({ ...order, ...limits, warm: baseline.warm });
+      // A failed test may have left the worker in a state that would fail the next.
+      if (result.tests.some(({ state, index }) => state === 'failed' && !baseline.unreliable.includes(index))) await subject.reset();
+      return result;
+    },
+    async twice(order) {
+      const key = JSON.stringify(order);
+      const known = fresh.get(key) ?? [await subject.plain({ ...order, ...limits }), await subject.plain({ ...order, ...limits })];
+      fresh.set(key, known);
+      return known;
+    },
+  };
+}

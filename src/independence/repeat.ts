@@ -1,0 +1,107 @@
+import { allProbesHit, WHOLE_FILE, type Trust } from '../runner/baseline.js';
+import type { TrialResult } from '../runner/runner.js';
+import { errorOf, failedIn, failuresOf, passedIn, type Observation, type Order, type Subject } from './subject.js';
+
+export interface Repeated {
+  /** The run to compare later trials with. */
+  result: TrialResult;
+  trust: Trust;
+  observations: Observation[];
+}
+
+const RUNS_PER_ROUND = 3;
+/** A worker is free to be replaced between runs; a few tries are enough to see two runs share one. */
+const MOST_RUNS_TO_COMPARE = 2;
+
+/** Repeats a file's first run, to learn which of its tests are steady and whether it may run warm. */
+export async function repeatFile(subject: Subject, first: TrialResult, repeats: number): Promise<Repeated> {
+  const again = (): Promise<TrialResult> => subject.probed({ warm: true, observe: true, keepScratch: true });
+  const later: TrialResult[] = [];
+  const loaded = first.tests.length > 0;
+  while (loaded && later.length < repeats && later.every((run) => sameStates(run, first))) later.push(await again());
+  const steady = later.every((run) => sameStates(run, first));
+  const differs = later.some((run) => !sameCounts(run, first));
+  while (steady && differs && later.length < MOST_RUNS_TO_COMPARE) later.push(await again());
+
+  const runs = [first, ...later];
+  // Counts that settle after the first run mean state kept in the worker. Counts that never settle mean chance.
+  const noisy = later.some((run) => !sameCounts(run, later[0] ?? run));
+  const warm = later.some((run) => !run.fresh) && runs.every((run) => sameStates(run, first)) && (!differs || (noisy && keepsReach(first, later)));
+  const trust: Trust = { probed: true, warm, noisy, unreliable: [], doubted: [], selectable: true };
+  if (runs.every((run) => failuresOf(run).length === 0)) return { result: first, trust, observations: [] };
+  return explainFailures(subject, runs, trust);
+}
+
+/** Something failed. Fresh runs of the untouched code tell a bad test from an effect of the probes or of a warm worker. */
+async function explainFailures(subject: Subject, probedRuns: TrialResult[], trust: Trust): Promise<Repeated> {
+  const first = probedRuns[0]!;
+  const plain = await plainRound(subject, {}, first.tests.length > 0 ? RUNS_PER_ROUND : 1);
+  const suspects = (): number[] => [...new Set([...probedRuns, ...plain].flatMap(failuresOf))].sort((a, b) => a - b);
+  const wavers = (test: number): boolean => plain.some((run) => failedIn(run, test)) && [...plain, first].some((run) => passedIn(run, test));
+  if (suspects().some(wavers) || (plain.length === 1 && plain[0]!.tests.length > 0)) plain.push(...(await plainRound(subject, {}, RUNS_PER_ROUND)));
+
+  const soundWhenPlain = (test: number): boolean => plain.every((run) => !failedIn(run, test));
+  const brokenIn = (run: TrialResult): boolean => failuresOf(run).some(soundWhenPlain) || run.tests.length < plain[0]!.tests.length;
+  await subject.reset();
+  const probed = brokenIn(first) ? await subject.probed({ observe: true }) : first;
+  const probesBreakIt = brokenIn(probed);
+
+  const observations: Observation[] = [];
+  const unreliable: number[] = [];
+  const doubted: number[] = [];
+  for (const test of suspects()) {
+    const failures = plain.filter((run) => failedIn(run, test));
+    if (failures.length === plain.length) {
+      unreliable.push(test);
+      if (test !== WHOLE_FILE) observations.push({ kind: 'always-fails', test, error: errorOf(failures[0]!, test) });
+      continue;
+    }
+    const wavering = waveringIn(probesBreakIt ? plain : [...plain, first], test);
+    if (wavering) observations.push(wavering);
+    if (wavering?.kind === 'flaky') unreliable.push(test);
+    else if (!probesBreakIt || failures.length > 0) doubted.push(test);
+  }
+  const calmest = plain.reduce((best, run) => (failuresOf(run).length < failuresOf(best).length ? run : best));
+  // A run that stopped early at its import knows little, so what the probed one loaded is kept as well.
+  const result = probesBreakIt ? { ...calmest, outside: [...allProbesHit(probed)] } : withStatesOf(calmest, probed);
+  return { result, trust: { ...trust, probed: !probesBreakIt, warm: trust.warm && probed === first, unreliable, doubted }, observations };
+}
+
+/** Runs that share a home and a temp folder, as runs on one machine do. */
+export async function plainRound(subject: Subject, order: Order, runs: number): Promise<TrialResult[]> {
+  await subject.reset();
+  const results: TrialResult[] = [];
+  while (results.length < runs && results.at(-1)?.end !== 'hung') results.push(await subject.plain({ ...order, keepScratch: true }));
+  return results;
+}
+
+/** Flaky takes two passes and two failures on the same code in the same order. Running out of time is only slow. */
+export function waveringIn(runs: TrialResult[], test: number, order?: Order): Observation | null {
+  const failures = runs.filter((run) => failedIn(run, test));
+  const passes = runs.filter((run) => passedIn(run, test));
+  const real = failures.filter((run) => (run.tests[test]?.error ?? run.errors[0])?.kind !== 'timeout' && run.end !== 'hung');
+  if (real.length >= 2 && passes.length >= 2) return { kind: 'flaky', test, error: errorOf(real[0]!, test), order };
+  return failures.length > 0 && real.length === 0 ? { kind: 'slow', test, error: errorOf(failures[0]!, test), order } : null;
+}
+
+function withStatesOf(plain: TrialResult, probed: TrialResult): TrialResult {
+  if (plain.tests.length !== probed.tests.length) return probed;
+  const tests = probed.tests.map((test, index) => ({ ...test, state: plain.tests[index]!.state, error: plain.tests[index]!.error }));
+  return { ...probed, tests, errors: plain.errors };
+}
+
+function sameStates(a: TrialResult, b: TrialResult): boolean {
+  const states = ({ end, errors, tests }: TrialResult): string => `${end} ${errors.length} ${tests.map(({ state }) => state).join()}`;
+  return states(a) === states(b);
+}
+
+function sameCounts(a: TrialResult, b: TrialResult): boolean {
+  const totals = (result: TrialResult): string => `${result.counts?.join()};${result.tests.map(({ counts }) => counts?.join()).join(';')}`;
+  return totals(a) === totals(b);
+}
+
+/** Whether the later runs, between them, still reach everything that the first did. */
+function keepsReach(first: TrialResult, later: TrialResult[]): boolean {
+  const reached = new Set(later.flatMap((run) => [...allProbesHit(run)]));
+  return [...allProbesHit(first)].every((probe) => reached.has(probe));
+}

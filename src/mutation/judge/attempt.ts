@@ -1,0 +1,78 @@
+import type { Mutant } from '../../model/mutant.js';
+import type { Instrumented, MutantProbes } from '../../model/probes.js';
+import { probesIn, type Baseline } from '../../runner/baseline.js';
+
+/** A test file as a judge of mutants. */
+export interface Jury {
+  baseline: Baseline;
+  /** Indexes of the tests whose failure earns points. */
+  effective: Set<number>;
+  /** For each probe, the tests that hit it; `OUTSIDE_TESTS` stands for imports and hooks. */
+  hits: Map<number, number[]>;
+  /** Probes hit in a child process, where nothing finer is known. */
+  outside: Set<number>;
+}
+
+export const OUTSIDE_TESTS = -1;
+
+export interface Outcome {
+  status: 'survived' | 'killed' | 'timeout' | 'not-measured';
+  /** The index of the test that failed. */
+  test?: number;
+  how?: 'assertion' | 'crash';
+  credited?: boolean;
+  note?: string;
+}
+
+/** One mutant before one test file. */
+export interface Attempt {
+  mutant: Mutant;
+  probes: MutantProbes | undefined;
+  jury: Jury;
+  /** `edit` is the reference: the real edit in a new process. `none` is for a mutant that provably changes nothing there. */
+  way: 'warm' | 'edit' | 'none';
+  /** The tests during which the mutant may make a difference. */
+  tests: number[];
+  outcome?: Outcome;
+}
+
+export function juryOf(baseline: Baseline, effective: Set<number>): Jury {
+  const hits = new Map<number, number[]>();
+  const add = (probes: number[], test: number): void => {
+    for (const probe of probes) (hits.get(probe) ?? hits.set(probe, []).get(probe))?.push(test);
+  };
+  add(probesIn(baseline.result.counts), OUTSIDE_TESTS);
+  for (const { counts, index } of baseline.result.tests) add(probesIn(counts), index);
+  return { baseline, effective, hits, outside: new Set(baseline.result.outside) };
+}
+
+/** Null when the file never reaches the mutant. */
+export function planAttempt(mutant: Mutant, jury: Jury, code: Instrumented, realEditsOnly: boolean): Attempt | null {
+  const { baseline, hits, outside } = jury;
+  const probes = code.mutants.get(mutant.id);
+  const attempt = { mutant, probes, jury, tests: [] };
+  if (!baseline.result.tests.some(({ state }) => state !== 'skipped')) return null;
+  if (isBlindTo(mutant.file, jury, code, probes !== undefined) || (probes && outside.has(probes.reach))) return { ...attempt, way: 'edit' };
+  const reaching = probes && hits.get(probes.reach);
+  if (!probes || !reaching) return null;
+
+  const differing = baseline.noisy ? reaching : probes.mayDiffer.flatMap((probe) => hits.get(probe) ?? []);
+  const tests = [...new Set(differing)].sort((a, b) => a - b);
+  if (realEditsOnly) return { ...attempt, tests, way: 'edit' };
+  if (tests.length === 0) return { ...attempt, way: 'none', outcome: { status: 'survived' } };
+  return { ...attempt, tests, way: baseline.warm && probes.switch !== null ? 'warm' : 'edit' };
+}
+
+/** Whether the test file uses the source file in a way that probes cannot follow. */
+function isBlindTo(source: string, { baseline, hits, outside }: Jury, code: Instrumented, hasProbes: boolean): boolean {
+  const { modules = [], readFiles = [], effects } = baseline.result;
+  const loadedProbe = code.sources.get(source)?.loaded ?? -1;
+  const loaded = hits.has(loadedProbe) || outside.has(loadedProbe);
+  // Text that is read and not loaded may be run in a context where there are no probes.
+  if (baseline.probed && hasProbes) return readFiles.includes(source) && !loaded;
+  return loaded || modules.includes(source) || readFiles.includes(source) || effects.includes('spawns');
+}
+
+export function isDetection(outcome: Outcome | undefined): boolean {
+  return outcome?.status === 'killed' || outcome?.status === 'timeout';
+}

@@ -1,0 +1,68 @@
+import type { Mutant } from '../../model/mutant.js';
+import type { Instrumented } from '../../model/probes.js';
+import type { Overlay, Project } from '../../model/project.js';
+import { failedOutsideTests, limitsFor, WHOLE_FILE } from '../../runner/baseline.js';
+import { BuildError, type Runner, type Trial, type TrialResult } from '../../runner/runner.js';
+import { isDetection, OUTSIDE_TESTS, type Attempt, type Outcome } from './attempt.js';
+import { readTrial } from './read-trial.js';
+
+export interface Court {
+  project: Project;
+  code: Instrumented;
+}
+
+export function editedText(text: string, { span, replacement }: Mutant): string {
+  return text.slice(0, span.start) + replacement + text.slice(span.end);
+}
+
+/** The reference judge: the edit is written to the file and the whole test file runs in a new process. */
+export async function judgeByRealEdit(runner: Runner, attempt: Attempt, court: Court): Promise<Outcome> {
+  const { jury } = attempt;
+  const { baseline } = jury;
+  const run = (mutated: boolean, factor: number): Promise<TrialResult> =>
+    runner.run({ file: baseline.file, ...codeFor(attempt, court, mutated), ...limitsFor(baseline, factor), bailExcept: mutated ? toleratedTests(attempt) : undefined });
+  try {
+    const result = await run(true, 1);
+    const outcome = readTrial(result, jury);
+    if (!isDetection(outcome) || !mayBeChance(outcome, result, attempt)) return outcome;
+
+    const second = readTrial(await run(true, 2), jury);
+    if (!isDetection(second) || passesControl(await run(false, 2), second, attempt)) return second;
+    return { status: 'not-measured', note: `${baseline.file.file} also failed without the mutant when it was run again.` };
+  } catch (error) {
+    if (!(error instanceof BuildError)) throw error;
+    return { status: 'not-measured', note: 'The build command fails with this edit.' };
+  }
+}
+
+/** Running out of time or memory may be the machine's doing, and a doubted test may have failed by itself. */
+function mayBeChance(outcome: Outcome, result: TrialResult, { jury }: Attempt): boolean {
+  return outcome.status === 'timeout' || result.end !== 'done' || jury.baseline.doubted.includes(outcome.test ?? WHOLE_FILE);
+}
+
+/** Whether what detected the mutant is green in an unmutated run. */
+export function passesControl(control: TrialResult, outcome: Outcome, { jury }: Attempt): boolean {
+  const { unreliable } = jury.baseline;
+  if (control.end !== 'done' || control.tests.some(({ state, index }) => state === 'failed' && !unreliable.includes(index))) return false;
+  if (outcome.test === undefined) return !failedOutsideTests(control) || (unreliable.includes(WHOLE_FILE) && control.ran.length > 0);
+  return control.tests[outcome.test]?.state === 'passed' || unreliable.includes(outcome.test);
+}
+
+/** The tests whose failure does not settle the matter. Undefined when a mutant may have shifted their indexes. */
+export function toleratedTests({ jury, tests }: Attempt): number[] | undefined {
+  const { baseline, effective } = jury;
+  if (baseline.unreliable.length > 0 && (tests.length === 0 || tests.includes(OUTSIDE_TESTS))) return undefined;
+  return [...baseline.result.tests.keys()].filter((test) => baseline.unreliable.includes(test) || (effective.size > 0 && !effective.has(test)));
+}
+
+function codeFor({ mutant, probes, jury }: Attempt, { project, code }: Court, mutated: boolean): Pick<Trial, 'overlay' | 'probes'> {
+  const size = code.probeCount;
+  // Building for every mutant would take too long, so built output keeps its switches.
+  if (project.config.buildCommand && jury.baseline.probed && typeof probes?.switch === 'number') {
+    return { overlay: code.texts, probes: { size, mutant: mutated ? probes.switch : -1, usualLoopRounds: jury.baseline.result.loopRounds } };
+  }
+  // The other files keep their idle probes, which spares Vite from compiling them all again.
+  const others: Overlay = jury.baseline.probed ? code.texts : new Map();
+  const text = project.texts[mutant.file] ?? '';
+  return { overlay: new Map(others).set(mutant.file, mutated ? editedText(text, mutant) : text), probes: { size } };
+}

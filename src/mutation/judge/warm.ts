@@ -1,0 +1,70 @@
+import { limitsFor, WHOLE_FILE } from '../../runner/baseline.js';
+import type { Runner, TrialResult } from '../../runner/runner.js';
+import { isDetection, OUTSIDE_TESTS, type Attempt, type Outcome } from './attempt.js';
+import { readTrial } from './read-trial.js';
+import { passesControl, toleratedTests, type Court } from './real-edit.js';
+
+/** Leaving tests out has to save at least this much to be worth a second trial, or a weaker control. */
+const WORTH_SKIPPING_MS = 25;
+/** A test that ran out of time is believed at once when it usually needs less than this share of that time. */
+const TIMEOUT_MARGIN = 0.1;
+
+/** Judges in the file's warm worker. Null when the result cannot be trusted and the real edit has to decide. */
+export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Court): Promise<Outcome | null> {
+  const { jury, probes } = attempt;
+  const { baseline } = jury;
+  const run = (tests: number[] | undefined, mutated: boolean): Promise<TrialResult> =>
+    runner.run({
+      file: baseline.file,
+      overlay: code.texts,
+      warm: true,
+      tests,
+      bailExcept: toleratedTests(attempt),
+      probes: { size: code.probeCount, mutant: mutated ? (probes?.switch ?? -1) : -1, watch: probes?.reach, usualLoopRounds: baseline.result.loopRounds },
+      ...limitsFor(baseline),
+    });
+
+  const confirm = async (tests: number[] | undefined, result: TrialResult, outcome: Outcome): Promise<Outcome | null> => {
+    const finished = result.end === 'done' || result.end === 'endless-loop';
+    if (!finished || result.watched === 0 || baseline.doubted.includes(outcome.test ?? WHOLE_FILE)) return null;
+    const control = await run(controlTests(attempt, result, outcome), false);
+    if (!passesControl(control, outcome, attempt)) return null;
+    const slowAnyway = (control.tests[outcome.test ?? -1]?.ms ?? control.ms) > TIMEOUT_MARGIN * (result.tests[outcome.test ?? -1]?.ms ?? result.ms);
+    if (outcome.status === 'timeout' && slowAnyway) return null;
+    // A stray error, or code left running by an earlier trial, may have nothing to do with this mutant.
+    if (!result.staleCode && (outcome.test !== undefined || result.ran.length === 0)) return outcome;
+    const again = readTrial(await run(tests, true), jury);
+    return isDetection(again) && again.test === outcome.test && passesControl(await run(controlTests(attempt, result, outcome), false), outcome, attempt) ? outcome : null;
+  };
+
+  const likely = likelyKillers(attempt);
+  if (likely) {
+    const result = await run(likely, true);
+    const outcome = readTrial(result, jury);
+    if (outcome.credited && outcome.test !== undefined) return confirm(likely, result, outcome);
+  }
+  // Only the whole file can show that a mutant survives.
+  const result = await run(undefined, true);
+  const outcome = readTrial(result, jury);
+  if (isDetection(outcome)) return confirm(undefined, result, outcome);
+  return result.watched > 0 ? outcome : null;
+}
+
+/** The tests that the mutant can touch, when trying those first is safe and saves time. */
+function likelyKillers({ jury, tests }: Attempt): number[] | null {
+  if (!jury.baseline.selectable || tests.includes(OUTSIDE_TESTS)) return null;
+  const all = jury.baseline.result.tests;
+  const skippedMs = msOf(all.filter(({ index }) => index < tests.at(-1)! && !tests.includes(index)));
+  return skippedMs > WORTH_SKIPPING_MS && skippedMs > msOf(all.filter(({ index }) => tests.includes(index))) / 2 ? tests : null;
+}
+
+/** The control repeats the tests that ran; where that is slow and they are independent, only the killer. */
+function controlTests({ jury }: Attempt, result: TrialResult, { test }: Outcome): number[] | undefined {
+  if (test === undefined || result.tests.length !== jury.baseline.result.tests.length) return undefined;
+  const others = result.tests.filter(({ index }) => index !== test);
+  return jury.baseline.selectable && msOf(others) > WORTH_SKIPPING_MS ? [test] : result.ran;
+}
+
+function msOf(tests: { ms: number }[]): number {
+  return tests.reduce((sum, { ms }) => sum + ms, 0);
+}

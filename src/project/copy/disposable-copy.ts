@@ -1,0 +1,112 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import type { Overlay } from '../../model/project.js';
+import { UserError } from '../../model/user-error.js';
+import { explainWriteFailure } from '../write-atomically.js';
+import { borrowGit } from './borrow-git.js';
+import { ancestry, isInside } from './paths.js';
+import { planCopy, type PlannedEntry } from './plan-copy.js';
+import { makeScratchFolder, removeTree } from './scratch-folder.js';
+import { trackTree, type Content } from './tracked-tree.js';
+
+export interface DisposableCopy {
+  /** Holds the copy and whatever else goes with it. */
+  scratch: string;
+  /** The project's folder in the copy. */
+  dir: string;
+  /** The place in the user's tree of a path in the copy. Any other path is returned as it is. */
+  originalPath(file: string): string;
+  /** Replaces the previous overlay. Returns the files that changed. */
+  lay(overlay: Overlay, adapt?: (text: string) => string): string[];
+  adopt(): void;
+  restore(): string[];
+  remove(): void;
+}
+
+export async function makeCopy(root: string, options: { omit?: string[]; changes?: Overlay; signal?: AbortSignal }): Promise<DisposableCopy> {
+  const plan = planCopy(root, options.omit ?? []);
+  const scratch = makeScratchFolder();
+  const treeRoot = path.join(scratch, 'tree');
+  const inCopy = (file: string): string => path.join(treeRoot, path.relative(plan.base, file));
+  const dir = inCopy(root);
+  const tree = trackTree(treeRoot);
+
+  const contentOf = (entry: PlannedEntry): Content => {
+    if (entry.kind === 'link') return { kind: 'link', to: entry.inCopy ? inCopy(entry.to) : entry.to };
+    return entry.kind === 'file' ? { kind: 'copy', from: entry.at } : { kind: 'folder' };
+  };
+  /** Follows links to folders, which must not lead a write out of the copy. */
+  const placeOf = (file: string): string => {
+    const target = path.join(dir, file);
+    const existing = ancestry(path.dirname(target)).find((folder) => fs.existsSync(folder)) ?? dir;
+    const real = path.join(fs.realpathSync.native(existing), path.relative(existing, target));
+    if (isInside(treeRoot, real)) return real;
+    throw new UserError(`${file} lies behind a link that leads out of the repository.`, 'Add it to `exclude` in the test-architect config.');
+  };
+  const textContent = (text: string | null, under: Content | undefined): Content | undefined => {
+    if (text === null) return undefined;
+    return { kind: 'bytes', bytes: text, mode: under?.kind === 'copy' ? fs.statSync(under.from).mode : undefined };
+  };
+  const explained = <T>(write: () => T): T => {
+    try {
+      return write();
+    } catch (error) {
+      throw explainWriteFailure(error, `the copy of the project in ${scratch}`);
+    }
+  };
+
+  try {
+    for (const [index, entry] of plan.entries.entries()) {
+      if (entry.kind !== 'file' || isReadable(entry.at)) explained(() => tree.put(inCopy(entry.at), contentOf(entry)));
+      if (index % 1000 === 999) await setImmediate(undefined, { signal: options.signal });
+    }
+    explained(() => {
+      borrowGit(plan.top, inCopy(plan.top));
+      for (const [file, text] of options.changes ?? []) tree.put(placeOf(file), textContent(text, tree.get(placeOf(file))));
+    });
+  } catch (error) {
+    removeTree(scratch);
+    throw error;
+  }
+
+  const laid = new Map<string, { place: string; text: string | null; under: Content | undefined }>();
+  const lay = (overlay: Overlay, adapt: (text: string) => string): string[] => {
+    const changed: string[] = [];
+    for (const [file, { place, under }] of laid) {
+      if (overlay.has(file)) continue;
+      tree.put(place, under);
+      laid.delete(file);
+      changed.push(place);
+    }
+    for (const [file, text] of overlay) {
+      const before = laid.get(file);
+      if (before?.text === text) continue;
+      const place = before?.place ?? placeOf(file);
+      const under = before ? before.under : tree.get(place);
+      tree.put(place, textContent(text === null ? null : adapt(text), under));
+      laid.set(file, { place, text, under });
+      changed.push(place);
+    }
+    return changed;
+  };
+
+  return {
+    scratch,
+    dir,
+    originalPath: (file) => (path.isAbsolute(file) && isInside(treeRoot, file) ? path.join(plan.base, path.relative(treeRoot, file), file.endsWith('/') ? '/' : '') : file),
+    lay: (overlay, adapt = (text) => text) => explained(() => lay(overlay, adapt)),
+    adopt: tree.adopt,
+    restore: () => explained(tree.restore),
+    remove: () => removeTree(scratch),
+  };
+}
+
+function isReadable(file: string): boolean {
+  try {
+    fs.accessSync(file, fs.constants.R_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}

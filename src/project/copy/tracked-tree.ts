@@ -1,0 +1,87 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { TOOL_CACHES } from './plan-copy.js';
+import { removeTree } from './scratch-folder.js';
+
+export type Content =
+  | { kind: 'folder' }
+  | { kind: 'link'; to: string }
+  | { kind: 'copy'; from: string }
+  | { kind: 'bytes'; bytes: string | Buffer; mode?: number };
+
+/** A folder that knows what it should hold, so that it can undo what a trial did to it. */
+export interface TrackedTree {
+  get(file: string): Content | undefined;
+  /** Writes and remembers; `undefined` removes. */
+  put(file: string, content: Content | undefined): void;
+  /** Takes what is there now as what should be there: the output of a build or of global setup. */
+  adopt(): void;
+  /** Returns the files that it had to put right. */
+  restore(): string[];
+}
+
+export function trackTree(root: string): TrackedTree {
+  const known = new Map<string, { content: Content; stamp: string }>();
+
+  const put = (file: string, content: Content | undefined): void => {
+    if (known.delete(file)) removeTree(file);
+    if (!content) return;
+    if (file !== root && !known.has(path.dirname(file))) put(path.dirname(file), { kind: 'folder' });
+    write(file, content);
+    known.set(file, { content, stamp: stampOf(fs.lstatSync(file)) });
+  };
+
+  /** Visits what differs from the record; the visitor says whether to look inside it. Returns everything it saw. */
+  const scan = (onChanged: (file: string, stats: fs.Stats) => boolean, file = root, seen = new Set<string>()): Set<string> => {
+    const stats = fs.lstatSync(file, { throwIfNoEntry: false });
+    if (!stats || (known.get(file)?.stamp !== stampOf(stats) && !onChanged(file, stats))) return seen;
+    seen.add(file);
+    const isCache = (name: string): boolean => TOOL_CACHES.has(name) && path.basename(file) === 'node_modules';
+    if (stats.isDirectory()) for (const name of fs.readdirSync(file)) if (!isCache(name)) scan(onChanged, path.join(file, name), seen);
+    return seen;
+  };
+
+  return {
+    get: (file) => known.get(file)?.content,
+    put,
+    adopt() {
+      const seen = scan((file, stats) => {
+        known.set(file, { content: read(file, stats), stamp: stampOf(stats) });
+        return true;
+      });
+      for (const file of known.keys()) if (!seen.has(file)) known.delete(file);
+    },
+    restore() {
+      const mended = new Set<string>();
+      const seen = scan((file) => {
+        removeTree(file);
+        mended.add(file);
+        return false;
+      });
+      for (const [file, { content }] of [...known].filter(([file]) => !seen.has(file)).sort(([a], [b]) => a.length - b.length)) {
+        put(file, content);
+        mended.add(file);
+      }
+      return [...mended];
+    },
+  };
+}
+
+function stampOf(stats: fs.Stats): string {
+  return stats.isDirectory() ? `folder ${stats.mode}` : `${stats.mode} ${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+}
+
+function read(file: string, stats: fs.Stats): Content {
+  if (stats.isDirectory()) return { kind: 'folder' };
+  if (stats.isSymbolicLink()) return { kind: 'link', to: fs.readlinkSync(file) };
+  return { kind: 'bytes', bytes: stats.isFile() ? fs.readFileSync(file) : '', mode: stats.mode };
+}
+
+function write(file: string, content: Content): void {
+  if (content.kind === 'folder') fs.mkdirSync(file, { recursive: true });
+  else if (content.kind === 'copy') fs.copyFileSync(content.from, file, fs.constants.COPYFILE_FICLONE);
+  else if (content.kind === 'bytes') fs.writeFileSync(file, content.bytes, { mode: content.mode });
+  // Windows lets anyone make a junction to a folder, but not a link to a file.
+  else if (process.platform === 'win32' && fs.statSync(content.to, { throwIfNoEntry: false })?.isFile()) fs.copyFileSync(content.to, file);
+  else fs.symlinkSync(content.to, file, 'junction');
+}

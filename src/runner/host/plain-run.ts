@@ -1,0 +1,54 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { CliOptions, TestSpecification } from 'vitest/node';
+import type { TestFileRef } from '../../model/project.js';
+import { relativeTo } from '../../project/copy/paths.js';
+import type { HostOptions } from '../protocol.js';
+import type { FailedTest } from '../runner.js';
+import { toTrialError } from '../trial-error.js';
+import { endWithParent } from './end-with-parent.js';
+import { startVitest } from './start-vitest.js';
+
+/** The entry of a process that runs files once with Vitest's own runner: in a given order, or under the coverage provider. */
+
+export interface PlainRunRequest {
+  files: TestFileRef[];
+  coverage?: { include: string[]; folder: string };
+}
+
+const options = JSON.parse(process.argv.pop() ?? '') as HostOptions;
+endWithParent();
+process.once('message', (request: PlainRunRequest) => {
+  run(request).then((failed) => process.send?.(failed), () => process.send?.(null));
+});
+
+async function run({ files, coverage }: PlainRunRequest): Promise<FailedTest[]> {
+  const { dir } = options.places;
+  const position = ({ moduleId, project }: TestSpecification): number =>
+    files.findIndex((file) => file.project === project.name && file.file === relativeTo(dir, moduleId));
+  const overrides: CliOptions = coverage
+    ? { coverage: { enabled: true, reportOnFailure: true, reportsDirectory: coverage.folder } }
+    : { fileParallelism: false, maxWorkers: 1 };
+  const vitest = await startVitest(options, overrides);
+  if (coverage) {
+    fs.rmSync(coverage.folder, { recursive: true, force: true });
+    // Set here because Vitest would join these lists to the project's own.
+    Object.assign(vitest.config.coverage, { include: coverage.include, reporter: [['json', {}]], thresholds: undefined });
+  }
+  vitest.config.sequence.sequencer = class {
+    shard = async (specifications: TestSpecification[]): Promise<TestSpecification[]> => specifications;
+    sort = async (specifications: TestSpecification[]): Promise<TestSpecification[]> => specifications.toSorted((a, b) => position(a) - position(b));
+  };
+  await (vitest.standalone ?? vitest.init).call(vitest);
+  const specifications = (await vitest.globTestSpecifications()).filter((specification) => position(specification) >= 0);
+  const { testModules } = await vitest.runTestSpecifications(specifications, true);
+  const failed = testModules.flatMap((module) =>
+    [...module.children.allTests()].flatMap((test, index) => {
+      const { state, errors } = test.result();
+      const file = { file: relativeTo(dir, path.resolve(module.moduleId)), project: module.project.name };
+      return state === 'failed' ? [{ ...file, index, error: toTrialError(errors[0], false).message }] : [];
+    }),
+  );
+  await vitest.close();
+  return failed;
+}

@@ -1,0 +1,66 @@
+import path from 'node:path';
+import type { Vitest } from 'vitest/node';
+import type { HostOptions, HostReady, HostReply, HostRequest } from '../protocol.js';
+import type { TrialError } from '../runner.js';
+import { toTrialError } from '../trial-error.js';
+import { watchEffects } from '../worker/effects.js';
+import { describeVitest, forceIsolation, setupModules } from './describe-vitest.js';
+import { endWithParent } from './end-with-parent.js';
+import { installRunner } from './install-runner.js';
+import { startVitest } from './start-vitest.js';
+
+/** The entry of the process that holds one Vitest and starts a worker for each request. */
+
+const options = JSON.parse(process.argv.pop() ?? '') as HostOptions;
+const reply = (message: HostReply): void => void process.send?.(message);
+const fail = (error: unknown): void => reply({ failed: describe(error) });
+
+endWithParent();
+try {
+  const vitest = await startVitest(options, {});
+  const ready = await prepare(vitest);
+  process.on('message', (request: HostRequest | 'close') => {
+    if (request === 'close') void vitest.close().finally(() => reply({ ended: [] }));
+    else runFile(vitest, request).then((ended) => reply({ ended }), fail);
+  });
+  reply({ ready });
+} catch (error) {
+  fail(error);
+}
+
+async function prepare(vitest: Vitest): Promise<HostReady> {
+  const info = describeVitest(vitest, await vitest.globTestSpecifications(), options);
+  const projects = [vitest.getRootProject(), ...vitest.projects];
+  const effects = projects.some(({ config }) => [config.globalSetup].flat().length > 0) ? watchEffects(options.places) : null;
+  // Vitest would run global setup inside the first trial, and what it writes would be undone with that trial's writes.
+  if (effects && info.testFiles.length > 0) {
+    for (const project of new Set(projects)) await (project as { _initializeGlobalSetup?(): Promise<void> })._initializeGlobalSetup?.();
+  }
+  forceIsolation(vitest);
+  installRunner(vitest, options);
+  const coldProjects = vitest.projects.filter(({ config }) => !['forks', 'threads'].includes(config.pool) || config.experimental?.viteModuleRunner === false);
+  return {
+    info,
+    setup: { modules: setupModules(vitest, options.places.dir), sharesResource: effects?.seen.has('shared-resource') ?? false },
+    hasGlobalSetup: effects !== null,
+    coldProjects: coldProjects.map(({ name }) => name),
+  };
+}
+
+async function runFile(vitest: Vitest, { file, invalidate }: HostRequest): Promise<TrialError[]> {
+  if (invalidate === 'all') for (const { vite } of vitest.projects) vite.moduleGraph.invalidateAll();
+  else for (const changed of invalidate) vitest.invalidateFile(changed.split(path.sep).join('/'));
+  const project = vitest.projects.find(({ name }) => name === file.project);
+  if (!project) throw new Error(`Vitest has no project named "${file.project}".`);
+  const { unhandledErrors } = await vitest.runTestSpecifications([project.createSpecification(path.join(options.places.dir, file.file).split(path.sep).join('/'))]);
+  return vitest.config.dangerouslyIgnoreUnhandledErrors ? [] : unhandledErrors.map((error) => toTrialError({ ...(error as object), message: describe(error) }, false));
+}
+
+/** Vitest wraps the telling error in one or two of its own. */
+function describe(error: unknown): string {
+  const { message, cause, errors } = (error ?? {}) as { message?: string; cause?: unknown; errors?: unknown[] };
+  const inner = cause ?? errors?.[0];
+  const own = message ?? String(error);
+  const detail = inner ? describe(inner) : '';
+  return own.includes(detail) ? own : `${own}\n${detail}`;
+}

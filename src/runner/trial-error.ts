@@ -1,0 +1,17 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { TrialError } from './runner.js';
+
+const MAX_LENGTH = 2000;
+const ASSERTION_NAMES = /Assert|JestExtendError|TestingLibraryElementError/;
+const ASSERTION_MESSAGES = /^(expect\(|expected |Snapshot |Property failed after|Expect test to fail|Matcher did not succeed)/;
+
+/** Takes an error as Vitest serialises it. */
+export function toTrialError(raw: unknown, withStack: boolean): TrialError {
+  const error = (typeof raw === 'object' && raw !== null ? raw : { message: raw }) as Record<string, unknown>;
+  const name = String(error.name ?? 'Error');
+  const message = stripVTControlCharacters(String(error.message ?? '').slice(0, MAX_LENGTH));
+  const isAssertion =
+    ASSERTION_NAMES.test(`${name} ${String(error.constructor)}`) || ASSERTION_MESSAGES.test(message) || ('actual' in error && 'expected' in error);
+  const kind = /^(Test|Hook) timed out in \d+ms/.test(message) ? 'timeout' : isAssertion ? 'assertion' : 'crash';
+  return { name, message, kind, ...(withStack && typeof error.stack === 'string' ? { stack: error.stack.slice(0, 2 * MAX_LENGTH) } : {}) };
+}

@@ -1,0 +1,38 @@
+import fs from 'node:fs';
+import { residentMemoryMb } from './resident-memory.js';
+
+// Elsewhere, reading a process's memory means starting another one.
+const INTERVAL_MS = process.platform === 'linux' ? 100 : 1000;
+
+export interface Watchdog {
+  alarm: Promise<'hung' | 'out-of-memory'>;
+  peakMb(): number;
+  stop(): void;
+}
+
+/** Watches a worker from outside, where an endless loop or a runaway allocation cannot block the watching. */
+export function watchWorker(pid: number, heartbeat: string, limits: { patienceMs: number; memoryMb: number }): Watchdog {
+  let timer: NodeJS.Timeout | undefined;
+  let peak = 0;
+  const alarm = new Promise<'hung' | 'out-of-memory'>((resolve) => {
+    let lastBeat: number | undefined;
+    let quietMs = 0;
+    // Counting ticks, not time, forgives a machine that was suspended or a review that was itself kept waiting.
+    timer = setInterval(() => {
+      const { beat } = readHeartbeat(heartbeat);
+      quietMs = beat === lastBeat ? quietMs + INTERVAL_MS : 0;
+      lastBeat = beat;
+      peak = Math.max(peak, residentMemoryMb(pid));
+      if (quietMs > limits.patienceMs) resolve('hung');
+      else if (peak > limits.memoryMb) resolve('out-of-memory');
+    }, INTERVAL_MS);
+  });
+  return { alarm, peakMb: () => peak, stop: () => clearInterval(timer) };
+}
+
+export function readHeartbeat(file: string): { beat?: number; test?: number } {
+  const bytes = fs.existsSync(file) ? fs.readFileSync(file) : Buffer.alloc(0);
+  if (bytes.length < 8) return {};
+  const test = bytes.readInt32LE(4);
+  return { beat: bytes.readInt32LE(0), test: test < 0 ? undefined : test };
+}

@@ -1,0 +1,63 @@
+import type { Server, Socket } from 'node:net';
+import type { Child } from './child.js';
+import { jsonLines } from './json-lines.js';
+import type { HostReply, HostRequest, Places, WorkerMessage, WorkerResult, WorkerTrial } from './protocol.js';
+import type { TrialError, TrialResult } from './runner.js';
+import { within } from './within.js';
+import { readHeartbeat, watchWorker } from './watchdog.js';
+
+const START_LIMIT_MS = 120_000;
+const END_LIMIT_MS = 15_000;
+
+/** One worker process, from its start to its end. */
+export interface WorkerSession {
+  run(trial: WorkerTrial, limits: { patienceMs: number; memoryMb: number }): Promise<WorkerResult>;
+  /** Resolves to the errors raised while the worker shut down, or to null when it did not. */
+  end(): Promise<TrialError[] | null>;
+}
+
+/** Resolves to the errors when no worker came up, as when the test environment is not installed. */
+export async function startWorker(host: Child<HostReply>, server: Server, places: Places, request: HostRequest): Promise<WorkerSession | TrialError[]> {
+  server.removeAllListeners('connection');
+  const connected = new Promise<Socket>((resolve) => server.once('connection', resolve));
+  host.send(request);
+  const ended = host.reply().then((reply): TrialError[] => {
+    if (reply && 'ended' in reply) return reply.ended;
+    return [crash(reply && 'failed' in reply ? reply.failed : `Vitest exited. ${host.lastOutput()}`)];
+  });
+  const socket = await within(START_LIMIT_MS, Promise.race([connected, ended]));
+  if (!socket || Array.isArray(socket)) return socket?.length ? socket : [crash(`Vitest did not start a worker. ${host.lastOutput()}`)];
+  const link = jsonLines<WorkerMessage, WorkerTrial>(socket);
+  const hello = await link.receive();
+  if (!hello || !('pid' in hello)) return [crash('The worker exited as it started.')];
+
+  let trialsRun = 0;
+  return {
+    async run(trial, limits) {
+      const started = performance.now();
+      const watchdog = watchWorker(hello.pid, places.heartbeat, limits);
+      link.send(trial);
+      const outcome = await Promise.race([link.receive(), watchdog.alarm]);
+      watchdog.stop();
+      const fresh = trialsRun++ === 0;
+      if (typeof outcome === 'object' && outcome && 'result' in outcome) {
+        return { ...outcome.result, memoryMb: Math.max(outcome.result.memoryMb, watchdog.peakMb()) };
+      }
+      socket.destroy();
+      const end = typeof outcome === 'string' ? outcome : 'died';
+      return { ...brokenOff(end, []), fresh, stoppedIn: readHeartbeat(places.heartbeat).test, ms: performance.now() - started };
+    },
+    async end() {
+      socket.end();
+      return (await within(END_LIMIT_MS, ended)) ?? null;
+    },
+  };
+}
+
+export function brokenOff(end: TrialResult['end'], errors: TrialError[]): WorkerResult {
+  return { end, errors, tests: [], ran: [], fresh: true, effects: [], watched: 0, staleCode: false, loopRounds: 0, ms: 0, memoryMb: 0 };
+}
+
+function crash(message: string): TrialError {
+  return { name: 'Error', message: message.trim(), kind: 'crash' };
+}

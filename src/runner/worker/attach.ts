@@ -1,0 +1,96 @@
+import net from 'node:net';
+import { PROBES_GLOBAL } from '../../model/probes.js';
+import { jsonLines } from '../json-lines.js';
+import type { HostOptions, WorkerMessage, WorkerResult, WorkerTrial } from '../protocol.js';
+import { watchEffects } from './effects.js';
+import { watchLeftovers, type Leftovers } from './leftovers.js';
+import { repeatPackageHooks } from './package-hooks.js';
+import { fileRepeater } from './run-again.js';
+import { keepCompiledModules, shortenRpc } from './shortcuts.js';
+import { followOutsideLog, openHeartbeat } from './side-files.js';
+import { watchStaleCode } from './stale-code.js';
+import { recordTrial, type TrialRecorder } from './trial-recorder.js';
+import { importedModules, prepend, type VitestRunner, type WorkerScope } from './vitest-internals.js';
+
+const { setImmediate } = globalThis;
+const { nextTick } = process;
+const residentBytes = process.memoryUsage.rss;
+
+/** Turns a Vitest test runner into one that takes trials from a socket until it is told to stop. */
+export function attach(runner: VitestRunner, scope: WorkerScope, { places, vitest }: HostOptions): void {
+  const state = scope.global.__vitest_worker__;
+  const socket = net.connect(places.socket);
+  const link = jsonLines<WorkerTrial, WorkerMessage>(socket);
+  const beat = openHeartbeat(places);
+  const takeOutside = followOutsideLog(places);
+  const effects = watchEffects(places);
+  const staleCode = watchStaleCode();
+  let trial: WorkerTrial | null = null;
+  let recorder: TrialRecorder | null = null;
+  let warm: (Leftovers & { runAgain(): Promise<void> }) | null = null;
+  let trialsRun = 0;
+  let strayError = false;
+
+  link.send({ pid: process.pid });
+  shortenRpc(state, (error) => {
+    recorder?.unhandled(error);
+    strayError ||= !recorder;
+    return recorder !== null || warm !== null;
+  });
+
+  prepend(runner, 'onBeforeCollect', async () => {
+    trial ??= await link.receive();
+    if (!trial) throw new Error('The review has ended.');
+    if (!trial.last && !warm) {
+      keepCompiledModules();
+      repeatPackageHooks(runner, scope);
+      warm = { ...watchLeftovers(scope), runAgain: fileRepeater(runner, scope, vitest) };
+    }
+    // Finding a test's line costs a stack trace each.
+    runner.config.includeTaskLocation = trialsRun === 0 && (trial.probes?.mutant ?? -1) === -1;
+    runner.config.sequence.seed = trial.shuffleSeed ?? 0;
+    effects.seen.clear();
+    recorder = recordTrial(trial, beat, takeOutside);
+    Object.defineProperty(scope.global, PROBES_GLOBAL, { value: recorder.probes, configurable: true });
+    beat(-1);
+  });
+  prepend(runner, 'onBeforeRunFiles', ([file]) => file && recorder?.collected(file));
+  prepend(runner, 'onBeforeRunSuite', (suite) => recorder?.beforeSuite(suite));
+  prepend(runner, 'onBeforeRunTask', (test) => recorder?.beforeTest(test));
+  prepend(runner, 'onAfterRunTask', (test) => recorder?.afterTest(test));
+
+  const report = async (finished: TrialRecorder): Promise<void> => {
+    await warm?.settle();
+    // Node reports an unhandled rejection only after the current turn of the event loop.
+    await new Promise((resolve) => setImmediate(resolve));
+    const first = trialsRun++ === 0;
+    const result: WorkerResult = {
+      ...finished.finish(),
+      fresh: first,
+      effects: [...effects.seen],
+      staleCode: staleCode.hasRun() || strayError,
+      memoryMb: residentBytes() / 2 ** 20,
+      ...(first ? { modules: importedModules(state), readFiles: [...effects.readFiles] } : {}),
+    };
+    recorder = null;
+    strayError = false;
+    effects.endChildren();
+    process.nextTick = nextTick;
+    try {
+      warm?.tidy();
+    } catch {
+      // Whatever could not be undone shows in the next unmutated trial.
+    }
+    staleCode.retire(finished.probes.counts);
+    link.send({ result });
+  };
+
+  const afterFiles = runner.onAfterRunFiles?.bind(runner);
+  runner.onAfterRunFiles = async (files) => {
+    await afterFiles?.(files);
+    if (recorder) await report(recorder);
+    trial = trial?.last ? null : await link.receive();
+    if (trial) await warm?.runAgain();
+    else await new Promise<void>((resolve) => (socket.destroyed ? resolve() : socket.end(resolve)));
+  };
+}

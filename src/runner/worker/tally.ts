@@ -1,0 +1,49 @@
+import type { Counts } from '../runner.js';
+
+export interface Tally {
+  /** Call these as tests start and end. Tests that overlap each get what was counted meanwhile. */
+  open(test: number): void;
+  close(test: number): void;
+  countsOf(test: number): Counts;
+  countsOutsideTests(): Counts;
+}
+
+const NO_TEST = -1;
+
+/** Shares out the probe counts among the tests. */
+export function tallyByTest(counts: Int32Array): Tally {
+  const shared = new Int32Array(counts.length);
+  const owned = new Map<number, Map<number, number>>();
+  const running = new Set<number>();
+
+  const settle = (): void => {
+    const owners = (running.size > 0 ? [...running] : [NO_TEST]).map((owner) => {
+      const own = owned.get(owner) ?? new Map<number, number>();
+      owned.set(owner, own);
+      return own;
+    });
+    for (let probe = 0; probe < counts.length; probe++) {
+      const gained = counts[probe]! - shared[probe]!;
+      if (gained === 0) continue;
+      shared[probe] = counts[probe]!;
+      for (const own of owners) own.set(probe, (own.get(probe) ?? 0) + gained);
+    }
+  };
+  const countsOf = (owner: number): Counts => [...(owned.get(owner) ?? [])].sort((a, b) => a[0] - b[0]).flat();
+
+  return {
+    open(test) {
+      settle();
+      running.add(test);
+    },
+    close(test) {
+      settle();
+      running.delete(test);
+    },
+    countsOf,
+    countsOutsideTests() {
+      settle();
+      return countsOf(NO_TEST);
+    },
+  };
+}

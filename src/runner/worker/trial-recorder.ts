@@ -1,0 +1,98 @@
+import type { ProbeReadings } from '../../model/probes.js';
+import type { WorkerResult, WorkerTrial } from '../protocol.js';
+import type { TestResult, TrialError } from '../runner.js';
+import { toTrialError } from '../trial-error.js';
+import { createProbes } from './probes.js';
+import { tallyByTest } from './tally.js';
+import { readTaskTree, selectTests, type TaskTree } from './task-tree.js';
+import type { Task } from './vitest-internals.js';
+
+// Tests may fake the clock.
+const now = performance.now.bind(performance);
+/** Vitest's default limit for a hook, which also serves for loops that spin outside any test. */
+const SPIN_LIMIT_MS = 10_000;
+
+type Recorded = Pick<WorkerResult, 'end' | 'tests' | 'ran' | 'errors' | 'stoppedIn' | 'counts' | 'closest' | 'watched' | 'loopRounds' | 'ms'>;
+
+export interface TrialRecorder {
+  probes: ProbeReadings;
+  collected(file: Task): void;
+  beforeSuite(suite: Task): void;
+  beforeTest(test: Task): void;
+  afterTest(test: Task): void;
+  unhandled(error: unknown): void;
+  finish(): Recorded;
+}
+
+/** Steers one run of a test file and writes down what happened. */
+export function recordTrial(trial: WorkerTrial, beat: (test: number) => void, takeOutside: () => number[]): TrialRecorder {
+  const started = now();
+  const { size = 0, mutant = -1, observe = false, watch, usualLoopRounds } = trial.probes ?? {};
+  const tolerated = trial.bailExcept && new Set(trial.bailExcept);
+  const indexes = new Map<Task, number>();
+  const timings = new Map<number, { started: number; ms: number; outside?: number[] }>();
+  const errors: TrialError[] = [];
+  let tree: TaskTree = { tests: [], suites: [] };
+  let current: { index?: number; since: number; limit: number } = { since: started, limit: SPIN_LIMIT_MS };
+  let endless: { index?: number } | null = null;
+  let bailed = false;
+
+  const onLoop = (rounds: number): void => {
+    if (usualLoopRounds === undefined || rounds < 100 * usualLoopRounds || (!endless && now() - current.since < current.limit)) return;
+    endless ??= { index: current.index };
+    throw new Error('The loop did not end within the time limit of the test.');
+  };
+  const probes = createProbes({ size, mutant, observe, onLoop });
+  const tally = observe ? tallyByTest(probes.counts) : null;
+  const withStack = mutant === -1;
+
+  const resultOf = ({ task, path, suites }: TaskTree['tests'][number], index: number): TestResult => {
+    const state = task.result?.state === 'pass' ? 'passed' : task.result?.state === 'fail' ? 'failed' : 'skipped';
+    const { ms = 0, outside } = timings.get(index) ?? {};
+    const error = state === 'failed' ? toTrialError(task.result?.errors?.[0], withStack) : undefined;
+    return { index, path, suites, line: task.location?.line ?? 0, state, error, ms, counts: tally?.countsOf(index), outside };
+  };
+
+  return {
+    probes,
+    collected(file) {
+      tree = readTaskTree(file);
+      tree.tests.forEach(({ task }, index) => indexes.set(task, index));
+      for (const suite of tree.suites) suite.shuffle = trial.shuffleSeed !== undefined;
+      if (trial.tests) selectTests(tree, trial.tests);
+    },
+    beforeSuite(suite) {
+      if (bailed) suite.mode = 'skip';
+    },
+    beforeTest(test) {
+      if (bailed) test.mode = 'skip';
+      const index = indexes.get(test);
+      if (index === undefined || test.mode !== 'run') return;
+      current = { index, since: now(), limit: test.timeout || Number.POSITIVE_INFINITY };
+      timings.set(index, { started: current.since, ms: 0 });
+      tally?.open(index);
+      beat(index);
+    },
+    afterTest(test) {
+      const index = indexes.get(test) ?? -1;
+      const timing = timings.get(index);
+      if (timing) Object.assign(timing, { ms: now() - timing.started, outside: observe ? takeOutside() : undefined });
+      tally?.close(index);
+      current = { since: now(), limit: SPIN_LIMIT_MS };
+      if (endless || (test.result?.state === 'fail' && tolerated && !tolerated.has(index))) bailed = true;
+    },
+    unhandled: (error) => void errors.push(toTrialError(error, withStack)),
+    finish: () => ({
+      end: endless ? 'endless-loop' : 'done',
+      stoppedIn: endless?.index,
+      tests: tree.tests.map(resultOf),
+      ran: [...timings.keys()],
+      errors: [...tree.suites.flatMap((suite) => suite.result?.errors ?? []).map((error) => toTrialError(error, withStack)), ...errors],
+      counts: tally?.countsOutsideTests(),
+      closest: observe ? [...probes.closest].map(([probe, { left, right }]) => [probe, left, right]) : undefined,
+      watched: watch === undefined ? 0 : (probes.counts[watch] ?? 0),
+      loopRounds: probes.loopRounds,
+      ms: now() - started,
+    }),
+  };
+}

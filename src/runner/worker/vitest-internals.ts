@@ -1,0 +1,59 @@
+import type { vi } from 'vitest';
+
+/** The parts of a Vitest worker that trials use, as they are in Vitest 3.2, 4 and 5. */
+
+export interface Task {
+  type: 'test' | 'suite';
+  name: string;
+  mode: string;
+  tasks?: Task[];
+  shuffle?: boolean;
+  timeout?: number;
+  location?: { line: number };
+  result?: { state: string; errors?: unknown[] };
+}
+
+export interface VitestRunner {
+  config: { includeTaskLocation?: boolean; testTimeout: number; sequence: { shuffle?: boolean; seed: number } };
+  importFile(file: string, source: string): unknown;
+  onBeforeCollect?(): unknown;
+  onBeforeRunFiles?(files: Task[]): unknown;
+  onBeforeRunSuite?(suite: Task): unknown;
+  onBeforeRunTask?(test: Task): unknown;
+  onBeforeTryTask?(test: Task): unknown;
+  onAfterRunTask?(test: Task): unknown;
+  onAfterRunFiles?(files: Task[]): unknown;
+}
+
+export type Rpc = Record<string, (...args: unknown[]) => unknown>;
+
+export interface WorkerState {
+  ctx: { files: unknown[] };
+  filepath: string;
+  rpc: Rpc;
+  /** Vitest 4 and later. */
+  evaluatedModules?: { idToModuleMap: Map<string, { evaluated: boolean }> };
+  /** Vitest 3. */
+  moduleCache?: Map<string, { evaluated?: boolean }> & { invalidateModule(module: object): void };
+}
+
+/** The worker's own global object and `vi`. Under a `vm` pool they are not the ones this code would see. */
+export interface WorkerScope {
+  global: typeof globalThis & { __vitest_worker__: WorkerState; __vitest_mocker__?: { reset(): void } };
+  vi: typeof vi;
+}
+
+/** Runs `before` ahead of whatever the runner already does in that hook. */
+export function prepend<K extends Exclude<keyof VitestRunner, 'config'>>(runner: VitestRunner, hook: K, before: NonNullable<VitestRunner[K]>): void {
+  const hooks = runner as unknown as Record<K, ((...args: unknown[]) => unknown) | undefined>;
+  const original = hooks[hook];
+  hooks[hook] = (...args) => {
+    const pending = (before as (...args: unknown[]) => unknown)(...args);
+    return pending instanceof Promise ? pending.then(() => original?.apply(runner, args)) : original?.apply(runner, args);
+  };
+}
+
+export function importedModules(state: WorkerState): string[] {
+  const modules = state.evaluatedModules?.idToModuleMap ?? state.moduleCache ?? new Map<string, never>();
+  return [...modules.keys()];
+}
