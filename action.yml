@@ -50,7 +50,7 @@ runs:
     - name: Build test-architect
       shell: bash
       run: |
-        cd "$GITHUB_ACTION_PATH"
+        cd "$GITHUB_ACTION_PATH" || exit
         # The npm package comes built; a checkout of the repository does not.
         if [ ! -f dist/src/cli/main.js ]; then
           npm ci --include=dev --ignore-scripts --no-audit --no-fund

@@ -2,6 +2,8 @@ import { Command } from 'commander';
 import { UserError } from '../model/user-error.js';
 import { OWN_VERSION } from '../project/own-package.js';
 import { registerBaseline } from './baseline.js';
+import { registerExplain } from './explain.js';
+import { registerInit } from './init.js';
 import { registerMerge } from './merge.js';
 import { registerReview } from './review.js';
 
@@ -27,7 +29,7 @@ export function createProgram(): Command {
     .exitOverride()
     .addHelpText('after', EXAMPLES)
     .hook('preSubcommand', refuseEarlyFlags);
-  for (const register of [registerReview, registerMerge, registerBaseline]) register(program);
+  for (const register of [registerReview, registerMerge, registerBaseline, registerExplain, registerInit]) register(program);
   return program;
 }
 

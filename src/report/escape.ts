@@ -59,10 +59,19 @@ export function markdownCode(text: string, { inCell = false } = {}): string {
   return fence + pad + (inCell ? code.replaceAll('|', '\\|') : code) + pad + fence;
 }
 
-/** One of our own sentences, which mark code with backticks. Only those spans become markup. */
+const QUOTE_OR_CODE = /"[^"]*"|(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/g;
+
+/** One of our own sentences, which mark code with backticks and titles with double quotes. Only the code becomes markup. */
 export function markdownProse(text: string, options: { inCell?: boolean } = {}): string {
-  const parts = plainLine(text).trim().split(/(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/);
-  return guardStart(parts.map((part, index) => [inlineText(part), '', markdownCode(part, options)][index % 3]).join(''));
+  const line = plainLine(text).trim();
+  let markdown = '';
+  let end = 0;
+  for (const { 0: span, 2: code, index } of line.matchAll(QUOTE_OR_CODE)) {
+    if (!code?.trim()) continue;
+    markdown += inlineText(line.slice(end, index)) + markdownCode(code, options);
+    end = index + span.length;
+  }
+  return guardStart(markdown + inlineText(line.slice(end)));
 }
 
 /** A fenced block that no line of the code can close. */

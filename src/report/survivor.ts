@@ -12,9 +12,9 @@ export function isUncaught({ status }: Mutation): boolean {
 
 /** Whether an input or an assertion is missing, with a call that tells the mutant from the original if one is known. */
 export function whatIsMissing({ status, reason, detail, witness }: Mutation): string {
-  const kind = status === 'no-coverage' ? 'No test runs this code.' : `An ${reason === 'never-differs' ? 'input' : 'assertion'} is missing.`;
+  const kind = status === 'no-coverage' ? 'A test' : reason === 'never-differs' ? 'An input' : 'An assertion';
   const proof = witness ? ` \`${witness.call}\` gives \`${witness.original}\`, the mutant \`${witness.mutated}\`.` : '';
-  return (detail ?? kind) + proof;
+  return `${kind} is missing${detail ? `: ${detail}` : ''}.${proof}`;
 }
 
 export function recheckFlag({ id }: Mutation): string {

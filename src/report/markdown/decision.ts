@@ -10,7 +10,8 @@ export function autoFailSection({ review, prose, command }: Page): string {
     const name = `${autoFail.id} ${markdownText(autoFail.title)}`;
     if (!autoFail.triggered) return `${name}: ${autoFail.measured ? '✅ Clear' : '➖ Not measured'}`;
     const reproduce = command(autoFail.command);
-    return withDetails(`${name}: 🔴 TRIGGERED`, [prose(autoFail.evidence), reproduce && `Reproduce: ${reproduce}`]);
+    const known = autoFail.baselined ? ' (in the baseline: does not block)' : '';
+    return withDetails(`${name}: 🔴 TRIGGERED${known}`, [prose(autoFail.evidence), reproduce && `Reproduce: ${reproduce}`]);
   };
   return section('Auto-Fail Conditions', bullets(review.auto_fail.map(item)));
 }

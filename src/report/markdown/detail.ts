@@ -30,24 +30,25 @@ const BARE: Detail = {
   survivors: 0, fixes: 1, examples: 0, notes: 1, sentence: 24, name: 24,
 };
 
-const TARGET_TOKENS = 3500;
-const MAX_TOKENS = 9500;
-/** The most that one GitHub comment holds. */
-const MAX_CHARACTERS = 65_536;
+/** About 3,000 tokens of an ordinary report. */
+const TARGET_CHARACTERS = 11_500;
+const MAX_TOKENS = 10_000;
 
 /** Richest first. Detail is given up to reach the target only while the report stays useful; after that, only to fit the maximum. */
-const ATTEMPTS: [Detail, number][] = [[FULL, TARGET_TOKENS], [USUAL, TARGET_TOKENS], [BRIEF, MAX_TOKENS], [TERSE, MAX_TOKENS]];
+const ATTEMPTS: [Detail, number][] = [[FULL, TARGET_CHARACTERS], [USUAL, TARGET_CHARACTERS], [BRIEF, Infinity], [TERSE, Infinity]];
 
 export function fitted(write: (detail: Detail) => string): string {
-  for (const [detail, limit] of ATTEMPTS) {
+  for (const [detail, characters] of ATTEMPTS) {
     const markdown = write(detail);
-    if (markdown.length <= MAX_CHARACTERS && estimateTokens(markdown) <= limit) return markdown;
+    if (markdown.length <= characters && tokenCeiling(markdown) < MAX_TOKENS) return markdown;
   }
   return write(BARE);
 }
 
-/** Errs high: a short piece of a word, a pair of digits or of signs, and each byte beyond ASCII count as one token. */
-function estimateTokens(text: string): number {
-  const pieces = text.match(/ ?[A-Z]?[a-z]{1,6}|[A-Z]{1,2}|\d{1,2}| ?[!-/:-@[-`{-~]{1,2}|\s{1,4}/g) ?? [];
-  return pieces.length + Buffer.byteLength(text.replace(/\p{ASCII}/gu, ''));
+/**
+ * What the text would cost if it were gibberish: a token for two small letters, and one for any other byte.
+ * That also keeps it far below the 65,536 characters of a GitHub comment.
+ */
+function tokenCeiling(text: string): number {
+  return Buffer.byteLength(text.replace(/ ?[a-z]{1,2}/g, 'x'));
 }

@@ -61,8 +61,8 @@ function factLines(screen: Screen, review: Review): string[] {
 
 function autoFailLines(screen: Screen, { auto_fail }: Review): string[] {
   const { colors } = screen;
-  return auto_fail.filter(({ triggered }) => triggered).flatMap(({ id, title, evidence, command }) => [
-    colors.red(`${colors.bold(id)} ${title}`),
+  return auto_fail.filter(({ triggered }) => triggered).flatMap(({ id, title, evidence, command, baselined }) => [
+    baselined ? colors.yellow(`${colors.bold(id)} ${title} (in the baseline: does not block)`) : colors.red(`${colors.bold(id)} ${title}`),
     ...paragraph(screen, evidence, 2, 3),
     // Never wrapped or cut: it is there to be pasted.
     ...(command ? [colors.dim(`  $ ${terminalText(command)}`)] : []),
