@@ -43,7 +43,7 @@ export function findEverything(seen: Observations): Entry[] {
     const waiver = waivers.get(finding.file)?.findLast(
       ({ target, fromLine, toLine }) => [info.id, info.criterion, info.family].includes(target) && fromLine <= finding.line && finding.line <= toLine,
     );
-    const setting = evidence.ruleSettings[info.id] ?? evidence.ruleSettings[info.criterion];
+    const setting = evidence.ruleSettings[info.id];
     return { ...entry, setting, waived: waiver?.reason, baselined: baseline.has(id) };
   });
 }

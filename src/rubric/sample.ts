@@ -14,6 +14,11 @@ export function scoredMutants(evidence: Evidence): JudgedMutant[] {
   return evidence.mutants.filter((mutant) => isJudged(mutant) && !mutant.widened);
 }
 
+/** `quick` picks the most critical functions instead of drawing a sample, so its rates are estimates without a margin. */
+export function isSpotCheck({ depth, change }: Evidence): boolean {
+  return depth === 'quick' && !change;
+}
+
 /** The share of the family's mutants that got a verdict; 1 when it has none. */
 export function judgedShare(evidence: Evidence, ...families: Family[]): number {
   const population = sum(families, (family) => evidence.population[family]);

@@ -6,7 +6,7 @@ import { isIneffective } from '../rules/evidence/observe.js';
 import { isDetected } from '../rules/evidence/verdicts.js';
 import { rounded } from './collections.js';
 import type { Part } from './part.js';
-import { judgedShare, marginOf, weightOf } from './sample.js';
+import { isSpotCheck, judgedShare, marginOf, weightOf } from './sample.js';
 
 export function percentOf(ratio: Ratio | undefined): number | null {
   return ratio && ratio.total > 0 ? rounded((ratio.covered / ratio.total) * 100, 1) : null;
@@ -47,5 +47,5 @@ function mutationScore({ seen: { evidence }, mutants }: Part): Pick<Suite, 'muta
   const rate = weightOf(mutants.filter(isDetected)) / weightOf(mutants);
   const families = new Set<Family>(mutants.map((mutant) => mutant.family));
   const margin = marginOf(rate, mutants.map((mutant) => mutant.weight), judgedShare(evidence, ...families));
-  return { mutation_score: rounded(rate * 100, 1), mutation_margin: rounded(margin * 100, 1) };
+  return { mutation_score: rounded(rate * 100, 1), mutation_margin: isSpotCheck(evidence) ? null : rounded(margin * 100, 1) };
 }

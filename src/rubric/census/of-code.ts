@@ -2,7 +2,7 @@ import type { Family } from '../../model/mutant.js';
 import type { Site } from '../../model/source.js';
 import { at, counted } from '../../rules/evidence/wording.js';
 import { knownOf, type Part } from '../part.js';
-import { judgedShare, marginOf, weightOf } from '../sample.js';
+import { isSpotCheck, judgedShare, marginOf, weightOf } from '../sample.js';
 import { type Census, notMeasured, once } from './census.js';
 
 export const NO_RUN = 'the tests did not run';
@@ -19,7 +19,7 @@ export function publicFunctions(part: Part): Census {
   const tested = new Set(known.map((fn) => fn.id).filter((id) => credited.functions.has(id)));
   const bodies = part.mutants.filter((mutant) => mutant.family === 'body' && tested.has(mutant.functionId ?? ''));
   const share = judgedShare(evidence, 'body');
-  const isSample = share < 1 && tested.size > 0;
+  const isSample = (share < 1 || isSpotCheck(evidence)) && tested.size > 0;
   // The emptied bodies of a sample stand for all tested functions.
   const scale = isSample ? tested.size / weightOf(bodies) : 1;
   const weights = new Map(bodies.map((mutant) => [mutant.id, mutant.weight * scale]));
@@ -34,7 +34,7 @@ export function publicFunctions(part: Part): Census {
       return item !== undefined && ids.has(item) && weight !== undefined ? { item, weight } : null;
     },
     margin:
-      isSample && bodies.length > 0
+      share < 1 && bodies.length > 0
         ? (rate) => (marginOf(Math.max(0, rate * known.length - untested) / tested.size, [...weights.values()], share) * tested.size) / known.length
         : undefined,
   };
@@ -60,10 +60,12 @@ export function mutants(part: Part, family: Family): Census {
   const share = judgedShare(evidence, family);
   const weights = new Map(judged.map((mutant) => [mutant.id, mutant.weight]));
   const isSample = share < 1 && judged.length > 0;
+  const sampleNote = isSample ? `from a sample of ${counted(judged.length, 'mutant')}` : undefined;
+  const note = isSpotCheck(evidence) && judged.length > 0 ? 'in the most critical functions only' : sampleNote;
   return {
-    measured: isSample ? 'estimated' : 'yes',
+    measured: note ? 'estimated' : 'yes',
     total: weightOf(judged),
-    note: isSample ? `from a sample of ${counted(judged.length, 'mutant')}` : undefined,
+    note,
     charge({ mutantId: item = '' }) {
       const weight = weights.get(item);
       return weight === undefined ? null : { item, weight };

@@ -24,10 +24,10 @@ interface Gap {
 /** What the suite lacks to catch the mutant, and what to do about it. */
 export function explainGap(seen: Observations, mutant: JudgedMutant): Gap {
   const site = seen.sites.get(mutant.siteId ?? '');
-  const code = quote(site?.text ?? mutant.original);
+  const code = quote(site?.kind === 'boundary' ? site.text : mutant.original);
   const beside = mutant.nearestTest ? ` beside ${nameTest(mutant.nearestTest)}` : '';
   const addInput = site
-    ? `Add a test${beside} with ${site.wanted}, and assert ${mutant.throws ? 'the error' : 'the result'} at ${code}.`
+    ? `For ${code}, add a test${beside} with ${site.wanted}, and assert ${mutant.throws ? 'the error' : 'the result'}.`
     : `Add a test${beside} whose result depends on ${code}, and assert that result.`;
   const assertIn = (test?: TestRef): string => `In ${test ? nameTest(test) : 'a test that runs it'}, assert a value that depends on ${code}.`;
 

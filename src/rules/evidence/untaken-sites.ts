@@ -21,7 +21,7 @@ export function untakenSites(seen: Observations, kind: Site['kind'], rule: strin
         anchor: site.id,
         subjectId: site.id,
         description: `${capitalised(lack)}${owner ? ` (in ${quote(owner.name)})` : ''}.`,
-        fix: `Add a test with ${site.wanted}, so that it takes ${quote(site.text)}, and assert ${check}.`,
+        fix: `For ${quote(site.text)}, add a test with ${site.wanted}, and assert ${check}.`,
         inherited: !seen.scope.hasLine(site),
       };
     });

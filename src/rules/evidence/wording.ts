@@ -9,7 +9,8 @@ export function oneLine(text: string, limit = LONGEST_QUOTE): string {
 }
 
 export function quote(code: string): string {
-  return `\`${oneLine(code)}\``;
+  const line = oneLine(code);
+  return line.includes('`') ? `\`\` ${line} \`\`` : `\`${line}\``;
 }
 
 export function at({ file, line }: Place): string {
