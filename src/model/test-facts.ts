@@ -75,7 +75,7 @@ export interface TestFacts extends Place {
   checks: Check[];
   /** The last call of production code that the test makes itself. */
   lastAct: Quote | null;
-  /** Names of the imported production functions and classes that it calls. */
+  /** Names of the production functions, methods and classes that it calls. */
   calls: string[];
   privateUses: Mention[];
   /** Stubs of production functions that the test then calls itself. */

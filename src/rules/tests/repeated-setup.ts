@@ -1,0 +1,89 @@
+import { about, code, example, type TestRule } from './rule.js';
+import { PLAYLIST } from './subjects.js';
+import type { JudgedTest } from './verdict.js';
+
+const MIN_COPIES = 3;
+const LONG_STATEMENTS = 5;
+const LONG_LINES = 15;
+
+/** The hash of the shortest start of the set-up that counts as long. */
+function longSetupOf({ setup }: JudgedTest): string | undefined {
+  let lines = 0;
+  return setup.find((statement, index) => (lines += statement.lines) >= LONG_LINES || index + 1 >= LONG_STATEMENTS)?.hash;
+}
+
+export const repeatedSetup: TestRule = {
+  id: 'repeated-setup',
+  criterion: 'appropriate_dry',
+  title: 'Long set-up repeated in several tests',
+  why: 'The line that makes each test different is lost among those that are the same, and a change has to be made in every copy.',
+  example: example(
+    PLAYLIST,
+    `
+it('finds a track by its first word', () => {
+  const playlist = new Playlist();
+  playlist.add('So What');
+  playlist.add('Naima');
+  playlist.add('Footprints');
+  playlist.add('Peace');
+  expect(playlist.search('So')).toEqual(['So What']);
+});
+
+it('finds a track by part of a word', () => {
+  const playlist = new Playlist();
+  playlist.add('So What');
+  playlist.add('Naima');
+  playlist.add('Footprints');
+  playlist.add('Peace');
+  expect(playlist.search('print')).toEqual(['Footprints']);
+});
+
+it('lists every track', () => {
+  const playlist = new Playlist();
+  playlist.add('So What');
+  playlist.add('Naima');
+  playlist.add('Footprints');
+  playlist.add('Peace');
+  expect(playlist.titles()).toHaveLength(4);
+});`,
+    `
+function jazzPlaylist() {
+  const playlist = new Playlist();
+  playlist.add('So What');
+  playlist.add('Naima');
+  playlist.add('Footprints');
+  playlist.add('Peace');
+  return playlist;
+}
+
+it('finds a track by its first word', () => {
+  expect(jazzPlaylist().search('So')).toEqual(['So What']);
+});
+
+it('finds a track by part of a word', () => {
+  expect(jazzPlaylist().search('print')).toEqual(['Footprints']);
+});
+
+it('lists every track', () => {
+  expect(jazzPlaylist().titles()).toHaveLength(4);
+});`,
+  ),
+  find: ({ tests }) => {
+    const copies = new Map<string, JudgedTest[]>();
+    for (const test of tests.filter((each) => each.kind === 'effective')) {
+      const hash = longSetupOf(test);
+      const group = hash === undefined ? undefined : (copies.get(hash) ?? []);
+      if (hash !== undefined && group && !group.some((other) => other.bodyHash === test.bodyHash)) copies.set(hash, [...group, test]);
+    }
+    return [...copies.values()]
+      .filter((group) => group.length >= MIN_COPIES)
+      .flatMap(([first, ...others]) =>
+        others.map((test) =>
+          about(test, {
+            description: `${others.length + 1} tests start with the same long set-up, first at line ${first?.line}.`,
+            fix: `Move the shared lines, from ${code(test.setup[0]?.text ?? '')} on, into a named helper or \`beforeEach\`.`,
+          }),
+        ),
+      );
+  },
+};

@@ -1,0 +1,26 @@
+import { code, eachTest, example, type TestRule } from './rule.js';
+import { POSTAGE } from './subjects.js';
+
+export const skippedTest: TestRule = {
+  id: 'skipped-test',
+  criterion: 'no_trivial_tests',
+  code: 'STR-OMI/L',
+  advisory: true,
+  title: 'Skipped test',
+  why: 'A skipped test protects nothing, and still reads as if the behaviour were covered.',
+  example: example(
+    POSTAGE,
+    `
+it.skip('charges the flat rate for a light parcel', () => {
+  expect(postage(200)).toBe(4);
+});`,
+    `
+it('charges the flat rate for a light parcel', () => {
+  expect(postage(200)).toBe(4);
+});`,
+  ),
+  find: eachTest(['skipped'], ({ mode, title }) => {
+    if (mode === 'todo') return { description: 'The test is not written yet.', fix: `Write ${code(title)}, or delete it.` };
+    return mode === 'skip' ? { description: 'The test is always skipped.', fix: `Mend ${code(title)} and remove the skip, or delete the test.` } : undefined;
+  }),
+};

@@ -1,0 +1,62 @@
+import type { TestFileRun, TestRun } from '../../model/run.js';
+import type { Check, CheckFlaw, TestFacts, TestFileFacts, TestJudgement } from '../../model/test-facts.js';
+
+/** Why a test is ineffective. */
+export type Cause = CheckFlaw | 'no-assertion' | 'never-ran' | 'weak' | 'smoke';
+
+export interface JudgedTest extends TestFacts, TestJudgement {
+  /** The checks that ran and can fail. */
+  live: Check[];
+  /** The checks that the run shows were never reached. */
+  unreached: Check[];
+  /** Whether a run tells which checks were reached. */
+  observed: boolean;
+  /** Set exactly for weak and hollow tests, with the check that shows it best. */
+  fault?: { cause: Cause; check?: Check };
+}
+
+export interface JudgedFile extends TestFileFacts {
+  tests: JudgedTest[];
+}
+
+/** Of a hollow test's flaws, the one that its author most needs to hear of comes first. */
+const FLAWS: CheckFlaw[] = ['matcher-not-called', 'unawaited', 'swallowed', 'mocked-subject', 'echoed-stub', 'own-mock', 'tautology', 'no-production'];
+
+function faultOf(checks: Check[], live: Check[], unreached: Check[]): JudgedTest['fault'] {
+  if (live.some((check) => check.strength === 'value')) return undefined;
+  if (unreached[0]) return { cause: 'never-ran', check: unreached[0] };
+  if (live[0]) return { cause: live.every((check) => check.topic === 'presence') ? 'smoke' : 'weak', check: live[0] };
+  const cause = FLAWS.find((flaw) => checks.some((check) => check.flaw === flaw));
+  return cause ? { cause, check: checks.find((check) => check.flaw === cause) } : { cause: 'no-assertion' };
+}
+
+function judge(test: TestFacts, runs: TestRun[], fileRuns: TestRun[]): JudgedTest {
+  const ran = runs.filter((run) => run.state !== 'skipped');
+  // A failure cuts a test short, so what it left out proves nothing. Concurrent tests cannot be told apart.
+  const observed = ran.length > 0 && ran.every((run) => run.state === 'passed' && run.reach !== null);
+  const witnesses = test.concurrent ? fileRuns : ran;
+  const wasReached = (check: Check): boolean => !observed || !check.guard || witnesses.some((run) => run.reach?.checkpoints.includes(check.guard?.checkpoint ?? ''));
+  const sound = test.checks.filter((check) => check.strength !== 'type' && !check.flaw);
+  const live = sound.filter(wasReached);
+  const unreached = sound.filter((check) => !live.includes(check));
+  const base = { ...test, live, unreached, observed, assertsError: live.some((check) => check.topic === 'error') };
+
+  const isSkipped = runs.length > 0 ? ran.length === 0 : test.mode === 'skip' || test.mode === 'todo';
+  if (isSkipped) return { ...base, kind: 'skipped', assertsError: false };
+  const fault = faultOf(test.checks, live, unreached);
+  if (!fault) return { ...base, kind: 'effective' };
+  if (test.checks.some((check) => check.strength === 'type')) return { ...base, kind: 'type' };
+  return { ...base, kind: live.length > 0 ? 'weak' : 'hollow', fault };
+}
+
+export function judgeFiles(testFiles: TestFileFacts[], runFiles: TestFileRun[] | null): JudgedFile[] {
+  const byTest = new Map<string | null, TestRun[]>();
+  for (const run of (runFiles ?? []).flatMap((file) => file.tests)) {
+    if (!byTest.has(run.testId)) byTest.set(run.testId, []);
+    byTest.get(run.testId)?.push(run);
+  }
+  return testFiles.map((file) => {
+    const fileRuns = file.tests.flatMap((test) => byTest.get(test.id) ?? []);
+    return { ...file, tests: file.tests.map((test) => judge(test, byTest.get(test.id) ?? [], fileRuns)) };
+  });
+}

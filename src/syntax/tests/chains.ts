@@ -1,0 +1,85 @@
+import { ts } from 'ts-morph';
+import { loadedBy, type Bindings } from './bindings.js';
+import { isAccess, nameOf, unwrap, wrapped } from './nodes.js';
+
+/** One step of `a.b(1).c`. The call of a call's result has an empty name. */
+export interface Link {
+  name: string;
+  args?: readonly ts.Node[];
+}
+
+/** An expression as a path into a library, with renamed imports and local aliases undone. */
+export interface Chain {
+  /** A package name, or `global`, `parameter` or `other`. */
+  module: string;
+  links: Link[];
+}
+
+const FRAMEWORKS = /^(global|vitest(\/.*)?|vite-plus\/test|@jest\/globals|(bun:)?test|mocha|chai|expect|@playwright\/test|@(fast-check|effect)\/(vitest|jest)|@?storybook\/test)$/;
+const ASSERT_MODULES = /^((power-|uvu\/)?assert(\/strict)?|@std\/assert)$/;
+const MAX_ALIASES = 8;
+
+export function isFramework(chain: Chain): boolean {
+  return FRAMEWORKS.test(chain.module);
+}
+
+function extend(chain: Chain, link: Link): Chain {
+  return { module: chain.module, links: [...chain.links, link] };
+}
+
+function called(chain: Chain, args: readonly ts.Node[]): Chain {
+  const last = chain.links.at(-1);
+  if (last && !last.args) return { module: chain.module, links: [...chain.links.slice(0, -1), { name: last.name, args }] };
+  return extend(chain, { name: chain.module === 'test' && !last ? 'test' : '', args });
+}
+
+function ofPackage(module: string, name: string | null): Chain {
+  const links = name === null ? [] : [{ name }];
+  return ASSERT_MODULES.test(module) ? { module: 'global', links: [{ name: 'assert' }, ...links] } : { module, links };
+}
+
+function ofDeclaration(bindings: Bindings, node: ts.Node, aliases: number): Chain | undefined {
+  if (ts.isParameter(node)) return { module: 'parameter', links: ts.isIdentifier(node.name) ? [{ name: node.name.text }] : [] };
+  if (ts.isVariableDeclaration(node) && node.initializer) return chainOf(bindings, node.initializer, aliases + 1);
+  if (ts.isExportAssignment(node)) return chainOf(bindings, node.expression, aliases + 1);
+  if (!ts.isBindingElement(node)) return undefined;
+  const whole = ofDeclaration(bindings, node.parent.parent, aliases);
+  return whole && extend(whole, { name: nameOf(node.propertyName ?? node.name) });
+}
+
+export function chainOf(bindings: Bindings, expression: ts.Node, aliases = 0): Chain {
+  const node = unwrap(expression);
+  const loaded = loadedBy(node);
+  const binding = loaded === undefined ? bindings.ofPath(node) : bindings.ofModule(node, loaded);
+  if (binding?.kind === 'global') return { module: 'global', links: binding.name === 'chai' ? [] : [{ name: binding.name }] };
+  if (binding?.kind === 'package') return ofPackage(binding.module, binding.name);
+  if (binding?.kind === 'local' && aliases < MAX_ALIASES) {
+    const chain = ofDeclaration(bindings, binding.node, aliases);
+    if (chain && chain.module !== 'other') return chain;
+  }
+  // `const { it } = import.meta.vitest` may stand outside the block of in-source tests.
+  if (binding?.kind === 'production' && binding.node && ts.isBindingElement(binding.node) && aliases < MAX_ALIASES) {
+    const chain = ofDeclaration(bindings, binding.node, aliases);
+    if (chain?.module === 'vitest') return chain;
+  }
+  if (isAccess(node)) {
+    if (ts.isMetaProperty(node.expression) && nameOf(node) === 'vitest') return { module: 'vitest', links: [] };
+    return extend(chainOf(bindings, node.expression, aliases), { name: nameOf(node) });
+  }
+  if (ts.isCallExpression(node)) return called(chainOf(bindings, node.expression, aliases), node.arguments);
+  if (ts.isTaggedTemplateExpression(node)) return called(chainOf(bindings, node.tag, aliases), [node.template]);
+  return { module: 'other', links: [{ name: nameOf(node) }] };
+}
+
+/** Whether nothing calls the node or reads a member of it. */
+export function endsChain(node: ts.Node): boolean {
+  const outer = wrapped(node);
+  return !((isAccess(outer.parent) || ts.isCallExpression(outer.parent)) && outer.parent.expression === outer);
+}
+
+/** The links after `vi`, `jest` or `sinon`, such as `spyOn(…)` and `mockReturnValue(…)`. */
+export function mockingLinks(chain: Chain): Link[] {
+  const [first, ...rest] = chain.links;
+  if (chain.module === 'sinon') return first?.name === 'createSandbox' ? rest : chain.links;
+  return isFramework(chain) && first && ['vi', 'vitest', 'jest', 'sinon'].includes(first.name) ? rest : [];
+}

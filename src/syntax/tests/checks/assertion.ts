@@ -1,0 +1,89 @@
+import { ts } from 'ts-morph';
+import { chainOf, endsChain, isFramework, type Chain, type Link } from '../chains.js';
+import { isDiscarded, isFunction, nameOf, wrapped } from '../nodes.js';
+import type { Reader } from '../reader.js';
+import { canonicalMatcher, NEEDS_CALL } from './matchers.js';
+
+/** An assertion of any library, in one shape. */
+export interface Assertion {
+  node: ts.Node;
+  actual: ts.Node | undefined;
+  expected: readonly ts.Node[];
+  /** In Vitest's words; `fail` always fails, `type` is for the compiler, `none` was never called and `opaque` cannot be read. */
+  matcher: string;
+  negated: boolean;
+  /** Set when it gives a promise. */
+  promise?: 'resolves' | 'rejects' | 'other';
+  /** It comes with a message of its own. */
+  hasMessage?: boolean;
+}
+
+const TYPE_ASSERTIONS = /^(expectTypeOf|assertType|expectType|expectAssignable|expectNotAssignable|attest)$/;
+const EXPECT_VARIANTS = new Set(['soft', 'poll', 'element']);
+
+function fromMatchers(node: ts.Node, actual: ts.Node | undefined, links: Link[]): Assertion {
+  const names = links.map((link) => link.name);
+  const last = links.find((link) => /^to[A-Z]/.test(link.name)) ?? links.at(-1);
+  const { matcher, negates } = canonicalMatcher(last?.name ?? 'expect');
+  const isCalled = last !== undefined && (last.args !== undefined || !NEEDS_CALL.test(last.name));
+  const promise = names.includes('rejects') ? 'rejects' : names.includes('resolves') ? 'resolves' : names.includes('eventually') ? 'other' : undefined;
+  return { node, actual, expected: last?.args ?? [], matcher: isCalled ? matcher : 'none', negated: names.includes('not') !== negates, promise };
+}
+
+function fromExpect(node: ts.Node, [head, ...rest]: Link[]): Assertion | undefined {
+  const [start, ...matchers] = head?.args ? [head, ...rest] : rest;
+  if (!start?.args) return undefined;
+  if (['fail', 'unreachable'].includes(start.name)) return { node, actual: undefined, expected: [], matcher: 'fail', negated: false };
+  if (start !== head && !EXPECT_VARIANTS.has(start.name)) return undefined;
+  const assertion = { ...fromMatchers(node, start.args[0], matchers), hasMessage: start.name !== 'poll' && start.args.length > 1 };
+  if (start.name === 'poll' || start.name === 'element') assertion.promise = 'other';
+  if (assertion.matcher !== 'none' || isDiscarded(node)) return assertion;
+  // The matcher may follow elsewhere: on the variable that holds this, or on the result of the helper that returns it.
+  const { parent } = wrapped(node);
+  if (ts.isVariableDeclaration(parent)) return undefined;
+  const isTestBody = isFunction(parent) && ts.isCallExpression(parent.parent);
+  return isTestBody || matchers.some((link) => /^to[A-Z]/.test(link.name)) ? assertion : { ...assertion, matcher: 'opaque' };
+}
+
+function fromAssert(node: ts.Node, links: Link[]): Assertion | undefined {
+  const call = links.find((link) => link.args);
+  if (!call?.args) return undefined;
+  const { matcher, negates } = canonicalMatcher(call.name);
+  const [actual, ...rest] = call.args;
+  const promise = /^(rejects|doesNotReject|isRejected)$/.test(call.name) ? 'other' : undefined;
+  const operands = ['toBeTruthy', 'toBeDefined', 'fail'].includes(matcher) ? 0 : 1;
+  return { node, actual, expected: rest.slice(0, operands), matcher, negated: negates, promise, hasMessage: rest.length > operands };
+}
+
+/** The links from `expect` or `assert` on, when the chain starts at a test library or at the test's context. */
+function libraryLinks(chain: Chain): Link[] {
+  if (isFramework(chain) || chain.module === 'sinon') return chain.links[0]?.name === 'sinon' ? chain.links.slice(1) : chain.links;
+  if (chain.module !== 'parameter') return chain.links[0]?.name === 'expect' && chain.module !== 'other' ? chain.links : [];
+  const start = chain.links.findIndex((link) => link.name === 'expect' || link.name === 'assert');
+  return start === 0 || (start === 1 && !chain.links[0]?.args) ? chain.links.slice(start) : [];
+}
+
+/** chai's `value.should.equal(1)`. */
+function fromShould(node: ts.Node, links: Link[]): Assertion | undefined {
+  const start = links.findIndex((link) => link.name === 'should');
+  if (start < 1 || (start === links.length - 1 && !links[start]?.args)) return undefined;
+  let should = node;
+  while (nameOf(should) !== 'should' && 'expression' in should) should = should.expression as ts.Node;
+  const actual = ts.isPropertyAccessExpression(should) ? should.expression : node;
+  return links[start]?.args ? { node, actual, expected: [], matcher: 'opaque', negated: false } : fromMatchers(node, actual, links.slice(start + 1));
+}
+
+/** The assertion that ends at this node. */
+export function assertionAt(reader: Reader, start: ts.Node, { anywhereInChain = false } = {}): Assertion | undefined {
+  let node = start;
+  while (anywhereInChain && !endsChain(node)) node = wrapped(node).parent;
+  if ((!ts.isCallExpression(node) && !ts.isPropertyAccessExpression(node)) || !endsChain(node)) return undefined;
+  const chain = chainOf(reader.bindings, node);
+  const links = libraryLinks(chain);
+  const entry = links[0]?.name ?? '';
+  if (entry === 'expect') return fromExpect(node, links);
+  if (entry === 'assert') return fromAssert(node, links);
+  if (entry === 'fail' && links[0]?.args) return { node, actual: undefined, expected: [], matcher: 'fail', negated: false };
+  if (chain.module !== 'other' && TYPE_ASSERTIONS.test(chain.links[0]?.name ?? '')) return { node, actual: undefined, expected: [], matcher: 'type', negated: false };
+  return fromShould(node, chain.links);
+}

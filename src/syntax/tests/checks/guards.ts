@@ -1,0 +1,103 @@
+import { ts } from 'ts-morph';
+import type { Check } from '../../../model/test-facts.js';
+import { valueOf } from '../declarations.js';
+import { contains, has, isAccess, isFunction, nameOf, oneLine, unwrap, wrapped } from '../nodes.js';
+import { isProductionValue } from '../production.js';
+import type { Scene } from '../scene.js';
+import type { Step } from '../steps.js';
+
+export interface Guard {
+  kind: NonNullable<Check['guard']>['kind'];
+  /** The collection, condition or call that decides. */
+  subject: ts.Node;
+}
+
+const ITERATES = /^(forEach|map|flatMap|every|some|filter|reduce|each)$/;
+
+function guardBetween(parent: ts.Node, node: ts.Node): Guard | undefined {
+  if (ts.isIterationStatement(parent, false) && parent.statement === node) {
+    return { kind: 'loop', subject: (ts.isForStatement(parent) ? parent.condition : (parent as ts.WhileStatement).expression) ?? parent };
+  }
+  if (ts.isCatchClause(parent)) return { kind: 'catch', subject: parent.parent.tryBlock };
+  if ((ts.isIfStatement(parent) || ts.isSwitchStatement(parent)) && parent.expression !== node) return { kind: 'branch', subject: parent.expression };
+  if (ts.isConditionalExpression(parent) && parent.condition !== node) return { kind: 'branch', subject: parent.condition };
+  if (ts.isBinaryExpression(parent) && parent.right === node && /^(&&|\|\||\?\?)$/.test(parent.operatorToken.getText())) return { kind: 'branch', subject: parent.left };
+  if (ts.isBlock(parent)) {
+    const leaves = (each: ts.Node): boolean =>
+      ts.isReturnStatement(each) || ts.isContinueStatement(each) || (!isFunction(each) && ts.forEachChild(each, leaves) === true);
+    const exit = parent.statements.find((each) => each.end <= node.pos && !ts.isExpressionStatement(each) && leaves(each));
+    return exit && { kind: 'branch', subject: ts.isIfStatement(exit) ? exit.expression : exit };
+  }
+  if (!isFunction(node) || ts.isFunctionDeclaration(node) || ts.isVariableDeclaration(parent)) return undefined;
+  const callee = ts.isCallExpression(parent) ? unwrap(parent.expression) : undefined;
+  if (callee && isAccess(callee) && ITERATES.test(nameOf(callee))) return { kind: 'loop', subject: callee.expression };
+  if (callee && isAccess(callee) && nameOf(callee) === 'catch') return { kind: 'catch', subject: callee.expression };
+  return { kind: 'callback', subject: callee ?? node };
+}
+
+/** Each node from the step up to the test's body, through the helpers that lead to it. */
+export function pathOf(scene: Scene, step: Step): ts.Node[] {
+  return [step.node, ...step.via.toReversed()].flatMap((start, index) => {
+    const path: ts.Node[] = [];
+    const isInHelper = index < step.via.length;
+    for (let node = start; node !== scene.body && !scene.outline.callbacks.has(node) && node.parent; node = node.parent) {
+      if (isInHelper && isFunction(node) && (ts.isFunctionDeclaration(node) || ts.isVariableDeclaration(wrapped(node).parent))) break;
+      path.push(node);
+    }
+    return path;
+  });
+}
+
+/** What decides whether a step runs, innermost first. */
+export function guardsOf(scene: Scene, step: Step): Guard[] {
+  const guards = pathOf(scene, step).flatMap((node) => guardBetween(node.parent, node) ?? []);
+  const handedOver = step.via.find((node) => !ts.isCallExpression(node));
+  return handedOver ? [...guards, { kind: 'callback', subject: handedOver }] : guards;
+}
+
+/** Whether the text alone shows that a passing test may never get past the guard. */
+export function mayBeSkipped(scene: Scene, { kind, subject }: Guard): boolean {
+  if (kind === 'catch') return true;
+  if (kind !== 'loop') return false;
+  const collection = ts.isBinaryExpression(subject) && isAccess(subject.right) ? subject.right.expression : subject;
+  const value = valueOf(scene.reader, collection);
+  if (ts.isArrayLiteralExpression(value)) return value.elements.length === 0;
+  if (!ts.isCallExpression(value)) return false;
+  return /^(filter|queryAllBy.*|querySelectorAll)$/.test(nameOf(value.expression)) || (!scene.followed.has(value) && isProductionValue(scene, value.expression));
+}
+
+export function describeGuard({ subject }: Guard): string {
+  return oneLine(ts.isBlock(subject) ? (subject.statements.at(-1) ?? subject) : subject);
+}
+
+/** Whether a `catch` around the step hides its failure. A parser's throw is hidden by any `catch` that does not throw again. */
+export function isSwallowed(scene: Scene, step: Step, byAnyCatch: boolean): boolean {
+  return pathOf(scene, step).some((node) => {
+    const { parent } = node;
+    if (!ts.isTryStatement(parent) || parent.tryBlock !== node || !parent.catchClause) return false;
+    const { block } = parent.catchClause;
+    if (has(block, ts.isThrowStatement) || scene.assertions.some((each) => contains(block, each.node) && each.assertion.matcher === 'fail')) return false;
+    const handsOn = (inner: ts.Node): boolean =>
+      ts.isBinaryExpression(inner) || ts.isReturnStatement(inner) || (ts.isCallExpression(inner) && !inner.expression.getText().startsWith('console.'));
+    return byAnyCatch || !has(block, handsOn);
+  });
+}
+
+/** Whether the step lies in a timer, a `then` or an async `forEach` that the test does not wait for. */
+export function isLeftBehind(scene: Scene, step: Step): boolean {
+  const path = pathOf(scene, step);
+  const takesDone = isFunction(scene.body) && scene.body.parameters.some((parameter) => /^(done|cb|callback)$/.test(parameter.name.getText()));
+  if (takesDone || path.some((node) => ts.isNewExpression(node) && nameOf(node.expression) === 'Promise')) return false;
+  return path.some((callback) => {
+    const call = callback.parent;
+    if (!isFunction(callback) || !ts.isCallExpression(call)) return false;
+    const name = nameOf(call.expression);
+    const awaitsFirst = name === 'forEach' && has(callback, (inner) => ts.isAwaitExpression(inner) && inner.pos <= step.node.end);
+    if (!awaitsFirst && !/^(then|catch|finally|setTimeout|setImmediate|waitFor)$/.test(name)) return false;
+    let whole: ts.Node = call;
+    while (isAccess(whole.parent) || (ts.isCallExpression(whole.parent) && whole.parent.expression === whole)) whole = whole.parent;
+    // Whatever the test waits for afterwards may give the callback its turn.
+    const waitsLater = scene.steps.some(({ node }) => node.pos >= whole.end && (ts.isAwaitExpression(node) || /^(advanceTimers|run\w*Timers|tick)/.test(nameOf(node))));
+    return ts.isExpressionStatement(whole.parent) && !waitsLater;
+  });
+}

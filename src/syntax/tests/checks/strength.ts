@@ -1,0 +1,95 @@
+import { ts } from 'ts-morph';
+import { functionOf, valueOf } from '../declarations.js';
+import { has, isAccess, isFunction, nameOf, numberOf, stringOf, unwrap } from '../nodes.js';
+import type { Scene } from '../scene.js';
+import type { Assertion } from './assertion.js';
+import { EQUALITY } from './matchers.js';
+
+const ELEMENT_QUERY = /^((get|find|query)(All)?By[A-Z].*|querySelector(All)?|getElementById|closest)$/;
+const BOOLEAN_NAME = /^((is|has|can|should|was|did)([A-Z].*)?|includes|some|every|test|startsWith|endsWith|equals|contains|ok|success|valid|called.*|exists.*)$/;
+const BROAD_CLASSES = /^(Object|Array|Function|Promise|String|Number)$/;
+const { SyntaxKind: Kind } = ts;
+const SAME = [Kind.EqualsEqualsToken, Kind.EqualsEqualsEqualsToken];
+const DIFFERENT = [Kind.ExclamationEqualsToken, Kind.ExclamationEqualsEqualsToken];
+
+function isNothing(node: ts.Node | undefined): boolean {
+  return node !== undefined && /^(null|undefined)$/.test(unwrap(node).getText());
+}
+
+/** `typeof x === 'string'`, `x !== undefined`, `!!x` and `Array.isArray(x)`. */
+function asksOnlyForType(node: ts.Node): boolean {
+  if (ts.isCallExpression(node)) return /^(Array\.isArray|Boolean)$/.test(node.expression.getText());
+  if (ts.isPrefixUnaryExpression(node)) return node.getText().startsWith('!!');
+  if (!ts.isBinaryExpression(node)) return false;
+  const operator = node.operatorToken.kind;
+  return (SAME.includes(operator) && ts.isTypeOfExpression(node.left)) || (DIFFERENT.includes(operator) && isNothing(node.right));
+}
+
+/** False when the type is unknown. */
+function isSurelyNotBoolean(scene: Scene, actual: ts.Node, value: ts.Node): boolean {
+  const name = nameOf(ts.isCallExpression(value) ? value.expression : value);
+  if (ts.isBinaryExpression(value) || ts.isPrefixUnaryExpression(value) || BOOLEAN_NAME.test(name)) return false;
+  if (ts.isNewExpression(value)) return true;
+  const type = scene.reader.checker.getTypeAtLocation(unwrap(actual));
+  const parts = type.isUnion() ? type.types : [type];
+  if (parts.some((part) => part.flags & ts.TypeFlags.BooleanLike)) return false;
+  const isPromise = ts.isCallExpression(value) && ts.isAwaitExpression(value.parent);
+  if (!(type.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown)) && !isPromise) return true;
+  // Without the standard library a promise or a map has no type, but its annotation can still be read.
+  const target = ts.isCallExpression(value) ? functionOf(scene.reader, value.expression) : undefined;
+  if (target?.type) return !/\b(boolean|any|unknown|is|true|T)\b/.test(target.type.getText());
+  const isRecord = (node: ts.Node): boolean => ts.isReturnStatement(node) && !!node.expression && /^([[{`'"]|new )/.test(node.expression.getText());
+  return target !== undefined && has(target.body, isRecord);
+}
+
+/** A search that can come back empty-handed, so that finding anything is the result. */
+function isSpecificQuery(value: ts.Node): boolean {
+  if (!ts.isCallExpression(value)) return false;
+  const name = nameOf(value.expression);
+  return ELEMENT_QUERY.test(name) || /^(match|exec)$/.test(name) || (/^find(Last)?$/.test(name) && isFunction(value.arguments[0]));
+}
+
+function asksOnlyForExistence({ matcher, negated, expected }: Assertion): boolean {
+  if (!negated) return matcher === 'toBeDefined';
+  return matcher === 'toBeNull' || matcher === 'toBeUndefined' || (EQUALITY.has(matcher) && isNothing(expected[0]));
+}
+
+/** Whether nearly any result would pass. */
+export function isWeak(scene: Scene, assertion: Assertion): boolean {
+  const { actual, matcher, negated, expected, promise } = assertion;
+  if (!actual || promise === 'rejects') return false;
+  const value = valueOf(scene.reader, actual);
+  const wanted = expected[0] ? unwrap(expected[0]).getText() : '';
+  if (asksOnlyForExistence(assertion)) return !isSpecificQuery(value) && !isCaught(scene, actual);
+  const asksForTruth = matcher === (negated ? 'toBeFalsy' : 'toBeTruthy');
+  if (asksForTruth || (!negated && (matcher === 'true' || (EQUALITY.has(matcher) && wanted === 'true')))) {
+    if (asksOnlyForType(value)) return !has(value, isSpecificQuery);
+    return asksForTruth && !isSpecificQuery(value) && (isRenderRoot(value) || isSurelyNotBoolean(scene, actual, value));
+  }
+  if (negated) return false;
+  if (matcher === 'toBeInTheDocument') return isRenderRoot(value);
+  if (matcher === 'toBeInstanceOf') return BROAD_CLASSES.test(wanted);
+  if (matcher === 'toBeTypeOf') return wanted.slice(1, -1) !== 'undefined';
+  if (!EQUALITY.has(matcher)) return false;
+  return (ts.isTypeOfExpression(value) && stringOf(expected[0]) !== 'undefined') || /^expect\.(anything\(\)|any\((Object|Array|Function|String|Number)\))$/.test(wanted);
+}
+
+/** An error saved by a `catch`: that it exists means that the call threw. */
+function isCaught(scene: Scene, actual: ts.Node): boolean {
+  const value = valueOf(scene.reader, actual);
+  return value !== unwrap(actual) && ts.findAncestor(value, ts.isCatchClause) !== undefined;
+}
+
+/** What every render gives, whatever the component does. */
+export function isRenderRoot(value: ts.Node): boolean {
+  if (ts.isCallExpression(value)) return /^(render|mount|shallow|shallowMount)$/.test(nameOf(value.expression));
+  if (isAccess(value) && /^first(Element)?Child$/.test(nameOf(value))) return isRenderRoot(unwrap(value.expression));
+  return /^(container|baseElement)$/.test(nameOf(value)) || value.getText() === 'document.body';
+}
+
+/** `expect(list.length).toBeGreaterThanOrEqual(0)`. */
+export function holdsForAnyLength({ actual, matcher, negated, expected }: Assertion): boolean {
+  if (!actual || negated || !/^(length|size)$/.test(nameOf(actual))) return false;
+  const bound = numberOf(expected[0]) ?? Infinity;
+  return (matcher === 'toBeGreaterThanOrEqual' && bound <= 0) || (matcher === 'toBeGreaterThan' && bound < 0);
+}

@@ -1,0 +1,73 @@
+import { ts } from 'ts-morph';
+import type { Mention } from '../../../model/test-facts.js';
+import { functionIn, valueOf } from '../declarations.js';
+import { contains, nameOf, numberOf, oneLine, quote, statementOf, stringOf, unwrap } from '../nodes.js';
+import type { Invocation } from '../production.js';
+import type { Scene } from '../scene.js';
+
+const NONSENSE = /^(foo|bar|baz|qux|quux|foobar|foobaz|asdf\w*|sdf\w*|qwe|qwer\w*|zxc\w*|jkl|hjkl|blah|bla|lorem|ipsum|dummy|stuff|whatever|([a-z])\2{2,})$/;
+const FILLER = /^(test|abc|abcd|xyz|def|string|something|thing|temp|tmp|[a-z])$/;
+/** Fields whose values have a familiar look. */
+const FAMILIAR_FIELD = /name|title|e?mail|address|street|city|phone|author|description|company|customer|product|sku|isbn|subject/i;
+const ANY_DATA = /^(any|unknown|object|[A-Z]|T[A-Z]\w*|Record<.*|Partial<[A-Z]>)(\[\])?$/;
+/** Where the value is meant to be wrong or beside the point. */
+const JUNK_IS_THE_POINT = /invalid|malformed|unknown|unrecogni[sz]ed|unsupported|garbage|nonsense|junk|gibberish|arbitrary|reject|refus|throw|missing|non-?exist|not (found|exist)|no match|too (short|long)/i;
+
+/** 2 for nonsense, 1 for filler, 0 for anything that could be real. */
+function weightOf(text: string): number {
+  const words = text.toLowerCase().replace(/\.(com|org|net)$/, '').split(/[^a-z]+/).filter(Boolean);
+  if (words.length === 0 || /^www/.test(text) || !words.every((word) => NONSENSE.test(word) || FILLER.test(word))) return 0;
+  return words.some((word) => NONSENSE.test(word)) ? 2 : 1;
+}
+
+/** The parameters that an argument may land in, by the callee's binding or else its name. */
+function parametersAt(scene: Scene, act: Invocation, index: number): ts.ParameterDeclaration[] {
+  const binding = scene.reader.bindings.ofPath(act.expression);
+  const declarations = binding && 'node' in binding && binding.node ? [binding.node] : scene.reader.declaredInProduction(nameOf(act.expression));
+  const targets = declarations.map((each) => (ts.isClassLike(each) ? each.members.find(ts.isConstructorDeclaration) : ts.isMethodSignature(each) ? each : functionIn(each)));
+  return targets.flatMap((target) => target?.parameters[index] ?? []);
+}
+
+function takesAnyData(parameter: ts.ParameterDeclaration): boolean {
+  const type = parameter.type?.getText() ?? '';
+  return ANY_DATA.test(type) || /<.*\b(T|T[A-Z]\w*)\b/s.test(type);
+}
+
+/** `{ a: 1, b: 2 }`. */
+function isAlphabetSoup(node: ts.ObjectLiteralExpression): boolean {
+  const isSoup = (each: ts.Node): boolean =>
+    ts.isPropertyAssignment(each) && /^([a-e]|foo|bar|baz)$/.test(nameOf(each.name)) && (numberOf(each.initializer) ?? stringOf(each.initializer)) !== undefined;
+  return node.properties.length >= 2 && node.properties.every(isSoup);
+}
+
+/** Placeholders that stand where production code expects something real. Code that takes any data is fairly tested with any. */
+export function placeholdersIn(scene: Scene, acts: Invocation[]): Mention[] {
+  if (JUNK_IS_THE_POINT.test(scene.test.title)) return [];
+  const found = new Map<ts.Node, { weight: number; familiar: boolean }>();
+
+  function read(given: ts.Node, field: string, depth: number): void {
+    const node = valueOf(scene.reader, given);
+    if (!contains(scene.body, node) || depth > 3) return;
+    if (ts.isStringLiteralLike(node) && field !== '') found.set(node, { weight: weightOf(node.text), familiar: FAMILIAR_FIELD.test(field) });
+    if (ts.isArrayLiteralExpression(node)) for (const element of node.elements) read(element, '', depth + 1);
+    if (!ts.isObjectLiteralExpression(node)) return;
+    if (isAlphabetSoup(node)) return void found.set(node, { weight: 2, familiar: true });
+    for (const property of node.properties) {
+      const key = property.name ? nameOf(property.name) : '';
+      if (weightOf(key) === 0) read(ts.isPropertyAssignment(property) ? property.initializer : (property.name ?? property), key, depth + 1);
+    }
+  }
+
+  for (const act of acts) {
+    act.arguments?.forEach((given, index) => {
+      if (!ts.isIdentifier(unwrap(given)) && !/['"`{]/.test(given.getText())) return;
+      const parameters = parametersAt(scene, act, index);
+      if (parameters.length === 0 || parameters.some(takesAnyData)) return;
+      const name = parameters[0]?.name.getText() ?? '';
+      read(given, FAMILIAR_FIELD.test(name) && !/^(name|.*(field|type|event|tag|key|class|file|prop|attr).*)$/i.test(name) ? name : name === 'name' ? 'label' : '', 0);
+    });
+  }
+  const placeholders = [...found].filter(([, { weight }]) => weight > 0);
+  const weight = placeholders.reduce((sum, [, each]) => sum + each.weight + (each.familiar ? each.weight : 0), 0);
+  return weight < 4 ? [] : placeholders.map(([node]) => ({ ...quote(statementOf(node)), name: oneLine(node) }));
+}

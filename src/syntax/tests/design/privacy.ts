@@ -1,0 +1,86 @@
+import { ts } from 'ts-morph';
+import type { Mention } from '../../../model/test-facts.js';
+import { valueOf } from '../declarations.js';
+import { spyOf } from '../mocks.js';
+import { contains, findAll, has, isAccess, isFunction, lineOf, memoize, nameOf, oneLine, statementOf, stringOf, unwrap } from '../nodes.js';
+import { isProductionValue } from '../production.js';
+import type { Reader } from '../reader.js';
+import type { Scene } from '../scene.js';
+import { siteOf } from '../steps.js';
+
+/** Underscored by the conventions of databases and wire formats, not to hide them. */
+const DATA_FIELDS = /^_+(id|rev|key|type|tag|ref|v|typename|links|embedded|meta|source|index|score|brand|createdAt|updatedAt|proto__)$/;
+
+function ownerOf(declaration: ts.Node): ts.Node | undefined {
+  return ts.findAncestor(declaration, (node) => ts.isClassLike(node) || ts.isObjectLiteralExpression(node) || ts.isInterfaceDeclaration(node) || ts.isTypeLiteralNode(node));
+}
+
+/** Tells whether a member's declaration hides it. */
+export function openPrivacy(reader: Reader): (declaration: ts.Node) => boolean {
+  const { syntax } = reader;
+  const usesOf = memoize((name: string) =>
+    syntax.project.sources
+      .filter((file) => syntax.project.texts[file]?.includes(`.${name}`))
+      .flatMap((file) => findAll(syntax.sourceFile(file).compilerNode, ts.isPropertyAccessExpression))
+      .filter((use) => use.name.text === name && reader.bindings.isProduction(use)),
+  );
+
+  /** An underscore hides a member only if production code treats it so: no type publishes it and no outsider reads it. */
+  function isHiddenByConvention(declaration: ts.Node, name: string): boolean {
+    const owner = ownerOf(declaration);
+    if (!name.startsWith('_') || DATA_FIELDS.test(name) || !owner || ts.isTypeElement(declaration)) return false;
+    if (ts.isObjectLiteralExpression(owner) && !owner.properties.some((each) => has(each, isFunction) || ts.isShorthandPropertyAssignment(each))) return false;
+    const home = ts.isClassLike(owner) ? owner : owner.getSourceFile();
+    if (reader.declaredInProduction(name).some((each) => ts.isTypeElement(each) && !ts.isClassElement(each))) return false;
+    return usesOf(name).every((use) => use.expression.kind === ts.SyntaxKind.ThisKeyword || contains(home, use));
+  }
+
+  return memoize((declaration: ts.Node) => {
+    if (!reader.bindings.isProduction(declaration)) return false;
+    const flags = ts.getCombinedModifierFlags(declaration as ts.Declaration);
+    if (flags & ts.ModifierFlags.NonPublicAccessibilityModifier) return true;
+    if (flags & ts.ModifierFlags.Public) return false;
+    const name = ts.getNameOfDeclaration(declaration as ts.Declaration);
+    return name !== undefined && isHiddenByConvention(declaration, nameOf(name));
+  });
+}
+
+/** The object and the member that a node reaches, in any of the ways that a test can. */
+function memberReachedBy(scene: Scene, node: ts.Node): { object: ts.Node; name: string } | undefined {
+  if (isAccess(node)) return { object: node.expression, name: nameOf(node) };
+  if (ts.isBindingElement(node) && ts.isVariableDeclaration(node.parent.parent) && node.parent.parent.initializer) {
+    return { object: node.parent.parent.initializer, name: nameOf(node.propertyName ?? node.name) };
+  }
+  if (!ts.isCallExpression(node)) return undefined;
+  const [first, second] = node.arguments;
+  const callee = nameOf(node.expression);
+  if (first && /^Reflect\.(get|set)$/.test(callee.length === 3 ? node.expression.getText() : '')) return { object: first, name: stringOf(second) ?? '' };
+  const spy = /^(spyOn|spy|stub)$/.test(callee) ? spyOf(scene.reader, node) : undefined;
+  if (spy) return { object: spy.object, name: spy.member };
+  const assertion = callee === 'toHaveProperty' ? scene.assertions.find((each) => each.node === node)?.assertion : undefined;
+  return assertion?.actual && !assertion.negated ? { object: assertion.actual, name: stringOf(first)?.split('.')[0] ?? '' } : undefined;
+}
+
+export function privateUsesIn(scene: Scene, isPrivate: (declaration: ts.Node) => boolean): Mention[] {
+  const { reader } = scene;
+
+  function reachesPrivate(object: ts.Node, name: string): boolean {
+    const namesakes = reader.declaredInProduction(name);
+    const inner = unwrap(object);
+    if (!namesakes.some(isPrivate) || inner.kind === ts.SyntaxKind.ThisKeyword || inner.kind === ts.SyntaxKind.SuperKeyword) return false;
+    // Behind a cast, the real type is that of the value that was cast.
+    for (const candidate of [valueOf(reader, inner), inner]) {
+      const declarations = reader.checker.getTypeAtLocation(candidate).getNonNullableType().getProperty(name)?.declarations ?? [];
+      if (declarations.some((each) => reader.bindings.isProduction(each))) return declarations.some(isPrivate);
+    }
+    const isForced = name.startsWith('_') || inner !== object;
+    return isForced && namesakes.every(isPrivate) && isProductionValue(scene, inner);
+  }
+
+  return scene.steps.flatMap((step) => {
+    const member = memberReachedBy(scene, step.node);
+    if (!member || member.name === '' || !reachesPrivate(member.object, member.name)) return [];
+    const site = contains(scene.test.call, siteOf(step)) ? siteOf(step) : scene.test.call.expression;
+    return [{ name: member.name, line: lineOf(site), text: oneLine(statementOf(site)) }];
+  });
+}

@@ -1,0 +1,95 @@
+import { ts } from 'ts-morph';
+import { stableHash } from '../../../model/stable-hash.js';
+import type { Quote, TestFacts } from '../../../model/test-facts.js';
+import { functionIn, valuesOf } from '../declarations.js';
+import { contains, findAll, has, isDiscarded, isFunction, isReference, isType, lineOf, nameOf, quote, shapeOf, walk } from '../nodes.js';
+import { isProductionValue, type Invocation } from '../production.js';
+import type { Scene } from '../scene.js';
+import { siteOf } from '../steps.js';
+
+const ONLY_READS = /^(get|query|find|is|has|read|list|peek|select|to|map|filter)([A-Z_]|$)/;
+
+export function statementsOf({ body }: Scene): readonly ts.Node[] {
+  return isFunction(body) && ts.isBlock(body.body) ? body.body.statements : [];
+}
+
+function asserts(scene: Scene, statement: ts.Node): boolean {
+  return scene.assertions.some((each) => each.assertion.matcher !== 'type' && contains(statement, siteOf(each)));
+}
+
+export function roundsIn(scene: Scene, acts: Invocation[]): Quote[] {
+  const drivesUi = (node: ts.Node): boolean => ts.isCallExpression(node) && /^(fireEvent|userEvent|user|rerender|act)\b/.test(node.expression.getText());
+  const isAct = (statement: ts.Node): boolean =>
+    acts.some((act) => contains(statement, act) && !ts.isTypeNode(act) && ((isDiscarded(act) && !act.typeArguments) || (ts.isVariableStatement(statement) && !ONLY_READS.test(nameOf(act.expression))))) ||
+    has(statement, drivesUi);
+  const rounds: Quote[] = [];
+  let pending: ts.Node | undefined;
+  for (const statement of statementsOf(scene)) {
+    if (asserts(scene, statement)) {
+      if (pending) rounds.push(quote(pending));
+      pending = undefined;
+    } else if (isAct(statement)) pending ??= statement;
+  }
+  return rounds;
+}
+
+/** The production functions and the production-made variables that an expression draws on. */
+function sourcesOf(scene: Scene, root: ts.Node): { keys: Set<unknown>; subject?: TestFacts['subjects'][number] } {
+  const found: ReturnType<typeof sourcesOf> = { keys: new Set() };
+  const seen = new Set<ts.Node>();
+  const visit = (node: ts.Node): boolean => {
+    if (isType(node)) return false;
+    if (!isReference(node)) return true;
+    const binding = scene.reader.bindings.of(node);
+    const isCalled = (ts.isCallExpression(node.parent) || ts.isNewExpression(node.parent)) && node.parent.expression === node;
+    if (binding.kind === 'production' && (isCalled || !/^[A-Z_\d]+$/.test(node.text))) {
+      found.keys.add(`${binding.file}#${binding.name}`);
+      found.subject ??= { name: node.text, file: binding.node ? scene.reader.syntax.pathOf(binding.node.getSourceFile()) : binding.file };
+    }
+    if (binding.kind !== 'local' || seen.has(binding.node)) return false;
+    seen.add(binding.node);
+    const whole = ts.isBindingElement(binding.node) ? ts.walkUpBindingElementsAndPatterns(binding.node) : binding.node;
+    const helper = functionIn(whole);
+    const values = helper ? [helper.body] : ts.isVariableDeclaration(whole) ? valuesOf(scene.reader, whole) : [];
+    // One input given to several functions ties them together too.
+    if (contains(scene.test.call, whole) || isProductionValue(scene, node)) found.keys.add(whole);
+    for (const value of values) walk(value, visit);
+    return false;
+  };
+  walk(root, visit);
+  return found;
+}
+
+export function subjectsIn(scene: Scene, acts: Invocation[]): TestFacts['subjects'] {
+  const checked = scene.assertions.flatMap(({ assertion, via }) => via[0] ?? (assertion.actual && assertion.matcher !== 'type' ? assertion.node : []));
+  if (checked.length < 3) return [];
+  // An act whose result is not kept checks nothing, but ties together what it touches.
+  const ties = acts.filter(isDiscarded).map((act) => ({ keys: sourcesOf(scene, act).keys }));
+  let groups: ReturnType<typeof sourcesOf>[] = [];
+  for (const next of [...checked.map((node) => sourcesOf(scene, node)), ...ties]) {
+    const touching = groups.filter((group) => [...next.keys].some((key) => group.keys.has(key)));
+    const merged: typeof groups = [...touching, next];
+    groups = groups.filter((group) => !touching.includes(group));
+    groups.push({ keys: new Set(merged.flatMap((group) => [...group.keys])), subject: merged.find((group) => group.subject)?.subject });
+  }
+  return groups.flatMap((group) => group.subject ?? []);
+}
+
+export function setupIn(scene: Scene): TestFacts['setup'] {
+  const statements = statementsOf(scene);
+  const firstCheck = statements.findIndex((statement) => asserts(scene, statement));
+  let hash = '';
+  return statements.slice(0, Math.max(firstCheck, 0)).map((statement) => {
+    hash = stableHash(hash, shapeOf(statement));
+    return { ...quote(statement), hash, lines: lineOf(statement, statement.end) - lineOf(statement) + 1 };
+  });
+}
+
+/** Two equal bodies are no copies when different hooks, tables or outer variables feed them. */
+export function copyHashOf(scene: Scene, bodyHash: string): string {
+  const outer = findAll(scene.body, isReference).flatMap((use) => {
+    const binding = scene.reader.bindings.of(use);
+    return binding.kind === 'local' && !contains(scene.body, binding.node) ? [binding.node.pos] : [];
+  });
+  return stableHash(bodyHash, ...scene.test.tables.map(shapeOf), ...scene.hooks.map((hook) => hook.body.pos), ...outer);
+}

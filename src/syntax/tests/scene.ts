@@ -1,0 +1,45 @@
+import type { ts } from 'ts-morph';
+import { assertionAt, type Assertion } from './checks/assertion.js';
+import { moduleMocksOf, spiesIn, type ModuleMock, type Spy } from './mocks.js';
+import { memoize } from './nodes.js';
+import type { DeclaredTest, Hook, Outline } from './outline.js';
+import type { Reader } from './reader.js';
+import { traceOf, type Step, type Trace } from './steps.js';
+
+export interface FileScene {
+  reader: Reader;
+  outline: Outline;
+  moduleMocks: ModuleMock[];
+  traceOf(body: ts.Node): Trace;
+}
+
+/** One test with all that surrounds it. */
+export interface Scene extends FileScene, Trace {
+  test: DeclaredTest;
+  body: ts.Node;
+  /** The hooks that run for it. A fixture counts as a `beforeEach`. */
+  hooks: Hook[];
+  spies: Spy[];
+  assertions: (Step & { assertion: Assertion })[];
+}
+
+export function openFileScene(reader: Reader, outline: Outline): FileScene {
+  return { reader, outline, moduleMocks: moduleMocksOf(reader, outline.file), traceOf: memoize((body: ts.Node) => traceOf(reader, body)) };
+}
+
+export function hookSteps(file: FileScene, hooks: Hook[], ...kinds: Hook['kind'][]): Step[] {
+  return hooks.filter((hook) => kinds.includes(hook.kind)).flatMap((hook) => file.traceOf(hook.body).steps);
+}
+
+export function openScene(file: FileScene, test: DeclaredTest, body: ts.Node): Scene {
+  const { reader } = file;
+  const trace = file.traceOf(body);
+  const fixtures = test.fixtures.map((fixture): Hook => ({ kind: 'beforeEach', body: fixture }));
+  const hooks = [...reader.setupHooks, ...test.suites.flatMap((suite) => suite.hooks), ...fixtures];
+  const assertions = trace.steps.flatMap((step) => {
+    const assertion = assertionAt(reader, step.node);
+    return assertion ? [{ ...step, assertion }] : [];
+  });
+  const spies = spiesIn(reader, [...hookSteps(file, hooks, 'beforeAll', 'beforeEach'), ...trace.steps]);
+  return { ...file, ...trace, test, body, hooks, spies, assertions };
+}
