@@ -1,4 +1,4 @@
-import type { Node } from 'ts-morph';
+import type { Node, SyntaxKind } from 'ts-morph';
 import type { RuleSetting, WorkspacePackage } from './evidence.js';
 import type { Family } from './mutant.js';
 
@@ -12,6 +12,8 @@ export interface TextEdit {
 export interface Mutator {
   name: string;
   family: Family;
+  /** The kinds of node it wants. Without them it sees every node, which is slower. */
+  kinds?: SyntaxKind[];
   mutate(node: Node): Iterable<TextEdit>;
 }
 

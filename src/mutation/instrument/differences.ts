@@ -1,0 +1,82 @@
+import { ts } from 'ts-morph';
+import type { MutantProbes } from '../../model/probes.js';
+import { conditionOf, isAndOr, isNot, operatorOf } from '../../syntax/source/conditions.js';
+import { isFunction, unwrap, withWrappers } from '../../syntax/source/nodes.js';
+import type { Effect } from '../make/effect.js';
+import { canWrap } from './placement.js';
+import type { Plan } from './plan.js';
+import { memberPath, sideEffects } from './side-effects.js';
+
+type Difference = Pick<MutantProbes, 'mayDiffer' | 'differed'>;
+
+/** Whether nothing but its truth is taken from the value. */
+function isOnlyTested(node: ts.Node): boolean {
+  const outer = withWrappers(node);
+  const { parent } = outer;
+  return conditionOf(parent) === outer || isNot(parent) || ts.isExpressionStatement(parent) || (isAndOr(parent) && isOnlyTested(parent));
+}
+
+function pauses(node: ts.Node): boolean {
+  return ts.isAwaitExpression(node) || ts.isYieldExpression(node) || (!isFunction(node) && (ts.forEachChild(node, pauses) ?? false));
+}
+
+/** Probes that count when skipping the expression and taking `value` for it could be noticed. */
+function unlessItGives(plan: Plan, node: ts.Expression, value: boolean): number[] {
+  if (pauses(node)) return [plan.reached(node)];
+  const { truthy, falsy, notBoolean } = plan.outcome(node);
+  return [value ? falsy : truthy, ...(isOnlyTested(node) ? [] : [notBoolean]), plan.watch(node, 'end'), ...sideEffects(plan, node)];
+}
+
+/** Where the original stops at the left operand, the mutant goes on to one that nobody has seen evaluated. */
+function ofSwap(plan: Plan, node: ts.BinaryExpression): Difference | null {
+  if (!canWrap(node.left) || !canWrap(node.right)) return null;
+  const goesOnWhen = operatorOf(node) === '&&';
+  const { truthy, falsy, notBoolean } = plan.outcome(node.left);
+  return { mayDiffer: [goesOnWhen ? falsy : truthy, ...(isOnlyTested(node) ? [] : [notBoolean]), ...unlessItGives(plan, node.right, goesOnWhen)], differed: null };
+}
+
+function ofRequiredLink(plan: Plan, link: ts.CallExpression | ts.AccessExpression): Difference | null {
+  const subject = link.expression;
+  if (!ts.isCallExpression(link)) {
+    const probe = canWrap(subject) ? plan.watch(subject, 'nullish') : null;
+    return probe === null ? null : { mayDiffer: [probe], differed: probe };
+  }
+  // A wrapped method would lose its `this`, so the runtime looks the method up beforehand.
+  const callee = unwrap(subject);
+  if (ts.isIdentifier(callee) && callee.text !== 'eval') return { mayDiffer: [plan.watch(callee, 'nullish')], differed: plan.watch(callee, 'nullish') };
+  const path = memberPath(subject);
+  return path && { mayDiffer: [plan.watch(path.root, 'absent', path.keys)], differed: null };
+}
+
+function finerThanReach(plan: Plan, effect: Effect, reach: number): Difference | null {
+  switch (effect.kind) {
+    case 'negation':
+      return { mayDiffer: [reach], differed: reach };
+    case 'shift': {
+      const equal = canWrap(effect.node) ? plan.comparison(effect.node).equal : null;
+      return equal === null ? null : { mayDiffer: [equal], differed: equal };
+    }
+    case 'constant': {
+      if (ts.isToken(effect.node) && !ts.isIdentifier(effect.node)) return { mayDiffer: [reach], differed: reach };
+      if (!canWrap(effect.node)) return null;
+      const { truthy, falsy } = plan.outcome(effect.node);
+      return { mayDiffer: unlessItGives(plan, effect.node, effect.value), differed: effect.value ? falsy : truthy };
+    }
+    case 'dropped': {
+      const call = effect.node.expression;
+      return canWrap(call) && !pauses(call) ? { mayDiffer: [reach], differed: plan.watch(call, 'end') } : null;
+    }
+    case 'swap':
+      return ofSwap(plan, effect.node);
+    case 'required-link':
+      return ofRequiredLink(plan, effect.node);
+    default:
+      return null;
+  }
+}
+
+/** The probes that show, in an unmutated run, whether a mutant could have changed that run. */
+export function differences(plan: Plan, effect: Effect, reach: number): Difference {
+  const { mayDiffer, differed } = finerThanReach(plan, effect, reach) ?? { mayDiffer: [reach], differed: null };
+  return { mayDiffer: mayDiffer.includes(reach) ? [reach] : [...new Set(mayDiffer)], differed };
+}

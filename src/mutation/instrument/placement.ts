@@ -1,0 +1,100 @@
+import { ts } from 'ts-morph';
+import { operatorOf } from '../../syntax/source/conditions.js';
+import { dottedName, isFunction, isLoop, statementList, unwrap, withWrappers } from '../../syntax/source/nodes.js';
+
+const { SyntaxKind } = ts;
+
+const VALUE_SLOTS = [
+  ...['expression', 'initializer', 'objectAssignmentInitializer', 'left', 'right', 'operand'],
+  ...['condition', 'whenTrue', 'whenFalse', 'argumentExpression', 'incrementor', 'body'],
+];
+const NO_VALUES = [SyntaxKind.SpreadElement, SyntaxKind.OmittedExpression, SyntaxKind.SuperKeyword, SyntaxKind.ImportKeyword];
+const READ_BY_TOOLS = /^(import|require|require\.resolve|import\.meta\..+|(vi|vitest|jest)\.(mock|unmock|doMock|doUnmock|hoisted))$/;
+const REPLACED_BY_TOOLS = /^(import\.meta|process)\b/;
+
+function isValue(node: ts.Node): boolean {
+  const { parent } = node;
+  if (!ts.isExpression(node) || NO_VALUES.includes(node.kind) || ts.isJsxAttribute(parent) || ts.isExpressionWithTypeArguments(parent)) return false;
+  if (ts.isArrayLiteralExpression(parent) || ts.isCallExpression(parent) || ts.isNewExpression(parent)) return true;
+  return VALUE_SLOTS.some((slot) => (parent as unknown as Record<string, unknown>)[slot] === node);
+}
+
+function isAssigning(node: ts.Node): node is ts.BinaryExpression {
+  return ts.isBinaryExpression(node) && node.operatorToken.kind >= SyntaxKind.FirstAssignment && node.operatorToken.kind <= SyntaxKind.LastAssignment;
+}
+
+function isAssignedTo(node: ts.Node): boolean {
+  const outer = withWrappers(node);
+  const { parent } = outer;
+  if (isAssigning(parent)) return parent.left === outer;
+  if (ts.isForInStatement(parent) || ts.isForOfStatement(parent)) return parent.initializer === outer;
+  if (ts.isPrefixUnaryExpression(parent) || ts.isPostfixUnaryExpression(parent)) {
+    return parent.operator === SyntaxKind.PlusPlusToken || parent.operator === SyntaxKind.MinusMinusToken;
+  }
+  if (ts.isPropertyAssignment(parent) || ts.isSpreadAssignment(parent)) return isAssignedTo(parent.parent);
+  return (ts.isArrayLiteralExpression(parent) || ts.isSpreadElement(parent)) && isAssignedTo(parent);
+}
+
+/** A callee gives `this`, and `delete` and `typeof` take a reference: none of these is a plain value. */
+function isUsedAsReference(node: ts.Node): boolean {
+  const outer = withWrappers(node);
+  const { parent } = outer;
+  if (ts.isCallExpression(parent)) return parent.expression === outer;
+  return ts.isTaggedTemplateExpression(parent) || ts.isDeleteExpression(parent) || ts.isTypeOfExpression(parent);
+}
+
+/** Parentheses would end the short circuit of `a?.b` in `a?.b.c`. */
+function isInsideChain(node: ts.Node): boolean {
+  const { parent } = node;
+  return ts.isOptionalChain(node) && ts.isOptionalChain(parent) && parent.expression === node && !('questionDotToken' in parent && parent.questionDotToken);
+}
+
+function isReadByTools(node: ts.Node): boolean {
+  const { parent } = node;
+  if (ts.isEnumMember(node) || ts.isDecorator(node)) return true;
+  if (ts.isCallExpression(parent)) return READ_BY_TOOLS.test(dottedName(parent.expression));
+  if (ts.isNewExpression(parent)) return parent.arguments?.some((argument) => dottedName(argument) === 'import.meta.url') ?? false;
+  return false;
+}
+
+/** Code whose very text a bundler, Vitest or Node reads, so that neither a probe nor a second version of it may appear. */
+export function isStatic(node: ts.Node): boolean {
+  if (ts.isObjectLiteralExpression(node) && isAssigning(node.parent) && dottedName(node.parent.left) === 'module.exports') return true;
+  for (let inner = node; inner.parent && !isFunction(inner); inner = inner.parent) if (isReadByTools(inner)) return true;
+  return false;
+}
+
+export function isAnonymousFunction(node: ts.Node): boolean {
+  const value = ts.isExpression(node) ? unwrap(node) : node;
+  return ts.isArrowFunction(value) || ((ts.isFunctionExpression(value) || ts.isClassExpression(value)) && !value.name);
+}
+
+/** The name that an anonymous function gets in this place: undefined for none, null for one known only at run time. */
+export function inferredName(node: ts.Node): string | null | undefined {
+  const outer = withWrappers(node);
+  const { parent } = outer;
+  if (ts.isExportAssignment(parent)) return parent.isExportEquals ? undefined : 'default';
+  if (ts.isBinaryExpression(parent)) {
+    return ['=', '&&=', '||=', '??='].includes(operatorOf(parent)) && ts.isIdentifier(parent.left) ? parent.left.text : undefined;
+  }
+  const { name, initializer, objectAssignmentInitializer } = parent as { name?: ts.Node; initializer?: ts.Node; objectAssignmentInitializer?: ts.Node };
+  if (!name || (initializer ?? objectAssignmentInitializer) !== outer) return undefined;
+  return ts.isComputedPropertyName(name) ? null : (name as Partial<ts.Identifier>).text;
+}
+
+/** Whether `(probe, node)` or `(test ? other : node)` in the place of this node behaves as the node does. */
+export function canWrap(node: ts.Node): node is ts.Expression {
+  if (!node.parent || !isValue(node) || isAssignedTo(node) || isUsedAsReference(node) || isInsideChain(node) || isStatic(node)) return false;
+  const { parent } = node;
+  const isDirective = ts.isStringLiteral(node) && ts.isExpressionStatement(parent);
+  const isSuperCall = ts.isCallExpression(node) && node.expression.kind === SyntaxKind.SuperKeyword;
+  const isDefined = (ts.isElementAccessExpression(parent) || ts.isPropertyAccessExpression(parent)) && REPLACED_BY_TOOLS.test(dottedName(parent));
+  return !isDirective && !isSuperCall && !isDefined && !(isAnonymousFunction(node) && inferredName(node) === null);
+}
+
+/** A statement that runs where it stands, and before which another may go. */
+export function canPrecede(node: ts.Node): node is ts.Statement {
+  if (!node.parent || !ts.isStatement(node) || ts.isFunctionDeclaration(node)) return false;
+  if (ts.isExpressionStatement(node) && ts.isStringLiteral(node.expression)) return false;
+  return statementList(node.parent) !== undefined || ts.isIfStatement(node.parent) || isLoop(node.parent);
+}

@@ -1,0 +1,86 @@
+import { ts } from 'ts-morph';
+import { operatorOf } from '../../syntax/source/conditions.js';
+import { isFunction, statementList } from '../../syntax/source/nodes.js';
+import { inferredName, isAnonymousFunction } from './placement.js';
+import type { Additions, Plan } from './plan.js';
+import { lacksSemicolon } from './single-line.js';
+
+interface Splice {
+  start: number;
+  end: number;
+  text: string;
+}
+
+/** A wrapped function would lose the name that its place gives it; as a property's value it gets that name again. */
+export function keepingName(code: string, value: ts.Node, place: ts.Node): string {
+  const name = isAnonymousFunction(value) ? inferredName(place) : undefined;
+  return typeof name === 'string' ? `{[${JSON.stringify(name)}]:${code}}[${JSON.stringify(name)}]` : code;
+}
+
+function counting({ reach, ticks }: Additions, probes: string): string {
+  return (reach === undefined ? '' : `${probes}.c[${reach}]++;`) + (ticks ? `${probes}.tick();` : '');
+}
+
+function wrapExpression(node: ts.Node, inner: string, { reach, switches, watchers, comparison }: Additions, probes: string): string {
+  let code = operatorOf(node) === ',' ? `(${inner})` : keepingName(inner, node, node);
+  if (comparison !== undefined) code = `${probes}.compare(${comparison},"${operatorOf(node)}",${code})`;
+  for (const { method, probe, extra } of watchers) code = `${probes}.${method}(${method === 'end' ? `${probes}.begin(${probe})` : probe},${code}${extra})`;
+  if (switches.length > 0) code = `${switches.map(({ number, code }) => `${probes}.m===${number}?(${code}):`).join('')}(${code})`;
+  if (reach !== undefined) return `(${probes}.c[${reach}]++,${code})`;
+  return switches.length > 0 ? `(${code})` : code;
+}
+
+function wrapStatement(node: ts.Node, inner: string, added: Additions, probes: string): string {
+  const code = counting(added, probes) + added.switches.map(({ number, code }) => `if(${probes}.m===${number}){${code}}else `).join('') + inner;
+  return statementList(node.parent) ? code : `{${code}}`;
+}
+
+/** What goes at the start and the end of a list of statements. Directives, a shebang and a docblock stay first. */
+function listSplices(node: ts.Node, added: Additions, probes: string): Splice[] {
+  const statements = statementList(node) as ts.NodeArray<ts.Statement>;
+  const takesDirectives = ts.isSourceFile(node) || isFunction(node.parent);
+  const firstOther = statements.findIndex((each) => !takesDirectives || !ts.isExpressionStatement(each) || !ts.isStringLiteral(each.expression));
+  const lastDirective = statements[(firstOther < 0 ? statements.length : firstOther) - 1];
+  const start = lastDirective?.end ?? (ts.isSourceFile(node) ? (statements[0]?.getStart() ?? node.end) : statements.pos);
+  const opening = (lastDirective ? ';' : ts.isSourceFile(node) && statements.length === 0 ? '\n' : '') + counting(added, probes);
+  const insert = (at: number, text: string): Splice => ({ start: at, end: at, text });
+  if (added.skips.length === 0) return [insert(start, opening)];
+  const isOn = added.skips.map((number) => `${probes}.m===${number}`).join('||');
+  if (takesDirectives) return [insert(start, `${opening}if(${isOn})return;`)];
+  return [insert(start, `${opening}if(!(${isOn})){`), insert(statements.at(-1)?.end ?? start, '}')];
+}
+
+/** The file's text with the plan's additions. No line moves. */
+export function print(sourceFile: ts.SourceFile, text: string, plan: Plan, accessor: string): string {
+  const probes = `${accessor}()`;
+  const changed = new Set<ts.Node>();
+  for (const start of plan.additions.keys()) for (let node = start; node && !changed.has(node); node = node.parent) changed.add(node);
+
+  function printNode(node: ts.Node): string {
+    const added = plan.additions.get(node);
+    const isList = statementList(node) !== undefined;
+    const splices = added && isList ? listSplices(node, added, probes) : [];
+    ts.forEachChild(node, (child) => {
+      const isComparing = added?.comparison !== undefined && child === (node as ts.BinaryExpression).operatorToken;
+      if (isComparing || changed.has(child)) splices.push({ start: child.getStart(), end: child.end, text: isComparing ? ',' : printChild(child) });
+    });
+    let position = node === sourceFile ? 0 : node.getStart();
+    let code = '';
+    for (const splice of splices.sort((a, b) => a.start - b.start || a.end - b.end)) {
+      code += text.slice(position, splice.start) + splice.text;
+      position = splice.end;
+    }
+    code += text.slice(position, node.end) + (lacksSemicolon(node) ? ';' : '');
+    // Without this, a statement that now opens with a parenthesis would call the line before it.
+    if (ts.isExpressionStatement(node) && statementList(node.parent) && code.startsWith('(') && !added?.switches.length) code = `;${code}`;
+    if (!added || isList) return code;
+    return ts.isExpression(node) ? wrapExpression(node, code, added, probes) : wrapStatement(node, code, added, probes);
+  }
+
+  function printChild(node: ts.Node): string {
+    const code = printNode(node);
+    return /[\w$]/.test(text.charAt(node.getStart() - 1)) ? ` ${code}` : code;
+  }
+
+  return printNode(sourceFile);
+}

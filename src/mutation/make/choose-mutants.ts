@@ -1,0 +1,110 @@
+import type { Change, Depth } from '../../model/evidence.js';
+import type { Family, Mutant } from '../../model/mutant.js';
+import type { SourceFacts, SourceFunction, Waiver } from '../../model/source.js';
+import { UserError } from '../../model/user-error.js';
+import { byText } from '../../project/paths.js';
+import type { Syntax } from '../../syntax/syntax.js';
+import { startStrykerDiscovery, type StrykerDiscovery } from '../stryker/discovery.js';
+import { changedFunctionIds, changedMutants } from './changed-mutants.js';
+import { idPrefix } from './draft.js';
+import { createMutantMaker, type MutantMaker } from './mutant-maker.js';
+import { FAMILIES, sampleByFamily } from './sample.js';
+
+const SAMPLE_SIZE = 300;
+const QUICK_FUNCTIONS = 3;
+const STRYKER_FUNCTIONS = 10;
+
+export interface ChoiceOptions {
+  syntax: Syntax;
+  sources: SourceFacts[];
+  waivers: Waiver[];
+  depth: Depth;
+  seed: number;
+  change: Change | null;
+  /** The id of the one mutant wanted, whatever the depth. */
+  only?: string;
+  /** A discovery that the caller started early, and closes. */
+  stryker?: StrykerDiscovery;
+  signal?: AbortSignal;
+}
+
+export interface Choice {
+  mutants: Mutant[];
+  population: Record<Family, number>;
+  notices: string[];
+}
+
+const isLive = (mutant: Mutant): boolean => mutant.ignoredBecause === undefined;
+
+function byCriticality(sources: SourceFacts[]): SourceFunction[] {
+  return sources.flatMap(({ functions }) => functions).sort((a, b) => b.criticality - a.criticality || byText(a.id, b.id));
+}
+
+/** The most critical functions, and for a family that they lack, the most critical function that has it. */
+function quickMutants(maker: MutantMaker, sources: SourceFacts[]): Mutant[] {
+  const all = maker.tsMorph(sources);
+  const ranked = [...byCriticality(sources).map(({ id }) => id), null];
+  const rankedWith = (mutants: Mutant[]): (string | null)[] => {
+    const owners = new Set(mutants.filter(isLive).map(({ functionId }) => functionId));
+    return ranked.filter((id) => owners.has(id));
+  };
+  const top = rankedWith(all).slice(0, QUICK_FUNCTIONS);
+  const borrowed = (['logic', 'boundary', 'guard'] as const).flatMap((family) => {
+    const members = all.filter((mutant) => mutant.family === family);
+    const [best] = rankedWith(members);
+    return best === undefined || top.includes(best) ? [] : members.filter(({ functionId }) => functionId === best);
+  });
+  return [...all.filter(({ functionId }) => top.includes(functionId)), ...borrowed];
+}
+
+async function criticalStrykerMutants(maker: MutantMaker, sources: SourceFacts[]): Promise<Mutant[]> {
+  const top = byCriticality(sources).slice(0, STRYKER_FUNCTIONS);
+  const mutants = await maker.stryker(sources, ({ file }) => top.filter((each) => each.file === file).map(({ line, endLine }) => [line, endLine]));
+  return mutants.filter(({ functionId }) => top.some(({ id }) => id === functionId));
+}
+
+async function findOne(maker: MutantMaker, sources: SourceFacts[], id: string): Promise<Mutant> {
+  const files = sources.filter(({ file }) => id.startsWith(idPrefix(file)));
+  const mutant = maker.tsMorph(files).find((each) => each.id === id) ?? (await maker.stryker(files)).find((each) => each.id === id);
+  if (mutant) return mutant;
+  throw new UserError(`No mutant has the id "${id}".`, 'An id changes when its code does. Review again without --mutant and take the id from that report.');
+}
+
+async function candidates(maker: MutantMaker, { sources, depth, change, only }: ChoiceOptions): Promise<Mutant[]> {
+  if (only !== undefined) return [await findOne(maker, sources, only)];
+  if (change) {
+    const functionIds = changedFunctionIds(change, sources);
+    const changed = sources.filter(({ file, functions }) => file in change.lines || functions.some(({ id }) => functionIds.has(id)));
+    return changedMutants([...maker.tsMorph(changed), ...(depth === 'quick' ? [] : await maker.stryker(changed))], change, functionIds);
+  }
+  if (depth === 'quick') return quickMutants(maker, sources);
+  return [...maker.tsMorph(sources), ...(await (depth === 'full' ? maker.stryker(sources) : criticalStrykerMutants(maker, sources)))];
+}
+
+/**
+ * Stryker's mutants in the most critical functions are chosen, not drawn, so each keeps a weight of 1 and stands
+ * for itself alone. The ts-morph sample speaks for the rest of the project.
+ */
+function sampled(live: Mutant[], { depth, change, seed }: ChoiceOptions): Mutant[] {
+  if (depth === 'full') return live;
+  const own = live.filter(({ engine }) => engine === 'ts-morph');
+  const strykers = live.filter(({ engine }) => engine === 'stryker');
+  return [...sampleByFamily(own, SAMPLE_SIZE, seed), ...(change ? sampleByFamily(strykers, SAMPLE_SIZE, seed) : strykers)];
+}
+
+/** The mutants that a review judges, and those in its scope that are ignored, in source order. */
+export async function chooseMutants(options: ChoiceOptions): Promise<Choice> {
+  let started: StrykerDiscovery | undefined;
+  const maker = createMutantMaker(options.syntax, options.waivers, () => options.stryker ?? (started ??= startStrykerDiscovery(options.signal)));
+  try {
+    const all = await candidates(maker, options);
+    const live = all.filter(isLive);
+    const mutants = [...sampled(live, options), ...all.filter((mutant) => !isLive(mutant))].sort(
+      (a, b) => byText(a.file, b.file) || a.span.start - b.span.start || b.span.end - a.span.end || byText(a.id, b.id),
+    );
+    const counts = FAMILIES.map((family) => [family, live.filter((mutant) => mutant.family === family).length]);
+    return { mutants, population: Object.fromEntries(counts) as Record<Family, number>, notices: maker.notices };
+  } finally {
+    await started?.close();
+  }
+}

@@ -1,0 +1,83 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import type { LineRange } from '../../model/evidence.js';
+import { startServer } from './server.js';
+
+interface Position {
+  line: number;
+  column: number;
+}
+
+/** A mutant as Stryker describes it. Lines and columns count from 1. */
+export interface DiscoveredMutant {
+  mutatorName: string;
+  replacement: string;
+  location: { start: Position; end: Position };
+}
+
+export interface DiscoveryRequest {
+  file: string;
+  text: string;
+  /** The whole file when absent. */
+  lines?: LineRange[] | undefined;
+}
+
+export interface StrykerDiscovery {
+  /** A file that Stryker cannot read is left out, with a notice. */
+  discover(requests: DiscoveryRequest[], notices: string[]): Promise<Map<string, DiscoveredMutant[]>>;
+  close(): Promise<void>;
+}
+
+/** Stryker still lists excluded mutants, but skips compiling them into the code, which is most of its work. */
+const STRYKER_MUTATORS = [
+  ...['ArithmeticOperator', 'ArrayDeclaration', 'ArrowFunction', 'AssignmentOperator', 'BlockStatement', 'BooleanLiteral'],
+  ...['ConditionalExpression', 'EqualityOperator', 'LogicalOperator', 'MethodExpression', 'ObjectLiteral', 'OptionalChaining'],
+  ...['Regex', 'StringLiteral', 'UnaryOperator', 'UpdateOperator'],
+];
+
+/** Stryker takes about a second to load, so start it before other work. This module itself is light. */
+export function startStrykerDiscovery(signal?: AbortSignal): StrykerDiscovery {
+  signal?.throwIfAborted();
+  const dir = mkdtempSync(path.join(tmpdir(), 'test-architect-stryker-'));
+  // Stops Babel from looking for settings in the folders above.
+  writeFileSync(path.join(dir, 'package.json'), '{}');
+  const server = startServer(dir);
+  let fileCount = 0;
+
+  async function close(): Promise<void> {
+    signal?.removeEventListener('abort', close);
+    await server.stop();
+    rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
+  }
+  signal?.addEventListener('abort', close);
+
+  async function ask(requests: DiscoveryRequest[]): Promise<[string, DiscoveredMutant[]][]> {
+    // Plain names, since Stryker reads a path as a glob.
+    const named = requests.map((request) => ({ ...request, name: `source-${fileCount++}${path.extname(request.file)}` }));
+    for (const { name, text } of named) writeFileSync(path.join(dir, name), text);
+    const mutate = named.flatMap(({ name, lines }) => lines?.map(([first, last]) => `${name}:${first}-${last}`) ?? name);
+    writeFileSync(path.join(dir, 'stryker.conf.json'), JSON.stringify({ mutate, plugins: [], mutator: { excludedMutations: STRYKER_MUTATORS } }));
+    const { files } = await server.call<{ files: Record<string, { mutants: DiscoveredMutant[] }> }>('discover', {});
+    return named.map(({ file, name }) => [file, files[name]?.mutants ?? []]);
+  }
+
+  /** One bad file fails a whole request, so a failed request is halved until that file stands alone. */
+  async function askAround(requests: DiscoveryRequest[], notices: string[]): Promise<[string, DiscoveredMutant[]][]> {
+    try {
+      return await ask(requests);
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (requests.length > 1 && server.isAlive()) {
+        const half = Math.ceil(requests.length / 2);
+        return [...(await askAround(requests.slice(0, half), notices)), ...(await askAround(requests.slice(half), notices))];
+      }
+      const why = (error as Error).message.split('\n')[0]!.replace(/^.*source-\d+\.\w+: /, '');
+      const where = requests.length === 1 ? requests[0]!.file : `${requests.length} files`;
+      notices.push(`Stryker made no mutants for ${where}, so only the ts-morph mutants count there: ${why}`);
+      return [];
+    }
+  }
+
+  return { discover: async (requests, notices) => new Map(await askAround(requests, notices)), close };
+}

@@ -1,0 +1,58 @@
+import { ts } from 'ts-morph';
+import type { Family } from '../../model/mutant.js';
+import { guardOf, isNot } from '../../syntax/source/conditions.js';
+import { nodeAround, withWrappers } from '../../syntax/source/nodes.js';
+import { isProductionCode } from '../../syntax/source/production-code.js';
+import type { Draft } from '../make/draft.js';
+import { effectOf, type Effect } from '../make/effect.js';
+import type { DiscoveredMutant } from './discovery.js';
+import { exactEdit } from './exact-edit.js';
+
+function emptiesGuard({ kind, node }: Effect): boolean {
+  return kind === 'emptied' && guardOf(node.parent)?.exit === node;
+}
+
+function familyOf(effect: Effect): Family {
+  if (effect.kind === 'negation' || effect.kind === 'swap') return 'logic';
+  if (effect.kind === 'shift') return 'boundary';
+  return emptiesGuard(effect) ? 'guard' : 'other';
+}
+
+function callsSomething(node: ts.Node): boolean {
+  return ts.isCallLikeExpression(node) && !ts.isBinaryExpression(node) ? true : (ts.forEachChild(node, callsSomething) ?? false);
+}
+
+/** Negating `a` in `!(a)` negates the whole. */
+function negatedWhole(node: ts.Node): ts.Node {
+  const outer = withWrappers(node);
+  return isNot(outer.parent) ? negatedWhole(outer.parent) : outer;
+}
+
+/** Equal for two edits that change the program in the same way. */
+function effectKey({ effect, family, mutator, start, end, replacement }: Draft): string {
+  const key = (kind: string, node: ts.Node): string => `${kind} ${node.getStart()} ${node.end}`;
+  const { node } = effect;
+  if (effect.kind === 'negation') return key('negation', negatedWhole(node));
+  if (effect.kind === 'constant') return key(String(effect.value), withWrappers(node));
+  if (family === 'body') return `body ${start} ${end}`;
+  if (mutator === 'ArrowFunction' && ts.isArrowFunction(node)) return key('body', node.body);
+  if (emptiesGuard(effect) && ts.isIfStatement(node.parent) && !node.parent.elseStatement && !callsSomething(node.parent.expression)) {
+    return key('false', node.parent.expression);
+  }
+  return effect.kind === 'emptied' ? key('body', node) : `${start} ${end} ${replacement}`;
+}
+
+/** Stryker's mutants of one file as exact edits, without those that a ts-morph mutator already makes. */
+export function strykerDrafts(sourceFile: ts.SourceFile, discovered: DiscoveredMutant[], own: Draft[]): Draft[] {
+  const lineStarts = sourceFile.getLineStarts();
+  const known = new Set(own.map(effectKey));
+  return discovered.flatMap(({ location, mutatorName, replacement }) => {
+    const [start, end] = [location.start, location.end].map(({ line, column }) => lineStarts[line - 1]! + column - 1) as [number, number];
+    const node = nodeAround(sourceFile, { start, end });
+    const edit = node.getStart() === start && node.end === end && isProductionCode(node) ? exactEdit(node, mutatorName, replacement) : null;
+    if (!edit) return [];
+    const effect = effectOf(sourceFile, { span: edit, replacement: edit.replacement });
+    const draft: Draft = { ...edit, effect, engine: 'stryker', family: familyOf(effect), mutator: mutatorName };
+    return known.has(effectKey(draft)) ? [] : [draft];
+  });
+}

@@ -1,0 +1,72 @@
+import { ts } from 'ts-morph';
+import { dottedName, statementsIn, unwrap } from './nodes.js';
+
+/** Each ordering operator with the one that differs from it only when the operands are equal. */
+export const SHIFTED: Record<string, string | undefined> = { '<': '<=', '<=': '<', '>': '>=', '>=': '>' };
+export const EQUALITY = ['===', '!==', '==', '!='];
+
+/** The operator of a binary expression; empty for any other node. */
+export function operatorOf(node: ts.Node): string {
+  return ts.isBinaryExpression(node) ? (ts.tokenToString(node.operatorToken.kind) ?? '') : '';
+}
+
+export function isComparison(node: ts.Node): boolean {
+  const operator = operatorOf(node);
+  return EQUALITY.includes(operator) || SHIFTED[operator] !== undefined;
+}
+
+export function isAndOr(node: ts.Node): boolean {
+  return ['&&', '||'].includes(operatorOf(node));
+}
+
+export function isNot(node: ts.Node): node is ts.PrefixUnaryExpression & { operator: ts.SyntaxKind.ExclamationToken } {
+  return ts.isPrefixUnaryExpression(node) && node.operator === ts.SyntaxKind.ExclamationToken;
+}
+
+/** The condition of an `if`, a ternary or a loop. */
+export function conditionOf(node: ts.Node): ts.Expression | undefined {
+  if (ts.isIfStatement(node) || ts.isWhileStatement(node) || ts.isDoStatement(node)) return node.expression;
+  return ts.isConditionalExpression(node) || ts.isForStatement(node) ? node.condition : undefined;
+}
+
+/** The call that a statement consists of, awaited or not. */
+export function callIn(statement: ts.Node): ts.CallExpression | undefined {
+  if (!ts.isExpressionStatement(statement)) return undefined;
+  const outer = unwrap(statement.expression);
+  const call = ts.isAwaitExpression(outer) || ts.isVoidExpression(outer) ? unwrap(outer.expression) : outer;
+  return ts.isCallExpression(call) ? call : undefined;
+}
+
+export function isAssertCall(statement: ts.Node): boolean {
+  const call = callIn(statement);
+  const name = call ? dottedName(call.expression) : '';
+  return !name.startsWith('console.') && /(^|\.)[_#]?(assert|invariant)([A-Z_]\w*)?$|^assert\.\w+$/.test(name);
+}
+
+function exitOf(arm: ts.Statement): 'throws' | 'leaves' | null {
+  const last = statementsIn(arm).at(-1);
+  if (!last) return null;
+  if (ts.isThrowStatement(last)) return 'throws';
+  if (ts.isReturnStatement(last) || ts.isBreakOrContinueStatement(last)) return 'leaves';
+  const call = callIn(last);
+  return call && dottedName(call.expression) === 'process.exit' ? 'leaves' : null;
+}
+
+export interface Guard {
+  /** The value of the condition that fires the guard. */
+  firesWhen: boolean;
+  exit: ts.Statement;
+  /** The other arm, which stays when the guard goes. */
+  rest: ts.Statement | undefined;
+  throws: boolean;
+}
+
+/** An `if` that throws or leaves early, or whose `else` throws. */
+export function guardOf(node: ts.Node): Guard | null {
+  if (!ts.isIfStatement(node)) return null;
+  const { thenStatement, elseStatement } = node;
+  const exit = exitOf(thenStatement);
+  if (exit) return { firesWhen: true, exit: thenStatement, rest: elseStatement, throws: exit === 'throws' };
+  if (elseStatement && exitOf(elseStatement) === 'throws') return { firesWhen: false, exit: elseStatement, rest: thenStatement, throws: true };
+  return null;
+}

@@ -1,0 +1,42 @@
+import type { Project } from '../../model/project.js';
+import type { SourceFacts } from '../../model/source.js';
+import { globMatcher } from '../../project/globs.js';
+import { firstSyntaxError } from '../syntax-errors.js';
+import type { Syntax } from '../syntax.js';
+import { generatedReason } from './generated.js';
+import { outlineOf, type OutlinedFunction } from './outline.js';
+
+const IMPORTED = /\b(?:from|import|require)\s*\(?\s*['"]([^'"\n]+)['"]/g;
+const CORE_FACTOR = 4;
+const PUBLIC_FACTOR = 1.25;
+
+function countImporters(project: Project): Map<string, number> {
+  const importers = new Map<string, number>();
+  for (const file of project.sources) {
+    const imported = new Set([...project.texts[file]!.matchAll(IMPORTED)].map(([, specifier]) => project.resolveImport(file, specifier!)));
+    for (const target of imported) if (target !== null) importers.set(target, (importers.get(target) ?? 0) + 1);
+  }
+  return importers;
+}
+
+function criticality({ decisions, validations, facts }: OutlinedFunction, importers: number, isCore: boolean): number {
+  const reliance = (1 + Math.log2(1 + importers) / 4) * (facts.isPublic ? PUBLIC_FACTOR : 1) * (isCore ? CORE_FACTOR : 1);
+  return Math.round((1 + decisions + validations) * reliance * 100) / 100;
+}
+
+/** The functions and sites of every source that parses. */
+export function readSources(syntax: Syntax): SourceFacts[] {
+  const { project } = syntax;
+  const importers = countImporters(project);
+  const matchesCore = globMatcher(project.config.core);
+  return project.sources.flatMap((file): SourceFacts[] => {
+    const sourceFile = syntax.sourceFile(file).compilerNode;
+    if (firstSyntaxError(sourceFile)) return [];
+    const isCore = matchesCore(file);
+    const ignoredBecause = generatedReason(file, sourceFile.text);
+    if (ignoredBecause) return [{ file, isCore, logic: 0, functions: [], sites: [], ignoredBecause }];
+    const outline = outlineOf(sourceFile);
+    const functions = outline.functions.map((each) => ({ ...each.facts, criticality: criticality(each, importers.get(file) ?? 0, isCore) }));
+    return [{ file, isCore, logic: functions.length + outline.decisions, functions, sites: outline.sites.map(({ facts }) => facts) }];
+  });
+}
