@@ -1,0 +1,99 @@
+import { describe, expect, test } from 'vitest';
+import { decide } from '../../src/rubric/decide.js';
+import { change, evidenceOf, fn, idsOfTests, mutant, mutants, site, SOURCE, TEST_FILE, tests, times, withInstability } from './evidence.js';
+import { codesOf, issuesOf, triggered } from './review.js';
+
+const lineTen = { [SOURCE]: [[10, 10]] };
+
+describe('a change is not blamed for', () => {
+  test('old debt elsewhere', () => {
+    const review = decide(evidenceOf({
+      functions: [fn('clean', { line: 10 }), ...times(5, (index) => fn(`old${index}`))],
+      sites: times(5, (index) => site(`e${index}`, 'error')),
+      tests: [...tests(1, 'sound', { takes: ['clean'] }), ...tests(5, 'hollow')],
+      change: change({ lines: lineTen, addedFunctions: ['clean'] }),
+    }));
+    expect(review).toMatchObject({ result: { score: 100, decision: 'APPROVED' }, summary: { total_issues: 0 } });
+  });
+
+  test('old error paths in the function that it edits, which are only listed', () => {
+    const review = decide(evidenceOf({
+      functions: [fn('price')],
+      sites: times(3, (index) => site(`e${index}`, 'error', { functionId: 'price' })),
+      tests: tests(1, 'sound', { takes: ['price'] }),
+      change: change({ lines: lineTen, changedFunctions: ['price'] }),
+    }));
+    expect(review).toMatchObject({ result: { score: 100, decision: 'APPROVED' }, summary: { total_issues: 3 } });
+  });
+
+  test('one equivalent mutant', () => {
+    const review = decide(evidenceOf({ mutants: [mutant('m', 'logic', 'survived', { line: 10 })], change: change({ lines: lineTen }) }));
+    expect(review.result.decision).toBe('APPROVED');
+  });
+
+  test('mutants from around its lines, even when strict', () => {
+    const around = mutants(5, 'logic', 'survived', { widened: true });
+    const review = decide(evidenceOf({ mutants: around, strict: true, change: change({ lines: lineTen }) }));
+    expect(review.result).toMatchObject({ score: 100, decision: 'APPROVED' });
+  });
+
+  test('the lack of tests for an old function that it edits, beyond the points', () => {
+    const review = decide(evidenceOf({ functions: [fn('price')], change: change({ lines: lineTen, changedFunctions: ['price'] }) }));
+    expect([review.result.score, review.result.decision, triggered(review)]).toEqual([90, 'APPROVED', []]);
+  });
+
+  test('a hollow test that it only renames', () => {
+    const review = decide(evidenceOf({ tests: tests(1, 'hollow'), change: change({ lines: { [TEST_FILE]: [[3, 3]] } }) }));
+    expect(review.result).toMatchObject({ score: 100, decision: 'APPROVED' });
+  });
+
+  test('an old flaky test', () => {
+    const evidence = withInstability(evidenceOf({ change: change({ lines: lineTen }) }), { kind: 'flaky', cause: 'clock' });
+    expect(codesOf(decide(evidence), 'flaky-test')).toEqual(['PRA-FRA/M']);
+  });
+});
+
+describe('a change is blocked by', () => {
+  test.each([
+    ['hollow', 'IMPROVE'],
+    ['private', 'IMPROVE'],
+    ['weak', 'APPROVED'],
+  ])('one new %s test: %s', (kind, decision) => {
+    const evidence = evidenceOf({ tests: tests(1, kind) });
+    const adding = change({ lines: { [TEST_FILE]: [[3, 3]] }, changedTests: idsOfTests(evidence) });
+    expect(decide({ ...evidence, change: adding }).result.decision).toBe(decision);
+  });
+
+  test('one new function that no test runs', () => {
+    const review = decide(evidenceOf({ functions: [fn('price')], change: change({ lines: lineTen, addedFunctions: ['price'] }) }));
+    expect(codesOf(review, 'untested-function')).toEqual(['STR-OMI/H']);
+  });
+
+  test.each([
+    { takes: [], code: 'EPI-GRN/H' },
+    { takes: ['throw'], code: 'EPI-GRN/M' },
+  ])('a new throwing guard only when no test fires it: $code', ({ takes, code }) => {
+    const review = decide(evidenceOf({
+      sites: [site('throw', 'error', { line: 10 })],
+      mutants: [mutant('m', 'guard', 'survived', { line: 10, throws: true, siteId: 'throw' })],
+      tests: tests(1, 'sound', { takes }),
+      change: change({ lines: lineTen }),
+    }));
+    expect(codesOf(review, 'uncaught-guard-removal')).toEqual([code]);
+  });
+
+  test('a lost kill, naming the test that used to catch it', () => {
+    const lostKills = [{ mutant: mutant('m', 'other', 'survived'), caughtBy: { file: TEST_FILE, line: 8, name: 'admits at 18' } }];
+    expect(issuesOf(decide(evidenceOf({ lostKills, change: change() })))).toMatchObject([
+      { priority: 'critical', description: expect.stringContaining('"admits at 18" (test/till.test.ts:8) caught') },
+    ]);
+  });
+});
+
+test('a change that grows the baseline or adds a waiver says so', () => {
+  const addedWaivers = [{ file: SOURCE, line: 4, fromLine: 5, toLine: 5, target: 'guard', reason: 'later' }];
+  expect(decide(evidenceOf({ change: change({ baselineGrowth: 2, addedWaivers }) })).alerts).toEqual([
+    'This change adds 2 findings to the baseline.',
+    'This change adds 1 waiver: guard at src/till.ts:4.',
+  ]);
+});
