@@ -7,6 +7,7 @@ import { renderJobSummary } from '../report/github.js';
 import { recordReview } from '../report/history.js';
 import { render, writeReports, type Format } from '../report/index.js';
 import { decide } from '../rubric/decide.js';
+import { wantsColor } from './color.js';
 import { NO_VERDICT } from './exit.js';
 
 interface Destination {
@@ -38,12 +39,6 @@ export function publish(evidence: Evidence, { format, out, history, pathPrefix }
 function exitCodeOf({ result, scope }: Review): number {
   if (result.decision !== null) return result.decision === 'APPROVED' ? 0 : 1;
   return scope.mode === 'review' ? NO_VERDICT : 0;
-}
-
-function wantsColor(): boolean {
-  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
-  if (NO_COLOR) return false;
-  return FORCE_COLOR ? !['0', 'false'].includes(FORCE_COLOR) : process.stdout.isTTY && TERM !== 'dumb';
 }
 
 function shownPath(absolute: string): string {

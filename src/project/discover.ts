@@ -37,18 +37,20 @@ export async function discoverProject({ root, config, vitest, changes, omit }: D
   }
   const sources = sorted.product.filter(isCode);
   const support = sorted.support.filter((file) => tree.has(file) && tree.read(file) !== null);
-  const texts = Object.fromEntries([...sources, ...tests, ...support].map((file) => [file, textOf(tree, file, sources.includes(file))]));
+  const texts = Object.fromEntries([
+    ...sources.map((file) => [file, textOf(tree, file, `add ${JSON.stringify(file)} to "exclude" in test-architect.config.json`)]),
+    ...[...tests, ...support].map((file) => [file, textOf(tree, file, 'move its data to a fixture')]),
+  ]);
   const unmeasured = sorted.product
     .filter((file) => isComponent(file) && /<script\b|^---/.test(tree.read(file) ?? ''))
     .map((file) => ({ file, why: `the script of a ${file.slice(file.lastIndexOf('.'))} component is not analysed` }));
   return { root, config, sources, tests, support, texts, packages: packages.workspaces, unmeasured, resolveImport };
 }
 
-function textOf(tree: Tree, file: string, isSource: boolean): string {
+function textOf(tree: Tree, file: string, leaveOut: string): string {
   const text = tree.read(file);
   if (text !== null) return text;
   const bytes = tree.sizeOf(file);
   if (bytes <= MAX_FILE_BYTES) throw new UserError(`Cannot read ${file}.`, 'Make it readable and run again.');
-  const leaveOut = isSource ? `add ${JSON.stringify(file)} to "exclude" in test-architect.config.json` : 'move its data to a fixture';
   throw new UserError(`${file} is ${(bytes / 1e6).toFixed(1)} MB, and the limit for one file is ${MAX_FILE_BYTES / 1e6} MB.`, `Split it, or ${leaveOut}.`);
 }

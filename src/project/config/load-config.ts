@@ -40,7 +40,7 @@ function namedConfig(root: string, file: string): string {
 async function readConfig(file: string): Promise<unknown> {
   const name = path.basename(file);
   if (name === 'package.json') return readManifest(path.dirname(file))[PACKAGE_KEY] ?? {};
-  return /\.[cm]?[jt]s$/.test(name) ? importConfig(file) : parseUserJson(readUserText(file), name, MEND);
+  return /\.[cm]?[jt]s$/i.test(name) ? importConfig(file) : parseUserJson(readUserText(file), name, MEND);
 }
 
 async function importConfig(file: string): Promise<unknown> {

@@ -13,9 +13,10 @@ export function specifiersIn(text: string): string[] {
   return [...new Set(Array.from(withoutComments(text).matchAll(IMPORT), (match) => match[2] ?? ''))].filter((specifier) => !specifier.includes('${'));
 }
 
-/** Whether the imports at the head of a file load a test library. Samples of code in templates further down do not count. */
-export function importsTestLibrary(text: string): boolean {
+/** Only the text before the first template counts: templates may hold samples of code. */
+export function usesTestLibrary(text: string): boolean {
   const head = withoutComments(text).split('`', 1)[0] ?? '';
+  if (/^[^'"\n]*\b(vi|jest)\.(fn|mock|spyOn)\(/m.test(head)) return true;
   return /^import\s+(?!type\b)(?:[^;'"]*from\s*)?['"](vitest|@jest\/globals|@testing-library\/[^'"]+|@playwright\/test|@vue\/test-utils|node:test|chai|sinon)['"]/m.test(head);
 }
 

@@ -25,13 +25,13 @@ const STAND_IN_NAME = /\.(test-d|spec-d|cy|e2e|bench|benchmark|stories|story|moc
 export const isTestMaterial = (file: string): boolean => hasTestName(file) || STAND_IN_FOLDER.test(file) || STAND_IN_NAME.test(file);
 
 export const isFixture = (file: string): boolean => /(^|\/)(_*(test-?)?fixtures?_*|test-?data)\//.test(file);
-export const isMock = (file: string): boolean => /(^|\/)_*mocks?_*(\/|\.\w+$)/.test(file);
+export const isInMockFolder = (file: string): boolean => /(^|\/)_*mocks?_*\//.test(file);
 
 const HELPER_WORDS = 'utils?|utilities|helpers?|support|setup|data|fixtures?|mocks?|kit|harness|factor(y|ies)';
-const HELPER_NAME = new RegExp(`(^|[/._-])((vitest|jest|test(s|ing)?)[._-]?(${HELPER_WORDS})|setup[._-]?(tests?|vitest|jest)|testing|fixtures?)(/|\\.\\w+$)`, 'i');
+const HELPER_NAME = new RegExp(`(^|[/._-])((vitest|jest|test(s|ing)?)[._-]?(${HELPER_WORDS})|setup[._-]?(tests?|vitest|jest)|testing|fixtures?|mocks?)(/|\\.\\w+$)`, 'i');
 
 /** A helper of the tests, unless production code imports it. */
-export const hasHelperName = (file: string): boolean => TEST_FOLDER.test(file) || HELPER_NAME.test(file) || isFixture(file) || isMock(file);
+export const hasHelperName = (file: string): boolean => TEST_FOLDER.test(file) || HELPER_NAME.test(file) || isFixture(file) || isInMockFolder(file);
 
 const TOP_SIDE_FOLDER =
   /^(scripts?|tools?|tooling|docs?|documentation|website|samples?|playgrounds?|sandbox|templates?|perf|public|static|assets|reports|coverage|te?mp|dist|build|out|storybook-static|migrations|seeds)\//;

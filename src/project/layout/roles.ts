@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Locator } from '../imports/locate.js';
-import { importsTestLibrary } from '../imports/specifiers.js';
+import { usesTestLibrary } from '../imports/specifiers.js';
 import { stringsIn } from '../manifest.js';
 import { folderOf, isWithin, nearestFolder } from '../paths.js';
 import { hasHelperName, hasInSourceTests, isBesideProduct, isTestMaterial, isToolConfig, isUsualEntry, looksLikeTest } from './names.js';
@@ -30,11 +30,12 @@ export function createRoles(tree: Tree, packages: Packages, locator: Locator, te
     const inPackage = dir === '' ? file : file.slice(dir.length + 1);
     if (locator.sourceOf(file) !== null) return 'built';
     if (isTestMaterial(file) || isToolConfig(inPackage) || looksLikeTest(file, tree.read)) return 'material';
-    // A workspace may be called `packages/testing` or `tools/linter`; one under `examples` or `docs` is still no product.
     const isSidePackage = dir !== '' && (!belonging.has(dir) || isBesideProduct(`${dir}/`));
-    if (hasHelperName(workspaces.has(dir) ? inPackage : file)) return 'helper';
+    // A whole workspace may be a helper, as `packages/test-utils` is; a product may also publish one, as `./testing`.
+    if (hasHelperName(`${dir}/`)) return 'helper';
     if (entries.has(file) && !isSidePackage && !isBesideProduct(inPackage)) return 'source';
-    if (importsTestLibrary(tree.read(file) ?? '') && !hasInSourceTests(tree.read(file))) return 'helper';
+    if (hasHelperName(inPackage)) return 'helper';
+    if (usesTestLibrary(tree.read(file) ?? '') && !hasInSourceTests(tree.read(file))) return 'helper';
     const isLoose = folderOf(inPackage) === '' && (withSrc.has(dir) || (dir === '' && workspaces.size > 0)) && !isUsualEntry(inPackage);
     const isCompiledInPlace = /\.js$/.test(file) && ['ts', 'tsx'].some((ending) => tree.has(file.replace(/js$/, ending)));
     return isSidePackage || isLoose || isCompiledInPlace || isBesideProduct(inPackage) ? 'beside' : 'source';

@@ -3,7 +3,7 @@ import type { Config, Project } from '../../model/project.js';
 import { globMatcher } from '../globs.js';
 import { reachable, specifiersIn } from '../imports/specifiers.js';
 import { byText } from '../paths.js';
-import { hasHelperName, hasInSourceTests, hasTestName, isCode, isComponent, isMock } from './names.js';
+import { hasHelperName, hasInSourceTests, hasTestName, isCode, isComponent, isInMockFolder } from './names.js';
 import type { Role } from './roles.js';
 import type { Tree } from './tree.js';
 
@@ -34,7 +34,7 @@ export function sortFiles(sorting: Sorting): { product: string[]; support: strin
   const plain = [...candidates.filter((file) => roleOf(file) === 'source'), ...tested.filter((file) => !taken.has(file) && roleOf(file) === 'beside')];
   // An application may start its mock server, and in-source tests import their helpers: neither makes those production code.
   const isPromoted = (file: string, by: string): boolean =>
-    !taken.has(file) && (roleOf(file) === 'beside' || (roleOf(file) === 'helper' && !isMock(file) && !inSource.has(by)));
+    !taken.has(file) && (roleOf(file) === 'beside' || (roleOf(file) === 'helper' && !isInMockFolder(file) && !inSource.has(by)));
   const production = reachable([...plain, ...inSource, ...named], (by) => importsOf(by).filter((file) => isPromoted(file, by)));
 
   const mocks = candidates.filter((file) => /(^|\/)__mocks__\//.test(file));
