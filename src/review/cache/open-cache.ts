@@ -1,0 +1,93 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { writeAtomically } from '../../project/write-atomically.js';
+import type { Journal } from '../../runner/baseline.js';
+import type { Gathered } from '../gathered.js';
+import { cacheFolder } from './cache-folder.js';
+import { seal, unseal } from './sealed-line.js';
+
+/** About 20 MB. Beyond it, the results that were used longest ago go. */
+const MOST_RESULTS = 200_000;
+const MOST_REVIEWS = 4;
+const DAMAGED = 'The cache was damaged and has been dropped. Everything was measured again.';
+
+/** Whole reviews, for when nothing has changed, and single results, each written as it comes so that a killed run resumes. */
+export interface Cache {
+  review(key: string): Gathered | undefined;
+  keepReview(key: string, evidence: Gathered): void;
+  journal(): Journal;
+  /** Trims the cache, and returns what the user should know about it. */
+  close(): string[];
+}
+
+export function openCache(root: string): Cache | null {
+  const folder = cacheFolder(root);
+  if (folder === null) return null;
+  const journalFile = path.join(folder, 'results.jsonl');
+  const reviewFile = (key: string): string => path.join(folder, `review-${key}.json`);
+  const results = new Map<string, unknown>();
+  const notices = new Set<string>();
+
+  const drop = (): void => {
+    notices.add(DAMAGED);
+    results.clear();
+    for (const name of fs.readdirSync(folder)) if (name !== '.gitignore') fs.rmSync(path.join(folder, name), { recursive: true, force: true });
+  };
+  /** A cache that cannot be read or written costs time, never the review. */
+  const attempt = <Value>(work: () => Value): Value | undefined => {
+    try {
+      return work();
+    } catch (error) {
+      notices.add(`The cache could not be used (${(error as NodeJS.ErrnoException).code ?? 'it cannot be written'}), so the next review starts cold.`);
+      return undefined;
+    }
+  };
+  const rewriteJournal = (): void => writeAtomically(journalFile, [...results].slice(-MOST_RESULTS).map(seal).join(''));
+  const loadJournal = (): void => {
+    const lines = fs.existsSync(journalFile) ? fs.readFileSync(journalFile, 'utf8').split('\n') : [''];
+    // A run that was killed may have left its last line unfinished.
+    const torn = lines.pop() !== '';
+    for (const line of lines) {
+      const entry = unseal<[string, unknown]>(line);
+      if (!entry) return drop();
+      results.set(...entry);
+    }
+    if (torn && lines.length === 0) drop();
+    else if (torn) rewriteJournal();
+  };
+
+  return {
+    review: (key) =>
+      attempt(() => {
+        if (!fs.existsSync(reviewFile(key))) return undefined;
+        const evidence = unseal<Gathered>(fs.readFileSync(reviewFile(key), 'utf8'));
+        if (!evidence) drop();
+        return evidence;
+      }),
+    keepReview: (key, evidence) =>
+      attempt(() => {
+        const kept = fs.readdirSync(folder).filter((name) => name.startsWith('review-')).map((name) => path.join(folder, name));
+        const age = (file: string): number => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+        for (const file of kept.sort((a, b) => age(b) - age(a)).slice(MOST_REVIEWS - 1)) fs.rmSync(file, { force: true });
+        writeAtomically(reviewFile(key), seal(evidence));
+      }),
+    journal() {
+      attempt(loadJournal);
+      return {
+        get<Value>(key: string) {
+          const value = results.get(key);
+          if (results.delete(key)) results.set(key, value);
+          return value as Value | undefined;
+        },
+        set(key, value) {
+          results.set(key, value);
+          attempt(() => fs.appendFileSync(journalFile, seal([key, value])));
+        },
+      };
+    },
+    close() {
+      if (results.size > MOST_RESULTS) attempt(rewriteJournal);
+      return [...notices];
+    },
+  };
+}

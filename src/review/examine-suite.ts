@@ -1,0 +1,85 @@
+import { filesThatMeet, findInterference } from '../independence/between-files.js';
+import { describeInterference, describeObservation, type FactsOf } from '../independence/describe-findings.js';
+import { examineFile, type Examination } from '../independence/examine-file.js';
+import { shareTestsAlone } from '../independence/orders.js';
+import { subjectOf } from '../independence/subject.js';
+import type { Instrumented } from '../model/probes.js';
+import type { TestFileRef } from '../model/project.js';
+import type { Independence, Instability } from '../model/run.js';
+import { byText } from '../project/paths.js';
+import { allProbesHit, NO_JOURNAL, type Baseline } from '../runner/baseline.js';
+import type { TrialResult } from '../runner/runner.js';
+import type { MeasureOptions } from './measure.js';
+import type { Workbench } from './workbench.js';
+
+export interface ExaminedSuite {
+  baselines: Baseline[];
+  independence: Independence;
+  /** Files that were due for reordering when the budget had no time for it. */
+  filesLeftOut: number;
+}
+
+/** Runs every test file with probes, and finds out which tests are steady and independent. */
+export async function examineSuite(bench: Workbench, files: TestFileRef[], code: Instrumented, factsOf: FactsOf, options: MeasureOptions): Promise<ExaminedSuite> {
+  const { project, pool } = bench;
+  const { depth, seed, journal = NO_JOURNAL, checked = () => true, inShare = () => true, budget } = options;
+  const testCounts = new Map(bench.testFiles.map(({ file, tests }) => [file, tests.length]));
+  const checkedFiles = files.filter(({ file }) => checked(file));
+  const shares = shareTestsAlone(checkedFiles.map(({ file }) => testCounts.get(file) ?? 0), depth);
+  const reachProbes = options.mutants.flatMap(({ id }) => code.mutants.get(id)?.reach ?? []);
+  const reachesMutant = (result: TrialResult): boolean => {
+    const hit = allProbesHit(result);
+    return reachProbes.some((probe) => hit.has(probe));
+  };
+
+  const examined = new Map<TestFileRef, Examination>();
+  const report = (): void => options.onProgress?.({ step: 'run', done: examined.size, total: files.length });
+  report();
+  // The longest files go first, so that no runner is left with one of them at the end.
+  const longestFirst = files.toSorted((a, b) => (project.texts[b.file]?.length ?? 0) - (project.texts[a.file]?.length ?? 0));
+  const isDue = (file: TestFileRef): boolean => checked(file.file) && inShare(file);
+  await pool.share(longestFirst, async (runner, file) => {
+    const examination = await examineFile(subjectOf(runner, file, code), {
+      depth,
+      seed,
+      journal,
+      testsAlone: shares[checkedFiles.indexOf(file)] ?? 0,
+      needsRepeats: (result) => checked(file.file) || reachesMutant(result),
+      needsReordering: () => isDue(file) && (budget?.hasTimeToReorder(examined.size / files.length) ?? true),
+      fingerprintOf: (result) => options.fingerprintOf?.(file, result, code) ?? '',
+    });
+    examined.set(file, examination);
+    report();
+  });
+
+  const examinations = files.flatMap((file) => examined.get(file) ?? []);
+  const baselines = examinations.map(({ baseline }) => baseline);
+  const findings = examinations.flatMap(({ baseline, observations }) => observations.map((seen) => describeObservation(seen, baseline, project, factsOf)));
+  const meeting = filesThatMeet(baselines, pool.first.info.isolate);
+  const isFlaky = (baseline: Baseline, test: number): boolean =>
+    baseline.doubted.includes(test) || (examined.get(baseline.file)?.observations.some((seen) => seen.test === test && seen.kind !== 'always-fails') ?? false);
+  const checksBetween = meeting.some(({ file }) => checked(file.file)) && (budget?.hasTimeToReorder(1) ?? true);
+  const between = checksBetween ? (await findInterference(pool.first, meeting, isFlaky)).map((found) => describeInterference(found, project, factsOf)) : [];
+
+  const reordered = examinations.filter(({ testsRunAlone }) => testsRunAlone !== null);
+  return {
+    baselines,
+    independence: {
+      findings: inReportOrder([...findings.filter((finding) => !between.some(({ test }) => isSameTest(test, finding.test))), ...between]),
+      filesChecked: [...new Set(reordered.map(({ baseline }) => baseline.file.file))].sort(byText),
+      testsRunAlone: reordered.reduce((sum, { testsRunAlone }) => sum + (testsRunAlone ?? 0), 0),
+    },
+    filesLeftOut: files.filter(isDue).length - reordered.length,
+  };
+}
+
+function isSameTest(a: Instability['test'], b: Instability['test']): boolean {
+  return a.file === b.file && a.line === b.line && a.name === b.name;
+}
+
+/** Without doubles: a file that belongs to two Vitest projects shows the same fault in both. */
+function inReportOrder(findings: Instability[]): Instability[] {
+  return findings
+    .filter((finding, index) => findings.findIndex(({ test, kind }) => kind === finding.kind && isSameTest(test, finding.test)) === index)
+    .sort((a, b) => byText(a.test.file, b.test.file) || a.test.line - b.test.line || byText(a.test.name, b.test.name) || byText(a.kind, b.kind));
+}

@@ -1,0 +1,96 @@
+import { UserError } from '../model/user-error.js';
+import { startStrykerDiscovery, type StrykerDiscovery } from '../mutation/stryker/discovery.js';
+import type { Journal } from '../runner/baseline.js';
+import { StartError } from '../runner/runner.js';
+import { testFileFingerprints, type Fingerprints } from './cache/fingerprints.js';
+import { gatheredByReading, type Gathered } from './gathered.js';
+import type { Request } from './request.js';
+import { selectWork } from './select-work.js';
+import { filesOfShard, mutantsOfShard, shardFingerprint } from './shard-work.js';
+import { noTestsFound, startFailure } from './suite-failure.js';
+import { openWorkbench, readProject, type Workbench } from './workbench.js';
+
+interface Memory {
+  journal: Journal;
+  fingerprints: Fingerprints;
+}
+
+interface Outcome {
+  gathered: Gathered;
+  repeatable: boolean;
+}
+
+export async function gatherByRunning(request: Request, memory: Memory | null): Promise<Outcome> {
+  const { budget, depth } = request;
+  const signal = AbortSignal.any([request.signal, budget?.signal].filter((each) => each !== undefined));
+  request.onProgress?.({ step: 'prepare', done: 0, total: 1 });
+  // Stryker is slow to load, so it starts first.
+  const stryker = depth === 'quick' || request.mutant !== undefined ? undefined : startStrykerDiscovery(signal);
+  let bench: Workbench | undefined;
+  try {
+    bench = await openWorkbench({ ...request, signal });
+    return await runSteps({ ...request, signal }, bench, stryker, memory);
+  } catch (error) {
+    request.signal?.throwIfAborted();
+    if (signal.aborted) throw new UserError('The budget ended before the suite had run once, so there is no decision.', 'Give it a larger --budget.');
+    if (error instanceof StartError) return { gathered: await withoutVitest(request, error), repeatable: false };
+    throw error;
+  } finally {
+    await Promise.all([bench?.pool.close(), stryker?.close()]);
+  }
+}
+
+async function runSteps(request: Request, bench: Workbench, stryker: StrykerDiscovery | undefined, memory: Memory | null): Promise<Outcome> {
+  const { root, depth, seed, shard, signal, budget, onProgress } = request;
+  const { project, syntax, waivers, pool } = bench;
+  const read = await gatheredByReading(request, bench, 'review');
+  if (pool.first.info.testFiles.length === 0) {
+    refuseBrowserMode(bench);
+    return { gathered: { ...read, failure: await noTestsFound(root, bench) }, repeatable: false };
+  }
+
+  const [{ chooseMutants }, { measure }] = await Promise.all([import('../mutation/make/choose-mutants.js'), import('./measure.js')]);
+  const { sources, files, checked } = selectWork(request, bench);
+  const choice = await chooseMutants({ syntax, sources, waivers, depth, seed, change: read.change, only: request.mutant, stryker, signal });
+  await stryker?.close();
+  const share = shard && filesOfShard(files, project, shard);
+  const isRecheck = request.mutant !== undefined;
+
+  const { repeatable, ...measured } = await measure(bench, {
+    mutants: shard ? mutantsOfShard(choice.mutants, shard) : choice.mutants,
+    depth,
+    seed,
+    files,
+    checked: isRecheck ? () => false : checked,
+    inShare: (file) => share?.has(file) ?? true,
+    useProvider: !isRecheck && !request.diff,
+    realEditsOnly: isRecheck,
+    budget,
+    journal: memory?.journal,
+    fingerprintOf: memory ? testFileFingerprints(memory.fingerprints, project, pool.first.setup.modules) : undefined,
+    onProgress,
+  });
+
+  const gathered: Gathered = {
+    ...read,
+    ...measured,
+    mode: shard ? 'shard' : 'review',
+    shard: shard ? { ...shard, fingerprint: shardFingerprint(project, choice.mutants) } : null,
+    population: choice.population,
+    notices: [...choice.notices, ...measured.notices],
+  };
+  return { gathered, repeatable: repeatable && choice.notices.length === 0 };
+}
+
+/** The tests can still be read, and a project that has none should hear that first. */
+async function withoutVitest(request: Request, error: StartError): Promise<Gathered> {
+  const reading = await readProject(request, null);
+  const none = reading.project.tests.length === 0 ? await noTestsFound(request.root, reading) : null;
+  const failure = none?.kind === 'no-tests' ? none : startFailure(error, request.root, reading, request.config);
+  return { ...(await gatheredByReading(request, reading, 'review')), failure };
+}
+
+function refuseBrowserMode({ pool }: Workbench): void {
+  if (pool.first.info.browserProjects.length === 0) return;
+  throw new UserError("This project's tests all run in Vitest's browser mode, which test-architect cannot mutate or reorder.", 'Run `test-architect --static` to have the tests read without running them.');
+}

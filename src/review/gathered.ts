@@ -1,0 +1,41 @@
+import type { Change, Evidence } from '../model/evidence.js';
+import type { headOf, Request } from './request.js';
+import type { Reading } from './workbench.js';
+
+/** The evidence that comes from the project. */
+export type Gathered = Omit<Evidence, keyof Awaited<ReturnType<typeof headOf>>>;
+
+export function nothingGathered({ seed, depth, diff, projects, mutant }: Request): Gathered {
+  const unchanged = { lines: {}, changedFunctions: [], addedFunctions: [], changedTests: [], baselineGrowth: 0, addedWaivers: [] };
+  return {
+    mode: 'nothing',
+    seed,
+    depth,
+    change: diff && { ref: diff.ref, base: diff.base, ...unchanged },
+    only: projects?.length || mutant !== undefined ? { ...(projects?.length ? { projects } : {}), ...(mutant === undefined ? {} : { mutant }) } : null,
+    shard: null,
+    packages: [],
+    texts: {},
+    sources: [],
+    testFiles: [],
+    waivers: [],
+    run: null,
+    failure: null,
+    independence: null,
+    mutants: [],
+    population: { logic: 0, boundary: 0, guard: 0, body: 0, other: 0 },
+    lostKills: [],
+    leftOut: null,
+    unmeasured: [],
+    notices: [],
+  };
+}
+
+/** What reading alone has found. A run adds to it. */
+export async function gatheredByReading(request: Request, reading: Reading, mode: Evidence['mode']): Promise<Gathered> {
+  const { project, sources, testFiles, waivers, syntaxErrors } = reading;
+  const change: Change | null = request.diff && (await (await import('./change/describe-change.js')).describeChange({ diff: request.diff, ...reading }));
+  const unparsed = new Map(syntaxErrors.toReversed().map(({ file, line, message }) => [file, { file, why: `syntax error on line ${line}: ${message}` }]));
+  const unmeasured = [...project.unmeasured, ...[...unparsed.values()].reverse()];
+  return { ...nothingGathered(request), mode, change, packages: project.packages, texts: project.texts, sources, testFiles, waivers, unmeasured };
+}

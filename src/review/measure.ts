@@ -1,0 +1,100 @@
+import type { Depth, Evidence } from '../model/evidence.js';
+import type { JudgedMutant, Mutant } from '../model/mutant.js';
+import type { Instrumented } from '../model/probes.js';
+import type { OnProgress } from '../model/progress.js';
+import type { TestFileRef } from '../model/project.js';
+import type { TestFileRun } from '../model/run.js';
+import { instrument } from '../mutation/instrument/instrument.js';
+import { juryOf, type Jury } from '../mutation/judge/attempt.js';
+import { judgeMutants } from '../mutation/judge/judge-mutants.js';
+import { judgeTests } from '../rules/tests/index.js';
+import { NO_JOURNAL, testRef, type Baseline, type Journal } from '../runner/baseline.js';
+import type { TrialResult } from '../runner/runner.js';
+import { judgeWithinBudget, type Budget } from './budget.js';
+import { examineSuite } from './examine-suite.js';
+import { runNotices } from './run-notices.js';
+import { runFailure } from './suite-failure.js';
+import { closestOperands, describeFileRuns, estimateCoverage, matchTests } from './suite-run.js';
+import type { Workbench } from './workbench.js';
+
+export interface MeasureOptions {
+  /** May be empty, for a run with probes alone. */
+  mutants: Mutant[];
+  depth: Depth;
+  seed: number;
+  /** The test files to run. All by default. */
+  files?: TestFileRef[];
+  /** Which of them are checked for independence. All by default. */
+  checked?(file: string): boolean;
+  /** For a shard: the checked files whose reordering falls to it. */
+  inShare?(file: TestFileRef): boolean;
+  /** Ask the project's coverage provider, which costs another run. */
+  useProvider?: boolean;
+  realEditsOnly?: boolean;
+  budget?: Budget;
+  /** With a journal goes a way to tell what a test file's results depend on. */
+  journal?: Journal;
+  fingerprintOf?(file: TestFileRef, result: TrialResult, code: Instrumented): string;
+  onProgress?: OnProgress;
+}
+
+export interface Measurement extends Pick<Evidence, 'run' | 'failure' | 'independence' | 'mutants' | 'leftOut' | 'notices'> {
+  /** False when a result may owe something to chance or to the world outside, so that it must not be kept. */
+  repeatable: boolean;
+}
+
+/** Runs the suite with probes, checks its independence and judges the mutants. */
+export async function measure(bench: Workbench, options: MeasureOptions): Promise<Measurement> {
+  const { project, syntax, sources, testFiles, pool } = bench;
+  const { files = pool.first.info.testFiles, seed, budget, journal = NO_JOURNAL, realEditsOnly = false } = options;
+  const live = options.mutants.filter(({ ignoredBecause }) => ignoredBecause === undefined);
+  const running = new Set(files.map(({ file }) => file));
+  const checkpoints = testFiles.filter(({ file }) => running.has(file)).flatMap((facts) => facts.checkpoints);
+  const code = instrument({ syntax, sources, mutants: live, checkpoints });
+  const factsOf = matchTests(testFiles);
+  // Sources that global setup runs need their probes from the moment Vitest starts.
+  if (pool.first.setup.modules.some((file) => code.sources.has(file))) await pool.onEach((runner) => runner.restart(code.texts, code.probeCount));
+
+  const { baselines, independence, filesLeftOut } = await examineSuite(bench, files, code, factsOf, options);
+  const fileRuns = describeFileRuns(baselines, code, factsOf);
+  const failure = runFailure(fileRuns, bench);
+  if (failure) return { run: null, failure, independence: null, mutants: [], leftOut: null, notices: [], repeatable: false };
+  const provided = options.useProvider && (budget?.hasTimeToReorder(1) ?? true) ? await providerCoverage(bench, files) : null;
+
+  const juries = juriesOf(baselines, fileRuns, bench);
+  const placeTest = (baseline: Baseline, index: number) => ({ ...testRef(baseline, index), line: factsOf(baseline, index)?.line ?? testRef(baseline, index).line });
+  let done = 0;
+  const onSettled = (count: number): void => options.onProgress?.({ step: 'mutants', done: (done += count), total: live.length });
+  const judge = (wave: Mutant[]): Promise<JudgedMutant[]> => judgeMutants(wave, { project, code, pool, juries, seed, journal, realEditsOnly, placeTest, onSettled });
+  const judged = new Map((await (budget ? judgeWithinBudget(live, seed, budget, judge) : judge(live))).map((mutant) => [mutant.id, mutant]));
+
+  const mutants = options.mutants.flatMap((mutant) => judged.get(mutant.id) ?? (mutant.ignoredBecause === undefined ? [] : { ...mutant, status: 'ignored' as const }));
+  const leftOut = judged.size < live.length || filesLeftOut > 0 ? { mutants: live.length - judged.size, independenceFiles: filesLeftOut } : null;
+  const coverage = provided ?? estimateCoverage(baselines, code, sources);
+  return {
+    run: { vitestVersion: pool.first.info.version, files: fileRuns, coverage, closest: closestOperands(baselines, code) },
+    failure: null,
+    independence,
+    mutants,
+    leftOut,
+    notices: runNotices(bench, baselines, fileRuns),
+    repeatable: !leftOut && baselines.every(isRepeatable) && mutants.every(({ status }) => status !== 'not-measured'),
+  };
+}
+
+function providerCoverage({ pool, sources }: Workbench, files: TestFileRef[]): ReturnType<Workbench['pool']['first']['coverage']> {
+  return pool.first.coverage(files, sources.filter(({ ignoredBecause }) => ignoredBecause === undefined).map(({ file }) => file));
+}
+
+function juriesOf(baselines: Baseline[], fileRuns: TestFileRun[], { testFiles }: Workbench): Jury[] {
+  const judgements = judgeTests(testFiles, fileRuns);
+  return baselines.map((baseline, position) => {
+    // A test that the source does not show cannot be called hollow.
+    const earnsCredit = (fileRuns[position]?.tests ?? []).map(({ testId, state }) => state === 'passed' && (testId === null || judgements.get(testId)?.kind === 'effective'));
+    return juryOf(baseline, new Set([...earnsCredit.keys()].filter((test) => earnsCredit[test] && !baseline.unreliable.includes(test))));
+  });
+}
+
+function isRepeatable({ unreliable, doubted, result }: Baseline): boolean {
+  return unreliable.length + doubted.length === 0 && !result.effects.includes('shared-resource');
+}

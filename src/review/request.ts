@@ -1,0 +1,50 @@
+import path from 'node:path';
+import type { Depth, Evidence } from '../model/evidence.js';
+import type { Config } from '../model/project.js';
+import { readBaseline } from '../project/baseline-file.js';
+import { loadConfig } from '../project/config/load-config.js';
+import { currentCommit } from '../project/git.js';
+import { resolveRoot } from '../project/root.js';
+import { startBudget, type Budget } from './budget.js';
+import { chosenCacheRoot } from './cache/cache-folder.js';
+import type { Diff } from './change/diff.js';
+import type { ReviewOptions } from './options.js';
+
+/** The options of a review with everything filled in. */
+export interface Request extends Omit<ReviewOptions, 'config' | 'out'> {
+  root: string;
+  config: Config;
+  depth: Depth;
+  seed: number;
+  out: string;
+  /** Folders that are no part of the project. */
+  omit: string[];
+  diff: Diff | null;
+  budget: Budget | undefined;
+}
+
+export async function resolveRequest(options: ReviewOptions): Promise<Request> {
+  const budget = options.budgetMs === undefined ? undefined : startBudget(options.budgetMs);
+  const root = resolveRoot(options.dir ?? '.');
+  const config = await loadConfig(root, options.config);
+  if (Object.keys(config.rules).length > 0) (await import('./check-rule-settings.js')).checkRuleSettings(config);
+  const usualOut = path.join(root, 'reports', 'test-architect');
+  const out = options.out === undefined ? usualOut : path.resolve(options.out);
+  const omit = [out, usualOut, chosenCacheRoot()].filter((folder) => folder !== undefined);
+  const diff = options.since === undefined ? null : await (await import('./change/diff.js')).readDiff({ root, ref: options.since, omit });
+  return { ...options, root, config, depth: options.depth ?? 'standard', seed: options.seed ?? 1, out, omit, diff, budget };
+}
+
+/** The part of the evidence that comes from the request and is never cached. */
+export async function headOf(request: Request): Promise<Pick<Evidence, 'target' | 'timestamp' | 'commit' | 'threshold' | 'strict' | 'ruleSettings' | 'baseline'>> {
+  const { root, config } = request;
+  return {
+    target: path.relative(process.cwd(), root).split(path.sep).join('/') || '.',
+    timestamp: new Date().toISOString(),
+    commit: await currentCommit(root),
+    threshold: request.threshold ?? config.threshold,
+    strict: request.strict ?? false,
+    ruleSettings: config.rules,
+    baseline: readBaseline(root),
+  };
+}

@@ -1,0 +1,81 @@
+import type { FactsOf } from '../independence/describe-findings.js';
+import type { Instrumented } from '../model/probes.js';
+import type { Coverage, Reach, SuiteRun, TestFileRun } from '../model/run.js';
+import type { SourceFacts } from '../model/source.js';
+import type { TestFileFacts } from '../model/test-facts.js';
+import { allProbesHit, errorsOutsideTests, probesIn, testRef, type Baseline } from '../runner/baseline.js';
+import { fileCoverage, sumCoverage } from '../runner/read-coverage.js';
+
+/** Finds the test as written behind a test that ran: the innermost one around its line, by title where several share it. */
+export function matchTests(testFiles: TestFileFacts[]): FactsOf {
+  const testsOf = new Map(testFiles.map(({ file, tests }) => [file, tests]));
+  return ({ file, result }, index) => {
+    const ran = result.tests[index];
+    if (!ran) return undefined;
+    const written = testsOf.get(file.file) ?? [];
+    const around = written.filter(({ line, endLine }) => line <= ran.line && ran.line <= endLine).toReversed();
+    const titled = ({ title }: { title: string }): boolean => title === ran.path.at(-1);
+    // Without a line, or with that of a helper which declares tests, only a title that is unique can tell.
+    const byTitle = around.length === 0 ? written.filter(titled) : [];
+    return around.find(titled) ?? around[0] ?? (byTitle.length === 1 ? byTitle[0] : undefined);
+  };
+}
+
+/** Turns probe numbers back into the functions, sites and checkpoints that they stand for. */
+export function describeFileRuns(baselines: Baseline[], code: Instrumented, factsOf: FactsOf): TestFileRun[] {
+  const [functions, sites, checkpoints] = [idsByProbe(code.functions), idsByProbe(code.sites), idsByProbe(code.checkpoints)];
+  const reachOf = (probes: number[]): Reach => {
+    const named = (ids: Map<number, string[]>): string[] => [...new Set(probes.flatMap((probe) => ids.get(probe) ?? []))].sort();
+    return { functions: named(functions), sites: named(sites), checkpoints: named(checkpoints), ranSource: probes.some((probe) => !checkpoints.has(probe)) };
+  };
+  return baselines.map((baseline) => {
+    const { file, result, probed } = baseline;
+    const hit = allProbesHit(result);
+    const inTests = new Set(result.tests.flatMap(({ outside }) => outside ?? []));
+    const seenUnprobed = new Set([...(probed ? [] : (result.modules ?? [])), ...(result.readFiles ?? [])]);
+    return {
+      ...file,
+      tests: result.tests.map(({ index, state, error, counts, outside = [] }) => {
+        const facts = factsOf(baseline, index);
+        const ref = testRef(baseline, index);
+        const reach = probed ? reachOf([...probesIn(counts), ...outside]) : null;
+        return { ...ref, line: facts?.line ?? ref.line, testId: facts?.id ?? null, state, ...(error ? { error: error.message } : {}), reach };
+      }),
+      reach: probed ? reachOf([...probesIn(result.counts), ...result.outside.filter((probe) => !inTests.has(probe))]) : null,
+      loaded: [...code.sources].filter(([source, { loaded }]) => hit.has(loaded) || seenUnprobed.has(source)).map(([source]) => source).sort(),
+      errors: errorsOutsideTests(result),
+    };
+  });
+}
+
+/** A statement counts as run when its block was entered, which is why this is an estimate. */
+export function estimateCoverage(baselines: Baseline[], code: Instrumented, sources: SourceFacts[]): Coverage {
+  const hit = new Set(baselines.flatMap(({ result }) => [...allProbesHit(result)]));
+  const files = sources
+    .filter(({ ignoredBecause }) => ignoredBecause === undefined)
+    .map(({ file, sites }) => {
+      const statements = (code.sources.get(file)?.lines ?? []).map(([line, probe]): [number, boolean] => [line, hit.has(probe)]);
+      const branches = sites.filter(({ kind }) => kind === 'branch').map(({ id }) => hit.has(code.sites.get(id) ?? -1));
+      return [file, fileCoverage(statements, branches)] as const;
+    });
+  return sumCoverage('estimate', Object.fromEntries(files));
+}
+
+export function closestOperands(baselines: Baseline[], code: Instrumented): SuiteRun['closest'] {
+  const sites = idsByProbe(code.sites);
+  const closest: SuiteRun['closest'] = {};
+  for (const [probe, left, right] of baselines.flatMap(({ result }) => result.closest ?? [])) {
+    // JSON has turned infinite operands into null.
+    for (const id of Number.isFinite(left) && Number.isFinite(right) ? (sites.get(probe) ?? []) : []) {
+      const known = closest[id];
+      if (!known || Math.abs(left - right) < Math.abs(known.left - known.right)) closest[id] = { left, right };
+    }
+  }
+  return closest;
+}
+
+function idsByProbe(probes: Map<string, number>): Map<number, string[]> {
+  const ids = new Map<number, string[]>();
+  for (const [id, probe] of probes) ids.set(probe, [...(ids.get(probe) ?? []), id]);
+  return ids;
+}
