@@ -64,7 +64,7 @@ export interface Evidence {
   population: Record<Family, number>;
   lostKills: LostKill[];
   /** What `--budget` left undone; null when everything ran. Mutants left out are not in `mutants`. */
-  leftOut: { mutants: number; independenceFiles: number } | null;
+  leftOut: { mutants: number; independenceFiles: number; lostKills?: boolean } | null;
   /** Files that hold logic which could not be measured. */
   unmeasured: { file: string; why: string }[];
   /** Things the user should know that are no issue of the suite. */

@@ -24,7 +24,6 @@ export function mergeShards(given: StoredShard[]): Evidence {
   const shards = given.toSorted((a, b) => a.index - b.index);
   const first = checkComplete(shards).evidence;
   const parts = shards.map(({ evidence }) => evidence);
-  const leftOut = parts.flatMap((part) => part.leftOut ?? []);
   const byPlace = (a: Evidence['mutants'][number], b: typeof a): number => byText(a.file, b.file) || a.span.start - b.span.start || byText(a.id, b.id);
   return {
     ...first,
@@ -34,7 +33,7 @@ export function mergeShards(given: StoredShard[]): Evidence {
     mutants: distinct(parts.flatMap(({ mutants }) => mutants), ({ id }) => id).sort(byPlace),
     lostKills: distinct(parts.flatMap(({ lostKills }) => lostKills), ({ mutant }) => mutant.id).sort((a, b) => byPlace(a.mutant, b.mutant)),
     independence: mergeIndependence(parts.flatMap((part) => part.independence ?? [])),
-    leftOut: leftOut.length === 0 ? null : { mutants: sum(leftOut, 'mutants'), independenceFiles: sum(leftOut, 'independenceFiles') },
+    leftOut: mergeLeftOut(parts.flatMap((part) => part.leftOut ?? [])),
     unmeasured: distinct(parts.flatMap(({ unmeasured }) => unmeasured), ({ file, why }) => `${file}\0${why}`),
     notices: [...new Set(parts.flatMap(({ notices }) => notices))],
   };
@@ -65,6 +64,12 @@ function mergeIndependence(parts: Independence[]): Independence | null {
     filesChecked: [...new Set(parts.flatMap(({ filesChecked }) => filesChecked))].sort(byText),
     testsRunAlone: sum(parts, 'testsRunAlone'),
   };
+}
+
+function mergeLeftOut(parts: NonNullable<Evidence['leftOut']>[]): Evidence['leftOut'] {
+  if (parts.length === 0) return null;
+  const counts = { mutants: sum(parts, 'mutants'), independenceFiles: sum(parts, 'independenceFiles') };
+  return parts.some(({ lostKills }) => lostKills) ? { ...counts, lostKills: true } : counts;
 }
 
 function distinct<T>(items: T[], keyOf: (item: T) => string): T[] {

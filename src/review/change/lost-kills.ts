@@ -1,0 +1,87 @@
+import type { JudgedMutant, LostKill } from '../../model/mutant.js';
+import type { SuiteRun } from '../../model/run.js';
+import type { SourceFacts } from '../../model/source.js';
+import { startStrykerDiscovery } from '../../mutation/stryker/discovery.js';
+import { byText } from '../../project/paths.js';
+import { openPool } from '../../runner/pool.js';
+import { StartError } from '../../runner/runner.js';
+import { measure } from '../measure.js';
+import type { Request } from '../request.js';
+import { openWorkbench, type Workbench } from '../workbench.js';
+import { pathToday } from './base-syntax.js';
+import { isCaught, killsAtBase, type Inquiry, type OldKill } from './kills-at-base.js';
+import { testsDependingOn } from './relevant-tests.js';
+import { findTouched } from './touched-tests.js';
+
+export interface LostKills {
+  lostKills: LostKill[];
+  notices: string[];
+  /** The budget ended first. */
+  isCutShort: boolean;
+}
+
+/** The mutants that the merge base caught and the change does not. It runs nothing unless an existing test was touched. */
+export async function findLostKills(request: Request, today: Workbench, sources: SourceFacts[], todayRun: SuiteRun): Promise<LostKills> {
+  const { diff, depth, seed, signal, budget, onProgress } = request;
+  const none: LostKills = { lostKills: [], notices: [], isCutShort: false };
+  const touched = diff && findTouched(diff, today.syntax);
+  if (!diff || !touched || touched.tests.size + touched.supports.length === 0) return none;
+  if (budget?.signal.aborted) return { ...none, isCutShort: true };
+
+  onProgress?.({ step: 'lost-kills', done: 0, total: 1 });
+  const judging: Inquiry['judging'] = { depth, seed, checked: () => false, onProgress: (event) => onProgress?.({ ...event, step: 'lost-kills' }) };
+  const stryker = depth === 'quick' ? undefined : startStrykerDiscovery(signal);
+  const inquiry: Inquiry = { request: { ...request, diff }, touched, today, todayRun, sources, stryker, judging, notices: [] };
+  try {
+    return { ...none, lostKills: await inquire(inquiry, today), notices: inquiry.notices };
+  } catch (error) {
+    if (budget?.signal.aborted) return { ...none, isCutShort: true };
+    if (!(error instanceof StartError)) throw error;
+    return { ...none, notices: [`Lost kills were not looked for, because the tests do not run as they were at the merge base: ${error.message.split('\n')[0]}`] };
+  } finally {
+    await stryker?.close();
+  }
+}
+
+async function inquire(inquiry: Inquiry, today: Workbench): Promise<LostKill[]> {
+  const { request } = inquiry;
+  // A global setup that claims a port or a service cannot run for both versions at once.
+  const takesTurns = today.pool.first.setup.sharesResource;
+  if (takesTurns) await today.pool.close();
+  const base = await openWorkbench({ ...request, changes: request.diff.baseOverlay });
+  const kills = withoutBroken(await killsAtBase(base, inquiry).finally(() => base.pool.close()), inquiry);
+  if (kills.length === 0) return [];
+  if (!takesTurns) return stillUncaught(kills, today, inquiry);
+  const pool = await openPool(request, request.workers);
+  return stillUncaught(kills, { ...today, pool }, inquiry).finally(() => pool.close());
+}
+
+/** A test that fails today is reported as such, and once mended it may catch them all again. */
+function withoutBroken(kills: OldKill[], { request, todayRun }: Inquiry): OldKill[] {
+  return kills.filter(({ caughtBy }) => {
+    const runs = todayRun.files.filter(({ file }) => file === pathToday(request.diff, caughtBy.file));
+    return !runs.some(({ errors, tests }) => errors.length > 0 || tests.some(({ name, state }) => name === caughtBy.name && state === 'failed'));
+  });
+}
+
+/** The changed test files usually still catch nearly all, so the rest of the suite runs only for what they miss. */
+async function stillUncaught(kills: OldKill[], today: Workbench, { request, judging, notices }: Inquiry): Promise<LostKill[]> {
+  const judge = async (open: OldKill[], names: Set<string | null>): Promise<Map<string, JudgedMutant>> => {
+    const files = today.pool.first.info.testFiles.filter(({ file }) => names.has(file));
+    const { mutants } = await measure(today, { ...judging, files, mutants: open.map(({ mutant }) => mutant) });
+    return new Map(mutants.map((mutant) => [mutant.id, mutant]));
+  };
+  const heirs = new Set([...request.diff.files.map(({ now }) => now), ...kills.map(({ caughtBy }) => pathToday(request.diff, caughtBy.file))]);
+  const byHeirs = await judge(kills, heirs);
+  const open = kills.filter(({ mutant }) => !isCaught(byHeirs.get(mutant.id) ?? { ...mutant, status: 'not-measured' }));
+  const users = testsDependingOn(open.map(({ mutant }) => mutant.file), today.project);
+  const verdicts = users.every((file) => heirs.has(file)) ? byHeirs : await judge(open, new Set([...heirs, ...users]));
+
+  const lost = open.flatMap(({ mutant, caughtBy }) => {
+    const judged = verdicts.get(mutant.id);
+    return judged?.status === 'survived' || judged?.status === 'no-coverage' ? [{ mutant: judged, caughtBy }] : [];
+  });
+  const unjudged = open.filter(({ mutant }) => (verdicts.get(mutant.id)?.status ?? 'not-measured') === 'not-measured').length;
+  if (unjudged > 0) notices.push(`Of the mutants that the merge base caught, ${unjudged} could not be judged today, so a lost kill may be among them.`);
+  return lost.sort(({ mutant: a }, { mutant: b }) => byText(a.file, b.file) || a.span.start - b.span.start || byText(a.id, b.id));
+}
