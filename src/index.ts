@@ -8,3 +8,4 @@ export { defineConfig, type UserConfig } from './project/config/define-config.js
 export { render, type Format, type RenderOptions } from './report/index.js';
 export type { ReviewOptions } from './review/options.js';
 export { review } from './review/review.js';
+export * from './tdd/index.js';

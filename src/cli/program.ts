@@ -6,6 +6,8 @@ import { registerExplain } from './explain.js';
 import { registerInit } from './init.js';
 import { registerMerge } from './merge.js';
 import { registerReview } from './review.js';
+import { registerTdd } from './tdd.js';
+import { registerSuggest } from './suggest.js';
 
 const EXAMPLES = `
 Examples:
@@ -29,7 +31,7 @@ export function createProgram(): Command {
     .exitOverride()
     .addHelpText('after', EXAMPLES)
     .hook('preSubcommand', refuseEarlyFlags);
-  for (const register of [registerReview, registerMerge, registerBaseline, registerExplain, registerInit]) register(program);
+  for (const register of [registerReview, registerMerge, registerBaseline, registerSuggest, registerExplain, registerInit, registerTdd]) register(program);
   return program;
 }
 

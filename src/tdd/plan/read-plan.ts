@@ -7,6 +7,7 @@ export interface Scenario {
   stack: string;
   domainId: string;
   id: string;
+  title?: string;
   level: Layer;
   /** The owner; null when the plan assigns nobody. */
   slot: string | null;
@@ -91,7 +92,8 @@ function scenariosOf(domain: Node, stack: string): Scenario[] {
       const id = idOf(field(scenario, 'id'), 'the id of the scenario');
       const stated = field(scenario, 'level');
       const level = name !== 'scenarios' && stated.value === undefined ? name : levelOf(stated);
-      return { stack, domainId, id, level, slot: ownerOf(scenario), steps: stepsOf(scenario) };
+      const title = field(scenario, 'title').value;
+      return { stack, domainId, id, title: typeof title === 'string' ? title : undefined, level, slot: ownerOf(scenario), steps: stepsOf(scenario) };
     }),
   );
 }

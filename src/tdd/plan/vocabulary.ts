@@ -99,7 +99,7 @@ export const NOT_CODE = anyOf(
 /** Things that serve the tests and are neither a test nor production code. */
 export const TEST_SUPPORT = anyOf(
   '(?:tests?|specs?|fixtures?|mocks?|stubs?|fakes?|de pruebas?)$',
-  'test (?:data|database|db|helpers?|doubles?|environment|harness|runner|config\w*|setup|users?|files?|cases?|plan|util\w+|containers?|suite)',
+  'test (?:data|database|db|helpers?|doubles?|environment|harness|runner|config\\w*|setup|users?|files?|cases?|plan|util\\w+|containers?|suite)',
 );
 
 export const TEST_COMMAND = anyOf('vitest|jest|pytest|mocha|playwright|cypress|rspec|phpunit');

@@ -1,0 +1,110 @@
+import type { TestFileRun } from '../../model/run.js';
+import { UserError } from '../../model/user-error.js';
+import { hasTestName } from '../../project/layout/names.js';
+import { openTree } from '../../project/layout/tree.js';
+import { byText } from '../../project/paths.js';
+import { resolveRoot } from '../../project/root.js';
+import { counted } from '../../report/wording.js';
+import { measure } from '../../review/measure.js';
+import { readProject, type Reading, type Workbench } from '../../review/workbench.js';
+import { benchOptions, runFiles, tryOpening } from '../bench.js';
+import { countTests, failuresOf, vitestCommand } from '../failures.js';
+import { subjectsOf } from '../imports.js';
+import type { Audit, AuditFinding } from './audit-result.js';
+import { checkAssertions } from './check-assertions.js';
+import { checkCoverage } from './check-coverage.js';
+import { checkLayers } from './check-layers.js';
+import { checkRows } from './check-rows.js';
+import { checkScenarios } from './check-scenarios.js';
+import { readInputs, type AuditInputs, type AuditOptions } from './inputs.js';
+import { runQualityTools } from './quality-tools.js';
+import { replayRed } from './replay-red.js';
+import { complianceOf, verdictOf } from './verdict.js';
+
+const critical = (step: AuditFinding['step'], file_path: string | null, line_number: number | null, message: string): AuditFinding =>
+  ({ step, severity: 'CRITICAL', task: null, file_path, line_number, message });
+
+const sorted = (files: string[]): string[] => [...new Set(files)].sort(byText);
+
+/** With probes, so that "this assertion never ran" is a fact. A suite in which nothing runs has no such run, and its errors are wanted too. */
+async function runSuite(bench: Workbench, { onProgress }: AuditOptions): Promise<TestFileRun[]> {
+  const { run } = await measure(bench, { mutants: [], depth: 'quick', seed: 1, checked: () => false, onProgress });
+  return run?.files ?? runFiles(bench, { onProgress });
+}
+
+/** `bench` is the reason instead when Vitest does not start; what needs no run is audited all the same. */
+async function auditProject(inputs: AuditInputs, reading: Reading, bench: Workbench | UserError, options: AuditOptions): Promise<Audit> {
+  const { evidenceFile, rows, spec, diff } = inputs;
+  const { project } = reading;
+  const { root } = project;
+  const running = bench instanceof UserError ? null : bench;
+  const [runs, tree] = await Promise.all([running && runSuite(running, options), openTree(root)]);
+
+  const changed = new Set(diff?.files.flatMap(({ now }) => now ?? []));
+  const modified = new Set(diff?.files.flatMap(({ now, was }) => (now !== null && was !== null ? now : [])));
+  const checked = checkRows(rows ?? [], { root, evidenceFile, files: tree.files, tests: project.tests, runs, changed, modified }, options.since === undefined);
+  const named = checked.flatMap(({ task }) => task.test_files);
+  const tests = sorted([...named, ...[...changed].filter((file) => project.tests.includes(file) || hasTestName(file))]);
+  // Without a base, the change is what the table names and what those tests import.
+  const implied = options.since === undefined ? [...checked.flatMap(({ sources }) => sources), ...named.flatMap((test) => subjectsOf(project, test))] : [];
+  const sources = sorted([...changed, ...implied].filter((file) => project.sources.includes(file)));
+
+  const noTable = rows === null ? `${evidenceFile} does not exist` : `${evidenceFile} has no table with RED and GREEN columns and at least one row`;
+  const scenarios = spec && checkScenarios(spec, checked, runs ?? [], reading);
+  const replay = running && diff && options.since !== undefined ? await replayRed(running, diff, options.onProgress) : null;
+  const layers = checkLayers(tests, sources, runs ?? [], reading, (file) => tree.read(file) ?? '');
+  const provided = sources.length > 0 ? await running?.pool.first.coverage(running.pool.first.info.testFiles, sources) : null;
+  const coverage = provided ? checkCoverage(provided, sources) : null;
+  const assertions = checkAssertions(tests, runs, reading);
+  const code = sorted([...sources, ...tests, ...changed].filter((file) => file in project.texts));
+  const quality = running && (await runQualityTools(root, running.pool.first.dir, code, options.signal));
+
+  const rowOf = (file: string | null): string | null => checked.find(({ task }) => task.test_files.includes(file ?? ''))?.task.task ?? null;
+  const findings = [
+    ...(checked.length === 0 ? [critical('A', evidenceFile, null, `There is no TDD Cycle Evidence table: ${noTable}.`)] : []),
+    ...checked.flatMap((row) => row.findings),
+    ...(scenarios?.findings ?? []),
+    ...[...(replay?.findings ?? []), ...assertions.findings].map((finding) => ({ ...finding, task: rowOf(finding.file_path) })),
+    ...layers.findings,
+    ...(bench instanceof UserError ? [critical('C', null, null, bench.message)] : []),
+    // A failure in a file that a row names is that row's false GREEN.
+    ...(runs ?? []).filter(({ file }) => !named.includes(file)).flatMap(failuresOf).map(({ file, line, text }) => critical('C', file, line, `The suite fails: ${text}`)),
+    ...(coverage?.findings ?? []),
+    ...(quality?.findings ?? []),
+  ].sort((a, b) => byText(a.step, b.step));
+  const tasks = checked.map(({ task }) => (scenarios?.thin.has(task) ? { ...task, triangulation: 'thin' as const } : task));
+  const provider = running?.pool.first.info.coverage.provider;
+  const noCoverage = !provider ? 'no coverage tool detected' : sources.length === 0 ? 'no source file changed' : `the ${provider} provider gave no report`;
+
+  return {
+    ...verdictOf(tasks, findings),
+    evidence_file: evidenceFile,
+    tasks,
+    findings,
+    compliance: complianceOf(tasks, evidenceFile),
+    layers: layers.layers,
+    scenarios: scenarios?.covers ?? null,
+    commands: [...(running ? [vitestCommand([])] : []), ...(coverage ? [`${vitestCommand([])} --coverage`] : []), ...(quality?.commands ?? [])],
+    suite: countTests(runs ?? []),
+    coverage: coverage?.files ?? null,
+    notes: [
+      ...(replay ? [`RED replayed: ${counted(replay.replayed, 'new test')} run on the sources of ${options.since}`] : []),
+      ...(options.since === undefined ? [`Without --since, RED is not replayed, and ${diff ? 'only uncommitted files are' : 'no file is'} known to be modified`] : []),
+      ...(spec ? [] : ['Without --spec, triangulation is not compared with scenarios']),
+      ...(coverage ? [] : [`Coverage analysis skipped — ${noCoverage}`]),
+      ...(quality?.notes ?? []),
+      ...assertions.notes,
+    ],
+  };
+}
+
+/** Checks a TDD Cycle Evidence table against the project, by running its tests in a disposable copy. */
+export async function auditTdd(options: AuditOptions = {}): Promise<Audit> {
+  const root = resolveRoot(options.dir ?? '.');
+  const inputs = await readInputs(root, options);
+  const opening = await benchOptions(root, options);
+  options.onProgress?.({ step: 'prepare', done: 0, total: 1 });
+  const bench = await tryOpening(opening);
+  if (bench instanceof UserError) return auditProject(inputs, await readProject(opening, null), bench, options);
+  return auditProject(inputs, bench, bench, options).finally(() => bench.pool.close());
+}

@@ -1,0 +1,129 @@
+import path from 'node:path';
+import type { TestFileRun } from '../../model/run.js';
+import { counted } from '../../report/wording.js';
+import type { EvidenceRow } from '../evidence/read-evidence.js';
+import { looksLikeTest } from '../evidence/file-names.js';
+import { failuresOf } from '../failures.js';
+import { listed, shorten } from '../words.js';
+import type { AuditFinding, AuditTask } from './audit-result.js';
+import { findFiles } from './find-files.js';
+
+/** What the rows of a table are checked against. */
+export interface Reality {
+  root: string;
+  evidenceFile: string;
+  /** Every file of the project. */
+  files: string[];
+  /** The files that Vitest takes for tests. */
+  tests: string[];
+  /** Null when Vitest could not run. */
+  runs: TestFileRun[] | null;
+  /** Files of the change, and those among them that the base already had. */
+  changed: Set<string>;
+  modified: Set<string>;
+}
+
+export interface CheckedRow {
+  row: EvidenceRow;
+  task: AuditTask;
+  /** The production files that the row names. */
+  sources: string[];
+  findings: AuditFinding[];
+}
+
+type Report = (severity: AuditFinding['severity'], message: string, place?: { file: string; line: number | null }) => void;
+
+const quoted = (cell: string | undefined): string => (cell === undefined ? 'the table has no such column' : cell === '' ? 'the cell is empty' : `"${shorten(cell, 100)}"`);
+
+/** A bare name may fit several files; the change's own are the ones meant. */
+function resolve(name: string, { root, files, tests, changed }: Reality): string[] {
+  const amongTests = findFiles(name, tests, root);
+  const found = amongTests.length > 0 ? amongTests : findFiles(name, files, root);
+  return !name.includes('*') && found.some((file) => changed.has(file)) ? found.filter((file) => changed.has(file)) : found;
+}
+
+function checkExistence(row: EvidenceRow, reality: Reality, report: Report): { found: string[][]; allExist: boolean } {
+  const found = row.testFiles.map((name) => resolve(name, reality));
+  const missing = row.testFiles.filter((name, index) => found[index]!.length === 0 && (looksLikeTest(name) || row.red !== 'not-applicable'));
+  for (const name of missing) {
+    const namesakes = findFiles(path.posix.basename(name), reality.tests, reality.root);
+    report('CRITICAL', `The test file ${name} does not exist.${namesakes.length > 0 ? ` The project has ${listed(namesakes)}.` : ''}`, { file: name, line: null });
+  }
+  for (const [index, name] of row.testFiles.entries()) {
+    if (found[index]!.length > 1 && !name.includes('*')) report('WARNING', `${name} may be any of ${listed(found[index]!)}. Write its path.`);
+  }
+  return { found, allExist: missing.length === 0 };
+}
+
+function checkRed({ red, needsNoRed, cells }: EvidenceRow, report: Report): boolean {
+  if (red === 'claimed' || needsNoRed) return true;
+  const problem = red === 'denied' ? 'The row admits that its test was not seen to fail first' : 'The row reports no RED';
+  report('WARNING', `${problem} (${quoted(cells.red)}), so its evidence is incomplete.`);
+  return false;
+}
+
+function checkPasses(row: EvidenceRow, file: string, { runs }: Reality, report: Report): boolean {
+  const own = runs?.filter((run) => run.file === file) ?? [];
+  const claim = row.green === 'claimed' ? `${file} is reported green but` : file;
+  const [failure, ...more] = own.flatMap(failuresOf);
+  if (failure) {
+    report('CRITICAL', `${claim} fails: ${shorten(failure.text, 300)}${more.length > 0 ? ` (and ${more.length} more)` : ''}`, failure);
+  } else if (own.length === 0) {
+    const why = runs === null ? 'Vitest did not run' : "the project's Vitest does not run this file in Node";
+    report('WARNING', `The GREEN of ${file} cannot be confirmed: ${why}.`, { file, line: null });
+  } else if (!own.some((run) => run.tests.some((test) => test.state === 'passed'))) {
+    report('CRITICAL', `${claim} runs no test: all are skipped.`, { file, line: null });
+  } else return true;
+  return false;
+}
+
+function checkGreenClaim({ green, needsNoRed, cells }: EvidenceRow, report: Report): boolean {
+  if (green === 'claimed' || (needsNoRed && green === 'not-applicable')) return true;
+  report('WARNING', `The row reports no GREEN (${quoted(cells.green)}), so its evidence is incomplete.`);
+  return false;
+}
+
+function checkTriangulation({ triangulation }: EvidenceRow, files: string[], cases: number, report: Report): AuditTask['triangulation'] {
+  if (cases === 0) return 'none';
+  if (triangulation.cases === null || triangulation.cases <= cases) return triangulation.single || cases === 1 ? 'single' : 'triangulated';
+  report('WARNING', `The row claims ${triangulation.cases} cases, but ${listed(files)} has ${counted(cases, 'test')}.`);
+  return 'thin';
+}
+
+function checkSafetyNet({ safetyNet, cells }: EvidenceRow, modified: string[], report: Report): AuditTask['safety_net'] {
+  if (safetyNet === 'ran') return 'ran';
+  if (modified.length === 0) return safetyNet === 'new' ? 'new' : 'none';
+  report('WARNING', `${listed(modified)} was modified, not created, yet the row reports no safety net (${quoted(cells.safetyNet)}).`);
+  return 'missing';
+}
+
+function checkRow(row: EvidenceRow, reality: Reality, netted: Set<string>): CheckedRow {
+  const findings: AuditFinding[] = [];
+  const report: Report = (severity, message, { file, line } = { file: reality.evidenceFile, line: row.line }) =>
+    void findings.push({ step: 'A', severity, task: row.task, file_path: file, line_number: line, message });
+  const { found, allExist } = checkExistence(row, reality, report);
+  const isTest = (file: string) => reality.tests.includes(file) || looksLikeTest(file);
+  const test_files = [...new Set(found.flat().filter(isTest))];
+  const sources = [...found.flat(), ...row.otherFiles.flatMap((name) => resolve(name, reality))].filter((file) => !isTest(file));
+  const needs_tests = test_files.length > 0 || !allExist || row.red !== 'not-applicable';
+  if (needs_tests && allExist && test_files.length === 0) report('WARNING', 'The row names no test file, so its claims cannot be checked.');
+
+  const red_confirmed = needs_tests && checkRed(row, report) && allExist && test_files.length > 0;
+  const claimsGreen = needs_tests && checkGreenClaim(row, report);
+  const green_confirmed = test_files.map((file) => checkPasses(row, file, reality, report)).every(Boolean) && allExist && test_files.length > 0;
+  const ran = test_files.flatMap((file) => reality.runs?.find((run) => run.file === file)?.tests ?? []);
+  const test_cases = ran.filter((test) => test.state !== 'skipped').length;
+  const triangulation = checkTriangulation(row, test_files, test_cases, report);
+  const unprotected = [...test_files, ...sources].filter((file) => reality.modified.has(file) && !netted.has(file));
+  const safety_net = needs_tests ? checkSafetyNet(row, unprotected, report) : 'none';
+  const complete = !needs_tests || (red_confirmed && claimsGreen && green_confirmed);
+  const task = { task: row.task, line_number: row.line, test_files, needs_tests, red_confirmed, green_confirmed, test_cases, triangulation, safety_net, complete };
+  return { row, task, sources, findings };
+}
+
+/** Step A. With `baseIsGuessed`, a file may have been new for one row and committed before the next, whose safety net then speaks for it. */
+export function checkRows(rows: EvidenceRow[], reality: Reality, baseIsGuessed: boolean): CheckedRow[] {
+  const withNet = baseIsGuessed ? rows.filter((row) => row.safetyNet === 'ran') : [];
+  const netted = new Set(withNet.flatMap((row) => [...row.testFiles, ...row.otherFiles]).flatMap((name) => resolve(name, reality)));
+  return rows.map((row) => checkRow(row, reality, netted));
+}

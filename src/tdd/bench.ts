@@ -1,0 +1,75 @@
+import path from 'node:path';
+import type { OnProgress } from '../model/progress.js';
+import type { Overlay } from '../model/project.js';
+import type { TestFileRun, TestRun } from '../model/run.js';
+import { UserError } from '../model/user-error.js';
+import { loadConfig } from '../project/config/load-config.js';
+import { refuseOtherRunners, startFailure } from '../review/suite-failure.js';
+import { matchTests } from '../review/suite-run.js';
+import { openWorkbench, readProject, type Workbench, type WorkbenchOptions } from '../review/workbench.js';
+import { errorsOutsideTests, testRef, type Baseline } from '../runner/baseline.js';
+import { StartError, type TrialError } from '../runner/runner.js';
+
+export interface TddOptions {
+  /** The project's folder. Defaults to the current one. */
+  dir?: string;
+  /** Path of the test-architect config file. */
+  config?: string;
+  workers?: number;
+  onProgress?: OnProgress;
+  signal?: AbortSignal;
+}
+
+export interface TriedTest extends TestRun {
+  thrown?: TrialError;
+}
+
+/** A plain run of a test file, with its errors in full. */
+export interface FileTrial extends TestFileRun {
+  tests: TriedTest[];
+  thrown: TrialError[];
+}
+
+export async function benchOptions(root: string, { config, workers, signal }: TddOptions): Promise<WorkbenchOptions> {
+  refuseOtherRunners(root);
+  return { root, config: await loadConfig(root, config), omit: [path.join(root, 'reports', 'test-architect')], workers, signal };
+}
+
+/** When Vitest does not start, the error is returned: to an audit it is a finding. */
+export async function tryOpening(options: WorkbenchOptions): Promise<Workbench | UserError> {
+  try {
+    return await openWorkbench(options);
+  } catch (error) {
+    if (!(error instanceof StartError)) throw error;
+    const { message, fix } = startFailure(error, options.root, await readProject(options, null), options.config);
+    return new UserError(`Vitest does not start: ${message}`, fix);
+  }
+}
+
+/** Runs test files in the disposable copy, each in a new process. All of them by default. */
+export async function runFiles(bench: Workbench, { only, overlay, onProgress }: { only?: string[]; overlay?: Overlay; onProgress?: OnProgress }): Promise<FileTrial[]> {
+  const { pool, testFiles } = bench;
+  const files = pool.first.info.testFiles.filter(({ file }) => only?.includes(file) ?? true);
+  const factsOf = matchTests(testFiles);
+  const trials = new Map<object, FileTrial>();
+  const run = async (runner: Workbench['pool']['first'], file: (typeof files)[number]): Promise<void> => {
+    onProgress?.({ step: 'run', done: trials.size, total: files.length });
+    const result = await runner.run({ file, overlay });
+    const ran = { file, result } as Baseline;
+    const tests = result.tests.map(({ index, state, error }): TriedTest => {
+      const facts = factsOf(ran, index);
+      return { ...testRef(ran, index), ...(facts && { line: facts.line }), testId: facts?.id ?? null, state, error: error?.message, thrown: error, reach: null };
+    });
+    const errors = errorsOutsideTests(result);
+    const thrown = errors.map((message) => result.errors.find((error) => error.message === message) ?? { name: 'Error', message, kind: 'crash' as const });
+    trials.set(file, { ...file, tests, errors, thrown, reach: null, loaded: result.modules ?? [] });
+    if (result.effects.includes('shared-resource') && isRed(trials.get(file)!)) contended.push(file);
+  };
+  // Files that claim a port may have failed only because they ran side by side.
+  const contended: typeof files = [];
+  await (files.length === 1 ? run(pool.first, files[0]!) : pool.share(files, run));
+  if (files.length > 1) for (const file of [...contended]) await run(pool.first, file);
+  return files.flatMap((file) => trials.get(file) ?? []);
+}
+
+const isRed = ({ tests, errors }: FileTrial): boolean => errors.length > 0 || tests.some(({ state }) => state === 'failed');

@@ -1,0 +1,52 @@
+import { resolveRoot } from '../../project/root.js';
+import { vitestCommand } from '../failures.js';
+import { withBench } from './cycle-bench.js';
+import { recordEvidence } from './evidence-row.js';
+import { green } from './green.js';
+import type { Phase, PhaseOptions } from './phase.js';
+import { red } from './red.js';
+import { refactor } from './refactor.js';
+import { changedFiles, hashFiles } from './snapshot.js';
+import { findLedger, isOpen, refuseIfOvertaken, writeLedger, type Cycle } from './state.js';
+import { blocked, outOfOrder, statusOf, type CycleStatus } from './status.js';
+
+export type PhaseName = 'red' | 'green' | 'refactor';
+
+/** RED may be repeated, for a test that was not quite right. */
+const PHASES: Record<PhaseName, { judge: Phase; follows: Cycle['phase'][] }> = {
+  red: { judge: red, follows: ['started', 'red'] },
+  green: { judge: green, follows: ['red'] },
+  refactor: { judge: refactor, follows: ['green'] },
+};
+
+/** Judges the next phase of the open cycle by running the tests. A refused phase records nothing. */
+export async function advanceCycle(phase: PhaseName, options: PhaseOptions = {}): Promise<CycleStatus> {
+  const root = resolveRoot(options.dir ?? '.');
+  const ledger = findLedger(root, options.slug);
+  const cycle = ledger?.cycles.at(-1);
+  if (!ledger || !cycle) return blocked(outOfOrder(phase, undefined));
+  const { judge, follows } = PHASES[phase];
+  if (!isOpen(cycle) || !follows.includes(cycle.phase)) return blocked(outOfOrder(phase, cycle), statusOf(ledger.slug, cycle));
+
+  const hashes = await hashFiles(root, cycle);
+  const current = { ...cycle, filesModified: changedFiles(cycle.snapshots.start.hashes, hashes) };
+  const changed = changedFiles(cycle.snapshots.last.hashes, hashes);
+  const result = await withBench(root, cycle, phase === 'red' ? { ...options, workers: 1 } : options, (bench) => judge({ cycle: current, bench, hashes, changed, options }));
+  if ('reason' in result) return blocked(result, attempted(phase, statusOf(ledger.slug, current), result.reason));
+
+  refuseIfOvertaken(root, ledger.slug, ledger);
+  // The row comes first: writing it again is harmless, while a finished cycle could not write it later.
+  recordEvidence(root, ledger.slug, result.cycle);
+  writeLedger(root, ledger.slug, [...ledger.cycles.slice(0, -1), result.cycle], ledger.createdAt);
+  return statusOf(ledger.slug, result.cycle, result.warnings);
+}
+
+/** The refused phase's own section says what was tried. */
+function attempted(phase: PhaseName, status: CycleStatus, reason: string): CycleStatus {
+  const { impl = '', test = '' } = status.scope ?? {};
+  const touched = (file: string): boolean => status.filesModified.includes(file);
+  if (phase === 'red') return { ...status, red: { testWritten: touched(test), command: vitestCommand([test]), failedForExpectedReason: false, evidence: reason } };
+  const command = vitestCommand([]);
+  if (phase === 'green') return { ...status, green: { implementationChanged: touched(impl), command, passed: false, evidence: reason } };
+  return { ...status, refactor: { performed: true, command, passed: false, summary: reason } };
+}

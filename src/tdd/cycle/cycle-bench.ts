@@ -1,0 +1,34 @@
+import type { Overlay } from '../../model/project.js';
+import { UserError } from '../../model/user-error.js';
+import { isCode } from '../../project/layout/names.js';
+import { readProject, type Workbench } from '../../review/workbench.js';
+import { benchOptions, runFiles, tryOpening, type FileTrial, type TddOptions } from '../bench.js';
+import { textOnDisk, type Scope } from './snapshot.js';
+
+/** Opens the project for one phase. An implementation that does not exist yet is read as empty, so that imports of it resolve. */
+export async function withBench<T>(root: string, { impl }: Scope, options: TddOptions, work: (bench: Workbench) => Promise<T>): Promise<T> {
+  const opening = await benchOptions(root, options);
+  options.onProgress?.({ step: 'prepare', done: 0, total: 1 });
+  const bench = await tryOpening(opening);
+  if (bench instanceof UserError) throw bench;
+  try {
+    const text = textOnDisk(root, impl);
+    if (bench.project.sources.includes(impl) || (text !== null && !isCode(impl))) return await work(bench);
+    // Whatever the config leaves out of reviews, the user has said that this file is production code.
+    const config = { ...opening.config, sources: [...bench.project.sources, impl].map(asGlob), exclude: [] };
+    const { info } = bench.pool.first;
+    const vitest = { ...info, coverage: { ...info.coverage, include: [], exclude: [] } };
+    return await work({ ...bench, ...(await readProject({ ...opening, config, changes: new Map([[impl, text ?? '']]) }, vitest)) });
+  } finally {
+    await bench.pool.close();
+  }
+}
+
+const asGlob = (file: string): string => file.replace(/[()[\]{}*?!+@]/g, '\\$&');
+
+/** One test file, with its runs in every Vitest project joined. */
+export async function tryFile(bench: Workbench, file: string, overlay?: Overlay): Promise<FileTrial> {
+  const trials = await runFiles(bench, { only: [file], overlay });
+  const joined = { tests: trials.flatMap(({ tests }) => tests), errors: trials.flatMap(({ errors }) => errors), thrown: trials.flatMap(({ thrown }) => thrown) };
+  return { file, project: '', reach: null, loaded: [], ...joined };
+}

@@ -1,0 +1,87 @@
+import type { TestRun } from '../../model/run.js';
+import { judgeTests } from '../../rules/tests/index.js';
+import { runFiles } from '../bench.js';
+import { countTests } from '../failures.js';
+import { listed, shorten } from '../words.js';
+import { judgeNewCode } from './judge-new-code.js';
+import type { Phase, PhaseInput } from './phase.js';
+import { describeFailures, lostTests, replayLastTests } from './same-tests.js';
+import { snapshotFileOf, takeSnapshot, writtenTests } from './snapshot.js';
+import type { RedTest, WrittenTest } from './state.js';
+import type { Refusal } from './status.js';
+
+const START_OVER = 'Put it back as it was. If it was wrong, undo the implementation and run `tdd red` again.';
+
+const implement = (reason: string): Refusal => ({ reason, nextAction: 'implement-green' });
+
+/** A test that RED took from the text has no name from a run: its title may be a template. */
+function runsOf<T extends Pick<TestRun, 'name' | 'testId'>>({ name, testId }: RedTest, tests: T[]): T[] {
+  const named = tests.filter((test) => test.name === name);
+  return named.length > 0 ? named : tests.filter((test) => testId !== null && test.testId === testId && /[%$]/.test(name));
+}
+
+function findWeakening(red: RedTest, before: WrittenTest[], now: WrittenTest[]): string | null {
+  const [was, is] = [before, now].map((written) => written.find(({ id }) => id === red.testId));
+  if (!was || !is) return null;
+  if (was.isEffective && !is.isEffective) return 'it no longer checks a value';
+  // A weak check may give way to one of a value.
+  const dropped = was.checks.find(({ text, isWeak }) => !is.checks.some((check) => check.text === text || (isWeak && !check.isWeak)));
+  return dropped && was.bodyHash !== is.bodyHash ? `${shorten(dropped.text, 100)} was changed or removed` : null;
+}
+
+async function findChangedTest(input: PhaseInput, own: TestRun[]): Promise<Refusal | null> {
+  const { red, test, snapshots } = input.cycle;
+  const now = writtenTests(input.bench, test);
+  for (const each of red?.tests ?? []) {
+    const runs = runsOf(each, own);
+    if (runs.length === 0) return implement(`The RED test "${each.name}" is no longer in ${test}. ${START_OVER}`);
+    const weakening = runs.some(({ state }) => state === 'skipped') ? 'it is skipped' : findWeakening(each, snapshots.last.written, now);
+    if (weakening) return implement(`The RED test "${each.name}" was weakened: ${weakening}. ${START_OVER}`);
+  }
+  // Its inputs, constants, mocks or helpers may have changed while its assertions stayed the same.
+  const replay = await replayLastTests(input);
+  const stillRed = replay && red?.tests.find((each) => runsOf(each, replay.tests).length === 0 || runsOf(each, replay.tests).some(({ state }) => state !== 'passed'));
+  return stillRed ? implement(`The RED test "${stillRed.name}" was weakened: it passes as it is now, but not as it was at RED. ${START_OVER}`) : null;
+}
+
+export const green: Phase = async (input) => {
+  const { cycle, bench, hashes, changed } = input;
+  const { impl, test, snapshots } = cycle;
+  const ownRuns = await runFiles(bench, { only: [test] });
+  const ownFailures = describeFailures(ownRuns);
+  if (ownFailures) return implement(`The test does not pass yet: ${ownFailures}`);
+
+  const own = ownRuns.flatMap((run) => run.tests);
+  const weakened = await findChangedTest(input, own);
+  if (weakened) return weakened;
+
+  const others = bench.project.tests.filter((file) => file !== test);
+  const suite = [...ownRuns, ...(await runFiles(bench, { only: others, onProgress: input.options.onProgress }))];
+  const now = takeSnapshot(bench, cycle, hashes, suite);
+  const failures = describeFailures(suite);
+  if (failures) {
+    const failedBefore = Object.entries(now.failing).every(([file, names]) => names.every((name) => snapshots.start.failing[file]?.includes(name)));
+    if (failedBefore) return { reason: `The rest of the suite fails, as it did at \`tdd start\`: ${failures}. Mend or skip that first.`, nextAction: 'ask-user' };
+    return implement(`The test passes, but the rest of the suite does not: ${failures}`);
+  }
+  const lost = lostTests(snapshots.last, now, test);
+  if (lost.length > 0) return implement(`Tests that passed before are now skipped or gone: ${listed(lost)}. Put them back.`);
+  if (!changed.some((file) => file === impl || bench.project.sources.includes(file))) {
+    return implement('The test passes although no production code changed since RED, so it did not fail for want of the behaviour.');
+  }
+
+  const newCode = await judgeNewCode(input, suite);
+  const judgements = judgeTests(bench.testFiles.filter(({ file }) => file === test), newCode.runs);
+  const hollow = cycle.red?.tests.find(({ testId }) => judgements.get(testId ?? '')?.kind === 'hollow');
+  if (hollow) return implement(`The RED test "${hollow.name}" passes, but none of its assertions runs. ${START_OVER}`);
+
+  const outside = changed.filter((file) => ![impl, test, snapshotFileOf(test)].includes(file));
+  const warnings = [
+    ...(outside.length > 0 ? [`Edited outside the scope of ${impl} and ${test}: ${listed(outside, 10)}.`] : []),
+    ...newCode.warnings,
+  ];
+  const cases = new Set(cycle.red?.tests.flatMap((each) => runsOf(each, own))).size;
+  const layer = bench.testFiles.find(({ file }) => file === test)?.layer ?? 'unit';
+  const record = { changed, passed: countTests(suite).passed, cases, layer };
+  return { cycle: { ...cycle, phase: 'green', green: record, snapshots: { ...snapshots, last: now } }, warnings };
+};

@@ -1,0 +1,29 @@
+import type { Workbench } from '../../review/workbench.js';
+import type { TddOptions } from '../bench.js';
+import type { Hashes } from './snapshot.js';
+import type { Cycle, OpenCycle } from './state.js';
+import type { Refusal } from './status.js';
+
+export interface PhaseOptions extends TddOptions {
+  /** Defaults to the slug that was used last. */
+  slug?: string;
+  /** For REFACTOR: what was cleaned up, in the user's words. */
+  summary?: string;
+}
+
+export interface PhaseInput {
+  cycle: OpenCycle;
+  bench: Workbench;
+  hashes: Hashes;
+  /** Files that differ from the last accepted phase. */
+  changed: string[];
+  options: PhaseOptions;
+}
+
+export interface Accepted {
+  cycle: Cycle;
+  warnings: string[];
+}
+
+/** Judges a phase. It records nothing. */
+export type Phase = (input: PhaseInput) => Promise<Accepted | Refusal>;

@@ -1,0 +1,32 @@
+import type { TestFileRun } from '../../model/run.js';
+import type { FileTrial } from '../bench.js';
+import { failuresOf } from '../failures.js';
+import { listed, shorten } from '../words.js';
+import { tryFile } from './cycle-bench.js';
+import type { PhaseInput } from './phase.js';
+import type { Snapshot } from './state.js';
+
+/** Why the suite is not green; null when it is. */
+export function describeFailures(runs: TestFileRun[]): string | null {
+  const failures = runs.flatMap(failuresOf).map(({ file, line, text }) => `${file}${line ? `:${line}` : ''} ${shorten(text, 300)}`);
+  return failures.length > 0 ? listed(failures) : null;
+}
+
+/** Tests that passed before and are now skipped or gone. One that moved to another file, or kept its body under a new title, is neither. */
+export function lostTests(before: Snapshot, now: Snapshot, test: string): string[] {
+  const passingNow = new Map<string, number>();
+  for (const name of Object.values(now.passing).flat()) passingNow.set(name, (passingNow.get(name) ?? 0) + 1);
+  return Object.entries(before.passing).flatMap(([file, names]) => {
+    const gone = names.filter((name) => passingNow.set(name, (passingNow.get(name) ?? 0) - 1).get(name)! < 0);
+    const keptItsCount = (now.passing[file]?.length ?? 0) >= names.length;
+    const keptItsBodies = file !== test || before.written.every(({ id, bodyHash }) => now.written.some((each) => each.id === id || each.bodyHash === bodyHash));
+    // Titles may also hold a date or a random value, and differ on every run.
+    return keptItsCount && keptItsBodies ? [] : gone.map((name) => `"${name}" (${file})`);
+  });
+}
+
+/** Runs the cycle's test file as the last phase left it against today's code. Null when it has not been edited since. */
+export function replayLastTests({ cycle, bench, changed }: PhaseInput): Promise<FileTrial> | null {
+  const texts = Object.entries(cycle.snapshots.last.texts).filter(([file, text]) => file !== cycle.impl && text !== null && changed.includes(file));
+  return texts.length > 0 ? tryFile(bench, cycle.test, new Map(texts)) : null;
+}

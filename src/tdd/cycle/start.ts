@@ -1,0 +1,99 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { UserError } from '../../model/user-error.js';
+import { reachable } from '../../project/imports/specifiers.js';
+import { hasTestName, isCode } from '../../project/layout/names.js';
+import { projectPath } from '../../project/paths.js';
+import { foldersUpFrom, resolveRoot } from '../../project/root.js';
+import { runFiles, type TddOptions } from '../bench.js';
+import { countTests } from '../failures.js';
+import { importsOf } from '../imports.js';
+import { fold } from '../words.js';
+import { withBench } from './cycle-bench.js';
+import { lastRecordedCycle, recordEvidence } from './evidence-row.js';
+import { describeFailures } from './same-tests.js';
+import { hashFiles, takeSnapshot, type Scope } from './snapshot.js';
+import { findLedger, isOpen, refuseIfOvertaken, writeLedger, type Cycle } from './state.js';
+import { blocked, outOfOrder, statusOf, type CycleStatus } from './status.js';
+
+export interface StartOptions extends TddOptions {
+  behavior: string;
+  /** Paths from the project's folder. Neither file has to exist yet. */
+  impl: string;
+  test: string;
+  /** Defaults to the slug that was used last, and at first to the name of the implementation file. */
+  slug?: string;
+  /** When the behaviour counts as done, in the user's words. */
+  done?: string;
+  /** Give up the open cycle instead of refusing. */
+  restart?: boolean;
+}
+
+const LONGEST_BEHAVIOR = 500;
+
+function inProject(root: string, given: string, flag: string): string {
+  const absolute = path.resolve(root, given.replaceAll('\\', '/'));
+  const existing = foldersUpFrom(absolute).find((place) => existsSync(place)) ?? absolute;
+  const file = projectPath(root, path.join(realpathSync.native(existing), path.relative(existing, absolute)));
+  if (file.startsWith('../') || path.isAbsolute(file)) throw new UserError(`${flag} ${given} is outside the project ${root}.`, 'Name a file inside it.');
+  if (existing === absolute && statSync(absolute).isDirectory()) throw new UserError(`${flag} ${given} is a folder.`, 'Name one file.');
+  if (path.posix.extname(file) === '') throw new UserError(`${flag} ${given} has no file extension.`, 'Give the whole name of the file.');
+  return file;
+}
+
+function readScope(root: string, options: StartOptions): Scope {
+  const [impl, test] = [inProject(root, options.impl, '--impl'), inProject(root, options.test, '--test')];
+  if (impl === test) throw new UserError('--impl and --test name the same file.', 'Keep the test in a file of its own, so that RED can tell it from production code.');
+  if (hasTestName(impl)) throw new UserError(`--impl ${impl} is a test file.`, 'Give the production file as --impl, and the test as --test.');
+  if (!isCode(test)) throw new UserError(`--test ${test} is not a JavaScript or TypeScript file.`, 'Name a file that Vitest runs.');
+  if (options.behavior.trim() === '' || options.behavior.length > LONGEST_BEHAVIOR) {
+    throw new UserError(`--behavior must have 1 to ${LONGEST_BEHAVIOR} characters.`, 'Say the one behaviour in a sentence.');
+  }
+  return { impl, test };
+}
+
+const slugFor = (impl: string): string => fold(path.posix.parse(impl).name).match(/[a-z\d]+/g)?.join('-').slice(0, 60) ?? 'tdd';
+
+/** Opens a cycle: records its scope, and runs the suite as its safety net. */
+export async function startCycle(options: StartOptions): Promise<CycleStatus> {
+  const root = resolveRoot(options.dir ?? '.');
+  const scope = readScope(root, options);
+  const ledger = findLedger(root, options.slug);
+  const slug = ledger?.slug ?? options.slug ?? slugFor(scope.impl);
+  const previous = ledger?.cycles.at(-1);
+  if (isOpen(previous) && !options.restart) {
+    const { reason, nextAction } = outOfOrder('start', previous);
+    return blocked({ reason: `${reason} To give it up, add --restart.`, nextAction }, statusOf(slug, previous));
+  }
+  const finished = ledger?.cycles.filter((each) => !isOpen(each)) ?? [];
+  const number = isOpen(previous) ? previous.number : Math.max(previous?.number ?? 0, lastRecordedCycle(root, slug)) + 1;
+  const hashes = await hashFiles(root, scope);
+
+  return withBench(root, scope, options, async (bench) => {
+    const { project } = bench;
+    const files = await runFiles(bench, { onProgress: options.onProgress });
+    // The test may have been written already, and its failure is then no hole in the net.
+    const net = files.map((run) => (run.file === scope.test ? { ...run, errors: [], tests: run.tests.filter(({ state }) => state !== 'failed') } : run));
+    const { passed, failed } = countTests(net);
+    const snapshot = takeSnapshot(bench, scope, hashes, files);
+    const cycle: Cycle = {
+      number,
+      phase: 'started',
+      behavior: options.behavior.trim(),
+      ...scope,
+      doneCriteria: options.done ?? `${scope.test} passes with the rest of the suite`,
+      relatedTests: project.tests.filter((test) => reachable([test], (file) => importsOf(project, file)).has(scope.impl)),
+      safetyNet: { isNew: !(scope.impl in hashes) && snapshot.passing[scope.test] === undefined, passed, total: passed + failed },
+      filesModified: [],
+      red: null,
+      green: null,
+      refactor: null,
+      snapshots: { start: snapshot, last: snapshot },
+    };
+    refuseIfOvertaken(root, slug, ledger);
+    recordEvidence(root, slug, cycle);
+    writeLedger(root, slug, [...finished, cycle], ledger?.createdAt);
+    const failures = describeFailures(net);
+    return statusOf(slug, cycle, failures ? [`The suite fails already, and GREEN will need all of it to pass: ${failures}`] : []);
+  });
+}

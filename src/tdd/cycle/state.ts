@@ -1,0 +1,103 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { z } from 'zod';
+import { UserError } from '../../model/user-error.js';
+import { byText } from '../../project/paths.js';
+import { readUserText } from '../../project/user-json.js';
+import { writeAtomically } from '../../project/write-atomically.js';
+import { slugFolder, slugsWith } from '../sdd-folder.js';
+
+const VERSION = 1;
+const STATE_FILE = 'tdd-state.json';
+
+const strings = z.array(z.string());
+const count = z.number().int().nonnegative();
+
+const writtenTest = z.object({
+  id: z.string(),
+  bodyHash: z.string(),
+  isEffective: z.boolean(),
+  checks: z.array(z.object({ text: z.string(), isWeak: z.boolean() })),
+});
+
+/** The project as a phase left it. */
+const snapshot = z.object({
+  hashes: z.record(z.string(), z.string()),
+  /** The implementation, the test file and its helpers; null for a file that did not exist. */
+  texts: z.record(z.string(), z.string().nullable()),
+  /** The tests of the cycle's test file. */
+  written: z.array(writtenTest),
+  /** Names of tests, by file. */
+  passing: z.record(z.string(), strings),
+  failing: z.record(z.string(), strings),
+});
+
+const cycle = z.object({
+  number: count,
+  phase: z.enum(['started', 'red', 'green', 'refactored']),
+  behavior: z.string(),
+  impl: z.string(),
+  test: z.string(),
+  doneCriteria: z.string(),
+  relatedTests: strings,
+  safetyNet: z.object({ isNew: z.boolean(), passed: count, total: count }),
+  filesModified: strings,
+  red: z.object({ tests: z.array(z.object({ name: z.string(), testId: z.string().nullable(), error: z.string() })) }).nullable(),
+  green: z.object({ changed: strings, passed: count, cases: count, layer: z.enum(['unit', 'integration', 'e2e']) }).nullable(),
+  refactor: z.object({ changed: strings, passed: count, summary: z.string() }).nullable(),
+  /** Dropped when the cycle is complete. */
+  snapshots: z.object({ start: snapshot, last: snapshot }).nullable(),
+});
+
+const state = z.object({ version: z.literal(VERSION), createdAt: z.iso.datetime(), updatedAt: z.iso.datetime(), cycles: z.array(cycle) });
+
+export type WrittenTest = z.infer<typeof writtenTest>;
+export type Snapshot = z.infer<typeof snapshot>;
+export type Cycle = z.infer<typeof cycle>;
+export type RedTest = NonNullable<Cycle['red']>['tests'][number];
+export type OpenCycle = Cycle & { snapshots: NonNullable<Cycle['snapshots']> };
+
+/** The cycles of one slug. */
+export interface Ledger extends z.infer<typeof state> {
+  slug: string;
+}
+
+export const isOpen = (candidate: Cycle | undefined): candidate is OpenCycle => Boolean(candidate?.snapshots) && candidate?.phase !== 'refactored';
+
+export function readLedger(root: string, slug: string): Ledger | null {
+  const file = path.join(slugFolder(root, slug), STATE_FILE);
+  if (!existsSync(file)) return null;
+  const fix = 'Restore it from version control, or move it away to start over; tdd-evidence.md beside it keeps its rows.';
+  const text = readUserText(file);
+  let stored: { version?: unknown } | null;
+  try {
+    stored = JSON.parse(text) as typeof stored;
+  } catch {
+    throw new UserError(`${file} is damaged: it is not valid JSON.`, fix);
+  }
+  if (typeof stored?.version === 'number' && stored.version > VERSION) {
+    throw new UserError(`${file} has format ${stored.version}, and this test-architect reads format ${VERSION}.`, 'Upgrade test-architect.');
+  }
+  const parsed = state.safeParse(stored);
+  if (!parsed.success) throw new UserError(`${file} is damaged at ${['$', ...(parsed.error.issues[0]?.path ?? [])].join('.')}.`, fix);
+  return { ...parsed.data, slug };
+}
+
+/** The named slug's cycles; without a name, those of the slug that was used last. */
+export function findLedger(root: string, slug: string | undefined): Ledger | null {
+  if (slug !== undefined) return readLedger(root, slug);
+  const slugs = slugsWith(root, STATE_FILE);
+  return slugs.flatMap((name) => readLedger(root, name) ?? []).sort((a, b) => byText(b.updatedAt, a.updatedAt))[0] ?? null;
+}
+
+/** A phase takes a while, and another command may have recorded one meanwhile. */
+export function refuseIfOvertaken(root: string, slug: string, read: Ledger | null): void {
+  if (readLedger(root, slug)?.updatedAt === read?.updatedAt) return;
+  throw new UserError(`Another tdd command changed the cycles of "${slug}" while this one ran.`, 'Nothing was recorded. Run this command again.');
+}
+
+export function writeLedger(root: string, slug: string, cycles: Cycle[], createdAt?: string): void {
+  const updatedAt = new Date().toISOString();
+  const stored: z.infer<typeof state> = { version: VERSION, createdAt: createdAt ?? updatedAt, updatedAt, cycles };
+  writeAtomically(path.join(slugFolder(root, slug), STATE_FILE), `${JSON.stringify(stored, null, 2)}\n`);
+}
