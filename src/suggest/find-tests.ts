@@ -1,0 +1,121 @@
+import type { Evidence } from '../model/evidence.js';
+import type { TestFileRun } from '../model/run.js';
+import { discoverProject } from '../project/discover.js';
+import type { Request } from '../review/request.js';
+import { openPool, type Pool } from '../runner/pool.js';
+import type { Runner } from '../runner/runner.js';
+import { openSyntax } from '../syntax/syntax.js';
+import { gapsOf, type SourceGap } from './gaps.js';
+import { openPlanner } from './plan-job.js';
+import { rewriteCalls } from './read/rewrite-calls.js';
+import { NOT_COMPILED_IN, whyUnsolved } from './reasons.js';
+import { recordCalls } from './record.js';
+import { runSearch } from './run-search.js';
+import { verify } from './verify.js';
+import type { RecordedCall } from './worker/recorder.js';
+import { readStyle } from './write/style.js';
+import type { TestFile } from './write/test-file.js';
+
+export interface VerifiedFile extends TestFile {
+  /** Its place in the project. */
+  file: string;
+  /** Whether the project's Vitest config matches that place. */
+  isCollected: boolean;
+  /** Whether the config would also match its copy in the report folder. */
+  isCopyCollected: boolean;
+}
+
+export interface Found {
+  files: VerifiedFile[];
+  /** Why a mutant has no test, by id. Those that the budget left out have no entry. */
+  reasons: Map<string, string>;
+}
+
+/** The search may take this much of the time that a file is given. The rest is for verifying. */
+const SEARCH_SHARE = 0.45;
+
+/** `copyOf` gives the project path that a new file has in the report folder, or null when that lies outside the project. */
+export async function findTests(evidence: Evidence, request: Request, copyOf: (file: string) => string | null): Promise<Found> {
+  const { root, omit, budget, signal, workers = Infinity } = request;
+  const found: Found = { files: [], reasons: new Map() };
+  const gaps = gapsOf(evidence, root);
+  if (gaps.length === 0) return found;
+  // Empty files at every place in question make Vitest itself say which of them its config matches.
+  const changes = new Map(gaps.flatMap(({ paths }) => paths.flatMap((file) => [file, copyOf(file) ?? file])).map((file) => [file, '']));
+  // Suggested tests import the sources, so nothing needs building.
+  const config = { ...request.config, buildCommand: null };
+  const signals = AbortSignal.any([signal, budget?.signal].filter((each) => each !== undefined));
+  let pool: Pool | undefined;
+  try {
+    pool = await openPool({ root, config, omit, changes, signal: signals }, gaps.length === 1 ? 1 : request.workers && Math.min(workers, gaps.length));
+    await fillGaps({ evidence, request, pool, gaps, found, copyOf, placeholders: changes });
+  } catch (error) {
+    if (signal?.aborted || !budget?.signal.aborted) throw error;
+  } finally {
+    await pool?.close();
+  }
+  return found;
+}
+
+interface Work {
+  evidence: Evidence;
+  request: Request;
+  pool: Pool;
+  gaps: SourceGap[];
+  found: Found;
+  copyOf(file: string): string | null;
+  placeholders: Map<string, string>;
+}
+
+async function fillGaps({ evidence, request, pool, gaps, found, copyOf, placeholders }: Work): Promise<void> {
+  const { root, config, omit, budget, seed, onProgress } = request;
+  const { testFiles } = pool.first.info;
+  const project = await discoverProject({ root, config, omit, vitest: { ...pool.first.info, testFiles: testFiles.filter(({ file }) => !placeholders.has(file)) } });
+  const syntax = openSyntax(project);
+  const planner = openPlanner(syntax, evidence.sources, gaps, seed);
+  const leftMs = (): number => budget?.leftMs() ?? Infinity;
+  const total = gaps.reduce((sum, { mutants }) => sum + mutants.length, 0);
+  let waiting = total;
+  let done = 0;
+  let busy = 0;
+
+  const wanted = new Set(gaps.map(({ source }) => source));
+  const rewrite = (files: string[]): [string, string][] =>
+    files.flatMap((file) => {
+      const text = file in project.texts && !file.endsWith('.json') ? rewriteCalls(syntax, planner.exports, file, wanted) : null;
+      return text === null ? [] : [[file, text] as [string, string]];
+    });
+  const shared = rewrite([...project.sources, ...project.support.filter((file) => !pool.first.info.supportFiles.includes(file))]);
+  const recordings = new Map<TestFileRun, Promise<RecordedCall[]>>();
+  const recordingOf = (runner: Runner, run: TestFileRun): Promise<RecordedCall[]> => {
+    if (!recordings.has(run)) recordings.set(run, recordCalls(runner, { file: run.file, project: run.project }, new Map([...shared, ...rewrite([run.file])])));
+    return recordings.get(run)!;
+  };
+
+  onProgress?.({ step: 'suggest', done, total });
+  await pool.share(gaps, async (runner, gap) => {
+    const { mutants, model, paths } = gap;
+    const share = Math.min(1, (++busy * mutants.length) / waiting);
+    waiting -= mutants.length;
+    const isListed = (file: string | null): boolean => testFiles.some((each) => each.file === file);
+    const place = testFiles.filter(({ file }) => paths.includes(file)).sort((a, b) => paths.indexOf(a.file) - paths.indexOf(b.file) || Number(b.project === model.project) - Number(a.project === model.project))[0];
+    const file = place ?? { file: paths[0]!, project: model.project };
+    const style = readStyle(project, syntax.sourceFile(model.file).compilerNode, model.file);
+
+    const calls: RecordedCall[][] = [];
+    const started = Date.now();
+    for (const run of gap.recorded) if (calls.length === 0 || Date.now() - started < (leftMs() * share) / 4) calls.push(await recordingOf(runner, run));
+    const job = planner.plan(gap, calls);
+    const deadline = Date.now() + leftMs() * Math.max(share, 0.2) * SEARCH_SHARE;
+    const result = await runSearch(runner, { file, environment: style.environment, instrumented: planner.instrumented.texts }, { ...job, deadline });
+    const solved = new Set(result.findings.flatMap(({ kills }) => [...kills.keys()]));
+    for (const { id } of mutants) if (!solved.has(id)) found.reasons.set(id, job.targets.some((target) => target.id === id) ? whyUnsolved(id, result) : NOT_COMPILED_IN);
+
+    const options = { file: file.file, style, api: job.api, mutants: new Map(mutants.map((mutant) => [mutant.id, mutant])) };
+    const reject = (id: string, why: string): void => void found.reasons.set(id, why);
+    const verified = await verify(result.findings, { runner, project, vitestProject: file.project, options, leftMs, reject });
+    if (verified) found.files.push({ ...verified, file: file.file, isCollected: place !== undefined, isCopyCollected: isListed(copyOf(file.file)) });
+    busy--;
+    onProgress?.({ step: 'suggest', done: (done += mutants.length), total });
+  });
+}

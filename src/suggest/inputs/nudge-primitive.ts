@@ -1,0 +1,86 @@
+import { someNumber, someString, type Supply } from './generate.js';
+
+/** Longer inputs make tests that nobody reads. */
+export const MAX_LENGTH = 300;
+const MAX_NUMBER = 2 ** 53;
+const CHARACTERS = [...' .,:/-_#?=&@"\'\\[]()0179azAZ\n\té'];
+
+export function nudgeNumber(value: number, supply: Supply): number {
+  const { random, operands } = supply;
+  let next: number;
+  if (operands && random.chance(0.6)) {
+    const { left, right } = operands;
+    // The value may be an operand, a term of one or a factor of one, on either side.
+    next = random.pick([left, right, value + right - left, value + left - right, (value * right) / left, (value * left) / right]);
+  } else if (random.chance(0.03)) {
+    return random.pick([NaN, Infinity]);
+  } else {
+    next = random.chance(0.45) ? someNumber(supply) : random.pick([0, 1, -1, -value, value + 1, value - 1, value * 2, value / 2, value + 0.5]);
+  }
+  // Adding 0 turns -0 into 0.
+  return Math.abs(next) <= MAX_NUMBER ? next + 0 : 0;
+}
+
+/** A length that may put a comparison of lengths on its boundary. */
+export function aimedLength(length: number, supply: Supply): number {
+  const aimed = Math.round(nudgeNumber(length, supply));
+  return aimed >= 0 && aimed <= MAX_LENGTH ? aimed : length + 1;
+}
+
+export function nudgeString(text: string, supply: Supply): string {
+  const { random } = supply;
+  const piece = (): string => (random.chance(0.65) ? someString(supply) : random.pick(CHARACTERS));
+  const recorded = (): string => {
+    const found = supply.recorded.length > 0 ? random.pick(supply.recorded) : undefined;
+    return typeof found === 'string' ? found : piece();
+  };
+  const at = random.below(text.length + 1);
+  const end = Math.min(text.length, at + 1 + random.below(4));
+  const tokens = text.match(/[A-Za-z_]+|\d+(?:\.\d+)?|[^]/gu) ?? [''];
+  const withToken = (change: (token: string) => string): string => {
+    const index = random.below(tokens.length);
+    return tokens.with(index, change(tokens[index]!)).join('');
+  };
+  const resized = (): string => {
+    const length = aimedLength(text.length, supply);
+    return text.slice(0, length).padEnd(length, text.at(-1) ?? 'a');
+  };
+  const withNumber = (): string => {
+    const numbers = [...text.matchAll(/-?\d+(?:\.\d+)?/g)];
+    if (numbers.length === 0) return withToken(() => String(someNumber(supply)));
+    const { 0: digits, index } = random.pick(numbers);
+    return text.slice(0, index) + nudgeNumber(Number(digits), supply) + text.slice(index + digits.length);
+  };
+  if (supply.operands && random.chance(0.4)) return random.pick([resized, withNumber])();
+  return random
+    .pick([
+      piece,
+      recorded,
+      resized,
+      withNumber,
+      () => '',
+      () => text + piece(),
+      () => piece() + text,
+      () => text + recorded(),
+      () => text.slice(0, at) + piece() + text.slice(at),
+      () => text.slice(0, at) + piece() + text.slice(end),
+      () => text.slice(0, at) + text.slice(end),
+      () => text.slice(0, at),
+      () => text.slice(at),
+      () => text.slice(0, end) + text.slice(at),
+      () => withToken(piece),
+      () => withToken(recorded),
+      () => withToken(() => ''),
+      () => withToken((token) => token + piece()),
+      () => random.pick([text.toUpperCase(), text.toLowerCase(), text + text, ` ${text} `]),
+    ])()
+    .slice(0, Math.max(MAX_LENGTH, text.length));
+}
+
+const DAY = 86_400_000;
+
+export function nudgeTime(time: number, supply: Supply): number {
+  const { random, operands } = supply;
+  if (operands && random.chance(0.5)) return Math.round(nudgeNumber(time, supply));
+  return random.chance(0.05) ? NaN : time + random.pick([1, -1]) * random.pick([1, DAY, DAY, 7 * DAY, 31 * DAY, 365 * DAY, someNumber(supply) * DAY]);
+}

@@ -1,0 +1,77 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Overlay, TestFileRef } from '../model/project.js';
+import { builtModule } from '../project/own-package.js';
+import { folderOf } from '../project/paths.js';
+import type { Runner } from '../runner/runner.js';
+import { calleeKey } from './scenario/scenario.js';
+import type { Attempt, Finding, Job, Note } from './worker/job.js';
+import { readLog, writeLog } from './worker/log.js';
+
+export interface SearchResult {
+  findings: Finding[];
+  attempts: Map<string, Attempt>;
+  /** Why the search broke off, when it did. */
+  failure?: string;
+}
+
+export interface SearchPlace {
+  /** Where the driver test goes: the place of the suggested file, so that the same config applies. */
+  file: TestFileRef;
+  environment?: string;
+  instrumented: Overlay;
+}
+
+const MAX_TRIALS = 4;
+const PATIENCE_MS = 30_000;
+const ENDINGS = { hung: 'a call hung', 'endless-loop': 'a call hung', 'out-of-memory': 'a call ran out of memory', died: 'a call ended the process' };
+
+/** Searches inside one trial. When a call takes the worker down, what was found stays and another trial does the rest. */
+export async function runSearch(runner: Runner, place: SearchPlace, whole: Omit<Job, 'notesFile' | 'runningFile'>): Promise<SearchResult> {
+  const [jobFile, notesFile, runningFile] = ['job', 'notes', 'running'].map((name) => path.join(runner.outbox, `${name}.log`)) as [string, string, string];
+  const attempts = new Map<string, Attempt>();
+  const kept = new Map<string, Finding>();
+  let { targets } = whole;
+  let failure: string | undefined;
+
+  for (let trial = 0; trial < MAX_TRIALS && targets.length > 0 && Date.now() < whole.deadline; trial++) {
+    for (const file of [jobFile, notesFile, runningFile]) fs.rmSync(file, { force: true });
+    const job: Job = { ...whole, targets, seed: whole.seed + trial, notesFile, runningFile };
+    writeLog(jobFile, job);
+    const overlay = new Map(place.instrumented).set(place.file.file, driverText(place, job, jobFile));
+    const result = await runner.run({ file: place.file, overlay, patienceMs: PATIENCE_MS, probes: { size: job.probeCount } });
+    for (const note of readLog<Note>(notesFile)) {
+      if (note.kind === 'end') {
+        const earlier = [...kept].filter(([id]) => !note.attempts.has(id)).map(([, finding]) => finding);
+        return { findings: [...earlier, ...note.findings], attempts: new Map([...attempts, ...note.attempts]) };
+      }
+      if (note.kind === 'finding') for (const id of note.finding.kills.keys()) kept.set(id, note.finding);
+      if (note.kind === 'ban') for (const [id, { scenario }] of kept) if (scenario.some((step) => calleeKey(step) === note.ban.callee)) kept.delete(id);
+    }
+    if (result.end === 'done') {
+      failure = (result.errors[0] ?? result.tests.find(({ error }) => error)?.error)?.message.split('\n')[0] ?? 'it did not finish';
+      break;
+    }
+    failure = ENDINGS[result.end];
+    const running = fs.existsSync(runningFile) ? Number.parseInt(fs.readFileSync(runningFile, 'latin1'), 10) : -1;
+    const culprit = targets.find(({ probes }) => probes.switch === running);
+    if (culprit) attempts.set(culprit.id, { reached: 1, finished: true, obstacle: 'never-ends' });
+    targets = targets.filter((target) => target !== culprit && !kept.has(target.id));
+  }
+  return { findings: [...kept.values()], attempts, failure };
+}
+
+function driverText({ file, environment }: SearchPlace, job: Job, jobFile: string): string {
+  const json = JSON.stringify;
+  const driver = json(builtModule('suggest/worker/driver.js'));
+  const loaders = job.modules.map((source) => `[${json(source)}]: () => import(${json(`./${path.posix.relative(folderOf(file.file) || '.', source)}`)})`);
+  const slices = Math.min(500, 20 + 4 * job.targets.length);
+  // Node loads the search itself, so the project's plugins and mocks never see it.
+  return `${environment ? `// @vitest-environment ${environment}` : ''}
+import { test, vi } from 'vitest';
+const { sliceSearch } = process.getBuiltinModule('node:module').createRequire(${driver})(${driver});
+const loaders = { ${loaders.join(', ')} };
+const slice = sliceSearch(${json(jobFile)}, ${slices}, { global: globalThis, load: (file) => loaders[file](), forgetModules: () => vi.resetModules() });
+for (let index = 0; index < ${slices}; index++) test('slice ' + index, { timeout: 600000, retry: 0, concurrent: false }, () => (vi.useRealTimers(), slice()));
+`;
+}

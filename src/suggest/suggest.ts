@@ -1,0 +1,88 @@
+import path from 'node:path';
+import type { Evidence } from '../model/evidence.js';
+import type { JudgedMutant, Witness } from '../model/mutant.js';
+import { UserError } from '../model/user-error.js';
+import { byText, projectPath } from '../project/paths.js';
+import { gatherEvidence } from '../review/gather.js';
+import type { ReviewOptions } from '../review/options.js';
+import { resolveRequest } from '../review/request.js';
+import { storeWitnesses, withWitnesses, type SourcedWitness } from '../review/witnesses.js';
+import { findTests } from './find-tests.js';
+import { uncaughtMutants } from './gaps.js';
+import { copyPath, saveFiles } from './save.js';
+import { exportsUsedBy, fileOfExport } from './scenario/scenario.js';
+import { OUT_OF_TIME } from './verify.js';
+
+export interface SuggestOptions extends Pick<ReviewOptions, 'dir' | 'depth' | 'since' | 'seed' | 'workers' | 'budgetMs' | 'cache' | 'projects' | 'config' | 'mutant' | 'out' | 'onProgress' | 'signal'> {
+  /** Also add the test files to the project. */
+  write?: boolean;
+}
+
+interface AboutMutant {
+  /** Its id in the review. */
+  mutant: string;
+  /** The source file and line that it changes. */
+  source: string;
+  line_number: number;
+  status: JudgedMutant['status'];
+}
+
+export interface Suggestion extends AboutMutant {
+  /** Where the test file is now, relative to the project. */
+  file_path: string;
+  /** Where it belongs. The same as `file_path` once it is written to the project. */
+  target_path: string;
+  test: string;
+  witness: Witness;
+}
+
+/** What `suggest --format json` prints. */
+export interface Suggestions {
+  suggestions: Suggestion[];
+  unsolved: (AboutMutant & { why: string })[];
+  notices: string[];
+}
+
+const REVIEW_SHARE = 0.5;
+const HUMAN_LOOK = "The tests pin today's behaviour, right or wrong, and need a human look: check each expected value before you keep them.";
+const MAX_WITNESS_TEXT = 400;
+
+/** Reviews the project, then writes verified tests for the mutants that its suite did not catch. The evidence comes with their witnesses. */
+export async function suggest(options: SuggestOptions = {}): Promise<{ result: Suggestions; evidence: Evidence }> {
+  const request = await resolveRequest(options);
+  const { root, out } = request;
+  const evidence = await gatherEvidence({ ...options, budgetMs: options.budgetMs && options.budgetMs * REVIEW_SHARE });
+  if (evidence.failure) throw new UserError(`No test can be suggested without a suite that runs. ${evidence.failure.message}`, evidence.failure.fix);
+
+  const inProject = (file: string): string | null => (/^\.\.(\/|$)/.test(file) || path.isAbsolute(file) ? null : file);
+  const { files, reasons } = await findTests(evidence, request, (file) => inProject(projectPath(root, copyPath(out, file))));
+  request.signal?.throwIfAborted();
+  files.sort((a, b) => byText(a.file, b.file));
+  const saved = saveFiles(files, { root, out, write: options.write ?? false });
+
+  const solved = new Map(files.flatMap((file) => file.tests.flatMap((test) => [...test.finding.kills.keys()].map((id) => [id, { file, test }] as const))));
+  const result: Suggestions = { suggestions: [], unsolved: [], notices: [] };
+  const witnesses = new Map<string, SourcedWitness>();
+  for (const { id, file: source, line, status } of uncaughtMutants(evidence).sort((a, b) => byText(a.file, b.file) || a.span.start - b.span.start)) {
+    const about = { source, line_number: line, status };
+    const { file, test } = solved.get(id) ?? {};
+    if (!file || !test) {
+      result.unsolved.push({ mutant: id, why: reasons.get(id) ?? OUT_OF_TIME, ...about });
+      continue;
+    }
+    const { original, mutated } = test.finding.kills.get(id)!;
+    const witness = { call: test.call, original: clipped(original), mutated: clipped(mutated) };
+    result.suggestions.push({ mutant: id, file_path: saved.get(file)!, target_path: file.file, test: test.name, witness, ...about });
+    witnesses.set(id, { ...witness, files: [source, ...exportsUsedBy(test.finding.scenario).map(fileOfExport)] });
+  }
+  storeWitnesses(out, evidence.texts, witnesses);
+
+  if (files.length > 0) result.notices.push(HUMAN_LOOK);
+  for (const { file, isCollected } of files) if (!isCollected) result.notices.push(`The Vitest config does not match ${file}. Add it to "include", or its tests will not run.`);
+  if (evidence.leftOut) result.notices.push(`The budget left ${evidence.leftOut.mutants} mutants unjudged, so there may be more survivors.`);
+  return { result, evidence: withWitnesses(evidence, out) };
+}
+
+function clipped(text: string): string {
+  return text.length > MAX_WITNESS_TEXT ? `${text.slice(0, MAX_WITNESS_TEXT - 1)}…` : text;
+}

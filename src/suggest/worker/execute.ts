@@ -1,0 +1,142 @@
+import { setImmediate as untilNextTurn } from 'node:timers/promises';
+import { types } from 'node:util';
+import type { Api } from '../inputs/api.js';
+import { capture, isObject } from '../scenario/capture.js';
+import type { Outcome, Thrown } from '../scenario/compare.js';
+import { fileOfExport, nameOfExport, type Handling, type Scenario, type Step, type Subject } from '../scenario/scenario.js';
+import { isComposite, UNKNOWN, type Value } from '../scenario/value.js';
+import type { Touch } from './job.js';
+import { build, follow, publicFields, type Builder } from './live-values.js';
+import { holdTimers } from './timers.js';
+import { setTraps, type Traps } from './traps.js';
+
+/** The loaded source files, by path. */
+export type Modules = Map<string, Record<string, unknown>>;
+
+export interface Run extends Outcome {
+  /** Why no test can be made of it. `unsettled`: it left a timer or a rejection behind. */
+  flaw?: 'never-ends' | 'unsettled' | 'malformed';
+  touched?: { touches: Touch; step: Step };
+  results: Map<number, unknown>;
+}
+
+export interface Bench {
+  traps: Traps;
+  /** Call this from the loop guard. */
+  onLoop(): void;
+  /** `looks` says, once the calls are over, whether their outcome is worth taking down. */
+  execute(scenario: Scenario, modules: Modules, looks?: () => boolean): Promise<Run>;
+}
+
+/** Of the loop guard, which reports every 4,096 rounds. */
+const MAX_LOOP_REPORTS = 12;
+const MAX_YIELDS = 500;
+const MAX_SEEN = 400;
+const { nextTick } = process;
+
+/** Resolves once every promise that can settle without outside help has done so. */
+const untilQuiet = (): Promise<void> => new Promise((resolve) => void Promise.resolve().then(() => nextTick(resolve)));
+
+/** Makes this process a place where invented calls can run one after another, and leave nothing behind. */
+export function openBench(global: typeof globalThis, api: Api): Bench {
+  const traps = setTraps(global);
+  const timers = holdTimers(global, () => traps.mode === 'calling');
+  let flaw: Run['flaw'];
+  let loopReports = 0;
+  for (const event of ['unhandledRejection', 'uncaughtException']) process.removeAllListeners(event).on(event, () => (flaw ??= 'unsettled'));
+  for (const [name, member] of Object.entries(global.console)) if (typeof member === 'function') Object.assign(global.console, { [name]: () => {} });
+  global.Error.stackTraceLimit = 0;
+
+  async function settle(promise: PromiseLike<unknown>): Promise<unknown> {
+    let end: (() => unknown) | undefined;
+    promise.then((value) => (end = () => value), (error: unknown) => (end = () => { throw error; }));
+    do await untilQuiet();
+    while (!end && timers.fireNext());
+    if (!end) flaw = 'never-ends';
+    return (end as (() => unknown) | undefined)?.();
+  }
+
+  async function execute(scenario: Scenario, modules: Modules, looks = (): boolean => true): Promise<Run> {
+    const run: Run = { handling: [], seen: [], results: new Map() };
+    const passed: { subject: Subject; live: unknown }[] = [];
+    const builder: Builder = {
+      global,
+      spies: new Map(),
+      rootOf: ({ root }) => (typeof root === 'number' ? run.results.get(root) : modules.get(fileOfExport(root))![nameOfExport(root)]),
+    };
+    flaw = traps.touched = undefined;
+    loopReports = 0;
+    traps.mode = 'calling';
+    for (const step of scenario) {
+      let handling: Handling | undefined;
+      try {
+        const args = step.args.map((arg) => build(arg, builder));
+        const receiver = follow(builder.rootOf(step.callee), step.callee.path.slice(0, -1));
+        const callee = follow(receiver, step.callee.path.slice(-1));
+        if (typeof callee !== 'function') throw new TypeError('The callee is not a function.');
+        step.args.forEach((arg, index) => isComposite(arg) && arg.kind !== 'spy' && passed.push({ subject: { kind: 'argument', step: step.id, index }, live: args[index] }));
+        handling = 'plain';
+        let result: unknown = step.construct ? Reflect.construct(callee, args) : Reflect.apply(callee, step.callee.path.length > 0 ? receiver : undefined, args);
+        handling = handlingOf(result);
+        if (handling === 'await') result = await settle(result as PromiseLike<unknown>);
+        if (handling === 'spread') result = drain(result as Iterable<unknown>) ?? (flaw = 'never-ends');
+        run.results.set(step.id, result);
+      } catch (error) {
+        if (handling) run.thrown = describeThrown(error);
+        if (!run.thrown) flaw ??= 'malformed';
+      }
+      run.handling.push(handling ?? 'plain');
+      if (traps.touched) run.touched = { touches: traps.touched, step };
+      if (run.thrown || run.touched || flaw) break;
+    }
+    if (!run.thrown && !run.touched && !flaw && looks()) {
+      const results = [...run.results].reverse().map(([step, live]) => ({ subject: { kind: 'result', step } as Subject, live }));
+      const spies = [...builder.spies].map(([name, { calls }]) => ({ subject: { kind: 'spy', name } as Subject, live: calls }));
+      run.seen = takeDown([...results, ...spies, ...passed.reverse()], api);
+    }
+    await untilQuiet();
+    if (traps.touched) run.touched ??= { touches: traps.touched, step: scenario[run.handling.length - 1]! };
+    if (timers.clear()) flaw ??= 'unsettled';
+    traps.mode = 'off';
+    // Node reports an unhandled rejection only after the current turn of the event loop.
+    await untilNextTurn();
+    return { ...run, flaw };
+  }
+
+  const onLoop = (): void => {
+    if (++loopReports <= MAX_LOOP_REPORTS || traps.mode !== 'calling') return;
+    flaw = 'never-ends';
+    throw new Error('The loop does not end.');
+  };
+  return { traps, onLoop, execute };
+}
+
+function handlingOf(result: unknown): Handling {
+  if (!isObject(result)) return 'plain';
+  if (types.isPromise(result)) return 'await';
+  return Symbol.iterator in result && typeof (result as { next?: unknown }).next === 'function' ? 'spread' : 'plain';
+}
+
+function drain(iterable: Iterable<unknown>): unknown[] | undefined {
+  const items: unknown[] = [];
+  for (const item of iterable) if (items.push(item) > MAX_YIELDS) return undefined;
+  return items;
+}
+
+function describeThrown(error: unknown): Thrown | undefined {
+  if (typeof error === 'string') return { name: 'string', message: error };
+  const { message, constructor } = (error ?? {}) as { message?: unknown; constructor?: { name?: string } };
+  return typeof message === 'string' ? { name: constructor?.name ?? 'Error', message } : undefined;
+}
+
+function takeDown(subjects: { subject: Subject; live: unknown }[], api: Api): Outcome['seen'] {
+  // An instance is looked at once: under its own name if it has one, since that makes the shortest assertion.
+  const instances = new Set(subjects.map(({ live }) => live));
+  return subjects.map(({ subject, live: root }) => {
+    const identify = (live: object): Value | undefined => {
+      if (live === root || !api.classes.has(live.constructor?.name)) return undefined;
+      return instances.has(live) ? UNKNOWN : void instances.add(live);
+    };
+    return { subject, value: capture(root, { limit: MAX_SEEN, identify, fieldsOf: (live) => publicFields(live, api) }) };
+  });
+}

@@ -1,0 +1,72 @@
+import { costOf } from '../inputs/cost.js';
+import { smallerScenarios } from '../inputs/smaller.js';
+import { agreed, describeOutcome, fails, findCheck, type Outcome } from '../scenario/compare.js';
+import type { Scenario } from '../scenario/scenario.js';
+import type { Run } from './execute.js';
+import type { Finding, Job, Target } from './job.js';
+import type { Lab } from './lab.js';
+
+const MAX_SHRINK_TRIES = 500;
+
+export const isSound = (run: Run): boolean => !run.flaw && !run.touched;
+/** What a mutant leaves running does not matter: the test has failed by then. */
+export const isComparable = (mutated: Run): boolean => !mutated.touched && (!mutated.flaw || mutated.flaw === 'unsettled');
+
+export const findingCost = ({ scenario, check }: Finding, job: Job): number => costOf(scenario, check, job.api, job.file);
+
+/** Runs both versions twice, so that what changes from run to run, or what the mutant did to a module's state, tells nothing apart. */
+export async function examine(lab: Lab, target: Target, scenario: Scenario): Promise<Finding | null> {
+  const first = await lab.original(scenario);
+  if (!isSound(first) || first.handling.length < scenario.length) return null;
+  const firstMutated = await lab.mutated(target, scenario);
+  if (!isComparable(firstMutated) || !findCheck(first, firstMutated)) return null;
+  const original = agreed(first, await lab.original(scenario));
+  const mutated = agreed(firstMutated, await lab.mutated(target, scenario));
+  const check = original && mutated && findCheck(original, mutated);
+  if (!check) return null;
+  return { scenario, check, handling: original.handling, kills: new Map([[target.id, results(check, original, mutated)]]) };
+}
+
+function results(check: Finding['check'], original: Outcome, mutated: Outcome): { original: string; mutated: string } {
+  return { original: describeOutcome(check, original), mutated: describeOutcome(check, mutated) };
+}
+
+export async function shrink(lab: Lab, job: Job, target: Target, found: Finding): Promise<Finding> {
+  let best = found;
+  let tries = 0;
+  for (let hasShrunk = true; hasShrunk; ) {
+    hasShrunk = false;
+    const cost = findingCost(best, job);
+    for (const scenario of smallerScenarios(best.scenario, job.api)) {
+      if (scenario.length === 0 || costOf(scenario, best.check, job.api, job.file) >= cost) continue;
+      if (tries++ >= MAX_SHRINK_TRIES) return best;
+      const smaller = await examine(lab, target, scenario);
+      hasShrunk = smaller !== null && findingCost(smaller, job) < cost;
+      if (!hasShrunk) continue;
+      best = smaller!;
+      break;
+    }
+  }
+  return best;
+}
+
+/** Few tests for all the mutants: the best findings first, each with every other mutant that it also exposes. */
+export async function merge(lab: Lab, job: Job, findings: Finding[]): Promise<Finding[]> {
+  const open = new Set(job.targets);
+  const chosen: Finding[] = [];
+  for (const finding of findings.toSorted((a, b) => findingCost(a, job) - findingCost(b, job))) {
+    const own = [...open].find(({ id }) => finding.kills.has(id));
+    if (!own) continue;
+    open.delete(own);
+    chosen.push(finding);
+    const original = await lab.original(finding.scenario);
+    const reached = [...open].filter((target) => !lab.actsAtLoad(target) && target.probes.mayDiffer.some((probe) => lab.readings.counts[probe]));
+    for (const target of reached) {
+      const mutated = await lab.mutated(target, finding.scenario);
+      if (!isComparable(mutated) || !fails(finding.check, mutated)) continue;
+      finding.kills.set(target.id, results(finding.check, original, mutated));
+      open.delete(target);
+    }
+  }
+  return chosen;
+}

@@ -1,0 +1,73 @@
+import type { Witness } from '../../model/mutant.js';
+import type { MutantProbes } from '../../model/probes.js';
+import type { Api, Literals } from '../inputs/api.js';
+import type { Check, Handling, Scenario } from '../scenario/scenario.js';
+
+export type Touch = 'files' | 'the network' | 'other processes' | 'the clock' | 'randomness';
+
+/** A function that was seen to touch something, and is not called again. */
+export interface Ban {
+  /** Its `calleeKey`. */
+  callee: string;
+  touches: Touch;
+}
+
+/** A mutant to tell from the original. */
+export interface Target {
+  id: string;
+  probes: MutantProbes;
+  /** The probes of the function that holds it and of the comparison that it shifts. */
+  functionProbe?: number;
+  boundaryProbe?: number;
+  functionName: string;
+  /** Those of its line, its function and its file. */
+  literals: Literals[];
+}
+
+/** The search for the mutants of one source file. */
+export interface Job {
+  file: string;
+  seed: number;
+  /** As `Date.now()` counts. */
+  deadline: number;
+  probeCount: number;
+  /** The probes of the file. An input that hits a new one is worth nudging further. */
+  guides: number[];
+  targets: Target[];
+  /** The suite's own calls. */
+  seeds: Scenario[];
+  api: Api;
+  /** The source files that scenarios may import. */
+  modules: string[];
+  /** The log of `Note`s, and the file that names the mutant now running. */
+  notesFile: string;
+  runningFile: string;
+}
+
+/** A test that is yet to be written and verified. */
+export interface Finding {
+  scenario: Scenario;
+  handling: Handling[];
+  check: Check;
+  /** The mutants that it tells from the original, with both results. */
+  kills: Map<string, Omit<Witness, 'call'>>;
+}
+
+/** How far the search got with a mutant. */
+export interface Attempt {
+  /** Runs of the original that reached it. */
+  reached: number;
+  /** What stood in the way, when something did. */
+  ban?: Ban;
+  /** Every ban of the search, for a mutant that no allowed call reached. */
+  otherBans?: Ban[];
+  obstacle?: 'never-ends' | 'unassertable' | 'accident' | 'unsettled' | 'will-not-load';
+  /** False when the deadline cut the search short. */
+  finished: boolean;
+}
+
+/** Written as the search goes, so that a worker that dies loses little. Later notes on a mutant replace earlier ones. */
+export type Note =
+  | { kind: 'finding'; finding: Finding }
+  | { kind: 'ban'; ban: Ban }
+  | { kind: 'end'; findings: Finding[]; attempts: Map<string, Attempt> };

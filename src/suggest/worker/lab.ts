@@ -1,0 +1,78 @@
+import fs from 'node:fs';
+import { PROBES_GLOBAL, type ProbeReadings } from '../../model/probes.js';
+import { createProbes } from '../../runner/worker/probes.js';
+import { fileOfExport, exportsUsedBy, type Scenario } from '../scenario/scenario.js';
+import { openBench, type Modules, type Run } from './execute.js';
+import type { Job, Target, Touch } from './job.js';
+
+/** What the generated driver test lends the search: Vitest's module loader, and the realm that tests run in. */
+export interface Host {
+  global: typeof globalThis;
+  load(file: string): Promise<Record<string, unknown>>;
+  forgetModules(): void;
+}
+
+/** Runs scenarios on the original code and on its mutants, all in this process. */
+export interface Lab {
+  /** Those of the last run. */
+  readings: ProbeReadings;
+  /** Why the job's own file cannot be used, when it cannot. */
+  loadFailure?: Touch | 'error';
+  canImport(scenario: Scenario): boolean;
+  /** Whether the mutant acts while modules load, so that trying it means loading them again. */
+  actsAtLoad(target: Target): boolean;
+  original(scenario: Scenario, looks?: () => boolean): Promise<Run>;
+  mutated(target: Target, scenario: Scenario): Promise<Run>;
+}
+
+export async function openLab(job: Job, host: Host, pause: () => Promise<void> | void): Promise<Lab> {
+  const bench = openBench(host.global, job.api);
+  const probes = createProbes({ size: job.probeCount, mutant: -1, observe: true, onLoop: bench.onLoop });
+  Object.defineProperty(host.global, PROBES_GLOBAL, { value: probes, configurable: true });
+  const runningFile = fs.openSync(job.runningFile, 'w');
+  let loadFailure: Lab['loadFailure'];
+
+  const switchTo = (mutant: number): void => {
+    probes.counts.fill(0);
+    probes.closest.clear();
+    if (mutant === probes.m) return;
+    probes.m = mutant;
+    fs.writeSync(runningFile, String(mutant).padEnd(10), 0);
+  };
+
+  const loadAll = async (mutant: number): Promise<Modules> => {
+    const modules: Modules = new Map();
+    switchTo(mutant);
+    host.forgetModules();
+    for (const file of job.modules) {
+      Object.assign(bench.traps, { mode: 'loading', touched: undefined });
+      const loaded = await host.load(file).catch(() => null);
+      bench.traps.mode = 'off';
+      if (loaded && !bench.traps.touched) modules.set(file, loaded);
+      else if (file === job.file && mutant === -1) loadFailure = bench.traps.touched ?? 'error';
+    }
+    return modules;
+  };
+
+  const untouched = await loadAll(-1);
+  const atLoad = new Set(job.targets.filter(({ probes: { mayDiffer } }) => mayDiffer.some((probe) => probes.counts[probe])));
+  let reloaded: { target: Target; modules: Modules } | undefined;
+
+  return {
+    readings: probes,
+    loadFailure,
+    canImport: (scenario) => exportsUsedBy(scenario).every((key) => untouched.has(fileOfExport(key))),
+    actsAtLoad: (target) => atLoad.has(target),
+    async original(scenario, looks) {
+      await pause();
+      switchTo(-1);
+      return bench.execute(scenario, untouched, looks);
+    },
+    async mutated(target, scenario) {
+      await pause();
+      if (atLoad.has(target) && reloaded?.target !== target) reloaded = { target, modules: await loadAll(target.probes.switch!) };
+      switchTo(target.probes.switch!);
+      return bench.execute(scenario, atLoad.has(target) ? reloaded!.modules : untouched);
+    },
+  };
+}

@@ -1,0 +1,45 @@
+import type { Parent } from '../inputs/nudge-scenario.js';
+import type { Random } from '../inputs/random.js';
+
+/** How close a run came to a mutant: it took the path that the mutant changes, reached the mutant, entered its function, or none of these. */
+export type Closeness = 0 | 1 | 2 | 3;
+
+export interface Kept {
+  parent: Parent;
+  size: number;
+  operands?: { left: number; right: number };
+}
+
+/** The scenarios worth nudging for one mutant: the smallest for each path through the code. */
+export interface Pool {
+  offer(closeness: Closeness, path: number, size: number, operands: Kept['operands'], parent: () => Parent): void;
+  pick(): Kept | undefined;
+  all(): Kept[];
+}
+
+const MAX_KEPT = 40;
+
+export function createPool(random: Random, capacity = MAX_KEPT): Pool {
+  const levels = Array.from({ length: 4 }, () => new Map<number, Kept>());
+  let nearest: Kept | undefined;
+  const gap = (operands: Kept['operands']): number => (operands ? Math.abs(operands.left - operands.right) : Infinity);
+
+  return {
+    offer(closeness, path, size, operands, parent) {
+      if (gap(operands) < gap(nearest?.operands)) nearest = { parent: parent(), size, operands };
+      const level = levels[closeness]!;
+      const rival = level.has(path) ? path : level.size >= capacity ? random.pick([...level.keys()]) : undefined;
+      // Equals may take over, so that the search drifts and does not circle one input.
+      if (rival !== undefined && size > level.get(rival)!.size * (random.chance(0.1) ? 1.5 : 1)) return;
+      if (rival !== undefined) level.delete(rival);
+      level.set(path, { parent: parent(), size, operands });
+    },
+    pick() {
+      if (nearest && levels[0]!.size === 0 && random.chance(0.3)) return nearest;
+      const filled = levels.filter((level) => level.size > 0);
+      const level = filled.find(() => random.chance(0.75)) ?? filled[0];
+      return level && random.pick([...level.values()]);
+    },
+    all: () => levels.flatMap((level) => [...level.values()]),
+  };
+}

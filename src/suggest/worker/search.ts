@@ -1,0 +1,177 @@
+import { blemishes, oddnessOf, sizeOf } from '../inputs/cost.js';
+import { generateCall } from '../inputs/generate.js';
+import { nudgeScenario, type Parent, type ScenarioSupply } from '../inputs/nudge-scenario.js';
+import { seededRandom } from '../inputs/random.js';
+import { capture } from '../scenario/capture.js';
+import { findCheck, isAccident, outcomesDiffer } from '../scenario/compare.js';
+import { calleeKey, withoutOrphans, type Scenario, type Step } from '../scenario/scenario.js';
+import { isData, partsOf } from '../scenario/value.js';
+import type { Run } from './execute.js';
+import { examine, findingCost, isComparable, isSound, merge, shrink } from './findings.js';
+import type { Attempt, Ban, Finding, Job, Note, Target } from './job.js';
+import type { Lab } from './lab.js';
+import { methodsOf } from './live-values.js';
+import { createPool, type Closeness, type Pool } from './pools.js';
+
+/** Calls for each mutant in each round. Counted and not timed, so that a seed gives the same tests on any machine. */
+const ROUNDS = [150, 450, 900, 1500, 2000];
+/** A mutant that has a test with blemishes gets this many rounds to find a better one. */
+const POLISH_ROUNDS = 3;
+
+interface Quarry extends Attempt {
+  target: Target;
+  pool: Pool;
+  best?: Finding;
+  blemishes: number;
+}
+
+/** Replays the suite's calls, nudges those that come near a mutant, and notes each input that tells it from the original. */
+export async function search(job: Job, lab: Lab, note: (note: Note) => void, isLate: () => boolean): Promise<void> {
+  const { api } = job;
+  const { counts, closest } = lab.readings;
+  const random = seededRandom(job.seed);
+  const quarries = job.targets.map((target): Quarry => ({ target, pool: createPool(random), reached: 0, finished: false, blemishes: Infinity }));
+  const everything = createPool(random, 300);
+  const seenPaths = new Set<number>();
+  const bans = new Map<string, Ban>();
+  const isAllowed = (step: Step): boolean => !bans.has(calleeKey(step));
+  const mayDiffer = ({ target }: Quarry): boolean => target.probes.mayDiffer.some((probe) => counts[probe]);
+  const closeness = (quarry: Quarry): Closeness => {
+    const { probes, functionProbe = -1 } = quarry.target;
+    return mayDiffer(quarry) ? 0 : counts[probes.reach] ? 1 : counts[functionProbe] ? 2 : 3;
+  };
+
+  /** A hash of the probes that the last run hit, and whether one of them is new. */
+  function pathTaken(): { path: number; isNew: boolean } {
+    const known = seenPaths.size;
+    let path = 0;
+    for (const probe of job.guides) {
+      if (counts[probe] === 0) continue;
+      const hit = probe * 4 + Math.min(counts[probe]!, 3);
+      seenPaths.add(hit);
+      path = (Math.imul(path, 31) + hit) | 0;
+    }
+    return { path, isNew: seenPaths.size > known };
+  }
+
+  function ban({ touches, step }: NonNullable<Run['touched']>): void {
+    const made = { callee: calleeKey(step), touches };
+    bans.set(made.callee, made);
+    note({ kind: 'ban', ban: made });
+    for (const quarry of quarries) {
+      if (closeness(quarry) < 3) quarry.ban ??= made;
+      if (quarry.best && !quarry.best.scenario.every(isAllowed)) Object.assign(quarry, { best: undefined, blemishes: Infinity, ban: made });
+    }
+  }
+
+  async function compare(quarry: Quarry, scenario: Scenario, original: Run): Promise<void> {
+    const mutated = await lab.mutated(quarry.target, scenario);
+    if (mutated.flaw === 'never-ends') quarry.obstacle = 'never-ends';
+    if (!isComparable(mutated)) return;
+    const check = findCheck(original, mutated);
+    if (!check && outcomesDiffer(original, mutated)) quarry.obstacle ??= original.thrown && isAccident(original.thrown) ? 'accident' : 'unassertable';
+    if (!check || blemishes(scenario, check, api, job.file) >= quarry.blemishes) return;
+    const found = await examine(lab, quarry.target, scenario);
+    const shrunk = found && (await shrink(lab, job, quarry.target, found));
+    if (!shrunk?.scenario.every(isAllowed) || (quarry.best && findingCost(quarry.best, job) <= findingCost(shrunk, job))) return;
+    Object.assign(quarry, { best: shrunk, blemishes: blemishes(shrunk.scenario, shrunk.check, api, job.file) });
+    note({ kind: 'finding', finding: shrunk });
+  }
+
+  /** Without a focus, or when the run takes a new path, every mutant gets a look. Resolves to the run of the original. */
+  async function tryOut(whole: Scenario, focus?: Quarry): Promise<Run> {
+    let taken: ReturnType<typeof pathTaken> | undefined;
+    const concerned = (): Quarry[] => ((taken ??= pathTaken()).isNew || !focus ? quarries.filter((quarry) => quarry.blemishes > 0) : [focus]);
+    const isWorthComparing = (quarry: Quarry): boolean => (lab.actsAtLoad(quarry.target) ? quarry === focus : mayDiffer(quarry));
+    const run = await lab.original(whole, () => concerned().some(isWorthComparing));
+    const scenario = whole.slice(0, run.handling.length);
+    if (run.touched) ban(run.touched);
+    if (run.flaw === 'unsettled') for (const quarry of concerned()) if (closeness(quarry) < 2) quarry.obstacle ??= 'unsettled';
+    if (!isSound(run)) return run;
+
+    const rivals = concerned().filter(isWorthComparing);
+    const size = sizeOf(scenario) + 100 * oddnessOf(scenario, api) + (run.thrown && isAccident(run.thrown) ? 1000 : 0);
+    let parent: Parent | undefined;
+    const asParent = (): Parent => (parent ??= parentOf(scenario, run, job));
+    if (taken!.isNew || (!focus && taken!.path !== 0)) everything.offer(3, taken!.path, size, undefined, asParent);
+    for (const quarry of concerned()) {
+      const level = closeness(quarry);
+      const operands = closest.get(quarry.target.boundaryProbe ?? -1);
+      if (level < 2 || rivals.includes(quarry)) quarry.reached++;
+      if (level < 3) quarry.pool.offer(level, taken!.path, size, operands && { ...operands }, asParent);
+    }
+    for (const quarry of rivals) await compare(quarry, scenario, run);
+    return run;
+  }
+
+  /** A recorded test goes on after a call that throws or is banned, so its other calls get their turn too. */
+  async function replay(seed: Scenario): Promise<void> {
+    for (let rest = withoutOrphans(seed.filter(isAllowed)); rest.length > 0 && !isLate(); ) {
+      const run = await tryOut(rest);
+      if (isSound(run) && run.handling.length === rest.length) return;
+      rest = withoutOrphans(rest.toSpliced(run.handling.length - 1, 1).filter(isAllowed));
+    }
+  }
+
+  const seeds = job.seeds.filter(lab.canImport);
+  const entries = [...api.callables.values()].filter(({ callee, file }) => callee && file === job.file);
+  const shared = { random, api, ...materialOf(seeds), newId: idsAfter(seeds) };
+
+  async function hunt(quarry: Quarry, calls: number, polishes: boolean): Promise<void> {
+    const supply: ScenarioSupply = { ...shared, literals: quarry.target.literals, wanted: quarry.target.functionName };
+    const named = entries.filter(({ callee }) => [callee!.root, ...callee!.path].join('#').endsWith(`#${supply.wanted}`));
+    for (let left = calls; left > 0 && !isLate() && (polishes ? quarry.blemishes > 0 : !quarry.best); ) {
+      const kept = (random.chance(0.9) ? quarry.pool.pick() : undefined) ?? everything.pick();
+      let scenario: Scenario = [];
+      if (entries.length > 0 && (!kept || random.chance(quarry.reached > 0 ? 0.1 : 0.3))) {
+        scenario.push(generateCall(random.pick(named.length > 0 && random.chance(0.7) ? named : entries), { ...supply, before: scenario }));
+      } else if (kept) {
+        scenario = nudgeScenario(kept.parent, { ...supply, operands: kept.operands });
+      }
+      scenario = withoutOrphans(scenario.filter(isAllowed));
+      left -= 0.75 + scenario.length / 4;
+      // A call that never ends costs as much as a great many others.
+      if (scenario.length > 0 && lab.canImport(scenario) && (await tryOut(scenario, quarry)).flaw === 'never-ends') left -= 10;
+    }
+  }
+
+  if (!lab.loadFailure) {
+    for (const seed of seeds) await replay(seed);
+    for (const [round, calls] of ROUNDS.entries()) {
+      for (const quarry of quarries) {
+        if (round === 1 && lab.actsAtLoad(quarry.target)) for (const { parent } of everything.all()) if (!quarry.best && parent.scenario.every(isAllowed) && !isLate()) await tryOut(parent.scenario, quarry);
+        if (round > 0 || !lab.actsAtLoad(quarry.target)) await hunt(quarry, calls, round < POLISH_ROUNDS);
+        quarry.finished = round === ROUNDS.length - 1 && !isLate();
+      }
+    }
+  }
+
+  const findings = await merge(lab, job, quarries.flatMap(({ best }) => best ?? []));
+  const loadBan: Ban | undefined = lab.loadFailure && lab.loadFailure !== 'error' ? { callee: job.file, touches: lab.loadFailure } : undefined;
+  const attempts = quarries.map(({ target, reached, finished, obstacle, ban: own }): [string, Attempt] => [
+    target.id,
+    { reached, finished, ban: loadBan ?? own, obstacle: lab.loadFailure ? 'will-not-load' : obstacle, otherBans: [...bans.values()] },
+  ]);
+  note({ kind: 'end', findings, attempts: new Map(attempts) });
+}
+
+function parentOf(scenario: Scenario, { results, thrown }: Run, { api }: Job): Parent {
+  return {
+    scenario,
+    methods: thrown ? [] : [...results].flatMap(([root, live]) => methodsOf(live, { kind: 'ref', root, path: [] }, api)),
+    results: new Map(scenario.length > 1 ? [...results].map(([id, live]) => [id, capture(live, { limit: 100 })]) : []),
+  };
+}
+
+function materialOf(seeds: Scenario[]): Pick<ScenarioSupply, 'examples' | 'recorded'> {
+  const examples = new Map<string, Step[]>();
+  const steps = seeds.flat();
+  for (const step of steps) examples.set(calleeKey(step), [...(examples.get(calleeKey(step)) ?? []).slice(-100), step]);
+  const recorded = steps.flatMap(({ args }) => args.flatMap((arg) => partsOf(arg))).filter((part) => partsOf(part).length <= 8 && isData(part));
+  return { examples, recorded: [...new Set(recorded)] };
+}
+
+function idsAfter(seeds: Scenario[]): () => number {
+  let last = seeds.flat().reduce((highest, { id }) => Math.max(highest, id), 0);
+  return () => ++last;
+}
