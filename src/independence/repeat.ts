@@ -1,4 +1,4 @@
-import { allProbesHit, WHOLE_FILE, type Trust } from '../runner/baseline.js';
+import { allProbesHit, sameCounts, sameStates, WHOLE_FILE, type Trust } from '../runner/baseline.js';
 import type { TrialResult } from '../runner/runner.js';
 import { errorOf, failedIn, failuresOf, passedIn, type Observation, type Order, type Subject } from './subject.js';
 
@@ -88,16 +88,6 @@ function withStatesOf(plain: TrialResult, probed: TrialResult): TrialResult {
   if (plain.tests.length !== probed.tests.length) return probed;
   const tests = probed.tests.map((test, index) => ({ ...test, state: plain.tests[index]!.state, error: plain.tests[index]!.error }));
   return { ...probed, tests, errors: plain.errors };
-}
-
-function sameStates(a: TrialResult, b: TrialResult): boolean {
-  const states = ({ end, errors, tests }: TrialResult): string => `${end} ${errors.length} ${tests.map(({ state }) => state).join()}`;
-  return states(a) === states(b);
-}
-
-function sameCounts(a: TrialResult, b: TrialResult): boolean {
-  const totals = (result: TrialResult): string => `${result.counts?.join()};${result.tests.map(({ counts }) => counts?.join()).join(';')}`;
-  return totals(a) === totals(b);
 }
 
 /** Whether the later runs, between them, still reach everything that the first did. */

@@ -79,7 +79,8 @@ async function runSteps(request: Request, bench: Workbench, stryker: StrykerDisc
     population: choice.population,
     notices: [...choice.notices, ...measured.notices],
   };
-  return { gathered, repeatable: repeatable && choice.notices.length === 0 };
+  const outcome = { gathered, repeatable: repeatable && choice.notices.length === 0 };
+  return request.diff ? (await import('./change/review-change.js')).withLostKills(outcome, request, bench, sources) : outcome;
 }
 
 /** The tests can still be read, and a project that has none should hear that first. */

@@ -65,7 +65,8 @@ export async function measure(bench: Workbench, options: MeasureOptions): Promis
   const placeTest = (baseline: Baseline, index: number) => ({ ...testRef(baseline, index), line: factsOf(baseline, index)?.line ?? testRef(baseline, index).line });
   let done = 0;
   const onSettled = (count: number): void => options.onProgress?.({ step: 'mutants', done: (done += count), total: live.length });
-  const judge = (wave: Mutant[]): Promise<JudgedMutant[]> => judgeMutants(wave, { project, code, pool, juries, seed, journal, realEditsOnly, placeTest, onSettled });
+  const court = { texts: project.texts, code, keepsSwitches: project.config.buildCommand !== null };
+  const judge = (wave: Mutant[]): Promise<JudgedMutant[]> => judgeMutants(wave, { ...court, pool, juries, seed, journal, realEditsOnly, placeTest, onSettled });
   const judged = new Map((await (budget ? judgeWithinBudget(live, seed, budget, judge) : judge(live))).map((mutant) => [mutant.id, mutant]));
 
   const mutants = options.mutants.flatMap((mutant) => judged.get(mutant.id) ?? (mutant.ignoredBecause === undefined ? [] : { ...mutant, status: 'ignored' as const }));

@@ -76,3 +76,13 @@ const BROKEN_OFF = {
 export function errorsOutsideTests(result: TrialResult): string[] {
   return [...(result.end === 'done' ? [] : [BROKEN_OFF[result.end]]), ...result.errors.map(({ message }) => message)];
 }
+
+export function sameStates(a: TrialResult, b: TrialResult): boolean {
+  const states = ({ end, errors, tests }: TrialResult): string => `${end} ${errors.length} ${tests.map(({ state }) => state).join()}`;
+  return states(a) === states(b);
+}
+
+export function sameCounts(a: TrialResult, b: TrialResult): boolean {
+  const totals = (result: TrialResult): string => `${result.counts?.join()};${result.tests.map(({ counts }) => counts?.join()).join(';')}`;
+  return totals(a) === totals(b);
+}

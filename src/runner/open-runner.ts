@@ -25,14 +25,14 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
   const vitest = findVitest(options.root);
   const stage = await prepareStage(options);
   const { places, env } = stage.surroundings;
-  const hostOptions: HostOptions = { places, vitest, configFile: config.vitestConfig };
+  const hostOptions: HostOptions = { places, vitest, configFile: config.vitestConfig, strykerSwitches: options.strykerSwitches ?? false };
   const server = net.createServer().listen(places.socket);
   const canWarm = isTestedVersion(vitest.version);
 
   let host: Child<HostReply> | null = null;
   let plainRun: Child<FailedTest[] | null> | null = null;
   let hostOverlay = UNTOUCHED;
-  let worker: { session: WorkerSession; key: string; overlay: Overlay; firstMemoryMb?: number } | null = null;
+  let worker: { session: WorkerSession; files: Set<string>; environment: string; overlay: Overlay; firstMemoryMb?: number } | null = null;
   let outsideRead = 0;
 
   const killHost = async (): Promise<void> => {
@@ -83,12 +83,23 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
     return [...new Set(probes)];
   };
 
+  const isWarm = ({ warm, file }: Trial): boolean => warm === true && canWarm && !ready.coldProjects.includes(file.project);
+  const keyOf = ({ file }: Trial): string => `${file.project}\0${file.file}`;
+  /** A worker is set up for one project and for the environment that its first file's comments ask for. */
+  const environmentOf = ({ file }: Trial): string => {
+    const pragmas = fs.readFileSync(path.join(places.dir, file.file), 'utf8').match(/@(vitest-|jest-environment|module-tag).*/g);
+    return JSON.stringify([file.project, pragmas]);
+  };
+  const canReuse = (trial: Trial): boolean =>
+    isWarm(trial) &&
+    worker?.overlay === (trial.overlay ?? UNTOUCHED) &&
+    (trial.borrow ? worker.files.has(keyOf(trial)) || worker.environment === environmentOf(trial) : worker.files.size === 1 && worker.files.has(keyOf(trial)));
+
   const run = async (trial: Trial): Promise<TrialResult> => {
     signal?.throwIfAborted();
     const { file, overlay = UNTOUCHED, tests, shuffleSeed, probes, bailExcept } = trial;
-    const warm = trial.warm === true && canWarm && !ready.coldProjects.includes(file.project);
-    const key = `${file.project}\0${file.file}`;
-    if (!warm || worker?.key !== key || worker.overlay !== overlay) await endWorker();
+    const warm = isWarm(trial);
+    if (!canReuse(trial)) await endWorker();
     if (probes) stage.surroundings.tellOutside(probes.size, probes.mutant ?? -1);
     if (!worker) {
       const running = host ?? (await startHost()).started;
@@ -99,12 +110,14 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
         await killHost();
         return { ...inProjectTerms(brokenOff('done', session), places), outside: [] };
       }
-      worker = { session, key, overlay };
+      worker = { session, files: new Set(), environment: warm ? environmentOf(trial) : '', overlay };
     }
 
     const own = worker;
+    own.files.add(keyOf(trial));
+    const filepath = path.join(places.dir, file.file).split(path.sep).join('/');
     const limits = { patienceMs: trial.patienceMs ?? DEFAULT_PATIENCE_MS, memoryMb: config.memoryLimitMb + (trial.extraMemoryMb ?? 0) };
-    const result = await own.session.run({ tests, shuffleSeed, probes, bailExcept, last: !warm }, limits);
+    const result = await own.session.run({ file: filepath, tests, shuffleSeed, probes, bailExcept, last: !warm }, limits);
     signal?.throwIfAborted();
     const finished = result.end === 'done' || result.end === 'endless-loop';
     const spawned = result.effects.includes('spawns');
@@ -153,6 +166,7 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
     dir: places.dir,
     outbox: stage.surroundings.outbox,
     run,
+    wouldBorrow: (trial) => canReuse(trial) && !worker?.files.has(keyOf(trial)),
     async reset() {
       await endWorker();
       stage.undoWrites();

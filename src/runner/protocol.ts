@@ -27,6 +27,7 @@ export interface HostOptions {
   places: Places;
   vitest: VitestInstall;
   configFile: string | null;
+  strykerSwitches: boolean;
 }
 
 export interface HostReady {
@@ -45,6 +46,6 @@ export interface HostRequest {
 
 export type HostReply = { ready: HostReady } | { ended: TrialError[] } | { failed: string };
 
-export type WorkerTrial = Pick<Trial, 'tests' | 'shuffleSeed' | 'probes' | 'bailExcept'> & { last: boolean };
+export type WorkerTrial = Pick<Trial, 'tests' | 'shuffleSeed' | 'probes' | 'bailExcept'> & { file: string; last: boolean };
 export type WorkerResult = Omit<TrialResult, 'outside'>;
 export type WorkerMessage = { pid: number } | { result: WorkerResult };

@@ -8,6 +8,8 @@ export interface Trial {
   overlay?: Overlay;
   /** Reuse the worker that last ran this file on this overlay. By default every trial gets a new process. */
   warm?: boolean;
+  /** With `warm`: take over a worker that has run other files in the same environment. */
+  borrow?: boolean;
   /** Indexes of the tests to run, in this order. By default all, as declared. */
   tests?: number[];
   /** Let Vitest order the tests as `--sequence.shuffle.tests --sequence.seed` would. */
@@ -97,6 +99,8 @@ export interface RunnerOptions {
   config: Config;
   /** Applied to the copy before Vitest starts, so it may change the config and the set of tests. */
   changes?: Overlay;
+  /** The project is a sandbox of Stryker's, whose own switches stand in for our probes. */
+  strykerSwitches?: boolean;
   /** Folders to leave out of the copy, such as the report folder. Absolute. */
   omit?: string[];
   signal?: AbortSignal;
@@ -114,6 +118,8 @@ export interface Runner {
   /** A scratch folder that trials may write to and that is never restored. */
   outbox: string;
   run(trial: Trial): Promise<TrialResult>;
+  /** Whether the trial would be its file's first in a worker that has run others. */
+  wouldBorrow(trial: Trial): boolean;
   /** Ends the warm worker and undoes whatever trials wrote. */
   reset(): Promise<void>;
   /** Starts Vitest anew on an overlay, so that config and global setup see it. */

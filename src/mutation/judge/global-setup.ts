@@ -7,8 +7,8 @@ import { editedText, type Court } from './real-edit.js';
 import type { Docket } from './schedule.js';
 
 /** Code that the config or global setup runs can reach any test, so Vitest starts anew on the real edit and every file judges. */
-export async function judgeFromTheStart(runner: Runner, mutant: Mutant, juries: Jury[], { project }: Court): Promise<Docket> {
-  const overlay = new Map([[mutant.file, editedText(project.texts[mutant.file] ?? '', mutant)]]);
+export async function judgeFromTheStart(runner: Runner, mutant: Mutant, juries: Jury[], { texts }: Court): Promise<Docket> {
+  const overlay = new Map([[mutant.file, editedText(texts[mutant.file] ?? '', mutant)]]);
   const attemptOf = (jury: Jury, outcome: Attempt['outcome']): Attempt => ({ mutant, probes: undefined, jury, way: 'edit', tests: [], outcome });
   try {
     await runner.restart(overlay);

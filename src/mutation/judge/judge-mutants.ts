@@ -79,7 +79,7 @@ export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise
 }
 
 /** Narrow files first: they are quick, and the likeliest to check closely what they reach. No timing goes into the order. */
-function inOrderOfHearing(juries: Jury[]): Jury[] {
+export function inOrderOfHearing(juries: Jury[]): Jury[] {
   const breadth = ({ hits, baseline, effective }: Jury): number =>
     hits.size + (baseline.probed ? 0 : 2 ** 40) + (effective.size > 0 ? 0 : 2 ** 41);
   return juries.toSorted((a, b) => breadth(a) - breadth(b));

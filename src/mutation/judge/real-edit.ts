@@ -1,14 +1,16 @@
 import type { Mutant } from '../../model/mutant.js';
 import type { Instrumented } from '../../model/probes.js';
-import type { Overlay, Project } from '../../model/project.js';
+import type { Overlay } from '../../model/project.js';
 import { failedOutsideTests, limitsFor, WHOLE_FILE } from '../../runner/baseline.js';
 import { BuildError, type Runner, type Trial, type TrialResult } from '../../runner/runner.js';
 import { isDetection, OUTSIDE_TESTS, type Attempt, type Outcome } from './attempt.js';
 import { readTrial } from './read-trial.js';
 
 export interface Court {
-  project: Project;
+  texts: Record<string, string>;
   code: Instrumented;
+  /** Turn mutants on by their switches even in a fresh process, where a real edit would mean a whole new build. */
+  keepsSwitches: boolean;
 }
 
 export function editedText(text: string, { span, replacement }: Mutant): string {
@@ -55,14 +57,13 @@ export function toleratedTests({ jury, tests }: Attempt): number[] | undefined {
   return [...baseline.result.tests.keys()].filter((test) => baseline.unreliable.includes(test) || (effective.size > 0 && !effective.has(test)));
 }
 
-function codeFor({ mutant, probes, jury }: Attempt, { project, code }: Court, mutated: boolean): Pick<Trial, 'overlay' | 'probes'> {
+function codeFor({ mutant, probes, jury }: Attempt, { texts, code, keepsSwitches }: Court, mutated: boolean): Pick<Trial, 'overlay' | 'probes'> {
   const size = code.probeCount;
-  // Building for every mutant would take too long, so built output keeps its switches.
-  if (project.config.buildCommand && jury.baseline.probed && typeof probes?.switch === 'number') {
+  if (keepsSwitches && jury.baseline.probed && typeof probes?.switch === 'number') {
     return { overlay: code.texts, probes: { size, mutant: mutated ? probes.switch : -1, usualLoopRounds: jury.baseline.result.loopRounds } };
   }
   // The other files keep their idle probes, which spares Vite from compiling them all again.
   const others: Overlay = jury.baseline.probed ? code.texts : new Map();
-  const text = project.texts[mutant.file] ?? '';
+  const text = texts[mutant.file] ?? '';
   return { overlay: new Map(others).set(mutant.file, mutated ? editedText(text, mutant) : text), probes: { size } };
 }

@@ -1,6 +1,7 @@
 import { limitsFor, WHOLE_FILE } from '../../runner/baseline.js';
 import type { Runner, TrialResult } from '../../runner/runner.js';
 import { isDetection, OUTSIDE_TESTS, type Attempt, type Outcome } from './attempt.js';
+import { borrowWorker } from './borrow.js';
 import { readTrial } from './read-trial.js';
 import { passesControl, toleratedTests, type Court } from './real-edit.js';
 
@@ -13,11 +14,13 @@ const TIMEOUT_MARGIN = 0.1;
 export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Court): Promise<Outcome | null> {
   const { jury, probes } = attempt;
   const { baseline } = jury;
+  const borrow = await borrowWorker(runner, jury, code);
   const run = (tests: number[] | undefined, mutated: boolean): Promise<TrialResult> =>
     runner.run({
       file: baseline.file,
       overlay: code.texts,
       warm: true,
+      borrow,
       tests,
       bailExcept: toleratedTests(attempt),
       probes: { size: code.probeCount, mutant: mutated ? (probes?.switch ?? -1) : -1, watch: probes?.reach, usualLoopRounds: baseline.result.loopRounds },

@@ -25,7 +25,10 @@ export const TOOL_CACHES = new Set(['.vite', '.vite-temp', '.vitest', '.vitest-c
 const NEVER_COPIED = new Set(['.git', '.stryker-tmp', '.turbo', '.pnpm-store']);
 
 export function planCopy(root: string, omit: string[]): CopyPlan {
-  const top = repositoryTop(root);
+  const around = repositoryTop(root);
+  // A project in a folder that copies leave out, such as a sandbox of Stryker's, stands alone.
+  const isLeftOut = (dir: string): boolean => isInside(around, dir) && (NEVER_COPIED.has(path.basename(dir)) || path.basename(dir) === 'node_modules' || omit.includes(dir));
+  const top = ancestry(root).some(isLeftOut) ? root : around;
   const plan = planFrom(top, omit) ?? (top === root ? null : planFrom(root, omit));
   if (plan) return plan;
   throw new UserError(

@@ -9,6 +9,7 @@ import { fileRepeater } from './run-again.js';
 import { keepCompiledModules, shortenRpc } from './shortcuts.js';
 import { followOutsideLog, openHeartbeat } from './side-files.js';
 import { watchStaleCode } from './stale-code.js';
+import { driveStrykerSwitches } from './stryker-switches.js';
 import { recordTrial, type TrialRecorder } from './trial-recorder.js';
 import { importedModules, prepend, type VitestRunner, type WorkerScope } from './vitest-internals.js';
 
@@ -17,7 +18,7 @@ const { nextTick } = process;
 const residentBytes = process.memoryUsage.rss;
 
 /** Turns a Vitest test runner into one that takes trials from a socket until it is told to stop. */
-export function attach(runner: VitestRunner, scope: WorkerScope, { places, vitest }: HostOptions): void {
+export function attach(runner: VitestRunner, scope: WorkerScope, { places, vitest, strykerSwitches }: HostOptions): void {
   const state = scope.global.__vitest_worker__;
   const socket = net.connect(places.socket);
   const link = jsonLines<WorkerTrial, WorkerMessage>(socket);
@@ -27,7 +28,7 @@ export function attach(runner: VitestRunner, scope: WorkerScope, { places, vites
   const staleCode = watchStaleCode();
   let trial: WorkerTrial | null = null;
   let recorder: TrialRecorder | null = null;
-  let warm: (Leftovers & { runAgain(): Promise<void> }) | null = null;
+  let warm: (Leftovers & { runAgain(file: string): Promise<void> }) | null = null;
   let trialsRun = 0;
   let strayError = false;
 
@@ -52,6 +53,7 @@ export function attach(runner: VitestRunner, scope: WorkerScope, { places, vites
     effects.seen.clear();
     recorder = recordTrial(trial, beat, takeOutside);
     Object.defineProperty(scope.global, PROBES_GLOBAL, { value: recorder.probes, configurable: true });
+    if (strykerSwitches) driveStrykerSwitches(scope, recorder.probes);
     beat(-1);
   });
   prepend(runner, 'onBeforeRunFiles', ([file]) => file && recorder?.collected(file));
@@ -90,7 +92,8 @@ export function attach(runner: VitestRunner, scope: WorkerScope, { places, vites
     await afterFiles?.(files);
     if (recorder) await report(recorder);
     trial = trial?.last ? null : await link.receive();
-    if (trial) await warm?.runAgain();
+    if (trial && trial.file !== state.filepath) warm?.handOver();
+    if (trial) await warm?.runAgain(trial.file);
     else await new Promise<void>((resolve) => (socket.destroyed ? resolve() : socket.end(resolve)));
   };
 }

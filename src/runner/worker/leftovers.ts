@@ -17,6 +17,8 @@ export interface Leftovers {
   settle(): Promise<void>;
   /** Undoes what a test file commonly leaves in its worker. What it misses, the checks on warm trials catch. */
   tidy(): void;
+  /** Before another file takes the worker: puts back the globals and the meaning of `toEqual` that it started with. */
+  handOver(): void;
 }
 
 export function watchLeftovers({ global, vi }: WorkerScope): Leftovers {
@@ -24,6 +26,8 @@ export function watchLeftovers({ global, vi }: WorkerScope): Leftovers {
   const cwd = process.cwd();
   const timers = watchTimers(global);
   const page = global as Page;
+  const globals = Object.entries(Object.getOwnPropertyDescriptors(global)).filter(([, { writable }]) => writable);
+  const equality = (global as unknown as Record<symbol, { customEqualityTesters?: unknown[] } | undefined>)[Symbol.for('$$jest-matchers-object')];
   const emptyBody = page.document?.body;
   const listeners = new Map((['uncaughtException', 'unhandledRejection'] as const).map((event) => [event, process.rawListeners(event)]));
 
@@ -47,7 +51,11 @@ export function watchLeftovers({ global, vi }: WorkerScope): Leftovers {
       page.sessionStorage?.clear();
     }
   };
-  return { settle: timers.settle, tidy };
+  const handOver = (): void => {
+    for (const [name, descriptor] of globals) Reflect.defineProperty(global, name, descriptor);
+    equality?.customEqualityTesters?.splice(0);
+  };
+  return { settle: timers.settle, tidy, handOver };
 }
 
 function watchTimers(global: typeof globalThis): { settle(): Promise<void>; stop(): void } {

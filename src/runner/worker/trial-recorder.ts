@@ -1,8 +1,7 @@
-import type { ProbeReadings } from '../../model/probes.js';
 import type { WorkerResult, WorkerTrial } from '../protocol.js';
 import type { TestResult, TrialError } from '../runner.js';
 import { toTrialError } from '../trial-error.js';
-import { createProbes } from './probes.js';
+import { createProbes, type Probes } from './probes.js';
 import { tallyByTest } from './tally.js';
 import { readTaskTree, selectTests, type TaskTree } from './task-tree.js';
 import type { Task } from './vitest-internals.js';
@@ -15,7 +14,7 @@ const SPIN_LIMIT_MS = 10_000;
 type Recorded = Pick<WorkerResult, 'end' | 'tests' | 'ran' | 'errors' | 'stoppedIn' | 'counts' | 'closest' | 'watched' | 'loopRounds' | 'ms'>;
 
 export interface TrialRecorder {
-  probes: ProbeReadings;
+  probes: Probes;
   collected(file: Task): void;
   beforeSuite(suite: Task): void;
   beforeTest(test: Task): void;

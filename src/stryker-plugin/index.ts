@@ -1,0 +1,17 @@
+import { commonTokens, declareFactoryPlugin, PluginKind, tokens } from '@stryker-mutator/api/plugin';
+import type { StrykerOptions } from '@stryker-mutator/api/core';
+import type { TestRunner } from '@stryker-mutator/api/test-runner';
+import { createTestRunner } from './test-runner.js';
+
+function testArchitectRunner(options: StrykerOptions): TestRunner {
+  return createTestRunner(options);
+}
+testArchitectRunner.inject = tokens(commonTokens.options);
+
+/** What Stryker loads for `plugins: ['test-architect/stryker']`, to offer `testRunner: 'test-architect'`. */
+export const strykerPlugins = [declareFactoryPlugin(PluginKind.TestRunner, 'test-architect', testArchitectRunner)];
+
+/** Stryker's own Vitest runner has this setting, so a config that moves from it keeps working. */
+export const strykerValidationSchema = {
+  properties: { vitest: { type: 'object', properties: { configFile: { type: 'string' } } } },
+};
