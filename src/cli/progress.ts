@@ -28,22 +28,25 @@ export interface Progress {
   finish(): void;
 }
 
-/** On a terminal, one line redrawn in place. Piped, or under `NO_COLOR`, a plain line for each step and then one now and then. */
+/** On a terminal, one line redrawn in place. Piped, or under `NO_COLOR`, a plain line for each step, its first estimate, and then few. */
 export function createProgress(stream: ProgressStream, { env = process.env, now = Date.now } = {}): Progress {
   const live = Boolean(stream.isTTY) && env.TERM !== 'dumb' && !env.NO_COLOR;
   // Steps may take turns, so each keeps its own start.
-  const starts = new Map<ProgressEvent['step'], { time: number; done: number }>();
+  const steps = new Map<ProgressEvent['step'], { time: number; done: number; estimated: boolean }>();
   let shownAt = -Infinity;
   let drawn = false;
 
   const onProgress: OnProgress = (event) => {
     const time = now();
-    const isNew = !starts.has(event.step);
-    if (isNew) starts.set(event.step, { time, done: event.done });
-    if (!isNew && time - shownAt < (live ? REDRAW_MS : PIPED_LINE_MS)) return;
+    const isNew = !steps.has(event.step);
+    if (isNew) steps.set(event.step, { time, done: event.done, estimated: false });
+    const start = steps.get(event.step)!;
+    const left = timeLeft(event, event.done - start.done, time - start.time);
+    const isNews = isNew || (left !== null && !start.estimated);
+    if (!isNews && time - shownAt < (live ? REDRAW_MS : PIPED_LINE_MS)) return;
     shownAt = time;
-    const start = starts.get(event.step)!;
-    const line = describe(event, timeLeft(event, event.done - start.done, time - start.time), live);
+    start.estimated ||= left !== null;
+    const line = describe(event, left, live);
     // A line that wraps could not be redrawn.
     stream.write(live ? CLEAR_LINE + line.slice(0, (stream.columns || 80) - 1) : `${line}\n`);
     drawn = live;

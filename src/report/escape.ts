@@ -27,21 +27,21 @@ export function jsonText(value: unknown, indent = 2): string {
   return `${json}\n`;
 }
 
-const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;' };
 // GitHub and GitLab find mentions, references, links and emoji after parsing, so only a zero-width space stops them.
 const LINKED = /@(?=\S)|[#!%](?=\d)|:(?=\/\/)|www(?=\.)|(?<![\w:]):(?=[\w+-]+:)/gi;
 
 function inlineText(text: string): string {
   return text
     .replace(LINKED, '$&\0')
-    .replace(/[&<>]/g, (character) => ENTITIES[character]!)
+    .replace(/&(?=[#\w])/g, '&amp;')
+    .replaceAll('<', '&lt;')
     .replace(/[\\`*[\]|~$#]|(?<![a-z\d])_|_(?![a-z\d])/gi, '\\$&')
     .replaceAll('\0', '&#8203;');
 }
 
-/** What would open a list, a rule or a quick action if it began a line. */
+/** What would open a list, a quote, a rule or a quick action if it began a line. */
 function guardStart(markdown: string): string {
-  return markdown.replace(/^[-+=/:]/, '\\$&').replace(/^(\d+)([.)])(?= |$)/, '$1\\$2');
+  return markdown.replace(/^[-+=/:>]/, '\\$&').replace(/^(\d+)([.)])(?= |$)/, '$1\\$2');
 }
 
 /** Markdown that shows exactly this text, in a paragraph, a list or a table cell. */

@@ -1,5 +1,5 @@
 import type { Review } from '../model/review.js';
-import { isCaught, isUncaught } from './survivor.js';
+import { isCaught, isUncaught, isUncredited } from './survivor.js';
 import { counted, percent } from './wording.js';
 
 /** Sentences about a review that several formats share. They are plain text: each format escapes them. */
@@ -33,10 +33,11 @@ export function mutantsFact({ mutations, suite }: Review): string | null {
   if (mutations.length === 0) return null;
   const caught = mutations.filter(isCaught).length;
   const judged = caught + mutations.filter(isUncaught).length;
+  const uncredited = mutations.filter(isUncredited).length;
   const unjudged = mutations.filter(({ status }) => status === 'not-measured').length;
   const margin = suite.mutation_margin ? ` ±${Math.max(1, Math.round(suite.mutation_margin))}` : '';
   return [
-    `${caught} of ${judged} caught`,
+    `${caught} of ${judged} caught${uncredited > 0 ? ` (${uncredited} by ineffective tests)` : ''}`,
     suite.mutation_score !== null && `mutation score ${percent(suite.mutation_score)}${margin}`,
     unjudged > 0 && `${unjudged} not measured`,
   ].filter(Boolean).join(', ');
@@ -94,8 +95,7 @@ export function caveats(review: Review): Fact[] {
   ]);
 }
 
-/** One line on the auto-fails that did not trigger. */
-export function quietAutoFails({ auto_fail }: Review): string {
+export function autoFailsFact({ auto_fail }: Review): string {
   const quiet = auto_fail.filter(({ triggered }) => !triggered);
   const unmeasured = quiet.filter(({ measured }) => !measured).map(({ id }) => id);
   const triggered = auto_fail.length - quiet.length;

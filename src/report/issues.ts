@@ -1,4 +1,5 @@
 import type { Issue, Review, Severity } from '../model/review.js';
+import { groupBy as groupsByKey } from '../rubric/collections.js';
 
 const SEVERITIES: Severity[] = ['critical', 'high', 'medium', 'low', 'info'];
 
@@ -23,13 +24,7 @@ export function rankedIssues(review: Review): Issue[] {
 
 /** Groups in the order of their first member. */
 export function groupBy<T>(items: T[], keyOf: (item: T) => string): [T, ...T[]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item));
-    if (group) group.push(item);
-    else groups.set(keyOf(item), [item]);
-  }
-  return [...groups.values()];
+  return [...groupsByKey(items, keyOf).values()];
 }
 
 /** Every group's first member, then every group's second, and so on, so that one long group hides no other. */

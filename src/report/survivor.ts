@@ -6,6 +6,11 @@ export function isCaught({ status }: Mutation): boolean {
   return status === 'killed' || status === 'timeout';
 }
 
+/** Caught, but by no effective test, so that it earns no points. */
+export function isUncredited(mutation: Mutation): boolean {
+  return isCaught(mutation) && mutation.credited === false;
+}
+
 export function isUncaught({ status }: Mutation): boolean {
   return status === 'survived' || status === 'no-coverage';
 }

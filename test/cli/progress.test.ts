@@ -14,13 +14,14 @@ function writesFor(events, { isTTY = false, columns = 80, env = {} } = {}) {
   return writes;
 }
 
-test('piped, writes a line for each step and then one every 15 seconds', () => {
+test('piped, writes a line for each step, one with the first estimate, and then one every 15 seconds', () => {
   const oneASecond = Array.from({ length: 41 }, (_, second) => [second, 'mutants', second, 60]);
   expect(writesFor([[0, 'prepare', 0, 1], ...oneASecond])).toEqual([
     'Reading the project\n',
     'Judging mutants: 0/60\n',
-    'Judging mutants: 15/60, about 45 s left\n',
-    'Judging mutants: 30/60, about 30 s left\n',
+    'Judging mutants: 2/60, about 58 s left\n',
+    'Judging mutants: 17/60, about 43 s left\n',
+    'Judging mutants: 32/60, about 28 s left\n',
   ]);
 });
 

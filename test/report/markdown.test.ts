@@ -2,6 +2,7 @@ import { Tiktoken } from 'js-tiktoken/lite';
 import cl100k from 'js-tiktoken/ranks/cl100k_base';
 import { describe, expect, test } from 'vitest';
 import { render } from '../../src/report/index.js';
+import { RULES } from '../../src/rules/index.js';
 import { anIssue, aReview, aReviewOf, HOSTILE, htmlOf, manyIssues } from './sample-review.js';
 
 const report = (fields) => render('markdown', aReview(fields));
@@ -28,6 +29,14 @@ test('gives a survivor its diff, its gap, the nearest test and the way to rechec
 
 test("shows the rule's example before and after", () => {
   expect(report()).toMatch(/\/\/ Before\n.*fitsInCabin\(3\).*\/\/ After\n.*fitsInCabin\(8\)/s);
+});
+
+test('shortens no example so far that its before and after are the same', () => {
+  const isPointless = ({ id }) => {
+    const [, before, after] = /\/\/ Before\n(.*?)\n\n\/\/ After\n(.*?)\n```/s.exec(report({ issues: [anIssue({ rule: id })] }));
+    return before === after;
+  };
+  expect(RULES.filter(isPointless).map(({ id }) => id)).toEqual([]);
 });
 
 test('groups repeats, and counts those it does not name', () => {

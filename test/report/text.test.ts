@@ -43,6 +43,15 @@ describe('a scored review', () => {
     expect(screen({ issues })).toContain("blocks\n     The suite will not run: Cannot find package 'pg'.\n     Run `npm install`.");
   });
 
+  test('names the test that used to catch a lost kill', () => {
+    const issues = [anIssue({ rule: 'lost-kill', failure_code: 'EPI-GRN/H', mutant: 'b7f3', description: 'Before this change, "turns 18" caught it.' })];
+    expect(screen({ issues })).toContain('"turns 18" caught it.');
+  });
+
+  test('tells a catch that earns no points from one that does', () => {
+    expect(screen({ mutations: [aKill(), aKill({ credited: false }), aSurvivor()] })).toContain('2 of 3 caught (1 by ineffective tests)');
+  });
+
   test('gives a triggered auto-fail its evidence and a command that is never cut', () => {
     const command = `npx vitest run ${'deep/'.repeat(40)}vote.test.js`;
     expect(screen({ triggered: { id: 'AF-005', evidence: 'One test needs another.', command } })).toContain(

@@ -43,8 +43,9 @@ function improvement({ text, place, prose }: Page, fix: RankedFix): string {
   return `**${text(fix.title)}** at ${place(fix)}${worth.length > 0 ? ` (${worth.join(', ')})` : ''}. ${prose(fix.fix)}`;
 }
 
-function withoutImports(code: string): string {
-  return code.replace(/^import .*;\n/gm, '').trim();
+/** Any other import may be the point of the example. */
+function withoutUsualImports(code: string): string {
+  return code.replace(/^import \{.*\} from '(vitest|\.\/subject)';\n/gm, '').trim();
 }
 
 function example(id: string): string {
@@ -52,6 +53,6 @@ function example(id: string): string {
   if (!rule) return '';
   const { subject, before, after } = rule.example;
   const parts = Object.entries({ 'Code under test': subject, Before: before, After: after });
-  const code = parts.map(([label, part]) => `// ${label}\n${withoutImports(part)}`).join('\n\n');
+  const code = parts.map(([label, part]) => `// ${label}\n${withoutUsualImports(part)}`).join('\n\n');
   return blocks(`### Example: ${markdownText(rule.title)}`, markdownBlock(code, 'ts'));
 }

@@ -24,6 +24,7 @@ const FULL: Detail = {
 const USUAL: Detail = { ...FULL, files: 5, places: 3, critical: 10, suggested: 6, backlog: 4, survivors: 6, fixes: 5, examples: 2, sentence: 400 };
 const BRIEF: Detail = { ...USUAL, files: 3, places: 2, suggested: 4, backlog: 2, survivors: 4, examples: 1, notes: 6, sentence: 300 };
 const TERSE: Detail = { ...BRIEF, packages: 8, places: 1, critical: 4, suggested: 2, backlog: 1, survivors: 3, fixes: 3, notes: 3, sentence: 160, name: 80 };
+const SPARE: Detail = { ...TERSE, files: 1, packages: 4, critical: 2, suggested: 1, survivors: 1, fixes: 2, notes: 1, sentence: 80, name: 60 };
 /** Fits whatever the text is: every character could cost several tokens. */
 const BARE: Detail = {
   files: 0, packages: 0, places: 0, critical: 1, suggested: 0, backlog: 0,
@@ -35,7 +36,9 @@ const TARGET_CHARACTERS = 11_500;
 const MAX_TOKENS = 10_000;
 
 /** Richest first. Detail is given up to reach the target only while the report stays useful; after that, only to fit the maximum. */
-const ATTEMPTS: [Detail, number][] = [[FULL, TARGET_CHARACTERS], [USUAL, TARGET_CHARACTERS], [BRIEF, Infinity], [TERSE, Infinity]];
+const ATTEMPTS: [Detail, number][] = [
+  [FULL, TARGET_CHARACTERS], [USUAL, TARGET_CHARACTERS], [BRIEF, Infinity], [TERSE, Infinity], [SPARE, Infinity],
+];
 
 export function fitted(write: (detail: Detail) => string): string {
   for (const [detail, characters] of ATTEMPTS) {

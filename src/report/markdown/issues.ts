@@ -1,7 +1,7 @@
 import type { Issue, Priority } from '../../model/review.js';
 import { issuesFact } from '../facts.js';
-import { groupBy, isOpen, rankedIssues } from '../issues.js';
-import { counted } from '../wording.js';
+import { groupBy, isOpen, rankedIssues, takeTurns } from '../issues.js';
+import { counted, placeOf } from '../wording.js';
 import { blocks, bullets, firstOf, type Page, section, withDetails } from './page.js';
 
 const HEADINGS: [Priority, string][] = [
@@ -41,7 +41,8 @@ function priorityBlock(page: Page, heading: string, issues: Issue[], limit: numb
 }
 
 function groupItem({ review, detail, text, place, prose, command }: Page, group: [Issue, ...Issue[]]): string {
-  const [first, ...others] = group;
+  const [first] = group;
+  const others = takeTurns(groupBy(group, placeOf)).slice(1);
   const fresh = new Set(review.trend?.new_issues);
   const newCount = group.filter(({ id }) => fresh.has(id)).length;
   const times = group.length > 1 ? ` ×${group.length}` : '';

@@ -1,7 +1,7 @@
 import type { Mutation, Review } from '../../model/review.js';
 import { markdownCode } from '../escape.js';
 import { groupBy, rankedIssues, takeTurns } from '../issues.js';
-import { isCaught, isUncaught, oneLineDiff, recheckFlag, whatIsMissing } from '../survivor.js';
+import { isCaught, isUncaught, isUncredited, oneLineDiff, recheckFlag, whatIsMissing } from '../survivor.js';
 import { clip, counted, placeOf } from '../wording.js';
 import { type Page, section, table } from './page.js';
 
@@ -30,7 +30,9 @@ function byFamily(mutations: Mutation[]): [Mutation, ...Mutation[]][] {
 
 function familyRow(mutations: [Mutation, ...Mutation[]]): string[] {
   const others = ['survived', 'no-coverage', 'not-measured', 'ignored'].map((wanted) => mutations.filter(({ status }) => status === wanted).length);
-  return [mutations[0].family, ...[mutations.filter(isCaught).length, ...others].map(String)];
+  const uncredited = mutations.filter(isUncredited).length;
+  const caught = `${mutations.filter(isCaught).length}${uncredited > 0 ? ` (${uncredited} by ineffective tests)` : ''}`;
+  return [mutations[0].family, caught, ...others.map(String)];
 }
 
 /** Those behind the most important issues, the families taking turns, and one to a line before any line gets a second. */

@@ -1,13 +1,12 @@
-import type { Issue, RankedFix, Review, ReviewWithTexts } from '../../model/review.js';
+import type { Issue, RankedFix, ReviewWithTexts } from '../../model/review.js';
 import { terminalText } from '../escape.js';
-import { allIssues, groupBy, isOpen, rankedIssues, takeTurns } from '../issues.js';
+import { allIssues } from '../issues.js';
 import { isUncaught, recheckFlag, whatIsMissing } from '../survivor.js';
-import { clip, counted, placeOf, pointsGain } from '../wording.js';
+import { clip, placeOf, pointsGain } from '../wording.js';
 import { diffLines } from './mutant.js';
 import { paragraph, type Screen } from './screen.js';
 
 const FIXES_SHOWN = 5;
-const FINDINGS_SHOWN = 12;
 const INDENT = 5;
 
 export function fixLines(screen: Screen, { review, texts }: ReviewWithTexts): string[] {
@@ -39,7 +38,8 @@ function fixHeading({ colors }: Screen, fix: RankedFix, rank: number): string {
 
 function fixBody(screen: Screen, fix: RankedFix, issue: Issue | undefined, { review, texts }: ReviewWithTexts): string[] {
   const mutation = issue?.mutant ? review.mutations.find(({ id }) => id === issue.mutant) : undefined;
-  if (mutation && isUncaught(mutation) && !fix.blocking) {
+  // A lost kill is about the test that used to catch the mutant, which only its description names.
+  if (mutation && isUncaught(mutation) && fix.rule !== 'lost-kill') {
     const nearest = mutation.nearest_test ? `nearest test ${terminalText(placeOf(mutation.nearest_test))}, ` : '';
     return [
       ...diffLines(screen, mutation, texts, INDENT),
@@ -47,26 +47,8 @@ function fixBody(screen: Screen, fix: RankedFix, issue: Issue | undefined, { rev
       ' '.repeat(INDENT) + screen.colors.dim(`${nearest}recheck with ${terminalText(recheckFlag(mutation))}`),
     ];
   }
-  // Whoever is blocked needs the cause as well as the cure.
-  const cause = issue && fix.blocking ? paragraph(screen, issue.description, INDENT, 3) : [];
-  return [...cause, ...paragraph(screen, fix.fix, INDENT, 2)];
-}
-
-/** Under `--static` the findings are the whole result: a count for each rule, then the most important ones. */
-export function findingBlocks(screen: Screen, review: Review): string[][] {
-  const { colors } = screen;
-  const open = rankedIssues(review).filter(isOpen);
-  const rules = groupBy(open, ({ rule }) => rule);
-  const chosen = new Set(takeTurns(rules).slice(0, FINDINGS_SHOWN));
-  const blocks = rules.map((group) => {
-    const [first] = group;
-    const shown = group.filter((issue) => chosen.has(issue));
-    const paint = first.priority === 'critical' ? colors.red : first.priority === 'suggested' ? colors.yellow : colors.blue;
-    const count = shown.length < group.length ? `${shown.length} of ${group.length} shown` : counted(group.length, 'finding');
-    return [
-      `${paint(colors.bold(terminalText(first.title)))}  ${colors.dim(`${first.rule}, ${first.failure_code}, ${count}`)}`,
-      ...shown.flatMap((issue) => [`  ${colors.cyan(terminalText(placeOf(issue)))}`, ...paragraph(screen, `${issue.description} ${issue.fix}`, 4, 2)]),
-    ];
-  });
-  return [blocks.flat()];
+  // Whoever is blocked needs the cause as well as the cure. An auto-fail has summed up its own above, so one of those is enough.
+  const needsCause = issue && fix.blocking && (!issue.auto_fail || fix === review.fixes[0]);
+  const cause = needsCause ? paragraph(screen, issue.description, INDENT, 7) : [];
+  return [...cause, ...paragraph(screen, fix.fix, INDENT, 3)];
 }

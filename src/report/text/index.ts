@@ -1,10 +1,11 @@
 import path from 'node:path';
 import type { Review, ReviewWithTexts } from '../../model/review.js';
 import { terminalText } from '../escape.js';
-import { caveats, coverageFact, issuesFact, mutantsFact, present, quietAutoFails, scopeFact, testsFact } from '../facts.js';
+import { autoFailsFact, caveats, coverageFact, issuesFact, mutantsFact, present, scopeFact, testsFact } from '../facts.js';
 import type { RenderOptions } from '../options.js';
 import { headline } from '../wording.js';
-import { findingBlocks, fixLines } from './fixes.js';
+import { findingBlocks } from './findings.js';
+import { fixLines } from './fixes.js';
 import { recheckBlocks } from './mutant.js';
 import { categoryLines, packageLines } from './scores.js';
 import { createScreen, joinBlocks, labelled, paragraph, type Screen, wrap } from './screen.js';
@@ -54,7 +55,7 @@ function factLines(screen: Screen, review: Review): string[] {
     ['Coverage', coverageFact(review)],
     ['Mutants', mutantsFact(review)],
     ['Issues', mode === 'shard' ? null : issuesFact(review)],
-    ['Auto-fails', mode === 'review' ? quietAutoFails(review) : null],
+    ['Auto-fails', mode === 'review' ? autoFailsFact(review) : null],
   ]);
   return [...facts, ...caveats(review)].flatMap(([label, text]) => labelled(screen, label, text, 2));
 }

@@ -1,6 +1,6 @@
 import type { Mutation, TestPlace } from '../../model/review.js';
 import { terminalText } from '../escape.js';
-import { isCaught, isUncaught, oneLineDiff, whatIsMissing } from '../survivor.js';
+import { isCaught, isUncaught, isUncredited, oneLineDiff, whatIsMissing } from '../survivor.js';
 import { placeOf } from '../wording.js';
 import { labelled, type Screen } from './screen.js';
 
@@ -22,7 +22,7 @@ export function recheckBlocks(screen: Screen, mutation: Mutation, texts: Record<
   const { colors } = screen;
   const paint = isCaught(mutation) ? colors.green : isUncaught(mutation) ? colors.red : colors.yellow;
   const verdict = paint(colors.bold(mutation.status.toUpperCase().replace('-', ' ')));
-  const { killed_by, nearest_test, how, detail, credited } = mutation;
+  const { killed_by, nearest_test, how, detail } = mutation;
   const why = isUncaught(mutation) ? whatIsMissing(mutation) : detail;
   return [
     [`${verdict}  mutant ${terminalText(mutation.id)} at ${terminalText(placeOf(mutation))}`],
@@ -31,7 +31,7 @@ export function recheckBlocks(screen: Screen, mutation: Mutation, texts: Record<
       ...labelled(screen, 'Mutator', `${mutation.mutator} (${mutation.engine}, ${mutation.family} family)`),
       ...(killed_by ? labelled(screen, 'Killed by', testAt(killed_by)) : []),
       ...(how ? labelled(screen, 'How', how === 'assertion' ? 'an assertion failed' : 'the code crashed before any assertion failed') : []),
-      ...(isCaught(mutation) && credited === false ? labelled(screen, 'Points', 'none, because no effective test caught it') : []),
+      ...(isUncredited(mutation) ? labelled(screen, 'Points', 'none, because no effective test caught it') : []),
       ...(why ? labelled(screen, 'Why', why) : []),
       ...(nearest_test ? labelled(screen, 'Nearest', testAt(nearest_test)) : []),
     ],
