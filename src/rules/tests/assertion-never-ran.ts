@@ -7,9 +7,18 @@ function describe({ text, guard }: Check, what: string): { description: string; 
   const subject = code(guard?.text ?? '');
   const [needs, fix] = {
     loop: [`an item in ${subject}`, `Before the loop, assert how many items ${subject} has, and arrange data that gives some.`],
-    catch: [`${subject} to throw`, `Replace the \`catch\` around ${code(text)} with \`toThrow\`, or add \`expect.assertions(…)\`.`],
-    branch: [`the right value of ${subject}`, `Assert ${subject} in place of branching on it, so that ${code(text)} always runs.`],
-    callback: [`${subject} to call back`, `Pass a \`vi.fn()\` to ${subject} and assert its calls, or add \`expect.assertions(…)\`.`],
+    catch: [
+      `${subject} to throw`,
+      `Replace the \`catch\` around ${code(text)} with \`toThrow\`, or add \`expect.assertions(…)\`.`,
+    ],
+    branch: [
+      `the right value of ${subject}`,
+      `Assert ${subject} in place of branching on it, so that ${code(text)} always runs.`,
+    ],
+    callback: [
+      `${subject} to call back`,
+      `Pass a \`vi.fn()\` to ${subject} and assert its calls, or add \`expect.assertions(…)\`.`,
+    ],
   }[guard?.kind ?? 'branch'] as [string, string];
   return { description: `${code(text)} ${what}: it needs ${needs}.`, fix };
 }
@@ -17,7 +26,9 @@ function describe({ text, guard }: Check, what: string): { description: string; 
 /** Loops that a test with live checks never entered. An unreached branch beside live checks is usually meant. */
 function ghostLoops(test: JudgedTest): Check[] {
   const isIdle = test.kind === 'effective' && !test.live.some((check) => check.guard?.kind === 'loop' || check.topic === 'empty');
-  return isIdle ? test.unreached.filter((check) => check.depth === 0 && check.guard?.kind === 'loop' && check.guard.mayBeSkipped) : [];
+  return isIdle
+    ? test.unreached.filter((check) => check.depth === 0 && check.guard?.kind === 'loop' && check.guard.mayBeSkipped)
+    : [];
 }
 
 /** Without a run, the text can only show that nothing makes the checks run. */

@@ -26,11 +26,14 @@ it('still charges the flat rate at 500 grams', () => {
 });`,
   ),
   find: eachTest(['effective'], (test, { tests }) => {
-    const first = tests.find((other) => other.title === test.title && other.kind !== 'skipped' && other.describePath.join('\n') === test.describePath.join('\n'));
+    const first = tests.find(
+      (other) =>
+        other.title === test.title && other.kind !== 'skipped' && other.describePath.join('\n') === test.describePath.join('\n'),
+    );
     if (test.titleIsComputed || !first || first === test) return undefined;
     return {
       description: `The test at line ${first.line} has the same name in the same suite.`,
-      fix: `Rename ${code(test.title)} to say how this case differs.`,
+      fix: `Rename "${test.title}" to say how this case differs.`,
     };
   }),
 };

@@ -29,8 +29,8 @@ it('still charges the flat rate at 500 grams', () => {
     const first = tests.find((other) => other.copyHash === test.copyHash && other.kind === 'effective');
     if (!first || first === test) return undefined;
     return {
-      description: `Its body is that of ${code(first.title)} at line ${first.line}.`,
-      fix: `Change ${code(test.title)} to test what its title says, or delete it.`,
+      description: `Its body is that of "${first.title}" at line ${first.line}.`,
+      fix: `Change "${test.title}" to test what its title says, or delete it.`,
     };
   }),
 };

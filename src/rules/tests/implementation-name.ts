@@ -1,7 +1,8 @@
 import { code, eachTest, example, type TestRule } from './rule.js';
 import { PLAYLIST } from './subjects.js';
 
-const NAMES_INTERNALS = /\b(calls|invokes) _\w+|\bunder the hood\b|\bprivate (method|field|helper|property|array|map|variable)\b/i;
+const NAMES_INTERNALS =
+  /\b(calls|invokes) _\w+|\bunder the hood\b|\bprivate (method|field|helper|property|array|map|variable)\b/i;
 
 export const implementationName: TestRule = {
   id: 'implementation-name',
@@ -27,7 +28,10 @@ it('lists a track once it is added', () => {
   ),
   find: eachTest(['effective'], ({ title, privateUses }) =>
     privateUses.length === 0 && NAMES_INTERNALS.test(title)
-      ? { description: 'The title says how the code works, not what it does.', fix: `Rename ${code(title)} after the outcome that a caller sees.` }
+      ? {
+          description: 'The title says how the code works, not what it does.',
+          fix: `Rename "${title}" after the outcome that a caller sees.`,
+        }
       : undefined,
   ),
 };

@@ -68,7 +68,15 @@ const RULES = [
   helperMaze,
 ];
 
-export const TEST_RULES: RuleInfo[] = RULES.map(({ id, criterion, code, advisory, title, why, example }) => ({ id, criterion, code, advisory, title, why, example }));
+export const TEST_RULES: RuleInfo[] = RULES.map(({ id, criterion, code, advisory, title, why, example }) => ({
+  id,
+  criterion,
+  code,
+  advisory,
+  title,
+  why,
+  example,
+}));
 
 /** By test id. Without a run, the text alone decides. */
 export function judgeTests(testFiles: TestFileFacts[], runFiles: TestFileRun[] | null): Map<string, TestJudgement> {
@@ -78,6 +86,8 @@ export function judgeTests(testFiles: TestFileFacts[], runFiles: TestFileRun[] |
 
 export function findInTests(testFiles: TestFileFacts[], runFiles: TestFileRun[] | null): Finding[] {
   return judgeFiles(testFiles, runFiles).flatMap((file) =>
-    RULES.flatMap((rule) => rule.find(file).map((spot) => ({ ...spot, rule: rule.id, file: file.file }))).sort((a, b) => a.line - b.line),
+    RULES.flatMap((rule) => rule.find(file).map((spot) => ({ ...spot, rule: rule.id, file: file.file }))).sort(
+      (a, b) => a.line - b.line,
+    ),
   );
 }

@@ -48,8 +48,14 @@ it('warns of frost below zero', async () => {
 });`,
   ),
   find: (file) => [
-    ...eachTest(['effective'], ({ leaks }) => {
-      const leak = leaks.find((each) => !each.lateCleanup);
+    ...eachTest(['effective'], (test) => {
+      // One `afterEach` mends every leak of the same thing, so only the first is listed.
+      const earlier = file.tests
+        .filter((other) => other.line < test.line && other.kind === 'effective')
+        .flatMap((other) => other.leaks);
+      const leak = test.leaks.find(
+        (each) => !each.lateCleanup && !earlier.some((other) => other.name === each.name && !other.lateCleanup),
+      );
       return leak && describe(leak);
     })(file),
     ...file.leaks.map((leak) => ({ ...describe(leak), anchor: leak.text })),

@@ -18,11 +18,13 @@ it('charges by weight above the flat rate', () => {
   expect(postage(3200)).toBe(40);
 });`,
   ),
-  find: eachTest(['effective'], ({ magicNumbers: [number] }) =>
-    number && {
-      line: number.line,
-      description: `No name, title, comment or input explains ${number.name}.`,
-      fix: `In ${code(number.text)}, build ${number.name} from named parts, or say in a comment where it comes from.`,
-    },
+  find: eachTest(
+    ['effective'],
+    ({ magicNumbers: [number] }) =>
+      number && {
+        line: number.line,
+        description: `No name, title, comment or input explains ${number.name}.`,
+        fix: `In ${code(number.text)}, build ${number.name} from named parts, or say in a comment where it comes from.`,
+      },
   ),
 };

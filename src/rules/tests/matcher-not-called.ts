@@ -4,7 +4,9 @@ import { POSTAGE } from './subjects.js';
 
 const describe = ({ text }: Check): { description: string; fix: string } => ({
   description: `${code(text)} calls no matcher, so it checks nothing.`,
-  fix: /\.to[A-Z]\w*$/.test(text) ? `Call the matcher: ${code(`${text}(…)`)}.` : `End ${code(text)} with a matcher call, such as \`.toBe(…)\`.`,
+  fix: /\.to[A-Z]\w*$/.test(text)
+    ? `Call the matcher: ${code(`${text}(…)`)}.`
+    : `End ${code(text)} with a matcher call, such as \`.toBe(…)\`.`,
 });
 
 export const matcherNotCalled: TestRule = {

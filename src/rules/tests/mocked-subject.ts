@@ -24,11 +24,11 @@ it('lists a track once it is added', () => {
   ),
   find: eachTest(RUNNING, ({ checks, stubbedSubjects: [call] }) => {
     const check = checks.find((each) => each.flaw === 'mocked-subject');
-    if (!check || !call) return undefined;
+    if (!check) return undefined;
     return {
       line: check.line,
-      description: `The test replaces ${code(call.name)} with a mock, calls that, and checks the outcome.`,
-      fix: `Remove the mock, so that ${code(call.text)} runs the real code. Mock only what it depends on.`,
+      description: `The test replaces ${call ? code(call.name) : 'its subject'} with a mock, calls that, and checks the outcome.`,
+      fix: `Remove the mock, so that ${code((call ?? check).text)} runs the real code. Mock only what it depends on.`,
     };
   }),
 };

@@ -34,7 +34,10 @@ it('finds a track by a word of its title', () => {
     if (!first?.callee || !live.every((check) => check.topic === 'empty')) return undefined;
     const { callee, text, line } = first;
     const expectsMore = (other: JudgedTest): boolean =>
-      other.live.some((check) => check.topic !== 'empty' && check.topic !== 'error' && (check.callee === callee || other.calls.includes(callee)));
+      other.live.some(
+        (check) =>
+          check.topic !== 'empty' && check.topic !== 'error' && (check.callee === callee || other.calls.includes(callee)),
+      );
     if (file.tests.some(expectsMore) || !file.tests.some((test) => test.calls.includes(callee))) return undefined;
     return {
       line,

@@ -21,11 +21,13 @@ it('lists a track once it is added', () => {
   expect(playlist.titles()).toEqual(['Blue in Green']);
 });`,
   ),
-  find: eachTest(RUNNING, ({ privateUses: [use] }) =>
-    use && {
-      line: use.line,
-      description: `The test reaches ${code(use.name)}, which is private to the code under test.`,
-      fix: `Rewrite ${code(use.text)} to use what callers can: a public method, a result or an event.`,
-    },
+  find: eachTest(
+    RUNNING,
+    ({ privateUses: [use] }) =>
+      use && {
+        line: use.line,
+        description: `The test reaches ${code(use.name)}, which is private to the code under test.`,
+        fix: `Rewrite ${code(use.text)} to use what callers can: a public method, a result or an event.`,
+      },
   ),
 };

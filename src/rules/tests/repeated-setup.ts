@@ -73,7 +73,8 @@ it('lists every track', () => {
     for (const test of tests.filter((each) => each.kind === 'effective')) {
       const hash = longSetupOf(test);
       const group = hash === undefined ? undefined : (copies.get(hash) ?? []);
-      if (hash !== undefined && group && !group.some((other) => other.bodyHash === test.bodyHash)) copies.set(hash, [...group, test]);
+      if (hash !== undefined && group && !group.some((other) => other.bodyHash === test.bodyHash))
+        copies.set(hash, [...group, test]);
     }
     return [...copies.values()]
       .filter((group) => group.length >= MIN_COPIES)

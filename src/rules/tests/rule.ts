@@ -16,7 +16,10 @@ export function about(test: JudgedTest, words: Words): Spot {
 }
 
 /** At most one finding for each test of the given kinds. */
-export function eachTest(kinds: JudgedTest['kind'][], describe: (test: JudgedTest, file: JudgedFile) => Words | undefined): TestRule['find'] {
+export function eachTest(
+  kinds: JudgedTest['kind'][],
+  describe: (test: JudgedTest, file: JudgedFile) => Words | undefined,
+): TestRule['find'] {
   return (file) =>
     file.tests.flatMap((test) => {
       const words = kinds.includes(test.kind) ? describe(test, file) : undefined;
@@ -40,8 +43,19 @@ export function eachOtherCheck(select: (test: JudgedTest) => Check[], describe: 
       const [first] = checks;
       if (!first) return [];
       const words = describe(first);
-      const others = checks.length > 1 ? ` The same goes for line${checks.length > 2 ? 's' : ''} ${checks.slice(1).map((check) => check.line).join(', ')}.` : '';
-      return [{ ...about(test, { ...words, line: first.line, description: words.description + others, advisory: true }), anchor: `${test.id} beside others` }];
+      const others =
+        checks.length > 1
+          ? ` The same goes for line${checks.length > 2 ? 's' : ''} ${checks
+              .slice(1)
+              .map((check) => check.line)
+              .join(', ')}.`
+          : '';
+      return [
+        {
+          ...about(test, { ...words, line: first.line, description: words.description + others, advisory: true }),
+          anchor: `${test.id} beside others`,
+        },
+      ];
     });
 }
 

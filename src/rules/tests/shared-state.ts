@@ -35,11 +35,13 @@ it('lists a track once it is added', () => {
   expect(playlist.titles()).toEqual(['Blue in Green']);
 });`,
   ),
-  find: eachTest(['effective'], ({ sharedWrites: [write] }) =>
-    write && {
-      line: write.line,
-      description: `The test changes ${code(write.name)}, which other tests share and nothing resets.`,
-      fix: `Make or reset ${code(write.name)} in \`beforeEach\`, or let ${code(write.text)} work on a copy of its own.`,
-    },
+  find: eachTest(
+    ['effective'],
+    ({ sharedWrites: [write] }) =>
+      write && {
+        line: write.line,
+        description: `The test changes ${code(write.name)}, which other tests share and nothing resets.`,
+        fix: `Make or reset ${code(write.name)} in \`beforeEach\`, or let ${code(write.text)} work on a copy of its own.`,
+      },
   ),
 };

@@ -20,7 +20,9 @@ it('charges the flat rate for a light parcel', () => {
 });`,
   ),
   find: eachTest(['skipped'], ({ mode, title }) => {
-    if (mode === 'todo') return { description: 'The test is not written yet.', fix: `Write ${code(title)}, or delete it.` };
-    return mode === 'skip' ? { description: 'The test is always skipped.', fix: `Mend ${code(title)} and remove the skip, or delete the test.` } : undefined;
+    if (mode === 'todo') return { description: 'The test is not written yet.', fix: `Write "${title}", or delete it.` };
+    return mode === 'skip'
+      ? { description: 'The test is always skipped.', fix: `Mend "${title}" and remove the skip, or delete the test.` }
+      : undefined;
   }),
 };

@@ -27,6 +27,9 @@ it('shows the name of the member', () => {
   ),
   find: (file) => [
     ...eachFault(['smoke'], describe)(file),
-    ...eachOtherCheck((test) => (test.kind === 'effective' && test.live.every((check) => check.topic === 'presence') ? test.live : []), describe)(file),
+    ...eachOtherCheck(
+      (test) => (test.kind === 'effective' && test.live.every((check) => check.topic === 'presence') ? test.live : []),
+      describe,
+    )(file),
   ],
 };

@@ -24,7 +24,8 @@ it('marks a member who is away', () => {
   find: eachTest(['effective'], ({ live, title, describePath }) => {
     const [first] = live;
     // Where the title says so, the class or style is the feature.
-    if (!first || !live.every((check) => check.topic === 'style') || /class|style|css/i.test([...describePath, title].join(' '))) return undefined;
+    if (!first || !live.every((check) => check.topic === 'style') || /class|style|css/i.test([...describePath, title].join(' ')))
+      return undefined;
     return {
       line: first.line,
       description: 'The test checks only classes or styles.',

@@ -27,6 +27,9 @@ it('charges the flat rate for a light parcel', () => {
   ),
   find: (file) => [
     ...eachFault(['tautology'], describe)(file),
-    ...eachOtherCheck((test) => test.checks.filter((check) => check.flaw === 'tautology' && test.kind !== 'type'), describe)(file),
+    ...eachOtherCheck(
+      (test) => test.checks.filter((check) => check.flaw === 'tautology' && test.kind !== 'type'),
+      describe,
+    )(file),
   ],
 };

@@ -4,7 +4,9 @@ import { FORECAST } from './subjects.js';
 
 const describe = ({ text, floats }: Check): { description: string; fix: string } => ({
   description: `The test does not wait for ${code(text)}.`,
-  fix: floats ? `Write ${code(`await ${text}`)}.` : `Await the promise or timer first, then run ${code(text)} in the test's own body.`,
+  fix: floats
+    ? `Write ${code(`await ${text}`)}.`
+    : `Await the promise or timer first, then run ${code(text)} in the test's own body.`,
 });
 
 export const unawaitedAssertion: TestRule = {

@@ -34,7 +34,7 @@ it('counts Sunday as weekend', () => {
     const names = subjects.map((subject) => code(subject.name)).join(', ');
     return {
       description: `The test checks ${subjects.length} things that share no input or result: ${names}.`,
-      fix: `Split ${code(title)} into one test for each.`,
+      fix: `Split "${title}" into one test for each.`,
     };
   }),
 };

@@ -5,36 +5,69 @@ import type { JudgedTest } from './verdict.js';
 const words = (list: string): Set<string> => new Set(list.split(/\s+/));
 
 /** Words that claim success without saying of what. */
-const HEDGES = words(`work works working worked correct correctly proper properly expected fine ok okay well right good behave behaves
+const HEDGES =
+  words(`work works working worked correct correctly proper properly expected fine ok okay well right good behave behaves
   appropriately appropriate intended`);
-const FILLER = words(`a an the it its this that is are be should must can will does do did as to of for and or with in on all some any more other another
+const FILLER =
+  words(`a an the it its this that is are be should must can will does do did as to of for and or with in on all some any more other another
   again too also just still test tests testing tested spec case cases scenario scenarios example examples check checks verify verifies handle handles
   handled handling stuff thing things something everything input inputs output data value values result results return returns basic basics simple
   general various misc miscellaneous edge corner happy sad path smoke sanity function functions functionality method logic code feature behavior
   behaviour run runs pass passes job todo wip tmp temp foo bar baz asdf xxx one two three first second third new my fix bug regression issue`);
 
 function wordsOf(title: string): string[] {
-  return title.toLowerCase().match(/[\p{L}$_][\p{L}\d$_]*/gu)?.map((word) => word.replace(/^(test|case)_?\d+$/, '$1')) ?? [];
+  return (
+    title
+      .toLowerCase()
+      .match(/[\p{L}$_][\p{L}\d$_]*/gu)
+      ?.map((word) => word.replace(/^(test|case)_?\d+$/, '$1')) ?? []
+  );
 }
 
 function contentOf(title: string): string[] {
   return wordsOf(title).filter((word) => !FILLER.has(word) && !HEDGES.has(word));
 }
 
-function isVague({ title, titleIsComputed, describePath, calls }: JudgedTest): boolean {
+/** Words such as "empty" and "null" tacked on to a title, outside its grammar, say nothing. */
+function withoutKeywords(title: string): string {
+  const [, start = title, tail = ''] =
+    /^(.*?)((?:[\s,(/-]+(?:empty|null|undefined|single|edge|boundary|cases?)\)?)+)$/i.exec(title) ?? [];
+  const last = wordsOf(start).at(-1) ?? '';
+  return wordsOf(tail).length > 1 || HEDGES.has(last) || /\d$/.test(start) ? start : title;
+}
+
+function isVague({ title: written, titleIsComputed, describePath, live }: JudgedTest): boolean {
+  const title = withoutKeywords(written);
   // An operator or a sum says something without words; so does a script that puts no spaces between them.
   if (titleIsComputed || /[=<>+*→[{]|[^\p{Script=Latin}\P{L}]/u.test(title)) return false;
   const group = describePath.at(-1) ?? '';
-  if (contentOf(group).length >= 2 && wordsOf(group).length >= 3 && !/^(when|with|given|if|for|on)\b/i.test(group) && /\b(should|\w{3,}s) /.test(group)) return false;
+  if (
+    contentOf(group).length >= 2 &&
+    wordsOf(group).length >= 3 &&
+    !/^(when|with|given|if|for|on)\b/i.test(group) &&
+    /\b(should|\w{3,}s) /.test(group)
+  )
+    return false;
   if (/\b(returns?|is|for|with|handles?) -?\d/i.test(title)) return false;
-  const subjects = new Set([...describePath.flatMap(wordsOf), ...calls.filter((name) => /[a-z][A-Z]/.test(name)).map((name) => name.toLowerCase())]);
+  const subjects = new Set([
+    ...describePath.flatMap(wordsOf),
+    ...live.flatMap((check) => /^(\w+)\(/.exec(check.actual.toLowerCase())?.[1] ?? []),
+  ]);
   const content = contentOf(title);
   if (content.length === 0) return true;
   if (content.length > 1) return false;
   const hedge = wordsOf(title).findLastIndex((word) => HEDGES.has(word));
-  // "works offline" and "works with arrays" name a condition; "renders correctly" does not.
-  const hedgesOnly = hedge >= 0 && (hedge > wordsOf(title).indexOf(content[0] ?? '') || /^(correctly|properly)$/.test(wordsOf(title)[hedge] ?? ''));
-  return hedgesOnly || /^(should )?handles? errors?$/i.test(title) || (subjects.has(content[0] ?? '') && /^(tests? )?\S+( tests?)?( \d+)?$/i.test(title));
+  // "works offline" and "handles zero correctly" name a condition; "renders correctly" does not.
+  const namesCondition = /\bhandles? /i.test(title) && !subjects.has(content[0] ?? '') && !/\berrors?\b/i.test(title);
+  const hedgesOnly =
+    hedge >= 0 &&
+    !namesCondition &&
+    (hedge > wordsOf(title).indexOf(content[0] ?? '') || /^(correctly|properly)$/.test(wordsOf(title)[hedge] ?? ''));
+  return (
+    hedgesOnly ||
+    /^(should )?handles? errors?$/i.test(title) ||
+    (subjects.has(content[0] ?? '') && /^(tests? )?\S+( tests?)?( \d+)?$/i.test(title))
+  );
 }
 
 export const vagueName: TestRule = {
@@ -56,8 +89,8 @@ it('charges the flat rate for a light parcel', () => {
   find: eachTest(['effective'], (test) =>
     isVague(test)
       ? {
-          description: `${code([...test.describePath, test.title].join(' > '))} does not say what should happen.`,
-          fix: `Rename ${code(test.title)} to give the outcome and the condition${test.live[0] ? ` that ${code(test.live[0].text)} checks` : ''}.`,
+          description: `"${[...test.describePath, test.title].join(' > ')}" does not say what should happen.`,
+          fix: `Rename "${test.title}" to give the outcome and the condition${test.live[0] ? ` that ${code(test.live[0].text)} checks` : ''}.`,
         }
       : undefined,
   ),

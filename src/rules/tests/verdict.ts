@@ -20,7 +20,16 @@ export interface JudgedFile extends TestFileFacts {
 }
 
 /** Of a hollow test's flaws, the one that its author most needs to hear of comes first. */
-const FLAWS: CheckFlaw[] = ['matcher-not-called', 'unawaited', 'swallowed', 'mocked-subject', 'echoed-stub', 'own-mock', 'tautology', 'no-production'];
+const FLAWS: CheckFlaw[] = [
+  'matcher-not-called',
+  'unawaited',
+  'swallowed',
+  'mocked-subject',
+  'echoed-stub',
+  'own-mock',
+  'tautology',
+  'no-production',
+];
 
 function faultOf(checks: Check[], live: Check[], unreached: Check[]): JudgedTest['fault'] {
   if (live.some((check) => check.strength === 'value')) return undefined;
@@ -35,7 +44,8 @@ function judge(test: TestFacts, runs: TestRun[], fileRuns: TestRun[]): JudgedTes
   // A failure cuts a test short, so what it left out proves nothing. Concurrent tests cannot be told apart.
   const observed = ran.length > 0 && ran.every((run) => run.state === 'passed' && run.reach !== null);
   const witnesses = test.concurrent ? fileRuns : ran;
-  const wasReached = (check: Check): boolean => !observed || !check.guard || witnesses.some((run) => run.reach?.checkpoints.includes(check.guard?.checkpoint ?? ''));
+  const wasReached = (check: Check): boolean =>
+    !observed || !check.guard || witnesses.some((run) => run.reach?.checkpoints.includes(check.guard?.checkpoint ?? ''));
   const sound = test.checks.filter((check) => check.strength !== 'type' && !check.flaw);
   const live = sound.filter(wasReached);
   const unreached = sound.filter((check) => !live.includes(check));

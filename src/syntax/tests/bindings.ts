@@ -34,8 +34,10 @@ export function loadedBy(node: ts.Node | undefined): string | undefined {
 }
 
 function importedBy(node: ts.Declaration): { specifier: string | undefined; name: string | null } {
-  if (ts.isImportSpecifier(node)) return { specifier: stringOf(node.parent.parent.parent.moduleSpecifier), name: (node.propertyName ?? node.name).text };
-  if (ts.isExportSpecifier(node)) return { specifier: stringOf(node.parent.parent.moduleSpecifier), name: (node.propertyName ?? node.name).text };
+  if (ts.isImportSpecifier(node))
+    return { specifier: stringOf(node.parent.parent.parent.moduleSpecifier), name: (node.propertyName ?? node.name).text };
+  if (ts.isExportSpecifier(node))
+    return { specifier: stringOf(node.parent.parent.moduleSpecifier), name: (node.propertyName ?? node.name).text };
   if (ts.isImportClause(node)) return { specifier: stringOf(node.parent.moduleSpecifier), name: 'default' };
   if (ts.isNamespaceImport(node)) return { specifier: stringOf(node.parent.parent.moduleSpecifier), name: null };
   if (ts.isNamespaceExport(node)) return { specifier: stringOf(node.parent.moduleSpecifier), name: null };
@@ -51,7 +53,12 @@ function importedBy(node: ts.Declaration): { specifier: string | undefined; name
 /** `declare const expect`, and the `window.x = …` that JavaScript files count as a declaration. */
 function isAmbient(node: ts.Declaration): boolean {
   if (ts.isIdentifier(node) || ts.isSourceFile(node) || node.getSourceFile().isDeclarationFile) return true;
-  return ts.findAncestor(node, (outer) => ts.canHaveModifiers(outer) && !!outer.modifiers?.some((m) => m.kind === ts.SyntaxKind.DeclareKeyword)) !== undefined;
+  return (
+    ts.findAncestor(
+      node,
+      (outer) => ts.canHaveModifiers(outer) && !!outer.modifiers?.some((m) => m.kind === ts.SyntaxKind.DeclareKeyword),
+    ) !== undefined
+  );
 }
 
 export function openBindings(syntax: Syntax): Bindings {
@@ -61,13 +68,18 @@ export function openBindings(syntax: Syntax): Bindings {
   const tests = new Set(project.tests);
   const support = new Set(project.support);
   const isProductionFile = memoize((file: string) =>
-    sources.has(file) ? tests.has(file) || !IMPORTS_TEST_LIBRARY.test(project.texts[file] ?? '') : !tests.has(file) && !support.has(file),
+    sources.has(file)
+      ? tests.has(file) || !IMPORTS_TEST_LIBRARY.test(project.texts[file] ?? '')
+      : !tests.has(file) && !support.has(file),
   );
 
   function isProduction(node: ts.Node): boolean {
     const file = syntax.pathOf(node.getSourceFile());
     if (!isProductionFile(file)) return false;
-    return !tests.has(file) || !ts.findAncestor(node, (outer) => ts.isIfStatement(outer) && outer.expression.getText().includes('import.meta.vitest'));
+    return (
+      !tests.has(file) ||
+      !ts.findAncestor(node, (outer) => ts.isIfStatement(outer) && outer.expression.getText().includes('import.meta.vitest'))
+    );
   }
 
   function exportOf(file: string, name: string | null): ts.Symbol | undefined {
@@ -97,7 +109,8 @@ export function openBindings(syntax: Syntax): Bindings {
   }
 
   function ofSymbol(symbol: ts.Symbol, usedIn: ts.SourceFile | undefined, hops: number): Binding | undefined {
-    const declarations = symbol.declarations?.filter((each) => !ts.isInterfaceDeclaration(each) && !ts.isTypeAliasDeclaration(each)) ?? [];
+    const declarations =
+      symbol.declarations?.filter((each) => !ts.isInterfaceDeclaration(each) && !ts.isTypeAliasDeclaration(each)) ?? [];
     const own = declarations.filter((each) => !usedIn || each.getSourceFile() === usedIn);
     const node = own.find((each) => ts.isFunctionDeclaration(each) && each.body) ?? own[0];
     if (!node || isAmbient(node)) return undefined;
@@ -105,12 +118,16 @@ export function openBindings(syntax: Syntax): Bindings {
     if (specifier !== undefined) return ofImport(node, specifier, name, hops);
     const target = symbol.flags & ts.SymbolFlags.Alias && hops < 20 ? checker.getImmediateAliasedSymbol(symbol) : undefined;
     if (target) return ofSymbol(target, undefined, hops + 1);
-    return isProduction(node) ? { kind: 'production', file: syntax.pathOf(node.getSourceFile()), name: symbol.name, node } : { kind: 'local', node };
+    return isProduction(node)
+      ? { kind: 'production', file: syntax.pathOf(node.getSourceFile()), name: symbol.name, node }
+      : { kind: 'local', node };
   }
 
   const of = memoize((identifier: ts.Identifier): Binding => {
     const { parent } = identifier;
-    const symbol = ts.isShorthandPropertyAssignment(parent) ? checker.getShorthandAssignmentValueSymbol(parent) : checker.getSymbolAtLocation(identifier);
+    const symbol = ts.isShorthandPropertyAssignment(parent)
+      ? checker.getShorthandAssignmentValueSymbol(parent)
+      : checker.getSymbolAtLocation(identifier);
     return (symbol && ofSymbol(symbol, identifier.getSourceFile(), 0)) ?? { kind: 'global', name: identifier.text };
   });
 

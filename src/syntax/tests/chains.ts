@@ -15,7 +15,8 @@ export interface Chain {
   links: Link[];
 }
 
-const FRAMEWORKS = /^(global|vitest(\/.*)?|vite-plus\/test|@jest\/globals|(bun:)?test|mocha|chai|expect|@playwright\/test|@(fast-check|effect)\/(vitest|jest)|@?storybook\/test)$/;
+const FRAMEWORKS =
+  /^(global|vitest(\/.*)?|vite-plus\/test|@jest\/globals|(bun:)?test|mocha|chai|expect|@playwright\/test|@(fast-check|effect)\/(vitest|jest)|@?storybook\/test)$/;
 const ASSERT_MODULES = /^((power-|uvu\/)?assert(\/strict)?|@std\/assert)$/;
 const MAX_ALIASES = 8;
 

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { isAssignment, isFunction, nameOf, unwrap, type FunctionNode } from './nodes.js';
+import { isAccess, isAssignment, isFunction, nameOf, unwrap, type FunctionNode } from './nodes.js';
 import type { Reader } from './reader.js';
 
 /** The function that a declaration defines. */
@@ -17,8 +17,14 @@ export function functionOf(reader: Reader, callee: ts.Node): FunctionNode | unde
   const binding = reader.bindings.ofPath(callee);
   const direct = binding && 'node' in binding ? functionIn(binding.node) : undefined;
   if (direct) return direct;
-  const signatures = reader.checker.getTypeAtLocation(unwrap(callee)).getNonNullableType().getCallSignatures();
-  return signatures.map((signature) => signature.declaration).find(isFunction) as FunctionNode | undefined;
+  const inner = unwrap(callee);
+  const signatures = reader.checker.getTypeAtLocation(inner).getNonNullableType().getCallSignatures();
+  const declarations: (ts.Node | undefined)[] = signatures.map((signature) => signature.declaration);
+  const inferred = declarations.find(isFunction);
+  if (inferred || !isAccess(inner)) return inferred;
+  // A variable that a hook assigns may have no type, or only an interface's; the assigned value has the real one.
+  const member = reader.checker.getTypeAtLocation(valueOf(reader, inner.expression)).getProperty(nameOf(inner));
+  return member?.declarations?.map(functionIn).find(isFunction);
 }
 
 /** The test's own variable that an expression names. */

@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { loadedBy, type Binding } from './bindings.js';
 import { chainOf, isFramework, mockingLinks } from './chains.js';
 import { assertionAt } from './checks/assertion.js';
-import { isConstant } from './declarations.js';
+import { functionIn, isConstant } from './declarations.js';
 import { isMockedImport } from './mocks.js';
 import { contains, has, isFunction, isReference, isType, nameOf, unwrap, walk } from './nodes.js';
 import { isStubbedSubject } from './production.js';
@@ -17,9 +17,12 @@ export const Origin = { test: 0, mock: 1, stubbedSubject: 2, ambient: 3, product
 const PURE_GLOBALS = new Set(
   `undefined NaN Infinity Math JSON Object Array String Number Boolean BigInt Symbol RegExp Map Set WeakMap WeakSet Promise Reflect Proxy Intl
   Error TypeError RangeError SyntaxError Function URL URLSearchParams Buffer Uint8Array TextEncoder TextDecoder parseInt parseFloat isNaN isFinite
-  encodeURIComponent decodeURIComponent structuredClone btoa atob setTimeout Date expect assert vi jest sinon it test describe`.split(/\s+/),
+  encodeURIComponent decodeURIComponent structuredClone btoa atob setTimeout Date expect assert vi jest sinon it test describe`.split(
+    /\s+/,
+  ),
 );
-const AMBIENT_GLOBALS = /^(document|window|globalThis|global|self|process|console|(local|session)Storage|navigator|location|history|performance)$/;
+const AMBIENT_GLOBALS =
+  /^(document|window|globalThis|global|self|process|console|(local|session)Storage|navigator|location|history|performance)$/;
 const PURE_PACKAGES = /^(path|url|util|crypto|os|buffer|lodash.*|date-fns|dayjs|sinon|fast-check|@faker-js\/faker)$/;
 const AMBIENT_PACKAGES = /^(@testing-library\/.*|react|react-dom.*|events)$/;
 
@@ -33,7 +36,10 @@ function isPrimitive(node: ts.Node): boolean {
 /** Filled-in data, as opposed to an empty list or a fake that is there to record what happens. */
 function isFixedData(variable: ts.VariableDeclaration): boolean {
   const records = (node: ts.Node): boolean =>
-    isFunction(node) || ts.isCallExpression(node) || ts.isNewExpression(node) || (!ts.isToken(node) && /^(\[\]|\{\})$/.test(node.getText()));
+    isFunction(node) ||
+    ts.isCallExpression(node) ||
+    ts.isNewExpression(node) ||
+    (!ts.isToken(node) && /^(\[\]|\{\})$/.test(node.getText()));
   return isConstant(variable) && variable.initializer !== undefined && !has(variable.initializer, records);
 }
 
@@ -45,7 +51,8 @@ function codeAround(scene: Scene, use: ts.Node, declaration: ts.Node): ts.Node {
     if (ts.isBlock(parent) && scene.outline.callbacks.has(parent.parent)) break;
     if (scene.outline.callbacks.has(parent)) break;
     // The two sides of an assertion do not touch each other.
-    if (ts.isCallExpression(parent) && parent.expression !== node && assertionAt(scene.reader, parent, { anywhereInChain: true })) break;
+    if (ts.isCallExpression(parent) && parent.expression !== node && assertionAt(scene.reader, parent, { anywhereInChain: true }))
+      break;
   }
   return node;
 }
@@ -61,7 +68,8 @@ export function originOf(scene: Scene, ...roots: ts.Node[]): number {
   function followUses(declaration: ts.Declaration, name: string, onlyInTest: boolean): void {
     for (const file of new Set([declaration.getSourceFile(), scene.outline.file])) {
       for (const use of bindings.references(declaration, name, file)) {
-        const isElsewhere = !contains(scene.test.call, use) && (onlyInTest || scene.outline.tests.some((other) => contains(other.call, use)));
+        const isElsewhere =
+          !contains(scene.test.call, use) && (onlyInTest || scene.outline.tests.some((other) => contains(other.call, use)));
         if (!isElsewhere) queue.push(codeAround(scene, use, declaration));
       }
     }
@@ -71,7 +79,8 @@ export function originOf(scene: Scene, ...roots: ts.Node[]): number {
     const owner = parameter.parent;
     const given = scene.args.get(parameter);
     if (given) queue.push(...given);
-    else if (owner === scene.body && scene.test.tables.length > 0 && scene.test.fixtures.length === 0) queue.push(...scene.test.tables);
+    else if (owner === scene.body && scene.test.tables.length > 0 && scene.test.fixtures.length === 0)
+      queue.push(...scene.test.tables);
     else if (scene.outline.callbacks.has(owner) || contains(owner, scene.test.call)) reach(Origin.production);
     else if (!ts.isFunctionDeclaration(owner)) queue.push(codeAround(scene, owner, scene.outline.file.endOfFileToken));
   }
@@ -82,22 +91,31 @@ export function originOf(scene: Scene, ...roots: ts.Node[]): number {
     if (ts.isParameter(whole)) followParameter(whole);
     else if (!ts.isVariableDeclaration(whole)) ts.forEachChild(whole, (child) => void queue.push(child));
     else if (ts.isCatchClause(whole.parent)) queue.push(whole.parent.parent.tryBlock);
-    else if (ts.isForOfStatement(whole.parent.parent) || ts.isForInStatement(whole.parent.parent)) queue.push(whole.parent.parent.expression);
+    else if (ts.isForOfStatement(whole.parent.parent) || ts.isForInStatement(whole.parent.parent))
+      queue.push(whole.parent.parent.expression);
     else if (whole.initializer) queue.push(whole.initializer);
     seen.add(declaration);
     const variable = ts.isVariableDeclaration(whole) ? whole : undefined;
     if (variable?.initializer && isConstant(variable) && isPrimitive(variable.initializer)) return;
-    if (!isFunction(whole) && !isFunction(variable?.initializer)) followUses(declaration, name, variable !== undefined && isFixedData(variable));
-    else if (contains(scene.body, whole)) followUses(declaration, name, true);
+    // The parts of one result may be two ends of one fake: `const { log, lines } = fakeLogger()`.
+    if (whole !== declaration) queue.push((whole as ts.VariableDeclaration).name);
+    const isFixture = variable !== undefined && variable.getSourceFile() !== scene.outline.file && isFixedData(variable);
+    if (!isFunction(whole) && !isFunction(variable?.initializer)) followUses(declaration, name, isFixture);
   }
 
   function followBinding(binding: Binding, name: string): void {
     if (binding.kind === 'local') followLocal(binding.node, name);
-    else if (binding.kind === 'production') reach(isMockedImport(scene.moduleMocks, binding) ? Origin.ambient : Origin.production);
+    else if (binding.kind === 'production')
+      reach(isMockedImport(scene.moduleMocks, binding) ? Origin.ambient : Origin.production);
     else if (binding.kind === 'helper-module') reach(Origin.production);
-    else if (binding.kind === 'global') reach(PURE_GLOBALS.has(name) ? Origin.test : AMBIENT_GLOBALS.test(name) ? Origin.ambient : Origin.production);
+    else if (binding.kind === 'global')
+      reach(PURE_GLOBALS.has(name) ? Origin.test : AMBIENT_GLOBALS.test(name) ? Origin.ambient : Origin.production);
     else if (AMBIENT_PACKAGES.test(binding.module)) reach(Origin.ambient);
-    else if (!PURE_PACKAGES.test(binding.module) && !isFramework({ module: binding.module, links: [] }) && !binding.module.startsWith('assert')) {
+    else if (
+      !PURE_PACKAGES.test(binding.module) &&
+      !isFramework({ module: binding.module, links: [] }) &&
+      !binding.module.startsWith('assert')
+    ) {
       reach(Origin.production);
     } else if (name === 'inject' || binding.module.includes('browser')) reach(Origin.production);
   }
@@ -111,12 +129,22 @@ export function originOf(scene: Scene, ...roots: ts.Node[]): number {
       }
       if (node.expression.kind === ts.SyntaxKind.ImportKeyword || loadedBy(node) !== undefined) reach(Origin.production);
       const [mocking] = mockingLinks(chainOf(bindings, node));
-      const isLoose = mocking && (['fn', 'mocked'].includes(mocking.name) || (['stub', 'spy', 'fake'].includes(mocking.name) && !mocking.args?.length));
+      const isLoose =
+        mocking &&
+        (['fn', 'mocked'].includes(mocking.name) || (['stub', 'spy', 'fake'].includes(mocking.name) && !mocking.args?.length));
       if (mocking) reach(isLoose ? Origin.mock : Origin.ambient);
     }
     if (node.kind === ts.SyntaxKind.ThisKeyword || ts.isMetaProperty(node) || readsSharedBuiltin(node)) reach(Origin.ambient);
-    // A declaration inside the code makes an alias, whose own uses count too.
-    if (ts.isVariableDeclaration(node) && ts.isIdentifier(node.name)) followLocal(node, node.name.text);
+    // What is declared inside the code may carry the value further, so its own uses count too.
+    const declares =
+      ts.isVariableDeclaration(node) ||
+      ts.isBindingElement(node) ||
+      ts.isFunctionDeclaration(node) ||
+      ts.isClassDeclaration(node);
+    if (declares && node.name && ts.isIdentifier(node.name)) {
+      followLocal(node, node.name.text);
+      if (functionIn(node)) followUses(node, node.name.text, false);
+    }
     const binding = isReference(node) || ts.isPropertyAccessExpression(node) ? bindings.ofPath(node) : undefined;
     if (binding) followBinding(binding, nameOf(node));
     return binding === undefined;
@@ -133,5 +161,8 @@ export function originOf(scene: Scene, ...roots: ts.Node[]): number {
 /** The clock, and prototypes that production code could have polluted. */
 function readsSharedBuiltin(node: ts.Node): boolean {
   if (ts.isNewExpression(node)) return nameOf(node.expression) === 'Date' && !node.arguments?.length;
-  return ts.isPropertyAccessExpression(node) && (/^(now|prototype)$/.test(node.name.text) || ts.isObjectLiteralExpression(unwrap(node.expression)));
+  return (
+    ts.isPropertyAccessExpression(node) &&
+    (/^(now|prototype)$/.test(node.name.text) || ts.isObjectLiteralExpression(unwrap(node.expression)))
+  );
 }

@@ -12,7 +12,8 @@ const SIGNS: { layer: Layer; path: RegExp; imports: RegExp; calls: RegExp }[] = 
   {
     layer: 'integration',
     path: /(^|[/._-])(integration|int)[/._-]/i,
-    imports: /^(@testing-library\/(?!jest-dom)|@vue\/test-utils|vitest-browser-|enzyme|supertest|light-my-request|testcontainers|@testcontainers\/|execa|(node:)?child_process)/,
+    imports:
+      /^(@testing-library\/(?!jest-dom)|@vue\/test-utils|vitest-browser-|enzyme|supertest|light-my-request|testcontainers|@testcontainers\/|execa|(node:)?child_process)/,
     calls: /\b(screen\.(get|find|query)\w*By\w+|userEvent\.\w+|(app|server)\.(inject|listen|request))\(/,
   },
 ];
@@ -23,6 +24,7 @@ export function layerOf(path: string, file: ts.SourceFile): Layer {
     .filter(ts.isImportDeclaration)
     .map((each) => stringOf(each.moduleSpecifier) ?? '')
     .filter((specifier) => !["'", '"'].some((mark) => file.text.includes(`.mock(${mark}${specifier}${mark}`)));
-  const shows = (sign: (typeof SIGNS)[number]): boolean => sign.path.test(path) || imports.some((each) => sign.imports.test(each)) || sign.calls.test(file.text);
+  const shows = (sign: (typeof SIGNS)[number]): boolean =>
+    sign.path.test(path) || imports.some((each) => sign.imports.test(each)) || sign.calls.test(file.text);
   return SIGNS.find(shows)?.layer ?? 'unit';
 }

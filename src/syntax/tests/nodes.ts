@@ -45,7 +45,9 @@ export function has(root: ts.Node, matches: (node: ts.Node) => boolean): boolean
 }
 
 export function contains(outer: ts.Node | undefined, inner: ts.Node): boolean {
-  return outer !== undefined && outer.pos <= inner.pos && inner.end <= outer.end && outer.getSourceFile() === inner.getSourceFile();
+  return (
+    outer !== undefined && outer.pos <= inner.pos && inner.end <= outer.end && outer.getSourceFile() === inner.getSourceFile()
+  );
 }
 
 export function lineOf(node: ts.Node, position = node.getStart()): number {
@@ -53,7 +55,11 @@ export function lineOf(node: ts.Node, position = node.getStart()): number {
 }
 
 export function oneLine(node: ts.Node): string {
-  const text = node.getText().replace(/\s*\n\s*(?=\.\w)/g, '').replace(/\s*\n\s*/g, ' ').replace(/;$/, '');
+  const text = node
+    .getText()
+    .replace(/\s*\n\s*(?=\.\w)/g, '')
+    .replace(/\s*\n\s*/g, ' ')
+    .replace(/;$/, '');
   return text.length > QUOTE_LENGTH ? `${text.slice(0, QUOTE_LENGTH - 1)}…` : text;
 }
 
@@ -68,7 +74,8 @@ export function shapeOf(root: ts.Node): string {
     if (ts.isParenthesizedExpression(node)) return add(node.expression);
     parts.push(node.kind);
     if (ts.isJsxText(node)) parts.push(node.text.trim());
-    else if (ts.isMemberName(node) || ts.isLiteralExpression(node) || ts.isTemplateLiteralToken(node)) parts.push(JSON.stringify(node.text));
+    else if (ts.isMemberName(node) || ts.isLiteralExpression(node) || ts.isTemplateLiteralToken(node))
+      parts.push(JSON.stringify(node.text));
     else if (ts.isPrefixUnaryExpression(node) || ts.isPostfixUnaryExpression(node)) parts.push(node.operator);
     ts.forEachChild(node, add);
     parts.push(')');
@@ -117,7 +124,9 @@ export function writtenBy(node: ts.Node): ts.Node | undefined {
   if (isAssignment(node)) return unwrap(node.left);
   if (ts.isDeleteExpression(node)) return unwrap(node.expression);
   if (!ts.isPrefixUnaryExpression(node) && !ts.isPostfixUnaryExpression(node)) return undefined;
-  return node.operator === ts.SyntaxKind.PlusPlusToken || node.operator === ts.SyntaxKind.MinusMinusToken ? unwrap(node.operand) : undefined;
+  return node.operator === ts.SyntaxKind.PlusPlusToken || node.operator === ts.SyntaxKind.MinusMinusToken
+    ? unwrap(node.operand)
+    : undefined;
 }
 
 /** Whether the node reads or writes a variable, as opposed to naming a property, a declaration or an HTML tag. */
@@ -125,12 +134,18 @@ export function isReference(node: ts.Node): node is ts.Identifier {
   if (!ts.isIdentifier(node)) return false;
   const parent = node.parent as ts.Node & { name?: ts.Node; propertyName?: ts.Node; tagName?: ts.Node; label?: ts.Node };
   if (parent.tagName === node) return !/^[a-z]/.test(node.text);
-  return ts.isShorthandPropertyAssignment(parent) || (parent.name !== node && parent.propertyName !== node && parent.label !== node);
+  return (
+    ts.isShorthandPropertyAssignment(parent) || (parent.name !== node && parent.propertyName !== node && parent.label !== node)
+  );
 }
 
 /** Whether the node is a type, and so never runs. */
 export function isType(node: ts.Node): boolean {
-  return (ts.isTypeNode(node) && !ts.isExpressionWithTypeArguments(node)) || ts.isTypeAliasDeclaration(node) || ts.isInterfaceDeclaration(node);
+  return (
+    (ts.isTypeNode(node) && !ts.isExpressionWithTypeArguments(node)) ||
+    ts.isTypeAliasDeclaration(node) ||
+    ts.isInterfaceDeclaration(node)
+  );
 }
 
 export function isDiscarded(node: ts.Node): boolean {

@@ -54,7 +54,20 @@ const HOOKS = new Map<string, Hook['kind']>([
   ['after', 'afterAll'],
 ]);
 const ENTRY = /^([xf]?)(it|test|specify|describe|suite|context)$/;
-const TAKES_ARGUMENTS = new Set(['each', 'for', 'prop', 'extend', 'skipIf', 'runIf', 'scoped', 'override', 'step', 'use', 'configure', 'setTimeout']);
+const TAKES_ARGUMENTS = new Set([
+  'each',
+  'for',
+  'prop',
+  'extend',
+  'skipIf',
+  'runIf',
+  'scoped',
+  'override',
+  'step',
+  'use',
+  'configure',
+  'setTimeout',
+]);
 
 function optionsOf(call: ts.CallExpression): string[] {
   return call.arguments
@@ -119,7 +132,17 @@ export function outlineOf(bindings: Bindings, file: ts.SourceFile): Outline {
       const tables = argumentsOf(chain.links, ['each', 'for', 'prop']);
       const titleIsComputed = stringOf(first) === undefined || (tables.length > 0 && /[%$]/.test(title));
       const fixtures = argumentsOf(chain.links, ['extend']);
-      outline.tests.push({ call, body, title, titleIsComputed, mode: modeOf(modifiers, body), modifiers, tables, fixtures, suites });
+      outline.tests.push({
+        call,
+        body,
+        title,
+        titleIsComputed,
+        mode: modeOf(modifiers, body),
+        modifiers,
+        tables,
+        fixtures,
+        suites,
+      });
       return false;
     });
   }

@@ -11,7 +11,8 @@ export type Invocation = ts.CallExpression | ts.NewExpression;
 export function actsOf(scene: Scene): Invocation[] {
   return scene.steps.flatMap(({ node, via }) => {
     if (via.length > 0 || (!ts.isCallExpression(node) && !ts.isNewExpression(node))) return [];
-    const setsUpMock = /^mock[A-Z]/.test(nameOf(node.expression)) || mockingLinks(chainOf(scene.reader.bindings, node)).length > 0;
+    const setsUpMock =
+      /^mock[A-Z]/.test(nameOf(node.expression)) || mockingLinks(chainOf(scene.reader.bindings, node)).length > 0;
     return !setsUpMock && isProductionValue(scene, node.expression) ? [node] : [];
   });
 }
@@ -20,19 +21,32 @@ export function actsOf(scene: Scene): Invocation[] {
 export function isStubbedSubject(scene: Scene, call: ts.CallExpression): boolean {
   const { bindings } = scene.reader;
   if (isMockedImport(scene.moduleMocks, bindings.ofPath(call.expression))) return !isFunction(call.arguments.at(-1));
-  const stubs = scene.spies.filter((spy) => spy.stubbed && isSpiedBy(spy, call.expression));
+  const stubs = scene.spies.filter((spy) => spy.stubbed && isSpiedBy(scene.reader, spy, call.expression));
   if (stubs.length === 0) return false;
-  const isRestored = scene.steps.some(({ node }) => node.pos < call.pos && contains(scene.body, node) && /^(mockRestore|restoreAllMocks|restore)$/.test(nameOf(node)));
-  const isActive = (stub: ts.Node): boolean => !(contains(scene.body, stub) && stub.pos > call.pos) && !/Once\(/.test(stub.getText().split('\n')[0] ?? '');
-  const callsOfIt = scene.steps.filter(({ node }) => ts.isCallExpression(node) && stubs.some((stub) => isSpiedBy(stub, node.expression)));
-  return !isRestored && stubs.some((stub) => (isActive(stub.node) || (callsOfIt.length === 1 && stub.node.pos < call.pos)) && isProductionValue(scene, stub.object));
+  const isRestored = scene.steps.some(
+    ({ node }) =>
+      node.pos < call.pos && contains(scene.body, node) && /^(mockRestore|restoreAllMocks|restore)$/.test(nameOf(node)),
+  );
+  const isActive = (stub: ts.Node): boolean =>
+    !(contains(scene.body, stub) && stub.pos > call.pos) && !/Once\(/.test(stub.getText().split('\n')[0] ?? '');
+  const callsOfIt = scene.steps.filter(
+    ({ node }) => ts.isCallExpression(node) && stubs.some((stub) => isSpiedBy(scene.reader, stub, node.expression)),
+  );
+  return (
+    !isRestored &&
+    stubs.some(
+      (stub) =>
+        (isActive(stub.node) || (callsOfIt.length === 1 && stub.node.pos < call.pos)) && isProductionValue(scene, stub.object),
+    )
+  );
 }
 
 /** Whether an expression starts from an import of production code, or from a variable that holds what such code made. */
 export function isProductionValue(scene: Scene, node: ts.Node): boolean {
   const { bindings } = scene.reader;
   const seen = new Set<ts.Node>();
-  const mentions = (code: ts.Node): boolean => has(code, (inner) => isReference(inner) && !ts.findAncestor(inner, isType) && leadsThere(inner));
+  const mentions = (code: ts.Node): boolean =>
+    has(code, (inner) => isReference(inner) && !ts.findAncestor(inner, isType) && leadsThere(inner));
   const startsThere = (value: ts.Node): boolean => {
     const inner = unwrap(value);
     if (ts.isIdentifier(inner)) return leadsThere(inner);
@@ -47,7 +61,8 @@ export function isProductionValue(scene: Scene, node: ts.Node): boolean {
     if (seen.has(binding.node)) return false;
     seen.add(binding.node);
     const whole = ts.isBindingElement(binding.node) ? ts.walkUpBindingElementsAndPatterns(binding.node) : binding.node;
-    if (ts.isParameter(whole)) return whole.parent === scene.body ? scene.test.fixtures.some(mentions) : (scene.args.get(whole) ?? []).some(startsThere);
+    if (ts.isParameter(whole))
+      return whole.parent === scene.body ? scene.test.fixtures.some(mentions) : (scene.args.get(whole) ?? []).some(startsThere);
     return ts.isVariableDeclaration(whole) ? valuesOf(scene.reader, whole).some(startsThere) : mentions(whole);
   };
   return startsThere(node);

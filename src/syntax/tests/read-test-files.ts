@@ -17,7 +17,10 @@ import { hookLeaksIn, leaksIn } from './state/leaks.js';
 import { sharedWritesIn } from './state/shared-writes.js';
 
 type IsPrivate = ReturnType<typeof openPrivacy>;
-type Heading = Pick<TestFacts, 'id' | 'file' | 'line' | 'endLine' | 'title' | 'titleIsComputed' | 'describePath' | 'mode' | 'concurrent'>;
+type Heading = Pick<
+  TestFacts,
+  'id' | 'file' | 'line' | 'endLine' | 'title' | 'titleIsComputed' | 'describePath' | 'mode' | 'concurrent'
+>;
 
 function headingOf(file: string, test: DeclaredTest, namesakes: Map<string, number>): Heading {
   const { call, title, titleIsComputed, mode } = test;
@@ -26,7 +29,17 @@ function headingOf(file: string, test: DeclaredTest, namesakes: Map<string, numb
   const count = (namesakes.get(key) ?? 0) + 1;
   namesakes.set(key, count);
   const concurrent = test.modifiers.includes('concurrent');
-  return { id: stableHash(key, count), file, line: lineOf(call), endLine: lineOf(call, call.end), title, titleIsComputed, describePath, mode, concurrent };
+  return {
+    id: stableHash(key, count),
+    file,
+    line: lineOf(call),
+    endLine: lineOf(call, call.end),
+    title,
+    titleIsComputed,
+    describePath,
+    mode,
+    concurrent,
+  };
 }
 
 function readBody(scene: Scene, isPrivate: IsPrivate, checkpoints: Map<string, Checkpoint>): Omit<TestFacts, keyof Heading> {

@@ -26,21 +26,29 @@ const CONFIG_FILE = /^((vite|vitest|jest)\.[\w.]*(config|workspace|shared)[\w.]*
 
 /** The config is read as text, since `--static` runs nothing. */
 function configTextOf({ project }: Syntax): string {
-  const folders = new Set(project.tests.flatMap((file) => file.split('/').map((_, depth, parts) => parts.slice(0, depth).join('/'))));
+  const folders = new Set(
+    project.tests.flatMap((file) => file.split('/').map((_, depth, parts) => parts.slice(0, depth).join('/'))),
+  );
   const onDisk = [...folders].flatMap((folder) => {
     const dir = path.join(project.root, folder);
     try {
-      return fs.readdirSync(dir).filter((name) => CONFIG_FILE.test(name)).map((name) => fs.readFileSync(path.join(dir, name), 'utf8'));
+      return fs
+        .readdirSync(dir)
+        .filter((name) => CONFIG_FILE.test(name))
+        .map((name) => fs.readFileSync(path.join(dir, name), 'utf8'));
     } catch {
       return [];
     }
   });
-  const parsed = Object.keys(project.texts).filter((file) => CONFIG_FILE.test(path.posix.basename(file)) || file === project.config.vitestConfig);
+  const parsed = Object.keys(project.texts).filter(
+    (file) => CONFIG_FILE.test(path.posix.basename(file)) || file === project.config.vitestConfig,
+  );
   return [...onDisk, ...parsed.map((file) => project.texts[file])].join('\n');
 }
 
 function declaredName(node: ts.Node): string {
-  if (isAssignment(node) && ts.isPropertyAccessExpression(node.left) && node.left.expression.kind === ts.SyntaxKind.ThisKeyword) return node.left.name.text;
+  if (isAssignment(node) && ts.isPropertyAccessExpression(node.left) && node.left.expression.kind === ts.SyntaxKind.ThisKeyword)
+    return node.left.name.text;
   const isMember = ts.isClassElement(node) || ts.isTypeElement(node) || ts.isObjectLiteralElement(node);
   const isNamed = isMember || ts.isFunctionDeclaration(node) || ts.isParameterPropertyDeclaration(node, node.parent);
   return isNamed && node.name ? nameOf(node.name) : '';
@@ -70,11 +78,17 @@ export function openReader(syntax: Syntax): Reader {
     setupHooks: project.support
       .filter((file) => /^(beforeEach|afterEach)\(/m.test(project.texts[file] ?? ''))
       .flatMap((file) => outlineOf(bindings, parsed(file)).suites[0]?.hooks ?? []),
-    autoResets: new Set([...config.matchAll(/\b(restoreMocks|mockReset|resetMocks|unstubEnvs|unstubGlobals)["']?\s*:\s*true/g)].map((match) => match[1] ?? '')),
+    autoResets: new Set(
+      [...config.matchAll(/\b(restoreMocks|mockReset|resetMocks|unstubEnvs|unstubGlobals)["']?\s*:\s*true/g)].map(
+        (match) => match[1] ?? '',
+      ),
+    ),
     usesJest: /\bjest\b/.test(config) && !/\bvitest\b/.test(config),
     declaredInProduction: (name) => declarationsIn(project.sources).get(name) ?? [],
     isHelperMethod: memoize((name: string) =>
-      (declarationsIn(testCode).get(name) ?? []).some((node) => !ts.isTypeElement(node) && /expect|assert|throw|By[A-Z]/.test(node.getText())),
+      (declarationsIn(testCode).get(name) ?? []).some(
+        (node) => !ts.isTypeElement(node) && /expect|assert|throw|By[A-Z]/.test(node.getText()),
+      ),
     ),
   };
 }

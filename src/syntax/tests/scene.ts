@@ -24,7 +24,12 @@ export interface Scene extends FileScene, Trace {
 }
 
 export function openFileScene(reader: Reader, outline: Outline): FileScene {
-  return { reader, outline, moduleMocks: moduleMocksOf(reader, outline.file), traceOf: memoize((body: ts.Node) => traceOf(reader, body)) };
+  return {
+    reader,
+    outline,
+    moduleMocks: moduleMocksOf(reader, outline.file),
+    traceOf: memoize((body: ts.Node) => traceOf(reader, body)),
+  };
 }
 
 export function hookSteps(file: FileScene, hooks: Hook[], ...kinds: Hook['kind'][]): Step[] {

@@ -36,7 +36,9 @@ function helperNamedBy(reader: Reader, node: ts.Node): FunctionNode | undefined 
   const direct = binding?.kind === 'local' && !ts.isParameter(binding.node) ? functionIn(binding.node) : undefined;
   if (direct || !ts.isCallExpression(node.parent) || node.parent.expression !== node) return direct;
   // A method of a helper object, or a function that a helper made.
-  const worthInferring = isMember ? reader.isHelperMethod(node.name.text) : binding?.kind === 'local' && !ts.isParameter(binding.node);
+  const worthInferring = isMember
+    ? reader.isHelperMethod(node.name.text)
+    : binding?.kind === 'local' && !ts.isParameter(binding.node);
   const inferred = worthInferring ? functionOf(reader, node) : undefined;
   return inferred && !reader.bindings.isProduction(inferred) ? inferred : undefined;
 }

@@ -26,16 +26,33 @@ function fromMatchers(node: ts.Node, actual: ts.Node | undefined, links: Link[])
   const last = links.find((link) => /^to[A-Z]/.test(link.name)) ?? links.at(-1);
   const { matcher, negates } = canonicalMatcher(last?.name ?? 'expect');
   const isCalled = last !== undefined && (last.args !== undefined || !NEEDS_CALL.test(last.name));
-  const promise = names.includes('rejects') ? 'rejects' : names.includes('resolves') ? 'resolves' : names.includes('eventually') ? 'other' : undefined;
-  return { node, actual, expected: last?.args ?? [], matcher: isCalled ? matcher : 'none', negated: names.includes('not') !== negates, promise };
+  const promise = names.includes('rejects')
+    ? 'rejects'
+    : names.includes('resolves')
+      ? 'resolves'
+      : names.includes('eventually')
+        ? 'other'
+        : undefined;
+  return {
+    node,
+    actual,
+    expected: last?.args ?? [],
+    matcher: isCalled ? matcher : 'none',
+    negated: names.includes('not') !== negates,
+    promise,
+  };
 }
 
 function fromExpect(node: ts.Node, [head, ...rest]: Link[]): Assertion | undefined {
   const [start, ...matchers] = head?.args ? [head, ...rest] : rest;
   if (!start?.args) return undefined;
-  if (['fail', 'unreachable'].includes(start.name)) return { node, actual: undefined, expected: [], matcher: 'fail', negated: false };
+  if (['fail', 'unreachable'].includes(start.name))
+    return { node, actual: undefined, expected: [], matcher: 'fail', negated: false };
   if (start !== head && !EXPECT_VARIANTS.has(start.name)) return undefined;
-  const assertion = { ...fromMatchers(node, start.args[0], matchers), hasMessage: start.name !== 'poll' && start.args.length > 1 };
+  const assertion = {
+    ...fromMatchers(node, start.args[0], matchers),
+    hasMessage: start.name !== 'poll' && start.args.length > 1,
+  };
   if (start.name === 'poll' || start.name === 'element') assertion.promise = 'other';
   if (assertion.matcher !== 'none' || isDiscarded(node)) return assertion;
   // The matcher may follow elsewhere: on the variable that holds this, or on the result of the helper that returns it.
@@ -52,12 +69,21 @@ function fromAssert(node: ts.Node, links: Link[]): Assertion | undefined {
   const [actual, ...rest] = call.args;
   const promise = /^(rejects|doesNotReject|isRejected)$/.test(call.name) ? 'other' : undefined;
   const operands = ['toBeTruthy', 'toBeDefined', 'fail'].includes(matcher) ? 0 : 1;
-  return { node, actual, expected: rest.slice(0, operands), matcher, negated: negates, promise, hasMessage: rest.length > operands };
+  return {
+    node,
+    actual,
+    expected: rest.slice(0, operands),
+    matcher,
+    negated: negates,
+    promise,
+    hasMessage: rest.length > operands,
+  };
 }
 
 /** The links from `expect` or `assert` on, when the chain starts at a test library or at the test's context. */
 function libraryLinks(chain: Chain): Link[] {
-  if (isFramework(chain) || chain.module === 'sinon') return chain.links[0]?.name === 'sinon' ? chain.links.slice(1) : chain.links;
+  if (isFramework(chain) || chain.module === 'sinon')
+    return chain.links[0]?.name === 'sinon' ? chain.links.slice(1) : chain.links;
   if (chain.module !== 'parameter') return chain.links[0]?.name === 'expect' && chain.module !== 'other' ? chain.links : [];
   const start = chain.links.findIndex((link) => link.name === 'expect' || link.name === 'assert');
   return start === 0 || (start === 1 && !chain.links[0]?.args) ? chain.links.slice(start) : [];
@@ -70,7 +96,9 @@ function fromShould(node: ts.Node, links: Link[]): Assertion | undefined {
   let should = node;
   while (nameOf(should) !== 'should' && 'expression' in should) should = should.expression as ts.Node;
   const actual = ts.isPropertyAccessExpression(should) ? should.expression : node;
-  return links[start]?.args ? { node, actual, expected: [], matcher: 'opaque', negated: false } : fromMatchers(node, actual, links.slice(start + 1));
+  return links[start]?.args
+    ? { node, actual, expected: [], matcher: 'opaque', negated: false }
+    : fromMatchers(node, actual, links.slice(start + 1));
 }
 
 /** The assertion that ends at this node. */
@@ -84,6 +112,7 @@ export function assertionAt(reader: Reader, start: ts.Node, { anywhereInChain = 
   if (entry === 'expect') return fromExpect(node, links);
   if (entry === 'assert') return fromAssert(node, links);
   if (entry === 'fail' && links[0]?.args) return { node, actual: undefined, expected: [], matcher: 'fail', negated: false };
-  if (chain.module !== 'other' && TYPE_ASSERTIONS.test(chain.links[0]?.name ?? '')) return { node, actual: undefined, expected: [], matcher: 'type', negated: false };
+  if (chain.module !== 'other' && TYPE_ASSERTIONS.test(chain.links[0]?.name ?? ''))
+    return { node, actual: undefined, expected: [], matcher: 'type', negated: false };
   return fromShould(node, chain.links);
 }

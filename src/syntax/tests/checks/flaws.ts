@@ -3,23 +3,39 @@ import type { CheckFlaw } from '../../../model/test-facts.js';
 import { functionOf, isConstant, valueOf, variableOf } from '../declarations.js';
 import { Origin, originOf } from '../flow.js';
 import { isMockedImport, isSpiedBy, spyOf, stubbedValuesIn } from '../mocks.js';
-import { contains, has, holderOf, isAccess, isFunction, isReference, nameOf, shapeOf, unwrap, type FunctionNode } from '../nodes.js';
+import {
+  contains,
+  has,
+  holderOf,
+  isAccess,
+  isFunction,
+  isReference,
+  nameOf,
+  numberOf,
+  shapeOf,
+  unwrap,
+  type FunctionNode,
+} from '../nodes.js';
 import { actsOf, isProductionValue, isStubbedSubject } from '../production.js';
 import { hookSteps, type Scene } from '../scene.js';
 import type { Assertion } from './assertion.js';
-import { EQUALITY } from './matchers.js';
+import { BUILT_IN, EQUALITY } from './matchers.js';
 import { holdsForAnyLength } from './strength.js';
 
 /** Follows `const expected = result`, but not a copy of something that may have changed since. */
 function withoutAlias(scene: Scene, node: ts.Node): ts.Node {
   const variable = variableOf(scene.reader, node);
   const source = variable?.initializer && isConstant(variable) ? variableOf(scene.reader, variable.initializer) : undefined;
-  return source && source !== variable && isConstant(source) && variable?.initializer && ts.isIdentifier(variable.initializer) ? variable.initializer : unwrap(node);
+  return source && source !== variable && isConstant(source) && variable?.initializer && ts.isIdentifier(variable.initializer)
+    ? variable.initializer
+    : unwrap(node);
 }
 
 function comparesWithItself(scene: Scene, { actual, expected, matcher, negated, promise }: Assertion): boolean {
   if (!actual || !expected[0] || negated || promise || !EQUALITY.has(matcher)) return false;
   const left = withoutAlias(scene, actual);
+  const isInlineCopy = /^[[{]\s*\.\.\.(\w+)\s*[\]}]$/.exec(expected[0].getText())?.[1] === left.getText();
+  if (isInlineCopy && matcher !== 'toBe') return true;
   if (!ts.isIdentifier(holderOf(left)) || shapeOf(left) !== shapeOf(withoutAlias(scene, expected[0]))) return false;
   // Reading a getter twice checks that it remembers.
   return !isAccess(left) || !scene.reader.declaredInProduction(nameOf(left)).some(ts.isGetAccessor);
@@ -30,9 +46,21 @@ function isTautology(scene: Scene, assertion: Assertion): boolean {
   if (!actual || matcher === 'opaque' || matcher === 'passes') return false;
   const inner = unwrap(actual);
   if (isFunction(inner)) return matcher === 'toBeDefined' || matcher === 'toBeTruthy';
-  if (ts.isBinaryExpression(inner) && /\|\|\s*true$/.test(inner.getText())) return true;
-  const isVariable = (node: ts.Node): boolean => (isReference(node) && node.text !== 'undefined') || node.kind === ts.SyntaxKind.ThisKeyword || isAccess(node) || ts.isCallExpression(node);
-  return ![actual, ...expected].some((side) => has(side, isVariable)) || comparesWithItself(scene, assertion) || holdsForAnyLength(assertion);
+  if (ts.isBinaryExpression(inner)) {
+    const isSameName =
+      ts.isIdentifier(inner.left) && /^={2,3}$/.test(inner.operatorToken.getText()) && inner.left.text === inner.right.getText();
+    if (isSameName || /\|\|\s*true$/.test(inner.getText())) return true;
+  }
+  const isVariable = (node: ts.Node): boolean =>
+    (isReference(node) && node.text !== 'undefined') ||
+    node.kind === ts.SyntaxKind.ThisKeyword ||
+    isAccess(node) ||
+    ts.isCallExpression(node);
+  return (
+    ![actual, ...expected].some((side) => has(side, isVariable)) ||
+    comparesWithItself(scene, assertion) ||
+    holdsForAnyLength(assertion)
+  );
 }
 
 /** A function that does nothing but return what one call gave it. */
@@ -40,52 +68,98 @@ function passesThrough(target: FunctionNode): boolean {
   const [first, second, ...more] = ts.isBlock(target.body) ? target.body.statements : [];
   const isPlainCall = (node: ts.Node | undefined): boolean => {
     const call = node && unwrap(node);
-    return call !== undefined && ts.isCallExpression(call) && !has(call.expression, ts.isCallExpression) && !call.arguments.some(isFunction);
+    return (
+      call !== undefined &&
+      ts.isCallExpression(call) &&
+      !has(call.expression, ts.isCallExpression) &&
+      !call.arguments.some(isFunction)
+    );
   };
   if (!first) return isPlainCall(target.body);
   if (!second) return ts.isReturnStatement(first) && isPlainCall(first.expression);
   const variable = ts.isVariableStatement(first) ? first.declarationList.declarations[0] : undefined;
-  return more.length === 0 && isPlainCall(variable?.initializer) && ts.isReturnStatement(second) && second.expression?.getText() === variable?.name.getText();
+  return (
+    more.length === 0 &&
+    isPlainCall(variable?.initializer) &&
+    ts.isReturnStatement(second) &&
+    second.expression?.getText() === variable?.name.getText()
+  );
 }
 
 function echoesStub(scene: Scene, { actual, expected, matcher, negated }: Assertion): boolean {
   if (!actual || !expected[0] || negated || !EQUALITY.has(matcher)) return false;
-  const stubbed = stubbedValuesIn([...hookSteps(scene, scene.hooks, 'beforeEach'), ...scene.steps]).map((value) => valueOf(scene.reader, value));
+  const stubbed = stubbedValuesIn([...hookSteps(scene, scene.hooks, 'beforeEach'), ...scene.steps]).map((value) =>
+    valueOf(scene.reader, value),
+  );
   if (stubbed.length === 0) return false;
   const wanted = shapeOf(valueOf(scene.reader, expected[0]));
   const read = unwrap(actual);
   const field = isAccess(read) ? nameOf(read) : undefined;
   const partOf = (value: ts.Node): ts.Node | undefined => {
     if (field === undefined) return value;
-    return ts.isObjectLiteralExpression(value) ? value.properties.filter(ts.isPropertyAssignment).find((each) => nameOf(each.name) === field)?.initializer : undefined;
+    return ts.isObjectLiteralExpression(value)
+      ? value.properties.filter(ts.isPropertyAssignment).find((each) => nameOf(each.name) === field)?.initializer
+      : undefined;
   };
   if (!stubbed.map(partOf).some((part) => part && shapeOf(valueOf(scene.reader, part)) === wanted)) return false;
   const call = valueOf(scene.reader, isAccess(read) ? read.expression : read);
-  const target = ts.isCallExpression(call) && isProductionValue(scene, call.expression) ? functionOf(scene.reader, call.expression) : undefined;
+  const target =
+    ts.isCallExpression(call) && isProductionValue(scene, call.expression)
+      ? functionOf(scene.reader, call.expression)
+      : undefined;
   return target !== undefined && scene.reader.bindings.isProduction(target) && passesThrough(target);
 }
 
 /** The test asks whether a spy was called, and nobody but the test can have called it. */
-function checksOwnCall(scene: Scene, { actual, matcher, negated }: Assertion): CheckFlaw | undefined {
+function checksOwnCall(scene: Scene, { actual, expected, matcher, negated }: Assertion): CheckFlaw | undefined {
   if (!actual || negated || !/Called/.test(matcher)) return undefined;
-  const spy = spyOf(scene.reader, valueOf(scene.reader, actual)) ?? scene.spies.find((each) => isSpiedBy(each, actual));
+  const spy =
+    spyOf(scene.reader, valueOf(scene.reader, actual)) ?? scene.spies.find((each) => isSpiedBy(scene.reader, each, actual));
   const binding = scene.reader.bindings.ofPath(actual);
   if (!spy && !isMockedImport(scene.moduleMocks, binding)) return undefined;
-  const isDirect = (callee: ts.Node): boolean => (spy ? isSpiedBy(spy, callee) : shapeOf(callee) === shapeOf(actual));
+  const isDirect = (callee: ts.Node): boolean =>
+    spy ? isSpiedBy(scene.reader, spy, callee) : shapeOf(callee) === shapeOf(actual);
   const acts = actsOf(scene).filter((act) => !spy || !contains(scene.body, spy.node) || act.pos >= spy.node.end);
   const [first] = acts;
-  if (!first || !acts.every((act) => isDirect(act.expression)) || scene.steps.some(({ node }) => ts.isJsxOpeningLikeElement(node))) return undefined;
+  if (
+    !first ||
+    !acts.every((act) => isDirect(act.expression)) ||
+    scene.steps.some(({ node }) => ts.isJsxOpeningLikeElement(node))
+  )
+    return undefined;
   if (ts.isCallExpression(first) && isStubbedSubject(scene, first)) return 'mocked-subject';
   // The real function still runs, and may call itself.
-  return matcher === 'toHaveBeenCalled' && /Times|callCount/.test(actual.parent.parent.getText()) ? undefined : 'own-mock';
+  return matcher === 'toHaveBeenCalled' && (numberOf(expected[0]) ?? 0) > acts.length ? undefined : 'own-mock';
+}
+
+/** A mocked collaborator may be a working fake, which the test reads after real code has written to it. */
+function readsFake(scene: Scene, { node, expected }: Assertion): boolean {
+  const shapes = stubbedValuesIn(scene.steps).map((value) => shapeOf(valueOf(scene.reader, value)));
+  if (expected[0] && shapes.includes(shapeOf(valueOf(scene.reader, expected[0])))) return false;
+  const lastSpy = Math.max(0, ...scene.spies.filter((spy) => contains(scene.body, spy.node)).map((spy) => spy.node.end));
+  const isRealAct = (act: ts.Node): boolean =>
+    ts.isCallExpression(act) && act.pos >= lastSpy && !contains(node, act) && !isStubbedSubject(scene, act);
+  const actsInHook = scene.spies.length === 0 && originOf(scene, ...scene.hooks.map((hook) => hook.body)) === Origin.production;
+  return (
+    actsOf(scene).some(isRealAct) ||
+    scene.steps.some((step) => ts.isJsxOpeningLikeElement(step.node)) ||
+    (actsInHook && shapes.length === 0)
+  );
 }
 
 function runsProduction(scene: Scene): boolean {
   const importsForEffect = scene.outline.file.statements.some(
-    (each) => ts.isImportDeclaration(each) && !each.importClause && scene.reader.bindings.ofModule(each, nameOf(each.moduleSpecifier)).kind !== 'package',
+    (each) =>
+      ts.isImportDeclaration(each) &&
+      !each.importClause &&
+      scene.reader.bindings.ofModule(each, nameOf(each.moduleSpecifier)).kind !== 'package',
   );
-  const suiteCode = scene.test.suites.flatMap(({ node }) => (ts.isSourceFile(node) ? node.statements.filter((each) => !ts.isImportDeclaration(each)) : []));
-  const outer = suiteCode.filter((each) => !scene.outline.tests.some((test) => contains(each, test.call)) && ts.isExpressionStatement(each));
+  const suiteCode = scene.test.suites.flatMap(({ node }) =>
+    ts.isSourceFile(node) ? node.statements.filter((each) => !ts.isImportDeclaration(each)) : [],
+  );
+  const outer = suiteCode.filter(
+    (each) => !scene.outline.tests.some((test) => contains(each, test.call)) && ts.isExpressionStatement(each),
+  );
   return importsForEffect || originOf(scene, scene.body, ...scene.hooks.map((hook) => hook.body), ...outer) === Origin.production;
 }
 
@@ -93,12 +167,12 @@ function runsProduction(scene: Scene): boolean {
 export function valueFlawOf(scene: Scene, assertion: Assertion): CheckFlaw | undefined {
   const { actual, expected, matcher } = assertion;
   if (matcher === 'none') return 'matcher-not-called';
-  if (!actual || matcher === 'opaque') return undefined;
+  if (!actual || matcher === 'opaque' || !BUILT_IN.test(matcher)) return undefined;
   if (isTautology(scene, assertion)) return 'tautology';
   const ownCall = checksOwnCall(scene, assertion);
   if (ownCall) return ownCall;
   const ofActual = originOf(scene, actual);
-  if (ofActual === Origin.stubbedSubject) return 'mocked-subject';
+  if (ofActual === Origin.stubbedSubject) return readsFake(scene, assertion) ? undefined : 'mocked-subject';
   const origin = ofActual === Origin.production ? ofActual : Math.max(ofActual, originOf(scene, ...expected));
   if (origin === Origin.production) return echoesStub(scene, assertion) ? 'echoed-stub' : undefined;
   if (origin !== Origin.ambient) return origin === Origin.test ? 'no-production' : 'own-mock';

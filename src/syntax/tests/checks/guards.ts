@@ -1,10 +1,11 @@
 import { ts } from 'ts-morph';
 import type { Check } from '../../../model/test-facts.js';
 import { valueOf } from '../declarations.js';
-import { contains, has, isAccess, isFunction, nameOf, oneLine, unwrap, wrapped } from '../nodes.js';
+import { contains, has, isAccess, isAssignment, isFunction, nameOf, oneLine, unwrap, wrapped } from '../nodes.js';
 import { isProductionValue } from '../production.js';
 import type { Scene } from '../scene.js';
 import type { Step } from '../steps.js';
+import type { Assertion } from './assertion.js';
 
 export interface Guard {
   kind: NonNullable<Check['guard']>['kind'];
@@ -16,12 +17,17 @@ const ITERATES = /^(forEach|map|flatMap|every|some|filter|reduce|each)$/;
 
 function guardBetween(parent: ts.Node, node: ts.Node): Guard | undefined {
   if (ts.isIterationStatement(parent, false) && parent.statement === node) {
-    return { kind: 'loop', subject: (ts.isForStatement(parent) ? parent.condition : (parent as ts.WhileStatement).expression) ?? parent };
+    return {
+      kind: 'loop',
+      subject: (ts.isForStatement(parent) ? parent.condition : (parent as ts.WhileStatement).expression) ?? parent,
+    };
   }
   if (ts.isCatchClause(parent)) return { kind: 'catch', subject: parent.parent.tryBlock };
-  if ((ts.isIfStatement(parent) || ts.isSwitchStatement(parent)) && parent.expression !== node) return { kind: 'branch', subject: parent.expression };
+  if ((ts.isIfStatement(parent) || ts.isSwitchStatement(parent)) && parent.expression !== node)
+    return { kind: 'branch', subject: parent.expression };
   if (ts.isConditionalExpression(parent) && parent.condition !== node) return { kind: 'branch', subject: parent.condition };
-  if (ts.isBinaryExpression(parent) && parent.right === node && /^(&&|\|\||\?\?)$/.test(parent.operatorToken.getText())) return { kind: 'branch', subject: parent.left };
+  if (ts.isBinaryExpression(parent) && parent.right === node && /^(&&|\|\||\?\?)$/.test(parent.operatorToken.getText()))
+    return { kind: 'branch', subject: parent.left };
   if (ts.isBlock(parent)) {
     const leaves = (each: ts.Node): boolean =>
       ts.isReturnStatement(each) || ts.isContinueStatement(each) || (!isFunction(each) && ts.forEachChild(each, leaves) === true);
@@ -41,7 +47,8 @@ export function pathOf(scene: Scene, step: Step): ts.Node[] {
     const path: ts.Node[] = [];
     const isInHelper = index < step.via.length;
     for (let node = start; node !== scene.body && !scene.outline.callbacks.has(node) && node.parent; node = node.parent) {
-      if (isInHelper && isFunction(node) && (ts.isFunctionDeclaration(node) || ts.isVariableDeclaration(wrapped(node).parent))) break;
+      if (isInHelper && isFunction(node) && (ts.isFunctionDeclaration(node) || ts.isVariableDeclaration(wrapped(node).parent)))
+        break;
       path.push(node);
     }
     return path;
@@ -63,22 +70,52 @@ export function mayBeSkipped(scene: Scene, { kind, subject }: Guard): boolean {
   const value = valueOf(scene.reader, collection);
   if (ts.isArrayLiteralExpression(value)) return value.elements.length === 0;
   if (!ts.isCallExpression(value)) return false;
-  return /^(filter|queryAllBy.*|querySelectorAll)$/.test(nameOf(value.expression)) || (!scene.followed.has(value) && isProductionValue(scene, value.expression));
+  return (
+    /^(filter|queryAllBy.*|querySelectorAll)$/.test(nameOf(value.expression)) ||
+    (!scene.followed.has(value) && isProductionValue(scene, value.expression))
+  );
+}
+
+/** `expect(list.every(isValid)).toBe(true)` holds for an empty list: it is a loop, whose body is the predicate. */
+export function hiddenLoopIn(
+  scene: Scene,
+  { actual, expected, matcher, negated }: Assertion,
+): (Guard & { body: ts.Node }) | undefined {
+  const call = actual && valueOf(scene.reader, actual);
+  if (!call || !ts.isCallExpression(call) || !isAccess(call.expression) || nameOf(call.expression) !== 'every') return undefined;
+  const [predicate] = call.arguments;
+  const wantsTrue = !negated && (matcher === 'toBeTruthy' || matcher === 'true' || expected[0]?.getText() === 'true');
+  if (!wantsTrue || !contains(scene.body, call) || !isFunction(predicate) || ts.isBlock(predicate.body)) return undefined;
+  return { kind: 'loop', subject: call.expression.expression, body: predicate.body };
 }
 
 export function describeGuard({ subject }: Guard): string {
   return oneLine(ts.isBlock(subject) ? (subject.statements.at(-1) ?? subject) : subject);
 }
 
+function handsOn(node: ts.Node): boolean {
+  return (
+    isAssignment(node) ||
+    ts.isReturnStatement(node) ||
+    (ts.isCallExpression(node) && !node.expression.getText().startsWith('console.'))
+  );
+}
+
 /** Whether a `catch` around the step hides its failure. A parser's throw is hidden by any `catch` that does not throw again. */
 export function isSwallowed(scene: Scene, step: Step, byAnyCatch: boolean): boolean {
   return pathOf(scene, step).some((node) => {
     const { parent } = node;
+    if (isAccess(parent) && nameOf(parent) === 'catch' && ts.isCallExpression(parent.parent)) {
+      const [handler] = parent.parent.arguments;
+      return isFunction(handler) && !has(handler.body, (inner) => ts.isThrowStatement(inner) || handsOn(inner));
+    }
     if (!ts.isTryStatement(parent) || parent.tryBlock !== node || !parent.catchClause) return false;
     const { block } = parent.catchClause;
-    if (has(block, ts.isThrowStatement) || scene.assertions.some((each) => contains(block, each.node) && each.assertion.matcher === 'fail')) return false;
-    const handsOn = (inner: ts.Node): boolean =>
-      ts.isBinaryExpression(inner) || ts.isReturnStatement(inner) || (ts.isCallExpression(inner) && !inner.expression.getText().startsWith('console.'));
+    if (
+      has(block, ts.isThrowStatement) ||
+      scene.assertions.some((each) => contains(block, each.node) && each.assertion.matcher === 'fail')
+    )
+      return false;
     return byAnyCatch || !has(block, handsOn);
   });
 }
@@ -86,7 +123,8 @@ export function isSwallowed(scene: Scene, step: Step, byAnyCatch: boolean): bool
 /** Whether the step lies in a timer, a `then` or an async `forEach` that the test does not wait for. */
 export function isLeftBehind(scene: Scene, step: Step): boolean {
   const path = pathOf(scene, step);
-  const takesDone = isFunction(scene.body) && scene.body.parameters.some((parameter) => /^(done|cb|callback)$/.test(parameter.name.getText()));
+  const takesDone =
+    isFunction(scene.body) && scene.body.parameters.some((parameter) => /^(done|cb|callback)$/.test(parameter.name.getText()));
   if (takesDone || path.some((node) => ts.isNewExpression(node) && nameOf(node.expression) === 'Promise')) return false;
   return path.some((callback) => {
     const call = callback.parent;
@@ -95,9 +133,13 @@ export function isLeftBehind(scene: Scene, step: Step): boolean {
     const awaitsFirst = name === 'forEach' && has(callback, (inner) => ts.isAwaitExpression(inner) && inner.pos <= step.node.end);
     if (!awaitsFirst && !/^(then|catch|finally|setTimeout|setImmediate|waitFor)$/.test(name)) return false;
     let whole: ts.Node = call;
-    while (isAccess(whole.parent) || (ts.isCallExpression(whole.parent) && whole.parent.expression === whole)) whole = whole.parent;
+    while (isAccess(whole.parent) || (ts.isCallExpression(whole.parent) && whole.parent.expression === whole))
+      whole = whole.parent;
     // Whatever the test waits for afterwards may give the callback its turn.
-    const waitsLater = scene.steps.some(({ node }) => node.pos >= whole.end && (ts.isAwaitExpression(node) || /^(advanceTimers|run\w*Timers|tick)/.test(nameOf(node))));
+    const waitsLater = scene.steps.some(
+      ({ node }) =>
+        node.pos >= whole.end && (ts.isAwaitExpression(node) || /^(advanceTimers|run\w*Timers|tick)/.test(nameOf(node))),
+    );
     return ts.isExpressionStatement(whole.parent) && !waitsLater;
   });
 }

@@ -7,7 +7,7 @@ import { openScene, type Scene } from '../scene.js';
 import { siteOf, type Step } from '../steps.js';
 import type { Assertion } from './assertion.js';
 import { valueFlawOf } from './flaws.js';
-import { describeGuard, guardsOf, isLeftBehind, isSwallowed, mayBeSkipped, type Guard } from './guards.js';
+import { describeGuard, guardsOf, hiddenLoopIn, isLeftBehind, isSwallowed, mayBeSkipped, type Guard } from './guards.js';
 import { implicitAssertions, typeClaimIn } from './implicit.js';
 import { isWeak } from './strength.js';
 import { calleeOf, topicOf } from './topics.js';
@@ -16,12 +16,17 @@ type Found = Step & { assertion: Assertion };
 
 /** `expect(true).toBe(false)`, a way to write "must not get here". */
 function alwaysFails({ matcher, actual, expected, negated }: Assertion): boolean {
-  const sides = [actual, ...expected].map((side) => side?.getText()).sort().join();
+  const sides = [actual, ...expected]
+    .map((side) => side?.getText())
+    .sort()
+    .join();
   return matcher === 'fail' || (!negated && (sides === 'false,true' || (matcher === 'toBeTruthy' && sides === 'false')));
 }
 
 function countsAssertions(scene: Scene): boolean {
-  return scene.steps.some(({ node }) => ts.isCallExpression(node) && /^(assertions|hasAssertions)$/.test(nameOf(node.expression)));
+  return scene.steps.some(
+    ({ node }) => ts.isCallExpression(node) && /^(assertions|hasAssertions)$/.test(nameOf(node.expression)),
+  );
 }
 
 /** Vitest waits for a forgotten `resolves` or `rejects` when the test ends; nothing waits for the others. */
@@ -34,11 +39,20 @@ function floats({ node, promise }: Assertion): boolean {
   return promise !== undefined && isDiscarded(node) && !/^\(?await\b/.test(wrapped(node).getText());
 }
 
+/** `try { act(); fail(); } catch (error) { expect(error).toBeDefined(); }` passes on the error that `fail` throws. */
+function isTakenForTheError(scene: Scene, failure: ts.Node): boolean {
+  const attempt = ts.findAncestor(failure, ts.isTryStatement);
+  if (!attempt?.catchClause || !contains(attempt.tryBlock, failure)) return false;
+  const inCatch = scene.assertions.filter((each) => contains(attempt.catchClause, siteOf(each)));
+  return inCatch.length > 0 && inCatch.every((each) => isWeak(scene, each.assertion));
+}
+
 function flawOf(scene: Scene, found: Found, guards: Guard[]): CheckFlaw | undefined {
   const { assertion } = found;
   if (isSwallowed(scene, found, assertion.matcher === 'passes')) return 'swallowed';
   if (isLeftBehind(scene, found) || (floats(assertion) && !isAwaitedByRunner(scene, assertion))) return 'unawaited';
   if (alwaysFails(assertion)) {
+    if (isTakenForTheError(scene, found.node)) return 'swallowed';
     const deciders = guards.length > 0 ? guards.map((guard) => guard.subject) : [scene.body];
     return originOf(scene, ...deciders) >= Origin.ambient ? undefined : 'no-production';
   }
@@ -69,27 +83,41 @@ function checkOf(scene: Scene, found: Found, checkpoints: Map<string, Checkpoint
     callee: assertion.actual && calleeOf(scene, assertion.actual),
     floats: floats(assertion) || undefined,
   };
-  const guard = guards.find((each) => mayBeSkipped(scene, each)) ?? guards[0];
+  const hiddenLoop = hiddenLoopIn(scene, assertion);
+  const guard = hiddenLoop ?? guards.find((each) => mayBeSkipped(scene, each)) ?? guards[0];
   // A check that works by not being reached needs no probe, and neither does a link in the middle of a chain.
   const { parent } = wrapped(node);
-  if (!guard || check.flaw || alwaysFails(assertion) || node === scene.body || (ts.isPropertyAccessExpression(parent) && ts.isOptionalChain(node))) return check;
-  const checkpoint = checkpointAt(scene, node);
+  if (
+    !guard ||
+    check.flaw ||
+    alwaysFails(assertion) ||
+    node === scene.body ||
+    (ts.isPropertyAccessExpression(parent) && ts.isOptionalChain(node))
+  )
+    return check;
+  const checkpoint = checkpointAt(scene, hiddenLoop?.body ?? node);
+  const { tests, support } = scene.reader.syntax.project;
+  if (!tests.includes(checkpoint.file) && !support.includes(checkpoint.file)) return check;
   checkpoints.set(checkpoint.id, checkpoint);
   const skippable = mayBeSkipped(scene, guard) && !countsAssertions(scene);
-  return { ...check, guard: { kind: guard.kind, text: describeGuard(guard), mayBeSkipped: skippable, checkpoint: checkpoint.id } };
+  return {
+    ...check,
+    guard: { kind: guard.kind, text: describeGuard(guard), mayBeSkipped: skippable, checkpoint: checkpoint.id },
+  };
 }
 
-/** A `throw` that only narrows a type, or that a `catch` beside it would catch, adds nothing to the assertions around it. */
-function addsVerdict(scene: Scene, found: Found): boolean {
-  if (!alwaysFails(found.assertion)) return true;
-  const attempt = ts.findAncestor(found.node, (node) => node.parent && ts.isTryStatement(node.parent) && node.parent.tryBlock === node)?.parent;
-  if (attempt && scene.assertions.some((each) => contains((attempt as ts.TryStatement).catchClause, each.node))) return true;
-  return !ts.isThrowStatement(found.node) || found.via.length === 0 || /assert|expect|check|verify|ensure|must|should/i.test(found.via.at(-1)?.getText().split('(')[0] ?? '') || isDiscarded(siteOf(found));
+/** A `throw` in a helper that fetches something only guards the set-up. */
+function isVerdict({ node, via }: Found): boolean {
+  const call = via.at(-1);
+  if (!ts.isThrowStatement(node) || !call || !ts.isCallExpression(call)) return true;
+  return (
+    /^(assert|expect|check|verify|ensure|must|should)/.test(nameOf(call.expression)) || (via.length === 1 && isDiscarded(call))
+  );
 }
 
 /** Everything that can fail the test on purpose. Adds the probes it needs to `checkpoints`. */
 export function readChecks(scene: Scene, checkpoints: Map<string, Checkpoint>): Check[] {
-  const found = [...scene.assertions, ...implicitAssertions(scene)].filter((each) => addsVerdict(scene, each));
+  const found = [...scene.assertions, ...implicitAssertions(scene)].filter(isVerdict);
   if (found.length > 0) return found.map((each) => checkOf(scene, each, checkpoints)).sort((a, b) => a.line - b.line);
   const claim = typeClaimIn(scene);
   if (claim) return [{ ...quote(claim), actual: '', strength: 'type', depth: 0 }];

@@ -6,8 +6,9 @@ import type { Assertion } from './assertion.js';
 import { EQUALITY } from './matchers.js';
 
 const ELEMENT_QUERY = /^((get|find|query)(All)?By[A-Z].*|querySelector(All)?|getElementById|closest)$/;
-const BOOLEAN_NAME = /^((is|has|can|should|was|did)([A-Z].*)?|includes|some|every|test|startsWith|endsWith|equals|contains|ok|success|valid|called.*|exists.*)$/;
-const BROAD_CLASSES = /^(Object|Array|Function|Promise|String|Number)$/;
+const BOOLEAN_NAME =
+  /^((is|has|can|should|was|did)([A-Z].*)?|includes|some|every|test|startsWith|endsWith|equals|contains|ok|success|valid|called.*|exists.*)$/;
+const BROAD_CLASSES = /^(Object|Array|Function|String|Number)$/;
 const { SyntaxKind: Kind } = ts;
 const SAME = [Kind.EqualsEqualsToken, Kind.EqualsEqualsEqualsToken];
 const DIFFERENT = [Kind.ExclamationEqualsToken, Kind.ExclamationEqualsEqualsToken];
@@ -38,7 +39,8 @@ function isSurelyNotBoolean(scene: Scene, actual: ts.Node, value: ts.Node): bool
   // Without the standard library a promise or a map has no type, but its annotation can still be read.
   const target = ts.isCallExpression(value) ? functionOf(scene.reader, value.expression) : undefined;
   if (target?.type) return !/\b(boolean|any|unknown|is|true|T)\b/.test(target.type.getText());
-  const isRecord = (node: ts.Node): boolean => ts.isReturnStatement(node) && !!node.expression && /^([[{`'"]|new )/.test(node.expression.getText());
+  const isRecord = (node: ts.Node): boolean =>
+    ts.isReturnStatement(node) && !!node.expression && /^([[{`'"]|new )/.test(node.expression.getText());
   return target !== undefined && has(target.body, isRecord);
 }
 
@@ -46,7 +48,9 @@ function isSurelyNotBoolean(scene: Scene, actual: ts.Node, value: ts.Node): bool
 function isSpecificQuery(value: ts.Node): boolean {
   if (!ts.isCallExpression(value)) return false;
   const name = nameOf(value.expression);
-  return ELEMENT_QUERY.test(name) || /^(match|exec)$/.test(name) || (/^find(Last)?$/.test(name) && isFunction(value.arguments[0]));
+  return (
+    ELEMENT_QUERY.test(name) || /^(match|exec)$/.test(name) || (/^find(Last)?$/.test(name) && isFunction(value.arguments[0]))
+  );
 }
 
 function asksOnlyForExistence({ matcher, negated, expected }: Assertion): boolean {
@@ -71,7 +75,10 @@ export function isWeak(scene: Scene, assertion: Assertion): boolean {
   if (matcher === 'toBeInstanceOf') return BROAD_CLASSES.test(wanted);
   if (matcher === 'toBeTypeOf') return wanted.slice(1, -1) !== 'undefined';
   if (!EQUALITY.has(matcher)) return false;
-  return (ts.isTypeOfExpression(value) && stringOf(expected[0]) !== 'undefined') || /^expect\.(anything\(\)|any\((Object|Array|Function|String|Number)\))$/.test(wanted);
+  return (
+    (ts.isTypeOfExpression(value) && stringOf(expected[0]) !== 'undefined') ||
+    /^expect\.(anything\(\)|any\((Object|Array|Function|String|Number)\))$/.test(wanted)
+  );
 }
 
 /** An error saved by a `catch`: that it exists means that the call threw. */

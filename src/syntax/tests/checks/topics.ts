@@ -26,7 +26,8 @@ function checksError(assertion: Assertion): boolean {
   const subject = actual?.getText() ?? '';
   const wanted = expected.map((each) => each.getText()).join();
   if (/\b(success|ok|valid|isValid)$/.test(subject)) return wantsNothing(assertion) !== negated;
-  if (/status(Code)?$/.test(subject) || (matcher === 'opaque' && /\.expect\([45]\d\d/.test(subject))) return matcher === 'opaque' || /^[45]\d\d$/.test(wanted);
+  if (/status(Code)?$/.test(subject) || (matcher === 'opaque' && /\.expect\([45]\d\d/.test(subject)))
+    return matcher === 'opaque' || /^[45]\d\d$/.test(wanted);
   if (ERROR_WORD.test(subject)) return wantsNothing(assertion) === negated;
   return !negated && /Error\b|\berrors?: *(?!undefined|null|\[\]| )|\b(success|ok|valid): *false/.test(wanted);
 }
@@ -34,7 +35,11 @@ function checksError(assertion: Assertion): boolean {
 function checksEmptiness({ actual, expected, matcher, negated }: Assertion): boolean {
   if (!actual || negated) return false;
   const isCount = matcher === 'toHaveLength' || (EQUALITY.has(matcher) && /^(length|size)$/.test(nameOf(actual)));
-  return matcher === 'toBeEmpty' || (isCount && numberOf(expected[0]) === 0) || (matcher === 'toEqual' && expected[0]?.getText() === '[]');
+  return (
+    matcher === 'toBeEmpty' ||
+    (isCount && numberOf(expected[0]) === 0) ||
+    (matcher === 'toEqual' && expected[0]?.getText() === '[]')
+  );
 }
 
 /** A collaborator that the test made and handed to production code is part of the public contract. */
@@ -42,8 +47,13 @@ function isHandedIn(scene: Scene, object: ts.Node): boolean {
   const variable = variableOf(scene.reader, holderOf(object));
   if (!variable) return false;
   return scene.reader.bindings.references(variable, nameOf(variable.name), scene.outline.file).some((use) => {
-    const call = ts.findAncestor(use.parent, (node) => !ts.isObjectLiteralElement(node) && !ts.isObjectLiteralExpression(node) && !ts.isAsExpression(node));
-    return call !== undefined && (ts.isCallExpression(call) || ts.isNewExpression(call)) && isProductionValue(scene, call.expression);
+    const call = ts.findAncestor(
+      use.parent,
+      (node) => !ts.isObjectLiteralElement(node) && !ts.isObjectLiteralExpression(node) && !ts.isAsExpression(node),
+    );
+    return (
+      call !== undefined && (ts.isCallExpression(call) || ts.isNewExpression(call)) && isProductionValue(scene, call.expression)
+    );
   });
 }
 
@@ -51,13 +61,14 @@ function countsInternalCall(scene: Scene, { actual, matcher }: Assertion): boole
   if (!actual) return false;
   let subject = unwrap(actual);
   if (CALL_COUNT.test(subject.getText()) && !(matcher === 'toEqual' && nameOf(subject) === 'calls')) {
-    while (isAccess(subject) && /^(mock|calls|length|callCount|called(Once|Twice)?|notCalled)$/.test(nameOf(subject))) subject = unwrap(subject.expression);
+    while (isAccess(subject) && /^(mock|calls|length|callCount|called(Once|Twice)?|notCalled)$/.test(nameOf(subject)))
+      subject = unwrap(subject.expression);
   } else if (matcher !== 'toHaveBeenCalled') return false;
   const value = valueOf(scene.reader, subject);
   const [made] = mockingLinks(chainOf(scene.reader.bindings, value));
   const target = made?.name === 'mocked' && made.args?.[0] ? made.args[0] : value;
   if (isMockedImport(scene.moduleMocks, scene.reader.bindings.ofPath(holderOf(target)))) return true;
-  const spy = spyOf(scene.reader, target) ?? scene.spies.find((each) => isSpiedBy(each, target));
+  const spy = spyOf(scene.reader, target) ?? scene.spies.find((each) => isSpiedBy(scene.reader, each, target));
   return spy !== undefined && isProductionValue(scene, spy.object) && !isHandedIn(scene, spy.object);
 }
 
@@ -69,15 +80,22 @@ function checksBarePresence(scene: Scene, { actual, matcher, negated }: Assertio
   const value = valueOf(scene.reader, actual);
   if (isRenderRoot(value)) return true;
   const isBare = ts.isCallExpression(value) && /By(TestId|Role)$/.test(nameOf(value.expression)) && value.arguments.length === 1;
-  return isBare && elements.every((each) => each.attributes.properties.length === 0) && !/Event|user\.|rerender/.test(scene.body.getText());
+  return (
+    isBare &&
+    elements.every((each) => each.attributes.properties.length === 0) &&
+    !/Event|user\.|rerender/.test(scene.body.getText())
+  );
 }
 
 function checksStyle(scene: Scene, { actual, expected, matcher }: Assertion): boolean {
-  const readsClass = actual !== undefined && has(actual, (node) => isAccess(node) && /^(className|classList)$/.test(nameOf(node)));
+  const readsClass =
+    actual !== undefined && has(actual, (node) => isAccess(node) && /^(className|classList)$/.test(nameOf(node)));
   if (!readsClass && !/^toHave(Class|Style)$/.test(matcher)) return false;
   // A class that the test passed in is output.
   const wanted = stringOf(expected[0]);
-  return wanted === undefined ? expected.length === 0 || readsClass || matcher === 'toHaveStyle' : scene.body.getText().split(wanted).length <= 2;
+  return wanted === undefined
+    ? expected.length === 0 || readsClass || matcher === 'toHaveStyle'
+    : scene.body.getText().split(wanted).length <= 2;
 }
 
 export function topicOf(scene: Scene, assertion: Assertion): Check['topic'] {
@@ -93,7 +111,8 @@ export function calleeOf(scene: Scene, actual: ts.Node): string | undefined {
   let value = valueOf(scene.reader, actual);
   for (let hops = 0; hops < 12; hops++) {
     const callee = ts.isCallExpression(value) ? unwrap(value.expression) : undefined;
-    if (callee && !(isAccess(callee) && /^(map|filter|sort|toSorted|slice|join|at)$/.test(nameOf(callee)))) return nameOf(callee) || undefined;
+    if (callee && !(isAccess(callee) && /^(map|filter|sort|toSorted|slice|join|at)$/.test(nameOf(callee))))
+      return nameOf(callee) || undefined;
     const access = callee ?? value;
     if (!isAccess(access)) return undefined;
     value = valueOf(scene.reader, access.expression);

@@ -7,15 +7,30 @@ import { hookSteps, type Scene } from '../scene.js';
 
 const COMPARES_NUMBERS = /^to(Be|Equal|BeCloseTo|Be(Greater|Less)Than(OrEqual)?)$/;
 /** A count, a position, a status or a part of a date explains itself. */
-const SELF_EXPLAINING = /^(length|size|count|index|status|code|port|year|month|date|day|hours?|minutes?|seconds?|line|column|version)$/i;
+const SELF_EXPLAINING =
+  /^(length|size|count|index|status|code|port|year|month|date|day|hours?|minutes?|seconds?|line|column|version)$/i;
 const WELL_KNOWN = new Set([24, 60, 100, 255, 360, 365, 1024, 3600, 86_400]);
 const SMALL = 12;
-const WORDS: Record<string, number> = { dozen: 12, fifteen: 15, twenty: 20, thirty: 30, forty: 40, fifty: 50, hundred: 100, thousand: 1000, half: 50, quarter: 25 };
+const WORDS: Record<string, number> = {
+  dozen: 12,
+  fifteen: 15,
+  twenty: 20,
+  thirty: 30,
+  forty: 40,
+  fifty: 50,
+  hundred: 100,
+  thousand: 1000,
+  half: 50,
+  quarter: 25,
+};
 const MAX_OPERANDS = 8;
 
 function numbersInText(text: string): number[] {
   const digits = [...text.replace(/(?<=\d)[_,](?=\d{3})/g, '').matchAll(/\d+(\.\d+)?/g)].map((match) => Number(match[0]));
-  return [...digits, ...(text.toLowerCase().match(/[a-z]+/g) ?? []).flatMap((word) => (Object.hasOwn(WORDS, word) ? (WORDS[word] ?? []) : []))];
+  return [
+    ...digits,
+    ...(text.toLowerCase().match(/[a-z]+/g) ?? []).flatMap((word) => (Object.hasOwn(WORDS, word) ? (WORDS[word] ?? []) : [])),
+  ];
 }
 
 /** The numbers that a reader sees going in: in the test, its hooks and the data it names, but not its expectations. */
@@ -25,7 +40,11 @@ function inputsOf(scene: Scene): { own: number[]; all: number[] } {
   const own: number[] = [];
   const all: number[] = [];
   const read = (node: ts.Node): void => {
-    if ((ts.isNumericLiteral(node) || ts.isStringLiteralLike(node)) && !expectations.has(node) && !expectations.has(node.parent)) {
+    if (
+      (ts.isNumericLiteral(node) || ts.isStringLiteralLike(node)) &&
+      !expectations.has(node) &&
+      !expectations.has(node.parent)
+    ) {
       all.push(...numbersInText(node.text));
       if (contains(scene.body, node)) own.push(...numbersInText(node.text));
     }
@@ -50,12 +69,41 @@ function easyResultsOf(numbers: number[]): number[] {
       results.push(numbers.reduce((sum, each, at) => (at % step === start ? sum + each : sum), 0));
     }
   }
-  results.push(total / numbers.length, numbers.reduce((product, each) => product * each, 1));
-  const operands = numbers.length > MAX_OPERANDS ? [...new Set(numbers)].slice(0, MAX_OPERANDS * 2) : numbers;
+  results.push(
+    total / numbers.length,
+    numbers.reduce((product, each) => product * each, 1),
+  );
+  const operands = numbers.length > MAX_OPERANDS ? [...new Set(numbers)].slice(0, MAX_OPERANDS) : numbers;
   operands.forEach((a, i) => {
-    results.push(a * 2, a / 2, a * a, a + 1, a - 1, a * 100, a / 100, a * 1000, a / 1000, a * 60, Math.round(a), Math.floor(a), Math.round(a * 100) / 100);
+    results.push(
+      a * 2,
+      a / 2,
+      a * a,
+      a + 1,
+      a - 1,
+      a * 100,
+      a / 100,
+      a * 1000,
+      a / 1000,
+      a * 60,
+      Math.round(a),
+      Math.floor(a),
+      Math.round(a * 100) / 100,
+    );
     operands.forEach((b, j) => {
-      if (i !== j) results.push(a + b, a - b, a * b, a / b, (a * b) / 100, a * (1 - b / 100), a * (1 + b / 100), a * (1 - b), a * (1 + b), (a / b) * 100);
+      if (i !== j)
+        results.push(
+          a + b,
+          a - b,
+          a * b,
+          a / b,
+          (a * b) / 100,
+          a * (1 - b / 100),
+          a * (1 + b / 100),
+          a * (1 - b),
+          a * (1 + b),
+          (a / b) * 100,
+        );
     });
   });
   return results;
@@ -65,7 +113,9 @@ function easyResultsOf(numbers: number[]): number[] {
 function hasComment(scene: Scene, node: ts.Node): boolean {
   const { text } = scene.outline.file;
   const explains = (ranges: ts.CommentRange[] | undefined, pattern = /\w/): boolean =>
-    (ranges ?? []).map((range) => text.slice(range.pos, range.end)).some((comment) => pattern.test(comment) && !/^\W*(arrange|act|assert|then|when|given|eslint.*|@ts-.*)\W*$/i.test(comment));
+    (ranges ?? [])
+      .map((range) => text.slice(range.pos, range.end))
+      .some((comment) => pattern.test(comment) && !/^\W*(arrange|act|assert|then|when|given|eslint.*|@ts-.*)\W*$/i.test(comment));
   const statement = statementOf(node);
   if (explains(ts.getTrailingCommentRanges(text, statement.end)) || /\/\*|\s\/\/ /.test(statement.getText())) return true;
   const earlier = ts.isBlock(statement.parent) ? statement.parent.statements.filter((each) => each.pos <= statement.pos) : [];
@@ -98,7 +148,13 @@ export function magicNumbersIn(scene: Scene): Mention[] {
   if (candidates.length === 0) return [];
   const { own, all } = inputsOf(scene);
   const titled = numbersInText([...scene.test.suites.map((suite) => suite.title), scene.test.title].join(' '));
-  const known = [...all, ...titled, ...easyResultsOf(own), ...easyResultsOf([...own, ...titled]), ...easyResultsOf([...all, ...titled])];
+  const known = [
+    ...all,
+    ...titled,
+    ...easyResultsOf(own),
+    ...easyResultsOf([...own, ...titled]),
+    ...easyResultsOf([...all, ...titled]),
+  ];
   return candidates
     .filter(({ value }) => !known.some((each) => Math.abs(Math.abs(each) - value) < 1e-6))
     .map(({ assertion }) => ({ ...quote(assertion.node), name: assertion.expected[0]?.getText() ?? '' }));

@@ -2,17 +2,35 @@ import { ts } from 'ts-morph';
 import type { Mention } from '../../../model/test-facts.js';
 import { valueOf } from '../declarations.js';
 import { spyOf } from '../mocks.js';
-import { contains, findAll, has, isAccess, isFunction, lineOf, memoize, nameOf, oneLine, statementOf, stringOf, unwrap } from '../nodes.js';
+import {
+  contains,
+  findAll,
+  has,
+  isAccess,
+  isFunction,
+  lineOf,
+  memoize,
+  nameOf,
+  oneLine,
+  statementOf,
+  stringOf,
+  unwrap,
+} from '../nodes.js';
 import { isProductionValue } from '../production.js';
 import type { Reader } from '../reader.js';
 import type { Scene } from '../scene.js';
 import { siteOf } from '../steps.js';
 
 /** Underscored by the conventions of databases and wire formats, not to hide them. */
-const DATA_FIELDS = /^_+(id|rev|key|type|tag|ref|v|typename|links|embedded|meta|source|index|score|brand|createdAt|updatedAt|proto__)$/;
+const DATA_FIELDS =
+  /^_+(id|rev|key|type|tag|ref|v|typename|links|embedded|meta|source|index|score|brand|createdAt|updatedAt|proto__)$/;
 
 function ownerOf(declaration: ts.Node): ts.Node | undefined {
-  return ts.findAncestor(declaration, (node) => ts.isClassLike(node) || ts.isObjectLiteralExpression(node) || ts.isInterfaceDeclaration(node) || ts.isTypeLiteralNode(node));
+  return ts.findAncestor(
+    declaration,
+    (node) =>
+      ts.isClassLike(node) || ts.isObjectLiteralExpression(node) || ts.isInterfaceDeclaration(node) || ts.isTypeLiteralNode(node),
+  );
 }
 
 /** Tells whether a member's declaration hides it. */
@@ -29,7 +47,11 @@ export function openPrivacy(reader: Reader): (declaration: ts.Node) => boolean {
   function isHiddenByConvention(declaration: ts.Node, name: string): boolean {
     const owner = ownerOf(declaration);
     if (!name.startsWith('_') || DATA_FIELDS.test(name) || !owner || ts.isTypeElement(declaration)) return false;
-    if (ts.isObjectLiteralExpression(owner) && !owner.properties.some((each) => has(each, isFunction) || ts.isShorthandPropertyAssignment(each))) return false;
+    if (
+      ts.isObjectLiteralExpression(owner) &&
+      !owner.properties.some((each) => has(each, isFunction) || ts.isShorthandPropertyAssignment(each))
+    )
+      return false;
     const home = ts.isClassLike(owner) ? owner : owner.getSourceFile();
     if (reader.declaredInProduction(name).some((each) => ts.isTypeElement(each) && !ts.isClassElement(each))) return false;
     return usesOf(name).every((use) => use.expression.kind === ts.SyntaxKind.ThisKeyword || contains(home, use));
@@ -54,11 +76,14 @@ function memberReachedBy(scene: Scene, node: ts.Node): { object: ts.Node; name: 
   if (!ts.isCallExpression(node)) return undefined;
   const [first, second] = node.arguments;
   const callee = nameOf(node.expression);
-  if (first && /^Reflect\.(get|set)$/.test(callee.length === 3 ? node.expression.getText() : '')) return { object: first, name: stringOf(second) ?? '' };
+  if (first && /^Reflect\.(get|set)$/.test(callee.length === 3 ? node.expression.getText() : ''))
+    return { object: first, name: stringOf(second) ?? '' };
   const spy = /^(spyOn|spy|stub)$/.test(callee) ? spyOf(scene.reader, node) : undefined;
   if (spy) return { object: spy.object, name: spy.member };
   const assertion = callee === 'toHaveProperty' ? scene.assertions.find((each) => each.node === node)?.assertion : undefined;
-  return assertion?.actual && !assertion.negated ? { object: assertion.actual, name: stringOf(first)?.split('.')[0] ?? '' } : undefined;
+  return assertion?.actual && !assertion.negated
+    ? { object: assertion.actual, name: stringOf(first)?.split('.')[0] ?? '' }
+    : undefined;
 }
 
 export function privateUsesIn(scene: Scene, isPrivate: (declaration: ts.Node) => boolean): Mention[] {
@@ -67,14 +92,20 @@ export function privateUsesIn(scene: Scene, isPrivate: (declaration: ts.Node) =>
   function reachesPrivate(object: ts.Node, name: string): boolean {
     const namesakes = reader.declaredInProduction(name);
     const inner = unwrap(object);
-    if (!namesakes.some(isPrivate) || inner.kind === ts.SyntaxKind.ThisKeyword || inner.kind === ts.SyntaxKind.SuperKeyword) return false;
+    if (!namesakes.some(isPrivate) || inner.kind === ts.SyntaxKind.ThisKeyword || inner.kind === ts.SyntaxKind.SuperKeyword)
+      return false;
     // Behind a cast, the real type is that of the value that was cast.
     for (const candidate of [valueOf(reader, inner), inner]) {
       const declarations = reader.checker.getTypeAtLocation(candidate).getNonNullableType().getProperty(name)?.declarations ?? [];
       if (declarations.some((each) => reader.bindings.isProduction(each))) return declarations.some(isPrivate);
     }
-    const isForced = name.startsWith('_') || inner !== object;
-    return isForced && namesakes.every(isPrivate) && isProductionValue(scene, inner);
+    // With no type to go by, the name must be one that nothing else has, the test's own data included.
+    const isForced = name.startsWith('_') || /\bas (any|unknown)\b|^\(<any>/.test(object.getText());
+    const isOwnField = has(
+      scene.outline.file,
+      (node) => ts.isObjectLiteralElement(node) && node.name !== undefined && nameOf(node.name) === name,
+    );
+    return isForced && !isOwnField && namesakes.every(isPrivate) && isProductionValue(scene, inner);
   }
 
   return scene.steps.flatMap((step) => {

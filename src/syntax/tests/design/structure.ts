@@ -2,7 +2,20 @@ import { ts } from 'ts-morph';
 import { stableHash } from '../../../model/stable-hash.js';
 import type { Quote, TestFacts } from '../../../model/test-facts.js';
 import { functionIn, valuesOf } from '../declarations.js';
-import { contains, findAll, has, isDiscarded, isFunction, isReference, isType, lineOf, nameOf, quote, shapeOf, walk } from '../nodes.js';
+import {
+  contains,
+  findAll,
+  has,
+  isDiscarded,
+  isFunction,
+  isReference,
+  isType,
+  lineOf,
+  nameOf,
+  quote,
+  shapeOf,
+  walk,
+} from '../nodes.js';
 import { isProductionValue, type Invocation } from '../production.js';
 import type { Scene } from '../scene.js';
 import { siteOf } from '../steps.js';
@@ -18,10 +31,16 @@ function asserts(scene: Scene, statement: ts.Node): boolean {
 }
 
 export function roundsIn(scene: Scene, acts: Invocation[]): Quote[] {
-  const drivesUi = (node: ts.Node): boolean => ts.isCallExpression(node) && /^(fireEvent|userEvent|user|rerender|act)\b/.test(node.expression.getText());
+  const drivesUi = (node: ts.Node): boolean =>
+    ts.isCallExpression(node) && /^(fireEvent|userEvent|user|rerender|act)\b/.test(node.expression.getText());
   const isAct = (statement: ts.Node): boolean =>
-    acts.some((act) => contains(statement, act) && !ts.isTypeNode(act) && ((isDiscarded(act) && !act.typeArguments) || (ts.isVariableStatement(statement) && !ONLY_READS.test(nameOf(act.expression))))) ||
-    has(statement, drivesUi);
+    acts.some(
+      (act) =>
+        contains(statement, act) &&
+        ts.isCallExpression(act) &&
+        ((isDiscarded(act) && !act.typeArguments) ||
+          (ts.isVariableStatement(statement) && !ONLY_READS.test(nameOf(act.expression)))),
+    ) || has(statement, drivesUi);
   const rounds: Quote[] = [];
   let pending: ts.Node | undefined;
   for (const statement of statementsOf(scene)) {
@@ -44,7 +63,10 @@ function sourcesOf(scene: Scene, root: ts.Node): { keys: Set<unknown>; subject?:
     const isCalled = (ts.isCallExpression(node.parent) || ts.isNewExpression(node.parent)) && node.parent.expression === node;
     if (binding.kind === 'production' && (isCalled || !/^[A-Z_\d]+$/.test(node.text))) {
       found.keys.add(`${binding.file}#${binding.name}`);
-      found.subject ??= { name: node.text, file: binding.node ? scene.reader.syntax.pathOf(binding.node.getSourceFile()) : binding.file };
+      found.subject ??= {
+        name: node.text,
+        file: binding.node ? scene.reader.syntax.pathOf(binding.node.getSourceFile()) : binding.file,
+      };
     }
     if (binding.kind !== 'local' || seen.has(binding.node)) return false;
     seen.add(binding.node);
@@ -61,7 +83,9 @@ function sourcesOf(scene: Scene, root: ts.Node): { keys: Set<unknown>; subject?:
 }
 
 export function subjectsIn(scene: Scene, acts: Invocation[]): TestFacts['subjects'] {
-  const checked = scene.assertions.flatMap(({ assertion, via }) => via[0] ?? (assertion.actual && assertion.matcher !== 'type' ? assertion.node : []));
+  const checked = scene.assertions.flatMap(
+    ({ assertion, via }) => via[0] ?? (assertion.actual && !/^type$|Called/.test(assertion.matcher) ? assertion.node : []),
+  );
   if (checked.length < 3) return [];
   // An act whose result is not kept checks nothing, but ties together what it touches.
   const ties = acts.filter(isDiscarded).map((act) => ({ keys: sourcesOf(scene, act).keys }));
@@ -70,7 +94,10 @@ export function subjectsIn(scene: Scene, acts: Invocation[]): TestFacts['subject
     const touching = groups.filter((group) => [...next.keys].some((key) => group.keys.has(key)));
     const merged: typeof groups = [...touching, next];
     groups = groups.filter((group) => !touching.includes(group));
-    groups.push({ keys: new Set(merged.flatMap((group) => [...group.keys])), subject: merged.find((group) => group.subject)?.subject });
+    groups.push({
+      keys: new Set(merged.flatMap((group) => [...group.keys])),
+      subject: merged.find((group) => group.subject)?.subject,
+    });
   }
   return groups.flatMap((group) => group.subject ?? []);
 }

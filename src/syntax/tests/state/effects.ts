@@ -1,10 +1,23 @@
 import { ts } from 'ts-morph';
 import { functionIn, functionOf, valueOf } from '../declarations.js';
-import { contains, has, holderOf, isAccess, isAssignment, isDiscarded, nameOf, unwrap, writtenBy, type FunctionNode } from '../nodes.js';
+import {
+  contains,
+  has,
+  holderOf,
+  isAccess,
+  isAssignment,
+  isDiscarded,
+  nameOf,
+  unwrap,
+  writtenBy,
+  type FunctionNode,
+} from '../nodes.js';
 import type { Reader } from '../reader.js';
 
-const BUILT_IN_MUTATORS = /^(push|pop|shift|unshift|splice|sort|reverse|fill|add|set|delete|clear|set(UTC)?(FullYear|Month|Date|Hours|Minutes|Seconds|Time))$/;
-const COMMANDS = /^(add|push|put|insert|append|remove|delete|set|update|register|save|increment|decrement|enqueue|dequeue|dispatch)([A-Z]|$)/;
+const BUILT_IN_MUTATORS =
+  /^(push|pop|shift|unshift|splice|sort|reverse|fill|add|set|delete|clear|set(UTC)?(FullYear|Month|Date|Hours|Minutes|Seconds|Time))$/;
+const COMMANDS =
+  /^(add|push|put|insert|append|remove|delete|set|update|register|save|increment|decrement|enqueue|dequeue|dispatch)([A-Z]|$)/;
 /** Filling a cache changes no result. */
 const CACHE = /cache|memo|lazy/i;
 
@@ -34,14 +47,23 @@ function changesOwnState(reader: Reader, method: FunctionNode, seen = new Set<ts
     // `const item = this.items.get(id); item.count++`
     const source = ts.isVariableDeclaration(declaration) && declaration.initializer && unwrap(declaration.initializer);
     const looksUp = source && ts.isCallExpression(source) && /^(get|find|at)$/.test(nameOf(source.expression));
-    return hops < 2 && holder !== unwrap(target) && !!source && (looksUp ? outlivesCall(source.expression, hops + 1) : isAccess(source) && outlivesCall(source, hops + 1));
+    return (
+      hops < 2 &&
+      holder !== unwrap(target) &&
+      !!source &&
+      (looksUp ? outlivesCall(source.expression, hops + 1) : isAccess(source) && outlivesCall(source, hops + 1))
+    );
   };
   return has(method.body, (node) => {
     const target = changedBy(node);
     if (target) return outlivesCall(target) && !CACHE.test(target.getText());
-    if (!ts.isCallExpression(node) || !isAccess(node.expression) || node.expression.expression.kind !== ts.SyntaxKind.ThisKeyword) return false;
+    if (!ts.isCallExpression(node) || !isAccess(node.expression) || node.expression.expression.kind !== ts.SyntaxKind.ThisKeyword)
+      return false;
     const owner = ts.findAncestor(method, (each) => ts.isClassLike(each) || ts.isObjectLiteralExpression(each));
-    const sibling = reader.declaredInProduction(nameOf(node.expression)).map(functionIn).find((each) => each && contains(owner, each));
+    const sibling = reader
+      .declaredInProduction(nameOf(node.expression))
+      .map(functionIn)
+      .find((each) => each && contains(owner, each));
     return sibling !== undefined && changesOwnState(reader, sibling, seen);
   });
 }
@@ -49,10 +71,13 @@ function changesOwnState(reader: Reader, method: FunctionNode, seen = new Set<ts
 function changesParameter(target: FunctionNode, index: number): boolean {
   const name = target.parameters[index]?.name.getText();
   const isCopiedFirst = has(target.body, (node) => isAssignment(node) && node.left.getText() === name);
-  return !isCopiedFirst && has(target.body, (node) => {
-    const changed = changedBy(node);
-    return changed !== undefined && nameOf(holderOf(changed)) === name && (ts.isCallExpression(node) || isAccess(changed));
-  });
+  return (
+    !isCopiedFirst &&
+    has(target.body, (node) => {
+      const changed = changedBy(node);
+      return changed !== undefined && nameOf(holderOf(changed)) === name && (ts.isCallExpression(node) || isAccess(changed));
+    })
+  );
 }
 
 function changesReceiver(reader: Reader, call: ts.CallExpression, callee: ts.AccessExpression): boolean {
@@ -63,10 +88,21 @@ function changesReceiver(reader: Reader, call: ts.CallExpression, callee: ts.Acc
   const made = valueOf(reader, holderOf(callee));
   // An interface hides the body: look in the factory that made the object.
   const factory = isOwnMethod && ts.isCallExpression(made) ? functionOf(reader, made.expression) : undefined;
-  const inFactory = factory && reader.declaredInProduction(name).map(functionIn).find((each) => each && contains(factory, each));
+  const inFactory =
+    factory &&
+    reader
+      .declaredInProduction(name)
+      .map(functionIn)
+      .find((each) => each && contains(factory, each));
   if (inFactory) return changesOwnState(reader, inFactory);
-  const isBuiltIn = ts.isArrayLiteralExpression(made) || ts.isObjectLiteralExpression(made) || (ts.isNewExpression(made) && /^(Map|Set|Date|Array)$/.test(nameOf(made.expression)));
-  return (BUILT_IN_MUTATORS.test(name) && (isBuiltIn || isDiscarded(call))) || (isOwnMethod && COMMANDS.test(name) && isDiscarded(call));
+  const isBuiltIn =
+    ts.isArrayLiteralExpression(made) ||
+    ts.isObjectLiteralExpression(made) ||
+    (ts.isNewExpression(made) && /^(Map|Set|Date|Array)$/.test(nameOf(made.expression)));
+  return (
+    (BUILT_IN_MUTATORS.test(name) && (isBuiltIn || isDiscarded(call))) ||
+    (isOwnMethod && COMMANDS.test(name) && isDiscarded(call))
+  );
 }
 
 /** The expressions whose value the node changes, of those that `matters` accepts. */

@@ -32,53 +32,94 @@ function isMadeAnew(file: FileScene, object: ts.Node, steps: Step[]): boolean {
   return !isOuter || steps.some(({ node }) => writtenBy(node)?.getText() === holder.text);
 }
 
+/** A spy that only listens, or answers once, leaves the real behaviour in place. */
+function isGivenLastingAnswer(file: FileScene, spy: ts.Node): boolean {
+  const { parent } = wrapped(spy);
+  const uses = ts.isVariableDeclaration(parent)
+    ? file.reader.bindings.references(parent, nameOf(parent.name), spy.getSourceFile())
+    : [spy];
+  return uses.some((use) => /^mock(Implementation|(Return|Resolved|Rejected)Value)$/.test(nameOf(wrapped(use).parent)));
+}
+
 function changeAt(file: FileScene, step: Step, around: Step[]): Change | undefined {
   const { node } = step;
   const target = writtenBy(node);
   if (target && isAccess(target)) {
     const holder = holderOf(target);
-    if (!ts.isIdentifier(holder) || !GLOBAL_OBJECT.test(holder.text) || file.reader.bindings.of(holder).kind !== 'global') return undefined;
+    if (!ts.isIdentifier(holder) || !GLOBAL_OBJECT.test(holder.text) || file.reader.bindings.of(holder).kind !== 'global')
+      return undefined;
     const isEnv = nameOf(target.expression) === 'env';
     const isUndoneBy = (other: ts.Node): boolean => {
       const written = other === node ? undefined : writtenBy(other);
-      if (written) return [nameOf(target), nameOf(target.expression)].includes(nameOf(written)) || (isAccess(written) && nameOf(written) === '');
-      return ts.isCallExpression(other) && /^(Object\.(assign|defineProperty)|Reflect\.|vi\.stub)/.test(other.expression.getText());
+      if (written)
+        return (
+          [nameOf(target), nameOf(target.expression)].includes(nameOf(written)) || (isAccess(written) && nameOf(written) === '')
+        );
+      return (
+        ts.isCallExpression(other) && /^(Object\.(assign|defineProperty)|Reflect\.|vi\.stub)/.test(other.expression.getText())
+      );
     };
     return { step, kind: isEnv ? 'env' : 'global', name: nameOf(target), options: [], isUndoneBy };
   }
   if (!ts.isCallExpression(node)) return undefined;
   const name = nameOf(node.expression);
-  if (!/^(useFakeTimers|setSystemTime|stubGlobal|stubEnv|spyOn|stub)$/.test(name) || mockingLinks(chainOf(file.reader.bindings, node)).length !== 1) return undefined;
+  if (
+    !/^(useFakeTimers|setSystemTime|stubGlobal|stubEnv|spyOn|stub)$/.test(name) ||
+    mockingLinks(chainOf(file.reader.bindings, node)).length !== 1
+  )
+    return undefined;
   const [first, second] = node.arguments;
   const stubbed = stringOf(first) ?? name;
-  if (name === 'stubGlobal') return { step, kind: 'global', name: stubbed, options: ['unstubGlobals'], isUndoneBy: calls(/^unstubAllGlobals$/) };
-  if (name === 'stubEnv') return { step, kind: 'env', name: stubbed, options: ['unstubEnvs'], isUndoneBy: calls(/^unstubAllEnvs$/) };
-  if (!/^(spyOn|stub)$/.test(name)) return { step, kind: 'timers', name: 'the clock', options: [], isUndoneBy: calls(/^(useRealTimers|restore)$/) };
-  const { parent } = wrapped(node);
-  // A spy that only listens, or answers once, leaves the real behaviour in place.
-  const replaces = name === 'stub' || (isAccess(parent) ? !nameOf(parent).endsWith('Once') : ts.isVariableDeclaration(parent) && new RegExp(`\\b${parent.name.getText().replace(/\W/g, '.')}\\.mock(Impl|Re[tsj])\\w+(?<!Once|Restore|Reset)\\(`).test(statementOf(node).parent.getText()));
-  if (!first || !second || !replaces || isMadeAnew(file, first, around) || /^(await )?using /.test(statementOf(node).getText())) return undefined;
+  if (name === 'stubGlobal')
+    return { step, kind: 'global', name: stubbed, options: ['unstubGlobals'], isUndoneBy: calls(/^unstubAllGlobals$/) };
+  if (name === 'stubEnv')
+    return { step, kind: 'env', name: stubbed, options: ['unstubEnvs'], isUndoneBy: calls(/^unstubAllEnvs$/) };
+  if (!/^(spyOn|stub)$/.test(name))
+    return { step, kind: 'timers', name: 'the clock', options: [], isUndoneBy: calls(/^(useRealTimers|restore)$/) };
+  const replaces = name === 'stub' || isGivenLastingAnswer(file, node);
+  if (!first || !second || !replaces || isMadeAnew(file, first, around) || /^(await )?using /.test(statementOf(node).getText()))
+    return undefined;
   const isUndoneBy = calls(/^(restoreAllMocks|resetAllMocks|mockRestore|mockReset|restore)$/);
-  return { step, kind: 'spy', name: `${first.getText()}.${stringOf(second) ?? ''}`, options: ['restoreMocks', 'mockReset', 'resetMocks'], isUndoneBy };
+  return {
+    step,
+    kind: 'spy',
+    name: `${first.getText()}.${stringOf(second) ?? ''}`,
+    options: ['restoreMocks', 'mockReset', 'resetMocks'],
+    isUndoneBy,
+  };
 }
 
 function unresetChanges(file: FileScene, steps: Step[], hooks: Hook[]): Change[] {
   const perTest = hookSteps(file, hooks, 'beforeEach', 'afterEach');
   const setAnew = perTest.flatMap((step) => changeAt(file, step, []) ?? []);
-  const changes = steps.flatMap((step) => changeAt(file, step, [...perTest, ...steps]) ?? []).filter((change) => {
-    if (change.options.some((option) => file.reader.autoResets.has(option)) || perTest.some(({ node }) => change.isUndoneBy(node))) return false;
-    return !setAnew.some((other) => other.step !== change.step && other.name === change.name);
-  });
+  const changes = steps
+    .flatMap((step) => changeAt(file, step, [...perTest, ...steps]) ?? [])
+    .filter((change) => {
+      if (
+        change.options.some((option) => file.reader.autoResets.has(option)) ||
+        perTest.some(({ node }) => change.isUndoneBy(node))
+      )
+        return false;
+      return !setAnew.some((other) => other.step !== change.step && other.name === change.name);
+    });
   return changes.filter((change, index) => changes.findIndex((other) => other.name === change.name) === index);
 }
 
 export function leaksIn(scene: Scene): Leak[] {
   if (scene.outline.tests.length < 2) return [];
-  const fakedForAll = hookSteps(scene, scene.hooks, 'beforeAll').some(({ node }) => nameOf(node) === 'useFakeTimers') || /^(vi|jest)\.useFakeTimers/m.test(scene.outline.file.text);
+  const fakedForAll =
+    hookSteps(scene, scene.hooks, 'beforeAll').some(({ node }) => nameOf(node) === 'useFakeTimers') ||
+    scene.outline.file.statements.some((statement) => /^\w+\.useFakeTimers/.test(statement.getText()));
   return unresetChanges(scene, scene.steps, scene.hooks).flatMap(({ step, kind, name, isUndoneBy }) => {
     const site = siteOf(step);
     const undoing = scene.steps.filter((other) => isUndoneBy(other.node) && siteOf(other).pos >= site.pos);
-    if ((kind === 'timers' && fakedForAll) || !contains(scene.test.call, site) || runsEvenOnFailure(step.node) || undoing.some(({ node }) => runsEvenOnFailure(node))) return [];
+    if (
+      (kind === 'timers' && fakedForAll) ||
+      !contains(scene.test.call, site) ||
+      runsEvenOnFailure(step.node) ||
+      undoing.some(({ node }) => runsEvenOnFailure(node))
+    )
+      return [];
     const leak = { ...quote(statementOf(site)), kind, name };
     const last = undoing.map(siteOf).at(-1);
     if (!last) return [leak];
@@ -92,12 +133,18 @@ export function hookLeaksIn(file: FileScene): Leak[] {
   const { suites, tests } = file.outline;
   return suites.flatMap((suite) => {
     if (!tests.some((test) => test.call.pos >= suite.node.end)) return [];
-    const around = [...file.reader.setupHooks, ...suites.filter((outer) => contains(outer.node, suite.node)).flatMap((outer) => outer.hooks)];
+    const around = [
+      ...file.reader.setupHooks,
+      ...suites.filter((outer) => contains(outer.node, suite.node)).flatMap((outer) => outer.hooks),
+    ];
     const afterAll = hookSteps(file, suite.hooks, 'afterAll', 'beforeAll');
     const later = suites.filter((other) => other.node.pos >= suite.node.end).flatMap((other) => other.hooks);
     const setLater = hookSteps(file, later, 'beforeEach', 'beforeAll').flatMap((step) => changeAt(file, step, []) ?? []);
     return unresetChanges(file, hookSteps(file, suite.hooks, 'beforeEach', 'beforeAll'), around)
-      .filter((change) => !afterAll.some(({ node }) => change.isUndoneBy(node)) && !setLater.some((other) => other.name === change.name))
+      .filter(
+        (change) =>
+          !afterAll.some(({ node }) => change.isUndoneBy(node)) && !setLater.some((other) => other.name === change.name),
+      )
       .filter(({ step }) => contains(suite.node, siteOf(step)))
       .map(({ step, kind, name }) => ({ ...quote(statementOf(siteOf(step))), kind, name }));
   });
