@@ -46,7 +46,7 @@ export function describeInterference({ victim, test, error, relation, other }: I
   };
 }
 
-function placeOf(baseline: Baseline, index: number, factsOf: FactsOf): TestRef {
+export function placeOf(baseline: Baseline, index: number, factsOf: FactsOf): TestRef {
   const ref = testRef(baseline, index);
   return { ...ref, line: factsOf(baseline, index)?.line ?? ref.line };
 }

@@ -65,6 +65,7 @@ async function runSteps(request: Request, bench: Workbench, stryker: StrykerDisc
     inShare: (file) => share?.has(file) ?? true,
     useProvider: !isRecheck && !request.diff,
     realEditsOnly: isRecheck,
+    judgeStrykers: request.stockRunner ? (await import('./stock-judge.js')).stockJudge(request, bench) : undefined,
     budget,
     journal: memory?.journal,
     fingerprintOf: memory ? testFileFingerprints(memory.fingerprints, project, pool.first.setup.modules) : undefined,

@@ -1,3 +1,4 @@
+import { placeOf } from '../independence/describe-findings.js';
 import type { Depth, Evidence } from '../model/evidence.js';
 import type { JudgedMutant, Mutant } from '../model/mutant.js';
 import type { Instrumented } from '../model/probes.js';
@@ -7,8 +8,9 @@ import type { TestFileRun } from '../model/run.js';
 import { instrument } from '../mutation/instrument/instrument.js';
 import { juryOf, type Jury } from '../mutation/judge/attempt.js';
 import { judgeMutants } from '../mutation/judge/judge-mutants.js';
+import type { PlaceTest } from '../mutation/judge/verdict.js';
 import { judgeTests } from '../rules/tests/index.js';
-import { NO_JOURNAL, testRef, type Baseline, type Journal } from '../runner/baseline.js';
+import { NO_JOURNAL, type Baseline, type Journal } from '../runner/baseline.js';
 import type { TrialResult } from '../runner/runner.js';
 import { judgeWithinBudget, type Budget } from './budget.js';
 import { examineSuite } from './examine-suite.js';
@@ -31,6 +33,8 @@ export interface MeasureOptions {
   /** Ask the project's coverage provider, which costs another run. */
   useProvider?: boolean;
   realEditsOnly?: boolean;
+  /** Takes over Stryker's mutants, for `--stock-runner`. */
+  judgeStrykers?(mutants: Mutant[], juries: Jury[], placeTest: PlaceTest): Promise<JudgedMutant[]>;
   budget?: Budget;
   /** With a journal goes a way to tell what a test file's results depend on. */
   journal?: Journal;
@@ -62,11 +66,15 @@ export async function measure(bench: Workbench, options: MeasureOptions): Promis
   const provided = options.useProvider && (budget?.hasTimeToReorder(1) ?? true) ? await providerCoverage(bench, files) : null;
 
   const juries = juriesOf(baselines, fileRuns, bench);
-  const placeTest = (baseline: Baseline, index: number) => ({ ...testRef(baseline, index), line: factsOf(baseline, index)?.line ?? testRef(baseline, index).line });
+  const placeTest: PlaceTest = (baseline, index) => placeOf(baseline, index, factsOf);
   let done = 0;
   const onSettled = (count: number): void => options.onProgress?.({ step: 'mutants', done: (done += count), total: live.length });
   const court = { texts: project.texts, code, keepsSwitches: project.config.buildCommand !== null };
-  const judge = (wave: Mutant[]): Promise<JudgedMutant[]> => judgeMutants(wave, { ...court, pool, juries, seed, journal, realEditsOnly, placeTest, onSettled });
+  const judge = async (wave: Mutant[]): Promise<JudgedMutant[]> => {
+    const strykers = options.judgeStrykers ? wave.filter(({ engine }) => engine === 'stryker') : [];
+    const own = await judgeMutants(wave.filter((mutant) => !strykers.includes(mutant)), { ...court, pool, juries, seed, journal, realEditsOnly, placeTest, onSettled });
+    return [...own, ...((await options.judgeStrykers?.(strykers, juries, placeTest)) ?? [])];
+  };
   const judged = new Map((await (budget ? judgeWithinBudget(live, seed, budget, judge) : judge(live))).map((mutant) => [mutant.id, mutant]));
 
   const mutants = options.mutants.flatMap((mutant) => judged.get(mutant.id) ?? (mutant.ignoredBecause === undefined ? [] : { ...mutant, status: 'ignored' as const }));

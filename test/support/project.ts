@@ -6,6 +6,8 @@ import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
 
 export const REPO = fileURLToPath(new URL('../..', import.meta.url));
+/** `scripts/check-versions.mjs` points this at other versions of Vitest. */
+const PACKAGES = process.env.SAMPLE_PACKAGES ?? path.join(REPO, 'node_modules');
 export const CLI = path.join(REPO, 'dist/src/cli/main.js');
 
 export function writeFiles(dir, files) {
@@ -27,7 +29,7 @@ export function linkPackages(dir, names = ['vitest']) {
   for (const name of names) {
     const link = path.join(dir, 'node_modules', name);
     fs.mkdirSync(path.dirname(link), { recursive: true });
-    fs.symlinkSync(path.join(REPO, 'node_modules', name), link, 'junction');
+    fs.symlinkSync(path.join(PACKAGES, name), link, 'junction');
   }
 }
 

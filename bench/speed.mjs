@@ -1,0 +1,29 @@
+// Every figure is a ratio of two runs made side by side. Run it on an idle machine.
+// usage: npm run bench -- [stryker|review|change|scale|memory]... [--project NAME]... [--mutants 200] [--no-plugin]
+import os from 'node:os';
+import { parseArgs } from 'node:util';
+import { againstStryker } from './speed/against-stryker.mjs';
+import { changeCost, reviewCost } from './speed/review-cost.mjs';
+import { scale } from './speed/scale.mjs';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    project: { type: 'string', multiple: true, default: ['form-core', 'tldraw-store', 'react-calendar', 'sanity-sdk'] },
+    mutants: { type: 'string', default: '200' },
+    'no-plugin': { type: 'boolean', default: false },
+  },
+});
+
+const PARTS = {
+  stryker: () => againstStryker(values.project, { mutants: Number(values.mutants), plugin: !values['no-plugin'] }),
+  review: () => reviewCost(values.project),
+  change: changeCost,
+  scale,
+  memory: () => reviewCost(['zod']),
+};
+
+const unknown = positionals.find((part) => !Object.hasOwn(PARTS, part));
+if (unknown) throw new Error(`No benchmark "${unknown}". Choose from: ${Object.keys(PARTS).join(', ')}.`);
+console.log(`Node ${process.versions.node}, ${os.availableParallelism()} cores of ${os.cpus()[0].model}`);
+for (const part of positionals.length > 0 ? positionals : Object.keys(PARTS)) await PARTS[part]();

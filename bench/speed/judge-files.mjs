@@ -1,0 +1,35 @@
+// Our side of the race: judges every mutant that Stryker makes for some files, from a cold start, and prints the verdicts.
+// usage: node judge-files.mjs WORKERS FILE...
+import { startStrykerDiscovery } from '../../dist/src/mutation/stryker/discovery.js';
+import { DEFAULT_CONFIG } from '../../dist/src/project/default-config.js';
+import { openWorkbench } from '../../dist/src/review/workbench.js';
+
+const [workers, ...files] = process.argv.slice(2);
+const stryker = startStrykerDiscovery();
+const bench = await openWorkbench({ root: process.cwd(), config: DEFAULT_CONFIG, workers: Number(workers) });
+try {
+  const { finishDrafts } = await import('../../dist/src/mutation/make/draft.js');
+  const { strykerDrafts } = await import('../../dist/src/mutation/stryker/stryker-drafts.js');
+  const { testsDependingOn } = await import('../../dist/src/review/change/relevant-tests.js');
+  const { measure } = await import('../../dist/src/review/measure.js');
+
+  const found = await stryker.discover(files.map((file) => ({ file, text: bench.project.texts[file] })), []);
+  await stryker.close();
+  const keys = new Map();
+  const mutants = [...found].flatMap(([file, discovered]) => {
+    const sourceFile = bench.syntax.sourceFile(file).compilerNode;
+    const pairs = discovered.flatMap((mutant) => strykerDrafts(sourceFile, [mutant], []).map((draft) => ({ mutant, draft })));
+    const editOf = (start, end, replacement) => `${start} ${end} ${replacement}`;
+    const origins = new Map(pairs.map(({ mutant, draft }) => [editOf(draft.start, draft.end, draft.replacement), mutant]));
+    const finished = finishDrafts(file, sourceFile, pairs.map(({ draft }) => draft));
+    for (const { id, span, replacement } of finished) keys.set(id, origins.get(editOf(span.start, span.end, replacement)));
+    return finished;
+  });
+  // Stryker's runner also leaves out the test files that do not import the mutated ones.
+  const related = new Set(testsDependingOn(files, bench.project));
+  const testFiles = bench.pool.first.info.testFiles.filter(({ file }) => related.has(file));
+  const judged = await measure(bench, { mutants, depth: 'quick', seed: 1, files: testFiles, checked: () => false });
+  console.log(JSON.stringify(judged.mutants.map((mutant) => ({ ...mutant, stryker: keys.get(mutant.id) }))));
+} finally {
+  await Promise.all([bench.pool.close(), stryker.close()]);
+}
