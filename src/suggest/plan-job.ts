@@ -1,5 +1,6 @@
-import type { SourceFacts } from '../model/source.js';
+import type { Mutant } from '../model/mutant.js';
 import type { Instrumented } from '../model/probes.js';
+import type { SourceFacts, Span } from '../model/source.js';
 import { stableRandom } from '../model/stable-hash.js';
 import { instrument } from '../mutation/instrument/instrument.js';
 import type { Syntax } from '../syntax/syntax.js';
@@ -22,6 +23,11 @@ export interface Planner {
 }
 
 const MAX_SEEDS = 2500;
+const LOOKS_OUT = /\b(typeof|instanceof|null|undefined|throw|catch|default|is[A-Z]\w*|in)\b|\?[.?]|\|\||[(\s]![\w(]|\bif \([\w.]+\)/;
+
+function isDefensive({ family, span }: Mutant, text: string, scope: Span = span): boolean {
+  return family === 'guard' || (family !== 'boundary' && LOOKS_OUT.test(text.slice(scope.start, scope.end)));
+}
 
 /** Reads from the source text everything that the search needs and cannot see at run time. */
 export function openPlanner(syntax: Syntax, sources: SourceFacts[], gaps: SourceGap[], seed: number): Planner {
@@ -41,6 +47,8 @@ export function openPlanner(syntax: Syntax, sources: SourceFacts[], gaps: Source
       functionProbe: instrumented.functions.get(mutant.functionId ?? ''),
       boundaryProbe: instrumented.sites.get(mutant.siteId ?? sites.find(({ kind, line }) => kind === 'boundary' && line === mutant.line)?.id ?? ''),
       functionName: functions.find(({ id }) => id === mutant.functionId)?.name.split('.').at(-1) ?? '',
+      isPublic: functions.some(({ id, isPublic }) => id === mutant.functionId && isPublic),
+      isDefensive: isDefensive(mutant, syntax.project.texts[source]!, functions.find(({ id }) => id === mutant.functionId)?.span),
       literals: literalsOf(mutant),
     }));
     const guides = [...instrumented.sources.get(source)!.lines.map(([, probe]) => probe), ...sites.flatMap(({ id }) => instrumented.sites.get(id) ?? [])];

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { Mutant } from '../model/mutant.js';
 import type { Project } from '../model/project.js';
 import type { Runner, TrialResult } from '../runner/runner.js';
@@ -47,7 +48,8 @@ export async function verify(found: Finding[], { runner, project, vitestProject,
   async function settle(alsoAlone: boolean): Promise<TestFile | null> {
     while (findings.length > 0) {
       const written = writeTestFile(findings, options);
-      let faults = faultedTests(project, file.file, written);
+      let faults = tiedToTheCopy(written, runner, options);
+      if (faults.size === 0) faults = faultedTests(project, file.file, written);
       if (faults.size === 0) faults = await failingTests(written, alsoAlone);
       if (faults.size === 0) return written;
       for (const [{ finding }, fault] of faults) for (const id of finding.kills.keys()) reject(id, `An input told them apart, but its test ${fault}.`);
@@ -75,6 +77,14 @@ export async function verify(found: Finding[], { runner, project, vitestProject,
   }
   findings = findings.filter(({ kills }) => kills.size > 0);
   return isIntact ? draft : settle(false);
+}
+
+/** Such a test would pass here and nowhere else. */
+function tiedToTheCopy({ text, tests }: TestFile, { outbox }: Runner, { style }: FileOptions): Map<WrittenTest, string> {
+  const scratch = path.basename(path.dirname(outbox));
+  const lines = text.split(style.newline);
+  const tied = tests.filter(({ lines: [first, last] }) => lines.slice(first - 1, last).some((line) => line.includes(scratch)));
+  return new Map(tied.map((test) => [test, 'would name the folder that the project is in']));
 }
 
 function edited(text: string, { span, replacement }: Mutant): string {

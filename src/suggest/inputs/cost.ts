@@ -1,10 +1,26 @@
 import { show } from '../scenario/print.js';
-import type { Check, Scenario } from '../scenario/scenario.js';
+import type { Check, Scenario, Step } from '../scenario/scenario.js';
+import { isComposite, partsOf, type Value } from '../scenario/value.js';
 import { callableOf, shapeAt, type Api } from './api.js';
+import { isPlaceholder } from './placeholders.js';
 import { misfit } from './shape.js';
+
+/** What a good test for one mutant looks like. */
+export interface Taste {
+  api: Api;
+  /** The mutant's file, and the name of its function when a test can call that directly. */
+  file: string;
+  subject?: string;
+  /** The suite's own calls, by `calleeKey`. Their values mean something to the reader. */
+  examples: Map<string, Step[]>;
+  /** The strings and numbers of those calls, and those at or next to a literal of the mutated line. */
+  familiar: Set<Value>;
+}
 
 const PER_STEP = 30;
 const PER_BLEMISH = 400;
+const PER_STRANGE_VALUE = 8;
+const PER_PLACEHOLDER = 20;
 /** Results that are more likely an accident than a behaviour worth pinning. */
 const ACCIDENTAL = /\bNaN\b|(?<![\w'])-0\b(?!\.)|\[object Object\]|'[^']*undefined[^']*'/;
 
@@ -13,11 +29,17 @@ export function oddnessOf(scenario: Scenario, api: Api): number {
   return scenario.flatMap((step) => step.args.map((arg, index) => misfit(arg, shapeAt(api, step, index), true))).reduce((sum, part) => sum + part, 0);
 }
 
-/** How much a test would make its reader frown: inputs outside their types, odd results, a subject in another file. */
-export function blemishes(scenario: Scenario, check: Check, api: Api, file: string): number {
-  const isAccidental = check.kind === 'equals' && ACCIDENTAL.test(show(check.expected));
-  const isIndirect = !scenario.some((step) => callableOf(api, step)?.file === file);
-  return oddnessOf(scenario, api) + (isAccidental ? 1 : 0) + (isIndirect ? 0.25 : 0) + (check.kind === 'completes' ? 0.25 : 0);
+/** How much a test would make its reader frown: inputs outside their types, odd values, a detour to the mutated function. */
+export function blemishes(scenario: Scenario, check: Check, { api, file, subject }: Taste): number {
+  const inputs = scenario.flatMap(({ args }) => args.flatMap((arg) => partsOf(arg)));
+  const frowns: [boolean, number][] = [
+    [check.kind === 'equals' && ACCIDENTAL.test(show(check.expected)), 1],
+    [inputs.some((part) => typeof part === 'number' && !Number.isFinite(part)), 0.5],
+    [!scenario.some((step) => callableOf(api, step)?.file === file), 0.25],
+    [subject !== undefined && !scenario.some(({ callee }) => [callee.root, ...callee.path].join('#').endsWith(`#${subject}`)), 0.25],
+    [check.kind === 'completes', 0.25],
+  ];
+  return frowns.reduce((sum, [holds, weight]) => sum + (holds ? weight : 0), oddnessOf(scenario, api));
 }
 
 export function sizeOf(scenario: Scenario): number {
@@ -25,7 +47,12 @@ export function sizeOf(scenario: Scenario): number {
 }
 
 /** Lower is better. */
-export function costOf(scenario: Scenario, check: Check, api: Api, file: string): number {
+export function costOf(scenario: Scenario, check: Check, taste: Taste): number {
+  const parts = scenario.flatMap(({ args }) => args.flatMap((arg) => partsOf(arg)));
+  const strange = parts.filter((part) => (typeof part === 'string' || typeof part === 'number') && !taste.familiar.has(part));
+  const negative = parts.filter((part) => typeof part === 'number' && part < 0);
+  const placeholders = parts.flatMap((part) => (isComposite(part) ? (part.keys ?? []) : [part])).filter(isPlaceholder);
   const looking = check.kind === 'equals' ? check.path.length * 5 + (check.subject.kind === 'result' ? 0 : PER_STEP + 10) : 0;
-  return blemishes(scenario, check, api, file) * PER_BLEMISH + sizeOf(scenario) + looking;
+  const oddities = blemishes(scenario, check, taste) * PER_BLEMISH + (strange.length + negative.length) * PER_STRANGE_VALUE + placeholders.length * PER_PLACEHOLDER;
+  return sizeOf(scenario) + looking + oddities;
 }

@@ -43,7 +43,7 @@ export function nudgeString(text: string, supply: Supply): string {
   };
   const resized = (): string => {
     const length = aimedLength(text.length, supply);
-    return text.slice(0, length).padEnd(length, text.at(-1) ?? 'a');
+    return text.slice(0, length).padEnd(length, random.pick([text || 'apple', text.at(-1) ?? '7', 'apple']));
   };
   const withNumber = (): string => {
     const numbers = [...text.matchAll(/-?\d+(?:\.\d+)?/g)];

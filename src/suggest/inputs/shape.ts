@@ -15,7 +15,7 @@ export type Shape =
   | { kind: 'array' | 'record'; of: Shape }
   | { kind: 'tuple'; items: Shape[] }
   | { kind: 'new'; name: string; args: Shape[] }
-  | { kind: 'object'; fields: Field[] }
+  | { kind: 'object'; fields: Field[]; isGuess?: boolean }
   | { kind: 'union'; options: Shape[] }
   | { kind: 'function'; returns: Shape }
   | { kind: 'instance'; name: string };
@@ -51,7 +51,7 @@ function misfitOfOption(value: Value, shape: Shape, countGuesses: boolean): numb
   if (shape.kind === 'tuple') return inside + Math.abs(shape.items.length - value.items.length);
   if (shape.kind !== 'object') return inside;
   const missing = shape.fields.filter((field) => !field.optional && !value.keys!.includes(field.key));
-  const excess = value.keys!.filter((key) => !shape.fields.some((field) => field.key === key));
+  const excess = shape.isGuess ? [] : value.keys!.filter((key) => !shape.fields.some((field) => field.key === key));
   return inside + missing.length + excess.length;
 }
 
@@ -89,7 +89,7 @@ export function shapeOfValues(values: Value[]): Shape {
     const composites = alike.filter(isComposite);
     if (kind === 'null' || kind === 'undefined') return { kind: 'literal', value: alike[0] as Primitive };
     if (kind === 'array') return { kind, of: shapeOfValues(composites.flatMap(({ items }) => items)) };
-    if (kind === 'object') return { kind, fields: fieldsOf(composites) };
+    if (kind === 'object') return { kind, fields: fieldsOf(composites), isGuess: true };
     if (kind === 'spy' || kind === 'function') return { kind: 'function', returns: ANY };
     return /^(string|number|boolean|bigint|date)$/.test(kind) ? ({ kind } as Shape) : ANY;
   });

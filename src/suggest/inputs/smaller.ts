@@ -1,18 +1,26 @@
-import { withoutOrphans, type Scenario } from '../scenario/scenario.js';
-import { isComposite, isPrimitive, withoutItem, type Value } from '../scenario/value.js';
-import { parameterAt, type Api } from './api.js';
+import { calleeKey, withoutOrphans, type Scenario } from '../scenario/scenario.js';
+import { isComposite, isData, isPrimitive, mapValue, withoutItem, type Value } from '../scenario/value.js';
+import { parameterAt } from './api.js';
+import type { Taste } from './cost.js';
+import { withRealWords } from './placeholders.js';
 
-/** Simpler versions of a scenario, the boldest first. */
-export function* smallerScenarios(scenario: Scenario, api: Api): Generator<Scenario> {
+const MAX_EXAMPLES = 4;
+
+/** Simpler and more familiar versions of a scenario, the boldest first. `numbers` are those of the mutated line. */
+export function* smallerScenarios(scenario: Scenario, { api, examples }: Taste, numbers: number[]): Generator<Scenario> {
   for (let length = 1; length < scenario.length; length++) yield scenario.slice(0, length);
   for (let index = scenario.length - 2; index >= 0; index--) yield withoutOrphans(scenario.toSpliced(index, 1));
   for (const [at, step] of scenario.entries()) {
     const last = parameterAt(api, step, step.args.length - 1);
     if (step.args.length > 0 && (!last || last.optional || last.rest)) yield scenario.with(at, { ...step, args: step.args.slice(0, -1) });
     for (const [index, arg] of step.args.entries()) {
-      for (const smaller of smallerValues(arg)) yield scenario.with(at, { ...step, args: step.args.with(index, smaller) });
+      const recorded = new Set(examples.get(calleeKey(step))?.flatMap(({ args }) => args.slice(index, index + 1).filter(isData)));
+      const others = [...[...recorded].slice(0, MAX_EXAMPLES), ...(typeof arg === 'number' ? numbers : [])];
+      for (const values of [others, smallerValues(arg)]) for (const other of values) yield scenario.with(at, { ...step, args: step.args.with(index, other) });
     }
   }
+  yield scenario.map((step) => ({ ...step, args: step.args.map((arg) => mapValue(arg, (part) => (typeof part === 'number' ? Math.abs(part) : part))) }));
+  yield* withRealWords(scenario);
 }
 
 function* smallerValues(value: Value): Generator<Value> {

@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { hasModifier, isFunction, unwrap } from '../../syntax/source/nodes.js';
 import type { Syntax } from '../../syntax/syntax.js';
 import type { Api, Callable, Parameter } from '../inputs/api.js';
-import { ANY, optionsOf, shapeOfValues, type Shape } from '../inputs/shape.js';
+import { ANY, misfit, optionsOf, shapeOfValues, type Shape } from '../inputs/shape.js';
 import { calleeKey, nameOfExport, type Scenario } from '../scenario/scenario.js';
 import type { Exports } from './exports.js';
 import { literalShape, shapeReader } from './type-shapes.js';
@@ -79,12 +79,14 @@ export function apiReader(syntax: Syntax, exports: Exports): (files: string[], s
   };
 }
 
-/** What the suite passes to an untyped parameter says more than any guess. */
+/** What the suite passes to an untyped parameter says more than any guess. A type that most of its calls break was misread. */
 function withRecordedShapes(callable: Callable, calls: Scenario): Callable {
   const parameters = callable.parameters.map((parameter, index): Parameter => {
     const passed = calls.filter(({ args }) => index < args.length).map(({ args }) => args[index]);
-    if (parameter.shape.kind !== 'any' || passed.length === 0) return parameter;
-    const usual: Shape = { kind: 'union', options: [shapeOfValues(passed), ...(parameter.shape.usual ? [parameter.shape.usual] : [])] };
+    const { shape } = parameter;
+    const isMisread = 2 * passed.filter((value) => misfit(value, shape, false) > 0).length > passed.length;
+    if (passed.length === 0 || (shape.kind !== 'any' && !isMisread)) return parameter;
+    const usual: Shape = { kind: 'union', options: [shapeOfValues(passed), ...(shape.kind !== 'any' ? [shape] : shape.usual ? [shape.usual] : [])] };
     return { ...parameter, shape: { kind: 'any', usual }, optional: parameter.optional || passed.length < calls.length };
   });
   return { ...callable, parameters };

@@ -57,7 +57,7 @@ function intersect(parts: Shape[]): Shape {
   const primitive = options.flat().find(({ kind }) => kind === 'string' || kind === 'number');
   const objects = options.flatMap((each) => (each.length === 1 && each[0]!.kind === 'object' ? [each[0]!] : []));
   const merged: Shape = { kind: 'object', fields: [...new Map(objects.flatMap(({ fields }) => fields).map((field) => [field.key, field])).values()] };
-  return primitive ?? (objects.length === parts.length ? merged : objects.length > 0 ? { kind: 'any', usual: merged } : ANY);
+  return primitive ?? (objects.length === parts.length ? merged : objects.length > 0 ? { kind: 'any', usual: { ...merged, isGuess: true } } : ANY);
 }
 
 /** Returns a function that reads a type as it is written, following names through the project. */
@@ -104,7 +104,7 @@ export function shapeReader(checker: ts.TypeChecker): (type: ts.TypeNode | undef
       return [{ key: member.name.text, shape: optional ? union([shape, literalShape(undefined)]) : shape, optional }];
     });
     if (!index) return { kind: 'object', fields };
-    return fields.length === 0 ? { kind: 'record', of: read(index.type) } : { kind: 'any', usual: { kind: 'object', fields } };
+    return fields.length === 0 ? { kind: 'record', of: read(index.type) } : { kind: 'any', usual: { kind: 'object', fields, isGuess: true } };
   }
 
   function ofName(name: ts.Node, typeArguments: readonly ts.TypeNode[] = []): Shape {

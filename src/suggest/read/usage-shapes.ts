@@ -17,7 +17,7 @@ export function guessShape({ name, initializer, parent }: ts.ParameterDeclaratio
       shape: guessShape(element, body) ?? ANY,
       optional: element.initializer !== undefined,
     }));
-    return { kind: 'object', fields };
+    return { kind: 'object', fields, isGuess: true };
   }
   return (initializer && ofLiteral(initializer)) ?? ofUses(usesOf(name.text, body), 0);
 }
@@ -53,7 +53,7 @@ function ofUses(uses: ts.Node[], depth: number): Shape | undefined {
     shape: ofUses(accesses.filter(({ name }) => name.text === key), depth + 1) ?? ANY,
     optional: false,
   }));
-  return { kind: 'object', fields };
+  return { kind: 'object', fields, isGuess: true };
 }
 
 /** From the variable of a loop over the list, or the parameter of a callback on it. */

@@ -1,9 +1,9 @@
-import { costOf } from '../inputs/cost.js';
+import { costOf, oddnessOf, type Taste } from '../inputs/cost.js';
 import { smallerScenarios } from '../inputs/smaller.js';
 import { agreed, describeOutcome, fails, findCheck, type Outcome } from '../scenario/compare.js';
 import type { Scenario } from '../scenario/scenario.js';
 import type { Run } from './execute.js';
-import type { Finding, Job, Target } from './job.js';
+import type { Finding, Target } from './job.js';
 import type { Lab } from './lab.js';
 
 const MAX_SHRINK_TRIES = 500;
@@ -12,10 +12,13 @@ export const isSound = (run: Run): boolean => !run.flaw && !run.touched;
 /** What a mutant leaves running does not matter: the test has failed by then. */
 export const isComparable = (mutated: Run): boolean => !mutated.touched && (!mutated.flaw || mutated.flaw === 'unsettled');
 
-export const findingCost = ({ scenario, check }: Finding, job: Job): number => costOf(scenario, check, job.api, job.file);
+export const isMisuse = (scenario: Scenario, target: Target, { api }: Taste): boolean => !target.isDefensive && oddnessOf(scenario, api) > 0;
+
+export const nearbyNumbers = ({ literals }: Target): number[] => literals[0]!.numbers.slice(0, 4).flatMap((number) => [number, number + 1, number - 1]);
 
 /** Runs both versions twice, so that what changes from run to run, or what the mutant did to a module's state, tells nothing apart. */
-export async function examine(lab: Lab, target: Target, scenario: Scenario): Promise<Finding | null> {
+export async function examine(lab: Lab, target: Target, taste: Taste, scenario: Scenario): Promise<Finding | null> {
+  if (isMisuse(scenario, target, taste)) return null;
   const first = await lab.original(scenario);
   if (!isSound(first) || first.handling.length < scenario.length) return null;
   const firstMutated = await lab.mutated(target, scenario);
@@ -24,24 +27,25 @@ export async function examine(lab: Lab, target: Target, scenario: Scenario): Pro
   const mutated = agreed(firstMutated, await lab.mutated(target, scenario));
   const check = original && mutated && findCheck(original, mutated);
   if (!check) return null;
-  return { scenario, check, handling: original.handling, kills: new Map([[target.id, results(check, original, mutated)]]) };
+  const kills = new Map([[target.id, results(check, original, mutated)]]);
+  return { scenario, check, handling: original.handling, cost: costOf(scenario, check, taste), kills };
 }
 
 function results(check: Finding['check'], original: Outcome, mutated: Outcome): { original: string; mutated: string } {
   return { original: describeOutcome(check, original), mutated: describeOutcome(check, mutated) };
 }
 
-export async function shrink(lab: Lab, job: Job, target: Target, found: Finding): Promise<Finding> {
+export async function shrink(lab: Lab, target: Target, taste: Taste, found: Finding): Promise<Finding> {
   let best = found;
   let tries = 0;
   for (let hasShrunk = true; hasShrunk; ) {
     hasShrunk = false;
-    const cost = findingCost(best, job);
-    for (const scenario of smallerScenarios(best.scenario, job.api)) {
-      if (scenario.length === 0 || costOf(scenario, best.check, job.api, job.file) >= cost) continue;
+    const { cost } = best;
+    for (const scenario of smallerScenarios(best.scenario, taste, nearbyNumbers(target))) {
+      if (scenario.length === 0 || costOf(scenario, best.check, taste) >= cost) continue;
       if (tries++ >= MAX_SHRINK_TRIES) return best;
-      const smaller = await examine(lab, target, scenario);
-      hasShrunk = smaller !== null && findingCost(smaller, job) < cost;
+      const smaller = await examine(lab, target, taste, scenario);
+      hasShrunk = smaller !== null && smaller.cost < cost;
       if (!hasShrunk) continue;
       best = smaller!;
       break;
@@ -51,10 +55,10 @@ export async function shrink(lab: Lab, job: Job, target: Target, found: Finding)
 }
 
 /** Few tests for all the mutants: the best findings first, each with every other mutant that it also exposes. */
-export async function merge(lab: Lab, job: Job, findings: Finding[]): Promise<Finding[]> {
-  const open = new Set(job.targets);
+export async function merge(lab: Lab, targets: Target[], findings: Finding[]): Promise<Finding[]> {
+  const open = new Set(targets);
   const chosen: Finding[] = [];
-  for (const finding of findings.toSorted((a, b) => findingCost(a, job) - findingCost(b, job))) {
+  for (const finding of findings.toSorted((a, b) => a.cost - b.cost)) {
     const own = [...open].find(({ id }) => finding.kills.has(id));
     if (!own) continue;
     open.delete(own);

@@ -20,6 +20,9 @@ export interface Target {
   functionProbe?: number;
   boundaryProbe?: number;
   functionName: string;
+  isPublic: boolean;
+  /** Whether its code looks out for inputs outside their types. If not, such an input shows no behaviour worth a test. */
+  isDefensive: boolean;
   /** Those of its line, its function and its file. */
   literals: Literals[];
 }
@@ -49,6 +52,8 @@ export interface Finding {
   scenario: Scenario;
   handling: Handling[];
   check: Check;
+  /** Lower is better to read. */
+  cost: number;
   /** The mutants that it tells from the original, with both results. */
   kills: Map<string, Omit<Witness, 'call'>>;
 }
@@ -61,7 +66,7 @@ export interface Attempt {
   ban?: Ban;
   /** Every ban of the search, for a mutant that no allowed call reached. */
   otherBans?: Ban[];
-  obstacle?: 'never-ends' | 'unassertable' | 'accident' | 'unsettled' | 'will-not-load';
+  obstacle?: 'never-ends' | 'unassertable' | 'accident' | 'misuse' | 'unsettled' | 'will-not-load';
   /** False when the deadline cut the search short. */
   finished: boolean;
 }

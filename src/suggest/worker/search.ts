@@ -1,4 +1,4 @@
-import { blemishes, oddnessOf, sizeOf } from '../inputs/cost.js';
+import { blemishes, oddnessOf, sizeOf, type Taste } from '../inputs/cost.js';
 import { generateCall } from '../inputs/generate.js';
 import { nudgeScenario, type Parent, type ScenarioSupply } from '../inputs/nudge-scenario.js';
 import { seededRandom } from '../inputs/random.js';
@@ -7,7 +7,7 @@ import { findCheck, isAccident, outcomesDiffer } from '../scenario/compare.js';
 import { calleeKey, withoutOrphans, type Scenario, type Step } from '../scenario/scenario.js';
 import { isData, partsOf } from '../scenario/value.js';
 import type { Run } from './execute.js';
-import { examine, findingCost, isComparable, isSound, merge, shrink } from './findings.js';
+import { examine, isComparable, isMisuse, isSound, merge, nearbyNumbers, shrink } from './findings.js';
 import type { Attempt, Ban, Finding, Job, Note, Target } from './job.js';
 import type { Lab } from './lab.js';
 import { methodsOf } from './live-values.js';
@@ -20,6 +20,7 @@ const POLISH_ROUNDS = 3;
 
 interface Quarry extends Attempt {
   target: Target;
+  taste: Taste;
   pool: Pool;
   best?: Finding;
   blemishes: number;
@@ -30,7 +31,13 @@ export async function search(job: Job, lab: Lab, note: (note: Note) => void, isL
   const { api } = job;
   const { counts, closest } = lab.readings;
   const random = seededRandom(job.seed);
-  const quarries = job.targets.map((target): Quarry => ({ target, pool: createPool(random), reached: 0, finished: false, blemishes: Infinity }));
+  const seeds = job.seeds.filter(lab.canImport);
+  const { examples, recorded } = materialOf(seeds);
+  const quarries = job.targets.map((target): Quarry => {
+    const familiar = new Set([...recorded, ...nearbyNumbers(target), ...target.literals[0]!.strings]);
+    const taste = { api, file: job.file, subject: target.isPublic ? target.functionName : undefined, examples, familiar };
+    return { target, taste, pool: createPool(random), reached: 0, finished: false, blemishes: Infinity };
+  });
   const everything = createPool(random, 300);
   const seenPaths = new Set<number>();
   const bans = new Map<string, Ban>();
@@ -70,11 +77,12 @@ export async function search(job: Job, lab: Lab, note: (note: Note) => void, isL
     if (!isComparable(mutated)) return;
     const check = findCheck(original, mutated);
     if (!check && outcomesDiffer(original, mutated)) quarry.obstacle ??= original.thrown && isAccident(original.thrown) ? 'accident' : 'unassertable';
-    if (!check || blemishes(scenario, check, api, job.file) >= quarry.blemishes) return;
-    const found = await examine(lab, quarry.target, scenario);
-    const shrunk = found && (await shrink(lab, job, quarry.target, found));
-    if (!shrunk?.scenario.every(isAllowed) || (quarry.best && findingCost(quarry.best, job) <= findingCost(shrunk, job))) return;
-    Object.assign(quarry, { best: shrunk, blemishes: blemishes(shrunk.scenario, shrunk.check, api, job.file) });
+    if (!check || blemishes(scenario, check, quarry.taste) >= quarry.blemishes) return;
+    const found = await examine(lab, quarry.target, quarry.taste, scenario);
+    const shrunk = found && (await shrink(lab, quarry.target, quarry.taste, found));
+    if (isMisuse(scenario, quarry.target, quarry.taste)) quarry.obstacle ??= 'misuse';
+    if (!shrunk?.scenario.every(isAllowed) || (quarry.best && quarry.best.cost <= shrunk.cost)) return;
+    Object.assign(quarry, { best: shrunk, blemishes: blemishes(shrunk.scenario, shrunk.check, quarry.taste) });
     note({ kind: 'finding', finding: shrunk });
   }
 
@@ -113,9 +121,8 @@ export async function search(job: Job, lab: Lab, note: (note: Note) => void, isL
     }
   }
 
-  const seeds = job.seeds.filter(lab.canImport);
   const entries = [...api.callables.values()].filter(({ callee, file }) => callee && file === job.file);
-  const shared = { random, api, ...materialOf(seeds), newId: idsAfter(seeds) };
+  const shared = { random, api, examples, recorded, newId: idsAfter(seeds) };
 
   async function hunt(quarry: Quarry, calls: number, polishes: boolean): Promise<void> {
     const supply: ScenarioSupply = { ...shared, literals: quarry.target.literals, wanted: quarry.target.functionName };
@@ -146,7 +153,7 @@ export async function search(job: Job, lab: Lab, note: (note: Note) => void, isL
     }
   }
 
-  const findings = await merge(lab, job, quarries.flatMap(({ best }) => best ?? []));
+  const findings = await merge(lab, job.targets, quarries.flatMap(({ best }) => best ?? []));
   const loadBan: Ban | undefined = lab.loadFailure && lab.loadFailure !== 'error' ? { callee: job.file, touches: lab.loadFailure } : undefined;
   const attempts = quarries.map(({ target, reached, finished, obstacle, ban: own }): [string, Attempt] => [
     target.id,

@@ -13,7 +13,7 @@ import { groupOf, titleOf } from './title.js';
 
 export const HEADER = '// Suggested by test-architect. These tests pin what the code does today, right or wrong.';
 const SECOND_LINE = '// Check each expected value before you keep them.';
-const MAX_NAMED_MUTANTS = 3;
+const MAX_QUOTED = 40;
 
 export interface WrittenTest {
   finding: Finding;
@@ -83,11 +83,14 @@ export function writeTestFile(findings: Finding[], { file, style, api, mutants }
   return { text: lines.join(style.newline) + style.newline, tests };
 }
 
+/** Names the shortest of the edits that the test catches. */
 function commentOn(kills: Mutant[]): string[] {
-  const code = (text: string): string => `\`${plainLine(oneLine(text, 36))}\``;
-  const named = kills.slice(0, MAX_NAMED_MUTANTS).map(({ file, line, original, replacement }) => {
-    const change = /^[;\s]*$/.test(replacement) ? `without ${code(original)}` : `with ${code(replacement)} for ${code(original)}`;
-    return `Fails ${change} (${plainLine(file.slice(file.lastIndexOf('/') + 1))}:${line}).`;
-  });
-  return kills.length > named.length ? [...named, `And with ${kills.length - named.length} more.`] : named;
+  const length = ({ original, replacement }: Mutant): number => original.length + replacement.length + (replacement.includes('Stryker') ? 100 : 0);
+  const [shortest] = kills.toSorted((a, b) => length(a) - length(b));
+  if (!shortest) return [];
+  const { file, line, original, replacement } = shortest;
+  const code = (text: string): string => `\`${plainLine(oneLine(text, MAX_QUOTED))}\``;
+  const change = /^[;{}\s]*$/.test(replacement) ? `${code(original)} removed` : `${code(original)} changed to ${code(replacement)}`;
+  const more = kills.length > 1 ? `, and ${kills.length - 1} more` : '';
+  return [`Catches ${change} (${plainLine(file.slice(file.lastIndexOf('/') + 1))}:${line})${more}.`];
 }
