@@ -24,6 +24,11 @@ export function disclosure(selector, summary, buildInside) {
   return details;
 }
 
+/** A sentence that comes as words and quoted code in turn. */
+export function prose(parts, selector = 'p.prose') {
+  return element(selector, parts.map((part, index) => (index % 2 === 1 ? element('code.quoted', part) : part)));
+}
+
 export function placeOf({ file_path, line_number }) {
   return element('span.place', line_number > 0 ? `${file_path}:${line_number}` : file_path);
 }

@@ -1,6 +1,6 @@
 import { beforeAndAfter } from './code.js';
 import { data, ruleById } from './data.js';
-import { disclosure, element } from './dom.js';
+import { disclosure, element, prose } from './dom.js';
 import { issueRow } from './issue-row.js';
 import { pager } from './paging.js';
 
@@ -27,7 +27,7 @@ function citedIssues(ids) {
 
 function examples(ruleIds) {
   return ruleIds.map((id) => ruleById.get(id)).filter(Boolean).map((rule, index) => {
-    const example = disclosure('details.fold.example', `Example: ${rule.title}`, () => [element('p', rule.why), beforeAndAfter(rule)]);
+    const example = disclosure('details.fold.example', `Example: ${rule.title}`, () => [prose(rule.why), beforeAndAfter(rule)]);
     example.open = index === 0;
     return example;
   });

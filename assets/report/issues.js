@@ -6,13 +6,13 @@ import { pager } from './paging.js';
 
 function issueFields(issue) {
   const place = `${issue.file_path}:${issue.line_number}`;
-  return [issue.title, place, issue.test, issue.description, issue.fix, issue.rule, issue.failure_code, issue.auto_fail, issue.id];
+  return [issue.title, place, issue.test, ...issue.description, ...issue.fix, issue.rule, issue.failure_code, issue.auto_fail, issue.id];
 }
 
 export function startIssues(section) {
   const form = section.querySelector('form');
   const holder = element('div.card.rows');
-  const list = pager({ holder, draw: (issue) => issueRow(issue, { withExample: true }), first: 15 });
+  const list = pager({ holder, draw: (issue) => issueRow(issue, { withExample: true }), first: 10 });
   section.querySelector('.list').append(holder, list.foot);
 
   watchFilters(form, ({ words, severity, category, file, state }) => {

@@ -1,6 +1,6 @@
 import { changeOf, excerpt } from './code.js';
 import { data } from './data.js';
-import { button, disclosure, element, labelled, placeOf, tag } from './dom.js';
+import { button, disclosure, element, labelled, placeOf, prose, tag } from './dom.js';
 import { search, watchFilters } from './filters.js';
 import { pager } from './paging.js';
 import { showInSource } from './viewer.js';
@@ -17,13 +17,21 @@ export function mutantFacts(mutant) {
   ];
 }
 
+function editInBrief({ original, replacement }) {
+  const brief = (code) => {
+    const characters = [...code.replace(/\s+/g, ' ')];
+    return characters.length > 56 ? `${characters.slice(0, 55).join('')}…` : characters.join('');
+  };
+  return [brief(original), element('span.muted', replacement.trim() ? ' → ' : ' → removed'), brief(replacement)];
+}
+
 function mutantRow(mutant) {
   const summary = [
-    element('span.grow', element('code.snippet', mutant.original.slice(0, 200)), element('span.note', placeOf(mutant), ` · ${mutant.mutator}`)),
+    element('span.grow', element('code.snippet', editInBrief(mutant)), element('span.note', placeOf(mutant), ` · ${mutant.mutator}`)),
     tag(data.gaps[mutant.gap], mutant.gap === 'not-measured' ? 'plain' : 'warn'),
   ];
   return disclosure('details.mutant', summary, () => [
-    mutant.detail && element('p', mutant.detail),
+    prose(mutant.detail),
     excerpt(mutant),
     mutantFacts(mutant),
     element('p.muted.small', `${mutant.engine} mutant ${mutant.id}${mutant.widened ? ', from around the change: it never blocks' : ''}`),

@@ -4,8 +4,8 @@ export function currentTheme() {
   return document.documentElement.dataset.theme ?? (prefersDark.matches ? 'dark' : 'light');
 }
 
-export function setTheme(theme) {
-  document.documentElement.dataset.theme = theme;
+function switchTheme() {
+  document.documentElement.dataset.theme = currentTheme() === 'dark' ? 'light' : 'dark';
   announceTheme();
 }
 
@@ -17,7 +17,7 @@ function announceTheme() {
 /** The page follows the system until the reader chooses. */
 export function startTheme(toggle) {
   toggle.hidden = false;
-  toggle.addEventListener('click', () => setTheme(currentTheme() === 'dark' ? 'light' : 'dark'));
+  toggle.addEventListener('click', switchTheme);
   prefersDark.addEventListener('change', announceTheme);
   announceTheme();
 }

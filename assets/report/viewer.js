@@ -1,10 +1,12 @@
 import { readJson } from './data.js';
 import { element } from './dom.js';
-import { currentTheme, setTheme } from './theme.js';
+import { currentTheme } from './theme.js';
 
 // mutation-testing-elements takes over the address and the title, so it gets the whole page while the address is one of its own.
 const VIEWER_ADDRESS = /^#(mutant|test)(\/|$)/;
-const RESTYLED = ['mutation-test-report-app', 'mte-metrics-table', 'mte-state-filter', 'mte-file', 'mte-test-file'];
+const RESTYLED = [
+  'mutation-test-report-app', 'mte-metrics-table', 'mte-state-filter', 'mte-file', 'mte-test-file', 'mte-drawer-mutant', 'mte-drawer-test',
+];
 const scorecard = document.getElementById('scorecard');
 const viewer = document.getElementById('viewer');
 const scorecardTitle = document.title;
@@ -68,7 +70,6 @@ function openViewer(hash) {
   if (!customElements.get('mutation-test-report-app')) loadViewer();
   app = element('mutation-test-report-app', { theme: currentTheme() });
   app.report = readJson('viewer-report');
-  app.addEventListener('theme-changed', ({ detail }) => detail.theme !== currentTheme() && setTheme(detail.theme));
   scorecard.hidden = true;
   viewer.hidden = false;
   viewer.append(app);

@@ -11,6 +11,8 @@ import { TEXTS } from './sample.js';
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'chrome.exe'];
 const QUIET = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update', '--disable-sync'];
 
+const PATIENCE_MS = 60_000;
+
 const onPath = (process.env.PATH ?? '').split(path.delimiter).flatMap((dir) => NAMES.map((name) => path.join(dir, name)));
 export const CHROMIUM = process.env.CHROMIUM_PATH || onPath.find((file) => fs.existsSync(file));
 
@@ -29,6 +31,7 @@ export function useBrowser() {
     fs.writeFileSync(file, renderHtml({ review, texts }, history));
     const address = pathToFileURL(file).href;
     const page = await browser.newPage({ offline: true, ...settings });
+    page.setDefaultTimeout(PATIENCE_MS);
     const trouble = [];
     page.on('console', (message) => message.type() === 'error' && trouble.push(message.text()));
     page.on('pageerror', (error) => trouble.push(error.message));
@@ -44,7 +47,7 @@ export function useBrowser() {
 
 /** Polls until the page has drawn, with room for a busy machine. */
 export function soon(read) {
-  return expect.poll(read, { timeout: 30_000 });
+  return expect.poll(read, { timeout: PATIENCE_MS });
 }
 
 /** Opens every disclosure, and those that they draw in turn. */

@@ -93,7 +93,7 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
     it('draws a page of 5,000 issues at a time, yet searches them all', async () => {
       const page = await open(reviewWithIssues(Array.from({ length: 5000 }, (_, index) => issue(`n${index}`))));
       await page.locator('#issues').getByRole('button', { name: 'Show more' }).click();
-      expect(await page.locator('#issues [role=status]').innerText()).toBe('Showing 60 of 5,000 issues');
+      expect(await page.locator('#issues [role=status]').innerText()).toBe('Showing 40 of 5,000 issues');
       await page.getByLabel('Search issues').fill('n4999');
       expect(await listed(page)).toEqual(['Issue n4999']);
     });
@@ -130,6 +130,12 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
     it('lists each uncaught mutant with its reason', async () => {
       const page = await open(sampleReview());
       expect(await page.locator('.mutant .tag').allTextContents()).toEqual(['An input is missing', 'No test reaches it']);
+    });
+
+    it('counts apart the kills that earn no points', async () => {
+      const mutations = [true, false, false].map((credited, index) => mutation(`m${index}`, { status: 'killed', credited }));
+      const page = await open(sampleReview({ mutations }));
+      expect(await words(page.locator('#mutants table'))).toBe('Family Caught Caught without credit Survived Shifted boundary 1 2 0');
     });
 
     it('shows a survivor in the source with its reason, and comes back to the same place', async () => {
@@ -183,7 +189,8 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
     });
 
     it.each(['light', 'dark'])('has no serious accessibility violation in the %s source viewer', async (colorScheme) => {
-      const page = await open(sampleReview(), { hash: '#mutant/fare.ts', colorScheme });
+      const mutations = Array.from({ length: 12 }, (_, index) => mutation(`m${index}`));
+      const page = await open(sampleReview({ mutations }), { hash: '#mutant/fare.ts', colorScheme, viewport: PHONE });
       await page.locator('mte-file .mutant-dot').first().waitFor();
       expect(await seriousViolations(page)).toEqual([]);
     });
@@ -238,6 +245,16 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
       expect(await page.locator('img').count()).toBe(0);
     });
 
+    it.each([
+      ['Call `fare(1)`, then `fare(2)`.', 'Call fare(1), then fare(2).', ['fare(1)', 'fare(2)']],
+      ['Drop `` `${n} km` ``.', 'Drop `${n} km`.', ['`${n} km`']],
+      ['Check `label(`${n} km`)` too.', 'Check `label(`${n} km`)` too.', []],
+    ])('sets the code of "%s" apart only where the quotes are plain', async (reasoning, text, code) => {
+      const page = await open(sampleReview({ result: { reasoning } }));
+      expect(await page.locator('.reasoning').textContent()).toBe(text);
+      expect(await page.locator('.reasoning code').allTextContents()).toEqual(code);
+    });
+
     it('stays text in the source viewer', async () => {
       const page = await open(reviewOfMarkup(), { texts });
       await page.locator('.mutant summary').click();
@@ -265,6 +282,11 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
       const page = await open(reviewWithIssues([], { ...bare, result: { score: null, decision: 'APPROVED' }, scope: { mode: 'nothing' } }));
       expect(await words(page.locator('.headline'))).toBe('Nothing to review ✓ APPROVED');
       expect(await page.locator('section').count()).toBe(0);
+    });
+
+    it('marks an auto-fail that the baseline accepts', async () => {
+      const page = await open(sampleReview({ auto_fail: [{ ...sampleReview().auto_fail[0], baselined: true }] }));
+      expect(await page.locator('.triggered .tag').allTextContents()).toEqual(['Auto-fail, in the baseline']);
     });
 
     it('puts alerts above the verdict', async () => {

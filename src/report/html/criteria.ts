@@ -4,6 +4,7 @@ import { percent } from '../wording.js';
 import { allAutoFails } from './auto-fails.js';
 import { type Content, html, type Markup } from './markup.js';
 import { bar, count, evidenceSlot, formatNumber, type Section, tag } from './parts.js';
+import { prose } from './prose.js';
 
 const MEASURED: Record<CriterionResult['measured'], Content> = {
   yes: null,
@@ -38,9 +39,9 @@ function row(criterion: CriterionResult): Markup {
   const rules = issues.length > 0 ? issues.map((issue) => issue.rule) : RULES.filter((rule) => rule.criterion === id).slice(0, 1).map((rule) => rule.id);
   return html`<details class="criterion" id="${id}">
     <summary><span class="grow">${criterion.criterion} ${MEASURED[criterion.measured]}
-      ${issues.length > 0 && html`<span class="muted small">${count(issues.length, 'issue')}</span>`}</span>
+      ${issues.length > 0 && html`<span class="muted small whole">${count(issues.length, 'issue')}</span>`}</span>
       ${points(criterion.points_earned, criterion.points_possible)}</summary>
-    <div class="inside"><p>${criterion.context}</p>${rate(criterion)}${evidenceSlot(issues.map((issue) => issue.id), [...new Set(rules)])}</div>
+    <div class="inside"><p>${prose(criterion.context)}</p>${rate(criterion)}${evidenceSlot(issues.map((issue) => issue.id), [...new Set(rules)])}</div>
   </details>`;
 }
 

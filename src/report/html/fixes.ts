@@ -1,6 +1,7 @@
 import type { RankedFix, Review } from '../../model/review.js';
 import { html, type Markup } from './markup.js';
 import { count, evidenceSlot, place, type Section, tag } from './parts.js';
+import { prose } from './prose.js';
 
 const IN_VIEW = 5;
 const ON_PAGE = 30;
@@ -26,8 +27,8 @@ function row(fix: RankedFix, rank: number, scored: boolean): Markup {
   return html`<details class="fix">
     <summary><span class="rank">${rank}</span>
       <span class="grow"><span class="title">${fix.title}</span> ${fix.blocking && tag('Blocks', 'bad')}
-        <span class="note">${place(fix.file_path, fix.line_number)} · ${count(fix.issues.length, 'issue')}</span>
-        <span class="advice">${fix.fix}</span></span>
+        <span class="note where">${place(fix.file_path, fix.line_number)} · ${count(fix.issues.length, 'issue')}</span>
+        <span class="advice">${prose(fix.fix)}</span></span>
       ${scored && fix.points > 0 && html`<span class="gain"><strong>${gain}</strong> points</span>`}</summary>
     <div class="inside">${evidenceSlot(fix.issues, [fix.rule])}</div>
   </details>`;

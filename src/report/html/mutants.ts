@@ -1,6 +1,7 @@
 import type { Family } from '../../model/mutant.js';
 import type { Mutation, Review } from '../../model/review.js';
-import { html } from './markup.js';
+import { isCaught } from '../survivor.js';
+import { html, type Markup } from './markup.js';
 import { formatNumber, searchBox, type Section, select, table, tally } from './parts.js';
 
 const FAMILIES: Record<Family, string> = {
@@ -9,6 +10,15 @@ const FAMILIES: Record<Family, string> = {
   guard: 'Removed guard',
   body: 'Emptied function',
   other: 'Other changes',
+};
+
+const OUTCOMES = {
+  killed: 'Caught',
+  uncredited: 'Caught without credit',
+  survived: 'Survived',
+  'no-coverage': 'Not reached',
+  'not-measured': 'Not measured',
+  ignored: 'Ignored',
 };
 
 /** Why a mutant was not caught. */
@@ -27,13 +37,6 @@ export function gapOf({ status, reason }: Mutation): keyof typeof GAPS | null {
 
 export function mutantsSection({ mutations }: Review): Section | null {
   if (mutations.length === 0) return null;
-  const counts = tally(mutations, ({ family, status }) => `${family} ${status === 'timeout' ? 'killed' : status}`);
-  const rows = Object.entries(FAMILIES)
-    .filter(([family]) => mutations.some((mutation) => mutation.family === family))
-    .map(([family, name]) => [
-      name,
-      ...['killed', 'survived', 'no-coverage', 'not-measured', 'ignored'].map((status) => formatNumber(counts.get(`${family} ${status}`) ?? 0)),
-    ]);
   const byGap = tally(mutations, (mutation) => gapOf(mutation) ?? '');
   const gaps = Object.entries(GAPS).filter(([gap]) => byGap.has(gap));
   return {
@@ -41,10 +44,26 @@ export function mutantsSection({ mutations }: Review): Section | null {
     label: 'Mutants',
     title: 'Mutants',
     lead: html`Each is a small bug put into the code to see whether a test fails. <a href="#mutant">See them in the source</a>.`,
-    body: html`${table('Mutants by family', ['Family', 'Caught', 'Survived', 'Not reached', 'Not measured', 'Ignored'], rows)}
+    body: html`${familyTable(mutations)}
       ${gaps.length > 0 && html`<h3>Not caught</h3><form class="filters" role="search" aria-label="Mutants">
         ${searchBox('code', 'Search mutants', 'Path, code or id')}
         ${select('gap', 'Reason', [['', 'All'], ...gaps.map(([gap, text]): [string, string] => [gap, `${text} (${formatNumber(byGap.get(gap)!)})`])])}
       </form><div class="list"></div>`}`,
   };
+}
+
+function outcomeOf(mutation: Mutation): string {
+  if (!isCaught(mutation)) return mutation.status;
+  return mutation.credited === false ? 'uncredited' : 'killed';
+}
+
+function familyTable(mutations: Mutation[]): Markup {
+  const seen = new Set(['killed', 'survived', ...mutations.map(outcomeOf)]);
+  const columns = Object.entries(OUTCOMES).filter(([outcome]) => seen.has(outcome));
+  const rows = Object.entries(FAMILIES).flatMap(([family, name]) => {
+    const counts = tally(mutations.filter((mutation) => mutation.family === family), outcomeOf);
+    return counts.size === 0 ? [] : [[name, ...columns.map(([outcome]) => formatNumber(counts.get(outcome) ?? 0))]];
+  });
+  return html`${table('Mutants by family', ['Family', ...columns.map(([, heading]) => heading)], rows)}
+    ${seen.has('uncredited') && html`<p class="paging">A mutant earns no credit when only ineffective tests fail on it.</p>`}`;
 }

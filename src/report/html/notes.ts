@@ -1,6 +1,7 @@
 import type { Review } from '../../model/review.js';
 import { type Content, html } from './markup.js';
 import { count, place, type Section } from './parts.js';
+import { prose } from './prose.js';
 
 const OPEN_UP_TO = 8;
 
@@ -11,7 +12,7 @@ export function notesSection({ notices, scope, waivers }: Review): Section | nul
     ? [`The time budget left out ${count(leftOut.mutants, 'mutant')} and the independence checks of ${count(leftOut.independence_files, 'file')}.`]
     : [];
   const lists = [
-    list('Notices', [...budget, ...notices]),
+    list('Notices', [...budget, ...notices.map(prose)]),
     list('Not measured', scope.not_measured.map(({ file_path, why }) => html`${place(file_path, 0)}: ${why}`)),
     list('Waivers', waivers.map((waiver) => html`${place(waiver.file_path, waiver.line_number)} waives <code>${waiver.target}</code>: ${waiver.reason}`)),
     scope.since && list('Files in this review', [...scope.source_files, ...scope.test_files].map((file) => place(file, 0))),

@@ -3,6 +3,7 @@ import { RULES } from '../../rules/index.js';
 import { rankedIssues } from '../issues.js';
 import { clip } from '../wording.js';
 import { gapOf, GAPS } from './mutants.js';
+import { splitProse } from './prose.js';
 
 const LINES_BEFORE = 2;
 const LINES_AFTER = 4;
@@ -13,7 +14,7 @@ export function pageData({ review, texts }: ReviewWithTexts): object {
   const issues = listIssues(review);
   const cited = new Set(issues.map((issue) => issue.mutant));
   const mutants = review.mutations
-    .map((mutation) => ({ ...mutation, gap: gapOf(mutation) }))
+    .map((mutation) => ({ ...mutation, gap: gapOf(mutation), detail: splitProse(mutation.detail ?? '') }))
     .filter((mutant) => mutant.gap !== null || cited.has(mutant.id));
   const aMutantOf = new Map(review.mutations.map((mutation) => [mutation.file_path, mutation.id]));
   return {
@@ -21,15 +22,21 @@ export function pageData({ review, texts }: ReviewWithTexts): object {
     mutants,
     gaps: GAPS,
     files: review.files.map((file) => ({ ...file, mutant: aMutantOf.get(file.file_path) })),
-    rules: RULES,
+    rules: RULES.map(({ id, title, why, example }) => ({ id, title, why: splitProse(why), example })),
     lines: quotedLines([...issues, ...mutants], texts),
   };
 }
 
-function listIssues(review: Review): (Issue & { category?: string; new?: boolean })[] {
+function listIssues(review: Review): Pick<Issue, 'file_path' | 'line_number' | 'mutant'>[] {
   const added = new Set(review.trend?.new_issues);
   const categories = new Map(review.categories.flatMap(({ id, findings }) => findings.flatMap(({ issues }) => issues.map((issue) => [issue, id]))));
-  return rankedIssues(review).map((issue) => ({ ...issue, category: categories.get(issue), new: added.has(issue.id) || undefined }));
+  return rankedIssues(review).map((issue) => ({
+    ...issue,
+    description: splitProse(issue.description),
+    fix: splitProse(issue.fix),
+    category: categories.get(issue),
+    new: added.has(issue.id) || undefined,
+  }));
 }
 
 /** By file and line number, only the lines that an excerpt shows. */

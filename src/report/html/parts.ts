@@ -13,8 +13,7 @@ export interface Section {
 
 export function renderSection({ id, title, lead, body }: Section): Markup {
   return html`<section id="${id}" aria-labelledby="${id}-title">
-    <h2 id="${id}-title">${title}</h2>
-    ${lead ? html`<p class="lead">${lead}</p>` : null}
+    <div class="intro"><h2 id="${id}-title">${title}</h2>${lead ? html`<p class="lead">${lead}</p>` : null}</div>
     ${body}
   </section>`;
 }
@@ -51,7 +50,7 @@ export function decisionTag(decision: string | null): Markup {
 /** Decoration: the figure always stands beside it. */
 export function bar(value: number | null, max: number): Markup {
   const share = (value ?? 0) / max;
-  const tone: Tone = share >= 0.8 ? 'good' : share >= 0.5 ? 'warn' : 'bad';
+  const tone: Tone = value === null ? 'plain' : share >= 0.8 ? 'good' : share >= 0.5 ? 'warn' : 'bad';
   return html`<span class="bar ${tone}" aria-hidden="true"><span style="width:${Math.round(share * 100)}%"></span></span>`;
 }
 

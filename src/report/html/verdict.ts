@@ -2,6 +2,7 @@ import type { Review } from '../../model/review.js';
 import { percent } from '../wording.js';
 import { type Content, html, type Markup } from './markup.js';
 import { bar, count, formatNumber, formatTime, shortCommit } from './parts.js';
+import { prose } from './prose.js';
 
 export function projectName({ target }: Review): string {
   return target.split(/[\\/]/).findLast((part) => !/^\.*$/.test(part)) ?? 'Test suite';
@@ -41,7 +42,7 @@ function outcome(review: Review): Markup {
     </div>
     ${score !== null && html`<div class="meter"><span class="fill" style="width:${score}%"></span>
       <span class="mark ${threshold < 30 && 'low'}" style="left:${threshold}%"><span>threshold ${threshold}</span></span></div>`}
-    <p class="reasoning">${reasoning}</p>
+    <p class="reasoning">${prose(reasoning)}</p>
     ${baselineLine(review)}
     ${trendLine(review)}`;
 }
@@ -82,6 +83,6 @@ function figures({ suite, summary, scope }: Review): Markup {
     ${figure('Ineffective tests', formatNumber(suite.ineffective), `of ${formatNumber(suite.effective + suite.ineffective)} as written`)}
     ${measured('Mutants caught', caught, margin ? `± ${percent(Math.max(1, margin))}, from a sample` : null)}
     ${measured('Line coverage', coverage?.lines, coverage?.source === 'estimate' && 'estimated')}
-    ${figure('Issues', formatNumber(summary.total_issues), `${formatNumber(summary.by_priority.critical)} critical`)}
+    ${figure('Issues', formatNumber(summary.total_issues), summary.total_issues > 0 && `of which ${formatNumber(summary.by_priority.critical)} blocking`)}
   </dl>`;
 }
