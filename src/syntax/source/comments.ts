@@ -16,11 +16,11 @@ export function commentsStartingWith(sourceFile: ts.SourceFile, words: string): 
     .map((match) => ({ start: match.index, end: match.index + match[0].length, text: (match[1] ?? match[2]!).replace(/\s*\n[\s*]*/g, ' ').trim() }));
 }
 
-/** The largest node that starts first at or after an offset. */
+/** The largest node that starts first at or after an offset, without leaving the block that holds the offset. */
 export function nodeAfter(within: ts.Node, offset: number): ts.Node | undefined {
-  return ts.forEachChild(within, (child) => {
-    if (child.end <= offset || child.kind === ts.SyntaxKind.EndOfFileToken) return undefined;
-    if (ts.isJsxText(child) && child.containsOnlyTriviaWhiteSpaces) return undefined;
-    return child.getStart() >= offset ? child : nodeAfter(child, offset);
+  const next = ts.forEachChild(within, (child) => {
+    const isBlank = ts.isJsxText(child) ? child.containsOnlyTriviaWhiteSpaces : ts.isJsxExpression(child) && !child.expression;
+    return child.end <= offset || isBlank || child.kind === ts.SyntaxKind.EndOfFileToken ? undefined : child;
   });
+  return next && next.getStart() < offset ? nodeAfter(next, offset) : next;
 }
