@@ -2,22 +2,25 @@ import type { Evidence } from '../model/evidence.js';
 import type { Family } from '../model/mutant.js';
 import { isJudged } from '../rules/evidence/verdicts.js';
 import { at, counted, errorLine } from '../rules/evidence/wording.js';
+import { byPlace, byText } from './collections.js';
 
 const SCORED_FAMILIES: Family[] = ['logic', 'boundary', 'guard', 'body'];
 const MOST_UNJUDGED = 1 / 5;
 const FAIR_IN_FAMILY = 5;
 const FAIR_IN_ALL = 30;
+const GO_ON = 'Run again to continue, or raise --budget.';
 
 /** Why too little was measured to decide, or null when there is enough. */
 export function whyUndecided(evidence: Evidence): string | null {
   if (!evidence.run) return null;
-  return tooManyUnjudged(evidence) ?? (isFairSample(evidence) ? null : 'The budget ended before a fair sample was measured. Run again to continue, or raise --budget.');
+  if (evidence.leftOut?.lostKills) return `The budget ended before lost kills were looked for. ${GO_ON}`;
+  return tooManyUnjudged(evidence) ?? (isFairSample(evidence) ? null : `The budget ended before a fair sample was measured. ${GO_ON}`);
 }
 
 function tooManyUnjudged({ mutants }: Evidence): string | null {
   const tried = mutants.filter((mutant) => mutant.status !== 'ignored' && !mutant.widened);
   const unjudged = tried.filter((mutant) => mutant.status === 'not-measured');
-  const [first] = unjudged.toSorted((a, b) => Number(a.id > b.id) - Number(a.id < b.id));
+  const [first] = unjudged.toSorted((a, b) => byPlace(a, b) || byText(a.id, b.id));
   if (!first || unjudged.length <= tried.length * MOST_UNJUDGED) return null;
   return `${unjudged.length} of ${counted(tried.length, 'mutant')} could not be judged, which is over a fifth. At ${at(first)}: ${errorLine(first.note ?? '')}`;
 }

@@ -22,7 +22,7 @@ export function noticesOf(part: Part): string[] {
   if (!run || mode !== 'review' || only?.mutant !== undefined) return notices;
   return [
     ...notices,
-    ...(run.coverage.source === 'estimate' ? ['Coverage is an estimate. For exact figures, add a coverage provider such as @vitest/coverage-v8.'] : []),
+    ...(run.coverage.source === 'estimate' ? ['Coverage is an estimate. For exact figures, add a coverage provider such as `@vitest/coverage-v8`.'] : []),
     ...(isIntegrationOnly(part)
       ? ['Every test is an integration or end-to-end test, so no mutation criterion blocks alone. Consider adding unit tests for faster feedback.']
       : []),

@@ -103,7 +103,7 @@ function errorsUntested(part: Part, open: Entry[]): Trigger {
   const isProven = sites.length >= PATTERN && reached === 0 && asserting === 0 && !isUnseen && untested.length === sites.length;
   return {
     measured: !isUnseen || reached + asserting > 0,
-    evidence: `Tests reach ${reached} of ${counted(sites.length, 'error site')}, and ${asserting} of them ${asserting === 1 ? 'asserts' : 'assert'} an error.`,
+    evidence: `Tests reach ${reached} of ${counted(sites.length, 'error site')}, and ${counted(asserting, 'test')} ${asserting === 1 ? 'asserts' : 'assert'} an error.`,
     proof: isProven ? untested : [],
   };
 }

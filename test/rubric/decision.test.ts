@@ -139,6 +139,10 @@ describe('reviews without a score', () => {
     expect(decide(evidenceOf({ mutants: mutants(judged, 'logic', 'killed'), population, leftOut })).result.decision).toBe(decision);
   });
 
+  test('a budget that ends before lost kills are looked for decides nothing', () => {
+    expect(decide(evidenceOf({ leftOut: { mutants: 0, independenceFiles: 0, lostKills: true } })).result.decision).toBeNull();
+  });
+
   test.each([
     ['killed', 'APPROVED', 0],
     ['survived', 'IMPROVE', 1],

@@ -3,7 +3,7 @@ import { example, testOf } from './example.js';
 import { instabilities } from './instability.js';
 import { testKey } from './reach.js';
 import type { EvidenceRule } from './rule.js';
-import { errorLine, oneLine } from './wording.js';
+import { errorLine, titleOf } from './wording.js';
 
 export const failingTest: EvidenceRule = {
   id: 'failing-test',
@@ -31,8 +31,8 @@ export const failingTest: EvidenceRule = {
       line: test.line,
       anchor: test.name,
       testId: testId ?? undefined,
-      description: `"${oneLine(test.name)}" fails on the untouched code: ${errorLine(error)}`,
-      fix: `Mend the code or the expectation of "${oneLine(test.name)}".`,
+      description: `${titleOf(test)} fails on the untouched code: ${errorLine(error)}`,
+      fix: `Mend the code or the expectation of ${titleOf(test)}.`,
       command,
     }));
   },

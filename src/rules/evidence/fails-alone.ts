@@ -2,7 +2,7 @@ import { example, testOf } from './example.js';
 import { aboutInstability, instabilities } from './instability.js';
 import { testKey } from './reach.js';
 import type { EvidenceRule } from './rule.js';
-import { errorLine, oneLine } from './wording.js';
+import { errorLine, titleOf } from './wording.js';
 
 const registers = testOf('registers a member', "expect(register('Ada')).toBe(true);");
 
@@ -27,8 +27,8 @@ export const failsAlone: EvidenceRule = {
     const byTest = new Map([...needy, ...instabilities(seen, 'fails-alone')].map((found) => [testKey(found.test), found]));
     return [...byTest.values()].map((found) => ({
       ...aboutInstability(seen, this.id, found),
-      description: `"${oneLine(found.test.name)}" fails when it runs by itself: ${errorLine(found.error)}`,
-      fix: `Create what "${oneLine(found.test.name)}" needs in its own body or in a \`beforeEach\`.`,
+      description: `${titleOf(found.test)} fails when it runs by itself: ${errorLine(found.error)}`,
+      fix: `Create what ${titleOf(found.test)} needs in its own body or in a \`beforeEach\`.`,
     }));
   },
 };

@@ -2,7 +2,7 @@ import type { FlakeCause } from '../../model/run.js';
 import { example, testOf } from './example.js';
 import { aboutInstability, instabilities } from './instability.js';
 import type { EvidenceRule } from './rule.js';
-import { errorLine, oneLine } from './wording.js';
+import { errorLine, titleOf } from './wording.js';
 
 const MENDS: Record<FlakeCause, string> = {
   clock: 'Fix the time with `vi.useFakeTimers()` and `vi.setSystemTime()`',
@@ -45,9 +45,9 @@ export const flakyTest: EvidenceRule = {
     return instabilities(seen, 'flaky').map((found) => ({
       ...aboutInstability(seen, this.id, found),
       description:
-        `"${oneLine(found.test.name)}" passed and failed with the same code and order, and did so again on a recheck: ` +
+        `${titleOf(found.test)} passed and failed with the same code and order, and did so again on a recheck: ` +
         `${errorLine(found.error)}${found.cause === 'unknown' ? '' : ` Likely cause: ${found.cause}.`}`,
-      fix: `${MENDS[found.cause]}, or quarantine "${oneLine(found.test.name)}" until it is steady.`,
+      fix: `${MENDS[found.cause]}, or quarantine ${titleOf(found.test)} until it is steady.`,
     }));
   },
 };

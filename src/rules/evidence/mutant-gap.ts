@@ -3,7 +3,9 @@ import type { Site } from '../../model/source.js';
 import type { Observations } from './observe.js';
 import type { EvidenceFinding } from './rule.js';
 import { isDetected } from './verdicts.js';
-import { capitalised, nameTest, quote } from './wording.js';
+import { capitalised, nameTest, oneLine, quote } from './wording.js';
+
+const LONGEST_LEAD = 70;
 
 /** The input that a site lacks, as in "no test has `age` equal to 18; closest seen: 25". */
 export function missingInput({ evidence }: Observations, site: Site): string {
@@ -26,26 +28,34 @@ export function explainGap(seen: Observations, mutant: JudgedMutant): Gap {
   const site = seen.sites.get(mutant.siteId ?? '');
   const code = quote(site?.kind === 'boundary' ? site.text : mutant.original);
   const beside = mutant.nearestTest ? ` beside ${nameTest(mutant.nearestTest)}` : '';
-  const addInput = site
-    ? `For ${code}, add a test${beside} with ${site.wanted}, and assert ${mutant.throws ? 'the error' : 'the result'}.`
-    : `Add a test${beside} whose result depends on ${code}, and assert that result.`;
+  const input = inputFor(seen, mutant, site);
+  const addInput = `For ${code}, add a test${beside} ${input.wanted}, and assert the ${mutant.throws ? 'error' : 'result'}.`;
   const assertIn = (test?: TestRef): string => `In ${test ? nameTest(test) : 'a test that runs it'}, assert a value that depends on ${code}.`;
 
   if (isDetected(mutant)) {
     return { missing: 'An assertion', detail: 'only a test with no effective check fails, which earns no credit', fix: assertIn(mutant.killedBy) };
   }
   if (mutant.status === 'no-coverage') return { missing: 'A test', detail: 'no test runs this code', fix: addInput };
-  if (mutant.reason === 'never-differs') {
-    return { missing: 'An input', detail: site ? missingInput(seen, site) : 'no test makes the two versions differ', fix: addInput };
-  }
+  if (mutant.reason === 'never-differs') return { missing: 'An input', detail: input.lack, fix: addInput };
   return { missing: 'An assertion', detail: 'tests run this code and none checks what the edit changes', fix: assertIn(mutant.nearestTest) };
+}
+
+function inputFor(seen: Observations, mutant: JudgedMutant, site: Site | undefined): { lack: string; wanted: string } {
+  if (site && site.kind !== 'error') return { lack: missingInput(seen, site), wanted: `with ${site.wanted}` };
+  if (mutant.family === 'guard') return { lack: 'no test makes this guard fire', wanted: 'that makes it fire' };
+  return { lack: 'no test makes the two versions differ', wanted: 'whose result depends on it' };
 }
 
 /** The edit in a few words: "changing `a < b` to `a <= b`". */
 export function describeEdit(mutant: JudgedMutant): string {
   if (mutant.family === 'body') return 'emptying the function';
   if (/^[\s;{}]*$/.test(mutant.replacement)) return `${mutant.family === 'guard' ? 'removing' : 'emptying'} ${quote(mutant.original)}`;
-  return `changing ${quote(mutant.original)} to ${quote(mutant.replacement)}`;
+  const [before, after] = [oneLine(mutant.original, Infinity), oneLine(mutant.replacement, Infinity)];
+  // Long code is quoted from just before the place where the two part, or both quotes would read the same.
+  const parting = before.split('').findIndex((unit, index) => unit !== after[index]);
+  const from = parting > LONGEST_LEAD ? before.lastIndexOf(' ', parting - LONGEST_LEAD / 2) + 1 : 0;
+  const shown = (code: string): string => quote(from > 0 ? `… ${code.slice(from)}` : code);
+  return `changing ${shown(before)} to ${shown(after)}`;
 }
 
 export function recheckCommand(mutant: JudgedMutant): string {

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { Evidence, WorkspacePackage } from '../../model/evidence.js';
 import type { Site, SourceFacts, SourceFunction } from '../../model/source.js';
 import type { TestFacts, TestJudgement } from '../../model/test-facts.js';
@@ -29,7 +30,6 @@ export function observe(evidence: Evidence): Observations {
     const judgement = judgements.get(test.id);
     return judgement ? [{ ...test, ...judgement }] : [];
   });
-  const innermostFirst = evidence.packages.toSorted((a, b) => folderOf(b).length - folderOf(a).length);
   return {
     evidence,
     scope: scopeOfChange(evidence.change),
@@ -38,7 +38,7 @@ export function observe(evidence: Evidence): Observations {
     sites: byId(sources.flatMap((source) => source.sites)),
     tests: byId(tests),
     ...gatherReach(evidence, judgements),
-    packageOf: (file) => innermostFirst.find((workspace) => file.startsWith(folderOf(workspace))),
+    packageOf: packageFinder(evidence.packages),
   };
 }
 
@@ -51,8 +51,12 @@ export function isKnown({ credited }: Observations, { id, file }: SourceFunction
   return credited.functions.has(id) || credited.sites.has(id) || !credited.unseen.has(file);
 }
 
-function folderOf({ dir }: WorkspacePackage): string {
-  return dir === '' || dir === '.' ? '' : `${dir}/`;
+function packageFinder(packages: WorkspacePackage[]): Observations['packageOf'] {
+  const byFolder = new Map(packages.map((workspace) => [workspace.dir || '.', workspace]));
+  return function packageAbove(file: string): WorkspacePackage | undefined {
+    const folder = path.posix.dirname(file);
+    return folder === file ? undefined : (byFolder.get(folder) ?? packageAbove(folder));
+  };
 }
 
 function byId<T extends { id: string }>(items: T[]): Map<string, T> {

@@ -1,7 +1,7 @@
 import { example, testOf } from './example.js';
 import { aboutInstability, instabilities } from './instability.js';
 import type { EvidenceRule } from './rule.js';
-import { errorLine, nameTest, oneLine } from './wording.js';
+import { errorLine, nameTest, titleOf } from './wording.js';
 
 const tests = (setUp: string[]): string[] => [
   ...testOf('starts with nobody waiting', ...setUp, 'expect(queue.names).toEqual([]);'),
@@ -21,7 +21,7 @@ export const orderDependentTest: EvidenceRule = {
   }),
   find(seen) {
     return instabilities(seen, 'order').map((found) => {
-      const name = `"${oneLine(found.test.name)}"`;
+      const name = titleOf(found.test);
       const other = found.other ? nameTest(found.other) : 'other tests';
       const breaks = found.relation === 'breaks';
       return {

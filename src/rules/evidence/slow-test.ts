@@ -1,11 +1,13 @@
 import { example } from './example.js';
 import { aboutInstability, instabilities } from './instability.js';
 import type { EvidenceRule } from './rule.js';
-import { errorLine, oneLine } from './wording.js';
+import { errorLine, titleOf } from './wording.js';
 
 const waiting = (limit: string): string[] => [
-  "test('brews a cup of tea', async () => {",
-  "  expect(await brew('tea')).toBe('hot tea');",
+  "import { tmpdir } from 'node:os';",
+  '',
+  "test('loads the exchange rate', async () => {",
+  "  expect(await loadRate(`${tmpdir()}/rate.txt`)).toBe('1.08');",
   `}${limit});`,
 ];
 
@@ -16,17 +18,24 @@ export const slowTest: EvidenceRule = {
   advisory: true,
   sampled: true,
   title: 'Test that can run out of time',
-  why: 'It passes on a quiet machine and times out on a busy one.',
-  example: example('brew', {
-    subject: ['export const brew = (drink: string) => new Promise((done) => setTimeout(done, 50, `hot ${drink}`));'],
-    before: waiting(', 55'),
+  why: 'It passes when things are quick and times out on a busy machine or a cold cache.',
+  example: example('loadRate', {
+    subject: [
+      "import { existsSync, writeFileSync } from 'node:fs';",
+      'export async function loadRate(cache: string) {',
+      '  const delay = existsSync(cache) ? 0 : 400;',
+      "  writeFileSync(cache, '');",
+      "  return new Promise((done) => setTimeout(done, delay, '1.08'));",
+      '}',
+    ],
+    before: waiting(', 300'),
     after: waiting(''),
   }),
   find(seen) {
     return instabilities(seen, 'slow').map((found) => ({
       ...aboutInstability(seen, this.id, found),
-      description: `"${oneLine(found.test.name)}" failed only by running out of time: ${errorLine(found.error)}`,
-      fix: `Use fake timers in "${oneLine(found.test.name)}", or give it a longer limit.`,
+      description: `${titleOf(found.test)} failed only by running out of time: ${errorLine(found.error)}`,
+      fix: `Use fake timers in ${titleOf(found.test)}, or give it a longer limit.`,
     }));
   },
 };

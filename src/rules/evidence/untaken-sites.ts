@@ -5,26 +5,33 @@ import { isKnown, type Observations } from './observe.js';
 import type { EvidenceFinding } from './rule.js';
 import { capitalised, quote } from './wording.js';
 
+type Wording = (site: Site) => { lack: string; fix: string };
+
 /** A finding for each site of the kind that no effective test takes. */
-export function untakenSites(seen: Observations, kind: Site['kind'], rule: string, check: string): EvidenceFinding[] {
+export function untakenSites(seen: Observations, kind: Site['kind'], rule: string, word: Wording = byInput(seen)): EvidenceFinding[] {
   if (!seen.evidence.run) return [];
   return [...seen.sites.values()]
     .filter((site) => site.kind === kind && !seen.credited.sites.has(site.id) && isKnown(seen, site))
     .filter((site) => seen.scope.hasLine(site) || seen.scope.hasFunction(site.functionId))
     .map((site) => {
       const owner = seen.functions.get(site.functionId ?? '');
-      const lack = seen.byAny.sites.has(site.id) ? `only tests that earn no credit have ${site.wanted}` : missingInput(seen, site);
+      const { lack, fix } = word(site);
+      const why = seen.byAny.sites.has(site.id) ? `only tests that fail or have no effective check have ${site.wanted}` : lack;
       return {
         rule,
         file: site.file,
         line: site.line,
         anchor: site.id,
         subjectId: site.id,
-        description: `${capitalised(lack)}${owner ? ` (in ${quote(owner.name)})` : ''}.`,
-        fix: `For ${quote(site.text)}, add a test with ${site.wanted}, and assert ${check}.`,
+        description: owner ? `In ${quote(owner.name)}, ${why}.` : `${capitalised(why)}.`,
+        fix,
         inherited: !seen.scope.hasLine(site),
       };
     });
+}
+
+function byInput(seen: Observations): Wording {
+  return (site) => ({ lack: missingInput(seen, site), fix: `For ${quote(site.text)}, add a test with ${site.wanted}, and assert the result.` });
 }
 
 /** A throwing guard whose own line the change wrote, and which no effective test fires. */

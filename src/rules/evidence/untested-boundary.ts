@@ -14,6 +14,6 @@ export const untestedBoundary: EvidenceRule = {
     after: testOf('freezes at exactly zero', 'expect(isFreezing(0)).toBe(true);'),
   }),
   find(seen) {
-    return untakenSites(seen, 'boundary', this.id, 'the result');
+    return untakenSites(seen, 'boundary', this.id);
   },
 };

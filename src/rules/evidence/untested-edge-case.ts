@@ -16,6 +16,6 @@ export const untestedEdgeCase: EvidenceRule = {
     after: [...named, ...testOf('greets a guest without a name', "expect(greet(null)).toBe('Hello, stranger');")],
   }),
   find(seen) {
-    return untakenSites(seen, 'edge', this.id, 'the result');
+    return untakenSites(seen, 'edge', this.id);
   },
 };

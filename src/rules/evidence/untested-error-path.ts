@@ -1,6 +1,7 @@
 import { example, testOf } from './example.js';
 import type { EvidenceRule } from './rule.js';
 import { isNewUnfiredGuard, untakenSites } from './untaken-sites.js';
+import { quote } from './wording.js';
 
 const valid = testOf('reads a port number', "expect(parsePort('8080')).toBe(8080);");
 
@@ -22,9 +23,10 @@ export const untestedErrorPath: EvidenceRule = {
   }),
   find(seen) {
     const newGuards = new Set(seen.evidence.mutants.filter((mutant) => isNewUnfiredGuard(seen, mutant)).map((mutant) => mutant.siteId));
-    return untakenSites(seen, 'error', this.id, 'the error or the recovery').map((finding) => ({
-      ...finding,
-      blocksChange: newGuards.has(finding.subjectId),
+    const untaken = untakenSites(seen, 'error', this.id, ({ text }) => ({
+      lack: `no test reaches ${quote(text)}`,
+      fix: `Add a test that reaches ${quote(text)}, and assert the error or the recovery.`,
     }));
+    return untaken.map((finding) => ({ ...finding, blocksChange: newGuards.has(finding.subjectId) }));
   },
 };

@@ -17,8 +17,13 @@ export function at({ file, line }: Place): string {
   return `${file}:${line}`;
 }
 
+/** A failure in a hook or an import has no title, only a file. */
+export function titleOf(test: TestRef): string {
+  return test.name === '' ? test.file : `"${oneLine(test.name)}"`;
+}
+
 export function nameTest(test: TestRef): string {
-  return test.name === '' ? `the set-up of ${test.file}` : `"${oneLine(test.name)}" (${at(test)})`;
+  return test.name === '' ? `the set-up of ${test.file}` : `${titleOf(test)} (${at(test)})`;
 }
 
 /** The first line of an error, as the end of a sentence. */
