@@ -1,0 +1,105 @@
+import { describe, expect, test } from 'vitest';
+import { choose } from './harness.js';
+
+const guarded = (name) => `export function ${name}(a) {\n  if (a < 1) throw new Error();\n  return a;\n}\n`;
+const many = (count) => Array.from({ length: count }, (_, index) => guarded(`f${index}`)).join('');
+const ids = ({ mutants }) => mutants.map(({ id }) => id).sort();
+const changeOf = (lines) => ({ lines: { 'a.ts': lines }, changedFunctions: [] });
+
+describe('ids', () => {
+  test('survive moved lines and new neighbours', async () => {
+    const before = await choose({ 'a.ts': guarded('f') });
+    const after = await choose({ 'a.ts': `// moved\n${guarded('g')}\n${guarded('f')}` });
+    expect(ids({ mutants: after.mutants.filter(({ functionId }) => functionId === 'a.ts#f') })).toEqual(ids(before));
+  });
+
+  test('differ between identical edits of one function', async () => {
+    expect(new Set(ids(await choose({ 'a.ts': 'go(a < 1); go(a < 1);' }))).size).toBe(2);
+  });
+
+  test('pick out one mutant', async () => {
+    const [, wanted] = (await choose({ 'a.ts': many(3) })).mutants;
+    expect((await choose({ 'a.ts': many(3) }, { only: wanted.id, depth: 'quick' })).mutants).toEqual([wanted]);
+  });
+
+  test('that name no mutant are refused', async () => {
+    await expect(choose({ 'a.ts': many(1) }, { only: 'abc' })).rejects.toThrow('No mutant has the id "abc"');
+  });
+});
+
+test('a mutant links to the site that a test must take', async () => {
+  const { mutants, sources } = await choose({ 'a.ts': guarded('f') });
+  const kindOf = ({ siteId }) => sources[0].sites.find(({ id }) => id === siteId)?.kind;
+  expect(Object.fromEntries(mutants.map((mutant) => [mutant.family, kindOf(mutant)]))).toEqual({ guard: 'error', boundary: 'boundary' });
+});
+
+describe('standard depth', () => {
+  const texts = { 'a.ts': many(150).replaceAll('export ', ''), 'b.ts': many(15) };
+
+  test('shares 300 places among the families, and weights add up to the population', async () => {
+    const { mutants, population } = await choose(texts, { depth: 'standard' });
+    const summary = Object.keys(population).map((family) => {
+      const members = mutants.filter((mutant) => mutant.family === family);
+      return [family, members.length, Math.round(members.reduce((sum, { weight }) => sum + weight, 0)), population[family]];
+    });
+    expect(summary).toEqual([['logic', 95, 165, 165], ['boundary', 95, 165, 165], ['guard', 95, 165, 165], ['body', 15, 15, 15], ['other', 0, 0, 0]]);
+  });
+
+  test('keeps its sample when a function is added', async () => {
+    const before = ids(await choose(texts, { depth: 'standard' }));
+    const after = ids(await choose({ ...texts, 'a.ts': guarded('added') + texts['a.ts'] }, { depth: 'standard' }));
+    expect(before.filter((id) => !after.includes(id)).length).toBeLessThanOrEqual(4);
+  });
+
+  test('draws another sample with another seed', async () => {
+    expect(ids(await choose(texts, { depth: 'standard', seed: 2 }))).not.toEqual(ids(await choose(texts, { depth: 'standard' })));
+  });
+});
+
+test('quick depth takes the three most critical functions and borrows a family that they lack', async () => {
+  const branchy = (name) => `function ${name}(a) { if (a) return 1; if (a.b) return 2; }\n`;
+  const { mutants } = await choose({ 'a.ts': `${['x', 'y', 'z'].map(branchy).join('')}const small = (a) => a < 1;` }, { depth: 'quick' });
+  const taken = new Set(mutants.map(({ functionId, family }) => `${functionId.slice('a.ts#'.length)} ${family}`));
+  expect([...taken]).toEqual(['x guard', 'x logic', 'y guard', 'y logic', 'z guard', 'z logic', 'small boundary']);
+});
+
+describe('a change', () => {
+  const shown = ({ mutants }) => mutants.map(({ line, family, widened }) => `${line} ${family}${widened ? ' widened' : ''}`).sort();
+
+  test('takes the mutants of its lines', async () => {
+    expect(shown(await choose({ 'a.ts': many(2) }, { change: changeOf([[6, 6]]) }))).toEqual(['6 boundary', '6 guard', '6 logic']);
+  });
+
+  test('with under three mutants widens to its function', async () => {
+    const choice = await choose({ 'a.ts': many(2) }, { change: changeOf([[7, 7]]) });
+    expect(shown(choice)).toEqual(['5 body widened', '6 boundary widened', '6 guard widened', '6 logic widened']);
+  });
+});
+
+describe('the boundary mutant is ignored', () => {
+  const LOGS = 'only decides or feeds a logger call';
+  const DEV = 'runs only in development';
+
+  test.for([
+    ['if (a < 1) console.warn("low");', LOGS],
+    ['this.logger.debug(a < 1);', LOGS],
+    ['a < 1 && log.info("low");', LOGS],
+    ['if (a < 1) { console.warn("low"); refill(); }', undefined],
+    ['#!/usr/bin/env node\nconsole.log(a < 1);', undefined],
+    ['if (process.env.NODE_ENV !== "production") check(a < 1);', DEV],
+    ['if (process.env.NODE_ENV === "production") check(a < 1);', undefined],
+    ['if (import.meta.env.DEV || strict) check(a < 1);', undefined],
+    ['// @generated\ncheck(a < 1);', 'generated code'],
+    ['// Stryker disable next-line EqualityOperator: same result\ncheck(a < 1);', 'disabled by a Stryker comment: same result'],
+    ['// Stryker disable next-line all\ngo();\ncheck(a < 1);', undefined],
+    ['// Stryker disable all\ngo();\ncheck(a < 1);', 'disabled by a Stryker comment'],
+    ['// Stryker disable all\ngo();\n// Stryker restore all\ncheck(a < 1);', undefined],
+    ['// Stryker disable StringLiteral\ncheck(a < 1);', undefined],
+    ['check(a < 1); // test-architect-ignore boundary: never equal', 'waived: never equal'],
+    ['check(a < 1); // test-architect-ignore boundary', undefined],
+    ['check(a < 1); // test-architect-ignore guard: other family', undefined],
+  ])('in %j: %s', async ([source, reason]) => {
+    const { mutants, population } = await choose({ 'a.ts': source });
+    expect([mutants.find(({ family }) => family === 'boundary').ignoredBecause, population.boundary]).toEqual([reason, reason ? 0 : 1]);
+  });
+});

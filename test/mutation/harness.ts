@@ -1,0 +1,43 @@
+import { ts } from 'ts-morph';
+import { PROBES_GLOBAL } from '../../src/model/probes.js';
+import { instrument } from '../../src/mutation/instrument/instrument.js';
+import { chooseMutants } from '../../src/mutation/make/choose-mutants.js';
+import { createProbes } from '../../src/runner/worker/probes.js';
+import { readSources } from '../../src/syntax/source/read-sources.js';
+import { readWaivers } from '../../src/syntax/waivers.js';
+import { syntaxOf } from '../support/syntax.js';
+
+/** Stands in where a test is about ts-morph's mutants alone, since Stryker takes a second to load. */
+export const WITHOUT_STRYKER = { discover: async () => new Map(), close: async () => {} };
+
+export async function choose(texts, { config = {}, root, ...options } = {}) {
+  const syntax = syntaxOf(texts, config);
+  if (root) syntax.project.root = root;
+  const sources = readSources(syntax);
+  const choice = await chooseMutants({ syntax, sources, waivers: readWaivers(syntax), depth: 'full', seed: 1, change: null, stryker: WITHOUT_STRYKER, ...options });
+  return { syntax, sources, ...choice };
+}
+
+export async function prepare(texts, { checkpoints = [], ...options } = {}) {
+  const chosen = await choose(texts, options);
+  return { ...chosen, instrumented: instrument({ ...chosen, checkpoints }) };
+}
+
+export function realEdit(text, { span, replacement }) {
+  return text.slice(0, span.start) + replacement + text.slice(span.end);
+}
+
+/** A function that evaluates the text as a CommonJS module with these probes, and returns its exports. */
+export function compile(file, text) {
+  const compilerOptions = { target: ts.ScriptTarget.ESNext, module: ts.ModuleKind.CommonJS, jsx: ts.JsxEmit.React, jsxFactory: 'h' };
+  const run = new Function('module', 'exports', 'globalThis', file.endsWith('.js') ? text : ts.transpileModule(text, { fileName: file, compilerOptions }).outputText);
+  return (probes) => {
+    const module = { exports: {} };
+    run(module, module.exports, { [PROBES_GLOBAL]: probes });
+    return module.exports;
+  };
+}
+
+export function probesFor(instrumented, options = {}) {
+  return createProbes({ size: instrumented.probeCount, mutant: -1, observe: true, ...options });
+}

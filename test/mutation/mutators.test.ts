@@ -1,0 +1,78 @@
+import { describe, expect, test } from 'vitest';
+import { choose, realEdit } from './harness.js';
+
+async function mutatedBy(mutator, source, config) {
+  const { mutants } = await choose({ 'a.ts': source }, { config });
+  return mutants.filter((mutant) => mutant.mutator === mutator).map((mutant) => realEdit(source, mutant));
+}
+
+const EXPECTED = {
+  'negate-condition': [
+    ['if (a > 1) go();', 'if (!(a > 1)) go();'],
+    ['while (!done) go();', 'while (done) go();'],
+    ['x = ready() ? 1 : 2;', 'x = !ready() ? 1 : 2;'],
+    ['go()\n!(a) ? 1 : 2', 'go()\n;(a) ? 1 : 2'],
+    ['function f() { return!a?1:2 }', 'function f() { return a?1:2 }'],
+    ['while (true) go();'],
+    ['type T<A> = A extends string ? 1 : 2;'],
+    ['if (import.meta.vitest) { if (a) go(); }'],
+  ],
+  'negate-comparison': [
+    ['const big = a > 1;', 'const big = !(a > 1);'],
+    ['const f = () => (a === b) as boolean;', 'const f = () => (!(a === b)) as boolean;'],
+    ['x = { big: a > 1 };', 'x = { big: !(a > 1) };'],
+    ['if (a > 1) go();'],
+  ],
+  'swap-and-or': [
+    ['x = a && b && c;', 'x = a && b || c;', 'x = (a || b) && c;'],
+    ['x = a || b || c;', 'x = (a || b) && c;', 'x = a && b || c;'],
+    ['go()\na && b && c()', 'go()\na && b || c()', 'go()\n;(a || b) && c()'],
+    ['x = a ?? b;'],
+  ],
+  'shift-boundary': [['x = a < b;', 'x = a <= b;'], ['x = a /* at least */ >=\n b;', 'x = a /* at least */ >\n b;'], ['f<number>(a << 1);']],
+  'remove-guard': [
+    ['if (!a) throw new Error(); go();', ' go();'],
+    ['for (;;) if (a) break;', 'for (;;) {}'],
+    ['if (a) go(); else if (b) throw e;', 'if (a) go(); else {}'],
+    ['if (a) throw e; else if (b) go();', 'if (b) go();'],
+    ['if (a) go(); else throw e;', '{ go(); }'],
+    ['x = y\nif (a) { throw e }\n[1].map(go)', 'x = y\n;\n[1].map(go)'],
+    ['x = y\nif (a) throw e\n;[1].map(go)', 'x = y\n;[1].map(go)'],
+    ['if (a) go();'],
+  ],
+  'remove-assertion': [['invariant(a, "why"); go();', ' go();'], ['if (a) assert.ok(b);', 'if (a) {}'], ['const a = assertName(b);'], ['asserted(a); console.assert(a);']],
+  'empty-body': [
+    ['export function* f() { yield 1; }', 'export function* f() {}'],
+    ['export const f = async (a) => ({ a });', 'export const f = async (a) => undefined;'],
+    ['export class A extends B { constructor() { super(); } private p() { go(); } }'],
+    ['export function f() { return; } export const g = () => undefined;'],
+    ['function f() { return 1; }'],
+  ],
+};
+
+describe.for(Object.entries(EXPECTED))('%s', ([mutator, rows]) => {
+  test.for(rows)('mutates %j', async ([source, ...expected]) => {
+    expect(await mutatedBy(mutator, source)).toEqual(expected);
+  });
+});
+
+describe('a mutator from the config', () => {
+  const replacing = (text, replacement) => ({
+    name: 'own',
+    family: 'other',
+    mutate: (node) => (node.getText() === text ? [{ start: node.getStart(), end: node.getEnd(), replacement }] : []),
+  });
+
+  test('sees production code and no types', async () => {
+    expect(await mutatedBy('own', 'type T = 7; wait(7);', { mutators: [replacing('7', '8')] })).toEqual(['type T = 7; wait(8);']);
+  });
+
+  test('is refused when its edit does not parse', async () => {
+    await expect(mutatedBy('own', '\nwait(7);', { mutators: [replacing('7', '7 +')] })).rejects.toThrow('"own" made an edit that does not parse at a.ts:2');
+  });
+
+  test('is named when it throws', async () => {
+    const broken = { name: 'own', family: 'other', mutate: () => JSON.parse('{') };
+    await expect(mutatedBy('own', 'wait(7);', { mutators: [broken] })).rejects.toThrow(/"own" failed with .*JSON/);
+  });
+});
