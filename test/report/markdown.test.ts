@@ -68,6 +68,11 @@ test('puts an alert right under the title', () => {
   expect(report({ alerts: ['This change adds 2 waivers.'] }).split('\n\n')[1]).toBe('> ⚠️ This change adds 2 waivers.');
 });
 
+test('names a scoped package as code, so that it can be copied and mentions no team', () => {
+  const packages = [{ name: '@shop/api', score: 42, decision: 'IMPROVE', auto_fail: ['AF-002'], critical_issues: 3 }];
+  expect(report({ packages })).toContain('| `@shop/api` | 42/100 | IMPROVE | AF-002 | 3 |');
+});
+
 test('with nothing to review, holds only the decision', () => {
   expect(sectionsOf(report({ issues: [], result: { score: null }, scope: { mode: 'nothing' } }))).toEqual(['Decision']);
 });

@@ -1,8 +1,8 @@
 import type { Layer } from '../../model/test-facts.js';
-import { markdownText } from '../escape.js';
+import { markdownCode, markdownText } from '../escape.js';
 import { caveats, coverageFact, mutantsFact, present, testsFact } from '../facts.js';
 import { worstFirst } from '../packages.js';
-import { counted } from '../wording.js';
+import { clip, counted } from '../wording.js';
 import { bullets, firstOf, type Page, section, table } from './page.js';
 
 export function filesSection({ review: { scope }, detail, path }: Page): string {
@@ -34,10 +34,10 @@ export function scoresSection({ review: { result, categories } }: Page): string 
   );
 }
 
-export function packagesSection({ review: { packages, result }, detail, text }: Page): string {
+export function packagesSection({ review: { packages, result }, detail }: Page): string {
   if (result.decision === null) return '';
   const rows = worstFirst(packages).slice(0, detail.packages).map(({ name, score, decision, auto_fail, critical_issues }) => [
-    text(name),
+    markdownCode(clip(name, detail.name), { inCell: true }),
     score === null ? '-' : `${score}/100`,
     decision ?? 'none',
     auto_fail.join(', ') || '-',
