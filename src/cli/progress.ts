@@ -12,6 +12,8 @@ const LABELS: Record<ProgressEvent['step'], string> = {
 
 const REDRAW_MS = 100;
 const PIPED_LINE_MS = 15_000;
+// The first items pay for warming up, so their pace says little.
+const ESTIMATE_AFTER_ITEMS = 5;
 const ESTIMATE_AFTER_MS = 2000;
 const BAR_WIDTH = 20;
 const CLEAR_LINE = '\r\u001b[2K';
@@ -69,7 +71,7 @@ function describe({ step, done, total }: ProgressEvent, left: string | null, wit
 
 /** From the pace since the step began, so that work taken from the cache does not flatter it. */
 function timeLeft({ done, total }: ProgressEvent, progressed: number, elapsedMs: number): string | null {
-  if (progressed <= 0 || done >= total || elapsedMs < ESTIMATE_AFTER_MS) return null;
+  if (progressed < Math.min(ESTIMATE_AFTER_ITEMS, total / 10) || done >= total || elapsedMs < ESTIMATE_AFTER_MS) return null;
   const seconds = Math.ceil(((total - done) * elapsedMs) / progressed / 1000);
   if (seconds < 90) return `${seconds} s`;
   const minutes = Math.round(seconds / 60);

@@ -19,9 +19,9 @@ test('piped, writes a line for each step, one with the first estimate, and then 
   expect(writesFor([[0, 'prepare', 0, 1], ...oneASecond])).toEqual([
     'Reading the project\n',
     'Judging mutants: 0/60\n',
-    'Judging mutants: 2/60, about 58 s left\n',
-    'Judging mutants: 17/60, about 43 s left\n',
-    'Judging mutants: 32/60, about 28 s left\n',
+    'Judging mutants: 5/60, about 55 s left\n',
+    'Judging mutants: 20/60, about 40 s left\n',
+    'Judging mutants: 35/60, about 25 s left\n',
   ]);
 });
 
