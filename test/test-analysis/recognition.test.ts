@@ -35,6 +35,11 @@ describe('ways to write a test', () => {
       "import { deepStrictEqual } from 'node:assert'; it('rate', () => { deepStrictEqual(nightlyRate(1), 97) })",
     ],
     ['chai', "import chai from 'chai'; const { expect } = chai; it('rate', () => { expect(nightlyRate(1)).to.equal(97) })"],
+    [
+      'an unknown assertion library',
+      "import { refute } from '@sinonjs/referee'; it('rate', () => { refute.equals(nightlyRate(1), 0) })",
+    ],
+    ['a shared set-up package', `import { test, expect } from '@shop/testing'; test('rate', () => { ${CHECK} })`],
     ['supertest', "import request from 'supertest'; it('rate', () => request(nightlyRate).get('/').expect(200))"],
     [
       'Testing Library',

@@ -1,4 +1,4 @@
-import { code, eachTest, example, type TestRule } from './rule.js';
+import { eachTest, example, type TestRule } from './rule.js';
 import { POSTAGE } from './subjects.js';
 
 export const duplicateName: TestRule = {

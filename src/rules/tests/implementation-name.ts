@@ -1,4 +1,4 @@
-import { code, eachTest, example, type TestRule } from './rule.js';
+import { eachTest, example, type TestRule } from './rule.js';
 import { PLAYLIST } from './subjects.js';
 
 const NAMES_INTERNALS =

@@ -21,7 +21,8 @@ export interface Bindings {
   references(declaration: ts.Declaration, name: string, file: ts.SourceFile): ts.Identifier[];
 }
 
-const IMPORTS_TEST_LIBRARY = /^import\s[^;]*?from\s*['"](vitest|chai|@jest\/globals)['"]/m;
+/** A test helper may live among the sources. */
+const USES_TEST_LIBRARY = /^(import|\})[^\n]*from\s*['"](vitest|chai|@jest\/globals)['"]|^\s+expect\(.*\)\.(not\.)?to[A-Z]/m;
 const PROJECT_SPECIFIER = /^(\.|\/|#|~|@\/|\$lib)/;
 const LOADERS = new Set(['require', 'importActual', 'requireActual']);
 
@@ -69,7 +70,7 @@ export function openBindings(syntax: Syntax): Bindings {
   const support = new Set(project.support);
   const isProductionFile = memoize((file: string) =>
     sources.has(file)
-      ? tests.has(file) || !IMPORTS_TEST_LIBRARY.test(project.texts[file] ?? '')
+      ? tests.has(file) || !USES_TEST_LIBRARY.test(project.texts[file] ?? '')
       : !tests.has(file) && !support.has(file),
   );
 

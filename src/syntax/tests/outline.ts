@@ -107,7 +107,9 @@ export function outlineOf(bindings: Bindings, file: ts.SourceFile): Outline {
       const [first] = call.arguments;
       const chain = chainOf(bindings, call);
       const names = chain.links.map((link) => link.name);
-      if (!first || !isFramework(chain)) return true;
+      // A package of shared test set-up may export its own `test`.
+      if (!first || chain.module === 'other' || chain.module === 'parameter') return true;
+      if (!isFramework(chain) && !/^(it|test|describe|(before|after)(Each|All))$/.test(names[0] ?? '')) return true;
       const entry = ENTRY.exec(names[0] ?? '');
       const hook = entry || names.length === 1 ? HOOKS.get(names.at(-1) ?? '') : undefined;
       if (hook) {
@@ -115,7 +117,13 @@ export function outlineOf(bindings: Bindings, file: ts.SourceFile): Outline {
         outline.callbacks.add(unwrap(first));
         return false;
       }
-      if (!entry || TAKES_ARGUMENTS.has(names.at(-1) ?? '') || isFunction(first)) return true;
+      if (
+        !entry ||
+        (!isFramework(chain) && !call.arguments.some(isFunction)) ||
+        TAKES_ARGUMENTS.has(names.at(-1) ?? '') ||
+        isFunction(first)
+      )
+        return true;
 
       const own = [...names, ...optionsOf(call), ...(entry[1] ? [entry[1] === 'x' ? 'skip' : 'only'] : [])];
       const modifiers = [...(suites.at(-1)?.modifiers ?? []), ...own];

@@ -110,6 +110,7 @@ export function topicOf(scene: Scene, assertion: Assertion): Check['topic'] {
 export function calleeOf(scene: Scene, actual: ts.Node): string | undefined {
   let value = valueOf(scene.reader, actual);
   for (let hops = 0; hops < 12; hops++) {
+    if (scene.followed.has(value)) return undefined;
     const callee = ts.isCallExpression(value) ? unwrap(value.expression) : undefined;
     if (callee && !(isAccess(callee) && /^(map|filter|sort|toSorted|slice|join|at)$/.test(nameOf(callee))))
       return nameOf(callee) || undefined;

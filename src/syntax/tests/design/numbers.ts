@@ -11,26 +11,24 @@ const SELF_EXPLAINING =
   /^(length|size|count|index|status|code|port|year|month|date|day|hours?|minutes?|seconds?|line|column|version)$/i;
 const WELL_KNOWN = new Set([24, 60, 100, 255, 360, 365, 1024, 3600, 86_400]);
 const SMALL = 12;
-const WORDS: Record<string, number> = {
-  dozen: 12,
-  fifteen: 15,
-  twenty: 20,
-  thirty: 30,
-  forty: 40,
-  fifty: 50,
-  hundred: 100,
-  thousand: 1000,
-  half: 50,
-  quarter: 25,
-};
+const COUNTING = `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+  eighteen nineteen`.split(/\s+/);
+const TENS = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ');
+/** Fractions stand for their percentages. */
+const WORDS = new Map<string, number>([
+  ...COUNTING.map((word, index) => [word, index] as const),
+  ...TENS.map((word, index) => [word, 20 + index * 10] as const),
+  ...Object.entries({ dozen: 12, hundred: 100, thousand: 1000, half: 50, quarter: 25, fifth: 20, tenth: 10, fortnight: 14 }),
+]);
 const MAX_OPERANDS = 8;
 
 function numbersInText(text: string): number[] {
   const digits = [...text.replace(/(?<=\d)[_,](?=\d{3})/g, '').matchAll(/\d+(\.\d+)?/g)].map((match) => Number(match[0]));
-  return [
-    ...digits,
-    ...(text.toLowerCase().match(/[a-z]+/g) ?? []).flatMap((word) => (Object.hasOwn(WORDS, word) ? (WORDS[word] ?? []) : [])),
-  ];
+  const spelt = (text.toLowerCase().match(/[a-z]+(-[a-z]+)?/g) ?? []).flatMap((word) => {
+    const parts = word.split('-').flatMap((part) => WORDS.get(part) ?? []);
+    return parts.length > 0 ? [parts.reduce((sum, part) => sum + part)] : [];
+  });
+  return [...digits, ...spelt];
 }
 
 /** The numbers that a reader sees going in: in the test, its hooks and the data it names, but not its expectations. */

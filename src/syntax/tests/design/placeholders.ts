@@ -14,7 +14,7 @@ const FAMILIAR_FIELD =
 /** Fields in which any text is as good as another. */
 const FREE_FIELD =
   /^([a-z]|input|data|raw|arg|val|str|string|source|needle|query|pattern|message|item|label)$|(^|[a-z](?=[A-Z]))(id|Id|key|Key|value|Value|text|Text|type|Type)s?$/;
-const ANY_DATA = /^(any|unknown|object|[A-Z]|T[A-Z]\w*|Record<.*(any|unknown)>|Partial<[A-Z]>)(\[\])?$/;
+const ANY_DATA = /^(any|unknown|object|Record<.*(any|unknown)>)(\[\])?$/;
 /** Where the value is meant to be wrong or beside the point. */
 const JUNK_IS_THE_POINT =
   /invalid|malformed|unknown|unrecogni[sz]ed|unsupported|garbage|nonsense|junk|gibberish|arbitrary|reject|refus|throw|missing|non-?exist|not (found|exist)|no match|too (short|long)/i;
@@ -51,7 +51,9 @@ function parametersAt(scene: Scene, act: Invocation, index: number): ts.Paramete
 
 function takesAnyData(parameter: ts.ParameterDeclaration): boolean {
   const type = parameter.type?.getText() ?? '';
-  return ANY_DATA.test(type) || /<.*\b(T|T[A-Z]\w*)\b/s.test(type);
+  const owners = [parameter.parent, parameter.parent.parent] as { typeParameters?: readonly ts.TypeParameterDeclaration[] }[];
+  const generics = owners.flatMap((owner) => owner.typeParameters ?? []).map((each) => each.name.text);
+  return ANY_DATA.test(type) || type.split(/\W+/).some((word) => generics.includes(word));
 }
 
 /** `{ a: 1, b: 2 }`. */
@@ -73,10 +75,8 @@ export function placeholdersIn(scene: Scene, acts: Invocation[]): Mention[] {
     if (!contains(scene.body, node) || depth > 3) return;
     if (ts.isStringLiteralLike(node) && !FREE_FIELD.test(field)) {
       const weight = weightOf(node.text);
-      found.set(
-        node,
-        FAMILIAR_FIELD.test(field) || (field === 'word' && /^(asdf|qwer)/.test(node.text)) ? weight * 2 : weight === 2 ? 2 : 0,
-      );
+      const isFamiliar = FAMILIAR_FIELD.test(field) || (field === 'word' && /^(asdf|qwer)/.test(node.text));
+      if (isFamiliar || weight === 2) found.set(node, isFamiliar ? weight * 2 : weight);
     }
     if (ts.isArrayLiteralExpression(node))
       for (const element of node.elements) read(element, depth === 0 && !FAMILIAR_FIELD.test(field) ? 'item' : field, depth + 1);
@@ -101,6 +101,10 @@ export function placeholdersIn(scene: Scene, acts: Invocation[]): Mention[] {
     });
   }
   const placeholders = [...found].filter(([, weight]) => weight > 0);
-  const total = placeholders.reduce((sum, [, weight]) => sum + weight, 0);
+  // The same argument, given again and again, is one placeholder.
+  const distinct = new Map(
+    placeholders.map(([node, weight]) => [ts.isPropertyAssignment(node.parent) ? node : node.getText(), weight]),
+  );
+  const total = [...distinct.values()].reduce((sum, weight) => sum + weight, 0);
   return total < ENOUGH ? [] : placeholders.map(([node]) => ({ ...quote(statementOf(node)), name: oneLine(node) }));
 }
