@@ -31,6 +31,10 @@ describe('a lost kill', () => {
     expect((await reviewAfter(edits)).places).toEqual(['guard src/fare.js:3']);
   });
 
+  it('comes of a deleted test file', async () => {
+    expect((await reviewAfter({ 'test/refusal.test.js': null }, SPLIT)).places).toEqual(['guard src/price.js:2']);
+  });
+
   it('comes of a test file that the config now excludes', async () => {
     const config = "export default { test: { exclude: ['**/node_modules/**', 'test/refusal.test.js'] } };\n";
 

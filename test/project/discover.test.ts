@@ -50,6 +50,12 @@ describe('sources', () => {
     expect((await discover(makeProject(files))).sources).toEqual(['src/main.ts', 'src/tests/read.ts']);
   });
 
+  it('include a file that only quotes a test in a template', async () => {
+    const files = { 'src/tests/sample.ts': `export const sample = \`\n${TEST}\`;\n`, 'src/main.ts': importing('./tests/sample.js') };
+
+    expect(await discover(makeProject(files))).toMatchObject({ sources: ['src/main.ts', 'src/tests/sample.ts'], tests: [] });
+  });
+
   it('include a matcher library that is the entry of its package', async () => {
     const files = { 'package.json': '{ "main": "dist/index.js" }', 'src/index.ts': "import { expect } from 'vitest';\n" };
 

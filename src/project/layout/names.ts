@@ -1,3 +1,5 @@
+import { withoutComments } from '../imports/specifiers.js';
+
 /** What the name and place of a file say about it. */
 
 export const isCode = (file: string): boolean => /\.[cm]?[jt]sx?$/.test(file) && !/\.d(\.\w+)?\.[cm]?ts$/.test(file);
@@ -13,10 +15,15 @@ const DECLARES_A_TEST = /^[ \t]*(describe|suite|it|test)(\.\w+)*\s*(\(\s*['"`]|\
 /** A test by its name, or by a looser name or its folder together with its text. */
 export function looksLikeTest(file: string, read: (file: string) => string | null): boolean {
   if (!isCode(file)) return false;
-  return hasTestName(file) || ((LOOSE_TEST_NAME.test(file) || TEST_FOLDER.test(file)) && DECLARES_A_TEST.test(read(file) ?? ''));
+  return hasTestName(file) || ((LOOSE_TEST_NAME.test(file) || TEST_FOLDER.test(file)) && DECLARES_A_TEST.test(withoutTemplates(read(file))));
 }
 
-export const hasInSourceTests = (text: string | null): boolean => /\bif\s*\(\s*\(?import\.meta\b[^\n]*\.vitest\b/.test(text ?? '');
+/** A template may hold a sample of a test. */
+function withoutTemplates(text: string | null): string {
+  return withoutComments(text ?? '').replace(/`[^`\\]*(?:\\[\s\S][^`\\]*)*`/g, '``');
+}
+
+export const hasInSourceTests = (text: string | null): boolean => /^[ \t]*if\s*\(\s*\(?import\.meta\b.*\.vitest\b/m.test(text ?? '');
 
 const STAND_IN_FOLDER = /(^|\/)(__mocks?__|__fixtures?__|__testfixtures__|__snapshots__|__stubs__|test-?data)\//;
 const STAND_IN_NAME = /\.(test-d|spec-d|cy|e2e|bench|benchmark|stories|story|mocks?|fixtures?|stubs?)\.\w+$/;

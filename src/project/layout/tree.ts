@@ -2,7 +2,7 @@ import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import type { Overlay } from '../../model/project.js';
-import { git, gitList } from '../git.js';
+import { gitList } from '../git.js';
 import { byText, omitted } from '../paths.js';
 
 export const MAX_FILE_BYTES = 5_000_000;
@@ -44,7 +44,7 @@ export async function openTree(root: string, changes: Overlay = new Map(), omit:
 /** Null outside a repository, and in a folder that an outer repository ignores as a whole. */
 async function listedByGit(root: string): Promise<string[] | null> {
   const files = await gitList(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
-  return files && files.length > 0 && !(await git(root, ['check-ignore', '--quiet', '.'])).ok ? files : null;
+  return files && files.length > 0 ? files : null;
 }
 
 function walk(root: string, prefix: string, outer: [prefix: string, rules: Ignore][], isOmitted: (file: string) => boolean): string[] {

@@ -45,9 +45,10 @@ function editedTests(old: Piece[], current: Piece[]): LineRange[] {
 
 function isSupport({ now, was }: ChangedFile, project: Project): boolean {
   const file = was ?? now ?? '';
+  if (project.sources.includes(now ?? '')) return false;
   if (RUNNER_CONFIG.test(file) || /(^|\/)__mocks__\//.test(file)) return true;
   // Any other new file has an effect only through an old one that now names it.
-  if (was === null || project.sources.includes(now ?? '')) return false;
+  if (was === null) return false;
   if (project.support.includes(now ?? '') || hasHelperName(file) || isTestMaterial(file)) return true;
   const name = path.posix.basename(file);
   return !isCode(file) && name !== 'package.json' && [...project.tests, ...project.support].some((test) => project.texts[test]?.includes(name));

@@ -1,0 +1,17 @@
+import { existsSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import type { Review } from '../model/review.js';
+import { render, type Format, type RenderOptions } from '../report/index.js';
+
+export interface RenderReviewOptions extends RenderOptions {
+  /** The project's folder. Defaults to the review's `target`. */
+  dir?: string;
+}
+
+/** A review as `--format` prints it. A review holds no source text, so the code that it quotes is read from the project. */
+export function renderReview(review: Review, format: Format, { dir = review.target, ...options }: RenderReviewOptions = {}): string {
+  const files = new Set([...review.scope.source_files, ...review.scope.test_files, ...review.mutations.map(({ file_path }) => file_path)]);
+  const present = [...files].filter((file) => existsSync(path.join(dir, file)));
+  const texts = Object.fromEntries(present.map((file) => [file, readFileSync(path.join(dir, file), 'utf8')]));
+  return render(format, { review, texts }, options);
+}
