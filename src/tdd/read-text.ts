@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
+import { stripVTControlCharacters } from 'node:util';
 import { UserError } from '../model/user-error.js';
 
 const MEGABYTE = 1024 * 1024;
@@ -26,7 +27,8 @@ export function readText(file: string, what: string): string {
     refuseOversized(stats.size, `The ${what} ${file}`);
     const text = decode(readFileSync(file));
     if (text.includes('\0')) throw new UserError(`The ${what} ${file} is not a text file.`, 'Save it as UTF-8 text.');
-    return text;
+    // Pasted test output brings its colours along.
+    return stripVTControlCharacters(text);
   } catch (error) {
     const code = (error as NodeJS.ErrnoException).code;
     if (code === 'ENOENT' || code === 'ENOTDIR') throw new UserError(`The ${what} ${file} does not exist.`, 'Check the path.');

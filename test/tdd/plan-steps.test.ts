@@ -57,6 +57,9 @@ describe('the first step of a scenario', () => {
     'Write a failing sign-in test and run it',
     'Write a failing log in test',
     'Set up a failing test for the fee',
+    'Write a new (failing) test',
+    'Sketch a failing test',
+    'Write a test for the fee, run it and note that it fails',
     'WRITE  A  FAILING\tTEST',
     'Escribir una prueba que falle para el recargo',
     'Escribe un test para el recargo, ejecútalo y comprueba que falla',
@@ -76,6 +79,7 @@ describe('the first step of a scenario', () => {
     'Write a test for the handler that fails when the title is blank, and run it',
     'Write a test for the fee, run it and confirm it passes',
     'Write a test for the fee and run the test for the red badge',
+    'Write a test that the job fails gracefully and run it',
     'Escribir una prueba para la red de sucursales y ejecutarla',
   ])('runs a test that is not known to fail: %s', (step) => {
     expect(violations([step, CODE, PASS])).toEqual(['3 WARNING']);
@@ -108,6 +112,10 @@ describe('the first step of a scenario', () => {
     'Update the order page',
     'Add the pricing plan',
     'Read the brief and implement the fee',
+    'Build the speed test widget',
+    'Create the blood test booking page',
+    'Mark overdue loans',
+    'Open the gate for a valid card',
     'Implementar el recargo',
   ])('is implementation before the red test: %s', (step) => {
     expect(violations([step, RED, CODE, PASS])).toEqual(['3 BLOCKER', '5 BLOCKER']);
@@ -124,6 +132,8 @@ describe('the first step of a scenario', () => {
     'Write the OpenAPI spec',
     'Run the linter',
     'Check the latest contest rules',
+    'List the edge cases',
+    'Write down the fee rules',
     'Leer las reglas del recargo',
   ])('is neither a test nor implementation: %s', (step) => {
     expect(violations([step, RED, CODE, PASS])).toEqual(['3 BLOCKER']);
@@ -151,6 +161,7 @@ describe('the proof of a unit scenario', () => {
     'After implementing the fee, run the test and confirm it passes',
     'Fix the rounding, then run the test and make sure it succeeds',
     'Run the test, confirm it passes and commit',
+    'Run the test and confirm the failure is gone',
     'Ejecutar la prueba y confirmar que pasa',
     'Volver a ejecutar los tests y verificar que están en verde',
   ])('is given by: %s', (step) => {
@@ -174,7 +185,7 @@ describe('the proof of a unit scenario', () => {
     expect(violations([RED, CODE, step])).toEqual(['4 WARNING']);
   });
 
-  it.each(['Refactor the fee table', 'Update the changelog', 'Commit', 'Open a pull request', 'Celebrate', 'Remove duplication'])(
+  it.each(['Refactor the fee table', 'Update the changelog', 'Commit', 'Open a pull request', 'Celebrate', 'Mark the scenario done', 'Push', 'Remove duplication'])(
     'still stands after: %s',
     (step) => {
       expect(violations([RED, CODE, PASS, step])).toEqual([]);
@@ -194,6 +205,7 @@ describe('the proof of an integration scenario', () => {
     'Run the full suite, not only the new test',
     'Run the new test and then the full integration suite',
     'Run the full integration suite and confirm the new test passes',
+    'Run the full integration suite with the new test',
     'Ejecutar toda la suite de integración y comprobar que pasa',
   ])('is given by: %s', (step) => {
     expect(violations([RED, CODE, step], 'integration')).toEqual([]);
@@ -204,6 +216,8 @@ describe('the proof of an integration scenario', () => {
     'Run the integration test and confirm it passes',
     'Run the new integration tests and confirm they pass',
     'Run the full unit suite and confirm it passes',
+    'Run the test for the full refund and confirm it passes',
+    'Run the full-text search test and confirm it passes',
     'Run the test instead of the full suite',
     'Run the test and confirm all its assertions pass',
     'Run `vitest run test/fee.test.ts` and confirm it passes',

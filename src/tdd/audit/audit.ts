@@ -57,7 +57,7 @@ async function auditProject(inputs: AuditInputs, reading: Reading, bench: Workbe
   const coverage = provided ? checkCoverage(provided, sources) : null;
   const assertions = checkAssertions(tests, runs, reading);
   const code = sorted([...sources, ...tests, ...changed].filter((file) => file in project.texts));
-  const quality = running && (await runQualityTools(root, running.pool.first.dir, code, options.signal));
+  const quality = running && (await runQualityTools(root, running.pool.first, code, options.signal));
 
   const rowOf = (file: string | null): string | null => checked.find(({ task }) => task.test_files.includes(file ?? ''))?.task.task ?? null;
   const findings = [

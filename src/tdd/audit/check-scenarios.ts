@@ -24,19 +24,20 @@ function coverScenarios(spec: Behaviour[], runs: TestFileRun[], layerOf: (file: 
     });
 }
 
-/** A row belongs to the behaviour that its task names, else to the one that its tests describe, else to the only one. */
+/** A row belongs to the behaviour that its task names, else to the one that its tests describe. A spec's only behaviour needs no naming. */
 function rowsByBehaviour(spec: Behaviour[], rows: CheckedRow[], runs: TestFileRun[]): Map<Behaviour, CheckedRow[]> {
   const byName = closestAmong(spec, ({ name }) => name);
   const byScenarios = closestAmong(spec, ({ name, scenarios }) => [name, ...scenarios].join(' '));
   const groups = new Map<Behaviour, CheckedRow[]>();
-  for (const checked of rows.filter(({ task }) => task.test_cases > 0)) {
+  const tested = rows.filter(({ task }) => task.test_cases > 0);
+  for (const checked of tested) {
     const { task, test_files } = checked.task;
     const testNames = testsOf(runs.filter((run) => test_files.includes(run.file))).map((test) => test.name);
     const described = () => byScenarios([task, ...test_files, ...testNames].join(' '), SAME_BEHAVIOUR);
-    const behaviour = byName(task, SAME_SCENARIO) ?? described() ?? byName(test_files.join(' '), SAME_SCENARIO) ?? (spec.length === 1 ? spec[0] : undefined);
+    const behaviour = byName(task, SAME_SCENARIO) ?? described() ?? byName(test_files.join(' '), SAME_SCENARIO);
     if (behaviour) groups.set(behaviour, [...(groups.get(behaviour) ?? []), checked]);
   }
-  return groups;
+  return groups.size === 0 && spec.length === 1 ? new Map([[spec[0]!, tested]]) : groups;
 }
 
 /** Step A: the rows that rest on one test case where the spec has several scenarios. */

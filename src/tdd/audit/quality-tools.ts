@@ -7,6 +7,8 @@ import { readManifest } from '../../project/manifest.js';
 import { projectPath } from '../../project/paths.js';
 import { foldersUpFrom } from '../../project/root.js';
 import { isRecord } from '../../project/user-json.js';
+import type { Runner } from '../../runner/runner.js';
+import { UNTOUCHED } from '../../runner/stage.js';
 import { shorten } from '../words.js';
 import type { AuditFinding } from './audit-result.js';
 
@@ -36,8 +38,10 @@ const inBatches = (flags: string[], files: string[]): string[][] =>
   ]);
 
 function readEslint(output: string): Problem[] | null {
-  if (!output.startsWith('[')) return null;
-  const results = JSON.parse(output) as { filePath: string; messages: { line?: number; message: string; ruleId: string | null }[] }[];
+  // A config file may print something of its own first.
+  const report = /^\[(?:\{"filePath".*\})?\]$/m.exec(output)?.[0];
+  if (report === undefined) return null;
+  const results = JSON.parse(report) as { filePath: string; messages: { line?: number; message: string; ruleId: string | null }[] }[];
   // A message without a line only says that the file is ignored.
   return results.flatMap(({ filePath, messages }) =>
     messages.flatMap(({ line, message, ruleId }) => (line ? { file: filePath, line, message: ruleId ? `${message} (${ruleId})` : message } : [])),
@@ -85,12 +89,15 @@ interface Quality {
   notes: string[];
 }
 
-/** Step F. The tools run in `copy`, where their caches do no harm, and can only warn. */
-export async function runQualityTools(root: string, copy: string, files: string[], signal?: AbortSignal): Promise<Quality> {
+/** Step F. The tools run in the runner's copy, where their caches do no harm, and can only warn. */
+export async function runQualityTools(root: string, runner: Runner, files: string[], signal?: AbortSignal): Promise<Quality> {
   const quality: Quality = { findings: [], commands: [], notes: [] };
-  for (const tool of TOOLS) {
-    const bin = findBin(root, tool);
-    for (const args of bin ? tool.runs(copy, files) : []) {
+  const copy = runner.dir;
+  const installed = TOOLS.map((tool) => ({ tool, bin: findBin(root, tool) })).filter(({ bin }) => bin !== null && files.length > 0);
+  // The copy still holds the probes or the base's sources of its last run.
+  if (installed.length > 0) await runner.restart(UNTOUCHED);
+  for (const { tool, bin } of installed) {
+    for (const args of tool.runs(copy, files)) {
       const options = { cwd: copy, reject: false, stdin: 'ignore', timeout: TIME_LIMIT_MS, cancelSignal: signal, env: { NO_COLOR: '1', FORCE_COLOR: undefined } } as const;
       const { failed, stdout, stderr } = await execa(process.execPath, [bin!, ...args], options);
       signal?.throwIfAborted();
@@ -103,6 +110,6 @@ export async function runQualityTools(root: string, copy: string, files: string[
       }
     }
   }
-  if (quality.commands.length === 0) quality.notes.push('Quality metrics skipped — no tools detected');
+  if (quality.commands.length === 0) quality.notes.push(`Quality metrics skipped — ${files.length > 0 ? 'no tools detected' : 'no code file changed'}`);
   return quality;
 }

@@ -19,7 +19,7 @@ const lineOf = (cells: string[]): string => `| ${cells.join(' | ')} |`;
 const code = (text: string): string => markdownCode(text, { inCell: true });
 
 function rowOf({ number, behavior, impl, test, safetyNet, red, green, refactor }: Cycle): string {
-  const netMark = safetyNet.isNew ? '' : safetyNet.passed === safetyNet.total ? '✅ ' : '⚠️ ';
+  const netMark = safetyNet.isNew || safetyNet.total === 0 ? '' : safetyNet.passed === safetyNet.total ? '✅ ' : '⚠️ ';
   const failed = red?.tests ?? [];
   return lineOf([
     markdownText(`C${number} ${behavior}`),

@@ -43,7 +43,8 @@ const NO_CYCLE: CycleStatus = {
 };
 
 export function safetyNetText({ isNew, passed, total }: Cycle['safetyNet']): string {
-  return isNew ? 'N/A (new)' : `${passed}/${total}`;
+  if (isNew) return 'N/A (new)';
+  return total === 0 ? 'N/A (no tests yet)' : `${passed}/${total}`;
 }
 
 export function statusOf(slug: string, cycle: Cycle, warnings: string[] = []): CycleStatus {

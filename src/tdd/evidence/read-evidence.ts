@@ -27,13 +27,15 @@ export interface EvidenceRow {
 
 const MOST_ROWS = 5000;
 const EVIDENCE_HEADING = /\btdd\b.*\b(?:evidence|evidencias?|cycles?|ciclos?)\b|\bevidenc\w+\b.*\btdd\b|\bcycle evidence\b/;
+const ENTITIES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>', '&nbsp;': ' ', '&#124;': '|', '&#8203;': '' };
 const SAME = /^\W*(?:(?:the |el |la |lo )?(?:same|mism[oa]s?)(?![a-z])|idem|ditto|ibid|igual|(?:as|see) (?:above|before|previous)|ver arriba)|^(?:["”〃↑^]|'')+$/;
 const ONLY_SAME = /^\W*(?:same(?: as (?:above|before))?|idem|ditto|igual|as above)\W*$|^(?:["”〃↑^]|'')+$/;
 const NO_RED_NEEDED = anyOf('refactor\\w*|covered|cubiert[oa]s?|see|ver|docs?|documenta\\w+|config\\w*|impl\\w*|renam\\w+|types? only|structural|verifica\\w+');
 
 function plainText(cell: string): string {
   const withoutMarks = cell.replace(/(?<!\\)(?:\*\*|`)|<br ?\/?>/gi, (mark) => (mark.startsWith('<') ? ' ' : ''));
-  return withoutMarks.replace(/\\([!-/:-@[-`{-~])/g, '$1').replace(/\s+/g, ' ').trim();
+  const decoded = withoutMarks.replace(/&[#\w]{2,6};/g, (entity) => ENTITIES[entity] ?? entity);
+  return decoded.replace(/\\([!-/:-@[-`{-~])/g, '$1').replace(/\s+/g, ' ').trim();
 }
 
 function isEvidence({ heading, header }: MarkdownTable): boolean {

@@ -7,6 +7,7 @@ const FAILS = anyOf('fail|fails|failing|failed|failures?|red|fall(?:a|an|e|en|ar
 const PASSES = anyOf('pass|passes|passing|passed|green|succeeds?|succeeded|success|successful(?:ly)?|pas(?:a|an|e|en|ar|ando)|verdes?');
 const FAILS_NO_MORE = anyOf(
   '(?:no longer|not|never|stops?|nothing|none|no|zero|0|without|sin|ninguna?|nada|deja de)(?: \\w+){0,2} (?:fail\\w*|fall[aeo]\\w*|red|breaks?|broke|regress\\w*)',
+  'failures? (?:\\w+ )?(?:gone|disappears?|disappeared|goes away)',
   '(?:red|rojo|failing) (?:to|a) (?:green|verde|passing)',
 );
 const DOES_NOT_PASS = anyOf('(?:not|no|cannot|never)(?: yet)? (?:pass|passing|green|pasan?|pasen?)');

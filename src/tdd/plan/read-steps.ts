@@ -2,9 +2,9 @@ import type { Layer } from '../../model/test-facts.js';
 import { outcomeOf, outcomeOfRun, type Outcome } from './outcome.js';
 import { splitClauses, type Clause } from './split-clauses.js';
 import { extentOfRun, isCalledFailing, mentionsTest, objectOf, testMeansAt, testObjectAt } from './test-phrases.js';
-import { NOT_CODE, TEST_COMMAND, TEST_SUPPORT, type VerbKind } from './vocabulary.js';
+import { NOT_CODE, PROCESS_WORDS, TEST_COMMAND, TEST_SUPPORT, type VerbKind } from './vocabulary.js';
 
-/** `unclear` has a verb we do not know; `tidy` changes code but not behaviour; `chore` touches no production code. */
+/** `unclear` is probably code, with a verb that does not prove it; `tidy` changes code but not behaviour; `chore` touches no production code. */
 type Meaning =
   | { kind: 'write-test'; outcome: Outcome }
   | { kind: 'run-test'; outcome: Outcome; wholeSuite: boolean; layers: Layer[] }
@@ -18,7 +18,7 @@ type Reader = (clause: Clause, previous: Meaning | undefined) => Meaning;
 const CHORE = { kind: 'chore' } as const;
 const IMPLEMENT = { kind: 'implement' } as const;
 const PRONOUN = /^(?:it|them|this|that|these|those|both|again|everything|all|de nuevo|otra vez|todo|to|para)\b|^$/;
-const ABOUT_TESTS = /^(?:(?:that|que|the|for|a|an|el) )*(?:(?:it|they|them|everything|all|fails?|falla?n?|pasan?|pass(?:es)?|todo|ahora|ya|estan?|deben?|should|must)\b|(?:\w+ )?(?:red|green|failures?|fallo)$|failure (?:message|is|reason)\b)/;
+const ABOUT_TESTS = /^(?:(?:that|que|the|for|a|an|el) )*(?:(?:it|they|them|everything|all|fails?|falla?n?|pasan?|pass(?:es)?|todo|ahora|ya|estan?|deben?|should|must)\b|(?:\w+ )?(?:red|green|failures?|fallo)(?: run| result| bar)?$|failure (?:message|is|reason)\b)/;
 const STATES_RESULT = /\b(?:pass|passes|passing|green|pasan?|verde)\b|\b(?:should|must|is|are|it|they|debe) (?:\w+ )?(?:fail|red|fallar)|^(?:\w+ ){0,3}(?:fails?|red|falla)$/;
 
 const verbIs = ({ verb }: Clause, ...bases: string[]): boolean => bases.includes(verb?.base ?? '');
@@ -63,7 +63,8 @@ const readConfirmation: Reader = (clause, previous) => {
   const aboutTests = mentionsTest(clause.words) || previous?.kind === 'run-test' || (previous?.kind !== 'run-other' && ABOUT_TESTS.test(text));
   if (outcome !== null && aboutTests) return runTest(clause, outcome);
   // "Show a banner" and "validate the input" are things that code does.
-  return verbIs(clause, 'show', 'validate', 'validar') && !aboutTests ? work(clause, 'unclear') : CHORE;
+  const isInCode = verbIs(clause, 'check', 'verify') && /\bin the (?:\w+ )?(?:handler|controller|service|component|route|middleware|model)\b/.test(text);
+  return (verbIs(clause, 'show', 'validate', 'validar') || isInCode) && !aboutTests ? work(clause, 'implement') : CHORE;
 };
 
 const readTesting: Reader = (clause) => {
@@ -75,13 +76,20 @@ const readTesting: Reader = (clause) => {
 
 const readChore: Reader = (clause) => {
   const { words } = clause;
-  if (verbIs(clause, 'commit', 'commitear')) {
+  if (verbIs(clause, 'commit', 'commitear', 'sketch', 'outline', 'stage', 'design')) {
     const at = testObjectAt(words);
     return at >= 0 && isCalledFailing(words, at) ? writeTest(clause, at) : CHORE;
   }
-  if (!verbIs(clause, 'start', 'begin', 'capture', 'describe', 'empezar', 'comenzar')) return CHORE;
+  if (!verbIs(clause, 'start', 'begin', 'describe', 'empezar', 'comenzar')) return CHORE;
   if (/^(?:by )?(?:implement|cod|build)ing\b/.test(words.join(' '))) return IMPLEMENT;
   return testMeansAt(words) >= 0 ? writeTest(clause, testMeansAt(words)) : CHORE;
+};
+
+const readEither: Reader = (clause, previous) => {
+  const text = clause.words.join(' ');
+  if (verbIs(clause, 'capture') && testMeansAt(clause.words) >= 0) return writeTest(clause, testMeansAt(clause.words));
+  if (verbIs(clause, 'record', 'capture') && previous?.kind === 'run-test') return readConfirmation(clause, previous);
+  return text === '' || PROCESS_WORDS.test(text) || NOT_CODE.test(text) ? CHORE : { kind: 'unclear' };
 };
 
 /** No known verb up front: "Failing test for the cap", "Tests are green", "Debounce the input". */
@@ -103,6 +111,7 @@ const READERS: Record<VerbKind, Reader> = {
   test: readTesting,
   build: (clause) => (verbIs(clause, 'fix') && /\bfailing\b/.test(clause.words.join(' ')) ? IMPLEMENT : work(clause, 'implement')),
   tidy: (clause) => work(clause, 'tidy'),
+  either: readEither,
   chore: readChore,
 };
 

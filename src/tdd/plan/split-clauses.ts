@@ -27,6 +27,8 @@ const REWRITES: [RegExp, string][] = [
   [/\bset ?up\b(?= (?:an?|the) )/g, 'prepare'],
   [/\b(?:remove|eliminate|reduce) (?:the |any )?(?:duplicat\w+|dead code)/g, 'refactor'],
   [/\bthen (?=the (?:full|whole|entire) )/g, 'then run '],
+  [/\((failing|red)\)/g, '$1'],
+  [/\bwrite (?:down|up)\b/g, 'document'],
   [/\bre-(?=run|execute|test|ran)/g, 're'],
   [/\b(?:make|making|be) (?:sure|certain)\b|\bdouble.check\b/g, 'ensure'],
   [/\bcan't\b/g, 'cannot'],

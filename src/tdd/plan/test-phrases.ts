@@ -5,15 +5,16 @@ import { PREPOSITIONS, TEST_COMMAND, TEST_COMPOUNDS, TEST_NOUNS } from './vocabu
 /** What the words of a clause say about a test: where it stands, whether it fails, how much of the suite it is. */
 
 const FAILING = anyOf('failing|red|fallid[ao]s?');
-const FAILS_AFTER_NOUN = /^(?!for |of |para |del )(?:\w+ ){0,3}(?:(?:that|which|que) (?:\w+ ){0,2}(?:fails?|is red|fall[ae]n?)|fallid[ao]s?|en rojo|roj[ao]s?)\b/;
+const FAILS_AFTER_NOUN = /^(?!for |of |para |del )(?:\w+ ){0,3}(?:(?:that|which|que) (?:(?:\w+ly|should|must|will|still|now|first) ){0,2}(?:fails?|is red|fall[ae]n?)|fallid[ao]s?|en rojo|roj[ao]s?)\b/;
 const FAILS_AT_END = anyOf(
   '(?:it|they|which|test|tests) (?:\\w+ ){0,3}(?:fail|fails|failing|red)(?: (?:first|initially|today|now|for now|for the \\w+ reason))?$',
   '(?:that|which) (?:(?:currently|initially|should|must|will) fails?|fails? (?:first|today|for now|until|without|against))',
   '(?:expect\\w*|, |initially |currently )(?: \\w+){0,3} ?(?:fail|fails|failing|failure|red)$|that fails?$|(?:que|debe) fall(?:[ae]n?|ar)$',
 );
+const DESCRIBES_TEST = /^(?:(?:cover|assert|check|verify|prov|show|exercis|expect|reproduc|confirm|call|us|hitt)ing|the|an?|,)$/;
 const WHOLE = anyOf('suites?|full|whole|entire|complete|all|every|everything|todas?|todos?|completas?|completos?|bateria');
 const NARROWED = anyOf('only|just|single|one(?! more| last| final)|new|that test|this test|these|those|testfile|solo|solamente|(?<!de )nuev[oa]s?');
-const BESIDE_THE_OBJECT = / (?:instead of|rather than|not|without|skipping|to|including|en vez de|en lugar de|no|sin|para) .*/;
+const BESIDE_THE_OBJECT = / (?:instead of|rather than|not|without|skipping|to|including|with|against|for|en vez de|en lugar de|no|sin|para) .*/;
 const LAYER_WORDS: [Layer, RegExp][] = [
   ['unit', anyOf('unit|unitari[ao]s?')],
   ['integration', anyOf('integration|integracion')],
@@ -40,6 +41,9 @@ export function testObjectAt(words: string[]): number {
   const object = objectOf(words);
   const reach = /^(?:\w+ )?failing (?:(?!the |an? |for )\w+ ){1,4}tests?\b/.test(text) ? words : object;
   const at = reach.findIndex((_, index) => isTestNoun(words, index));
+  // "The speed test results page" is a page, but "a test covering checkout page" is a test.
+  const namesOtherThing = object.length === at + 3 && TEST_COMPOUNDS.has(object.at(-1)!) && !DESCRIBES_TEST.test(object[at + 1]!);
+  if (namesOtherThing && !FAILING.test(object.join(' '))) return -1;
   if (at >= 0) return /\b(?:api|openapi|design|product|technical|functional) specs?$/.test(words.slice(0, at + 1).join(' ')) ? -1 : at;
   const addsCase = /\b(?:cases?|examples?|scenarios?|expectations?|coverage|checks?|casos?)\b/.test(object.join(' '));
   const toTests = /\b(?:to|in|a|en|al) (?:\w+ ){0,3}(?:tests?|specs?|suite|testfile|pruebas?)\b/.test(text);
@@ -61,6 +65,7 @@ export function isCalledFailing(words: string[], nounAt: number): boolean {
 export function extentOfRun(words: string[]): { wholeSuite: boolean; layers: Layer[] } {
   const text = words.join(' ').replace(BESIDE_THE_OBJECT, '');
   const layers = LAYER_WORDS.filter(([, pattern]) => pattern.test(text)).map(([layer]) => layer);
-  const namesLayer = layers.length > 0 && /\b(?:tests|specs|pruebas)\b(?! (?:for|of|in)\b)/.test(text);
-  return { wholeSuite: (WHOLE.test(text) || namesLayer || TEST_COMMAND.test(text)) && !NARROWED.test(text), layers };
+  const namesLayer = layers.length > 0 && /\b(?:tests|specs|pruebas)\b(?! (?:for|of|in)\b)/.test(words.join(' '));
+  const isOneTest = /^(?:the|this|that|a) (?:\w+ )*test(?: again)?$/.test(text);
+  return { wholeSuite: (WHOLE.test(text) || namesLayer || TEST_COMMAND.test(text)) && !NARROWED.test(text) && !isOneTest, layers };
 }

@@ -2,25 +2,27 @@ import { anyOf, wordSet } from '../words.js';
 
 /** The words that plan steps are read by, in English and Spanish, folded. */
 
-export type VerbKind = 'author' | 'run' | 'confirm' | 'test' | 'build' | 'tidy' | 'chore';
+export type VerbKind = 'author' | 'run' | 'confirm' | 'test' | 'build' | 'tidy' | 'either' | 'chore';
 
 const ENGLISH: Record<VerbKind, string> = {
   // Writes a test when its object is one, and code otherwise.
   author: `write add create author draft extend update introduce define implement build code develop adjust modify change rewrite
     expand include put prepare craft scaffold generate port append amend edit make`,
   run: 'run rerun execute reexecute launch repeat trigger',
-  confirm: 'confirm verify check ensure see watch observe expect assert validate prove show demonstrate witness',
+  confirm: 'confirm verify check ensure see watch observe expect assert validate prove show demonstrate witness note',
   test: 'test retest cover reproduce pin specify',
   build: `fix correct configure wire connect hook apply render store save persist return handle subscribe clamp call invoke migrate
     deploy provision install enable disable remove delete drop replace set expose register emit send publish integrate patch
     compute calculate parse map bind mount inject seed alter insert throw reject display hide sort filter cache use pass turn
     get solve resolve support allow limit restrict route redirect style load fetch query convert upgrade switch finish complete`,
   tidy: 'refactor tidy clean cleanup rename extract simplify reformat polish deduplicate restructure reorganize reorganise inline move',
+  // Housekeeping when its object belongs to the work ("open a pull request"), and code otherwise ("open the gate").
+  either: `list record open merge tag notify share report mark close request collect find locate push pull clone format capture attach
+    stop skip pick compare measure ship release submit leave keep announce`,
   chore: `read review study research investigate explore examine inspect look understand learn discuss ask agree decide plan sketch design
-    outline list identify note record document describe explain commit push open merge tag announce notify tell share report mark close
-    hand request skim consult analyze analyse gather collect clarify think consider find locate browse meet talk brainstorm pull
-    clone checkout branch lint typecheck format capture attach screenshot demo wait stop skip estimate choose pick compare summarize
-    summarise start begin familiarize familiarise interview audit measure ship release submit stage leave keep`,
+    outline identify document describe explain commit tell hand skim consult analyze analyse gather clarify think consider browse meet
+    talk brainstorm checkout branch lint typecheck screenshot demo wait estimate choose summarize summarise start begin familiarize
+    familiarise interview audit stage`,
 };
 
 /** Infinitives; the imperative and the "we" form are derived. */
@@ -32,8 +34,9 @@ const SPANISH: Record<VerbKind, string> = {
   build: `corregir arreglar configurar conectar aplicar renderizar guardar devolver manejar llamar migrar desplegar instalar habilitar
     eliminar borrar quitar reemplazar exponer enviar publicar integrar calcular mostrar programar codificar`,
   tidy: 'refactorizar limpiar renombrar extraer simplificar ordenar',
-  chore: `leer revisar estudiar investigar explorar examinar entender discutir preguntar acordar decidir planificar disenar listar
-    identificar anotar documentar describir commitear subir abrir avisar marcar cerrar consultar analizar empezar comenzar`,
+  either: 'listar abrir avisar marcar cerrar registrar',
+  chore: `leer revisar estudiar investigar explorar examinar entender discutir preguntar acordar decidir planificar disenar
+    identificar anotar documentar describir commitear subir consultar analizar empezar comenzar`,
 };
 
 const IRREGULAR: Record<string, string> = {
@@ -89,11 +92,16 @@ export const PREPOSITIONS = wordSet(`to for that which so in into on of with wit
 export const TEST_COMPOUNDS = wordSet(`data database db fixture fixtures helper helpers double doubles environment env harness runner config
   configuration setup server user users account accounts mode flag endpoint route page button id ids plan plans strategy report reports
   results result utility utilities utils container containers framework infrastructure hook hooks script scripts card drive centre center
-  score scores email message bed tube pipeline job bucket cluster key keys`);
+  score scores email message bed tube pipeline job bucket cluster key keys widget form screen table component service`);
 
 export const NOT_CODE = anyOf(
   'docs?|documentation|readme|changelog|handbook|wiki|guide|manual|runbook|ticket|notes?|adr|brief|summary|diagram|checklist|screenshots?',
   'pr|branch|commit|proposal|requirements|spec|specification|documentacion|guia|notas|rama',
+);
+
+export const PROCESS_WORDS = anyOf(
+  'pull request|scenarios?|tasks?|done|issues?|reviews?|reviewers?|team|changes?|work|code|repo|repository|main|upstream|origin|it|tests?|edge cases',
+  'results?|output|evidence|proof|coverage|questions?|decisions?|findings|rules|existing|tarea|cambios|rama|equipo',
 );
 
 /** Things that serve the tests and are neither a test nor production code. */
