@@ -13,6 +13,8 @@ const CASES = {
       'expect(hotel._keys.size).toBe(1)',
       'expect((hotel as any).guests).toHaveLength(1)',
       "expect(hotel['floors']).toBe(3)",
+      'const peek = (inside: any) => inside.guests; expect(peek(hotel)).toHaveLength(1)',
+      'const opened = await openHotel(); expect((opened as any).guests).toEqual(copy({ guests: [] }).guests)',
       '// @ts-expect-error\nexpect(hotel.guests).toHaveLength(1)',
       'const inside = hotel as unknown as { guests: string[] }; expect(inside.guests).toHaveLength(1)',
       'const inside: any = hotel; expect(inside.guests).toHaveLength(1)',

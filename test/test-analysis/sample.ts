@@ -39,6 +39,7 @@ const SOURCES = {
       on(event: string, listener: () => void): void {}
       private store(name: string) { this.guests.push(name); }
     }
+    export async function openHotel(): Promise<Hotel> { return new Hotel(); }
     export class Mailer { send(to: string): void {} }
     export const shapeOf = (hotel: Hotel) => hotel._shape;`,
   'src/audit.ts': `
@@ -63,7 +64,7 @@ const SOURCES = {
 const IMPORTS = `
   import { afterAll, afterEach, assert, beforeAll, beforeEach, describe, expect, expectTypeOf, it, onTestFinished, test, vi } from 'vitest';
   import { MAX_GUESTS, Hotel, Mailer, addTo, assertAdult, copy, createTally, fits, isFree, loadGuest, nightlyRate } from '../src/rooms';
-  import { register, schema, seat, settings, total, validateCode } from '../src/rooms';
+  import { openHotel, register, schema, seat, settings, total, validateCode } from '../src/rooms';
   import { Log, audit, lastAuthor, lastEntry } from '../src/audit';
   import { shout, slug } from '../src/text';
   import { Desk, GUEST, costs, demand, fullHotel, hotelTest, same, verifyRate } from './helpers';`.replaceAll('\n', '');

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import type { Mention } from '../../../model/test-facts.js';
-import { valueOf } from '../declarations.js';
+import { functionOf, valueOf } from '../declarations.js';
 import { spyOf } from '../mocks.js';
 import {
   contains,
@@ -86,6 +86,23 @@ function memberReachedBy(scene: Scene, node: ts.Node): { object: ts.Node; name: 
     : undefined;
 }
 
+/** What a helper's parameter was given. */
+function givenFor(scene: Scene, node: ts.Node): ts.Node[] {
+  const binding = scene.reader.bindings.ofPath(node);
+  return (binding?.kind === 'local' ? (scene.args.get(binding.node) ?? []) : []).map(unwrap);
+}
+
+/** Class names that the text gives for a value whose type is lost in a promise or a fixture. */
+function typeHintOf(scene: Scene, value: ts.Node): string[] {
+  if (ts.isCallExpression(value)) {
+    const promised = /^Promise<(\w+)/.exec(functionOf(scene.reader, value.expression)?.type?.getText() ?? '');
+    return promised?.slice(1) ?? [];
+  }
+  const fixtures = scene.test.fixtures.flatMap((each) => findAll(each, ts.isObjectLiteralElement));
+  const own = ts.isIdentifier(value) ? fixtures.filter((each) => each.name && nameOf(each.name) === value.text) : [];
+  return own.flatMap((fixture) => findAll(fixture, ts.isNewExpression).map((made) => nameOf(made.expression)));
+}
+
 export function privateUsesIn(scene: Scene, isPrivate: (declaration: ts.Node) => boolean): Mention[] {
   const { reader } = scene;
 
@@ -95,10 +112,13 @@ export function privateUsesIn(scene: Scene, isPrivate: (declaration: ts.Node) =>
     if (!namesakes.some(isPrivate) || inner.kind === ts.SyntaxKind.ThisKeyword || inner.kind === ts.SyntaxKind.SuperKeyword)
       return false;
     // Behind a cast, the real type is that of the value that was cast.
-    for (const candidate of [valueOf(reader, inner), inner]) {
+    for (const candidate of [valueOf(reader, inner), inner, ...givenFor(scene, inner)]) {
       const declarations = reader.checker.getTypeAtLocation(candidate).getNonNullableType().getProperty(name)?.declarations ?? [];
       if (declarations.some((each) => reader.bindings.isProduction(each))) return declarations.some(isPrivate);
     }
+    const hint = typeHintOf(scene, valueOf(reader, inner));
+    const hinted = namesakes.filter((each) => hint.includes(ts.findAncestor(each, ts.isClassLike)?.name?.text ?? '?'));
+    if (hinted.length > 0) return hinted.every(isPrivate);
     // With no type to go by, the name must be one that nothing else has, the test's own data included.
     const isForced = name.startsWith('_') || /\bas (any|unknown)\b|^\(<any>/.test(object.getText());
     const isOwnField = has(
