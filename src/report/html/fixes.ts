@@ -15,7 +15,7 @@ export function fixesSection({ fixes, result }: Review): Section | null {
     id: 'fixes',
     label: 'Fix first',
     title: 'Fix first',
-    lead: scored && 'What blocks comes first, then what wins the most points.',
+    lead: scored && (fixes[0]!.blocking ? 'What blocks comes first, then what wins the most points.' : 'What wins the most points comes first.'),
     body: html`<div class="card rows">${rows.slice(0, IN_VIEW)}
       ${rest.length > 0 && html`<details class="rest"><summary>The next ${rest.length} of ${fixes.length} fixes</summary>
         <div class="rows">${rest}</div></details>`}</div>`,

@@ -11,13 +11,16 @@ const CHARTED_RUNS = 60;
 
 export function trendsSection(review: Review, history: HistoryEntry[]): Section | null {
   if (history.length === 0) return null;
+  const section = { id: 'history', label: 'History', title: 'History' };
+  if (history.length === 1) {
+    const hint = html`The chart starts with the second whole-project review. In CI, keep the file that <code>--history</code> names between jobs.`;
+    return { ...section, lead: hint, body: runsTable(review, history) };
+  }
   const runs = history.slice(-CHARTED_RUNS);
-  const which = runs.length < history.length ? `The last ${runs.length} of ${formatNumber(history.length)} whole-project reviews` : count(runs.length, 'whole-project review');
+  const which = runs.length < history.length ? `The last ${runs.length} of ${formatNumber(history.length)}` : runs.length;
   return {
-    id: 'history',
-    label: 'History',
-    title: 'History',
-    lead: `${which}. ${runs.length > 1 ? 'A line joins only runs that were measured the same way.' : 'The next one of the same depth starts a line.'}`,
+    ...section,
+    lead: `${which} whole-project reviews. A line joins only runs that were measured the same way.`,
     body: html`<div class="card charts">
         ${scoreChart(review, runs)}
         <div class="multiples">${review.categories.map((category) => categoryChart(category, runs))}</div>
@@ -57,7 +60,7 @@ function scoreChart({ result }: Review, runs: HistoryEntry[]): Markup {
     <div class="plot" role="group" tabindex="0" aria-label="Score over time. The arrow keys choose a run.">
       ${chart({ label: `Score from ${runs[0]!.score} to ${runs[last]!.score}`, runs, valueOf: (run) => run.score, ticks, threshold: result.threshold })}
     </div>
-    <p class="axis"><span>${runs[0]!.timestamp.slice(0, 10)}</span><span>${last > 0 && runs[last]!.timestamp.slice(0, 10)}</span></p>
+    <p class="axis"><span>${runs[0]!.timestamp.slice(0, 10)}</span><span>${runs[last]!.timestamp.slice(0, 10)}</span></p>
     <p class="legend">
       ${depths.map(([depth, path]) => html`<span><svg class="point ${depth}" viewBox="-6 -6 12 12" aria-hidden="true"><path d="${path}"/></svg> ${depth}</span>`)}
       <span><svg viewBox="0 0 12 12" aria-hidden="true"><line class="threshold" x2="12" y1="6" y2="6"/></svg> threshold ${result.threshold}</span>

@@ -1,11 +1,14 @@
+import path from 'node:path';
 import type { Review } from '../../model/review.js';
+import { autoFailsFact } from '../facts.js';
 import { percent } from '../wording.js';
 import { type Content, html, type Markup } from './markup.js';
 import { bar, count, formatNumber, formatTime, shortCommit } from './parts.js';
 import { prose } from './prose.js';
 
+/** The target is relative to the working folder, and most often just a dot. */
 export function projectName({ target }: Review): string {
-  return target.split(/[\\/]/).findLast((part) => !/^\.*$/.test(part)) ?? 'Test suite';
+  return path.basename(path.resolve(target)) || 'Test suite';
 }
 
 /** The top of the page: where the suite stands. */
@@ -43,6 +46,7 @@ function outcome(review: Review): Markup {
     ${score !== null && html`<div class="meter"><span class="fill" style="width:${score}%"></span>
       <span class="mark ${threshold < 30 && 'low'}" style="left:${threshold}%"><span>threshold ${threshold}</span></span></div>`}
     <p class="reasoning">${prose(reasoning)}</p>
+    ${score !== null && html`<p class="aside"><a href="#auto-fails">Auto-fails</a>: ${autoFailsFact(review)}.</p>`}
     ${baselineLine(review)}
     ${trendLine(review)}`;
 }
@@ -74,6 +78,7 @@ function categories(review: Review): Markup {
 
 function figures({ suite, summary, scope }: Review): Markup {
   const { coverage, mutation_score: caught, mutation_margin: margin } = suite;
+  const blocking = summary.by_priority.critical;
   const outcomes = [suite.failed > 0 && `${formatNumber(suite.failed)} failing`, suite.skipped > 0 && `${formatNumber(suite.skipped)} skipped`];
   const figure = (label: string, value: string, note: Content): Markup => html`<div><dt>${label}</dt><dd><strong>${value}</strong> ${note}</dd></div>`;
   const measured = (label: string, value: number | null | undefined, note: Content): Content =>
@@ -83,6 +88,6 @@ function figures({ suite, summary, scope }: Review): Markup {
     ${figure('Ineffective tests', formatNumber(suite.ineffective), `of ${formatNumber(suite.effective + suite.ineffective)} as written`)}
     ${measured('Mutants caught', caught, margin ? `± ${percent(Math.max(1, margin))}, from a sample` : null)}
     ${measured('Line coverage', coverage?.lines, coverage?.source === 'estimate' && 'estimated')}
-    ${figure('Issues', formatNumber(summary.total_issues), summary.total_issues > 0 && `of which ${formatNumber(summary.by_priority.critical)} blocking`)}
+    ${figure('Issues', formatNumber(summary.total_issues), summary.total_issues > 0 && (blocking > 0 ? `of which ${formatNumber(blocking)} blocking` : 'none blocking'))}
   </dl>`;
 }
