@@ -6,6 +6,24 @@ const BROWSER_GLOBALS = [
   'MouseEvent', 'requestAnimationFrame', 'scrollTo', 'scrollY', 'setTimeout',
 ];
 
+/** A folder may import only those before it. Folders in one group do not import each other. */
+const LAYERS = [
+  ['model'], ['project'], ['syntax', 'runner'], ['mutators', 'independence'], ['mutation'], ['rules'], ['rubric'], ['report'], ['review'],
+  ['stryker-plugin', 'suggest', 'tdd'], ['cli'],
+];
+
+const oneWayImports = LAYERS.slice(0, -1).flatMap((group, level) =>
+  group.map((layer) => {
+    const later = LAYERS.slice(level).flat().filter((other) => other !== layer);
+    const pattern = `^(\\.\\.\\u002F)+(src\\u002F)?(${later.join('|')})\\u002F`;
+    const importing = ':matches(ImportDeclaration, ImportExpression, ExportNamedDeclaration, ExportAllDeclaration)';
+    return {
+      files: [layer === 'mutators' ? 'mutators/**' : `src/${layer}/**`],
+      rules: { 'no-restricted-syntax': ['error', { selector: `${importing}[source.value=/${pattern}/]`, message: `Imports run one way: ${layer} may not use this. See docs/architecture.md.` }] },
+    };
+  }),
+);
+
 export default tseslint.config(
   { ignores: ['dist', 'reports', 'test/fixtures', '.stryker-tmp'] },
   js.configs.recommended,
@@ -16,4 +34,5 @@ export default tseslint.config(
     files: ['src/**/*.ts', 'mutators/**/*.ts'],
     rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
   },
+  oneWayImports,
 );

@@ -44,7 +44,7 @@ export async function startWorker(host: Child<HostReply>, server: Server, places
         return { ...outcome.result, memoryMb: Math.max(outcome.result.memoryMb, watchdog.peakMb()) };
       }
       socket.destroy();
-      const end = typeof outcome === 'string' ? outcome : 'died';
+      const end = typeof outcome === 'string' ? outcome : outcome ? 'hung' : 'died';
       return { ...brokenOff(end, []), fresh, stoppedIn: readHeartbeat(places.heartbeat).test, ms: performance.now() - started };
     },
     async end() {

@@ -100,3 +100,19 @@ test('--mutant rechecks one survivor by its real edit', async () => {
   writeFiles(dir, { 'test/ages.test.js': AGES_TEST.replace('isSenior(30)', 'isSenior(64)') });
   expect((await reviewOf(dir, ['--mutant', id])).mutations).toMatchObject([{ id, status: 'killed' }]);
 });
+
+test('a mutant that only makes a test wait longer on a timer that Node does not count survives', async () => {
+  const dir = makeProject({
+    'src/ages.js': 'export const wait = (age) => new Promise((done) => setTimeout(done, age >= 18 ? 1 : 400, age).unref());\n',
+    'test/ages.test.js': "import { expect, test } from 'vitest';\nimport { wait } from '../src/ages.js';\ntest('hands the age back', async () => expect(await wait(18)).toBe(18));\n",
+  });
+  expect(boundaries(await reviewOf(dir, QUICK))).toEqual({ 'src/ages.js:1': 'survived' });
+});
+
+test('a mutant that leaves a test waiting for ever is a timeout', async () => {
+  const dir = makeProject({
+    'src/ages.js': 'export const admit = (age) => new Promise((done) => age >= 18 && done(age));\n',
+    'test/ages.test.js': "import { expect, test } from 'vitest';\nimport { admit } from '../src/ages.js';\ntest('admits an adult', async () => expect(await admit(18)).toBe(18));\n",
+  });
+  expect(boundaries(await reviewOf(dir, QUICK))).toEqual({ 'src/ages.js:1': 'timeout' });
+});

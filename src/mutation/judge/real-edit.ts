@@ -59,11 +59,12 @@ export function toleratedTests({ jury, tests }: Attempt): number[] | undefined {
 
 function codeFor({ mutant, probes, jury }: Attempt, { texts, code, keepsSwitches }: Court, mutated: boolean): Pick<Trial, 'overlay' | 'probes'> {
   const size = code.probeCount;
+  const usualLoopRounds = jury.baseline.result.loopRounds;
   if (keepsSwitches && jury.baseline.probed && typeof probes?.switch === 'number') {
-    return { overlay: code.texts, probes: { size, mutant: mutated ? probes.switch : -1, usualLoopRounds: jury.baseline.result.loopRounds } };
+    return { overlay: code.texts, probes: { size, mutant: mutated ? probes.switch : -1, usualLoopRounds } };
   }
   // The other files keep their idle probes, which spares Vite from compiling them all again.
   const others: Overlay = jury.baseline.probed ? code.texts : new Map();
   const text = texts[mutant.file] ?? '';
-  return { overlay: new Map(others).set(mutant.file, mutated ? editedText(text, mutant) : text), probes: { size } };
+  return { overlay: new Map(others).set(mutant.file, mutated ? editedText(text, mutant) : text), probes: { size, usualLoopRounds } };
 }

@@ -2,6 +2,7 @@ import net from 'node:net';
 import { PROBES_GLOBAL } from '../../model/probes.js';
 import { jsonLines } from '../json-lines.js';
 import type { HostOptions, WorkerMessage, WorkerResult, WorkerTrial } from '../protocol.js';
+import { watchDeadlocks } from './deadlock.js';
 import { watchEffects } from './effects.js';
 import { watchLeftovers, type Leftovers } from './leftovers.js';
 import { repeatPackageHooks } from './package-hooks.js';
@@ -24,6 +25,7 @@ export function attach(runner: VitestRunner, scope: WorkerScope, { places, vites
   const link = jsonLines<WorkerTrial, WorkerMessage>(socket);
   const beat = openHeartbeat(places);
   const takeOutside = followOutsideLog(places);
+  const watchDeadlock = watchDeadlocks(socket);
   const effects = watchEffects(places);
   const staleCode = watchStaleCode();
   let trial: WorkerTrial | null = null;
@@ -31,9 +33,13 @@ export function attach(runner: VitestRunner, scope: WorkerScope, { places, vites
   let warm: (Leftovers & { runAgain(file: string): Promise<void> }) | null = null;
   let trialsRun = 0;
   let strayError = false;
+  let reachedOut = false;
+  let stopWatching = (): void => {};
+
+  const reachesOut = (): boolean => reachedOut || effects.seen.has('network') || effects.seen.has('spawns');
 
   link.send({ pid: process.pid });
-  shortenRpc(state, (error) => {
+  const awaitsHost = shortenRpc(state, (error) => {
     recorder?.unhandled(error);
     strayError ||= !recorder;
     return recorder !== null || warm !== null;
@@ -50,11 +56,16 @@ export function attach(runner: VitestRunner, scope: WorkerScope, { places, vites
     // Finding a test's line costs a stack trace each.
     runner.config.includeTaskLocation = trialsRun === 0 && (trial.probes?.mutant ?? -1) === -1;
     runner.config.sequence.seed = trial.shuffleSeed ?? 0;
+    reachedOut = reachesOut();
     effects.seen.clear();
     recorder = recordTrial(trial, beat, takeOutside);
     Object.defineProperty(scope.global, PROBES_GLOBAL, { value: recorder.probes, configurable: true });
     if (strykerSwitches) driveStrykerSwitches(scope, recorder.probes);
     beat(-1);
+    // Only a trial that knows how the file usually runs is one that may go wrong.
+    if (trial.probes?.usualLoopRounds === undefined) return;
+    const { testsStarted, addTime } = recorder;
+    stopWatching = watchDeadlock({ progress: testsStarted, mayBeWoken: () => reachesOut() || awaitsHost(), onSkipped: addTime, onStuck: () => link.send({ stuck: true }) });
   });
   prepend(runner, 'onBeforeRunFiles', ([file]) => file && recorder?.collected(file));
   prepend(runner, 'onBeforeRunSuite', (suite) => recorder?.beforeSuite(suite));
@@ -62,6 +73,7 @@ export function attach(runner: VitestRunner, scope: WorkerScope, { places, vites
   prepend(runner, 'onAfterRunTask', (test) => recorder?.afterTest(test));
 
   const report = async (finished: TrialRecorder): Promise<void> => {
+    stopWatching();
     await warm?.settle();
     // Node reports an unhandled rejection only after the current turn of the event loop.
     await new Promise((resolve) => setImmediate(resolve));

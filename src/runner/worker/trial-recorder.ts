@@ -20,6 +20,9 @@ export interface TrialRecorder {
   beforeTest(test: Task): void;
   afterTest(test: Task): void;
   unhandled(error: unknown): void;
+  testsStarted(): number;
+  /** Counts time that the running test would have spent waiting. */
+  addTime(ms: number): void;
   finish(): Recorded;
 }
 
@@ -35,6 +38,7 @@ export function recordTrial(trial: WorkerTrial, beat: (test: number) => void, ta
   let current: { index?: number; since: number; limit: number } = { since: started, limit: SPIN_LIMIT_MS };
   let endless: { index?: number } | null = null;
   let bailed = false;
+  let addedMs = 0;
 
   const onLoop = (rounds: number): void => {
     if (usualLoopRounds === undefined || rounds < 100 * usualLoopRounds || (!endless && now() - current.since < current.limit)) return;
@@ -81,6 +85,12 @@ export function recordTrial(trial: WorkerTrial, beat: (test: number) => void, ta
       if (endless || (test.result?.state === 'fail' && tolerated && !tolerated.has(index))) bailed = true;
     },
     unhandled: (error) => void errors.push(toTrialError(error, withStack)),
+    testsStarted: () => timings.size,
+    addTime(ms) {
+      const timing = timings.get(current.index ?? -1);
+      if (timing) timing.started -= ms;
+      addedMs += ms;
+    },
     finish: () => ({
       end: endless ? 'endless-loop' : 'done',
       stoppedIn: endless?.index,
@@ -91,7 +101,7 @@ export function recordTrial(trial: WorkerTrial, beat: (test: number) => void, ta
       closest: observe ? [...probes.closest].map(([probe, { left, right }]) => [probe, left, right]) : undefined,
       watched: watch === undefined ? 0 : (probes.counts[watch] ?? 0),
       loopRounds: probes.loopRounds,
-      ms: now() - started,
+      ms: now() - started + addedMs,
     }),
   };
 }
