@@ -162,6 +162,12 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
       expect(await page.locator('.join').evaluateAll((lines) => lines.map((line) => line.dataset.runs))).toEqual(Array(6).fill('0-2'));
     });
 
+    it('gives a lone run as a table, with no chart', async () => {
+      const page = await open(sampleReview(), { history: [runOn(1)] });
+      expect(await page.locator('#history td').allTextContents()).toEqual(['✕ IMPROVE', '68', '27', '11', '20', '4', '6', '3']);
+      expect(await page.locator('.chart').count()).toBe(0);
+    });
+
     it('draws a higher score higher', async () => {
       const page = await open(sampleReview(), { history: HISTORY });
       const heights = await page.locator('.plot [data-run] path').evaluateAll((points) => points.map((point) => point.getBoundingClientRect().y));
