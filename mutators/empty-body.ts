@@ -10,7 +10,9 @@ function isNothing(value: ts.Expression | undefined): boolean {
 
 function doesNothing(body: ts.ConciseBody): boolean {
   if (!ts.isBlock(body)) return isNothing(body);
-  return body.statements.every((statement) => ts.isEmptyStatement(statement) || (ts.isReturnStatement(statement) && isNothing(statement.expression)));
+  return body.statements.every(
+    (statement) => ts.isEmptyStatement(statement) || (ts.isReturnStatement(statement) && isNothing(statement.expression)),
+  );
 }
 
 /** Empties a public function, to find those that tests run but never check. */

@@ -7,4 +7,12 @@ import { removeGuard } from './remove-guard.js';
 import { shiftBoundary } from './shift-boundary.js';
 import { swapAndOr } from './swap-and-or.js';
 
-export const MUTATORS: Mutator[] = [negateCondition, negateComparison, swapAndOr, shiftBoundary, removeGuard, removeAssertion, emptyBody];
+export const MUTATORS: Mutator[] = [
+  negateCondition,
+  negateComparison,
+  swapAndOr,
+  shiftBoundary,
+  removeGuard,
+  removeAssertion,
+  emptyBody,
+];

@@ -7,10 +7,17 @@ import { negate } from '../src/syntax/source/edits.js';
 export const negateCondition: Mutator = {
   name: 'negate-condition',
   family: 'logic',
-  kinds: [SyntaxKind.IfStatement, SyntaxKind.ConditionalExpression, SyntaxKind.WhileStatement, SyntaxKind.DoStatement, SyntaxKind.ForStatement],
+  kinds: [
+    SyntaxKind.IfStatement,
+    SyntaxKind.ConditionalExpression,
+    SyntaxKind.WhileStatement,
+    SyntaxKind.DoStatement,
+    SyntaxKind.ForStatement,
+  ],
   *mutate({ compilerNode }) {
     const condition = conditionOf(compilerNode);
     // `while (true)` decides nothing.
-    if (condition && condition.kind !== SyntaxKind.TrueKeyword && condition.kind !== SyntaxKind.FalseKeyword) yield negate(condition);
+    if (condition && condition.kind !== SyntaxKind.TrueKeyword && condition.kind !== SyntaxKind.FalseKeyword)
+      yield negate(condition);
   },
 };

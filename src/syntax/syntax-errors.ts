@@ -18,6 +18,8 @@ export function syntaxErrors(syntax: Syntax): { file: string; line: number; mess
     .flatMap((file) => {
       const sourceFile = syntax.sourceFile(file).compilerNode;
       const error = firstSyntaxError(sourceFile);
-      return error ? [{ file, line: lineAt(sourceFile, error.start), message: ts.flattenDiagnosticMessageText(error.messageText, ' ') }] : [];
+      return error
+        ? [{ file, line: lineAt(sourceFile, error.start), message: ts.flattenDiagnosticMessageText(error.messageText, ' ') }]
+        : [];
     });
 }

@@ -9,7 +9,8 @@ afterAll(() => stryker.close());
 
 async function strykerMutants(texts, options) {
   const { mutants } = await choose(texts, { stryker, ...options });
-  return mutants.filter(({ engine }) => engine === 'stryker');
+  // Only Stryker 10 has CallExpression.
+  return mutants.filter(({ engine, mutator }) => engine === 'stryker' && mutator !== 'CallExpression');
 }
 
 describe("Stryker's mutants are exact edits with a family", () => {
@@ -31,6 +32,17 @@ describe("Stryker's mutants are exact edits with a family", () => {
 test('those that equal a ts-morph mutant, and those of in-source tests, are dropped', async () => {
   const source = 'export function f(a) { if (a < 1) { throw e; } }\nexport const g = (a) => a;\nif (import.meta.vitest) { test("x", () => 1 + 1); }';
   expect((await strykerMutants({ 'a.ts': source })).map(({ original, replacement }) => [original, replacement])).toEqual([['a < 1', 'true']]);
+});
+
+test('a statement that Stryker 10 removes is kept unless it holds another mutant or is a guard that ts-morph removes', async () => {
+  const lines = ['go()', 'go(true);', 'assert(a);', 'if (a) throw new E();'];
+  const on = (line, from, to, mutatorName = 'CallExpression', replacement = ';') => ({
+    ...{ mutatorName, replacement },
+    location: { start: { line, column: from }, end: { line, column: to } },
+  });
+  const listed = [on(1, 1, 5), on(2, 1, 10), on(2, 4, 8, 'BooleanLiteral', 'false'), on(3, 1, 11), on(4, 8, 22)];
+  const { mutants } = await choose({ 'a.ts': lines.join('\n') }, { stryker: { discover: async () => new Map([['a.ts', listed]]) } });
+  expect(mutants.filter(({ engine }) => engine === 'stryker').map(({ original }) => original)).toEqual(['go()', 'true']);
 });
 
 test('standard depth takes the ten most critical functions, under the ids they have at full depth', async () => {

@@ -9,12 +9,14 @@ function boundNames(name: ts.BindingName): string[] {
 /** Names that code declares for a scope larger than itself: `var`, sloppy functions, and all that a `case` declares. */
 export function leakedNames(code: ts.Node): string[] {
   const names: string[] = [];
-  const sharesScope = (statement: ts.Node): boolean => statement === code || (ts.isCaseOrDefaultClause(code) && statement.parent === code);
+  const sharesScope = (statement: ts.Node): boolean =>
+    statement === code || (ts.isCaseOrDefaultClause(code) && statement.parent === code);
   const visit = (node: ts.Node): void => {
     if (ts.isVariableDeclarationList(node) && (!(node.flags & ts.NodeFlags.BlockScoped) || sharesScope(node.parent))) {
       names.push(...node.declarations.flatMap(({ name }) => boundNames(name)));
     }
-    const isNamed = ts.isFunctionDeclaration(node) || ((ts.isClassDeclaration(node) || ts.isEnumDeclaration(node)) && sharesScope(node));
+    const isNamed =
+      ts.isFunctionDeclaration(node) || ((ts.isClassDeclaration(node) || ts.isEnumDeclaration(node)) && sharesScope(node));
     if (isNamed && node.name) names.push(node.name.text);
     if (!isFunction(node)) ts.forEachChild(node, visit);
   };
@@ -25,7 +27,8 @@ export function leakedNames(code: ts.Node): string[] {
 /** Skipping such code is not the same as removing it, since its declarations would stay. */
 export function declaresForOthers(code: ts.Node): boolean {
   const names = leakedNames(code);
-  const mentions = (node: ts.Node): boolean => node !== code && (ts.isIdentifier(node) ? names.includes(node.text) : (ts.forEachChild(node, mentions) ?? false));
+  const mentions = (node: ts.Node): boolean =>
+    node !== code && (ts.isIdentifier(node) ? names.includes(node.text) : (ts.forEachChild(node, mentions) ?? false));
   return names.length > 0 && mentions(ts.findAncestor(code.parent, isFunction) ?? code.getSourceFile());
 }
 
@@ -35,7 +38,11 @@ export const declaredNames = perFile((sourceFile): ReadonlySet<string> => {
   const visit = (node: ts.Node): void => {
     if (hasModifier(node, ts.SyntaxKind.DeclareKeyword)) return;
     const declares =
-      ts.isVariableDeclaration(node) || ts.isParameter(node) || ts.isBindingElement(node) || ts.isImportClause(node) || ts.isImportSpecifier(node);
+      ts.isVariableDeclaration(node) ||
+      ts.isParameter(node) ||
+      ts.isBindingElement(node) ||
+      ts.isImportClause(node) ||
+      ts.isImportSpecifier(node);
     if (declares && node.name && ts.isIdentifier(node.name)) names.add(node.name.text);
     ts.forEachChild(node, visit);
   };

@@ -13,11 +13,15 @@ type Difference = Pick<MutantProbes, 'mayDiffer' | 'differed'>;
 function isOnlyTested(node: ts.Node): boolean {
   const outer = withWrappers(node);
   const { parent } = outer;
-  return conditionOf(parent) === outer || isNot(parent) || ts.isExpressionStatement(parent) || (isAndOr(parent) && isOnlyTested(parent));
+  return (
+    conditionOf(parent) === outer || isNot(parent) || ts.isExpressionStatement(parent) || (isAndOr(parent) && isOnlyTested(parent))
+  );
 }
 
 function pauses(node: ts.Node): boolean {
-  return ts.isAwaitExpression(node) || ts.isYieldExpression(node) || (!isFunction(node) && (ts.forEachChild(node, pauses) ?? false));
+  return (
+    ts.isAwaitExpression(node) || ts.isYieldExpression(node) || (!isFunction(node) && (ts.forEachChild(node, pauses) ?? false))
+  );
 }
 
 /** Probes that count when skipping the expression and taking `value` for it could be noticed. */
@@ -32,7 +36,14 @@ function ofSwap(plan: Plan, node: ts.BinaryExpression): Difference | null {
   if (!canWrap(node.left) || !canWrap(node.right)) return null;
   const goesOnWhen = operatorOf(node) === '&&';
   const { truthy, falsy, notBoolean } = plan.outcome(node.left);
-  return { mayDiffer: [goesOnWhen ? falsy : truthy, ...(isOnlyTested(node) ? [] : [notBoolean]), ...unlessItGives(plan, node.right, goesOnWhen)], differed: null };
+  return {
+    mayDiffer: [
+      goesOnWhen ? falsy : truthy,
+      ...(isOnlyTested(node) ? [] : [notBoolean]),
+      ...unlessItGives(plan, node.right, goesOnWhen),
+    ],
+    differed: null,
+  };
 }
 
 function ofRequiredLink(plan: Plan, link: ts.CallExpression | ts.AccessExpression): Difference | null {
@@ -43,7 +54,8 @@ function ofRequiredLink(plan: Plan, link: ts.CallExpression | ts.AccessExpressio
   }
   // A wrapped method would lose its `this`, so the runtime looks the method up beforehand.
   const callee = unwrap(subject);
-  if (ts.isIdentifier(callee) && callee.text !== 'eval') return { mayDiffer: [plan.watch(callee, 'nullish')], differed: plan.watch(callee, 'nullish') };
+  if (ts.isIdentifier(callee) && callee.text !== 'eval')
+    return { mayDiffer: [plan.watch(callee, 'nullish')], differed: plan.watch(callee, 'nullish') };
   const path = memberPath(subject);
   return path && { mayDiffer: [plan.watch(path.root, 'absent', path.keys)], differed: null };
 }

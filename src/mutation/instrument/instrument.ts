@@ -16,7 +16,7 @@ import { Plan } from './plan.js';
 import { print } from './print.js';
 import { addMutant } from './switches.js';
 
-export interface InstrumentOptions {
+interface InstrumentOptions {
   syntax: Syntax;
   sources: SourceFacts[];
   mutants: Mutant[];
@@ -46,7 +46,10 @@ export function instrument({ syntax, sources, mutants, checkpoints }: Instrument
 
   for (const { file, ignoredBecause } of sources) {
     const plan = planOf(file);
-    result.sources.set(file, { loaded: plan.reached(parsed(file)), lines: ignoredBecause ? [] : addLineProbes(plan, parsed(file)) });
+    result.sources.set(file, {
+      loaded: plan.reached(parsed(file)),
+      lines: ignoredBecause ? [] : addLineProbes(plan, parsed(file)),
+    });
     if (ignoredBecause) continue;
     const { functions, sites } = outlineOf(parsed(file));
     for (const { facts, node } of functions) result.functions.set(facts.id, plan.reached(node.body));
@@ -63,7 +66,10 @@ export function instrument({ syntax, sources, mutants, checkpoints }: Instrument
     const text = syntax.project.texts[file]!;
     const accessor = accessorName(file, text);
     addTicks(plan, parsed(file));
-    result.texts.set(file, `${print(parsed(file), text, plan, accessor)}\n${accessorDeclaration(accessor, declaredNames(parsed(file)))}\n`);
+    result.texts.set(
+      file,
+      `${print(parsed(file), text, plan, accessor)}\n${accessorDeclaration(accessor, declaredNames(parsed(file)))}\n`,
+    );
   }
   return { ...result, probeCount: counters.probes };
 }

@@ -9,18 +9,29 @@ const VALUE_SLOTS = [
   ...['condition', 'whenTrue', 'whenFalse', 'argumentExpression', 'incrementor', 'body'],
 ];
 const NO_VALUES = [SyntaxKind.SpreadElement, SyntaxKind.OmittedExpression, SyntaxKind.SuperKeyword, SyntaxKind.ImportKeyword];
-const READ_BY_TOOLS = /^(import|require|require\.resolve|import\.meta\..+|(vi|vitest|jest)\.(mock|unmock|doMock|doUnmock|hoisted))$/;
+const READ_BY_TOOLS =
+  /^(import|require|require\.resolve|import\.meta\..+|(vi|vitest|jest)\.(mock|unmock|doMock|doUnmock|hoisted))$/;
 const REPLACED_BY_TOOLS = /^(import\.meta|process)\b/;
 
 function isValue(node: ts.Node): boolean {
   const { parent } = node;
-  if (!ts.isExpression(node) || NO_VALUES.includes(node.kind) || ts.isJsxAttribute(parent) || ts.isExpressionWithTypeArguments(parent)) return false;
+  if (
+    !ts.isExpression(node) ||
+    NO_VALUES.includes(node.kind) ||
+    ts.isJsxAttribute(parent) ||
+    ts.isExpressionWithTypeArguments(parent)
+  )
+    return false;
   if (ts.isArrayLiteralExpression(parent) || ts.isCallExpression(parent) || ts.isNewExpression(parent)) return true;
   return VALUE_SLOTS.some((slot) => (parent as unknown as Record<string, unknown>)[slot] === node);
 }
 
 function isAssigning(node: ts.Node): node is ts.BinaryExpression {
-  return ts.isBinaryExpression(node) && node.operatorToken.kind >= SyntaxKind.FirstAssignment && node.operatorToken.kind <= SyntaxKind.LastAssignment;
+  return (
+    ts.isBinaryExpression(node) &&
+    node.operatorToken.kind >= SyntaxKind.FirstAssignment &&
+    node.operatorToken.kind <= SyntaxKind.LastAssignment
+  );
 }
 
 function isAssignedTo(node: ts.Node): boolean {
@@ -46,7 +57,12 @@ function isUsedAsReference(node: ts.Node): boolean {
 /** Parentheses would end the short circuit of `a?.b` in `a?.b.c`. */
 function isInsideChain(node: ts.Node): boolean {
   const { parent } = node;
-  return ts.isOptionalChain(node) && ts.isOptionalChain(parent) && parent.expression === node && !('questionDotToken' in parent && parent.questionDotToken);
+  return (
+    ts.isOptionalChain(node) &&
+    ts.isOptionalChain(parent) &&
+    parent.expression === node &&
+    !('questionDotToken' in parent && parent.questionDotToken)
+  );
 }
 
 function isReadByTools(node: ts.Node): boolean {
@@ -59,7 +75,8 @@ function isReadByTools(node: ts.Node): boolean {
 
 /** Code whose very text a bundler, Vitest or Node reads, so that neither a probe nor a second version of it may appear. */
 export function isStatic(node: ts.Node): boolean {
-  if (ts.isObjectLiteralExpression(node) && isAssigning(node.parent) && dottedName(node.parent.left) === 'module.exports') return true;
+  if (ts.isObjectLiteralExpression(node) && isAssigning(node.parent) && dottedName(node.parent.left) === 'module.exports')
+    return true;
   for (let inner = node; inner.parent && !isFunction(inner); inner = inner.parent) if (isReadByTools(inner)) return true;
   return false;
 }
@@ -77,18 +94,24 @@ export function inferredName(node: ts.Node): string | null | undefined {
   if (ts.isBinaryExpression(parent)) {
     return ['=', '&&=', '||=', '??='].includes(operatorOf(parent)) && ts.isIdentifier(parent.left) ? parent.left.text : undefined;
   }
-  const { name, initializer, objectAssignmentInitializer } = parent as { name?: ts.Node; initializer?: ts.Node; objectAssignmentInitializer?: ts.Node };
+  const { name, initializer, objectAssignmentInitializer } = parent as {
+    name?: ts.Node;
+    initializer?: ts.Node;
+    objectAssignmentInitializer?: ts.Node;
+  };
   if (!name || (initializer ?? objectAssignmentInitializer) !== outer) return undefined;
   return ts.isComputedPropertyName(name) ? null : (name as Partial<ts.Identifier>).text;
 }
 
 /** Whether `(probe, node)` or `(test ? other : node)` in the place of this node behaves as the node does. */
 export function canWrap(node: ts.Node): node is ts.Expression {
-  if (!node.parent || !isValue(node) || isAssignedTo(node) || isUsedAsReference(node) || isInsideChain(node) || isStatic(node)) return false;
+  if (!node.parent || !isValue(node) || isAssignedTo(node) || isUsedAsReference(node) || isInsideChain(node) || isStatic(node))
+    return false;
   const { parent } = node;
   const isDirective = ts.isStringLiteral(node) && ts.isExpressionStatement(parent);
   const isSuperCall = ts.isCallExpression(node) && node.expression.kind === SyntaxKind.SuperKeyword;
-  const isDefined = (ts.isElementAccessExpression(parent) || ts.isPropertyAccessExpression(parent)) && REPLACED_BY_TOOLS.test(dottedName(parent));
+  const isDefined =
+    (ts.isElementAccessExpression(parent) || ts.isPropertyAccessExpression(parent)) && REPLACED_BY_TOOLS.test(dottedName(parent));
   return !isDirective && !isSuperCall && !isDefined && !(isAnonymousFunction(node) && inferredName(node) === null);
 }
 

@@ -19,10 +19,10 @@ export interface Additions {
 
 /** The runtime's methods that hand a value back, with how many probes each counts in. */
 const WATCHERS = { test: 3, end: 1, nullish: 1, read: 1, call: 1, absent: 1, plain: 1, ordinary: 1 };
-export type Watcher = keyof typeof WATCHERS;
+type Watcher = keyof typeof WATCHERS;
 export const WATCHER_NAMES = Object.keys(WATCHERS);
 
-export interface Counters {
+interface Counters {
   probes: number;
   switches: number;
 }

@@ -21,17 +21,26 @@ function counting({ reach, ticks }: Additions, probes: string): string {
   return (reach === undefined ? '' : `${probes}.c[${reach}]++;`) + (ticks ? `${probes}.tick();` : '');
 }
 
-function wrapExpression(node: ts.Node, inner: string, { reach, switches, watchers, comparison }: Additions, probes: string): string {
+function wrapExpression(
+  node: ts.Node,
+  inner: string,
+  { reach, switches, watchers, comparison }: Additions,
+  probes: string,
+): string {
   let code = operatorOf(node) === ',' ? `(${inner})` : keepingName(inner, node, node);
   if (comparison !== undefined) code = `${probes}.compare(${comparison},"${operatorOf(node)}",${code})`;
-  for (const { method, probe, extra } of watchers) code = `${probes}.${method}(${method === 'end' ? `${probes}.begin(${probe})` : probe},${code}${extra})`;
+  for (const { method, probe, extra } of watchers)
+    code = `${probes}.${method}(${method === 'end' ? `${probes}.begin(${probe})` : probe},${code}${extra})`;
   if (switches.length > 0) code = `${switches.map(({ number, code }) => `${probes}.m===${number}?(${code}):`).join('')}(${code})`;
   if (reach !== undefined) return `(${probes}.c[${reach}]++,${code})`;
   return switches.length > 0 ? `(${code})` : code;
 }
 
 function wrapStatement(node: ts.Node, inner: string, added: Additions, probes: string): string {
-  const code = counting(added, probes) + added.switches.map(({ number, code }) => `if(${probes}.m===${number}){${code}}else `).join('') + inner;
+  const code =
+    counting(added, probes) +
+    added.switches.map(({ number, code }) => `if(${probes}.m===${number}){${code}}else `).join('') +
+    inner;
   return statementList(node.parent) ? code : `{${code}}`;
 }
 
@@ -39,7 +48,9 @@ function wrapStatement(node: ts.Node, inner: string, added: Additions, probes: s
 function listSplices(node: ts.Node, added: Additions, probes: string): Splice[] {
   const statements = statementList(node) as ts.NodeArray<ts.Statement>;
   const takesDirectives = ts.isSourceFile(node) || isFunction(node.parent);
-  const firstOther = statements.findIndex((each) => !takesDirectives || !ts.isExpressionStatement(each) || !ts.isStringLiteral(each.expression));
+  const firstOther = statements.findIndex(
+    (each) => !takesDirectives || !ts.isExpressionStatement(each) || !ts.isStringLiteral(each.expression),
+  );
   const lastDirective = statements[(firstOther < 0 ? statements.length : firstOther) - 1];
   const start = lastDirective?.end ?? (ts.isSourceFile(node) ? (statements[0]?.getStart() ?? node.end) : statements.pos);
   const opening = (lastDirective ? ';' : ts.isSourceFile(node) && statements.length === 0 ? '\n' : '') + counting(added, probes);
@@ -54,7 +65,8 @@ function listSplices(node: ts.Node, added: Additions, probes: string): Splice[] 
 export function print(sourceFile: ts.SourceFile, text: string, plan: Plan, accessor: string): string {
   const probes = `${accessor}()`;
   const changed = new Set<ts.Node>();
-  for (const start of plan.additions.keys()) for (let node = start; node && !changed.has(node); node = node.parent) changed.add(node);
+  for (const start of plan.additions.keys())
+    for (let node = start; node && !changed.has(node); node = node.parent) changed.add(node);
 
   function printNode(node: ts.Node): string {
     const added = plan.additions.get(node);
@@ -62,7 +74,8 @@ export function print(sourceFile: ts.SourceFile, text: string, plan: Plan, acces
     const splices = added && isList ? listSplices(node, added, probes) : [];
     ts.forEachChild(node, (child) => {
       const isComparing = added?.comparison !== undefined && child === (node as ts.BinaryExpression).operatorToken;
-      if (isComparing || changed.has(child)) splices.push({ start: child.getStart(), end: child.end, text: isComparing ? ',' : printChild(child) });
+      if (isComparing || changed.has(child))
+        splices.push({ start: child.getStart(), end: child.end, text: isComparing ? ',' : printChild(child) });
     });
     let position = node === sourceFile ? 0 : node.getStart();
     let code = '';
@@ -72,7 +85,8 @@ export function print(sourceFile: ts.SourceFile, text: string, plan: Plan, acces
     }
     code += text.slice(position, node.end) + (lacksSemicolon(node) ? ';' : '');
     // Without this, a statement that now opens with a parenthesis would call the line before it.
-    if (ts.isExpressionStatement(node) && statementList(node.parent) && code.startsWith('(') && !added?.switches.length) code = `;${code}`;
+    if (ts.isExpressionStatement(node) && statementList(node.parent) && code.startsWith('(') && !added?.switches.length)
+      code = `;${code}`;
     if (!added || isList) return code;
     return ts.isExpression(node) ? wrapExpression(node, code, added, probes) : wrapStatement(node, code, added, probes);
   }

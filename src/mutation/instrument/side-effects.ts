@@ -7,7 +7,13 @@ import type { Plan } from './plan.js';
 
 const { SyntaxKind } = ts;
 
-const INERT = [SyntaxKind.Identifier, SyntaxKind.ThisKeyword, SyntaxKind.NullKeyword, SyntaxKind.TrueKeyword, SyntaxKind.FalseKeyword];
+const INERT = [
+  SyntaxKind.Identifier,
+  SyntaxKind.ThisKeyword,
+  SyntaxKind.NullKeyword,
+  SyntaxKind.TrueKeyword,
+  SyntaxKind.FalseKeyword,
+];
 const NEVER_COERCE = ['===', '!==', '&&', '||', '??', ','];
 const COERCE = ['==', '!=', '+', '-', '*', '/', '%', '**', '&', '|', '^', '<<', '>>', '>>>'];
 
@@ -16,7 +22,8 @@ const QUERIES = ['isArray', 'isNaN', 'isFinite', 'isInteger', 'isSafeInteger', '
 const TEXT_QUERIES = ['includes', 'startsWith', 'endsWith', 'indexOf', 'trim', 'toLowerCase'];
 
 function isPrivateField(node: ts.Node): boolean {
-  if (!ts.isPropertyAccessExpression(node) || !ts.isPrivateIdentifier(node.name) || node.expression.kind !== SyntaxKind.ThisKeyword) return false;
+  if (!ts.isPropertyAccessExpression(node) || !ts.isPrivateIdentifier(node.name) || node.expression.kind !== SyntaxKind.ThisKeyword)
+    return false;
   const member = ts.findAncestor(node, ts.isClassLike)?.members.find(({ name }) => name?.getText() === node.name.text);
   return member !== undefined && ts.isPropertyDeclaration(member);
 }
@@ -29,7 +36,8 @@ export function memberPath(chain: ts.Expression): { root: ts.Expression; keys: s
     const key = ts.isPropertyAccessExpression(root) ? root.name : root.argumentExpression;
     const isVariable = ts.isElementAccessExpression(root) && ts.isIdentifier(key);
     // A variable is read a second time, which is harmless unless `?.` would have skipped it.
-    if (isVariable ? ts.isOptionalChain(root) : !ts.isIdentifier(key) && !ts.isStringLiteral(key) && !ts.isNumericLiteral(key)) return null;
+    if (isVariable ? ts.isOptionalChain(root) : !ts.isIdentifier(key) && !ts.isStringLiteral(key) && !ts.isNumericLiteral(key))
+      return null;
     keys = `,${isVariable ? key.getText() : JSON.stringify((key as ts.Identifier).text)}${keys}`;
     root = unwrap(root.expression);
   }
@@ -55,7 +63,11 @@ function ofCall(plan: Plan, { expression: callee, arguments: args }: ts.CallExpr
   const path = QUERIES.includes(name) || TEXT_QUERIES.includes(name) ? memberPath(callee) : null;
   if (!path) return null;
   const ofArgument = TEXT_QUERIES.includes(name) ? coerced : sideEffects;
-  return [plan.watch(path.root, 'call', path.keys), ...sideEffects(plan, path.root), ...args.flatMap((argument) => ofArgument(plan, argument))];
+  return [
+    plan.watch(path.root, 'call', path.keys),
+    ...sideEffects(plan, path.root),
+    ...args.flatMap((argument) => ofArgument(plan, argument)),
+  ];
 }
 
 /** For a value that is turned into a primitive, which runs the methods of an object. */
@@ -68,7 +80,8 @@ function ofKnownForm(plan: Plan, node: ts.Expression): number[] | null {
   if (INERT.includes(node.kind) || ts.isLiteralExpression(node) || isPrivateField(node)) return [];
   if (isNot(node)) return sideEffects(plan, node.operand);
   if (ts.isTypeOfExpression(node) || ts.isVoidExpression(node)) return sideEffects(plan, node.expression);
-  if (ts.isConditionalExpression(node)) return [node.condition, node.whenTrue, node.whenFalse].flatMap((part) => sideEffects(plan, part));
+  if (ts.isConditionalExpression(node))
+    return [node.condition, node.whenTrue, node.whenFalse].flatMap((part) => sideEffects(plan, part));
   if (ts.isBinaryExpression(node)) return ofBinary(plan, node);
   if (ts.isCallExpression(node)) return ofCall(plan, node);
   if (ts.isPrefixUnaryExpression(node)) return node.operator === SyntaxKind.MinusToken ? coerced(plan, node.operand) : null;

@@ -11,7 +11,8 @@ const ENDS_IN_SEMICOLON = new Set([
 
 /** Whether only a line break, or a closing brace, ends this statement or member. */
 export function lacksSemicolon(node: ts.Node): boolean {
-  const isSignature = (ts.isTypeElement(node) || ts.isClassElement(node) || ts.isFunctionDeclaration(node)) && !('body' in node && node.body);
+  const isSignature =
+    (ts.isTypeElement(node) || ts.isClassElement(node) || ts.isFunctionDeclaration(node)) && !('body' in node && node.body);
   return (ENDS_IN_SEMICOLON.has(node.kind) || isSignature) && !/[;,]/.test(node.getSourceFile().text[node.end - 1]!);
 }
 

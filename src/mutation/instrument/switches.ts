@@ -54,11 +54,14 @@ function placeCopy(plan: Plan, from: ts.Node, edit: TextEdit): Placed | null {
 
 function place(plan: Plan, effect: Effect, { span, replacement }: Mutant): Placed | null {
   const { kind, node } = effect;
-  if (kind === 'emptied') return isFunction(node.parent) || !declaresForOthers(node) ? { number: plan.addSkip(node), host: node } : null;
+  if (kind === 'emptied')
+    return isFunction(node.parent) || !declaresForOthers(node) ? { number: plan.addSkip(node), host: node } : null;
   if (kind === 'dropped') return placeCopy(plan, node.expression, { ...spanOf(node.expression), replacement: 'void 0' });
   if (kind !== 'constant') return placeCopy(plan, node, { ...span, replacement });
   const removedArm = span.end > node.end ? guardOf(node.parent)?.exit : undefined;
-  return removedArm && declaresForOthers(removedArm) ? null : placeCopy(plan, node, { ...spanOf(node), replacement: String(effect.value) });
+  return removedArm && declaresForOthers(removedArm)
+    ? null
+    : placeCopy(plan, node, { ...spanOf(node), replacement: String(effect.value) });
 }
 
 /** Compiles a mutant in where that is safe, and plans the probes that tell which runs it matters to. */
@@ -66,7 +69,11 @@ export function addMutant(plan: Plan, sourceFile: ts.SourceFile, mutant: Mutant)
   const effect = effectOf(sourceFile, mutant);
   const placed = place(plan, effect, mutant);
   // A real edit can break the whole module as it loads, as a bad import does, or change a scope as it is entered.
-  const scope = isStatic(effect.node) ? sourceFile : (ts.findAncestor(effect.node.parent, (node) => ts.isBlock(node) && isFunction(node.parent)) ?? sourceFile);
+  const scope = isStatic(effect.node)
+    ? sourceFile
+    : (ts.findAncestor(effect.node.parent, (node) => ts.isBlock(node) && isFunction(node.parent)) ?? sourceFile);
   const reach = plan.reached(placed?.host ?? scope);
-  return placed ? { switch: placed.number, reach, ...differences(plan, effect, reach) } : { switch: null, reach, mayDiffer: [reach], differed: null };
+  return placed
+    ? { switch: placed.number, reach, ...differences(plan, effect, reach) }
+    : { switch: null, reach, mayDiffer: [reach], differed: null };
 }

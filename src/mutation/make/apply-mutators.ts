@@ -25,7 +25,8 @@ function checkedEdits(mutator: Mutator, node: Node): TextEdit[] {
   if (node.wasForgotten() || node.getSourceFile().compilerNode !== sourceFile) refuse('changed the syntax tree');
   for (const edit of edits) {
     const isEdit = Number.isInteger(edit?.start) && Number.isInteger(edit.end) && typeof edit.replacement === 'string';
-    if (!isEdit || edit.start < 0 || edit.start > edit.end || edit.end > sourceFile.text.length) refuse('gave something that is no edit of the file');
+    if (!isEdit || edit.start < 0 || edit.start > edit.end || edit.end > sourceFile.text.length)
+      refuse('gave something that is no edit of the file');
     if (!parsesAfter(sourceFile, edit)) refuse('made an edit that does not parse');
   }
   return edits.filter(({ start, end, replacement }) => sourceFile.text.slice(start, end) !== replacement);
@@ -37,7 +38,10 @@ export function applyMutators(sourceFile: SourceFile, custom: Mutator[]): Draft[
   const nodesOf = (kind?: SyntaxKind): Node[] => {
     if (!found.has(kind)) {
       const nodes: Node[] = kind === undefined ? sourceFile.forEachDescendantAsArray() : sourceFile.getDescendantsOfKind(kind);
-      found.set(kind, nodes.filter((node) => isProductionCode(node.compilerNode)));
+      found.set(
+        kind,
+        nodes.filter((node) => isProductionCode(node.compilerNode)),
+      );
     }
     return found.get(kind)!;
   };

@@ -15,7 +15,9 @@ function isOnChangedLine(change: Change, { file, line, family, original }: Mutan
 }
 
 export function changedFunctionIds(change: Change, sources: SourceFacts[]): Set<string> {
-  const touched = sources.flatMap(({ functions }) => functions).filter(({ file, line, endLine }) => touches(change, file, line, endLine));
+  const touched = sources
+    .flatMap(({ functions }) => functions)
+    .filter(({ file, line, endLine }) => touches(change, file, line, endLine));
   return new Set([...change.changedFunctions, ...touched.map(({ id }) => id)]);
 }
 
@@ -23,6 +25,8 @@ export function changedFunctionIds(change: Change, sources: SourceFacts[]): Set<
 export function changedMutants(mutants: Mutant[], change: Change, functionIds: Set<string>): Mutant[] {
   const onLines = new Set(mutants.filter((mutant) => isOnChangedLine(change, mutant)));
   if ([...onLines].filter((mutant) => !mutant.ignoredBecause).length >= FEWEST_MUTANTS) return [...onLines];
-  const around = mutants.filter((mutant) => !onLines.has(mutant) && mutant.functionId !== null && functionIds.has(mutant.functionId));
+  const around = mutants.filter(
+    (mutant) => !onLines.has(mutant) && mutant.functionId !== null && functionIds.has(mutant.functionId),
+  );
   return [...onLines, ...around.map((mutant) => ({ ...mutant, widened: true }))];
 }

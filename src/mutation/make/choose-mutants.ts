@@ -14,7 +14,7 @@ const SAMPLE_SIZE = 300;
 const QUICK_FUNCTIONS = 3;
 const STRYKER_FUNCTIONS = 10;
 
-export interface ChoiceOptions {
+interface ChoiceOptions {
   syntax: Syntax;
   sources: SourceFacts[];
   waivers: Waiver[];
@@ -28,7 +28,7 @@ export interface ChoiceOptions {
   signal?: AbortSignal;
 }
 
-export interface Choice {
+interface Choice {
   mutants: Mutant[];
   population: Record<Family, number>;
   notices: string[];
@@ -59,7 +59,9 @@ function quickMutants(maker: MutantMaker, sources: SourceFacts[]): Mutant[] {
 
 async function criticalStrykerMutants(maker: MutantMaker, sources: SourceFacts[]): Promise<Mutant[]> {
   const top = byCriticality(sources).slice(0, STRYKER_FUNCTIONS);
-  const mutants = await maker.stryker(sources, ({ file }) => top.filter((each) => each.file === file).map(({ line, endLine }) => [line, endLine]));
+  const mutants = await maker.stryker(sources, ({ file }) =>
+    top.filter((each) => each.file === file).map(({ line, endLine }) => [line, endLine]),
+  );
   return mutants.filter(({ functionId }) => top.some(({ id }) => id === functionId));
 }
 
@@ -67,18 +69,30 @@ async function findOne(maker: MutantMaker, sources: SourceFacts[], id: string): 
   const files = sources.filter(({ file }) => id.startsWith(idPrefix(file)));
   const mutant = maker.tsMorph(files).find((each) => each.id === id) ?? (await maker.stryker(files)).find((each) => each.id === id);
   if (mutant) return mutant;
-  throw new UserError(`No mutant has the id "${id}".`, 'An id changes when its code does. Review again without --mutant and take the id from that report.');
+  throw new UserError(
+    `No mutant has the id "${id}".`,
+    'An id changes when its code does. Review again without --mutant and take the id from that report.',
+  );
 }
 
 async function candidates(maker: MutantMaker, { sources, depth, change, only }: ChoiceOptions): Promise<Mutant[]> {
   if (only !== undefined) return [await findOne(maker, sources, only)];
   if (change) {
     const functionIds = changedFunctionIds(change, sources);
-    const changed = sources.filter(({ file, functions }) => file in change.lines || functions.some(({ id }) => functionIds.has(id)));
-    return changedMutants([...maker.tsMorph(changed), ...(depth === 'quick' ? [] : await maker.stryker(changed))], change, functionIds);
+    const changed = sources.filter(
+      ({ file, functions }) => file in change.lines || functions.some(({ id }) => functionIds.has(id)),
+    );
+    return changedMutants(
+      [...maker.tsMorph(changed), ...(depth === 'quick' ? [] : await maker.stryker(changed))],
+      change,
+      functionIds,
+    );
   }
   if (depth === 'quick') return quickMutants(maker, sources);
-  return [...maker.tsMorph(sources), ...(await (depth === 'full' ? maker.stryker(sources) : criticalStrykerMutants(maker, sources)))];
+  return [
+    ...maker.tsMorph(sources),
+    ...(await (depth === 'full' ? maker.stryker(sources) : criticalStrykerMutants(maker, sources))),
+  ];
 }
 
 /**
@@ -95,7 +109,11 @@ function sampled(live: Mutant[], { depth, change, seed }: ChoiceOptions): Mutant
 /** The mutants that a review judges, and those in its scope that are ignored, in source order. */
 export async function chooseMutants(options: ChoiceOptions): Promise<Choice> {
   let started: StrykerDiscovery | undefined;
-  const maker = createMutantMaker(options.syntax, options.waivers, () => options.stryker ?? (started ??= startStrykerDiscovery(options.signal)));
+  const maker = createMutantMaker(
+    options.syntax,
+    options.waivers,
+    () => options.stryker ?? (started ??= startStrykerDiscovery(options.signal)),
+  );
   try {
     const all = await candidates(maker, options);
     const live = all.filter(isLive);

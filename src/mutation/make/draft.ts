@@ -28,7 +28,9 @@ function siteOf(sourceFile: ts.SourceFile, { effect, family }: Draft): string | 
   const condition = unwrap((effect.node.parent as ts.IfStatement).expression);
   const firing = guard.firesWhen ? 'truthy' : 'falsy';
   const edge = sites.find(({ found }) => found.kind === 'edge' && found.node === condition && found.takenWhen === firing);
-  const error = guard.throws ? sites.findLast(({ found }) => found.kind === 'error' && contains(spanOf(guard.exit), spanOf(found.node))) : undefined;
+  const error = guard.throws
+    ? sites.findLast(({ found }) => found.kind === 'error' && contains(spanOf(guard.exit), spanOf(found.node)))
+    : undefined;
   return (edge ?? error)?.facts.id;
 }
 
@@ -50,7 +52,18 @@ export function finishDrafts(file: string, sourceFile: ts.SourceFile, drafts: Dr
       const siteId = siteOf(sourceFile, draft);
       return {
         id: idPrefix(file) + stableHash(key, occurrence(key)).slice(0, 8),
-        ...{ engine, family, mutator, file, line: lineAt(sourceFile, start), span: { start, end }, original, replacement, functionId, weight: 1 },
+        ...{
+          engine,
+          family,
+          mutator,
+          file,
+          line: lineAt(sourceFile, start),
+          span: { start, end },
+          original,
+          replacement,
+          functionId,
+          weight: 1,
+        },
         ...(siteId === undefined ? {} : { siteId }),
         ...(removesThrow(draft) ? { throws: true } : {}),
       };

@@ -16,7 +16,16 @@ export type Effect =
   | { kind: 'dropped'; node: ts.ExpressionStatement }
   | { kind: 'other'; node: ts.Node };
 
-const OPPOSITE: Record<string, string | undefined> = { '===': '!==', '!==': '===', '==': '!=', '!=': '==', '<': '>=', '>=': '<', '>': '<=', '<=': '>' };
+const OPPOSITE: Record<string, string | undefined> = {
+  '===': '!==',
+  '!==': '===',
+  '==': '!=',
+  '!=': '==',
+  '<': '>=',
+  '>=': '<',
+  '>': '<=',
+  '<=': '>',
+};
 const REMOVED = ['', ';', '{}'];
 
 export function isOptionalLink(node: ts.Node): node is ChainLink & { questionDotToken: ts.Node } {
@@ -45,7 +54,8 @@ function effectOnExpression(node: ts.Expression, replacement: string): Effect | 
   if (isOptionalLink(node) && replacement === withoutQuestionDot(node)) return { kind: 'required-link', node };
   if (ts.isBinaryExpression(node)) {
     const operator = operatorOf(node);
-    const becomes = (other: string | undefined): boolean => other !== undefined && swapOperator(node, other).replacement === replacement;
+    const becomes = (other: string | undefined): boolean =>
+      other !== undefined && swapOperator(node, other).replacement === replacement;
     if (becomes(SHIFTED[operator])) return { kind: 'shift', node };
     if (becomes(OPPOSITE[operator])) return { kind: 'negation', node };
     if (isAndOr(node) && becomes(operator === '&&' ? '||' : '&&')) return { kind: 'swap', node };
@@ -56,8 +66,17 @@ function effectOnExpression(node: ts.Expression, replacement: string): Effect | 
 
 function effectOn(node: ts.Node, replacement: string): Effect | undefined {
   if (ts.isIfStatement(node)) return effectOnIf(node, replacement);
-  if (ts.isBlock(node)) return replacement === '{}' && !ts.isClassStaticBlockDeclaration(node.parent) ? { kind: 'emptied', node } : undefined;
+  if (ts.isBlock(node))
+    return replacement === '{}' && !ts.isClassStaticBlockDeclaration(node.parent) ? { kind: 'emptied', node } : undefined;
   if (ts.isCaseOrDefaultClause(node)) return replacement === clauseLabel(node) ? { kind: 'emptied', node } : undefined;
+  if (
+    ts.isThrowStatement(node) &&
+    ts.isBlock(node.parent) &&
+    node.parent.statements.length === 1 &&
+    REMOVED.includes(replacement)
+  ) {
+    return effectOn(node.parent, '{}');
+  }
   if (ts.isExpressionStatement(node)) return REMOVED.includes(replacement) ? { kind: 'dropped', node } : undefined;
   return ts.isExpression(node) && !isFunction(node) ? effectOnExpression(node, replacement) : undefined;
 }

@@ -34,12 +34,15 @@ const directivesOf = perFile((sourceFile) =>
 function disabledReason(sourceFile: ts.SourceFile, mutant: Mutant): string | undefined {
   const ownNames = ['all', mutant.mutator, ...(STRYKER_NAMES[mutant.mutator] ?? [])].map((name) => name.toLowerCase());
   return directivesOf(sourceFile).findLast(
-    ({ from, line, names }) => from <= mutant.span.start && (line ?? mutant.line) === mutant.line && names.some((name) => ownNames.includes(name)),
+    ({ from, line, names }) =>
+      from <= mutant.span.start && (line ?? mutant.line) === mutant.line && names.some((name) => ownNames.includes(name)),
   )?.reason;
 }
 
 function waivedReason(waivers: Waiver[], { file, line, family }: Mutant): string | undefined {
-  const waiver = waivers.find((each) => each.file === file && each.target === family && each.reason !== '' && each.fromLine <= line && line <= each.toLine);
+  const waiver = waivers.find(
+    (each) => each.file === file && each.target === family && each.reason !== '' && each.fromLine <= line && line <= each.toLine,
+  );
   return waiver && `waived: ${waiver.reason}`;
 }
 

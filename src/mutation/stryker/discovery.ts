@@ -1,7 +1,7 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { LineRange } from '../../model/evidence.js';
+import { makeScratchFolder, removeTree } from '../../project/copy/scratch-folder.js';
 import { startServer } from './server.js';
 
 interface Position {
@@ -16,7 +16,7 @@ export interface DiscoveredMutant {
   location: { start: Position; end: Position };
 }
 
-export interface DiscoveryRequest {
+interface DiscoveryRequest {
   file: string;
   text: string;
   /** The whole file when absent. */
@@ -33,13 +33,13 @@ export interface StrykerDiscovery {
 const STRYKER_MUTATORS = [
   ...['ArithmeticOperator', 'ArrayDeclaration', 'ArrowFunction', 'AssignmentOperator', 'BlockStatement', 'BooleanLiteral'],
   ...['ConditionalExpression', 'EqualityOperator', 'LogicalOperator', 'MethodExpression', 'ObjectLiteral', 'OptionalChaining'],
-  ...['Regex', 'StringLiteral', 'UnaryOperator', 'UpdateOperator'],
+  ...['CallExpression', 'Regex', 'StringLiteral', 'UnaryOperator', 'UpdateOperator'],
 ];
 
 /** Stryker takes about a second to load, so start it before other work. This module itself is light. */
 export function startStrykerDiscovery(signal?: AbortSignal): StrykerDiscovery {
   signal?.throwIfAborted();
-  const dir = mkdtempSync(path.join(tmpdir(), 'test-architect-stryker-'));
+  const dir = makeScratchFolder();
   // Stops Babel from looking for settings in the folders above.
   writeFileSync(path.join(dir, 'package.json'), '{}');
   const server = startServer(dir);
@@ -48,7 +48,7 @@ export function startStrykerDiscovery(signal?: AbortSignal): StrykerDiscovery {
   async function close(): Promise<void> {
     signal?.removeEventListener('abort', close);
     await server.stop();
-    rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
+    removeTree(dir);
   }
   signal?.addEventListener('abort', close);
 
@@ -57,7 +57,10 @@ export function startStrykerDiscovery(signal?: AbortSignal): StrykerDiscovery {
     const named = requests.map((request) => ({ ...request, name: `source-${fileCount++}${path.extname(request.file)}` }));
     for (const { name, text } of named) writeFileSync(path.join(dir, name), text);
     const mutate = named.flatMap(({ name, lines }) => lines?.map(([first, last]) => `${name}:${first}-${last}`) ?? name);
-    writeFileSync(path.join(dir, 'stryker.conf.json'), JSON.stringify({ mutate, plugins: [], mutator: { excludedMutations: STRYKER_MUTATORS } }));
+    writeFileSync(
+      path.join(dir, 'stryker.conf.json'),
+      JSON.stringify({ mutate, plugins: [], mutator: { excludedMutations: STRYKER_MUTATORS } }),
+    );
     const { files } = await server.call<{ files: Record<string, { mutants: DiscoveredMutant[] }> }>('discover', {});
     return named.map(({ file, name }) => [file, files[name]?.mutants ?? []]);
   }

@@ -8,7 +8,9 @@ import { clauseLabel, isOptionalLink, withoutQuestionDot } from '../make/effect.
 
 function chainLength(expression: ts.Expression): number {
   const node = unwrap(expression);
-  return ts.isCallExpression(node) || ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node) ? 1 + chainLength(node.expression) : 0;
+  return ts.isCallExpression(node) || ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node)
+    ? 1 + chainLength(node.expression)
+    : 0;
 }
 
 /** Stryker either drops the method call or calls another method. */
@@ -35,7 +37,8 @@ function expressionEdit(node: ts.Node, mutatorName: string, printed: string): Te
   if (mutatorName === 'BooleanLiteral' && isNot(node)) return negate(node);
   const mutated = parseExpression(printed, node);
   if (!mutated || (ts.isRegularExpressionLiteral(mutated) && !isValidRegExp(mutated.text))) return null;
-  if (mutatorName.endsWith('Operator') && ts.isBinaryExpression(node) && ts.isBinaryExpression(mutated)) return swapOperator(node, operatorOf(mutated));
+  if (mutatorName.endsWith('Operator') && ts.isBinaryExpression(node) && ts.isBinaryExpression(mutated))
+    return swapOperator(node, operatorOf(mutated));
   const fromSource = mutatorName === 'MethodExpression' && ts.isCallExpression(node) ? methodEdit(node, mutated) : undefined;
   return replaceExpression(node, fromSource ?? mutated.getText());
 }
@@ -47,6 +50,7 @@ function expressionEdit(node: ts.Node, mutatorName: string, printed: string): Te
 export function exactEdit(node: ts.Node, mutatorName: string, printed: string): TextEdit | null {
   const span = spanOf(node);
   if (ts.isCaseOrDefaultClause(node)) return { ...span, replacement: clauseLabel(node) };
+  if (printed === ';') return { ...span, replacement: printed };
   if (ts.isForStatement(node)) {
     const { text } = node.getSourceFile();
     const gap = node.getChildren().find(({ kind }) => kind === ts.SyntaxKind.SemicolonToken)!.end;

@@ -1,11 +1,12 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import picomatch from 'picomatch';
 import { z } from 'zod';
+import { parseUserJson, readUserText } from '../../project/user-json.js';
 
 /** What a review takes from the project's own Stryker config. */
-export interface StrykerSettings {
+interface StrykerSettings {
   mutates(file: string, line?: number): boolean;
   excludedMutations: string[];
 }
@@ -25,13 +26,20 @@ const configSchema = z.object({
 function mutateMatcher(patterns: string[]): StrykerSettings['mutates'] {
   const rules = patterns.map((pattern) => {
     const [, glob = pattern, first = 1, last = Infinity] = WITH_LINES.exec(pattern) ?? [];
-    return { includes: !glob.startsWith('!'), matches: picomatch(glob.replace(/^!?(\.\/)?/, '')), first: Number(first), last: Number(last) };
+    return {
+      includes: !glob.startsWith('!'),
+      matches: picomatch(glob.replace(/^!?(\.\/)?/, '')),
+      first: Number(first),
+      last: Number(last),
+    };
   });
-  return (file, line) => rules.findLast(({ matches, first, last }) => matches(file) && (line === undefined || (first <= line && line <= last)))?.includes ?? false;
+  return (file, line) =>
+    rules.findLast(({ matches, first, last }) => matches(file) && (line === undefined || (first <= line && line <= last)))
+      ?.includes ?? false;
 }
 
 async function load(file: string): Promise<unknown> {
-  if (file.endsWith('.json')) return JSON.parse(readFileSync(file, 'utf8').replace(/^\uFEFF/, ''));
+  if (file.endsWith('.json')) return parseUserJson(readUserText(file), path.basename(file), 'Mend it.');
   return ((await import(pathToFileURL(file).href)) as { default: unknown }).default;
 }
 
@@ -42,7 +50,10 @@ export async function readStrykerSettings(root: string, notices: string[]): Prom
     const { mutate, mutator } = configSchema.parse(await load(path.join(root, name)));
     return { mutates: mutate ? mutateMatcher(mutate) : NO_SETTINGS.mutates, excludedMutations: mutator?.excludedMutations ?? [] };
   } catch (error) {
-    const why = error instanceof z.ZodError ? z.prettifyError(error).replace(/\s+/g, ' ') : String(error).split('\n')[0];
+    const why =
+      error instanceof z.ZodError
+        ? z.prettifyError(error).replace(/\s+/g, ' ')
+        : String(error instanceof Error ? error.message : error).split('\n')[0];
     notices.push(`${name} could not be read, so its settings were not applied: ${why}`);
     return NO_SETTINGS;
   }

@@ -36,7 +36,10 @@ export function startServer(dir: string): Server {
   let answer: (reply: Reply) => void = () => {};
   let alive = true;
   let log = '';
-  child.stdout.on('data', readReplies((reply) => answer(reply)));
+  child.stdout.on(
+    'data',
+    readReplies((reply) => answer(reply)),
+  );
   child.stderr.on('data', (chunk: Buffer) => (log = (log + chunk.toString()).slice(-4000)));
   // A write to a dead process fails; its end is reported below.
   child.stdin.on('error', () => {});
@@ -46,7 +49,9 @@ export function startServer(dir: string): Server {
       resolve({ error: { message } });
     };
     child.once('error', (error) => end(error.message));
-    child.once('close', (code, signal) => end(/^\w*Error\b.*/m.exec(log)?.[0] ?? `its process ended with ${signal ?? `exit code ${code}`}`));
+    child.once('close', (code, signal) =>
+      end(/^\w*Error\b.*/m.exec(log)?.[0] ?? `its process ended with ${signal ?? `exit code ${code}`}`),
+    );
   });
 
   return {

@@ -9,7 +9,7 @@ import { contains } from '../../syntax/source/nodes.js';
 import { runStockStryker } from './run-stock-stryker.js';
 import { strykerDrafts } from './stryker-drafts.js';
 
-export interface StockRunnerOptions {
+interface StockRunnerOptions {
   /** The project's folder in a disposable copy that holds the untouched text. */
   dir: string;
   project: Project;
@@ -27,7 +27,8 @@ const FIRST_RUNNER_FOR_VITEST_5 = '10.1.1';
 
 /** Call before any long work: older runners select no tests on Vitest 5, and so report survivors that are none. */
 export function refuseUnfitStockRunner(vitestVersion: string, version = INSTALLED_RUNNER.version): void {
-  if (Number.parseInt(vitestVersion, 10) < 5 || version.localeCompare(FIRST_RUNNER_FOR_VITEST_5, 'en', { numeric: true }) >= 0) return;
+  if (Number.parseInt(vitestVersion, 10) < 5 || version.localeCompare(FIRST_RUNNER_FOR_VITEST_5, 'en', { numeric: true }) >= 0)
+    return;
   throw new UserError(
     `--stock-runner cannot judge this project: Stryker's Vitest runner ${version} reports false survivors on Vitest ${vitestVersion}.`,
     `Leave out --stock-runner, or reinstall test-architect on Node 22 or later to get Stryker ${FIRST_RUNNER_FOR_VITEST_5} or newer.`,
@@ -49,19 +50,44 @@ function mutatePatterns(file: string, sourceFile: ts.SourceFile, mutants: Mutant
 function verdictOf({ status, statusReason = '', killedBy = [] }: MutantResult, tests: StockRunnerOptions['tests']): Verdict {
   if (status === 'Survived' || status === 'NoCoverage') return { status: status === 'Survived' ? 'survived' : 'no-coverage' };
   if (status === 'Timeout') return { status: 'timeout', credited: tests.some(({ effective }) => effective) };
-  if (status !== 'Killed') return { status: 'not-measured', note: `Stryker's runner gave ${status}: ${statusReason.split('\n')[0]}` };
+  if (status !== 'Killed')
+    return { status: 'not-measured', note: `Stryker's runner gave ${status}: ${statusReason.split('\n')[0]}` };
   const killer = tests.find(({ file, name }) => killedBy.includes(`${file}#${name.replaceAll(' > ', ' ')}`));
   const how = /\bexpect|\bassert|\bsnapshot/i.test(statusReason) ? 'assertion' : 'crash';
   if (!killer) return { status: 'killed', how, credited: false };
-  return { status: 'killed', how, credited: killer.effective, killedBy: { file: killer.file, line: killer.line, name: killer.name } };
+  return {
+    status: 'killed',
+    how,
+    credited: killer.effective,
+    killedBy: { file: killer.file, line: killer.line, name: killer.name },
+  };
 }
 
 /** Judges Stryker's mutants with Stryker's own Vitest runner. Every mutant gets a verdict; `not-measured` says why. */
-export async function judgeWithStockRunner({ dir, project, mutants, tests, workers, vitestVersion, signal }: StockRunnerOptions): Promise<Map<string, Verdict>> {
+export async function judgeWithStockRunner({
+  dir,
+  project,
+  mutants,
+  tests,
+  workers,
+  vitestVersion,
+  signal,
+}: StockRunnerOptions): Promise<Map<string, Verdict>> {
   refuseUnfitStockRunner(vitestVersion);
   if (mutants.length === 0) return new Map();
-  const parsed = new Map([...new Set(mutants.map(({ file }) => file))].map((file) => [file, ts.createSourceFile(file, project.texts[file]!, ts.ScriptTarget.ESNext, true)]));
-  const mutate = [...parsed].flatMap(([file, sourceFile]) => mutatePatterns(file, sourceFile, mutants.filter((mutant) => mutant.file === file)));
+  const parsed = new Map(
+    [...new Set(mutants.map(({ file }) => file))].map((file) => [
+      file,
+      ts.createSourceFile(file, project.texts[file]!, ts.ScriptTarget.ESNext, true),
+    ]),
+  );
+  const mutate = [...parsed].flatMap(([file, sourceFile]) =>
+    mutatePatterns(
+      file,
+      sourceFile,
+      mutants.filter((mutant) => mutant.file === file),
+    ),
+  );
   const vitest = project.config.vitestConfig === null ? {} : { configFile: project.config.vitestConfig };
   const outcome = await runStockStryker(dir, { mutate, vitest, concurrency: workers }, signal);
 
@@ -71,7 +97,8 @@ export async function judgeWithStockRunner({ dir, project, mutants, tests, worke
     const [edit] = parsed.has(file) ? strykerDrafts(parsed.get(file)!, [result], []) : [];
     if (edit) results.set([file, edit.start, edit.end, edit.replacement].join('\0'), result);
   }
-  const note = 'failure' in outcome ? `Stryker's runner failed: ${outcome.failure.split('\n')[0]}` : "Stryker's runner did not run it";
+  const note =
+    'failure' in outcome ? `Stryker's runner failed: ${outcome.failure.split('\n')[0]}` : "Stryker's runner did not run it";
   return new Map(
     mutants.map(({ id, file, span, replacement }): [string, Verdict] => {
       const result = results.get([file, span.start, span.end, replacement].join('\0'));

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import type { Family } from '../../model/mutant.js';
 import { guardOf, isNot } from '../../syntax/source/conditions.js';
-import { nodeAround, withWrappers } from '../../syntax/source/nodes.js';
+import { contains, nodeAround, withWrappers } from '../../syntax/source/nodes.js';
 import { isProductionCode } from '../../syntax/source/production-code.js';
 import type { Draft } from '../make/draft.js';
 import { effectOf, type Effect } from '../make/effect.js';
@@ -9,7 +9,7 @@ import type { DiscoveredMutant } from './discovery.js';
 import { exactEdit } from './exact-edit.js';
 
 function emptiesGuard({ kind, node }: Effect): boolean {
-  return kind === 'emptied' && guardOf(node.parent)?.exit === node;
+  return (kind === 'emptied' || ts.isThrowStatement(node)) && guardOf(node.parent)?.exit === node;
 }
 
 function familyOf(effect: Effect): Family {
@@ -34,9 +34,15 @@ function effectKey({ effect, family, mutator, start, end, replacement }: Draft):
   const { node } = effect;
   if (effect.kind === 'negation') return key('negation', negatedWhole(node));
   if (effect.kind === 'constant') return key(String(effect.value), withWrappers(node));
+  if (effect.kind === 'dropped') return key('dropped', node);
   if (family === 'body') return `body ${start} ${end}`;
   if (mutator === 'ArrowFunction' && ts.isArrowFunction(node)) return key('body', node.body);
-  if (emptiesGuard(effect) && ts.isIfStatement(node.parent) && !node.parent.elseStatement && !callsSomething(node.parent.expression)) {
+  if (
+    emptiesGuard(effect) &&
+    ts.isIfStatement(node.parent) &&
+    !node.parent.elseStatement &&
+    !callsSomething(node.parent.expression)
+  ) {
     return key('false', node.parent.expression);
   }
   return effect.kind === 'emptied' ? key('body', node) : `${start} ${end} ${replacement}`;
@@ -46,13 +52,26 @@ function effectKey({ effect, family, mutator, start, end, replacement }: Draft):
 export function strykerDrafts(sourceFile: ts.SourceFile, discovered: DiscoveredMutant[], own: Draft[]): Draft[] {
   const lineStarts = sourceFile.getLineStarts();
   const known = new Set(own.map(effectKey));
-  return discovered.flatMap(({ location, mutatorName, replacement }) => {
-    const [start, end] = [location.start, location.end].map(({ line, column }) => lineStarts[line - 1]! + column - 1) as [number, number];
+  const offset = ({ line, column }: DiscoveredMutant['location']['start']): number => lineStarts[line - 1]! + column - 1;
+  const placed = discovered.map((mutant) => ({
+    ...mutant,
+    start: offset(mutant.location.start),
+    end: offset(mutant.location.end),
+  }));
+  return placed.flatMap((mutant) => {
+    const { start, end, mutatorName, replacement } = mutant;
+    // Stryker 10 removes a statement only when it holds no other mutant, but skips that check for mutants it merely lists.
+    if (mutatorName === 'CallExpression' && placed.some((other) => other !== mutant && contains(mutant, other))) return [];
     const node = nodeAround(sourceFile, { start, end });
-    const edit = node.getStart() === start && node.end === end && isProductionCode(node) ? exactEdit(node, mutatorName, replacement) : null;
+    const edit =
+      node.getStart() === start && node.end === end && isProductionCode(node) ? exactEdit(node, mutatorName, replacement) : null;
     if (!edit) return [];
     const effect = effectOf(sourceFile, { span: edit, replacement: edit.replacement });
     const draft: Draft = { ...edit, effect, engine: 'stryker', family: familyOf(effect), mutator: mutatorName };
-    return known.has(effectKey(draft)) ? [] : [draft];
+    const key = effectKey(draft);
+    if (known.has(key)) return [];
+    // A guard must not count twice under its criterion.
+    if (draft.family === 'guard') known.add(key);
+    return [draft];
   });
 }

@@ -13,7 +13,11 @@ export function commentsStartingWith(sourceFile: ts.SourceFile, words: string): 
   const pattern = new RegExp(`//[ \\t]*(${words}\\b.*)|/\\*[\\s*]*(${words}\\b[^]*?)\\*/`, 'g');
   return [...sourceFile.text.matchAll(pattern)]
     .filter(({ index }) => !ts.isToken(nodeAround(sourceFile, { start: index, end: index + 1 })))
-    .map((match) => ({ start: match.index, end: match.index + match[0].length, text: (match[1] ?? match[2]!).replace(/\s*\n[\s*]*/g, ' ').trim() }));
+    .map((match) => ({
+      start: match.index,
+      end: match.index + match[0].length,
+      text: (match[1] ?? match[2]!).replace(/\s*\n[\s*]*/g, ' ').trim(),
+    }));
 }
 
 /** The largest node that starts first at or after an offset, without leaving the block that holds the offset. */

@@ -67,6 +67,7 @@ export function guardOf(node: ts.Node): Guard | null {
   const { thenStatement, elseStatement } = node;
   const exit = exitOf(thenStatement);
   if (exit) return { firesWhen: true, exit: thenStatement, rest: elseStatement, throws: exit === 'throws' };
-  if (elseStatement && exitOf(elseStatement) === 'throws') return { firesWhen: false, exit: elseStatement, rest: thenStatement, throws: true };
+  if (elseStatement && exitOf(elseStatement) === 'throws')
+    return { firesWhen: false, exit: elseStatement, rest: thenStatement, throws: true };
   return null;
 }

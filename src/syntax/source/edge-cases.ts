@@ -28,7 +28,8 @@ const WHEN_EMPTY: Record<string, boolean | undefined> = {
 function absenceTested(subject: ts.Expression, other: ts.Expression, loose: boolean): string | undefined {
   const value = other.getText();
   if (ts.isTypeOfExpression(subject)) return /^.undefined.$/.test(value) ? `${quoted(subject.expression)} undefined` : undefined;
-  if (['null', 'undefined', 'void 0'].includes(value)) return `${quoted(subject)} ${loose ? 'null or undefined' : value === 'null' ? value : 'undefined'}`;
+  if (['null', 'undefined', 'void 0'].includes(value))
+    return `${quoted(subject)} ${loose ? 'null or undefined' : value === 'null' ? value : 'undefined'}`;
   return ts.isStringLiteralLike(other) && other.text === '' ? `${quoted(subject)} empty` : undefined;
 }
 
@@ -37,7 +38,8 @@ function comparedEdge(node: ts.BinaryExpression): FoundSite | undefined {
   const [left, right] = [unwrap(node.left), unwrap(node.right)];
   const collection = measured(left);
   const whenEmpty = collection && ts.isNumericLiteral(right) ? WHEN_EMPTY[`${operator} ${right.text}`] : undefined;
-  if (whenEmpty !== undefined) return { kind: 'edge', node, takenWhen: whenEmpty ? 'truthy' : 'falsy', wanted: `${quoted(collection!)} empty` };
+  if (whenEmpty !== undefined)
+    return { kind: 'edge', node, takenWhen: whenEmpty ? 'truthy' : 'falsy', wanted: `${quoted(collection!)} empty` };
   if (!EQUALITY.includes(operator)) return undefined;
   const wanted = absenceTested(left, right, operator.length === 2) ?? absenceTested(right, left, operator.length === 2);
   return wanted ? { kind: 'edge', node, takenWhen: operator.startsWith('=') ? 'truthy' : 'falsy', wanted } : undefined;
@@ -67,7 +69,13 @@ function isFallbackValue(expression: ts.Expression): boolean {
 /** The null, empty or default case that this node tells apart, if any. */
 export function edgeCaseAt(node: ts.Node): FoundSite | undefined {
   if ((ts.isParameter(node) || ts.isBindingElement(node)) && node.initializer) {
-    return { kind: 'edge', node: node.initializer, shown: node, takenWhen: 'reached', wanted: `${quoted(node.name)} left to its default` };
+    return {
+      kind: 'edge',
+      node: node.initializer,
+      shown: node,
+      takenWhen: 'reached',
+      wanted: `${quoted(node.name)} left to its default`,
+    };
   }
   if (isNot(node)) return negatedEdge(node);
   if (!ts.isBinaryExpression(node)) return undefined;

@@ -47,10 +47,14 @@ export function replaceExpression(node: ts.Node, text: string): TextEdit {
 export function swapOperator(node: ts.BinaryExpression, operator: string): TextEdit {
   const { left, operatorToken, right } = node;
   const source = node.getSourceFile().text;
-  const operand = (side: 'left' | 'right'): string => (fitsOperator(node[side], operator, side) ? node[side].getText() : `(${node[side].getText()})`);
+  const operand = (side: 'left' | 'right'): string =>
+    fitsOperator(node[side], operator, side) ? node[side].getText() : `(${node[side].getText()})`;
   const before = operand('left') + source.slice(left.end, operatorToken.getStart());
   const after = source.slice(operatorToken.end, right.getStart()) + operand('right');
-  return replaceExpression(node, `${before}${wouldFuse(before, operator) ? ' ' : ''}${operator}${wouldFuse(operator, after) ? ' ' : ''}${after}`);
+  return replaceExpression(
+    node,
+    `${before}${wouldFuse(before, operator) ? ' ' : ''}${operator}${wouldFuse(operator, after) ? ' ' : ''}${after}`,
+  );
 }
 
 /** For a condition or a comparison, where dropping a `!` is as good as adding one. */

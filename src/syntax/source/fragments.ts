@@ -4,7 +4,12 @@ import { firstSyntaxError } from '../syntax-errors.js';
 
 /** Parses statements in the dialect of the file they are meant for, where `await` and `yield` may occur. Null if they are not valid. */
 export function parseStatements(text: string, dialectOf: ts.Node): ts.Block | null {
-  const parsed = ts.createSourceFile(dialectOf.getSourceFile().fileName, `async function*f(){${text}\n}`, ts.ScriptTarget.ESNext, true);
+  const parsed = ts.createSourceFile(
+    dialectOf.getSourceFile().fileName,
+    `async function*f(){${text}\n}`,
+    ts.ScriptTarget.ESNext,
+    true,
+  );
   const [wrapper, ...extra] = parsed.statements;
   return firstSyntaxError(parsed) || extra.length > 0 ? null : (wrapper as ts.FunctionDeclaration).body!;
 }

@@ -3,7 +3,12 @@ import { operatorOf } from './conditions.js';
 import { dottedName, isFunction, oneLine, withWrappers, type FunctionNode } from './nodes.js';
 
 function memberName(member: ts.NamedDeclaration): string {
-  const own = member.name === undefined ? 'constructor' : ts.isStringLiteral(member.name) ? member.name.text : oneLine(member.name.getText(), 40);
+  const own =
+    member.name === undefined
+      ? 'constructor'
+      : ts.isStringLiteral(member.name)
+        ? member.name.text
+        : oneLine(member.name.getText(), 40);
   const owner = ts.isClassLike(member.parent) && member.parent.name ? member.parent.name.text : givenName(member.parent);
   return owner ? `${owner}.${own}` : own;
 }

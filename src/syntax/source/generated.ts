@@ -16,6 +16,7 @@ export function generatedReason(file: string, text: string): string | undefined 
 function headerOf(text: string): string {
   const opening = text.slice(0, 4000);
   const comments = LEADING_COMMENTS.exec(opening)![0];
-  const documentsCode = /\*\/[ \t]*\r?\n?$/.test(comments) && /^(export |async )*(function|class)\b/.test(opening.slice(comments.length));
+  const documentsCode =
+    /\*\/[ \t]*\r?\n?$/.test(comments) && /^(export |async )*(function|class)\b/.test(opening.slice(comments.length));
   return documentsCode && !comments.includes('@generated') ? comments.slice(0, Math.max(0, comments.lastIndexOf('/**'))) : comments;
 }

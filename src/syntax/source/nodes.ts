@@ -10,7 +10,12 @@ export function isFunction(node: ts.Node): node is FunctionNode {
 
 /** Parentheses and type syntax, which change nothing at run time. */
 function isWrapper(node: ts.Node): node is Wrapper {
-  return ts.isParenthesizedExpression(node) || ts.isAssertionExpression(node) || ts.isSatisfiesExpression(node) || ts.isNonNullExpression(node);
+  return (
+    ts.isParenthesizedExpression(node) ||
+    ts.isAssertionExpression(node) ||
+    ts.isSatisfiesExpression(node) ||
+    ts.isNonNullExpression(node)
+  );
 }
 
 export function unwrap(node: ts.Expression): ts.Expression {
@@ -47,7 +52,8 @@ export function dottedName(expression: ts.Expression): string {
     return `${dottedName(node.expression)}.${node.argumentExpression.text}`;
   }
   if (ts.isIdentifier(node)) return node.text;
-  if (ts.isMetaProperty(node) || node.kind === ts.SyntaxKind.ThisKeyword || node.kind === ts.SyntaxKind.ImportKeyword) return node.getText();
+  if (ts.isMetaProperty(node) || node.kind === ts.SyntaxKind.ThisKeyword || node.kind === ts.SyntaxKind.ImportKeyword)
+    return node.getText();
   return '';
 }
 
@@ -65,12 +71,17 @@ export function lineAt(sourceFile: ts.SourceFile, offset: number): number {
 
 /** The deepest node that holds the whole span. */
 export function nodeAround(within: ts.Node, span: Span): ts.Node {
-  const child = ts.forEachChild(within, (node) => (node.pos <= span.start && span.end <= node.end && node.getStart() <= span.start ? node : undefined));
+  const child = ts.forEachChild(within, (node) =>
+    node.pos <= span.start && span.end <= node.end && node.getStart() <= span.start ? node : undefined,
+  );
   return child ? nodeAround(child, span) : within;
 }
 
 export function oneLine(text: string, limit = 100): string {
-  const flat = text.slice(0, limit * 10).replace(/\s+/g, ' ').trim();
+  const flat = text
+    .slice(0, limit * 10)
+    .replace(/\s+/g, ' ')
+    .trim();
   return flat.length > limit ? `${flat.slice(0, limit - 1)}…` : flat;
 }
 

@@ -24,7 +24,13 @@ export interface Outline {
 }
 
 function isDecision(node: ts.Node): boolean {
-  return conditionOf(node) !== undefined || isLoop(node) || ts.isCaseClause(node) || ts.isCatchClause(node) || /^(&&|\|\||\?\?)/.test(operatorOf(node));
+  return (
+    conditionOf(node) !== undefined ||
+    isLoop(node) ||
+    ts.isCaseClause(node) ||
+    ts.isCatchClause(node) ||
+    /^(&&|\|\||\?\?)/.test(operatorOf(node))
+  );
 }
 
 /** The innermost function around a span. */
@@ -54,7 +60,10 @@ export const outlineOf = perFile((sourceFile): Outline => {
     const text = oneLine(sourceFile.text.slice(span.start, span.end));
     const key = [functionId ?? file, found.kind, found.takenWhen, text].join('\0');
     const id = stableHash(key, occurrence(key)).slice(0, 12);
-    outline.sites.push({ found, facts: { id, kind: found.kind, file, line: lineAt(sourceFile, span.start), functionId, text, wanted: found.wanted } });
+    outline.sites.push({
+      found,
+      facts: { id, kind: found.kind, file, line: lineAt(sourceFile, span.start), functionId, text, wanted: found.wanted },
+    });
   }
 
   walkProductionCode(sourceFile, (node) => {

@@ -1,8 +1,25 @@
 import { ts } from 'ts-morph';
 import { operatorOf } from './conditions.js';
 
-const LEVELS = [',', '=', '??', '||', '&&', '|', '^', '&', '== != === !==', '< > <= >= in instanceof', '<< >> >>>', '+ -', '* / %', '**'];
-const BY_OPERATOR = new Map(LEVELS.flatMap((operators, level) => operators.split(' ').map((operator) => [operator, level] as const)));
+const LEVELS = [
+  ',',
+  '=',
+  '??',
+  '||',
+  '&&',
+  '|',
+  '^',
+  '&',
+  '== != === !==',
+  '< > <= >= in instanceof',
+  '<< >> >>>',
+  '+ -',
+  '* / %',
+  '**',
+];
+const BY_OPERATOR = new Map(
+  LEVELS.flatMap((operators, level) => operators.split(' ').map((operator) => [operator, level] as const)),
+);
 const ASSIGNMENT = 1;
 const UNARY = LEVELS.length;
 const MEMBER = UNARY + 1;

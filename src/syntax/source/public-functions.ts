@@ -5,7 +5,8 @@ import { dottedName, hasModifier, isFunction, perFile, unwrap } from './nodes.js
 const { SyntaxKind } = ts;
 
 /** Calls that hand back the function, component or object they are given, with something added. */
-const WRAPPER = /(^|\.)(memo|forwardRef|observer|memoize\w*|debounce|throttle|once|cache|curry|(with|wrap|bind)[A-Z]\w*)$|^Object\.(assign|freeze)$/;
+const WRAPPER =
+  /(^|\.)(memo|forwardRef|observer|memoize\w*|debounce|throttle|once|cache|curry|(with|wrap|bind)[A-Z]\w*)$|^Object\.(assign|freeze)$/;
 const COMMONJS_EXPORT = /^(module\.exports|exports)(\.|$)/;
 
 function isHidden(member: ts.ClassElement): boolean {
@@ -23,12 +24,15 @@ function valuesByName(statements: readonly ts.Statement[]): Map<string, ts.Node[
   const values = new Map<string, ts.Node[]>();
   const add = (name: string, value: ts.Node): unknown => values.set(name, [...(values.get(name) ?? []), value]);
   for (const statement of statements) {
-    if ((ts.isFunctionDeclaration(statement) || ts.isClassDeclaration(statement)) && statement.name) add(statement.name.text, statement);
+    if ((ts.isFunctionDeclaration(statement) || ts.isClassDeclaration(statement)) && statement.name)
+      add(statement.name.text, statement);
     if (ts.isVariableStatement(statement)) {
-      for (const { name, initializer } of statement.declarationList.declarations) if (ts.isIdentifier(name) && initializer) add(name.text, initializer);
+      for (const { name, initializer } of statement.declarationList.declarations)
+        if (ts.isIdentifier(name) && initializer) add(name.text, initializer);
     }
     const assignment = assignmentIn(statement);
-    if (assignment && !/\._\w*$/.test(dottedName(assignment.left))) add(dottedName(assignment.left).split('.')[0]!, assignment.right);
+    if (assignment && !/\._\w*$/.test(dottedName(assignment.left)))
+      add(dottedName(assignment.left).split('.')[0]!, assignment.right);
   }
   return values;
 }

@@ -13,7 +13,9 @@ const PUBLIC_FACTOR = 1.25;
 function countImporters(project: Project): Map<string, number> {
   const importers = new Map<string, number>();
   for (const file of project.sources) {
-    const imported = new Set([...project.texts[file]!.matchAll(IMPORTED)].map(([, specifier]) => project.resolveImport(file, specifier!)));
+    const imported = new Set(
+      [...project.texts[file]!.matchAll(IMPORTED)].map(([, specifier]) => project.resolveImport(file, specifier!)),
+    );
     for (const target of imported) if (target !== null) importers.set(target, (importers.get(target) ?? 0) + 1);
   }
   return importers;
@@ -36,7 +38,12 @@ export function readSources(syntax: Syntax): SourceFacts[] {
     const ignoredBecause = generatedReason(file, sourceFile.text);
     if (ignoredBecause) return [{ file, isCore, logic: 0, functions: [], sites: [], ignoredBecause }];
     const outline = outlineOf(sourceFile);
-    const functions = outline.functions.map((each) => ({ ...each.facts, criticality: criticality(each, importers.get(file) ?? 0, isCore) }));
-    return [{ file, isCore, logic: functions.length + outline.decisions, functions, sites: outline.sites.map(({ facts }) => facts) }];
+    const functions = outline.functions.map((each) => ({
+      ...each.facts,
+      criticality: criticality(each, importers.get(file) ?? 0, isCore),
+    }));
+    return [
+      { file, isCore, logic: functions.length + outline.decisions, functions, sites: outline.sites.map(({ facts }) => facts) },
+    ];
   });
 }

@@ -7,7 +7,8 @@ import { walkProductionCode } from './production-code.js';
 const LOGGING = 'only decides or feeds a logger call';
 const DEV_ONLY = 'runs only in development';
 
-const LOGGER_METHOD = /(^|\.)[_#]?(console|log|logger|\w+Logger)\.(log|debug|info|warn|warning|error|trace|verbose|fatal|table|dir|group\w*|time\w*)$/i;
+const LOGGER_METHOD =
+  /(^|\.)[_#]?(console|log|logger|\w+Logger)\.(log|debug|info|warn|warning|error|trace|verbose|fatal|table|dir|group\w*|time\w*)$/i;
 const DEV_FLAG = /^(__DEV__|import\.meta\.env\.DEV|import\.meta\.hot|module\.hot)$/;
 const MODE = /^(process\.env\.NODE_ENV|import\.meta\.env\.MODE)$/;
 
@@ -23,10 +24,13 @@ function isLoggerCall(node: ts.Node): boolean {
 
 function onlyLogs(statement: ts.Statement): boolean {
   if (ts.isBlock(statement)) return statement.statements.length > 0 && statement.statements.every(onlyLogs);
-  if (ts.isIfStatement(statement)) return onlyLogs(statement.thenStatement) && (!statement.elseStatement || onlyLogs(statement.elseStatement));
+  if (ts.isIfStatement(statement))
+    return onlyLogs(statement.thenStatement) && (!statement.elseStatement || onlyLogs(statement.elseStatement));
   if (!ts.isExpressionStatement(statement)) return false;
   const expression = callIn(statement) ?? unwrap(statement.expression);
-  return isLoggerCall(ts.isBinaryExpression(expression) && ['&&', '||'].includes(operatorOf(expression)) ? unwrap(expression.right) : expression);
+  return isLoggerCall(
+    ts.isBinaryExpression(expression) && ['&&', '||'].includes(operatorOf(expression)) ? unwrap(expression.right) : expression,
+  );
 }
 
 /** Whether the condition can have this value only outside production. */

@@ -13,7 +13,13 @@ export interface FoundSite extends Pick<Site, 'kind' | 'wanted'> {
 }
 
 function errorAt(node: ts.Node): FoundSite | undefined {
-  const site = (watched: ts.Node, wanted: string, shown = node): FoundSite => ({ kind: 'error', node: watched, shown, takenWhen: 'reached', wanted });
+  const site = (watched: ts.Node, wanted: string, shown = node): FoundSite => ({
+    kind: 'error',
+    node: watched,
+    shown,
+    takenWhen: 'reached',
+    wanted,
+  });
   if (ts.isThrowStatement(node)) return site(node.expression, 'an input that reaches this `throw`');
   if (ts.isCatchClause(node)) return site(node.block, 'a failure that reaches this `catch`');
   if (!ts.isCallExpression(node)) return undefined;
