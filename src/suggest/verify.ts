@@ -24,6 +24,7 @@ const PATIENCE_MS = 30_000;
 export async function verify(found: Finding[], { runner, project, vitestProject, options, leftMs, reject }: Verification): Promise<TestFile | null> {
   const file = { file: options.file, project: vitestProject };
   const run = (overlay: Map<string, string>, tests?: number[], warm = false): Promise<TrialResult> => runner.run({ file, overlay, tests, warm, patienceMs: PATIENCE_MS });
+  const companions = new Set(found.filter(({ kills }) => kills.size === 0));
   let findings = found;
 
   /** Forwards and backwards in fresh processes, then each test alone, since that is how it meets its mutants. */
@@ -46,7 +47,7 @@ export async function verify(found: Finding[], { runner, project, vitestProject,
 
   /** Drops tests until the file, exactly as it is then written, is sound. */
   async function settle(alsoAlone: boolean): Promise<TestFile | null> {
-    while (findings.length > 0) {
+    while (findings.some(({ kills }) => kills.size > 0)) {
       const written = writeTestFile(findings, options);
       let faults = tiedToTheCopy(written, runner, options);
       if (faults.size === 0) faults = faultedTests(project, file.file, written);
@@ -75,7 +76,7 @@ export async function verify(found: Finding[], { runner, project, vitestProject,
       isIntact = false;
     }
   }
-  findings = findings.filter(({ kills }) => kills.size > 0);
+  findings = findings.filter((finding) => finding.kills.size > 0 || companions.has(finding));
   return isIntact ? draft : settle(false);
 }
 

@@ -1,6 +1,6 @@
 import { show } from '../scenario/print.js';
 import type { Check, Scenario, Step } from '../scenario/scenario.js';
-import { isComposite, partsOf, type Value } from '../scenario/value.js';
+import { arrayOf, isComposite, isPrimitive, partsOf, type Value } from '../scenario/value.js';
 import { callableOf, shapeAt, type Api } from './api.js';
 import { isPlaceholder } from './placeholders.js';
 import { misfit } from './shape.js';
@@ -37,13 +37,19 @@ export function blemishes(scenario: Scenario, check: Check, { api, file, subject
     [inputs.some((part) => typeof part === 'number' && !Number.isFinite(part)), 0.5],
     [!scenario.some((step) => callableOf(api, step)?.file === file), 0.25],
     [subject !== undefined && !scenario.some(({ callee }) => [callee.root, ...callee.path].join('#').endsWith(`#${subject}`)), 0.25],
-    [check.kind === 'completes', 0.25],
   ];
   return frowns.reduce((sum, [holds, weight]) => sum + (holds ? weight : 0), oddnessOf(scenario, api));
 }
 
+/** About the length of its text, without the cost of writing it. */
+function lengthOf(value: Value): number {
+  if (isPrimitive(value)) return String(value).length + 2;
+  if (!isComposite(value)) return value.kind === 'function' ? value.source.length : 12;
+  return value.items.reduce<number>((sum, item) => sum + lengthOf(item), 4 + (value.keys?.join(': ').length ?? 0));
+}
+
 export function sizeOf(scenario: Scenario): number {
-  return scenario.reduce((sum, step) => sum + PER_STEP + step.args.map(show).join(', ').length, 0);
+  return scenario.reduce((sum, { args }) => sum + PER_STEP + lengthOf(arrayOf(args)), 0);
 }
 
 /** Lower is better. */

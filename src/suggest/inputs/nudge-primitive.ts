@@ -3,7 +3,7 @@ import { someNumber, someString, type Supply } from './generate.js';
 /** Longer inputs make tests that nobody reads. */
 export const MAX_LENGTH = 300;
 const MAX_NUMBER = 2 ** 53;
-const CHARACTERS = [...' .,:/-_#?=&@"\'\\[]()0179azAZ\n\té'];
+const CHARACTERS = [...' .,:/-_#?=!<>*+%$|&@"\'\\[]()0179azAZ\n\té'];
 
 export function nudgeNumber(value: number, supply: Supply): number {
   const { random, operands } = supply;
@@ -27,6 +27,8 @@ export function aimedLength(length: number, supply: Supply): number {
   return aimed >= 0 && aimed <= MAX_LENGTH ? aimed : length + 1;
 }
 
+const tokensOf = (text: string): string[] => text.match(/[A-Za-z_]+|\d+(?:\.\d+)?|[=!<>&|]+|[^]/gu) ?? [''];
+
 export function nudgeString(text: string, supply: Supply): string {
   const { random } = supply;
   const piece = (): string => (random.chance(0.65) ? someString(supply) : random.pick(CHARACTERS));
@@ -34,9 +36,15 @@ export function nudgeString(text: string, supply: Supply): string {
     const found = supply.recorded.length > 0 ? random.pick(supply.recorded) : undefined;
     return typeof found === 'string' ? found : piece();
   };
+  // The suite's own strings are a dictionary of the syntax that the code reads.
+  const recordedTokens = (): string => {
+    const others = tokensOf(recorded());
+    const from = random.below(others.length);
+    return others.slice(from, from + random.pick([1, 1, 2, 3, 5])).join('');
+  };
   const at = random.below(text.length + 1);
   const end = Math.min(text.length, at + 1 + random.below(4));
-  const tokens = text.match(/[A-Za-z_]+|\d+(?:\.\d+)?|[^]/gu) ?? [''];
+  const tokens = tokensOf(text);
   const withToken = (change: (token: string) => string): string => {
     const index = random.below(tokens.length);
     return tokens.with(index, change(tokens[index]!)).join('');
@@ -69,7 +77,10 @@ export function nudgeString(text: string, supply: Supply): string {
       () => text.slice(at),
       () => text.slice(0, end) + text.slice(at),
       () => withToken(piece),
-      () => withToken(recorded),
+      () => withToken(piece),
+      () => withToken(recordedTokens),
+      () => withToken(recordedTokens),
+      () => withToken((token) => recordedTokens() + token),
       () => withToken(() => ''),
       () => withToken((token) => token + piece()),
       () => random.pick([text.toUpperCase(), text.toLowerCase(), text + text, ` ${text} `]),

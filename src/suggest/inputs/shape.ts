@@ -22,18 +22,29 @@ export type Shape =
 
 export const ANY: Shape = { kind: 'any' };
 
+const misfits = [new WeakMap<Composite, Map<Shape, number>>(), new WeakMap<Composite, Map<Shape, number>>()];
+
 /** The shape with its unions opened. */
-export function optionsOf(shape: Shape, seen = new Set<Shape>()): Shape[] {
-  if (shape.kind !== 'union') return [shape];
-  if (seen.has(shape)) return [];
-  seen.add(shape);
-  return shape.options.flatMap((option) => optionsOf(option, seen));
+export function optionsOf(shape: Shape, seen: Shape[] = [], found: Shape[] = []): Shape[] {
+  if (shape.kind !== 'union') found.push(shape);
+  else if (!seen.includes(shape) && seen.push(shape)) for (const option of shape.options) optionsOf(option, seen, found);
+  return found;
 }
 
 /** How far a value is from its type: 0 when it fits. A missing value counts less than one of another kind. */
 export function misfit(value: Value, shape: Shape, countGuesses: boolean): number {
+  if (!isComposite(value)) return leastMisfit(value, shape, countGuesses);
+  // Values never change and a nudge keeps most of one, while nested unions make the work grow fast.
+  const cache = misfits[Number(countGuesses)]!;
+  const known = cache.get(value) ?? cache.set(value, new Map()).get(value)!;
+  return known.get(shape) ?? known.set(shape, leastMisfit(value, shape, countGuesses)).get(shape)!;
+}
+
+function leastMisfit(value: Value, shape: Shape, countGuesses: boolean): number {
   const options = optionsOf(shape);
-  return options.length === 0 ? 0 : Math.min(...options.map((option) => misfitOfOption(value, option, countGuesses)));
+  let least = options.length === 0 ? 0 : Infinity;
+  for (let index = 0; index < options.length && least > 0; index++) least = Math.min(least, misfitOfOption(value, options[index]!, countGuesses));
+  return least;
 }
 
 function misfitOfOption(value: Value, shape: Shape, countGuesses: boolean): number {

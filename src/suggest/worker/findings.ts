@@ -23,6 +23,8 @@ export async function examine(lab: Lab, target: Target, taste: Taste, scenario: 
   if (!isSound(first) || first.handling.length < scenario.length) return null;
   const firstMutated = await lab.mutated(target, scenario);
   if (!isComparable(firstMutated) || !findCheck(first, firstMutated)) return null;
+  // What follows the call at which the mutant throws adds nothing.
+  if (firstMutated.handling.length < scenario.length) return examine(lab, target, taste, scenario.slice(0, firstMutated.handling.length));
   const original = agreed(first, await lab.original(scenario));
   const mutated = agreed(firstMutated, await lab.mutated(target, scenario));
   const check = original && mutated && findCheck(original, mutated);

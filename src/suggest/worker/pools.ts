@@ -1,18 +1,21 @@
 import type { Parent } from '../inputs/nudge-scenario.js';
 import type { Random } from '../inputs/random.js';
+import type { Scenario } from '../scenario/scenario.js';
 
 /** How close a run came to a mutant: it took the path that the mutant changes, reached the mutant, entered its function, or none of these. */
 export type Closeness = 0 | 1 | 2 | 3;
 
 export interface Kept {
-  parent: Parent;
+  scenario: Scenario;
+  /** Worked out when first asked for, since most scenarios are replaced before they are picked. */
+  parent(): Parent;
   size: number;
   operands?: { left: number; right: number };
 }
 
 /** The scenarios worth nudging for one mutant: the smallest for each path through the code. */
 export interface Pool {
-  offer(closeness: Closeness, path: number, size: number, operands: Kept['operands'], parent: () => Parent): void;
+  offer(closeness: Closeness, path: number, kept: Kept): void;
   pick(): Kept | undefined;
   all(): Kept[];
 }
@@ -25,14 +28,14 @@ export function createPool(random: Random, capacity = MAX_KEPT): Pool {
   const gap = (operands: Kept['operands']): number => (operands ? Math.abs(operands.left - operands.right) : Infinity);
 
   return {
-    offer(closeness, path, size, operands, parent) {
-      if (gap(operands) < gap(nearest?.operands)) nearest = { parent: parent(), size, operands };
+    offer(closeness, path, kept) {
+      if (gap(kept.operands) < gap(nearest?.operands)) nearest = kept;
       const level = levels[closeness]!;
       const rival = level.has(path) ? path : level.size >= capacity ? random.pick([...level.keys()]) : undefined;
       // Equals may take over, so that the search drifts and does not circle one input.
-      if (rival !== undefined && size > level.get(rival)!.size * (random.chance(0.1) ? 1.5 : 1)) return;
+      if (rival !== undefined && kept.size > level.get(rival)!.size * (random.chance(0.1) ? 1.5 : 1)) return;
       if (rival !== undefined) level.delete(rival);
-      level.set(path, { parent: parent(), size, operands });
+      level.set(path, kept);
     },
     pick() {
       if (nearest && levels[0]!.size === 0 && random.chance(0.3)) return nearest;

@@ -6,6 +6,7 @@ import { capture } from '../scenario/capture.js';
 import { findCheck, isAccident, outcomesDiffer } from '../scenario/compare.js';
 import { calleeKey, withoutOrphans, type Scenario, type Step } from '../scenario/scenario.js';
 import { isData, partsOf } from '../scenario/value.js';
+import { companionsOf } from './companions.js';
 import type { Run } from './execute.js';
 import { examine, isComparable, isMisuse, isSound, merge, nearbyNumbers, shrink } from './findings.js';
 import type { Attempt, Ban, Finding, Job, Note, Target } from './job.js';
@@ -15,7 +16,7 @@ import { createPool, type Closeness, type Pool } from './pools.js';
 
 /** Calls for each mutant in each round. Counted and not timed, so that a seed gives the same tests on any machine. */
 const ROUNDS = [150, 450, 900, 1500, 2000];
-/** A mutant that has a test with blemishes gets this many rounds to find a better one. */
+/** A mutant that has a test with blemishes gets this many rounds to find a better one, and one that no call reaches as many to be reached. */
 const POLISH_ROUNDS = 3;
 
 interface Quarry extends Attempt {
@@ -100,13 +101,14 @@ export async function search(job: Job, lab: Lab, note: (note: Note) => void, isL
     const rivals = concerned().filter(isWorthComparing);
     const size = sizeOf(scenario) + 100 * oddnessOf(scenario, api) + (run.thrown && isAccident(run.thrown) ? 1000 : 0);
     let parent: Parent | undefined;
-    const asParent = (): Parent => (parent ??= parentOf(scenario, run, job));
-    if (taken!.isNew || (!focus && taken!.path !== 0)) everything.offer(3, taken!.path, size, undefined, asParent);
+    const { results, thrown } = run;
+    const kept = { scenario, size, parent: (): Parent => (parent ??= parentOf(scenario, { results, thrown }, job)) };
+    if (taken!.isNew || (!focus && taken!.path !== 0)) everything.offer(3, taken!.path, kept);
     for (const quarry of concerned()) {
       const level = closeness(quarry);
       const operands = closest.get(quarry.target.boundaryProbe ?? -1);
       if (level < 2 || rivals.includes(quarry)) quarry.reached++;
-      if (level < 3) quarry.pool.offer(level, taken!.path, size, operands && { ...operands }, asParent);
+      if (level < 3) quarry.pool.offer(level, taken!.path, { ...kept, operands });
     }
     for (const quarry of rivals) await compare(quarry, scenario, run);
     return run;
@@ -133,10 +135,10 @@ export async function search(job: Job, lab: Lab, note: (note: Note) => void, isL
       if (entries.length > 0 && (!kept || random.chance(quarry.reached > 0 ? 0.1 : 0.3))) {
         scenario.push(generateCall(random.pick(named.length > 0 && random.chance(0.7) ? named : entries), { ...supply, before: scenario }));
       } else if (kept) {
-        scenario = nudgeScenario(kept.parent, { ...supply, operands: kept.operands });
+        scenario = nudgeScenario(kept.parent(), { ...supply, operands: kept.operands });
       }
       scenario = withoutOrphans(scenario.filter(isAllowed));
-      left -= 0.75 + scenario.length / 4;
+      left -= Math.max(1, scenario.length * 0.75);
       // A call that never ends costs as much as a great many others.
       if (scenario.length > 0 && lab.canImport(scenario) && (await tryOut(scenario, quarry)).flaw === 'never-ends') left -= 10;
     }
@@ -146,14 +148,20 @@ export async function search(job: Job, lab: Lab, note: (note: Note) => void, isL
     for (const seed of seeds) await replay(seed);
     for (const [round, calls] of ROUNDS.entries()) {
       for (const quarry of quarries) {
-        if (round === 1 && lab.actsAtLoad(quarry.target)) for (const { parent } of everything.all()) if (!quarry.best && parent.scenario.every(isAllowed) && !isLate()) await tryOut(parent.scenario, quarry);
-        if (round > 0 || !lab.actsAtLoad(quarry.target)) await hunt(quarry, calls, round < POLISH_ROUNDS);
+        // A mutant that acts at load sat out the replay, and sits out the first round: each turn of its own costs a reload.
+        const isCostly = lab.actsAtLoad(quarry.target);
+        for (const { scenario } of isCostly && round === 1 ? everything.all() : []) {
+          if (!quarry.best && scenario.every(isAllowed) && !isLate()) await tryOut(scenario, quarry);
+        }
+        const isHopeless = round >= POLISH_ROUNDS && quarry.reached === 0;
+        if (!isHopeless && (round > 0 || !isCostly)) await hunt(quarry, calls, round < POLISH_ROUNDS);
         quarry.finished = round === ROUNDS.length - 1 && !isLate();
       }
     }
   }
 
   const findings = await merge(lab, job.targets, quarries.flatMap(({ best }) => best ?? []));
+  findings.push(...(await companionsOf(lab, findings, seeds.filter((seed) => seed.every(isAllowed)))));
   const loadBan: Ban | undefined = lab.loadFailure && lab.loadFailure !== 'error' ? { callee: job.file, touches: lab.loadFailure } : undefined;
   const attempts = quarries.map(({ target, reached, finished, obstacle, ban: own }): [string, Attempt] => [
     target.id,
@@ -162,7 +170,7 @@ export async function search(job: Job, lab: Lab, note: (note: Note) => void, isL
   note({ kind: 'end', findings, attempts: new Map(attempts) });
 }
 
-function parentOf(scenario: Scenario, { results, thrown }: Run, { api }: Job): Parent {
+function parentOf(scenario: Scenario, { results, thrown }: Pick<Run, 'results' | 'thrown'>, { api }: Job): Parent {
   return {
     scenario,
     methods: thrown ? [] : [...results].flatMap(([root, live]) => methodsOf(live, { kind: 'ref', root, path: [] }, api)),

@@ -34,7 +34,7 @@ export function candidatePaths(root: string, source: string, model: string, take
   const parts = base.split('.');
   const marker = parts.findLastIndex((part) => /(^|-)(test|spec)s?$/.test(part));
   const usual = marker > 0 ? `.${parts.slice(marker).join('.')}` : `.test${ext}`;
-  const whole = base.slice(parts[0]!.length);
+  const whole = base.slice(parts[0]!.length).replace(/^\.suggested(-\d+)?/, '');
   const stem = stemOf(source);
   const namings = [
     (word: string) => `${stem}.${word}${usual}`,

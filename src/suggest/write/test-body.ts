@@ -2,7 +2,7 @@ import { parameterAt, shapeAt, type Api } from '../inputs/api.js';
 import { misfit } from '../inputs/shape.js';
 import { requoted } from '../read/callbacks.js';
 import { accessText, callDoc, flat, quoted, valueDoc, wrap, type Doc, type PrintStyle } from '../scenario/print.js';
-import { refsOf, type Check, type Step } from '../scenario/scenario.js';
+import { refsOf, type Check, type Scenario, type Step } from '../scenario/scenario.js';
 import { isComposite, isPrimitive, type Ref, type Value } from '../scenario/value.js';
 import type { Finding } from '../worker/job.js';
 import { nameDealer, resultName } from './names.js';
@@ -68,6 +68,8 @@ export function bodyOf({ scenario, handling, check }: Finding, { api, style, imp
     const isWatched = subject?.kind === 'result' && subject.step === step.id;
     if (isLast && (check.kind !== 'equals' || (isWatched && check.path.length === 0 && flat(call).length + flat(matcherOf(check, style)).length <= MAX_INLINE))) {
       actual = check.kind === 'equals' ? settled(call, index) : call;
+    } else if (!isWatched && handling[index] === 'plain' && flat(call).length <= MAX_INLINE / 2 && isOnlyPassedOn(scenario, index)) {
+      names.set(step.id, flat(call));
     } else if (isWatched || used.has(step.id)) {
       names.set(step.id, declare(resultName(step), settled(call, index)));
       if (isWatched) watched = names.get(step.id);
@@ -89,6 +91,14 @@ export function bodyOf({ scenario, handling, check }: Finding, { api, style, imp
     usesSpy: subject?.kind === 'spy',
     call: oneLine([...setup, actual].map(flat)),
   };
+}
+
+/** Whether its result is an argument of the next step and nothing else, so that the call can stand in that place. */
+function isOnlyPassedOn(scenario: Scenario, index: number): boolean {
+  const { id, construct } = scenario[index]!;
+  const uses = scenario.flatMap(refsOf).filter(({ root }) => root === id);
+  const next = scenario[index + 1];
+  return !construct && uses.length === 1 && next !== undefined && next.args.includes(uses[0]) && refsOf(next).filter(({ root }) => typeof root === 'number').length === 1;
 }
 
 /** A variable that only stands for the last call is left out. */

@@ -87,9 +87,12 @@ export function writeTestFile(findings: Finding[], { file, style, api, mutants }
 function commentOn(kills: Mutant[]): string[] {
   const length = ({ original, replacement }: Mutant): number => original.length + replacement.length + (replacement.includes('Stryker') ? 100 : 0);
   const [shortest] = kills.toSorted((a, b) => length(a) - length(b));
-  if (!shortest) return [];
+  if (!shortest) return ['Catches no survivor. It shows that the empty results expected here are not all that it returns.'];
   const { file, line, original, replacement } = shortest;
-  const code = (text: string): string => `\`${plainLine(oneLine(text, MAX_QUOTED))}\``;
+  // Both are cut, so a long common start would hide the edit.
+  const shared = Math.max(0, original.split('').findIndex((unit, index) => unit !== replacement[index]));
+  const from = shared > MAX_QUOTED / 2 ? original.lastIndexOf(' ', shared - MAX_QUOTED / 4) + 1 : 0;
+  const code = (text: string): string => `\`${from > 0 ? '…' : ''}${plainLine(oneLine(text.slice(from), MAX_QUOTED))}\``;
   const change = /^[;{}\s]*$/.test(replacement) ? `${code(original)} removed` : `${code(original)} changed to ${code(replacement)}`;
   const more = kills.length > 1 ? `, and ${kills.length - 1} more` : '';
   return [`Catches ${change} (${plainLine(file.slice(file.lastIndexOf('/') + 1))}:${line})${more}.`];

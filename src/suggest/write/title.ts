@@ -1,7 +1,7 @@
 import { parameterAt, type Api } from '../inputs/api.js';
 import { accessText, flat, quoted, valueDoc, type PrintStyle } from '../scenario/print.js';
 import type { Check, Scenario, Step } from '../scenario/scenario.js';
-import { isComposite, isRef, type Value } from '../scenario/value.js';
+import { isComposite, isPrimitive, isRef, kindOf, type Value } from '../scenario/value.js';
 import type { Finding } from '../worker/job.js';
 import { calleeName, resultName } from './names.js';
 
@@ -13,6 +13,7 @@ interface Wording extends PrintStyle {
 }
 
 const cut = (text: string, limit: number): string => ([...text].length > limit ? `${[...text].slice(0, limit - 1).join('')}…` : text);
+const listed = (items: string[]): string => new Intl.ListFormat('en-GB').format(items);
 const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 /** What the tests are grouped under: the function, or the class or factory whose method is called last. */
@@ -38,8 +39,8 @@ export function titleOf({ scenario, check, handling }: Finding, api: Api, style:
   const conjugated = style.should ? `should ${verb}` : verb === 'not throw' ? 'does not throw' : `${verb}s`;
   return [
     `${subject}${conjugated} ${rest}`.trim(),
-    conditions.length > 0 ? `when ${new Intl.ListFormat('en-GB').format(conditions)}` : earlier ? '' : scenario.length > 1 ? 'at first' : 'without arguments',
-    earlier ? `after ${earlier.construct ? 'new ' : ''}${calleeName(earlier)}(${cut(earlier.args.map(brief).join(', '), MAX_VALUE)})` : '',
+    conditions.length > 0 ? `when ${listed(conditions)}` : earlier ? '' : last.owner ? `on a new ${last.owner}` : 'without arguments',
+    earlier ? `after ${earlier.construct ? 'new ' : ''}${calleeName(earlier)}(${earlier.args.map(brief).join(', ')})` : '',
   ].filter(Boolean).join(' ');
 }
 
@@ -66,14 +67,20 @@ function outcomeOf(check: Check, scenario: Scenario, isAsync: boolean, api: Api,
 
 function briefly(value: Value, scenario: Scenario, style: PrintStyle): string {
   if (value === '') return 'an empty string';
+  if (isPrimitive(value) && typeof value !== 'string') return flat(valueDoc(value, style));
   const nameOf = (part: Value): string | undefined => {
     if (isComposite(part) && part.kind === 'spy') return 'a callback';
     if (!isRef(part)) return undefined;
     const maker = scenario.find(({ id }) => id === part.root);
-    return maker ? `${calleeName(maker)}(${maker.args.map((arg) => briefly(arg, scenario, style)).join(', ')})` : calleeName({ id: 0, callee: part, args: [] });
+    return maker?.construct ? `the ${calleeName(maker)}` : maker ? `${calleeName(maker)}(${maker.args.map((arg) => briefly(arg, scenario, style)).join(', ')})` : calleeName({ id: 0, callee: part, args: [] });
   };
   const text = flat(valueDoc(value, style, nameOf));
   if (text.length <= MAX_VALUE) return text;
   if (typeof value === 'string') return `a string of ${value.length} characters`;
-  return isComposite(value) && value.kind === 'array' && value.items.length > 1 ? plural(value.items.length, 'item') : cut(text, MAX_VALUE);
+  if (!isComposite(value)) return kindOf(value) === 'function' ? 'a function' : `the result of ${text.split('(')[0]}`;
+  if (value.kind === 'array') return `a list of ${plural(value.items.length, 'item')}`;
+  if (value.kind !== 'object') return `a ${value.name}`;
+  // The first short field often says what kind of thing it is.
+  const fields = value.keys!.map((key, index) => (index === 0 && isPrimitive(value.items[0]) && value.items[0] !== undefined && text.indexOf(',') < MAX_VALUE ? `${key} ${briefly(value.items[0], scenario, style)}` : key));
+  return `an object with ${listed(fields.length > 3 ? [...fields.slice(0, 2), 'more'] : fields)}`;
 }
