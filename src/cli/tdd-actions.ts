@@ -29,12 +29,17 @@ async function withProgress<T>(work: (options: TddOptions) => Promise<T>): Promi
 async function dataText(value: unknown, format: string): Promise<string> {
   if (format === 'json') return jsonText(value);
   const { stringify } = await import('yaml');
-  return stringify(value, (_key, field: unknown) => (typeof field === 'string' ? terminalText(field) : field), { lineWidth: 0, aliasDuplicateObjects: false });
+  return stringify(value, (_key, field: unknown) => (typeof field === 'string' ? terminalText(field) : field), {
+    lineWidth: 0,
+    aliasDuplicateObjects: false,
+  });
 }
 
 /** A cycle's commands take no folder, and are typed from wherever the user is editing. */
 function projectFolder(): string {
-  return foldersUpFrom(process.cwd()).find((dir) => ['package.json', '.sdd'].some((name) => existsSync(path.join(dir, name)))) ?? '.';
+  return (
+    foldersUpFrom(process.cwd()).find((dir) => ['package.json', '.sdd'].some((name) => existsSync(path.join(dir, name)))) ?? '.'
+  );
 }
 
 async function printStatus(format: string, work: (options: TddOptions) => Promise<CycleStatus>): Promise<void> {
@@ -44,13 +49,18 @@ async function printStatus(format: string, work: (options: TddOptions) => Promis
 
 export function plan(file: string, { format }: Formatted<object>): void {
   const check = checkPlan(readText(file, 'plan'));
-  finish(format === 'json' ? jsonText(check) : renderPlan(check), check.findings.every(({ severity }) => severity !== 'BLOCKER'));
+  finish(
+    format === 'json' ? jsonText(check) : renderPlan(check),
+    check.findings.every(({ severity }) => severity !== 'BLOCKER'),
+  );
 }
 
 export async function start({ format, ...flags }: Formatted<StartOptions>): Promise<void> {
   const { startCycle } = await import('../tdd/cycle/start.js');
   const fromHere = (file: string): string => projectPath(projectFolder(), path.resolve(file)) || '.';
-  await printStatus(format, (options) => startCycle({ ...flags, ...options, impl: fromHere(flags.impl), test: fromHere(flags.test) }));
+  await printStatus(format, (options) =>
+    startCycle({ ...flags, ...options, impl: fromHere(flags.impl), test: fromHere(flags.test) }),
+  );
 }
 
 export async function phase(name: PhaseName, { format, ...flags }: Formatted<PhaseOptions>): Promise<void> {
@@ -60,11 +70,17 @@ export async function phase(name: PhaseName, { format, ...flags }: Formatted<Pha
 
 export async function report({ format, ...flags }: Formatted<ReportOptions>): Promise<void> {
   const { reportCycles } = await import('../tdd/cycle/report.js');
-  finish(await dataText(await withProgress((options) => reportCycles({ ...flags, ...options, dir: projectFolder() })), format), true);
+  finish(
+    await dataText(await withProgress((options) => reportCycles({ ...flags, ...options, dir: projectFolder() })), format),
+    true,
+  );
 }
 
 export async function audit({ format, ...flags }: Formatted<AuditOptions>): Promise<void> {
-  const [{ auditTdd }, { renderAudit }] = await Promise.all([import('../tdd/audit/audit.js'), import('../tdd/audit/render-audit.js')]);
+  const [{ auditTdd }, { renderAudit }] = await Promise.all([
+    import('../tdd/audit/audit.js'),
+    import('../tdd/audit/render-audit.js'),
+  ]);
   const result = await withProgress((options) => auditTdd({ ...flags, ...options }));
   finish(format === 'json' ? jsonText(result) : renderAudit(result), result.verdict === 'pasa');
 }

@@ -21,7 +21,8 @@ const PHASES = {
 } as const;
 
 const actions = () => import('./tdd-actions.js');
-const format = (...choices: [string, ...string[]]): Option => new Option('--format <format>', 'what goes to stdout').choices(choices).default(choices[0]);
+const format = (...choices: [string, ...string[]]): Option =>
+  new Option('--format <format>', 'what goes to stdout').choices(choices).default(choices[0]);
 
 function cycleCommand(tdd: Command, name: string, description: string): Command {
   return tdd
@@ -34,7 +35,10 @@ function cycleCommand(tdd: Command, name: string, description: string): Command 
 }
 
 export function registerTdd(program: Command): void {
-  const tdd = program.command('tdd').description('check a TDD plan, run red-green-refactor cycles, audit their evidence').addHelpText('after', EXAMPLES);
+  const tdd = program
+    .command('tdd')
+    .description('check a TDD plan, run red-green-refactor cycles, audit their evidence')
+    .addHelpText('after', EXAMPLES);
   tdd
     .command('plan')
     .description('check the slots and steps of every scenario of a plan')
@@ -50,11 +54,17 @@ export function registerTdd(program: Command): void {
     .option('--restart', 'give up the open cycle')
     .action(async (flags: Formatted<StartOptions>) => (await actions()).start(flags));
   for (const name of ['red', 'green', 'refactor'] as const) {
-    const command = cycleCommand(tdd, name, PHASES[name]).action(async (flags: Formatted<PhaseOptions>) => (await actions()).phase(name, flags));
+    const command = cycleCommand(tdd, name, PHASES[name]).action(async (flags: Formatted<PhaseOptions>) =>
+      (await actions()).phase(name, flags),
+    );
     if (name === 'refactor') command.option('--summary <text>', 'what was cleaned up', parseText);
   }
   cycleCommand(tdd, 'report', 'report the cycles, with measured coverage and the rubric score')
-    .addOption(new Option('--depth <depth>', 'of the review that gives the score').choices(['quick', 'standard', 'full']).default('standard'))
+    .addOption(
+      new Option('--depth <depth>', 'of the review that gives the score')
+        .choices(['quick', 'standard', 'full'])
+        .default('standard'),
+    )
     .action(async (flags: Formatted<ReportOptions>) => (await actions()).report(flags));
 
   tdd

@@ -30,6 +30,12 @@ export interface FileTrial extends TestFileRun {
   thrown: TrialError[];
 }
 
+interface Selection {
+  only?: string[];
+  overlay?: Overlay;
+  onProgress?: OnProgress;
+}
+
 export async function benchOptions(root: string, { config, workers, signal }: TddOptions): Promise<WorkbenchOptions> {
   refuseOtherRunners(root);
   return { root, config: await loadConfig(root, config), omit: [path.join(root, 'reports', 'test-architect')], workers, signal };
@@ -47,26 +53,36 @@ export async function tryOpening(options: WorkbenchOptions): Promise<Workbench |
 }
 
 /** Runs test files in the disposable copy, each in a new process. All of them by default. */
-export async function runFiles(bench: Workbench, { only, overlay, onProgress }: { only?: string[]; overlay?: Overlay; onProgress?: OnProgress }): Promise<FileTrial[]> {
+export async function runFiles(bench: Workbench, { only, overlay, onProgress }: Selection): Promise<FileTrial[]> {
   const { pool, testFiles } = bench;
   const files = pool.first.info.testFiles.filter(({ file }) => only?.includes(file) ?? true);
   const factsOf = matchTests(testFiles);
   const trials = new Map<object, FileTrial>();
+  // Files that claim a port may have failed only because they ran side by side.
+  const contended: typeof files = [];
   const run = async (runner: Workbench['pool']['first'], file: (typeof files)[number]): Promise<void> => {
     onProgress?.({ step: 'run', done: trials.size, total: files.length });
     const result = await runner.run({ file, overlay });
     const ran = { file, result } as Baseline;
     const tests = result.tests.map(({ index, state, error }): TriedTest => {
       const facts = factsOf(ran, index);
-      return { ...testRef(ran, index), ...(facts && { line: facts.line }), testId: facts?.id ?? null, state, error: error?.message, thrown: error, reach: null };
+      return {
+        ...testRef(ran, index),
+        ...(facts && { line: facts.line }),
+        testId: facts?.id ?? null,
+        state,
+        error: error?.message,
+        thrown: error,
+        reach: null,
+      };
     });
     const errors = errorsOutsideTests(result);
-    const thrown = errors.map((message) => result.errors.find((error) => error.message === message) ?? { name: 'Error', message, kind: 'crash' as const });
+    const thrown = errors.map(
+      (message) => result.errors.find((error) => error.message === message) ?? { name: 'Error', message, kind: 'crash' as const },
+    );
     trials.set(file, { ...file, tests, errors, thrown, reach: null, loaded: result.modules ?? [] });
     if (result.effects.includes('shared-resource') && isRed(trials.get(file)!)) contended.push(file);
   };
-  // Files that claim a port may have failed only because they ran side by side.
-  const contended: typeof files = [];
   await (files.length === 1 ? run(pool.first, files[0]!) : pool.share(files, run));
   if (files.length > 1) for (const file of [...contended]) await run(pool.first, file);
   return files.flatMap((file) => trials.get(file) ?? []);

@@ -11,7 +11,9 @@ export interface Failure {
 /** Everything that makes a plain Vitest run of the file red. */
 export function failuresOf({ file, tests, errors }: TestFileRun): Failure[] {
   return [
-    ...tests.filter((test) => test.state === 'failed').map((test) => ({ file, line: test.line || null, text: `"${test.name}": ${test.error ?? 'failed'}` })),
+    ...tests
+      .filter((test) => test.state === 'failed')
+      .map((test) => ({ file, line: test.line || null, text: `"${test.name}": ${test.error ?? 'failed'}` })),
     ...errors.map((text) => ({ file, line: null, text })),
   ];
 }

@@ -15,7 +15,16 @@ export function subjectsOf(project: Project, test: string): string[] {
   const isSource = (file: string): boolean => project.sources.includes(file);
   const passedOn = (file: string): string[] => {
     const exportLines = project.texts[file]?.match(/^export\s+(?:\*|\{)[^;'"]*from\s*['"][^'"]+['"]/gm) ?? [];
-    return specifiersIn(exportLines.join('\n')).flatMap((specifier) => project.resolveImport(file, specifier) ?? []).filter(isSource);
+    return specifiersIn(exportLines.join('\n'))
+      .flatMap((specifier) => project.resolveImport(file, specifier) ?? [])
+      .filter(isSource);
   };
-  return [...reachable(testCodeOf(project, test).flatMap((file) => importsOf(project, file)).filter(isSource), passedOn)];
+  return [
+    ...reachable(
+      testCodeOf(project, test)
+        .flatMap((file) => importsOf(project, file))
+        .filter(isSource),
+      passedOn,
+    ),
+  ];
 }

@@ -7,7 +7,10 @@ const SIZE_LIMIT = 5 * MEGABYTE;
 
 export function refuseOversized(size: number, what: string): void {
   if (size <= SIZE_LIMIT) return;
-  throw new UserError(`${what} is larger than the limit of ${SIZE_LIMIT / MEGABYTE} MB.`, 'Split it into smaller files and check each.');
+  throw new UserError(
+    `${what} is larger than the limit of ${SIZE_LIMIT / MEGABYTE} MB.`,
+    'Split it into smaller files and check each.',
+  );
 }
 
 /** Windows editors save UTF-16, or a code page in which Spanish accents are not valid UTF-8. */

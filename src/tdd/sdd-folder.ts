@@ -9,7 +9,8 @@ export const EVIDENCE_FILE = 'tdd-evidence.md';
 const SLUG = /^[\p{L}\d][\p{L}\d._-]{0,99}$/u;
 
 export function slugFolder(root: string, slug: string): string {
-  if (!SLUG.test(slug)) throw new UserError(`"${slug}" cannot be a slug.`, 'Use letters, digits, dots, hyphens and underscores, as in late-fees.');
+  if (!SLUG.test(slug))
+    throw new UserError(`"${slug}" cannot be a slug.`, 'Use letters, digits, dots, hyphens and underscores, as in late-fees.');
   return path.join(root, SDD_FOLDER, slug);
 }
 
@@ -17,7 +18,9 @@ export function slugFolder(root: string, slug: string): string {
 export function slugsWith(root: string, name: string): string[] {
   const folder = path.join(root, SDD_FOLDER);
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
-  return readdirSync(folder).filter((slug) => SLUG.test(slug) && existsSync(path.join(folder, slug, name))).sort(byText);
+  return readdirSync(folder)
+    .filter((slug) => SLUG.test(slug) && existsSync(path.join(folder, slug, name)))
+    .sort(byText);
 }
 
 /** What test-architect itself writes into a project, and so is never part of a change. */

@@ -2,7 +2,13 @@ import { clip } from '../report/wording.js';
 
 /** Lower case, without accents and with single spaces, so that "Triangulación" and "TRIANGULACION" are one word. */
 export function fold(text: string): string {
-  return text.normalize('NFKD').replace(/\p{M}|[\u200B-\u200D\uFEFF]/gu, '').replace(/[‘’]/g, "'").toLowerCase().replace(/\s+/g, ' ').trim();
+  return text
+    .normalize('NFKD')
+    .replace(/\p{M}|[\u200B-\u200D\uFEFF]/gu, '')
+    .replace(/[‘’]/g, "'")
+    .toLowerCase()
+    .replace(/\s+/g, ' ')
+    .trim();
 }
 
 export function wordSet(words: string): Set<string> {

@@ -9,22 +9,36 @@ import { IMPL, makeRepository, TEST, testFile } from './support.js';
 
 const SAMPLES = fileURLToPath(new URL('../fixtures/tdd/evidence', import.meta.url));
 const EVIDENCE = '.sdd/late-fees/tdd-evidence.md';
-const FEE = 'export const fee = (days: number) => days * 2;\nexport const lateLoans = (days: number[]) => days.filter((day) => day > 14);\n';
+const FEE =
+  'export const fee = (days: number) => days * 2;\nexport const lateLoans = (days: number[]) => days.filter((day) => day > 14);\n';
 const PER_DAY = "it('charges two for each late day', () => { expect(fee(3)).toBe(6); });";
 
 function table(...rows) {
-  const lines = rows.map(({ task = '1.1', file = TEST, net = 'N/A (new)', red = '✅ Written', cases = '➖ Single' }) => `| ${task} | ${file} | ${net} | ${red} | ✅ Passed | ${cases} |`);
+  const lines = rows.map(
+    ({ task = '1.1', file = TEST, net = 'N/A (new)', red = '✅ Written', cases = '➖ Single' }) =>
+      `| ${task} | ${file} | ${net} | ${red} | ✅ Passed | ${cases} |`,
+  );
   return ['| Task | Test File | Safety Net | RED | GREEN | TRIANGULATE |', '|---|---|---|---|---|---|', ...lines].join('\n');
 }
 
-const audit = (files, options = {}) => auditTdd({ dir: makeProject({ [IMPL]: FEE, [EVIDENCE]: table({}), ...files }), workers: 1, ...options });
-const brief = ({ findings }) => findings.map(({ step, severity, task, rule }) => [step, severity, task, rule].filter(Boolean).join(' '));
+const audit = (files, options = {}) =>
+  auditTdd({ dir: makeProject({ [IMPL]: FEE, [EVIDENCE]: table({}), ...files }), workers: 1, ...options });
+const brief = ({ findings }) =>
+  findings.map(({ step, severity, task, rule }) => [step, severity, task, rule].filter(Boolean).join(' '));
 
 describe('the verdict is corregir', () => {
   it.each([
     ['a tautology', "it('charges', () => { expect(fee(3)).toBe(6); expect(true).toBe(true); });", 'E CRITICAL 1.1 tautology'],
-    ['a loop of assertions that never runs', "it('lists late loans', () => { for (const day of lateLoans([1])) expect(day).toBe(20); });", 'E CRITICAL 1.1 assertion-never-ran'],
-    ['code that its preconditions keep from running', "it('adds nothing', () => { let sum = 0; if (process.env.LATE) sum += fee(1); expect(sum).toBe(0); });", 'E CRITICAL 1.1 incomplete-cycle'],
+    [
+      'a loop of assertions that never runs',
+      "it('lists late loans', () => { for (const day of lateLoans([1])) expect(day).toBe(20); });",
+      'E CRITICAL 1.1 assertion-never-ran',
+    ],
+    [
+      'code that its preconditions keep from running',
+      "it('adds nothing', () => { let sum = 0; if (process.env.LATE) sum += fee(1); expect(sum).toBe(0); });",
+      'E CRITICAL 1.1 incomplete-cycle',
+    ],
     ['a false GREEN', PER_DAY.replace('6', '7'), 'A CRITICAL 1.1'],
     ['a GREEN whose tests are all skipped', PER_DAY.replace('it(', 'it.skip('), 'A CRITICAL 1.1'],
   ])('for %s', async (_fault, body, finding) => {
@@ -33,7 +47,11 @@ describe('the verdict is corregir', () => {
   });
 
   it('for a missing table, with exit code 1', async () => {
-    const dir = makeProject({ [IMPL]: FEE, [TEST]: testFile(PER_DAY), [EVIDENCE]: '## TDD Cycle Evidence\n\nAll of it was test-first.\n' });
+    const dir = makeProject({
+      [IMPL]: FEE,
+      [TEST]: testFile(PER_DAY),
+      [EVIDENCE]: '## TDD Cycle Evidence\n\nAll of it was test-first.\n',
+    });
     const { exitCode, stdout } = await cli(dir, ['tdd', 'audit', '--workers', '1']);
     expect(stdout).toContain('**Verdict**: `corregir`, because there is no TDD Cycle Evidence table.');
     expect(exitCode).toBe(1);
@@ -53,26 +71,37 @@ describe('the verdict is corregir', () => {
 it('finds the false rows among the sample tables, and no others', async () => {
   const dir = makeProject({});
   fs.cpSync(`${SAMPLES}/project`, dir, { recursive: true });
-  const names = fs.readdirSync(SAMPLES).filter((name) => name.endsWith('.md')).sort();
+  const names = fs
+    .readdirSync(SAMPLES)
+    .filter((name) => name.endsWith('.md'))
+    .sort();
   writeFiles(dir, { [EVIDENCE]: names.map((name) => fs.readFileSync(`${SAMPLES}/${name}`, 'utf8')).join('\n') });
   const { tasks, findings } = await auditTdd({ dir, workers: 1 });
   expect(tasks).toHaveLength(18);
-  expect(findings.filter(({ step, severity }) => step === 'A' && severity === 'CRITICAL').map(({ task, file_path }) => [task, file_path])).toEqual([
+  expect(
+    findings
+      .filter(({ step, severity }) => step === 'A' && severity === 'CRITICAL')
+      .map(({ task, file_path }) => [task, file_path]),
+  ).toEqual([
     ['2.1 Chapter marks', 'test/chapters.test.ts'],
     ['1.2', 'test/hours.test.ts'],
   ]);
 });
 
-it('says pasa while it warns of a test that was never RED, a missing safety net, thin cases and tool findings', async () => {
+it('says pasa while it warns of a test that was never RED, a missing safety net, thin cases, low coverage and tool findings', async () => {
   const tools = {
     'tsconfig.json': '{ "compilerOptions": { "strict": true, "types": [], "lib": ["ES5"] }, "include": ["src"] }',
     'eslint.config.js': "export default [{ files: ['src/*.ts'], rules: { 'no-var': 'error' } }];",
   };
-  const dir = makeRepository({ ...tools, [IMPL]: FEE, [TEST]: testFile(PER_DAY) }, { packages: ['vitest', 'typescript', 'eslint'] });
+  const packages = ['vitest', '@vitest/coverage-v8', 'typescript', 'eslint'];
+  const dir = makeRepository({ ...tools, [IMPL]: FEE, [TEST]: testFile(PER_DAY) }, { packages });
   writeFiles(dir, {
     [TEST]: testFile(`${PER_DAY}\nit('charges nothing on time', () => { expect(fee(0)).toBe(0); });`),
-    'src/waiver.ts': 'export var waive = (amount) => amount / 2;\n',
-    'test/waiver.test.ts': testFile("it('halves the fee of a student', () => { expect(waive(8)).toBe(4); });", "import { waive } from '../src/waiver.js';"),
+    'src/waiver.ts': 'export var waive = (amount) => amount / 2;\nexport function refund() {\n  return 0;\n}\n',
+    'test/waiver.test.ts': testFile(
+      "it('halves the fee of a student', () => { expect(waive(8)).toBe(4); });",
+      "import { waive } from '../src/waiver.js';",
+    ),
     'spec.md': '### Requirement: Waivers\n#### Scenario: Halves the fee of a student\n#### Scenario: Pensioners pay none\n',
     [EVIDENCE]: table({ task: '1.1 <b>On time</b>', cases: '✅ 5 cases' }, { task: '1.2 Waivers', file: 'waiver.test.ts' }),
   });
@@ -84,6 +113,7 @@ it('says pasa while it warns of a test that was never RED, a missing safety net,
     expect.stringMatching(/^A WARNING The spec has 2 scenarios for "Waivers"/),
     expect.stringMatching(/^A WARNING The new test "charges nothing on time" already passed/),
     expect.stringMatching(/^B WARNING .*"Pensioners pay none"/),
+    'D WARNING Tests run 50% of its lines, under 80%. Not run: 3.',
     expect.stringMatching(/^F WARNING eslint: .*no-var/),
     expect.stringMatching(/^F WARNING tsc: TS7006/),
   ]);
@@ -122,7 +152,10 @@ describe('a name in a table', () => {
 describe('a spec', () => {
   it.each([
     ['Markdown', '## Requirement: Late fees\n\n#### Scenario: A late loan\n- GIVEN a loan\n\n**Scenario 2:** A loan on time\n'],
-    ['Gherkin', 'Feature: Late fees\r\n  Scenario: A late loan\r\n    Given a loan\r\n  Scenario Outline: A loan on time\r\n  Examples:\r\n'],
+    [
+      'Gherkin',
+      'Feature: Late fees\r\n  Scenario: A late loan\r\n    Given a loan\r\n  Scenario Outline: A loan on time\r\n  Examples:\r\n',
+    ],
     ['Spanish Gherkin', 'Característica: Late fees\n  Escenario: A late loan\n  Escenario: A loan on time\n'],
     ['a plain list', '# Late fees\n\n- A late loan\n  - with a detail\n- A loan on time\n'],
     ['a titled list', '# Late fees\n\n- a goal\n\n## Scenarios\n\n1. A late loan\n2. A loan on time\n'],

@@ -3,27 +3,53 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { readEvidence } from '../../src/tdd/evidence/read-evidence.js';
 
-const HEADER = '| Task | Test File | Layer | Safety Net | RED | GREEN | TRIANGULATE | REFACTOR |\n|---|---|---|---|---|---|---|---|\n';
-const SAMPLES = ['accented-titles', 'avance-enlaces', 'chapter-marks', 'episode-basics', 'long-episodes', 'running-time', 'two-batches'];
+const HEADER =
+  '| Task | Test File | Layer | Safety Net | RED | GREEN | TRIANGULATE | REFACTOR |\n|---|---|---|---|---|---|---|---|\n';
+const SAMPLES = [
+  'accented-titles',
+  'avance-enlaces',
+  'chapter-marks',
+  'episode-basics',
+  'long-episodes',
+  'running-time',
+  'two-batches',
+];
 
 const sample = (name) => readFileSync(new URL(`../fixtures/tdd/evidence/${name}.md`, import.meta.url), 'utf8');
 
-function line({ task = '1.1', file = '`test/fee.test.ts`', net = 'N/A (new)', red = '✅ Written', green = '✅ Passed', cases = '➖ Single' } = {}) {
+function line({
+  task = '1.1',
+  file = '`test/fee.test.ts`',
+  net = 'N/A (new)',
+  red = '✅ Written',
+  green = '✅ Passed',
+  cases = '➖ Single',
+} = {}) {
   return `| ${task} | ${file} | Unit | ${net} | ${red} | ${green} | ${cases} | ✅ Clean |\n`;
 }
 
 const rowWith = (cells) => readEvidence(HEADER + line(cells))[0];
-const claims = (markdown) => readEvidence(markdown).map(({ task, testFiles, red, green }) => [task, testFiles.join(), red, green].join(' '));
+const claims = (markdown) =>
+  readEvidence(markdown).map(({ task, testFiles, red, green }) => [task, testFiles.join(), red, green].join(' '));
 
 describe('an evidence table', () => {
   it.each([
     ['reordered columns', '| GREEN | Test file | RED | Task |\n|-|-|-|-|\n| ✅ | test/fee.test.ts | ✅ | 1.1 |'],
     ['no outer pipes', 'Task | Test file | RED | GREEN\n--- | --- | --- | ---\n1.1 | test/fee.test.ts | ✅ | ✅'],
     ['no line of dashes', '| Task | Test file | RED | GREEN |\n| 1.1 | test/fee.test.ts | ✅ | ✅ |'],
-    ['decorated headers', '| **Task ID** | Test File(s) | 🔴 RED (test first) | 🟢 GREEN (passes) |\n|:-:|-|-|-|\n| **1.1** | test/fee.test.ts | ✅ | ✅ |'],
-    ['Spanish headers', '| Tarea | Archivo de prueba | Red de seguridad | Rojo | Verde |\n|-|-|-|-|-|\n| 1.1 | test/fee.test.ts | N/A | Sí | Pasó |'],
+    [
+      'decorated headers',
+      '| **Task ID** | Test File(s) | 🔴 RED (test first) | 🟢 GREEN (passes) |\n|:-:|-|-|-|\n| **1.1** | test/fee.test.ts | ✅ | ✅ |',
+    ],
+    [
+      'Spanish headers',
+      '| Tarea | Archivo de prueba | Red de seguridad | Rojo | Verde |\n|-|-|-|-|-|\n| 1.1 | test/fee.test.ts | N/A | Sí | Pasó |',
+    ],
     ['RED and GREEN in one column', '| Task | Test | RED → GREEN |\n|-|-|-|\n| 1.1 | test/fee.test.ts | ✅ |'],
-    ['the file in the GREEN command', '| Task | RED | GREEN |\n|-|-|-|\n| 1.1 | 2 failed | `npx vitest run test/fee.test.ts` passed |'],
+    [
+      'the file in the GREEN command',
+      '| Task | RED | GREEN |\n|-|-|-|\n| 1.1 | 2 failed | `npx vitest run test/fee.test.ts` passed |',
+    ],
     ['a block quote around it', (HEADER + line()).replace(/^/gm, '> ')],
     ['a code block around it', `\`\`\`markdown\n${HEADER}${line()}\`\`\``],
     ['a template in a code block beside it', `\`\`\`\n${HEADER}${line({ task: 'x' })}\`\`\`\n\n${HEADER}${line()}`],
@@ -55,7 +81,15 @@ describe('an evidence table', () => {
   it('lets a row refer to an earlier one', () => {
     const files = ['a.test.ts', 'b.test.ts', 'ídem', '—', 'Mismo archivo', 'same as 0', '〃'];
     const rows = readEvidence(HEADER + files.map((file, task) => line({ task, file })).join(''));
-    expect(rows.map((row) => row.testFiles.join())).toEqual(['a.test.ts', 'b.test.ts', 'b.test.ts', '', 'b.test.ts', 'a.test.ts', 'a.test.ts']);
+    expect(rows.map((row) => row.testFiles.join())).toEqual([
+      'a.test.ts',
+      'b.test.ts',
+      'b.test.ts',
+      '',
+      'b.test.ts',
+      'a.test.ts',
+      'a.test.ts',
+    ]);
   });
 
   it('refuses more rows than the limit', () => {
@@ -103,6 +137,9 @@ describe('a cell', () => {
     ['✅ Written after reading the spec', 'claimed'],
     ['✅ Written with a new source map fixture', 'claimed'],
     ['✅ Written; 2 failed, 1 already passing', 'claimed'],
+    ['✅ Written: test with error code', 'claimed'],
+    ['✅ Written (no retroactive discount yet)', 'claimed'],
+    ['✅ 4 failed, 2 passed immediately', 'claimed'],
     ['No such export', 'claimed'],
     ['Not a function', 'claimed'],
     ['Escrita; falló', 'claimed'],
@@ -178,7 +215,10 @@ describe.each(SAMPLES)('the sample %s', (name) => {
 });
 
 it('reads damaged tables into rows that point at lines of the text', () => {
-  const debris = fc.oneof(fc.constantFrom('|', '`', '\n', '\\', '<!--', '```', '{', '[', '---', '✅', 'same file'), fc.string({ unit: 'binary' }));
+  const debris = fc.oneof(
+    fc.constantFrom('|', '`', '\n', '\\', '<!--', '```', '{', '[', '---', '✅', 'same file'),
+    fc.string({ unit: 'binary' }),
+  );
   const edits = fc.array(fc.tuple(fc.nat(1000), fc.nat(12), debris), { maxLength: 8 });
   const property = fc.property(fc.constantFrom(...SAMPLES.map(sample)), edits, (text, changes) => {
     const damaged = changes.reduce((rest, [at, length, insert]) => rest.slice(0, at) + insert + rest.slice(at + length), text);

@@ -185,12 +185,18 @@ describe('the proof of a unit scenario', () => {
     expect(violations([RED, CODE, step])).toEqual(['4 WARNING']);
   });
 
-  it.each(['Refactor the fee table', 'Update the changelog', 'Commit', 'Open a pull request', 'Celebrate', 'Mark the scenario done', 'Push', 'Remove duplication'])(
-    'still stands after: %s',
-    (step) => {
-      expect(violations([RED, CODE, PASS, step])).toEqual([]);
-    },
-  );
+  it.each([
+    'Refactor the fee table',
+    'Update the changelog',
+    'Commit',
+    'Open a pull request',
+    'Celebrate',
+    'Mark the scenario done',
+    'Push',
+    'Remove duplication',
+  ])('still stands after: %s', (step) => {
+    expect(violations([RED, CODE, PASS, step])).toEqual([]);
+  });
 });
 
 describe('the proof of an integration scenario', () => {
@@ -233,7 +239,11 @@ describe('the order of steps', () => {
     ['a second cycle follows the first', [RED, CODE, PASS, RED, CODE, PASS], []],
     ['old tests are run before the red one', ['Run the existing tests and confirm they pass', RED, CODE, PASS], []],
     ['only old tests are run', ['Run the existing tests and confirm they pass', CODE, PASS], ['3 BLOCKER']],
-    ['code comes between writing and running', [WRITE, CODE, 'Run the test and confirm it fails', CODE, PASS], ['3 BLOCKER', '5 BLOCKER']],
+    [
+      'code comes between writing and running',
+      [WRITE, CODE, 'Run the test and confirm it fails', CODE, PASS],
+      ['3 BLOCKER', '5 BLOCKER'],
+    ],
     ['code and red share a step', ['Implement the fee and add a failing test', CODE, PASS], ['3 BLOCKER', '5 BLOCKER']],
     ['the test is named last but comes first', ['Implement the fee after writing a failing test', PASS], []],
     ['the test comes last and never fails', [CODE, WRITE, PASS], ['3 BLOCKER', '3 WARNING']],

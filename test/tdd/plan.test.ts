@@ -8,7 +8,8 @@ const PLANS = ['allotment-waitlist', 'bike-hire', 'cinema-seats', 'photo-contest
 const STEPS = ['Write a failing test', 'Implement the fee', 'Run the full suite and confirm it passes'];
 
 const sample = (name) => readFileSync(new URL(`../fixtures/tdd/plans/${name}.json`, import.meta.url), 'utf8');
-const summary = (json) => checkPlan(json).findings.map(({ target, check, severity }) => ({ scenarioId: target.scenarioId.toLowerCase(), check, severity }));
+const summary = (json) =>
+  checkPlan(json).findings.map(({ target, check, severity }) => ({ scenarioId: target.scenarioId.toLowerCase(), check, severity }));
 const planWith = (domain) => JSON.stringify({ stacks: [{ id: 'backend', domains: [{ id: 'loans', ...domain }] }] });
 const scenario = (fields) => ({ id: 'late-fee', level: 'unit', slot: 'backend-executor', steps: STEPS, ...fields });
 
@@ -50,10 +51,16 @@ describe('a malformed plan', () => {
     ['{"stacks":[{"id":"backend"}]}', 'at $.stacks[0].domains:'],
     [planWith({}), 'at $.stacks[0].domains[0].scenarios:'],
     [planWith({ e2e: [null] }), 'at $.stacks[0].domains[0].e2e[0]: expected an object, found null'],
-    [planWith({ scenarios: [scenario({ level: 'smoke' })] }), 'scenarios[0].level: expected "unit", "integration" or "e2e", found "smoke"'],
+    [
+      planWith({ scenarios: [scenario({ level: 'smoke' })] }),
+      'scenarios[0].level: expected "unit", "integration" or "e2e", found "smoke"',
+    ],
     [planWith({ scenarios: [scenario({ slot: undefined })] }), 'scenarios[0].slot:'],
     [planWith({ scenarios: [scenario({ steps: 'Write a test' })] }), 'scenarios[0].steps: expected a list of steps'],
-    [planWith({ scenarios: [scenario({ steps: ['Write a test', 7] })] }), 'scenarios[0].steps[1]: expected the text of a step, found 7'],
+    [
+      planWith({ scenarios: [scenario({ steps: ['Write a test', 7] })] }),
+      'scenarios[0].steps[1]: expected the text of a step, found 7',
+    ],
   ])('%j is refused with its path', (json, message) => {
     expect(() => checkPlan(json)).toThrow(message);
   });
@@ -65,7 +72,9 @@ describe('a malformed plan', () => {
 
 function outcomeOf(json) {
   try {
-    return checkPlan(json).findings.every(({ target }) => target.stack && target.domainId && target.scenarioId) ? 'findings' : 'lost target';
+    return checkPlan(json).findings.every(({ target }) => target.stack && target.domainId && target.scenarioId)
+      ? 'findings'
+      : 'lost target';
   } catch (error) {
     return error instanceof UserError && error.message.includes('$') ? 'clear error' : error.stack;
   }
@@ -73,16 +82,24 @@ function outcomeOf(json) {
 
 describe('fuzzing', () => {
   it('gives findings or a clear error when any value of a plan is replaced', () => {
-    const property = fc.property(fc.constantFrom(...PLANS.map(sample)), fc.nat(200), fc.jsonValue({ maxDepth: 2 }), (json, place, junk) => {
-      let seen = 0;
-      const damaged = JSON.stringify(JSON.parse(json), (_key, value) => (seen++ === place ? junk : value));
-      expect(outcomeOf(damaged)).toMatch(/^(findings|clear error)$/);
-    });
+    const property = fc.property(
+      fc.constantFrom(...PLANS.map(sample)),
+      fc.nat(200),
+      fc.jsonValue({ maxDepth: 2 }),
+      (json, place, junk) => {
+        let seen = 0;
+        const damaged = JSON.stringify(JSON.parse(json), (_key, value) => (seen++ === place ? junk : value));
+        expect(outcomeOf(damaged)).toMatch(/^(findings|clear error)$/);
+      },
+    );
     fc.assert(property, { seed: 8, numRuns: 200 });
   });
 
   it('gives findings for steps of any words', () => {
-    const word = fc.oneof(fc.constantFrom(...'write run test fails and not it , . after RED: constructor __proto__ "'.split(' ')), fc.string({ unit: 'binary' }));
+    const word = fc.oneof(
+      fc.constantFrom(...'write run test fails and not it , . after RED: constructor __proto__ "'.split(' ')),
+      fc.string({ unit: 'binary' }),
+    );
     const steps = fc.array(fc.array(word).map((words) => words.join(' ')));
     const property = fc.property(steps, (drawn) => {
       expect(outcomeOf(planWith({ scenarios: [scenario({ steps: drawn })] }))).toBe('findings');

@@ -28,15 +28,27 @@ describe('RED', () => {
 
   it('accepts a missing file that is used before any test runs', async () => {
     const red = await started({});
-    const body = "const ledger = new Ledger();\ndescribe('a ledger', () => { it.each([1, 2])('adds %i', (n) => { expect(ledger.add(n)).toBe(n); }); });";
-    expect(await red(testFile(body, "import Ledger from '../src/fee';"))).toMatchObject({ status: 'red', red: { evidence: '"a ledger > adds %i": src/fee.ts does not exist yet' } });
+    const body =
+      "const ledger = new Ledger();\ndescribe('a ledger', () => { it.each([1, 2])('adds %i', (n) => { expect(ledger.add(n)).toBe(n); }); });";
+    expect(await red(testFile(body, "import Ledger from '../src/fee';"))).toMatchObject({
+      status: 'red',
+      red: { evidence: '"a ledger > adds %i": src/fee.ts does not exist yet' },
+    });
   });
 
   it.each([
     ['a name that another module lacks', "it('charges', () => { expect(rateOf(plan())).toBe(2); });", 'plan is not a function'],
     ['a fixture that makes the code crash', "it('charges', () => { expect(rateOf(undefined)).toBe(2); });", 'assert it, as with'],
-    ['an assertion in a hook', "beforeEach(() => { expect(rateOf({})).toBe(1); });\nit('charges', () => { expect(rateOf({})).toBe(2); });", 'broken fixture'],
-    ['a failure that no code could mend', "it('charges', () => { expect(true).toBe(false); });", 'checks nothing that production code does'],
+    [
+      'an assertion in a hook',
+      "beforeEach(() => { expect(rateOf({})).toBe(1); });\nit('charges', () => { expect(rateOf({})).toBe(2); });",
+      'broken fixture',
+    ],
+    [
+      'a failure that no code could mend',
+      "it('charges', () => { expect(true).toBe(false); });",
+      'checks nothing that production code does',
+    ],
   ])('refuses %s', async (_fault, body, reason) => {
     const red = await started({ [IMPL]: LEDGER, 'test/plans.ts': 'export const plans = [];\n' });
     const status = await red(testFile(body, "import { rateOf } from '../src/fee.js';\nimport { plan } from './plans.js';"));

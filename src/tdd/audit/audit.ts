@@ -1,3 +1,4 @@
+import type { Project } from '../../model/project.js';
 import type { TestFileRun } from '../../model/run.js';
 import { UserError } from '../../model/user-error.js';
 import { hasTestName } from '../../project/layout/names.js';
@@ -14,15 +15,19 @@ import type { Audit, AuditFinding } from './audit-result.js';
 import { checkAssertions } from './check-assertions.js';
 import { checkCoverage } from './check-coverage.js';
 import { checkLayers } from './check-layers.js';
-import { checkRows } from './check-rows.js';
+import { checkRows, type CheckedRow } from './check-rows.js';
 import { checkScenarios } from './check-scenarios.js';
 import { readInputs, type AuditInputs, type AuditOptions } from './inputs.js';
 import { runQualityTools } from './quality-tools.js';
 import { replayRed } from './replay-red.js';
 import { complianceOf, verdictOf } from './verdict.js';
 
-const critical = (step: AuditFinding['step'], file_path: string | null, line_number: number | null, message: string): AuditFinding =>
-  ({ step, severity: 'CRITICAL', task: null, file_path, line_number, message });
+const critical = (
+  step: AuditFinding['step'],
+  file_path: string | null,
+  line_number: number | null,
+  message: string,
+): AuditFinding => ({ step, severity: 'CRITICAL', task: null, file_path, line_number, message });
 
 const sorted = (files: string[]): string[] => [...new Set(files)].sort(byText);
 
@@ -32,8 +37,38 @@ async function runSuite(bench: Workbench, { onProgress }: AuditOptions): Promise
   return run?.files ?? runFiles(bench, { onProgress });
 }
 
+/** Without a base, the change is what the table names, what those tests import, and what is uncommitted. */
+function filesOfChange(rows: CheckedRow[], changed: Set<string>, project: Project, hasBase: boolean) {
+  const named = rows.flatMap(({ task }) => task.test_files);
+  const implied = hasBase ? [] : [...rows.flatMap(({ sources }) => sources), ...named.flatMap((test) => subjectsOf(project, test))];
+  return {
+    named,
+    tests: sorted([...named, ...[...changed].filter((file) => project.tests.includes(file) || hasTestName(file))]),
+    sources: sorted([...changed, ...implied].filter((file) => project.sources.includes(file))),
+  };
+}
+
+function notesOnInputs({ diff, spec }: AuditInputs, { since }: AuditOptions): string[] {
+  const known = diff ? 'only uncommitted files are' : 'no file is';
+  return [
+    ...(since === undefined ? [`Without --since, RED is not replayed, and ${known} known to be modified`] : []),
+    ...(spec ? [] : ['Without --spec, triangulation is not compared with scenarios']),
+  ];
+}
+
+function whyNoCoverage(bench: Workbench | null, sources: string[]): string {
+  const provider = bench?.pool.first.info.coverage.provider;
+  if (!provider) return 'no coverage tool detected';
+  return sources.length === 0 ? 'no source file changed' : `the ${provider} provider gave no report`;
+}
+
 /** `bench` is the reason instead when Vitest does not start; what needs no run is audited all the same. */
-async function auditProject(inputs: AuditInputs, reading: Reading, bench: Workbench | UserError, options: AuditOptions): Promise<Audit> {
+async function auditProject(
+  inputs: AuditInputs,
+  reading: Reading,
+  bench: Workbench | UserError,
+  options: AuditOptions,
+): Promise<Audit> {
   const { evidenceFile, rows, spec, diff } = inputs;
   const { project } = reading;
   const { root } = project;
@@ -42,14 +77,17 @@ async function auditProject(inputs: AuditInputs, reading: Reading, bench: Workbe
 
   const changed = new Set(diff?.files.flatMap(({ now }) => now ?? []));
   const modified = new Set(diff?.files.flatMap(({ now, was }) => (now !== null && was !== null ? now : [])));
-  const checked = checkRows(rows ?? [], { root, evidenceFile, files: tree.files, tests: project.tests, runs, changed, modified }, options.since === undefined);
-  const named = checked.flatMap(({ task }) => task.test_files);
-  const tests = sorted([...named, ...[...changed].filter((file) => project.tests.includes(file) || hasTestName(file))]);
-  // Without a base, the change is what the table names and what those tests import.
-  const implied = options.since === undefined ? [...checked.flatMap(({ sources }) => sources), ...named.flatMap((test) => subjectsOf(project, test))] : [];
-  const sources = sorted([...changed, ...implied].filter((file) => project.sources.includes(file)));
+  const checked = checkRows(
+    rows ?? [],
+    { root, evidenceFile, files: tree.files, tests: project.tests, runs, changed, modified },
+    options.since === undefined,
+  );
+  const { named, tests, sources } = filesOfChange(checked, changed, project, options.since !== undefined);
 
-  const noTable = rows === null ? `${evidenceFile} does not exist` : `${evidenceFile} has no table with RED and GREEN columns and at least one row`;
+  const noTable =
+    rows === null
+      ? `${evidenceFile} does not exist`
+      : `${evidenceFile} has no table with RED and GREEN columns and at least one row`;
   const scenarios = spec && checkScenarios(spec, checked, runs ?? [], reading);
   const replay = running && diff && options.since !== undefined ? await replayRed(running, diff, options.onProgress) : null;
   const layers = checkLayers(tests, sources, runs ?? [], reading, (file) => tree.read(file) ?? '');
@@ -59,7 +97,8 @@ async function auditProject(inputs: AuditInputs, reading: Reading, bench: Workbe
   const code = sorted([...sources, ...tests, ...changed].filter((file) => file in project.texts));
   const quality = running && (await runQualityTools(root, running.pool.first, code, options.signal));
 
-  const rowOf = (file: string | null): string | null => checked.find(({ task }) => task.test_files.includes(file ?? ''))?.task.task ?? null;
+  const rowOf = (file: string | null): string | null =>
+    checked.find(({ task }) => task.test_files.includes(file ?? ''))?.task.task ?? null;
   const findings = [
     ...(checked.length === 0 ? [critical('A', evidenceFile, null, `There is no TDD Cycle Evidence table: ${noTable}.`)] : []),
     ...checked.flatMap((row) => row.findings),
@@ -68,13 +107,14 @@ async function auditProject(inputs: AuditInputs, reading: Reading, bench: Workbe
     ...layers.findings,
     ...(bench instanceof UserError ? [critical('C', null, null, bench.message)] : []),
     // A failure in a file that a row names is that row's false GREEN.
-    ...(runs ?? []).filter(({ file }) => !named.includes(file)).flatMap(failuresOf).map(({ file, line, text }) => critical('C', file, line, `The suite fails: ${text}`)),
+    ...(runs ?? [])
+      .filter(({ file }) => !named.includes(file))
+      .flatMap(failuresOf)
+      .map(({ file, line, text }) => critical('C', file, line, `The suite fails: ${text}`)),
     ...(coverage?.findings ?? []),
     ...(quality?.findings ?? []),
   ].sort((a, b) => byText(a.step, b.step));
   const tasks = checked.map(({ task }) => (scenarios?.thin.has(task) ? { ...task, triangulation: 'thin' as const } : task));
-  const provider = running?.pool.first.info.coverage.provider;
-  const noCoverage = !provider ? 'no coverage tool detected' : sources.length === 0 ? 'no source file changed' : `the ${provider} provider gave no report`;
 
   return {
     ...verdictOf(tasks, findings),
@@ -84,14 +124,17 @@ async function auditProject(inputs: AuditInputs, reading: Reading, bench: Workbe
     compliance: complianceOf(tasks, evidenceFile),
     layers: layers.layers,
     scenarios: scenarios?.covers ?? null,
-    commands: [...(running ? [vitestCommand([])] : []), ...(coverage ? [`${vitestCommand([])} --coverage`] : []), ...(quality?.commands ?? [])],
+    commands: [
+      ...(running ? [vitestCommand([])] : []),
+      ...(coverage ? [`${vitestCommand([])} --coverage`] : []),
+      ...(quality?.commands ?? []),
+    ],
     suite: countTests(runs ?? []),
     coverage: coverage?.files ?? null,
     notes: [
       ...(replay ? [`RED replayed: ${counted(replay.replayed, 'new test')} run on the sources of ${options.since}`] : []),
-      ...(options.since === undefined ? [`Without --since, RED is not replayed, and ${diff ? 'only uncommitted files are' : 'no file is'} known to be modified`] : []),
-      ...(spec ? [] : ['Without --spec, triangulation is not compared with scenarios']),
-      ...(coverage ? [] : [`Coverage analysis skipped — ${noCoverage}`]),
+      ...notesOnInputs(inputs, options),
+      ...(coverage ? [] : [`Coverage analysis skipped — ${whyNoCoverage(running, sources)}`]),
       ...(quality?.notes ?? []),
       ...assertions.notes,
     ],

@@ -33,7 +33,8 @@ export interface CheckedRow {
 
 type Report = (severity: AuditFinding['severity'], message: string, place?: { file: string; line: number | null }) => void;
 
-const quoted = (cell: string | undefined): string => (cell === undefined ? 'the table has no such column' : cell === '' ? 'the cell is empty' : `"${shorten(cell, 100)}"`);
+const quoted = (cell: string | undefined): string =>
+  cell === undefined ? 'the table has no such column' : cell === '' ? 'the cell is empty' : `"${shorten(cell, 100)}"`;
 
 /** A bare name may fit several files; the change's own are the ones meant. */
 function resolve(name: string, { root, files, tests, changed }: Reality): string[] {
@@ -44,13 +45,20 @@ function resolve(name: string, { root, files, tests, changed }: Reality): string
 
 function checkExistence(row: EvidenceRow, reality: Reality, report: Report): { found: string[][]; allExist: boolean } {
   const found = row.testFiles.map((name) => resolve(name, reality));
-  const missing = row.testFiles.filter((name, index) => found[index]!.length === 0 && (looksLikeTest(name) || row.red !== 'not-applicable'));
+  const missing = row.testFiles.filter(
+    (name, index) => found[index]!.length === 0 && (looksLikeTest(name) || row.red !== 'not-applicable'),
+  );
   for (const name of missing) {
     const namesakes = findFiles(path.posix.basename(name), reality.tests, reality.root);
-    report('CRITICAL', `The test file ${name} does not exist.${namesakes.length > 0 ? ` The project has ${listed(namesakes)}.` : ''}`, { file: name, line: null });
+    report(
+      'CRITICAL',
+      `The test file ${name} does not exist.${namesakes.length > 0 ? ` The project has ${listed(namesakes)}.` : ''}`,
+      { file: name, line: null },
+    );
   }
   for (const [index, name] of row.testFiles.entries()) {
-    if (found[index]!.length > 1 && !name.includes('*')) report('WARNING', `${name} may be any of ${listed(found[index]!)}. Write its path.`);
+    if (found[index]!.length > 1 && !name.includes('*'))
+      report('WARNING', `${name} may be any of ${listed(found[index]!)}. Write its path.`);
   }
   return { found, allExist: missing.length === 0 };
 }
@@ -67,7 +75,11 @@ function checkPasses(row: EvidenceRow, file: string, { runs }: Reality, report: 
   const claim = row.green === 'claimed' ? `${file} is reported green but` : file;
   const [failure, ...more] = own.flatMap(failuresOf);
   if (failure) {
-    report('CRITICAL', `${claim} fails: ${shorten(failure.text, 300)}${more.length > 0 ? ` (and ${more.length} more)` : ''}`, failure);
+    report(
+      'CRITICAL',
+      `${claim} fails: ${shorten(failure.text, 300)}${more.length > 0 ? ` (and ${more.length} more)` : ''}`,
+      failure,
+    );
   } else if (own.length === 0) {
     const why = runs === null ? 'Vitest did not run' : "the project's Vitest does not run this file in Node";
     report('WARNING', `The GREEN of ${file} cannot be confirmed: ${why}.`, { file, line: null });
@@ -83,9 +95,15 @@ function checkGreenClaim({ green, needsNoRed, cells }: EvidenceRow, report: Repo
   return false;
 }
 
-function checkTriangulation({ triangulation }: EvidenceRow, files: string[], cases: number, report: Report): AuditTask['triangulation'] {
+function checkTriangulation(
+  { triangulation }: EvidenceRow,
+  files: string[],
+  cases: number,
+  report: Report,
+): AuditTask['triangulation'] {
   if (cases === 0) return 'none';
-  if (triangulation.cases === null || triangulation.cases <= cases) return triangulation.single || cases === 1 ? 'single' : 'triangulated';
+  if (triangulation.cases === null || triangulation.cases <= cases)
+    return triangulation.single || cases === 1 ? 'single' : 'triangulated';
   report('WARNING', `The row claims ${triangulation.cases} cases, but ${listed(files)} has ${counted(cases, 'test')}.`);
   return 'thin';
 }
@@ -93,7 +111,10 @@ function checkTriangulation({ triangulation }: EvidenceRow, files: string[], cas
 function checkSafetyNet({ safetyNet, cells }: EvidenceRow, modified: string[], report: Report): AuditTask['safety_net'] {
   if (safetyNet === 'ran') return 'ran';
   if (modified.length === 0) return safetyNet === 'new' ? 'new' : 'none';
-  report('WARNING', `${listed(modified)} was modified, not created, yet the row reports no safety net (${quoted(cells.safetyNet)}).`);
+  report(
+    'WARNING',
+    `${listed(modified)} was modified, not created, yet the row reports no safety net (${quoted(cells.safetyNet)}).`,
+  );
   return 'missing';
 }
 
@@ -106,18 +127,31 @@ function checkRow(row: EvidenceRow, reality: Reality, netted: Set<string>): Chec
   const test_files = [...new Set(found.flat().filter(isTest))];
   const sources = [...found.flat(), ...row.otherFiles.flatMap((name) => resolve(name, reality))].filter((file) => !isTest(file));
   const needs_tests = test_files.length > 0 || !allExist || row.red !== 'not-applicable';
-  if (needs_tests && allExist && test_files.length === 0) report('WARNING', 'The row names no test file, so its claims cannot be checked.');
+  if (needs_tests && allExist && test_files.length === 0)
+    report('WARNING', 'The row names no test file, so its claims cannot be checked.');
 
   const red_confirmed = needs_tests && checkRed(row, report) && allExist && test_files.length > 0;
   const claimsGreen = needs_tests && checkGreenClaim(row, report);
-  const green_confirmed = test_files.map((file) => checkPasses(row, file, reality, report)).every(Boolean) && allExist && test_files.length > 0;
+  const green_confirmed =
+    test_files.map((file) => checkPasses(row, file, reality, report)).every(Boolean) && allExist && test_files.length > 0;
   const ran = test_files.flatMap((file) => reality.runs?.find((run) => run.file === file)?.tests ?? []);
   const test_cases = ran.filter((test) => test.state !== 'skipped').length;
   const triangulation = checkTriangulation(row, test_files, test_cases, report);
   const unprotected = [...test_files, ...sources].filter((file) => reality.modified.has(file) && !netted.has(file));
   const safety_net = needs_tests ? checkSafetyNet(row, unprotected, report) : 'none';
   const complete = !needs_tests || (red_confirmed && claimsGreen && green_confirmed);
-  const task = { task: row.task, line_number: row.line, test_files, needs_tests, red_confirmed, green_confirmed, test_cases, triangulation, safety_net, complete };
+  const task = {
+    task: row.task,
+    line_number: row.line,
+    test_files,
+    needs_tests,
+    red_confirmed,
+    green_confirmed,
+    test_cases,
+    triangulation,
+    safety_net,
+    complete,
+  };
   return { row, task, sources, findings };
 }
 

@@ -66,10 +66,22 @@ export function checkScenarios(
   const thin = findThinRows(behaviours, rows, runs);
   const warning = { severity: 'WARNING', line_number: null } as const;
   const findings = [
-    ...thin.map(({ task, message }): AuditFinding => ({ step: 'A', ...warning, task: task.task, file_path: task.test_files[0] ?? file, message })),
+    ...thin.map(({ task, message }): AuditFinding => ({
+      step: 'A',
+      ...warning,
+      task: task.task,
+      file_path: task.test_files[0] ?? file,
+      message,
+    })),
     ...covers
       .filter(({ test }) => test === null)
-      .map(({ scenario }): AuditFinding => ({ step: 'B', ...warning, task: null, file_path: file, message: `No test has a name close to the scenario "${scenario}".` })),
+      .map(({ scenario }): AuditFinding => ({
+        step: 'B',
+        ...warning,
+        task: null,
+        file_path: file,
+        message: `No test has a name close to the scenario "${scenario}".`,
+      })),
   ];
   return { covers, thin: new Set(thin.map(({ task }) => task)), findings };
 }

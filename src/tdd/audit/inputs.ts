@@ -32,7 +32,8 @@ export interface AuditInputs {
 }
 
 /** From the current folder, then from the project's. */
-const locate = (root: string, given: string): string => [path.resolve(given), path.resolve(root, given)].find((file) => existsSync(file)) ?? path.resolve(given);
+const locate = (root: string, given: string): string =>
+  [path.resolve(given), path.resolve(root, given)].find((file) => existsSync(file)) ?? path.resolve(given);
 
 function shownAs(root: string, file: string): string {
   return projectPath(root, file).startsWith('../') ? file : projectPath(root, file);
@@ -45,7 +46,8 @@ function evidenceOfSlug(root: string, slug: string | undefined): string {
 }
 
 async function changeOf(root: string, since: string | undefined): Promise<Diff | null> {
-  if (since === undefined && ((await currentCommit(root)) === null || (await git(root, ['check-ignore', '--quiet', '.'])).ok)) return null;
+  if (since === undefined && ((await currentCommit(root)) === null || (await git(root, ['check-ignore', '--quiet', '.'])).ok))
+    return null;
   return readDiff({ root, ref: since ?? 'HEAD', omit: ownFolders(root) });
 }
 

@@ -41,19 +41,29 @@ function readEslint(output: string): Problem[] | null {
   // A config file may print something of its own first.
   const report = /^\[(?:\{"filePath".*\})?\]$/m.exec(output)?.[0];
   if (report === undefined) return null;
-  const results = JSON.parse(report) as { filePath: string; messages: { line?: number; message: string; ruleId: string | null }[] }[];
+  const results = JSON.parse(report) as {
+    filePath: string;
+    messages: { line?: number; message: string; ruleId: string | null }[];
+  }[];
   // A message without a line only says that the file is ignored.
   return results.flatMap(({ filePath, messages }) =>
-    messages.flatMap(({ line, message, ruleId }) => (line ? { file: filePath, line, message: ruleId ? `${message} (${ruleId})` : message } : [])),
+    messages.flatMap(({ line, message, ruleId }) =>
+      line ? { file: filePath, line, message: ruleId ? `${message} (${ruleId})` : message } : [],
+    ),
   );
 }
 
 function readLines(output: string, pattern: RegExp): Problem[] | null {
-  const problems = [...output.matchAll(pattern)].map(({ groups }) => ({ file: groups!.file!, line: Number(groups!.line), message: groups!.message!.trim() }));
+  const problems = [...output.matchAll(pattern)].map(({ groups }) => ({
+    file: groups!.file!,
+    line: Number(groups!.line),
+    message: groups!.message!.trim(),
+  }));
   return problems.length > 0 ? problems : null;
 }
 
-const readAnnotations = (output: string) => readLines(output, /^::(?:error|warning) .*?\bfile=(?<file>[^,]+),line=(?<line>\d+).*?::(?<message>.*)/gm);
+const readAnnotations = (output: string) =>
+  readLines(output, /^::(?:error|warning) .*?\bfile=(?<file>[^,]+),line=(?<line>\d+).*?::(?<message>.*)/gm);
 
 /** The configs that include a changed file. A config that only refers to others would check nothing. */
 function typeCheckRuns(dir: string, files: string[]): string[][] {
@@ -64,7 +74,8 @@ function typeCheckRuns(dir: string, files: string[]): string[][] {
   for (const config of configs) {
     const parsed = ts.getParsedCommandLineOfConfigFile(config, {}, { ...ts.sys, onUnRecoverableConfigFileDiagnostic: () => {} });
     for (const reference of parsed?.projectReferences ?? []) configs.add(ts.resolveProjectReferencePath(reference));
-    if (parsed?.fileNames.some((file) => wanted.has(projectPath(dir, file)))) runs.push(['--noEmit', '--pretty', 'false', '-p', projectPath(dir, config)]);
+    if (parsed?.fileNames.some((file) => wanted.has(projectPath(dir, file))))
+      runs.push(['--noEmit', '--pretty', 'false', '-p', projectPath(dir, config)]);
   }
   return runs;
 }
@@ -72,12 +83,24 @@ function typeCheckRuns(dir: string, files: string[]): string[][] {
 const TOOLS: Tool[] = [
   { package: 'eslint', bin: 'eslint', runs: (_, files) => inBatches(['--format', 'json'], files), read: readEslint },
   { package: 'oxlint', bin: 'oxlint', runs: (_, files) => inBatches(['--format', 'github'], files), read: readAnnotations },
-  { package: '@biomejs/biome', bin: 'biome', runs: (_, files) => inBatches(['lint', '--reporter=github'], files), read: readAnnotations },
-  { package: 'typescript', bin: 'tsc', runs: typeCheckRuns, read: (output) => readLines(output, /^(?<file>\S.*?)\((?<line>\d+),\d+\): error (?<message>.*)/gm) },
+  {
+    package: '@biomejs/biome',
+    bin: 'biome',
+    runs: (_, files) => inBatches(['lint', '--reporter=github'], files),
+    read: readAnnotations,
+  },
+  {
+    package: 'typescript',
+    bin: 'tsc',
+    runs: typeCheckRuns,
+    read: (output) => readLines(output, /^(?<file>\S.*?)\((?<line>\d+),\d+\): error (?<message>.*)/gm),
+  },
 ];
 
 function findBin(root: string, tool: Tool): string | null {
-  const folder = foldersUpFrom(root).map((dir) => path.join(dir, 'node_modules', tool.package)).find((dir) => existsSync(dir));
+  const folder = foldersUpFrom(root)
+    .map((dir) => path.join(dir, 'node_modules', tool.package))
+    .find((dir) => existsSync(dir));
   const { bin } = folder ? readManifest(folder) : {};
   const script = isRecord(bin) ? bin[tool.bin] : bin;
   return folder && typeof script === 'string' ? path.join(folder, script) : null;
@@ -98,18 +121,37 @@ export async function runQualityTools(root: string, runner: Runner, files: strin
   if (installed.length > 0) await runner.restart(UNTOUCHED);
   for (const { tool, bin } of installed) {
     for (const args of tool.runs(copy, files)) {
-      const options = { cwd: copy, reject: false, stdin: 'ignore', timeout: TIME_LIMIT_MS, cancelSignal: signal, env: { NO_COLOR: '1', FORCE_COLOR: undefined } } as const;
+      const options = {
+        cwd: copy,
+        reject: false,
+        stdin: 'ignore',
+        timeout: TIME_LIMIT_MS,
+        cancelSignal: signal,
+        env: { NO_COLOR: '1', FORCE_COLOR: undefined },
+      } as const;
       const { failed, stdout, stderr } = await execa(process.execPath, [bin!, ...args], options);
       signal?.throwIfAborted();
       const problems = tool.read(stdout);
       quality.commands.push(['npx', tool.bin, ...args].map(shellWord).join(' '));
-      if (failed && !problems) quality.notes.push(`${tool.bin} could not check the changed files: ${shorten((stderr || stdout).replaceAll(copy, '.'), 200)}`);
+      if (failed && !problems)
+        quality.notes.push(
+          `${tool.bin} could not check the changed files: ${shorten((stderr || stdout).replaceAll(copy, '.'), 200)}`,
+        );
       for (const { file, line, message } of problems ?? []) {
         const file_path = projectPath(copy, path.resolve(copy, file));
-        if (files.includes(file_path)) quality.findings.push({ step: 'F', severity: 'WARNING', task: null, file_path, line_number: line, message: `${tool.bin}: ${message}` });
+        if (files.includes(file_path))
+          quality.findings.push({
+            step: 'F',
+            severity: 'WARNING',
+            task: null,
+            file_path,
+            line_number: line,
+            message: `${tool.bin}: ${message}`,
+          });
       }
     }
   }
-  if (quality.commands.length === 0) quality.notes.push(`Quality metrics skipped — ${files.length > 0 ? 'no tools detected' : 'no code file changed'}`);
+  if (quality.commands.length === 0)
+    quality.notes.push(`Quality metrics skipped — ${files.length > 0 ? 'no tools detected' : 'no code file changed'}`);
   return quality;
 }

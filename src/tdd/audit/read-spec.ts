@@ -8,8 +8,10 @@ export interface Behaviour {
   scenarios: string[];
 }
 
-const SCENARIO = /^(?:scenario(?: outline| template)?|escenario|esquema del escenario|example|ejemplo)(?: ?#?[\w.-]{0,12}\d[\w.-]{0,12})? ?(?:[:.—–]|- )\s*(\S.*)/i;
-const BEHAVIOUR = /^(?:requirement|feature|rule|behaviou?r|task|requisito|caracter[ií]stica|funcionalidad|regla|tarea)\b ?:?\s*(\S.*)/i;
+const SCENARIO =
+  /^(?:scenario(?: outline| template)?|escenario|esquema del escenario|example|ejemplo)(?: ?#?[\w.-]{0,12}\d[\w.-]{0,12})? ?(?:[:.—–]|- )\s*(\S.*)/i;
+const BEHAVIOUR =
+  /^(?:requirement|feature|rule|behaviou?r|task|requisito|caracter[ií]stica|funcionalidad|regla|tarea)\b ?:?\s*(\S.*)/i;
 const LIST_TITLE = /^(?:(?:test |acceptance )?(?:scenarios|criteria)|escenarios|criterios de aceptacion):?$/;
 const STEP = /^(?:given|when|then|and|but|dado|cuando|entonces|y|pero)\b/i;
 
@@ -20,7 +22,12 @@ interface Line {
 
 function readLine(raw: string): Line {
   const kind = /^\s{0,3}#/.test(raw) ? 'heading' : /^ ?(?:[-*+]|\d+[.)])\s/.test(raw) ? 'item' : 'text';
-  const text = raw.slice(0, 1000).replace(/^\s*(?:#+|[-*+]\s|\d+[.)]\s)\s*(?:\[[ xX]\])?/, '').replace(/\*\*|`/g, '').replace(/\s+/g, ' ').trim();
+  const text = raw
+    .slice(0, 1000)
+    .replace(/^\s*(?:#+|[-*+]\s|\d+[.)]\s)\s*(?:\[[ xX]\])?/, '')
+    .replace(/\*\*|`/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
   return { text, kind };
 }
 
@@ -55,7 +62,12 @@ function fromPlan(json: string): Behaviour[] {
 
 /** Reads Markdown, Gherkin or a plan as `tdd plan` takes it. */
 export function readSpec(spec: string, file: string): Behaviour[] {
-  const behaviours = (spec.trimStart().startsWith('{') ? fromPlan(spec) : fromText(spec)).filter(({ scenarios }) => scenarios.length > 0);
+  const behaviours = (spec.trimStart().startsWith('{') ? fromPlan(spec) : fromText(spec)).filter(
+    ({ scenarios }) => scenarios.length > 0,
+  );
   if (behaviours.length > 0) return behaviours;
-  throw new UserError(`The spec ${file} names no scenario.`, 'Write each as "Scenario: <title>", or as an item of a list, under a heading that names the behaviour.');
+  throw new UserError(
+    `The spec ${file} names no scenario.`,
+    'Write each as "Scenario: <title>", or as an item of a list, under a heading that names the behaviour.',
+  );
 }

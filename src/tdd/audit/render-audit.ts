@@ -18,7 +18,10 @@ function compliance({ compliance: checks, tasks }: Audit): string[] {
   const passed = checks.filter(({ result }) => result === 'pass' || result === 'not-applicable').length;
   return [
     '### TDD Compliance',
-    table(['Check', 'Result', 'Details'], checks.map(({ check, result, details }) => [check, MARKS[result], markdownText(details)])),
+    table(
+      ['Check', 'Result', 'Details'],
+      checks.map(({ check, result, details }) => [check, MARKS[result], markdownText(details)]),
+    ),
     `**TDD Compliance**: ${passed}/${checks.length} checks passed`,
     `${tasks.filter((task) => task.complete).length}/${tasks.length} tasks have complete TDD evidence.`,
   ];
@@ -27,19 +30,41 @@ function compliance({ compliance: checks, tasks }: Audit): string[] {
 function layers({ layers: counts, scenarios }: Audit): string[] {
   const rows = Object.entries(counts)
     .filter(([layer, { files }]) => layer !== 'unknown' || files > 0)
-    .map(([layer, { tests, files, tools }]) => [LAYER_NAMES[layer as keyof typeof counts], tests, files, markdownText(tools.join(', ')) || (layer === 'unknown' ? '—' : 'not installed')]);
-  const covers = scenarios?.map(({ scenario, layer, test }) => [markdownText(scenario), layer ? LAYER_NAMES[layer] : 'none found', code(test)]);
-  return ['### Test Layer Distribution', table(['Layer', 'Tests', 'Files', 'Tools'], rows), ...(covers ? [table(['Scenario', 'Layer', 'Test'], covers)] : [])];
+    .map(([layer, { tests, files, tools }]) => [
+      LAYER_NAMES[layer as keyof typeof counts],
+      tests,
+      files,
+      markdownText(tools.join(', ')) || (layer === 'unknown' ? '—' : 'not installed'),
+    ]);
+  const covers = scenarios?.map(({ scenario, layer, test }) => [
+    markdownText(scenario),
+    layer ? LAYER_NAMES[layer] : 'none found',
+    code(test),
+  ]);
+  return [
+    '### Test Layer Distribution',
+    table(['Layer', 'Tests', 'Files', 'Tools'], rows),
+    ...(covers ? [table(['Scenario', 'Layer', 'Test'], covers)] : []),
+  ];
 }
 
 function assertions({ findings, layers: counts }: Audit): string[] {
   const found = findings.filter(({ step }) => step === 'E');
   if (found.length === 0) {
     const wasScanned = Object.entries(counts).some(([layer, { files }]) => layer !== 'unknown' && files > 0);
-    return ['### Assertion Quality', `**Assertion quality**: ${wasScanned ? '✅ All assertions verify real behavior' : 'no test file to scan'}`];
+    return [
+      '### Assertion Quality',
+      `**Assertion quality**: ${wasScanned ? '✅ All assertions verify real behavior' : 'no test file to scan'}`,
+    ];
   }
   const critical = found.filter(({ severity }) => severity === 'CRITICAL').length;
-  const rows = found.map((item) => [code(item.file_path), item.line_number ?? '—', code(item.assertion), markdownProse(item.message, { inCell: true }), item.severity]);
+  const rows = found.map((item) => [
+    code(item.file_path),
+    item.line_number ?? '—',
+    code(item.assertion),
+    markdownProse(item.message, { inCell: true }),
+    item.severity,
+  ]);
   return [
     '### Assertion Quality',
     table(['File', 'Line', 'Assertion', 'Issue', 'Severity'], rows),
@@ -61,17 +86,27 @@ function coverage({ coverage: files }: Audit): string[] {
 }
 
 function findingLine({ severity, step, task, file_path, line_number, message }: AuditFinding): string {
-  const about = [`step ${step}`, task && `task ${markdownText(task)}`, file_path && markdownCode(line_number ? `${file_path}:${line_number}` : file_path)];
+  const about = [
+    `step ${step}`,
+    task && `task ${markdownText(task)}`,
+    file_path && markdownCode(line_number ? `${file_path}:${line_number}` : file_path),
+  ];
   return `- **${severity}** (${about.filter(Boolean).join(', ')}): ${markdownProse(message)}`;
 }
 
 function findings(audit: Audit): string[] {
-  const others = audit.findings.filter(({ step }) => step !== 'E').toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  const others = audit.findings
+    .filter(({ step }) => step !== 'E')
+    .toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
   return others.length > 0 ? ['### Findings', others.map(findingLine).join('\n')] : [];
 }
 
 function whatRan({ commands, suite, notes }: Audit): string[] {
-  const lines = [...commands.map((command) => markdownCode(command)), `${suite.passed} passed, ${suite.failed} failed, ${suite.skipped} skipped`, ...notes.map((note) => markdownProse(note))];
+  const lines = [
+    ...commands.map((command) => markdownCode(command)),
+    `${suite.passed} passed, ${suite.failed} failed, ${suite.skipped} skipped`,
+    ...notes.map((note) => markdownProse(note)),
+  ];
   return ['### What ran', lines.map((line) => `- ${line}`).join('\n')];
 }
 

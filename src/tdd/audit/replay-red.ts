@@ -10,18 +10,34 @@ import { runFiles } from '../bench.js';
 import type { AuditFinding } from './audit-result.js';
 
 /** Runs each new test on the base's production files. Tests, their helpers and the set-up stay as they are today. */
-export async function replayRed(bench: Workbench, diff: Diff, onProgress?: OnProgress): Promise<{ findings: AuditFinding[]; replayed: number }> {
+export async function replayRed(
+  bench: Workbench,
+  diff: Diff,
+  onProgress?: OnProgress,
+): Promise<{ findings: AuditFinding[]; replayed: number }> {
   const { project, testFiles } = bench;
   const { changedTests } = await describeChange({ diff, ...bench });
-  const oldIds = new Set(readTestFiles(openBaseSyntax(diff, project)).flatMap(({ tests }) => tests).map(({ id }) => id));
+  const oldIds = new Set(
+    readTestFiles(openBaseSyntax(diff, project))
+      .flatMap(({ tests }) => tests)
+      .map(({ id }) => id),
+  );
   const judgements = judgeTests(testFiles, null);
   // A type test cannot fail in a run, and a test inside a source file cannot be parted from it.
   const added = testFiles
     .flatMap(({ tests }) => tests)
-    .filter(({ id, file }) => changedTests.includes(id) && !oldIds.has(id) && judgements.get(id)?.kind !== 'type' && !project.sources.includes(file));
+    .filter(
+      ({ id, file }) =>
+        changedTests.includes(id) && !oldIds.has(id) && judgements.get(id)?.kind !== 'type' && !project.sources.includes(file),
+    );
 
   const servesTests = (file: string): boolean =>
-    project.tests.includes(file) || project.support.includes(file) || isTestMaterial(file) || hasHelperName(file) || isToolConfig(file) || /(?:^|\/)(?:package|tsconfig[^/]*)\.json$/.test(file);
+    project.tests.includes(file) ||
+    project.support.includes(file) ||
+    isTestMaterial(file) ||
+    hasHelperName(file) ||
+    isToolConfig(file) ||
+    /(?:^|\/)(?:package|tsconfig[^/]*)\.json$/.test(file);
   const overlay = new Map([...diff.baseOverlay].filter(([file]) => project.sources.includes(file) || !servesTests(file)));
   const runs = (await runFiles(bench, { only: added.map(({ file }) => file), overlay, onProgress })).flatMap(({ tests }) => tests);
 

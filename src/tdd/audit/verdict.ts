@@ -11,15 +11,28 @@ const CRITICAL_IN: Partial<Record<AuditFinding['step'], [one: string, many: stri
 export function complianceOf(tasks: AuditTask[], evidenceFile: string): ComplianceCheck[] {
   const tested = tasks.filter((task) => task.needs_tests);
   const count = (holds: (task: AuditTask) => boolean): number => tested.filter(holds).length;
-  const allOf = (check: string, holds: (task: AuditTask) => boolean, otherwise: 'warn' | 'fail', words: string): ComplianceCheck => ({
+  const allOf = (
+    check: string,
+    holds: (task: AuditTask) => boolean,
+    otherwise: 'warn' | 'fail',
+    words: string,
+  ): ComplianceCheck => ({
     check,
     result: tested.length > 0 && tested.every(holds) ? 'pass' : otherwise,
     details: `${count(holds)}/${tested.length} ${words}`,
   });
-  const [triangulated, single, thin] = (['triangulated', 'single', 'thin'] as const).map((kind) => count((task) => task.triangulation === kind));
-  const [netted, added, unprotected] = (['ran', 'new', 'missing'] as const).map((kind) => count((task) => task.safety_net === kind));
+  const [triangulated, single, thin] = (['triangulated', 'single', 'thin'] as const).map((kind) =>
+    count((task) => task.triangulation === kind),
+  );
+  const [netted, added, unprotected] = (['ran', 'new', 'missing'] as const).map((kind) =>
+    count((task) => task.safety_net === kind),
+  );
   return [
-    { check: 'TDD Evidence reported', result: tasks.length > 0 ? 'pass' : 'fail', details: tasks.length > 0 ? `Found in ${evidenceFile}` : 'Missing' },
+    {
+      check: 'TDD Evidence reported',
+      result: tasks.length > 0 ? 'pass' : 'fail',
+      details: tasks.length > 0 ? `Found in ${evidenceFile}` : 'Missing',
+    },
     allOf('All tasks have tests', (task) => task.test_files.length > 0, 'fail', 'tasks have test files'),
     allOf('RED confirmed (tests exist)', (task) => task.red_confirmed, 'warn', 'test files verified'),
     allOf('GREEN confirmed (tests pass)', (task) => task.green_confirmed, 'fail', 'pass on execution'),
@@ -40,7 +53,9 @@ export function complianceOf(tasks: AuditTask[], evidenceFile: string): Complian
 export function verdictOf(tasks: AuditTask[], findings: AuditFinding[]): Pick<Audit, 'verdict' | 'reasons'> {
   const reasons = tasks.length === 0 ? ['there is no TDD Cycle Evidence table'] : [];
   for (const [step, [one, many]] of Object.entries(CRITICAL_IN)) {
-    const critical = findings.filter((finding) => finding.step === step && finding.severity === 'CRITICAL' && (step !== 'A' || finding.task !== null));
+    const critical = findings.filter(
+      (finding) => finding.step === step && finding.severity === 'CRITICAL' && (step !== 'A' || finding.task !== null),
+    );
     if (critical.length > 0) reasons.push(counted(critical.length, one, many));
   }
   const incomplete = tasks.filter((task) => !task.complete).length;

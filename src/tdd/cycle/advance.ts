@@ -31,7 +31,9 @@ export async function advanceCycle(phase: PhaseName, options: PhaseOptions = {})
   const hashes = await hashFiles(root, cycle);
   const current = { ...cycle, filesModified: changedFiles(cycle.snapshots.start.hashes, hashes) };
   const changed = changedFiles(cycle.snapshots.last.hashes, hashes);
-  const result = await withBench(root, cycle, phase === 'red' ? { ...options, workers: 1 } : options, (bench) => judge({ cycle: current, bench, hashes, changed, options }));
+  const result = await withBench(root, cycle, phase === 'red' ? { ...options, workers: 1 } : options, (bench) =>
+    judge({ cycle: current, bench, hashes, changed, options }),
+  );
   if ('reason' in result) return blocked(result, attempted(phase, statusOf(ledger.slug, current), result.reason));
 
   refuseIfOvertaken(root, ledger.slug, ledger);
@@ -45,8 +47,13 @@ export async function advanceCycle(phase: PhaseName, options: PhaseOptions = {})
 function attempted(phase: PhaseName, status: CycleStatus, reason: string): CycleStatus {
   const { impl = '', test = '' } = status.scope ?? {};
   const touched = (file: string): boolean => status.filesModified.includes(file);
-  if (phase === 'red') return { ...status, red: { testWritten: touched(test), command: vitestCommand([test]), failedForExpectedReason: false, evidence: reason } };
+  if (phase === 'red')
+    return {
+      ...status,
+      red: { testWritten: touched(test), command: vitestCommand([test]), failedForExpectedReason: false, evidence: reason },
+    };
   const command = vitestCommand([]);
-  if (phase === 'green') return { ...status, green: { implementationChanged: touched(impl), command, passed: false, evidence: reason } };
+  if (phase === 'green')
+    return { ...status, green: { implementationChanged: touched(impl), command, passed: false, evidence: reason } };
   return { ...status, refactor: { performed: true, command, passed: false, summary: reason } };
 }

@@ -6,7 +6,12 @@ import { benchOptions, runFiles, tryOpening, type FileTrial, type TddOptions } f
 import { textOnDisk, type Scope } from './snapshot.js';
 
 /** Opens the project for one phase. An implementation that does not exist yet is read as empty, so that imports of it resolve. */
-export async function withBench<T>(root: string, { impl }: Scope, options: TddOptions, work: (bench: Workbench) => Promise<T>): Promise<T> {
+export async function withBench<T>(
+  root: string,
+  { impl }: Scope,
+  options: TddOptions,
+  work: (bench: Workbench) => Promise<T>,
+): Promise<T> {
   const opening = await benchOptions(root, options);
   options.onProgress?.({ step: 'prepare', done: 0, total: 1 });
   const bench = await tryOpening(opening);
@@ -29,6 +34,10 @@ const asGlob = (file: string): string => file.replace(/[()[\]{}*?!+@]/g, '\\$&')
 /** One test file, with its runs in every Vitest project joined. */
 export async function tryFile(bench: Workbench, file: string, overlay?: Overlay): Promise<FileTrial> {
   const trials = await runFiles(bench, { only: [file], overlay });
-  const joined = { tests: trials.flatMap(({ tests }) => tests), errors: trials.flatMap(({ errors }) => errors), thrown: trials.flatMap(({ thrown }) => thrown) };
+  const joined = {
+    tests: trials.flatMap(({ tests }) => tests),
+    errors: trials.flatMap(({ errors }) => errors),
+    thrown: trials.flatMap(({ thrown }) => thrown),
+  };
   return { file, project: '', reach: null, loaded: [], ...joined };
 }

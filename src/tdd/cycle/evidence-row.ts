@@ -27,7 +27,11 @@ function rowOf({ number, behavior, impl, test, safetyNet, red, green, refactor }
     code(impl),
     green ? LAYERS[green.layer] : '—',
     netMark + safetyNetText(safetyNet),
-    `✅ Written, ${failed.length} failed: ${code(shorten(failed[0]?.error ?? '', 100).replaceAll('`', "'").replaceAll('\\|', '|'))}`,
+    `✅ Written, ${failed.length} failed: ${code(
+      shorten(failed[0]?.error ?? '', 100)
+        .replaceAll('`', "'")
+        .replaceAll('\\|', '|'),
+    )}`,
     green ? `✅ Passed (${green.passed}/${green.passed})` : PENDING,
     green ? (green.cases > 1 ? `✅ ${counted(green.cases, 'case')}` : '➖ Single') : PENDING,
     refactor ? (refactor.changed.length > 0 ? `✅ ${markdownText(refactor.summary)}` : '➖ None needed') : PENDING,
@@ -37,8 +41,12 @@ function rowOf({ number, behavior, impl, test, safetyNet, red, green, refactor }
 function readFile(root: string, slug: string) {
   const file = path.join(slugFolder(root, slug), EVIDENCE_FILE);
   const text = existsSync(file) ? readText(file, 'evidence file') : '';
-  const tables = readTables(text, isEvidenceHeader).filter(({ header, fenced }) => !fenced && fold(header.join()) === fold(COLUMNS.join()));
-  const rows = tables.flatMap((table) => table.rows).map(({ text: row, line }) => ({ line, number: Number(/^\|?\s*C(\d+)\s/i.exec(row)?.[1] ?? 0) }));
+  const tables = readTables(text, isEvidenceHeader).filter(
+    ({ header, fenced }) => !fenced && fold(header.join()) === fold(COLUMNS.join()),
+  );
+  const rows = tables
+    .flatMap((table) => table.rows)
+    .map(({ text: row, line }) => ({ line, number: Number(/^\|?\s*C(\d+)\s/i.exec(row)?.[1] ?? 0) }));
   return { file, text, lastRow: rows.at(-1), rows };
 }
 
@@ -57,7 +65,17 @@ export function recordEvidence(root: string, slug: string, cycle: Cycle): void {
   else if (lastRow) lines.splice(lastRow.line, 0, rowOf(cycle));
   else {
     const before = text.trim() === '' ? [] : [...text.trimEnd().split(/\r\n|\r|\n/), ''];
-    lines.splice(0, lines.length, ...before, '## TDD Cycle Evidence', '', lineOf(COLUMNS), lineOf(COLUMNS.map(() => '---')), rowOf(cycle), '');
+    lines.splice(
+      0,
+      lines.length,
+      ...before,
+      '## TDD Cycle Evidence',
+      '',
+      lineOf(COLUMNS),
+      lineOf(COLUMNS.map(() => '---')),
+      rowOf(cycle),
+      '',
+    );
   }
   writeAtomically(file, lines.join(text.includes('\r\n') ? '\r\n' : '\n'));
 }

@@ -1,6 +1,6 @@
 import type { TestRun } from '../../model/run.js';
 import { judgeTests } from '../../rules/tests/index.js';
-import { runFiles } from '../bench.js';
+import { runFiles, type FileTrial } from '../bench.js';
 import { countTests } from '../failures.js';
 import { listed, shorten } from '../words.js';
 import { judgeNewCode } from './judge-new-code.js';
@@ -14,10 +14,15 @@ const START_OVER = 'Put it back as it was. If it was wrong, undo the implementat
 
 const implement = (reason: string): Refusal => ({ reason, nextAction: 'implement-green' });
 
-/** A test that RED took from the text has no name from a run: its title may be a template. */
-function runsOf<T extends Pick<TestRun, 'name' | 'testId'>>({ name, testId }: RedTest, tests: T[]): T[] {
+function runsOf({ name, testId, hasRun }: RedTest, tests: TestRun[]): TestRun[] {
+  return tests.filter((test) => (hasRun ? test.name === name : test.testId === testId));
+}
+
+function failsInReplay({ name, hasRun }: RedTest, { tests }: FileTrial): boolean {
+  // Today's text cannot tell which runs of the old text belong to a test that has no name.
   const named = tests.filter((test) => test.name === name);
-  return named.length > 0 ? named : tests.filter((test) => testId !== null && test.testId === testId && /[%$]/.test(name));
+  if (named.length > 0 || hasRun) return named.length === 0 || named.some(({ state }) => state !== 'passed');
+  return tests.length === 0 || tests.some(({ state }) => state === 'failed');
 }
 
 function findWeakening(red: RedTest, before: WrittenTest[], now: WrittenTest[]): string | null {
@@ -25,7 +30,9 @@ function findWeakening(red: RedTest, before: WrittenTest[], now: WrittenTest[]):
   if (!was || !is) return null;
   if (was.isEffective && !is.isEffective) return 'it no longer checks a value';
   // A weak check may give way to one of a value.
-  const dropped = was.checks.find(({ text, isWeak }) => !is.checks.some((check) => check.text === text || (isWeak && !check.isWeak)));
+  const dropped = was.checks.find(
+    ({ text, isWeak }) => !is.checks.some((check) => check.text === text || (isWeak && !check.isWeak)),
+  );
   return dropped && was.bodyHash !== is.bodyHash ? `${shorten(dropped.text, 100)} was changed or removed` : null;
 }
 
@@ -35,13 +42,17 @@ async function findChangedTest(input: PhaseInput, own: TestRun[]): Promise<Refus
   for (const each of red?.tests ?? []) {
     const runs = runsOf(each, own);
     if (runs.length === 0) return implement(`The RED test "${each.name}" is no longer in ${test}. ${START_OVER}`);
-    const weakening = runs.some(({ state }) => state === 'skipped') ? 'it is skipped' : findWeakening(each, snapshots.last.written, now);
+    const weakening = runs.some(({ state }) => state === 'skipped')
+      ? 'it is skipped'
+      : findWeakening(each, snapshots.last.written, now);
     if (weakening) return implement(`The RED test "${each.name}" was weakened: ${weakening}. ${START_OVER}`);
   }
   // Its inputs, constants, mocks or helpers may have changed while its assertions stayed the same.
   const replay = await replayLastTests(input);
-  const stillRed = replay && red?.tests.find((each) => runsOf(each, replay.tests).length === 0 || runsOf(each, replay.tests).some(({ state }) => state !== 'passed'));
-  return stillRed ? implement(`The RED test "${stillRed.name}" was weakened: it passes as it is now, but not as it was at RED. ${START_OVER}`) : null;
+  const stillRed = replay && red?.tests.find((each) => failsInReplay(each, replay));
+  return stillRed
+    ? implement(`The RED test "${stillRed.name}" was weakened: it passes as it is now, but not as it was at RED. ${START_OVER}`)
+    : null;
 }
 
 export const green: Phase = async (input) => {
@@ -60,18 +71,29 @@ export const green: Phase = async (input) => {
   const now = takeSnapshot(bench, cycle, hashes, suite);
   const failures = describeFailures(suite);
   if (failures) {
-    const failedBefore = Object.entries(now.failing).every(([file, names]) => names.every((name) => snapshots.start.failing[file]?.includes(name)));
-    if (failedBefore) return { reason: `The rest of the suite fails, as it did at \`tdd start\`: ${failures}. Mend or skip that first.`, nextAction: 'ask-user' };
+    const failedBefore = Object.entries(now.failing).every(([file, names]) =>
+      names.every((name) => snapshots.start.failing[file]?.includes(name)),
+    );
+    if (failedBefore)
+      return {
+        reason: `The rest of the suite fails, as it did at \`tdd start\`: ${failures}. Mend or skip that first.`,
+        nextAction: 'ask-user',
+      };
     return implement(`The test passes, but the rest of the suite does not: ${failures}`);
   }
-  const lost = lostTests(snapshots.last, now, test);
+  const lost = lostTests(snapshots.last, now, test, suite);
   if (lost.length > 0) return implement(`Tests that passed before are now skipped or gone: ${listed(lost)}. Put them back.`);
   if (!changed.some((file) => file === impl || bench.project.sources.includes(file))) {
-    return implement('The test passes although no production code changed since RED, so it did not fail for want of the behaviour.');
+    return implement(
+      'The test passes although no production code changed since RED, so it did not fail for want of the behaviour.',
+    );
   }
 
   const newCode = await judgeNewCode(input, suite);
-  const judgements = judgeTests(bench.testFiles.filter(({ file }) => file === test), newCode.runs);
+  const judgements = judgeTests(
+    bench.testFiles.filter(({ file }) => file === test),
+    newCode.runs,
+  );
   const hollow = cycle.red?.tests.find(({ testId }) => judgements.get(testId ?? '')?.kind === 'hollow');
   if (hollow) return implement(`The RED test "${hollow.name}" passes, but none of its assertions runs. ${START_OVER}`);
 

@@ -25,12 +25,17 @@ function describeSurvivors(mutants: JudgedMutant[]): string[] {
   return [
     ...lines.slice(0, LINES_SHOWN),
     ...(lines.length > LINES_SHOWN ? [`Mutants survive on ${counted(lines.length - LINES_SHOWN, 'more new line')}.`] : []),
-    ...(unjudged.length > 0 ? [`${counted(unjudged.length, 'mutant')} of the new code could not be judged: ${unjudged[0]!.note}`] : []),
+    ...(unjudged.length > 0
+      ? [`${counted(unjudged.length, 'mutant')} of the new code could not be judged: ${unjudged[0]!.note}`]
+      : []),
   ];
 }
 
 /** Mutates the lines that the cycle added to its implementation, and runs the test files that load it. `runs` have probes. */
-export async function judgeNewCode({ cycle, bench, options }: PhaseInput, suite: TestFileRun[]): Promise<{ warnings: string[]; runs: TestFileRun[] }> {
+export async function judgeNewCode(
+  { cycle, bench, options }: PhaseInput,
+  suite: TestFileRun[],
+): Promise<{ warnings: string[]; runs: TestFileRun[] }> {
   const { impl, test, snapshots } = cycle;
   const before = snapshots.start.texts[impl] ?? null;
   const files = [{ now: impl, was: before === null ? null : impl }];

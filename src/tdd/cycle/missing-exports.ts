@@ -11,12 +11,20 @@ interface Use {
 }
 
 const membersTakenFrom = (file: SourceFile, holder: string): string[] => [
-  ...file.getDescendantsOfKind(SyntaxKind.PropertyAccessExpression).filter((access) => access.getExpression().getText() === holder).map((access) => access.getName()),
-  ...file.getDescendantsOfKind(SyntaxKind.VariableDeclaration).filter((variable) => variable.getInitializer()?.getText() === holder).flatMap((variable) => boundNames(variable.getNameNode())),
+  ...file
+    .getDescendantsOfKind(SyntaxKind.PropertyAccessExpression)
+    .filter((access) => access.getExpression().getText() === holder)
+    .map((access) => access.getName()),
+  ...file
+    .getDescendantsOfKind(SyntaxKind.VariableDeclaration)
+    .filter((variable) => variable.getInitializer()?.getText() === holder)
+    .flatMap((variable) => boundNames(variable.getNameNode())),
 ];
 
 function boundNames(target: Node): string[] {
-  return Node.isObjectBindingPattern(target) ? target.getElements().map((element) => (element.getPropertyNameNode() ?? element.getNameNode()).getText()) : [];
+  return Node.isObjectBindingPattern(target)
+    ? target.getElements().map((element) => (element.getPropertyNameNode() ?? element.getNameNode()).getText())
+    : [];
 }
 
 function staticUses(file: SourceFile): Use[] {
@@ -38,15 +46,32 @@ function dynamicUses(file: SourceFile): Use[] {
     const callee = call.getExpression().getText();
     if (!['import', 'require'].includes(callee) || !Node.isStringLiteral(specifier)) return [];
     const user = call.getFirstAncestor((node) => !Node.isAwaitExpression(node) && !Node.isParenthesizedExpression(node));
-    const target = Node.isVariableDeclaration(user) ? user.getNameNode() : Node.isBinaryExpression(user) ? user.getLeft() : undefined;
-    const names = Node.isPropertyAccessExpression(user) ? [user.getName()] : Node.isIdentifier(target) ? membersTakenFrom(file, target.getText()) : target ? boundNames(target) : [];
+    const target = Node.isVariableDeclaration(user)
+      ? user.getNameNode()
+      : Node.isBinaryExpression(user)
+        ? user.getLeft()
+        : undefined;
+    const names = Node.isPropertyAccessExpression(user)
+      ? [user.getName()]
+      : Node.isIdentifier(target)
+        ? membersTakenFrom(file, target.getText())
+        : target
+          ? boundNames(target)
+          : [];
     return names.map((name) => ({ specifier: specifier.getLiteralText(), name, isRequired: callee === 'require' }));
   });
 }
 
 function isMissing(syntax: Syntax, module: string, name: string): boolean {
-  const symbol = syntax.checker().getSymbolAtLocation(syntax.sourceFile(module).compilerNode) ?? syntax.sourceFile(module).getSymbol()?.compilerSymbol;
-  const exported = symbol && syntax.checker().getExportsOfModule(symbol).find((each) => each.name === name);
+  const symbol =
+    syntax.checker().getSymbolAtLocation(syntax.sourceFile(module).compilerNode) ??
+    syntax.sourceFile(module).getSymbol()?.compilerSymbol;
+  const exported =
+    symbol &&
+    syntax
+      .checker()
+      .getExportsOfModule(symbol)
+      .find((each) => each.name === name);
   // A barrel may pass on a name that the implementation does not have yet.
   const isPassedOn = exported?.declarations?.some((declaration) => declaration.kind === SyntaxKind.ExportSpecifier);
   return !exported || Boolean(isPassedOn && !syntax.checker().getAliasedSymbol(exported).declarations?.length);
@@ -61,15 +86,21 @@ export function withStandIns(syntax: Syntax, impl: string, testCode: string[]): 
   const uses = testCode.flatMap((file) =>
     [...staticUses(syntax.sourceFile(file)), ...dynamicUses(syntax.sourceFile(file))].filter(({ specifier, name }) => {
       const module = resolveImport(file, specifier);
-      return module !== null && module in texts && !testCode.includes(module) && /^[\w$]+$/.test(name) && isMissing(syntax, module, name);
+      return (
+        module !== null && module in texts && !testCode.includes(module) && /^[\w$]+$/.test(name) && isMissing(syntax, module, name)
+      );
     }),
   );
   const text = texts[impl] ?? '';
-  const isCommonJs = /\.c[jt]s$/.test(impl) || (!/^\s*(?:import|export)\b/m.test(text) && (/\bexports\b/.test(text) || uses.some((use) => use.isRequired)));
+  const isCommonJs =
+    /\.c[jt]s$/.test(impl) ||
+    (!/^\s*(?:import|export)\b/m.test(text) && (/\bexports\b/.test(text) || uses.some((use) => use.isRequired)));
   const names = [...new Set(uses.map((use) => use.name))].filter((name) => !(impl in texts) || isMissing(syntax, impl, name));
   const standIns = names.map((name, index) => {
     const value = `new Proxy(function () {}, new Proxy({}, { get() { throw new Error('${MARK} ${name}'); } }))`;
-    return isCommonJs ? `module.exports.${name} ??= ${value};` : `const __standIn${index} = ${value}; export { __standIn${index} as ${name} };`;
+    return isCommonJs
+      ? `module.exports.${name} ??= ${value};`
+      : `const __standIn${index} = ${value}; export { __standIn${index} as ${name} };`;
   });
   return standIns.length > 0 ? [text, ';', ...standIns, ''].join('\n') : text;
 }

@@ -20,9 +20,13 @@ function findEarlyFault({ cycle, bench, hashes }: PhaseInput): Refusal | null {
   const { impl, test, snapshots } = cycle;
   const isProduction = (file: string) => file === impl || bench.project.sources.includes(file) || isComponent(file);
   const edited = changedFiles(snapshots.start.hashes, hashes).filter(isProduction);
-  if (edited.length > 0) return fixRed(`The implementation was edited since \`tdd start\`: ${listed(edited)}. Undo that; production code comes after RED.`);
+  if (edited.length > 0)
+    return fixRed(
+      `The implementation was edited since \`tdd start\`: ${listed(edited)}. Undo that; production code comes after RED.`,
+    );
   if (!(test in hashes)) return fixRed(`${test} does not exist yet. Write the failing test there.`);
-  if (!bench.project.tests.includes(test)) return fixRed(`Vitest does not take ${test} for a test. Check its name against \`include\` in the Vitest config.`);
+  if (!bench.project.tests.includes(test))
+    return fixRed(`Vitest does not take ${test} for a test. Check its name against \`include\` in the Vitest config.`);
   const own = [impl, ...testCodeOf(bench.project, test)];
   const error = bench.syntaxErrors.find(({ file }) => own.includes(file));
   return error ? fixRed(`${error.file}:${error.line} has a syntax error: ${error.message}`) : null;
@@ -49,15 +53,22 @@ async function tryTest(bench: Workbench, cycle: OpenCycle): Promise<{ trial: Fil
   const helped = await tryFile(bench, test, new Map([[impl, text]]));
   if (real.tests.length === 0) return { trial: helped, failsAtImport: isAbsent };
   // Only a crash needs explaining; a stand-in may also turn one into a pass, which explains nothing.
-  const tests = real.tests.map((own, index) => (own.thrown?.kind === 'crash' && helped.tests[index]?.thrown ? helped.tests[index] : own));
+  const tests = real.tests.map((own, index) =>
+    own.thrown?.kind === 'crash' && helped.tests[index]?.thrown ? helped.tests[index] : own,
+  );
   return { trial: { ...real, tests, thrown: helped.thrown }, failsAtImport: false };
 }
 
 function isFresh(cycle: OpenCycle, bench: Workbench): (test: Pick<TriedTest, 'testId'> & { name?: string }) => boolean {
   const { written, passing, failing } = cycle.snapshots.start;
   const known = new Set([...(passing[cycle.test] ?? []), ...(failing[cycle.test] ?? [])]);
-  const unchanged = new Set(writtenTests(bench, cycle.test).filter((now) => written.some(({ id, bodyHash }) => id === now.id && bodyHash === now.bodyHash)).map(({ id }) => id));
-  return ({ testId, name }) => (testId !== null && !unchanged.has(testId)) || (name !== undefined && !known.has(name) && !known.has(''));
+  const unchanged = new Set(
+    writtenTests(bench, cycle.test)
+      .filter((now) => written.some(({ id, bodyHash }) => id === now.id && bodyHash === now.bodyHash))
+      .map(({ id }) => id),
+  );
+  return ({ testId, name }) =>
+    (testId !== null && !unchanged.has(testId)) || (name !== undefined && !known.has(name) && !known.has(''));
 }
 
 /** The tests that fail for want of the behaviour, or why RED is not valid. */
@@ -73,13 +84,21 @@ function readFailures(trial: FileTrial, failsAtImport: boolean, bench: Workbench
   for (const { name, testId, line, thrown } of trial.tests) {
     const cause = thrown && whyItFails(thrown, true, bench.syntax, cycle);
     if (cause && 'fault' in cause) return fixRed(`"${name}" (${test}:${line}) ${cause.fault}`);
-    if (cause) red.push({ name, testId, error: failsAtImport ? missingForAll! : cause.missing });
+    if (cause) red.push({ name, testId, error: failsAtImport ? missingForAll! : cause.missing, hasRun: true });
   }
   if (red.length > 0 || missingForAll === undefined) return red;
   // No test got to run, so they are taken from the text.
-  const declared = bench.testFiles.filter(({ file }) => file === test).flatMap((file) => file.tests).filter(({ mode }) => mode === 'run' || mode === 'only');
+  const declared = bench.testFiles
+    .filter(({ file }) => file === test)
+    .flatMap((file) => file.tests)
+    .filter(({ mode }) => mode === 'run' || mode === 'only');
   const fresh = declared.filter(({ id }) => isFresh(cycle, bench)({ testId: id }));
-  return (fresh.length > 0 ? fresh : declared).map(({ id, describePath, title }) => ({ name: [...describePath, title].join(' > '), testId: id, error: missingForAll }));
+  return (fresh.length > 0 ? fresh : declared).map(({ id, describePath, title }) => ({
+    name: [...describePath, title].join(' > '),
+    testId: id,
+    error: missingForAll,
+    hasRun: false,
+  }));
 }
 
 function findHollow(red: RedTest[], { testFiles }: Workbench, test: string): Refusal | null {
@@ -103,15 +122,20 @@ export const red: Phase = async (input) => {
   const fresh = isFresh(cycle, bench);
   const alreadyPass = trial.tests.filter((each) => each.state === 'passed' && fresh(each)).map(({ name }) => `"${name}"`);
   const onlyOldFailures = tests.every((each) => !fresh(each) && snapshots.start.failing[test]?.includes(each.name));
-  if (alreadyPass.length > 0 && onlyOldFailures) return fixRed(`${listed(alreadyPass)} passes already, so it shows no missing behaviour. Write a test that fails.`);
-  if (tests.length === 0) return fixRed(`No test in ${test} fails: each passes or is skipped. Write a test that fails without the behaviour.`);
+  if (alreadyPass.length > 0 && onlyOldFailures)
+    return fixRed(`${listed(alreadyPass)} passes already, so it shows no missing behaviour. Write a test that fails.`);
+  if (tests.length === 0)
+    return fixRed(`No test in ${test} fails: each passes or is skipped. Write a test that fails without the behaviour.`);
   const hollow = findHollow(tests, bench, test);
   if (hollow) return hollow;
 
   // The rest of the suite stays as `start` saw it. Tests that were edited before RED may have been renamed or dropped.
   const edited = changedFiles(snapshots.start.hashes, hashes);
   const now = takeSnapshot(bench, cycle, hashes, [{ ...trial, errors: [] }]);
-  const passing = { ...Object.fromEntries(Object.entries(snapshots.start.passing).filter(([file]) => !edited.includes(file))), ...now.passing };
+  const passing = {
+    ...Object.fromEntries(Object.entries(snapshots.start.passing).filter(([file]) => !edited.includes(file))),
+    ...now.passing,
+  };
   const warnings = alreadyPass.length > 0 ? [`${listed(alreadyPass)} passes without the behaviour, so it drives nothing.`] : [];
   return { cycle: { ...cycle, phase: 'red', red: { tests }, snapshots: { ...snapshots, last: { ...now, passing } } }, warnings };
 };

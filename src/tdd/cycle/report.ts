@@ -41,17 +41,28 @@ export interface ReportOptions extends TddOptions {
 const threeDigits = (number: number): string => String(number).padStart(3, '0');
 
 function phasesOf(cycles: Cycle[]): Pick<CycleReport['tdd_cycle_report'], 'red_phase' | 'green_phase' | 'refactor_phase'> {
-  const tests = cycles.flatMap((cycle) => cycle.red?.tests.map((test) => ({ ...test, cycle })) ?? []).map((test, index) => ({ ...test, test_id: `ut-${threeDigits(index + 1)}` }));
+  const tests = cycles
+    .flatMap((cycle) => cycle.red?.tests.map((test) => ({ ...test, cycle })) ?? [])
+    .map((test, index) => ({ ...test, test_id: `ut-${threeDigits(index + 1)}` }));
   return {
     red_phase: tests.map(({ test_id, name, error }) => ({ test_id, description: name, status: 'passed', error_message: error })),
-    green_phase: tests.flatMap(({ test_id, cycle }) => (cycle.green ? { test_id, implementation: `${cycle.behavior} (${cycle.impl})`, status: 'passed' } : [])),
-    refactor_phase: cycles.flatMap(({ refactor }) => (refactor ? { changes: refactor.changed.length > 0 ? [refactor.summary] : [], tests_status: 'all_passing' } : [])),
+    green_phase: tests.flatMap(({ test_id, cycle }) =>
+      cycle.green ? { test_id, implementation: `${cycle.behavior} (${cycle.impl})`, status: 'passed' } : [],
+    ),
+    refactor_phase: cycles.flatMap(({ refactor }) =>
+      refactor ? { changes: refactor.changed.length > 0 ? [refactor.summary] : [], tests_status: 'all_passing' } : [],
+    ),
   };
 }
 
 function lineCoverage(coverage: Coverage | undefined, files: string[]): string | null {
   const ratios = files.flatMap((file) => coverage?.files[file]?.lines ?? []);
-  const percent = percentOf(ratios.reduce((sum, { covered, total }) => ({ covered: sum.covered + covered, total: sum.total + total }), { covered: 0, total: 0 }));
+  const percent = percentOf(
+    ratios.reduce((sum, { covered, total }) => ({ covered: sum.covered + covered, total: sum.total + total }), {
+      covered: 0,
+      total: 0,
+    }),
+  );
   return percent === null ? null : `${percent}%`;
 }
 
@@ -66,7 +77,11 @@ function idOf({ createdAt, cycles }: Ledger): string {
 export async function reportCycles({ slug, ...options }: ReportOptions = {}): Promise<CycleReport> {
   const root = resolveRoot(options.dir ?? '.');
   const ledger = findLedger(root, slug);
-  if (!ledger) throw new UserError(`There is no TDD cycle to report${slug === undefined ? '' : ` under the slug "${slug}"`}.`, 'Begin one with `test-architect tdd start`.');
+  if (!ledger)
+    throw new UserError(
+      `There is no TDD cycle to report${slug === undefined ? '' : ` under the slug "${slug}"`}.`,
+      'Begin one with `test-architect tdd start`.',
+    );
   const impls = [...new Set(ledger.cycles.map(({ impl }) => impl))];
   const evidence = await gatherEvidence({ ...options, dir: root });
   const { score } = decide(evidence).result;

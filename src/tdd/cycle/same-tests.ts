@@ -13,20 +13,28 @@ export function describeFailures(runs: TestFileRun[]): string | null {
 }
 
 /** Tests that passed before and are now skipped or gone. One that moved to another file, or kept its body under a new title, is neither. */
-export function lostTests(before: Snapshot, now: Snapshot, test: string): string[] {
+export function lostTests(before: Snapshot, now: Snapshot, test: string, runs: TestFileRun[]): string[] {
   const passingNow = new Map<string, number>();
   for (const name of Object.values(now.passing).flat()) passingNow.set(name, (passingNow.get(name) ?? 0) + 1);
   return Object.entries(before.passing).flatMap(([file, names]) => {
     const gone = names.filter((name) => passingNow.set(name, (passingNow.get(name) ?? 0) - 1).get(name)! < 0);
-    const keptItsCount = (now.passing[file]?.length ?? 0) >= names.length;
-    const keptItsBodies = file !== test || before.written.every(({ id, bodyHash }) => now.written.some((each) => each.id === id || each.bodyHash === bodyHash));
     // Titles may also hold a date or a random value, and differ on every run.
-    return keptItsCount && keptItsBodies ? [] : gone.map((name) => `"${name}" (${file})`);
+    const keptItsCount = (now.passing[file]?.length ?? 0) >= names.length;
+    const keptItsBodies =
+      file !== test ||
+      before.written.every(({ id, bodyHash }) => now.written.some((each) => each.id === id || each.bodyHash === bodyHash));
+    const skipped = runs
+      .filter((run) => run.file === file)
+      .flatMap(({ tests }) => tests.filter(({ state }) => state === 'skipped'));
+    const lost = keptItsCount && keptItsBodies ? gone.filter((name) => skipped.some((each) => each.name === name)) : gone;
+    return lost.map((name) => `"${name}" (${file})`);
   });
 }
 
 /** Runs the cycle's test file as the last phase left it against today's code. Null when it has not been edited since. */
 export function replayLastTests({ cycle, bench, changed }: PhaseInput): Promise<FileTrial> | null {
-  const texts = Object.entries(cycle.snapshots.last.texts).filter(([file, text]) => file !== cycle.impl && text !== null && changed.includes(file));
+  const texts = Object.entries(cycle.snapshots.last.texts).filter(
+    ([file, text]) => file !== cycle.impl && text !== null && changed.includes(file),
+  );
   return texts.length > 0 ? tryFile(bench, cycle.test, new Map(texts)) : null;
 }

@@ -37,7 +37,9 @@ export async function hashFiles(root: string, { impl, test }: Scope): Promise<Ha
 }
 
 export function changedFiles(before: Hashes, after: Hashes): string[] {
-  return Object.keys({ ...before, ...after }).filter((file) => before[file] !== after[file]).sort(byText);
+  return Object.keys({ ...before, ...after })
+    .filter((file) => before[file] !== after[file])
+    .sort(byText);
 }
 
 export function snapshotFileOf(test: string): string {
@@ -49,7 +51,11 @@ export function textOnDisk(root: string, file: string): string | null {
 }
 
 /** Formatters change quotes, spaces and last commas, and none of these changes a check. */
-const withoutLayout = (code: string): string => code.replace(/["`]/g, "'").replace(/\s+|;/g, '').replace(/,(?=[)\]}])/g, '');
+const withoutLayout = (code: string): string =>
+  code
+    .replace(/["`]/g, "'")
+    .replace(/\s+|;/g, '')
+    .replace(/,(?=[)\]}])/g, '');
 
 export function writtenTests({ testFiles }: Workbench, test: string): WrittenTest[] {
   const files = testFiles.filter(({ file }) => file === test);
@@ -60,14 +66,19 @@ export function writtenTests({ testFiles }: Workbench, test: string): WrittenTes
       id,
       bodyHash,
       isEffective: judgements.get(id)?.kind === 'effective',
-      checks: checks.filter(({ flaw }) => !flaw).map(({ text, strength }) => ({ text: withoutLayout(text), isWeak: strength === 'weak' })),
+      checks: checks
+        .filter(({ flaw }) => !flaw)
+        .map(({ text, strength }) => ({ text: withoutLayout(text), isWeak: strength === 'weak' })),
     }));
 }
 
 function namesByFile(runs: TestFileRun[], state: 'passed' | 'failed'): Record<string, string[]> {
   const names: Record<string, string[]> = {};
   for (const { file, tests, errors } of runs) {
-    const own = [...tests.filter((test) => test.state === state).map(({ name }) => name), ...(state === 'failed' && errors.length > 0 ? [''] : [])];
+    const own = [
+      ...tests.filter((test) => test.state === state).map(({ name }) => name),
+      ...(state === 'failed' && errors.length > 0 ? [''] : []),
+    ];
     if (own.length > 0) names[file] = [...(names[file] ?? []), ...own];
   }
   return names;

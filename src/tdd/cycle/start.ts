@@ -35,16 +35,24 @@ function inProject(root: string, given: string, flag: string): string {
   const absolute = path.resolve(root, given.replaceAll('\\', '/'));
   const existing = foldersUpFrom(absolute).find((place) => existsSync(place)) ?? absolute;
   const file = projectPath(root, path.join(realpathSync.native(existing), path.relative(existing, absolute)));
-  if (file.startsWith('../') || path.isAbsolute(file)) throw new UserError(`${flag} ${given} is outside the project ${root}.`, 'Name a file inside it.');
-  if (existing === absolute && statSync(absolute).isDirectory()) throw new UserError(`${flag} ${given} is a folder.`, 'Name one file.');
-  if (path.posix.extname(file) === '') throw new UserError(`${flag} ${given} has no file extension.`, 'Give the whole name of the file.');
+  if (file.startsWith('../') || path.isAbsolute(file))
+    throw new UserError(`${flag} ${given} is outside the project ${root}.`, 'Name a file inside it.');
+  if (existing === absolute && statSync(absolute).isDirectory())
+    throw new UserError(`${flag} ${given} is a folder.`, 'Name one file.');
+  if (path.posix.extname(file) === '')
+    throw new UserError(`${flag} ${given} has no file extension.`, 'Give the whole name of the file.');
   return file;
 }
 
 function readScope(root: string, options: StartOptions): Scope {
   const [impl, test] = [inProject(root, options.impl, '--impl'), inProject(root, options.test, '--test')];
-  if (impl === test) throw new UserError('--impl and --test name the same file.', 'Keep the test in a file of its own, so that RED can tell it from production code.');
-  if (hasTestName(impl)) throw new UserError(`--impl ${impl} is a test file.`, 'Give the production file as --impl, and the test as --test.');
+  if (impl === test)
+    throw new UserError(
+      '--impl and --test name the same file.',
+      'Keep the test in a file of its own, so that RED can tell it from production code.',
+    );
+  if (hasTestName(impl))
+    throw new UserError(`--impl ${impl} is a test file.`, 'Give the production file as --impl, and the test as --test.');
   if (!isCode(test)) throw new UserError(`--test ${test} is not a JavaScript or TypeScript file.`, 'Name a file that Vitest runs.');
   if (options.behavior.trim() === '' || options.behavior.length > LONGEST_BEHAVIOR) {
     throw new UserError(`--behavior must have 1 to ${LONGEST_BEHAVIOR} characters.`, 'Say the one behaviour in a sentence.');
@@ -52,7 +60,11 @@ function readScope(root: string, options: StartOptions): Scope {
   return { impl, test };
 }
 
-const slugFor = (impl: string): string => fold(path.posix.parse(impl).name).match(/[a-z\d]+/g)?.join('-').slice(0, 60) ?? 'tdd';
+const slugFor = (impl: string): string =>
+  fold(path.posix.parse(impl).name)
+    .match(/[a-z\d]+/g)
+    ?.join('-')
+    .slice(0, 60) ?? 'tdd';
 
 /** Opens a cycle: records its scope, and runs the suite as its safety net. */
 export async function startCycle(options: StartOptions): Promise<CycleStatus> {
@@ -73,7 +85,9 @@ export async function startCycle(options: StartOptions): Promise<CycleStatus> {
     const { project } = bench;
     const files = await runFiles(bench, { onProgress: options.onProgress });
     // The test may have been written already, and its failure is then no hole in the net.
-    const net = files.map((run) => (run.file === scope.test ? { ...run, errors: [], tests: run.tests.filter(({ state }) => state !== 'failed') } : run));
+    const net = files.map((run) =>
+      run.file === scope.test ? { ...run, errors: [], tests: run.tests.filter(({ state }) => state !== 'failed') } : run,
+    );
     const { passed, failed } = countTests(net);
     const snapshot = takeSnapshot(bench, scope, hashes, files);
     const cycle: Cycle = {

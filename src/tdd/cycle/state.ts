@@ -32,6 +32,9 @@ const snapshot = z.object({
   failing: z.record(z.string(), strings),
 });
 
+/** `hasRun` is false for a test that RED took from the text, whose name may still be a template. */
+const redTest = z.object({ name: z.string(), testId: z.string().nullable(), error: z.string(), hasRun: z.boolean() });
+
 const cycle = z.object({
   number: count,
   phase: z.enum(['started', 'red', 'green', 'refactored']),
@@ -42,19 +45,24 @@ const cycle = z.object({
   relatedTests: strings,
   safetyNet: z.object({ isNew: z.boolean(), passed: count, total: count }),
   filesModified: strings,
-  red: z.object({ tests: z.array(z.object({ name: z.string(), testId: z.string().nullable(), error: z.string() })) }).nullable(),
+  red: z.object({ tests: z.array(redTest) }).nullable(),
   green: z.object({ changed: strings, passed: count, cases: count, layer: z.enum(['unit', 'integration', 'e2e']) }).nullable(),
   refactor: z.object({ changed: strings, passed: count, summary: z.string() }).nullable(),
   /** Dropped when the cycle is complete. */
   snapshots: z.object({ start: snapshot, last: snapshot }).nullable(),
 });
 
-const state = z.object({ version: z.literal(VERSION), createdAt: z.iso.datetime(), updatedAt: z.iso.datetime(), cycles: z.array(cycle) });
+const state = z.object({
+  version: z.literal(VERSION),
+  createdAt: z.iso.datetime(),
+  updatedAt: z.iso.datetime(),
+  cycles: z.array(cycle),
+});
 
 export type WrittenTest = z.infer<typeof writtenTest>;
 export type Snapshot = z.infer<typeof snapshot>;
 export type Cycle = z.infer<typeof cycle>;
-export type RedTest = NonNullable<Cycle['red']>['tests'][number];
+export type RedTest = z.infer<typeof redTest>;
 export type OpenCycle = Cycle & { snapshots: NonNullable<Cycle['snapshots']> };
 
 /** The cycles of one slug. */
@@ -62,7 +70,8 @@ export interface Ledger extends z.infer<typeof state> {
   slug: string;
 }
 
-export const isOpen = (candidate: Cycle | undefined): candidate is OpenCycle => Boolean(candidate?.snapshots) && candidate?.phase !== 'refactored';
+export const isOpen = (candidate: Cycle | undefined): candidate is OpenCycle =>
+  Boolean(candidate?.snapshots) && candidate?.phase !== 'refactored';
 
 export function readLedger(root: string, slug: string): Ledger | null {
   const file = path.join(slugFolder(root, slug), STATE_FILE);
@@ -76,10 +85,14 @@ export function readLedger(root: string, slug: string): Ledger | null {
     throw new UserError(`${file} is damaged: it is not valid JSON.`, fix);
   }
   if (typeof stored?.version === 'number' && stored.version > VERSION) {
-    throw new UserError(`${file} has format ${stored.version}, and this test-architect reads format ${VERSION}.`, 'Upgrade test-architect.');
+    throw new UserError(
+      `${file} has format ${stored.version}, and this test-architect reads format ${VERSION}.`,
+      'Upgrade test-architect.',
+    );
   }
   const parsed = state.safeParse(stored);
-  if (!parsed.success) throw new UserError(`${file} is damaged at ${['$', ...(parsed.error.issues[0]?.path ?? [])].join('.')}.`, fix);
+  if (!parsed.success)
+    throw new UserError(`${file} is damaged at ${['$', ...(parsed.error.issues[0]?.path ?? [])].join('.')}.`, fix);
   return { ...parsed.data, slug };
 }
 
@@ -93,7 +106,10 @@ export function findLedger(root: string, slug: string | undefined): Ledger | nul
 /** A phase takes a while, and another command may have recorded one meanwhile. */
 export function refuseIfOvertaken(root: string, slug: string, read: Ledger | null): void {
   if (readLedger(root, slug)?.updatedAt === read?.updatedAt) return;
-  throw new UserError(`Another tdd command changed the cycles of "${slug}" while this one ran.`, 'Nothing was recorded. Run this command again.');
+  throw new UserError(
+    `Another tdd command changed the cycles of "${slug}" while this one ran.`,
+    'Nothing was recorded. Run this command again.',
+  );
 }
 
 export function writeLedger(root: string, slug: string, cycles: Cycle[], createdAt?: string): void {

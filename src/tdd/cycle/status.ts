@@ -18,7 +18,15 @@ export interface CycleStatus {
   nextAction: NextAction;
   warnings: string[];
   /** Null before the first `start`. */
-  scope: { slug: string; cycle: number; impl: string; test: string; relatedTests: string[]; doneCriteria: string; safetyNet: string } | null;
+  scope: {
+    slug: string;
+    cycle: number;
+    impl: string;
+    test: string;
+    relatedTests: string[];
+    doneCriteria: string;
+    safetyNet: string;
+  } | null;
 }
 
 /** Why a phase is refused. */
@@ -27,7 +35,12 @@ export interface Refusal {
   nextAction: NextAction;
 }
 
-const NEXT_ACTION: Record<Cycle['phase'], NextAction> = { started: 'fix-red', red: 'implement-green', green: 'refactor', refactored: 'none' };
+const NEXT_ACTION: Record<Cycle['phase'], NextAction> = {
+  started: 'fix-red',
+  red: 'implement-green',
+  green: 'refactor',
+  refactored: 'none',
+};
 
 const NO_CYCLE: CycleStatus = {
   status: 'blocked',
@@ -56,9 +69,15 @@ export function statusOf(slug: string, cycle: Cycle, warnings: string[] = []): C
     status: phase,
     behavior,
     filesModified,
-    ...(red && { red: { testWritten: true, command: vitestCommand([test]), failedForExpectedReason: true, evidence: listed(failures) } }),
-    ...(green && { green: { implementationChanged: true, command: suite, passed: true, evidence: `${counted(green.passed, 'test')} passed` } }),
-    ...(refactor && { refactor: { performed: refactor.changed.length > 0, command: suite, passed: true, summary: refactor.summary } }),
+    ...(red && {
+      red: { testWritten: true, command: vitestCommand([test]), failedForExpectedReason: true, evidence: listed(failures) },
+    }),
+    ...(green && {
+      green: { implementationChanged: true, command: suite, passed: true, evidence: `${counted(green.passed, 'test')} passed` },
+    }),
+    ...(refactor && {
+      refactor: { performed: refactor.changed.length > 0, command: suite, passed: true, summary: refactor.summary },
+    }),
     nextAction: NEXT_ACTION[phase],
     warnings,
     scope: { slug, cycle: number, impl, test, relatedTests, doneCriteria, safetyNet: safetyNetText(cycle.safetyNet) },
@@ -77,7 +96,11 @@ const WHERE_IT_STANDS: Record<Cycle['phase'], string> = {
 };
 
 export function outOfOrder(command: string, cycle: Cycle | undefined): Refusal {
-  if (!cycle) return { reason: `\`tdd ${command}\` is out of order: no cycle has been started. Run \`tdd start\` first.`, nextAction: 'ask-user' };
+  if (!cycle)
+    return {
+      reason: `\`tdd ${command}\` is out of order: no cycle has been started. Run \`tdd start\` first.`,
+      nextAction: 'ask-user',
+    };
   const reason = `\`tdd ${command}\` is out of order: cycle ${cycle.number} ${WHERE_IT_STANDS[cycle.phase]}.`;
   return { reason, nextAction: cycle.phase === 'refactored' ? 'ask-user' : NEXT_ACTION[cycle.phase] };
 }

@@ -9,7 +9,8 @@ import type { Scope } from './snapshot.js';
 /** Either the behaviour is missing, or something else is wrong. */
 export type Cause = { missing: string } | { fault: string };
 
-const BAD_IMPORT = /Cannot find (?:module|package)|Failed to (?:resolve import|resolve entry|load url)|does not provide an export|ERR_MODULE_NOT_FOUND/;
+const BAD_IMPORT =
+  /Cannot find (?:module|package)|Failed to (?:resolve import|resolve entry|load url)|does not provide an export|ERR_MODULE_NOT_FOUND/;
 const NOT_IMPLEMENTED = /^\W*(?:\w+\W+){0,3}(?:not (?:yet )?implemented|unimplemented)\b|^todo\b/i;
 
 function linesIn({ stack = '' }: TrialError, file: string): number[] {
@@ -24,7 +25,11 @@ function isInSetUp(error: TrialError, syntax: Syntax, test: string): boolean {
   return syntax
     .sourceFile(test)
     .getDescendantsOfKind(SyntaxKind.CallExpression)
-    .filter((call) => /\bbefore(?:Each|All)$|\b(?:test|it|base)\.extend$/.test(call.getExpression().getText()) && !Node.isCallExpression(call.getExpression()))
+    .filter(
+      (call) =>
+        /\bbefore(?:Each|All)$|\b(?:test|it|base)\.extend$/.test(call.getExpression().getText()) &&
+        !Node.isCallExpression(call.getExpression()),
+    )
     .some((hook) => lines.some((line) => hook.getStartLineNumber() <= line && line <= hook.getEndLineNumber()));
 }
 
@@ -38,7 +43,8 @@ export function whyItFails(error: TrialError, inTest: boolean, syntax: Syntax, {
   const inImpl = linesIn(error, impl).length > 0;
   if (inImpl && NOT_IMPLEMENTED.test(error.message)) return { missing: message };
 
-  if (BAD_IMPORT.test(error.message)) return { fault: `has a bad import: ${message}. Only ${impl} and its exports may be missing.` };
+  if (BAD_IMPORT.test(error.message))
+    return { fault: `has a bad import: ${message}. Only ${impl} and its exports may be missing.` };
   if (/^No test (?:suite )?found/.test(error.message)) return { fault: 'has no test yet.' };
   if (/^(?:Transform failed|Parse failure)/.test(error.message)) return { fault: `has a syntax error: ${message}` };
   if (!inTest || isInSetUp(error, syntax, test)) return { fault: `has a broken fixture or set-up: ${message}` };

@@ -11,27 +11,41 @@ export interface Triangulation {
 
 export type SafetyNet = 'ran' | 'new' | 'none' | 'missing';
 
+const opensWith = (...alternatives: string[]): RegExp => new RegExp(`^\\W*(?:${alternatives.join('|')})(?![a-z0-9])`);
+
 const TICK = /^\W{0,6}?(?:[✅✓✔☑🟢]|\[x\]|:white_check_mark:|:heavy_check_mark:)/u;
 const CROSS = /^\W{0,6}?(?:[❌✗✘✖⛔🚫🔴]|:x:)/u;
 const CAUTION = /^\W{0,6}?(?:⚠|:warning:)/u;
-const NOT_APPLICABLE = /^\W*(?:n\/a|n\.a|na|not applicable|no aplica|none|ninguno|not needed|no tests? needed)(?![a-z0-9])|^[\s➖—–−-]+$|^➖/u;
-const PENDING = /^\W*(?:pending|pendiente|todo|tbd|wip|in progress|en curso|not yet$|not recorded|unknown)(?![a-z0-9])|^[\s?⏳⬜☐.…]*$|^\[ ?\]|^⏳/u;
+const NOT_APPLICABLE =
+  /^\W*(?:n\/a|n\.a|na|not applicable|no aplica|none|ninguno|not needed|no tests? needed)(?![a-z0-9])|^[\s➖—–−-]+$|^➖/u;
+const PENDING =
+  /^\W*(?:pending|pendiente|todo|tbd|wip|in progress|en curso|not yet$|not recorded|unknown)(?![a-z0-9])|^[\s?⏳⬜☐.…]*$|^\[ ?\]|^⏳/u;
 
 const CODE = '(?:the |its |el |la )?(?:\\w+ )?(?:code|impl\\w*|fix|fact|green|codigo|source|production)';
+const WRITTEN = '(?:written|added|wrote|came|escrit[oa]s?|anadid[oa]s?|agregad[oa]s?)';
 const ADMITS_MISSED_RED = anyOf(
-  `(?:written|added|wrote|tests?|came|escrit[oa]s?|anadid[oa]s?|agregad[oa]s?) (?:\\w+ )?(?:after|alongside|together with|with|despues del?|tras|junto (?:con|al?)) ${CODE}`,
-  '(?:written|added|escrit[oa]s?) (?:afterwards?|later|late|despues$|after$)|tests?[- ]after|after the fact|post[- ]hoc|a posteriori|retro(?:active|fit)\\w*|backfill\\w*',
+  `(?:${WRITTEN}|tests?) (?:\\w+ )?(?:after|alongside|together with|despues del?|tras|junto (?:con|al?)) ${CODE}`,
+  `${WRITTEN} (?:afterwards?|later|late|despues$|after$|with (?:the )?(?:code|impl\\w*))`,
+  'tests?-after|tests? after$|after the fact|post[- ]hoc|a posteriori|retroactively|retrofitted|backfilled',
   `${CODE} (?:came |was |written |was written |ya )?(?:first|primero|already (?:existed|there|in place)|existia)`,
-  '(?<!\\d )already (?:passed|passing|green|implemented)',
-  'pass(?:ed|es)? (?:immediately|at once|straight away|right away|from the start|(?:on )?(?:the |its )?first (?:run|try|time))|ya pasaban?|paso a la primera',
-  "(?:never|not|n't) (?:\\w+ ){0,2}(?:fail\\w*|red)(?= ?$| first| before|[,.;)])|didn't fail|no red|sin red|sin rojo|red (?:was )?(?:skipped|missed|not \\w+)|(?:no|nunca) fallo|missed red",
+  'already (?:passed|passing|green|implemented)|ya pasaban?|paso a la primera',
+  'pass(?:ed|es)? (?:immediately|at once|straight away|right away|from the start|(?:on )?(?:the |its )?first (?:run|try|time))',
+  "(?:never|not) (?:\\w+ ){0,2}(?:fail\\w*|red)(?= ?$| first| before|[,.;)])|didn't fail|(?:no|nunca) fallo",
+  'no red|sin red|sin rojo|missed red|red (?:was )?(?:skipped|missed|not \\w+)',
 );
+/** "4 failed, 2 passed at once" has its RED. */
+const COUNTS_FAILURES = /\b[1-9]\d*(?:\/\d+)? (?:\w+ ){0,2}(?:fail|fall)/;
 const SAW_FAILURE = anyOf('fail\\w*|fall[aoe]\\w*|red|rojo|error\\w*|written|escrit[oa]s?');
-const REFUSAL = /^\W*(?:no(?= ?$|[,.:;(]| ?[—–-])|not(?! (?:a |an |defined|found|exported|implemented))|skipped|missed|omitted|omitid[oa]|saltad[oa]|no (?:escrit|ejecutad|pasa|se )\w*|sin (?:escribir|ejecutar))(?![a-z0-9])/;
+const REFUSAL = opensWith(
+  'no(?= ?$|[,.:;(]| ?[—–-])|not(?! (?:a |an |defined|found|exported|implemented))|skipped|missed|omitted',
+  'omitid[oa]|saltad[oa]|no (?:escrit|ejecutad|pasa|se )\\w*|sin (?:escribir|ejecutar)',
+);
 const STILL_FAILS = /^\W*(?:\d+ (?:tests? )?)?(?:still |sigue )?(?:fail\w*|fall[aoe]\w*|red|rojo|broken|blocked)(?![a-z0-9])/;
 
+/** Without emphasis, though `:white_check_mark:` keeps its underscores. */
+const wording = (cell: string): string =>
+  fold(cell.slice(0, 1000)).replace(/[*_]/g, (mark, at: number, text: string) => (/:\w*$/.test(text.slice(0, at)) ? mark : ''));
 /** Quoted output is no part of the claim. */
-const wording = (cell: string): string => fold(cell.slice(0, 1000)).replace(/[*_]/g, (mark, at: number, text: string) => (/:\w*$/.test(text.slice(0, at)) ? mark : ''));
 const withoutQuotes = (text: string): string => text.replace(/`[^`]*`|"[^"]*"|«[^»]*»/g, ' ');
 
 function withoutClaim(text: string): Claim | null {
@@ -42,7 +56,7 @@ function withoutClaim(text: string): Claim | null {
 /** A failure is what RED should report, so "1 FAILED" is a claim here, and so is a cross in front of it. */
 export function readRed(cell: string): Claim {
   const text = wording(cell);
-  if (ADMITS_MISSED_RED.test(withoutQuotes(text))) return 'denied';
+  if (ADMITS_MISSED_RED.test(withoutQuotes(text)) && !COUNTS_FAILURES.test(text)) return 'denied';
   if (TICK.test(text)) return 'claimed';
   if (CAUTION.test(text) || REFUSAL.test(text)) return withoutClaim(text) ?? 'denied';
   if (CROSS.test(text)) return text.includes('🔴') || SAW_FAILURE.test(text) ? 'claimed' : 'denied';
@@ -54,14 +68,21 @@ export function readGreen(cell: string): Claim {
   if (TICK.test(text)) return 'claimed';
   const [, passed, total] = /^\W*(\d+) ?(?:\/|of|de) ?(\d+)/.exec(text) ?? [];
   const endsGreen = /(?:→|->|then|now|ahora|luego) ?\W{0,3}(?:green|verde|pass|pasa)/.test(text);
-  const denied = CROSS.test(text) || REFUSAL.test(text) || STILL_FAILS.test(text.replace(/^\W*0 /, 'none of them ')) || Number(passed) < Number(total);
+  const denied =
+    CROSS.test(text) ||
+    REFUSAL.test(text) ||
+    STILL_FAILS.test(text.replace(/^\W*0 /, 'none of them ')) ||
+    Number(passed) < Number(total);
   if (endsGreen) return 'claimed';
   return withoutClaim(text) ?? (denied ? 'denied' : 'claimed');
 }
 
 export function readTriangulation(cell: string): Triangulation {
   const text = withoutQuotes(wording(cell));
-  const count = /(?<![\w./-])(\d{1,6}) (?:[a-z-]+ ){0,2}(?:cases?|casos?|tests?|pruebas?|scenarios?|escenarios?|examples?)\b|^\W*(\d{1,6})\W*$/.exec(text);
+  const count =
+    /(?<![\w./-])(\d{1,6}) (?:[a-z-]+ ){0,2}(?:cases?|casos?|tests?|pruebas?|scenarios?|escenarios?|examples?)\b|^\W*(\d{1,6})\W*$/.exec(
+      text,
+    );
   const cases = count ? Number(count[1] ?? count[2]) : null;
   return { cases, single: cases === 1 || (cases === null && anyOf('single|unico|unica|one case|un (?:solo )?caso').test(text)) };
 }

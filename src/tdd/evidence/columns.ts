@@ -1,6 +1,17 @@
 import { anyOf, fold } from '../words.js';
 
-export type Column = 'task' | 'number' | 'description' | 'testFile' | 'implementation' | 'layer' | 'safetyNet' | 'red' | 'green' | 'triangulate' | 'refactor';
+export type Column =
+  | 'task'
+  | 'number'
+  | 'description'
+  | 'testFile'
+  | 'implementation'
+  | 'layer'
+  | 'safetyNet'
+  | 'red'
+  | 'green'
+  | 'triangulate'
+  | 'refactor';
 
 /** The first match names the column, so "Red de seguridad" is the safety net before it can be RED. */
 const HEADERS: [Column, RegExp][] = [
@@ -13,13 +24,18 @@ const HEADERS: [Column, RegExp][] = [
   ['implementation', anyOf('non test|impl|implementation|implementacion|source|production|produccion|fuente')],
   ['testFile', /^(?:\w+ )?(?:test|spec)s? ?(?:files?|paths?|suite)\b|\b(?:archivos?|ficheros?|rutas?)\b.*\b(?:tests?|pruebas?)\b/],
   ['task', anyOf('tasks?|tareas?|work unit|cycles?|ciclos?|steps?|pasos?|story|historia|item|pieza|slice')],
-  ['description', anyOf('behaviou?rs?|comportamiento|description|descripcion|scenarios?|escenarios?|feature|requirement|requisito|name|nombre')],
+  [
+    'description',
+    anyOf('behaviou?rs?|comportamiento|description|descripcion|scenarios?|escenarios?|feature|requirement|requisito|name|nombre'),
+  ],
   ['testFile', /^(?:tests?|specs?|files?|pruebas?|archivos?|ficheros?)(?: s)?$/],
   ['number', /^(?:#|n|no|num|id)$/],
 ];
 
 function namesOf(cell: string): Column[] {
-  const words = fold(cell.slice(0, 80)).replace(/[^a-z0-9#]+/g, ' ').trim();
+  const words = fold(cell.slice(0, 80))
+    .replace(/[^a-z0-9#]+/g, ' ')
+    .trim();
   const name = HEADERS.find(([, pattern]) => pattern.test(words))?.[0];
   // One column may hold two phases: "RED → GREEN".
   if (name === 'red' && /^(?:red|rojo) (?:\w{1,3} )?(?:green|verde)\b/.test(words)) return ['red', 'green'];
@@ -40,5 +56,9 @@ export function findColumns(header: string[]): Partial<Record<Column, number>> {
 export function isEvidenceHeader(cells: string[]): boolean {
   if (cells.some((cell) => /[\d✅✓✔❌]/u.test(cell))) return false;
   const names = new Set(cells.flatMap(namesOf));
-  return names.has('red') && names.has('green') && (['task', 'testFile', 'refactor', 'triangulate', 'safetyNet'] as const).some((name) => names.has(name));
+  return (
+    names.has('red') &&
+    names.has('green') &&
+    (['task', 'testFile', 'refactor', 'triangulate', 'safetyNet'] as const).some((name) => names.has(name))
+  );
 }

@@ -23,8 +23,13 @@ export function fitCells(text: string, width: number, columns: Partial<Record<Co
   while (cells.length > width && cells.at(-1) === '') cells.pop();
   const surplus = cells.length - width;
   if (surplus <= 0) return cells;
-  const joinedAt = (at: number) => [...cells.slice(0, at), cells.slice(at, at + surplus + 1).join(' | '), ...cells.slice(at + surplus + 1)];
-  const fit = (row: string[]) => Object.entries(FITS).filter(([name, fits]) => fits(row[columns[name as Column] ?? -1] ?? '')).length;
+  const joinedAt = (at: number) => [
+    ...cells.slice(0, at),
+    cells.slice(at, at + surplus + 1).join(' | '),
+    ...cells.slice(at + surplus + 1),
+  ];
+  const fit = (row: string[]) =>
+    Object.entries(FITS).filter(([name, fits]) => fits(row[columns[name as Column] ?? -1] ?? '')).length;
   const candidates = [...new Set([...Object.values(columns), width - 1])].sort((a, b) => a - b).map(joinedAt);
   return candidates.reduce((best, row) => (fit(row) > fit(best) ? row : best));
 }

@@ -61,7 +61,9 @@ function withoutComments(markdown: string): string {
 
 /** `isHeader` finds tables whose author left out the line of dashes, or put blank lines between the rows. */
 export function readTables(markdown: string, isHeader: (cells: string[]) => boolean): MarkdownTable[] {
-  const lines = withoutComments(markdown.replace(/^\uFEFF/, '')).split(/\r\n|\r|\n/).map((text) => text.replace(/^[\s>]+/, '').trimEnd());
+  const lines = withoutComments(markdown.replace(/^\uFEFF/, ''))
+    .split(/\r\n|\r|\n/)
+    .map((text) => text.replace(/^[\s>]+/, '').trimEnd());
   const tables: MarkdownTable[] = [];
   let heading = '';
   let fenced = false;

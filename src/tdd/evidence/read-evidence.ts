@@ -28,14 +28,20 @@ export interface EvidenceRow {
 const MOST_ROWS = 5000;
 const EVIDENCE_HEADING = /\btdd\b.*\b(?:evidence|evidencias?|cycles?|ciclos?)\b|\bevidenc\w+\b.*\btdd\b|\bcycle evidence\b/;
 const ENTITIES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>', '&nbsp;': ' ', '&#124;': '|', '&#8203;': '' };
-const SAME = /^\W*(?:(?:the |el |la |lo )?(?:same|mism[oa]s?)(?![a-z])|idem|ditto|ibid|igual|(?:as|see) (?:above|before|previous)|ver arriba)|^(?:["”〃↑^]|'')+$/;
+const SAME =
+  /^\W*(?:(?:the |el |la |lo )?(?:same|mism[oa]s?)(?![a-z])|idem|ditto|ibid|igual|(?:as|see) (?:above|before|previous)|ver arriba)|^(?:["”〃↑^]|'')+$/;
 const ONLY_SAME = /^\W*(?:same(?: as (?:above|before))?|idem|ditto|igual|as above)\W*$|^(?:["”〃↑^]|'')+$/;
-const NO_RED_NEEDED = anyOf('refactor\\w*|covered|cubiert[oa]s?|see|ver|docs?|documenta\\w+|config\\w*|impl\\w*|renam\\w+|types? only|structural|verifica\\w+');
+const NO_RED_NEEDED = anyOf(
+  'refactor\\w*|covered|cubiert[oa]s?|see|ver|docs?|documenta\\w+|config\\w*|impl\\w*|renam\\w+|types? only|structural|verifica\\w+',
+);
 
 function plainText(cell: string): string {
   const withoutMarks = cell.replace(/(?<!\\)(?:\*\*|`)|<br ?\/?>/gi, (mark) => (mark.startsWith('<') ? ' ' : ''));
   const decoded = withoutMarks.replace(/&[#\w]{2,6};/g, (entity) => ENTITIES[entity] ?? entity);
-  return decoded.replace(/\\([!-/:-@[-`{-~])/g, '$1').replace(/\s+/g, ' ').trim();
+  return decoded
+    .replace(/\\([!-/:-@[-`{-~])/g, '$1')
+    .replace(/\s+/g, ' ')
+    .trim();
 }
 
 function isEvidence({ heading, header }: MarkdownTable): boolean {
@@ -85,7 +91,8 @@ function readRow(all: string[], columns: Partial<Record<Column, number>>, line: 
     green: readGreen(cells.green ?? ''),
     triangulation: readTriangulation(cells.triangulate ?? ''),
     safetyNet: readSafetyNet(cells.safetyNet ?? ''),
-    needsNoRed: red === 'not-applicable' && NO_RED_NEEDED.test(fold([cells.red, cells.task, cells.layer, cells.description].join(' '))),
+    needsNoRed:
+      red === 'not-applicable' && NO_RED_NEEDED.test(fold([cells.red, cells.task, cells.layer, cells.description].join(' '))),
     cells,
   };
 }
@@ -103,7 +110,10 @@ export function readEvidence(markdown: string): EvidenceRow[] {
   const tables = readTables(markdown, isEvidenceHeader).filter(isEvidence);
   const chosen = tables.some((table) => !table.fenced) ? tables.filter((table) => !table.fenced) : tables;
   if (chosen.reduce((sum, table) => sum + table.rows.length, 0) > MOST_ROWS) {
-    throw new UserError(`The evidence has more than the limit of ${MOST_ROWS} rows.`, 'Split it into smaller files and audit each.');
+    throw new UserError(
+      `The evidence has more than the limit of ${MOST_ROWS} rows.`,
+      'Split it into smaller files and audit each.',
+    );
   }
   const rows: EvidenceRow[] = [];
   for (const { header, rows: lines } of chosen) {

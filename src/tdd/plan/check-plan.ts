@@ -24,7 +24,11 @@ type Violation = Pick<PlanFinding, 'check' | 'severity' | 'recommendation'> & { 
 type Check = (scenario: Scenario, acts: Act[]) => Iterable<Violation>;
 
 const STACKS = ['frontend', 'backend', 'infrastructure'];
-const ROLES: Record<Layer, [string, ...string[]]> = { unit: ['executor'], integration: ['tester'], e2e: ['tester', 'domain-reviewer'] };
+const ROLES: Record<Layer, [string, ...string[]]> = {
+  unit: ['executor'],
+  integration: ['tester'],
+  e2e: ['tester', 'domain-reviewer'],
+};
 const RED_STEP = "'Write a failing test for this behaviour, run it and confirm that it fails.'";
 
 const isTest = (act: Act) => act.kind === 'write-test' || act.kind === 'run-test';
@@ -33,7 +37,8 @@ const changesCode = (act: Act) => act.kind === 'implement' || act.kind === 'uncl
 const quote = ({ steps }: Scenario, step: number) => `step ${step + 1} ('${shorten(steps[step] ?? '', 100)}')`;
 
 function assignRightSlot({ stack, level }: Scenario): string {
-  if (!STACKS.includes(stack)) return `Move the scenario to one of the stacks ${STACKS.join(', ')}, and give it to that stack's ${ROLES[level][0]}.`;
+  if (!STACKS.includes(stack))
+    return `Move the scenario to one of the stacks ${STACKS.join(', ')}, and give it to that stack's ${ROLES[level][0]}.`;
   return `Give it to ${ROLES[level].map((role) => `'${stack}-${role}'`).join(' or ')}.`;
 }
 
@@ -58,14 +63,20 @@ const startsWithRedTest: Check = function* (scenario, acts) {
   const beforeCode = firstCode < 0 ? acts : acts.slice(0, firstCode);
   const written = acts.findIndex((act) => act.kind === 'write-test');
   // A run of the old tests, before the new one is written, says nothing about the new one.
-  const runsNewTest = (act: Act, index: number) => act.kind === 'run-test' && (written < 0 ? act.outcome !== 'pass' : index > written);
+  const runsNewTest = (act: Act, index: number) =>
+    act.kind === 'run-test' && (written < 0 ? act.outcome !== 'pass' : index > written);
   const blocker = { check: 3, severity: 'BLOCKER' } as const;
   if (scenario.steps.length === 0) {
     yield { ...blocker, problem: 'has no steps, so no failing test comes first.', recommendation: `Start with ${RED_STEP}` };
   } else if (!acts.some((act) => act.step === 0 && isTest(act))) {
-    yield { ...blocker, problem: `starts with ${quote(scenario, 0)}, which neither writes nor runs a test.`, recommendation: `Start with ${RED_STEP}` };
+    yield {
+      ...blocker,
+      problem: `starts with ${quote(scenario, 0)}, which neither writes nor runs a test.`,
+      recommendation: `Start with ${RED_STEP}`,
+    };
   } else if (!beforeCode.some((act, index) => isRed(act) || runsNewTest(act, index))) {
-    const problem = firstCode < 0 ? 'never runs its test.' : `does not run its test before ${quote(scenario, acts[firstCode]!.step)}.`;
+    const problem =
+      firstCode < 0 ? 'never runs its test.' : `does not run its test before ${quote(scenario, acts[firstCode]!.step)}.`;
     yield { ...blocker, problem, recommendation: `Before any implementation, add ${RED_STEP}` };
   }
   const unproven = acts[written] ?? beforeCode.find(runsNewTest);
@@ -78,11 +89,17 @@ const startsWithRedTest: Check = function* (scenario, acts) {
 const provesItPasses: Check = function* ({ level }, acts) {
   const proves = (act: Act) =>
     act.kind === 'run-test' &&
-    (level === 'unit' ? act.outcome === 'pass' : act.wholeSuite && act.outcome !== 'fail' && (act.layers.length === 0 || act.layers.includes(level)));
+    (level === 'unit'
+      ? act.outcome === 'pass'
+      : act.wholeSuite && act.outcome !== 'fail' && (act.layers.length === 0 || act.layers.includes(level)));
   // Tidying up, or a step we cannot read, does not undo a proof; but the proof must follow the work.
   const firstRed = acts.findIndex(isRed);
   const firstWork = acts.findIndex((act, index) => index > firstRed && changesCode(act));
-  const lastWork = Math.max(firstRed, firstWork, acts.findLastIndex((act) => act.kind === 'implement'));
+  const lastWork = Math.max(
+    firstRed,
+    firstWork,
+    acts.findLastIndex((act) => act.kind === 'implement'),
+  );
   if (acts.slice(lastWork + 1).some(proves)) return;
   const what = level === 'unit' ? 'the test' : `the full ${level} suite`;
   const problem = `has no step after its implementation that runs ${what} and confirms that it passes.`;
@@ -96,7 +113,10 @@ const noCodeBeforeRed: Check = function* (scenario, acts) {
   if (!early) return;
   const redStep = acts[red]!.step;
   const problem = `implements in ${quote(scenario, early.step)}, before the failing test of step ${redStep + 1}.`;
-  const recommendation = redStep === early.step ? 'Split the step, and put the failing test first.' : `Move step ${early.step + 1} after step ${redStep + 1}.`;
+  const recommendation =
+    redStep === early.step
+      ? 'Split the step, and put the failing test first.'
+      : `Move step ${early.step + 1} after step ${redStep + 1}.`;
   yield { check: 5, severity: 'BLOCKER', problem, recommendation };
 };
 

@@ -4,7 +4,9 @@ import { anyOf } from '../words.js';
 export type Outcome = 'fail' | 'pass' | null;
 
 const FAILS = anyOf('fail|fails|failing|failed|failures?|red|fall(?:a|an|e|en|ar|o|ando)|rojo|roja');
-const PASSES = anyOf('pass|passes|passing|passed|green|succeeds?|succeeded|success|successful(?:ly)?|pas(?:a|an|e|en|ar|ando)|verdes?');
+const PASSES = anyOf(
+  'pass|passes|passing|passed|green|succeeds?|succeeded|success|successful(?:ly)?|pas(?:a|an|e|en|ar|ando)|verdes?',
+);
 const FAILS_NO_MORE = anyOf(
   '(?:no longer|not|never|stops?|nothing|none|no|zero|0|without|sin|ninguna?|nada|deja de)(?: \\w+){0,2} (?:fail\\w*|fall[aeo]\\w*|red|breaks?|broke|regress\\w*)',
   'failures? (?:\\w+ )?(?:gone|disappears?|disappeared|goes away)',
@@ -22,14 +24,17 @@ export function outcomeOf(text: string): Outcome {
   const failure = FAILS.exec(claim);
   const passes = PASSES.test(claim);
   // "The new test fails while the others pass" is a failure; "the failing test passes" is not.
-  const onlyNamesTest = passes && /^(?:failed|failure|failing|red) (?:\w+ )?(?:tests?|specs?|cases?)\b/.test(claim.slice(failure?.index));
+  const onlyNamesTest =
+    passes && /^(?:failed|failure|failing|red) (?:\w+ )?(?:tests?|specs?|cases?)\b/.test(claim.slice(failure?.index));
   if (failure && !onlyNamesTest) return 'fail';
   return passes ? 'pass' : null;
 }
 
 /** "Run the test for the red badge" expects nothing; "run it to see red" does. */
 export function outcomeOfRun(text: string): Outcome {
-  const expectation = /(?:\b(?:to|until|expect\w*|which|should|must|with (?=no|zero)|para|hasta|esperando|debe)\b|,).*/.exec(text)?.[0];
+  const expectation = /(?:\b(?:to|until|expect\w*|which|should|must|with (?=no|zero)|para|hasta|esperando|debe)\b|,).*/.exec(
+    text,
+  )?.[0];
   const stated = expectation ? outcomeOf(expectation) : null;
   if (stated) return stated;
   if (/\b(?:failing|red) (?:(?:unit|integration|e2e) )?(?:tests?|specs?)\b|\b(?:red|rojo)$/.test(text)) return 'fail';

@@ -86,14 +86,23 @@ function scenariosOf(domain: Node, stack: string): Scenario[] {
   const domainId = idOf(field(domain, 'id'), 'the id of the domain');
   const groups = (['scenarios', ...LEVELS] as const).map((name) => ({ name, node: field(domain, name) }));
   const present = groups.filter(({ node }) => node.value !== undefined);
-  if (present.length === 0) throw malformed(field(domain, 'scenarios'), 'a list of scenarios (or "unit", "integration" and "e2e" lists)');
+  if (present.length === 0)
+    throw malformed(field(domain, 'scenarios'), 'a list of scenarios (or "unit", "integration" and "e2e" lists)');
   return present.flatMap(({ name, node }) =>
     list(node, 'scenarios').map((scenario) => {
       const id = idOf(field(scenario, 'id'), 'the id of the scenario');
       const stated = field(scenario, 'level');
       const level = name !== 'scenarios' && stated.value === undefined ? name : levelOf(stated);
       const title = field(scenario, 'title').value;
-      return { stack, domainId, id, title: typeof title === 'string' ? title : undefined, level, slot: ownerOf(scenario), steps: stepsOf(scenario) };
+      return {
+        stack,
+        domainId,
+        id,
+        title: typeof title === 'string' ? title : undefined,
+        level,
+        slot: ownerOf(scenario),
+        steps: stepsOf(scenario),
+      };
     }),
   );
 }
@@ -106,7 +115,10 @@ function parseJson(json: string): unknown {
     const position = /position (\d+)/.exec(message)?.[1];
     const where = position ? ` on line ${json.slice(0, Number(position)).split('\n').length}` : '';
     const problem = json.trim() === '' ? 'the file is empty' : shorten(message);
-    throw new UserError(`The plan is malformed at $: it is not valid JSON${where} (${problem}).`, 'Mend the JSON and check it again.');
+    throw new UserError(
+      `The plan is malformed at $: it is not valid JSON${where} (${problem}).`,
+      'Mend the JSON and check it again.',
+    );
   }
 }
 

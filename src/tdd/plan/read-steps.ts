@@ -1,4 +1,5 @@
 import type { Layer } from '../../model/test-facts.js';
+import { anyOf } from '../words.js';
 import { outcomeOf, outcomeOfRun, type Outcome } from './outcome.js';
 import { splitClauses, type Clause } from './split-clauses.js';
 import { extentOfRun, isCalledFailing, mentionsTest, objectOf, testMeansAt, testObjectAt } from './test-phrases.js';
@@ -18,8 +19,13 @@ type Reader = (clause: Clause, previous: Meaning | undefined) => Meaning;
 const CHORE = { kind: 'chore' } as const;
 const IMPLEMENT = { kind: 'implement' } as const;
 const PRONOUN = /^(?:it|them|this|that|these|those|both|again|everything|all|de nuevo|otra vez|todo|to|para)\b|^$/;
-const ABOUT_TESTS = /^(?:(?:that|que|the|for|a|an|el) )*(?:(?:it|they|them|everything|all|fails?|falla?n?|pasan?|pass(?:es)?|todo|ahora|ya|estan?|deben?|should|must)\b|(?:\w+ )?(?:red|green|failures?|fallo)(?: run| result| bar)?$|failure (?:message|is|reason)\b)/;
-const STATES_RESULT = /\b(?:pass|passes|passing|green|pasan?|verde)\b|\b(?:should|must|is|are|it|they|debe) (?:\w+ )?(?:fail|red|fallar)|^(?:\w+ ){0,3}(?:fails?|red|falla)$/;
+const TEST_PRONOUNS = 'it|they|them|everything|all|fails?|falla?n?|pasan?|pass(?:es)?|todo|ahora|ya|estan?|deben?|should|must';
+const BARE_OUTCOME = '(?:\\w+ )?(?:red|green|failures?|fallo)(?: run| result| bar)?$|failure (?:message|is|reason)';
+const ABOUT_TESTS = new RegExp(`^(?:(?:that|que|the|for|a|an|el) )*(?:${TEST_PRONOUNS}|${BARE_OUTCOME})\\b`);
+const STATES_RESULT = anyOf(
+  'pass|passes|passing|green|pasan?|verde',
+  '(?:should|must|is|are|it|they|debe) (?:\\w+ )?(?:fail\\w*|red|fallar)|^(?:\\w+ ){0,3}(?:fails?|red|falla)$',
+);
 
 const verbIs = ({ verb }: Clause, ...bases: string[]): boolean => bases.includes(verb?.base ?? '');
 
@@ -40,7 +46,9 @@ function work(clause: Clause, kind: 'implement' | 'unclear' | 'tidy'): Meaning {
 
 /** "Make the failing test pass" names a test and means code. */
 function getsToGreen(clause: Clause): boolean {
-  return verbIs(clause, 'make', 'hacer', 'get', 'turn', 'pass') && /\b(?:pass|passing|green|pas[ae]n?)\b/.test(clause.words.join(' '));
+  return (
+    verbIs(clause, 'make', 'hacer', 'get', 'turn', 'pass') && /\b(?:pass|passing|green|pas[ae]n?)\b/.test(clause.words.join(' '))
+  );
 }
 
 const readAuthoring: Reader = (clause) => {
@@ -54,22 +62,28 @@ const readRun: Reader = (clause, previous) => {
   if (mentionsTest(clause.words) || /^(?:the |la )?(?:\w+ )?(?:e2e|integration|unit)\b/.test(text)) return runTest(clause, outcome);
   // "Create the migration and run it" runs no test.
   if (PRONOUN.test(text)) return previous?.kind === 'implement' && outcome === null ? CHORE : runTest(clause, outcome);
-  return /\b(?:migrations?|migracion(?:es)?|seeds?|generator|codegen|terraform|deploy\w*)\b/.test(text) ? IMPLEMENT : { kind: 'run-other' };
+  return /\b(?:migrations?|migracion(?:es)?|seeds?|generator|codegen|terraform|deploy\w*)\b/.test(text)
+    ? IMPLEMENT
+    : { kind: 'run-other' };
 };
 
 const readConfirmation: Reader = (clause, previous) => {
   const text = clause.words.join(' ');
   const outcome = outcomeOf(text);
-  const aboutTests = mentionsTest(clause.words) || previous?.kind === 'run-test' || (previous?.kind !== 'run-other' && ABOUT_TESTS.test(text));
+  const aboutTests =
+    mentionsTest(clause.words) || previous?.kind === 'run-test' || (previous?.kind !== 'run-other' && ABOUT_TESTS.test(text));
   if (outcome !== null && aboutTests) return runTest(clause, outcome);
   // "Show a banner" and "validate the input" are things that code does.
-  const isInCode = verbIs(clause, 'check', 'verify') && /\bin the (?:\w+ )?(?:handler|controller|service|component|route|middleware|model)\b/.test(text);
+  const isInCode =
+    verbIs(clause, 'check', 'verify') &&
+    /\bin the (?:\w+ )?(?:handler|controller|service|component|route|middleware|model)\b/.test(text);
   return (verbIs(clause, 'show', 'validate', 'validar') || isInCode) && !aboutTests ? work(clause, 'implement') : CHORE;
 };
 
 const readTesting: Reader = (clause) => {
   const text = clause.words.join(' ');
-  if (verbIs(clause, 'retest') || /^(?:again|(?:that )?it (?:now )?pass|(?:\w+ )?(?:pass|passes|green)$)/.test(text)) return runTest(clause, outcomeOf(text));
+  if (verbIs(clause, 'retest') || /^(?:again|(?:that )?it (?:now )?pass|(?:\w+ )?(?:pass|passes|green)$)/.test(text))
+    return runTest(clause, outcomeOf(text));
   const at = testMeansAt(clause.words);
   return at >= 0 || verbIs(clause, 'test', 'probar', 'testear') ? writeTest(clause, at) : CHORE;
 };
@@ -122,7 +136,8 @@ function readStep(text: string, step: number): Act[] {
     const act = { ...(clause.verb ? READERS[clause.verb.kind] : readPhrase)(clause, previous), step };
     // "Run the suite and confirm it passes" is one run, and "… and the rest still pass" does not undo its failure.
     if (previous?.kind !== 'run-test' || act.kind !== 'run-test' || clause.verb?.kind === 'run') acts.push(act);
-    else if (previous.outcome !== 'fail' || !/\b(?:others?|rest|existing|still|demas|resto)\b/.test(clause.words.join(' '))) previous.outcome = act.outcome;
+    else if (previous.outcome !== 'fail' || !/\b(?:others?|rest|existing|still|demas|resto)\b/.test(clause.words.join(' ')))
+      previous.outcome = act.outcome;
   }
   return acts;
 }

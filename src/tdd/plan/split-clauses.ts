@@ -59,8 +59,13 @@ function startsClause(words: string[], current: string[]): boolean {
   if (!verb) return false;
   if (verb.kind === 'run' || verb.kind === 'confirm' || /^(?:implement|commit)/.test(verb.base)) return true;
   if (first !== verb.base && first.endsWith('s')) return false;
-  const insideDescription = current.some((word) => SUBORDINATORS.has(word)) && VERBS.get(withoutFillers(current)[0] ?? '')?.kind === 'author';
-  return /^(?:write|escribir)$/.test(verb.base) || words.some((word) => /^(?:tests?|pruebas?)$/.test(word)) || (DETERMINERS.has(second) && !insideDescription);
+  const insideDescription =
+    current.some((word) => SUBORDINATORS.has(word)) && VERBS.get(withoutFillers(current)[0] ?? '')?.kind === 'author';
+  return (
+    /^(?:write|escribir)$/.test(verb.base) ||
+    words.some((word) => /^(?:tests?|pruebas?)$/.test(word)) ||
+    (DETERMINERS.has(second) && !insideDescription)
+  );
 }
 
 function splitAt(words: string[], breaks: Set<string>): string[][] {
@@ -79,7 +84,8 @@ function clausesOfSentence(sentence: string[]): string[][] {
     if (current && !startsClause(part, current)) current.push(',', ...part);
     else {
       // "Write and run a test": both verbs have the one object.
-      if (current && withoutFillers(current).length === 1 && VERBS.get(current.at(-1)!)?.kind === 'author') current.push(...withoutFillers(part).slice(1));
+      if (current && withoutFillers(current).length === 1 && VERBS.get(current.at(-1)!)?.kind === 'author')
+        current.push(...withoutFillers(part).slice(1));
       clauses.push(part);
     }
   }
@@ -91,7 +97,10 @@ export function splitClauses(step: string): Clause[] {
   const folded = fold(step).replace(/[*`]/g, '');
   const prefix = /^[\W\d]{0,12}(red|rojo|green|verde)(?: phase| step)? ?(?:[:\])—–]|- )/.exec(folded);
   const label = prefix && (prefix[1]!.startsWith('r') ? 'fail' : 'pass');
-  const text = REWRITES.reduce((rest, [pattern, replacement]) => rest.replace(pattern, replacement), folded.slice(prefix?.[0].length).trim());
+  const text = REWRITES.reduce(
+    (rest, [pattern, replacement]) => rest.replace(pattern, replacement),
+    folded.slice(prefix?.[0].length).trim(),
+  );
   const words = text.match(/[a-z0-9_']+|[.,]/g) ?? [];
   return splitAt(words, STRONG_BREAKS)
     .flatMap(clausesOfSentence)

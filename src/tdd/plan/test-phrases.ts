@@ -5,7 +5,8 @@ import { PREPOSITIONS, TEST_COMMAND, TEST_COMPOUNDS, TEST_NOUNS } from './vocabu
 /** What the words of a clause say about a test: where it stands, whether it fails, how much of the suite it is. */
 
 const FAILING = anyOf('failing|red|fallid[ao]s?');
-const FAILS_AFTER_NOUN = /^(?!for |of |para |del )(?:\w+ ){0,3}(?:(?:that|which|que) (?:(?:\w+ly|should|must|will|still|now|first) ){0,2}(?:fails?|is red|fall[ae]n?)|fallid[ao]s?|en rojo|roj[ao]s?)\b/;
+const FAILS_AFTER_NOUN =
+  /^(?!for |of |para |del )(?:\w+ ){0,3}(?:(?:that|which|que) (?:(?:\w+ly|should|must|will|still|now|first) ){0,2}(?:fails?|is red|fall[ae]n?)|fallid[ao]s?|en rojo|roj[ao]s?)\b/;
 const FAILS_AT_END = anyOf(
   '(?:it|they|which|test|tests) (?:\\w+ ){0,3}(?:fail|fails|failing|red)(?: (?:first|initially|today|now|for now|for the \\w+ reason))?$',
   '(?:that|which) (?:(?:currently|initially|should|must|will) fails?|fails? (?:first|today|for now|until|without|against))',
@@ -13,8 +14,11 @@ const FAILS_AT_END = anyOf(
 );
 const DESCRIBES_TEST = /^(?:(?:cover|assert|check|verify|prov|show|exercis|expect|reproduc|confirm|call|us|hitt)ing|the|an?|,)$/;
 const WHOLE = anyOf('suites?|full|whole|entire|complete|all|every|everything|todas?|todos?|completas?|completos?|bateria');
-const NARROWED = anyOf('only|just|single|one(?! more| last| final)|new|that test|this test|these|those|testfile|solo|solamente|(?<!de )nuev[oa]s?');
-const BESIDE_THE_OBJECT = / (?:instead of|rather than|not|without|skipping|to|including|with|against|for|en vez de|en lugar de|no|sin|para) .*/;
+const NARROWED = anyOf(
+  'only|just|single|one(?! more| last| final)|new|that test|this test|these|those|testfile|solo|solamente|(?<!de )nuev[oa]s?',
+);
+const BESIDE_THE_OBJECT =
+  / (?:instead of|rather than|not|without|skipping|to|including|with|against|for|en vez de|en lugar de|no|sin|para) .*/;
 const LAYER_WORDS: [Layer, RegExp][] = [
   ['unit', anyOf('unit|unitari[ao]s?')],
   ['integration', anyOf('integration|integracion')],
@@ -44,7 +48,8 @@ export function testObjectAt(words: string[]): number {
   // "The speed test results page" is a page, but "a test covering checkout page" is a test.
   const namesOtherThing = object.length === at + 3 && TEST_COMPOUNDS.has(object.at(-1)!) && !DESCRIBES_TEST.test(object[at + 1]!);
   if (namesOtherThing && !FAILING.test(object.join(' '))) return -1;
-  if (at >= 0) return /\b(?:api|openapi|design|product|technical|functional) specs?$/.test(words.slice(0, at + 1).join(' ')) ? -1 : at;
+  if (at >= 0)
+    return /\b(?:api|openapi|design|product|technical|functional) specs?$/.test(words.slice(0, at + 1).join(' ')) ? -1 : at;
   const addsCase = /\b(?:cases?|examples?|scenarios?|expectations?|coverage|checks?|casos?)\b/.test(object.join(' '));
   const toTests = /\b(?:to|in|a|en|al) (?:\w+ ){0,3}(?:tests?|specs?|suite|testfile|pruebas?)\b/.test(text);
   return addsCase && (toTests || FAILING.test(object.join(' '))) ? object.length - 1 : -1;
@@ -53,7 +58,9 @@ export function testObjectAt(words: string[]): number {
 /** Where the test stands in "reproduce the bug with a failing test", or -1. */
 export function testMeansAt(words: string[]): number {
   const before = (at: number) => `${words.slice(Math.max(0, at - 6), at).join(' ')} `;
-  return words.findIndex((_, at) => isTestNoun(words, at) && /\b(?:with|in|as|by \w+ing|con|escribiendo) (?:\w+ ){0,4}$/.test(before(at)));
+  return words.findIndex(
+    (_, at) => isTestNoun(words, at) && /\b(?:with|in|as|by \w+ing|con|escribiendo) (?:\w+ ){0,4}$/.test(before(at)),
+  );
 }
 
 /** "A failing test" is one; "a test for failing payments" is not. */

@@ -27,7 +27,8 @@ const ENGLISH: Record<VerbKind, string> = {
 
 /** Infinitives; the imperative and the "we" form are derived. */
 const SPANISH: Record<VerbKind, string> = {
-  author: 'escribir anadir agregar crear redactar ampliar extender actualizar definir implementar construir desarrollar ajustar modificar cambiar hacer',
+  author:
+    'escribir anadir agregar crear redactar ampliar extender actualizar definir implementar construir desarrollar ajustar modificar cambiar hacer',
   run: 'ejecutar correr lanzar reejecutar repetir relanzar',
   confirm: 'confirmar verificar comprobar asegurar ver observar esperar validar constatar',
   test: 'probar testear cubrir reproducir',
@@ -40,15 +41,40 @@ const SPANISH: Record<VerbKind, string> = {
 };
 
 const IRREGULAR: Record<string, string> = {
-  wrote: 'write', written: 'write', ran: 'run', built: 'build', made: 'make', haz: 'hacer', haga: 'hacer', comprueba: 'comprobar',
-  compruebe: 'comprobar', verifique: 'verificar', corrige: 'corregir', construye: 'construir', extiende: 'extender', repite: 'repetir',
-  muestra: 'mostrar', despliega: 'desplegar', devuelve: 'devolver', agregue: 'agregar', empieza: 'empezar', comienza: 'comenzar',
-  asegurate: 'asegurar', asegurarse: 'asegurar',
+  wrote: 'write',
+  written: 'write',
+  ran: 'run',
+  built: 'build',
+  made: 'make',
+  haz: 'hacer',
+  haga: 'hacer',
+  comprueba: 'comprobar',
+  compruebe: 'comprobar',
+  verifique: 'verificar',
+  corrige: 'corregir',
+  construye: 'construir',
+  extiende: 'extender',
+  repite: 'repetir',
+  muestra: 'mostrar',
+  despliega: 'desplegar',
+  devuelve: 'devolver',
+  agregue: 'agregar',
+  empieza: 'empezar',
+  comienza: 'comenzar',
+  asegurate: 'asegurar',
+  asegurarse: 'asegurar',
 };
 
 function englishForms(verb: string): string[] {
   const stems = [verb.replace(/e$/, ''), verb + verb.slice(-1)];
-  return [verb, `${verb}s`, `${verb}es`, verb.replace(/y$/, 'ies'), verb.replace(/y$/, 'ied'), ...stems.flatMap((stem) => [`${stem}ing`, `${stem}ed`])];
+  return [
+    verb,
+    `${verb}s`,
+    `${verb}es`,
+    verb.replace(/y$/, 'ies'),
+    verb.replace(/y$/, 'ied'),
+    ...stems.flatMap((stem) => [`${stem}ing`, `${stem}ed`]),
+  ];
 }
 
 function spanishForms(verb: string): string[] {
@@ -64,7 +90,10 @@ export interface Verb {
 
 function conjugate(): Map<string, Verb> {
   const verbs = new Map<string, Verb>();
-  for (const [table, formsOf] of [[SPANISH, spanishForms], [ENGLISH, englishForms]] as const) {
+  for (const [table, formsOf] of [
+    [SPANISH, spanishForms],
+    [ENGLISH, englishForms],
+  ] as const) {
     for (const [kind, bases] of Object.entries(table) as [VerbKind, string][]) {
       for (const base of wordSet(bases)) for (const form of formsOf(base)) verbs.set(form, { kind, base });
     }
@@ -76,20 +105,25 @@ function conjugate(): Map<string, Verb> {
 
 export const VERBS = conjugate();
 
-export const FILLERS = wordSet(`first firstly then next now finally lastly also again just please immediately afterwards and but so we i you
+export const FILLERS =
+  wordSet(`first firstly then next now finally lastly also again just please immediately afterwards and but so we i you
   will should must shall to let's lets only quickly manually after once when primero luego despues ahora finalmente tambien entonces y e se
   vuelve volver a de tras por ultimo`);
 
 export const DETERMINERS = wordSet('the a an it its them this that these those all any each every our el la los las un una su sus');
 
-export const TEST_NOUNS = wordSet('test tests testcase testcases spec specs suite suites assertion assertions prueba pruebas testfile');
+export const TEST_NOUNS = wordSet(
+  'test tests testcase testcases spec specs suite suites assertion assertions prueba pruebas testfile',
+);
 
 /** After one of these, a test is no longer the verb's object: "add the guard to make the test pass". */
-export const PREPOSITIONS = wordSet(`to for that which so in into on of with without from by until behind under where when because as at
+export const PREPOSITIONS =
+  wordSet(`to for that which so in into on of with without from by until behind under where when because as at
   against para que en con sin del al por hasta`);
 
 /** "Test" before one of these is an adjective: a test database is no test. */
-export const TEST_COMPOUNDS = wordSet(`data database db fixture fixtures helper helpers double doubles environment env harness runner config
+export const TEST_COMPOUNDS =
+  wordSet(`data database db fixture fixtures helper helpers double doubles environment env harness runner config
   configuration setup server user users account accounts mode flag endpoint route page button id ids plan plans strategy report reports
   results result utility utilities utils container containers framework infrastructure hook hooks script scripts card drive centre center
   score scores email message bed tube pipeline job bucket cluster key keys widget form screen table component service`);
