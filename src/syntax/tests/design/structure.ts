@@ -22,7 +22,7 @@ import { siteOf } from '../steps.js';
 
 const ONLY_READS = /^(get|query|find|is|has|read|list|peek|select|to|map|filter)([A-Z_]|$)/;
 
-export function statementsOf({ body }: Scene): readonly ts.Node[] {
+function statementsOf({ body }: Scene): readonly ts.Node[] {
   return isFunction(body) && ts.isBlock(body.body) ? body.body.statements : [];
 }
 
