@@ -47,7 +47,8 @@ function readFile(root: string, slug: string) {
   const rows = tables
     .flatMap((table) => table.rows)
     .map(({ text: row, line }) => ({ line, number: Number(/^\|?\s*C(\d+)\s/i.exec(row)?.[1] ?? 0) }));
-  return { file, text, lastRow: rows.at(-1), rows };
+  const last = tables.at(-1);
+  return { file, text, rows, tableEnd: last?.rows.at(-1)?.line ?? last?.headerEnd };
 }
 
 /** The highest cycle that has a row. The file may outlive the state. */
@@ -57,12 +58,12 @@ export function lastRecordedCycle(root: string, slug: string): number {
 
 /** Writes, renews or removes a cycle's row, and leaves whatever else the file holds as it is. */
 export function recordEvidence(root: string, slug: string, cycle: Cycle): void {
-  const { file, text, rows, lastRow } = readFile(root, slug);
+  const { file, text, rows, tableEnd } = readFile(root, slug);
   const lines = text.split(/\r\n|\r|\n/);
   const own = rows.find(({ number }) => number === cycle.number);
   if (own) lines.splice(own.line - 1, 1, ...(cycle.red ? [rowOf(cycle)] : []));
   else if (!cycle.red) return;
-  else if (lastRow) lines.splice(lastRow.line, 0, rowOf(cycle));
+  else if (tableEnd) lines.splice(tableEnd, 0, rowOf(cycle));
   else {
     const before = text.trim() === '' ? [] : [...text.trimEnd().split(/\r\n|\r|\n/), ''];
     lines.splice(

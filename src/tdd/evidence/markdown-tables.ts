@@ -8,6 +8,8 @@ export interface MarkdownTable {
   /** The nearest heading or bold line above. */
   heading: string;
   header: string[];
+  /** The last line before its rows. */
+  headerEnd: number;
   rows: TableLine[];
   /** It stands in a fenced code block. */
   fenced: boolean;
@@ -82,7 +84,8 @@ export function readTables(markdown: string, isHeader: (cells: string[]) => bool
     const header = splitCells(text, { keepCode: true });
     const next = filled[index + 1]?.text ?? '';
     const underlined = isDelimiter(next) && (!open || afterBlank);
-    if (underlined || isHeader(header)) tables.push((open = { heading, header, rows: [], fenced }));
+    const headerEnd = underlined ? filled[index + 1]!.line : line;
+    if (underlined || isHeader(header)) tables.push((open = { heading, header, headerEnd, rows: [], fenced }));
     else if (open && (!afterBlank || text.startsWith('|'))) open.rows.push({ text, line });
     else open = null;
   }
