@@ -25,7 +25,7 @@ export async function verify(found: Finding[], { runner, project, vitestProject,
   const file = { file: options.file, project: vitestProject };
   const run = (overlay: Map<string, string>, tests?: number[], warm = false): Promise<TrialResult> => runner.run({ file, overlay, tests, warm, patienceMs: PATIENCE_MS });
   const companions = new Set(found.filter(({ kills }) => kills.size === 0));
-  let findings = found;
+  let findings = withoutCopies(writeTestFile(found, options));
 
   /** Forwards and backwards in fresh processes, then each test alone, since that is how it meets its mutants. */
   async function failingTests({ text, tests }: TestFile, alsoAlone: boolean): Promise<Map<WrittenTest, string>> {
@@ -78,6 +78,16 @@ export async function verify(found: Finding[], { runner, project, vitestProject,
   }
   findings = findings.filter((finding) => finding.kills.size > 0 || companions.has(finding));
   return isIntact ? draft : settle(false);
+}
+
+/** Searches that knew nothing of each other may have come to the same test. */
+function withoutCopies({ tests }: TestFile): Finding[] {
+  const byBody = new Map<string, Finding>();
+  for (const { body, finding } of tests) {
+    if (!byBody.has(body)) byBody.set(body, finding);
+    for (const [id, results] of finding.kills) byBody.get(body)!.kills.set(id, results);
+  }
+  return [...byBody.values()];
 }
 
 /** Such a test would pass here and nowhere else. */

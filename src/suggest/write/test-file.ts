@@ -3,7 +3,7 @@ import { folderOf } from '../../project/paths.js';
 import { plainLine } from '../../report/escape.js';
 import { oneLine } from '../../syntax/source/nodes.js';
 import type { Api } from '../inputs/api.js';
-import { linesOf, quoted, wrap, type Doc } from '../scenario/print.js';
+import { flat, linesOf, quoted, wrap, type Doc } from '../scenario/print.js';
 import { exportsUsedBy, fileOfExport, nameOfExport } from '../scenario/scenario.js';
 import type { Finding } from '../worker/job.js';
 import { importName, nameDealer } from './names.js';
@@ -22,6 +22,8 @@ export interface WrittenTest {
   /** Its first and last line. */
   lines: [number, number];
   call: string;
+  /** Equal for tests that do and check the same. */
+  body: string;
 }
 
 export interface TestFile {
@@ -76,7 +78,7 @@ export function writeTestFile(findings: Finding[], { file, style, api, mutants }
       lines.push(...commentOn(killsOf(finding)).map((line) => `${margin}// ${line}`));
       lines.push(`${margin}${style.testFunction}(${text(title)}, ${isAsync ? 'async ' : ''}() => {`);
       lines.push(...setup.flatMap((doc) => statement(doc, depth + 1)), ...(setup.length > 0 ? [''] : []), ...statement(assertion, depth + 1), `${margin}})${end}`);
-      tests.push({ finding, name: style.describes ? `${group} > ${title}` : title, lines: [first, lines.length], call });
+      tests.push({ finding, name: style.describes ? `${group} > ${title}` : title, lines: [first, lines.length], call, body: [...setup, assertion].map(flat).join('\n') });
     }
     if (style.describes) lines.push(`})${end}`);
   }
