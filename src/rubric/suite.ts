@@ -4,7 +4,7 @@ import type { Ratio } from '../model/run.js';
 import type { Layer } from '../model/test-facts.js';
 import { isIneffective } from '../rules/evidence/observe.js';
 import { isDetected } from '../rules/evidence/verdicts.js';
-import { rounded } from './collections.js';
+import { rounded, sum } from './collections.js';
 import type { Part } from './part.js';
 import { isSpotCheck, judgedShare, marginOf, weightOf } from './sample.js';
 
@@ -34,11 +34,22 @@ export function summariseSuite(part: Part): Suite {
     ineffective: written.filter(isIneffective).length,
     type_tests: written.filter((test) => test.kind === 'type').length,
     source_files: sources.length,
-    coverage: run && { source: run.coverage.source, lines: percentOf(run.coverage.lines), branches: percentOf(run.coverage.branches) },
+    coverage: coverageOf(part),
     layers: { unit: inLayer('unit'), integration: inLayer('integration'), e2e: inLayer('e2e') },
     ...mutationScore(part),
     vitest_version: run?.vitestVersion ?? null,
   };
+}
+
+/** A narrowed review runs only some tests, so only the figures of its own files mean anything. */
+function coverageOf({ seen: { evidence, scope }, holds }: Part): Suite['coverage'] {
+  if (!evidence.run) return null;
+  const { source, lines, branches, files } = evidence.run.coverage;
+  if (!evidence.change && !evidence.only) return { source, lines: percentOf(lines), branches: percentOf(branches) };
+  const own = Object.entries(files).filter(([file]) => holds(file) && scope.hasFile(file)).map(([, figures]) => figures);
+  const percentIn = (kind: 'lines' | 'branches'): number | null =>
+    percentOf({ covered: sum(own, (file) => file[kind].covered), total: sum(own, (file) => file[kind].total) });
+  return own.length === 0 ? null : { source, lines: percentIn('lines'), branches: percentIn('branches') };
 }
 
 /** By what plain Vitest would say: credit changes points, not this figure. */

@@ -90,6 +90,13 @@ describe('a change is blocked by', () => {
   });
 });
 
+test('coverage is that of the changed files', () => {
+  const evidence = evidenceOf({ change: change({ lines: lineTen }) });
+  const figures = (covered) => ({ lines: { covered, total: 4 }, branches: { covered: 0, total: 0 }, uncoveredLines: [] });
+  evidence.run.coverage.files = { [SOURCE]: figures(3), 'src/untouched.ts': figures(0) };
+  expect(decide(evidence).suite.coverage).toEqual({ source: 'v8', lines: 75, branches: null });
+});
+
 test('a change that grows the baseline or adds a waiver says so', () => {
   const addedWaivers = [{ file: SOURCE, line: 4, fromLine: 5, toLine: 5, target: 'guard', reason: 'later' }];
   expect(decide(evidenceOf({ change: change({ baselineGrowth: 2, addedWaivers }) })).alerts).toEqual([
