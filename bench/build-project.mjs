@@ -10,7 +10,8 @@ export const PROJECTS = JSON.parse(fs.readFileSync(new URL('./projects.json', im
 
 /** The folder of a pinned project, installed and committed to a git repository of its own. It is built once for each pin. */
 export function buildProject(name) {
-  if (!Object.hasOwn(PROJECTS, name)) throw new Error(`No benchmark project "${name}". Choose from: ${Object.keys(PROJECTS).join(', ')}.`);
+  if (!Object.hasOwn(PROJECTS, name))
+    throw new Error(`No benchmark project "${name}". Choose from: ${Object.keys(PROJECTS).join(', ')}.`);
   const pin = PROJECTS[name];
   const home = path.join(fs.realpathSync(os.tmpdir()), 'test-architect-bench');
   const dir = path.join(home, createHash('sha256').update(JSON.stringify(pin)).digest('hex').slice(0, 8), name);
@@ -26,7 +27,18 @@ export function buildProject(name) {
     run('npm', 'install', '--ignore-scripts', '--no-audit', '--no-fund');
     run('git', 'init', '--quiet', '--initial-branch=main');
     run('git', 'add', '--all');
-    run('git', '-c', 'user.name=bench', '-c', 'user.email=bench@example.com', '-c', 'commit.gpgsign=false', 'commit', '-qm', pin.package);
+    run(
+      'git',
+      '-c',
+      'user.name=bench',
+      '-c',
+      'user.email=bench@example.com',
+      '-c',
+      'commit.gpgsign=false',
+      'commit',
+      '-qm',
+      pin.package,
+    );
     fs.renameSync(draft, dir);
   } finally {
     fs.rmSync(draft, { recursive: true, force: true });
@@ -36,7 +48,9 @@ export function buildProject(name) {
 
 function unpack(pin, dir, run) {
   const [{ filename }] = JSON.parse(run('npm', 'pack', '--json', pin.package));
-  const integrity = `sha512-${createHash('sha512').update(fs.readFileSync(path.join(dir, filename))).digest('base64')}`;
+  const integrity = `sha512-${createHash('sha512')
+    .update(fs.readFileSync(path.join(dir, filename)))
+    .digest('base64')}`;
   if (integrity !== pin.integrity) throw new Error(`${pin.package} has the hash ${integrity}, not the pinned one.`);
   run('tar', '-xzf', filename, '--strip-components=1');
   for (const entry of [filename, ...pin.remove, ...Object.keys(pin.excludedTests)]) {
@@ -45,11 +59,20 @@ function unpack(pin, dir, run) {
 }
 
 function projectFiles(name, pin) {
-  const manifest = { name: `bench-${name}`, private: true, type: 'module', scripts: { test: 'vitest run' }, devDependencies: pin.dependencies };
+  const manifest = {
+    name: `bench-${name}`,
+    private: true,
+    type: 'module',
+    scripts: { test: 'vitest run' },
+    devDependencies: pin.dependencies,
+  };
   const aliases = Object.entries(pin.aliases ?? {}).map(
     ([find, target]) => `{ find: ${new RegExp(find)}, replacement: fileURLToPath(new URL('./${target}', import.meta.url)) }`,
   );
-  const config = [`const config = ${JSON.stringify(pin.vitest, null, 2)};`, `export default { ...config, resolve: { alias: [${aliases.join(', ')}] } };`];
+  const config = [
+    `const config = ${JSON.stringify(pin.vitest, null, 2)};`,
+    `export default { ...config, resolve: { alias: [${aliases.join(', ')}] } };`,
+  ];
   return {
     'package.json': `${JSON.stringify(manifest, null, 2)}\n`,
     '.gitignore': 'node_modules\n/reports\n',

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { Option, type Command } from 'commander';
+import { UserError } from '../model/user-error.js';
 import { repositoryPrefix } from '../project/git.js';
 import { foldersUpFrom, resolveRoot } from '../project/root.js';
-import { UserError } from '../model/user-error.js';
 import { jsonText } from '../report/escape.js';
 import type { SuggestOptions } from '../suggest/suggest.js';
 import { interrupted } from './exit.js';
@@ -25,7 +25,10 @@ export function registerSuggest(program: Command): void {
     .addOption(new Option('--depth <depth>', 'how much the review mutates').choices(['quick', 'standard', 'full']).default('standard'))
     .option('--since <ref>', 'only mutants of what changed since the merge base with this git ref', parseText)
     .option('--mutant <id>', 'only this mutant; writes no reports', parseText)
-    .option('--project <name>', 'only one Vitest project or workspace package; repeat it for more', (name, names: string[] = []) => [...names, parseText(name)])
+    .option('--project <name>', 'only one Vitest project or workspace package; repeat it for more', (name, names: string[] = []) => [
+      ...names,
+      parseText(name),
+    ])
     .option('--budget <time>', 'end after this long, such as 10m; the review may take half', parseBudget)
     .addOption(new Option('--format <format>', 'what goes to stdout').choices(['text', 'json']).default('text'))
     .addOption(SHARED_FLAGS.out())
@@ -39,13 +42,26 @@ export function registerSuggest(program: Command): void {
 
 async function runSuggest(root: string, { format, budget, project, ...options }: Flags): Promise<void> {
   const out = checkOutFolder(root, options.out);
-  if (foldersUpFrom(root).includes(out)) throw new UserError(`${out} holds the project, so it cannot hold suggested tests.`, 'Give --out a folder of its own.');
+  if (foldersUpFrom(root).includes(out))
+    throw new UserError(`${out} holds the project, so it cannot hold suggested tests.`, 'Give --out a folder of its own.');
   const [{ suggest }, { summaryOf }] = await Promise.all([import('../suggest/suggest.js'), import('../suggest/summary.js')]);
   const { onProgress, finish } = createProgress(process.stderr);
-  const { result, evidence } = await suggest({ ...options, dir: root, out, budgetMs: budget, projects: project, onProgress, signal: interrupted }).finally(finish);
+  const { result, evidence } = await suggest({
+    ...options,
+    dir: root,
+    out,
+    budgetMs: budget,
+    projects: project,
+    onProgress,
+    signal: interrupted,
+  }).finally(finish);
 
   if (options.mutant === undefined) {
-    const [{ decide }, { writeReports }, { readHistory }] = await Promise.all([import('../rubric/decide.js'), import('../report/index.js'), import('../report/history.js')]);
+    const [{ decide }, { writeReports }, { readHistory }] = await Promise.all([
+      import('../rubric/decide.js'),
+      import('../report/index.js'),
+      import('../report/history.js'),
+    ]);
     // This is no new review of the suite, so the history is shown but not added to.
     const { entries } = readHistory(path.join(out, 'history.jsonl'));
     writeReports(out, { review: decide(evidence), texts: evidence.texts }, entries, { pathPrefix: await repositoryPrefix(root) });

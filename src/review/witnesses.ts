@@ -12,7 +12,10 @@ const VERSION = 1;
 const storedSchema = z.object({
   version: z.literal(VERSION),
   /** By mutant id. `sources` has a hash of each file that the witness rests on. */
-  witnesses: z.record(z.string(), z.object({ call: z.string(), original: z.string(), mutated: z.string(), sources: z.record(z.string(), z.string()) })),
+  witnesses: z.record(
+    z.string(),
+    z.object({ call: z.string(), original: z.string(), mutated: z.string(), sources: z.record(z.string(), z.string()) }),
+  ),
 });
 
 type Stored = z.infer<typeof storedSchema>['witnesses'];
@@ -29,7 +32,8 @@ const hashOf = (text = ''): string => stableHash(text.replaceAll('\r\n', '\n'));
 function readCurrent(outDir: string, texts: Evidence['texts']): Stored {
   try {
     const { witnesses } = storedSchema.parse(JSON.parse(readFileSync(path.join(outDir, FILE), 'utf8').replace(/^\uFEFF/, '')));
-    const isCurrent = ({ sources }: Stored[string]): boolean => Object.entries(sources).every(([file, hash]) => hashOf(texts[file]) === hash);
+    const isCurrent = ({ sources }: Stored[string]): boolean =>
+      Object.entries(sources).every(([file, hash]) => hashOf(texts[file]) === hash);
     return Object.fromEntries(Object.entries(witnesses).filter(([, witness]) => isCurrent(witness)));
   } catch {
     return {};

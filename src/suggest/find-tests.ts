@@ -36,18 +36,23 @@ const SEARCH_SHARE = 0.45;
 
 /** `copyOf` gives the project path that a new file has in the report folder, or null when that lies outside the project. */
 export async function findTests(evidence: Evidence, request: Request, copyOf: (file: string) => string | null): Promise<Found> {
-  const { root, omit, budget, signal, workers = Infinity } = request;
+  const { root, omit, budget, signal, workers } = request;
   const found: Found = { files: [], reasons: new Map() };
   const gaps = gapsOf(evidence, root);
   if (gaps.length === 0) return found;
   // Empty files at every place in question make Vitest itself say which of them its config matches.
-  const changes = new Map(gaps.flatMap(({ paths }) => paths.flatMap((file) => [file, copyOf(file) ?? file])).map((file) => [file, '']));
+  const changes = new Map(
+    gaps.flatMap(({ paths }) => paths.flatMap((file) => [file, copyOf(file) ?? file])).map((file) => [file, '']),
+  );
   // Suggested tests import the sources, so nothing needs building.
   const config = { ...request.config, buildCommand: null };
   const signals = AbortSignal.any([signal, budget?.signal].filter((each) => each !== undefined));
   let pool: Pool | undefined;
   try {
-    pool = await openPool({ root, config, omit, changes, signal: signals }, gaps.length === 1 ? 1 : request.workers && Math.min(workers, gaps.length));
+    pool = await openPool(
+      { root, config, omit, changes, signal: signals },
+      gaps.length === 1 ? 1 : workers && Math.min(workers, gaps.length),
+    );
     await fillGaps({ evidence, request, pool, gaps, found, copyOf, placeholders: changes });
   } catch (error) {
     if (signal?.aborted || !budget?.signal.aborted) throw error;
@@ -70,7 +75,12 @@ interface Work {
 async function fillGaps({ evidence, request, pool, gaps, found, copyOf, placeholders }: Work): Promise<void> {
   const { root, config, omit, budget, seed, onProgress } = request;
   const { testFiles } = pool.first.info;
-  const project = await discoverProject({ root, config, omit, vitest: { ...pool.first.info, testFiles: testFiles.filter(({ file }) => !placeholders.has(file)) } });
+  const project = await discoverProject({
+    root,
+    config,
+    omit,
+    vitest: { ...pool.first.info, testFiles: testFiles.filter(({ file }) => !placeholders.has(file)) },
+  });
   const syntax = openSyntax(project);
   const planner = openPlanner(syntax, evidence.sources, gaps, seed);
   const leftMs = (): number => budget?.leftMs() ?? Infinity;
@@ -88,7 +98,8 @@ async function fillGaps({ evidence, request, pool, gaps, found, copyOf, placehol
   const shared = rewrite([...project.sources, ...project.support.filter((file) => !pool.first.info.supportFiles.includes(file))]);
   const recordings = new Map<TestFileRun, Promise<RecordedCall[]>>();
   const recordingOf = (runner: Runner, run: TestFileRun): Promise<RecordedCall[]> => {
-    if (!recordings.has(run)) recordings.set(run, recordCalls(runner, { file: run.file, project: run.project }, new Map([...shared, ...rewrite([run.file])])));
+    if (!recordings.has(run))
+      recordings.set(run, recordCalls(runner, { file: run.file, project: run.project }, new Map([...shared, ...rewrite([run.file])])));
     return recordings.get(run)!;
   };
 
@@ -98,23 +109,37 @@ async function fillGaps({ evidence, request, pool, gaps, found, copyOf, placehol
     const share = Math.min(1, (++busy * mutants.length) / waiting);
     waiting -= mutants.length;
     const isListed = (file: string | null): boolean => testFiles.some((each) => each.file === file);
-    const place = testFiles.filter(({ file }) => paths.includes(file)).sort((a, b) => paths.indexOf(a.file) - paths.indexOf(b.file) || Number(b.project === model.project) - Number(a.project === model.project))[0];
+    const matched = paths.flatMap((wantedPath) => testFiles.filter(({ file }) => file === wantedPath));
+    const place = matched.find((each) => each.project === model.project) ?? matched[0];
     const file = place ?? { file: paths[0]!, project: model.project };
     const style = readStyle(project, syntax.sourceFile(model.file).compilerNode, model.file);
 
     const calls: RecordedCall[][] = [];
     const started = Date.now();
-    for (const run of gap.recorded) if (calls.length === 0 || Date.now() - started < (leftMs() * share) / 4) calls.push(await recordingOf(runner, run));
+    for (const run of gap.recorded)
+      if (calls.length === 0 || Date.now() - started < (leftMs() * share) / 4) calls.push(await recordingOf(runner, run));
     const job = planner.plan(gap, calls);
     const deadline = Date.now() + leftMs() * Math.max(share, 0.2) * SEARCH_SHARE;
-    const result = await runSearch(runner, { file, environment: style.environment, instrumented: planner.instrumented.texts }, { ...job, deadline });
+    const result = await runSearch(
+      runner,
+      { file, environment: style.environment, instrumented: planner.instrumented.texts },
+      { ...job, deadline },
+    );
     const solved = new Set(result.findings.flatMap(({ kills }) => [...kills.keys()]));
-    for (const { id } of mutants) if (!solved.has(id)) found.reasons.set(id, job.targets.some((target) => target.id === id) ? whyUnsolved(id, result) : NOT_COMPILED_IN);
+    for (const { id } of mutants)
+      if (!solved.has(id))
+        found.reasons.set(id, job.targets.some((target) => target.id === id) ? whyUnsolved(id, result) : NOT_COMPILED_IN);
 
     const options = { file: file.file, style, api: job.api, mutants: new Map(mutants.map((mutant) => [mutant.id, mutant])) };
     const reject = (id: string, why: string): void => void found.reasons.set(id, why);
     const verified = await verify(result.findings, { runner, project, vitestProject: file.project, options, leftMs, reject });
-    if (verified) found.files.push({ ...verified, file: file.file, isCollected: place !== undefined, isCopyCollected: isListed(copyOf(file.file)) });
+    if (verified)
+      found.files.push({
+        ...verified,
+        file: file.file,
+        isCollected: place !== undefined,
+        isCopyCollected: isListed(copyOf(file.file)),
+      });
     busy--;
     onProgress?.({ step: 'suggest', done: (done += mutants.length), total });
   });

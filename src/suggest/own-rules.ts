@@ -18,6 +18,7 @@ export function faultedTests(project: Project, file: string, { text, tests }: Te
     const costsNothing = advisory || TEST_RULES.find(({ id }) => id === rule)?.advisory || project.config.rules[rule] === 'off';
     if (!costsNothing) blame(line, `breaks the rule ${rule}`);
   }
-  for (const { id, line } of facts.flatMap((each) => each.tests)) if (judgements.get(id)?.kind !== 'effective') blame(line, 'would not count as effective');
+  for (const { id, line } of facts.flatMap((each) => each.tests))
+    if (judgements.get(id)?.kind !== 'effective') blame(line, 'would not count as effective');
   return faults;
 }

@@ -13,9 +13,9 @@ import { exportsUsedBy, fileOfExport } from './scenario/scenario.js';
 import type { Job, Target } from './worker/job.js';
 import type { RecordedCall } from './worker/recorder.js';
 
-export type PlannedJob = Omit<Job, 'deadline' | 'notesFile' | 'runningFile'>;
+type PlannedJob = Omit<Job, 'deadline' | 'notesFile' | 'runningFile'>;
 
-export interface Planner {
+interface Planner {
   exports: Exports;
   instrumented: Instrumented;
   /** `recordings` has the calls of each recorded test file. */
@@ -45,13 +45,22 @@ export function openPlanner(syntax: Syntax, sources: SourceFacts[], gaps: Source
       id: mutant.id,
       probes: instrumented.mutants.get(mutant.id)!,
       functionProbe: instrumented.functions.get(mutant.functionId ?? ''),
-      boundaryProbe: instrumented.sites.get(mutant.siteId ?? sites.find(({ kind, line }) => kind === 'boundary' && line === mutant.line)?.id ?? ''),
-      functionName: functions.find(({ id }) => id === mutant.functionId)?.name.split('.').at(-1) ?? '',
+      boundaryProbe: instrumented.sites.get(
+        mutant.siteId ?? sites.find(({ kind, line }) => kind === 'boundary' && line === mutant.line)?.id ?? '',
+      ),
+      functionName:
+        functions
+          .find(({ id }) => id === mutant.functionId)
+          ?.name.split('.')
+          .at(-1) ?? '',
       isPublic: functions.some(({ id, isPublic }) => id === mutant.functionId && isPublic),
       isDefensive: isDefensive(mutant, syntax.project.texts[source]!, functions.find(({ id }) => id === mutant.functionId)?.span),
       literals: literalsOf(mutant),
     }));
-    const guides = [...instrumented.sources.get(source)!.lines.map(([, probe]) => probe), ...sites.flatMap(({ id }) => instrumented.sites.get(id) ?? [])];
+    const guides = [
+      ...instrumented.sources.get(source)!.lines.map(([, probe]) => probe),
+      ...sites.flatMap(({ id }) => instrumented.sites.get(id) ?? []),
+    ];
     return {
       file: source,
       seed: Math.floor(stableRandom(seed, source) * 2 ** 31),

@@ -24,7 +24,8 @@ export function whyUnsolved(id: string, { attempts, failure }: SearchResult): st
   if (obstacle === 'will-not-load') return OBSTACLES[obstacle];
   if (!finished) return OUT_OF_TIME;
   if (obstacle) return OBSTACLES[obstacle];
-  if (reached > 0) return `No input told them apart, in ${reached} calls that reached it. That hints at an equivalent mutant, but does not prove one.`;
+  if (reached > 0)
+    return `No input told them apart, in ${reached} calls that reached it. That hints at an equivalent mutant, but does not prove one.`;
   return `No call of an exported function or public method reached it.${otherBan ? ` Some calls were skipped: ${touching(otherBan)}.` : ''}`;
 }
 

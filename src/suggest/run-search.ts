@@ -15,7 +15,7 @@ export interface SearchResult {
   failure?: string;
 }
 
-export interface SearchPlace {
+interface SearchPlace {
   /** Where the driver test goes: the place of the suggested file, so that the same config applies. */
   file: TestFileRef;
   environment?: string;
@@ -24,11 +24,24 @@ export interface SearchPlace {
 
 const MAX_TRIALS = 4;
 const PATIENCE_MS = 30_000;
-const ENDINGS = { hung: 'a call hung', 'endless-loop': 'a call hung', 'out-of-memory': 'a call ran out of memory', died: 'a call ended the process' };
+const ENDINGS = {
+  hung: 'a call hung',
+  'endless-loop': 'a call hung',
+  'out-of-memory': 'a call ran out of memory',
+  died: 'a call ended the process',
+};
 
 /** Searches inside one trial. When a call takes the worker down, what was found stays and another trial does the rest. */
-export async function runSearch(runner: Runner, place: SearchPlace, whole: Omit<Job, 'notesFile' | 'runningFile'>): Promise<SearchResult> {
-  const [jobFile, notesFile, runningFile] = ['job', 'notes', 'running'].map((name) => path.join(runner.outbox, `${name}.log`)) as [string, string, string];
+export async function runSearch(
+  runner: Runner,
+  place: SearchPlace,
+  whole: Omit<Job, 'notesFile' | 'runningFile'>,
+): Promise<SearchResult> {
+  const [jobFile, notesFile, runningFile] = ['job', 'notes', 'running'].map((name) => path.join(runner.outbox, `${name}.log`)) as [
+    string,
+    string,
+    string,
+  ];
   const attempts = new Map<string, Attempt>();
   const kept = new Map<string, Finding>();
   let { targets } = whole;
@@ -46,7 +59,8 @@ export async function runSearch(runner: Runner, place: SearchPlace, whole: Omit<
         return { findings: [...earlier, ...note.findings], attempts: new Map([...attempts, ...note.attempts]) };
       }
       if (note.kind === 'finding') for (const id of note.finding.kills.keys()) kept.set(id, note.finding);
-      if (note.kind === 'ban') for (const [id, { scenario }] of kept) if (scenario.some((step) => calleeKey(step) === note.ban.callee)) kept.delete(id);
+      if (note.kind === 'ban')
+        for (const [id, { scenario }] of kept) if (scenario.some((step) => calleeKey(step) === note.ban.callee)) kept.delete(id);
     }
     if (result.end === 'done') {
       failure = (result.errors[0] ?? result.tests.find(({ error }) => error)?.error)?.message.split('\n')[0] ?? 'it did not finish';
@@ -64,7 +78,9 @@ export async function runSearch(runner: Runner, place: SearchPlace, whole: Omit<
 function driverText({ file, environment }: SearchPlace, job: Job, jobFile: string): string {
   const json = JSON.stringify;
   const driver = json(builtModule('suggest/worker/driver.js'));
-  const loaders = job.modules.map((source) => `[${json(source)}]: () => import(${json(`./${path.posix.relative(folderOf(file.file) || '.', source)}`)})`);
+  const loaders = job.modules.map(
+    (source) => `[${json(source)}]: () => import(${json(`./${path.posix.relative(folderOf(file.file) || '.', source)}`)})`,
+  );
   const slices = Math.min(500, 20 + 4 * job.targets.length);
   // Node loads the search itself, so the project's plugins and mocks never see it.
   return `${environment ? `// @vitest-environment ${environment}` : ''}

@@ -12,7 +12,10 @@ const FOLDER = 'suggestions';
 export const copyPath = (out: string, file: string): string => path.join(out, FOLDER, file);
 
 /** Saves the files under the report folder and, if asked, in the project. Returns the path to show for each. */
-export function saveFiles(files: VerifiedFile[], { root, out, write }: { root: string; out: string; write: boolean }): Map<VerifiedFile, string> {
+export function saveFiles(
+  files: VerifiedFile[],
+  { root, out, write }: { root: string; out: string; write: boolean },
+): Map<VerifiedFile, string> {
   removeEarlierCopies(path.join(out, FOLDER));
   const shown = new Map<VerifiedFile, string>();
   for (const file of files) {
@@ -43,6 +46,9 @@ function create(target: string, text: string, copy: string): void {
     fs.writeFileSync(target, text, { flag: 'wx' });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw explainWriteFailure(error, target);
-    throw new UserError(`${target} appeared while the tests were being written, and was left as it is.`, `Take the new tests from ${copy}.`);
+    throw new UserError(
+      `${target} appeared while the tests were being written, and was left as it is.`,
+      `Take the new tests from ${copy}.`,
+    );
   }
 }

@@ -13,7 +13,22 @@ import { copyPath, saveFiles } from './save.js';
 import { exportsUsedBy, fileOfExport } from './scenario/scenario.js';
 import { OUT_OF_TIME } from './verify.js';
 
-export interface SuggestOptions extends Pick<ReviewOptions, 'dir' | 'depth' | 'since' | 'seed' | 'workers' | 'budgetMs' | 'cache' | 'projects' | 'config' | 'mutant' | 'out' | 'onProgress' | 'signal'> {
+export interface SuggestOptions extends Pick<
+  ReviewOptions,
+  | 'dir'
+  | 'depth'
+  | 'since'
+  | 'seed'
+  | 'workers'
+  | 'budgetMs'
+  | 'cache'
+  | 'projects'
+  | 'config'
+  | 'mutant'
+  | 'out'
+  | 'onProgress'
+  | 'signal'
+> {
   /** Also add the test files to the project. */
   write?: boolean;
 }
@@ -44,7 +59,8 @@ export interface Suggestions {
 }
 
 const REVIEW_SHARE = 0.5;
-const HUMAN_LOOK = "The tests pin today's behaviour, right or wrong, and need a human look: check each expected value before you keep them.";
+const HUMAN_LOOK =
+  "The tests pin today's behaviour, right or wrong, and need a human look: check each expected value before you keep them.";
 const MAX_WITNESS_TEXT = 400;
 
 /** Reviews the project, then writes verified tests for the mutants that its suite did not catch. The evidence comes with their witnesses. */
@@ -52,7 +68,8 @@ export async function suggest(options: SuggestOptions = {}): Promise<{ result: S
   const request = await resolveRequest(options);
   const { root, out } = request;
   const evidence = await gatherEvidence({ ...options, budgetMs: options.budgetMs && options.budgetMs * REVIEW_SHARE });
-  if (evidence.failure) throw new UserError(`No test can be suggested without a suite that runs. ${evidence.failure.message}`, evidence.failure.fix);
+  if (evidence.failure)
+    throw new UserError(`No test can be suggested without a suite that runs. ${evidence.failure.message}`, evidence.failure.fix);
 
   const inProject = (file: string): string | null => (/^\.\.(\/|$)/.test(file) || path.isAbsolute(file) ? null : file);
   const { files, reasons } = await findTests(evidence, request, (file) => inProject(projectPath(root, copyPath(out, file))));
@@ -60,10 +77,14 @@ export async function suggest(options: SuggestOptions = {}): Promise<{ result: S
   files.sort((a, b) => byText(a.file, b.file));
   const saved = saveFiles(files, { root, out, write: options.write ?? false });
 
-  const solved = new Map(files.flatMap((file) => file.tests.flatMap((test) => [...test.finding.kills.keys()].map((id) => [id, { file, test }] as const))));
+  const solved = new Map(
+    files.flatMap((file) => file.tests.flatMap((test) => [...test.finding.kills.keys()].map((id) => [id, { file, test }] as const))),
+  );
   const result: Suggestions = { suggestions: [], unsolved: [], notices: [] };
   const witnesses = new Map<string, SourcedWitness>();
-  for (const { id, file: source, line, status } of uncaughtMutants(evidence).sort((a, b) => byText(a.file, b.file) || a.span.start - b.span.start)) {
+  for (const { id, file: source, line, status } of uncaughtMutants(evidence).sort(
+    (a, b) => byText(a.file, b.file) || a.span.start - b.span.start,
+  )) {
     const about = { source, line_number: line, status };
     const { file, test } = solved.get(id) ?? {};
     if (!file || !test) {
@@ -78,8 +99,10 @@ export async function suggest(options: SuggestOptions = {}): Promise<{ result: S
   storeWitnesses(out, evidence.texts, witnesses);
 
   if (files.length > 0) result.notices.push(HUMAN_LOOK);
-  for (const { file, isCollected } of files) if (!isCollected) result.notices.push(`The Vitest config does not match ${file}. Add it to "include", or its tests will not run.`);
-  if (evidence.leftOut) result.notices.push(`The budget left ${evidence.leftOut.mutants} mutants unjudged, so there may be more survivors.`);
+  for (const { file, isCollected } of files)
+    if (!isCollected) result.notices.push(`The Vitest config does not match ${file}. Add it to "include", or its tests will not run.`);
+  if (evidence.leftOut)
+    result.notices.push(`The budget left ${evidence.leftOut.mutants} mutants unjudged, so there may be more survivors.`);
   return { result, evidence: withWitnesses(evidence, out) };
 }
 

@@ -16,7 +16,10 @@ function fileLines(file: string, suggestions: Suggestion[]): string[] {
   const tests = grouped(suggestions, ({ test }) => test).flatMap(([name, caught]) => {
     const { source, line_number: line, witness } = caught[0]!;
     const more = caught.length > 1 ? ` (and ${caught.length - 1} more)` : '';
-    return [`  ${name}`, `    the mutant at ${source}:${line}${more} ${witness.mutated.startsWith('throws ') || witness.mutated === 'does not throw' ? '' : 'gives '}${witness.mutated}`];
+    return [
+      `  ${name}`,
+      `    the mutant at ${source}:${line}${more} ${witness.mutated.startsWith('throws ') || witness.mutated === 'does not throw' ? '' : 'gives '}${witness.mutated}`,
+    ];
   });
   return ['', file === target ? file : `${file} (belongs at ${target})`, ...tests];
 }
@@ -27,14 +30,20 @@ export function summaryOf({ suggestions, unsolved, notices }: Suggestions): stri
   const tests = new Set(suggestions.map(({ file_path, test }) => `${file_path}\0${test}`)).size;
   const isWritten = suggestions.every(({ file_path, target_path }) => file_path === target_path);
   const lines = [
-    total === 0 ? 'No mutant is uncaught, so there is nothing to suggest.' : `${counted(tests, 'verified test')} for ${suggestions.length} of ${counted(total, 'uncaught mutant')}.`,
+    total === 0
+      ? 'No mutant is uncaught, so there is nothing to suggest.'
+      : `${counted(tests, 'verified test')} for ${suggestions.length} of ${counted(total, 'uncaught mutant')}.`,
     ...grouped(suggestions, ({ file_path }) => file_path).flatMap(([file, own]) => fileLines(file, own)),
   ];
   if (unsolved.length > 0) lines.push('', `No test for ${counted(unsolved.length, 'mutant')}:`);
   // The count of calls differs from mutant to mutant, and the JSON has it.
   for (const [why, alike] of grouped(unsolved, ({ why }) => why.replace(/, in \d+ calls? that reached it/, ''))) {
     const places = alike.slice(0, MAX_PLACES).map(({ source, line_number, mutant }) => `    ${source}:${line_number}  ${mutant}`);
-    lines.push(`  ${why}`, ...places, ...(alike.length > MAX_PLACES ? [`    and ${alike.length - MAX_PLACES} more; --format json lists them all`] : []));
+    lines.push(
+      `  ${why}`,
+      ...places,
+      ...(alike.length > MAX_PLACES ? [`    and ${alike.length - MAX_PLACES} more; --format json lists them all`] : []),
+    );
   }
   if (notices.length > 0) lines.push('', ...notices);
   if (!isWritten) lines.push('Add them to the project with --write, or move the files yourself.');

@@ -6,7 +6,7 @@ import { faultedTests } from './own-rules.js';
 import type { Finding } from './worker/job.js';
 import { writeTestFile, type FileOptions, type TestFile, type WrittenTest } from './write/test-file.js';
 
-export interface Verification {
+interface Verification {
   runner: Runner;
   project: Project;
   /** The Vitest project that will run the file. */
@@ -21,9 +21,13 @@ export const OUT_OF_TIME = 'The budget ran out first.';
 const PATIENCE_MS = 30_000;
 
 /** The file of those findings whose test passes our rules, passes twice on the original, and fails with its mutants' real edits. */
-export async function verify(found: Finding[], { runner, project, vitestProject, options, leftMs, reject }: Verification): Promise<TestFile | null> {
+export async function verify(
+  found: Finding[],
+  { runner, project, vitestProject, options, leftMs, reject }: Verification,
+): Promise<TestFile | null> {
   const file = { file: options.file, project: vitestProject };
-  const run = (overlay: Map<string, string>, tests?: number[], warm = false): Promise<TrialResult> => runner.run({ file, overlay, tests, warm, patienceMs: PATIENCE_MS });
+  const run = (overlay: Map<string, string>, tests?: number[], warm = false): Promise<TrialResult> =>
+    runner.run({ file, overlay, tests, warm, patienceMs: PATIENCE_MS });
   const companions = new Set(found.filter(({ kills }) => kills.size === 0));
   let findings = withoutCopies(writeTestFile(found, options));
 
@@ -32,10 +36,15 @@ export async function verify(found: Finding[], { runner, project, vitestProject,
     const overlay = new Map([[file.file, text]]);
     const all = [...tests.keys()];
     const failing = new Map<WrittenTest, string>();
-    for (const [round, order] of [all, all.toReversed(), ...(alsoAlone && all.length > 1 ? all.map((index) => [index]) : [])].entries()) {
+    for (const [round, order] of [
+      all,
+      all.toReversed(),
+      ...(alsoAlone && all.length > 1 ? all.map((index) => [index]) : []),
+    ].entries()) {
       const result = await run(overlay, order, round >= 2);
       const failed = order.filter((index) => result.tests[index]?.state !== 'passed');
-      const culprits = result.stoppedIn !== undefined ? [result.stoppedIn] : failed.length === 0 && result.errors.length > 0 ? order : failed;
+      const culprits =
+        result.stoppedIn !== undefined ? [result.stoppedIn] : failed.length === 0 && result.errors.length > 0 ? order : failed;
       for (const index of culprits) {
         const error = (result.tests[index]?.error ?? result.errors[0])?.message.split('\n')[0];
         failing.set(tests[index]!, `did not pass on the original${error ? ` (${error})` : ''}`);
@@ -53,7 +62,8 @@ export async function verify(found: Finding[], { runner, project, vitestProject,
       if (faults.size === 0) faults = faultedTests(project, file.file, written);
       if (faults.size === 0) faults = await failingTests(written, alsoAlone);
       if (faults.size === 0) return written;
-      for (const [{ finding }, fault] of faults) for (const id of finding.kills.keys()) reject(id, `An input told them apart, but its test ${fault}.`);
+      for (const [{ finding }, fault] of faults)
+        for (const id of finding.kills.keys()) reject(id, `An input told them apart, but its test ${fault}.`);
       findings = written.tests.filter((test) => !faults.has(test)).map(({ finding }) => finding);
     }
     return null;
@@ -68,7 +78,16 @@ export async function verify(found: Finding[], { runner, project, vitestProject,
   for (const [index, { finding }] of draft.tests.entries()) {
     for (const id of finding.kills.keys()) {
       const mutant = options.mutants.get(id)!;
-      const result = leftMs() < reserveMs ? null : await run(new Map([[file.file, draft.text], [mutant.file, edited(project.texts[mutant.file]!, mutant)]]), [index]);
+      const result =
+        leftMs() < reserveMs
+          ? null
+          : await run(
+              new Map([
+                [file.file, draft.text],
+                [mutant.file, edited(project.texts[mutant.file]!, mutant)],
+              ]),
+              [index],
+            );
       const test = result?.tests[index];
       if (test?.state === 'failed' && test.error?.kind !== 'timeout') continue;
       reject(id, result ? 'An input told them apart in the search, but its test did not fail with the real edit.' : OUT_OF_TIME);

@@ -6,7 +6,8 @@ import { describe, expect, test } from 'vitest';
 import { cli, linkPackages, makeProject, REPO, scratchFolder, writeFiles } from '../support/project.js';
 import { SHOP } from './shop.js';
 
-const plainVitest = (dir) => execa(process.execPath, [path.join(REPO, 'node_modules/vitest/vitest.mjs'), 'run', '--maxWorkers=1'], { cwd: dir, reject: false });
+const plainVitest = (dir) =>
+  execa(process.execPath, [path.join(REPO, 'node_modules/vitest/vitest.mjs'), 'run', '--maxWorkers=1'], { cwd: dir, reject: false });
 const readJson = (...parts) => JSON.parse(fs.readFileSync(path.join(...parts), 'utf8'));
 
 /** One run of `suggest` on the shop, which the tests only read. */
@@ -19,7 +20,9 @@ const shopTest = test.extend({
       linkPackages(dir);
       const { stdout } = await cli(dir, ['suggest', '--format', 'json', '--workers', '1'], { reject: true });
       const { suggestions, unsolved, notices } = JSON.parse(stdout);
-      const reasonsAt = (source, line) => [...new Set(unsolved.filter((each) => each.source === source && each.line_number === line).map(({ why }) => why))];
+      const reasonsAt = (source, line) => [
+        ...new Set(unsolved.filter((each) => each.source === source && each.line_number === line).map(({ why }) => why)),
+      ];
       await use({ dir, suggestions, notices, reasonsAt, text: fs.readFileSync(path.join(dir, suggestions[0].file_path), 'utf8') });
       fs.rmSync(dir, { recursive: true, force: true });
     },
@@ -49,7 +52,9 @@ describe("Basket", () => {
   });
 
   shopTest('calls a mutant that no proper input exposes a hint of equivalence, not a proof', ({ shop }) => {
-    expect(shop.reasonsAt('src/basket.js', 23)).toEqual([expect.stringContaining('That hints at an equivalent mutant, but does not prove one.')]);
+    expect(shop.reasonsAt('src/basket.js', 23)).toEqual([
+      expect.stringContaining('That hints at an equivalent mutant, but does not prove one.'),
+    ]);
   });
 
   shopTest.for([
@@ -91,16 +96,24 @@ describe("Basket", () => {
 describe('suggest --write', () => {
   test('makes a second review of the weak example catch every boundary and guard mutant, with no finding in the new file', async () => {
     const dir = scratchFolder();
-    fs.cpSync(path.join(REPO, 'examples/weak'), dir, { recursive: true, filter: (file) => !/^(node_modules|reports)$/.test(path.basename(file)) });
+    fs.cpSync(path.join(REPO, 'examples/weak'), dir, {
+      recursive: true,
+      filter: (file) => !/^(node_modules|reports)$/.test(path.basename(file)),
+    });
     linkPackages(dir);
 
     await cli(dir, ['suggest', '--write', '--workers', '1'], { reject: true });
     const { mutations, categories, suite } = JSON.parse((await cli(dir, ['--format', 'json', '--workers', '1'])).stdout);
 
     expect({
-      statuses: [...new Set(mutations.filter(({ family }) => family === 'boundary' || family === 'guard').map(({ status }) => status))],
+      statuses: [
+        ...new Set(mutations.filter(({ family }) => family === 'boundary' || family === 'guard').map(({ status }) => status)),
+      ],
       failed: suite.failed,
-      findings: categories.flatMap(({ findings }) => findings).flatMap(({ issues }) => issues).filter(({ file_path }) => file_path.includes('suggested')),
+      findings: categories
+        .flatMap(({ findings }) => findings)
+        .flatMap(({ issues }) => issues)
+        .filter(({ file_path }) => file_path.includes('suggested')),
     }).toEqual({ statuses: ['killed'], failed: 0, findings: [] });
   });
 
@@ -123,7 +136,12 @@ describe('suggest --write', () => {
 });
 
 test('suggest refuses a project without tests, with exit code 2', async () => {
-  const { exitCode, stderr } = await cli(makeProject({ 'src/seat.js': 'export const isFree = (seat) => !seat.holder;\n' }), ['suggest']);
+  const { exitCode, stderr } = await cli(makeProject({ 'src/seat.js': 'export const isFree = (seat) => !seat.holder;\n' }), [
+    'suggest',
+  ]);
 
-  expect({ exitCode, stderr }).toEqual({ exitCode: 2, stderr: expect.stringContaining('No test can be suggested without a suite that runs.') });
+  expect({ exitCode, stderr }).toEqual({
+    exitCode: 2,
+    stderr: expect.stringContaining('No test can be suggested without a suite that runs.'),
+  });
 });

@@ -17,7 +17,10 @@ describe('a value written as source text', () => {
   it.each(["'", '"'])('evaluates to an equal value with %s for quotes', (quote) => {
     const written = (live) => linesOf(valueDoc(taken(live), { ...PLAIN_STYLE, quote }), '  ', 0).join('\n');
 
-    fc.assert(fc.property(anyData, (live) => void expect(runInThisContext(`(${written(live)})`)).toEqual(live)), RUNS);
+    fc.assert(
+      fc.property(anyData, (live) => void expect(runInThisContext(`(${written(live)})`)).toEqual(live)),
+      RUNS,
+    );
   });
 
   it('keeps an own key named __proto__ as a key', () => {
@@ -77,11 +80,14 @@ describe('the assertion that tells two outcomes apart', () => {
 });
 
 describe('material for inputs', () => {
-  it.each([/^[a-z]+@[a-z]+\.(com|org)$/, /^#(?:[\da-f]{3}){1,2}$/, /^\d{4}-\d\d?\s*\w$/])('has only strings that match %s', (pattern) => {
-    const samples = regexSamples(pattern.source);
+  it.each([/^[a-z]+@[a-z]+\.(com|org)$/, /^#(?:[\da-f]{3}){1,2}$/, /^\d{4}-\d\d?\s*\w$/])(
+    'has only strings that match %s',
+    (pattern) => {
+      const samples = regexSamples(pattern.source);
 
-    expect(new Set(samples.map((text) => pattern.test(text)))).toEqual(new Set([true]));
-  });
+      expect(new Set(samples.map((text) => pattern.test(text)))).toEqual(new Set([true]));
+    },
+  );
 
   it.each([
     ['(item) => {\n\treturn item.price > 2;\n}', '(item) => { return item.price > 2; }'],

@@ -13,7 +13,8 @@ function storedFolder() {
   return out;
 }
 
-const witnessShown = (out, texts = TEXTS, status = 'survived') => withWitnesses({ texts, mutants: [{ id: 'shift', status }] }, out).mutants[0].witness;
+const witnessShown = (out, texts = TEXTS, status = 'survived') =>
+  withWitnesses({ texts, mutants: [{ id: 'shift', status }] }, out).mutants[0].witness;
 
 describe('a stored witness', () => {
   it('is shown on its survivor', () => {

@@ -36,7 +36,10 @@ export interface Literals {
 }
 
 export function callableOf(api: Api, step: Step): Callable | undefined {
-  return api.callables.get(calleeKey(step)) ?? (typeof step.callee.root === 'number' ? api.callables.get(`.${step.callee.path.at(-1)}`) : undefined);
+  return (
+    api.callables.get(calleeKey(step)) ??
+    (typeof step.callee.root === 'number' ? api.callables.get(`.${step.callee.path.at(-1)}`) : undefined)
+  );
 }
 
 export function parameterAt(api: Api, step: Step, index: number): Parameter | undefined {

@@ -26,7 +26,9 @@ const ACCIDENTAL = /\bNaN\b|(?<![\w'])-0\b(?!\.)|\[object Object\]|'[^']*undefin
 
 /** How far the arguments are from their types. */
 export function oddnessOf(scenario: Scenario, api: Api): number {
-  return scenario.flatMap((step) => step.args.map((arg, index) => misfit(arg, shapeAt(api, step, index), true))).reduce((sum, part) => sum + part, 0);
+  return scenario
+    .flatMap((step) => step.args.map((arg, index) => misfit(arg, shapeAt(api, step, index), true)))
+    .reduce((sum, part) => sum + part, 0);
 }
 
 /** How much a test would make its reader frown: inputs outside their types, odd values, a detour to the mutated function. */
@@ -59,6 +61,9 @@ export function costOf(scenario: Scenario, check: Check, taste: Taste): number {
   const negative = parts.filter((part) => typeof part === 'number' && part < 0);
   const placeholders = parts.flatMap((part) => (isComposite(part) ? (part.keys ?? []) : [part])).filter(isPlaceholder);
   const looking = check.kind === 'equals' ? check.path.length * 5 + (check.subject.kind === 'result' ? 0 : PER_STEP + 10) : 0;
-  const oddities = blemishes(scenario, check, taste) * PER_BLEMISH + (strange.length + negative.length) * PER_STRANGE_VALUE + placeholders.length * PER_PLACEHOLDER;
+  const oddities =
+    blemishes(scenario, check, taste) * PER_BLEMISH +
+    (strange.length + negative.length) * PER_STRANGE_VALUE +
+    placeholders.length * PER_PLACEHOLDER;
   return sizeOf(scenario) + looking + oddities;
 }

@@ -84,7 +84,9 @@ export function generate(wanted: Shape, supply: Supply, depth = 0): Value {
       return objectOf([...new Map(several(() => [someKey(supply), inner(shape.of)] as const))]);
     case 'object': {
       const share = depth >= MAX_DEPTH ? 0 : Math.min(0.5, 2 / shape.fields.length);
-      return objectOf(shape.fields.filter((field) => !field.optional || random.chance(share)).map((field) => [field.key, inner(field.shape)]));
+      return objectOf(
+        shape.fields.filter((field) => !field.optional || random.chance(share)).map((field) => [field.key, inner(field.shape)]),
+      );
     }
     case 'function':
       if (random.chance(0.25)) return { kind: 'function', source: random.pick(FUNCTIONS) };

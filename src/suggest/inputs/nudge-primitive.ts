@@ -15,7 +15,9 @@ export function nudgeNumber(value: number, supply: Supply): number {
   } else if (random.chance(0.03)) {
     return random.pick([NaN, Infinity]);
   } else {
-    next = random.chance(0.45) ? someNumber(supply) : random.pick([0, 1, -1, -value, value + 1, value - 1, value * 2, value / 2, value + 0.5]);
+    next = random.chance(0.45)
+      ? someNumber(supply)
+      : random.pick([0, 1, -1, -value, value + 1, value - 1, value * 2, value / 2, value + 0.5]);
   }
   // Adding 0 turns -0 into 0.
   return Math.abs(next) <= MAX_NUMBER ? next + 0 : 0;
@@ -93,5 +95,7 @@ const DAY = 86_400_000;
 export function nudgeTime(time: number, supply: Supply): number {
   const { random, operands } = supply;
   if (operands && random.chance(0.5)) return Math.round(nudgeNumber(time, supply));
-  return random.chance(0.05) ? NaN : time + random.pick([1, -1]) * random.pick([1, DAY, DAY, 7 * DAY, 31 * DAY, 365 * DAY, someNumber(supply) * DAY]);
+  return random.chance(0.05)
+    ? NaN
+    : time + random.pick([1, -1]) * random.pick([1, DAY, DAY, 7 * DAY, 31 * DAY, 365 * DAY, someNumber(supply) * DAY]);
 }

@@ -35,9 +35,11 @@ export function nudgeScenario(parent: Parent, supply: ScenarioSupply): Scenario 
   for (let count = random.pick([1, 1, 1, 2, 2, 3, 4]); count > 0 && scenario.length > 0; count--) {
     const index = random.chance(0.5) ? scenario.length - 1 : random.below(scenario.length);
     const roll = random.below(100);
-    if (parent.methods.length > 0 && roll < 35 && scenario.length < MAX_STEPS) scenario = withMethodCall(scenario, parent.methods, supply);
+    if (parent.methods.length > 0 && roll < 35 && scenario.length < MAX_STEPS)
+      scenario = withMethodCall(scenario, parent.methods, supply);
     else if (scenario.length > 1 && roll >= 92) scenario = scenario.toSpliced(index, 1);
-    else if (scenario.length > 1 && roll >= 88) scenario = scenario.toSpliced(index + 1 + random.below(scenario.length - index), 0, { ...scenario[index]!, id: supply.newId() });
+    else if (scenario.length > 1 && roll >= 88)
+      scenario = scenario.toSpliced(index + 1 + random.below(scenario.length - index), 0, { ...scenario[index]!, id: supply.newId() });
     else scenario = withOtherArguments(scenario, index, parent, supply);
   }
   return withoutOrphans(scenario);
@@ -51,7 +53,9 @@ function withOtherArguments(scenario: Scenario, at: number, parent: Parent, base
   const roll = random.below(100);
   let args: Value[];
   if (step.args.length === 0 || (roll < 10 && parameterAt(api, step, step.args.length))) {
-    args = parameterAt(api, step, step.args.length) ? [...step.args, generate(shapeAt(api, step, step.args.length), supply)] : step.args;
+    args = parameterAt(api, step, step.args.length)
+      ? [...step.args, generate(shapeAt(api, step, step.args.length), supply)]
+      : step.args;
   } else if (roll < 13 && parameterAt(api, step, step.args.length - 1)?.optional) {
     args = step.args.slice(0, -1);
   } else if (roll >= 92) {
@@ -72,11 +76,16 @@ function withOtherArguments(scenario: Scenario, at: number, parent: Parent, base
 function withEcho(value: Value, scenario: Scenario, { random }: Supply): Value {
   const part = random.pick(partsOf(value));
   const all = scenario.flatMap((step) => step.args.flatMap((arg) => partsOf(arg)));
-  const alike = [...all, ...all.flatMap((other) => (isComposite(other) && other.keys) || [])].filter((other) => kindOf(other) === kindOf(part));
+  const alike = [...all, ...all.flatMap((other) => (isComposite(other) && other.keys) || [])].filter(
+    (other) => kindOf(other) === kindOf(part),
+  );
   const echo = random.pick(alike);
   let isDone = false;
   const replace = (inner: Value): Value => {
-    if (!isDone && Object.is(inner, part)) return (isDone = true), echo;
+    if (!isDone && Object.is(inner, part)) {
+      isDone = true;
+      return echo;
+    }
     return isComposite(inner) ? { ...inner, items: inner.items.map(replace) } : inner;
   };
   return replace(value);
@@ -90,7 +99,9 @@ function withMethodCall(scenario: Scenario, methods: Method[], base: ScenarioSup
   const at = random.chance(0.65) ? scenario.length : first + random.below(scenario.length - first + 1);
   const supply = { ...base, before: scenario.slice(0, at) };
   const step: Step = { id: supply.newId(), callee, owner, args: [] };
-  const args = argumentsFor(step, supply).map((arg) => (isPrimitive(arg) && random.chance(0.5) ? withEcho(arg, [...scenario, { ...step, args: [arg] }], supply) : arg));
+  const args = argumentsFor(step, supply).map((arg) =>
+    isPrimitive(arg) && random.chance(0.5) ? withEcho(arg, [...scenario, { ...step, args: [arg] }], supply) : arg,
+  );
   return [...supply.before, { ...step, args }, ...scenario.slice(at)];
 }
 
@@ -101,7 +112,12 @@ function argumentsFor(step: Step, supply: ScenarioSupply & Supply): Value[] {
   const callable = callableOf(supply.api, step);
   if (examples && (!callable || random.chance(0.6))) {
     const example = random.pick(examples);
-    if (refsOf(example).slice(1).every(({ root }) => typeof root === 'string')) return example.args;
+    if (
+      refsOf(example)
+        .slice(1)
+        .every(({ root }) => typeof root === 'string')
+    )
+      return example.args;
     // Its references were to steps of another scenario.
     const local = (ref: Ref): Value => (supply.before.length > 0 ? { ...ref, root: random.pick(supply.before).id } : undefined);
     return example.args.map((arg) => mapValue(arg, (part) => (isRef(part) && typeof part.root === 'number' ? local(part) : part)));

@@ -8,11 +8,14 @@ export const isPlaceholder = (value: Value): value is string => typeof value ===
 
 /** The scenario with one placeholder turned into a real word, wherever it stands as a value, a key or a part of a path. */
 export function* withRealWords(scenario: Scenario): Generator<Scenario> {
-  const texts = scenario.flatMap(({ args }) => args.flatMap((arg) => partsOf(arg))).flatMap((part) => (isComposite(part) ? (part.keys ?? []) : [part]));
+  const texts = scenario
+    .flatMap(({ args }) => args.flatMap((arg) => partsOf(arg)))
+    .flatMap((part) => (isComposite(part) ? (part.keys ?? []) : [part]));
   const word = REAL_WORDS.find((each) => !texts.includes(each));
   for (const placeholder of word ? new Set(texts.filter(isPlaceholder)) : []) {
     const renamed = (text: string): string => text.replace(new RegExp(`\\b${placeholder}\\b`, 'g'), word!);
-    const rename = (part: Value): Value => (typeof part === 'string' ? renamed(part) : isComposite(part) && part.keys ? { ...part, keys: part.keys.map(renamed) } : part);
+    const rename = (part: Value): Value =>
+      typeof part === 'string' ? renamed(part) : isComposite(part) && part.keys ? { ...part, keys: part.keys.map(renamed) } : part;
     yield scenario.map((step) => ({ ...step, args: step.args.map((arg) => mapValue(arg, rename)) }));
   }
 }

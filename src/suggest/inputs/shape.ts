@@ -43,7 +43,8 @@ export function misfit(value: Value, shape: Shape, countGuesses: boolean): numbe
 function leastMisfit(value: Value, shape: Shape, countGuesses: boolean): number {
   const options = optionsOf(shape);
   let least = options.length === 0 ? 0 : Infinity;
-  for (let index = 0; index < options.length && least > 0; index++) least = Math.min(least, misfitOfOption(value, options[index]!, countGuesses));
+  for (let index = 0; index < options.length && least > 0; index++)
+    least = Math.min(least, misfitOfOption(value, options[index]!, countGuesses));
   return least;
 }
 
@@ -69,7 +70,8 @@ function misfitOfOption(value: Value, shape: Shape, countGuesses: boolean): numb
 /** The option of the shape that the value comes closest to. */
 export function closestOption(value: Value, shape: Shape): Shape {
   const options = optionsOf(shape).flatMap((option) => (option.kind === 'any' && option.usual ? optionsOf(option.usual) : [option]));
-  if (options.length < 2 || isPrimitive(value)) return options.find((option) => misfit(value, option, true) === 0) ?? options[0] ?? ANY;
+  if (options.length < 2 || isPrimitive(value))
+    return options.find((option) => misfit(value, option, true) === 0) ?? options[0] ?? ANY;
   const scores = options.map((option) => misfit(value, option, true));
   return options[scores.indexOf(Math.min(...scores))]!;
 }

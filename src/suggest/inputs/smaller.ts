@@ -12,20 +12,26 @@ export function* smallerScenarios(scenario: Scenario, { api, examples }: Taste, 
   for (let index = scenario.length - 2; index >= 0; index--) yield withoutOrphans(scenario.toSpliced(index, 1));
   for (const [at, step] of scenario.entries()) {
     const last = parameterAt(api, step, step.args.length - 1);
-    if (step.args.length > 0 && (!last || last.optional || last.rest)) yield scenario.with(at, { ...step, args: step.args.slice(0, -1) });
+    if (step.args.length > 0 && (!last || last.optional || last.rest))
+      yield scenario.with(at, { ...step, args: step.args.slice(0, -1) });
     for (const [index, arg] of step.args.entries()) {
       const recorded = new Set(examples.get(calleeKey(step))?.flatMap(({ args }) => args.slice(index, index + 1).filter(isData)));
       const others = [...[...recorded].slice(0, MAX_EXAMPLES), ...(typeof arg === 'number' ? numbers : [])];
-      for (const values of [others, smallerValues(arg)]) for (const other of values) yield scenario.with(at, { ...step, args: step.args.with(index, other) });
+      for (const values of [others, smallerValues(arg)])
+        for (const other of values) yield scenario.with(at, { ...step, args: step.args.with(index, other) });
     }
   }
-  yield scenario.map((step) => ({ ...step, args: step.args.map((arg) => mapValue(arg, (part) => (typeof part === 'number' ? Math.abs(part) : part))) }));
+  yield scenario.map((step) => ({
+    ...step,
+    args: step.args.map((arg) => mapValue(arg, (part) => (typeof part === 'number' ? Math.abs(part) : part))),
+  }));
   yield* withRealWords(scenario);
 }
 
 function* smallerValues(value: Value): Generator<Value> {
   if (typeof value === 'string') yield* shorterStrings(value);
-  if (typeof value === 'number') yield* [Math.round(value), Number(value.toPrecision(2)), Math.abs(value), 1].filter((other) => isRounder(other, value));
+  if (typeof value === 'number')
+    yield* [Math.round(value), Number(value.toPrecision(2)), Math.abs(value), 1].filter((other) => isRounder(other, value));
   if (value === null || value === undefined) yield* [1, 'apple', true];
   if (isPrimitive(value) || !isComposite(value)) return;
   if (value.kind === 'array' && value.items.length > 3) {
@@ -53,7 +59,8 @@ function* shorterStrings(text: string): Generator<string> {
   const tokens = text.match(/[A-Za-z]{1,12}|\d+|[^]/gu) ?? [];
   if (tokens.length === 1 && /^[A-Za-z\d]/.test(text)) return;
   for (let size = Math.ceil(tokens.length / 2); size >= 1; size = size > 3 ? Math.ceil(size / 2) : size - 1) {
-    for (let at = 0; at + size <= tokens.length && size < tokens.length; at += size > 3 ? size : 1) yield tokens.toSpliced(at, size).join('');
+    for (let at = 0; at + size <= tokens.length && size < tokens.length; at += size > 3 ? size : 1)
+      yield tokens.toSpliced(at, size).join('');
   }
   if (text !== '') yield 'apple';
 }

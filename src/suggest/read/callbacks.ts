@@ -2,7 +2,8 @@ import { ts } from 'ts-morph';
 import { isFunction } from '../../syntax/source/nodes.js';
 
 /** What a callback may use besides its own variables, and still mean the same in any test. */
-const HARMLESS = /^(undefined|NaN|Infinity|Math|Number|String|Boolean|BigInt|Array|Object|JSON|Set|Map|Promise|parseInt|parseFloat|isNaN|(Type|Range|Syntax)?Error)$/;
+const HARMLESS =
+  /^(undefined|NaN|Infinity|Math|Number|String|Boolean|BigInt|Array|Object|JSON|Set|Map|Promise|parseInt|parseFloat|isNaN|(Type|Range|Syntax)?Error)$/;
 const MAX_LENGTH = 200;
 
 /** Whether a function uses nothing from around it, so that its text can move to another file. */
@@ -11,12 +12,14 @@ export function isSelfContained(root: ts.Node): boolean {
   const used = new Set<string>();
   const visit = (node: ts.Node): void => {
     if (ts.isTypeNode(node)) return;
-    if (node.kind === ts.SyntaxKind.ThisKeyword || node.kind === ts.SyntaxKind.ImportKeyword || ts.isMetaProperty(node)) used.add('this');
+    if (node.kind === ts.SyntaxKind.ThisKeyword || node.kind === ts.SyntaxKind.ImportKeyword || ts.isMetaProperty(node))
+      used.add('this');
     if (ts.isIdentifier(node)) {
       const { parent } = node;
       const { name, propertyName } = parent as { name?: ts.Node; propertyName?: ts.Node };
       if (ts.isShorthandPropertyAssignment(parent) || (name !== node && propertyName !== node)) used.add(node.text);
-      else if (name === node && (ts.isParameter(parent) || ts.isVariableDeclaration(parent) || ts.isBindingElement(parent))) declared.add(node.text);
+      else if (name === node && (ts.isParameter(parent) || ts.isVariableDeclaration(parent) || ts.isBindingElement(parent)))
+        declared.add(node.text);
     }
     node.forEachChild(visit);
   };
@@ -28,7 +31,10 @@ function parseFunction(source: string): ts.Node | undefined {
   const file = ts.createSourceFile('callback.js', `(${source})`, ts.ScriptTarget.ESNext, true);
   const [statement] = file.statements;
   const isWhole = file.statements.length === 1 && (file as { parseDiagnostics?: unknown[] }).parseDiagnostics?.length === 0;
-  const node = isWhole && ts.isExpressionStatement(statement!) && ts.isParenthesizedExpression(statement.expression) ? statement.expression.expression : undefined;
+  const node =
+    isWhole && ts.isExpressionStatement(statement!) && ts.isParenthesizedExpression(statement.expression)
+      ? statement.expression.expression
+      : undefined;
   return node && isFunction(node) ? node : undefined;
 }
 

@@ -28,12 +28,17 @@ export function readExports(syntax: Syntax): Exports {
     // A CommonJS file has a symbol too, which the checker does not hand out.
     const module = checker.getSymbolAtLocation(sourceFile) ?? (sourceFile as { symbol?: ts.Symbol }).symbol;
     const assigned = module?.exports?.get(ts.InternalSymbolName.ExportEquals);
-    const named = module ? [...checker.getExportsOfModule(module), ...(assigned ? checker.getTypeOfSymbol(assigned).getProperties() : [])] : [];
+    const named = module
+      ? [...checker.getExportsOfModule(module), ...(assigned ? checker.getTypeOfSymbol(assigned).getProperties() : [])]
+      : [];
     const found = [...named.map((symbol) => [symbol.name, symbol] as const), ...(assigned ? [['default', assigned] as const] : [])];
     return new Map(
       found
         .map(([name, symbol]) => [name, resolveAlias(symbol, checker)] as const)
-        .filter(([name, symbol]) => /^[A-Za-z$][\w$]*$/.test(name) && name !== 'prototype' && symbol.valueDeclaration?.getSourceFile() === sourceFile)
+        .filter(
+          ([name, symbol]) =>
+            /^[A-Za-z$][\w$]*$/.test(name) && name !== 'prototype' && symbol.valueDeclaration?.getSourceFile() === sourceFile,
+        )
         .map(([name, symbol]) => [exportKey(file, name), symbol]),
     );
   }

@@ -16,7 +16,8 @@ export function literalReader(syntax: Syntax): (mutant: Mutant) => Literals[] {
   const constantOf = (name: ts.Identifier): ts.Expression | undefined => {
     const symbol = checker.getSymbolAtLocation(name);
     const declaration = symbol && resolveAlias(symbol, checker).valueDeclaration;
-    const isConstant = declaration && (ts.isVariableDeclaration(declaration) || ts.isEnumMember(declaration) || ts.isPropertyDeclaration(declaration));
+    const isConstant =
+      declaration && (ts.isVariableDeclaration(declaration) || ts.isEnumMember(declaration) || ts.isPropertyDeclaration(declaration));
     return isConstant && declaration.initializer && !isFunction(declaration.initializer) ? declaration.initializer : undefined;
   };
 
@@ -28,7 +29,9 @@ export function literalReader(syntax: Syntax): (mutant: Mutant) => Literals[] {
     if (constant) return evaluate(constant, depth + 1);
     if (!ts.isBinaryExpression(node) || !/^([-+*/]|\*\*|<<)$/.test(node.operatorToken.getText())) return NaN;
     const [left, right] = [evaluate(node.left, depth), evaluate(node.right, depth)];
-    return { '+': left + right, '-': left - right, '*': left * right, '/': left / right, '**': left ** right, '<<': left << right }[node.operatorToken.getText()]!;
+    return { '+': left + right, '-': left - right, '*': left * right, '/': left / right, '**': left ** right, '<<': left << right }[
+      node.operatorToken.getText()
+    ]!;
   }
 
   function read(root: ts.Node): Literals {
@@ -40,9 +43,11 @@ export function literalReader(syntax: Syntax): (mutant: Mutant) => Literals[] {
       // The words of an error message are no input.
       if (ts.isTypeNode(node) || ts.isImportDeclaration(node) || ts.isThrowStatement(node)) return;
       if (ts.isStringLiteralLike(node) || ts.isTemplateLiteralToken(node)) strings.add(node.text);
-      if (ts.isRegularExpressionLiteral(node)) for (const text of regexSamples(node.text.slice(1, node.text.lastIndexOf('/')))) strings.add(text);
+      if (ts.isRegularExpressionLiteral(node))
+        for (const text of regexSamples(node.text.slice(1, node.text.lastIndexOf('/')))) strings.add(text);
       if (ts.isNumericLiteral(node) || ts.isPrefixUnaryExpression(node) || ts.isBinaryExpression(node)) numbers.add(evaluate(node));
-      if (ts.isPropertyAccessExpression(node) && !(ts.isCallExpression(node.parent) && node.parent.expression === node)) keys.add(node.name.text);
+      if (ts.isPropertyAccessExpression(node) && !(ts.isCallExpression(node.parent) && node.parent.expression === node))
+        keys.add(node.name.text);
       if (ts.isBindingElement(node)) keys.add((node.propertyName ?? node.name).getText());
       // The keys of a table are the inputs that it knows.
       if (ts.isPropertyAssignment(node) && ts.isIdentifier(node.name) && followed.size > 0) strings.add(node.name.text);

@@ -24,20 +24,23 @@ export function apiReader(syntax: Syntax, exports: Exports): (files: string[], s
 
   function parametersOf(declaration: ts.SignatureDeclaration | ts.JSDocSignature | undefined): Parameter[] {
     const declared = declaration && !ts.isJSDocSignature(declaration) ? declaration.parameters : [];
-    return declared.filter(({ name }) => name.getText() !== 'this').map((parameter) => {
-      const type = parameter.type ?? ts.getJSDocType(parameter);
-      const rest = parameter.dotDotDotToken !== undefined;
-      const optional = rest || checker.isOptionalParameter(parameter) || parameter.initializer !== undefined;
-      let shape = readShape(type);
-      if (rest) shape = optionsOf(shape).flatMap((option) => (option.kind === 'array' ? [option.of] : []))[0] ?? ANY;
-      else if (shape === ANY) shape = { kind: 'any', usual: guessShape(parameter) };
-      else if (optional) shape = { kind: 'union', options: [shape, literalShape(undefined)] };
-      return { name: ts.isIdentifier(parameter.name) ? parameter.name.text : 'options', shape, optional, rest };
-    });
+    return declared
+      .filter(({ name }) => name.getText() !== 'this')
+      .map((parameter) => {
+        const type = parameter.type ?? ts.getJSDocType(parameter);
+        const rest = parameter.dotDotDotToken !== undefined;
+        const optional = rest || checker.isOptionalParameter(parameter) || parameter.initializer !== undefined;
+        let shape = readShape(type);
+        if (rest) shape = optionsOf(shape).flatMap((option) => (option.kind === 'array' ? [option.of] : []))[0] ?? ANY;
+        else if (shape === ANY) shape = { kind: 'any', usual: guessShape(parameter) };
+        else if (optional) shape = { kind: 'union', options: [shape, literalShape(undefined)] };
+        return { name: ts.isIdentifier(parameter.name) ? parameter.name.text : 'options', shape, optional, rest };
+      });
   }
 
   /** Of several overloads, the one that takes the most. */
-  const widest = (signatures: readonly ts.Signature[]): ts.Signature | undefined => signatures.toSorted((a, b) => b.parameters.length - a.parameters.length)[0];
+  const widest = (signatures: readonly ts.Signature[]): ts.Signature | undefined =>
+    signatures.toSorted((a, b) => b.parameters.length - a.parameters.length)[0];
 
   function readFile(file: string): Api['callables'] {
     const callables: Api['callables'] = new Map();
@@ -45,18 +48,31 @@ export function apiReader(syntax: Syntax, exports: Exports): (files: string[], s
       const type = checker.getTypeOfSymbol(symbol);
       const isClass = (symbol.flags & ts.SymbolFlags.Class) !== 0;
       const add = (path: string[], signature: ts.Signature | undefined, constructs?: string): unknown =>
-        signature && callables.set([root, ...path].join('.'), { file, parameters: parametersOf(signature.declaration), callee: { kind: 'ref', root, path }, constructs });
-      const made = isClass && !hasModifier(symbol.valueDeclaration!, SyntaxKind.AbstractKeyword) ? widest(type.getConstructSignatures()) : undefined;
+        signature &&
+        callables.set([root, ...path].join('.'), {
+          file,
+          parameters: parametersOf(signature.declaration),
+          callee: { kind: 'ref', root, path },
+          constructs,
+        });
+      const made =
+        isClass && !hasModifier(symbol.valueDeclaration!, SyntaxKind.AbstractKeyword)
+          ? widest(type.getConstructSignatures())
+          : undefined;
       const className = ts.getNameOfDeclaration(symbol.valueDeclaration)?.getText() ?? nameOfExport(root);
       if (!isClass) add([], widest(type.getCallSignatures()));
       else if (!made?.declaration || !isHidden(made.declaration)) add([], made, className);
       for (const member of type.getProperties()) {
         const isOwn = member.valueDeclaration?.getSourceFile() === symbol.valueDeclaration!.getSourceFile();
-        if (isOwn && !member.name.startsWith('_') && !isHidden(member.valueDeclaration!)) add([member.name], widest(checker.getTypeOfSymbol(member).getCallSignatures()));
+        if (isOwn && !member.name.startsWith('_') && !isHidden(member.valueDeclaration!))
+          add([member.name], widest(checker.getTypeOfSymbol(member).getCallSignatures()));
       }
     }
     const visit = (node: ts.Node): void => {
-      const held = (ts.isPropertyDeclaration(node) || ts.isPropertyAssignment(node) || ts.isVariableDeclaration(node)) && node.initializer ? unwrap(node.initializer) : node;
+      const held =
+        (ts.isPropertyDeclaration(node) || ts.isPropertyAssignment(node) || ts.isVariableDeclaration(node)) && node.initializer
+          ? unwrap(node.initializer)
+          : node;
       const name = (node as ts.NamedDeclaration).name;
       if (isFunction(held) && name && ts.isIdentifier(name) && !ts.isAccessor(held)) {
         const method: Callable = { file, parameters: parametersOf(held) };
@@ -74,7 +90,14 @@ export function apiReader(syntax: Syntax, exports: Exports): (files: string[], s
     for (const file of files) if (!byFile.has(file)) byFile.set(file, readFile(file));
     // The first file's methods win over namesakes in the others.
     const callables = new Map(files.toReversed().flatMap((file) => [...byFile.get(file)!]));
-    for (const [key, callable] of callables) callables.set(key, withRecordedShapes(callable, seeds.flat().filter((step) => calleeKey(step) === key)));
+    for (const [key, callable] of callables)
+      callables.set(
+        key,
+        withRecordedShapes(
+          callable,
+          seeds.flat().filter((step) => calleeKey(step) === key),
+        ),
+      );
     return { callables, classes };
   };
 }
@@ -86,7 +109,10 @@ function withRecordedShapes(callable: Callable, calls: Scenario): Callable {
     const { shape } = parameter;
     const isMisread = 2 * passed.filter((value) => misfit(value, shape, false) > 0).length > passed.length;
     if (passed.length === 0 || (shape.kind !== 'any' && !isMisread)) return parameter;
-    const usual: Shape = { kind: 'union', options: [shapeOfValues(passed), ...(shape.kind !== 'any' ? [shape] : shape.usual ? [shape.usual] : [])] };
+    const usual: Shape = {
+      kind: 'union',
+      options: [shapeOfValues(passed), ...(shape.kind !== 'any' ? [shape] : shape.usual ? [shape.usual] : [])],
+    };
     return { ...parameter, shape: { kind: 'any', usual }, optional: parameter.optional || passed.length < calls.length };
   });
   return { ...callable, parameters };
@@ -97,7 +123,9 @@ function readClasses(syntax: Syntax): Api['classes'] {
   const visit = (node: ts.Node): void => {
     const name = ts.isClassLike(node) ? ts.getNameOfDeclaration(node)?.getText() : undefined;
     if (name && ts.isClassLike(node)) {
-      const members = node.members.flatMap((member): readonly ts.NamedDeclaration[] => (ts.isConstructorDeclaration(member) ? member.parameters : [member]));
+      const members = node.members.flatMap((member): readonly ts.NamedDeclaration[] =>
+        ts.isConstructorDeclaration(member) ? member.parameters : [member],
+      );
       const hidden = members.filter(isHidden).flatMap((member) => member.name?.getText() ?? []);
       const base = node.heritageClauses?.find(({ token }) => token === SyntaxKind.ExtendsKeyword)?.types[0]?.expression.getText();
       own.set(name, { hidden: [...(own.get(name)?.hidden ?? []), ...hidden], base });

@@ -2,7 +2,8 @@ import { seededRandom, type Random } from '../inputs/random.js';
 
 const SAMPLES = 12;
 const CANDIDATES = [...'aeZ05_-. /:\n'];
-const TOKEN = /\\(?:[pPu]\{[^}]*\}|k<[^>]*>|u[\da-fA-F]{4}|x[\da-fA-F]{2}|[^])|\[(?:\\[^]|[^\]\\])*\]|\((?:\?(?:<[=!]|<[^>]*>|[:=!]))?|\{\d+(?:,\d*)?\}\??|[*+?]\??|[^]/g;
+const TOKEN =
+  /\\(?:[pPu]\{[^}]*\}|k<[^>]*>|u[\da-fA-F]{4}|x[\da-fA-F]{2}|[^])|\[(?:\\[^]|[^\]\\])*\]|\((?:\?(?:<[=!]|<[^>]*>|[:=!]))?|\{\d+(?:,\d*)?\}\??|[*+?]\??|[^]/g;
 const QUANTIFIER = /^(?:([*+?])|\{(\d+)(,?)(\d*)\})/;
 
 /** Strings that match a regular expression, or come close. They are only material for nudges, so a miss does no harm. */

@@ -29,15 +29,22 @@ export function rewriteCalls(syntax: Syntax, exports: Exports, file: string, wan
     const symbol = checker.getSymbolAtLocation(node);
     return symbol && resolveAlias(symbol, checker);
   };
-  const isNamespaced = (node: ts.Node): boolean => ts.isPropertyAccessExpression(node) && ((symbolOf(node.expression)?.flags ?? 0) & ts.SymbolFlags.ValueModule) !== 0;
-  const keyOf = (node: ts.Node): string | undefined => (ts.isIdentifier(node) || (/^[\w$.]+$/.test(node.getText()) && isNamespaced(node)) ? exports.keyOf(node) : undefined);
+  const isNamespaced = (node: ts.Node): boolean =>
+    ts.isPropertyAccessExpression(node) && ((symbolOf(node.expression)?.flags ?? 0) & ts.SymbolFlags.ValueModule) !== 0;
+  const keyOf = (node: ts.Node): string | undefined =>
+    ts.isIdentifier(node) || (/^[\w$.]+$/.test(node.getText()) && isNamespaced(node)) ? exports.keyOf(node) : undefined;
 
   const rewrite = ({ expression: callee }: ts.CallExpression | ts.NewExpression, isNew: boolean): void => {
     const key = keyOf(callee);
     if (key && (isTest || wanted.has(fileOfExport(key)))) return route(callee, 'exported', [key, isTest], isNew);
     if (!isTest || isNew || FRAMEWORK.test(callee.getText()) || FRAMEWORK.test(dottedName(callee))) return;
     if (ts.isIdentifier(callee) && ((symbolOf(callee)?.flags ?? 0) & ts.SymbolFlags.Variable) !== 0) route(callee, 'local', []);
-    if (!ts.isPropertyAccessExpression(callee) || !ts.isIdentifier(callee.name) || callee.expression.kind === ts.SyntaxKind.SuperKeyword) return;
+    if (
+      !ts.isPropertyAccessExpression(callee) ||
+      !ts.isIdentifier(callee.name) ||
+      callee.expression.kind === ts.SyntaxKind.SuperKeyword
+    )
+      return;
     route(callee.expression, 'member', [callee.name.text, keyOf(callee.expression) ?? '']);
   };
 

@@ -23,20 +23,27 @@ export function seedsFrom(calls: RecordedCall[], classes: Api['classes']): Scena
       return source ? { ...value, source } : writable({ kind: 'spy', items: [undefined] });
     }
     // An object may do without the one field that no literal can stand for.
-    const index = isComposite(value) && value.kind === 'object' ? value.items.findIndex((item) => UNWRITABLE.includes(kindOf(item))) : -1;
+    const index =
+      isComposite(value) && value.kind === 'object' ? value.items.findIndex((item) => UNWRITABLE.includes(kindOf(item))) : -1;
     return index >= 0 && isComposite(value) ? writable(withoutItem(value, index)) : value;
   };
   const isUsable = (step: Step): boolean => {
     const passedThrough = refsOf(step).flatMap((ref) => (ref === step.callee ? ref.path.slice(0, -1) : ref.path));
-    const isPublic = passedThrough.every((name) => !name.startsWith('_') && !hidden.has(name)) && isPublicMember({ classes }, step.owner ?? '', step.callee.path.at(-1) ?? '');
+    const isPublic =
+      passedThrough.every((name) => !name.startsWith('_') && !hidden.has(name)) &&
+      isPublicMember({ classes }, step.owner ?? '', step.callee.path.at(-1) ?? '');
     return isPublic && step.args.every((arg) => partsOf(arg).every((part) => !UNWRITABLE.includes(kindOf(part))));
   };
 
-  const usable = calls.map(({ step, test }) => ({ test, step: { ...step, args: step.args.map((arg) => mapValue(arg, writable)) } })).filter(({ step }) => isUsable(step));
+  const usable = calls
+    .map(({ step, test }) => ({ test, step: { ...step, args: step.args.map((arg) => mapValue(arg, writable)) } }))
+    .filter(({ step }) => isUsable(step));
   const byId = new Map(usable.map(({ step }) => [step.id, step]));
   const byTest = new Map<string | number, Step[]>();
   for (const { step, test } of usable) byTest.set(test ?? step.id, [...(byTest.get(test ?? step.id) ?? []), step]);
-  const scenarios = [...byTest.values()].flatMap((steps) => connectedParts(withMakers(steps, byId))).map((scenario) => scenario.slice(0, MAX_STEPS));
+  const scenarios = [...byTest.values()]
+    .flatMap((steps) => connectedParts(withMakers(steps, byId)))
+    .map((scenario) => scenario.slice(0, MAX_STEPS));
   return [...new Map(scenarios.map((scenario) => [textOf(scenario), scenario])).values()];
 }
 

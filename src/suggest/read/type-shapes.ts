@@ -29,7 +29,10 @@ const LIBRARY: [RegExp, (args: Shape[]) => Shape][] = [
   [/^Record$/, ([key = ANY, of = ANY]) => recordOf(key, of)],
   [/^(Readonly|Required|NonNullable|Awaited|Promise|NoInfer|Exclude|Extract)$/, ([inner = ANY]) => inner],
   [/^Partial$/, ([inner = ANY]) => withFields(inner, (fields) => fields.map((field) => ({ ...field, optional: true })))],
-  [/^Pick$/, ([inner = ANY, keys = ANY]) => withFields(inner, (fields) => fields.filter(({ key }) => keysIn(keys)?.includes(key) ?? true))],
+  [
+    /^Pick$/,
+    ([inner = ANY, keys = ANY]) => withFields(inner, (fields) => fields.filter(({ key }) => keysIn(keys)?.includes(key) ?? true)),
+  ],
   [/^Omit$/, ([inner = ANY, keys = ANY]) => withFields(inner, (fields) => fields.filter(({ key }) => !keysIn(keys)?.includes(key)))],
   [/^Date$/, () => ({ kind: 'date' })],
   [/^Function$/, () => ({ kind: 'function', returns: ANY })],
@@ -56,8 +59,14 @@ function intersect(parts: Shape[]): Shape {
   const options = parts.map((part) => optionsOf(part));
   const primitive = options.flat().find(({ kind }) => kind === 'string' || kind === 'number');
   const objects = options.flatMap((each) => (each.length === 1 && each[0]!.kind === 'object' ? [each[0]!] : []));
-  const merged: Shape = { kind: 'object', fields: [...new Map(objects.flatMap(({ fields }) => fields).map((field) => [field.key, field])).values()] };
-  return primitive ?? (objects.length === parts.length ? merged : objects.length > 0 ? { kind: 'any', usual: { ...merged, isGuess: true } } : ANY);
+  const merged: Shape = {
+    kind: 'object',
+    fields: [...new Map(objects.flatMap(({ fields }) => fields).map((field) => [field.key, field])).values()],
+  };
+  return (
+    primitive ??
+    (objects.length === parts.length ? merged : objects.length > 0 ? { kind: 'any', usual: { ...merged, isGuess: true } } : ANY)
+  );
 }
 
 /** Returns a function that reads a type as it is written, following names through the project. */
@@ -66,14 +75,21 @@ export function shapeReader(checker: ts.TypeChecker): (type: ts.TypeNode | undef
 
   function read(type: ts.TypeNode | undefined): Shape {
     if (!type) return ANY;
-    if (ts.isParenthesizedTypeNode(type) || ts.isNamedTupleMember(type) || ts.isJSDocNonNullableType(type) || ts.isJSDocVariadicType(type)) return read(type.type);
+    if (
+      ts.isParenthesizedTypeNode(type) ||
+      ts.isNamedTupleMember(type) ||
+      ts.isJSDocNonNullableType(type) ||
+      ts.isJSDocVariadicType(type)
+    )
+      return read(type.type);
     if (ts.isTypeOperatorNode(type)) return type.operator === SyntaxKind.ReadonlyKeyword ? read(type.type) : resolved(type);
     if (ts.isJSDocNullableType(type)) return union([read(type.type), literalShape(null)]);
     if (ts.isOptionalTypeNode(type) || ts.isJSDocOptionalType(type)) return union([read(type.type), literalShape(undefined)]);
     if (ts.isUnionTypeNode(type)) return union(type.types.map(read));
     if (ts.isIntersectionTypeNode(type)) return intersect(type.types.map(read));
     if (ts.isArrayTypeNode(type)) return listOf(read(type.elementType));
-    if (ts.isTupleTypeNode(type)) return type.elements.some(ts.isRestTypeNode) ? listOf() : { kind: 'tuple', items: type.elements.map(read) };
+    if (ts.isTupleTypeNode(type))
+      return type.elements.some(ts.isRestTypeNode) ? listOf() : { kind: 'tuple', items: type.elements.map(read) };
     if (ts.isFunctionTypeNode(type)) return { kind: 'function', returns: read(type.type) };
     if (ts.isTypeLiteralNode(type)) return ofMembers(type.members);
     if (ts.isTypeReferenceNode(type)) return ofName(type.typeName, type.typeArguments);
@@ -98,13 +114,19 @@ export function shapeReader(checker: ts.TypeChecker): (type: ts.TypeNode | undef
     const call = members.find(ts.isCallSignatureDeclaration);
     if (call) return { kind: 'function', returns: read(call.type) };
     const fields = members.flatMap((member): Field[] => {
-      if (!(ts.isPropertySignature(member) || ts.isMethodSignature(member)) || !(ts.isIdentifier(member.name) || ts.isStringLiteral(member.name))) return [];
+      if (
+        !(ts.isPropertySignature(member) || ts.isMethodSignature(member)) ||
+        !(ts.isIdentifier(member.name) || ts.isStringLiteral(member.name))
+      )
+        return [];
       const shape: Shape = ts.isMethodSignature(member) ? { kind: 'function', returns: read(member.type) } : read(member.type);
       const optional = member.questionToken !== undefined;
       return [{ key: member.name.text, shape: optional ? union([shape, literalShape(undefined)]) : shape, optional }];
     });
     if (!index) return { kind: 'object', fields };
-    return fields.length === 0 ? { kind: 'record', of: read(index.type) } : { kind: 'any', usual: { kind: 'object', fields, isGuess: true } };
+    return fields.length === 0
+      ? { kind: 'record', of: read(index.type) }
+      : { kind: 'any', usual: { kind: 'object', fields, isGuess: true } };
   }
 
   function ofName(name: ts.Node, typeArguments: readonly ts.TypeNode[] = []): Shape {
@@ -123,7 +145,8 @@ export function shapeReader(checker: ts.TypeChecker): (type: ts.TypeNode | undef
 
   function ofDeclaration(declaration: ts.Declaration): Shape {
     if (ts.isTypeAliasDeclaration(declaration)) return read(declaration.type);
-    if (ts.isTypeParameterDeclaration(declaration)) return declaration.constraint ? { kind: 'any', usual: read(declaration.constraint) } : ANY;
+    if (ts.isTypeParameterDeclaration(declaration))
+      return declaration.constraint ? { kind: 'any', usual: read(declaration.constraint) } : ANY;
     if (ts.isClassDeclaration(declaration) && declaration.name) return { kind: 'instance', name: declaration.name.text };
     if (!ts.isInterfaceDeclaration(declaration)) return resolved(declaration);
     const bases = declaration.heritageClauses?.flatMap(({ types }) => types.map(read)) ?? [];

@@ -1,7 +1,8 @@
 import { ts } from 'ts-morph';
 import { ANY, type Shape } from '../inputs/shape.js';
 
-const STRING_MEMBER = /^(trim\w*|split|to(Upper|Lower)Case|starts|ends|replace|match|char(Code)?At|substr|pad|normalize|localeCompare)/;
+const STRING_MEMBER =
+  /^(trim\w*|split|to(Upper|Lower)Case|starts|ends|replace|match|char(Code)?At|substr|pad|normalize|localeCompare)/;
 const LIST_MEMBER = /^(map|filter|reduce|forEach|some|every|find\w*|push|pop|join|sort|reverse|flat\w*|splice)$/;
 const SEQUENCE_MEMBER = /^(length|slice|includes|indexOf|concat|at)$/;
 const DATE_MEMBER = /^get(Time|(UTC)?(FullYear|Month|Date|Day|Hours))$/;
@@ -9,14 +10,19 @@ const ARITHMETIC = /^([<>]=?|[-*/%]=?|\*\*)$/;
 const MAX_DEPTH = 3;
 
 /** A guess at an untyped parameter, from its default value and from what the function does with it. */
-export function guessShape({ name, initializer, parent }: ts.ParameterDeclaration | ts.BindingElement, body: ts.Node = parent): Shape | undefined {
+export function guessShape(
+  { name, initializer, parent }: ts.ParameterDeclaration | ts.BindingElement,
+  body: ts.Node = parent,
+): Shape | undefined {
   if (ts.isArrayBindingPattern(name)) return { kind: 'array', of: ANY };
   if (ts.isObjectBindingPattern(name)) {
-    const fields = name.elements.filter((element) => !element.dotDotDotToken).map((element) => ({
-      key: (element.propertyName ?? element.name).getText(),
-      shape: guessShape(element, body) ?? ANY,
-      optional: element.initializer !== undefined,
-    }));
+    const fields = name.elements
+      .filter((element) => !element.dotDotDotToken)
+      .map((element) => ({
+        key: (element.propertyName ?? element.name).getText(),
+        shape: guessShape(element, body) ?? ANY,
+        optional: element.initializer !== undefined,
+      }));
     return { kind: 'object', fields, isGuess: true };
   }
   return (initializer && ofLiteral(initializer)) ?? ofUses(usesOf(name.text, body), 0);
@@ -44,13 +50,18 @@ function ofUses(uses: ts.Node[], depth: number): Shape | undefined {
   if (reads(SEQUENCE_MEMBER)) return { kind: 'union', options: [{ kind: 'string' }, { kind: 'array', of: ANY }] };
   if (uses.some((use) => ts.isCallExpression(use.parent) && use.parent.expression === use)) return { kind: 'function', returns: ANY };
   const operations = uses.map(({ parent }) => parent).filter(ts.isBinaryExpression);
-  if (operations.some(({ operatorToken }) => ARITHMETIC.test(operatorToken.getText())) || reads(/^toFixed$/)) return { kind: 'number' };
+  if (operations.some(({ operatorToken }) => ARITHMETIC.test(operatorToken.getText())) || reads(/^toFixed$/))
+    return { kind: 'number' };
   if (accesses.length === 0 || depth >= MAX_DEPTH) {
     return operations.flatMap(({ left, right }) => ofLiteral(left) ?? ofLiteral(right) ?? [])[0];
   }
   const fields = [...new Set(accesses.map(({ name }) => name.text))].map((key) => ({
     key,
-    shape: ofUses(accesses.filter(({ name }) => name.text === key), depth + 1) ?? ANY,
+    shape:
+      ofUses(
+        accesses.filter(({ name }) => name.text === key),
+        depth + 1,
+      ) ?? ANY,
     optional: false,
   }));
   return { kind: 'object', fields, isGuess: true };

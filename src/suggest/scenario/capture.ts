@@ -4,7 +4,7 @@ import { arrayOf, UNKNOWN, type Primitive, type Value } from './value.js';
 const MAX_DEPTH = 9;
 const MAX_TEXT = 5000;
 
-export interface CaptureOptions {
+interface CaptureOptions {
   /** How many values to take before the rest is `unknown`. */
   limit: number;
   /** Asked first about each object and function. */
@@ -60,7 +60,9 @@ const message = (live: Error): unknown[] | null => (Object.keys(live).length ===
 const BUILT_INS = new Map<string, (live: never) => unknown[] | null>([
   ['RegExp', (live: RegExp) => [live.source, live.flags]],
   ...['URL', 'URLSearchParams'].map((name) => [name, (live: object) => [String(live)]] as [string, (live: object) => unknown[]]),
-  ...['Set', 'Map', 'Uint8Array', 'Uint16Array', 'Uint32Array', 'Int32Array', 'Float64Array', 'Buffer'].map((name) => [name, elements] as const),
+  ...['Set', 'Map', 'Uint8Array', 'Uint16Array', 'Uint32Array', 'Int32Array', 'Float64Array', 'Buffer'].map(
+    (name) => [name, elements] as const,
+  ),
   ...['Error', 'TypeError', 'RangeError', 'SyntaxError'].map((name) => [name, message] as const),
 ]);
 

@@ -45,14 +45,19 @@ export function findCheck(original: Outcome, mutated: Outcome): Check | null {
 
 /** Whether anything at all differs, be it something that no assertion could name. */
 export function outcomesDiffer(original: Outcome, mutated: Outcome): boolean {
-  return original.thrown?.message !== mutated.thrown?.message || original.seen.some(({ subject, value }) => differs(value, valueOf(mutated, subject), true));
+  return (
+    original.thrown?.message !== mutated.thrown?.message ||
+    original.seen.some(({ subject, value }) => differs(value, valueOf(mutated, subject), true))
+  );
 }
 
 function errorCheck(original: Thrown, mutated: Thrown | undefined): Check | null {
   if (original.message.length > LONG) return null;
   if (!mutated?.message.includes(original.message)) return { kind: 'throws', ...original, by: 'part' };
   if (mutated.message !== original.message) return { kind: 'throws', ...original, by: 'whole' };
-  return mutated.name !== original.name && BUILT_IN_ERRORS.includes(original.name) ? { kind: 'throws', ...original, by: 'class' } : null;
+  return mutated.name !== original.name && BUILT_IN_ERRORS.includes(original.name)
+    ? { kind: 'throws', ...original, by: 'class' }
+    : null;
 }
 
 type Path = (string | number)[];
@@ -98,8 +103,9 @@ function differs(a: Value, b: Value, strict: boolean): boolean {
     const lacks = (item: Value): boolean => strict || differs(item, undefined, false);
     const other = (key: string, index: number): number => (inB[index] === key ? index : inB.indexOf(key));
     return (
-      inA.some((key, index) => (other(key, index) < 0 ? lacks(a.items[index]) : differs(a.items[index], b.items[other(key, index)], strict))) ||
-      inB.some((key, index) => inA[index] !== key && !inA.includes(key) && lacks(b.items[index]))
+      inA.some((key, index) =>
+        other(key, index) < 0 ? lacks(a.items[index]) : differs(a.items[index], b.items[other(key, index)], strict),
+      ) || inB.some((key, index) => inA[index] !== key && !inA.includes(key) && lacks(b.items[index]))
     );
   }
   const [left, right] = a.name === 'Set' || a.name === 'Map' ? [sortedEntries(a), sortedEntries(b)] : [a.items, b.items];
@@ -138,7 +144,11 @@ export function fails(check: Check, outcome: Outcome): boolean {
   const { thrown } = outcome;
   if (check.kind === 'throws') {
     if (!thrown) return true;
-    return { part: !thrown.message.includes(check.message), whole: thrown.message !== check.message, class: thrown.name !== check.name }[check.by];
+    return {
+      part: !thrown.message.includes(check.message),
+      whole: thrown.message !== check.message,
+      class: thrown.name !== check.name,
+    }[check.by];
   }
   return thrown !== undefined || (check.kind === 'equals' && differs(check.expected, actualValue(check, outcome), check.strict));
 }

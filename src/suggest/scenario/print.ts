@@ -21,14 +21,19 @@ export function quoted(text: string, preferred: string): string {
   const other = preferred === '"' ? "'" : '"';
   const quote = text.includes(preferred) && !text.includes(other) ? other : preferred;
   // Control, invisible and unpaired characters would not survive an editor.
-  const body = text.replace(/[\\\p{C}\p{Zl}\p{Zp}]|(?! )\p{Zs}/gu, (char) => ESCAPES[char] ?? `\\u{${char.codePointAt(0)!.toString(16)}}`);
+  const body = text.replace(
+    /[\\\p{C}\p{Zl}\p{Zp}]|(?! )\p{Zs}/gu,
+    (char) => ESCAPES[char] ?? `\\u{${char.codePointAt(0)!.toString(16)}}`,
+  );
   return quote + body.replaceAll(quote, `\\${quote}`) + quote;
 }
 
 export const isIdentifier = (text: string): boolean => /^[A-Za-z_$][\w$]*$/.test(text);
 
 export function accessText(path: (string | number)[], quote: string): string {
-  return path.map((key) => (typeof key === 'number' ? `[${key}]` : isIdentifier(key) ? `.${key}` : `[${quoted(key, quote)}]`)).join('');
+  return path
+    .map((key) => (typeof key === 'number' ? `[${key}]` : isIdentifier(key) ? `.${key}` : `[${quoted(key, quote)}]`))
+    .join('');
 }
 
 export function wrap(before: string, doc: Doc, after = ''): Doc {
@@ -59,16 +64,25 @@ export function valueDoc(value: Value, style: PrintStyle, special?: (part: Value
     case 'unknown':
       return '…';
     default:
-      return compositeDoc(value, value.items.map((item) => valueDoc(item, style, special)), style);
+      return compositeDoc(
+        value,
+        value.items.map((item) => valueDoc(item, style, special)),
+        style,
+      );
   }
 }
 
 function compositeDoc(value: Composite, items: Doc[], style: PrintStyle): Doc {
   if (value.kind === 'array') return { open: '[', items, close: ']' };
-  if (value.kind === 'new') return callDoc(value.name === 'Buffer' ? 'Buffer.from' : `new ${value.name}`, flat(items[0] ?? '') === '[]' && value.name !== 'Buffer' ? [] : items);
+  if (value.kind === 'new')
+    return callDoc(
+      value.name === 'Buffer' ? 'Buffer.from' : `new ${value.name}`,
+      flat(items[0] ?? '') === '[]' && value.name !== 'Buffer' ? [] : items,
+    );
   if (value.kind === 'spy') return flat(items[0]!).startsWith('{') ? wrap('() => (', items[0]!, ')') : wrap('() => ', items[0]!);
   // Written plainly, `__proto__` would set the prototype.
-  const keyText = (key: string): string => (key === '__proto__' ? `[${quoted(key, style.quote)}]` : isIdentifier(key) ? key : quoted(key, style.quote));
+  const keyText = (key: string): string =>
+    key === '__proto__' ? `[${quoted(key, style.quote)}]` : isIdentifier(key) ? key : quoted(key, style.quote);
   const fields = items.map((item, index) => {
     const key = keyText(value.keys![index]!);
     return item === key && isIdentifier(key) && !isPrimitive(value.items[index]) ? key : wrap(`${key}: `, item);
@@ -85,7 +99,15 @@ function dateText(date: Date, style: PrintStyle): string {
   if (Number.isNaN(date.getTime())) return 'new Date(NaN)';
   // The constructor reads years below 100 as 19xx.
   if (!style.localDates || date.getFullYear() < 100) return `new Date(${quoted(date.toISOString(), style.quote)})`;
-  const parts = [date.getFullYear(), date.getMonth(), date.getDate(), date.getHours(), date.getMinutes(), date.getSeconds(), date.getMilliseconds()];
+  const parts = [
+    date.getFullYear(),
+    date.getMonth(),
+    date.getDate(),
+    date.getHours(),
+    date.getMinutes(),
+    date.getSeconds(),
+    date.getMilliseconds(),
+  ];
   while (parts.length > 3 && parts.at(-1) === 0) parts.pop();
   return `new Date(${parts.join(', ')})`;
 }

@@ -16,7 +16,8 @@ export type Scenario = Step[];
 /** What a test does with a call's result before it looks at it. */
 export type Handling = 'plain' | 'await' | 'spread';
 
-export type Subject = { kind: 'result'; step: number } | { kind: 'argument'; step: number; index: number } | { kind: 'spy'; name: string };
+export type Subject =
+  { kind: 'result'; step: number } | { kind: 'argument'; step: number; index: number } | { kind: 'spy'; name: string };
 
 /** The one assertion of a test. `throws` and `completes` are about the last step. */
 export type Check =

@@ -25,7 +25,8 @@ export function sliceSearch(jobFile: string, slices: number, host: Host): () => 
     endSlice();
     return new Promise((resolve) => (resume = resolve));
   };
-  const run = async (): Promise<void> => search(job, await openLab(job, host, pause), openLog<Note>(job.notesFile), () => slicesLeft < 3 || now() > job.deadline);
+  const run = async (): Promise<void> =>
+    search(job, await openLab(job, host, pause), openLog<Note>(job.notesFile), () => slicesLeft < 3 || now() > job.deadline);
 
   return () => {
     slicesLeft--;

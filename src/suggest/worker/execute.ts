@@ -20,7 +20,7 @@ export interface Run extends Outcome {
   results: Map<number, unknown>;
 }
 
-export interface Bench {
+interface Bench {
   traps: Traps;
   /** Call this from the loop guard. */
   onLoop(): void;
@@ -43,13 +43,21 @@ export function openBench(global: typeof globalThis, api: Api): Bench {
   const timers = holdTimers(global, () => traps.mode === 'calling');
   let flaw: Run['flaw'];
   let loopReports = 0;
-  for (const event of ['unhandledRejection', 'uncaughtException']) process.removeAllListeners(event).on(event, () => (flaw ??= 'unsettled'));
-  for (const [name, member] of Object.entries(global.console)) if (typeof member === 'function') Object.assign(global.console, { [name]: () => {} });
+  for (const event of ['unhandledRejection', 'uncaughtException'])
+    process.removeAllListeners(event).on(event, () => (flaw ??= 'unsettled'));
+  for (const [name, member] of Object.entries(global.console))
+    if (typeof member === 'function') Object.assign(global.console, { [name]: () => {} });
   global.Error.stackTraceLimit = 0;
 
   async function settle(promise: PromiseLike<unknown>): Promise<unknown> {
     let end: (() => unknown) | undefined;
-    promise.then((value) => (end = () => value), (error: unknown) => (end = () => { throw error; }));
+    promise.then(
+      (value) => (end = () => value),
+      (error: unknown) =>
+        (end = () => {
+          throw error;
+        }),
+    );
     do await untilQuiet();
     while (!end && timers.fireNext());
     if (!end) flaw = 'never-ends';
@@ -74,9 +82,16 @@ export function openBench(global: typeof globalThis, api: Api): Bench {
         const receiver = follow(builder.rootOf(step.callee), step.callee.path.slice(0, -1));
         const callee = follow(receiver, step.callee.path.slice(-1));
         if (typeof callee !== 'function') throw new TypeError('The callee is not a function.');
-        step.args.forEach((arg, index) => isComposite(arg) && arg.kind !== 'spy' && passed.push({ subject: { kind: 'argument', step: step.id, index }, live: args[index] }));
+        step.args.forEach(
+          (arg, index) =>
+            isComposite(arg) &&
+            arg.kind !== 'spy' &&
+            passed.push({ subject: { kind: 'argument', step: step.id, index }, live: args[index] }),
+        );
         handling = 'plain';
-        let result: unknown = step.construct ? Reflect.construct(callee, args) : Reflect.apply(callee, step.callee.path.length > 0 ? receiver : undefined, args);
+        let result: unknown = step.construct
+          ? Reflect.construct(callee, args)
+          : Reflect.apply(callee, step.callee.path.length > 0 ? receiver : undefined, args);
         handling = handlingOf(result);
         if (handling === 'await') result = await settle(result as PromiseLike<unknown>);
         if (handling === 'spread') result = drain(result as Iterable<unknown>) ?? (flaw = 'never-ends');

@@ -12,9 +12,11 @@ export const isSound = (run: Run): boolean => !run.flaw && !run.touched;
 /** What a mutant leaves running does not matter: the test has failed by then. */
 export const isComparable = (mutated: Run): boolean => !mutated.touched && (!mutated.flaw || mutated.flaw === 'unsettled');
 
-export const isMisuse = (scenario: Scenario, target: Target, { api }: Taste): boolean => !target.isDefensive && oddnessOf(scenario, api) > 0;
+export const isMisuse = (scenario: Scenario, target: Target, { api }: Taste): boolean =>
+  !target.isDefensive && oddnessOf(scenario, api) > 0;
 
-export const nearbyNumbers = ({ literals }: Target): number[] => literals[0]!.numbers.slice(0, 4).flatMap((number) => [number, number + 1, number - 1]);
+export const nearbyNumbers = ({ literals }: Target): number[] =>
+  literals[0]!.numbers.slice(0, 4).flatMap((number) => [number, number + 1, number - 1]);
 
 /** Runs both versions twice, so that what changes from run to run, or what the mutant did to a module's state, tells nothing apart. */
 export async function examine(lab: Lab, target: Target, taste: Taste, scenario: Scenario): Promise<Finding | null> {
@@ -24,7 +26,8 @@ export async function examine(lab: Lab, target: Target, taste: Taste, scenario: 
   const firstMutated = await lab.mutated(target, scenario);
   if (!isComparable(firstMutated) || !findCheck(first, firstMutated)) return null;
   // What follows the call at which the mutant throws adds nothing.
-  if (firstMutated.handling.length < scenario.length) return examine(lab, target, taste, scenario.slice(0, firstMutated.handling.length));
+  if (firstMutated.handling.length < scenario.length)
+    return examine(lab, target, taste, scenario.slice(0, firstMutated.handling.length));
   const original = agreed(first, await lab.original(scenario));
   const mutated = agreed(firstMutated, await lab.mutated(target, scenario));
   const check = original && mutated && findCheck(original, mutated);
@@ -40,7 +43,7 @@ function results(check: Finding['check'], original: Outcome, mutated: Outcome): 
 export async function shrink(lab: Lab, target: Target, taste: Taste, found: Finding): Promise<Finding> {
   let best = found;
   let tries = 0;
-  for (let hasShrunk = true; hasShrunk; ) {
+  for (let hasShrunk = true; hasShrunk;) {
     hasShrunk = false;
     const { cost } = best;
     for (const scenario of smallerScenarios(best.scenario, taste, nearbyNumbers(target))) {
@@ -66,7 +69,9 @@ export async function merge(lab: Lab, targets: Target[], findings: Finding[]): P
     open.delete(own);
     chosen.push(finding);
     const original = await lab.original(finding.scenario);
-    const reached = [...open].filter((target) => !lab.actsAtLoad(target) && target.probes.mayDiffer.some((probe) => lab.readings.counts[probe]));
+    const reached = [...open].filter(
+      (target) => !lab.actsAtLoad(target) && target.probes.mayDiffer.some((probe) => lab.readings.counts[probe]),
+    );
     for (const target of reached) {
       const mutated = await lab.mutated(target, finding.scenario);
       if (!isComparable(mutated) || !fails(finding.check, mutated)) continue;

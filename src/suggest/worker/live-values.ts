@@ -34,11 +34,13 @@ export function build(value: Value, builder: Builder): unknown {
     case 'ref':
       return follow(builder.rootOf(value), value.path);
     case 'function':
-      if (!compiled.has(value.source)) compiled.set(value.source, new global.Function(`'use strict'; return (${value.source});`) as () => unknown);
+      if (!compiled.has(value.source))
+        compiled.set(value.source, new global.Function(`'use strict'; return (${value.source});`) as () => unknown);
       return compiled.get(value.source)!();
     case 'spy': {
       const calls: unknown[][] = [];
-      if (!spies.has(value.name!)) spies.set(value.name!, { calls, spy: (...args: unknown[]) => (calls.push(args), inner(value.items[0])) });
+      if (!spies.has(value.name!))
+        spies.set(value.name!, { calls, spy: (...args: unknown[]) => (calls.push(args), inner(value.items[0])) });
       return spies.get(value.name!)!.spy;
     }
     default:
@@ -60,7 +62,11 @@ function inheritedMembers(live: object, api: Api): Member[] {
   let members = inherited.get(first);
   if (!members) {
     inherited.set(first, (members = []));
-    for (let prototype: object = first; !isPlain(Object.create(prototype) as object); prototype = Object.getPrototypeOf(prototype) as object) {
+    for (
+      let prototype: object = first;
+      !isPlain(Object.create(prototype) as object);
+      prototype = Object.getPrototypeOf(prototype) as object
+    ) {
       const owner = prototype.constructor.name;
       const own = api.classes.has(owner) ? Object.entries(Object.getOwnPropertyDescriptors(prototype)) : [];
       members.push(...own.filter(([name]) => isPublicMember(api, owner, name)).map(([name, descriptor]) => ({ name, descriptor })));
@@ -87,7 +93,11 @@ export function methodsOf(live: unknown, ref: Ref, api: Api, depth = 1): Method[
     .map(([name, descriptor]) => ({ name, descriptor }));
   const members = [...own, ...inheritedMembers(live, api)].flatMap(({ name, descriptor: { value } }): Method[] => {
     const callee = { ...ref, path: [...ref.path, name] };
-    return typeof value === 'function' ? [{ callee, owner }] : depth > 0 && isObject(value) && !isPlain(value) ? methodsOf(value, callee, api, depth - 1) : [];
+    return typeof value === 'function'
+      ? [{ callee, owner }]
+      : depth > 0 && isObject(value) && !isPlain(value)
+        ? methodsOf(value, callee, api, depth - 1)
+        : [];
   });
   return typeof live === 'function' ? [{ callee: ref, owner }, ...members] : members;
 }

@@ -46,3 +46,19 @@ export function createPool(random: Random, capacity = MAX_KEPT): Pool {
     all: () => levels.flatMap((level) => [...level.values()]),
   };
 }
+
+/** Returns a function that gives a hash of the probes that the last run hit, and whether one of them is new. */
+export function pathReader(guides: number[], counts: Int32Array): () => { path: number; isNew: boolean } {
+  const seen = new Set<number>();
+  return () => {
+    const known = seen.size;
+    let path = 0;
+    for (const probe of guides) {
+      if (counts[probe] === 0) continue;
+      const hit = probe * 4 + Math.min(counts[probe]!, 3);
+      seen.add(hit);
+      path = (Math.imul(path, 31) + hit) | 0;
+    }
+    return { path, isNew: seen.size > known };
+  };
+}

@@ -13,7 +13,7 @@ export interface RecordedCall {
 type Live = (...args: unknown[]) => unknown;
 
 /** What rewritten call sites call. Each returns something that behaves as what it was given. */
-export interface Recorder {
+interface Recorder {
   exported(callee: unknown, root: string, isTest: boolean): unknown;
   /** `callee` may be the result of an earlier call, or have come with one. */
   local(callee: unknown): unknown;
@@ -39,7 +39,12 @@ export function createRecorder(logFile: string, global: { __vitest_worker__?: { 
   const originOf = (live: unknown): Ref | undefined => {
     if (!isObject(live)) return undefined;
     const known = origins.get(live);
-    if (known || Array.isArray(live) || (isPlain(live) && typeof live !== 'function' && !Object.values(live).some((field) => typeof field === 'function'))) return known;
+    if (
+      known ||
+      Array.isArray(live) ||
+      (isPlain(live) && typeof live !== 'function' && !Object.values(live).some((field) => typeof field === 'function'))
+    )
+      return known;
     for (const [root, get] of imported) if (attempt(get) === live) return { kind: 'ref', root, path: [] };
     for (const holder of recent) {
       const path = pathTo(live, holder, 2);
@@ -56,7 +61,8 @@ export function createRecorder(logFile: string, global: { __vitest_worker__?: { 
   };
 
   const note = (step: Omit<Step, 'args'>, args: unknown[], isTest: boolean): void => {
-    const identify = (live: object): Value | undefined => (isTest ? originOf(live) : undefined) ?? (typeof live === 'function' ? callbackOf(live) : undefined);
+    const identify = (live: object): Value | undefined =>
+      (isTest ? originOf(live) : undefined) ?? (typeof live === 'function' ? callbackOf(live) : undefined);
     isCapturing = true;
     const captured = args.map((arg) => capture(arg, { limit: 250, identify }));
     isCapturing = false;
@@ -77,7 +83,11 @@ export function createRecorder(logFile: string, global: { __vitest_worker__?: { 
       depth++;
       try {
         const result = invoke();
-        if (types.isPromise(result)) result.then((settled) => remember(settled, id), () => {});
+        if (types.isPromise(result))
+          result.then(
+            (settled) => remember(settled, id),
+            () => {},
+          );
         else remember(result, id);
         return result;
       } finally {

@@ -2,17 +2,15 @@ import { blemishes, oddnessOf, sizeOf, type Taste } from '../inputs/cost.js';
 import { generateCall } from '../inputs/generate.js';
 import { nudgeScenario, type Parent, type ScenarioSupply } from '../inputs/nudge-scenario.js';
 import { seededRandom } from '../inputs/random.js';
-import { capture } from '../scenario/capture.js';
 import { findCheck, isAccident, outcomesDiffer } from '../scenario/compare.js';
 import { calleeKey, withoutOrphans, type Scenario, type Step } from '../scenario/scenario.js';
-import { isData, partsOf } from '../scenario/value.js';
 import { companionsOf } from './companions.js';
 import type { Run } from './execute.js';
 import { examine, isComparable, isMisuse, isSound, merge, nearbyNumbers, shrink } from './findings.js';
 import type { Attempt, Ban, Finding, Job, Note, Target } from './job.js';
 import type { Lab } from './lab.js';
-import { methodsOf } from './live-values.js';
-import { createPool, type Closeness, type Pool } from './pools.js';
+import { idsAfter, materialOf, parentOf } from './material.js';
+import { createPool, pathReader, type Closeness, type Pool } from './pools.js';
 
 /** Calls for each mutant in each round. Counted and not timed, so that a seed gives the same tests on any machine. */
 const ROUNDS = [150, 450, 900, 1500, 2000];
@@ -40,7 +38,7 @@ export async function search(job: Job, lab: Lab, note: (note: Note) => void, isL
     return { target, taste, pool: createPool(random), reached: 0, finished: false, blemishes: Infinity };
   });
   const everything = createPool(random, 300);
-  const seenPaths = new Set<number>();
+  const pathTaken = pathReader(job.guides, counts);
   const bans = new Map<string, Ban>();
   const isAllowed = (step: Step): boolean => !bans.has(calleeKey(step));
   const mayDiffer = ({ target }: Quarry): boolean => target.probes.mayDiffer.some((probe) => counts[probe]);
@@ -49,26 +47,14 @@ export async function search(job: Job, lab: Lab, note: (note: Note) => void, isL
     return mayDiffer(quarry) ? 0 : counts[probes.reach] ? 1 : counts[functionProbe] ? 2 : 3;
   };
 
-  /** A hash of the probes that the last run hit, and whether one of them is new. */
-  function pathTaken(): { path: number; isNew: boolean } {
-    const known = seenPaths.size;
-    let path = 0;
-    for (const probe of job.guides) {
-      if (counts[probe] === 0) continue;
-      const hit = probe * 4 + Math.min(counts[probe]!, 3);
-      seenPaths.add(hit);
-      path = (Math.imul(path, 31) + hit) | 0;
-    }
-    return { path, isNew: seenPaths.size > known };
-  }
-
   function ban({ touches, step }: NonNullable<Run['touched']>): void {
     const made = { callee: calleeKey(step), touches };
     bans.set(made.callee, made);
     note({ kind: 'ban', ban: made });
     for (const quarry of quarries) {
       if (closeness(quarry) < 3) quarry.ban ??= made;
-      if (quarry.best && !quarry.best.scenario.every(isAllowed)) Object.assign(quarry, { best: undefined, blemishes: Infinity, ban: made });
+      if (quarry.best && !quarry.best.scenario.every(isAllowed))
+        Object.assign(quarry, { best: undefined, blemishes: Infinity, ban: made });
     }
   }
 
@@ -77,7 +63,8 @@ export async function search(job: Job, lab: Lab, note: (note: Note) => void, isL
     if (mutated.flaw === 'never-ends') quarry.obstacle = 'never-ends';
     if (!isComparable(mutated)) return;
     const check = findCheck(original, mutated);
-    if (!check && outcomesDiffer(original, mutated)) quarry.obstacle ??= original.thrown && isAccident(original.thrown) ? 'accident' : 'unassertable';
+    if (!check && outcomesDiffer(original, mutated))
+      quarry.obstacle ??= original.thrown && isAccident(original.thrown) ? 'accident' : 'unassertable';
     if (!check || blemishes(scenario, check, quarry.taste) >= quarry.blemishes) return;
     const found = await examine(lab, quarry.target, quarry.taste, scenario);
     const shrunk = found && (await shrink(lab, quarry.target, quarry.taste, found));
@@ -90,7 +77,8 @@ export async function search(job: Job, lab: Lab, note: (note: Note) => void, isL
   /** Without a focus, or when the run takes a new path, every mutant gets a look. Resolves to the run of the original. */
   async function tryOut(whole: Scenario, focus?: Quarry): Promise<Run> {
     let taken: ReturnType<typeof pathTaken> | undefined;
-    const concerned = (): Quarry[] => ((taken ??= pathTaken()).isNew || !focus ? quarries.filter((quarry) => quarry.blemishes > 0) : [focus]);
+    const concerned = (): Quarry[] =>
+      (taken ??= pathTaken()).isNew || !focus ? quarries.filter((quarry) => quarry.blemishes > 0) : [focus];
     const isWorthComparing = (quarry: Quarry): boolean => (lab.actsAtLoad(quarry.target) ? quarry === focus : mayDiffer(quarry));
     const run = await lab.original(whole, () => concerned().some(isWorthComparing));
     const scenario = whole.slice(0, run.handling.length);
@@ -116,7 +104,7 @@ export async function search(job: Job, lab: Lab, note: (note: Note) => void, isL
 
   /** A recorded test goes on after a call that throws or is banned, so its other calls get their turn too. */
   async function replay(seed: Scenario): Promise<void> {
-    for (let rest = withoutOrphans(seed.filter(isAllowed)); rest.length > 0 && !isLate(); ) {
+    for (let rest = withoutOrphans(seed.filter(isAllowed)); rest.length > 0 && !isLate();) {
       const run = await tryOut(rest);
       if (isSound(run) && run.handling.length === rest.length) return;
       rest = withoutOrphans(rest.toSpliced(run.handling.length - 1, 1).filter(isAllowed));
@@ -129,11 +117,13 @@ export async function search(job: Job, lab: Lab, note: (note: Note) => void, isL
   async function hunt(quarry: Quarry, calls: number, polishes: boolean): Promise<void> {
     const supply: ScenarioSupply = { ...shared, literals: quarry.target.literals, wanted: quarry.target.functionName };
     const named = entries.filter(({ callee }) => [callee!.root, ...callee!.path].join('#').endsWith(`#${supply.wanted}`));
-    for (let left = calls; left > 0 && !isLate() && (polishes ? quarry.blemishes > 0 : !quarry.best); ) {
+    for (let left = calls; left > 0 && !isLate() && (polishes ? quarry.blemishes > 0 : !quarry.best);) {
       const kept = (random.chance(0.9) ? quarry.pool.pick() : undefined) ?? everything.pick();
       let scenario: Scenario = [];
       if (entries.length > 0 && (!kept || random.chance(quarry.reached > 0 ? 0.1 : 0.3))) {
-        scenario.push(generateCall(random.pick(named.length > 0 && random.chance(0.7) ? named : entries), { ...supply, before: scenario }));
+        scenario.push(
+          generateCall(random.pick(named.length > 0 && random.chance(0.7) ? named : entries), { ...supply, before: scenario }),
+        );
       } else if (kept) {
         scenario = nudgeScenario(kept.parent(), { ...supply, operands: kept.operands });
       }
@@ -160,33 +150,23 @@ export async function search(job: Job, lab: Lab, note: (note: Note) => void, isL
     }
   }
 
-  const findings = await merge(lab, job.targets, quarries.flatMap(({ best }) => best ?? []));
-  findings.push(...(await companionsOf(lab, findings, seeds.filter((seed) => seed.every(isAllowed)))));
-  const loadBan: Ban | undefined = lab.loadFailure && lab.loadFailure !== 'error' ? { callee: job.file, touches: lab.loadFailure } : undefined;
+  const findings = await merge(
+    lab,
+    job.targets,
+    quarries.flatMap(({ best }) => best ?? []),
+  );
+  findings.push(
+    ...(await companionsOf(
+      lab,
+      findings,
+      seeds.filter((seed) => seed.every(isAllowed)),
+    )),
+  );
+  const loadBan: Ban | undefined =
+    lab.loadFailure && lab.loadFailure !== 'error' ? { callee: job.file, touches: lab.loadFailure } : undefined;
   const attempts = quarries.map(({ target, reached, finished, obstacle, ban: own }): [string, Attempt] => [
     target.id,
     { reached, finished, ban: loadBan ?? own, obstacle: lab.loadFailure ? 'will-not-load' : obstacle, otherBans: [...bans.values()] },
   ]);
   note({ kind: 'end', findings, attempts: new Map(attempts) });
-}
-
-function parentOf(scenario: Scenario, { results, thrown }: Pick<Run, 'results' | 'thrown'>, { api }: Job): Parent {
-  return {
-    scenario,
-    methods: thrown ? [] : [...results].flatMap(([root, live]) => methodsOf(live, { kind: 'ref', root, path: [] }, api)),
-    results: new Map(scenario.length > 1 ? [...results].map(([id, live]) => [id, capture(live, { limit: 100 })]) : []),
-  };
-}
-
-function materialOf(seeds: Scenario[]): Pick<ScenarioSupply, 'examples' | 'recorded'> {
-  const examples = new Map<string, Step[]>();
-  const steps = seeds.flat();
-  for (const step of steps) examples.set(calleeKey(step), [...(examples.get(calleeKey(step)) ?? []).slice(-100), step]);
-  const recorded = steps.flatMap(({ args }) => args.flatMap((arg) => partsOf(arg))).filter((part) => partsOf(part).length <= 8 && isData(part));
-  return { examples, recorded: [...new Set(recorded)] };
-}
-
-function idsAfter(seeds: Scenario[]): () => number {
-  let last = seeds.flat().reduce((highest, { id }) => Math.max(highest, id), 0);
-  return () => ++last;
 }

@@ -5,7 +5,7 @@ import timerPromises from 'node:timers/promises';
 /** A suggested test really waits, so it may not wait long. */
 const MAX_WAIT_MS = 250;
 
-export interface HeldTimers {
+interface HeldTimers {
   /** Runs the next timer at once. False when there is none, or a test would have waited too long for it. */
   fireNext(): boolean;
   /** Forgets every timer, and tells whether there was one. */
@@ -38,7 +38,8 @@ export function holdTimers(global: typeof globalThis, isOn: () => boolean): Held
     replace(owner, 'setInterval', (callback, delay, ...args) => hold(callback, delay, args, true));
     replace(owner, 'setImmediate', (callback, ...args) => hold(callback, 0, args));
     replace(owner, 'requestAnimationFrame', (callback) => hold(callback, 16, [now]));
-    for (const name of ['clearTimeout', 'clearInterval', 'clearImmediate', 'cancelAnimationFrame']) replace(owner, name, (handle) => void waiting.delete(handle));
+    for (const name of ['clearTimeout', 'clearInterval', 'clearImmediate', 'cancelAnimationFrame'])
+      replace(owner, name, (handle) => void waiting.delete(handle));
   }
   replace(timerPromises, 'setTimeout', (delay, value) => new Promise((resolve) => hold(resolve, delay, [value])));
   syncBuiltinESMExports();

@@ -25,7 +25,9 @@ export function stemOf(file: string): string {
 
 /** A default export goes by the name of its file. */
 export function importName(key: string): string {
-  return nameOfExport(key) === 'default' ? stemOf(fileOfExport(key)).replace(/[^\w$]+(.?)/g, (_, next: string) => next.toUpperCase()) : nameOfExport(key);
+  return nameOfExport(key) === 'default'
+    ? stemOf(fileOfExport(key)).replace(/[^\w$]+(.?)/g, (_, next: string) => next.toUpperCase())
+    : nameOfExport(key);
 }
 
 /** The function or method that a step calls. */
@@ -37,6 +39,10 @@ export function calleeName({ callee }: Step): string {
 export function resultName(step: Step): string {
   const { root, path: members } = step.callee;
   const isFactory = /^(create|from|of|make)$/.test(members.at(-1) ?? '') && typeof root === 'string';
-  const noun = step.construct ? calleeName(step) : isFactory ? importName(root) : /^(?:create|make|get|build|open|new|to)([A-Z]\w*)$/.exec(calleeName(step))?.[1];
+  const noun = step.construct
+    ? calleeName(step)
+    : isFactory
+      ? importName(root)
+      : /^(?:create|make|get|build|open|new|to)([A-Z]\w*)$/.exec(calleeName(step))?.[1];
   return noun ? noun.replace(/^[A-Z]+(?=[A-Z][a-z]|$)|^[A-Z]/, (start) => start.toLowerCase()) : 'result';
 }

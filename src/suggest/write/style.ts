@@ -25,7 +25,9 @@ const COMPILED: Record<string, string> = { '.ts': '.js', '.tsx': '.js', '.mts': 
 export function readStyle(project: Project, model: ts.SourceFile, file: string): Style {
   const text = project.texts[file]!;
   const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
-  const imports = model.statements.filter(ts.isImportDeclaration).map(({ moduleSpecifier }) => (moduleSpecifier as ts.StringLiteral).text);
+  const imports = model.statements
+    .filter(ts.isImportDeclaration)
+    .map(({ moduleSpecifier }) => (moduleSpecifier as ts.StringLiteral).text);
   const quotes = { "'": 0, '"': 0 };
   const statements = { with: 0, without: 0 };
   const visit = (node: ts.Node): void => {
@@ -34,7 +36,9 @@ export function readStyle(project: Project, model: ts.SourceFile, file: string):
     node.forEachChild(visit);
   };
   visit(model);
-  const usual = [text, ...Object.values(project.texts)].map((each) => /\bfrom\s+['"](\.{1,2}\/[^'"]*)['"]/.exec(each)?.[1]).find(Boolean) ?? './module.js';
+  const usual =
+    [text, ...Object.values(project.texts)].map((each) => /\bfrom\s+['"](\.{1,2}\/[^'"]*)['"]/.exec(each)?.[1]).find(Boolean) ??
+    './module.js';
   const isInSource = project.sources.includes(file);
 
   return {
@@ -45,7 +49,11 @@ export function readStyle(project: Project, model: ts.SourceFile, file: string):
     semicolons: statements.with >= statements.without,
     newline: text.includes('\r\n') ? '\r\n' : '\n',
     testFunction: count(/^\s*test[.(]/gm) > count(/^\s*it[.(]/gm) ? 'test' : 'it',
-    globals: !isInSource && /^\s*(it|test)[.(]/m.test(text) && /\bexpect\(/.test(text) && !/\b(import|const)\s*\{[^}]*\b(it|test|expect)\b[^}]*\}|\b(const|let) (it|test)\b/.test(text),
+    globals:
+      !isInSource &&
+      /^\s*(it|test)[.(]/m.test(text) &&
+      /\bexpect\(/.test(text) &&
+      !/\b(import|const)\s*\{[^}]*\b(it|test|expect)\b[^}]*\}|\b(const|let) (it|test)\b/.test(text),
     describes: /^\s*describe[.(]/m.test(text),
     should: 2 * count(/^\s*(it|test)\(\s*.should /gm) > count(/^\s*(it|test)\(/gm),
     environment: /@(?:vitest|jest)-environment\s+([\w-]+)/.exec(text)?.[1],
@@ -55,7 +63,11 @@ export function readStyle(project: Project, model: ts.SourceFile, file: string):
       if (alias && /^([~#$]|@\/|src\/)/.test(alias)) return alias;
       const relative = path.posix.relative(folder || '.', source);
       const own = path.posix.extname(source);
-      const ending = /\.[cm]?tsx?$/.test(usual) ? own : /\.[cm]?jsx?$/.test(usual) || /^\.[cm]/.test(own) ? (COMPILED[own] ?? own) : '';
+      const ending = /\.[cm]?tsx?$/.test(usual)
+        ? own
+        : /\.[cm]?jsx?$/.test(usual) || /^\.[cm]/.test(own)
+          ? (COMPILED[own] ?? own)
+          : '';
       return `${relative.startsWith('../') ? '' : './'}${relative.slice(0, -own.length)}${ending}`;
     },
   };

@@ -7,7 +7,7 @@ import { isComposite, isPrimitive, type Ref, type Value } from '../scenario/valu
 import type { Finding } from '../worker/job.js';
 import { nameDealer, resultName } from './names.js';
 
-export interface BodyOptions {
+interface BodyOptions {
   api: Api;
   style: PrintStyle;
   /** The local name of each import, by export key. */
@@ -16,7 +16,7 @@ export interface BodyOptions {
   typed: boolean;
 }
 
-export interface TestBody {
+interface TestBody {
   /** Statements without their semicolons. */
   setup: Doc[];
   assertion: Doc;
@@ -46,12 +46,19 @@ export function bodyOf({ scenario, handling, check }: Finding, { api, style, imp
     if (part.kind === 'ref') return refText(part);
     if (part.kind === 'function') return requoted(part.source, (text) => quoted(text, style.quote));
     if (!isComposite(part) || subject?.kind !== 'spy' || part.name !== subject.name) return undefined;
-    return (watched ??= declare('callback', callDoc('vi.fn', part.items[0] === undefined ? [] : [valueDoc(part, style, (inner) => (inner === part ? undefined : special(inner)))])));
+    return (watched ??= declare(
+      'callback',
+      callDoc(
+        'vi.fn',
+        part.items[0] === undefined ? [] : [valueDoc(part, style, (inner) => (inner === part ? undefined : special(inner)))],
+      ),
+    ));
   };
   const callOf = (step: Step, index: number): Doc => {
     const args = step.args.map((arg, at) => {
       let doc = valueDoc(arg, style, special);
-      if (subject?.kind === 'argument' && subject.step === step.id && subject.index === at) doc = watched = declare(parameterAt(api, step, at)?.name ?? 'input', doc);
+      if (subject?.kind === 'argument' && subject.step === step.id && subject.index === at)
+        doc = watched = declare(parameterAt(api, step, at)?.name ?? 'input', doc);
       if (!typed || misfit(arg, shapeAt(api, step, at), false) === 0) return doc;
       return /^(async )?\(.*=>/.test(flat(doc)) ? wrap('(', doc, ') as never') : wrap('', doc, ' as never');
     });
@@ -66,7 +73,11 @@ export function bodyOf({ scenario, handling, check }: Finding, { api, style, imp
     const call = callOf(step, index);
     const isLast = index === scenario.length - 1;
     const isWatched = subject?.kind === 'result' && subject.step === step.id;
-    if (isLast && (check.kind !== 'equals' || (isWatched && check.path.length === 0 && flat(call).length + flat(matcherOf(check, style)).length <= MAX_INLINE))) {
+    if (
+      isLast &&
+      (check.kind !== 'equals' ||
+        (isWatched && check.path.length === 0 && flat(call).length + flat(matcherOf(check, style)).length <= MAX_INLINE))
+    ) {
       actual = check.kind === 'equals' ? settled(call, index) : call;
     } else if (!isWatched && handling[index] === 'plain' && flat(call).length <= MAX_INLINE / 2 && isOnlyPassedOn(scenario, index)) {
       names.set(step.id, flat(call));
@@ -78,12 +89,17 @@ export function bodyOf({ scenario, handling, check }: Finding, { api, style, imp
       setup.push(handling[index] === 'spread' ? wrap('void ', call) : settled(call, index));
     }
   }
-  if (check.kind === 'equals' && watched) actual = watched + (subject!.kind === 'spy' ? '.mock.calls' : '') + accessText(check.path, style.quote);
+  if (check.kind === 'equals' && watched)
+    actual = watched + (subject!.kind === 'spy' ? '.mock.calls' : '') + accessText(check.path, style.quote);
 
   const isAwaited = handling.at(-1) === 'await';
-  if (check.kind !== 'equals' && flat(actual).length > MAX_INLINE / 2) actual = declare('act', wrap('() => ', actual)) + (isAwaited ? '()' : '');
+  if (check.kind !== 'equals' && flat(actual).length > MAX_INLINE / 2)
+    actual = declare('act', wrap('() => ', actual)) + (isAwaited ? '()' : '');
   else if (check.kind !== 'equals' && !isAwaited) actual = wrap('() => ', actual);
-  const opening = check.kind === 'equals' || !isAwaited ? `expect(${flat(actual)})` : `await expect(${flat(actual)}).${check.kind === 'throws' ? 'rejects' : 'resolves'}`;
+  const opening =
+    check.kind === 'equals' || !isAwaited
+      ? `expect(${flat(actual)})`
+      : `await expect(${flat(actual)}).${check.kind === 'throws' ? 'rejects' : 'resolves'}`;
   return {
     setup,
     assertion: wrap(opening, matcherOf(check, style)),
@@ -98,7 +114,13 @@ function isOnlyPassedOn(scenario: Scenario, index: number): boolean {
   const { id, construct } = scenario[index]!;
   const uses = scenario.flatMap(refsOf).filter(({ root }) => root === id);
   const next = scenario[index + 1];
-  return !construct && uses.length === 1 && next !== undefined && next.args.includes(uses[0]) && refsOf(next).filter(({ root }) => typeof root === 'number').length === 1;
+  return (
+    !construct &&
+    uses.length === 1 &&
+    next !== undefined &&
+    next.args.includes(uses[0]) &&
+    refsOf(next).filter(({ root }) => typeof root === 'number').length === 1
+  );
 }
 
 /** A variable that only stands for the last call is left out. */

@@ -41,11 +41,16 @@ export interface FileOptions {
 }
 
 export function writeTestFile(findings: Finding[], { file, style, api, mutants }: FileOptions): TestFile {
-  const killsOf = ({ kills }: Finding): Mutant[] => [...kills.keys()].map((id) => mutants.get(id)!).sort((a, b) => a.span.start - b.span.start);
+  const killsOf = ({ kills }: Finding): Mutant[] =>
+    [...kills.keys()].map((id) => mutants.get(id)!).sort((a, b) => a.span.start - b.span.start);
   const ordered = findings.toSorted((a, b) => (killsOf(a)[0]?.span.start ?? Infinity) - (killsOf(b)[0]?.span.start ?? Infinity) || 0);
   const deal = nameDealer();
-  const imports = new Map([...new Set(ordered.flatMap(({ scenario }) => exportsUsedBy(scenario)))].sort().map((key) => [key, deal(importName(key))]));
-  const bodies = new Map(ordered.map((finding) => [finding, bodyOf(finding, { api, style, imports, typed: /\.[cm]?tsx?$/.test(file) })]));
+  const imports = new Map(
+    [...new Set(ordered.flatMap(({ scenario }) => exportsUsedBy(scenario)))].sort().map((key) => [key, deal(importName(key))]),
+  );
+  const bodies = new Map(
+    ordered.map((finding) => [finding, bodyOf(finding, { api, style, imports, typed: /\.[cm]?tsx?$/.test(file) })]),
+  );
   const end = style.semicolons ? ';' : '';
   const text = (words: string): string => quoted(words, style.quote);
   const statement = (doc: Doc, depth: number): string[] => linesOf(wrap('', doc, end), style.indent, depth);
@@ -53,13 +58,27 @@ export function writeTestFile(findings: Finding[], { file, style, api, mutants }
   const braces = (items: string[]): Exclude<Doc, string> => ({ open: '{', items, close: '}', padded: style.bracketSpacing });
 
   const lines = [...(style.environment ? [`// @vitest-environment ${style.environment}`] : []), HEADER, SECOND_LINE];
-  const helpers = [style.describes && 'describe', 'expect', style.testFunction, [...bodies.values()].some(({ usesSpy }) => usesSpy) && 'vi'];
+  const helpers = [
+    style.describes && 'describe',
+    'expect',
+    style.testFunction,
+    [...bodies.values()].some(({ usesSpy }) => usesSpy) && 'vi',
+  ];
   if (!style.globals) lines.push(...importLines(braces(helpers.filter((name) => name !== false)), 'vitest'));
   for (const source of new Set([...imports.keys()].map(fileOfExport))) {
-    const own = [...imports].filter(([key]) => fileOfExport(key) === source).map(([key, local]) => ({ name: nameOfExport(key), local }));
-    const named = own.filter(({ name }) => name !== 'default').map(({ name, local }) => (name === local ? name : `${name} as ${local}`));
+    const own = [...imports]
+      .filter(([key]) => fileOfExport(key) === source)
+      .map(([key, local]) => ({ name: nameOfExport(key), local }));
+    const named = own
+      .filter(({ name }) => name !== 'default')
+      .map(({ name, local }) => (name === local ? name : `${name} as ${local}`));
     const main = own.find(({ name }) => name === 'default')?.local;
-    lines.push(...importLines(named.length === 0 ? main! : wrap(main ? `${main}, ` : '', braces(named)), style.specifierOf(folderOf(file), source)));
+    lines.push(
+      ...importLines(
+        named.length === 0 ? main! : wrap(main ? `${main}, ` : '', braces(named)),
+        style.specifierOf(folderOf(file), source),
+      ),
+    );
   }
 
   const tests: WrittenTest[] = [];
@@ -77,8 +96,19 @@ export function writeTestFile(findings: Finding[], { file, style, api, mutants }
       const first = lines.length + 1;
       lines.push(...commentOn(killsOf(finding)).map((line) => `${margin}// ${line}`));
       lines.push(`${margin}${style.testFunction}(${text(title)}, ${isAsync ? 'async ' : ''}() => {`);
-      lines.push(...setup.flatMap((doc) => statement(doc, depth + 1)), ...(setup.length > 0 ? [''] : []), ...statement(assertion, depth + 1), `${margin}})${end}`);
-      tests.push({ finding, name: style.describes ? `${group} > ${title}` : title, lines: [first, lines.length], call, body: [...setup, assertion].map(flat).join('\n') });
+      lines.push(
+        ...setup.flatMap((doc) => statement(doc, depth + 1)),
+        ...(setup.length > 0 ? [''] : []),
+        ...statement(assertion, depth + 1),
+        `${margin}})${end}`,
+      );
+      tests.push({
+        finding,
+        name: style.describes ? `${group} > ${title}` : title,
+        lines: [first, lines.length],
+        call,
+        body: [...setup, assertion].map(flat).join('\n'),
+      });
     }
     if (style.describes) lines.push(`})${end}`);
   }
@@ -87,12 +117,16 @@ export function writeTestFile(findings: Finding[], { file, style, api, mutants }
 
 /** Names the shortest of the edits that the test catches. */
 function commentOn(kills: Mutant[]): string[] {
-  const length = ({ original, replacement }: Mutant): number => original.length + replacement.length + (replacement.includes('Stryker') ? 100 : 0);
+  const length = ({ original, replacement }: Mutant): number =>
+    original.length + replacement.length + (replacement.includes('Stryker') ? 100 : 0);
   const [shortest] = kills.toSorted((a, b) => length(a) - length(b));
   if (!shortest) return ['Catches no survivor. It shows that the empty results expected here are not all that it returns.'];
   const { file, line, original, replacement } = shortest;
   // Both are cut, so a long common start would hide the edit.
-  const shared = Math.max(0, original.split('').findIndex((unit, index) => unit !== replacement[index]));
+  const shared = Math.max(
+    0,
+    original.split('').findIndex((unit, index) => unit !== replacement[index]),
+  );
   const from = shared > MAX_QUOTED / 2 ? original.lastIndexOf(' ', shared - MAX_QUOTED / 4) + 1 : 0;
   const code = (text: string): string => `\`${from > 0 ? '…' : ''}${plainLine(oneLine(text.slice(from), MAX_QUOTED))}\``;
   const change = /^[;{}\s]*$/.test(replacement) ? `${code(original)} removed` : `${code(original)} changed to ${code(replacement)}`;

@@ -33,7 +33,9 @@ export function titleOf({ scenario, check, handling }: Finding, api: Api, style:
     const parameter = parameterAt(api, last, index);
     return `${parameter && !parameter.rest ? parameter.name.replace(/^_+/, '') : `argument ${index + 1}`} is ${brief(arg)}`;
   });
-  const earlier = scenario.slice(0, -1).findLast((step) => !last.args.some((arg) => isRef(arg) && arg.root === step.id) && (step.args.length > 0 || !step.construct));
+  const earlier = scenario
+    .slice(0, -1)
+    .findLast((step) => !last.args.some((arg) => isRef(arg) && arg.root === step.id) && (step.args.length > 0 || !step.construct));
   const [verb, rest] = outcomeOf(check, scenario, handling.at(-1) === 'await', api, brief, inner);
   const subject = last.callee.path.length > 0 ? `${calleeName(last)} ` : '';
   const conjugated = style.should ? `should ${verb}` : verb === 'not throw' ? 'does not throw' : `${verb}s`;
@@ -41,10 +43,19 @@ export function titleOf({ scenario, check, handling }: Finding, api: Api, style:
     `${subject}${conjugated} ${rest}`.trim(),
     conditions.length > 0 ? `when ${listed(conditions)}` : earlier ? '' : last.owner ? `on a new ${last.owner}` : 'without arguments',
     earlier ? `after ${earlier.construct ? 'new ' : ''}${calleeName(earlier)}(${earlier.args.map(brief).join(', ')})` : '',
-  ].filter(Boolean).join(' ');
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
-function outcomeOf(check: Check, scenario: Scenario, isAsync: boolean, api: Api, brief: (value: Value) => string, style: PrintStyle): [string, string] {
+function outcomeOf(
+  check: Check,
+  scenario: Scenario,
+  isAsync: boolean,
+  api: Api,
+  brief: (value: Value) => string,
+  style: PrintStyle,
+): [string, string] {
   if (check.kind === 'completes') return ['not throw', ''];
   if (check.kind === 'throws') {
     const what = check.by === 'class' ? `a ${check.name}` : quoted(cut(check.message, MAX_MESSAGE), style.quote);
@@ -53,7 +64,8 @@ function outcomeOf(check: Check, scenario: Scenario, isAsync: boolean, api: Api,
   const { subject, path, expected } = check;
   const member = accessText(path, style.quote);
   if (subject.kind === 'spy') {
-    const calls = path.length === 0 && isComposite(expected) ? expected.items.length : path[0] === 'length' ? Number(expected) : undefined;
+    const calls =
+      path.length === 0 && isComposite(expected) ? expected.items.length : path[0] === 'length' ? Number(expected) : undefined;
     return ['make', calls === undefined ? `a callback receive ${brief(expected)}` : `${plural(calls, 'call')} to the callback`];
   }
   const step: Step = scenario.find(({ id }) => id === subject.step)!;
@@ -72,7 +84,11 @@ function briefly(value: Value, scenario: Scenario, style: PrintStyle): string {
     if (isComposite(part) && part.kind === 'spy') return 'a callback';
     if (!isRef(part)) return undefined;
     const maker = scenario.find(({ id }) => id === part.root);
-    return maker?.construct ? `the ${calleeName(maker)}` : maker ? `${calleeName(maker)}(${maker.args.map((arg) => briefly(arg, scenario, style)).join(', ')})` : calleeName({ id: 0, callee: part, args: [] });
+    return maker?.construct
+      ? `the ${calleeName(maker)}`
+      : maker
+        ? `${calleeName(maker)}(${maker.args.map((arg) => briefly(arg, scenario, style)).join(', ')})`
+        : calleeName({ id: 0, callee: part, args: [] });
   };
   const text = flat(valueDoc(value, style, nameOf));
   if (text.length <= MAX_VALUE) return text;
@@ -81,6 +97,10 @@ function briefly(value: Value, scenario: Scenario, style: PrintStyle): string {
   if (value.kind === 'array') return `a list of ${plural(value.items.length, 'item')}`;
   if (value.kind !== 'object') return `a ${value.name}`;
   // The first short field often says what kind of thing it is.
-  const fields = value.keys!.map((key, index) => (index === 0 && isPrimitive(value.items[0]) && value.items[0] !== undefined && text.indexOf(',') < MAX_VALUE ? `${key} ${briefly(value.items[0], scenario, style)}` : key));
+  const fields = value.keys!.map((key, index) =>
+    index === 0 && isPrimitive(value.items[0]) && value.items[0] !== undefined && text.indexOf(',') < MAX_VALUE
+      ? `${key} ${briefly(value.items[0], scenario, style)}`
+      : key,
+  );
   return `an object with ${listed(fields.length > 3 ? [...fields.slice(0, 2), 'more'] : fields)}`;
 }
