@@ -73,7 +73,7 @@ export async function verify(
   const draft = await settle(true);
   if (!draft) return null;
   // Stopping early changes the file, which must then be settled once more.
-  const reserveMs = 2 * (Date.now() - started);
+  const reserveMs = 1.2 * (Date.now() - started);
   let isIntact = true;
   for (const [index, { finding }] of draft.tests.entries()) {
     for (const id of finding.kills.keys()) {

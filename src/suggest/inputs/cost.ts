@@ -13,8 +13,9 @@ export interface Taste {
   subject?: string;
   /** The suite's own calls, by `calleeKey`. Their values mean something to the reader. */
   examples: Map<string, Step[]>;
-  /** The strings and numbers of those calls, and those at or next to a literal of the mutated line. */
+  /** The strings and numbers of those calls. Next best are those at or next to a literal of the mutated line. */
   familiar: Set<Value>;
+  nearby: Set<Value>;
 }
 
 const PER_STEP = 30;
@@ -58,12 +59,12 @@ export function sizeOf(scenario: Scenario): number {
 export function costOf(scenario: Scenario, check: Check, taste: Taste): number {
   const parts = scenario.flatMap(({ args }) => args.flatMap((arg) => partsOf(arg)));
   const strange = parts.filter((part) => (typeof part === 'string' || typeof part === 'number') && !taste.familiar.has(part));
-  const negative = parts.filter((part) => typeof part === 'number' && part < 0);
+  const farFetched = strange.filter((part) => !taste.nearby.has(part) || (typeof part === 'number' && part < 0));
   const placeholders = parts.flatMap((part) => (isComposite(part) ? (part.keys ?? []) : [part])).filter(isPlaceholder);
   const looking = check.kind === 'equals' ? check.path.length * 5 + (check.subject.kind === 'result' ? 0 : PER_STEP + 10) : 0;
   const oddities =
     blemishes(scenario, check, taste) * PER_BLEMISH +
-    (strange.length + negative.length) * PER_STRANGE_VALUE +
+    (strange.length + farFetched.length) * PER_STRANGE_VALUE +
     placeholders.length * PER_PLACEHOLDER;
   return sizeOf(scenario) + looking + oddities;
 }

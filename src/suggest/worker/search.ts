@@ -32,9 +32,10 @@ export async function search(job: Job, lab: Lab, note: (note: Note) => void, isL
   const random = seededRandom(job.seed);
   const seeds = job.seeds.filter(lab.canImport);
   const { examples, recorded } = materialOf(seeds);
+  const familiar = new Set(recorded);
   const quarries = job.targets.map((target): Quarry => {
-    const familiar = new Set([...recorded, ...nearbyNumbers(target), ...target.literals[0]!.strings]);
-    const taste = { api, file: job.file, subject: target.isPublic ? target.functionName : undefined, examples, familiar };
+    const nearby = new Set([...nearbyNumbers(target), ...target.literals[0]!.strings]);
+    const taste = { api, file: job.file, subject: target.isPublic ? target.functionName : undefined, examples, familiar, nearby };
     return { target, taste, pool: createPool(random), reached: 0, finished: false, blemishes: Infinity };
   });
   const everything = createPool(random, 300);
