@@ -127,7 +127,7 @@ function commentOn(kills: Mutant[]): string[] {
     0,
     original.split('').findIndex((unit, index) => unit !== replacement[index]),
   );
-  const from = shared > MAX_QUOTED / 2 ? original.lastIndexOf(' ', shared - MAX_QUOTED / 4) + 1 : 0;
+  const from = shared > MAX_QUOTED / 2 ? shared - MAX_QUOTED / 4 : 0;
   const code = (text: string): string => `\`${from > 0 ? '…' : ''}${plainLine(oneLine(text.slice(from), MAX_QUOTED))}\``;
   const change = /^[;{}\s]*$/.test(replacement) ? `${code(original)} removed` : `${code(original)} changed to ${code(replacement)}`;
   const more = kills.length > 1 ? `, and ${kills.length - 1} more` : '';

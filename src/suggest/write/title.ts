@@ -94,7 +94,7 @@ function briefly(value: Value, scenario: Scenario, style: PrintStyle): string {
   if (text.length <= MAX_VALUE) return text;
   if (typeof value === 'string') return `a string of ${value.length} characters`;
   if (!isComposite(value)) return kindOf(value) === 'function' ? 'a function' : `the result of ${text.split('(')[0]}`;
-  if (value.kind === 'array') return `a list of ${plural(value.items.length, 'item')}`;
+  if (value.kind === 'array') return `a list of ${value.items.length} that starts with ${briefly(value.items[0], scenario, style)}`;
   if (value.kind !== 'object') return `a ${value.name}`;
   // The first short field often says what kind of thing it is.
   const fields = value.keys!.map((key, index) =>
