@@ -4,6 +4,7 @@ import { inTest, rulesIn } from './sample.js';
 const HOTEL = "const hotel = new Hotel(); hotel.checkIn('Ana');";
 const OTHER = "it('lets two guests share a room', () => { expect(fits(2)).toBe(true) });";
 const titled = (title) => `describe('nightlyRate', () => { it('${title}', () => { expect(nightlyRate(1)).toBe(80 + 17) }) })`;
+const COUNTS = "new Hotel(listener).checkIn('Ana'); expect(listener).toHaveBeenCalledTimes(1)";
 const beside = (outer, body) => `${outer}\n${inTest(body)}\n${OTHER}`;
 
 /** For each rule, files that it must flag and look-alikes that it must not. */
@@ -101,14 +102,19 @@ const CASES = {
     ].map(titled),
   },
   'many-rounds': {
-    flagged: [inTest(`const hotel = new Hotel(); ${"hotel.checkIn('Ana'); expect(hotel.names()).toContain('Ana');".repeat(4)}`)],
+    flagged: [
+      `const hotel = new Hotel(); ${"hotel.checkIn('Ana'); expect(hotel.names()).toContain('Ana');".repeat(4)}`,
+      [1, 2, 3, 4].map((n) => `const rate${n} = nightlyRate(rate${n - 1}); expect(rate${n}).toBe(0);`).join(''),
+    ].map(inTest),
     innocent: [
+      [1, 2, 3, 4].map((n) => `const rate${n} = nightlyRate(${n}); expect(rate${n}).toBe(0);`).join(''),
       `const hotel = new Hotel(); expect(hotel.size).toBe(0); ${"hotel.checkIn('Ana'); expect(hotel.names()).toContain('Ana');".repeat(3)}`,
       `const hotel = new Hotel(); ${"hotel.checkIn('Ana');".repeat(5)} ${'expect(hotel.size).toBe(5);'.repeat(5)}`,
     ].map(inTest),
   },
   'shared-state': {
     flagged: [
+      `const listener = vi.fn(); ${inTest(COUNTS).repeat(2)}`,
       beside('let guests = 0;', 'guests += 1; expect(fits(guests)).toBe(true)'),
       beside('let names = [];', "names = [...names, 'Ana']; expect(copy(names)).toEqual(['Ana'])"),
       beside(
@@ -128,6 +134,8 @@ const CASES = {
     ],
     innocent: [
       beside('let hotel; beforeEach(() => { hotel = new Hotel() });', "hotel.checkIn('Ana'); expect(hotel.size).toBe(1)"),
+      `const listener = vi.fn(); afterEach(vi.clearAllMocks); ${inTest(COUNTS).repeat(2)}`,
+      beside('const listener = vi.fn();', COUNTS),
       beside('let hotel;', "hotel = new Hotel(); hotel.checkIn('Ana'); expect(hotel.size).toBe(1)"),
       beside('const names = []; afterEach(() => { names.length = 0 });', "addTo(names, 'Ana'); expect(names).toEqual(['Ana'])"),
       beside('const hotel = fullHotel();', "expect(hotel.names()).toEqual(['Night Porter'])"),
@@ -179,6 +187,7 @@ const CASES = {
       'const rateForThree = 131; expect(nightlyRate(3)).toBe(rateForThree)',
       'expect(nightlyRate(3)).toBe(131) // 80 and 17 for each',
       'expect(copy(131)).toBe(131)',
+      'expect(copy(2)).toBe(120_000)',
       'expect(total({ room: 120, breakfast: 35 })).toBe(155)',
       'expect(nightlyRate(3, 45)).toBe(135)',
       'expect(register(GUEST).status).toBe(422)',

@@ -7,6 +7,17 @@ describe('a test whose check depends on production code', () => {
     'expect(nightlyRate(1)).toBe(97)',
     'expect(97).toBe(nightlyRate(1))',
     'expect(MAX_GUESTS).toBe(6)',
+    "const fc = require('fast-check'); fc.assert(fc.property(fc.nat(), (n) => { expect(fits(n)).toBe(n <= 6) }))",
+    "const fc = require('fast-check'); fc.assert(fc.property(fc.nat(), (n) => { fc.modelRun(() => fullHotel(), [n]) }))",
+    "const checks = { positive(n) { if (n <= 0) throw new Error('free') } }; checks.positive(nightlyRate(1))",
+    "expect(fullHotel().names()).toContain('')",
+    "expect(register(GUEST)).toEqual(expect.objectContaining({ name: 'Ana' }))",
+    'expect(await openHotel()).toBeInstanceOf(Hotel)',
+    'const rate = nightlyRate(1); assert.ok(rate !== null && rate > 80)',
+    "fullHotel(); expect(document.querySelector('h1')).not.toBeNull()",
+    "fullHotel(); expect(document.querySelector('h1')).to.exist",
+    "await require('supertest')(fullHotel()).get('/rooms').expect(200)",
+    "const fc = require('fast-check'); fc.assert(fc.property(fc.nat(), (n) => fits(n) === n <= 6))",
     'expect(fits(2)).to.be.true',
     "expect(new Hotel().names()).to.be.an('array').that.includes('Ana')",
     'nightlyRate(1).should.equal(97)',
@@ -62,6 +73,22 @@ describe('a test that cannot catch a wrong result', () => {
   it.each([
     ['no-assertion', 'nightlyRate(1)'],
     ['no-assertion', ''],
+    ['no-assertion', "const fc = require('fast-check'); fc.assert(fc.property(fc.nat(), (n) => { fits(n); return true }))"],
+    ['no-assertion', "const fc = require('fast-check'); fc.property(fc.nat(), (n) => fits(n))"],
+    ['no-assertion', "const mailer = { send(to) { throw new Error('down') } }; new Hotel(undefined, mailer)"],
+    ['tautology', "fullHotel(); expect(screen.queryByText('Ana')).toBeDefined()"],
+    ['tautology', "fullHotel(); expect(document.querySelectorAll('li')).toBeTruthy()"],
+    ['tautology', 'expect(() => nightlyRate).not.toThrow()'],
+    ['unawaited-assertion', "require('supertest')(fullHotel()).get('/rooms').expect('Vary', 'Accept').expect(200)"],
+    ['weak-assertion', 'demand(nightlyRate(1)).toEqual(demand.anything())'],
+    ['weak-assertion', 'expect(register(GUEST)).toMatchObject({})'],
+    ['weak-assertion', 'expect(fullHotel().names()).toEqual(expect.arrayContaining([]))'],
+    ['weak-assertion', "expect(shout('a')).toContain('')"],
+    ['weak-assertion', "expect(slug('A')).toMatch(/.*/)"],
+    ['weak-assertion', 'expect([true, false]).toContain(fits(2))'],
+    ['weak-assertion', 'expect(register(GUEST) instanceof Object).toBe(true)'],
+    ['weak-assertion', 'expect(new Hotel()).toBeInstanceOf(Hotel)'],
+    ['weak-assertion', 'const rate = nightlyRate(1); assert.ok(rate !== null && rate !== undefined)'],
     ['no-assertion', 'verifyRate(1)'],
     ['no-assertion', "validateCode('1234')"],
     ['no-assertion', '// expect(nightlyRate(1)).toBe(97)\nnightlyRate(1)'],
@@ -165,6 +192,11 @@ describe('a test that cannot catch a wrong result', () => {
     expect(kindsIn(factsOfFile(outer + inTest('expect(seen).toContain(GUEST.name)')))).toEqual(['effective']);
   });
 
+  it('is hollow when only the hook of another suite hands its data to production code', () => {
+    const other = "const guest = { name: 'Ana' }; describe('by night', () => { beforeEach(() => { register(guest) }) });";
+    expect(kindsIn(factsOfFile(other + inTest("fullHotel(); expect(guest.name).toBe('Ana')")))).toEqual(['hollow']);
+  });
+
   it('is hollow though a hook runs production code', () => {
     const code = `let hotel; beforeEach(() => { hotel = fullHotel() });\n${inTest('const guest = { ...GUEST }; expect(guest.email).toContain("@")')}`;
     expect(kindsIn(factsOfFile(code))).toEqual(['hollow']);
@@ -176,6 +208,8 @@ describe('a test for the compiler', () => {
     'expectTypeOf(nightlyRate).returns.toBeNumber()',
     "// @ts-expect-error\nnightlyRate('two')",
     'const hotel: Hotel = fullHotel()',
+    'const first: Hotel = fullHotel(); const second: Hotel = new Hotel(); [first, second]',
+    '<T extends string>(name: T) => copy(name)',
     'const sameType = <A, B>(_: boolean) => {}; sameType<1, 1>(true)',
   ])('is a type test: %s', (body) => {
     expect(kindsIn(factsOfFile(inTest(body)))).toEqual(['type']);

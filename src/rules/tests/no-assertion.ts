@@ -24,7 +24,7 @@ it('charges the flat rate for a light parcel', () => {
     return {
       description: 'The test checks nothing, so only a crash can fail it.',
       fix: act
-        ? `Assert what ${code(act)} returns or changes. If not throwing is the point, say so: ${code(`expect(() => ${act}).not.toThrow()`)}.`
+        ? `Assert what ${code(act)} returns or changes. If not throwing is the point, say so: ${code(`expect(() => ${act}).not.toThrow()`)}. If compiling is, use ${code('expectTypeOf')}.`
         : 'Call the code that the title speaks of and assert its result, or mark the test `it.todo`.',
     };
   }),

@@ -43,6 +43,15 @@ function isFixedData(variable: ts.VariableDeclaration): boolean {
   return isConstant(variable) && variable.initializer !== undefined && !has(variable.initializer, records);
 }
 
+/** Whether the node lies in a hook or fixture that does not run for this test. */
+function preparesOtherTests(scene: Scene, node: ts.Node): boolean {
+  if (contains(scene.test.call, node) || scene.hooks.some((hook) => contains(hook.body, node))) return false;
+  return (
+    scene.outline.suites.some((suite) => suite.hooks.some((hook) => contains(hook.body, node))) ||
+    scene.outline.tests.some((test) => test.fixtures.some((fixture) => contains(fixture, node)))
+  );
+}
+
 /** The widest code around a use of a variable that could change it, or hand it to code that does. */
 function codeAround(scene: Scene, use: ts.Node, declaration: ts.Node): ts.Node {
   let node = use;
@@ -65,12 +74,13 @@ export function originOf(scene: Scene, ...roots: ts.Node[]): number {
   let origin: number = Origin.test;
   const reach = (found: number): void => void (origin = Math.max(origin, found));
 
-  function followUses(declaration: ts.Declaration, name: string, onlyInTest: boolean): void {
+  function followUses(declaration: ts.Declaration, name: string, isData: boolean): void {
+    const onlyInTest = isData && declaration.getSourceFile() !== scene.outline.file;
     for (const file of new Set([declaration.getSourceFile(), scene.outline.file])) {
       for (const use of bindings.references(declaration, name, file)) {
         const isElsewhere =
           !contains(scene.test.call, use) && (onlyInTest || scene.outline.tests.some((other) => contains(other.call, use)));
-        if (!isElsewhere) queue.push(codeAround(scene, use, declaration));
+        if (!isElsewhere && !(isData && preparesOtherTests(scene, use))) queue.push(codeAround(scene, use, declaration));
       }
     }
   }
@@ -99,8 +109,8 @@ export function originOf(scene: Scene, ...roots: ts.Node[]): number {
     if (variable?.initializer && isConstant(variable) && isPrimitive(variable.initializer)) return;
     // The parts of one result may be two ends of one fake: `const { log, lines } = fakeLogger()`.
     if (whole !== declaration) queue.push((whole as ts.VariableDeclaration).name);
-    const isFixture = variable !== undefined && variable.getSourceFile() !== scene.outline.file && isFixedData(variable);
-    if (!isFunction(whole) && !isFunction(variable?.initializer)) followUses(declaration, name, isFixture);
+    const isData = variable !== undefined && isFixedData(variable);
+    if (!isFunction(whole) && !isFunction(variable?.initializer)) followUses(declaration, name, isData);
   }
 
   function followBinding(binding: Binding, name: string): void {

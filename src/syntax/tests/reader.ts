@@ -79,7 +79,7 @@ export function openReader(syntax: Syntax): Reader {
       .filter((file) => /^(beforeEach|afterEach)\(/m.test(project.texts[file] ?? ''))
       .flatMap((file) => outlineOf(bindings, parsed(file)).suites[0]?.hooks ?? []),
     autoResets: new Set(
-      [...config.matchAll(/\b(restoreMocks|mockReset|resetMocks|unstubEnvs|unstubGlobals)["']?\s*:\s*true/g)].map(
+      [...config.matchAll(/\b(clearMocks|restoreMocks|mockReset|resetMocks|unstubEnvs|unstubGlobals)["']?\s*:\s*true/g)].map(
         (match) => match[1] ?? '',
       ),
     ),

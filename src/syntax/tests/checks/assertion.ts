@@ -84,7 +84,8 @@ function fromAssert(node: ts.Node, links: Link[]): Assertion | undefined {
 function libraryLinks(chain: Chain): Link[] {
   if (isFramework(chain) || chain.module === 'sinon')
     return chain.links[0]?.name === 'sinon' ? chain.links.slice(1) : chain.links;
-  if (chain.module === 'other') return [];
+  // fast-check's `assert` only runs a property: the checks are in its predicate.
+  if (chain.module === 'other' || chain.module === 'fast-check') return [];
   if (chain.module !== 'parameter') return /^(expect|assert)$/.test(chain.links[0]?.name ?? '') ? chain.links : [];
   const start = chain.links.findIndex((link) => link.name === 'expect' || link.name === 'assert');
   return start === 0 || (start === 1 && !chain.links[0]?.args) ? chain.links.slice(start) : [];

@@ -20,7 +20,7 @@ import { actsOf, isProductionValue, isStubbedSubject } from '../production.js';
 import { hookSteps, type Scene } from '../scene.js';
 import type { Assertion } from './assertion.js';
 import { BUILT_IN, EQUALITY } from './matchers.js';
-import { holdsForAnyLength } from './strength.js';
+import { holdsForAnyResult } from './vacuous.js';
 
 /** Follows `const expected = result`, but not a copy of something that may have changed since. */
 function withoutAlias(scene: Scene, node: ts.Node): ts.Node {
@@ -45,6 +45,7 @@ function isTautology(scene: Scene, assertion: Assertion): boolean {
   const { actual, expected, matcher } = assertion;
   if (!actual || matcher === 'opaque' || matcher === 'passes') return false;
   const inner = unwrap(actual);
+  if (holdsForAnyResult(scene, assertion)) return true;
   if (isFunction(inner)) return matcher === 'toBeDefined' || matcher === 'toBeTruthy';
   if (ts.isBinaryExpression(inner)) {
     const isSameName =
@@ -56,11 +57,7 @@ function isTautology(scene: Scene, assertion: Assertion): boolean {
     node.kind === ts.SyntaxKind.ThisKeyword ||
     isAccess(node) ||
     ts.isCallExpression(node);
-  return (
-    ![actual, ...expected].some((side) => has(side, isVariable)) ||
-    comparesWithItself(scene, assertion) ||
-    holdsForAnyLength(assertion)
-  );
+  return ![actual, ...expected].some((side) => has(side, isVariable)) || comparesWithItself(scene, assertion);
 }
 
 /** A function that does nothing but return what one call gave it. */

@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
 import type { Check } from '../../../model/test-facts.js';
+import { chainOf, endsChain } from '../chains.js';
 import { valueOf } from '../declarations.js';
 import { contains, has, isAccess, isAssignment, isFunction, nameOf, oneLine, unwrap, wrapped } from '../nodes.js';
 import { isProductionValue } from '../production.js';
@@ -118,6 +119,18 @@ export function isSwallowed(scene: Scene, step: Step, byAnyCatch: boolean): bool
       return false;
     return byAnyCatch || !has(block, handsOn);
   });
+}
+
+/** supertest sends a request only when it is awaited, ended or given a callback. */
+export function isUnsentRequest(scene: Scene, { node, matcher }: Assertion): boolean {
+  if (matcher !== 'opaque') return false;
+  let whole = node;
+  while (!endsChain(whole)) whole = wrapped(whole).parent;
+  const { module, links } = chainOf(scene.reader.bindings, whole);
+  if (module !== 'supertest' || !ts.isExpressionStatement(whole.parent) || !contains(scene.body, whole)) return false;
+  const takesCallback = isFunction(scene.body) && scene.body.parameters.length > 0;
+  const waits = has(scene.body, (inner) => ts.isAwaitExpression(inner) || ts.isReturnStatement(inner));
+  return !takesCallback && !waits && !links.some((link) => /^(end|then)$/.test(link.name));
 }
 
 /** Whether the step lies in a timer, a `then` or an async `forEach` that the test does not wait for. */

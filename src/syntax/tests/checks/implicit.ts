@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { functionIn } from '../declarations.js';
+import { functionIn, functionOf } from '../declarations.js';
 import { contains, findAll, has, isDiscarded, isFunction, nameOf, wrapped } from '../nodes.js';
 import { isProductionValue } from '../production.js';
 import type { Scene } from '../scene.js';
@@ -35,13 +35,20 @@ function waitsForCallback(scene: Scene, node: ts.Node): boolean {
   return findAll(executor, ts.isCallExpression).some((call) => handsOver(call) && isProductionValue(scene, call.expression));
 }
 
-function matcherOf(scene: Scene, node: ts.Node): string | undefined {
+/** A method of a helper object that the test calls for no result, such as `checks.positive(total)`. */
+function isChecker(scene: Scene, call: ts.CallExpression, method: ts.Node | undefined): boolean {
+  return call.arguments.length > 0 && isDiscarded(call) && functionOf(scene.reader, call.expression) === method;
+}
+
+function matcherOf(scene: Scene, { node, via }: Step): string | undefined {
   if (ts.isThrowStatement(node)) {
     const owner = ts.findAncestor(node, isFunction);
     const { parent } = owner ? wrapped(owner) : node;
     // A throw in a callback or a fake is input, not a verdict.
     const isOwn = owner === scene.body || (owner && ts.isFunctionDeclaration(owner)) || ts.isVariableDeclaration(parent);
-    return isOwn ? 'fail' : undefined;
+    const call = via.at(-1);
+    const isCalledMethod = !isOwn && call && ts.isCallExpression(call) && isChecker(scene, call, owner);
+    return isOwn || isCalledMethod ? 'fail' : undefined;
   }
   if (waitsForCallback(scene, node)) return 'opaque';
   if (!ts.isCallExpression(node)) return undefined;
@@ -56,7 +63,7 @@ function matcherOf(scene: Scene, node: ts.Node): string | undefined {
 export function implicitAssertions(scene: Scene): (Step & { assertion: Assertion })[] {
   const found = scene.steps.flatMap((step) => {
     const { node, via } = step;
-    const matcher = matcherOf(scene, node);
+    const matcher = matcherOf(scene, step);
     if (!matcher || (matcher === 'fail' && !via.every(ts.isCallExpression))) return [];
     // Inside an assertion it only feeds that one; and a parse whose result is checked stands or falls with that check.
     if (
@@ -91,10 +98,13 @@ export function implicitAssertions(scene: Scene): (Step & { assertion: Assertion
 /** What makes a test without assertions a test for the compiler. */
 export function typeClaimIn(scene: Scene): ts.Node | undefined {
   if (/@ts-expect-error/.test(scene.body.getText())) return scene.body;
+  // `[first, second];` only quiets the warning about unused variables.
+  const isIdle = (use: ts.Node): boolean => isDiscarded(ts.isArrayLiteralExpression(use.parent) ? use.parent : use);
   const isUnread = (variable: ts.VariableDeclaration): boolean =>
-    scene.reader.bindings.references(variable, nameOf(variable.name), scene.outline.file).every((use) => isDiscarded(use));
+    scene.reader.bindings.references(variable, nameOf(variable.name), scene.outline.file).every(isIdle);
   const isClaim = (node: ts.Node): node is ts.Node =>
     ts.isTypeAliasDeclaration(node) ||
+    (isFunction(node) && node.typeParameters !== undefined && isDiscarded(node)) ||
     (ts.isSatisfiesExpression(node) && (isDiscarded(node) || !ts.isObjectLiteralExpression(node.expression))) ||
     (ts.isVariableDeclaration(node) && node.type !== undefined && !ts.isToken(node.type) && isUnread(node));
   return findAll(scene.body, isClaim)[0];

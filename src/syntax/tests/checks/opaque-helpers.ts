@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { chainOf, mockingLinks, type Chain } from '../chains.js';
-import { contains, findAll, isAccess, isDiscarded, isFunction, nameOf, numberOf, unwrap } from '../nodes.js';
+import { contains, findAll, has, isAccess, isDiscarded, isFunction, nameOf, numberOf, unwrap } from '../nodes.js';
 import { isProductionValue } from '../production.js';
 import type { Scene } from '../scene.js';
 import { assertionAt } from './assertion.js';
@@ -14,7 +14,15 @@ export function returnsVerdict(scene: Scene, predicate: ts.Node | undefined): bo
   const results = ts.isBlock(predicate.body)
     ? findAll(predicate.body, ts.isReturnStatement).flatMap((each) => each.expression ?? [])
     : [predicate.body];
-  return results.some((result) => !assertionAt(scene.reader, unwrap(result)));
+  return results.some((result) => result.kind !== ts.SyntaxKind.TrueKeyword && !assertionAt(scene.reader, unwrap(result)));
+}
+
+function checksProperty(scene: Scene, call: ts.CallExpression): boolean {
+  const name = nameOf(call.expression);
+  const isProperty = (node: ts.Node): boolean => ts.isCallExpression(node) && /^(asyncP|p)roperty$/.test(nameOf(node.expression));
+  // A property made elsewhere, and the commands of a model, cannot be read from here.
+  if (name === 'assert') return !has(call, isProperty);
+  return /modelRun$/i.test(name) || (isProperty(call) && !isDiscarded(call) && returnsVerdict(scene, call.arguments.at(-1)));
 }
 
 function isConfigured(scene: Scene, call: ts.CallExpression, chain: Chain): boolean {
@@ -43,8 +51,7 @@ export function isOpaqueHelper(scene: Scene, call: ts.CallExpression): boolean {
   if (scene.followed.has(call) || assertionAt(scene.reader, call, { anywhereInChain: true })) return false;
   if (name === 'assertions') return numberOf(call.arguments[0]) === 0;
   if (entry === 'expect' || name === 'hasAssertions') return false;
-  if (chain.module.includes('fast-check'))
-    return /^(asyncP|p)roperty$/.test(name) && returnsVerdict(scene, call.arguments.at(-1));
+  if (chain.module.includes('fast-check')) return checksProperty(scene, call);
   if (ASSERTION_PACKAGE.test(chain.module)) return isDiscarded(call) || isFunction(call.parent);
   if (WAITS_OR_THROWS.test(name) || (name === 'verify' && mockingLinks(chain).length > 0)) return true;
   // supertest's `.expect(200)`

@@ -7,7 +7,7 @@ import { openScene, type Scene } from '../scene.js';
 import { siteOf, type Step } from '../steps.js';
 import type { Assertion } from './assertion.js';
 import { valueFlawOf } from './flaws.js';
-import { describeGuard, guardsOf, hiddenLoopIn, isLeftBehind, isSwallowed, mayBeSkipped, type Guard } from './guards.js';
+import { describeGuard, guardsOf, hiddenLoopIn, isLeftBehind, isSwallowed, isUnsentRequest, mayBeSkipped, type Guard } from './guards.js';
 import { implicitAssertions, typeClaimIn } from './implicit.js';
 import { isWeak } from './strength.js';
 import { calleeOf, topicOf } from './topics.js';
@@ -51,6 +51,7 @@ function flawOf(scene: Scene, found: Found, guards: Guard[]): CheckFlaw | undefi
   const { assertion } = found;
   if (isSwallowed(scene, found, assertion.matcher === 'passes')) return 'swallowed';
   if (isLeftBehind(scene, found) || (floats(assertion) && !isAwaitedByRunner(scene, assertion))) return 'unawaited';
+  if (isUnsentRequest(scene, assertion)) return 'unawaited';
   if (alwaysFails(assertion)) {
     if (isTakenForTheError(scene, found.node)) return 'swallowed';
     const deciders = guards.length > 0 ? guards.map((guard) => guard.subject) : [scene.body];

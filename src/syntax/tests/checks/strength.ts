@@ -1,14 +1,14 @@
 import { ts } from 'ts-morph';
 import { functionOf, valueOf } from '../declarations.js';
-import { has, isAccess, isFunction, nameOf, numberOf, stringOf, unwrap } from '../nodes.js';
+import { has, isAccess, isFunction, nameOf, stringOf, unwrap } from '../nodes.js';
 import type { Scene } from '../scene.js';
 import type { Assertion } from './assertion.js';
 import { EQUALITY } from './matchers.js';
+import { BROAD_CLASSES, fitsWholeType } from './vacuous.js';
 
 const ELEMENT_QUERY = /^((get|find|query)(All)?By[A-Z].*|querySelector(All)?|getElementById|closest)$/;
 const BOOLEAN_NAME =
   /^((is|has|can|should|was|did)([A-Z].*)?|includes|some|every|test|startsWith|endsWith|equals|contains|ok|success|valid|called.*|exists.*)$/;
-const BROAD_CLASSES = /^(Object|Array|Function|String|Number)$/;
 const { SyntaxKind: Kind } = ts;
 const SAME = [Kind.EqualsEqualsToken, Kind.EqualsEqualsEqualsToken];
 const DIFFERENT = [Kind.ExclamationEqualsToken, Kind.ExclamationEqualsEqualsToken];
@@ -17,12 +17,14 @@ function isNothing(node: ts.Node | undefined): boolean {
   return node !== undefined && /^(null|undefined)$/.test(unwrap(node).getText());
 }
 
-/** `typeof x === 'string'`, `x !== undefined`, `!!x` and `Array.isArray(x)`. */
+/** `typeof x === 'string'`, `x !== undefined`, `!!x`, `x instanceof Object` and `Array.isArray(x)`, alone or together. */
 function asksOnlyForType(node: ts.Node): boolean {
   if (ts.isCallExpression(node)) return /^(Array\.isArray|Boolean)$/.test(node.expression.getText());
   if (ts.isPrefixUnaryExpression(node)) return node.getText().startsWith('!!');
   if (!ts.isBinaryExpression(node)) return false;
   const operator = node.operatorToken.kind;
+  if (operator === Kind.AmpersandAmpersandToken) return [node.left, node.right].map(unwrap).every(asksOnlyForType);
+  if (operator === Kind.InstanceOfKeyword) return BROAD_CLASSES.test(node.right.getText());
   return (SAME.includes(operator) && ts.isTypeOfExpression(node.left)) || (DIFFERENT.includes(operator) && isNothing(node.right));
 }
 
@@ -71,14 +73,11 @@ export function isWeak(scene: Scene, assertion: Assertion): boolean {
     return asksForTruth && !isSpecificQuery(value) && (isRenderRoot(value) || isSurelyNotBoolean(scene, actual, value));
   }
   if (negated) return false;
+  if (fitsWholeType(scene, assertion)) return true;
   if (matcher === 'toBeInTheDocument') return isRenderRoot(value);
   if (matcher === 'toBeInstanceOf') return BROAD_CLASSES.test(wanted);
   if (matcher === 'toBeTypeOf') return wanted.slice(1, -1) !== 'undefined';
-  if (!EQUALITY.has(matcher)) return false;
-  return (
-    (ts.isTypeOfExpression(value) && stringOf(expected[0]) !== 'undefined') ||
-    /^expect\.(anything\(\)|any\((Object|Array|Function|String|Number)\))$/.test(wanted)
-  );
+  return EQUALITY.has(matcher) && ts.isTypeOfExpression(value) && stringOf(expected[0]) !== 'undefined';
 }
 
 /** An error saved by a `catch`: that it exists means that the call threw. */
@@ -92,11 +91,4 @@ export function isRenderRoot(value: ts.Node): boolean {
   if (ts.isCallExpression(value)) return /^(render|mount|shallow|shallowMount)$/.test(nameOf(value.expression));
   if (isAccess(value) && /^first(Element)?Child$/.test(nameOf(value))) return isRenderRoot(unwrap(value.expression));
   return /^(container|baseElement)$/.test(nameOf(value)) || value.getText() === 'document.body';
-}
-
-/** `expect(list.length).toBeGreaterThanOrEqual(0)`. */
-export function holdsForAnyLength({ actual, matcher, negated, expected }: Assertion): boolean {
-  if (!actual || negated || !/^(length|size)$/.test(nameOf(actual))) return false;
-  const bound = numberOf(expected[0]) ?? Infinity;
-  return (matcher === 'toBeGreaterThanOrEqual' && bound <= 0) || (matcher === 'toBeGreaterThan' && bound < 0);
 }

@@ -20,6 +20,8 @@ const WORDS = new Map<string, number>([
   ...TENS.map((word, index) => [word, 20 + index * 10] as const),
   ...Object.entries({ dozen: 12, hundred: 100, thousand: 1000, half: 50, quarter: 25, fifth: 20, tenth: 10, fortnight: 14 }),
 ]);
+/** Between units of money, size and time. */
+const UNIT_FACTORS = [100, 1000, 1024, 1024 ** 2, 60, 3600, 86_400, 60_000, 3_600_000, 86_400_000];
 const MAX_OPERANDS = 8;
 
 function numbersInText(text: string): number[] {
@@ -79,11 +81,7 @@ function easyResultsOf(numbers: number[]): number[] {
       a * a,
       a + 1,
       a - 1,
-      a * 100,
-      a / 100,
-      a * 1000,
-      a / 1000,
-      a * 60,
+      ...UNIT_FACTORS.flatMap((factor) => [a * factor, a / factor]),
       Math.round(a),
       Math.floor(a),
       Math.round(a * 100) / 100,

@@ -14,6 +14,7 @@ import {
   nameOf,
   quote,
   shapeOf,
+  unwrap,
   walk,
 } from '../nodes.js';
 import { isProductionValue, type Invocation } from '../production.js';
@@ -30,6 +31,19 @@ function asserts(scene: Scene, statement: ts.Node): boolean {
   return scene.assertions.some((each) => each.assertion.matcher !== 'type' && contains(statement, siteOf(each)));
 }
 
+/** One function tried on several inputs, each result kept under a name, is a table of cases and no script. */
+function triesOneFunction(rounds: ts.Node[]): boolean {
+  const tries = rounds.map((round) => {
+    const variable = ts.isVariableStatement(round) ? round.declarationList.declarations[0] : undefined;
+    const call = variable?.initializer && unwrap(variable.initializer);
+    const name = call && ts.isCallExpression(call) ? nameOf(call.expression) : '';
+    return { round, result: variable?.name.getText(), stem: name.replace(/^(safe|try)|Async$|Sync$/g, '').toLowerCase() };
+  });
+  const feedsAnother = ({ round, result }: (typeof tries)[number]): boolean =>
+    rounds.some((other) => other !== round && has(other, (node) => isReference(node) && node.text === result));
+  return tries.every((each) => each.stem !== '' && each.stem === tries[0]?.stem && !feedsAnother(each));
+}
+
 export function roundsIn(scene: Scene, acts: Invocation[]): Quote[] {
   const drivesUi = (node: ts.Node): boolean =>
     ts.isCallExpression(node) && /^(fireEvent|userEvent|user|rerender|act)\b/.test(node.expression.getText());
@@ -41,15 +55,15 @@ export function roundsIn(scene: Scene, acts: Invocation[]): Quote[] {
         ((isDiscarded(act) && !act.typeArguments) ||
           (ts.isVariableStatement(statement) && !ONLY_READS.test(nameOf(act.expression)))),
     ) || has(statement, drivesUi);
-  const rounds: Quote[] = [];
+  const rounds: ts.Node[] = [];
   let pending: ts.Node | undefined;
   for (const statement of statementsOf(scene)) {
     if (asserts(scene, statement)) {
-      if (pending) rounds.push(quote(pending));
+      if (pending) rounds.push(pending);
       pending = undefined;
     } else if (isAct(statement)) pending ??= statement;
   }
-  return rounds;
+  return (triesOneFunction(rounds.slice(1)) ? rounds.slice(0, 1) : rounds).map(quote);
 }
 
 /** The production functions and the production-made variables that an expression draws on. */

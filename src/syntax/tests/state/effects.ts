@@ -82,7 +82,11 @@ function changesParameter(target: FunctionNode, index: number): boolean {
 
 function changesReceiver(reader: Reader, call: ts.CallExpression, callee: ts.AccessExpression): boolean {
   const name = nameOf(callee);
-  const isOwnMethod = reader.declaredInProduction(name).length > 0;
+  const namesakes = reader.declaredInProduction(name);
+  const isOwnMethod = namesakes.length > 0;
+  // Inferring which method it is takes long, and is needless when none of that name changes anything.
+  const mayChange = (method: FunctionNode | undefined): boolean => method !== undefined && changesOwnState(reader, method);
+  if (!BUILT_IN_MUTATORS.test(name) && !COMMANDS.test(name) && !namesakes.map(functionIn).some(mayChange)) return false;
   const method = isOwnMethod ? functionOf(reader, callee) : undefined;
   if (method) return changesOwnState(reader, method);
   const made = valueOf(reader, holderOf(callee));

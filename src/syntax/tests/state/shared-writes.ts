@@ -19,6 +19,7 @@ import {
 import { hookSteps, type Scene } from '../scene.js';
 import { siteOf, type Step } from '../steps.js';
 import { effectsOf } from './effects.js';
+import { unclearedMocksIn } from './shared-mocks.js';
 
 const RESETS = /^(clear|reset|restore|empty|truncate|flush|dispose|destroy|clean)/i;
 const MAY_OVERWRITE = /^(delete|remove|drop|splice|set|load|init|seed|replace|rollback|begin|mock|forEach|run|exec|query)/;
@@ -135,6 +136,9 @@ export function sharedWritesIn(scene: Scene): Mention[] {
       const site = contains(scene.test.call, siteOf(step)) ? statementOf(siteOf(step)) : scene.test.call.expression;
       writes.set(variable, { ...quote(site), name: nameOf(variable.name) });
     }
+  }
+  for (const { site, variable } of unclearedMocksIn(scene)) {
+    if (!writes.has(variable)) writes.set(variable, { ...quote(site), name: nameOf(variable.name) });
   }
   return [...writes.values()];
 }
