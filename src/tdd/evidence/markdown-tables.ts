@@ -84,7 +84,7 @@ export function readTables(markdown: string, isHeader: (cells: string[]) => bool
     const header = splitCells(text, { keepCode: true });
     const next = filled[index + 1]?.text ?? '';
     const underlined: boolean = isDelimiter(next) && (!open || afterBlank);
-    const headerEnd = underlined ? filled[index + 1]!.line : line;
+    const headerEnd: number = underlined ? filled[index + 1]!.line : line;
     if (underlined || isHeader(header)) tables.push((open = { heading, header, headerEnd, rows: [], fenced }));
     else if (open && (!afterBlank || text.startsWith('|'))) open.rows.push({ text, line });
     else open = null;
