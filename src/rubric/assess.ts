@@ -8,7 +8,7 @@ import type { Part } from './part.js';
 import { type Tally, tally } from './tally.js';
 import { PATTERN, type Trigger, TRIGGERS } from './triggers.js';
 
-export interface Assessment {
+interface Assessment {
   tallies: Tally[];
   score: number;
   triggers: (Trigger & { id: AutoFailId })[];

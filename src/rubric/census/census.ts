@@ -2,7 +2,7 @@ import type { CriterionResult } from '../../model/review.js';
 import type { Entry } from '../entries.js';
 
 /** What a finding counts against. Several findings on one item cost no more than one. */
-export interface Charge {
+interface Charge {
   item: string;
   weight: number;
 }
