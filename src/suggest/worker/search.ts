@@ -23,6 +23,8 @@ interface Quarry extends Attempt {
   pool: Pool;
   best?: Finding;
   blemishes: number;
+  /** Runs that reached it and left something running. */
+  unsettled: number;
 }
 
 /** Replays the suite's calls, nudges those that come near a mutant, and notes each input that tells it from the original. */
@@ -36,7 +38,7 @@ export async function search(job: Job, lab: Lab, note: (note: Note) => void, isL
   const quarries = job.targets.map((target): Quarry => {
     const nearby = new Set([...nearbyNumbers(target), ...target.literals[0]!.strings]);
     const taste = { api, file: job.file, subject: target.isPublic ? target.functionName : undefined, examples, familiar, nearby };
-    return { target, taste, pool: createPool(random), reached: 0, finished: false, blemishes: Infinity };
+    return { target, taste, pool: createPool(random), reached: 0, unsettled: 0, finished: false, blemishes: Infinity };
   });
   const everything = createPool(random, 300);
   const pathTaken = pathReader(job.guides, counts);
@@ -84,7 +86,7 @@ export async function search(job: Job, lab: Lab, note: (note: Note) => void, isL
     const run = await lab.original(whole, () => concerned().some(isWorthComparing));
     const scenario = whole.slice(0, run.handling.length);
     if (run.touched) ban(run.touched);
-    if (run.flaw === 'unsettled') for (const quarry of concerned()) if (closeness(quarry) < 2) quarry.obstacle ??= 'unsettled';
+    if (run.flaw === 'unsettled') for (const quarry of concerned()) if (closeness(quarry) < 2) quarry.unsettled++;
     if (!isSound(run)) return run;
 
     const rivals = concerned().filter(isWorthComparing);
@@ -165,9 +167,15 @@ export async function search(job: Job, lab: Lab, note: (note: Note) => void, isL
   );
   const loadBan: Ban | undefined =
     lab.loadFailure && lab.loadFailure !== 'error' ? { callee: job.file, touches: lab.loadFailure } : undefined;
-  const attempts = quarries.map(({ target, reached, finished, obstacle, ban: own }): [string, Attempt] => [
+  const attempts = quarries.map(({ target, reached, finished, obstacle, unsettled, ban: own }): [string, Attempt] => [
     target.id,
-    { reached, finished, ban: loadBan ?? own, obstacle: lab.loadFailure ? 'will-not-load' : obstacle, otherBans: [...bans.values()] },
+    {
+      reached,
+      finished,
+      ban: loadBan ?? own,
+      obstacle: lab.loadFailure ? 'will-not-load' : (obstacle ?? (unsettled > reached ? 'unsettled' : undefined)),
+      otherBans: [...bans.values()],
+    },
   ]);
   note({ kind: 'end', findings, attempts: new Map(attempts) });
 }
