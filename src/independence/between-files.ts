@@ -17,7 +17,8 @@ export interface Interference {
 /** The files that could affect each other: all of them when they share a process, else those that meet in files or services. */
 export function filesThatMeet(baselines: Baseline[], isolate: boolean): Baseline[] {
   const does = ({ result }: Baseline, ...effects: string[]): boolean => result.effects.some((effect) => effects.includes(effect));
-  const meeting = isolate ? baselines.filter((baseline) => does(baseline, 'reads', 'writes', 'shared-resource')) : baselines;
+  const finishing = baselines.filter(({ result }) => result.end === 'done');
+  const meeting = isolate ? finishing.filter((baseline) => does(baseline, 'reads', 'writes', 'shared-resource')) : finishing;
   return meeting.length > 1 && (!isolate || meeting.some((baseline) => does(baseline, 'writes', 'shared-resource'))) ? meeting : [];
 }
 
@@ -33,6 +34,8 @@ export async function findInterference(runner: Runner, baselines: Baseline[], is
     for (const [position, victim] of order.entries()) {
       const changes = (run: FailedTest[] | null, index: number): boolean =>
         run !== null && (failureOf(run, victim.file, index) !== undefined) !== (victim.result.tests[index]?.state === 'failed');
+      // Tests that a failing hook skipped have no result to compare.
+      if (victim.result.errors.length > 0) continue;
       const test = victim.result.tests.find(({ index }) => changes(failed, index) && !isFlaky(victim, index));
       if (!test || found.length >= MOST_TRACED || found.some((known) => known.victim === victim)) continue;
       const hasEffect = async (some: Baseline[]): Promise<boolean> => changes(await together([...some, victim]), test.index);

@@ -29,7 +29,7 @@ export async function examineFile(subject: Subject, plan: ExaminationPlan): Prom
   const fingerprint = plan.fingerprintOf(first);
   const isClean = failuresOf(first).length === 0;
   // A failure may be the machine's or a service's doing, so it is never taken from an earlier run or kept for a later one.
-  const journal = isClean ? plan.journal : NO_JOURNAL;
+  const journal = isClean && !first.effects.includes('shared-resource') ? plan.journal : NO_JOURNAL;
   const repeatKey = stableHash('repeat', fingerprint, plan.depth);
   const known = journal.get<Trust>(repeatKey);
   const needsRepeats = !known && (!isClean || plan.needsRepeats(first));

@@ -3,7 +3,7 @@ import type { TrialResult } from '../runner/runner.js';
 import { findOther } from './find-other.js';
 import { planOrders, type OrderPlan } from './orders.js';
 import { plainRound, waveringIn } from './repeat.js';
-import { errorOf, failedIn, passedIn, type Observation, type Order, type Subject } from './subject.js';
+import { errorOf, brokeIn, passedIn, type Observation, type Order, type Subject } from './subject.js';
 
 /** One polluter often fails many tests. Finding the other test costs a dozen runs, so it is done for the first few. */
 const MOST_TRACED = 5;
@@ -12,6 +12,7 @@ const SEEDS_TRIED = 12;
 interface Runs {
   /** The quickest run that the file allows. It points at suspects and proves nothing. */
   quick(order: Order): Promise<TrialResult>;
+  fresh(order: Order): Promise<TrialResult>;
   /** Two fresh runs of the untouched code, shared by all who ask about that order. */
   twice(order: Order): Promise<TrialResult[]>;
   subject: Subject;
@@ -26,9 +27,12 @@ export async function reorderFile(subject: Subject, baseline: Baseline, alwaysFa
   if (ran.length < 2) return { observations: [], testsRunAlone: alone.length };
 
   const suspects = new Map<number, Order>();
-  for (const order of [...alone.filter((test) => steady.includes(test)).map((test) => ({ tests: [test] })), ...orders]) {
-    const result = await runs.quick(order);
-    for (const test of steady) if (failedIn(result, test) && !suspects.has(test)) suspects.set(test, { tests: result.ran });
+  const [reverse, ...others] = orders;
+  for (const order of [...alone.filter((test) => steady.includes(test)).map((test) => ({ tests: [test] })), ...others, ...(reverse ? [reverse] : [])]) {
+    // A warm worker may still hold, in a package or a prototype, the very state that a test needs from another.
+    const result = await (order === reverse ? runs.fresh(order) : runs.quick(order));
+    const broken = steady.filter((test) => (order.tests?.includes(test) ?? true) && brokeIn(result, test) && !suspects.has(test));
+    for (const test of broken) suspects.set(test, result.ran.includes(test) ? { tests: result.ran } : order);
   }
   // A test that fails where it stands may be sound, and broken by one above it.
   for (const test of alwaysFailing) if (passedIn(await runs.quick({ tests: [test] }), test)) suspects.set(test, {});
@@ -43,15 +47,15 @@ export async function reorderFile(subject: Subject, baseline: Baseline, alwaysFa
 
 async function diagnose(runs: Runs, baseline: Baseline, test: number, order: Order, trace: boolean): Promise<Observation[]> {
   const inOrder = await runs.twice(order);
-  if (!inOrder.some((run) => failedIn(run, test))) return [];
+  if (!inOrder.some((run) => brokeIn(run, test))) return [];
   const alone = await runs.twice({ tests: [test] });
-  const failsAlone = alone.every((run) => failedIn(run, test));
+  const failsAlone = alone.every((run) => brokeIn(run, test));
   const error = errorOf(inOrder[0]!, test);
 
   // Two results that agree could still be luck, so both sides of the difference are run further before it is blamed on order.
   const [bad, good] = failsAlone ? [{ tests: [test] }, {}] : [order, { tests: [test] }];
-  for (const [side, holds] of [[bad, failedIn], [good, passedIn]] as const) {
-    const seen = [...(await runs.twice(side)), ...(trace ? [await runs.quick(side), await runs.quick(side)] : [])];
+  for (const [side, holds] of [[bad, brokeIn], [good, passedIn]] as const) {
+    const seen = [...(await runs.twice(side)), ...(trace ? [await runs.fresh(side), await runs.fresh(side)] : [])];
     if (seen.every((run) => holds(run, test))) continue;
     const more = [...(await runs.twice(side)), ...(await plainRound(runs.subject, side, 4))];
     if (more.every((run) => holds(run, test))) continue;
@@ -59,10 +63,10 @@ async function diagnose(runs: Runs, baseline: Baseline, test: number, order: Ord
     return wavering ? [wavering] : [];
   }
 
-  const before = (ran: number[]): number[] => ran.slice(0, ran.indexOf(test));
-  const holds = failsAlone ? passedIn : failedIn;
+  const before = (ran: number[]): number[] => (ran.includes(test) ? ran.slice(0, ran.indexOf(test)) : ran);
+  const holds = failsAlone ? passedIn : brokeIn;
   const candidates = before(failsAlone ? baseline.result.ran : inOrder[0]!.ran);
-  const found = trace ? await findOther(candidates, async (some) => holds(await runs.quick({ tests: [...some, test] }), test)) : null;
+  const found = trace ? await findOther(candidates, async (some) => holds(await (failsAlone ? runs.fresh : runs.quick)({ tests: [...some, test] }), test)) : null;
   const other = found !== null && (await runs.twice({ tests: [found, test] })).every((run) => holds(run, test)) ? found : null;
   if (failsAlone) {
     const own = errorOf(alone[0]!, test);
@@ -78,14 +82,14 @@ async function asVitestWouldRun(runs: Runs, test: number, tests: number[]): Prom
   const selection = tests.length > 2 ? undefined : declared;
   if (declared.every((index, position) => index === tests[position])) return { tests };
   for (let shuffleSeed = 1; shuffleSeed <= SEEDS_TRIED; shuffleSeed++) {
-    if (failedIn(await runs.quick({ tests: selection, shuffleSeed }), test)) return { tests: selection, shuffleSeed };
+    if (brokeIn(await runs.quick({ tests: selection, shuffleSeed }), test)) return { tests: selection, shuffleSeed };
   }
   return { shuffleSeed: 1 };
 }
 
 function runsOf(subject: Subject, baseline: Baseline): Runs {
   const limits = limitsFor(baseline, 4);
-  const fresh = new Map<string, TrialResult[]>();
+  const pairs = new Map<string, TrialResult[]>();
   return {
     subject,
     async quick(order) {
@@ -95,10 +99,11 @@ function runsOf(subject: Subject, baseline: Baseline): Runs {
       if (result.tests.some(({ state, index }) => state === 'failed' && !baseline.unreliable.includes(index))) await subject.reset();
       return result;
     },
+    fresh: (order) => (baseline.probed ? subject.probed({ ...order, ...limits }) : subject.plain({ ...order, ...limits })),
     async twice(order) {
       const key = JSON.stringify(order);
-      const known = fresh.get(key) ?? [await subject.plain({ ...order, ...limits }), await subject.plain({ ...order, ...limits })];
-      fresh.set(key, known);
+      const known = pairs.get(key) ?? [await subject.plain({ ...order, ...limits }), await subject.plain({ ...order, ...limits })];
+      pairs.set(key, known);
       return known;
     },
   };

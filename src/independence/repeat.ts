@@ -10,6 +10,7 @@ export interface Repeated {
 }
 
 const RUNS_PER_ROUND = 3;
+const MOST_PLAIN_RUNS = 12;
 /** A worker is free to be replaced between runs; a few tries are enough to see two runs share one. */
 const MOST_RUNS_TO_COMPARE = 2;
 
@@ -26,7 +27,7 @@ export async function repeatFile(subject: Subject, first: TrialResult, repeats: 
   const runs = [first, ...later];
   // Counts that settle after the first run mean state kept in the worker. Counts that never settle mean chance.
   const noisy = later.some((run) => !sameCounts(run, later[0] ?? run));
-  const warm = later.some((run) => !run.fresh) && runs.every((run) => sameStates(run, first)) && (!differs || (noisy && keepsReach(first, later)));
+  const warm = later.some((run) => !run.fresh) && runs.every((run) => sameStates(run, first) && !run.staleCode) && (!differs || (noisy && keepsReach(first, later)));
   const trust: Trust = { probed: true, warm, noisy, unreliable: [], doubted: [], selectable: true };
   if (runs.every((run) => failuresOf(run).length === 0)) return { result: first, trust, observations: [] };
   return explainFailures(subject, runs, trust);
@@ -37,8 +38,22 @@ async function explainFailures(subject: Subject, probedRuns: TrialResult[], trus
   const first = probedRuns[0]!;
   const plain = await plainRound(subject, {}, first.tests.length > 0 ? RUNS_PER_ROUND : 1);
   const suspects = (): number[] => [...new Set([...probedRuns, ...plain].flatMap(failuresOf))].sort((a, b) => a - b);
-  const wavers = (test: number): boolean => plain.some((run) => failedIn(run, test)) && [...plain, first].some((run) => passedIn(run, test));
-  if (suspects().some(wavers) || (plain.length === 1 && plain[0]!.tests.length > 0)) plain.push(...(await plainRound(subject, {}, RUNS_PER_ROUND)));
+  // A test that has both passed and failed is followed until it has done each twice, unless warm runs explain it.
+  const isOpen = (test: number): boolean => {
+    const runs = [...plain, first];
+    const [passes, failures] = [passedIn, failedIn].map((holds) => runs.filter((run) => holds(run, test)).length) as [number, number];
+    const inWarmRuns = probedRuns.slice(1);
+    if (failures === 0) return plain.length < MOST_PLAIN_RUNS / 2;
+    if (passes === 0) return inWarmRuns.some((run) => passedIn(run, test));
+    // Probes that break a test do so every time.
+    if (failures === 1 && probedRuns.length > 1 && probedRuns.every((run) => failedIn(run, test))) return plain.length < MOST_PLAIN_RUNS / 2;
+    return passes < 2 || failures < 2;
+  };
+  while (plain.length < MOST_PLAIN_RUNS && plain.at(-1)?.end !== 'hung' && (first.tests.length > 0 ? suspects().some(isOpen) : plain.length < RUNS_PER_ROUND && plain[0]!.tests.length > 0)) {
+    // A test that leaves a file behind passes only in an empty temp folder.
+    if (plain.length === MOST_PLAIN_RUNS / 2) await subject.reset();
+    plain.push(await subject.plain({ keepScratch: true }));
+  }
 
   const soundWhenPlain = (test: number): boolean => plain.every((run) => !failedIn(run, test));
   const brokenIn = (run: TrialResult): boolean => failuresOf(run).some(soundWhenPlain) || run.tests.length < plain[0]!.tests.length;

@@ -31,6 +31,11 @@ export function failedIn(result: TrialResult, index: number): boolean {
   return index === WHOLE_FILE ? failedOutsideTests(result) : result.tests[index]?.state === 'failed';
 }
 
+/** For a test that was asked to run: it failed, or a hook, an import or a hang kept it from passing. */
+export function brokeIn(result: TrialResult, index: number): boolean {
+  return failedIn(result, index) || (failedOutsideTests(result) && !passedIn(result, index));
+}
+
 export function passedIn(result: TrialResult, index: number): boolean {
   return index === WHOLE_FILE ? !failedOutsideTests(result) : result.tests[index]?.state === 'passed';
 }

@@ -8,7 +8,7 @@ import type { TestFileRef } from '../model/project.js';
 import type { Independence, Instability } from '../model/run.js';
 import { byText } from '../project/paths.js';
 import { allProbesHit, NO_JOURNAL, type Baseline } from '../runner/baseline.js';
-import type { TrialResult } from '../runner/runner.js';
+import type { Runner, TrialResult } from '../runner/runner.js';
 import type { MeasureOptions } from './measure.js';
 import type { Workbench } from './workbench.js';
 
@@ -38,7 +38,7 @@ export async function examineSuite(bench: Workbench, files: TestFileRef[], code:
   // The longest files go first, so that no runner is left with one of them at the end.
   const longestFirst = files.toSorted((a, b) => (project.texts[b.file]?.length ?? 0) - (project.texts[a.file]?.length ?? 0));
   const isDue = (file: TestFileRef): boolean => checked(file.file) && inShare(file);
-  await pool.share(longestFirst, async (runner, file) => {
+  const examine = async (runner: Runner, file: TestFileRef): Promise<void> => {
     const examination = await examineFile(subjectOf(runner, file, code), {
       depth,
       seed,
@@ -50,7 +50,16 @@ export async function examineSuite(bench: Workbench, files: TestFileRef[], code:
     });
     examined.set(file, examination);
     report();
-  });
+  };
+  await pool.share(longestFirst, examine);
+  // Two files on one port or one database may have tripped each other, so those that faltered get a turn alone.
+  const sharing = files.filter((file) => examined.get(file)?.baseline.result.effects.includes('shared-resource'));
+  if (sharing.length > 0) await pool.onEach((runner) => runner.reset());
+  for (const file of sharing.length > 1 ? sharing : []) {
+    const { baseline, observations } = examined.get(file)!;
+    if (observations.length + baseline.unreliable.length + baseline.doubted.length === 0) continue;
+    await examine(pool.first, file);
+  }
 
   const examinations = files.flatMap((file) => examined.get(file) ?? []);
   const baselines = examinations.map(({ baseline }) => baseline);
@@ -58,7 +67,8 @@ export async function examineSuite(bench: Workbench, files: TestFileRef[], code:
   const meeting = filesThatMeet(baselines, pool.first.info.isolate);
   const isFlaky = (baseline: Baseline, test: number): boolean =>
     baseline.doubted.includes(test) || (examined.get(baseline.file)?.observations.some((seen) => seen.test === test && seen.kind !== 'always-fails') ?? false);
-  const checksBetween = meeting.some(({ file }) => checked(file.file)) && (budget?.hasTimeToReorder(1) ?? true);
+  const isDueBetween = meeting.some(({ file }) => checked(file.file));
+  const checksBetween = isDueBetween && (budget?.hasTimeToReorder(1) ?? true);
   const between = checksBetween ? (await findInterference(pool.first, meeting, isFlaky)).map((found) => describeInterference(found, project, factsOf)) : [];
 
   const reordered = examinations.filter(({ testsRunAlone }) => testsRunAlone !== null);
@@ -69,7 +79,7 @@ export async function examineSuite(bench: Workbench, files: TestFileRef[], code:
       filesChecked: [...new Set(reordered.map(({ baseline }) => baseline.file.file))].sort(byText),
       testsRunAlone: reordered.reduce((sum, { testsRunAlone }) => sum + (testsRunAlone ?? 0), 0),
     },
-    filesLeftOut: files.filter(isDue).length - reordered.length,
+    filesLeftOut: Math.max(files.filter(isDue).length - reordered.length, isDueBetween && !checksBetween ? meeting.length : 0),
   };
 }
 

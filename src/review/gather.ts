@@ -34,6 +34,7 @@ async function gatherOrRecall(request: Request): Promise<Gathered> {
 
   const { gatherByRunning } = await import('./gather-by-running.js');
   const { gathered, repeatable } = await gatherByRunning(request, cache && fingerprints && { journal: cache.journal(), fingerprints });
-  if (repeatable) cache?.keepReview(key, gathered);
+  // A file may have been edited while the review ran.
+  if (repeatable && cache && takeFingerprints(root, config, omit).everything === fingerprints?.everything) cache.keepReview(key, gathered);
   return { ...gathered, notices: [...gathered.notices, ...(cache?.close() ?? [])] };
 }

@@ -4,13 +4,14 @@ import type { JudgedMutant, Mutant } from '../model/mutant.js';
 import type { Instrumented } from '../model/probes.js';
 import type { OnProgress } from '../model/progress.js';
 import type { TestFileRef } from '../model/project.js';
-import type { TestFileRun } from '../model/run.js';
+import type { Coverage, TestFileRun } from '../model/run.js';
 import { instrument } from '../mutation/instrument/instrument.js';
 import { juryOf, type Jury } from '../mutation/judge/attempt.js';
 import { judgeMutants } from '../mutation/judge/judge-mutants.js';
 import type { PlaceTest } from '../mutation/judge/verdict.js';
 import { judgeTests } from '../rules/tests/index.js';
 import { NO_JOURNAL, type Baseline, type Journal } from '../runner/baseline.js';
+import type { Pool } from '../runner/pool.js';
 import type { TrialResult } from '../runner/runner.js';
 import { judgeWithinBudget, type Budget } from './budget.js';
 import { examineSuite } from './examine-suite.js';
@@ -56,14 +57,14 @@ export async function measure(bench: Workbench, options: MeasureOptions): Promis
   const checkpoints = testFiles.filter(({ file }) => running.has(file)).flatMap((facts) => facts.checkpoints);
   const code = instrument({ syntax, sources, mutants: live, checkpoints });
   const factsOf = matchTests(testFiles);
-  // Sources that global setup runs need their probes from the moment Vitest starts.
-  if (pool.first.setup.modules.some((file) => code.sources.has(file))) await pool.onEach((runner) => runner.restart(code.texts, code.probeCount));
+  const setupProbes = await probeSetup(pool, code);
 
   const { baselines, independence, filesLeftOut } = await examineSuite(bench, files, code, factsOf, options);
-  const fileRuns = describeFileRuns(baselines, code, factsOf);
+  const fileRuns = describeFileRuns(withSetup(baselines, setupProbes), code, factsOf);
   const failure = runFailure(fileRuns, bench);
   if (failure) return { run: null, failure, independence: null, mutants: [], leftOut: null, notices: [], repeatable: false };
-  const provided = options.useProvider && (budget?.hasTimeToReorder(1) ?? true) ? await providerCoverage(bench, files) : null;
+  const skipsProvider = options.useProvider === true && pool.first.info.coverage.provider !== null && budget?.hasTimeToReorder(1) === false;
+  const provided = options.useProvider && !skipsProvider ? await providerCoverage(bench, baselines) : null;
 
   const juries = juriesOf(baselines, fileRuns, bench);
   const placeTest: PlaceTest = (baseline, index) => placeOf(baseline, index, factsOf);
@@ -72,14 +73,14 @@ export async function measure(bench: Workbench, options: MeasureOptions): Promis
   const court = { texts: project.texts, code, keepsSwitches: project.config.buildCommand !== null };
   const judge = async (wave: Mutant[]): Promise<JudgedMutant[]> => {
     const strykers = options.judgeStrykers ? wave.filter(({ engine }) => engine === 'stryker') : [];
-    const own = await judgeMutants(wave.filter((mutant) => !strykers.includes(mutant)), { ...court, pool, juries, seed, journal, realEditsOnly, placeTest, onSettled });
+    const own = await judgeMutants(wave.filter((mutant) => !strykers.includes(mutant)), { ...court, pool, juries, seed, journal, realEditsOnly, setupProbes, placeTest, onSettled });
     return [...own, ...((await options.judgeStrykers?.(strykers, juries, placeTest)) ?? [])];
   };
   const judged = new Map((await (budget ? judgeWithinBudget(live, seed, budget, judge) : judge(live))).map((mutant) => [mutant.id, mutant]));
 
   const mutants = options.mutants.flatMap((mutant) => judged.get(mutant.id) ?? (mutant.ignoredBecause === undefined ? [] : { ...mutant, status: 'ignored' as const }));
   const leftOut = judged.size < live.length || filesLeftOut > 0 ? { mutants: live.length - judged.size, independenceFiles: filesLeftOut } : null;
-  const coverage = provided ?? estimateCoverage(baselines, code, sources);
+  const coverage = provided ?? estimateCoverage(withSetup(baselines, setupProbes), code, sources);
   return {
     run: { vitestVersion: pool.first.info.version, files: fileRuns, coverage, closest: closestOperands(baselines, code) },
     failure: null,
@@ -87,12 +88,27 @@ export async function measure(bench: Workbench, options: MeasureOptions): Promis
     mutants,
     leftOut,
     notices: runNotices(bench, baselines, fileRuns),
-    repeatable: !leftOut && baselines.every(isRepeatable) && mutants.every(({ status }) => status !== 'not-measured'),
+    repeatable: !leftOut && !skipsProvider && baselines.every(isRepeatable) && mutants.every(({ status }) => status !== 'not-measured'),
   };
 }
 
-function providerCoverage({ pool, sources }: Workbench, files: TestFileRef[]): ReturnType<Workbench['pool']['first']['coverage']> {
+/** Sources that global setup may run need their probes from the moment Vitest starts. */
+async function probeSetup(pool: Pool, code: Instrumented): Promise<Set<number>> {
+  const { modules, effects } = pool.first.setup;
+  const hit = new Set<number>();
+  if (!effects.includes('spawns') && !modules.some((file) => code.sources.has(file))) return hit;
+  await pool.onEach(async (runner) => (await runner.restart(code.texts, code.probeCount)).forEach((probe) => hit.add(probe)));
+  return hit;
+}
+
+function providerCoverage({ pool, sources }: Workbench, baselines: Baseline[]): Promise<Coverage | null> {
+  const files = baselines.filter(({ result }) => result.end === 'done').map(({ file }) => file);
   return pool.first.coverage(files, sources.filter(({ ignoredBecause }) => ignoredBecause === undefined).map(({ file }) => file));
+}
+
+/** What ran before all test files counts as reached by each of them. */
+function withSetup(baselines: Baseline[], setupProbes: Set<number>): Baseline[] {
+  return baselines.map((baseline) => ({ ...baseline, result: { ...baseline.result, outside: [...baseline.result.outside, ...setupProbes] } }));
 }
 
 function juriesOf(baselines: Baseline[], fileRuns: TestFileRun[], { testFiles }: Workbench): Jury[] {

@@ -74,7 +74,7 @@ const BROKEN_OFF = {
 };
 
 export function errorsOutsideTests(result: TrialResult): string[] {
-  return [...(result.end === 'done' ? [] : [BROKEN_OFF[result.end]]), ...result.errors.map(({ message }) => message)];
+  return result.end === 'done' || result.errors.length > 0 ? result.errors.map(({ message }) => message) : [BROKEN_OFF[result.end]];
 }
 
 export function sameStates(a: TrialResult, b: TrialResult): boolean {

@@ -18,7 +18,7 @@ export interface Pool {
 
 export async function openPool(options: RunnerOptions, workers?: number): Promise<Pool> {
   const first = await openRunner(options);
-  const mustRunAlone = first.setup.sharesResource || first.info.testFiles.length === 0 || (!first.info.fileParallelism && workers === undefined);
+  const mustRunAlone = first.setup.effects.includes('shared-resource') || first.info.testFiles.length === 0 || (!first.info.fileParallelism && workers === undefined);
   const size = mustRunAlone ? 1 : (workers ?? Math.min(os.availableParallelism(), MAX_DEFAULT_WORKERS));
   const opening = Array.from({ length: size - 1 }, () =>
     openRunner(options).catch((error: unknown) => {

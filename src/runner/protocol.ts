@@ -1,5 +1,5 @@
 import type { TestFileRef, VitestInfo } from '../model/project.js';
-import type { Trial, TrialError, TrialResult } from './runner.js';
+import type { Setup, Trial, TrialError, TrialResult } from './runner.js';
 
 /** What a runner, its Vitest host process and the host's worker say to each other. */
 
@@ -30,10 +30,14 @@ export interface HostOptions {
   strykerSwitches: boolean;
 }
 
+export interface WorkerOptions extends HostOptions {
+  /** The config ignores or filters unhandled errors, so Vitest has to see them. */
+  hostJudgesErrors: boolean;
+}
+
 export interface HostReady {
   info: VitestInfo;
-  setup: { modules: string[]; sharesResource: boolean };
-  hasGlobalSetup: boolean;
+  setup: Setup;
   /** Projects whose pool cannot run a file twice in one worker. */
   coldProjects: string[];
 }

@@ -49,6 +49,8 @@ export interface TestResult {
   state: 'passed' | 'failed' | 'skipped';
   error?: TrialError;
   ms: number;
+  /** The time that Vitest allows it, retries included. 0 for no limit. */
+  limitMs: number;
   counts?: Counts;
   /** Probes hit in child processes and threads while it ran. */
   outside?: number[];
@@ -106,13 +108,21 @@ export interface RunnerOptions {
   signal?: AbortSignal;
 }
 
+/** What runs before any test file does. */
+export interface Setup {
+  /** Whether there is a global setup. */
+  runs: boolean;
+  /** Project files that the config and global setup import. */
+  modules: string[];
+  effects: Effect[];
+}
+
 /** One disposable copy of the project with its own Vitest. It runs one trial at a time. */
 export interface Runner {
   info: VitestInfo;
   /** Whether workers can be reused on this version of Vitest. */
   canWarm: boolean;
-  /** Project files that the config and global setup import, and whether global setup claims a port, a service or a path outside the copy. */
-  setup: { modules: string[]; sharesResource: boolean };
+  setup: Setup;
   /** The project's folder inside the copy. */
   dir: string;
   /** A scratch folder that trials may write to and that is never restored. */
@@ -122,8 +132,8 @@ export interface Runner {
   wouldBorrow(trial: Trial): boolean;
   /** Ends the warm worker and undoes whatever trials wrote. */
   reset(): Promise<void>;
-  /** Starts Vitest anew on an overlay, so that config and global setup see it. */
-  restart(overlay: Overlay, probeCount?: number): Promise<void>;
+  /** Starts Vitest anew on an overlay, so that config and global setup see it; by default on the last such overlay. Returns the probes they hit. */
+  restart(overlay?: Overlay, probeCount?: number): Promise<number[]>;
   /** Runs files one after another in one go, as a plain run would. Null when that run broke off. */
   runTogether(files: TestFileRef[]): Promise<FailedTest[] | null>;
   /** Runs the untouched files under the project's coverage provider. Null when it has none or it fails. */

@@ -15,6 +15,8 @@ export interface Stage {
   /** Lays the overlay over the copy and, where the tests run built output, builds it. */
   set(overlay: Overlay): Promise<void>;
   adopt(): void;
+  /** Goes back to the files as they were before anything was adopted. */
+  forgetSetup(): void;
   undoWrites(keepScratch?: boolean): void;
   /** The files that have changed since the last call, which Vite must read again. */
   takeChanged(): string[] | 'all';
@@ -52,6 +54,13 @@ export async function prepareStage({ root, config, omit, changes, signal }: Runn
     adopt() {
       copy.adopt();
       surroundings.adopt();
+    },
+    forgetSetup() {
+      copy.restore();
+      copy.forget();
+      surroundings.forget();
+      surroundings.wipe();
+      current = null;
     },
     undoWrites(keepScratch = false) {
       for (const file of copy.restore()) changed.add(file);

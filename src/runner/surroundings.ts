@@ -20,8 +20,11 @@ export interface Surroundings {
   /** Points instrumented text at this copy's probes for child processes. */
   adapt(text: string): string;
   tellOutside(size: number, mutant: number): void;
+  /** The probes that other processes have logged since the last call. */
+  takeOutside(): number[];
   /** Takes what is in the home and temp folders now as belonging there. */
   adopt(): void;
+  forget(): void;
   wipe(): void;
 }
 
@@ -43,7 +46,9 @@ export function prepareSurroundings({ scratch, dir }: DisposableCopy): Surroundi
   const env = { ...inherited, ...windowsHome, HOME: home, TMPDIR: temp, TEMP: temp, TMP: temp, PWD: dir, INIT_CWD: dir };
 
   const contents = (): string[] => [home, temp].flatMap((folder) => (fs.mkdirSync(folder, { recursive: true }), fs.readdirSync(folder).map((name) => path.join(folder, name))));
-  let kept = new Set(contents());
+  const atFirst = new Set(contents());
+  let kept = atFirst;
+  let logRead = 0;
   let told = '';
   return {
     places,
@@ -54,6 +59,14 @@ export function prepareSurroundings({ scratch, dir }: DisposableCopy): Surroundi
       const state = JSON.stringify({ size, mutant });
       if (state !== told) fs.writeFileSync(places.outsideState, (told = state));
     },
+    takeOutside() {
+      if (fs.statSync(places.outsideLog).size === logRead) return [];
+      const log = fs.readFileSync(places.outsideLog, 'latin1');
+      const probes = log.slice(logRead).split('\n').filter(Boolean).map(Number);
+      logRead = log.length;
+      return [...new Set(probes)].sort((a, b) => a - b);
+    },
+    forget: () => void (kept = atFirst),
     adopt: () => void (kept = new Set(contents())),
     wipe: () => contents().filter((entry) => !kept.has(entry)).forEach(removeTree),
   };

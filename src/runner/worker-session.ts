@@ -8,6 +8,8 @@ import { readHeartbeat, watchWorker } from './watchdog.js';
 
 const START_LIMIT_MS = 120_000;
 const END_LIMIT_MS = 15_000;
+/** Not every version of Vitest notices that a worker was killed. */
+const KILLED_LIMIT_MS = 1000;
 
 /** One worker process, from its start to its end. */
 export interface WorkerSession {
@@ -32,6 +34,7 @@ export async function startWorker(host: Child<HostReply>, server: Server, places
   if (!hello || !('pid' in hello)) return [crash('The worker exited as it started.')];
 
   let trialsRun = 0;
+  let broken = false;
   return {
     async run(trial, limits) {
       const started = performance.now();
@@ -43,19 +46,30 @@ export async function startWorker(host: Child<HostReply>, server: Server, places
       if (typeof outcome === 'object' && outcome && 'result' in outcome) {
         return { ...outcome.result, memoryMb: Math.max(outcome.result.memoryMb, watchdog.peakMb()) };
       }
+      broken = true;
       socket.destroy();
+      killQuietly(hello.pid);
       const end = typeof outcome === 'string' ? outcome : outcome ? 'hung' : 'died';
       return { ...brokenOff(end, []), fresh, stoppedIn: readHeartbeat(places.heartbeat).test, ms: performance.now() - started };
     },
     async end() {
+      const limitMs = broken ? KILLED_LIMIT_MS : END_LIMIT_MS;
       socket.end();
-      return (await within(END_LIMIT_MS, ended)) ?? null;
+      return (await within(limitMs, ended)) ?? null;
     },
   };
 }
 
 export function brokenOff(end: TrialResult['end'], errors: TrialError[]): WorkerResult {
   return { end, errors, tests: [], ran: [], fresh: true, effects: [], watched: 0, staleCode: false, loopRounds: 0, ms: 0, memoryMb: 0 };
+}
+
+function killQuietly(pid: number): void {
+  try {
+    process.kill(pid, 'SIGKILL');
+  } catch {
+    // It has already gone.
+  }
 }
 
 function crash(message: string): TrialError {

@@ -73,6 +73,28 @@ test('the door opens for an adult', async () => {
   expect([isAdult(18), isAdult(30)]).toHaveLength(2);
 });`,
   });
-  const { mutations } = await reviewOf(dir);
+  const { mutations } = await reviewOf(dir, ['--workers', '2']);
   expect(new Set(mutations.filter(({ line_number }) => line_number === 1).map(({ status }) => status))).toEqual(new Set(['survived']));
+});
+
+test.for([
+  ['a global', 'globalThis.age'],
+  ['a built-in prototype', 'Array.prototype.age'],
+])('a test that needs what another left in %s is order-dependent', async ([, place]) => {
+  const setter = `test('the age is noted', () => { ${place} = 18; expect(isAdult(${place})).toBe(true); });\n`;
+  const dir = projectWith({ club: `${setter}test('the noted age is adult', () => { expect(isAdult(${place})).toBe(true); });` });
+  expect(issuesOf(await reviewOf(dir, ['--depth', 'quick']), 'order-dependent-test').map(({ description }) => description)).toEqual([expect.stringContaining('the age is noted')]);
+});
+
+test('a hook that needs an earlier test makes its tests order-dependent', async () => {
+  const dir = projectWith({
+    club: `import { beforeAll, describe } from 'vitest';
+let member;
+test('a member joins', () => { member = { age: 18 }; expect(isAdult(member.age)).toBe(true); });
+describe('a year later', () => {
+  beforeAll(() => { member.age += 1; });
+  test('the member is still adult', () => { expect(isAdult(member.age)).toBe(true); });
+});`,
+  });
+  expect(triggered(await reviewOf(dir, ['--depth', 'quick']))).toContain('AF-005');
 });

@@ -2,7 +2,7 @@ import { cli } from '../support/project.js';
 
 /** Reviews a project with the real binary and returns its report. */
 export async function reviewOf(dir, args = [], options = {}) {
-  const { exitCode, stdout, stderr } = await cli(dir, ['--format', 'json', '--workers', '2', ...args], options);
+  const { exitCode, stdout, stderr } = await cli(dir, ['--format', 'json', '--workers', '1', ...args], options);
   if (exitCode !== 0 && exitCode !== 1) throw new Error(`exit ${exitCode}: ${stderr}`);
   return JSON.parse(stdout);
 }

@@ -116,3 +116,34 @@ test('a mutant that leaves a test waiting for ever is a timeout', async () => {
   });
   expect(boundaries(await reviewOf(dir, QUICK))).toEqual({ 'src/ages.js:1': 'timeout' });
 });
+
+test('an unhandled rejection that the config ignores kills nothing', async () => {
+  const dir = makeProject({
+    'src/ages.js': "export function greet(age) {\n  void (age >= 18 ? Promise.resolve() : Promise.reject(new Error('too young')));\n  return 'hello';\n}\n",
+    'test/ages.test.js': "import { expect, test } from 'vitest';\nimport { greet } from '../src/ages.js';\ntest('greets an adult', () => expect(greet(18)).toBe('hello'));\n",
+    'vitest.config.mjs': configOf({ dangerouslyIgnoreUnhandledErrors: true }),
+  });
+  expect(boundaries(await reviewOf(dir, QUICK))).toEqual({ 'src/ages.js:2': 'survived' });
+});
+
+test('a mutant that spoils what global setup made does not kill the next one', async () => {
+  const dir = makeProject({
+    'src/ages.js': `import fs from 'node:fs';
+export function card(age, file) {
+  if (age < 18) fs.rmSync(file);
+  return [fs.readFileSync(file, 'utf8'), age > 17.5 ? 'adult' : 'child', age >= 18 ? 'votes' : 'waits'];
+}
+`,
+    'test/global-setup.js': `import fs from 'node:fs';
+export default () => {
+  fs.mkdirSync('work');
+  fs.mkdirSync(process.env.TMPDIR + '/club');
+  fs.writeFileSync(process.env.TMPDIR + '/club/name', 'Chess');
+  return () => ['work', process.env.TMPDIR + '/club'].forEach((folder) => fs.rmSync(folder, { recursive: true }));
+};
+`,
+    'test/ages.test.js': "import { expect, test } from 'vitest';\nimport { card } from '../src/ages.js';\ntest('names the club', () => expect(card(18, process.env.TMPDIR + '/club/name')[0]).toBe('Chess'));\n",
+    'vitest.config.mjs': configOf({ globalSetup: 'test/global-setup.js' }),
+  });
+  expect(boundaries(await reviewOf(dir, [...QUICK, '--workers', '1']))).toEqual({ 'src/ages.js:3': 'killed', 'src/ages.js:4': 'survived' });
+});

@@ -41,10 +41,12 @@ describe('situations reviewed together, as the projects of one monorepo', () => 
     scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'ta-test-')));
     const root = path.join(scratch, 'project');
     writeFiles(root, { 'package.json': '{ "type": "module" }', 'vitest.config.mjs': "export default { test: { projects: ['packages/*'] } };" });
+    // The expected verdicts are of ts-morph's mutants, and Stryker's would triple the time.
+    writeFiles(root, { 'stryker.conf.json': '{ "mutate": ["packages/snapshots/src/*"] }' });
     fs.mkdirSync(path.join(scratch, 'home'));
     linkPackages(root, PACKAGES);
     for (const name of names) stage(name, path.join(root, 'packages', name), root);
-    report = await reviewOf(root, ['--depth', 'full', '--no-cache'], { env: { HOME: path.join(scratch, 'home') } });
+    report = await reviewOf(root, ['--depth', 'full', '--no-cache', '--workers', '2'], { env: { HOME: path.join(scratch, 'home') } });
   }, 600_000);
 
   afterAll(() => fs.rmSync(scratch, { recursive: true, force: true }));

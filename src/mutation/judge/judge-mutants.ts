@@ -3,7 +3,6 @@ import { stableHash } from '../../model/stable-hash.js';
 import type { Journal } from '../../runner/baseline.js';
 import type { Pool } from '../../runner/pool.js';
 import type { Runner } from '../../runner/runner.js';
-import { UNTOUCHED } from '../../runner/stage.js';
 import { isDetection, planAttempt, type Attempt, type Jury, type Outcome } from './attempt.js';
 import { chooseAudits } from './audit.js';
 import { judgeFromTheStart } from './global-setup.js';
@@ -21,6 +20,8 @@ export interface Judging extends Court {
   seed: number;
   journal: Journal;
   realEditsOnly: boolean;
+  /** Probes that the config, global setup and the processes it started have hit. */
+  setupProbes: Set<number>;
   placeTest: PlaceTest;
   /** Called each time a mutant's verdict is settled, and once at the start for those that need no run. */
   onSettled(count: number): void;
@@ -44,7 +45,7 @@ export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise
     const warm = tryWarm ? await judgeWarm(runner, attempt, judging) : null;
     if (tryWarm) spoilt.set(jury, warm ? 0 : (spoilt.get(jury) ?? 0) + 1);
     const outcome = warm ?? (await judgeByRealEdit(runner, attempt, judging));
-    if (outcome.status !== 'not-measured') journal.set(keyOf(attempt), outcome);
+    if (outcome.status !== 'not-measured' && !jury.baseline.result.effects.includes('shared-resource')) journal.set(keyOf(attempt), outcome);
     return outcome;
   };
   const judge = async (runner: Runner, attempt: Attempt, docket: Docket): Promise<void> => {
@@ -70,10 +71,14 @@ export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise
     await runDockets(pool, juries, dockets, judge);
   }
 
-  const inSetup = mutants.filter((mutant) => pool.first.setup.modules.includes(mutant.file) && !docketOf.get(mutant)?.some(({ outcome }) => outcome?.credited));
-  const reachedInSetup = inSetup.filter((mutant) => juries.some(({ outside, baseline }) => !baseline.probed || outside.has(code.mutants.get(mutant.id)?.reach ?? -1)));
+  const runsInSetup = ({ id, file }: Mutant): boolean => {
+    const reach = code.mutants.get(id)?.reach ?? -1;
+    const isLoaded = judging.setupProbes.has(code.sources.get(file)?.loaded ?? -1);
+    return judging.setupProbes.has(reach) || (isLoaded && juries.some(({ outside }) => outside.has(reach)));
+  };
+  const reachedInSetup = mutants.filter((mutant) => runsInSetup(mutant) && !docketOf.get(mutant)?.some(({ outcome }) => outcome?.credited));
   for (const mutant of reachedInSetup) docketOf.set(mutant, await judgeFromTheStart(pool.first, mutant, juries, judging));
-  if (reachedInSetup.length > 0) await pool.first.restart(UNTOUCHED);
+  if (reachedInSetup.length > 0) await pool.first.restart(code.texts);
 
   return mutants.map((mutant) => ({ ...mutant, ...verdictOf(mutant, docketOf.get(mutant) ?? [], juries, code, judging.placeTest) }));
 }

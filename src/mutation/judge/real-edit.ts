@@ -6,6 +6,10 @@ import { BuildError, type Runner, type Trial, type TrialResult } from '../../run
 import { isDetection, OUTSIDE_TESTS, type Attempt, type Outcome } from './attempt.js';
 import { readTrial } from './read-trial.js';
 
+const LONGEST_WAIT_MS = 120_000;
+
+type Limits = ReturnType<typeof limitsFor>;
+
 export interface Court {
   texts: Record<string, string>;
   code: Instrumented;
@@ -21,15 +25,32 @@ export function editedText(text: string, { span, replacement }: Mutant): string 
 export async function judgeByRealEdit(runner: Runner, attempt: Attempt, court: Court): Promise<Outcome> {
   const { jury } = attempt;
   const { baseline } = jury;
-  const run = (mutated: boolean, factor: number): Promise<TrialResult> =>
-    runner.run({ file: baseline.file, ...codeFor(attempt, court, mutated), ...limitsFor(baseline, factor), bailExcept: mutated ? toleratedTests(attempt) : undefined });
-  try {
-    const result = await run(true, 1);
-    const outcome = readTrial(result, jury);
-    if (!isDetection(outcome) || !mayBeChance(outcome, result, attempt)) return outcome;
+  const run = (mutated: boolean, limits: Limits): Promise<TrialResult> =>
+    runner.run({ file: baseline.file, ...codeFor(attempt, court, mutated), ...limits, bailExcept: mutated ? toleratedTests(attempt) : undefined });
 
-    const second = readTrial(await run(true, 2), jury);
-    if (!isDetection(second) || passesControl(await run(false, 2), second, attempt)) return second;
+  /** Null when the tests are red without the mutant too. */
+  const judgeOnce = async (): Promise<Outcome | null> => {
+    let result = await run(true, limitsFor(baseline));
+    const mayBeChance = isDetection(readTrial(result, jury)) && isChancy(readTrial(result, jury), result, attempt);
+    if (mayBeChance) result = await run(true, generousLimits(attempt, result));
+    const outcome = readTrial(result, jury);
+    // Only where nothing outlives a process is a new one sure to be clean.
+    const needsControl = mayBeChance || attempt.way === 'warm' || runner.setup.runs || baseline.result.effects.length > 0;
+    return !isDetection(outcome) || !needsControl || passesControl(await run(false, limitsFor(baseline, 2)), outcome, attempt) ? outcome : null;
+  };
+
+  try {
+    const first = await judgeOnce();
+    if (first) return first;
+    await runner.restart();
+    const second = await judgeOnce();
+    if (second) return second;
+    // The mutant may itself be what spoils the things that global setup made.
+    await runner.restart();
+    const control = await run(false, limitsFor(baseline, 2));
+    const third = readTrial(await run(true, limitsFor(baseline, 2)), jury);
+    await runner.restart();
+    if (runner.setup.runs && passesControl(control, third, attempt)) return third;
     return { status: 'not-measured', note: `${baseline.file.file} also failed without the mutant when it was run again.` };
   } catch (error) {
     if (!(error instanceof BuildError)) throw error;
@@ -38,8 +59,15 @@ export async function judgeByRealEdit(runner: Runner, attempt: Attempt, court: C
 }
 
 /** Running out of time or memory may be the machine's doing, and a doubted test may have failed by itself. */
-function mayBeChance(outcome: Outcome, result: TrialResult, { jury }: Attempt): boolean {
+function isChancy(outcome: Outcome, result: TrialResult, { jury }: Attempt): boolean {
   return outcome.status === 'timeout' || result.end !== 'done' || jury.baseline.doubted.includes(outcome.test ?? WHOLE_FILE);
+}
+
+/** Twice the usual, and as long as Vitest itself would wait for the test that stalled. */
+function generousLimits({ jury }: Attempt, { stoppedIn = WHOLE_FILE }: TrialResult): Limits {
+  const limits = limitsFor(jury.baseline, 2);
+  const allowedMs = Math.min(jury.baseline.result.tests[stoppedIn]?.limitMs ?? 0, LONGEST_WAIT_MS);
+  return { ...limits, patienceMs: Math.max(limits.patienceMs ?? 0, allowedMs + 1000) };
 }
 
 /** Whether what detected the mutant is green in an unmutated run. */

@@ -29,15 +29,14 @@ export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Cour
 
   const confirm = async (tests: number[] | undefined, result: TrialResult, outcome: Outcome): Promise<Outcome | null> => {
     const finished = result.end === 'done' || result.end === 'endless-loop';
-    if (!finished || result.watched === 0 || baseline.doubted.includes(outcome.test ?? WHOLE_FILE)) return null;
-    const control = await run(controlTests(attempt, result, outcome), false);
+    if (!finished || !isValid(result) || baseline.doubted.includes(outcome.test ?? WHOLE_FILE)) return null;
+    const control = await run(controlTests(attempt, result, outcome, tests === undefined), false);
     if (!passesControl(control, outcome, attempt)) return null;
     const slowAnyway = (control.tests[outcome.test ?? -1]?.ms ?? control.ms) > TIMEOUT_MARGIN * (result.tests[outcome.test ?? -1]?.ms ?? result.ms);
     if (outcome.status === 'timeout' && slowAnyway) return null;
-    // A stray error, or code left running by an earlier trial, may have nothing to do with this mutant.
-    if (!result.staleCode && (outcome.test !== undefined || result.ran.length === 0)) return outcome;
-    const again = readTrial(await run(tests, true), jury);
-    return isDetection(again) && again.test === outcome.test && passesControl(await run(controlTests(attempt, result, outcome), false), outcome, attempt) ? outcome : null;
+    if (outcome.test !== undefined || result.ran.length === 0) return outcome;
+    // A stray error may have been left by an earlier trial.
+    return isDetection(readTrial(await run(tests, true), jury)) && passesControl(await run(undefined, false), outcome, attempt) ? outcome : null;
   };
 
   const likely = likelyKillers(attempt);
@@ -50,7 +49,12 @@ export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Cour
   const result = await run(undefined, true);
   const outcome = readTrial(result, jury);
   if (isDetection(outcome)) return confirm(undefined, result, outcome);
-  return result.watched > 0 ? outcome : null;
+  return isValid(result) ? outcome : null;
+}
+
+/** A trial is void when it never reached its mutant, or when code loaded by an earlier trial took part. */
+function isValid({ watched, staleCode }: TrialResult): boolean {
+  return watched > 0 && !staleCode;
 }
 
 /** The tests that the mutant can touch, when trying those first is safe and saves time. */
@@ -62,10 +66,10 @@ function likelyKillers({ jury, tests }: Attempt): number[] | null {
 }
 
 /** The control repeats the tests that ran; where that is slow and they are independent, only the killer. */
-function controlTests({ jury }: Attempt, result: TrialResult, { test }: Outcome): number[] | undefined {
+function controlTests({ jury }: Attempt, result: TrialResult, { test }: Outcome, ranInOwnOrder: boolean): number[] | undefined {
   if (test === undefined || result.tests.length !== jury.baseline.result.tests.length) return undefined;
   const others = result.tests.filter(({ index }) => index !== test);
-  return jury.baseline.selectable && msOf(others) > WORTH_SKIPPING_MS ? [test] : result.ran;
+  return ranInOwnOrder && jury.baseline.selectable && msOf(others) > WORTH_SKIPPING_MS ? [test] : result.ran;
 }
 
 function msOf(tests: { ms: number }[]): number {

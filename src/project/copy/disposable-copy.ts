@@ -20,6 +20,7 @@ export interface DisposableCopy {
   /** Replaces the previous overlay. Returns the files that changed. */
   lay(overlay: Overlay, adapt?: (text: string) => string): string[];
   adopt(): void;
+  forget(): void;
   restore(): string[];
   remove(): void;
 }
@@ -46,7 +47,7 @@ export async function makeCopy(root: string, options: { omit?: string[]; changes
   };
   const textContent = (text: string | null, under: Content | undefined): Content | undefined => {
     if (text === null) return undefined;
-    return { kind: 'bytes', bytes: text, mode: under?.kind === 'copy' ? fs.statSync(under.from).mode : undefined };
+    return { kind: 'bytes', bytes: text, mode: under?.kind === 'bytes' ? under.mode : undefined };
   };
   const explained = <T>(write: () => T): T => {
     try {
@@ -97,6 +98,7 @@ export async function makeCopy(root: string, options: { omit?: string[]; changes
     originalPath: (file) => (path.isAbsolute(file) && isInside(treeRoot, file) ? path.join(plan.base, path.relative(treeRoot, file), file.endsWith('/') ? '/' : '') : file),
     lay: (overlay, adapt = (text) => text) => explained(() => lay(overlay, adapt)),
     adopt: tree.adopt,
+    forget: () => explained(tree.forget),
     restore: () => explained(tree.restore),
     remove: () => removeTree(scratch),
   };

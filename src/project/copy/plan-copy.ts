@@ -58,7 +58,8 @@ function planFrom(top: string, omit: string[]): CopyPlan | null {
       const at = path.join(dir, name);
       const stats = NEVER_COPIED.has(name) || omit.includes(at) ? undefined : fs.lstatSync(at, { throwIfNoEntry: false });
       if (!stats) continue;
-      if (name === 'node_modules') addPackages(at);
+      // A fixture's packages are the user's own files, which tests may well write to.
+      if (name === 'node_modules' && !/fixtures?/i.test(path.relative(top, dir))) addPackages(at);
       else if (stats.isSymbolicLink()) addLink(at);
       else if (stats.isFile()) entries.push({ kind: 'file', at, size: stats.size, modifiedMs: stats.mtimeMs });
       else if (stats.isDirectory() && !addFolder(at)) return false;

@@ -16,12 +16,17 @@ export interface TrackedTree {
   put(file: string, content: Content | undefined): void;
   /** Takes what is there now as what should be there: the output of a build or of global setup. */
   adopt(): void;
+  /** Undoes every `adopt`. */
+  forget(): void;
   /** Returns the files that it had to put right. */
   restore(): string[];
 }
 
 export function trackTree(root: string): TrackedTree {
   const known = new Map<string, { content: Content; stamp: string }>();
+
+  const beforeAdoption = new Map<string, Content | undefined>();
+  const noteAdoption = (file: string): void => void (beforeAdoption.has(file) || beforeAdoption.set(file, known.get(file)?.content));
 
   const put = (file: string, content: Content | undefined): void => {
     if (known.delete(file)) removeTree(file);
@@ -42,14 +47,28 @@ export function trackTree(root: string): TrackedTree {
   };
 
   return {
-    get: (file) => known.get(file)?.content,
+    get(file) {
+      const content = known.get(file)?.content;
+      // The user may go on editing the original.
+      return content?.kind === 'copy' ? read(file, fs.lstatSync(file)) : content;
+    },
     put,
     adopt() {
       const seen = scan((file, stats) => {
+        noteAdoption(file);
         known.set(file, { content: read(file, stats), stamp: stampOf(stats) });
         return true;
       });
-      for (const file of known.keys()) if (!seen.has(file)) known.delete(file);
+      for (const file of [...known.keys()].filter((file) => !seen.has(file))) {
+        noteAdoption(file);
+        known.delete(file);
+      }
+    },
+    forget() {
+      for (const [file, content] of [...beforeAdoption].sort(([a], [b]) => a.length - b.length)) {
+        if (content?.kind !== 'folder' || known.get(file)?.content.kind !== 'folder') put(file, content);
+      }
+      beforeAdoption.clear();
     },
     restore() {
       const mended = new Set<string>();

@@ -17,6 +17,7 @@ export function createRoles(tree: Tree, packages: Packages, locator: Locator, te
   const workspaces = new Set(packages.workspaces.map(({ dir }) => dir));
   const folders = new Set([...workspaces, ...[...packages.manifests].filter(([, manifest]) => manifest.name).map(([dir]) => dir)]);
   const withSrc = new Set(['', ...folders].filter((dir) => tree.files.some((file) => isWithin(file, path.posix.join(dir, 'src')))));
+  const tested = new Set(tests.map((file) => nearestFolder(file, folders)).filter((dir) => workspaces.has(dir) && tree.files.some((file) => isWithin(file, `${dir}/src`))));
   const belonging = new Set(['', ...workspaces, ...packages.byName.values(), ...tests.map((file) => nearestFolder(file, folders))]);
   const entries = new Set(
     [...belonging].flatMap((dir) => {
@@ -31,8 +32,8 @@ export function createRoles(tree: Tree, packages: Packages, locator: Locator, te
     if (locator.sourceOf(file) !== null) return 'built';
     if (isTestMaterial(file) || isToolConfig(inPackage) || looksLikeTest(file, tree.read)) return 'material';
     const isSidePackage = dir !== '' && (!belonging.has(dir) || isBesideProduct(`${dir}/`));
-    // A whole workspace may be a helper, as `packages/test-utils` is; a product may also publish one, as `./testing`.
-    if (hasHelperName(`${dir}/`)) return 'helper';
+    // A whole workspace may be a helper, as `packages/test-utils` is unless it has tests of its own; a product may also publish one, as `./testing`.
+    if (hasHelperName(`${dir}/`) && !tested.has(dir)) return 'helper';
     if (entries.has(file) && !isSidePackage && !isBesideProduct(inPackage)) return 'source';
     if (hasHelperName(inPackage)) return 'helper';
     if (usesTestLibrary(tree.read(file) ?? '') && !hasInSourceTests(tree.read(file))) return 'helper';

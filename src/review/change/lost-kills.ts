@@ -46,7 +46,7 @@ export async function findLostKills(request: Request, today: Workbench, sources:
 async function inquire(inquiry: Inquiry, today: Workbench): Promise<LostKill[]> {
   const { request } = inquiry;
   // A global setup that claims a port or a service cannot run for both versions at once.
-  const takesTurns = today.pool.first.setup.sharesResource;
+  const takesTurns = today.pool.first.setup.effects.includes('shared-resource');
   if (takesTurns) await today.pool.close();
   const base = await openWorkbench({ ...request, changes: request.diff.baseOverlay });
   const kills = withoutBroken(await killsAtBase(base, inquiry).finally(() => base.pool.close()), inquiry);

@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Vitest } from 'vitest/node';
 import { builtModule } from '../../project/own-package.js';
-import type { HostOptions } from '../protocol.js';
+import type { WorkerOptions } from '../protocol.js';
 
 /** Has every project's workers use a runner that extends their usual one and takes trials. */
-export function installRunner(vitest: Vitest, options: HostOptions): void {
+export function installRunner(vitest: Vitest, options: WorkerOptions): void {
   const [major = 0, minor = 0] = options.vitest.version.split('.').map(Number);
   const stock = major > 4 || (major === 4 && minor >= 1) ? "{ TestRunner as Base } from 'vitest'" : "{ VitestTestRunner as Base } from 'vitest/runners'";
   const attach = JSON.stringify(builtModule('runner/worker/attach.js'));

@@ -46,7 +46,9 @@ async function run({ files, coverage }: PlainRunRequest): Promise<FailedTest[]> 
     [...module.children.allTests()].flatMap((test, index) => {
       const { state, errors } = test.result();
       const file = { file: relativeTo(dir, path.resolve(module.moduleId)), project: module.project.name };
-      return state === 'failed' ? [{ ...file, index, error: toTrialError(errors[0], false).message }] : [];
+      // Vitest skips the tests under a hook that fails.
+      const [error] = state === 'failed' ? errors : state === 'skipped' && test.options.mode === 'run' ? [...test.parent.errors(), ...module.errors()] : [];
+      return error ? [{ ...file, index, error: toTrialError(error, false).message }] : [];
     }),
   );
   await vitest.close();

@@ -37,12 +37,15 @@ async function prepare(vitest: Vitest): Promise<HostReady> {
     for (const project of new Set(projects)) await (project as { _initializeGlobalSetup?(): Promise<void> })._initializeGlobalSetup?.();
   }
   forceIsolation(vitest);
-  installRunner(vitest, options);
-  const coldProjects = vitest.projects.filter(({ config }) => !['forks', 'threads'].includes(config.pool) || config.experimental?.viteModuleRunner === false);
+  // A filter runs here, and its answer comes only when the worker has ended.
+  const filtersErrors = vitest.config.onUnhandledError !== undefined;
+  installRunner(vitest, { ...options, hostJudgesErrors: filtersErrors || vitest.config.dangerouslyIgnoreUnhandledErrors });
+  const coldProjects = vitest.projects.filter(
+    ({ config }) => filtersErrors || !['forks', 'threads'].includes(config.pool) || config.experimental?.viteModuleRunner === false,
+  );
   return {
     info,
-    setup: { modules: setupModules(vitest, options.places.dir), sharesResource: effects?.seen.has('shared-resource') ?? false },
-    hasGlobalSetup: effects !== null,
+    setup: { runs: effects !== null, modules: setupModules(vitest, options.places.dir), effects: [...(effects?.seen ?? [])] },
     coldProjects: coldProjects.map(({ name }) => name),
   };
 }

@@ -1,7 +1,7 @@
 import net from 'node:net';
 import { PROBES_GLOBAL } from '../../model/probes.js';
 import { jsonLines } from '../json-lines.js';
-import type { HostOptions, WorkerMessage, WorkerResult, WorkerTrial } from '../protocol.js';
+import type { WorkerMessage, WorkerOptions, WorkerResult, WorkerTrial } from '../protocol.js';
 import { watchDeadlocks } from './deadlock.js';
 import { watchEffects } from './effects.js';
 import { watchLeftovers, type Leftovers } from './leftovers.js';
@@ -19,7 +19,7 @@ const { nextTick } = process;
 const residentBytes = process.memoryUsage.rss;
 
 /** Turns a Vitest test runner into one that takes trials from a socket until it is told to stop. */
-export function attach(runner: VitestRunner, scope: WorkerScope, { places, vitest, strykerSwitches }: HostOptions): void {
+export function attach(runner: VitestRunner, scope: WorkerScope, { places, vitest, strykerSwitches, hostJudgesErrors }: WorkerOptions): void {
   const state = scope.global.__vitest_worker__;
   const socket = net.connect(places.socket);
   const link = jsonLines<WorkerTrial, WorkerMessage>(socket);
@@ -40,6 +40,7 @@ export function attach(runner: VitestRunner, scope: WorkerScope, { places, vites
 
   link.send({ pid: process.pid });
   const awaitsHost = shortenRpc(state, (error) => {
+    if (hostJudgesErrors) return false;
     recorder?.unhandled(error);
     strayError ||= !recorder;
     return recorder !== null || warm !== null;
@@ -51,7 +52,7 @@ export function attach(runner: VitestRunner, scope: WorkerScope, { places, vites
     if (!trial.last && !warm) {
       keepCompiledModules();
       repeatPackageHooks(runner, scope);
-      warm = { ...watchLeftovers(scope), runAgain: fileRepeater(runner, scope, vitest) };
+      warm = { ...watchLeftovers(runner, scope), runAgain: fileRepeater(runner, scope, vitest) };
     }
     // Finding a test's line costs a stack trace each.
     runner.config.includeTaskLocation = trialsRun === 0 && (trial.probes?.mutant ?? -1) === -1;
@@ -87,14 +88,11 @@ export function attach(runner: VitestRunner, scope: WorkerScope, { places, vites
       ...(first ? { modules: importedModules(state), readFiles: [...effects.readFiles] } : {}),
     };
     recorder = null;
-    strayError = false;
     effects.endChildren();
     process.nextTick = nextTick;
-    try {
-      warm?.tidy();
-    } catch {
-      // Whatever could not be undone shows in the next unmutated trial.
-    }
+    // Whatever could not be undone shows in the next unmutated trial.
+    await warm?.tidy().catch(() => {});
+    strayError = false;
     staleCode.retire(finished.probes.counts);
     link.send({ result });
   };

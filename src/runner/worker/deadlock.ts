@@ -2,17 +2,10 @@ import type { Socket } from 'node:net';
 import timerPromises from 'node:timers/promises';
 import { isMainThread, parentPort } from 'node:worker_threads';
 import { spyOn } from './spy.js';
+import type { Timer } from './timers.js';
 
 const CHECK_EVERY_MS = 25;
 const { clearInterval, clearTimeout, setImmediate, setInterval } = globalThis;
-
-/** Node keeps these on every timer. */
-interface Timer extends NodeJS.Timeout {
-  _destroyed: boolean;
-  _idleStart: number;
-  _idleTimeout: number;
-  _onTimeout(): void;
-}
 
 export interface DeadlockWatch {
   /** Changes whenever a test starts. */

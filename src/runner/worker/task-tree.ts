@@ -24,15 +24,15 @@ export function readTaskTree(file: Task): TaskTree {
   return tree;
 }
 
-/** Skips the tests that are not named and sorts the rest. A suite's tests stay together, as Vitest needs them to. */
-export function selectTests(tree: TaskTree, order: number[]): void {
+/** Skips the tests that are not named and may sort the rest. A suite's tests stay together, as Vitest needs them to. */
+export function selectTests(tree: TaskTree, order: number[], sorts: boolean): void {
   const positions = new Map(order.map((index, position) => [tree.tests[index]?.task, position]));
   const arrange = (task: Task): number => {
     let first = positions.get(task) ?? order.length;
     if (task.tasks) {
       const ranks = new Map(task.tasks.map((child) => [child, arrange(child)]));
-      task.tasks.sort((a, b) => (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0));
-      first = task.tasks[0] ? (ranks.get(task.tasks[0]) ?? first) : first;
+      if (sorts) task.tasks.sort((a, b) => (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0));
+      for (const rank of ranks.values()) first = Math.min(first, rank);
     }
     if (first === order.length && task.mode === 'run') task.mode = 'skip';
     return first;

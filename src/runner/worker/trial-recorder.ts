@@ -53,7 +53,8 @@ export function recordTrial(trial: WorkerTrial, beat: (test: number) => void, ta
     const state = task.result?.state === 'pass' ? 'passed' : task.result?.state === 'fail' ? 'failed' : 'skipped';
     const { ms = 0, outside } = timings.get(index) ?? {};
     const error = state === 'failed' ? toTrialError(task.result?.errors?.[0], withStack) : undefined;
-    return { index, path, suites, line: task.location?.line ?? 0, state, error, ms, counts: tally?.countsOf(index), outside };
+    const retries = (typeof task.retry === 'object' ? task.retry.count : task.retry) ?? 0;
+    return { index, path, suites, line: task.location?.line ?? 0, state, error, ms, limitMs: (task.timeout ?? 0) * (1 + retries), counts: tally?.countsOf(index), outside };
   };
 
   return {
@@ -62,7 +63,8 @@ export function recordTrial(trial: WorkerTrial, beat: (test: number) => void, ta
       tree = readTaskTree(file);
       tree.tests.forEach(({ task }, index) => indexes.set(task, index));
       for (const suite of tree.suites) suite.shuffle = trial.shuffleSeed !== undefined;
-      if (trial.tests) selectTests(tree, trial.tests);
+      // A shuffle has to start from the declared order to come out as Vitest's own would.
+      if (trial.tests) selectTests(tree, trial.tests, trial.shuffleSeed === undefined);
     },
     beforeSuite(suite) {
       if (bailed) suite.mode = 'skip';

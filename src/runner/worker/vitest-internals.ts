@@ -9,11 +9,17 @@ export interface Task {
   tasks?: Task[];
   shuffle?: boolean;
   timeout?: number;
+  retry?: number | { count?: number };
   location?: { line: number };
   result?: { state: string; errors?: unknown[] };
 }
 
+type Loader = Record<string, ((id: string) => Promise<unknown>) | undefined>;
+
 export interface VitestRunner {
+  /** What imports packages: the first in Vitest 4 and later, the second in Vitest 3. */
+  moduleRunner?: { evaluator?: Loader };
+  __vitest_executor?: Loader;
   config: { includeTaskLocation?: boolean; testTimeout: number; sequence: { shuffle?: boolean; seed: number } };
   importFile(file: string, source: string): unknown;
   onBeforeCollect?(): unknown;
@@ -44,7 +50,7 @@ export interface WorkerScope {
 }
 
 /** Runs `before` ahead of whatever the runner already does in that hook. */
-export function prepend<K extends Exclude<keyof VitestRunner, 'config'>>(runner: VitestRunner, hook: K, before: NonNullable<VitestRunner[K]>): void {
+export function prepend<K extends Extract<keyof VitestRunner, `on${string}` | 'importFile'>>(runner: VitestRunner, hook: K, before: NonNullable<VitestRunner[K]>): void {
   const hooks = runner as unknown as Record<K, ((...args: unknown[]) => unknown) | undefined>;
   const original = hooks[hook];
   hooks[hook] = (...args) => {
