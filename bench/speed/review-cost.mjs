@@ -11,8 +11,9 @@ export async function reviewCost(names) {
     const dir = buildProject(name);
     fs.rmSync(path.join(dir, 'node_modules/.cache/test-architect'), { recursive: true, force: true });
     const [plain, cold, rerun] = [await plainRun(dir), await review(dir), await review(dir)];
+    console.log(`\nreports: ${path.join(dir, 'reports/test-architect')}`);
     ratios.push(cold.wall / plain.wall);
-    console.log(`\n${name}: ${cold.report.result.decision} ${cold.report.result.score}, ${cold.report.mutations.length} mutants`);
+    console.log(`${name}: ${cold.report.result.decision} ${cold.report.result.score}, ${cold.report.mutations.length} mutants`);
     console.log(`  plain run    ${usage(plain)}`);
     console.log(`  cold review  ${usage(cold)}: ${(cold.wall / plain.wall).toFixed(1)} plain runs`);
     console.log(`  rerun        ${usage(rerun)}: ${(rerun.wall / plain.wall).toFixed(2)} plain runs, ${(rerun.wall / cold.wall).toFixed(2)} of the cold review`);

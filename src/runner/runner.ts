@@ -81,6 +81,8 @@ export interface TrialResult {
   /** Project files that were imported, and those that were read as text. Only in a worker's first trial. */
   modules?: string[];
   readFiles?: string[];
+  /** Whether it imported a package other than Vitest, or has a page. Those keep their state in a warm worker. */
+  usesPackages?: boolean;
   /** The count of the `watch` probe. */
   watched: number;
   /** Whether code loaded by an earlier trial ran during this one. */

@@ -13,8 +13,8 @@ export interface Touched {
   unseen: Set<string>;
 }
 
-export function testKey({ file, name }: TestRef): string {
-  return `${file}\0${name}`;
+export function testKey({ file, line, name }: TestRef): string {
+  return `${file}\0${line}\0${name}`;
 }
 
 /** What all tests touched, and what those that earn credit touched: effective, passing and steady. */

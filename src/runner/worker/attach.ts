@@ -12,7 +12,7 @@ import { followOutsideLog, openHeartbeat } from './side-files.js';
 import { watchStaleCode } from './stale-code.js';
 import { driveStrykerSwitches } from './stryker-switches.js';
 import { recordTrial, type TrialRecorder } from './trial-recorder.js';
-import { importedModules, prepend, type VitestRunner, type WorkerScope } from './vitest-internals.js';
+import { importedModules, prepend, usesPackages, type VitestRunner, type WorkerScope } from './vitest-internals.js';
 
 const { setImmediate } = globalThis;
 const { nextTick } = process;
@@ -85,7 +85,7 @@ export function attach(runner: VitestRunner, scope: WorkerScope, { places, vites
       effects: [...effects.seen],
       staleCode: staleCode.hasRun() || strayError,
       memoryMb: residentBytes() / 2 ** 20,
-      ...(first ? { modules: importedModules(state), readFiles: [...effects.readFiles] } : {}),
+      ...(first ? { modules: importedModules(state), readFiles: [...effects.readFiles], usesPackages: usesPackages(scope) } : {}),
     };
     recorder = null;
     effects.endChildren();

@@ -63,3 +63,8 @@ export function importedModules(state: WorkerState): string[] {
   const modules = state.evaluatedModules?.idToModuleMap ?? state.moduleCache ?? new Map<string, never>();
   return [...modules.keys()];
 }
+
+export function usesPackages({ global }: WorkerScope): boolean {
+  const isPackage = (id: string): boolean => /node_modules\/(?!\.pnpm\/|@?vitest\/|vite(-node)?\/)/.test(id);
+  return 'document' in global || importedModules(global.__vitest_worker__).some(isPackage);
+}
