@@ -34,5 +34,7 @@ export default tseslint.config(
     files: ['src/**/*.ts', 'mutators/**/*.ts'],
     rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
   },
+  // This code runs beside tests, which may stub any global.
+  { files: ['src/runner/worker/**'], rules: { 'no-restricted-globals': ['error', 'process', 'Buffer'] } },
   oneWayImports,
 );

@@ -10,6 +10,7 @@ export interface Repeated {
 }
 
 const RUNS_PER_ROUND = 3;
+const CHANCE_SHARE = 0.02;
 const MOST_PLAIN_RUNS = 12;
 /** A worker is free to be replaced between runs; a few tries are enough to see two runs share one. */
 const MOST_RUNS_TO_COMPARE = 2;
@@ -105,8 +106,9 @@ function withStatesOf(plain: TrialResult, probed: TrialResult): TrialResult {
   return { ...probed, tests, errors: plain.errors };
 }
 
-/** Whether the later runs, between them, still reach everything that the first did. */
+/** Whether the later runs, between them, still reach what the first did, apart from the odd branch that only chance takes. */
 function keepsReach(first: TrialResult, later: TrialResult[]): boolean {
   const reached = new Set(later.flatMap((run) => [...allProbesHit(run)]));
-  return [...allProbesHit(first)].every((probe) => reached.has(probe));
+  const atFirst = [...allProbesHit(first)];
+  return atFirst.filter((probe) => !reached.has(probe)).length <= CHANCE_SHARE * atFirst.length;
 }

@@ -147,3 +147,9 @@ export default () => {
   });
   expect(boundaries(await reviewOf(dir, [...QUICK, '--workers', '1']))).toEqual({ 'src/ages.js:3': 'killed', 'src/ages.js:4': 'survived' });
 });
+
+test('a test that stubs the global process is judged like any other', async () => {
+  const stubbing = `${AGES_TEST}import { vi } from 'vitest';\ntest('twenty is adult in production', () => { vi.stubGlobal('process', { env: {} }); expect(isAdult(20)).toBe(true); });\n`;
+  const dir = makeProject({ 'src/ages.js': AGES, 'test/ages.test.js': stubbing });
+  expect(boundaries(await reviewOf(dir, QUICK))).toEqual(ONE_OF_TWO_CAUGHT);
+});

@@ -1,3 +1,4 @@
+import process from 'node:process';
 import net from 'node:net';
 import { PROBES_GLOBAL } from '../../model/probes.js';
 import { jsonLines } from '../json-lines.js';

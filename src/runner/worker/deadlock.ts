@@ -1,3 +1,4 @@
+import process from 'node:process';
 import type { Socket } from 'node:net';
 import timerPromises from 'node:timers/promises';
 import { isMainThread, parentPort } from 'node:worker_threads';

@@ -1,3 +1,4 @@
+import { Buffer } from 'node:buffer';
 import childProcess, { type ChildProcess } from 'node:child_process';
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';

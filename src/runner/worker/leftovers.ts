@@ -1,3 +1,4 @@
+import process from 'node:process';
 import { isMainThread } from 'node:worker_threads';
 import { watchGlobals } from './globals.js';
 import { watchTimers } from './timers.js';

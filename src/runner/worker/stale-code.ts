@@ -1,3 +1,5 @@
+import { Buffer } from 'node:buffer';
+
 /** Code that keeps running shows within a few trials, so older ones need no watching. */
 const TRIALS_WATCHED = 4;
 

@@ -1,3 +1,4 @@
+import process from 'node:process';
 import type { Probes } from './probes.js';
 import type { WorkerScope } from './vitest-internals.js';
 
