@@ -2,8 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { gitText } from '../project/git.js';
 import { dependenciesOf, readManifest } from '../project/manifest.js';
-import { projectPath } from '../project/paths.js';
-import { foldersUpFrom } from '../project/root.js';
+import { foldersUpFrom, projectPath } from '../project/paths.js';
 
 interface PackageManager {
   lockfile: string;

@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, readdirSync, realpathSync, rmdirSync } from 'n
 import path from 'node:path';
 import { UserError } from '../model/user-error.js';
 import { isCode } from '../project/layout/names.js';
-import { foldersUpFrom } from '../project/root.js';
+import { foldersUpFrom } from '../project/paths.js';
 import { explainWriteFailure } from '../project/write-atomically.js';
 
 /** The real path of the report folder, once it is known that reports can go there without harm. It creates nothing. */

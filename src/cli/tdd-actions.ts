@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { projectPath } from '../project/paths.js';
-import { foldersUpFrom } from '../project/root.js';
+import { foldersUpFrom, projectPath } from '../project/paths.js';
 import { jsonText, terminalText } from '../report/escape.js';
 import type { TddOptions } from '../tdd/bench.js';
 import type { PhaseName } from '../tdd/cycle/advance.js';

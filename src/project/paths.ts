@@ -31,3 +31,15 @@ export function omitted(root: string, omit: string[]): (file: string) => boolean
   const folders = omit.map((folder) => projectPath(root, folder)).filter((folder) => folder !== '');
   return (file) => /(^|\/)(node_modules|\.git|\.stryker-tmp)(\/|$)/.test(file) || folders.some((folder) => isWithin(file, folder));
 }
+
+/** For absolute paths. */
+export function isInside(folder: string, file: string): boolean {
+  const relative = path.relative(folder, file);
+  return relative !== '..' && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);
+}
+
+/** The folder and those above it, nearest first. */
+export function foldersUpFrom(dir: string): string[] {
+  const parent = path.dirname(dir);
+  return parent === dir ? [dir] : [dir, ...foldersUpFrom(parent)];
+}

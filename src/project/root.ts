@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../model/user-error.js';
+import { foldersUpFrom } from './paths.js';
 
 const PROJECT_MARK = /^(package\.json|(vitest|vite|jest|test-architect)\.config\.\w+)$/;
 const PASS_A_PROJECT = 'Pass the folder that holds the package.json of your project.';
@@ -15,12 +16,6 @@ export function resolveRoot(dir: string): string {
   if (entries.some((entry) => PROJECT_MARK.test(entry))) return root;
   const why = entries.length === 0 ? 'it is empty' : 'it has no package.json and no Vitest config';
   throw new UserError(`${wanted} is not a project: ${why}.`, pointUpwards(root));
-}
-
-/** The folder and those above it, nearest first. */
-export function foldersUpFrom(dir: string): string[] {
-  const parent = path.dirname(dir);
-  return parent === dir ? [dir] : [dir, ...foldersUpFrom(parent)];
 }
 
 function entriesOf(root: string): string[] {

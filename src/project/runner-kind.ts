@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { dependenciesOf, readManifest, stringsIn } from './manifest.js';
-import { foldersUpFrom } from './root.js';
+import { foldersUpFrom } from './paths.js';
 import { isRecord } from './user-json.js';
 
 export type RunnerKind = 'vitest' | 'jest' | 'mocha' | 'none';

@@ -1,8 +1,6 @@
 import type { Review } from '../model/review.js';
 
-export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count} ${count === 1 ? noun : plural}`;
-}
+export { counted } from '../rules/evidence/wording.js';
 
 export function percent(value: number): string {
   // Rounding must not turn "nearly all" into "all".

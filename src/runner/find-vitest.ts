@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { UserError } from '../model/user-error.js';
-import { ancestry } from '../project/copy/paths.js';
+import { foldersUpFrom } from '../project/paths.js';
 import type { VitestInstall } from './protocol.js';
 import { StartError } from './runner.js';
 
@@ -11,7 +11,7 @@ const TESTED_VERSIONS = /^(3\.2|4|5)\./;
 
 /** The Vitest that `npx vitest` would run in the project. */
 export function findVitest(root: string): VitestInstall {
-  const found = ancestry(root)
+  const found = foldersUpFrom(root)
     .map((dir) => path.join(dir, 'node_modules', 'vitest'))
     .find((dir) => fs.existsSync(path.join(dir, 'package.json')));
   if (!found) throw new StartError("Cannot find package 'vitest': it is not installed in this project.");

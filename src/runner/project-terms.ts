@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { isInside, relativeTo } from '../project/copy/paths.js';
+import { isInside, projectPath } from '../project/paths.js';
 import type { Places, WorkerResult } from './protocol.js';
 import type { TrialError } from './runner.js';
 
@@ -19,7 +19,7 @@ export function inProjectTerms(result: WorkerResult, places: Places): WorkerResu
   });
   const own = (ids: string[]): string[] => {
     const files = ids.map((id) => id.replace(/^mock:/, '').replace(/\?.*/, '')).filter((file) => path.isAbsolute(file) && isInside(places.dir, file));
-    return [...new Set(files.map((file) => relativeTo(places.dir, file)))].filter((file) => !file.includes('node_modules/')).sort();
+    return [...new Set(files.map((file) => projectPath(places.dir, file)))].filter((file) => !file.includes('node_modules/')).sort();
   };
   const importedAsText = result.modules?.filter((id) => /[?&]raw\b/.test(id)) ?? [];
   for (const test of result.tests) test.error &&= clean(test.error);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Coverage, Ratio } from '../model/run.js';
-import { relativeTo } from '../project/copy/paths.js';
+import { projectPath } from '../project/paths.js';
 
 /** The part of Istanbul's JSON that both of Vitest's providers write. */
 interface FileCoverage {
@@ -16,7 +16,7 @@ export function readCoverage(folder: string, dir: string, sources: string[], sou
   const wanted = new Set(sources);
   const files: Coverage['files'] = {};
   for (const [absolute, { statementMap, s, b }] of Object.entries(JSON.parse(fs.readFileSync(report, 'utf8')) as Record<string, FileCoverage>)) {
-    const file = relativeTo(dir, absolute);
+    const file = projectPath(dir, absolute);
     const statements = Object.entries(statementMap).map(([id, { start }]): [number, boolean] => [start.line, (s[id] ?? 0) > 0]);
     if (wanted.has(file)) files[file] = fileCoverage(statements, Object.values(b).flat().map((count) => count > 0));
   }

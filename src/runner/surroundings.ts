@@ -3,7 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { FALLBACK_PROBES_PATH } from '../model/probes.js';
 import type { DisposableCopy } from '../project/copy/disposable-copy.js';
-import { ancestry } from '../project/copy/paths.js';
+import { foldersUpFrom } from '../project/paths.js';
 import { removeTree } from '../project/copy/scratch-folder.js';
 import { builtModule } from '../project/own-package.js';
 import type { Places } from './protocol.js';
@@ -41,7 +41,7 @@ export function prepareSurroundings({ scratch, dir }: DisposableCopy): Surroundi
 
   const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !WITHHELD.test(name)));
   const pathName = Object.keys(inherited).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
-  const bins = ancestry(dir).map((folder) => path.join(folder, 'node_modules', '.bin')).filter((folder) => fs.existsSync(folder));
+  const bins = foldersUpFrom(dir).map((folder) => path.join(folder, 'node_modules', '.bin')).filter((folder) => fs.existsSync(folder));
   const windowsHome = process.platform === 'win32' ? { USERPROFILE: home, APPDATA: home, LOCALAPPDATA: home } : {};
   const env = { ...inherited, ...windowsHome, HOME: home, TMPDIR: temp, TEMP: temp, TMP: temp, PWD: dir, INIT_CWD: dir };
 

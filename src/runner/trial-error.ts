@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { shorten } from '../model/shorten.js';
 import type { TrialError } from './runner.js';
 
 const MAX_LENGTH = 2000;
@@ -9,7 +10,7 @@ const ASSERTION_MESSAGES = /^(expect\(|expected |Snapshot |Property failed after
 export function toTrialError(raw: unknown, withStack: boolean): TrialError {
   const error = (typeof raw === 'object' && raw !== null ? raw : { message: raw }) as Record<string, unknown>;
   const name = String(error.name ?? 'Error');
-  const message = stripVTControlCharacters(String(error.message ?? '').slice(0, MAX_LENGTH));
+  const message = stripVTControlCharacters(shorten(String(error.message ?? ''), MAX_LENGTH));
   const isAssertion =
     ASSERTION_NAMES.test(`${name} ${String(error.constructor)}`) || ASSERTION_MESSAGES.test(message) || ('actual' in error && 'expected' in error);
   const kind = /^(Test|Hook) timed out in \d+ms/.test(message) ? 'timeout' : isAssertion ? 'assertion' : 'crash';

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { shorten } from '../model/shorten.js';
 import type { Evidence } from '../model/evidence.js';
 import type { JudgedMutant, Witness } from '../model/mutant.js';
 import { UserError } from '../model/user-error.js';
@@ -107,5 +108,5 @@ export async function suggest(options: SuggestOptions = {}): Promise<{ result: S
 }
 
 function clipped(text: string): string {
-  return text.length > MAX_WITNESS_TEXT ? `${text.slice(0, MAX_WITNESS_TEXT - 1)}…` : text;
+  return shorten(text, MAX_WITNESS_TEXT);
 }

@@ -5,7 +5,7 @@ import type { Overlay } from '../../model/project.js';
 import { UserError } from '../../model/user-error.js';
 import { explainWriteFailure } from '../write-atomically.js';
 import { borrowGit } from './borrow-git.js';
-import { ancestry, isInside } from './paths.js';
+import { foldersUpFrom, isInside } from '../paths.js';
 import { planCopy, type PlannedEntry } from './plan-copy.js';
 import { makeScratchFolder, removeTree } from './scratch-folder.js';
 import { trackTree, type Content } from './tracked-tree.js';
@@ -40,7 +40,7 @@ export async function makeCopy(root: string, options: { omit?: string[]; changes
   /** Follows links to folders, which must not lead a write out of the copy. */
   const placeOf = (file: string): string => {
     const target = path.join(dir, file);
-    const existing = ancestry(path.dirname(target)).find((folder) => fs.existsSync(folder)) ?? dir;
+    const existing = foldersUpFrom(path.dirname(target)).find((folder) => fs.existsSync(folder)) ?? dir;
     const real = path.join(fs.realpathSync.native(existing), path.relative(existing, target));
     if (isInside(treeRoot, real)) return real;
     throw new UserError(`${file} lies behind a link that leads out of the repository.`, 'Add it to `exclude` in the test-architect config.');

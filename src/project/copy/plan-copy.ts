@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../model/user-error.js';
-import { ancestry, isInside } from './paths.js';
+import { foldersUpFrom, isInside } from '../paths.js';
 import { repositoryTop } from './repository-top.js';
 
 /** One thing to create in a copy, named by its place in the user's tree. */
@@ -28,7 +28,7 @@ export function planCopy(root: string, omit: string[]): CopyPlan {
   const around = repositoryTop(root);
   // A project in a folder that copies leave out, such as a sandbox of Stryker's, stands alone.
   const isLeftOut = (dir: string): boolean => isInside(around, dir) && (NEVER_COPIED.has(path.basename(dir)) || path.basename(dir) === 'node_modules' || omit.includes(dir));
-  const top = ancestry(root).some(isLeftOut) ? root : around;
+  const top = foldersUpFrom(root).some(isLeftOut) ? root : around;
   const plan = planFrom(top, omit) ?? (top === root ? null : planFrom(root, omit));
   if (plan) return plan;
   throw new UserError(
@@ -70,7 +70,7 @@ function planFrom(top: string, omit: string[]): CopyPlan | null {
   };
 
   if (!addFolder(top)) return null;
-  const withPackages = ancestry(top).slice(1).filter((dir) => fs.existsSync(path.join(dir, 'node_modules')));
+  const withPackages = foldersUpFrom(top).slice(1).filter((dir) => fs.existsSync(path.join(dir, 'node_modules')));
   for (const dir of withPackages) addPackages(path.join(dir, 'node_modules'));
   return { top, base: withPackages.at(-1) ?? path.dirname(top), entries };
 }

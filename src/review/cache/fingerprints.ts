@@ -4,7 +4,7 @@ import path from 'node:path';
 import type { Config, Project, TestFileRef } from '../../model/project.js';
 import type { Instrumented } from '../../model/probes.js';
 import { stableHash } from '../../model/stable-hash.js';
-import { relativeTo } from '../../project/copy/paths.js';
+import { projectPath } from '../../project/paths.js';
 import { planCopy } from '../../project/copy/plan-copy.js';
 import { builtModule, OWN_ROOT, OWN_VERSION } from '../../project/own-package.js';
 import { allProbesHit } from '../../runner/baseline.js';
@@ -31,8 +31,8 @@ export function takeFingerprints(root: string, config: Config, omit: string[]): 
   const packages: string[] = [];
   const variables = new Set(Object.keys(process.env).filter((name) => ALWAYS_READ.test(name)));
   for (const entry of planCopy(root, omit).entries) {
-    const file = relativeTo(root, entry.at);
-    if (entry.kind === 'link') packages.push(`${file} ${relativeTo(root, entry.to)} ${hashOf(read(entry.inCopy ? '' : path.join(entry.to, 'package.json')) ?? read(entry.to))}`);
+    const file = projectPath(root, entry.at);
+    if (entry.kind === 'link') packages.push(`${file} ${projectPath(root, entry.to)} ${hashOf(read(entry.inCopy ? '' : path.join(entry.to, 'package.json')) ?? read(entry.to))}`);
     if (entry.kind !== 'file') continue;
     const bytes = read(entry.at);
     files.set(file, hashOf(bytes));

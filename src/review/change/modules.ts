@@ -5,8 +5,7 @@ import type { Project } from '../../model/project.js';
 import { specifiersIn, withoutComments } from '../../project/imports/specifiers.js';
 import { isCode, isComponent } from '../../project/layout/names.js';
 import { MAX_FILE_BYTES } from '../../project/layout/tree.js';
-import { folderOf } from '../../project/paths.js';
-import { foldersUpFrom } from '../../project/root.js';
+import { folderOf, foldersUpFrom } from '../../project/paths.js';
 
 /** What a file depends on when it runs. */
 export interface Module {

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { dependenciesOf, manifestFromText, readManifest } from '../../project/manifest.js';
-import { folderOf, isWithin } from '../../project/paths.js';
-import { foldersUpFrom } from '../../project/root.js';
+import { folderOf, foldersUpFrom, isWithin } from '../../project/paths.js';
 import { readUserText } from '../../project/user-json.js';
 import { isSetting } from './settings.js';
 

@@ -31,8 +31,8 @@ export function errorLine(error: string): string {
   return `${oneLine(error.trim().split('\n')[0] ?? '', 200).replace(/\.$/, '') || 'no message'}.`;
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
 }
 
 export function capitalised(text: string): string {

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import type { TestSpecification, Vitest } from 'vitest/node';
 import type { VitestInfo } from '../../model/project.js';
-import { isInside, relativeTo } from '../../project/copy/paths.js';
+import { isInside, projectPath } from '../../project/paths.js';
 import type { HostOptions } from '../protocol.js';
 import { isNodeSpecification } from './start-vitest.js';
 
@@ -24,7 +24,7 @@ export function describeVitest(vitest: Vitest, specifications: TestSpecification
     version: install.version,
     testFiles: specifications
       .filter(isNodeSpecification)
-      .map((specification) => ({ file: relativeTo(places.dir, specification.moduleId), project: specification.project.name }))
+      .map((specification) => ({ file: projectPath(places.dir, specification.moduleId), project: specification.project.name }))
       .sort((a, b) => (`${a.file}\0${a.project}` < `${b.file}\0${b.project}` ? -1 : 1)),
     supportFiles: projectFiles(support, places.dir),
     aliases: [...new Map(aliases.map((alias) => [JSON.stringify(alias), alias])).values()],
@@ -51,7 +51,7 @@ export function setupModules(vitest: Vitest, dir: string): string[] {
 }
 
 function projectFiles(files: string[], dir: string): string[] {
-  const own = files.filter((file) => path.isAbsolute(file) && isInside(dir, file)).map((file) => relativeTo(dir, file));
+  const own = files.filter((file) => path.isAbsolute(file) && isInside(dir, file)).map((file) => projectPath(dir, file));
   return [...new Set(own)].filter((file) => !file.includes('node_modules/')).sort();
 }
 

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { CliOptions, TestSpecification } from 'vitest/node';
 import type { TestFileRef } from '../../model/project.js';
-import { relativeTo } from '../../project/copy/paths.js';
+import { projectPath } from '../../project/paths.js';
 import type { HostOptions } from '../protocol.js';
 import type { FailedTest } from '../runner.js';
 import { toTrialError } from '../trial-error.js';
@@ -25,7 +25,7 @@ process.once('message', (request: PlainRunRequest) => {
 async function run({ files, coverage }: PlainRunRequest): Promise<FailedTest[]> {
   const { dir } = options.places;
   const position = ({ moduleId, project }: TestSpecification): number =>
-    files.findIndex((file) => file.project === project.name && file.file === relativeTo(dir, moduleId));
+    files.findIndex((file) => file.project === project.name && file.file === projectPath(dir, moduleId));
   const overrides: CliOptions = coverage
     ? { coverage: { enabled: true, reportOnFailure: true, reportsDirectory: coverage.folder } }
     : { fileParallelism: false, maxWorkers: 1 };
@@ -45,7 +45,7 @@ async function run({ files, coverage }: PlainRunRequest): Promise<FailedTest[]> 
   const failed = testModules.flatMap((module) =>
     [...module.children.allTests()].flatMap((test, index) => {
       const { state, errors } = test.result();
-      const file = { file: relativeTo(dir, path.resolve(module.moduleId)), project: module.project.name };
+      const file = { file: projectPath(dir, path.resolve(module.moduleId)), project: module.project.name };
       // Vitest skips the tests under a hook that fails.
       const [error] = state === 'failed' ? errors : state === 'skipped' && test.options.mode === 'run' ? [...test.parent.errors(), ...module.errors()] : [];
       return error ? [{ ...file, index, error: toTrialError(error, false).message }] : [];

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { shorten } from '../../model/shorten.js';
 import type { Span } from '../../model/source.js';
 
 export type FunctionNode = ts.FunctionLikeDeclaration & { body: ts.ConciseBody };
@@ -82,7 +83,7 @@ export function oneLine(text: string, limit = 100): string {
     .slice(0, limit * 10)
     .replace(/\s+/g, ' ')
     .trim();
-  return flat.length > limit ? `${flat.slice(0, limit - 1)}…` : flat;
+  return shorten(flat, limit);
 }
 
 /** Caches what is derived from a parsed file for as long as the file lives. */

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { shorten } from '../../model/shorten.js';
 import type { Quote } from '../../model/test-facts.js';
 
 const QUOTE_LENGTH = 140;
@@ -60,7 +61,7 @@ export function oneLine(node: ts.Node): string {
     .replace(/\s*\n\s*(?=\.\w)/g, '')
     .replace(/\s*\n\s*/g, ' ')
     .replace(/;$/, '');
-  return text.length > QUOTE_LENGTH ? `${text.slice(0, QUOTE_LENGTH - 1)}…` : text;
+  return shorten(text, QUOTE_LENGTH);
 }
 
 export function quote(node: ts.Node): Quote {
