@@ -11,7 +11,7 @@ export function vitestCommand(file: TestFileRef, tests: TestResult[], order: Ord
   const named = order.tests && order.tests.length <= MOST_NAMED ? order.tests.flatMap((index) => tests[index] ?? []) : [];
   return [
     ...start([file], configFile),
-    ...(named.length > 0 ? ['-t', shellWord(named.map((test) => pattern(test, tests)).join('|'))] : []),
+    ...(named.length > 0 ? ['-t', shellWord([...new Set(named.map((test) => pattern(test, tests)))].join('|'))] : []),
     ...(order.shuffleSeed === undefined ? [] : ['--sequence.shuffle.tests', `--sequence.seed=${order.shuffleSeed}`]),
   ].join(' ');
 }
