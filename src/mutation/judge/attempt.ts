@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { Mutant } from '../../model/mutant.js';
 import type { Instrumented, MutantProbes } from '../../model/probes.js';
 import { probesIn, type Baseline } from '../../runner/baseline.js';
@@ -71,6 +72,12 @@ function isBlindTo(source: string, { baseline, hits, outside }: Jury, code: Inst
   // Text that is read and not loaded may be run in a context where there are no probes.
   if (baseline.probed && hasProbes) return readFiles.includes(source) && !loaded;
   return loaded || modules.includes(source) || readFiles.includes(source) || effects.includes('spawns');
+}
+
+/** Whether the test file is named after the mutant's source file. */
+export function isOwnJury({ baseline }: Jury, mutant: Mutant): boolean {
+  const stem = (file: string): string => path.posix.basename(file).split('.')[0] ?? '';
+  return stem(baseline.file.file) === stem(mutant.file);
 }
 
 export function isDetection(outcome: Outcome | undefined): boolean {

@@ -7,7 +7,7 @@ import { isDetection, planAttempt, type Attempt, type Jury, type Outcome } from 
 import { chooseAudits } from './audit.js';
 import { judgeFromTheStart } from './global-setup.js';
 import { judgeByRealEdit, type Court } from './real-edit.js';
-import { openAttempts, runDockets, type Docket } from './schedule.js';
+import { goesFirst, openAttempts, runDockets, type Docket } from './schedule.js';
 import { verdictOf, type PlaceTest } from './verdict.js';
 import { judgeWarm } from './warm.js';
 
@@ -30,7 +30,9 @@ export interface Judging extends Court {
 export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise<JudgedMutant[]> {
   const { pool, code, journal } = judging;
   const juries = inOrderOfHearing(judging.juries);
-  const docketOf = new Map(mutants.map((mutant) => [mutant, juries.flatMap((jury) => planAttempt(mutant, jury, code, judging.realEditsOnly) ?? [])]));
+  const plan = (mutant: Mutant): Docket =>
+    juries.flatMap((jury) => planAttempt(mutant, jury, code, judging.realEditsOnly) ?? []).sort((a, b) => Number(goesFirst(b)) - Number(goesFirst(a)));
+  const docketOf = new Map(mutants.map((mutant) => [mutant, plan(mutant)]));
   const dockets = [...docketOf.values()];
   const recall = (attempt: Attempt): Outcome | undefined => journal.get<Outcome>(keyOf(attempt));
   for (const attempt of dockets.flat()) attempt.outcome ??= recall(attempt);

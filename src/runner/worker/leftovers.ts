@@ -1,6 +1,7 @@
 import process from 'node:process';
 import { isMainThread } from 'node:worker_threads';
 import { watchGlobals } from './globals.js';
+import { watchMocks } from './old-mocks.js';
 import { watchTimers } from './timers.js';
 import type { VitestRunner, WorkerScope } from './vitest-internals.js';
 
@@ -29,6 +30,7 @@ export function watchLeftovers(runner: VitestRunner, scope: WorkerScope): Leftov
   const timers = watchTimers(global);
   const restoreGlobals = watchGlobals(runner, scope);
   const restoreProcess = watchProcess();
+  const forgetMocks = watchMocks(scope);
   const equality = (global as unknown as Record<symbol, { customEqualityTesters?: unknown[] } | undefined>)[Symbol.for('$$jest-matchers-object')];
   return {
     settle: timers.settle,
@@ -36,6 +38,7 @@ export function watchLeftovers(runner: VitestRunner, scope: WorkerScope): Leftov
       vi.useRealTimers();
       await timers.drain();
       vi.restoreAllMocks();
+      forgetMocks(global.__vitest_worker__.filepath);
       vi.unstubAllGlobals();
       vi.unstubAllEnvs();
       restoreGlobals();

@@ -10,6 +10,7 @@ import type { Task } from './vitest-internals.js';
 const now = performance.now.bind(performance);
 /** Vitest's default limit for a hook, which also serves for loops that spin outside any test. */
 const SPIN_LIMIT_MS = 10_000;
+const LONGEST_SPIN_MS = 120_000;
 
 type Recorded = Pick<WorkerResult, 'end' | 'tests' | 'ran' | 'errors' | 'stoppedIn' | 'counts' | 'closest' | 'watched' | 'loopRounds' | 'ms'>;
 
@@ -41,7 +42,12 @@ export function recordTrial(trial: WorkerTrial, beat: (test: number) => void, ta
   let addedMs = 0;
 
   const onLoop = (rounds: number): void => {
-    if (usualLoopRounds === undefined || rounds < 100 * usualLoopRounds || (!endless && now() - current.since < current.limit)) return;
+    if (usualLoopRounds === undefined || rounds < 100 * usualLoopRounds) return;
+    if (!endless && now() - current.since < current.limit) {
+      // Ending the loop from here keeps the worker, so the watchdog is held off until then.
+      if (current.limit <= LONGEST_SPIN_MS) beat(current.index ?? -1);
+      return;
+    }
     endless ??= { index: current.index };
     throw new Error('The loop did not end within the time limit of the test.');
   };
