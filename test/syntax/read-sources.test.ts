@@ -78,6 +78,10 @@ describe('waivers', () => {
     ['/* test-architect-ignore logic, guard: both */\ngo();', ['logic', 'both', 2, 2], ['guard', 'both', 2, 2]],
     ['// test-architect-ignore logic\ngo();', ['logic', '', 2, 2]],
     ['function f() {\n  // test-architect-ignore logic: nothing follows\n}\ngo();', ['logic', 'nothing follows', 2, 2]],
+    ['/** Write `// test-architect-ignore logic: why`. */\nfunction go() {}'],
+    ['// stop(); // test-architect-ignore logic: commented out with its code\ngo();'],
+    ['/** test-architect-ignore body: why */\nfunction go() {}', ['body', 'why', 2, 2]],
+    ['go([\n  1,\n  // test-architect-ignore other: why\n  2,\n]);\n// test-architect-ignore logic: last', ['other', 'why', 4, 4], ['logic', 'last', 6, 6]],
     ['go("// test-architect-ignore logic: text", `\n// test-architect-ignore logic: text`);'],
   ])('in %j', ([text, ...expected]) => {
     const waivers = readWaivers(syntaxOf({ 'a.test.ts': text }));

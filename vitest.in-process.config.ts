@@ -1,0 +1,5 @@
+import { defineConfig, mergeConfig } from 'vitest/config';
+import everything from './vitest.config.js';
+
+// The tests that import the sources, and so can judge mutants. An e2e test runs `dist`, and most run a whole review.
+export default mergeConfig(everything, defineConfig({ test: { exclude: ['**/*.e2e.test.ts'] } }));
