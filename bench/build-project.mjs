@@ -6,7 +6,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execaSync } from 'execa';
 
-export const PROJECTS = JSON.parse(fs.readFileSync(new URL('./projects.json', import.meta.url), 'utf8'));
+const PROJECTS = JSON.parse(fs.readFileSync(new URL('./projects.json', import.meta.url), 'utf8'));
 
 /** The folder of a pinned project, installed and committed to a git repository of its own. It is built once for each pin. */
 export function buildProject(name) {

@@ -8,7 +8,7 @@ import { readWaivers } from '../../src/syntax/waivers.js';
 import { syntaxOf } from '../support/syntax.js';
 
 /** Stands in where a test is about ts-morph's mutants alone, since Stryker takes a second to load. */
-export const WITHOUT_STRYKER = { discover: async () => new Map(), close: async () => {} };
+const WITHOUT_STRYKER = { discover: async () => new Map(), close: async () => {} };
 
 export async function choose(texts, { config = {}, root, ...options } = {}) {
   const syntax = syntaxOf(texts, config);

@@ -11,7 +11,7 @@ export const testFile = (body, imports = "import { fee } from '../src/fee.js';")
 
 export const read = (dir, file) => fs.readFileSync(path.join(dir, file), 'utf8');
 
-export function commitAll(dir) {
+function commitAll(dir) {
   const git = (...args) =>
     execaSync('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false', ...args], {
       cwd: dir,

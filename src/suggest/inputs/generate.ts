@@ -34,7 +34,7 @@ const LOOSE: Shape[] = [
 ];
 
 /** One of the literals, more often a near one. */
-export function literal<K extends keyof Literals>({ random, literals }: Supply, kind: K): Literals[K][number] | undefined {
+function literal<K extends keyof Literals>({ random, literals }: Supply, kind: K): Literals[K][number] | undefined {
   const found = literals.find((level, index) => level[kind].length > 0 && (index === literals.length - 1 || random.chance(0.55)));
   return found && random.pick<string | number>(found[kind]);
 }

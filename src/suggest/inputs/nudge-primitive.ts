@@ -1,7 +1,7 @@
 import { someNumber, someString, type Supply } from './generate.js';
 
 /** Longer inputs make tests that nobody reads. */
-export const MAX_LENGTH = 300;
+const MAX_LENGTH = 300;
 const MAX_NUMBER = 2 ** 53;
 const CHARACTERS = [...' .,:/-_#?=!<>*+%$|&@"\'\\[]()0179azAZ\n\té'];
 

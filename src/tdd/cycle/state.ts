@@ -73,7 +73,7 @@ export interface Ledger extends z.infer<typeof state> {
 export const isOpen = (candidate: Cycle | undefined): candidate is OpenCycle =>
   Boolean(candidate?.snapshots) && candidate?.phase !== 'refactored';
 
-export function readLedger(root: string, slug: string): Ledger | null {
+function readLedger(root: string, slug: string): Ledger | null {
   const file = path.join(slugFolder(root, slug), STATE_FILE);
   if (!existsSync(file)) return null;
   const fix = 'Restore it from version control, or move it away to start over; tdd-evidence.md beside it keeps its rows.';

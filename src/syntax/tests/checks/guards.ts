@@ -43,7 +43,7 @@ function guardBetween(parent: ts.Node, node: ts.Node): Guard | undefined {
 }
 
 /** Each node from the step up to the test's body, through the helpers that lead to it. */
-export function pathOf(scene: Scene, step: Step): ts.Node[] {
+function pathOf(scene: Scene, step: Step): ts.Node[] {
   return [step.node, ...step.via.toReversed()].flatMap((start, index) => {
     const path: ts.Node[] = [];
     const isInHelper = index < step.via.length;
