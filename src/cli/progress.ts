@@ -3,9 +3,10 @@ import type { OnProgress, ProgressEvent } from '../model/progress.js';
 const LABELS: Record<ProgressEvent['step'], string> = {
   prepare: 'Reading the project',
   run: 'Running the tests',
-  independence: 'Repeating and reordering tests',
+  independence: 'Running test files together',
+  coverage: 'Measuring coverage',
   mutants: 'Judging mutants',
-  confirm: 'Confirming verdicts',
+  confirm: 'Checking a sample of verdicts by real edits',
   'lost-kills': 'Looking for lost kills',
   suggest: 'Writing tests for survivors',
 };

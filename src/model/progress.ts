@@ -1,5 +1,5 @@
 export interface ProgressEvent {
-  step: 'prepare' | 'run' | 'independence' | 'mutants' | 'confirm' | 'lost-kills' | 'suggest';
+  step: 'prepare' | 'run' | 'independence' | 'coverage' | 'mutants' | 'confirm' | 'lost-kills' | 'suggest';
   done: number;
   total: number;
 }

@@ -69,6 +69,7 @@ export async function examineSuite(bench: Workbench, files: TestFileRef[], code:
     baseline.doubted.includes(test) || (examined.get(baseline.file)?.observations.some((seen) => seen.test === test && seen.kind !== 'always-fails') ?? false);
   const isDueBetween = meeting.some(({ file }) => checked(file.file));
   const checksBetween = isDueBetween && (budget?.hasTimeToReorder(1) ?? true);
+  if (checksBetween) options.onProgress?.({ step: 'independence', done: 0, total: 1 });
   const between = checksBetween ? (await findInterference(pool.first, meeting, isFlaky)).map((found) => describeInterference(found, project, factsOf)) : [];
 
   const reordered = examinations.filter(({ testsRunAlone }) => testsRunAlone !== null);

@@ -63,17 +63,19 @@ export async function measure(bench: Workbench, options: MeasureOptions): Promis
   const fileRuns = describeFileRuns(withSetup(baselines, setupProbes), code, factsOf);
   const failure = runFailure(fileRuns, bench);
   if (failure) return { run: null, failure, independence: null, mutants: [], leftOut: null, notices: [], repeatable: false };
-  const skipsProvider = options.useProvider === true && pool.first.info.coverage.provider !== null && budget?.hasTimeToReorder(1) === false;
-  const provided = options.useProvider && !skipsProvider ? await providerCoverage(bench, baselines) : null;
+  const wantsProvider = options.useProvider === true && pool.first.info.coverage.provider !== null;
+  const skipsProvider = wantsProvider && budget?.hasTimeToReorder(1) === false;
+  const provided = wantsProvider && !skipsProvider ? await providerCoverage(bench, baselines, options.onProgress) : null;
 
   const juries = juriesOf(baselines, fileRuns, bench);
   const placeTest: PlaceTest = (baseline, index) => placeOf(baseline, index, factsOf);
   let done = 0;
   const onSettled = (count: number): void => options.onProgress?.({ step: 'mutants', done: (done += count), total: live.length });
+  const onAudit = (): void => options.onProgress?.({ step: 'confirm', done: 0, total: 1 });
   const court = { texts: project.texts, code, keepsSwitches: project.config.buildCommand !== null };
   const judge = async (wave: Mutant[]): Promise<JudgedMutant[]> => {
     const strykers = options.judgeStrykers ? wave.filter(({ engine }) => engine === 'stryker') : [];
-    const own = await judgeMutants(wave.filter((mutant) => !strykers.includes(mutant)), { ...court, pool, juries, seed, journal, realEditsOnly, setupProbes, placeTest, onSettled });
+    const own = await judgeMutants(wave.filter((mutant) => !strykers.includes(mutant)), { ...court, pool, juries, seed, journal, realEditsOnly, setupProbes, placeTest, onSettled, onAudit });
     return [...own, ...((await options.judgeStrykers?.(strykers, juries, placeTest)) ?? [])];
   };
   const judged = new Map((await (budget ? judgeWithinBudget(live, seed, budget, judge) : judge(live))).map((mutant) => [mutant.id, mutant]));
@@ -101,7 +103,8 @@ async function probeSetup(pool: Pool, code: Instrumented): Promise<Set<number>> 
   return hit;
 }
 
-function providerCoverage({ pool, sources }: Workbench, baselines: Baseline[]): Promise<Coverage | null> {
+function providerCoverage({ pool, sources }: Workbench, baselines: Baseline[], onProgress?: OnProgress): Promise<Coverage | null> {
+  onProgress?.({ step: 'coverage', done: 0, total: 1 });
   const files = baselines.filter(({ result }) => result.end === 'done').map(({ file }) => file);
   return pool.first.coverage(files, sources.filter(({ ignoredBecause }) => ignoredBecause === undefined).map(({ file }) => file));
 }

@@ -25,6 +25,7 @@ export interface Judging extends Court {
   placeTest: PlaceTest;
   /** Called each time a mutant's verdict is settled, and once at the start for those that need no run. */
   onSettled(count: number): void;
+  onAudit(): void;
 }
 
 export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise<JudgedMutant[]> {
@@ -65,6 +66,7 @@ export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise
 
   // One warm verdict that the real edit contradicts voids all that its test file gave.
   const audits = chooseAudits(dockets, judging.seed).map((warm) => ({ warm, edit: byRealEdit(warm) }));
+  if (audits.length > 0) judging.onAudit();
   await runDockets(pool, juries, audits.map(({ edit }) => [edit]), async (runner, edit) => void (edit.outcome = await decide(runner, edit)));
   const contradicted = audits.filter(({ warm, edit }) => edit.outcome?.status !== 'not-measured' && isDetection(warm.outcome) !== isDetection(edit.outcome));
   const discredited = new Set(contradicted.map(({ warm }) => warm.jury));
