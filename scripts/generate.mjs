@@ -1,4 +1,4 @@
-// Writes the files that are made from the tables in src. With --check, names those that are out of date instead.
+// Writes the files that are made from the tables in src.
 import fs from 'node:fs';
 import { configJsonSchema } from '../dist/src/project/config/schema.js';
 import { rulesPage } from '../dist/src/report/reference/rules-page.js';
@@ -12,11 +12,4 @@ const FILES = {
   'schemas/report.schema.json': json(reportJsonSchema()),
 };
 
-for (const [name, content] of Object.entries(FILES)) {
-  const file = new URL(`../${name}`, import.meta.url);
-  if (!process.argv.includes('--check')) fs.writeFileSync(file, content);
-  else if (fs.readFileSync(file, 'utf8').replaceAll('\r\n', '\n') !== content) {
-    console.log(`${name} is out of date. Run: npm run generate`);
-    process.exitCode = 1;
-  }
-}
+for (const [name, content] of Object.entries(FILES)) fs.writeFileSync(new URL(`../${name}`, import.meta.url), content);

@@ -1,4 +1,5 @@
 import type { Place } from '../model/source.js';
+import { byText } from '../project/paths.js';
 
 export function sum<T>(items: Iterable<T>, valueOf: (item: T) => number): number {
   let total = 0;
@@ -14,11 +15,6 @@ export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Ma
     else groups.set(keyOf(item), [item]);
   }
   return groups;
-}
-
-/** The same in every locale. */
-export function byText(a: string, b: string): number {
-  return Number(a > b) - Number(a < b);
 }
 
 export function byPlace(a: Place, b: Place): number {

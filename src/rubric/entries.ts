@@ -1,10 +1,11 @@
 import type { RuleSetting } from '../model/evidence.js';
 import type { Finding, RuleInfo } from '../model/finding.js';
+import { byText } from '../project/paths.js';
 import type { Observations } from '../rules/evidence/observe.js';
 import type { EvidenceFinding, EvidenceRule } from '../rules/evidence/rule.js';
 import { EVIDENCE_RULES, RULES } from '../rules/index.js';
 import { findInTests } from '../rules/tests/index.js';
-import { byPlace, byText, groupBy } from './collections.js';
+import { byPlace, groupBy } from './collections.js';
 import { issueId } from './issue-id.js';
 
 export type Rule = RuleInfo & Partial<EvidenceRule>;

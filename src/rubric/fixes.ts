@@ -1,5 +1,6 @@
 import type { RankedFix } from '../model/review.js';
-import { byPlace, byText, groupBy, rounded, sum } from './collections.js';
+import { byText } from '../project/paths.js';
+import { byPlace, groupBy, rounded, sum } from './collections.js';
 import { type Entry, isLive } from './entries.js';
 import type { Tally } from './tally.js';
 

@@ -1,9 +1,10 @@
 import type { JudgedMutant, TestRef } from '../model/mutant.js';
 import type { Mutation, Position, TestPlace } from '../model/review.js';
+import { byText } from '../project/paths.js';
 import { explainGap } from '../rules/evidence/mutant-gap.js';
 import type { Observations } from '../rules/evidence/observe.js';
 import { isUncaught } from '../rules/evidence/verdicts.js';
-import { byText, groupBy } from './collections.js';
+import { groupBy } from './collections.js';
 
 export function listMutations(seen: Observations): Mutation[] {
   const { mutants, lostKills, texts } = seen.evidence;

@@ -1,8 +1,9 @@
 import type { Evidence } from '../model/evidence.js';
 import type { Family } from '../model/mutant.js';
+import { byText } from '../project/paths.js';
 import { isJudged } from '../rules/evidence/verdicts.js';
 import { at, counted, errorLine } from '../rules/evidence/wording.js';
-import { byPlace, byText } from './collections.js';
+import { byPlace } from './collections.js';
 
 const SCORED_FAMILIES: Family[] = ['logic', 'boundary', 'guard', 'body'];
 const MOST_UNJUDGED = 1 / 5;

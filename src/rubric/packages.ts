@@ -1,9 +1,10 @@
 import type { WorkspacePackage } from '../model/evidence.js';
 import type { CategoryId } from '../model/finding.js';
 import type { PackageResult } from '../model/review.js';
+import { byText } from '../project/paths.js';
 import type { Observations } from '../rules/evidence/observe.js';
 import { judgePart, type Verdict } from './assess.js';
-import { byText, sum } from './collections.js';
+import { sum } from './collections.js';
 import { CATEGORIES } from './criteria.js';
 import type { Entry } from './entries.js';
 import { partOf } from './part.js';

@@ -1,9 +1,10 @@
 import type { JudgedMutant } from '../model/mutant.js';
 import type { FileRisk, FunctionRisk, Issue } from '../model/review.js';
 import type { Site, SourceFunction } from '../model/source.js';
+import { byText } from '../project/paths.js';
 import { isKnown, type Observations } from '../rules/evidence/observe.js';
 import { isUncaught } from '../rules/evidence/verdicts.js';
-import { byText, groupBy, rounded, sum } from './collections.js';
+import { groupBy, rounded, sum } from './collections.js';
 import type { Part } from './part.js';
 import { percentOf } from './suite.js';
 

@@ -1,5 +1,5 @@
 import type { Scope } from '../model/review.js';
-import { byText } from './collections.js';
+import { byText } from '../project/paths.js';
 import type { Part } from './part.js';
 
 export function describeScope({ seen: { evidence, sources, scope }, holds }: Part): Scope {

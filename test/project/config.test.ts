@@ -81,3 +81,7 @@ describe('checkRuleSettings', () => {
     expect(() => checkRuleSettings({ rules })).toThrow(new RegExp(`^"${second.id}x" under "rules" .* Did you mean "${second.id}"\\?`));
   });
 });
+
+it('a config that is named and missing is refused', async () => {
+  await expect(loadConfig(makeProject({}), 'strict.json')).rejects.toThrow(/strict\.json does not exist\.\nCheck the path after --config/);
+});

@@ -88,7 +88,8 @@ describe('length', () => {
 
   test('stays near 3,000 tokens on thousands of issues under a dozen rules', () => {
     const issues = manyIssues(5000, (index) => ({ rule: `rule-${index % 12}`, failure_code: `EPI-GRN/${'HML'[index % 3]}` }));
-    expect(tokensIn(report({ issues }))).toBeLessThan(3500);
+    const [aim, slack] = [3000, 500];
+    expect(tokensIn(report({ issues }))).toBeLessThan(aim + slack);
   });
 
   test.each(['𠜎😀', '<@', '\u0001', 'qxzj kvbwq', 'a7Fq0Zx9', 'plain words '])('is under 10,000 tokens, with every section, when all text is a run of %j', (unit) => {

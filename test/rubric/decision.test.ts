@@ -9,6 +9,13 @@ const inverted = (count) => mutants(count, 'logic', 'survived');
 
 describe('what blocks', () => {
   test.each([
+    [1, '1 critical issue must be mended: Inverted logic goes unnoticed (src/till.ts:1).'],
+    [2, '2 critical issues must be mended: Inverted logic goes unnoticed (src/till.ts:1 and 1 more).'],
+  ])('is named in the reasoning, for %i survivors', (survivors, sentence) => {
+    expect(decide(evidenceOf({ mutants: inverted(survivors), strict: true })).result.reasoning).toContain(sentence);
+  });
+
+  test.each([
     [95, 'APPROVED'],
     [96, 'IMPROVE'],
   ])('a score of 95 against a threshold of %i is %s', (threshold, decision) => {
@@ -177,4 +184,14 @@ describe('a monorepo', () => {
   test('judges only the selected package', () => {
     expect(decide(shop({ only: { projects: ['@shop/money'] } }))).toMatchObject({ result: { score: 100, decision: 'APPROVED' }, packages: [{ name: '@shop/money' }] });
   });
+});
+
+test('waivers are listed by file and line, whatever order they were read in', () => {
+  const waivers = [{ file: 'src/zone.ts', line: 1 }, { line: 9 }, { line: 2 }].map((place) => ({ ...waiver('logic'), ...place }));
+  expect(decide(evidenceOf({ waivers })).waivers.map(({ file_path, line_number }) => `${file_path}:${line_number}`)).toEqual(['src/till.ts:2', 'src/till.ts:9', 'src/zone.ts:1']);
+});
+
+test('the counts of a suite tell passed, failed and skipped tests apart', () => {
+  const given = [...tests(3, 'sound'), ...tests(1, 'sound', { state: 'failed', title: 'prices rye' }), ...tests(2, 'sound', { state: 'skipped', file: 'test/rye.test.ts' })];
+  expect(decide(evidenceOf({ tests: given })).suite).toMatchObject({ passed: 3, failed: 1, skipped: 2 });
 });

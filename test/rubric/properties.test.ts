@@ -35,7 +35,8 @@ test('points follow the formula from the rate that the review states', () => {
     for (const { id, points_earned, points_possible, rate, zero_at } of criteriaOf(decide(evidenceOf(project)))) {
       const free = id.startsWith('catch_') ? 0.1 : 0;
       const kept = Math.min(1, Math.max(0, 1 - (rate - free) / (zero_at - free)));
-      expect(Math.abs(points_earned - points_possible * kept)).toBeLessThanOrEqual(0.500001);
+      const mostThatRoundingMoves = 0.500001;
+      expect(Math.abs(points_earned - points_possible * kept)).toBeLessThanOrEqual(mostThatRoundingMoves);
     }
   }), RUNS);
 });

@@ -138,6 +138,11 @@ describe('a history in poor shape', () => {
     expect(() => readHistory(scratchFolder())).toThrow(/is not a file\.\nGive --history/);
   });
 
+  it('keeps the review when the history cannot be reached', () => {
+    const file = path.join(historyFile(''), 'inside.jsonl');
+    expect(recordReview(file, sampleReview()).notices).toEqual([expect.stringMatching(/^This review was not recorded\. Cannot (read|write) .*inside\.jsonl/)]);
+  });
+
   it('refuses a file over the size limit', () => {
     const file = historyFile('');
     fs.truncateSync(file, 257 * 2 ** 20);

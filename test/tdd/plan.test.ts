@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { UserError } from '../../src/model/user-error.js';
 import { checkPlan } from '../../src/tdd/plan/check-plan.js';
+import { renderPlan } from '../../src/tdd/plan/render-plan.js';
 
 const PLANS = ['allotment-waitlist', 'bike-hire', 'cinema-seats', 'photo-contest', 'recipe-box'];
 const STEPS = ['Write a failing test', 'Implement the fee', 'Run the full suite and confirm it passes'];
@@ -40,6 +41,11 @@ describe('a finding', () => {
     const json = planWith({ integration: [{ id: 'late-fee', assignedSlots: [], steps: STEPS }] });
     expect(summary(json)).toEqual([{ scenarioId: 'late-fee', check: 1, severity: 'BLOCKER' }]);
   });
+
+  it('is printed under its target, above a count', () => {
+    const lines = renderPlan(checkPlan(planWith({ scenarios: [scenario({ slot: null })] }))).trimEnd().split('\n');
+    expect([lines[0], lines.at(-1)]).toEqual(['BLOCKER tdd-1, check 1: backend / loans / late-fee', '1 scenario checked: 1 blocker, 0 warnings.']);
+  });
 });
 
 describe('a malformed plan', () => {
@@ -55,6 +61,7 @@ describe('a malformed plan', () => {
       planWith({ scenarios: [scenario({ level: 'smoke' })] }),
       'scenarios[0].level: expected "unit", "integration" or "e2e", found "smoke"',
     ],
+    [planWith({ scenarios: [scenario({ steps: ['x'.repeat(10_001)] })] }), 'steps[0]: expected a step of at most 10000 characters'],
     [planWith({ scenarios: [scenario({ slot: undefined })] }), 'scenarios[0].slot:'],
     [planWith({ scenarios: [scenario({ steps: 'Write a test' })] }), 'scenarios[0].steps: expected a list of steps'],
     [

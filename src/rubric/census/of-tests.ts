@@ -1,6 +1,7 @@
+import { byText } from '../../project/paths.js';
 import type { JudgedTest } from '../../rules/evidence/observe.js';
 import { counted } from '../../rules/evidence/wording.js';
-import { byText, groupBy } from '../collections.js';
+import { groupBy } from '../collections.js';
 import { countTests, type Part } from '../part.js';
 import { type Census, notMeasured, once } from './census.js';
 import { NO_RUN } from './of-code.js';
