@@ -31,7 +31,7 @@ export function refuseUnfitStockRunner(vitestVersion: string, version = INSTALLE
     return;
   throw new UserError(
     `--stock-runner cannot judge this project: Stryker's Vitest runner ${version} reports false survivors on Vitest ${vitestVersion}.`,
-    `Leave out --stock-runner, or reinstall test-architect on Node 22 or later to get Stryker ${FIRST_RUNNER_FOR_VITEST_5} or newer.`,
+    `Leave out --stock-runner, or on Node 22 or later override the @stryker-mutator packages to ${FIRST_RUNNER_FOR_VITEST_5} in your package.json.`,
   );
 }
 
