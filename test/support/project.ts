@@ -17,6 +17,8 @@ export function writeFiles(dir, files) {
   }
 }
 
+export const read = (dir, file) => fs.readFileSync(path.join(dir, file), 'utf8');
+
 /** A folder that is removed when the test ends. */
 export function scratchFolder() {
   const dir = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'ta-test-')));
