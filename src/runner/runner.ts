@@ -1,6 +1,9 @@
 import type { Config, Overlay, TestFileRef, VitestInfo } from '../model/project.js';
 import type { Coverage } from '../model/run.js';
 
+/** How long a stalled test is waited for at most, whatever time limit it has. */
+export const LONGEST_WAIT_MS = 120_000;
+
 /** Everything that runs is a trial: one test file, some order of its tests, at most one mutant. */
 export interface Trial {
   file: TestFileRef;

@@ -2,11 +2,9 @@ import type { Mutant } from '../../model/mutant.js';
 import type { Instrumented } from '../../model/probes.js';
 import type { Overlay } from '../../model/project.js';
 import { failedOutsideTests, limitsFor, WHOLE_FILE } from '../../runner/baseline.js';
-import { BuildError, type Runner, type Trial, type TrialResult } from '../../runner/runner.js';
+import { BuildError, LONGEST_WAIT_MS, type Runner, type Trial, type TrialResult } from '../../runner/runner.js';
 import { isDetection, OUTSIDE_TESTS, type Attempt, type Outcome } from './attempt.js';
 import { readTrial } from './read-trial.js';
-
-const LONGEST_WAIT_MS = 120_000;
 
 type Limits = ReturnType<typeof limitsFor>;
 

@@ -1,5 +1,5 @@
 import type { WorkerResult, WorkerTrial } from '../protocol.js';
-import type { TestResult, TrialError } from '../runner.js';
+import { LONGEST_WAIT_MS, type TestResult, type TrialError } from '../runner.js';
 import { toTrialError } from '../trial-error.js';
 import { createProbes, type Probes } from './probes.js';
 import { tallyByTest } from './tally.js';
@@ -10,7 +10,6 @@ import type { Task } from './vitest-internals.js';
 const now = performance.now.bind(performance);
 /** Vitest's default limit for a hook, which also serves for loops that spin outside any test. */
 const SPIN_LIMIT_MS = 10_000;
-const LONGEST_SPIN_MS = 120_000;
 
 type Recorded = Pick<WorkerResult, 'end' | 'tests' | 'ran' | 'errors' | 'stoppedIn' | 'counts' | 'closest' | 'watched' | 'loopRounds' | 'ms'>;
 
@@ -45,7 +44,7 @@ export function recordTrial(trial: WorkerTrial, beat: (test: number) => void, ta
     if (usualLoopRounds === undefined || rounds < 100 * usualLoopRounds) return;
     if (!endless && now() - current.since < current.limit) {
       // Ending the loop from here keeps the worker, so the watchdog is held off until then.
-      if (current.limit <= LONGEST_SPIN_MS) beat(current.index ?? -1);
+      if (current.limit <= LONGEST_WAIT_MS) beat(current.index ?? -1);
       return;
     }
     endless ??= { index: current.index };
