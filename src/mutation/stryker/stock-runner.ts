@@ -1,12 +1,13 @@
 import { createRequire } from 'node:module';
 import type { MutantResult } from '@stryker-mutator/api/core';
 import { ts } from 'ts-morph';
-import type { Mutant, TestRef, Verdict } from '../../model/mutant.js';
+import type { Mutant, Verdict } from '../../model/mutant.js';
 import type { Project } from '../../model/project.js';
 import { UserError } from '../../model/user-error.js';
 import { projectPath } from '../../project/paths.js';
 import { contains } from '../../syntax/source/nodes.js';
 import { runStockStryker } from './run-stock-stryker.js';
+import { stockVerdict, type CreditedTest } from './stock-verdict.js';
 import { strykerDrafts } from './stryker-drafts.js';
 
 interface StockRunnerOptions {
@@ -16,7 +17,7 @@ interface StockRunnerOptions {
   /** Stryker's own mutants. */
   mutants: Mutant[];
   /** The suite's tests, by which a killer is placed and credited. */
-  tests: (TestRef & { effective: boolean })[];
+  tests: CreditedTest[];
   workers: number;
   vitestVersion: string;
   signal?: AbortSignal;
@@ -45,22 +46,6 @@ function mutatePatterns(file: string, sourceFile: ts.SourceFile, mutants: Mutant
   const spans = mutants.map(({ span }) => span).sort((a, b) => a.start - b.start || b.end - a.end);
   const outermost = spans.filter((span, index) => spans.findIndex((other) => contains(other, span)) === index);
   return outermost.map(({ start, end }) => `${glob}:${position(start)}-${position(end)}`);
-}
-
-function verdictOf({ status, statusReason = '', killedBy = [] }: MutantResult, tests: StockRunnerOptions['tests']): Verdict {
-  if (status === 'Survived' || status === 'NoCoverage') return { status: status === 'Survived' ? 'survived' : 'no-coverage' };
-  if (status === 'Timeout') return { status: 'timeout', credited: tests.some(({ effective }) => effective) };
-  if (status !== 'Killed')
-    return { status: 'not-measured', note: `Stryker's runner gave ${status}: ${statusReason.split('\n')[0]}` };
-  const killer = tests.find(({ file, name }) => killedBy.includes(`${file}#${name.replaceAll(' > ', ' ')}`));
-  const how = /\bexpect|\bassert|\bsnapshot/i.test(statusReason) ? 'assertion' : 'crash';
-  if (!killer) return { status: 'killed', how, credited: false };
-  return {
-    status: 'killed',
-    how,
-    credited: killer.effective,
-    killedBy: { file: killer.file, line: killer.line, name: killer.name },
-  };
 }
 
 /** Judges Stryker's mutants with Stryker's own Vitest runner. Every mutant gets a verdict; `not-measured` says why. */
@@ -102,7 +87,7 @@ export async function judgeWithStockRunner({
   return new Map(
     mutants.map(({ id, file, span, replacement }): [string, Verdict] => {
       const result = results.get([file, span.start, span.end, replacement].join('\0'));
-      return [id, result ? verdictOf(result, tests) : { status: 'not-measured', note }];
+      return [id, result ? stockVerdict(result, tests) : { status: 'not-measured', note }];
     }),
   );
 }

@@ -1,0 +1,40 @@
+import path from 'node:path';
+import { TestStatus } from '@stryker-mutator/api/test-runner';
+import { expect, test } from 'vitest';
+import { countMutants, coverageOf, testsOf } from '../../src/stryker-plugin/dry-run.js';
+import { makeProject } from '../support/project.js';
+
+const SANDBOX = path.resolve('sandbox');
+
+function baselineWith(tests, result = {}) {
+  const filled = tests.map((fields, index) => ({ index, path: ['fare', 'is free'], line: 4, state: 'passed', ms: 2, ...fields }));
+  return { file: { project: 'shop', file: 'fare.test.js' }, result: { tests: filled, effects: [], ...result } };
+}
+
+test.for([
+  ['a passing test', {}, { status: TestStatus.Success, startPosition: { line: 3, column: 0 } }],
+  ['a test whose line is unknown', { line: 0 }, { status: TestStatus.Success }],
+  ['a skipped test', { line: 0, state: 'skipped' }, { status: TestStatus.Skipped }],
+  ['a failed test', { line: 0, state: 'failed', error: { message: 'expected 1 to be 0' } }, { status: TestStatus.Failed, failureMessage: 'expected 1 to be 0' }],
+  ['a test that failed without an error', { line: 0, state: 'failed' }, { status: TestStatus.Failed, failureMessage: '' }],
+])('%s is described in the terms of Stryker', ([, fields, described]) => {
+  const place = { id: 'shop#fare.test.js#0#fare > is free', name: 'fare is free', timeSpentMs: 2, fileName: path.join(SANDBOX, 'fare.test.js') };
+  expect(testsOf(baselineWith([fields]), SANDBOX)).toEqual([{ ...place, ...described }]);
+});
+
+test('hits outside any test are static, and two tests of one title keep their own', () => {
+  expect(coverageOf([baselineWith([{ counts: [0, 3, 5, 1] }, {}], { counts: [7, 2] }), baselineWith([])])).toEqual({
+    static: { 7: 2 },
+    perTest: { 'shop#fare.test.js#0#fare > is free': { 0: 3, 5: 1 }, 'shop#fare.test.js#1#fare > is free': {} },
+  });
+});
+
+test('there is no coverage when a test starts processes', () => {
+  expect(coverageOf([baselineWith([{}]), baselineWith([{}], { effects: ['spawns'] })])).toBeUndefined();
+});
+
+test('mutants are counted by the highest switch in code files', () => {
+  const files = { 'a.ts': 'stryMutAct_9fa48("4"); stryMutAct_9fa48("0");', 'b.vue': "stryMutAct_9fa48('2')", 'notes.md': 'stryMutAct_9fa48("90")' };
+  const highestId = 4;
+  expect(countMutants(makeProject(files, { packages: [] }))).toBe(highestId + 1);
+});

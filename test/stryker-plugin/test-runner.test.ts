@@ -1,0 +1,68 @@
+import { DryRunStatus, MutantRunStatus } from '@stryker-mutator/api/test-runner';
+import { Instrumenter } from '@stryker-mutator/instrumenter';
+import { expect, onTestFinished, test } from 'vitest';
+import { strykerPlugins } from '../../src/stryker-plugin/index.js';
+import { makeProject } from '../support/project.js';
+
+const QUIET = { debug() {}, info() {}, isDebugEnabled: () => false };
+const SOURCE = `export const isAdult = (age) => age >= 18;
+export const isSenior = (age) => age > 64;
+export const initial = (name) => name?.[0];
+export function countDown(from) {
+  while (from > 0) from -= 1;
+  return from;
+}
+`;
+const AGES_TEST = `import { expect, test } from 'vitest';
+import { countDown, initial, isAdult, isSenior } from './ages.js';
+test('eighteen is adult', () => expect([isAdult(18), isSenior(18)]).toEqual([true, false]));
+test('no name has no initial', () => expect(initial(undefined)).toBe(undefined));
+test('a count ends at zero', { timeout: 1000 }, () => expect(countDown(3)).toBe(0));
+`;
+
+/** The plugin's runner as Stryker starts it: inside a sandbox whose source holds Stryker's switches. */
+async function startInSandbox(files, options = {}) {
+  const settings = { plugins: null, excludedMutations: [], ignorers: [] };
+  const { files: [source], mutants } = await new Instrumenter(QUIET).instrument([{ name: 'ages.js', content: SOURCE, mutate: true }], settings);
+  const before = process.cwd();
+  process.chdir(makeProject({ 'ages.js': source.content, ...files }));
+  const [runner, secondRunner] = [1, 2].map(() => strykerPlugins[0].factory({ concurrency: 1, ...options }));
+  onTestFinished(async () => {
+    await Promise.all([runner.dispose(), secondRunner.dispose()]);
+    process.chdir(before);
+  });
+  return { runner, secondRunner, mutantTo: (replacement) => ({ activeMutant: mutants.find((mutant) => mutant.replacement === replacement) }) };
+}
+
+test('each mutant gets the verdict of its real edit, with the test that killed it', async () => {
+  const { runner, mutantTo } = await startInSandbox({ 'ages.test.js': AGES_TEST });
+  await runner.dryRun({});
+  const verdicts = {};
+  for (const edit of ['age > 18', 'age >= 64', 'name[0]', 'from += 1']) verdicts[edit] = await runner.mutantRun(mutantTo(edit));
+  const killed = { status: MutantRunStatus.Killed, nrOfTests: 3 };
+  expect(verdicts).toEqual({
+    'age > 18': { ...killed, killedBy: ['#ages.test.js#0#eighteen is adult'], failureMessage: 'An assertion failed in ages.test.js.' },
+    'age >= 64': { status: MutantRunStatus.Survived, nrOfTests: 3 },
+    'name[0]': { ...killed, killedBy: ['#ages.test.js#1#no name has no initial'], failureMessage: 'An error was thrown in ages.test.js.' },
+    'from += 1': { status: MutantRunStatus.Timeout },
+  });
+});
+
+test("a runner that made no dry run judges by another's, and passes over a file that does not reach the mutant", async () => {
+  const unrelated = "import { expect, test } from 'vitest';\ntest('a week has seven days', () => expect(3 + 4).toBe(7));";
+  const { runner, secondRunner, mutantTo } = await startInSandbox({ 'ages.test.js': AGES_TEST, 'week.test.js': unrelated });
+  await runner.dryRun({});
+  expect(await secondRunner.mutantRun(mutantTo('age >= 64'))).toEqual({ status: MutantRunStatus.Survived, nrOfTests: 3 });
+});
+
+test('the dry run keeps to the test files that Stryker names', async () => {
+  const { runner } = await startInSandbox({ 'ages.test.js': AGES_TEST, 'broken.test.js': 'throw new Error("no database");' }, { inPlace: true, tempDirName: '.stryker-tmp' });
+  const { status, tests } = await runner.dryRun({ testFiles: ['ages.test.js'] });
+  expect([status, tests.map(({ name }) => name)]).toEqual([DryRunStatus.Complete, ['eighteen is adult', 'no name has no initial', 'a count ends at zero']]);
+});
+
+test('a test file that cannot load fails the dry run', async () => {
+  const files = { 'broken.check.js': 'throw new Error("no database");', 'checks.config.js': "export default { test: { include: ['*.check.js'] } };" };
+  const { runner } = await startInSandbox(files, { vitest: { configFile: 'checks.config.js' } });
+  expect(await runner.dryRun({})).toEqual({ status: DryRunStatus.Error, errorMessage: 'broken.check.js: no database' });
+});
