@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
 import { CommanderError } from 'commander';
 import { UserError } from '../model/user-error.js';
-import { terminalText } from '../report/escape.js';
+import { errorText } from './error-text.js';
 
 export const NO_VERDICT = 2;
 const CLEAN_UP_MS = 2000;
@@ -40,14 +40,5 @@ function fail(error: unknown): void {
     return;
   }
   process.exitCode = NO_VERDICT;
-  const message = interruptedCode === undefined ? `error: ${describe(error)}` : 'Interrupted.';
-  const indented = (line: string): string => /^ */.exec(line)?.[0] + terminalText(line.trimStart());
-  process.stderr.write(`${message.split(/\r?\n/).map(indented).join('\n')}\n`);
-}
-
-function describe(error: unknown): string {
-  if (!(error instanceof Error)) return String(error);
-  if (process.env.TEST_ARCHITECT_DEBUG === '1') return error.stack ?? error.message;
-  if (error instanceof UserError) return error.message;
-  return `test-architect stopped unexpectedly: ${error.message.replace(/\n\s+at .*/g, '')}\nSet TEST_ARCHITECT_DEBUG=1 to see where.`;
+  process.stderr.write(interruptedCode === undefined ? errorText(error) : 'Interrupted.\n');
 }

@@ -15,6 +15,9 @@ export const SHARED_FLAGS = {
   seed: (): Option => new Option('--seed <n>', 'the seed of samples and shuffles').argParser(wholeNumber(0, 2 ** 32 - 1)),
   workers: (): Option => new Option('--workers <n>', 'how many test processes run at once').argParser(wholeNumber(1, 256)),
   cache: (): Option => new Option('--no-cache', 'neither read nor write the cache'),
+  depth: (description: string): Option => new Option('--depth <depth>', description).choices(['quick', 'standard', 'full']).default('standard'),
+  project: (description: string): Option =>
+    new Option('--project <name>', `${description}; repeat it for more`).argParser((name, names: string[] = []) => [...names, parseText(name)]),
 };
 
 /** An unset variable in a CI script gives an empty value, and a forgotten value takes the next flag. */
@@ -31,7 +34,7 @@ export function parseThreshold(value: string): number {
 
 export function parseBudget(value: string): number {
   const part = /(\d+(?:\.\d+)?) ?(h|m|s)(?:ours?|in(?:ute)?s?|ec(?:ond)?s?)? ?/gi;
-  const ms = Array.from(value.matchAll(part)).reduce((sum, [, amount, unit = '']) => sum + Number(amount) * (UNIT_MS[unit.toLowerCase()] ?? 0), 0);
+  const ms = Array.from(value.matchAll(part)).reduce((sum, [, amount, unit]) => sum + Number(amount) * UNIT_MS[unit!.toLowerCase()]!, 0);
   if (value.replace(part, '') !== '' || ms < 1 || ms > MAX_BUDGET_MS) throw new InvalidArgumentError('Give a time with its unit, such as 90s, 10m or 1h30m.');
   return Math.round(ms);
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { type Document, isMap, parseDocument, visit } from 'yaml';
+import { type Document, parseDocument, visit } from 'yaml';
 import { shellWord } from '../model/shell.js';
 import { OWN_ROOT } from '../project/own-package.js';
 import type { Repository } from './init-repository.js';
@@ -32,7 +32,9 @@ function fitGitHub(document: Document, { projectDir, installDir, packageManager 
 function fitGitLab(document: Document, { projectDir, installDir, packageManager }: Repository): void {
   const enter = (dir: string): string => `cd "$CI_PROJECT_DIR"/${shellWord(dir)}`;
   const script = [...(installDir === '' ? [] : [enter(installDir)]), packageManager.install, ...(projectDir === installDir ? [] : [enter(projectDir)])];
-  for (const { value: job } of isMap(document.contents) ? document.contents.items : []) {
-    if (isMap(job) && job.has('before_script')) job.set('before_script', document.createNode(script));
-  }
+  visit(document, {
+    Map(_, job) {
+      if (job.has('before_script')) job.set('before_script', document.createNode(script));
+    },
+  });
 }

@@ -22,6 +22,6 @@ export function registerMerge(program: Command): void {
       const shards = dirs.flatMap(readShards);
       const evidence = mergeShards(shards);
       const { publish } = await import('./publish.js');
-      publish(evidence, { format, out, history, pathPrefix: shards[0]?.pathPrefix ?? '' });
+      publish(evidence, { format, out, history, pathPrefix: shards[0]!.pathPrefix });
     });
 }

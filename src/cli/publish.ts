@@ -2,6 +2,7 @@ import { appendFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Evidence } from '../model/evidence.js';
 import type { Review } from '../model/review.js';
+import { isInside } from '../project/paths.js';
 import { explainWriteFailure } from '../project/write-atomically.js';
 import { renderJobSummary } from '../report/github.js';
 import { recordReview } from '../report/history.js';
@@ -42,8 +43,7 @@ function exitCodeOf({ result, scope }: Review): number {
 }
 
 function shownPath(absolute: string): string {
-  const relative = path.relative('.', absolute);
-  return relative.startsWith('..') ? absolute : relative || '.';
+  return isInside(process.cwd(), absolute) ? path.relative('.', absolute) || '.' : absolute;
 }
 
 function append(file: string, text: string): void {

@@ -11,8 +11,8 @@ import type { Format } from '../report/options.js';
 import type { ReviewOptions } from '../review/options.js';
 import { writeShard } from '../review/shard-file.js';
 import { parseBudget, parseShard, parseText, parseThreshold, SHARED_FLAGS } from './flags.js';
-import { gatherWithProgress } from './gather-with-progress.js';
 import { checkOutFolder } from './out-folder.js';
+import { gatherWithProgress } from './with-progress.js';
 
 interface Flags extends Omit<ReviewOptions, 'budgetMs' | 'projects'> {
   format: Format;
@@ -24,7 +24,7 @@ interface Flags extends Omit<ReviewOptions, 'budgetMs' | 'projects'> {
 export function registerReview(program: Command): void {
   program
     .argument('[dir]', 'the project to review', '.')
-    .addOption(new Option('--depth <depth>', 'how much is mutated and reordered').choices(['quick', 'standard', 'full']).default('standard'))
+    .addOption(SHARED_FLAGS.depth('how much is mutated and reordered'))
     .option('--since <ref>', 'review only what changed since the merge base with this git ref', parseText)
     .addOption(new Option('--static', 'read the tests and run nothing: findings, no score').conflicts(['shard', 'mutant', 'stockRunner']))
     .addOption(SHARED_FLAGS.format())
@@ -37,7 +37,7 @@ export function registerReview(program: Command): void {
     .option('--budget <time>', 'end after this long, such as 10m, with the most valuable work done first', parseBudget)
     .addOption(SHARED_FLAGS.cache())
     .option('--shard <i/n>', 'do one of n equal parts of the work, for `merge` to join', parseShard)
-    .option('--project <name>', 'review one Vitest project or workspace package; repeat it for more', (name, names: string[] = []) => [...names, parseText(name)])
+    .addOption(SHARED_FLAGS.project('review one Vitest project or workspace package'))
     .addOption(SHARED_FLAGS.config())
     .addOption(new Option('--mutant <id>', 'recheck one mutant and write no reports').argParser(parseText).conflicts('shard'))
     .option('--stock-runner', "judge Stryker's mutants with Stryker's own Vitest runner")

@@ -6,10 +6,9 @@ import { foldersUpFrom } from '../project/paths.js';
 import { resolveRoot } from '../project/root.js';
 import { jsonText } from '../report/escape.js';
 import type { SuggestOptions } from '../suggest/suggest.js';
-import { interrupted } from './exit.js';
 import { parseBudget, parseText, SHARED_FLAGS } from './flags.js';
 import { checkOutFolder } from './out-folder.js';
-import { createProgress } from './progress.js';
+import { withProgress } from './with-progress.js';
 
 interface Flags extends Omit<SuggestOptions, 'budgetMs' | 'projects'> {
   format: 'text' | 'json';
@@ -23,13 +22,10 @@ export function registerSuggest(program: Command): void {
     .description('write verified tests for the mutants that the suite does not catch')
     .argument('[dir]', 'the project', '.')
     .option('--write', 'also add the test files to the project; no file is overwritten')
-    .addOption(new Option('--depth <depth>', 'how much the review mutates').choices(['quick', 'standard', 'full']).default('standard'))
+    .addOption(SHARED_FLAGS.depth('how much the review mutates'))
     .option('--since <ref>', 'only mutants of what changed since the merge base with this git ref', parseText)
     .option('--mutant <id>', 'only this mutant; writes no reports', parseText)
-    .option('--project <name>', 'only one Vitest project or workspace package; repeat it for more', (name, names: string[] = []) => [
-      ...names,
-      parseText(name),
-    ])
+    .addOption(SHARED_FLAGS.project('only one Vitest project or workspace package'))
     .option('--budget <time>', 'end after this long, such as 10m; the review may take half', parseBudget)
     .addOption(new Option('--format <format>', 'what goes to stdout').choices(['text', 'json']).default('text'))
     .addOption(SHARED_FLAGS.out())
@@ -46,16 +42,7 @@ async function runSuggest(root: string, { format, budget, project, ...options }:
   if (foldersUpFrom(root).includes(out))
     throw new UserError(`${out} holds the project, so it cannot hold suggested tests.`, 'Give --out a folder of its own.');
   const [{ suggest }, { summaryOf }] = await Promise.all([import('../suggest/suggest.js'), import('../suggest/summary.js')]);
-  const { onProgress, finish } = createProgress(process.stderr);
-  const { result, evidence } = await suggest({
-    ...options,
-    dir: root,
-    out,
-    budgetMs: budget,
-    projects: project,
-    onProgress,
-    signal: interrupted,
-  }).finally(finish);
+  const { result, evidence } = await withProgress((watch) => suggest({ ...options, ...watch, dir: root, out, budgetMs: budget, projects: project }));
 
   if (options.mutant === undefined) {
     const [{ decide }, { writeReports }, { readHistory }] = await Promise.all([

@@ -8,21 +8,13 @@ import type { AuditOptions, CycleStatus, PhaseOptions, ReportOptions, StartOptio
 import { checkPlan } from '../tdd/plan/check-plan.js';
 import { renderPlan } from '../tdd/plan/render-plan.js';
 import { readText } from '../tdd/read-text.js';
-import { interrupted } from './exit.js';
-import { createProgress } from './progress.js';
+import { withProgress } from './with-progress.js';
 
 export type Formatted<Options> = Options & { format: string };
 
 function finish(output: string, succeeded: boolean): void {
   process.stdout.write(output);
   process.exitCode = succeeded ? 0 : 1;
-}
-
-async function withProgress<T>(work: (options: TddOptions) => Promise<T>): Promise<T> {
-  const { onProgress, finish: clear } = createProgress(process.stderr);
-  const result = await work({ onProgress, signal: interrupted }).finally(clear);
-  interrupted.throwIfAborted();
-  return result;
 }
 
 async function dataText(value: unknown, format: string): Promise<string> {

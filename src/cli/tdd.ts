@@ -60,11 +60,7 @@ export function registerTdd(program: Command): void {
     if (name === 'refactor') command.option('--summary <text>', 'what was cleaned up', parseText);
   }
   cycleCommand(tdd, 'report', 'report the cycles, with measured coverage and the rubric score')
-    .addOption(
-      new Option('--depth <depth>', 'of the review that gives the score')
-        .choices(['quick', 'standard', 'full'])
-        .default('standard'),
-    )
+    .addOption(SHARED_FLAGS.depth('of the review that gives the score'))
     .action(async (flags: Formatted<ReportOptions>) => (await actions()).report(flags));
 
   tdd

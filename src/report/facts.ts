@@ -1,6 +1,6 @@
 import type { Review } from '../model/review.js';
 import { isCaught, isUncaught, isUncredited } from './survivor.js';
-import { counted, percent } from './wording.js';
+import { counted, percent, shortCommit } from './wording.js';
 
 /** Sentences about a review that several formats share. They are plain text: each format escapes them. */
 
@@ -52,7 +52,7 @@ function trendFact({ trend, result }: Review): string | null {
   if (!trend) return null;
   const { commit, timestamp, score } = trend.since;
   const moved = result.score === null || result.score === score ? 'score unchanged' : `score ${score} → ${result.score}`;
-  const when = timestamp.slice(0, 10) + (commit ? ` (${commit.slice(0, 7)})` : '');
+  const when = timestamp.slice(0, 10) + (commit ? ` (${shortCommit(commit)})` : '');
   return `${counted(trend.new_issues.length, 'new issue')}, ${trend.mended_issues.length} mended, ${moved} since ${when}`;
 }
 

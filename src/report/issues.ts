@@ -1,7 +1,8 @@
 import type { Issue, Review, Severity } from '../model/review.js';
-import { groupBy as groupsByKey } from '../rubric/collections.js';
+import { groupBy } from '../rubric/collections.js';
 
-const SEVERITIES: Severity[] = ['critical', 'high', 'medium', 'low', 'info'];
+/** Worst first. */
+export const SEVERITIES: Severity[] = ['critical', 'high', 'medium', 'low', 'info'];
 
 export function allIssues(review: Review): Issue[] {
   return review.categories.flatMap(({ findings }) => findings.flatMap(({ issues }) => issues));
@@ -22,9 +23,9 @@ export function rankedIssues(review: Review): Issue[] {
   );
 }
 
-/** Groups in the order of their first member. */
-export function groupBy<T>(items: T[], keyOf: (item: T) => string): [T, ...T[]][] {
-  return [...groupsByKey(items, keyOf).values()];
+/** The groups without their keys, in the order of their first members. */
+export function groupsOf<T>(items: T[], keyOf: (item: T) => string): [T, ...T[]][] {
+  return [...groupBy(items, keyOf).values()];
 }
 
 /** Every group's first member, then every group's second, and so on, so that one long group hides no other. */

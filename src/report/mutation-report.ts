@@ -2,7 +2,7 @@ import type * as Schema from 'mutation-testing-report-schema/api';
 import type { MutantStatus } from '../model/mutant.js';
 import type { Mutation, ReviewWithTexts, TestPlace } from '../model/review.js';
 import { stableHash } from '../model/stable-hash.js';
-import { groupBy } from './issues.js';
+import { groupBy } from '../rubric/collections.js';
 import { isUncaught, recheckFlag, whatIsMissing } from './survivor.js';
 import { placeOf } from './wording.js';
 
@@ -18,8 +18,7 @@ const STATUS: Record<MutantStatus, Schema.MutantStatus> = {
 
 /** The mutants of both engines in the mutation-testing-report-schema format. */
 export function mutationReport({ review, texts }: ReviewWithTexts): Schema.MutationTestResult {
-  const files = groupBy(review.mutations, ({ file_path }) => file_path).map((mutations) => {
-    const file = mutations[0].file_path;
+  const files = Array.from(groupBy(review.mutations, ({ file_path }) => file_path), ([file, mutations]) => {
     const language = /\.[cm]?tsx?$/.test(file) ? 'typescript' : 'javascript';
     return [file, { language, source: texts[file] ?? '', mutants: mutations.map(mutantResult) }] as const;
   });
@@ -59,11 +58,11 @@ function testId({ file_path, line_number, test }: TestPlace): string {
 }
 
 function killingTests(mutations: Mutation[]): Schema.TestFileDefinitionDictionary {
-  const tests = groupBy(mutations.flatMap(({ killed_by }) => killed_by ?? []), testId).map(([test]) => test);
+  const tests = new Map(mutations.flatMap(({ killed_by }) => killed_by ?? []).map((test) => [testId(test), test])).values();
   const definition = (test: TestPlace): Schema.TestDefinition => ({
     id: testId(test),
     name: test.test || '(outside any test)',
     location: { start: { line: Math.max(1, test.line_number), column: 1 } },
   });
-  return Object.fromEntries(groupBy(tests, ({ file_path }) => file_path).map((group) => [group[0].file_path, { tests: group.map(definition) }]));
+  return Object.fromEntries(Array.from(groupBy(tests, ({ file_path }) => file_path), ([file, group]) => [file, { tests: group.map(definition) }]));
 }

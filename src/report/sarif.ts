@@ -2,7 +2,7 @@ import type { Issue, Priority, Review } from '../model/review.js';
 import { RULES } from '../rules/index.js';
 import { lineOf, messageLines, repositoryPath } from './ci-issue.js';
 import { jsonText, markdownBlock, markdownProse } from './escape.js';
-import { groupBy, isOpen, rankedIssues } from './issues.js';
+import { groupsOf, isOpen, rankedIssues } from './issues.js';
 import type { RenderOptions } from './options.js';
 
 // GitHub keeps 5,000 results of a run, and refuses a file over 10 MB once compressed. We stay under that uncompressed.
@@ -14,7 +14,7 @@ const LEVEL: Record<Priority, string> = { critical: 'error', suggested: 'warning
 /** SARIF 2.1.0, most important result first. */
 export function renderSarif(review: Review, { pathPrefix }: RenderOptions): string {
   const issues = rankedIssues(review);
-  const rules = groupBy(issues, ({ rule }) => rule).map(([issue]) => ruleOf(issue));
+  const rules = groupsOf(issues, ({ rule }) => rule).map(([issue]) => ruleOf(issue));
   const results = withinLimits(issues, (issue) => resultOf(issue, rules.findIndex(({ id }) => id === issue.rule), pathPrefix));
   const { score, decision, threshold } = review.result;
   const run = {

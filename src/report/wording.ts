@@ -11,6 +11,17 @@ export function placeOf({ file_path, line_number }: { file_path: string; line_nu
   return `${file_path}:${line_number}`;
 }
 
+export function shortCommit(commit: string): string {
+  return commit.slice(0, 7);
+}
+
+export type Grade = 'good' | 'warn' | 'bad';
+
+/** How a share of the possible points is coloured. */
+export function gradeOf(share: number): Grade {
+  return share >= 0.8 ? 'good' : share >= 0.5 ? 'warn' : 'bad';
+}
+
 /** At most `length` characters, never splitting one. */
 export function clip(text: string, length: number): string {
   if (text.length <= length) return text;

@@ -44,3 +44,30 @@ test('cuts the line to a narrow terminal, where a wrapped one could not be redra
 test.each([{ NO_COLOR: '1' }, { TERM: 'dumb' }])('writes no escape sequence under %j', (env) => {
   expect(writesFor([[0, 'run', 0, 4]], { isTTY: true, env })).toEqual(['Running the tests: 0/4\n']);
 });
+
+test('takes a terminal that does not tell its width for 80 columns', () => {
+  const [, line] = writesFor([[0, 'confirm', 0, 1000], [60, 'confirm', 100, 1000]], { isTTY: true, columns: 0 });
+  expect(line).toBe('\r\u001b[2KChecking a sample of verdicts by real edits ██░░░░░░░░░░░░░░░░░░ 100/1000, abou');
+});
+
+test('redraws at most ten times a second', () => {
+  const writes = writesFor([[0, 'run', 0, 4], [0.099, 'run', 1, 4], [0.1, 'run', 2, 4]], { isTTY: true });
+  expect(writes.map((line) => line.split(' ').at(-1))).toEqual(['0/4', '2/4', '\r\u001b[2K']);
+});
+
+test('clears nothing when it has drawn nothing', () => {
+  expect(writesFor([], { isTTY: true })).toEqual([]);
+});
+
+test.each([
+  [2, 5, 100, '5/100, about 38 s left'],
+  [1.999, 5, 100, '0/100'],
+  [20, 4, 100, '4/100'],
+  [20, 100, 100, '100/100'],
+  [10, 10, 99, '10/99, about 89 s left'],
+  [10, 10, 100, '10/100, about 2 min left'],
+  [600, 10, 99, '10/99, about 89 min left'],
+  [600, 10, 100, '10/100, about 1 h 30 min left'],
+])('after %d seconds with %i of %i done, the last line says "%s"', (seconds, done, total, text) => {
+  expect(writesFor([[0, 'mutants', 0, total], [seconds, 'mutants', done, total]]).at(-1)).toBe(`Judging mutants: ${text}\n`);
+});

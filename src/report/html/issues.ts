@@ -1,9 +1,8 @@
-import type { Review, Severity } from '../../model/review.js';
-import { allIssues } from '../issues.js';
+import type { Review } from '../../model/review.js';
+import { byText } from '../../project/paths.js';
+import { allIssues, SEVERITIES } from '../issues.js';
 import { html } from './markup.js';
 import { formatNumber, searchBox, type Section, select, tally } from './parts.js';
-
-const SEVERITIES: Severity[] = ['critical', 'high', 'medium', 'low', 'info'];
 
 /** The filters; the page's script fills the list. */
 export function issuesSection(review: Review): Section | null {
@@ -14,7 +13,7 @@ export function issuesSection(review: Review): Section | null {
     ...choices.filter(([, , amount]) => amount > 0).map(([value, text, amount]): [string, string] => [value, `${text} (${formatNumber(amount)})`]),
   ];
   const bySeverity = tally(issues, (issue) => issue.severity);
-  const byFile = [...tally(issues, (issue) => issue.file_path)].filter(([file]) => file !== '').sort(([a], [b]) => (a < b ? -1 : 1));
+  const byFile = [...tally(issues, (issue) => issue.file_path)].filter(([file]) => file !== '').sort(([a], [b]) => byText(a, b));
   const states = options([
     ['blocking', 'Blocking', issues.filter((issue) => issue.priority === 'critical').length],
     ['new', 'New', review.trend?.new_issues.length ?? 0],

@@ -1,6 +1,6 @@
 import type { Family } from '../../model/mutant.js';
 import type { Mutation, Review } from '../../model/review.js';
-import { isCaught } from '../survivor.js';
+import { isCaught, isUncredited } from '../survivor.js';
 import { html, type Markup } from './markup.js';
 import { formatNumber, searchBox, type Section, select, table, tally } from './parts.js';
 
@@ -53,8 +53,8 @@ export function mutantsSection({ mutations }: Review): Section | null {
 }
 
 function outcomeOf(mutation: Mutation): string {
-  if (!isCaught(mutation)) return mutation.status;
-  return mutation.credited === false ? 'uncredited' : 'killed';
+  if (isUncredited(mutation)) return 'uncredited';
+  return isCaught(mutation) ? 'killed' : mutation.status;
 }
 
 function familyTable(mutations: Mutation[]): Markup {

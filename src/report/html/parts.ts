@@ -1,6 +1,7 @@
+import { type Grade, gradeOf } from '../wording.js';
 import { type Content, html, type Markup } from './markup.js';
 
-export type Tone = 'good' | 'warn' | 'bad' | 'plain';
+type Tone = Grade | 'plain';
 
 export interface Section {
   id: string;
@@ -30,10 +31,6 @@ export function formatTime(timestamp: string): string {
   return `${new Date(timestamp).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
 }
 
-export function shortCommit(commit: string): string {
-  return commit.slice(0, 7);
-}
-
 export function place(file: string, line: number): Markup {
   return html`<span class="place">${file}${line > 0 && `:${line}`}</span>`;
 }
@@ -50,7 +47,7 @@ export function decisionTag(decision: string | null): Markup {
 /** Decoration: the figure always stands beside it. */
 export function bar(value: number | null, max: number): Markup {
   const share = (value ?? 0) / max;
-  const tone: Tone = value === null ? 'plain' : share >= 0.8 ? 'good' : share >= 0.5 ? 'warn' : 'bad';
+  const tone: Tone = value === null ? 'plain' : gradeOf(share);
   return html`<span class="bar ${tone}" aria-hidden="true"><span style="width:${Math.round(share * 100)}%"></span></span>`;
 }
 

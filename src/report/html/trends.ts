@@ -1,11 +1,12 @@
 import type { Category, Review } from '../../model/review.js';
+import { groupBy } from '../../rubric/collections.js';
 import { readIssueId } from '../../rubric/issue-id.js';
 import { RULES } from '../../rules/index.js';
 import type { HistoryEntry } from '../history-entry.js';
-import { groupBy } from '../issues.js';
+import { shortCommit } from '../wording.js';
 import { chart, MARKERS } from './chart.js';
 import { type Content, html, type Markup } from './markup.js';
-import { count, decisionTag, formatNumber, formatTime, type Section, shortCommit, table } from './parts.js';
+import { count, decisionTag, formatNumber, formatTime, type Section, table } from './parts.js';
 
 const CHARTED_RUNS = 60;
 
@@ -76,10 +77,10 @@ function categoryChart({ id, name, max_points }: Category, runs: HistoryEntry[])
 
 function mended({ trend }: Review): Content {
   if (!trend?.mended_issues.length) return null;
-  const byRule = groupBy(trend.mended_issues, (id) => readIssueId(id).rule).map((ids) => {
-    const { rule } = readIssueId(ids[0]);
-    return html`<li>${RULES.find(({ id }) => id === rule)?.title ?? rule}: ${formatNumber(ids.length)}</li>`;
-  });
+  const byRule = Array.from(
+    groupBy(trend.mended_issues, (id) => readIssueId(id).rule),
+    ([rule, ids]) => html`<li>${RULES.find(({ id }) => id === rule)?.title ?? rule}: ${formatNumber(ids.length)}</li>`,
+  );
   return html`<details class="fold" id="mended" open>
     <summary>${count(trend.mended_issues.length, 'issue')} mended since ${formatTime(trend.since.timestamp)}</summary><ul>${byRule}</ul>
   </details>`;

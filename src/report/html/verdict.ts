@@ -1,9 +1,9 @@
 import path from 'node:path';
 import type { Review } from '../../model/review.js';
 import { autoFailsFact } from '../facts.js';
-import { percent } from '../wording.js';
+import { percent, shortCommit } from '../wording.js';
 import { type Content, html, type Markup } from './markup.js';
-import { bar, count, formatNumber, formatTime, shortCommit } from './parts.js';
+import { bar, count, formatNumber, formatTime } from './parts.js';
 import { prose } from './prose.js';
 
 /** The target is relative to the working folder, and most often just a dot. */

@@ -1,7 +1,7 @@
 import type { AutoFail, RankedFix } from '../../model/review.js';
 import { RULES } from '../../rules/index.js';
 import { markdownBlock, markdownText } from '../escape.js';
-import { groupBy } from '../issues.js';
+import { groupsOf } from '../issues.js';
 import { counted, headlineText, pointsGain } from '../wording.js';
 import { blocks, bullets, type Page, section, withDetails } from './page.js';
 
@@ -34,7 +34,7 @@ export function improvementsSection(page: Page): string {
     !required && result.decision !== null && (shown.length > 0 ? 'None. These would make the suite stronger:' : 'None.'),
     shown.map((fix, index) => `${index + 1}. ${improvement(page, fix)}`).join('\n'),
     fixes.length > shown.length && `${counted(fixes.length - shown.length, 'more fix', 'more fixes')} in index.html and report.json.`,
-    ...groupBy(shown, ({ rule }) => rule).slice(0, detail.examples).map(([{ rule }]) => example(rule)),
+    ...groupsOf(shown, ({ rule }) => rule).slice(0, detail.examples).map(([{ rule }]) => example(rule)),
   );
 }
 

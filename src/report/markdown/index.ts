@@ -1,5 +1,6 @@
 import type { ReviewWithTexts } from '../../model/review.js';
 import { scopeFact } from '../facts.js';
+import { shortCommit } from '../wording.js';
 import { autoFailSection, decisionSection, improvementsSection, verdict } from './decision.js';
 import { fitted } from './detail.js';
 import { issuesSection } from './issues.js';
@@ -38,7 +39,7 @@ function opening(page: Page): string {
     `# Test Architect Review: ${verdict(page)}`,
     ...review.alerts.slice(0, detail.notes).map((alert) => `> ⚠️ ${prose(alert)}`),
     hidden > 0 && `> ⚠️ ${hidden} more in report.json`,
-    `Scope: ${text(scopeFact(review))}${review.scope.commit ? `, commit ${text(review.scope.commit.slice(0, 7))}` : ''}.`,
+    `Scope: ${text(scopeFact(review))}${review.scope.commit ? `, commit ${text(shortCommit(review.scope.commit))}` : ''}.`,
   );
 }
 

@@ -1,6 +1,6 @@
 import type { Issue, Priority } from '../../model/review.js';
 import { issuesFact } from '../facts.js';
-import { groupBy, isOpen, rankedIssues, takeTurns } from '../issues.js';
+import { groupsOf, isOpen, rankedIssues, takeTurns } from '../issues.js';
 import { counted, placeOf } from '../wording.js';
 import { blocks, bullets, firstOf, type Page, section, withDetails } from './page.js';
 
@@ -28,7 +28,7 @@ function priorityBlock(page: Page, heading: string, issues: Issue[], limit: numb
   if (issues.length === 0) return '';
   // While there is room, each issue that blocks is told in full.
   const apart = issues[0]!.priority === 'critical' && issues.length <= Math.min(limit, page.detail.fixes);
-  const groups = groupBy(issues, (issue) => (apart ? issue.id : `${issue.rule} ${issue.failure_code}${standing(issue)}`));
+  const groups = groupsOf(issues, (issue) => (apart ? issue.id : `${issue.rule} ${issue.failure_code}${standing(issue)}`));
   const rest = groups.slice(limit);
   const kinds = firstOf(rest, page.detail.notes, (group) => `${page.text(group[0].rule)} ×${group.length}`);
   return blocks(
@@ -42,7 +42,7 @@ function priorityBlock(page: Page, heading: string, issues: Issue[], limit: numb
 
 function groupItem({ review, detail, text, place, prose, command }: Page, group: [Issue, ...Issue[]]): string {
   const [first] = group;
-  const others = takeTurns(groupBy(group, placeOf)).slice(1);
+  const others = takeTurns(groupsOf(group, placeOf)).slice(1);
   const fresh = new Set(review.trend?.new_issues);
   const newCount = group.filter(({ id }) => fresh.has(id)).length;
   const times = group.length > 1 ? ` ×${group.length}` : '';

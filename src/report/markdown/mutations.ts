@@ -1,6 +1,6 @@
 import type { Mutation, Review } from '../../model/review.js';
 import { markdownCode } from '../escape.js';
-import { groupBy, rankedIssues, takeTurns } from '../issues.js';
+import { groupsOf, rankedIssues, takeTurns } from '../issues.js';
 import { isCaught, isUncaught, isUncredited, oneLineDiff, recheckFlag, whatIsMissing } from '../survivor.js';
 import { clip, counted, placeOf } from '../wording.js';
 import { type Page, section, table } from './page.js';
@@ -25,7 +25,7 @@ export function mutationSection(page: Page): string {
 }
 
 function byFamily(mutations: Mutation[]): [Mutation, ...Mutation[]][] {
-  return groupBy(mutations, ({ family }) => family).sort(([a], [b]) => FAMILIES.indexOf(a.family) - FAMILIES.indexOf(b.family));
+  return groupsOf(mutations, ({ family }) => family).sort(([a], [b]) => FAMILIES.indexOf(a.family) - FAMILIES.indexOf(b.family));
 }
 
 function familyRow(mutations: [Mutation, ...Mutation[]]): string[] {
@@ -39,8 +39,8 @@ function familyRow(mutations: [Mutation, ...Mutation[]]): string[] {
 function mostTelling(review: Review, uncaught: Mutation[]): Mutation[] {
   const rank = new Map(rankedIssues(review).map(({ mutant }, index) => [mutant, index] as const).reverse());
   const ranked = uncaught.toSorted((a, b) => (rank.get(a.id) ?? Number.MAX_SAFE_INTEGER) - (rank.get(b.id) ?? Number.MAX_SAFE_INTEGER));
-  const mixed = [true, false].flatMap((hasIssue) => takeTurns(groupBy(ranked.filter(({ id }) => rank.has(id) === hasIssue), ({ family }) => family)));
-  return takeTurns(groupBy(mixed, placeOf));
+  const mixed = [true, false].flatMap((hasIssue) => takeTurns(groupsOf(ranked.filter(({ id }) => rank.has(id) === hasIssue), ({ family }) => family)));
+  return takeTurns(groupsOf(mixed, placeOf));
 }
 
 function mutationRow(page: Page, mutation: Mutation): string[] {

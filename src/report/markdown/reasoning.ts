@@ -1,6 +1,6 @@
 import type { Category, CriterionResult } from '../../model/review.js';
 import { markdownText } from '../escape.js';
-import { groupBy } from '../issues.js';
+import { groupsOf } from '../issues.js';
 import { percent, placeOf } from '../wording.js';
 import { blocks, bullets, firstOf, type Page, section, withDetails } from './page.js';
 
@@ -18,7 +18,7 @@ function categoryTrace(page: Page, { name, score, max_points, findings }: Catego
   const heading = `**${markdownText(name)}** (${score}/${max_points}):`;
   if (noted.length === 0) return `${heading} no points lost.`;
   // Without a run, criteria lose their points for one reason, which is said once.
-  const alike = groupBy(noted, ({ id, issues, context }) => (issues.length > 0 ? id : context));
+  const alike = groupsOf(noted, ({ id, issues, context }) => (issues.length > 0 ? id : context));
   return blocks(heading, bullets(alike.map((group) => criterionTrace(page, group))));
 }
 
@@ -27,7 +27,7 @@ function criterionTrace({ detail, place, prose }: Page, group: [CriterionResult,
   const lost = group.reduce((sum, finding) => sum + pointsLost(finding), 0);
   const estimate = margin ? ` (sampled, ±${percent(margin * 100)})` : ' (estimated)';
   const how = measured === 'no' ? ' (not measured)' : measured === 'estimated' ? estimate : '';
-  const places = groupBy(issues.filter(({ waived }) => waived === undefined), placeOf).map(([issue]) => issue);
+  const places = groupsOf(issues.filter(({ waived }) => waived === undefined), placeOf).map(([issue]) => issue);
   return withDetails(`${group.map(({ criterion }) => markdownText(criterion)).join('; ')}: ${lost > 0 ? `-${lost}` : 0} pts${how}`, [
     places.length > 0 && `Evidence: ${firstOf(places, detail.places, (issue) => place(issue))}`,
     `Context: ${prose(context)}`,

@@ -1,6 +1,6 @@
 import type { Issue, Review } from '../../model/review.js';
 import { terminalText } from '../escape.js';
-import { groupBy, isOpen, rankedIssues, takeTurns } from '../issues.js';
+import { groupsOf, isOpen, rankedIssues, takeTurns } from '../issues.js';
 import { clip, counted, placeOf } from '../wording.js';
 import { paragraph, type Screen } from './screen.js';
 
@@ -8,7 +8,7 @@ const FINDINGS_SHOWN = 8;
 
 /** Under `--static` the findings are the whole result: the most important in full, and a line for each other rule. */
 export function findingBlocks(screen: Screen, review: Review): string[][] {
-  const rules = groupBy(rankedIssues(review).filter(isOpen), ({ rule }) => rule);
+  const rules = groupsOf(rankedIssues(review).filter(isOpen), ({ rule }) => rule);
   const chosen = new Set(takeTurns(rules).slice(0, FINDINGS_SHOWN));
   const inFull = rules.slice(0, FINDINGS_SHOWN).map((group) => {
     const shown = group.filter((issue) => chosen.has(issue));

@@ -1,7 +1,7 @@
 import type { Category, Review } from '../../model/review.js';
 import { terminalText } from '../escape.js';
 import { worstFirst } from '../packages.js';
-import { clip, counted } from '../wording.js';
+import { clip, counted, gradeOf } from '../wording.js';
 import type { Screen } from './screen.js';
 
 const BAR_WIDTH = 20;
@@ -14,7 +14,7 @@ export function categoryLines(screen: Screen, { categories, result }: Review): s
 function categoryLine({ colors }: Screen, { name, score, max_points, findings }: Category): string {
   const share = (score ?? 0) / max_points;
   const filled = Math.floor(share * BAR_WIDTH);
-  const paint = share >= 0.8 ? colors.green : share >= 0.5 ? colors.yellow : colors.red;
+  const paint = { good: colors.green, warn: colors.yellow, bad: colors.red }[gradeOf(share)];
   const bar = paint('█'.repeat(filled)) + colors.dim('░'.repeat(BAR_WIDTH - filled));
   const unmeasured = findings.filter(({ measured }) => measured === 'no').length;
   const note = unmeasured === findings.length ? 'not measured' : `${unmeasured} of ${findings.length} not measured`;

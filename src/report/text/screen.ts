@@ -2,10 +2,8 @@ import pc from 'picocolors';
 import { terminalText } from '../escape.js';
 import { clip } from '../wording.js';
 
-export type Colors = ReturnType<typeof pc.createColors>;
-
 export interface Screen {
-  colors: Colors;
+  colors: ReturnType<typeof pc.createColors>;
   columns: number;
 }
 
