@@ -93,6 +93,10 @@ describe('GitHub annotations', () => {
     expect(output).toContain('the full report has 15 more issues');
   });
 
+  test('says nothing of a limit that was only reached', () => {
+    expect(render('github', aReview({ issues: manyIssues(10) }))).not.toContain('GitHub shows');
+  });
+
   test('annotates no accepted issue', () => {
     expect(annotations(accepted())).toEqual([]);
   });

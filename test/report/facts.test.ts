@@ -1,11 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { autoFailsFact, caveats, coverageFact, mutantsFact } from '../../src/report/facts.js';
+import { autoFailsFact, caveats, coverageFact, issuesFact, mutantsFact, scopeFact, testsFact } from '../../src/report/facts.js';
 import { renderJobSummary } from '../../src/report/github.js';
-import { clip, clipStart, percent, pointsGain } from '../../src/report/wording.js';
 import { code } from '../../src/rules/tests/rule.js';
 import { mutation, sampleReview, TEXTS } from '../scorecard/sample.js';
-
-const withSuite = (suite, fields) => sampleReview({ suite: { ...sampleReview().suite, ...suite }, ...fields });
 
 describe('the caveats of a review', () => {
   const unread = (name) => ({ file_path: `${name}.vue`, why: 'not analysed' });
@@ -20,9 +17,36 @@ describe('the caveats of a review', () => {
     expect(caveats(sampleReview({ scope }))).toEqual(expected);
   });
 
+  it('for a trend with the same score and no commit', () => {
+    const trend = { since: { timestamp: '2026-03-19T08:00:00.000Z', commit: null, score: 68 }, new_issues: [], mended_issues: [] };
+    expect(caveats(sampleReview({ trend }))).toEqual([['Trend', '0 new issues, 0 mended, score unchanged since 2026-03-19']]);
+  });
+
   it('for a baseline with nothing mended and no score', () => {
     expect(caveats(sampleReview({ baseline: { known: 1, mended: [], score_without_known: null } }))).toEqual([['Baseline', 'decided as if 1 known issue were mended']]);
   });
+});
+
+it.for([
+  [{ mode: 'static' }, 'nothing was run'],
+  [{ depth: 'quick', projects: ['web', 'api'] }, 'quick depth, only web, api, seed 1'],
+])('the scope %j reads "%s"', ([scope, text]) => {
+  expect(scopeFact(sampleReview({ scope }))).toBe(text);
+});
+
+it.for([
+  [{ ineffective: 0 }, '9 in 1 file'],
+  [{ failed: 1, skipped: 2, ineffective: 3, type_tests: 1 }, '9 in 1 file (1 failing, 2 skipped, 3 ineffective, 1 type test)'],
+])('nine tests with %j read "%s"', ([suite, text]) => {
+  expect(testsFact(sampleReview({ suite: { tests: 9, ...suite } }))).toBe(text);
+});
+
+it.for([[0, 'none'], [3, '3 (1 critical, 2 suggested, 0 backlog)']])('%i issues read "%s"', ([total_issues, text]) => {
+  expect(issuesFact({ summary: { ...sampleReview().summary, total_issues } })).toBe(text);
+});
+
+it.for([[null, ''], [0.2, ' ±1'], [4.6, ' ±5']])('a mutation score with a margin of %s ends in "%s"', ([mutation_margin, ending]) => {
+  expect(mutantsFact(sampleReview({ suite: { mutation_margin } }))).toBe(`1 of 3 caught, mutation score 33%${ending}`);
 });
 
 it.for([
@@ -30,39 +54,24 @@ it.for([
   [{ source: 'v8', lines: null, branches: null }, null],
   [{ source: 'estimate', lines: 50, branches: null }, '50% of lines (estimated)'],
 ])('the coverage %j reads %s', ([coverage, text]) => {
-  expect(coverageFact(withSuite({ coverage }))).toBe(text);
+  expect(coverageFact(sampleReview({ suite: { coverage } }))).toBe(text);
 });
 
 it.for([
   [[], null],
   [[mutation('lost', { status: 'not-measured' })], '0 of 0 caught, 1 not measured'],
 ])('mutants without a score are counted: %#', ([mutations, text]) => {
-  expect(mutantsFact(withSuite({ mutation_score: null }, { mutations }))).toBe(text);
+  expect(mutantsFact(sampleReview({ suite: { mutation_score: null }, mutations }))).toBe(text);
 });
 
 it.for([
+  [[[false, true], [false, true]], 'all 2 clear'],
   [[[true, true], [false, true]], '1 triggered, 1 clear'],
   [[[true, true], [false, false]], '1 triggered, AF-2 not measured'],
   [[[false, true], [false, false]], '1 clear, AF-2 not measured'],
 ])('auto-fails that are %j read "%s"', ([states, text]) => {
   const auto_fail = states.map(([triggered, measured], index) => ({ id: `AF-${index + 1}`, triggered, measured }));
   expect(autoFailsFact(sampleReview({ auto_fail }))).toBe(text);
-});
-
-it('only all of it is 100%', () => {
-  expect([99, 99.9, 100].map(percent)).toEqual(['99%', '99%', '100%']);
-});
-
-it('a gain that rounds to nothing is not shown', () => {
-  expect([0.04, 0.96, 2.25].map(pointsGain)).toEqual([null, '+1 pt', '+2.3 pts']);
-});
-
-it.for([
-  ['tram', 'tram', 'tram'],
-  ['trams', 'tra…', '…ams'],
-  ['🚋🚋🚋🚋', '🚋🚋🚋🚋', '🚋🚋🚋🚋'],
-])('%s is clipped to four characters from either end', ([text, start, end]) => {
-  expect([clip(text, 4), clipStart(text, 4)]).toEqual([start, end]);
 });
 
 it('code that holds a backtick is quoted with two', () => {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { render, writeReports } from '../../src/report/index.js';
 import { mutationReport } from '../../src/report/mutation-report.js';
-import { scratchFolder } from '../support/project.js';
+import { read, scratchFolder } from '../support/project.js';
 import { aKill, anIssue, aReview, aSurvivor } from './sample-review.js';
 import { schemaErrors } from './schemas.js';
 
@@ -21,7 +21,7 @@ describe('writeReports', () => {
     (file, expected) => {
       const out = scratchFolder();
       writeReports(out, aReview(), [], { pathPrefix: 'web/' });
-      expect(fs.readFileSync(path.join(out, file), 'utf8')).toContain(expected);
+      expect(read(out, file)).toContain(expected);
     },
   );
 });
@@ -44,6 +44,20 @@ describe('mutation.json', () => {
     expect(mutantsOf(mutationReport(aReview()))[0].statusReason).toBe(
       'An input is missing: no test has `age` equal to 18; closest seen: 25. Nearest test: "lets an adult vote", test/vote.test.js:7. Recheck with --mutant b7f3',
     );
+  });
+
+  test('tells a crash from a failed assertion, and gives the reason of an ignored mutant', () => {
+    const mutations = [aKill(), aKill({ how: 'crash' }), aSurvivor({ status: 'ignored', detail: 'equivalent' })];
+    expect(mutantsOf(mutationReport(aReview({ mutations }))).map(({ statusReason }) => statusReason)).toEqual([
+      'An assertion failed.', 'The code crashed before any assertion failed.', 'equivalent',
+    ]);
+  });
+
+  test('names a kill outside any test, in a TypeScript file whose text is not known', () => {
+    const killed_by = { file_path: 'test/vote.test.js', line_number: 0, test: '' };
+    const { files, testFiles } = mutationReport(aReview({ mutations: [aKill({ file_path: 'src/poll.mts', killed_by })] }));
+    expect(files['src/poll.mts']).toMatchObject({ language: 'typescript', source: '' });
+    expect(testFiles['test/vote.test.js'].tests).toMatchObject([{ name: '(outside any test)', location: { start: { line: 1, column: 1 } } }]);
   });
 
   test('lists a test once however many mutants it kills', () => {

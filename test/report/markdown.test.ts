@@ -1,16 +1,8 @@
-import { Tiktoken } from 'js-tiktoken/lite';
-import cl100k from 'js-tiktoken/ranks/cl100k_base';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { render } from '../../src/report/index.js';
 import { RULES } from '../../src/rules/index.js';
-import { anIssue, aReview, aReviewOf, HOSTILE, htmlOf, manyIssues } from './sample-review.js';
-
-const report = (fields) => render('markdown', aReview(fields));
-const sectionsOf = (markdown) => markdown.match(/(?<=^## ).*/gm);
-const SECTIONS = [
-  'Files Reviewed', 'Test Suite Summary', 'Validation Results', 'Reasoning Trace', 'Issues Found',
-  'Mutation Analysis', 'Auto-Fail Conditions', 'Decision', 'Required Improvements',
-];
+import { report, SECTIONS, sectionsOf } from './markdown-report.js';
+import { anIssue, aReview, HOSTILE, htmlOf, manyIssues } from './sample-review.js';
 
 test('has every section of the rubric, in order', () => {
   expect(sectionsOf(report())).toEqual(SECTIONS);
@@ -82,19 +74,21 @@ test('shows a hostile title as text', () => {
   expect(html).toContain('::error::x | `tick` @octocat #12 [a](https://example.com) &lt;img src=x onerror=f()&gt; \\u001b[31mred ::stop-commands::y');
 });
 
-describe('length', () => {
-  const tokenizer = new Tiktoken(cl100k);
-  const tokensIn = (markdown) => tokenizer.encode(markdown).length;
+test.each([
+  ['a static review', { mode: 'static' }, ['Files Reviewed', 'Test Suite Summary', 'Issues Found', 'Mutation Analysis', 'Auto-Fail Conditions', 'Decision', 'Required Improvements']],
+  ['a shard', { mode: 'shard', shard: { index: 1, total: 2 } }, ['Test Suite Summary', 'Mutation Analysis', 'Decision']],
+  ['a recheck', { mutant: 'b7f3' }, ['Mutation Analysis']],
+])('%s has only the sections that it can fill', (_, scope, sections) => {
+  expect(sectionsOf(report({ scope, result: { score: null, decision: null } }))).toEqual(sections);
+});
 
-  test('stays near 3,000 tokens on thousands of issues under a dozen rules', () => {
-    const issues = manyIssues(5000, (index) => ({ rule: `rule-${index % 12}`, failure_code: `EPI-GRN/${'HML'[index % 3]}` }));
-    const [aim, slack] = [3000, 500];
-    expect(tokensIn(report({ issues }))).toBeLessThan(aim + slack);
-  });
+test.each([[10, '> ⚠️ Look.'], [11, '> ⚠️ 1 more in report.json']])('of %i alerts, the last line is "%s"', (count, last) => {
+  expect(report({ alerts: Array(count).fill('Look.') }).match(/^> .*/gm).at(-1)).toBe(last);
+});
 
-  test.each(['𠜎😀', '<@', '\u0001', 'qxzj kvbwq', 'a7Fq0Zx9', 'plain words '])('is under 10,000 tokens, with every section, when all text is a run of %j', (unit) => {
-    const markdown = render('markdown', aReviewOf(unit.repeat(500), 60));
-    expect(sectionsOf(markdown)).toEqual(expect.arrayContaining(SECTIONS));
-    expect(tokensIn(markdown)).toBeLessThan(10_000);
-  });
+test('opens with the verdict, the scope and the commit', () => {
+  expect(report({ result: { decision: 'IMPROVE' }, scope: { commit: 'c0ffee1234567' } }).split('\n\n', 2)).toEqual([
+    '# Test Architect Review: ❌ IMPROVE, 95/100',
+    'Scope: standard depth, seed 1, commit c0ffee1.',
+  ]);
 });

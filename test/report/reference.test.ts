@@ -1,5 +1,3 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { configJsonSchema } from '../../src/project/config/schema.js';
 import { explain } from '../../src/report/reference/explain.js';
@@ -7,7 +5,7 @@ import { rulesPage } from '../../src/report/reference/rules-page.js';
 import { codeOf } from '../../src/report/reference/topics.js';
 import { reportJsonSchema } from '../../src/report/schema.js';
 import { RULES } from '../../src/rules/index.js';
-import { REPO } from '../support/project.js';
+import { read, REPO } from '../support/project.js';
 
 test.each([
   ['catch_boundary_errors', '5 at a rate of 10% or less, falling evenly to 0 at'],
@@ -37,7 +35,7 @@ test('a misspelt id is refused with the nearest name', () => {
 });
 
 describe('what `npm run generate` writes is current', () => {
-  const committed = (file) => fs.readFileSync(path.join(REPO, file), 'utf8').replaceAll('\r\n', '\n');
+  const committed = (file) => read(REPO, file).replaceAll('\r\n', '\n');
 
   test('for the rules page', () => {
     expect(rulesPage()).toBe(committed('docs/rules.md'));

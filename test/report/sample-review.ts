@@ -64,6 +64,10 @@ export function aKill(fields = {}) {
   return aSurvivor({ id: 'c9d1', family: 'logic', replacement: '!(age >= 18)', ...verdict, ...fields });
 }
 
+export function aPackage(name, fields = {}) {
+  return { name, dir: name, score: 90, decision: 'APPROVED', categories: {}, auto_fail: [], critical_issues: 0, ...fields };
+}
+
 function tally(issues, field, keys) {
   return Object.fromEntries(keys.map((key) => [key, issues.filter((issue) => issue[field] === key).length]));
 }

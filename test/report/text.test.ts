@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import { render } from '../../src/report/index.js';
-import { aKill, anIssue, aReview, aSurvivor, manyIssues } from './sample-review.js';
+import { aKill, anIssue, aPackage, aReview, aSurvivor, manyIssues } from './sample-review.js';
 
 const screen = (fields, options = {}) => render('text', aReview(fields), options);
 const UNSCORED = { score: null, decision: null };
@@ -64,8 +64,7 @@ describe('a scored review', () => {
   });
 
   test('lists failing packages first', () => {
-    const verdict = (name, score, decision) => ({ name, score, decision, auto_fail: [], critical_issues: 0 });
-    const packages = [verdict('web', 72, 'APPROVED'), { ...verdict('api', 88, 'IMPROVE'), auto_fail: ['AF-004'] }];
+    const packages = [aPackage('web', { score: 72 }), aPackage('api', { score: 88, decision: 'IMPROVE', auto_fail: ['AF-004'] })];
     expect(screen({ packages })).toContain('Packages\n  api   88/100  IMPROVE  AF-004\n  web   72/100  APPROVED\n');
   });
 
@@ -78,6 +77,25 @@ describe('a scored review', () => {
     [{ notices: ['The cache was damaged.'] }, 'The cache was damaged.'],
   ])('qualifies the result with %j', (fields, sentence) => {
     expect(screen(fields)).toContain(sentence);
+  });
+
+  test.each([[5, 'Look.'], [6, '1 more in report.json']])('of %i notices, the last line says "%s"', (count, text) => {
+    expect(screen({ notices: Array(count).fill('Look.') }).split('\n').at(-2)).toBe(`  Note        ${text}`);
+  });
+
+  test.each([[5, 'APPROVED', 'Worth fixing'], [6, 'IMPROVE', 'Fix first (5 of 6)']])('heads %i fixes under %s with "%s"', (count, decision, heading) => {
+    expect(screen({ issues: manyIssues(count), result: { decision } })).toContain(`\n\n${heading}\n  1. `);
+  });
+
+  test('gives the cause of the first issue of a fix when none stands on its line', () => {
+    const issues = manyIssues(2, (index) => ({ description: `Cause ${index}.` }));
+    const fixes = [{ ...aReview().review.fixes[0], line_number: 9, blocking: true, points: 0, issues: ['gone', 'issue-1', 'issue-0'] }];
+    expect(screen({ issues, fixes })).toContain('  1. Off-by-one goes unnoticed  src/vote.js:9 and 2 more  blocks\n     Cause 1.\n');
+  });
+
+  test('gives the cause of only the first fix of an auto-fail', () => {
+    const issues = manyIssues(2, (index) => ({ failure_code: 'EPI-FAL/H', auto_fail: 'AF-002', description: `Cause ${index}.` }));
+    expect(screen({ issues }).match(/Cause \d/g)).toEqual(['Cause 0']);
   });
 
   test('says the same in colour', () => {
@@ -109,6 +127,16 @@ describe('other outcomes', () => {
   test('a static review shows a rare finding beside a noisy rule', () => {
     const issues = [...manyIssues(80), anIssue({ id: 'rare', rule: 'vague-name', file_path: 'test/rare.test.js', failure_code: 'SEM-AMB/L' })];
     expect(screen({ issues, result: UNSCORED, scope: { mode: 'static' } })).toContain('test/rare.test.js:3');
+  });
+
+  test.each([[8, []], [9, ['  and 1 more']]])('a static review with %i findings of one rule shows eight and counts the rest', (count, rest) => {
+    const output = screen({ issues: manyIssues(count), result: UNSCORED, scope: { mode: 'static' } });
+    expect([output.match(/src\/vote.js:\d/g).at(-1), output.match(/^ {2}and .*/gm) ?? []]).toEqual(['src/vote.js:8', rest]);
+  });
+
+  test("a shard points to its results and counts no issue, since it has only a part", () => {
+    const output = screen({ result: UNSCORED, scope: { mode: 'shard', shard: { index: 2, total: 3 } } }, { outDir: 'shard-2' });
+    expect(output.split('\n').slice(-4)).toEqual(['  Mutants     1 of 2 caught, mutation score 50%', '', "This shard's results: shard-2", '']);
   });
 
   test('a recheck gives the one verdict', () => {

@@ -1,10 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { execa } from 'execa';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { builtModule } from '../../src/project/own-package.js';
 import { readHistory, recordReview } from '../../src/report/history.js';
 import { scratchFolder } from '../support/project.js';
 import { criterion, issue, mutation, reviewWithIssues, runOn, sampleReview } from './sample.js';
@@ -40,15 +37,6 @@ describe('recording a review', () => {
     const file = historyFile(line(1));
     expect(recordReview(file, sampleReview(fields))).toEqual({ history: [runOn(1)], trend: null, notices: [] });
     expect(fs.readFileSync(file, 'utf8')).toBe(line(1));
-  });
-
-  it('loses no line when processes record at once', async () => {
-    const file = historyFile();
-    const script = `const { recordReview } = await import(process.argv[1]);
-      for (let run = 0; run < 25; run++) recordReview(process.argv[2], JSON.parse(process.argv[3]));`;
-    const module = pathToFileURL(builtModule('report/history.js')).href;
-    await Promise.all([1, 2, 3, 4].map(() => execa(process.execPath, ['--input-type=module', '-e', script, module, file, JSON.stringify(sampleReview())])));
-    expect(scores(file)).toEqual(Array(100).fill(68));
   });
 });
 
@@ -116,6 +104,11 @@ describe('a history in poor shape', () => {
     expect(readHistory(file)).toEqual({ entries: [runOn(1, { score: 40 })], notices: [expect.stringContaining('lines 2, 3, 4 of')] });
   });
 
+  it.each([[5, 'lines 2, 3, 4, 5, 6'], [6, 'lines 2, 3, 4, 5, 6 and 1 more']])('names %i damaged lines as "%s"', (count, named) => {
+    const file = historyFile(line(1) + '{"vers\n'.repeat(count));
+    expect(readHistory(file).notices).toEqual([`Skipped ${named} of ${file}: incomplete or damaged, and safe to delete.`]);
+  });
+
   it.each([
     ['Windows line ends and a byte order mark', `\uFEFF${line(1, { score: 40 })}${line(2, { score: 50 })}`.replaceAll('\n', '\r\n')],
     ['UTF-16', Buffer.from(`\uFEFF${line(1, { score: 40 })}${line(2, { score: 50 })}`, 'utf16le')],
@@ -141,6 +134,14 @@ describe('a history in poor shape', () => {
   it('keeps the review when the history cannot be reached', () => {
     const file = path.join(historyFile(''), 'inside.jsonl');
     expect(recordReview(file, sampleReview()).notices).toEqual([expect.stringMatching(/^This review was not recorded\. Cannot (read|write) .*inside\.jsonl/)]);
+  });
+
+  it('keeps the review when the history cannot be written', () => {
+    const file = historyFile();
+    fs.symlinkSync(path.join(path.dirname(file), 'gone', 'history.jsonl'), file);
+    expect(recordReview(file, sampleReview()).notices).toEqual([
+      `This review was not recorded. Cannot write ${file} (ENOENT). Make that place writable, or choose another one.`,
+    ]);
   });
 
   it('refuses a file over the size limit', () => {

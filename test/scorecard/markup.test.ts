@@ -1,11 +1,12 @@
 import { JSDOM } from 'jsdom';
 import { describe, expect, it } from 'vitest';
 import { renderHtml } from '../../src/report/html/index.js';
-import { issue, mutation, reviewWithIssues, runOn, sampleReview, TEXTS } from './sample.js';
+import { RULES } from '../../src/rules/index.js';
+import { times } from '../rubric/evidence.js';
+import { criterion, issue, mutation, reviewWithIssues, runOn, sampleReview, TEXTS } from './sample.js';
 
 // What the page says before its script runs. The script has its tests in a browser.
 
-const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const SAMPLE = sampleReview();
 const SINCE = { timestamp: '2026-03-19T08:00:00.000Z', commit: null, score: 68 };
 
@@ -15,7 +16,6 @@ function select(review, selector, history = []) {
 }
 const words = (...args) => select(...args).map(({ textContent }) => textContent.replace(/\s+/g, ' ').trim());
 const classes = (...args) => select(...args).map((element) => element.getAttribute('class').trim());
-const withSuite = (suite, fields) => sampleReview({ suite: { ...SAMPLE.suite, ...suite }, ...fields });
 const withCounts = (total_issues, critical) => sampleReview({ summary: { total_issues, by_priority: { critical } } });
 
 describe('the verdict', () => {
@@ -52,6 +52,7 @@ describe('the verdict', () => {
 
   it.for([
     [{ score: 68 }, [], [], 'Same score since 2026-03-19 08:00 UTC: 0 new issues, 0 mended.', []],
+    [{ score: 70 }, [], [], '▼ Down 2 points since 2026-03-19 08:00 UTC: 0 new issues, 0 mended.', []],
     [{ score: 67, commit: 'abc1234def' }, ['zone'], ['a:1'], '▲ Up 1 point since abc1234: 1 new issue, 1 mended.', ['1 new issue', '1 mended']],
   ])('compares with a run of %j', ([since, new_issues, mended_issues, text, links]) => {
     const review = sampleReview({ trend: { since: { ...SINCE, ...since }, new_issues, mended_issues } });
@@ -68,12 +69,12 @@ describe('the verdict', () => {
 
 describe('the figures', () => {
   it('name failing and skipped tests, a margin and an estimate', () => {
-    const review = withSuite({ tests: 1200, failed: 1, skipped: 2, mutation_margin: 4.2, coverage: { source: 'estimate', lines: 99.9 } });
+    const review = sampleReview({ suite: { tests: 1200, failed: 1, skipped: 2, mutation_margin: 4.2, coverage: { source: 'estimate', lines: 99.9 } } });
     expect(words(review, '.figures dd')).toEqual(['1,200 in 1 file, 1 failing, 2 skipped', '1 of 1 as written', '33% ± 4%, from a sample', '99% estimated', '3 of which 1 blocking']);
   });
 
   it('say what was not measured', () => {
-    expect(words(withSuite({ mutation_score: null, coverage: null }), '.figures dd').slice(0, -1)).toEqual(['1 in 1 file', '1 of 1 as written', '– not measured', '– not measured']);
+    expect(words(sampleReview({ suite: { mutation_score: null, coverage: null } }), '.figures dd').slice(0, -1)).toEqual(['1 in 1 file', '1 of 1 as written', '– not measured', '– not measured']);
   });
 
   it.for([[0, '0'], [2, '2 none blocking']])('count %i issues that do not block', ([total, text]) => {
@@ -106,6 +107,35 @@ describe('the lists', () => {
   it('offer only the filters that would find something', () => {
     const review = reviewWithIssues([issue('zone', { file_path: 'src/zone.ts' }), issue('pension', { severity: 'low' })]);
     expect(words(review, '#issues option')).toEqual(['All', 'medium (1)', 'low (1)', 'All', 'Coverage Quality (2)', 'All', 'src/fare.ts (1)', 'src/zone.ts (1)']);
+  });
+
+  it('offer no file for an issue of the whole project, and a state once an issue has one', () => {
+    const review = reviewWithIssues([issue('untested', { file_path: '', baselined: true })]);
+    expect(words(review, '#filter-file option, #filter-state option')).toEqual(['All', 'All', 'In the baseline (1)']);
+  });
+
+  it('offer a reason for each kind of uncaught mutant', () => {
+    const mutations = [mutation('unexplained', { reason: undefined }), mutation('lost', { status: 'not-measured' }), mutation('waived', { status: 'ignored' })];
+    expect(words(sampleReview({ mutations }), '#mutants option')).toEqual(['All', 'No test failed (1)', 'Not measured (1)']);
+  });
+
+  it('count the issues of a criterion only when it has some', () => {
+    expect(words(SAMPLE, '.criterion > summary .muted')).toEqual(['1 issue', '2 issues']);
+  });
+
+  it('give a criterion the examples of its issues, or else that of its first rule', () => {
+    const slots = select(SAMPLE, '#isolation .evidence, #catch_boundary_errors .evidence').map(({ dataset }) => JSON.parse(dataset.rules));
+    expect(slots).toEqual([[RULES.find(({ criterion }) => criterion === 'isolation').id], ['uncaught-boundary-shift']]);
+  });
+
+  it('give a rate only for a criterion that was measured', () => {
+    const findings = ['yes', 'estimated', 'no', 'not-applicable'].map((measured) => criterion(measured, [], { measured, ...(measured === 'estimated' && { margin: 0.04 }) }));
+    const review = sampleReview({ categories: [{ ...SAMPLE.categories[0], findings }] });
+    expect(words(review, '.rate div:nth-child(2) dd')).toEqual(['0%', '0% ± 4%']);
+  });
+
+  it.for([[true, 1], [false, 0]])('repeat an auto-fail under the verdict when it is triggered: %s', ([triggered, cards]) => {
+    expect(select(sampleReview({ auto_fail: [{ ...SAMPLE.auto_fail[0], triggered }] }), '.triggered')).toHaveLength(cards);
   });
 
   it('count mutants by family, and ask for no reason when all are caught', () => {
@@ -148,6 +178,11 @@ describe('the history', () => {
 
   it.for([[60, '60 whole'], [61, 'The last 60 of 61 whole']])('charts at most 60 of %i runs', ([count, start]) => {
     expect(words(SAMPLE, '#history .lead', times(count, () => runOn(1)))[0]).toMatch(new RegExp(`^${start}`));
+  });
+
+  it('counts what was mended by rule, even one that is no longer known', () => {
+    const trend = { since: SINCE, new_issues: [], mended_issues: ['uncaught-boundary-shift:a1', 'retired-rule:b2', 'uncaught-boundary-shift:c3'] };
+    expect(words(sampleReview({ trend }), '#mended li', [runOn(1), runOn(2)])).toEqual(['Off-by-one goes unnoticed: 2', 'retired-rule: 1']);
   });
 
   it('says how each run was measured', () => {

@@ -91,7 +91,7 @@ function files() {
   ];
 }
 
-export function sampleReview({ result = {}, scope = {}, ...fields } = {}) {
+export function sampleReview({ result = {}, scope = {}, suite = {}, ...fields } = {}) {
   const fix = { fix: 'Assert on the result.', file_path: 'test/fare.test.ts', line_number: 3, blocking: false };
   return {
     schema_version: '1.3.0',
@@ -120,7 +120,7 @@ export function sampleReview({ result = {}, scope = {}, ...fields } = {}) {
     trend: null,
     suite: {
       test_files: 1, tests: 1, passed: 1, failed: 0, skipped: 0, effective: 0, ineffective: 1, type_tests: 0, source_files: 3, layers: {},
-      coverage: { source: 'v8', lines: 60, branches: 25 }, mutation_score: 33.3, mutation_margin: null, vitest_version: '4.1.0',
+      coverage: { source: 'v8', lines: 60, branches: 25 }, mutation_score: 33.3, mutation_margin: null, vitest_version: '4.1.0', ...suite,
     },
     scope: {
       mode: 'review', depth: 'standard', commit: 'c0ffee1234567', since: null, projects: null, mutant: null, shard: null, left_out: null,
