@@ -23,9 +23,9 @@ export function readWaivers(syntax: Syntax): Waiver[] {
   return [...new Set([...sources, ...tests, ...support])].sort().flatMap((file) => {
     const sourceFile = syntax.sourceFile(file).compilerNode;
     return commentsStartingWith(sourceFile, MARK).flatMap((comment) => {
-      const [, targets = '', reason = ''] = /^([^:]*):?(.*)$/.exec(comment.text.slice(MARK.length)) ?? [];
+      const [targets, ...reason] = comment.text.slice(MARK.length).split(':');
       const place = { file, line: lineAt(sourceFile, comment.start), ...coveredLines(sourceFile, comment) };
-      return targets.split(',').map((target) => ({ ...place, target: target.trim(), reason: reason.trim() }));
+      return targets!.split(',').map((target) => ({ ...place, target: target.trim(), reason: reason.join(':').trim() }));
     });
   });
 }

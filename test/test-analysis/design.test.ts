@@ -1,8 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { inTest, rulesIn } from './sample.js';
+import { inTest, OTHER, rulesIn } from './sample.js';
 
 const HOTEL = "const hotel = new Hotel(); hotel.checkIn('Ana');";
-const OTHER = "it('lets two guests share a room', () => { expect(fits(2)).toBe(true) });";
 const titled = (title) => `describe('nightlyRate', () => { it('${title}', () => { expect(nightlyRate(1)).toBe(80 + 17) }) })`;
 const COUNTS = "new Hotel(listener).checkIn('Ana'); expect(listener).toHaveBeenCalledTimes(1)";
 const beside = (outer, body) => `${outer}\n${inTest(body)}\n${OTHER}`;

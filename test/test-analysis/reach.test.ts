@@ -58,3 +58,19 @@ it('judges a test by the run when the run skipped it', () => {
   const facts = factsOfFile(inTest('costs(1, 97)'));
   expect(kindsIn(facts, runOf(facts, { reachedAll: false, state: 'skipped' }))).toEqual(['skipped']);
 });
+
+it('trusts a guarded assertion when the file could not run with probes', () => {
+  const facts = factsOfFile(inTest(GUARDED[0]));
+  const run = [{ tests: [{ testId: facts[0].tests[0].id, state: 'passed', reach: null }] }];
+  expect(kindsIn(facts, run)).toEqual(['effective']);
+});
+
+it.each([
+  ['it.concurrent', ['effective', 'effective']],
+  ['it', ['effective', 'hollow']],
+])('credits what a neighbour reached only to a concurrent test: %s', (entry, kinds) => {
+  const facts = factsOfFile(`${inTest(GUARDED[0])};`.repeat(2).replaceAll('it(', `${entry}(`));
+  const [run] = runOf(facts, { reachedAll: true });
+  const second = { testId: facts[0].tests[1].id, state: 'passed', reach: { ...run.reach, checkpoints: [] } };
+  expect(kindsIn(facts, [{ ...run, tests: [...run.tests, second] }])).toEqual(kinds);
+});

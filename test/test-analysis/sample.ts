@@ -78,6 +78,18 @@ export function factsOfFile(code, config = {}) {
   return factsOf({ 'test/sample.test.ts': `${IMPORTS}\n${code}` }, config);
 }
 
+/** The first test of such a file, beside any further files. */
+export function firstTestOf(code, files = {}) {
+  return factsOf({ 'test/sample.test.ts': `${IMPORTS}\n${code}`, ...files })[0].tests[0];
+}
+
+/** One line for each step from 1 up to the count, for code that nests to a given depth. */
+export function chain(count, lineOf) {
+  return Array.from({ length: count }, (_, index) => lineOf(index + 1)).join('\n');
+}
+
+export const OTHER = "it('lets two guests share a room', () => { expect(fits(2)).toBe(true) });";
+
 export function inTest(body) {
   return `it('charges each guest for the night', async () => {\n${body}\n});`;
 }

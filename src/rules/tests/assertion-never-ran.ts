@@ -4,7 +4,7 @@ import { POSTAGE } from './subjects.js';
 import type { JudgedTest } from './verdict.js';
 
 function describe({ text, guard }: Check, what: string): { description: string; fix: string } {
-  const subject = code(guard?.text ?? '');
+  const subject = code(guard!.text);
   const [needs, fix] = {
     loop: [`an item in ${subject}`, `Before the loop, assert how many items ${subject} has, and arrange data that gives some.`],
     catch: [
@@ -19,7 +19,7 @@ function describe({ text, guard }: Check, what: string): { description: string; 
       `${subject} to call back`,
       `Pass a \`vi.fn()\` to ${subject} and assert its calls, or add \`expect.assertions(…)\`.`,
     ],
-  }[guard?.kind ?? 'branch'] as [string, string];
+  }[guard!.kind] as [string, string];
   return { description: `${code(text)} ${what}: it needs ${needs}.`, fix };
 }
 

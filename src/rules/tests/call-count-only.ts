@@ -23,8 +23,8 @@ it('warns of frost below zero', async () => {
   ),
   find: eachTest(['effective'], ({ live, lastAct }) => {
     const strong = live.filter((check) => check.strength === 'value');
-    const [first] = strong;
-    if (!first || !strong.every((check) => check.topic === 'internal-call')) return undefined;
+    if (!strong.every((check) => check.topic === 'internal-call')) return undefined;
+    const first = strong[0]!;
     return {
       line: first.line,
       description: `The test checks only whether ${code(first.actual)}, an inner collaborator, was called.`,

@@ -26,8 +26,8 @@ it('still charges the flat rate at 500 grams', () => {
 });`,
   ),
   find: eachTest(['effective'], (test, { tests }) => {
-    const first = tests.find((other) => other.copyHash === test.copyHash && other.kind === 'effective');
-    if (!first || first === test) return undefined;
+    const first = tests.find((other) => other.copyHash === test.copyHash && other.kind === 'effective')!;
+    if (first === test) return undefined;
     return {
       description: `Its body is that of "${first.title}" at line ${first.line}.`,
       fix: `Change "${test.title}" to test what its title says, or delete it.`,

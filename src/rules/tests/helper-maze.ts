@@ -25,8 +25,8 @@ it('charges the flat rate for a light parcel', () => {
   ),
   find: eachTest(['effective'], ({ live }) => {
     const depth = Math.min(...live.map((check) => check.depth));
-    const [first] = live;
-    if (!first || depth <= MAX_DEPTH) return undefined;
+    if (depth <= MAX_DEPTH) return undefined;
+    const first = live[0]!;
     return {
       line: first.line,
       description: `Its nearest assertion lies ${depth} helpers deep.`,

@@ -34,7 +34,7 @@ it('keeps tracks in the order they were added', () => {
     rounds.length > MAX_ROUNDS
       ? {
           description: `The test acts and asserts ${rounds.length} times in turn.`,
-          fix: `Give each step a test of its own, or a row of \`it.each\`. The second step starts at ${code(rounds[1]?.text ?? '')}.`,
+          fix: `Give each step a test of its own, or a row of \`it.each\`. The second step starts at ${code(rounds[1]!.text)}.`,
         }
       : undefined,
   ),

@@ -72,9 +72,9 @@ it('lists every track', () => {
     const copies = new Map<string, JudgedTest[]>();
     for (const test of tests.filter((each) => each.kind === 'effective')) {
       const hash = longSetupOf(test);
-      const group = hash === undefined ? undefined : (copies.get(hash) ?? []);
-      if (hash !== undefined && group && !group.some((other) => other.bodyHash === test.bodyHash))
-        copies.set(hash, [...group, test]);
+      if (hash === undefined) continue;
+      const group = copies.get(hash) ?? [];
+      if (!group.some((other) => other.bodyHash === test.bodyHash)) copies.set(hash, [...group, test]);
     }
     return [...copies.values()]
       .filter((group) => group.length >= MIN_COPIES)
@@ -82,7 +82,7 @@ it('lists every track', () => {
         others.map((test) =>
           about(test, {
             description: `${others.length + 1} tests start with the same long set-up, first at line ${first?.line}.`,
-            fix: `Move the shared lines, from ${code(test.setup[0]?.text ?? '')} on, into a named helper or \`beforeEach\`.`,
+            fix: `Move the shared lines, from ${code(test.setup[0]!.text)} on, into a named helper or \`beforeEach\`.`,
           }),
         ),
       );

@@ -70,7 +70,7 @@ const VITEST_NAMES = ['afterEach', 'beforeEach', 'describe', 'expect', 'it', 'vi
 
 /** Puts the imports that they need above an example's two test files. */
 export function example(subject: string, before: string, after: string): RuleExample {
-  const exported = [...subject.matchAll(/^export (?:async )?\w+ (\w+)/gm)].map((match) => match[1] ?? '');
+  const exported = [...subject.matchAll(/^export (?:async )?\w+ (\w+)/gm)].map((match) => match[1]!);
   const withImports = (body: string): string => {
     const importOf = (names: string[], from: string): string => {
       const used = names.filter((name) => new RegExp(`(?<![\\w.'])${name}[.(,)]`).test(body));

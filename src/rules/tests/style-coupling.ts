@@ -22,9 +22,9 @@ it('marks a member who is away', () => {
 });`,
   ),
   find: eachTest(['effective'], ({ live, title, describePath }) => {
-    const [first] = live;
+    const first = live[0]!;
     // Where the title says so, the class or style is the feature.
-    if (!first || !live.every((check) => check.topic === 'style') || /class|style|css/i.test([...describePath, title].join(' ')))
+    if (!live.every((check) => check.topic === 'style') || /class|style|css/i.test([...describePath, title].join(' ')))
       return undefined;
     return {
       line: first.line,

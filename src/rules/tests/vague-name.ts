@@ -48,25 +48,23 @@ function isVague({ title: written, titleIsComputed, describePath, live }: Judged
     /\b(should|\w{3,}s) /.test(group)
   )
     return false;
-  if (/\b(returns?|is|for|with|handles?) -?\d/i.test(title)) return false;
+  if (/\b(returns?|is|for|with|handles?) -?\d|\breturns? (the|its) (input|first|second|third)\b/i.test(title)) return false;
   const subjects = new Set([
     ...describePath.flatMap(wordsOf),
     ...live.flatMap((check) => /^(\w+)\(/.exec(check.actual.toLowerCase())?.[1] ?? []),
   ]);
-  const content = contentOf(title);
-  if (content.length === 0) return true;
-  if (content.length > 1) return false;
-  const hedge = wordsOf(title).findLastIndex((word) => HEDGES.has(word));
+  const [topic, ...more] = contentOf(title);
+  if (topic === undefined) return true;
+  if (more.length > 0) return false;
+  const all = wordsOf(title);
   // "works offline" and "handles zero correctly" name a condition; "renders correctly" does not.
-  const namesCondition = /\bhandles? /i.test(title) && !subjects.has(content[0] ?? '') && !/\berrors?\b/i.test(title);
-  const hedgesOnly =
-    hedge >= 0 &&
-    !namesCondition &&
-    (hedge > wordsOf(title).indexOf(content[0] ?? '') || /^(correctly|properly)$/.test(wordsOf(title)[hedge] ?? ''));
+  const namesCondition = /\bhandles? /i.test(title) && !subjects.has(topic) && !/\berrors?\b/i.test(title);
+  const hedges =
+    all.slice(all.indexOf(topic)).some((word) => HEDGES.has(word)) || all.includes('correctly') || all.includes('properly');
   return (
-    hedgesOnly ||
+    (hedges && !namesCondition) ||
     /^(should )?handles? errors?$/i.test(title) ||
-    (subjects.has(content[0] ?? '') && /^(tests? )?\S+( tests?)?( \d+)?$/i.test(title))
+    (subjects.has(topic) && /^(tests? )?\S+( tests?)?( \d+)?$/i.test(title))
   );
 }
 
@@ -90,7 +88,7 @@ it('charges the flat rate for a light parcel', () => {
     isVague(test)
       ? {
           description: `"${[...test.describePath, test.title].join(' > ')}" does not say what should happen.`,
-          fix: `Rename "${test.title}" to give the outcome and the condition${test.live[0] ? ` that ${code(test.live[0].text)} checks` : ''}.`,
+          fix: `Rename "${test.title}" to give the outcome and the condition that ${code(test.live[0]!.text)} checks.`,
         }
       : undefined,
   ),

@@ -5,7 +5,7 @@ import type { Check, CheckFlaw, TestFacts, TestFileFacts, TestJudgement } from '
 export type Cause = CheckFlaw | 'no-assertion' | 'never-ran' | 'weak' | 'smoke';
 
 export interface JudgedTest extends TestFacts, TestJudgement {
-  /** The checks that ran and can fail. */
+  /** The checks that ran and can fail. An effective test has at least one. */
   live: Check[];
   /** The checks that the run shows were never reached. */
   unreached: Check[];
@@ -44,8 +44,8 @@ function judge(test: TestFacts, runs: TestRun[], fileRuns: TestRun[]): JudgedTes
   // A failure cuts a test short, so what it left out proves nothing. Concurrent tests cannot be told apart.
   const observed = ran.length > 0 && ran.every((run) => run.state === 'passed' && run.reach !== null);
   const witnesses = test.concurrent ? fileRuns : ran;
-  const wasReached = (check: Check): boolean =>
-    !observed || !check.guard || witnesses.some((run) => run.reach?.checkpoints.includes(check.guard?.checkpoint ?? ''));
+  const wasReached = ({ guard }: Check): boolean =>
+    !observed || !guard || witnesses.some((run) => run.reach?.checkpoints.includes(guard.checkpoint));
   const sound = test.checks.filter((check) => check.strength !== 'type' && !check.flaw);
   const live = sound.filter(wasReached);
   const unreached = sound.filter((check) => !live.includes(check));

@@ -7,7 +7,7 @@ export const EQUALITY = ['===', '!==', '==', '!='];
 
 /** The operator of a binary expression; empty for any other node. */
 export function operatorOf(node: ts.Node): string {
-  return ts.isBinaryExpression(node) ? (ts.tokenToString(node.operatorToken.kind) ?? '') : '';
+  return ts.isBinaryExpression(node) ? ts.tokenToString(node.operatorToken.kind)! : '';
 }
 
 export function isComparison(node: ts.Node): boolean {

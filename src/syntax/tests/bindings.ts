@@ -70,7 +70,7 @@ export function openBindings(syntax: Syntax): Bindings {
   const support = new Set(project.support);
   const isProductionFile = memoize((file: string) =>
     sources.has(file)
-      ? tests.has(file) || !USES_TEST_LIBRARY.test(project.texts[file] ?? '')
+      ? tests.has(file) || !USES_TEST_LIBRARY.test(project.texts[file]!)
       : !tests.has(file) && !support.has(file),
   );
 
@@ -98,7 +98,7 @@ export function openBindings(syntax: Syntax): Bindings {
     }
     if (name === null) return { kind: 'helper-module', file };
     // An unknown name comes from `export * from 'some-package'`.
-    const starred = /export \* from ['"]([^.'"][^'"]*)['"]/.exec(project.texts[file] ?? '')?.[1];
+    const starred = /export \* from ['"]([^.'"][^'"]*)['"]/.exec(project.texts[file]!)?.[1];
     return (symbol && hops < 20 && ofSymbol(symbol, undefined, hops + 1)) || { kind: 'package', module: starred ?? file, name };
   }
 

@@ -12,10 +12,15 @@ export function functionIn(declaration: ts.Node | undefined): FunctionNode | und
   return isFunction(inner) ? inner : undefined;
 }
 
+/** The function that `name` or `namespace.name` is declared as. */
+export function declaredFunction(reader: Reader, callee: ts.Node): FunctionNode | undefined {
+  const binding = reader.bindings.ofPath(callee);
+  return binding && 'node' in binding ? functionIn(binding.node) : undefined;
+}
+
 /** The function that a callee names. Finding a method takes type inference, which is slow: ask only when it matters. */
 export function functionOf(reader: Reader, callee: ts.Node): FunctionNode | undefined {
-  const binding = reader.bindings.ofPath(callee);
-  const direct = binding && 'node' in binding ? functionIn(binding.node) : undefined;
+  const direct = declaredFunction(reader, callee);
   if (direct) return direct;
   const inner = unwrap(callee);
   const signatures = reader.checker.getTypeAtLocation(inner).getNonNullableType().getCallSignatures();

@@ -4,7 +4,7 @@ import { chainOf, isFramework, mockingLinks } from './chains.js';
 import { assertionAt } from './checks/assertion.js';
 import { functionIn, isConstant } from './declarations.js';
 import { isMockedImport } from './mocks.js';
-import { contains, has, isFunction, isReference, isType, nameOf, unwrap, walk } from './nodes.js';
+import { contains, has, isFunction, isReference, isType, nameOf, unwrap, walk, wholeOf } from './nodes.js';
 import { isStubbedSubject } from './production.js';
 import type { Scene } from './scene.js';
 
@@ -97,7 +97,7 @@ export function originOf(scene: Scene, ...roots: ts.Node[]): number {
 
   function followLocal(declaration: ts.Declaration, name: string): void {
     if (seen.has(declaration)) return;
-    const whole = ts.isBindingElement(declaration) ? ts.walkUpBindingElementsAndPatterns(declaration) : declaration;
+    const whole = wholeOf(declaration);
     if (ts.isParameter(whole)) followParameter(whole);
     else if (!ts.isVariableDeclaration(whole)) ts.forEachChild(whole, (child) => void queue.push(child));
     else if (ts.isCatchClause(whole.parent)) queue.push(whole.parent.parent.tryBlock);

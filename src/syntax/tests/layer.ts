@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import type { Layer } from '../../model/test-facts.js';
-import { stringOf } from './nodes.js';
+import { nameOf } from './nodes.js';
 
 const SIGNS: { layer: Layer; path: RegExp; imports: RegExp; calls: RegExp }[] = [
   {
@@ -22,7 +22,7 @@ const SIGNS: { layer: Layer; path: RegExp; imports: RegExp; calls: RegExp }[] = 
 export function layerOf(path: string, file: ts.SourceFile): Layer {
   const imports = file.statements
     .filter(ts.isImportDeclaration)
-    .map((each) => stringOf(each.moduleSpecifier) ?? '')
+    .map((each) => nameOf(each.moduleSpecifier))
     .filter((specifier) => !["'", '"'].some((mark) => file.text.includes(`.mock(${mark}${specifier}${mark}`)));
   const shows = (sign: (typeof SIGNS)[number]): boolean =>
     sign.path.test(path) || imports.some((each) => sign.imports.test(each)) || sign.calls.test(file.text);

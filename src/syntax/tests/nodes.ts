@@ -115,6 +115,11 @@ export function holderOf(node: ts.Node): ts.Node {
   return isAccess(inner) ? holderOf(inner.expression) : inner;
 }
 
+/** The variable or parameter that a destructured name is a part of; any other declaration stands for itself. */
+export function wholeOf(declaration: ts.Declaration): ts.Declaration {
+  return ts.isBindingElement(declaration) ? ts.walkUpBindingElementsAndPatterns(declaration) : declaration;
+}
+
 export function isAssignment(node: ts.Node): node is ts.BinaryExpression {
   if (!ts.isBinaryExpression(node)) return false;
   return node.operatorToken.kind >= ts.SyntaxKind.FirstAssignment && node.operatorToken.kind <= ts.SyntaxKind.LastAssignment;

@@ -109,29 +109,30 @@ export function outlineOf(bindings: Bindings, file: ts.SourceFile): Outline {
       const names = chain.links.map((link) => link.name);
       // A package of shared test set-up may export its own `test`.
       if (!first || chain.module === 'other' || chain.module === 'parameter') return true;
-      if (!isFramework(chain) && !/^(it|test|describe|(before|after)(Each|All))$/.test(names[0] ?? '')) return true;
-      const entry = ENTRY.exec(names[0] ?? '');
-      const hook = entry || names.length === 1 ? HOOKS.get(names.at(-1) ?? '') : undefined;
+      const [opening, closing, around] = [names[0] ?? '', names.at(-1) ?? '', suites.at(-1)!];
+      if (!isFramework(chain) && !/^(it|test|describe|(before|after)(Each|All))$/.test(opening)) return true;
+      const entry = ENTRY.exec(opening);
+      const hook = entry || names.length === 1 ? HOOKS.get(closing) : undefined;
       if (hook) {
-        suites.at(-1)?.hooks.push({ kind: hook, body: unwrap(first) });
+        around.hooks.push({ kind: hook, body: unwrap(first) });
         outline.callbacks.add(unwrap(first));
         return false;
       }
       if (
         !entry ||
         (!isFramework(chain) && !call.arguments.some(isFunction)) ||
-        TAKES_ARGUMENTS.has(names.at(-1) ?? '') ||
+        TAKES_ARGUMENTS.has(closing) ||
         isFunction(first)
       )
         return true;
 
       const own = [...names, ...optionsOf(call), ...(entry[1] ? [entry[1] === 'x' ? 'skip' : 'only'] : [])];
-      const modifiers = [...(suites.at(-1)?.modifiers ?? []), ...own];
+      const modifiers = [...around.modifiers, ...own];
       const body = bodyOf(call);
       const title = titleOf(first);
       if (own.includes('only')) outline.focused.push(call.expression);
       if (body) outline.callbacks.add(body);
-      if (/^(describe|suite|context)$/.test(entry[2] ?? '') || names.includes('describe')) {
+      if (/^(describe|suite|context)$/.test(entry[2]!) || names.includes('describe')) {
         const suite: Suite = { node: call, title, modifiers, hooks: [] };
         outline.suites.push(suite);
         if (body) read(body, [...suites, suite]);

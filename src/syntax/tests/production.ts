@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { chainOf, mockingLinks } from './chains.js';
 import { valuesOf } from './declarations.js';
 import { isMockedImport, isSpiedBy } from './mocks.js';
-import { contains, has, isFunction, isReference, isType, nameOf, unwrap } from './nodes.js';
+import { contains, has, isFunction, isReference, isType, nameOf, unwrap, wholeOf } from './nodes.js';
 import type { Scene } from './scene.js';
 
 export type Invocation = ts.CallExpression | ts.NewExpression;
@@ -28,7 +28,7 @@ export function isStubbedSubject(scene: Scene, call: ts.CallExpression): boolean
       node.pos < call.pos && contains(scene.body, node) && /^(mockRestore|restoreAllMocks|restore)$/.test(nameOf(node)),
   );
   const isActive = (stub: ts.Node): boolean =>
-    !(contains(scene.body, stub) && stub.pos > call.pos) && !/Once\(/.test(stub.getText().split('\n')[0] ?? '');
+    !(contains(scene.body, stub) && stub.pos > call.pos) && !/^.*Once\(/.test(stub.getText());
   const callsOfIt = scene.steps.filter(
     ({ node }) => ts.isCallExpression(node) && stubs.some((stub) => isSpiedBy(scene.reader, stub, node.expression)),
   );
@@ -60,7 +60,7 @@ export function isProductionValue(scene: Scene, node: ts.Node): boolean {
     if (binding.kind !== 'local') return binding.kind === 'production';
     if (seen.has(binding.node)) return false;
     seen.add(binding.node);
-    const whole = ts.isBindingElement(binding.node) ? ts.walkUpBindingElementsAndPatterns(binding.node) : binding.node;
+    const whole = wholeOf(binding.node);
     if (ts.isParameter(whole))
       return whole.parent === scene.body ? scene.test.fixtures.some(mentions) : (scene.args.get(whole) ?? []).some(startsThere);
     return ts.isVariableDeclaration(whole) ? valuesOf(scene.reader, whole).some(startsThere) : mentions(whole);

@@ -8,7 +8,7 @@ import { placeholdersIn } from './design/placeholders.js';
 import { openPrivacy, privateUsesIn } from './design/privacy.js';
 import { copyHashOf, roundsIn, setupIn, subjectsIn } from './design/structure.js';
 import { layerOf } from './layer.js';
-import { lineOf, nameOf, quote, shapeOf } from './nodes.js';
+import { contains, lineOf, nameOf, quote, shapeOf } from './nodes.js';
 import { outlineOf, type DeclaredTest } from './outline.js';
 import { actsOf, isStubbedSubject } from './production.js';
 import { openReader, type Reader } from './reader.js';
@@ -45,7 +45,7 @@ function headingOf(file: string, test: DeclaredTest, namesakes: Map<string, numb
 function readBody(scene: Scene, isPrivate: IsPrivate, checkpoints: Map<string, Checkpoint>): Omit<TestFacts, keyof Heading> {
   const acts = actsOf(scene);
   const bodyHash = stableHash(shapeOf(scene.body));
-  const lastAct = acts.findLast((act) => !acts.some((outer) => outer !== act && outer.pos <= act.pos && act.end <= outer.end));
+  const lastAct = acts.findLast((act) => !acts.some((outer) => outer !== act && contains(outer, act)));
   const stubbed = acts.filter((act) => ts.isCallExpression(act) && isStubbedSubject(scene, act));
   return {
     bodyHash,
@@ -72,7 +72,7 @@ function readTestFile(reader: Reader, isPrivate: IsPrivate, file: string): TestF
   const namesakes = new Map<string, number>();
   const tests = outline.tests.map((test) => {
     // A test without a body is read as its title, which does nothing.
-    const scene = openScene(fileScene, test, test.body ?? test.call.arguments[0] ?? test.call);
+    const scene = openScene(fileScene, test, test.body ?? test.call.arguments[0]!);
     return { ...headingOf(file, test, namesakes), ...readBody(scene, isPrivate, checkpoints) };
   });
   return {

@@ -76,11 +76,11 @@ export function openReader(syntax: Syntax): Reader {
     checker: syntax.checker(),
     bindings,
     setupHooks: project.support
-      .filter((file) => /^(beforeEach|afterEach)\(/m.test(project.texts[file] ?? ''))
-      .flatMap((file) => outlineOf(bindings, parsed(file)).suites[0]?.hooks ?? []),
+      .filter((file) => /^(beforeEach|afterEach)\(/m.test(project.texts[file]!))
+      .flatMap((file) => outlineOf(bindings, parsed(file)).suites[0]!.hooks),
     autoResets: new Set(
       [...config.matchAll(/\b(clearMocks|restoreMocks|mockReset|resetMocks|unstubEnvs|unstubGlobals)["']?\s*:\s*true/g)].map(
-        (match) => match[1] ?? '',
+        (match) => match[1]!,
       ),
     ),
     usesJest: /\bjest\b/.test(config) && !/\bvitest\b/.test(config),

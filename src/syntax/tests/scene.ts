@@ -1,7 +1,7 @@
-import type { ts } from 'ts-morph';
+import { ts } from 'ts-morph';
 import { assertionAt, type Assertion } from './checks/assertion.js';
 import { moduleMocksOf, spiesIn, type ModuleMock, type Spy } from './mocks.js';
-import { memoize } from './nodes.js';
+import { memoize, nameOf } from './nodes.js';
 import type { DeclaredTest, Hook, Outline } from './outline.js';
 import type { Reader } from './reader.js';
 import { traceOf, type Step, type Trace } from './steps.js';
@@ -34,6 +34,16 @@ export function openFileScene(reader: Reader, outline: Outline): FileScene {
 
 export function hookSteps(file: FileScene, hooks: Hook[], ...kinds: Hook['kind'][]): Step[] {
   return hooks.filter((hook) => kinds.includes(hook.kind)).flatMap((hook) => file.traceOf(hook.body).steps);
+}
+
+function isCleanup(node: ts.Node): boolean {
+  if (ts.isCallExpression(node)) return /^(onTestFinished|after|finally)$/.test(nameOf(node.expression));
+  return ts.isTryStatement(node.parent) && node.parent.finallyBlock === node;
+}
+
+/** What runs even when an assertion has failed, the code of helpers included. */
+export function cleanupSteps(scene: Scene): Step[] {
+  return scene.steps.filter(({ node }) => isCleanup(node)).flatMap(({ node }) => scene.traceOf(node).steps);
 }
 
 export function openScene(file: FileScene, test: DeclaredTest, body: ts.Node): Scene {

@@ -18,12 +18,21 @@ export interface Assertion {
   hasMessage?: boolean;
 }
 
+/** One that looks at a value, as `expect.fail()` does not. */
+export type ValueAssertion = Assertion & { actual: ts.Node };
+
+export function looksAtValue(assertion: Assertion): assertion is ValueAssertion {
+  return assertion.actual !== undefined;
+}
+
 const TYPE_ASSERTIONS = /^(expectTypeOf|assertType|expectType|expectAssignable|expectNotAssignable|attest)$/;
 const EXPECT_VARIANTS = new Set(['soft', 'poll', 'element']);
 
 function fromMatchers(node: ts.Node, actual: ts.Node | undefined, links: Link[]): Assertion {
   const names = links.map((link) => link.name);
-  const last = links.find((link) => /^to[A-Z]/.test(link.name)) ?? links.at(-1);
+  // A chain of chai's that ends by asking for the type is as strong as the matcher before that.
+  const stronger = ['a', 'an'].some((name) => name === names.at(-1)) ? links.slice(0, -1).findLast((link) => link.args) : undefined;
+  const last = links.find((link) => /^to[A-Z]/.test(link.name)) ?? stronger ?? links.at(-1);
   const { matcher, negates } = canonicalMatcher(last?.name ?? 'expect');
   const isCalled = last !== undefined && (last.args !== undefined || !NEEDS_CALL.test(last.name));
   const promise = names.includes('rejects')
@@ -95,6 +104,8 @@ function libraryLinks(chain: Chain): Link[] {
 function fromShould(node: ts.Node, links: Link[]): Assertion | undefined {
   const start = links.findIndex((link) => link.name === 'should');
   if (start < 1 || (start === links.length - 1 && !links[start]?.args)) return undefined;
+  // Data may have a field of that name: `query.should[0].match`.
+  if (!links.at(-1)!.args && !isDiscarded(node) && !isFunction(node.parent) && !ts.isReturnStatement(node.parent)) return undefined;
   let should = node;
   while (nameOf(should) !== 'should' && 'expression' in should) should = should.expression as ts.Node;
   const actual = ts.isPropertyAccessExpression(should) ? should.expression : node;
@@ -112,6 +123,9 @@ export function assertionAt(reader: Reader, start: ts.Node, { anywhereInChain = 
   const links = libraryLinks(chain);
   const entry = links[0]?.name ?? '';
   if (entry === 'expect') return fromExpect(node, links);
+  // A parameter that is called as `assert(result)` is a row's own check, and no library's.
+  if (entry === 'assert' && chain.module === 'parameter' && links[0]?.args)
+    return { node, actual: node, expected: [], matcher: 'opaque', negated: false };
   if (entry === 'assert') return fromAssert(node, links);
   if (entry === 'fail' && links[0]?.args) return { node, actual: undefined, expected: [], matcher: 'fail', negated: false };
   if (chain.module !== 'other' && TYPE_ASSERTIONS.test(chain.links[0]?.name ?? ''))

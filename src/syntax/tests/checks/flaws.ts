@@ -18,7 +18,7 @@ import {
 } from '../nodes.js';
 import { actsOf, isProductionValue, isStubbedSubject } from '../production.js';
 import { hookSteps, type Scene } from '../scene.js';
-import type { Assertion } from './assertion.js';
+import { looksAtValue, type Assertion, type ValueAssertion } from './assertion.js';
 import { BUILT_IN, EQUALITY } from './matchers.js';
 import { holdsForAnyResult } from './vacuous.js';
 
@@ -31,8 +31,8 @@ function withoutAlias(scene: Scene, node: ts.Node): ts.Node {
     : unwrap(node);
 }
 
-function comparesWithItself(scene: Scene, { actual, expected, matcher, negated, promise }: Assertion): boolean {
-  if (!actual || !expected[0] || negated || promise || !EQUALITY.has(matcher)) return false;
+function comparesWithItself(scene: Scene, { actual, expected, matcher, negated, promise }: ValueAssertion): boolean {
+  if (!expected[0] || negated || promise || !EQUALITY.has(matcher)) return false;
   const left = withoutAlias(scene, actual);
   const isInlineCopy = /^[[{]\s*\.\.\.(\w+)\s*[\]}]$/.exec(expected[0].getText())?.[1] === left.getText();
   if (isInlineCopy && matcher !== 'toBe') return true;
@@ -41,9 +41,9 @@ function comparesWithItself(scene: Scene, { actual, expected, matcher, negated, 
   return !isAccess(left) || !scene.reader.declaredInProduction(nameOf(left)).some(ts.isGetAccessor);
 }
 
-function isTautology(scene: Scene, assertion: Assertion): boolean {
+function isTautology(scene: Scene, assertion: ValueAssertion): boolean {
   const { actual, expected, matcher } = assertion;
-  if (!actual || matcher === 'opaque' || matcher === 'passes') return false;
+  if (matcher === 'passes') return false;
   const inner = unwrap(actual);
   if (holdsForAnyResult(scene, assertion)) return true;
   if (isFunction(inner)) return matcher === 'toBeDefined' || matcher === 'toBeTruthy';
@@ -60,31 +60,30 @@ function isTautology(scene: Scene, assertion: Assertion): boolean {
   return ![actual, ...expected].some((side) => has(side, isVariable)) || comparesWithItself(scene, assertion);
 }
 
-/** A function that does nothing but return what one call gave it. */
-function passesThrough(target: FunctionNode): boolean {
-  const [first, second, ...more] = ts.isBlock(target.body) ? target.body.statements : [];
-  const isPlainCall = (node: ts.Node | undefined): boolean => {
-    const call = node && unwrap(node);
-    return (
-      call !== undefined &&
-      ts.isCallExpression(call) &&
-      !has(call.expression, ts.isCallExpression) &&
-      !call.arguments.some(isFunction)
-    );
-  };
-  if (!first) return isPlainCall(target.body);
-  if (!second) return ts.isReturnStatement(first) && isPlainCall(first.expression);
+/** The one expression that a function does nothing but return. */
+function onlyResultOf(target: FunctionNode): ts.Node | undefined {
+  if (!ts.isBlock(target.body)) return target.body;
+  const [first, second, ...more] = target.body.statements;
+  if (!first || more.length > 0) return undefined;
+  if (!second) return ts.isReturnStatement(first) ? first.expression : undefined;
   const variable = ts.isVariableStatement(first) ? first.declarationList.declarations[0] : undefined;
-  return (
-    more.length === 0 &&
-    isPlainCall(variable?.initializer) &&
-    ts.isReturnStatement(second) &&
-    second.expression?.getText() === variable?.name.getText()
-  );
+  return ts.isReturnStatement(second) && second.expression?.getText() === variable?.name.getText() ? variable?.initializer : undefined;
 }
 
-function echoesStub(scene: Scene, { actual, expected, matcher, negated }: Assertion): boolean {
-  if (!actual || !expected[0] || negated || !EQUALITY.has(matcher)) return false;
+/** Whether a function only hands on what one call gave it, and that call may be one that the test stubbed. */
+function passesStubThrough(scene: Scene, target: FunctionNode): boolean {
+  const result = onlyResultOf(target);
+  const call = result && unwrap(result);
+  if (!call || !ts.isCallExpression(call) || has(call.expression, ts.isCallExpression) || call.arguments.some(isFunction)) return false;
+  // A function may be handed in under any name, but a method can be stubbed only by its own.
+  const callee = unwrap(call.expression);
+  if (!isAccess(callee) || callee.expression.kind === ts.SyntaxKind.ThisKeyword) return true;
+  const namesMethod = (node: ts.Node): boolean => nameOf(node) === nameOf(callee);
+  return has(scene.outline.file, namesMethod) || scene.steps.some(({ node }) => namesMethod(node));
+}
+
+function echoesStub(scene: Scene, { actual, expected, matcher, negated }: ValueAssertion): boolean {
+  if (!expected[0] || negated || !EQUALITY.has(matcher)) return false;
   const stubbed = stubbedValuesIn([...hookSteps(scene, scene.hooks, 'beforeEach'), ...scene.steps]).map((value) =>
     valueOf(scene.reader, value),
   );
@@ -104,12 +103,12 @@ function echoesStub(scene: Scene, { actual, expected, matcher, negated }: Assert
     ts.isCallExpression(call) && isProductionValue(scene, call.expression)
       ? functionOf(scene.reader, call.expression)
       : undefined;
-  return target !== undefined && scene.reader.bindings.isProduction(target) && passesThrough(target);
+  return target !== undefined && scene.reader.bindings.isProduction(target) && passesStubThrough(scene, target);
 }
 
 /** The test asks whether a spy was called, and nobody but the test can have called it. */
-function checksOwnCall(scene: Scene, { actual, expected, matcher, negated }: Assertion): CheckFlaw | undefined {
-  if (!actual || negated || !/Called/.test(matcher)) return undefined;
+function checksOwnCall(scene: Scene, { actual, expected, matcher, negated }: ValueAssertion): CheckFlaw | undefined {
+  if (negated || !/Called/.test(matcher)) return undefined;
   const spy =
     spyOf(scene.reader, valueOf(scene.reader, actual)) ?? scene.spies.find((each) => isSpiedBy(scene.reader, each, actual));
   const binding = scene.reader.bindings.ofPath(actual);
@@ -162,13 +161,13 @@ function runsProduction(scene: Scene): boolean {
 
 /** Why the assertion says nothing about production code, judged by what it compares. */
 export function valueFlawOf(scene: Scene, assertion: Assertion): CheckFlaw | undefined {
-  const { actual, expected, matcher } = assertion;
+  const { expected, matcher } = assertion;
   if (matcher === 'none') return 'matcher-not-called';
-  if (!actual || matcher === 'opaque' || !BUILT_IN.test(matcher)) return undefined;
+  if (!looksAtValue(assertion) || matcher === 'opaque' || !BUILT_IN.test(matcher)) return undefined;
   if (isTautology(scene, assertion)) return 'tautology';
   const ownCall = checksOwnCall(scene, assertion);
   if (ownCall) return ownCall;
-  const ofActual = originOf(scene, actual);
+  const ofActual = originOf(scene, assertion.actual);
   if (ofActual === Origin.stubbedSubject) return readsFake(scene, assertion) ? undefined : 'mocked-subject';
   const origin = ofActual === Origin.production ? ofActual : Math.max(ofActual, originOf(scene, ...expected));
   if (origin === Origin.production) return echoesStub(scene, assertion) ? 'echoed-stub' : undefined;

@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import type { Check } from '../../../model/test-facts.js';
 import { chainOf, endsChain } from '../chains.js';
 import { valueOf } from '../declarations.js';
-import { contains, has, isAccess, isAssignment, isFunction, nameOf, oneLine, unwrap, wrapped } from '../nodes.js';
+import { contains, has, isAccess, isFunction, nameOf, oneLine, unwrap, wrapped, writtenBy } from '../nodes.js';
 import { isProductionValue } from '../production.js';
 import type { Scene } from '../scene.js';
 import type { Step } from '../steps.js';
@@ -96,7 +96,7 @@ export function describeGuard({ subject }: Guard): string {
 
 function handsOn(node: ts.Node): boolean {
   return (
-    isAssignment(node) ||
+    writtenBy(node) !== undefined ||
     ts.isReturnStatement(node) ||
     (ts.isCallExpression(node) && !node.expression.getText().startsWith('console.'))
   );
@@ -133,6 +133,19 @@ export function isUnsentRequest(scene: Scene, { node, matcher }: Assertion): boo
   return !takesCallback && !waits && !links.some((link) => /^(end|then)$/.test(link.name));
 }
 
+/** Whatever the test waits for after some code may give that code's callback its turn. */
+function waitsAfter(scene: Scene, code: ts.Node): boolean {
+  const lastInside = scene.steps.findLastIndex(({ node, via }) => [node, ...via].some((each) => contains(code, each)));
+  return scene.steps
+    .slice(lastInside + 1)
+    .some(
+      ({ node }) =>
+        ts.isAwaitExpression(node) ||
+        (ts.isReturnStatement(node) && ts.findAncestor(node, isFunction) === scene.body) ||
+        /^(advanceTimers|run\w*Timers|tick)/.test(nameOf(node)),
+    );
+}
+
 /** Whether the step lies in a timer, a `then` or an async `forEach` that the test does not wait for. */
 export function isLeftBehind(scene: Scene, step: Step): boolean {
   const path = pathOf(scene, step);
@@ -143,16 +156,11 @@ export function isLeftBehind(scene: Scene, step: Step): boolean {
     const call = callback.parent;
     if (!isFunction(callback) || !ts.isCallExpression(call)) return false;
     const name = nameOf(call.expression);
-    const awaitsFirst = name === 'forEach' && has(callback, (inner) => ts.isAwaitExpression(inner) && inner.pos <= step.node.end);
+    const awaitsFirst = name === 'forEach' && has(callback, (inner) => ts.isAwaitExpression(inner) && inner.pos < step.node.end);
     if (!awaitsFirst && !/^(then|catch|finally|setTimeout|setImmediate|waitFor)$/.test(name)) return false;
     let whole: ts.Node = call;
     while (isAccess(whole.parent) || (ts.isCallExpression(whole.parent) && whole.parent.expression === whole))
       whole = whole.parent;
-    // Whatever the test waits for afterwards may give the callback its turn.
-    const waitsLater = scene.steps.some(
-      ({ node }) =>
-        node.pos >= whole.end && (ts.isAwaitExpression(node) || /^(advanceTimers|run\w*Timers|tick)/.test(nameOf(node))),
-    );
-    return ts.isExpressionStatement(whole.parent) && !waitsLater;
+    return ts.isExpressionStatement(whole.parent) && !waitsAfter(scene, whole);
   });
 }

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { functionIn, functionOf } from '../declarations.js';
+import { declaredFunction, functionIn, functionOf } from '../declarations.js';
 import { contains, findAll, has, isDiscarded, isFunction, nameOf, wrapped } from '../nodes.js';
 import { isProductionValue } from '../production.js';
 import type { Scene } from '../scene.js';
@@ -14,8 +14,7 @@ const THROWING_QUERY = /^(get|find)(All)?By(Role|Text|LabelText|PlaceholderText|
 function isTypeHelper(scene: Scene, call: ts.CallExpression): boolean {
   if (!call.typeArguments || !isDiscarded(call)) return false;
   const name = nameOf(call.expression);
-  const binding = scene.reader.bindings.ofPath(call.expression);
-  const direct = binding && 'node' in binding ? functionIn(binding.node) : undefined;
+  const direct = declaredFunction(scene.reader, call.expression);
   const targets = direct ? [direct] : scene.reader.declaredInProduction(name).map(functionIn);
   return (
     /^(assert|expect)/.test(name) ||

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { chainOf, mockingLinks, type Chain } from '../chains.js';
-import { contains, findAll, has, isAccess, isDiscarded, isFunction, nameOf, numberOf, unwrap } from '../nodes.js';
+import { contains, findAll, has, isAccess, isDiscarded, isFunction, nameOf, numberOf, unwrap, wholeOf } from '../nodes.js';
 import { isProductionValue } from '../production.js';
 import type { Scene } from '../scene.js';
 import { assertionAt } from './assertion.js';
@@ -36,7 +36,7 @@ function isConfigured(scene: Scene, call: ts.CallExpression, chain: Chain): bool
 function isPassedIn(scene: Scene, callee: ts.Node): boolean {
   const binding = scene.reader.bindings.ofPath(callee);
   if (binding?.kind !== 'local') return false;
-  const whole = ts.isBindingElement(binding.node) ? ts.walkUpBindingElementsAndPatterns(binding.node) : binding.node;
+  const whole = wholeOf(binding.node);
   if (!ts.isParameter(whole)) return false;
   if (whole.parent === scene.body) return scene.test.tables.some((table) => /expect|assert/.test(table.getText()));
   return !scene.outline.callbacks.has(whole.parent) && contains(whole.parent, scene.body);

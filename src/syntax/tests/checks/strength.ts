@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { functionOf, valueOf } from '../declarations.js';
 import { has, isAccess, isFunction, nameOf, stringOf, unwrap } from '../nodes.js';
 import type { Scene } from '../scene.js';
-import type { Assertion } from './assertion.js';
+import { looksAtValue, type Assertion } from './assertion.js';
 import { EQUALITY } from './matchers.js';
 import { BROAD_CLASSES, fitsWholeType } from './vacuous.js';
 
@@ -25,7 +25,8 @@ function asksOnlyForType(node: ts.Node): boolean {
   const operator = node.operatorToken.kind;
   if (operator === Kind.AmpersandAmpersandToken) return [node.left, node.right].map(unwrap).every(asksOnlyForType);
   if (operator === Kind.InstanceOfKeyword) return BROAD_CLASSES.test(node.right.getText());
-  return (SAME.includes(operator) && ts.isTypeOfExpression(node.left)) || (DIFFERENT.includes(operator) && isNothing(node.right));
+  if (SAME.includes(operator)) return ts.isTypeOfExpression(node.left) && stringOf(node.right) !== 'undefined';
+  return DIFFERENT.includes(operator) && isNothing(node.right);
 }
 
 /** False when the type is unknown. */
@@ -62,8 +63,8 @@ function asksOnlyForExistence({ matcher, negated, expected }: Assertion): boolea
 
 /** Whether nearly any result would pass. */
 export function isWeak(scene: Scene, assertion: Assertion): boolean {
-  const { actual, matcher, negated, expected, promise } = assertion;
-  if (!actual || promise === 'rejects') return false;
+  if (!looksAtValue(assertion) || assertion.promise === 'rejects') return false;
+  const { actual, matcher, negated, expected } = assertion;
   const value = valueOf(scene.reader, actual);
   const wanted = expected[0] ? unwrap(expected[0]).getText() : '';
   if (asksOnlyForExistence(assertion)) return !isSpecificQuery(value) && !isCaught(scene, actual);

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { functionIn, functionOf } from '../declarations.js';
+import { declaredFunction, functionIn, functionOf } from '../declarations.js';
 import { has, isAccess, isDiscarded, isFunction, nameOf, unwrap, writtenBy, type FunctionNode } from '../nodes.js';
 import { isProductionValue } from '../production.js';
 import type { Scene } from '../scene.js';
@@ -11,8 +11,7 @@ function canThrow(scene: Scene, target: FunctionNode, depth = 0): boolean {
   return has(target.body, (node) => {
     if (!ts.isCallExpression(node)) return ts.isThrowStatement(node);
     if (/^(assert|invariant|reject$)/.test(nameOf(node.expression)) || PARSER.test(nameOf(node.expression))) return true;
-    const binding = scene.reader.bindings.ofPath(node.expression);
-    const inner = depth < 2 && binding && 'node' in binding ? functionIn(binding.node) : undefined;
+    const inner = depth < 2 ? declaredFunction(scene.reader, node.expression) : undefined;
     return inner !== undefined && canThrow(scene, inner, depth + 1);
   });
 }

@@ -4,7 +4,7 @@ import { valueOf } from '../declarations.js';
 import { nameOf, numberOf, shapeOf, stringOf, unwrap } from '../nodes.js';
 import { isProductionValue } from '../production.js';
 import type { Scene } from '../scene.js';
-import type { Assertion } from './assertion.js';
+import type { ValueAssertion } from './assertion.js';
 import { EQUALITY } from './matchers.js';
 
 export const BROAD_CLASSES = /^(Object|Array|Function|String|Number)$/;
@@ -24,8 +24,8 @@ function isWildcard(scene: Scene, node: ts.Node): boolean {
 }
 
 /** An expectation that looks like a value, but that every result of the right type meets. */
-export function fitsWholeType(scene: Scene, { actual, expected: [wanted], matcher, negated }: Assertion): boolean {
-  if (!actual || !wanted || negated) return false;
+export function fitsWholeType(scene: Scene, { actual, expected: [wanted], matcher, negated }: ValueAssertion): boolean {
+  if (!wanted || negated) return false;
   if (EQUALITY.has(matcher) && isWildcard(scene, wanted)) return true;
   const value = valueOf(scene.reader, actual);
   if (matcher === 'toBeInstanceOf') {
@@ -41,7 +41,7 @@ export function fitsWholeType(scene: Scene, { actual, expected: [wanted], matche
 }
 
 /** A query that finds nothing gives null, which is defined, or an empty list, which is truthy too. */
-function holdsForFailedQuery(scene: Scene, actual: ts.Node, { node, matcher, negated }: Assertion): boolean {
+function holdsForFailedQuery(scene: Scene, { node, actual, matcher, negated }: ValueAssertion): boolean {
   const asksForDefined = matcher === (negated ? 'toBeUndefined' : 'toBeDefined');
   if (!asksForDefined && matcher !== (negated ? 'toBeNull' : 'toBeTruthy')) return false;
   const query = valueOf(scene.reader, actual);
@@ -54,13 +54,12 @@ function holdsForFailedQuery(scene: Scene, actual: ts.Node, { node, matcher, neg
 }
 
 /** Whether no result of production code can fail the assertion, though it names one. */
-export function holdsForAnyResult(scene: Scene, assertion: Assertion): boolean {
+export function holdsForAnyResult(scene: Scene, assertion: ValueAssertion): boolean {
   const { actual, matcher, negated, expected } = assertion;
-  if (!actual) return false;
   const inner = unwrap(actual);
   // `expect(() => save).not.toThrow()` never calls `save`.
   if (matcher === 'toThrow') return negated && ts.isArrowFunction(inner) && ts.isIdentifier(inner.body);
-  if (holdsForFailedQuery(scene, actual, assertion)) return true;
+  if (holdsForFailedQuery(scene, assertion)) return true;
   if (negated || !/^(length|size)$/.test(nameOf(actual))) return false;
   const bound = numberOf(expected[0]) ?? Infinity;
   return (matcher === 'toBeGreaterThanOrEqual' && bound <= 0) || (matcher === 'toBeGreaterThan' && bound < 0);

@@ -1,6 +1,5 @@
 import { ts } from 'ts-morph';
 import type { Mention } from '../../../model/test-facts.js';
-import type { Assertion } from '../checks/assertion.js';
 import { valueOf, valuesOf, variableOf } from '../declarations.js';
 import { contains, isAccess, isReference, nameOf, numberOf, quote, statementOf, unwrap, walk } from '../nodes.js';
 import { hookSteps, type Scene } from '../scene.js';
@@ -122,11 +121,10 @@ function hasComment(scene: Scene, node: ts.Node): boolean {
   );
 }
 
-function isExplainedByName(scene: Scene, { actual }: Assertion, value: number): boolean {
-  if (!actual) return true;
+function isExplainedByName(scene: Scene, actual: ts.Node, value: number): boolean {
   const source = valueOf(scene.reader, actual);
   const names = [nameOf(actual), nameOf(ts.isCallExpression(source) ? source.expression : source)];
-  const lastWords = names.map((name) => (/^[A-Z_\d]+$/.test(name) ? '' : (name.split(/(?=[A-Z])|_/).at(-1) ?? '')));
+  const lastWords = names.map((name) => (/^[A-Z_\d]+$/.test(name) ? '' : name.split(/(?=[A-Z])|_/).at(-1)!));
   if (names.some((name) => /^[A-Z][A-Z_\d]+$/.test(name))) return true;
   if (lastWords.some((word) => SELF_EXPLAINING.test(word))) return true;
   if (value >= 100 && value < 600 && names.some((name) => /status|http/i.test(name))) return true;
@@ -138,8 +136,8 @@ export function magicNumbersIn(scene: Scene): Mention[] {
   const candidates = scene.assertions.flatMap(({ assertion, via }) => {
     const value = Math.abs(numberOf(assertion.expected[0]) ?? 0);
     const isPlain = (Number.isInteger(value) && value <= SMALL) || WELL_KNOWN.has(value) || value === 0.5;
-    if (via.length > 0 || isPlain || assertion.hasMessage || !COMPARES_NUMBERS.test(assertion.matcher)) return [];
-    return isExplainedByName(scene, assertion, value) || hasComment(scene, assertion.node) ? [] : [{ assertion, value }];
+    if (!assertion.actual || via.length > 0 || isPlain || assertion.hasMessage || !COMPARES_NUMBERS.test(assertion.matcher)) return [];
+    return isExplainedByName(scene, assertion.actual, value) || hasComment(scene, assertion.node) ? [] : [{ assertion, value }];
   });
   if (candidates.length === 0) return [];
   const { own, all } = inputsOf(scene);
@@ -153,5 +151,5 @@ export function magicNumbersIn(scene: Scene): Mention[] {
   ];
   return candidates
     .filter(({ value }) => !known.some((each) => Math.abs(Math.abs(each) - value) < 1e-6))
-    .map(({ assertion }) => ({ ...quote(assertion.node), name: assertion.expected[0]?.getText() ?? '' }));
+    .map(({ assertion }) => ({ ...quote(assertion.node), name: assertion.expected[0]!.getText() }));
 }

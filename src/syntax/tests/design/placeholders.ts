@@ -95,7 +95,7 @@ export function placeholdersIn(scene: Scene, acts: Invocation[]): Mention[] {
       if (!ts.isIdentifier(unwrap(given)) && !/['"`{]/.test(given.getText())) return;
       const parameters = parametersAt(scene, act, index);
       if (parameters.length === 0 || parameters.some(takesAnyData)) return;
-      const name = parameters[0]?.name.getText() ?? '';
+      const name = parameters[0]!.name.getText();
       // A bare `name` is as often that of an event or a field as that of a person.
       read(given, /field|event|tag|class|file|prop|attr|description/i.test(name) ? 'key' : name === 'name' ? 'word' : name, 0);
     });

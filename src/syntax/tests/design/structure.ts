@@ -16,6 +16,7 @@ import {
   shapeOf,
   unwrap,
   walk,
+  wholeOf,
 } from '../nodes.js';
 import { isProductionValue, type Invocation } from '../production.js';
 import type { Scene } from '../scene.js';
@@ -84,7 +85,7 @@ function sourcesOf(scene: Scene, root: ts.Node): { keys: Set<unknown>; subject?:
     }
     if (binding.kind !== 'local' || seen.has(binding.node)) return false;
     seen.add(binding.node);
-    const whole = ts.isBindingElement(binding.node) ? ts.walkUpBindingElementsAndPatterns(binding.node) : binding.node;
+    const whole = wholeOf(binding.node);
     const helper = functionIn(whole);
     const values = helper ? [helper.body] : ts.isVariableDeclaration(whole) ? valuesOf(scene.reader, whole) : [];
     // One input given to several functions ties them together too.

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { functionIn, functionOf, valueOf } from '../declarations.js';
+import { declaredFunction, functionIn, functionOf, valueOf } from '../declarations.js';
 import {
   contains,
   has,
@@ -115,7 +115,6 @@ export function effectsOf(reader: Reader, node: ts.Node, matters: (target: ts.No
   const callee = unwrap(node.expression);
   if (isAccess(callee) && nameOf(callee.expression) === 'Object') return [changedBy(node) ?? []].flat().filter(matters);
   if (isAccess(callee) && matters(callee.expression)) return changesReceiver(reader, node, callee) ? [callee.expression] : [];
-  const binding = reader.bindings.ofPath(callee);
-  const target = binding && 'node' in binding ? functionIn(binding.node) : undefined;
+  const target = declaredFunction(reader, callee);
   return target ? node.arguments.filter((given, index) => matters(given) && changesParameter(target, index)) : [];
 }

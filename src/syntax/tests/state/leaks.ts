@@ -3,9 +3,8 @@ import type { Leak } from '../../../model/test-facts.js';
 import { chainOf, mockingLinks } from '../chains.js';
 import { contains, holderOf, isAccess, isFunction, nameOf, quote, statementOf, stringOf, wrapped, writtenBy } from '../nodes.js';
 import type { Hook } from '../outline.js';
-import { hookSteps, type FileScene, type Scene } from '../scene.js';
+import { cleanupSteps, hookSteps, type FileScene, type Scene } from '../scene.js';
 import { siteOf, type Step } from '../steps.js';
-import { runsEvenOnFailure } from './shared-writes.js';
 
 interface Change {
   step: Step;
@@ -116,8 +115,7 @@ export function leaksIn(scene: Scene): Leak[] {
     if (
       (kind === 'timers' && fakedForAll) ||
       !contains(scene.test.call, site) ||
-      runsEvenOnFailure(step.node) ||
-      undoing.some(({ node }) => runsEvenOnFailure(node))
+      cleanupSteps(scene).some(({ node }) => node === step.node || isUndoneBy(node))
     )
       return [];
     const leak = { ...quote(statementOf(site)), kind, name };

@@ -16,7 +16,7 @@ import {
   wrapped,
   writtenBy,
 } from '../nodes.js';
-import { hookSteps, type Scene } from '../scene.js';
+import { cleanupSteps, hookSteps, type Scene } from '../scene.js';
 import { siteOf, type Step } from '../steps.js';
 import { effectsOf } from './effects.js';
 import { unclearedMocksIn } from './shared-mocks.js';
@@ -86,13 +86,6 @@ function isResetByHook(scene: Scene, variable: ts.Node): boolean {
   );
 }
 
-export function runsEvenOnFailure(node: ts.Node): boolean {
-  const isCleanup = (outer: ts.Node): boolean =>
-    (ts.isCallExpression(outer) && /^(onTestFinished|after|finally)$/.test(nameOf(outer.expression))) ||
-    (!!outer.parent && ts.isTryStatement(outer.parent) && outer.parent.finallyBlock === outer);
-  return ts.findAncestor(node, isCleanup) !== undefined;
-}
-
 /** Whether some test sees what another left: it uses the variable without first giving it a value of its own. */
 function carriesOver(scene: Scene, variable: ts.Node): boolean {
   return scene.outline.tests.some(({ body }) => {
@@ -129,7 +122,7 @@ export function sharedWritesIn(scene: Scene): Mention[] {
         continue;
       if (
         isResetByHook(scene, variable) ||
-        usesIn(scene, scene.steps, variable).some(runsEvenOnFailure) ||
+        usesIn(scene, cleanupSteps(scene), variable).length > 0 ||
         !carriesOver(scene, variable)
       )
         continue;

@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import { armAlone, negate, removeStatement, replaceExpression, swapOperator } from '../../src/syntax/source/edits.js';
+import { marked } from './parsed.js';
+
+function edited(code, edit) {
+  const node = marked(code);
+  const { start, end, replacement } = edit(node);
+  const { text } = node.getSourceFile();
+  return text.slice(0, start) + replacement + text.slice(end);
+}
+
+test.each([
+  ['sum = «net»;', 'net + tax', 'sum = net + tax;'],
+  ['sum = «net» * 2;', 'net + tax', 'sum = (net + tax) * 2;'],
+  ['sum = «net» * 2;', 'net +', 'sum = net + * 2;'],
+  ['«cart».size;', '{}', '({}).size;'],
+  ['«start»();', 'function () {}', '(function () {})();'],
+  ['make = () => «cart»;', '{}', 'make = () => ({});'],
+  ['make = () => «cart»;', 'function () {}', 'make = () => function () {};'],
+  ['make(«cart»);', '{}', 'make({});'],
+  ['make = («cart») => 1;', '{}', 'make = ({}) => 1;'],
+  ['kind = typeof«(net)»;', 'tax', 'kind = typeof tax;'],
+  ['has = «(key)»in cart;', 'name', 'has = name in cart;'],
+  ['sum = net-«tax»;', '-1', 'sum = net- -1;'],
+  ['open()\n«cart».clear()', '[]', 'open()\n;[].clear()'],
+  ['open();\n«cart».clear()', '[]', 'open();\n[].clear()'],
+  ['open()\n«cart».clear()', 'bag', 'open()\nbag.clear()'],
+  ['«cart».clear()', '[]', '[].clear()'],
+  ['open()\nif (full) «cart».clear()', '[]', 'open()\nif (full) [].clear()'],
+])('replacing the expression in %j by %j gives %j', (code, text, result) => {
+  expect(edited(code, (node) => replaceExpression(node, text))).toBe(result);
+});
+
+test.each([
+  ['ok = «age  <\n18»;', '<=', 'ok = age  <=\n18;'],
+  ['ok = «paid && sent && seen»;', '||', 'ok = paid && sent || seen;'],
+  ['ok = «paid || sent || seen»;', '&&', 'ok = (paid || sent) && seen;'],
+  ['ok = «paid || sent && seen»;', '??', 'ok = paid ?? (sent && seen);'],
+  ['ok = «paid && sent» && seen;', '||', 'ok = (paid || sent) && seen;'],
+  ['sum = «net+-tax»;', '-', 'sum = net- -tax;'],
+  ['sum = «count++-tax»;', '+', 'sum = count++ +tax;'],
+])('swapping the operator in %j for %s gives %j', (code, operator, result) => {
+  expect(edited(code, (node) => swapOperator(node, operator))).toBe(result);
+});
+
+test.each([
+  ['if («!paid») stop();', 'if (paid) stop();'],
+  ['if («cart.isPaid()») stop();', 'if (!cart.isPaid()) stop();'],
+  ['if («age < 18») stop();', 'if (!(age < 18)) stop();'],
+])('negating the condition in %j gives %j', (code, result) => {
+  expect(edited(code, negate)).toBe(result);
+});
+
+test.each([
+  ['if (paid) «{ ship(); }»', '{ ship(); }'],
+  ['if (paid) «ship();»', '{ ship(); }'],
+  ['if (paid) ship(); else «if (late) remind();»', 'if (late) remind();'],
+  ['if (paid) «if (late) remind();»', '{ if (late) remind(); }'],
+])('the arm in %j stands alone as %j', (code, result) => {
+  expect(armAlone(marked(code))).toBe(result);
+});
+
+test.each([
+  ['open(); «pay();» close();', 'open();  close();'],
+  ['open()\n«pay();»', 'open()\n'],
+  ['if (due) «pay();»', 'if (due) {}'],
+  ['open()\n«if (due) {}»\n[cart].map(close)', 'open()\n;\n[cart].map(close)'],
+  ['open();\n«if (due) {}»\n[cart].map(close)', 'open();\n\n[cart].map(close)'],
+  ['open()\n«if (due) {}»\nclose()', 'open()\n\nclose()'],
+  ['«pay()\n;»[cart].map(close)', ';[cart].map(close)'],
+])('removing the statement in %j gives %j', (code, result) => {
+  expect(edited(code, removeStatement)).toBe(result);
+});
