@@ -2,7 +2,7 @@ import type { AutoFailId } from '../model/finding.js';
 import { AUTO_FAILS } from './auto-fails.js';
 import { sum } from './collections.js';
 import { CRITERIA } from './criteria.js';
-import { type Entry, isLive, mayBlock } from './entries.js';
+import { type Entry, isLive, mayBlock, stopsEverything } from './entries.js';
 import { isSevereByDefault } from './failure-code.js';
 import type { Part } from './part.js';
 import { type Tally, tally } from './tally.js';
@@ -25,15 +25,10 @@ export interface Verdict {
 
 /** `all` holds every finding, also those of rules that are off. */
 export function judgePart(part: Part, listed: Entry[], all: Entry[]): Verdict {
-  const live = listed.filter((entry) => (part.holds(entry.file) || stopsEverything(part, entry)) && isLive(entry));
+  const live = listed.filter((entry) => (part.holds(entry.file) || stopsEverything(part.seen, entry)) && isLive(entry));
   const actual = assess(part, live, all);
   const deciding = live.some((entry) => entry.baselined) ? assess(part, live.filter((entry) => !entry.baselined), all) : actual;
   return { actual, deciding, approved: deciding.score >= part.seen.evidence.threshold && deciding.blocking.size === 0 };
-}
-
-/** A suite that will not run, or has no tests, is every package's problem wherever the cause lies. */
-function stopsEverything({ seen }: Part, { info }: Entry): boolean {
-  return info.fatal === true && seen.evidence.failure !== null;
 }
 
 function assess(part: Part, live: Entry[], all: Entry[]): Assessment {

@@ -7,8 +7,8 @@ import { fileMark, issueId, readIssueId } from './issue-id.js';
 const COVERAGE_RULES = ['untested-function', 'untested-edge-case', 'untested-error-path', 'untested-boundary'];
 
 /** The baseline's findings that this review looked for and did not find. What it did not look for stays known debt. */
-export function mendedInBaseline(seen: Observations, found: Set<string>, holds: (file: string) => boolean): string[] {
-  const { baseline, change, only, mode, run, depth, leftOut, mutants, testFiles } = seen.evidence;
+export function mendedInBaseline(seen: Observations, baseline: string[], found: Set<string>, holds: (file: string) => boolean): string[] {
+  const { change, only, mode, run, depth, leftOut, mutants, testFiles } = seen.evidence;
   if (mode !== 'review' || !run || only?.mutant !== undefined) return [];
   const isWhole = !change && !only;
   const isExhaustive = isWhole && depth === 'full' && !leftOut && mutants.every((mutant) => mutant.status !== 'not-measured');
@@ -24,11 +24,14 @@ export function mendedInBaseline(seen: Observations, found: Set<string>, holds: 
   );
   const ran = new Set(run.files.map(({ file }) => file));
   const reread = new Set(testFiles.filter(({ file }) => ran.has(file) && holds(file) && seen.scope.hasFile(file)).map(({ file }) => fileMark(file)));
+  const unprobed = new Set([...seen.credited.unseen].map(fileMark));
 
   const wasLookedFor = (id: string): boolean => {
     const { rule, fileMark: mark } = readIssueId(id);
-    if (isExhaustive || caught.has(id) || taken.has(id)) return true;
+    if (caught.has(id) || taken.has(id)) return true;
+    if (COVERAGE_RULES.includes(rule) && unprobed.has(mark)) return false;
+    if (isExhaustive) return true;
     return !RULE.get(rule)?.sampled && (isWhole || (!RULE.get(rule)?.find && reread.has(mark)));
   };
-  return (baseline ?? []).filter((id) => !found.has(id) && wasLookedFor(id)).sort();
+  return baseline.filter((id) => !found.has(id) && wasLookedFor(id)).sort();
 }

@@ -48,7 +48,7 @@ export function decide(evidence: Evidence): Review {
     summary: summarise(issues),
     auto_fail: autoFails,
     mutations: listMutations(seen),
-    fixes: rankFixes(listed, hasScore ? whole.actual.tallies : [], blocking),
+    fixes: rankFixes(seen, listed, hasScore ? whole.actual.tallies : [], blocking),
     files: rankFiles(part, issues),
     packages: packages.map((verdict) => describePackage(verdict, hasScore)),
     waivers: evidence.waivers
@@ -57,7 +57,7 @@ export function decide(evidence: Evidence): Review {
       .map(({ file, line, target, reason }) => ({ file_path: file, line_number: line, target, reason })),
     baseline: evidence.baseline && {
       known: issues.filter((issue) => issue.baselined).length,
-      mended: mendedInBaseline(seen, new Set([...all, ...issues].map(({ id }) => id)), isSelected),
+      mended: mendedInBaseline(seen, evidence.baseline, new Set([...all, ...issues].map(({ id }) => id)), isSelected),
       score_without_known: hasScore ? whole.deciding.score : null,
     },
     alerts: alertsOf(evidence),

@@ -65,6 +65,11 @@ export function mayBlock({ setting }: Entry): boolean {
   return setting === undefined || setting === 'high';
 }
 
+/** A suite that will not run, or has no tests, is every package's problem wherever the cause lies. */
+export function stopsEverything({ evidence }: Observations, { info }: Entry): boolean {
+  return info.fatal === true && evidence.failure !== null;
+}
+
 function ruleOf({ rule }: Finding): Rule {
   const info = RULE.get(rule);
   if (!info) throw new Error(`A finding names the unknown rule ${rule}.`);

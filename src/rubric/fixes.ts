@@ -1,19 +1,19 @@
 import type { RankedFix } from '../model/review.js';
 import { byText } from '../project/paths.js';
+import type { Observations } from '../rules/evidence/observe.js';
 import { byPlace, groupBy, rounded, sum } from './collections.js';
-import { type Entry, isLive } from './entries.js';
+import { type Entry, isLive, stopsEverything } from './entries.js';
 import type { Tally } from './tally.js';
 
 /** Until these are mended no other result can be trusted, so they lead whatever they cost. */
 const FIRST = ['no-tests', 'suite-will-not-run', 'flaky-test', 'failing-test', 'lost-kill'];
 
-export function rankFixes(entries: Entry[], tallies: Tally[], blocking: Set<Entry>): RankedFix[] {
+export function rankFixes(seen: Observations, entries: Entry[], tallies: Tally[], blocking: Set<Entry>): RankedFix[] {
   const costOf = (entry: Entry): number => sum(tallies, ({ costs }) => costs.get(entry) ?? 0);
   const unmeasured = sum(tallies, ({ measured, criterion }) => (measured === 'no' ? criterion.max : 0));
   const groups = groupBy(entries.filter(isLive), (entry) => `${entry.rule}\0${entry.file}\0${entry.baselined === true}`);
   const ranked = [...groups.values()].map((group) => {
     const lead = group.find((entry) => blocking.has(entry)) ?? group[0];
-    const stopsTheRun = lead.rule === 'no-tests' || (lead.rule === 'suite-will-not-run' && lead.anchor === '');
     const fix: RankedFix = {
       title: lead.info.title,
       fix: lead.fix,
@@ -21,7 +21,7 @@ export function rankFixes(entries: Entry[], tallies: Tally[], blocking: Set<Entr
       criterion: lead.info.criterion,
       file_path: lead.file,
       line_number: lead.line,
-      points: rounded(stopsTheRun ? unmeasured : sum(group, costOf), 2),
+      points: rounded(stopsEverything(seen, lead) ? unmeasured : sum(group, costOf), 2),
       blocking: blocking.has(lead),
       issues: [lead, ...group.filter((entry) => entry !== lead)].map((entry) => entry.id),
     };

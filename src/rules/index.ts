@@ -1,12 +1,10 @@
 import type { RuleInfo } from '../model/finding.js';
-import type { Family } from '../model/mutant.js';
+import { FAMILIES } from '../mutation/make/sample.js';
 import { RUN_RULES } from './evidence/index.js';
 import { invalidWaiver } from './evidence/invalid-waiver.js';
 import type { EvidenceRule } from './evidence/rule.js';
 import { unverifiedBehavior } from './evidence/unverified-behavior.js';
 import { TEST_RULES } from './tests/index.js';
-
-const FAMILIES: Family[] = ['logic', 'boundary', 'guard', 'body', 'other'];
 
 export const EVIDENCE_RULES: EvidenceRule[] = [...RUN_RULES, invalidWaiver(waiverTargets)];
 

@@ -63,6 +63,33 @@ test('quick depth takes the three most critical functions and borrows a family t
   expect([...taken]).toEqual(['x guard', 'x logic', 'y guard', 'y logic', 'z guard', 'z logic', 'small boundary']);
 });
 
+test('quick depth borrows nothing for a family that the project lacks', async () => {
+  const { population } = await choose({ 'a.ts': 'check(a < 1);' }, { depth: 'quick' });
+  expect(population).toEqual({ logic: 0, boundary: 1, guard: 0, body: 0, other: 0 });
+});
+
+describe('Stryker is asked about', () => {
+  async function askedAbout(texts, options) {
+    const asked = [];
+    const discover = async (requests) => {
+      asked.push(...requests.map(({ file, lines }) => [file, lines?.length]));
+      return new Map();
+    };
+    await choose(texts, { ...options, stryker: { discover } });
+    return asked;
+  }
+
+  test.for([
+    ['whole files at full depth', { depth: 'full' }, [['a.ts', undefined], ['b.ts', undefined]]],
+    ['the ten most critical functions at standard depth', { depth: 'standard' }, [['a.ts', 10]]],
+    ['nothing at quick depth', { depth: 'quick' }, []],
+    ['the changed files alone', { depth: 'standard', change: changeOf([[1, 1]]) }, [['a.ts', undefined]]],
+    ['nothing for a change at quick depth', { depth: 'quick', change: changeOf([[1, 1]]) }, []],
+  ])('%s', async ([, options, expected]) => {
+    expect(await askedAbout({ 'a.ts': many(11), 'b.ts': 'go(() => 1);', 'c.ts': `// @generated\n${many(1)}` }, options)).toEqual(expected);
+  });
+});
+
 describe('a change', () => {
   const shown = ({ mutants }) => mutants.map(({ line, family, widened }) => `${line} ${family}${widened ? ' widened' : ''}`).sort();
 
@@ -74,32 +101,14 @@ describe('a change', () => {
     const choice = await choose({ 'a.ts': many(2) }, { change: changeOf([[7, 7]]) });
     expect(shown(choice)).toEqual(['5 body widened', '6 boundary widened', '6 guard widened', '6 logic widened']);
   });
-});
 
-describe('the boundary mutant is ignored', () => {
-  const LOGS = 'only decides or feeds a logger call';
-  const DEV = 'runs only in development';
+  test('widens neither to top-level code nor to another file', async () => {
+    const choice = await choose({ 'a.ts': `check(a < 1);\ncheck(b < 1);\n${many(1)}`, 'b.ts': many(1) }, { change: changeOf([[2, 2]]) });
+    expect(shown(choice)).toEqual(['2 boundary']);
+  });
 
-  test.for([
-    ['if (a < 1) console.warn("low");', LOGS],
-    ['this.logger.debug(a < 1);', LOGS],
-    ['a < 1 && log.info("low");', LOGS],
-    ['if (a < 1) { console.warn("low"); refill(); }', undefined],
-    ['#!/usr/bin/env node\nconsole.log(a < 1);', undefined],
-    ['if (process.env.NODE_ENV !== "production") check(a < 1);', DEV],
-    ['if (process.env.NODE_ENV === "production") check(a < 1);', undefined],
-    ['if (import.meta.env.DEV || strict) check(a < 1);', undefined],
-    ['// @generated\ncheck(a < 1);', 'generated code'],
-    ['// Stryker disable next-line EqualityOperator: same result\ncheck(a < 1);', 'disabled by a Stryker comment: same result'],
-    ['// Stryker disable next-line all\ngo();\ncheck(a < 1);', undefined],
-    ['// Stryker disable all\ngo();\ncheck(a < 1);', 'disabled by a Stryker comment'],
-    ['// Stryker disable all\ngo();\n// Stryker restore all\ncheck(a < 1);', undefined],
-    ['// Stryker disable StringLiteral\ncheck(a < 1);', undefined],
-    ['check(a < 1); // test-architect-ignore boundary: never equal', 'waived: never equal'],
-    ['check(a < 1); // test-architect-ignore boundary', undefined],
-    ['check(a < 1); // test-architect-ignore guard: other family', undefined],
-  ])('in %j: %s', async ([source, reason]) => {
-    const { mutants, population } = await choose({ 'a.ts': source });
-    expect([mutants.find(({ family }) => family === 'boundary').ignoredBecause, population.boundary]).toEqual([reason, reason ? 0 : 1]);
+  test('to the last line of a condition takes the mutants that span it', async () => {
+    const choice = await choose({ 'a.ts': 'if (a <\n  limit) {\n  throw e;\n}' }, { change: changeOf([[2, 2]]) });
+    expect(shown(choice)).toEqual(['1 boundary', '1 logic']);
   });
 });

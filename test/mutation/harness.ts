@@ -27,6 +27,26 @@ export function realEdit(text, { span, replacement }) {
   return text.slice(0, span.start) + replacement + text.slice(span.end);
 }
 
+/** The source after each edit that one mutator makes. */
+export async function mutatedBy(mutator, source, config?) {
+  const { mutants } = await choose({ 'a.ts': source }, { config });
+  return mutants.filter((mutant) => mutant.mutator === mutator).map((mutant) => realEdit(source, mutant));
+}
+
+/** The config of a mutator named `own`, which replaces the first `text` of a file. */
+export function replacing(text, replacement) {
+  const mutate = (node) => {
+    const start = node.getSourceFile().getFullText().indexOf(text);
+    return node === node.getSourceFile().getStatements()[0] ? [{ start, end: start + text.length, replacement }] : [];
+  };
+  return { mutators: [{ name: 'own', family: 'other', mutate }] };
+}
+
+/** The innermost node of a file whose code is `code`. */
+export function nodeIn(text, code, file = 'a.tsx') {
+  return syntaxOf({ [file]: text }).sourceFile(file).getDescendants().findLast((node) => node.getText() === code && node.getKind() !== ts.SyntaxKind.SyntaxList).compilerNode;
+}
+
 /** A function that evaluates the text as a CommonJS module with these probes, and returns its exports. */
 export function compile(file, text) {
   const compilerOptions = { target: ts.ScriptTarget.ESNext, module: ts.ModuleKind.CommonJS, jsx: ts.JsxEmit.React, jsxFactory: 'h' };

@@ -1,10 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { choose, realEdit } from './harness.js';
-
-async function mutatedBy(mutator, source, config) {
-  const { mutants } = await choose({ 'a.ts': source }, { config });
-  return mutants.filter((mutant) => mutant.mutator === mutator).map((mutant) => realEdit(source, mutant));
-}
+import { mutatedBy } from './harness.js';
 
 const EXPECTED = {
   'negate-condition': [
@@ -14,6 +9,8 @@ const EXPECTED = {
     ['go()\n!(a) ? 1 : 2', 'go()\n;(a) ? 1 : 2'],
     ['function f() { return!a?1:2 }', 'function f() { return a?1:2 }'],
     ['while (true) go();'],
+    ['do go(); while (false);'],
+    ['for (;;) go();'],
     ['type T<A> = A extends string ? 1 : 2;'],
     ['if (import.meta.vitest) { if (a) go(); }'],
   ],
@@ -21,6 +18,10 @@ const EXPECTED = {
     ['const big = a > 1;', 'const big = !(a > 1);'],
     ['const f = () => (a === b) as boolean;', 'const f = () => (!(a === b)) as boolean;'],
     ['x = { big: a > 1 };', 'x = { big: !(a > 1) };'],
+    ['function f() { return a !== b; }', 'function f() { return !(a !== b); }'],
+    ['class A { big = a > 1; }', 'class A { big = !(a > 1); }'],
+    ['big ||= a > 1;', 'big ||= !(a > 1);'],
+    ['const sum = a + 1;'],
     ['if (a > 1) go();'],
   ],
   'swap-and-or': [
@@ -46,6 +47,9 @@ const EXPECTED = {
     ['export const f = async (a) => ({ a });', 'export const f = async (a) => undefined;'],
     ['export class A extends B { constructor() { super(); } private p() { go(); } }'],
     ['export function f() { return; } export const g = () => undefined;'],
+    ['export function f() { ; return void 0; }'],
+    ['export function f() { return 1; }', 'export function f() {}'],
+    ['export function f(a: 1): void; export function f(a) { go(a); }', 'export function f(a: 1): void; export function f(a) {}'],
     ['function f() { return 1; }'],
   ],
 };
@@ -53,26 +57,5 @@ const EXPECTED = {
 describe.for(Object.entries(EXPECTED))('%s', ([mutator, rows]) => {
   test.for(rows)('mutates %j', async ([source, ...expected]) => {
     expect(await mutatedBy(mutator, source)).toEqual(expected);
-  });
-});
-
-describe('a mutator from the config', () => {
-  const replacing = (text, replacement) => ({
-    name: 'own',
-    family: 'other',
-    mutate: (node) => (node.getText() === text ? [{ start: node.getStart(), end: node.getEnd(), replacement }] : []),
-  });
-
-  test('sees production code and no types', async () => {
-    expect(await mutatedBy('own', 'type T = 7; wait(7);', { mutators: [replacing('7', '8')] })).toEqual(['type T = 7; wait(8);']);
-  });
-
-  test('is refused when its edit does not parse', async () => {
-    await expect(mutatedBy('own', '\nwait(7);', { mutators: [replacing('7', '7 +')] })).rejects.toThrow('"own" made an edit that does not parse at a.ts:2');
-  });
-
-  test('is named when it throws', async () => {
-    const broken = { name: 'own', family: 'other', mutate: () => JSON.parse('{') };
-    await expect(mutatedBy('own', 'wait(7);', { mutators: [broken] })).rejects.toThrow(/"own" failed with .*JSON/);
   });
 });

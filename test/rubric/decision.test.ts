@@ -1,10 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { decide } from '../../src/rubric/decide.js';
-import { evidenceOf, fn, mutant, mutants, site, SOURCE, tests, times, withInstability } from './evidence.js';
+import { evidenceOf, failure, fn, mutant, mutants, site, tests, times, waiver, withInstability } from './evidence.js';
 import { codesOf, criterion, issuesOf, triggered } from './review.js';
 
-const failure = (kind) => ({ kind, message: 'It is missing.', fix: 'Run npm install.', file: 'package.json', line: 1 });
-const waiver = (target, reason = 'cannot happen') => ({ file: SOURCE, line: 4, fromLine: 5, toLine: 5, target, reason });
 const inverted = (count) => mutants(count, 'logic', 'survived');
 
 describe('what blocks', () => {
@@ -75,7 +73,7 @@ describe('waivers', () => {
   });
 
   test.each([
-    ['has no reason', waiver('boundary', ''), 5],
+    ['has no reason', waiver('boundary', { reason: '' }), 5],
     ['names another family', waiver('logic'), 5],
     ['covers another line', waiver('boundary'), 6],
   ])('one that %s waives nothing', (_, given, line) => {

@@ -41,9 +41,21 @@ export const mutant = (id, family, status, rest = {}) => ({
 export const mutants = (count, family, status, rest = {}) =>
   times(count, (index) => mutant(`${family}-${status}-${rest.how ?? ''}${rest.file ?? ''}${index}`, family, status, rest));
 
+export const waiver = (target, rest = {}) => ({ file: SOURCE, line: 4, fromLine: 5, toLine: 5, target, reason: 'cannot happen', ...rest });
+
+export const failure = (kind) => ({ kind, message: 'It is missing.', fix: 'Run npm install.', file: 'package.json', line: 1 });
+
+export const population = (rest = {}) => ({ logic: 0, boundary: 0, guard: 0, body: 0, other: 0, ...rest });
+
+/** The parts of evidence that are missing when nothing ran. */
+export const NOT_RUN = { run: null, independence: null };
+
 export const change = (rest = {}) => ({
   ref: 'main', base: 'abc', lines: {}, changedFunctions: [], addedFunctions: [], changedTests: [], baselineGrowth: 0, addedWaivers: [], ...rest,
 });
+
+/** Reading takes most of the time, and many cases share their tests. Each caller gets a copy. */
+const readBefore = new Map();
 
 function readTests(specs) {
   const texts = { [SOURCE]: TILL };
@@ -52,12 +64,14 @@ function readTests(specs) {
     texts[file] ??= `import { expect, expectTypeOf, test } from 'vitest';\nimport { price, Till } from '${up}src/till';\n`;
     texts[file] += `test('${title}', () => { ${BODIES[kind](item)} });\n`;
   }
-  return { texts, testFiles: readTestFiles(syntaxOf(texts)) };
+  const key = JSON.stringify(texts);
+  if (!readBefore.has(key)) readBefore.set(key, readTestFiles(syntaxOf(texts)));
+  return { texts, testFiles: structuredClone(readBefore.get(key)) };
 }
 
 const reachOf = (ids = []) => ({ functions: ids, sites: ids, checkpoints: [], ranSource: true });
 
-/** A test's `takes` lists the functions and sites that it reaches; null means that it ran without probes. */
+/** A test's `takes` lists the functions and sites that it reaches; null means that it ran without probes. `isUnread` hides which text it came from. */
 export function evidenceOf({ tests: given = tests(1, 'sound'), functions = [], sites = [], mutants = [], closest = {}, core = [], ...rest } = {}) {
   const specs = given.map((spec) => ({ file: TEST_FILE, state: 'passed', ...spec }));
   const { texts, testFiles } = readTests(specs);
@@ -65,7 +79,8 @@ export function evidenceOf({ tests: given = tests(1, 'sound'), functions = [], s
   const files = testFiles.map(({ file, tests: written }) => {
     const own = specs.filter((spec) => spec.file === file);
     const ran = written.map(({ id, title, line }, index) => ({
-      file, line, name: title, testId: id, state: own[index].state, reach: own[index].takes === null ? null : reachOf(own[index].takes),
+      file, line, name: title, testId: own[index].isUnread ? null : id, state: own[index].state, error: own[index].error,
+      reach: own[index].takes === null ? null : reachOf(own[index].takes),
     }));
     return { file, project: '', tests: ran, reach: reachOf(), loaded: sourceFiles, errors: [] };
   });

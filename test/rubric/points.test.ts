@@ -75,12 +75,6 @@ describe('coverage criteria', () => {
   });
 });
 
-test('quotes a long edit from where the two versions part', () => {
-  const lead = 'order.customer.address.country === shop.settings.home.country && order.payment.method === shop.settings.method';
-  const review = decide(evidenceOf({ mutants: [mutant('m', 'logic', 'survived', { original: `${lead} && isPaid`, replacement: `${lead} || isPaid` })] }));
-  expect(issuesOf(review)[0].description).toMatch(/^Changing `… .* && isPaid` to `… .* \|\| isPaid`/);
-});
-
 describe('criteria on tests', () => {
   test('pads a small suite to 10 tests', () => {
     const review = decide(evidenceOf({ tests: [...tests(2, 'sound'), ...tests(1, 'hollow')] }));

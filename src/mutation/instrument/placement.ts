@@ -105,8 +105,7 @@ export function inferredName(node: ts.Node): string | null | undefined {
 
 /** Whether `(probe, node)` or `(test ? other : node)` in the place of this node behaves as the node does. */
 export function canWrap(node: ts.Node): node is ts.Expression {
-  if (!node.parent || !isValue(node) || isAssignedTo(node) || isUsedAsReference(node) || isInsideChain(node) || isStatic(node))
-    return false;
+  if (!isValue(node) || isAssignedTo(node) || isUsedAsReference(node) || isInsideChain(node) || isStatic(node)) return false;
   const { parent } = node;
   const isDirective = ts.isStringLiteral(node) && ts.isExpressionStatement(parent);
   const isSuperCall = ts.isCallExpression(node) && node.expression.kind === SyntaxKind.SuperKeyword;
@@ -117,7 +116,7 @@ export function canWrap(node: ts.Node): node is ts.Expression {
 
 /** A statement that runs where it stands, and before which another may go. */
 export function canPrecede(node: ts.Node): node is ts.Statement {
-  if (!node.parent || !ts.isStatement(node) || ts.isFunctionDeclaration(node)) return false;
+  if (!ts.isStatement(node) || ts.isFunctionDeclaration(node)) return false;
   if (ts.isExpressionStatement(node) && ts.isStringLiteral(node.expression)) return false;
   return statementList(node.parent) !== undefined || ts.isIfStatement(node.parent) || isLoop(node.parent);
 }

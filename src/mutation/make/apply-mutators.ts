@@ -3,6 +3,7 @@ import { MUTATORS } from '../../../mutators/index.js';
 import type { Mutator, TextEdit } from '../../model/project.js';
 import { UserError } from '../../model/user-error.js';
 import { parsesAfter } from '../../syntax/source/fragments.js';
+import { lineAt } from '../../syntax/source/nodes.js';
 import { isProductionCode } from '../../syntax/source/production-code.js';
 import type { Draft } from './draft.js';
 import { effectOf } from './effect.js';
@@ -10,9 +11,11 @@ import { effectOf } from './effect.js';
 /** A mutator from the config is checked: an edit that does not parse would pass for a caught bug. */
 function checkedEdits(mutator: Mutator, node: Node): TextEdit[] {
   const sourceFile = node.getSourceFile().compilerNode;
+  // A mutator that changes the tree makes ts-morph forget the node, but not the compiler's.
+  const { compilerNode } = node;
   const refuse = (problem: string): never => {
     throw new UserError(
-      `The mutator "${mutator.name}" ${problem} at ${sourceFile.fileName.slice(1)}:${node.getStartLineNumber()}.`,
+      `The mutator "${mutator.name}" ${problem} at ${sourceFile.fileName.slice(1)}:${lineAt(sourceFile, compilerNode.getStart(sourceFile))}.`,
       'Make it yield { start, end, replacement } edits that leave valid code, or remove it from `mutators` in the config.',
     );
   };

@@ -50,11 +50,11 @@ function inputFor(seen: Observations, mutant: JudgedMutant, site: Site | undefin
 export function describeEdit(mutant: JudgedMutant): string {
   if (mutant.family === 'body') return 'emptying the function';
   if (/^[\s;{}]*$/.test(mutant.replacement)) return `${mutant.family === 'guard' ? 'removing' : 'emptying'} ${quote(mutant.original)}`;
-  const [before, after] = [oneLine(mutant.original, Infinity), oneLine(mutant.replacement, Infinity)];
+  const [before, after] = [[...oneLine(mutant.original, Infinity)], [...oneLine(mutant.replacement, Infinity)]];
   // Long code is quoted from just before the place where the two part, or both quotes would read the same.
-  const parting = before.split('').findIndex((unit, index) => unit !== after[index]);
-  const from = parting > LONGEST_LEAD ? before.lastIndexOf(' ', parting - LONGEST_LEAD / 2) + 1 : 0;
-  const shown = (code: string): string => quote(from > 0 ? `… ${code.slice(from)}` : code);
+  const parting = [...before, ''].findIndex((character, index) => character !== after[index]);
+  const from = parting > LONGEST_LEAD ? Math.max(before.lastIndexOf(' ', parting - LONGEST_LEAD / 2) + 1, parting - LONGEST_LEAD) : 0;
+  const shown = (code: string[]): string => quote(`${from > 0 ? '… ' : ''}${code.slice(from).join('')}`);
   return `changing ${shown(before)} to ${shown(after)}`;
 }
 

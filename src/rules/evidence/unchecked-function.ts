@@ -2,7 +2,7 @@ import { example, testOf } from './example.js';
 import { gapFinding } from './mutant-gap.js';
 import type { EvidenceRule } from './rule.js';
 import { isDetected, isUncaught } from './verdicts.js';
-import { nameTest, quote } from './wording.js';
+import { nameFunction, nameTest } from './wording.js';
 
 export const uncheckedFunction: EvidenceRule = {
   id: 'unchecked-function',
@@ -30,8 +30,8 @@ export const uncheckedFunction: EvidenceRule = {
         ...gapFinding(seen, this.id, mutant),
         line: fn.line,
         subjectId: fn.id,
-        description: `The body of ${quote(fn.name)} can be emptied and no ${isDetected(mutant) ? 'effective ' : ''}test fails.`,
-        fix: `In ${test ? nameTest(test) : 'a test that runs it'}, assert what ${quote(fn.name)} returns or changes.`,
+        description: `The body of ${nameFunction(fn)} can be emptied and no ${isDetected(mutant) ? 'effective ' : ''}test fails.`,
+        fix: `In ${test ? nameTest(test) : 'a test that runs it'}, assert what ${nameFunction(fn)} returns or changes.`,
       };
     });
   },

@@ -2,7 +2,7 @@ import type { SourceFacts } from '../../model/source.js';
 import { example, testOf } from './example.js';
 import type { Observations } from './observe.js';
 import type { EvidenceRule } from './rule.js';
-import { quote } from './wording.js';
+import { nameFunction } from './wording.js';
 
 const CORE_SHARE = 0.1;
 
@@ -38,7 +38,7 @@ export const unreachedCoreFile: EvidenceRule = {
         line: worst?.line ?? 1,
         anchor: '',
         description: `No test reaches ${source.file}, which ${source.isCore ? 'is configured as core' : `holds ${Math.round(share * 100)}% of the logic`}.`,
-        fix: `Write tests for ${source.file}${worst ? `, starting with ${quote(worst.name)}` : ''}.`,
+        fix: `Write tests for ${source.file}${worst ? `, starting with ${nameFunction(worst)}` : ''}.`,
       };
     });
   },

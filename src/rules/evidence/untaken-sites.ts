@@ -3,7 +3,7 @@ import type { Site } from '../../model/source.js';
 import { missingInput } from './mutant-gap.js';
 import { isKnown, type Observations } from './observe.js';
 import type { EvidenceFinding } from './rule.js';
-import { capitalised, quote } from './wording.js';
+import { capitalised, nameFunction, quote } from './wording.js';
 
 type Wording = (site: Site) => { lack: string; fix: string };
 
@@ -23,7 +23,7 @@ export function untakenSites(seen: Observations, kind: Site['kind'], rule: strin
         line: site.line,
         anchor: site.id,
         subjectId: site.id,
-        description: owner ? `In ${quote(owner.name)}, ${why}.` : `${capitalised(why)}.`,
+        description: owner ? `In ${nameFunction(owner)}, ${why}.` : `${capitalised(why)}.`,
         fix,
         inherited: !seen.scope.hasLine(site),
       };

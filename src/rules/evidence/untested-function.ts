@@ -1,7 +1,7 @@
 import { example, testOf } from './example.js';
 import { isKnown } from './observe.js';
 import type { EvidenceRule } from './rule.js';
-import { quote } from './wording.js';
+import { capitalised, nameFunction } from './wording.js';
 
 const upper = testOf('shouts in capitals', "expect(shout('Fire')).toBe('FIRE');");
 
@@ -26,9 +26,9 @@ export const untestedFunction: EvidenceRule = {
         anchor: fn.id,
         subjectId: fn.id,
         description: seen.byAny.functions.has(fn.id)
-          ? `${quote(fn.name)} runs only in tests that fail or have no effective check.`
-          : `No test runs ${quote(fn.name)}.`,
-        fix: `Call ${quote(fn.name)} in a test and assert what it returns or changes.`,
+          ? `${capitalised(nameFunction(fn))} runs only in tests that fail or have no effective check.`
+          : `No test runs ${nameFunction(fn)}.`,
+        fix: `Call ${nameFunction(fn)} in a test and assert what it returns or changes.`,
         blocksChange: seen.scope.isNewFunction(fn.id),
       }));
   },

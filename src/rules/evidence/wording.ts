@@ -1,11 +1,11 @@
 import type { TestRef } from '../../model/mutant.js';
-import type { Place } from '../../model/source.js';
+import { shorten } from '../../model/shorten.js';
+import type { Place, SourceFunction } from '../../model/source.js';
 
 const LONGEST_QUOTE = 100;
 
 export function oneLine(text: string, limit = LONGEST_QUOTE): string {
-  const line = text.replace(/\s+/g, ' ').trim();
-  return line.length > limit ? `${[...line].slice(0, limit - 1).join('')}…` : line;
+  return shorten(text.replace(/\s+/g, ' ').trim(), limit);
 }
 
 export function quote(code: string): string {
@@ -15,6 +15,14 @@ export function quote(code: string): string {
 
 export function at({ file, line }: Place): string {
   return `${file}:${line}`;
+}
+
+/** A function with no name of its own is filed under a stand-in, which appears nowhere in the user's code. */
+export function nameFunction(fn: SourceFunction): string {
+  if (fn.name === 'anonymous') return `the anonymous function at ${at(fn)}`;
+  const [owner, ...members] = fn.name.split('.');
+  if (owner !== 'default' || !fn.isPublic) return quote(fn.name);
+  return `${members.length > 0 ? `${quote(members.join('.'))} in ` : ''}the default export of ${fn.file}`;
 }
 
 /** A failure in a hook or an import has no title, only a file. */
@@ -28,7 +36,7 @@ export function nameTest(test: TestRef): string {
 
 /** The first line of an error, as the end of a sentence. */
 export function errorLine(error: string): string {
-  return `${oneLine(error.trim().split('\n')[0] ?? '', 200).replace(/\.$/, '') || 'no message'}.`;
+  return `${oneLine(error.trim().split('\n')[0]!, 200).replace(/\.$/, '') || 'no message'}.`;
 }
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {

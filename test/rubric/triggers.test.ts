@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { decide } from '../../src/rubric/decide.js';
-import { evidenceOf, fn, mutants, site, tests, times, withInstability } from './evidence.js';
-import { codesOf, issuesOf, triggered } from './review.js';
+import { change, evidenceOf, failure, fn, idsOfTests, mutants, NOT_RUN, site, tests, times, withInstability } from './evidence.js';
+import { codesOf, issuesOf, reviewOf, triggered } from './review.js';
 
 const functions = (count) => times(count, (index) => fn(`f${index}`));
 const running = (count) => tests(1, 'sound', { takes: functions(count).map(({ id }) => id) });
@@ -22,6 +22,14 @@ describe('AF-001', () => {
     const all = [...functions(others), fn('pay', { file: 'src/pay.ts' })];
     expect(triggered(decide(evidenceOf({ functions: all, tests: running(others), core })))).toEqual(expected);
   });
+
+  test.each([
+    { added: 2, expected: [] },
+    { added: 3, expected: ['AF-001'] },
+  ])('with a change that adds $added functions and runs none, triggers $expected', ({ added, expected }) => {
+    const adding = change({ addedFunctions: functions(added).map(({ id }) => id) });
+    expect(triggered(reviewOf({ functions: functions(added), change: adding }))).toEqual(expected);
+  });
 });
 
 describe('AF-002', () => {
@@ -39,10 +47,29 @@ describe('AF-002', () => {
     { asserted: 10, crashed: 0, survived: 30, expected: [] },
     { asserted: 0, crashed: 0, survived: 39, expected: [] },
     { asserted: 5, crashed: 10, survived: 25, expected: ['AF-002'] },
+    { asserted: 5, crashed: 15, survived: 20, expected: [] },
     { asserted: 5, crashed: 30, survived: 5, expected: [] },
   ])('with $asserted asserted, $crashed crashed and $survived surviving mutants, triggers $expected', ({ asserted, crashed, survived, expected }) => {
     const judged = [...mutants(asserted, 'guard', 'killed'), ...mutants(crashed, 'guard', 'killed', { how: 'crash' }), ...mutants(survived, 'guard', 'survived')];
     expect(triggered(decide(evidenceOf({ mutants: judged })))).toEqual(expected);
+  });
+
+  test('spares a change whose only test is hollow', () => {
+    const evidence = evidenceOf({ tests: tests(1, 'hollow') });
+    expect(triggered(decide({ ...evidence, change: change({ changedTests: idsOfTests(evidence) }) }))).toEqual([]);
+  });
+
+  test.each([
+    { guards: 1, rules: ['uncaught-guard-removal'] },
+    { guards: 0, rules: ['uncaught-mutant'] },
+  ])('with $guards scored survivors among 40, rests on $rules', ({ guards, rules }) => {
+    const review = reviewOf({ sites: [site('a', 'edge')], mutants: [...mutants(guards, 'guard', 'survived'), ...mutants(40 - guards, 'other', 'survived')] });
+    expect([...new Set(issuesOf(review).filter((issue) => issue.auto_fail === 'AF-002').map(({ rule }) => rule))]).toEqual(rules);
+  });
+
+  test('takes the survivors of a rule that is off as caught', () => {
+    const review = reviewOf({ mutants: mutants(40, 'guard', 'survived'), ruleSettings: { 'uncaught-guard-removal': 'off' } });
+    expect(review.auto_fail[1].evidence).toBe('0 of 1 test are ineffective. Assertions catch 100% of 40 reached mutants.');
   });
 });
 
@@ -89,5 +116,49 @@ describe('AF-006', () => {
     ['the tests ran without probes', 3, tests(1, 'sound', { takes: null })],
   ])('stays clear when %s', (_, count, suite) => {
     expect(triggered(decide(evidenceOf({ sites: errors(count), tests: suite })))).toEqual([]);
+  });
+});
+
+describe('the evidence of the auto-fails', () => {
+  const statesOf = (review) => review.auto_fail.map(({ measured, evidence }) => [measured, evidence]);
+
+  test('gives the counts behind each one that is clear', () => {
+    const suite = [...tests(1, 'sound', { takes: ['f0', 'f1', 'e0'] }), ...tests(1, 'throwing'), ...tests(1, 'private'), ...tests(1, 'weak')];
+    expect(statesOf(reviewOf({ functions: functions(3), sites: [site('e0', 'error'), site('e1', 'error'), site('a', 'edge')], tests: suite }))).toEqual([
+      [true, 'Effective tests run 2 of 3 public functions.'],
+      [true, '1 of 4 tests is ineffective.'],
+      [true, '1 of 3 tests read private members or mock their subject.'],
+      [true, 'Repeats showed no open case of flakiness in 1 file.'],
+      [true, 'Reordering showed no open case of interference in 1 file.'],
+      [true, 'Tests reach 1 of 2 error sites, and 1 test asserts an error.'],
+    ]);
+  });
+
+  test('says which ones need a run', () => {
+    expect(statesOf(reviewOf({ ...NOT_RUN, failure: failure('will-not-run') })).filter(([measured]) => !measured)).toEqual([
+      [false, 'The tests did not run.'],
+      [false, 'The tests were not repeated or reordered.'],
+      [false, 'The tests were not repeated or reordered.'],
+      [false, 'The tests did not run.'],
+    ]);
+  });
+
+  test.each([
+    ['sound', false],
+    ['throwing', true],
+  ])('with one %s test that ran without probes, calls AF-006 measured: %s', (kind, measured) => {
+    expect(reviewOf({ sites: [site('e0', 'error')], tests: tests(1, kind, { takes: null }) }).auto_fail[5].measured).toBe(measured);
+  });
+
+  test.each([
+    [['takes a coin'], ''],
+    [['takes a coin', 'takes a note'], ' There are 2 such tests.'],
+  ])('describes the first of the flaky tests %j, and counts them if there are more', (names, ending) => {
+    const evidence = withInstability(evidenceOf(), { kind: 'flaky', cause: 'unknown' });
+    const [found] = evidence.independence.findings;
+    evidence.independence.findings = names.map((name) => ({ ...found, test: { ...found.test, name } }));
+    expect(decide(evidence).auto_fail[3].evidence).toBe(
+      `"takes a coin" passed and failed with the same code and order, and did so again on a recheck: expected 1 to be 2.${ending}`,
+    );
   });
 });

@@ -1,0 +1,40 @@
+import { describe, expect, test } from 'vitest';
+import { choose } from './harness.js';
+
+describe('the boundary mutant is ignored', () => {
+  const LOGS = 'only decides or feeds a logger call';
+  const DEV = 'runs only in development';
+
+  test.for([
+    ['if (a < 1) console.warn("low");', LOGS],
+    ['this.logger.debug(a < 1);', LOGS],
+    ['a < 1 && log.info("low");', LOGS],
+    ['if (a < 1) { console.warn("low"); refill(); }', undefined],
+    ['#!/usr/bin/env node\nconsole.log(a < 1);', undefined],
+    ['if (process.env.NODE_ENV !== "production") check(a < 1);', DEV],
+    ['if (process.env.NODE_ENV === "production") check(a < 1);', undefined],
+    ['if (import.meta.env.DEV || strict) check(a < 1);', undefined],
+    ['// @generated\ncheck(a < 1);', 'generated code'],
+    ['// Stryker disable next-line EqualityOperator: same result\ncheck(a < 1);', 'disabled by a Stryker comment: same result'],
+    ['// Stryker disable next-line all\ngo();\ncheck(a < 1);', undefined],
+    ['// Stryker disable all\ngo();\ncheck(a < 1);', 'disabled by a Stryker comment'],
+    ['// Stryker disable all\ngo();\n// Stryker restore all\ncheck(a < 1);', undefined],
+    ['// Stryker disable StringLiteral\ncheck(a < 1);', undefined],
+    ['/* Stryker disable all */a < 1 && go();', 'disabled by a Stryker comment'],
+    ['check(a < 1);\n// Stryker disable all\ngo();', undefined],
+    ['check(a < 1);\n// Stryker disable next-line all', undefined],
+    ['// Stryker finds nothing here\ncheck(a < 1);', undefined],
+    ['// test-architect-ignore boundary: about the next line\ngo();\ncheck(a < 1);', undefined],
+    ['check(a < 1); // test-architect-ignore boundary: never equal', 'waived: never equal'],
+    ['check(a < 1); // test-architect-ignore boundary', undefined],
+    ['check(a < 1); // test-architect-ignore guard: other family', undefined],
+  ])('in %j: %s', async ([source, reason]) => {
+    const { mutants, population } = await choose({ 'a.ts': source });
+    expect([mutants.find(({ family }) => family === 'boundary').ignoredBecause, population.boundary]).toEqual([reason, reason ? 0 : 1]);
+  });
+});
+
+test('a waiver covers no mutant of another file', async () => {
+  const { mutants } = await choose({ 'a.ts': 'check(a < 1); // test-architect-ignore boundary: never equal', 'b.ts': 'check(a < 1);' });
+  expect(mutants.map(({ file, ignoredBecause }) => [file, ignoredBecause])).toEqual([['a.ts', 'waived: never equal'], ['b.ts', undefined]]);
+});

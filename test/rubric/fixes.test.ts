@@ -1,0 +1,46 @@
+import { expect, test } from 'vitest';
+import { decide } from '../../src/rubric/decide.js';
+import { evidenceOf, failure, mutant, mutants, NOT_RUN, site, tests } from './evidence.js';
+import { issuesOf, reviewOf } from './review.js';
+
+const orderOf = (review) => review.fixes.map(({ rule, file_path }) => `${rule} ${file_path}`);
+const zone = { file: 'src/zone.ts' };
+
+test.each([
+  ['a blocking fix before a costlier one',
+    { sites: [site('a', 'edge')], mutants: mutants(1, 'other', 'survived'), ruleSettings: { 'uncaught-mutant': 'high' } },
+    ['uncaught-mutant src/till.ts', 'untested-edge-case src/till.ts']],
+  ['a failing test before other blocking fixes',
+    { sites: [site('a', 'edge')], tests: tests(1, 'sound', { state: 'failed' }), ruleSettings: { 'untested-edge-case': 'high' } },
+    ['failing-test test/till.test.ts', 'untested-edge-case src/till.ts']],
+  ['a scored rule before an advisory one when neither costs points',
+    { mutants: [...mutants(2, 'other', 'survived'), ...mutants(9, 'logic', 'killed'), ...mutants(1, 'logic', 'survived', zone)] },
+    ['uncaught-inversion src/zone.ts', 'uncaught-mutant src/till.ts']],
+  ['the fix of more issues first among equals',
+    { mutants: [...mutants(1, 'other', 'survived'), ...mutants(2, 'other', 'survived', zone)] },
+    ['uncaught-mutant src/zone.ts', 'uncaught-mutant src/till.ts']],
+  ['fixes that are otherwise equal by place and rule',
+    { sites: [site('a', 'boundary', zone), site('b', 'error'), site('c', 'edge')] },
+    ['untested-edge-case src/till.ts', 'untested-error-path src/till.ts', 'untested-boundary src/zone.ts']],
+])('puts %s', (_, project, order) => {
+  expect(orderOf(reviewOf(project))).toEqual(order);
+});
+
+test('puts known debt after new findings, whatever it costs', () => {
+  const sites = [site('a', 'edge')];
+  const baseline = issuesOf(reviewOf({ sites })).map(({ id }) => id);
+  expect(orderOf(reviewOf({ sites, baseline, mutants: [mutant('m', 'other', 'survived')] }))).toEqual(['uncaught-mutant src/till.ts', 'untested-edge-case src/till.ts']);
+});
+
+test.each([
+  ['no-tests', 100],
+  ['will-not-run', 50],
+])('mending %s is worth the %i points that could not be measured', (kind, points) => {
+  expect(reviewOf({ ...NOT_RUN, failure: failure(kind) }).fixes).toMatchObject([{ points, blocking: true }]);
+});
+
+test('mending one file that will not run is not worth what was left unmeasured', () => {
+  const evidence = evidenceOf({ independence: null });
+  evidence.run.files[0].errors = ['The hook failed.'];
+  expect(decide(evidence).fixes).toMatchObject([{ rule: 'suite-will-not-run', points: 0 }]);
+});

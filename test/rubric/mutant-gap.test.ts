@@ -1,0 +1,68 @@
+import { describe, expect, test } from 'vitest';
+import { describeEdit } from '../../src/rules/evidence/mutant-gap.js';
+import { mutant, site, TEST_FILE } from './evidence.js';
+import { descriptionsOf, issuesOf, reviewOf } from './review.js';
+
+const admits = { file: TEST_FILE, line: 8, name: 'admits adults' };
+const ADMITS = '"admits adults" (test/till.test.ts:8)';
+
+describe('an edit', () => {
+  test.each([
+    ['body', '{ open(); }', '{}', 'emptying the function'],
+    ['guard', 'if (isShut) return;', '', 'removing `if (isShut) return;`'],
+    ['other', '{ open(); }', '{}', 'emptying `{ open(); }`'],
+    ['logic', 'isOpen &&\n  isPaid', 'isOpen ||\n  isPaid', 'changing `isOpen && isPaid` to `isOpen || isPaid`'],
+  ])('of the %s family from %j to %j reads "%s"', (family, original, replacement, words) => {
+    expect(describeEdit({ family, original, replacement })).toBe(words);
+  });
+
+  const TEN_CHARACTERS = 'isPaid && ';
+  test.each([
+    ['whole when the versions part after 70 characters', TEN_CHARACTERS.repeat(7), TEN_CHARACTERS.repeat(7)],
+    ['from a word before the parting when that comes later', `!${TEN_CHARACTERS.repeat(7)}`, `… ${TEN_CHARACTERS.repeat(4)}`],
+    ['from within a chain that has no spaces', 'next.'.repeat(30), `… ${'next.'.repeat(14)}`],
+  ])('is quoted %s', (_, lead, shown) => {
+    expect(describeEdit({ family: 'other', original: `${lead}open`, replacement: `${lead}shut` })).toBe(`changing \`${shown}open\` to \`${shown}shut\``);
+  });
+
+  test('that only appends to long code shows what it appends', () => {
+    const original = `${TEN_CHARACTERS.repeat(12)}open`;
+    const shown = `… ${TEN_CHARACTERS.repeat(3)}open`;
+    expect(describeEdit({ family: 'other', original, replacement: `${original}()` })).toBe(`changing \`${shown}\` to \`${shown}()\``);
+  });
+});
+
+describe('an uncaught mutant', () => {
+  const sites = [site('adult', 'boundary', { text: 'age >= ADULT' }), site('nameless', 'edge', { wanted: '`name` empty' }), site('refusal', 'error')];
+  const idle = { reason: 'never-differs' };
+
+  test.each([
+    ['that no test runs', mutant('m', 'logic', 'no-coverage'),
+      'fails no test. A test is missing: no test runs this code.', 'For `age >= 18`, add a test whose result depends on it, and assert the result.'],
+    ['that never differs', mutant('m', 'logic', 'survived', { ...idle, nearestTest: admits }),
+      'fails no test. An input is missing: no test makes the two versions differ.', `For \`age >= 18\`, add a test beside ${ADMITS} whose result depends on it, and assert the result.`],
+    ['at a boundary', mutant('m', 'boundary', 'survived', { ...idle, siteId: 'adult' }),
+      'fails no test. An input is missing: no test has `age` equal to 18.', 'For `age >= ADULT`, add a test with `age` equal to 18, and assert the result.'],
+    ['at an edge case', mutant('m', 'guard', 'survived', { ...idle, siteId: 'nameless' }),
+      'fails no test. An input is missing: no test has `name` empty.', 'For `age >= 18`, add a test with `name` empty, and assert the result.'],
+    ['at a throwing guard', mutant('m', 'guard', 'survived', { ...idle, siteId: 'refusal', throws: true }),
+      'fails no test. An input is missing: no test makes this guard fire.', 'For `age >= 18`, add a test that makes it fire, and assert the error.'],
+    ['that nothing asserts', mutant('m', 'other', 'survived'),
+      'fails no test. An assertion is missing: tests run this code and none checks what the edit changes.', 'In a test that runs it, assert a value that depends on `age >= 18`.'],
+    ['that a hollow test kills', mutant('m', 'logic', 'killed', { credited: false, killedBy: admits }),
+      'is caught by accident. An assertion is missing: only a test with no effective check fails, which earns no credit.', `In ${ADMITS}, assert a value that depends on \`age >= 18\`.`],
+  ])('%s is told what the suite lacks', (_, uncaught, lack, fix) => {
+    expect(issuesOf(reviewOf({ sites, mutants: [uncaught] })).filter((issue) => issue.mutant)).toMatchObject([
+      { description: `Changing \`age >= 18\` to \`age > 18\` ${lack}`, fix },
+    ]);
+  });
+});
+
+test.each([
+  ['`size` equal to 1_000', { left: 999, right: 1000 }, '; closest seen: 999'],
+  ['`size` equal to `limit`', { left: 3, right: 5 }, '; closest seen: 3 against 5'],
+  ['`size` equal to `limit`', { left: 5, right: 5 }, ''],
+])('a boundary that wants %s and saw %j says only what is news', (wanted, seen, ending) => {
+  const review = reviewOf({ sites: [site('size', 'boundary', { wanted })], closest: { size: seen } });
+  expect(descriptionsOf(review)).toEqual([`No test has ${wanted}${ending}.`]);
+});
