@@ -19,7 +19,7 @@ export function jsonLines<In, Out>(socket: Socket): JsonLines<In, Out> {
   socket.on('data', (chunk: string) => {
     const parts = chunk.split('\n');
     parts[0] = partial + parts[0];
-    partial = parts.pop() ?? '';
+    partial = parts.pop()!;
     lines.push(...parts);
     wake();
   });

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Coverage, Ratio } from '../model/run.js';
-import { projectPath } from '../project/paths.js';
+import { byText, projectPath } from '../project/paths.js';
 
 /** The part of Istanbul's JSON that both of Vitest's providers write. */
 interface FileCoverage {
@@ -38,5 +38,5 @@ export function fileCoverage(statements: [line: number, ran: boolean][], branche
 export function sumCoverage(source: Coverage['source'], files: Coverage['files']): Coverage {
   const sum = (kind: 'lines' | 'branches'): Ratio =>
     Object.values(files).reduce((all, file) => ({ covered: all.covered + file[kind].covered, total: all.total + file[kind].total }), { covered: 0, total: 0 });
-  return { source, lines: sum('lines'), branches: sum('branches'), files: Object.fromEntries(Object.entries(files).sort(([a], [b]) => (a < b ? -1 : 1))) };
+  return { source, lines: sum('lines'), branches: sum('branches'), files: Object.fromEntries(Object.entries(files).sort(([a], [b]) => byText(a, b))) };
 }

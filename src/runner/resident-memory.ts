@@ -7,7 +7,7 @@ export function residentMemoryMb(pid: number): number {
     if (process.platform === 'linux') return linuxKilobytes(pid) / 1024;
     const ask = (command: string, args: string[]): string => execFileSync(command, args, { encoding: 'utf8', windowsHide: true });
     if (process.platform !== 'win32') return Number(ask('ps', ['-o', 'rss=', '-p', String(pid)])) / 1024;
-    const lastColumn = ask('tasklist', ['/fi', `PID eq ${pid}`, '/fo', 'csv', '/nh']).trim().split('","').at(-1) ?? '';
+    const lastColumn = ask('tasklist', ['/fi', `PID eq ${pid}`, '/fo', 'csv', '/nh']).trim().split('","').at(-1)!;
     return Number(lastColumn.replace(/\D/g, '')) / 1024;
   } catch {
     return 0;

@@ -28,7 +28,7 @@ export interface Surroundings {
   wipe(): void;
 }
 
-export function prepareSurroundings({ scratch, dir }: DisposableCopy): Surroundings {
+export function prepareSurroundings({ scratch, dir }: Pick<DisposableCopy, 'scratch' | 'dir'>): Surroundings {
   const at = (name: string): string => path.join(scratch, name);
   const [home, temp, outbox, fallback] = [at('home'), at('tmp'), at('outbox'), at('probes.cjs')];
   const places = { scratch, dir, temp, socket: socketPath(scratch), heartbeat: at('heartbeat'), outsideState: at('mutant.json'), outsideLog: at('outside.log') };

@@ -10,9 +10,9 @@ const ASSERTION_MESSAGES = /^(expect\(|expected |Snapshot |Property failed after
 export function toTrialError(raw: unknown, withStack: boolean): TrialError {
   const error = (typeof raw === 'object' && raw !== null ? raw : { message: raw }) as Record<string, unknown>;
   const name = String(error.name ?? 'Error');
-  const message = stripVTControlCharacters(shorten(String(error.message ?? ''), MAX_LENGTH));
+  const message = shorten(stripVTControlCharacters(String(error.message ?? '')), MAX_LENGTH);
   const isAssertion =
     ASSERTION_NAMES.test(`${name} ${String(error.constructor)}`) || ASSERTION_MESSAGES.test(message) || ('actual' in error && 'expected' in error);
   const kind = /^(Test|Hook) timed out in \d+ms/.test(message) ? 'timeout' : isAssertion ? 'assertion' : 'crash';
-  return { name, message, kind, ...(withStack && typeof error.stack === 'string' ? { stack: error.stack.slice(0, 2 * MAX_LENGTH) } : {}) };
+  return { name, message, kind, ...(withStack && typeof error.stack === 'string' ? { stack: shorten(error.stack, 2 * MAX_LENGTH) } : {}) };
 }

@@ -2,7 +2,8 @@ import { createRequire } from 'node:module';
 import path from 'node:path';
 import type { TestSpecification, Vitest } from 'vitest/node';
 import type { VitestInfo } from '../../model/project.js';
-import { isInside, projectPath } from '../../project/paths.js';
+import { byText, projectPath } from '../../project/paths.js';
+import { projectFiles } from '../project-terms.js';
 import type { HostOptions } from '../protocol.js';
 import { isNodeSpecification } from './start-vitest.js';
 
@@ -25,7 +26,7 @@ export function describeVitest(vitest: Vitest, specifications: TestSpecification
     testFiles: specifications
       .filter(isNodeSpecification)
       .map((specification) => ({ file: projectPath(places.dir, specification.moduleId), project: specification.project.name }))
-      .sort((a, b) => (`${a.file}\0${a.project}` < `${b.file}\0${b.project}` ? -1 : 1)),
+      .sort((a, b) => byText(a.file, b.file) || byText(a.project, b.project)),
     supportFiles: projectFiles(support, places.dir),
     aliases: [...new Map(aliases.map((alias) => [JSON.stringify(alias), alias])).values()],
     coverage: {
@@ -48,11 +49,6 @@ export function setupModules(vitest: Vitest, dir: string): string[] {
     ...Object.values(vite.environments ?? { all: vite }).flatMap(({ moduleGraph }) => [...moduleGraph.fileToModulesMap.keys()]),
   ]);
   return projectFiles(files, dir);
-}
-
-function projectFiles(files: string[], dir: string): string[] {
-  const own = files.filter((file) => path.isAbsolute(file) && isInside(dir, file)).map((file) => projectPath(dir, file));
-  return [...new Set(own)].filter((file) => !file.includes('node_modules/')).sort();
 }
 
 function hasProvider(provider: string, dir: string): boolean {

@@ -20,13 +20,12 @@ export interface VitestRunner {
   /** What imports packages: the first in Vitest 4 and later, the second in Vitest 3. */
   moduleRunner?: { evaluator?: Loader };
   __vitest_executor?: Loader;
-  config: { includeTaskLocation?: boolean; testTimeout: number; sequence: { shuffle?: boolean; seed: number } };
+  config: { includeTaskLocation?: boolean; sequence: { seed: number } };
   importFile(file: string, source: string): unknown;
   onBeforeCollect?(): unknown;
   onBeforeRunFiles?(files: Task[]): unknown;
   onBeforeRunSuite?(suite: Task): unknown;
   onBeforeRunTask?(test: Task): unknown;
-  onBeforeTryTask?(test: Task): unknown;
   onAfterRunTask?(test: Task): unknown;
   onAfterRunFiles?(files: Task[]): unknown;
 }

@@ -1,0 +1,28 @@
+import fs from 'node:fs';
+import { onTestFinished, vi } from 'vitest';
+import { DEFAULT_CONFIG } from '../../src/project/default-config.js';
+import { openRunner } from '../../src/runner/open-runner.js';
+import { prepareStage } from '../../src/runner/stage.js';
+import { makeProject, scratchFolder } from '../support/project.js';
+
+export function stubEnv(variables) {
+  for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
+  onTestFinished(() => vi.unstubAllEnvs());
+}
+
+/** Runner options for a new project, whose copies are made in a temp folder of their own. `copies` lists them. */
+export function projectOptions(files, { config = {}, packages, ...options } = {}) {
+  const [root, temp] = [makeProject(files, { packages }), scratchFolder()];
+  stubEnv({ TMPDIR: temp, TEMP: temp });
+  return { root, config: { ...DEFAULT_CONFIG, ...config }, ...options, copies: () => fs.readdirSync(temp) };
+}
+
+export const stageOf = (files, options = {}) => prepareStage(projectOptions(files, options));
+
+export async function runnerOn(options) {
+  const runner = await openRunner(options);
+  onTestFinished(runner.close);
+  return runner;
+}
+
+export const fileRef = (file) => ({ file, project: '' });
