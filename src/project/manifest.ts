@@ -23,6 +23,14 @@ export function manifestFromText(text: string | null): Manifest {
   }
 }
 
+export function isWorkspaceRoot(dir: string): boolean {
+  try {
+    return existsSync(path.join(dir, 'pnpm-workspace.yaml')) || 'workspaces' in readManifest(dir);
+  } catch {
+    return false;
+  }
+}
+
 /** Every string inside a field, however deep. */
 export function stringsIn(field: unknown): string[] {
   if (typeof field === 'string') return [field];

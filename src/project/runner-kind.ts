@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
-import { dependenciesOf, readManifest, stringsIn } from './manifest.js';
+import { dependenciesOf, isWorkspaceRoot, readManifest, stringsIn } from './manifest.js';
 import { foldersUpFrom } from './paths.js';
 import { isRecord } from './user-json.js';
 
@@ -38,14 +38,6 @@ export function installCommand(root: string): string {
     if (command) return command;
   }
   return 'npm install';
-}
-
-function isWorkspaceRoot(dir: string): boolean {
-  try {
-    return existsSync(path.join(dir, 'pnpm-workspace.yaml')) || 'workspaces' in readManifest(dir);
-  } catch {
-    return false;
-  }
 }
 
 /** What `npm test` runs counts most: a project in mid-migration has the packages of two runners. */

@@ -23,6 +23,7 @@ describe('loadConfig', () => {
     ['JSON with a schema and an unset key', { [JSON_FILE]: '{ "$schema": "x", "threshold": 85, "sources": null }' }],
     ['JSON with a comment and a last comma', { [JSON_FILE]: '\uFEFF{\r\n  // strict\r\n  "threshold": 85,\r\n}' }],
     ['JSON in UTF-16', { [JSON_FILE]: Buffer.from('\uFEFF{ "threshold": 85 }', 'utf16le') }],
+    ['a module with a key left undefined', { 'test-architect.config.mjs': 'export default { threshold: 85, core: undefined };' }],
     ['the key in package.json', { 'package.json': '{ "test-architect": { "threshold": 85 } }' }],
   ])('reads %s', async (_, files) => {
     expect(await loadConfig(makeProject(files))).toEqual({ ...DEFAULT_CONFIG, threshold: 85 });
@@ -40,6 +41,18 @@ describe('loadConfig', () => {
     const root = makeProject({ [JSON_FILE]: '{ "threshold": 85 }', 'ci/nightly.json': '{ "threshold": 95 }' });
 
     expect(await loadConfig(root, 'ci/nightly.json')).toMatchObject({ threshold: 95 });
+  });
+
+  it('gives the defaults for a named package.json without the key', async () => {
+    const root = makeProject({});
+
+    expect(await loadConfig(root, path.join(root, 'package.json'))).toEqual(DEFAULT_CONFIG);
+  });
+
+  it.each(["'ci/unit.config.js'", "__dirname + '/ci/unit.config.js'"])('gives the Vitest config %s as a path from the project', async (written) => {
+    const root = makeProject({ 'test-architect.config.cjs': `module.exports = { vitestConfig: ${written} };`, 'ci/unit.config.js': '' });
+
+    expect((await loadConfig(root)).vitestConfig).toBe('ci/unit.config.js');
   });
 
   it('takes globs typed with backslashes', async () => {
@@ -63,6 +76,8 @@ describe('loadConfig', () => {
     [{ [JSON_FILE]: '{ "mutators": [{ "name": "x" }] }' }, '"mutators.0" must be an object with a name, a mutate function and a family'],
     [{ [JSON_FILE]: '{ "vitestConfig": "gone.ts" }' }, 'sets "vitestConfig" to gone.ts, which does not exist'],
     [{ [JSON_FILE]: '[]' }, 'The config must be an object'],
+    [{ [JSON_FILE]: 'null' }, 'The config must be an object, not null.'],
+    [{ 'test-architect.config.cjs': "require('city-rules');" }, "could not be loaded: Cannot find module 'city-rules'\nMend it"],
     [{ [JSON_FILE]: '' }, 'the file is empty'],
     [{ [JSON_FILE]: '{\n"threshold": 85\n"core": [] }' }, `${JSON_FILE}:3 is not valid JSON: comma expected.`],
     [{ 'test-architect.config.ts': 'export default {' }, 'test-architect.config.ts could not be loaded'],

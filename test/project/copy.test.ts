@@ -4,11 +4,12 @@ import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { makeCopy } from '../../src/project/copy/disposable-copy.js';
 import { repositoryTop } from '../../src/project/copy/repository-top.js';
 import { makeScratchFolder } from '../../src/project/copy/scratch-folder.js';
-import { scratchFolder, writeFiles } from '../support/project.js';
+import { read, scratchFolder, writeFiles } from '../support/project.js';
 import { git, makeRepository } from '../support/repository.js';
 
 const FARE = 'export const fare = 4;';
-const read = (dir, file) => fs.readFileSync(path.join(dir, file), 'utf8');
+/** Enough for the copying to pause for other work. */
+const MANY_FILES = Object.fromEntries(Array.from({ length: 1000 }, (_, stop) => [`stops/${stop}.txt`, '']));
 const names = (dir, files) => files.map((file) => path.relative(dir, file).replaceAll(path.sep, '/')).sort();
 
 function folderWith(files) {
@@ -69,6 +70,13 @@ describe('making a copy', () => {
     await expect(makeCopy(root, {})).rejects.toThrow(`${root} is too large to copy`);
   });
 
+  it('passes over a file that is deleted while a large project is being copied', async () => {
+    const root = folderWith({ ...MANY_FILES, 'zone.js': 'inner' });
+    const copying = copyOf(root);
+    fs.rmSync(path.join(root, 'zone.js'));
+    expect(fs.readdirSync((await copying).dir)).toEqual(['stops']);
+  });
+
   it('tells the place of a copied path in the original, and passes other paths through', async () => {
     const root = folderWith({ 'src/fare.js': FARE });
     const { dir, originalPath } = await copyOf(root);
@@ -110,6 +118,13 @@ describe('restoring a copy', () => {
     expect([fs.readdirSync(copy.dir), read(copy.dir, 'src/fare.js'), read(copy.dir, 'data/zones.txt')]).toEqual([['data', 'src', 'stop.js'], FARE, 'inner']);
   });
 
+  it('brings back a copy that was removed whole', async () => {
+    const copy = await copyOf(folderWith({ 'fare.js': FARE }));
+    fs.rmSync(path.join(copy.scratch, 'tree'), { recursive: true });
+    copy.restore();
+    expect(read(copy.dir, 'fare.js')).toBe(FARE);
+  });
+
   it('keeps what it has adopted, until it is told to forget', async () => {
     const copy = await copyOf(folderWith({ 'fare.js': FARE, 'stale.js': 'old' }));
     writeFiles(copy.dir, { 'built/fare.js': 'minified' });
@@ -127,6 +142,7 @@ it.for([
   ['a git repository', { '.git/HEAD': '' }, ''],
   ['a pnpm workspace', { 'pnpm-workspace.yaml': '' }, ''],
   ['an npm workspace', { 'package.json': '{ "workspaces": ["packages/*"] }' }, ''],
+  ['a package whose tool has workspaces', { 'package.json': '{ "knip": { "workspaces": {} } }' }, 'packages/till'],
   ['a plain package', { 'package.json': '{}' }, 'packages/till'],
 ])('the folder to copy for a project inside %s', ([, files, top]) => {
   const dir = folderWith({ ...files, 'packages/till/package.json': '{}' });

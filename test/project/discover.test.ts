@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { MAX_FILE_BYTES } from '../../src/project/layout/tree.js';
 import { findStrayTests } from '../../src/project/stray-tests.js';
 import { discover } from '../support/discover.js';
 import { makeProject } from '../support/project.js';
@@ -99,6 +100,7 @@ describe('sources', () => {
 
   it.each([
     [{ sources: ['src/**'] }, ['src/cart.ts', 'src/legacy/tax.ts']],
+    [{ sources: ['**'] }, ['server/api.ts', 'src/cart.ts', 'src/legacy/tax.ts']],
     [{ sources: ['./scripts/'] }, ['scripts/release.js']],
     [{ sources: ['src/testing/**'] }, ['src/testing/fake.ts']],
     [{ sources: ['src', '!src/legacy'] }, ['src/cart.ts']],
@@ -126,6 +128,13 @@ describe('sources', () => {
     fs.truncateSync(path.join(root, 'src/table.ts'), 50_000_000);
 
     await expect(discover(root)).rejects.toThrow(/src\/table.ts is 50.0 MB, and the limit for one file is 5 MB.\n.*"exclude"/);
+  });
+
+  it('are read up to the size limit', async () => {
+    const root = makeProject(filesOf('src/table.ts'));
+    fs.truncateSync(path.join(root, 'src/table.ts'), MAX_FILE_BYTES);
+
+    expect((await discover(root)).texts['src/table.ts'].length).toBe(MAX_FILE_BYTES);
   });
 
   it('name a component with a script as not measured', async () => {

@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { currentCommit, repositoryPrefix } from '../../src/project/git.js';
+import { MAX_FILE_BYTES } from '../../src/project/layout/tree.js';
 import { manifestFromText } from '../../src/project/manifest.js';
 import { nearestName } from '../../src/project/nearest-name.js';
-import { isInside } from '../../src/project/paths.js';
 import { resolveRoot } from '../../src/project/root.js';
 import { installCommand } from '../../src/project/runner-kind.js';
 import { readUserText } from '../../src/project/user-json.js';
@@ -77,6 +77,17 @@ describe('a file that cannot be used', () => {
     expect(installCommand(path.join(dir, 'till'))).toBe('npm install');
   });
 
+  it('is named when Vitest lists it as a test and it has gone', async () => {
+    const vitest = { testFiles: [{ file: 'fare.test.js', project: '' }] };
+    await expect(discover(makeProject(FARE), { vitest })).rejects.toThrow('Cannot read fare.test.js.\nMake it readable and run again.');
+  });
+
+  it('is left out when it is a setup file past the size limit', async () => {
+    const root = makeProject({ ...FARE, 'boot.js': '' });
+    fs.truncateSync(path.join(root, 'boot.js'), MAX_FILE_BYTES + 1);
+    expect(await discover(root, { vitest: { supportFiles: ['boot.js'] } })).toMatchObject({ sources: ['src/fare.js'], support: [] });
+  });
+
   it('is passed over when it is an alias that is no pattern', async () => {
     const config = "module.exports = { moduleNameMapper: { '(': './nowhere', '^#fare$': '<rootDir>/src/fare.js' } };";
     const { resolveImport } = await discover(makeProject({ ...FARE, 'jest.config.js': config }));
@@ -103,18 +114,13 @@ describe('asking git', () => {
 });
 
 it.for([
-  ['/city/tram', true],
-  ['/city/tram/..notes', true],
-  ['/city', false],
-  ['/city/tramway', false],
-])('whether %s is inside /city/tram', ([file, inside]) => {
-  expect(isInside('/city/tram', file)).toBe(inside);
-});
-
-it.for([
   ['memo', 'memoryLimitMb'],
   ['mem', 'demo'],
   ['THRES_HOLD', 'threshold'],
 ])('the name nearest to %s is %s', ([typed, meant]) => {
   expect(nearestName(typed, ['demo', 'memoryLimitMb', 'threshold'])).toBe(meant);
+});
+
+it('a name stays as it is when there is none to choose from', () => {
+  expect(nearestName('threshold', [])).toBe('threshold');
 });

@@ -1,9 +1,10 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import type { Config } from '../../model/project.js';
 import { UserError } from '../../model/user-error.js';
 import { DEFAULT_CONFIG } from '../default-config.js';
 import { readManifest } from '../manifest.js';
+import { projectPath } from '../paths.js';
 import { isRecord, parseUserJson, readUserText } from '../user-json.js';
 import { defineConfig } from './define-config.js';
 
@@ -18,10 +19,12 @@ export async function loadConfig(root: string, file?: string): Promise<Config> {
   const name = path.basename(found) === 'package.json' ? `The "${PACKAGE_KEY}" key of package.json` : path.basename(found);
   const [written, { validateConfig }] = await Promise.all([readConfig(found), import('./validate-config.js')]);
   const config = validateConfig(written, name);
-  if (config.vitestConfig !== null && !existsSync(path.resolve(root, config.vitestConfig))) {
+  if (config.vitestConfig === null) return config;
+  if (!existsSync(path.resolve(root, config.vitestConfig))) {
     throw new UserError(`${name} sets "vitestConfig" to ${config.vitestConfig}, which does not exist.`, `Give a path from ${root}.`);
   }
-  return config;
+  // An absolute path would lead Vitest out of the copy, to files that no mutant is laid over.
+  return path.isAbsolute(config.vitestConfig) ? { ...config, vitestConfig: projectPath(root, realpathSync.native(config.vitestConfig)) } : config;
 }
 
 function findConfig(root: string): string | null {
@@ -55,7 +58,7 @@ async function importConfig(file: string): Promise<unknown> {
     loaded = await jiti.evalModule(source, { filename: file, async: true, forceTranspile: true });
     if (isRecord(loaded) && 'default' in loaded) return await loaded.default;
   } catch (error) {
-    const message = (error instanceof Error ? error.message : String(error)).split(/\nRequire stack:/)[0] ?? '';
+    const message = (error instanceof Error ? error.message : String(error)).replace(/\nRequire stack:.*/s, '');
     throw new UserError(`${name} could not be loaded: ${message.replace(/\s*\n\s*/g, ' ').trim()}`, MEND);
   }
   if (/\bmodule\.exports\b/.test(source)) return loaded;

@@ -40,7 +40,7 @@ export async function makeCopy(root: string, options: { omit?: string[]; changes
   /** Follows links to folders, which must not lead a write out of the copy. */
   const placeOf = (file: string): string => {
     const target = path.join(dir, file);
-    const existing = foldersUpFrom(path.dirname(target)).find((folder) => fs.existsSync(folder)) ?? dir;
+    const existing = foldersUpFrom(path.dirname(target)).find((folder) => fs.existsSync(folder))!;
     const real = path.join(fs.realpathSync.native(existing), path.relative(existing, target));
     if (isInside(treeRoot, real)) return real;
     throw new UserError(`${file} lies behind a link that leads out of the repository.`, 'Add it to `exclude` in the test-architect config.');

@@ -63,7 +63,7 @@ function packageTargets({ manifests, byName }: Packages, from: string, specifier
   const name = /^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? '';
   const dir = manifests.get(own)?.name === name ? own : byName.get(name);
   if (dir === undefined) return [];
-  return entryTargets(manifests.get(dir) ?? {}, `.${specifier.slice(name.length)}`).map((target) => path.posix.join(dir, target));
+  return entryTargets(manifests.get(dir)!, `.${specifier.slice(name.length)}`).map((target) => path.posix.join(dir, target));
 }
 
 /** What a package's own fields name, then the places where a bundler's entry usually has its source. */

@@ -10,12 +10,12 @@ export function withoutComments(text: string): string {
  * an import inside a string: too many, never too few.
  */
 export function specifiersIn(text: string): string[] {
-  return [...new Set(Array.from(withoutComments(text).matchAll(IMPORT), (match) => match[2] ?? ''))].filter((specifier) => !specifier.includes('${'));
+  return [...new Set(Array.from(withoutComments(text).matchAll(IMPORT), (match) => match[2]!))].filter((specifier) => !specifier.includes('${'));
 }
 
 /** Only the text before the first template counts: templates may hold samples of code. */
 export function usesTestLibrary(text: string): boolean {
-  const head = withoutComments(text).split('`', 1)[0] ?? '';
+  const head = withoutComments(text).replace(/`.*/s, '');
   if (/^[^'"\n]*\b(vi|jest)\.(fn|mock|spyOn)\(/m.test(head)) return true;
   return /^import\s+(?!type\b)(?:[^;'"]*from\s*)?['"](vitest|@jest\/globals|@testing-library\/[^'"]+|@playwright\/test|@vue\/test-utils|node:test|chai|sinon)['"]/m.test(head);
 }

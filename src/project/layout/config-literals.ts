@@ -31,7 +31,7 @@ export function itemsOf(tokens: Tokens): Tokens[] {
 /** The properties of an object literal. */
 export function propertiesOf(tokens: Tokens): Map<string, Tokens> {
   const items = tokens[0] === '{' ? itemsOf(tokens).filter((item) => item[1] === ':') : [];
-  return new Map(items.map(([key = '', , ...value]) => [textOf(key) ?? key, value]));
+  return new Map(items.map(([key, , ...value]) => [textOf(key!) ?? key!, value]));
 }
 
 /** The strings in a value, and the fixed parts of its templates. */

@@ -22,15 +22,14 @@ export async function findPackages(tree: Tree, testFiles: TestFileRef[]): Promis
   const manifests = new Map(
     tree.files.filter((file) => path.posix.basename(file) === 'package.json').map((file) => [folderOf(file), manifestFromText(tree.read(file))]),
   );
-  const nameOf = (dir: string): string | undefined => stringsIn(manifests.get(dir)?.name)[0];
-  const named = [...manifests.keys()].filter(nameOf);
+  const names = new Map([...manifests].flatMap(([dir, { name }]) => (typeof name === 'string' && name !== '' ? [[dir, name]] : [])));
   const declared = [...manifests.keys()].filter(await workspaceMatcher(tree, manifests.get('') ?? {}));
-  const ofVitest = vitestProjectFolders(testFiles, new Set([...named, ...declared]));
+  const ofVitest = vitestProjectFolders(testFiles, new Set([...names.keys(), ...declared]));
   const folders = new Set([...declared, ...(declared.length > 0 || ofVitest.size > 1 ? ofVitest.keys() : [])]);
   folders.delete('');
-  const workspaces = [...folders].sort(byText).map((dir) => ({ name: nameOf(dir) ?? ofVitest.get(dir) ?? dir, dir }));
-  const importable = named.filter((dir) => dir === '' || folders.has(dir) || isLinked(tree.root, nameOf(dir) ?? '', dir));
-  return { manifests, workspaces, byName: new Map(importable.map((dir) => [nameOf(dir) ?? '', dir])) };
+  const workspaces = [...folders].sort(byText).map((dir) => ({ name: names.get(dir) ?? ofVitest.get(dir) ?? dir, dir }));
+  const importable = [...names].filter(([dir, name]) => dir === '' || folders.has(dir) || isLinked(tree.root, name, dir));
+  return { manifests, workspaces, byName: new Map(importable.map(([dir, name]) => [name, dir])) };
 }
 
 async function workspaceMatcher(tree: Tree, manifest: Manifest): Promise<(dir: string) => boolean> {
@@ -56,7 +55,7 @@ function vitestProjectFolders(testFiles: TestFileRef[], packageFolders: Set<stri
   const folders = new Map<string, string>();
   for (const name of new Set(testFiles.map(({ project }) => project).filter(Boolean))) {
     const files = testFiles.filter(({ project }) => project === name).map(({ file }) => file);
-    let shared = folderOf(files[0] ?? '');
+    let shared = folderOf(files[0]!);
     while (!files.every((file) => isWithin(file, shared))) shared = folderOf(shared);
     const aboveCode = shared.replace(/(^|\/)(src|lib|app|tests?|specs?|__tests__|e2e|integration|unit)(\/.*)?$/, '');
     folders.set(nearestFolder(`${shared}/`, packageFolders) || aboveCode, name);

@@ -22,9 +22,9 @@ export function readUnrunConfig(tree: Tree, packageFolders: string[], named: str
   const setupFiles = parsed.flatMap(({ dir, tokens }) =>
     ['setupFiles', 'setupFilesAfterEnv', 'globalSetup'].flatMap((key) => valuesNamed(tokens, key)).flatMap((value) => textsOf(value).map((file) => inFolder(dir, file))),
   );
-  const mainTokens = main ? (parsed[0]?.tokens ?? []) : [];
+  const mainTokens = main ? parsed[0]!.tokens : [];
   const blocks = valuesNamed(mainTokens, 'test').filter((value) => value[0] === '{');
-  const test = propertiesOf(blocks.length === 1 ? (blocks[0] ?? []) : []);
+  const test = propertiesOf(blocks.length === 1 ? blocks[0]! : []);
   // With any of these, the globs start from another folder.
   const isPlain = ['projects', 'workspace', 'root', 'dir'].every((key) => valuesNamed(mainTokens, key).length === 0);
   const coverage = propertiesOf(test.get('coverage') ?? []);

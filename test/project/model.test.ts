@@ -1,0 +1,35 @@
+import { expect, it } from 'vitest';
+import { shellWord } from '../../src/model/shell.js';
+import { shorten } from '../../src/model/shorten.js';
+import { stableHash, stableRandom } from '../../src/model/stable-hash.js';
+
+/** From `printf 'fare.js\0004' | sha256sum`. */
+const DIGEST = 'f1265aa39bb070b2';
+
+it.for([
+  ['src/fare.test.js', 'src/fare.test.js'],
+  ['old town', "'old town'"],
+  ['$HOME', "'$HOME'"],
+  ["driver's", String.raw`'driver'\''s'`],
+  ['', "''"],
+])('the shell word for "%s" is %s', ([text, word]) => {
+  expect(shellWord(text)).toBe(word);
+});
+
+it.for([
+  ['Harbour', 7, 'Harbour'],
+  ['Harbour', 6, 'Harbo…'],
+  ['Tram🚋 stop', 6, 'Tram…'],
+  ['Tram🚋 stop', 7, 'Tram🚋…'],
+])('%s within %i units is %s', ([text, limit, short]) => {
+  expect(shorten(text, limit)).toBe(short);
+});
+
+it('a stable hash is the start of the SHA-256 of its parts, which stored ids rely on', () => {
+  expect(stableHash('fare.js', 4)).toBe(DIGEST);
+});
+
+it('a stable random number is that hash read as a fraction', () => {
+  const digits = 12;
+  expect(stableRandom('fare.js', 4) * 16 ** digits).toBe(Number(`0x${DIGEST.slice(0, digits)}`));
+});
