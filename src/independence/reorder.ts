@@ -26,31 +26,37 @@ export async function reorderFile(subject: Subject, baseline: Baseline, alwaysFa
   const { orders, alone } = planOrders(ran, plan);
   if (ran.length < 2) return { observations: [], testsRunAlone: alone.length };
 
-  const suspects = new Map<number, Order>();
+  const suspects = new Map<number, Order[]>();
   const [reverse, ...others] = orders;
   for (const order of [...alone.filter((test) => steady.includes(test)).map((test) => ({ tests: [test] })), ...others, ...(reverse ? [reverse] : [])]) {
     // A warm worker may still hold, in a package or a prototype, the very state that a test needs from another.
     const result = await (order === reverse ? runs.fresh(order) : runs.quick(order));
-    const broken = steady.filter((test) => (order.tests?.includes(test) ?? true) && brokeIn(result, test) && !suspects.has(test));
-    for (const test of broken) suspects.set(test, result.ran.includes(test) ? { tests: result.ran } : order);
+    // What an earlier order left in the worker can raise a false suspicion, which must not hide the one from a new process.
+    const broken = steady.filter((test) => (order.tests?.includes(test) ?? true) && brokeIn(result, test) && (order === reverse || !suspects.has(test)));
+    for (const test of broken) suspects.set(test, [...(suspects.get(test) ?? []), result.ran.includes(test) ? { tests: result.ran } : order]);
   }
   // A test that fails where it stands may be sound, and broken by one above it.
-  for (const test of alwaysFailing) if (passedIn(await runs.quick({ tests: [test] }), test)) suspects.set(test, {});
+  for (const test of alwaysFailing) if (passedIn(await runs.quick({ tests: [test] }), test)) suspects.set(test, [{}]);
 
   const observations: Observation[] = [];
-  for (const [test, order] of [...suspects].sort(([a], [b]) => a - b)) {
+  for (const [test, suspected] of [...suspects].sort(([a], [b]) => a - b)) {
     const traced = observations.filter(({ kind }) => kind === 'order').length;
-    observations.push(...(await diagnose(runs, baseline, test, order, traced < MOST_TRACED)));
+    const order = await firstThatBreaks(runs, test, suspected);
+    if (order) observations.push(...(await diagnose(runs, baseline, test, order, traced < MOST_TRACED)));
   }
   return { observations, testsRunAlone: alone.length };
 }
 
+async function firstThatBreaks(runs: Runs, test: number, orders: Order[]): Promise<Order | null> {
+  for (const order of orders) if ((await runs.twice(order)).some((run) => brokeIn(run, test))) return order;
+  return null;
+}
+
 async function diagnose(runs: Runs, baseline: Baseline, test: number, order: Order, trace: boolean): Promise<Observation[]> {
-  const inOrder = await runs.twice(order);
-  if (!inOrder.some((run) => brokeIn(run, test))) return [];
+  const inOrder = (await runs.twice(order))[0]!;
   const alone = await runs.twice({ tests: [test] });
   const failsAlone = alone.every((run) => brokeIn(run, test));
-  const error = errorOf(inOrder[0]!, test);
+  const error = errorOf(inOrder, test);
 
   // Two results that agree could still be luck, so both sides of the difference are run further before it is blamed on order.
   const [bad, good] = failsAlone ? [{ tests: [test] }, {}] : [order, { tests: [test] }];
@@ -65,7 +71,9 @@ async function diagnose(runs: Runs, baseline: Baseline, test: number, order: Ord
 
   const before = (ran: number[]): number[] => (ran.includes(test) ? ran.slice(0, ran.indexOf(test)) : ran);
   const holds = failsAlone ? passedIn : brokeIn;
-  const candidates = before(failsAlone ? baseline.result.ran : inOrder[0]!.ran);
+  // A run that broke off does not say which tests it had run.
+  const ranInOrder = inOrder.end === 'done' ? inOrder.ran : (order.tests ?? baseline.result.ran.filter((index) => index !== test));
+  const candidates = before(failsAlone ? baseline.result.ran : ranInOrder);
   const found = trace ? await findOther(candidates, async (some) => holds(await (failsAlone ? runs.fresh : runs.quick)({ tests: [...some, test] }), test)) : null;
   const other = found !== null && (await runs.twice({ tests: [found, test] })).every((run) => holds(run, test)) ? found : null;
   if (failsAlone) {

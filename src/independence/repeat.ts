@@ -27,7 +27,7 @@ export async function repeatFile(subject: Subject, first: TrialResult, repeats: 
 
   const runs = [first, ...later];
   // Counts that settle after the first run mean state kept in the worker. Counts that never settle mean chance.
-  const noisy = later.some((run) => !sameCounts(run, later[0] ?? run));
+  const noisy = later.some((run) => !sameCounts(run, later[0]!));
   const warm = later.some((run) => !run.fresh) && runs.every((run) => sameStates(run, first) && !run.staleCode) && (!differs || (noisy && keepsReach(first, later)));
   const trust: Trust = { probed: true, warm, noisy, unreliable: [], doubted: [], selectable: true };
   if (runs.every((run) => failuresOf(run).length === 0)) return { result: first, trust, observations: [] };

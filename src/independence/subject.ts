@@ -31,9 +31,9 @@ export function failedIn(result: TrialResult, index: number): boolean {
   return index === WHOLE_FILE ? failedOutsideTests(result) : result.tests[index]?.state === 'failed';
 }
 
-/** For a test that was asked to run: it failed, or a hook, an import or a hang kept it from passing. */
+/** For a test that was asked to run: it failed or hung, or something outside all tests kept it from passing. */
 export function brokeIn(result: TrialResult, index: number): boolean {
-  return failedIn(result, index) || (failedOutsideTests(result) && !passedIn(result, index));
+  return failedIn(result, index) || (failedOutsideTests(result) && !passedIn(result, index) && (result.stoppedIn ?? index) === index);
 }
 
 export function passedIn(result: TrialResult, index: number): boolean {

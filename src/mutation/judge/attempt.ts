@@ -2,10 +2,13 @@ import path from 'node:path';
 import type { Mutant } from '../../model/mutant.js';
 import type { Instrumented, MutantProbes } from '../../model/probes.js';
 import { probesIn, type Baseline } from '../../runner/baseline.js';
+import type { TestResult } from '../../runner/runner.js';
 
 /** A test file as a judge of mutants. */
 export interface Jury {
   baseline: Baseline;
+  /** The file's name up to its first dot. */
+  stem: string;
   /** Indexes of the tests whose failure earns points. */
   effective: Set<number>;
   /** For each probe, the tests that hit it; `OUTSIDE_TESTS` stands for imports and hooks. */
@@ -44,7 +47,7 @@ export function juryOf(baseline: Baseline, effective: Set<number>): Jury {
   };
   add(probesIn(baseline.result.counts), OUTSIDE_TESTS);
   for (const { counts, index } of baseline.result.tests) add(probesIn(counts), index);
-  return { baseline, effective, hits, outside: new Set(baseline.result.outside) };
+  return { baseline, stem: stemOf(baseline.file.file), effective, hits, outside: new Set(baseline.result.outside) };
 }
 
 /** Null when the file never reaches the mutant. */
@@ -75,9 +78,16 @@ function isBlindTo(source: string, { baseline, hits, outside }: Jury, code: Inst
 }
 
 /** Whether the test file is named after the mutant's source file. */
-export function isOwnJury({ baseline }: Jury, mutant: Mutant): boolean {
-  const stem = (file: string): string => path.posix.basename(file).split('.')[0] ?? '';
-  return stem(baseline.file.file) === stem(mutant.file);
+export function isOwnJury({ stem }: Jury, mutant: Mutant): boolean {
+  return stem === stemOf(mutant.file);
+}
+
+function stemOf(file: string): string {
+  return path.posix.basename(file).split('.')[0]!;
+}
+
+export function testMs(tests: TestResult[]): number {
+  return tests.reduce((sum, { ms }) => sum + ms, 0);
 }
 
 export function isDetection(outcome: Outcome | undefined): boolean {

@@ -1,6 +1,6 @@
 import { stableRandom } from '../../model/stable-hash.js';
-import { isDetection, type Attempt } from './attempt.js';
-import type { Docket } from './schedule.js';
+import type { Attempt } from './attempt.js';
+import { decisiveAttempts, type Docket } from './docket.js';
 
 const AUDITED_SHARE = 0.01;
 /** Packages are where a warm worker keeps state that nothing can reset, so files that use them are checked more. */
@@ -21,10 +21,4 @@ export function chooseAudits(dockets: Docket[], seed: number): Attempt[] {
   const atRisk = survivors.filter(({ jury }) => jury.baseline.result.usesPackages);
   const extra = atRisk.slice(0, atRisk.length <= SMALL.survivors ? SMALL.audited : FEWEST_WITH_PACKAGES);
   return [...new Set([...kills, ...survivors.slice(0, size - kills.length), ...extra])];
-}
-
-/** The attempt that killed the mutant, or all that it survived. */
-export function decisiveAttempts(docket: Docket): Attempt[] {
-  const kill = docket.find(({ outcome }) => outcome?.credited) ?? docket.find(({ outcome }) => isDetection(outcome));
-  return kill ? [kill] : docket;
 }

@@ -1,6 +1,6 @@
 import { limitsFor, sameCounts, sameStates, type ProbedCode } from '../../runner/baseline.js';
 import type { Runner } from '../../runner/runner.js';
-import type { Jury } from './attempt.js';
+import { testMs, type Jury } from './attempt.js';
 
 /** The check costs one run of the file's tests. Past this, a new worker is the cheaper way. */
 const MOST_TEST_MS = 600;
@@ -13,8 +13,7 @@ const declined = new WeakSet<Jury>();
  */
 export async function borrowWorker(runner: Runner, jury: Jury, code: ProbedCode): Promise<boolean> {
   const { baseline } = jury;
-  const testMs = baseline.result.tests.reduce((sum, { ms }) => sum + ms, 0);
-  if (declined.has(jury) || baseline.noisy || testMs > MOST_TEST_MS) return false;
+  if (declined.has(jury) || baseline.noisy || testMs(baseline.result.tests) > MOST_TEST_MS) return false;
   const trial = { file: baseline.file, overlay: code.texts, warm: true, borrow: true, probes: { size: code.probeCount, observe: true }, ...limitsFor(baseline) };
   if (!runner.wouldBorrow(trial)) return true;
   const check = await runner.run(trial);

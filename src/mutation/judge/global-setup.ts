@@ -1,10 +1,10 @@
 import type { Mutant } from '../../model/mutant.js';
 import { limitsFor } from '../../runner/baseline.js';
 import { BuildError, StartError, type Runner } from '../../runner/runner.js';
-import { isDetection, type Attempt, type Jury } from './attempt.js';
+import type { Attempt, Jury } from './attempt.js';
+import type { Docket } from './docket.js';
 import { readTrial } from './read-trial.js';
 import { editedText, type Court } from './real-edit.js';
-import type { Docket } from './schedule.js';
 
 /** Code that the config or global setup runs can reach any test, so Vitest starts anew on the real edit and every file judges. */
 export async function judgeFromTheStart(runner: Runner, mutant: Mutant, juries: Jury[], { texts }: Court): Promise<Docket> {
@@ -21,7 +21,7 @@ export async function judgeFromTheStart(runner: Runner, mutant: Mutant, juries: 
   for (const jury of juries) {
     const outcome = readTrial(await runner.run({ file: jury.baseline.file, overlay, ...limitsFor(jury.baseline, 2) }), jury);
     docket.push(attemptOf(jury, outcome));
-    if (isDetection(outcome) && outcome.credited) break;
+    if (outcome.credited) break;
   }
   return docket;
 }

@@ -5,9 +5,10 @@ import type { Pool } from '../../runner/pool.js';
 import type { Runner } from '../../runner/runner.js';
 import { isDetection, planAttempt, type Attempt, type Jury, type Outcome } from './attempt.js';
 import { chooseAudits } from './audit.js';
+import { openAttempts, type Docket } from './docket.js';
 import { judgeFromTheStart } from './global-setup.js';
 import { judgeByRealEdit, type Court } from './real-edit.js';
-import { goesFirst, openAttempts, runDockets, type Docket } from './schedule.js';
+import { docketOf, runDockets } from './schedule.js';
 import { verdictOf, type PlaceTest } from './verdict.js';
 import { judgeWarm } from './warm.js';
 
@@ -31,10 +32,9 @@ export interface Judging extends Court {
 export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise<JudgedMutant[]> {
   const { pool, code, journal } = judging;
   const juries = inOrderOfHearing(judging.juries);
-  const plan = (mutant: Mutant): Docket =>
-    juries.flatMap((jury) => planAttempt(mutant, jury, code, judging.realEditsOnly) ?? []).sort((a, b) => Number(goesFirst(b)) - Number(goesFirst(a)));
-  const docketOf = new Map(mutants.map((mutant) => [mutant, plan(mutant)]));
-  const dockets = [...docketOf.values()];
+  const plan = (mutant: Mutant): Docket => docketOf(juries.flatMap((jury) => planAttempt(mutant, jury, code, judging.realEditsOnly) ?? []));
+  const byMutant = new Map(mutants.map((mutant) => [mutant, plan(mutant)]));
+  const dockets = [...byMutant.values()];
   const recall = (attempt: Attempt): Outcome | undefined => journal.get<Outcome>(keyOf(attempt));
   for (const attempt of dockets.flat()) attempt.outcome ??= recall(attempt);
 
@@ -70,21 +70,19 @@ export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise
   await runDockets(pool, juries, audits.map(({ edit }) => [edit]), async (runner, edit) => void (edit.outcome = await decide(runner, edit)));
   const contradicted = audits.filter(({ warm, edit }) => edit.outcome?.status !== 'not-measured' && isDetection(warm.outcome) !== isDetection(edit.outcome));
   const discredited = new Set(contradicted.map(({ warm }) => warm.jury));
-  if (discredited.size > 0) {
-    for (const attempt of dockets.flat()) if (attempt.way === 'warm' && discredited.has(attempt.jury)) Object.assign(attempt, byRealEdit(attempt));
-    await runDockets(pool, juries, dockets, judge);
-  }
+  for (const attempt of dockets.flat()) if (attempt.way === 'warm' && discredited.has(attempt.jury)) Object.assign(attempt, byRealEdit(attempt));
+  await runDockets(pool, juries, dockets, judge);
 
   const runsInSetup = ({ id, file }: Mutant): boolean => {
     const reach = code.mutants.get(id)?.reach ?? -1;
     const isLoaded = judging.setupProbes.has(code.sources.get(file)?.loaded ?? -1);
     return judging.setupProbes.has(reach) || (isLoaded && juries.some(({ outside }) => outside.has(reach)));
   };
-  const reachedInSetup = mutants.filter((mutant) => runsInSetup(mutant) && !docketOf.get(mutant)?.some(({ outcome }) => outcome?.credited));
-  for (const mutant of reachedInSetup) docketOf.set(mutant, await judgeFromTheStart(pool.first, mutant, juries, judging));
+  const reachedInSetup = mutants.filter((mutant) => runsInSetup(mutant) && !byMutant.get(mutant)?.some(({ outcome }) => outcome?.credited));
+  for (const mutant of reachedInSetup) byMutant.set(mutant, await judgeFromTheStart(pool.first, mutant, juries, judging));
   if (reachedInSetup.length > 0) await pool.first.restart(code.texts);
 
-  return mutants.map((mutant) => ({ ...mutant, ...verdictOf(mutant, docketOf.get(mutant) ?? [], juries, code, judging.placeTest) }));
+  return [...byMutant].map(([mutant, docket]) => ({ ...mutant, ...verdictOf(mutant, docket, juries, code, judging.placeTest) }));
 }
 
 /** Narrow files first: they are quick, and the likeliest to check closely what they reach. No timing goes into the order. */

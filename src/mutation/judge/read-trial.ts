@@ -9,10 +9,10 @@ export function readTrial(result: TrialResult, jury: Jury): Outcome {
   const originalOf = originalIndexes(result.tests, baseline.result.tests);
   const kills = result.ran
     .concat(result.tests.map(({ index }) => index))
-    .flatMap((index) => (result.tests[index]?.state === 'failed' ? [{ test: originalOf(index), kind: result.tests[index].error?.kind }] : []))
+    .flatMap((index) => (result.tests[index]?.state === 'failed' ? [{ index, test: originalOf(index), kind: result.tests[index].error?.kind }] : []))
     .filter(({ test }) => test === undefined || !baseline.unreliable.includes(test));
 
-  const kill = kills.find(({ test }) => credits(test) && test !== result.stoppedIn) ?? (result.end === 'done' ? kills[0] : undefined);
+  const kill = kills.find(({ index, test }) => credits(test) && index !== result.stoppedIn) ?? (result.end === 'done' ? kills[0] : undefined);
   const byTest: Outcome | undefined = kill && {
     status: kill.kind === 'timeout' ? 'timeout' : 'killed',
     test: kill.test,
@@ -22,7 +22,9 @@ export function readTrial(result: TrialResult, jury: Jury): Outcome {
   if (byTest?.credited) return byTest;
   if (result.end !== 'done') {
     const status = result.end === 'hung' || result.end === 'endless-loop' ? 'timeout' : 'killed';
-    return { status, test: result.stoppedIn, how: 'crash', credited: credits(result.stoppedIn) };
+    // A worker that had to be stopped lists no tests to go by.
+    const test = result.stoppedIn === undefined || result.tests.length === 0 ? result.stoppedIn : originalOf(result.stoppedIn);
+    return { status, test, how: 'crash', credited: credits(test) };
   }
   if (!hasNewError(result, jury)) return byTest ?? { status: 'survived' };
   const kind = result.errors[0]?.kind;

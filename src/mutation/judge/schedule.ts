@@ -1,95 +1,132 @@
 import type { Pool } from '../../runner/pool.js';
 import type { Runner } from '../../runner/runner.js';
 import { within } from '../../runner/within.js';
-import { isDetection, isOwnJury, type Attempt, type Jury } from './attempt.js';
+import { isOwnJury, testMs, type Attempt, type Jury } from './attempt.js';
+import { openAttempts, type Docket } from './docket.js';
 
 /** About what it costs to start a worker, on top of a first run of the file. */
 const WORKER_START_MS = 400;
-
-/** A mutant's attempts, in the order in which their results count. */
-export type Docket = Attempt[];
+/** About what a warm trial costs, on top of its tests. */
+const TRIAL_MS = 10;
 
 interface Hearing {
   attempt: Attempt;
   docket: Docket;
 }
 
+/** Hearings before one test file. */
+type Queue = Hearing[];
+
 type Judge = (runner: Runner, attempt: Attempt, docket: Docket) => Promise<void>;
 
-/** The attempts that can still change the verdict: none after a kill that earns credit. */
-export function openAttempts(docket: Docket): Attempt[] {
-  const open: Attempt[] = [];
-  let detected = false;
-  for (const attempt of docket) {
-    if (attempt.outcome?.credited) break;
-    if (!attempt.outcome && !(detected && attempt.jury.effective.size === 0)) open.push(attempt);
-    detected ||= isDetection(attempt.outcome);
-  }
-  return open;
-}
-
-/** A source's own test file is by far the likeliest to kill its mutants. */
-export function goesFirst({ jury, mutant }: Attempt): boolean {
-  return jury.effective.size > 0 && isOwnJury(jury, mutant);
+/** Puts a mutant's attempts in the order in which `runDockets` comes to them. */
+export function docketOf(attempts: Attempt[]): Docket {
+  return inRounds(attempts, (attempt) => attempt).flat();
 }
 
 /** Runners may get ahead of each other; `openAttempts` makes the verdicts the same however they do. */
 export async function runDockets(pool: Pool, juries: Jury[], dockets: Docket[], judge: Judge): Promise<void> {
-  const queues = new Map(juries.map((jury) => [jury, [] as Hearing[]]));
-  for (const docket of dockets) for (const attempt of openAttempts(docket)) queues.get(attempt.jury)?.push({ attempt, docket });
-  // A real edit ends the warm worker, so those go last.
-  const all = [...queues.values()].map((queue) => queue.sort((a, b) => Number(a.attempt.way === 'edit') - Number(b.attempt.way === 'edit')));
-  const inTurn = [...all.map((queue) => queue.filter(({ attempt }) => goesFirst(attempt))), ...all.map((queue) => queue.filter(({ attempt }) => !goesFirst(attempt)))];
-  for (let left = inTurn.filter(hasWork); left.length > 0; left = left.filter(hasWork)) await runQueues(pool, left, judge);
+  const hearings = dockets.flatMap((docket) => openAttempts(docket).map((attempt) => ({ attempt, docket })));
+  const queues = inRounds(hearings, ({ attempt }) => attempt).flatMap((round) => queuesOf(round, juries));
+  for (let left = queues.filter(hasWork); left.length > 0; left = left.filter(hasWork)) {
+    const sitting = new Sitting(left, pool.first, judge);
+    await pool.onEach((runner) => sitting.attend(runner));
+  }
 }
 
-/** Works one test file at a time, since starting a worker costs more than a hundred trials in it. */
-async function runQueues(pool: Pool, queues: Hearing[][], judge: Judge): Promise<void> {
-  const taken = new Set<Hearing[]>();
-  const inHearing = new Map<Docket, Promise<void>>();
-  let stopped = false;
+/** A source's own test file is by far the likeliest to kill its mutants, so it has the first round and all others the second. */
+function inRounds<Item>(items: Item[], attemptOf: (item: Item) => Attempt): Item[][] {
+  const [first, second]: [Item[], Item[]] = [[], []];
+  for (const item of items) {
+    const { jury, mutant } = attemptOf(item);
+    (jury.effective.size > 0 && isOwnJury(jury, mutant) ? first : second).push(item);
+  }
+  return [first, second];
+}
 
-  const isFree = (hearing: Hearing): boolean => !inHearing.has(hearing.docket) && isOpen(hearing);
-  /** No earlier file may yet kill its mutant, so the work cannot be in vain. */
-  const isDue = ({ attempt, docket }: Hearing): boolean => !inHearing.has(docket) && openAttempts(docket)[0] === attempt;
-  const allowedOn = (runner: Runner): Hearing[][] =>
-    queues.filter((queue) => hasWork(queue) && (runner === pool.first || !queue[0]!.attempt.jury.baseline.result.effects.includes('shared-resource')));
-  const isWorthJoining = (queue: Hearing[]): boolean => taken.has(queue) && workMs(queue.filter(isDue)) > 2 * WORKER_START_MS;
-  const nextQueue = (runner: Runner): Hearing[] | undefined => {
-    const allowed = allowedOn(runner);
-    const untaken = allowed.filter((queue) => !taken.has(queue));
-    return untaken.find((queue) => queue.some(isDue)) ?? allowed.find(isWorthJoining) ?? untaken.find((queue) => queue.some(isFree));
-  };
-  const workThrough = async (runner: Runner, queue: Hearing[]): Promise<void> => {
-    while (!stopped && hasWork(queue)) {
-      const due = queue.findIndex((hearing) => hearing.attempt.way === queue[0]?.attempt.way && isDue(hearing));
-      if (due < 0 && allowedOn(runner).some((other) => other !== queue && isWorthJoining(other)) && !queue.some(isDue)) return;
-      const position = due < 0 ? queue.findIndex(isFree) : due;
-      if (position >= 0) {
-        const { attempt, docket } = queue.splice(position, 1)[0]!;
-        inHearing.set(docket, judge(runner, attempt, docket).finally(() => inHearing.delete(docket)));
-        await inHearing.get(docket);
-      } else {
-        // The rest are before other runners. One that takes long there may be an endless loop, not worth running twice.
-        await within(WORKER_START_MS / 2, Promise.race(inHearing.values()));
-        if (!queue.some(isFree)) return;
-      }
-    }
-  };
+function queuesOf(hearings: Hearing[], juries: Jury[]): Queue[] {
+  const queues = new Map(juries.map((jury): [Jury, Queue] => [jury, []]));
+  for (const hearing of hearings) queues.get(hearing.attempt.jury)?.push(hearing);
+  // A real edit ends the warm worker, so those go last.
+  return [...queues.values()].map((queue) => queue.sort((a, b) => Number(a.attempt.way === 'edit') - Number(b.attempt.way === 'edit')));
+}
 
-  await pool.onEach(async (runner) => {
+/**
+ * The runners at work on the queues. Each stays with one test file while it can, since starting a worker costs more
+ * than a hundred trials in it. A runner that finds nothing to do leaves, so a sitting may end with work left.
+ */
+class Sitting {
+  private readonly taken = new Set<Queue>();
+  private readonly inHearing = new Map<Docket, Promise<void>>();
+  private stopped = false;
+
+  constructor(
+    private readonly queues: Queue[],
+    private readonly firstRunner: Runner,
+    private readonly judge: Judge,
+  ) {}
+
+  async attend(runner: Runner): Promise<void> {
     try {
-      for (let queue = nextQueue(runner); queue && !stopped; queue = nextQueue(runner)) {
-        const joins = taken.has(queue);
-        taken.add(queue);
-        await workThrough(runner, queue);
-        if (!joins) taken.delete(queue);
+      for (let queue = this.nextQueue(runner); queue && !this.stopped; queue = this.nextQueue(runner)) {
+        const joins = this.taken.has(queue);
+        this.taken.add(queue);
+        await this.workThrough(runner, queue);
+        if (!joins) this.taken.delete(queue);
       }
     } catch (error) {
-      stopped = true;
+      this.stopped = true;
       throw error;
     }
-  });
+  }
+
+  /** Best is due work that nobody has, then a share of another runner's, then work that may prove needless. */
+  private nextQueue(runner: Runner): Queue | undefined {
+    const allowed = this.allowedOn(runner);
+    const untaken = allowed.filter((queue) => !this.taken.has(queue));
+    return untaken.find((queue) => queue.some(this.isDue)) ?? allowed.find(this.isWorthJoining) ?? untaken.find((queue) => queue.some(this.isFree));
+  }
+
+  private async workThrough(runner: Runner, queue: Queue): Promise<void> {
+    while (!this.stopped && hasWork(queue)) {
+      const { way } = queue[0]!.attempt;
+      const due = queue.find((hearing) => hearing.attempt.way === way && this.isDue(hearing));
+      if (!due && this.isBetterOffElsewhere(runner, queue)) return;
+      const hearing = due ?? queue.find(this.isFree);
+      if (hearing) await this.hear(runner, queue, hearing);
+      else if (!(await this.freesUpSoon(queue))) return;
+    }
+  }
+
+  private hear(runner: Runner, queue: Queue, hearing: Hearing): Promise<void> {
+    const { attempt, docket } = hearing;
+    queue.splice(queue.indexOf(hearing), 1);
+    const heard = this.judge(runner, attempt, docket).finally(() => this.inHearing.delete(docket));
+    this.inHearing.set(docket, heard);
+    return heard;
+  }
+
+  /** The queue's mutants are all before other runners. One that takes long there may be an endless loop, not worth running twice. */
+  private async freesUpSoon(queue: Queue): Promise<boolean> {
+    await within(WORKER_START_MS / 2, Promise.race(this.inHearing.values()));
+    return queue.some(this.isFree);
+  }
+
+  private isBetterOffElsewhere(runner: Runner, queue: Queue): boolean {
+    return this.allowedOn(runner).some((other) => other !== queue && this.isWorthJoining(other)) && !queue.some(this.isDue);
+  }
+
+  private allowedOn(runner: Runner): Queue[] {
+    return this.queues.filter((queue) => hasWork(queue) && (runner === this.firstRunner || !queue[0]!.attempt.jury.baseline.result.effects.includes('shared-resource')));
+  }
+
+  /** It still matters, and no other runner has its mutant. */
+  private readonly isFree = (hearing: Hearing): boolean => !this.inHearing.has(hearing.docket) && isOpen(hearing);
+
+  /** It is free and no earlier file may yet kill its mutant, so the work cannot be in vain. */
+  private readonly isDue = ({ attempt, docket }: Hearing): boolean => !this.inHearing.has(docket) && openAttempts(docket)[0] === attempt;
+
+  private readonly isWorthJoining = (queue: Queue): boolean => this.taken.has(queue) && workMs(queue.filter(this.isDue)) > 2 * WORKER_START_MS;
 }
 
 function isOpen({ attempt, docket }: Hearing): boolean {
@@ -97,15 +134,11 @@ function isOpen({ attempt, docket }: Hearing): boolean {
 }
 
 /** Drops the hearings at the front that no longer matter, and says whether any is left. */
-function hasWork(queue: Hearing[]): boolean {
+function hasWork(queue: Queue): boolean {
   while (queue[0] && !isOpen(queue[0])) queue.shift();
   return queue.length > 0;
 }
 
-function workMs(queue: Hearing[]): number {
-  return queue.reduce((sum, { attempt: { way, jury } }) => sum + (way === 'edit' ? WORKER_START_MS + jury.baseline.result.ms : testMs(jury) / 2), 0);
-}
-
-function testMs({ baseline }: Jury): number {
-  return baseline.result.tests.reduce((sum, { ms }) => sum + ms, 10);
+function workMs(hearings: Hearing[]): number {
+  return hearings.reduce((sum, { attempt: { way, jury } }) => sum + (way === 'edit' ? WORKER_START_MS + jury.baseline.result.ms : (TRIAL_MS + testMs(jury.baseline.result.tests)) / 2), 0);
 }

@@ -2,8 +2,7 @@ import type { Mutant, TestRef, Verdict } from '../../model/mutant.js';
 import type { Instrumented } from '../../model/probes.js';
 import { WHOLE_FILE, type Baseline } from '../../runner/baseline.js';
 import { isDetection, isOwnJury, OUTSIDE_TESTS, type Attempt, type Jury } from './attempt.js';
-import { decisiveAttempts } from './audit.js';
-import type { Docket } from './schedule.js';
+import { decisiveAttempts, type Docket } from './docket.js';
 
 export type PlaceTest = (baseline: Baseline, index: number) => TestRef;
 
@@ -30,7 +29,7 @@ function differed({ probes, jury, way, tests }: Attempt): boolean {
 /** The test that comes closest to the mutant, preferring an effective one in the source file's own test file. */
 function nearestTest(mutant: Mutant, juries: Jury[], code: Instrumented): { jury: Jury; test: number } | null {
   const probes = code.mutants.get(mutant.id);
-  const ordered = juries.toSorted((a, b) => Number(isOwnJury(b, mutant)) - Number(isOwnJury(a, mutant)));
+  const ordered = [...juries.filter((jury) => isOwnJury(jury, mutant)), ...juries];
   for (const probe of [probes?.differed, probes?.reach, code.functions.get(mutant.functionId ?? ''), code.sources.get(mutant.file)?.loaded]) {
     const jury = typeof probe === 'number' && ordered.find(({ hits, outside }) => hits.has(probe) || outside.has(probe));
     if (!jury) continue;

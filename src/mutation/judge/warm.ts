@@ -1,6 +1,6 @@
 import { limitsFor, WHOLE_FILE } from '../../runner/baseline.js';
 import type { Runner, TrialResult } from '../../runner/runner.js';
-import { isDetection, OUTSIDE_TESTS, type Attempt, type Outcome } from './attempt.js';
+import { isDetection, OUTSIDE_TESTS, testMs, type Attempt, type Outcome } from './attempt.js';
 import { borrowWorker } from './borrow.js';
 import { readTrial } from './read-trial.js';
 import { passesControl, toleratedTests, type Court } from './real-edit.js';
@@ -32,7 +32,7 @@ export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Cour
     if (!finished || !isValid(result) || baseline.doubted.includes(outcome.test ?? WHOLE_FILE)) return null;
     const control = await run(controlTests(attempt, result, outcome, tests === undefined), false);
     if (!passesControl(control, outcome, attempt)) return null;
-    const slowAnyway = (control.tests[outcome.test ?? -1]?.ms ?? control.ms) > TIMEOUT_MARGIN * (result.tests[outcome.test ?? -1]?.ms ?? result.ms);
+    const slowAnyway = (control.tests[outcome.test ?? -1]?.ms ?? control.ms) >= TIMEOUT_MARGIN * (result.tests[outcome.test ?? -1]?.ms ?? result.ms);
     if (outcome.status === 'timeout' && slowAnyway) return null;
     if (outcome.test !== undefined || result.ran.length === 0) return outcome;
     // A stray error may have been left by an earlier trial.
@@ -61,17 +61,13 @@ function isValid({ watched, staleCode }: TrialResult): boolean {
 function likelyKillers({ jury, tests }: Attempt): number[] | null {
   if (!jury.baseline.selectable || tests.includes(OUTSIDE_TESTS)) return null;
   const all = jury.baseline.result.tests;
-  const skippedMs = msOf(all.filter(({ index }) => index < tests.at(-1)! && !tests.includes(index)));
-  return skippedMs > WORTH_SKIPPING_MS && skippedMs > msOf(all.filter(({ index }) => tests.includes(index))) / 2 ? tests : null;
+  const skippedMs = testMs(all.filter(({ index }) => index < tests.at(-1)! && !tests.includes(index)));
+  return skippedMs > WORTH_SKIPPING_MS && skippedMs > testMs(all.filter(({ index }) => tests.includes(index))) / 2 ? tests : null;
 }
 
 /** The control repeats the tests that ran; where that is slow and they are independent, only the killer. */
 function controlTests({ jury }: Attempt, result: TrialResult, { test }: Outcome, ranInOwnOrder: boolean): number[] | undefined {
   if (test === undefined || result.tests.length !== jury.baseline.result.tests.length) return undefined;
   const others = result.tests.filter(({ index }) => index !== test);
-  return ranInOwnOrder && jury.baseline.selectable && msOf(others) > WORTH_SKIPPING_MS ? [test] : result.ran;
-}
-
-function msOf(tests: { ms: number }[]): number {
-  return tests.reduce((sum, { ms }) => sum + ms, 0);
+  return ranInOwnOrder && jury.baseline.selectable && testMs(others) > WORTH_SKIPPING_MS ? [test] : result.ran;
 }
