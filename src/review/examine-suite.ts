@@ -10,6 +10,7 @@ import { byText } from '../project/paths.js';
 import { allProbesHit, NO_JOURNAL, type Baseline } from '../runner/baseline.js';
 import type { Runner, TrialResult } from '../runner/runner.js';
 import type { MeasureOptions } from './measure.js';
+import { inReportOrder } from './report-order.js';
 import type { Workbench } from './workbench.js';
 
 export interface ExaminedSuite {
@@ -86,11 +87,4 @@ export async function examineSuite(bench: Workbench, files: TestFileRef[], code:
 
 function isSameTest(a: Instability['test'], b: Instability['test']): boolean {
   return a.file === b.file && a.line === b.line && a.name === b.name;
-}
-
-/** Without doubles: a file that belongs to two Vitest projects shows the same fault in both. */
-function inReportOrder(findings: Instability[]): Instability[] {
-  return findings
-    .filter((finding, index) => findings.findIndex(({ test, kind }) => kind === finding.kind && isSameTest(test, finding.test)) === index)
-    .sort((a, b) => byText(a.test.file, b.test.file) || a.test.line - b.test.line || byText(a.test.name, b.test.name) || byText(a.kind, b.kind));
 }

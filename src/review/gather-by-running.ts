@@ -3,7 +3,7 @@ import { startStrykerDiscovery, type StrykerDiscovery } from '../mutation/stryke
 import type { Journal } from '../runner/baseline.js';
 import { StartError } from '../runner/runner.js';
 import { testFileFingerprints, type Fingerprints } from './cache/fingerprints.js';
-import { gatheredByReading, type Gathered } from './gathered.js';
+import { gatheredByReading, type Gathered, type Outcome } from './gathered.js';
 import type { Request } from './request.js';
 import { selectWork } from './select-work.js';
 import { filesOfShard, mutantsOfShard, shardFingerprint } from './shard-work.js';
@@ -13,11 +13,6 @@ import { openWorkbench, readProject, type Workbench } from './workbench.js';
 interface Memory {
   journal: Journal;
   fingerprints: Fingerprints;
-}
-
-interface Outcome {
-  gathered: Gathered;
-  repeatable: boolean;
 }
 
 export async function gatherByRunning(request: Request, memory: Memory | null): Promise<Outcome> {
@@ -41,7 +36,7 @@ export async function gatherByRunning(request: Request, memory: Memory | null): 
 }
 
 async function runSteps(request: Request, bench: Workbench, stryker: StrykerDiscovery | undefined, memory: Memory | null): Promise<Outcome> {
-  const { root, depth, seed, shard, signal, budget, onProgress } = request;
+  const { root, depth, seed, diff, shard, signal, budget, onProgress } = request;
   const { project, syntax, waivers, pool } = bench;
   const read = await gatheredByReading(request, bench, 'review');
   if (pool.first.info.testFiles.length === 0) {
@@ -63,7 +58,7 @@ async function runSteps(request: Request, bench: Workbench, stryker: StrykerDisc
     files,
     checked: isRecheck ? () => false : checked,
     inShare: (file) => share?.has(file) ?? true,
-    useProvider: !isRecheck && !request.diff,
+    useProvider: !isRecheck && !diff,
     realEditsOnly: isRecheck,
     judgeStrykers: request.stockRunner ? (await import('./stock-judge.js')).stockJudge(request, bench) : undefined,
     budget,
@@ -81,7 +76,7 @@ async function runSteps(request: Request, bench: Workbench, stryker: StrykerDisc
     notices: [...choice.notices, ...measured.notices],
   };
   const outcome = { gathered, repeatable: repeatable && choice.notices.length === 0 };
-  return request.diff ? (await import('./change/review-change.js')).withLostKills(outcome, request, bench, sources) : outcome;
+  return diff && !isRecheck ? (await import('./change/review-change.js')).withLostKills(outcome, { ...request, diff }, bench, sources) : outcome;
 }
 
 /** The tests can still be read, and a project that has none should hear that first. */

@@ -10,6 +10,7 @@ import { withWitnesses } from './witnesses.js';
 /** Everything that a review is decided from. Heavy modules load only on the paths that need them. */
 export async function gatherEvidence(options: ReviewOptions): Promise<Evidence> {
   const request = await resolveRequest(options);
+  request.signal?.throwIfAborted();
   const head = await headOf(request);
   if (request.diff?.docsOnly) return { ...nothingGathered(request), ...head };
   if (request.static) return { ...(await gatherByReading(request)), ...head };

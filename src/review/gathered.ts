@@ -5,6 +5,12 @@ import type { Reading } from './workbench.js';
 /** The evidence that comes from the project. */
 export type Gathered = Omit<Evidence, keyof Awaited<ReturnType<typeof headOf>>>;
 
+export interface Outcome {
+  gathered: Gathered;
+  /** Whether the same request would give the same again, so that it may be kept. */
+  repeatable: boolean;
+}
+
 export function nothingGathered({ seed, depth, diff, projects, mutant }: Request): Gathered {
   const unchanged = { lines: {}, changedFunctions: [], addedFunctions: [], changedTests: [], baselineGrowth: 0, addedWaivers: [] };
   return {

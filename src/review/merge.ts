@@ -2,6 +2,7 @@ import type { Evidence } from '../model/evidence.js';
 import type { Independence } from '../model/run.js';
 import { UserError } from '../model/user-error.js';
 import { byText } from '../project/paths.js';
+import { byPlace, distinct, inReportOrder } from './report-order.js';
 import type { StoredShard } from './shard-file.js';
 
 const SAME_EVERYWHERE = 'Run every shard on the same commit with the same flags, then merge again.';
@@ -24,12 +25,11 @@ export function mergeShards(given: StoredShard[]): Evidence {
   const shards = given.toSorted((a, b) => a.index - b.index);
   const first = checkComplete(shards).evidence;
   const parts = shards.map(({ evidence }) => evidence);
-  const byPlace = (a: Evidence['mutants'][number], b: typeof a): number => byText(a.file, b.file) || a.span.start - b.span.start || byText(a.id, b.id);
   return {
     ...first,
     mode: first.mode === 'shard' ? 'review' : first.mode,
     shard: null,
-    timestamp: parts.map(({ timestamp }) => timestamp).sort().at(-1) ?? first.timestamp,
+    timestamp: parts.map(({ timestamp }) => timestamp).sort().at(-1)!,
     mutants: distinct(parts.flatMap(({ mutants }) => mutants), ({ id }) => id).sort(byPlace),
     lostKills: distinct(parts.flatMap(({ lostKills }) => lostKills), ({ mutant }) => mutant.id).sort((a, b) => byPlace(a.mutant, b.mutant)),
     independence: mergeIndependence(parts.flatMap((part) => part.independence ?? [])),
@@ -58,9 +58,8 @@ function checkComplete(shards: StoredShard[]): StoredShard {
 
 function mergeIndependence(parts: Independence[]): Independence | null {
   if (parts.length === 0) return null;
-  const findings = distinct(parts.flatMap((part) => part.findings), ({ test, kind }) => [test.file, test.line, test.name, kind].join('\0'));
   return {
-    findings: findings.sort((a, b) => byText(a.test.file, b.test.file) || a.test.line - b.test.line || byText(a.test.name, b.test.name) || byText(a.kind, b.kind)),
+    findings: inReportOrder(parts.flatMap(({ findings }) => findings)),
     filesChecked: [...new Set(parts.flatMap(({ filesChecked }) => filesChecked))].sort(byText),
     testsRunAlone: sum(parts, 'testsRunAlone'),
   };
@@ -70,11 +69,6 @@ function mergeLeftOut(parts: NonNullable<Evidence['leftOut']>[]): Evidence['left
   if (parts.length === 0) return null;
   const counts = { mutants: sum(parts, 'mutants'), independenceFiles: sum(parts, 'independenceFiles') };
   return parts.some(({ lostKills }) => lostKills) ? { ...counts, lostKills: true } : counts;
-}
-
-function distinct<T>(items: T[], keyOf: (item: T) => string): T[] {
-  const seen = new Set<string>();
-  return items.filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)));
 }
 
 function sum<K extends string>(items: Record<K, number>[], key: K): number {

@@ -8,6 +8,7 @@ import { resolveRoot } from '../project/root.js';
 import { startBudget, type Budget } from './budget.js';
 import { chosenCacheRoot } from './cache/cache-folder.js';
 import type { Diff } from './change/diff.js';
+import { checkOptions } from './check-options.js';
 import type { ReviewOptions } from './options.js';
 
 /** The options of a review with everything filled in. */
@@ -23,7 +24,11 @@ export interface Request extends Omit<ReviewOptions, 'config' | 'out'> {
   budget: Budget | undefined;
 }
 
+/** The request of a review with `--since`. */
+export type ChangeRequest = Request & { diff: Diff };
+
 export async function resolveRequest(options: ReviewOptions): Promise<Request> {
+  checkOptions(options);
   const budget = options.budgetMs === undefined ? undefined : startBudget(options.budgetMs);
   const root = resolveRoot(options.dir ?? '.');
   const config = await loadConfig(root, options.config);

@@ -46,7 +46,7 @@ export function runFailure(files: TestFileRun[], { project, syntaxErrors }: Pick
   if (!first || files.some(({ tests }) => tests.some(({ state }) => state !== 'skipped'))) return null;
   const broken = files.find(({ errors }) => errors.length > 0);
   if (!broken) return { kind: 'no-tests', message: 'Every test is skipped.', fix: 'Turn the skipped tests back on.', file: first.file, line: first.tests[0]?.line ?? 1 };
-  const message = broken.errors[0] ?? '';
+  const message = broken.errors[0]!;
   const syntaxError = syntaxErrors.find(({ file }) => file === broken.file || message.includes(file)) ?? (/parse|syntax/i.test(message) ? syntaxErrors[0] : undefined);
   const check = `\`npx vitest run ${shellWord(broken.file)}\``;
   if (syntaxError) {

@@ -32,11 +32,9 @@ export interface Workbench extends Reading {
 
 /** Throws a `StartError` when Vitest cannot start. */
 export async function openWorkbench(options: WorkbenchOptions): Promise<Workbench> {
-  const opening = openPool(options, options.workers);
   // The parser loads while Vitest starts.
-  void opening.catch(() => {});
   setImmediate(() => void loadReaders().catch(() => {}));
-  const pool = await opening;
+  const pool = await openPool(options, options.workers);
   try {
     return { ...(await readProject(options, pool.first.info)), pool };
   } catch (error) {

@@ -61,6 +61,14 @@ describe('the debt that a change accepts', () => {
     expect((await changeAfter({ [file]: baseline('kept', 'new') }, { [file]: baseline('kept', 'mended') })).baselineGrowth).toBe(1);
   });
 
+  it.each([
+    ['the whole of a new baseline', { 'test-architect.baseline.json': baseline('first', 'second') }, {}, 2],
+    ['nothing for a deleted baseline', { 'test-architect.baseline.json': null }, { 'test-architect.baseline.json': baseline('kept') }, 0],
+    ['nothing for an untouched baseline', { 'src/cart.js': TOTAL }, { 'test-architect.baseline.json': baseline('kept') }, 0],
+  ])('counts %s', async (_, edits, before, growth) => {
+    expect((await changeAfter(edits, before)).baselineGrowth).toBe(growth);
+  });
+
   it('lists a new waiver, and not one that only moved down', async () => {
     const old = `// test-architect-ignore guard: checked upstream\n${TOTAL}`;
 

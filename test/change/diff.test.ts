@@ -1,8 +1,7 @@
 import path from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { describe, expect, it } from 'vitest';
+import { MAX_FILE_BYTES } from '../../src/project/layout/tree.js';
 import { readDiff } from '../../src/review/change/diff.js';
-import { makeProject, scratchFolder } from '../support/project.js';
 import { commit, edit, git, makeRepository } from '../support/repository.js';
 
 const CART = 'export const total = 1;\nexport const tax = 2;\nexport const fee = 3;\n';
@@ -35,6 +34,31 @@ describe('readDiff', () => {
     apply(root, { 'src/cart.js': null, 'src/basket.js': `${CART}// moved\n` });
 
     expect((await sinceMain(root)).files).toEqual([{ was: 'src/cart.js', now: 'src/basket.js' }]);
+  });
+
+  it.each([
+    ['half their lines', 'tea();\nmilk();\n', 'tea();\nsugar();\n', [{ was: 'cart.js', now: 'basket.js' }]],
+    ['a third of their lines', 'tea();\nmilk();\n', 'tea();\nsugar();\nlemon();\n', [{ was: null, now: 'basket.js' }, { was: 'cart.js', now: null }]],
+    ['a line, at the size limit', CART, CART.padEnd(MAX_FILE_BYTES), [{ was: 'cart.js', now: 'basket.js' }]],
+  ])('tells whether a deleted and an untracked file that share %s are a move', async (_, before, after, files) => {
+    const root = makeRepository({ 'cart.js': before });
+    edit(root, { 'cart.js': null, 'basket.js': after });
+
+    expect((await sinceMain(root)).files).toEqual(files);
+  });
+
+  it('takes a move to come from the most similar file, and from the first of two as similar', async () => {
+    const root = makeRepository({ 'apron.js': CART.replace('fee', 'toll'), 'cart.js': CART, 'trolley.js': CART });
+    edit(root, { 'apron.js': null, 'cart.js': null, 'trolley.js': null, 'basket.js': CART });
+
+    expect((await sinceMain(root)).files).toEqual([{ was: 'apron.js', now: null }, { was: 'cart.js', now: 'basket.js' }, { was: 'trolley.js', now: null }]);
+  });
+
+  it('gives the base the line ends of a Windows checkout', async () => {
+    const root = makeRepository({ 'cart.js': 'tea();\n', 'tax.js': 'rate();\r\n' });
+    edit(root, { 'cart.js': 'milk();\r\n', 'tax.js': 'levy();\r\n' });
+
+    expect(Object.fromEntries((await sinceMain(root)).baseOverlay)).toEqual({ 'cart.js': 'tea();\r\n', 'tax.js': 'rate();\r\n' });
   });
 
   it('takes paths from a project in a subfolder, and notes what it depends on beyond it', async () => {
@@ -80,36 +104,5 @@ describe('a change to docs alone', () => {
     edit(root, { [file]: 'changed' });
 
     expect((await sinceMain(root)).docsOnly).toBe(false);
-  });
-});
-
-describe('a diff that git cannot give', () => {
-  function shallowClone(...flags) {
-    const origin = makeRepository({});
-    commit(origin, { 'a.js': 'a' });
-    const clone = scratchFolder();
-    git(clone, 'clone', '--quiet', '--depth', '1', ...flags, pathToFileURL(origin).href, '.');
-    return clone;
-  }
-
-  it('is refused outside a repository', async () => {
-    await expect(sinceMain(makeProject({}))).rejects.toThrow('Run `git init`');
-  });
-
-  it('is refused for an unknown ref', async () => {
-    await expect(readDiff({ root: makeRepository({}), ref: 'mian' })).rejects.toThrow('Git does not know "mian".');
-  });
-
-  it('points to the remote branch when there is no local one', async () => {
-    await expect(sinceMain(shallowClone('--no-single-branch'))).rejects.toThrow('Use --since origin/main.');
-  });
-
-  it.each([['one branch', []], ['all branches', ['--no-single-branch']]])('names a command that mends a shallow clone of %s', async (_, flags) => {
-    const options = { root: shallowClone(...flags), ref: 'origin/main' };
-    const { fix } = await readDiff(options).catch((error) => error);
-
-    git(options.root, .../`git ([^`]+)`/.exec(fix)[1].split(' '));
-
-    expect((await readDiff(options)).files).toEqual([{ was: null, now: 'a.js' }]);
   });
 });

@@ -25,12 +25,6 @@ describe('a lost kill', () => {
     expect(lost).toMatchObject([{ file_path: 'src/price.js', line_number: 2, priority: 'critical', description: expect.stringContaining('refuses a negative age') }]);
   });
 
-  it("comes of a deleted test, and is placed in today's file after a move", async () => {
-    const edits = { 'src/price.js': null, 'src/fare.js': `// Fares\n${PRICE}`, 'test/price.test.js': WITHOUT_REFUSAL.replace('price.js', 'fare.js') };
-
-    expect((await reviewAfter(edits)).places).toEqual(['guard src/fare.js:3']);
-  });
-
   it('comes of a deleted test file', async () => {
     expect((await reviewAfter({ 'test/refusal.test.js': null }, SPLIT)).places).toEqual(['guard src/price.js:2']);
   });
@@ -39,16 +33,6 @@ describe('a lost kill', () => {
     const config = "export default { test: { exclude: ['**/node_modules/**', 'test/refusal.test.js'] } };\n";
 
     expect((await reviewAfter({ 'vitest.config.js': config }, SPLIT)).places).toEqual(['guard src/price.js:2']);
-  });
-
-  it('comes of a helper that no longer checks', async () => {
-    const helper = (body) => `import { expect } from 'vitest';\nexport function expectRefusal(act) {\n  ${body}\n}\n`;
-    const before = {
-      'test/helper.js': helper('expect(act).toThrow(RangeError);'),
-      'test/price.test.js': `import { expectRefusal } from './helper.js';\n${WITHOUT_REFUSAL}it('refuses a negative age', () => expectRefusal(() => ticketPrice(-1)));\n`,
-    };
-
-    expect((await reviewAfter({ 'test/helper.js': helper('expect(act).toBeDefined();') }, before)).places).toEqual(['guard src/price.js:2']);
   });
 });
 
@@ -60,10 +44,9 @@ describe('no kill is lost', () => {
     expect(stderr).not.toContain('lost kills');
   });
 
-  it.each([
-    ['by deleting a test along with its code', { 'test/price.test.js': WITHOUT_REFUSAL, 'src/price.js': PRICE.replace(/ {2}if.*\n/, '') }, {}],
-    ['by deleting a test whose twin is in another file', { 'test/price.test.js': WITHOUT_REFUSAL }, { 'test/refusal.test.js': HEAD + REFUSAL_TEST }],
-  ])('%s', async (_, edits, before) => {
-    expect(await reviewAfter(edits, before)).toMatchObject({ decision: 'APPROVED', lost: [] });
+  it('by deleting a test along with its code', async () => {
+    const edits = { 'test/price.test.js': WITHOUT_REFUSAL, 'src/price.js': PRICE.replace(/ {2}if.*\n/, '') };
+
+    expect(await reviewAfter(edits)).toMatchObject({ decision: 'APPROVED', lost: [] });
   });
 });

@@ -54,6 +54,28 @@ describe('relevantTests', () => {
     expect(await testsFor('src/gone.ts', { 'src/tax.ts': "import './gone.js';" })).toEqual([CART]);
   });
 
+  it('are all, when something beyond the project changed', () => {
+    expect(relevantTests({ diff: { files: [], outside: ['pnpm-lock.yaml'] }, project: { tests: [CART, USER] } })).toEqual([CART, USER]);
+  });
+
+  it('leave out a test that starts a child process, when only another test changed', async () => {
+    expect(await testsFor(CART, { [USER]: "import { fork } from 'node:child_process';" })).toEqual([CART]);
+  });
+
+  it.each([
+    ['a source', 'src/lonely.ts', []],
+    ['a script that is no source', 'scripts/seed.ts', [CART]],
+  ])('tell whether a test whose subject reads files depends on %s', async (_, changed, expected) => {
+    expect(await testsFor(changed, { 'src/tax.ts': "import fs from 'fs';" })).toEqual(expected);
+  });
+
+  it.each([
+    ['src/lonely.ts', []],
+    ['data/rates.csv', [CART, USER]],
+  ])('under a setup that reads files, for a change to %s are %j', async (changed, expected) => {
+    expect(await testsFor(changed, { 'test/setup.ts': "import fs from 'fs';" })).toEqual(expected);
+  });
+
   it('follow imports through a file that the config excludes', async () => {
     expect(await testsFor('src/tax.ts', {}, { exclude: ['src/cart.ts'] })).toEqual([CART]);
   });

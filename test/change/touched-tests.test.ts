@@ -11,6 +11,7 @@ describe('cart', () => {
 });
 `;
 const NEW_TEST = "it('counts', () => expect(count()).toBe(1));\n";
+const AROUND = { 'src/cart.js': '', 'test/stock.js': "read('rates.csv', 'package.json', 'cart.js');" };
 
 function touchedBy(file, before, texts) {
   const diff = { files: [{ was: before === null ? null : file, now: file }], baseOverlay: new Map([[file, before]]) };
@@ -33,13 +34,24 @@ describe('findTouched', () => {
     expect(touchedBy(FILE, BEFORE, { [FILE]: after }).tests.get(FILE)).toEqual(expected);
   });
 
+  it('puts the whole of a deleted test file in doubt', () => {
+    const diff = { files: [{ was: FILE, now: null }, { was: 'data/unused.csv', now: null }], baseOverlay: new Map([[FILE, BEFORE]]) };
+
+    expect(findTouched(diff, syntaxOf(AROUND))).toEqual({ tests: new Map([[FILE, WHOLE_FILE]]), supports: [] });
+  });
+
   it.each([
     ['test/__snapshots__/cart.test.js.snap', 'old', true],
     ['test/fixtures/cart.json', 'old', true],
     ['vitest.config.ts', null, true],
     ['test/fixtures/new.json', null, false],
     ['package-lock.json', 'old', false],
+    ['__mocks__/axios.js', null, true],
+    ['src/cart.js', 'old', false],
+    ['test/stock.js', 'old', true],
+    ['data/rates.csv', 'old', true],
+    ['package.json', 'old', false],
   ])('says of %s (was: %s) that it may weaken a test: %s', (file, before, expected) => {
-    expect(touchedBy(file, before, {}).supports.includes(file)).toBe(expected);
+    expect(touchedBy(file, before, AROUND).supports.includes(file)).toBe(expected);
   });
 });

@@ -61,8 +61,8 @@ export function testFileFingerprints({ files, surroundings, everything }: Finger
 }
 
 function variablesIn(code: string): string[] {
-  const named = [...code.matchAll(/\benv(?:\??\.|\[['"`])(\w+)/g)].map((match) => match[1] ?? '');
-  const destructured = [...code.matchAll(/\{([^{}]{1,500})\}\s*=\s*(?:process|import\.meta)\.env\b/g)].flatMap((match) => match[1]?.match(/\w+/g) ?? []);
+  const named = [...code.matchAll(/\benv(?:\??\.|\[['"`])(\w+)/g)].map((match) => match[1]!);
+  const destructured = [...code.matchAll(/\{([^{}]{1,500})\}\s*=\s*(?:process|import\.meta)\.env\b/g)].flatMap((match) => match[1]!.match(/\w+/g) ?? []);
   return [...named, ...destructured];
 }
 

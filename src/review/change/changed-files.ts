@@ -13,6 +13,8 @@ export interface GitChange {
   blob: string | null;
 }
 
+type RawFields = [oldMode: string, newMode: string, oldBlob: string, newBlob: string, status: string];
+
 /** How the working tree differs from a commit: committed, staged, unstaged and untracked alike. */
 export async function listChanges(top: string, base: string): Promise<GitChange[]> {
   const [raw, untracked] = await Promise.all([
@@ -22,9 +24,9 @@ export async function listChanges(top: string, base: string): Promise<GitChange[
   const unlisted = new Set(untracked);
   const changes: GitChange[] = [];
   for (let at = 0; at < raw.length; ) {
-    const [oldMode = '', , blob = '', , status = ''] = (raw[at++] ?? '').split(' ');
-    const was = raw[at++] ?? '';
-    const now = status.startsWith('R') ? (raw[at++] ?? '') : was;
+    const [oldMode, , blob, , status] = raw[at++]!.split(' ') as RawFields;
+    const was = raw[at++]!;
+    const now = status.startsWith('R') ? raw[at++]! : was;
     // After `git rm --cached`, a file is both deleted and untracked.
     const isGone = status === 'D' && !unlisted.delete(now);
     changes.push({ now: isGone ? null : now, was: status === 'A' ? null : was, blob: oldMode.startsWith(':100') ? blob : null });
@@ -37,10 +39,10 @@ export async function readBlobs(top: string, blobs: string[]): Promise<Map<strin
   const texts = new Map<string, string>();
   if (blobs.length === 0) return texts;
   const sizes = (await outputOf(top, ['cat-file', '--batch-check'], blobs.join('\n'))).toString().trim().split('\n');
-  const small = sizes.map((line) => line.split(' ')).filter(([, , size]) => Number(size) <= MAX_FILE_BYTES);
+  const small = sizes.map((line) => line.split(' ') as [blob: string, type: string, size?: string]).filter(([, , size]) => Number(size) <= MAX_FILE_BYTES);
   const output = await outputOf(top, ['cat-file', '--batch'], small.map(([blob]) => blob).join('\n'));
   let at = 0;
-  for (const [blob = '', , size] of small) {
+  for (const [blob, , size] of small) {
     const start = output.indexOf('\n', at) + 1;
     const content = output.subarray(start, start + Number(size));
     if (isUtf8(content) || !content.includes(0)) texts.set(blob, content.toString());

@@ -6,10 +6,9 @@ import { sampleByFamily } from '../../mutation/make/sample.js';
 import type { StrykerDiscovery } from '../../mutation/stryker/discovery.js';
 import { StartError } from '../../runner/runner.js';
 import { measure, type MeasureOptions } from '../measure.js';
-import type { Request } from '../request.js';
+import type { ChangeRequest } from '../request.js';
 import { mutantsOfShard } from '../shard-work.js';
 import type { Reading, Workbench } from '../workbench.js';
-import type { Diff } from './diff.js';
 import { twinsToday } from './same-mutants.js';
 import { addSilenced, coveredBy, findSuspects, isAmong } from './suspect-tests.js';
 import { WHOLE_FILE, type Touched } from './touched-tests.js';
@@ -18,7 +17,7 @@ import { WHOLE_FILE, type Touched } from './touched-tests.js';
 const INDIRECT_SAMPLE = 300;
 
 export interface Inquiry {
-  request: Request & { diff: Diff };
+  request: ChangeRequest;
   touched: Touched;
   today: Reading;
   todayRun: SuiteRun;

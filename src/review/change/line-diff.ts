@@ -10,10 +10,10 @@ export function linesOf(text: string): string[] {
 
 /** For each line of `after` that was kept, its line in `before`. Indentation and line ends make no difference. */
 export function keptLines(before: string, after: string): Map<number, number> {
-  const [old = [], current = []] = [before, after].map((text) => linesOf(text).map((line) => line.trim()));
+  const trimmed = (text: string): string[] => linesOf(text).map((line) => line.trim());
   const kept = new Map<number, number>();
   let [oldLine, line] = [1, 1];
-  for (const { added, removed, count } of diffArrays(old, current, { maxEditLength: MAX_EDITS }) ?? []) {
+  for (const { added, removed, count } of diffArrays(trimmed(before), trimmed(after), { maxEditLength: MAX_EDITS }) ?? []) {
     if (!added && !removed) for (let step = 0; step < count; step++) kept.set(line + step, oldLine + step);
     if (!added) oldLine += count;
     if (!removed) line += count;

@@ -2,11 +2,11 @@ import type { JudgedMutant, LostKill } from '../../model/mutant.js';
 import type { SuiteRun } from '../../model/run.js';
 import type { SourceFacts } from '../../model/source.js';
 import { startStrykerDiscovery } from '../../mutation/stryker/discovery.js';
-import { byText } from '../../project/paths.js';
 import { openPool } from '../../runner/pool.js';
 import { StartError } from '../../runner/runner.js';
 import { measure } from '../measure.js';
-import type { Request } from '../request.js';
+import { byPlace } from '../report-order.js';
+import type { ChangeRequest } from '../request.js';
 import { openWorkbench, type Workbench } from '../workbench.js';
 import { pathToday } from './base-syntax.js';
 import { isCaught, killsAtBase, type Inquiry, type OldKill } from './kills-at-base.js';
@@ -21,17 +21,17 @@ export interface LostKills {
 }
 
 /** The mutants that the merge base caught and the change does not. It runs nothing unless an existing test was touched. */
-export async function findLostKills(request: Request, today: Workbench, sources: SourceFacts[], todayRun: SuiteRun): Promise<LostKills> {
+export async function findLostKills(request: ChangeRequest, today: Workbench, sources: SourceFacts[], todayRun: SuiteRun): Promise<LostKills> {
   const { diff, depth, seed, signal, budget, onProgress } = request;
   const none: LostKills = { lostKills: [], notices: [], isCutShort: false };
-  const touched = diff && findTouched(diff, today.syntax);
-  if (!diff || !touched || touched.tests.size + touched.supports.length === 0) return none;
+  const touched = findTouched(diff, today.syntax);
+  if (touched.tests.size + touched.supports.length === 0) return none;
   if (budget?.signal.aborted) return { ...none, isCutShort: true };
 
   onProgress?.({ step: 'lost-kills', done: 0, total: 1 });
   const judging: Inquiry['judging'] = { depth, seed, checked: () => false, onProgress: (event) => onProgress?.({ ...event, step: 'lost-kills' }) };
   const stryker = depth === 'quick' ? undefined : startStrykerDiscovery(signal);
-  const inquiry: Inquiry = { request: { ...request, diff }, touched, today, todayRun, sources, stryker, judging, notices: [] };
+  const inquiry: Inquiry = { request, touched, today, todayRun, sources, stryker, judging, notices: [] };
   try {
     return { ...none, lostKills: await inquire(inquiry, today), notices: inquiry.notices };
   } catch (error) {
@@ -83,5 +83,5 @@ async function stillUncaught(kills: OldKill[], today: Workbench, { request, judg
   });
   const unjudged = open.filter(({ mutant }) => (verdicts.get(mutant.id)?.status ?? 'not-measured') === 'not-measured').length;
   if (unjudged > 0) notices.push(`Of the mutants that the merge base caught, ${unjudged} could not be judged today, so a lost kill may be among them.`);
-  return lost.sort(({ mutant: a }, { mutant: b }) => byText(a.file, b.file) || a.span.start - b.span.start || byText(a.id, b.id));
+  return lost.sort((a, b) => byPlace(a.mutant, b.mutant));
 }

@@ -1,17 +1,12 @@
 import type { SourceFacts } from '../../model/source.js';
-import type { Gathered } from '../gathered.js';
-import type { Request } from '../request.js';
+import type { Outcome } from '../gathered.js';
+import type { ChangeRequest } from '../request.js';
 import type { Workbench } from '../workbench.js';
 import { findLostKills } from './lost-kills.js';
 
-interface Outcome {
-  gathered: Gathered;
-  repeatable: boolean;
-}
-
-/** Adds to a measured change what it no longer catches. Any other review passes through. */
-export async function withLostKills({ gathered, repeatable }: Outcome, request: Request, bench: Workbench, sources: SourceFacts[]): Promise<Outcome> {
-  if (!gathered.run || request.mutant !== undefined) return { gathered, repeatable };
+/** Adds to a measured change what it no longer catches. */
+export async function withLostKills({ gathered, repeatable }: Outcome, request: ChangeRequest, bench: Workbench, sources: SourceFacts[]): Promise<Outcome> {
+  if (!gathered.run) return { gathered, repeatable };
   const { lostKills, notices, isCutShort } = await findLostKills(request, bench, sources, gathered.run);
   const leftOut = isCutShort ? { mutants: 0, independenceFiles: 0, ...gathered.leftOut, lostKills: true } : gathered.leftOut;
   return {

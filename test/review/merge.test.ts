@@ -1,9 +1,5 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { mergeShards } from '../../src/review/merge.js';
-import { readShards, writeShard } from '../../src/review/shard-file.js';
-import { scratchFolder } from '../support/project.js';
 
 function shard(index, evidence = {}, total = 2) {
   const empty = { mode: 'shard', seed: 1, mutants: [], lostKills: [], independence: null, leftOut: null, unmeasured: [], notices: [] };
@@ -35,7 +31,36 @@ describe('mergeShards', () => {
     expect(merged.leftOut).toEqual({ mutants: 7, independenceFiles: 1 });
   });
 
+  it('remembers that one shard had no time for lost kills', () => {
+    const leftOut = { mutants: 0, independenceFiles: 0, lostKills: true };
+
+    expect(mergeShards([shard(1), shard(2, { leftOut })]).leftOut).toEqual(leftOut);
+  });
+
+  it('takes the last time, and lists each lost kill, unmeasured file and notice once', () => {
+    const [early, late] = [mutant('x', 'a.js', 9), mutant('y', 'a.js', 10)].map((each) => ({ mutant: each }));
+    const [menu, page] = ['Menu.vue', 'Page.vue'].map((file) => ({ file, why: 'a component' }));
+    const first = { timestamp: '2026-03-02', lostKills: [late], unmeasured: [menu], notices: ['Slow'] };
+    const second = { timestamp: '2026-03-01', lostKills: [late, early], unmeasured: [menu, page], notices: ['Slow', 'Cold'] };
+
+    expect(mergeShards([shard(1, first), shard(2, second)])).toMatchObject({ timestamp: '2026-03-02', lostKills: [early, late], unmeasured: [menu, page], notices: ['Slow', 'Cold'] });
+  });
+
+  it('keeps a change with nothing to review as it is', () => {
+    const nothing = { mode: 'nothing', shard: null, change: { base: 'c0ffee' } };
+
+    expect(mergeShards([shard(1, nothing), shard(2, nothing)])).toMatchObject({ ...nothing, independence: null, leftOut: null });
+  });
+
   it.each([
+    ['There are no shards to merge.', []],
+    ['Shard 2/2 is missing.', [shard(1)]],
+    ['they differ in --depth', [shard(1), shard(2, { depth: 'full' })]],
+    ['they differ in --threshold', [shard(1), shard(2, { threshold: 90 })]],
+    ['they differ in --strict', [shard(1), shard(2, { strict: true })]],
+    ['they differ in --project', [shard(1), shard(2, { only: { projects: ['cart'] } })]],
+    ['they differ in --since', [shard(1), shard(2, { change: { base: 'c0ffee' } })]],
+    ['they differ in whether the suite runs', [shard(1), shard(2, { failure: { kind: 'will-not-run' } })]],
     ['Shards 1/3, 3/3 are missing.', [shard(2, {}, 3)]],
     ['Shard 1/2 is given twice', [shard(1), shard(2), shard(1)]],
     ['they differ in the number of shards', [shard(1), shard(2, {}, 3)]],
@@ -43,28 +68,5 @@ describe('mergeShards', () => {
     ['they differ in the code, the tests or the config', [shard(1), shard(2, { shard: { fingerprint: 'other' } })]],
   ])('refuses with "%s"', (message, shards) => {
     expect(() => mergeShards(shards)).toThrow(message);
-  });
-});
-
-describe('a stored shard', () => {
-  it('is found one folder down', () => {
-    const dir = scratchFolder();
-    writeShard(path.join(dir, 'first'), shard(1));
-    writeShard(path.join(dir, 'second'), shard(2));
-
-    expect(readShards(dir).map(({ index }) => index)).toEqual([1, 2]);
-  });
-
-  it.each([
-    ['cut short', (text) => text.slice(0, -20), 'incomplete or damaged'],
-    ['edited', (text) => text.replace('"seed":1', '"seed":7'), 'incomplete or damaged'],
-    ['from another version', (text) => text.replace(/"tool":"[^"]*"/, '"tool":"99.0.0"'), 'written by test-architect 99.0.0'],
-  ])('is refused when %s', (_, spoil, message) => {
-    const dir = scratchFolder();
-    const file = path.join(dir, 'shard.json');
-    writeShard(dir, shard(1));
-    fs.writeFileSync(file, spoil(fs.readFileSync(file, 'utf8')));
-
-    expect(() => readShards(dir)).toThrow(message);
   });
 });

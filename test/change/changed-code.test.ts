@@ -1,0 +1,44 @@
+import { describe, expect, it } from 'vitest';
+import { changedCode } from '../../src/review/change/changed-code.js';
+import { readSources } from '../../src/syntax/source/read-sources.js';
+import { syntaxOf } from '../support/syntax.js';
+
+const FILE = 'src/cart.js';
+const FEE = '(weight) => {\n  return weight + 1;\n}';
+
+/** What is new in `FILE`, when the base has `before` in a file that is gone. */
+function afterMove(before, after) {
+  const diff = { files: [{ was: 'src/old.js', now: null }, { was: null, now: FILE }], baseOverlay: new Map() };
+  const { lines, changedFunctions, addedFunctions } = changedCode(diff, syntaxOf({ 'src/old.js': before }), { [FILE]: after }, readSources(syntaxOf({ [FILE]: after })));
+  const names = (ids) => ids.map((id) => id.replace(`${FILE}#`, ''));
+  return { lines: lines[FILE], changed: names(changedFunctions), added: names(addedFunctions) };
+}
+
+describe('a function that moved', () => {
+  it.each([
+    ['stands alone', `export const fee = ${FEE}; // per parcel\n`, []],
+    ['lies between new lines', `start();\nexport const fee = ${FEE};\nstop();\nrest();\n`, [[1, 1], [5, 6]]],
+    ['shares its first line with other logic', `start(); export const fee = ${FEE};\n`, [[1, 1]]],
+    ['shares its last line with other logic', `export const fee = ${FEE}; stop();\n`, [[3, 3]]],
+  ])('is old code on the lines that are its own, when it %s', (_, after, lines) => {
+    expect(afterMove(`export const fee = ${FEE};\n`, after)).toEqual({ lines, changed: [], added: [] });
+  });
+
+  it('is changed and not added when it was also edited', () => {
+    expect(afterMove(`export const fee = ${FEE};\n`, 'export const fee = (weight) => weight;\n')).toEqual({ lines: [[1, 1]], changed: ['fee'], added: [] });
+  });
+
+  it('is new code as a part of a new function', () => {
+    const { lines } = afterMove(`export const fee = ${FEE};\n`, `export function total() {\n  const fee = ${FEE};\n  return fee(1);\n}\n`);
+
+    expect(lines).toEqual([[1, 6]]);
+  });
+
+  it('is the same after a formatter adds a last comma and drops a last semicolon', () => {
+    expect(afterMove('export function fee(weight) { return [weight]; }\n', 'export function fee(weight,) { return [weight,] }\n').changed).toEqual([]);
+  });
+
+  it('is not the same without a use of its own name in its body', () => {
+    expect(afterMove('export const fee = (weight) => fee(weight);\n', 'export const fee = (weight) => (weight);\n').changed).toEqual(['fee']);
+  });
+});

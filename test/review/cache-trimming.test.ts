@@ -1,0 +1,28 @@
+import { afterEach, expect, test, vi } from 'vitest';
+import { cacheFolder } from '../../src/review/cache/cache-folder.js';
+import { openCache } from '../../src/review/cache/open-cache.js';
+import { seal } from '../../src/review/cache/sealed-line.js';
+import { makeProject, read, writeFiles } from '../support/project.js';
+
+const MOST_RESULTS = 200_000;
+
+afterEach(() => vi.unstubAllEnvs());
+
+test('a full journal is left alone, and one more result pushes out that which was used longest ago', () => {
+  vi.stubEnv('TEST_ARCHITECT_CACHE_DIR', '');
+  const root = makeProject({});
+  const folder = cacheFolder(root);
+  const lineOf = (number) => seal([String(number), 'killed']);
+  const firstLine = () => /.*\n/.exec(read(folder, 'results.jsonl'))[0];
+  writeFiles(folder, { 'results.jsonl': Array.from({ length: MOST_RESULTS }, (_, number) => lineOf(number)).join('') });
+  const cache = openCache(root);
+  const journal = cache.journal();
+
+  journal.get('0');
+  cache.close();
+  expect(firstLine()).toBe(lineOf(0));
+
+  journal.set('newest', 'killed');
+  cache.close();
+  expect(firstLine()).toBe(lineOf(2));
+});

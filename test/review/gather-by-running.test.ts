@@ -1,0 +1,66 @@
+import { describe, expect, test } from 'vitest';
+import { UserError } from '../../src/model/user-error.js';
+import { createMutantMaker } from '../../src/mutation/make/mutant-maker.js';
+import { gatherByRunning } from '../../src/review/gather-by-running.js';
+import { resolveRequest } from '../../src/review/request.js';
+import { readSources } from '../../src/syntax/source/read-sources.js';
+import { AGES, AGES_TEST } from '../engine/review-of.js';
+import { makeProject } from '../support/project.js';
+import { syntaxOf } from '../support/syntax.js';
+
+const SOURCE = { 'src/ages.js': AGES };
+const FILES = { ...SOURCE, 'test/ages.test.js': AGES_TEST };
+
+const gather = async (dir, options, rest) => gatherByRunning({ ...(await resolveRequest({ dir, depth: 'quick', workers: 1, ...options })), ...rest }, null);
+
+function ownMutants() {
+  const syntax = syntaxOf(SOURCE);
+  return createMutantMaker(syntax, []).tsMorph(readSources(syntax));
+}
+
+describe('gatherByRunning', () => {
+  test("gives a shard every second mutant, Stryker's among them, and only its own files to reorder", async () => {
+    const shard = { index: 2, total: 2 };
+
+    const { gathered, repeatable } = await gather(makeProject(FILES), { shard, depth: 'standard' });
+
+    const population = Object.values(gathered.population).reduce((sum, count) => sum + count);
+    expect({ ...gathered, repeatable }).toMatchObject({ mode: 'shard', shard, independence: { filesChecked: [] }, mutants: { length: Math.floor(population / 2) }, repeatable: true });
+    expect(gathered.mutants.map(({ engine }) => engine)).toContain('stryker');
+  });
+
+  test('rechecks one mutant and reorders nothing', async () => {
+    const { id } = ownMutants().find(({ family }) => family === 'boundary');
+
+    const { gathered } = await gather(makeProject(FILES), { mutant: id });
+
+    expect(gathered).toMatchObject({ mode: 'review', shard: null, mutants: [{ id, status: 'killed', credited: true }], independence: { filesChecked: [] } });
+  });
+
+  test.each([
+    ['Vitest finds no test', SOURCE, ['vitest'], 'no-tests'],
+    ['there is neither a test nor Vitest', SOURCE, [], 'no-tests'],
+    ['there are tests and no Vitest', FILES, [], 'will-not-run'],
+  ])('still reads the sources when %s', async (_, files, packages, kind) => {
+    expect(await gather(makeProject(files, { packages }))).toMatchObject({ gathered: { mode: 'review', failure: { kind }, sources: [{ file: 'src/ages.js' }] }, repeatable: false });
+  });
+
+  test('gives no decision when the budget ends before the suite has run', async () => {
+    await expect(gather(makeProject(FILES), {}, { budget: { signal: AbortSignal.abort() } })).rejects.toEqual(
+      new UserError('The budget ended before the suite had run once, so there is no decision.', 'Give it a larger --budget.'),
+    );
+  });
+
+  test('rejects with the reason of an interruption', async () => {
+    const controller = new AbortController();
+    const reason = new Error('Enough');
+
+    await expect(gather(makeProject(FILES), { signal: controller.signal, onProgress: () => controller.abort(reason) })).rejects.toBe(reason);
+  });
+
+  test('passes on a fault in the config that shows only once Vitest has started', async () => {
+    const dir = makeProject({ ...FILES, 'test-architect.config.json': '{ "sources": ["lib/**"] }' });
+
+    await expect(gather(dir)).rejects.toThrow('lib/**');
+  });
+});
