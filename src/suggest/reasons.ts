@@ -1,3 +1,4 @@
+import { counted } from '../rules/evidence/wording.js';
 import type { SearchResult } from './run-search.js';
 import { OUT_OF_TIME } from './verify.js';
 import type { Attempt, Ban } from './worker/job.js';
@@ -25,7 +26,7 @@ export function whyUnsolved(id: string, { attempts, failure }: SearchResult): st
   if (!finished) return OUT_OF_TIME;
   if (obstacle) return OBSTACLES[obstacle];
   if (reached > 0)
-    return `No input told them apart, in ${reached} calls that reached it. That hints at an equivalent mutant, but does not prove one.`;
+    return `No input told them apart, in ${counted(reached, 'call')} that reached it. That hints at an equivalent mutant, but does not prove one.`;
   return `No call of an exported function or public method reached it.${otherBan ? ` Some calls were skipped: ${touching(otherBan)}.` : ''}`;
 }
 

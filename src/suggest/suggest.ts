@@ -93,7 +93,7 @@ export async function suggest(options: SuggestOptions = {}): Promise<{ result: S
       continue;
     }
     const { original, mutated } = test.finding.kills.get(id)!;
-    const witness = { call: test.call, original: clipped(original), mutated: clipped(mutated) };
+    const witness = { call: test.call, original: shorten(original, MAX_WITNESS_TEXT), mutated: shorten(mutated, MAX_WITNESS_TEXT) };
     result.suggestions.push({ mutant: id, file_path: saved.get(file)!, target_path: file.file, test: test.name, witness, ...about });
     witnesses.set(id, { ...witness, files: [source, ...exportsUsedBy(test.finding.scenario).map(fileOfExport)] });
   }
@@ -105,8 +105,4 @@ export async function suggest(options: SuggestOptions = {}): Promise<{ result: S
   if (evidence.leftOut?.mutants)
     result.notices.push(`The budget left ${evidence.leftOut.mutants} mutants unjudged, so there may be more survivors.`);
   return { result, evidence: withWitnesses(evidence, out) };
-}
-
-function clipped(text: string): string {
-  return shorten(text, MAX_WITNESS_TEXT);
 }

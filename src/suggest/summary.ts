@@ -1,20 +1,14 @@
 import { terminalText } from '../report/escape.js';
+import { groupBy } from '../rubric/collections.js';
+import { counted } from '../rules/evidence/wording.js';
 import type { Suggestion, Suggestions } from './suggest.js';
 
 const MAX_PLACES = 12;
 
-const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
-function grouped<Item>(items: Item[], keyOf: (item: Item) => string): [string, Item[]][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
-  return [...groups];
-}
-
 function fileLines(file: string, suggestions: Suggestion[]): string[] {
   const target = suggestions[0]!.target_path;
-  const tests = grouped(suggestions, ({ test }) => test).flatMap(([name, caught]) => {
-    const { source, line_number: line, witness } = caught[0]!;
+  const tests = [...groupBy(suggestions, ({ test }) => test)].flatMap(([name, caught]) => {
+    const { source, line_number: line, witness } = caught[0];
     const more = caught.length > 1 ? ` (and ${caught.length - 1} more)` : '';
     return [
       `  ${name}`,
@@ -33,11 +27,11 @@ export function summaryOf({ suggestions, unsolved, notices }: Suggestions): stri
     total === 0
       ? 'No mutant is uncaught, so there is nothing to suggest.'
       : `${counted(tests, 'verified test')} for ${suggestions.length} of ${counted(total, 'uncaught mutant')}.`,
-    ...grouped(suggestions, ({ file_path }) => file_path).flatMap(([file, own]) => fileLines(file, own)),
+    ...[...groupBy(suggestions, ({ file_path }) => file_path)].flatMap(([file, own]) => fileLines(file, own)),
   ];
   if (unsolved.length > 0) lines.push('', `No test for ${counted(unsolved.length, 'mutant')}:`);
   // The count of calls differs from mutant to mutant, and the JSON has it.
-  for (const [why, alike] of grouped(unsolved, ({ why }) => why.replace(/, in \d+ calls? that reached it/, ''))) {
+  for (const [why, alike] of groupBy(unsolved, ({ why }) => why.replace(/, in \d+ calls? that reached it/, ''))) {
     const places = alike.slice(0, MAX_PLACES).map(({ source, line_number, mutant }) => `    ${source}:${line_number}  ${mutant}`);
     lines.push(
       `  ${why}`,

@@ -1,6 +1,6 @@
 import { show } from '../scenario/print.js';
-import type { Check, Scenario, Step } from '../scenario/scenario.js';
-import { arrayOf, isComposite, isPrimitive, partsOf, type Value } from '../scenario/value.js';
+import { inputsOf, isNamed, type Check, type Scenario, type Step } from '../scenario/scenario.js';
+import { arrayOf, isComposite, isPrimitive, type Value } from '../scenario/value.js';
 import { callableOf, shapeAt, type Api } from './api.js';
 import { isPlaceholder } from './placeholders.js';
 import { misfit } from './shape.js';
@@ -34,12 +34,11 @@ export function oddnessOf(scenario: Scenario, api: Api): number {
 
 /** How much a test would make its reader frown: inputs outside their types, odd values, a detour to the mutated function. */
 export function blemishes(scenario: Scenario, check: Check, { api, file, subject }: Taste): number {
-  const inputs = scenario.flatMap(({ args }) => args.flatMap((arg) => partsOf(arg)));
   const frowns: [boolean, number][] = [
     [check.kind === 'equals' && ACCIDENTAL.test(show(check.expected)), 1],
-    [inputs.some((part) => typeof part === 'number' && !Number.isFinite(part)), 0.5],
+    [inputsOf(scenario).some((part) => typeof part === 'number' && !Number.isFinite(part)), 0.5],
     [!scenario.some((step) => callableOf(api, step)?.file === file), 0.25],
-    [subject !== undefined && !scenario.some(({ callee }) => [callee.root, ...callee.path].join('#').endsWith(`#${subject}`)), 0.25],
+    [subject !== undefined && !scenario.some(({ callee }) => isNamed(callee, subject)), 0.25],
   ];
   return frowns.reduce((sum, [holds, weight]) => sum + (holds ? weight : 0), oddnessOf(scenario, api));
 }
@@ -57,7 +56,7 @@ export function sizeOf(scenario: Scenario): number {
 
 /** Lower is better. */
 export function costOf(scenario: Scenario, check: Check, taste: Taste): number {
-  const parts = scenario.flatMap(({ args }) => args.flatMap((arg) => partsOf(arg)));
+  const parts = inputsOf(scenario);
   const strange = parts.filter((part) => (typeof part === 'string' || typeof part === 'number') && !taste.familiar.has(part));
   const farFetched = strange.filter((part) => !taste.nearby.has(part) || (typeof part === 'number' && part < 0));
   const placeholders = parts.flatMap((part) => (isComposite(part) ? (part.keys ?? []) : [part])).filter(isPlaceholder);

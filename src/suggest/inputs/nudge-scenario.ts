@@ -1,4 +1,4 @@
-import { calleeKey, refsOf, withoutOrphans, type Scenario, type Step } from '../scenario/scenario.js';
+import { calleeKey, inputsOf, MAX_STEPS, withoutOrphans, type Scenario, type Step } from '../scenario/scenario.js';
 import { isComposite, isData, isPrimitive, isRef, kindOf, mapValue, partsOf, type Ref, type Value } from '../scenario/value.js';
 import { callableOf, parameterAt, shapeAt } from './api.js';
 import { generate, generateArguments, type Supply } from './generate.js';
@@ -25,8 +25,6 @@ export interface ScenarioSupply extends Omit<Supply, 'before'> {
   /** The name of the function that holds the mutant. */
   wanted: string;
 }
-
-const MAX_STEPS = 24;
 
 /** The scenario after a few small changes: to its arguments, or to which calls it makes. */
 export function nudgeScenario(parent: Parent, supply: ScenarioSupply): Scenario {
@@ -75,7 +73,7 @@ function withOtherArguments(scenario: Scenario, at: number, parent: Parent, base
 /** Makes one part equal to another of the scenario, as comparisons of two inputs and look-ups by key need. */
 function withEcho(value: Value, scenario: Scenario, { random }: Supply): Value {
   const part = random.pick(partsOf(value));
-  const all = scenario.flatMap((step) => step.args.flatMap((arg) => partsOf(arg)));
+  const all = inputsOf(scenario);
   const alike = [...all, ...all.flatMap((other) => (isComposite(other) && other.keys) || [])].filter(
     (other) => kindOf(other) === kindOf(part),
   );
@@ -112,13 +110,7 @@ function argumentsFor(step: Step, supply: ScenarioSupply & Supply): Value[] {
   const callable = callableOf(supply.api, step);
   if (examples && (!callable || random.chance(0.6))) {
     const example = random.pick(examples);
-    if (
-      refsOf(example)
-        .slice(1)
-        .every(({ root }) => typeof root === 'string')
-    )
-      return example.args;
-    // Its references were to steps of another scenario.
+    // Its references to results were to steps of another scenario.
     const local = (ref: Ref): Value => (supply.before.length > 0 ? { ...ref, root: random.pick(supply.before).id } : undefined);
     return example.args.map((arg) => mapValue(arg, (part) => (isRef(part) && typeof part.root === 'number' ? local(part) : part)));
   }

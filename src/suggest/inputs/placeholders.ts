@@ -1,5 +1,5 @@
-import type { Scenario } from '../scenario/scenario.js';
-import { isComposite, mapValue, partsOf, type Value } from '../scenario/value.js';
+import { inputsOf, type Scenario } from '../scenario/scenario.js';
+import { isComposite, mapValue, type Value } from '../scenario/value.js';
 
 const PLACEHOLDER = /^(foo|bar|baz|qux|foobar|asdf|blah|lorem|dummy|stuff|test|abc|xyz|temp|tmp|[a-z]|([a-z])\2{2,})$/i;
 const REAL_WORDS = ['apple', 'pear', 'plum', 'cherry', 'lemon', 'mango'];
@@ -8,9 +8,7 @@ export const isPlaceholder = (value: Value): value is string => typeof value ===
 
 /** The scenario with one placeholder turned into a real word, wherever it stands as a value, a key or a part of a path. */
 export function* withRealWords(scenario: Scenario): Generator<Scenario> {
-  const texts = scenario
-    .flatMap(({ args }) => args.flatMap((arg) => partsOf(arg)))
-    .flatMap((part) => (isComposite(part) ? (part.keys ?? []) : [part]));
+  const texts = inputsOf(scenario).flatMap((part) => (isComposite(part) ? (part.keys ?? []) : [part]));
   const word = REAL_WORDS.find((each) => !texts.includes(each));
   for (const placeholder of word ? new Set(texts.filter(isPlaceholder)) : []) {
     const renamed = (text: string): string => text.replace(new RegExp(`\\b${placeholder}\\b`, 'g'), word!);

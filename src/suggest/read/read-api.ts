@@ -133,7 +133,10 @@ function readClasses(syntax: Syntax): Api['classes'] {
     node.forEachChild(visit);
   };
   for (const file of syntax.project.sources) visit(syntax.sourceFile(file).compilerNode);
-  const hiddenIn = (name: string | undefined, depth: number): string[] =>
-    name && own.has(name) && depth < 20 ? [...own.get(name)!.hidden, ...hiddenIn(own.get(name)!.base, depth + 1)] : [];
-  return new Map([...own.keys()].map((name) => [name, hiddenIn(name, 0)]));
+  // Classes are known by name alone, so a chain of bases may come round again.
+  const hiddenIn = (name: string, below: string[] = []): string[] => {
+    const found = below.includes(name) ? undefined : own.get(name);
+    return found ? [...found.hidden, ...(found.base ? hiddenIn(found.base, [...below, name]) : [])] : [];
+  };
+  return new Map([...own.keys()].map((name) => [name, hiddenIn(name)]));
 }

@@ -39,8 +39,8 @@ function character(token: string, random: Random): string {
   if (/^(\^|\$|\\[bBk1-9].*)$/.test(token)) return '';
   if (token.length === 1 && token !== '.') return token;
   const code = /^\\[ux]\{?([\da-fA-F]+)\}?$/.exec(token)?.[1];
-  if (code) return String.fromCodePoint(Number.parseInt(code, 16));
   try {
+    if (code) return String.fromCodePoint(Number.parseInt(code, 16));
     const pattern = new RegExp(token, /\\p/i.test(token) ? 'u' : '');
     const matching = [...token, ...CANDIDATES, '\t', '\r'].filter((candidate) => pattern.test(candidate));
     return matching.length > 0 ? random.pick(matching) : '';

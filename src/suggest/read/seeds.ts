@@ -1,12 +1,11 @@
 import { isPublicMember, type Api } from '../inputs/api.js';
 import { show } from '../scenario/print.js';
-import { refsOf, withoutOrphans, type Scenario, type Step } from '../scenario/scenario.js';
-import { isComposite, isPrimitive, kindOf, mapValue, partsOf, withoutItem, type Value } from '../scenario/value.js';
+import { inputsOf, MAX_STEPS, refsOf, withoutOrphans, type Scenario, type Step } from '../scenario/scenario.js';
+import { isPrimitive, kindOf, mapValue, withoutItem, type Value } from '../scenario/value.js';
 import type { RecordedCall } from '../worker/recorder.js';
 import { portableSource } from './callbacks.js';
 
-const MAX_STEPS = 24;
-const UNWRITABLE = ['opaque', 'unknown', 'instance'];
+const isUnwritable = (value: Value): boolean => ['opaque', 'unknown', 'instance'].includes(kindOf(value));
 
 /** Turns the calls of one test file into scenarios that a new test could repeat: one for each object's life in each test. */
 export function seedsFrom(calls: RecordedCall[], classes: Api['classes']): Scenario[] {
@@ -22,17 +21,17 @@ export function seedsFrom(calls: RecordedCall[], classes: Api['classes']): Scena
       const source = sources.get(value.source);
       return source ? { ...value, source } : writable({ kind: 'spy', items: [undefined] });
     }
+    if (value.kind !== 'object') return value;
     // An object may do without the one field that no literal can stand for.
-    const index =
-      isComposite(value) && value.kind === 'object' ? value.items.findIndex((item) => UNWRITABLE.includes(kindOf(item))) : -1;
-    return index >= 0 && isComposite(value) ? writable(withoutItem(value, index)) : value;
+    const index = value.items.findIndex(isUnwritable);
+    return index >= 0 ? writable(withoutItem(value, index)) : value;
   };
   const isUsable = (step: Step): boolean => {
     const passedThrough = refsOf(step).flatMap((ref) => (ref === step.callee ? ref.path.slice(0, -1) : ref.path));
     const isPublic =
       passedThrough.every((name) => !name.startsWith('_') && !hidden.has(name)) &&
       isPublicMember({ classes }, step.owner ?? '', step.callee.path.at(-1) ?? '');
-    return isPublic && step.args.every((arg) => partsOf(arg).every((part) => !UNWRITABLE.includes(kindOf(part))));
+    return isPublic && !inputsOf([step]).some(isUnwritable);
   };
 
   const usable = calls

@@ -2,8 +2,8 @@ import { ts } from 'ts-morph';
 import { ANY, type Shape } from '../inputs/shape.js';
 
 const STRING_MEMBER =
-  /^(trim\w*|split|to(Upper|Lower)Case|starts|ends|replace|match|char(Code)?At|substr|pad|normalize|localeCompare)/;
-const LIST_MEMBER = /^(map|filter|reduce|forEach|some|every|find\w*|push|pop|join|sort|reverse|flat\w*|splice)$/;
+  /^(trim(Start|End)?|split|to(Upper|Lower)Case|(starts|ends)With|(replace|match)(All)?|char(Code)?At|substr(ing)?|pad(Start|End)|normalize|localeCompare)$/;
+const LIST_MEMBER = /^(map|filter|reduce|forEach|some|every|find(Last)?(Index)?|push|pop|join|sort|reverse|flat(Map)?|splice)$/;
 const SEQUENCE_MEMBER = /^(length|slice|includes|indexOf|concat|at)$/;
 const DATE_MEMBER = /^get(Time|(UTC)?(FullYear|Month|Date|Day|Hours))$/;
 const ARITHMETIC = /^([<>]=?|[-*/%]=?|\*\*)$/;

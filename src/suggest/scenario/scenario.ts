@@ -13,6 +13,8 @@ export interface Step {
 /** Calls in order; later ones may use the results of earlier ones. */
 export type Scenario = Step[];
 
+export const MAX_STEPS = 24;
+
 /** What a test does with a call's result before it looks at it. */
 export type Handling = 'plain' | 'await' | 'spread';
 
@@ -25,9 +27,17 @@ export type Check =
   | { kind: 'throws'; name: string; message: string; by: 'part' | 'whole' | 'class' }
   | { kind: 'completes' };
 
-export function refsOf(step: Step): Ref[] {
-  return [step.callee, ...step.args.flatMap((arg) => partsOf(arg).filter(isRef))];
+/** Every argument, and everything inside them. */
+export function inputsOf(scenario: Scenario): Value[] {
+  return scenario.flatMap(({ args }) => args.flatMap((arg) => partsOf(arg)));
 }
+
+export function refsOf(step: Step): Ref[] {
+  return [step.callee, ...inputsOf([step]).filter(isRef)];
+}
+
+/** Whether it is an export or a member of this name. */
+export const isNamed = ({ root, path }: Ref, name: string): boolean => [root, ...path].join('#').endsWith(`#${name}`);
 
 /** Leaves out the steps that use the result of a step that is not there. */
 export function withoutOrphans(scenario: Scenario): Scenario {

@@ -1,6 +1,6 @@
 import type { Parent, ScenarioSupply } from '../inputs/nudge-scenario.js';
 import { capture } from '../scenario/capture.js';
-import { calleeKey, type Scenario, type Step } from '../scenario/scenario.js';
+import { calleeKey, inputsOf, type Scenario, type Step } from '../scenario/scenario.js';
 import { isData, partsOf } from '../scenario/value.js';
 import type { Run } from './execute.js';
 import type { Job } from './job.js';
@@ -19,9 +19,7 @@ export function materialOf(seeds: Scenario[]): Pick<ScenarioSupply, 'examples' |
   const examples = new Map<string, Step[]>();
   const steps = seeds.flat();
   for (const step of steps) examples.set(calleeKey(step), [...(examples.get(calleeKey(step)) ?? []).slice(-100), step]);
-  const recorded = steps
-    .flatMap(({ args }) => args.flatMap((arg) => partsOf(arg)))
-    .filter((part) => partsOf(part).length <= 8 && isData(part));
+  const recorded = inputsOf(steps).filter((part) => partsOf(part).length <= 8 && isData(part));
   return { examples, recorded: [...new Set(recorded)] };
 }
 

@@ -3,7 +3,7 @@ import { generateCall } from '../inputs/generate.js';
 import { nudgeScenario, type Parent, type ScenarioSupply } from '../inputs/nudge-scenario.js';
 import { seededRandom } from '../inputs/random.js';
 import { findCheck, isAccident, outcomesDiffer } from '../scenario/compare.js';
-import { calleeKey, withoutOrphans, type Scenario, type Step } from '../scenario/scenario.js';
+import { calleeKey, isNamed, withoutOrphans, type Scenario, type Step } from '../scenario/scenario.js';
 import { companionsOf } from './companions.js';
 import type { Run } from './execute.js';
 import { examine, isComparable, isMisuse, isSound, merge, nearbyNumbers, shrink } from './findings.js';
@@ -119,7 +119,7 @@ export async function search(job: Job, lab: Lab, note: (note: Note) => void, isL
 
   async function hunt(quarry: Quarry, calls: number, polishes: boolean): Promise<void> {
     const supply: ScenarioSupply = { ...shared, literals: quarry.target.literals, wanted: quarry.target.functionName };
-    const named = entries.filter(({ callee }) => [callee!.root, ...callee!.path].join('#').endsWith(`#${supply.wanted}`));
+    const named = entries.filter(({ callee }) => isNamed(callee!, supply.wanted));
     for (let left = calls; left > 0 && !isLate() && (polishes ? quarry.blemishes > 0 : !quarry.best);) {
       const kept = (random.chance(0.9) ? quarry.pool.pick() : undefined) ?? everything.pick();
       let scenario: Scenario = [];

@@ -123,10 +123,8 @@ function commentOn(kills: Mutant[]): string[] {
   if (!shortest) return ['Catches no survivor. It shows that the empty results expected here are not all that it returns.'];
   const { file, line, original, replacement } = shortest;
   // Both are cut, so a long common start would hide the edit.
-  const shared = Math.max(
-    0,
-    original.split('').findIndex((unit, index) => unit !== replacement[index]),
-  );
+  const firstChange = original.split('').findIndex((unit, index) => unit !== replacement[index]);
+  const shared = firstChange < 0 ? original.length : firstChange;
   const from = shared > MAX_QUOTED / 2 ? shared - MAX_QUOTED / 4 : 0;
   const code = (text: string): string => `\`${from > 0 ? '…' : ''}${plainLine(oneLine(text.slice(from), MAX_QUOTED))}\``;
   const change = /^[;{}\s]*$/.test(replacement) ? `${code(original)} removed` : `${code(original)} changed to ${code(replacement)}`;

@@ -1,3 +1,4 @@
+import { counted } from '../../rules/evidence/wording.js';
 import { parameterAt, type Api } from '../inputs/api.js';
 import { accessText, flat, quoted, valueDoc, type PrintStyle } from '../scenario/print.js';
 import type { Check, Scenario, Step } from '../scenario/scenario.js';
@@ -14,7 +15,6 @@ interface Wording extends PrintStyle {
 
 const cut = (text: string, limit: number): string => ([...text].length > limit ? `${[...text].slice(0, limit - 1).join('')}…` : text);
 const listed = (items: string[]): string => new Intl.ListFormat('en-GB').format(items);
-const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 /** What the tests are grouped under: the function, or the class or factory whose method is called last. */
 export function groupOf(scenario: Scenario): string {
@@ -66,7 +66,7 @@ function outcomeOf(
   if (subject.kind === 'spy') {
     const calls =
       path.length === 0 && isComposite(expected) ? expected.items.length : path[0] === 'length' ? Number(expected) : undefined;
-    return ['make', calls === undefined ? `a callback receive ${brief(expected)}` : `${plural(calls, 'call')} to the callback`];
+    return ['make', calls === undefined ? `a callback receive ${brief(expected)}` : `${counted(calls, 'call')} to the callback`];
   }
   const step: Step = scenario.find(({ id }) => id === subject.step)!;
   if (subject.kind === 'result' && step === scenario.at(-1)) {

@@ -1,0 +1,27 @@
+import { PLAIN_STYLE } from '../../src/suggest/scenario/print.js';
+import { FILE } from './scenarios.js';
+
+export const STYLE = {
+  ...PLAIN_STYLE,
+  semicolons: true,
+  newline: '\n',
+  testFunction: 'test',
+  globals: false,
+  describes: false,
+  should: false,
+  specifierOf: (_, source) => `../${source.replace('.ts', '.js')}`,
+};
+
+/** Steps that `handling` does not name are plain. */
+export const findingOf = (scenario, check, { handling = [], kills = [] } = {}) => ({
+  scenario,
+  check,
+  handling: scenario.map((_, index) => handling[index] ?? 'plain'),
+  cost: 0,
+  kills: new Map(kills.map((id) => [id, { original: 'true', mutated: 'false' }])),
+});
+
+export const mutantOf = (id, start, original, replacement) => ({ id, file: FILE, line: 1, span: { start, end: start + original.length }, original, replacement });
+
+/** Written out in a test file, this line would set that file's own environment. */
+export const environmentLine = (name) => `// @vitest-environment ${name}`;

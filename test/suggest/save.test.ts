@@ -1,0 +1,64 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { saveFiles } from '../../src/suggest/save.js';
+import { HEADER } from '../../src/suggest/write/test-file.js';
+import { read, scratchFolder, writeFiles } from '../support/project.js';
+import { environmentLine } from './findings.js';
+
+const NEW = { file: 'test/shop.test.ts', text: `${HEADER}\n`, isCopyCollected: false };
+
+function projectWith(files) {
+  const root = scratchFolder();
+  writeFiles(root, files);
+  return { root, save: (file, write) => [...saveFiles([file], { root, out: path.join(root, 'out'), write }).values()] };
+}
+const filesIn = (root) =>
+  fs
+    .readdirSync(root, { recursive: true })
+    .filter((file) => fs.statSync(path.join(root, file)).isFile())
+    .map((file) => file.replaceAll(path.sep, '/'))
+    .sort();
+
+test.each([
+  [false, 'out/suggestions/test/shop.test.ts'],
+  [true, 'out/suggestions/test/shop.test.ts.txt'],
+])('saves only a copy, under a name that Vitest would not run (%s)', (isCopyCollected, copy) => {
+  const { root, save } = projectWith({});
+
+  const shown = save({ ...NEW, isCopyCollected }, false);
+
+  expect({ shown, files: filesIn(root), text: read(root, copy) }).toEqual({ shown: [copy], files: [copy], text: NEW.text });
+});
+
+test('adds the file to the project when asked to', () => {
+  const { root, save } = projectWith({ 'test/till.test.ts': '' });
+
+  const shown = save(NEW, true);
+
+  expect({ shown, text: read(root, NEW.file) }).toEqual({ shown: [NEW.file], text: NEW.text });
+});
+
+test("removes its earlier copies, and nothing of the user's", () => {
+  const { root, save } = projectWith({
+    'out/suggestions/spec/old.test.ts': `${environmentLine('jsdom')}\r\n${HEADER}\r\n`,
+    'out/suggestions/notes.md': `# Notes\n\n${HEADER}\n`,
+  });
+
+  save(NEW, false);
+
+  expect(filesIn(root)).toEqual(['out/suggestions/notes.md', 'out/suggestions/test/shop.test.ts']);
+});
+
+test('leaves a file alone that appeared in the meantime', () => {
+  const { root, save } = projectWith({ [NEW.file]: '// Mine' });
+
+  expect(() => save(NEW, true)).toThrow(`${path.join(root, NEW.file)} appeared while the tests were being written, and was left as it is.`);
+  expect(read(root, NEW.file)).toBe('// Mine');
+});
+
+test('names the file that it cannot write', () => {
+  const { root, save } = projectWith({ test: 'A file where the folder should be' });
+
+  expect(() => save(NEW, true)).toThrow(expect.objectContaining({ name: 'UserError', message: expect.stringContaining(path.join(root, NEW.file)) }));
+});
