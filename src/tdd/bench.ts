@@ -9,6 +9,7 @@ import { matchTests } from '../review/suite-run.js';
 import { openWorkbench, readProject, type Workbench, type WorkbenchOptions } from '../review/workbench.js';
 import { errorsOutsideTests, testRef, type Baseline } from '../runner/baseline.js';
 import { StartError, type TrialError } from '../runner/runner.js';
+import { failuresOf } from './failures.js';
 
 export interface TddOptions {
   /** The project's folder. Defaults to the current one. */
@@ -81,11 +82,9 @@ export async function runFiles(bench: Workbench, { only, overlay, onProgress }: 
       (message) => result.errors.find((error) => error.message === message) ?? { name: 'Error', message, kind: 'crash' as const },
     );
     trials.set(file, { ...file, tests, errors, thrown, reach: null, loaded: result.modules ?? [] });
-    if (result.effects.includes('shared-resource') && isRed(trials.get(file)!)) contended.push(file);
+    if (result.effects.includes('shared-resource') && failuresOf(trials.get(file)!).length > 0) contended.push(file);
   };
   await (files.length === 1 ? run(pool.first, files[0]!) : pool.share(files, run));
   if (files.length > 1) for (const file of [...contended]) await run(pool.first, file);
   return files.flatMap((file) => trials.get(file) ?? []);
 }
-
-const isRed = ({ tests, errors }: FileTrial): boolean => errors.length > 0 || tests.some(({ state }) => state === 'failed');

@@ -29,3 +29,5 @@ export function shorten(text: string, limit = 160): string {
 export function listed(items: string[], shown = 3): string {
   return items.slice(0, shown).join(', ') + (items.length > shown ? ` and ${items.length - shown} more` : '');
 }
+
+export const LAYER_NAMES = { unit: 'Unit', integration: 'Integration', e2e: 'E2E', unknown: 'Unknown' };

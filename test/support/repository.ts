@@ -24,8 +24,8 @@ export function commit(dir, files = {}) {
 }
 
 /** A project whose files are committed on `main`, with the branch `change` checked out. */
-export function makeRepository(files) {
-  const dir = makeProject({ '.gitignore': 'node_modules\n', ...files });
+export function makeRepository(files, options) {
+  const dir = makeProject({ '.gitignore': 'node_modules\n', ...files }, options);
   git(dir, 'init', '--quiet', '--initial-branch', 'main');
   commit(dir);
   git(dir, 'switch', '--quiet', '--create', 'change');

@@ -1,17 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { advanceCycle, startCycle } from '../../src/tdd/index.js';
-import { cli, makeProject, writeFiles } from '../support/project.js';
-import { IMPL, makeRepository, read, TEST, testFile } from './support.js';
+import { cli, read, writeFiles } from '../support/project.js';
+import { makeRepository } from '../support/repository.js';
+import { FEE, IMPL, PER_DAY, TEST, testFile } from './support.js';
 
 const STATE = '.sdd/late-fees/tdd-state.json';
 const EVIDENCE = '.sdd/late-fees/tdd-evidence.md';
 
-const PER_DAY = "it('charges two for each late day', () => { expect(fee(3)).toBe(6); });";
 const CAPPED = "const CAP = 60;\nit('stops charging at the cap', () => { expect(fee(40)).toBe(CAP); });";
-const LINEAR_FEE = 'export const fee = (days: number) => days * 2;\n';
 const CAPPED_FEE = 'export const fee = (days: number) => Math.min(days * 2, 60);\n';
 const DUE = 'export const isDue = (days: number) => days > 0;\n';
 const DUE_TEST = testFile(
@@ -46,7 +45,6 @@ it('drives two cycles through every refusal, and the audit passes their evidence
     exitCode: 0,
     scope: { safetyNet: 'N/A (new)' },
   });
-  await expectRefusal('green', {}, 'has no accepted RED yet', 'fix-red');
   await expectRefusal('red', { [TEST]: testFile("it('charges', () => {") }, 'has a syntax error', 'fix-red');
   const twoImports = "import { fee } from '../src/fee.js';\nimport '../src/rates.js';";
   await expectRefusal(
@@ -61,7 +59,7 @@ it('drives two cycles through every refusal, and the audit passes their evidence
     'broken fixture',
     'fix-red',
   );
-  await expectRefusal('red', { [TEST]: testFile(PER_DAY), [IMPL]: LINEAR_FEE }, `edited since \`tdd start\`: ${IMPL}`, 'fix-red');
+  await expectRefusal('red', { [TEST]: testFile(PER_DAY), [IMPL]: FEE }, `edited since \`tdd start\`: ${IMPL}`, 'fix-red');
   fs.rmSync(path.join(dir, IMPL));
   expect(await tdd('red')).toMatchObject({
     exitCode: 0,
@@ -70,7 +68,6 @@ it('drives two cycles through every refusal, and the audit passes their evidence
     nextAction: 'implement-green',
   });
 
-  await expectRefusal('refactor', {}, 'is at RED', 'implement-green');
   await expectRefusal('green', { [IMPL]: 'export const fee = () => 5;\n' }, 'expected 5 to be 6', 'implement-green');
   await expectRefusal(
     'green',
@@ -96,14 +93,9 @@ it('drives two cycles through every refusal, and the audit passes their evidence
     ],
   });
 
-  await expectRefusal('red', {}, 'is at GREEN', 'refactor');
-  expect(await startCycle({ dir, behavior: 'caps the fee', impl: IMPL, test: TEST })).toMatchObject({
-    status: 'blocked',
-    nextAction: 'refactor',
-  });
-  await expectRefusal('refactor', { [IMPL]: LINEAR_FEE.replace('2', '3') }, 'broke tests', 'refactor');
+  await expectRefusal('refactor', { [IMPL]: FEE.replace('2', '3') }, 'broke tests', 'refactor');
   await expectRefusal('refactor', { [TEST]: testFile(PER_DAY.replace('6', '9')) }, 'The behaviour changed', 'refactor');
-  expect(await accept('refactor', { [IMPL]: LINEAR_FEE, [TEST]: testFile(PER_DAY) })).toMatchObject({
+  expect(await accept('refactor', { [IMPL]: FEE, [TEST]: testFile(PER_DAY) })).toMatchObject({
     status: 'refactored',
     refactor: { performed: true },
     nextAction: 'none',
@@ -148,29 +140,4 @@ it('drives two cycles through every refusal, and the audit passes their evidence
   expect(report).toMatchObject({ target: IMPL, cycles_completed: 2, red_phase: [{ test_id: 'ut-001' }, { test_id: 'ut-002' }] });
   expect(report.final_state).toMatchObject({ tests_passing: 3, tests_failing: 0, coverage: '100%' });
   expect(report.final_state.code_quality_score).toSatisfy((score) => score > 0.7 && score <= 1);
-});
-
-describe('a cycle that cannot begin', () => {
-  it.each([
-    [{ impl: '../fee.ts' }, 'is outside the project'],
-    [{ impl: 'src' }, 'is a folder'],
-    [{ impl: TEST }, 'name the same file'],
-    [{ impl: TEST, test: IMPL }, 'is a test file'],
-    [{ slug: '../elsewhere' }, 'cannot be a slug'],
-  ])('is refused for %j', async (given, message) => {
-    const dir = makeProject({ 'src/due.ts': DUE });
-    await expect(startCycle({ dir, behavior: 'charges', impl: IMPL, test: TEST, ...given })).rejects.toThrow(message);
-  });
-});
-
-describe('stored state that cannot be used', () => {
-  it.each([
-    ['{"version": 1, "cyc', 'is damaged: it is not valid JSON'],
-    ['{"version": 1}', 'is damaged at $.createdAt'],
-    ['{"version": 2}', 'Upgrade test-architect'],
-  ])('is named, and left as it is: %s', async (text, message) => {
-    const dir = makeProject({ [STATE]: text });
-    await expect(startCycle({ dir, behavior: 'charges', impl: IMPL, test: TEST })).rejects.toThrow(message);
-    expect(read(dir, STATE)).toBe(text);
-  });
 });

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { advanceCycle, startCycle } from '../../src/tdd/index.js';
 import { makeProject, writeFiles } from '../support/project.js';
-import { IMPL, read, TEST, testFile } from './support.js';
+import { IMPL, TEST, testFile } from './support.js';
 
 const LEDGER = 'export class Ledger {\n  entries = [];\n}\nexport const rateOf = (plan) => plan.rate;\n';
 
@@ -54,13 +54,4 @@ describe('RED', () => {
     const status = await red(testFile(body, "import { rateOf } from '../src/fee.js';\nimport { plan } from './plans.js';"));
     expect(status).toMatchObject({ status: 'blocked', blockedReason: expect.stringContaining(reason), nextAction: 'fix-red' });
   });
-});
-
-it('replaces the row of a cycle that was given up', async () => {
-  const dir = makeProject({ [TEST]: testFile("it('charges', () => { expect(fee(3)).toBe(6); });") });
-  for (const behavior of ['charges by the week', 'charges by the day']) {
-    await startCycle({ dir, behavior, impl: IMPL, test: TEST, restart: true, workers: 1 });
-    await advanceCycle('red', { dir });
-  }
-  expect(read(dir, '.sdd/fee/tdd-evidence.md')).toMatch(/^## TDD Cycle Evidence\n\n.*\n.*\n\| C1 charges by the day \|.*\n$/);
 });

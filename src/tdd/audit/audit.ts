@@ -18,8 +18,8 @@ import { checkLayers } from './check-layers.js';
 import { checkRows, type CheckedRow } from './check-rows.js';
 import { checkScenarios } from './check-scenarios.js';
 import { readInputs, type AuditInputs, type AuditOptions } from './inputs.js';
-import { runQualityTools } from './quality-tools.js';
 import { replayRed } from './replay-red.js';
+import { runQualityTools } from './run-quality-tools.js';
 import { complianceOf, verdictOf } from './verdict.js';
 
 const critical = (

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../model/user-error.js';
-import { currentCommit, git } from '../../project/git.js';
+import { currentCommit, git, repositoryPrefix } from '../../project/git.js';
 import { projectPath } from '../../project/paths.js';
 import { readDiff, type Diff } from '../../review/change/diff.js';
 import type { TddOptions } from '../bench.js';
@@ -45,9 +45,15 @@ function evidenceOfSlug(root: string, slug: string | undefined): string {
   return path.join(slugs[0] === undefined ? path.join(root, SDD_FOLDER, '<slug>') : slugFolder(root, slugs[0]), EVIDENCE_FILE);
 }
 
+async function isIgnored(root: string): Promise<boolean> {
+  // Under the pattern `*`, git calls even the top folder ignored.
+  if ((await repositoryPrefix(root)) === '') return false;
+  // `check-ignore` refuses the literal pathspecs that every other call of git asks for.
+  return (await git(root, ['--no-literal-pathspecs', 'check-ignore', '--quiet', '.'])).ok;
+}
+
 async function changeOf(root: string, since: string | undefined): Promise<Diff | null> {
-  if (since === undefined && ((await currentCommit(root)) === null || (await git(root, ['check-ignore', '--quiet', '.'])).ok))
-    return null;
+  if (since === undefined && ((await currentCommit(root)) === null || (await isIgnored(root)))) return null;
   return readDiff({ root, ref: since ?? 'HEAD', omit: ownFolders(root) });
 }
 

@@ -1,15 +1,6 @@
-import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { execa } from 'execa';
 import { ts } from 'ts-morph';
-import { shellWord } from '../../model/shell.js';
-import { readManifest } from '../../project/manifest.js';
-import { foldersUpFrom, projectPath } from '../../project/paths.js';
-import { isRecord } from '../../project/user-json.js';
-import type { Runner } from '../../runner/runner.js';
-import { UNTOUCHED } from '../../runner/stage.js';
-import { shorten } from '../words.js';
-import type { AuditFinding } from './audit-result.js';
+import { projectPath } from '../../project/paths.js';
 
 interface Problem {
   file: string;
@@ -17,7 +8,8 @@ interface Problem {
   message: string;
 }
 
-interface Tool {
+/** How to call a linter or type checker, and how to read what it prints. */
+export interface Tool {
   package: string;
   bin: string;
   /** One list of arguments for each run; none when the project does not set the tool up. */
@@ -26,7 +18,6 @@ interface Tool {
   read(output: string): Problem[] | null;
 }
 
-const TIME_LIMIT_MS = 300_000;
 /** Keeps a command line within what Windows accepts. */
 const FILES_AT_ONCE = 100;
 
@@ -61,7 +52,7 @@ function readLines(output: string, pattern: RegExp): Problem[] | null {
   return problems.length > 0 ? problems : null;
 }
 
-const readAnnotations = (output: string) =>
+const readAnnotations = (output: string): Problem[] | null =>
   readLines(output, /^::(?:error|warning) .*?\bfile=(?<file>[^,]+),line=(?<line>\d+).*?::(?<message>.*)/gm);
 
 /** The configs that include a changed file. A config that only refers to others would check nothing. */
@@ -79,7 +70,7 @@ function typeCheckRuns(dir: string, files: string[]): string[][] {
   return runs;
 }
 
-const TOOLS: Tool[] = [
+export const TOOLS: Tool[] = [
   { package: 'eslint', bin: 'eslint', runs: (_, files) => inBatches(['--format', 'json'], files), read: readEslint },
   { package: 'oxlint', bin: 'oxlint', runs: (_, files) => inBatches(['--format', 'github'], files), read: readAnnotations },
   {
@@ -95,62 +86,3 @@ const TOOLS: Tool[] = [
     read: (output) => readLines(output, /^(?<file>\S.*?)\((?<line>\d+),\d+\): error (?<message>.*)/gm),
   },
 ];
-
-function findBin(root: string, tool: Tool): string | null {
-  const folder = foldersUpFrom(root)
-    .map((dir) => path.join(dir, 'node_modules', tool.package))
-    .find((dir) => existsSync(dir));
-  const { bin } = folder ? readManifest(folder) : {};
-  const script = isRecord(bin) ? bin[tool.bin] : bin;
-  return folder && typeof script === 'string' ? path.join(folder, script) : null;
-}
-
-interface Quality {
-  findings: AuditFinding[];
-  commands: string[];
-  notes: string[];
-}
-
-/** Step F. The tools run in the runner's copy, where their caches do no harm, and can only warn. */
-export async function runQualityTools(root: string, runner: Runner, files: string[], signal?: AbortSignal): Promise<Quality> {
-  const quality: Quality = { findings: [], commands: [], notes: [] };
-  const copy = runner.dir;
-  const installed = TOOLS.map((tool) => ({ tool, bin: findBin(root, tool) })).filter(({ bin }) => bin !== null && files.length > 0);
-  // The copy still holds the probes or the base's sources of its last run.
-  if (installed.length > 0) await runner.restart(UNTOUCHED);
-  for (const { tool, bin } of installed) {
-    for (const args of tool.runs(copy, files)) {
-      const options = {
-        cwd: copy,
-        reject: false,
-        stdin: 'ignore',
-        timeout: TIME_LIMIT_MS,
-        cancelSignal: signal,
-        env: { NO_COLOR: '1', FORCE_COLOR: undefined },
-      } as const;
-      const { failed, stdout, stderr } = await execa(process.execPath, [bin!, ...args], options);
-      signal?.throwIfAborted();
-      const problems = tool.read(stdout);
-      quality.commands.push(['npx', tool.bin, ...args].map(shellWord).join(' '));
-      if (failed && !problems)
-        quality.notes.push(
-          `${tool.bin} could not check the changed files: ${shorten((stderr || stdout).replaceAll(copy, '.'), 200)}`,
-        );
-      for (const { file, line, message } of problems ?? []) {
-        const file_path = projectPath(copy, path.resolve(copy, file));
-        if (files.includes(file_path))
-          quality.findings.push({
-            step: 'F',
-            severity: 'WARNING',
-            task: null,
-            file_path,
-            line_number: line,
-            message: `${tool.bin}: ${message}`,
-          });
-      }
-    }
-  }
-  if (quality.commands.length === 0)
-    quality.notes.push(`Quality metrics skipped — ${files.length > 0 ? 'no tools detected' : 'no code file changed'}`);
-  return quality;
-}

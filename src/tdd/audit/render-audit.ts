@@ -1,10 +1,10 @@
 import { markdownCode, markdownProse, markdownText } from '../../report/escape.js';
 import { counted } from '../../report/wording.js';
+import { LAYER_NAMES } from '../words.js';
 import type { Audit, AuditFinding } from './audit-result.js';
 import { rangesText } from './check-coverage.js';
 
 const MARKS = { pass: '✅', warn: '⚠️', fail: '❌', 'not-applicable': '➖' };
-const LAYER_NAMES = { unit: 'Unit', integration: 'Integration', e2e: 'E2E', unknown: 'Unknown' };
 const SEVERITIES = ['CRITICAL', 'WARNING', 'SUGGESTION'];
 
 const code = (text: string | null | undefined): string => (text ? markdownCode(text, { inCell: true }) : '—');

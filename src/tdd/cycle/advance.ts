@@ -34,7 +34,7 @@ export async function advanceCycle(phase: PhaseName, options: PhaseOptions = {})
   const result = await withBench(root, cycle, phase === 'red' ? { ...options, workers: 1 } : options, (bench) =>
     judge({ cycle: current, bench, hashes, changed, options }),
   );
-  if ('reason' in result) return blocked(result, attempted(phase, statusOf(ledger.slug, current), result.reason));
+  if ('reason' in result) return blocked(result, attempted(phase, ledger.slug, current, result.reason));
 
   refuseIfOvertaken(root, ledger.slug, ledger);
   // The row comes first: writing it again is harmless, while a finished cycle could not write it later.
@@ -44,9 +44,10 @@ export async function advanceCycle(phase: PhaseName, options: PhaseOptions = {})
 }
 
 /** The refused phase's own section says what was tried. */
-function attempted(phase: PhaseName, status: CycleStatus, reason: string): CycleStatus {
-  const { impl = '', test = '' } = status.scope ?? {};
-  const touched = (file: string): boolean => status.filesModified.includes(file);
+function attempted(phase: PhaseName, slug: string, cycle: Cycle, reason: string): CycleStatus {
+  const { impl, test, filesModified } = cycle;
+  const status = statusOf(slug, cycle);
+  const touched = (file: string): boolean => filesModified.includes(file);
   if (phase === 'red')
     return {
       ...status,

@@ -7,25 +7,23 @@ import { isEvidenceHeader } from '../evidence/columns.js';
 import { readTables } from '../evidence/markdown-tables.js';
 import { readText } from '../read-text.js';
 import { EVIDENCE_FILE, slugFolder } from '../sdd-folder.js';
-import { fold, shorten } from '../words.js';
-import type { Cycle } from './state.js';
+import { fold, LAYER_NAMES, shorten } from '../words.js';
+import type { Cycle, RedTest } from './state.js';
 import { safetyNetText } from './status.js';
 
 const COLUMNS = ['Task', 'Test File', 'Implementation', 'Layer', 'Safety Net', 'RED', 'GREEN', 'TRIANGULATE', 'REFACTOR'];
-const LAYERS = { unit: 'Unit', integration: 'Integration', e2e: 'E2E' };
 const PENDING = '⏳ Pending';
 
 const lineOf = (cells: string[]): string => `| ${cells.join(' | ')} |`;
 const code = (text: string): string => markdownCode(text, { inCell: true });
 
-function rowOf({ number, behavior, impl, test, safetyNet, red, green, refactor }: Cycle): string {
+function rowOf({ number, behavior, impl, test, safetyNet, green, refactor }: Cycle, failed: RedTest[]): string {
   const netMark = safetyNet.isNew || safetyNet.total === 0 ? '' : safetyNet.passed === safetyNet.total ? '✅ ' : '⚠️ ';
-  const failed = red?.tests ?? [];
   return lineOf([
     markdownText(`C${number} ${behavior}`),
     code(test),
     code(impl),
-    green ? LAYERS[green.layer] : '—',
+    green ? LAYER_NAMES[green.layer] : '—',
     netMark + safetyNetText(safetyNet),
     `✅ Written, ${failed.length} failed: ${code(
       shorten(failed[0]?.error ?? '', 100)
@@ -61,22 +59,14 @@ export function recordEvidence(root: string, slug: string, cycle: Cycle): void {
   const { file, text, rows, tableEnd } = readFile(root, slug);
   const lines = text.split(/\r\n|\r|\n/);
   const own = rows.find(({ number }) => number === cycle.number);
-  if (own) lines.splice(own.line - 1, 1, ...(cycle.red ? [rowOf(cycle)] : []));
-  else if (!cycle.red) return;
-  else if (tableEnd) lines.splice(tableEnd, 0, rowOf(cycle));
+  const row = cycle.red && rowOf(cycle, cycle.red.tests);
+  if (own) lines.splice(own.line - 1, 1, ...(row ? [row] : []));
+  else if (!row) return;
+  else if (tableEnd) lines.splice(tableEnd, 0, row);
   else {
     const before = text.trim() === '' ? [] : [...text.trimEnd().split(/\r\n|\r|\n/), ''];
-    lines.splice(
-      0,
-      lines.length,
-      ...before,
-      '## TDD Cycle Evidence',
-      '',
-      lineOf(COLUMNS),
-      lineOf(COLUMNS.map(() => '---')),
-      rowOf(cycle),
-      '',
-    );
+    const header = [lineOf(COLUMNS), lineOf(COLUMNS.map(() => '---'))];
+    lines.splice(0, lines.length, ...before, '## TDD Cycle Evidence', '', ...header, row, '');
   }
   writeAtomically(file, lines.join(text.includes('\r\n') ? '\r\n' : '\n'));
 }

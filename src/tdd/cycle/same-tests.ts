@@ -12,12 +12,19 @@ export function describeFailures(runs: TestFileRun[]): string | null {
   return failures.length > 0 ? listed(failures) : null;
 }
 
+/** A filter for the names that are not among these. Each of these accounts for one name only, since titles may repeat. */
+function notAmong(names: string[] = []): (name: string) => boolean {
+  const left = new Map<string, number>();
+  for (const name of names) left.set(name, (left.get(name) ?? 0) + 1);
+  return (name) => left.set(name, (left.get(name) ?? 0) - 1).get(name)! < 0;
+}
+
 /** Tests that passed before and are now skipped or gone. One that moved to another file, or kept its body under a new title, is neither. */
 export function lostTests(before: Snapshot, now: Snapshot, test: string, runs: TestFileRun[]): string[] {
-  const passingNow = new Map<string, number>();
-  for (const name of Object.values(now.passing).flat()) passingNow.set(name, (passingNow.get(name) ?? 0) + 1);
+  const arrivals = Object.entries(now.passing).flatMap(([file, names]) => names.filter(notAmong(before.passing[file])));
+  const hasNotMoved = notAmong(arrivals);
   return Object.entries(before.passing).flatMap(([file, names]) => {
-    const gone = names.filter((name) => passingNow.set(name, (passingNow.get(name) ?? 0) - 1).get(name)! < 0);
+    const gone = names.filter(notAmong(now.passing[file])).filter(hasNotMoved);
     // Titles may also hold a date or a random value, and differ on every run.
     const keptItsCount = (now.passing[file]?.length ?? 0) >= names.length;
     const keptItsBodies =

@@ -6,7 +6,7 @@ const STARTS_A_CLAIM = /^(?:[✅✓✔❌⚠➖—–]|n\/a|\d+ ?\/ ?\d|written|
 
 /** What a cell of each column usually looks like. */
 const FITS: Partial<Record<Column, (cell: string) => boolean>> = {
-  testFile: (cell) => fileNamesIn(cell.split(' | ')[0] ?? '').length > 0 || /^(?:same|idem|mismo)/i.test(cell),
+  testFile: (cell) => fileNamesIn(cell.split(' | ')[0]!).length > 0 || /^(?:same|idem|mismo)/i.test(cell),
   layer: (cell) => /^(?:uni|integra|e2e|component)/i.test(cell),
   safetyNet: (cell) => STARTS_A_CLAIM.test(cell),
   red: (cell) => STARTS_A_CLAIM.test(cell),

@@ -34,7 +34,7 @@ const RED_STEP = "'Write a failing test for this behaviour, run it and confirm t
 const isTest = (act: Act) => act.kind === 'write-test' || act.kind === 'run-test';
 const isRed = (act: Act) => 'outcome' in act && act.outcome === 'fail';
 const changesCode = (act: Act) => act.kind === 'implement' || act.kind === 'unclear' || act.kind === 'tidy';
-const quote = ({ steps }: Scenario, step: number) => `step ${step + 1} ('${shorten(steps[step] ?? '', 100)}')`;
+const quote = ({ steps }: Scenario, step: number) => `step ${step + 1} ('${shorten(steps[step]!, 100)}')`;
 
 function assignRightSlot({ stack, level }: Scenario): string {
   if (!STACKS.includes(stack))

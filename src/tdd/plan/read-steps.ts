@@ -33,6 +33,12 @@ function writeTest({ words, label }: Clause, nounAt: number): Meaning {
   return { kind: 'write-test', outcome: label === 'fail' || isCalledFailing(words, nounAt) ? 'fail' : null };
 }
 
+/** "Reproduce the bug with a failing test" writes one. */
+function testAsMeans(clause: Clause): Meaning | null {
+  const at = testMeansAt(clause.words);
+  return at >= 0 ? writeTest(clause, at) : null;
+}
+
 function runTest({ words, label }: Clause, outcome: Outcome): Meaning {
   return { kind: 'run-test', outcome: outcome ?? label, ...extentOfRun(words) };
 }
@@ -84,8 +90,7 @@ const readTesting: Reader = (clause) => {
   const text = clause.words.join(' ');
   if (verbIs(clause, 'retest') || /^(?:again|(?:that )?it (?:now )?pass|(?:\w+ )?(?:pass|passes|green)$)/.test(text))
     return runTest(clause, outcomeOf(text));
-  const at = testMeansAt(clause.words);
-  return at >= 0 || verbIs(clause, 'test', 'probar', 'testear') ? writeTest(clause, at) : CHORE;
+  return testAsMeans(clause) ?? (verbIs(clause, 'test', 'probar', 'testear') ? writeTest(clause, -1) : CHORE);
 };
 
 const readChore: Reader = (clause) => {
@@ -96,12 +101,13 @@ const readChore: Reader = (clause) => {
   }
   if (!verbIs(clause, 'start', 'begin', 'describe', 'empezar', 'comenzar')) return CHORE;
   if (/^(?:by )?(?:implement|cod|build)ing\b/.test(words.join(' '))) return IMPLEMENT;
-  return testMeansAt(words) >= 0 ? writeTest(clause, testMeansAt(words)) : CHORE;
+  return testAsMeans(clause) ?? CHORE;
 };
 
 const readEither: Reader = (clause, previous) => {
   const text = clause.words.join(' ');
-  if (verbIs(clause, 'capture') && testMeansAt(clause.words) >= 0) return writeTest(clause, testMeansAt(clause.words));
+  const captured = verbIs(clause, 'capture') && testAsMeans(clause);
+  if (captured) return captured;
   if (verbIs(clause, 'record', 'capture') && previous?.kind === 'run-test') return readConfirmation(clause, previous);
   return text === '' || PROCESS_WORDS.test(text) || NOT_CODE.test(text) ? CHORE : { kind: 'unclear' };
 };

@@ -27,7 +27,7 @@ const LAYER_WORDS: [Layer, RegExp][] = [
 
 function isTestNoun(words: string[], at: number): boolean {
   const isSpanishAdjective = words[at] === 'prueba' && words[at - 1] === 'de' && words[at - 2] !== 'caso';
-  return TEST_NOUNS.has(words[at] ?? '') && !TEST_COMPOUNDS.has(words[at + 1] ?? '') && !isSpanishAdjective;
+  return TEST_NOUNS.has(words[at]!) && !TEST_COMPOUNDS.has(words[at + 1] ?? '') && !isSpanishAdjective;
 }
 
 export function mentionsTest(words: string[]): boolean {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { readEvidence } from '../../src/tdd/evidence/read-evidence.js';
+import { readEvidence } from '../../../src/tdd/evidence/read-evidence.js';
 
 const HEADER =
   '| Task | Test File | Layer | Safety Net | RED | GREEN | TRIANGULATE | REFACTOR |\n|---|---|---|---|---|---|---|---|\n';
@@ -15,7 +15,7 @@ const SAMPLES = [
   'two-batches',
 ];
 
-const sample = (name) => readFileSync(new URL(`../fixtures/tdd/evidence/${name}.md`, import.meta.url), 'utf8');
+const sample = (name) => readFileSync(new URL(`../../fixtures/tdd/evidence/${name}.md`, import.meta.url), 'utf8');
 
 function line({
   task = '1.1',
@@ -54,6 +54,9 @@ describe('an evidence table', () => {
     ['a code block around it', `\`\`\`markdown\n${HEADER}${line()}\`\`\``],
     ['a template in a code block beside it', `\`\`\`\n${HEADER}${line({ task: 'x' })}\`\`\`\n\n${HEADER}${line()}`],
     ['an old table in a comment', `<!--\n${HEADER}${line({ task: 'x' })}-->\n${HEADER}${line()}`],
+    ['an empty comment before it', `<!---->${HEADER}${line()}`],
+    ['front matter before it', `---\ntitle: Fees\n---\n${HEADER}${line()}`],
+    ['empty cells beyond the last column', HEADER + line().replace('\n', ' | |')],
     ['group titles and totals', `${HEADER}| **Phase 1** | | | | | | | |\n${line()}| Total | | | | 1 | 1 | | |`],
     ['blank lines between rows', (HEADER + line()).replaceAll('\n', '\n\n')],
     ['another table right after it', `${HEADER}${line()}\n| File | Change |\n|-|-|\n| a.ts | new |`],
@@ -90,6 +93,23 @@ describe('an evidence table', () => {
       'a.test.ts',
       'a.test.ts',
     ]);
+  });
+
+  it.each([
+    ['only a GREEN column', '| Task | Test file | GREEN |\n|-|-|-|\n| 1.1 | fee.test.ts | ✅ |', '1.1 fee.test.ts missing claimed'],
+    ['no column for the task', '| Test file | RED | GREEN |\n|-|-|-|\n| fee.test.ts | ✅ | ✅ |', 'row 1 fee.test.ts claimed claimed'],
+    [
+      'the description first',
+      '| Behaviour | # | RED | GREEN | REFACTOR |\n|-|-|-|-|-|\n| Fees &amp; &euro; | 1 | ✅ | ✅ | ✅ |',
+      '1 Fees & &euro;  claimed claimed',
+    ],
+    ['"same file" and no row above', HEADER + line({ file: '—', red: '✅ same file', net: 'same' }), '1.1  claimed claimed'],
+  ])('gives what it can with %s', (_form, markdown, expected) => {
+    expect(claims(markdown)).toEqual([expected]);
+  });
+
+  it('reads as many rows as the limit', () => {
+    expect(claims(HEADER + '| | |\n'.repeat(4999) + line())).toEqual(['1.1 test/fee.test.ts claimed claimed']);
   });
 
   it('refuses more rows than the limit', () => {

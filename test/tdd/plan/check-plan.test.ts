@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { UserError } from '../../src/model/user-error.js';
-import { checkPlan } from '../../src/tdd/plan/check-plan.js';
-import { renderPlan } from '../../src/tdd/plan/render-plan.js';
+import { UserError } from '../../../src/model/user-error.js';
+import { checkPlan } from '../../../src/tdd/plan/check-plan.js';
+import { renderPlan } from '../../../src/tdd/plan/render-plan.js';
 
 const PLANS = ['allotment-waitlist', 'bike-hire', 'cinema-seats', 'photo-contest', 'recipe-box'];
 const STEPS = ['Write a failing test', 'Implement the fee', 'Run the full suite and confirm it passes'];
 
-const sample = (name) => readFileSync(new URL(`../fixtures/tdd/plans/${name}.json`, import.meta.url), 'utf8');
+const sample = (name) => readFileSync(new URL(`../../fixtures/tdd/plans/${name}.json`, import.meta.url), 'utf8');
 const summary = (json) =>
   checkPlan(json).findings.map(({ target, check, severity }) => ({ scenarioId: target.scenarioId.toLowerCase(), check, severity }));
 const planWith = (domain) => JSON.stringify({ stacks: [{ id: 'backend', domains: [{ id: 'loans', ...domain }] }] });
@@ -42,6 +42,30 @@ describe('a finding', () => {
     expect(summary(json)).toEqual([{ scenarioId: 'late-fee', check: 1, severity: 'BLOCKER' }]);
   });
 
+  it('is made for a slot that was left empty', () => {
+    expect(summary(planWith({ scenarios: [scenario({ slot: '' })] }))).toEqual([{ scenarioId: 'late-fee', check: 1, severity: 'BLOCKER' }]);
+  });
+
+  it('is not made for a step as long as the limit', () => {
+    const steps = [...STEPS, 'Review the change'.padEnd(10_000)];
+    expect(summary(planWith({ scenarios: [scenario({ steps })] }))).toEqual([]);
+  });
+
+  it.each([
+    [[], 3, 'has no steps, so no failing test comes first.'],
+    [['Implement the fee'], 3, "starts with step 1 ('Implement the fee'), which neither writes nor runs a test."],
+    [['Write a test'], 3, 'never runs its test.'],
+    [['Write a test', 'Implement the fee'], 3, "does not run its test before step 2 ('Implement the fee')."],
+    [['Implement the fee and write a test'], 3, "does not run its test before step 1 ('Implement the fee and write a test')."],
+    [['Implement the fee and write a failing test'], 3, "does not run its test before step 1 ('Implement the fee and write a failing test')."],
+    [['Write a test', 'Run it'], 3, "has a test in step 1 ('Write a test') but never confirms that it fails."],
+    [['Write a failing test'], 4, 'has no step after its implementation that runs the test and confirms that it passes.'],
+    [['Implement the fee', 'Write a failing test'], 5, "implements in step 1 ('Implement the fee'), before the failing test of step 2."],
+  ])('says what is wrong with the steps %j under check %i', (steps, check, problem) => {
+    const { findings } = checkPlan(planWith({ scenarios: [scenario({ steps })] }));
+    expect(findings.find((each) => each.check === check).message).toBe(`Scenario 'late-fee' ${problem}`);
+  });
+
   it('is printed under its target, above a count', () => {
     const lines = renderPlan(checkPlan(planWith({ scenarios: [scenario({ slot: null })] }))).trimEnd().split('\n');
     expect([lines[0], lines.at(-1)]).toEqual(['BLOCKER tdd-1, check 1: backend / loans / late-fee', '1 scenario checked: 1 blocker, 0 warnings.']);
@@ -62,6 +86,7 @@ describe('a malformed plan', () => {
       'scenarios[0].level: expected "unit", "integration" or "e2e", found "smoke"',
     ],
     [planWith({ scenarios: [scenario({ steps: ['x'.repeat(10_001)] })] }), 'steps[0]: expected a step of at most 10000 characters'],
+    [planWith({ scenarios: [scenario({ id: ' ' })] }), 'scenarios[0].id: expected the id of the scenario, found " "'],
     [planWith({ scenarios: [scenario({ slot: undefined })] }), 'scenarios[0].slot:'],
     [planWith({ scenarios: [scenario({ steps: 'Write a test' })] }), 'scenarios[0].steps: expected a list of steps'],
     [

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { checkPlan } from '../../src/tdd/plan/check-plan.js';
+import { checkPlan } from '../../../src/tdd/plan/check-plan.js';
 
 const RED = 'Write a failing test for the late fee and run it to confirm it fails';
 const WRITE = 'Write a test for the late fee';
@@ -18,6 +18,7 @@ describe('the first step of a scenario', () => {
     'Add failing unit tests for fees and refunds',
     'Run the test and confirm it fails',
     'Commit the red test',
+    'Commit tests that fail',
     'Commit a failing test for the fee',
     '1. RED: test for the late fee',
     '**Red** — add a test that charges a late loan',
@@ -90,6 +91,7 @@ describe('the first step of a scenario', () => {
     'Write a test for the job that runs nightly',
     'Write a test for the fee but do not run it yet',
     'Add tests for the running total',
+    'Tests for the late fee',
   ])('writes a test and leaves it there: %s', (step) => {
     expect(violations([step, CODE, PASS])).toEqual(['3 BLOCKER', '3 WARNING']);
   });
@@ -117,6 +119,7 @@ describe('the first step of a scenario', () => {
     'Mark overdue loans',
     'Open the gate for a valid card',
     'Implementar el recargo',
+    'Write to the audit log that the tests read',
   ])('is implementation before the red test: %s', (step) => {
     expect(violations([step, RED, CODE, PASS])).toEqual(['3 BLOCKER', '5 BLOCKER']);
   });

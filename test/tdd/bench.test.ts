@@ -1,0 +1,58 @@
+import { expect, it } from 'vitest';
+import { runFiles } from '../../src/tdd/bench.js';
+import { assertion, benchOf, crash } from './benches.js';
+import { ON_TIME, PER_DAY, TEST, testFile } from './support.js';
+
+const OTHER = 'test/on-time.test.ts';
+const FILES = { [TEST]: testFile(PER_DAY), [OTHER]: testFile(ON_TIME) };
+
+/** A bench whose trials end as `change` says, given how many that file has had before. */
+function benchWhere(change) {
+  const bench = benchOf(FILES);
+  const { run } = bench.pool.first;
+  const tried = [];
+  bench.pool.first.run = async (trial) => {
+    const earlier = tried.filter((file) => file === trial.file.file).length;
+    tried.push(trial.file.file);
+    return { ...(await run(trial)), ...change(earlier) };
+  };
+  return { bench, tried };
+}
+
+it('ties each result of the chosen file to its written test, and keeps the whole error', async () => {
+  const thrown = assertion('expected 5 to be 6');
+  const bench = benchOf(FILES, { 'charges by the day': thrown });
+  const testId = bench.testFiles[0].tests[0].id;
+  const ran = { file: TEST, line: 4, name: 'charges by the day', testId, state: 'failed', error: thrown.message, thrown, reach: null };
+  expect(await runFiles(bench, { only: [TEST] })).toEqual([
+    { file: TEST, project: '', tests: [ran], errors: [], thrown: [], reach: null, loaded: [] },
+  ]);
+});
+
+it('gives no id to a test that the text does not show', async () => {
+  const { bench } = benchWhere(() => ({ tests: [{ index: 0, path: ['shared case'], line: 90, state: 'passed' }], modules: ['src/fee.ts'] }));
+  expect(await runFiles(bench, { only: [TEST] })).toMatchObject([{ tests: [{ name: 'shared case', testId: null }], loaded: ['src/fee.ts'] }]);
+});
+
+it('reports a worker that died as a crash of the file', async () => {
+  const { bench } = benchWhere(() => ({ end: 'died', tests: [] }));
+  const [{ errors, thrown }] = await runFiles(bench, { only: [TEST] });
+  expect(thrown).toEqual([{ name: 'Error', message: errors[0], kind: 'crash' }]);
+});
+
+it('reports progress before each file', async () => {
+  const progress = [];
+  await runFiles(benchOf(FILES), { only: [OTHER], onProgress: (step) => progress.push(step) });
+  expect(progress).toEqual([{ step: 'run', done: 0, total: 1 }]);
+});
+
+it.each([
+  ['failed beside others while it held a port', undefined, { effects: ['shared-resource'], errors: [crash('EADDRINUSE')] }, [TEST, OTHER, TEST, OTHER], []],
+  ['failed alone while it held a port', [TEST], { effects: ['shared-resource'], errors: [crash('EADDRINUSE')] }, [TEST], ['EADDRINUSE']],
+  ['passed while it held a port', undefined, { effects: ['shared-resource'] }, [TEST, OTHER], []],
+  ['failed without a port', undefined, { errors: [crash('no rate')] }, [TEST, OTHER], ['no rate']],
+])('decides whether to repeat a file that %s', async (_situation, only, firstTime, trials, errors) => {
+  const { bench, tried } = benchWhere((earlier) => (earlier === 0 ? firstTime : {}));
+  const [run] = await runFiles(bench, { only });
+  expect({ trials: tried, errors: run.errors }).toEqual({ trials, errors });
+});

@@ -1,0 +1,22 @@
+import { expect, it } from 'vitest';
+import { withBench } from '../../../src/tdd/cycle/cycle-bench.js';
+import { green } from '../../../src/tdd/cycle/green.js';
+import { makeProject } from '../../support/project.js';
+import { AT_RED, IMPL, snapshotOf, TEST, testFile } from '../support.js';
+
+it('shows with probes that a RED test passes only because its assertions no longer run', async () => {
+  const body = "it('charges by the day', () => { for (const each of fee(3)) expect(each).toBe(6); });";
+  const impl = 'export const fee = () => [];\n';
+  const dir = makeProject({ [IMPL]: impl, [TEST]: testFile(body) });
+  const start = snapshotOf({ texts: { [IMPL]: impl } });
+  const options = { workers: 1 };
+
+  const refusal = await withBench(dir, AT_RED, options, (bench) => {
+    const tests = [{ ...AT_RED.red.tests[0], testId: bench.testFiles[0].tests[0].id }];
+    return green({ cycle: { ...AT_RED, red: { tests }, snapshots: { start, last: start } }, bench, hashes: {}, changed: [IMPL], options });
+  });
+  expect(refusal).toEqual({
+    reason: expect.stringContaining('The RED test "charges by the day" passes, but none of its assertions runs.'),
+    nextAction: 'implement-green',
+  });
+});
