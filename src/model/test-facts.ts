@@ -71,6 +71,8 @@ export interface TestFacts extends Place {
   copyHash: string;
   /** The title is filled in at run time. */
   titleIsComputed: boolean;
+  /** The offset of the nearest suite whose title is filled in at run time. Two such suites may be written alike and named apart. */
+  computedSuiteAt: number | null;
   concurrent: boolean;
   checks: Check[];
   /** The last call of production code that the test makes itself. */

@@ -15,6 +15,8 @@ it.each([
   'const guest = schema.parse(GUEST); expect(guest).toEqual(GUEST)',
   'const rateOf = (guests) => expect(nightlyRate(guests)); rateOf(1).toBe(97)',
   'fits(2).should.be.true',
+  'await Promise.all([isFree(2).should.eventually.be.true])',
+  'const pending = isFree(2).should.eventually.be.true; vi.runAllTimers(); await pending',
   'expect(register(GUEST).bool.should[0].match).toEqual(GUEST)',
   'register(GUEST).should((guest) => guest)',
   `${FC} fc.assert(madeElsewhere)`,

@@ -11,6 +11,7 @@ it.each([
   ["sinon.stub(audit, 'record')", 'spy', 'audit.record', undefined],
   ['vi.spyOn(audit, method).mockReturnValue(1)', 'spy', 'audit.', undefined],
   ['vi.useRealTimers(); vi.useFakeTimers()', 'timers', 'the clock', undefined],
+  ['try { fits(1) } finally { vi.useRealTimers() } vi.useFakeTimers()', 'timers', 'the clock', undefined],
   ['vi.useFakeTimers()\ncosts(1, 97)\nvi.useRealTimers()', 'timers', 'the clock', 'vi.useRealTimers()'],
   [`${CLOCK} fake(); costs(1, 97); real()`, 'timers', 'the clock', 'real()'],
 ])('finds what %j leaves changed', (body, kind, name, cleanup) => {

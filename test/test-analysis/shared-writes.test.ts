@@ -4,6 +4,8 @@ import { chain, firstTestOf, inTest, OTHER } from './sample.js';
 const writesOf = (outer, body, files = {}) =>
   firstTestOf(`${outer};\n${inTest(body)}\n${OTHER}`, files).sharedWrites.map((write) => write.name);
 
+const MEMO = 'const rates = new Map(); function rateFor(guests) { if (!rates.has(guests)) rates.set(guests, nightlyRate(guests)); return rates.get(guests) }';
+
 it.each([
   [['guest'], 'const guest = {}', "Object.assign(guest, { name: 'Ana' })"],
   [[], 'const guest = {}', 'Object.keys(guest)'],
@@ -23,6 +25,10 @@ it.each([
   [[], 'beforeEach(() => { vi.resetModules() })', "settings.currency = 'NOK'"],
   [[], 'beforeEach(() => { createTally() })', "settings.currency = 'NOK'"],
   [['settings'], "beforeEach(() => { slug('A') })", "settings.currency = 'NOK'"],
+  [[], MEMO, 'rateFor(1)'],
+  [['rates'], MEMO, 'rateFor(1); copy(rates.get(2))'],
+  [['rates'], 'const rates = new Map(); const keep = (guests) => { rates.set(guests, 97) }', 'keep(1)'],
+  [['rates'], 'const rates = new Map()', 'rates.set(1, 97); copy(rates.get(1))'],
   [[], '', 'audit.record = vi.fn()'],
 ])('finds the shared writes %j after %j in %s', (names, outer, body) => {
   expect(writesOf(outer, body)).toEqual(names);

@@ -20,6 +20,7 @@ it.each([
 
 it.each([
   ['rooms', 'handles zero correctly'],
+  ['rooms', 'correctly works offline'],
   ['rooms', 'returns the input'],
   ['rooms', 'returns the first result'],
   ['rooms', 'is empty'],

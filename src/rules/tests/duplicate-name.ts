@@ -1,9 +1,6 @@
 import { eachTest, example, type TestRule } from './rule.js';
 import { POSTAGE } from './subjects.js';
 
-/** Two suites that are written with one such title get different names at run time. */
-const PLACEHOLDER = /%[sdifjo#]|\$[\w{]/;
-
 export const duplicateName: TestRule = {
   id: 'duplicate-name',
   criterion: 'descriptive_names',
@@ -31,9 +28,12 @@ it('still charges the flat rate at 500 grams', () => {
   find: eachTest(['effective'], (test, { tests }) => {
     const first = tests.find(
       (other) =>
-        other.title === test.title && other.kind !== 'skipped' && other.describePath.join('\n') === test.describePath.join('\n'),
+        other.title === test.title &&
+        other.kind !== 'skipped' &&
+        other.computedSuiteAt === test.computedSuiteAt &&
+        other.describePath.join('\n') === test.describePath.join('\n'),
     )!;
-    if (first === test || test.titleIsComputed || test.describePath.some((title) => PLACEHOLDER.test(title))) return undefined;
+    if (first === test || test.titleIsComputed) return undefined;
     return {
       description: `The test at line ${first.line} has the same name in the same suite.`,
       fix: `Rename "${test.title}" to say how this case differs.`,

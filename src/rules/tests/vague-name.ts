@@ -59,8 +59,8 @@ function isVague({ title: written, titleIsComputed, describePath, live }: Judged
   const all = wordsOf(title);
   // "works offline" and "handles zero correctly" name a condition; "renders correctly" does not.
   const namesCondition = /\bhandles? /i.test(title) && !subjects.has(topic) && !/\berrors?\b/i.test(title);
-  const hedges =
-    all.slice(all.indexOf(topic)).some((word) => HEDGES.has(word)) || all.includes('correctly') || all.includes('properly');
+  const lastHedge = all.findLastIndex((word) => HEDGES.has(word));
+  const hedges = lastHedge > all.indexOf(topic) || /^(correctly|properly)$/.test(all[lastHedge] ?? '');
   return (
     (hedges && !namesCondition) ||
     /^(should )?handles? errors?$/i.test(title) ||

@@ -13,6 +13,7 @@ export interface Hook {
 export interface Suite {
   node: ts.Node;
   title: string;
+  titleIsComputed: boolean;
   modifiers: string[];
   hooks: Hook[];
 }
@@ -98,7 +99,7 @@ function argumentsOf(links: Link[], names: string[]): ts.Node[] {
 
 /** The tests, suites and hooks of a file. */
 export function outlineOf(bindings: Bindings, file: ts.SourceFile): Outline {
-  const top: Suite = { node: file, title: '', modifiers: [], hooks: [] };
+  const top: Suite = { node: file, title: '', titleIsComputed: false, modifiers: [], hooks: [] };
   const outline: Outline = { file, tests: [], suites: [top], focused: [], callbacks: new Set() };
 
   function read(root: ts.Node, suites: Suite[]): void {
@@ -130,16 +131,16 @@ export function outlineOf(bindings: Bindings, file: ts.SourceFile): Outline {
       const modifiers = [...around.modifiers, ...own];
       const body = bodyOf(call);
       const title = titleOf(first);
+      const tables = argumentsOf(chain.links, ['each', 'for', 'prop']);
+      const titleIsComputed = stringOf(first) === undefined || (tables.length > 0 && /[%$]/.test(title));
       if (own.includes('only')) outline.focused.push(call.expression);
       if (body) outline.callbacks.add(body);
       if (/^(describe|suite|context)$/.test(entry[2]!) || names.includes('describe')) {
-        const suite: Suite = { node: call, title, modifiers, hooks: [] };
+        const suite: Suite = { node: call, title, titleIsComputed, modifiers, hooks: [] };
         outline.suites.push(suite);
         if (body) read(body, [...suites, suite]);
         return false;
       }
-      const tables = argumentsOf(chain.links, ['each', 'for', 'prop']);
-      const titleIsComputed = stringOf(first) === undefined || (tables.length > 0 && /[%$]/.test(title));
       const fixtures = argumentsOf(chain.links, ['extend']);
       outline.tests.push({
         call,

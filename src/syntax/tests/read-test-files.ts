@@ -19,7 +19,7 @@ import { sharedWritesIn } from './state/shared-writes.js';
 type IsPrivate = ReturnType<typeof openPrivacy>;
 type Heading = Pick<
   TestFacts,
-  'id' | 'file' | 'line' | 'endLine' | 'title' | 'titleIsComputed' | 'describePath' | 'mode' | 'concurrent'
+  'id' | 'file' | 'line' | 'endLine' | 'title' | 'titleIsComputed' | 'computedSuiteAt' | 'describePath' | 'mode' | 'concurrent'
 >;
 
 function headingOf(file: string, test: DeclaredTest, namesakes: Map<string, number>): Heading {
@@ -36,6 +36,7 @@ function headingOf(file: string, test: DeclaredTest, namesakes: Map<string, numb
     endLine: lineOf(call, call.end),
     title,
     titleIsComputed,
+    computedSuiteAt: test.suites.findLast((suite) => suite.titleIsComputed)?.node.pos ?? null,
     describePath,
     mode,
     concurrent,

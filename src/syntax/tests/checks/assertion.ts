@@ -26,6 +26,7 @@ export function looksAtValue(assertion: Assertion): assertion is ValueAssertion 
 }
 
 const TYPE_ASSERTIONS = /^(expectTypeOf|assertType|expectType|expectAssignable|expectNotAssignable|attest)$/;
+const FOLLOWS_SHOULD = /^(to|be|been|is|have|has|not|eventually|always|still|deep|exist)$/;
 const EXPECT_VARIANTS = new Set(['soft', 'poll', 'element']);
 
 function fromMatchers(node: ts.Node, actual: ts.Node | undefined, links: Link[]): Assertion {
@@ -105,7 +106,8 @@ function fromShould(node: ts.Node, links: Link[]): Assertion | undefined {
   const start = links.findIndex((link) => link.name === 'should');
   if (start < 1 || (start === links.length - 1 && !links[start]?.args)) return undefined;
   // Data may have a field of that name: `query.should[0].match`.
-  if (!links.at(-1)!.args && !isDiscarded(node) && !isFunction(node.parent) && !ts.isReturnStatement(node.parent)) return undefined;
+  const standsAlone = isDiscarded(node) || isFunction(node.parent) || ts.isReturnStatement(node.parent);
+  if (!links.at(-1)!.args && !standsAlone && !FOLLOWS_SHOULD.test(links[start + 1]!.name)) return undefined;
   let should = node;
   while (nameOf(should) !== 'should' && 'expression' in should) should = should.expression as ts.Node;
   const actual = ts.isPropertyAccessExpression(should) ? should.expression : node;

@@ -133,17 +133,20 @@ export function isUnsentRequest(scene: Scene, { node, matcher }: Assertion): boo
   return !takesCallback && !waits && !links.some((link) => /^(end|then)$/.test(link.name));
 }
 
-/** Whatever the test waits for after some code may give that code's callback its turn. */
-function waitsAfter(scene: Scene, code: ts.Node): boolean {
-  const lastInside = scene.steps.findLastIndex(({ node, via }) => [node, ...via].some((each) => contains(code, each)));
-  return scene.steps
-    .slice(lastInside + 1)
-    .some(
-      ({ node }) =>
-        ts.isAwaitExpression(node) ||
-        (ts.isReturnStatement(node) && ts.findAncestor(node, isFunction) === scene.body) ||
-        /^(advanceTimers|run\w*Timers|tick)/.test(nameOf(node)),
-    );
+/** Whatever the test waits for after some code may give that code's callback its turn. `step` lies in that callback. */
+function waitsAfter(scene: Scene, code: ts.Node, step: Step): boolean {
+  const isInside = ({ node, via }: Step): boolean => [node, ...via].some((each) => contains(code, each));
+  const lastInside = scene.steps.findLastIndex(isInside);
+  return scene.steps.some((other, index) => {
+    const { node, via } = other;
+    const movesClock = /^(advanceTimers|run\w*Timers|tick)/.test(nameOf(node));
+    const isReturned = ts.isReturnStatement(node) && node.expression !== undefined && ts.findAncestor(node, isFunction) === scene.body;
+    if (isInside(other) || !(movesClock || isReturned || ts.isAwaitExpression(node))) return false;
+    const waitsForHelper = step.via.some((call) => contains(node, call));
+    // A helper's steps stand where it is first named, though it may run again later, or be handed the code.
+    const mayRunLater = via.some((call) => (movesClock && !contains(ts.findAncestor(node, isFunction), code)) || contains(call, code));
+    return index > lastInside || waitsForHelper || mayRunLater;
+  });
 }
 
 /** Whether the step lies in a timer, a `then` or an async `forEach` that the test does not wait for. */
@@ -161,6 +164,6 @@ export function isLeftBehind(scene: Scene, step: Step): boolean {
     let whole: ts.Node = call;
     while (isAccess(whole.parent) || (ts.isCallExpression(whole.parent) && whole.parent.expression === whole))
       whole = whole.parent;
-    return ts.isExpressionStatement(whole.parent) && !waitsAfter(scene, whole);
+    return ts.isExpressionStatement(whole.parent) && !waitsAfter(scene, whole, step);
   });
 }

@@ -115,7 +115,7 @@ export function leaksIn(scene: Scene): Leak[] {
     if (
       (kind === 'timers' && fakedForAll) ||
       !contains(scene.test.call, site) ||
-      cleanupSteps(scene).some(({ node }) => node === step.node || isUndoneBy(node))
+      cleanupSteps(scene, site).some(({ node }) => node === step.node || isUndoneBy(node))
     )
       return [];
     const leak = { ...quote(statementOf(site)), kind, name };

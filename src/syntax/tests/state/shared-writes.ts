@@ -94,6 +94,14 @@ function carriesOver(scene: Scene, variable: ts.Node): boolean {
   });
 }
 
+/** A map that one helper fills and looks up, and that the test touches nowhere else, only saves that helper work. */
+function isHelperMemo(scene: Scene, { node, via }: Step, variable: ts.Node): boolean {
+  if (via.length === 0 || !ts.isCallExpression(node) || nameOf(node.expression) !== 'set') return false;
+  const uses = usesIn(scene, scene.steps, variable);
+  const helper = ts.findAncestor(node, isFunction);
+  return uses.some((use) => nameOf(use.parent) === 'get') && uses.every((use) => contains(helper, use) && /^(has|get|set)$/.test(nameOf(use.parent)));
+}
+
 export function sharedWritesIn(scene: Scene): Mention[] {
   const matters = (target: ts.Node): boolean => {
     const variable = ownerAt(scene, target);
@@ -116,6 +124,7 @@ export function sharedWritesIn(scene: Scene): Mention[] {
         !variable ||
         writes.has(variable) ||
         isHelperCounter ||
+        isHelperMemo(scene, step, variable) ||
         isRefused ||
         (isMock && scene.reader.bindings.isProduction(variable))
       )
