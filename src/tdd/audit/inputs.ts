@@ -46,10 +46,9 @@ function evidenceOfSlug(root: string, slug: string | undefined): string {
 }
 
 async function isIgnored(root: string): Promise<boolean> {
-  // Under the pattern `*`, git calls even the top folder ignored.
   if ((await repositoryPrefix(root)) === '') return false;
-  // `check-ignore` refuses the literal pathspecs that every other call of git asks for.
-  return (await git(root, ['--no-literal-pathspecs', 'check-ignore', '--quiet', '.'])).ok;
+  // Asked from inside, git would apply the folder's own `*` to it. `check-ignore` refuses literal pathspecs.
+  return (await git(path.dirname(root), ['--no-literal-pathspecs', 'check-ignore', '--quiet', `./${path.basename(root)}`])).ok;
 }
 
 async function changeOf(root: string, since: string | undefined): Promise<Diff | null> {

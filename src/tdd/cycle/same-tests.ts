@@ -21,7 +21,10 @@ function notAmong(names: string[] = []): (name: string) => boolean {
 
 /** Tests that passed before and are now skipped or gone. One that moved to another file, or kept its body under a new title, is neither. */
 export function lostTests(before: Snapshot, now: Snapshot, test: string, runs: TestFileRun[]): string[] {
-  const arrivals = Object.entries(now.passing).flatMap(([file, names]) => names.filter(notAmong(before.passing[file])));
+  // A test that moves beside its namesake may take a new title, so any title of a file that gained a test may be its own.
+  const arrivals = Object.entries(now.passing).flatMap(([file, names]) =>
+    names.length > (before.passing[file]?.length ?? 0) ? names : names.filter(notAmong(before.passing[file])),
+  );
   const hasNotMoved = notAmong(arrivals);
   return Object.entries(before.passing).flatMap(([file, names]) => {
     const gone = names.filter(notAmong(now.passing[file])).filter(hasNotMoved);

@@ -48,8 +48,9 @@ it('knows of no change in a folder that its repository ignores', async () => {
   expect(await readInputs(path.join(root, 'drafts'), {})).toMatchObject({ diff: null });
 });
 
-it('does not take a repository for ignored because it lists the files to keep', async () => {
-  const root = makeRepository({ '.gitignore': '*\n!*.ts\n' });
-  writeFiles(root, { 'fee.ts': FEE });
-  expect(await readInputs(root, {})).toMatchObject({ diff: { files: [{ now: 'fee.ts', was: null }] } });
+it.each(['.', 'fees'])('does not take the folder "%s" for ignored because it lists the files to keep', async (folder) => {
+  const root = path.join(makeRepository({ 'notes.md': '' }), folder);
+  writeFiles(root, { '.gitignore': '*\n!*.ts\n', 'fee.ts': FEE });
+  const { diff } = await readInputs(root, {});
+  expect(diff.files.map(({ now }) => now)).toContain('fee.ts');
 });

@@ -29,6 +29,7 @@ describe('a test that passed before', () => {
 
   it.each([
     ['it moved to another file', { [DUE]: ['charges'] }, { [TEST]: ['charges'] }, {}],
+    ['it moved beside its namesake and took a new title', { [DUE]: ['charges'], [TEST]: ['charges'] }, { [TEST]: ['charges', 'bills'] }, {}],
     ['it kept its body under a new title', { [TEST]: ['charges'] }, { [TEST]: ['bills'] }, { written: [{ id: 'bills', bodyHash: 'by the day' }] }],
     ['its title is computed and its body was edited', { [TEST]: ['due 1 May'] }, { [TEST]: ['due 2 May'] }, { written: [{ id: 'charges', bodyHash: 'daily' }] }],
     ['its title differs on each run', { [DUE]: ['due 1 May'] }, { [DUE]: ['due 2 May'] }, { written: [], runs: [runOf(TEST, { 'due 1 May': 'skipped' })] }],
