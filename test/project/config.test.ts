@@ -5,7 +5,7 @@ import { loadConfig } from '../../src/project/config/load-config.js';
 import { DEFAULT_CONFIG } from '../../src/project/default-config.js';
 import { checkRuleSettings } from '../../src/review/check-rule-settings.js';
 import { RULES } from '../../src/rules/index.js';
-import { makeProject } from '../support/project.js';
+import { makeProject, writeFiles } from '../support/project.js';
 
 const JSON_FILE = 'test-architect.config.json';
 const TYPED = "import { defineConfig } from 'test-architect';\nconst threshold: number = 85;\nexport default defineConfig({ threshold });\n";
@@ -53,6 +53,14 @@ describe('loadConfig', () => {
     const root = makeProject({ 'test-architect.config.cjs': `module.exports = { vitestConfig: ${written} };`, 'ci/unit.config.js': '' });
 
     expect((await loadConfig(root)).vitestConfig).toBe('ci/unit.config.js');
+  });
+
+  it.each(['../shared/unit.config.js', 'node_modules/.cache/unit.config.js'])('keeps the absolute path of %s, which is not copied', async (file) => {
+    const root = path.join(makeProject({ [path.posix.join('shop', file)]: '', 'shop/.git/HEAD': '' }), 'shop');
+    const vitestConfig = path.join(root, file);
+    writeFiles(root, { [JSON_FILE]: JSON.stringify({ vitestConfig }) });
+
+    expect(await loadConfig(root)).toMatchObject({ vitestConfig });
   });
 
   it('takes globs typed with backslashes', async () => {

@@ -2,9 +2,10 @@ import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import type { Config } from '../../model/project.js';
 import { UserError } from '../../model/user-error.js';
+import { repositoryTop } from '../copy/repository-top.js';
 import { DEFAULT_CONFIG } from '../default-config.js';
 import { readManifest } from '../manifest.js';
-import { projectPath } from '../paths.js';
+import { isInside, omitted, projectPath } from '../paths.js';
 import { isRecord, parseUserJson, readUserText } from '../user-json.js';
 import { defineConfig } from './define-config.js';
 
@@ -23,8 +24,15 @@ export async function loadConfig(root: string, file?: string): Promise<Config> {
   if (!existsSync(path.resolve(root, config.vitestConfig))) {
     throw new UserError(`${name} sets "vitestConfig" to ${config.vitestConfig}, which does not exist.`, `Give a path from ${root}.`);
   }
-  // An absolute path would lead Vitest out of the copy, to files that no mutant is laid over.
-  return path.isAbsolute(config.vitestConfig) ? { ...config, vitestConfig: projectPath(root, realpathSync.native(config.vitestConfig)) } : config;
+  return { ...config, vitestConfig: keptInCopy(root, config.vitestConfig) };
+}
+
+/** An absolute path would lead Vitest out of the copy, to files that no mutant is laid over. It stays when the copy lacks the file. */
+function keptInCopy(root: string, file: string): string {
+  if (!path.isAbsolute(file)) return file;
+  const real = realpathSync.native(file);
+  const fromRoot = projectPath(root, real);
+  return isInside(repositoryTop(root), real) && !omitted(root, [])(fromRoot) ? fromRoot : file;
 }
 
 function findConfig(root: string): string | null {
