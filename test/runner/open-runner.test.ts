@@ -34,6 +34,17 @@ test('a trial on an overlay reports each test, and the files that it imported', 
   });
 });
 
+test("a worker that dies in a suite's hook does not name the test before it", async () => {
+  const dying = `${FARES['fare.test.js']}
+import { beforeAll, describe } from 'vitest';
+describe('at night', () => {
+  beforeAll(() => process.kill(process.pid, 'SIGKILL'));
+  test('a ride costs the same', () => expect(fare).toBe(4));
+});`;
+  const runner = await runnerOn(projectOptions({ ...FARES, 'fare.test.js': dying }));
+  expect(await runner.run({ file: FARE_TEST })).toMatchObject({ end: 'died', stoppedIn: undefined });
+});
+
 test('a warm worker serves until a reset, which also undoes what was written', async () => {
   const runner = await runnerOn(projectOptions(FARES));
   const results = [await runner.run(WARM), await runner.run(WARM)];

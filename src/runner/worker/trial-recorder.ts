@@ -33,6 +33,7 @@ export function recordTrial(trial: WorkerTrial, beat: (test: number) => void, ta
   const tolerated = trial.bailExcept && new Set(trial.bailExcept);
   const indexes = new Map<Task, number>();
   const timings = new Map<number, { started: number; ms: number; outside?: number[] }>();
+  const running = new Set<number>();
   const errors: TrialError[] = [];
   let tree: TaskTree = { tests: [], suites: [] };
   let current: { index?: number; since: number; limit: number } = { since: started, limit: SPIN_LIMIT_MS };
@@ -81,6 +82,7 @@ export function recordTrial(trial: WorkerTrial, beat: (test: number) => void, ta
       current = { index, since: now(), limit: test.timeout || Number.POSITIVE_INFINITY };
       timings.set(index, { started: current.since, ms: 0 });
       tally?.open(index);
+      running.add(index);
       beat(index);
     },
     afterTest(test) {
@@ -88,6 +90,8 @@ export function recordTrial(trial: WorkerTrial, beat: (test: number) => void, ta
       const timing = timings.get(index);
       if (timing) Object.assign(timing, { ms: now() - timing.started, outside: observe ? takeOutside() : undefined });
       tally?.close(index);
+      // A worker that stops in a suite's hook must not name the test before it.
+      if (running.delete(index)) beat([...running].at(-1) ?? -1);
       current = { since: now(), limit: SPIN_LIMIT_MS };
       if (endless || (test.result?.state === 'fail' && tolerated && !tolerated.has(index))) bailed = true;
     },
