@@ -16,6 +16,7 @@ const PIPED_LINE_MS = 15_000;
 // The first items pay for warming up, so their pace says little.
 const ESTIMATE_AFTER_ITEMS = 5;
 const ESTIMATE_AFTER_MS = 2000;
+const RECENT_MS = 30_000;
 const BAR_WIDTH = 20;
 const CLEAR_LINE = '\r\u001b[2K';
 
@@ -23,6 +24,11 @@ interface ProgressStream {
   write(text: string): unknown;
   isTTY?: boolean;
   columns?: number;
+}
+
+interface Mark {
+  time: number;
+  done: number;
 }
 
 export interface Progress {
@@ -35,20 +41,23 @@ export interface Progress {
 export function createProgress(stream: ProgressStream, { env = process.env, now = Date.now } = {}): Progress {
   const live = Boolean(stream.isTTY) && env.TERM !== 'dumb' && !env.NO_COLOR;
   // Steps may take turns, so each keeps its own start.
-  const steps = new Map<ProgressEvent['step'], { time: number; done: number; estimated: boolean }>();
+  const steps = new Map<ProgressEvent['step'], { start: Mark; recent: Mark[]; estimated: boolean }>();
   let shownAt = -Infinity;
   let drawn = false;
 
   const onProgress: OnProgress = (event) => {
     const time = now();
     const isNew = !steps.has(event.step);
-    if (isNew) steps.set(event.step, { time, done: event.done, estimated: false });
-    const start = steps.get(event.step)!;
-    const left = timeLeft(event, event.done - start.done, time - start.time);
-    const isNews = isNew || (left !== null && !start.estimated);
+    const mark = { time, done: event.done };
+    if (isNew) steps.set(event.step, { start: mark, recent: [], estimated: false });
+    const step = steps.get(event.step)!;
+    step.recent.push(mark);
+    while (step.recent[1] && time - step.recent[1].time >= RECENT_MS) step.recent.shift();
+    const left = timeLeft(event, time, step.start, step.recent[0]!);
+    const isNews = isNew || (left !== null && !step.estimated);
     if (!isNews && time - shownAt < (live ? REDRAW_MS : PIPED_LINE_MS)) return;
     shownAt = time;
-    start.estimated ||= left !== null;
+    step.estimated ||= left !== null;
     const line = describe(event, left, live);
     // A line that wraps could not be redrawn.
     stream.write(live ? CLEAR_LINE + line.slice(0, (stream.columns || 80) - 1) : `${line}\n`);
@@ -71,9 +80,11 @@ function describe({ step, done, total }: ProgressEvent, left: string | null, wit
 }
 
 /** From the pace since the step began, so that work taken from the cache does not flatter it. */
-function timeLeft({ done, total }: ProgressEvent, progressed: number, elapsedMs: number): string | null {
-  if (progressed < Math.min(ESTIMATE_AFTER_ITEMS, total / 10) || done >= total || elapsedMs < ESTIMATE_AFTER_MS) return null;
-  const seconds = Math.ceil(((total - done) * elapsedMs) / progressed / 1000);
+function timeLeft({ step, done, total }: ProgressEvent, time: number, start: Mark, recent: Mark): string | null {
+  if (done - start.done < Math.min(ESTIMATE_AFTER_ITEMS, total / 10) || done >= total || time - start.time < ESTIMATE_AFTER_MS) return null;
+  const msAtPaceSince = (mark: Mark): number => ((total - done) * (time - mark.time)) / Math.max(1, done - mark.done);
+  // Kills come in early and survivors late, so mutants slow down as they go.
+  const seconds = Math.ceil(Math.max(msAtPaceSince(start), step === 'mutants' ? msAtPaceSince(recent) : 0) / 1000);
   if (seconds < 90) return `${seconds} s`;
   const minutes = Math.round(seconds / 60);
   return minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;

@@ -29,6 +29,14 @@ test('leaves work that was done before the step began out of the estimate', () =
   expect(writesFor([[0, 'mutants', 900, 1000], [60, 'mutants', 910, 1000]]).at(-1)).toBe('Judging mutants: 910/1000, about 9 min left\n');
 });
 
+test.each([
+  ['mutants that slow down by their recent pace', 'mutants', [[0, 0], [10, 200], [20, 210], [50, 220]], 'Judging mutants: 220/300, about 4 min left'],
+  ['mutants that speed up by their whole pace', 'mutants', [[0, 0], [70, 10], [100, 200]], 'Judging mutants: 200/300, about 50 s left'],
+  ['test files by their whole pace, since a slow one says nothing of the next', 'run', [[0, 0], [20, 210], [50, 220]], 'Running the tests: 220/300, about 19 s left'],
+])('estimates %s', (_, step, marks, line) => {
+  expect(writesFor(marks.map(([seconds, done]) => [seconds, step, done, 300])).at(-1)).toBe(`${line}\n`);
+});
+
 test('on a terminal, redraws one line and clears it at the end', () => {
   expect(writesFor([[0, 'run', 0, 4], [3, 'run', 1, 4]], { isTTY: true })).toEqual([
     '\r\u001b[2KRunning the tests ░░░░░░░░░░░░░░░░░░░░ 0/4',
