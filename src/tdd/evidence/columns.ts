@@ -1,4 +1,5 @@
 import { anyOf, fold } from '../words.js';
+import { fileNamesIn } from './file-names.js';
 
 export type Column =
   | 'task'
@@ -52,6 +53,9 @@ export function findColumns(header: string[]): Partial<Record<Column, number>> {
   return task === undefined ? columns : { ...columns, task };
 }
 
+/** A header may give an example of a file name, but only after its own words. */
+const startsWithFile = (cell: string): boolean => fileNamesIn(cell.split(/\s/, 1)[0]!).length > 0;
+
 /** Words alone: a row of evidence may mention red and green too, but it also has marks, numbers or paths. */
 export function isEvidenceHeader(cells: string[]): boolean {
   if (cells.some((cell) => /[\d✅✓✔❌]/u.test(cell))) return false;
@@ -59,6 +63,7 @@ export function isEvidenceHeader(cells: string[]): boolean {
   return (
     names.has('red') &&
     names.has('green') &&
-    (['task', 'testFile', 'refactor', 'triangulate', 'safetyNet'] as const).some((name) => names.has(name))
+    (['task', 'testFile', 'refactor', 'triangulate', 'safetyNet'] as const).some((name) => names.has(name)) &&
+    !cells.some(startsWithFile)
   );
 }

@@ -37,6 +37,7 @@ describe('an evidence table', () => {
     ['reordered columns', '| GREEN | Test file | RED | Task |\n|-|-|-|-|\n| ✅ | test/fee.test.ts | ✅ | 1.1 |'],
     ['no outer pipes', 'Task | Test file | RED | GREEN\n--- | --- | --- | ---\n1.1 | test/fee.test.ts | ✅ | ✅'],
     ['no line of dashes', '| Task | Test file | RED | GREEN |\n| 1.1 | test/fee.test.ts | ✅ | ✅ |'],
+    ['a pattern of file names in a header without dashes', '| Task | Test file (`*.test.ts`) | RED | GREEN |\n| 1.1 | test/fee.test.ts | ✅ | ✅ |'],
     [
       'decorated headers',
       '| **Task ID** | Test File(s) | 🔴 RED (test first) | 🟢 GREEN (passes) |\n|:-:|-|-|-|\n| **1.1** | test/fee.test.ts | ✅ | ✅ |',
@@ -69,6 +70,18 @@ describe('an evidence table', () => {
 
   it('keeps its columns when the task holds a bare pipe', () => {
     expect(claims(HEADER + line({ task: '1.1 a || b' }))).toEqual(['1.1 a | | b test/fee.test.ts claimed claimed']);
+  });
+
+  it('keeps a pipe inside a code span in its cell', () => {
+    expect(claims(HEADER + line({ task: '1.1 `a || b`' }))).toEqual(['1.1 a || b test/fee.test.ts claimed claimed']);
+  });
+
+  it.each([
+    ['a number', '| 2 | | Red seen | Green seen | Refactored |', '2  claimed claimed'],
+    ['a mark', '| Cap | | ✅ Red | ✅ Green | Refactored |', 'Cap  claimed claimed'],
+    ['a test file', '| Cap | test/cap.test.ts | Red seen | Green seen | Refactored |', 'Cap test/cap.test.ts claimed claimed'],
+  ])('tells a row that names the phases from a header by %s', (_sign, row, expected) => {
+    expect(claims(`| Task | Test file | RED | GREEN | REFACTOR |\n|-|-|-|-|-|\n${row}`)).toEqual([expected]);
   });
 
   it.each([
