@@ -23,17 +23,26 @@ it.each([
   expect(tests[0].checks.map((check) => check.flaw)).toEqual(flaws);
 });
 
+it.each([
+  ['tautology', 'kit.demand(1).toBe(1)'],
+  ['no-production', "expect(kit.GUEST.name).toBe('Night Porter')"],
+  ['none', 'expect(kit.fullHotel().size).toBe(1)'],
+])('finds the flaw "%s" in %j, where `kit` is a whole helper file', (flaw, body) => {
+  expect(flawsOf(`import * as kit from './helpers'; ${inTest(body)}`)).toEqual([flaw]);
+});
+
 it('takes a declared `expect` for the global one', () => {
   const [{ tests }] = factsOf({ 'test/rate.test.ts': `declare const expect; ${inTest('expect(1).toBe(1)')}` });
   expect(tests[0].checks.map((check) => check.flaw)).toEqual(['tautology']);
 });
 
 it.each([
-  [20, ['no-production']],
-  [21, []],
-])('follows a helper through %i files only up to the limit', (count, flaws) => {
+  [20, `export ${SAME}`, ['no-production']],
+  [20, `${SAME} export { agree }`, ['no-production']],
+  [21, `export ${SAME}`, []],
+])('follows a helper through %i files to %j only up to the limit', (count, home, flaws) => {
   const texts = chain(count - 1, (n) => `export { agree } from './kit${n - 1}'`).split('\n');
-  const files = Object.fromEntries([`export ${SAME}`, ...texts].map((text, n) => [`test/kit${n}.ts`, text]));
+  const files = Object.fromEntries([home, ...texts].map((text, n) => [`test/kit${n}.ts`, text]));
   expect(flawsOf(`import { agree } from './kit${count - 1}'; ${inTest('agree(97, 97)')}`, files)).toEqual(flaws);
 });
 

@@ -20,6 +20,8 @@ it.each([
   ['none', 'expect(nightlyRate(1)).toBeGreaterThanOrEqual(0)'],
   ['none', 'const rate = nightlyRate(1); expect(rate !== rate).toBe(false)'],
   ['none', 'const names = fullHotel().names(); expect(names).not.toBe([...names])'],
+  ['none', 'const rate = nightlyRate(1); expect(rate).not.toBe(rate)'],
+  ['none', 'const rate = nightlyRate(1); expect(rate).toBe()'],
   ['none', 'const hotel = fullHotel(); expect(hotel.size).toBe(hotel.size)'],
   ['none', 'let rate = nightlyRate(1); const before = rate; rate = nightlyRate(2); expect(rate).toBe(before)'],
   ['own-mock', `${SPY}hotel.checkIn('Ana'); expect(spy).toHaveBeenCalled()`],
@@ -80,6 +82,7 @@ it.each([
   ['none', "vi.mock('../src/text', { spy: true })"],
   ['none', "vi.mock('../src/text', async (load) => { const real = await load(); return { slug: vi.fn(real.slug) } })"],
   ['none', "vi.doMock('../src/text')"],
+  ['none', "vi.mock('../src/text'); beforeEach(() => { register(GUEST) })"],
   ['none', "server.mock('../src/text')"],
   ['none', "vi.mock('../src/audit'); beforeEach(() => { vi.spyOn(audit, 'slug').mockReturnValue('ana') })"],
 ])('finds the flaw "%s" in a check of `slug` after %s', (flaw, setup) => {
@@ -99,7 +102,15 @@ it.each([
   ['no-production', "import path from 'node:path'", "expect(path.sep).toBe('/')"],
   ['none', "import { inject } from 'vitest'", "expect(inject('port')).toBe(80)"],
   ['none', "import { rate } from '@/rates'", 'expect(rate(1)).toBe(97)'],
+  ['no-production', 'let guests; beforeEach(() => (guests = 2))', 'expect(guests).toBe(2)'],
 ])('finds the flaw "%s" after %s in %s', (flaw, top, body) => {
   const [{ tests }] = factsOf({ 'test/title.test.ts': `${top};\n${inTest(body)}` });
   expect(tests[0].checks.map((check) => check.flaw ?? 'none')).toEqual([flaw]);
+});
+
+it.each([
+  ['none', 'the context', "it('starts empty', ({ hotel }) => { expect(hotel.size).toBe(0) })"],
+  ['no-production', 'a table', "it.each([{ size: 0 }])('starts empty', (hotel) => { expect(hotel.size).toBe(0) })"],
+])('finds the flaw "%s" in a check of a value from %s', (flaw, _origin, code) => {
+  expect(flawsOf(code)).toEqual([flaw]);
 });

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { readTestFiles } from '../../src/syntax/tests/read-test-files.js';
 import { syntaxOf } from '../support/syntax.js';
-import { factsOf, factsOfFile, inTest, kindsIn } from './sample.js';
+import { chain, factsOf, factsOfFile, inTest, kindsIn } from './sample.js';
 
 const RATE = "import { nightlyRate } from '../src/rooms';";
 const CHECK = 'expect(nightlyRate(1)).toBe(97)';
@@ -92,6 +92,21 @@ describe('ways to write a test', () => {
     const syntax = syntaxOf({ 'src/half.ts': code });
     syntax.project.tests.push('src/half.ts');
     expect(kindsIn(readTestFiles(syntax))).toEqual(['effective', 'hollow']);
+  });
+
+  it.each([
+    [7, ['effective']],
+    [8, ['hollow']],
+  ])('follows the `expect` of a source file through %i aliases only up to the limit', (count, kinds) => {
+    const code = `export const half = (n) => n / 2;
+      const { it, expect: want0 } = import.meta.vitest;
+      if (import.meta.vitest) {
+        ${chain(count, (n) => `const want${n} = want${n - 1};`)}
+        it('halves', () => { want${count}(half(4)).toBe(2) });
+      }`;
+    const syntax = syntaxOf({ 'src/half.ts': code });
+    syntax.project.tests.push('src/half.ts');
+    expect(kindsIn(readTestFiles(syntax))).toEqual(kinds);
   });
 
   it('takes no other function named test for a test', () => {

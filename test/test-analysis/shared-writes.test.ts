@@ -9,6 +9,7 @@ const MEMO = 'const rates = new Map(); function rateFor(guests) { if (!rates.has
 it.each([
   [['guest'], 'const guest = {}', "Object.assign(guest, { name: 'Ana' })"],
   [[], 'const guest = {}', 'Object.keys(guest)'],
+  [[], 'const guest = {}', "Object.assign({}, guest, { name: 'Ana' })"],
   [['flags'], 'let flags = 0', 'flags ^= 1'],
   [['count'], 'let count = 0', 'count--; count--'],
   [[], 'let count = 0', 'copy(-count)'],
