@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { runFiles } from '../../src/tdd/bench.js';
+import { benchOptions, runFiles, tryOpening } from '../../src/tdd/bench.js';
+import { makeProject } from '../support/project.js';
 import { assertion, benchOf, crash } from './benches.js';
 import { ON_TIME, PER_DAY, TEST, testFile } from './support.js';
 
@@ -55,4 +56,10 @@ it.each([
   const { bench, tried } = benchWhere((earlier) => (earlier === 0 ? firstTime : {}));
   const [run] = await runFiles(bench, { only });
   expect({ trials: tried, errors: run.errors }).toEqual({ trials, errors });
+});
+
+it('lets an interruption through instead of blaming Vitest for not starting', async () => {
+  const interruption = new Error('interrupted');
+  const options = await benchOptions(makeProject(FILES), { workers: 1, signal: AbortSignal.abort(interruption) });
+  await expect(tryOpening(options)).rejects.toBe(interruption);
 });

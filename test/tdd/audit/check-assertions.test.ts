@@ -27,6 +27,7 @@ it.each([
   ['an uncalled matcher beside a real check', PER_DAY.replace('});', 'expect(fee(1)).toBeDefined; });'), null, ['WARNING matcher-not-called 4']],
   ['a weak check', PER_DAY.replace('toBe(6)', 'toBeDefined()'), null, ['WARNING weak-assertion 4']],
   ['a loop that was seen not to run', LOOP, { checkpoints: [] }, ['CRITICAL assertion-never-ran 4']],
+  ['a loop in a test that failed, perhaps before it', LOOP, { checkpoints: [], state: 'failed' }, ['WARNING assertion-never-ran 4']],
   ['a call that never ran', GUARDED_CALL, { ranSource: false }, ['CRITICAL incomplete-cycle 6']],
   ['a guarded call that ran', GUARDED_CALL, {}, []],
   ['a guarded call in a failed test', GUARDED_CALL, { ranSource: false, state: 'failed' }, []],
@@ -38,6 +39,12 @@ it.each([
   ['two values that are not trivial', `${PER_DAY}\n${FREE_EARLY.replace('(0)', '(-2)')}`, null, []],
 ])('judges %s', (_kind, body, seen, expected) => {
   expect(check(body, seen).findings.map(({ severity, rule, line_number }) => `${severity} ${rule} ${line_number}`)).toEqual(expected);
+});
+
+it('does not say that a call never ran when the run does not show its test', () => {
+  const reading = readingOf({ [IMPL]: FEE, [TEST]: testFile(GUARDED_CALL) });
+  const run = runOf(TEST, { 'a shared case': 'passed' }, { loaded: [IMPL] });
+  expect(checkAssertions([TEST], [run], reading).findings).toEqual([]);
 });
 
 it('warns of two tests that assert the same trivial value, and quotes the first', () => {

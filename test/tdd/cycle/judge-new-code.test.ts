@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { withBench } from '../../../src/tdd/cycle/cycle-bench.js';
 import { green } from '../../../src/tdd/cycle/green.js';
 import { makeProject } from '../../support/project.js';
-import { AT_RED, IMPL, snapshotOf, TEST, testFile } from '../support.js';
+import { AT_RED, FEE, IMPL, PER_DAY, snapshotOf, TEST, testFile } from '../support.js';
 
 it('shows with probes that a RED test passes only because its assertions no longer run', async () => {
   const body = "it('charges by the day', () => { for (const each of fee(3)) expect(each).toBe(6); });";
@@ -19,4 +19,14 @@ it('shows with probes that a RED test passes only because its assertions no long
     reason: expect.stringContaining('The RED test "charges by the day" passes, but none of its assertions runs.'),
     nextAction: 'implement-green',
   });
+});
+
+it('accepts GREEN without a warning when only the implementation changed and the test asks for all of it', async () => {
+  const dir = makeProject({ [IMPL]: FEE, [TEST]: testFile(PER_DAY) });
+  const start = snapshotOf();
+  const cycle = { ...AT_RED, snapshots: { start, last: start } };
+  const options = { workers: 1 };
+
+  const accepted = await withBench(dir, cycle, options, (bench) => green({ cycle, bench, hashes: {}, changed: [IMPL], options }));
+  expect(accepted).toMatchObject({ cycle: { phase: 'green', green: { changed: [IMPL], passed: 1, cases: 1 } }, warnings: [] });
 });
