@@ -45,6 +45,12 @@ describe('SARIF', () => {
     expect([run.results.length, run.results[0].level, run.properties.omittedResults]).toEqual([5000, 'error', 201]);
   });
 
+  test.each([[9_000_000, 0], [9_000_001, 1]])('of results that take %i bytes, leaves out %i', (bytes, omitted) => {
+    const waivedFor = (length) => [anIssue({ waived: 'x'.repeat(length) })];
+    const overhead = Buffer.byteLength(`${JSON.stringify(results(waivedFor(0))[0])}\n`);
+    expect(parsed('sarif', waivedFor(bytes - overhead)).runs[0].properties.omittedResults).toBe(omitted);
+  });
+
   test('stays under 10 MB when every message is long', () => {
     const issues = manyIssues(5000, () => ({ description: '語'.repeat(2000) }));
     expect(Buffer.byteLength(render('sarif', aReview({ issues })))).toBeLessThan(10_000_000);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { decide } from '../../src/rubric/decide.js';
 import { change, evidenceOf, site, SOURCE, TEST_FILE, tests, waiver } from './evidence.js';
-import { issuesOf, reviewOf } from './review.js';
+import { criterion, issuesOf, reviewOf } from './review.js';
 
 describe('a waiver', () => {
   test('covers its first and last line and no others', () => {
@@ -45,6 +45,16 @@ test.each([
 ])('a change to line 3 of %s that leaves a weak test as it was lists %j', (file, rules) => {
   const evidence = evidenceOf({ tests: tests(1, 'weak'), change: change({ lines: { [file]: [[3, 3]] } }) });
   expect(issuesOf(decide(evidence)).map(({ rule }) => rule)).toEqual(rules);
+});
+
+test.each([
+  [2, 1, ['focused-test']],
+  [3, 0, []],
+])('a change to line %i of a file whose line 2 focuses a suite is charged with %i of %j', (line, count, rules) => {
+  const evidence = evidenceOf({ change: change({ lines: { [TEST_FILE]: [[line, line]] } }) });
+  evidence.testFiles[0].focused = [{ line: 2, text: 'describe.only' }];
+  const review = decide(evidence);
+  expect([criterion(review, 'proper_scoping').count, issuesOf(review).map(({ rule }) => rule)]).toEqual([count, rules]);
 });
 
 test('the scope says what narrowed the review', () => {

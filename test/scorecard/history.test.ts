@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { loadHistoryFile } from '../../src/report/history-file.js';
 import { readHistory, recordReview } from '../../src/report/history.js';
 import { scratchFolder } from '../support/project.js';
 import { criterion, issue, mutation, reviewWithIssues, runOn, sampleReview } from './sample.js';
@@ -142,6 +143,12 @@ describe('a history in poor shape', () => {
     expect(recordReview(file, sampleReview()).notices).toEqual([
       `This review was not recorded. Cannot write ${file} (ENOENT). Make that place writable, or choose another one.`,
     ]);
+  });
+
+  it('loads a file of exactly the size limit', () => {
+    const file = historyFile('');
+    fs.truncateSync(file, 256 * 2 ** 20);
+    expect(loadHistoryFile(file).text.length).toBe(256 * 2 ** 20);
   });
 
   it('refuses a file over the size limit', () => {

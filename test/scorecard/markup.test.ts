@@ -40,6 +40,10 @@ describe('the verdict', () => {
     expect(classes(sampleReview({ result: { threshold } }), '.meter .mark')).toEqual([expected]);
   });
 
+  it.for([['/srv/fares', 'fares'], ['/', 'Test suite']])('names the project in %s "%s"', ([target, name]) => {
+    expect(words(sampleReview({ target }), '.heading h1')).toEqual([name]);
+  });
+
   it('colours a category green from 80% and amber from 50%', () => {
     const categories = [8, 7, 5, 4, null].map((score, index) => ({ ...SAMPLE.categories[index], score, max_points: 10 }));
     expect(classes(sampleReview({ categories }), '.categories .bar')).toEqual(['bar good', 'bar warn', 'bar warn', 'bar bad', 'bar plain']);
