@@ -54,6 +54,12 @@ test.each([
   expect(planned(text, family).job.targets[0]).toMatchObject(expected);
 });
 
+test('leaves out a mutant that has no switch', () => {
+  const { job, mutants } = planned('export enum Size { Large = 1 < 2 ? 1 : 0 }', 'boundary');
+
+  expect({ mutants: mutants.length, targets: job.targets }).toEqual({ mutants: 1, targets: [] });
+});
+
 test('lets the search load and call each file that the suite called', () => {
   const step = call(0, 'src/till.ts#pay', 250);
 

@@ -60,5 +60,5 @@ test('leaves a file alone that appeared in the meantime', () => {
 test('names the file that it cannot write', () => {
   const { root, save } = projectWith({ test: 'A file where the folder should be' });
 
-  expect(() => save(NEW, true)).toThrow(expect.objectContaining({ name: 'UserError', message: expect.stringContaining(path.join(root, NEW.file)) }));
+  expect(() => save(NEW, true)).toThrow(expect.objectContaining({ name: 'UserError', message: expect.stringContaining(`Cannot write ${path.join(root, NEW.file)}`) }));
 });

@@ -29,6 +29,10 @@ describe('a stored witness', () => {
     expect(witnessShown(storedFolder(), { 'src/age.js': TEXTS['src/age.js'].replace('18', '21') })).toBeUndefined();
   });
 
+  it('is dropped once its source is gone', () => {
+    expect(witnessShown(storedFolder(), {})).toBeUndefined();
+  });
+
   it('is not shown on a mutant that is now caught', () => {
     expect(witnessShown(storedFolder(), TEXTS, 'killed')).toBeUndefined();
   });

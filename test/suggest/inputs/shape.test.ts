@@ -23,6 +23,7 @@ test.each([
   ['another string as a literal', 'air', only('post'), 2],
   ['a number as a string literal', 3, only('post'), 3],
   ['the best option of a union', 'air', either(NUMBER, only('post'), BOOLEAN), 2],
+  ['a fit with the first option of a union', 3, either(NUMBER, STRING), 0],
   ['anything as an empty union', 3, either(), 0],
   ['anything as no type', 3, { kind: 'any', usual: STRING }, 0],
   ['a reference as a primitive', resultOf(0), STRING, 3],

@@ -84,6 +84,12 @@ describe('the hidden members of a class', () => {
     expect(Object.fromEntries(classes)).toEqual({ Store: ['rows', 'limit', 'cache'], Cart: ['recount', 'rows', 'limit', 'cache'], Late: [] });
   });
 
+  test('leave out one that has no name', () => {
+    const { classes } = apiOfFiles({ [FILE]: 'class Cart { private rows = [];\n/** @internal */\n[key: string]: unknown; }' });
+
+    expect(Object.fromEntries(classes)).toEqual({ Cart: ['rows'] });
+  });
+
   test('are listed once when the names of its bases come round again', () => {
     const { classes } = apiOfFiles({ [FILE]: 'class Cart extends Base { private rows; }', 'src/old.ts': 'class Base extends Cart {}' });
 

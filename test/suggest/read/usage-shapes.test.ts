@@ -25,6 +25,7 @@ test.each([
   ['(notify) => notify()', '() => any'],
   ["(zone) => zone === 'home'", 'string'],
   ['(count) => 0 === count', 'number'],
+  ['(zone) => zone === home', 'unknown'],
   ['(order) => order.buyer.address.city.name', '{ buyer: { address: { city: any } } }'],
   ['(note) => send(note, letter.note.trim())', 'unknown'],
 ])('guesses the parameter of %s to be %s', (source, expected) => {

@@ -41,6 +41,7 @@ describe('the assertion that tells two results apart', () => {
     ['an undefined key of the original strictly', { gift: undefined }, {}, equals({ gift: undefined }, { strict: true })],
     ['a date', new Date(0), new Date(1), equals(new Date(0))],
     ['a list against an object', [], {}, equals([])],
+    ['a set in which another member has a look-alike', new Set([[1], [2], [1]]), new Set([[2], [1], [2]]), equals(new Set([[1], [2], [1]]))],
     ['a set against a map', new Set(), new Map(), equals(new Set())],
   ])('asserts %s', (_, original, mutated, check) => {
     expect(findCheck(returning(original), returning(mutated))).toEqual(check);
@@ -48,6 +49,7 @@ describe('the assertion that tells two results apart', () => {
 
   test.each([
     ['sets that differ in order', new Set([1, 2]), new Set([2, 1]), false],
+    ['sets with look-alike members that differ in order', new Set([[1], [2], [1]]), new Set([[2], [1], [1]]), false],
     ['maps that differ in order', new Map(Object.entries({ pears: 1, figs: 2 })), new Map(Object.entries({ figs: 2, pears: 1 })), false],
     ['objects that differ in order', { pears: 1, figs: 2 }, { figs: 2, pears: 1 }, false],
     ['an unknown part', [1, UNKNOWN], [1, 2], false],
