@@ -22,6 +22,12 @@ describe('openBaseSyntax', () => {
   });
 });
 
+it('openBaseSyntax leaves out a source whose old text git could not give', () => {
+  const diff = { files: [{ was: 'src/table.js', now: null }], baseOverlay: new Map() };
+
+  expect(openBaseSyntax(diff, syntaxOf(TODAY).project).project).toMatchObject({ sources: [], tests: [], support: [] });
+});
+
 describe('pathToday', () => {
   it.each([['cart.js', 'basket.js'], ['fee.js', null], ['tax.js', 'tax.js']])('finds %s at %s', (was, now) => {
     expect(pathToday({ files: [{ was: 'cart.js', now: 'basket.js' }, { was: 'fee.js', now: null }] }, was)).toBe(now);

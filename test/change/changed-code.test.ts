@@ -34,6 +34,10 @@ describe('a function that moved', () => {
     expect(lines).toEqual([[1, 6]]);
   });
 
+  it('is new code as the very end of a new function', () => {
+    expect(afterMove(`export const fee = ${FEE};\n`, `export const feeBy = (zone) => zone.fee = ${FEE};\n`).lines).toEqual([[1, 3]]);
+  });
+
   it('is the same after a formatter adds a last comma and drops a last semicolon', () => {
     expect(afterMove('export function fee(weight) { return [weight]; }\n', 'export function fee(weight,) { return [weight,] }\n').changed).toEqual([]);
   });

@@ -54,6 +54,13 @@ describe('readDiff', () => {
     expect((await sinceMain(root)).files).toEqual([{ was: 'apron.js', now: null }, { was: 'cart.js', now: 'basket.js' }, { was: 'trolley.js', now: null }]);
   });
 
+  it('sees no move from a deleted file of code that was binary', async () => {
+    const root = makeRepository({ 'cart.js': Buffer.from([0x89, 0, 0xff]) });
+    edit(root, { 'cart.js': null, 'basket.js': CART });
+
+    expect((await sinceMain(root)).files).toEqual([{ was: null, now: 'basket.js' }, { was: 'cart.js', now: null }]);
+  });
+
   it('gives the base the line ends of a Windows checkout', async () => {
     const root = makeRepository({ 'cart.js': 'tea();\n', 'tax.js': 'rate();\r\n' });
     edit(root, { 'cart.js': 'milk();\r\n', 'tax.js': 'levy();\r\n' });

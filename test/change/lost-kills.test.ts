@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import os from 'node:os';
 import { describe, expect, it } from 'vitest';
 import { gatherEvidence } from '../../src/review/gather.js';
 import { edit } from '../support/repository.js';
@@ -7,10 +9,12 @@ const TEST_FILE = 'test/price.test.js';
 const WITHOUT_REFUSAL = PRICE_TESTS.replace(REFUSAL_TEST, '');
 const HEAD = PRICE_TESTS.slice(0, PRICE_TESTS.indexOf("it('"));
 
-async function lostAfter(edits, before) {
+const ownCopies = () => fs.readdirSync(os.tmpdir()).filter((name) => name.startsWith(`test-architect-copy-${process.pid}-`));
+
+async function lostAfter(edits, before, onProgress) {
   const dir = makeShop(before);
   edit(dir, edits);
-  const { lostKills, notices } = await gatherEvidence({ dir, since: 'main', depth: 'quick', workers: 1, cache: false });
+  const { lostKills, notices } = await gatherEvidence({ dir, since: 'main', depth: 'quick', workers: 1, cache: false, onProgress });
   return { lost: lostKills.map(({ mutant, caughtBy }) => `${mutant.family} ${mutant.file}:${mutant.line}, caught by "${caughtBy.name}"`), notices };
 }
 
@@ -32,6 +36,21 @@ describe('a lost kill', () => {
 
   it('does not come of a deleted test whose twin is in another file', async () => {
     expect(await lostAfter({ [TEST_FILE]: WITHOUT_REFUSAL }, { 'test/refusal.test.js': HEAD + REFUSAL_TEST })).toEqual({ lost: [], notices: [] });
+  });
+
+  it("is confirmed in today's copy of the project, without a third one", async () => {
+    const copies = new Set();
+    const noteCopies = () => ownCopies().forEach((name) => copies.add(name));
+
+    const { lost } = await lostAfter({ [TEST_FILE]: WITHOUT_REFUSAL }, {}, noteCopies);
+
+    expect({ lost, copies: copies.size }).toEqual({ lost: ['guard src/price.js:2, caught by "refuses a negative age"'], copies: 2 });
+  });
+
+  it('does not come of a deleted test whose code was deleted with it', async () => {
+    const fee = { 'src/fee.js': PRICE, 'test/fee.test.js': PRICE_TESTS.replace('price.js', 'fee.js') };
+
+    expect(await lostAfter({ 'src/fee.js': null, 'test/fee.test.js': null }, fee)).toEqual({ lost: [], notices: [] });
   });
 
   it('is not looked for when the tests of the base do not run', async () => {

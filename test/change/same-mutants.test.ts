@@ -33,6 +33,13 @@ describe('the twin of a mutant', () => {
     expect(placesToday(before, after, now)).toEqual(places);
   });
 
+  it('follows its function to a file that the change adds', () => {
+    const [base, today] = [{ [FILE]: ADULT }, { [FILE]: TOP_LEVEL, 'src/rules.js': ADULT }].map(readingOf);
+    const files = [{ was: FILE, now: FILE }, { was: null, now: 'src/rules.js' }];
+
+    expect([...twinsToday({ files }, base, today, base.shifts, today.shifts).values()]).toMatchObject([{ file: 'src/rules.js', line: 2 }]);
+  });
+
   it('is missing when its file is no longer a source', () => {
     const base = readingOf({ [FILE]: ADULT });
 

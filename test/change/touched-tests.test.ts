@@ -34,6 +34,13 @@ describe('findTouched', () => {
     expect(touchedBy(FILE, BEFORE, { [FILE]: after }).tests.get(FILE)).toEqual(expected);
   });
 
+  it.each([
+    ['an empty statement', `${BEFORE};\n`],
+    ['a default export without a name', `${BEFORE}export default function () {}\n`],
+  ])('puts only the edited test in doubt in a file with %s', (_, before) => {
+    expect(touchedBy(FILE, before, { [FILE]: before.replace('toBe(0)', 'toBeFalsy()') }).tests.get(FILE)).toEqual([[5, 5]]);
+  });
+
   it('puts the whole of a deleted test file in doubt', () => {
     const diff = { files: [{ was: FILE, now: null }, { was: 'data/unused.csv', now: null }], baseOverlay: new Map([[FILE, BEFORE]]) };
 
