@@ -130,11 +130,25 @@ describe('sources', () => {
     await expect(discover(root)).rejects.toThrow(/src\/table.ts is 50.0 MB, and the limit for one file is 5 MB.\n.*"exclude"/);
   });
 
+  it('are refused beside a test file past the size limit, with the way out', async () => {
+    const root = makeProject({ 'src/table.test.ts': TEST });
+    fs.truncateSync(path.join(root, 'src/table.test.ts'), MAX_FILE_BYTES + 1);
+
+    await expect(discover(root)).rejects.toThrow(/src\/table.test.ts is 5.0 MB.*\nSplit it, or move its data to a fixture./);
+  });
+
   it('are read up to the size limit', async () => {
     const root = makeProject(filesOf('src/table.ts'));
     fs.truncateSync(path.join(root, 'src/table.ts'), MAX_FILE_BYTES);
 
     expect((await discover(root)).texts['src/table.ts'].length).toBe(MAX_FILE_BYTES);
+  });
+
+  it('do not stop at a component past the size limit', async () => {
+    const root = makeProject(filesOf('src/cart.ts', 'src/Map.vue'));
+    fs.truncateSync(path.join(root, 'src/Map.vue'), MAX_FILE_BYTES + 1);
+
+    expect((await discover(root)).sources).toEqual(['src/cart.ts']);
   });
 
   it('name a component with a script as not measured', async () => {

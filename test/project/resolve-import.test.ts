@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { discover } from '../support/discover.js';
-import { makeProject } from '../support/project.js';
+import { makeProject, scratchFolder, writeFiles } from '../support/project.js';
 
 const FILES = Object.fromEntries(
   ['src/index.ts', 'src/cart.ts', 'src/View.tsx', 'src/tax/index.ts', 'src/rates.json', 'packages/money/src/index.ts', 'packages/money/src/round.ts'].map((file) => [file, '']),
@@ -42,6 +42,13 @@ describe('resolveImport', () => {
     const project = await discover(makeProject({ ...FILES, ...extra }));
 
     expect(project.resolveImport('test/cart.test.ts', specifier)).toBe(expected);
+  });
+
+  it('takes a # import nowhere in a project without a package.json', async () => {
+    const root = scratchFolder();
+    writeFiles(root, FILES);
+
+    expect((await discover(root)).resolveImport('test/cart.test.ts', '#lib/cart')).toBeNull();
   });
 
   it('applies an alias that Vitest reports to whole path segments only', async () => {

@@ -45,6 +45,12 @@ describe('gatherByRunning', () => {
     expect(await gather(makeProject(files, { packages }))).toMatchObject({ gathered: { mode: 'review', failure: { kind }, sources: [{ file: 'src/ages.js' }] }, repeatable: false });
   });
 
+  test('refuses a project whose tests all run in a browser', async () => {
+    const dir = makeProject({ ...FILES, 'vitest.config.js': "export default { test: { pool: 'browser' } };" });
+
+    await expect(gather(dir)).rejects.toThrow(/all run in Vitest's browser mode.*\n.*--static/);
+  });
+
   test('gives no decision when the budget ends before the suite has run', async () => {
     await expect(gather(makeProject(FILES), {}, { budget: { signal: AbortSignal.abort() } })).rejects.toEqual(
       new UserError('The budget ended before the suite had run once, so there is no decision.', 'Give it a larger --budget.'),

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { renderReview, review, UserError } from '../../src/index.js';
 import { makeShop } from '../change/shop.js';
 import { issuesOf } from '../engine/review-of.js';
@@ -17,6 +17,14 @@ describe('a review that starts no test', () => {
     const report = await review({ dir: makeProject(HOLLOW), static: true });
 
     expect({ score: report.result.score, rules: issuesOf(report).map(({ rule }) => rule) }).toEqual({ score: null, rules: expect.arrayContaining(['no-assertion']) });
+  });
+
+  test('is of the current folder when it is given no options', async () => {
+    const before = process.cwd();
+    process.chdir(makeProject({ 'jest.config.js': '' }));
+    onTestFinished(() => process.chdir(before));
+
+    await expect(review()).rejects.toThrow('This project runs its tests with Jest');
   });
 
   test('approves a change to docs alone', async () => {

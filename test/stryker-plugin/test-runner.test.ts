@@ -55,6 +55,13 @@ test("a runner that made no dry run judges by another's, and passes over a file 
   expect(await secondRunner.mutantRun(mutantTo('age >= 64'))).toEqual({ status: MutantRunStatus.Survived, nrOfTests: 3 });
 });
 
+test('a mutant that breaks a test file as it loads is killed by the first test of that file', async () => {
+  const loading = "import { expect, test } from 'vitest';\nimport { initial } from './ages.js';\nconst none = initial(undefined);\ntest('no name has no initial', () => expect(none).toBe(undefined));";
+  const { runner, mutantTo } = await startInSandbox({ 'ages.test.js': loading });
+  await runner.dryRun({});
+  expect(await runner.mutantRun(mutantTo('name[0]'))).toMatchObject({ status: MutantRunStatus.Killed, killedBy: ['#ages.test.js#0#no name has no initial'] });
+});
+
 test('the dry run keeps to the test files that Stryker names', async () => {
   const { runner } = await startInSandbox({ 'ages.test.js': AGES_TEST, 'broken.test.js': 'throw new Error("no database");' }, { inPlace: true, tempDirName: '.stryker-tmp' });
   const { status, tests } = await runner.dryRun({ testFiles: ['ages.test.js'] });
