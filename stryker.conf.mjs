@@ -1,10 +1,10 @@
-// Stryker's own run on the scoring code. Its switches do not reach the tests that run the built binary.
+// Stryker's own run on the code that counts points and triggers auto-fails. `npm run scorecard` covers the whole project.
 export default {
   testRunner: 'vitest',
   plugins: ['@stryker-mutator/vitest-runner'],
   vitest: { configFile: 'vitest.in-process.config.ts' },
-  mutate: ['src/rubric/**/*.ts'],
-  testFiles: ['test/rubric/{auto-fails,change,decision,points}.test.ts'],
+  mutate: ['src/rubric/{sample,tally,triggers}.ts'],
+  testFiles: ['test/rubric/{change,points,triggers}.test.ts'],
   ignorePatterns: ['/dist', '/reports', '/test/fixtures'],
   reporters: ['clear-text', 'progress', 'html'],
   htmlReporter: { fileName: 'reports/stryker/index.html' },
