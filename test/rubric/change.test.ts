@@ -90,6 +90,23 @@ describe('a change is blocked by', () => {
   });
 });
 
+describe('AF-001 on a change', () => {
+  const named = (prefix, count) => times(count, (index) => `${prefix}${index}`);
+  const [added, edited] = [named('added', 3), named('edited', 4)];
+
+  test.each([
+    { run: 'new', takes: added, expected: { triggered: false, evidence: 'Effective tests run 3 of 3 new public functions.' } },
+    { run: 'edited', takes: edited, expected: { triggered: true, evidence: 'Effective tests run 0 of 3 new public functions.' } },
+  ])('goes by the new functions alone when tests run only the $run ones', ({ takes, expected }) => {
+    const review = decide(evidenceOf({
+      functions: [...added, ...edited].map((name) => fn(name)),
+      tests: tests(1, 'sound', { takes }),
+      change: change({ addedFunctions: added, changedFunctions: edited }),
+    }));
+    expect(review.auto_fail[0]).toMatchObject(expected);
+  });
+});
+
 test('coverage is that of the changed files', () => {
   const evidence = evidenceOf({ change: change({ lines: lineTen }) });
   const figures = (covered) => ({ lines: { covered, total: 4 }, branches: { covered: 0, total: 0 }, uncoveredLines: [] });

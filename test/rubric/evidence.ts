@@ -14,6 +14,7 @@ const BODIES = {
   weak: (item) => `expect(price('${item}')).toBeDefined();`,
   hollow: (item) => `price('${item}');`,
   private: (item) => `const till = new Till(); till.take('${item}'); expect((till as any).drawer).toEqual(['${item}']);`,
+  mocking: (item) => `const till = new Till(); vi.spyOn(till, 'take').mockReturnValue('${item}'); expect(till.take('coin')).toBe('${item}');`,
   throwing: (item) => `expect(() => price('${item}')).toThrow('sold out');`,
   type: (item) => `expectTypeOf(price('${item}')).toEqualTypeOf<string>();`,
 };
@@ -61,7 +62,7 @@ function readTests(specs) {
   const texts = { [SOURCE]: TILL };
   for (const { file, kind, item, title } of specs) {
     const up = '../'.repeat(file.split('/').length - 1);
-    texts[file] ??= `import { expect, expectTypeOf, test } from 'vitest';\nimport { price, Till } from '${up}src/till';\n`;
+    texts[file] ??= `import { expect, expectTypeOf, test, vi } from 'vitest';\nimport { price, Till } from '${up}src/till';\n`;
     texts[file] += `test('${title}', () => { ${BODIES[kind](item)} });\n`;
   }
   const key = JSON.stringify(texts);
@@ -111,6 +112,14 @@ export function withInstability(evidence, found) {
   const [{ file, line, name, testId }] = evidence.run.files[0].tests;
   const finding = { test: { file, line, name }, testId, error: 'expected 1 to be 2', command: 'npx vitest run', ...found };
   return { ...evidence, independence: { ...evidence.independence, findings: [finding] } };
+}
+
+/** Adds a test that ran but that the source does not show. */
+export function withUnreadTest(evidence) {
+  const [file, ...others] = evidence.run.files;
+  const last = file.tests.at(-1);
+  const unread = { ...last, name: 'prices every loaf of the table', line: last.line + 1, testId: null };
+  return { ...evidence, run: { ...evidence.run, files: [{ ...file, tests: [...file.tests, unread] }, ...others] } };
 }
 
 export const idsOfTests = (evidence) => evidence.testFiles.flatMap((file) => file.tests.map(({ id }) => id));

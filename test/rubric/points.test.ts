@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { decide } from '../../src/rubric/decide.js';
-import { evidenceOf, fn, mutant, mutants, site, tests, times, withInstability } from './evidence.js';
+import { evidenceOf, fn, mutant, mutants, population, site, tests, times, withInstability } from './evidence.js';
 import { criteriaOf, criterion, issuesOf } from './review.js';
 
 describe('the scorecard', () => {
@@ -126,6 +126,16 @@ describe('mutation criteria', () => {
     });
   });
 
+  test.each([
+    ['alone', []],
+    ['beside another family', mutants(8, 'guard', 'killed')],
+    ['beside mutants without a verdict', [...mutants(8, 'logic', 'not-measured'), ...mutants(8, 'logic', 'ignored')]],
+  ])('gives 16 caught mutants out of 64 the same margin %s', (_, others) => {
+    const review = decide(evidenceOf({ mutants: [...mutants(16, 'logic', 'killed'), ...others], population: population({ logic: 64, guard: 8 }) }));
+    // Agresti and Coull add 2 misses in 4 trials, so 0 of 16 becomes 2 of 20: 1.96 × √(0.1 × 0.9 / 20 × (1 − 16 / 64)).
+    expect(criterion(review, 'catch_logic_inversions')).toMatchObject({ rate: 0, margin: 0.1139 });
+  });
+
   test('gives nothing for a family of which no mutant could be judged', () => {
     const judged = [...mutants(9, 'logic', 'killed'), ...mutants(1, 'guard', 'not-measured')];
     expect(criterion(decide(evidenceOf({ mutants: judged })), 'catch_removed_validation')).toMatchObject({ measured: 'no', points_earned: 0 });
@@ -140,6 +150,13 @@ describe('ranked fixes', () => {
   test('share out the lost points, with the costliest first', () => {
     const review = decide(evidenceOf({ sites: [site('a', 'edge'), site('b', 'edge'), site('c', 'edge', { file: 'src/a.ts' })] }));
     expect(review.fixes.map(({ file_path, points }) => [file_path, points])).toEqual([['src/till.ts', 3.33], ['src/a.ts', 1.67]]);
+  });
+
+  test('are worth only the points that were lost, before rounding', () => {
+    const sites = times(4, (index) => site(`edge${index}`, 'edge'));
+    const review = decide(evidenceOf({ sites, tests: tests(1, 'sound', { takes: sites.slice(1).map(({ id }) => id) }) }));
+    // One case in four is untaken, and all 5 points go at 70%: 5 × 0.25 / 0.7.
+    expect(review.fixes.map(({ points }) => points)).toEqual([1.79]);
   });
 
   test('put a flaky test before anything that costs points', () => {

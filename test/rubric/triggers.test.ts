@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { decide } from '../../src/rubric/decide.js';
-import { change, evidenceOf, failure, fn, idsOfTests, mutants, NOT_RUN, site, tests, times, withInstability } from './evidence.js';
+import { change, evidenceOf, failure, fn, idsOfTests, mutants, NOT_RUN, site, tests, times, waiver, withInstability, withUnreadTest } from './evidence.js';
 import { codesOf, issuesOf, reviewOf, triggered } from './review.js';
 
 const functions = (count) => times(count, (index) => fn(`f${index}`));
@@ -30,6 +30,17 @@ describe('AF-001', () => {
     const adding = change({ addedFunctions: functions(added).map(({ id }) => id) });
     expect(triggered(reviewOf({ functions: functions(added), change: adding }))).toEqual(expected);
   });
+
+  test('names only the first three of four unreached files', () => {
+    const review = reviewOf({ functions: ['bake', 'pay', 'sell', 'wrap'].map((name) => fn(name, { file: `src/${name}.ts` })) });
+    const named = ['bake', 'pay', 'sell'].map((name) => `No test reaches src/${name}.ts, which holds 25% of the logic.`);
+    expect(review.auto_fail[0].evidence).toBe(`Effective tests run 0 of 4 public functions. ${named.join(' ')}`);
+  });
+
+  test('takes having no tests as measured, though nothing ran', () => {
+    const review = reviewOf({ ...NOT_RUN, tests: [], failure: failure('no-tests') });
+    expect(review.auto_fail[0]).toMatchObject({ measured: true, evidence: 'There are no tests.' });
+  });
 });
 
 describe('AF-002', () => {
@@ -52,6 +63,11 @@ describe('AF-002', () => {
   ])('with $asserted asserted, $crashed crashed and $survived surviving mutants, triggers $expected', ({ asserted, crashed, survived, expected }) => {
     const judged = [...mutants(asserted, 'guard', 'killed'), ...mutants(crashed, 'guard', 'killed', { how: 'crash' }), ...mutants(survived, 'guard', 'survived')];
     expect(triggered(decide(evidenceOf({ mutants: judged })))).toEqual(expected);
+  });
+
+  test('leaves unreached mutants out of the share that assertions catch', () => {
+    const judged = [...mutants(10, 'guard', 'killed'), ...mutants(30, 'guard', 'survived'), ...mutants(10, 'guard', 'no-coverage')];
+    expect(reviewOf({ mutants: judged }).auto_fail[1]).toMatchObject({ triggered: false, evidence: expect.stringContaining('25% of 40 reached') });
   });
 
   test('spares a change whose only test is hollow', () => {
@@ -81,13 +97,26 @@ describe('AF-003', () => {
   ])('with $reading private reads and $sound sound tests, triggers $expected', ({ reading, sound, expected }) => {
     expect(triggered(decide(evidenceOf({ tests: [...tests(reading, 'private'), ...tests(sound, 'sound')] })))).toEqual(expected);
   });
+
+  test('counts tests that mock their subject in the total, unlike other ineffective ones', () => {
+    const review = reviewOf({ tests: [...tests(3, 'mocking'), ...tests(12, 'sound'), ...tests(1, 'hollow')] });
+    expect(review.auto_fail[2]).toMatchObject({ triggered: true, evidence: '3 of 15 tests read private members or mock their subject.' });
+  });
+});
+
+test.each([
+  { id: 'AF-002', kind: 'hollow', sound: 7, share: '3 of 11 tests' },
+  { id: 'AF-003', kind: 'private', sound: 12, share: '3 of 16 tests' },
+])('a test that the source does not show brings $id under its limit, to $share', ({ id, kind, sound, share }) => {
+  const review = decide(withUnreadTest(evidenceOf({ tests: [...tests(3, kind), ...tests(sound, 'sound')] })));
+  expect(review.auto_fail.find((each) => each.id === id)).toMatchObject({ triggered: false, evidence: expect.stringContaining(share) });
 });
 
 describe('AF-004 and AF-005', () => {
   test('blocks a flaky test whatever the score, with the command that shows it', () => {
     const review = decide(withInstability(evidenceOf(), { kind: 'flaky', cause: 'clock' }));
     expect(review).toMatchObject({ result: { score: 100, decision: 'IMPROVE' } });
-    expect(review.auto_fail[3]).toMatchObject({ id: 'AF-004', triggered: true, command: 'npx vitest run' });
+    expect(review.auto_fail[3]).toMatchObject({ id: 'AF-004', triggered: true, measured: true, command: 'npx vitest run' });
   });
 
   test('only warns of a timeout under load', () => {
@@ -116,6 +145,22 @@ describe('AF-006', () => {
     ['the tests ran without probes', 3, tests(1, 'sound', { takes: null })],
   ])('stays clear when %s', (_, count, suite) => {
     expect(triggered(decide(evidenceOf({ sites: errors(count), tests: suite })))).toEqual([]);
+  });
+
+  test('triggers when the only test that asserts an error is skipped', () => {
+    const review = reviewOf({ sites: errors(3), tests: [...tests(1, 'sound'), ...tests(1, 'throwing', { state: 'skipped' })] });
+    expect(review.auto_fail[5]).toMatchObject({ triggered: true, evidence: 'Tests reach 0 of 3 error sites, and 0 tests assert an error.' });
+  });
+
+  test('stays clear when one of four unreached sites is waived', () => {
+    const waivers = [waiver('untested-error-path', { fromLine: 5, toLine: 5 })];
+    expect(triggered(reviewOf({ sites: [...errors(3), site('waived', 'error', { line: 5 })], waivers }))).toEqual([]);
+  });
+
+  test('is not measured when a test without probes loads just one of the files with error sites', () => {
+    const evidence = evidenceOf({ sites: [...errors(3), site('jam', 'error', { file: 'src/door.ts' })], tests: tests(1, 'sound', { takes: null }) });
+    evidence.run.files[0].loaded = ['src/door.ts'];
+    expect(decide(evidence).auto_fail[5]).toMatchObject({ measured: false, triggered: false });
   });
 });
 
