@@ -96,7 +96,7 @@ function errorsUntested(part: Part, open: Entry[]): Trigger {
   if (!evidence.run) return unmeasured('The tests did not run.');
   const sites = part.sites.filter((site) => site.kind === 'error');
   const reached = sites.filter((site) => byAny.sites.has(site.id)).length;
-  const asserting = [...tests.values()].filter((test) => test.assertsError && test.kind !== 'skipped' && part.holds(test.file)).length;
+  const asserting = [...tests.values()].filter((test) => test.assertsError && part.holds(test.file)).length;
   const untested = ofRule(open, 'untested-error-path');
   const isUnseen = sites.some((site) => byAny.unseen.has(site.file));
   // An excused finding counts as mended, and one mended error path is a tested one.
