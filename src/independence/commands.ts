@@ -1,5 +1,5 @@
 import type { TestFileRef } from '../model/project.js';
-import { shellWord } from '../model/shell.js';
+import { shellWord, vitestRun } from '../model/shell.js';
 import type { TestResult } from '../runner/runner.js';
 import type { Order } from './subject.js';
 
@@ -24,12 +24,7 @@ export function bothOrdersCommand(files: TestFileRef[], configFile: string | nul
 
 function start(files: TestFileRef[], configFile: string | null): string[] {
   const projects = [...new Set(files.map(({ project }) => project))].filter(Boolean);
-  return [
-    'npx vitest run',
-    ...files.map(({ file }) => shellWord(file.startsWith('-') ? `./${file}` : file)),
-    ...(configFile ? ['--config', shellWord(configFile)] : []),
-    ...projects.map((project) => shellWord(`--project=${project}`)),
-  ];
+  return [vitestRun(configFile, files.map(({ file }) => file)), ...projects.map((project) => shellWord(`--project=${project}`))];
 }
 
 /** Vitest versions join the titles of a test's path differently, so the pattern leaves that open. */

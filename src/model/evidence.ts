@@ -42,6 +42,8 @@ export interface Evidence {
   threshold: number;
   strict: boolean;
   ruleSettings: Record<string, RuleSetting>;
+  /** As in the config, for the commands that findings offer. */
+  vitestConfig: string | null;
   change: Change | null;
   /** Set when `--project` or `--mutant` narrowed the review. */
   only: { projects?: string[]; mutant?: string } | null;

@@ -2,3 +2,8 @@
 export function shorten(text: string, limit: number): string {
   return text.length > limit ? `${text.slice(0, limit - 1).replace(/[\uD800-\uDBFF]$/, '')}…` : text;
 }
+
+/** Shortened, with single spaces. Only the start of a long text is read. */
+export function oneLine(text: string, limit = 100): string {
+  return shorten(text.trimStart().slice(0, limit * 10).replace(/\s+/g, ' ').trim(), limit);
+}

@@ -8,7 +8,7 @@ import { resolveRoot } from '../project/root.js';
 import { startBudget, type Budget } from './budget.js';
 import { chosenCacheRoot } from './cache/cache-folder.js';
 import type { Diff } from './change/diff.js';
-import { checkOptions } from './check-options.js';
+import { checkOptions, REVIEW_DEMANDS } from './check-options.js';
 import type { ReviewOptions } from './options.js';
 
 /** The options of a review with everything filled in. */
@@ -28,7 +28,7 @@ export interface Request extends Omit<ReviewOptions, 'config' | 'out'> {
 export type ChangeRequest = Request & { diff: Diff };
 
 export async function resolveRequest(options: ReviewOptions): Promise<Request> {
-  checkOptions(options);
+  checkOptions(options, REVIEW_DEMANDS);
   const budget = options.budgetMs === undefined ? undefined : startBudget(options.budgetMs);
   const root = resolveRoot(options.dir ?? '.');
   const config = await loadConfig(root, options.config);
@@ -41,7 +41,7 @@ export async function resolveRequest(options: ReviewOptions): Promise<Request> {
 }
 
 /** The part of the evidence that comes from the request and is never cached. */
-export async function headOf(request: Request): Promise<Pick<Evidence, 'target' | 'timestamp' | 'commit' | 'threshold' | 'strict' | 'ruleSettings' | 'baseline'>> {
+export async function headOf(request: Request): Promise<Pick<Evidence, 'target' | 'timestamp' | 'commit' | 'threshold' | 'strict' | 'ruleSettings' | 'vitestConfig' | 'baseline'>> {
   const { root, config } = request;
   return {
     target: path.relative(process.cwd(), root).split(path.sep).join('/') || '.',
@@ -50,6 +50,7 @@ export async function headOf(request: Request): Promise<Pick<Evidence, 'target' 
     threshold: request.threshold ?? config.threshold,
     strict: request.strict ?? false,
     ruleSettings: config.rules,
+    vitestConfig: config.vitestConfig,
     baseline: readBaseline(root),
   };
 }

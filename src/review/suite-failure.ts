@@ -1,6 +1,6 @@
 import type { Config } from '../model/project.js';
 import type { SuiteFailure, TestFileRun } from '../model/run.js';
-import { shellWord } from '../model/shell.js';
+import { vitestRun } from '../model/shell.js';
 import { UserError } from '../model/user-error.js';
 import { detectRunner, installCommand } from '../project/runner-kind.js';
 import { findStrayTests } from '../project/stray-tests.js';
@@ -36,7 +36,7 @@ export async function noTestsFound(root: string, { project }: Reading): Promise<
 export function startFailure(error: Error, root: string, { project }: Reading, config: Config): SuiteFailure {
   const configFile = config.vitestConfig ?? project.support.find((file) => /^vite(st)?\.config\./.test(file));
   const file = error instanceof BuildError || /'vitest'/.test(error.message) ? 'package.json' : (configFile ?? 'package.json');
-  const fallback = error instanceof BuildError ? 'Mend the build, or `buildCommand` in the config.' : 'Mend it until `npx vitest run` starts.';
+  const fallback = error instanceof BuildError ? 'Mend the build, or `buildCommand` in the config.' : `Mend it until \`${vitestRun(config.vitestConfig)}\` starts.`;
   return { kind: 'will-not-run', message: error.message, fix: installFix(error.message, root) ?? fallback, file, line: 1 };
 }
 
@@ -48,7 +48,7 @@ export function runFailure(files: TestFileRun[], { project, syntaxErrors }: Pick
   if (!broken) return { kind: 'no-tests', message: 'Every test is skipped.', fix: 'Turn the skipped tests back on.', file: first.file, line: first.tests[0]?.line ?? 1 };
   const message = broken.errors[0]!;
   const syntaxError = syntaxErrors.find(({ file }) => file === broken.file || message.includes(file)) ?? (/parse|syntax/i.test(message) ? syntaxErrors[0] : undefined);
-  const check = `\`npx vitest run ${shellWord(broken.file)}\``;
+  const check = `\`${vitestRun(project.config.vitestConfig, [broken.file])}\``;
   if (syntaxError) {
     const { file, line } = syntaxError;
     return { kind: 'will-not-run', message: `Syntax error in ${file}:${line}: ${syntaxError.message}`, fix: `Mend that line, then check with ${check}.`, file, line };

@@ -1,5 +1,4 @@
 import type { TestFileRun } from '../model/run.js';
-import { shellWord } from '../model/shell.js';
 
 export interface Failure {
   file: string;
@@ -22,9 +21,4 @@ export function countTests(runs: TestFileRun[]): Record<'passed' | 'failed' | 's
   const counts = { passed: 0, failed: 0, skipped: 0 };
   for (const { state } of runs.flatMap((run) => run.tests)) counts[state]++;
   return counts;
-}
-
-/** The plain command that repeats a run of these files, or of the whole suite. */
-export function vitestCommand(files: string[]): string {
-  return ['npx vitest run', ...files.map(shellWord)].join(' ');
 }

@@ -1,4 +1,4 @@
-import { clip } from '../report/wording.js';
+import { oneLine } from '../model/shorten.js';
 
 /** Lower case, without accents and with single spaces, so that "Triangulación" and "TRIANGULACION" are one word. */
 export function fold(text: string): string {
@@ -22,7 +22,7 @@ export function anyOf(...alternatives: string[]): RegExp {
 
 /** One line of at most `limit` characters. */
 export function shorten(text: string, limit = 160): string {
-  return clip(text.replace(/\s+/g, ' ').trim(), limit);
+  return oneLine(text, limit);
 }
 
 /** "a, b, c and 4 more". */

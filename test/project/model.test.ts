@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { shellWord } from '../../src/model/shell.js';
+import { shellWord, vitestRun } from '../../src/model/shell.js';
 import { shorten } from '../../src/model/shorten.js';
 import { stableHash, stableRandom } from '../../src/model/stable-hash.js';
 
@@ -32,4 +32,12 @@ it('a stable hash is the start of the SHA-256 of its parts, which stored ids rel
 it('a stable random number is that hash read as a fraction', () => {
   const digits = 12;
   expect(stableRandom('fare.js', 4) * 16 ** digits).toBe(Number(`0x${DIGEST.slice(0, digits)}`));
+});
+
+it.for([
+  [null, [], 'npx vitest run'],
+  [null, ['-fee.test.ts', 'test/late fee.test.ts'], "npx vitest run ./-fee.test.ts 'test/late fee.test.ts'"],
+  ['unit tests.config.ts', ['test/fee.test.ts'], "npx vitest run test/fee.test.ts --config 'unit tests.config.ts'"],
+])('with the config %j, gives the command that runs %j', ([configFile, files, command]) => {
+  expect(vitestRun(configFile, files)).toBe(command);
 });

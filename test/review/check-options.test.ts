@@ -1,6 +1,9 @@
+import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
 import { UserError } from '../../src/model/user-error.js';
+import { DEFAULT_CONFIG } from '../../src/project/default-config.js';
 import { resolveRequest } from '../../src/review/request.js';
+import { review } from '../../src/review/review.js';
 import { makeProject } from '../support/project.js';
 
 const SCORE = 'a score, such as 80';
@@ -41,6 +44,14 @@ describe('the options of a review', () => {
     { depth: 'standard', threshold: null, mutant: 'k3x9', shard: undefined, onProgress: () => {}, signal: new AbortController().signal },
   ])('may go past the ranges of the flags at $depth depth', async (options) => {
     expect(await requestWith(options)).toMatchObject(options);
+  });
+
+  test('may hold an unknown name, which gets a warning with the nearest known one', async () => {
+    const dir = makeProject({ 'src/cart.js': 'export const total = (a, b) => a + b;' });
+    const [[warning], { result }] = await Promise.all([once(process, 'warning'), review({ dir, static: true, treshold: 99 })]);
+
+    expect(warning.message).toBe('review() ignores the option "treshold". Did you mean "threshold"?');
+    expect(result.threshold).toBe(DEFAULT_CONFIG.threshold);
   });
 
   test('are refused when a path stands in their place', async () => {

@@ -42,7 +42,7 @@ describe('startFailure', () => {
 
   test.each([
     ['the config that Vitest finds', broken, ['test/stock.js', 'vite.config.ts'], null, 'vite.config.ts', MEND],
-    ['the config that is named', broken, ['vite.config.ts'], 'unit.config.ts', 'unit.config.ts', MEND],
+    ['the config that is named', broken, ['vite.config.ts'], 'unit.config.ts', 'unit.config.ts', 'Mend it until `npx vitest run --config unit.config.ts` starts.'],
     ['package.json, without a config', broken, [], null, 'package.json', MEND],
     ['the build', new BuildError('tsc failed'), ['vite.config.ts'], null, 'package.json', 'Mend the build, or `buildCommand` in the config.'],
     ['a missing Vitest', new StartError("Cannot find package 'vitest'"), ['vite.config.ts'], null, 'package.json', install('vitest')],
@@ -55,7 +55,7 @@ describe('startFailure', () => {
 describe('runFailure', () => {
   const fileRun = (rest) => ({ file: FILE, tests: [], errors: [], ...rest });
   const skipped = { state: 'skipped', line: 7 };
-  const failureOf = (files, syntaxErrors = []) => runFailure(files, { project: { root: makeProject({}) }, syntaxErrors });
+  const failureOf = (files, syntaxErrors = [], config = {}) => runFailure(files, { project: { root: makeProject({}), config }, syntaxErrors });
   const slipIn = (file) => ({ file, line: 4, message: "'}' expected." });
 
   test.each([
@@ -67,6 +67,11 @@ describe('runFailure', () => {
 
   test.each([[[skipped], skipped.line], [[], 1]])('says that every test is skipped among %j', (tests, line) => {
     expect(failureOf([fileRun({ tests })])).toEqual({ kind: 'no-tests', message: 'Every test is skipped.', fix: 'Turn the skipped tests back on.', file: FILE, line });
+  });
+
+  test('offers a check that uses the named Vitest config', () => {
+    const { fix } = failureOf([fileRun({ errors: ['No till'] })], [], { vitestConfig: 'unit.config.ts' });
+    expect(fix).toBe(`Mend it until \`npx vitest run ${FILE} --config unit.config.ts\` runs.`);
   });
 
   test.each([

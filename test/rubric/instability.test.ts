@@ -42,6 +42,13 @@ test('a test that fails in the first run comes with the command for its file', (
   ]);
 });
 
+test.each([
+  ['a failing test', { tests: opening({ state: 'failed' }) }, 'npx vitest run test/till.test.ts --config unit.config.ts'],
+  ['a suite that will not run', { ...NOT_RUN, failure: failure('will-not-run') }, 'npx vitest run --config unit.config.ts'],
+])('the command for %s uses the named Vitest config', (_, project, command) => {
+  expect(issuesOf(reviewOf({ ...project, vitestConfig: 'unit.config.ts' }))).toMatchObject([{ command }]);
+});
+
 describe('tests that will not run', () => {
   test('are reported by file, with the first error', () => {
     const evidence = evidenceOf({ tests: [...opening(), ...tests(1, 'throwing', { file: 'test/rye.test.ts' })] });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { counted, errorLine, nameFunction, nameTest, oneLine, quote, titleOf } from '../../src/rules/evidence/wording.js';
+import { oneLine } from '../../src/model/shorten.js';
+import { counted, errorLine, nameFunction, nameTest, quote, titleOf } from '../../src/rules/evidence/wording.js';
 
 test.each([
   ['  price\n\t* count ', 20, 'price * count'],

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { countTests, failuresOf, vitestCommand } from '../../src/tdd/failures.js';
+import { countTests, failuresOf } from '../../src/tdd/failures.js';
 import { runOf, TEST } from './support.js';
 
 it('lists failed tests, then errors outside any test', () => {
@@ -18,11 +18,4 @@ it('lists a failure that has neither a line nor a message', () => {
 it('counts the tests of all files by their state', () => {
   const runs = [runOf(TEST, { charges: 'passed', caps: 'skipped' }), runOf('test/due.test.ts', { 'is due': 'passed' })];
   expect(countTests(runs)).toEqual({ passed: 2, failed: 0, skipped: 1 });
-});
-
-it.each([
-  [[], 'npx vitest run'],
-  [[TEST, 'test/late fee.test.ts'], "npx vitest run test/fee.test.ts 'test/late fee.test.ts'"],
-])('gives the command that runs %j', (files, expected) => {
-  expect(vitestCommand(files)).toBe(expected);
 });

@@ -1,4 +1,4 @@
-import { shellWord } from '../../model/shell.js';
+import { vitestRun } from '../../model/shell.js';
 import { example, testOf } from './example.js';
 import { instabilities } from './instability.js';
 import { testKey } from './reach.js';
@@ -23,7 +23,7 @@ export const failingTest: EvidenceRule = {
     const failed = (seen.evidence.run?.files ?? [])
       .flatMap((file) => file.tests)
       .filter((test) => test.state === 'failed' && !unsteady.has(testKey(test)))
-      .map((test) => ({ test, testId: test.testId, error: test.error ?? '', command: `npx vitest run ${shellWord(test.file)}` }));
+      .map((test) => ({ test, testId: test.testId, error: test.error ?? '', command: vitestRun(seen.evidence.vitestConfig, [test.file]) }));
     const byTest = new Map([...failed, ...instabilities(seen, 'always-fails')].map((found) => [testKey(found.test), found]));
     return [...byTest.values()].map(({ test, testId, error, command }) => ({
       rule: this.id,

@@ -1,9 +1,10 @@
 import type { JudgedMutant, TestRef } from '../../model/mutant.js';
+import { oneLine } from '../../model/shorten.js';
 import type { Site } from '../../model/source.js';
 import type { Observations } from './observe.js';
 import type { EvidenceFinding } from './rule.js';
 import { isDetected } from './verdicts.js';
-import { capitalised, nameTest, oneLine, quote } from './wording.js';
+import { capitalised, nameTest, quote } from './wording.js';
 
 const LONGEST_LEAD = 70;
 

@@ -1,7 +1,8 @@
-import { shellWord } from '../../model/shell.js';
+import { vitestRun } from '../../model/shell.js';
+import { oneLine } from '../../model/shorten.js';
 import { example, testOf } from './example.js';
 import type { EvidenceRule } from './rule.js';
-import { errorLine, oneLine } from './wording.js';
+import { errorLine } from './wording.js';
 
 const trims = testOf('drops the spaces around a name', "expect(tidy(' Ada ')).toBe('Ada');");
 
@@ -18,11 +19,11 @@ export const suiteWillNotRun: EvidenceRule = {
     before: ["import './deleted-helper';", '', ...trims],
     after: trims,
   }),
-  find({ evidence: { failure, run } }) {
+  find({ evidence: { failure, run, vitestConfig } }) {
     if (failure?.kind === 'no-tests') return [];
     if (failure) {
       const description = `The suite will not run: ${oneLine(failure.message, 600)}`;
-      return [{ rule: this.id, file: failure.file, line: failure.line, anchor: '', description, fix: failure.fix, command: 'npx vitest run' }];
+      return [{ rule: this.id, file: failure.file, line: failure.line, anchor: '', description, fix: failure.fix, command: vitestRun(vitestConfig) }];
     }
     return (run?.files ?? [])
       .filter(({ errors }) => errors.length > 0)
@@ -33,7 +34,7 @@ export const suiteWillNotRun: EvidenceRule = {
         anchor: project,
         description: `${file} fails outside its tests: ${errorLine(errors[0] ?? '')}`,
         fix: `Mend the import, hook or unhandled error that stops ${file}.`,
-        command: `npx vitest run ${shellWord(file)}`,
+        command: vitestRun(vitestConfig, [file]),
       }));
   },
 };

@@ -1,12 +1,6 @@
 import type { TestRef } from '../../model/mutant.js';
-import { shorten } from '../../model/shorten.js';
+import { oneLine } from '../../model/shorten.js';
 import type { Place, SourceFunction } from '../../model/source.js';
-
-const LONGEST_QUOTE = 100;
-
-export function oneLine(text: string, limit = LONGEST_QUOTE): string {
-  return shorten(text.replace(/\s+/g, ' ').trim(), limit);
-}
 
 export function quote(code: string): string {
   const line = oneLine(code);

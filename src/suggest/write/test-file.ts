@@ -1,7 +1,7 @@
 import type { Mutant } from '../../model/mutant.js';
+import { oneLine } from '../../model/shorten.js';
 import { folderOf } from '../../project/paths.js';
 import { plainLine } from '../../report/escape.js';
-import { oneLine } from '../../syntax/source/nodes.js';
 import type { Api } from '../inputs/api.js';
 import { flat, linesOf, quoted, wrap, type Doc } from '../scenario/print.js';
 import { exportsUsedBy, fileOfExport, nameOfExport } from '../scenario/scenario.js';

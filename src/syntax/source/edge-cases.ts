@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
+import { oneLine } from '../../model/shorten.js';
 import { EQUALITY, guardOf, isAndOr, isNot, operatorOf } from './conditions.js';
-import { dottedName, oneLine, unwrap, withWrappers } from './nodes.js';
+import { dottedName, unwrap, withWrappers } from './nodes.js';
 import type { FoundSite } from './sites.js';
 
 export function quoted(node: ts.Node): string {

@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
+import { oneLine } from '../../model/shorten.js';
 import { operatorOf } from './conditions.js';
-import { dottedName, isFunction, oneLine, withWrappers, type FunctionNode } from './nodes.js';
+import { dottedName, isFunction, withWrappers, type FunctionNode } from './nodes.js';
 
 function memberName(member: ts.NamedDeclaration): string {
   const own =

@@ -1,5 +1,4 @@
 import { ts } from 'ts-morph';
-import { shorten } from '../../model/shorten.js';
 import type { Span } from '../../model/source.js';
 
 export type FunctionNode = ts.FunctionLikeDeclaration & { body: ts.ConciseBody };
@@ -76,14 +75,6 @@ export function nodeAround(within: ts.Node, span: Span): ts.Node {
     node.pos <= span.start && span.end <= node.end && node.getStart() <= span.start ? node : undefined,
   );
   return child ? nodeAround(child, span) : within;
-}
-
-export function oneLine(text: string, limit = 100): string {
-  const flat = text
-    .slice(0, limit * 10)
-    .replace(/\s+/g, ' ')
-    .trim();
-  return shorten(flat, limit);
 }
 
 /** Caches what is derived from a parsed file for as long as the file lives. */

@@ -1,9 +1,10 @@
 import { ts } from 'ts-morph';
+import { oneLine } from '../../model/shorten.js';
 import type { Site, SourceFunction, Span } from '../../model/source.js';
 import { stableHash } from '../../model/stable-hash.js';
 import { conditionOf, guardOf, isAssertCall, operatorOf } from './conditions.js';
 import { functionName } from './function-names.js';
-import { contains, isFunction, isLoop, lineAt, occurrenceCounter, oneLine, perFile, spanOf, type FunctionNode } from './nodes.js';
+import { contains, isFunction, isLoop, lineAt, occurrenceCounter, perFile, spanOf, type FunctionNode } from './nodes.js';
 import { walkProductionCode } from './production-code.js';
 import { publicFunctions } from './public-functions.js';
 import { sideCodeReason } from './side-code.js';

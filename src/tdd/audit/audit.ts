@@ -1,5 +1,6 @@
 import type { Project } from '../../model/project.js';
 import type { TestFileRun } from '../../model/run.js';
+import { vitestRun } from '../../model/shell.js';
 import { UserError } from '../../model/user-error.js';
 import { hasTestName } from '../../project/layout/names.js';
 import { openTree } from '../../project/layout/tree.js';
@@ -9,7 +10,8 @@ import { counted } from '../../report/wording.js';
 import { measure } from '../../review/measure.js';
 import { readProject, type Reading, type Workbench } from '../../review/workbench.js';
 import { benchOptions, runFiles, tryOpening } from '../bench.js';
-import { countTests, failuresOf, vitestCommand } from '../failures.js';
+import { checkTddOptions } from '../check-options.js';
+import { countTests, failuresOf } from '../failures.js';
 import { subjectsOf } from '../imports.js';
 import type { Audit, AuditFinding } from './audit-result.js';
 import { checkAssertions } from './check-assertions.js';
@@ -125,8 +127,8 @@ async function auditProject(
     layers: layers.layers,
     scenarios: scenarios?.covers ?? null,
     commands: [
-      ...(running ? [vitestCommand([])] : []),
-      ...(coverage ? [`${vitestCommand([])} --coverage`] : []),
+      ...(running ? [vitestRun(project.config.vitestConfig)] : []),
+      ...(coverage ? [`${vitestRun(project.config.vitestConfig)} --coverage`] : []),
       ...(quality?.commands ?? []),
     ],
     suite: countTests(runs ?? []),
@@ -143,6 +145,7 @@ async function auditProject(
 
 /** Checks a TDD Cycle Evidence table against the project, by running its tests in a disposable copy. */
 export async function auditTdd(options: AuditOptions = {}): Promise<Audit> {
+  checkTddOptions(options);
   const root = resolveRoot(options.dir ?? '.');
   const inputs = await readInputs(root, options);
   const opening = await benchOptions(root, options);

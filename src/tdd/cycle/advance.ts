@@ -1,5 +1,8 @@
+import { inspect } from 'node:util';
+import { vitestRun } from '../../model/shell.js';
+import { UserError } from '../../model/user-error.js';
 import { resolveRoot } from '../../project/root.js';
-import { vitestCommand } from '../failures.js';
+import { checkTddOptions } from '../check-options.js';
 import { withBench } from './cycle-bench.js';
 import { recordEvidence } from './evidence-row.js';
 import { green } from './green.js';
@@ -21,6 +24,8 @@ const PHASES: Record<PhaseName, { judge: Phase; follows: Cycle['phase'][] }> = {
 
 /** Judges the next phase of the open cycle by running the tests. A refused phase records nothing. */
 export async function advanceCycle(phase: PhaseName, options: PhaseOptions = {}): Promise<CycleStatus> {
+  if (!Object.hasOwn(PHASES, phase)) throw new UserError(`There is no phase ${inspect(phase)}.`, "Give 'red', 'green' or 'refactor'.");
+  checkTddOptions(options);
   const root = resolveRoot(options.dir ?? '.');
   const ledger = findLedger(root, options.slug);
   const cycle = ledger?.cycles.at(-1);
@@ -29,11 +34,12 @@ export async function advanceCycle(phase: PhaseName, options: PhaseOptions = {})
   if (!isOpen(cycle) || !follows.includes(cycle.phase)) return blocked(outOfOrder(phase, cycle), statusOf(ledger.slug, cycle));
 
   const hashes = await hashFiles(root, cycle);
-  const current = { ...cycle, filesModified: changedFiles(cycle.snapshots.start.hashes, hashes) };
+  const filesModified = changedFiles(cycle.snapshots.start.hashes, hashes);
   const changed = changedFiles(cycle.snapshots.last.hashes, hashes);
-  const result = await withBench(root, cycle, phase === 'red' ? { ...options, workers: 1 } : options, (bench) =>
-    judge({ cycle: current, bench, hashes, changed, options }),
-  );
+  const { current, result } = await withBench(root, cycle, phase === 'red' ? { ...options, workers: 1 } : options, async (bench) => {
+    const current = { ...cycle, filesModified, vitestConfig: bench.project.config.vitestConfig ?? undefined };
+    return { current, result: await judge({ cycle: current, bench, hashes, changed, options }) };
+  });
   if ('reason' in result) return blocked(result, attempted(phase, ledger.slug, current, result.reason));
 
   refuseIfOvertaken(root, ledger.slug, ledger);
@@ -51,9 +57,9 @@ function attempted(phase: PhaseName, slug: string, cycle: Cycle, reason: string)
   if (phase === 'red')
     return {
       ...status,
-      red: { testWritten: touched(test), command: vitestCommand([test]), failedForExpectedReason: false, evidence: reason },
+      red: { testWritten: touched(test), command: vitestRun(cycle.vitestConfig, [test]), failedForExpectedReason: false, evidence: reason },
     };
-  const command = vitestCommand([]);
+  const command = vitestRun(cycle.vitestConfig);
   if (phase === 'green')
     return { ...status, green: { implementationChanged: touched(impl), command, passed: false, evidence: reason } };
   return { ...status, refactor: { performed: true, command, passed: false, summary: reason } };

@@ -6,6 +6,7 @@ import { gatherEvidence } from '../../review/gather.js';
 import { decide } from '../../rubric/decide.js';
 import { percentOf } from '../audit/check-coverage.js';
 import type { TddOptions } from '../bench.js';
+import { checkTddOptions } from '../check-options.js';
 import { countTests } from '../failures.js';
 import { findLedger, type Cycle, type Ledger } from './state.js';
 
@@ -74,7 +75,9 @@ function idOf({ createdAt, cycles }: Ledger): string {
 }
 
 /** The cycles of a slug, with the final state measured now by a review of the project. */
-export async function reportCycles({ slug, ...options }: ReportOptions = {}): Promise<CycleReport> {
+export async function reportCycles(given: ReportOptions = {}): Promise<CycleReport> {
+  checkTddOptions(given);
+  const { slug, ...options } = given;
   const root = resolveRoot(options.dir ?? '.');
   const ledger = findLedger(root, slug);
   if (!ledger)

@@ -6,6 +6,7 @@ import { hasTestName, isCode } from '../../project/layout/names.js';
 import { foldersUpFrom, projectPath } from '../../project/paths.js';
 import { resolveRoot } from '../../project/root.js';
 import { runFiles, type TddOptions } from '../bench.js';
+import { checkTddOptions } from '../check-options.js';
 import { countTests } from '../failures.js';
 import { importsOf } from '../imports.js';
 import { fold } from '../words.js';
@@ -68,6 +69,7 @@ const slugFor = (impl: string): string =>
 
 /** Opens a cycle: records its scope, and runs the suite as its safety net. */
 export async function startCycle(options: StartOptions): Promise<CycleStatus> {
+  checkTddOptions(options, ['behavior', 'impl', 'test']);
   const root = resolveRoot(options.dir ?? '.');
   const scope = readScope(root, options);
   const ledger = findLedger(root, options.slug);
@@ -95,6 +97,7 @@ export async function startCycle(options: StartOptions): Promise<CycleStatus> {
       phase: 'started',
       behavior: options.behavior.trim(),
       ...scope,
+      vitestConfig: project.config.vitestConfig ?? undefined,
       doneCriteria: options.done ?? `${scope.test} passes with the rest of the suite`,
       relatedTests: project.tests.filter((test) => reachable([test], (file) => importsOf(project, file)).has(scope.impl)),
       safetyNet: { isNew: !(scope.impl in hashes) && snapshot.passing[scope.test] === undefined, passed, total: passed + failed },

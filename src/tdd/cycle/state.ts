@@ -41,6 +41,8 @@ const cycle = z.object({
   behavior: z.string(),
   impl: z.string(),
   test: z.string(),
+  /** The Vitest config that the last phase ran with, when it is not the one that Vitest finds by itself. */
+  vitestConfig: z.string().optional(),
   doneCriteria: z.string(),
   relatedTests: strings,
   safetyNet: z.object({ isNew: z.boolean(), passed: count, total: count }),

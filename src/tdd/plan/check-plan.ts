@@ -1,3 +1,4 @@
+import { UserError } from '../../model/user-error.js';
 import type { Layer } from '../../model/test-facts.js';
 import { shorten } from '../words.js';
 import { readPlan, type Scenario } from './read-plan.js';
@@ -124,6 +125,7 @@ const CHECKS = [slotFitsLevel, slotFitsStack, startsWithRedTest, provesItPasses,
 
 /** Runs the five checks on every scenario of a plan, given as JSON text. Throws a `UserError` for a malformed plan. */
 export function checkPlan(json: string): PlanCheck {
+  if (typeof json !== 'string') throw new UserError('The plan must be JSON text.', "Pass readFileSync(file, 'utf8'), or JSON.stringify(plan).");
   const scenarios = readPlan(json);
   const violations = scenarios.flatMap((scenario) => {
     const acts = readSteps(scenario.steps);

@@ -72,3 +72,14 @@ it.each([
   expect(await advanceCycle(phase, { dir, workers: 1 })).toMatchObject({ status: 'blocked', [phase]: section });
   expect(read(dir, STATE)).toBe(before);
 });
+
+it('gives commands that use the named Vitest config, for a refused phase and an accepted one', async () => {
+  const dir = projectAt([STARTED], { 'test-architect.config.json': '{ "vitestConfig": "unit.config.mjs" }', 'unit.config.mjs': 'export default {};' });
+  const refused = await advanceCycle('red', { dir });
+  await startCycle({ dir, behavior: 'charges a late fee', impl: IMPL, test: TEST, workers: 1, restart: true });
+  writeFiles(dir, { [TEST]: testFile(PER_DAY) });
+  const accepted = await advanceCycle('red', { dir });
+
+  const red = { command: `npx vitest run ${TEST} --config unit.config.mjs` };
+  expect([refused, accepted]).toMatchObject([{ status: 'blocked', red }, { status: 'red', red }]);
+});
