@@ -28,7 +28,10 @@ function check(manager, sourceName, source) {
   for (const folder of ['src', 'test']) fs.cpSync(path.join(REPO, 'examples/strong', folder), path.join(dir, folder), { recursive: true });
   fs.writeFileSync(path.join(dir, 'package.json'), '{ "name": "sample", "private": true, "type": "module" }');
   // pnpm builds a package from git only when told that it may.
-  if (manager === 'pnpm' && sourceName === 'git') fs.writeFileSync(path.join(dir, 'pnpm-workspace.yaml'), 'dangerouslyAllowAllBuilds: true\n');
+  if (manager === 'pnpm' && sourceName === 'git') {
+    const allowed = `test-architect@${source}#${execaSync('git', ['rev-parse', 'HEAD'], { cwd: REPO }).stdout}`;
+    fs.writeFileSync(path.join(dir, 'pnpm-workspace.yaml'), `onlyBuiltDependencies: ${JSON.stringify([allowed])}\n`);
+  }
   run(MANAGERS[manager].add, 'vitest@4', source);
 
   const report = JSON.parse(run(MANAGERS[manager].exec, 'test-architect', '--format', 'json'));
