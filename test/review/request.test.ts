@@ -63,6 +63,7 @@ describe('headOf', () => {
       strict: false,
       ruleSettings: config.rules,
       baseline: null,
+      vitestConfig: null,
     });
   });
 
