@@ -43,7 +43,7 @@ function countingProject() {
 const cacheFiles = (dir) =>
   fs.readdirSync(path.join(dir, 'node_modules/.cache'), { recursive: true }).filter((file) => /\.jsonl?$/.test(file)).map((file) => path.join(dir, 'node_modules/.cache', file));
 
-test('a cached review equals a cold one after every edit of a random sequence', async () => {
+test('a cached review equals a cold one after every edit of a random sequence', { tags: 'slow' }, async () => {
   const names = Object.keys(KNOBS);
   const [edits] = fc.sample(fc.shuffledSubarray(names, { minLength: names.length }), { seed: 11, numRuns: 1 });
   const dir = makeProject({ ...ROOM, ...Object.assign({}, ...names.map((name) => KNOBS[name](false))) });
@@ -53,7 +53,7 @@ test('a cached review equals a cold one after every edit of a random sequence', 
     writeFiles(dir, { ...KNOBS[edits[step - 1]]?.(false), ...KNOBS[name](true) });
     expect(withoutTime(await reviewOf(dir, QUICK)), `after editing the ${name}`).toEqual(withoutTime(await reviewOf(dir, [...QUICK, '--no-cache'])));
   }
-}, 600_000);
+});
 
 test('a rerun with nothing changed runs no test', async () => {
   const { dir, runs } = countingProject();

@@ -24,13 +24,13 @@ test('an order failure is reduced to two tests and a command that shows it', asy
   expect(await reproduce(dir, issue.command)).toMatch(/1 failed \| 1 passed \| 3 skipped/);
 });
 
-test('a test that is red only because of one above it is order-dependent, not failing', async () => {
+test('a test that is red only because of one above it is order-dependent, not failing', { tags: 'slow' }, async () => {
   const report = await reviewOf(projectWith({ club: `const ages = [18];\n${POLLUTER}${BYSTANDERS}${VICTIM}` }), ['--depth', 'quick']);
   expect(issuesOf(report, 'order-dependent-test').map(({ description }) => description)).toEqual([expect.stringContaining('a child "signs" up')]);
   expect(triggered(report)).toContain('AF-005');
 });
 
-test('a file that spoils a shared file for another is named with it', async () => {
+test('a file that spoils a shared file for another is named with it', { tags: 'slow' }, async () => {
   const dir = projectWith(
     {
       reader: "test('the stored age is adult', () => { expect(isAdult(Number(fs.readFileSync('age.txt')))).toBe(true); });",
@@ -43,7 +43,7 @@ test('a file that spoils a shared file for another is named with it', async () =
   expect(await reproduce(dir, issue.command)).toMatch(/1 failed/);
 });
 
-test('files that share a process are found to share a global', async () => {
+test('files that share a process are found to share a global', { tags: 'slow' }, async () => {
   const dir = projectWith(
     {
       reader: "test('the default age is adult', () => { expect(isAdult(globalThis.age ?? 18)).toBe(true); });",
@@ -80,13 +80,13 @@ test('the door opens for an adult', async () => {
 test.for([
   ['a global', 'globalThis.age'],
   ['a built-in prototype', 'Array.prototype.age'],
-])('a test that needs what another left in %s is order-dependent', async ([, place]) => {
+])('a test that needs what another left in %s is order-dependent', { tags: 'slow' }, async ([, place]) => {
   const setter = `test('the age is noted', () => { ${place} = 18; expect(isAdult(${place})).toBe(true); });\n`;
   const dir = projectWith({ club: `${setter}test('the noted age is adult', () => { expect(isAdult(${place})).toBe(true); });` });
   expect(issuesOf(await reviewOf(dir, ['--depth', 'quick']), 'order-dependent-test').map(({ description }) => description)).toEqual([expect.stringContaining('the age is noted')]);
 });
 
-test('a hook that needs an earlier test makes its tests order-dependent', async () => {
+test('a hook that needs an earlier test makes its tests order-dependent', { tags: 'slow' }, async () => {
   const dir = projectWith({
     club: `import { beforeAll, describe } from 'vitest';
 let member;

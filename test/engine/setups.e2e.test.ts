@@ -28,7 +28,7 @@ test('tests that run a stale build are pointed to buildCommand', async () => {
   expect((await reviewOf(dir, QUICK)).notices).toContainEqual(expect.stringMatching(/never load src\/ages\.js.*buildCommand/));
 });
 
-test('code that only global setup runs is judged by the tests that use its result', async () => {
+test('code that only global setup runs is judged by the tests that use its result', { tags: 'slow' }, async () => {
   const dir = makeProject({
     'src/ages.js': AGES,
     'test/global-setup.js': "import { isAdult, isSenior } from '../src/ages.js';\nexport default ({ provide }) => provide('ages', [isAdult(18), isSenior(30)]);\n",
@@ -126,7 +126,7 @@ test('an unhandled rejection that the config ignores kills nothing', async () =>
   expect(boundaries(await reviewOf(dir, QUICK))).toEqual({ 'src/ages.js:2': 'survived' });
 });
 
-test('a mutant that spoils what global setup made does not kill the next one', async () => {
+test('a mutant that spoils what global setup made does not kill the next one', { tags: 'slow' }, async () => {
   const dir = makeProject({
     'src/ages.js': `import fs from 'node:fs';
 export function card(age, file) {

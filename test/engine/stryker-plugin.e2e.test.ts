@@ -16,7 +16,7 @@ test("Stryker judges its mutants with testRunner: 'test-architect'", async () =>
   expect(statuses).toMatchObject({ 'age > 18': 'Killed', 'age >= 64': 'Survived', 'age <= 64': 'Killed', 'age <= 20': 'NoCoverage' });
 });
 
-test.skipIf(process.env.SAMPLE_PACKAGES)("--stock-runner gives Stryker's mutants the same verdicts here", async () => {
+test.skipIf(process.env.SAMPLE_PACKAGES)("--stock-runner gives Stryker's mutants the same verdicts here", { tags: 'slow' }, async () => {
   const dir = makeProject(FILES);
   const verdicts = ({ mutations }) => mutations.filter(({ engine }) => engine === 'stryker').map(({ id, status }) => [id, status]);
   const ours = verdicts(await reviewOf(dir));

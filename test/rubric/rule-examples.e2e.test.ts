@@ -39,7 +39,7 @@ async function reviewOf(dir, ...flags) {
 }
 
 describe('the example of each rule is flagged before and not after', () => {
-  test('for the rules that one review can show together', async () => {
+  test('for the rules that one review can show together', { tags: 'slow' }, async () => {
     const rules = [unverifiedBehavior, ...EVIDENCE_RULES].filter(({ id }) => !NEED_A_PROJECT_OF_THEIR_OWN.includes(id));
     const { files, owners } = sharedProject(rules);
     const config = JSON.stringify({ core: ['*/unreached-core-file.ts', '*/uncaught-mutant.ts'] });

@@ -94,7 +94,7 @@ describe("Basket", () => {
 });
 
 describe('suggest --write', () => {
-  test('makes a second review of the weak example catch every boundary and guard mutant, with no finding in the new file', async () => {
+  test('makes a second review of the weak example catch every boundary and guard mutant, with no finding in the new file', { tags: 'slow' }, async () => {
     const dir = scratchFolder();
     fs.cpSync(path.join(REPO, 'examples/weak'), dir, {
       recursive: true,
