@@ -19,7 +19,7 @@ const DUE_TEST = testFile(
 );
 
 /** One journey: each step builds on what the one before left in the repository. */
-it('drives two cycles through every refusal, and the audit passes their evidence', { timeout: 900_000 }, { tags: 'slow' }, async () => {
+it('drives two cycles through every refusal, and the audit passes their evidence', { tags: 'slow', timeout: 900_000 }, async () => {
   const dir = makeRepository({ 'src/due.ts': DUE, 'test/due.test.ts': DUE_TEST });
   const tdd = async (...args) => {
     const { exitCode, stdout } = await cli(dir, ['tdd', ...args, '--workers', '1']);
