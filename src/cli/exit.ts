@@ -4,7 +4,8 @@ import { UserError } from '../model/user-error.js';
 import { errorText } from './error-text.js';
 
 export const NO_VERDICT = 2;
-const CLEAN_UP_MS = 2000;
+/** Enough for a short global teardown, and for removing the copies after it. */
+const CLEAN_UP_MS = 5000;
 
 const interruption = new AbortController();
 let interruptedCode: number | undefined;

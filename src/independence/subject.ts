@@ -20,8 +20,8 @@ export function subjectOf(runner: Runner, file: TestFileRef, code: ProbedCode): 
   const extraMemoryMb = os.totalmem() / 2 ** 21;
   return {
     file,
-    probed: ({ observe, ...trial }) => runner.run({ extraMemoryMb, ...trial, file, overlay: code.texts, probes: { size: code.probeCount, observe } }),
-    plain: (trial) => runner.run({ extraMemoryMb, ...trial, file }),
+    probed: ({ observe, ...trial }) => runner.run({ extraMemoryMb, ...trial, permit: 'unmutated', file, overlay: code.texts, probes: { size: code.probeCount, observe } }),
+    plain: (trial) => runner.run({ extraMemoryMb, ...trial, permit: 'unmutated', file }),
     reset: runner.reset,
   };
 }

@@ -40,8 +40,10 @@ export interface Verdict {
   reason?: 'never-differs' | 'not-asserted';
   /** For a survivor or an unreached mutant, the test to extend. */
   nearestTest?: TestRef;
-  /** Why the mutant is `not-measured`. */
+  /** Why the mutant is `not-measured`, or what it was refused. */
   note?: string;
+  /** It is `ignored` because it tried to do more than the unmutated tests. */
+  refused?: boolean;
 }
 
 /** An input on which the original and the mutant differ, found by `suggest`. */

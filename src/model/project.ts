@@ -33,6 +33,8 @@ export interface Config {
   /** The Vitest config file, when Vitest would not find it by itself. */
   vitestConfig: string | null;
   memoryLimitMb: number;
+  /** Outside paths that mutated code may change, and hosts that it may reach. */
+  allow: { paths: string[]; hosts: string[] };
 }
 
 /** Files that differ from the disk: new text, or null for a file that is absent. */

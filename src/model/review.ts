@@ -1,6 +1,7 @@
 import type { Depth } from './evidence.js';
 import type { AutoFailId, CategoryId, CriterionId } from './finding.js';
 import type { Engine, Family, MutantStatus, Witness } from './mutant.js';
+import type { ContainmentLayer } from './run.js';
 import type { Layer } from './test-facts.js';
 
 /** `Review` is the content of `report.json`. Outside programs rely on these names. */
@@ -108,6 +109,8 @@ export interface Mutation {
   nearest_test?: TestPlace;
   witness?: Witness;
   widened?: boolean;
+  /** It is `ignored` because it tried to do more than the unmutated tests. */
+  refused?: boolean;
 }
 
 /** Issues of one rule in one file, with what mending them all would win. */
@@ -190,6 +193,8 @@ export interface Scope {
   not_measured: { file_path: string; why: string }[];
   /** Sorted ids of the rules that the config turns off. */
   rules_off?: string[];
+  /** The layers that held mutated code. Absent when nothing ran. */
+  containment?: ContainmentLayer[];
 }
 
 /** The difference from the last comparable review in the history. */

@@ -46,8 +46,12 @@ export interface Coverage {
   files: Record<string, { lines: Ratio; branches: Ratio; uncoveredLines: number[] }>;
 }
 
+/** What holds mutated code: the operating system's namespaces, and the guard inside Node. */
+export type ContainmentLayer = 'os' | 'guard';
+
 export interface SuiteRun {
   vitestVersion: string;
+  containment: ContainmentLayer[];
   files: TestFileRun[];
   coverage: Coverage;
   /** For each boundary site that was evaluated with numbers, the operands that came closest. */

@@ -11,4 +11,5 @@ export const DEFAULT_CONFIG: Config = {
   buildCommand: null,
   vitestConfig: null,
   memoryLimitMb: 1024,
+  allow: { paths: [], hosts: [] },
 };

@@ -1,4 +1,5 @@
 import type { Review } from '../model/review.js';
+import type { ContainmentLayer } from '../model/run.js';
 import { isCaught, isUncaught, isUncredited } from './survivor.js';
 import { counted, percent, shortCommit } from './wording.js';
 
@@ -76,6 +77,17 @@ function unmeasuredFact({ scope: { not_measured } }: Review): string | null {
   const [first] = not_measured;
   if (!first) return null;
   return `${first.file_path} (${first.why})${not_measured.length > 1 ? ` and ${counted(not_measured.length - 1, 'more file')}` : ''}`;
+}
+
+export function describeLayers(layers: ContainmentLayer[]): string {
+  return layers.includes('os') ? 'by the operating system and the guard inside Node' : 'by the guard inside Node alone';
+}
+
+export function containmentFact({ scope: { containment }, mutations }: Review): string | null {
+  if (!containment) return null;
+  const layers = describeLayers(containment);
+  const stopped = mutations.filter(({ refused }) => refused).length;
+  return stopped > 0 ? `${layers}; ${counted(stopped, 'mutant')} stopped and ignored` : layers;
 }
 
 export type Fact = [label: string, text: string];

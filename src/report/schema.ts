@@ -88,6 +88,7 @@ const mutation = z.object({
   detail: z.string().optional(),
   nearest_test: testPlace.optional(),
   witness: z.object({ call: z.string(), original: z.string(), mutated: z.string() }).optional(),
+  refused: z.boolean().optional().describe('It is ignored because it tried to do more than the unmutated tests.'),
   widened: z.boolean().optional().describe('Added under `--since` from around the changed lines; never blocks.'),
 }).meta({ id: 'Mutation' });
 
@@ -149,6 +150,7 @@ const scope = z.object({
   shard: z.object({ index: count, total: count }).nullable(),
   left_out: z.object({ mutants: count, independence_files: count }).nullable().describe('What `--budget` left undone.'),
   rules_off: strings.optional().describe('The rules that the config turns off.'),
+  containment: z.array(z.enum(['os', 'guard'])).optional().describe('The layers that held mutated code.'),
   source_files: strings,
   test_files: strings,
   not_measured: z.array(z.object({ file_path: place.file_path, why: z.string() })),

@@ -51,7 +51,7 @@ async function runSteps(request: Request, bench: Workbench, stryker: StrykerDisc
   const share = shard && filesOfShard(files, project, shard);
   const isRecheck = request.mutant !== undefined;
 
-  const { repeatable, ...measured } = await measure(bench, {
+  const { repeatable, run, failure, independence, mutants, leftOut, notices } = await measure(bench, {
     mutants: shard ? mutantsOfShard(choice.mutants, shard) : choice.mutants,
     depth,
     seed,
@@ -69,11 +69,15 @@ async function runSteps(request: Request, bench: Workbench, stryker: StrykerDisc
 
   const gathered: Gathered = {
     ...read,
-    ...measured,
+    run,
+    failure,
+    independence,
+    mutants,
+    leftOut,
     mode: shard ? 'shard' : 'review',
     shard: shard ? { ...shard, fingerprint: shardFingerprint(project, choice.mutants) } : null,
     population: choice.population,
-    notices: [...choice.notices, ...measured.notices],
+    notices: [...choice.notices, ...notices],
   };
   const outcome = { gathered, repeatable: repeatable && choice.notices.length === 0 };
   return diff && !isRecheck ? (await import('./change/review-change.js')).withLostKills(outcome, { ...request, diff }, bench, sources) : outcome;

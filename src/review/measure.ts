@@ -11,11 +11,12 @@ import { judgeMutants } from '../mutation/judge/judge-mutants.js';
 import type { PlaceTest } from '../mutation/judge/verdict.js';
 import { judgeTests } from '../rules/tests/index.js';
 import { NO_JOURNAL, type Baseline, type Journal } from '../runner/baseline.js';
+import { layersOf } from '../runner/isolation.js';
 import type { Pool } from '../runner/pool.js';
 import type { TrialResult } from '../runner/runner.js';
 import { judgeWithinBudget, type Budget } from './budget.js';
 import { examineSuite } from './examine-suite.js';
-import { runNotices } from './run-notices.js';
+import { barredNotice, isolationNotices, runNotices } from './run-notices.js';
 import { runFailure } from './suite-failure.js';
 import { closestOperands, describeFileRuns, estimateCoverage, matchTests } from './suite-run.js';
 import type { Workbench } from './workbench.js';
@@ -34,8 +35,8 @@ export interface MeasureOptions {
   /** Ask the project's coverage provider, which costs another run. */
   useProvider?: boolean;
   realEditsOnly?: boolean;
-  /** Takes over Stryker's mutants, for `--stock-runner`. */
-  judgeStrykers?(mutants: Mutant[], juries: Jury[], placeTest: PlaceTest): Promise<JudgedMutant[]>;
+  /** Takes over Stryker's mutants, for `--stock-runner`, unless it says why it cannot. */
+  judgeStrykers?(mutants: Mutant[], juries: Jury[], placeTest: PlaceTest): Promise<JudgedMutant[] | { declined: string }>;
   budget?: Budget;
   /** With a journal goes a way to tell what a test file's results depend on. */
   journal?: Journal;
@@ -46,6 +47,8 @@ export interface MeasureOptions {
 export interface Measurement extends Pick<Evidence, 'run' | 'failure' | 'independence' | 'mutants' | 'leftOut' | 'notices'> {
   /** False when a result may owe something to chance or to the world outside, so that it must not be kept. */
   repeatable: boolean;
+  /** The notice about test files that judged no mutants, if there are any. */
+  barred?: string;
 }
 
 /** Runs the suite with probes, checks its independence and judges the mutants. */
@@ -72,24 +75,31 @@ export async function measure(bench: Workbench, options: MeasureOptions): Promis
   let done = 0;
   const onSettled = (count: number): void => options.onProgress?.({ step: 'mutants', done: (done += count), total: live.length });
   const onAudit = (): void => options.onProgress?.({ step: 'confirm', done: 0, total: 1 });
-  const court = { texts: project.texts, code, keepsSwitches: project.config.buildCommand !== null };
+  const court = { texts: project.texts, code, keepsSwitches: project.config.buildCommand !== null, allow: project.config.allow };
+  const notices = new Set<string>();
+  const judgeOwn = (wave: Mutant[]): Promise<JudgedMutant[]> => judgeMutants(wave, { ...court, pool, juries, seed, journal, realEditsOnly, setupProbes, placeTest, onSettled, onAudit });
   const judge = async (wave: Mutant[]): Promise<JudgedMutant[]> => {
     const strykers = options.judgeStrykers ? wave.filter(({ engine }) => engine === 'stryker') : [];
-    const own = await judgeMutants(wave.filter((mutant) => !strykers.includes(mutant)), { ...court, pool, juries, seed, journal, realEditsOnly, setupProbes, placeTest, onSettled, onAudit });
-    return [...own, ...((await options.judgeStrykers?.(strykers, juries, placeTest)) ?? [])];
+    const own = await judgeOwn(wave.filter((mutant) => !strykers.includes(mutant)));
+    const stock = (await options.judgeStrykers?.(strykers, juries, placeTest)) ?? [];
+    if (Array.isArray(stock)) return [...own, ...stock];
+    notices.add(`Our engine judged in place of Stryker's runner, because ${stock.declined}.`);
+    return [...own, ...(await judgeOwn(strykers))];
   };
   const judged = new Map((await (budget ? judgeWithinBudget(live, seed, budget, judge) : judge(live))).map((mutant) => [mutant.id, mutant]));
 
   const mutants = options.mutants.flatMap((mutant) => judged.get(mutant.id) ?? (mutant.ignoredBecause === undefined ? [] : { ...mutant, status: 'ignored' as const }));
   const leftOut = judged.size < live.length || filesLeftOut > 0 ? { mutants: live.length - judged.size, independenceFiles: filesLeftOut } : null;
+  const barred = barredNotice(juries, project.config.allow);
   const coverage = provided ?? estimateCoverage(withSetup(baselines, setupProbes), code, sources);
   return {
-    run: { vitestVersion: pool.first.info.version, files: fileRuns, coverage, closest: closestOperands(baselines, code) },
+    run: { vitestVersion: pool.first.info.version, containment: layersOf(pool.first.isolation), files: fileRuns, coverage, closest: closestOperands(baselines, code) },
     failure: null,
     independence,
     mutants,
     leftOut,
-    notices: runNotices(bench, baselines, fileRuns),
+    barred,
+    notices: [...(barred ? [barred] : []), ...isolationNotices(pool), ...notices, ...runNotices(bench, baselines, fileRuns)],
     repeatable: !leftOut && !skipsProvider && baselines.every(isRepeatable) && mutants.every(({ status }) => status !== 'not-measured'),
   };
 }

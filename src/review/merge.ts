@@ -29,6 +29,7 @@ export function mergeShards(given: StoredShard[]): Evidence {
     ...first,
     mode: first.mode === 'shard' ? 'review' : first.mode,
     shard: null,
+    run: first.run && { ...first.run, containment: first.run.containment.filter((layer) => parts.every(({ run }) => run?.containment.includes(layer))) },
     timestamp: parts.map(({ timestamp }) => timestamp).sort().at(-1)!,
     mutants: distinct(parts.flatMap(({ mutants }) => mutants), ({ id }) => id).sort(byPlace),
     lostKills: distinct(parts.flatMap(({ lostKills }) => lostKills), ({ mutant }) => mutant.id).sort((a, b) => byPlace(a.mutant, b.mutant)),

@@ -1,5 +1,9 @@
+import type { Config } from '../model/project.js';
 import type { TestFileRun } from '../model/run.js';
+import type { Jury } from '../mutation/judge/attempt.js';
+import { whyBarred } from '../mutation/judge/containment.js';
 import type { Baseline } from '../runner/baseline.js';
+import type { Pool } from '../runner/pool.js';
 import type { Workbench } from './workbench.js';
 
 const BUILD_FOLDER = /(^|\/)(dist|build|lib|out|bin)\//;
@@ -19,6 +23,21 @@ export function runNotices({ project, pool }: Workbench, baselines: Baseline[], 
     mayRunBuild && unloaded.length > 0 && !project.config.buildCommand &&
       `The tests never load ${named(unloaded)}${built[0] ? `; they run built output such as ${built[0]}` : ''}. If they test a build, set "buildCommand" in the config.`,
     info.browserProjects.length > 0 && `Tests in browser mode were not run${info.browserProjects[0] ? ` (${named(info.browserProjects)})` : ''}: they count neither for nor against the suite.`,
+  ].filter((notice) => typeof notice === 'string');
+}
+
+/** Names the test files that judged no mutants, with the one line that lets them all. */
+export function barredNotice(juries: Jury[], allow: Config['allow']): string | undefined {
+  const barred = juries.filter(({ barredBy }) => barredBy.length > 0);
+  return barred.length > 0 ? whyBarred(named(barred.map(({ baseline }) => baseline.file.file)), barred.flatMap(({ barredBy }) => barredBy), allow) : undefined;
+}
+
+/** Names the test files whose mutants had less containment than the rest. */
+export function isolationNotices(pool: Pool): string[] {
+  const { exempt, unsealed } = pool.first.isolation;
+  return [
+    exempt.size > 0 && `${named([...exempt].sort())} failed in the operating system's sandbox and passed outside it, so the guard alone held the mutants there.`,
+    unsealed.size > 0 && `A file outside the copy was open for writing, so the operating system could not protect them all from the mutants of ${named([...unsealed].sort())}.`,
   ].filter((notice) => typeof notice === 'string');
 }
 

@@ -3,9 +3,10 @@ import type { SourceFacts, Waiver } from '../model/source.js';
 import type { TestFileFacts } from '../model/test-facts.js';
 import { discoverProject } from '../project/discover.js';
 import { openPool, type Pool } from '../runner/pool.js';
+import type { RunnerOptions } from '../runner/runner.js';
 import type { Syntax } from '../syntax/syntax.js';
 
-export interface WorkbenchOptions {
+export interface WorkbenchOptions extends Pick<RunnerOptions, 'permit' | 'isolation'> {
   root: string;
   config: Config;
   /** Makes it the project as it would be with these files, such as those of the merge base. */

@@ -37,6 +37,7 @@ function describeMutant(seen: Observations, mutant: JudgedMutant, lineStarts: nu
     nearest_test: placeOf(mutant.nearestTest),
     witness: mutant.witness,
     widened: mutant.widened,
+    refused: mutant.refused,
   };
 }
 

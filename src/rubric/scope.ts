@@ -16,6 +16,7 @@ export function describeScope({ seen: { evidence, sources, scope }, holds }: Par
     shard: shard && { index: shard.index, total: shard.total },
     left_out: leftOut && { mutants: leftOut.mutants, independence_files: leftOut.independenceFiles },
     rules_off: Object.keys(evidence.ruleSettings).filter((rule) => evidence.ruleSettings[rule] === 'off').sort(byText),
+    containment: evidence.run?.containment,
     source_files: reviewed(sources),
     test_files: reviewed(evidence.testFiles),
     not_measured: evidence.unmeasured.toSorted((a, b) => byText(a.file, b.file)).map(({ file, why }) => ({ file_path: file, why })),

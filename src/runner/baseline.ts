@@ -43,9 +43,9 @@ export const NO_JOURNAL: Journal = { get: () => undefined, set: () => {} };
 /** Stands for the file itself among the indexes of its tests. */
 export const WHOLE_FILE = -1;
 
-/** Limits for a trial that may run wild, set well above what the file needs when it does not. */
-export function limitsFor({ result }: Baseline, factor = 1): Pick<Trial, 'patienceMs' | 'extraMemoryMb'> {
-  return { patienceMs: factor * (7000 + 5 * result.ms), extraMemoryMb: factor * result.memoryMb };
+/** Limits for a trial that may run wild: well above the time and memory that the file needs when it does not, and no act more. */
+export function limitsFor({ result }: Baseline, factor = 1): Pick<Trial, 'patienceMs' | 'extraMemoryMb' | 'permit'> {
+  return { patienceMs: factor * (7000 + 5 * result.ms), extraMemoryMb: factor * result.memoryMb, permit: result.acts };
 }
 
 export function testRef({ file, result }: Baseline, index: number): TestRef {

@@ -1,20 +1,28 @@
 import { stripVTControlCharacters } from 'node:util';
 import { killTree } from './kill-tree.js';
-import { BuildError } from './runner.js';
+import type { Sandbox } from './sandbox/sandbox.js';
+import { within } from './within.js';
 
 const BUILD_LIMIT_MS = 600_000;
+/** A daemon that the build started may hold its output open. */
+const LAST_OUTPUT_MS = 200;
+const OUTPUT_KEPT = 2000;
 
-/** Runs the project's configured build in the copy. */
-export async function build(command: string, cwd: string, env: NodeJS.ProcessEnv, signal: AbortSignal | undefined): Promise<void> {
-  const { execa } = await import('execa');
+/** Runs the project's configured build in the copy. Returns the end of its output if it fails, and otherwise null. */
+export async function build(sandbox: Sandbox, command: string, signal: AbortSignal | undefined): Promise<string | null> {
   signal?.throwIfAborted();
-  const running = execa(command, { shell: true, cwd, env, extendEnv: false, all: true, reject: false, stdin: 'ignore', detached: process.platform !== 'win32' });
-  const stop = (): void => void (running.pid !== undefined && killTree(running.pid));
+  const shell = sandbox.startShell(command);
+  let output = '';
+  for (const stream of [shell.stdout, shell.stderr]) stream?.setEncoding('utf8').on('data', (text: string) => (output = (output + text).slice(-10 * OUTPUT_KEPT)));
+  const closed = new Promise((resolve) => shell.on('close', resolve));
+  const stop = (): void => void (shell.pid !== undefined && killTree(shell.pid));
   const timer = setTimeout(stop, BUILD_LIMIT_MS);
   signal?.addEventListener('abort', stop);
-  const { failed, all } = await running;
+  const exitCode = await new Promise((resolve) => shell.on('exit', resolve).on('error', resolve));
   clearTimeout(timer);
   signal?.removeEventListener('abort', stop);
   signal?.throwIfAborted();
-  if (failed) throw new BuildError(`The build command \`${command}\` failed.\n${stripVTControlCharacters(all).slice(-2000)}`);
+  if (exitCode === 0) return null;
+  await within(LAST_OUTPUT_MS, closed);
+  return stripVTControlCharacters(output).trimEnd().slice(-OUTPUT_KEPT);
 }

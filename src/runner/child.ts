@@ -1,8 +1,8 @@
-import { fork, type Serializable } from 'node:child_process';
+import type { Serializable } from 'node:child_process';
 import { stripVTControlCharacters } from 'node:util';
 import { builtModule } from '../project/own-package.js';
 import { killTree } from './kill-tree.js';
-import type { HostOptions } from './protocol.js';
+import type { Sandbox } from './sandbox/sandbox.js';
 
 const OUTPUT_KEPT = 4000;
 
@@ -11,18 +11,14 @@ export interface Child<Reply> {
   send(message: Serializable): void;
   /** The next message, or undefined once the process has ended. */
   reply(): Promise<Reply | undefined>;
+  ended: Promise<void>;
   lastOutput(): string;
   kill(): Promise<void>;
 }
 
-export function startChild<Reply>(entry: string, options: HostOptions, env: NodeJS.ProcessEnv): Child<Reply> {
-  const child = fork(builtModule(`runner/host/${entry}.js`), [JSON.stringify(options)], {
-    cwd: options.places.dir,
-    env,
-    execArgv: [],
-    detached: process.platform !== 'win32',
-    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
-  });
+/** `entry` is a path under `src`. */
+export function startChild<Reply>(sandbox: Sandbox, entry: string, argument: string): Child<Reply> {
+  const child = sandbox.startNode([builtModule(entry), argument], ['ignore', 'ignore', 'pipe', 'ipc']);
   let output = '';
   const replies: Reply[] = [];
   const waiting: ((reply: Reply | undefined) => void)[] = [];
@@ -40,10 +36,13 @@ export function startChild<Reply>(entry: string, options: HostOptions, env: Node
   return {
     send: (message) => void child.send(message, () => {}),
     reply: () => (replies.length > 0 || !alive ? Promise.resolve(replies.shift()) : new Promise((resolve) => waiting.push(resolve))),
+    ended,
     lastOutput: () => stripVTControlCharacters(output).trim(),
     async kill() {
-      if (child.pid !== undefined) killTree(child.pid);
+      // The id of a process that has ended may be a stranger's by now.
+      if (alive && child.pid !== undefined) killTree(child.pid);
       await ended;
+      await sandbox.endProcesses();
       child.stderr?.destroy();
     },
   };

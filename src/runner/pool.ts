@@ -21,7 +21,7 @@ export async function openPool(options: RunnerOptions, workers?: number): Promis
   const mustRunAlone = first.setup.effects.includes('shared-resource') || first.info.testFiles.length === 0 || (!first.info.fileParallelism && workers === undefined);
   const size = mustRunAlone ? 1 : (workers ?? Math.min(os.availableParallelism(), MAX_DEFAULT_WORKERS));
   const opening = Array.from({ length: size - 1 }, () =>
-    openRunner(options).catch((error: unknown) => {
+    openRunner({ ...options, isolation: first.isolation }).catch((error: unknown) => {
       // Global setup that cannot run twice at once leaves the work to fewer runners.
       if (error instanceof StartError) return null;
       throw error;

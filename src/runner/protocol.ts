@@ -52,4 +52,4 @@ export type HostReply = { ready: HostReady } | { ended: TrialError[] } | { faile
 
 export type WorkerTrial = Pick<Trial, 'tests' | 'shuffleSeed' | 'probes' | 'bailExcept'> & { file: string; last: boolean };
 export type WorkerResult = Omit<TrialResult, 'outside'>;
-export type WorkerMessage = { pid: number } | { stuck: true } | { result: WorkerResult };
+export type WorkerMessage = { pid: number; isThread: boolean } | { stuck: true } | { result: WorkerResult };

@@ -3,7 +3,9 @@ import type { Server } from 'node:net';
 import path from 'node:path';
 import type { Overlay } from '../model/project.js';
 import { inProjectTerms } from './project-terms.js';
+import type { WorkerResult } from './protocol.js';
 import type { RunnerOptions, Trial, TrialResult } from './runner.js';
+import { distinctActs, needsAllowing, permits, type Act, type Permit } from './sandbox/acts.js';
 import { UNTOUCHED, type Stage } from './stage.js';
 import type { VitestHost } from './vitest-host.js';
 import { brokenOff, startWorker, type WorkerSession } from './worker-session.js';
@@ -18,16 +20,22 @@ interface LiveWorker {
   environment: string;
   overlay: Overlay;
   firstMemoryMb?: number;
+  /** What it has done beyond the copy, and so may still hold open. */
+  acts: Act[];
+  hasRunMutants: boolean;
 }
 
 export interface Trials {
   run(trial: Trial): Promise<TrialResult>;
   wouldBorrow(trial: Trial): boolean;
   endWorker(): Promise<TrialResult['errors']>;
+  killWorker(): void;
 }
 
 /** Decides for each trial whether the live worker can take it, and cleans up after it. */
-export function runTrials(stage: Stage, host: VitestHost, server: Server, isWarm: (trial: Trial) => boolean, { config, signal }: RunnerOptions): Trials {
+export function runTrials(stage: Stage, host: VitestHost, server: Server, isWarm: (trial: Trial) => boolean, options: RunnerOptions): Trials {
+  const { config, signal, isolation } = options;
+  const { sandbox } = stage;
   const { places, takeOutside, tellOutside } = stage.surroundings;
   let worker: LiveWorker | null = null;
 
@@ -37,8 +45,11 @@ export function runTrials(stage: Stage, host: VitestHost, server: Server, isWarm
     const pragmas = fs.readFileSync(path.join(places.dir, file.file), 'utf8').match(/@(vitest-|jest-environment|module-tag).*/g);
     return JSON.stringify([file.project, pragmas]);
   };
+  const permitOf = ({ permit = [] }: Trial): Permit => (permit === 'unmutated' ? (options.permit ?? 'anything') : [...permit, ...host.acts]);
   const canReuse = (trial: Trial): boolean => {
     if (!isWarm(trial) || worker?.overlay !== (trial.overlay ?? UNTOUCHED)) return false;
+    const permit = permitOf(trial);
+    if (trial.permit === 'unmutated' ? worker.hasRunMutants : !worker.acts.every((act) => permits(permit, act))) return false;
     const hasRunIt = worker.files.has(keyOf(trial));
     return trial.borrow ? hasRunIt || worker.environment === environmentOf(trial) : hasRunIt && worker.files.size === 1;
   };
@@ -47,47 +58,79 @@ export function runTrials(stage: Stage, host: VitestHost, server: Server, isWarm
     const ending = worker;
     worker = null;
     const errors = ending ? await ending.session.end() : [];
-    if (!errors) await host.kill();
+    if (!errors) await host.close();
     return errors ?? [];
   };
 
-  const run: Trials['run'] = async (trial) => {
+  const holdTo = async (trial: Trial): Promise<void> => {
     signal?.throwIfAborted();
-    const { file, overlay = UNTOUCHED, tests, shuffleSeed, probes, bailExcept } = trial;
-    const warm = isWarm(trial);
-    if (!canReuse(trial)) await endWorker();
-    if (!worker) {
-      const running = await host.running();
-      await stage.set(overlay);
-      const session = await startWorker(running, server, places, { file, invalidate: stage.takeChanged() });
-      signal?.throwIfAborted();
-      if (Array.isArray(session)) {
-        await host.kill();
-        return { ...inProjectTerms(brokenOff('died', session), places), outside: [] };
-      }
-      worker = { session, files: new Set(), environment: warm ? environmentOf(trial) : '', overlay };
-    }
+    if (!(await stage.permit(permitOf(trial)))) isolation?.unsealed.add(trial.file.file);
+    signal?.throwIfAborted();
+  };
 
-    const own = worker;
+  /** Resolves to the errors when no worker came up. */
+  const startFor = async (trial: Trial): Promise<LiveWorker | TrialResult['errors']> => {
+    const { file, overlay = UNTOUCHED } = trial;
+    // What an earlier worker did as it ended is no act of this trial's.
+    if (sandbox.takeConduct().isSoiled) await host.close();
+    const running = await host.running();
+    await stage.set(overlay, permitOf(trial));
+    await holdTo(trial);
+    const session = await startWorker(running, server, { places, pidOf: sandbox.pidOf }, { file, invalidate: stage.takeChanged() });
+    if (Array.isArray(session)) return session;
+    return { session, files: new Set(), environment: isWarm(trial) ? environmentOf(trial) : '', overlay, acts: [], hasRunMutants: false };
+  };
+
+  const inWorker = async (own: LiveWorker, trial: Trial): Promise<WorkerResult> => {
+    const { file, tests, shuffleSeed, probes, bailExcept } = trial;
+    const warm = isWarm(trial);
     own.files.add(keyOf(trial));
+    own.hasRunMutants ||= trial.permit !== 'unmutated';
     if (probes) tellOutside(probes.size, probes.mutant ?? -1);
     const filepath = path.join(places.dir, file.file).split(path.sep).join('/');
     const limits = { patienceMs: trial.patienceMs ?? DEFAULT_PATIENCE_MS, memoryMb: config.memoryLimitMb + (trial.extraMemoryMb ?? 0) };
     const result = await own.session.run({ file: filepath, tests, shuffleSeed, probes, bailExcept, last: !warm }, limits);
     signal?.throwIfAborted();
 
-    const finished = result.end === 'done' || result.end === 'endless-loop';
-    const spawned = result.effects.includes('spawns');
     own.firstMemoryMb ??= result.memoryMb;
-    // Only the end of the host's whole group takes with it the processes that a hung test has started.
-    if (!finished || (spawned && result.tests.some((test) => test.error?.kind === 'timeout'))) {
-      await endWorker();
-      await host.close();
-    } else if (!warm) result.errors.push(...(await endWorker()));
+    if (!hasFinished(result)) await endWorker();
+    else if (!warm) result.errors.push(...(await endWorker()));
     else if (result.memoryMb > own.firstMemoryMb + WORKER_GROWTH_MB) await endWorker();
-    if (!finished || spawned || result.fresh || result.effects.includes('writes')) stage.undoWrites(trial.keepScratch);
-    return { ...inProjectTerms(result, places), outside: takeOutside() };
+    return result;
   };
 
-  return { run, endWorker, wouldBorrow: (trial) => canReuse(trial) && !worker?.files.has(keyOf(trial)) };
+  const run: Trials['run'] = async (trial) => {
+    signal?.throwIfAborted();
+    if (canReuse(trial)) await holdTo(trial);
+    else await endWorker();
+    const own = worker ?? (await startFor(trial));
+    worker = Array.isArray(own) ? null : own;
+    signal?.throwIfAborted();
+    const result = Array.isArray(own) ? brokenOff('died', own) : await inWorker(own, trial);
+
+    const conduct = sandbox.takeConduct();
+    const [refused] = conduct.refused;
+    if (trial.permit === 'unmutated') host.acts = distinctActs([...host.acts, ...conduct.own]);
+    if (worker) worker.acts = distinctActs([...worker.acts, ...conduct.others]);
+    const spawned = result.effects.includes('spawns');
+    // Only the end of the whole sandbox takes with it the processes that a hung test has started.
+    const endsHost = !hasFinished(result) || conduct.isSoiled || (spawned && result.tests.some((test) => test.error?.kind === 'timeout'));
+    if (endsHost || refused) await endWorker();
+    if (endsHost) await host.close();
+    if (!hasFinished(result) || spawned || result.fresh || result.effects.includes('writes')) stage.undoWrites(trial.keepScratch);
+    // What the set-up needs leave for is no reason to bar each test file.
+    const acts = trial.permit === 'unmutated' ? distinctActs([...conduct.others, ...host.acts.filter((act) => !needsAllowing(act))]) : undefined;
+    return { ...inProjectTerms(result, places), outside: takeOutside(), acts, refused };
+  };
+
+  return {
+    run,
+    endWorker,
+    killWorker: () => worker?.session.kill(),
+    wouldBorrow: (trial) => canReuse(trial) && !worker?.files.has(keyOf(trial)),
+  };
+}
+
+function hasFinished({ end }: WorkerResult): boolean {
+  return end === 'done' || end === 'endless-loop';
 }

@@ -1,5 +1,7 @@
 import type { Config, Overlay, TestFileRef, VitestInfo } from '../model/project.js';
 import type { Coverage } from '../model/run.js';
+import type { Isolation } from './isolation.js';
+import type { Act } from './sandbox/acts.js';
 
 /** How long a stalled test is waited for at most, whatever time limit it has. */
 export const LONGEST_WAIT_MS = 120_000;
@@ -9,6 +11,8 @@ export interface Trial {
   file: TestFileRef;
   /** Files to lay over the copy: instrumented sources, a real edit, a new test. Pass the same map to reuse it. */
   overlay?: Overlay;
+  /** What the code may do beyond the copy: as it likes when it is the project's own, and otherwise these acts. By default none. */
+  permit?: 'unmutated' | Act[];
   /** Reuse the worker that last ran this file on this overlay. By default every trial gets a new process. */
   warm?: boolean;
   /** With `warm`: take over a worker that has run other files in the same environment. */
@@ -76,6 +80,12 @@ export interface TrialResult {
   /** Whether this was its worker's first trial. */
   fresh: boolean;
   effects: Effect[];
+  /** What an unmutated trial did beyond the copy, apart from what `allow` names. */
+  acts?: Act[];
+  /** The first act that was stopped. The rest of the result then says nothing about the code or the tests. */
+  refused?: Act;
+  /** Whether it signalled or looked up a process. */
+  seesProcesses?: boolean;
   /** Counts outside any test. */
   counts?: Counts;
   /** Probes hit in child processes, threads and global setup. */
@@ -103,9 +113,15 @@ export interface FailedTest extends TestFileRef {
 
 export interface RunnerOptions {
   root: string;
+  /** The user's own folder, when `root` is a copy of it already. */
+  project?: string;
   config: Config;
   /** Applied to the copy before Vitest starts, so it may change the config and the set of tests. */
   changes?: Overlay;
+  /** What unmutated trials and global setup may do, when `changes` make it another version of the project. By default anything. */
+  permit?: Act[];
+  /** What other runners have learnt. */
+  isolation?: Isolation;
   /** The project is a sandbox of Stryker's, whose own switches stand in for our probes. */
   strykerSwitches?: boolean;
   /** Folders to leave out of the copy, such as the report folder. Absolute. */
@@ -128,6 +144,9 @@ export interface Runner {
   /** Whether workers can be reused on this version of Vitest. */
   canWarm: boolean;
   setup: Setup;
+  /** What the config, global setup and Vite have done beyond the copy. */
+  setupActs(): Act[];
+  isolation: Isolation;
   /** The project's folder inside the copy. */
   dir: string;
   /** A scratch folder that trials may write to and that is never restored. */
@@ -139,6 +158,8 @@ export interface Runner {
   reset(): Promise<void>;
   /** Starts Vitest anew on an overlay, so that config and global setup see it; by default on the last such overlay. Returns the probes they hit. */
   restart(overlay?: Overlay, probeCount?: number): Promise<number[]>;
+  /** The same on an overlay with a mutant, which is held to what the unmutated set-up did. */
+  restartMutated(overlay: Overlay): Promise<void>;
   /** Runs files one after another in one go, as a plain run would. Null when that run broke off. */
   runTogether(files: TestFileRef[]): Promise<FailedTest[] | null>;
   /** Runs the untouched files under the project's coverage provider. Null when it has none or it fails. */
@@ -149,6 +170,14 @@ export interface Runner {
 /** Vitest could not start: it is not installed, or its config or global setup fails. */
 export class StartError extends Error {
   override name = 'StartError';
+
+  /** `refused` is set when the cause is an act that the unmutated code was not seen to do. */
+  constructor(
+    message?: string,
+    readonly refused?: Act,
+  ) {
+    super(message);
+  }
 }
 
 /** The configured build command failed on the files of a trial. */

@@ -1,9 +1,13 @@
 import type { Overlay } from '../model/project.js';
 import { FALLBACK_PROBES_PATH } from '../model/probes.js';
 import { makeCopy, type DisposableCopy } from '../project/copy/disposable-copy.js';
+import { repositoryTop } from '../project/copy/repository-top.js';
 import { explainWriteFailure } from '../project/write-atomically.js';
 import { build } from './build.js';
-import type { RunnerOptions } from './runner.js';
+import { withoutCopyPath } from './project-terms.js';
+import { BuildError, type RunnerOptions } from './runner.js';
+import { describeAct, distinctActs, type Act, type Permit } from './sandbox/acts.js';
+import { openSandbox, type Sandbox } from './sandbox/sandbox.js';
 import { prepareSurroundings, type Surroundings } from './surroundings.js';
 
 export const UNTOUCHED: Overlay = new Map();
@@ -12,21 +16,28 @@ export const UNTOUCHED: Overlay = new Map();
 export interface Stage {
   copy: DisposableCopy;
   surroundings: Surroundings;
+  sandbox: Sandbox;
   /** Lays the overlay over the copy and, where the tests run built output, builds it. */
-  set(overlay: Overlay): Promise<void>;
+  set(overlay: Overlay, permit: Permit): Promise<void>;
+  /** As the sandbox's `setPermit`, but no mutant stays switched on for code that is given its freedom. */
+  permit(permit: Permit, tearingDown?: boolean): Promise<boolean>;
   adopt(): void;
   /** Goes back to the files as they were before anything was adopted. */
   forgetSetup(): void;
   undoWrites(keepScratch?: boolean): void;
   /** The files that have changed since the last call, which Vite must read again. */
   takeChanged(): string[] | 'all';
+  close(): Promise<void>;
 }
 
-export async function prepareStage({ root, config, omit, changes, signal }: RunnerOptions): Promise<Stage> {
+export async function prepareStage({ root, project, config, omit, changes, signal }: RunnerOptions): Promise<Stage> {
   const copy = await makeCopy(root, { omit, changes, signal });
   let surroundings: Surroundings;
+  let sandbox: Sandbox;
   try {
     surroundings = prepareSurroundings(copy);
+    const { env, places } = surroundings;
+    sandbox = await openSandbox({ ...places, env, project: project ?? root, repository: project ? repositoryTop(project) : copy.top, allow: config.allow });
   } catch (error) {
     copy.remove();
     throw explainWriteFailure(error, copy.scratch);
@@ -34,19 +45,37 @@ export async function prepareStage({ root, config, omit, changes, signal }: Runn
   const changed = new Set<string>();
   let current: Overlay | null = null;
   let rebuilt = false;
+  let buildActs: Act[] = [];
+
+  const runBuild = async (command: string, permit: Permit): Promise<void> => {
+    surroundings.switchOff();
+    await sandbox.setPermit(permit === 'anything' ? permit : [...permit, ...buildActs]);
+    const output = await build(sandbox, command, signal);
+    const { others, refused } = sandbox.takeConduct();
+    if (permit === 'anything') buildActs = distinctActs([...buildActs, ...others]);
+    // Builds can mostly do without the cache or the telemetry that they reach for each time.
+    const unseen = refused.find((act) => !buildActs.some(({ kind, entry }) => kind === act.kind && entry !== undefined && entry === act.entry));
+    if (unseen) throw new BuildError(`The build command \`${command}\` was not allowed to ${describeAct(unseen)}.`, unseen);
+    if (output !== null) throw new BuildError(`The build command \`${command}\` failed.\n${withoutCopyPath(output, surroundings.places)}`);
+  };
 
   // Instrumented code is not meant to pass a type check.
   const forBuild = (text: string): string => (text.includes(FALLBACK_PROBES_PATH) ? text.replace(/^(\uFEFF?(#!.*\n)?)/, '$1// @ts-nocheck\n') : text);
   return {
     copy,
     surroundings,
-    async set(overlay) {
+    sandbox,
+    permit(permit, tearingDown) {
+      if (permit === 'anything' || tearingDown) surroundings.switchOff();
+      return sandbox.setPermit(permit, tearingDown);
+    },
+    async set(overlay, permit) {
       if (overlay === current) return;
       current = null;
       for (const file of copy.lay(overlay, (text) => surroundings.adapt(config.buildCommand ? forBuild(text) : text))) changed.add(file);
       if (config.buildCommand) {
         rebuilt = true;
-        await build(config.buildCommand, copy.dir, surroundings.env, signal);
+        await runBuild(config.buildCommand, permit);
         copy.adopt();
       }
       current = overlay;
@@ -54,6 +83,7 @@ export async function prepareStage({ root, config, omit, changes, signal }: Runn
     adopt() {
       copy.adopt();
       surroundings.adopt();
+      sandbox.adoptProcesses();
     },
     forgetSetup() {
       copy.restore();
@@ -71,6 +101,10 @@ export async function prepareStage({ root, config, omit, changes, signal }: Runn
       changed.clear();
       rebuilt = false;
       return files;
+    },
+    async close() {
+      await sandbox.close();
+      copy.remove();
     },
   };
 }

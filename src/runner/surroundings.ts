@@ -9,7 +9,7 @@ import { builtModule } from '../project/own-package.js';
 import type { Places } from './protocol.js';
 
 /** Variables that would lead a test back to the user's files, or make it think it runs inside another Vitest. */
-const WITHHELD = /^(VITEST|__VITEST|TINYPOOL|XDG_\w+_HOME$|NODE_V8_COVERAGE$|OLDPWD$|GIT_(DIR|WORK_TREE|INDEX_FILE)$|GITHUB_(STEP_SUMMARY|OUTPUT|ENV|PATH)$)/;
+const WITHHELD = /^(VITEST|__VITEST|TINYPOOL|XDG_\w+_HOME$|NODE_V8_COVERAGE$|OLDPWD$|npm_config_cache$|GIT_(DIR|WORK_TREE|INDEX_FILE)$|GITHUB_(STEP_SUMMARY|OUTPUT|ENV|PATH)$)/;
 const MAX_SOCKET_PATH = 100;
 
 /** What lies around a copy: its own home and temp folders, and the files through which its processes talk. */
@@ -20,6 +20,8 @@ export interface Surroundings {
   /** Points instrumented text at this copy's probes for child processes. */
   adapt(text: string): string;
   tellOutside(size: number, mutant: number): void;
+  /** Has other processes start without a mutant. */
+  switchOff(): void;
   /** The probes that other processes have logged since the last call. */
   takeOutside(): number[];
   /** Takes what is in the home and temp folders now as belonging there. */
@@ -28,7 +30,7 @@ export interface Surroundings {
   wipe(): void;
 }
 
-export function prepareSurroundings({ scratch, dir }: Pick<DisposableCopy, 'scratch' | 'dir'>): Surroundings {
+export function prepareSurroundings({ scratch, dir, copiedPath }: Pick<DisposableCopy, 'scratch' | 'dir' | 'copiedPath'>): Surroundings {
   const at = (name: string): string => path.join(scratch, name);
   const [home, temp, outbox, fallback] = [at('home'), at('tmp'), at('outbox'), at('probes.cjs')];
   const places = { scratch, dir, temp, socket: socketPath(scratch), heartbeat: at('heartbeat'), outsideState: at('mutant.json'), outsideLog: at('outside.log') };
@@ -39,26 +41,30 @@ export function prepareSurroundings({ scratch, dir }: Pick<DisposableCopy, 'scra
   const gitConfig = path.join(os.homedir(), '.gitconfig');
   if (fs.existsSync(gitConfig)) fs.copyFileSync(gitConfig, path.join(home, '.gitconfig'));
 
-  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !WITHHELD.test(name)));
+  // Package managers and CI services name the project's folder in many variables.
+  const passed = Object.entries(process.env).filter(([name]) => !WITHHELD.test(name));
+  const inherited = Object.fromEntries(passed.map(([name, value = '']) => [name, copiedPath(value)]));
   const pathName = Object.keys(inherited).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
   const bins = foldersUpFrom(dir).map((folder) => path.join(folder, 'node_modules', '.bin')).filter((folder) => fs.existsSync(folder));
   const windowsHome = process.platform === 'win32' ? { USERPROFILE: home, APPDATA: home, LOCALAPPDATA: home } : {};
-  const env = { ...inherited, ...windowsHome, HOME: home, TMPDIR: temp, TEMP: temp, TMP: temp, PWD: dir, INIT_CWD: dir };
+  // In an empty home folder, npm would ask its registry for news on every call.
+  const env = { npm_config_update_notifier: 'false', ...inherited, ...windowsHome, HOME: home, TMPDIR: temp, TEMP: temp, TMP: temp, PWD: dir, INIT_CWD: dir };
 
   const contents = (): string[] => [home, temp].flatMap((folder) => (fs.mkdirSync(folder, { recursive: true }), fs.readdirSync(folder).map((name) => path.join(folder, name))));
   const atFirst = new Set(contents());
   let kept = atFirst;
   let logRead = 0;
-  let told = '';
+  let told: { size: number; mutant: number } | undefined;
+  const tellOutside = (size: number, mutant: number): void => {
+    if (size !== told?.size || mutant !== told.mutant) fs.writeFileSync(places.outsideState, JSON.stringify((told = { size, mutant })));
+  };
   return {
     places,
     outbox,
     env: { ...env, [pathName]: [...bins, inherited[pathName]].join(path.delimiter) },
     adapt: (text) => text.replaceAll(FALLBACK_PROBES_PATH, () => JSON.stringify(fallback)),
-    tellOutside(size, mutant) {
-      const state = JSON.stringify({ size, mutant });
-      if (state !== told) fs.writeFileSync(places.outsideState, (told = state));
-    },
+    tellOutside,
+    switchOff: () => told && tellOutside(told.size, -1),
     takeOutside() {
       if (fs.statSync(places.outsideLog).size === logRead) return [];
       const log = fs.readFileSync(places.outsideLog, 'latin1');

@@ -4,86 +4,103 @@ import type { PlainRunRequest } from './host/plain-run.js';
 import { withoutCopyPath } from './project-terms.js';
 import type { HostOptions, HostReady, HostReply } from './protocol.js';
 import { StartError, type FailedTest } from './runner.js';
+import { describeAct, distinctActs, type Act, type Permit } from './sandbox/acts.js';
 import { UNTOUCHED, type Stage } from './stage.js';
 import { within } from './within.js';
 
 const FIRST_START_LIMIT_MS = 600_000;
 const TEARDOWN_LIMIT_MS = 30_000;
+/** Whoever has pressed Ctrl-C will not wait for long. */
+const INTERRUPTED_TEARDOWN_LIMIT_MS = 3000;
 const PLAIN_RUN_LIMIT_MS = 3_600_000;
 
 /** The process that holds a copy's Vitest. It starts again whenever it is needed after it has ended. */
 export interface VitestHost {
-  start(overlay?: Overlay): Promise<HostReady>;
+  /** What the unmutated config, global setup and Vite have done beyond the copy. */
+  acts: Act[];
+  start(overlay?: Overlay, isMutated?: boolean): Promise<HostReady>;
   running(): Promise<Child<HostReply>>;
-  /** Lets global setup undo what it did, which may lie outside the copy. */
+  /** Lets global setup undo what it did, which may lie outside the copy, and ends every process of the sandbox. */
   close(): Promise<void>;
-  kill(): Promise<void>;
   /** Runs files once with Vitest's own runner, on the untouched copy. */
   runPlainly(request: PlainRunRequest): Promise<FailedTest[] | null>;
 }
 
-export function vitestHost(stage: Stage, options: HostOptions, signal: AbortSignal | undefined): VitestHost {
-  const { places, env } = stage.surroundings;
-  let host: Child<HostReply> | null = null;
-  let plainRun: Child<FailedTest[] | null> | null = null;
-  let hostOverlay = UNTOUCHED;
+export function vitestHost(stage: Stage, options: HostOptions, ownPermit: Permit, signal: AbortSignal | undefined): VitestHost {
+  const { sandbox } = stage;
+  const { places } = stage.surroundings;
+  let live: { child: Child<unknown>; permit: Permit; mayHaveSetup: boolean } | null = null;
+  let trialHost: Child<HostReply> | null = null;
+  let closing = Promise.resolve();
+  let startedOn = { overlay: UNTOUCHED, isMutated: false };
   let hasGlobalSetup = false;
   let startLimitMs = FIRST_START_LIMIT_MS;
 
-  const kill = async (): Promise<void> => {
-    const doomed = [host, plainRun];
-    host = plainRun = null;
-    await Promise.all(doomed.map((child) => child?.kill()));
-  };
-  const close = async (): Promise<void> => {
-    if (host && hasGlobalSetup && !signal?.aborted) {
-      host.send('close');
-      await within(TEARDOWN_LIMIT_MS, host.reply());
+  const end = async ({ child, permit, mayHaveSetup }: NonNullable<typeof live>): Promise<void> => {
+    if (mayHaveSetup) {
+      await (permit === 'anything' ? stage.permit([], true) : stage.permit(permit));
+      child.send('close');
+      const isInterrupted = signal?.aborted && (signal.reason as Error | undefined)?.name !== 'TimeoutError';
+      await within(isInterrupted ? INTERRUPTED_TEARDOWN_LIMIT_MS : TEARDOWN_LIMIT_MS, child.ended);
     }
-    await kill();
+    await child.kill();
   };
-  /** Global setup expects to find the files as they were before it first ran. */
-  const setStage = async (overlay: Overlay): Promise<void> => {
+  const close = (): Promise<void> => {
+    if (live) closing = end(live);
+    live = trialHost = null;
+    return closing;
+  };
+  const launch = async <Reply>(entry: string, overlay: Overlay, permit: Permit): Promise<Child<Reply>> => {
     await close();
+    // Global setup expects to find the files as they were before it first ran.
     if (hasGlobalSetup) stage.forgetSetup();
-    await stage.set(overlay);
+    await stage.set(overlay, permit);
+    await stage.permit(permit);
+    sandbox.takeConduct();
     signal?.throwIfAborted();
+    const child = startChild<Reply>(sandbox, `runner/host/${entry}.js`, JSON.stringify(options));
+    live = { child, permit, mayHaveSetup: hasGlobalSetup || startLimitMs === FIRST_START_LIMIT_MS };
+    return child;
   };
 
-  const start = async (overlay = hostOverlay): Promise<HostReady> => {
-    await setStage((hostOverlay = overlay));
-    const started = performance.now();
-    const child = (host = startChild<HostReply>('trial-host', options, env));
-    const reply = await within(startLimitMs, child.reply());
-    signal?.throwIfAborted();
-    if (!reply || !('ready' in reply)) {
-      await kill();
-      throw new StartError(withoutCopyPath(reply && 'failed' in reply ? reply.failed : `Vitest did not start. ${child.lastOutput()}`, places));
-    }
-    if (startLimitMs === FIRST_START_LIMIT_MS) startLimitMs = 60_000 + 10 * (performance.now() - started);
-    hasGlobalSetup = reply.ready.setup.runs;
-    stage.adopt();
-    stage.takeChanged();
-    return reply.ready;
-  };
-
-  return {
-    start,
+  const host: VitestHost = {
+    acts: [],
     close,
-    kill,
+    async start(overlay = startedOn.overlay, isMutated = overlay === startedOn.overlay && startedOn.isMutated) {
+      startedOn = { overlay, isMutated };
+      const child = await launch<HostReply>('trial-host', overlay, isMutated ? host.acts : ownPermit);
+      const started = performance.now();
+      const reply = await within(startLimitMs, child.reply());
+      signal?.throwIfAborted();
+      const { own, others, refused: [refused] } = sandbox.takeConduct();
+      if (refused || !reply || !('ready' in reply)) {
+        // One that never answered will not answer now.
+        if (!reply && live) live.mayHaveSetup = false;
+        await close();
+        if (refused) throw new StartError(`The config or global setup was not allowed to ${describeAct(refused)}.`, refused);
+        throw new StartError(withoutCopyPath(reply && 'failed' in reply ? reply.failed : `Vitest did not start. ${child.lastOutput()}`, places));
+      }
+      if (startLimitMs === FIRST_START_LIMIT_MS) startLimitMs = 60_000 + 10 * (performance.now() - started);
+      hasGlobalSetup = live!.mayHaveSetup = reply.ready.setup.runs;
+      if (!isMutated) host.acts = distinctActs([...host.acts, ...own, ...others]);
+      trialHost = child;
+      stage.adopt();
+      stage.takeChanged();
+      return reply.ready;
+    },
     async running() {
-      while (!host) await start();
-      return host;
+      while (!trialHost) await host.start();
+      return trialHost;
     },
     async runPlainly(request) {
-      await setStage(UNTOUCHED);
-      plainRun = startChild('plain-run', options, env);
-      plainRun.send(request);
-      const failed = await within(PLAIN_RUN_LIMIT_MS, plainRun.reply());
-      await kill();
+      const child = await launch<FailedTest[] | null>('plain-run', UNTOUCHED, ownPermit);
+      child.send(request);
+      const failed = await within(PLAIN_RUN_LIMIT_MS, child.reply());
+      await close();
       signal?.throwIfAborted();
       stage.undoWrites();
       return failed?.map((test) => ({ ...test, error: withoutCopyPath(test.error, places) })) ?? null;
     },
   };
+  return host;
 }

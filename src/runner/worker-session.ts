@@ -3,6 +3,8 @@ import type { Child } from './child.js';
 import { jsonLines } from './json-lines.js';
 import type { HostReply, HostRequest, Places, WorkerMessage, WorkerResult, WorkerTrial } from './protocol.js';
 import type { TrialError, TrialResult } from './runner.js';
+import { killQuietly } from './sandbox/processes.js';
+import type { Sandbox } from './sandbox/sandbox.js';
 import { within } from './within.js';
 import { readHeartbeat, watchWorker } from './watchdog.js';
 
@@ -16,10 +18,17 @@ export interface WorkerSession {
   run(trial: WorkerTrial, limits: { patienceMs: number; memoryMb: number }): Promise<WorkerResult>;
   /** Resolves to the errors raised while the worker shut down, or to null when it did not. */
   end(): Promise<TrialError[] | null>;
+  /** A thread is only cut off. It ends with its host, which has a teardown to run first. */
+  kill(): void;
 }
 
 /** Resolves to the errors when no worker came up, as when the test environment is not installed. */
-export async function startWorker(host: Child<HostReply>, server: Server, places: Places, request: HostRequest): Promise<WorkerSession | TrialError[]> {
+export async function startWorker(
+  host: Child<HostReply>,
+  server: Server,
+  { places, pidOf }: { places: Places; pidOf: Sandbox['pidOf'] },
+  request: HostRequest,
+): Promise<WorkerSession | TrialError[]> {
   server.removeAllListeners('connection');
   const connected = new Promise<Socket>((resolve) => server.once('connection', resolve));
   host.send(request);
@@ -31,14 +40,22 @@ export async function startWorker(host: Child<HostReply>, server: Server, places
   if (!socket || Array.isArray(socket)) return socket?.length ? socket : [crash(`Vitest did not start a worker. ${host.lastOutput()}`)];
   const link = jsonLines<WorkerMessage, WorkerTrial>(socket);
   const hello = await link.receive();
-  if (!hello || !('pid' in hello)) return [crash('The worker exited as it started.')];
+  const greeting = hello && 'pid' in hello ? hello : null;
+  const pid = greeting && pidOf(greeting.pid);
+  if (!pid) return [crash('The worker exited as it started.')];
 
   let trialsRun = 0;
   let broken = false;
+  const kill = (): void => {
+    if (!broken && !greeting.isThread) killQuietly(pid);
+    broken = true;
+    socket.destroy();
+  };
   return {
+    kill,
     async run(trial, limits) {
       const started = performance.now();
-      const watchdog = watchWorker(hello.pid, places.heartbeat, limits);
+      const watchdog = watchWorker(pid, places.heartbeat, limits);
       link.send(trial);
       const outcome = await Promise.race([link.receive(), watchdog.alarm]);
       watchdog.stop();
@@ -46,30 +63,22 @@ export async function startWorker(host: Child<HostReply>, server: Server, places
       if (typeof outcome === 'object' && outcome && 'result' in outcome) {
         return { ...outcome.result, memoryMb: Math.max(outcome.result.memoryMb, watchdog.peakMb()) };
       }
-      broken = true;
-      socket.destroy();
-      killQuietly(hello.pid);
+      kill();
       const end = typeof outcome === 'string' ? outcome : outcome ? 'hung' : 'died';
       return { ...brokenOff(end, []), fresh, stoppedIn: readHeartbeat(places.heartbeat).test, ms: performance.now() - started };
     },
     async end() {
       const limitMs = broken ? KILLED_LIMIT_MS : END_LIMIT_MS;
       socket.end();
-      return (await within(limitMs, ended)) ?? null;
+      const errors = await within(limitMs, ended);
+      if (!errors) kill();
+      return errors ?? null;
     },
   };
 }
 
 export function brokenOff(end: TrialResult['end'], errors: TrialError[]): WorkerResult {
   return { end, errors, tests: [], ran: [], fresh: true, effects: [], watched: 0, staleCode: false, loopRounds: 0, ms: 0, memoryMb: 0 };
-}
-
-function killQuietly(pid: number): void {
-  try {
-    process.kill(pid, 'SIGKILL');
-  } catch {
-    // It has already gone.
-  }
 }
 
 function crash(message: string): TrialError {

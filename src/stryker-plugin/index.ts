@@ -1,12 +1,13 @@
 import { commonTokens, declareFactoryPlugin, PluginKind, tokens } from '@stryker-mutator/api/plugin';
 import type { StrykerOptions } from '@stryker-mutator/api/core';
+import type { Logger } from '@stryker-mutator/api/logging';
 import type { TestRunner } from '@stryker-mutator/api/test-runner';
 import { createTestRunner } from './test-runner.js';
 
-function testArchitectRunner(options: StrykerOptions): TestRunner {
-  return createTestRunner(options);
+function testArchitectRunner(options: StrykerOptions, log: Logger): TestRunner {
+  return createTestRunner(options, log);
 }
-testArchitectRunner.inject = tokens(commonTokens.options);
+testArchitectRunner.inject = tokens(commonTokens.options, commonTokens.logger);
 
 /** What Stryker loads for `plugins: ['test-architect/stryker']`, to offer `testRunner: 'test-architect'`. */
 export const strykerPlugins = [declareFactoryPlugin(PluginKind.TestRunner, 'test-architect', testArchitectRunner)];

@@ -9,6 +9,7 @@ import { matchTests } from '../review/suite-run.js';
 import { openWorkbench, readProject, type Workbench, type WorkbenchOptions } from '../review/workbench.js';
 import { errorsOutsideTests, testRef, type Baseline } from '../runner/baseline.js';
 import { StartError, type TrialError } from '../runner/runner.js';
+import type { Act } from '../runner/sandbox/acts.js';
 import { failuresOf } from './failures.js';
 
 export interface TddOptions {
@@ -29,11 +30,15 @@ export interface TriedTest extends TestRun {
 export interface FileTrial extends TestFileRun {
   tests: TriedTest[];
   thrown: TrialError[];
+  /** What the overlay's code was not allowed to do. The results then mean nothing. */
+  refused?: Act;
 }
 
 interface Selection {
   only?: string[];
+  /** Code that the user's own run never meets. It may do what the file does without it, and `alsoPermitted`. */
   overlay?: Overlay;
+  alsoPermitted?: Act[];
   onProgress?: OnProgress;
 }
 
@@ -54,7 +59,7 @@ export async function tryOpening(options: WorkbenchOptions): Promise<Workbench |
 }
 
 /** Runs test files in the disposable copy, each in a new process. All of them by default. */
-export async function runFiles(bench: Workbench, { only, overlay, onProgress }: Selection): Promise<FileTrial[]> {
+export async function runFiles(bench: Workbench, { only, overlay, alsoPermitted = [], onProgress }: Selection): Promise<FileTrial[]> {
   const { pool, testFiles } = bench;
   const files = pool.first.info.testFiles.filter(({ file }) => only?.includes(file) ?? true);
   const factsOf = matchTests(testFiles);
@@ -63,7 +68,8 @@ export async function runFiles(bench: Workbench, { only, overlay, onProgress }: 
   const contended: typeof files = [];
   const run = async (runner: Workbench['pool']['first'], file: (typeof files)[number]): Promise<void> => {
     onProgress?.({ step: 'run', done: trials.size, total: files.length });
-    const result = await runner.run({ file, overlay });
+    const unmutated = await runner.run({ file, permit: 'unmutated' });
+    const result = overlay ? await runner.run({ file, overlay, permit: [...(unmutated.acts ?? []), ...alsoPermitted] }) : unmutated;
     const ran = { file, result } as Baseline;
     const tests = result.tests.map(({ index, state, error }): TriedTest => {
       const facts = factsOf(ran, index);
@@ -81,7 +87,7 @@ export async function runFiles(bench: Workbench, { only, overlay, onProgress }: 
     const thrown = errors.map(
       (message) => result.errors.find((error) => error.message === message) ?? { name: 'Error', message, kind: 'crash' as const },
     );
-    trials.set(file, { ...file, tests, errors, thrown, reach: null, loaded: result.modules ?? [] });
+    trials.set(file, { ...file, tests, errors, thrown, reach: null, loaded: result.modules ?? [], refused: result.refused });
     if (result.effects.includes('shared-resource') && failuresOf(trials.get(file)!).length > 0) contended.push(file);
   };
   await (files.length === 1 ? run(pool.first, files[0]!) : pool.share(files, run));

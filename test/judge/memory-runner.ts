@@ -32,9 +32,22 @@ export function memoryRunner(suite, { globalSetup, builds = () => true, canWarm 
     worker = null;
     disk = {};
   };
+  const restart = async (overlay = startedOn) => {
+    cost.restarts++;
+    await reset();
+    startedOn = overlay;
+    build(overlay);
+    try {
+      fixture = globalSetup?.(loadSources(overlay));
+    } catch (error) {
+      throw new StartError(error.message);
+    }
+    return [];
+  };
 
   return {
     cost,
+    setupActs: () => [],
     setup: { runs: globalSetup !== undefined, modules: [], effects: [] },
     reset,
     wouldBorrow: (trial) => canReuse(trial) && !worker.files.has(trial.file.file),
@@ -51,18 +64,8 @@ export function memoryRunner(suite, { globalSetup, builds = () => true, canWarm 
       if (!trial.keepScratch) disk = {};
       return result;
     },
-    async restart(overlay = startedOn) {
-      cost.restarts++;
-      await reset();
-      startedOn = overlay;
-      build(overlay);
-      try {
-        fixture = globalSetup?.(loadSources(overlay));
-      } catch (error) {
-        throw new StartError(error.message);
-      }
-      return [];
-    },
+    restart,
+    restartMutated: restart,
     async runTogether(files) {
       if (files.length === 0) throw new Error('Given no files, Vitest would run them all.');
       const shared = {};

@@ -1,3 +1,4 @@
+import { unknownIsolation } from '../../src/runner/isolation.js';
 import { readSources } from '../../src/syntax/source/read-sources.js';
 import { readTestFiles } from '../../src/syntax/tests/read-test-files.js';
 import { syntaxOf } from '../support/syntax.js';
@@ -19,6 +20,8 @@ export function scriptedBench({ answer = () => ({}), info = {}, setup = {}, ...m
   const first = {
     info: { version: '4.1.0', testFiles: [CART, TAX].map((file) => ({ file, project: '' })), coverage: { provider: null }, browserProjects: [], isolate: true, ...info },
     canWarm: true,
+    isolation: unknownIsolation(),
+    setupActs: () => [],
     setup: { modules: [], effects: [], ...setup },
     run: async ({ file }) => resultOf({ tests: withTest(), ...answer(file.file) }),
     reset: async () => {},

@@ -1,10 +1,12 @@
-import path from 'node:path';
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { startChild } from '../../src/runner/child.js';
-import { scratchFolder } from '../support/project.js';
+import { stageOf } from './places.js';
 
 test('a process that cannot be started has no replies, and can be killed all the same', { timeout: 10_000 }, async () => {
-  const child = startChild('trial-host', { places: { dir: path.join(scratchFolder(), 'missing') } }, {});
+  const { sandbox, copy } = await stageOf({});
+  fs.rmSync(copy.dir, { recursive: true });
+  const child = startChild(sandbox, 'runner/host/trial-host.js', '{}');
   const awaited = await child.reply();
   await child.kill();
   expect([awaited, await child.reply(), child.lastOutput()]).toEqual([undefined, undefined, '']);

@@ -17,7 +17,13 @@ export function projectOptions(files, { config = {}, packages, ...options } = {}
   return { root, config: { ...DEFAULT_CONFIG, ...config }, ...options, copies: () => fs.readdirSync(temp) };
 }
 
-export const stageOf = (files, options = {}) => prepareStage(projectOptions(files, options));
+export async function stageOn(options) {
+  const stage = await prepareStage(options);
+  onTestFinished(stage.close);
+  return stage;
+}
+
+export const stageOf = (files, options = {}) => stageOn(projectOptions(files, options));
 
 export async function runnerOn(options) {
   const runner = await openRunner(options);

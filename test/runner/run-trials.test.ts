@@ -2,9 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { runTrials } from '../../src/runner/run-trials.js';
-import { prepareStage } from '../../src/runner/stage.js';
 import { read, writeFiles } from '../support/project.js';
-import { fileRef, projectOptions } from './places.js';
+import { fileRef, projectOptions, stageOn } from './places.js';
 import { crash, EXITS, finished, hostWithoutWorker, PASSED, scriptedHost, SILENCE } from './scripted-host.js';
 
 // Written in one piece, Vitest would take the comment as meant for this file.
@@ -17,14 +16,14 @@ const borrowing = (trial) => ({ ...trial, borrow: true });
 const WORKER_GROWTH_MB = 350;
 const INTERRUPTED = new Error('Interrupted');
 
-/** `hostEnds` notes each time that the host was closed or killed. */
+/** `hostEnds` notes each time that the host was closed. */
 async function trialsWith({ child: ownChild, onStart = () => {}, options: extra, ...script } = {}) {
   const options = projectOptions(FILES, extra);
-  const stage = await prepareStage(options);
+  const stage = await stageOn(options);
   const { places } = stage.surroundings;
   const { child, server, workers } = scriptedHost(places, script);
   const hostEnds = [];
-  const host = { running: async () => (onStart(), ownChild ?? child), close: async () => hostEnds.push('closed'), kill: async () => hostEnds.push('killed') };
+  const host = { acts: [], running: async () => (onStart(), ownChild ?? child), close: async () => hostEnds.push('closed') };
   return { ...runTrials(stage, host, server, ({ warm }) => warm === true, options), places, workers, hostEnds };
 }
 
@@ -84,7 +83,7 @@ describe('starting a trial', { timeout: 10_000 }, () => {
   test('a worker that does not come up is a trial that died, and costs the host', async () => {
     const { run, hostEnds } = await trialsWith({ child: hostWithoutWorker({ failed: 'Cannot find package jsdom' }) });
     expect(await run(MAP)).toEqual({ ...PASSED, end: 'died', errors: [crash('Cannot find package jsdom')], fresh: true, ms: 0, memoryMb: 0, outside: [] });
-    expect(hostEnds).toEqual(['killed']);
+    expect(hostEnds).toEqual(['closed']);
   });
 
   test.each([
@@ -147,7 +146,7 @@ describe('after a trial', { timeout: 10_000 }, () => {
     onTestFinished(() => void vi.useRealTimers());
     const ending = endWorker();
     await vi.runAllTimersAsync();
-    expect([await ending, hostEnds]).toEqual([[], ['killed']]);
+    expect([await ending, hostEnds]).toEqual([[], ['closed']]);
   });
 });
 

@@ -10,7 +10,7 @@ import { onPlatform } from './processes.js';
 const MAX_SOCKET_PATH = 100;
 
 function surround(scratch = scratchFolder()) {
-  return { scratch, ...prepareSurroundings({ scratch, dir: path.join(scratch, 'tree/tram') }) };
+  return { scratch, ...prepareSurroundings({ scratch, dir: path.join(scratch, 'tree/tram'), copiedPath: (text) => text }) };
 }
 
 function scratchWithSocketPathOf(length) {

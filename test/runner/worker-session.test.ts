@@ -13,9 +13,9 @@ const LIMITS = { patienceMs: 60_000, memoryMb: 1024 };
 
 async function sessionWith(script) {
   const scratch = scratchFolder();
-  const { places } = prepareSurroundings({ scratch, dir: scratch });
+  const { places } = prepareSurroundings({ scratch, dir: scratch, copiedPath: (text) => text });
   const { child, server, workers } = scriptedHost(places, script);
-  return { session: await startWorker(child, server, places, REQUEST), worker: workers[0], places };
+  return { session: await startWorker(child, server, { places, pidOf: (pid) => pid }, REQUEST), worker: workers[0], places };
 }
 
 function fakeTimeouts() {

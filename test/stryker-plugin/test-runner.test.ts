@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { strykerPlugins } from '../../src/stryker-plugin/index.js';
 import { makeProject } from '../support/project.js';
 
-const QUIET = { debug() {}, info() {}, isDebugEnabled: () => false };
+const QUIET = { debug() {}, info() {}, warn() {}, isDebugEnabled: () => false };
 const SOURCE = `export const isAdult = (age) => age >= 18;
 export const isSenior = (age) => age > 64;
 export const initial = (name) => name?.[0];
@@ -26,7 +26,7 @@ async function startInSandbox(files, options = {}) {
   const { files: [source], mutants } = await new Instrumenter(QUIET).instrument([{ name: 'ages.js', content: SOURCE, mutate: true }], settings);
   const before = process.cwd();
   process.chdir(makeProject({ 'ages.js': source.content, ...files }));
-  const [runner, secondRunner] = [1, 2].map(() => strykerPlugins[0].factory({ concurrency: 1, ...options }));
+  const [runner, secondRunner] = [1, 2].map(() => strykerPlugins[0].factory({ concurrency: 1, ...options }, QUIET));
   onTestFinished(async () => {
     await Promise.all([runner.dispose(), secondRunner.dispose()]);
     process.chdir(before);

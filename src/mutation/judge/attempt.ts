@@ -3,6 +3,8 @@ import type { Mutant } from '../../model/mutant.js';
 import type { Instrumented, MutantProbes } from '../../model/probes.js';
 import { probesIn, type Baseline } from '../../runner/baseline.js';
 import type { TestResult } from '../../runner/runner.js';
+import type { Act } from '../../runner/sandbox/acts.js';
+import { barringActs } from './containment.js';
 
 /** A test file as a judge of mutants. */
 export interface Jury {
@@ -15,12 +17,14 @@ export interface Jury {
   hits: Map<number, number[]>;
   /** Probes hit in a child process, where nothing finer is known. */
   outside: Set<number>;
+  /** What its unmutated runs do that no mutant may. With any, it judges none. */
+  barredBy: Act[];
 }
 
 export const OUTSIDE_TESTS = -1;
 
 export interface Outcome {
-  status: 'survived' | 'killed' | 'timeout' | 'not-measured';
+  status: 'survived' | 'killed' | 'timeout' | 'not-measured' | 'ignored';
   /** The index of the test that failed. */
   test?: number;
   how?: 'assertion' | 'crash';
@@ -47,7 +51,7 @@ export function juryOf(baseline: Baseline, effective: Set<number>): Jury {
   };
   add(probesIn(baseline.result.counts), OUTSIDE_TESTS);
   for (const { counts, index } of baseline.result.tests) add(probesIn(counts), index);
-  return { baseline, stem: stemOf(baseline.file.file), effective, hits, outside: new Set(baseline.result.outside) };
+  return { baseline, stem: stemOf(baseline.file.file), effective, hits, outside: new Set(baseline.result.outside), barredBy: barringActs(baseline) };
 }
 
 /** Null when the file never reaches the mutant. */
@@ -62,7 +66,7 @@ export function planAttempt(mutant: Mutant, jury: Jury, code: Instrumented, real
 
   const differing = baseline.noisy ? reaching : probes.mayDiffer.flatMap((probe) => hits.get(probe) ?? []);
   const tests = [...new Set(differing)].sort((a, b) => a - b);
-  if (realEditsOnly) return { ...attempt, tests, way: 'edit' };
+  if (realEditsOnly || jury.barredBy.length > 0) return { ...attempt, tests, way: 'edit' };
   if (tests.length === 0) return { ...attempt, way: 'none', outcome: { status: 'survived' } };
   return { ...attempt, tests, way: baseline.warm && probes.switch !== null ? 'warm' : 'edit' };
 }

@@ -17,7 +17,7 @@ export async function borrowWorker(runner: Runner, jury: Jury, code: ProbedCode)
   const trial = { file: baseline.file, overlay: code.texts, warm: true, borrow: true, probes: { size: code.probeCount, observe: true }, ...limitsFor(baseline) };
   if (!runner.wouldBorrow(trial)) return true;
   const check = await runner.run(trial);
-  if (!check.staleCode && sameStates(check, baseline.result) && sameCounts(check, baseline.result)) return true;
+  if (!check.staleCode && !check.refused && sameStates(check, baseline.result) && sameCounts(check, baseline.result)) return true;
   declined.add(jury);
   await runner.reset();
   return false;

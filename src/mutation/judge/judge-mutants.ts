@@ -35,7 +35,7 @@ export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise
   const plan = (mutant: Mutant): Docket => docketOf(juries.flatMap((jury) => planAttempt(mutant, jury, code, judging.realEditsOnly) ?? []));
   const byMutant = new Map(mutants.map((mutant) => [mutant, plan(mutant)]));
   const dockets = [...byMutant.values()];
-  const recall = (attempt: Attempt): Outcome | undefined => journal.get<Outcome>(keyOf(attempt));
+  const recall = (attempt: Attempt): Outcome | undefined => (attempt.jury.barredBy.length > 0 ? undefined : journal.get<Outcome>(keyOf(attempt)));
   for (const attempt of dockets.flat()) attempt.outcome ??= recall(attempt);
 
   const settled = new Set(dockets.filter((docket) => openAttempts(docket).length === 0));
@@ -48,7 +48,7 @@ export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise
     const warm = tryWarm ? await judgeWarm(runner, attempt, judging) : null;
     if (tryWarm) spoilt.set(jury, warm ? 0 : (spoilt.get(jury) ?? 0) + 1);
     const outcome = warm ?? (await judgeByRealEdit(runner, attempt, judging));
-    if (outcome.status !== 'not-measured' && !jury.baseline.result.effects.includes('shared-resource')) journal.set(keyOf(attempt), outcome);
+    if (outcome.status !== 'not-measured' && outcome.status !== 'ignored' && !jury.baseline.result.effects.includes('shared-resource')) journal.set(keyOf(attempt), outcome);
     return outcome;
   };
   const judge = async (runner: Runner, attempt: Attempt, docket: Docket): Promise<void> => {
@@ -68,7 +68,7 @@ export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise
   const audits = chooseAudits(dockets, judging.seed).map((warm) => ({ warm, edit: byRealEdit(warm) }));
   if (audits.length > 0) judging.onAudit();
   await runDockets(pool, juries, audits.map(({ edit }) => [edit]), async (runner, edit) => void (edit.outcome = await decide(runner, edit)));
-  const contradicted = audits.filter(({ warm, edit }) => edit.outcome?.status !== 'not-measured' && isDetection(warm.outcome) !== isDetection(edit.outcome));
+  const contradicted = audits.filter(({ warm, edit }) => edit.outcome?.status === 'ignored' || (edit.outcome?.status !== 'not-measured' && isDetection(warm.outcome) !== isDetection(edit.outcome)));
   const discredited = new Set(contradicted.map(({ warm }) => warm.jury));
   for (const attempt of dockets.flat()) if (attempt.way === 'warm' && discredited.has(attempt.jury)) Object.assign(attempt, byRealEdit(attempt));
   await runDockets(pool, juries, dockets, judge);

@@ -1,9 +1,11 @@
 import { failedOutsideTests, WHOLE_FILE } from '../../runner/baseline.js';
 import type { TestResult, TrialResult } from '../../runner/runner.js';
 import type { Jury, Outcome } from './attempt.js';
+import { refusedOutcome } from './containment.js';
 
 /** Any red that the unmutated run did not have is a detection. */
 export function readTrial(result: TrialResult, jury: Jury): Outcome {
+  if (result.refused) return refusedOutcome(result.refused);
   const { baseline, effective } = jury;
   const credits = (test: number | undefined): boolean => (test === undefined ? effective.size > 0 : effective.has(test));
   const originalOf = originalIndexes(result.tests, baseline.result.tests);

@@ -1,9 +1,10 @@
 import type { Mutant } from '../../model/mutant.js';
 import type { Instrumented } from '../../model/probes.js';
-import type { Overlay } from '../../model/project.js';
+import type { Config, Overlay } from '../../model/project.js';
 import { failedOutsideTests, limitsFor, WHOLE_FILE } from '../../runner/baseline.js';
 import { BuildError, LONGEST_WAIT_MS, type Runner, type Trial, type TrialResult } from '../../runner/runner.js';
 import { isDetection, OUTSIDE_TESTS, type Attempt, type Outcome } from './attempt.js';
+import { barredOutcome, refusedOutcome } from './containment.js';
 import { readTrial } from './read-trial.js';
 
 type Limits = ReturnType<typeof limitsFor>;
@@ -13,6 +14,7 @@ export interface Court {
   code: Instrumented;
   /** Turn mutants on by their switches even in a fresh process, where a real edit would mean a whole new build. */
   keepsSwitches: boolean;
+  allow: Config['allow'];
 }
 
 export function editedText(text: string, { span, replacement }: Mutant): string {
@@ -23,6 +25,7 @@ export function editedText(text: string, { span, replacement }: Mutant): string 
 export async function judgeByRealEdit(runner: Runner, attempt: Attempt, court: Court): Promise<Outcome> {
   const { jury } = attempt;
   const { baseline } = jury;
+  if (jury.barredBy.length > 0) return barredOutcome(jury, court.allow);
   const run = (mutated: boolean, limits: Limits): Promise<TrialResult> =>
     runner.run({ file: baseline.file, ...codeFor(attempt, court, mutated), ...limits, bailExcept: mutated ? toleratedTests(attempt) : undefined });
 
@@ -34,7 +37,12 @@ export async function judgeByRealEdit(runner: Runner, attempt: Attempt, court: C
     const outcome = readTrial(result, jury);
     // Only where nothing outlives a process is a new one sure to be clean.
     const needsControl = mayBeChance || attempt.way === 'warm' || runner.setup.runs || baseline.result.effects.length > 0;
-    return !isDetection(outcome) || !needsControl || passesControl(await run(false, limitsFor(baseline, 2)), outcome, attempt) ? outcome : null;
+    if (!result.refused && !(isDetection(outcome) && needsControl)) return outcome;
+    const control = await run(false, limitsFor(baseline, 2));
+    if (!control.refused) return result.refused || passesControl(control, outcome, attempt) ? outcome : null;
+    // The first run did not show this act: another program does it, or it differs each time.
+    jury.barredBy = [control.refused];
+    return barredOutcome(jury, court.allow);
   };
 
   try {
@@ -52,7 +60,7 @@ export async function judgeByRealEdit(runner: Runner, attempt: Attempt, court: C
     return { status: 'not-measured', note: `${baseline.file.file} also failed without the mutant when it was run again.` };
   } catch (error) {
     if (!(error instanceof BuildError)) throw error;
-    return { status: 'not-measured', note: 'The build command fails with this edit.' };
+    return error.refused ? refusedOutcome(error.refused) : { status: 'not-measured', note: 'The build command fails with this edit.' };
   }
 }
 
@@ -71,7 +79,7 @@ function generousLimits({ jury }: Attempt, { stoppedIn = WHOLE_FILE }: TrialResu
 /** Whether what detected the mutant is green in an unmutated run. */
 export function passesControl(control: TrialResult, outcome: Outcome, { jury }: Attempt): boolean {
   const { unreliable } = jury.baseline;
-  if (control.end !== 'done' || control.tests.some(({ state, index }) => state === 'failed' && !unreliable.includes(index))) return false;
+  if (control.refused || control.end !== 'done' || control.tests.some(({ state, index }) => state === 'failed' && !unreliable.includes(index))) return false;
   if (outcome.test === undefined) return !failedOutsideTests(control) || (unreliable.includes(WHOLE_FILE) && control.ran.length > 0);
   return control.tests[outcome.test]?.state === 'passed' || unreliable.includes(outcome.test);
 }

@@ -12,6 +12,8 @@ export function verdictOf(mutant: Mutant, docket: Docket, juries: Jury[], code: 
     const { status, test = WHOLE_FILE, how, credited } = decisive.outcome;
     return { status, killedBy: placeTest(decisive.jury.baseline, test), how, credited };
   }
+  const refused = docket.find(({ outcome }) => outcome?.status === 'ignored');
+  if (refused) return { status: 'ignored', note: refused.outcome?.note, refused: true };
   const unmeasured = docket.find(({ outcome }) => outcome?.status !== 'survived');
   if (unmeasured) return { status: 'not-measured', note: unmeasured.outcome?.note };
 

@@ -14,6 +14,7 @@ const TIMEOUT_MARGIN = 0.1;
 export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Court): Promise<Outcome | null> {
   const { jury, probes } = attempt;
   const { baseline } = jury;
+  if (jury.barredBy.length > 0) return null;
   const borrow = await borrowWorker(runner, jury, code);
   const run = (tests: number[] | undefined, mutated: boolean): Promise<TrialResult> =>
     runner.run({
@@ -52,9 +53,9 @@ export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Cour
   return isValid(result) ? outcome : null;
 }
 
-/** A trial is void when it never reached its mutant, or when code loaded by an earlier trial took part. */
-function isValid({ watched, staleCode }: TrialResult): boolean {
-  return watched > 0 && !staleCode;
+/** A trial is void when it never reached its mutant, or when code loaded by an earlier trial took part, or may be what was refused. */
+function isValid({ watched, staleCode, refused }: TrialResult): boolean {
+  return watched > 0 && !staleCode && !refused;
 }
 
 /** The tests that the mutant can touch, when trying those first is safe and saves time. */

@@ -1,15 +1,17 @@
-import { fork } from 'node:child_process';
-import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { MutantResult } from '@stryker-mutator/api/core';
-import type { DisposableCopy } from '../../project/copy/disposable-copy.js';
-import { makeScratchFolder, removeTree } from '../../project/copy/scratch-folder.js';
-import { builtModule } from '../../project/own-package.js';
-import { killTree } from '../../runner/kill-tree.js';
-import { prepareSurroundings } from '../../runner/surroundings.js';
+import { startChild } from '../../runner/child.js';
+import { SIGNALLED, type Act } from '../../runner/sandbox/acts.js';
+import type { Stage } from '../../runner/stage.js';
 
 type Outcome = { results: MutantResult[] } | { failure: string };
+
+/** How Stryker finds and ends the processes of a runner that has timed out. */
+const STRYKERS_OWN: Act[] = [
+  ...['ps', 'pgrep'].map((target) => ({ kind: 'program' as const, target })),
+  ...[SIGNALLED.gone, SIGNALLED.fellow].map((target) => ({ kind: 'signal' as const, target })),
+];
 
 const FIXED_SETTINGS = {
   testRunner: 'vitest',
@@ -22,29 +24,20 @@ const FIXED_SETTINGS = {
   tsconfigFile: 'no-tsconfig-is-read.json',
 };
 
-/** One whole Stryker run in `dir`, which it changes, with a home folder of its own. */
-export async function runStockStryker(dir: string, settings: object, signal: AbortSignal | undefined): Promise<Outcome> {
+/** One whole Stryker run in the stage's copy, which it changes. */
+export async function runStockStryker(stage: Stage, permit: Act[], settings: object, signal: AbortSignal | undefined): Promise<Outcome | { refused: Act }> {
+  const { scratch } = stage.copy;
+  const configFile = path.join(scratch, 'stryker.conf.json');
+  writeFileSync(configFile, JSON.stringify({ ...FIXED_SETTINGS, ...settings, tempDirName: path.join(scratch, 'stryker') }));
+  await stage.permit([...permit, ...STRYKERS_OWN]);
   signal?.throwIfAborted();
-  const scratch = makeScratchFolder();
-  try {
-    const configFile = path.join(scratch, 'stryker.conf.json');
-    writeFileSync(configFile, JSON.stringify({ ...FIXED_SETTINGS, ...settings, tempDirName: path.join(scratch, 'stryker') }));
-    const child = fork(builtModule('mutation/stryker/stock-process.js'), [configFile], {
-      cwd: dir,
-      env: prepareSurroundings({ scratch, dir } as DisposableCopy).env,
-      execArgv: [],
-      detached: process.platform !== 'win32',
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-    });
-    const ended = once(child, 'exit').then((): Outcome => ({ failure: 'its process ended early' }));
-    try {
-      return await Promise.race([once(child, 'message', { signal }).then(([outcome]) => outcome as Outcome), ended]);
-    } finally {
-      if (child.pid !== undefined) killTree(child.pid);
-      await ended;
-      signal?.throwIfAborted();
-    }
-  } finally {
-    removeTree(scratch);
-  }
+  const child = startChild<Outcome>(stage.sandbox, 'mutation/stryker/stock-process.js', configFile);
+  const stop = (): void => void child.kill();
+  signal?.addEventListener('abort', stop);
+  const outcome = (await child.reply()) ?? { failure: 'its process ended early' };
+  const [refused] = stage.sandbox.takeConduct().refused;
+  signal?.removeEventListener('abort', stop);
+  await child.kill();
+  signal?.throwIfAborted();
+  return refused ? { refused } : outcome;
 }

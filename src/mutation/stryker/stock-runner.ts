@@ -5,14 +5,18 @@ import type { Mutant, Verdict } from '../../model/mutant.js';
 import type { Project } from '../../model/project.js';
 import { UserError } from '../../model/user-error.js';
 import { projectPath } from '../../project/paths.js';
+import type { Act } from '../../runner/sandbox/acts.js';
+import type { Stage } from '../../runner/stage.js';
 import { contains } from '../../syntax/source/nodes.js';
 import { runStockStryker } from './run-stock-stryker.js';
 import { stockVerdict, type CreditedTest } from './stock-verdict.js';
 import { strykerDrafts } from './stryker-drafts.js';
 
 interface StockRunnerOptions {
-  /** The project's folder in a disposable copy that holds the untouched text. */
-  dir: string;
+  /** Its copy holds the untouched text. */
+  stage: Stage;
+  /** What the unmutated tests do beyond it. */
+  permit: Act[];
   project: Project;
   /** Stryker's own mutants. */
   mutants: Mutant[];
@@ -48,16 +52,17 @@ function mutatePatterns(file: string, sourceFile: ts.SourceFile, mutants: Mutant
   return outermost.map(({ start, end }) => `${glob}:${position(start)}-${position(end)}`);
 }
 
-/** Judges Stryker's mutants with Stryker's own Vitest runner. Every mutant gets a verdict; `not-measured` says why. */
+/** Judges Stryker's mutants with Stryker's own Vitest runner. Every mutant gets a verdict, unless an act was refused, which is then returned. */
 export async function judgeWithStockRunner({
-  dir,
+  stage,
+  permit,
   project,
   mutants,
   tests,
   workers,
   vitestVersion,
   signal,
-}: StockRunnerOptions): Promise<Map<string, Verdict>> {
+}: StockRunnerOptions): Promise<Map<string, Verdict> | Act> {
   refuseUnfitStockRunner(vitestVersion);
   if (mutants.length === 0) return new Map();
   const parsed = new Map(
@@ -74,11 +79,12 @@ export async function judgeWithStockRunner({
     ),
   );
   const vitest = project.config.vitestConfig === null ? {} : { configFile: project.config.vitestConfig };
-  const outcome = await runStockStryker(dir, { mutate, vitest, concurrency: workers }, signal);
+  const outcome = await runStockStryker(stage, permit, { mutate, vitest, concurrency: workers }, signal);
+  if ('refused' in outcome) return outcome.refused;
 
   const results = new Map<string, MutantResult>();
   for (const result of 'results' in outcome ? outcome.results : []) {
-    const file = projectPath(dir, result.fileName);
+    const file = projectPath(stage.copy.dir, result.fileName);
     const [edit] = parsed.has(file) ? strykerDrafts(parsed.get(file)!, [result], []) : [];
     if (edit) results.set([file, edit.start, edit.end, edit.replacement].join('\0'), result);
   }

@@ -11,6 +11,9 @@ const between = (min: number, max: number): z.ZodNumber => {
   return z.number({ error }).min(min, { error }).max(max, { error });
 };
 
+const HOST_ERROR = 'a host such as "db.example.com", "db.example.com:5432" or "*.example.com"';
+const host = text(HOST_ERROR).regex(/^(\*\.)?[\w.:[\]-]+$/, { error: HOST_ERROR });
+
 const mutator = z.custom<Mutator>(
   (value) => isRecord(value) && typeof value.name === 'string' && FAMILIES.includes(String(value.family)) && typeof value.mutate === 'function',
   { error: `an object with a name, a mutate function and a family (${FAMILIES.join(', ')})` },
@@ -35,6 +38,15 @@ export const CONFIG_SCHEMA = z
       buildCommand: text('a command').describe('Builds the output that the tests run.'),
       vitestConfig: text('a path').describe('The Vitest config file, when Vitest would not find it by itself.'),
       memoryLimitMb: between(64, 1_048_576).describe('How much memory a test process may use before its mutant counts as a runaway.'),
+      allow: z
+        .strictObject(
+          {
+            paths: list('paths').describe('Files and folders outside the copy that mutated code may change. Relative to the project; `~` is the home folder.'),
+            hosts: z.array(host, { error: 'a list of hosts' }).describe('Hosts that mutated code may reach, with or without a port. `*.` stands for any subdomain.'),
+          },
+          { error: 'an object with "paths" and "hosts"' },
+        )
+        .partial(),
     },
     { error: 'an object' },
   )

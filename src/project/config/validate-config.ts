@@ -21,14 +21,16 @@ export function validateConfig(written: unknown, name: string): Config {
     throw new UserError(`${name} is not a valid config:\n${result.error.issues.flatMap(faultsOf).join('\n')}`, `The settings are ${KEYS.join(', ')}.`);
   }
   delete result.data.$schema;
-  const config = { ...DEFAULT_CONFIG, ...result.data };
+  const { paths = [], hosts = [] } = result.data.allow ?? {};
+  const config = { ...DEFAULT_CONFIG, ...result.data, allow: { paths, hosts: hosts.map((host) => host.toLowerCase()) } };
   return { ...config, sources: config.sources && withSlashes(config.sources), exclude: withSlashes(config.exclude), core: withSlashes(config.core) };
 }
 
 function faultsOf(issue: z.core.$ZodIssue): string[] {
   if (issue.code === 'unrecognized_keys') {
-    const meant = (key: string): string => (Object.hasOwn(OTHER_NAMES, key) && OTHER_NAMES[key]) || nearestName(key, KEYS);
-    return issue.keys.map((key) => `  ${JSON.stringify(key)} is not a setting. Did you mean "${meant(key)}"?`);
+    const known = issue.path.length > 0 ? Object.keys(DEFAULT_CONFIG.allow).map((key) => `allow.${key}`) : KEYS;
+    const meant = (key: string): string => (Object.hasOwn(OTHER_NAMES, key) && OTHER_NAMES[key]) || nearestName(key, known);
+    return issue.keys.map((key) => [...issue.path, key].join('.')).map((key) => `  ${JSON.stringify(key)} is not a setting. Did you mean "${meant(key)}"?`);
   }
   const place = issue.path.length > 0 ? JSON.stringify(issue.path.join('.')) : 'The config';
   return [`  ${place} must be ${issue.message}, not ${inspect(issue.input, { depth: 0, breakLength: Infinity, maxStringLength: 60 })}.`];

@@ -15,6 +15,10 @@ export interface DisposableCopy {
   scratch: string;
   /** The project's folder in the copy. */
   dir: string;
+  /** The folder of the user's that was copied. */
+  top: string;
+  /** The place in the copy of a path in the user's tree. Any other text, and a path that was left out, is returned as it is. */
+  copiedPath(text: string): string;
   /** The place in the user's tree of a path in the copy. Any other path is returned as it is. */
   originalPath(file: string): string;
   /** Replaces the previous overlay. Returns the files that changed. */
@@ -95,6 +99,12 @@ export async function makeCopy(root: string, options: { omit?: string[]; changes
   return {
     scratch,
     dir,
+    top: plan.top,
+    copiedPath(text) {
+      if (!path.isAbsolute(text) || !isInside(plan.top, text) || text.includes(path.delimiter, 2)) return text;
+      const copied = inCopy(text) + (text.endsWith(path.sep) ? path.sep : '');
+      return fs.existsSync(copied) || (!fs.existsSync(text) && fs.existsSync(path.dirname(copied))) ? copied : text;
+    },
     originalPath: (file) => (path.isAbsolute(file) && isInside(treeRoot, file) ? path.join(plan.base, path.relative(treeRoot, file), file.endsWith('/') ? '/' : '') : file),
     lay: (overlay, adapt = (text) => text) => explained(() => lay(overlay, adapt)),
     adopt: tree.adopt,

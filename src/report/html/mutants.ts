@@ -1,5 +1,6 @@
 import type { Family } from '../../model/mutant.js';
 import type { Mutation, Review } from '../../model/review.js';
+import { containmentFact } from '../facts.js';
 import { isCaught, isUncredited } from '../survivor.js';
 import { html, type Markup } from './markup.js';
 import { formatNumber, searchBox, type Section, select, table, tally } from './parts.js';
@@ -35,7 +36,9 @@ export function gapOf({ status, reason }: Mutation): keyof typeof GAPS | null {
   return status === 'no-coverage' || status === 'not-measured' ? status : null;
 }
 
-export function mutantsSection({ mutations }: Review): Section | null {
+export function mutantsSection(review: Review): Section | null {
+  const { mutations } = review;
+  const contained = containmentFact(review);
   if (mutations.length === 0) return null;
   const byGap = tally(mutations, (mutation) => gapOf(mutation) ?? '');
   const gaps = Object.entries(GAPS).filter(([gap]) => byGap.has(gap));
@@ -45,6 +48,7 @@ export function mutantsSection({ mutations }: Review): Section | null {
     title: 'Mutants',
     lead: html`Each is a small bug put into the code to see whether a test fails. <a href="#mutant">See them in the source</a>.`,
     body: html`${familyTable(mutations)}
+      ${contained && html`<p class="paging">Contained ${contained}.</p>`}
       ${gaps.length > 0 && html`<h3>Not caught</h3><form class="filters" role="search" aria-label="Mutants">
         ${searchBox('code', 'Search mutants', 'Path, code or id')}
         ${select('gap', 'Reason', [['', 'All'], ...gaps.map(([gap, text]): [string, string] => [gap, `${text} (${formatNumber(byGap.get(gap)!)})`])])}

@@ -1,6 +1,6 @@
 import type { Layer } from '../../model/test-facts.js';
 import { markdownCode, markdownText } from '../escape.js';
-import { caveats, coverageFact, mutantsFact, present, testsFact } from '../facts.js';
+import { caveats, containmentFact, coverageFact, mutantsFact, present, testsFact } from '../facts.js';
 import { worstFirst } from '../packages.js';
 import { clip, counted } from '../wording.js';
 import { bullets, firstOf, type Page, section, table } from './page.js';
@@ -18,6 +18,7 @@ export function summarySection({ review, prose }: Page): string {
     ['Layers', layers.map(([layer, { tests }]) => `${tests} ${layer}`).join(', ') || null],
     ['Coverage', coverageFact(review) ?? 'not measured'],
     ['Mutants', mutantsFact(review)],
+    ['Contained', containmentFact(review)],
   ]);
   return section(
     'Test Suite Summary',

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Review, ReviewWithTexts } from '../../model/review.js';
 import { terminalText } from '../escape.js';
-import { autoFailsFact, caveats, coverageFact, issuesFact, mutantsFact, present, scopeFact, testsFact } from '../facts.js';
+import { autoFailsFact, caveats, containmentFact, coverageFact, issuesFact, mutantsFact, present, scopeFact, testsFact } from '../facts.js';
 import type { RenderOptions } from '../options.js';
 import { headline } from '../wording.js';
 import { findingBlocks } from './findings.js';
@@ -54,6 +54,7 @@ function factLines(screen: Screen, review: Review): string[] {
     ['Tests', testsFact(review)],
     ['Coverage', coverageFact(review)],
     ['Mutants', mutantsFact(review)],
+    ['Contained', containmentFact(review)],
     ['Issues', mode === 'shard' ? null : issuesFact(review)],
     ['Auto-fails', mode === 'review' ? autoFailsFact(review) : null],
   ]);

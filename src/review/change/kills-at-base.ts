@@ -44,8 +44,9 @@ export async function killsAtBase(base: Workbench, inquiry: Inquiry): Promise<Ol
   const suspects = findSuspects(diff, touched, base.project, today.project);
   const files = base.pool.first.info.testFiles.filter(({ file }) => suspects.direct.has(file) || suspects.indirect.has(file));
   if (files.length === 0) return [];
-  const { run, failure } = await measure(base, { ...judging, files, mutants: [] });
+  const { run, failure, barred } = await measure(base, { ...judging, files, mutants: [] });
   if (!run) throw new StartError(failure?.message);
+  if (barred) notices.push(`A lost kill may have gone unseen: at the merge base, ${barred}`);
   addSilenced(suspects, run, inquiry.todayRun);
 
   const suspectLines = (file: string): ReturnType<typeof suspects.direct.get> => (suspects.indirect.has(file) ? WHOLE_FILE : suspects.direct.get(file));
@@ -69,6 +70,8 @@ export async function killsAtBase(base: Workbench, inquiry: Inquiry): Promise<Ol
 
   const twinById = new Map([...twins].map(([{ id }, twin]) => [id, twin]));
   const { mutants } = await measure(base, { ...judging, files, mutants: shard ? mutantsOfShard(chosen, shard) : chosen });
+  const unjudged = mutants.filter(({ status }) => status === 'not-measured');
+  if (unjudged.length > 0 && !barred) notices.push(`At the merge base ${unjudged.length} of the mutants could not be judged, so a lost kill may be among them. ${unjudged[0]!.note ?? ''}`.trim());
   // When an untouched test stops catching a mutant, the code has changed and the tests are no weaker.
   return mutants.flatMap((judged) => {
     const [mutant, caughtBy] = [twinById.get(judged.id), judged.killedBy];

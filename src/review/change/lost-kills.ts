@@ -4,6 +4,7 @@ import type { SourceFacts } from '../../model/source.js';
 import { startStrykerDiscovery } from '../../mutation/stryker/discovery.js';
 import { openPool } from '../../runner/pool.js';
 import { StartError } from '../../runner/runner.js';
+import { THIS_MACHINE } from '../../runner/sandbox/acts.js';
 import { measure } from '../measure.js';
 import { byPlace } from '../report-order.js';
 import type { ChangeRequest } from '../request.js';
@@ -47,12 +48,14 @@ async function inquire(inquiry: Inquiry, today: Workbench): Promise<LostKill[]> 
   const { request } = inquiry;
   // A global setup that claims a port or a service cannot run for both versions at once.
   const takesTurns = today.pool.first.setup.effects.includes('shared-resource');
+  const { isolation, setupActs } = today.pool.first;
+  const permit = [...THIS_MACHINE, ...setupActs()];
   if (takesTurns) await today.pool.close();
-  const base = await openWorkbench({ ...request, changes: request.diff.baseOverlay });
+  const base = await openWorkbench({ ...request, changes: request.diff.baseOverlay, permit, isolation });
   const kills = withoutBroken(await killsAtBase(base, inquiry).finally(() => base.pool.close()), inquiry);
   if (kills.length === 0) return [];
   if (!takesTurns) return stillUncaught(kills, today, inquiry);
-  const pool = await openPool(request, request.workers);
+  const pool = await openPool({ ...request, isolation }, request.workers);
   return stillUncaught(kills, { ...today, pool }, inquiry).finally(() => pool.close());
 }
 

@@ -6,7 +6,7 @@ import { projectPath } from '../../project/paths.js';
 import type { HostOptions } from '../protocol.js';
 import type { FailedTest } from '../runner.js';
 import { toTrialError } from '../trial-error.js';
-import { endWithParent } from './end-with-parent.js';
+import { setUp, tearDown } from './global-setup.js';
 import { startVitest } from './start-vitest.js';
 
 /** The entry of a process that runs files once with Vitest's own runner: in a given order, or under the coverage provider. */
@@ -17,9 +17,9 @@ export interface PlainRunRequest {
 }
 
 const options = JSON.parse(process.argv.pop() ?? '') as HostOptions;
-endWithParent();
-process.once('message', (request: PlainRunRequest) => {
-  run(request).then((failed) => process.send?.(failed), () => process.send?.(null));
+process.on('message', (request: PlainRunRequest | 'close') => {
+  if (request === 'close') void tearDown();
+  else run(request).then((failed) => process.send?.(failed), () => process.send?.(null));
 });
 
 async function run({ files, coverage }: PlainRunRequest): Promise<FailedTest[]> {
@@ -41,6 +41,7 @@ async function run({ files, coverage }: PlainRunRequest): Promise<FailedTest[]> 
   };
   await (vitest.standalone ?? vitest.init).call(vitest);
   const specifications = (await vitest.globTestSpecifications()).filter((specification) => position(specification) >= 0);
+  await setUp(vitest, specifications.map(({ project }) => project));
   const { testModules } = await vitest.runTestSpecifications(specifications, true);
   const failed = testModules.flatMap((module) =>
     [...module.children.allTests()].flatMap((test, index) => {

@@ -5,7 +5,7 @@ import type { TrialError } from '../runner.js';
 import { toTrialError } from '../trial-error.js';
 import { watchEffects } from '../worker/effects.js';
 import { describeVitest, forceIsolation, setupModules } from './describe-vitest.js';
-import { endWithParent } from './end-with-parent.js';
+import { setUp, tearDown } from './global-setup.js';
 import { installRunner } from './install-runner.js';
 import { startVitest } from './start-vitest.js';
 
@@ -15,13 +15,12 @@ const options = JSON.parse(process.argv.pop() ?? '') as HostOptions;
 const reply = (message: HostReply): void => void process.send?.(message);
 const fail = (error: unknown): void => reply({ failed: describe(error) });
 
-endWithParent();
+process.on('message', (request) => request === 'close' && void tearDown());
 try {
   const vitest = await startVitest(options, {});
   const ready = await prepare(vitest);
   process.on('message', (request: HostRequest | 'close') => {
-    if (request === 'close') void vitest.close().finally(() => reply({ ended: [] }));
-    else runFile(vitest, request).then((ended) => reply({ ended }), fail);
+    if (request !== 'close') runFile(vitest, request).then((ended) => reply({ ended }), fail);
   });
   reply({ ready });
 } catch (error) {
@@ -33,9 +32,7 @@ async function prepare(vitest: Vitest): Promise<HostReady> {
   const projects = [vitest.getRootProject(), ...vitest.projects];
   const effects = projects.some(({ config }) => [config.globalSetup].flat().length > 0) ? watchEffects(options.places) : null;
   // Vitest would run global setup inside the first trial, and what it writes would be undone with that trial's writes.
-  if (effects && info.testFiles.length > 0) {
-    for (const project of new Set(projects)) await (project as { _initializeGlobalSetup?(): Promise<void> })._initializeGlobalSetup?.();
-  }
+  if (effects && info.testFiles.length > 0) await setUp(vitest, projects);
   forceIsolation(vitest);
   // A filter runs here, and its answer comes only when the worker has ended.
   const filtersErrors = vitest.config.onUnhandledError !== undefined;

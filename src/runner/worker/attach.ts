@@ -1,5 +1,6 @@
 import process from 'node:process';
 import net from 'node:net';
+import { isMainThread } from 'node:worker_threads';
 import { PROBES_GLOBAL } from '../../model/probes.js';
 import { jsonLines } from '../json-lines.js';
 import type { WorkerMessage, WorkerOptions, WorkerResult, WorkerTrial } from '../protocol.js';
@@ -39,7 +40,7 @@ export function attach(runner: VitestRunner, scope: WorkerScope, { places, vites
 
   const reachesOut = (): boolean => reachedOut || effects.seen.has('network') || effects.seen.has('spawns');
 
-  link.send({ pid: process.pid });
+  link.send({ pid: process.pid, isThread: !isMainThread });
   const awaitsHost = shortenRpc(state, (error) => {
     if (hostJudgesErrors) return false;
     recorder?.unhandled(error);
@@ -84,6 +85,7 @@ export function attach(runner: VitestRunner, scope: WorkerScope, { places, vites
       ...finished.finish(),
       fresh: first,
       effects: [...effects.seen],
+      seesProcesses: effects.seesProcesses(),
       staleCode: staleCode.hasRun() || strayError,
       memoryMb: residentBytes() / 2 ** 20,
       ...(first ? { modules: importedModules(state), readFiles: [...effects.readFiles], usesPackages: usesPackages(scope) } : {}),

@@ -1,15 +1,12 @@
-import { Buffer } from 'node:buffer';
 import childProcess, { type ChildProcess } from 'node:child_process';
-import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import net from 'node:net';
 import path from 'node:path';
 import process from 'node:process';
-import { fileURLToPath } from 'node:url';
 import workerThreads from 'node:worker_threads';
 import type { Places } from '../protocol.js';
 import type { Effect } from '../runner.js';
-import { spyOn } from './spy.js';
+import { opensForWriting, pathText, spyOn, spyOnEveryForm, spyOnSpawn } from './spy.js';
 
 /** Each function that changes a file, with the position of the path that it changes. */
 const WRITERS = {
@@ -22,16 +19,19 @@ const { resolve, sep } = path;
 export interface EffectWatch {
   seen: Set<Effect>;
   readFiles: Set<string>;
+  /** Whether it has signalled or looked up a process. */
+  seesProcesses(): boolean;
   /** A run that has ended would have taken its children with it. */
   endChildren(): void;
 }
 
-/** Notes how the code in this process reaches beyond it. It is a record for scheduling and caching, not a barrier. */
+/** Notes how the code in this process reaches beyond it. It is a record for scheduling and caching; the barrier is in `guard/`. */
 export function watchEffects(places: Places): EffectWatch {
   const seen = new Set<Effect>();
   const readFiles = new Set<string>();
   const children: ChildProcess[] = [];
   const servers: net.Server[] = [];
+  let seesProcesses = false;
   const isOurs = (file: string): boolean => file.startsWith(places.scratch + sep);
   const isVitests = (file: string): boolean => file.includes(`${sep}node_modules`) || file.startsWith(`${places.temp}-vitest`);
 
@@ -43,14 +43,10 @@ export function watchEffects(places: Places): EffectWatch {
   };
   const onRead = (target: unknown, isContent: boolean): void => {
     const file = pathOf(target);
+    seesProcesses ||= /^\/proc(\/\d|$)/.test(file ?? '');
     if (file === null || !isOurs(file) || isVitests(file) || /(\.snap|package\.json)$/.test(file)) return;
     seen.add('reads');
     if (isContent) readFiles.add(file);
-  };
-  const spyOnEveryForm = (name: string, observe: (args: unknown[]) => void): void => {
-    spyOn(fs, name, observe);
-    spyOn(fs, `${name}Sync`, observe);
-    spyOn(fs.promises, name, observe);
   };
 
   for (const [name, position] of Object.entries(WRITERS)) spyOnEveryForm(name, (args) => onWrite(args[position]));
@@ -60,10 +56,11 @@ export function watchEffects(places: Places): EffectWatch {
   spyOn(process, 'dlopen', () => seen.add('writes'));
 
   for (const name of ['spawnSync', 'execSync', 'execFileSync']) spyOn(childProcess, name, () => seen.add('spawns'));
+  spyOn(process, 'kill', () => (seesProcesses = true));
   spyOn(workerThreads, 'Worker', () => seen.add('spawns'));
-  spyOn((childProcess as unknown as { ChildProcess: { prototype: object } }).ChildProcess.prototype, 'spawn', (_, child) => {
+  spyOnSpawn((_, child) => {
     seen.add('spawns');
-    children.push(child as ChildProcess);
+    children.push(child);
   });
 
   spyOn(net.Server.prototype, 'listen', ([address], server) => {
@@ -78,21 +75,12 @@ export function watchEffects(places: Places): EffectWatch {
   });
 
   syncBuiltinESMExports();
-  return { seen, readFiles, endChildren: () => children.splice(0).forEach((child) => child.kill('SIGKILL')) };
+  return { seen, readFiles, seesProcesses: () => seesProcesses, endChildren: () => children.splice(0).forEach((child) => child.kill('SIGKILL')) };
 }
 
 function pathOf(target: unknown): string | null {
-  try {
-    if (typeof target === 'string' || Buffer.isBuffer(target)) return resolve(String(target));
-    return typeof target === 'object' && target !== null && 'href' in target ? fileURLToPath(String(target.href)) : null;
-  } catch {
-    // The call itself will complain.
-    return null;
-  }
-}
-
-function opensForWriting(flags: unknown): boolean {
-  return typeof flags === 'string' ? /[wa+]/.test(flags) : typeof flags === 'number' && (flags & (fs.constants.O_WRONLY | fs.constants.O_RDWR)) !== 0;
+  const text = pathText(target);
+  return text === null ? null : resolve(text);
 }
 
 function portOf(address: unknown): number {

@@ -1,3 +1,8 @@
+import { Buffer } from 'node:buffer';
+import childProcess, { type ChildProcess } from 'node:child_process';
+import fs from 'node:fs';
+import { fileURLToPath } from 'node:url';
+
 /** Calls `observe` before a function, without changing its name, its properties or its result. */
 export function spyOn(owner: object, name: string, observe: (args: unknown[], self: unknown) => void): void {
   const members = owner as Record<string, unknown>;
@@ -13,4 +18,32 @@ export function spyOn(owner: object, name: string, observe: (args: unknown[], se
       return Reflect.construct(target, args, newTarget);
     },
   });
+}
+
+/** For a function of `fs`: with a callback, synchronous and with a promise. */
+export function spyOnEveryForm(name: string, observe: (args: unknown[]) => void): void {
+  spyOn(fs, name, observe);
+  spyOn(fs, `${name}Sync`, observe);
+  spyOn(fs.promises, name, observe);
+}
+
+/** Every child that is not waited for starts here. */
+export function spyOnSpawn(observe: (args: unknown[], child: ChildProcess) => void): void {
+  spyOn((childProcess as unknown as { ChildProcess: { prototype: object } }).ChildProcess.prototype, 'spawn', (args, child) => observe(args, child as ChildProcess));
+}
+
+/** A path in any of the forms that `fs` takes. Null for anything else, which is a file that is open already or a mistake. */
+export function pathText(target: unknown): string | null {
+  try {
+    if (typeof target === 'string') return target;
+    if (ArrayBuffer.isView(target)) return Buffer.from(target.buffer, target.byteOffset, target.byteLength).toString();
+    return typeof target === 'object' && target !== null && 'href' in target ? fileURLToPath(String(target.href)) : null;
+  } catch {
+    return null;
+  }
+}
+
+export function opensForWriting(flags: unknown): boolean {
+  const { O_WRONLY, O_RDWR, O_CREAT, O_TRUNC } = fs.constants;
+  return typeof flags === 'string' ? /[wa+]/.test(flags) : typeof flags === 'number' && (flags & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC)) !== 0;
 }

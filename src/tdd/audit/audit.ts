@@ -134,7 +134,7 @@ async function auditProject(
     suite: countTests(runs ?? []),
     coverage: coverage?.files ?? null,
     notes: [
-      ...(replay ? [`RED replayed: ${counted(replay.replayed, 'new test')} run on the sources of ${options.since}`] : []),
+      ...(replay ? [`RED replayed: ${counted(replay.replayed, 'new test')} run on the sources of ${options.since}`, ...replay.notes] : []),
       ...notesOnInputs(inputs, options),
       ...(coverage ? [] : [`Coverage analysis skipped — ${whyNoCoverage(running, sources)}`]),
       ...(quality?.notes ?? []),

@@ -5,6 +5,7 @@ import { describeChange } from '../../review/change/describe-change.js';
 import type { Diff } from '../../review/change/diff.js';
 import type { Workbench } from '../../review/workbench.js';
 import { judgeTests } from '../../rules/tests/index.js';
+import { allowLine, describeAct } from '../../runner/sandbox/acts.js';
 import { readTestFiles } from '../../syntax/tests/read-test-files.js';
 import { runFiles } from '../bench.js';
 import type { AuditFinding } from './audit-result.js';
@@ -14,7 +15,7 @@ export async function replayRed(
   bench: Workbench,
   diff: Diff,
   onProgress?: OnProgress,
-): Promise<{ findings: AuditFinding[]; replayed: number }> {
+): Promise<{ findings: AuditFinding[]; replayed: number; notes: string[] }> {
   const { project, testFiles } = bench;
   const { changedTests } = await describeChange({ diff, ...bench });
   const oldIds = new Set(
@@ -39,7 +40,13 @@ export async function replayRed(
     isToolConfig(file) ||
     /(?:^|\/)(?:package|tsconfig[^/]*)\.json$/.test(file);
   const overlay = new Map([...diff.baseOverlay].filter(([file]) => project.sources.includes(file) || !servesTests(file)));
-  const runs = (await runFiles(bench, { only: added.map(({ file }) => file), overlay, onProgress })).flatMap(({ tests }) => tests);
+  const trials = await runFiles(bench, { only: added.map(({ file }) => file), overlay, onProgress });
+  const runs = trials.flatMap(({ tests, refused }) => (refused ? [] : tests));
+  const stopped = trials.flatMap(({ file, refused }) => (refused ? { file, refused } : []));
+  const notes = stopped.map(({ file, refused }) => {
+    const line = allowLine([refused], project.config.allow);
+    return `RED not replayed for ${file}: the old code was not allowed to ${describeAct(refused)}${line ? `. The config would allow it with ${line}` : ''}`;
+  });
 
   const findings = added.flatMap(({ id, file, line, title }): AuditFinding[] => {
     const own = runs.filter(({ testId }) => testId === id);
@@ -47,5 +54,5 @@ export async function replayRed(
     const message = `The new test "${title}" already passed on the sources of ${diff.ref}, so it was never RED.`;
     return [{ step: 'A', severity: 'WARNING', task: null, file_path: file, line_number: line, message }];
   });
-  return { findings, replayed: added.length };
+  return { findings, replayed: added.filter(({ file }) => !stopped.some((trial) => trial.file === file)).length, notes };
 }

@@ -2,6 +2,7 @@ import type { Overlay } from '../../model/project.js';
 import { UserError } from '../../model/user-error.js';
 import { isCode } from '../../project/layout/names.js';
 import { readProject, type Workbench } from '../../review/workbench.js';
+import { allowLine, describeAct, THIS_MACHINE } from '../../runner/sandbox/acts.js';
 import { benchOptions, runFiles, tryOpening, type FileTrial, type TddOptions } from '../bench.js';
 import { textOnDisk, type Scope } from './snapshot.js';
 
@@ -33,7 +34,16 @@ const asGlob = (file: string): string => file.replace(/[()[\]{}*?!+@]/g, '\\$&')
 
 /** One test file, with its runs in every Vitest project joined. */
 export async function tryFile(bench: Workbench, file: string, overlay?: Overlay): Promise<FileTrial> {
-  const trials = await runFiles(bench, { only: [file], overlay });
+  // A test that fails at its import has not shown what its own set-up needs.
+  const trials = await runFiles(bench, { only: [file], overlay, alsoPermitted: THIS_MACHINE });
+  const refused = trials.find((trial) => trial.refused)?.refused;
+  if (refused) {
+    const line = allowLine([refused], bench.project.config.allow);
+    throw new UserError(
+      `${file} has to run on changed code for this check, and was not allowed to ${describeAct(refused)}.`,
+      line ? `If that is harmless, add this to the test-architect config: ${line}` : 'Keep what the test does within the project and its own processes.',
+    );
+  }
   const joined = {
     tests: trials.flatMap(({ tests }) => tests),
     errors: trials.flatMap(({ errors }) => errors),

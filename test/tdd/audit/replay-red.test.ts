@@ -18,6 +18,7 @@ it('warns of a new test that passes on the old sources', async () => {
   expect(await replayRed(benchOf(TODAY), diffFrom(BASE))).toEqual({
     findings: [{ step: 'A', severity: 'WARNING', task: null, file_path: TEST, line_number: 5, message }],
     replayed: 1,
+    notes: [],
   });
 });
 
@@ -25,7 +26,7 @@ it.each([
   ['fails there', { 'is free on time': assertion('expected 2 to be 0') }],
   ['cannot load there', { [TEST]: crash("Cannot find module '../src/fee.js'") }],
 ])('accepts a new test that %s', async (_outcome, onBase) => {
-  expect(await replayRed(benchOf(TODAY, {}, onBase), diffFrom(BASE))).toEqual({ findings: [], replayed: 1 });
+  expect(await replayRed(benchOf(TODAY, {}, onBase), diffFrom(BASE))).toEqual({ findings: [], replayed: 1, notes: [] });
 });
 
 it.each([
@@ -33,7 +34,7 @@ it.each([
   ['a renamed test', PER_DAY.replace('by the day', 'daily')],
   ['a type test', `${PER_DAY}\nit('gives a number', () => { expectTypeOf(fee(3)).toEqualTypeOf<number>(); });`],
 ])('does not replay %s', async (_kind, body) => {
-  expect(await replayRed(benchOf({ ...TODAY, [TEST]: testFile(body) }), diffFrom(BASE))).toEqual({ findings: [], replayed: 0 });
+  expect(await replayRed(benchOf({ ...TODAY, [TEST]: testFile(body) }), diffFrom(BASE))).toEqual({ findings: [], replayed: 0, notes: [] });
 });
 
 it("puts back the base's production files and data, and keeps whatever serves the tests", async () => {

@@ -1,0 +1,59 @@
+import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
+import process from 'node:process';
+import { fileURLToPath } from 'node:url';
+import { isMainThread } from 'node:worker_threads';
+import { describeAct, permits, type Act } from '../sandbox/acts.js';
+import { FIRST_PROCESS, guardFiles, preloadOption, type Bounds, type Policy } from '../sandbox/bounds.js';
+import { guardFileSystem } from './files.js';
+import { guardNetwork } from './network.js';
+import { guardPrograms } from './programs.js';
+import { guardSignals } from './signals.js';
+
+// Taken before tests, or the guard itself, can replace them.
+const { closeSync, existsSync, openSync, readFileSync, writeSync } = fs;
+const { parse, stringify } = JSON;
+const OWN_FILE = fileURLToPath(import.meta.url);
+
+/** Notes an act for the review, and throws unless it is permitted. */
+export type Check = (act: Act) => void;
+
+/** Loaded before anything else in every Node process and thread of a sandbox. */
+export function installGuard(bounds: Bounds): void {
+  const files = guardFiles(bounds.scratch);
+  const isFirst = restoreEnvironment(bounds) && isMainThread;
+  const logged = new Set<string>();
+
+  const check: Check = (act) => {
+    // A package such as mock-fs has put a make-believe disk under `fs`.
+    if (act.kind === 'write' && !existsSync(OWN_FILE)) return;
+    const { serial, permit, sealed, tearingDown } = parse(readFileSync(files.policy, 'utf8')) as Policy;
+    const isRefused = !permits(permit, act) && !(tearingDown && isMainThread) && !(sealed && act.kind === 'command');
+    const key = `${serial} ${act.kind} ${act.kind === 'write' ? act.entry : act.target}`;
+    if (!logged.has(key)) {
+      logged.add(key);
+      const log = openSync(files.log, 'a');
+      writeSync(log, `${stringify({ act, isFirst, isRefused })}\n`);
+      closeSync(log);
+    }
+    if (isRefused) throw Object.assign(new Error(`test-architect does not let changed code ${describeAct(act)}.`), { code: 'EPERM' });
+  };
+
+  const checkWrite = guardFileSystem(bounds, check);
+  const checkAddress = guardNetwork(bounds, check, checkWrite);
+  guardPrograms(bounds, check, checkWrite, checkAddress);
+  guardSignals(bounds, check);
+  syncBuiltinESMExports();
+}
+
+/** Tests see the variables that they would without us. Returns whether this is the sandbox's first process. */
+function restoreEnvironment({ scratch }: Bounds): boolean {
+  const { env } = process;
+  const rest = env.NODE_OPTIONS?.replace(preloadOption(scratch), '').trim();
+  if (rest) env.NODE_OPTIONS = rest;
+  else delete env.NODE_OPTIONS;
+  const dropped = env[FIRST_PROCESS];
+  delete env[FIRST_PROCESS];
+  if (dropped !== undefined) Object.assign(env, Object.fromEntries(parse(dropped) as [string, string][]));
+  return dropped !== undefined;
+}

@@ -1,0 +1,59 @@
+import type { TestFileRef } from '../model/project.js';
+import type { ContainmentLayer } from '../model/run.js';
+import { failedOutsideTests } from './baseline.js';
+import type { Trial, TrialResult } from './runner.js';
+
+/** Where the runners of a review have the operating system's layer. Files are named by their project paths. */
+export interface Isolation {
+  /** Unknown until Vitest has started once. */
+  isOn?: boolean;
+  /** Test files that fail in namespaces and pass outside them. */
+  exempt: Set<string>;
+  /** Test files that have judged mutants while the files outside could not all be sealed. */
+  unsealed: Set<string>;
+}
+
+export const unknownIsolation = (): Isolation => ({ exempt: new Set(), unsealed: new Set() });
+
+interface Switchable {
+  run(trial: Trial): Promise<TrialResult>;
+  useNamespaces(isOn: boolean): Promise<void>;
+}
+
+/**
+ * In namespaces a test sees no other processes, and cannot use `sudo`. That is our doing, so a red file that reaches
+ * beyond its process is tried outside them, and runs there from then on if it twice fails less there.
+ */
+export function sparingTests({ run, useNamespaces }: Switchable, isolation: Isolation, mayExempt: boolean): Switchable['run'] {
+  const tried = new Set<string>();
+  const runIn = async (inNamespaces: boolean, trial: Trial): Promise<TrialResult> => {
+    await useNamespaces(inNamespaces);
+    return run(trial);
+  };
+  return async (trial) => {
+    const inNamespaces = isIsolated(isolation, [trial.file]);
+    const result = await runIn(inNamespaces, trial);
+    const isFirstRed = inNamespaces && mayExempt && trial.permit === 'unmutated' && failuresIn(result) > 0 && !tried.has(trial.file.file);
+    if (!isFirstRed || !(result.effects.includes('spawns') || result.seesProcesses)) return result;
+    tried.add(trial.file.file);
+    const again = { ...trial, warm: false, keepScratch: false };
+    const failsLess = (other: TrialResult): boolean => failuresIn(other) < failuresIn(result);
+    if (failsLess(await runIn(true, again)) || !failsLess(await runIn(false, again))) return result;
+    const outside = await runIn(false, trial);
+    if (!failsLess(outside)) return result;
+    isolation.exempt.add(trial.file.file);
+    return outside;
+  };
+}
+
+export function layersOf({ isOn }: Isolation): ContainmentLayer[] {
+  return isOn ? ['os', 'guard'] : ['guard'];
+}
+
+export function isIsolated({ isOn, exempt }: Isolation, files: TestFileRef[]): boolean {
+  return isOn === true && !files.some(({ file }) => exempt.has(file));
+}
+
+function failuresIn(result: TrialResult): number {
+  return result.tests.filter(({ state }) => state === 'failed').length + (failedOutsideTests(result) ? result.tests.length + 1 : 0);
+}

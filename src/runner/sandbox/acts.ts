@@ -1,0 +1,68 @@
+/** Something that code did, or tried to do, beyond its own process and its copy. */
+export interface Act {
+  /**
+   * `service` is a port or socket on this machine that the tests did not open themselves, and `host` another machine.
+   * `command` is a whole command line that names an outside path, or that signals.
+   */
+  kind: 'write' | 'host' | 'service' | 'program' | 'command' | 'signal';
+  target: string;
+  /** The entry of `allow.hosts` or `allow.paths` that would permit it. */
+  entry?: string;
+}
+
+/** What code may do beyond its copy, on top of what `allow` names. */
+export type Permit = Act[] | 'anything';
+
+/** The targets of a signal, as its sender's descendants are none. A pid would differ from run to run. */
+export const SIGNALLED = { gone: 'a process that it did not start', fellow: 'another process of the test run', stranger: 'a process outside the test run' };
+
+const ANY = '*';
+
+/** For another version of the project's own code, which may need other tools and local services than today's. */
+export const THIS_MACHINE: Act[] = [
+  { kind: 'program', target: ANY },
+  { kind: 'service', target: ANY },
+  { kind: 'signal', target: ANY },
+];
+
+/** Having seen the unmutated suite do these is not enough: the user has to name them. */
+export function needsAllowing({ kind }: Act): boolean {
+  return kind === 'write' || kind === 'host';
+}
+
+export function permits(permit: Permit, act: Act): boolean {
+  if (permit === 'anything') return true;
+  if (needsAllowing(act) || act.target === SIGNALLED.stranger) return false;
+  return permit.some(({ kind, target }) => kind === act.kind && (target === act.target || target === ANY));
+}
+
+export function distinctActs(acts: Act[]): Act[] {
+  return [...new Map(acts.map((act) => [`${act.kind} ${act.target}`, act])).values()];
+}
+
+/** Completes "It tried to …". */
+export function describeAct({ kind, target }: Act): string {
+  const phrases = {
+    write: `change ${target}`,
+    host: `connect to ${target}`,
+    service: `connect to ${target}`,
+    program: `start ${target}`,
+    // The rest is a hash, since a command line may hold a secret.
+    command: `run ${target.slice(0, target.lastIndexOf(' '))} on something outside its copy`,
+    signal: `signal ${target}`,
+  };
+  return phrases[kind];
+}
+
+/** The line of the config that permits these acts, with what it allows already. Null when none can. */
+export function allowLine(acts: Act[], allowed: { hosts: string[]; paths: string[] }): string | null {
+  const named = acts.filter(({ entry }) => entry !== undefined);
+  if (named.length === 0) return null;
+  const isHost = ({ kind, target }: Act): boolean => kind === 'host' || (kind === 'service' && target.startsWith('localhost:'));
+  const list = (key: string, known: string[], added: Act[]): string[] => {
+    const entries = [...new Set([...known, ...added.map(({ entry }) => entry!).sort()])];
+    return entries.length > 0 ? [`"${key}": [${entries.map((entry) => JSON.stringify(entry)).join(', ')}]`] : [];
+  };
+  const lists = [...list('hosts', allowed.hosts, named.filter(isHost)), ...list('paths', allowed.paths, named.filter((act) => !isHost(act)))];
+  return `"allow": { ${lists.join(', ')} }`;
+}

@@ -1,0 +1,182 @@
+import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import type { Config } from '../../model/project.js';
+import { builtModule } from '../../project/own-package.js';
+import { distinctActs, type Act, type Permit } from './acts.js';
+import { entryFor, FIRST_PROCESS, guardFiles, mayChange, preloadOption, type Bounds, type Policy } from './bounds.js';
+import { planMounts, type MountPlan } from './mounts.js';
+import { findNamespaces, strayWrites, type Namespaces } from './namespaces.js';
+import { endProcesses, familyOf, outerPid, processesIn } from './processes.js';
+import { realPath } from './real-path.js';
+
+export interface SandboxOptions {
+  scratch: string;
+  /** The project's folder in the copy, where processes start. */
+  dir: string;
+  env: NodeJS.ProcessEnv;
+  socket: string;
+  /** In the user's tree. */
+  project: string;
+  repository: string;
+  allow: Config['allow'];
+}
+
+/** What the processes of a sandbox have done beyond it. */
+export interface Conduct {
+  /** By the first process itself, such as the compiler that Vite starts, and by all the others. */
+  own: Act[];
+  others: Act[];
+  refused: Act[];
+  /** Something got past the guard and lies in a copy-on-write view, which has to go before the next trial. */
+  isSoiled: boolean;
+}
+
+/** Holds the processes of one copy to a permit: with a guard inside each Node process, and with namespaces where the system gives them. */
+export interface Sandbox {
+  readonly hasNamespaces: boolean;
+  /** Whether the next process is started in namespaces. */
+  usesNamespaces: boolean;
+  /** Starts the long-lived Node process that later permits apply to. */
+  startNode(args: string[], stdio: StdioOptions): ChildProcess;
+  /** Runs a shell command under the present permit. */
+  startShell(command: string): ChildProcess;
+  /** Takes the processes that run now as the set-up's own. Any that has lost its parent since is a stray. */
+  adoptProcesses(): void;
+  /** Applies from now on. False when the namespaces could not seal every file, as when one is open for writing. */
+  setPermit(permit: Permit, tearingDown?: boolean): Promise<boolean>;
+  takeConduct(): Conduct;
+  /** Our id of a process of the sandbox that knows itself by this one. */
+  pidOf(ownPid: number): number | undefined;
+  endProcesses(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** The answer holds for every sandbox of this process that finds the same programs. */
+const found = new Map<string | undefined, Promise<Namespaces | null>>();
+
+export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
+  const { scratch, dir } = options;
+  const bounds = boundsOf(options);
+  const files = guardFiles(scratch);
+  for (const folder of [files.listeners, files.mounts]) fs.mkdirSync(folder, { recursive: true });
+  fs.writeFileSync(files.log, '');
+  fs.writeFileSync(files.preload, preloadText(bounds));
+  if (!found.has(process.env.PATH)) found.set(process.env.PATH, findNamespaces(bounds));
+  const namespaces = await found.get(process.env.PATH);
+  const reaper = startReaper(scratch);
+
+  let policy: Policy = { serial: 0, permit: [], sealed: false, tearingDown: false };
+  /** The running Node process, if it is in namespaces, with the plan that it is sealed by. */
+  let isolated: { pid: number; plan: MountPlan | null; holds: boolean } | null = null;
+  let adopted = new Set<number>();
+  let logRead = 0;
+  let lastChange = Promise.resolve(true);
+
+  const publish = (changes: Partial<Policy>): void => {
+    policy = { ...policy, ...changes, serial: policy.serial + 1 };
+    fs.writeFileSync(`${files.policy}.new`, JSON.stringify(policy));
+    fs.renameSync(`${files.policy}.new`, files.policy);
+  };
+  const start = (command: string[], env: NodeJS.ProcessEnv, stdio: StdioOptions, shell = false): [ChildProcess, MountPlan | null] => {
+    const plan = sandbox.usesNamespaces && policy.permit !== 'anything' ? planMounts(bounds) : null;
+    const [program, ...args] = sandbox.usesNamespaces ? namespaces!.wrap(command, bounds, dir, plan) : command;
+    const NODE_OPTIONS = [preloadOption(scratch), env.NODE_OPTIONS].filter(Boolean).join(' ');
+    return [spawn(program!, args, { cwd: dir, env: { ...env, NODE_OPTIONS }, stdio, shell, detached: process.platform !== 'win32', windowsHide: true }), plan];
+  };
+  /** Process 1 of a namespace takes in the orphans, so it vouches for no child. */
+  const endStrays = (): Promise<void> =>
+    endProcesses(scratch, (processes) => {
+      const keepers = new Set(processes.filter(({ pid, parent }) => pid === isolated?.pid || parent === isolated?.pid).map(({ pid }) => pid));
+      return new Set([...keepers, ...familyOf(processes, ({ pid }) => adopted.has(pid) && !keepers.has(pid))]);
+    });
+
+  const changePermit = async (permit: Permit, tearingDown: boolean): Promise<boolean> => {
+    const frees = permit === 'anything' || tearingDown;
+    if (frees && policy.permit !== 'anything' && adopted.size > 0) await endStrays();
+    const held = isolated;
+    if (held && frees !== (held.plan === null)) {
+      const plan = held.plan ?? planMounts(bounds);
+      held.plan = frees ? null : plan;
+      held.holds = await namespaces!.enter(held.pid, frees ? plan.unseal : plan.seal);
+    }
+    publish({ permit, tearingDown, sealed: Boolean(held?.plan && held.holds) });
+    return frees || (held?.holds ?? true);
+  };
+
+  const sandbox: Sandbox = {
+    hasNamespaces: Boolean(namespaces),
+    usesNamespaces: Boolean(namespaces),
+    startNode(args, stdio) {
+      const oddlyNamed = Object.entries(options.env).filter(([name]) => !/^[A-Za-z_]\w*$/.test(name));
+      const [child, plan] = start([process.execPath, ...args], { ...options.env, [FIRST_PROCESS]: JSON.stringify(oddlyNamed) }, stdio);
+      isolated = sandbox.usesNamespaces && child.pid !== undefined ? { pid: child.pid, plan, holds: true } : null;
+      publish({ sealed: plan !== null });
+      return child;
+    },
+    startShell(command) {
+      const isWindows = process.platform === 'win32';
+      return start(isWindows ? [command] : ['/bin/sh', '-c', command], options.env, ['ignore', 'pipe', 'pipe'], isWindows)[0];
+    },
+    adoptProcesses: () => void (adopted = new Set(processesIn(scratch).map(({ pid }) => pid))),
+    // An interruption may ask for teardown while a trial is still being prepared.
+    setPermit: (permit, tearingDown = false) => (lastChange = lastChange.then(() => changePermit(permit, tearingDown))),
+    takeConduct() {
+      const size = fs.statSync(files.log).size;
+      const lines = size === logRead ? [] : fs.readFileSync(files.log).subarray(logRead, size).toString().split('\n').slice(0, -1);
+      logRead = size;
+      const logged = lines.map((line) => JSON.parse(line) as { act: Act; isFirst: boolean; isRefused: boolean });
+      const acts = (accepts: (line: (typeof logged)[number]) => boolean): Act[] => distinctActs(logged.filter(accepts).map(({ act }) => act));
+      const written = isolated?.plan ? strayWrites(isolated.pid, isolated.plan) : [];
+      // An allowed path that did not exist yet is made in the view, and with it the folders above it.
+      const stray = written.filter((file) => !mayChange(bounds, file) && !bounds.paths.some((allowed) => allowed.startsWith(file + path.sep)));
+      const writes = stray.slice(0, 1).map((file): Act => ({ kind: 'write', target: file, entry: entryFor(bounds, file) }));
+      return {
+        own: acts(({ isFirst, isRefused }) => isFirst && !isRefused),
+        others: acts(({ isFirst, isRefused }) => !isFirst && !isRefused),
+        refused: [...acts(({ isRefused }) => isRefused), ...writes],
+        isSoiled: writes.length > 0,
+      };
+    },
+    pidOf: (ownPid) => (isolated ? outerPid(scratch, isolated.pid, ownPid) : ownPid),
+    async endProcesses() {
+      isolated = null;
+      adopted = new Set();
+      await endProcesses(scratch);
+    },
+    async close() {
+      await sandbox.endProcesses();
+      await reaper?.dismiss();
+    },
+  };
+  publish({});
+  return sandbox;
+}
+
+function boundsOf({ scratch, socket, project, repository, allow }: SandboxOptions): Bounds {
+  const home = realPath(os.homedir());
+  const paths = allow.paths.map((entry) => realPath(path.resolve(project, entry.replace(/^~(?=$|[\\/])/, () => home))));
+  return { scratch, socket, project, repository, home, temp: path.dirname(scratch), paths, hosts: allow.hosts };
+}
+
+/** A Node too old to load the guard counts as any other program. */
+function preloadText(bounds: Bounds): string {
+  return `if (process.features.require_module) require(${JSON.stringify(builtModule('runner/guard/install.js'))}).installGuard(${JSON.stringify(bounds)});\n`;
+}
+
+/** A shell that waits for this process to go, however it does, and then has the sandbox's processes ended. Windows sees to that itself. */
+function startReaper(scratch: string): { dismiss(): Promise<void> } | null {
+  if (process.platform === 'win32') return null;
+  const reap = [process.execPath, builtModule('runner/sandbox/reaper-process.js'), scratch];
+  const shell = spawn('/bin/sh', ['-c', 'read _; exec "$@"', 'sh', ...reap], { cwd: '/', stdio: ['pipe', 'ignore', 'ignore'], detached: true });
+  const ended = new Promise<void>((resolve) => shell.on('exit', () => resolve()).on('error', () => resolve()));
+  shell.unref();
+  return {
+    async dismiss() {
+      shell.ref();
+      shell.kill('SIGKILL');
+      await ended;
+    },
+  };
+}
