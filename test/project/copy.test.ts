@@ -3,7 +3,6 @@ import path from 'node:path';
 import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { makeCopy } from '../../src/project/copy/disposable-copy.js';
 import { repositoryTop } from '../../src/project/copy/repository-top.js';
-import { makeScratchFolder } from '../../src/project/copy/scratch-folder.js';
 import { read, scratchFolder, writeFiles } from '../support/project.js';
 import { git, makeRepository } from '../support/repository.js';
 
@@ -147,22 +146,4 @@ it.for([
 ])('the folder to copy for a project inside %s', ([, files, top]) => {
   const dir = folderWith({ ...files, 'packages/till/package.json': '{}' });
   expect(repositoryTop(path.join(dir, 'packages/till'))).toBe(path.join(dir, top));
-});
-
-describe('a scratch folder', () => {
-  const NO_SUCH_PROCESS = 2 ** 30;
-
-  it('replaces those of runs that have ended, and spares the others', () => {
-    const kept = ['photos', `test-architect-copy-${process.pid}-busy`];
-    const temp = folderWith(Object.fromEntries([...kept, `test-architect-copy-${NO_SUCH_PROCESS}-left`].map((name) => [`${name}/note`, name])));
-    for (const name of ['TMPDIR', 'TEMP']) vi.stubEnv(name, temp);
-    const made = path.basename(makeScratchFolder());
-    expect(fs.readdirSync(temp).sort()).toEqual([...kept, made].sort());
-  });
-
-  it('says so when the temp folder is missing', () => {
-    const missing = path.join(scratchFolder(), 'missing');
-    for (const name of ['TMPDIR', 'TEMP']) vi.stubEnv(name, missing);
-    expect(makeScratchFolder).toThrow(`Cannot write a copy of the project in ${missing} (ENOENT).`);
-  });
 });

@@ -1,16 +1,39 @@
+import { execFileSync } from 'node:child_process';
+import { createHash, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { explainWriteFailure } from '../write-atomically.js';
 
 const PREFIX = 'test-architect-copy-';
+/** What follows the prefix: the owner's process id, the two marks of its `Place`, and six random characters. */
+const OWNER = /^(\d+)-([\w-]{4})([\w-]{4})\w{6}$/;
+/** A named pipe that the owner keeps open. The kernel closes it when the owner dies, and not when it is busy or suspended. */
+const LIFELINE = '.owner';
+const TOUCH_EVERY_MS = 60_000;
+/** For an owner that we cannot ask. It outlasts a weekend of sleep, and any difference between two clocks. */
+const SILENT_FOR_MS = 3 * 24 * 3_600_000;
 
-/** A new folder whose name holds this process's id, so that a later run can tell when it was abandoned. */
+/** Where a process runs, as two short marks. */
+interface Place {
+  /** Equal where a named pipe in the temp folder is one and the same pipe. */
+  kernel: string;
+  /** Equal, on one kernel, where a process id means one and the same process. */
+  pids: string;
+}
+
+/** How to let go of each folder that this process owns. */
+const held = new Map<string, () => void>();
+
+/** A new folder, marked so that a later run can tell when it was abandoned, also from another container or host. */
 export function makeScratchFolder(): string {
   try {
     const temp = fs.realpathSync.native(os.tmpdir());
-    removeAbandoned(temp);
-    return fs.mkdtempSync(path.join(temp, `${PREFIX}${process.pid}-`));
+    const here = placeOf(temp);
+    removeAbandoned(temp, here);
+    const folder = fs.mkdtempSync(path.join(temp, `${PREFIX}${process.pid}-${here.kernel}${here.pids}`));
+    hold(folder);
+    return folder;
   } catch (error) {
     throw explainWriteFailure(error, `a copy of the project in ${os.tmpdir()}`);
   }
@@ -23,6 +46,8 @@ export function removeTree(target: string): void {
   } catch {
     unlock(target);
     remove();
+  } finally {
+    held.get(target)?.();
   }
 }
 
@@ -33,15 +58,61 @@ function unlock(target: string): void {
   for (const name of fs.readdirSync(target)) unlock(path.join(target, name));
 }
 
-function removeAbandoned(temp: string): void {
-  for (const name of fs.readdirSync(temp)) {
-    const owner = name.startsWith(PREFIX) ? Number.parseInt(name.slice(PREFIX.length), 10) : Number.NaN;
-    if (Number.isNaN(owner) || isAlive(owner)) continue;
-    try {
-      removeTree(path.join(temp, name));
-    } catch {
-      // It is another user's, or another run is removing it.
-    }
+function placeOf(temp: string): Place {
+  const mark = (text: string): string => createHash('sha256').update(text).digest('base64url').slice(0, 4);
+  // Containers differ in host name and share a boot id. Without `/proc`, a random value matches nobody.
+  const ask = (read: () => string): string => (process.platform === 'linux' ? (attempt(read) ?? randomUUID()) : os.hostname());
+  return {
+    // Two mounts of one network folder are two devices, and each has pipes of its own.
+    kernel: mark(`${ask(() => fs.readFileSync('/proc/sys/kernel/random/boot_id', 'utf8'))} ${fs.statSync(temp).dev}`),
+    pids: mark(ask(() => fs.readlinkSync('/proc/self/ns/pid'))),
+  };
+}
+
+function hold(folder: string): void {
+  const lifeline = process.platform === 'win32' ? null : attempt(() => openLifeline(folder));
+  const timer = setInterval(() => attempt(() => fs.utimesSync(folder, new Date(), new Date())), TOUCH_EVERY_MS).unref();
+  held.set(folder, () => {
+    held.delete(folder);
+    clearInterval(timer);
+    if (lifeline !== null) fs.closeSync(lifeline);
+  });
+}
+
+function openLifeline(folder: string): number {
+  // It gets its name once it is open, or another run could find it unheld.
+  const unnamed = path.join(folder, `${LIFELINE}.new`);
+  execFileSync('mkfifo', [unnamed], { stdio: 'ignore' });
+  const descriptor = fs.openSync(unnamed, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+  fs.renameSync(unnamed, path.join(folder, LIFELINE));
+  return descriptor;
+}
+
+function removeAbandoned(temp: string, here: Place): void {
+  for (const folder of fs.readdirSync(temp).filter((name) => name.startsWith(PREFIX)).map((name) => path.join(temp, name))) {
+    // This fails when the folder is another user's, or another run is removing it.
+    if (!held.has(folder)) attempt(() => isAbandoned(folder, here) && removeTree(folder));
+  }
+}
+
+/** Asks the surest witness there is: the lifeline, else the process id, else the folder's age. */
+function isAbandoned(folder: string, here: Place): boolean {
+  const [, pid, kernel, pids] = OWNER.exec(path.basename(folder).slice(PREFIX.length)) ?? [];
+  if (kernel === here.kernel) {
+    const lives = isOpen(path.join(folder, LIFELINE)) ?? (pids === here.pids ? isAlive(Number(pid)) : null);
+    if (lives !== null) return !lives;
+  }
+  return Date.now() - fs.lstatSync(folder).mtimeMs > SILENT_FOR_MS;
+}
+
+/** Null when there is no pipe to ask. */
+function isOpen(lifeline: string): boolean | null {
+  try {
+    if (!fs.lstatSync(lifeline).isFIFO()) return null;
+    fs.closeSync(fs.openSync(lifeline, fs.constants.O_WRONLY | fs.constants.O_NONBLOCK));
+    return true;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ENXIO' ? false : null;
   }
 }
 
@@ -51,5 +122,13 @@ function isAlive(pid: number): boolean {
     return true;
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}
+
+function attempt<T>(act: () => T): T | null {
+  try {
+    return act();
+  } catch {
+    return null;
   }
 }
