@@ -12,10 +12,11 @@ export interface GitResult {
 const HOOK_VARIABLES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 
 /** Runs git without ever rejecting. It uses `node:child_process`, as execa would double the start-up of a docs-only review. */
-export function git(cwd: string, args: string[], input = ''): Promise<GitResult> {
+export function git(cwd: string, args: string[], input = '', indexFile?: string): Promise<GitResult> {
   return new Promise((resolve) => {
     const env = { ...process.env, ...HOOK_VARIABLES, GIT_OPTIONAL_LOCKS: '0', GIT_LITERAL_PATHSPECS: '1', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
-    const child = spawn('git', args, { cwd, env, windowsHide: true });
+    // A file system monitor would start a daemon that outlives us and keeps files under `.git`.
+    const child = spawn('git', ['-c', 'core.fsmonitor=', ...args], { cwd, env: { ...env, GIT_INDEX_FILE: indexFile }, windowsHide: true });
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));

@@ -1,7 +1,11 @@
 import { isUtf8 } from 'node:buffer';
+import fs from 'node:fs';
+import path from 'node:path';
 import { UserError } from '../../model/user-error.js';
+import { makeScratchFolder, removeTree } from '../../project/copy/scratch-folder.js';
 import { git } from '../../project/git.js';
 import { MAX_FILE_BYTES } from '../../project/layout/tree.js';
+import { explainWriteFailure } from '../../project/write-atomically.js';
 
 /** Paths are from the top of the repository. */
 export interface GitChange {
@@ -18,7 +22,7 @@ type RawFields = [oldMode: string, newMode: string, oldBlob: string, newBlob: st
 /** How the working tree differs from a commit: committed, staged, unstaged and untracked alike. */
 export async function listChanges(top: string, base: string): Promise<GitChange[]> {
   const [raw, untracked] = await Promise.all([
-    entriesOf(top, ['-c', 'diff.autoRefreshIndex=true', 'diff', '--raw', '-z', '--no-abbrev', '--find-renames', '--no-color', base, '--']),
+    rawDiff(top, base),
     entriesOf(top, ['ls-files', '-z', '--others', '--exclude-standard', '--exclude=node_modules']),
   ]);
   const unlisted = new Set(untracked);
@@ -32,6 +36,37 @@ export async function listChanges(top: string, base: string): Promise<GitChange[
     changes.push({ now: isGone ? null : now, was: status === 'A' ? null : was, blob: oldMode.startsWith(':100') ? blob : null });
   }
   return [...changes, ...[...unlisted].map((now) => ({ now, was: null, blob: null }))];
+}
+
+/**
+ * Only with `autoRefreshIndex` does git leave out files whose time stamp alone changed. It then rewrites the index,
+ * whatever `GIT_OPTIONAL_LOCKS` says, so it gets a copy.
+ */
+async function rawDiff(top: string, base: string): Promise<string[]> {
+  const index = path.resolve(top, (await outputOf(top, ['rev-parse', '--git-path', 'index'])).toString().replace(/\r?\n$/, ''));
+  const scratch = makeScratchFolder();
+  try {
+    const args = ['-c', 'diff.autoRefreshIndex=true', 'diff', '--raw', '-z', '--no-abbrev', '--find-renames', '--no-color', base, '--'];
+    return await entriesOf(top, args, lockedCopy(index, scratch));
+  } finally {
+    removeTree(scratch);
+  }
+}
+
+/** Locked, because writing even a copy would run a hook and put the shared part of a split index under `.git`. */
+function lockedCopy(index: string, folder: string): string {
+  const copy = path.join(folder, 'index');
+  const stats = fs.statSync(index, { throwIfNoEntry: false });
+  try {
+    fs.writeFileSync(`${copy}.lock`, '');
+    if (!stats) return copy;
+    fs.copyFileSync(index, copy);
+    // Git rereads the files that are no older than its index. A newer copy would hide an edit made in that same moment.
+    fs.utimesSync(copy, stats.atime, Math.floor(stats.mtimeMs / 1000));
+    return copy;
+  } catch (error) {
+    throw explainWriteFailure(error, `a copy of ${index} in ${folder}`);
+  }
 }
 
 /** The text of each blob that is text and within the size limit. */
@@ -51,12 +86,12 @@ export async function readBlobs(top: string, blobs: string[]): Promise<Map<strin
   return texts;
 }
 
-async function entriesOf(top: string, args: string[]): Promise<string[]> {
-  return (await outputOf(top, args)).toString().split('\0').filter(Boolean);
+async function entriesOf(top: string, args: string[], indexFile?: string): Promise<string[]> {
+  return (await outputOf(top, args, '', indexFile)).toString().split('\0').filter(Boolean);
 }
 
-async function outputOf(top: string, args: string[], input?: string): Promise<Buffer> {
-  const { ok, stdout, stderr } = await git(top, args, input);
+async function outputOf(top: string, args: string[], input?: string, indexFile?: string): Promise<Buffer> {
+  const { ok, stdout, stderr } = await git(top, args, input, indexFile);
   if (!ok) throw new UserError(`Git could not read the change: ${stderr}`, 'Check the repository with `git status`.');
   return stdout;
 }
