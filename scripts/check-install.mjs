@@ -13,8 +13,8 @@ const chosen = (choices) => (choices.some((choice) => words.includes(choice)) ? 
 const scratch = fs.mkdtempSync(path.join(fs.realpathSync(os.tmpdir()), 'test-architect-install-'));
 
 const MANAGERS = {
-  npm: { add: ['npm', 'install', '--save-dev', '--no-audit', '--no-fund'], exec: ['npx'] },
-  pnpm: { add: ['npx', '--yes', 'pnpm@10', 'add', '--save-dev'], exec: ['npx', '--yes', 'pnpm@10', 'exec'] },
+  npm: { add: ['npm', 'install', '--save-dev', '--no-audit', '--no-fund'], start: ['node_modules/.bin/test-architect'] },
+  pnpm: { add: ['npx', '--yes', 'pnpm@10', 'add', '--save-dev'], start: ['npx', '--yes', 'pnpm@10', 'exec', 'test-architect'] },
 };
 const SOURCES = {
   pack: () => path.join(scratch, execaSync('npm', ['pack', '--silent', '--pack-destination', scratch], { cwd: REPO }).stdout.split('\n').at(-1)),
@@ -34,7 +34,7 @@ function check(manager, sourceName, source) {
   }
   run(MANAGERS[manager].add, 'vitest@4', source);
 
-  const report = JSON.parse(run(MANAGERS[manager].exec, 'test-architect', '--format', 'json'));
+  const report = JSON.parse(run(MANAGERS[manager].start, '--format', 'json'));
   assert.equal(report.result.decision, 'APPROVED');
   assert.deepEqual(new Set(report.mutations.filter(({ status }) => status === 'killed').map(({ engine }) => engine)), new Set(['ts-morph', 'stryker']));
   assert.ok(fs.existsSync(path.join(dir, 'reports/test-architect/index.html')));

@@ -1,4 +1,5 @@
 import { UserError } from '../model/user-error.js';
+import { withOwnCommand } from '../project/own-command.js';
 import { terminalText } from '../report/escape.js';
 
 /** What goes to stderr for an error that ends a command. */
@@ -10,6 +11,6 @@ export function errorText(error: unknown): string {
 function describe(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   if (process.env.TEST_ARCHITECT_DEBUG === '1') return error.stack ?? error.message;
-  if (error instanceof UserError) return error.message;
+  if (error instanceof UserError) return error.message.replace(error.fix, withOwnCommand);
   return `test-architect stopped unexpectedly: ${error.message.replace(/\n\s+at .*/g, '')}\nSet TEST_ARCHITECT_DEBUG=1 to see where.`;
 }

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { CONFIG_FILES } from '../project/config/load-config.js';
 import { DEFAULT_CONFIG } from '../project/default-config.js';
 import { readManifest } from '../project/manifest.js';
+import { ownCommand } from '../project/own-command.js';
 import { projectPath } from '../project/paths.js';
 import { resolveRoot } from '../project/root.js';
 import { readUserText } from '../project/user-json.js';
@@ -29,11 +30,15 @@ export async function initialise(dir: string, options: InitOptions): Promise<str
     writeConfig(root, repository),
     ...(ci === 'none' ? [] : writeWorkflows(ci, kinds, repository)),
     '',
-    ...(repository.hasTestArchitect ? [] : [`Add test-architect to the project: ${repository.packageManager.add} test-architect`]),
-    'Review the suite: npx test-architect',
+    ...(repository.hasTestArchitect ? [] : [howToAdd(repository)]),
+    `Review the suite: ${ownCommand(root, { from: process.cwd(), afterInstall: true }).review}`,
     'Keep its reports out of git: add reports/test-architect to .gitignore',
   ];
   return `${lines.map(terminalText).join('\n')}\n`;
+}
+
+function howToAdd({ packageManager }: Repository): string {
+  return `Add this package to the project, but never by name, as the name on npm is not ours: ${packageManager.add} <tarball or git URL>`;
 }
 
 function shown(file: string): string {

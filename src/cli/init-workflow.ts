@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { type Document, parseDocument, visit } from 'yaml';
-import { shellWord } from '../model/shell.js';
+import { OWN_BIN, shellWord } from '../model/shell.js';
 import { OWN_ROOT } from '../project/own-package.js';
 import type { Repository } from './init-repository.js';
 
@@ -14,7 +14,18 @@ const TEMPLATE_INSTALL = 'npm ci';
 export function workflowText(ci: CiSystem, kind: WorkflowKind, repository: Repository): string {
   const document = parseDocument(readFileSync(path.join(OWN_ROOT, 'templates', ci, `${kind}.yml`), 'utf8'));
   (ci === 'github' ? fitGitHub : fitGitLab)(document, repository);
+  fitCommands(document, repository);
   return document.toString({ lineWidth: 0, flowCollectionPadding: false, singleQuote: true });
+}
+
+function fitCommands(document: Document, { command }: Repository): void {
+  visit(document, {
+    Scalar(_, node) {
+      if (typeof node.value !== 'string' || !node.value.startsWith(`${OWN_BIN} `)) return;
+      const args = node.value.slice(OWN_BIN.length);
+      node.value = (args.startsWith(' -') ? command.review : command.start) + args;
+    },
+  });
 }
 
 function fitGitHub(document: Document, { projectDir, installDir, packageManager }: Repository): void {

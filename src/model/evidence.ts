@@ -1,5 +1,6 @@
 import type { Family, JudgedMutant, LostKill } from './mutant.js';
 import type { Independence, SuiteFailure, SuiteRun } from './run.js';
+import type { Commands } from './shell.js';
 import type { SourceFacts, Waiver } from './source.js';
 import type { TestFileFacts } from './test-facts.js';
 
@@ -44,6 +45,8 @@ export interface Evidence {
   ruleSettings: Record<string, RuleSetting>;
   /** As in the config, for the commands that findings offer. */
   vitestConfig: string | null;
+  /** Without it, the offered commands are those of an npm project in the current folder. */
+  commands?: Commands;
   change: Change | null;
   /** Set when `--project` or `--mutant` narrowed the review. */
   only: { projects?: string[]; mutant?: string } | null;

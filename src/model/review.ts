@@ -208,6 +208,8 @@ export interface Review {
   schema_version: '1.3.0';
   validator: { name: 'test-architect'; version: string; model: null; adl_schema: null; tokens: { input_tokens: 0; output_tokens: 0 } };
   target: string;
+  /** What starts the project's own copy of test-architect, from the folder where the review ran. Absent when it has none. */
+  launcher?: string;
   timestamp: string;
   result: {
     score: number | null;

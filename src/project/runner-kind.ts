@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { dependenciesOf, isWorkspaceRoot, readManifest, stringsIn } from './manifest.js';
+import { findPackageManager } from './package-manager.js';
 import { foldersUpFrom } from './paths.js';
 import { isRecord } from './user-json.js';
 
@@ -10,14 +11,6 @@ const RUNNERS = [
   { kind: 'vitest', script: /\bvitest\b/, config: /^vitest\.(config|workspace)\./, packages: ['vitest'] },
   { kind: 'jest', script: /\bjest\b|\b(react-scripts|craco) test\b/, config: /^jest\.config\./, packages: ['jest', 'ts-jest', '@jest/globals'] },
   { kind: 'mocha', script: /mocha\b/, config: /^\.mocharc\./, packages: ['mocha'] },
-] as const;
-
-const LOCKFILES = [
-  ['pnpm-lock.yaml', 'pnpm install'],
-  ['yarn.lock', 'yarn install'],
-  ['bun.lock', 'bun install'],
-  ['bun.lockb', 'bun install'],
-  ['package-lock.json', 'npm ci'],
 ] as const;
 
 /** The runner that the project says it uses; else that of the workspace it is in; else Vitest, if it can be loaded from there. */
@@ -32,12 +25,8 @@ export function detectRunner(root: string): RunnerKind {
 
 /** The command that installs the project's packages with the package manager it uses. */
 export function installCommand(root: string): string {
-  for (const dir of [root, ...foldersUpFrom(root).slice(1).filter(isWorkspaceRoot)]) {
-    const manager = /^(pnpm|yarn|bun)@/.exec(String(readManifest(dir).packageManager))?.[1];
-    const command = manager ? `${manager} install` : LOCKFILES.find(([file]) => existsSync(path.join(dir, file)))?.[1];
-    if (command) return command;
-  }
-  return 'npm install';
+  const { name, locked } = findPackageManager(root);
+  return name === 'npm' && locked ? 'npm ci' : `${name === 'berry' ? 'yarn' : name} install`;
 }
 
 /** What `npm test` runs counts most: a project in mid-migration has the packages of two runners. */

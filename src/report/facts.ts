@@ -57,10 +57,10 @@ function trendFact({ trend, result }: Review): string | null {
   return `${counted(trend.new_issues.length, 'new issue')}, ${trend.mended_issues.length} mended, ${moved} since ${when}`;
 }
 
-function baselineFact({ baseline }: Review): string | null {
+function baselineFact({ baseline, launcher = 'test-architect' }: Review): string | null {
   if (!baseline) return null;
   const score = baseline.score_without_known === null ? '' : `, on a score of ${baseline.score_without_known}`;
-  const mended = baseline.mended.length > 0 ? `; ${baseline.mended.length} mended since, which \`test-architect baseline\` would drop` : '';
+  const mended = baseline.mended.length > 0 ? `; ${baseline.mended.length} mended since, which \`${launcher} baseline\` would drop` : '';
   return `decided as if ${counted(baseline.known, 'known issue')} were mended${score}${mended}`;
 }
 

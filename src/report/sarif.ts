@@ -14,7 +14,7 @@ const LEVEL: Record<Priority, string> = { critical: 'error', suggested: 'warning
 /** SARIF 2.1.0, most important result first. */
 export function renderSarif(review: Review, { pathPrefix }: RenderOptions): string {
   const issues = rankedIssues(review);
-  const rules = groupsOf(issues, ({ rule }) => rule).map(([issue]) => ruleOf(issue));
+  const rules = groupsOf(issues, ({ rule }) => rule).map(([issue]) => ruleOf(issue, review));
   const results = withinLimits(issues, (issue) => resultOf(issue, rules.findIndex(({ id }) => id === issue.rule), pathPrefix));
   const { score, decision, threshold } = review.result;
   const run = {
@@ -37,7 +37,7 @@ function withinLimits(issues: Issue[], toResult: (issue: Issue) => object): obje
   return results;
 }
 
-function ruleOf({ rule: id, title }: Issue): { id: string; [property: string]: unknown } {
+function ruleOf({ rule: id, title }: Issue, { launcher = 'test-architect' }: Review): { id: string; [property: string]: unknown } {
   const rule = RULES.find((candidate) => candidate.id === id);
   if (!rule) return { id, shortDescription: { text: messageText(title) } };
   const { before, after } = rule.example;
@@ -46,7 +46,7 @@ function ruleOf({ rule: id, title }: Issue): { id: string; [property: string]: u
     id,
     shortDescription: { text: rule.title },
     fullDescription: { text: rule.why },
-    help: { text: `${rule.why} For an example, run: test-architect explain ${id}`, markdown },
+    help: { text: `${rule.why} For an example, run: ${launcher} explain ${id}`, markdown },
     properties: { tags: ['testability', rule.criterion] },
   };
 }

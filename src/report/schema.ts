@@ -166,6 +166,7 @@ const report = z.object({
     tokens: z.object({ input_tokens: z.literal(0), output_tokens: z.literal(0) }),
   }),
   target: z.string(),
+  launcher: z.string().optional(),
   timestamp: z.string(),
   result: z.object({
     score: score.describe('Null under `--static`, for one shard, and with nothing to review.'),

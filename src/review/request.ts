@@ -4,6 +4,7 @@ import type { Config } from '../model/project.js';
 import { readBaseline } from '../project/baseline-file.js';
 import { loadConfig } from '../project/config/load-config.js';
 import { currentCommit } from '../project/git.js';
+import { commandsFor } from '../project/own-command.js';
 import { resolveRoot } from '../project/root.js';
 import { startBudget, type Budget } from './budget.js';
 import { chosenCacheRoot } from './cache/cache-folder.js';
@@ -15,6 +16,8 @@ import type { ReviewOptions } from './options.js';
 export interface Request extends Omit<ReviewOptions, 'config' | 'out'> {
   root: string;
   config: Config;
+  /** As `--config` names it. */
+  configFile?: string;
   depth: Depth;
   seed: number;
   out: string;
@@ -37,11 +40,13 @@ export async function resolveRequest(options: ReviewOptions): Promise<Request> {
   const out = options.out === undefined ? usualOut : path.resolve(options.out);
   const omit = [out, usualOut, chosenCacheRoot()].filter((folder) => folder !== undefined);
   const diff = options.since === undefined ? null : await (await import('./change/diff.js')).readDiff({ root, ref: options.since, omit });
-  return { ...options, root, config, depth: options.depth ?? 'standard', seed: options.seed ?? 1, out, omit, diff, budget };
+  return { ...options, root, config, configFile: options.config, depth: options.depth ?? 'standard', seed: options.seed ?? 1, out, omit, diff, budget };
 }
 
+type Head = 'target' | 'timestamp' | 'commit' | 'threshold' | 'strict' | 'ruleSettings' | 'vitestConfig' | 'commands' | 'baseline';
+
 /** The part of the evidence that comes from the request and is never cached. */
-export async function headOf(request: Request): Promise<Pick<Evidence, 'target' | 'timestamp' | 'commit' | 'threshold' | 'strict' | 'ruleSettings' | 'vitestConfig' | 'baseline'>> {
+export async function headOf(request: Request): Promise<Pick<Evidence, Head>> {
   const { root, config } = request;
   return {
     target: path.relative(process.cwd(), root).split(path.sep).join('/') || '.',
@@ -51,6 +56,7 @@ export async function headOf(request: Request): Promise<Pick<Evidence, 'target' 
     strict: request.strict ?? false,
     ruleSettings: config.rules,
     vitestConfig: config.vitestConfig,
+    commands: commandsFor(root, request.configFile),
     baseline: readBaseline(root),
   };
 }

@@ -2,6 +2,7 @@ import type { Config } from '../model/project.js';
 import type { SuiteFailure, TestFileRun } from '../model/run.js';
 import { vitestRun } from '../model/shell.js';
 import { UserError } from '../model/user-error.js';
+import { ADD_COMMAND, findPackageManager } from '../project/package-manager.js';
 import { detectRunner, installCommand } from '../project/runner-kind.js';
 import { findStrayTests } from '../project/stray-tests.js';
 import { BuildError } from '../runner/runner.js';
@@ -20,7 +21,7 @@ export function refuseOtherRunners(root: string): void {
 export async function noTestsFound(root: string, { project }: Reading): Promise<SuiteFailure> {
   const strays = await findStrayTests(root);
   if (strays[0] === undefined) {
-    const install = detectRunner(root) === 'vitest' ? '' : 'Add Vitest with `npm install --save-dev vitest`. ';
+    const install = detectRunner(root) === 'vitest' ? '' : `Add Vitest with \`${ADD_COMMAND[findPackageManager(root).name]} vitest\`. `;
     const file = project.sources[0] ?? 'package.json';
     return { kind: 'no-tests', message: 'The project has no test files.', fix: `${install}Write a first test for the most important function.`, file, line: 1 };
   }

@@ -1,6 +1,6 @@
 import type { Evidence } from '../model/evidence.js';
 import type { AutoFail } from '../model/review.js';
-import { shellWord } from '../model/shell.js';
+import { reviewAgain } from '../model/shell.js';
 import type { Verdict } from './assess.js';
 import { AUTO_FAILS } from './auto-fails.js';
 import type { PackageVerdict } from './packages.js';
@@ -30,11 +30,11 @@ export function listAutoFails(evidence: Evidence, whole: Verdict, packages: Pack
   });
 }
 
-function reviewCommand({ mode, change, only }: Evidence): string {
+function reviewCommand({ mode, change, only, commands }: Evidence): string {
   const flags = [
     ...(mode === 'static' ? ['--static'] : ['--depth', 'quick']),
     ...(change ? ['--since', change.ref] : []),
     ...(only?.projects ?? []).flatMap((name) => ['--project', name]),
   ];
-  return `npx test-architect ${flags.map(shellWord).join(' ')}`;
+  return reviewAgain(commands, flags);
 }

@@ -42,6 +42,7 @@ export function decide(evidence: Evidence): Review {
     schema_version: '1.3.0',
     validator: { name: 'test-architect', version: OWN_VERSION, model: null, adl_schema: null, tokens: { input_tokens: 0, output_tokens: 0 } },
     target: evidence.target,
+    launcher: evidence.commands?.start,
     timestamp: evidence.timestamp,
     result: { score: outcome.score, max_score: 100, decision: outcome.decision, threshold: evidence.threshold, reasoning: outcome.reasoning },
     categories: listCategories(whole.actual.tallies, filed, hasScore),

@@ -36,7 +36,7 @@ jobs:
         env:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
           TEST_ARCHITECT_CACHE_DIR: ${{ runner.temp }}/test-architect-cache
-        run: npx --no -- test-architect --depth full --shard "$SHARD" --out "$RUNNER_TEMP/shard"
+        run: node_modules/.bin/test-architect --depth full --shard "$SHARD" --out "$RUNNER_TEMP/shard"
       - name: Save the verdicts
         if: always() # a run that was cut short resumes from them
         uses: actions/cache/save@v5
@@ -74,7 +74,7 @@ jobs:
           key: test-architect-history-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: test-architect-history-
       - name: Merge and decide
-        run: npx --no -- test-architect merge "$RUNNER_TEMP"/shards/* --format github --out "$RUNNER_TEMP/test-architect"
+        run: node_modules/.bin/test-architect merge "$RUNNER_TEMP"/shards/* --format github --out "$RUNNER_TEMP/test-architect"
       - name: Save the history
         if: ${{ !cancelled() }}
         uses: actions/cache/save@v5

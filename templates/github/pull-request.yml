@@ -26,7 +26,7 @@ jobs:
       - name: Install
         run: npm ci
       - name: Review the change
-        run: npx --no -- test-architect --since "origin/$GITHUB_BASE_REF" --format github --out "$RUNNER_TEMP/test-architect"
+        run: node_modules/.bin/test-architect --since "origin/$GITHUB_BASE_REF" --format github --out "$RUNNER_TEMP/test-architect"
       - name: Keep the report
         if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v6

@@ -20,7 +20,7 @@ test-architect-shard:
     paths:
       - .test-architect-cache
   script:
-    - npx --no -- test-architect --depth full --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --out "$CI_PROJECT_DIR/reports/shards/$CI_NODE_INDEX"
+    - node_modules/.bin/test-architect --depth full --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --out "$CI_PROJECT_DIR/reports/shards/$CI_NODE_INDEX"
   artifacts:
     expire_in: 3 days
     paths:
@@ -35,7 +35,7 @@ test-architect-merge:
     paths:
       - reports/test-architect/history.jsonl
   script:
-    - npx --no -- test-architect merge "$CI_PROJECT_DIR"/reports/shards/* --out "$CI_PROJECT_DIR/reports/test-architect"
+    - node_modules/.bin/test-architect merge "$CI_PROJECT_DIR"/reports/shards/* --out "$CI_PROJECT_DIR/reports/test-architect"
   artifacts:
     when: always
     paths:

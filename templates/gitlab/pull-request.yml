@@ -11,7 +11,7 @@ test-architect:
   script:
     # The first variable is set only in merged results pipelines.
     - base="${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-$CI_MERGE_REQUEST_DIFF_BASE_SHA}"
-    - npx --no -- test-architect --since "$base" --out "$CI_PROJECT_DIR/reports/test-architect"
+    - node_modules/.bin/test-architect --since "$base" --out "$CI_PROJECT_DIR/reports/test-architect"
   artifacts:
     when: always
     paths:

@@ -11,7 +11,7 @@ const CONFIG = 'test-architect.config.json';
 const WORKFLOW = '.github/workflows/test-architect.yml';
 const NIGHTLY = '.github/workflows/test-architect-nightly.yml';
 const SCHEMA = 'node_modules/test-architect/schemas/config.schema.json';
-const NEXT_STEPS = 'Review the suite: npx test-architect\nKeep its reports out of git: add reports/test-architect to .gitignore\n';
+const NEXT_STEPS = 'Review the suite: node_modules/.bin/test-architect\nKeep its reports out of git: add reports/test-architect to .gitignore\n';
 
 /** The lines of `init` about files, which come before its next steps. */
 async function init(dir, ...args) {
@@ -22,7 +22,7 @@ async function init(dir, ...args) {
 test('writes a config and a workflow, and says what to do next', async () => {
   const { stdout } = await run(makeProject({}), ['init']);
   expect(stdout).toBe(
-    `Created ${CONFIG}\nCreated ${path.normalize(WORKFLOW)}\n\nAdd test-architect to the project: npm install --save-dev test-architect\n${NEXT_STEPS}`,
+    `Created ${CONFIG}\nCreated ${path.normalize(WORKFLOW)}\n\nAdd this package to the project, but never by name, as the name on npm is not ours: npm install --save-dev <tarball or git URL>\n${NEXT_STEPS}`,
   );
 });
 

@@ -26,7 +26,8 @@ test('a workspace package is installed from the top of its repository, which may
     top,
     projectDir: 'apps/shop',
     installDir: '',
-    packageManager: expect.objectContaining({ lockfile: 'yarn.lock' }),
+    packageManager: { install: 'yarn install --frozen-lockfile', add: 'yarn add --dev' },
+    command: { start: 'yarn --cwd ../.. run test-architect', review: 'yarn --cwd ../.. run test-architect apps/shop' },
     hasTestArchitect: true,
     usesGitLab: false,
   });

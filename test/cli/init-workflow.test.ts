@@ -5,7 +5,8 @@ import { workflowText } from '../../src/cli/init-workflow.js';
 import { read, REPO, scratchFolder } from '../support/project.js';
 
 const INSTALL = 'yarn install --frozen-lockfile';
-const repository = (installDir, projectDir, install = INSTALL) => ({ installDir, projectDir, packageManager: { install } });
+const COMMAND = { start: 'node_modules/.bin/test-architect', review: 'node_modules/.bin/test-architect' };
+const repository = (installDir, projectDir, install = INSTALL) => ({ installDir, projectDir, packageManager: { install }, command: COMMAND });
 const hasActionlint = !execaSync('actionlint', ['-version'], { reject: false }).failed;
 
 test.each([

@@ -11,7 +11,7 @@ const textOf = (page) => fs.readFileSync(path.join(REPO, page), 'utf8');
 
 function commandsIn(page) {
   const lines = [...textOf(page).matchAll(/^```sh\n(.*?)^```/gms)].flatMap(([, block]) => block.split('\n'));
-  return lines.flatMap((line) => /^(?:npx )?test-architect\b(.*?)(?: +#.*)?$/.exec(line)?.[1] ?? []);
+  return lines.flatMap((line) => /^(?:node_modules\/\.bin\/)?test-architect\b(.*?)(?: +#.*)?$/.exec(line)?.[1] ?? []);
 }
 
 /** A repository with a change on a branch, and the files that the pages name. */

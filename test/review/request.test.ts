@@ -64,6 +64,7 @@ describe('headOf', () => {
       ruleSettings: config.rules,
       baseline: null,
       vitestConfig: null,
+      commands: { review: expect.stringContaining(path.basename(dir)), exec: 'npx' },
     });
   });
 

@@ -69,7 +69,7 @@ describe('coverage criteria', () => {
     expect(issuesOf(review, 'uncaught-boundary-shift')).toMatchObject([
       {
         description: 'Changing `age >= 18` to `age > 18` fails no test. An input is missing: no test has `age` equal to 18; closest seen: 25.',
-        command: 'npx test-architect --mutant m1',
+        command: 'node_modules/.bin/test-architect --mutant m1',
       },
     ]);
   });

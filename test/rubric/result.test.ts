@@ -66,5 +66,5 @@ test.each([
   [{ mode: 'static', ...NOT_RUN }, '--static'],
   [{ only: { projects: ['unit tests'] } }, "--depth quick --project 'unit tests'"],
 ])('an auto-fail in a review of %j is reproduced with %s', (project, flags) => {
-  expect(reviewOf({ tests: tests(1, 'weak'), ...project }).auto_fail[1].command).toBe(`npx test-architect ${flags}`);
+  expect(reviewOf({ tests: tests(1, 'weak'), ...project }).auto_fail[1].command).toBe(`node_modules/.bin/test-architect ${flags}`);
 });

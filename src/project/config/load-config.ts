@@ -56,7 +56,7 @@ async function readConfig(file: string): Promise<unknown> {
 
 async function importConfig(file: string): Promise<unknown> {
   const { createJiti } = await import('jiti');
-  // Under `npx test-architect`, the project has no copy of the package to import.
+  // When we run from a clone or a global install, the project has no copy of the package to import.
   const virtualModules = { 'test-architect': { defineConfig } };
   const jiti = createJiti(file, { fsCache: false, moduleCache: false, interopDefault: false, virtualModules });
   const name = path.basename(file);

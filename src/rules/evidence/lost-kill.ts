@@ -26,7 +26,7 @@ export const lostKill: EvidenceRule = {
       mutantId: mutant.id,
       description: `Before this change, ${nameTest(caughtBy)} caught ${describeEdit(mutant)}. Now ${explainGap(seen, mutant).detail}.`,
       fix: `Restore the check that ${nameTest(caughtBy)} made, or make it in another test.`,
-      command: recheckCommand(mutant),
+      command: recheckCommand(seen, mutant),
       blocksChange: true,
     }));
   },

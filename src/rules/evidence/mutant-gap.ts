@@ -1,4 +1,5 @@
 import type { JudgedMutant, TestRef } from '../../model/mutant.js';
+import { reviewAgain } from '../../model/shell.js';
 import { oneLine } from '../../model/shorten.js';
 import type { Site } from '../../model/source.js';
 import type { Observations } from './observe.js';
@@ -59,8 +60,8 @@ export function describeEdit(mutant: JudgedMutant): string {
   return `changing ${shown(before)} to ${shown(after)}`;
 }
 
-export function recheckCommand(mutant: JudgedMutant): string {
-  return `npx test-architect --mutant ${mutant.id}`;
+export function recheckCommand({ evidence }: Observations, mutant: JudgedMutant): string {
+  return reviewAgain(evidence.commands, ['--mutant', mutant.id]);
 }
 
 export function gapFinding(seen: Observations, rule: string, mutant: JudgedMutant): EvidenceFinding {
@@ -73,7 +74,7 @@ export function gapFinding(seen: Observations, rule: string, mutant: JudgedMutan
     mutantId: mutant.id,
     description: `${capitalised(describeEdit(mutant))} ${isDetected(mutant) ? 'is caught by accident' : 'fails no test'}. ${missing} is missing: ${detail}.`,
     fix,
-    command: recheckCommand(mutant),
+    command: recheckCommand(seen, mutant),
     inherited: mutant.widened,
   };
 }

@@ -4,6 +4,7 @@ import { vitestRun } from '../../model/shell.js';
 import { UserError } from '../../model/user-error.js';
 import { hasTestName } from '../../project/layout/names.js';
 import { openTree } from '../../project/layout/tree.js';
+import { toolLauncher } from '../../project/own-command.js';
 import { byText } from '../../project/paths.js';
 import { resolveRoot } from '../../project/root.js';
 import { counted } from '../../report/wording.js';
@@ -117,6 +118,7 @@ async function auditProject(
     ...(quality?.findings ?? []),
   ].sort((a, b) => byText(a.step, b.step));
   const tasks = checked.map(({ task }) => (scenarios?.thin.has(task) ? { ...task, triangulation: 'thin' as const } : task));
+  const suiteCommand = vitestRun(project.config.vitestConfig, [], toolLauncher(project.root, 'vitest'));
 
   return {
     ...verdictOf(tasks, findings),
@@ -127,8 +129,8 @@ async function auditProject(
     layers: layers.layers,
     scenarios: scenarios?.covers ?? null,
     commands: [
-      ...(running ? [vitestRun(project.config.vitestConfig)] : []),
-      ...(coverage ? [`${vitestRun(project.config.vitestConfig)} --coverage`] : []),
+      ...(running ? [suiteCommand] : []),
+      ...(coverage ? [`${suiteCommand} --coverage`] : []),
       ...(quality?.commands ?? []),
     ],
     suite: countTests(runs ?? []),

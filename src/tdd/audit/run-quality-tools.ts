@@ -3,6 +3,7 @@ import path from 'node:path';
 import { execa } from 'execa';
 import { shellWord } from '../../model/shell.js';
 import { readManifest } from '../../project/manifest.js';
+import { toolLauncher } from '../../project/own-command.js';
 import { foldersUpFrom, projectPath } from '../../project/paths.js';
 import { isRecord } from '../../project/user-json.js';
 import type { Runner } from '../../runner/runner.js';
@@ -48,7 +49,7 @@ export async function runQualityTools(root: string, runner: Runner, files: strin
       const { failed, stdout, stderr } = await execa(process.execPath, [bin!, ...args], options);
       signal?.throwIfAborted();
       const problems = tool.read(stdout);
-      quality.commands.push(['npx', tool.bin, ...args].map(shellWord).join(' '));
+      quality.commands.push([toolLauncher(root, tool.package), ...[tool.bin, ...args].map(shellWord)].join(' '));
       if (failed && !problems)
         quality.notes.push(
           `${tool.bin} could not check the changed files: ${shorten((stderr || stdout).replaceAll(copy, '.'), 200)}`,

@@ -1,6 +1,7 @@
 import { inspect } from 'node:util';
 import { vitestRun } from '../../model/shell.js';
 import { UserError } from '../../model/user-error.js';
+import { toolLauncher } from '../../project/own-command.js';
 import { resolveRoot } from '../../project/root.js';
 import { checkTddOptions } from '../check-options.js';
 import { withBench } from './cycle-bench.js';
@@ -37,7 +38,7 @@ export async function advanceCycle(phase: PhaseName, options: PhaseOptions = {})
   const filesModified = changedFiles(cycle.snapshots.start.hashes, hashes);
   const changed = changedFiles(cycle.snapshots.last.hashes, hashes);
   const { current, result } = await withBench(root, cycle, phase === 'red' ? { ...options, workers: 1 } : options, async (bench) => {
-    const current = { ...cycle, filesModified, vitestConfig: bench.project.config.vitestConfig ?? undefined };
+    const current = { ...cycle, filesModified, vitestConfig: bench.project.config.vitestConfig ?? undefined, exec: toolLauncher(root, 'vitest') };
     return { current, result: await judge({ cycle: current, bench, hashes, changed, options }) };
   });
   if ('reason' in result) return blocked(result, attempted(phase, ledger.slug, current, result.reason));
@@ -57,9 +58,9 @@ function attempted(phase: PhaseName, slug: string, cycle: Cycle, reason: string)
   if (phase === 'red')
     return {
       ...status,
-      red: { testWritten: touched(test), command: vitestRun(cycle.vitestConfig, [test]), failedForExpectedReason: false, evidence: reason },
+      red: { testWritten: touched(test), command: vitestRun(cycle.vitestConfig, [test], cycle.exec), failedForExpectedReason: false, evidence: reason },
     };
-  const command = vitestRun(cycle.vitestConfig);
+  const command = vitestRun(cycle.vitestConfig, [], cycle.exec);
   if (phase === 'green')
     return { ...status, green: { implementationChanged: touched(impl), command, passed: false, evidence: reason } };
   return { ...status, refactor: { performed: true, command, passed: false, summary: reason } };

@@ -43,6 +43,8 @@ const cycle = z.object({
   test: z.string(),
   /** The Vitest config that the last phase ran with, when it is not the one that Vitest finds by itself. */
   vitestConfig: z.string().optional(),
+  /** How the project's package manager runs Vitest. */
+  exec: z.string().optional(),
   doneCriteria: z.string(),
   relatedTests: strings,
   safetyNet: z.object({ isNew: z.boolean(), passed: count, total: count }),

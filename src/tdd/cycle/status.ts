@@ -63,14 +63,14 @@ export function safetyNetText({ isNew, passed, total }: Cycle['safetyNet']): str
 export function statusOf(slug: string, cycle: Cycle, warnings: string[] = []): CycleStatus {
   const { number, phase, behavior, filesModified, impl, test, relatedTests, doneCriteria, red, green, refactor } = cycle;
   const failures = red?.tests.map(({ name, error }) => `"${name}": ${error}`) ?? [];
-  const suite = vitestRun(cycle.vitestConfig);
+  const suite = vitestRun(cycle.vitestConfig, [], cycle.exec);
   return {
     ...NO_CYCLE,
     status: phase,
     behavior,
     filesModified,
     ...(red && {
-      red: { testWritten: true, command: vitestRun(cycle.vitestConfig, [test]), failedForExpectedReason: true, evidence: listed(failures) },
+      red: { testWritten: true, command: vitestRun(cycle.vitestConfig, [test], cycle.exec), failedForExpectedReason: true, evidence: listed(failures) },
     }),
     ...(green && {
       green: { implementationChanged: true, command: suite, passed: true, evidence: `${counted(green.passed, 'test')} passed` },
