@@ -23,5 +23,6 @@ export function renderReview(review: Review, format: Format, { dir = review.targ
 /** A stored review may start us through `npx`, which would fetch a stranger's package. */
 function withSafeCommands(review: Review, dir: string): Review {
   const mend = (command: string): string => command.replace(/^npx +test-architect\b/, () => commandsFor(path.resolve(dir)).review);
-  return JSON.parse(JSON.stringify(review), (key, value: unknown) => (key === 'command' && typeof value === 'string' ? mend(value) : value)) as Review;
+  const revive = (key: string, value: unknown): unknown => (key === 'command' && typeof value === 'string' ? mend(value) : value);
+  return JSON.parse(JSON.stringify(review), revive) as Review;
 }

@@ -40,7 +40,8 @@ export async function resolveRequest(options: ReviewOptions): Promise<Request> {
   const out = options.out === undefined ? usualOut : path.resolve(options.out);
   const omit = [out, usualOut, chosenCacheRoot()].filter((folder) => folder !== undefined);
   const diff = options.since === undefined ? null : await (await import('./change/diff.js')).readDiff({ root, ref: options.since, omit });
-  return { ...options, root, config, configFile: options.config, depth: options.depth ?? 'standard', seed: options.seed ?? 1, out, omit, diff, budget };
+  const [depth, seed] = [options.depth ?? 'standard', options.seed ?? 1];
+  return { ...options, root, config, configFile: options.config, depth, seed, out, omit, diff, budget };
 }
 
 type Head = 'target' | 'timestamp' | 'commit' | 'threshold' | 'strict' | 'ruleSettings' | 'vitestConfig' | 'commands' | 'baseline';

@@ -38,7 +38,8 @@ export async function advanceCycle(phase: PhaseName, options: PhaseOptions = {})
   const filesModified = changedFiles(cycle.snapshots.start.hashes, hashes);
   const changed = changedFiles(cycle.snapshots.last.hashes, hashes);
   const { current, result } = await withBench(root, cycle, phase === 'red' ? { ...options, workers: 1 } : options, async (bench) => {
-    const current = { ...cycle, filesModified, vitestConfig: bench.project.config.vitestConfig ?? undefined, exec: toolLauncher(root, 'vitest') };
+    const vitestConfig = bench.project.config.vitestConfig ?? undefined;
+    const current = { ...cycle, filesModified, vitestConfig, exec: toolLauncher(root, 'vitest') };
     return { current, result: await judge({ cycle: current, bench, hashes, changed, options }) };
   });
   if ('reason' in result) return blocked(result, attempted(phase, ledger.slug, current, result.reason));
