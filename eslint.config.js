@@ -35,6 +35,6 @@ export default tseslint.config(
     rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
   },
   // This code runs beside tests, which may stub any global.
-  { files: ['src/runner/worker/**'], rules: { 'no-restricted-globals': ['error', 'process', 'Buffer'] } },
+  { files: ['src/runner/{guard,worker}/**'], rules: { 'no-restricted-globals': ['error', 'process', 'Buffer'] } },
   oneWayImports,
 );

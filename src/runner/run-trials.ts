@@ -89,7 +89,9 @@ export function runTrials(stage: Stage, host: VitestHost, server: Server, isWarm
     if (probes) tellOutside(probes.size, probes.mutant ?? -1);
     const filepath = path.join(places.dir, file.file).split(path.sep).join('/');
     const limits = { patienceMs: trial.patienceMs ?? DEFAULT_PATIENCE_MS, memoryMb: config.memoryLimitMb + (trial.extraMemoryMb ?? 0) };
+    const stopWatching = own.hasRunMutants ? undefined : sandbox.watchConnections();
     const result = await own.session.run({ file: filepath, tests, shuffleSeed, probes, bailExcept, last: !warm }, limits);
+    own.acts.push(...((await stopWatching?.()) ?? []));
     signal?.throwIfAborted();
 
     own.firstMemoryMb ??= result.memoryMb;
@@ -109,9 +111,9 @@ export function runTrials(stage: Stage, host: VitestHost, server: Server, isWarm
     const result = Array.isArray(own) ? brokenOff('died', own) : await inWorker(own, trial);
 
     const conduct = sandbox.takeConduct();
+    const done = Array.isArray(own) ? conduct.others : (own.acts = distinctActs([...own.acts, ...conduct.others]));
     const [refused] = conduct.refused;
     if (trial.permit === 'unmutated') host.acts = distinctActs([...host.acts, ...conduct.own]);
-    if (worker) worker.acts = distinctActs([...worker.acts, ...conduct.others]);
     const spawned = result.effects.includes('spawns');
     // Only the end of the whole sandbox takes with it the processes that a hung test has started.
     const endsHost = !hasFinished(result) || conduct.isSoiled || (spawned && result.tests.some((test) => test.error?.kind === 'timeout'));
@@ -119,7 +121,7 @@ export function runTrials(stage: Stage, host: VitestHost, server: Server, isWarm
     if (endsHost) await host.close();
     if (!hasFinished(result) || spawned || result.fresh || result.effects.includes('writes')) stage.undoWrites(trial.keepScratch);
     // What the set-up needs leave for is no reason to bar each test file.
-    const acts = trial.permit === 'unmutated' ? distinctActs([...conduct.others, ...host.acts.filter((act) => !needsAllowing(act))]) : undefined;
+    const acts = trial.permit === 'unmutated' ? distinctActs([...done, ...host.acts.filter((act) => !needsAllowing(act))]) : undefined;
     return { ...inProjectTerms(result, places), outside: takeOutside(), acts, refused };
   };
 

@@ -1,6 +1,10 @@
+import { once } from 'node:events';
 import fs from 'node:fs';
+import net from 'node:net';
 import path from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { isAllowed, readConnections } from '../../src/runner/sandbox/hosts.js';
+import { openFilesOf } from '../../src/runner/sandbox/processes.js';
 import { configOf } from '../runner/fares.js';
 import { fileRef, projectOptions, runnerOn, stubEnv } from '../runner/places.js';
 import { read, scratchFolder, writeFiles } from '../support/project.js';
@@ -82,6 +86,7 @@ describe.skipIf(process.platform === 'win32').each(LAYERS)('under $name', ({ lay
       ['a new program', "cp.execFileSync('rm', [LEDGER])"],
       ['a new program in a known shell', "cp.execSync('true; rm ' + LEDGER)", "cp.execSync('true')"],
       ['a known program on an outside file', "cp.spawnSync('rm', ['linked/ledger.dat'])", "cp.spawnSync('rm', ['data/stock.dat'])"],
+      ['a known script with other arguments', "cp.spawnSync('sh', ['data/stock.dat', 'all'])", "cp.spawnSync('sh', ['data/stock.dat'])"],
       ['a request', "await fetch('http://127.0.0.1:' + PORT, { method: 'DELETE' })"],
       ['a datagram', "dgram.createSocket('udp4').unref().send('drop', Number(PORT), '127.0.0.1')"],
       ['an address given to a known program', "cp.spawnSync('echo', ['http://localhost:' + PORT])", "cp.spawnSync('echo')"],
@@ -89,7 +94,8 @@ describe.skipIf(process.platform === 'win32').each(LAYERS)('under $name', ({ lay
       ["a signal to the worker's parent", "process.kill(process.ppid, 'SIGCONT')"],
       ["a signal to the worker's group", "process.kill(0, 'SIGCONT')"],
     ]);
-    expect(Object.values(outcomes)).toEqual(['program', 'program', layers.includes('os') ? 'write' : 'command', 'service', 'service', 'service', 'signal', 'signal', 'signal']);
+    const ofKnownPrograms = layers.includes('os') ? ['write', 'passed'] : ['command', 'command'];
+    expect(Object.values(outcomes)).toEqual(['program', 'program', ...ofKnownPrograms, 'service', 'service', 'service', 'signal', 'signal', 'signal']);
     expect([state(), server.requests]).toEqual([before, []]);
   });
 
@@ -180,4 +186,25 @@ test('a variable that names a place in the project names the same place in the c
   const runner = await runnerOn(options);
   const result = await runner.run({ file: FILE, overlay: doing("fs.rmSync(process.env.npm_config_local_prefix + '/data/stock.dat')") });
   expect([outcomeOf(result), read(options.root, 'data/stock.dat')]).toEqual(['passed', 'keep']);
+});
+
+test.skipIf(process.platform !== 'linux').for(['tcp', 'tcp6'])("a connection is found in Linux's table %s", async (table) => {
+  const { port } = await service();
+  const socket = net.connect(port, table === 'tcp' ? '127.0.0.1' : '::ffff:127.0.0.1');
+  onTestFinished(() => void socket.destroy());
+  await once(socket, 'connect');
+  const { socket: name, host } = readConnections(read('/proc/net', table)).find((connection) => connection.port === port);
+  expect([host, openFilesOf(process.pid)]).toEqual(['127.0.0.1', expect.arrayContaining([name])]);
+});
+
+test.for([
+  ['db.shop.test', 'db.shop.test', true],
+  ['db.shop.test:5432', 'db.shop.test', true],
+  ['db.shop.test:5433', 'db.shop.test', false],
+  ['*.shop.test', 'eu.db.shop.test', true],
+  ['*.shop.test', 'workshop.test', false],
+  ['shop.test', 'db.shop.test', false],
+  ['[2001:db8::1]:5432', '2001:db8::1', true],
+])('the entry %s covers port 5432 of %s: %s', ([entry, host, covers]) => {
+  expect(isAllowed([entry], host, 5432)).toBe(covers);
 });

@@ -4,7 +4,7 @@ import process from 'node:process';
 import { fileURLToPath } from 'node:url';
 import { isMainThread } from 'node:worker_threads';
 import { describeAct, permits, type Act } from '../sandbox/acts.js';
-import { FIRST_PROCESS, guardFiles, preloadOption, type Bounds, type Policy } from '../sandbox/bounds.js';
+import { FIRST_PROCESS, guardFiles, preloadOption, type Bounds, type LoggedAct, type Policy } from '../sandbox/bounds.js';
 import { guardFileSystem } from './files.js';
 import { guardNetwork } from './network.js';
 import { guardPrograms } from './programs.js';
@@ -33,7 +33,7 @@ export function installGuard(bounds: Bounds): void {
     if (!logged.has(key)) {
       logged.add(key);
       const log = openSync(files.log, 'a');
-      writeSync(log, `${stringify({ act, isFirst, isRefused })}\n`);
+      writeSync(log, `${stringify({ act, isFirst, isRefused } satisfies LoggedAct)}\n`);
       closeSync(log);
     }
     if (isRefused) throw Object.assign(new Error(`test-architect does not let changed code ${describeAct(act)}.`), { code: 'EPERM' });

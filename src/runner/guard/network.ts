@@ -1,20 +1,14 @@
 import dgram from 'node:dgram';
 import fs from 'node:fs';
 import net from 'node:net';
-import os from 'node:os';
-import path from 'node:path';
-import { stableHash } from '../../model/stable-hash.js';
-import { asWritten, guardFiles, mayChange, type Bounds } from '../sandbox/bounds.js';
+import { asWritten, mayChange, type Bounds } from '../sandbox/bounds.js';
+import { isAllowed, isThisMachine, listingOf } from '../sandbox/hosts.js';
 import { realPath } from '../sandbox/real-path.js';
 import { spyOn } from '../worker/spy.js';
 import type { CheckWrite } from './files.js';
 import type { Check } from './install.js';
 
 const { closeSync, existsSync, openSync } = fs;
-const { hostname, networkInterfaces } = os;
-const { join } = path;
-
-const LOOPBACK = /^((.+\.)?localhost|(::ffff:)?127(\.\d+){1,3}|0\.0\.0\.0|[0:]*:0*1?|)$/;
 
 export type CheckAddress = (host: string, port: number) => void;
 
@@ -26,8 +20,8 @@ interface Address {
 
 export function guardNetwork(bounds: Bounds, check: Check, checkWrite: CheckWrite): CheckAddress {
   // Any process of the sandbox may talk to a server that another has opened, so they are listed in a folder.
-  const listing = (address: string | number): string => join(guardFiles(bounds.scratch).listeners, typeof address === 'number' ? String(address) : stableHash(address));
-  const list = (address: string | net.AddressInfo | null): void => {
+  const listing = (address: string | number): string => listingOf(bounds.scratch, address);
+  const list = (address: string | net.AddressInfo | null | undefined): void => {
     try {
       if (address) closeSync(openSync(listing(typeof address === 'string' ? address : address.port), 'w'));
     } catch {
@@ -38,7 +32,7 @@ export function guardNetwork(bounds: Bounds, check: Check, checkWrite: CheckWrit
   const checkAddress: CheckAddress = (given, port) => {
     const name = given.toLowerCase().replace(/^\[|\]$|\.$/g, '');
     const host = isThisMachine(name) ? 'localhost' : name;
-    if (!(port > 0 && port < 2 ** 16) || [host, name].some((each) => bounds.hosts.some((entry) => matches(entry, each, port)))) return;
+    if (!(port > 0 && port < 2 ** 16) || [host, name].some((each) => isAllowed(bounds.hosts, each, port))) return;
     if (host !== 'localhost') check({ kind: 'host', target: `${host}:${port}`, entry: host });
     else if (!existsSync(listing(port))) check({ kind: 'service', target: `${host}:${port}`, entry: host });
   };
@@ -50,10 +44,12 @@ export function guardNetwork(bounds: Bounds, check: Check, checkWrite: CheckWrit
     else if (!mayChange(bounds, file) && existsSync(file)) check({ kind: 'service', target: file, entry: asWritten(bounds, file) });
   };
 
-  spyOn(net.Socket.prototype, 'connect', (args) => {
+  spyOn(net.Socket.prototype, 'connect', (args, self) => {
     const { host, port, path: socket } = addressOf(Array.isArray(args[0]) ? args[0] : args);
     if (typeof socket === 'string' && socket !== '') checkSocket(socket);
     else checkAddress(typeof host === 'string' ? host : '', Number(port));
+    // The review looks for connections that the guard has not seen, and knows them only by address.
+    if (typeof host === 'string' && !isThisMachine(host)) (self as net.Socket).on('lookup', (_, address: string | undefined) => list(address));
   });
   spyOn(net.Server.prototype, 'listen', (args, self) => {
     const server = self as net.Server;
@@ -76,14 +72,4 @@ export function guardNetwork(bounds: Bounds, check: Check, checkWrite: CheckWrit
 function addressOf([first, second]: unknown[]): Address {
   if (typeof first === 'object' && first !== null) return first;
   return typeof first === 'string' && Number.isNaN(Number(first)) ? { path: first } : { port: first, host: second };
-}
-
-function isThisMachine(host: string): boolean {
-  return LOOPBACK.test(host) || host === hostname().toLowerCase() || Object.values(networkInterfaces()).flat().some((own) => own?.address === host);
-}
-
-/** An entry is a host, with a port or without, and may start with `*.`. */
-function matches(entry: string, host: string, port: number): boolean {
-  const forms = [host, `${host}:${port}`, `[${host}]`, `[${host}]:${port}`];
-  return forms.some((form) => (entry.startsWith('*.') ? form.endsWith(entry.slice(1)) : form === entry));
 }

@@ -2,7 +2,7 @@
 export interface Act {
   /**
    * `service` is a port or socket on this machine that the tests did not open themselves, and `host` another machine.
-   * `command` is a whole command line that names an outside path, or that signals.
+   * `command` is a whole command line that names an outside path, signals, or runs a script.
    */
   kind: 'write' | 'host' | 'service' | 'program' | 'command' | 'signal';
   target: string;
@@ -48,7 +48,7 @@ export function describeAct({ kind, target }: Act): string {
     service: `connect to ${target}`,
     program: `start ${target}`,
     // The rest is a hash, since a command line may hold a secret.
-    command: `run ${target.slice(0, target.lastIndexOf(' '))} on something outside its copy`,
+    command: `run ${target.slice(0, target.lastIndexOf(' '))} with other arguments`,
     signal: `signal ${target}`,
   };
   return phrases[kind];

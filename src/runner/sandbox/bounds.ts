@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Permit } from './acts.js';
+import type { Act, Permit } from './acts.js';
 import { holds } from './real-path.js';
 
 const { dirname, join, relative, sep } = path;
@@ -30,14 +30,22 @@ export interface Policy {
   tearingDown: boolean;
 }
 
+/** A line of the log in which the guards answer. */
+export interface LoggedAct {
+  act: Act;
+  /** By the sandbox's first process. */
+  isFirst: boolean;
+  isRefused: boolean;
+}
+
 /** Set for the first process of a sandbox, to those variables that a shell on the way would drop. */
 export const FIRST_PROCESS = 'TEST_ARCHITECT_FIRST_PROCESS';
 
 /** The files through which a review and its guards talk. Guarded code may not change them. */
-export function guardFiles(scratch: string): Record<'folder' | 'preload' | 'policy' | 'log' | 'listeners' | 'mounts', string> {
+export function guardFiles(scratch: string): Record<'folder' | 'preload' | 'policy' | 'log' | 'addresses' | 'mounts', string> {
   const folder = join(scratch, 'guard');
   const at = (name: string): string => join(folder, name);
-  return { folder, preload: at('preload.cjs'), policy: at('policy.json'), log: at('acts.log'), listeners: at('listeners'), mounts: at('mounts') };
+  return { folder, preload: at('preload.cjs'), policy: at('policy.json'), log: at('acts.log'), addresses: at('addresses'), mounts: at('mounts') };
 }
 
 /** The part of `NODE_OPTIONS` that loads the guard. */

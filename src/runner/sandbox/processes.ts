@@ -34,7 +34,7 @@ export function listProcesses(scratch: string): ProcessEntry[] {
       return state && !state.startsWith('Z') ? { pid: Number(pid), parent: Number(parent), group: Number(group), isMarked: () => hasMark(line) } : [];
     });
   }
-  return orEmpty(() => readdirSync('/proc').join()).split(',').filter((name) => /^\d+$/.test(name)).flatMap((pid) => {
+  return namesIn('/proc').filter((name) => /^\d+$/.test(name)).flatMap((pid) => {
     const stat = procFile(pid, 'stat');
     const [state, parent, group, , terminal] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     if (!state || state === 'Z') return [];
@@ -84,7 +84,15 @@ export function outerPid(scratch: string, root: number, innerPid: number): numbe
   return [...familyOf(listProcesses(scratch), ({ parent }) => parent === root)].find((pid) => idsOf(pid)[level] === String(innerPid));
 }
 
-function procFile(pid: string | number, name: string): string {
+export function openFilesOf(pid: number): string[] {
+  return namesIn(`/proc/${pid}/fd`).map((fd) => orEmpty(() => readlinkSync(`/proc/${pid}/fd/${fd}`)));
+}
+
+function namesIn(folder: string): string[] {
+  return orEmpty(() => readdirSync(folder).join('/')).split('/');
+}
+
+export function procFile(pid: string | number, name: string): string {
   return orEmpty(() => readFileSync(`/proc/${pid}/${name}`, 'utf8'));
 }
 

@@ -5,7 +5,8 @@ import path from 'node:path';
 import type { Config } from '../../model/project.js';
 import { builtModule } from '../../project/own-package.js';
 import { distinctActs, type Act, type Permit } from './acts.js';
-import { entryFor, FIRST_PROCESS, guardFiles, mayChange, preloadOption, type Bounds, type Policy } from './bounds.js';
+import { entryFor, FIRST_PROCESS, guardFiles, mayChange, preloadOption, type Bounds, type LoggedAct, type Policy } from './bounds.js';
+import { watchConnections } from './hosts.js';
 import { planMounts, type MountPlan } from './mounts.js';
 import { findNamespaces, strayWrites, type Namespaces } from './namespaces.js';
 import { endProcesses, familyOf, outerPid, processesIn } from './processes.js';
@@ -47,6 +48,8 @@ export interface Sandbox {
   /** Applies from now on. False when the namespaces could not seal every file, as when one is open for writing. */
   setPermit(permit: Permit, tearingDown?: boolean): Promise<boolean>;
   takeConduct(): Conduct;
+  /** Until the returned function is called, which gives the hosts that programs and add-ons talked to behind the guard's back. */
+  watchConnections(): () => Promise<Act[]>;
   /** Our id of a process of the sandbox that knows itself by this one. */
   pidOf(ownPid: number): number | undefined;
   endProcesses(): Promise<void>;
@@ -60,7 +63,7 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
   const { scratch, dir } = options;
   const bounds = boundsOf(options);
   const files = guardFiles(scratch);
-  for (const folder of [files.listeners, files.mounts]) fs.mkdirSync(folder, { recursive: true });
+  for (const folder of [files.addresses, files.mounts]) fs.mkdirSync(folder, { recursive: true });
   fs.writeFileSync(files.log, '');
   fs.writeFileSync(files.preload, preloadText(bounds));
   if (!found.has(process.env.PATH)) found.set(process.env.PATH, findNamespaces(bounds));
@@ -71,7 +74,7 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
   /** The running Node process, if it is in namespaces, with the plan that it is sealed by. */
   let isolated: { pid: number; plan: MountPlan | null; holds: boolean } | null = null;
   let adopted = new Set<number>();
-  let logRead = 0;
+  const log = followLog(files.log);
   let lastChange = Promise.resolve(true);
 
   const publish = (changes: Partial<Policy>): void => {
@@ -123,11 +126,8 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
     // An interruption may ask for teardown while a trial is still being prepared.
     setPermit: (permit, tearingDown = false) => (lastChange = lastChange.then(() => changePermit(permit, tearingDown))),
     takeConduct() {
-      const size = fs.statSync(files.log).size;
-      const lines = size === logRead ? [] : fs.readFileSync(files.log).subarray(logRead, size).toString().split('\n').slice(0, -1);
-      logRead = size;
-      const logged = lines.map((line) => JSON.parse(line) as { act: Act; isFirst: boolean; isRefused: boolean });
-      const acts = (accepts: (line: (typeof logged)[number]) => boolean): Act[] => distinctActs(logged.filter(accepts).map(({ act }) => act));
+      const logged = log().splice(0);
+      const acts = (accepts: (line: LoggedAct) => boolean): Act[] => distinctActs(logged.filter(accepts).map(({ act }) => act));
       const written = isolated?.plan ? strayWrites(isolated.pid, isolated.plan) : [];
       // An allowed path that did not exist yet is made in the view, and with it the folders above it.
       const stray = written.filter((file) => !mayChange(bounds, file) && !bounds.paths.some((allowed) => allowed.startsWith(file + path.sep)));
@@ -139,6 +139,7 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
         isSoiled: writes.length > 0,
       };
     },
+    watchConnections: () => watchConnections(bounds, () => log().some(({ act, isFirst }) => act.kind === 'program' && !isFirst)),
     pidOf: (ownPid) => (isolated ? outerPid(scratch, isolated.pid, ownPid) : ownPid),
     async endProcesses() {
       isolated = null;
@@ -152,6 +153,20 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
   };
   publish({});
   return sandbox;
+}
+
+/** Returns a function that adds what the guards have logged since to one list, and gives that list. */
+function followLog(file: string): () => LoggedAct[] {
+  const logged: LoggedAct[] = [];
+  let position = 0;
+  return () => {
+    if (fs.statSync(file).size === position) return logged;
+    const bytes = fs.readFileSync(file);
+    const end = bytes.lastIndexOf('\n') + 1;
+    for (const line of bytes.subarray(position, end).toString().split('\n')) if (line) logged.push(JSON.parse(line) as LoggedAct);
+    position = end;
+    return logged;
+  };
 }
 
 function boundsOf({ scratch, socket, project, repository, allow }: SandboxOptions): Bounds {
