@@ -1,13 +1,16 @@
 import type { Evidence } from '../model/evidence.js';
 import type { TestFileRun } from '../model/run.js';
 import { discoverProject } from '../project/discover.js';
+import { findSecrets } from '../project/secrets.js';
 import type { Request } from '../review/request.js';
 import { openPool, type Pool } from '../runner/pool.js';
 import type { Runner } from '../runner/runner.js';
 import { openSyntax } from '../syntax/syntax.js';
 import { gapsOf, type SourceGap } from './gaps.js';
+import { guardRunner } from './guarded-runner.js';
 import { openPlanner } from './plan-job.js';
 import { rewriteCalls } from './read/rewrite-calls.js';
+import { openScreen } from './read/screen.js';
 import { NOT_COMPILED_IN, whyUnsolved } from './reasons.js';
 import { recordCalls } from './record.js';
 import { runSearch } from './run-search.js';
@@ -83,6 +86,8 @@ async function fillGaps({ evidence, request, pool, gaps, found, copyOf, placehol
   });
   const syntax = openSyntax(project);
   const planner = openPlanner(syntax, evidence.sources, gaps, seed);
+  const secrets = findSecrets(root);
+  const screen = openScreen(secrets, root);
   const leftMs = (): number => budget?.leftMs() ?? Infinity;
   const total = gaps.reduce((sum, { mutants }) => sum + mutants.length, 0);
   let waiting = total;
@@ -118,10 +123,12 @@ async function fillGaps({ evidence, request, pool, gaps, found, copyOf, placehol
     const started = Date.now();
     for (const run of gap.recorded)
       if (calls.length === 0 || Date.now() - started < (leftMs() * share) / 4) calls.push(await recordingOf(runner, run));
-    const job = planner.plan(gap, calls);
+    const job = planner.plan(gap, calls.map(screen.calls));
+    for (const target of job.targets) target.literals = target.literals.map(screen.literals);
+    const guarded = await guardRunner(runner, { root, secrets, file, environment: style.environment });
     const deadline = Date.now() + leftMs() * Math.max(share, 0.2) * SEARCH_SHARE;
     const result = await runSearch(
-      runner,
+      guarded,
       { file, environment: style.environment, instrumented: planner.instrumented.texts },
       { ...job, deadline },
     );
@@ -132,7 +139,9 @@ async function fillGaps({ evidence, request, pool, gaps, found, copyOf, placehol
 
     const options = { file: file.file, style, api: job.api, mutants: new Map(mutants.map((mutant) => [mutant.id, mutant])) };
     const reject = (id: string, why: string): void => void found.reasons.set(id, why);
-    const verified = await verify(result.findings, { runner, project, vitestProject: file.project, options, leftMs, reject });
+    const mayShowSecret = (text: string): boolean => screen.mayShowSecret(text, guarded.sawReal());
+    const verification = { runner: guarded, mayShowSecret, project, vitestProject: file.project, options, leftMs, reject };
+    const verified = await verify(result.findings, verification);
     if (verified)
       found.files.push({
         ...verified,

@@ -1,6 +1,6 @@
 import { counted } from '../rules/evidence/wording.js';
 import type { SearchResult } from './run-search.js';
-import { OUT_OF_TIME } from './verify.js';
+import { OUT_OF_TIME, PRIVATE_VALUE } from './verify.js';
 import type { Attempt, Ban } from './worker/job.js';
 
 const OBSTACLES: Record<NonNullable<Attempt['obstacle']>, string> = {
@@ -9,7 +9,9 @@ const OBSTACLES: Record<NonNullable<Attempt['obstacle']>, string> = {
   accident: 'They differ only on inputs that make the original crash, and no test should pin a crash.',
   misuse: 'Only inputs outside the parameter types told them apart. That hints at an equivalent mutant, but does not prove one.',
   unsettled: 'Calls that reach it leave a timer or a rejected promise behind, and no other input told them apart.',
-  'will-not-load': 'Its file cannot be imported without the mocks or set-up of its own tests.',
+  'mutant-reaches-out': 'The mutant touches something outside the process where the original does not, so it was stopped.',
+  private: `Its result depends on ${PRIVATE_VALUE}.`,
+  'will-not-load': 'Its file cannot be imported without the mocks or set-up of its own tests, or without the real environment.',
 };
 
 function touching({ callee, touches }: Ban): string {

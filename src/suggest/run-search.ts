@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Overlay, TestFileRef } from '../model/project.js';
 import { builtModule } from '../project/own-package.js';
 import { folderOf } from '../project/paths.js';
-import type { Runner } from '../runner/runner.js';
+import { guardCode, type GuardedRunner, type GuardedTrial } from './guarded-runner.js';
 import { calleeKey } from './scenario/scenario.js';
 import type { Attempt, Finding, Job, Note } from './worker/job.js';
 import { readLog, writeLog } from './worker/log.js';
@@ -23,7 +23,6 @@ interface SearchPlace {
 }
 
 const MAX_TRIALS = 4;
-const PATIENCE_MS = 30_000;
 const ENDINGS = {
   hung: 'a call hung',
   'endless-loop': 'a call hung',
@@ -33,7 +32,7 @@ const ENDINGS = {
 
 /** Searches inside one trial. When a call takes the worker down, what was found stays and another trial does the rest. */
 export async function runSearch(
-  runner: Runner,
+  runner: GuardedRunner,
   place: SearchPlace,
   whole: Omit<Job, 'notesFile' | 'runningFile'>,
 ): Promise<SearchResult> {
@@ -46,14 +45,21 @@ export async function runSearch(
   const kept = new Map<string, Finding>();
   let { targets } = whole;
   let failure: string | undefined;
+  let standIns: GuardedTrial['standIns'] = 'unlike';
 
   for (let trial = 0; trial < MAX_TRIALS && targets.length > 0 && Date.now() < whole.deadline; trial++) {
     for (const file of [jobFile, notesFile, runningFile]) fs.rmSync(file, { force: true });
     const job: Job = { ...whole, targets, seed: whole.seed + trial, notesFile, runningFile };
     writeLog(jobFile, job);
     const overlay = new Map(place.instrumented).set(place.file.file, driverText(place, job, jobFile));
-    const result = await runner.run({ file: place.file, overlay, patienceMs: PATIENCE_MS, probes: { size: job.probeCount } });
-    for (const note of readLog<Note>(notesFile)) {
+    const result = await runner.run({ file: place.file, overlay, standIns, probes: { size: job.probeCount } });
+    const notes = readLog<Note>(notesFile);
+    // Code that checks its settings as it loads may accept stand-ins that are closer to them.
+    if (standIns === 'unlike' && result.end === 'done' && notes.every(isLoadFailure)) {
+      standIns = 'alike';
+      continue;
+    }
+    for (const note of notes) {
       if (note.kind === 'end') {
         const earlier = [...kept].filter(([id]) => !note.attempts.has(id)).map(([, finding]) => finding);
         return { findings: [...earlier, ...note.findings], attempts: new Map([...attempts, ...note.attempts]) };
@@ -75,6 +81,10 @@ export async function runSearch(
   return { findings: [...kept.values()], attempts, failure };
 }
 
+function isLoadFailure(note: Note): boolean {
+  return note.kind === 'end' && [...note.attempts.values()].some(({ obstacle, ban }) => obstacle === 'will-not-load' && !ban);
+}
+
 function driverText({ file, environment }: SearchPlace, job: Job, jobFile: string): string {
   const json = JSON.stringify;
   const driver = json(builtModule('suggest/worker/driver.js'));
@@ -86,8 +96,9 @@ function driverText({ file, environment }: SearchPlace, job: Job, jobFile: strin
   return `${environment ? `// @vitest-environment ${environment}` : ''}
 import { test, vi } from 'vitest';
 const { sliceSearch } = process.getBuiltinModule('node:module').createRequire(${driver})(${driver});
+const guard = ${guardCode(path.dirname(jobFile))};
 const loaders = { ${loaders.join(', ')} };
-const slice = sliceSearch(${json(jobFile)}, ${slices}, { global: globalThis, load: (file) => loaders[file](), forgetModules: () => vi.resetModules() });
+const slice = sliceSearch(${json(jobFile)}, ${slices}, { global: globalThis, guard, load: (file) => loaders[file](), forgetModules: () => vi.resetModules() });
 for (let index = 0; index < ${slices}; index++) test('slice ' + index, { timeout: 600000, retry: 0, concurrent: false }, () => (vi.useRealTimers(), slice()));
 `;
 }

@@ -76,7 +76,7 @@ export async function suggest(options: SuggestOptions = {}): Promise<{ result: S
   const { files, reasons } = await findTests(evidence, request, (file) => inProject(projectPath(root, copyPath(out, file))));
   request.signal?.throwIfAborted();
   files.sort((a, b) => byText(a.file, b.file));
-  const saved = saveFiles(files, { root, out, write: options.write ?? false });
+  const { shown, kept } = saveFiles(files, { root, out, write: options.write ?? false });
 
   const solved = new Map(
     files.flatMap((file) => file.tests.flatMap((test) => [...test.finding.kills.keys()].map((id) => [id, { file, test }] as const))),
@@ -94,14 +94,15 @@ export async function suggest(options: SuggestOptions = {}): Promise<{ result: S
     }
     const { original, mutated } = test.finding.kills.get(id)!;
     const witness = { call: test.call, original: shorten(original, MAX_WITNESS_TEXT), mutated: shorten(mutated, MAX_WITNESS_TEXT) };
-    result.suggestions.push({ mutant: id, file_path: saved.get(file)!, target_path: file.file, test: test.name, witness, ...about });
+    result.suggestions.push({ mutant: id, file_path: shown.get(file)!, target_path: file.file, test: test.name, witness, ...about });
     witnesses.set(id, { ...witness, files: [source, ...exportsUsedBy(test.finding.scenario).map(fileOfExport)] });
   }
-  storeWitnesses(out, evidence.texts, witnesses);
+  storeWitnesses(out, evidence, witnesses);
 
   if (files.length > 0) result.notices.push(HUMAN_LOOK);
   for (const { file, isCollected } of files)
     if (!isCollected) result.notices.push(`The Vitest config does not match ${file}. Add it to "include", or its tests will not run.`);
+  for (const file of kept) result.notices.push(`Kept ${file}: it was edited, or nothing shows that it was not. Delete it when you are done.`);
   if (evidence.leftOut?.mutants)
     result.notices.push(`The budget left ${evidence.leftOut.mutants} mutants unjudged, so there may be more survivors.`);
   return { result, evidence: withWitnesses(evidence, out) };

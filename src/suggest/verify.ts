@@ -1,13 +1,14 @@
 import path from 'node:path';
 import type { Mutant } from '../model/mutant.js';
 import type { Project } from '../model/project.js';
-import type { Runner, TrialResult } from '../runner/runner.js';
+import type { GuardedResult, GuardedRunner } from './guarded-runner.js';
 import { faultedTests } from './own-rules.js';
-import type { Finding } from './worker/job.js';
+import type { Finding, Touch } from './worker/job.js';
 import { writeTestFile, type FileOptions, type TestFile, type WrittenTest } from './write/test-file.js';
 
 interface Verification {
-  runner: Runner;
+  runner: GuardedRunner;
+  mayShowSecret(text: string): boolean;
   project: Project;
   /** The Vitest project that will run the file. */
   vitestProject: string;
@@ -17,22 +18,28 @@ interface Verification {
   reject(mutantId: string, why: string): void;
 }
 
+/** Why each of these tests cannot be offered. */
+type Faults = Map<WrittenTest, string>;
+
 export const OUT_OF_TIME = 'The budget ran out first.';
-const PATIENCE_MS = 30_000;
+export const PRIVATE_VALUE = 'a value from the environment or a private file, which may be a secret';
+
+const NOT_PASSED = 'did not pass on the original';
+const UNREPEATED = `${NOT_PASSED}. The result depends on earlier calls, or on ${PRIVATE_VALUE}`;
 
 /** The file of those findings whose test passes our rules, passes twice on the original, and fails with its mutants' real edits. */
 export async function verify(
   found: Finding[],
-  { runner, project, vitestProject, options, leftMs, reject }: Verification,
+  { runner, mayShowSecret, project, vitestProject, options, leftMs, reject }: Verification,
 ): Promise<TestFile | null> {
   const file = { file: options.file, project: vitestProject };
-  const run = (overlay: Map<string, string>, tests?: number[], warm = false): Promise<TrialResult> =>
-    runner.run({ file, overlay, tests, warm, patienceMs: PATIENCE_MS });
+  const run = (overlay: Map<string, string>, tests?: number[], warm = false): Promise<GuardedResult> =>
+    runner.run({ file, overlay, tests, warm });
   const companions = new Set(found.filter(({ kills }) => kills.size === 0));
   let findings = withoutCopies(writeTestFile(found, options));
 
   /** Forwards and backwards in fresh processes, then each test alone, since that is how it meets its mutants. */
-  async function failingTests({ text, tests }: TestFile, alsoAlone: boolean): Promise<Map<WrittenTest, string>> {
+  async function failingTests({ text, tests }: TestFile, alsoAlone: boolean): Promise<Faults> {
     const overlay = new Map([[file.file, text]]);
     const all = [...tests.keys()];
     const failing = new Map<WrittenTest, string>();
@@ -42,23 +49,29 @@ export async function verify(
       ...(alsoAlone && all.length > 1 ? all.map((index) => [index]) : []),
     ].entries()) {
       const result = await run(overlay, order, round >= 2);
+      if (result.touched) return reachingTests(overlay, tests, order, result.touched);
       const failed = order.filter((index) => result.tests[index]?.state !== 'passed');
       const culprits =
         result.stoppedIn !== undefined ? [result.stoppedIn] : failed.length === 0 && result.errors.length > 0 ? order : failed;
-      for (const index of culprits) {
-        const error = (result.tests[index]?.error ?? result.errors[0])?.message.split('\n')[0];
-        failing.set(tests[index]!, `did not pass on the original${error ? ` (${error})` : ''}`);
-      }
+      // The message would quote what the code gives with the real environment.
+      for (const index of culprits) failing.set(tests[index]!, result.tests[index]?.state === 'failed' ? UNREPEATED : NOT_PASSED);
       if (failing.size > 0 && round < 2) break;
     }
     return failing;
+  }
+
+  /** What a test has queued may be sent during a later one, so only a run of its own tells which it was. */
+  async function reachingTests(overlay: Map<string, string>, tests: WrittenTest[], order: number[], touched: Touch): Promise<Faults> {
+    const culprits: number[] = [];
+    for (const index of order) if (order.length === 1 || (await run(overlay, [index])).touched) culprits.push(index);
+    return new Map((culprits.length > 0 ? culprits : order).map((index) => [tests[index]!, `was seen to touch ${touched}`]));
   }
 
   /** Drops tests until the file, exactly as it is then written, is sound. */
   async function settle(alsoAlone: boolean): Promise<TestFile | null> {
     while (findings.some(({ kills }) => kills.size > 0)) {
       const written = writeTestFile(findings, options);
-      let faults = tiedToTheCopy(written, runner, options);
+      let faults = tiedToThisMachine(written, runner, options, mayShowSecret);
       if (faults.size === 0) faults = faultedTests(project, file.file, written);
       if (faults.size === 0) faults = await failingTests(written, alsoAlone);
       if (faults.size === 0) return written;
@@ -89,8 +102,9 @@ export async function verify(
               [index],
             );
       const test = result?.tests[index];
-      if (test?.state === 'failed' && test.error?.kind !== 'timeout') continue;
-      reject(id, result ? 'An input told them apart in the search, but its test did not fail with the real edit.' : OUT_OF_TIME);
+      if (test?.state === 'failed' && test.error?.kind !== 'timeout' && !result?.touched) continue;
+      const fault = result?.touched ? `was seen to touch ${result.touched}` : 'did not fail';
+      reject(id, result ? `An input told them apart in the search, but its test ${fault} with the real edit.` : OUT_OF_TIME);
       finding.kills.delete(id);
       isIntact = false;
     }
@@ -110,11 +124,22 @@ function withoutCopies({ tests }: TestFile): Finding[] {
 }
 
 /** Such a test would pass here and nowhere else. */
-function tiedToTheCopy({ text, tests }: TestFile, { outbox }: Runner, { style }: FileOptions): Map<WrittenTest, string> {
+function tiedToThisMachine(
+  { text, tests }: TestFile,
+  { outbox }: GuardedRunner,
+  { style }: FileOptions,
+  mayShowSecret: Verification['mayShowSecret'],
+): Faults {
   const scratch = path.basename(path.dirname(outbox));
   const lines = text.split(style.newline);
-  const tied = tests.filter(({ lines: [first, last] }) => lines.slice(first - 1, last).some((line) => line.includes(scratch)));
-  return new Map(tied.map((test) => [test, 'would name the folder that the project is in']));
+  const faults: Faults = new Map();
+  for (const test of tests) {
+    const own = lines.slice(test.lines[0] - 1, test.lines[1]).join('\n');
+    const shown = [test.body, ...[...test.finding.kills.values()].flatMap(({ original, mutated }) => [original, mutated])].join('\n');
+    if (own.includes(scratch)) faults.set(test, 'would name the folder that the project is in');
+    else if (mayShowSecret(shown)) faults.set(test, `might show ${PRIVATE_VALUE}`);
+  }
+  return faults;
 }
 
 function edited(text: string, { span, replacement }: Mutant): string {

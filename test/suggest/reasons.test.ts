@@ -7,7 +7,7 @@ const UNREACHED = 'No call of an exported function or public method reached it.'
 
 test.each([
   [{ ban: BAN, finished: false }, 'Skipped: `save` was seen to touch files.'],
-  [{ obstacle: 'will-not-load', finished: false }, 'Its file cannot be imported without the mocks or set-up of its own tests.'],
+  [{ obstacle: 'will-not-load', finished: false }, 'Its file cannot be imported without the mocks or set-up of its own tests, or without the real environment.'],
   [{ obstacle: 'accident', finished: false }, 'The budget ran out first.'],
   [{ obstacle: 'misuse', reached: 5 }, `Only inputs outside the parameter types told them apart. ${HINT}`],
   [{ reached: 1 }, `No input told them apart, in 1 call that reached it. ${HINT}`],

@@ -63,9 +63,9 @@ test('drops a finding that calls a function which is banned later', async () => 
 test.each([
   ['a call ended the process', 4, { end: 'died' }],
   ['a call ran out of memory', 1, { end: 'out-of-memory', notes: [found(FIRST), found(SECOND)], running: 2 }],
-  ['No such module', 1, { errors: [{ message: 'No such module\n  at shop.ts' }] }],
-  ['Bad set-up', 1, { tests: [{}, { error: { message: 'Bad set-up' } }] }],
-  ['it did not finish', 1, {}],
+  ['No such module', 2, { errors: [{ message: 'No such module\n  at shop.ts' }] }],
+  ['Bad set-up', 2, { tests: [{}, { error: { message: 'Bad set-up' } }] }],
+  ['it did not finish', 2, {}],
 ])('gives up with "%s" after %i trials', async (why, count, trial) => {
   const { failure, jobs } = await searched([trial]);
 
@@ -79,7 +79,7 @@ test.each([
   vi.useFakeTimers({ toFake: ['Date'] });
   onTestFinished(() => vi.useRealTimers());
 
-  expect((await searched([{}], { deadline: Date.now() + leftMs })).jobs).toHaveLength(count);
+  expect((await searched([{ notes: [ended([])] }], { deadline: Date.now() + leftMs })).jobs).toHaveLength(count);
 });
 
 test("searches in the environment of the project's test, with imports from its folder", async () => {

@@ -11,13 +11,14 @@ const NEW = { file: 'test/shop.test.ts', text: `${HEADER}\n`, isCopyCollected: f
 function projectWith(files) {
   const root = scratchFolder();
   writeFiles(root, files);
-  return { root, save: (file, write) => [...saveFiles([file], { root, out: path.join(root, 'out'), write }).values()] };
+  return { root, save: (file, write) => [...saveFiles([file], { root, out: path.join(root, 'out'), write }).shown.values()] };
 }
 const filesIn = (root) =>
   fs
     .readdirSync(root, { recursive: true })
     .filter((file) => fs.statSync(path.join(root, file)).isFile())
     .map((file) => file.replaceAll(path.sep, '/'))
+    .filter((file) => file !== 'out/suggestions.lock.json')
     .sort();
 
 test.each([
@@ -39,15 +40,44 @@ test('adds the file to the project when asked to', () => {
   expect({ shown, text: read(root, NEW.file) }).toEqual({ shown: [NEW.file], text: NEW.text });
 });
 
-test("removes its earlier copies, and nothing of the user's", () => {
-  const { root, save } = projectWith({
-    'out/suggestions/spec/old.test.ts': `${environmentLine('jsdom')}\r\n${HEADER}\r\n`,
-    'out/suggestions/notes.md': `# Notes\n\n${HEADER}\n`,
-  });
+const COPY = 'out/suggestions/test/shop.test.ts';
+const NEXT = { ...NEW, text: `${HEADER}\n// Next\n` };
+const saveNext = (root, files = [NEXT]) => saveFiles(files, { root, out: path.join(root, 'out'), write: false });
 
+test.each([
+  ['as it was written', NEW.text],
+  ['with the line endings that git gave it', NEW.text.replaceAll('\n', '\r\n')],
+])('replaces its earlier copy %s', (_, text) => {
+  const { root, save } = projectWith({});
+  save(NEW, false);
+  writeFiles(root, { [COPY]: text });
+
+  const { kept } = saveNext(root);
+
+  expect({ kept, files: filesIn(root), text: read(root, COPY) }).toEqual({ kept: [], files: [COPY], text: NEXT.text });
+});
+
+test("removes a copy that is no longer needed, and nothing of the user's", () => {
+  const { root, save } = projectWith({ 'out/suggestions/notes.md': `# Notes\n\n${HEADER}\n` });
   save(NEW, false);
 
-  expect(filesIn(root)).toEqual(['out/suggestions/notes.md', 'out/suggestions/test/shop.test.ts']);
+  const { kept } = saveNext(root, []);
+
+  expect({ kept, files: filesIn(root) }).toEqual({ kept: [], files: ['out/suggestions/notes.md'] });
+});
+
+test.each([
+  ['edited', { [COPY]: `${HEADER}\n// Mine\n` }],
+  ['rewritten without its header', { [COPY]: '// Mine\n' }],
+  ['not known to be unedited', { [COPY]: `${environmentLine('jsdom')}\r\n${HEADER}\r\n`, 'out/suggestions.lock.json': '{' }],
+])('keeps a copy that is %s, and saves the new one beside it', (_, changes) => {
+  const { root, save } = projectWith({});
+  save(NEW, false);
+  writeFiles(root, changes);
+
+  const { kept, shown } = saveNext(root);
+
+  expect({ kept, mine: read(root, COPY), next: read(root, shown.get(NEXT)) }).toEqual({ kept: [COPY], mine: changes[COPY], next: NEXT.text });
 });
 
 test('leaves a file alone that appeared in the meantime', () => {

@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { verify } from '../../src/suggest/verify.js';
+import { PRIVATE_VALUE, verify } from '../../src/suggest/verify.js';
 import { syntaxOf } from '../support/syntax.js';
 import { findingOf, mutantOf, STYLE } from './findings.js';
 import { apiOf, call, equals, exported, FILE } from './scenarios.js';
@@ -26,6 +26,7 @@ async function verified(findings, { answer = () => ({}), leftMs = () => Infinity
   }
   const file = await verify(findings, {
     runner: { run, outbox: '/scratch/copy-81/outbox' },
+    mayShowSecret: (text) => text.includes('hunter2'),
     project: syntaxOf({ [FILE]: SOURCE, [TEST_FILE]: '' }, config).project,
     vitestProject: '',
     options: { file: TEST_FILE, style: STYLE, api: apiOf(), mutants: new Map(MUTANTS.map((mutant) => [mutant.id, mutant])) },
@@ -63,14 +64,14 @@ describe('a test that is offered', () => {
   const firstTrial = (result) => ({ answer: (_, number) => (number === 1 ? result : {}) });
 
   test.each([
-    ['fails', { tests: [PASSED, FAILED] }, 'did not pass on the original (expected 9 to be 4)'],
+    ['fails', { tests: [PASSED, FAILED] }, `did not pass on the original. The result depends on earlier calls, or on ${PRIVATE_VALUE}`],
     ['hangs', { tests: [], stoppedIn: 1 }, 'did not pass on the original'],
   ])('is not one that %s on the original', async (_, result, fault) => {
     expect((await verified(both(), firstTrial(result))).verdict).toEqual({ kept: ['ship(500) shift'], rejected: { free: refused(fault) } });
   });
 
   test('is none of a file that leaves an error behind', async () => {
-    const why = refused('did not pass on the original (Unhandled rejection)');
+    const why = refused('did not pass on the original');
 
     const { verdict } = await verified(both(), firstTrial({ errors: [{ message: 'Unhandled rejection' }] }));
 
@@ -91,6 +92,24 @@ describe('a test that is offered', () => {
     const { verdict } = await verified([shipping(500, '/scratch/copy-81/label', 'shift'), shipping(900, 9, 'free')]);
 
     expect(verdict).toEqual({ kept: ['ship(900) free'], rejected: { shift: refused('would name the folder that the project is in') } });
+  });
+
+  test('is not one that may show a secret', async () => {
+    const { verdict } = await verified([shipping(500, 'hunter2', 'shift'), shipping(900, 9, 'free')]);
+
+    expect(verdict).toEqual({ kept: ['ship(900) free'], rejected: { shift: refused(`might show ${PRIVATE_VALUE}`) } });
+  });
+
+  test('is not one that reaches outside, though the tests around it are', async () => {
+    const { verdict } = await verified(both(), { answer: (trial) => (['0,1', '1'].includes(trial) ? { touched: 'the network' } : {}) });
+
+    expect(verdict).toEqual({ kept: ['ship(500) shift'], rejected: { free: refused('was seen to touch the network') } });
+  });
+
+  test('is not one that fails on the real edit by being kept from reaching outside', async () => {
+    const { verdict } = await verified(both(), { answer: (trial) => (trial.startsWith('1 on') ? { touched: 'files' } : {}) });
+
+    expect(verdict.rejected).toEqual({ free: 'An input told them apart in the search, but its test was seen to touch files with the real edit.' });
   });
 
   test("is not one that breaks the review's own rules", async () => {

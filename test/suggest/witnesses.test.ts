@@ -2,19 +2,19 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { storeWitnesses, withWitnesses } from '../../src/review/witnesses.js';
-import { scratchFolder } from '../support/project.js';
+import { read, scratchFolder, writeFiles } from '../support/project.js';
 
 const WITNESS = { call: 'isAdult(18)', original: 'true', mutated: 'false' };
 const TEXTS = { 'src/age.js': 'export const isAdult = (age) =>\n  age >= 18;\n' };
 
 function storedFolder() {
   const out = scratchFolder();
-  storeWitnesses(out, TEXTS, new Map([['shift', { ...WITNESS, files: ['src/age.js'] }]]));
+  storeWitnesses(out, { texts: TEXTS, target: out }, new Map([['shift', { ...WITNESS, files: ['src/age.js'] }]]));
   return out;
 }
 
 const witnessShown = (out, texts = TEXTS, status = 'survived') =>
-  withWitnesses({ texts, mutants: [{ id: 'shift', status }] }, out).mutants[0].witness;
+  withWitnesses({ texts, target: out, mutants: [{ id: 'shift', status }] }, out).mutants[0].witness;
 
 describe('a stored witness', () => {
   it('is shown on its survivor', () => {
@@ -39,9 +39,22 @@ describe('a stored witness', () => {
 
   it('outlives a later search for other mutants', () => {
     const out = storedFolder();
-    storeWitnesses(out, TEXTS, new Map());
+    storeWitnesses(out, { texts: TEXTS, target: out }, new Map());
 
     expect(witnessShown(out)).toEqual(WITNESS);
+  });
+
+  it.each([
+    ['nothing private', 'true', true],
+    ['a secret', "'Bearer tok_9fK2mQ7xLp'", false],
+    ['what may have been made from one', "'pLx7Qm2Kf9'", false],
+  ])('that was not screened and holds %s is shown: %s, %s', (_, original, isShown) => {
+    const out = storedFolder();
+    const stored = JSON.parse(read(out, 'witnesses.json'));
+    stored.witnesses.shift = { ...stored.witnesses.shift, original, screened: undefined };
+    writeFiles(out, { ...TEXTS, '.env': 'TOKEN=tok_9fK2mQ7xLp\n', 'witnesses.json': JSON.stringify(stored) });
+
+    expect(witnessShown(out)).toEqual(isShown ? WITNESS : undefined);
   });
 
   it.each([

@@ -9,6 +9,8 @@ interface CaptureOptions {
   limit: number;
   /** Asked first about each object and function. */
   identify?(live: object): Value | undefined;
+  /** Whether a string is to be taken as `unknown`. */
+  isHidden?(text: string): boolean;
   /** The fields of a class instance that may be read; null when none may. */
   fieldsOf?(live: object): string[] | null;
 }
@@ -21,7 +23,7 @@ export function capture(root: unknown, options: CaptureOptions): Value {
   function visit(live: unknown): Value {
     if (left-- <= 0) return UNKNOWN;
     if (typeof live === 'symbol') return { kind: 'opaque', name: 'symbol' };
-    if (typeof live === 'string' && live.length > MAX_TEXT) return UNKNOWN;
+    if (typeof live === 'string' && (live.length > MAX_TEXT || options.isHidden?.(live))) return UNKNOWN;
     if (!isObject(live)) return live as Primitive;
     if (ancestors.length >= MAX_DEPTH || ancestors.includes(live)) return UNKNOWN;
     ancestors.push(live);

@@ -28,11 +28,16 @@ export function sliceSearch(jobFile: string, slices: number, host: Host): () => 
   const run = async (): Promise<void> =>
     search(job, await openLab(job, host, pause), openLog<Note>(job.notesFile), () => slicesLeft < 3 || now() > job.deadline);
 
-  return () => {
+  const { traps, standIns } = host.guard;
+  return async () => {
+    traps.mode = 'sealed';
+    standIns?.on();
     slicesLeft--;
     sliceEnd = now() + SLICE_MS;
     const slice = new Promise<void>((resolve) => (endSlice = resolve));
     resume?.();
-    return Promise.race([slice, (whole ??= run())]);
+    await Promise.race([slice, (whole ??= run())]);
+    // The project's hooks come next.
+    standIns?.off();
   };
 }

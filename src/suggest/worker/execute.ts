@@ -7,8 +7,9 @@ import { fileOfExport, nameOfExport, type Handling, type Scenario, type Step, ty
 import { isComposite, UNKNOWN, type Value } from '../scenario/value.js';
 import type { Touch } from './job.js';
 import { build, follow, publicFields, type Builder } from './live-values.js';
+import { showsStandIn } from './stand-ins.js';
 import { holdTimers } from './timers.js';
-import { setTraps, type Traps } from './traps.js';
+import { noteChance, type Traps } from './traps.js';
 
 /** The loaded source files, by path. */
 export type Modules = Map<string, Record<string, unknown>>;
@@ -17,11 +18,12 @@ export interface Run extends Outcome {
   /** Why no test can be made of it. `unsettled`: it left a timer or a rejection behind. */
   flaw?: 'never-ends' | 'unsettled' | 'malformed';
   touched?: { touches: Touch; step: Step };
+  /** Whether a stand-in for a private value turned up. It is `unknown` in the outcome. */
+  isPrivate?: boolean;
   results: Map<number, unknown>;
 }
 
 interface Bench {
-  traps: Traps;
   /** Call this from the loop guard. */
   onLoop(): void;
   /** `looks` says, once the calls are over, whether their outcome is worth taking down. */
@@ -38,8 +40,8 @@ const { nextTick } = process;
 const untilQuiet = (): Promise<void> => new Promise((resolve) => void Promise.resolve().then(() => nextTick(resolve)));
 
 /** Makes this process a place where invented calls can run one after another, and leave nothing behind. */
-export function openBench(global: typeof globalThis, api: Api): Bench {
-  const traps = setTraps(global);
+export function openBench(global: typeof globalThis, api: Api, traps: Traps): Bench {
+  noteChance(global, traps);
   const timers = holdTimers(global, () => traps.mode === 'calling');
   let flaw: Run['flaw'];
   let loopReports = 0;
@@ -107,12 +109,14 @@ export function openBench(global: typeof globalThis, api: Api): Bench {
     if (!run.thrown && !run.touched && !flaw && looks()) {
       const results = [...run.results].reverse().map(([step, live]) => ({ subject: { kind: 'result', step } as Subject, live }));
       const spies = [...builder.spies].map(([name, { calls }]) => ({ subject: { kind: 'spy', name } as Subject, live: calls }));
-      run.seen = takeDown([...results, ...spies, ...passed.reverse()], api);
+      const isHidden = (text: string): boolean => showsStandIn(text) && (run.isPrivate = true);
+      run.seen = takeDown([...results, ...spies, ...passed.reverse()], api, isHidden);
     }
+    if (run.thrown && showsStandIn(run.thrown.message)) run.isPrivate = true;
     await untilQuiet();
     if (traps.touched) run.touched ??= { touches: traps.touched, step: scenario[run.handling.length - 1]! };
     if (timers.clear()) flaw ??= 'unsettled';
-    traps.mode = 'off';
+    traps.mode = 'sealed';
     // Node reports an unhandled rejection only after the current turn of the event loop.
     await untilNextTurn();
     return { ...run, flaw };
@@ -123,7 +127,7 @@ export function openBench(global: typeof globalThis, api: Api): Bench {
     flaw = 'never-ends';
     throw new Error('The loop does not end.');
   };
-  return { traps, onLoop, execute };
+  return { onLoop, execute };
 }
 
 function handlingOf(result: unknown): Handling {
@@ -144,7 +148,7 @@ function describeThrown(error: unknown): Thrown | undefined {
   return typeof message === 'string' ? { name: constructor?.name ?? 'Error', message } : undefined;
 }
 
-function takeDown(subjects: { subject: Subject; live: unknown }[], api: Api): Outcome['seen'] {
+function takeDown(subjects: { subject: Subject; live: unknown }[], api: Api, isHidden: (text: string) => boolean): Outcome['seen'] {
   // An instance is looked at once: under its own name if it has one, since that makes the shortest assertion.
   const instances = new Set(subjects.map(({ live }) => live));
   return subjects.map(({ subject, live: root }) => {
@@ -152,6 +156,6 @@ function takeDown(subjects: { subject: Subject; live: unknown }[], api: Api): Ou
       if (live === root || !api.classes.has(live.constructor?.name)) return undefined;
       return instances.has(live) ? UNKNOWN : void instances.add(live);
     };
-    return { subject, value: capture(root, { limit: MAX_SEEN, identify, fieldsOf: (live) => publicFields(live, api) }) };
+    return { subject, value: capture(root, { limit: MAX_SEEN, identify, isHidden, fieldsOf: (live) => publicFields(live, api) }) };
   });
 }

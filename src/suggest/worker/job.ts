@@ -3,7 +3,7 @@ import type { MutantProbes } from '../../model/probes.js';
 import type { Api, Literals } from '../inputs/api.js';
 import type { Check, Handling, Scenario } from '../scenario/scenario.js';
 
-export type Touch = 'files' | 'the network' | 'other processes' | 'the clock' | 'randomness';
+export type Touch = 'files' | 'the network' | 'other processes' | 'a native add-on' | 'the clock' | 'randomness';
 
 /** A function that was seen to touch something, and is not called again. */
 export interface Ban {
@@ -66,7 +66,7 @@ export interface Attempt {
   ban?: Ban;
   /** Every ban of the search, for a mutant that no allowed call reached. */
   otherBans?: Ban[];
-  obstacle?: 'never-ends' | 'unassertable' | 'accident' | 'misuse' | 'unsettled' | 'will-not-load';
+  obstacle?: 'never-ends' | 'unassertable' | 'accident' | 'misuse' | 'unsettled' | 'private' | 'mutant-reaches-out' | 'will-not-load';
   /** False when the deadline cut the search short. */
   finished: boolean;
 }

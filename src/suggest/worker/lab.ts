@@ -3,11 +3,13 @@ import { PROBES_GLOBAL, type ProbeReadings } from '../../model/probes.js';
 import { createProbes } from '../../runner/worker/probes.js';
 import { fileOfExport, exportsUsedBy, type Scenario } from '../scenario/scenario.js';
 import { openBench, type Modules, type Run } from './execute.js';
+import { aside, type Guard } from './guard.js';
 import type { Job, Target, Touch } from './job.js';
 
 /** What the generated driver test lends the search: Vitest's module loader, and the realm that tests run in. */
 export interface Host {
   global: typeof globalThis;
+  guard: Guard;
   load(file: string): Promise<Record<string, unknown>>;
   forgetModules(): void;
 }
@@ -26,10 +28,11 @@ export interface Lab {
 }
 
 export async function openLab(job: Job, host: Host, pause: () => Promise<void> | void): Promise<Lab> {
-  const bench = openBench(host.global, job.api);
+  const { traps } = host.guard;
+  const bench = openBench(host.global, job.api, traps);
   const probes = createProbes({ size: job.probeCount, mutant: -1, observe: true, onLoop: bench.onLoop });
   Object.defineProperty(host.global, PROBES_GLOBAL, { value: probes, configurable: true });
-  const runningFile = fs.openSync(job.runningFile, 'w');
+  const runningFile = aside(traps, () => fs.openSync(job.runningFile, 'w'));
   let loadFailure: Lab['loadFailure'];
 
   const switchTo = (mutant: number): void => {
@@ -37,7 +40,7 @@ export async function openLab(job: Job, host: Host, pause: () => Promise<void> |
     probes.closest.clear();
     if (mutant === probes.m) return;
     probes.m = mutant;
-    fs.writeSync(runningFile, String(mutant).padEnd(10), 0);
+    aside(traps, () => fs.writeSync(runningFile, String(mutant).padEnd(10), 0));
   };
 
   const loadAll = async (mutant: number): Promise<Modules> => {
@@ -45,11 +48,11 @@ export async function openLab(job: Job, host: Host, pause: () => Promise<void> |
     switchTo(mutant);
     host.forgetModules();
     for (const file of job.modules) {
-      Object.assign(bench.traps, { mode: 'loading', touched: undefined });
+      Object.assign(traps, { mode: mutant === -1 ? 'loading' : 'testing', touched: undefined });
       const loaded = await host.load(file).catch(() => null);
-      bench.traps.mode = 'off';
-      if (loaded && !bench.traps.touched) modules.set(file, loaded);
-      else if (file === job.file && mutant === -1) loadFailure = bench.traps.touched ?? 'error';
+      traps.mode = 'sealed';
+      if (loaded && !traps.touched) modules.set(file, loaded);
+      else if (file === job.file && mutant === -1) loadFailure = traps.touched ?? 'error';
     }
     return modules;
   };

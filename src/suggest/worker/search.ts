@@ -64,8 +64,10 @@ export async function search(job: Job, lab: Lab, note: (note: Note) => void, isL
   async function compare(quarry: Quarry, scenario: Scenario, original: Run): Promise<void> {
     const mutated = await lab.mutated(quarry.target, scenario);
     if (mutated.flaw === 'never-ends') quarry.obstacle = 'never-ends';
+    if (mutated.touched) quarry.obstacle ??= 'mutant-reaches-out';
     if (!isComparable(mutated)) return;
-    const check = findCheck(original, mutated);
+    const check = original.thrown && original.isPrivate ? null : findCheck(original, mutated);
+    if (!check && (original.isPrivate || mutated.isPrivate)) quarry.obstacle ??= 'private';
     if (!check && outcomesDiffer(original, mutated))
       quarry.obstacle ??= original.thrown && isAccident(original.thrown) ? 'accident' : 'unassertable';
     if (!check || blemishes(scenario, check, quarry.taste) >= quarry.blemishes) return;

@@ -1,6 +1,7 @@
 import type { Mutant } from '../../model/mutant.js';
 import { oneLine } from '../../model/shorten.js';
 import { folderOf } from '../../project/paths.js';
+import { SUGGESTED_MARK } from '../../project/secrets.js';
 import { plainLine } from '../../report/escape.js';
 import type { Api } from '../inputs/api.js';
 import { flat, linesOf, quoted, wrap, type Doc } from '../scenario/print.js';
@@ -11,7 +12,7 @@ import type { Style } from './style.js';
 import { bodyOf } from './test-body.js';
 import { groupOf, titleOf } from './title.js';
 
-export const HEADER = '// Suggested by test-architect. These tests pin what the code does today, right or wrong.';
+export const HEADER = `${SUGGESTED_MARK} These tests pin what the code does today, right or wrong.`;
 const SECOND_LINE = '// Check each expected value before you keep them.';
 const MAX_QUOTED = 40;
 

@@ -1,0 +1,120 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Overlay, TestFileRef } from '../model/project.js';
+import { builtModule } from '../project/own-package.js';
+import { projectPath } from '../project/paths.js';
+import type { Secrets } from '../project/secrets.js';
+import type { Runner, Trial, TrialResult } from '../runner/runner.js';
+import type { GuardNote, Orders } from './worker/guard.js';
+import type { Touch } from './worker/job.js';
+import { readLog, writeLog } from './worker/log.js';
+
+/** A trial whose test file, which the overlay holds, makes invented calls. */
+export interface GuardedTrial extends Trial {
+  overlay: Overlay;
+  /** For the search, which sets the traps itself and sees stand-ins for private values: `unlike` them, or `alike` in length. */
+  standIns?: 'unlike' | 'alike';
+}
+
+export interface GuardedResult extends TrialResult {
+  /** What the tests were kept from reaching. */
+  touched?: Touch;
+}
+
+/** Runs every invented call: those of the search and those of verification. */
+export interface GuardedRunner {
+  outbox: string;
+  /** Whether the set-up of the last search had the real environment. */
+  sawReal(): boolean;
+  run(trial: GuardedTrial): Promise<GuardedResult>;
+}
+
+const PATIENCE_MS = 30_000;
+const LINGER_MS = 300;
+const json = JSON.stringify;
+const forVite = (file: string): string => file.split(path.sep).join('/');
+
+/** Source text that gives the guard. Node loads it itself, so the project's plugins and mocks never see it. */
+export function guardCode(outbox: string): string {
+  const module = json(builtModule('suggest/worker/guard.js'));
+  return `process.getBuiltinModule('node:module').createRequire(${module})(${module}).startGuard(${json(path.join(outbox, 'orders.log'))}, globalThis)`;
+}
+
+interface Place {
+  root: string;
+  secrets: Secrets;
+  file: TestFileRef;
+  environment?: string;
+}
+
+/**
+ * First runs the project's set-up with empty tests, and notes what it sends and writes. Once a call has been invented,
+ * that and nothing else may leave the process: hooks still clean up, and what a pool has queued goes nowhere.
+ */
+export async function guardRunner(runner: Runner, { root, secrets, file, environment }: Place): Promise<GuardedRunner> {
+  const { outbox, dir } = runner;
+  const scratch = path.dirname(outbox);
+  const [ordersFile, notesFile, starter] = ['orders.log', 'guard.log', 'guard.mjs'].map((name) => path.join(outbox, name)) as [string, string, string];
+  const guard = guardCode(outbox);
+  fs.writeFileSync(starter, `${guard};\n`);
+  const setupFiles = runner.info.supportFiles.filter((each) => fs.existsSync(path.join(root, each)));
+  const overlays = new WeakMap<Overlay, Overlay>();
+  let usual: Orders['usual'] = null;
+  let lingerMs = 0;
+  let sawReal = false;
+
+  // An import runs before the file's other imports, and shares the first line so that no line moves.
+  const starting = (name: string, text: string): string =>
+    text.replace(/^\uFEFF?(#!.*\n)?/, (head) => head + (/\.c[jt]s$/.test(name) ? `${guard};` : `import ${json(forVite(starter))};`));
+  const hooks = `
+import { beforeEach as __before, afterEach as __after, afterAll as __afterAll } from 'vitest';
+const __guard = ${guard};
+__before(() => void (__guard.traps.mode = 'testing'));
+__after(() => void (__guard.traps.mode = 'sealed'));
+__afterAll(() => __guard.linger());
+`;
+  const guarded = (overlay: Overlay, withHooks: boolean): Overlay => {
+    const texts = new Map(overlay);
+    for (const each of setupFiles) texts.set(each, starting(each, overlay.get(each) ?? fs.readFileSync(path.join(root, each), 'utf8')));
+    return texts.set(file.file, starting('', overlay.get(file.file)!) + (withHooks ? hooks : ''));
+  };
+
+  async function run({ standIns, ...trial }: GuardedTrial): Promise<{ result: TrialResult; notes: GuardNote[] }> {
+    // A set-up that reaches outside needs its real settings, and cannot run again in a sealed worker.
+    const isQuiet = usual?.size === 0;
+    const hidden = standIns && {
+      files: secrets.files.map((each) => path.join(dir, projectPath(root, each))),
+      secrets: secrets.values,
+      publicText: secrets.publicText(),
+      scratch,
+      keepsLength: standIns === 'alike',
+      isEarly: isQuiet && standIns === 'unlike',
+    };
+    if (hidden) sawReal = !hidden.isEarly;
+    const guardedFiles = setupFiles.map((each) => forVite(path.join(dir, each)));
+    writeLog(ordersFile, { notesFile, scratch, guardedFiles, usual, hidden, lingerMs } satisfies Orders);
+    // Emptied and not removed, since a warm worker has it open.
+    fs.writeFileSync(notesFile, '');
+    if (!overlays.has(trial.overlay)) overlays.set(trial.overlay, guarded(trial.overlay, usual !== null && !standIns));
+    const result = await runner.run({ ...trial, overlay: overlays.get(trial.overlay), warm: trial.warm && isQuiet, patienceMs: PATIENCE_MS });
+    return { result, notes: readLog<GuardNote>(notesFile) };
+  }
+
+  const emptyTests = `${environment ? `// @vitest-environment ${environment}` : ''}
+import { test } from 'vitest';
+for (const name of ['first', 'second']) test(name, () => {});
+`;
+  const rehearsal = await run({ file, overlay: new Map([[file.file, emptyTests]]) });
+  usual = new Set(rehearsal.notes.flatMap((note) => ('usual' in note ? [note.usual] : [])));
+
+  return {
+    outbox,
+    sawReal: () => sawReal,
+    async run(trial) {
+      const { result, notes } = await run(trial);
+      const refusals = notes.filter((note) => 'refused' in note);
+      if (refusals.some(({ isLate }) => isLate)) lingerMs = LINGER_MS;
+      return { ...result, touched: refusals[0]?.refused };
+    },
+  };
+}
