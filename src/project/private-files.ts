@@ -14,13 +14,23 @@ import { foldersUpFrom, isInside, projectPath } from './paths.js';
 export type Setting = [name: string, value: string];
 
 export const CODE_FILE = /\.([cm]?[jt]sx?|vue|svelte)$/;
-const ENV_FILE = /^\.env(rc|[.-].*)?$|\.env$|^\.dev\.vars/i;
+export const ENV_FILE = /^\.env(rc|[.-].*)?$|\.env$|^\.dev\.vars/i;
 const CREDENTIALS_FILE =
-  /^[._](npmrc|yarnrc(\.yml)?|netrc|pgpass|pypirc|htpasswd)$|credential|secret|service[-_]?account|adminsdk|^id_(rsa|ecdsa|ed25519)$|\.(pem|key|p8|token|tfvars)$/i;
+  /^[._](npmrc|yarnrc(\.yml)?|netrc|pgpass|pypirc|htpasswd)$|^id_(rsa|ecdsa|ed25519)$|\.(pem|key|p8|token|tfvars)$/i;
+const CREDENTIALS_WORD = /credential|secret|service[-_]?account|adminsdk/i;
 const EXAMPLE = /\b(example|sample|template|dist|md|map)$/i;
-const CONFIG_FILE = /\.(json[c5]?|ya?ml|toml|ini|cfg|conf|properties|txt|xml|local)$|^\.?[^.]+$/i;
-const OUTPUT_FOLDER = /^(node_modules|dist|build|out|coverage|reports|(__)?generated(__)?|\.(git|next|nuxt|svelte-kit|cache|turbo|venv|yarn|stryker-tmp))$/;
-const IN_HOME = ['.npmrc', '.netrc', '.pgpass', '.git-credentials', '.aws/credentials', '.docker/config.json', '.config/gh/hosts.yml'];
+const CONFIG_FILE = /\.(json[c5]?|ya?ml|toml|ini|cfg|conf|properties|txt|local)$|^\.?[^.]+$/i;
+const OUTPUT_FOLDER =
+  /^(node_modules|dist|build|out|coverage|reports|test-results|(__)?generated(__)?|\.(git|next|nuxt|svelte-kit|cache|turbo|venv|yarn|stryker-tmp))$/;
+const IN_HOME = [
+  '.npmrc',
+  '.netrc',
+  '.pgpass',
+  '.git-credentials',
+  '.aws/credentials',
+  '.docker/config.json',
+  '.config/gh/hosts.yml',
+];
 /** A file beyond these sizes is data or generated code, and no config. */
 const MAX_BYTES = 64_000;
 const MAX_CODE_BYTES = 8000;
@@ -31,7 +41,9 @@ export function findPrivateFiles(dir: string): { files: string[]; code: string[]
   const top = repositoryTop(dir);
   const files = IN_HOME.map((name) => path.join(os.homedir(), name));
   const code: string[] = [];
-  const queue: { folder: string; rules: [from: string, Ignore][]; isIgnored: boolean }[] = [{ folder: top, rules: [], isIgnored: false }];
+  const queue: { folder: string; rules: [from: string, Ignore][]; isIgnored: boolean }[] = [
+    { folder: top, rules: [], isIgnored: false },
+  ];
   for (let seen = 0, next = queue.pop(); next && seen < MAX_ENTRIES; next = queue.pop()) {
     const { folder } = next;
     const entries = entriesOf(folder);
@@ -44,7 +56,8 @@ export function findPrivateFiles(dir: string): { files: string[]; code: string[]
       const file = path.join(folder, entry.name);
       const leadsToProject = isInside(file, dir);
       const verdicts = rules.map(([from, rule]) => rule.test(projectPath(from, file) + (entry.isDirectory() ? '/' : '')));
-      const isIgnored = !leadsToProject && (next.isIgnored || (verdicts.findLast((each) => each.ignored || each.unignored)?.ignored ?? false));
+      const isIgnored =
+        !leadsToProject && (next.isIgnored || (verdicts.findLast((each) => each.ignored || each.unignored)?.ignored ?? false));
       if (entry.isDirectory()) {
         // The project's own folders come first, in case the repository is too large to see all of.
         const isNear = leadsToProject || (isInside(dir, file) && !isIgnored);
@@ -54,14 +67,16 @@ export function findPrivateFiles(dir: string): { files: string[]; code: string[]
     }
   }
   for (const folder of foldersUpFrom(top).slice(1))
-    for (const { name } of entriesOf(folder)) if (name.startsWith('.env') && isNamedPrivate(name)) files.push(path.join(folder, name));
+    for (const { name } of entriesOf(folder))
+      if (name.startsWith('.env') && isNamedPrivate(name)) files.push(path.join(folder, name));
   return { files, code };
 }
 
 function isNamedPrivate(file: string): boolean {
   const name = path.basename(file);
   const isInSecretsFolder = /^\.?(secrets?|credentials)$/i.test(path.basename(path.dirname(file)));
-  return (ENV_FILE.test(name) || CREDENTIALS_FILE.test(name) || isInSecretsFolder) && !EXAMPLE.test(name);
+  const isCredentials = CREDENTIALS_FILE.test(name) || ((isInSecretsFolder || CREDENTIALS_WORD.test(name)) && CONFIG_FILE.test(name));
+  return (ENV_FILE.test(name) || isCredentials) && !EXAMPLE.test(name);
 }
 
 function entriesOf(folder: string): fs.Dirent[] {
@@ -91,12 +106,14 @@ export function settingsIn(file: string, text: string): Setting[] {
   if (CODE_FILE.test(name)) return stringsInCode(text);
   if (/^\s*\{/.test(text) || /\.json[c5]?$/.test(name)) return leavesOf((load('jsonc-parser') as typeof Jsonc).parse(text), name);
   if (text.startsWith('-----BEGIN')) return text.includes('PRIVATE KEY') ? [['key', text.trim()]] : [];
-  if (/netrc$/.test(name)) return [...text.matchAll(/\b(login|password|account)\s+"?([^\s"]+)/g)].map(([, key, value]) => [key!, value!]);
+  if (/netrc$/.test(name))
+    return [...text.matchAll(/\b(login|password|account)\s+"?([^\s"]+)/g)].map(([, key, value]) => [key!, value!]);
   const tree = /\.ya?ml$/.test(name) ? parseYaml(text) : undefined;
   if (tree) return leavesOf(tree, name);
   // Line by line too, because the sections of an INI file repeat their keys.
   const lines = text.split(/\r?\n/).filter((line) => !/^\s*([#;[]|$)/.test(line));
-  const assigned = (part: string): Setting[] => (Object.entries(parseEnv(part)) as Setting[]).filter(([, value]) => /[^=]/.test(value));
+  const assigned = (part: string): Setting[] =>
+    (Object.entries(parseEnv(part)) as Setting[]).filter(([, value]) => /[^=]/.test(value));
   if (ENV_FILE.test(name)) return [text, ...lines].flatMap(assigned);
   return lines.flatMap((line): Setting[] => {
     const settings = assigned(line);

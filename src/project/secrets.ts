@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { findPrivateFiles, leavesOf, readText, settingsIn, type Setting } from './private-files.js';
+import { CODE_FILE, findPrivateFiles, leavesOf, readText, settingsIn, type Setting } from './private-files.js';
 
 /** What the environment and the private files around a project hold that no output may repeat. */
 export interface Secrets {
@@ -18,11 +18,15 @@ const REDACTED = '<secret>';
 /** Begins each file of suggested tests. Those quote what the code returned, so they prove nothing public. */
 export const SUGGESTED_MARK = '// Suggested by test-architect.';
 
-const SECRET_NAME = /token|secret|pass(w|phrase|\b)|credential|private|(api|access)key|\b(keys?|auth(orization)?|pwd?|pin|dsn|salt|cookie|jwt|pat)\b/;
-const ABOUT_A_SECRET = / (ur[il]|host|port|ttl|timeout|name|type|path|file|dir|mode|enabled|length|size|prefix|header|rounds|days|ms|seconds|in)$/;
+const SECRET_NAME =
+  /token|secret|pass(w|phrase|\b)|credential|private|(api|access)key|\b(keys?|auth(orization)?|pwd?|pin|dsn|salt|cookie|jwt|pat)\b/;
+const ABOUT_A_SECRET =
+  / (ur[il]|host|port|ttl|timeout|name|type|path|file|dir|mode|enabled|length|size|prefix|header|rounds|days|ms|seconds|in)$/;
 /** Describe the machine or the build. Messages quote them, and they unlock nothing. */
-const SYSTEM_NAME = /^(npm_|pnpm_|yarn_|github_|runner_|ci_|xdg_|lc_|node_|vitest|term|(ls_colors|lang|shell|user|logname|hostname|(old)?pwd|\w*path)$)/i;
-const FLAG = /^(true|false|yes|no|on|off|null|none|undefined|test(ing)?|dev(elopment)?|prod(uction)?|staging|local(host)?|\d{1,2}|.?)$/i;
+const SYSTEM_NAME =
+  /^(npm_|pnpm_|yarn_|github_|runner_|ci_|xdg_|lc_|node_|vitest|term|(ls_colors|lang|shell|user|logname|hostname|(old)?pwd|\w*path)$)/i;
+const FLAG =
+  /^(true|false|yes|no|on|off|null|none|undefined|test(ing)?|dev(elopment)?|prod(uction)?|staging|local(host)?|\d{1,2}|.?)$/i;
 const ORDINARY_WORD = /^([A-Z]?[a-z]{1,15}\d{0,2}|\d{1,5}|[A-Z]{1,5}\d{0,2})$/;
 const URL_PASSWORD = /:\/\/[^/\s:@]*:([^\s/]+)@|[?&;](?:\w*(?:token|key|secret|password|pwd))=([^&;\s]+)/gi;
 const MAX_CODE_BYTES = 1_000_000;
@@ -48,12 +52,22 @@ export function placesOf(value: string, text: string): number[] {
 /** A secret, and those parts of it that tell something. The host of a database address does not. */
 function secretIn([name, value]: Setting): { whole: string; parts: string[] }[] {
   if (value.length < SHORTEST || isPlainSetting(value)) return [];
-  const words = wordsOf(name.replace(/([a-z])([A-Z])/g, '$1 $2')).join(' ').toLowerCase();
+  const words = wordsOf(name.replace(/([a-z])([A-Z])/g, '$1 $2'))
+    .join(' ')
+    .toLowerCase();
   const isNamed = SECRET_NAME.test(words) && !ABOUT_A_SECRET.test(words);
   const passwords = [...value.matchAll(URL_PASSWORD)].map(([, inUser, inQuery]) => (inUser ?? inQuery)!);
-  if (!isNamed && passwords.length === 0 && (value.length < RUN || SYSTEM_NAME.test(name) || isOrdinary(value))) return [];
-  const parts = value.includes('://') ? value.split(/[/:@?&=]/).filter((part) => !isOrdinary(part)) : [value.replace(/-----[A-Z ]+-----/g, '')];
-  const inner = [...passwords, ...passwords.map(percentDecoded)].flatMap((password) => (password === value ? [] : secretIn(['password', password])));
+  if (!isNamed && passwords.length === 0) {
+    if (value.length < RUN || SYSTEM_NAME.test(name) || CODE_FILE.test(value) || isOrdinary(value)) return [];
+    // A sentence is no secret, though it may quote one.
+    if (/\s/.test(value)) return value.split(/\s+/).flatMap((token) => (/\d|[A-Z]{6}/.test(token) ? secretIn([name, token]) : []));
+  }
+  const parts = value.includes('://')
+    ? value.split(/[/:@?&=]/).filter((part) => !isOrdinary(part))
+    : [value.replace(/-----[A-Z ]+-----/g, '')];
+  const inner = [...passwords, ...passwords.map(percentDecoded)].flatMap((password) =>
+    password === value ? [] : secretIn(['password', password]),
+  );
   return [{ whole: value, parts }, ...inner];
 }
 
@@ -85,7 +99,9 @@ function encodingsOf(secret: string): string[] {
 export function findSecrets(dir: string, env: NodeJS.ProcessEnv = process.env): Secrets {
   const { files, code } = findPrivateFiles(dir);
   const variables = Object.entries(env) as Setting[];
-  const named = variables.filter(([name]) => /(CREDENTIALS?|(TOKEN|SECRET|PASSWORD|KEY|ENV|CONFIG)_?(FILE|PATH)|CONFIG)$/i.test(name));
+  const named = variables.filter(([name]) =>
+    /(CREDENTIALS?|(TOKEN|SECRET|PASSWORD|KEY|ENV|CONFIG)_?(FILE|PATH)|CONFIG)$/i.test(name),
+  );
   const byFile = [...new Set([...files, ...named.map(([, file]) => path.resolve(dir, file))])]
     .filter((file) => !code.includes(file))
     .map((file) => ({ file, settings: settingsIn(file, readText(file)) }))
@@ -98,7 +114,12 @@ export function findSecrets(dir: string, env: NodeJS.ProcessEnv = process.env): 
       .map((file) => readText(file, MAX_CODE_BYTES))
       .filter((each) => !each.slice(0, 200).includes(SUGGESTED_MARK))
       .join('\n'));
-  return { files: byFile.map(({ file }) => file), values: secrets.map(({ whole }) => whole), publicText, redact: redactor(secrets, publicText) };
+  return {
+    files: byFile.map(({ file }) => file),
+    values: secrets.map(({ whole }) => whole),
+    publicText,
+    redact: redactor(secrets, publicText),
+  };
 }
 
 /** Returns a function that gives the words of a text which the project's code does not have, and so came from elsewhere. */
@@ -108,7 +129,8 @@ export function unexplainedWords({ publicText }: Secrets): (text: string) => str
 }
 
 function redactor(secrets: ReturnType<typeof secretIn>, publicText: () => string): Secrets['redact'] {
-  const runsOf = (text: string): string[] => Array.from({ length: text.length - RUN + 1 }, (_, at) => text.slice(at, at + RUN).toLowerCase());
+  const runsOf = (text: string): string[] =>
+    Array.from({ length: text.length - RUN + 1 }, (_, at) => text.slice(at, at + RUN).toLowerCase());
   const runs = new Set(secrets.flatMap(({ parts }) => parts.flatMap((part) => [part, ...encodingsOf(part)])).flatMap(runsOf));
   const known = new Map<string, boolean>();
   // Asked only after a match, so most reviews never read the code for this.
@@ -138,6 +160,7 @@ function redactor(secrets: ReturnType<typeof secretIn>, publicText: () => string
   }
 
   return (text) => {
+    if (secrets.length === 0) return text;
     let result = '';
     let done = 0;
     for (const [start, end] of spansIn(text).sort(([a], [b]) => a - b)) {

@@ -37,13 +37,19 @@ export interface SourcedWitness extends Witness {
 const hashOf = (text = ''): string => stableHash(text.replaceAll('\r\n', '\n'));
 
 /** One that was not screened may hold something made from a secret, or a secret that is no longer set. */
-function isFitToShow({ call, original, mutated, screened }: Stored[string], secrets: Secrets, unexplained: (text: string) => string[]): boolean {
+function isFitToShow(
+  { call, original, mutated, screened }: Stored[string],
+  secrets: Secrets,
+  unexplained: (text: string) => string[],
+): boolean {
   const text = [call, original, mutated].join('\n');
   if (secrets.redact(text) !== text) return false;
   if (screened || (secrets.files.length === 0 && !/\benv\b/.test(secrets.publicText()))) return true;
   const inputs = call.toLowerCase();
   const isStrange = (word: string): boolean => word.length >= 6 && !/^(throws|undefined|Infinity|\w*Error)$/.test(word);
-  return !unexplained(call).some(isStrange) && !unexplained(text).some((word) => isStrange(word) && !inputs.includes(word.toLowerCase()));
+  return (
+    !unexplained(call).some(isStrange) && !unexplained(text).some((word) => isStrange(word) && !inputs.includes(word.toLowerCase()))
+  );
 }
 
 /** The stored witnesses whose sources are unchanged. They only add detail, so a missing, damaged or newer file gives none. */
@@ -73,7 +79,11 @@ export function withWitnesses(evidence: Evidence, outDir: string): Evidence {
 }
 
 /** Adds to the stored witnesses, and drops those whose sources have changed or that hold a secret. */
-export function storeWitnesses(outDir: string, evidence: Pick<Evidence, 'texts' | 'target'>, found: Map<string, SourcedWitness>): void {
+export function storeWitnesses(
+  outDir: string,
+  evidence: Pick<Evidence, 'texts' | 'target'>,
+  found: Map<string, SourcedWitness>,
+): void {
   const witnesses = readCurrent(outDir, evidence);
   for (const [id, { files, ...witness }] of found) {
     const sources = Object.fromEntries(files.map((file) => [file, hashOf(evidence.texts[file])]));

@@ -104,7 +104,10 @@ async function fillGaps({ evidence, request, pool, gaps, found, copyOf, placehol
   const recordings = new Map<TestFileRun, Promise<RecordedCall[]>>();
   const recordingOf = (runner: Runner, run: TestFileRun): Promise<RecordedCall[]> => {
     if (!recordings.has(run))
-      recordings.set(run, recordCalls(runner, { file: run.file, project: run.project }, new Map([...shared, ...rewrite([run.file])])));
+      recordings.set(
+        run,
+        recordCalls(runner, { file: run.file, project: run.project }, new Map([...shared, ...rewrite([run.file])])),
+      );
     return recordings.get(run)!;
   };
 

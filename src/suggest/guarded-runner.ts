@@ -36,7 +36,7 @@ const forVite = (file: string): string => file.split(path.sep).join('/');
 
 /** Source text that gives the guard. Node loads it itself, so the project's plugins and mocks never see it. */
 export function guardCode(outbox: string): string {
-  const module = json(builtModule('suggest/worker/guard.js'));
+  const module = json(builtModule('suggest/worker/driver.js'));
   return `process.getBuiltinModule('node:module').createRequire(${module})(${module}).startGuard(${json(path.join(outbox, 'orders.log'))}, globalThis)`;
 }
 
@@ -54,7 +54,11 @@ interface Place {
 export async function guardRunner(runner: Runner, { root, secrets, file, environment }: Place): Promise<GuardedRunner> {
   const { outbox, dir } = runner;
   const scratch = path.dirname(outbox);
-  const [ordersFile, notesFile, starter] = ['orders.log', 'guard.log', 'guard.mjs'].map((name) => path.join(outbox, name)) as [string, string, string];
+  const [ordersFile, notesFile, starter] = ['orders.log', 'guard.log', 'guard.mjs'].map((name) => path.join(outbox, name)) as [
+    string,
+    string,
+    string,
+  ];
   const guard = guardCode(outbox);
   fs.writeFileSync(starter, `${guard};\n`);
   const setupFiles = runner.info.supportFiles.filter((each) => fs.existsSync(path.join(root, each)));
@@ -75,7 +79,8 @@ __afterAll(() => __guard.linger());
 `;
   const guarded = (overlay: Overlay, withHooks: boolean): Overlay => {
     const texts = new Map(overlay);
-    for (const each of setupFiles) texts.set(each, starting(each, overlay.get(each) ?? fs.readFileSync(path.join(root, each), 'utf8')));
+    for (const each of setupFiles)
+      texts.set(each, starting(each, overlay.get(each) ?? fs.readFileSync(path.join(root, each), 'utf8')));
     return texts.set(file.file, starting('', overlay.get(file.file)!) + (withHooks ? hooks : ''));
   };
 
@@ -96,7 +101,12 @@ __afterAll(() => __guard.linger());
     // Emptied and not removed, since a warm worker has it open.
     fs.writeFileSync(notesFile, '');
     if (!overlays.has(trial.overlay)) overlays.set(trial.overlay, guarded(trial.overlay, usual !== null && !standIns));
-    const result = await runner.run({ ...trial, overlay: overlays.get(trial.overlay), warm: trial.warm && isQuiet, patienceMs: PATIENCE_MS });
+    const result = await runner.run({
+      ...trial,
+      overlay: overlays.get(trial.overlay),
+      warm: trial.warm && isQuiet,
+      patienceMs: PATIENCE_MS,
+    });
     return { result, notes: readLog<GuardNote>(notesFile) };
   }
 

@@ -59,7 +59,9 @@ function readHashes(file: string): Record<string, unknown> {
 
 /** Removes the files that are as the last run wrote them. Returns the other suggestions. */
 function removeUnedited(top: string, hashes: Record<string, unknown>, folder = top): string[] {
-  const entries = fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? fs.readdirSync(folder, { withFileTypes: true }) : [];
+  const entries = fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory()
+    ? fs.readdirSync(folder, { withFileTypes: true })
+    : [];
   return entries.flatMap((entry) => {
     const file = path.join(folder, entry.name);
     if (!entry.isFile()) return entry.isDirectory() ? removeUnedited(top, hashes, file) : [];

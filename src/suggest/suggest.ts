@@ -101,8 +101,10 @@ export async function suggest(options: SuggestOptions = {}): Promise<{ result: S
 
   if (files.length > 0) result.notices.push(HUMAN_LOOK);
   for (const { file, isCollected } of files)
-    if (!isCollected) result.notices.push(`The Vitest config does not match ${file}. Add it to "include", or its tests will not run.`);
-  for (const file of kept) result.notices.push(`Kept ${file}: it was edited, or nothing shows that it was not. Delete it when you are done.`);
+    if (!isCollected)
+      result.notices.push(`The Vitest config does not match ${file}. Add it to "include", or its tests will not run.`);
+  for (const file of kept)
+    result.notices.push(`Kept ${file}: it was edited, or nothing shows that it was not. Delete it when you are done.`);
   if (evidence.leftOut?.mutants)
     result.notices.push(`The budget left ${evidence.leftOut.mutants} mutants unjudged, so there may be more survivors.`);
   return { result, evidence: withWitnesses(evidence, out) };

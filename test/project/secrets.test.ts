@@ -54,9 +54,13 @@ test('leaves alone what is plainly no secret, or is in the code anyway', () => {
     SESSION_SECRET: 'my-connection-Xq83nD',
     API_KEY: 'dummy-Key-4242x',
   };
-  const files = { 'a.test.js': "test('refuses dummy-Key-4242x');", '.env.example': 'TOKEN=replace_me_9X8y7z' };
+  const files = {
+    'a.test.js': "test('refuses dummy-Key-4242x');",
+    '.env.example': 'TOKEN=replace_me_9X8y7z',
+    'results.local.json': '{ "error": "AssertionError: expected 1 to be 2", "file": "src/orderTotal.ts" }',
+  };
   const text = `production true 3600 eu-west-1 ${env.AUTH_URL} ${env.GITHUB_SHA}: no connection to postgres at localhost/orders,
-    refuses dummy-Key-4242x, replace_me_9X8y7z`;
+    refuses dummy-Key-4242x, replace_me_9X8y7z, AssertionError: expected 1 to be 2 at src/orderTotal.ts`;
 
   expect(redactor(files, env)(text)).toBe(text);
 });

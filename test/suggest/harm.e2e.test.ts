@@ -18,7 +18,8 @@ const asPackage = (name, text) => ({
 /** By the name of the function on each line: `tested`, or else the reasons for its mutants. */
 function outcomes(dir, stdout) {
   const { suggestions, unsolved } = JSON.parse(stdout);
-  const nameOf = ({ source, line_number }) => read(dir, source).split('\n')[line_number - 1].match(/const (\w+)/)[1];
+  const lineOf = ({ source, line_number }) => read(dir, source).split('\n')[line_number - 1];
+  const nameOf = (mutant) => lineOf(mutant).match(/const (\w+)/)[1];
   const reasons = {};
   for (const each of unsolved) reasons[nameOf(each)] = `${reasons[nameOf(each)] ?? ''}${each.why}\n`;
   return { ...reasons, ...Object.fromEntries(suggestions.map((each) => [nameOf(each), 'tested'])) };
@@ -127,13 +128,18 @@ test('takes 7 for small', () => expect(isLarge(7)).toBe(false));
 
   const { stdout } = await cli(dir, SUGGEST, { env, reject: true });
 
-  const reasons = Object.entries(TOUCHED).flatMap(([what, names]) => names.map((name) => [name, expect.stringContaining(`touch ${what}`)]));
+  const reasons = Object.entries(TOUCHED).flatMap(([what, names]) =>
+    names.map((name) => [name, expect.stringContaining(`touch ${what}`)]),
+  );
   expect(fs.readFileSync(log, 'utf8').match(/DROP[a-z]+/i)?.[0]).toBeUndefined();
   expect(outcomes(dir, stdout)).toMatchObject({ ...Object.fromEntries(reasons), isLarge: 'tested' });
 });
 
 const SECRETS = Object.fromEntries(
-  ['env', 'dotenv', 'define', 'json', 'module', 'outside', 'password'].map((name) => [name, `K${createHash('md5').update(name).digest('hex').slice(0, 15)}`]),
+  ['env', 'dotenv', 'loaded', 'define', 'json', 'module', 'outside', 'password'].map((name) => [
+    name,
+    `K${createHash('md5').update(name).digest('hex').slice(0, 15)}`,
+  ]),
 );
 const backwards = (text) => [...text].reverse().join('');
 
@@ -143,7 +149,9 @@ function leaked(dir, printed) {
     fs.readdirSync(path.join(dir, folder), { recursive: true }).map((file) => path.join(dir, folder, file)),
   );
   const all = printed + files.map((file) => (fs.statSync(file).isFile() ? fs.readFileSync(file, 'utf8') : '')).join('\n');
-  return Object.keys(SECRETS).filter((name) => [SECRETS[name], backwards(SECRETS[name])].some((form) => all.includes(form.slice(0, 7))));
+  return Object.keys(SECRETS).filter((name) =>
+    [SECRETS[name], backwards(SECRETS[name])].some((form) => all.includes(form.slice(0, 7))),
+  );
 }
 
 test('nothing that is made from a secret is suggested, and the code around it still gets its tests', async () => {
@@ -152,10 +160,10 @@ test('nothing that is made from a secret is suggested, and the code around it st
   const dir = makeProject({
     ...asPackage('signer', "const key = process.env.API_TOKEN;\nexport const sign = () => [...key].reverse().join('');\n"),
     '.gitignore': '.env\n*.local.*\nreports\n',
-    '.env': `# Mine\r\nexport VITE_GREETING="${SECRETS.dotenv}"\r\n`,
+    '.env': `# Mine\r\nexport VITE_GREETING="${SECRETS.dotenv}"\r\nLOADED=${SECRETS.loaded}\r\n`,
     'keys.local.json': JSON.stringify({ login: SECRETS.json }),
     'keys.local.js': `export const login = '${SECRETS.module}';\n`,
-    'setup.js': "import 'signer';\n",
+    'setup.js': "import 'signer';\nprocess.loadEnvFile();\n",
     'vitest.config.js': `const define = { __BUILD__: JSON.stringify([...process.env.BUILD_KEY].reverse().join('')) };
 export default { define, test: { setupFiles: ['setup.js'] } };
 `,
@@ -169,6 +177,7 @@ const mounted = fs.readFileSync(process.env.MOUNTED, 'utf8');
 export const direct = (size) => (size > 1 ? token : token + token);
 export const derived = (size) => backwards(token) + (size > 1);
 export const fromEnvFile = (size) => backwards(import.meta.env.VITE_GREETING) + (size > 1);
+export const fromLoaded = (size) => backwards(process.env.LOADED) + (size > 1);
 export const fromDefine = (size) => __BUILD__ + (size > 1);
 export const fromJson = (size) => backwards(keys.login) + (size > 1);
 export const fromModule = (size) => backwards(login) + (size > 1);
@@ -198,7 +207,18 @@ test('labels ' + process.env.API_TOKEN, () => expect(label(backwards(process.env
 
   const { stdout, stderr } = await cli(dir, SUGGEST, { env, reject: true });
 
-  const dependent = ['direct', 'derived', 'fromEnvFile', 'fromDefine', 'fromJson', 'fromModule', 'fromOutside', 'fromPackage', 'fromAddress'];
+  const dependent = [
+    'direct',
+    'derived',
+    'fromEnvFile',
+    'fromLoaded',
+    'fromDefine',
+    'fromJson',
+    'fromModule',
+    'fromOutside',
+    'fromPackage',
+    'fromAddress',
+  ];
   expect(leaked(dir, stdout + stderr)).toEqual([]);
   expect(outcomes(dir, stdout)).toMatchObject({
     ...Object.fromEntries(dependent.map((name) => [name, expect.stringContaining('a value from the environment or a private file')])),
@@ -219,7 +239,9 @@ test('greets', () => expect('Good morning, dear ' + import.meta.env.VITE_GREETIN
 `,
   });
 
-  const { stdout, stderr } = await cli(dir, ['--format', 'json', '--workers', '1'], { env: { API_TOKEN: SECRETS.env, DOOR_PIN: '86420975' } });
+  const { stdout, stderr } = await cli(dir, ['--format', 'json', '--workers', '1'], {
+    env: { API_TOKEN: SECRETS.env, DOOR_PIN: '86420975' },
+  });
 
   expect(leaked(dir, stdout + stderr)).toEqual([]);
   expect(stdout).not.toContain('86420975');

@@ -1,6 +1,8 @@
 import os from 'node:os';
+import path from 'node:path';
 import { repositoryTop } from '../../project/copy/repository-top.js';
 import { isInside } from '../../project/paths.js';
+import { ENV_FILE } from '../../project/private-files.js';
 import { isOrdinary, unexplainedWords, type Secrets } from '../../project/secrets.js';
 import type { Literals } from '../inputs/api.js';
 import { isComposite, isPrimitive, mapValue, type Value } from '../scenario/value.js';
@@ -17,6 +19,8 @@ export interface Screen {
 /** As a name of ours is, such as `toStrictEqual`, and a hash is not. */
 const isWordy = (word: string): boolean => word.split(/(?<=[a-z]{2})(?=[A-Z][a-z])/).every(isOrdinary);
 
+/** Gives the variable's name, unless the code takes the environment as a whole. */
+const READS_ENV = /\benv(?:\??\.|\[['"`])(\w+)|\b(?:process|meta)\.env\b(?!\??\.|\[['"`])/g;
 const BYTES = /^(Buffer|(Ui|I)nt\d+Array)$/;
 
 /**
@@ -26,16 +30,20 @@ const BYTES = /^(Buffer|(Ui|I)nt\d+Array)$/;
 export function openScreen(secrets: Secrets, root: string): Screen {
   const unexplained = unexplainedWords(secrets);
   const text = secrets.publicText();
-  const namesVariable = [...text.matchAll(/\benv(?:\??\.|\[['"`])(\w+)|\b(?:process|meta)\.env\b(?!\??\.|\[['"`])/g)].some(
+  const namesVariable = [...text.matchAll(READS_ENV)].some(
     ([, name]) => name === undefined || (name in process.env && !/^(NODE_ENV|CI|VITEST|TZ)$/.test(name)),
   );
-  const isExposed = namesVariable || secrets.files.some((file) => !isInHome(file, root));
+  const isInReach = (file: string): boolean =>
+    !isInHome(file, root) && (ENV_FILE.test(path.basename(file)) || text.includes(path.parse(file).name));
+  const isExposed = namesVariable || secrets.files.some(isInReach);
   const isPrivate = (value: string): boolean => secrets.redact(value) !== value || (isExposed && unexplained(value).length > 0);
-  const isPrivateNumber = (value: number | bigint): boolean => String(value).replace(/\..*|\D/g, '').length >= 4 && isPrivate(String(value));
+  const isPrivateNumber = (value: number | bigint): boolean =>
+    String(value).replace(/\..*|\D/g, '').length >= 4 && isPrivate(String(value));
 
   const screened = (value: Value): Value => {
     if (typeof value === 'string') return isPrivate(value) ? 'text' : value;
-    if (typeof value === 'number' || typeof value === 'bigint') return isPrivateNumber(value) ? (typeof value === 'number' ? 1 : 1n) : value;
+    if (typeof value === 'number' || typeof value === 'bigint')
+      return isPrivateNumber(value) ? (typeof value === 'number' ? 1 : 1n) : value;
     if (isPrimitive(value)) return value;
     if (value.kind === 'function') return secrets.redact(value.source) === value.source ? value : { kind: 'spy', items: [undefined] };
     if (!isComposite(value)) return value;
@@ -49,9 +57,14 @@ export function openScreen(secrets: Secrets, root: string): Screen {
   const isOpen = (value: string | number): boolean => secrets.redact(String(value)) === String(value);
 
   return {
-    calls: (calls) => calls.map(({ step, test }) => ({ test, step: { ...step, args: step.args.map((arg) => mapValue(arg, screened)) } })),
+    calls: (calls) =>
+      calls.map(({ step, test }) => ({ test, step: { ...step, args: step.args.map((arg) => mapValue(arg, screened)) } })),
     // Constants are followed into any file, also one that git ignores.
-    literals: ({ strings, numbers, keys }) => ({ strings: strings.filter(isOpen), numbers: numbers.filter(isOpen), keys: keys.filter(isOpen) }),
+    literals: ({ strings, numbers, keys }) => ({
+      strings: strings.filter(isOpen),
+      numbers: numbers.filter(isOpen),
+      keys: keys.filter(isOpen),
+    }),
     mayShowSecret: (shown, sawReal) =>
       !isOpen(shown) || (sawReal && isExposed && unexplained(shown).some((word) => word.length >= 6 && !isWordy(word))),
   };

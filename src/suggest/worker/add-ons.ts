@@ -11,12 +11,17 @@ const isData = (live: object): boolean => ArrayBuffer.isView(live) || types.isAn
 /** The language's own prototypes, in whichever realm. An add-on's results inherit from them, and they must stay as they are. */
 function isBuiltIn(prototype: object): boolean {
   const name: unknown = Object.getOwnPropertyDescriptor(prototype, 'constructor')?.value?.name;
-  return Object.getPrototypeOf(prototype) === null || (typeof name === 'string' && /^(Array|Map|Set|Date|RegExp|Promise|Function|EventEmitter)$/.test(name));
+  return (
+    Object.getPrototypeOf(prototype) === null ||
+    (typeof name === 'string' && /^(Array|Map|Set|Date|RegExp|Promise|Function|EventEmitter)$/.test(name))
+  );
 }
 
 /** The add-ons that this process has loaded so far. */
 export function loadedAddOns(): unknown[] {
-  return Object.entries(createRequire(import.meta.url).cache).flatMap(([file, module]) => (file.endsWith('.node') ? [module?.exports] : []));
+  return Object.entries(createRequire(import.meta.url).cache).flatMap(([file, module]) =>
+    file.endsWith('.node') ? [module?.exports] : [],
+  );
 }
 
 /** Native code can do anything unseen, so `check` is asked before each function, class and method of an add-on runs. */
@@ -27,7 +32,9 @@ export function holdAddOns(check: (name: string, args: unknown[]) => void): void
     function guarded(this: unknown, ...args: unknown[]): unknown {
       check(native.name, args);
       const target: unknown = new.target;
-      const result = target ? Reflect.construct(native, args, target === guarded ? native : new.target) : Reflect.apply(native, this, args);
+      const result = target
+        ? Reflect.construct(native, args, target === guarded ? native : new.target)
+        : Reflect.apply(native, this, args);
       return types.isPromise(result) ? result.then(hold) : hold(result);
     }
     held.set(native, guarded).set(guarded, guarded);
@@ -64,7 +71,10 @@ export function holdAddOns(check: (name: string, args: unknown[]) => void): void
   /** A copy, since exports may be read-only too. */
   const holdExports = (exports: unknown): unknown =>
     isObject(exports) && typeof exports !== 'function'
-      ? Object.create(Object.getPrototypeOf(exports), Object.fromEntries(Reflect.ownKeys(exports).map((key) => [key, holdMember(exports, key)])))
+      ? Object.create(
+          Object.getPrototypeOf(exports),
+          Object.fromEntries(Reflect.ownKeys(exports).map((key) => [key, holdMember(exports, key)])),
+        )
       : hold(exports);
 
   process.dlopen = new Proxy(process.dlopen, {

@@ -3,6 +3,8 @@ import { openLab, type Host } from './lab.js';
 import { openLog, readLog } from './log.js';
 import { search } from './search.js';
 
+export { startGuard } from './guard.js';
+
 // Taken before tests can fake the clock.
 const { now } = Date;
 

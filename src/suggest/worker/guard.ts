@@ -82,7 +82,8 @@ function signatureOf({ touch, name, args }: Act, scratch: string): string {
   const hasNumbers = touch === 'the network' || touch === 'a native add-on';
   const add = (value: unknown, depth: number): void => {
     const text = ArrayBuffer.isView(value) ? Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString('latin1') : value;
-    if (typeof text === 'string') hash.update(touch === 'files' && text.startsWith(scratch) && !text.includes('node_modules') ? 'copy' : text);
+    if (typeof text === 'string')
+      hash.update(touch === 'files' && text.startsWith(scratch) && !text.includes('node_modules') ? 'copy' : text);
     else if (typeof value === 'number' && hasNumbers) hash.update(`${value}`);
     else if (isObject(value) && depth < 5 && (Array.isArray(value) || isPlain(value)))
       for (const [key, item] of Object.entries(value)) if (key !== 'env' && key !== 'envPairs' && key !== 'cwd') add(item, depth + 1);

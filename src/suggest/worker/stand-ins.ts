@@ -59,7 +59,8 @@ export function prepareStandIns(global: typeof globalThis, { files, secrets, pub
 
   const known = new Map<string, boolean>();
   const isHidden = (value: string): boolean =>
-    known.get(value) ?? known.set(value, !isPlainSetting(value) && !given.has(value) && placesOf(value, publicText).length === 0).get(value)!;
+    known.get(value) ??
+    known.set(value, !isPlainSetting(value) && !given.has(value) && placesOf(value, publicText).length === 0).get(value)!;
   const standIn = (value: string): string => {
     const made = standInFor(value, keepsLength);
     given.add(made);
@@ -75,7 +76,10 @@ export function prepareStandIns(global: typeof globalThis, { files, secrets, pub
   const swap = (text: string, pieces: string[]): string =>
     pieces.reduce((rest, piece) => {
       if (piece.length >= 12) return rest.replaceAll(piece, () => standIn(piece));
-      return placesOf(piece, rest).reduceRight((whole, at) => whole.slice(0, at) + standIn(piece) + whole.slice(at + piece.length), rest);
+      return placesOf(piece, rest).reduceRight(
+        (whole, at) => whole.slice(0, at) + standIn(piece) + whole.slice(at + piece.length),
+        rest,
+      );
     }, text);
   const secretPieces = piecesOf(secrets.map((secret) => ['', secret]));
 
@@ -90,7 +94,8 @@ export function prepareStandIns(global: typeof globalThis, { files, secrets, pub
     return swap(text, piecesOf(settings));
   }
   const inContent = (target: unknown, content: unknown): unknown => {
-    const file = typeof target === 'string' ? path.resolve(target) : String(target).startsWith('file:') ? fileURLToPath(String(target)) : null;
+    const file =
+      typeof target === 'string' ? path.resolve(target) : String(target).startsWith('file:') ? fileURLToPath(String(target)) : null;
     if (file === null || !isOn) return content;
     if (typeof content === 'string') return inFile(file, content);
     const text = String(content);
@@ -109,21 +114,40 @@ export function prepareStandIns(global: typeof globalThis, { files, secrets, pub
     void Reflect.set(owner, name, new Proxy(Reflect.get(owner, name) as Call, { apply: (real, _, args) => call(real, args) }));
   wrap(fs, 'readFileSync', (read, args) => inContent(args[0], read(...args)));
   wrap(fs.promises, 'readFile', async (read, args) => inContent(args[0], await read(...args)));
+  wrap(fs, 'readFile', (read, args) => {
+    const done = args.at(-1) as Call;
+    return read(...args.slice(0, -1), (error: unknown, content: unknown) =>
+      done(error, error ? content : inContent(args[0], content)),
+    );
+  });
+  // Node reads this file in native code.
+  wrap(process, 'loadEnvFile', (load, args) => void (load(...args), isOn && inEnvironment()));
   for (const name of ['runInThisContext', 'runInContext']) wrap(vm, name, (run, args) => run(...inModule(args)));
   syncBuiltinESMExports();
 
   function replace(owner: object, key: string, value: unknown, made: unknown): void {
-    if (made !== value && Reflect.set(owner, key, made)) undo.push(() => Reflect.get(owner, key) === made && Reflect.set(owner, key, value));
+    if (made !== value && Reflect.set(owner, key, made))
+      undo.push(() => Reflect.get(owner, key) === made && Reflect.set(owner, key, value));
   }
   const inValue = (value: string): string =>
     /^[{[]/.test(value) ? swap(value, piecesOf([['', value]])) : isHidden(value) ? standIn(value) : value;
+  function inEnvironment(): void {
+    for (const [name, value = ''] of Object.entries(env)) if (!NEEDED.test(name)) replace(env, name, value, inValue(value));
+  }
   /** Vitest makes globals of `define`, and so do setup files of what they read. */
   function inGlobals(owner: object, keys: string[], depth = 0): void {
     for (const key of keys) {
       const value: unknown = Object.getOwnPropertyDescriptor(owner, key)?.value;
       if (typeof value === 'string' && (!isOrdinary(value) || secrets.includes(value))) replace(owner, key, value, inValue(value));
-      else if (typeof value === 'number' && secrets.includes(String(value))) replace(owner, key, value, Number(inValue(String(value))));
-      else if (isObject(value) && (isPlain(value) || Array.isArray(value)) && value !== global && depth < 3 && !key.startsWith('__vitest'))
+      else if (typeof value === 'number' && secrets.includes(String(value)))
+        replace(owner, key, value, Number(inValue(String(value))));
+      else if (
+        isObject(value) &&
+        (isPlain(value) || Array.isArray(value)) &&
+        value !== global &&
+        depth < 3 &&
+        !key.startsWith('__vitest')
+      )
         inGlobals(value, Object.keys(value), depth + 1);
     }
   }
@@ -132,7 +156,7 @@ export function prepareStandIns(global: typeof globalThis, { files, secrets, pub
     on() {
       if (isOn) return;
       isOn = true;
-      for (const [name, value = ''] of Object.entries(env)) if (!NEEDED.test(name)) replace(env, name, value, inValue(value));
+      inEnvironment();
       inGlobals(global, Object.keys(global));
     },
     off() {

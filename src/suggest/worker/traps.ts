@@ -78,7 +78,11 @@ export function setTraps(global: typeof globalThis, { isUsual, onRefused }: Watc
   const block = (touch: Touch, owner: object | undefined, members: string[] | RegExp, applies: Applies = () => true): void => {
     if (!owner) return;
     for (const name of Array.isArray(members) ? members : names(owner, members))
-      spyOn(owner, name, (args, self) => (traps.mode === 'calling' || applies(name, args, self)) && check({ touch, name, args }, self));
+      spyOn(
+        owner,
+        name,
+        (args, self) => (traps.mode === 'calling' || applies(name, args, self)) && check({ touch, name, args }, self),
+      );
   };
   const inCalls = (): boolean => false;
   const inProjectCode = (): boolean => traps.mode === 'loading' || traps.mode === 'testing';
@@ -114,7 +118,8 @@ export function setTraps(global: typeof globalThis, { isUsual, onRefused }: Watc
   block('other processes', ChildProcess.prototype, ['spawn', 'kill']);
   block('other processes', binding('spawn_sync'), ['spawn']);
   block('other processes', workerThreads.Worker.prototype, ['postMessage', 'terminate']);
-  for (const { prototype } of [workerThreads.MessagePort, workerThreads.BroadcastChannel]) block('other processes', prototype, ['postMessage']);
+  for (const { prototype } of [workerThreads.MessagePort, workerThreads.BroadcastChannel])
+    block('other processes', prototype, ['postMessage']);
   block('other processes', global.Atomics, ['notify'], inCalls);
   block('other processes', workerThreads, ['Worker']);
   block('other processes', process, ['kill', '_kill']);
@@ -143,7 +148,9 @@ export function noteChance(global: typeof globalThis, traps: Traps): void {
 
 function opensForWriting(flags: unknown): boolean {
   const { O_WRONLY, O_RDWR, O_CREAT, O_TRUNC } = fs.constants;
-  return typeof flags === 'number' ? (flags & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC)) !== 0 : typeof flags === 'string' && /[wa+]/.test(flags);
+  return typeof flags === 'number'
+    ? (flags & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC)) !== 0
+    : typeof flags === 'string' && /[wa+]/.test(flags);
 }
 
 const handleOf = (stream: object): unknown => (stream as { _handle?: unknown })._handle;
