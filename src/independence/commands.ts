@@ -1,5 +1,6 @@
 import type { TestFileRef } from '../model/project.js';
 import { shellWord, vitestRun } from '../model/shell.js';
+import { REDACTED } from '../project/secrets.js';
 import type { TestResult } from '../runner/runner.js';
 import type { Order } from './subject.js';
 
@@ -32,5 +33,5 @@ function pattern(test: TestResult, all: TestResult[]): string {
   const title = test.path.at(-1) ?? '';
   const isUnique = all.every((other) => other === test || !other.path.join(' ').endsWith(title));
   const escaped = (isUnique ? [title] : test.path).map((part) => part.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\p{Cc}/gu, '[^]'));
-  return `${isUnique ? '' : '^ ?'}${escaped.join('[ >]+')}$`.replace(/^-/, '[-]');
+  return `${isUnique ? '' : '^ ?'}${escaped.join('[ >]+').replaceAll(REDACTED, '.*')}$`.replace(/^-/, '[-]');
 }

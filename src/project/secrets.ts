@@ -14,7 +14,7 @@ export interface Secrets {
   redact(text: string): string;
 }
 
-const REDACTED = '<secret>';
+export const REDACTED = '<secret>';
 /** Begins each file of suggested tests. Those quote what the code returned, so they prove nothing public. */
 export const SUGGESTED_MARK = '// Suggested by test-architect.';
 

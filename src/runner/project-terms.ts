@@ -4,6 +4,7 @@ import { isInside, projectPath } from '../project/paths.js';
 import { findSecrets, type Secrets } from '../project/secrets.js';
 import type { Places, WorkerResult } from './protocol.js';
 import type { TrialError } from './runner.js';
+import type { Act } from './sandbox/acts.js';
 
 /** What follows `packages/money` in the path of its neighbour `packages/money-format`. */
 const MORE_OF_A_NAME = /^\.?[\p{L}\p{N}_-]/u;
@@ -30,6 +31,11 @@ export function withoutCopyPath(text: string, places: Places): string {
   const asDot = (form: string, at: number, whole: string): string => (MORE_OF_A_NAME.test(whole.slice(at + form.length)) ? form : '.');
   const relative = forms(dir).reduce((rest, form) => rest.replaceAll(`${form}/`, '').replaceAll(`${form}\\`, '').replaceAll(form, asDot), text);
   return withoutSecrets(forms(scratch).reduce((rest, form) => rest.replaceAll(form, '<copy>'), relative), places);
+}
+
+/** A file's name can be made from a secret. A host is left as it is, since the user has to be told which one to allow. */
+export function tellableAct(act: Act, places: Places): Act {
+  return act.kind === 'write' ? { ...act, target: withoutSecrets(act.target, places), entry: act.entry && withoutSecrets(act.entry, places) } : act;
 }
 
 /** The project paths of those files that are the project's own. */

@@ -4,7 +4,7 @@ import { makeCopy, type DisposableCopy } from '../project/copy/disposable-copy.j
 import { repositoryTop } from '../project/copy/repository-top.js';
 import { explainWriteFailure } from '../project/write-atomically.js';
 import { build } from './build.js';
-import { withoutCopyPath } from './project-terms.js';
+import { tellableAct, withoutCopyPath } from './project-terms.js';
 import { BuildError, type RunnerOptions } from './runner.js';
 import { describeAct, distinctActs, type Act, type Permit } from './sandbox/acts.js';
 import { openSandbox, type Sandbox } from './sandbox/sandbox.js';
@@ -37,7 +37,8 @@ export async function prepareStage({ root, project, config, omit, changes, signa
   try {
     surroundings = prepareSurroundings(copy);
     const { env, places } = surroundings;
-    sandbox = await openSandbox({ ...places, env, project: project ?? root, repository: project ? repositoryTop(project) : copy.top, allow: config.allow });
+    const own = project ? { project, repository: repositoryTop(project) } : { project: root, repository: copy.top };
+    sandbox = await openSandbox({ ...places, ...own, env, allow: config.allow, tellable: (act) => tellableAct(act, places) });
   } catch (error) {
     copy.remove();
     throw explainWriteFailure(error, copy.scratch);

@@ -4,6 +4,7 @@ import { discoverProject } from '../project/discover.js';
 import { findSecrets } from '../project/secrets.js';
 import type { Request } from '../review/request.js';
 import { openPool, type Pool } from '../runner/pool.js';
+import { describeWithRemedy } from '../runner/sandbox/acts.js';
 import type { Runner } from '../runner/runner.js';
 import { openSyntax } from '../syntax/syntax.js';
 import { gapsOf, type SourceGap } from './gaps.js';
@@ -129,6 +130,14 @@ async function fillGaps({ evidence, request, pool, gaps, found, copyOf, placehol
     const job = planner.plan(gap, calls.map(screen.calls));
     for (const target of job.targets) target.literals = target.literals.map(screen.literals);
     const guarded = await guardRunner(runner, { root, secrets, file, environment: style.environment });
+    const finish = (): void => {
+      busy--;
+      onProgress?.({ step: 'suggest', done: (done += mutants.length), total });
+    };
+    if (guarded.barredBy.length > 0) {
+      for (const { id } of mutants) found.reasons.set(id, `Skipped: the set-up would ${describeWithRemedy(guarded.barredBy, config.allow)}`);
+      return finish();
+    }
     const deadline = Date.now() + leftMs() * Math.max(share, 0.2) * SEARCH_SHARE;
     const result = await runSearch(
       guarded,
@@ -152,7 +161,6 @@ async function fillGaps({ evidence, request, pool, gaps, found, copyOf, placehol
         isCollected: place !== undefined,
         isCopyCollected: isListed(copyOf(file.file)),
       });
-    busy--;
-    onProgress?.({ step: 'suggest', done: (done += mutants.length), total });
+    finish();
   });
 }

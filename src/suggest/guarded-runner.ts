@@ -5,6 +5,7 @@ import { builtModule } from '../project/own-package.js';
 import { projectPath } from '../project/paths.js';
 import type { Secrets } from '../project/secrets.js';
 import type { Runner, Trial, TrialResult } from '../runner/runner.js';
+import { ANY_PROGRAM, needsAllowing, type Act } from '../runner/sandbox/acts.js';
 import type { GuardNote, Orders } from './worker/guard.js';
 import type { Touch } from './worker/job.js';
 import { readLog, writeLog } from './worker/log.js';
@@ -24,6 +25,8 @@ export interface GuardedResult extends TrialResult {
 /** Runs every invented call: those of the search and those of verification. */
 export interface GuardedRunner {
   outbox: string;
+  /** What the set-up does that needs the user's leave. With any such act, nothing can be run. */
+  barredBy: Act[];
   /** Whether the set-up of the last search had the real environment. */
   sawReal(): boolean;
   run(trial: GuardedTrial): Promise<GuardedResult>;
@@ -31,6 +34,14 @@ export interface GuardedRunner {
 
 const PATIENCE_MS = 30_000;
 const LINGER_MS = 300;
+const TOUCHES: Record<Act['kind'], Touch> = {
+  write: 'files',
+  host: 'the network',
+  service: 'the network',
+  program: 'other processes',
+  command: 'other processes',
+  signal: 'other processes',
+};
 const json = JSON.stringify;
 const forVite = (file: string): string => file.split(path.sep).join('/');
 
@@ -114,17 +125,21 @@ __afterAll(() => __guard.linger());
 import { test } from 'vitest';
 for (const name of ['first', 'second']) test(name, () => {});
 `;
-  const rehearsal = await run({ file, overlay: new Map([[file.file, emptyTests]]) });
+  const rehearsal = await run({ file, overlay: new Map([[file.file, emptyTests]]), permit: 'unmutated' });
+  const { acts = [] } = rehearsal.result;
+  // The traps let no program start. They do let a source load its add-ons, which the sandbox counts as programs.
+  const permit = [...acts, ANY_PROGRAM];
   usual = new Set(rehearsal.notes.flatMap((note) => ('usual' in note ? [note.usual] : [])));
 
   return {
     outbox,
+    barredBy: acts.filter(needsAllowing),
     sawReal: () => sawReal,
     async run(trial) {
-      const { result, notes } = await run(trial);
+      const { result, notes } = await run({ ...trial, permit });
       const refusals = notes.filter((note) => 'refused' in note);
       if (refusals.some(({ isLate }) => isLate)) lingerMs = LINGER_MS;
-      return { ...result, touched: refusals[0]?.refused };
+      return { ...result, touched: refusals[0]?.refused ?? (result.refused && TOUCHES[result.refused.kind]) };
     },
   };
 }

@@ -13,6 +13,6 @@ export async function recordCalls(runner: Runner, file: TestFileRef, rewritten: 
   const logFile = path.join(runner.outbox, 'calls.log');
   fs.rmSync(logFile, { force: true });
   const overlay = new Map([...rewritten].map(([name, text]) => [name, withRecorder(text, logFile)]));
-  await runner.run({ file, overlay, patienceMs: PATIENCE_MS });
+  await runner.run({ file, overlay, permit: 'unmutated', patienceMs: PATIENCE_MS });
   return readLog<RecordedCall>(logFile);
 }

@@ -22,6 +22,7 @@ test.each([
   ['signs that mean something in a pattern', named(['costs $3 (or [4]?)']), String.raw`'costs \$3 \(or \[4\]\?\)$'`],
   ['a quote', named(["a member's card"]), String.raw`'a member'\''s card$'`],
   ['a line break', named(['two\nlines']), "'two[^]lines$'"],
+  ['a secret taken out', named(['signs in with <secret>']), "'signs in with .*$'"],
   ['a leading dash', named(['-1 is no age']), "'[-]1 is no age$'"],
   ['a twin in another suite', named(['adults', 'pay'], ['children', 'pay']), "'^ ?adults[ >]+pay$'"],
   ['another title that ends in it', named(['pays'], ['never pays']), "'^ ?pays$'"],

@@ -49,6 +49,11 @@ describe('loadConfig', () => {
     expect(await loadConfig(root, path.join(root, 'package.json'))).toEqual(DEFAULT_CONFIG);
   });
 
+  it('reads a host in any case, and a folder with stars after it', async () => {
+    const dir = makeProject({ [JSON_FILE]: '{ "allow": { "hosts": [" DB.Shop.test:5432"], "paths": ["~/uploads/**"] } }' });
+    expect((await loadConfig(dir)).allow).toEqual({ hosts: ['db.shop.test:5432'], paths: ['~/uploads'] });
+  });
+
   it.each(["'ci/unit.config.js'", "__dirname + '/ci/unit.config.js'"])('gives the Vitest config %s as a path from the project', async (written) => {
     const root = makeProject({ 'test-architect.config.cjs': `module.exports = { vitestConfig: ${written} };`, 'ci/unit.config.js': '' });
 
@@ -83,6 +88,9 @@ describe('loadConfig', () => {
     [{ [JSON_FILE]: '{ "rules": { "a": "warn" } }' }, '"rules.a" must be "off", "info", "low", "medium" or "high"'],
     [{ [JSON_FILE]: '{ "mutators": [{ "name": "x" }] }' }, '"mutators.0" must be an object with a name, a mutate function and a family'],
     [{ [JSON_FILE]: '{ "vitestConfig": "gone.ts" }' }, 'sets "vitestConfig" to gone.ts, which does not exist'],
+    [{ [JSON_FILE]: '{ "allow": { "host": ["db"] } }' }, '"allow.host" is not a setting. Did you mean "allow.hosts"?'],
+    [{ [JSON_FILE]: '{ "allow": { "hosts": ["https://db.test/"] } }' }, '"allow.hosts.0" must be a host such as'],
+    [{ [JSON_FILE]: '{ "allow": { "paths": ["/srv/*.log"] } }' }, '"allow.paths.0" must be a file or folder, without `*`'],
     [{ [JSON_FILE]: '[]' }, 'The config must be an object'],
     [{ [JSON_FILE]: 'null' }, 'The config must be an object, not null.'],
     [{ 'test-architect.config.cjs': "require('city-rules');" }, "could not be loaded: Cannot find module 'city-rules'\nMend it"],

@@ -122,7 +122,8 @@ export const isLarge = (count) => count > 100;
 import { isLarge } from '../src/orders.js';
 test('takes 7 for small', () => expect(isLarge(7)).toBe(false));
 `,
-    'test-architect.config.json': '{ "sources": ["src/**"] }',
+    // What mutants are allowed is no leave for invented calls.
+    'test-architect.config.json': JSON.stringify({ sources: ['src/**'], allow: { paths: [log], hosts: ['localhost'] } }),
   });
   const env = { OUTSIDE: JSON.stringify({ ports, log, addOn: path.join(REPO, 'node_modules/oxc-resolver') }) };
 

@@ -1,6 +1,6 @@
 import type { Config } from '../../model/project.js';
 import type { Baseline } from '../../runner/baseline.js';
-import { allowLine, describeAct, needsAllowing, type Act } from '../../runner/sandbox/acts.js';
+import { describeAct, describeWithRemedy, needsAllowing, type Act } from '../../runner/sandbox/acts.js';
 import type { Jury, Outcome } from './attempt.js';
 
 /** What a test file's unmutated run does that no mutant may. With any such act, it judges no mutants. */
@@ -18,7 +18,5 @@ export function barredOutcome({ baseline, barredBy }: Jury, allow: Config['allow
 
 /** `who` is the subject of the sentence. */
 export function whyBarred(who: string, acts: Act[], allow: Config['allow']): string {
-  const line = allowLine(acts, allow);
-  const remedy = line ? ` If broken code may do that too, add this to the test-architect config: ${line}` : '';
-  return `${who} judged no mutants, because the unmutated code would ${describeAct(acts[0]!)} there.${remedy}`;
+  return `${who} judged no mutants, because the unmutated code would ${describeWithRemedy(acts, allow)}`;
 }

@@ -5,6 +5,7 @@ import type { Mutant, Verdict } from '../../model/mutant.js';
 import type { Project } from '../../model/project.js';
 import { UserError } from '../../model/user-error.js';
 import { projectPath } from '../../project/paths.js';
+import { withoutCopyPath } from '../../runner/project-terms.js';
 import type { Act } from '../../runner/sandbox/acts.js';
 import type { Stage } from '../../runner/stage.js';
 import { contains } from '../../syntax/source/nodes.js';
@@ -93,7 +94,8 @@ export async function judgeWithStockRunner({
   return new Map(
     mutants.map(({ id, file, span, replacement }): [string, Verdict] => {
       const result = results.get([file, span.start, span.end, replacement].join('\0'));
-      return [id, result ? stockVerdict(result, tests) : { status: 'not-measured', note }];
+      const verdict = result ? stockVerdict(result, tests) : { status: 'not-measured' as const, note };
+      return [id, verdict.note ? { ...verdict, note: withoutCopyPath(verdict.note, stage.surroundings.places) } : verdict];
     }),
   );
 }

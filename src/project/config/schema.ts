@@ -14,6 +14,9 @@ const between = (min: number, max: number): z.ZodNumber => {
 const HOST_ERROR = 'a host such as "db.example.com", "db.example.com:5432" or "*.example.com"';
 const host = text(HOST_ERROR).regex(/^(\*\.)?[\w.:[\]-]+$/, { error: HOST_ERROR });
 
+const PATH_ERROR = 'a file or folder, without `*`';
+const outsidePath = text(PATH_ERROR).regex(/^[^*]+([\\/]\*{1,2})?$/, { error: PATH_ERROR });
+
 const mutator = z.custom<Mutator>(
   (value) => isRecord(value) && typeof value.name === 'string' && FAMILIES.includes(String(value.family)) && typeof value.mutate === 'function',
   { error: `an object with a name, a mutate function and a family (${FAMILIES.join(', ')})` },
@@ -41,7 +44,7 @@ export const CONFIG_SCHEMA = z
       allow: z
         .strictObject(
           {
-            paths: list('paths').describe('Files and folders outside the copy that mutated code may change. Relative to the project; `~` is the home folder.'),
+            paths: z.array(outsidePath, { error: 'a list of paths' }).describe('Files and folders outside the copy that mutated code may change. Relative to the project; `~` is the home folder.'),
             hosts: z.array(host, { error: 'a list of hosts' }).describe('Hosts that mutated code may reach, with or without a port. `*.` stands for any subdomain.'),
           },
           { error: 'an object with "paths" and "hosts"' },

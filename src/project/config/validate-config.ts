@@ -22,7 +22,9 @@ export function validateConfig(written: unknown, name: string): Config {
   }
   delete result.data.$schema;
   const { paths = [], hosts = [] } = result.data.allow ?? {};
-  const config = { ...DEFAULT_CONFIG, ...result.data, allow: { paths, hosts: hosts.map((host) => host.toLowerCase()) } };
+  // A folder stands for everything in it, with or without the stars.
+  const allow = { paths: paths.map((entry) => entry.replace(/[\\/]\*+$/, '')), hosts: hosts.map((host) => host.toLowerCase()) };
+  const config = { ...DEFAULT_CONFIG, ...result.data, allow };
   return { ...config, sources: config.sources && withSlashes(config.sources), exclude: withSlashes(config.exclude), core: withSlashes(config.core) };
 }
 

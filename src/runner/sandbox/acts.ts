@@ -1,3 +1,5 @@
+import type { Config } from '../../model/project.js';
+
 /** Something that code did, or tried to do, beyond its own process and its copy. */
 export interface Act {
   /**
@@ -17,13 +19,10 @@ export type Permit = Act[] | 'anything';
 export const SIGNALLED = { gone: 'a process that it did not start', fellow: 'another process of the test run', stranger: 'a process outside the test run' };
 
 const ANY = '*';
+export const ANY_PROGRAM: Act = { kind: 'program', target: ANY };
 
 /** For another version of the project's own code, which may need other tools and local services than today's. */
-export const THIS_MACHINE: Act[] = [
-  { kind: 'program', target: ANY },
-  { kind: 'service', target: ANY },
-  { kind: 'signal', target: ANY },
-];
+export const THIS_MACHINE: Act[] = [ANY_PROGRAM, { kind: 'service', target: ANY }, { kind: 'signal', target: ANY }];
 
 /** Having seen the unmutated suite do these is not enough: the user has to name them. */
 export function needsAllowing({ kind }: Act): boolean {
@@ -55,7 +54,7 @@ export function describeAct({ kind, target }: Act): string {
 }
 
 /** The line of the config that permits these acts, with what it allows already. Null when none can. */
-export function allowLine(acts: Act[], allowed: { hosts: string[]; paths: string[] }): string | null {
+export function allowLine(acts: Act[], allowed: Config['allow']): string | null {
   const named = acts.filter(({ entry }) => entry !== undefined);
   if (named.length === 0) return null;
   const isHost = ({ kind, target }: Act): boolean => kind === 'host' || (kind === 'service' && target.startsWith('localhost:'));
@@ -65,4 +64,10 @@ export function allowLine(acts: Act[], allowed: { hosts: string[]; paths: string
   };
   const lists = [...list('hosts', allowed.hosts, named.filter(isHost)), ...list('paths', allowed.paths, named.filter((act) => !isHost(act)))];
   return `"allow": { ${lists.join(', ')} }`;
+}
+
+/** Ends a sentence with the first act, and says how to permit them all. */
+export function describeWithRemedy(acts: Act[], allowed: Config['allow']): string {
+  const line = allowLine(acts, allowed);
+  return `${describeAct(acts[0]!)}.${line ? ` If broken code may do that too, add this to the test-architect config: ${line}` : ''}`;
 }

@@ -22,6 +22,8 @@ export interface SandboxOptions {
   project: string;
   repository: string;
   allow: Config['allow'];
+  /** Makes an act fit for a report. */
+  tellable(act: Act): Act;
 }
 
 /** What the processes of a sandbox have done beyond it. */
@@ -127,11 +129,11 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
     setPermit: (permit, tearingDown = false) => (lastChange = lastChange.then(() => changePermit(permit, tearingDown))),
     takeConduct() {
       const logged = log().splice(0);
-      const acts = (accepts: (line: LoggedAct) => boolean): Act[] => distinctActs(logged.filter(accepts).map(({ act }) => act));
+      const acts = (accepts: (line: LoggedAct) => boolean): Act[] => distinctActs(logged.filter(accepts).map(({ act }) => options.tellable(act)));
       const written = isolated?.plan ? strayWrites(isolated.pid, isolated.plan) : [];
       // An allowed path that did not exist yet is made in the view, and with it the folders above it.
       const stray = written.filter((file) => !mayChange(bounds, file) && !bounds.paths.some((allowed) => allowed.startsWith(file + path.sep)));
-      const writes = stray.slice(0, 1).map((file): Act => ({ kind: 'write', target: file, entry: entryFor(bounds, file) }));
+      const writes = stray.slice(0, 1).map((file) => options.tellable({ kind: 'write', target: file, entry: entryFor(bounds, file) }));
       return {
         own: acts(({ isFirst, isRefused }) => isFirst && !isRefused),
         others: acts(({ isFirst, isRefused }) => !isFirst && !isRefused),

@@ -10,7 +10,7 @@ import net from 'node:net';
 import os from 'node:os';
 import { Duplex } from 'node:stream';
 import workerThreads from 'node:worker_threads';
-import { spyOn } from '../../runner/worker/spy.js';
+import { opensForWriting, spyOn } from '../../runner/worker/spy.js';
 import { isObject } from '../scenario/capture.js';
 import { holdAddOns } from './add-ons.js';
 import type { Touch } from './job.js';
@@ -50,7 +50,7 @@ const WRITES = /^(write|append|mk|rm|unlink|rename|copy|cp|link|symlink|f?trunc|
 const FUNCTIONS = /^[a-z]/;
 const SENDS = ['write', 'end'];
 /** The modules through which a worker reports to the review. */
-const REPORTERS = /[\\/](runner[\\/](json-lines|worker[\\/](attach|side-files))|suggest[\\/]worker[\\/]log)\.js$/;
+const REPORTERS = /[\\/](runner[\\/](json-lines|guard[\\/](install|network)|worker[\\/](attach|side-files))|suggest[\\/]worker[\\/]log)\.js$/;
 const OWN_CODE = new URL('../..', import.meta.url).href;
 
 const names = (owner: object, pattern: RegExp): string[] =>
@@ -144,13 +144,6 @@ export function noteChance(global: typeof globalThis, traps: Traps): void {
   note('randomness', crypto, names(crypto, /^(random|generate)/));
   note('randomness', global.crypto, ['getRandomValues', 'randomUUID']);
   syncBuiltinESMExports();
-}
-
-function opensForWriting(flags: unknown): boolean {
-  const { O_WRONLY, O_RDWR, O_CREAT, O_TRUNC } = fs.constants;
-  return typeof flags === 'number'
-    ? (flags & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC)) !== 0
-    : typeof flags === 'string' && /[wa+]/.test(flags);
 }
 
 const handleOf = (stream: object): unknown => (stream as { _handle?: unknown })._handle;

@@ -5,7 +5,7 @@ import { describeChange } from '../../review/change/describe-change.js';
 import type { Diff } from '../../review/change/diff.js';
 import type { Workbench } from '../../review/workbench.js';
 import { judgeTests } from '../../rules/tests/index.js';
-import { allowLine, describeAct } from '../../runner/sandbox/acts.js';
+import { describeWithRemedy } from '../../runner/sandbox/acts.js';
 import { readTestFiles } from '../../syntax/tests/read-test-files.js';
 import { runFiles } from '../bench.js';
 import type { AuditFinding } from './audit-result.js';
@@ -43,10 +43,7 @@ export async function replayRed(
   const trials = await runFiles(bench, { only: added.map(({ file }) => file), overlay, onProgress });
   const runs = trials.flatMap(({ tests, refused }) => (refused ? [] : tests));
   const stopped = trials.flatMap(({ file, refused }) => (refused ? { file, refused } : []));
-  const notes = stopped.map(({ file, refused }) => {
-    const line = allowLine([refused], project.config.allow);
-    return `RED not replayed for ${file}: the old code was not allowed to ${describeAct(refused)}${line ? `. The config would allow it with ${line}` : ''}`;
-  });
+  const notes = stopped.map(({ file, refused }) => `RED not replayed for ${file}: the old code would ${describeWithRemedy([refused], project.config.allow)}`);
 
   const findings = added.flatMap(({ id, file, line, title }): AuditFinding[] => {
     const own = runs.filter(({ testId }) => testId === id);
