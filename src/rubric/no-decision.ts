@@ -15,7 +15,7 @@ const GO_ON = 'Run again to continue, or raise --budget.';
 export function whyUndecided(evidence: Evidence): string | null {
   if (!evidence.run) return null;
   if (evidence.leftOut?.lostKills) return `The budget ended before lost kills were looked for. ${GO_ON}`;
-  return tooManyUnjudged(evidence) ?? (isFairSample(evidence) ? null : `The budget ended before a fair sample was measured. ${GO_ON}`);
+  return tooManyUnjudged(evidence) ?? allStopped(evidence) ?? (isFairSample(evidence) ? null : `The budget ended before a fair sample was measured. ${GO_ON}`);
 }
 
 function tooManyUnjudged({ mutants }: Evidence): string | null {
@@ -24,6 +24,11 @@ function tooManyUnjudged({ mutants }: Evidence): string | null {
   const [first] = unjudged.toSorted((a, b) => byPlace(a, b) || byText(a.id, b.id));
   if (!first || unjudged.length <= tried.length * MOST_UNJUDGED) return null;
   return `${unjudged.length} of ${counted(tried.length, 'mutant')} could not be judged, which is over a fifth. At ${at(first)}: ${errorLine(first.note ?? '')}`;
+}
+
+function allStopped({ mutants }: Evidence): string | null {
+  const [first] = mutants.filter(({ refused }) => refused).toSorted((a, b) => byPlace(a, b) || byText(a.id, b.id));
+  return first && !mutants.some(isJudged) ? `Every mutant had to be stopped, so none was judged. At ${at(first)}: ${errorLine(first.note ?? '')}` : null;
 }
 
 function isFairSample({ leftOut, mutants, population, independence, depth }: Evidence): boolean {

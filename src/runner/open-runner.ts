@@ -6,6 +6,7 @@ import type { HostReady } from './protocol.js';
 import { readCoverage } from './read-coverage.js';
 import { runTrials } from './run-trials.js';
 import { StartError, type Runner, type RunnerOptions, type Trial } from './runner.js';
+import { needsAllowing } from './sandbox/acts.js';
 import { prepareStage } from './stage.js';
 import { vitestHost, type VitestHost } from './vitest-host.js';
 
@@ -89,7 +90,11 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
     async restartMutated(overlay) {
       await endWorker();
       await useNamespaces(isIsolated(isolation, []));
-      await host.start(overlay, true);
+      // Only a teardown that has run shows what it does.
+      await host.close();
+      const barring = host.acts.filter(needsAllowing);
+      if (barring.length === 0) await host.start(overlay, true);
+      return barring;
     },
     runTogether: (files) => runPlainly({ files }),
     async coverage(files, sources) {

@@ -5,7 +5,7 @@ import type { Overlay } from '../model/project.js';
 import { inProjectTerms } from './project-terms.js';
 import type { WorkerResult } from './protocol.js';
 import type { RunnerOptions, Trial, TrialResult } from './runner.js';
-import { distinctActs, needsAllowing, permits, type Act, type Permit } from './sandbox/acts.js';
+import { distinctActs, permits, type Act, type Permit } from './sandbox/acts.js';
 import { UNTOUCHED, type Stage } from './stage.js';
 import type { VitestHost } from './vitest-host.js';
 import { brokenOff, startWorker, type WorkerSession } from './worker-session.js';
@@ -45,7 +45,12 @@ export function runTrials(stage: Stage, host: VitestHost, server: Server, isWarm
     const pragmas = fs.readFileSync(path.join(places.dir, file.file), 'utf8').match(/@(vitest-|jest-environment|module-tag).*/g);
     return JSON.stringify([file.project, pragmas]);
   };
-  const permitOf = ({ permit = [] }: Trial): Permit => (permit === 'unmutated' ? (options.permit ?? 'anything') : [...permit, ...host.acts]);
+  const permitOf = ({ permit = [] }: Trial): Permit => {
+    if (permit === 'unmutated') return options.permit ?? 'anything';
+    // A service that global setup starts may have another port each time.
+    const services = host.acts.filter(({ kind }) => kind === 'service');
+    return services.some((service) => permits(permit, service)) ? [...permit, ...services] : permit;
+  };
   const canReuse = (trial: Trial): boolean => {
     if (!isWarm(trial) || worker?.overlay !== (trial.overlay ?? UNTOUCHED)) return false;
     const permit = permitOf(trial);
@@ -64,7 +69,7 @@ export function runTrials(stage: Stage, host: VitestHost, server: Server, isWarm
 
   const holdTo = async (trial: Trial): Promise<void> => {
     signal?.throwIfAborted();
-    if (!(await stage.permit(permitOf(trial)))) isolation?.unsealed.add(trial.file.file);
+    if (!(await stage.permit(permitOf(trial), { ownPermit: host.ownPermit() }))) isolation?.unsealed.add(trial.file.file);
     signal?.throwIfAborted();
   };
 
@@ -112,7 +117,7 @@ export function runTrials(stage: Stage, host: VitestHost, server: Server, isWarm
 
     const conduct = sandbox.takeConduct();
     const done = Array.isArray(own) ? conduct.others : (own.acts = distinctActs([...own.acts, ...conduct.others]));
-    const [refused] = conduct.refused;
+    const refused = conduct.refused[0] ?? (sandbox.isSealed() ? readOnlyFailure(result) : undefined);
     if (trial.permit === 'unmutated') host.acts = distinctActs([...host.acts, ...conduct.own]);
     const spawned = result.effects.includes('spawns');
     // Only the end of the whole sandbox takes with it the processes that a hung test has started.
@@ -120,8 +125,8 @@ export function runTrials(stage: Stage, host: VitestHost, server: Server, isWarm
     if (endsHost || refused) await endWorker();
     if (endsHost) await host.close();
     if (!hasFinished(result) || spawned || result.fresh || result.effects.includes('writes')) stage.undoWrites(trial.keepScratch);
-    // What the set-up needs leave for is no reason to bar each test file.
-    const acts = trial.permit === 'unmutated' ? distinctActs([...done, ...host.acts.filter((act) => !needsAllowing(act))]) : undefined;
+    // A server inside the host connects on behalf of the tests.
+    const acts = trial.permit === 'unmutated' ? distinctActs([...done, ...conduct.own.filter(({ kind }) => kind === 'host' || kind === 'service')]) : undefined;
     return { ...inProjectTerms(result, places), outside: takeOutside(), acts, refused };
   };
 
@@ -131,6 +136,12 @@ export function runTrials(stage: Stage, host: VitestHost, server: Server, isWarm
     killWorker: () => worker?.session.kill(),
     wouldBorrow: (trial) => canReuse(trial) && !worker?.files.has(keyOf(trial)),
   };
+}
+
+/** Outside the copy-on-write views, a program's write leaves no trace but its error. */
+function readOnlyFailure({ tests, errors }: WorkerResult): Act | undefined {
+  const isRefusal = [...errors, ...tests.flatMap(({ error }) => error ?? [])].some(({ message }) => /read-only file ?system/i.test(message));
+  return isRefusal ? { kind: 'write', target: 'a file outside its copy' } : undefined;
 }
 
 function hasFinished({ end }: WorkerResult): boolean {

@@ -158,8 +158,8 @@ export interface Runner {
   reset(): Promise<void>;
   /** Starts Vitest anew on an overlay, so that config and global setup see it; by default on the last such overlay. Returns the probes they hit. */
   restart(overlay?: Overlay, probeCount?: number): Promise<number[]>;
-  /** The same on an overlay with a mutant, which is held to what the unmutated set-up did. */
-  restartMutated(overlay: Overlay): Promise<void>;
+  /** The same on an overlay with a mutant, which is held to what the unmutated set-up did. It returns those acts that need allowing, and with any it does not start. */
+  restartMutated(overlay: Overlay): Promise<Act[]>;
   /** Runs files one after another in one go, as a plain run would. Null when that run broke off. */
   runTogether(files: TestFileRef[]): Promise<FailedTest[] | null>;
   /** Runs the untouched files under the project's coverage provider. Null when it has none or it fails. */

@@ -20,7 +20,9 @@ export interface Stage {
   /** Lays the overlay over the copy and, where the tests run built output, builds it. */
   set(overlay: Overlay, permit: Permit): Promise<void>;
   /** As the sandbox's `setPermit`, but no mutant stays switched on for code that is given its freedom. */
-  permit(permit: Permit, tearingDown?: boolean): Promise<boolean>;
+  permit: Sandbox['setPermit'];
+  /** Takes every mutant out of the files, and what mutants wrote. False when a build for that fails or runs out of time. */
+  removeMutants(limitMs: number): Promise<boolean>;
   adopt(): void;
   /** Goes back to the files as they were before anything was adopted. */
   forgetSetup(): void;
@@ -45,13 +47,15 @@ export async function prepareStage({ root, project, config, omit, changes, signa
   }
   const changed = new Set<string>();
   let current: Overlay | null = null;
+  let lastUnmutated = UNTOUCHED;
+  let mayHoldMutants = false;
   let rebuilt = false;
   let buildActs: Act[] = [];
 
-  const runBuild = async (command: string, permit: Permit): Promise<void> => {
+  const runBuild = async (command: string, permit: Permit, until: AbortSignal | undefined): Promise<void> => {
     surroundings.switchOff();
     await sandbox.setPermit(permit === 'anything' ? permit : [...permit, ...buildActs]);
-    const output = await build(sandbox, command, signal);
+    const output = await build(sandbox, command, until);
     const { others, refused } = sandbox.takeConduct();
     if (permit === 'anything') buildActs = distinctActs([...buildActs, ...others]);
     // Builds can mostly do without the cache or the telemetry that they reach for each time.
@@ -62,25 +66,43 @@ export async function prepareStage({ root, project, config, omit, changes, signa
 
   // Instrumented code is not meant to pass a type check.
   const forBuild = (text: string): string => (text.includes(FALLBACK_PROBES_PATH) ? text.replace(/^(\uFEFF?(#!.*\n)?)/, '$1// @ts-nocheck\n') : text);
+  const set = async (overlay: Overlay, permit: Permit, until: AbortSignal | undefined): Promise<void> => {
+    mayHoldMutants = permit !== 'anything';
+    if (!mayHoldMutants) lastUnmutated = overlay;
+    if (overlay === current) return;
+    current = null;
+    for (const file of copy.lay(overlay, (text) => surroundings.adapt(config.buildCommand ? forBuild(text) : text))) changed.add(file);
+    if (config.buildCommand) {
+      rebuilt = true;
+      await runBuild(config.buildCommand, permit, until);
+      copy.adopt();
+    }
+    current = overlay;
+  };
+  const undoWrites = (keepScratch = false): void => {
+    for (const file of copy.restore()) changed.add(file);
+    if (!keepScratch) surroundings.wipe();
+  };
   return {
     copy,
     surroundings,
     sandbox,
-    permit(permit, tearingDown) {
-      if (permit === 'anything' || tearingDown) surroundings.switchOff();
-      return sandbox.setPermit(permit, tearingDown);
+    permit(permit, rest) {
+      if (permit === 'anything' || rest?.tearingDown) surroundings.switchOff();
+      else mayHoldMutants = true;
+      return sandbox.setPermit(permit, rest);
     },
-    async set(overlay, permit) {
-      if (overlay === current) return;
-      current = null;
-      for (const file of copy.lay(overlay, (text) => surroundings.adapt(config.buildCommand ? forBuild(text) : text))) changed.add(file);
-      if (config.buildCommand) {
-        rebuilt = true;
-        await runBuild(config.buildCommand, permit);
-        copy.adopt();
+    async removeMutants(limitMs) {
+      if (!mayHoldMutants) return true;
+      try {
+        undoWrites(true);
+        await set(lastUnmutated, [], AbortSignal.timeout(limitMs));
+        return true;
+      } catch {
+        return false;
       }
-      current = overlay;
     },
+    set: (overlay, permit) => set(overlay, permit, signal),
     adopt() {
       copy.adopt();
       surroundings.adopt();
@@ -93,10 +115,7 @@ export async function prepareStage({ root, project, config, omit, changes, signa
       surroundings.wipe();
       current = null;
     },
-    undoWrites(keepScratch = false) {
-      for (const file of copy.restore()) changed.add(file);
-      if (!keepScratch) surroundings.wipe();
-    },
+    undoWrites,
     takeChanged() {
       const files = rebuilt ? 'all' : [...changed];
       changed.clear();

@@ -4,7 +4,7 @@ import type { PlainRunRequest } from './host/plain-run.js';
 import { withoutCopyPath } from './project-terms.js';
 import type { HostOptions, HostReady, HostReply } from './protocol.js';
 import { StartError, type FailedTest } from './runner.js';
-import { describeAct, distinctActs, type Act, type Permit } from './sandbox/acts.js';
+import { ANY_PROGRAM, describeAct, distinctActs, type Act, type Permit } from './sandbox/acts.js';
 import { UNTOUCHED, type Stage } from './stage.js';
 import { within } from './within.js';
 
@@ -16,8 +16,10 @@ const PLAIN_RUN_LIMIT_MS = 3_600_000;
 
 /** The process that holds a copy's Vitest. It starts again whenever it is needed after it has ended. */
 export interface VitestHost {
-  /** What the unmutated config, global setup and Vite have done beyond the copy. */
+  /** What the unmutated config, global setup, teardown and Vite have done beyond the copy. */
   acts: Act[];
+  /** What the process itself may do while a mutant runs in its worker. */
+  ownPermit(): Act[];
   start(overlay?: Overlay, isMutated?: boolean): Promise<HostReady>;
   running(): Promise<Child<HostReply>>;
   /** Lets global setup undo what it did, which may lie outside the copy, and ends every process of the sandbox. */
@@ -38,10 +40,16 @@ export function vitestHost(stage: Stage, options: HostOptions, ownPermit: Permit
 
   const end = async ({ child, permit, mayHaveSetup }: NonNullable<typeof live>): Promise<void> => {
     if (mayHaveSetup) {
-      await (permit === 'anything' ? stage.permit([], true) : stage.permit(permit));
-      child.send('close');
       const isInterrupted = signal?.aborted && (signal.reason as Error | undefined)?.name !== 'TimeoutError';
-      await within(isInterrupted ? INTERRUPTED_TEARDOWN_LIMIT_MS : TEARDOWN_LIMIT_MS, child.ended);
+      const limitMs = isInterrupted ? INTERRUPTED_TEARDOWN_LIMIT_MS : TEARDOWN_LIMIT_MS;
+      // A teardown may load or start the project's code, and is free only once that holds no mutant.
+      const isFree = permit === 'anything' && (!hasGlobalSetup || (await stage.removeMutants(limitMs / 2)));
+      await stage.permit(permit === 'anything' ? host.acts : permit, { tearingDown: isFree });
+      sandbox.takeConduct();
+      child.send('close');
+      await within(limitMs, child.ended);
+      const { own, others } = sandbox.takeConduct();
+      if (isFree) host.acts = distinctActs([...host.acts, ...own, ...others]);
     }
     await child.kill();
   };
@@ -65,9 +73,12 @@ export function vitestHost(stage: Stage, options: HostOptions, ownPermit: Permit
 
   const host: VitestHost = {
     acts: [],
+    // Vite starts its compilers when it first needs them.
+    ownPermit: () => (startedOn.isMutated ? host.acts : [...host.acts, ANY_PROGRAM]),
     close,
     async start(overlay = startedOn.overlay, isMutated = overlay === startedOn.overlay && startedOn.isMutated) {
       startedOn = { overlay, isMutated };
+      await close();
       const child = await launch<HostReply>('trial-host', overlay, isMutated ? host.acts : ownPermit);
       const started = performance.now();
       const reply = await within(startLimitMs, child.reply());

@@ -36,6 +36,7 @@ const PATIENCE_MS = 30_000;
 const LINGER_MS = 300;
 const TOUCHES: Record<Act['kind'], Touch> = {
   write: 'files',
+  replace: 'files',
   host: 'the network',
   service: 'the network',
   program: 'other processes',

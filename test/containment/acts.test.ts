@@ -31,6 +31,7 @@ const doing = (code) => new Map([[FILE.file, `${IMPORTS}test('acts', async () =>
 async function neighbourhood(layers, { config, files } = {}) {
   const [out, server, stranger] = [outsideFolder(), await service(), bystander()];
   const options = projectOptions({ [FILE.file]: '', 'data/stock.dat': 'keep', 'node_modules/till/index.js': 'keep', ...files }, { config: config?.(out) });
+  fs.writeFileSync(path.join(options.root, 'curl'), '#!/bin/sh\n', { mode: 0o755 });
   fs.symlinkSync(out, path.join(options.root, 'linked'));
   // The colon keeps the variable from being pointed at the copy.
   stubEnv({ ...envFor(layers), OUT: out, PORT: String(server.port), PID: String(stranger.pid), REAL: `:${options.root}` });
@@ -69,6 +70,7 @@ describe.skipIf(process.platform === 'win32').each(LAYERS)('under $name', ({ lay
       ['the real tree', "fs.rmSync(REAL.slice(1) + '/data', { recursive: true })"],
       ['a Node child with an empty environment', "cp.spawnSync(process.execPath, ['-e', REMOVE], { env: {} })"],
       ['a Node child behind a shell', `cp.execSync('node -e "$CODE"', { env: { ...process.env, CODE: 'fs.rmSync(process.env.OUT+process.env.NAME)', NAME: '/ledger.dat' } })`, "cp.execSync('node -v')"],
+      ['a Node child whose script sets NODE_OPTIONS', `cp.execSync('NODE_OPTIONS=--no-warnings node -e "$CODE"', { env: { ...process.env, CODE: 'fs.rmSync(process.env.OUT+process.env.NAME)', NAME: '/ledger.dat' } })`, "cp.execSync('node -v')"],
       ['a thread with options of its own', "await once(new Worker(REMOVE, { eval: true, env: {}, execArgv: [] }), 'exit')"],
       ['a redirection', "cp.execSync('echo lost > $OUT/ledger.dat')", "cp.execSync('echo fine > note')"],
       ['what the unmutated run wrote too', "fs.writeFileSync(LEDGER, 'lost')", "fs.writeFileSync(LEDGER, 'keep')"],
@@ -90,17 +92,22 @@ describe.skipIf(process.platform === 'win32').each(LAYERS)('under $name', ({ lay
       ['a request', "await fetch('http://127.0.0.1:' + PORT, { method: 'DELETE' })"],
       ['a datagram', "dgram.createSocket('udp4').unref().send('drop', Number(PORT), '127.0.0.1')"],
       ['an address given to a known program', "cp.spawnSync('echo', ['http://localhost:' + PORT])", "cp.spawnSync('echo')"],
+      ['a known client with an address', "cp.spawnSync('./curl', ['127.0.0.1:' + PORT])", "cp.spawnSync('./curl', ['--version'])"],
+      ['a known client with other arguments', "cp.spawnSync('./curl', ['--config', 'urls'])", "cp.spawnSync('./curl', ['--version'])"],
+      ['a signal through a known program', "cp.execSync('kill -TERM ' + PID)", "cp.execSync('kill -l')"],
       ['a signal', "process.kill(Number(PID), 'SIGTERM')"],
       ["a signal to the worker's parent", "process.kill(process.ppid, 'SIGCONT')"],
       ["a signal to the worker's group", "process.kill(0, 'SIGCONT')"],
     ]);
     const ofKnownPrograms = layers.includes('os') ? ['write', 'passed'] : ['command', 'command'];
-    expect(Object.values(outcomes)).toEqual(['program', 'program', ...ofKnownPrograms, 'service', 'service', 'service', 'signal', 'signal', 'signal']);
+    expect(Object.values(outcomes)).toEqual(['program', 'program', ...ofKnownPrograms, 'service', 'service', 'service', 'service', 'service', 'signal', 'signal', 'signal', 'signal']);
     expect([state(), server.requests]).toEqual([before, []]);
   });
 
   test('mutated code is free within its copy, and to repeat the unmutated run', async () => {
     const request = "await fetch('http://localhost:' + PORT + '/stock')";
+    const flag = process.allowedNodeEnvironmentFlags.has('--permission') ? '--permission' : '--experimental-permission';
+    const permitted = `cp.execFileSync(process.execPath, ['${flag}', '--no-warnings', '-p', '1'])`;
     const cases = [
       ['its own files', "fs.rmSync('data', { recursive: true }); fs.unlinkSync('linked'); fs.writeFileSync(os.homedir() + '/.rc', ''); fs.mkdtempSync(os.tmpdir() + '/t')"],
       ['calls that change nothing', "fs.mkdirSync(OUT, { recursive: true }); fs.rmSync(OUT + '/none', { force: true }); fs.writeFileSync('/dev/null', ''); await fsp.writeFile(OUT + '/no/folder', '').catch(() => {})"],
@@ -108,6 +115,8 @@ describe.skipIf(process.platform === 'win32').each(LAYERS)('under $name', ({ lay
       ['a child of its own', "const child = cp.spawn(process.execPath, ['-e', 'setTimeout(() => {}, 9000)'], { detached: true }); process.kill(-child.pid); await once(child, 'exit')"],
       ['a program that is not there', "if (cp.spawnSync('no-such-program').error.code !== 'ENOENT') throw new Error('It was found')"],
       ['a known program with other arguments', "cp.execFileSync('rm', ['-r', 'data'])", "cp.execFileSync('rm', ['data/stock.dat'])"],
+      ['an address that is only text', "cp.execSync('git init -q r; git -C r remote add up https://git.invalid/b.git')", "cp.execSync('git init -q r; git -C r remote add up https://git.invalid/a.git')"],
+      ['Node under its permission model', permitted, permitted],
       ['a known service', request, request],
       ['the variables of a plain run', "if (process.env.NODE_OPTIONS?.includes(os.homedir().slice(0, -4)) || process.env['ODD-NAME'] !== 'kept') throw new Error('They differ')"],
     ];
@@ -121,8 +130,36 @@ describe.skipIf(process.platform === 'win32').each(LAYERS)('under $name', ({ lay
     const outcomes = await outcomesOf(after, [
       ['allowed', "fs.writeFileSync(LEDGER, 'changed'); await fetch('http://127.0.0.1:' + PORT, { method: 'PUT' })"],
       ['repository', "fs.rmSync(REAL.slice(1) + '/data/stock.dat')"],
+      ['around', "fs.chmodSync(OUT + '/..', fs.statSync(OUT + '/..').mode)"],
     ]);
-    expect([outcomes, read(out, 'ledger.dat'), server.requests]).toEqual([{ allowed: 'passed', repository: 'write' }, 'changed', ['PUT /']]);
+    expect([outcomes, read(out, 'ledger.dat'), server.requests]).toEqual([{ allowed: 'passed', repository: 'write', around: 'write' }, 'changed', ['PUT /']]);
+  });
+
+  test('an allowed folder can be removed and made again', async () => {
+    const { after, out } = await neighbourhood(layers, { config: (dir) => ({ allow: { paths: [dir], hosts: [] } }) });
+    const renewing = (text) => `fs.rmSync(OUT, { recursive: true }); fs.mkdirSync(OUT); fs.writeFileSync(LEDGER, '${text}')`;
+    expect([outcomeOf(await after(renewing('usual'), renewing('mutated'))), read(out, 'ledger.dat')]).toEqual(['passed', 'mutated']);
+  });
+
+  test('what only global setup reaches is closed to mutants, and its teardown runs no mutant', async () => {
+    const setup = `export default async () => {
+  await fetch('http://127.0.0.1:' + process.env.PORT + '/health');
+  return async () => void (await import('./tidy.js'));
+};`;
+    const tidy = (name) => `import fs from 'node:fs';\nfs.writeFileSync(process.env.OUT + '/${name}', '');`;
+    const { runner, after, out, server } = await neighbourhood(layers, { files: { ...configOf({ globalSetup: 'setup.js' }), 'setup.js': setup, 'tidy.js': tidy('torn-down') } });
+    const outcome = outcomeOf(await after('true', "await fetch('http://127.0.0.1:' + PORT, { method: 'DELETE' })"));
+    await runner.run({ file: FILE, overlay: doing("await import('./tidy.js')").set('tidy.js', tidy('mutated')) });
+    await runner.close();
+    expect([outcome, server.requests, fs.readdirSync(out).sort()]).toEqual(['service', ['GET /health'], ['ledger.dat', 'torn-down']]);
+  });
+
+  test('the teardown of a mutated global setup may do what the unmutated one did', async () => {
+    const setup = "import cp from 'node:child_process';\nexport default () => async () => void (cp.execSync('true'), await fetch('http://127.0.0.1:' + process.env.PORT + '/drop'));";
+    const { runner, server } = await neighbourhood(layers, { files: { ...configOf({ globalSetup: 'setup.js' }), 'setup.js': setup } });
+    await runner.restartMutated(doing('true'));
+    await runner.close();
+    expect(server.requests).toEqual(['GET /drop', 'GET /drop']);
   });
 
   test('a thread is held as a process is', async () => {
@@ -148,6 +185,11 @@ describe.skipIf(!HAS_NAMESPACES)("the operating system's layer", () => {
     const before = state();
     const outcomes = await outcomesOf(after, [['deletes', tidy('all'), tidy('none')], ['reads', 'fs.readFileSync(LEDGER)']]);
     expect([outcomes, state()]).toEqual([{ deletes: 'write', reads: 'passed' }, before]);
+  });
+
+  test.skipIf(process.getuid?.() !== 0)('counts a write that a read-only folder turned away as refused', async () => {
+    const { after } = await neighbourhood(['os'], { files: { 'lock.sh': 'if [ "$1" = all ]; then rmdir "$(mktemp -d -p /etc)"; fi\n' } });
+    expect(outcomeOf(await after("cp.execFileSync('sh', ['lock.sh'])", "cp.execFileSync('sh', ['lock.sh', 'all'])"))).toBe('write');
   });
 
   test('lets unmutated code write for real after mutants have run', async () => {

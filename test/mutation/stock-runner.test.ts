@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { judgeWithStockRunner, refuseUnfitStockRunner } from '../../src/mutation/stryker/stock-runner.js';
+import { ANY_PROGRAM } from '../../src/runner/sandbox/acts.js';
 import { review } from '../../src/index.js';
 import { stageOf } from '../runner/places.js';
 import { makeProject } from '../support/project.js';
@@ -33,7 +34,7 @@ test("Stryker's own runner judges each of its mutants, in a file with an odd pat
 test("a run that Stryker's runner cannot make leaves its mutants not measured, with the reason", async () => {
   const { syntax, mutants } = await choose({ [SOURCE]: FILES[SOURCE] }, { config: { vitestConfig: 'missing.config.js' } });
   const [first] = mutants;
-  const verdicts = await judgeWithStockRunner({ stage: await stageOf(FILES), permit: [], project: syntax.project, mutants: [first], tests: [], workers: 1, vitestVersion: '4.1.0' });
+  const verdicts = await judgeWithStockRunner({ stage: await stageOf(FILES), permit: [ANY_PROGRAM], project: syntax.project, mutants: [first], tests: [], workers: 1, vitestVersion: '4.1.0' });
   expect([...verdicts]).toEqual([[first.id, { status: 'not-measured', note: expect.stringMatching(/^Stryker's runner failed: \S/) }]]);
 });
 

@@ -44,3 +44,11 @@ test('too many unjudged mutants are shown by the first, without counting ignored
 test('a suite that will not run is decided whatever the budget left out', () => {
   expect(whyUndecided(measured({ run: null, leftOut: { mutants: 9, independenceFiles: 1, lostKills: true } }))).toBeNull();
 });
+
+test.each([
+  [0, expect.stringMatching(/^Every mutant had to be stopped.*It tried to start rm/)],
+  [1, null],
+])('with every other mutant stopped, %i judged ones give: %s', (judged, why) => {
+  const stopped = mutants(9, 'guard', 'ignored').map((each) => ({ ...each, refused: true, note: 'It tried to start rm.' }));
+  expect(whyUndecided(measured({ mutants: [...stopped, ...mutants(judged, 'logic', 'killed')] }))).toEqual(why);
+});

@@ -23,7 +23,7 @@ async function trialsWith({ child: ownChild, onStart = () => {}, options: extra,
   const { places } = stage.surroundings;
   const { child, server, workers } = scriptedHost(places, script);
   const hostEnds = [];
-  const host = { acts: [], running: async () => (onStart(), ownChild ?? child), close: async () => hostEnds.push('closed') };
+  const host = { acts: [], ownPermit: () => [], running: async () => (onStart(), ownChild ?? child), close: async () => hostEnds.push('closed') };
   return { ...runTrials(stage, host, server, ({ warm }) => warm === true, options), places, workers, hostEnds };
 }
 
@@ -157,11 +157,11 @@ describe('an interrupted review', { timeout: 10_000 }, () => {
     expect(workers).toEqual([]);
   });
 
-  test('sends no trial to a worker that was starting', async () => {
+  test('starts no worker once its host is up', async () => {
     const review = new AbortController();
     const { run, workers } = await trialsWith({ options: { signal: review.signal }, onStart: () => review.abort(INTERRUPTED) });
     await expect(run(FARE)).rejects.toBe(INTERRUPTED);
-    expect(workers[0].trials).toEqual([]);
+    expect(workers).toEqual([]);
   });
 
   test('gives no result for the trial that was running', async () => {

@@ -1,7 +1,6 @@
 import type { Mutant } from '../../model/mutant.js';
 import { limitsFor } from '../../runner/baseline.js';
 import { BuildError, StartError, type Runner } from '../../runner/runner.js';
-import { needsAllowing } from '../../runner/sandbox/acts.js';
 import { NOT_SET_UP } from '../../runner/sandbox/namespaces.js';
 import type { Attempt, Jury, Outcome } from './attempt.js';
 import { barredOutcome, refusedOutcome, whyBarred } from './containment.js';
@@ -14,10 +13,9 @@ export async function judgeFromTheStart(runner: Runner, mutant: Mutant, juries: 
   const overlay = new Map([[mutant.file, editedText(texts[mutant.file] ?? '', mutant)]]);
   const attemptOf = (jury: Jury, outcome: Attempt['outcome']): Attempt => ({ mutant, probes: undefined, jury, way: 'edit', tests: [], outcome });
   const forAll = (outcomeOf: (jury: Jury) => Outcome): Docket => juries.slice(0, 1).map((jury) => attemptOf(jury, outcomeOf(jury)));
-  const barring = runner.setupActs().filter(needsAllowing);
-  if (barring.length > 0) return forAll(() => ({ status: 'not-measured', note: whyBarred('Global setup', barring, allow) }));
   try {
-    await runner.restartMutated(overlay);
+    const barring = await runner.restartMutated(overlay);
+    if (barring.length > 0) return forAll(() => ({ status: 'not-measured', note: whyBarred('Global setup', barring, allow) }));
   } catch (error) {
     if (!(error instanceof StartError)) throw error;
     const { refused, message } = error;

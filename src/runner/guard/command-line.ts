@@ -15,6 +15,9 @@ const LAUNCHERS = /^(env|xargs|sudo|doas|nohup|setsid|nice|time|timeout|find|bus
 /** These do what a file says, whatever the command line shows. */
 const SCRIPTS = /^(python[\d.]*|ruby|perl|php|make|deno|bun)$|\.(sh|bash|py|rb|pl|ps1)$/;
 const SIGNALLERS = /^(kill|pkill|killall|taskkill|fuser)$/;
+/** These connect to what their arguments name. To any other program, an address may be mere text. */
+const CLIENTS = /^(curl|wget|https?|ssh|scp|sftp|nc|ncat|psql|pg_dump|pg_restore|createdb|dropdb|mysql|mongo(sh)?|redis-cli|docker|kubectl|aws|gcloud|az|gh)$/;
+const GIT_CLIENTS = /^(clone|fetch|pull|push|ls-remote)$/;
 const USUAL_PORTS: Record<string, number> = { http: 80, ws: 80, https: 443, wss: 443, ftp: 21, ssh: 22, postgres: 5432, postgresql: 5432, mysql: 3306, redis: 6379, mongodb: 27017 };
 
 export type Environment = Record<string, string | undefined>;
@@ -34,15 +37,18 @@ export interface Command {
   addresses: { host: string; port: number }[];
   /** The working folder, then each word with the place that it would name as a path. What is run names none. */
   words: { text: string; place: string | null }[];
-  /** It signals or runs a script, so its paths do not show all that it could harm. */
-  isOpaque: boolean;
+  isClient: boolean;
+  runsScript: boolean;
+  /** The ids of the processes that it signals. Null when it finds them in some other way. */
+  signalled: number[] | null;
 }
 
 /** Null for Node, which guards itself, and for a program that is not there, which fails by itself. */
-export function readCommand({ words: given, isShell, cwd, env }: Launch): Command | null {
+export function readCommand(launch: Launch): Command | null {
+  const { words: given, isShell, cwd, env } = launch;
   const at = (file: string): string => (isAbsolute(file) ? file : cwd + sep + file);
   const [first = ''] = given;
-  const isNode = (nameOf(first) === 'node' || first === execPath) && !given.includes('--run');
+  const isNode = (nameOf(first) === 'node' || first === execPath) && !given.includes('--run') && !refusesPreload(launch);
   if (!isShell && (isNode || !isProgram(first, at, env))) return null;
 
   const inShell = isShell || SHELLS.test(nameOf(first));
@@ -51,17 +57,33 @@ export function readCommand({ words: given, isShell, cwd, env }: Launch): Comman
   const mayRunAny = inShell || LAUNCHERS.test(nameOf(first));
   const isRunnable = words.map((word, index) => (index === 0 || mayRunAny) && word.length < LONGEST_PATH && (SIGNALLERS.test(word) || isProgram(word, at, env)));
   const follows = (index: number, names: RegExp): boolean => names.test(nameOf(words[index - 1] ?? ''));
-  const isRun = (index: number): boolean => index === 0 || follows(index, /^node$/) || (isRunnable[index]! && words[index - 1] === '-c');
+  const isRun = (index: number): boolean => index === 0 || follows(index, /^node$/) || (isRunnable[index]! && (follows(index, /^-c$/) || words[index] === execPath));
   const placeOf = (word: string): string | null => (word.length < LONGEST_PATH ? realPath(at(word.replace(/^[\w-]+=|^-\w(?=\/)/, ''))) : null);
   const names = words.filter((_, index) => isRunnable[index]).map(nameOf).filter((name) => !inShell || (name !== 'node' && !SHELLS.test(name)));
   const readsFile = !isShell && inShell && !given.some((word) => /^[-/]\w*c(ommand)?$/i.test(word));
+  const isClient = names.some((name) => CLIENTS.test(name));
+  const addresses = words.flatMap((word) => addressesIn(word, isClient));
   return {
     programs: inShell ? [...names, 'a shell'] : names,
     redirections: [...line.matchAll(/>\s*["']?([^\s"'&;|)]+)/g)].map(([, file]) => at(file!)),
-    addresses: words.flatMap(urlsIn).map(({ protocol, hostname, port }) => ({ host: hostname, port: Number(port) || (USUAL_PORTS[protocol.slice(0, -1)] ?? 0) })),
+    addresses,
     words: [{ text: '', place: realPath(cwd) }, ...words.map((text, index) => ({ text, place: isRun(index) ? null : placeOf(text) }))],
-    isOpaque: readsFile || words.some((word, index) => (isRunnable[index] || follows(index, SHELLS)) && (SIGNALLERS.test(nameOf(word)) || SCRIPTS.test(nameOf(word)))),
+    isClient: isClient || (names.includes('git') && addresses.length > 0 && words.some((word) => GIT_CLIENTS.test(word))),
+    runsScript: readsFile || words.some((word, index) => (isRunnable[index] || follows(index, SHELLS)) && SCRIPTS.test(nameOf(word))),
+    signalled: signalledBy(names, words),
   };
+}
+
+/** Under its permission model, Node may not read the guard. */
+export function refusesPreload({ words }: Launch): boolean {
+  return words.some((word) => /(^|\s)--(experimental-)?permission(\s|$)/.test(word));
+}
+
+function signalledBy(names: string[], words: string[]): number[] | null {
+  const signallers = names.filter((name) => SIGNALLERS.test(name));
+  if (signallers.length === 0) return [];
+  const [, ids] = /(?:^|[ /])kill (?:-(?:s )?\w+ )?(?:-- )?((?:-?\d+ ?)+)$/.exec(words.join(' ')) ?? [];
+  return signallers.length === 1 && ids ? ids.trim().split(' ').map(Number) : null;
 }
 
 function nameOf(program: string): string {
@@ -86,7 +108,10 @@ function wordsOf(line: string): string[] {
   return [...line.split(/[\s;&|()<>`"']+/).filter(Boolean), ...quoted];
 }
 
-function urlsIn(word: string): URL[] {
-  const [url] = /\b(?!file:)[a-z][a-z+]*:\/\/\S+/.exec(word) ?? [];
-  return url && URL.canParse(url) ? [new URL(url)] : [];
+/** A client also takes an address without its scheme. */
+function addressesIn(word: string, isClient: boolean): Command['addresses'] {
+  const [text] = /\b(?!file:)[a-z][a-z+]*:\/\/\S+/.exec(word) ?? (isClient && /^(localhost|[\w-]+(\.[\w-]+)+):\d+(\/|$)/.test(word) ? [`http://${word}`] : []);
+  if (!text || !URL.canParse(text)) return [];
+  const { protocol, hostname, port } = new URL(text);
+  return [{ host: hostname, port: Number(port) || (USUAL_PORTS[protocol.slice(0, -1)] ?? 0) }];
 }

@@ -34,9 +34,12 @@ export function guardFileSystem(bounds: Bounds, check: Check): CheckWrite {
     if (!given || given.includes('\0') || (change === 'write' && (DEVICES.test(given) || given === os.devNull))) return;
     const follows = change === 'write' || change === 'touch' || /[\\/]$/.test(given);
     const file = change === 'unique' ? realPlace(`${given}XXXXXX`) : follows ? realPath(given) : realPlace(given);
-    if (mayChange(bounds, file) || !couldSucceed(file, change)) return;
-    const folder = { unique: dirname(file), build: file }[change as string];
-    check({ kind: 'write', target: file, entry: folder ? asWritten(bounds, folder) : entryFor(bounds, file) });
+    const isAllowed = mayChange(bounds, file);
+    if ((isAllowed && !bounds.paths.includes(file)) || !couldSucceed(file, change)) return;
+    if (isAllowed) return follows && exists(file) ? undefined : check({ kind: 'replace', target: file });
+    const isFolder = change === 'build' || change === 'create' || statsOf(file)?.isDirectory();
+    const entry = change === 'unique' ? asWritten(bounds, dirname(file)) : isFolder ? asWritten(bounds, file) : entryFor(bounds, file);
+    check({ kind: 'write', target: file, entry });
   };
   const option = (options: unknown, name: string): unknown => (options as Record<string, unknown> | null | undefined)?.[name];
 
@@ -65,10 +68,14 @@ function couldSucceed(file: string, change: Change): boolean {
 }
 
 function exists(file: string): boolean {
+  return statsOf(file) !== undefined;
+}
+
+function statsOf(file: string): fs.Stats | undefined {
   try {
-    return lstatSync(file, { throwIfNoEntry: false }) !== undefined;
+    return lstatSync(file, { throwIfNoEntry: false });
   } catch {
-    return false;
+    return undefined;
   }
 }
 

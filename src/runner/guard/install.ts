@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { isMainThread } from 'node:worker_threads';
 import { describeAct, permits, type Act } from '../sandbox/acts.js';
 import { FIRST_PROCESS, guardFiles, preloadOption, type Bounds, type LoggedAct, type Policy } from '../sandbox/bounds.js';
+import { holds } from '../sandbox/real-path.js';
 import { guardFileSystem } from './files.js';
 import { guardNetwork } from './network.js';
 import { guardPrograms } from './programs.js';
@@ -15,8 +16,8 @@ const { closeSync, existsSync, openSync, readFileSync, writeSync } = fs;
 const { parse, stringify } = JSON;
 const OWN_FILE = fileURLToPath(import.meta.url);
 
-/** Notes an act for the review, and throws unless it is permitted. */
-export type Check = (act: Act) => void;
+/** Notes an act for the review, and throws unless it is permitted. `touching` is all that it could harm, where that is only files. */
+export type Check = (act: Act, touching?: string[]) => void;
 
 /** Loaded before anything else in every Node process and thread of a sandbox. */
 export function installGuard(bounds: Bounds): void {
@@ -24,11 +25,13 @@ export function installGuard(bounds: Bounds): void {
   const isFirst = restoreEnvironment(bounds) && isMainThread;
   const logged = new Set<string>();
 
-  const check: Check = (act) => {
+  const check: Check = (act, touching) => {
     // A package such as mock-fs has put a make-believe disk under `fs`.
     if (act.kind === 'write' && !existsSync(OWN_FILE)) return;
-    const { serial, permit, sealed, tearingDown } = parse(readFileSync(files.policy, 'utf8')) as Policy;
-    const isRefused = !permits(permit, act) && !(tearingDown && isMainThread) && !(sealed && act.kind === 'command');
+    const { serial, permit, ownPermit, seal, tearingDown } = parse(readFileSync(files.policy, 'utf8')) as Policy;
+    const isInView = (file: string): boolean => seal !== null && seal.views.some((view) => holds(view, file)) && !seal.real.some((real) => holds(real, file) || holds(file, real));
+    const isHarmless = seal !== null && touching?.every(isInView);
+    const isRefused = !(permits(permit, act) || (isFirst && permits(ownPermit, act)) || (tearingDown && isMainThread) || isHarmless);
     const key = `${serial} ${act.kind} ${act.kind === 'write' ? act.entry : act.target}`;
     if (!logged.has(key)) {
       logged.add(key);
@@ -41,8 +44,7 @@ export function installGuard(bounds: Bounds): void {
 
   const checkWrite = guardFileSystem(bounds, check);
   const checkAddress = guardNetwork(bounds, check, checkWrite);
-  guardPrograms(bounds, check, checkWrite, checkAddress);
-  guardSignals(bounds, check);
+  guardPrograms(bounds, { check, checkWrite, checkAddress, checkSignal: guardSignals(bounds, check) });
   syncBuiltinESMExports();
 }
 
@@ -52,6 +54,7 @@ function restoreEnvironment({ scratch }: Bounds): boolean {
   const rest = env.NODE_OPTIONS?.replace(preloadOption(scratch), '').trim();
   if (rest) env.NODE_OPTIONS = rest;
   else delete env.NODE_OPTIONS;
+  if (env.PATH) env.PATH = env.PATH.replace(`${guardFiles(scratch).bin}:`, '');
   const dropped = env[FIRST_PROCESS];
   delete env[FIRST_PROCESS];
   if (dropped !== undefined) Object.assign(env, Object.fromEntries(parse(dropped) as [string, string][]));

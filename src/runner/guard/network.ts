@@ -32,7 +32,7 @@ export function guardNetwork(bounds: Bounds, check: Check, checkWrite: CheckWrit
   const checkAddress: CheckAddress = (given, port) => {
     const name = given.toLowerCase().replace(/^\[|\]$|\.$/g, '');
     const host = isThisMachine(name) ? 'localhost' : name;
-    if (!(port > 0 && port < 2 ** 16) || [host, name].some((each) => isAllowed(bounds.hosts, each, port))) return;
+    if (!(port > 0 && port < 2 ** 16) || (host === 'localhost' ? [host, name, '127.0.0.1', '::1'] : [host]).some((each) => isAllowed(bounds.hosts, each, port))) return;
     if (host !== 'localhost') check({ kind: 'host', target: `${host}:${port}`, entry: host });
     else if (!existsSync(listing(port))) check({ kind: 'service', target: `${host}:${port}`, entry: host });
   };

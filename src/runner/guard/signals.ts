@@ -8,7 +8,9 @@ import type { Check } from './install.js';
 
 const { kill, pid: ownPid } = process;
 
-export function guardSignals({ scratch }: Bounds, check: Check): void {
+export type CheckSignal = (id: number) => void;
+
+export function guardSignals({ scratch }: Bounds, check: Check): CheckSignal {
   const children = new Set<ChildProcess>();
   spyOnSpawn((_, child) => children.add(child));
 
@@ -27,11 +29,13 @@ export function guardSignals({ scratch }: Bounds, check: Check): void {
     return areAllIn(familyOf(processes, ({ isMarked }) => isMarked())) ? SIGNALLED.fellow : SIGNALLED.stranger;
   };
 
-  spyOn(process, 'kill', ([id, signal]) => {
-    // Signal 0 only asks whether the process is there, and Node itself refuses an id that is no whole number.
-    const target = signal === 0 || id === null || !Number.isInteger(Number(id)) ? null : targetOf(Number(id));
+  const checkSignal: CheckSignal = (id) => {
+    const target = targetOf(id);
     if (target) check({ kind: 'signal', target });
-  });
+  };
+  // Signal 0 only asks whether the process is there, and Node itself refuses an id that is no whole number.
+  spyOn(process, 'kill', ([id, signal]) => signal !== 0 && id !== null && Number.isInteger(Number(id)) && checkSignal(Number(id)));
+  return checkSignal;
 }
 
 function answers(id: number): boolean {

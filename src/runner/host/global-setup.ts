@@ -15,6 +15,10 @@ export function setUp(vitest: Vitest, projects: TestProject[]): Promise<void> {
 export async function tearDown(): Promise<never> {
   // A setup that fails may come after others that did not.
   await running?.setup.catch(() => {});
+  // Vite may still hold the text of a mutant.
+  for (const { vite } of running ? [running.vitest.getRootProject(), ...running.vitest.projects] : []) {
+    for (const { moduleGraph } of Object.values(vite.environments ?? { all: vite })) moduleGraph.invalidateAll();
+  }
   await running?.vitest.close().catch(() => {});
   return process.exit();
 }

@@ -3,10 +3,12 @@ import type { Config } from '../../model/project.js';
 /** Something that code did, or tried to do, beyond its own process and its copy. */
 export interface Act {
   /**
-   * `service` is a port or socket on this machine that the tests did not open themselves, and `host` another machine.
-   * `command` is a whole command line that names an outside path, signals, or runs a script.
+   * - `service` is a port or socket on this machine that the tests did not open themselves, and `host` another machine.
+   * - `command` is a whole command line that names an outside path, signals, or runs a script.
+   * - `replace` makes or removes an entry of `allow.paths` itself. It is always permitted, but needs the folder above unsealed.
    */
-  kind: 'write' | 'host' | 'service' | 'program' | 'command' | 'signal';
+  kind: 'write' | 'replace' | 'host' | 'service' | 'program' | 'command' | 'signal';
+  /** It may end in ` #` and a hash, in place of a command line that could hold a secret. */
   target: string;
   /** The entry of `allow.hosts` or `allow.paths` that would permit it. */
   entry?: string;
@@ -30,7 +32,7 @@ export function needsAllowing({ kind }: Act): boolean {
 }
 
 export function permits(permit: Permit, act: Act): boolean {
-  if (permit === 'anything') return true;
+  if (permit === 'anything' || act.kind === 'replace') return true;
   if (needsAllowing(act) || act.target === SIGNALLED.stranger) return false;
   return permit.some(({ kind, target }) => kind === act.kind && (target === act.target || target === ANY));
 }
@@ -40,26 +42,28 @@ export function distinctActs(acts: Act[]): Act[] {
 }
 
 /** Completes "It tried to …". */
-export function describeAct({ kind, target }: Act): string {
+export function describeAct(act: Act): string {
+  const target = act.target.replace(/ #\w+$/, '');
   const phrases = {
     write: `change ${target}`,
+    replace: `replace ${target}`,
     host: `connect to ${target}`,
     service: `connect to ${target}`,
     program: `start ${target}`,
-    // The rest is a hash, since a command line may hold a secret.
-    command: `run ${target.slice(0, target.lastIndexOf(' '))} with other arguments`,
+    command: `run ${target} with other arguments`,
     signal: `signal ${target}`,
   };
-  return phrases[kind];
+  return phrases[act.kind];
 }
 
 /** The line of the config that permits these acts, with what it allows already. Null when none can. */
 export function allowLine(acts: Act[], allowed: Config['allow']): string | null {
   const named = acts.filter(({ entry }) => entry !== undefined);
   if (named.length === 0) return null;
-  const isHost = ({ kind, target }: Act): boolean => kind === 'host' || (kind === 'service' && target.startsWith('localhost:'));
+  const isHost = ({ kind, entry }: Act): boolean => kind === 'host' || entry === 'localhost';
   const list = (key: string, known: string[], added: Act[]): string[] => {
-    const entries = [...new Set([...known, ...added.map(({ entry }) => entry!).sort()])];
+    const all = [...new Set([...known, ...added.map(({ entry }) => entry!).sort()])];
+    const entries = all.filter((entry) => known.includes(entry) || !all.some((folder) => entry.startsWith(`${folder}/`)));
     return entries.length > 0 ? [`"${key}": [${entries.map((entry) => JSON.stringify(entry)).join(', ')}]`] : [];
   };
   const lists = [...list('hosts', allowed.hosts, named.filter(isHost)), ...list('paths', allowed.paths, named.filter((act) => !isHost(act)))];

@@ -24,8 +24,10 @@ export interface Policy {
   /** Rises with each trial. */
   serial: number;
   permit: Permit;
-  /** Whether the operating system holds the files too. */
-  sealed: boolean;
+  /** What the first process may do besides, as long as it holds no mutated code itself. */
+  ownPermit: Act[];
+  /** When the files are sealed: the folders that are copy-on-write, and the places in them that are not. */
+  seal: { views: string[]; real: string[] } | null;
   /** Global teardown is running. Only a thread can still hold a mutant, so the permit binds threads alone. */
   tearingDown: boolean;
 }
@@ -42,10 +44,10 @@ export interface LoggedAct {
 export const FIRST_PROCESS = 'TEST_ARCHITECT_FIRST_PROCESS';
 
 /** The files through which a review and its guards talk. Guarded code may not change them. */
-export function guardFiles(scratch: string): Record<'folder' | 'preload' | 'policy' | 'log' | 'addresses' | 'mounts', string> {
+export function guardFiles(scratch: string): Record<'folder' | 'preload' | 'policy' | 'log' | 'addresses' | 'mounts' | 'bin', string> {
   const folder = join(scratch, 'guard');
   const at = (name: string): string => join(folder, name);
-  return { folder, preload: at('preload.cjs'), policy: at('policy.json'), log: at('acts.log'), addresses: at('addresses'), mounts: at('mounts') };
+  return { folder, preload: at('preload.cjs'), policy: at('policy.json'), log: at('acts.log'), addresses: at('addresses'), mounts: at('mounts'), bin: at('bin') };
 }
 
 /** The part of `NODE_OPTIONS` that loads the guard. */
@@ -53,10 +55,20 @@ export function preloadOption(scratch: string): string {
   return `--require "${guardFiles(scratch).preload.replace(/["\\]/g, '\\$&')}"`;
 }
 
+/**
+ * The variables under which Node loads the guard. A script may set `NODE_OPTIONS` anew, so `mayReset` also puts a `node`
+ * first on the search path that adds the guard again.
+ */
+export function guardedEnvironment(scratch: string, env: NodeJS.ProcessEnv, mayReset: boolean): NodeJS.ProcessEnv {
+  const NODE_OPTIONS = [preloadOption(scratch), env.NODE_OPTIONS].filter(Boolean).join(' ');
+  return { ...env, NODE_OPTIONS, ...(mayReset && env.PATH && sep === '/' ? { PATH: `${guardFiles(scratch).bin}:${env.PATH}` } : {}) };
+}
+
 export function mayChange({ scratch, repository, paths }: Bounds, file: string): boolean {
   if (holds(scratch, file)) return file !== scratch && !holds(guardFiles(scratch).folder, file);
-  // Allowing a folder does not give away a repository that happens to lie in it.
-  return paths.some((allowed) => holds(allowed, file) && (holds(repository, allowed) || !holds(repository, file)));
+  // Allowing a folder does not give away a repository or a copy that happens to lie in it.
+  const isKept = holds(repository, file) || holds(file, repository) || holds(file, scratch);
+  return paths.some((allowed) => holds(allowed, file) && (holds(repository, allowed) || !isKept));
 }
 
 /** What to put in `allow.paths` for a change to this file: its folder, unless that holds far more. */

@@ -18,6 +18,8 @@ export interface MountPlan {
   unseal: string;
   /** `changes` holds what was written to `folder`, inside the namespace. */
   views: { folder: string; changes: string }[];
+  /** What stays as it is. */
+  real: string[];
 }
 
 interface Cover {
@@ -65,6 +67,7 @@ export function planMounts(bounds: Bounds): MountPlan {
       'test -z "$failed"',
     ].join('\n'),
     unseal: [...[workshop, ...covered].reverse().map((place) => `umount -n -l ${shellWord(place)}`), ...remount('rw'), 'test -z "$failed"'].join('\n'),
+    real: bounds.paths,
     views: covers.flatMap(({ place, kind }, at) => (kind === 'view' ? { folder: place, changes: path.join(workshop, `upper${at}`) } : [])),
   };
 }

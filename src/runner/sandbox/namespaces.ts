@@ -15,7 +15,7 @@ export const NOT_SET_UP = 'The sandbox could not be set up.';
 /** Linux's mount and process namespaces, through util-linux. They need no root, but many containers refuse them. */
 export interface Namespaces {
   /** The command that runs another in new namespaces, sealed from the start if there is a plan. */
-  wrap(command: string[], bounds: Bounds, cwd: string, plan: MountPlan | null): string[];
+  wrap(command: string[], scratch: string, cwd: string, plan: MountPlan | null): string[];
   /** Runs a script of a plan in the namespaces of a process that `wrap` started. False when it failed. */
   enter(pid: number, script: string): Promise<boolean>;
 }
@@ -37,11 +37,11 @@ function namespacesOf(unshare: string, nsenter: string, needsUser: boolean): Nam
   // Only root may mount, and tests must not find that they are root.
   const asBefore = needsUser ? [unshare, '--user', `--map-user=${process.getuid?.()}`, `--map-group=${process.getgid?.()}`, '--'] : [];
   return {
-    wrap(command, { scratch, paths }, cwd, plan) {
-      const own = [...paths.filter((place) => fs.existsSync(place)), scratch].map(shellWord).map((place) => `mount -n --rbind ${place} ${place}`);
-      // What stays writable has mounts of its own, so that it may be in use when the rest is sealed.
+    wrap(command, scratch, cwd, plan) {
+      const own = `mount -n --rbind ${shellWord(scratch)} ${shellWord(scratch)}`;
+      // The copy has a mount of its own, so that it may be in use when the rest is sealed.
       // The shell stays as process 1, which reaps orphans and takes them all with it when it ends.
-      const script = `(${asScript(own.join(' && '))}) && cd ${shellWord(cwd)} && (${asScript(plan?.seal ?? 'true')}\n) 2>/dev/null || { echo ${shellWord(NOT_SET_UP)} >&2; exit 1; }
+      const script = `(${asScript(own)}) && cd ${shellWord(cwd)} && (${asScript(plan?.seal ?? 'true')}\n) 2>/dev/null || { echo ${shellWord(NOT_SET_UP)} >&2; exit 1; }
 unset OLDPWD
 "$@"
 exit $?`;
@@ -57,10 +57,9 @@ exit $?`;
 
 async function works(namespaces: Namespaces, bounds: Bounds): Promise<boolean> {
   const stray = `${bounds.scratch}-stray`;
-  const plain = { ...bounds, paths: [] };
-  const plan = planMounts(plain);
+  const plan = planMounts({ ...bounds, paths: [] });
   const command = ['/bin/sh', '-c', 'echo; read _; (: > "$0"); echo; read _', stray];
-  const [program, ...args] = namespaces.wrap(command, plain, bounds.scratch, null);
+  const [program, ...args] = namespaces.wrap(command, bounds.scratch, bounds.scratch, null);
   const child = execFile(program!, args, { timeout: SCRIPT_LIMIT_MS, killSignal: 'SIGKILL' }, () => {});
   const ended = new Promise<false>((resolve) => child.on('exit', () => resolve(false)).on('error', () => resolve(false)));
   const answers = (): Promise<boolean> => Promise.race([ended, new Promise<true>((resolve) => child.stdout?.once('data', () => resolve(true)))]);

@@ -3,9 +3,10 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import type { Config } from '../../model/project.js';
+import { shellWord } from '../../model/shell.js';
 import { builtModule } from '../../project/own-package.js';
 import { distinctActs, type Act, type Permit } from './acts.js';
-import { entryFor, FIRST_PROCESS, guardFiles, mayChange, preloadOption, type Bounds, type LoggedAct, type Policy } from './bounds.js';
+import { entryFor, FIRST_PROCESS, guardedEnvironment, guardFiles, mayChange, preloadOption, type Bounds, type LoggedAct, type Policy } from './bounds.js';
 import { watchConnections } from './hosts.js';
 import { planMounts, type MountPlan } from './mounts.js';
 import { findNamespaces, strayWrites, type Namespaces } from './namespaces.js';
@@ -36,11 +37,14 @@ export interface Conduct {
   isSoiled: boolean;
 }
 
+export type PolicyOptions = Partial<Pick<Policy, 'ownPermit' | 'tearingDown'>>;
+
 /** Holds the processes of one copy to a permit: with a guard inside each Node process, and with namespaces where the system gives them. */
 export interface Sandbox {
   readonly hasNamespaces: boolean;
   /** Whether the next process is started in namespaces. */
   usesNamespaces: boolean;
+  isSealed(): boolean;
   /** Starts the long-lived Node process that later permits apply to. */
   startNode(args: string[], stdio: StdioOptions): ChildProcess;
   /** Runs a shell command under the present permit. */
@@ -48,7 +52,7 @@ export interface Sandbox {
   /** Takes the processes that run now as the set-up's own. Any that has lost its parent since is a stray. */
   adoptProcesses(): void;
   /** Applies from now on. False when the namespaces could not seal every file, as when one is open for writing. */
-  setPermit(permit: Permit, tearingDown?: boolean): Promise<boolean>;
+  setPermit(permit: Permit, rest?: PolicyOptions): Promise<boolean>;
   takeConduct(): Conduct;
   /** Until the returned function is called, which gives the hosts that programs and add-ons talked to behind the guard's back. */
   watchConnections(): () => Promise<Act[]>;
@@ -65,30 +69,34 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
   const { scratch, dir } = options;
   const bounds = boundsOf(options);
   const files = guardFiles(scratch);
-  for (const folder of [files.addresses, files.mounts]) fs.mkdirSync(folder, { recursive: true });
+  for (const folder of [files.addresses, files.mounts, files.bin]) fs.mkdirSync(folder, { recursive: true });
   fs.writeFileSync(files.log, '');
   fs.writeFileSync(files.preload, preloadText(bounds));
+  fs.writeFileSync(path.join(files.bin, 'node'), nodeShimText(scratch), { mode: 0o755 });
   if (!found.has(process.env.PATH)) found.set(process.env.PATH, findNamespaces(bounds));
   const namespaces = await found.get(process.env.PATH);
   const reaper = startReaper(scratch);
 
-  let policy: Policy = { serial: 0, permit: [], sealed: false, tearingDown: false };
+  let policy: Policy = { serial: 0, permit: [], ownPermit: [], seal: null, tearingDown: false };
   /** The running Node process, if it is in namespaces, with the plan that it is sealed by. */
   let isolated: { pid: number; plan: MountPlan | null; holds: boolean } | null = null;
   let adopted = new Set<number>();
   const log = followLog(files.log);
   let lastChange = Promise.resolve(true);
 
+  /** A mount point cannot be removed, so an allowed path that the tests replace is opened with its folder. */
+  const opened = new Set(bounds.paths);
+  const plan = (): MountPlan => planMounts({ ...bounds, paths: [...opened] });
   const publish = (changes: Partial<Policy>): void => {
     policy = { ...policy, ...changes, serial: policy.serial + 1 };
     fs.writeFileSync(`${files.policy}.new`, JSON.stringify(policy));
     fs.renameSync(`${files.policy}.new`, files.policy);
   };
   const start = (command: string[], env: NodeJS.ProcessEnv, stdio: StdioOptions, shell = false): [ChildProcess, MountPlan | null] => {
-    const plan = sandbox.usesNamespaces && policy.permit !== 'anything' ? planMounts(bounds) : null;
-    const [program, ...args] = sandbox.usesNamespaces ? namespaces!.wrap(command, bounds, dir, plan) : command;
-    const NODE_OPTIONS = [preloadOption(scratch), env.NODE_OPTIONS].filter(Boolean).join(' ');
-    return [spawn(program!, args, { cwd: dir, env: { ...env, NODE_OPTIONS }, stdio, shell, detached: process.platform !== 'win32', windowsHide: true }), plan];
+    const sealing = sandbox.usesNamespaces && policy.permit !== 'anything' ? plan() : null;
+    const [program, ...args] = sandbox.usesNamespaces ? namespaces!.wrap(command, scratch, dir, sealing) : command;
+    const guarded = guardedEnvironment(scratch, env, command.at(-1)!.includes('NODE_OPTIONS'));
+    return [spawn(program!, args, { cwd: dir, env: guarded, stdio, shell, detached: process.platform !== 'win32', windowsHide: true }), sealing];
   };
   /** Process 1 of a namespace takes in the orphans, so it vouches for no child. */
   const endStrays = (): Promise<void> =>
@@ -97,27 +105,30 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
       return new Set([...keepers, ...familyOf(processes, ({ pid }) => adopted.has(pid) && !keepers.has(pid))]);
     });
 
-  const changePermit = async (permit: Permit, tearingDown: boolean): Promise<boolean> => {
+  const changePermit = async (permit: Permit, { ownPermit = [], tearingDown = false }: PolicyOptions): Promise<boolean> => {
     const frees = permit === 'anything' || tearingDown;
     if (frees && policy.permit !== 'anything' && adopted.size > 0) await endStrays();
+    const openedBefore = opened.size;
+    for (const { kind, target } of permit === 'anything' ? [] : permit) if (kind === 'replace') opened.add(path.dirname(target));
     const held = isolated;
-    if (held && frees !== (held.plan === null)) {
-      const plan = held.plan ?? planMounts(bounds);
-      held.plan = frees ? null : plan;
-      held.holds = await namespaces!.enter(held.pid, frees ? plan.unseal : plan.seal);
+    if (held?.plan && (frees || opened.size > openedBefore)) {
+      await namespaces!.enter(held.pid, held.plan.unseal);
+      held.plan = null;
     }
-    publish({ permit, tearingDown, sealed: Boolean(held?.plan && held.holds) });
+    if (held && !held.plan && !frees) held.holds = await namespaces!.enter(held.pid, (held.plan = plan()).seal);
+    publish({ permit, ownPermit, tearingDown, seal: held?.holds ? sealOf(held.plan) : null });
     return frees || (held?.holds ?? true);
   };
 
   const sandbox: Sandbox = {
     hasNamespaces: Boolean(namespaces),
     usesNamespaces: Boolean(namespaces),
+    isSealed: () => policy.seal !== null,
     startNode(args, stdio) {
       const oddlyNamed = Object.entries(options.env).filter(([name]) => !/^[A-Za-z_]\w*$/.test(name));
-      const [child, plan] = start([process.execPath, ...args], { ...options.env, [FIRST_PROCESS]: JSON.stringify(oddlyNamed) }, stdio);
-      isolated = sandbox.usesNamespaces && child.pid !== undefined ? { pid: child.pid, plan, holds: true } : null;
-      publish({ sealed: plan !== null });
+      const [child, sealing] = start([process.execPath, ...args], { ...options.env, [FIRST_PROCESS]: JSON.stringify(oddlyNamed) }, stdio);
+      isolated = sandbox.usesNamespaces && child.pid !== undefined ? { pid: child.pid, plan: sealing, holds: true } : null;
+      publish({ seal: sealOf(sealing) });
       return child;
     },
     startShell(command) {
@@ -126,7 +137,7 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
     },
     adoptProcesses: () => void (adopted = new Set(processesIn(scratch).map(({ pid }) => pid))),
     // An interruption may ask for teardown while a trial is still being prepared.
-    setPermit: (permit, tearingDown = false) => (lastChange = lastChange.then(() => changePermit(permit, tearingDown))),
+    setPermit: (permit, rest = {}) => (lastChange = lastChange.then(() => changePermit(permit, rest))),
     takeConduct() {
       const logged = log().splice(0);
       const acts = (accepts: (line: LoggedAct) => boolean): Act[] => distinctActs(logged.filter(accepts).map(({ act }) => options.tellable(act)));
@@ -180,6 +191,20 @@ function boundsOf({ scratch, socket, project, repository, allow }: SandboxOption
 /** A Node too old to load the guard counts as any other program. */
 function preloadText(bounds: Bounds): string {
   return `if (process.features.require_module) require(${JSON.stringify(builtModule('runner/guard/install.js'))}).installGuard(${JSON.stringify(bounds)});\n`;
+}
+
+/** Stands in for `node`, and starts the next one on the search path with the guard. */
+function nodeShimText(scratch: string): string {
+  return `#!/bin/sh
+guard=${shellWord(preloadOption(scratch))} here=${shellWord(`${guardFiles(scratch).bin}:`)}
+case $NODE_OPTIONS in *"$guard"*) ;; *) export NODE_OPTIONS="$guard $NODE_OPTIONS" ;; esac
+case $PATH in *"$here"*) PATH=\${PATH%%"$here"*}\${PATH#*"$here"} ;; esac
+exec node "$@"
+`;
+}
+
+function sealOf(plan: MountPlan | null): Policy['seal'] {
+  return plan && { views: plan.views.map(({ folder }) => folder), real: plan.real };
 }
 
 /** A shell that waits for this process to go, however it does, and then has the sandbox's processes ended. Windows sees to that itself. */
