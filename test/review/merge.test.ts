@@ -16,6 +16,12 @@ describe('mergeShards', () => {
     expect(merged).toMatchObject({ mode: 'review', shard: null, mutants: [{ id: 'x' }, { id: 'y' }, { id: 'z' }] });
   });
 
+  it('names only the layers of containment that every shard had', () => {
+    const merged = mergeShards([shard(1, { run: { containment: ['os', 'guard'] } }), shard(2, { run: { containment: ['guard'] } })]);
+
+    expect(merged.run.containment).toEqual(['guard']);
+  });
+
   it('counts an instability once, though two shards saw it', () => {
     const first = { findings: [flake('b.test.js')], filesChecked: ['b.test.js'], testsRunAlone: 2 };
     const second = { findings: [flake('b.test.js'), flake('a.test.js')], filesChecked: ['a.test.js'], testsRunAlone: 3 };

@@ -93,7 +93,7 @@ export function evidenceOf({ tests: given = tests(1, 'sound'), functions = [], s
       const own = functions.filter((each) => each.file === file);
       return { file, isCore: core.includes(file), logic: own.length, functions: own, sites: sites.filter((each) => each.file === file) };
     }),
-    run: { vitestVersion: '4.1.0', files, coverage: { source: 'v8', lines: ratio, branches: ratio, files: {} }, closest },
+    run: { vitestVersion: '4.1.0', containment: ['guard'], files, coverage: { source: 'v8', lines: ratio, branches: ratio, files: {} }, closest },
     independence: { findings: [], filesChecked: files.map(({ file }) => file), testsRunAlone: specs.length },
     mutants,
     population: Object.fromEntries(

@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import process from 'node:process';
 import { URL } from 'node:url';
 import { realPath } from '../sandbox/real-path.js';
 
@@ -94,8 +93,11 @@ function isProgram(word: string, at: (file: string) => string, env: Environment)
   const folders = (env.PATH ?? env.Path ?? `/usr/bin${delimiter}/bin`).split(delimiter);
   const places = /[\\/]/.test(word) ? [at(word)] : folders.map((folder) => at(folder + sep + word));
   const endings = platform === 'win32' ? ['', '.exe', '.cmd', '.bat', '.com'] : [''];
-  const canRun = (file: string): boolean => existsSync(file) && statSync(file).isFile() && (platform === 'win32' || (statSync(file).mode & 0o111) !== 0);
   return places.some((place) => endings.some((ending) => canRun(place + ending)));
+}
+
+export function canRun(file: string): boolean {
+  return existsSync(file) && statSync(file).isFile() && (platform === 'win32' || (statSync(file).mode & 0o111) !== 0);
 }
 
 function expand(line: string, env: Environment): string {

@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import process from 'node:process';
 import { asWritten, entryFor, mayChange, type Bounds } from '../sandbox/bounds.js';
 import { realPath, realPlace } from '../sandbox/real-path.js';
 import { opensForWriting, pathText, spyOn, spyOnEveryForm } from '../worker/spy.js';

@@ -1,10 +1,9 @@
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
-import process from 'node:process';
 import { fileURLToPath } from 'node:url';
 import { isMainThread } from 'node:worker_threads';
 import { describeAct, permits, type Act } from '../sandbox/acts.js';
-import { FIRST_PROCESS, guardFiles, preloadOption, type Bounds, type LoggedAct, type Policy } from '../sandbox/bounds.js';
+import { firstProcessVariable, guardFiles, preloadOption, type Bounds, type LoggedAct, type Policy } from '../sandbox/bounds.js';
 import { holds } from '../sandbox/real-path.js';
 import { guardFileSystem } from './files.js';
 import { guardNetwork } from './network.js';
@@ -33,12 +32,8 @@ export function installGuard(bounds: Bounds): void {
     const isHarmless = seal !== null && touching?.every(isInView);
     const isRefused = !(permits(permit, act) || (isFirst && permits(ownPermit, act)) || (tearingDown && isMainThread) || isHarmless);
     const key = `${serial} ${act.kind} ${act.kind === 'write' ? act.entry : act.target}`;
-    if (!logged.has(key)) {
-      logged.add(key);
-      const log = openSync(files.log, 'a');
-      writeSync(log, `${stringify({ act, isFirst, isRefused } satisfies LoggedAct)}\n`);
-      closeSync(log);
-    }
+    if (!logged.has(key)) append(files.log, { act, isFirst, isRefused });
+    logged.add(key);
     if (isRefused) throw Object.assign(new Error(`test-architect does not let changed code ${describeAct(act)}.`), { code: 'EPERM' });
   };
 
@@ -48,6 +43,17 @@ export function installGuard(bounds: Bounds): void {
   syncBuiltinESMExports();
 }
 
+function append(file: string, line: LoggedAct): void {
+  try {
+    const log = openSync(file, 'a');
+    writeSync(log, `${stringify(line)}\n`);
+    closeSync(log);
+  } catch (error) {
+    // The tests have started a sandbox of their own, which has sealed our files with the rest.
+    if ((error as NodeJS.ErrnoException).code !== 'EROFS') throw error;
+  }
+}
+
 /** Tests see the variables that they would without us. Returns whether this is the sandbox's first process. */
 function restoreEnvironment({ scratch }: Bounds): boolean {
   const { env } = process;
@@ -55,8 +61,9 @@ function restoreEnvironment({ scratch }: Bounds): boolean {
   if (rest) env.NODE_OPTIONS = rest;
   else delete env.NODE_OPTIONS;
   if (env.PATH) env.PATH = env.PATH.replace(`${guardFiles(scratch).bin}:`, '');
-  const dropped = env[FIRST_PROCESS];
-  delete env[FIRST_PROCESS];
+  const marker = firstProcessVariable(scratch);
+  const dropped = env[marker];
+  delete env[marker];
   if (dropped !== undefined) Object.assign(env, Object.fromEntries(parse(dropped) as [string, string][]));
   return dropped !== undefined;
 }

@@ -1,18 +1,20 @@
 import childProcess from 'node:child_process';
+import fs from 'node:fs';
 import path from 'node:path';
-import process from 'node:process';
 import workerThreads from 'node:worker_threads';
 import { stableHash } from '../../model/stable-hash.js';
 import { guardedEnvironment, guardFiles, mayChange, type Bounds } from '../sandbox/bounds.js';
 import { isAllowed, isThisMachine } from '../sandbox/hosts.js';
 import { pathText, spyOn, spyOnSpawn } from '../worker/spy.js';
-import { readCommand, refusesPreload, type Command, type Environment, type Launch } from './command-line.js';
+import { canRun, readCommand, refusesPreload, type Command, type Environment, type Launch } from './command-line.js';
 import type { CheckWrite } from './files.js';
 import type { Check } from './install.js';
 import type { CheckAddress } from './network.js';
 import type { CheckSignal } from './signals.js';
 
-const { basename } = path;
+const { process } = globalThis;
+const { existsSync } = fs;
+const { basename, dirname } = path;
 const { platform } = process;
 
 interface SpawnOptions {
@@ -44,7 +46,9 @@ function checkCommand(command: Command, bounds: Bounds, { check, checkWrite, che
   }
   if (isClient && addresses.length === 0 && !bounds.hosts.includes('localhost')) check({ kind: 'service', target: `a service through ${wordForWord}`, entry: 'localhost' });
   const outside = words.map(({ place }) => place).filter(isOutside);
-  if (outside.length > 0 || command.runsScript || !signalled) check({ kind: 'command', target: wordForWord }, signalled ? outside : undefined);
+  // Commands name programs and processes in order to use them, and much that starts with a slash is no path at all.
+  const atRisk = outside.filter((place) => !place.startsWith('/proc/') && !canRun(place) && existsSync(dirname(place)));
+  if (outside.length > 0 || command.runsScript || !signalled) check({ kind: 'command', target: wordForWord }, signalled ? atRisk : undefined);
 }
 
 /** Has Node children and threads load the guard, and checks every other program by what its command line shows. */

@@ -1,5 +1,4 @@
 import type { ChildProcess } from 'node:child_process';
-import process from 'node:process';
 import { SIGNALLED } from '../sandbox/acts.js';
 import type { Bounds } from '../sandbox/bounds.js';
 import { familyOf, listProcesses } from '../sandbox/processes.js';

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { stableHash } from '../../model/stable-hash.js';
 import type { Act, Permit } from './acts.js';
 import { holds } from './real-path.js';
 
@@ -40,8 +41,10 @@ export interface LoggedAct {
   isRefused: boolean;
 }
 
-/** Set for the first process of a sandbox, to those variables that a shell on the way would drop. */
-export const FIRST_PROCESS = 'TEST_ARCHITECT_FIRST_PROCESS';
+/** Set for the first process of a sandbox, to those variables that a shell on the way would drop. One sandbox may run in another. */
+export function firstProcessVariable(scratch: string): string {
+  return `TEST_ARCHITECT_FIRST_${stableHash(scratch)}`;
+}
 
 /** The files through which a review and its guards talk. Guarded code may not change them. */
 export function guardFiles(scratch: string): Record<'folder' | 'preload' | 'policy' | 'log' | 'addresses' | 'mounts' | 'bin', string> {

@@ -1,7 +1,6 @@
 import childProcess from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import process from 'node:process';
 import { setTimeout } from 'node:timers/promises';
 import { guardFiles } from './bounds.js';
 import { holds } from './real-path.js';

@@ -6,7 +6,7 @@ import type { Config } from '../../model/project.js';
 import { shellWord } from '../../model/shell.js';
 import { builtModule } from '../../project/own-package.js';
 import { distinctActs, type Act, type Permit } from './acts.js';
-import { entryFor, FIRST_PROCESS, guardedEnvironment, guardFiles, mayChange, preloadOption, type Bounds, type LoggedAct, type Policy } from './bounds.js';
+import { entryFor, firstProcessVariable, guardedEnvironment, guardFiles, mayChange, preloadOption, type Bounds, type LoggedAct, type Policy } from './bounds.js';
 import { watchConnections } from './hosts.js';
 import { planMounts, type MountPlan } from './mounts.js';
 import { findNamespaces, strayWrites, type Namespaces } from './namespaces.js';
@@ -126,7 +126,7 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
     isSealed: () => policy.seal !== null,
     startNode(args, stdio) {
       const oddlyNamed = Object.entries(options.env).filter(([name]) => !/^[A-Za-z_]\w*$/.test(name));
-      const [child, sealing] = start([process.execPath, ...args], { ...options.env, [FIRST_PROCESS]: JSON.stringify(oddlyNamed) }, stdio);
+      const [child, sealing] = start([process.execPath, ...args], { ...options.env, [firstProcessVariable(scratch)]: JSON.stringify(oddlyNamed) }, stdio);
       isolated = sandbox.usesNamespaces && child.pid !== undefined ? { pid: child.pid, plan: sealing, holds: true } : null;
       publish({ seal: sealOf(sealing) });
       return child;

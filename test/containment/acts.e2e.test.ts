@@ -113,6 +113,7 @@ describe.skipIf(process.platform === 'win32').each(LAYERS)('under $name', ({ lay
       ['calls that change nothing', "fs.mkdirSync(OUT, { recursive: true }); fs.rmSync(OUT + '/none', { force: true }); fs.writeFileSync('/dev/null', ''); await fsp.writeFile(OUT + '/no/folder', '').catch(() => {})"],
       ['a server of its own', "const own = http.createServer((_, r) => r.end()).listen(0); await once(own, 'listening'); await fetch('http://localhost:' + own.address().port); own.close()"],
       ['a child of its own', "const child = cp.spawn(process.execPath, ['-e', 'setTimeout(() => {}, 9000)'], { detached: true }); process.kill(-child.pid); await once(child, 'exit')"],
+      ['a child that waits for its input', `cp.execSync('(sleep 0.5; echo late) | node -e "fs.readFileSync(0)"')`, "cp.execSync('sleep 0; echo')"],
       ['a program that is not there', "if (cp.spawnSync('no-such-program').error.code !== 'ENOENT') throw new Error('It was found')"],
       ['a known program with other arguments', "cp.execFileSync('rm', ['-r', 'data'])", "cp.execFileSync('rm', ['data/stock.dat'])"],
       ['an address that is only text', "cp.execSync('git init -q r; git -C r remote add up https://git.invalid/b.git')", "cp.execSync('git init -q r; git -C r remote add up https://git.invalid/a.git')"],
