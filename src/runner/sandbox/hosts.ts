@@ -14,6 +14,8 @@ const { join } = path;
 
 const LOOPBACK = /^((.+\.)?localhost|(::ffff:)?127(\.\d+){1,3}|0\.0\.0\.0|[0:]*:0*1?|)$/;
 const LOOK_EVERY_MS = 20;
+/** Reading the kernel's tables takes many milliseconds, so on a busy machine it gets only this share of the time. */
+const READING_SHARE = 0.1;
 
 export function isThisMachine(host: string): boolean {
   return LOOPBACK.test(host) || host === hostname().toLowerCase() || Object.values(networkInterfaces()).flat().some((own) => own?.address === host);
@@ -37,21 +39,31 @@ export function listingOf(scratch: string, address: string | number): string {
 export function watchConnections({ scratch, hosts }: Bounds, isNeeded: () => boolean): () => Promise<Act[]> {
   const checked = new Set<string>();
   const found: Connection[] = [];
+  let opened = connectionsOpened();
+  let restsUntil = 0;
   const look = (): void => {
-    if (process.platform !== 'linux' || !isNeeded()) return;
+    if (opened === connectionsOpened() || !isNeeded()) return;
+    opened = connectionsOpened();
+    const started = performance.now();
     const fresh = ['tcp', 'tcp6'].flatMap((table) => readConnections(procFile('net', table))).filter(({ socket, host }) => !checked.has(socket) && !isThisMachine(host));
+    restsUntil = started + (performance.now() - started) / READING_SHARE;
     if (fresh.length === 0) return;
     const ours = new Set(processesIn(scratch).flatMap(({ pid }) => openFilesOf(pid)));
     for (const { socket } of fresh) checked.add(socket);
     found.push(...fresh.filter(({ socket, host }) => ours.has(socket) && !fs.existsSync(listingOf(scratch, host))));
   };
-  const timer = setInterval(look, LOOK_EVERY_MS);
+  const timer = setInterval(() => performance.now() > restsUntil && look(), LOOK_EVERY_MS);
   return async () => {
     clearInterval(timer);
     look();
     const allowed = found.length > 0 ? [...hosts, ...(await Promise.all(hosts.map(byAddress))).flat()] : [];
     return found.filter(({ host, port }) => !isAllowed(allowed, host, port)).map(({ host, port }) => ({ kind: 'host', target: `${host}:${port}`, entry: host }));
   };
+}
+
+/** How many connections the machine has opened since it started. Undefined outside Linux. */
+function connectionsOpened(): string | undefined {
+  return /^Tcp:(?: -?\d+){4} (\d+)/m.exec(procFile('net', 'snmp'))?.[1];
 }
 
 interface Connection {

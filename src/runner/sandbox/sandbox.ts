@@ -188,7 +188,7 @@ function boundsOf({ scratch, socket, project, repository, allow }: SandboxOption
   return { scratch, socket, project, repository, home, temp: path.dirname(scratch), paths, hosts: allow.hosts };
 }
 
-/** A Node too old to load the guard counts as any other program. */
+/** A test may start a Node that is too old to load the guard, and must not fail for that. */
 function preloadText(bounds: Bounds): string {
   return `if (process.features.require_module) require(${JSON.stringify(builtModule('runner/guard/install.js'))}).installGuard(${JSON.stringify(bounds)});\n`;
 }
