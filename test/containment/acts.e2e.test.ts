@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { ANY_PROGRAM } from '../../src/runner/sandbox/acts.js';
 import { isAllowed, readConnections } from '../../src/runner/sandbox/hosts.js';
 import { openFilesOf } from '../../src/runner/sandbox/processes.js';
 import { configOf } from '../runner/fares.js';
@@ -37,8 +38,10 @@ async function neighbourhood(layers, { config, files } = {}) {
   stubEnv({ ...envFor(layers), OUT: out, PORT: String(server.port), PID: String(stranger.pid), REAL: `:${options.root}` });
   const runner = await runnerOn(options);
   const state = () => ({ out: contentsOf(out), own: ['data', 'node_modules/till'].map((dir) => contentsOf(path.join(options.root, dir))), signal: stranger.signalCode });
+  const actsOf = async (usual) => (await runner.run({ file: FILE, overlay: doing(usual), permit: 'unmutated' })).acts;
+  let ofVitestAlone;
   const after = async (usual, code) => {
-    const { acts } = usual ? await runner.run({ file: FILE, overlay: doing(usual), permit: 'unmutated' }) : {};
+    const acts = await (usual ? actsOf(usual) : (ofVitestAlone ??= actsOf('true')));
     return runner.run({ file: FILE, overlay: doing(code), permit: acts });
   };
   return { runner, out, server, state, after };
@@ -150,7 +153,7 @@ describe.skipIf(process.platform === 'win32').each(LAYERS)('under $name', ({ lay
     const tidy = (name) => `import fs from 'node:fs';\nfs.writeFileSync(process.env.OUT + '/${name}', '');`;
     const { runner, after, out, server } = await neighbourhood(layers, { files: { ...configOf({ globalSetup: 'setup.js' }), 'setup.js': setup, 'tidy.js': tidy('torn-down') } });
     const outcome = outcomeOf(await after('true', "await fetch('http://127.0.0.1:' + PORT, { method: 'DELETE' })"));
-    await runner.run({ file: FILE, overlay: doing("await import('./tidy.js')").set('tidy.js', tidy('mutated')) });
+    await runner.run({ file: FILE, overlay: doing("await import('./tidy.js')").set('tidy.js', tidy('mutated')), permit: [ANY_PROGRAM] });
     await runner.close();
     expect([outcome, server.requests, fs.readdirSync(out).sort()]).toEqual(['service', ['GET /health'], ['ledger.dat', 'torn-down']]);
   });
@@ -227,7 +230,7 @@ test('a variable that names a place in the project names the same place in the c
   writeFiles(options.root, { 'data/stock.dat': 'keep' });
   stubEnv({ npm_config_local_prefix: options.root });
   const runner = await runnerOn(options);
-  const result = await runner.run({ file: FILE, overlay: doing("fs.rmSync(process.env.npm_config_local_prefix + '/data/stock.dat')") });
+  const result = await runner.run({ file: FILE, overlay: doing("fs.rmSync(process.env.npm_config_local_prefix + '/data/stock.dat')"), permit: [ANY_PROGRAM] });
   expect([outcomeOf(result), read(options.root, 'data/stock.dat')]).toEqual(['passed', 'keep']);
 });
 

@@ -31,6 +31,16 @@ export default () => {
   expect({ probesHit, told, log: read(notes, 'log') }).toEqual({ probesHit: [], told: '{"size":40,"mutant":-1}', log: 'up at 4, down. up at 5, down. ' });
 });
 
+test('a run of several files has a global setup of its own, torn down once', async () => {
+  const log = path.join(scratchFolder(), 'log');
+  const note = (text) => `fs.appendFileSync(${JSON.stringify(log)}, '${text} ')`;
+  const setup = `import fs from 'node:fs';\nexport default () => (${note('up')}, () => ${note('down')});`;
+  const runner = await runnerOn(projectOptions({ ...FARES, 'setup.js': setup, ...configOf({ globalSetup: 'setup.js' }) }));
+  await runner.runTogether([FARE_TEST]);
+  await runner.close();
+  expect(read(path.dirname(log), 'log')).toBe('up down up down ');
+});
+
 test('Vitest starts again for the trial after one that killed its worker', async () => {
   const runner = await runnerOn(projectOptions(FARES));
   const fatal = new Map([['fare.js', "process.kill(process.pid, 'SIGKILL');"]]);

@@ -6,7 +6,7 @@ import { projectPath } from '../../project/paths.js';
 import type { HostOptions } from '../protocol.js';
 import type { FailedTest } from '../runner.js';
 import { toTrialError } from '../trial-error.js';
-import { setUp, tearDown } from './global-setup.js';
+import { closeVitest, setUp, tearDown } from './global-setup.js';
 import { startVitest } from './start-vitest.js';
 
 /** The entry of a process that runs files once with Vitest's own runner: in a given order, or under the coverage provider. */
@@ -52,6 +52,6 @@ async function run({ files, coverage }: PlainRunRequest): Promise<FailedTest[]> 
       return error ? [{ ...file, index, error: toTrialError(error, false).message }] : [];
     }),
   );
-  await vitest.close();
+  await closeVitest(vitest);
   return failed;
 }
