@@ -67,7 +67,8 @@ function projectFiles(name, pin) {
     devDependencies: pin.dependencies,
   };
   const aliases = Object.entries(pin.aliases ?? {}).map(
-    ([find, target]) => `{ find: ${new RegExp(find)}, replacement: fileURLToPath(new URL('./${target}', import.meta.url)) }`,
+    ([find, target]) =>
+      `{ find: ${new RegExp(find)}, replacement: fileURLToPath(new URL('./${target}', import.meta.url)) }`,
   );
   const config = [
     `const config = ${JSON.stringify(pin.vitest, null, 2)};`,
@@ -82,5 +83,6 @@ function projectFiles(name, pin) {
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PROJECTS)) console.log(buildProject(name));
+  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PROJECTS))
+    console.log(buildProject(name));
 }

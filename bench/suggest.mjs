@@ -11,7 +11,10 @@ import { buildProject } from './build-project.mjs';
 const CLI = fileURLToPath(new URL('../dist/src/cli/main.js', import.meta.url));
 const VITEST_LIMIT_MS = 300_000;
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { depth: { type: 'string', default: 'standard' } } });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { depth: { type: 'string', default: 'standard' } },
+});
 console.log(
   '| Project | Reached survivors | With a test | Rate | Unreached mutants | With a test | Tests | With a cast | Wrong under plain Vitest |',
 );
@@ -68,7 +71,13 @@ async function measure(name, scratch) {
 async function runVitest(dir, files) {
   const report = path.join(dir, '..', 'vitest.json');
   fs.rmSync(report, { force: true });
-  const args = [path.join(dir, 'node_modules/vitest/vitest.mjs'), 'run', '--reporter=json', `--outputFile=${report}`, ...files];
+  const args = [
+    path.join(dir, 'node_modules/vitest/vitest.mjs'),
+    'run',
+    '--reporter=json',
+    `--outputFile=${report}`,
+    ...files,
+  ];
   await execa(process.execPath, args, { cwd: dir, reject: false, timeout: VITEST_LIMIT_MS, killSignal: 'SIGKILL' });
   const { testResults = [] } = fs.existsSync(report) ? JSON.parse(fs.readFileSync(report, 'utf8')) : {};
   return new Map(

@@ -11,7 +11,8 @@ function isNothing(value: ts.Expression | undefined): boolean {
 function doesNothing(body: ts.ConciseBody): boolean {
   if (!ts.isBlock(body)) return isNothing(body);
   return body.statements.every(
-    (statement) => ts.isEmptyStatement(statement) || (ts.isReturnStatement(statement) && isNothing(statement.expression)),
+    (statement) =>
+      ts.isEmptyStatement(statement) || (ts.isReturnStatement(statement) && isNothing(statement.expression)),
   );
 }
 
@@ -29,6 +30,8 @@ export const emptyBody: Mutator = {
   ],
   *mutate({ compilerNode: node }) {
     if (!isFunction(node) || !publicFunctions(node.getSourceFile()).has(node) || doesNothing(node.body)) return;
-    yield ts.isBlock(node.body) ? { ...spanOf(node.body), replacement: '{}' } : replaceExpression(node.body, 'undefined');
+    yield ts.isBlock(node.body)
+      ? { ...spanOf(node.body), replacement: '{}' }
+      : replaceExpression(node.body, 'undefined');
   },
 };

@@ -14,10 +14,26 @@ for (const version of process.argv.length > 2 ? process.argv.slice(2) : usual) {
   const dir = fs.mkdtempSync(path.join(fs.realpathSync(os.tmpdir()), 'test-architect-versions-'));
   try {
     fs.writeFileSync(path.join(dir, 'package.json'), '{ "private": true }');
-    execaSync('npm', ['install', '--ignore-scripts', '--no-audit', `vitest@${version}`, `@vitest/coverage-v8@${version}`, ...COMPANIONS], { cwd: dir });
+    execaSync(
+      'npm',
+      [
+        'install',
+        '--ignore-scripts',
+        '--no-audit',
+        `vitest@${version}`,
+        `@vitest/coverage-v8@${version}`,
+        ...COMPANIONS,
+      ],
+      { cwd: dir },
+    );
     console.log(`Vitest ${version} on Node ${process.versions.node}`);
     const env = { SAMPLE_PACKAGES: path.join(dir, 'node_modules') };
-    const { failed } = execaSync(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', 'test/engine'], { cwd: REPO, env, stdio: 'inherit', reject: false });
+    const { failed } = execaSync(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', 'test/engine'], {
+      cwd: REPO,
+      env,
+      stdio: 'inherit',
+      reject: false,
+    });
     if (failed) process.exitCode = 1;
   } finally {
     fs.rmSync(dir, { recursive: true, force: true });

@@ -8,6 +8,10 @@ const isInstalled = (name) => existsSync(new URL(`node_modules/${name}/package.j
 
 if (!Object.keys({ ...dependencies, ...devDependencies }).every(isInstalled)) {
   // The caller builds next, so `prepare` need not. On Windows, npm is a shell script.
-  const { status } = spawnSync('npm ci --include=dev --ignore-scripts --no-audit --no-fund', { cwd: root, stdio: 'inherit', shell: true });
+  const { status } = spawnSync('npm ci --include=dev --ignore-scripts --no-audit --no-fund', {
+    cwd: root,
+    stdio: 'inherit',
+    shell: true,
+  });
   process.exitCode = status ?? 1;
 }

@@ -8,7 +8,10 @@ const EXAMPLES = [
 
 for (const { dir, decision, exitCode } of EXAMPLES) {
   console.log(`\n$ test-architect ${dir}\n`);
-  const { status } = spawnSync(process.execPath, ['dist/src/cli/main.js', dir], { cwd: new URL('..', import.meta.url), stdio: 'inherit' });
+  const { status } = spawnSync(process.execPath, ['dist/src/cli/main.js', dir], {
+    cwd: new URL('..', import.meta.url),
+    stdio: 'inherit',
+  });
   if (status !== exitCode) {
     console.error(`${dir} should be ${decision} with exit code ${exitCode}, and ended with ${status}.`);
     process.exit(1);

@@ -18,7 +18,11 @@ function scoredWholeProject() {
 
 // An earlier report must not pass for this run's.
 fs.rmSync(REPORT, { force: true });
-const { exitCode } = execaSync(process.execPath, ['dist/src/cli/main.js', ...process.argv.slice(2)], { cwd: REPO, stdio: 'inherit', reject: false });
+const { exitCode } = execaSync(process.execPath, ['dist/src/cli/main.js', ...process.argv.slice(2)], {
+  cwd: REPO,
+  stdio: 'inherit',
+  reject: false,
+});
 if (scoredWholeProject()) {
   for (const [from, to] of Object.entries(KEPT)) fs.copyFileSync(path.join(OUT, from), path.join(REPO, 'reports', to));
 }

@@ -17,10 +17,16 @@ export function excerpt({ file_path, line_number }) {
   const quoted = linesByFile.get(file_path);
   if (quoted?.[line_number] === undefined) return null;
   const { before, after } = data.lines;
-  const numbers = Array.from({ length: before + after + 1 }, (_, index) => line_number - before + index).filter((number) => number in quoted);
+  const numbers = Array.from({ length: before + after + 1 }, (_, index) => line_number - before + index).filter(
+    (number) => number in quoted,
+  );
   const texts = outdent(numbers.map((number) => quoted[number]));
-  return element('pre.code.excerpt', numbers.map((number, index) =>
-    number === line_number ? codeLine('here', `▸ ${number}`, texts[index]) : codeLine('same', number, texts[index])));
+  return element(
+    'pre.code.excerpt',
+    numbers.map((number, index) =>
+      number === line_number ? codeLine('here', `▸ ${number}`, texts[index]) : codeLine('same', number, texts[index]),
+    ),
+  );
 }
 
 export function changeOf({ original, replacement }) {
@@ -37,11 +43,21 @@ export function changeOf({ original, replacement }) {
 export function beforeAndAfter({ example }) {
   const side = (label, kind, sign, text, other) => {
     const shared = new Set(other.split('\n').map((line) => line.trim()));
-    const lines = text.trim().split('\n').map((line) => (shared.has(line.trim()) ? codeLine('same', '', line) : codeLine(kind, sign, line)));
+    const lines = text
+      .trim()
+      .split('\n')
+      .map((line) => (shared.has(line.trim()) ? codeLine('same', '', line) : codeLine(kind, sign, line)));
     return element('div', element('p.label', label), element('pre.code', lines));
   };
   return [
-    element('div.pair', side('Before', 'removed', '−', example.before, example.after), side('After', 'added', '+', example.after, example.before)),
-    example.subject.trim() && disclosure('details.fold', 'The code that this example tests', () => element('pre.command', example.subject.trim())),
+    element(
+      'div.pair',
+      side('Before', 'removed', '−', example.before, example.after),
+      side('After', 'added', '+', example.after, example.before),
+    ),
+    example.subject.trim() &&
+      disclosure('details.fold', 'The code that this example tests', () =>
+        element('pre.command', example.subject.trim()),
+      ),
   ];
 }

@@ -26,7 +26,10 @@ export function disclosure(selector, summary, buildInside) {
 
 /** A sentence that comes as words and quoted code in turn. */
 export function prose(parts, selector = 'p.prose') {
-  return element(selector, parts.map((part, index) => (index % 2 === 1 ? element('code.quoted', part) : part)));
+  return element(
+    selector,
+    parts.map((part, index) => (index % 2 === 1 ? element('code.quoted', part) : part)),
+  );
 }
 
 export function placeOf({ file_path, line_number }) {

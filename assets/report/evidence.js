@@ -8,7 +8,8 @@ import { pager } from './paging.js';
 export function startEvidence() {
   for (const slot of document.querySelectorAll('.evidence')) {
     const details = slot.closest('details');
-    const fill = () => slot.append(...citedIssues(JSON.parse(slot.dataset.issues)), ...examples(JSON.parse(slot.dataset.rules)));
+    const fill = () =>
+      slot.append(...citedIssues(JSON.parse(slot.dataset.issues)), ...examples(JSON.parse(slot.dataset.rules)));
     if (details.open) fill();
     else details.addEventListener('toggle', fill, { once: true });
   }
@@ -26,9 +27,15 @@ function citedIssues(ids) {
 }
 
 function examples(ruleIds) {
-  return ruleIds.map((id) => ruleById.get(id)).filter(Boolean).map((rule, index) => {
-    const example = disclosure('details.fold.example', `Example: ${rule.title}`, () => [prose(rule.why), beforeAndAfter(rule)]);
-    example.open = index === 0;
-    return example;
-  });
+  return ruleIds
+    .map((id) => ruleById.get(id))
+    .filter(Boolean)
+    .map((rule, index) => {
+      const example = disclosure('details.fold.example', `Example: ${rule.title}`, () => [
+        prose(rule.why),
+        beforeAndAfter(rule),
+      ]);
+      example.open = index === 0;
+      return example;
+    });
 }

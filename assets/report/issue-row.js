@@ -13,11 +13,18 @@ export const STATES = {
 };
 
 export function issueRow(issue, { withExample }) {
-  const states = Object.values(STATES).filter((state) => state.holds(issue)).map((state) => [' ', tag(state.text, state.tone)]);
+  const states = Object.values(STATES)
+    .filter((state) => state.holds(issue))
+    .map((state) => [' ', tag(state.text, state.tone)]);
   const summary = [
     element('span.severity', tag(issue.severity, SEVERITY_TONES[issue.severity])),
-    element('span.grow', element('span.title', issue.title), states,
-      element('span.note.where', placeOf(issue), issue.test && ` · ${issue.test}`), prose(issue.description, 'span.gist')),
+    element(
+      'span.grow',
+      element('span.title', issue.title),
+      states,
+      element('span.note.where', placeOf(issue), issue.test && ` · ${issue.test}`),
+      prose(issue.description, 'span.gist'),
+    ),
   ];
   return disclosure('details.issue', summary, () => issueFacts(issue, withExample));
 }
@@ -32,7 +39,8 @@ function issueFacts(issue, withExample) {
     mutant && mutantFacts(mutant),
     issue.command && labelled('Reproduce', element('pre.command', issue.command)),
     issue.waived && labelled('Waived because', element('p', issue.waived)),
-    rule && disclosure('details.fold', 'Why it matters, with an example', () => [prose(rule.why), beforeAndAfter(rule)]),
+    rule &&
+      disclosure('details.fold', 'Why it matters, with an example', () => [prose(rule.why), beforeAndAfter(rule)]),
     element('p.muted.small', [issue.failure_code, issue.auto_fail, issue.id].filter(Boolean).join(' · ')),
   ];
 }

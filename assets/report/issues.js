@@ -6,7 +6,17 @@ import { pager } from './paging.js';
 
 function issueFields(issue) {
   const place = `${issue.file_path}:${issue.line_number}`;
-  return [issue.title, place, issue.test, ...issue.description, ...issue.fix, issue.rule, issue.failure_code, issue.auto_fail, issue.id];
+  return [
+    issue.title,
+    place,
+    issue.test,
+    ...issue.description,
+    ...issue.fix,
+    issue.rule,
+    issue.failure_code,
+    issue.auto_fail,
+    issue.id,
+  ];
 }
 
 export function startIssues(section) {
@@ -16,11 +26,13 @@ export function startIssues(section) {
   section.querySelector('.list').append(holder, list.foot);
 
   watchFilters(form, ({ words, severity, category, file, state }) => {
-    const chosen = data.issues.filter((issue) =>
-      (!severity || issue.severity === severity)
-      && (!category || issue.category === category)
-      && (!file || issue.file_path === file)
-      && (!state || STATES[state].holds(issue)));
+    const chosen = data.issues.filter(
+      (issue) =>
+        (!severity || issue.severity === severity) &&
+        (!category || issue.category === category) &&
+        (!file || issue.file_path === file) &&
+        (!state || STATES[state].holds(issue)),
+    );
     list.show(search(chosen, words, issueFields), 'issue');
   });
 

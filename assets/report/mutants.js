@@ -10,10 +10,23 @@ export function mutantFacts(mutant) {
   const { witness, nearest_test: nearest } = mutant;
   return [
     labelled('The change', changeOf(mutant)),
-    witness && labelled('An input that tells them apart', element('p.witness',
-      element('code', witness.call), ' gives ', element('code', witness.original), ', but with the change ', element('code', witness.mutated))),
+    witness &&
+      labelled(
+        'An input that tells them apart',
+        element(
+          'p.witness',
+          element('code', witness.call),
+          ' gives ',
+          element('code', witness.original),
+          ', but with the change ',
+          element('code', witness.mutated),
+        ),
+      ),
     nearest && labelled('Nearest test', element('p', nearest.test, ' ', placeOf(nearest))),
-    element('p', button('button', 'Show in the source', () => showInSource(mutant.id, { select: true }))),
+    element(
+      'p',
+      button('button', 'Show in the source', () => showInSource(mutant.id, { select: true })),
+    ),
   ];
 }
 
@@ -27,14 +40,21 @@ function editInBrief({ original, replacement }) {
 
 function mutantRow(mutant) {
   const summary = [
-    element('span.grow', element('code.snippet', editInBrief(mutant)), element('span.note', placeOf(mutant), ` · ${mutant.mutator}`)),
+    element(
+      'span.grow',
+      element('code.snippet', editInBrief(mutant)),
+      element('span.note', placeOf(mutant), ` · ${mutant.mutator}`),
+    ),
     tag(data.gaps[mutant.gap], mutant.gap === 'not-measured' ? 'plain' : 'warn'),
   ];
   return disclosure('details.mutant', summary, () => [
     prose(mutant.detail),
     excerpt(mutant),
     mutantFacts(mutant),
-    element('p.muted.small', `${mutant.engine} mutant ${mutant.id}${mutant.widened ? ', from around the change: it never blocks' : ''}`),
+    element(
+      'p.muted.small',
+      `${mutant.engine} mutant ${mutant.id}${mutant.widened ? ', from around the change: it never blocks' : ''}`,
+    ),
   ]);
 }
 
@@ -44,6 +64,15 @@ export function startMutants(section) {
   section.querySelector('.list').append(holder, list.foot);
   watchFilters(section.querySelector('form'), ({ code, gap }) => {
     const uncaught = data.mutants.filter((mutant) => (gap ? mutant.gap === gap : mutant.gap));
-    list.show(search(uncaught, code, (each) => [`${each.file_path}:${each.line_number}`, each.original, each.replacement, each.mutator, each.id]), 'mutant');
+    list.show(
+      search(uncaught, code, (each) => [
+        `${each.file_path}:${each.line_number}`,
+        each.original,
+        each.replacement,
+        each.mutator,
+        each.id,
+      ]),
+      'mutant',
+    );
   });
 }

@@ -8,7 +8,11 @@ const LARGEST_STEP = 200;
  */
 export function pager({ holder, draw, first }) {
   const status = element('span', { role: 'status' });
-  const more = button('button', 'Show more', () => extend(Math.min(shown * 3, LARGEST_STEP))[0].querySelector('summary, button')?.focus());
+  const more = button('button', 'Show more', () =>
+    extend(Math.min(shown * 3, LARGEST_STEP))[0]
+      .querySelector('summary, button')
+      ?.focus(),
+  );
   let items = [];
   let noun = '';
   let shown = 0;
@@ -19,7 +23,8 @@ export function pager({ holder, draw, first }) {
     shown += rows.length;
     more.hidden = shown === items.length;
     const total = `${formatNumber(items.length)} ${noun}${items.length === 1 ? '' : 's'}`;
-    status.textContent = items.length === 0 ? `No ${noun} matches.` : more.hidden ? total : `Showing ${formatNumber(shown)} of ${total}`;
+    status.textContent =
+      items.length === 0 ? `No ${noun} matches.` : more.hidden ? total : `Showing ${formatNumber(shown)} of ${total}`;
     return rows;
   }
 

@@ -6,24 +6,37 @@ const filesWithIssues = new Set(data.issues.map((issue) => issue.file_path));
 
 function riskColumn(rows) {
   const highest = rows.reduce((most, row) => Math.max(most, row.risk), 0) || 1;
-  const riskBar = (risk) => element('span.bar.risk', { 'aria-hidden': true }, element('span', { style: `width:${(risk / highest) * 100}%` }));
-  return { key: 'risk', label: 'Risk', draw: ({ risk }) => element('span.beside', riskBar(risk), element('span', risk.toFixed(1))) };
+  const riskBar = (risk) =>
+    element('span.bar.risk', { 'aria-hidden': true }, element('span', { style: `width:${(risk / highest) * 100}%` }));
+  return {
+    key: 'risk',
+    label: 'Risk',
+    draw: ({ risk }) => element('span.beside', riskBar(risk), element('span', risk.toFixed(1))),
+  };
 }
 
 function issuesCell({ issues, file_path }) {
   if (issues === 0 || !filesWithIssues.has(file_path)) return formatNumber(issues);
-  const attributes = { href: '#issues', 'data-filter': JSON.stringify({ file: file_path }), 'aria-label': `${issues} in ${file_path}` };
+  const attributes = {
+    href: '#issues',
+    'data-filter': JSON.stringify({ file: file_path }),
+    'aria-label': `${issues} in ${file_path}`,
+  };
   return element('a', attributes, formatNumber(issues));
 }
 
 function mutantsCell({ mutants, mutant }) {
-  return mutant && mutants > 0 ? button('button.link', formatNumber(mutants), () => showInSource(mutant, { select: false })) : formatNumber(mutants);
+  return mutant && mutants > 0
+    ? button('button.link', formatNumber(mutants), () => showInSource(mutant, { select: false }))
+    : formatNumber(mutants);
 }
 
 const UNCAUGHT = { key: 'uncaught', label: 'Uncaught', draw: (row) => formatNumber(row.uncaught) };
 const MUTANTS = { key: 'mutants', label: 'Mutants', draw: mutantsCell };
 
-export const allFunctions = data.files.flatMap((file) => file.functions.map((each) => ({ ...each, file_path: file.file_path })));
+export const allFunctions = data.files.flatMap((file) =>
+  file.functions.map((each) => ({ ...each, file_path: file.file_path })),
+);
 
 /** Each column sorts by its `key`; `rising` ones start with the lowest. The first names the row. */
 export const COLUMNS = {
@@ -32,11 +45,21 @@ export const COLUMNS = {
     riskColumn(data.files),
     UNCAUGHT,
     MUTANTS,
-    { key: 'line_coverage', label: 'Lines covered', rising: true, draw: ({ line_coverage: lines }) => (lines === null ? '–' : `${Math.floor(lines)}%`) },
+    {
+      key: 'line_coverage',
+      label: 'Lines covered',
+      rising: true,
+      draw: ({ line_coverage: lines }) => (lines === null ? '–' : `${Math.floor(lines)}%`),
+    },
     { key: 'issues', label: 'Issues', draw: issuesCell },
   ],
   functions: [
-    { key: 'name', label: 'Function', rising: true, draw: (each) => [element('code', each.name), element('span.note.place', `${each.file_path}:${each.line_number}`)] },
+    {
+      key: 'name',
+      label: 'Function',
+      rising: true,
+      draw: (each) => [element('code', each.name), element('span.note.place', `${each.file_path}:${each.line_number}`)],
+    },
     riskColumn(allFunctions),
     UNCAUGHT,
     MUTANTS,

@@ -5,18 +5,26 @@ import { pager } from './paging.js';
 import { allFunctions, COLUMNS } from './risk-columns.js';
 
 export function startRiskTable(section) {
-  const tables = { files: sortableTable('file', COLUMNS.files, fileRow), functions: sortableTable('function', COLUMNS.functions, plainRow) };
+  const tables = {
+    files: sortableTable('file', COLUMNS.files, fileRow),
+    functions: sortableTable('function', COLUMNS.functions, plainRow),
+  };
   watchFilters(section.querySelector('form'), ({ name, rows }) => {
-    const found = rows === 'files'
-      ? search(data.files, name, (file) => [file.file_path, ...file.functions.map((each) => each.name)])
-      : search(allFunctions, name, (each) => [each.file_path, each.name]);
+    const found =
+      rows === 'files'
+        ? search(data.files, name, (file) => [file.file_path, ...file.functions.map((each) => each.name)])
+        : search(allFunctions, name, (each) => [each.file_path, each.name]);
     tables[rows].show(found);
     section.querySelector('.list').replaceChildren(tables[rows].node);
   });
 }
 
 function plainRow(row, [first, ...rest]) {
-  return element('tr', element('th', { scope: 'row' }, first.draw(row)), rest.map((column) => element('td', column.draw(row))));
+  return element(
+    'tr',
+    element('th', { scope: 'row' }, first.draw(row)),
+    rest.map((column) => element('td', column.draw(row))),
+  );
 }
 
 function fileRow(file, columns) {
@@ -40,7 +48,13 @@ function fileRow(file, columns) {
 function sortableTable(noun, columns, drawRow, label = `Table of ${noun}s`) {
   const body = element('tbody');
   const list = pager({ holder: body, draw: (row) => drawRow(row, columns), first: 10 });
-  const headings = columns.map((column) => element('th', { scope: 'col' }, button('button.sort', column.label, () => sortBy(column))));
+  const headings = columns.map((column) =>
+    element(
+      'th',
+      { scope: 'col' },
+      button('button.sort', column.label, () => sortBy(column)),
+    ),
+  );
   let order = { key: 'risk', rising: false };
   let rows = [];
 
@@ -55,11 +69,21 @@ function sortableTable(noun, columns, drawRow, label = `Table of ${noun}s`) {
       if (key === order.key) headings[index].setAttribute('aria-sort', order.rising ? 'ascending' : 'descending');
       else headings[index].removeAttribute('aria-sort');
     });
-    list.show([...rows].sort((a, b) => compareValues(a[order.key], b[order.key], order.rising)), noun);
+    list.show(
+      [...rows].sort((a, b) => compareValues(a[order.key], b[order.key], order.rising)),
+      noun,
+    );
   }
 
   const table = element('table', element('thead', element('tr', headings)), body);
-  return { node: element('div', element('div.card.scrolls', { role: 'region', 'aria-label': label, tabindex: 0 }, table), list.foot), show };
+  return {
+    node: element(
+      'div',
+      element('div.card.scrolls', { role: 'region', 'aria-label': label, tabindex: 0 }, table),
+      list.foot,
+    ),
+    show,
+  };
 }
 
 /** What was not measured comes last in either direction. */

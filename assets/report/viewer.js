@@ -5,7 +5,13 @@ import { currentTheme } from './theme.js';
 // mutation-testing-elements takes over the address and the title, so it gets the whole page while the address is one of its own.
 const VIEWER_ADDRESS = /^#(mutant|test)(\/|$)/;
 const RESTYLED = [
-  'mutation-test-report-app', 'mte-metrics-table', 'mte-state-filter', 'mte-file', 'mte-test-file', 'mte-drawer-mutant', 'mte-drawer-test',
+  'mutation-test-report-app',
+  'mte-metrics-table',
+  'mte-state-filter',
+  'mte-file',
+  'mte-test-file',
+  'mte-drawer-mutant',
+  'mte-drawer-test',
 ];
 const scorecard = document.getElementById('scorecard');
 const viewer = document.getElementById('viewer');
@@ -66,7 +72,11 @@ function loadViewer() {
 
 function openViewer(hash) {
   if (app) return;
-  departure = { hash, scrolled: scrollY, focused: scorecard.contains(document.activeElement) ? document.activeElement : null };
+  departure = {
+    hash,
+    scrolled: scrollY,
+    focused: scorecard.contains(document.activeElement) ? document.activeElement : null,
+  };
   if (!customElements.get('mutation-test-report-app')) loadViewer();
   app = element('mutation-test-report-app', { theme: currentTheme() });
   app.report = readJson('viewer-report');

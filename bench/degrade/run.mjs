@@ -22,7 +22,9 @@ if (positionals.length !== 1 || !values.step.every((step) => Object.hasOwn(STEPS
 }
 const project = path.resolve(positionals[0]);
 
-console.log('| Suite | Score | Decision | Auto-fails | Ineffective tests | Failing tests | Mutation score |\n|---|---|---|---|---|---|---|');
+console.log(
+  '| Suite | Score | Decision | Auto-fails | Ineffective tests | Failing tests | Mutation score |\n|---|---|---|---|---|---|---|',
+);
 const original = await reviewCopy('original', () => {});
 for (const step of values.step) {
   const { result } = await reviewCopy(step, (dir) => {
@@ -36,18 +38,30 @@ for (const step of values.step) {
 async function reviewCopy(name, degrade) {
   const dir = fs.mkdtempSync(path.join(os.tmpdir(), 'degraded-'));
   try {
-    fs.cpSync(project, dir, { recursive: true, filter: (file) => !['node_modules', '.git'].includes(path.basename(file)) });
+    fs.cpSync(project, dir, {
+      recursive: true,
+      filter: (file) => !['node_modules', '.git'].includes(path.basename(file)),
+    });
     fs.symlinkSync(nearestNodeModules(project), path.join(dir, 'node_modules'), 'junction');
     degrade(dir);
     const evidence = await gatherEvidence({ dir, depth: values.depth, cache: false });
     if (values['save-evidence']) {
       fs.mkdirSync(values['save-evidence'], { recursive: true });
-      fs.writeFileSync(path.join(values['save-evidence'], `${path.basename(project)}-${name}.json`), JSON.stringify(evidence));
+      fs.writeFileSync(
+        path.join(values['save-evidence'], `${path.basename(project)}-${name}.json`),
+        JSON.stringify(evidence),
+      );
     }
     const review = decide(evidence);
     const { result, suite } = review;
-    const autoFails = review.auto_fail.filter(({ triggered }) => triggered).map(({ id }) => id).join(', ') || 'none';
-    console.log(`| ${[name, result.score, result.decision, autoFails, suite.ineffective, suite.failed, `${suite.mutation_score}%`].join(' | ')} |`);
+    const autoFails =
+      review.auto_fail
+        .filter(({ triggered }) => triggered)
+        .map(({ id }) => id)
+        .join(', ') || 'none';
+    console.log(
+      `| ${[name, result.score, result.decision, autoFails, suite.ineffective, suite.failed, `${suite.mutation_score}%`].join(' | ')} |`,
+    );
     return review;
   } finally {
     fs.rmSync(dir, { recursive: true, force: true });

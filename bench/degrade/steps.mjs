@@ -3,11 +3,14 @@ import MagicString from 'magic-string';
 import { ts } from 'ts-morph';
 
 export const STEPS = {
-  'weaken-half': (file, text) => rewrite(file, text, assertionsIn, (found, index) => (index % 2 === 0 ? weakened(found) : null)),
+  'weaken-half': (file, text) =>
+    rewrite(file, text, assertionsIn, (found, index) => (index % 2 === 0 ? weakened(found) : null)),
   'weaken-all': (file, text) => rewrite(file, text, assertionsIn, weakened),
   'strip-assertions': (file, text) => rewrite(file, text, assertionsIn, stripped),
-  'delete-half': (file, text) => rewrite(file, text, testsIn, (found, index) => (index % 2 === 1 ? deleted(found) : null)),
-  'delete-error-tests': (file, text) => rewrite(file, text, testsIn, (found) => (checksAnError(found.node) ? deleted(found) : null)),
+  'delete-half': (file, text) =>
+    rewrite(file, text, testsIn, (found, index) => (index % 2 === 1 ? deleted(found) : null)),
+  'delete-error-tests': (file, text) =>
+    rewrite(file, text, testsIn, (found) => (checksAnError(found.node) ? deleted(found) : null)),
 };
 
 function rewrite(file, text, find, replace) {
@@ -36,19 +39,28 @@ function assertionsIn(root) {
     const names = [];
     let head = node.expression;
     for (; ts.isPropertyAccessExpression(head); head = head.expression) names.unshift(head.name.text);
-    if (ts.isIdentifier(head) && head.text === 'expect' && /^(assertions|hasAssertions)$/.test(names[0])) return { node, names, actual: null };
+    if (ts.isIdentifier(head) && head.text === 'expect' && /^(assertions|hasAssertions)$/.test(names[0]))
+      return { node, names, actual: null };
     const isExpect = ts.isCallExpression(head) && head.expression.getText() === 'expect' && head.arguments.length > 0;
     return isExpect && names.length > 0 && { node, names, actual: head.arguments[0].getText() };
   });
 }
 
 function testsIn(root) {
-  return outermost(root, (node) => /^(it|test)\b(?!\.(extend|scoped))/.test(node.expression.getText()) && ts.isExpressionStatement(node.parent) && { node });
+  return outermost(
+    root,
+    (node) =>
+      /^(it|test)\b(?!\.(extend|scoped))/.test(node.expression.getText()) &&
+      ts.isExpressionStatement(node.parent) && { node },
+  );
 }
 
 function weakened({ node, names, actual }) {
   if (actual === null) return null;
-  const settled = names.filter((name) => name === 'resolves' || name === 'rejects').map((name) => `.${name}`).join('');
+  const settled = names
+    .filter((name) => name === 'resolves' || name === 'rejects')
+    .map((name) => `.${name}`)
+    .join('');
   const expected = `${names.join('.')}(${node.arguments.map((argument) => argument.getText()).join()})`;
   const mayBeUndefined = /(toBeUndefined|toBeFalsy|not\.toBeDefined|not\.toBeTruthy)\(|\(undefined\)/.test(expected);
   return `expect(${actual})${settled}${mayBeUndefined ? '.not.toBeNull()' : '.toBeDefined()'}`;
@@ -68,5 +80,7 @@ function deleted({ node }) {
 }
 
 function checksAnError(test) {
-  return assertionsIn(test).some(({ node, names }) => !names.includes('not') && /toThrow|rejects|error/i.test(node.getText()));
+  return assertionsIn(test).some(
+    ({ node, names }) => !names.includes('not') && /toThrow|rejects|error/i.test(node.getText()),
+  );
 }

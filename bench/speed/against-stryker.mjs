@@ -12,7 +12,8 @@ import { geometricMean, inRepo, timed, usage, WORKERS } from './timed.mjs';
 
 const REAL_EDIT_LIMIT_MS = 120_000;
 const isDetected = (status) => /^(killed|timeout)$/i.test(status);
-const keyOf = (file, { location: { start, end }, replacement }) => [file, start.line, start.column, end.line, end.column, replacement].join(' ');
+const keyOf = (file, { location: { start, end }, replacement }) =>
+  [file, start.line, start.column, end.line, end.column, replacement].join(' ');
 
 /** Source files in a seeded order until they hold enough mutants, so that nobody picks the scope. */
 export async function scopeOf(root, fewestMutants) {
@@ -33,14 +34,32 @@ export async function scopeOf(root, fewestMutants) {
 async function runStryker(root, files, testRunner, plugin) {
   const copy = await makeCopy(root, {});
   try {
-    const config = { mutate: files, testRunner, plugins: [plugin], concurrency: WORKERS, reporters: ['json'], tsconfigFile: 'none', logLevel: 'error' };
+    const config = {
+      mutate: files,
+      testRunner,
+      plugins: [plugin],
+      concurrency: WORKERS,
+      reporters: ['json'],
+      tsconfigFile: 'none',
+      logLevel: 'error',
+    };
     fs.writeFileSync(path.join(copy.dir, 'stryker.conf.json'), JSON.stringify(config));
     // Stryker's sandbox has one link to the packages, and Vite would not follow a second one.
     fs.rmSync(path.join(copy.dir, 'node_modules'), { recursive: true });
-    fs.cpSync(path.join(root, 'node_modules'), path.join(copy.dir, 'node_modules'), { recursive: true, verbatimSymlinks: true });
+    fs.cpSync(path.join(root, 'node_modules'), path.join(copy.dir, 'node_modules'), {
+      recursive: true,
+      verbatimSymlinks: true,
+    });
     const run = await timed(copy.dir, [inRepo('node_modules/@stryker-mutator/core/bin/stryker.js'), 'run']);
     const report = JSON.parse(fs.readFileSync(path.join(copy.dir, 'reports/mutation/mutation.json'), 'utf8'));
-    return { ...run, statuses: new Map(Object.entries(report.files).flatMap(([file, { mutants }]) => mutants.map((mutant) => [keyOf(file, mutant), mutant.status]))) };
+    return {
+      ...run,
+      statuses: new Map(
+        Object.entries(report.files).flatMap(([file, { mutants }]) =>
+          mutants.map((mutant) => [keyOf(file, mutant), mutant.status]),
+        ),
+      ),
+    };
   } finally {
     copy.remove();
   }
@@ -49,8 +68,22 @@ async function runStryker(root, files, testRunner, plugin) {
 async function realEditIsDetected(root, mutant) {
   const text = fs.readFileSync(path.join(root, mutant.file), 'utf8');
   const copy = await makeCopy(root, { changes: new Map([[mutant.file, editedText(text, mutant)]]) });
-  const args = ['node_modules/vitest/vitest.mjs', 'related', mutant.file, '--run', '--bail=1', '--passWithNoTests', '--pool=threads'];
-  const { failed } = await execa(process.execPath, args, { cwd: copy.dir, reject: false, stdio: 'ignore', timeout: REAL_EDIT_LIMIT_MS, killSignal: 'SIGKILL' });
+  const args = [
+    'node_modules/vitest/vitest.mjs',
+    'related',
+    mutant.file,
+    '--run',
+    '--bail=1',
+    '--passWithNoTests',
+    '--pool=threads',
+  ];
+  const { failed } = await execa(process.execPath, args, {
+    cwd: copy.dir,
+    reject: false,
+    stdio: 'ignore',
+    timeout: REAL_EDIT_LIMIT_MS,
+    killSignal: 'SIGKILL',
+  });
   copy.remove();
   return failed;
 }
@@ -62,23 +95,45 @@ export async function againstStryker(names, { mutants: fewestMutants, plugin: wi
     const files = await scopeOf(root, fewestMutants);
     const ours = await timed(root, [inRepo('bench/speed/judge-files.mjs'), String(WORKERS), ...files]);
     const judged = JSON.parse(ours.stdout);
-    const stock = await runStryker(root, files, 'vitest', inRepo('node_modules/@stryker-mutator/vitest-runner/dist/src/index.js'));
-    const plugin = withPlugin ? await runStryker(root, files, 'test-architect', inRepo('dist/src/stryker-plugin/index.js')) : null;
+    const stock = await runStryker(
+      root,
+      files,
+      'vitest',
+      inRepo('node_modules/@stryker-mutator/vitest-runner/dist/src/index.js'),
+    );
+    const plugin = withPlugin
+      ? await runStryker(root, files, 'test-architect', inRepo('dist/src/stryker-plugin/index.js'))
+      : null;
 
-    console.log(`\n${name}: ${files.length} files; ${stock.statuses.size} mutants for Stryker, ${judged.length} for us`);
+    console.log(
+      `\n${name}: ${files.length} files; ${stock.statuses.size} mutants for Stryker, ${judged.length} for us`,
+    );
     console.log(`  stock Stryker   ${usage(stock)}`);
-    for (const [label, run] of [['review', ours], ['plugin', plugin]].filter(([, run]) => run)) {
+    for (const [label, run] of [
+      ['review', ours],
+      ['plugin', plugin],
+    ].filter(([, run]) => run)) {
       ratios[label].push(stock.wall / run.wall);
       console.log(`  our ${label}      ${usage(run)}: ${(stock.wall / run.wall).toFixed(1)} times as fast`);
     }
     for (const mutant of judged) {
       const key = keyOf(mutant.file, mutant.stryker);
-      const verdicts = Object.entries({ review: mutant.status, stock: stock.statuses.get(key), ...(plugin && { plugin: plugin.statuses.get(key) }) });
+      const verdicts = Object.entries({
+        review: mutant.status,
+        stock: stock.statuses.get(key),
+        ...(plugin && { plugin: plugin.statuses.get(key) }),
+      });
       if (verdicts.every(([, status]) => isDetected(status) === isDetected(mutant.status))) continue;
       const truth = await realEditIsDetected(root, mutant);
-      const wrong = verdicts.filter(([, status]) => isDetected(status) !== truth).map(([who, status]) => `${who} (${status})`);
-      console.log(`  ${mutant.file}:${mutant.line} ${mutant.mutator}: the real edit ${truth ? 'fails' : 'passes'}; wrong: ${wrong.join(', ')}`);
+      const wrong = verdicts
+        .filter(([, status]) => isDetected(status) !== truth)
+        .map(([who, status]) => `${who} (${status})`);
+      console.log(
+        `  ${mutant.file}:${mutant.line} ${mutant.mutator}: the real edit ${truth ? 'fails' : 'passes'}; wrong: ${wrong.join(', ')}`,
+      );
     }
   }
-  for (const [label, values] of Object.entries(ratios)) if (values.length > 0) console.log(`Geometric mean, ${label}: ${geometricMean(values).toFixed(1)} times stock Stryker`);
+  for (const [label, values] of Object.entries(ratios))
+    if (values.length > 0)
+      console.log(`Geometric mean, ${label}: ${geometricMean(values).toFixed(1)} times stock Stryker`);
 }

@@ -13,16 +13,28 @@ try {
   const { testsDependingOn } = await import('../../dist/src/review/change/relevant-tests.js');
   const { measure } = await import('../../dist/src/review/measure.js');
 
-  const found = await stryker.discover(files.map((file) => ({ file, text: bench.project.texts[file] })), []);
+  const found = await stryker.discover(
+    files.map((file) => ({ file, text: bench.project.texts[file] })),
+    [],
+  );
   await stryker.close();
   const keys = new Map();
   const mutants = [...found].flatMap(([file, discovered]) => {
     const sourceFile = bench.syntax.sourceFile(file).compilerNode;
-    const pairs = discovered.flatMap((mutant) => strykerDrafts(sourceFile, [mutant], []).map((draft) => ({ mutant, draft })));
+    const pairs = discovered.flatMap((mutant) =>
+      strykerDrafts(sourceFile, [mutant], []).map((draft) => ({ mutant, draft })),
+    );
     const editOf = (start, end, replacement) => `${start} ${end} ${replacement}`;
-    const origins = new Map(pairs.map(({ mutant, draft }) => [editOf(draft.start, draft.end, draft.replacement), mutant]));
-    const finished = finishDrafts(file, sourceFile, pairs.map(({ draft }) => draft));
-    for (const { id, span, replacement } of finished) keys.set(id, origins.get(editOf(span.start, span.end, replacement)));
+    const origins = new Map(
+      pairs.map(({ mutant, draft }) => [editOf(draft.start, draft.end, draft.replacement), mutant]),
+    );
+    const finished = finishDrafts(
+      file,
+      sourceFile,
+      pairs.map(({ draft }) => draft),
+    );
+    for (const { id, span, replacement } of finished)
+      keys.set(id, origins.get(editOf(span.start, span.end, replacement)));
     return finished;
   });
   // Stryker's runner also leaves out the test files that do not import the mutated ones.

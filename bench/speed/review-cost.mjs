@@ -13,10 +13,14 @@ export async function reviewCost(names) {
     const [plain, cold, rerun] = [await plainRun(dir), await review(dir), await review(dir)];
     console.log(`\nreports: ${path.join(dir, 'reports/test-architect')}`);
     ratios.push(cold.wall / plain.wall);
-    console.log(`${name}: ${cold.report.result.decision} ${cold.report.result.score}, ${cold.report.mutations.length} mutants`);
+    console.log(
+      `${name}: ${cold.report.result.decision} ${cold.report.result.score}, ${cold.report.mutations.length} mutants`,
+    );
     console.log(`  plain run    ${usage(plain)}`);
     console.log(`  cold review  ${usage(cold)}: ${(cold.wall / plain.wall).toFixed(1)} plain runs`);
-    console.log(`  rerun        ${usage(rerun)}: ${(rerun.wall / plain.wall).toFixed(2)} plain runs, ${(rerun.wall / cold.wall).toFixed(2)} of the cold review`);
+    console.log(
+      `  rerun        ${usage(rerun)}: ${(rerun.wall / plain.wall).toFixed(2)} plain runs, ${(rerun.wall / cold.wall).toFixed(2)} of the cold review`,
+    );
   }
   console.log(`Geometric mean: a cold review costs ${geometricMean(ratios).toFixed(1)} plain runs`);
 }
@@ -37,7 +41,9 @@ export async function changeCost() {
     fs.writeFileSync(path.join(dir, file), text.replace(pattern, replacement));
     try {
       const run = await review(dir, '--since', 'HEAD', '--no-cache');
-      console.log(`  --since after an edit in ${file} (${run.report.suite.test_files} test files)  ${usage(run)}: ${(run.wall / plain.wall).toFixed(2)} plain runs`);
+      console.log(
+        `  --since after an edit in ${file} (${run.report.suite.test_files} test files)  ${usage(run)}: ${(run.wall / plain.wall).toFixed(2)} plain runs`,
+      );
     } finally {
       execaSync('git', ['checkout', '--', file], { cwd: dir });
     }

@@ -17,16 +17,23 @@ export async function timed(cwd, args, allowedExitCodes = [0]) {
   const sampler = globalThis.setInterval(() => (peakMb = Math.max(peakMb, residentMemoryMb(running.pid))), 250);
   const { exitCode, stdout, stderr } = await running;
   globalThis.clearInterval(sampler);
-  if (!allowedExitCodes.includes(exitCode)) throw new Error(`${args.join(' ')} exited ${exitCode}:\n${stderr || stdout}`);
+  if (!allowedExitCodes.includes(exitCode))
+    throw new Error(`${args.join(' ')} exited ${exitCode}:\n${stderr || stdout}`);
   return { wall: Number(process.hrtime.bigint() - started) / 1e9, cpu: busySeconds() - busyBefore, peakMb, stdout };
 }
 
 export const plainRun = (dir) => timed(dir, ['node_modules/vitest/vitest.mjs', 'run', `--maxWorkers=${WORKERS}`]);
 
 export async function review(dir, ...flags) {
-  const run = await timed(dir, [inRepo('dist/src/cli/main.js'), '--workers', String(WORKERS), '--format', 'json', ...flags], [0, 1]);
+  const run = await timed(
+    dir,
+    [inRepo('dist/src/cli/main.js'), '--workers', String(WORKERS), '--format', 'json', ...flags],
+    [0, 1],
+  );
   return { ...run, report: JSON.parse(run.stdout) };
 }
 
-export const geometricMean = (values) => Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
-export const usage = ({ wall, cpu, peakMb }) => `${wall.toFixed(1)} s wall, ${cpu.toFixed(0)} s CPU, ${peakMb.toFixed(0)} MB`;
+export const geometricMean = (values) =>
+  Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+export const usage = ({ wall, cpu, peakMb }) =>
+  `${wall.toFixed(1)} s wall, ${cpu.toFixed(0)} s CPU, ${peakMb.toFixed(0)} MB`;

@@ -11,10 +11,15 @@ const SHOWN_BLOCKERS = 10;
 /** Writes the baseline, prints what it holds and what it cannot hold, and sets the exit code. */
 export function acceptFindings(root: string, evidence: Evidence): void {
   if (evidence.failure) {
-    return finish(1, ['No baseline was written: a suite that does not run cannot be known debt.', ...evidence.failure.message.split('\n'), evidence.failure.fix]);
+    return finish(1, [
+      'No baseline was written: a suite that does not run cannot be known debt.',
+      ...evidence.failure.message.split('\n'),
+      evidence.failure.fix,
+    ]);
   }
   const today = decide({ ...evidence, baseline: null });
-  if (today.result.decision === null) throw new UserError('No baseline was written: too little could be measured.', today.result.reasoning);
+  if (today.result.decision === null)
+    throw new UserError('No baseline was written: too little could be measured.', today.result.reasoning);
   // The rubric knows which findings a baseline may hold: offer it all of them.
   const issues = allIssues(decide({ ...evidence, baseline: allIssues(today).map(({ id }) => id) }));
   const known = issues.filter((issue) => issue.baselined && issue.waived === undefined);
@@ -27,7 +32,9 @@ export function acceptFindings(root: string, evidence: Evidence): void {
   finish(blockers.length > 0 ? 1 : 0, [
     `Wrote ${counted(known.length, 'known finding')} to ${BASELINE_FILE}${growth}. The score stays ${today.result.score}/100.`,
     'Commit the file: from now on, only new findings block.',
-    ...blockers.slice(0, SHOWN_BLOCKERS).map((issue) => `Still blocks, and cannot be known debt: ${placeOf(issue)} ${issue.title}`),
+    ...blockers
+      .slice(0, SHOWN_BLOCKERS)
+      .map((issue) => `Still blocks, and cannot be known debt: ${placeOf(issue)} ${issue.title}`),
   ]);
 }
 

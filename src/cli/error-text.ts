@@ -5,7 +5,10 @@ import { terminalText } from '../report/escape.js';
 /** What goes to stderr for an error that ends a command. */
 export function errorText(error: unknown): string {
   const indented = (line: string): string => /^ */.exec(line)![0] + terminalText(line.trimStart());
-  return `error: ${describe(error)}`.split(/\r?\n/).map((line) => `${indented(line)}\n`).join('');
+  return `error: ${describe(error)}`
+    .split(/\r?\n/)
+    .map((line) => `${indented(line)}\n`)
+    .join('');
 }
 
 function describe(error: unknown): string {

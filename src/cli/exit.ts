@@ -17,11 +17,18 @@ export const interrupted: AbortSignal = interruption.signal;
 export async function runToExit(command: () => Promise<unknown>): Promise<never> {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => interrupt(signal));
   // A reader that has seen enough, such as `head`, changes no verdict.
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => error.code === 'EPIPE' || fail(new UserError(`Cannot write the output (${error.code}).`, 'Send it to another place.')));
+  process.stdout.on(
+    'error',
+    (error: NodeJS.ErrnoException) =>
+      error.code === 'EPIPE' ||
+      fail(new UserError(`Cannot write the output (${error.code}).`, 'Send it to another place.')),
+  );
   process.stderr.on('error', () => {});
   const crash = new Promise((_, reject) => process.on('uncaughtException', reject));
   await Promise.race([crash, (async () => command())()]).catch(fail);
-  await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write('', resolve))));
+  await Promise.all(
+    [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write('', resolve))),
+  );
   // A stream reports its failure a moment after the write that caused it.
   await new Promise(setImmediate);
   return process.exit(interruptedCode ?? process.exitCode);

@@ -18,7 +18,10 @@ export interface InitOptions {
 }
 
 const WORKFLOW_FOLDER: Record<CiSystem, string> = { github: '.github/workflows', gitlab: '.gitlab' };
-const WORKFLOW_NAME: Record<WorkflowKind, string> = { 'pull-request': 'test-architect.yml', nightly: 'test-architect-nightly.yml' };
+const WORKFLOW_NAME: Record<WorkflowKind, string> = {
+  'pull-request': 'test-architect.yml',
+  nightly: 'test-architect-nightly.yml',
+};
 
 /** Writes the files that are missing, and returns what to tell the user. */
 export async function initialise(dir: string, options: InitOptions): Promise<string> {
@@ -61,17 +64,28 @@ function writeIfMissing(file: string, content: string): string {
 }
 
 function writeConfig(root: string, { top, installDir }: Repository): string {
-  if ('test-architect' in readManifest(root)) return `Kept    the "test-architect" key of ${shown(path.join(root, 'package.json'))}`;
+  if ('test-architect' in readManifest(root))
+    return `Kept    the "test-architect" key of ${shown(path.join(root, 'package.json'))}`;
   const name = CONFIG_FILES.find((candidate) => taken(path.join(root, candidate))) ?? 'test-architect.config.json';
-  const schemas = [root, path.join(top, installDir)].map((folder) => path.join(folder, 'node_modules/test-architect/schemas/config.schema.json'));
+  const schemas = [root, path.join(top, installDir)].map((folder) =>
+    path.join(folder, 'node_modules/test-architect/schemas/config.schema.json'),
+  );
   const schema = projectPath(root, schemas.find((file) => existsSync(file)) ?? schemas[0]!);
-  const config = { $schema: schema.startsWith('../') ? schema : `./${schema}`, threshold: DEFAULT_CONFIG.threshold, core: [], exclude: [], rules: {} };
+  const config = {
+    $schema: schema.startsWith('../') ? schema : `./${schema}`,
+    threshold: DEFAULT_CONFIG.threshold,
+    core: [],
+    exclude: [],
+    rules: {},
+  };
   return writeIfMissing(path.join(root, name), `${JSON.stringify(config, null, 2)}\n`);
 }
 
 function writeWorkflows(ci: CiSystem, kinds: WorkflowKind[], repository: Repository): string[] {
   const fileOf = (kind: WorkflowKind): string => `${WORKFLOW_FOLDER[ci]}/${WORKFLOW_NAME[kind]}`;
-  const lines = kinds.map((kind) => writeIfMissing(path.join(repository.top, fileOf(kind)), workflowText(ci, kind, repository)));
+  const lines = kinds.map((kind) =>
+    writeIfMissing(path.join(repository.top, fileOf(kind)), workflowText(ci, kind, repository)),
+  );
   return ci === 'gitlab' ? [...lines, ...includeInPipeline(repository.top, kinds.map(fileOf))] : lines;
 }
 
@@ -80,6 +94,7 @@ function includeInPipeline(top: string, files: string[]): string[] {
   const pipeline = path.join(top, '.gitlab-ci.yml');
   const current = existsSync(pipeline) ? readUserText(pipeline) : '';
   const include = ['include:', ...files.filter((file) => !current.includes(file)).map((file) => `  - local: ${file}`)];
-  const advice = taken(pipeline) && include.length > 1 ? ['', 'Add this to it:', ...include.map((line) => `  ${line}`)] : [];
+  const advice =
+    taken(pipeline) && include.length > 1 ? ['', 'Add this to it:', ...include.map((line) => `  ${line}`)] : [];
   return [writeIfMissing(pipeline, `${include.join('\n')}\n`), ...advice];
 }

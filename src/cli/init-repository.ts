@@ -28,7 +28,10 @@ export interface Repository {
 }
 
 export async function inspectRepository(root: string): Promise<Repository> {
-  const [toplevel, remote] = await Promise.all([gitText(root, ['rev-parse', '--show-toplevel']), gitText(root, ['remote', 'get-url', 'origin'])]);
+  const [toplevel, remote] = await Promise.all([
+    gitText(root, ['rev-parse', '--show-toplevel']),
+    gitText(root, ['remote', 'get-url', 'origin']),
+  ]);
   const top = toplevel ? realpathSync.native(toplevel) : root;
   const { name, dir, locked } = findPackageManager(root);
   return {
@@ -38,6 +41,8 @@ export async function inspectRepository(root: string): Promise<Repository> {
     packageManager: { install: name === 'npm' && !locked ? 'npm install' : CI_INSTALL[name], add: ADD_COMMAND[name] },
     command: ownCommand(root, { from: root, afterInstall: true }),
     hasTestArchitect: ownHome(root) !== undefined,
-    usesGitLab: existsSync(path.join(top, '.gitlab-ci.yml')) || /^(\w+:\/\/)?[^/:]*gitlab/.test(remote?.replace(/\/\/[^/]*@/, '//') ?? ''),
+    usesGitLab:
+      existsSync(path.join(top, '.gitlab-ci.yml')) ||
+      /^(\w+:\/\/)?[^/:]*gitlab/.test(remote?.replace(/\/\/[^/]*@/, '//') ?? ''),
   };
 }

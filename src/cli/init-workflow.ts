@@ -42,7 +42,11 @@ function fitGitHub(document: Document, { projectDir, installDir, packageManager 
 
 function fitGitLab(document: Document, { projectDir, installDir, packageManager }: Repository): void {
   const enter = (dir: string): string => `cd "$CI_PROJECT_DIR"/${shellWord(dir)}`;
-  const script = [...(installDir === '' ? [] : [enter(installDir)]), packageManager.install, ...(projectDir === installDir ? [] : [enter(projectDir)])];
+  const script = [
+    ...(installDir === '' ? [] : [enter(installDir)]),
+    packageManager.install,
+    ...(projectDir === installDir ? [] : [enter(projectDir)]),
+  ];
   visit(document, {
     Map(_, job) {
       if (job.has('before_script')) job.set('before_script', document.createNode(script));

@@ -16,12 +16,14 @@ export function registerMerge(program: Command): void {
     .addOption(SHARED_FLAGS.out())
     .addOption(SHARED_FLAGS.history())
     .addHelpText('after', '\nExample:\n  test-architect merge shard-1 shard-2 shard-3')
-    .action(async (dirs: string[], { format, history, ...flags }: { format: Format; out?: string; history?: string }) => {
-      const out = checkOutFolder(realpathSync.native('.'), flags.out);
-      if (history !== undefined) readHistory(history);
-      const shards = dirs.flatMap(readShards);
-      const evidence = mergeShards(shards);
-      const { publish } = await import('./publish.js');
-      publish(evidence, { format, out, history, pathPrefix: shards[0]!.pathPrefix });
-    });
+    .action(
+      async (dirs: string[], { format, history, ...flags }: { format: Format; out?: string; history?: string }) => {
+        const out = checkOutFolder(realpathSync.native('.'), flags.out);
+        if (history !== undefined) readHistory(history);
+        const shards = dirs.flatMap(readShards);
+        const evidence = mergeShards(shards);
+        const { publish } = await import('./publish.js');
+        publish(evidence, { format, out, history, pathPrefix: shards[0]!.pathPrefix });
+      },
+    );
 }

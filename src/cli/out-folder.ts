@@ -17,8 +17,13 @@ export function checkOutFolder(root: string, flag: string | undefined): string {
   const out = path.join(realpathSync.native(existing), path.relative(existing, wanted));
   const entries = existing === wanted ? readdirSync(out) : [];
   // The folder is left out of the review, and the scorecard is called index.html.
-  const isUsers = (entry: string): boolean => entry === 'index.html' || (out.startsWith(root + path.sep) && isCode(entry));
+  const isUsers = (entry: string): boolean =>
+    entry === 'index.html' || (out.startsWith(root + path.sep) && isCode(entry));
   const inTheWay = out === root ? 'the project' : !entries.includes('report.json') && entries.find(isUsers);
-  if (inTheWay) throw new UserError(`${wanted} holds ${inTheWay}, so it cannot be the report folder.`, 'Give --out a folder of its own.');
+  if (inTheWay)
+    throw new UserError(
+      `${wanted} holds ${inTheWay}, so it cannot be the report folder.`,
+      'Give --out a folder of its own.',
+    );
   return out;
 }

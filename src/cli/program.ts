@@ -23,7 +23,9 @@ Exit codes: 0 APPROVED or nothing to review, 1 IMPROVE, 2 no verdict.`;
 /** Each command loads its own modules when it runs, so that start-up stays quick. */
 export function createProgram(): Command {
   const program = new Command('test-architect')
-    .description('Would this Vitest suite catch a real bug? Mutates the code, reads and reorders the tests, scores them and decides.')
+    .description(
+      'Would this Vitest suite catch a real bug? Mutates the code, reads and reorders the tests, scores them and decides.',
+    )
     .version(OWN_VERSION)
     .enablePositionalOptions()
     .helpCommand(true)
@@ -31,12 +33,25 @@ export function createProgram(): Command {
     .exitOverride()
     .addHelpText('after', EXAMPLES)
     .hook('preSubcommand', refuseEarlyFlags);
-  for (const register of [registerReview, registerMerge, registerBaseline, registerSuggest, registerExplain, registerInit, registerTdd]) register(program);
+  for (const register of [
+    registerReview,
+    registerMerge,
+    registerBaseline,
+    registerSuggest,
+    registerExplain,
+    registerInit,
+    registerTdd,
+  ])
+    register(program);
   return program;
 }
 
 /** A flag before a command's name would go to the review, and the command would run without it. */
 function refuseEarlyFlags(program: Command, command: Command): void {
   const early = program.options.find((option) => program.getOptionValueSource(option.attributeName()) === 'cli');
-  if (early) throw new UserError(`${early.long} stands before "${command.name()}".`, `Put the command first: test-architect ${command.name()} ${early.long} …`);
+  if (early)
+    throw new UserError(
+      `${early.long} stands before "${command.name()}".`,
+      `Put the command first: test-architect ${command.name()} ${early.long} …`,
+    );
 }

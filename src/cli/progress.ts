@@ -81,7 +81,12 @@ function describe({ step, done, total }: ProgressEvent, left: string | null, wit
 
 /** From the pace since the step began, so that work taken from the cache does not flatter it. */
 function timeLeft({ step, done, total }: ProgressEvent, time: number, start: Mark, recent: Mark): string | null {
-  if (done - start.done < Math.min(ESTIMATE_AFTER_ITEMS, total / 10) || done >= total || time - start.time < ESTIMATE_AFTER_MS) return null;
+  if (
+    done - start.done < Math.min(ESTIMATE_AFTER_ITEMS, total / 10) ||
+    done >= total ||
+    time - start.time < ESTIMATE_AFTER_MS
+  )
+    return null;
   const msAtPaceSince = (mark: Mark): number => ((total - done) * (time - mark.time)) / Math.max(1, done - mark.done);
   // Kills come in early and survivors late, so mutants slow down as they go.
   const seconds = Math.ceil(Math.max(msAtPaceSince(start), step === 'mutants' ? msAtPaceSince(recent) : 0) / 1000);

@@ -31,7 +31,9 @@ export function publish(evidence: Evidence, { format, out, history, pathPrefix }
     writeReports(out, reviewed, recorded.history, { pathPrefix });
   }
   const outDir = isRecheck ? undefined : shownPath(out);
-  process.stdout.write(render(format, reviewed, { color: wantsColor(), columns: process.stdout.columns, outDir, pathPrefix }));
+  process.stdout.write(
+    render(format, reviewed, { color: wantsColor(), columns: process.stdout.columns, outDir, pathPrefix }),
+  );
   const summaryFile = process.env.GITHUB_STEP_SUMMARY;
   if (format === 'github' && summaryFile) append(summaryFile, renderJobSummary(reviewed));
   process.exitCode = exitCodeOf(review);

@@ -26,7 +26,13 @@ export function registerReview(program: Command): void {
     .argument('[dir]', 'the project to review', '.')
     .addOption(SHARED_FLAGS.depth('how much is mutated and reordered'))
     .option('--since <ref>', 'review only what changed since the merge base with this git ref', parseText)
-    .addOption(new Option('--static', 'read the tests and run nothing: findings, no score').conflicts(['shard', 'mutant', 'stockRunner']))
+    .addOption(
+      new Option('--static', 'read the tests and run nothing: findings, no score').conflicts([
+        'shard',
+        'mutant',
+        'stockRunner',
+      ]),
+    )
     .addOption(SHARED_FLAGS.format())
     .addOption(SHARED_FLAGS.out())
     .addOption(SHARED_FLAGS.history())
@@ -39,7 +45,9 @@ export function registerReview(program: Command): void {
     .option('--shard <i/n>', 'do one of n equal parts of the work, for `merge` to join', parseShard)
     .addOption(SHARED_FLAGS.project('review one Vitest project or workspace package'))
     .addOption(SHARED_FLAGS.config())
-    .addOption(new Option('--mutant <id>', 'recheck one mutant and write no reports').argParser(parseText).conflicts('shard'))
+    .addOption(
+      new Option('--mutant <id>', 'recheck one mutant and write no reports').argParser(parseText).conflicts('shard'),
+    )
     .option('--stock-runner', "judge Stryker's mutants with Stryker's own Vitest runner")
     .action(async (dir: string, flags: Flags) => {
       refuseMisspeltCommand(program, dir);
@@ -52,7 +60,13 @@ async function runReview(root: string, { format, history, budget, project, ...op
   if (history !== undefined) readHistory(history);
   // Leaving out a folder above the project would leave out the project.
   const omitted = foldersUpFrom(root).includes(out) ? undefined : out;
-  const evidence = await gatherWithProgress({ ...options, dir: root, out: omitted, budgetMs: budget, projects: project });
+  const evidence = await gatherWithProgress({
+    ...options,
+    dir: root,
+    out: omitted,
+    budgetMs: budget,
+    projects: project,
+  });
   const [{ publish }, pathPrefix] = await Promise.all([import('./publish.js'), repositoryPrefix(root)]);
   if (options.shard) writeShard(out, { ...options.shard, pathPrefix, evidence });
   publish(evidence, { format, out, history, pathPrefix });
@@ -60,6 +74,12 @@ async function runReview(root: string, { format, history, budget, project, ...op
 
 function refuseMisspeltCommand(program: Command, word: string): void {
   if (!/^[a-z]+$/.test(word) || existsSync(word)) return;
-  const command = nearestName(word, program.commands.map((known) => known.name()));
-  throw new UserError(`${path.resolve(word)} does not exist, and "${word}" is not a command.`, `Pass the folder of your project. The nearest command is "${command}".`);
+  const command = nearestName(
+    word,
+    program.commands.map((known) => known.name()),
+  );
+  throw new UserError(
+    `${path.resolve(word)} does not exist, and "${word}" is not a command.`,
+    `Pass the folder of your project. The nearest command is "${command}".`,
+  );
 }

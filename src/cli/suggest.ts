@@ -33,16 +33,27 @@ export function registerSuggest(program: Command): void {
     .addOption(SHARED_FLAGS.workers())
     .addOption(SHARED_FLAGS.cache())
     .addOption(SHARED_FLAGS.config())
-    .addHelpText('after', "\nThe tests pin today's behaviour, right or wrong. Check each expected value before you keep them.")
+    .addHelpText(
+      'after',
+      "\nThe tests pin today's behaviour, right or wrong. Check each expected value before you keep them.",
+    )
     .action((dir: string, flags: Flags) => runSuggest(resolveRoot(dir), flags));
 }
 
 async function runSuggest(root: string, { format, budget, project, ...options }: Flags): Promise<void> {
   const out = checkOutFolder(root, options.out);
   if (foldersUpFrom(root).includes(out))
-    throw new UserError(`${out} holds the project, so it cannot hold suggested tests.`, 'Give --out a folder of its own.');
-  const [{ suggest }, { summaryOf }] = await Promise.all([import('../suggest/suggest.js'), import('../suggest/summary.js')]);
-  const { result, evidence } = await withProgress((watch) => suggest({ ...options, ...watch, dir: root, out, budgetMs: budget, projects: project }));
+    throw new UserError(
+      `${out} holds the project, so it cannot hold suggested tests.`,
+      'Give --out a folder of its own.',
+    );
+  const [{ suggest }, { summaryOf }] = await Promise.all([
+    import('../suggest/suggest.js'),
+    import('../suggest/summary.js'),
+  ]);
+  const { result, evidence } = await withProgress((watch) =>
+    suggest({ ...options, ...watch, dir: root, out, budgetMs: budget, projects: project }),
+  );
 
   if (options.mutant === undefined) {
     const [{ decide }, { writeReports }, { readHistory }] = await Promise.all([
@@ -52,7 +63,9 @@ async function runSuggest(root: string, { format, budget, project, ...options }:
     ]);
     // This is no new review of the suite, so the history is shown but not added to.
     const { entries } = readHistory(path.join(out, 'history.jsonl'));
-    writeReports(out, { review: decide(evidence), texts: evidence.texts }, entries, { pathPrefix: await repositoryPrefix(root) });
+    writeReports(out, { review: decide(evidence), texts: evidence.texts }, entries, {
+      pathPrefix: await repositoryPrefix(root),
+    });
   }
   process.stdout.write(format === 'json' ? jsonText(result) : summaryOf(result));
 }

@@ -29,7 +29,9 @@ async function dataText(value: unknown, format: string): Promise<string> {
 /** A cycle's commands take no folder, and are typed from wherever the user is editing. */
 function projectFolder(): string {
   return (
-    foldersUpFrom(process.cwd()).find((dir) => ['package.json', '.sdd'].some((name) => existsSync(path.join(dir, name)))) ?? '.'
+    foldersUpFrom(process.cwd()).find((dir) =>
+      ['package.json', '.sdd'].some((name) => existsSync(path.join(dir, name))),
+    ) ?? '.'
   );
 }
 
@@ -62,7 +64,10 @@ export async function phase(name: PhaseName, { format, ...flags }: Formatted<Pha
 export async function report({ format, ...flags }: Formatted<ReportOptions>): Promise<void> {
   const { reportCycles } = await import('../tdd/cycle/report.js');
   finish(
-    await dataText(await withProgress((options) => reportCycles({ ...flags, ...options, dir: projectFolder() })), format),
+    await dataText(
+      await withProgress((options) => reportCycles({ ...flags, ...options, dir: projectFolder() })),
+      format,
+    ),
     true,
   );
 }

@@ -9,7 +9,8 @@ const MOST_NAMED = 2;
 
 /** A plain Vitest command that runs these tests of a file. */
 export function vitestCommand(file: TestFileRef, tests: TestResult[], order: Order, configFile: string | null): string {
-  const named = order.tests && order.tests.length <= MOST_NAMED ? order.tests.flatMap((index) => tests[index] ?? []) : [];
+  const named =
+    order.tests && order.tests.length <= MOST_NAMED ? order.tests.flatMap((index) => tests[index] ?? []) : [];
   return [
     ...start([file], configFile),
     ...(named.length > 0 ? ['-t', shellWord([...new Set(named.map((test) => pattern(test, tests)))].join('|'))] : []),
@@ -25,13 +26,21 @@ export function bothOrdersCommand(files: TestFileRef[], configFile: string | nul
 
 function start(files: TestFileRef[], configFile: string | null): string[] {
   const projects = [...new Set(files.map(({ project }) => project))].filter(Boolean);
-  return [vitestRun(configFile, files.map(({ file }) => file)), ...projects.map((project) => shellWord(`--project=${project}`))];
+  return [
+    vitestRun(
+      configFile,
+      files.map(({ file }) => file),
+    ),
+    ...projects.map((project) => shellWord(`--project=${project}`)),
+  ];
 }
 
 /** Vitest versions join the titles of a test's path differently, so the pattern leaves that open. */
 function pattern(test: TestResult, all: TestResult[]): string {
   const title = test.path.at(-1) ?? '';
   const isUnique = all.every((other) => other === test || !other.path.join(' ').endsWith(title));
-  const escaped = (isUnique ? [title] : test.path).map((part) => part.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\p{Cc}/gu, '[^]'));
+  const escaped = (isUnique ? [title] : test.path).map((part) =>
+    part.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\p{Cc}/gu, '[^]'),
+  );
   return `${isUnique ? '' : '^ ?'}${escaped.join('[ >]+').replaceAll(REDACTED, '.*')}$`.replace(/^-/, '[-]');
 }

@@ -10,7 +10,12 @@ import type { Observation } from './subject.js';
 
 export type FactsOf = (baseline: Baseline, index: number) => TestFacts | undefined;
 
-export function describeObservation(observation: Observation, baseline: Baseline, project: Project, factsOf: FactsOf): Instability {
+export function describeObservation(
+  observation: Observation,
+  baseline: Baseline,
+  project: Project,
+  factsOf: FactsOf,
+): Instability {
   const { test, error } = observation;
   const facts = factsOf(baseline, test);
   const wholeFile = observation.kind === 'flaky' || observation.kind === 'slow' || test === WHOLE_FILE;
@@ -21,16 +26,31 @@ export function describeObservation(observation: Observation, baseline: Baseline
   if (observation.kind === 'order') {
     const { relation, other } = observation;
     if (other === null) return { ...observed, kind: 'order', relation, other, otherId: null };
-    return { ...observed, kind: 'order', relation, other: placeOf(baseline, other, factsOf), otherId: factsOf(baseline, other)?.id ?? null };
+    return {
+      ...observed,
+      kind: 'order',
+      relation,
+      other: placeOf(baseline, other, factsOf),
+      otherId: factsOf(baseline, other)?.id ?? null,
+    };
   }
   if (observation.kind !== 'flaky') return { ...observed, kind: observation.kind };
   const fileText = project.texts[baseline.file.file] ?? '';
-  const testText = facts ? fileText.split('\n').slice(facts.line - 1, facts.endLine).join('\n') : '';
+  const testText = facts
+    ? fileText
+        .split('\n')
+        .slice(facts.line - 1, facts.endLine)
+        .join('\n')
+    : '';
   const imported = (baseline.result.modules ?? []).map((file) => project.texts[file] ?? '').join('\n');
   return { ...observed, kind: 'flaky', cause: flakeCause([testText, fileText, imported], baseline.result.effects) };
 }
 
-export function describeInterference({ victim, test, error, relation, other }: Interference, project: Project, factsOf: FactsOf): Instability {
+export function describeInterference(
+  { victim, test, error, relation, other }: Interference,
+  project: Project,
+  factsOf: FactsOf,
+): Instability {
   const ran = other.result.ran;
   const culprit = ran.length === 1 ? ran[0]! : WHOLE_FILE;
   const { vitestConfig } = project.config;
@@ -42,7 +62,10 @@ export function describeInterference({ victim, test, error, relation, other }: I
     other: placeOf(other, culprit, factsOf),
     otherId: factsOf(other, culprit)?.id ?? null,
     error,
-    command: relation === 'needs' ? vitestCommand(victim.file, victim.result.tests, {}, vitestConfig) : bothOrdersCommand([other.file, victim.file], vitestConfig),
+    command:
+      relation === 'needs'
+        ? vitestCommand(victim.file, victim.result.tests, {}, vitestConfig)
+        : bothOrdersCommand([other.file, victim.file], vitestConfig),
   };
 }
 

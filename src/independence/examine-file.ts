@@ -33,10 +33,18 @@ export async function examineFile(subject: Subject, plan: ExaminationPlan): Prom
   const repeatKey = stableHash('repeat', fingerprint, plan.depth);
   const known = journal.get<Trust>(repeatKey);
   const needsRepeats = !known && (!isClean || plan.needsRepeats(first));
-  const repeated = needsRepeats ? await repeatFile(subject, first, EFFORT[plan.depth].repeats) : { result: first, trust: known ?? UNCHECKED, observations: [] };
-  if (needsRepeats && repeated.trust.unreliable.length + repeated.trust.doubted.length === 0) journal.set(repeatKey, repeated.trust);
+  const repeated = needsRepeats
+    ? await repeatFile(subject, first, EFFORT[plan.depth].repeats)
+    : { result: first, trust: known ?? UNCHECKED, observations: [] };
+  if (needsRepeats && repeated.trust.unreliable.length + repeated.trust.doubted.length === 0)
+    journal.set(repeatKey, repeated.trust);
 
-  const baseline: Baseline = { ...repeated.trust, file: subject.file, result: repeated.result, fingerprint: repeated.result === first ? fingerprint : plan.fingerprintOf(repeated.result) };
+  const baseline: Baseline = {
+    ...repeated.trust,
+    file: subject.file,
+    result: repeated.result,
+    fingerprint: repeated.result === first ? fingerprint : plan.fingerprintOf(repeated.result),
+  };
   if (!plan.needsReordering()) return { baseline, observations: repeated.observations, testsRunAlone: null };
 
   const alwaysFailing = repeated.observations.filter(({ kind }) => kind === 'always-fails').map(({ test }) => test);
@@ -45,15 +53,23 @@ export async function examineFile(subject: Subject, plan: ExaminationPlan): Prom
   if (!reordered) {
     if (first.effects.includes('writes')) await subject.reset();
     reordered = await reorderFile(subject, baseline, alwaysFailing, plan);
-    if (reordered.observations.every(({ kind }) => kind === 'order' || kind === 'fails-alone')) journal.set(orderKey, reordered);
+    if (reordered.observations.every(({ kind }) => kind === 'order' || kind === 'fails-alone'))
+      journal.set(orderKey, reordered);
   }
 
   const { observations, testsRunAlone } = reordered;
   const explained = new Set(observations.filter(({ kind }) => kind === 'order').map(({ test }) => test));
   const flaky = observations.filter(({ kind }) => kind === 'flaky').map(({ test }) => test);
   return {
-    baseline: { ...baseline, unreliable: [...baseline.unreliable, ...flaky], selectable: baseline.selectable && observations.length === 0 },
-    observations: [...repeated.observations.filter(({ kind, test }) => kind !== 'always-fails' || !explained.has(test)), ...observations],
+    baseline: {
+      ...baseline,
+      unreliable: [...baseline.unreliable, ...flaky],
+      selectable: baseline.selectable && observations.length === 0,
+    },
+    observations: [
+      ...repeated.observations.filter(({ kind, test }) => kind !== 'always-fails' || !explained.has(test)),
+      ...observations,
+    ],
     testsRunAlone,
   };
 }

@@ -11,7 +11,8 @@ const SIGNS: [FlakeCause, RegExp][] = [
 /** A likely cause, from what the file was seen to do and from code, the nearest to the test first. */
 export function flakeCause(texts: string[], effects: Effect[]): FlakeCause {
   const happened = (cause: FlakeCause): boolean =>
-    (cause !== 'network' || effects.includes('network')) && (cause !== 'shared file' || effects.includes('writes') || effects.includes('reads'));
+    (cause !== 'network' || effects.includes('network')) &&
+    (cause !== 'shared file' || effects.includes('writes') || effects.includes('reads'));
   for (const text of texts) {
     const sign = SIGNS.find(([cause, pattern]) => pattern.test(text) && happened(cause));
     if (sign) return sign[0];

@@ -17,7 +17,10 @@ export interface OrderPlan {
 }
 
 /** The orders to try on the tests that ran, and the tests to run alone. */
-export function planOrders(tests: TestResult[], { depth, seed, testsAlone }: OrderPlan): { orders: Order[]; alone: number[] } {
+export function planOrders(
+  tests: TestResult[],
+  { depth, seed, testsAlone }: OrderPlan,
+): { orders: Order[]; alone: number[] } {
   const { shuffles, pairsUpTo } = EFFORT[depth];
   const indexes = tests.map(({ index }) => index);
   const alone = tests
@@ -27,7 +30,10 @@ export function planOrders(tests: TestResult[], { depth, seed, testsAlone }: Ord
     .map(({ index }) => index);
   if (tests.length < 2) return { orders: [], alone };
   const shuffled = Array.from({ length: tests.length > 2 ? shuffles : 0 }, (_, turn) => ({ shuffleSeed: seed + turn }));
-  const pairs = tests.length > pairsUpTo || tests.length === 2 ? [] : indexes.flatMap((a) => indexes.filter((b) => b !== a).map((b) => ({ tests: [a, b] })));
+  const pairs =
+    tests.length > pairsUpTo || tests.length === 2
+      ? []
+      : indexes.flatMap((a) => indexes.filter((b) => b !== a).map((b) => ({ tests: [a, b] })));
   return { orders: [{ tests: indexes.toReversed() }, ...shuffled, ...pairs], alone };
 }
 
@@ -39,6 +45,8 @@ export function shareTestsAlone(testCounts: number[], depth: Depth): number[] {
   return testCounts.map((count) => {
     const from = before;
     before += Math.max(count, 1);
-    return Number.isFinite(testsAlone) ? Math.round((testsAlone * before) / total) - Math.round((testsAlone * from) / total) : Number.MAX_SAFE_INTEGER;
+    return Number.isFinite(testsAlone)
+      ? Math.round((testsAlone * before) / total) - Math.round((testsAlone * from) / total)
+      : Number.MAX_SAFE_INTEGER;
   });
 }

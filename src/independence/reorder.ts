@@ -19,7 +19,12 @@ interface Runs {
 }
 
 /** Runs a file's tests in other orders and alone, and traces each change of result to its cause. */
-export async function reorderFile(subject: Subject, baseline: Baseline, alwaysFailing: number[], plan: OrderPlan): Promise<{ observations: Observation[]; testsRunAlone: number }> {
+export async function reorderFile(
+  subject: Subject,
+  baseline: Baseline,
+  alwaysFailing: number[],
+  plan: OrderPlan,
+): Promise<{ observations: Observation[]; testsRunAlone: number }> {
   const runs = runsOf(subject, baseline);
   const ran = baseline.result.tests.filter(({ state }) => state !== 'skipped');
   const steady = ran.filter(({ index }) => !baseline.unreliable.includes(index)).map(({ index }) => index);
@@ -28,12 +33,20 @@ export async function reorderFile(subject: Subject, baseline: Baseline, alwaysFa
 
   const suspects = new Map<number, Order[]>();
   const [reverse, ...others] = orders;
-  for (const order of [...alone.filter((test) => steady.includes(test)).map((test) => ({ tests: [test] })), ...others, ...(reverse ? [reverse] : [])]) {
+  for (const order of [
+    ...alone.filter((test) => steady.includes(test)).map((test) => ({ tests: [test] })),
+    ...others,
+    ...(reverse ? [reverse] : []),
+  ]) {
     // A warm worker may still hold, in a package or a prototype, the very state that a test needs from another.
     const result = await (order === reverse ? runs.fresh(order) : runs.quick(order));
     // What an earlier order left in the worker can raise a false suspicion, which must not hide the one from a new process.
-    const broken = steady.filter((test) => (order.tests?.includes(test) ?? true) && brokeIn(result, test) && (order === reverse || !suspects.has(test)));
-    for (const test of broken) suspects.set(test, [...(suspects.get(test) ?? []), result.ran.includes(test) ? { tests: result.ran } : order]);
+    const broken = steady.filter(
+      (test) =>
+        (order.tests?.includes(test) ?? true) && brokeIn(result, test) && (order === reverse || !suspects.has(test)),
+    );
+    for (const test of broken)
+      suspects.set(test, [...(suspects.get(test) ?? []), result.ran.includes(test) ? { tests: result.ran } : order]);
   }
   // A test that fails where it stands may be sound, and broken by one above it.
   for (const test of alwaysFailing) if (passedIn(await runs.quick({ tests: [test] }), test)) suspects.set(test, [{}]);
@@ -52,7 +65,13 @@ async function firstThatBreaks(runs: Runs, test: number, orders: Order[]): Promi
   return null;
 }
 
-async function diagnose(runs: Runs, baseline: Baseline, test: number, order: Order, trace: boolean): Promise<Observation[]> {
+async function diagnose(
+  runs: Runs,
+  baseline: Baseline,
+  test: number,
+  order: Order,
+  trace: boolean,
+): Promise<Observation[]> {
   const inOrder = (await runs.twice(order))[0]!;
   const alone = await runs.twice({ tests: [test] });
   const failsAlone = alone.every((run) => brokeIn(run, test));
@@ -60,7 +79,10 @@ async function diagnose(runs: Runs, baseline: Baseline, test: number, order: Ord
 
   // Two results that agree could still be luck, so both sides of the difference are run further before it is blamed on order.
   const [bad, good] = failsAlone ? [{ tests: [test] }, {}] : [order, { tests: [test] }];
-  for (const [side, holds] of [[bad, brokeIn], [good, passedIn]] as const) {
+  for (const [side, holds] of [
+    [bad, brokeIn],
+    [good, passedIn],
+  ] as const) {
     const seen = [...(await runs.twice(side)), ...(trace ? [await runs.fresh(side), await runs.fresh(side)] : [])];
     if (seen.every((run) => holds(run, test))) continue;
     const more = [...(await runs.twice(side)), ...(await plainRound(runs.subject, side, 4))];
@@ -72,13 +94,22 @@ async function diagnose(runs: Runs, baseline: Baseline, test: number, order: Ord
   const before = (ran: number[]): number[] => (ran.includes(test) ? ran.slice(0, ran.indexOf(test)) : ran);
   const holds = failsAlone ? passedIn : brokeIn;
   // A run that broke off does not say which tests it had run.
-  const ranInOrder = inOrder.end === 'done' ? inOrder.ran : (order.tests ?? baseline.result.ran.filter((index) => index !== test));
+  const ranInOrder =
+    inOrder.end === 'done' ? inOrder.ran : (order.tests ?? baseline.result.ran.filter((index) => index !== test));
   const candidates = before(failsAlone ? baseline.result.ran : ranInOrder);
-  const found = trace ? await findOther(candidates, async (some) => holds(await (failsAlone ? runs.fresh : runs.quick)({ tests: [...some, test] }), test)) : null;
-  const other = found !== null && (await runs.twice({ tests: [found, test] })).every((run) => holds(run, test)) ? found : null;
+  const found = trace
+    ? await findOther(candidates, async (some) =>
+        holds(await (failsAlone ? runs.fresh : runs.quick)({ tests: [...some, test] }), test),
+      )
+    : null;
+  const other =
+    found !== null && (await runs.twice({ tests: [found, test] })).every((run) => holds(run, test)) ? found : null;
   if (failsAlone) {
     const own = errorOf(alone[0]!, test);
-    return [{ kind: 'order', relation: 'needs', test, other, error: own, order: { tests: [test] } }, { kind: 'fails-alone', test, error: own }];
+    return [
+      { kind: 'order', relation: 'needs', test, other, error: own, order: { tests: [test] } },
+      { kind: 'fails-alone', test, error: own },
+    ];
   }
   const tests = other === null ? [...candidates, test] : [other, test];
   return [{ kind: 'order', relation: 'breaks', test, other, error, order: await asVitestWouldRun(runs, test, tests) }];
@@ -104,13 +135,18 @@ function runsOf(subject: Subject, baseline: Baseline): Runs {
       if (!baseline.probed) return subject.plain({ ...order, ...limits });
       const result = await subject.probed({ ...order, ...limits, warm: baseline.warm });
       // A failed test may have left the worker in a state that would fail the next.
-      if (result.tests.some(({ state, index }) => state === 'failed' && !baseline.unreliable.includes(index))) await subject.reset();
+      if (result.tests.some(({ state, index }) => state === 'failed' && !baseline.unreliable.includes(index)))
+        await subject.reset();
       return result;
     },
-    fresh: (order) => (baseline.probed ? subject.probed({ ...order, ...limits }) : subject.plain({ ...order, ...limits })),
+    fresh: (order) =>
+      baseline.probed ? subject.probed({ ...order, ...limits }) : subject.plain({ ...order, ...limits }),
     async twice(order) {
       const key = JSON.stringify(order);
-      const known = pairs.get(key) ?? [await subject.plain({ ...order, ...limits }), await subject.plain({ ...order, ...limits })];
+      const known = pairs.get(key) ?? [
+        await subject.plain({ ...order, ...limits }),
+        await subject.plain({ ...order, ...limits }),
+      ];
       pairs.set(key, known);
       return known;
     },

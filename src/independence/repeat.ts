@@ -28,7 +28,10 @@ export async function repeatFile(subject: Subject, first: TrialResult, repeats: 
   const runs = [first, ...later];
   // Counts that settle after the first run mean state kept in the worker. Counts that never settle mean chance.
   const noisy = later.some((run) => !sameCounts(run, later[0]!));
-  const warm = later.some((run) => !run.fresh) && runs.every((run) => sameStates(run, first) && !run.staleCode) && (!differs || (noisy && keepsReach(first, later)));
+  const warm =
+    later.some((run) => !run.fresh) &&
+    runs.every((run) => sameStates(run, first) && !run.staleCode) &&
+    (!differs || (noisy && keepsReach(first, later)));
   const trust: Trust = { probed: true, warm, noisy, unreliable: [], doubted: [], selectable: true };
   if (runs.every((run) => failuresOf(run).length === 0)) return { result: first, trust, observations: [] };
   return explainFailures(subject, runs, trust);
@@ -42,22 +45,31 @@ async function explainFailures(subject: Subject, probedRuns: TrialResult[], trus
   // A test that has both passed and failed is followed until it has done each twice, unless warm runs explain it.
   const isOpen = (test: number): boolean => {
     const runs = [...plain, first];
-    const [passes, failures] = [passedIn, failedIn].map((holds) => runs.filter((run) => holds(run, test)).length) as [number, number];
+    const [passes, failures] = [passedIn, failedIn].map((holds) => runs.filter((run) => holds(run, test)).length) as [
+      number,
+      number,
+    ];
     const inWarmRuns = probedRuns.slice(1);
     if (failures === 0) return plain.length < MOST_PLAIN_RUNS / 2;
     if (passes === 0) return inWarmRuns.some((run) => passedIn(run, test));
     // Probes that break a test do so every time.
-    if (failures === 1 && probedRuns.length > 1 && probedRuns.every((run) => failedIn(run, test))) return plain.length < MOST_PLAIN_RUNS / 2;
+    if (failures === 1 && probedRuns.length > 1 && probedRuns.every((run) => failedIn(run, test)))
+      return plain.length < MOST_PLAIN_RUNS / 2;
     return passes < 2 || failures < 2;
   };
-  while (plain.length < MOST_PLAIN_RUNS && plain.at(-1)?.end !== 'hung' && (first.tests.length > 0 ? suspects().some(isOpen) : plain.length < RUNS_PER_ROUND && plain[0]!.tests.length > 0)) {
+  while (
+    plain.length < MOST_PLAIN_RUNS &&
+    plain.at(-1)?.end !== 'hung' &&
+    (first.tests.length > 0 ? suspects().some(isOpen) : plain.length < RUNS_PER_ROUND && plain[0]!.tests.length > 0)
+  ) {
     // A test that leaves a file behind passes only in an empty temp folder.
     if (plain.length === MOST_PLAIN_RUNS / 2) await subject.reset();
     plain.push(await subject.plain({ keepScratch: true }));
   }
 
   const soundWhenPlain = (test: number): boolean => plain.every((run) => !failedIn(run, test));
-  const brokenIn = (run: TrialResult): boolean => failuresOf(run).some(soundWhenPlain) || run.tests.length < plain[0]!.tests.length;
+  const brokenIn = (run: TrialResult): boolean =>
+    failuresOf(run).some(soundWhenPlain) || run.tests.length < plain[0]!.tests.length;
   await subject.reset();
   const probed = brokenIn(first) ? await subject.probed({ observe: true }) : first;
   const probesBreakIt = brokenIn(probed);
@@ -80,14 +92,19 @@ async function explainFailures(subject: Subject, probedRuns: TrialResult[], trus
   const calmest = plain.reduce((best, run) => (failuresOf(run).length < failuresOf(best).length ? run : best));
   // A run that stopped early at its import knows little, so what the probed one loaded is kept as well.
   const result = probesBreakIt ? { ...calmest, outside: [...allProbesHit(probed)] } : withStatesOf(calmest, probed);
-  return { result, trust: { ...trust, probed: !probesBreakIt, warm: trust.warm && probed === first, unreliable, doubted }, observations };
+  return {
+    result,
+    trust: { ...trust, probed: !probesBreakIt, warm: trust.warm && probed === first, unreliable, doubted },
+    observations,
+  };
 }
 
 /** Runs that share a home and a temp folder, as runs on one machine do. */
 export async function plainRound(subject: Subject, order: Order, runs: number): Promise<TrialResult[]> {
   await subject.reset();
   const results: TrialResult[] = [];
-  while (results.length < runs && results.at(-1)?.end !== 'hung') results.push(await subject.plain({ ...order, keepScratch: true }));
+  while (results.length < runs && results.at(-1)?.end !== 'hung')
+    results.push(await subject.plain({ ...order, keepScratch: true }));
   return results;
 }
 
@@ -95,14 +112,22 @@ export async function plainRound(subject: Subject, order: Order, runs: number): 
 export function waveringIn(runs: TrialResult[], test: number, order?: Order): Observation | null {
   const failures = runs.filter((run) => failedIn(run, test));
   const passes = runs.filter((run) => passedIn(run, test));
-  const real = failures.filter((run) => (run.tests[test]?.error ?? run.errors[0])?.kind !== 'timeout' && run.end !== 'hung');
+  const real = failures.filter(
+    (run) => (run.tests[test]?.error ?? run.errors[0])?.kind !== 'timeout' && run.end !== 'hung',
+  );
   if (real.length >= 2 && passes.length >= 2) return { kind: 'flaky', test, error: errorOf(real[0]!, test), order };
-  return failures.length > 0 && real.length === 0 ? { kind: 'slow', test, error: errorOf(failures[0]!, test), order } : null;
+  return failures.length > 0 && real.length === 0
+    ? { kind: 'slow', test, error: errorOf(failures[0]!, test), order }
+    : null;
 }
 
 function withStatesOf(plain: TrialResult, probed: TrialResult): TrialResult {
   if (plain.tests.length !== probed.tests.length) return probed;
-  const tests = probed.tests.map((test, index) => ({ ...test, state: plain.tests[index]!.state, error: plain.tests[index]!.error }));
+  const tests = probed.tests.map((test, index) => ({
+    ...test,
+    state: plain.tests[index]!.state,
+    error: plain.tests[index]!.error,
+  }));
   return { ...probed, tests, errors: plain.errors };
 }
 

@@ -20,7 +20,15 @@ export function subjectOf(runner: Runner, file: TestFileRef, code: ProbedCode): 
   const extraMemoryMb = os.totalmem() / 2 ** 21;
   return {
     file,
-    probed: ({ observe, ...trial }) => runner.run({ extraMemoryMb, ...trial, permit: 'unmutated', file, overlay: code.texts, probes: { size: code.probeCount, observe } }),
+    probed: ({ observe, ...trial }) =>
+      runner.run({
+        extraMemoryMb,
+        ...trial,
+        permit: 'unmutated',
+        file,
+        overlay: code.texts,
+        probes: { size: code.probeCount, observe },
+      }),
     plain: (trial) => runner.run({ extraMemoryMb, ...trial, permit: 'unmutated', file }),
     reset: runner.reset,
   };
@@ -33,7 +41,10 @@ export function failedIn(result: TrialResult, index: number): boolean {
 
 /** For a test that was asked to run: it failed or hung, or something outside all tests kept it from passing. */
 export function brokeIn(result: TrialResult, index: number): boolean {
-  return failedIn(result, index) || (failedOutsideTests(result) && !passedIn(result, index) && (result.stoppedIn ?? index) === index);
+  return (
+    failedIn(result, index) ||
+    (failedOutsideTests(result) && !passedIn(result, index) && (result.stoppedIn ?? index) === index)
+  );
 }
 
 export function passedIn(result: TrialResult, index: number): boolean {

@@ -1,6 +1,7 @@
 import type { Place } from './source.js';
 
-export type CategoryId = 'coverage_quality' | 'test_design' | 'test_independence' | 'mutation_resistance' | 'maintainability';
+export type CategoryId =
+  'coverage_quality' | 'test_design' | 'test_independence' | 'mutation_resistance' | 'maintainability';
 
 export type CriterionId =
   | 'public_functions_tested'

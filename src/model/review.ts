@@ -10,7 +10,17 @@ export type Decision = 'APPROVED' | 'IMPROVE';
 export type Priority = 'critical' | 'suggested' | 'backlog';
 export type Severity = 'critical' | 'high' | 'medium' | 'low' | 'info';
 export type IssueType =
-  | 'feature' | 'bug' | 'refactor' | 'config' | 'docs' | 'infra' | 'security' | 'test' | 'observation' | 'deficiency' | 'ambiguity';
+  | 'feature'
+  | 'bug'
+  | 'refactor'
+  | 'config'
+  | 'docs'
+  | 'infra'
+  | 'security'
+  | 'test'
+  | 'observation'
+  | 'deficiency'
+  | 'ambiguity';
 
 export interface Issue {
   id: string;
@@ -206,7 +216,13 @@ export interface Trend {
 
 export interface Review {
   schema_version: '1.3.0';
-  validator: { name: 'test-architect'; version: string; model: null; adl_schema: null; tokens: { input_tokens: 0; output_tokens: 0 } };
+  validator: {
+    name: 'test-architect';
+    version: string;
+    model: null;
+    adl_schema: null;
+    tokens: { input_tokens: 0; output_tokens: 0 };
+  };
   target: string;
   /** What starts the project's own copy of test-architect, from the folder where the review ran. Absent when it has none. */
   launcher?: string;

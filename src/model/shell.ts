@@ -18,7 +18,10 @@ export function shellWord(text: string): string {
 
 /** The plain command that runs these test files, or the whole suite. `configFile` is the config's `vitestConfig`. */
 export function vitestRun(configFile: string | null | undefined, files: string[] = [], exec = 'npx'): string {
-  const words = [...files.map((file) => (file.startsWith('-') ? `./${file}` : file)), ...(configFile ? ['--config', configFile] : [])];
+  const words = [
+    ...files.map((file) => (file.startsWith('-') ? `./${file}` : file)),
+    ...(configFile ? ['--config', configFile] : []),
+  ];
   return [`${exec} vitest run`, ...words.map(shellWord)].join(' ');
 }
 

@@ -5,5 +5,12 @@ export function shorten(text: string, limit: number): string {
 
 /** Shortened, with single spaces. Only the start of a long text is read. */
 export function oneLine(text: string, limit = 100): string {
-  return shorten(text.trimStart().slice(0, limit * 10).replace(/\s+/g, ' ').trim(), limit);
+  return shorten(
+    text
+      .trimStart()
+      .slice(0, limit * 10)
+      .replace(/\s+/g, ' ')
+      .trim(),
+    limit,
+  );
 }

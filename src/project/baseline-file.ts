@@ -17,13 +17,20 @@ export function readBaseline(root: string): string[] | null {
 }
 
 export function parseBaseline(text: string): string[] {
-  if (/^<{7} /m.test(text)) throw new UserError(`${BASELINE_FILE} holds an unresolved merge conflict.`, `Resolve it. ${REWRITE}`);
+  if (/^<{7} /m.test(text))
+    throw new UserError(`${BASELINE_FILE} holds an unresolved merge conflict.`, `Resolve it. ${REWRITE}`);
   const content = parseUserJson(text, BASELINE_FILE, REWRITE);
   if (isRecord(content) && Number(content.version) > VERSION) {
-    throw new UserError(`${BASELINE_FILE} has version ${Number(content.version)}, and this test-architect reads version ${VERSION}.`, 'Update test-architect.');
+    throw new UserError(
+      `${BASELINE_FILE} has version ${Number(content.version)}, and this test-architect reads version ${VERSION}.`,
+      'Update test-architect.',
+    );
   }
   if (!isRecord(content) || Number(content.version) !== VERSION || !Array.isArray(content.findings)) {
-    throw new UserError(`${BASELINE_FILE} is not a baseline: it needs "version": ${VERSION} and a list of "findings".`, REWRITE);
+    throw new UserError(
+      `${BASELINE_FILE} is not a baseline: it needs "version": ${VERSION} and a list of "findings".`,
+      REWRITE,
+    );
   }
   const ids = content.findings.map((finding: unknown, index) => {
     if (isRecord(finding) && typeof finding.id === 'string' && finding.id.trim() !== '') return finding.id.trim();
@@ -34,7 +41,9 @@ export function parseBaseline(text: string): string[] {
 
 /** One finding a line, sorted and without line numbers, so that a diff shows only debt that came or went. */
 export function writeBaseline(root: string, issues: Pick<Issue, 'id' | 'rule' | 'file_path' | 'test'>[]): void {
-  const lines = issues.map(({ id, rule, file_path, test }) => `    ${JSON.stringify({ file: file_path, rule, test, id })}`);
+  const lines = issues.map(
+    ({ id, rule, file_path, test }) => `    ${JSON.stringify({ file: file_path, rule, test, id })}`,
+  );
   const findings = lines.length === 0 ? '' : `\n${[...new Set(lines)].sort(byText).join(',\n')}\n  `;
   writeAtomically(path.join(root, BASELINE_FILE), `{\n  "version": ${VERSION},\n  "findings": [${findings}]\n}\n`);
 }

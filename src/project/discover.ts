@@ -26,19 +26,37 @@ export async function discoverProject({ root, config, vitest, changes, omit }: D
   const tree = await openTree(root, changes, omit);
   const packages = await findPackages(tree, vitest?.testFiles ?? []);
   const locator = createLocator(tree, packages.manifests);
-  const settings = vitest ?? readUnrunConfig(tree, ['', ...packages.workspaces.map(({ dir }) => dir)], config.vitestConfig);
-  const found = 'testFiles' in settings ? settings.testFiles.map(({ file }) => file) : usualTests(tree, packages, locator, settings);
+  const settings =
+    vitest ?? readUnrunConfig(tree, ['', ...packages.workspaces.map(({ dir }) => dir)], config.vitestConfig);
+  const found =
+    'testFiles' in settings
+      ? settings.testFiles.map(({ file }) => file)
+      : usualTests(tree, packages, locator, settings);
   const tests = [...new Set(found)].filter(isCode).sort(byText);
   const resolveImport = createResolver(tree, packages, locator, settings.aliases);
   const roleOf = createRoles(tree, packages, locator, tests);
-  const sorted = sortFiles({ tree, config, tests, setup: settings.supportFiles, coverage: settings.coverage, roleOf, resolveImport });
+  const sorted = sortFiles({
+    tree,
+    config,
+    tests,
+    setup: settings.supportFiles,
+    coverage: settings.coverage,
+    roleOf,
+    resolveImport,
+  });
   if (config.sources !== null && sorted.product.length === 0 && !changes) {
-    throw new UserError(`No source file matches "sources" in the config: ${JSON.stringify(config.sources)}.`, `Globs start from ${root}. Check them, and "exclude".`);
+    throw new UserError(
+      `No source file matches "sources" in the config: ${JSON.stringify(config.sources)}.`,
+      `Globs start from ${root}. Check them, and "exclude".`,
+    );
   }
   const sources = sorted.product.filter(isCode);
   const support = sorted.support.filter((file) => tree.has(file) && tree.read(file) !== null);
   const texts = Object.fromEntries([
-    ...sources.map((file) => [file, textOf(tree, file, `add ${JSON.stringify(file)} to "exclude" in test-architect.config.json`)]),
+    ...sources.map((file) => [
+      file,
+      textOf(tree, file, `add ${JSON.stringify(file)} to "exclude" in test-architect.config.json`),
+    ]),
     ...[...tests, ...support].map((file) => [file, textOf(tree, file, 'move its data to a fixture')]),
   ]);
   const unmeasured = sorted.product
@@ -52,5 +70,8 @@ function textOf(tree: Tree, file: string, leaveOut: string): string {
   if (text !== null) return text;
   const bytes = tree.sizeOf(file);
   if (bytes <= MAX_FILE_BYTES) throw new UserError(`Cannot read ${file}.`, 'Make it readable and run again.');
-  throw new UserError(`${file} is ${(bytes / 1e6).toFixed(1)} MB, and the limit for one file is ${MAX_FILE_BYTES / 1e6} MB.`, `Split it, or ${leaveOut}.`);
+  throw new UserError(
+    `${file} is ${(bytes / 1e6).toFixed(1)} MB, and the limit for one file is ${MAX_FILE_BYTES / 1e6} MB.`,
+    `Split it, or ${leaveOut}.`,
+  );
 }

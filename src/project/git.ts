@@ -14,9 +14,20 @@ const HOOK_VARIABLES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX
 /** Runs git without ever rejecting. It uses `node:child_process`, as execa would double the start-up of a docs-only review. */
 export function git(cwd: string, args: string[], input = '', indexFile?: string): Promise<GitResult> {
   return new Promise((resolve) => {
-    const env = { ...process.env, ...HOOK_VARIABLES, GIT_OPTIONAL_LOCKS: '0', GIT_LITERAL_PATHSPECS: '1', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
+    const env = {
+      ...process.env,
+      ...HOOK_VARIABLES,
+      GIT_OPTIONAL_LOCKS: '0',
+      GIT_LITERAL_PATHSPECS: '1',
+      GIT_TERMINAL_PROMPT: '0',
+      LC_ALL: 'C',
+    };
     // A file system monitor would start a daemon that outlives us and keeps files under `.git`.
-    const child = spawn('git', ['-c', 'core.fsmonitor=', ...args], { cwd, env: { ...env, GIT_INDEX_FILE: indexFile }, windowsHide: true });
+    const child = spawn('git', ['-c', 'core.fsmonitor=', ...args], {
+      cwd,
+      env: { ...env, GIT_INDEX_FILE: indexFile },
+      windowsHide: true,
+    });
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
@@ -25,7 +36,12 @@ export function git(cwd: string, args: string[], input = '', indexFile?: string)
     child.stdin.on('error', () => {}).end(input);
     child.on('error', (error) => resolve({ ok: false, missing: true, stdout: Buffer.alloc(0), stderr: error.message }));
     child.on('close', (code) =>
-      resolve({ ok: code === 0, missing: false, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString().trim() }),
+      resolve({
+        ok: code === 0,
+        missing: false,
+        stdout: Buffer.concat(stdout),
+        stderr: Buffer.concat(stderr).toString().trim(),
+      }),
     );
   });
 }

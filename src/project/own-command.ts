@@ -44,8 +44,12 @@ export function commandsFor(root: string, config?: string): Commands {
 /** How to run the project's installed copy. */
 export function ownCommand(root: string, { from, afterInstall = false, config }: Launch): OwnCommand {
   const { words, runsIn } = launcher(root, from, afterInstall);
-  const configFile = config && [path.resolve(from, config), path.resolve(root, config)].find((file) => existsSync(file));
-  const args = [...(runsIn === root ? [] : [pathWord(runsIn, root)]), ...(configFile ? ['--config', pathWord(runsIn, configFile)] : [])];
+  const configFile =
+    config && [path.resolve(from, config), path.resolve(root, config)].find((file) => existsSync(file));
+  const args = [
+    ...(runsIn === root ? [] : [pathWord(runsIn, root)]),
+    ...(configFile ? ['--config', pathWord(runsIn, configFile)] : []),
+  ];
   return { start: words.map(shellWord).join(' '), review: [...words, ...args].map(shellWord).join(' ') };
 }
 
@@ -74,17 +78,22 @@ function launcher(root: string, from: string, afterInstall: boolean): { words: s
   const home = ownHome(root) ?? (afterInstall ? undefined : ownHome(from)) ?? root;
   const { name, dir } = findPackageManager(home);
   // The packages of a workspace can run the binaries of its top folder.
-  const isMember = isWorkspaceRoot(home) && existsSync(path.join(from, 'package.json')) && findPackageManager(from).dir === home;
+  const isMember =
+    isWorkspaceRoot(home) && existsSync(path.join(from, 'package.json')) && findPackageManager(from).dir === home;
   const isReached = from === home || isMember;
   const runsIn = isReached ? from : home;
   // `run` prefers a script of the same name, which may do anything.
-  const isShadowed = name !== 'pnpm' && [runsIn, home].map(manifestIn).some(({ scripts }) => isRecord(scripts) && NAME in scripts);
+  const isShadowed =
+    name !== 'pnpm' && [runsIn, home].map(manifestIn).some(({ scripts }) => isRecord(scripts) && NAME in scripts);
   if (name === 'npm' || (isShadowed && name !== 'berry')) {
-    const installed = installFolders(home).map((folder) => path.join(folder, OWN_BIN)).find((file) => existsSync(file));
+    const installed = installFolders(home)
+      .map((folder) => path.join(folder, OWN_BIN))
+      .find((file) => existsSync(file));
     const bin = installed ?? (afterInstall ? path.join(dir, OWN_BIN) : undefined);
     return { words: bin ? [pathWord(from, bin)] : ['node', pathWord(from, builtModule('cli/main.js'))], runsIn: from };
   }
-  const flags = name === 'berry' ? [...(runsIn === home ? [] : ['--top-level']), ...(isShadowed ? ['--binaries-only'] : [])] : [];
+  const flags =
+    name === 'berry' ? [...(runsIn === home ? [] : ['--top-level']), ...(isShadowed ? ['--binaries-only'] : [])] : [];
   return { words: [...RUN_BINARY[name](isReached ? undefined : pathWord(from, home)), ...flags, NAME], runsIn };
 }
 

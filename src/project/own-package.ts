@@ -9,7 +9,9 @@ function findRoot(dir: string): string {
 /** The folder of test-architect's own `package.json`, whether this code runs from `src` or `dist`. */
 export const OWN_ROOT = findRoot(path.dirname(fileURLToPath(import.meta.url)));
 
-export const OWN_VERSION = (JSON.parse(readFileSync(path.join(OWN_ROOT, 'package.json'), 'utf8')) as { version: string }).version;
+export const OWN_VERSION = (
+  JSON.parse(readFileSync(path.join(OWN_ROOT, 'package.json'), 'utf8')) as { version: string }
+).version;
 
 /** The built form of a module under `src`, for code that another process loads. */
 export function builtModule(relative: string): string {

@@ -29,7 +29,8 @@ export function nearestFolder(file: string, folders: { has(folder: string): bool
 /** Tells files in installed packages, and those under one of the absolute paths in `omit`. */
 export function omitted(root: string, omit: string[]): (file: string) => boolean {
   const folders = omit.map((folder) => projectPath(root, folder)).filter((folder) => folder !== '');
-  return (file) => /(^|\/)(node_modules|\.git|\.stryker-tmp)(\/|$)/.test(file) || folders.some((folder) => isWithin(file, folder));
+  return (file) =>
+    /(^|\/)(node_modules|\.git|\.stryker-tmp)(\/|$)/.test(file) || folders.some((folder) => isWithin(file, folder));
 }
 
 /** For absolute paths. */

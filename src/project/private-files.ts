@@ -50,18 +50,24 @@ export function findPrivateFiles(dir: string): { files: string[]; code: string[]
     // A report folder under any name.
     if (folder !== dir && entries.some(({ name }) => name === 'report.sarif')) continue;
     const own = readText(path.join(folder, '.gitignore'));
-    const rules: typeof next.rules = own ? [...next.rules, [folder, ignore({ allowRelativePaths: true }).add(own)]] : next.rules;
+    const rules: typeof next.rules = own
+      ? [...next.rules, [folder, ignore({ allowRelativePaths: true }).add(own)]]
+      : next.rules;
     seen += entries.length;
     for (const entry of entries) {
       const file = path.join(folder, entry.name);
       const leadsToProject = isInside(file, dir);
-      const verdicts = rules.map(([from, rule]) => rule.test(projectPath(from, file) + (entry.isDirectory() ? '/' : '')));
+      const verdicts = rules.map(([from, rule]) =>
+        rule.test(projectPath(from, file) + (entry.isDirectory() ? '/' : '')),
+      );
       const isIgnored =
-        !leadsToProject && (next.isIgnored || (verdicts.findLast((each) => each.ignored || each.unignored)?.ignored ?? false));
+        !leadsToProject &&
+        (next.isIgnored || (verdicts.findLast((each) => each.ignored || each.unignored)?.ignored ?? false));
       if (entry.isDirectory()) {
         // The project's own folders come first, in case the repository is too large to see all of.
         const isNear = leadsToProject || (isInside(dir, file) && !isIgnored);
-        if (leadsToProject || !OUTPUT_FOLDER.test(entry.name)) queue[isNear ? 'push' : 'unshift']({ folder: file, rules, isIgnored });
+        if (leadsToProject || !OUTPUT_FOLDER.test(entry.name))
+          queue[isNear ? 'push' : 'unshift']({ folder: file, rules, isIgnored });
       } else if (CODE_FILE.test(entry.name)) (isIgnored ? files : code).push(file);
       else if (isNamedPrivate(file) || (isIgnored && CONFIG_FILE.test(entry.name))) files.push(file);
     }
@@ -75,7 +81,8 @@ export function findPrivateFiles(dir: string): { files: string[]; code: string[]
 function isNamedPrivate(file: string): boolean {
   const name = path.basename(file);
   const isInSecretsFolder = /^\.?(secrets?|credentials)$/i.test(path.basename(path.dirname(file)));
-  const isCredentials = CREDENTIALS_FILE.test(name) || ((isInSecretsFolder || CREDENTIALS_WORD.test(name)) && CONFIG_FILE.test(name));
+  const isCredentials =
+    CREDENTIALS_FILE.test(name) || ((isInSecretsFolder || CREDENTIALS_WORD.test(name)) && CONFIG_FILE.test(name));
   return (ENV_FILE.test(name) || isCredentials) && !EXAMPLE.test(name);
 }
 
@@ -104,7 +111,8 @@ const load = createRequire(import.meta.url);
 export function settingsIn(file: string, text: string): Setting[] {
   const name = path.basename(file);
   if (CODE_FILE.test(name)) return stringsInCode(text);
-  if (/^\s*\{/.test(text) || /\.json[c5]?$/.test(name)) return leavesOf((load('jsonc-parser') as typeof Jsonc).parse(text), name);
+  if (/^\s*\{/.test(text) || /\.json[c5]?$/.test(name))
+    return leavesOf((load('jsonc-parser') as typeof Jsonc).parse(text), name);
   if (text.startsWith('-----BEGIN')) return text.includes('PRIVATE KEY') ? [['key', text.trim()]] : [];
   if (/netrc$/.test(name))
     return [...text.matchAll(/\b(login|password|account)\s+"?([^\s"]+)/g)].map(([, key, value]) => [key!, value!]);
@@ -117,7 +125,9 @@ export function settingsIn(file: string, text: string): Setting[] {
   if (ENV_FILE.test(name)) return [text, ...lines].flatMap(assigned);
   return lines.flatMap((line): Setting[] => {
     const settings = assigned(line);
-    return settings.length > 0 ? settings : [[name, /^\.(pgpass|htpasswd)$/.test(name) ? line.split(':').at(-1)! : line.trim()]];
+    return settings.length > 0
+      ? settings
+      : [[name, /^\.(pgpass|htpasswd)$/.test(name) ? line.split(':').at(-1)! : line.trim()]];
   });
 }
 

@@ -9,7 +9,12 @@ export type RunnerKind = 'vitest' | 'jest' | 'mocha' | 'none';
 
 const RUNNERS = [
   { kind: 'vitest', script: /\bvitest\b/, config: /^vitest\.(config|workspace)\./, packages: ['vitest'] },
-  { kind: 'jest', script: /\bjest\b|\b(react-scripts|craco) test\b/, config: /^jest\.config\./, packages: ['jest', 'ts-jest', '@jest/globals'] },
+  {
+    kind: 'jest',
+    script: /\bjest\b|\b(react-scripts|craco) test\b/,
+    config: /^jest\.config\./,
+    packages: ['jest', 'ts-jest', '@jest/globals'],
+  },
   { kind: 'mocha', script: /mocha\b/, config: /^\.mocharc\./, packages: ['mocha'] },
 ] as const;
 

@@ -60,7 +60,8 @@ function secretIn([name, value]: Setting): { whole: string; parts: string[] }[] 
   if (!isNamed && passwords.length === 0) {
     if (value.length < RUN || SYSTEM_NAME.test(name) || CODE_FILE.test(value) || isOrdinary(value)) return [];
     // A sentence is no secret, though it may quote one.
-    if (/\s/.test(value)) return value.split(/\s+/).flatMap((token) => (/\d|[A-Z]{6}/.test(token) ? secretIn([name, token]) : []));
+    if (/\s/.test(value))
+      return value.split(/\s+/).flatMap((token) => (/\d|[A-Z]{6}/.test(token) ? secretIn([name, token]) : []));
   }
   const parts = value.includes('://')
     ? value.split(/[/:@?&=]/).filter((part) => !isOrdinary(part))
@@ -131,10 +132,13 @@ export function unexplainedWords({ publicText }: Secrets): (text: string) => str
 function redactor(secrets: ReturnType<typeof secretIn>, publicText: () => string): Secrets['redact'] {
   const runsOf = (text: string): string[] =>
     Array.from({ length: text.length - RUN + 1 }, (_, at) => text.slice(at, at + RUN).toLowerCase());
-  const runs = new Set(secrets.flatMap(({ parts }) => parts.flatMap((part) => [part, ...encodingsOf(part)])).flatMap(runsOf));
+  const runs = new Set(
+    secrets.flatMap(({ parts }) => parts.flatMap((part) => [part, ...encodingsOf(part)])).flatMap(runsOf),
+  );
   const known = new Map<string, boolean>();
   // Asked only after a match, so most reviews never read the code for this.
-  const isPublic = (text: string): boolean => known.get(text) ?? known.set(text, publicText().includes(text)).get(text)!;
+  const isPublic = (text: string): boolean =>
+    known.get(text) ?? known.set(text, publicText().includes(text)).get(text)!;
 
   function spansIn(text: string): [start: number, end: number][] {
     const spans: [number, number][] = [];
@@ -144,7 +148,8 @@ function redactor(secrets: ReturnType<typeof secretIn>, publicText: () => string
       // An assertion cuts a long value short, so only its start is there.
       for (const cut of cuts) {
         let at = text.indexOf(whole.slice(0, SHORTEST - 1), cut - whole.length);
-        while (at >= 0 && at < cut && !whole.startsWith(text.slice(at, cut))) at = text.indexOf(whole.slice(0, SHORTEST - 1), at + 1);
+        while (at >= 0 && at < cut && !whole.startsWith(text.slice(at, cut)))
+          at = text.indexOf(whole.slice(0, SHORTEST - 1), at + 1);
         if (at >= 0 && cut - at >= SHORTEST - 1) spans.push([at, cut]);
       }
     }

@@ -9,9 +9,13 @@ export function readUserText(file: string): string {
   try {
     bytes = readFileSync(file);
   } catch (error) {
-    throw new UserError(`Cannot read ${file} (${(error as NodeJS.ErrnoException).code}).`, 'Check that it is a readable file.');
+    throw new UserError(
+      `Cannot read ${file} (${(error as NodeJS.ErrnoException).code}).`,
+      'Check that it is a readable file.',
+    );
   }
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : bytes[0] === 0xfe && bytes[1] === 0xff ? 'utf-16be' : 'utf-8';
+  const encoding =
+    bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : bytes[0] === 0xfe && bytes[1] === 0xff ? 'utf-16be' : 'utf-8';
   return new TextDecoder(encoding).decode(bytes);
 }
 
@@ -27,8 +31,14 @@ export function parseUserJson(text: string, name: string, fix: string): unknown 
     const [first] = errors;
     if (!first) return value;
     const line = plain.slice(0, first.offset).split(/\r\n?|\n/).length;
-    const fault = jsonc.printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&').toLowerCase();
-    throw new UserError(`${name}:${line} is not valid JSON: ${plain.trim() === '' ? 'the file is empty' : fault}.`, fix);
+    const fault = jsonc
+      .printParseErrorCode(first.error)
+      .replace(/\B[A-Z]/g, ' $&')
+      .toLowerCase();
+    throw new UserError(
+      `${name}:${line} is not valid JSON: ${plain.trim() === '' ? 'the file is empty' : fault}.`,
+      fix,
+    );
   }
 }
 

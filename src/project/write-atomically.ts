@@ -21,7 +21,8 @@ export function writeAtomically(file: string, content: string): void {
 
 export function explainWriteFailure(error: unknown, target: string): unknown {
   const code = (error as NodeJS.ErrnoException).code;
-  if (code === 'ENOSPC' || code === 'EDQUOT') return new UserError(`The disk is full: cannot write ${target}.`, 'Free some space and run again.');
+  if (code === 'ENOSPC' || code === 'EDQUOT')
+    return new UserError(`The disk is full: cannot write ${target}.`, 'Free some space and run again.');
   if (code && ['EACCES', 'EPERM', 'EROFS', 'ENOTDIR', 'EEXIST', 'EISDIR', 'ENOENT'].includes(code)) {
     return new UserError(`Cannot write ${target} (${code}).`, 'Make that place writable, or choose another one.');
   }

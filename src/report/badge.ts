@@ -14,7 +14,10 @@ function badgeFor({ result, scope }: Review): Badge {
   if (scope.mode === 'nothing') return { message: 'nothing to review', color: 'lightgrey' };
   if (result.score === null || result.decision === null) return { message: 'not scored', color: 'lightgrey' };
   // The word is there because a high score can still be blocked, and colour alone would have to say so.
-  return { message: `${result.score}/100 ${result.decision.toLowerCase()}`, color: result.decision === 'APPROVED' ? 'green' : 'red' };
+  return {
+    message: `${result.score}/100 ${result.decision.toLowerCase()}`,
+    color: result.decision === 'APPROVED' ? 'green' : 'red',
+  };
 }
 
 /** For a shields.io endpoint badge. */
@@ -26,7 +29,8 @@ export function renderBadgeSvg(review: Review): string {
   const { message, color } = badgeFor(review);
   const left = textWidth(LABEL) + 12;
   const right = textWidth(message) + 12;
-  const text = (words: string, x: number): string => `<text x="${x + 6}" y="14" textLength="${textWidth(words)}">${words}</text>`;
+  const text = (words: string, x: number): string =>
+    `<text x="${x + 6}" y="14" textLength="${textWidth(words)}">${words}</text>`;
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${left + right}" height="20" role="img" aria-label="${LABEL}: ${message}">
   <title>${LABEL}: ${message}</title>
   <clipPath id="corners"><rect width="${left + right}" height="20" rx="3"/></clipPath>
@@ -44,6 +48,7 @@ export function renderBadgeSvg(review: Review): string {
 
 /** Close to Verdana at 11px; `textLength` makes any other font fit. */
 function textWidth(text: string): number {
-  const widthOf = (letter: string): number => (/[il]/.test(letter) ? 3 : /[ rt/]/.test(letter) ? 4.4 : /[mw]/.test(letter) ? 10 : 6.8);
+  const widthOf = (letter: string): number =>
+    /[il]/.test(letter) ? 3 : /[ rt/]/.test(letter) ? 4.4 : /[mw]/.test(letter) ? 10 : 6.8;
   return Math.round([...text].reduce((sum, letter) => sum + widthOf(letter), 0));
 }

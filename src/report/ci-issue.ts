@@ -14,5 +14,7 @@ export function lineOf({ line_number }: Issue): number {
 
 /** What is wrong, what to do and how to see it again, as plain lines of bounded length. */
 export function messageLines({ description, fix, command }: Issue): string[] {
-  return [description, `Fix: ${fix}`, ...(command ? [`Reproduce: ${command}`] : [])].map((line) => clip(plainLine(line), 1000));
+  return [description, `Fix: ${fix}`, ...(command ? [`Reproduce: ${command}`] : [])].map((line) =>
+    clip(plainLine(line), 1000),
+  );
 }

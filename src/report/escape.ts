@@ -16,7 +16,9 @@ export function plainLine(text: string): string {
 
 /** One line that neither a terminal nor a CI runner reading the log will obey. */
 export function terminalText(text: string): string {
-  return plainLine(text).replace(LOG_COMMAND, '$1\\[').replace(/^(\s*)::/, '$1\\::');
+  return plainLine(text)
+    .replace(LOG_COMMAND, '$1\\[')
+    .replace(/^(\s*)::/, '$1\\::');
 }
 
 /** JSON that parses to the same value, and is as inert in a log as `terminalText`. */

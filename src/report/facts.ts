@@ -11,7 +11,9 @@ export function scopeFact({ scope, seed }: Review): string {
     scope.since && `changes since ${scope.since.ref}`,
     scope.projects && `only ${scope.projects.join(', ')}`,
     scope.mode !== 'static' && `seed ${seed}`,
-  ].filter(Boolean).join(', ');
+  ]
+    .filter(Boolean)
+    .join(', ');
 }
 
 export function testsFact({ suite }: Review): string {
@@ -41,7 +43,9 @@ export function mutantsFact({ mutations, suite }: Review): string | null {
     `${caught} of ${judged} caught${uncredited > 0 ? ` (${uncredited} by ineffective tests)` : ''}`,
     suite.mutation_score !== null && `mutation score ${percent(suite.mutation_score)}${margin}`,
     unjudged > 0 && `${unjudged} not measured`,
-  ].filter(Boolean).join(', ');
+  ]
+    .filter(Boolean)
+    .join(', ');
 }
 
 export function issuesFact({ summary: { total_issues, by_priority } }: Review): string {
@@ -52,7 +56,8 @@ export function issuesFact({ summary: { total_issues, by_priority } }: Review): 
 function trendFact({ trend, result }: Review): string | null {
   if (!trend) return null;
   const { commit, timestamp, score } = trend.since;
-  const moved = result.score === null || result.score === score ? 'score unchanged' : `score ${score} → ${result.score}`;
+  const moved =
+    result.score === null || result.score === score ? 'score unchanged' : `score ${score} → ${result.score}`;
   const when = timestamp.slice(0, 10) + (commit ? ` (${shortCommit(commit)})` : '');
   return `${counted(trend.new_issues.length, 'new issue')}, ${trend.mended_issues.length} mended, ${moved} since ${when}`;
 }
@@ -60,7 +65,10 @@ function trendFact({ trend, result }: Review): string | null {
 function baselineFact({ baseline, launcher = 'test-architect' }: Review): string | null {
   if (!baseline) return null;
   const score = baseline.score_without_known === null ? '' : `, on a score of ${baseline.score_without_known}`;
-  const mended = baseline.mended.length > 0 ? `; ${baseline.mended.length} mended since, which \`${launcher} baseline\` would drop` : '';
+  const mended =
+    baseline.mended.length > 0
+      ? `; ${baseline.mended.length} mended since, which \`${launcher} baseline\` would drop`
+      : '';
   return `decided as if ${counted(baseline.known, 'known issue')} were mended${score}${mended}`;
 }
 
@@ -116,5 +124,7 @@ export function autoFailsFact({ auto_fail }: Review): string {
     triggered > 0 && `${triggered} triggered`,
     quiet.length > unmeasured.length && `${quiet.length - unmeasured.length} clear`,
     unmeasured.length > 0 && `${unmeasured.join(', ')} not measured`,
-  ].filter(Boolean).join(', ');
+  ]
+    .filter(Boolean)
+    .join(', ');
 }

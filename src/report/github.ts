@@ -25,20 +25,31 @@ interface Annotation {
 /** Workflow commands for the most important open issues, then the terminal report for whoever reads the log. */
 export function renderAnnotations(reviewed: ReviewWithTexts, options: RenderOptions): string {
   const { review } = reviewed;
-  const alerts = review.alerts.map((alert): Annotation => ({ level: 'warning', properties: { title: 'test-architect' }, lines: [alert] }));
-  const issues = rankedIssues(review).filter(isOpen).map((issue): Annotation => ({
-    level: LEVEL[issue.priority],
-    properties: {
-      file: repositoryPath(issue, options.pathPrefix),
-      line: String(lineOf(issue)),
-      title: clip(plainLine(`${issue.title} [${issue.failure_code}]`), MAX_TITLE),
-    },
-    lines: messageLines(issue),
+  const alerts = review.alerts.map((alert): Annotation => ({
+    level: 'warning',
+    properties: { title: 'test-architect' },
+    lines: [alert],
   }));
+  const issues = rankedIssues(review)
+    .filter(isOpen)
+    .map((issue): Annotation => ({
+      level: LEVEL[issue.priority],
+      properties: {
+        file: repositoryPath(issue, options.pathPrefix),
+        line: String(lineOf(issue)),
+        title: clip(plainLine(`${issue.title} [${issue.failure_code}]`), MAX_TITLE),
+      },
+      lines: messageLines(issue),
+    }));
   const all = [...alerts, ...issues];
-  const shown = Object.values(LEVEL).flatMap((level) => all.filter((annotation) => annotation.level === level).slice(0, MAX_PER_LEVEL));
+  const shown = Object.values(LEVEL).flatMap((level) =>
+    all.filter((annotation) => annotation.level === level).slice(0, MAX_PER_LEVEL),
+  );
   const hidden = all.length - shown.length;
-  const note = hidden > 0 ? `GitHub shows ${MAX_PER_LEVEL} annotations of each level; the full report has ${counted(hidden, 'more issue')}.\n` : '';
+  const note =
+    hidden > 0
+      ? `GitHub shows ${MAX_PER_LEVEL} annotations of each level; the full report has ${counted(hidden, 'more issue')}.\n`
+      : '';
   return shown.map(workflowCommand).join('') + renderText(reviewed, options) + note;
 }
 

@@ -45,18 +45,24 @@ export function entryFor(review: Review): HistoryEntry | null {
     score: result.score,
     decision: result.decision,
     categories: Object.fromEntries(review.categories.map((category) => [category.id, category.score])),
-    open_issues: allIssues(review).filter((issue) => issue.waived === undefined).map((issue) => issue.id).sort(),
+    open_issues: allIssues(review)
+      .filter((issue) => issue.waived === undefined)
+      .map((issue) => issue.id)
+      .sort(),
   };
 }
 
 /** Whether a difference between two runs tells of the suite, and not of how it was measured. */
 export function comparable(a: HistoryEntry, b: HistoryEntry): boolean {
-  return a.depth === b.depth
-    && a.scoring_version === b.scoring_version
-    && (a.seed === b.seed || !(a.sampled || b.sampled))
-    && !a.cut_short && !b.cut_short
-    && a.not_measured.join() === b.not_measured.join()
-    && a.rules_off.join() === b.rules_off.join();
+  return (
+    a.depth === b.depth &&
+    a.scoring_version === b.scoring_version &&
+    (a.seed === b.seed || !(a.sampled || b.sampled)) &&
+    !a.cut_short &&
+    !b.cut_short &&
+    a.not_measured.join() === b.not_measured.join() &&
+    a.rules_off.join() === b.rules_off.join()
+  );
 }
 
 const isStrings = (value: unknown): boolean => Array.isArray(value) && value.every((item) => typeof item === 'string');
@@ -65,7 +71,8 @@ const isScore = (value: unknown): boolean => typeof value === 'number' && value 
 // No schema library here: a review with nothing to do reads the history too, and must start fast.
 const FIELDS: Record<keyof HistoryEntry, (value: unknown) => boolean> = {
   version: (value) => value === HISTORY_VERSION,
-  timestamp: (value) => typeof value === 'string' && /^\d{4}-\d\d-\d\dT/.test(value) && !Number.isNaN(Date.parse(value)),
+  timestamp: (value) =>
+    typeof value === 'string' && /^\d{4}-\d\d-\d\dT/.test(value) && !Number.isNaN(Date.parse(value)),
   commit: (value) => value === null || typeof value === 'string',
   depth: (value) => value === 'quick' || value === 'standard' || value === 'full',
   scoring_version: Number.isFinite,
@@ -76,7 +83,8 @@ const FIELDS: Record<keyof HistoryEntry, (value: unknown) => boolean> = {
   rules_off: isStrings,
   score: isScore,
   decision: (value) => value === 'APPROVED' || value === 'IMPROVE',
-  categories: (value) => typeof value === 'object' && value !== null && Object.values(value).every((each) => each === null || isScore(each)),
+  categories: (value) =>
+    typeof value === 'object' && value !== null && Object.values(value).every((each) => each === null || isScore(each)),
   open_issues: isStrings,
 };
 

@@ -21,7 +21,8 @@ export function loadHistoryFile(file: string): HistoryFile {
 function readBytes(file: string): Buffer {
   try {
     const stats = statSync(file);
-    if (!stats.isFile()) throw new UserError(`The history ${file} is not a file.`, 'Give --history the path of a .jsonl file.');
+    if (!stats.isFile())
+      throw new UserError(`The history ${file} is not a file.`, 'Give --history the path of a .jsonl file.');
     if (stats.size > MAX_MEGABYTES * 2 ** 20) {
       throw new UserError(`The history ${file} is over ${MAX_MEGABYTES} MB.`, 'Move its oldest lines to another file.');
     }
@@ -29,7 +30,9 @@ function readBytes(file: string): Buffer {
   } catch (error) {
     const code = (error as NodeJS.ErrnoException).code;
     if (code === 'ENOENT') return Buffer.alloc(0);
-    throw code ? new UserError(`Cannot read the history ${file} (${code}).`, 'Make it readable, or give --history another path.') : error;
+    throw code
+      ? new UserError(`Cannot read the history ${file} (${code}).`, 'Make it readable, or give --history another path.')
+      : error;
   }
 }
 

@@ -21,7 +21,10 @@ export function readHistory(file: string): History {
  * Adds a whole-project review to the history and compares it with the last comparable one; any other review only reads.
  * Trouble with the file becomes a notice: it must not cost a finished review.
  */
-export function recordReview(file: string, review: Review): { history: HistoryEntry[]; trend: Trend | null; notices: string[] } {
+export function recordReview(
+  file: string,
+  review: Review,
+): { history: HistoryEntry[]; trend: Trend | null; notices: string[] } {
   const entry = entryFor(review);
   let past: History = { entries: [], notices: [] };
   try {
@@ -34,7 +37,11 @@ export function recordReview(file: string, review: Review): { history: HistoryEn
   }
   if (!entry) return { history: past.entries, trend: null, notices: past.notices };
   const last = past.entries.findLast((earlier) => comparable(earlier, entry));
-  return { history: [...past.entries, entry], trend: last ? trendSince(last, entry, review) : null, notices: past.notices };
+  return {
+    history: [...past.entries, entry],
+    trend: last ? trendSince(last, entry, review) : null,
+    notices: past.notices,
+  };
 }
 
 function trendSince(last: HistoryEntry, entry: HistoryEntry, review: Review): Trend {
@@ -66,7 +73,8 @@ function parseHistory(file: string, text: string): History {
   const damaged = [...lines.torn, ...lines.foreign].sort((a, b) => a - b);
   const notices = [
     damaged.length > 0 && `Skipped ${nameLines(damaged)} of ${file}: incomplete or damaged, and safe to delete.`,
-    lines.later.length > 0 && `Skipped ${nameLines(lines.later)} of ${file}: written by a later test-architect, and left untouched.`,
+    lines.later.length > 0 &&
+      `Skipped ${nameLines(lines.later)} of ${file}: written by a later test-architect, and left untouched.`,
   ].filter((notice) => notice !== false);
   // Merging two branches' histories interleaves their lines.
   return { entries: entries.sort((a, b) => Date.parse(a.timestamp) - Date.parse(b.timestamp)), notices };

@@ -19,7 +19,9 @@ export function rankedIssues(review: Review): Issue[] {
   const rankOf = (issue: Issue): number => fixRank.get(issue.id) ?? review.fixes.length;
   return allIssues(review).sort(
     (a, b) =>
-      Number(isOpen(b)) - Number(isOpen(a)) || SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || rankOf(a) - rankOf(b),
+      Number(isOpen(b)) - Number(isOpen(a)) ||
+      SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+      rankOf(a) - rankOf(b),
   );
 }
 
@@ -30,5 +32,8 @@ export function groupsOf<T>(items: T[], keyOf: (item: T) => string): [T, ...T[]]
 
 /** Every group's first member, then every group's second, and so on, so that one long group hides no other. */
 export function takeTurns<T>(groups: T[][]): T[] {
-  return groups.flatMap((group) => group.map((item, turn) => ({ item, turn }))).sort((a, b) => a.turn - b.turn).map(({ item }) => item);
+  return groups
+    .flatMap((group) => group.map((item, turn) => ({ item, turn })))
+    .sort((a, b) => a.turn - b.turn)
+    .map(({ item }) => item);
 }

@@ -18,10 +18,13 @@ const STATUS: Record<MutantStatus, Schema.MutantStatus> = {
 
 /** The mutants of both engines in the mutation-testing-report-schema format. */
 export function mutationReport({ review, texts }: ReviewWithTexts): Schema.MutationTestResult {
-  const files = Array.from(groupBy(review.mutations, ({ file_path }) => file_path), ([file, mutations]) => {
-    const language = /\.[cm]?tsx?$/.test(file) ? 'typescript' : 'javascript';
-    return [file, { language, source: texts[file] ?? '', mutants: mutations.map(mutantResult) }] as const;
-  });
+  const files = Array.from(
+    groupBy(review.mutations, ({ file_path }) => file_path),
+    ([file, mutations]) => {
+      const language = /\.[cm]?tsx?$/.test(file) ? 'typescript' : 'javascript';
+      return [file, { language, source: texts[file] ?? '', mutants: mutations.map(mutantResult) }] as const;
+    },
+  );
   return {
     schemaVersion: '2',
     thresholds: { high: 80, low: 60 },
@@ -46,7 +49,8 @@ function mutantResult(mutation: Mutation): Schema.MutantResult {
 }
 
 function reasonFor(mutation: Mutation): string | undefined {
-  if (mutation.how) return mutation.how === 'assertion' ? 'An assertion failed.' : 'The code crashed before any assertion failed.';
+  if (mutation.how)
+    return mutation.how === 'assertion' ? 'An assertion failed.' : 'The code crashed before any assertion failed.';
   if (!isUncaught(mutation)) return mutation.detail;
   const test = mutation.nearest_test;
   const nearest = test ? ` Nearest test: ${test.test ? `"${test.test}", ` : ''}${placeOf(test)}.` : '';
@@ -58,11 +62,18 @@ function testId({ file_path, line_number, test }: TestPlace): string {
 }
 
 function killingTests(mutations: Mutation[]): Schema.TestFileDefinitionDictionary {
-  const tests = new Map(mutations.flatMap(({ killed_by }) => killed_by ?? []).map((test) => [testId(test), test])).values();
+  const tests = new Map(
+    mutations.flatMap(({ killed_by }) => killed_by ?? []).map((test) => [testId(test), test]),
+  ).values();
   const definition = (test: TestPlace): Schema.TestDefinition => ({
     id: testId(test),
     name: test.test || '(outside any test)',
     location: { start: { line: Math.max(1, test.line_number), column: 1 } },
   });
-  return Object.fromEntries(Array.from(groupBy(tests, ({ file_path }) => file_path), ([file, group]) => [file, { tests: group.map(definition) }]));
+  return Object.fromEntries(
+    Array.from(
+      groupBy(tests, ({ file_path }) => file_path),
+      ([file, group]) => [file, { tests: group.map(definition) }],
+    ),
+  );
 }

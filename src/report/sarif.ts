@@ -15,7 +15,13 @@ const LEVEL: Record<Priority, string> = { critical: 'error', suggested: 'warning
 export function renderSarif(review: Review, { pathPrefix }: RenderOptions): string {
   const issues = rankedIssues(review);
   const rules = groupsOf(issues, ({ rule }) => rule).map(([issue]) => ruleOf(issue, review));
-  const results = withinLimits(issues, (issue) => resultOf(issue, rules.findIndex(({ id }) => id === issue.rule), pathPrefix));
+  const results = withinLimits(issues, (issue) =>
+    resultOf(
+      issue,
+      rules.findIndex(({ id }) => id === issue.rule),
+      pathPrefix,
+    ),
+  );
   const { score, decision, threshold } = review.result;
   const run = {
     tool: { driver: { name: review.validator.name, semanticVersion: review.validator.version, rules } },
@@ -37,11 +43,20 @@ function withinLimits(issues: Issue[], toResult: (issue: Issue) => object): obje
   return results;
 }
 
-function ruleOf({ rule: id, title }: Issue, { launcher = 'test-architect' }: Review): { id: string; [property: string]: unknown } {
+function ruleOf(
+  { rule: id, title }: Issue,
+  { launcher = 'test-architect' }: Review,
+): { id: string; [property: string]: unknown } {
   const rule = RULES.find((candidate) => candidate.id === id);
   if (!rule) return { id, shortDescription: { text: messageText(title) } };
   const { before, after } = rule.example;
-  const markdown = [markdownProse(rule.why), 'Before:', markdownBlock(before, 'ts'), 'After:', markdownBlock(after, 'ts')].join('\n\n');
+  const markdown = [
+    markdownProse(rule.why),
+    'Before:',
+    markdownBlock(before, 'ts'),
+    'After:',
+    markdownBlock(after, 'ts'),
+  ].join('\n\n');
   return {
     id,
     shortDescription: { text: rule.title },
@@ -53,14 +68,19 @@ function ruleOf({ rule: id, title }: Issue, { launcher = 'test-architect' }: Rev
 
 function resultOf(issue: Issue, ruleIndex: number, pathPrefix: string | undefined): object {
   const uri = repositoryPath(issue, pathPrefix).split('/').map(uriSegment).join('/');
-  const suppression = issue.waived === undefined ? { kind: 'external', justification: 'In the baseline' } : { kind: 'inSource', justification: issue.waived };
+  const suppression =
+    issue.waived === undefined
+      ? { kind: 'external', justification: 'In the baseline' }
+      : { kind: 'inSource', justification: issue.waived };
   return {
     ruleId: issue.rule,
     ruleIndex,
     // Not every reader honours suppressions, and accepted debt must not fail a check there.
     level: isOpen(issue) ? LEVEL[issue.priority] : 'note',
     message: { text: messageText(messageLines(issue).join('\n')) },
-    locations: [{ physicalLocation: { artifactLocation: { uri, uriBaseId: '%SRCROOT%' }, region: { startLine: lineOf(issue) } } }],
+    locations: [
+      { physicalLocation: { artifactLocation: { uri, uriBaseId: '%SRCROOT%' }, region: { startLine: lineOf(issue) } } },
+    ],
     partialFingerprints: { 'testArchitectIssue/v1': issue.id },
     ...(!isOpen(issue) && { suppressions: [suppression] }),
     properties: { failureCode: issue.failure_code },

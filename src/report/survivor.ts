@@ -29,7 +29,11 @@ export function recheckFlag({ id }: Mutation): string {
 const squeeze = (code: string): string => code.replace(/\s+/g, ' ').trim();
 
 /** The line before and after the edit, each cut to `width` around the place where they part. `after` is empty for a removal. */
-export function oneLineDiff(mutation: Mutation, texts: Record<string, string>, width: number): { before: string; after: string } {
+export function oneLineDiff(
+  mutation: Mutation,
+  texts: Record<string, string>,
+  width: number,
+): { before: string; after: string } {
   const { start, end } = mutation.location;
   const lines = texts[mutation.file_path]?.split('\n', end.line) ?? [];
   const head = lines[start.line - 1]?.slice(0, start.column - 1) ?? '';
@@ -38,7 +42,8 @@ export function oneLineDiff(mutation: Mutation, texts: Record<string, string>, w
   const after = [...squeeze(head + mutation.replacement + tail)];
   const parting = before.findIndex((character, index) => character !== after[index]);
   const shared = parting === -1 ? before.length : parting;
-  const skip = Math.max(before.length, after.length) > width && shared > width * 0.6 ? shared - Math.floor(width * 0.4) : 0;
+  const skip =
+    Math.max(before.length, after.length) > width && shared > width * 0.6 ? shared - Math.floor(width * 0.4) : 0;
   const window = (characters: string[]): string => clip((skip > 0 ? '…' : '') + characters.slice(skip).join(''), width);
   return { before: window(before), after: /^[;{} ]*$/.test(after.join('')) ? '' : window(after) };
 }

@@ -31,10 +31,15 @@ export function startBudget(budgetMs: number): Budget {
  * Judges as many mutants as the time allows, in waves that are each a fair sample. An unfinished wave is dropped
  * whole: kills come in sooner than survivals, so a part of it would flatter the suite.
  */
-export async function judgeWithinBudget(mutants: Mutant[], seed: number, budget: Budget, judge: (wave: Mutant[]) => Promise<JudgedMutant[]>): Promise<JudgedMutant[]> {
+export async function judgeWithinBudget(
+  mutants: Mutant[],
+  seed: number,
+  budget: Budget,
+  judge: (wave: Mutant[]) => Promise<JudgedMutant[]>,
+): Promise<JudgedMutant[]> {
   const waiting = mostValuableFirst(mutants, seed);
   const judged: JudgedMutant[] = [];
-  for (let size = FIRST_WAVE; waiting.length > 0 && !budget.signal.aborted; ) {
+  for (let size = FIRST_WAVE; waiting.length > 0 && !budget.signal.aborted;) {
     const before = budget.leftMs();
     const wave = waiting.splice(0, size);
     try {
@@ -45,8 +50,14 @@ export async function judgeWithinBudget(mutants: Mutant[], seed: number, budget:
     const msEach = Math.max(1, before - budget.leftMs()) / wave.length;
     size = Math.max(FIRST_WAVE / 4, Math.min(8 * size, Math.floor(budget.leftMs() / msEach / 2)));
   }
-  const shareOf = (all: Mutant[], stratum: string): number => all.filter((mutant) => stratumOf(mutant) === stratum).length;
-  const growth = new Map([...new Set(judged.map(stratumOf))].map((stratum) => [stratum, shareOf(mutants, stratum) / shareOf(judged, stratum)]));
+  const shareOf = (all: Mutant[], stratum: string): number =>
+    all.filter((mutant) => stratumOf(mutant) === stratum).length;
+  const growth = new Map(
+    [...new Set(judged.map(stratumOf))].map((stratum) => [
+      stratum,
+      shareOf(mutants, stratum) / shareOf(judged, stratum),
+    ]),
+  );
   return judged.map((mutant) => ({ ...mutant, weight: mutant.weight * (growth.get(stratumOf(mutant)) ?? 1) }));
 }
 

@@ -14,7 +14,10 @@ export const SWITCH: Demand = ['true or false', (value: unknown): boolean => typ
 
 export const REVIEW_DEMANDS: Record<keyof ReviewOptions, Demand> = {
   dir: ["the path of the project's folder", isText],
-  depth: ["'quick', 'standard' or 'full'", (value: unknown): boolean => value === 'quick' || value === 'standard' || value === 'full'],
+  depth: [
+    "'quick', 'standard' or 'full'",
+    (value: unknown): boolean => value === 'quick' || value === 'standard' || value === 'full',
+  ],
   since: ["a git ref, such as 'origin/main'", isText],
   static: SWITCH,
   threshold: ['a score, such as 80', isNumber],
@@ -25,9 +28,13 @@ export const REVIEW_DEMANDS: Record<keyof ReviewOptions, Demand> = {
   cache: SWITCH,
   shard: [
     'a shard and the number of shards, counting from 1, such as { index: 2, total: 3 }',
-    (value: unknown): boolean => isRecord(value) && isCount(value.index) && isCount(value.total) && value.index <= value.total,
+    (value: unknown): boolean =>
+      isRecord(value) && isCount(value.index) && isCount(value.total) && value.index <= value.total,
   ],
-  projects: ['a list of names of Vitest projects or workspace packages', (value: unknown): boolean => Array.isArray(value) && value.every(isText)],
+  projects: [
+    'a list of names of Vitest projects or workspace packages',
+    (value: unknown): boolean => Array.isArray(value) && value.every(isText),
+  ],
   config: ['the path of the config file', isText],
   mutant: ['the id of a mutant', isText],
   stockRunner: SWITCH,
@@ -41,10 +48,15 @@ export const REVIEW_DEMANDS: Record<keyof ReviewOptions, Demand> = {
  * The narrower ranges of the flags do not apply: a program may pass `seed: Date.now()`.
  */
 export function checkOptions(options: unknown, demands: Record<string, Demand>): void {
-  if (!isRecord(options)) throw new UserError(`The options must be an object, not ${inspect(options)}.`, "Pass one such as { dir: 'packages/cart' }.");
+  if (!isRecord(options))
+    throw new UserError(
+      `The options must be an object, not ${inspect(options)}.`,
+      "Pass one such as { dir: 'packages/cart' }.",
+    );
   for (const [name, [wanted, isMet]] of Object.entries(demands)) {
     const value = options[name];
-    if (value !== undefined && value !== null && !isMet(value)) throw new UserError(`The option "${name}" cannot be ${inspect(value)}.`, `Give ${wanted}.`);
+    if (value !== undefined && value !== null && !isMet(value))
+      throw new UserError(`The option "${name}" cannot be ${inspect(value)}.`, `Give ${wanted}.`);
   }
 }
 
@@ -52,6 +64,10 @@ export function checkOptions(options: unknown, demands: Record<string, Demand>):
 export function warnOfUnknownOptions(options: ReviewOptions): void {
   const known = Object.keys(REVIEW_DEMANDS);
   for (const name of isRecord(options) ? Object.keys(options) : []) {
-    if (!known.includes(name)) process.emitWarning(`review() ignores the option ${JSON.stringify(name)}. Did you mean "${nearestName(name, known)}"?`, 'TestArchitectWarning');
+    if (!known.includes(name))
+      process.emitWarning(
+        `review() ignores the option ${JSON.stringify(name)}. Did you mean "${nearestName(name, known)}"?`,
+        'TestArchitectWarning',
+      );
   }
 }

@@ -8,6 +8,9 @@ export function checkRuleSettings(config: Config): void {
   const known = RULES.map(({ id }) => id);
   const faults = Object.keys(config.rules)
     .filter((id) => !known.includes(id))
-    .map((id) => `${JSON.stringify(id)} under "rules" in the config is not a rule. Did you mean "${nearestName(id, known)}"?`);
+    .map(
+      (id) =>
+        `${JSON.stringify(id)} under "rules" in the config is not a rule. Did you mean "${nearestName(id, known)}"?`,
+    );
   if (faults.length > 0) throw new UserError(faults.join('\n'), '`test-architect explain <id>` describes a rule.');
 }

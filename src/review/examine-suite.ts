@@ -21,12 +21,21 @@ export interface ExaminedSuite {
 }
 
 /** Runs every test file with probes, and finds out which tests are steady and independent. */
-export async function examineSuite(bench: Workbench, files: TestFileRef[], code: Instrumented, factsOf: FactsOf, options: MeasureOptions): Promise<ExaminedSuite> {
+export async function examineSuite(
+  bench: Workbench,
+  files: TestFileRef[],
+  code: Instrumented,
+  factsOf: FactsOf,
+  options: MeasureOptions,
+): Promise<ExaminedSuite> {
   const { project, pool } = bench;
   const { depth, seed, journal = NO_JOURNAL, checked = () => true, inShare = () => true, budget } = options;
   const testCounts = new Map(bench.testFiles.map(({ file, tests }) => [file, tests.length]));
   const checkedFiles = files.filter(({ file }) => checked(file));
-  const shares = shareTestsAlone(checkedFiles.map(({ file }) => testCounts.get(file) ?? 0), depth);
+  const shares = shareTestsAlone(
+    checkedFiles.map(({ file }) => testCounts.get(file) ?? 0),
+    depth,
+  );
   const reachProbes = options.mutants.flatMap(({ id }) => code.mutants.get(id)?.reach ?? []);
   const reachesMutant = (result: TrialResult): boolean => {
     const hit = allProbesHit(result);
@@ -37,7 +46,9 @@ export async function examineSuite(bench: Workbench, files: TestFileRef[], code:
   const report = (): void => options.onProgress?.({ step: 'run', done: examined.size, total: files.length });
   report();
   // The longest files go first, so that no runner is left with one of them at the end.
-  const longestFirst = files.toSorted((a, b) => (project.texts[b.file]?.length ?? 0) - (project.texts[a.file]?.length ?? 0));
+  const longestFirst = files.toSorted(
+    (a, b) => (project.texts[b.file]?.length ?? 0) - (project.texts[a.file]?.length ?? 0),
+  );
   const isDue = (file: TestFileRef): boolean => checked(file.file) && inShare(file);
   const examine = async (runner: Runner, file: TestFileRef): Promise<void> => {
     const examination = await examineFile(subjectOf(runner, file, code), {
@@ -64,24 +75,38 @@ export async function examineSuite(bench: Workbench, files: TestFileRef[], code:
 
   const examinations = files.flatMap((file) => examined.get(file) ?? []);
   const baselines = examinations.map(({ baseline }) => baseline);
-  const findings = examinations.flatMap(({ baseline, observations }) => observations.map((seen) => describeObservation(seen, baseline, project, factsOf)));
+  const findings = examinations.flatMap(({ baseline, observations }) =>
+    observations.map((seen) => describeObservation(seen, baseline, project, factsOf)),
+  );
   const meeting = filesThatMeet(baselines, pool.first.info.isolate);
   const isFlaky = (baseline: Baseline, test: number): boolean =>
-    baseline.doubted.includes(test) || (examined.get(baseline.file)?.observations.some((seen) => seen.test === test && seen.kind !== 'always-fails') ?? false);
+    baseline.doubted.includes(test) ||
+    (examined.get(baseline.file)?.observations.some((seen) => seen.test === test && seen.kind !== 'always-fails') ??
+      false);
   const isDueBetween = meeting.some(({ file }) => checked(file.file));
   const checksBetween = isDueBetween && (budget?.hasTimeToReorder(1) ?? true);
   if (checksBetween) options.onProgress?.({ step: 'independence', done: 0, total: 1 });
-  const between = checksBetween ? (await findInterference(pool.first, meeting, isFlaky)).map((found) => describeInterference(found, project, factsOf)) : [];
+  const between = checksBetween
+    ? (await findInterference(pool.first, meeting, isFlaky)).map((found) =>
+        describeInterference(found, project, factsOf),
+      )
+    : [];
 
   const reordered = examinations.filter(({ testsRunAlone }) => testsRunAlone !== null);
   return {
     baselines,
     independence: {
-      findings: inReportOrder([...findings.filter((finding) => !between.some(({ test }) => isSameTest(test, finding.test))), ...between]),
+      findings: inReportOrder([
+        ...findings.filter((finding) => !between.some(({ test }) => isSameTest(test, finding.test))),
+        ...between,
+      ]),
       filesChecked: [...new Set(reordered.map(({ baseline }) => baseline.file.file))].sort(byText),
       testsRunAlone: reordered.reduce((sum, { testsRunAlone }) => sum + (testsRunAlone ?? 0), 0),
     },
-    filesLeftOut: Math.max(files.filter(isDue).length - reordered.length, isDueBetween && !checksBetween ? meeting.length : 0),
+    filesLeftOut: Math.max(
+      files.filter(isDue).length - reordered.length,
+      isDueBetween && !checksBetween ? meeting.length : 0,
+    ),
   };
 }
 

@@ -27,7 +27,11 @@ export async function gatherByRunning(request: Request, memory: Memory | null): 
     return await runSteps({ ...request, signal }, bench, stryker, memory);
   } catch (error) {
     request.signal?.throwIfAborted();
-    if (signal.aborted) throw new UserError('The budget ended before the suite had run once, so there is no decision.', 'Give it a larger --budget.');
+    if (signal.aborted)
+      throw new UserError(
+        'The budget ended before the suite had run once, so there is no decision.',
+        'Give it a larger --budget.',
+      );
     if (error instanceof StartError) return { gathered: await withoutVitest(request, error), repeatable: false };
     throw error;
   } finally {
@@ -35,7 +39,12 @@ export async function gatherByRunning(request: Request, memory: Memory | null): 
   }
 }
 
-async function runSteps(request: Request, bench: Workbench, stryker: StrykerDiscovery | undefined, memory: Memory | null): Promise<Outcome> {
+async function runSteps(
+  request: Request,
+  bench: Workbench,
+  stryker: StrykerDiscovery | undefined,
+  memory: Memory | null,
+): Promise<Outcome> {
   const { root, depth, seed, diff, shard, signal, budget, onProgress } = request;
   const { project, syntax, waivers, pool } = bench;
   const read = await gatheredByReading(request, bench, 'review');
@@ -44,9 +53,22 @@ async function runSteps(request: Request, bench: Workbench, stryker: StrykerDisc
     return { gathered: { ...read, failure: await noTestsFound(root, bench) }, repeatable: false };
   }
 
-  const [{ chooseMutants }, { measure }] = await Promise.all([import('../mutation/make/choose-mutants.js'), import('./measure.js')]);
+  const [{ chooseMutants }, { measure }] = await Promise.all([
+    import('../mutation/make/choose-mutants.js'),
+    import('./measure.js'),
+  ]);
   const { sources, files, checked } = selectWork(request, bench);
-  const choice = await chooseMutants({ syntax, sources, waivers, depth, seed, change: read.change, only: request.mutant, stryker, signal });
+  const choice = await chooseMutants({
+    syntax,
+    sources,
+    waivers,
+    depth,
+    seed,
+    change: read.change,
+    only: request.mutant,
+    stryker,
+    signal,
+  });
   await stryker?.close();
   const share = shard && filesOfShard(files, project, shard);
   const isRecheck = request.mutant !== undefined;
@@ -80,7 +102,9 @@ async function runSteps(request: Request, bench: Workbench, stryker: StrykerDisc
     notices: [...choice.notices, ...notices],
   };
   const outcome = { gathered, repeatable: repeatable && choice.notices.length === 0 };
-  return diff && !isRecheck ? (await import('./change/review-change.js')).withLostKills(outcome, { ...request, diff }, bench, sources) : outcome;
+  return diff && !isRecheck
+    ? (await import('./change/review-change.js')).withLostKills(outcome, { ...request, diff }, bench, sources)
+    : outcome;
 }
 
 /** The tests can still be read, and a project that has none should hear that first. */
@@ -93,5 +117,8 @@ async function withoutVitest(request: Request, error: StartError): Promise<Gathe
 
 function refuseBrowserMode({ pool }: Workbench): void {
   if (pool.first.info.browserProjects.length === 0) return;
-  throw new UserError("This project's tests all run in Vitest's browser mode, which test-architect cannot mutate or reorder.", 'Run `test-architect --static` to have the tests read without running them.');
+  throw new UserError(
+    "This project's tests all run in Vitest's browser mode, which test-architect cannot mutate or reorder.",
+    'Run `test-architect --static` to have the tests read without running them.',
+  );
 }

@@ -29,13 +29,20 @@ async function gatherOrRecall(request: Request): Promise<Gathered> {
   // Whoever asks for one mutant wants to see it run.
   const cache = request.cache === false || request.mutant !== undefined ? null : openCache(root);
   const fingerprints = cache && takeFingerprints(root, config, omit);
-  const key = stableHash(fingerprints?.everything ?? '', JSON.stringify([depth, seed, diff?.ref, diff?.base, projects, shard, stockRunner]));
+  const key = stableHash(
+    fingerprints?.everything ?? '',
+    JSON.stringify([depth, seed, diff?.ref, diff?.base, projects, shard, stockRunner]),
+  );
   const known = cache?.review(key);
   if (known) return known;
 
   const { gatherByRunning } = await import('./gather-by-running.js');
-  const { gathered, repeatable } = await gatherByRunning(request, cache && fingerprints && { journal: cache.journal(), fingerprints });
+  const { gathered, repeatable } = await gatherByRunning(
+    request,
+    cache && fingerprints && { journal: cache.journal(), fingerprints },
+  );
   // A file may have been edited while the review ran.
-  if (repeatable && cache && takeFingerprints(root, config, omit).everything === fingerprints?.everything) cache.keepReview(key, gathered);
+  if (repeatable && cache && takeFingerprints(root, config, omit).everything === fingerprints?.everything)
+    cache.keepReview(key, gathered);
   return { ...gathered, notices: [...gathered.notices, ...(cache?.close() ?? [])] };
 }

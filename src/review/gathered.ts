@@ -12,13 +12,23 @@ export interface Outcome {
 }
 
 export function nothingGathered({ seed, depth, diff, projects, mutant }: Request): Gathered {
-  const unchanged = { lines: {}, changedFunctions: [], addedFunctions: [], changedTests: [], baselineGrowth: 0, addedWaivers: [] };
+  const unchanged = {
+    lines: {},
+    changedFunctions: [],
+    addedFunctions: [],
+    changedTests: [],
+    baselineGrowth: 0,
+    addedWaivers: [],
+  };
   return {
     mode: 'nothing',
     seed,
     depth,
     change: diff && { ref: diff.ref, base: diff.base, ...unchanged },
-    only: projects?.length || mutant !== undefined ? { ...(projects?.length ? { projects } : {}), ...(mutant === undefined ? {} : { mutant }) } : null,
+    only:
+      projects?.length || mutant !== undefined
+        ? { ...(projects?.length ? { projects } : {}), ...(mutant === undefined ? {} : { mutant }) }
+        : null,
     shard: null,
     packages: [],
     texts: {},
@@ -40,8 +50,24 @@ export function nothingGathered({ seed, depth, diff, projects, mutant }: Request
 /** What reading alone has found. A run adds to it. */
 export async function gatheredByReading(request: Request, reading: Reading, mode: Evidence['mode']): Promise<Gathered> {
   const { project, sources, testFiles, waivers, syntaxErrors } = reading;
-  const change: Change | null = request.diff && (await (await import('./change/describe-change.js')).describeChange({ diff: request.diff, ...reading }));
-  const unparsed = new Map(syntaxErrors.toReversed().map(({ file, line, message }) => [file, { file, why: `syntax error on line ${line}: ${message}` }]));
+  const change: Change | null =
+    request.diff &&
+    (await (await import('./change/describe-change.js')).describeChange({ diff: request.diff, ...reading }));
+  const unparsed = new Map(
+    syntaxErrors
+      .toReversed()
+      .map(({ file, line, message }) => [file, { file, why: `syntax error on line ${line}: ${message}` }]),
+  );
   const unmeasured = [...project.unmeasured, ...[...unparsed.values()].reverse()];
-  return { ...nothingGathered(request), mode, change, packages: project.packages, texts: project.texts, sources, testFiles, waivers, unmeasured };
+  return {
+    ...nothingGathered(request),
+    mode,
+    change,
+    packages: project.packages,
+    texts: project.texts,
+    sources,
+    testFiles,
+    waivers,
+    unmeasured,
+  };
 }

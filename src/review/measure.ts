@@ -36,7 +36,11 @@ export interface MeasureOptions {
   useProvider?: boolean;
   realEditsOnly?: boolean;
   /** Takes over Stryker's mutants, for `--stock-runner`, unless it says why it cannot. */
-  judgeStrykers?(mutants: Mutant[], juries: Jury[], placeTest: PlaceTest): Promise<JudgedMutant[] | { declined: string }>;
+  judgeStrykers?(
+    mutants: Mutant[],
+    juries: Jury[],
+    placeTest: PlaceTest,
+  ): Promise<JudgedMutant[] | { declined: string }>;
   budget?: Budget;
   /** With a journal goes a way to tell what a test file's results depend on. */
   journal?: Journal;
@@ -44,7 +48,10 @@ export interface MeasureOptions {
   onProgress?: OnProgress;
 }
 
-export interface Measurement extends Pick<Evidence, 'run' | 'failure' | 'independence' | 'mutants' | 'leftOut' | 'notices'> {
+export interface Measurement extends Pick<
+  Evidence,
+  'run' | 'failure' | 'independence' | 'mutants' | 'leftOut' | 'notices'
+> {
   /** False when a result may owe something to chance or to the world outside, so that it must not be kept. */
   repeatable: boolean;
   /** The notice about test files that judged no mutants, if there are any. */
@@ -65,19 +72,39 @@ export async function measure(bench: Workbench, options: MeasureOptions): Promis
   const { baselines, independence, filesLeftOut } = await examineSuite(bench, files, code, factsOf, options);
   const fileRuns = describeFileRuns(withSetup(baselines, setupProbes), code, factsOf);
   const failure = runFailure(fileRuns, bench);
-  if (failure) return { run: null, failure, independence: null, mutants: [], leftOut: null, notices: [], repeatable: false };
+  if (failure)
+    return { run: null, failure, independence: null, mutants: [], leftOut: null, notices: [], repeatable: false };
   const wantsProvider = options.useProvider === true && pool.first.info.coverage.provider !== null;
   const skipsProvider = wantsProvider && budget?.hasTimeToReorder(1) === false;
-  const provided = wantsProvider && !skipsProvider ? await providerCoverage(bench, baselines, options.onProgress) : null;
+  const provided =
+    wantsProvider && !skipsProvider ? await providerCoverage(bench, baselines, options.onProgress) : null;
 
   const juries = juriesOf(baselines, fileRuns, bench);
   const placeTest: PlaceTest = (baseline, index) => placeOf(baseline, index, factsOf);
   let done = 0;
-  const onSettled = (count: number): void => options.onProgress?.({ step: 'mutants', done: (done += count), total: live.length });
+  const onSettled = (count: number): void =>
+    options.onProgress?.({ step: 'mutants', done: (done += count), total: live.length });
   const onAudit = (): void => options.onProgress?.({ step: 'confirm', done: 0, total: 1 });
-  const court = { texts: project.texts, code, keepsSwitches: project.config.buildCommand !== null, allow: project.config.allow };
+  const court = {
+    texts: project.texts,
+    code,
+    keepsSwitches: project.config.buildCommand !== null,
+    allow: project.config.allow,
+  };
   const notices = new Set<string>();
-  const judgeOwn = (wave: Mutant[]): Promise<JudgedMutant[]> => judgeMutants(wave, { ...court, pool, juries, seed, journal, realEditsOnly, setupProbes, placeTest, onSettled, onAudit });
+  const judgeOwn = (wave: Mutant[]): Promise<JudgedMutant[]> =>
+    judgeMutants(wave, {
+      ...court,
+      pool,
+      juries,
+      seed,
+      journal,
+      realEditsOnly,
+      setupProbes,
+      placeTest,
+      onSettled,
+      onAudit,
+    });
   const judge = async (wave: Mutant[]): Promise<JudgedMutant[]> => {
     const strykers = options.judgeStrykers ? wave.filter(({ engine }) => engine === 'stryker') : [];
     const own = await judgeOwn(wave.filter((mutant) => !strykers.includes(mutant)));
@@ -86,21 +113,44 @@ export async function measure(bench: Workbench, options: MeasureOptions): Promis
     notices.add(`Our engine judged in place of Stryker's runner, because ${stock.declined}.`);
     return [...own, ...(await judgeOwn(strykers))];
   };
-  const judged = new Map((await (budget ? judgeWithinBudget(live, seed, budget, judge) : judge(live))).map((mutant) => [mutant.id, mutant]));
+  const judged = new Map(
+    (await (budget ? judgeWithinBudget(live, seed, budget, judge) : judge(live))).map((mutant) => [mutant.id, mutant]),
+  );
 
-  const mutants = options.mutants.flatMap((mutant) => judged.get(mutant.id) ?? (mutant.ignoredBecause === undefined ? [] : { ...mutant, status: 'ignored' as const }));
-  const leftOut = judged.size < live.length || filesLeftOut > 0 ? { mutants: live.length - judged.size, independenceFiles: filesLeftOut } : null;
+  const mutants = options.mutants.flatMap(
+    (mutant) =>
+      judged.get(mutant.id) ?? (mutant.ignoredBecause === undefined ? [] : { ...mutant, status: 'ignored' as const }),
+  );
+  const leftOut =
+    judged.size < live.length || filesLeftOut > 0
+      ? { mutants: live.length - judged.size, independenceFiles: filesLeftOut }
+      : null;
   const barred = barredNotice(juries, project.config.allow);
   const coverage = provided ?? estimateCoverage(withSetup(baselines, setupProbes), code, sources);
   return {
-    run: { vitestVersion: pool.first.info.version, containment: layersOf(pool.first.isolation), files: fileRuns, coverage, closest: closestOperands(baselines, code) },
+    run: {
+      vitestVersion: pool.first.info.version,
+      containment: layersOf(pool.first.isolation),
+      files: fileRuns,
+      coverage,
+      closest: closestOperands(baselines, code),
+    },
     failure: null,
     independence,
     mutants,
     leftOut,
     barred,
-    notices: [...(barred ? [barred] : []), ...isolationNotices(pool), ...notices, ...runNotices(bench, baselines, fileRuns)],
-    repeatable: !leftOut && !skipsProvider && baselines.every(isRepeatable) && mutants.every(({ status }) => status !== 'not-measured'),
+    notices: [
+      ...(barred ? [barred] : []),
+      ...isolationNotices(pool),
+      ...notices,
+      ...runNotices(bench, baselines, fileRuns),
+    ],
+    repeatable:
+      !leftOut &&
+      !skipsProvider &&
+      baselines.every(isRepeatable) &&
+      mutants.every(({ status }) => status !== 'not-measured'),
   };
 }
 
@@ -109,27 +159,44 @@ async function probeSetup(pool: Pool, code: Instrumented): Promise<Set<number>> 
   const { modules, effects } = pool.first.setup;
   const hit = new Set<number>();
   if (!effects.includes('spawns') && !modules.some((file) => code.sources.has(file))) return hit;
-  await pool.onEach(async (runner) => (await runner.restart(code.texts, code.probeCount)).forEach((probe) => hit.add(probe)));
+  await pool.onEach(async (runner) =>
+    (await runner.restart(code.texts, code.probeCount)).forEach((probe) => hit.add(probe)),
+  );
   return hit;
 }
 
-function providerCoverage({ pool, sources }: Workbench, baselines: Baseline[], onProgress?: OnProgress): Promise<Coverage | null> {
+function providerCoverage(
+  { pool, sources }: Workbench,
+  baselines: Baseline[],
+  onProgress?: OnProgress,
+): Promise<Coverage | null> {
   onProgress?.({ step: 'coverage', done: 0, total: 1 });
   const files = baselines.filter(({ result }) => result.end === 'done').map(({ file }) => file);
-  return pool.first.coverage(files, sources.filter(({ ignoredBecause }) => ignoredBecause === undefined).map(({ file }) => file));
+  return pool.first.coverage(
+    files,
+    sources.filter(({ ignoredBecause }) => ignoredBecause === undefined).map(({ file }) => file),
+  );
 }
 
 /** What ran before all test files counts as reached by each of them. */
 function withSetup(baselines: Baseline[], setupProbes: Set<number>): Baseline[] {
-  return baselines.map((baseline) => ({ ...baseline, result: { ...baseline.result, outside: [...baseline.result.outside, ...setupProbes] } }));
+  return baselines.map((baseline) => ({
+    ...baseline,
+    result: { ...baseline.result, outside: [...baseline.result.outside, ...setupProbes] },
+  }));
 }
 
 function juriesOf(baselines: Baseline[], fileRuns: TestFileRun[], { testFiles }: Workbench): Jury[] {
   const judgements = judgeTests(testFiles, fileRuns);
   return baselines.map((baseline, position) => {
     // A test that the source does not show cannot be called hollow.
-    const earnsCredit = (fileRuns[position]?.tests ?? []).map(({ testId, state }) => state === 'passed' && (testId === null || judgements.get(testId)?.kind === 'effective'));
-    return juryOf(baseline, new Set([...earnsCredit.keys()].filter((test) => earnsCredit[test] && !baseline.unreliable.includes(test))));
+    const earnsCredit = (fileRuns[position]?.tests ?? []).map(
+      ({ testId, state }) => state === 'passed' && (testId === null || judgements.get(testId)?.kind === 'effective'),
+    );
+    return juryOf(
+      baseline,
+      new Set([...earnsCredit.keys()].filter((test) => earnsCredit[test] && !baseline.unreliable.includes(test))),
+    );
   });
 }
 

@@ -17,7 +17,10 @@ const SHARED: [what: string, of: (shard: StoredShard) => unknown][] = [
   ['--project', ({ evidence }) => evidence.only],
   ['--since', ({ evidence }) => evidence.change?.base],
   ['whether the suite runs', ({ evidence }) => [evidence.mode, evidence.failure?.kind]],
-  ['the code, the tests or the config', ({ evidence }) => [evidence.shard?.fingerprint, evidence.ruleSettings, evidence.baseline]],
+  [
+    'the code, the tests or the config',
+    ({ evidence }) => [evidence.shard?.fingerprint, evidence.ruleSettings, evidence.baseline],
+  ],
 ];
 
 /** The evidence that one machine would have gathered. */
@@ -29,13 +32,28 @@ export function mergeShards(given: StoredShard[]): Evidence {
     ...first,
     mode: first.mode === 'shard' ? 'review' : first.mode,
     shard: null,
-    run: first.run && { ...first.run, containment: first.run.containment.filter((layer) => parts.every(({ run }) => run?.containment.includes(layer))) },
-    timestamp: parts.map(({ timestamp }) => timestamp).sort().at(-1)!,
-    mutants: distinct(parts.flatMap(({ mutants }) => mutants), ({ id }) => id).sort(byPlace),
-    lostKills: distinct(parts.flatMap(({ lostKills }) => lostKills), ({ mutant }) => mutant.id).sort((a, b) => byPlace(a.mutant, b.mutant)),
+    run: first.run && {
+      ...first.run,
+      containment: first.run.containment.filter((layer) => parts.every(({ run }) => run?.containment.includes(layer))),
+    },
+    timestamp: parts
+      .map(({ timestamp }) => timestamp)
+      .sort()
+      .at(-1)!,
+    mutants: distinct(
+      parts.flatMap(({ mutants }) => mutants),
+      ({ id }) => id,
+    ).sort(byPlace),
+    lostKills: distinct(
+      parts.flatMap(({ lostKills }) => lostKills),
+      ({ mutant }) => mutant.id,
+    ).sort((a, b) => byPlace(a.mutant, b.mutant)),
     independence: mergeIndependence(parts.flatMap((part) => part.independence ?? [])),
     leftOut: mergeLeftOut(parts.flatMap((part) => part.leftOut ?? [])),
-    unmeasured: distinct(parts.flatMap(({ unmeasured }) => unmeasured), ({ file, why }) => `${file}\0${why}`),
+    unmeasured: distinct(
+      parts.flatMap(({ unmeasured }) => unmeasured),
+      ({ file, why }) => `${file}\0${why}`,
+    ),
     notices: [...new Set(parts.flatMap(({ notices }) => notices))],
   };
 }
@@ -45,16 +63,29 @@ function checkComplete(shards: StoredShard[]): StoredShard {
   if (!first) throw new UserError('There are no shards to merge.', 'Pass the --out folder of each run with --shard.');
   for (const [what, of] of SHARED) {
     const other = shards.find((shard) => JSON.stringify(of(shard)) !== JSON.stringify(of(first)));
-    if (other) throw new UserError(`${first.dir} and ${other.dir} are not parts of one review: they differ in ${what}.`, SAME_EVERYWHERE);
+    if (other)
+      throw new UserError(
+        `${first.dir} and ${other.dir} are not parts of one review: they differ in ${what}.`,
+        SAME_EVERYWHERE,
+      );
   }
   for (const [at, shard] of shards.entries()) {
     const next = shards[at + 1];
-    if (next?.index === shard.index) throw new UserError(`Shard ${shard.index}/${shard.total} is given twice: in ${shard.dir} and in ${next.dir}.`, 'Pass each shard once.');
+    if (next?.index === shard.index)
+      throw new UserError(
+        `Shard ${shard.index}/${shard.total} is given twice: in ${shard.dir} and in ${next.dir}.`,
+        'Pass each shard once.',
+      );
   }
-  const missing = Array.from({ length: first.total }, (_, at) => at + 1).filter((index) => !shards.some((shard) => shard.index === index));
+  const missing = Array.from({ length: first.total }, (_, at) => at + 1).filter(
+    (index) => !shards.some((shard) => shard.index === index),
+  );
   if (missing.length === 0) return first;
   const names = missing.map((index) => `${index}/${first.total}`);
-  throw new UserError(`${missing.length === 1 ? `Shard ${names[0]} is` : `Shards ${names.join(', ')} are`} missing.`, `Pass the --out folders of all ${first.total} shards.`);
+  throw new UserError(
+    `${missing.length === 1 ? `Shard ${names[0]} is` : `Shards ${names.join(', ')} are`} missing.`,
+    `Pass the --out folders of all ${first.total} shards.`,
+  );
 }
 
 function mergeIndependence(parts: Independence[]): Independence | null {

@@ -12,9 +12,18 @@ export interface RenderReviewOptions extends RenderOptions {
 }
 
 /** A review as `--format` prints it. A review holds no source text, so the code that it quotes is read from the project. */
-export function renderReview(review: Review, format: Format, { dir = review.target, ...options }: RenderReviewOptions = {}): string {
-  if (!FORMATS.includes(format)) throw new UserError(`There is no format "${format}".`, `Choose from: ${FORMATS.join(', ')}.`);
-  const files = new Set([...review.scope.source_files, ...review.scope.test_files, ...review.mutations.map(({ file_path }) => file_path)]);
+export function renderReview(
+  review: Review,
+  format: Format,
+  { dir = review.target, ...options }: RenderReviewOptions = {},
+): string {
+  if (!FORMATS.includes(format))
+    throw new UserError(`There is no format "${format}".`, `Choose from: ${FORMATS.join(', ')}.`);
+  const files = new Set([
+    ...review.scope.source_files,
+    ...review.scope.test_files,
+    ...review.mutations.map(({ file_path }) => file_path),
+  ]);
   const present = [...files].filter((file) => existsSync(path.join(dir, file)));
   const texts = Object.fromEntries(present.map((file) => [file, readFileSync(path.join(dir, file), 'utf8')]));
   return render(format, { review: withSafeCommands(review, dir), texts }, options);
@@ -22,7 +31,9 @@ export function renderReview(review: Review, format: Format, { dir = review.targ
 
 /** A stored review may start us through `npx`, which would fetch a stranger's package. */
 function withSafeCommands(review: Review, dir: string): Review {
-  const mend = (command: string): string => command.replace(/^npx +test-architect\b/, () => commandsFor(path.resolve(dir)).review);
-  const revive = (key: string, value: unknown): unknown => (key === 'command' && typeof value === 'string' ? mend(value) : value);
+  const mend = (command: string): string =>
+    command.replace(/^npx +test-architect\b/, () => commandsFor(path.resolve(dir)).review);
+  const revive = (key: string, value: unknown): unknown =>
+    key === 'command' && typeof value === 'string' ? mend(value) : value;
   return JSON.parse(JSON.stringify(review), revive) as Review;
 }

@@ -8,8 +8,13 @@ export function byPlace(a: Mutant, b: Mutant): number {
 
 /** Without doubles: two shards, or two Vitest projects that share a file, show the same fault. */
 export function inReportOrder(findings: Instability[]): Instability[] {
-  return distinct(findings, ({ test, kind }) => [test.file, test.line, test.name, kind].join('\0'))
-    .sort((a, b) => byText(a.test.file, b.test.file) || a.test.line - b.test.line || byText(a.test.name, b.test.name) || byText(a.kind, b.kind));
+  return distinct(findings, ({ test, kind }) => [test.file, test.line, test.name, kind].join('\0')).sort(
+    (a, b) =>
+      byText(a.test.file, b.test.file) ||
+      a.test.line - b.test.line ||
+      byText(a.test.name, b.test.name) ||
+      byText(a.kind, b.kind),
+  );
 }
 
 /** The first item of each key. */

@@ -39,12 +39,24 @@ export async function resolveRequest(options: ReviewOptions): Promise<Request> {
   const usualOut = path.join(root, 'reports', 'test-architect');
   const out = options.out === undefined ? usualOut : path.resolve(options.out);
   const omit = [out, usualOut, chosenCacheRoot()].filter((folder) => folder !== undefined);
-  const diff = options.since === undefined ? null : await (await import('./change/diff.js')).readDiff({ root, ref: options.since, omit });
+  const diff =
+    options.since === undefined
+      ? null
+      : await (await import('./change/diff.js')).readDiff({ root, ref: options.since, omit });
   const [depth, seed] = [options.depth ?? 'standard', options.seed ?? 1];
   return { ...options, root, config, configFile: options.config, depth, seed, out, omit, diff, budget };
 }
 
-type Head = 'target' | 'timestamp' | 'commit' | 'threshold' | 'strict' | 'ruleSettings' | 'vitestConfig' | 'commands' | 'baseline';
+type Head =
+  | 'target'
+  | 'timestamp'
+  | 'commit'
+  | 'threshold'
+  | 'strict'
+  | 'ruleSettings'
+  | 'vitestConfig'
+  | 'commands'
+  | 'baseline';
 
 /** The part of the evidence that comes from the request and is never cached. */
 export async function headOf(request: Request): Promise<Pick<Evidence, Head>> {

@@ -13,35 +13,54 @@ const MOST_NAMED = 3;
 export function runNotices({ project, pool }: Workbench, baselines: Baseline[], files: TestFileRun[]): string[] {
   const { info, canWarm } = pool.first;
   const unprobed = baselines.filter(({ probed }) => !probed).map(({ file }) => file.file);
-  const built = baselines.flatMap(({ result }) => result.modules ?? []).filter((file) => BUILD_FOLDER.test(file) && !(file in project.texts));
+  const built = baselines
+    .flatMap(({ result }) => result.modules ?? [])
+    .filter((file) => BUILD_FOLDER.test(file) && !(file in project.texts));
   const loaded = new Set(files.flatMap((file) => file.loaded));
   const unloaded = project.sources.filter((file) => !loaded.has(file));
-  const mayRunBuild = built.length > 0 || (loaded.size === 0 && baselines.some(({ result }) => result.effects.includes('spawns')));
+  const mayRunBuild =
+    built.length > 0 || (loaded.size === 0 && baselines.some(({ result }) => result.effects.includes('spawns')));
   return [
-    !canWarm && `Vitest ${info.version} is newer or older than the versions this release was checked on, so every trial runs in a new process, which is slower.`,
-    unprobed.length > 0 && `${named(unprobed)} failed with probes in the code and passed without, so real edits judged the mutants there and coverage leaves them out.`,
-    mayRunBuild && unloaded.length > 0 && !project.config.buildCommand &&
+    !canWarm &&
+      `Vitest ${info.version} is newer or older than the versions this release was checked on, so every trial runs in a new process, which is slower.`,
+    unprobed.length > 0 &&
+      `${named(unprobed)} failed with probes in the code and passed without, so real edits judged the mutants there and coverage leaves them out.`,
+    mayRunBuild &&
+      unloaded.length > 0 &&
+      !project.config.buildCommand &&
       `The tests never load ${named(unloaded)}${built[0] ? `; they run built output such as ${built[0]}` : ''}. If they test a build, set "buildCommand" in the config.`,
-    info.browserProjects.length > 0 && `Tests in browser mode were not run${info.browserProjects[0] ? ` (${named(info.browserProjects)})` : ''}: they count neither for nor against the suite.`,
+    info.browserProjects.length > 0 &&
+      `Tests in browser mode were not run${info.browserProjects[0] ? ` (${named(info.browserProjects)})` : ''}: they count neither for nor against the suite.`,
   ].filter((notice) => typeof notice === 'string');
 }
 
 /** Names the test files that judged no mutants, with the one line that lets them all. */
 export function barredNotice(juries: Jury[], allow: Config['allow']): string | undefined {
   const barred = juries.filter(({ barredBy }) => barredBy.length > 0);
-  return barred.length > 0 ? whyBarred(named(barred.map(({ baseline }) => baseline.file.file)), barred.flatMap(({ barredBy }) => barredBy), allow) : undefined;
+  return barred.length > 0
+    ? whyBarred(
+        named(barred.map(({ baseline }) => baseline.file.file)),
+        barred.flatMap(({ barredBy }) => barredBy),
+        allow,
+      )
+    : undefined;
 }
 
 /** Names the test files whose mutants had less containment than the rest. */
 export function isolationNotices(pool: Pool): string[] {
   const { exempt, unsealed } = pool.first.isolation;
   return [
-    exempt.size > 0 && `${named([...exempt].sort())} failed in the operating system's sandbox and passed outside it, so the guard alone held the mutants there.`,
-    unsealed.size > 0 && `A file outside the copy was open for writing, so the operating system could not protect them all from the mutants of ${named([...unsealed].sort())}.`,
+    exempt.size > 0 &&
+      `${named([...exempt].sort())} failed in the operating system's sandbox and passed outside it, so the guard alone held the mutants there.`,
+    unsealed.size > 0 &&
+      `A file outside the copy was open for writing, so the operating system could not protect them all from the mutants of ${named([...unsealed].sort())}.`,
   ].filter((notice) => typeof notice === 'string');
 }
 
 function named(names: string[]): string {
   const distinct = [...new Set(names)];
-  return distinct.slice(0, MOST_NAMED).join(', ') + (distinct.length > MOST_NAMED ? ` and ${distinct.length - MOST_NAMED} more` : '');
+  return (
+    distinct.slice(0, MOST_NAMED).join(', ') +
+    (distinct.length > MOST_NAMED ? ` and ${distinct.length - MOST_NAMED} more` : '')
+  );
 }

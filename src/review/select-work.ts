@@ -17,26 +17,49 @@ export interface Work {
 
 /** Narrows the review to what `--project` and `--since` ask for. */
 export function selectWork({ projects = [], diff }: Request, bench: Workbench): Work {
-  const work = projects.length > 0 ? selectProjects(projects, bench) : { sources: bench.sources, files: bench.pool.first.info.testFiles, checked: () => true };
+  const work =
+    projects.length > 0
+      ? selectProjects(projects, bench)
+      : { sources: bench.sources, files: bench.pool.first.info.testFiles, checked: () => true };
   if (!diff) return work;
   const relevant = new Set(relevantTests({ diff, project: bench.project }));
   const changed = new Set(diff.files.map(({ now }) => now));
-  return { ...work, files: work.files.filter(({ file }) => relevant.has(file)), checked: (file) => changed.has(file) && work.checked(file) };
+  return {
+    ...work,
+    files: work.files.filter(({ file }) => relevant.has(file)),
+    checked: (file) => changed.has(file) && work.checked(file),
+  };
 }
 
 function selectProjects(names: string[], { project, sources, pool }: Workbench): Work {
   const all = pool.first.info.testFiles;
-  const packageNamed = (wanted: string): WorkspacePackage | undefined => project.packages.find(({ name, dir }) => wanted === name || wanted === dir);
+  const packageNamed = (wanted: string): WorkspacePackage | undefined =>
+    project.packages.find(({ name, dir }) => wanted === name || wanted === dir);
   const unknown = names.find((name) => !packageNamed(name) && !all.some((file) => file.project === name));
   if (unknown !== undefined) {
-    const known = [...new Set([...project.packages.map(({ name }) => name), ...all.map((file) => file.project)])].filter(Boolean);
-    throw new UserError(`There is no project or package named "${unknown}".`, known.length > 0 ? `Choose from: ${known.join(', ')}.` : 'This project has none: leave out --project.');
+    const known = [
+      ...new Set([...project.packages.map(({ name }) => name), ...all.map((file) => file.project)]),
+    ].filter(Boolean);
+    throw new UserError(
+      `There is no project or package named "${unknown}".`,
+      known.length > 0 ? `Choose from: ${known.join(', ')}.` : 'This project has none: leave out --project.',
+    );
   }
   const dirs = names.flatMap((name) => packageNamed(name)?.dir ?? []);
   const isSelected = (file: string): boolean => dirs.some((dir) => isWithin(file, dir));
-  if (dirs.length < names.length) return { sources, files: all.filter((file) => names.includes(file.project) || isSelected(file.file)), checked: () => true };
+  if (dirs.length < names.length)
+    return {
+      sources,
+      files: all.filter((file) => names.includes(file.project) || isSelected(file.file)),
+      checked: () => true,
+    };
   // Tests of other packages earn credit for this one's code.
   const own = sources.filter(({ file }) => isSelected(file));
-  const users = new Set(testsDependingOn(own.map(({ file }) => file), project));
+  const users = new Set(
+    testsDependingOn(
+      own.map(({ file }) => file),
+      project,
+    ),
+  );
   return { sources: own, files: all.filter(({ file }) => isSelected(file) || users.has(file)), checked: isSelected };
 }

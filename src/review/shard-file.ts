@@ -24,7 +24,10 @@ export interface StoredShard extends Shard {
 }
 
 export function writeShard(out: string, shard: Shard): void {
-  writeAtomically(path.join(out, SHARD_FILE), `${JSON.stringify({ version: VERSION, tool: OWN_VERSION, checksum: checksumOf(shard), shard })}\n`);
+  writeAtomically(
+    path.join(out, SHARD_FILE),
+    `${JSON.stringify({ version: VERSION, tool: OWN_VERSION, checksum: checksumOf(shard), shard })}\n`,
+  );
 }
 
 /** The shard in a folder, or else those in its subfolders, as a CI system lays out the artifacts it downloads. */
@@ -32,7 +35,11 @@ export function readShards(dir: string): StoredShard[] {
   const fix = 'Pass the --out folder of each run with --shard.';
   if (!existsSync(dir) || !statSync(dir).isDirectory()) throw new UserError(`${dir} is not a folder.`, fix);
   const holdsShard = (folder: string): boolean => existsSync(path.join(folder, SHARD_FILE));
-  const folders = holdsShard(dir) ? [dir] : readdirSync(dir).map((entry) => path.join(dir, entry)).filter(holdsShard);
+  const folders = holdsShard(dir)
+    ? [dir]
+    : readdirSync(dir)
+        .map((entry) => path.join(dir, entry))
+        .filter(holdsShard);
   if (folders.length === 0) throw new UserError(`${dir} holds no ${SHARD_FILE}.`, fix);
   return folders.map((folder) => ({ ...readShard(path.join(folder, SHARD_FILE)), dir: folder }));
 }
@@ -40,7 +47,10 @@ export function readShards(dir: string): StoredShard[] {
 function readShard(file: string): Shard {
   const stored = parse(file);
   if (typeof stored.tool === 'string' && (stored.version !== VERSION || stored.tool !== OWN_VERSION)) {
-    throw new UserError(`${file} was written by test-architect ${stored.tool}, and this is ${OWN_VERSION}.`, 'Run the shards and the merge with one version.');
+    throw new UserError(
+      `${file} was written by test-architect ${stored.tool}, and this is ${OWN_VERSION}.`,
+      'Run the shards and the merge with one version.',
+    );
   }
   if (!isRecord(stored.shard) || stored.checksum !== checksumOf(stored.shard)) {
     throw new UserError(`${file} is incomplete or damaged.`, 'Run that shard again.');

@@ -31,5 +31,9 @@ export function filesOfShard(files: TestFileRef[], project: Project, { index, to
 
 /** The same on every machine that has the same code, tests and mutants. */
 export function shardFingerprint(project: Project, mutants: Mutant[]): string {
-  return stableHash(OWN_VERSION, JSON.stringify(Object.entries(project.texts).sort()), mutants.map(({ id }) => id).join());
+  return stableHash(
+    OWN_VERSION,
+    JSON.stringify(Object.entries(project.texts).sort()),
+    mutants.map(({ id }) => id).join(),
+  );
 }

@@ -9,21 +9,34 @@ import { BuildError } from '../runner/runner.js';
 import type { Reading } from './workbench.js';
 
 const OTHER_RUNNERS = { jest: 'Jest', mocha: 'Mocha' };
-const MISSING_PACKAGE = /Cannot find (?:package|module|dependency) '([^./'][^']*)'|Failed to resolve import "([^./"][^"]*)"/;
+const MISSING_PACKAGE =
+  /Cannot find (?:package|module|dependency) '([^./'][^']*)'|Failed to resolve import "([^./"][^"]*)"/;
 
 export function refuseOtherRunners(root: string): void {
   const runner = detectRunner(root);
   if (runner !== 'jest' && runner !== 'mocha') return;
-  throw new UserError(`This project runs its tests with ${OTHER_RUNNERS[runner]}, and a full review needs Vitest.`, 'Run `test-architect --static` to have the tests read without running them.');
+  throw new UserError(
+    `This project runs its tests with ${OTHER_RUNNERS[runner]}, and a full review needs Vitest.`,
+    'Run `test-architect --static` to have the tests read without running them.',
+  );
 }
 
 /** Vitest found no test file. Before saying that there are none, this looks in the other usual places. */
 export async function noTestsFound(root: string, { project }: Reading): Promise<SuiteFailure> {
   const strays = await findStrayTests(root);
   if (strays[0] === undefined) {
-    const install = detectRunner(root) === 'vitest' ? '' : `Add Vitest with \`${ADD_COMMAND[findPackageManager(root).name]} vitest\`. `;
+    const install =
+      detectRunner(root) === 'vitest'
+        ? ''
+        : `Add Vitest with \`${ADD_COMMAND[findPackageManager(root).name]} vitest\`. `;
     const file = project.sources[0] ?? 'package.json';
-    return { kind: 'no-tests', message: 'The project has no test files.', fix: `${install}Write a first test for the most important function.`, file, line: 1 };
+    return {
+      kind: 'no-tests',
+      message: 'The project has no test files.',
+      fix: `${install}Write a first test for the most important function.`,
+      file,
+      line: 1,
+    };
   }
   return {
     kind: 'will-not-run',
@@ -36,25 +49,59 @@ export async function noTestsFound(root: string, { project }: Reading): Promise<
 
 export function startFailure(error: Error, root: string, { project }: Reading, config: Config): SuiteFailure {
   const configFile = config.vitestConfig ?? project.support.find((file) => /^vite(st)?\.config\./.test(file));
-  const file = error instanceof BuildError || /'vitest'/.test(error.message) ? 'package.json' : (configFile ?? 'package.json');
-  const fallback = error instanceof BuildError ? 'Mend the build, or `buildCommand` in the config.' : `Mend it until \`${vitestRun(config.vitestConfig)}\` starts.`;
-  return { kind: 'will-not-run', message: error.message, fix: installFix(error.message, root) ?? fallback, file, line: 1 };
+  const file =
+    error instanceof BuildError || /'vitest'/.test(error.message) ? 'package.json' : (configFile ?? 'package.json');
+  const fallback =
+    error instanceof BuildError
+      ? 'Mend the build, or `buildCommand` in the config.'
+      : `Mend it until \`${vitestRun(config.vitestConfig)}\` starts.`;
+  return {
+    kind: 'will-not-run',
+    message: error.message,
+    fix: installFix(error.message, root) ?? fallback,
+    file,
+    line: 1,
+  };
 }
 
 /** Null as long as one test ran: a single broken file is an issue of its own, and the rest can still be judged. */
-export function runFailure(files: TestFileRun[], { project, syntaxErrors }: Pick<Reading, 'project' | 'syntaxErrors'>): SuiteFailure | null {
+export function runFailure(
+  files: TestFileRun[],
+  { project, syntaxErrors }: Pick<Reading, 'project' | 'syntaxErrors'>,
+): SuiteFailure | null {
   const [first] = files;
   if (!first || files.some(({ tests }) => tests.some(({ state }) => state !== 'skipped'))) return null;
   const broken = files.find(({ errors }) => errors.length > 0);
-  if (!broken) return { kind: 'no-tests', message: 'Every test is skipped.', fix: 'Turn the skipped tests back on.', file: first.file, line: first.tests[0]?.line ?? 1 };
+  if (!broken)
+    return {
+      kind: 'no-tests',
+      message: 'Every test is skipped.',
+      fix: 'Turn the skipped tests back on.',
+      file: first.file,
+      line: first.tests[0]?.line ?? 1,
+    };
   const message = broken.errors[0]!;
-  const syntaxError = syntaxErrors.find(({ file }) => file === broken.file || message.includes(file)) ?? (/parse|syntax/i.test(message) ? syntaxErrors[0] : undefined);
+  const syntaxError =
+    syntaxErrors.find(({ file }) => file === broken.file || message.includes(file)) ??
+    (/parse|syntax/i.test(message) ? syntaxErrors[0] : undefined);
   const check = `\`${vitestRun(project.config.vitestConfig, [broken.file])}\``;
   if (syntaxError) {
     const { file, line } = syntaxError;
-    return { kind: 'will-not-run', message: `Syntax error in ${file}:${line}: ${syntaxError.message}`, fix: `Mend that line, then check with ${check}.`, file, line };
+    return {
+      kind: 'will-not-run',
+      message: `Syntax error in ${file}:${line}: ${syntaxError.message}`,
+      fix: `Mend that line, then check with ${check}.`,
+      file,
+      line,
+    };
   }
-  return { kind: 'will-not-run', message, fix: installFix(message, project.root) ?? `Mend it until ${check} runs.`, file: broken.file, line: 1 };
+  return {
+    kind: 'will-not-run',
+    message,
+    fix: installFix(message, project.root) ?? `Mend it until ${check} runs.`,
+    file: broken.file,
+    line: 1,
+  };
 }
 
 function installFix(message: string, root: string): string | undefined {

@@ -23,10 +23,20 @@ export function matchTests(testFiles: TestFileFacts[]): FactsOf {
 
 /** Turns probe numbers back into the functions, sites and checkpoints that they stand for. */
 export function describeFileRuns(baselines: Baseline[], code: Instrumented, factsOf: FactsOf): TestFileRun[] {
-  const [functions, sites, checkpoints] = [idsByProbe(code.functions), idsByProbe(code.sites), idsByProbe(code.checkpoints)];
+  const [functions, sites, checkpoints] = [
+    idsByProbe(code.functions),
+    idsByProbe(code.sites),
+    idsByProbe(code.checkpoints),
+  ];
   const reachOf = (probes: number[]): Reach => {
-    const named = (ids: Map<number, string[]>): string[] => [...new Set(probes.flatMap((probe) => ids.get(probe) ?? []))].sort();
-    return { functions: named(functions), sites: named(sites), checkpoints: named(checkpoints), ranSource: probes.some((probe) => !checkpoints.has(probe)) };
+    const named = (ids: Map<number, string[]>): string[] =>
+      [...new Set(probes.flatMap((probe) => ids.get(probe) ?? []))].sort();
+    return {
+      functions: named(functions),
+      sites: named(sites),
+      checkpoints: named(checkpoints),
+      ranSource: probes.some((probe) => !checkpoints.has(probe)),
+    };
   };
   return baselines.map((baseline) => {
     const { file, result, probed } = baseline;
@@ -39,10 +49,22 @@ export function describeFileRuns(baselines: Baseline[], code: Instrumented, fact
         const facts = factsOf(baseline, index);
         const ref = testRef(baseline, index);
         const reach = probed ? reachOf([...probesIn(counts), ...outside]) : null;
-        return { ...ref, line: facts?.line ?? ref.line, testId: facts?.id ?? null, state, ...(error ? { error: error.message } : {}), reach };
+        return {
+          ...ref,
+          line: facts?.line ?? ref.line,
+          testId: facts?.id ?? null,
+          state,
+          ...(error ? { error: error.message } : {}),
+          reach,
+        };
       }),
-      reach: probed ? reachOf([...probesIn(result.counts), ...result.outside.filter((probe) => !inTests.has(probe))]) : null,
-      loaded: [...code.sources].filter(([source, { loaded }]) => hit.has(loaded) || seenUnprobed.has(source)).map(([source]) => source).sort(),
+      reach: probed
+        ? reachOf([...probesIn(result.counts), ...result.outside.filter((probe) => !inTests.has(probe))])
+        : null,
+      loaded: [...code.sources]
+        .filter(([source, { loaded }]) => hit.has(loaded) || seenUnprobed.has(source))
+        .map(([source]) => source)
+        .sort(),
       errors: errorsOutsideTests(result),
     };
   });
@@ -54,7 +76,10 @@ export function estimateCoverage(baselines: Baseline[], code: Instrumented, sour
   const files = sources
     .filter(({ ignoredBecause }) => ignoredBecause === undefined)
     .map(({ file, sites }) => {
-      const statements = (code.sources.get(file)?.lines ?? []).map(([line, probe]): [number, boolean] => [line, hit.has(probe)]);
+      const statements = (code.sources.get(file)?.lines ?? []).map(([line, probe]): [number, boolean] => [
+        line,
+        hit.has(probe),
+      ]);
       const branches = sites.filter(({ kind }) => kind === 'branch').map(({ id }) => hit.has(code.sites.get(id) ?? -1));
       return [file, fileCoverage(statements, branches)] as const;
     });

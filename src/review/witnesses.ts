@@ -48,14 +48,17 @@ function isFitToShow(
   const inputs = call.toLowerCase();
   const isStrange = (word: string): boolean => word.length >= 6 && !/^(throws|undefined|Infinity|\w*Error)$/.test(word);
   return (
-    !unexplained(call).some(isStrange) && !unexplained(text).some((word) => isStrange(word) && !inputs.includes(word.toLowerCase()))
+    !unexplained(call).some(isStrange) &&
+    !unexplained(text).some((word) => isStrange(word) && !inputs.includes(word.toLowerCase()))
   );
 }
 
 /** The stored witnesses whose sources are unchanged. They only add detail, so a missing, damaged or newer file gives none. */
 function readCurrent(outDir: string, { texts, target }: Pick<Evidence, 'texts' | 'target'>): Stored {
   try {
-    const { witnesses } = storedSchema.parse(JSON.parse(readFileSync(path.join(outDir, FILE), 'utf8').replace(/^\uFEFF/, '')));
+    const { witnesses } = storedSchema.parse(
+      JSON.parse(readFileSync(path.join(outDir, FILE), 'utf8').replace(/^\uFEFF/, '')),
+    );
     const isCurrent = ({ sources }: Stored[string]): boolean =>
       Object.entries(sources).every(([file, hash]) => hashOf(texts[file]) === hash);
     const current = Object.entries(witnesses).filter(([, witness]) => isCurrent(witness));
@@ -73,7 +76,9 @@ export function withWitnesses(evidence: Evidence, outDir: string): Evidence {
   const stored = new Map(Object.entries(readCurrent(outDir, evidence)));
   const mutants = evidence.mutants.map((mutant) => {
     const found = mutant.status === 'survived' || mutant.status === 'no-coverage' ? stored.get(mutant.id) : undefined;
-    return found ? { ...mutant, witness: { call: found.call, original: found.original, mutated: found.mutated } } : mutant;
+    return found
+      ? { ...mutant, witness: { call: found.call, original: found.original, mutated: found.mutated } }
+      : mutant;
   });
   return { ...evidence, mutants };
 }

@@ -44,11 +44,21 @@ export async function openWorkbench(options: WorkbenchOptions): Promise<Workbenc
   }
 }
 
-export async function readProject({ root, config, changes, omit }: WorkbenchOptions, vitest: VitestInfo | null): Promise<Reading> {
+export async function readProject(
+  { root, config, changes, omit }: WorkbenchOptions,
+  vitest: VitestInfo | null,
+): Promise<Reading> {
   const project = await discoverProject({ root, config, vitest, changes, omit });
   const [{ openSyntax }, { readSources }, { readTestFiles }, { readWaivers }, { syntaxErrors }] = await loadReaders();
   const syntax = openSyntax(project);
-  return { project, syntax, sources: readSources(syntax), testFiles: readTestFiles(syntax), waivers: readWaivers(syntax), syntaxErrors: syntaxErrors(syntax) };
+  return {
+    project,
+    syntax,
+    sources: readSources(syntax),
+    testFiles: readTestFiles(syntax),
+    waivers: readWaivers(syntax),
+    syntaxErrors: syntaxErrors(syntax),
+  };
 }
 
 /** They bring in ts-morph, which a cached review never needs. */

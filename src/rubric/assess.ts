@@ -27,7 +27,13 @@ export interface Verdict {
 export function judgePart(part: Part, listed: Entry[], all: Entry[]): Verdict {
   const live = listed.filter((entry) => (part.holds(entry.file) || stopsEverything(part.seen, entry)) && isLive(entry));
   const actual = assess(part, live, all);
-  const deciding = live.some((entry) => entry.baselined) ? assess(part, live.filter((entry) => !entry.baselined), all) : actual;
+  const deciding = live.some((entry) => entry.baselined)
+    ? assess(
+        part,
+        live.filter((entry) => !entry.baselined),
+        all,
+      )
+    : actual;
   return { actual, deciding, approved: deciding.score >= part.seen.evidence.threshold && deciding.blocking.size === 0 };
 }
 
@@ -42,7 +48,11 @@ function assess(part: Part, live: Entry[], all: Entry[]): Assessment {
     ...triggers.flatMap((trigger) => trigger.proof),
     ...tallies.flatMap((result) => behindZero(part, result)),
     ...open.filter(
-      (entry) => entry.info.fatal || entry.setting === 'high' || (change && entry.blocksChange) || (strict && isSevereByDefault(entry)),
+      (entry) =>
+        entry.info.fatal ||
+        entry.setting === 'high' ||
+        (change && entry.blocksChange) ||
+        (strict && isSevereByDefault(entry)),
     ),
   ]);
   return { tallies, score: sum(tallies, (result) => result.points), triggers, blocking };
@@ -50,8 +60,11 @@ function assess(part: Part, live: Entry[], all: Entry[]): Assessment {
 
 /** The severe findings of a criterion that earned nothing on a pattern of findings. */
 function behindZero(part: Part, { criterion, points, costs }: Tally): Entry[] {
-  if (points > 0 || costs.size < PATTERN || (criterion.category === 'mutation_resistance' && isIntegrationOnly(part))) return [];
-  return [...costs.keys()].filter((entry) => entry.info.criterion === criterion.id && mayBlock(entry) && isSevereByDefault(entry));
+  if (points > 0 || costs.size < PATTERN || (criterion.category === 'mutation_resistance' && isIntegrationOnly(part)))
+    return [];
+  return [...costs.keys()].filter(
+    (entry) => entry.info.criterion === criterion.id && mayBlock(entry) && isSevereByDefault(entry),
+  );
 }
 
 export function isIntegrationOnly({ seen, holds }: Part): boolean {

@@ -7,11 +7,19 @@ import type { PackageVerdict } from './packages.js';
 
 /** An auto-fail of any package is an auto-fail of the whole. */
 export function listAutoFails(evidence: Evidence, whole: Verdict, packages: PackageVerdict[]): AutoFail[] {
-  const parts = [{ ...whole, label: '' }, ...packages.map((verdict) => ({ ...verdict, label: `In ${verdict.name}: ` }))];
+  const parts = [
+    { ...whole, label: '' },
+    ...packages.map((verdict) => ({ ...verdict, label: `In ${verdict.name}: ` })),
+  ];
   return AUTO_FAILS.map(({ id, title }) => {
-    if (evidence.only?.mutant !== undefined) return { id, title, triggered: false, measured: false, evidence: 'Only one mutant was tried.', issues: [] };
+    if (evidence.only?.mutant !== undefined)
+      return { id, title, triggered: false, measured: false, evidence: 'Only one mutant was tried.', issues: [] };
     const triggersOf = (side: 'actual' | 'deciding') =>
-      parts.flatMap((part) => part[side].triggers.filter((trigger) => trigger.id === id).map((trigger) => ({ ...trigger, label: part.label })));
+      parts.flatMap((part) =>
+        part[side].triggers
+          .filter((trigger) => trigger.id === id)
+          .map((trigger) => ({ ...trigger, label: part.label })),
+      );
     const all = triggersOf('actual');
     const fired = all.filter(({ proof }) => proof.length > 0);
     const shown = fired[0] ?? all[0];

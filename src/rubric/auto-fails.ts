@@ -30,7 +30,8 @@ export const AUTO_FAILS: AutoFailInfo[] = [
   {
     id: 'AF-004',
     title: 'Non-deterministic (flaky) tests detected',
-    about: 'A test passed and failed with the same code and order, and did so again on a recheck. A timeout under load is only a warning.',
+    about:
+      'A test passed and failed with the same code and order, and did so again on a recheck. A timeout under load is only a warning.',
   },
   {
     id: 'AF-005',

@@ -7,15 +7,25 @@ import { fileMark, issueId, readIssueId } from './issue-id.js';
 const COVERAGE_RULES = ['untested-function', 'untested-edge-case', 'untested-error-path', 'untested-boundary'];
 
 /** The baseline's findings that this review looked for and did not find. What it did not look for stays known debt. */
-export function mendedInBaseline(seen: Observations, baseline: string[], found: Set<string>, holds: (file: string) => boolean): string[] {
+export function mendedInBaseline(
+  seen: Observations,
+  baseline: string[],
+  found: Set<string>,
+  holds: (file: string) => boolean,
+): string[] {
   const { change, only, mode, run, depth, leftOut, mutants, testFiles } = seen.evidence;
   if (mode !== 'review' || !run || only?.mutant !== undefined) return [];
   const isWhole = !change && !only;
-  const isExhaustive = isWhole && depth === 'full' && !leftOut && mutants.every((mutant) => mutant.status !== 'not-measured');
+  const isExhaustive =
+    isWhole && depth === 'full' && !leftOut && mutants.every((mutant) => mutant.status !== 'not-measured');
   const caught = new Set(
-    mutants.filter(isCaught).flatMap(({ id, file, family }) =>
-      EVIDENCE_RULES.filter((rule) => rule.family === family).map((rule) => issueId({ rule: rule.id, file, anchor: id })),
-    ),
+    mutants
+      .filter(isCaught)
+      .flatMap(({ id, file, family }) =>
+        EVIDENCE_RULES.filter((rule) => rule.family === family).map((rule) =>
+          issueId({ rule: rule.id, file, anchor: id }),
+        ),
+      ),
   );
   const taken = new Set(
     [...seen.functions.values(), ...seen.sites.values()]
@@ -23,7 +33,11 @@ export function mendedInBaseline(seen: Observations, baseline: string[], found: 
       .flatMap(({ id, file }) => COVERAGE_RULES.map((rule) => issueId({ rule, file, anchor: id }))),
   );
   const ran = new Set(run.files.map(({ file }) => file));
-  const reread = new Set(testFiles.filter(({ file }) => ran.has(file) && holds(file) && seen.scope.hasFile(file)).map(({ file }) => fileMark(file)));
+  const reread = new Set(
+    testFiles
+      .filter(({ file }) => ran.has(file) && holds(file) && seen.scope.hasFile(file))
+      .map(({ file }) => fileMark(file)),
+  );
   const unprobed = new Set([...seen.credited.unseen].map(fileMark));
 
   const wasLookedFor = (id: string): boolean => {

@@ -26,7 +26,9 @@ export function decide(evidence: Evidence): Review {
   const isRecheck = evidence.only?.mutant !== undefined;
   const isSelected = selectedFiles(seen);
   const all = evidence.mode === 'nothing' ? [] : findEverything(seen);
-  const listed = isRecheck ? aboutTheMutant(evidence, all) : keepListed(seen, all).filter(({ file }) => isSelected(file) || evidence.failure?.file === file);
+  const listed = isRecheck
+    ? aboutTheMutant(evidence, all)
+    : keepListed(seen, all).filter(({ file }) => isSelected(file) || evidence.failure?.file === file);
 
   const part = partOf(seen, isRecheck ? () => false : isSelected);
   const whole = judgePart(part, listed, all);
@@ -40,11 +42,23 @@ export function decide(evidence: Evidence): Review {
   const issues = filed.map(({ issue }) => issue);
   return {
     schema_version: '1.3.0',
-    validator: { name: 'test-architect', version: OWN_VERSION, model: null, adl_schema: null, tokens: { input_tokens: 0, output_tokens: 0 } },
+    validator: {
+      name: 'test-architect',
+      version: OWN_VERSION,
+      model: null,
+      adl_schema: null,
+      tokens: { input_tokens: 0, output_tokens: 0 },
+    },
     target: evidence.target,
     launcher: evidence.commands?.start,
     timestamp: evidence.timestamp,
-    result: { score: outcome.score, max_score: 100, decision: outcome.decision, threshold: evidence.threshold, reasoning: outcome.reasoning },
+    result: {
+      score: outcome.score,
+      max_score: 100,
+      decision: outcome.decision,
+      threshold: evidence.threshold,
+      reasoning: outcome.reasoning,
+    },
     categories: listCategories(whole.actual.tallies, filed, hasScore),
     summary: summarise(issues),
     auto_fail: autoFails,

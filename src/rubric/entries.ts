@@ -33,7 +33,10 @@ export function findEverything(seen: Observations): Entry[] {
   findings.sort((a, b) => byPlace(a, b) || byText(a.rule, b.rule) || byText(a.anchor, b.anchor));
 
   const baseline = new Set(evidence.baseline);
-  const waivers = groupBy(evidence.waivers.filter((waiver) => waiver.reason !== '').sort(byPlace), (waiver) => waiver.file);
+  const waivers = groupBy(
+    evidence.waivers.filter((waiver) => waiver.reason !== '').sort(byPlace),
+    (waiver) => waiver.file,
+  );
   const namesakes = new Map<string, number>();
   return findings.map((finding) => {
     const info = ruleOf(finding);
@@ -42,9 +45,12 @@ export function findEverything(seen: Observations): Entry[] {
     const id = issueId(finding, before);
     const entry = { ...inProjectWords(finding, evidence), id, info, advisory: finding.advisory || info.advisory };
     if (info.fatal) return entry;
-    const waiver = waivers.get(finding.file)?.findLast(
-      ({ target, fromLine, toLine }) => [info.id, info.criterion, info.family].includes(target) && fromLine <= finding.line && finding.line <= toLine,
-    );
+    const waiver = waivers
+      .get(finding.file)
+      ?.findLast(
+        ({ target, fromLine, toLine }) =>
+          [info.id, info.criterion, info.family].includes(target) && fromLine <= finding.line && finding.line <= toLine,
+      );
     const setting = evidence.ruleSettings[info.id];
     return { ...entry, setting, waived: waiver?.reason, baselined: baseline.has(id) };
   });
@@ -75,7 +81,11 @@ export function stopsEverything({ evidence }: Observations, { info }: Entry): bo
 function inProjectWords(finding: EvidenceFinding, { commands }: Evidence): EvidenceFinding {
   if (!commands) return finding;
   const { fix, command } = finding;
-  return { ...finding, fix: withLauncher(fix, commands.exec), ...(command && { command: withLauncher(command, commands.exec) }) };
+  return {
+    ...finding,
+    fix: withLauncher(fix, commands.exec),
+    ...(command && { command: withLauncher(command, commands.exec) }),
+  };
 }
 
 function ruleOf({ rule }: Finding): Rule {

@@ -4,11 +4,20 @@ import { CRITERION } from './criteria.js';
 import type { Entry } from './entries.js';
 
 const LETTER: Record<Severity, string> = { critical: 'C', high: 'H', medium: 'M', low: 'L', info: 'I' };
-const PRIORITY: Record<Severity, Priority> = { critical: 'critical', high: 'critical', medium: 'suggested', low: 'backlog', info: 'backlog' };
+const PRIORITY: Record<Severity, Priority> = {
+  critical: 'critical',
+  high: 'critical',
+  medium: 'suggested',
+  low: 'backlog',
+  info: 'backlog',
+};
 
 function defaultOf({ info }: Entry): { mode: string; severity: Severity } {
   const [mode = '', letter] = (info.code ?? CRITERION[info.criterion].code).split('/');
-  return { mode, severity: (Object.keys(LETTER) as Severity[]).find((severity) => LETTER[severity] === letter) ?? 'medium' };
+  return {
+    mode,
+    severity: (Object.keys(LETTER) as Severity[]).find((severity) => LETTER[severity] === letter) ?? 'medium',
+  };
 }
 
 export function isSevereByDefault(entry: Entry): boolean {

@@ -11,7 +11,10 @@ const FIRST = ['no-tests', 'suite-will-not-run', 'flaky-test', 'failing-test', '
 export function rankFixes(seen: Observations, entries: Entry[], tallies: Tally[], blocking: Set<Entry>): RankedFix[] {
   const costOf = (entry: Entry): number => sum(tallies, ({ costs }) => costs.get(entry) ?? 0);
   const unmeasured = sum(tallies, ({ measured, criterion }) => (measured === 'no' ? criterion.max : 0));
-  const groups = groupBy(entries.filter(isLive), (entry) => `${entry.rule}\0${entry.file}\0${entry.baselined === true}`);
+  const groups = groupBy(
+    entries.filter(isLive),
+    (entry) => `${entry.rule}\0${entry.file}\0${entry.baselined === true}`,
+  );
   const ranked = [...groups.values()].map((group) => {
     const lead = group.find((entry) => blocking.has(entry)) ?? group[0];
     const fix: RankedFix = {

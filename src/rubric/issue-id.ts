@@ -2,7 +2,10 @@ import type { Finding } from '../model/finding.js';
 import { stableHash } from '../model/stable-hash.js';
 
 /** `rule:` and hex digits, of which the first come from the file alone. Nothing in it depends on a line number. */
-export function issueId({ rule, file, anchor }: Pick<Finding, 'rule' | 'file' | 'anchor'>, namesakesBefore = 0): string {
+export function issueId(
+  { rule, file, anchor }: Pick<Finding, 'rule' | 'file' | 'anchor'>,
+  namesakesBefore = 0,
+): string {
   return `${rule}:${fileMark(file)}${stableHash(file, anchor, namesakesBefore).slice(0, 8)}`;
 }
 

@@ -30,10 +30,14 @@ export function fileIssues(part: Part, entries: Entry[], blocking: Set<Entry>, a
       rule: entry.rule,
       title: entry.info.title,
       ...grade(entry, blocking.has(entry)),
-      type: TYPE_OF_RULE[entry.rule] ?? (CRITERION[entry.info.criterion].category === 'maintainability' ? 'refactor' : 'test'),
+      type:
+        TYPE_OF_RULE[entry.rule] ??
+        (CRITERION[entry.info.criterion].category === 'maintainability' ? 'refactor' : 'test'),
       file_path: entry.file,
       line_number: entry.line,
-      description: entry.inherited ? `${entry.description} It lies beside the change, so it costs nothing here.` : entry.description,
+      description: entry.inherited
+        ? `${entry.description} It lies beside the change, so it costs nothing here.`
+        : entry.description,
       fix: entry.fix,
       test: part.seen.tests.get(entry.testId ?? '')?.title,
       mutant: entry.mutantId,
@@ -53,19 +57,40 @@ function pointersToIneffective(part: Part, entries: Entry[]): Entry[] {
   return [...groupBy(marks, (entry) => entry.file)].map(([file, inFile]) => {
     const lines = new Set(inFile.map((entry) => part.seen.tests.get(entry.testId ?? '')?.line ?? entry.line));
     const finding = unverifiedBehaviorIn(file, [...lines]);
-    return { ...finding, id: issueId(finding), info: unverifiedBehavior, setting, baselined: inFile.every((entry) => entry.baselined) };
+    return {
+      ...finding,
+      id: issueId(finding),
+      info: unverifiedBehavior,
+      setting,
+      baselined: inFile.every((entry) => entry.baselined),
+    };
   });
 }
 
 export function summarise(issues: Issue[]): Review['summary'] {
   const countBy = <Key extends string>(keys: Key[], keyOf: (issue: Issue) => Key): Record<Key, number> =>
-    Object.fromEntries(keys.map((key) => [key, issues.filter((issue) => keyOf(issue) === key).length])) as Record<Key, number>;
+    Object.fromEntries(keys.map((key) => [key, issues.filter((issue) => keyOf(issue) === key).length])) as Record<
+      Key,
+      number
+    >;
   return {
     total_issues: issues.length,
     by_priority: countBy(['critical', 'suggested', 'backlog'], (issue) => issue.priority),
     by_severity: countBy(['critical', 'high', 'medium', 'low', 'info'], (issue) => issue.severity),
     by_type: countBy(
-      ['feature', 'bug', 'refactor', 'config', 'docs', 'infra', 'security', 'test', 'observation', 'deficiency', 'ambiguity'],
+      [
+        'feature',
+        'bug',
+        'refactor',
+        'config',
+        'docs',
+        'infra',
+        'security',
+        'test',
+        'observation',
+        'deficiency',
+        'ambiguity',
+      ],
       (issue) => issue.type,
     ),
   };

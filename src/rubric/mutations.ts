@@ -9,7 +9,9 @@ import { groupBy } from './collections.js';
 export function listMutations(seen: Observations): Mutation[] {
   const { mutants, lostKills, texts } = seen.evidence;
   const unique = new Map([...lostKills.map(({ mutant }) => mutant), ...mutants].map((mutant) => [mutant.id, mutant]));
-  const sorted = [...unique.values()].sort((a, b) => byText(a.file, b.file) || a.span.start - b.span.start || byText(a.id, b.id));
+  const sorted = [...unique.values()].sort(
+    (a, b) => byText(a.file, b.file) || a.span.start - b.span.start || byText(a.id, b.id),
+  );
   return [...groupBy(sorted, (mutant) => mutant.file)].flatMap(([file, inFile]) => {
     const lineStarts = [0, ...[...(texts[file] ?? '').matchAll(/\n/g)].map((match) => match.index + 1)];
     return inFile.map((mutant) => describeMutant(seen, mutant, lineStarts));

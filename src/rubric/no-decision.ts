@@ -15,7 +15,11 @@ const GO_ON = 'Run again to continue, or raise --budget.';
 export function whyUndecided(evidence: Evidence): string | null {
   if (!evidence.run) return null;
   if (evidence.leftOut?.lostKills) return `The budget ended before lost kills were looked for. ${GO_ON}`;
-  return tooManyUnjudged(evidence) ?? allStopped(evidence) ?? (isFairSample(evidence) ? null : `The budget ended before a fair sample was measured. ${GO_ON}`);
+  return (
+    tooManyUnjudged(evidence) ??
+    allStopped(evidence) ??
+    (isFairSample(evidence) ? null : `The budget ended before a fair sample was measured. ${GO_ON}`)
+  );
 }
 
 function tooManyUnjudged({ mutants }: Evidence): string | null {
@@ -28,15 +32,21 @@ function tooManyUnjudged({ mutants }: Evidence): string | null {
 
 function allStopped({ mutants }: Evidence): string | null {
   const [first] = mutants.filter(({ refused }) => refused).toSorted((a, b) => byPlace(a, b) || byText(a.id, b.id));
-  return first && !mutants.some(isJudged) ? `Every mutant had to be stopped, so none was judged. At ${at(first)}: ${errorLine(first.note ?? '')}` : null;
+  return first && !mutants.some(isJudged)
+    ? `Every mutant had to be stopped, so none was judged. At ${at(first)}: ${errorLine(first.note ?? '')}`
+    : null;
 }
 
 function isFairSample({ leftOut, mutants, population, independence, depth }: Evidence): boolean {
   if (!leftOut) return true;
   if (leftOut.independenceFiles > 0 && !independence?.filesChecked.length) return false;
   if (leftOut.mutants === 0) return true;
-  const judgedIn = (family: Family): number => mutants.filter((mutant) => mutant.family === family && isJudged(mutant)).length;
+  const judgedIn = (family: Family): number =>
+    mutants.filter((mutant) => mutant.family === family && isJudged(mutant)).length;
   if (SCORED_FAMILIES.every((family) => judgedIn(family) >= population[family])) return true;
   const least = depth === 'quick' ? 1 : FAIR_IN_FAMILY;
-  return mutants.filter(isJudged).length >= FAIR_IN_ALL && SCORED_FAMILIES.every((family) => judgedIn(family) >= Math.min(least, population[family]));
+  return (
+    mutants.filter(isJudged).length >= FAIR_IN_ALL &&
+    SCORED_FAMILIES.every((family) => judgedIn(family) >= Math.min(least, population[family]))
+  );
 }

@@ -28,7 +28,9 @@ export function partOf(seen: Observations, holds: (file: string) => boolean): Pa
       (test) => (test.kind === 'effective' || isIneffective(test)) && holds(test.file) && scope.hasTest(test.id),
     ),
     unreadTests: [...new Set(unread.map(({ file, line }) => `${file}:${line}`))],
-    publicFunctions: [...seen.functions.values()].filter((fn) => fn.isPublic && holds(fn.file) && scope.hasFunction(fn.id)),
+    publicFunctions: [...seen.functions.values()].filter(
+      (fn) => fn.isPublic && holds(fn.file) && scope.hasFunction(fn.id),
+    ),
     sites: [...seen.sites.values()].filter((site) => holds(site.file) && scope.hasLine(site)),
     mutants: scoredMutants(evidence).filter((mutant) => holds(mutant.file)),
   };

@@ -12,7 +12,9 @@ export function alertsOf({ change }: Evidence): string[] {
   const waivers = change.addedWaivers.toSorted(byPlace).map((waiver) => `${waiver.target} at ${at(waiver)}`);
   const named = [...waivers.slice(0, WAIVERS_NAMED), ...(waivers.length > WAIVERS_NAMED ? ['…'] : [])].join(', ');
   return [
-    ...(change.baselineGrowth > 0 ? [`This change adds ${counted(change.baselineGrowth, 'finding')} to the baseline.`] : []),
+    ...(change.baselineGrowth > 0
+      ? [`This change adds ${counted(change.baselineGrowth, 'finding')} to the baseline.`]
+      : []),
     ...(waivers.length > 0 ? [`This change adds ${counted(waivers.length, 'waiver')}: ${named}.`] : []),
   ];
 }
@@ -22,9 +24,13 @@ export function noticesOf(part: Part): string[] {
   if (!run || mode !== 'review' || only?.mutant !== undefined) return notices;
   return [
     ...notices,
-    ...(run.coverage.source === 'estimate' ? ['Coverage is an estimate. For exact figures, add a coverage provider such as `@vitest/coverage-v8`.'] : []),
+    ...(run.coverage.source === 'estimate'
+      ? ['Coverage is an estimate. For exact figures, add a coverage provider such as `@vitest/coverage-v8`.']
+      : []),
     ...(isIntegrationOnly(part)
-      ? ['Every test is an integration or end-to-end test, so no mutation criterion blocks alone. Consider adding unit tests for faster feedback.']
+      ? [
+          'Every test is an integration or end-to-end test, so no mutation criterion blocks alone. Consider adding unit tests for faster feedback.',
+        ]
       : []),
   ];
 }

@@ -12,12 +12,30 @@ import type { PackageVerdict } from './packages.js';
 
 type Outcome = Pick<Review['result'], 'score' | 'decision' | 'reasoning'>;
 
-export function outcomeOf(seen: Observations, whole: Verdict, packages: PackageVerdict[], blocking: Set<Entry>): Outcome {
+export function outcomeOf(
+  seen: Observations,
+  whole: Verdict,
+  packages: PackageVerdict[],
+  blocking: Set<Entry>,
+): Outcome {
   const { mode, shard, only, change, threshold } = seen.evidence;
-  const unscored = (decision: Outcome['decision'], reasoning: string): Outcome => ({ score: null, decision, reasoning });
-  if (mode === 'nothing') return unscored('APPROVED', `There is nothing to review: no code or test changed${change ? ` since ${change.ref}` : ''}.`);
-  if (mode === 'static') return unscored(null, 'The tests were read and not run, so there are findings but no score and no decision.');
-  if (mode === 'shard') return unscored(null, `This is shard ${shard?.index} of ${shard?.total}. Merge all shards for a score and a decision.`);
+  const unscored = (decision: Outcome['decision'], reasoning: string): Outcome => ({
+    score: null,
+    decision,
+    reasoning,
+  });
+  if (mode === 'nothing')
+    return unscored(
+      'APPROVED',
+      `There is nothing to review: no code or test changed${change ? ` since ${change.ref}` : ''}.`,
+    );
+  if (mode === 'static')
+    return unscored(null, 'The tests were read and not run, so there are findings but no score and no decision.');
+  if (mode === 'shard')
+    return unscored(
+      null,
+      `This is shard ${shard?.index} of ${shard?.total}. Merge all shards for a score and a decision.`,
+    );
   if (only?.mutant !== undefined) return { score: null, ...recheck(seen, only.mutant) };
   const undecided = whyUndecided(seen.evidence);
   if (undecided !== null) return unscored(null, undecided);
@@ -26,7 +44,8 @@ export function outcomeOf(seen: Observations, whole: Verdict, packages: PackageV
   const sentences = [
     scoreSentence(whole, threshold),
     blockingSentence([whole, ...packages], blocking),
-    failing.length > 0 && `${counted(failing.length, 'package')} of ${packages.length} must improve: ${failing.map(nameWithScore).join(', ')}.`,
+    failing.length > 0 &&
+      `${counted(failing.length, 'package')} of ${packages.length} must improve: ${failing.map(nameWithScore).join(', ')}.`,
   ];
   return {
     score: whole.actual.score,
@@ -50,10 +69,15 @@ function blockingSentence(verdicts: Verdict[], blocking: Set<Entry>): string {
   const triggered = verdicts.flatMap(({ deciding }) => deciding.triggers).filter(({ proof }) => proof.length > 0);
   const proof = new Set(triggered.flatMap((trigger) => trigger.proof));
   const causes = [
-    ...AUTO_FAILS.filter(({ id }) => triggered.some((trigger) => trigger.id === id)).map(({ id, title }) => `${id} ${title}`),
-    ...[...groupBy([...blocking].filter((entry) => !proof.has(entry)), (entry) => entry.info.title)].map(
-      ([title, [first, ...rest]]) => `${title} (${at(first)}${rest.length > 0 ? ` and ${rest.length} more` : ''})`,
+    ...AUTO_FAILS.filter(({ id }) => triggered.some((trigger) => trigger.id === id)).map(
+      ({ id, title }) => `${id} ${title}`,
     ),
+    ...[
+      ...groupBy(
+        [...blocking].filter((entry) => !proof.has(entry)),
+        (entry) => entry.info.title,
+      ),
+    ].map(([title, [first, ...rest]]) => `${title} (${at(first)}${rest.length > 0 ? ` and ${rest.length} more` : ''})`),
   ];
   return `${counted(blocking.size, 'critical issue')} must be mended: ${causes.join('; ')}.`;
 }
@@ -64,7 +88,15 @@ function recheck(seen: Observations, id: string): Omit<Outcome, 'score'> {
   const mutant = mutants.find((candidate) => candidate.id === id);
   if (!mutant) return { decision: null, reasoning: `The project has no mutant ${id}.` };
   const subject = `Mutant ${id} at ${at(mutant)}, ${describeEdit(mutant)},`;
-  if (!isJudged(mutant)) return { decision: null, reasoning: `${subject} was not judged: ${mutant.ignoredBecause ?? mutant.note ?? mutant.status}` };
-  if (isCaught(mutant)) return { decision: 'APPROVED', reasoning: `${subject} is caught${mutant.killedBy ? ` by ${nameTest(mutant.killedBy)}` : ''}.` };
+  if (!isJudged(mutant))
+    return {
+      decision: null,
+      reasoning: `${subject} was not judged: ${mutant.ignoredBecause ?? mutant.note ?? mutant.status}`,
+    };
+  if (isCaught(mutant))
+    return {
+      decision: 'APPROVED',
+      reasoning: `${subject} is caught${mutant.killedBy ? ` by ${nameTest(mutant.killedBy)}` : ''}.`,
+    };
   return { decision: 'IMPROVE', reasoning: `${subject} is not caught: ${explainGap(seen, mutant).detail}.` };
 }

@@ -28,7 +28,10 @@ export function rankFiles({ seen, holds, mutants }: Part, issues: Issue[]): File
         mutants: mutantsIn.get(file)?.length ?? 0,
         uncaught: mutantsIn.get(file)?.filter(isUncaught).length ?? 0,
         issues: issuesIn.get(file)?.length ?? 0,
-        risk: rounded(sum(risks, (fn) => fn.risk), 1),
+        risk: rounded(
+          sum(risks, (fn) => fn.risk),
+          1,
+        ),
         functions: risks,
       };
     })

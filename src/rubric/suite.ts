@@ -29,7 +29,8 @@ export function summariseSuite(part: Part): Suite {
     tests: tests.length,
     passed: ran.filter((test) => test.state === 'passed').length,
     failed: ran.filter((test) => test.state === 'failed').length,
-    skipped: (run ? ran.filter((test) => test.state === 'skipped') : written.filter((test) => test.kind === 'skipped')).length,
+    skipped: (run ? ran.filter((test) => test.state === 'skipped') : written.filter((test) => test.kind === 'skipped'))
+      .length,
     effective: written.filter((test) => test.kind === 'effective').length,
     ineffective: written.filter(isIneffective).length,
     type_tests: written.filter((test) => test.kind === 'type').length,
@@ -46,7 +47,9 @@ function coverageOf({ seen: { evidence, scope }, holds }: Part): Suite['coverage
   if (!evidence.run) return null;
   const { source, lines, branches, files } = evidence.run.coverage;
   if (!evidence.change && !evidence.only) return { source, lines: percentOf(lines), branches: percentOf(branches) };
-  const own = Object.entries(files).filter(([file]) => holds(file) && scope.hasFile(file)).map(([, figures]) => figures);
+  const own = Object.entries(files)
+    .filter(([file]) => holds(file) && scope.hasFile(file))
+    .map(([, figures]) => figures);
   const percentIn = (kind: 'lines' | 'branches'): number | null =>
     percentOf({ covered: sum(own, (file) => file[kind].covered), total: sum(own, (file) => file[kind].total) });
   return own.length === 0 ? null : { source, lines: percentIn('lines'), branches: percentIn('branches') };
@@ -54,9 +57,17 @@ function coverageOf({ seen: { evidence, scope }, holds }: Part): Suite['coverage
 
 /** By what plain Vitest would say: credit changes points, not this figure. */
 function mutationScore({ seen: { evidence }, mutants }: Part): Pick<Suite, 'mutation_score' | 'mutation_margin'> {
-  if (mutants.length === 0 || evidence.only?.mutant !== undefined) return { mutation_score: null, mutation_margin: null };
+  if (mutants.length === 0 || evidence.only?.mutant !== undefined)
+    return { mutation_score: null, mutation_margin: null };
   const rate = weightOf(mutants.filter(isDetected)) / weightOf(mutants);
   const families = new Set<Family>(mutants.map((mutant) => mutant.family));
-  const margin = marginOf(rate, mutants.map((mutant) => mutant.weight), judgedShare(evidence, ...families));
-  return { mutation_score: rounded(rate * 100, 1), mutation_margin: isSpotCheck(evidence) ? null : rounded(margin * 100, 1) };
+  const margin = marginOf(
+    rate,
+    mutants.map((mutant) => mutant.weight),
+    judgedShare(evidence, ...families),
+  );
+  return {
+    mutation_score: rounded(rate * 100, 1),
+    mutation_margin: isSpotCheck(evidence) ? null : rounded(margin * 100, 1),
+  };
 }

@@ -40,7 +40,9 @@ export function tally(part: Part, criterion: Criterion, entries: Entry[]): Tally
     rate,
     margin: census.margin?.(rate),
     points: Math.round(exact),
-    costs: new Map(items.flatMap((item) => item.map(({ entry, weight }) => [entry, (lost * weight) / count / item.length] as const))),
+    costs: new Map(
+      items.flatMap((item) => item.map(({ entry, weight }) => [entry, (lost * weight) / count / item.length] as const)),
+    ),
   };
 }
 

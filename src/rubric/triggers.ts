@@ -23,7 +23,8 @@ const unmeasured = (evidence: string): Trigger => ({ measured: false, evidence, 
 
 function coreUntested(part: Part, open: Entry[]): Trigger {
   const { evidence, scope } = part.seen;
-  if (evidence.failure?.kind === 'no-tests') return { measured: true, evidence: 'There are no tests.', proof: ofRule(open, 'no-tests') };
+  if (evidence.failure?.kind === 'no-tests')
+    return { measured: true, evidence: 'There are no tests.', proof: ofRule(open, 'no-tests') };
   if (!evidence.run) return unmeasured('The tests did not run.');
   const functions = knownOf(part, part.publicFunctions).filter((fn) => scope.isNewFunction(fn.id));
   const untested = ofRule(open, 'untested-function').filter((entry) => entry.blocksChange);
@@ -61,13 +62,17 @@ function assertionsCatchLittle(part: Part, open: Entry[], excused: Entry[]): Omi
   if (reached.length < ENOUGH_MUTANTS) return { evidence: '', proof: [] };
   const mended = new Set(excused.map((entry) => entry.mutantId));
   const caught = reached.filter((mutant) => isCaught(mutant) || mended.has(mutant.id));
-  const asserted = weightOf(caught.filter((mutant) => mutant.how === 'assertion' || mended.has(mutant.id))) / weightOf(reached);
+  const asserted =
+    weightOf(caught.filter((mutant) => mutant.how === 'assertion' || mended.has(mutant.id))) / weightOf(reached);
   // Only the first killer of a mutant is known, and a crash there may hide an assertion in the next test.
   const isProven = asserted < 0.25 && weightOf(caught) / weightOf(reached) < 0.5;
   const ids = new Set(reached.map((mutant) => mutant.id));
   const gaps = isProven ? open.filter((entry) => ids.has(entry.mutantId ?? '')) : [];
   const scored = gaps.filter((entry) => !entry.advisory);
-  return { evidence: ` Assertions catch ${percent(asserted)} of ${reached.length} reached mutants.`, proof: scored.length > 0 ? scored : gaps };
+  return {
+    evidence: ` Assertions catch ${percent(asserted)} of ${reached.length} reached mutants.`,
+    proof: scored.length > 0 ? scored : gaps,
+  };
 }
 
 function coupled(part: Part, open: Entry[]): Trigger {
@@ -75,7 +80,8 @@ function coupled(part: Part, open: Entry[]): Trigger {
   const ids = new Set(marks.map((entry) => entry.testId));
   const count = testsBehind(part, marks);
   // Other ineffective tests are left out, so that adding them cannot clear it.
-  const total = countTests(part.tests.filter((test) => test.kind === 'effective' || ids.has(test.id))) + part.unreadTests.length;
+  const total =
+    countTests(part.tests.filter((test) => test.kind === 'effective' || ids.has(test.id))) + part.unreadTests.length;
   return {
     measured: true,
     evidence: `${count} of ${counted(total, 'test')} read private members or mock their subject.`,
@@ -87,8 +93,13 @@ function unsteady(part: Part, proof: Entry[], steady: string): Trigger {
   const { independence } = part.seen.evidence;
   if (!independence) return unmeasured('The tests were not repeated or reordered.');
   const [first] = proof;
-  if (!first) return { measured: true, evidence: `${steady} in ${counted(independence.filesChecked.length, 'file')}.`, proof };
-  return { measured: true, evidence: `${first.description}${proof.length > 1 ? ` There are ${proof.length} such tests.` : ''}`, proof };
+  if (!first)
+    return { measured: true, evidence: `${steady} in ${counted(independence.filesChecked.length, 'file')}.`, proof };
+  return {
+    measured: true,
+    evidence: `${first.description}${proof.length > 1 ? ` There are ${proof.length} such tests.` : ''}`,
+    proof,
+  };
 }
 
 function errorsUntested(part: Part, open: Entry[]): Trigger {
@@ -100,7 +111,8 @@ function errorsUntested(part: Part, open: Entry[]): Trigger {
   const untested = ofRule(open, 'untested-error-path');
   const isUnseen = sites.some((site) => byAny.unseen.has(site.file));
   // An excused finding counts as mended, and one mended error path is a tested one.
-  const isProven = sites.length >= PATTERN && reached === 0 && asserting === 0 && !isUnseen && untested.length === sites.length;
+  const isProven =
+    sites.length >= PATTERN && reached === 0 && asserting === 0 && !isUnseen && untested.length === sites.length;
   return {
     measured: !isUnseen || reached + asserting > 0,
     evidence: `Tests reach ${reached} of ${counted(sites.length, 'error site')}, and ${counted(asserting, 'test')} ${asserting === 1 ? 'asserts' : 'assert'} an error.`,
@@ -114,6 +126,7 @@ export const TRIGGERS: Record<AutoFailId, (part: Part, open: Entry[], excused: E
   'AF-002': passRegardless,
   'AF-003': coupled,
   'AF-004': (part, open) => unsteady(part, ofRule(open, 'flaky-test'), 'Repeats showed no open case of flakiness'),
-  'AF-005': (part, open) => unsteady(part, ofRule(open, 'order-dependent-test'), 'Reordering showed no open case of interference'),
+  'AF-005': (part, open) =>
+    unsteady(part, ofRule(open, 'order-dependent-test'), 'Reordering showed no open case of interference'),
   'AF-006': errorsUntested,
 };

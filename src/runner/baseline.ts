@@ -59,7 +59,11 @@ export function probesIn(counts: Counts = []): number[] {
 
 /** Every probe that the run hit, in its own process or outside. */
 export function allProbesHit(result: TrialResult): Set<number> {
-  return new Set([...probesIn(result.counts), ...result.outside, ...result.tests.flatMap((test) => probesIn(test.counts))]);
+  return new Set([
+    ...probesIn(result.counts),
+    ...result.outside,
+    ...result.tests.flatMap((test) => probesIn(test.counts)),
+  ]);
 }
 
 export function failedOutsideTests(result: TrialResult): boolean {
@@ -74,15 +78,19 @@ const BROKEN_OFF = {
 };
 
 export function errorsOutsideTests(result: TrialResult): string[] {
-  return result.end === 'done' || result.errors.length > 0 ? result.errors.map(({ message }) => message) : [BROKEN_OFF[result.end]];
+  return result.end === 'done' || result.errors.length > 0
+    ? result.errors.map(({ message }) => message)
+    : [BROKEN_OFF[result.end]];
 }
 
 export function sameStates(a: TrialResult, b: TrialResult): boolean {
-  const states = ({ end, errors, tests }: TrialResult): string => `${end} ${errors.length} ${tests.map(({ state }) => state).join()}`;
+  const states = ({ end, errors, tests }: TrialResult): string =>
+    `${end} ${errors.length} ${tests.map(({ state }) => state).join()}`;
   return states(a) === states(b);
 }
 
 export function sameCounts(a: TrialResult, b: TrialResult): boolean {
-  const totals = (result: TrialResult): string => `${result.counts?.join()};${result.tests.map(({ counts }) => counts?.join()).join(';')}`;
+  const totals = (result: TrialResult): string =>
+    `${result.counts?.join()};${result.tests.map(({ counts }) => counts?.join()).join(';')}`;
   return totals(a) === totals(b);
 }

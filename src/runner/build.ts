@@ -9,11 +9,16 @@ const LAST_OUTPUT_MS = 200;
 const OUTPUT_KEPT = 2000;
 
 /** Runs the project's configured build in the copy. Returns the end of its output if it fails, and otherwise null. */
-export async function build(sandbox: Sandbox, command: string, signal: AbortSignal | undefined): Promise<string | null> {
+export async function build(
+  sandbox: Sandbox,
+  command: string,
+  signal: AbortSignal | undefined,
+): Promise<string | null> {
   signal?.throwIfAborted();
   const shell = sandbox.startShell(command);
   let output = '';
-  for (const stream of [shell.stdout, shell.stderr]) stream?.setEncoding('utf8').on('data', (text: string) => (output = (output + text).slice(-10 * OUTPUT_KEPT)));
+  for (const stream of [shell.stdout, shell.stderr])
+    stream?.setEncoding('utf8').on('data', (text: string) => (output = (output + text).slice(-10 * OUTPUT_KEPT)));
   const closed = new Promise((resolve) => shell.on('close', resolve));
   const stop = (): void => void (shell.pid !== undefined && killTree(shell.pid));
   const timer = setTimeout(stop, BUILD_LIMIT_MS);

@@ -35,7 +35,8 @@ export function startChild<Reply>(sandbox: Sandbox, entry: string, argument: str
   });
   return {
     send: (message) => void child.send(message, () => {}),
-    reply: () => (replies.length > 0 || !alive ? Promise.resolve(replies.shift()) : new Promise((resolve) => waiting.push(resolve))),
+    reply: () =>
+      replies.length > 0 || !alive ? Promise.resolve(replies.shift()) : new Promise((resolve) => waiting.push(resolve)),
     ended,
     lastOutput: () => stripVTControlCharacters(output).trim(),
     async kill() {

@@ -18,7 +18,10 @@ export function findVitest(root: string): VitestInstall {
   const packageDir = fs.realpathSync.native(found);
   const { version } = JSON.parse(fs.readFileSync(path.join(packageDir, 'package.json'), 'utf8')) as { version: string };
   if (Number.parseInt(version, 10) < 3) {
-    throw new UserError(`This project has Vitest ${version}; running tests needs Vitest 3 or later.`, 'Upgrade Vitest, or read the tests with --static.');
+    throw new UserError(
+      `This project has Vitest ${version}; running tests needs Vitest 3 or later.`,
+      'Upgrade Vitest, or read the tests with --static.',
+    );
   }
   return { version, packageDir, nodeEntry: pathToFileURL(path.join(packageDir, 'dist', 'node.js')).href };
 }

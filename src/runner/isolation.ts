@@ -24,7 +24,11 @@ interface Switchable {
  * In namespaces a test sees no other processes, and cannot use `sudo`. That is our doing, so a red file that reaches
  * beyond its process is tried outside them, and runs there from then on if it twice fails less there.
  */
-export function sparingTests({ run, useNamespaces }: Switchable, isolation: Isolation, mayExempt: boolean): Switchable['run'] {
+export function sparingTests(
+  { run, useNamespaces }: Switchable,
+  isolation: Isolation,
+  mayExempt: boolean,
+): Switchable['run'] {
   const tried = new Set<string>();
   const runIn = async (inNamespaces: boolean, trial: Trial): Promise<TrialResult> => {
     await useNamespaces(inNamespaces);
@@ -33,7 +37,12 @@ export function sparingTests({ run, useNamespaces }: Switchable, isolation: Isol
   return async (trial) => {
     const inNamespaces = isIsolated(isolation, [trial.file]);
     const result = await runIn(inNamespaces, trial);
-    const isFirstRed = inNamespaces && mayExempt && trial.permit === 'unmutated' && failuresIn(result) > 0 && !tried.has(trial.file.file);
+    const isFirstRed =
+      inNamespaces &&
+      mayExempt &&
+      trial.permit === 'unmutated' &&
+      failuresIn(result) > 0 &&
+      !tried.has(trial.file.file);
     if (!isFirstRed || !(result.effects.includes('spawns') || result.seesProcesses)) return result;
     tried.add(trial.file.file);
     const again = { ...trial, warm: false, keepScratch: false };
@@ -55,5 +64,8 @@ export function isIsolated({ isOn, exempt }: Isolation, files: TestFileRef[]): b
 }
 
 function failuresIn(result: TrialResult): number {
-  return result.tests.filter(({ state }) => state === 'failed').length + (failedOutsideTests(result) ? result.tests.length + 1 : 0);
+  return (
+    result.tests.filter(({ state }) => state === 'failed').length +
+    (failedOutsideTests(result) ? result.tests.length + 1 : 0)
+  );
 }

@@ -16,10 +16,16 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
   const stage = await prepareStage(options);
   const { sandbox } = stage;
   const { places, outbox, takeOutside, tellOutside } = stage.surroundings;
-  const host = vitestHost(stage, { places, vitest, configFile: config.vitestConfig, strykerSwitches }, options.permit ?? 'anything', signal);
+  const host = vitestHost(
+    stage,
+    { places, vitest, configFile: config.vitestConfig, strykerSwitches },
+    options.permit ?? 'anything',
+    signal,
+  );
   const server = net.createServer().listen(places.socket);
   const canWarm = isTestedVersion(vitest.version);
-  const isWarm = ({ warm, file }: Trial): boolean => warm === true && canWarm && !ready.coldProjects.includes(file.project);
+  const isWarm = ({ warm, file }: Trial): boolean =>
+    warm === true && canWarm && !ready.coldProjects.includes(file.project);
   const { run, wouldBorrow, endWorker, killWorker } = runTrials(stage, host, server, isWarm, { ...options, isolation });
 
   const useNamespaces = async (isOn: boolean): Promise<void> => {
@@ -68,7 +74,10 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
   const { info, setup } = ready;
 
   return {
-    info: { ...info, aliases: info.aliases.map((alias) => ({ ...alias, replacement: stage.copy.originalPath(alias.replacement) })) },
+    info: {
+      ...info,
+      aliases: info.aliases.map((alias) => ({ ...alias, replacement: stage.copy.originalPath(alias.replacement) })),
+    },
     canWarm,
     setup,
     setupActs: () => host.acts,
@@ -100,7 +109,10 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
     async coverage(files, sources) {
       if (!info.coverage.provider) return null;
       const folder = path.join(places.scratch, 'coverage');
-      await runPlainly({ files, coverage: { folder, include: sources.map((file) => file.replace(/[()[\]{}*?!+@]/g, '\\$&')) } });
+      await runPlainly({
+        files,
+        coverage: { folder, include: sources.map((file) => file.replace(/[()[\]{}*?!+@]/g, '\\$&')) },
+      });
       return readCoverage(folder, places.dir, sources, info.coverage.provider);
     },
     close: () => (closing ??= close(setup.runs)),

@@ -18,7 +18,10 @@ export interface Pool {
 
 export async function openPool(options: RunnerOptions, workers?: number): Promise<Pool> {
   const first = await openRunner(options);
-  const mustRunAlone = first.setup.effects.includes('shared-resource') || first.info.testFiles.length === 0 || (!first.info.fileParallelism && workers === undefined);
+  const mustRunAlone =
+    first.setup.effects.includes('shared-resource') ||
+    first.info.testFiles.length === 0 ||
+    (!first.info.fileParallelism && workers === undefined);
   const size = mustRunAlone ? 1 : (workers ?? Math.min(os.availableParallelism(), MAX_DEFAULT_WORKERS));
   const opening = Array.from({ length: size - 1 }, () =>
     openRunner({ ...options, isolation: first.isolation }).catch((error: unknown) => {
@@ -32,7 +35,9 @@ export async function openPool(options: RunnerOptions, workers?: number): Promis
   const runners = [Promise.resolve(first), ...opening];
 
   const onEach: Pool['onEach'] = async (work) => {
-    const outcomes = await Promise.allSettled(runners.map((opened) => opened.then((runner) => (runner ? work(runner) : undefined))));
+    const outcomes = await Promise.allSettled(
+      runners.map((opened) => opened.then((runner) => (runner ? work(runner) : undefined))),
+    );
     const failure = outcomes.find((outcome) => outcome.status === 'rejected');
     if (failure) throw options.signal?.aborted ? options.signal.reason : failure.reason;
   };
@@ -51,7 +56,14 @@ export async function openPool(options: RunnerOptions, workers?: number): Promis
       });
     },
     async close() {
-      await Promise.all(runners.map((opened) => opened.then((runner) => runner?.close(), () => {})));
+      await Promise.all(
+        runners.map((opened) =>
+          opened.then(
+            (runner) => runner?.close(),
+            () => {},
+          ),
+        ),
+      );
     },
   };
 }

@@ -28,19 +28,30 @@ function withoutSecrets(text: string, places: Places): string {
 export function withoutCopyPath(text: string, places: Places): string {
   const { dir, scratch } = places;
   const forms = (folder: string): string[] => [pathToFileURL(folder).href, folder, folder.split(path.sep).join('/')];
-  const asDot = (form: string, at: number, whole: string): string => (MORE_OF_A_NAME.test(whole.slice(at + form.length)) ? form : '.');
-  const relative = forms(dir).reduce((rest, form) => rest.replaceAll(`${form}/`, '').replaceAll(`${form}\\`, '').replaceAll(form, asDot), text);
-  return withoutSecrets(forms(scratch).reduce((rest, form) => rest.replaceAll(form, '<copy>'), relative), places);
+  const asDot = (form: string, at: number, whole: string): string =>
+    MORE_OF_A_NAME.test(whole.slice(at + form.length)) ? form : '.';
+  const relative = forms(dir).reduce(
+    (rest, form) => rest.replaceAll(`${form}/`, '').replaceAll(`${form}\\`, '').replaceAll(form, asDot),
+    text,
+  );
+  return withoutSecrets(
+    forms(scratch).reduce((rest, form) => rest.replaceAll(form, '<copy>'), relative),
+    places,
+  );
 }
 
 /** A file's name can be made from a secret. A host is left as it is, since the user has to be told which one to allow. */
 export function tellableAct(act: Act, places: Places): Act {
-  return act.kind === 'write' ? { ...act, target: withoutSecrets(act.target, places), entry: act.entry && withoutSecrets(act.entry, places) } : act;
+  return act.kind === 'write'
+    ? { ...act, target: withoutSecrets(act.target, places), entry: act.entry && withoutSecrets(act.entry, places) }
+    : act;
 }
 
 /** The project paths of those files that are the project's own. */
 export function projectFiles(files: string[], dir: string): string[] {
-  const own = files.filter((file) => path.isAbsolute(file) && isInside(dir, file)).map((file) => projectPath(dir, file));
+  const own = files
+    .filter((file) => path.isAbsolute(file) && isInside(dir, file))
+    .map((file) => projectPath(dir, file));
   return [...new Set(own)].filter((file) => !file.includes('node_modules/')).sort();
 }
 
@@ -51,7 +62,11 @@ export function inProjectTerms(result: WorkerResult, places: Places): WorkerResu
     message: withoutCopyPath(error.message, places),
     stack: error.stack && withoutCopyPath(error.stack, places),
   });
-  const own = (ids: string[]): string[] => projectFiles(ids.map((id) => id.replace(/^mock:/, '').replace(/\?.*/, '')), places.dir);
+  const own = (ids: string[]): string[] =>
+    projectFiles(
+      ids.map((id) => id.replace(/^mock:/, '').replace(/\?.*/, '')),
+      places.dir,
+    );
   const importedAsText = result.modules?.filter((id) => /[?&]raw\b/.test(id)) ?? [];
   const isTellable = (operand: number): boolean => withoutSecrets(String(operand), places) === String(operand);
   for (const test of result.tests) {

@@ -50,6 +50,9 @@ export interface HostRequest {
 
 export type HostReply = { ready: HostReady } | { ended: TrialError[] } | { failed: string };
 
-export type WorkerTrial = Pick<Trial, 'tests' | 'shuffleSeed' | 'probes' | 'bailExcept'> & { file: string; last: boolean };
+export type WorkerTrial = Pick<Trial, 'tests' | 'shuffleSeed' | 'probes' | 'bailExcept'> & {
+  file: string;
+  last: boolean;
+};
 export type WorkerResult = Omit<TrialResult, 'outside'>;
 export type WorkerMessage = { pid: number; isThread: boolean } | { stuck: true } | { result: WorkerResult };

@@ -5,9 +5,13 @@ import fs from 'node:fs';
 export function residentMemoryMb(pid: number): number {
   try {
     if (process.platform === 'linux') return linuxKilobytes(pid) / 1024;
-    const ask = (command: string, args: string[]): string => execFileSync(command, args, { encoding: 'utf8', windowsHide: true });
+    const ask = (command: string, args: string[]): string =>
+      execFileSync(command, args, { encoding: 'utf8', windowsHide: true });
     if (process.platform !== 'win32') return Number(ask('ps', ['-o', 'rss=', '-p', String(pid)])) / 1024;
-    const lastColumn = ask('tasklist', ['/fi', `PID eq ${pid}`, '/fo', 'csv', '/nh']).trim().split('","').at(-1)!;
+    const lastColumn = ask('tasklist', ['/fi', `PID eq ${pid}`, '/fo', 'csv', '/nh'])
+      .trim()
+      .split('","')
+      .at(-1)!;
     return Number(lastColumn.replace(/\D/g, '')) / 1024;
   } catch {
     return 0;
@@ -15,7 +19,8 @@ export function residentMemoryMb(pid: number): number {
 }
 
 function linuxKilobytes(pid: number): number {
-  const read = (name: string): string => (fs.existsSync(`/proc/${pid}/${name}`) ? fs.readFileSync(`/proc/${pid}/${name}`, 'utf8') : '');
+  const read = (name: string): string =>
+    fs.existsSync(`/proc/${pid}/${name}`) ? fs.readFileSync(`/proc/${pid}/${name}`, 'utf8') : '';
   const own = Number(/VmRSS:\s*(\d+)/.exec(read('status'))?.[1] ?? 0);
   const children = read(`task/${pid}/children`).split(' ').filter(Boolean).map(Number);
   return children.reduce((sum, child) => sum + linuxKilobytes(child), own);

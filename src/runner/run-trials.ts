@@ -33,7 +33,13 @@ export interface Trials {
 }
 
 /** Decides for each trial whether the live worker can take it, and cleans up after it. */
-export function runTrials(stage: Stage, host: VitestHost, server: Server, isWarm: (trial: Trial) => boolean, options: RunnerOptions): Trials {
+export function runTrials(
+  stage: Stage,
+  host: VitestHost,
+  server: Server,
+  isWarm: (trial: Trial) => boolean,
+  options: RunnerOptions,
+): Trials {
   const { config, signal, isolation } = options;
   const { sandbox } = stage;
   const { places, takeOutside, tellOutside } = stage.surroundings;
@@ -42,7 +48,9 @@ export function runTrials(stage: Stage, host: VitestHost, server: Server, isWarm
   const keyOf = ({ file }: Trial): string => `${file.project}\0${file.file}`;
   /** A worker is set up for one project and for the environment that its first file's comments ask for. */
   const environmentOf = ({ file }: Trial): string => {
-    const pragmas = fs.readFileSync(path.join(places.dir, file.file), 'utf8').match(/@(vitest-|jest-environment|module-tag).*/g);
+    const pragmas = fs
+      .readFileSync(path.join(places.dir, file.file), 'utf8')
+      .match(/@(vitest-|jest-environment|module-tag).*/g);
     return JSON.stringify([file.project, pragmas]);
   };
   const permitOf = ({ permit = [] }: Trial): Permit => {
@@ -54,7 +62,8 @@ export function runTrials(stage: Stage, host: VitestHost, server: Server, isWarm
   const canReuse = (trial: Trial): boolean => {
     if (!isWarm(trial) || worker?.overlay !== (trial.overlay ?? UNTOUCHED)) return false;
     const permit = permitOf(trial);
-    if (trial.permit === 'unmutated' ? worker.hasRunMutants : !worker.acts.every((act) => permits(permit, act))) return false;
+    if (trial.permit === 'unmutated' ? worker.hasRunMutants : !worker.acts.every((act) => permits(permit, act)))
+      return false;
     const hasRunIt = worker.files.has(keyOf(trial));
     return trial.borrow ? hasRunIt || worker.environment === environmentOf(trial) : hasRunIt && worker.files.size === 1;
   };
@@ -69,7 +78,8 @@ export function runTrials(stage: Stage, host: VitestHost, server: Server, isWarm
 
   const holdTo = async (trial: Trial): Promise<void> => {
     signal?.throwIfAborted();
-    if (!(await stage.permit(permitOf(trial), { ownPermit: host.ownPermit() }))) isolation?.unsealed.add(trial.file.file);
+    if (!(await stage.permit(permitOf(trial), { ownPermit: host.ownPermit() })))
+      isolation?.unsealed.add(trial.file.file);
     signal?.throwIfAborted();
   };
 
@@ -81,9 +91,21 @@ export function runTrials(stage: Stage, host: VitestHost, server: Server, isWarm
     const running = await host.running();
     await stage.set(overlay, permitOf(trial));
     await holdTo(trial);
-    const session = await startWorker(running, server, { places, pidOf: sandbox.pidOf }, { file, invalidate: stage.takeChanged() });
+    const session = await startWorker(
+      running,
+      server,
+      { places, pidOf: sandbox.pidOf },
+      { file, invalidate: stage.takeChanged() },
+    );
     if (Array.isArray(session)) return session;
-    return { session, files: new Set(), environment: isWarm(trial) ? environmentOf(trial) : '', overlay, acts: [], hasRunMutants: false };
+    return {
+      session,
+      files: new Set(),
+      environment: isWarm(trial) ? environmentOf(trial) : '',
+      overlay,
+      acts: [],
+      hasRunMutants: false,
+    };
   };
 
   const inWorker = async (own: LiveWorker, trial: Trial): Promise<WorkerResult> => {
@@ -93,9 +115,15 @@ export function runTrials(stage: Stage, host: VitestHost, server: Server, isWarm
     own.hasRunMutants ||= trial.permit !== 'unmutated';
     if (probes) tellOutside(probes.size, probes.mutant ?? -1);
     const filepath = path.join(places.dir, file.file).split(path.sep).join('/');
-    const limits = { patienceMs: trial.patienceMs ?? DEFAULT_PATIENCE_MS, memoryMb: config.memoryLimitMb + (trial.extraMemoryMb ?? 0) };
+    const limits = {
+      patienceMs: trial.patienceMs ?? DEFAULT_PATIENCE_MS,
+      memoryMb: config.memoryLimitMb + (trial.extraMemoryMb ?? 0),
+    };
     const stopWatching = own.hasRunMutants ? undefined : sandbox.watchConnections();
-    const result = await own.session.run({ file: filepath, tests, shuffleSeed, probes, bailExcept, last: !warm }, limits);
+    const result = await own.session.run(
+      { file: filepath, tests, shuffleSeed, probes, bailExcept, last: !warm },
+      limits,
+    );
     own.acts.push(...((await stopWatching?.()) ?? []));
     signal?.throwIfAborted();
 
@@ -121,12 +149,19 @@ export function runTrials(stage: Stage, host: VitestHost, server: Server, isWarm
     if (trial.permit === 'unmutated') host.acts = distinctActs([...host.acts, ...conduct.own]);
     const spawned = result.effects.includes('spawns');
     // Only the end of the whole sandbox takes with it the processes that a hung test has started.
-    const endsHost = !hasFinished(result) || conduct.isSoiled || (spawned && result.tests.some((test) => test.error?.kind === 'timeout'));
+    const endsHost =
+      !hasFinished(result) ||
+      conduct.isSoiled ||
+      (spawned && result.tests.some((test) => test.error?.kind === 'timeout'));
     if (endsHost || refused) await endWorker();
     if (endsHost) await host.close();
-    if (!hasFinished(result) || spawned || result.fresh || result.effects.includes('writes')) stage.undoWrites(trial.keepScratch);
+    if (!hasFinished(result) || spawned || result.fresh || result.effects.includes('writes'))
+      stage.undoWrites(trial.keepScratch);
     // A server inside the host connects on behalf of the tests.
-    const acts = trial.permit === 'unmutated' ? distinctActs([...done, ...conduct.own.filter(({ kind }) => kind === 'host' || kind === 'service')]) : undefined;
+    const acts =
+      trial.permit === 'unmutated'
+        ? distinctActs([...done, ...conduct.own.filter(({ kind }) => kind === 'host' || kind === 'service')])
+        : undefined;
     return { ...inProjectTerms(result, places), outside: takeOutside(), acts, refused };
   };
 
@@ -140,7 +175,9 @@ export function runTrials(stage: Stage, host: VitestHost, server: Server, isWarm
 
 /** Outside the copy-on-write views, a program's write leaves no trace but its error. */
 function readOnlyFailure({ tests, errors }: WorkerResult): Act | undefined {
-  const isRefusal = [...errors, ...tests.flatMap(({ error }) => error ?? [])].some(({ message }) => /read-only file ?system/i.test(message));
+  const isRefusal = [...errors, ...tests.flatMap(({ error }) => error ?? [])].some(({ message }) =>
+    /read-only file ?system/i.test(message),
+  );
   return isRefusal ? { kind: 'write', target: 'a file outside its copy' } : undefined;
 }
 

@@ -40,7 +40,13 @@ export async function prepareStage({ root, project, config, omit, changes, signa
     surroundings = prepareSurroundings(copy);
     const { env, places } = surroundings;
     const own = project ? { project, repository: repositoryTop(project) } : { project: root, repository: copy.top };
-    sandbox = await openSandbox({ ...places, ...own, env, allow: config.allow, tellable: (act) => tellableAct(act, places) });
+    sandbox = await openSandbox({
+      ...places,
+      ...own,
+      env,
+      allow: config.allow,
+      tellable: (act) => tellableAct(act, places),
+    });
   } catch (error) {
     copy.remove();
     throw explainWriteFailure(error, copy.scratch);
@@ -59,19 +65,25 @@ export async function prepareStage({ root, project, config, omit, changes, signa
     const { others, refused } = sandbox.takeConduct();
     if (permit === 'anything') buildActs = distinctActs([...buildActs, ...others]);
     // Builds can mostly do without the cache or the telemetry that they reach for each time.
-    const unseen = refused.find((act) => !buildActs.some(({ kind, entry }) => kind === act.kind && entry !== undefined && entry === act.entry));
-    if (unseen) throw new BuildError(`The build command \`${command}\` was not allowed to ${describeAct(unseen)}.`, unseen);
-    if (output !== null) throw new BuildError(`The build command \`${command}\` failed.\n${withoutCopyPath(output, surroundings.places)}`);
+    const unseen = refused.find(
+      (act) => !buildActs.some(({ kind, entry }) => kind === act.kind && entry !== undefined && entry === act.entry),
+    );
+    if (unseen)
+      throw new BuildError(`The build command \`${command}\` was not allowed to ${describeAct(unseen)}.`, unseen);
+    if (output !== null)
+      throw new BuildError(`The build command \`${command}\` failed.\n${withoutCopyPath(output, surroundings.places)}`);
   };
 
   // Instrumented code is not meant to pass a type check.
-  const forBuild = (text: string): string => (text.includes(FALLBACK_PROBES_PATH) ? text.replace(/^(\uFEFF?(#!.*\n)?)/, '$1// @ts-nocheck\n') : text);
+  const forBuild = (text: string): string =>
+    text.includes(FALLBACK_PROBES_PATH) ? text.replace(/^(\uFEFF?(#!.*\n)?)/, '$1// @ts-nocheck\n') : text;
   const set = async (overlay: Overlay, permit: Permit, until: AbortSignal | undefined): Promise<void> => {
     mayHoldMutants = permit !== 'anything';
     if (!mayHoldMutants) lastUnmutated = overlay;
     if (overlay === current) return;
     current = null;
-    for (const file of copy.lay(overlay, (text) => surroundings.adapt(config.buildCommand ? forBuild(text) : text))) changed.add(file);
+    for (const file of copy.lay(overlay, (text) => surroundings.adapt(config.buildCommand ? forBuild(text) : text)))
+      changed.add(file);
     if (config.buildCommand) {
       rebuilt = true;
       await runBuild(config.buildCommand, permit, until);

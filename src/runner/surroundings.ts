@@ -9,7 +9,8 @@ import { builtModule } from '../project/own-package.js';
 import type { Places } from './protocol.js';
 
 /** Variables that would lead a test back to the user's files, or make it think it runs inside another Vitest. */
-const WITHHELD = /^(VITEST|__VITEST|TINYPOOL|XDG_\w+_HOME$|NODE_V8_COVERAGE$|OLDPWD$|npm_config_cache$|GIT_(DIR|WORK_TREE|INDEX_FILE)$|GITHUB_(STEP_SUMMARY|OUTPUT|ENV|PATH)$)/;
+const WITHHELD =
+  /^(VITEST|__VITEST|TINYPOOL|XDG_\w+_HOME$|NODE_V8_COVERAGE$|OLDPWD$|npm_config_cache$|GIT_(DIR|WORK_TREE|INDEX_FILE)$|GITHUB_(STEP_SUMMARY|OUTPUT|ENV|PATH)$)/;
 const MAX_SOCKET_PATH = 100;
 
 /** What lies around a copy: its own home and temp folders, and the files through which its processes talk. */
@@ -30,13 +31,28 @@ export interface Surroundings {
   wipe(): void;
 }
 
-export function prepareSurroundings({ scratch, dir, copiedPath }: Pick<DisposableCopy, 'scratch' | 'dir' | 'copiedPath'>): Surroundings {
+export function prepareSurroundings({
+  scratch,
+  dir,
+  copiedPath,
+}: Pick<DisposableCopy, 'scratch' | 'dir' | 'copiedPath'>): Surroundings {
   const at = (name: string): string => path.join(scratch, name);
   const [home, temp, outbox, fallback] = [at('home'), at('tmp'), at('outbox'), at('probes.cjs')];
-  const places = { scratch, dir, temp, socket: socketPath(scratch), heartbeat: at('heartbeat'), outsideState: at('mutant.json'), outsideLog: at('outside.log') };
+  const places = {
+    scratch,
+    dir,
+    temp,
+    socket: socketPath(scratch),
+    heartbeat: at('heartbeat'),
+    outsideState: at('mutant.json'),
+    outsideLog: at('outside.log'),
+  };
   for (const folder of [home, temp, `${temp}-vitest`, outbox]) fs.mkdirSync(folder);
   fs.writeFileSync(places.outsideLog, '');
-  fs.writeFileSync(fallback, `module.exports = require(${JSON.stringify(builtModule('runner/worker/outside-probes.js'))}).outsideProbes(${JSON.stringify(places)});\n`);
+  fs.writeFileSync(
+    fallback,
+    `module.exports = require(${JSON.stringify(builtModule('runner/worker/outside-probes.js'))}).outsideProbes(${JSON.stringify(places)});\n`,
+  );
   // Tests that commit need to know who they are.
   const gitConfig = path.join(os.homedir(), '.gitconfig');
   if (fs.existsSync(gitConfig)) fs.copyFileSync(gitConfig, path.join(home, '.gitconfig'));
@@ -45,18 +61,37 @@ export function prepareSurroundings({ scratch, dir, copiedPath }: Pick<Disposabl
   const passed = Object.entries(process.env).filter(([name]) => !WITHHELD.test(name));
   const inherited = Object.fromEntries(passed.map(([name, value = '']) => [name, copiedPath(value)]));
   const pathName = Object.keys(inherited).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
-  const bins = foldersUpFrom(dir).map((folder) => path.join(folder, 'node_modules', '.bin')).filter((folder) => fs.existsSync(folder));
+  const bins = foldersUpFrom(dir)
+    .map((folder) => path.join(folder, 'node_modules', '.bin'))
+    .filter((folder) => fs.existsSync(folder));
   const windowsHome = process.platform === 'win32' ? { USERPROFILE: home, APPDATA: home, LOCALAPPDATA: home } : {};
   // In an empty home folder, npm would ask its registry for news on every call.
-  const env = { npm_config_update_notifier: 'false', ...inherited, ...windowsHome, HOME: home, TMPDIR: temp, TEMP: temp, TMP: temp, PWD: dir, INIT_CWD: dir };
+  const env = {
+    npm_config_update_notifier: 'false',
+    ...inherited,
+    ...windowsHome,
+    HOME: home,
+    TMPDIR: temp,
+    TEMP: temp,
+    TMP: temp,
+    PWD: dir,
+    INIT_CWD: dir,
+  };
 
-  const contents = (): string[] => [home, temp].flatMap((folder) => (fs.mkdirSync(folder, { recursive: true }), fs.readdirSync(folder).map((name) => path.join(folder, name))));
+  const contents = (): string[] =>
+    [home, temp].flatMap(
+      (folder) => (
+        fs.mkdirSync(folder, { recursive: true }),
+        fs.readdirSync(folder).map((name) => path.join(folder, name))
+      ),
+    );
   const atFirst = new Set(contents());
   let kept = atFirst;
   let logRead = 0;
   let told: { size: number; mutant: number } | undefined;
   const tellOutside = (size: number, mutant: number): void => {
-    if (size !== told?.size || mutant !== told.mutant) fs.writeFileSync(places.outsideState, JSON.stringify((told = { size, mutant })));
+    if (size !== told?.size || mutant !== told.mutant)
+      fs.writeFileSync(places.outsideState, JSON.stringify((told = { size, mutant })));
   };
   return {
     places,
@@ -74,7 +109,10 @@ export function prepareSurroundings({ scratch, dir, copiedPath }: Pick<Disposabl
     },
     forget: () => void (kept = atFirst),
     adopt: () => void (kept = new Set(contents())),
-    wipe: () => contents().filter((entry) => !kept.has(entry)).forEach(removeTree),
+    wipe: () =>
+      contents()
+        .filter((entry) => !kept.has(entry))
+        .forEach(removeTree),
   };
 }
 

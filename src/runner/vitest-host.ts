@@ -28,7 +28,12 @@ export interface VitestHost {
   runPlainly(request: PlainRunRequest): Promise<FailedTest[] | null>;
 }
 
-export function vitestHost(stage: Stage, options: HostOptions, ownPermit: Permit, signal: AbortSignal | undefined): VitestHost {
+export function vitestHost(
+  stage: Stage,
+  options: HostOptions,
+  ownPermit: Permit,
+  signal: AbortSignal | undefined,
+): VitestHost {
   const { sandbox } = stage;
   const { places } = stage.surroundings;
   let live: { child: Child<unknown>; permit: Permit; mayHaveSetup: boolean } | null = null;
@@ -83,13 +88,23 @@ export function vitestHost(stage: Stage, options: HostOptions, ownPermit: Permit
       const started = performance.now();
       const reply = await within(startLimitMs, child.reply());
       signal?.throwIfAborted();
-      const { own, others, refused: [refused] } = sandbox.takeConduct();
+      const {
+        own,
+        others,
+        refused: [refused],
+      } = sandbox.takeConduct();
       if (refused || !reply || !('ready' in reply)) {
         // One that never answered will not answer now.
         if (!reply && live) live.mayHaveSetup = false;
         await close();
-        if (refused) throw new StartError(`The config or global setup was not allowed to ${describeAct(refused)}.`, refused);
-        throw new StartError(withoutCopyPath(reply && 'failed' in reply ? reply.failed : `Vitest did not start. ${child.lastOutput()}`, places));
+        if (refused)
+          throw new StartError(`The config or global setup was not allowed to ${describeAct(refused)}.`, refused);
+        throw new StartError(
+          withoutCopyPath(
+            reply && 'failed' in reply ? reply.failed : `Vitest did not start. ${child.lastOutput()}`,
+            places,
+          ),
+        );
       }
       if (startLimitMs === FIRST_START_LIMIT_MS) startLimitMs = 60_000 + 10 * (performance.now() - started);
       hasGlobalSetup = live!.mayHaveSetup = reply.ready.setup.runs;

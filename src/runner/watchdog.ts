@@ -11,7 +11,11 @@ export interface Watchdog {
 }
 
 /** Watches a worker from outside, where an endless loop or a runaway allocation cannot block the watching. */
-export function watchWorker(pid: number, heartbeat: string, limits: { patienceMs: number; memoryMb: number }): Watchdog {
+export function watchWorker(
+  pid: number,
+  heartbeat: string,
+  limits: { patienceMs: number; memoryMb: number },
+): Watchdog {
   let timer: NodeJS.Timeout | undefined;
   let peak = 0;
   const alarm = new Promise<'hung' | 'out-of-memory'>((resolve) => {

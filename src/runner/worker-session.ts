@@ -37,7 +37,8 @@ export async function startWorker(
     return [crash(reply && 'failed' in reply ? reply.failed : `Vitest exited. ${host.lastOutput()}`)];
   });
   const socket = await within(START_LIMIT_MS, Promise.race([connected, ended]));
-  if (!socket || Array.isArray(socket)) return socket?.length ? socket : [crash(`Vitest did not start a worker. ${host.lastOutput()}`)];
+  if (!socket || Array.isArray(socket))
+    return socket?.length ? socket : [crash(`Vitest did not start a worker. ${host.lastOutput()}`)];
   const link = jsonLines<WorkerMessage, WorkerTrial>(socket);
   const hello = await link.receive();
   const greeting = hello && 'pid' in hello ? hello : null;
@@ -65,7 +66,12 @@ export async function startWorker(
       }
       kill();
       const end = typeof outcome === 'string' ? outcome : outcome ? 'hung' : 'died';
-      return { ...brokenOff(end, []), fresh, stoppedIn: readHeartbeat(places.heartbeat).test, ms: performance.now() - started };
+      return {
+        ...brokenOff(end, []),
+        fresh,
+        stoppedIn: readHeartbeat(places.heartbeat).test,
+        ms: performance.now() - started,
+      };
     },
     async end() {
       const limitMs = broken ? KILLED_LIMIT_MS : END_LIMIT_MS;
@@ -78,7 +84,19 @@ export async function startWorker(
 }
 
 export function brokenOff(end: TrialResult['end'], errors: TrialError[]): WorkerResult {
-  return { end, errors, tests: [], ran: [], fresh: true, effects: [], watched: 0, staleCode: false, loopRounds: 0, ms: 0, memoryMb: 0 };
+  return {
+    end,
+    errors,
+    tests: [],
+    ran: [],
+    fresh: true,
+    effects: [],
+    watched: 0,
+    staleCode: false,
+    loopRounds: 0,
+    ms: 0,
+    memoryMb: 0,
+  };
 }
 
 function crash(message: string): TrialError {

@@ -15,7 +15,8 @@ export function countMutants(sandbox: string): number {
   let count = 0;
   for (const entry of planCopy(sandbox, []).entries) {
     if (entry.kind !== 'file' || !/\.([cm]?[jt]sx?|vue|svelte|html)$/.test(entry.at)) continue;
-    for (const [, id] of fs.readFileSync(entry.at, 'utf8').matchAll(/stryMutAct_\w+\(["'](\d+)["']\)/g)) count = Math.max(count, Number(id) + 1);
+    for (const [, id] of fs.readFileSync(entry.at, 'utf8').matchAll(/stryMutAct_\w+\(["'](\d+)["']\)/g))
+      count = Math.max(count, Number(id) + 1);
   }
   return count;
 }
@@ -58,6 +59,10 @@ export function coverageOf(baselines: Baseline[]): MutantCoverage | undefined {
     Object.fromEntries(counts.flatMap((id, position) => (position % 2 === 0 ? [[id, counts[position + 1] ?? 0]] : [])));
   return {
     static: byId(baselines.flatMap(({ result }) => result.counts ?? [])),
-    perTest: Object.fromEntries(baselines.flatMap((baseline) => baseline.result.tests.map(({ index, counts }) => [testId(baseline, index), byId(counts)]))),
+    perTest: Object.fromEntries(
+      baselines.flatMap((baseline) =>
+        baseline.result.tests.map(({ index, counts }) => [testId(baseline, index), byId(counts)]),
+      ),
+    ),
   };
 }

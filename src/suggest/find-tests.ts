@@ -39,7 +39,11 @@ export interface Found {
 const SEARCH_SHARE = 0.45;
 
 /** `copyOf` gives the project path that a new file has in the report folder, or null when that lies outside the project. */
-export async function findTests(evidence: Evidence, request: Request, copyOf: (file: string) => string | null): Promise<Found> {
+export async function findTests(
+  evidence: Evidence,
+  request: Request,
+  copyOf: (file: string) => string | null,
+): Promise<Found> {
   const { root, omit, budget, signal, workers } = request;
   const found: Found = { files: [], reasons: new Map() };
   const gaps = gapsOf(evidence, root);
@@ -98,10 +102,14 @@ async function fillGaps({ evidence, request, pool, gaps, found, copyOf, placehol
   const wanted = new Set(gaps.map(({ source }) => source));
   const rewrite = (files: string[]): [string, string][] =>
     files.flatMap((file) => {
-      const text = file in project.texts && !file.endsWith('.json') ? rewriteCalls(syntax, planner.exports, file, wanted) : null;
+      const text =
+        file in project.texts && !file.endsWith('.json') ? rewriteCalls(syntax, planner.exports, file, wanted) : null;
       return text === null ? [] : [[file, text] as [string, string]];
     });
-  const shared = rewrite([...project.sources, ...project.support.filter((file) => !pool.first.info.supportFiles.includes(file))]);
+  const shared = rewrite([
+    ...project.sources,
+    ...project.support.filter((file) => !pool.first.info.supportFiles.includes(file)),
+  ]);
   const recordings = new Map<TestFileRun, Promise<RecordedCall[]>>();
   const recordingOf = (runner: Runner, run: TestFileRun): Promise<RecordedCall[]> => {
     if (!recordings.has(run))
@@ -126,7 +134,8 @@ async function fillGaps({ evidence, request, pool, gaps, found, copyOf, placehol
     const calls: RecordedCall[][] = [];
     const started = Date.now();
     for (const run of gap.recorded)
-      if (calls.length === 0 || Date.now() - started < (leftMs() * share) / 4) calls.push(await recordingOf(runner, run));
+      if (calls.length === 0 || Date.now() - started < (leftMs() * share) / 4)
+        calls.push(await recordingOf(runner, run));
     const job = planner.plan(gap, calls.map(screen.calls));
     for (const target of job.targets) target.literals = target.literals.map(screen.literals);
     const guarded = await guardRunner(runner, { root, secrets, file, environment: style.environment });
@@ -135,7 +144,8 @@ async function fillGaps({ evidence, request, pool, gaps, found, copyOf, placehol
       onProgress?.({ step: 'suggest', done: (done += mutants.length), total });
     };
     if (guarded.barredBy.length > 0) {
-      for (const { id } of mutants) found.reasons.set(id, `Skipped: the set-up would ${describeWithRemedy(guarded.barredBy, config.allow)}`);
+      for (const { id } of mutants)
+        found.reasons.set(id, `Skipped: the set-up would ${describeWithRemedy(guarded.barredBy, config.allow)}`);
       return finish();
     }
     const deadline = Date.now() + leftMs() * Math.max(share, 0.2) * SEARCH_SHARE;
@@ -147,12 +157,28 @@ async function fillGaps({ evidence, request, pool, gaps, found, copyOf, placehol
     const solved = new Set(result.findings.flatMap(({ kills }) => [...kills.keys()]));
     for (const { id } of mutants)
       if (!solved.has(id))
-        found.reasons.set(id, job.targets.some((target) => target.id === id) ? whyUnsolved(id, result) : NOT_COMPILED_IN);
+        found.reasons.set(
+          id,
+          job.targets.some((target) => target.id === id) ? whyUnsolved(id, result) : NOT_COMPILED_IN,
+        );
 
-    const options = { file: file.file, style, api: job.api, mutants: new Map(mutants.map((mutant) => [mutant.id, mutant])) };
+    const options = {
+      file: file.file,
+      style,
+      api: job.api,
+      mutants: new Map(mutants.map((mutant) => [mutant.id, mutant])),
+    };
     const reject = (id: string, why: string): void => void found.reasons.set(id, why);
     const mayShowSecret = (text: string): boolean => screen.mayShowSecret(text, guarded.sawReal());
-    const verification = { runner: guarded, mayShowSecret, project, vitestProject: file.project, options, leftMs, reject };
+    const verification = {
+      runner: guarded,
+      mayShowSecret,
+      project,
+      vitestProject: file.project,
+      options,
+      leftMs,
+      reject,
+    };
     const verified = await verify(result.findings, verification);
     if (verified)
       found.files.push({

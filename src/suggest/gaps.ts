@@ -29,7 +29,13 @@ export function gapsOf(evidence: Evidence, root: string): SourceGap[] {
     const mutants = uncaught.filter(({ file }) => file === source);
     const nearest = nearestTestFiles(evidence, source, mutants);
     const recorded = nearest.filter(({ loaded }) => loaded.includes(source)).slice(0, MAX_RECORDED_FILES);
-    return { source, mutants, model: nearest[0]!, recorded, paths: candidatePaths(root, source, nearest[0]!.file, taken) };
+    return {
+      source,
+      mutants,
+      model: nearest[0]!,
+      recorded,
+      paths: candidatePaths(root, source, nearest[0]!.file, taken),
+    };
   });
   const survivors = ({ mutants }: SourceGap): number => mutants.filter(({ status }) => status === 'survived').length;
   return gaps.sort((a, b) => survivors(b) - survivors(a));

@@ -66,11 +66,9 @@ interface Place {
 export async function guardRunner(runner: Runner, { root, secrets, file, environment }: Place): Promise<GuardedRunner> {
   const { outbox, dir } = runner;
   const scratch = path.dirname(outbox);
-  const [ordersFile, notesFile, starter] = ['orders.log', 'guard.log', 'guard.mjs'].map((name) => path.join(outbox, name)) as [
-    string,
-    string,
-    string,
-  ];
+  const [ordersFile, notesFile, starter] = ['orders.log', 'guard.log', 'guard.mjs'].map((name) =>
+    path.join(outbox, name),
+  ) as [string, string, string];
   const guard = guardCode(outbox);
   fs.writeFileSync(starter, `${guard};\n`);
   const setupFiles = runner.info.supportFiles.filter((each) => fs.existsSync(path.join(root, each)));
@@ -81,7 +79,10 @@ export async function guardRunner(runner: Runner, { root, secrets, file, environ
 
   // An import runs before the file's other imports, and shares the first line so that no line moves.
   const starting = (name: string, text: string): string =>
-    text.replace(/^\uFEFF?(#!.*\n)?/, (head) => head + (/\.c[jt]s$/.test(name) ? `${guard};` : `import ${json(forVite(starter))};`));
+    text.replace(
+      /^\uFEFF?(#!.*\n)?/,
+      (head) => head + (/\.c[jt]s$/.test(name) ? `${guard};` : `import ${json(forVite(starter))};`),
+    );
   const hooks = `
 import { beforeEach as __before, afterEach as __after, afterAll as __afterAll } from 'vitest';
 const __guard = ${guard};

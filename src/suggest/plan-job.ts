@@ -23,7 +23,8 @@ interface Planner {
 }
 
 const MAX_SEEDS = 2500;
-const LOOKS_OUT = /\b(typeof|instanceof|null|undefined|throw|catch|default|is[A-Z]\w*|in)\b|\?[.?]|\|\||[(\s]![\w(]|\bif \([\w.]+\)/;
+const LOOKS_OUT =
+  /\b(typeof|instanceof|null|undefined|throw|catch|default|is[A-Z]\w*|in)\b|\?[.?]|\|\||[(\s]![\w(]|\bif \([\w.]+\)/;
 
 function isDefensive({ family, span }: Mutant, text: string, scope: Span = span): boolean {
   return family === 'guard' || (family !== 'boundary' && LOOKS_OUT.test(text.slice(scope.start, scope.end)));
@@ -34,7 +35,12 @@ export function openPlanner(syntax: Syntax, sources: SourceFacts[], gaps: Source
   const exports = readExports(syntax);
   const readApi = apiReader(syntax, exports);
   const literalsOf = literalReader(syntax);
-  const instrumented = instrument({ syntax, sources, mutants: gaps.flatMap(({ mutants }) => mutants), checkpoints: [] });
+  const instrumented = instrument({
+    syntax,
+    sources,
+    mutants: gaps.flatMap(({ mutants }) => mutants),
+    checkpoints: [],
+  });
 
   function plan({ source, mutants }: SourceGap, recordings: RecordedCall[][]): PlannedJob {
     const { classes } = readApi([], []);
@@ -54,7 +60,11 @@ export function openPlanner(syntax: Syntax, sources: SourceFacts[], gaps: Source
           ?.name.split('.')
           .at(-1) ?? '',
       isPublic: functions.some(({ id, isPublic }) => id === mutant.functionId && isPublic),
-      isDefensive: isDefensive(mutant, syntax.project.texts[source]!, functions.find(({ id }) => id === mutant.functionId)?.span),
+      isDefensive: isDefensive(
+        mutant,
+        syntax.project.texts[source]!,
+        functions.find(({ id }) => id === mutant.functionId)?.span,
+      ),
       literals: literalsOf(mutant),
     }));
     const guides = [

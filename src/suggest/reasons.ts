@@ -5,13 +5,17 @@ import type { Attempt, Ban } from './worker/job.js';
 
 const OBSTACLES: Record<NonNullable<Attempt['obstacle']>, string> = {
   'never-ends': 'The only difference found is that the mutant never ends, and no test should hang.',
-  unassertable: 'They differ only in something that no value assertion can name, such as a function or a very large result.',
+  unassertable:
+    'They differ only in something that no value assertion can name, such as a function or a very large result.',
   accident: 'They differ only on inputs that make the original crash, and no test should pin a crash.',
-  misuse: 'Only inputs outside the parameter types told them apart. That hints at an equivalent mutant, but does not prove one.',
+  misuse:
+    'Only inputs outside the parameter types told them apart. That hints at an equivalent mutant, but does not prove one.',
   unsettled: 'Calls that reach it leave a timer or a rejected promise behind, and no other input told them apart.',
-  'mutant-reaches-out': 'The mutant touches something outside the process where the original does not, so it was stopped.',
+  'mutant-reaches-out':
+    'The mutant touches something outside the process where the original does not, so it was stopped.',
   private: `Its result depends on ${PRIVATE_VALUE}.`,
-  'will-not-load': 'Its file cannot be imported without the mocks or set-up of its own tests, or without the real environment.',
+  'will-not-load':
+    'Its file cannot be imported without the mocks or set-up of its own tests, or without the real environment.',
 };
 
 function touching({ callee, touches }: Ban): string {

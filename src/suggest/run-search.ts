@@ -36,11 +36,9 @@ export async function runSearch(
   place: SearchPlace,
   whole: Omit<Job, 'notesFile' | 'runningFile'>,
 ): Promise<SearchResult> {
-  const [jobFile, notesFile, runningFile] = ['job', 'notes', 'running'].map((name) => path.join(runner.outbox, `${name}.log`)) as [
-    string,
-    string,
-    string,
-  ];
+  const [jobFile, notesFile, runningFile] = ['job', 'notes', 'running'].map((name) =>
+    path.join(runner.outbox, `${name}.log`),
+  ) as [string, string, string];
   const attempts = new Map<string, Attempt>();
   const kept = new Map<string, Finding>();
   let { targets } = whole;
@@ -66,10 +64,13 @@ export async function runSearch(
       }
       if (note.kind === 'finding') for (const id of note.finding.kills.keys()) kept.set(id, note.finding);
       if (note.kind === 'ban')
-        for (const [id, { scenario }] of kept) if (scenario.some((step) => calleeKey(step) === note.ban.callee)) kept.delete(id);
+        for (const [id, { scenario }] of kept)
+          if (scenario.some((step) => calleeKey(step) === note.ban.callee)) kept.delete(id);
     }
     if (result.end === 'done') {
-      failure = (result.errors[0] ?? result.tests.find(({ error }) => error)?.error)?.message.split('\n')[0] ?? 'it did not finish';
+      failure =
+        (result.errors[0] ?? result.tests.find(({ error }) => error)?.error)?.message.split('\n')[0] ??
+        'it did not finish';
       break;
     }
     failure = ENDINGS[result.end];
@@ -82,14 +83,17 @@ export async function runSearch(
 }
 
 function isLoadFailure(note: Note): boolean {
-  return note.kind === 'end' && [...note.attempts.values()].some(({ obstacle, ban }) => obstacle === 'will-not-load' && !ban);
+  return (
+    note.kind === 'end' && [...note.attempts.values()].some(({ obstacle, ban }) => obstacle === 'will-not-load' && !ban)
+  );
 }
 
 function driverText({ file, environment }: SearchPlace, job: Job, jobFile: string): string {
   const json = JSON.stringify;
   const driver = json(builtModule('suggest/worker/driver.js'));
   const loaders = job.modules.map(
-    (source) => `[${json(source)}]: () => import(${json(`./${path.posix.relative(folderOf(file.file) || '.', source)}`)})`,
+    (source) =>
+      `[${json(source)}]: () => import(${json(`./${path.posix.relative(folderOf(file.file) || '.', source)}`)})`,
   );
   const slices = Math.min(500, 20 + 4 * job.targets.length);
   // Node loads the search itself, so the project's plugins and mocks never see it.

@@ -26,7 +26,10 @@ export interface Saved {
 const hashOf = (text: string): string => stableHash(text.replaceAll('\r\n', '\n'));
 
 /** Saves the files under the report folder and, if asked, in the project. */
-export function saveFiles(files: VerifiedFile[], { root, out, write }: { root: string; out: string; write: boolean }): Saved {
+export function saveFiles(
+  files: VerifiedFile[],
+  { root, out, write }: { root: string; out: string; write: boolean },
+): Saved {
   const folder = path.join(out, FOLDER);
   const kept = removeUnedited(folder, readHashes(path.join(out, HASHES)));
   const copies = new Map<string, VerifiedFile>();

@@ -70,16 +70,23 @@ export async function suggest(options: SuggestOptions = {}): Promise<{ result: S
   const { root, out } = request;
   const evidence = await gatherEvidence({ ...options, budgetMs: options.budgetMs && options.budgetMs * REVIEW_SHARE });
   if (evidence.failure)
-    throw new UserError(`No test can be suggested without a suite that runs. ${evidence.failure.message}`, evidence.failure.fix);
+    throw new UserError(
+      `No test can be suggested without a suite that runs. ${evidence.failure.message}`,
+      evidence.failure.fix,
+    );
 
   const inProject = (file: string): string | null => (/^\.\.(\/|$)/.test(file) || path.isAbsolute(file) ? null : file);
-  const { files, reasons } = await findTests(evidence, request, (file) => inProject(projectPath(root, copyPath(out, file))));
+  const { files, reasons } = await findTests(evidence, request, (file) =>
+    inProject(projectPath(root, copyPath(out, file))),
+  );
   request.signal?.throwIfAborted();
   files.sort((a, b) => byText(a.file, b.file));
   const { shown, kept } = saveFiles(files, { root, out, write: options.write ?? false });
 
   const solved = new Map(
-    files.flatMap((file) => file.tests.flatMap((test) => [...test.finding.kills.keys()].map((id) => [id, { file, test }] as const))),
+    files.flatMap((file) =>
+      file.tests.flatMap((test) => [...test.finding.kills.keys()].map((id) => [id, { file, test }] as const)),
+    ),
   );
   const result: Suggestions = { suggestions: [], unsolved: [], notices: [] };
   const witnesses = new Map<string, SourcedWitness>();
@@ -93,8 +100,19 @@ export async function suggest(options: SuggestOptions = {}): Promise<{ result: S
       continue;
     }
     const { original, mutated } = test.finding.kills.get(id)!;
-    const witness = { call: test.call, original: shorten(original, MAX_WITNESS_TEXT), mutated: shorten(mutated, MAX_WITNESS_TEXT) };
-    result.suggestions.push({ mutant: id, file_path: shown.get(file)!, target_path: file.file, test: test.name, witness, ...about });
+    const witness = {
+      call: test.call,
+      original: shorten(original, MAX_WITNESS_TEXT),
+      mutated: shorten(mutated, MAX_WITNESS_TEXT),
+    };
+    result.suggestions.push({
+      mutant: id,
+      file_path: shown.get(file)!,
+      target_path: file.file,
+      test: test.name,
+      witness,
+      ...about,
+    });
     witnesses.set(id, { ...witness, files: [source, ...exportsUsedBy(test.finding.scenario).map(fileOfExport)] });
   }
   storeWitnesses(out, evidence, witnesses);
@@ -106,6 +124,8 @@ export async function suggest(options: SuggestOptions = {}): Promise<{ result: S
   for (const file of kept)
     result.notices.push(`Kept ${file}: it was edited, or nothing shows that it was not. Delete it when you are done.`);
   if (evidence.leftOut?.mutants)
-    result.notices.push(`The budget left ${evidence.leftOut.mutants} mutants unjudged, so there may be more survivors.`);
+    result.notices.push(
+      `The budget left ${evidence.leftOut.mutants} mutants unjudged, so there may be more survivors.`,
+    );
   return { result, evidence: withWitnesses(evidence, out) };
 }

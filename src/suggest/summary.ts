@@ -32,7 +32,9 @@ export function summaryOf({ suggestions, unsolved, notices }: Suggestions): stri
   if (unsolved.length > 0) lines.push('', `No test for ${counted(unsolved.length, 'mutant')}:`);
   // The count of calls differs from mutant to mutant, and the JSON has it.
   for (const [why, alike] of groupBy(unsolved, ({ why }) => why.replace(/, in \d+ calls? that reached it/, ''))) {
-    const places = alike.slice(0, MAX_PLACES).map(({ source, line_number, mutant }) => `    ${source}:${line_number}  ${mutant}`);
+    const places = alike
+      .slice(0, MAX_PLACES)
+      .map(({ source, line_number, mutant }) => `    ${source}:${line_number}  ${mutant}`);
     lines.push(
       `  ${why}`,
       ...places,

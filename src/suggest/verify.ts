@@ -52,19 +52,31 @@ export async function verify(
       if (result.touched) return reachingTests(overlay, tests, order, result.touched);
       const failed = order.filter((index) => result.tests[index]?.state !== 'passed');
       const culprits =
-        result.stoppedIn !== undefined ? [result.stoppedIn] : failed.length === 0 && result.errors.length > 0 ? order : failed;
+        result.stoppedIn !== undefined
+          ? [result.stoppedIn]
+          : failed.length === 0 && result.errors.length > 0
+            ? order
+            : failed;
       // The message would quote what the code gives with the real environment.
-      for (const index of culprits) failing.set(tests[index]!, result.tests[index]?.state === 'failed' ? UNREPEATED : NOT_PASSED);
+      for (const index of culprits)
+        failing.set(tests[index]!, result.tests[index]?.state === 'failed' ? UNREPEATED : NOT_PASSED);
       if (failing.size > 0 && round < 2) break;
     }
     return failing;
   }
 
   /** What a test has queued may be sent during a later one, so only a run of its own tells which it was. */
-  async function reachingTests(overlay: Map<string, string>, tests: WrittenTest[], order: number[], touched: Touch): Promise<Faults> {
+  async function reachingTests(
+    overlay: Map<string, string>,
+    tests: WrittenTest[],
+    order: number[],
+    touched: Touch,
+  ): Promise<Faults> {
     const culprits: number[] = [];
     for (const index of order) if (order.length === 1 || (await run(overlay, [index])).touched) culprits.push(index);
-    return new Map((culprits.length > 0 ? culprits : order).map((index) => [tests[index]!, `was seen to touch ${touched}`]));
+    return new Map(
+      (culprits.length > 0 ? culprits : order).map((index) => [tests[index]!, `was seen to touch ${touched}`]),
+    );
   }
 
   /** Drops tests until the file, exactly as it is then written, is sound. */
@@ -104,7 +116,10 @@ export async function verify(
       const test = result?.tests[index];
       if (test?.state === 'failed' && test.error?.kind !== 'timeout' && !result?.touched) continue;
       const fault = result?.touched ? `was seen to touch ${result.touched}` : 'did not fail';
-      reject(id, result ? `An input told them apart in the search, but its test ${fault} with the real edit.` : OUT_OF_TIME);
+      reject(
+        id,
+        result ? `An input told them apart in the search, but its test ${fault} with the real edit.` : OUT_OF_TIME,
+      );
       finding.kills.delete(id);
       isIntact = false;
     }
@@ -135,7 +150,10 @@ function tiedToThisMachine(
   const faults: Faults = new Map();
   for (const test of tests) {
     const own = lines.slice(test.lines[0] - 1, test.lines[1]).join('\n');
-    const shown = [test.body, ...[...test.finding.kills.values()].flatMap(({ original, mutated }) => [original, mutated])].join('\n');
+    const shown = [
+      test.body,
+      ...[...test.finding.kills.values()].flatMap(({ original, mutated }) => [original, mutated]),
+    ].join('\n');
     if (own.includes(scratch)) faults.set(test, 'would name the folder that the project is in');
     else if (mayShowSecret(shown)) faults.set(test, `might show ${PRIVATE_VALUE}`);
   }

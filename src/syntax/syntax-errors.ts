@@ -19,7 +19,13 @@ export function syntaxErrors(syntax: Syntax): { file: string; line: number; mess
       const sourceFile = syntax.sourceFile(file).compilerNode;
       const error = firstSyntaxError(sourceFile);
       return error
-        ? [{ file, line: lineAt(sourceFile, error.start), message: ts.flattenDiagnosticMessageText(error.messageText, ' ') }]
+        ? [
+            {
+              file,
+              line: lineAt(sourceFile, error.start),
+              message: ts.flattenDiagnosticMessageText(error.messageText, ' '),
+            },
+          ]
         : [];
     });
 }

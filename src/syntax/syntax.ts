@@ -14,7 +14,13 @@ export function openSyntax(project: Project): Syntax {
   const morph = new MorphProject({
     useInMemoryFileSystem: true,
     skipLoadingLibFiles: true,
-    compilerOptions: { allowJs: true, jsx: ts.JsxEmit.Preserve, target: ts.ScriptTarget.ESNext, module: ts.ModuleKind.ESNext, types: [] },
+    compilerOptions: {
+      allowJs: true,
+      jsx: ts.JsxEmit.Preserve,
+      target: ts.ScriptTarget.ESNext,
+      module: ts.ModuleKind.ESNext,
+      types: [],
+    },
     resolutionHost: () => ({
       resolveModuleNames: (specifiers, from) =>
         specifiers.map((specifier) => {

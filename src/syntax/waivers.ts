@@ -25,7 +25,9 @@ export function readWaivers(syntax: Syntax): Waiver[] {
     return commentsStartingWith(sourceFile, MARK).flatMap((comment) => {
       const [targets, ...reason] = comment.text.slice(MARK.length).split(':');
       const place = { file, line: lineAt(sourceFile, comment.start), ...coveredLines(sourceFile, comment) };
-      return targets!.split(',').map((target) => ({ ...place, target: target.trim(), reason: reason.join(':').trim() }));
+      return targets!
+        .split(',')
+        .map((target) => ({ ...place, target: target.trim(), reason: reason.join(':').trim() }));
     });
   });
 }

@@ -44,7 +44,13 @@ interface Selection {
 
 export async function benchOptions(root: string, { config, workers, signal }: TddOptions): Promise<WorkbenchOptions> {
   refuseOtherRunners(root);
-  return { root, config: await loadConfig(root, config), omit: [path.join(root, 'reports', 'test-architect')], workers, signal };
+  return {
+    root,
+    config: await loadConfig(root, config),
+    omit: [path.join(root, 'reports', 'test-architect')],
+    workers,
+    signal,
+  };
 }
 
 /** When Vitest does not start, the error is returned: to an audit it is a finding. */
@@ -59,7 +65,10 @@ export async function tryOpening(options: WorkbenchOptions): Promise<Workbench |
 }
 
 /** Runs test files in the disposable copy, each in a new process. All of them by default. */
-export async function runFiles(bench: Workbench, { only, overlay, alsoPermitted = [], onProgress }: Selection): Promise<FileTrial[]> {
+export async function runFiles(
+  bench: Workbench,
+  { only, overlay, alsoPermitted = [], onProgress }: Selection,
+): Promise<FileTrial[]> {
   const { pool, testFiles } = bench;
   const files = pool.first.info.testFiles.filter(({ file }) => only?.includes(file) ?? true);
   const factsOf = matchTests(testFiles);
@@ -69,7 +78,9 @@ export async function runFiles(bench: Workbench, { only, overlay, alsoPermitted 
   const run = async (runner: Workbench['pool']['first'], file: (typeof files)[number]): Promise<void> => {
     onProgress?.({ step: 'run', done: trials.size, total: files.length });
     const unmutated = await runner.run({ file, permit: 'unmutated' });
-    const result = overlay ? await runner.run({ file, overlay, permit: [...(unmutated.acts ?? []), ...alsoPermitted] }) : unmutated;
+    const result = overlay
+      ? await runner.run({ file, overlay, permit: [...(unmutated.acts ?? []), ...alsoPermitted] })
+      : unmutated;
     const ran = { file, result } as Baseline;
     const tests = result.tests.map(({ index, state, error }): TriedTest => {
       const facts = factsOf(ran, index);
@@ -85,9 +96,18 @@ export async function runFiles(bench: Workbench, { only, overlay, alsoPermitted 
     });
     const errors = errorsOutsideTests(result);
     const thrown = errors.map(
-      (message) => result.errors.find((error) => error.message === message) ?? { name: 'Error', message, kind: 'crash' as const },
+      (message) =>
+        result.errors.find((error) => error.message === message) ?? { name: 'Error', message, kind: 'crash' as const },
     );
-    trials.set(file, { ...file, tests, errors, thrown, reach: null, loaded: result.modules ?? [], refused: result.refused });
+    trials.set(file, {
+      ...file,
+      tests,
+      errors,
+      thrown,
+      reach: null,
+      loaded: result.modules ?? [],
+      refused: result.refused,
+    });
     if (result.effects.includes('shared-resource') && failuresOf(trials.get(file)!).length > 0) contended.push(file);
   };
   await (files.length === 1 ? run(pool.first, files[0]!) : pool.share(files, run));

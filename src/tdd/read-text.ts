@@ -26,7 +26,8 @@ function decode(bytes: Buffer): string {
 export function readText(file: string, what: string): string {
   try {
     const stats = statSync(file);
-    if (stats.isDirectory()) throw new UserError(`The ${what} ${file} is a folder.`, 'Give the path of the file itself.');
+    if (stats.isDirectory())
+      throw new UserError(`The ${what} ${file} is a folder.`, 'Give the path of the file itself.');
     refuseOversized(stats.size, `The ${what} ${file}`);
     const text = decode(readFileSync(file));
     if (text.includes('\0')) throw new UserError(`The ${what} ${file} is not a text file.`, 'Save it as UTF-8 text.');
@@ -34,7 +35,8 @@ export function readText(file: string, what: string): string {
     return stripVTControlCharacters(text);
   } catch (error) {
     const code = (error as NodeJS.ErrnoException).code;
-    if (code === 'ENOENT' || code === 'ENOTDIR') throw new UserError(`The ${what} ${file} does not exist.`, 'Check the path.');
+    if (code === 'ENOENT' || code === 'ENOTDIR')
+      throw new UserError(`The ${what} ${file} does not exist.`, 'Check the path.');
     throw code ? new UserError(`Cannot read the ${what} ${file} (${code}).`, 'Make the file readable.') : error;
   }
 }

@@ -10,7 +10,10 @@ const SLUG = /^[\p{L}\d][\p{L}\d._-]{0,99}$/u;
 
 export function slugFolder(root: string, slug: string): string {
   if (!SLUG.test(slug))
-    throw new UserError(`"${slug}" cannot be a slug.`, 'Use letters, digits, dots, hyphens and underscores, as in late-fees.');
+    throw new UserError(
+      `"${slug}" cannot be a slug.`,
+      'Use letters, digits, dots, hyphens and underscores, as in late-fees.',
+    );
   return path.join(root, SDD_FOLDER, slug);
 }
 

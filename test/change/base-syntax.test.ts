@@ -9,12 +9,33 @@ describe('openBaseSyntax', () => {
   it.each([
     ['an edited source, and no helper', [[CART, CART]], { sources: [CART], texts: { [CART]: 'before' } }],
     ['a deleted source', [['src/fee.js', null]], { sources: ['src/fee.js'], texts: { 'src/fee.js': 'before' } }],
-    ['an edited test, with the helpers', [[CART_TEST, CART_TEST]], { tests: [CART_TEST], support: [HELPER], texts: { [CART_TEST]: 'before', [HELPER]: 'today' } }],
-    ['a deleted test, and no helper that is new', [['fee.test.js', null], [null, HELPER]], { tests: ['fee.test.js'], texts: { 'fee.test.js': 'before' } }],
+    [
+      'an edited test, with the helpers',
+      [[CART_TEST, CART_TEST]],
+      { tests: [CART_TEST], support: [HELPER], texts: { [CART_TEST]: 'before', [HELPER]: 'today' } },
+    ],
+    [
+      'a deleted test, and no helper that is new',
+      [
+        ['fee.test.js', null],
+        [null, HELPER],
+      ],
+      { tests: ['fee.test.js'], texts: { 'fee.test.js': 'before' } },
+    ],
     ['an edited helper', [[HELPER, HELPER]], { support: [HELPER], texts: { [HELPER]: 'before' } }],
-    ['nothing of a new source or of data', [[null, CART], ['rates.csv', 'rates.csv']], { texts: {} }],
+    [
+      'nothing of a new source or of data',
+      [
+        [null, CART],
+        ['rates.csv', 'rates.csv'],
+      ],
+      { texts: {} },
+    ],
   ])('parses %s', (_, moves, expected) => {
-    const diff = { files: moves.map(([was, now]) => ({ was, now })), baseOverlay: new Map(moves.map(([was, now]) => (was === null ? [now, null] : [was, 'before']))) };
+    const diff = {
+      files: moves.map(([was, now]) => ({ was, now })),
+      baseOverlay: new Map(moves.map(([was, now]) => (was === null ? [now, null] : [was, 'before']))),
+    };
 
     const { sources, tests, support, texts } = openBaseSyntax(diff, syntaxOf(TODAY).project).project;
 
@@ -29,7 +50,21 @@ it('openBaseSyntax leaves out a source whose old text git could not give', () =>
 });
 
 describe('pathToday', () => {
-  it.each([['cart.js', 'basket.js'], ['fee.js', null], ['tax.js', 'tax.js']])('finds %s at %s', (was, now) => {
-    expect(pathToday({ files: [{ was: 'cart.js', now: 'basket.js' }, { was: 'fee.js', now: null }] }, was)).toBe(now);
+  it.each([
+    ['cart.js', 'basket.js'],
+    ['fee.js', null],
+    ['tax.js', 'tax.js'],
+  ])('finds %s at %s', (was, now) => {
+    expect(
+      pathToday(
+        {
+          files: [
+            { was: 'cart.js', now: 'basket.js' },
+            { was: 'fee.js', now: null },
+          ],
+        },
+        was,
+      ),
+    ).toBe(now);
   });
 });

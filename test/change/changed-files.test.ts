@@ -33,18 +33,30 @@ describe('listChanges', () => {
   });
 
   it('passes on what git says when it fails', async () => {
-    await expect(listChanges(makeRepository({}), 'gone')).rejects.toThrow("Git could not read the change: fatal: bad revision 'gone'");
+    await expect(listChanges(makeRepository({}), 'gone')).rejects.toThrow(
+      "Git could not read the change: fatal: bad revision 'gone'",
+    );
   });
 });
 
 describe('readBlobs', () => {
   it('reads text up to the size limit, in any encoding, and nothing binary', async () => {
-    const files = { full: ' '.repeat(MAX_FILE_BYTES), over: ' '.repeat(MAX_FILE_BYTES + 1), binary: Buffer.from([0xff, 0]), latin: Buffer.from('thé', 'latin1'), nul: 'tea\0' };
+    const files = {
+      full: ' '.repeat(MAX_FILE_BYTES),
+      over: ' '.repeat(MAX_FILE_BYTES + 1),
+      binary: Buffer.from([0xff, 0]),
+      latin: Buffer.from('thé', 'latin1'),
+      nul: 'tea\0',
+    };
     const root = makeRepository(files);
     const names = new Map(Object.keys(files).map((file) => [blobOf(root, file), file]));
 
     const texts = await readBlobs(root, [...names.keys()]);
 
-    expect([...texts].map(([blob, text]) => [names.get(blob), text.trim()])).toEqual([['full', ''], ['latin', 'th\uFFFD'], ['nul', 'tea\0']]);
+    expect([...texts].map(([blob, text]) => [names.get(blob), text.trim()])).toEqual([
+      ['full', ''],
+      ['latin', 'th\uFFFD'],
+      ['nul', 'tea\0'],
+    ]);
   });
 });

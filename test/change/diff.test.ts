@@ -16,7 +16,12 @@ describe('readDiff', () => {
 
     const { baseOverlay } = await sinceMain(root);
 
-    expect(Object.fromEntries(baseOverlay)).toEqual({ 'a.js': 'a', 'b.js': 'b', 'c.js': 'c', 'crème [1] "x".js': null });
+    expect(Object.fromEntries(baseOverlay)).toEqual({
+      'a.js': 'a',
+      'b.js': 'b',
+      'c.js': 'c',
+      'crème [1] "x".js': null,
+    });
   });
 
   it('leaves out what the other branch gained since they parted', async () => {
@@ -29,7 +34,10 @@ describe('readDiff', () => {
     expect(await sinceMain(root)).toMatchObject({ base, files: [], docsOnly: true });
   });
 
-  it.each([['committed', commit], ['untracked', edit]])('sees a move whose new name is %s', async (_, apply) => {
+  it.each([
+    ['committed', commit],
+    ['untracked', edit],
+  ])('sees a move whose new name is %s', async (_, apply) => {
     const root = makeRepository({ 'src/cart.js': CART });
     apply(root, { 'src/cart.js': null, 'src/basket.js': `${CART}// moved\n` });
 
@@ -38,7 +46,15 @@ describe('readDiff', () => {
 
   it.each([
     ['half their lines', 'tea();\nmilk();\n', 'tea();\nsugar();\n', [{ was: 'cart.js', now: 'basket.js' }]],
-    ['a third of their lines', 'tea();\nmilk();\n', 'tea();\nsugar();\nlemon();\n', [{ was: null, now: 'basket.js' }, { was: 'cart.js', now: null }]],
+    [
+      'a third of their lines',
+      'tea();\nmilk();\n',
+      'tea();\nsugar();\nlemon();\n',
+      [
+        { was: null, now: 'basket.js' },
+        { was: 'cart.js', now: null },
+      ],
+    ],
     ['a line, at the size limit', CART, CART.padEnd(MAX_FILE_BYTES), [{ was: 'cart.js', now: 'basket.js' }]],
   ])('tells whether a deleted and an untracked file that share %s are a move', async (_, before, after, files) => {
     const root = makeRepository({ 'cart.js': before });
@@ -51,36 +67,63 @@ describe('readDiff', () => {
     const root = makeRepository({ 'apron.js': CART.replace('fee', 'toll'), 'cart.js': CART, 'trolley.js': CART });
     edit(root, { 'apron.js': null, 'cart.js': null, 'trolley.js': null, 'basket.js': CART });
 
-    expect((await sinceMain(root)).files).toEqual([{ was: 'apron.js', now: null }, { was: 'cart.js', now: 'basket.js' }, { was: 'trolley.js', now: null }]);
+    expect((await sinceMain(root)).files).toEqual([
+      { was: 'apron.js', now: null },
+      { was: 'cart.js', now: 'basket.js' },
+      { was: 'trolley.js', now: null },
+    ]);
   });
 
   it('sees no move from a deleted file of code that was binary', async () => {
     const root = makeRepository({ 'cart.js': Buffer.from([0x89, 0, 0xff]) });
     edit(root, { 'cart.js': null, 'basket.js': CART });
 
-    expect((await sinceMain(root)).files).toEqual([{ was: null, now: 'basket.js' }, { was: 'cart.js', now: null }]);
+    expect((await sinceMain(root)).files).toEqual([
+      { was: null, now: 'basket.js' },
+      { was: 'cart.js', now: null },
+    ]);
   });
 
   it('gives the base the line ends of a Windows checkout', async () => {
     const root = makeRepository({ 'cart.js': 'tea();\n', 'tax.js': 'rate();\r\n' });
     edit(root, { 'cart.js': 'milk();\r\n', 'tax.js': 'levy();\r\n' });
 
-    expect(Object.fromEntries((await sinceMain(root)).baseOverlay)).toEqual({ 'cart.js': 'tea();\r\n', 'tax.js': 'rate();\r\n' });
+    expect(Object.fromEntries((await sinceMain(root)).baseOverlay)).toEqual({
+      'cart.js': 'tea();\r\n',
+      'tax.js': 'rate();\r\n',
+    });
   });
 
   it('takes paths from a project in a subfolder, and notes what it depends on beyond it', async () => {
     const top = makeRepository({
-      'web app/package.json': '{ "dependencies": { "money": "*" } }', 'web app/a.js': 'a',
-      'money/package.json': '{ "name": "money" }', 'other/package.json': '{ "name": "other" }',
+      'web app/package.json': '{ "dependencies": { "money": "*" } }',
+      'web app/a.js': 'a',
+      'money/package.json': '{ "name": "money" }',
+      'other/package.json': '{ "name": "other" }',
     });
-    edit(top, { 'web app/a.js': 'b', 'money/index.js': '', 'money/README.md': '', 'other/index.js': '', 'pnpm-lock.yaml': '' });
+    edit(top, {
+      'web app/a.js': 'b',
+      'money/index.js': '',
+      'money/README.md': '',
+      'other/index.js': '',
+      'pnpm-lock.yaml': '',
+    });
 
-    expect(await sinceMain(path.join(top, 'web app'))).toMatchObject({ files: [{ was: 'a.js', now: 'a.js' }], outside: ['money/index.js', 'pnpm-lock.yaml'] });
+    expect(await sinceMain(path.join(top, 'web app'))).toMatchObject({
+      files: [{ was: 'a.js', now: 'a.js' }],
+      outside: ['money/index.js', 'pnpm-lock.yaml'],
+    });
   });
 
   it('leaves out the reports of this and earlier reviews', async () => {
     const root = makeRepository({});
-    edit(root, { 'out/a.json': '', 'reports/test-architect/a.json': '', 'old/report.json': '', 'old/report.sarif': '', 'old/mutation.json': '' });
+    edit(root, {
+      'out/a.json': '',
+      'reports/test-architect/a.json': '',
+      'old/report.json': '',
+      'old/report.sarif': '',
+      'old/mutation.json': '',
+    });
 
     expect((await sinceMain(root, { omit: [path.join(root, 'out')] })).files).toEqual([]);
   });
@@ -98,14 +141,29 @@ describe('a change to docs alone', () => {
 
   it('may touch prose, pictures and paperwork', async () => {
     const root = repository();
-    edit(root, { 'README.md': '', 'LICENSE': '', 'docs/testing.md': '', 'docs/flow.png': '', 'src/README.md': '', '.changeset/tea.md': '' });
+    edit(root, {
+      'README.md': '',
+      LICENSE: '',
+      'docs/testing.md': '',
+      'docs/flow.png': '',
+      'src/README.md': '',
+      '.changeset/tea.md': '',
+    });
 
     expect((await sinceMain(root)).files).toEqual([]);
   });
 
   it.each([
-    'package-lock.json', 'vitest.config.ts', 'test/fixtures/README.md', 'test/page.md', 'src/__snapshots__/a.test.ts.snap',
-    'src/prompts/greeting.md', 'docs/theme.js', 'docs/usage.md', 'words.txt', 'history.json',
+    'package-lock.json',
+    'vitest.config.ts',
+    'test/fixtures/README.md',
+    'test/page.md',
+    'src/__snapshots__/a.test.ts.snap',
+    'src/prompts/greeting.md',
+    'docs/theme.js',
+    'docs/usage.md',
+    'words.txt',
+    'history.json',
   ])('does not touch %s', async (file) => {
     const root = repository();
     edit(root, { [file]: 'changed' });

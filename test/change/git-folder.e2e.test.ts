@@ -14,7 +14,9 @@ function stateOf(repository) {
   const top = path.join(repository, '.git');
   const files = fs.readdirSync(top, { recursive: true }).filter((name) => fs.statSync(path.join(top, name)).isFile());
   const stamp = (name) => (name.includes('sharedindex') ? null : fs.statSync(path.join(top, name)).mtimeMs);
-  return Object.fromEntries(files.map((name) => [name, [stamp(name), fs.readFileSync(path.join(top, name), 'base64')]]));
+  return Object.fromEntries(
+    files.map((name) => [name, [stamp(name), fs.readFileSync(path.join(top, name), 'base64')]]),
+  );
 }
 
 function touch(dir) {
@@ -66,7 +68,10 @@ test('a review of a real change and a TDD audit leave .git as it is', async () =
   edit(dir, { 'src/ages.js': AGES.replace('64', '66') });
   const before = stateOf(dir);
 
-  const runs = [await cli(dir, ['--since', 'main', '--depth', 'quick', '--workers', '1']), await cli(dir, ['tdd', 'audit', '--since', 'main'])];
+  const runs = [
+    await cli(dir, ['--since', 'main', '--depth', 'quick', '--workers', '1']),
+    await cli(dir, ['tdd', 'audit', '--since', 'main']),
+  ];
   expect(runs.map(({ exitCode }) => exitCode)).toEqual([0, 1]);
   expect(stateOf(dir)).toEqual(before);
 });

@@ -12,7 +12,11 @@ async function reviewAfter(edits, before = {}, depth = 'quick') {
   const review = await reviewChange(dir, depth);
   const lost = review.issues.filter(({ rule }) => rule === 'lost-kill');
   const mutations = lost.map((issue) => review.report.mutations.find(({ id }) => id === issue.mutant));
-  return { ...review, lost, places: mutations.map(({ family, file_path, line_number }) => `${family} ${file_path}:${line_number}`) };
+  return {
+    ...review,
+    lost,
+    places: mutations.map(({ family, file_path, line_number }) => `${family} ${file_path}:${line_number}`),
+  };
 }
 
 describe('a lost kill', () => {
@@ -22,7 +26,14 @@ describe('a lost kill', () => {
     const { exitCode, lost } = await reviewAfter({ 'test/price.test.js': loosened }, {}, 'standard');
 
     expect(exitCode).toBe(1);
-    expect(lost).toMatchObject([{ file_path: 'src/price.js', line_number: 2, priority: 'critical', description: expect.stringContaining('refuses a negative age') }]);
+    expect(lost).toMatchObject([
+      {
+        file_path: 'src/price.js',
+        line_number: 2,
+        priority: 'critical',
+        description: expect.stringContaining('refuses a negative age'),
+      },
+    ]);
   });
 
   it('comes of a deleted test file', async () => {
@@ -38,7 +49,9 @@ describe('a lost kill', () => {
 
 describe('no kill is lost', () => {
   it('by renaming a test, and the base is not even run', async () => {
-    const { decision, stderr } = await reviewAfter({ 'test/price.test.js': PRICE_TESTS.replace('refuses a negative age', 'throws on an age below zero') });
+    const { decision, stderr } = await reviewAfter({
+      'test/price.test.js': PRICE_TESTS.replace('refuses a negative age', 'throws on an age below zero'),
+    });
 
     expect(decision).toBe('APPROVED');
     expect(stderr).not.toContain('lost kills');

@@ -9,33 +9,61 @@ const TEST_FILE = 'test/price.test.js';
 const WITHOUT_REFUSAL = PRICE_TESTS.replace(REFUSAL_TEST, '');
 const HEAD = PRICE_TESTS.slice(0, PRICE_TESTS.indexOf("it('"));
 
-const ownCopies = () => fs.readdirSync(os.tmpdir()).filter((name) => name.startsWith(`test-architect-copy-${process.pid}-`));
+const ownCopies = () =>
+  fs.readdirSync(os.tmpdir()).filter((name) => name.startsWith(`test-architect-copy-${process.pid}-`));
 
 async function lostAfter(edits, before, onProgress) {
   const dir = makeShop(before);
   edit(dir, edits);
-  const { lostKills, notices } = await gatherEvidence({ dir, since: 'main', depth: 'quick', workers: 1, cache: false, onProgress });
-  return { lost: lostKills.map(({ mutant, caughtBy }) => `${mutant.family} ${mutant.file}:${mutant.line}, caught by "${caughtBy.name}"`), notices };
+  const { lostKills, notices } = await gatherEvidence({
+    dir,
+    since: 'main',
+    depth: 'quick',
+    workers: 1,
+    cache: false,
+    onProgress,
+  });
+  return {
+    lost: lostKills.map(
+      ({ mutant, caughtBy }) => `${mutant.family} ${mutant.file}:${mutant.line}, caught by "${caughtBy.name}"`,
+    ),
+    notices,
+  };
 }
 
 describe('a lost kill', () => {
   it("comes of a deleted test, and is placed in today's file after a move", async () => {
-    const edits = { 'src/price.js': null, 'src/fare.js': `// Fares\n${PRICE}`, [TEST_FILE]: WITHOUT_REFUSAL.replace('price.js', 'fare.js') };
+    const edits = {
+      'src/price.js': null,
+      'src/fare.js': `// Fares\n${PRICE}`,
+      [TEST_FILE]: WITHOUT_REFUSAL.replace('price.js', 'fare.js'),
+    };
 
-    expect(await lostAfter(edits)).toEqual({ lost: ['guard src/fare.js:3, caught by "refuses a negative age"'], notices: [] });
+    expect(await lostAfter(edits)).toEqual({
+      lost: ['guard src/fare.js:3, caught by "refuses a negative age"'],
+      notices: [],
+    });
   });
 
   it('comes of a helper that no longer checks', async () => {
-    const helper = (body) => ({ 'test/helper.js': `import { expect } from 'vitest';\nexport function expectRefusal(act) {\n  ${body}\n}\n` });
+    const helper = (body) => ({
+      'test/helper.js': `import { expect } from 'vitest';\nexport function expectRefusal(act) {\n  ${body}\n}\n`,
+    });
     const tests = `import { expectRefusal } from './helper.js';\n${WITHOUT_REFUSAL}it('refuses a negative age', () => expectRefusal(() => ticketPrice(-1)));\n`;
 
-    const found = await lostAfter(helper('expect(act).toBeDefined();'), { ...helper('expect(act).toThrow(RangeError);'), [TEST_FILE]: tests });
+    const found = await lostAfter(helper('expect(act).toBeDefined();'), {
+      ...helper('expect(act).toThrow(RangeError);'),
+      [TEST_FILE]: tests,
+    });
 
     expect(found).toEqual({ lost: ['guard src/price.js:2, caught by "refuses a negative age"'], notices: [] });
   });
 
   it('does not come of a deleted test whose twin is in another file', async () => {
-    expect(await lostAfter({ [TEST_FILE]: WITHOUT_REFUSAL }, { 'test/refusal.test.js': HEAD + REFUSAL_TEST })).toEqual({ lost: [], notices: [] });
+    expect(await lostAfter({ [TEST_FILE]: WITHOUT_REFUSAL }, { 'test/refusal.test.js': HEAD + REFUSAL_TEST })).toEqual({
+      lost: [],
+      notices: [],
+    });
   });
 
   it("is confirmed in today's copy of the project, without a third one", async () => {
@@ -44,7 +72,10 @@ describe('a lost kill', () => {
 
     const { lost } = await lostAfter({ [TEST_FILE]: WITHOUT_REFUSAL }, {}, noteCopies);
 
-    expect({ lost, copies: copies.size }).toEqual({ lost: ['guard src/price.js:2, caught by "refuses a negative age"'], copies: 2 });
+    expect({ lost, copies: copies.size }).toEqual({
+      lost: ['guard src/price.js:2, caught by "refuses a negative age"'],
+      copies: 2,
+    });
   });
 
   it('does not come of a deleted test whose code was deleted with it', async () => {
@@ -54,7 +85,9 @@ describe('a lost kill', () => {
   });
 
   it('is not looked for when the tests of the base do not run', async () => {
-    expect(await lostAfter({ [TEST_FILE]: PRICE_TESTS }, { [TEST_FILE]: `throw new Error('No till');\n${PRICE_TESTS}` })).toEqual({
+    expect(
+      await lostAfter({ [TEST_FILE]: PRICE_TESTS }, { [TEST_FILE]: `throw new Error('No till');\n${PRICE_TESTS}` }),
+    ).toEqual({
       lost: [],
       notices: ['Lost kills were not looked for, because the tests do not run as they were at the merge base: No till'],
     });

@@ -22,7 +22,12 @@ describe('a merge base', () => {
   it('is refused outside a repository', async () => {
     const root = makeProject({});
 
-    await expect(findMergeBase(root, 'main')).rejects.toEqual(new UserError(`--since needs a git repository, and ${root} is not in one.`, 'Run `git init` and commit, or leave out --since.'));
+    await expect(findMergeBase(root, 'main')).rejects.toEqual(
+      new UserError(
+        `--since needs a git repository, and ${root} is not in one.`,
+        'Run `git init` and commit, or leave out --since.',
+      ),
+    );
   });
 
   it('is refused without git', async () => {
@@ -35,14 +40,18 @@ describe('a merge base', () => {
   it("is refused in git's own words when the repository is damaged", async () => {
     const root = makeProject({ '.git': 'torn' });
 
-    await expect(findMergeBase(root, 'main')).rejects.toThrow(`Git cannot read the repository at ${root}:\nfatal: invalid gitfile format`);
+    await expect(findMergeBase(root, 'main')).rejects.toThrow(
+      `Git cannot read the repository at ${root}:\nfatal: invalid gitfile format`,
+    );
   });
 
   it('is refused before the first commit', async () => {
     const root = makeProject({});
     git(root, 'init', '--quiet');
 
-    await expect(findMergeBase(root, 'main')).rejects.toThrow('--since needs a commit to compare with, and this branch has none.');
+    await expect(findMergeBase(root, 'main')).rejects.toThrow(
+      '--since needs a commit to compare with, and this branch has none.',
+    );
   });
 
   it('is refused for a branch with a history of its own', async () => {
@@ -54,19 +63,32 @@ describe('a merge base', () => {
   });
 
   it('is refused for a misspelt ref', async () => {
-    await expect(findMergeBase(makeRepository({}), 'mian')).rejects.toEqual(new UserError('Git does not know "mian".', 'Check its spelling; `git branch --all` lists the branches.'));
+    await expect(findMergeBase(makeRepository({}), 'mian')).rejects.toEqual(
+      new UserError('Git does not know "mian".', 'Check its spelling; `git branch --all` lists the branches.'),
+    );
   });
 
   it.each([
     ['main', [], 'Use --since origin/main.'],
-    ['main', ['--single-branch'], 'Check its spelling, or run `git fetch origin main:refs/remotes/origin/main` and use --since origin/main.'],
-    ['origin/main', ['--single-branch'], 'Check its spelling, or run `git fetch origin main:refs/remotes/origin/main`.'],
+    [
+      'main',
+      ['--single-branch'],
+      'Check its spelling, or run `git fetch origin main:refs/remotes/origin/main` and use --since origin/main.',
+    ],
+    [
+      'origin/main',
+      ['--single-branch'],
+      'Check its spelling, or run `git fetch origin main:refs/remotes/origin/main`.',
+    ],
     ['HEAD~1', SHALLOW, `Check its spelling, or run \`git fetch --unshallow origin\`. ${FULL_HISTORY}`],
   ])('with %s, which a clone made by %j lacks, comes with a way to get it', async (ref, flags, fix) => {
     await expect(findMergeBase(cloneWith(...flags), ref)).rejects.toMatchObject({ fix });
   });
 
-  it.each([['one branch', []], ['all branches', ['--no-single-branch']]])('is found in a shallow clone of %s after the command that the error names', async (_, flags) => {
+  it.each([
+    ['one branch', []],
+    ['all branches', ['--no-single-branch']],
+  ])('is found in a shallow clone of %s after the command that the error names', async (_, flags) => {
     const root = cloneWith(...SHALLOW, ...flags);
     const { fix } = await findMergeBase(root, 'origin/main').catch((error) => error);
 

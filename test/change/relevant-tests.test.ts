@@ -10,7 +10,8 @@ const FILES = {
   'src/tax.ts': '',
   'src/lonely.ts': '',
   'src/cart.ts': "import './tax.js';",
-  'src/user.ts': "import type { Tax } from './tax.js';\n/**\n * import './cart.js'\n */\nthrow new Error(\"read from 'nowhere'\");",
+  'src/user.ts':
+    "import type { Tax } from './tax.js';\n/**\n * import './cart.js'\n */\nthrow new Error(\"read from 'nowhere'\");",
   'test/cart.test.ts': "import 'vitest';\nimport '../src/cart.js';",
   'test/user.test.ts': "import '../src/user.js';",
 };
@@ -55,7 +56,9 @@ describe('relevantTests', () => {
   });
 
   it('are all, when something beyond the project changed', () => {
-    expect(relevantTests({ diff: { files: [], outside: ['pnpm-lock.yaml'] }, project: { tests: [CART, USER] } })).toEqual([CART, USER]);
+    expect(
+      relevantTests({ diff: { files: [], outside: ['pnpm-lock.yaml'] }, project: { tests: [CART, USER] } }),
+    ).toEqual([CART, USER]);
   });
 
   it('leave out a test that starts a child process, when only another test changed', async () => {

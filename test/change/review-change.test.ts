@@ -12,9 +12,17 @@ const MEASURED = { run: { files: [] }, lostKills: [], leftOut: null, notices: ['
 /** By default the project has no Vitest, so a base that is opened does not start. */
 function outcomeOf(tests, { packages = [], ...request } = {}, gathered = MEASURED) {
   const diff = { files: [{ was: FILE, now: FILE }], baseOverlay: new Map([[FILE, PRICE_TESTS]]) };
-  const bench = { syntax: syntaxOf({ [FILE]: tests }), pool: { first: { setup: { effects: [] }, setupActs: () => [] } } };
+  const bench = {
+    syntax: syntaxOf({ [FILE]: tests }),
+    pool: { first: { setup: { effects: [] }, setupActs: () => [] } },
+  };
   const root = makeProject({ [FILE]: tests }, { packages });
-  return withLostKills({ gathered, repeatable: true }, { root, config: DEFAULT_CONFIG, depth: 'quick', workers: 1, diff, ...request }, bench, []);
+  return withLostKills(
+    { gathered, repeatable: true },
+    { root, config: DEFAULT_CONFIG, depth: 'quick', workers: 1, diff, ...request },
+    bench,
+    [],
+  );
 }
 
 describe('withLostKills', () => {
@@ -27,7 +35,10 @@ describe('withLostKills', () => {
 
   it('adds a notice, and keeps the review out of the cache, when the base does not start', async () => {
     expect(await outcomeOf(WEAKENED)).toEqual({
-      gathered: { ...MEASURED, notices: ['Slow', expect.stringMatching(/^Lost kills were not looked for, .*: Cannot find package 'vitest'/)] },
+      gathered: {
+        ...MEASURED,
+        notices: ['Slow', expect.stringMatching(/^Lost kills were not looked for, .*: Cannot find package 'vitest'/)],
+      },
       repeatable: false,
     });
   });
@@ -36,15 +47,27 @@ describe('withLostKills', () => {
     const leftOut = { mutants: 12, independenceFiles: 1 };
     const steps = [];
 
-    const outcome = await outcomeOf(WEAKENED, { budget: { signal: AbortSignal.abort() }, onProgress: ({ step }) => steps.push(step) }, { ...MEASURED, leftOut });
+    const outcome = await outcomeOf(
+      WEAKENED,
+      { budget: { signal: AbortSignal.abort() }, onProgress: ({ step }) => steps.push(step) },
+      { ...MEASURED, leftOut },
+    );
 
-    expect({ ...outcome, steps }).toEqual({ gathered: { ...MEASURED, leftOut: { ...leftOut, lostKills: true } }, repeatable: false, steps: [] });
+    expect({ ...outcome, steps }).toEqual({
+      gathered: { ...MEASURED, leftOut: { ...leftOut, lostKills: true } },
+      repeatable: false,
+      steps: [],
+    });
   });
 
   it('says that lost kills were left out when the budget ends on the way', async () => {
     const ending = new AbortController();
 
-    const { gathered } = await outcomeOf(WEAKENED, { signal: ending.signal, budget: ending, onProgress: () => ending.abort() });
+    const { gathered } = await outcomeOf(WEAKENED, {
+      signal: ending.signal,
+      budget: ending,
+      onProgress: () => ending.abort(),
+    });
 
     expect(gathered).toEqual({ ...MEASURED, leftOut: { mutants: 0, independenceFiles: 0, lostKills: true } });
   });

@@ -24,7 +24,8 @@ const THOROUGH_TESTS = `${groupTests(10)}it('refuses an empty group', () => {
 describe('--since', () => {
   it('approves well-tested new code in a repository full of old debt, and mutates that code alone', async () => {
     const dir = makeShop({
-      'src/legacy.js': "export function refund(days) {\n  if (days > 30) throw new Error('Too late');\n  return days < 7;\n}\nexport const a = () => 1;\nexport const b = () => 2;\n",
+      'src/legacy.js':
+        "export function refund(days) {\n  if (days > 30) throw new Error('Too late');\n  return days < 7;\n}\nexport const a = () => 1;\nexport const b = () => 2;\n",
       'test/price.test.js': PRICE_TESTS.replaceAll(/\.toBe\(.*\)/g, '.toBeDefined()'),
     });
     commit(dir, { 'src/group.js': GROUP, 'test/group.test.js': THOROUGH_TESTS });
@@ -32,7 +33,9 @@ describe('--since', () => {
     const { exitCode, decision, report } = await reviewChange(dir, 'standard');
 
     expect({ exitCode, decision }).toEqual({ exitCode: 0, decision: 'APPROVED' });
-    expect(new Set(report.mutations.map(({ engine, file_path }) => `${engine} ${file_path}`))).toEqual(new Set(['ts-morph src/group.js', 'stryker src/group.js']));
+    expect(new Set(report.mutations.map(({ engine, file_path }) => `${engine} ${file_path}`))).toEqual(
+      new Set(['ts-morph src/group.js', 'stryker src/group.js']),
+    );
   });
 
   it('blocks new code with an untested guard and boundary, and names both', async () => {
@@ -42,7 +45,9 @@ describe('--since', () => {
     const { exitCode, issues } = await reviewChange(dir);
 
     expect(exitCode).toBe(1);
-    expect(issues.map(({ rule, line_number }) => `${rule}:${line_number}`)).toEqual(expect.arrayContaining(['uncaught-guard-removal:2', 'uncaught-boundary-shift:3']));
+    expect(issues.map(({ rule, line_number }) => `${rule}:${line_number}`)).toEqual(
+      expect.arrayContaining(['uncaught-guard-removal:2', 'uncaught-boundary-shift:3']),
+    );
   });
 
   it('blocks a new function that no test imports', async () => {
@@ -51,19 +56,24 @@ describe('--since', () => {
 
     const { issues } = await reviewChange(dir);
 
-    expect(issues).toContainEqual(expect.objectContaining({ rule: 'untested-function', file_path: 'src/group.js', priority: 'critical' }));
+    expect(issues).toContainEqual(
+      expect.objectContaining({ rule: 'untested-function', file_path: 'src/group.js', priority: 'critical' }),
+    );
   });
 
   it('approves a one-line change whose only survivor is equivalent', async () => {
     const older = (body) => `export function older(first, second) {\n  return ${body};\n}\n`;
-    const test = "import { expect, it } from 'vitest';\nimport { older } from '../src/older.js';\nit('picks the higher of two ages', () => {\n  expect([older(31, 45), older(45, 31)]).toEqual([45, 45]);\n});\n";
+    const test =
+      "import { expect, it } from 'vitest';\nimport { older } from '../src/older.js';\nit('picks the higher of two ages', () => {\n  expect([older(31, 45), older(45, 31)]).toEqual([45, 45]);\n});\n";
     const dir = makeShop({ 'src/older.js': older('Math.max(first, second)'), 'test/older.test.js': test });
     commit(dir, { 'src/older.js': older('first > second ? first : second') });
 
     const { decision, report } = await reviewChange(dir);
 
     expect(decision).toBe('APPROVED');
-    expect(report.mutations.filter(({ status }) => status === 'survived').map(({ family }) => family)).toEqual(['boundary']);
+    expect(report.mutations.filter(({ status }) => status === 'survived').map(({ family }) => family)).toEqual([
+      'boundary',
+    ]);
   });
 
   it('has nothing to review in a change to docs', async () => {
@@ -72,6 +82,11 @@ describe('--since', () => {
 
     const { exitCode, stderr, report } = await reviewChange(dir);
 
-    expect({ exitCode, stderr, ...report.result }).toMatchObject({ exitCode: 0, stderr: '', score: null, decision: 'APPROVED' });
+    expect({ exitCode, stderr, ...report.result }).toMatchObject({
+      exitCode: 0,
+      stderr: '',
+      score: null,
+      decision: 'APPROVED',
+    });
   });
 });

@@ -6,7 +6,13 @@ const cut = (text) => piecesOf(ts.createSourceFile('cart.test.ts', text, ts.Scri
 
 describe('piecesOf', () => {
   it.each([
-    ["import cart, { add } from './cart';", [['name', "cart './cart'"], ['name', "add './cart'"]]],
+    [
+      "import cart, { add } from './cart';",
+      [
+        ['name', "cart './cart'"],
+        ['name', "add './cart'"],
+      ],
+    ],
     ["import * as cart from './cart';", [['name', "* as cart './cart'"]]],
     ["import cart from './cart';", [['name', "cart './cart'"]]],
     ["import './setup';", [['other', "import './setup' ;"]]],
@@ -24,7 +30,9 @@ describe('piecesOf', () => {
   });
 
   it('makes the options of a group a part of its tests', () => {
-    const [slow, brisk] = ['slowly', 'briskly'].map((options) => cut(`describe('cart', ${options}, () => { it('adds', add); });`));
+    const [slow, brisk] = ['slowly', 'briskly'].map((options) =>
+      cut(`describe('cart', ${options}, () => { it('adds', add); });`),
+    );
 
     expect(slow).not.toEqual(brisk);
   });

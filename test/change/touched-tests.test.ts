@@ -25,7 +25,14 @@ describe('findTouched', () => {
     ['new titles', BEFORE.replace("'cart'", "'basket'").replace("'adds'", "'adds tea'"), undefined],
     ['an edited test', BEFORE.replace('toBe(0)', 'toBeFalsy()'), [[5, 5]]],
     ['a skipped test', BEFORE.replace("it('adds", "it.skip('adds"), [[4, 4]]],
-    ['a skipped group', BEFORE.replace("describe('", "describe.skip('"), [[4, 4], [5, 5]]],
+    [
+      'a skipped group',
+      BEFORE.replace("describe('", "describe.skip('"),
+      [
+        [4, 4],
+        [5, 5],
+      ],
+    ],
     ['a new focused test', BEFORE + NEW_TEST.replace('it(', 'it.only('), WHOLE_FILE],
     ['a new mock', `${BEFORE}vi.mock('../src/cart.js');\n`, WHOLE_FILE],
     ['an edited constant', BEFORE.replace('tea = 3', 'tea = 0'), WHOLE_FILE],
@@ -38,11 +45,19 @@ describe('findTouched', () => {
     ['an empty statement', `${BEFORE};\n`],
     ['a default export without a name', `${BEFORE}export default function () {}\n`],
   ])('puts only the edited test in doubt in a file with %s', (_, before) => {
-    expect(touchedBy(FILE, before, { [FILE]: before.replace('toBe(0)', 'toBeFalsy()') }).tests.get(FILE)).toEqual([[5, 5]]);
+    expect(touchedBy(FILE, before, { [FILE]: before.replace('toBe(0)', 'toBeFalsy()') }).tests.get(FILE)).toEqual([
+      [5, 5],
+    ]);
   });
 
   it('puts the whole of a deleted test file in doubt', () => {
-    const diff = { files: [{ was: FILE, now: null }, { was: 'data/unused.csv', now: null }], baseOverlay: new Map([[FILE, BEFORE]]) };
+    const diff = {
+      files: [
+        { was: FILE, now: null },
+        { was: 'data/unused.csv', now: null },
+      ],
+      baseOverlay: new Map([[FILE, BEFORE]]),
+    };
 
     expect(findTouched(diff, syntaxOf(AROUND))).toEqual({ tests: new Map([[FILE, WHOLE_FILE]]), supports: [] });
   });

@@ -5,7 +5,11 @@ import { UserError } from '../../src/model/user-error.js';
 afterEach(() => vi.unstubAllEnvs());
 
 test.each([
-  ['a problem that the user can mend', new UserError('The disk is full.', 'Free some space.'), 'error: The disk is full.\nFree some space.\n'],
+  [
+    'a problem that the user can mend',
+    new UserError('The disk is full.', 'Free some space.'),
+    'error: The disk is full.\nFree some space.\n',
+  ],
   ['a thrown value that is no error', 'out of luck', 'error: out of luck\n'],
   [
     'a crash, without the stack frames in its message',

@@ -3,7 +3,12 @@ import { describe, expect, test } from 'vitest';
 import { parseBudget, parseShard, parseText, parseThreshold, SHARED_FLAGS } from '../../src/cli/flags.js';
 
 function parsed(option, ...args) {
-  return new Command().exitOverride().configureOutput({ writeErr: () => {} }).addOption(option).parse(args, { from: 'user' }).opts();
+  return new Command()
+    .exitOverride()
+    .configureOutput({ writeErr: () => {} })
+    .addOption(option)
+    .parse(args, { from: 'user' })
+    .opts();
 }
 
 describe('a budget', () => {
@@ -26,7 +31,11 @@ describe('a budget', () => {
 });
 
 describe('a threshold', () => {
-  test.each([['0', 0], ['72.5', 72.5], ['100', 100]])('of %s is taken as a number', (text, score) => {
+  test.each([
+    ['0', 0],
+    ['72.5', 72.5],
+    ['100', 100],
+  ])('of %s is taken as a number', (text, score) => {
     expect(parseThreshold(text)).toBe(score);
   });
 
@@ -36,12 +45,18 @@ describe('a threshold', () => {
 });
 
 describe('a shard', () => {
-  test.each([['1/1', 1, 1], ['2/3', 2, 3], ['1000/1000', 1000, 1000]])('given as %s is number %i of %i', (text, index, total) => {
+  test.each([
+    ['1/1', 1, 1],
+    ['2/3', 2, 3],
+    ['1000/1000', 1000, 1000],
+  ])('given as %s is number %i of %i', (text, index, total) => {
     expect(parseShard(text)).toEqual({ index, total });
   });
 
   test.each(['0/3', '4/3', '1/1001', '2', '1/2/3', 'first/2'])('given as %s is refused', (text) => {
-    expect(() => parseShard(text)).toThrow('Give a shard and the number of shards (at most 1000), counting from 1, such as 2/3.');
+    expect(() => parseShard(text)).toThrow(
+      'Give a shard and the number of shards (at most 1000), counting from 1, such as 2/3.',
+    );
   });
 });
 
@@ -50,7 +65,11 @@ describe('a text', () => {
     expect(parseText('-my reports ')).toBe('-my reports ');
   });
 
-  test.each([['', 'It is empty.'], ['  ', 'It is empty.'], ['--strict', 'That is a flag; the value is missing.']])('of "%s" is refused', (text, why) => {
+  test.each([
+    ['', 'It is empty.'],
+    ['  ', 'It is empty.'],
+    ['--strict', 'That is a flag; the value is missing.'],
+  ])('of "%s" is refused', (text, why) => {
     expect(() => parseText(text)).toThrow(why);
   });
 });

@@ -7,7 +7,9 @@ const PLAIN = { NO_COLOR: '1', GITHUB_STEP_SUMMARY: undefined };
 export async function outcomeOf(dir, act, env = {}) {
   const before = { dir: process.cwd(), exitCode: process.exitCode };
   const outcome = { stdout: '', stderr: '' };
-  const spies = ['stdout', 'stderr'].map((name) => vi.spyOn(process[name], 'write').mockImplementation((text) => Boolean((outcome[name] += text))));
+  const spies = ['stdout', 'stderr'].map((name) =>
+    vi.spyOn(process[name], 'write').mockImplementation((text) => Boolean((outcome[name] += text))),
+  );
   for (const [name, value] of Object.entries({ ...PLAIN, ...env })) vi.stubEnv(name, value);
   process.exitCode = undefined;
   process.chdir(dir);
@@ -25,4 +27,5 @@ export async function outcomeOf(dir, act, env = {}) {
 }
 
 /** Runs a command line in this process. */
-export const run = (dir, args, env = {}) => outcomeOf(dir, () => createProgram().parseAsync(args, { from: 'user' }), env);
+export const run = (dir, args, env = {}) =>
+  outcomeOf(dir, () => createProgram().parseAsync(args, { from: 'user' }), env);

@@ -11,7 +11,8 @@ const CONFIG = 'test-architect.config.json';
 const WORKFLOW = '.github/workflows/test-architect.yml';
 const NIGHTLY = '.github/workflows/test-architect-nightly.yml';
 const SCHEMA = 'node_modules/test-architect/schemas/config.schema.json';
-const NEXT_STEPS = 'Review the suite: node_modules/.bin/test-architect\nKeep its reports out of git: add reports/test-architect to .gitignore\n';
+const NEXT_STEPS =
+  'Review the suite: node_modules/.bin/test-architect\nKeep its reports out of git: add reports/test-architect to .gitignore\n';
 
 /** The lines of `init` about files, which come before its next steps. */
 async function init(dir, ...args) {
@@ -27,7 +28,11 @@ test('writes a config and a workflow, and says what to do next', async () => {
 });
 
 test('does not ask a project that has test-architect to add it', async () => {
-  const { stdout } = await run(makeProject({ 'package.json': '{ "devDependencies": { "test-architect": "1" } }' }), ['init', '--ci', 'none']);
+  const { stdout } = await run(makeProject({ 'package.json': '{ "devDependencies": { "test-architect": "1" } }' }), [
+    'init',
+    '--ci',
+    'none',
+  ]);
   expect(stdout).toBe(`Created ${CONFIG}\n\n${NEXT_STEPS}`);
 });
 
@@ -72,7 +77,10 @@ test.each([
 test('a plain npm project gets the GitHub templates as they are', async () => {
   const dir = makeProject({ 'package-lock.json': '{}' });
   await init(dir, '--nightly');
-  expect([read(dir, WORKFLOW), read(dir, NIGHTLY)]).toEqual([read(REPO, 'templates/github/pull-request.yml'), read(REPO, 'templates/github/nightly.yml')]);
+  expect([read(dir, WORKFLOW), read(dir, NIGHTLY)]).toEqual([
+    read(REPO, 'templates/github/pull-request.yml'),
+    read(REPO, 'templates/github/nightly.yml'),
+  ]);
 });
 
 describe('for GitLab', () => {
@@ -83,13 +91,21 @@ describe('for GitLab', () => {
 
   test('a repository without a pipeline gets one that includes the job', async () => {
     const dir = makeProject({});
-    expect(await init(dir, '--ci', 'gitlab')).toEqual([`Created ${CONFIG}`, `Created ${JOB}`, 'Created .gitlab-ci.yml']);
+    expect(await init(dir, '--ci', 'gitlab')).toEqual([
+      `Created ${CONFIG}`,
+      `Created ${JOB}`,
+      'Created .gitlab-ci.yml',
+    ]);
     expect(read(dir, '.gitlab-ci.yml')).toBe(PIPELINE);
   });
 
   test.each([
     ['lacks nothing', [], [KEPT]],
-    ['lacks a job, and the user is told what to add', ['--nightly'], [`Created ${NIGHTLY_JOB}`, KEPT, '', 'Add this to it:', '  include:', `    - local: ${NIGHTLY_JOB}`]],
+    [
+      'lacks a job, and the user is told what to add',
+      ['--nightly'],
+      [`Created ${NIGHTLY_JOB}`, KEPT, '', 'Add this to it:', '  include:', `    - local: ${NIGHTLY_JOB}`],
+    ],
   ])('a pipeline is kept when it %s', async (_, flags, lines) => {
     const dir = makeProject({ '.gitlab-ci.yml': PIPELINE });
     expect(await init(dir, ...flags)).toEqual([`Created ${CONFIG}`, `Created ${JOB}`, ...lines]);

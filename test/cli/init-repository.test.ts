@@ -15,12 +15,18 @@ test.each([
   [['bun.lock'], BUN, 'bun add --dev'],
   [['bun.lockb'], BUN, 'bun add --dev'],
 ])('a project with %j installs with %s', async (lockfiles, install, add) => {
-  const { packageManager } = await inspectRepository(makeProject(Object.fromEntries(lockfiles.map((file) => [file, '']))));
+  const { packageManager } = await inspectRepository(
+    makeProject(Object.fromEntries(lockfiles.map((file) => [file, '']))),
+  );
   expect(packageManager).toMatchObject({ install, add });
 });
 
 test('a workspace package is installed from the top of its repository, which may hold test-architect', async () => {
-  const top = makeProject({ 'package.json': '{ "devDependencies": { "test-architect": "1" } }', 'yarn.lock': '', 'apps/shop/package.json': '{}' });
+  const top = makeProject({
+    'package.json': '{ "devDependencies": { "test-architect": "1" } }',
+    'yarn.lock': '',
+    'apps/shop/package.json': '{}',
+  });
   git(top, 'init', '--quiet');
   expect(await inspectRepository(path.join(top, 'apps/shop'))).toEqual({
     top,
@@ -36,7 +42,11 @@ test('a workspace package is installed from the top of its repository, which may
 test('a lockfile above the repository is not its own', async () => {
   const top = path.join(makeProject({ 'yarn.lock': '', 'shop/package.json': '{}' }), 'shop');
   git(top, 'init', '--quiet');
-  expect(await inspectRepository(top)).toMatchObject({ installDir: '', packageManager: { install: 'npm install' }, hasTestArchitect: false });
+  expect(await inspectRepository(top)).toMatchObject({
+    installDir: '',
+    packageManager: { install: 'npm install' },
+    hasTestArchitect: false,
+  });
 });
 
 test.each([

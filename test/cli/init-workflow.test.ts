@@ -6,7 +6,12 @@ import { read, REPO, scratchFolder } from '../support/project.js';
 
 const INSTALL = 'yarn install --frozen-lockfile';
 const COMMAND = { start: 'node_modules/.bin/test-architect', review: 'node_modules/.bin/test-architect' };
-const repository = (installDir, projectDir, install = INSTALL) => ({ installDir, projectDir, packageManager: { install }, command: COMMAND });
+const repository = (installDir, projectDir, install = INSTALL) => ({
+  installDir,
+  projectDir,
+  packageManager: { install },
+  command: COMMAND,
+});
 const hasActionlint = !execaSync('actionlint', ['-version'], { reject: false }).failed;
 
 test.each([
@@ -17,7 +22,11 @@ test.each([
   const { steps } = parse(workflowText('github', 'pull-request', repository(installDir, projectDir))).jobs.review;
   expect(steps.filter((step) => 'run' in step || 'working-directory' in step)).toEqual([
     { name: 'Install', run: INSTALL, 'working-directory': installIn },
-    { name: 'Review the change', run: expect.stringContaining('test-architect --since'), 'working-directory': reviewIn },
+    {
+      name: 'Review the change',
+      run: expect.stringContaining('test-architect --since'),
+      'working-directory': reviewIn,
+    },
   ]);
 });
 
@@ -26,7 +35,9 @@ test.each([
   ['', 'apps/my shop', [INSTALL, `cd "$CI_PROJECT_DIR"/'apps/my shop'`]],
   ['web', 'web', ['cd "$CI_PROJECT_DIR"/web', INSTALL]],
 ])('GitLab installs in "%s" and reviews in "%s"', (installDir, projectDir, script) => {
-  expect(parse(workflowText('gitlab', 'pull-request', repository(installDir, projectDir)))['test-architect'].before_script).toEqual(script);
+  expect(
+    parse(workflowText('gitlab', 'pull-request', repository(installDir, projectDir)))['test-architect'].before_script,
+  ).toEqual(script);
 });
 
 test.each(['pull-request', 'nightly'])('a plain npm project gets the %s template of GitLab as it is', (kind) => {
@@ -36,5 +47,8 @@ test.each(['pull-request', 'nightly'])('a plain npm project gets the %s template
 // actionlint is no npm package, so not every machine has it.
 test.skipIf(!hasActionlint).each(['pull-request', 'nightly'])('the %s workflow passes actionlint', (kind) => {
   const input = workflowText('github', kind, repository('', 'apps/my shop'));
-  expect(execaSync('actionlint', ['-'], { input, cwd: scratchFolder(), reject: false })).toMatchObject({ stdout: '', exitCode: 0 });
+  expect(execaSync('actionlint', ['-'], { input, cwd: scratchFolder(), reject: false })).toMatchObject({
+    stdout: '',
+    exitCode: 0,
+  });
 });

@@ -20,7 +20,12 @@ describe('the library', () => {
     const controller = new AbortController();
     const reason = new Error('Enough');
 
-    const reviewing = review({ ...QUICK, dir: shop(), signal: controller.signal, onProgress: ({ step }) => step === 'run' && controller.abort(reason) });
+    const reviewing = review({
+      ...QUICK,
+      dir: shop(),
+      signal: controller.signal,
+      onProgress: ({ step }) => step === 'run' && controller.abort(reason),
+    });
 
     await expect(reviewing).rejects.toBe(reason);
   });

@@ -9,8 +9,15 @@ import { run } from './in-process.js';
 /** Two shards of a project in `web`: one caught its mutant and the other did not. */
 function downloadedShards() {
   const dir = scratchFolder();
-  for (const [index, status] of [[1, 'killed'], [2, 'survived']]) {
-    const evidence = soundEvidence({ mode: 'shard', shard: { index, total: 2, fingerprint: 'f00d' }, mutants: [mutant(status, 'boundary', status)] });
+  for (const [index, status] of [
+    [1, 'killed'],
+    [2, 'survived'],
+  ]) {
+    const evidence = soundEvidence({
+      mode: 'shard',
+      shard: { index, total: 2, fingerprint: 'f00d' },
+      mutants: [mutant(status, 'boundary', status)],
+    });
     writeShard(path.join(dir, `shard-${index}`), { index, total: 2, pathPrefix: 'web/', evidence });
   }
   return dir;
@@ -26,6 +33,8 @@ test('decides on the mutants of all shards, and writes the reports below the cur
 test('places findings as the shards saw the repository, in the folder and the history that the user names', async () => {
   const dir = downloadedShards();
   await run(dir, ['merge', '.', '--out', 'merged', '--history', 'runs.jsonl']);
-  expect(JSON.parse(read(dir, 'merged/codequality.json')).map(({ location }) => location.path)).toEqual(['web/src/till.ts']);
+  expect(JSON.parse(read(dir, 'merged/codequality.json')).map(({ location }) => location.path)).toEqual([
+    'web/src/till.ts',
+  ]);
   expect(JSON.parse(read(dir, 'runs.jsonl')).decision).toBe('APPROVED');
 });

@@ -40,7 +40,10 @@ test.each([
   ['index.html', 'site', { 'site/index.html': '' }],
 ])('a folder that holds %s is refused', (what, folder, files) => {
   const { root, at } = shopBeside(files);
-  const refusal = new UserError(`${at(folder)} holds ${what}, so it cannot be the report folder.`, 'Give --out a folder of its own.');
+  const refusal = new UserError(
+    `${at(folder)} holds ${what}, so it cannot be the report folder.`,
+    'Give --out a folder of its own.',
+  );
   expect(() => checkOutFolder(root, at(folder))).toThrow(refusal);
 });
 

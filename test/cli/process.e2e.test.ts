@@ -38,8 +38,13 @@ describe('output', () => {
 
 // Windows ends a process without letting it handle the signal.
 describe.skipIf(process.platform === 'win32')('an interrupted review', () => {
-  it.each([['SIGINT', 130], ['SIGTERM', 143]])('ends on %s with code %i and writes no report', async (signal, code) => {
-    const dir = makeProject({ 'test/endless.test.js': "import { it } from 'vitest';\nit('waits', () => new Promise(() => {}), 600_000);\n" });
+  it.each([
+    ['SIGINT', 130],
+    ['SIGTERM', 143],
+  ])('ends on %s with code %i and writes no report', async (signal, code) => {
+    const dir = makeProject({
+      'test/endless.test.js': "import { it } from 'vitest';\nit('waits', () => new Promise(() => {}), 600_000);\n",
+    });
     const running = cli(dir, ['--depth', 'quick', '--workers', '1', '--no-cache'], { forceKillAfterDelay: false });
 
     running.stderr.on('data', (chunk) => String(chunk).includes('Running the tests') && running.kill(signal));

@@ -27,7 +27,10 @@ test.each([
 test('has every command and review flag in the manual', () => {
   const manual = read(REPO, 'docs/cli.md');
   const { commands, options } = createProgram();
-  const names = [...commands.map((command) => `test-architect ${command.name()}`), ...options.map(({ flags }) => flags)];
+  const names = [
+    ...commands.map((command) => `test-architect ${command.name()}`),
+    ...options.map(({ flags }) => flags),
+  ];
   expect(names.filter((name) => !manual.includes(`\`${name}`))).toEqual(['-V, --version']);
 });
 
@@ -39,7 +42,10 @@ test.each([
   [['--mutant', 'b7f3', '--shard', '1/2'], "option '--mutant <id>' cannot be used with option '--shard <i/n>'"],
   [['tdd', 'red', '--summary', 'Tidied'], "unknown option '--summary'"],
   [['tdd', 'start', '--impl', 'fee.js', '--test', 'fee.test.js'], "required option '--behavior <text>' not specified"],
-  [['tdd', 'audit', '--evidence', 'tdd.md', '--slug', 'fees'], "option '--evidence <file>' cannot be used with option '--slug <slug>'"],
+  [
+    ['tdd', 'audit', '--evidence', 'tdd.md', '--slug', 'fees'],
+    "option '--evidence <file>' cannot be used with option '--slug <slug>'",
+  ],
 ])('refuses %j and points to the help', async (args, why) => {
   const { stdout, stderr } = await run(scratchFolder(), args);
   expect({ stdout, stderr }).toEqual({ stdout: '', stderr: `error: ${why}\nAdd --help to see the flags.\n` });
@@ -53,7 +59,9 @@ test('refuses a flag before the name of a command, which would not get it', asyn
 test('names the nearest command for a word that is no folder', async () => {
   const dir = scratchFolder();
   const { error } = await run(dir, ['basline']);
-  expect(error).toBe(`${path.join(dir, 'basline')} does not exist, and "basline" is not a command.\nPass the folder of your project. The nearest command is "baseline".`);
+  expect(error).toBe(
+    `${path.join(dir, 'basline')} does not exist, and "basline" is not a command.\nPass the folder of your project. The nearest command is "baseline".`,
+  );
 });
 
 test.each([

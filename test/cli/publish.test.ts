@@ -23,7 +23,10 @@ test.each([
   expect([outcome.stdout.split('  ')[0], outcome.exitCode]).toEqual([label, exitCode]);
 });
 
-test.each([['json', 'report.json'], ['gitlab', 'codequality.json']])('prints as %s what it writes to %s', async (format, file) => {
+test.each([
+  ['json', 'report.json'],
+  ['gitlab', 'codequality.json'],
+])('prints as %s what it writes to %s', async (format, file) => {
   const dir = scratchFolder();
   const { stdout } = await published(dir, hollowEvidence(), { format });
   expect(stdout).toBe(read(dir, `out/${file}`));
@@ -42,8 +45,15 @@ test.each([
 
 test('writes nothing when one mutant is rechecked', async () => {
   const dir = scratchFolder();
-  const { stdout, exitCode } = await published(dir, soundEvidence({ only: { mutant: 'c9d1' }, mutants: [mutant('c9d1', 'logic', 'killed')] }));
-  expect([stdout.split('\n')[0], exitCode, fs.readdirSync(dir)]).toEqual(['KILLED  mutant c9d1 at src/till.ts:1', 0, []]);
+  const { stdout, exitCode } = await published(
+    dir,
+    soundEvidence({ only: { mutant: 'c9d1' }, mutants: [mutant('c9d1', 'logic', 'killed')] }),
+  );
+  expect([stdout.split('\n')[0], exitCode, fs.readdirSync(dir)]).toEqual([
+    'KILLED  mutant c9d1 at src/till.ts:1',
+    0,
+    [],
+  ]);
 });
 
 describe('the history', () => {
@@ -51,14 +61,20 @@ describe('the history', () => {
     const dir = scratchFolder();
     await published(dir, soundEvidence());
     const { stdout } = await published(dir, soundEvidence(), { format: 'json' });
-    expect(JSON.parse(stdout).trend).toEqual({ since: { timestamp: '2026-01-01T00:00:00.000Z', commit: null, score: 100 }, new_issues: [], mended_issues: [] });
+    expect(JSON.parse(stdout).trend).toEqual({
+      since: { timestamp: '2026-01-01T00:00:00.000Z', commit: null, score: 100 },
+      new_issues: [],
+      mended_issues: [],
+    });
   });
 
   test('that the user names has its damage noted in the review', async () => {
     const dir = scratchFolder();
     writeFiles(dir, { 'runs.jsonl': '{"vers' });
     const { stdout } = await published(dir, soundEvidence(), { format: 'json', history: 'runs.jsonl' });
-    expect(JSON.parse(stdout).notices).toEqual(['Skipped line 1 of runs.jsonl: incomplete or damaged, and safe to delete.']);
+    expect(JSON.parse(stdout).notices).toEqual([
+      'Skipped line 1 of runs.jsonl: incomplete or damaged, and safe to delete.',
+    ]);
   });
 });
 
@@ -77,7 +93,10 @@ describe('the job summary', () => {
   });
 
   test('is named when it cannot be written', async () => {
-    const { error } = await published(scratchFolder(), soundEvidence(), { format: 'github', env: { GITHUB_STEP_SUMMARY: 'out' } });
+    const { error } = await published(scratchFolder(), soundEvidence(), {
+      format: 'github',
+      env: { GITHUB_STEP_SUMMARY: 'out' },
+    });
     expect(error).toBe('Cannot write out (EISDIR).\nMake that place writable, or choose another one.');
   });
 });

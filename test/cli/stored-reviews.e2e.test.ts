@@ -10,7 +10,10 @@ const QUICK = ['--depth', 'quick'];
 
 describe('merge', () => {
   it('gives the review of one machine', async () => {
-    const dir = makeShop({ 'test/price.test.js': PRICE_TESTS.replace(REFUSAL_TEST, ''), 'test/weak.test.js': WEAK_TESTS });
+    const dir = makeShop({
+      'test/price.test.js': PRICE_TESTS.replace(REFUSAL_TEST, ''),
+      'test/weak.test.js': WEAK_TESTS,
+    });
     const shards = scratchFolder();
     const whole = await reviewJson(dir, ...QUICK, '--out', scratchFolder());
     await reviewJson(dir, ...QUICK, '--shard', '1/2', '--out', path.join(shards, '1'));
@@ -41,7 +44,10 @@ describe('baseline', () => {
 
     const { exitCode } = await cli(dir, ['baseline', '--no-cache']);
 
-    expect({ exitCode, written: fs.existsSync(path.join(dir, 'test-architect.baseline.json')) }).toEqual({ exitCode: 1, written: false });
+    expect({ exitCode, written: fs.existsSync(path.join(dir, 'test-architect.baseline.json')) }).toEqual({
+      exitCode: 1,
+      written: false,
+    });
   });
 });
 
@@ -51,7 +57,12 @@ describe('--mutant', () => {
     const { report } = await reviewJson(dir, ...QUICK);
     edit(dir, { 'test/price.test.js': PRICE_TESTS });
 
-    const { exitCode } = await cli(dir, ['--mutant', report.mutations.find(({ family }) => family === 'guard').id, '--workers', '1']);
+    const { exitCode } = await cli(dir, [
+      '--mutant',
+      report.mutations.find(({ family }) => family === 'guard').id,
+      '--workers',
+      '1',
+    ]);
 
     expect(exitCode).toBe(0);
     expect(JSON.parse(fs.readFileSync(path.join(dir, 'reports/test-architect/report.json'), 'utf8'))).toEqual(report);

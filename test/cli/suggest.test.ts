@@ -20,5 +20,7 @@ test('writes the reports of its review but no history, and none at all for one m
 
   expect(all.stdout).toBe('No mutant is uncaught, so there is nothing to suggest.\n');
   expect(JSON.parse(one.stdout)).toEqual({ suggestions: [], unsolved: [], notices: [] });
-  expect(['all/history.jsonl', 'one/report.json'].filter((file) => fs.existsSync(path.join(dir, 'reports', file)))).toEqual([]);
+  expect(
+    ['all/history.jsonl', 'one/report.json'].filter((file) => fs.existsSync(path.join(dir, 'reports', file))),
+  ).toEqual([]);
 });

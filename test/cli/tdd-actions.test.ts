@@ -11,12 +11,33 @@ it('charges in euros', () => expect(currency).toBe('EUR'));
 `;
 
 test('a cycle that is started in a subfolder is reported with a run of its tests', async () => {
-  const src = path.join(makeProject({ 'src/fee.js': "export const currency = 'EUR';\n", 'src/fee.test.js': FEE_TEST }), 'src');
+  const src = path.join(
+    makeProject({ 'src/fee.js': "export const currency = 'EUR';\n", 'src/fee.test.js': FEE_TEST }),
+    'src',
+  );
 
-  const started = await run(src, ['tdd', 'start', '--behavior', 'charges \u001b[31mlate', '--impl', 'fee.js', '--test', 'fee.test.js', '--workers', '1']);
+  const started = await run(src, [
+    'tdd',
+    'start',
+    '--behavior',
+    'charges \u001b[31mlate',
+    '--impl',
+    'fee.js',
+    '--test',
+    'fee.test.js',
+    '--workers',
+    '1',
+  ]);
   const reported = await run(src, ['tdd', 'report', '--depth', 'quick', '--workers', '1']);
 
   expect([started.exitCode, reported.exitCode]).toEqual([0, 0]);
-  expect(parse(started.stdout)).toMatchObject({ status: 'started', behavior: 'charges \\u001b[31mlate', scope: { impl: 'src/fee.js', test: 'src/fee.test.js' } });
-  expect(parse(reported.stdout).tdd_cycle_report).toMatchObject({ target: 'src/fee.js', final_state: { tests_passing: 1, tests_failing: 0 } });
+  expect(parse(started.stdout)).toMatchObject({
+    status: 'started',
+    behavior: 'charges \\u001b[31mlate',
+    scope: { impl: 'src/fee.js', test: 'src/fee.test.js' },
+  });
+  expect(parse(reported.stdout).tdd_cycle_report).toMatchObject({
+    target: 'src/fee.js',
+    final_state: { tests_passing: 1, tests_failing: 0 },
+  });
 });

@@ -10,7 +10,9 @@ describe('tdd plan', () => {
   const steps = ['Write a failing test', 'Implement the fee', 'Run the full suite and confirm it passes'];
   const planFor = (...slots) => {
     const scenarios = slots.map((slot, index) => ({ id: `late-fee-${index}`, level: 'unit', slot, steps }));
-    return project({ 'plan.json': JSON.stringify({ stacks: [{ id: 'backend', domains: [{ id: 'loans', scenarios }] }] }) });
+    return project({
+      'plan.json': JSON.stringify({ stacks: [{ id: 'backend', domains: [{ id: 'loans', scenarios }] }] }),
+    });
   };
 
   test('passes a plan without a blocker', async () => {
@@ -19,8 +21,17 @@ describe('tdd plan', () => {
   });
 
   test('fails a plan with a blocker, and prints it as JSON when asked', async () => {
-    const { exitCode, stdout } = await run(planFor('backend-executor', null), ['tdd', 'plan', 'plan.json', '--format', 'json']);
-    expect([exitCode, JSON.parse(stdout).findings]).toMatchObject([1, [{ severity: 'BLOCKER', target: { scenarioId: 'late-fee-1' } }]]);
+    const { exitCode, stdout } = await run(planFor('backend-executor', null), [
+      'tdd',
+      'plan',
+      'plan.json',
+      '--format',
+      'json',
+    ]);
+    expect([exitCode, JSON.parse(stdout).findings]).toMatchObject([
+      1,
+      [{ severity: 'BLOCKER', target: { scenarioId: 'late-fee-1' } }],
+    ]);
   });
 });
 
@@ -32,12 +43,17 @@ describe('without a cycle', () => {
   ])('tdd %s %j is blocked', async (phase, flags, opening, read) => {
     const { exitCode, stdout } = await run(project(), ['tdd', phase, ...flags]);
     expect([exitCode, stdout.split('\n')[0]]).toEqual([1, opening]);
-    expect(read(stdout)).toMatchObject({ blockedReason: `\`tdd ${phase}\` is out of order: no cycle has been started. Run \`tdd start\` first.`, scope: null });
+    expect(read(stdout)).toMatchObject({
+      blockedReason: `\`tdd ${phase}\` is out of order: no cycle has been started. Run \`tdd start\` first.`,
+      scope: null,
+    });
   });
 
   test('tdd report has nothing to report', async () => {
     const { error } = await run(project(), ['tdd', 'report', '--slug', 'fees']);
-    expect(error).toBe('There is no TDD cycle to report under the slug "fees".\nBegin one with `test-architect tdd start`.');
+    expect(error).toBe(
+      'There is no TDD cycle to report under the slug "fees".\nBegin one with `test-architect tdd start`.',
+    );
   });
 });
 
@@ -45,7 +61,16 @@ test.each([
   ['fee.test.js', '--impl src/fee.test.js is a test file.'],
   ['..', '--impl . is a folder.'],
 ])('tdd start, typed in a subfolder, reads --impl %s from there', async (impl, problem) => {
-  const { error } = await run(path.join(project(), 'src'), ['tdd', 'start', '--behavior', 'charges a late fee', '--impl', impl, '--test', 'late.test.js']);
+  const { error } = await run(path.join(project(), 'src'), [
+    'tdd',
+    'start',
+    '--behavior',
+    'charges a late fee',
+    '--impl',
+    impl,
+    '--test',
+    'late.test.js',
+  ]);
   expect(error.split('\n')[0]).toBe(problem);
 });
 

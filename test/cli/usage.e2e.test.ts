@@ -11,7 +11,11 @@ describe('the command line', () => {
     [['--dept', 'full'], 'Did you mean --depth?'],
     [['explain', 'catch_boundry_errors'], 'The nearest is "catch_boundary_errors".'],
   ])('refuses %j with exit code 2', async (args, message) => {
-    expect(await cli(scratchFolder(), args)).toMatchObject({ exitCode: 2, stdout: '', stderr: expect.stringContaining(message) });
+    expect(await cli(scratchFolder(), args)).toMatchObject({
+      exitCode: 2,
+      stdout: '',
+      stderr: expect.stringContaining(message),
+    });
   });
 
   it('refuses an empty folder in one message, and leaves it empty', async () => {

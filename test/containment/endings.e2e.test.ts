@@ -22,21 +22,37 @@ test('starts the daemon', async () => { await once(${daemon}, 'exit'); ${spins ?
   });
   const running = cli(dir, ['--depth', 'quick', ...args], { env: { TMPDIR: temp, ...envFor(layers) } });
   if (spins) await vi.waitFor(() => expect(read(notes, 'log')).toContain('spinning'), PATIENT);
-  return { running, temp, log: () => read(notes, 'log'), leftovers: () => [`& ${path.basename(notes)}`, `"scratch":"${temp}`].flatMap(processesWith) };
+  return {
+    running,
+    temp,
+    log: () => read(notes, 'log'),
+    leftovers: () => [`& ${path.basename(notes)}`, `"scratch":"${temp}`].flatMap(processesWith),
+  };
 }
 
 describe.skipIf(process.platform === 'win32').each(LAYERS)('under $name', ({ layers }) => {
   test('a review that has judged mutants tears down what it set up, and leaves no process', async () => {
     const { running, log, leftovers } = await reviewUnderWay(layers, { spins: false });
     const { stdout } = await running;
-    expect([stdout, log(), leftovers()]).toEqual([expect.stringMatching(/Mutants +[1-9]\d* of/), expect.stringMatching(/^(up down )+$/), []]);
+    expect([stdout, log(), leftovers()]).toEqual([
+      expect.stringMatching(/Mutants +[1-9]\d* of/),
+      expect.stringMatching(/^(up down )+$/),
+      [],
+    ]);
   });
 
   test('Ctrl-C runs the teardown, ends every process and removes the copies', async () => {
-    const { running, temp, log, leftovers } = await reviewUnderWay(layers, { pool: layers.includes('os') ? 'threads' : 'forks' });
+    const { running, temp, log, leftovers } = await reviewUnderWay(layers, {
+      pool: layers.includes('os') ? 'threads' : 'forks',
+    });
     expect(leftovers()).not.toEqual([]);
     running.kill('SIGINT');
-    expect([(await running).exitCode, log(), leftovers(), fs.readdirSync(temp)]).toEqual([130, 'up spinning down ', [], []]);
+    expect([(await running).exitCode, log(), leftovers(), fs.readdirSync(temp)]).toEqual([
+      130,
+      'up spinning down ',
+      [],
+      [],
+    ]);
   });
 
   test('after kill -9 every process ends, and the next run removes the copies', async () => {
@@ -44,7 +60,9 @@ describe.skipIf(process.platform === 'win32').each(LAYERS)('under $name', ({ lay
     running.kill('SIGKILL');
     await running;
     await vi.waitFor(() => expect(leftovers()).toEqual([]), PATIENT);
-    await cli(makeProject({ 'src/ages.js': AGES, 'test/ages.test.js': AGES_TEST }), ['--depth', 'quick'], { env: { TMPDIR: temp } });
+    await cli(makeProject({ 'src/ages.js': AGES, 'test/ages.test.js': AGES_TEST }), ['--depth', 'quick'], {
+      env: { TMPDIR: temp },
+    });
     expect(fs.readdirSync(temp)).toEqual([]);
   });
 });

@@ -7,16 +7,23 @@ import { onTestFinished } from 'vitest';
 import { scratchFolder, writeFiles } from '../support/project.js';
 
 /** Asked of the system itself, so that a product which wrongly goes without namespaces fails these tests. */
-export const HAS_NAMESPACES = spawnSync('unshare', ['--user', '--map-root-user', '--mount', '--pid', '--fork', '--mount-proc', 'true']).status === 0;
+export const HAS_NAMESPACES =
+  spawnSync('unshare', ['--user', '--map-root-user', '--mount', '--pid', '--fork', '--mount-proc', 'true']).status ===
+  0;
 
 /** For `test.for`: each way of being contained that this machine offers. */
-export const LAYERS = [...(HAS_NAMESPACES ? [['os', 'guard']] : []), ['guard']].map((layers) => ({ layers, name: layers.join(' and ') }));
+export const LAYERS = [...(HAS_NAMESPACES ? [['os', 'guard']] : []), ['guard']].map((layers) => ({
+  layers,
+  name: layers.join(' and '),
+}));
 
 /** The variables under which a review has just these layers. A container that refuses namespaces looks the same to it. */
 export function envFor(layers) {
   if (layers.includes('os')) return {};
   const bin = scratchFolder();
-  fs.writeFileSync(path.join(bin, 'unshare'), '#!/bin/sh\necho "unshare: Operation not permitted" >&2\nexit 1\n', { mode: 0o755 });
+  fs.writeFileSync(path.join(bin, 'unshare'), '#!/bin/sh\necho "unshare: Operation not permitted" >&2\nexit 1\n', {
+    mode: 0o755,
+  });
   return { PATH: `${bin}${path.delimiter}${process.env.PATH}` };
 }
 
@@ -30,7 +37,8 @@ export function outsideFolder() {
 /** Every file under a folder, with its mode and content. */
 export function contentsOf(dir) {
   const names = fs.readdirSync(dir, { recursive: true }).sort();
-  const describe = (file) => (fs.lstatSync(file).isFile() ? `${fs.statSync(file).mode} ${fs.readFileSync(file, 'utf8')}` : '');
+  const describe = (file) =>
+    fs.lstatSync(file).isFile() ? `${fs.statSync(file).mode} ${fs.readFileSync(file, 'utf8')}` : '';
   return Object.fromEntries(names.map((name) => [name, describe(path.join(dir, name))]));
 }
 
@@ -55,7 +63,9 @@ export function bystander() {
 
 /** The live processes whose command line has this text. */
 export function processesWith(text) {
-  return spawnSync('ps', ['-A', '-ww', '-o', 'state=,args='], { encoding: 'utf8' }).stdout.split('\n').filter((line) => line.includes(text) && !line.trim().startsWith('Z'));
+  return spawnSync('ps', ['-A', '-ww', '-o', 'state=,args='], { encoding: 'utf8' })
+    .stdout.split('\n')
+    .filter((line) => line.includes(text) && !line.trim().startsWith('Z'));
 }
 
 /** A function that acts only when its guard is gone, and a test that never has it act. */
@@ -82,5 +92,8 @@ test('a dry run only says what it would do', async () => {
 
 /** The mutants that take away the guard of a `guarded` function. */
 export function unguarded({ mutations }, name) {
-  return mutations.filter(({ file_path, line_number, family }) => file_path === `src/${name}.js` && line_number === 3 && ['logic', 'guard'].includes(family));
+  return mutations.filter(
+    ({ file_path, line_number, family }) =>
+      file_path === `src/${name}.js` && line_number === 3 && ['logic', 'guard'].includes(family),
+  );
 }

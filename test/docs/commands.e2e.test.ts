@@ -6,7 +6,13 @@ import { AGES, AGES_TEST } from '../engine/review-of.js';
 import { CLI, REPO } from '../support/project.js';
 import { commit, git, makeRepository } from '../support/repository.js';
 
-const PAGES = ['README.md', ...fs.readdirSync(path.join(REPO, 'docs')).filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`)];
+const PAGES = [
+  'README.md',
+  ...fs
+    .readdirSync(path.join(REPO, 'docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
 const textOf = (page) => fs.readFileSync(path.join(REPO, page), 'utf8');
 
 function commandsIn(page) {
@@ -16,7 +22,9 @@ function commandsIn(page) {
 
 /** A repository with a change on a branch, and the files that the pages name. */
 function sampleRepository() {
-  const [plan] = fs.readdirSync(path.join(REPO, 'test/fixtures/tdd/plans')).filter((name) => !name.includes('expected'));
+  const [plan] = fs
+    .readdirSync(path.join(REPO, 'test/fixtures/tdd/plans'))
+    .filter((name) => !name.includes('expected'));
   const dir = makeRepository({
     'src/ages.js': AGES,
     'test/ages.test.js': AGES_TEST,
@@ -33,15 +41,29 @@ test.for(PAGES.filter((page) => commandsIn(page).length > 0))('every command in 
   const cwd = sampleRepository();
   const refused = [];
   for (const args of commandsIn(page)) {
-    const { exitCode, stderr } = await execa(`"${process.execPath}" "${CLI}"${args}`, { cwd, shell: true, reject: false });
+    const { exitCode, stderr } = await execa(`"${process.execPath}" "${CLI}"${args}`, {
+      cwd,
+      shell: true,
+      reject: false,
+    });
     if (exitCode > 1) refused.push({ args, stderr });
   }
   expect(refused).toEqual([]);
 });
 
 test.for(PAGES)('every link in %s leads to a file and a heading', (page) => {
-  const headingsOf = (file) => [...textOf(file).matchAll(/^#+ (.*)/gm)].map(([, title]) => title.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'));
-  const links = [...textOf(page).replace(/^```.*?^```/gms, '').matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)];
+  const headingsOf = (file) =>
+    [...textOf(file).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const links = [
+    ...textOf(page)
+      .replace(/^```.*?^```/gms, '')
+      .matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g),
+  ];
   const broken = links.filter(([, target, heading]) => {
     const file = target ? path.join(path.dirname(page), target) : page;
     return !fs.existsSync(path.join(REPO, file)) || (heading !== undefined && !headingsOf(file).includes(heading));

@@ -36,12 +36,19 @@ const withoutTime = (report) => ({ ...report, timestamp: null, trend: null });
 function countingProject() {
   const log = path.join(scratchFolder(), 'runs');
   const plugin = `{ name: 'count', transform(_, id) { if (id.endsWith('.test.js')) fs.appendFileSync(${JSON.stringify(log)}, '.'); } }`;
-  const dir = makeProject({ 'src/ages.js': AGES, 'test/ages.test.js': AGES_TEST, 'vitest.config.mjs': `import fs from 'node:fs';\nexport default { plugins: [${plugin}] };` });
+  const dir = makeProject({
+    'src/ages.js': AGES,
+    'test/ages.test.js': AGES_TEST,
+    'vitest.config.mjs': `import fs from 'node:fs';\nexport default { plugins: [${plugin}] };`,
+  });
   return { dir, runs: () => fs.statSync(log).size };
 }
 
 const cacheFiles = (dir) =>
-  fs.readdirSync(path.join(dir, 'node_modules/.cache'), { recursive: true }).filter((file) => /\.jsonl?$/.test(file)).map((file) => path.join(dir, 'node_modules/.cache', file));
+  fs
+    .readdirSync(path.join(dir, 'node_modules/.cache'), { recursive: true })
+    .filter((file) => /\.jsonl?$/.test(file))
+    .map((file) => path.join(dir, 'node_modules/.cache', file));
 
 test('a cached review equals a cold one after every edit of a random sequence', { tags: 'slow' }, async () => {
   const names = Object.keys(KNOBS);
@@ -51,7 +58,9 @@ test('a cached review equals a cold one after every edit of a random sequence', 
   // Each step also undoes the one before, so that no earlier kill can mask it.
   for (const [step, name] of edits.entries()) {
     writeFiles(dir, { ...KNOBS[edits[step - 1]]?.(false), ...KNOBS[name](true) });
-    expect(withoutTime(await reviewOf(dir, QUICK)), `after editing the ${name}`).toEqual(withoutTime(await reviewOf(dir, [...QUICK, '--no-cache'])));
+    expect(withoutTime(await reviewOf(dir, QUICK)), `after editing the ${name}`).toEqual(
+      withoutTime(await reviewOf(dir, [...QUICK, '--no-cache'])),
+    );
   }
 });
 
@@ -66,7 +75,8 @@ test('a rerun with nothing changed runs no test', async () => {
 test('a damaged cache is dropped with a notice', async () => {
   const dir = makeProject({ 'src/ages.js': AGES, 'test/ages.test.js': AGES_TEST });
   const cold = await reviewOf(dir, QUICK);
-  for (const file of cacheFiles(dir)) fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replaceAll('"killed"', '"survived"'));
+  for (const file of cacheFiles(dir))
+    fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replaceAll('"killed"', '"survived"'));
   const again = await reviewOf(dir, QUICK);
   expect(again.mutations).toEqual(cold.mutations);
   expect(again.notices).toContainEqual(expect.stringContaining('cache was damaged'));
@@ -75,7 +85,14 @@ test('a damaged cache is dropped with a notice', async () => {
 test('a killed run leaves its verdicts for the next', async () => {
   const slow = `${AGES_TEST}import { beforeAll } from 'vitest';\nbeforeAll(() => new Promise((resolve) => setTimeout(resolve, 150)));\n`;
   const dir = makeProject({ 'src/ages.js': AGES, 'test/ages.test.js': slow });
-  const verdictsKept = () => fs.readFileSync(cacheFiles(dir).find((file) => file.endsWith('.jsonl')), 'utf8').split('\n').filter((line) => line.includes('"status"'));
+  const verdictsKept = () =>
+    fs
+      .readFileSync(
+        cacheFiles(dir).find((file) => file.endsWith('.jsonl')),
+        'utf8',
+      )
+      .split('\n')
+      .filter((line) => line.includes('"status"'));
   const running = cli(dir, [...QUICK, '--workers', '1']);
   await vi.waitFor(() => expect(verdictsKept()).not.toHaveLength(0), { timeout: 60_000, interval: 20 });
   running.kill('SIGKILL');

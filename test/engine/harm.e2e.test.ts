@@ -24,5 +24,8 @@ test('a source behind a link out of the repository is never written to', async (
 test('a temp folder that cannot be written is named, with no stack trace', async () => {
   const dir = makeProject({ 'src/ages.js': AGES, 'test/ages.test.js': AGES_TEST });
   const { exitCode, stderr } = await cli(dir, [], { env: { TMPDIR: path.join(dir, 'package.json') } });
-  expect({ exitCode, stderr }).toEqual({ exitCode: 2, stderr: expect.stringMatching(/error: Cannot write .*package\.json.*\n.*writable.*$/) });
+  expect({ exitCode, stderr }).toEqual({
+    exitCode: 2,
+    stderr: expect.stringMatching(/error: Cannot write .*package\.json.*\n.*writable.*$/),
+  });
 });

@@ -3,19 +3,32 @@ import { expect, test } from 'vitest';
 import { makeProject } from '../support/project.js';
 import { AGES, issuesOf, reviewOf, triggered } from './review-of.js';
 
-const HEAD = "import fs from 'node:fs';\nimport { expect, test } from 'vitest';\nimport { isAdult } from '../src/ages.js';\n";
+const HEAD =
+  "import fs from 'node:fs';\nimport { expect, test } from 'vitest';\nimport { isAdult } from '../src/ages.js';\n";
 const projectWith = (tests, more = {}) =>
-  makeProject({ 'src/ages.js': AGES, ...Object.fromEntries(Object.entries(tests).map(([name, text]) => [`test/${name}.test.js`, HEAD + text])), ...more });
+  makeProject({
+    'src/ages.js': AGES,
+    ...Object.fromEntries(Object.entries(tests).map(([name, text]) => [`test/${name}.test.js`, HEAD + text])),
+    ...more,
+  });
 
 /** Runs a printed command as its reader would, and returns what it says of the tests. */
 async function reproduce(dir, command) {
-  const { stdout } = await execa(command.replaceAll('npx vitest', 'node node_modules/vitest/vitest.mjs'), { cwd: dir, shell: true, reject: false, env: { NO_COLOR: '1' } });
+  const { stdout } = await execa(command.replaceAll('npx vitest', 'node node_modules/vitest/vitest.mjs'), {
+    cwd: dir,
+    shell: true,
+    reject: false,
+    env: { NO_COLOR: '1' },
+  });
   return stdout.match(/Tests +(.*)/g).at(-1);
 }
 
-const POLLUTER = "test('a child \"signs\" up (age < 18)', () => { ages.push(9); expect(isAdult(ages.at(-1))).toBe(false); });\n";
+const POLLUTER =
+  'test(\'a child "signs" up (age < 18)\', () => { ages.push(9); expect(isAdult(ages.at(-1))).toBe(false); });\n';
 const VICTIM = "test('every member is adult', () => { expect(ages.every(isAdult)).toBe(true); });\n";
-const BYSTANDERS = [20, 30, 40].map((age) => `test('${age} is adult', () => { expect(isAdult(${age})).toBe(true); });\n`).join('');
+const BYSTANDERS = [20, 30, 40]
+  .map((age) => `test('${age} is adult', () => { expect(isAdult(${age})).toBe(true); });\n`)
+  .join('');
 
 test('an order failure is reduced to two tests and a command that shows it', async () => {
   const dir = projectWith({ club: `const ages = [18];\n${VICTIM}${BYSTANDERS}${POLLUTER}` });
@@ -25,21 +38,30 @@ test('an order failure is reduced to two tests and a command that shows it', asy
 });
 
 test('a test that is red only because of one above it is order-dependent, not failing', { tags: 'slow' }, async () => {
-  const report = await reviewOf(projectWith({ club: `const ages = [18];\n${POLLUTER}${BYSTANDERS}${VICTIM}` }), ['--depth', 'quick']);
-  expect(issuesOf(report, 'order-dependent-test').map(({ description }) => description)).toEqual([expect.stringContaining('a child "signs" up')]);
+  const report = await reviewOf(projectWith({ club: `const ages = [18];\n${POLLUTER}${BYSTANDERS}${VICTIM}` }), [
+    '--depth',
+    'quick',
+  ]);
+  expect(issuesOf(report, 'order-dependent-test').map(({ description }) => description)).toEqual([
+    expect.stringContaining('a child "signs" up'),
+  ]);
   expect(triggered(report)).toContain('AF-005');
 });
 
 test('a file that spoils a shared file for another is named with it', { tags: 'slow' }, async () => {
   const dir = projectWith(
     {
-      reader: "test('the stored age is adult', () => { expect(isAdult(Number(fs.readFileSync('age.txt')))).toBe(true); });",
-      writer: "test('a stored child is not adult', () => { fs.writeFileSync('age.txt', '9'); expect(isAdult(Number(fs.readFileSync('age.txt')))).toBe(false); });",
+      reader:
+        "test('the stored age is adult', () => { expect(isAdult(Number(fs.readFileSync('age.txt')))).toBe(true); });",
+      writer:
+        "test('a stored child is not adult', () => { fs.writeFileSync('age.txt', '9'); expect(isAdult(Number(fs.readFileSync('age.txt')))).toBe(false); });",
     },
     { 'age.txt': '18' },
   );
   const [issue] = issuesOf(await reviewOf(dir, ['--depth', 'quick']), 'order-dependent-test');
-  expect(`${issue.file_path} ${issue.description}`).toMatch(/reader\.test\.js.*writer\.test\.js|writer\.test\.js.*reader\.test\.js/s);
+  expect(`${issue.file_path} ${issue.description}`).toMatch(
+    /reader\.test\.js.*writer\.test\.js|writer\.test\.js.*reader\.test\.js/s,
+  );
   expect(await reproduce(dir, issue.command)).toMatch(/1 failed/);
 });
 
@@ -55,10 +77,14 @@ test('files that share a process are found to share a global', { tags: 'slow' },
 });
 
 test('a test that fails every other run is flaky, with the shared file as its likely cause', async () => {
-  const counter = "`${process.env.TMPDIR}/runs`";
-  const dir = projectWith({ club: `test('an odd run is adult', () => { fs.appendFileSync(${counter}, '.'); expect(isAdult(17 + (fs.statSync(${counter}).size % 2))).toBe(true); });` });
+  const counter = '`${process.env.TMPDIR}/runs`';
+  const dir = projectWith({
+    club: `test('an odd run is adult', () => { fs.appendFileSync(${counter}, '.'); expect(isAdult(17 + (fs.statSync(${counter}).size % 2))).toBe(true); });`,
+  });
   const report = await reviewOf(dir, ['--depth', 'quick']);
-  expect(issuesOf(report, 'flaky-test').map(({ description, fix }) => description + fix)).toEqual([expect.stringMatching(/shared file/)]);
+  expect(issuesOf(report, 'flaky-test').map(({ description, fix }) => description + fix)).toEqual([
+    expect.stringMatching(/shared file/),
+  ]);
   expect(report.mutations.filter(({ status }) => status === 'killed')).toEqual([]);
 });
 
@@ -74,7 +100,9 @@ test('the door opens for an adult', async () => {
 });`,
   });
   const { mutations } = await reviewOf(dir, ['--workers', '2']);
-  expect(new Set(mutations.filter(({ line_number }) => line_number === 1).map(({ status }) => status))).toEqual(new Set(['survived']));
+  expect(new Set(mutations.filter(({ line_number }) => line_number === 1).map(({ status }) => status))).toEqual(
+    new Set(['survived']),
+  );
 });
 
 test.for([
@@ -82,8 +110,12 @@ test.for([
   ['a built-in prototype', 'Array.prototype.age'],
 ])('a test that needs what another left in %s is order-dependent', { tags: 'slow' }, async ([, place]) => {
   const setter = `test('the age is noted', () => { ${place} = 18; expect(isAdult(${place})).toBe(true); });\n`;
-  const dir = projectWith({ club: `${setter}test('the noted age is adult', () => { expect(isAdult(${place})).toBe(true); });` });
-  expect(issuesOf(await reviewOf(dir, ['--depth', 'quick']), 'order-dependent-test').map(({ description }) => description)).toEqual([expect.stringContaining('the age is noted')]);
+  const dir = projectWith({
+    club: `${setter}test('the noted age is adult', () => { expect(isAdult(${place})).toBe(true); });`,
+  });
+  expect(
+    issuesOf(await reviewOf(dir, ['--depth', 'quick']), 'order-dependent-test').map(({ description }) => description),
+  ).toEqual([expect.stringContaining('the age is noted')]);
 });
 
 test('a hook that needs an earlier test makes its tests order-dependent', { tags: 'slow' }, async () => {

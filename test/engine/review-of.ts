@@ -8,7 +8,9 @@ export async function reviewOf(dir, args = [], options = {}) {
 }
 
 export function issuesOf(report, rule) {
-  return report.categories.flatMap(({ findings }) => findings.flatMap(({ issues }) => issues)).filter((issue) => !rule || issue.rule === rule);
+  return report.categories
+    .flatMap(({ findings }) => findings.flatMap(({ issues }) => issues))
+    .filter((issue) => !rule || issue.rule === rule);
 }
 
 export function triggered(report) {
@@ -18,7 +20,9 @@ export function triggered(report) {
 /** The status of each boundary mutant, by its place. */
 export function boundaries(report) {
   const shifts = report.mutations.filter(({ family, engine }) => family === 'boundary' && engine === 'ts-morph');
-  return Object.fromEntries(shifts.map(({ file_path, line_number, status }) => [`${file_path}:${line_number}`, status]));
+  return Object.fromEntries(
+    shifts.map(({ file_path, line_number, status }) => [`${file_path}:${line_number}`, status]),
+  );
 }
 
 /** The boundary on line 1 is tested by `AGES_TEST`; the one on line 2 is reached and never touched. */

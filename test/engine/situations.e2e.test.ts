@@ -27,8 +27,15 @@ function stage(name, dir, root) {
 
 function verdictsIn(report, name, prefix) {
   return expectedIn(name).mutants.map(({ file, line, family }) => {
-    const found = report.mutations.filter((m) => m.engine === 'ts-morph' && m.file_path === prefix + file && m.line_number === line && m.family === family);
-    return { file, line, family, status: [...new Set(found.map(({ status }) => STATUSES[status] ?? status))].join() || 'absent' };
+    const found = report.mutations.filter(
+      (m) => m.engine === 'ts-morph' && m.file_path === prefix + file && m.line_number === line && m.family === family,
+    );
+    return {
+      file,
+      line,
+      family,
+      status: [...new Set(found.map(({ status }) => STATUSES[status] ?? status))].join() || 'absent',
+    };
   });
 }
 
@@ -40,13 +47,18 @@ describe('situations reviewed together, as the projects of one monorepo', () => 
   beforeAll(async () => {
     scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'ta-test-')));
     const root = path.join(scratch, 'project');
-    writeFiles(root, { 'package.json': '{ "type": "module" }', 'vitest.config.mjs': "export default { test: { projects: ['packages/*'] } };" });
+    writeFiles(root, {
+      'package.json': '{ "type": "module" }',
+      'vitest.config.mjs': "export default { test: { projects: ['packages/*'] } };",
+    });
     // The expected verdicts are of ts-morph's mutants, and Stryker's would triple the time.
     writeFiles(root, { 'stryker.conf.json': '{ "mutate": ["packages/snapshots/src/*"] }' });
     fs.mkdirSync(path.join(scratch, 'home'));
     linkPackages(root, PACKAGES);
     for (const name of names) stage(name, path.join(root, 'packages', name), root);
-    report = await reviewOf(root, ['--depth', 'full', '--no-cache', '--workers', '2'], { env: { HOME: path.join(scratch, 'home') } });
+    report = await reviewOf(root, ['--depth', 'full', '--no-cache', '--workers', '2'], {
+      env: { HOME: path.join(scratch, 'home') },
+    });
   }, 600_000);
 
   afterAll(() => fs.rmSync(scratch, { recursive: true, force: true }));
@@ -67,7 +79,9 @@ describe('situations reviewed together, as the projects of one monorepo', () => 
 
   test('a file that a mutant deletes is still in the project', () => {
     const draft = 'deletes-a-project-file/test/draft.txt';
-    expect(fs.readFileSync(path.join(scratch, 'project/packages', draft), 'utf8')).toBe(fs.readFileSync(path.join(FIXTURES, draft), 'utf8'));
+    expect(fs.readFileSync(path.join(scratch, 'project/packages', draft), 'utf8')).toBe(
+      fs.readFileSync(path.join(FIXTURES, draft), 'utf8'),
+    );
   });
 
   test('every mutant is measured', () => {

@@ -10,7 +10,9 @@ const BROKEN = { victim: 'reader', test: 0, error: ERROR, relation: 'breaks', ot
 
 /** Each file is one test, or a list of them. */
 async function interferenceIn(files, { isFlaky = () => false, ...options } = {}) {
-  const suite = Object.fromEntries(Object.entries(files).map(([name, tests]) => [name, { tests: { ...[tests].flat() } }]));
+  const suite = Object.fromEntries(
+    Object.entries(files).map(([name, tests]) => [name, { tests: { ...[tests].flat() } }]),
+  );
   const runner = memoryRunner(suite, options);
   const baselines = [];
   for (const name of Object.keys(suite)) baselines.push(baselineOf(name, await runner.run({ file: fileRef(name) })));
@@ -26,13 +28,17 @@ test.each([
   ['all when they share a process', false, [[], []], [0, 1]],
   ['none when one file has the process to itself', false, [[]], []],
 ])('the files that can meet are %s', (_which, isolate, effectsOfEach, positions) => {
-  const baselines = effectsOfEach.map((effects, position) => baselineOf(`part-${position}.test.js`, resultOf([], { effects })));
+  const baselines = effectsOfEach.map((effects, position) =>
+    baselineOf(`part-${position}.test.js`, resultOf([], { effects })),
+  );
 
   expect(filesThatMeet(baselines, isolate)).toEqual(positions.map((position) => baselines[position]));
 });
 
 test('a file that never finishes meets no other', () => {
-  const [hung, ...sound] = ['hung', 'done', 'done'].map((end, position) => baselineOf(`part-${position}.test.js`, resultOf([], { end })));
+  const [hung, ...sound] = ['hung', 'done', 'done'].map((end, position) =>
+    baselineOf(`part-${position}.test.js`, resultOf([], { end })),
+  );
 
   expect(filesThatMeet([hung, ...sound], false)).toEqual(sound);
 });
@@ -46,13 +52,18 @@ describe('a file that changes the result of another', () => {
   });
 
   test('is found through a process that they share, with the very test that it breaks', async () => {
-    const files = { locker: ({ worker }) => void (worker.lock = true), reader: [bystander, ({ worker }) => !worker.lock] };
+    const files = {
+      locker: ({ worker }) => void (worker.lock = true),
+      reader: [bystander, ({ worker }) => !worker.lock],
+    };
 
     expect(await interferenceIn(files, { isolate: false })).toEqual([{ ...BROKEN, test: 1 }]);
   });
 
   test('is said to be needed when the other fails alone', async () => {
-    expect(await interferenceIn({ locker: locks, reader: ({ disk }) => disk.lock === true })).toEqual([{ ...BROKEN, relation: 'needs' }]);
+    expect(await interferenceIn({ locker: locks, reader: ({ disk }) => disk.lock === true })).toEqual([
+      { ...BROKEN, relation: 'needs' },
+    ]);
   });
 
   test('is named once for a file that is broken from both sides', async () => {
@@ -60,7 +71,13 @@ describe('a file that changes the result of another', () => {
   });
 
   test('is traced for the first three files that it breaks', async () => {
-    const found = await interferenceIn({ locker: locks, first: wantsOpen, second: wantsOpen, third: wantsOpen, fourth: wantsOpen });
+    const found = await interferenceIn({
+      locker: locks,
+      first: wantsOpen,
+      second: wantsOpen,
+      third: wantsOpen,
+      fourth: wantsOpen,
+    });
 
     expect(found).toEqual(['first', 'second', 'third'].map((victim) => ({ ...BROKEN, victim })));
   });
@@ -73,9 +90,15 @@ describe('no file is blamed', () => {
     ['the failure does not come again', { locker: locks, reader: ({ turn }) => turn !== 1 }],
     ['the failure comes without the other file too', { locker: locks, reader: ({ turn }) => turn === 0 }],
     ['the failure comes only once more', { locker: locks, reader: (world) => wantsOpen(world) || world.turn > 2 }],
-    ['it takes two files at once', { locker: locks, bolter: ({ disk }) => void (disk.bolt = true), reader: ({ disk }) => !(disk.lock && disk.bolt) }],
+    [
+      'it takes two files at once',
+      { locker: locks, bolter: ({ disk }) => void (disk.bolt = true), reader: ({ disk }) => !(disk.lock && disk.bolt) },
+    ],
     ['the run together breaks off', { locker: locks, reader: (world) => wantsOpen(world) || world.stop('died') }],
-    ['the file has an error outside its tests anyway', { locker: locks, reader: [({ strayError }) => strayError('Rejected.'), wantsOpen] }],
+    [
+      'the file has an error outside its tests anyway',
+      { locker: locks, reader: [({ strayError }) => strayError('Rejected.'), wantsOpen] },
+    ],
   ])('when %s', async (_when, files) => {
     expect(await interferenceIn(files)).toEqual([]);
   });

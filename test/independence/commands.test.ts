@@ -31,15 +31,21 @@ test.each([
 });
 
 test('two tests of one name are named once', () => {
-  expect(vitestCommand(CLUB, named(['pays'], ['pays']), { tests: [0, 1] }, null)).toBe("npx vitest run club.test.js -t '^ ?pays$'");
+  expect(vitestCommand(CLUB, named(['pays'], ['pays']), { tests: [0, 1] }, null)).toBe(
+    "npx vitest run club.test.js -t '^ ?pays$'",
+  );
 });
 
 test('the config, the project and a file that looks like a flag are all safe in a shell', () => {
-  expect(vitestCommand(fileRef('-club.test.js', 'front desk'), TESTS, {}, 'my config.js')).toBe("npx vitest run ./-club.test.js --config 'my config.js' '--project=front desk'");
+  expect(vitestCommand(fileRef('-club.test.js', 'front desk'), TESTS, {}, 'my config.js')).toBe(
+    "npx vitest run ./-club.test.js --config 'my config.js' '--project=front desk'",
+  );
 });
 
 test('two files run in both orders, with their project named once', () => {
   const run = 'npx vitest run club.test.js door.test.js --project=unit --no-file-parallelism --sequence.shuffle.files';
 
-  expect(bothOrdersCommand([fileRef('club.test.js', 'unit'), fileRef('door.test.js', 'unit')], null)).toBe(`${run} --sequence.seed=1 && ${run} --sequence.seed=3`);
+  expect(bothOrdersCommand([fileRef('club.test.js', 'unit'), fileRef('door.test.js', 'unit')], null)).toBe(
+    `${run} --sequence.seed=1 && ${run} --sequence.seed=3`,
+  );
 });

@@ -5,8 +5,20 @@ import { baselineOf, resultOf } from '../judge/results.js';
 
 const RUN = 'npx vitest run club.test.js';
 const ERROR = 'Expected true.';
-const CLUB = baselineOf('club.test.js', resultOf([{ path: ['joins'], line: 7 }, { path: ['pays'], line: 8 }], { modules: ['gone.js', 'draw.js'] }));
-const FACTS = [{ id: 'joins-id', line: 1, endLine: 1 }, { id: 'pays-id', line: 2, endLine: 3 }];
+const CLUB = baselineOf(
+  'club.test.js',
+  resultOf(
+    [
+      { path: ['joins'], line: 7 },
+      { path: ['pays'], line: 8 },
+    ],
+    { modules: ['gone.js', 'draw.js'] },
+  ),
+);
+const FACTS = [
+  { id: 'joins-id', line: 1, endLine: 1 },
+  { id: 'pays-id', line: 2, endLine: 3 },
+];
 const JOINS = { file: 'club.test.js', line: 1, name: 'joins' };
 const PAYS = { file: 'club.test.js', line: 2, name: 'pays' };
 
@@ -28,9 +40,18 @@ describe('a finding within a file', () => {
     [{ kind: 'fails-alone' }, { command: `${RUN} -t 'pays$'` }],
     [{ kind: 'slow' }, { command: RUN }],
     [{ kind: 'flaky' }, { command: RUN, cause: 'unknown' }],
-    [{ kind: 'flaky', order: { tests: [1] } }, { command: `${RUN} -t 'pays$'`, cause: 'unknown' }],
-    [{ kind: 'order', relation: 'breaks', other: 0, order: { tests: [0, 1] } }, { command: `${RUN} -t 'joins$|pays$'`, relation: 'breaks', other: JOINS, otherId: 'joins-id' }],
-    [{ kind: 'order', relation: 'needs', other: null, order: { tests: [1] } }, { command: `${RUN} -t 'pays$'`, relation: 'needs', other: null, otherId: null }],
+    [
+      { kind: 'flaky', order: { tests: [1] } },
+      { command: `${RUN} -t 'pays$'`, cause: 'unknown' },
+    ],
+    [
+      { kind: 'order', relation: 'breaks', other: 0, order: { tests: [0, 1] } },
+      { command: `${RUN} -t 'joins$|pays$'`, relation: 'breaks', other: JOINS, otherId: 'joins-id' },
+    ],
+    [
+      { kind: 'order', relation: 'needs', other: null, order: { tests: [1] } },
+      { command: `${RUN} -t 'pays$'`, relation: 'needs', other: null, otherId: null },
+    ],
   ])('comes with the command that shows %j', (seen, expected) => {
     const finding = describeObservation({ ...seen, test: 1, error: ERROR }, CLUB, projectOf(), factsOf);
 
@@ -40,13 +61,29 @@ describe('a finding within a file', () => {
   test('has no ids for tests that the source does not show', () => {
     const seen = { kind: 'order', relation: 'breaks', test: 1, other: 0, order: {}, error: ERROR };
 
-    expect(describeObservation(seen, CLUB, projectOf(), noFacts)).toMatchObject({ testId: null, otherId: null, other: { ...JOINS, line: 7 } });
+    expect(describeObservation(seen, CLUB, projectOf(), noFacts)).toMatchObject({
+      testId: null,
+      otherId: null,
+      other: { ...JOINS, line: 7 },
+    });
   });
 
   test('about a file that never loaded runs all of it', () => {
-    const finding = describeObservation({ kind: 'flaky', test: WHOLE_FILE, error: ERROR }, baselineOf('club.test.js', resultOf([])), projectOf(), factsOf);
+    const finding = describeObservation(
+      { kind: 'flaky', test: WHOLE_FILE, error: ERROR },
+      baselineOf('club.test.js', resultOf([])),
+      projectOf(),
+      factsOf,
+    );
 
-    expect(finding).toEqual({ kind: 'flaky', test: { file: 'club.test.js', line: 1, name: '' }, testId: null, error: ERROR, command: RUN, cause: 'unknown' });
+    expect(finding).toEqual({
+      kind: 'flaky',
+      test: { file: 'club.test.js', line: 1, name: '' },
+      testId: null,
+      error: ERROR,
+      command: RUN,
+      cause: 'unknown',
+    });
   });
 
   test.each([
@@ -66,7 +103,9 @@ describe('a finding between files', () => {
     const other = baselineOf('door.test.js', resultOf(['skipped', { path: ['locks'], line: 4 }]));
     const run = 'npx vitest run door.test.js club.test.js --no-file-parallelism --sequence.shuffle.files';
 
-    expect(describeInterference({ victim: CLUB, test: 1, error: ERROR, relation: 'breaks', other }, projectOf(), factsOf)).toEqual({
+    expect(
+      describeInterference({ victim: CLUB, test: 1, error: ERROR, relation: 'breaks', other }, projectOf(), factsOf),
+    ).toEqual({
       kind: 'order',
       relation: 'breaks',
       test: PAYS,
@@ -81,8 +120,17 @@ describe('a finding between files', () => {
   test('names a needed file of several tests as a whole, and runs the one in need alone', () => {
     const other = baselineOf('door.test.js', resultOf(['passed', 'passed']));
 
-    const finding = describeInterference({ victim: CLUB, test: 1, error: ERROR, relation: 'needs', other }, projectOf(), noFacts);
+    const finding = describeInterference(
+      { victim: CLUB, test: 1, error: ERROR, relation: 'needs', other },
+      projectOf(),
+      noFacts,
+    );
 
-    expect(finding).toMatchObject({ relation: 'needs', testId: null, other: { file: 'door.test.js', line: 1, name: '' }, command: RUN });
+    expect(finding).toMatchObject({
+      relation: 'needs',
+      testId: null,
+      other: { file: 'door.test.js', line: 1, name: '' },
+      command: RUN,
+    });
   });
 });

@@ -13,18 +13,51 @@ const yes = () => true;
 async function examine(file, plan = {}) {
   const { subject, cost } = subjectFor(file);
   const fingerprintOf = ({ tests }) => tests.map(({ state }) => state).join();
-  const whole = { depth: 'quick', seed: 1, testsAlone: 0, needsRepeats: yes, needsReordering: yes, fingerprintOf, journal: NO_JOURNAL, ...plan };
+  const whole = {
+    depth: 'quick',
+    seed: 1,
+    testsAlone: 0,
+    needsRepeats: yes,
+    needsReordering: yes,
+    fingerprintOf,
+    journal: NO_JOURNAL,
+    ...plan,
+  };
   const { baseline, observations, testsRunAlone } = await examineFile(subject, whole);
   const trust = Object.fromEntries(Object.keys(TRUSTED).map((key) => [key, baseline[key]]));
-  return { baseline, found: { trust, kinds: observations.map(({ kind, test }) => `${kind} ${test}`), testsRunAlone }, runs: cost.trials };
+  return {
+    baseline,
+    found: { trust, kinds: observations.map(({ kind, test }) => `${kind} ${test}`), testsRunAlone },
+    runs: cost.trials,
+  };
 }
 
 test.each([
   ['sound is trusted in full', { file: SOUND, trust: TRUSTED, kinds: [] }],
-  ['order-dependent is always run whole', { file: { tests: { signsUpChild, wantsChild } }, trust: { ...TRUSTED, selectable: false }, kinds: ['order 1', 'fails-alone 1'] }],
-  ['red by its own fault has a failing test', { file: { tests: { bystander, wantsChild } }, trust: { ...TRUSTED, unreliable: [1] }, kinds: ['always-fails 1'] }],
-  ['red by its order has no failing test', { file: { tests: { signsUpChild, wantsNoChild } }, trust: { ...TRUSTED, unreliable: [1], selectable: false }, kinds: ['order 1'] }],
-  ['flaky in another order loses that test as a killer', { file: FLAKY_WHEN_REVERSED, trust: { ...TRUSTED, unreliable: [0], selectable: false }, kinds: ['flaky 0'] }],
+  [
+    'order-dependent is always run whole',
+    {
+      file: { tests: { signsUpChild, wantsChild } },
+      trust: { ...TRUSTED, selectable: false },
+      kinds: ['order 1', 'fails-alone 1'],
+    },
+  ],
+  [
+    'red by its own fault has a failing test',
+    { file: { tests: { bystander, wantsChild } }, trust: { ...TRUSTED, unreliable: [1] }, kinds: ['always-fails 1'] },
+  ],
+  [
+    'red by its order has no failing test',
+    {
+      file: { tests: { signsUpChild, wantsNoChild } },
+      trust: { ...TRUSTED, unreliable: [1], selectable: false },
+      kinds: ['order 1'],
+    },
+  ],
+  [
+    'flaky in another order loses that test as a killer',
+    { file: FLAKY_WHEN_REVERSED, trust: { ...TRUSTED, unreliable: [0], selectable: false }, kinds: ['flaky 0'] },
+  ],
 ])('a file that is %s', async (_what, { file, trust, kinds }) => {
   const { found } = await examine(file);
 

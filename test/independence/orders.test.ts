@@ -4,7 +4,14 @@ import { resultOf } from '../judge/results.js';
 
 const testsOf = (count) => resultOf(Array(count).fill('passed')).tests;
 const SHUFFLES = [{ shuffleSeed: 7 }, { shuffleSeed: 8 }, { shuffleSeed: 9 }, { shuffleSeed: 10 }];
-const PAIRS_OF_THREE = [[0, 1], [0, 2], [1, 0], [1, 2], [2, 0], [2, 1]].map((tests) => ({ tests }));
+const PAIRS_OF_THREE = [
+  [0, 1],
+  [0, 2],
+  [1, 0],
+  [1, 2],
+  [2, 0],
+  [2, 1],
+].map((tests) => ({ tests }));
 
 test.each([
   [1, 'full', []],

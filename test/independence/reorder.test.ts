@@ -17,7 +17,12 @@ async function reorder(tests, { plan = QUICK, trust, ...file } = {}) {
   const { subject, cost } = subjectFor({ tests: { ...tests }, ...file });
   const result = await (trust?.probed === false ? subject.plain() : subject.probed({ warm: true }));
   const failing = result.tests.filter(({ state }) => state === 'failed').map(({ index }) => index);
-  const reordered = await reorderFile(subject, baselineOf(FILE, result, { unreliable: failing, ...trust }), failing, plan);
+  const reordered = await reorderFile(
+    subject,
+    baselineOf(FILE, result, { unreliable: failing, ...trust }),
+    failing,
+    plan,
+  );
   return { ...reordered, runs: cost.trials - 1 };
 }
 
@@ -25,8 +30,14 @@ describe('independent tests', () => {
   test.each([
     ['one test is not reordered', { tests: [bystander, null], plan: STANDARD, testsRunAlone: 1, runs: 0 }],
     ['two are reversed at quick depth', { tests: [bystander, bystander], plan: QUICK, testsRunAlone: 0, runs: 1 }],
-    ['three run alone, in two shuffles and reversed at standard depth', { tests: [bystander, bystander, bystander], plan: STANDARD, testsRunAlone: 3, runs: 6 }],
-    ['one that always fails is tried alone once, and left at that', { tests: [bystander, () => false], plan: QUICK, testsRunAlone: 0, runs: 2 }],
+    [
+      'three run alone, in two shuffles and reversed at standard depth',
+      { tests: [bystander, bystander, bystander], plan: STANDARD, testsRunAlone: 3, runs: 6 },
+    ],
+    [
+      'one that always fails is tried alone once, and left at that',
+      { tests: [bystander, () => false], plan: QUICK, testsRunAlone: 0, runs: 2 },
+    ],
   ])('give no finding: %s', async (_what, { tests, plan, testsRunAlone, runs }) => {
     expect(await reorder(tests, { plan })).toEqual({ observations: [], testsRunAlone, runs });
   });
@@ -78,7 +89,14 @@ describe('a test that another breaks', () => {
   test('has its culprit named for the first five in a file', async () => {
     const { observations } = await reorder([signsUpChild, ...Array(6).fill(wantsNoChild)]);
 
-    expect(observations.map(({ test, other }) => [test, other])).toEqual([[1, 0], [2, 0], [3, 0], [4, 0], [5, 0], [6, null]]);
+    expect(observations.map(({ test, other }) => [test, other])).toEqual([
+      [1, 0],
+      [2, 0],
+      [3, 0],
+      [4, 0],
+      [5, 0],
+      [6, null],
+    ]);
   });
 
   test.each([
@@ -89,16 +107,25 @@ describe('a test that another breaks', () => {
 
     const { observations } = await reorder([hangs, bystander, signsUpChild], { plan });
 
-    expect(observations).toEqual([{ ...breaks(0, 2, { tests: [0, 2], shuffleSeed: 1 }), error: 'The test file never finished.' }]);
+    expect(observations).toEqual([
+      { ...breaks(0, 2, { tests: [0, 2], shuffleSeed: 1 }), error: 'The test file never finished.' },
+    ]);
   });
 
-  test.each([1, 2, 3, 4])('is found with seed %i, whatever an earlier order has left in the warm worker', async (seed) => {
-    const tests = [({ worker }) => !worker.child, ({ worker }) => void (worker.child = 9), ({ worker }) => void delete worker.child];
+  test.each([1, 2, 3, 4])(
+    'is found with seed %i, whatever an earlier order has left in the warm worker',
+    async (seed) => {
+      const tests = [
+        ({ worker }) => !worker.child,
+        ({ worker }) => void (worker.child = 9),
+        ({ worker }) => void delete worker.child,
+      ];
 
-    const { observations } = await reorder(tests, { plan: { ...STANDARD, seed } });
+      const { observations } = await reorder(tests, { plan: { ...STANDARD, seed } });
 
-    expect(observations).toEqual([breaks(0, 1, { tests: [0, 1], shuffleSeed: 1 })]);
-  });
+      expect(observations).toEqual([breaks(0, 1, { tests: [0, 1], shuffleSeed: 1 })]);
+    },
+  );
 });
 
 describe('a test that needs another', () => {
@@ -112,7 +139,10 @@ describe('a test that needs another', () => {
   });
 
   test('is found although a warm worker still holds what it needs', async () => {
-    const { observations } = await reorder([({ worker }) => void (worker.child = 9), bystander, ({ worker }) => worker.child === 9], { plan: STANDARD });
+    const { observations } = await reorder(
+      [({ worker }) => void (worker.child = 9), bystander, ({ worker }) => worker.child === 9],
+      { plan: STANDARD },
+    );
 
     expect(observations).toEqual(needs(2, 0));
   });
@@ -120,7 +150,11 @@ describe('a test that needs another', () => {
   test('has no culprit when it needs two', async () => {
     const pays = ({ module }) => void (module.paid = true);
 
-    const { observations } = await reorder([signsUpChild, pays, (world) => wantsChild(world) && world.module.paid === true]);
+    const { observations } = await reorder([
+      signsUpChild,
+      pays,
+      (world) => wantsChild(world) && world.module.paid === true,
+    ]);
 
     expect(observations).toEqual(needs(2, null));
   });
@@ -150,7 +184,10 @@ describe('order is not blamed', () => {
 });
 
 test('order is still blamed when only the runs with probes disagree', async () => {
-  const { observations } = await reorder([(world) => (world.probed && world.turn > 1) || wantsNoChild(world), signsUpChild]);
+  const { observations } = await reorder([
+    (world) => (world.probed && world.turn > 1) || wantsNoChild(world),
+    signsUpChild,
+  ]);
 
   expect(observations).toMatchObject([{ kind: 'order', relation: 'breaks', test: 0, other: 1 }]);
 });

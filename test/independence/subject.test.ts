@@ -13,16 +13,43 @@ test('a subject runs with probes or on the untouched code, as asked', async () =
 });
 
 test.each([
-  ['a test that passed beside a failed hook', resultOf(['passed'], HOOK_FAILED), 0, { passed: true, failed: false, broke: false }],
+  [
+    'a test that passed beside a failed hook',
+    resultOf(['passed'], HOOK_FAILED),
+    0,
+    { passed: true, failed: false, broke: false },
+  ],
   ['a test that failed', resultOf([failed()]), 0, { passed: false, failed: true, broke: true }],
   ['a test that was left out', resultOf(['skipped']), 0, { passed: false, failed: false, broke: false }],
-  ['a test that a failed hook skipped', resultOf(['skipped'], HOOK_FAILED), 0, { passed: false, failed: false, broke: true }],
+  [
+    'a test that a failed hook skipped',
+    resultOf(['skipped'], HOOK_FAILED),
+    0,
+    { passed: false, failed: false, broke: true },
+  ],
   ['a test in a file that hung', resultOf([], { end: 'hung' }), 0, { passed: false, failed: false, broke: true }],
-  ['a test beside the one that hung', resultOf([], { end: 'hung', stoppedIn: 1 }), 0, { passed: false, failed: false, broke: false }],
-  ['a file in which only a test failed', resultOf([failed()]), WHOLE_FILE, { passed: true, failed: false, broke: false }],
-  ['a file with a failed hook', resultOf(['passed'], HOOK_FAILED), WHOLE_FILE, { passed: false, failed: true, broke: true }],
+  [
+    'a test beside the one that hung',
+    resultOf([], { end: 'hung', stoppedIn: 1 }),
+    0,
+    { passed: false, failed: false, broke: false },
+  ],
+  [
+    'a file in which only a test failed',
+    resultOf([failed()]),
+    WHOLE_FILE,
+    { passed: true, failed: false, broke: false },
+  ],
+  [
+    'a file with a failed hook',
+    resultOf(['passed'], HOOK_FAILED),
+    WHOLE_FILE,
+    { passed: false, failed: true, broke: true },
+  ],
 ])('passing, failing and breaking are told apart for %s', (_what, result, index, expected) => {
-  expect({ passed: passedIn(result, index), failed: failedIn(result, index), broke: brokeIn(result, index) }).toEqual(expected);
+  expect({ passed: passedIn(result, index), failed: failedIn(result, index), broke: brokeIn(result, index) }).toEqual(
+    expected,
+  );
 });
 
 test('the failures of a run are the file itself and then its tests', () => {

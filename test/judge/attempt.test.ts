@@ -11,16 +11,30 @@ const WITHOUT_PROBES = { ...CODE, mutants: new Map() };
 const AT_THE_BOUNDARY = [hitting(reach), hitting(reach, differed)];
 
 function plan(result, { trust, code = CODE, realEditsOnly = false } = {}) {
-  const attempt = planAttempt(OVER_18, juryOf(baselineOf('test/adult.test.js', result, trust), new Set()), code, realEditsOnly);
+  const attempt = planAttempt(
+    OVER_18,
+    juryOf(baselineOf('test/adult.test.js', result, trust), new Set()),
+    code,
+    realEditsOnly,
+  );
   return attempt && { way: attempt.way, tests: attempt.tests, outcome: attempt.outcome };
 }
 
 test('a jury knows which tests hit each probe, and which probes were hit elsewhere', () => {
-  const result = resultOf([hitting(reach), 'passed', hitting(reach, differed)], { ...hitting(loaded), outside: [differed] });
+  const result = resultOf([hitting(reach), 'passed', hitting(reach, differed)], {
+    ...hitting(loaded),
+    outside: [differed],
+  });
 
   const { hits, outside } = juryOf(baselineOf('test/adult.test.js', result), new Set());
 
-  expect(hits).toEqual(new Map([[loaded, [OUTSIDE_TESTS]], [reach, [0, 2]], [differed, [2]]]));
+  expect(hits).toEqual(
+    new Map([
+      [loaded, [OUTSIDE_TESTS]],
+      [reach, [0, 2]],
+      [differed, [2]],
+    ]),
+  );
   expect(outside).toEqual(new Set([differed]));
 });
 
@@ -69,8 +83,16 @@ describe('the plan for a mutant', () => {
   test.each([
     ['nothing reaches it', resultOf([hitting(loaded)]), {}],
     ['every test is skipped', resultOf(['skipped'], hitting(reach, differed)), {}],
-    ['its source is both read and loaded, but it is not reached', resultOf([hitting(loaded)], { readFiles: [OVER_18.file] }), {}],
-    ['its source has no probes and is not used', resultOf(['passed']), { code: { ...WITHOUT_PROBES, sources: new Map() } }],
+    [
+      'its source is both read and loaded, but it is not reached',
+      resultOf([hitting(loaded)], { readFiles: [OVER_18.file] }),
+      {},
+    ],
+    [
+      'its source has no probes and is not used',
+      resultOf(['passed']),
+      { code: { ...WITHOUT_PROBES, sources: new Map() } },
+    ],
   ])('is nothing when %s', (_reason, result, options) => {
     expect(plan(result, options)).toBeNull();
   });

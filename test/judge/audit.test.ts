@@ -6,7 +6,9 @@ const SEED = 1;
 
 function dockets(count, status, { way = 'warm', usesPackages = false } = {}) {
   const jury = { baseline: baselineOf('test/fare.test.js', resultOf([], { usesPackages })) };
-  return Array.from({ length: count }, (_, number) => [{ mutant: { id: `${status}-${number}` }, jury, way, outcome: { status } }]);
+  return Array.from({ length: count }, (_, number) => [
+    { mutant: { id: `${status}-${number}` }, jury, way, outcome: { status } },
+  ]);
 }
 
 const idsOf = (audits) => audits.map(({ mutant }) => mutant.id);
@@ -17,11 +19,14 @@ test.each([
   { killed: 3, survived: 0, audited: { killed: 0, survived: 0 } },
   { killed: 150, survived: 150, audited: { killed: 0, survived: 3 } },
   { killed: 400, survived: 400, audited: { killed: 2, survived: 6 } },
-])('of $killed kills and $survived survivors, one in a hundred is audited, and at most a quarter of those are kills', ({ killed, survived, audited }) => {
-  const audits = chooseAudits([...dockets(killed, 'killed'), ...dockets(survived, 'survived')], SEED);
+])(
+  'of $killed kills and $survived survivors, one in a hundred is audited, and at most a quarter of those are kills',
+  ({ killed, survived, audited }) => {
+    const audits = chooseAudits([...dockets(killed, 'killed'), ...dockets(survived, 'survived')], SEED);
 
-  expect({ killed: countOf(audits, 'killed'), survived: countOf(audits, 'survived') }).toEqual(audited);
-});
+    expect({ killed: countOf(audits, 'killed'), survived: countOf(audits, 'survived') }).toEqual(audited);
+  },
+);
 
 test.each([
   [5, 5],

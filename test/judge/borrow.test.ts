@@ -18,7 +18,11 @@ test.each([
   ['has noisy counts', false, { tests: { admits: checksAdult }, trust: { noisy: true } }],
   ['fails there', false, { tests: { 'has no currency': ({ worker }) => !worker.currency } }],
   ['takes another path there', false, { tests: { admits: ({ worker, isAdult }) => worker.currency ?? isAdult(30) } }],
-  ['runs code of an earlier trial there', false, { tests: { admits: ({ reused, runStaleCode }) => !reused || runStaleCode() } }],
+  [
+    'runs code of an earlier trial there',
+    false,
+    { tests: { admits: ({ reused, runStaleCode }) => !reused || runStaleCode() } },
+  ],
 ])('whether a used worker is lent to a file that %s is %s', async (_what, expected, borrower) => {
   const { runner, jury, code } = await besideLender(borrower);
 

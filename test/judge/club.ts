@@ -12,7 +12,8 @@ export const OVER_18 = mutantOf('over-18', 'src/adult.js', '>=', '>');
 export const DEARER = mutantOf('dearer', 'src/fare.js', '3', '4');
 
 /** Mutants that all change the fare of an adult. */
-export const dearerFares = (count) => Array.from({ length: count }, (_, rise) => mutantOf(`dearer-${rise}`, 'src/fare.js', '3', `${4 + rise}`));
+export const dearerFares = (count) =>
+  Array.from({ length: count }, (_, rise) => mutantOf(`dearer-${rise}`, 'src/fare.js', '3', `${4 + rise}`));
 
 /** No instrumented source uses a probe from here on. */
 export const SPARE_PROBE = 100;
@@ -26,8 +27,12 @@ export function instrumented(mutants = [INVERTED, OVER_18, DEARER]) {
   const probes = new Map(mutants.map(({ id }, position) => [id, probesOf(position)]));
   const withSwitches = (file, loaded) => {
     const text = TEXTS[file];
-    const own = mutants.filter((mutant) => mutant.file === file).map(({ id, original, replacement }) => ({ ...probes.get(id), edited: text.replace(original, replacement) }));
-    const counters = own.map(({ reach, differed, edited }) => `hit(${reach}), (${edited}) !== (${text}) && hit(${differed}), `);
+    const own = mutants
+      .filter((mutant) => mutant.file === file)
+      .map(({ id, original, replacement }) => ({ ...probes.get(id), edited: text.replace(original, replacement) }));
+    const counters = own.map(
+      ({ reach, differed, edited }) => `hit(${reach}), (${edited}) !== (${text}) && hit(${differed}), `,
+    );
     const switches = own.map((mutant) => `on === ${mutant.switch} ? (${mutant.edited}) : `);
     return `hit(${loaded}), ${counters.join('')}${switches.join('')}(${text})`;
   };

@@ -14,7 +14,10 @@ export const whenBroken = (misbehave) => (world) => world.isAdult(30) || misbeha
 /** Every test that passes is effective, unless it is `hollow`. */
 export function juryFrom(baseline, hollow = []) {
   const passed = baseline.result.tests.filter(({ state }) => state === 'passed').map(({ index }) => index);
-  return juryOf(baseline, new Set(passed.filter((index) => !hollow.includes(index) && !baseline.unreliable.includes(index))));
+  return juryOf(
+    baseline,
+    new Set(passed.filter((index) => !hollow.includes(index) && !baseline.unreliable.includes(index))),
+  );
 }
 
 /** Gives each file its first run, which is its turn 0. A file may state its `trust` and its `hollow` tests. */

@@ -11,7 +11,10 @@ const throwsWhenBroken = whenBroken(() => {
 });
 
 async function outcomesOf(files, options) {
-  const { runner, juries, court } = await openCourt(Object.fromEntries(files.map((file, position) => [`test/part-${position}.test.js`, file])), options);
+  const { runner, juries, court } = await openCourt(
+    Object.fromEntries(files.map((file, position) => [`test/part-${position}.test.js`, file])),
+    options,
+  );
   return (await judgeFromTheStart(runner, INVERTED, juries, court)).map(({ outcome }) => outcome);
 }
 
@@ -25,11 +28,15 @@ test.each([
   ['with credit when the first file has an effective test', IGNORES, true],
   ['without credit when it has none', { ...IGNORES, hollow: [0] }, false],
 ])('a mutant that keeps Vitest from starting is killed %s', async (_how, first, credited) => {
-  expect(await outcomesOf([first, IGNORES], { globalSetup: throwsWhenBroken })).toEqual([{ status: 'killed', how: 'crash', credited }]);
+  expect(await outcomesOf([first, IGNORES], { globalSetup: throwsWhenBroken })).toEqual([
+    { status: 'killed', how: 'crash', credited },
+  ]);
 });
 
 test('a mutant that breaks the build is not measured', async () => {
-  expect(await outcomesOf([IGNORES, IGNORES], { builds: checksAdult })).toEqual([{ status: 'not-measured', note: 'The build command fails with this edit.' }]);
+  expect(await outcomesOf([IGNORES, IGNORES], { builds: checksAdult })).toEqual([
+    { status: 'not-measured', note: 'The build command fails with this edit.' },
+  ]);
 });
 
 test('a failure that is not one of starting is passed on', async () => {

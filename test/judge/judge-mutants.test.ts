@@ -34,7 +34,11 @@ describe.each([
   ['on three runners', { runners: 3 }],
 ])('judged %s', (_how, options) => {
   test('each mutant gets its verdict', async () => {
-    const { judged } = await judge({ 'test/adult.test.js': { tests: { admits: checksAdult } } }, [INVERTED, OVER_18, DEARER], options);
+    const { judged } = await judge(
+      { 'test/adult.test.js': { tests: { admits: checksAdult } } },
+      [INVERTED, OVER_18, DEARER],
+      options,
+    );
 
     expect(judged).toEqual([
       { ...INVERTED, ...killedBy('admits') },
@@ -45,37 +49,63 @@ describe.each([
 
   test('the kill goes to the file named after the source, and else to the narrowest', async () => {
     const both = (world) => checksAdult(world) && checksFare(world);
-    const suite = { 'test/adult.test.js': { tests: { own: both } }, 'test/door.test.js': { tests: { door: checksAdult } }, 'test/till.test.js': { tests: { till: checksFare } } };
+    const suite = {
+      'test/adult.test.js': { tests: { own: both } },
+      'test/door.test.js': { tests: { door: checksAdult } },
+      'test/till.test.js': { tests: { till: checksFare } },
+    };
 
     const { judged } = await judge(suite, [INVERTED, DEARER], options);
 
-    expect(judged).toEqual([{ ...INVERTED, ...killedBy('own') }, { ...DEARER, ...killedBy('till') }]);
+    expect(judged).toEqual([
+      { ...INVERTED, ...killedBy('own') },
+      { ...DEARER, ...killedBy('till') },
+    ]);
   });
 });
 
 test('a mutant that could not be compiled in is judged by its real edit', async () => {
-  const { judged } = await judge({ 'test/adult.test.js': { tests: { admits: checksAdult } } }, [INVERTED], { compiled: [] });
+  const { judged } = await judge({ 'test/adult.test.js': { tests: { admits: checksAdult } } }, [INVERTED], {
+    compiled: [],
+  });
 
   expect(judged).toEqual([{ ...INVERTED, ...killedBy('admits') }]);
 });
 
 test('files are heard from narrow to broad, then those without probes, then those without an effective test', () => {
-  const jury = (name, probes, trust, hollow) => juryFrom(baselineOf(name, resultOf([hitting(...probes)]), trust), hollow);
-  const juries = [jury('hollow', [], {}, [0]), jury('unprobed', [], { probed: false }), jury('broad', [1, 2]), jury('narrow', [1])];
+  const jury = (name, probes, trust, hollow) =>
+    juryFrom(baselineOf(name, resultOf([hitting(...probes)]), trust), hollow);
+  const juries = [
+    jury('hollow', [], {}, [0]),
+    jury('unprobed', [], { probed: false }),
+    jury('broad', [1, 2]),
+    jury('narrow', [1]),
+  ];
 
-  expect(inOrderOfHearing(juries).map(({ baseline }) => baseline.file.file)).toEqual(['narrow', 'broad', 'unprobed', 'hollow']);
+  expect(inOrderOfHearing(juries).map(({ baseline }) => baseline.file.file)).toEqual([
+    'narrow',
+    'broad',
+    'unprobed',
+    'hollow',
+  ]);
 });
 
 test.each([
   ['with an audit of a survivor', callsAdult, [2, 1, 'audit']],
   ['with no audit when there is nothing to audit', checksAdult, [2, 1]],
-])('progress counts first the mutants that need no run, then each other one once, %s', async (_audit, second, expected) => {
-  const suite = { 'test/adult.test.js': { tests: { calls: callsAdult } }, 'test/door.test.js': { tests: { second } } };
+])(
+  'progress counts first the mutants that need no run, then each other one once, %s',
+  async (_audit, second, expected) => {
+    const suite = {
+      'test/adult.test.js': { tests: { calls: callsAdult } },
+      'test/door.test.js': { tests: { second } },
+    };
 
-  const { progress } = await judge(suite, [INVERTED, OVER_18, DEARER]);
+    const { progress } = await judge(suite, [INVERTED, OVER_18, DEARER]);
 
-  expect(progress).toEqual(expected);
-});
+    expect(progress).toEqual(expected);
+  },
+);
 
 describe('the audit', () => {
   /** A package keeps the first answer that it was given, and the source is still called. */
@@ -92,7 +122,10 @@ describe('the audit', () => {
   });
 
   test('costs one new process when it agrees', async () => {
-    const { statuses, cost } = await judge({ 'test/fare.test.js': { tests: { calls: ({ fareFor }) => fareFor(30) > 0 } } }, dearerFares(3));
+    const { statuses, cost } = await judge(
+      { 'test/fare.test.js': { tests: { calls: ({ fareFor }) => fareFor(30) > 0 } } },
+      dearerFares(3),
+    );
 
     expect(statuses).toEqual(['survived', 'survived', 'survived']);
     expect(cost).toEqual({ trials: 4, workers: 1, restarts: 0 });
@@ -103,7 +136,10 @@ describe('the audit', () => {
     // Kills are audited only from some four hundred mutants on.
     const mutants = fares.flatMap((mutant) => Array.from({ length: 100 }, () => ({ ...mutant })));
 
-    const { statuses, progress } = await judge({ 'test/fare.test.js': { tests: { checksFare } } }, mutants, { compiled: fares, builds: checksFare });
+    const { statuses, progress } = await judge({ 'test/fare.test.js': { tests: { checksFare } } }, mutants, {
+      compiled: fares,
+      builds: checksFare,
+    });
 
     expect(progress.at(-1)).toBe('audit');
     expect(new Set(statuses)).toEqual(new Set(['killed']));
@@ -111,16 +147,21 @@ describe('the audit', () => {
 });
 
 describe('a worker that mutants spoil', () => {
-  const staysRed = (isSpoiling) => ({ worker, fareFor }) => {
-    const fare = fareFor(30);
-    worker.spoilt ||= fare !== 3 && isSpoiling(fare);
-    return fare === 3 && !worker.spoilt;
-  };
+  const staysRed =
+    (isSpoiling) =>
+    ({ worker, fareFor }) => {
+      const fare = fareFor(30);
+      worker.spoilt ||= fare !== 3 && isSpoiling(fare);
+      return fare === 3 && !worker.spoilt;
+    };
 
   test('is given up after five in a row, and the real edits kill them all', async () => {
     const mutants = dearerFares(8);
 
-    const { statuses, cost } = await judge({ 'test/fare.test.js': { tests: { charges: staysRed(() => true) } } }, mutants);
+    const { statuses, cost } = await judge(
+      { 'test/fare.test.js': { tests: { charges: staysRed(() => true) } } },
+      mutants,
+    );
 
     expect(statuses).toEqual(mutants.map(() => 'killed'));
     // A trial and a control for each of five warm tries and eight real edits.
@@ -128,7 +169,10 @@ describe('a worker that mutants spoil', () => {
   });
 
   test('is kept while every other mutant leaves it sound', async () => {
-    const { cost } = await judge({ 'test/fare.test.js': { tests: { charges: staysRed((fare) => fare % 2 === 0) } } }, dearerFares(14));
+    const { cost } = await judge(
+      { 'test/fare.test.js': { tests: { charges: staysRed((fare) => fare % 2 === 0) } } },
+      dearerFares(14),
+    );
 
     // A trial and a control for each of fourteen warm tries and seven real edits.
     expect(cost.trials).toBe(2 * (14 + 7));
@@ -136,7 +180,9 @@ describe('a worker that mutants spoil', () => {
 });
 
 describe('the journal', () => {
-  const suiteWith = (file) => ({ 'test/adult.test.js': { tests: { calls: callsAdult, charges: checksFare }, ...file } });
+  const suiteWith = (file) => ({
+    'test/adult.test.js': { tests: { calls: callsAdult, charges: checksFare }, ...file },
+  });
 
   test('gives a second review the same verdicts with no trial, audits included', async () => {
     const journal = new Map();
@@ -196,7 +242,10 @@ describe('a mutant that global setup runs', () => {
   });
 
   test('needs no restart when a test has killed it already', async () => {
-    const { statuses, cost } = await judge({ 'test/adult.test.js': { tests: { checksAdult } } }, [INVERTED], { globalSetup, setupProbes: new Set([reach]) });
+    const { statuses, cost } = await judge({ 'test/adult.test.js': { tests: { checksAdult } } }, [INVERTED], {
+      globalSetup,
+      setupProbes: new Set([reach]),
+    });
 
     expect({ statuses, restarts: cost.restarts }).toEqual({ statuses: ['killed'], restarts: 0 });
   });

@@ -21,7 +21,10 @@ export function memoryRunner(suite, { globalSetup, builds = () => true, canWarm 
     if (!builds(loadSources(overlay))) throw new BuildError('The build failed.');
   };
   const canReuse = ({ warm, borrow, overlay, file }) =>
-    Boolean(warm) && worker !== null && worker.overlay === overlay && (Boolean(borrow) || (worker.files.size === 1 && worker.files.has(file.file)));
+    Boolean(warm) &&
+    worker !== null &&
+    worker.overlay === overlay &&
+    (Boolean(borrow) || (worker.files.size === 1 && worker.files.has(file.file)));
   const runOne = (trial, state) => {
     if (++cost.trials > MOST_TRIALS) throw new Error('The trials do not end.');
     const turn = turns.get(trial.file.file) ?? 0;
@@ -72,7 +75,9 @@ export function memoryRunner(suite, { globalSetup, builds = () => true, canWarm 
       const runs = files.map((file) => ({ file, ...runOne({ file }, { worker: isolate ? {} : shared }) }));
       await reset();
       if (runs.some(({ end }) => end !== 'done')) return null;
-      return runs.flatMap(({ file, tests }) => tests.filter(({ error }) => error).map(({ index, error }) => ({ ...file, index, error: error.message })));
+      return runs.flatMap(({ file, tests }) =>
+        tests.filter(({ error }) => error).map(({ index, error }) => ({ ...file, index, error: error.message })),
+      );
     },
   };
 }
@@ -88,10 +93,15 @@ export function poolOf(runners) {
 }
 
 /** A test that takes this long, and then does what `body` does. */
-export const taking = (ms, body = () => true) => (world) => {
-  world.spend(ms);
-  return body(world);
-};
+export const taking =
+  (ms, body = () => true) =>
+  (world) => {
+    world.spend(ms);
+    return body(world);
+  };
 
 /** A test that passes (`+`) and fails (`-`) by the file's turn, and starts over at the end of the pattern. */
-export const byTurn = (pattern) => ({ turn }) => pattern[turn % pattern.length] === '+';
+export const byTurn =
+  (pattern) =>
+  ({ turn }) =>
+    pattern[turn % pattern.length] === '+';

@@ -6,7 +6,8 @@ import { baselineOf, failed, resultOf } from './results.js';
 
 const CRASH = { kind: 'crash', message: 'The import failed.' };
 
-const twoTests = ({ hollow, ...trust } = {}) => juryFrom(baselineOf('test/adult.test.js', resultOf(['passed', 'passed']), trust), hollow);
+const twoTests = ({ hollow, ...trust } = {}) =>
+  juryFrom(baselineOf('test/adult.test.js', resultOf(['passed', 'passed']), trust), hollow);
 
 test('a green run is a survival', () => {
   expect(readTrial(resultOf(['passed', 'passed']), twoTests())).toEqual(SURVIVED);
@@ -38,11 +39,19 @@ describe('the killer', () => {
   });
 
   test('is the file when a stray error earns the credit that a hollow test does not', () => {
-    expect(readTrial(resultOf([failed(), 'passed'], { errors: [CRASH] }), twoTests({ hollow: [0] }))).toEqual({ status: 'killed', how: 'crash', credited: true });
+    expect(readTrial(resultOf([failed(), 'passed'], { errors: [CRASH] }), twoTests({ hollow: [0] }))).toEqual({
+      status: 'killed',
+      how: 'crash',
+      credited: true,
+    });
   });
 
   test('earns no credit for an error outside the tests when none is effective', () => {
-    expect(readTrial(resultOf([], { errors: [CRASH] }), twoTests({ hollow: [0, 1] }))).toEqual({ status: 'killed', how: 'crash', credited: false });
+    expect(readTrial(resultOf([], { errors: [CRASH] }), twoTests({ hollow: [0, 1] }))).toEqual({
+      status: 'killed',
+      how: 'crash',
+      credited: false,
+    });
   });
 });
 
@@ -53,11 +62,21 @@ describe('a run that broke off', () => {
     ['out-of-memory', 'killed'],
     ['died', 'killed'],
   ])('as "%s" counts as "%s" by the test that was running', (end, status) => {
-    expect(readTrial(resultOf([], { end, stoppedIn: 1 }), twoTests())).toEqual({ status, test: 1, how: 'crash', credited: true });
+    expect(readTrial(resultOf([], { end, stoppedIn: 1 }), twoTests())).toEqual({
+      status,
+      test: 1,
+      how: 'crash',
+      credited: true,
+    });
   });
 
   test('in a hollow test earns no credit', () => {
-    expect(readTrial(resultOf([], { end: 'died', stoppedIn: 1 }), twoTests({ hollow: [1] }))).toEqual({ status: 'killed', test: 1, how: 'crash', credited: false });
+    expect(readTrial(resultOf([], { end: 'died', stoppedIn: 1 }), twoTests({ hollow: [1] }))).toEqual({
+      status: 'killed',
+      test: 1,
+      how: 'crash',
+      credited: false,
+    });
   });
 
   test('is a timeout although ending the loop failed its test', () => {
@@ -67,17 +86,29 @@ describe('a run that broke off', () => {
   });
 
   test('is a kill when an effective test had failed before', () => {
-    expect(readTrial(resultOf([failed(), failed('crash')], { end: 'endless-loop', stoppedIn: 1 }), twoTests())).toEqual(KILLED);
+    expect(readTrial(resultOf([failed(), failed('crash')], { end: 'endless-loop', stoppedIn: 1 }), twoTests())).toEqual(
+      KILLED,
+    );
   });
 });
 
 describe('in a file that is red without any mutant, an error', () => {
   test.each([
     ['is no detection while as many tests run', ['passed', 'passed'], SURVIVED],
-    ['is a detection when it keeps a test from running', ['passed', 'skipped'], { status: 'killed', how: 'crash', credited: true }],
-    ['is no detection when the run only stopped at a failed test', [failed(), 'skipped'], { ...KILLED, credited: false }],
+    [
+      'is a detection when it keeps a test from running',
+      ['passed', 'skipped'],
+      { status: 'killed', how: 'crash', credited: true },
+    ],
+    [
+      'is no detection when the run only stopped at a failed test',
+      [failed(), 'skipped'],
+      { ...KILLED, credited: false },
+    ],
   ])('%s', (_what, tests, expected) => {
-    expect(readTrial(resultOf(tests, { errors: [CRASH] }), twoTests({ unreliable: [WHOLE_FILE], hollow: [0] }))).toEqual(expected);
+    expect(
+      readTrial(resultOf(tests, { errors: [CRASH] }), twoTests({ unreliable: [WHOLE_FILE], hollow: [0] })),
+    ).toEqual(expected);
   });
 });
 
@@ -90,7 +121,10 @@ describe('when the mutant changes which tests are declared', () => {
   });
 
   test('a new test that fails kills for the file', () => {
-    expect(readTrial(resultOf([first, second, failed('assertion', added)]), twoTests())).toEqual({ ...KILLED, test: undefined });
+    expect(readTrial(resultOf([first, second, failed('assertion', added)]), twoTests())).toEqual({
+      ...KILLED,
+      test: undefined,
+    });
   });
 
   test('a new test earns credit although a hollow one failed before it', () => {
@@ -100,7 +134,10 @@ describe('when the mutant changes which tests are declared', () => {
   });
 
   test('an endless loop is a timeout by the test that it was in', () => {
-    const result = resultOf([added, failed('crash', first), { ...second, state: 'skipped' }], { end: 'endless-loop', stoppedIn: 1 });
+    const result = resultOf([added, failed('crash', first), { ...second, state: 'skipped' }], {
+      end: 'endless-loop',
+      stoppedIn: 1,
+    });
 
     expect(readTrial(result, twoTests())).toEqual({ status: 'timeout', test: 0, how: 'crash', credited: true });
   });

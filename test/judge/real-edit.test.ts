@@ -7,7 +7,10 @@ import { callsAdult, checksAdult, invertedBefore, juryFrom, KILLED, SURVIVED, wh
 import { baselineOf, failed, resultOf } from './results.js';
 
 const TIMED_OUT = { status: 'timeout', test: 0, how: 'crash', credited: true };
-const RED_ANYWAY = { status: 'not-measured', note: 'test/adult.test.js also failed without the mutant when it was run again.' };
+const RED_ANYWAY = {
+  status: 'not-measured',
+  note: 'test/adult.test.js also failed without the mutant when it was run again.',
+};
 const LONGEST_WAIT_MS = 120_000;
 const GRACE_MS = 1000;
 
@@ -16,7 +19,8 @@ async function judge(file, options) {
   return judgeByRealEdit(runner, attempt, court);
 }
 
-const twoTests = ({ hollow, ...trust }) => juryFrom(baselineOf('test/adult.test.js', resultOf(['passed', 'passed']), trust), hollow);
+const twoTests = ({ hollow, ...trust }) =>
+  juryFrom(baselineOf('test/adult.test.js', resultOf(['passed', 'passed']), trust), hollow);
 
 test('the edit replaces the span of the mutant and nothing else', () => {
   expect(editedText(TEXTS[INVERTED.file], INVERTED)).toBe('age < 18');
@@ -27,8 +31,16 @@ describe('a real edit', () => {
     ['is killed by a test that checks it', checksAdult, KILLED],
     ['survives a test that only calls it', callsAdult, SURVIVED],
     ['cannot hide behind a cache in the worker', ({ worker, isAdult }) => (worker.answer ??= isAdult(30)), KILLED],
-    ['is a timeout when the test runs out of time twice', whenBroken(({ spend }) => spend(Number.POSITIVE_INFINITY)), TIMED_OUT],
-    ['survives when the test runs out of time once', whenBroken(({ spend, turn }) => turn > 1 || spend(Number.POSITIVE_INFINITY)), SURVIVED],
+    [
+      'is a timeout when the test runs out of time twice',
+      whenBroken(({ spend }) => spend(Number.POSITIVE_INFINITY)),
+      TIMED_OUT,
+    ],
+    [
+      'survives when the test runs out of time once',
+      whenBroken(({ spend, turn }) => turn > 1 || spend(Number.POSITIVE_INFINITY)),
+      SURVIVED,
+    ],
     ['is killed when the worker dies twice', whenBroken(({ stop }) => stop('died')), { ...KILLED, how: 'crash' }],
     ['survives when the worker dies once', whenBroken(({ stop, turn }) => turn > 1 || stop('died')), SURVIVED],
   ])('%s', async (_what, admits, expected) => {
@@ -36,28 +48,44 @@ describe('a real edit', () => {
   });
 
   test('is a timeout by the file when its import hangs twice', async () => {
-    expect(await judge({ load: whenBroken(({ stop }) => stop('hung')), tests: { callsAdult } })).toEqual({ ...TIMED_OUT, test: undefined });
+    expect(await judge({ load: whenBroken(({ stop }) => stop('hung')), tests: { callsAdult } })).toEqual({
+      ...TIMED_OUT,
+      test: undefined,
+    });
   });
 
   test('survives an error outside the tests that comes only once in a doubted file', async () => {
-    expect(await judge({ load: whenBroken(({ turn }) => turn > 1), tests: { callsAdult }, trust: { doubted: [WHOLE_FILE] } })).toEqual(SURVIVED);
+    expect(
+      await judge({
+        load: whenBroken(({ turn }) => turn > 1),
+        tests: { callsAdult },
+        trust: { doubted: [WHOLE_FILE] },
+      }),
+    ).toEqual(SURVIVED);
   });
 
   test('survives a doubted test that fails only once', async () => {
-    expect(await judge({ tests: { admits: whenBroken(({ turn }) => turn > 1) }, trust: { doubted: [0] } })).toEqual(SURVIVED);
+    expect(await judge({ tests: { admits: whenBroken(({ turn }) => turn > 1) }, trust: { doubted: [0] } })).toEqual(
+      SURVIVED,
+    );
   });
 
   test('survives a file that probes would break', async () => {
-    expect(await judge({ tests: { admits: ({ probed }) => !probed }, trust: { probed: false } }, { keepsSwitches: true })).toEqual(SURVIVED);
+    expect(
+      await judge({ tests: { admits: ({ probed }) => !probed }, trust: { probed: false } }, { keepsSwitches: true }),
+    ).toEqual(SURVIVED);
   });
 
   test.each([
     { limitMs: 60_000, spentMs: 60_000, expected: SURVIVED },
     { limitMs: 600_000, spentMs: LONGEST_WAIT_MS + GRACE_MS, expected: SURVIVED },
     { limitMs: 600_000, spentMs: LONGEST_WAIT_MS + GRACE_MS + 1, expected: TIMED_OUT },
-  ])('that slows a test to $spentMs of its $limitMs ms has the status $expected.status', async ({ limitMs, spentMs, expected }) => {
-    expect(await judge({ limitMs, tests: { admits: whenBroken(({ spend }) => spend(spentMs)) } })).toEqual(expected);
-  });
+  ])(
+    'that slows a test to $spentMs of its $limitMs ms has the status $expected.status',
+    async ({ limitMs, spentMs, expected }) => {
+      expect(await judge({ limitMs, tests: { admits: whenBroken(({ spend }) => spend(spentMs)) } })).toEqual(expected);
+    },
+  );
 });
 
 describe('a test that has turned red for good', () => {
@@ -72,7 +100,10 @@ describe('a test that has turned red for good', () => {
   });
 
   test('is not looked for where nothing outlives a process', async () => {
-    const { runner, attempt, court } = await invertedBefore({ tests: { admits: checksAdult } }, { realEditsOnly: true });
+    const { runner, attempt, court } = await invertedBefore(
+      { tests: { admits: checksAdult } },
+      { realEditsOnly: true },
+    );
 
     await judgeByRealEdit(runner, attempt, court);
 
@@ -84,7 +115,10 @@ describe('what global setup made', () => {
   const globalSetup = () => ({ seats: 1 });
 
   test('is made anew when an earlier trial has used it up', async () => {
-    const { runner, attempt, court } = await invertedBefore({ tests: { admits: (world) => callsAdult(world) && world.fixture.seats-- > 0 } }, { globalSetup });
+    const { runner, attempt, court } = await invertedBefore(
+      { tests: { admits: (world) => callsAdult(world) && world.fixture.seats-- > 0 } },
+      { globalSetup },
+    );
 
     expect(await judgeByRealEdit(runner, attempt, court)).toEqual(SURVIVED);
     expect(runner.cost.restarts).toBe(1);
@@ -103,7 +137,10 @@ describe('where the tests run built output', () => {
   const file = { tests: { admits: checksAdult }, effects: ['reads'] };
 
   test('an edit that breaks the build is not measured', async () => {
-    expect(await judge(file, { builds: checksAdult })).toEqual({ status: 'not-measured', note: 'The build command fails with this edit.' });
+    expect(await judge(file, { builds: checksAdult })).toEqual({
+      status: 'not-measured',
+      note: 'The build command fails with this edit.',
+    });
   });
 
   test('a mutant with a switch needs no new build', async () => {
@@ -130,8 +167,20 @@ describe('a control run', () => {
     ['passes when the run had stopped in an unreliable test', resultOf([failed(), 'passed']), 0, [0], true],
     ['fails when it breaks off', resultOf(['passed', 'passed'], { end: 'endless-loop' }), 0, [], false],
     ['passes for an error outside the tests that is gone', resultOf(['passed', 'passed']), undefined, [], true],
-    ['fails for an error outside the tests that is still there', resultOf(['passed', 'passed'], { errors }), undefined, [], false],
-    ['passes in a file that is always red, when its tests run', resultOf(['passed', 'skipped'], { errors }), undefined, [WHOLE_FILE], true],
+    [
+      'fails for an error outside the tests that is still there',
+      resultOf(['passed', 'passed'], { errors }),
+      undefined,
+      [],
+      false,
+    ],
+    [
+      'passes in a file that is always red, when its tests run',
+      resultOf(['passed', 'skipped'], { errors }),
+      undefined,
+      [WHOLE_FILE],
+      true,
+    ],
     ['fails in a file that is always red, when no test runs', resultOf([], { errors }), undefined, [WHOLE_FILE], false],
   ])('%s', (_what, control, killer, unreliable, expected) => {
     expect(passesControl(control, { ...KILLED, test: killer }, { jury: twoTests({ unreliable }) })).toBe(expected);

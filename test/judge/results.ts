@@ -4,13 +4,38 @@ export const TRUSTED = { probed: true, warm: true, noisy: false, unreliable: [],
 
 export const fileRef = (file, project = '') => ({ file, project });
 
-export const failed = (kind = 'assertion', more = {}) => ({ state: 'failed', error: { kind, message: `A failure by ${kind}.` }, ...more });
+export const failed = (kind = 'assertion', more = {}) => ({
+  state: 'failed',
+  error: { kind, message: `A failure by ${kind}.` },
+  ...more,
+});
 
 /** Each test is its state, or the fields in which it differs from one that passed. */
 export function resultOf(tests, more = {}) {
-  const results = tests.map((test, index) => ({ index, path: [`case ${index}`], line: index + 1, state: 'passed', ms: 0, ...(typeof test === 'string' ? { state: test } : test) }));
+  const results = tests.map((test, index) => ({
+    index,
+    path: [`case ${index}`],
+    line: index + 1,
+    state: 'passed',
+    ms: 0,
+    ...(typeof test === 'string' ? { state: test } : test),
+  }));
   const ran = results.filter(({ state }) => state !== 'skipped').map(({ index }) => index);
-  return { end: 'done', tests: results, ran, errors: [], fresh: true, effects: [], outside: [], watched: 0, staleCode: false, loopRounds: 0, ms: 0, memoryMb: 0, ...more };
+  return {
+    end: 'done',
+    tests: results,
+    ran,
+    errors: [],
+    fresh: true,
+    effects: [],
+    outside: [],
+    watched: 0,
+    staleCode: false,
+    loopRounds: 0,
+    ms: 0,
+    memoryMb: 0,
+    ...more,
+  };
 }
 
 export function baselineOf(file, result, trust = {}) {

@@ -9,7 +9,8 @@ class Timeout extends Error {}
 
 /** The sources as functions, by the overlay's text where it has one. */
 export function loadSources(overlay, hit = () => {}, on = -1) {
-  const load = (file) => (age) => new Function('age', 'hit', 'on', `return ${overlay?.get(file) ?? TEXTS[file]}`)(age, hit, on);
+  const load = (file) => (age) =>
+    new Function('age', 'hit', 'on', `return ${overlay?.get(file) ?? TEXTS[file]}`)(age, hit, on);
   return { isAdult: load('src/adult.js'), fareFor: load('src/fare.js') };
 }
 
@@ -62,9 +63,23 @@ export function runFile(file, trial, state) {
   if (loadError) return { ...result, errors: result.end === 'done' ? [loadError] : [] };
 
   const bodies = Object.values(file.tests);
-  result.tests = Object.keys(file.tests).map((title, index) => ({ index, path: [title], line: index + 1, state: 'skipped', ms: 0, limitMs, counts: [] }));
+  result.tests = Object.keys(file.tests).map((title, index) => ({
+    index,
+    path: [title],
+    line: index + 1,
+    state: 'skipped',
+    ms: 0,
+    limitMs,
+    counts: [],
+  }));
   const chosen = trial.tests ?? [...bodies.keys()];
-  const order = trial.shuffleSeed === undefined ? chosen : shuffle(chosen.toSorted((a, b) => a - b), trial.shuffleSeed);
+  const order =
+    trial.shuffleSeed === undefined
+      ? chosen
+      : shuffle(
+          chosen.toSorted((a, b) => a - b),
+          trial.shuffleSeed,
+        );
   for (const index of order.filter((each) => bodies[each])) {
     current = result.tests[index];
     result.ran.push(index);

@@ -12,20 +12,43 @@ const PROBES = CODE.mutants.get(MUTANT.id);
 const { reach, differed } = PROBES;
 const { loaded } = CODE.sources.get(MUTANT.file);
 
-const jury = (name, tests, { hollow, trust, ...more } = {}) => juryFrom(baselineOf(name, resultOf(tests, more), trust), hollow);
-const attempt = (before, outcome, more = {}) => ({ mutant: MUTANT, probes: PROBES, jury: before, way: 'warm', tests: [0], outcome, ...more });
+const jury = (name, tests, { hollow, trust, ...more } = {}) =>
+  juryFrom(baselineOf(name, resultOf(tests, more), trust), hollow);
+const attempt = (before, outcome, more = {}) => ({
+  mutant: MUTANT,
+  probes: PROBES,
+  jury: before,
+  way: 'warm',
+  tests: [0],
+  outcome,
+  ...more,
+});
 const place = ({ file }, index) => [file.file, index];
 
 describe('a verdict', () => {
   const [club, door] = [jury('club.test.js', ['passed']), jury('door.test.js', ['passed'])];
 
   test.each([
-    ['names the test that killed', KILLED, { status: 'killed', killedBy: ['door.test.js', 0], how: 'assertion', credited: true }],
-    ['names the file when no test did', { status: 'timeout', how: 'crash', credited: false }, { status: 'timeout', killedBy: ['door.test.js', WHOLE_FILE], how: 'crash', credited: false }],
-    ['is not measured when one file could not judge', { status: 'not-measured', note: 'The build failed.' }, { status: 'not-measured', note: 'The build failed.' }],
+    [
+      'names the test that killed',
+      KILLED,
+      { status: 'killed', killedBy: ['door.test.js', 0], how: 'assertion', credited: true },
+    ],
+    [
+      'names the file when no test did',
+      { status: 'timeout', how: 'crash', credited: false },
+      { status: 'timeout', killedBy: ['door.test.js', WHOLE_FILE], how: 'crash', credited: false },
+    ],
+    [
+      'is not measured when one file could not judge',
+      { status: 'not-measured', note: 'The build failed.' },
+      { status: 'not-measured', note: 'The build failed.' },
+    ],
     ['is not measured when one file has not judged', undefined, { status: 'not-measured' }],
   ])('%s', (_what, outcome, expected) => {
-    expect(verdictOf(MUTANT, [attempt(club, SURVIVED), attempt(door, outcome)], [club, door], CODE, place)).toEqual(expected);
+    expect(verdictOf(MUTANT, [attempt(club, SURVIVED), attempt(door, outcome)], [club, door], CODE, place)).toEqual(
+      expected,
+    );
   });
 
   test('is no coverage, with no test to extend, when no file loads the source', () => {
@@ -41,26 +64,76 @@ describe('a survivor', () => {
     ['not-asserted', 'a child process hit the boundary', jury('club.test.js', ['passed'], { outside: [differed] }), {}],
     ['never-differs', 'nothing hit the boundary', jury('club.test.js', [hitting(reach)]), {}],
     ['not-asserted', 'no probe can tell and some test may differ', jury('club.test.js', [hitting(reach)]), unknown],
-    ['never-differs', 'no probe can tell and no test may differ', jury('club.test.js', [hitting(reach)]), { ...unknown, way: 'edit', tests: [] }],
+    [
+      'never-differs',
+      'no probe can tell and no test may differ',
+      jury('club.test.js', [hitting(reach)]),
+      { ...unknown, way: 'edit', tests: [] },
+    ],
     ['never-differs', 'it needed no run', jury('club.test.js', ['passed']), { ...unknown, way: 'none', tests: [] }],
-    ['not-asserted', 'it has no probes', jury('club.test.js', ['passed']), { probes: undefined, way: 'edit', tests: [] }],
-    ['not-asserted', 'the file runs without probes', jury('club.test.js', ['passed'], { trust: { probed: false } }), { way: 'edit', tests: [] }],
+    [
+      'not-asserted',
+      'it has no probes',
+      jury('club.test.js', ['passed']),
+      { probes: undefined, way: 'edit', tests: [] },
+    ],
+    [
+      'not-asserted',
+      'the file runs without probes',
+      jury('club.test.js', ['passed'], { trust: { probed: false } }),
+      { way: 'edit', tests: [] },
+    ],
   ])('has the reason %s when %s', (reason, _when, before, more) => {
-    expect(verdictOf(MUTANT, [attempt(before, SURVIVED, more)], [], CODE, place)).toEqual({ status: 'survived', reason });
+    expect(verdictOf(MUTANT, [attempt(before, SURVIVED, more)], [], CODE, place)).toEqual({
+      status: 'survived',
+      reason,
+    });
   });
 });
 
 describe('the test to extend', () => {
   test.each([
-    ['one that makes the mutant differ', [jury('adult.test.js', [hitting(reach)]), jury('club.test.js', [hitting(reach), hitting(differed)])], ['club.test.js', 1]],
+    [
+      'one that makes the mutant differ',
+      [jury('adult.test.js', [hitting(reach)]), jury('club.test.js', [hitting(reach), hitting(differed)])],
+      ['club.test.js', 1],
+    ],
     ['else one that reaches it', [jury('club.test.js', [hitting(ENTERED), hitting(reach)])], ['club.test.js', 1]],
-    ['else one that enters its function', [jury('club.test.js', [hitting(loaded), hitting(ENTERED)])], ['club.test.js', 1]],
-    ['else the first to run in a file that imports its source', [jury('club.test.js', ['skipped', 'passed'], hitting(loaded))], ['club.test.js', 1]],
-    ['in the file named after the source', [jury('club.test.js', [hitting(reach)]), jury('adult.test.js', [hitting(reach)])], ['adult.test.js', 0]],
-    ['an effective one', [jury('club.test.js', [hitting(reach), 'passed', hitting(reach)], { hollow: [0] })], ['club.test.js', 2]],
-    ['a hollow one when no other reaches it', [jury('club.test.js', ['passed', hitting(reach)], { hollow: [1] })], ['club.test.js', 1]],
-    ['in a file whose child process reaches it', [jury('club.test.js', ['passed'], { outside: [reach] })], ['club.test.js', 0]],
-    ['the file itself when none of its tests ran', [jury('club.test.js', ['skipped'], hitting(loaded))], ['club.test.js', WHOLE_FILE]],
+    [
+      'else one that enters its function',
+      [jury('club.test.js', [hitting(loaded), hitting(ENTERED)])],
+      ['club.test.js', 1],
+    ],
+    [
+      'else the first to run in a file that imports its source',
+      [jury('club.test.js', ['skipped', 'passed'], hitting(loaded))],
+      ['club.test.js', 1],
+    ],
+    [
+      'in the file named after the source',
+      [jury('club.test.js', [hitting(reach)]), jury('adult.test.js', [hitting(reach)])],
+      ['adult.test.js', 0],
+    ],
+    [
+      'an effective one',
+      [jury('club.test.js', [hitting(reach), 'passed', hitting(reach)], { hollow: [0] })],
+      ['club.test.js', 2],
+    ],
+    [
+      'a hollow one when no other reaches it',
+      [jury('club.test.js', ['passed', hitting(reach)], { hollow: [1] })],
+      ['club.test.js', 1],
+    ],
+    [
+      'in a file whose child process reaches it',
+      [jury('club.test.js', ['passed'], { outside: [reach] })],
+      ['club.test.js', 0],
+    ],
+    [
+      'the file itself when none of its tests ran',
+      [jury('club.test.js', ['skipped'], hitting(loaded))],
+      ['club.test.js', WHOLE_FILE],
+    ],
   ])('is %s', (_which, juries, nearestTest) => {
     expect(verdictOf(MUTANT, [], juries, CODE, place)).toEqual({ status: 'no-coverage', nearestTest });
   });

@@ -2,13 +2,18 @@ import { SyntaxKind } from 'ts-morph';
 import { describe, expect, test } from 'vitest';
 import { mutatedBy } from './harness.js';
 
-const onNumbers = (mutate) => ({ mutators: [{ name: 'own', family: 'other', kinds: [SyntaxKind.NumericLiteral], mutate }] });
+const onNumbers = (mutate) => ({
+  mutators: [{ name: 'own', family: 'other', kinds: [SyntaxKind.NumericLiteral], mutate }],
+});
 const WAIT = '\nwait(7);';
 
 describe('a mutator from the config', () => {
   test('sees production code and no types', async () => {
-    const mutate = (node) => (node.getText() === '7' ? [{ start: node.getStart(), end: node.getEnd(), replacement: '8' }] : []);
-    expect(await mutatedBy('own', 'type T = 7; wait(7);', { mutators: [{ name: 'own', family: 'other', mutate }] })).toEqual(['type T = 7; wait(8);']);
+    const mutate = (node) =>
+      node.getText() === '7' ? [{ start: node.getStart(), end: node.getEnd(), replacement: '8' }] : [];
+    expect(
+      await mutatedBy('own', 'type T = 7; wait(7);', { mutators: [{ name: 'own', family: 'other', mutate }] }),
+    ).toEqual(['type T = 7; wait(8);']);
   });
 
   test.for([
@@ -16,7 +21,13 @@ describe('a mutator from the config', () => {
     ['may insert without removing', { start: 6, end: 6, replacement: '-' }, ['\nwait(-7);']],
     ['makes no mutant of an edit that changes nothing', { start: 6, end: 7, replacement: '7' }, []],
   ])('%s', async ([, edit, expected]) => {
-    expect(await mutatedBy('own', WAIT, onNumbers(() => [edit]))).toEqual(expected);
+    expect(
+      await mutatedBy(
+        'own',
+        WAIT,
+        onNumbers(() => [edit]),
+      ),
+    ).toEqual(expected);
   });
 
   test.for([
@@ -28,7 +39,13 @@ describe('a mutator from the config', () => {
     { start: 6, replacement: '8' },
     { start: 6, end: 7, replacement: 8 },
   ])('is refused when it yields %j', async (edit) => {
-    await expect(mutatedBy('own', WAIT, onNumbers(() => [edit]))).rejects.toThrow('The mutator "own" gave something that is no edit of the file at a.ts:2.');
+    await expect(
+      mutatedBy(
+        'own',
+        WAIT,
+        onNumbers(() => [edit]),
+      ),
+    ).rejects.toThrow('The mutator "own" gave something that is no edit of the file at a.ts:2.');
   });
 
   const refusing = (thrown) => () => {
@@ -40,7 +57,11 @@ describe('a mutator from the config', () => {
   };
 
   test.for([
-    ['makes an edit that does not parse', () => [{ start: 6, end: 7, replacement: '7 +' }], 'made an edit that does not parse'],
+    [
+      'makes an edit that does not parse',
+      () => [{ start: 6, end: 7, replacement: '7 +' }],
+      'made an edit that does not parse',
+    ],
     ['throws an error', refusing(new Error('too small')), 'failed with "too small"'],
     ['throws a string', refusing('too small'), 'failed with "too small"'],
     ['replaces its node', altering((node) => node.replaceWithText('limit')), 'changed the syntax tree'],

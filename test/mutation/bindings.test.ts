@@ -27,6 +27,17 @@ test.for([
 });
 
 test('a file knows its variables, parameters and imports, and not what it only declares as ambient', () => {
-  const text = 'import till, { coin } from "./till"; import { note } from "./bank"; declare const VERSION: string; const { total } = till, pay = (item) => 1;';
-  expect([...declaredNames(nodeIn(text, '1').getSourceFile())]).toEqual(['Array', 'Number', 'Object', 'till', 'coin', 'note', 'total', 'pay', 'item']);
+  const text =
+    'import till, { coin } from "./till"; import { note } from "./bank"; declare const VERSION: string; const { total } = till, pay = (item) => 1;';
+  expect([...declaredNames(nodeIn(text, '1').getSourceFile())]).toEqual([
+    'Array',
+    'Number',
+    'Object',
+    'till',
+    'coin',
+    'note',
+    'total',
+    'pay',
+    'item',
+  ]);
 });

@@ -30,7 +30,10 @@ describe('ids', () => {
 test('a mutant links to the site that a test must take', async () => {
   const { mutants, sources } = await choose({ 'a.ts': guarded('f') });
   const kindOf = ({ siteId }) => sources[0].sites.find(({ id }) => id === siteId)?.kind;
-  expect(Object.fromEntries(mutants.map((mutant) => [mutant.family, kindOf(mutant)]))).toEqual({ guard: 'error', boundary: 'boundary' });
+  expect(Object.fromEntries(mutants.map((mutant) => [mutant.family, kindOf(mutant)]))).toEqual({
+    guard: 'error',
+    boundary: 'boundary',
+  });
 });
 
 describe('standard depth', () => {
@@ -40,9 +43,20 @@ describe('standard depth', () => {
     const { mutants, population } = await choose(texts, { depth: 'standard' });
     const summary = Object.keys(population).map((family) => {
       const members = mutants.filter((mutant) => mutant.family === family);
-      return [family, members.length, Math.round(members.reduce((sum, { weight }) => sum + weight, 0)), population[family]];
+      return [
+        family,
+        members.length,
+        Math.round(members.reduce((sum, { weight }) => sum + weight, 0)),
+        population[family],
+      ];
     });
-    expect(summary).toEqual([['logic', 95, 165, 165], ['boundary', 95, 165, 165], ['guard', 95, 165, 165], ['body', 15, 15, 15], ['other', 0, 0, 0]]);
+    expect(summary).toEqual([
+      ['logic', 95, 165, 165],
+      ['boundary', 95, 165, 165],
+      ['guard', 95, 165, 165],
+      ['body', 15, 15, 15],
+      ['other', 0, 0, 0],
+    ]);
   });
 
   test('keeps its sample when a function is added', async () => {
@@ -52,13 +66,18 @@ describe('standard depth', () => {
   });
 
   test('draws another sample with another seed', async () => {
-    expect(ids(await choose(texts, { depth: 'standard', seed: 2 }))).not.toEqual(ids(await choose(texts, { depth: 'standard' })));
+    expect(ids(await choose(texts, { depth: 'standard', seed: 2 }))).not.toEqual(
+      ids(await choose(texts, { depth: 'standard' })),
+    );
   });
 });
 
 test('quick depth takes the three most critical functions and borrows a family that they lack', async () => {
   const branchy = (name) => `function ${name}(a) { if (a) return 1; if (a.b) return 2; }\n`;
-  const { mutants } = await choose({ 'a.ts': `${['x', 'y', 'z'].map(branchy).join('')}const small = (a) => a < 1;` }, { depth: 'quick' });
+  const { mutants } = await choose(
+    { 'a.ts': `${['x', 'y', 'z'].map(branchy).join('')}const small = (a) => a < 1;` },
+    { depth: 'quick' },
+  );
   const taken = new Set(mutants.map(({ functionId, family }) => `${functionId.slice('a.ts#'.length)} ${family}`));
   expect([...taken]).toEqual(['x guard', 'x logic', 'y guard', 'y logic', 'z guard', 'z logic', 'small boundary']);
 });
@@ -80,21 +99,35 @@ describe('Stryker is asked about', () => {
   }
 
   test.for([
-    ['whole files at full depth', { depth: 'full' }, [['a.ts', undefined], ['b.ts', undefined]]],
+    [
+      'whole files at full depth',
+      { depth: 'full' },
+      [
+        ['a.ts', undefined],
+        ['b.ts', undefined],
+      ],
+    ],
     ['the ten most critical functions at standard depth', { depth: 'standard' }, [['a.ts', 10]]],
     ['nothing at quick depth', { depth: 'quick' }, []],
     ['the changed files alone', { depth: 'standard', change: changeOf([[1, 1]]) }, [['a.ts', undefined]]],
     ['nothing for a change at quick depth', { depth: 'quick', change: changeOf([[1, 1]]) }, []],
   ])('%s', async ([, options, expected]) => {
-    expect(await askedAbout({ 'a.ts': many(11), 'b.ts': 'go(() => 1);', 'c.ts': `// @generated\n${many(1)}` }, options)).toEqual(expected);
+    expect(
+      await askedAbout({ 'a.ts': many(11), 'b.ts': 'go(() => 1);', 'c.ts': `// @generated\n${many(1)}` }, options),
+    ).toEqual(expected);
   });
 });
 
 describe('a change', () => {
-  const shown = ({ mutants }) => mutants.map(({ line, family, widened }) => `${line} ${family}${widened ? ' widened' : ''}`).sort();
+  const shown = ({ mutants }) =>
+    mutants.map(({ line, family, widened }) => `${line} ${family}${widened ? ' widened' : ''}`).sort();
 
   test('takes the mutants of its lines', async () => {
-    expect(shown(await choose({ 'a.ts': many(2) }, { change: changeOf([[6, 6]]) }))).toEqual(['6 boundary', '6 guard', '6 logic']);
+    expect(shown(await choose({ 'a.ts': many(2) }, { change: changeOf([[6, 6]]) }))).toEqual([
+      '6 boundary',
+      '6 guard',
+      '6 logic',
+    ]);
   });
 
   test('with under three mutants widens to its function', async () => {
@@ -103,7 +136,10 @@ describe('a change', () => {
   });
 
   test('widens neither to top-level code nor to another file', async () => {
-    const choice = await choose({ 'a.ts': `check(a < 1);\ncheck(b < 1);\n${many(1)}`, 'b.ts': many(1) }, { change: changeOf([[2, 2]]) });
+    const choice = await choose(
+      { 'a.ts': `check(a < 1);\ncheck(b < 1);\n${many(1)}`, 'b.ts': many(1) },
+      { change: changeOf([[2, 2]]) },
+    );
     expect(shown(choice)).toEqual(['2 boundary']);
   });
 

@@ -76,7 +76,15 @@ describe('skipping a condition that holds', () => {
     ['a[b + 1]', [[0, 1], 0]],
     ['a in b', [converted, { v: 1 }]],
     ['"v" in a', [new Proxy({ v: 1 }, {})]],
-    ['a instanceof b', [1, class { static [Symbol.hasInstance] = () => true; }]],
+    [
+      'a instanceof b',
+      [
+        1,
+        class {
+          static [Symbol.hasInstance] = () => true;
+        },
+      ],
+    ],
     ['a.startsWith(b)', ['vat', converted]],
     ['Math.PI', []],
   ])('could be noticed for `%s`', async ([condition, input]) => {
@@ -86,7 +94,11 @@ describe('skipping a condition that holds', () => {
   test.for([
     ['a field', '#open = true; pay() { if (this.#open) return 1; }', 'spared'],
     ['a getter', 'get #open() { return true; } pay() { if (this.#open) return 1; }', 'may differ'],
-    ['a field of an outer class', '#open = true; pay() { (class { static read() { if (this.#open) return 1; } }).read.call(this); }', 'may differ'],
+    [
+      'a field of an outer class',
+      '#open = true; pay() { (class { static read() { if (this.#open) return 1; } }).read.call(this); }',
+      'may differ',
+    ],
   ])('is weighed for a private member that is %s', async ([, members, verdict]) => {
     expect(await verdictOn(`new (class { ${members} })().pay();`, 'this.#open', 'true', [])).toBe(verdict);
   });

@@ -17,7 +17,9 @@ test.for([
 
 test('each guard and comparison links to its own site', async () => {
   const { mutants, sources } = await choose({ 'a.ts': 'if (age < 0) throw young;\nif (age > 150) throw old;' });
-  const linked = mutants.filter(({ siteId }) => siteId).map(({ siteId }) => sources[0].sites.find(({ id }) => id === siteId).text);
+  const linked = mutants
+    .filter(({ siteId }) => siteId)
+    .map(({ siteId }) => sources[0].sites.find(({ id }) => id === siteId).text);
   expect(linked).toEqual(['throw young;', 'age < 0', 'throw old;', 'age > 150']);
 });
 

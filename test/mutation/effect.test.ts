@@ -4,7 +4,10 @@ import { syntaxOf } from '../support/syntax.js';
 
 function effectIn(text, original, replacement) {
   const start = text.indexOf(original);
-  const { kind, node, value } = effectOf(syntaxOf({ 'a.ts': text }).sourceFile('a.ts').compilerNode, { span: { start, end: start + original.length }, replacement });
+  const { kind, node, value } = effectOf(syntaxOf({ 'a.ts': text }).sourceFile('a.ts').compilerNode, {
+    span: { start, end: start + original.length },
+    replacement,
+  });
   return `${kind === 'constant' ? value : kind}: ${node.getText()}`;
 }
 

@@ -7,7 +7,10 @@ import { nodeAround } from '../../src/syntax/source/nodes.js';
 function edited(original, mutatorName, printed) {
   const text = `go(${original});`;
   const start = text.indexOf(original);
-  const node = nodeAround(ts.createSourceFile('fare.ts', text, ts.ScriptTarget.ESNext, true), { start, end: start + original.length });
+  const node = nodeAround(ts.createSourceFile('fare.ts', text, ts.ScriptTarget.ESNext, true), {
+    start,
+    end: start + original.length,
+  });
   const edit = exactEdit(node, mutatorName, printed);
   return edit && text.slice(0, edit.start) + edit.replacement + text.slice(edit.end);
 }

@@ -14,7 +14,16 @@ export async function choose(texts, { config = {}, root, ...options } = {}) {
   const syntax = syntaxOf(texts, config);
   if (root) syntax.project.root = root;
   const sources = readSources(syntax);
-  const choice = await chooseMutants({ syntax, sources, waivers: readWaivers(syntax), depth: 'full', seed: 1, change: null, stryker: WITHOUT_STRYKER, ...options });
+  const choice = await chooseMutants({
+    syntax,
+    sources,
+    waivers: readWaivers(syntax),
+    depth: 'full',
+    seed: 1,
+    change: null,
+    stryker: WITHOUT_STRYKER,
+    ...options,
+  });
   return { syntax, sources, ...choice };
 }
 
@@ -44,13 +53,26 @@ export function replacing(text, replacement) {
 
 /** The innermost node of a file whose code is `code`. */
 export function nodeIn(text, code, file = 'a.tsx') {
-  return syntaxOf({ [file]: text }).sourceFile(file).getDescendants().findLast((node) => node.getText() === code && node.getKind() !== ts.SyntaxKind.SyntaxList).compilerNode;
+  return syntaxOf({ [file]: text })
+    .sourceFile(file)
+    .getDescendants()
+    .findLast((node) => node.getText() === code && node.getKind() !== ts.SyntaxKind.SyntaxList).compilerNode;
 }
 
 /** A function that evaluates the text as a CommonJS module with these probes, and returns its exports. */
 export function compile(file, text) {
-  const compilerOptions = { target: ts.ScriptTarget.ESNext, module: ts.ModuleKind.CommonJS, jsx: ts.JsxEmit.React, jsxFactory: 'h' };
-  const run = new Function('module', 'exports', 'globalThis', file.endsWith('.js') ? text : ts.transpileModule(text, { fileName: file, compilerOptions }).outputText);
+  const compilerOptions = {
+    target: ts.ScriptTarget.ESNext,
+    module: ts.ModuleKind.CommonJS,
+    jsx: ts.JsxEmit.React,
+    jsxFactory: 'h',
+  };
+  const run = new Function(
+    'module',
+    'exports',
+    'globalThis',
+    file.endsWith('.js') ? text : ts.transpileModule(text, { fileName: file, compilerOptions }).outputText,
+  );
   return (probes) => {
     const module = { exports: {} };
     run(module, module.exports, { [PROBES_GLOBAL]: probes });

@@ -15,7 +15,10 @@ describe('the boundary mutant is ignored', () => {
     ['if (process.env.NODE_ENV === "production") check(a < 1);', undefined],
     ['if (import.meta.env.DEV || strict) check(a < 1);', undefined],
     ['// @generated\ncheck(a < 1);', 'generated code'],
-    ['// Stryker disable next-line EqualityOperator: same result\ncheck(a < 1);', 'disabled by a Stryker comment: same result'],
+    [
+      '// Stryker disable next-line EqualityOperator: same result\ncheck(a < 1);',
+      'disabled by a Stryker comment: same result',
+    ],
     ['// Stryker disable next-line all\ngo();\ncheck(a < 1);', undefined],
     ['// Stryker disable all\ngo();\ncheck(a < 1);', 'disabled by a Stryker comment'],
     ['// Stryker disable all\ngo();\n// Stryker restore all\ncheck(a < 1);', undefined],
@@ -30,11 +33,20 @@ describe('the boundary mutant is ignored', () => {
     ['check(a < 1); // test-architect-ignore guard: other family', undefined],
   ])('in %j: %s', async ([source, reason]) => {
     const { mutants, population } = await choose({ 'a.ts': source });
-    expect([mutants.find(({ family }) => family === 'boundary').ignoredBecause, population.boundary]).toEqual([reason, reason ? 0 : 1]);
+    expect([mutants.find(({ family }) => family === 'boundary').ignoredBecause, population.boundary]).toEqual([
+      reason,
+      reason ? 0 : 1,
+    ]);
   });
 });
 
 test('a waiver covers no mutant of another file', async () => {
-  const { mutants } = await choose({ 'a.ts': 'check(a < 1); // test-architect-ignore boundary: never equal', 'b.ts': 'check(a < 1);' });
-  expect(mutants.map(({ file, ignoredBecause }) => [file, ignoredBecause])).toEqual([['a.ts', 'waived: never equal'], ['b.ts', undefined]]);
+  const { mutants } = await choose({
+    'a.ts': 'check(a < 1); // test-architect-ignore boundary: never equal',
+    'b.ts': 'check(a < 1);',
+  });
+  expect(mutants.map(({ file, ignoredBecause }) => [file, ignoredBecause])).toEqual([
+    ['a.ts', 'waived: never equal'],
+    ['b.ts', undefined],
+  ]);
 });

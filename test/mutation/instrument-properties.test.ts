@@ -11,17 +11,25 @@ const INPUTS_PER_PROGRAM = 12;
 
 /** Every generated program, compiled as it is, instrumented, and with each mutant of both engines really applied. */
 async function generateCases(stryker) {
-  const texts = Object.fromEntries(fc.sample(programs, { seed, numRuns: PROGRAM_COUNT }).map((text, index) => [`p${index}.js`, text]));
+  const texts = Object.fromEntries(
+    fc.sample(programs, { seed, numRuns: PROGRAM_COUNT }).map((text, index) => [`p${index}.js`, text]),
+  );
   const { mutants, instrumented, notices } = await prepare(texts, { stryker });
   const cases = Object.entries(texts).map(([file, text], index) => ({
     text,
     inputs: fc.sample(inputs, { seed: seed + index, numRuns: INPUTS_PER_PROGRAM }),
     original: compile(file, text)(),
     load: compile(file, instrumented.texts.get(file)),
-    lines: [text, instrumented.texts.get(file)].map((each) => each.split('\n').findLastIndex((line) => line.includes('return n'))),
+    lines: [text, instrumented.texts.get(file)].map((each) =>
+      each.split('\n').findLastIndex((line) => line.includes('return n')),
+    ),
     mutants: mutants
       .filter((mutant) => mutant.file === file)
-      .map((mutant) => ({ ...mutant, ...instrumented.mutants.get(mutant.id), edited: compile(file, realEdit(text, mutant))() })),
+      .map((mutant) => ({
+        ...mutant,
+        ...instrumented.mutants.get(mutant.id),
+        edited: compile(file, realEdit(text, mutant))(),
+      })),
   }));
   return { cases, notices, probes: (options) => probesFor(instrumented, options) };
 }
@@ -42,7 +50,9 @@ describe('for generated programs and inputs', () => {
   test('both engines mutate every program, and nearly every mutant gets a switch', () => {
     const mutants = generated.cases.flatMap((each) => each.mutants);
     expect(generated.notices).toEqual([]);
-    expect(new Set(mutants.map(({ family }) => family))).toEqual(new Set(['logic', 'boundary', 'guard', 'body', 'other']));
+    expect(new Set(mutants.map(({ family }) => family))).toEqual(
+      new Set(['logic', 'boundary', 'guard', 'body', 'other']),
+    );
     expect(mutants.filter((mutant) => mutant.switch === null).length / mutants.length).toBeLessThan(0.05);
   });
 
@@ -64,7 +74,9 @@ describe('for generated programs and inputs', () => {
         .filter((mutant) => mutant.switch !== null)
         .flatMap(({ switch: mutant, edited, original, replacement }) => {
           const module = load(generated.probes({ mutant, observe: false }));
-          return inputs.flatMap((input) => mismatch(behaviour(edited, input), behaviour(module, input), { text, input, original, replacement }));
+          return inputs.flatMap((input) =>
+            mismatch(behaviour(edited, input), behaviour(module, input), { text, input, original, replacement }),
+          );
         }),
     );
     expect(wrong.slice(0, 1)).toEqual([]);

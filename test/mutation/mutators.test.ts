@@ -30,7 +30,11 @@ const EXPECTED = {
     ['go()\na && b && c()', 'go()\na && b || c()', 'go()\n;(a || b) && c()'],
     ['x = a ?? b;'],
   ],
-  'shift-boundary': [['x = a < b;', 'x = a <= b;'], ['x = a /* at least */ >=\n b;', 'x = a /* at least */ >\n b;'], ['f<number>(a << 1);']],
+  'shift-boundary': [
+    ['x = a < b;', 'x = a <= b;'],
+    ['x = a /* at least */ >=\n b;', 'x = a /* at least */ >\n b;'],
+    ['f<number>(a << 1);'],
+  ],
   'remove-guard': [
     ['if (!a) throw new Error(); go();', ' go();'],
     ['for (;;) if (a) break;', 'for (;;) {}'],
@@ -41,7 +45,12 @@ const EXPECTED = {
     ['x = y\nif (a) throw e\n;[1].map(go)', 'x = y\n;[1].map(go)'],
     ['if (a) go();'],
   ],
-  'remove-assertion': [['invariant(a, "why"); go();', ' go();'], ['if (a) assert.ok(b);', 'if (a) {}'], ['const a = assertName(b);'], ['asserted(a); console.assert(a);']],
+  'remove-assertion': [
+    ['invariant(a, "why"); go();', ' go();'],
+    ['if (a) assert.ok(b);', 'if (a) {}'],
+    ['const a = assertName(b);'],
+    ['asserted(a); console.assert(a);'],
+  ],
   'empty-body': [
     ['export function* f() { yield 1; }', 'export function* f() {}'],
     ['export const f = async (a) => ({ a });', 'export const f = async (a) => undefined;'],
@@ -49,7 +58,10 @@ const EXPECTED = {
     ['export function f() { return; } export const g = () => undefined;'],
     ['export function f() { ; return void 0; }'],
     ['export function f() { return 1; }', 'export function f() {}'],
-    ['export function f(a: 1): void; export function f(a) { go(a); }', 'export function f(a: 1): void; export function f(a) {}'],
+    [
+      'export function f(a: 1): void; export function f(a) { go(a); }',
+      'export function f(a: 1): void; export function f(a) {}',
+    ],
     ['function f() { return 1; }'],
   ],
 };

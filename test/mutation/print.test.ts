@@ -7,7 +7,11 @@ async function load(text) {
   const probes = probesFor(instrumented);
   const { result } = compile('a.js', instrumented.texts.get('a.js'))(probes);
   const { loaded, lines } = instrumented.sources.get('a.js');
-  return { result, loads: probes.counts[loaded], lines: lines.map(([line, probe]) => `${line}×${probes.counts[probe]}`) };
+  return {
+    result,
+    loads: probes.counts[loaded],
+    lines: lines.map(([line, probe]) => `${line}×${probes.counts[probe]}`),
+  };
 }
 
 const REPORT_STRICTNESS = 'exports.result = (function () { return this === undefined; })();';
@@ -18,9 +22,17 @@ test.for([
   ['holds only a directive', '"use strict"', undefined],
   ['opens with a directive', `"use strict"\n${REPORT_STRICTNESS}`, true],
   ['has a string after its first statement', `let n; "use strict"; ${REPORT_STRICTNESS}`, false],
-  ['has a directive in a function', 'exports.result = (function () { "use strict"\n return this === undefined; })();', true],
+  [
+    'has a directive in a function',
+    'exports.result = (function () { "use strict"\n return this === undefined; })();',
+    true,
+  ],
   ['has an expression right after a keyword', 'exports.result = (() => { return[1].length>0 })();', true],
-  ['uses the name that its probes would take', `const ${accessorName('a.js', '')} = 1 < 2; exports.result = true;`, true],
+  [
+    'uses the name that its probes would take',
+    `const ${accessorName('a.js', '')} = 1 < 2; exports.result = true;`,
+    true,
+  ],
 ])('a file that %s behaves as before, and counts its loading once', async ([, text, result]) => {
   expect(await load(text)).toMatchObject({ result, loads: 1 });
 });

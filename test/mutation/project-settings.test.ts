@@ -26,7 +26,11 @@ test.for([
   ['a config with neither setting', { '.stryker.config.json': '{ "testRunner": "vitest" }' }],
 ])('a project with %s has every file mutated by every mutator', async ([, files]) => {
   const { mutates, excludedMutations, notices } = await settingsIn(files);
-  expect({ mutated: mutates('src/fare.ts'), excludedMutations, notices }).toEqual({ mutated: true, excludedMutations: [], notices: [] });
+  expect({ mutated: mutates('src/fare.ts'), excludedMutations, notices }).toEqual({
+    mutated: true,
+    excludedMutations: [],
+    notices: [],
+  });
 });
 
 test.for([

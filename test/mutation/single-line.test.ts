@@ -7,7 +7,11 @@ test.for([
   ['drops comments', 'go(a, // first\n  b)', 'go(a, b)'],
   ['drops documentation', '() => {\n  /** Pays. */\n  function pay() {}\n}', '() => { function pay() {} }'],
   ['ends statements that a line break ended', '() => {\n  open()\n  return;\n}', '() => { open(); return; }'],
-  ['ends members that a line break ended', 'class {\n  total = 1\n  pay(): void\n  pay() {}\n}', 'class { total = 1; pay(): void; pay() {} }'],
+  [
+    'ends members that a line break ended',
+    'class {\n  total = 1\n  pay(): void\n  pay() {}\n}',
+    'class { total = 1; pay(): void; pay() {} }',
+  ],
   ['escapes the break in a template', '`rye\r\nloaf\\t`', '`rye\\nloaf\\t`'],
   ['escapes a line separator', '`rye\u2028loaf`', '`rye\\u2028loaf`'],
   ['joins a continued string', '"rye \\\nloaf"', '"rye loaf"'],

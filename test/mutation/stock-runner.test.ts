@@ -8,7 +8,8 @@ import { choose } from './harness.js';
 
 const SOURCE = 'src/[id] (new)/fare.js';
 const FILES = {
-  [SOURCE]: "\uFEFFexport const fare = (age) => (age < 5 ? 'free' : age * 2);\r\nexport function note() {\r\n  return 'unused';\r\n}\r\n",
+  [SOURCE]:
+    "\uFEFFexport const fare = (age) => (age < 5 ? 'free' : age * 2);\r\nexport function note() {\r\n  return 'unused';\r\n}\r\n",
   'fare.test.js': `import { describe, expect, test } from 'vitest';
 import { fare } from './${SOURCE}';
 describe('fare', () => test('doubles the age', () => expect([fare(30), typeof fare(1)]).toEqual([60, 'string'])));
@@ -17,7 +18,11 @@ describe('fare', () => test('doubles the age', () => expect([fare(30), typeof fa
 
 async function strykersVerdicts(files) {
   const { mutations } = await review({ dir: makeProject(files), stockRunner: true, workers: 1, cache: false });
-  return Object.fromEntries(mutations.filter(({ engine }) => engine === 'stryker').map((mutant) => [`${mutant.original} to ${mutant.replacement}`, [mutant.status, mutant.killed_by]]));
+  return Object.fromEntries(
+    mutations
+      .filter(({ engine }) => engine === 'stryker')
+      .map((mutant) => [`${mutant.original} to ${mutant.replacement}`, [mutant.status, mutant.killed_by]]),
+  );
 }
 
 test("Stryker's own runner judges each of its mutants, in a file with an odd path and odd bytes", async () => {
@@ -32,10 +37,23 @@ test("Stryker's own runner judges each of its mutants, in a file with an odd pat
 });
 
 test("a run that Stryker's runner cannot make leaves its mutants not measured, with the reason", async () => {
-  const { syntax, mutants } = await choose({ [SOURCE]: FILES[SOURCE] }, { config: { vitestConfig: 'missing.config.js' } });
+  const { syntax, mutants } = await choose(
+    { [SOURCE]: FILES[SOURCE] },
+    { config: { vitestConfig: 'missing.config.js' } },
+  );
   const [first] = mutants;
-  const verdicts = await judgeWithStockRunner({ stage: await stageOf(FILES), permit: [ANY_PROGRAM], project: syntax.project, mutants: [first], tests: [], workers: 1, vitestVersion: '4.1.0' });
-  expect([...verdicts]).toEqual([[first.id, { status: 'not-measured', note: expect.stringMatching(/^Stryker's runner failed: \S/) }]]);
+  const verdicts = await judgeWithStockRunner({
+    stage: await stageOf(FILES),
+    permit: [ANY_PROGRAM],
+    project: syntax.project,
+    mutants: [first],
+    tests: [],
+    workers: 1,
+    vitestVersion: '4.1.0',
+  });
+  expect([...verdicts]).toEqual([
+    [first.id, { status: 'not-measured', note: expect.stringMatching(/^Stryker's runner failed: \S/) }],
+  ]);
 });
 
 test('with no mutant to judge, Stryker is not started', async () => {
@@ -43,7 +61,9 @@ test('with no mutant to judge, Stryker is not started', async () => {
 });
 
 test('an older Stryker runner is refused on Vitest 5', () => {
-  expect(() => refuseUnfitStockRunner('5.1.2', '9.6.1')).toThrow(/runner 9\.6\.1 reports false survivors on Vitest 5\.1\.2/);
+  expect(() => refuseUnfitStockRunner('5.1.2', '9.6.1')).toThrow(
+    /runner 9\.6\.1 reports false survivors on Vitest 5\.1\.2/,
+  );
 });
 
 test.for([

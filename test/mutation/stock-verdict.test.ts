@@ -3,13 +3,20 @@ import { stockVerdict } from '../../src/mutation/stryker/stock-verdict.js';
 
 const CHECKING = { file: 'fare.test.js', line: 3, name: 'fare > doubles the age' };
 const HOLLOW = { file: 'fare.test.js', line: 9, name: 'fare > runs' };
-const TESTS = [{ ...CHECKING, effective: true }, { ...HOLLOW, effective: false }];
+const TESTS = [
+  { ...CHECKING, effective: true },
+  { ...HOLLOW, effective: false },
+];
 
 test.for([
   ['a survivor', { status: 'Survived' }, { status: 'survived' }],
   ['an unreached mutant', { status: 'NoCoverage' }, { status: 'no-coverage' }],
   ['a timeout', { status: 'Timeout' }, { status: 'timeout', credited: true }],
-  ['an error of the runner', { status: 'RuntimeError', statusReason: 'worker lost\n    at run' }, { status: 'not-measured', note: "Stryker's runner gave RuntimeError: worker lost" }],
+  [
+    'an error of the runner',
+    { status: 'RuntimeError', statusReason: 'worker lost\n    at run' },
+    { status: 'not-measured', note: "Stryker's runner gave RuntimeError: worker lost" },
+  ],
   [
     'a failed assertion',
     { status: 'Killed', statusReason: 'expected 15 to be 60', killedBy: ['fare.test.js#fare doubles the age'] },
@@ -26,5 +33,8 @@ test.for([
 });
 
 test('a timeout earns nothing in a suite of hollow tests', () => {
-  expect(stockVerdict({ status: 'Timeout' }, [{ ...HOLLOW, effective: false }])).toEqual({ status: 'timeout', credited: false });
+  expect(stockVerdict({ status: 'Timeout' }, [{ ...HOLLOW, effective: false }])).toEqual({
+    status: 'timeout',
+    credited: false,
+  });
 });

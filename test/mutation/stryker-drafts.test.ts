@@ -22,7 +22,11 @@ describe("Stryker's mutants are exact edits with a family", () => {
     ['go(!a);', 'logic: go(a);'],
     ['for (;;) go();', 'other: for (; false;) go();'],
     ['switch (a) { case b: go(); }', 'other: switch (a) { case b: }'],
-    ['\uFEFF/* 🍮 */ go(a * b);\r\n/* 🍮 */ go(true);', 'other: \uFEFF/* 🍮 */ go(a / b);\r\n/* 🍮 */ go(true);', 'other: \uFEFF/* 🍮 */ go(a * b);\r\n/* 🍮 */ go(false);'],
+    [
+      '\uFEFF/* 🍮 */ go(a * b);\r\n/* 🍮 */ go(true);',
+      'other: \uFEFF/* 🍮 */ go(a / b);\r\n/* 🍮 */ go(true);',
+      'other: \uFEFF/* 🍮 */ go(a * b);\r\n/* 🍮 */ go(false);',
+    ],
   ])('in %j', async ([source, ...expected]) => {
     const mutants = await strykerMutants({ 'src/[id] é/a.ts': source });
     expect(mutants.map((mutant) => `${mutant.family}: ${realEdit(source, mutant)}`)).toEqual(expected);
@@ -30,8 +34,11 @@ describe("Stryker's mutants are exact edits with a family", () => {
 });
 
 test('those that equal a ts-morph mutant, and those of in-source tests, are dropped', async () => {
-  const source = 'export function f(a) { if (a < 1) { throw e; } }\nexport const g = (a) => a;\nif (import.meta.vitest) { test("x", () => 1 + 1); }';
-  expect((await strykerMutants({ 'a.ts': source })).map(({ original, replacement }) => [original, replacement])).toEqual([['a < 1', 'true']]);
+  const source =
+    'export function f(a) { if (a < 1) { throw e; } }\nexport const g = (a) => a;\nif (import.meta.vitest) { test("x", () => 1 + 1); }';
+  expect(
+    (await strykerMutants({ 'a.ts': source })).map(({ original, replacement }) => [original, replacement]),
+  ).toEqual([['a < 1', 'true']]);
 });
 
 test('a statement that Stryker 10 removes is kept unless it holds another mutant or is a guard that ts-morph removes', async () => {
@@ -41,25 +48,47 @@ test('a statement that Stryker 10 removes is kept unless it holds another mutant
     location: { start: { line, column: from }, end: { line, column: to } },
   });
   const listed = [on(1, 1, 5), on(2, 1, 10), on(2, 4, 8, 'BooleanLiteral', 'false'), on(3, 1, 11), on(4, 8, 22)];
-  const { mutants } = await choose({ 'a.ts': lines.join('\n') }, { stryker: { discover: async () => new Map([['a.ts', listed]]) } });
-  expect(mutants.filter(({ engine }) => engine === 'stryker').map(({ original }) => original)).toEqual(['go()', 'true']);
+  const { mutants } = await choose(
+    { 'a.ts': lines.join('\n') },
+    { stryker: { discover: async () => new Map([['a.ts', listed]]) } },
+  );
+  expect(mutants.filter(({ engine }) => engine === 'stryker').map(({ original }) => original)).toEqual([
+    'go()',
+    'true',
+  ]);
 });
 
 test('standard depth takes the ten most critical functions, under the ids they have at full depth', async () => {
-  const texts = { 'a.ts': Array.from({ length: 11 }, (_, index) => `function f${index}(a) { ${index === 4 ? '' : 'if (a) go();'} return a + 1; }\n`).join('') };
+  const texts = {
+    'a.ts': Array.from(
+      { length: 11 },
+      (_, index) => `function f${index}(a) { ${index === 4 ? '' : 'if (a) go();'} return a + 1; }\n`,
+    ).join(''),
+  };
   const full = await strykerMutants(texts);
-  expect(await strykerMutants(texts, { depth: 'standard' })).toEqual(full.filter(({ functionId }) => functionId !== 'a.ts#f4'));
+  expect(await strykerMutants(texts, { depth: 'standard' })).toEqual(
+    full.filter(({ functionId }) => functionId !== 'a.ts#f4'),
+  );
 });
 
 test('a file that Stryker cannot parse costs a notice and only its own mutants', async () => {
-  const { mutants, notices } = await choose({ 'a.js': 'go(1 + 1);', 'b.js': 'with (a) go(1 + 1);', 'c.js': 'go(1 + 1);' }, { stryker });
+  const { mutants, notices } = await choose(
+    { 'a.js': 'go(1 + 1);', 'b.js': 'with (a) go(1 + 1);', 'c.js': 'go(1 + 1);' },
+    { stryker },
+  );
   expect(mutants.map(({ file }) => file)).toEqual(['a.js', 'c.js']);
   expect(notices).toEqual([expect.stringMatching(/^Stryker made no mutants for b\.js.*: 'with' in strict mode/)]);
 });
 
 test("the project's Stryker config narrows the files and excludes mutators", async () => {
-  const root = makeProject({ 'stryker.conf.mjs': "export default { mutate: ['src/**', '!src/b.ts'], mutator: { excludedMutations: ['StringLiteral'] } };" });
-  const mutants = await strykerMutants({ 'src/a.ts': 'go("a" + 1 * 2);', 'src/b.ts': 'go(1 * 2);', 'c.ts': 'go(1 * 2);' }, { root });
+  const root = makeProject({
+    'stryker.conf.mjs':
+      "export default { mutate: ['src/**', '!src/b.ts'], mutator: { excludedMutations: ['StringLiteral'] } };",
+  });
+  const mutants = await strykerMutants(
+    { 'src/a.ts': 'go("a" + 1 * 2);', 'src/b.ts': 'go(1 * 2);', 'c.ts': 'go(1 * 2);' },
+    { root },
+  );
   expect(mutants.map(({ file, mutator, ignoredBecause }) => [file, mutator, ignoredBecause])).toEqual([
     ['src/a.ts', 'StringLiteral', 'excluded by the Stryker config'],
     ['src/a.ts', 'ArithmeticOperator', undefined],
@@ -67,8 +96,14 @@ test("the project's Stryker config narrows the files and excludes mutators", asy
 });
 
 test('a Stryker config that cannot be read is reported and passed over', async () => {
-  const { mutants, notices } = await choose({ 'a.ts': 'go(1 * 2);' }, { stryker, root: makeProject({ 'stryker.conf.json': '{ "mutate": 1 }' }) });
-  expect([mutants.length, notices]).toEqual([1, [expect.stringMatching(/^stryker\.conf\.json could not be read.*mutate/)]]);
+  const { mutants, notices } = await choose(
+    { 'a.ts': 'go(1 * 2);' },
+    { stryker, root: makeProject({ 'stryker.conf.json': '{ "mutate": 1 }' }) },
+  );
+  expect([mutants.length, notices]).toEqual([
+    1,
+    [expect.stringMatching(/^stryker\.conf\.json could not be read.*mutate/)],
+  ]);
 });
 
 test('an abort ends the discovery with its reason', async () => {

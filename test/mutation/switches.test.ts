@@ -9,13 +9,40 @@ async function withEdit(text, original, replacement) {
 describe('a switch changes the result only while it is on, for an edit of', () => {
   test.for([
     ['a statement', 'seen.push(1);', 'seen.push(1);', 'if (seen) seen.push(2);', [[1], [2]]],
-    ['a statement without braces around it', 'if (seen) seen.push(1); else seen.push(3);', 'seen.push(1);', 'for (const n of [2]) seen.push(n);', [[1], [2]]],
+    [
+      'a statement without braces around it',
+      'if (seen) seen.push(1); else seen.push(3);',
+      'seen.push(1);',
+      'for (const n of [2]) seen.push(n);',
+      [[1], [2]],
+    ],
     ['a statement to nothing', 'for (const n of [1, 2]) { seen.push(n); break; }', 'break;', '', [[1], [1, 2]]],
     ['a call that is dropped', 'seen.push(1);', 'seen.push(1);', ';', [[1], []]],
-    ['a block that keeps its `var` to itself', 'if (seen) { var n = 1; seen.push(n); }', '{ var n = 1; seen.push(n); }', '{}', [[1], []]],
+    [
+      'a block that keeps its `var` to itself',
+      'if (seen) { var n = 1; seen.push(n); }',
+      '{ var n = 1; seen.push(n); }',
+      '{}',
+      [[1], []],
+    ],
     ['an empty block', 'if (seen) { }', '{ }', '{}', [[], []]],
-    ['a function body', 'function pay(n) { var n; return n; } seen.push(pay(1));', '{ var n; return n; }', '{}', [[1], [undefined]]],
-    ['a named function', 'const pay = () => 1; seen.push(pay.name, pay());', '() => 1', '() => 2', [['pay', 1], ['pay', 2]]],
+    [
+      'a function body',
+      'function pay(n) { var n; return n; } seen.push(pay(1));',
+      '{ var n; return n; }',
+      '{}',
+      [[1], [undefined]],
+    ],
+    [
+      'a named function',
+      'const pay = () => 1; seen.push(pay.name, pay());',
+      '() => 1',
+      '() => 2',
+      [
+        ['pay', 1],
+        ['pay', 2],
+      ],
+    ],
   ])('%s', async ([, code, original, replacement, results]) => {
     const { instrumented, switch: on } = await withEdit(`export const seen = []; ${code}`, original, replacement);
     const load = compile('a.ts', instrumented.texts.get('a.ts'));
@@ -30,8 +57,18 @@ describe('no switch is safe for an edit', () => {
     ['that declares a name', 'go();', 'go();', 'if (a) var total;'],
     ['that spans statements', 'go(); stop();', '; stop', ', stop'],
     ['of the call of `super`', 'class A extends B { constructor() { super(1); } }', 'super(1);', 'go();'],
-    ['that empties a block whose `var` is used outside', 'if (a) { var total = 1; } go(total);', '{ var total = 1; }', '{}'],
-    ['that removes a guard whose `var` is used outside', 'if (a) { var total; throw e; } go(total);', 'if (a) { var total; throw e; }', ''],
+    [
+      'that empties a block whose `var` is used outside',
+      'if (a) { var total = 1; } go(total);',
+      '{ var total = 1; }',
+      '{}',
+    ],
+    [
+      'that removes a guard whose `var` is used outside',
+      'if (a) { var total; throw e; } go(total);',
+      'if (a) { var total; throw e; }',
+      '',
+    ],
     ['whose copy cannot stand on one line', 'const rows = sql`a\nb`;', 'sql', 'raw'],
   ])('%s', async ([, text, original, replacement]) => {
     expect((await withEdit(text, original, replacement)).switch).toBeNull();

@@ -45,7 +45,10 @@ describe('the baseline file', () => {
     ['{ "version": 2, "findings": [] }', 'Update test-architect.'],
     ['{ "findings": [] }', 'is not a baseline'],
     ['{ "version": 1, "findings": [{ "rule": "x" }] }', 'Finding 1 of test-architect.baseline.json has no "id".'],
-    ['{ "version": 1, "findings": [{ "id": "a1" }, { "id": " " }] }', 'Finding 2 of test-architect.baseline.json has no "id".'],
+    [
+      '{ "version": 1, "findings": [{ "id": "a1" }, { "id": " " }] }',
+      'Finding 2 of test-architect.baseline.json has no "id".',
+    ],
     ['{\n<<<<<<< HEAD\n', 'unresolved merge conflict'],
     ['{ "version": 1, "findings": [', 'is not valid JSON'],
   ])('refuses %j', (text, message) => {

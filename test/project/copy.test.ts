@@ -34,32 +34,54 @@ describe('making a copy', () => {
 
   it('applies changes, deletions included, to the copy alone', async () => {
     const root = folderWith({ 'fare.js': FARE, 'zone.js': 'inner' });
-    const { dir } = await copyOf(root, { changes: new Map([['fare.js', 'free'], ['zone.js', null], ['new/stop.js', 'stop']]) });
-    expect([fs.readdirSync(dir), read(dir, 'fare.js'), read(root, 'fare.js')]).toEqual([['fare.js', 'new'], 'free', FARE]);
+    const { dir } = await copyOf(root, {
+      changes: new Map([
+        ['fare.js', 'free'],
+        ['zone.js', null],
+        ['new/stop.js', 'stop'],
+      ]),
+    });
+    expect([fs.readdirSync(dir), read(dir, 'fare.js'), read(root, 'fare.js')]).toEqual([
+      ['fare.js', 'new'],
+      'free',
+      FARE,
+    ]);
   });
 
   it('links installed packages, points workspace links into the copy, and drops caches and dead links', async () => {
-    const root = folderWith({ 'packages/money/index.js': FARE, 'node_modules/@city/map/index.js': 'map', 'node_modules/.vite/deps': 'old' });
+    const root = folderWith({
+      'packages/money/index.js': FARE,
+      'node_modules/@city/map/index.js': 'map',
+      'node_modules/.vite/deps': 'old',
+    });
     fs.symlinkSync(path.join(root, 'packages/money'), path.join(root, 'node_modules/money'), 'junction');
     fs.symlinkSync(path.join(root, 'gone'), path.join(root, 'node_modules/dead'), 'junction');
     const { dir } = await copyOf(root);
     const target = (name) => fs.realpathSync(path.join(dir, 'node_modules', name));
     expect(fs.readdirSync(path.join(dir, 'node_modules'))).toEqual(['@city', 'money']);
-    expect([target('money'), target('@city/map')]).toEqual([path.join(dir, 'packages/money'), path.join(root, 'node_modules/@city/map')]);
+    expect([target('money'), target('@city/map')]).toEqual([
+      path.join(dir, 'packages/money'),
+      path.join(root, 'node_modules/@city/map'),
+    ]);
   });
 
   it('answers git as the original does, and keeps a new branch to itself', async () => {
     const root = makeRepository({ 'fare.js': FARE });
     const { dir } = await copyOf(root);
     git(dir, 'branch', 'scratch');
-    expect([git(dir, 'rev-parse', 'HEAD'), git(root, 'branch', '--list', 'scratch')]).toEqual([git(root, 'rev-parse', 'HEAD'), '']);
+    expect([git(dir, 'rev-parse', 'HEAD'), git(root, 'branch', '--list', 'scratch')]).toEqual([
+      git(root, 'rev-parse', 'HEAD'),
+      '',
+    ]);
   });
 
   it('refuses to write through a link that leads out, and leaves no copy behind', async () => {
     const [root, outside, temp] = [folderWith({}), folderWith({ 'fare.js': FARE }), scratchFolder()];
     fs.symlinkSync(outside, path.join(root, 'shared'), 'junction');
     for (const name of ['TMPDIR', 'TEMP']) vi.stubEnv(name, temp);
-    await expect(makeCopy(root, { changes: new Map([['shared/fare.js', 'free']]) })).rejects.toThrow('shared/fare.js lies behind a link that leads out');
+    await expect(makeCopy(root, { changes: new Map([['shared/fare.js', 'free']]) })).rejects.toThrow(
+      'shared/fare.js lies behind a link that leads out',
+    );
     expect([read(outside, 'fare.js'), fs.readdirSync(temp)]).toEqual([FARE, []]);
   });
 
@@ -79,17 +101,35 @@ describe('making a copy', () => {
   it('tells the place of a copied path in the original, and passes other paths through', async () => {
     const root = folderWith({ 'src/fare.js': FARE });
     const { dir, originalPath } = await copyOf(root);
-    expect([path.join(dir, 'src/fare.js'), `${dir}/src/`, 'lodash'].map(originalPath)).toEqual([path.join(root, 'src/fare.js'), path.join(root, 'src/'), 'lodash']);
+    expect([path.join(dir, 'src/fare.js'), `${dir}/src/`, 'lodash'].map(originalPath)).toEqual([
+      path.join(root, 'src/fare.js'),
+      path.join(root, 'src/'),
+      'lodash',
+    ]);
   });
 });
 
 describe('laying files over a copy', () => {
   it('takes back the last overlay, and names only the files that changed', async () => {
     const copy = await copyOf(folderWith({ 'fare.js': FARE, 'zone.js': 'inner', 'stop.js': 'depot' }));
-    copy.lay(new Map([['fare.js', 'free'], ['zone.js', 'outer']]));
-    const changed = copy.lay(new Map([['zone.js', 'outer'], ['stop.js', null]]));
+    copy.lay(
+      new Map([
+        ['fare.js', 'free'],
+        ['zone.js', 'outer'],
+      ]),
+    );
+    const changed = copy.lay(
+      new Map([
+        ['zone.js', 'outer'],
+        ['stop.js', null],
+      ]),
+    );
     expect(names(copy.dir, changed)).toEqual(['fare.js', 'stop.js']);
-    expect([fs.readdirSync(copy.dir), read(copy.dir, 'fare.js'), read(copy.dir, 'zone.js')]).toEqual([['fare.js', 'zone.js'], FARE, 'outer']);
+    expect([fs.readdirSync(copy.dir), read(copy.dir, 'fare.js'), read(copy.dir, 'zone.js')]).toEqual([
+      ['fare.js', 'zone.js'],
+      FARE,
+      'outer',
+    ]);
   });
 
   it('puts back the text that was copied, though the user has edited the original since', async () => {
@@ -104,7 +144,9 @@ describe('laying files over a copy', () => {
 
   it('explains a file that cannot be written', async () => {
     const copy = await copyOf(folderWith({ 'fare.js': FARE }));
-    expect(() => copy.lay(new Map([['fare.js/inside.js', 'free']]))).toThrow(/^Cannot write the copy of the project in /);
+    expect(() => copy.lay(new Map([['fare.js/inside.js', 'free']]))).toThrow(
+      /^Cannot write the copy of the project in /,
+    );
   });
 });
 
@@ -114,7 +156,11 @@ describe('restoring a copy', () => {
     writeFiles(copy.dir, { 'src/fare.js': 'free', 'left/over.log': 'noise' });
     fs.rmSync(path.join(copy.dir, 'data'), { recursive: true });
     expect(names(copy.dir, copy.restore())).toEqual(['data', 'data/zones.txt', 'left', 'src/fare.js']);
-    expect([fs.readdirSync(copy.dir), read(copy.dir, 'src/fare.js'), read(copy.dir, 'data/zones.txt')]).toEqual([['data', 'src', 'stop.js'], FARE, 'inner']);
+    expect([fs.readdirSync(copy.dir), read(copy.dir, 'src/fare.js'), read(copy.dir, 'data/zones.txt')]).toEqual([
+      ['data', 'src', 'stop.js'],
+      FARE,
+      'inner',
+    ]);
   });
 
   it('brings back a copy that was removed whole', async () => {

@@ -33,7 +33,9 @@ describe('the folder of a project', () => {
   it('is pointed to from an empty folder inside it', () => {
     const dir = makeProject(FARE);
     fs.mkdirSync(path.join(dir, 'drafts'));
-    expect(() => resolveRoot(path.join(dir, 'drafts'))).toThrow(`it is empty.\nPass the folder that holds the package.json of your project. The nearest is ${dir}.`);
+    expect(() => resolveRoot(path.join(dir, 'drafts'))).toThrow(
+      `it is empty.\nPass the folder that holds the package.json of your project. The nearest is ${dir}.`,
+    );
   });
 });
 
@@ -57,7 +59,9 @@ describe('writing a file', () => {
     ['EROFS', 'Cannot write badge.svg (EROFS).\nMake that place writable, or choose another one.'],
     ['EMFILE', 'as the system said it'],
   ])('words the failure %s', ([code, message]) => {
-    expect(explainWriteFailure(Object.assign(new Error('as the system said it'), { code }), 'badge.svg').message).toBe(message);
+    expect(explainWriteFailure(Object.assign(new Error('as the system said it'), { code }), 'badge.svg').message).toBe(
+      message,
+    );
   });
 });
 
@@ -79,13 +83,18 @@ describe('a file that cannot be used', () => {
 
   it('is named when Vitest lists it as a test and it has gone', async () => {
     const vitest = { testFiles: [{ file: 'fare.test.js', project: '' }] };
-    await expect(discover(makeProject(FARE), { vitest })).rejects.toThrow('Cannot read fare.test.js.\nMake it readable and run again.');
+    await expect(discover(makeProject(FARE), { vitest })).rejects.toThrow(
+      'Cannot read fare.test.js.\nMake it readable and run again.',
+    );
   });
 
   it('is left out when it is a setup file past the size limit', async () => {
     const root = makeProject({ ...FARE, 'boot.js': '' });
     fs.truncateSync(path.join(root, 'boot.js'), MAX_FILE_BYTES + 1);
-    expect(await discover(root, { vitest: { supportFiles: ['boot.js'] } })).toMatchObject({ sources: ['src/fare.js'], support: [] });
+    expect(await discover(root, { vitest: { supportFiles: ['boot.js'] } })).toMatchObject({
+      sources: ['src/fare.js'],
+      support: [],
+    });
   });
 
   it('is passed over when it is an alias that is no pattern', async () => {
@@ -97,14 +106,20 @@ describe('a file that cannot be used', () => {
   it('is passed over when it is a tsconfig with paths that TypeScript would refuse', async () => {
     const tsconfig = JSON.stringify({ compilerOptions: { paths: { '*/*': ['./src/*'] } } });
     const { resolveImport } = await discover(makeProject({ ...FARE, 'tsconfig.json': tsconfig }));
-    expect([resolveImport('src/till.js', 'city/fare'), resolveImport('src/till.js', './fare.js')]).toEqual([null, 'src/fare.js']);
+    expect([resolveImport('src/till.js', 'city/fare'), resolveImport('src/till.js', './fare.js')]).toEqual([
+      null,
+      'src/fare.js',
+    ]);
   });
 });
 
 describe('asking git', () => {
   it('gives the commit and the folder inside the repository', async () => {
     const dir = makeRepository(FARE);
-    expect([await currentCommit(dir), await repositoryPrefix(path.join(dir, 'src'))]).toEqual([git(dir, 'rev-parse', 'HEAD'), 'src/']);
+    expect([await currentCommit(dir), await repositoryPrefix(path.join(dir, 'src'))]).toEqual([
+      git(dir, 'rev-parse', 'HEAD'),
+      'src/',
+    ]);
   });
 
   it('gives nothing outside a repository', async () => {

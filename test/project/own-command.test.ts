@@ -24,7 +24,10 @@ test.each([
   [{ ...manifest({ packageManager: 'npm@11.0.0' }), 'yarn.lock': '', [BIN]: '' }, BIN],
   [manifest({ devEngines: { packageManager: { name: 'bun' } } }), 'bun run test-architect'],
   [{ ...manifest({ scripts: { 'test-architect': 'echo' } }), 'bun.lock': '', [BIN]: '' }, BIN],
-  [{ ...manifest({ scripts: { 'test-architect': 'echo' } }), ...BERRY_LOCK }, 'yarn run --binaries-only test-architect'],
+  [
+    { ...manifest({ scripts: { 'test-architect': 'echo' } }), ...BERRY_LOCK },
+    'yarn run --binaries-only test-architect',
+  ],
 ])('a project with %j is reviewed with %s', (files, command) => {
   expect(reviewCommand(files)).toBe(command);
 });
@@ -34,7 +37,11 @@ test.each([
   [{ [BIN]: '' }, '.', `${BIN} apps/shop`],
   [{ 'pnpm-workspace.yaml': '' }, 'apps/shop', 'pnpm exec test-architect'],
   [{ 'pnpm-lock.yaml': '' }, '.', 'pnpm exec test-architect apps/shop'],
-  [{ 'pnpm-lock.yaml': '', 'apps/shop/package.json': JSON.stringify(LISTED) }, '.', 'pnpm --dir apps/shop exec test-architect'],
+  [
+    { 'pnpm-lock.yaml': '', 'apps/shop/package.json': JSON.stringify(LISTED) },
+    '.',
+    'pnpm --dir apps/shop exec test-architect',
+  ],
   [{ 'yarn.lock': '' }, 'apps/shop', 'yarn run test-architect'],
   [{ 'yarn.lock': '' }, 'apps', 'yarn --cwd .. run test-architect apps/shop'],
   [BERRY_LOCK, 'apps/shop', 'yarn run --top-level test-architect'],

@@ -8,7 +8,10 @@ import { makeProject, scratchFolder, writeFiles } from '../support/project.js';
 const MONEY = { 'packages/money/package.json': '{ "name": "money" }' };
 
 it('a workspace without a name goes by its folder, and an empty glob is passed over', async () => {
-  const root = makeProject({ 'package.json': '{ "workspaces": ["", "!", "apps/*"] }', 'apps/till/package.json': '{ "name": "" }' });
+  const root = makeProject({
+    'package.json': '{ "workspaces": ["", "!", "apps/*"] }',
+    'apps/till/package.json': '{ "name": "" }',
+  });
   const { workspaces, byName } = await findPackages(await openTree(root), []);
   expect([workspaces, byName]).toEqual([[{ name: 'apps/till', dir: 'apps/till' }], new Map()]);
 });
@@ -26,7 +29,16 @@ it('a workspace file that an overlay deletes declares nothing', async () => {
 });
 
 it('a package that is no workspace can be imported by name only when it is linked', async () => {
-  const root = makeProject({ ...MONEY, 'packages/map/package.json': '{ "name": "map" }', 'node_modules/map/index.js': '' });
+  const root = makeProject({
+    ...MONEY,
+    'packages/map/package.json': '{ "name": "map" }',
+    'node_modules/map/index.js': '',
+  });
   fs.symlinkSync(path.join(root, 'packages/money'), path.join(root, 'node_modules/money'), 'junction');
-  expect((await findPackages(await openTree(root), [])).byName).toEqual(new Map([['sample', ''], ['money', 'packages/money']]));
+  expect((await findPackages(await openTree(root), [])).byName).toEqual(
+    new Map([
+      ['sample', ''],
+      ['money', 'packages/money'],
+    ]),
+  );
 });

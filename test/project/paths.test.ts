@@ -20,5 +20,8 @@ it.for([
 
 it("packages and the named folders are omitted, but never the project's own folder", () => {
   const files = ['src/fare.js', 'reports/badge.svg', 'reports.js', 'apps/node_modules/map/index.js'];
-  expect(files.filter(omitted('/city/tram', ['/city/tram', '/city/tram/reports']))).toEqual(['reports/badge.svg', 'apps/node_modules/map/index.js']);
+  expect(files.filter(omitted('/city/tram', ['/city/tram', '/city/tram/reports']))).toEqual([
+    'reports/badge.svg',
+    'apps/node_modules/map/index.js',
+  ]);
 });

@@ -4,10 +4,21 @@ import { discover } from '../support/discover.js';
 import { makeProject, scratchFolder, writeFiles } from '../support/project.js';
 
 const FILES = Object.fromEntries(
-  ['src/index.ts', 'src/cart.ts', 'src/View.tsx', 'src/tax/index.ts', 'src/rates.json', 'packages/money/src/index.ts', 'packages/money/src/round.ts'].map((file) => [file, '']),
+  [
+    'src/index.ts',
+    'src/cart.ts',
+    'src/View.tsx',
+    'src/tax/index.ts',
+    'src/rates.json',
+    'packages/money/src/index.ts',
+    'packages/money/src/round.ts',
+  ].map((file) => [file, '']),
 );
 const manifest = (fields) => ({ 'package.json': JSON.stringify({ name: 'shop', ...fields }) });
-const workspace = (fields) => ({ ...manifest({ workspaces: ['packages/*'] }), 'packages/money/package.json': JSON.stringify({ name: '@shop/money', ...fields }) });
+const workspace = (fields) => ({
+  ...manifest({ workspaces: ['packages/*'] }),
+  'packages/money/package.json': JSON.stringify({ name: '@shop/money', ...fields }),
+});
 
 describe('resolveImport', () => {
   it.each([
@@ -21,16 +32,46 @@ describe('resolveImport', () => {
     ['..', 'src/cart.ts', manifest({ main: 'dist/cart.cjs' })],
     ['../lib/cart.js', 'lib/cart.js', { 'lib/cart.js': '' }],
     ['../lib/cart.js', 'src/cart.ts', { 'lib/cart.js': '', ...manifest({ scripts: { build: 'tsc' } }) }],
-    ['@/tax', 'src/tax/index.ts', { 'tsconfig.json': '{ "extends": "./base.json" }', 'base.json': '{ "compilerOptions": { "paths": { "@/*": ["./src/*"], } } } // note' }],
-    ['~/cart', 'src/cart.ts', { 'tsconfig.app.json': '{ "extends": "not-installed", "compilerOptions": { "paths": { "~/*": ["./src/*"] } } }' }],
+    [
+      '@/tax',
+      'src/tax/index.ts',
+      {
+        'tsconfig.json': '{ "extends": "./base.json" }',
+        'base.json': '{ "compilerOptions": { "paths": { "@/*": ["./src/*"], } } } // note',
+      },
+    ],
+    [
+      '~/cart',
+      'src/cart.ts',
+      { 'tsconfig.app.json': '{ "extends": "not-installed", "compilerOptions": { "paths": { "~/*": ["./src/*"] } } }' },
+    ],
     ['cart', 'src/cart.ts', { 'jsconfig.json': '{ "compilerOptions": { "baseUrl": "src" } }' }],
     ['#lib/cart', 'src/cart.ts', manifest({ imports: { '#lib/*': './src/*.js' } })],
-    ['shop/basket', 'src/cart.ts', manifest({ exports: { './basket': { types: './dist/cart.d.ts', import: './dist/cart.mjs' } } })],
+    [
+      'shop/basket',
+      'src/cart.ts',
+      manifest({ exports: { './basket': { types: './dist/cart.d.ts', import: './dist/cart.mjs' } } }),
+    ],
     ['@shop/money', 'packages/money/src/index.ts', workspace({ main: 'dist/money.umd.js' })],
     ['@shop/money/round', 'packages/money/src/round.ts', workspace({ exports: { './*': './dist/*.js' } })],
-    ['@lib/cart', 'src/cart.ts', { 'vite.config.ts': "export default { resolve: { alias: { '@lib': path.resolve(__dirname, 'src') } } };" }],
-    ['lib/tax', 'src/tax/index.ts', { 'vitest.config.ts': "export default { alias: [{ find: /^lib\\/(.*)$/, replacement: here('./src/') + '$1/index.ts' }] };" }],
-    ['@/cart', 'src/cart.ts', { 'jest.config.js': "module.exports = { moduleNameMapper: { '^@/(.*)$': '<rootDir>/src/$1' } };" }],
+    [
+      '@lib/cart',
+      'src/cart.ts',
+      { 'vite.config.ts': "export default { resolve: { alias: { '@lib': path.resolve(__dirname, 'src') } } };" },
+    ],
+    [
+      'lib/tax',
+      'src/tax/index.ts',
+      {
+        'vitest.config.ts':
+          "export default { alias: [{ find: /^lib\\/(.*)$/, replacement: here('./src/') + '$1/index.ts' }] };",
+      },
+    ],
+    [
+      '@/cart',
+      'src/cart.ts',
+      { 'jest.config.js': "module.exports = { moduleNameMapper: { '^@/(.*)$': '<rootDir>/src/$1' } };" },
+    ],
     ['shop/cart', 'src/cart.ts', manifest({ main: null })],
     ['~/cart', null, { 'tsconfig.json': '{ "extends": "not-installed" }' }],
     ['?raw', null, {}],
@@ -57,6 +98,9 @@ describe('resolveImport', () => {
 
     const { resolveImport } = await discover(root, { vitest: { aliases } });
 
-    expect(['@/cart', '@cart'].map((specifier) => resolveImport('test/a.test.ts', specifier))).toEqual(['src/cart.ts', null]);
+    expect(['@/cart', '@cart'].map((specifier) => resolveImport('test/a.test.ts', specifier))).toEqual([
+      'src/cart.ts',
+      null,
+    ]);
   });
 });

@@ -24,7 +24,10 @@ describe('detectRunner', () => {
   });
 
   it("takes the workspace's runner for one of its packages", () => {
-    const root = uninstalled({ ...manifest({ workspaces: ['app'], devDependencies: { jest: '29' } }), 'app/package.json': '{}' });
+    const root = uninstalled({
+      ...manifest({ workspaces: ['app'], devDependencies: { jest: '29' } }),
+      'app/package.json': '{}',
+    });
 
     expect(detectRunner(path.join(root, 'app'))).toBe('jest');
   });

@@ -8,7 +8,14 @@ import { makeScratchFolder, removeTree } from '../../src/project/copy/scratch-fo
 import { REPO, scratchFolder, writeFiles } from '../support/project.js';
 
 const BUILT = pathToFileURL(path.join(REPO, 'dist/src/project/copy/scratch-folder.js')).href;
-const CONTAINER = ['unshare', ...(process.getuid?.() === 0 ? [] : ['--user', '--map-root-user']), '--pid', '--fork', '--mount-proc', '--kill-child'];
+const CONTAINER = [
+  'unshare',
+  ...(process.getuid?.() === 0 ? [] : ['--user', '--map-root-user']),
+  '--pid',
+  '--fork',
+  '--mount-proc',
+  '--kill-child',
+];
 const hasContainers = !execaSync(CONTAINER[0], [...CONTAINER.slice(1), 'true'], { reject: false }).failed;
 const DAY_MS = 86_400_000;
 
@@ -60,7 +67,9 @@ describe.skipIf(!hasContainers)('in containers that share a temp folder', () => 
 
     await first.end();
     const third = await otherRun({ within: CONTAINER });
-    expect(fs.readdirSync(temp).sort()).toEqual([own, second.folder, third.folder].map((folder) => path.basename(folder)).sort());
+    expect(fs.readdirSync(temp).sort()).toEqual(
+      [own, second.folder, third.folder].map((folder) => path.basename(folder)).sort(),
+    );
   });
 
   it('without mkfifo, a folder goes only after days of silence', async () => {

@@ -8,7 +8,12 @@ const TOKEN = 'Zk81mQ7xLp42vNw9Rt';
 
 function redactor(files, env = {}, project = '') {
   const root = scratchFolder();
-  writeFiles(root, { '.git/HEAD': '', '.gitignore': '*.local.*\n', [path.join(project, 'package.json')]: '{}', ...files });
+  writeFiles(root, {
+    '.git/HEAD': '',
+    '.gitignore': '*.local.*\n',
+    [path.join(project, 'package.json')]: '{}',
+    ...files,
+  });
   return findSecrets(path.join(root, project), env).redact;
 }
 
@@ -66,7 +71,9 @@ test('leaves alone what is plainly no secret, or is in the code anyway', () => {
 });
 
 test('does not take a secret for public because an earlier suggestion holds it', () => {
-  const files = { 'a.suggested.test.js': `// Suggested by test-architect. These tests\nexpect(key()).toBe('${TOKEN}');` };
+  const files = {
+    'a.suggested.test.js': `// Suggested by test-architect. These tests\nexpect(key()).toBe('${TOKEN}');`,
+  };
 
   expect(redactor(files, { TOKEN })(TOKEN)).toBe('<secret>');
 });

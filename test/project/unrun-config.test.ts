@@ -7,7 +7,10 @@ import { scratchFolder } from '../support/project.js';
 async function configIn(files, named = null) {
   const tree = await openTree(scratchFolder(), new Map(Object.entries(files)));
   const config = readUnrunConfig(tree, [''], named);
-  return { ...config, aliases: config.aliases.map(({ find, replacement }) => `${find} is ${projectPath(tree.root, replacement)}`) };
+  return {
+    ...config,
+    aliases: config.aliases.map(({ find, replacement }) => `${find} is ${projectPath(tree.root, replacement)}`),
+  };
 }
 
 const vitestConfig = (body) => ({ 'vitest.config.ts': `export default { ${body} };` });
@@ -33,6 +36,12 @@ it.for([
 });
 
 it('a named config is read in place of the usual one', async () => {
-  const files = { ...vitestConfig("test: { include: ['all/**'] }"), 'unit.config.ts': "export default { test: { coverage: { include: ['src'] } } };" };
-  expect(await configIn(files, './unit.config.ts')).toMatchObject({ include: [], coverage: { include: ['src'], exclude: [] } });
+  const files = {
+    ...vitestConfig("test: { include: ['all/**'] }"),
+    'unit.config.ts': "export default { test: { coverage: { include: ['src'] } } };",
+  };
+  expect(await configIn(files, './unit.config.ts')).toMatchObject({
+    include: [],
+    coverage: { include: ['src'], exclude: [] },
+  });
 });

@@ -4,8 +4,14 @@ import { anIssue, aReview, aReviewOf, commandsIn, HOSTILE, manyIssues } from './
 import { schemaErrors } from './schemas.js';
 
 const parsed = (format, issues, options) => JSON.parse(render(format, aReview({ issues }), options));
-const accepted = () => [anIssue({ id: 'old', failure_code: 'EPI-GRN/H', baselined: true }), anIssue({ id: 'meant', waived: 'equivalent' })];
-const oneBlockerLast = (count) => [...manyIssues(count), anIssue({ id: 'blocker', failure_code: 'EPI-FAL/H', file_path: 'src/last.js' })];
+const accepted = () => [
+  anIssue({ id: 'old', failure_code: 'EPI-GRN/H', baselined: true }),
+  anIssue({ id: 'meant', waived: 'equivalent' }),
+];
+const oneBlockerLast = (count) => [
+  ...manyIssues(count),
+  anIssue({ id: 'blocker', failure_code: 'EPI-FAL/H', file_path: 'src/last.js' }),
+];
 
 describe('SARIF', () => {
   const results = (issues, options) => parsed('sarif', issues, options).runs[0].results;
@@ -29,15 +35,23 @@ describe('SARIF', () => {
 
   test('points each result at its rule', () => {
     const [run] = parsed('sarif', [anIssue(), anIssue({ id: 'second', rule: 'lost-kill' })]).runs;
-    expect(run.results.map(({ ruleIndex }) => run.tool.driver.rules[ruleIndex].id)).toEqual(['uncaught-boundary-shift', 'lost-kill']);
+    expect(run.results.map(({ ruleIndex }) => run.tool.driver.rules[ruleIndex].id)).toEqual([
+      'uncaught-boundary-shift',
+      'lost-kill',
+    ]);
   });
 
   test('suppresses accepted issues, and lowers them to notes', () => {
-    expect(results(accepted()).map(({ level, suppressions }) => [level, suppressions[0].kind])).toEqual([['note', 'external'], ['note', 'inSource']]);
+    expect(results(accepted()).map(({ level, suppressions }) => [level, suppressions[0].kind])).toEqual([
+      ['note', 'external'],
+      ['note', 'inSource'],
+    ]);
   });
 
   test('lets no title become a link or a placeholder', () => {
-    expect(results([anIssue({ description: '[a](1) {0}', fix: 'Rename it.' })])[0].message.text).toBe('\\[a\\](1) {{0}}\nFix: Rename it.');
+    expect(results([anIssue({ description: '[a](1) {0}', fix: 'Rename it.' })])[0].message.text).toBe(
+      '\\[a\\](1) {{0}}\nFix: Rename it.',
+    );
   });
 
   test('keeps the 5,000 most important results and counts the rest', () => {
@@ -45,7 +59,10 @@ describe('SARIF', () => {
     expect([run.results.length, run.results[0].level, run.properties.omittedResults]).toEqual([5000, 'error', 201]);
   });
 
-  test.each([[9_000_000, 0], [9_000_001, 1]])('of results that take %i bytes, leaves out %i', (bytes, omitted) => {
+  test.each([
+    [9_000_000, 0],
+    [9_000_001, 1],
+  ])('of results that take %i bytes, leaves out %i', (bytes, omitted) => {
     const waivedFor = (length) => [anIssue({ waived: 'x'.repeat(length) })];
     const overhead = Buffer.byteLength(`${JSON.stringify(results(waivedFor(0))[0])}\n`);
     expect(parsed('sarif', waivedFor(bytes - overhead)).runs[0].properties.omittedResults).toBe(omitted);
@@ -59,18 +76,23 @@ describe('SARIF', () => {
 
 describe('GitLab Code Quality', () => {
   test('has the fields that GitLab requires, placed from the top of the repository', () => {
-    expect(parsed('gitlab', [anIssue()], { pathPrefix: 'web/' })).toEqual([{
-      type: 'issue',
-      check_name: 'uncaught-boundary-shift',
-      description: '[EPI-GRN/M] Changing `age >= 18` to `age > 18` fails no test. Fix: Add a test with `age` equal to 18.',
-      severity: 'major',
-      fingerprint: expect.stringMatching(/^[\da-f]{16}$/),
-      location: { path: 'web/src/vote.js', lines: { begin: 3 } },
-    }]);
+    expect(parsed('gitlab', [anIssue()], { pathPrefix: 'web/' })).toEqual([
+      {
+        type: 'issue',
+        check_name: 'uncaught-boundary-shift',
+        description:
+          '[EPI-GRN/M] Changing `age >= 18` to `age > 18` fails no test. Fix: Add a test with `age` equal to 18.',
+        severity: 'major',
+        fingerprint: expect.stringMatching(/^[\da-f]{16}$/),
+        location: { path: 'web/src/vote.js', lines: { begin: 3 } },
+      },
+    ]);
   });
 
   test('keeps a fingerprint when the line moves', () => {
-    expect(parsed('gitlab', [anIssue({ line_number: 40 })])[0].fingerprint).toBe(parsed('gitlab', [anIssue()])[0].fingerprint);
+    expect(parsed('gitlab', [anIssue({ line_number: 40 })])[0].fingerprint).toBe(
+      parsed('gitlab', [anIssue()])[0].fingerprint,
+    );
   });
 
   test('leaves out accepted issues', () => {

@@ -20,12 +20,23 @@ test('a fix says that it blocks, how many issues it mends and what it wins', () 
   expect(improvements({ fixes }).at(-1)).toBe(item(' (blocks, 2 issues, +1 pt)'));
 });
 
-test.each([[7, []], [8, ['1 more fix in index.html and report.json.']]])('of %i fixes, seven are shown and the rest counted', (count, rest) => {
-  expect(improvements({ issues: manyIssues(count, () => ({ rule: 'retired-rule' })), result: { decision: 'IMPROVE' } }).slice(7)).toEqual(rest);
+test.each([
+  [7, []],
+  [8, ['1 more fix in index.html and report.json.']],
+])('of %i fixes, seven are shown and the rest counted', (count, rest) => {
+  expect(
+    improvements({
+      issues: manyIssues(count, () => ({ rule: 'retired-rule' })),
+      result: { decision: 'IMPROVE' },
+    }).slice(7),
+  ).toEqual(rest);
 });
 
 test.each([
-  [{ command: 'npx vitest run' }, ['- AF-001 Condition 1: 🔴 TRIGGERED', '  - No test.', '  - Reproduce: `npx vitest run`']],
+  [
+    { command: 'npx vitest run' },
+    ['- AF-001 Condition 1: 🔴 TRIGGERED', '  - No test.', '  - Reproduce: `npx vitest run`'],
+  ],
   [{ baselined: true }, ['- AF-001 Condition 1: 🔴 TRIGGERED (in the baseline: does not block)', '  - No test.']],
 ])('a triggered auto-fail with %j gives its evidence', (fields, lines) => {
   const shown = linesUnder('Auto-Fail Conditions', { triggered: { id: 'AF-001', evidence: 'No test.', ...fields } });

@@ -1,5 +1,13 @@
 import { describe, expect, it } from 'vitest';
-import { autoFailsFact, caveats, coverageFact, issuesFact, mutantsFact, scopeFact, testsFact } from '../../src/report/facts.js';
+import {
+  autoFailsFact,
+  caveats,
+  coverageFact,
+  issuesFact,
+  mutantsFact,
+  scopeFact,
+  testsFact,
+} from '../../src/report/facts.js';
 import { renderJobSummary } from '../../src/report/github.js';
 import { code } from '../../src/rules/tests/rule.js';
 import { mutation, sampleReview, TEXTS } from '../scorecard/sample.js';
@@ -8,8 +16,14 @@ describe('the caveats of a review', () => {
   const unread = (name) => ({ file_path: `${name}.vue`, why: 'not analysed' });
 
   it.for([
-    [{ left_out: { mutants: 3, independence_files: 0 } }, [['Budget', 'ended early and left out 3 mutants; run again to continue']]],
-    [{ left_out: { mutants: 0, independence_files: 1 } }, [['Budget', 'ended early and left out the order checks of 1 test file; run again to continue']]],
+    [
+      { left_out: { mutants: 3, independence_files: 0 } },
+      [['Budget', 'ended early and left out 3 mutants; run again to continue']],
+    ],
+    [
+      { left_out: { mutants: 0, independence_files: 1 } },
+      [['Budget', 'ended early and left out the order checks of 1 test file; run again to continue']],
+    ],
     [{ left_out: { mutants: 0, independence_files: 0 } }, []],
     [{ not_measured: [unread('Map')] }, [['Unmeasured', 'Map.vue (not analysed)']]],
     [{ not_measured: [unread('Map'), unread('Stop')] }, [['Unmeasured', 'Map.vue (not analysed) and 1 more file']]],
@@ -18,12 +32,20 @@ describe('the caveats of a review', () => {
   });
 
   it('for a trend with the same score and no commit', () => {
-    const trend = { since: { timestamp: '2026-03-19T08:00:00.000Z', commit: null, score: 68 }, new_issues: [], mended_issues: [] };
-    expect(caveats(sampleReview({ trend }))).toEqual([['Trend', '0 new issues, 0 mended, score unchanged since 2026-03-19']]);
+    const trend = {
+      since: { timestamp: '2026-03-19T08:00:00.000Z', commit: null, score: 68 },
+      new_issues: [],
+      mended_issues: [],
+    };
+    expect(caveats(sampleReview({ trend }))).toEqual([
+      ['Trend', '0 new issues, 0 mended, score unchanged since 2026-03-19'],
+    ]);
   });
 
   it('for a baseline with nothing mended and no score', () => {
-    expect(caveats(sampleReview({ baseline: { known: 1, mended: [], score_without_known: null } }))).toEqual([['Baseline', 'decided as if 1 known issue were mended']]);
+    expect(caveats(sampleReview({ baseline: { known: 1, mended: [], score_without_known: null } }))).toEqual([
+      ['Baseline', 'decided as if 1 known issue were mended'],
+    ]);
   });
 });
 
@@ -36,16 +58,26 @@ it.for([
 
 it.for([
   [{ ineffective: 0 }, '9 in 1 file'],
-  [{ failed: 1, skipped: 2, ineffective: 3, type_tests: 1 }, '9 in 1 file (1 failing, 2 skipped, 3 ineffective, 1 type test)'],
+  [
+    { failed: 1, skipped: 2, ineffective: 3, type_tests: 1 },
+    '9 in 1 file (1 failing, 2 skipped, 3 ineffective, 1 type test)',
+  ],
 ])('nine tests with %j read "%s"', ([suite, text]) => {
   expect(testsFact(sampleReview({ suite: { tests: 9, ...suite } }))).toBe(text);
 });
 
-it.for([[0, 'none'], [3, '3 (1 critical, 2 suggested, 0 backlog)']])('%i issues read "%s"', ([total_issues, text]) => {
+it.for([
+  [0, 'none'],
+  [3, '3 (1 critical, 2 suggested, 0 backlog)'],
+])('%i issues read "%s"', ([total_issues, text]) => {
   expect(issuesFact({ summary: { ...sampleReview().summary, total_issues } })).toBe(text);
 });
 
-it.for([[null, ''], [0.2, ' ±1'], [4.6, ' ±5']])('a mutation score with a margin of %s ends in "%s"', ([mutation_margin, ending]) => {
+it.for([
+  [null, ''],
+  [0.2, ' ±1'],
+  [4.6, ' ±5'],
+])('a mutation score with a margin of %s ends in "%s"', ([mutation_margin, ending]) => {
   expect(mutantsFact(sampleReview({ suite: { mutation_margin } }))).toBe(`1 of 3 caught, mutation score 33%${ending}`);
 });
 
@@ -65,10 +97,34 @@ it.for([
 });
 
 it.for([
-  [[[false, true], [false, true]], 'all 2 clear'],
-  [[[true, true], [false, true]], '1 triggered, 1 clear'],
-  [[[true, true], [false, false]], '1 triggered, AF-2 not measured'],
-  [[[false, true], [false, false]], '1 clear, AF-2 not measured'],
+  [
+    [
+      [false, true],
+      [false, true],
+    ],
+    'all 2 clear',
+  ],
+  [
+    [
+      [true, true],
+      [false, true],
+    ],
+    '1 triggered, 1 clear',
+  ],
+  [
+    [
+      [true, true],
+      [false, false],
+    ],
+    '1 triggered, AF-2 not measured',
+  ],
+  [
+    [
+      [false, true],
+      [false, false],
+    ],
+    '1 clear, AF-2 not measured',
+  ],
 ])('auto-fails that are %j read "%s"', ([states, text]) => {
   const auto_fail = states.map(([triggered, measured], index) => ({ id: `AF-${index + 1}`, triggered, measured }));
   expect(autoFailsFact(sampleReview({ auto_fail }))).toBe(text);

@@ -12,24 +12,35 @@ describe('writeReports', () => {
     const out = path.join(scratchFolder(), 'new', 'folder');
     writeReports(out, aReview(), []);
     expect(fs.readdirSync(out).sort()).toEqual([
-      'badge.json', 'badge.svg', 'codequality.json', 'index.html', 'mutation.json', 'report.json', 'report.md', 'report.sarif',
+      'badge.json',
+      'badge.svg',
+      'codequality.json',
+      'index.html',
+      'mutation.json',
+      'report.json',
+      'report.md',
+      'report.sarif',
     ]);
   });
 
-  test.each([['report.sarif', 'web/src/vote.js'], ['codequality.json', 'web/src/vote.js'], ['report.json', '"src/vote.js']])(
-    'in a subfolder, %s names %s',
-    (file, expected) => {
-      const out = scratchFolder();
-      writeReports(out, aReview(), [], { pathPrefix: 'web/' });
-      expect(read(out, file)).toContain(expected);
-    },
-  );
+  test.each([
+    ['report.sarif', 'web/src/vote.js'],
+    ['codequality.json', 'web/src/vote.js'],
+    ['report.json', '"src/vote.js'],
+  ])('in a subfolder, %s names %s', (file, expected) => {
+    const out = scratchFolder();
+    writeReports(out, aReview(), [], { pathPrefix: 'web/' });
+    expect(read(out, file)).toContain(expected);
+  });
 });
 
 describe('mutation.json', () => {
-  const everyStatus = () => aReview({
-    mutations: ['killed', 'timeout', 'survived', 'no-coverage', 'not-measured', 'ignored'].map((status) => aSurvivor({ id: status, status })),
-  });
+  const everyStatus = () =>
+    aReview({
+      mutations: ['killed', 'timeout', 'survived', 'no-coverage', 'not-measured', 'ignored'].map((status) =>
+        aSurvivor({ id: status, status }),
+      ),
+    });
   const mutantsOf = (report) => report.files['src/vote.js'].mutants;
 
   test('follows the published schema', () => {
@@ -37,7 +48,14 @@ describe('mutation.json', () => {
   });
 
   test('gives a mutant without a verdict a status that no score counts', () => {
-    expect(mutantsOf(mutationReport(everyStatus())).map(({ status }) => status)).toEqual(['Killed', 'Timeout', 'Survived', 'NoCoverage', 'Pending', 'Ignored']);
+    expect(mutantsOf(mutationReport(everyStatus())).map(({ status }) => status)).toEqual([
+      'Killed',
+      'Timeout',
+      'Survived',
+      'NoCoverage',
+      'Pending',
+      'Ignored',
+    ]);
   });
 
   test('says why a mutant survived', () => {
@@ -49,15 +67,21 @@ describe('mutation.json', () => {
   test('tells a crash from a failed assertion, and gives the reason of an ignored mutant', () => {
     const mutations = [aKill(), aKill({ how: 'crash' }), aSurvivor({ status: 'ignored', detail: 'equivalent' })];
     expect(mutantsOf(mutationReport(aReview({ mutations }))).map(({ statusReason }) => statusReason)).toEqual([
-      'An assertion failed.', 'The code crashed before any assertion failed.', 'equivalent',
+      'An assertion failed.',
+      'The code crashed before any assertion failed.',
+      'equivalent',
     ]);
   });
 
   test('names a kill outside any test, in a TypeScript file whose text is not known', () => {
     const killed_by = { file_path: 'test/vote.test.js', line_number: 0, test: '' };
-    const { files, testFiles } = mutationReport(aReview({ mutations: [aKill({ file_path: 'src/poll.mts', killed_by })] }));
+    const { files, testFiles } = mutationReport(
+      aReview({ mutations: [aKill({ file_path: 'src/poll.mts', killed_by })] }),
+    );
     expect(files['src/poll.mts']).toMatchObject({ language: 'typescript', source: '' });
-    expect(testFiles['test/vote.test.js'].tests).toMatchObject([{ name: '(outside any test)', location: { start: { line: 1, column: 1 } } }]);
+    expect(testFiles['test/vote.test.js'].tests).toMatchObject([
+      { name: '(outside any test)', location: { start: { line: 1, column: 1 } } },
+    ]);
   });
 
   test('lists a test once however many mutants it kills', () => {
@@ -70,5 +94,7 @@ describe('mutation.json', () => {
 
 test('the schema of report.json refuses a malformed failure code', () => {
   const json = render('json', aReview({ issues: [anIssue({ failure_code: 'GRN/M' })] }));
-  expect(schemaErrors('report.json', json)).toEqual([expect.stringContaining('/issues/0/failure_code must match pattern')]);
+  expect(schemaErrors('report.json', json)).toEqual([
+    expect.stringContaining('/issues/0/failure_code must match pattern'),
+  ]);
 });

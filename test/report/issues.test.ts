@@ -10,7 +10,13 @@ test('open issues lead, by severity, then by the rank of their fix', () => {
     ...['without a fix', 'second fix', 'first fix'].map((id) => anIssue({ id })),
   ];
   const fixes = ['low', 'first fix', 'second fix'].map((id) => ({ issues: [id] }));
-  expect(rankedIssues(aReview({ issues, fixes }).review).map(({ id }) => id)).toEqual(['first fix', 'second fix', 'without a fix', 'low', 'known']);
+  expect(rankedIssues(aReview({ issues, fixes }).review).map(({ id }) => id)).toEqual([
+    'first fix',
+    'second fix',
+    'without a fix',
+    'low',
+    'known',
+  ]);
 });
 
 test('groups take turns, so that a long one hides no other', () => {
@@ -34,10 +40,16 @@ describe('in Markdown', () => {
   });
 
   test('an accepted issue that does not block gets neither a fix nor a command', () => {
-    expect(found([anIssue({ baselined: true, command: 'npx vitest run' })]).slice(3)).toEqual(['  - Changing `age >= 18` to `age > 18` fails no test.']);
+    expect(found([anIssue({ baselined: true, command: 'npx vitest run' })]).slice(3)).toEqual([
+      '  - Changing `age >= 18` to `age > 18` fails no test.',
+    ]);
   });
 
-  test.each([[7, 'H', 7], [8, 'H', 1], [2, 'M', 1]])('%i issues of one rule at the severity %s make %i items', (count, severity, length) => {
+  test.each([
+    [7, 'H', 7],
+    [8, 'H', 1],
+    [2, 'M', 1],
+  ])('%i issues of one rule at the severity %s make %i items', (count, severity, length) => {
     expect(items(manyIssues(count, () => ({ failure_code: `EPI-GRN/${severity}` })))).toHaveLength(length);
   });
 
@@ -45,7 +57,11 @@ describe('in Markdown', () => {
     [1, `${TITLE}: \`src/vote.js:1\` [EPI-GRN/M] (new)`],
     [2, `${TITLE} ×2: \`src/vote.js:1\` [EPI-GRN/M] (1 new)`],
   ])('a group of %i says how much of it is new', (count, item) => {
-    const trend = { since: { timestamp: '2025-03-01T02:00:00Z', commit: null, score: 95 }, new_issues: ['issue-0'], mended_issues: [] };
+    const trend = {
+      since: { timestamp: '2025-03-01T02:00:00Z', commit: null, score: 95 },
+      new_issues: ['issue-0'],
+      mended_issues: [],
+    };
     expect(items(manyIssues(count), { trend })).toEqual([item]);
   });
 });

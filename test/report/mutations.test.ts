@@ -4,7 +4,10 @@ import { aKill, anIssue, aSurvivor } from './sample-review.js';
 
 const analysis = (fields) => linesUnder('Mutation Analysis', fields);
 
-test.each([['review', ['No mutant was run.']], ['static', null]])('without mutants, in the mode %s, the section is %j', (mode, lines) => {
+test.each([
+  ['review', ['No mutant was run.']],
+  ['static', null],
+])('without mutants, in the mode %s, the section is %j', (mode, lines) => {
   expect(analysis({ mutations: [], scope: { mode } })).toEqual(lines);
 });
 
@@ -24,11 +27,19 @@ test('shows a removal as one, and a catch without a gap', () => {
 });
 
 test('shows first the survivors behind issues, and every line once before any line twice', () => {
-  const mutations = [['first', 1], ['twin', 1], ['second', 2], ['cited', 3]].map(([id, line_number]) => aSurvivor({ id, line_number }));
+  const mutations = [
+    ['first', 1],
+    ['twin', 1],
+    ['second', 2],
+    ['cited', 3],
+  ].map(([id, line_number]) => aSurvivor({ id, line_number }));
   const rows = analysis({ mutations, issues: [anIssue({ mutant: 'cited' })] }).join('\n');
   expect(rows.match(/(?<=--mutant )\w+/g)).toEqual(['cited', 'first', 'second', 'twin']);
 });
 
-test.each([[10, []], [11, ['1 more uncaught mutant in index.html and mutation.json.']]])('of %i survivors, counts those beyond ten', (count, rest) => {
+test.each([
+  [10, []],
+  [11, ['1 more uncaught mutant in index.html and mutation.json.']],
+])('of %i survivors, counts those beyond ten', (count, rest) => {
   expect(analysis({ mutations: Array(count).fill(aSurvivor()) }).filter((line) => !line.startsWith('|'))).toEqual(rest);
 });

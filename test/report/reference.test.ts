@@ -22,12 +22,14 @@ test.each([
   expect(explain(id, {})).toContain(text);
 });
 
-test("each rule is listed under its own failure code", () => {
+test('each rule is listed under its own failure code', () => {
   expect(RULES.filter((rule) => !explain(codeOf(rule), {}).includes(` ${rule.id} `))).toEqual([]);
 });
 
 test('without an id, the ids are listed under their headings', () => {
-  expect(explain(undefined, {})).toMatch(/^Auto-fails\n.*AF-006 .*\nCriteria\n.*appropriate_dry .*\nRules\n.*lost-kill /s);
+  expect(explain(undefined, {})).toMatch(
+    /^Auto-fails\n.*AF-006 .*\nCriteria\n.*appropriate_dry .*\nRules\n.*lost-kill /s,
+  );
 });
 
 test('a misspelt id is refused with the nearest name', () => {

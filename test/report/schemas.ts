@@ -15,7 +15,9 @@ const SCHEMAS = {
 export function schemaErrors(file, text) {
   // The SARIF schema names draft 4, but for `id` uses nothing that draft 7 reads otherwise.
   const schema = { ...JSON.parse(fs.readFileSync(resolve(SCHEMAS[file]), 'utf8')), $schema: undefined, id: undefined };
-  const validate = addFormats(new Ajv({ strict: false, allErrors: true, unicodeRegExp: false })).compile(JSON.parse(JSON.stringify(schema)));
+  const validate = addFormats(new Ajv({ strict: false, allErrors: true, unicodeRegExp: false })).compile(
+    JSON.parse(JSON.stringify(schema)),
+  );
   validate(JSON.parse(text));
   return (validate.errors ?? []).map(({ instancePath, message }) => `${instancePath} ${message}`);
 }

@@ -11,7 +11,9 @@ test.each([
   [5, ['yes', 'no'], ' 5/10  ██████████░░░░░░░░░░  1 of 2 not measured'],
   [null, ['no', 'no'], ' -/10  ░░░░░░░░░░░░░░░░░░░░  not measured'],
 ])('a category with the score %s and criteria measured %j reads "%s"', (score, states, text) => {
-  const categories = [{ name: 'Maintainability', score, max_points: 10, findings: states.map((measured) => ({ measured })) }];
+  const categories = [
+    { name: 'Maintainability', score, max_points: 10, findings: states.map((measured) => ({ measured })) },
+  ];
   expect(categoryLines(SCREEN, aReview({ categories }).review)).toEqual([`  Maintainability      ${text}`]);
 });
 
@@ -26,7 +28,12 @@ test('a project without packages has no heading for them', () => {
 
 test('packages without a score come last, and failing ones first with their reasons', () => {
   const unscored = (name) => aPackage(name, { score: null, decision: null });
-  const packages = [unscored('docs'), aPackage('web', { score: 100 }), unscored('site'), aPackage('api', { decision: 'IMPROVE', auto_fail: ['AF-004'], critical_issues: 1 })];
+  const packages = [
+    unscored('docs'),
+    aPackage('web', { score: 100 }),
+    unscored('site'),
+    aPackage('api', { decision: 'IMPROVE', auto_fail: ['AF-004'], critical_issues: 1 }),
+  ];
   expect(packagesOf({ packages })).toEqual([
     'Packages',
     '  api    90/100  IMPROVE  AF-004, 1 critical issue',
@@ -36,7 +43,10 @@ test('packages without a score come last, and failing ones first with their reas
   ]);
 });
 
-test.each([[8, '  web   90/100  APPROVED'], [9, '  and 1 more']])('of %i packages, the last line is "%s"', (count, last) => {
+test.each([
+  [8, '  web   90/100  APPROVED'],
+  [9, '  and 1 more'],
+])('of %i packages, the last line is "%s"', (count, last) => {
   expect(packagesOf({ packages: Array(count).fill(aPackage('web')) }).at(-1)).toBe(last);
 });
 

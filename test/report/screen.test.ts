@@ -2,7 +2,9 @@ import { expect, test } from 'vitest';
 import { createScreen, labelled, wrap } from '../../src/report/text/screen.js';
 
 test('a screen is 60 to 120 columns wide, and 100 when its width is unknown', () => {
-  expect([20, 80, 300, 0, undefined].map((columns) => createScreen({ columns }).columns)).toEqual([60, 80, 120, 100, 100]);
+  expect([20, 80, 300, 0, undefined].map((columns) => createScreen({ columns }).columns)).toEqual([
+    60, 80, 120, 100, 100,
+  ]);
 });
 
 test.each([
@@ -16,8 +18,7 @@ test.each([
 });
 
 test('a labelled text goes on under itself, without its label', () => {
-  expect(labelled(createScreen({ columns: 60 }), 'Note', 'The cache was damaged, so every mutant was judged again.')).toEqual([
-    '  Note        The cache was damaged, so every mutant was',
-    '              judged again.',
-  ]);
+  expect(
+    labelled(createScreen({ columns: 60 }), 'Note', 'The cache was damaged, so every mutant was judged again.'),
+  ).toEqual(['  Note        The cache was damaged, so every mutant was', '              judged again.']);
 });

@@ -1,7 +1,8 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { judgeWithinBudget, startBudget } from '../../src/review/budget.js';
 
-const mutantsOf = (family, count) => Array.from({ length: count }, (_, index) => ({ id: `${family}${index}`, engine: 'ts-morph', family, weight: 1 }));
+const mutantsOf = (family, count) =>
+  Array.from({ length: count }, (_, index) => ({ id: `${family}${index}`, engine: 'ts-morph', family, weight: 1 }));
 const killAll = (wave) => wave.map((mutant) => ({ ...mutant, status: 'killed' }));
 const endless = () => ({ signal: new AbortController().signal, leftMs: () => Infinity });
 
@@ -58,10 +59,18 @@ describe('startBudget', () => {
 
 describe('judgeWithinBudget', () => {
   test('lets the families that earn points share a short budget before the rest get any', async () => {
-    const judged = await judgeUntilSecondWave([...mutantsOf('other', 100), ...mutantsOf('logic', 100), ...mutantsOf('guard', 5)]);
+    const judged = await judgeUntilSecondWave([
+      ...mutantsOf('other', 100),
+      ...mutantsOf('logic', 100),
+      ...mutantsOf('guard', 5),
+    ]);
     const count = (family) => judged.filter((mutant) => mutant.family === family).length;
 
-    expect({ guard: count('guard'), logic: count('logic'), other: count('other') }).toEqual({ guard: 5, logic: 35, other: 0 });
+    expect({ guard: count('guard'), logic: count('logic'), other: count('other') }).toEqual({
+      guard: 5,
+      logic: 35,
+      other: 0,
+    });
   });
 
   test('weights the mutants that were judged to stand for those that were left', async () => {
@@ -83,6 +92,8 @@ describe('judgeWithinBudget', () => {
   test('passes on a failure that is not the end of the budget', async () => {
     const failure = new Error('The disk is full');
 
-    await expect(judgeWithinBudget(mutantsOf('logic', 1), 1, endless(), () => Promise.reject(failure))).rejects.toBe(failure);
+    await expect(judgeWithinBudget(mutantsOf('logic', 1), 1, endless(), () => Promise.reject(failure))).rejects.toBe(
+      failure,
+    );
   });
 });

@@ -35,26 +35,58 @@ describe('the options of a review', () => {
     ['onProgress', true, 'true', 'a function'],
     ['signal', {}, '{}', 'an AbortSignal'],
   ])('are refused when %s is %j', async (name, value, shown, wanted) => {
-    await expect(requestWith({ [name]: value })).rejects.toEqual(new UserError(`The option "${name}" cannot be ${shown}.`, `Give ${wanted}.`));
+    await expect(requestWith({ [name]: value })).rejects.toEqual(
+      new UserError(`The option "${name}" cannot be ${shown}.`, `Give ${wanted}.`),
+    );
   });
 
   test.each([
-    { depth: 'quick', threshold: 0, seed: 0, workers: 0, budgetMs: 0, shard: { index: 1, total: 1 }, projects: [], static: true, stockRunner: true },
-    { depth: 'full', threshold: 101, seed: 1_798_000_000_000, workers: 1.5, budgetMs: Infinity, shard: { index: 2, total: 3 }, projects: ['cart'] },
-    { depth: 'standard', threshold: null, mutant: 'k3x9', shard: undefined, onProgress: () => {}, signal: new AbortController().signal },
+    {
+      depth: 'quick',
+      threshold: 0,
+      seed: 0,
+      workers: 0,
+      budgetMs: 0,
+      shard: { index: 1, total: 1 },
+      projects: [],
+      static: true,
+      stockRunner: true,
+    },
+    {
+      depth: 'full',
+      threshold: 101,
+      seed: 1_798_000_000_000,
+      workers: 1.5,
+      budgetMs: Infinity,
+      shard: { index: 2, total: 3 },
+      projects: ['cart'],
+    },
+    {
+      depth: 'standard',
+      threshold: null,
+      mutant: 'k3x9',
+      shard: undefined,
+      onProgress: () => {},
+      signal: new AbortController().signal,
+    },
   ])('may go past the ranges of the flags at $depth depth', async (options) => {
     expect(await requestWith(options)).toMatchObject(options);
   });
 
   test('may hold an unknown name, which gets a warning with the nearest known one', async () => {
     const dir = makeProject({ 'src/cart.js': 'export const total = (a, b) => a + b;' });
-    const [[warning], { result }] = await Promise.all([once(process, 'warning'), review({ dir, static: true, treshold: 99 })]);
+    const [[warning], { result }] = await Promise.all([
+      once(process, 'warning'),
+      review({ dir, static: true, treshold: 99 }),
+    ]);
 
     expect(warning.message).toBe('review() ignores the option "treshold". Did you mean "threshold"?');
     expect(result.threshold).toBe(DEFAULT_CONFIG.threshold);
   });
 
   test('are refused when a path stands in their place', async () => {
-    await expect(resolveRequest('cart')).rejects.toEqual(new UserError("The options must be an object, not 'cart'.", "Pass one such as { dir: 'packages/cart' }."));
+    await expect(resolveRequest('cart')).rejects.toEqual(
+      new UserError("The options must be an object, not 'cart'.", "Pass one such as { dir: 'packages/cart' }."),
+    );
   });
 });

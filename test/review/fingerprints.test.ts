@@ -8,7 +8,8 @@ afterEach(() => vi.unstubAllEnvs());
 
 describe('the fingerprint of a project', () => {
   const FILES = {
-    'src/cart.js': "const { SHOP_CITY } = process.env;\nconst {  } = process.env;\nexport const rate = process.env.SHOP_RATE ?? process.env['SHOP_LEVY'];\n",
+    'src/cart.js':
+      "const { SHOP_CITY } = process.env;\nconst {  } = process.env;\nexport const rate = process.env.SHOP_RATE ?? process.env['SHOP_LEVY'];\n",
     'notes.txt': 'process.env.SHOP_NOTE',
     'node_modules/dayjs/package.json': '{ "version": "1.0.0" }',
     'node_modules/.modules.yaml': 'layout: 5',
@@ -49,20 +50,42 @@ describe('the fingerprint of a project', () => {
   });
 
   test('follows the code of a custom mutator', () => {
-    expect(movedBy(() => {}, [{ mutators: [{ mutate: () => [] }] }, { mutators: [{ mutate: (node) => [node] }] }])).toEqual(['surroundings', 'everything']);
+    expect(
+      movedBy(() => {}, [{ mutators: [{ mutate: () => [] }] }, { mutators: [{ mutate: (node) => [node] }] }]),
+    ).toEqual(['surroundings', 'everything']);
   });
 });
 
 describe('the fingerprint of a test file', () => {
   const TEST = 'test/cart.test.js';
-  const TEXTS = { [TEST]: '', 'test/stock.js': '', 'test/global.js': '', 'src/cart.js': '', 'src/tax.js': '', 'src/lazy.js': 'import(name)' };
+  const TEXTS = {
+    [TEST]: '',
+    'test/stock.js': '',
+    'test/global.js': '',
+    'src/cart.js': '',
+    'src/tax.js': '',
+    'src/lazy.js': 'import(name)',
+  };
   const [CART, TAX, LAZY, UNREAD] = [0, 1, 2, 3];
-  const CODE = codeOf({ sources: { 'src/cart.js': { loaded: CART }, 'src/tax.js': { loaded: TAX }, 'src/lazy.js': { loaded: LAZY }, 'src/unread.js': { loaded: UNREAD } } });
+  const CODE = codeOf({
+    sources: {
+      'src/cart.js': { loaded: CART },
+      'src/tax.js': { loaded: TAX },
+      'src/lazy.js': { loaded: LAZY },
+      'src/unread.js': { loaded: UNREAD },
+    },
+  });
 
   function follows(edited, { buildCommand = null, ...result }) {
     const fingerprint = (edit) => {
-      const files = new Map([...Object.keys(TEXTS), 'rates.json', 'README.md'].map((file) => [file, file === edited ? edit : '']));
-      const of = testFileFingerprints({ files, surroundings: 'linux', everything: edit }, { texts: TEXTS, config: { buildCommand } }, ['test/global.js']);
+      const files = new Map(
+        [...Object.keys(TEXTS), 'rates.json', 'README.md'].map((file) => [file, file === edited ? edit : '']),
+      );
+      const of = testFileFingerprints(
+        { files, surroundings: 'linux', everything: edit },
+        { texts: TEXTS, config: { buildCommand } },
+        ['test/global.js'],
+      );
       return of({ file: TEST, project: '' }, resultOf({ outside: [CART, UNREAD], ...result }), CODE);
     };
     return fingerprint('before') !== fingerprint('after');
@@ -81,7 +104,10 @@ describe('the fingerprint of a test file', () => {
     expect(follows(edited, run)).toBe(true);
   });
 
-  test.each(['src/tax.js', 'test/stock.js', 'README.md'])('stays when %s, which it does not use, is edited', (edited) => {
-    expect(follows(edited, {})).toBe(false);
-  });
+  test.each(['src/tax.js', 'test/stock.js', 'README.md'])(
+    'stays when %s, which it does not use, is edited',
+    (edited) => {
+      expect(follows(edited, {})).toBe(false);
+    },
+  );
 });

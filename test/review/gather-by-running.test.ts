@@ -11,7 +11,8 @@ import { syntaxOf } from '../support/syntax.js';
 const SOURCE = { 'src/ages.js': AGES };
 const FILES = { ...SOURCE, 'test/ages.test.js': AGES_TEST };
 
-const gather = async (dir, options, rest) => gatherByRunning({ ...(await resolveRequest({ dir, depth: 'quick', workers: 1, ...options })), ...rest }, null);
+const gather = async (dir, options, rest) =>
+  gatherByRunning({ ...(await resolveRequest({ dir, depth: 'quick', workers: 1, ...options })), ...rest }, null);
 
 function ownMutants() {
   const syntax = syntaxOf(SOURCE);
@@ -25,7 +26,13 @@ describe('gatherByRunning', () => {
     const { gathered, repeatable } = await gather(makeProject(FILES), { shard, depth: 'standard' });
 
     const population = Object.values(gathered.population).reduce((sum, count) => sum + count);
-    expect({ ...gathered, repeatable }).toMatchObject({ mode: 'shard', shard, independence: { filesChecked: [] }, mutants: { length: Math.floor(population / 2) }, repeatable: true });
+    expect({ ...gathered, repeatable }).toMatchObject({
+      mode: 'shard',
+      shard,
+      independence: { filesChecked: [] },
+      mutants: { length: Math.floor(population / 2) },
+      repeatable: true,
+    });
     expect(gathered.mutants.map(({ engine }) => engine)).toContain('stryker');
   });
 
@@ -34,7 +41,12 @@ describe('gatherByRunning', () => {
 
     const { gathered } = await gather(makeProject(FILES), { mutant: id });
 
-    expect(gathered).toMatchObject({ mode: 'review', shard: null, mutants: [{ id, status: 'killed', credited: true }], independence: { filesChecked: [] } });
+    expect(gathered).toMatchObject({
+      mode: 'review',
+      shard: null,
+      mutants: [{ id, status: 'killed', credited: true }],
+      independence: { filesChecked: [] },
+    });
   });
 
   test.each([
@@ -42,7 +54,10 @@ describe('gatherByRunning', () => {
     ['there is neither a test nor Vitest', SOURCE, [], 'no-tests'],
     ['there are tests and no Vitest', FILES, [], 'will-not-run'],
   ])('still reads the sources when %s', async (_, files, packages, kind) => {
-    expect(await gather(makeProject(files, { packages }))).toMatchObject({ gathered: { mode: 'review', failure: { kind }, sources: [{ file: 'src/ages.js' }] }, repeatable: false });
+    expect(await gather(makeProject(files, { packages }))).toMatchObject({
+      gathered: { mode: 'review', failure: { kind }, sources: [{ file: 'src/ages.js' }] },
+      repeatable: false,
+    });
   });
 
   test('refuses a project whose tests all run in a browser', async () => {
@@ -53,7 +68,10 @@ describe('gatherByRunning', () => {
 
   test('gives no decision when the budget ends before the suite has run', async () => {
     await expect(gather(makeProject(FILES), {}, { budget: { signal: AbortSignal.abort() } })).rejects.toEqual(
-      new UserError('The budget ended before the suite had run once, so there is no decision.', 'Give it a larger --budget.'),
+      new UserError(
+        'The budget ended before the suite had run once, so there is no decision.',
+        'Give it a larger --budget.',
+      ),
     );
   });
 
@@ -61,7 +79,9 @@ describe('gatherByRunning', () => {
     const controller = new AbortController();
     const reason = new Error('Enough');
 
-    await expect(gather(makeProject(FILES), { signal: controller.signal, onProgress: () => controller.abort(reason) })).rejects.toBe(reason);
+    await expect(
+      gather(makeProject(FILES), { signal: controller.signal, onProgress: () => controller.abort(reason) }),
+    ).rejects.toBe(reason);
   });
 
   test('passes on a fault in the config that shows only once Vitest has started', async () => {

@@ -37,6 +37,10 @@ describe('a review with the cache', () => {
     writeFiles(dir, { 'rates.json': '[]' });
     const reason = new Error('It starts anew');
 
-    await expect(watchedReview({ dir }, () => { throw reason; })).rejects.toBe(reason);
+    await expect(
+      watchedReview({ dir }, () => {
+        throw reason;
+      }),
+    ).rejects.toBe(reason);
   });
 });

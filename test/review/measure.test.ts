@@ -3,12 +3,19 @@ import { createMutantMaker } from '../../src/mutation/make/mutant-maker.js';
 import { measure } from '../../src/review/measure.js';
 import { CART, FAILED, scriptedBench, TAX, withTest } from './scripted-bench.js';
 
-const budgetOf = ({ hasTime, signal = new AbortController().signal }) => ({ signal, leftMs: () => 1000, hasTimeToReorder: () => hasTime });
-const measureWith = (script, options) => measure(scriptedBench(script), { mutants: [], depth: 'quick', seed: 1, ...options });
+const budgetOf = ({ hasTime, signal = new AbortController().signal }) => ({
+  signal,
+  leftMs: () => 1000,
+  hasTimeToReorder: () => hasTime,
+});
+const measureWith = (script, options) =>
+  measure(scriptedBench(script), { mutants: [], depth: 'quick', seed: 1, ...options });
 
 function emptiedBody() {
   const { syntax, sources } = scriptedBench();
-  return createMutantMaker(syntax, []).tsMorph(sources).find(({ family }) => family === 'body');
+  return createMutantMaker(syntax, [])
+    .tsMorph(sources)
+    .find(({ family }) => family === 'body');
 }
 
 describe('measure', () => {
@@ -16,13 +23,23 @@ describe('measure', () => {
     expect(await measureWith()).toMatchObject({
       run: { vitestVersion: '4.1.0', files: [{ file: CART }, { file: TAX }], coverage: { source: 'estimate' } },
       independence: { findings: [], filesChecked: [CART, TAX] },
-      failure: null, mutants: [], leftOut: null, notices: [], repeatable: true,
+      failure: null,
+      mutants: [],
+      leftOut: null,
+      notices: [],
+      repeatable: true,
     });
   });
 
   test('gives nothing but the failure when no test runs', async () => {
     expect(await measureWith({ answer: () => ({ tests: withTest({ state: 'skipped' }) }) })).toEqual({
-      run: null, failure: expect.objectContaining({ message: 'Every test is skipped.' }), independence: null, mutants: [], leftOut: null, notices: [], repeatable: false,
+      run: null,
+      failure: expect.objectContaining({ message: 'Every test is skipped.' }),
+      independence: null,
+      mutants: [],
+      leftOut: null,
+      notices: [],
+      repeatable: false,
     });
   });
 
@@ -61,7 +78,10 @@ describe('the coverage of a measurement', () => {
     ['is not installed', {}, { useProvider: true, budget: budgetOf({ hasTime: false }) }, true],
     ['would take too long', V8, { useProvider: true, budget: budgetOf({ hasTime: false }) }, false],
   ])('is an estimate when the provider %s', async (_, info, options, repeatable) => {
-    expect(await measureWith({ info, coverage }, { checked: () => false, ...options })).toMatchObject({ run: { coverage: { source: 'estimate' } }, repeatable });
+    expect(await measureWith({ info, coverage }, { checked: () => false, ...options })).toMatchObject({
+      run: { coverage: { source: 'estimate' } },
+      repeatable,
+    });
   });
 });
 
@@ -69,24 +89,39 @@ describe('the mutants of a measurement', () => {
   test('include the ignored ones, unjudged', async () => {
     const mutant = emptiedBody();
 
-    const { mutants, leftOut } = await measureWith({}, { mutants: [{ ...mutant, id: 'waived', ignoredBecause: 'logging' }, mutant] });
+    const { mutants, leftOut } = await measureWith(
+      {},
+      { mutants: [{ ...mutant, id: 'waived', ignoredBecause: 'logging' }, mutant] },
+    );
 
-    expect({ statuses: mutants.map(({ status }) => status), leftOut }).toEqual({ statuses: ['ignored', 'no-coverage'], leftOut: null });
+    expect({ statuses: mutants.map(({ status }) => status), leftOut }).toEqual({
+      statuses: ['ignored', 'no-coverage'],
+      leftOut: null,
+    });
   });
 
   test("go to another judge when they are Stryker's and one is given", async () => {
     const mutant = emptiedBody();
     const judgeStrykers = async (wave) => wave.map((each) => ({ ...each, status: 'not-measured' }));
 
-    const measured = await measureWith({}, { mutants: [{ ...mutant, id: 'block', engine: 'stryker' }, mutant], judgeStrykers });
+    const measured = await measureWith(
+      {},
+      { mutants: [{ ...mutant, id: 'block', engine: 'stryker' }, mutant], judgeStrykers },
+    );
 
-    expect(measured).toMatchObject({ mutants: [{ status: 'not-measured' }, { status: 'no-coverage' }], repeatable: false });
+    expect(measured).toMatchObject({
+      mutants: [{ status: 'not-measured' }, { status: 'no-coverage' }],
+      repeatable: false,
+    });
   });
 
   test.each([
     ['mutants', { hasTime: true, signal: AbortSignal.abort() }, { mutants: 1, independenceFiles: 0 }],
     ['reordering', { hasTime: false }, { mutants: 0, independenceFiles: 2 }],
   ])('come with a count of what was left out when there is no time for %s', async (_, budget, leftOut) => {
-    expect(await measureWith({}, { mutants: [emptiedBody()], budget: budgetOf(budget) })).toMatchObject({ leftOut, repeatable: false });
+    expect(await measureWith({}, { mutants: [emptiedBody()], budget: budgetOf(budget) })).toMatchObject({
+      leftOut,
+      repeatable: false,
+    });
   });
 });

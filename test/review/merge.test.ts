@@ -2,8 +2,23 @@ import { describe, expect, it } from 'vitest';
 import { mergeShards } from '../../src/review/merge.js';
 
 function shard(index, evidence = {}, total = 2) {
-  const empty = { mode: 'shard', seed: 1, mutants: [], lostKills: [], independence: null, leftOut: null, unmeasured: [], notices: [] };
-  return { index, total, dir: `out-${index}`, pathPrefix: '', evidence: { ...empty, shard: { index, total, fingerprint: 'same' }, ...evidence } };
+  const empty = {
+    mode: 'shard',
+    seed: 1,
+    mutants: [],
+    lostKills: [],
+    independence: null,
+    leftOut: null,
+    unmeasured: [],
+    notices: [],
+  };
+  return {
+    index,
+    total,
+    dir: `out-${index}`,
+    pathPrefix: '',
+    evidence: { ...empty, shard: { index, total, fingerprint: 'same' }, ...evidence },
+  };
 }
 
 const mutant = (id, file, start) => ({ id, file, span: { start } });
@@ -11,28 +26,45 @@ const flake = (file) => ({ kind: 'flaky', test: { file, line: 3, name: 'rolls' }
 
 describe('mergeShards', () => {
   it('puts the mutants of all shards in source order', () => {
-    const merged = mergeShards([shard(2, { mutants: [mutant('y', 'a.js', 10)] }), shard(1, { mutants: [mutant('x', 'a.js', 9), mutant('z', 'b.js', 1)] })]);
+    const merged = mergeShards([
+      shard(2, { mutants: [mutant('y', 'a.js', 10)] }),
+      shard(1, { mutants: [mutant('x', 'a.js', 9), mutant('z', 'b.js', 1)] }),
+    ]);
 
     expect(merged).toMatchObject({ mode: 'review', shard: null, mutants: [{ id: 'x' }, { id: 'y' }, { id: 'z' }] });
   });
 
   it('names only the layers of containment that every shard had', () => {
-    const merged = mergeShards([shard(1, { run: { containment: ['os', 'guard'] } }), shard(2, { run: { containment: ['guard'] } })]);
+    const merged = mergeShards([
+      shard(1, { run: { containment: ['os', 'guard'] } }),
+      shard(2, { run: { containment: ['guard'] } }),
+    ]);
 
     expect(merged.run.containment).toEqual(['guard']);
   });
 
   it('counts an instability once, though two shards saw it', () => {
     const first = { findings: [flake('b.test.js')], filesChecked: ['b.test.js'], testsRunAlone: 2 };
-    const second = { findings: [flake('b.test.js'), flake('a.test.js')], filesChecked: ['a.test.js'], testsRunAlone: 3 };
+    const second = {
+      findings: [flake('b.test.js'), flake('a.test.js')],
+      filesChecked: ['a.test.js'],
+      testsRunAlone: 3,
+    };
 
     const { independence } = mergeShards([shard(1, { independence: first }), shard(2, { independence: second })]);
 
-    expect(independence).toEqual({ findings: [flake('a.test.js'), flake('b.test.js')], filesChecked: ['a.test.js', 'b.test.js'], testsRunAlone: 5 });
+    expect(independence).toEqual({
+      findings: [flake('a.test.js'), flake('b.test.js')],
+      filesChecked: ['a.test.js', 'b.test.js'],
+      testsRunAlone: 5,
+    });
   });
 
   it('adds up what the budgets left out', () => {
-    const merged = mergeShards([shard(1, { leftOut: { mutants: 4, independenceFiles: 1 } }), shard(2, { leftOut: { mutants: 3, independenceFiles: 0 } })]);
+    const merged = mergeShards([
+      shard(1, { leftOut: { mutants: 4, independenceFiles: 1 } }),
+      shard(2, { leftOut: { mutants: 3, independenceFiles: 0 } }),
+    ]);
 
     expect(merged.leftOut).toEqual({ mutants: 7, independenceFiles: 1 });
   });
@@ -47,15 +79,29 @@ describe('mergeShards', () => {
     const [early, late] = [mutant('x', 'a.js', 9), mutant('y', 'a.js', 10)].map((each) => ({ mutant: each }));
     const [menu, page] = ['Menu.vue', 'Page.vue'].map((file) => ({ file, why: 'a component' }));
     const first = { timestamp: '2026-03-02', lostKills: [late], unmeasured: [menu], notices: ['Slow'] };
-    const second = { timestamp: '2026-03-01', lostKills: [late, early], unmeasured: [menu, page], notices: ['Slow', 'Cold'] };
+    const second = {
+      timestamp: '2026-03-01',
+      lostKills: [late, early],
+      unmeasured: [menu, page],
+      notices: ['Slow', 'Cold'],
+    };
 
-    expect(mergeShards([shard(1, first), shard(2, second)])).toMatchObject({ timestamp: '2026-03-02', lostKills: [early, late], unmeasured: [menu, page], notices: ['Slow', 'Cold'] });
+    expect(mergeShards([shard(1, first), shard(2, second)])).toMatchObject({
+      timestamp: '2026-03-02',
+      lostKills: [early, late],
+      unmeasured: [menu, page],
+      notices: ['Slow', 'Cold'],
+    });
   });
 
   it('keeps a change with nothing to review as it is', () => {
     const nothing = { mode: 'nothing', shard: null, change: { base: 'c0ffee' } };
 
-    expect(mergeShards([shard(1, nothing), shard(2, nothing)])).toMatchObject({ ...nothing, independence: null, leftOut: null });
+    expect(mergeShards([shard(1, nothing), shard(2, nothing)])).toMatchObject({
+      ...nothing,
+      independence: null,
+      leftOut: null,
+    });
   });
 
   it.each([

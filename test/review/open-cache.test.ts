@@ -62,13 +62,27 @@ describe('a kept review', () => {
       fs.utimesSync(path.join(folder, `review-${key}.json`), day, day);
     }
 
-    expect(fs.readdirSync(folder).sort()).toEqual(['.gitignore', JOURNAL, 'review-friday.json', 'review-thursday.json', 'review-tuesday.json', 'review-wednesday.json']);
+    expect(fs.readdirSync(folder).sort()).toEqual([
+      '.gitignore',
+      JOURNAL,
+      'review-friday.json',
+      'review-thursday.json',
+      'review-tuesday.json',
+      'review-wednesday.json',
+    ]);
   });
 
   test('takes the whole cache with it when it is damaged', () => {
-    const { folder, cache } = cacheWith({ 'review-monday.json': seal(EVIDENCE).replace('review', 'static'), [JOURNAL]: KILLED });
+    const { folder, cache } = cacheWith({
+      'review-monday.json': seal(EVIDENCE).replace('review', 'static'),
+      [JOURNAL]: KILLED,
+    });
 
-    expect([cache.review('monday'), cache.close(), fs.readdirSync(folder)]).toEqual([undefined, [DAMAGED], ['.gitignore']]);
+    expect([cache.review('monday'), cache.close(), fs.readdirSync(folder)]).toEqual([
+      undefined,
+      [DAMAGED],
+      ['.gitignore'],
+    ]);
   });
 });
 
@@ -79,7 +93,13 @@ describe('the journal', () => {
     journal.set('shift', 'killed');
     const next = openCache(root);
 
-    expect([journal.get('shift'), journal.get('shift'), journal.get('guard'), next.journal().get('shift'), next.close()]).toEqual(['killed', 'killed', undefined, 'killed', []]);
+    expect([
+      journal.get('shift'),
+      journal.get('shift'),
+      journal.get('guard'),
+      next.journal().get('shift'),
+      next.close(),
+    ]).toEqual(['killed', 'killed', undefined, 'killed', []]);
   });
 
   test('loses only the line that a killed run left unfinished', () => {
@@ -102,6 +122,9 @@ describe('the journal', () => {
     const journal = cache.journal();
     journal.set('shift', 'killed');
 
-    expect([journal.get('shift'), cache.close()]).toEqual(['killed', ['The cache could not be used (EISDIR), so the next review starts cold.']]);
+    expect([journal.get('shift'), cache.close()]).toEqual([
+      'killed',
+      ['The cache could not be used (EISDIR), so the next review starts cold.'],
+    ]);
   });
 });

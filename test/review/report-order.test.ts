@@ -2,7 +2,12 @@ import { expect, test } from 'vitest';
 import { byPlace, inReportOrder } from '../../src/review/report-order.js';
 
 test('mutants go by file, then by offset, then by id', () => {
-  const ordered = [['cart.js', 9, 'shift'], ['cart.js', 10, 'negation'], ['cart.js', 10, 'shift'], ['tax.js', 1, 'guard']].map(([file, start, id]) => ({ file, span: { start }, id }));
+  const ordered = [
+    ['cart.js', 9, 'shift'],
+    ['cart.js', 10, 'negation'],
+    ['cart.js', 10, 'shift'],
+    ['tax.js', 1, 'guard'],
+  ].map(([file, start, id]) => ({ file, span: { start }, id }));
 
   expect(ordered.toReversed().sort(byPlace)).toEqual(ordered);
 });

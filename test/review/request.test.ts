@@ -19,7 +19,17 @@ describe('resolveRequest', () => {
     const dir = makeProject({});
     const out = path.join(dir, 'reports/test-architect');
 
-    expect(await resolveRequest({ dir })).toEqual({ dir, root: dir, config: DEFAULT_CONFIG, depth: 'standard', seed: 1, out, omit: [out, out], diff: null, budget: undefined });
+    expect(await resolveRequest({ dir })).toEqual({
+      dir,
+      root: dir,
+      config: DEFAULT_CONFIG,
+      depth: 'standard',
+      seed: 1,
+      out,
+      omit: [out, out],
+      diff: null,
+      budget: undefined,
+    });
   });
 
   test('takes the current folder when none is named', async () => {
@@ -44,7 +54,10 @@ describe('resolveRequest', () => {
     const dir = makeProject(configured({ rules: { 'lost-kil': 'off' } }));
 
     await expect(resolveRequest({ dir })).rejects.toEqual(
-      new UserError('"lost-kil" under "rules" in the config is not a rule. Did you mean "lost-kill"?', '`test-architect explain <id>` describes a rule.'),
+      new UserError(
+        '"lost-kil" under "rules" in the config is not a rule. Did you mean "lost-kill"?',
+        '`test-architect explain <id>` describes a rule.',
+      ),
     );
   });
 });
@@ -71,6 +84,8 @@ describe('headOf', () => {
   test('lets the options overrule the config', async () => {
     const options = { threshold: 0, strict: true };
 
-    expect(await headOf(await resolveRequest({ dir: makeProject(configured(config)), ...options }))).toMatchObject(options);
+    expect(await headOf(await resolveRequest({ dir: makeProject(configured(config)), ...options }))).toMatchObject(
+      options,
+    );
   });
 });

@@ -9,14 +9,18 @@ import { edit } from '../support/repository.js';
 
 const HOLLOW = {
   'src/cart.js': 'export const total = (price) => price * 2;\n',
-  'test/cart.test.js': "import { test } from 'vitest';\nimport { total } from '../src/cart.js';\ntest('doubles the price of a cart', () => { total(2); });\n",
+  'test/cart.test.js':
+    "import { test } from 'vitest';\nimport { total } from '../src/cart.js';\ntest('doubles the price of a cart', () => { total(2); });\n",
 };
 
 describe('a review that starts no test', () => {
   test('reads the tests and gives no score when it is static', async () => {
     const report = await review({ dir: makeProject(HOLLOW), static: true });
 
-    expect({ score: report.result.score, rules: issuesOf(report).map(({ rule }) => rule) }).toEqual({ score: null, rules: expect.arrayContaining(['no-assertion']) });
+    expect({ score: report.result.score, rules: issuesOf(report).map(({ rule }) => rule) }).toEqual({
+      score: null,
+      rules: expect.arrayContaining(['no-assertion']),
+    });
   });
 
   test('is of the current folder when it is given no options', async () => {
@@ -31,17 +35,24 @@ describe('a review that starts no test', () => {
     const dir = makeShop();
     edit(dir, { 'README.md': '# Tickets\n' });
 
-    expect(await review({ dir, since: 'main' })).toMatchObject({ result: { score: null, decision: 'APPROVED' }, scope: { source_files: [] } });
+    expect(await review({ dir, since: 'main' })).toMatchObject({
+      result: { score: null, decision: 'APPROVED' },
+      scope: { source_files: [] },
+    });
   });
 
   test('refuses a project that runs Jest', async () => {
-    await expect(review({ dir: makeProject({ 'jest.config.js': '' }) })).rejects.toThrow('This project runs its tests with Jest');
+    await expect(review({ dir: makeProject({ 'jest.config.js': '' }) })).rejects.toThrow(
+      'This project runs its tests with Jest',
+    );
   });
 
   test('rejects when its signal is aborted, though it would have run nothing', async () => {
     const reason = new Error('Enough');
 
-    await expect(review({ dir: makeProject(HOLLOW), static: true, signal: AbortSignal.abort(reason) })).rejects.toBe(reason);
+    await expect(review({ dir: makeProject(HOLLOW), static: true, signal: AbortSignal.abort(reason) })).rejects.toBe(
+      reason,
+    );
   });
 
   test('refuses a misspelt depth', async () => {
@@ -61,6 +72,8 @@ describe('renderReview', () => {
   test('refuses a format that there is not', async () => {
     const report = await review({ dir: makeProject({}), static: true });
 
-    expect(() => renderReview(report, 'html')).toThrow(new UserError('There is no format "html".', 'Choose from: text, json, markdown, sarif, github, gitlab.'));
+    expect(() => renderReview(report, 'html')).toThrow(
+      new UserError('There is no format "html".', 'Choose from: text, json, markdown, sarif, github, gitlab.'),
+    );
   });
 });

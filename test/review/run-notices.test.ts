@@ -8,7 +8,11 @@ const SET_BUILD = 'If they test a build, set "buildCommand" in the config.';
 function noticesOf({ results = [{}], loaded = [CART], canWarm = true, browserProjects = [], buildCommand = null }) {
   const project = { sources: [CART], texts: { [CART]: '', 'test/lib/stock.js': '' }, config: { buildCommand } };
   const pool = { first: { canWarm, info: { version: '6.0.0', browserProjects } } };
-  return runNotices({ project, pool }, results.map(({ file = 'cart.test.js', ...result }) => baselineOf(file, result)), [{ loaded }]);
+  return runNotices(
+    { project, pool },
+    results.map(({ file = 'cart.test.js', ...result }) => baselineOf(file, result)),
+    [{ loaded }],
+  );
 }
 
 describe('runNotices', () => {
@@ -16,18 +20,33 @@ describe('runNotices', () => {
     ['an ordinary run', {}],
     ['a source that no test loads', { loaded: [] }],
     ['built output beside sources that are all loaded', { results: [{ modules: ['dist/cart.js'] }] }],
-    ['built output that the config knows how to build', { results: [{ modules: ['dist/cart.js'] }], loaded: [], buildCommand: 'tsc' }],
-    ['a helper in a folder that is named like a build', { results: [{ modules: ['test/lib/stock.js', 'data/rates.json'] }], loaded: [] }],
+    [
+      'built output that the config knows how to build',
+      { results: [{ modules: ['dist/cart.js'] }], loaded: [], buildCommand: 'tsc' },
+    ],
+    [
+      'a helper in a folder that is named like a build',
+      { results: [{ modules: ['test/lib/stock.js', 'data/rates.json'] }], loaded: [] },
+    ],
     ['a child process of tests that load some source', { results: [{ effects: ['spawns'] }], loaded: ['src/tax.js'] }],
   ])('has nothing to say of %s', (_, run) => {
     expect(noticesOf(run)).toEqual([]);
   });
 
   test.each([
-    [{ canWarm: false }, 'Vitest 6.0.0 is newer or older than the versions this release was checked on, so every trial runs in a new process, which is slower.'],
-    [{ results: [{ modules: ['dist/cart.js'] }], loaded: [] }, `The tests never load src/cart.js; they run built output such as dist/cart.js. ${SET_BUILD}`],
+    [
+      { canWarm: false },
+      'Vitest 6.0.0 is newer or older than the versions this release was checked on, so every trial runs in a new process, which is slower.',
+    ],
+    [
+      { results: [{ modules: ['dist/cart.js'] }], loaded: [] },
+      `The tests never load src/cart.js; they run built output such as dist/cart.js. ${SET_BUILD}`,
+    ],
     [{ results: [{ effects: ['spawns'] }], loaded: [] }, `The tests never load src/cart.js. ${SET_BUILD}`],
-    [{ browserProjects: ['chromium'] }, 'Tests in browser mode were not run (chromium): they count neither for nor against the suite.'],
+    [
+      { browserProjects: ['chromium'] },
+      'Tests in browser mode were not run (chromium): they count neither for nor against the suite.',
+    ],
     [{ browserProjects: [''] }, 'Tests in browser mode were not run: they count neither for nor against the suite.'],
   ])('explains %j', (run, notice) => {
     expect(noticesOf(run)).toEqual([notice]);

@@ -18,7 +18,14 @@ const TEXTS = {
 export function scriptedBench({ answer = () => ({}), info = {}, setup = {}, ...methods } = {}) {
   const syntax = syntaxOf(TEXTS);
   const first = {
-    info: { version: '4.1.0', testFiles: [CART, TAX].map((file) => ({ file, project: '' })), coverage: { provider: null }, browserProjects: [], isolate: true, ...info },
+    info: {
+      version: '4.1.0',
+      testFiles: [CART, TAX].map((file) => ({ file, project: '' })),
+      coverage: { provider: null },
+      browserProjects: [],
+      isolate: true,
+      ...info,
+    },
     canWarm: true,
     isolation: unknownIsolation(),
     setupActs: () => [],
@@ -35,5 +42,13 @@ export function scriptedBench({ answer = () => ({}), info = {}, setup = {}, ...m
       for (const item of items) await work(first, item);
     },
   };
-  return { project: syntax.project, syntax, sources: readSources(syntax), testFiles: readTestFiles(syntax), waivers: [], syntaxErrors: [], pool };
+  return {
+    project: syntax.project,
+    syntax,
+    sources: readSources(syntax),
+    testFiles: readTestFiles(syntax),
+    waivers: [],
+    syntaxErrors: [],
+    pool,
+  };
 }

@@ -20,15 +20,26 @@ describe('a stored shard', () => {
     writeShard(path.join(dir, 'first'), shard(1));
     writeShard(path.join(dir, 'second'), shard(2));
 
-    expect(readShards(dir)).toEqual([{ ...shard(1), dir: path.join(dir, 'first') }, { ...shard(2), dir: path.join(dir, 'second') }]);
+    expect(readShards(dir)).toEqual([
+      { ...shard(1), dir: path.join(dir, 'first') },
+      { ...shard(2), dir: path.join(dir, 'second') },
+    ]);
   });
 
   it.each([
     ['cut short', (text) => text.slice(0, -20), 'incomplete or damaged'],
     ['edited', (text) => text.replace('"seed":1', '"seed":7'), 'incomplete or damaged'],
     ['no object', () => 'null', 'incomplete or damaged'],
-    ['from another version', (text) => text.replace(/"tool":"[^"]*"/, '"tool":"99.0.0"'), 'written by test-architect 99.0.0'],
-    ['in another format', (text) => text.replace('"version":1', '"version":2'), 'Run the shards and the merge with one version.'],
+    [
+      'from another version',
+      (text) => text.replace(/"tool":"[^"]*"/, '"tool":"99.0.0"'),
+      'written by test-architect 99.0.0',
+    ],
+    [
+      'in another format',
+      (text) => text.replace('"version":1', '"version":2'),
+      'Run the shards and the merge with one version.',
+    ],
   ])('is refused when %s', (_, spoil, message) => {
     const dir = scratchFolder();
     writeShard(dir, shard(1));
@@ -45,6 +56,8 @@ describe('a stored shard', () => {
     const dir = scratchFolder();
     writeFiles(dir, { 'logs/run.txt': '' });
 
-    expect(() => readShards(path.join(dir, name))).toThrow(new UserError(`${path.join(dir, name)} ${problem}`, 'Pass the --out folder of each run with --shard.'));
+    expect(() => readShards(path.join(dir, name))).toThrow(
+      new UserError(`${path.join(dir, name)} ${problem}`, 'Pass the --out folder of each run with --shard.'),
+    );
   });
 });

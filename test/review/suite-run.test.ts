@@ -8,7 +8,17 @@ const CODE = codeOf({
   functions: { total: TOTAL },
   sites: { 'is-empty': IS_EMPTY, 'empty-arm': IS_EMPTY, 'full-arm': HAS_ITEMS },
   checkpoints: { 'expect-total': CHECK },
-  sources: { 'src/tax.js': { loaded: TAX_LOADED, lines: [] }, 'src/cart.js': { loaded: LOADED, lines: [[1, LOADED], [2, TOTAL], [3, HAS_ITEMS]] } },
+  sources: {
+    'src/tax.js': { loaded: TAX_LOADED, lines: [] },
+    'src/cart.js': {
+      loaded: LOADED,
+      lines: [
+        [1, LOADED],
+        [2, TOTAL],
+        [3, HAS_ITEMS],
+      ],
+    },
+  },
 });
 const NOTHING = { functions: [], sites: [], checkpoints: [], ranSource: false };
 const once = (...probes) => probes.flatMap((probe) => [probe, 1]);
@@ -50,10 +60,21 @@ describe('describeFileRuns', () => {
     expect(runOf({ tests, counts: once(LOADED) }, () => ({ id: 'cart#adds', line: 3 }))).toStrictEqual({
       file: FILE,
       project: '',
-      tests: [{
-        file: FILE, line: 3, name: 'adds', testId: 'cart#adds', state: 'passed',
-        reach: { functions: ['total'], sites: ['empty-arm', 'is-empty'], checkpoints: ['expect-total'], ranSource: true },
-      }],
+      tests: [
+        {
+          file: FILE,
+          line: 3,
+          name: 'adds',
+          testId: 'cart#adds',
+          state: 'passed',
+          reach: {
+            functions: ['total'],
+            sites: ['empty-arm', 'is-empty'],
+            checkpoints: ['expect-total'],
+            ranSource: true,
+          },
+        },
+      ],
       reach: { ...NOTHING, ranSource: true },
       loaded: ['src/cart.js'],
       errors: [],
@@ -61,25 +82,49 @@ describe('describeFileRuns', () => {
   });
 
   test('keeps the error and the line of a failed test that the source does not show', () => {
-    const failed = ranTest('adds', { line: 4, state: 'failed', error: { message: 'expected 1 to be 2' }, counts: once(CHECK) });
+    const failed = ranTest('adds', {
+      line: 4,
+      state: 'failed',
+      error: { message: 'expected 1 to be 2' },
+      counts: once(CHECK),
+    });
 
     expect(runOf({ tests: [failed] }).tests).toEqual([
-      { file: FILE, line: failed.line, name: 'adds', testId: null, state: 'failed', error: 'expected 1 to be 2', reach: { ...NOTHING, checkpoints: ['expect-total'] } },
+      {
+        file: FILE,
+        line: failed.line,
+        name: 'adds',
+        testId: null,
+        state: 'failed',
+        error: 'expected 1 to be 2',
+        reach: { ...NOTHING, checkpoints: ['expect-total'] },
+      },
     ]);
   });
 
   test('credits what a child process ran to the test that started it, and the rest to the file', () => {
     const run = runOf({ tests: [ranTest('forks', { outside: [TOTAL] })], outside: [TOTAL, HAS_ITEMS] });
 
-    expect([run.tests[0].reach, run.reach]).toEqual([{ ...NOTHING, functions: ['total'], ranSource: true }, { ...NOTHING, sites: ['full-arm'], ranSource: true }]);
+    expect([run.tests[0].reach, run.reach]).toEqual([
+      { ...NOTHING, functions: ['total'], ranSource: true },
+      { ...NOTHING, sites: ['full-arm'], ranSource: true },
+    ]);
   });
 
   test('knows no reach for a file that ran without probes', () => {
-    expect(runOf({ probed: false, tests: [ranTest('adds')] })).toMatchObject({ reach: null, tests: [{ reach: null }], loaded: [] });
+    expect(runOf({ probed: false, tests: [ranTest('adds')] })).toMatchObject({
+      reach: null,
+      tests: [{ reach: null }],
+      loaded: [],
+    });
   });
 
   test.each([
-    ['imported without probes', { probed: false, modules: ['src/tax.js', 'src/cart.js'] }, ['src/cart.js', 'src/tax.js']],
+    [
+      'imported without probes',
+      { probed: false, modules: ['src/tax.js', 'src/cart.js'] },
+      ['src/cart.js', 'src/tax.js'],
+    ],
     ['imported and never evaluated', { modules: ['src/tax.js'] }, []],
     ['read as text', { readFiles: ['src/tax.js'] }, ['src/tax.js']],
   ])('tells whether a source that was %s is loaded', (_, result, loaded) => {
@@ -89,25 +134,62 @@ describe('describeFileRuns', () => {
 
 describe('estimateCoverage', () => {
   test('counts the lines and branches that any file reached, in sources that are not ignored', () => {
-    const sites = [{ id: 'is-empty', kind: 'edge' }, { id: 'empty-arm', kind: 'branch' }, { id: 'full-arm', kind: 'branch' }, { id: 'unprobed-arm', kind: 'branch' }];
-    const sources = [{ file: 'src/cart.js', sites }, { file: 'src/types.js', sites: [] }, { file: 'src/tax.js', sites: [], ignoredBecause: 'generated' }];
-    const baselines = [baselineOf(FILE, { counts: once(LOADED) }), baselineOf('test/empty.test.js', { counts: once(TOTAL, IS_EMPTY) })];
+    const sites = [
+      { id: 'is-empty', kind: 'edge' },
+      { id: 'empty-arm', kind: 'branch' },
+      { id: 'full-arm', kind: 'branch' },
+      { id: 'unprobed-arm', kind: 'branch' },
+    ];
+    const sources = [
+      { file: 'src/cart.js', sites },
+      { file: 'src/types.js', sites: [] },
+      { file: 'src/tax.js', sites: [], ignoredBecause: 'generated' },
+    ];
+    const baselines = [
+      baselineOf(FILE, { counts: once(LOADED) }),
+      baselineOf('test/empty.test.js', { counts: once(TOTAL, IS_EMPTY) }),
+    ];
     const cart = { lines: { covered: 2, total: 3 }, branches: { covered: 1, total: 3 } };
     const none = { covered: 0, total: 0 };
 
     expect(estimateCoverage(baselines, CODE, sources)).toEqual({
       source: 'estimate',
       ...cart,
-      files: { 'src/cart.js': { ...cart, uncoveredLines: [3] }, 'src/types.js': { lines: none, branches: none, uncoveredLines: [] } },
+      files: {
+        'src/cart.js': { ...cart, uncoveredLines: [3] },
+        'src/types.js': { lines: none, branches: none, uncoveredLines: [] },
+      },
     });
   });
 });
 
 describe('closestOperands', () => {
   test.each([
-    ['the nearest pair of any file', [[HAS_ITEMS, 30, 18], [HAS_ITEMS, 16, 18], [HAS_ITEMS, 40, 18]], { 'full-arm': { left: 16, right: 18 } }],
-    ['the first of two pairs that are as near', [[HAS_ITEMS, 17, 18], [HAS_ITEMS, 19, 18]], { 'full-arm': { left: 17, right: 18 } }],
-    ['no pair with an infinite operand', [[HAS_ITEMS, null, 18], [HAS_ITEMS, 18, null]], {}],
+    [
+      'the nearest pair of any file',
+      [
+        [HAS_ITEMS, 30, 18],
+        [HAS_ITEMS, 16, 18],
+        [HAS_ITEMS, 40, 18],
+      ],
+      { 'full-arm': { left: 16, right: 18 } },
+    ],
+    [
+      'the first of two pairs that are as near',
+      [
+        [HAS_ITEMS, 17, 18],
+        [HAS_ITEMS, 19, 18],
+      ],
+      { 'full-arm': { left: 17, right: 18 } },
+    ],
+    [
+      'no pair with an infinite operand',
+      [
+        [HAS_ITEMS, null, 18],
+        [HAS_ITEMS, 18, null],
+      ],
+      {},
+    ],
     ['no pair of a probe that is no site', [[TOTAL, 17, 18]], {}],
   ])('keeps %s', (_, pairs, closest) => {
     const baselines = [baselineOf(FILE), ...pairs.map((pair) => baselineOf(FILE, { closest: [pair] }))];

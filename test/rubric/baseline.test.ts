@@ -6,7 +6,8 @@ function baselineOf(project, rule) {
   return issuesOf(reviewOf(project), rule).map(({ id }) => id);
 }
 
-const rulesMended = (baseline, project) => reviewOf({ ...project, baseline }).baseline.mended.map((id) => id.split(':')[0]);
+const rulesMended = (baseline, project) =>
+  reviewOf({ ...project, baseline }).baseline.mended.map((id) => id.split(':')[0]);
 const editing = (file) => change({ lines: { [file]: [[3, 3]] } });
 
 describe('a known survivor that is no longer found', () => {
@@ -29,8 +30,16 @@ describe('known gaps in coverage that are no longer found', () => {
   const taking = (takes) => tests(1, 'sound', { takes });
 
   test.each([
-    ['are mended when the code is gone, even after a sample', { depth: 'standard' }, ['untested-boundary', 'untested-function']],
-    ['are mended under a change only where a test takes them', { ...code, tests: taking(['adult']), change: editing(SOURCE) }, ['untested-boundary']],
+    [
+      'are mended when the code is gone, even after a sample',
+      { depth: 'standard' },
+      ['untested-boundary', 'untested-function'],
+    ],
+    [
+      'are mended under a change only where a test takes them',
+      { ...code, tests: taking(['adult']), change: editing(SOURCE) },
+      ['untested-boundary'],
+    ],
     ['stay when the tests of their file ran without probes', { ...code, tests: taking(null) }, []],
   ])('%s', (_, project, mended) => {
     expect(rulesMended(baselineOf({ ...code, tests: taking(['admit']) }), project)).toEqual(mended);
@@ -41,11 +50,17 @@ test.each([
   [TEST_FILE, ['weak-assertion']],
   [SOURCE, []],
 ])('a change to %s shows these faults of a test to be mended: %j', (file, mended) => {
-  expect(rulesMended(baselineOf({ tests: tests(1, 'weak') }, 'weak-assertion'), { change: editing(file) })).toEqual(mended);
+  expect(rulesMended(baselineOf({ tests: tests(1, 'weak') }, 'weak-assertion'), { change: editing(file) })).toEqual(
+    mended,
+  );
 });
 
 test('an entry that is no issue id is offered for removal', () => {
-  expect(reviewOf({ baseline: ['left by hand'] }).baseline).toEqual({ known: 0, mended: ['left by hand'], score_without_known: 100 });
+  expect(reviewOf({ baseline: ['left by hand'] }).baseline).toEqual({
+    known: 0,
+    mended: ['left by hand'],
+    score_without_known: 100,
+  });
 });
 
 test('an auto-fail of known debt says that it does not block', () => {

@@ -31,11 +31,17 @@ describe('what blocks', () => {
   test('a mutation criterion does not block an integration-only suite', () => {
     const evidence = evidenceOf({ mutants: inverted(3) });
     evidence.testFiles[0].layer = 'integration';
-    expect(decide(evidence)).toMatchObject({ result: { decision: 'APPROVED' }, notices: [expect.stringContaining('adding unit tests')] });
+    expect(decide(evidence)).toMatchObject({
+      result: { decision: 'APPROVED' },
+      notices: [expect.stringContaining('adding unit tests')],
+    });
   });
 
   test('a failing test blocks even when its rule is off', () => {
-    const evidence = evidenceOf({ tests: tests(1, 'sound', { state: 'failed' }), ruleSettings: { 'failing-test': 'off' } });
+    const evidence = evidenceOf({
+      tests: tests(1, 'sound', { state: 'failed' }),
+      ruleSettings: { 'failing-test': 'off' },
+    });
     expect(decide(evidence).result.decision).toBe('IMPROVE');
   });
 
@@ -46,7 +52,11 @@ describe('what blocks', () => {
 
   test('a suite that will not run gets no mutation points, and mending it comes first', () => {
     const review = decide(evidenceOf({ run: null, independence: null, failure: failure('will-not-run') }));
-    expect([review.result.decision, review.categories[3].score, review.fixes[0].fix]).toEqual(['IMPROVE', 0, 'Run npm install.']);
+    expect([review.result.decision, review.categories[3].score, review.fixes[0].fix]).toEqual([
+      'IMPROVE',
+      0,
+      'Run npm install.',
+    ]);
   });
 });
 
@@ -56,7 +66,11 @@ describe('rule settings', () => {
     { setting: 'low', score: 95, codes: ['EPI-GRN/L', 'EPI-GRN/L', 'EPI-GRN/L'] },
   ])('$setting leaves $score points and blocks nothing', ({ setting, score, codes }) => {
     const review = decide(evidenceOf({ mutants: inverted(3), ruleSettings: { 'uncaught-inversion': setting } }));
-    expect([review.result.score, review.result.decision, codesOf(review, 'uncaught-inversion')]).toEqual([score, 'APPROVED', codes]);
+    expect([review.result.score, review.result.decision, codesOf(review, 'uncaught-inversion')]).toEqual([
+      score,
+      'APPROVED',
+      codes,
+    ]);
   });
 
   test('high makes one finding block', () => {
@@ -66,11 +80,18 @@ describe('rule settings', () => {
 });
 
 describe('waivers', () => {
-  const withWaiver = (given, line = 5) => decide(evidenceOf({ sites: [site('a', 'boundary', { line })], waivers: [given] }));
+  const withWaiver = (given, line = 5) =>
+    decide(evidenceOf({ sites: [site('a', 'boundary', { line })], waivers: [given] }));
 
-  test.each(['untested-boundary', 'boundary_values_tested', 'boundary'])('%s keeps the finding listed at no cost', (target) => {
-    expect(criterion(withWaiver(waiver(target)), 'boundary_values_tested')).toMatchObject({ points_earned: 5, issues: [{ waived: 'cannot happen' }] });
-  });
+  test.each(['untested-boundary', 'boundary_values_tested', 'boundary'])(
+    '%s keeps the finding listed at no cost',
+    (target) => {
+      expect(criterion(withWaiver(waiver(target)), 'boundary_values_tested')).toMatchObject({
+        points_earned: 5,
+        issues: [{ waived: 'cannot happen' }],
+      });
+    },
+  );
 
   test.each([
     ['has no reason', waiver('boundary', { reason: '' }), 5],
@@ -81,21 +102,34 @@ describe('waivers', () => {
   });
 
   test('a misspelt target is told the nearest right one', () => {
-    expect(issuesOf(withWaiver(waiver('boundry')), 'invalid-waiver')[0].fix).toContain('test-architect-ignore boundary:');
+    expect(issuesOf(withWaiver(waiver('boundry')), 'invalid-waiver')[0].fix).toContain(
+      'test-architect-ignore boundary:',
+    );
   });
 });
 
 describe('the baseline', () => {
   const idsIn = (evidence) => issuesOf(decide(evidence)).map(({ id }) => id);
-  const debt = (count, line = 1) => evidenceOf({ functions: times(count, (index) => fn(`f${index}`, { line })), tests: tests(4, 'hollow'), threshold: 95 });
+  const debt = (count, line = 1) =>
+    evidenceOf({
+      functions: times(count, (index) => fn(`f${index}`, { line })),
+      tests: tests(4, 'hollow'),
+      threshold: 95,
+    });
 
   test('changes the decision and keeps the true score, though lines moved', () => {
     const review = decide({ ...debt(4, 30), baseline: idsIn(debt(4)) });
-    expect(review).toMatchObject({ result: { score: 75, decision: 'APPROVED' }, baseline: { score_without_known: 100, mended: [] } });
+    expect(review).toMatchObject({
+      result: { score: 75, decision: 'APPROVED' },
+      baseline: { score_without_known: 100, mended: [] },
+    });
   });
 
   test('marks an auto-fail of known debt', () => {
-    expect(decide({ ...debt(4), baseline: idsIn(debt(4)) }).auto_fail[0]).toMatchObject({ triggered: true, baselined: true });
+    expect(decide({ ...debt(4), baseline: idsIn(debt(4)) }).auto_fail[0]).toMatchObject({
+      triggered: true,
+      baselined: true,
+    });
   });
 
   test('lets new findings block', () => {
@@ -103,12 +137,18 @@ describe('the baseline', () => {
   });
 
   test('reports what was mended', () => {
-    expect(decide({ ...debt(3), baseline: idsIn(debt(4)) }).baseline.mended).toEqual([expect.stringMatching(/^untested-function:/)]);
+    expect(decide({ ...debt(3), baseline: idsIn(debt(4)) }).baseline.mended).toEqual([
+      expect.stringMatching(/^untested-function:/),
+    ]);
   });
 
   test('calls a mutant mended only when this review tried it', () => {
-    const [tried, untried] = ['a', 'b'].map((id) => idsIn(evidenceOf({ mutants: [mutant(id, 'logic', 'survived')] }))[0]);
-    const review = decide(evidenceOf({ mutants: [mutant('a', 'logic', 'killed')], depth: 'standard', baseline: [tried, untried] }));
+    const [tried, untried] = ['a', 'b'].map(
+      (id) => idsIn(evidenceOf({ mutants: [mutant(id, 'logic', 'survived')] }))[0],
+    );
+    const review = decide(
+      evidenceOf({ mutants: [mutant('a', 'logic', 'killed')], depth: 'standard', baseline: [tried, untried] }),
+    );
     expect(review.baseline.mended).toEqual([tried]);
   });
 
@@ -141,11 +181,15 @@ describe('reviews without a score', () => {
   ])('a budget that ends after %i of 100 mutants decides %s', (judged, decision) => {
     const population = { logic: 100, boundary: 0, guard: 0, body: 0, other: 0 };
     const leftOut = { mutants: 100 - judged, independenceFiles: 0 };
-    expect(decide(evidenceOf({ mutants: mutants(judged, 'logic', 'killed'), population, leftOut })).result.decision).toBe(decision);
+    expect(
+      decide(evidenceOf({ mutants: mutants(judged, 'logic', 'killed'), population, leftOut })).result.decision,
+    ).toBe(decision);
   });
 
   test('a budget that ends before lost kills are looked for decides nothing', () => {
-    expect(decide(evidenceOf({ leftOut: { mutants: 0, independenceFiles: 0, lostKills: true } })).result.decision).toBeNull();
+    expect(
+      decide(evidenceOf({ leftOut: { mutants: 0, independenceFiles: 0, lostKills: true } })).result.decision,
+    ).toBeNull();
   });
 
   test.each([
@@ -153,8 +197,13 @@ describe('reviews without a score', () => {
     ['survived', 'IMPROVE', 1],
     ['not-measured', null, 0],
   ])('one mutant that is %s decides %s, whatever else is wrong', (status, decision, critical) => {
-    const review = decide(evidenceOf({ functions: [fn('price')], mutants: [mutant('m', 'other', status)], only: { mutant: 'm' } }));
-    expect(review).toMatchObject({ result: { score: null, decision }, summary: { total_issues: critical, by_priority: { critical } } });
+    const review = decide(
+      evidenceOf({ functions: [fn('price')], mutants: [mutant('m', 'other', status)], only: { mutant: 'm' } }),
+    );
+    expect(review).toMatchObject({
+      result: { score: null, decision },
+      summary: { total_issues: critical, by_priority: { critical } },
+    });
   });
 });
 
@@ -171,25 +220,43 @@ describe('a monorepo', () => {
 
   test('credits one package with the tests of another', () => {
     expect(decide(shop({})).packages.map(({ name, score, decision }) => [name, score, decision])).toEqual([
-      ['@shop/app', 100, 'APPROVED'], ['@shop/money', 100, 'APPROVED'], ['@shop/old', 90, 'IMPROVE'],
+      ['@shop/app', 100, 'APPROVED'],
+      ['@shop/money', 100, 'APPROVED'],
+      ['@shop/old', 90, 'IMPROVE'],
     ]);
   });
 
   test('fails as a whole when one package does', () => {
-    expect(decide(shop({})).result).toMatchObject({ score: 98, decision: 'IMPROVE', reasoning: expect.stringContaining('@shop/old') });
+    expect(decide(shop({})).result).toMatchObject({
+      score: 98,
+      decision: 'IMPROVE',
+      reasoning: expect.stringContaining('@shop/old'),
+    });
   });
 
   test('judges only the selected package', () => {
-    expect(decide(shop({ only: { projects: ['@shop/money'] } }))).toMatchObject({ result: { score: 100, decision: 'APPROVED' }, packages: [{ name: '@shop/money' }] });
+    expect(decide(shop({ only: { projects: ['@shop/money'] } }))).toMatchObject({
+      result: { score: 100, decision: 'APPROVED' },
+      packages: [{ name: '@shop/money' }],
+    });
   });
 });
 
 test('waivers are listed by file and line, whatever order they were read in', () => {
-  const waivers = [{ file: 'src/zone.ts', line: 1 }, { line: 9 }, { line: 2 }].map((place) => ({ ...waiver('logic'), ...place }));
-  expect(decide(evidenceOf({ waivers })).waivers.map(({ file_path, line_number }) => `${file_path}:${line_number}`)).toEqual(['src/till.ts:2', 'src/till.ts:9', 'src/zone.ts:1']);
+  const waivers = [{ file: 'src/zone.ts', line: 1 }, { line: 9 }, { line: 2 }].map((place) => ({
+    ...waiver('logic'),
+    ...place,
+  }));
+  expect(
+    decide(evidenceOf({ waivers })).waivers.map(({ file_path, line_number }) => `${file_path}:${line_number}`),
+  ).toEqual(['src/till.ts:2', 'src/till.ts:9', 'src/zone.ts:1']);
 });
 
 test('the counts of a suite tell passed, failed and skipped tests apart', () => {
-  const given = [...tests(3, 'sound'), ...tests(1, 'sound', { state: 'failed', title: 'prices rye' }), ...tests(2, 'sound', { state: 'skipped', file: 'test/rye.test.ts' })];
+  const given = [
+    ...tests(3, 'sound'),
+    ...tests(1, 'sound', { state: 'failed', title: 'prices rye' }),
+    ...tests(2, 'sound', { state: 'skipped', file: 'test/rye.test.ts' }),
+  ];
   expect(decide(evidenceOf({ tests: given })).suite).toMatchObject({ passed: 3, failed: 1, skipped: 2 });
 });

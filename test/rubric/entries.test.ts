@@ -7,7 +7,12 @@ describe('a waiver', () => {
   test('covers its first and last line and no others', () => {
     const sites = [4, 5, 7, 8].map((line) => site(`line ${line}`, 'boundary', { line }));
     const review = reviewOf({ sites, waivers: [waiver('boundary', { fromLine: 5, toLine: 7 })] });
-    expect(issuesOf(review).map(({ waived }) => waived)).toEqual([undefined, 'cannot happen', 'cannot happen', undefined]);
+    expect(issuesOf(review).map(({ waived }) => waived)).toEqual([
+      undefined,
+      'cannot happen',
+      'cannot happen',
+      undefined,
+    ]);
   });
 
   test.each([
@@ -15,7 +20,9 @@ describe('a waiver', () => {
     [waiver('boundry'), 'The waiver names `boundry`, which is no rule, criterion or mutant family'],
     [waiver(''), 'The waiver names no rule, criterion or mutant family'],
   ])('%j is told why it waives nothing', (given, why) => {
-    expect(issuesOf(reviewOf({ waivers: [given] }))).toMatchObject([{ type: 'config', description: `${why}, so it waives nothing.` }]);
+    expect(issuesOf(reviewOf({ waivers: [given] }))).toMatchObject([
+      { type: 'config', description: `${why}, so it waives nothing.` },
+    ]);
   });
 
   test.each([
@@ -35,7 +42,9 @@ test('findings that look alike get ids of their own', () => {
 test('only the finding that makes a test ineffective is proof of AF-002', () => {
   const review = reviewOf({ tests: tests(1, 'weak', { state: 'failed' }) });
   expect(issuesOf(review).map(({ rule, auto_fail }) => [rule, auto_fail])).toEqual([
-    ['failing-test', undefined], ['weak-assertion', 'AF-002'], ['unverified-behavior', undefined],
+    ['failing-test', undefined],
+    ['weak-assertion', 'AF-002'],
+    ['unverified-behavior', undefined],
   ]);
 });
 
@@ -64,11 +73,26 @@ test('the scope says what narrowed the review', () => {
     shard: { index: 1, total: 2, fingerprint: 'f1' },
     leftOut: { mutants: 3, independenceFiles: 4 },
     ruleSettings: { 'vague-name': 'off', 'slow-test': 'low', 'magic-number': 'off' },
-    unmeasured: [{ file: 'src/Till.vue', why: 'a component' }, { file: 'src/Door.vue', why: 'a component' }],
+    unmeasured: [
+      { file: 'src/Till.vue', why: 'a component' },
+      { file: 'src/Door.vue', why: 'a component' },
+    ],
   });
   expect(review.scope).toEqual({
-    mode: 'review', depth: 'full', commit: null, since: { ref: 'main', base: 'abc' }, projects: null, mutant: null, shard: { index: 1, total: 2 },
-    left_out: { mutants: 3, independence_files: 4 }, rules_off: ['magic-number', 'vague-name'], source_files: [SOURCE], test_files: [],
-    not_measured: [{ file_path: 'src/Door.vue', why: 'a component' }, { file_path: 'src/Till.vue', why: 'a component' }],
+    mode: 'review',
+    depth: 'full',
+    commit: null,
+    since: { ref: 'main', base: 'abc' },
+    projects: null,
+    mutant: null,
+    shard: { index: 1, total: 2 },
+    left_out: { mutants: 3, independence_files: 4 },
+    rules_off: ['magic-number', 'vague-name'],
+    source_files: [SOURCE],
+    test_files: [],
+    not_measured: [
+      { file_path: 'src/Door.vue', why: 'a component' },
+      { file_path: 'src/Till.vue', why: 'a component' },
+    ],
   });
 });

@@ -13,8 +13,10 @@ const BODIES = {
   sound: (item) => `expect(price('${item}')).toBe('price of ${item}');`,
   weak: (item) => `expect(price('${item}')).toBeDefined();`,
   hollow: (item) => `price('${item}');`,
-  private: (item) => `const till = new Till(); till.take('${item}'); expect((till as any).drawer).toEqual(['${item}']);`,
-  mocking: (item) => `const till = new Till(); vi.spyOn(till, 'take').mockReturnValue('${item}'); expect(till.take('coin')).toBe('${item}');`,
+  private: (item) =>
+    `const till = new Till(); till.take('${item}'); expect((till as any).drawer).toEqual(['${item}']);`,
+  mocking: (item) =>
+    `const till = new Till(); vi.spyOn(till, 'take').mockReturnValue('${item}'); expect(till.take('coin')).toBe('${item}');`,
   throwing: (item) => `expect(() => price('${item}')).toThrow('sold out');`,
   type: (item) => `expectTypeOf(price('${item}')).toEqualTypeOf<string>();`,
 };
@@ -23,28 +25,76 @@ export const times = (count, make) => Array.from({ length: count }, (_, index) =
 
 /** `count` tests of one kind, each with a body of its own. */
 export const tests = (count, kind, rest = {}) =>
-  times(count, (index) => ({ kind, item: `${kind} loaf ${index}`, title: `prices the ${kind} loaf number ${index} by its name`, ...rest }));
+  times(count, (index) => ({
+    kind,
+    item: `${kind} loaf ${index}`,
+    title: `prices the ${kind} loaf number ${index} by its name`,
+    ...rest,
+  }));
 
 export const fn = (name, rest = {}) => ({
-  id: name, name, file: SOURCE, line: 1, endLine: 1, span: { start: 0, end: 1 }, isPublic: true, criticality: 1, ...rest,
+  id: name,
+  name,
+  file: SOURCE,
+  line: 1,
+  endLine: 1,
+  span: { start: 0, end: 1 },
+  isPublic: true,
+  criticality: 1,
+  ...rest,
 });
 
-export const site = (id, kind, rest = {}) => ({ id, kind, file: SOURCE, line: 1, functionId: null, text: 'age >= 18', wanted: '`age` equal to 18', ...rest });
+export const site = (id, kind, rest = {}) => ({
+  id,
+  kind,
+  file: SOURCE,
+  line: 1,
+  functionId: null,
+  text: 'age >= 18',
+  wanted: '`age` equal to 18',
+  ...rest,
+});
 
 export const mutant = (id, family, status, rest = {}) => ({
-  id, family, status, engine: 'ts-morph', mutator: 'edit', file: SOURCE, line: 1, span: { start: 0, end: 6 },
-  original: 'age >= 18', replacement: 'age > 18', functionId: null, weight: 1,
+  id,
+  family,
+  status,
+  engine: 'ts-morph',
+  mutator: 'edit',
+  file: SOURCE,
+  line: 1,
+  span: { start: 0, end: 6 },
+  original: 'age >= 18',
+  replacement: 'age > 18',
+  functionId: null,
+  weight: 1,
   ...(status === 'killed' && { how: 'assertion', credited: true }),
   ...(status === 'survived' && { reason: 'not-asserted' }),
   ...rest,
 });
 
 export const mutants = (count, family, status, rest = {}) =>
-  times(count, (index) => mutant(`${family}-${status}-${rest.how ?? ''}${rest.file ?? ''}${index}`, family, status, rest));
+  times(count, (index) =>
+    mutant(`${family}-${status}-${rest.how ?? ''}${rest.file ?? ''}${index}`, family, status, rest),
+  );
 
-export const waiver = (target, rest = {}) => ({ file: SOURCE, line: 4, fromLine: 5, toLine: 5, target, reason: 'cannot happen', ...rest });
+export const waiver = (target, rest = {}) => ({
+  file: SOURCE,
+  line: 4,
+  fromLine: 5,
+  toLine: 5,
+  target,
+  reason: 'cannot happen',
+  ...rest,
+});
 
-export const failure = (kind) => ({ kind, message: 'It is missing.', fix: 'Run npm install.', file: 'package.json', line: 1 });
+export const failure = (kind) => ({
+  kind,
+  message: 'It is missing.',
+  fix: 'Run npm install.',
+  file: 'package.json',
+  line: 1,
+});
 
 export const population = (rest = {}) => ({ logic: 0, boundary: 0, guard: 0, body: 0, other: 0, ...rest });
 
@@ -52,7 +102,15 @@ export const population = (rest = {}) => ({ logic: 0, boundary: 0, guard: 0, bod
 export const NOT_RUN = { run: null, independence: null };
 
 export const change = (rest = {}) => ({
-  ref: 'main', base: 'abc', lines: {}, changedFunctions: [], addedFunctions: [], changedTests: [], baselineGrowth: 0, addedWaivers: [], ...rest,
+  ref: 'main',
+  base: 'abc',
+  lines: {},
+  changedFunctions: [],
+  addedFunctions: [],
+  changedTests: [],
+  baselineGrowth: 0,
+  addedWaivers: [],
+  ...rest,
 });
 
 /** Reading takes most of the time, and many cases share their tests. Each caller gets a copy. */
@@ -62,7 +120,8 @@ function readTests(specs) {
   const texts = { [SOURCE]: TILL };
   for (const { file, kind, item, title } of specs) {
     const up = '../'.repeat(file.split('/').length - 1);
-    texts[file] ??= `import { expect, expectTypeOf, test, vi } from 'vitest';\nimport { price, Till } from '${up}src/till';\n`;
+    texts[file] ??=
+      `import { expect, expectTypeOf, test, vi } from 'vitest';\nimport { price, Till } from '${up}src/till';\n`;
     texts[file] += `test('${title}', () => { ${BODIES[kind](item)} });\n`;
   }
   const key = JSON.stringify(texts);
@@ -73,36 +132,84 @@ function readTests(specs) {
 const reachOf = (ids = []) => ({ functions: ids, sites: ids, checkpoints: [], ranSource: true });
 
 /** A test's `takes` lists the functions and sites that it reaches; null means that it ran without probes. `isUnread` hides which text it came from. */
-export function evidenceOf({ tests: given = tests(1, 'sound'), functions = [], sites = [], mutants = [], closest = {}, core = [], ...rest } = {}) {
+export function evidenceOf({
+  tests: given = tests(1, 'sound'),
+  functions = [],
+  sites = [],
+  mutants = [],
+  closest = {},
+  core = [],
+  ...rest
+} = {}) {
   const specs = given.map((spec) => ({ file: TEST_FILE, state: 'passed', ...spec }));
   const { texts, testFiles } = readTests(specs);
   const sourceFiles = [...new Set([...functions, ...sites, ...mutants].map(({ file }) => file))];
   const files = testFiles.map(({ file, tests: written }) => {
     const own = specs.filter((spec) => spec.file === file);
     const ran = written.map(({ id, title, line }, index) => ({
-      file, line, name: title, testId: own[index].isUnread ? null : id, state: own[index].state, error: own[index].error,
+      file,
+      line,
+      name: title,
+      testId: own[index].isUnread ? null : id,
+      state: own[index].state,
+      error: own[index].error,
       reach: own[index].takes === null ? null : reachOf(own[index].takes),
     }));
     return { file, project: '', tests: ran, reach: reachOf(), loaded: sourceFiles, errors: [] };
   });
   const ratio = { covered: 1, total: 1 };
   return {
-    mode: 'review', target: '.', timestamp: '2026-01-01T00:00:00.000Z', commit: null, seed: 1, depth: 'full', threshold: 70, strict: false,
-    ruleSettings: {}, change: null, only: null, shard: null, packages: [], texts, testFiles, waivers: [], baseline: null, failure: null,
+    mode: 'review',
+    target: '.',
+    timestamp: '2026-01-01T00:00:00.000Z',
+    commit: null,
+    seed: 1,
+    depth: 'full',
+    threshold: 70,
+    strict: false,
+    ruleSettings: {},
+    change: null,
+    only: null,
+    shard: null,
+    packages: [],
+    texts,
+    testFiles,
+    waivers: [],
+    baseline: null,
+    failure: null,
     sources: sourceFiles.map((file) => {
       const own = functions.filter((each) => each.file === file);
-      return { file, isCore: core.includes(file), logic: own.length, functions: own, sites: sites.filter((each) => each.file === file) };
+      return {
+        file,
+        isCore: core.includes(file),
+        logic: own.length,
+        functions: own,
+        sites: sites.filter((each) => each.file === file),
+      };
     }),
-    run: { vitestVersion: '4.1.0', containment: ['guard'], files, coverage: { source: 'v8', lines: ratio, branches: ratio, files: {} }, closest },
+    run: {
+      vitestVersion: '4.1.0',
+      containment: ['guard'],
+      files,
+      coverage: { source: 'v8', lines: ratio, branches: ratio, files: {} },
+      closest,
+    },
     independence: { findings: [], filesChecked: files.map(({ file }) => file), testsRunAlone: specs.length },
     mutants,
     population: Object.fromEntries(
       ['logic', 'boundary', 'guard', 'body', 'other'].map((family) => [
         family,
-        Math.round(mutants.filter((each) => each.family === family && each.status !== 'ignored').reduce((total, each) => total + each.weight, 0)),
+        Math.round(
+          mutants
+            .filter((each) => each.family === family && each.status !== 'ignored')
+            .reduce((total, each) => total + each.weight, 0),
+        ),
       ]),
     ),
-    lostKills: [], leftOut: null, unmeasured: [], notices: [],
+    lostKills: [],
+    leftOut: null,
+    unmeasured: [],
+    notices: [],
     ...rest,
   };
 }
@@ -110,7 +217,13 @@ export function evidenceOf({ tests: given = tests(1, 'sound'), functions = [], s
 /** Adds an instability of the evidence's first test. */
 export function withInstability(evidence, found) {
   const [{ file, line, name, testId }] = evidence.run.files[0].tests;
-  const finding = { test: { file, line, name }, testId, error: 'expected 1 to be 2', command: 'npx vitest run', ...found };
+  const finding = {
+    test: { file, line, name },
+    testId,
+    error: 'expected 1 to be 2',
+    command: 'npx vitest run',
+    ...found,
+  };
   return { ...evidence, independence: { ...evidence.independence, findings: [finding] } };
 }
 

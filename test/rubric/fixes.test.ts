@@ -7,21 +7,45 @@ const orderOf = (review) => review.fixes.map(({ rule, file_path }) => `${rule} $
 const zone = { file: 'src/zone.ts' };
 
 test.each([
-  ['a blocking fix before a costlier one',
-    { sites: [site('a', 'edge')], mutants: mutants(1, 'other', 'survived'), ruleSettings: { 'uncaught-mutant': 'high' } },
-    ['uncaught-mutant src/till.ts', 'untested-edge-case src/till.ts']],
-  ['a failing test before other blocking fixes',
-    { sites: [site('a', 'edge')], tests: tests(1, 'sound', { state: 'failed' }), ruleSettings: { 'untested-edge-case': 'high' } },
-    ['failing-test test/till.test.ts', 'untested-edge-case src/till.ts']],
-  ['a scored rule before an advisory one when neither costs points',
-    { mutants: [...mutants(2, 'other', 'survived'), ...mutants(9, 'logic', 'killed'), ...mutants(1, 'logic', 'survived', zone)] },
-    ['uncaught-inversion src/zone.ts', 'uncaught-mutant src/till.ts']],
-  ['the fix of more issues first among equals',
+  [
+    'a blocking fix before a costlier one',
+    {
+      sites: [site('a', 'edge')],
+      mutants: mutants(1, 'other', 'survived'),
+      ruleSettings: { 'uncaught-mutant': 'high' },
+    },
+    ['uncaught-mutant src/till.ts', 'untested-edge-case src/till.ts'],
+  ],
+  [
+    'a failing test before other blocking fixes',
+    {
+      sites: [site('a', 'edge')],
+      tests: tests(1, 'sound', { state: 'failed' }),
+      ruleSettings: { 'untested-edge-case': 'high' },
+    },
+    ['failing-test test/till.test.ts', 'untested-edge-case src/till.ts'],
+  ],
+  [
+    'a scored rule before an advisory one when neither costs points',
+    {
+      mutants: [
+        ...mutants(2, 'other', 'survived'),
+        ...mutants(9, 'logic', 'killed'),
+        ...mutants(1, 'logic', 'survived', zone),
+      ],
+    },
+    ['uncaught-inversion src/zone.ts', 'uncaught-mutant src/till.ts'],
+  ],
+  [
+    'the fix of more issues first among equals',
     { mutants: [...mutants(1, 'other', 'survived'), ...mutants(2, 'other', 'survived', zone)] },
-    ['uncaught-mutant src/zone.ts', 'uncaught-mutant src/till.ts']],
-  ['fixes that are otherwise equal by place and rule',
+    ['uncaught-mutant src/zone.ts', 'uncaught-mutant src/till.ts'],
+  ],
+  [
+    'fixes that are otherwise equal by place and rule',
     { sites: [site('a', 'boundary', zone), site('b', 'error'), site('c', 'edge')] },
-    ['untested-edge-case src/till.ts', 'untested-error-path src/till.ts', 'untested-boundary src/zone.ts']],
+    ['untested-edge-case src/till.ts', 'untested-error-path src/till.ts', 'untested-boundary src/zone.ts'],
+  ],
 ])('puts %s', (_, project, order) => {
   expect(orderOf(reviewOf(project))).toEqual(order);
 });
@@ -29,7 +53,10 @@ test.each([
 test('puts known debt after new findings, whatever it costs', () => {
   const sites = [site('a', 'edge')];
   const baseline = issuesOf(reviewOf({ sites })).map(({ id }) => id);
-  expect(orderOf(reviewOf({ sites, baseline, mutants: [mutant('m', 'other', 'survived')] }))).toEqual(['uncaught-mutant src/till.ts', 'untested-edge-case src/till.ts']);
+  expect(orderOf(reviewOf({ sites, baseline, mutants: [mutant('m', 'other', 'survived')] }))).toEqual([
+    'uncaught-mutant src/till.ts',
+    'untested-edge-case src/till.ts',
+  ]);
 });
 
 test.each([

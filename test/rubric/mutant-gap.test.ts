@@ -19,38 +19,78 @@ describe('an edit', () => {
   const TEN_CHARACTERS = 'isPaid && ';
   test.each([
     ['whole when the versions part after 70 characters', TEN_CHARACTERS.repeat(7), TEN_CHARACTERS.repeat(7)],
-    ['from a word before the parting when that comes later', `!${TEN_CHARACTERS.repeat(7)}`, `… ${TEN_CHARACTERS.repeat(4)}`],
+    [
+      'from a word before the parting when that comes later',
+      `!${TEN_CHARACTERS.repeat(7)}`,
+      `… ${TEN_CHARACTERS.repeat(4)}`,
+    ],
     ['from within a chain that has no spaces', 'next.'.repeat(30), `… ${'next.'.repeat(14)}`],
   ])('is quoted %s', (_, lead, shown) => {
-    expect(describeEdit({ family: 'other', original: `${lead}open`, replacement: `${lead}shut` })).toBe(`changing \`${shown}open\` to \`${shown}shut\``);
+    expect(describeEdit({ family: 'other', original: `${lead}open`, replacement: `${lead}shut` })).toBe(
+      `changing \`${shown}open\` to \`${shown}shut\``,
+    );
   });
 
   test('that only appends to long code shows what it appends', () => {
     const original = `${TEN_CHARACTERS.repeat(12)}open`;
     const shown = `… ${TEN_CHARACTERS.repeat(3)}open`;
-    expect(describeEdit({ family: 'other', original, replacement: `${original}()` })).toBe(`changing \`${shown}\` to \`${shown}()\``);
+    expect(describeEdit({ family: 'other', original, replacement: `${original}()` })).toBe(
+      `changing \`${shown}\` to \`${shown}()\``,
+    );
   });
 });
 
 describe('an uncaught mutant', () => {
-  const sites = [site('adult', 'boundary', { text: 'age >= ADULT' }), site('nameless', 'edge', { wanted: '`name` empty' }), site('refusal', 'error')];
+  const sites = [
+    site('adult', 'boundary', { text: 'age >= ADULT' }),
+    site('nameless', 'edge', { wanted: '`name` empty' }),
+    site('refusal', 'error'),
+  ];
   const idle = { reason: 'never-differs' };
 
   test.each([
-    ['that no test runs', mutant('m', 'logic', 'no-coverage'),
-      'fails no test. A test is missing: no test runs this code.', 'For `age >= 18`, add a test whose result depends on it, and assert the result.'],
-    ['that never differs', mutant('m', 'logic', 'survived', { ...idle, nearestTest: admits }),
-      'fails no test. An input is missing: no test makes the two versions differ.', `For \`age >= 18\`, add a test beside ${ADMITS} whose result depends on it, and assert the result.`],
-    ['at a boundary', mutant('m', 'boundary', 'survived', { ...idle, siteId: 'adult' }),
-      'fails no test. An input is missing: no test has `age` equal to 18.', 'For `age >= ADULT`, add a test with `age` equal to 18, and assert the result.'],
-    ['at an edge case', mutant('m', 'guard', 'survived', { ...idle, siteId: 'nameless' }),
-      'fails no test. An input is missing: no test has `name` empty.', 'For `age >= 18`, add a test with `name` empty, and assert the result.'],
-    ['at a throwing guard', mutant('m', 'guard', 'survived', { ...idle, siteId: 'refusal', throws: true }),
-      'fails no test. An input is missing: no test makes this guard fire.', 'For `age >= 18`, add a test that makes it fire, and assert the error.'],
-    ['that nothing asserts', mutant('m', 'other', 'survived'),
-      'fails no test. An assertion is missing: tests run this code and none checks what the edit changes.', 'In a test that runs it, assert a value that depends on `age >= 18`.'],
-    ['that a hollow test kills', mutant('m', 'logic', 'killed', { credited: false, killedBy: admits }),
-      'is caught by accident. An assertion is missing: only a test with no effective check fails, which earns no credit.', `In ${ADMITS}, assert a value that depends on \`age >= 18\`.`],
+    [
+      'that no test runs',
+      mutant('m', 'logic', 'no-coverage'),
+      'fails no test. A test is missing: no test runs this code.',
+      'For `age >= 18`, add a test whose result depends on it, and assert the result.',
+    ],
+    [
+      'that never differs',
+      mutant('m', 'logic', 'survived', { ...idle, nearestTest: admits }),
+      'fails no test. An input is missing: no test makes the two versions differ.',
+      `For \`age >= 18\`, add a test beside ${ADMITS} whose result depends on it, and assert the result.`,
+    ],
+    [
+      'at a boundary',
+      mutant('m', 'boundary', 'survived', { ...idle, siteId: 'adult' }),
+      'fails no test. An input is missing: no test has `age` equal to 18.',
+      'For `age >= ADULT`, add a test with `age` equal to 18, and assert the result.',
+    ],
+    [
+      'at an edge case',
+      mutant('m', 'guard', 'survived', { ...idle, siteId: 'nameless' }),
+      'fails no test. An input is missing: no test has `name` empty.',
+      'For `age >= 18`, add a test with `name` empty, and assert the result.',
+    ],
+    [
+      'at a throwing guard',
+      mutant('m', 'guard', 'survived', { ...idle, siteId: 'refusal', throws: true }),
+      'fails no test. An input is missing: no test makes this guard fire.',
+      'For `age >= 18`, add a test that makes it fire, and assert the error.',
+    ],
+    [
+      'that nothing asserts',
+      mutant('m', 'other', 'survived'),
+      'fails no test. An assertion is missing: tests run this code and none checks what the edit changes.',
+      'In a test that runs it, assert a value that depends on `age >= 18`.',
+    ],
+    [
+      'that a hollow test kills',
+      mutant('m', 'logic', 'killed', { credited: false, killedBy: admits }),
+      'is caught by accident. An assertion is missing: only a test with no effective check fails, which earns no credit.',
+      `In ${ADMITS}, assert a value that depends on \`age >= 18\`.`,
+    ],
   ])('%s is told what the suite lacks', (_, uncaught, lack, fix) => {
     expect(issuesOf(reviewOf({ sites, mutants: [uncaught] })).filter((issue) => issue.mutant)).toMatchObject([
       { description: `Changing \`age >= 18\` to \`age > 18\` ${lack}`, fix },

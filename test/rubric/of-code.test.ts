@@ -10,24 +10,54 @@ function censusOf(project, id) {
 describe('public functions', () => {
   const functions = times(10, (index) => fn(`f${index}`));
   const running = (count) => tests(1, 'sound', { takes: functions.slice(0, count).map(({ id }) => id) });
-  const emptied = [mutant('a', 'body', 'survived', { functionId: 'f0' }), mutant('b', 'body', 'killed', { functionId: 'f1' })];
+  const emptied = [
+    mutant('a', 'body', 'survived', { functionId: 'f0' }),
+    mutant('b', 'body', 'killed', { functionId: 'f1' }),
+  ];
   const sampled = population({ body: 10 });
   const FAULT = 'public functions are run by no effective test, or can be emptied unnoticed';
 
   test.each([
-    ['exactly when every body was emptied', { tests: running(8), mutants: emptied }, ['yes', `3 of 10 ${FAULT}.`, undefined]],
+    [
+      'exactly when every body was emptied',
+      { tests: running(8), mutants: emptied },
+      ['yes', `3 of 10 ${FAULT}.`, undefined],
+    ],
     // 2 untested, and half of the other 8. The margin is 1.96 × √(0.25 / 6 × 0.8) × 8 / 10.
-    ['with a margin when a sample stands for the tested ones', { tests: running(8), mutants: emptied, population: sampled },
-      ['estimated', `6 of 10 ${FAULT} (2 of the 8 tested ones were emptied).`, 0.2863]],
-    ['without a margin at quick depth', { tests: running(7), mutants: emptied, depth: 'quick' },
-      ['estimated', `About 7 of 10 ${FAULT} (2 of the 7 tested ones were emptied).`, undefined]],
-    ['exactly for a change at quick depth', { tests: running(2), mutants: emptied, depth: 'quick', change: change({ changedFunctions: ['f0', 'f1'] }) },
-      ['yes', `1 of 2 ${FAULT}.`, undefined]],
-    ['exactly when none is tested, whatever the sample', { tests: running(0), population: sampled }, ['yes', `10 of 10 ${FAULT}.`, undefined]],
-    ['without those that a test without probes may run', { tests: [...running(2), ...tests(1, 'throwing', { takes: null })] },
-      ['estimated', `0 of 2 ${FAULT} (8 more are left out: tests that had to run without probes load their files).`, undefined]],
-    ['without an emptied body from around a change', { tests: running(2), mutants: [{ ...emptied[0], widened: true }], change: change({ changedFunctions: ['f0'] }) },
-      ['yes', `0 of 1 ${FAULT}.`, undefined]],
+    [
+      'with a margin when a sample stands for the tested ones',
+      { tests: running(8), mutants: emptied, population: sampled },
+      ['estimated', `6 of 10 ${FAULT} (2 of the 8 tested ones were emptied).`, 0.2863],
+    ],
+    [
+      'without a margin at quick depth',
+      { tests: running(7), mutants: emptied, depth: 'quick' },
+      ['estimated', `About 7 of 10 ${FAULT} (2 of the 7 tested ones were emptied).`, undefined],
+    ],
+    [
+      'exactly for a change at quick depth',
+      { tests: running(2), mutants: emptied, depth: 'quick', change: change({ changedFunctions: ['f0', 'f1'] }) },
+      ['yes', `1 of 2 ${FAULT}.`, undefined],
+    ],
+    [
+      'exactly when none is tested, whatever the sample',
+      { tests: running(0), population: sampled },
+      ['yes', `10 of 10 ${FAULT}.`, undefined],
+    ],
+    [
+      'without those that a test without probes may run',
+      { tests: [...running(2), ...tests(1, 'throwing', { takes: null })] },
+      [
+        'estimated',
+        `0 of 2 ${FAULT} (8 more are left out: tests that had to run without probes load their files).`,
+        undefined,
+      ],
+    ],
+    [
+      'without an emptied body from around a change',
+      { tests: running(2), mutants: [{ ...emptied[0], widened: true }], change: change({ changedFunctions: ['f0'] }) },
+      ['yes', `0 of 1 ${FAULT}.`, undefined],
+    ],
   ])('are counted %s', (_, project, census) => {
     expect(censusOf({ functions, ...project }, 'public_functions_tested')).toEqual(census);
   });
@@ -39,7 +69,10 @@ describe('public functions', () => {
 });
 
 test('sites that a test without probes may take are left out', () => {
-  const project = { sites: [site('a', 'edge'), site('b', 'edge')], tests: [...tests(1, 'sound', { takes: ['a'] }), ...tests(1, 'throwing', { takes: null })] };
+  const project = {
+    sites: [site('a', 'edge'), site('b', 'edge')],
+    tests: [...tests(1, 'sound', { takes: ['a'] }), ...tests(1, 'throwing', { takes: null })],
+  };
   expect(censusOf(project, 'edge_cases_tested')).toEqual([
     'estimated',
     '0 of 1 null, empty and default cases are taken by no effective test (1 more are left out: tests that had to run without probes load their files).',
@@ -55,23 +88,45 @@ describe('mutants', () => {
   test.each([
     ['all were judged', { mutants: half }, ['yes', `${HALF}.`, undefined]],
     // 1.96 × √(0.25 / 6 × 0.5)
-    ['half were drawn', { mutants: half, population: population({ logic: 4 }) }, ['estimated', `${HALF} (from a sample of 2 mutants).`, 0.2829]],
-    ['the depth is quick', { mutants: half, depth: 'quick' }, ['estimated', `${HALF} (in the most critical functions only).`, undefined]],
+    [
+      'half were drawn',
+      { mutants: half, population: population({ logic: 4 }) },
+      ['estimated', `${HALF} (from a sample of 2 mutants).`, 0.2829],
+    ],
+    [
+      'the depth is quick',
+      { mutants: half, depth: 'quick' },
+      ['estimated', `${HALF} (in the most critical functions only).`, undefined],
+    ],
     ['the quick depth finds none', { depth: 'quick' }, NONE],
-    ['only one from around a change could not be judged', { mutants: mutants(1, 'logic', 'not-measured', { widened: true }) }, NONE],
-    ['none could be judged', { mutants: mutants(1, 'logic', 'not-measured', { line: 7 }) },
-      ['no', 'Not measured: no mutant could be judged, such as the one at src/till.ts:7.', undefined]],
+    [
+      'only one from around a change could not be judged',
+      { mutants: mutants(1, 'logic', 'not-measured', { widened: true }) },
+      NONE,
+    ],
+    [
+      'none could be judged',
+      { mutants: mutants(1, 'logic', 'not-measured', { line: 7 }) },
+      ['no', 'Not measured: no mutant could be judged, such as the one at src/till.ts:7.', undefined],
+    ],
   ])('say how they were measured when %s', (_, project, census) => {
     expect(censusOf(project, 'catch_logic_inversions')).toEqual(census);
   });
 });
 
-test.each(['public_functions_tested', 'edge_cases_tested', 'catch_logic_inversions', 'no_order_dependency', 'isolation'])(
-  '%s is not measured when the suite will not run',
-  (id) => {
-    expect(censusOf({ ...NOT_RUN, failure: failure('will-not-run') }, id)).toEqual(['no', 'Not measured: the tests did not run.', undefined]);
-  },
-);
+test.each([
+  'public_functions_tested',
+  'edge_cases_tested',
+  'catch_logic_inversions',
+  'no_order_dependency',
+  'isolation',
+])('%s is not measured when the suite will not run', (id) => {
+  expect(censusOf({ ...NOT_RUN, failure: failure('will-not-run') }, id)).toEqual([
+    'no',
+    'Not measured: the tests did not run.',
+    undefined,
+  ]);
+});
 
 test.each([
   [{ mode: 'nothing' }, 'not-applicable', 'There are no tests to judge.'],

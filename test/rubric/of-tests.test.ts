@@ -16,7 +16,8 @@ test.each([
   { weak: 1, sound: 9, padding: '' },
 ])('$weak weak and $sound sound tests mention the padding only where it matters', ({ weak, sound, padding }) => {
   expect(censusOf({ tests: [...tests(weak, 'weak'), ...tests(sound, 'sound')] }, 'no_trivial_tests')).toEqual([
-    'yes', `${weak} of ${weak + sound} tests are hollow or have only weak checks${padding}.`,
+    'yes',
+    `${weak} of ${weak + sound} tests are hollow or have only weak checks${padding}.`,
   ]);
 });
 
@@ -32,7 +33,9 @@ test.each([
 
 test('a test that the source does not show is charged when it cannot run alone', () => {
   const review = decide(withInstability(evidenceOf(), { kind: 'fails-alone', testId: null }));
-  expect(criterion(review, 'isolation').context).toBe('1 of 1 effective tests fail when they run alone (counted as out of 10).');
+  expect(criterion(review, 'isolation').context).toBe(
+    '1 of 1 effective tests fail when they run alone (counted as out of 10).',
+  );
 });
 
 describe('test files', () => {
@@ -42,11 +45,22 @@ describe('test files', () => {
 
   test.each([
     ['each has a test of its own', { tests: twoFiles }, ['yes', `0 of 2 ${FAULT}.`]],
-    ['one holds nothing but copies', { tests: [...tests(2, 'sound'), ...inRye(tests(1, 'sound'))] }, ['yes', `0 of 1 ${FAULT}.`]],
-    ['the budget left one out', { tests: twoFiles, independence: independence(), leftOut: { mutants: 0, independenceFiles: 1 } },
-      ['estimated', `0 of 1 ${FAULT} (the budget left out 1 file).`]],
+    [
+      'one holds nothing but copies',
+      { tests: [...tests(2, 'sound'), ...inRye(tests(1, 'sound'))] },
+      ['yes', `0 of 1 ${FAULT}.`],
+    ],
+    [
+      'the budget left one out',
+      { tests: twoFiles, independence: independence(), leftOut: { mutants: 0, independenceFiles: 1 } },
+      ['estimated', `0 of 1 ${FAULT} (the budget left out 1 file).`],
+    ],
     ['none was reordered', { independence: null }, ['no', 'Not measured: the tests were not reordered.']],
-    ['there is no test to reorder', { tests: tests(1, 'type'), independence: null }, ['not-applicable', 'There are no test files to judge.']],
+    [
+      'there is no test to reorder',
+      { tests: tests(1, 'type'), independence: null },
+      ['not-applicable', 'There are no test files to judge.'],
+    ],
   ])('are counted when %s', (_, project, census) => {
     expect(censusOf(project, 'no_order_dependency')).toEqual(census);
   });
@@ -60,7 +74,9 @@ describe('tests that ran alone', () => {
     [2, ['estimated', `0 of 2 ${FAULT} (2 of 3 ran alone).`]],
     [0, ['estimated', `0 of 3 ${FAULT} (no test ran alone; reordering shows the tests that need another).`]],
   ])('stand for the suite when they are %i of 3', (testsRunAlone, census) => {
-    expect(censusOf({ tests: tests(3, 'sound'), independence: independence({ testsRunAlone }) }, 'isolation')).toEqual(census);
+    expect(censusOf({ tests: tests(3, 'sound'), independence: independence({ testsRunAlone }) }, 'isolation')).toEqual(
+      census,
+    );
   });
 
   test.each([
@@ -77,10 +93,17 @@ describe('the pointer from behaviour to ineffective tests', () => {
     [10, '10 tests with no effective check (lines 3, 4, 5, 6, 7, 8, 9, 10, 11, 12)'],
     [11, '11 tests with no effective check (lines 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, …)'],
   ])('lists at most ten lines of %i', (count, listed) => {
-    expect(descriptionsOf(reviewOf({ tests: tests(count, 'weak') }), 'unverified-behavior')).toEqual([`test/till.test.ts has ${listed}.`]);
+    expect(descriptionsOf(reviewOf({ tests: tests(count, 'weak') }), 'unverified-behavior')).toEqual([
+      `test/till.test.ts has ${listed}.`,
+    ]);
   });
 
   test('can be turned off', () => {
-    expect(descriptionsOf(reviewOf({ tests: tests(1, 'weak'), ruleSettings: { 'unverified-behavior': 'off' } }), 'unverified-behavior')).toEqual([]);
+    expect(
+      descriptionsOf(
+        reviewOf({ tests: tests(1, 'weak'), ruleSettings: { 'unverified-behavior': 'off' } }),
+        'unverified-behavior',
+      ),
+    ).toEqual([]);
   });
 });

@@ -2,20 +2,45 @@ import { expect, test } from 'vitest';
 import { change, failure, fn, mutants, NOT_RUN, tests } from './evidence.js';
 import { reviewOf } from './review.js';
 
-const packages = [{ name: '@shop/money', dir: 'packages/money' }, { name: '@shop/app', dir: 'packages/app' }];
+const packages = [
+  { name: '@shop/money', dir: 'packages/money' },
+  { name: '@shop/app', dir: 'packages/app' },
+];
 const MONEY = 'packages/money/index.ts';
-const shop = (rest) => reviewOf({ packages, functions: [fn('round', { file: MONEY })], tests: tests(1, 'sound', { file: 'packages/app/app.test.ts' }), ...rest });
+const shop = (rest) =>
+  reviewOf({
+    packages,
+    functions: [fn('round', { file: MONEY })],
+    tests: tests(1, 'sound', { file: 'packages/app/app.test.ts' }),
+    ...rest,
+  });
 const decisionsOf = (review) => review.packages.map(({ name, decision }) => `${name} ${decision}`);
 
 test('a package is described by its own points, auto-fails and critical issues', () => {
   expect(shop({}).packages[1]).toEqual({
-    name: '@shop/money', dir: 'packages/money', score: 90, decision: 'IMPROVE', auto_fail: ['AF-001'], critical_issues: 2,
-    categories: { coverage_quality: 20, test_design: 25, test_independence: 20, mutation_resistance: 15, maintainability: 10 },
+    name: '@shop/money',
+    dir: 'packages/money',
+    score: 90,
+    decision: 'IMPROVE',
+    auto_fail: ['AF-001'],
+    critical_issues: 2,
+    categories: {
+      coverage_quality: 20,
+      test_design: 25,
+      test_independence: 20,
+      mutation_resistance: 15,
+      maintainability: 10,
+    },
   });
 });
 
 test('a package has no points and no decision when the review has none', () => {
-  expect(shop({ mode: 'static', ...NOT_RUN }).packages[0]).toMatchObject({ score: null, decision: null, categories: { test_design: null }, auto_fail: [] });
+  expect(shop({ mode: 'static', ...NOT_RUN }).packages[0]).toMatchObject({
+    score: null,
+    decision: null,
+    categories: { test_design: null },
+    auto_fail: [],
+  });
 });
 
 test.each([
@@ -26,7 +51,10 @@ test.each([
 });
 
 test('--project leaves out files that belong to no package', () => {
-  const review = shop({ only: { projects: ['@shop/money'] }, functions: [fn('round', { file: MONEY }), fn('release', { file: 'scripts/release.ts' })] });
+  const review = shop({
+    only: { projects: ['@shop/money'] },
+    functions: [fn('round', { file: MONEY }), fn('release', { file: 'scripts/release.ts' })],
+  });
   expect(review.scope).toMatchObject({ projects: ['@shop/money'], source_files: [MONEY], test_files: [] });
 });
 
@@ -40,20 +68,29 @@ test('a change is judged only in the packages that it touches', () => {
 });
 
 test('a failing test blocks its own package alone', () => {
-  const suite = [...tests(1, 'sound', { file: 'packages/app/app.test.ts', state: 'failed' }), ...tests(1, 'throwing', { file: 'packages/money/index.test.ts', takes: ['round'] })];
+  const suite = [
+    ...tests(1, 'sound', { file: 'packages/app/app.test.ts', state: 'failed' }),
+    ...tests(1, 'throwing', { file: 'packages/money/index.test.ts', takes: ['round'] }),
+  ];
   expect(shop({ tests: suite }).result.reasoning).toBe(
     'The score of 100 reaches the threshold of 70. 1 critical issue must be mended: Failing test (packages/app/app.test.ts:3). 1 package of 2 must improve: @shop/app (100).',
   );
 });
 
 test('a suite that will not run is a critical issue of the selected package, wherever the cause lies', () => {
-  expect(shop({ ...NOT_RUN, failure: failure('will-not-run'), only: { projects: ['@shop/money'] } }).packages).toMatchObject([{ critical_issues: 1 }]);
+  expect(
+    shop({ ...NOT_RUN, failure: failure('will-not-run'), only: { projects: ['@shop/money'] } }).packages,
+  ).toMatchObject([{ critical_issues: 1 }]);
 });
 
 test.each([
   ['app.test.ts', 'IMPROVE'],
   ['app.e2e.test.ts', 'APPROVED'],
 ])('a package without tests, whose inversions survive %s of another, gets %s', (name, decision) => {
-  const review = shop({ functions: [], mutants: mutants(3, 'logic', 'survived', { file: MONEY }), tests: tests(1, 'sound', { file: `packages/app/${name}` }) });
+  const review = shop({
+    functions: [],
+    mutants: mutants(3, 'logic', 'survived', { file: MONEY }),
+    tests: tests(1, 'sound', { file: `packages/app/${name}` }),
+  });
   expect(review.packages[1].decision).toBe(decision);
 });

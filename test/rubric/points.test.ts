@@ -7,7 +7,11 @@ describe('the scorecard', () => {
   test('gives a faultless suite all of the five categories', () => {
     const review = decide(evidenceOf());
     expect(review.categories.map(({ id, score }) => [id, score])).toEqual([
-      ['coverage_quality', 30], ['test_design', 25], ['test_independence', 20], ['mutation_resistance', 15], ['maintainability', 10],
+      ['coverage_quality', 30],
+      ['test_design', 25],
+      ['test_independence', 20],
+      ['mutation_resistance', 15],
+      ['maintainability', 10],
     ]);
   });
 
@@ -16,7 +20,10 @@ describe('the scorecard', () => {
   });
 
   test('keeps the points of a criterion with nothing to judge', () => {
-    expect(criterion(decide(evidenceOf()), 'error_conditions_tested')).toMatchObject({ points_earned: 5, measured: 'not-applicable' });
+    expect(criterion(decide(evidenceOf()), 'error_conditions_tested')).toMatchObject({
+      points_earned: 5,
+      measured: 'not-applicable',
+    });
   });
 });
 
@@ -26,7 +33,12 @@ describe('coverage criteria', () => {
 
   test('takes points in proportion to the untested functions', () => {
     const review = decide(evidenceOf({ functions, tests: tests(1, 'sound', { takes: allButTwo }) }));
-    expect(criterion(review, 'public_functions_tested')).toMatchObject({ count: 2, total: 10, rate: 0.2, points_earned: 6 });
+    expect(criterion(review, 'public_functions_tested')).toMatchObject({
+      count: 2,
+      total: 10,
+      rate: 0.2,
+      points_earned: 6,
+    });
   });
 
   test.each([
@@ -40,7 +52,10 @@ describe('coverage criteria', () => {
 
   test('gives no credit to a flaky test', () => {
     const evidence = evidenceOf({ functions: [fn('price')], tests: tests(1, 'sound', { takes: ['price'] }) });
-    expect(criterion(decide(withInstability(evidence, { kind: 'flaky', cause: 'clock' })), 'public_functions_tested').points_earned).toBe(0);
+    expect(
+      criterion(decide(withInstability(evidence, { kind: 'flaky', cause: 'clock' })), 'public_functions_tested')
+        .points_earned,
+    ).toBe(0);
   });
 
   test.each([
@@ -53,7 +68,10 @@ describe('coverage criteria', () => {
   });
 
   test('counts a function once when it is both untested and can be emptied', () => {
-    const emptied = [mutant('a', 'body', 'no-coverage', { functionId: 'f0' }), mutant('b', 'body', 'survived', { functionId: 'f5' })];
+    const emptied = [
+      mutant('a', 'body', 'no-coverage', { functionId: 'f0' }),
+      mutant('b', 'body', 'survived', { functionId: 'f5' }),
+    ];
     const review = decide(evidenceOf({ functions, mutants: emptied, tests: tests(1, 'sound', { takes: allButTwo }) }));
     expect(criterion(review, 'public_functions_tested').count).toBe(3);
   });
@@ -65,10 +83,17 @@ describe('coverage criteria', () => {
 
   test('names the missing input and the closest one seen', () => {
     const survivor = mutant('m1', 'boundary', 'survived', { reason: 'never-differs', siteId: 'adult' });
-    const review = decide(evidenceOf({ sites: [site('adult', 'boundary')], mutants: [survivor], closest: { adult: { left: 25, right: 18 } } }));
+    const review = decide(
+      evidenceOf({
+        sites: [site('adult', 'boundary')],
+        mutants: [survivor],
+        closest: { adult: { left: 25, right: 18 } },
+      }),
+    );
     expect(issuesOf(review, 'uncaught-boundary-shift')).toMatchObject([
       {
-        description: 'Changing `age >= 18` to `age > 18` fails no test. An input is missing: no test has `age` equal to 18; closest seen: 25.',
+        description:
+          'Changing `age >= 18` to `age > 18` fails no test. An input is missing: no test has `age` equal to 18; closest seen: 25.',
         command: 'node_modules/.bin/test-architect --mutant m1',
       },
     ]);
@@ -88,11 +113,16 @@ describe('criteria on tests', () => {
 
   test('charges an ineffective test to behaviour too, and says where it is', () => {
     const review = decide(evidenceOf({ tests: [...tests(9, 'sound'), ...tests(1, 'weak')] }));
-    expect(criterion(review, 'behavior_not_implementation')).toMatchObject({ points_earned: 7, issues: [{ line_number: 12 }] });
+    expect(criterion(review, 'behavior_not_implementation')).toMatchObject({
+      points_earned: 7,
+      issues: [{ line_number: 12 }],
+    });
   });
 
   test('counts a test that needs another as one that cannot run alone', () => {
-    const review = decide(withInstability(evidenceOf(), { kind: 'order', relation: 'needs', other: null, otherId: null }));
+    const review = decide(
+      withInstability(evidenceOf(), { kind: 'order', relation: 'needs', other: null, otherId: null }),
+    );
     expect(criterion(review, 'isolation').points_earned).toBe(0);
   });
 });
@@ -108,13 +138,21 @@ describe('mutation criteria', () => {
   });
 
   test('counts an unreached mutant and leaves out unjudged and ignored ones', () => {
-    const judged = [...mutants(8, 'guard', 'killed'), ...['no-coverage', 'not-measured', 'ignored'].flatMap((status) => mutants(1, 'guard', status))];
-    expect(criterion(decide(evidenceOf({ mutants: judged })), 'catch_removed_validation')).toMatchObject({ count: 1, total: 9 });
+    const judged = [
+      ...mutants(8, 'guard', 'killed'),
+      ...['no-coverage', 'not-measured', 'ignored'].flatMap((status) => mutants(1, 'guard', status)),
+    ];
+    expect(criterion(decide(evidenceOf({ mutants: judged })), 'catch_removed_validation')).toMatchObject({
+      count: 1,
+      total: 9,
+    });
   });
 
   test('gives a kill without credit no points, and keeps it in the mutation score', () => {
     const review = decide(evidenceOf({ mutants: mutants(2, 'guard', 'killed', { credited: false, how: 'crash' }) }));
-    expect([criterion(review, 'catch_removed_validation').points_earned, review.suite.mutation_score]).toEqual([0, 100]);
+    expect([criterion(review, 'catch_removed_validation').points_earned, review.suite.mutation_score]).toEqual([
+      0, 100,
+    ]);
   });
 
   test('weights a sample and gives its margin', () => {
@@ -131,14 +169,22 @@ describe('mutation criteria', () => {
     ['beside another family', mutants(8, 'guard', 'killed')],
     ['beside mutants without a verdict', [...mutants(8, 'logic', 'not-measured'), ...mutants(8, 'logic', 'ignored')]],
   ])('gives 16 caught mutants out of 64 the same margin %s', (_, others) => {
-    const review = decide(evidenceOf({ mutants: [...mutants(16, 'logic', 'killed'), ...others], population: population({ logic: 64, guard: 8 }) }));
+    const review = decide(
+      evidenceOf({
+        mutants: [...mutants(16, 'logic', 'killed'), ...others],
+        population: population({ logic: 64, guard: 8 }),
+      }),
+    );
     // Agresti and Coull add 2 misses in 4 trials, so 0 of 16 becomes 2 of 20: 1.96 × √(0.1 × 0.9 / 20 × (1 − 16 / 64)).
     expect(criterion(review, 'catch_logic_inversions')).toMatchObject({ rate: 0, margin: 0.1139 });
   });
 
   test('gives nothing for a family of which no mutant could be judged', () => {
     const judged = [...mutants(9, 'logic', 'killed'), ...mutants(1, 'guard', 'not-measured')];
-    expect(criterion(decide(evidenceOf({ mutants: judged })), 'catch_removed_validation')).toMatchObject({ measured: 'no', points_earned: 0 });
+    expect(criterion(decide(evidenceOf({ mutants: judged })), 'catch_removed_validation')).toMatchObject({
+      measured: 'no',
+      points_earned: 0,
+    });
   });
 
   test('charges nothing for survivors outside the three families', () => {
@@ -148,13 +194,20 @@ describe('mutation criteria', () => {
 
 describe('ranked fixes', () => {
   test('share out the lost points, with the costliest first', () => {
-    const review = decide(evidenceOf({ sites: [site('a', 'edge'), site('b', 'edge'), site('c', 'edge', { file: 'src/a.ts' })] }));
-    expect(review.fixes.map(({ file_path, points }) => [file_path, points])).toEqual([['src/till.ts', 3.33], ['src/a.ts', 1.67]]);
+    const review = decide(
+      evidenceOf({ sites: [site('a', 'edge'), site('b', 'edge'), site('c', 'edge', { file: 'src/a.ts' })] }),
+    );
+    expect(review.fixes.map(({ file_path, points }) => [file_path, points])).toEqual([
+      ['src/till.ts', 3.33],
+      ['src/a.ts', 1.67],
+    ]);
   });
 
   test('are worth only the points that were lost, before rounding', () => {
     const sites = times(4, (index) => site(`edge${index}`, 'edge'));
-    const review = decide(evidenceOf({ sites, tests: tests(1, 'sound', { takes: sites.slice(1).map(({ id }) => id) }) }));
+    const review = decide(
+      evidenceOf({ sites, tests: tests(1, 'sound', { takes: sites.slice(1).map(({ id }) => id) }) }),
+    );
     // One case in four is untaken, and all 5 points go at 70%: 5 × 0.25 / 0.7.
     expect(review.fixes.map(({ points }) => points)).toEqual([1.79]);
   });
@@ -168,5 +221,9 @@ describe('ranked fixes', () => {
 test('ranks a critical untested function as the greatest risk of its file', () => {
   const functions = [fn('label'), fn('charge', { criticality: 8 }), fn('total', { criticality: 20 })];
   const [file] = decide(evidenceOf({ functions, tests: tests(1, 'sound', { takes: ['total'] }) })).files;
-  expect(file.functions.map(({ name, risk }) => [name, risk])).toEqual([['charge', 8], ['label', 1], ['total', 0]]);
+  expect(file.functions.map(({ name, risk }) => [name, risk])).toEqual([
+    ['charge', 8],
+    ['label', 1],
+    ['total', 0],
+  ]);
 });

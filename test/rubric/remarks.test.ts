@@ -5,7 +5,8 @@ import { reviewOf } from './review.js';
 
 const FIVE = [1, 2, 3, 4, 5].map((line) => `guard at src/till.ts:${line}`).join(', ');
 const ESTIMATE = 'Coverage is an estimate. For exact figures, add a coverage provider such as `@vitest/coverage-v8`.';
-const NO_UNIT_TESTS = 'Every test is an integration or end-to-end test, so no mutation criterion blocks alone. Consider adding unit tests for faster feedback.';
+const NO_UNIT_TESTS =
+  'Every test is an integration or end-to-end test, so no mutation criterion blocks alone. Consider adding unit tests for faster feedback.';
 
 test.each([
   [0, []],
@@ -30,7 +31,9 @@ test.each([
   ['is empty', 0, [NO_UNIT_TESTS]],
   ['has a test', 1, []],
 ])('a suite is taken as integration-only or not when its one unit file %s', (_, kept, notices) => {
-  const evidence = evidenceOf({ tests: [...tests(1, 'sound'), ...tests(1, 'throwing', { file: 'test/checkout.e2e.test.ts' })] });
+  const evidence = evidenceOf({
+    tests: [...tests(1, 'sound'), ...tests(1, 'throwing', { file: 'test/checkout.e2e.test.ts' })],
+  });
   evidence.testFiles.find(({ layer }) => layer === 'unit').tests.length = kept;
   expect(decide(evidence).notices).toEqual(notices);
 });

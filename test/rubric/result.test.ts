@@ -6,13 +6,36 @@ const inverted = mutants(1, 'logic', 'survived');
 
 describe('the reasoning', () => {
   test.each([
-    ['a score on the threshold', { mutants: inverted, threshold: 95 }, 'The score of 95 reaches the threshold of 95. No issue is critical.'],
-    ['a score under it', { mutants: inverted, threshold: 96 }, 'The score of 95 is under the threshold of 96. No issue is critical.'],
-    ['an auto-fail', { tests: tests(1, 'weak') },
-      'The score of 95 reaches the threshold of 70. 1 critical issue must be mended: AF-002 Tests pass regardless of implementation correctness.'],
-    ['an empty change', { mode: 'nothing', change: change() }, 'There is nothing to review: no code or test changed since main.'],
-    ['a static review', { mode: 'static', ...NOT_RUN }, 'The tests were read and not run, so there are findings but no score and no decision.'],
-    ['a shard', { mode: 'shard', shard: { index: 2, total: 3 } }, 'This is shard 2 of 3. Merge all shards for a score and a decision.'],
+    [
+      'a score on the threshold',
+      { mutants: inverted, threshold: 95 },
+      'The score of 95 reaches the threshold of 95. No issue is critical.',
+    ],
+    [
+      'a score under it',
+      { mutants: inverted, threshold: 96 },
+      'The score of 95 is under the threshold of 96. No issue is critical.',
+    ],
+    [
+      'an auto-fail',
+      { tests: tests(1, 'weak') },
+      'The score of 95 reaches the threshold of 70. 1 critical issue must be mended: AF-002 Tests pass regardless of implementation correctness.',
+    ],
+    [
+      'an empty change',
+      { mode: 'nothing', change: change() },
+      'There is nothing to review: no code or test changed since main.',
+    ],
+    [
+      'a static review',
+      { mode: 'static', ...NOT_RUN },
+      'The tests were read and not run, so there are findings but no score and no decision.',
+    ],
+    [
+      'a shard',
+      { mode: 'shard', shard: { index: 2, total: 3 } },
+      'This is shard 2 of 3. Merge all shards for a score and a decision.',
+    ],
   ])('explains %s', (_, project, reasoning) => {
     expect(reviewOf(project).result.reasoning).toBe(reasoning);
   });
@@ -30,13 +53,21 @@ describe('a recheck of one mutant', () => {
   const recheck = (project) => reviewOf({ only: { mutant: 'm' }, ...project });
 
   test.each([
-    ['killed', { killedBy: { file: TEST_FILE, line: 8, name: 'admits at 18' } }, 'APPROVED', 'is caught by "admits at 18" (test/till.test.ts:8).'],
+    [
+      'killed',
+      { killedBy: { file: TEST_FILE, line: 8, name: 'admits at 18' } },
+      'APPROVED',
+      'is caught by "admits at 18" (test/till.test.ts:8).',
+    ],
     ['timeout', {}, 'APPROVED', 'is caught.'],
     ['no-coverage', {}, 'IMPROVE', 'is not caught: no test runs this code.'],
     ['ignored', { ignoredBecause: 'generated code' }, null, 'was not judged: generated code'],
     ['not-measured', { note: 'Out of memory' }, null, 'was not judged: Out of memory'],
   ])('explains the status %s', (status, verdict, decision, ending) => {
-    expect(recheck({ mutants: [mutant('m', 'boundary', status, verdict)] }).result).toMatchObject({ decision, reasoning: `${SUBJECT} ${ending}` });
+    expect(recheck({ mutants: [mutant('m', 'boundary', status, verdict)] }).result).toMatchObject({
+      decision,
+      reasoning: `${SUBJECT} ${ending}`,
+    });
   });
 
   test('decides nothing when there is no such mutant', () => {
@@ -51,13 +82,19 @@ describe('a recheck of one mutant', () => {
   });
 
   test('is not answered by a waiver', () => {
-    const review = recheck({ mutants: [mutant('m', 'logic', 'survived', { line: 5 })], waivers: [waiver('uncaught-inversion')] });
+    const review = recheck({
+      mutants: [mutant('m', 'logic', 'survived', { line: 5 })],
+      waivers: [waiver('uncaught-inversion')],
+    });
     expect(issuesOf(review)).toMatchObject([{ priority: 'critical', waived: undefined }]);
   });
 
   test('measures no auto-fail and no mutation score', () => {
     const review = recheck({ sites: [site('refusal', 'error')], mutants: [mutant('m', 'logic', 'killed')] });
-    expect([new Set(review.auto_fail.map(({ evidence }) => evidence)), review.suite.mutation_score]).toEqual([new Set(['Only one mutant was tried.']), null]);
+    expect([new Set(review.auto_fail.map(({ evidence }) => evidence)), review.suite.mutation_score]).toEqual([
+      new Set(['Only one mutant was tried.']),
+      null,
+    ]);
   });
 });
 
@@ -66,5 +103,7 @@ test.each([
   [{ mode: 'static', ...NOT_RUN }, '--static'],
   [{ only: { projects: ['unit tests'] } }, "--depth quick --project 'unit tests'"],
 ])('an auto-fail in a review of %j is reproduced with %s', (project, flags) => {
-  expect(reviewOf({ tests: tests(1, 'weak'), ...project }).auto_fail[1].command).toBe(`node_modules/.bin/test-architect ${flags}`);
+  expect(reviewOf({ tests: tests(1, 'weak'), ...project }).auto_fail[1].command).toBe(
+    `node_modules/.bin/test-architect ${flags}`,
+  );
 });

@@ -6,7 +6,14 @@ import { cli, makeProject, scratchFolder, writeFiles } from '../support/project.
 import { issuesOf } from './review.js';
 
 const NEED_A_PROJECT_OF_THEIR_OWN = ['no-tests', 'lost-kill'];
-const SPOIL_THEIR_FILE = ['suite-will-not-run', 'failing-test', 'flaky-test', 'slow-test', 'order-dependent-test', 'fails-alone'];
+const SPOIL_THEIR_FILE = [
+  'suite-will-not-run',
+  'failing-test',
+  'flaky-test',
+  'slow-test',
+  'order-dependent-test',
+  'fails-alone',
+];
 const SIDES = ['before', 'after'];
 const exampleOf = (id) => EVIDENCE_RULES.find((rule) => rule.id === id).example;
 
@@ -34,7 +41,9 @@ function sharedProject(rules) {
 async function reviewOf(dir, ...flags) {
   // Some examples leave files in the temporary folder on purpose.
   const temp = scratchFolder();
-  const { stdout } = await cli(dir, ['--format', 'json', '--no-cache', ...flags], { env: { TMPDIR: temp, TEMP: temp } });
+  const { stdout } = await cli(dir, ['--format', 'json', '--no-cache', ...flags], {
+    env: { TMPDIR: temp, TEMP: temp },
+  });
   return JSON.parse(stdout);
 }
 
@@ -45,8 +54,13 @@ describe('the example of each rule is flagged before and not after', () => {
     const config = JSON.stringify({ core: ['*/unreached-core-file.ts', '*/uncaught-mutant.ts'] });
     const review = await reviewOf(makeProject({ ...files, 'test-architect.config.json': config }));
 
-    const isFlagged = (id, side) => issuesOf(review, id).some(({ file_path, line_number }) => owners[file_path]?.[line_number - 1] === `${side}/${id}`);
-    expect(rules.map(({ id }) => [id, SIDES.filter((side) => isFlagged(id, side))])).toEqual(rules.map(({ id }) => [id, ['before']]));
+    const isFlagged = (id, side) =>
+      issuesOf(review, id).some(
+        ({ file_path, line_number }) => owners[file_path]?.[line_number - 1] === `${side}/${id}`,
+      );
+    expect(rules.map(({ id }) => [id, SIDES.filter((side) => isFlagged(id, side))])).toEqual(
+      rules.map(({ id }) => [id, ['before']]),
+    );
   });
 
   test.each([
@@ -63,7 +77,11 @@ describe('the example of each rule is flagged before and not after', () => {
     ['after', 'before', false],
   ])('for lost-kill, a change to %s from %s', async (side, base, isFlagged) => {
     const example = exampleOf('lost-kill');
-    const dir = makeProject({ '.gitignore': 'node_modules\nreports\n', 'subject.ts': example.subject, 'subject.test.ts': example[base] });
+    const dir = makeProject({
+      '.gitignore': 'node_modules\nreports\n',
+      'subject.ts': example.subject,
+      'subject.test.ts': example[base],
+    });
     const git = execa({ cwd: dir });
     await git`git init --quiet`;
     await git`git add --all`;

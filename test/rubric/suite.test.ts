@@ -6,9 +6,17 @@ import { reviewOf } from './review.js';
 const mixed = [...tests(3, 'sound'), ...tests(2, 'weak'), ...tests(1, 'type', { file: 'test/checkout.e2e.test.ts' })];
 const NONE = { files: 0, tests: 0 };
 const written = {
-  test_files: 2, tests: 6, failed: 0, skipped: 0, effective: 3, ineffective: 2, type_tests: 1, source_files: 1,
+  test_files: 2,
+  tests: 6,
+  failed: 0,
+  skipped: 0,
+  effective: 3,
+  ineffective: 2,
+  type_tests: 1,
+  source_files: 1,
   layers: { unit: { files: 1, tests: 5 }, integration: NONE, e2e: { files: 1, tests: 1 } },
-  mutation_score: null, mutation_margin: null,
+  mutation_score: null,
+  mutation_margin: null,
 };
 
 test.each([
@@ -19,7 +27,11 @@ test.each([
 });
 
 test('a test file that ran but could not be read counts as a unit file', () => {
-  expect(reviewOf({ tests: tests(2, 'sound', { isUnread: true }), testFiles: [] }).suite.layers).toEqual({ unit: { files: 1, tests: 2 }, integration: NONE, e2e: NONE });
+  expect(reviewOf({ tests: tests(2, 'sound', { isUnread: true }), testFiles: [] }).suite.layers).toEqual({
+    unit: { files: 1, tests: 2 },
+    integration: NONE,
+    e2e: NONE,
+  });
 });
 
 test('a change to no measured file has no coverage', () => {
@@ -32,6 +44,13 @@ test.each([
   ['has a margin when half were drawn', { population: population({ logic: 8 }) }, 23.7],
   ['gives no margin at quick depth', { depth: 'quick' }, null],
 ])('the mutation score %s', (_, project, margin) => {
-  const judged = [...mutants(2, 'logic', 'killed'), ...mutants(1, 'logic', 'timeout'), ...mutants(1, 'logic', 'survived')];
-  expect(reviewOf({ mutants: judged, ...project }).suite).toMatchObject({ mutation_score: 75, mutation_margin: margin });
+  const judged = [
+    ...mutants(2, 'logic', 'killed'),
+    ...mutants(1, 'logic', 'timeout'),
+    ...mutants(1, 'logic', 'survived'),
+  ];
+  expect(reviewOf({ mutants: judged, ...project }).suite).toMatchObject({
+    mutation_score: 75,
+    mutation_margin: margin,
+  });
 });

@@ -6,16 +6,30 @@ const lineOne = change({ lines: { [SOURCE]: [[1, 1]] } });
 
 describe('a site that no effective test takes', () => {
   test.each([
-    ['boundary', 'In `admit`, no test has `age` equal to 18.', 'For `age >= 18`, add a test with `age` equal to 18, and assert the result.'],
-    ['error', 'In `admit`, no test reaches `age >= 18`.', 'Add a test that reaches `age >= 18`, and assert the error or the recovery.'],
+    [
+      'boundary',
+      'In `admit`, no test has `age` equal to 18.',
+      'For `age >= 18`, add a test with `age` equal to 18, and assert the result.',
+    ],
+    [
+      'error',
+      'In `admit`, no test reaches `age >= 18`.',
+      'Add a test that reaches `age >= 18`, and assert the error or the recovery.',
+    ],
   ])('of the kind %s is named with its function', (kind, description, fix) => {
-    const review = reviewOf({ functions: [fn('admit')], sites: [site('adult', kind, { functionId: 'admit' })], tests: tests(1, 'sound', { takes: ['admit'] }) });
+    const review = reviewOf({
+      functions: [fn('admit')],
+      sites: [site('adult', kind, { functionId: 'admit' })],
+      tests: tests(1, 'sound', { takes: ['admit'] }),
+    });
     expect(issuesOf(review)).toMatchObject([{ description, fix }]);
   });
 
   test('blames the tests when only hollow ones take it', () => {
     const review = reviewOf({ sites: [site('adult', 'boundary')], tests: tests(1, 'hollow', { takes: ['adult'] }) });
-    expect(descriptionsOf(review, 'untested-boundary')).toEqual(['Only tests that fail or have no effective check have `age` equal to 18.']);
+    expect(descriptionsOf(review, 'untested-boundary')).toEqual([
+      'Only tests that fail or have no effective check have `age` equal to 18.',
+    ]);
   });
 
   test('is marked as free when it lies beside a change', () => {
@@ -26,7 +40,9 @@ describe('a site that no effective test takes', () => {
   });
 
   test('is not reported when nothing ran', () => {
-    expect(issuesOf(reviewOf({ mode: 'static', ...NOT_RUN, functions: [fn('admit')], sites: [site('adult', 'boundary')] }))).toEqual([]);
+    expect(
+      issuesOf(reviewOf({ mode: 'static', ...NOT_RUN, functions: [fn('admit')], sites: [site('adult', 'boundary')] })),
+    ).toEqual([]);
   });
 });
 
@@ -49,5 +65,7 @@ test.each([
   ['ignored', 'SEM-COM/M'],
 ])('a new error path whose guard mutant is %s gets %s', (status, code) => {
   const guard = mutant('m', 'guard', status, { throws: true, siteId: 'refusal' });
-  expect(codesOf(reviewOf({ sites: [site('refusal', 'error')], mutants: [guard], change: lineOne }), 'untested-error-path')).toEqual([code]);
+  expect(
+    codesOf(reviewOf({ sites: [site('refusal', 'error')], mutants: [guard], change: lineOne }), 'untested-error-path'),
+  ).toEqual([code]);
 });

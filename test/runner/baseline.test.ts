@@ -1,5 +1,16 @@
 import { expect, test } from 'vitest';
-import { allProbesHit, errorsOutsideTests, failedOutsideTests, limitsFor, NO_JOURNAL, probesIn, sameCounts, sameStates, testRef, WHOLE_FILE } from '../../src/runner/baseline.js';
+import {
+  allProbesHit,
+  errorsOutsideTests,
+  failedOutsideTests,
+  limitsFor,
+  NO_JOURNAL,
+  probesIn,
+  sameCounts,
+  sameStates,
+  testRef,
+  WHOLE_FILE,
+} from '../../src/runner/baseline.js';
 
 const IMPORT_ERROR = { message: 'Cannot find module zones.js' };
 const resultWith = (fields) => ({ end: 'done', errors: [], tests: [], outside: [], ...fields });
@@ -16,8 +27,15 @@ test.each([
   { index: 1, line: 1, name: 'has no known line' },
   { index: WHOLE_FILE, line: 1, name: '' },
 ])('test $index is referred to by line $line and its titles', ({ index, line, name }) => {
-  const tests = [{ line: 12, path: ['fares', 'are free for children'] }, { line: 0, path: ['has no known line'] }];
-  expect(testRef({ file: { file: 'fare.test.js' }, result: { tests } }, index)).toEqual({ file: 'fare.test.js', line, name });
+  const tests = [
+    { line: 12, path: ['fares', 'are free for children'] },
+    { line: 0, path: ['has no known line'] },
+  ];
+  expect(testRef({ file: { file: 'fare.test.js' }, result: { tests } }, index)).toEqual({
+    file: 'fare.test.js',
+    line,
+    name,
+  });
 });
 
 test.each([
@@ -29,7 +47,11 @@ test.each([
 
 test('a run has hit the probes of its imports, its child processes and its tests', () => {
   const [atImport, inChild, inTest] = [3, 5, 8];
-  const result = resultWith({ counts: [atImport, 1], outside: [inChild], tests: [{ counts: [inTest, 2, atImport, 1] }, {}] });
+  const result = resultWith({
+    counts: [atImport, 1],
+    outside: [inChild],
+    tests: [{ counts: [inTest, 2, atImport, 1] }, {}],
+  });
   expect(allProbesHit(result)).toEqual(new Set([atImport, inChild, inTest]));
 });
 

@@ -3,11 +3,15 @@ import { expect, test } from 'vitest';
 import { startChild } from '../../src/runner/child.js';
 import { stageOf } from './places.js';
 
-test('a process that cannot be started has no replies, and can be killed all the same', { timeout: 10_000 }, async () => {
-  const { sandbox, copy } = await stageOf({});
-  fs.rmSync(copy.dir, { recursive: true });
-  const child = startChild(sandbox, 'runner/host/trial-host.js', '{}');
-  const awaited = await child.reply();
-  await child.kill();
-  expect([awaited, await child.reply(), child.lastOutput()]).toEqual([undefined, undefined, '']);
-});
+test(
+  'a process that cannot be started has no replies, and can be killed all the same',
+  { timeout: 10_000 },
+  async () => {
+    const { sandbox, copy } = await stageOf({});
+    fs.rmSync(copy.dir, { recursive: true });
+    const child = startChild(sandbox, 'runner/host/trial-host.js', '{}');
+    const awaited = await child.reply();
+    await child.kill();
+    expect([awaited, await child.reply(), child.lastOutput()]).toEqual([undefined, undefined, '']);
+  },
+);

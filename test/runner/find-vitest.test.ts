@@ -5,13 +5,23 @@ import { expect, test } from 'vitest';
 import { findVitest, isTestedVersion } from '../../src/runner/find-vitest.js';
 import { makeProject } from '../support/project.js';
 
-const installed = (version, folder = 'node_modules/vitest') => ({ [`${folder}/package.json`]: JSON.stringify({ version }) });
+const installed = (version, folder = 'node_modules/vitest') => ({
+  [`${folder}/package.json`]: JSON.stringify({ version }),
+});
 const projectWith = (files) => makeProject(files, { packages: [] });
 
 test('the nearest Vitest above the project is found, past a folder that an uninstall left', () => {
-  const top = projectWith({ ...installed('4.1.0'), ...installed('3.0.0', 'apps/node_modules/vitest'), 'apps/till/node_modules/vitest/results.json': '{}' });
+  const top = projectWith({
+    ...installed('4.1.0'),
+    ...installed('3.0.0', 'apps/node_modules/vitest'),
+    'apps/till/node_modules/vitest/results.json': '{}',
+  });
   const packageDir = path.join(top, 'apps/node_modules/vitest');
-  expect(findVitest(path.join(top, 'apps/till'))).toEqual({ version: '3.0.0', packageDir, nodeEntry: `${pathToFileURL(packageDir).href}/dist/node.js` });
+  expect(findVitest(path.join(top, 'apps/till'))).toEqual({
+    version: '3.0.0',
+    packageDir,
+    nodeEntry: `${pathToFileURL(packageDir).href}/dist/node.js`,
+  });
 });
 
 test('a linked Vitest is known by its real folder', () => {
@@ -22,7 +32,11 @@ test('a linked Vitest is known by its real folder', () => {
 
 test.each([
   [{}, 'StartError', "Cannot find package 'vitest': it is not installed in this project."],
-  [installed('2.1.9'), 'UserError', 'This project has Vitest 2.1.9; running tests needs Vitest 3 or later.\nUpgrade Vitest, or read the tests with --static.'],
+  [
+    installed('2.1.9'),
+    'UserError',
+    'This project has Vitest 2.1.9; running tests needs Vitest 3 or later.\nUpgrade Vitest, or read the tests with --static.',
+  ],
 ])('a project with the packages %j is refused', (files, name, message) => {
   expect(() => findVitest(projectWith(files))).toThrow(expect.objectContaining({ name, message }));
 });

@@ -17,7 +17,8 @@ test('messages arrive whole and in order, line breaks included', async () => {
 test('a message that comes a byte at a time is put together, even within a character', async () => {
   const { stream, link } = loopback();
   const received = link.receive();
-  for (const byte of Buffer.from('{"stop":"Zürich"}\n')) await new Promise((resolve) => stream.write(Buffer.of(byte), resolve));
+  for (const byte of Buffer.from('{"stop":"Zürich"}\n'))
+    await new Promise((resolve) => stream.write(Buffer.of(byte), resolve));
   expect(await received).toEqual({ stop: 'Zürich' });
 });
 

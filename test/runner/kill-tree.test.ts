@@ -7,7 +7,9 @@ describe.skipIf(process.platform === 'win32')('killing a tree', () => {
   test('ends the process and the one that it started', { timeout: 15_000 }, async () => {
     // The child shares the parent's output, which closes only when both have gone.
     const child = `console.log('started'); setTimeout(() => {}, 30_000)`;
-    const parent = idleProcess(`child_process.spawn(process.execPath, ['-e', ${JSON.stringify(child)}], { stdio: 'inherit' })`);
+    const parent = idleProcess(
+      `child_process.spawn(process.execPath, ['-e', ${JSON.stringify(child)}], { stdio: 'inherit' })`,
+    );
     await parent.printed();
     killTree(parent.pid);
     expect(await parent.ended).toBe('SIGKILL');

@@ -10,12 +10,19 @@ const WARM = { file: FARE_TEST, warm: true };
 
 test("a runner describes the project in the user's own paths, and leaves no copy when it is closed", async () => {
   const config = "export default { resolve: { alias: { '@': new URL('./src', import.meta.url).pathname } } };";
-  const options = projectOptions({ ...FARES, 'unit.config.js': config }, { config: { vitestConfig: 'unit.config.js' } });
+  const options = projectOptions(
+    { ...FARES, 'unit.config.js': config },
+    { config: { vitestConfig: 'unit.config.js' } },
+  );
   const runner = await runnerOn(options);
   const coverage = await runner.coverage([FARE_TEST], ['fare.js']);
   await runner.close();
   expect({ ...runner, coverage, copies: options.copies() }).toMatchObject({
-    info: { testFiles: [FARE_TEST], supportFiles: ['unit.config.js'], aliases: [{ find: '@', isRegExp: false, replacement: path.join(options.root, 'src') }] },
+    info: {
+      testFiles: [FARE_TEST],
+      supportFiles: ['unit.config.js'],
+      aliases: [{ find: '@', isRegExp: false, replacement: path.join(options.root, 'src') }],
+    },
     canWarm: true,
     setup: { runs: false, effects: [] },
     coverage: null,
@@ -58,19 +65,28 @@ test('a warm worker serves until a reset, which also undoes what was written', a
 test('a pool that cannot run a file twice gets a new worker for each warm trial', async () => {
   const runner = await runnerOn(projectOptions({ ...FARES, ...configOf({ pool: 'vmThreads' }) }));
   const results = [await runner.run(WARM), await runner.run(WARM)];
-  expect(results).toMatchObject([{ end: 'done', fresh: true }, { end: 'done', fresh: true }]);
+  expect(results).toMatchObject([
+    { end: 'done', fresh: true },
+    { end: 'done', fresh: true },
+  ]);
 });
 
 test("coverage comes from the project's provider, also for a file whose name looks like a glob", async () => {
   const source = '(shop)/[id].js';
   const files = { ...FARES, 'fare.js': `export * from './${source}';\n`, [source]: 'export const fare = 4;\n' };
   const runner = await runnerOn(projectOptions(files, { packages: ['vitest', '@vitest/coverage-v8'] }));
-  expect(await runner.coverage([FARE_TEST], [source])).toMatchObject({ source: 'v8', files: { [source]: { lines: { covered: 1, total: 1 } } } });
+  expect(await runner.coverage([FARE_TEST], [source])).toMatchObject({
+    source: 'v8',
+    files: { [source]: { lines: { covered: 1, total: 1 } } },
+  });
 });
 
 test('an interruption ends a Vitest that is still starting, and leaves no copy', { timeout: 15_000 }, async () => {
   const [review, interrupted] = [new AbortController(), new Error('Interrupted')];
-  const options = projectOptions({ 'vitest.config.js': 'await new Promise((resolve) => setTimeout(resolve, 90_000));' }, { signal: review.signal });
+  const options = projectOptions(
+    { 'vitest.config.js': 'await new Promise((resolve) => setTimeout(resolve, 90_000));' },
+    { signal: review.signal },
+  );
   const opening = openRunner(options);
   setImmediate(() => review.abort(interrupted));
   await expect(opening).rejects.toBe(interrupted);

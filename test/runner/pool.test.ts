@@ -28,7 +28,15 @@ const claim = () => `import fs from 'node:fs';\nfs.mkdirSync(${JSON.stringify(pa
 test.each([
   ['there are no tests', () => ({}), 2],
   ['the config runs one file at a time', () => ({ ...FARES, ...configOf({ fileParallelism: false }) }), undefined],
-  ['global setup writes outside the copy', () => ({ ...FARES, ...configOf({ globalSetup: 'setup.js' }), 'setup.js': `${claim()}, { recursive: true });\nexport default () => {};` }), 2],
+  [
+    'global setup writes outside the copy',
+    () => ({
+      ...FARES,
+      ...configOf({ globalSetup: 'setup.js' }),
+      'setup.js': `${claim()}, { recursive: true });\nexport default () => {};`,
+    }),
+    2,
+  ],
   ['a second Vitest cannot start', () => ({ ...FARES, 'vitest.config.js': `${claim()});\nexport default {};` }), 2],
 ])('one runner does all the work when %s', async (_, files, workers) => {
   expect(await sizeOf(await poolOn(projectOptions(files()), workers))).toBe(1);

@@ -29,11 +29,23 @@ test('the errors of a file and of its tests lose the path of the copy', () => {
 });
 
 test("modules are the project's own files, sorted and named once", () => {
-  const modules = [`${dir}/zone.js?v=2`, `mock:${dir}/fare.js`, `${dir}/zone.js`, `${dir}/node_modules/map/index.js`, `${scratch}/runner-0.mjs`, 'node:fs'];
+  const modules = [
+    `${dir}/zone.js?v=2`,
+    `mock:${dir}/fare.js`,
+    `${dir}/zone.js`,
+    `${dir}/node_modules/map/index.js`,
+    `${scratch}/runner-0.mjs`,
+    'node:fs',
+  ];
   expect(inProjectTerms({ errors: [], tests: [], modules }, PLACES).modules).toEqual(['fare.js', 'zone.js']);
 });
 
 test('a file imported as text counts as read', () => {
-  const result = { errors: [], tests: [], modules: [`${dir}/fare.js`, `${dir}/notice.md?raw`], readFiles: [`${dir}/stops.csv`] };
+  const result = {
+    errors: [],
+    tests: [],
+    modules: [`${dir}/fare.js`, `${dir}/notice.md?raw`],
+    readFiles: [`${dir}/stops.csv`],
+  };
   expect(inProjectTerms(result, PLACES).readFiles).toEqual(['notice.md', 'stops.csv']);
 });

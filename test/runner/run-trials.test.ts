@@ -23,7 +23,12 @@ async function trialsWith({ child: ownChild, onStart = () => {}, options: extra,
   const { places } = stage.surroundings;
   const { child, server, workers } = scriptedHost(places, script);
   const hostEnds = [];
-  const host = { acts: [], ownPermit: () => [], running: async () => (onStart(), ownChild ?? child), close: async () => hostEnds.push('closed') };
+  const host = {
+    acts: [],
+    ownPermit: () => [],
+    running: async () => (onStart(), ownChild ?? child),
+    close: async () => hostEnds.push('closed'),
+  };
   return { ...runTrials(stage, host, server, ({ warm }) => warm === true, options), places, workers, hostEnds };
 }
 
@@ -34,7 +39,11 @@ describe('choosing a worker', { timeout: 10_000 }, () => {
     ['a cold trial does not take a warm one', [FARE, COLD], [1, 1]],
     ['a warm trial does not take a cold one', [COLD, FARE], [1, 1]],
     ['another file gets its own', [FARE, ZONE], [1, 1]],
-    ['the same file in another project gets its own', [FARE, borrowing({ ...FARE, file: { ...FARE.file, project: 'web' } })], [1, 1]],
+    [
+      'the same file in another project gets its own',
+      [FARE, borrowing({ ...FARE, file: { ...FARE.file, project: 'web' } })],
+      [1, 1],
+    ],
     ['another overlay gets its own', [FARE, { ...FARE, overlay: FREE }, { ...FARE, overlay: FREE }], [1, 2]],
     ['a file may borrow one', [FARE, borrowing(ZONE), borrowing(FARE)], [3]],
     ['a file does not borrow one from another environment', [FARE, borrowing(MAP)], [1, 1]],
@@ -49,14 +58,21 @@ describe('choosing a worker', { timeout: 10_000 }, () => {
     const { run, wouldBorrow } = await trialsWith();
     expect(wouldBorrow(borrowing(ZONE))).toBe(false);
     await run(FARE);
-    expect([borrowing(ZONE), ZONE, borrowing(FARE), borrowing(MAP)].map(wouldBorrow)).toEqual([true, false, false, false]);
+    expect([borrowing(ZONE), ZONE, borrowing(FARE), borrowing(MAP)].map(wouldBorrow)).toEqual([
+      true,
+      false,
+      false,
+      false,
+    ]);
   });
 
   test.each([
     [WORKER_GROWTH_MB, [3]],
     [WORKER_GROWTH_MB + 1, [2, 1]],
   ])('after a growth of %i MB, workers have run %j trials', async (grownMb, trialsPerWorker) => {
-    const { run, workers } = await trialsWith({ answers: [finished(), finished({ memoryMb: PASSED.memoryMb + grownMb })] });
+    const { run, workers } = await trialsWith({
+      answers: [finished(), finished({ memoryMb: PASSED.memoryMb + grownMb })],
+    });
     for (const trial of [FARE, FARE, FARE]) await run(trial);
     expect(workers.map((worker) => worker.trials.length)).toEqual(trialsPerWorker);
   });
@@ -82,7 +98,15 @@ describe('starting a trial', { timeout: 10_000 }, () => {
 
   test('a worker that does not come up is a trial that died, and costs the host', async () => {
     const { run, hostEnds } = await trialsWith({ child: hostWithoutWorker({ failed: 'Cannot find package jsdom' }) });
-    expect(await run(MAP)).toEqual({ ...PASSED, end: 'died', errors: [crash('Cannot find package jsdom')], fresh: true, ms: 0, memoryMb: 0, outside: [] });
+    expect(await run(MAP)).toEqual({
+      ...PASSED,
+      end: 'died',
+      errors: [crash('Cannot find package jsdom')],
+      fresh: true,
+      ms: 0,
+      memoryMb: 0,
+      outside: [],
+    });
     expect(hostEnds).toEqual(['closed']);
   });
 
@@ -100,9 +124,17 @@ describe('after a trial', { timeout: 10_000 }, () => {
 
   test.each([
     ['a worker that died', EXITS, ['closed']],
-    ['a timeout in a file that started processes', finished({ effects: ['spawns'], tests: [{}, TIMED_OUT] }), ['closed']],
+    [
+      'a timeout in a file that started processes',
+      finished({ effects: ['spawns'], tests: [{}, TIMED_OUT] }),
+      ['closed'],
+    ],
     ['a timeout alone', finished({ tests: [TIMED_OUT] }), []],
-    ['a crash in a file that started processes', finished({ effects: ['spawns'], tests: [{ error: crash('No git') }] }), []],
+    [
+      'a crash in a file that started processes',
+      finished({ effects: ['spawns'], tests: [{ error: crash('No git') }] }),
+      [],
+    ],
     ['a loop that was ended from inside', finished({ end: 'endless-loop' }), []],
   ])('whether the host is closed for %s', async (_, answer, ends) => {
     const { run, hostEnds } = await trialsWith({ answers: [answer] });
@@ -159,7 +191,10 @@ describe('an interrupted review', { timeout: 10_000 }, () => {
 
   test('starts no worker once its host is up', async () => {
     const review = new AbortController();
-    const { run, workers } = await trialsWith({ options: { signal: review.signal }, onStart: () => review.abort(INTERRUPTED) });
+    const { run, workers } = await trialsWith({
+      options: { signal: review.signal },
+      onStart: () => review.abort(INTERRUPTED),
+    });
     await expect(run(FARE)).rejects.toBe(INTERRUPTED);
     expect(workers).toEqual([]);
   });

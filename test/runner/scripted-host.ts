@@ -3,7 +3,19 @@ import { onTestFinished } from 'vitest';
 import { jsonLines } from '../../src/runner/json-lines.js';
 import { idleProcess } from './processes.js';
 
-export const PASSED = { end: 'done', tests: [], ran: [], errors: [], fresh: false, effects: [], watched: 0, staleCode: false, loopRounds: 0, ms: 5, memoryMb: 200 };
+export const PASSED = {
+  end: 'done',
+  tests: [],
+  ran: [],
+  errors: [],
+  fresh: false,
+  effects: [],
+  watched: 0,
+  staleCode: false,
+  loopRounds: 0,
+  ms: 5,
+  memoryMb: 200,
+};
 
 export const crash = (message) => ({ name: 'Error', message, kind: 'crash' });
 export const finished = (fields = {}) => ({ result: { ...PASSED, ...fields } });
@@ -40,8 +52,16 @@ export function scriptedHost(places, { answers = [], ended = [], greets = true }
     return ended ? { ended } : new Promise(() => {});
   }
 
-  return { server, workers, child: { send: (request) => void (reply = work(request)), reply: () => reply, lastOutput: () => '' } };
+  return {
+    server,
+    workers,
+    child: { send: (request) => void (reply = work(request)), reply: () => reply, lastOutput: () => '' },
+  };
 }
 
 /** A host that gives its reply without starting a worker. */
-export const hostWithoutWorker = (reply, output = '') => ({ send: () => {}, reply: async () => reply, lastOutput: () => output });
+export const hostWithoutWorker = (reply, output = '') => ({
+  send: () => {},
+  reply: async () => reply,
+  lastOutput: () => output,
+});

@@ -21,7 +21,10 @@ test('files that were laid or put right are named once as changed', async () => 
   await stage.set(fareAs('free'), 'anything');
   writeFiles(stage.copy.dir, { 'zone.js': 'spoilt' });
   stage.undoWrites();
-  expect([stage.takeChanged(), stage.takeChanged()]).toEqual([['fare.js', 'zone.js'].map((file) => path.join(stage.copy.dir, file)), []]);
+  expect([stage.takeChanged(), stage.takeChanged()]).toEqual([
+    ['fare.js', 'zone.js'].map((file) => path.join(stage.copy.dir, file)),
+    [],
+  ]);
 });
 
 test.each([
@@ -73,11 +76,14 @@ describe.skipIf(process.platform === 'win32')('with a build command', () => {
     expect([stage.takeChanged(), stage.takeChanged()]).toEqual(['all', []]);
   });
 
-  test.each(['', '\uFEFF', '#!/usr/bin/env node\n'])('instrumented code that starts with %j is spared the type check', async (start) => {
-    const stage = await stageOf(FILES, { config });
-    await stage.set(fareAs(start + FALLBACK_PROBES_PATH), 'anything');
-    expect(read(stage.copy.dir, 'built.txt')).toBe(`${start}// @ts-nocheck\n${fallbackOf(stage)}`);
-  });
+  test.each(['', '\uFEFF', '#!/usr/bin/env node\n'])(
+    'instrumented code that starts with %j is spared the type check',
+    async (start) => {
+      const stage = await stageOf(FILES, { config });
+      await stage.set(fareAs(start + FALLBACK_PROBES_PATH), 'anything');
+      expect(read(stage.copy.dir, 'built.txt')).toBe(`${start}// @ts-nocheck\n${fallbackOf(stage)}`);
+    },
+  );
 
   test('a build that fails is reported with its output, without colours', async () => {
     const buildCommand = String.raw`printf '\033[31mfare.ts: no such type\033[39m' >&2; exit 2`;
@@ -112,7 +118,9 @@ describe.skipIf(process.platform === 'win32')('with a build command', () => {
   test('the last good overlay is laid again after a build that failed', async () => {
     const stage = await stageOf(FILES, { config: { buildCommand: 'grep four fare.js' } });
     await stage.set(UNTOUCHED, 'anything');
-    await expect(stage.set(fareAs('free'), 'anything')).rejects.toThrow('The build command `grep four fare.js` failed.');
+    await expect(stage.set(fareAs('free'), 'anything')).rejects.toThrow(
+      'The build command `grep four fare.js` failed.',
+    );
     await stage.set(UNTOUCHED, 'anything');
     expect(read(stage.copy.dir, 'fare.js')).toBe('four');
   });

@@ -10,7 +10,10 @@ import { onPlatform } from './processes.js';
 const MAX_SOCKET_PATH = 100;
 
 function surround(scratch = scratchFolder()) {
-  return { scratch, ...prepareSurroundings({ scratch, dir: path.join(scratch, 'tree/tram'), copiedPath: (text) => text }) };
+  return {
+    scratch,
+    ...prepareSurroundings({ scratch, dir: path.join(scratch, 'tree/tram'), copiedPath: (text) => text }),
+  };
 }
 
 function scratchWithSocketPathOf(length) {
@@ -86,7 +89,9 @@ describe.skipIf(process.platform === 'win32')('the socket', () => {
 describe('probes in other processes', () => {
   test('are loaded from the copy', () => {
     const { scratch, adapt } = surround();
-    expect(adapt(`require(${FALLBACK_PROBES_PATH})`)).toBe(`require(${JSON.stringify(path.join(scratch, 'probes.cjs'))})`);
+    expect(adapt(`require(${FALLBACK_PROBES_PATH})`)).toBe(
+      `require(${JSON.stringify(path.join(scratch, 'probes.cjs'))})`,
+    );
   });
 
   test('are told the latest mutant', () => {

@@ -35,7 +35,10 @@ test.each([
 });
 
 test('a long message is cut, and a stack at twice that length', () => {
-  const { message, stack } = toTrialError({ message: 'm'.repeat(3 * MAX_LENGTH), stack: 's'.repeat(3 * MAX_LENGTH) }, true);
+  const { message, stack } = toTrialError(
+    { message: 'm'.repeat(3 * MAX_LENGTH), stack: 's'.repeat(3 * MAX_LENGTH) },
+    true,
+  );
   expect([message, stack]).toEqual([`${'m'.repeat(MAX_LENGTH - 1)}…`, `${'s'.repeat(2 * MAX_LENGTH - 1)}…`]);
 });
 

@@ -7,7 +7,11 @@ import { fileRef, projectOptions, runnerOn } from './places.js';
 
 test.each([
   ['throws', 'throw new Error(`No timetable in ${process.cwd()}/data`);', 'No timetable in data'],
-  ['ends the process', "console.error('\\u001B[31mNo licence\\u001B[39m'); process.exit(1);", 'Vitest did not start. No licence'],
+  [
+    'ends the process',
+    "console.error('\\u001B[31mNo licence\\u001B[39m'); process.exit(1);",
+    'Vitest did not start. No licence',
+  ],
 ])('a config that %s is a failure to start, and leaves no copy', async (_, config, message) => {
   const options = projectOptions({ 'vitest.config.js': config });
   await expect(openRunner(options)).rejects.toMatchObject({ name: 'StartError', message });
@@ -24,18 +28,26 @@ export default () => {
   note('up at ' + fare);
   return () => note(', down. ');
 };`;
-  const runner = await runnerOn(projectOptions({ ...FARES, 'setup.js': setup, ...configOf({ globalSetup: 'setup.js' }) }));
+  const runner = await runnerOn(
+    projectOptions({ ...FARES, 'setup.js': setup, ...configOf({ globalSetup: 'setup.js' }) }),
+  );
   const probesHit = await runner.restart(DEARER, 40);
   const told = read(path.dirname(runner.outbox), 'mutant.json');
   await runner.close();
-  expect({ probesHit, told, log: read(notes, 'log') }).toEqual({ probesHit: [], told: '{"size":40,"mutant":-1}', log: 'up at 4, down. up at 5, down. ' });
+  expect({ probesHit, told, log: read(notes, 'log') }).toEqual({
+    probesHit: [],
+    told: '{"size":40,"mutant":-1}',
+    log: 'up at 4, down. up at 5, down. ',
+  });
 });
 
 test('a run of several files has a global setup of its own, torn down once', async () => {
   const log = path.join(scratchFolder(), 'log');
   const note = (text) => `fs.appendFileSync(${JSON.stringify(log)}, '${text} ')`;
   const setup = `import fs from 'node:fs';\nexport default () => (${note('up')}, () => ${note('down')});`;
-  const runner = await runnerOn(projectOptions({ ...FARES, 'setup.js': setup, ...configOf({ globalSetup: 'setup.js' }) }));
+  const runner = await runnerOn(
+    projectOptions({ ...FARES, 'setup.js': setup, ...configOf({ globalSetup: 'setup.js' }) }),
+  );
   await runner.runTogether([FARE_TEST]);
   await runner.close();
   expect(read(path.dirname(log), 'log')).toBe('up down up down ');
@@ -49,10 +61,17 @@ test('Vitest starts again for the trial after one that killed its worker', async
 });
 
 test('files that run together see what earlier ones wrote, which is undone afterwards', async () => {
-  const testOf = (body) => `import fs from 'node:fs';\nimport { test } from 'vitest';\ntest('uses the fare', () => { ${body} });`;
-  const files = { ...FARES, 'writes.test.js': testOf("fs.rmSync('fare.js')"), 'reads.test.js': testOf("fs.readFileSync(process.cwd() + '/fare.js')") };
+  const testOf = (body) =>
+    `import fs from 'node:fs';\nimport { test } from 'vitest';\ntest('uses the fare', () => { ${body} });`;
+  const files = {
+    ...FARES,
+    'writes.test.js': testOf("fs.rmSync('fare.js')"),
+    'reads.test.js': testOf("fs.readFileSync(process.cwd() + '/fare.js')"),
+  };
   const runner = await runnerOn(projectOptions(files));
   const failed = await runner.runTogether(['writes.test.js', 'reads.test.js'].map(fileRef));
-  expect(failed).toEqual([{ ...fileRef('reads.test.js'), index: 0, error: "ENOENT: no such file or directory, open 'fare.js'" }]);
+  expect(failed).toEqual([
+    { ...fileRef('reads.test.js'), index: 0, error: "ENOENT: no such file or directory, open 'fare.js'" },
+  ]);
   expect(read(runner.dir, 'fare.js')).toBe(FARES['fare.js']);
 });

@@ -15,7 +15,11 @@ async function sessionWith(script) {
   const scratch = scratchFolder();
   const { places } = prepareSurroundings({ scratch, dir: scratch, copiedPath: (text) => text });
   const { child, server, workers } = scriptedHost(places, script);
-  return { session: await startWorker(child, server, { places, pidOf: (pid) => pid }, REQUEST), worker: workers[0], places };
+  return {
+    session: await startWorker(child, server, { places, pidOf: (pid) => pid }, REQUEST),
+    worker: workers[0],
+    places,
+  };
 }
 
 function fakeTimeouts() {
@@ -30,7 +34,9 @@ describe('a worker that does not come up', { timeout: 10_000 }, () => {
     [{ failed: 'Vitest has no project named "web".\n' }, 'Vitest has no project named "web".'],
     [undefined, 'Vitest exited. Out of handles'],
   ])('is explained by the reply %j', async (reply, message) => {
-    expect(await startWorker(hostWithoutWorker(reply, 'Out of handles'), net.createServer(), {}, REQUEST)).toEqual([crash(message)]);
+    expect(await startWorker(hostWithoutWorker(reply, 'Out of handles'), net.createServer(), {}, REQUEST)).toEqual([
+      crash(message),
+    ]);
   });
 
   test('is given up when the host never replies', async () => {
@@ -66,7 +72,14 @@ describe('a running worker', { timeout: 10_000 }, () => {
     const stoppedIn = 3;
     const { session, worker, places } = await sessionWith({ answers: [answer] });
     fs.writeFileSync(places.heartbeat, Int32Array.of(1, stoppedIn));
-    expect(await session.run(TRIAL, limits)).toEqual({ ...PASSED, end, stoppedIn, fresh: true, memoryMb: 0, ms: expect.any(Number) });
+    expect(await session.run(TRIAL, limits)).toEqual({
+      ...PASSED,
+      end,
+      stoppedIn,
+      fresh: true,
+      memoryMb: 0,
+      ms: expect.any(Number),
+    });
     expect(await worker.process.ended).toBe('SIGKILL');
   });
 

@@ -9,14 +9,23 @@ import { scratchFolder } from '../support/project.js';
 import { TEXTS } from './sample.js';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'chrome.exe'];
-const QUIET = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update', '--disable-sync'];
+const QUIET = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+];
 
 const PATIENCE_MS = 60_000;
 
-const onPath = (process.env.PATH ?? '').split(path.delimiter).flatMap((dir) => NAMES.map((name) => path.join(dir, name)));
+const onPath = (process.env.PATH ?? '')
+  .split(path.delimiter)
+  .flatMap((dir) => NAMES.map((name) => path.join(dir, name)));
 export const CHROMIUM = process.env.CHROMIUM_PATH || onPath.find((file) => fs.existsSync(file));
 
-if (!CHROMIUM) process.stderr.write('Skipped the browser tests of the scorecard: install chromium, or set CHROMIUM_PATH.\n');
+if (!CHROMIUM)
+  process.stderr.write('Skipped the browser tests of the scorecard: install chromium, or set CHROMIUM_PATH.\n');
 
 /** Starts a browser for the suite. Each page it opens fails its test on a console error or a request for anything but itself. */
 export function useBrowser() {
@@ -35,7 +44,10 @@ export function useBrowser() {
     const trouble = [];
     page.on('console', (message) => message.type() === 'error' && trouble.push(message.text()));
     page.on('pageerror', (error) => trouble.push(error.message));
-    page.on('request', (request) => request.url().split('#')[0] !== address && trouble.push(`Requested ${request.url()}`));
+    page.on(
+      'request',
+      (request) => request.url().split('#')[0] !== address && trouble.push(`Requested ${request.url()}`),
+    );
     onTestFinished(async () => {
       await page.close();
       expect(trouble).toEqual([]);
@@ -54,10 +66,15 @@ export function soon(read) {
 export async function openEverything(page) {
   await page.evaluate(async () => {
     for (let closed; (closed = document.querySelectorAll('details:not([open])')).length > 0;) {
-      await Promise.all([...closed].map((details) => new Promise((toggled) => {
-        details.addEventListener('toggle', toggled);
-        details.open = true;
-      })));
+      await Promise.all(
+        [...closed].map(
+          (details) =>
+            new Promise((toggled) => {
+              details.addEventListener('toggle', toggled);
+              details.open = true;
+            }),
+        ),
+      );
       await new Promise(requestAnimationFrame);
     }
   });

@@ -21,9 +21,26 @@ describe('recording a review', () => {
     const file = path.join(scratchFolder(), 'new', 'history.jsonl');
     recordReview(file, sampleReview());
     expect(JSON.parse(fs.readFileSync(file, 'utf8'))).toEqual({
-      version: 1, timestamp: '2026-03-20T09:30:00.000Z', commit: 'c0ffee1234567', depth: 'standard', scoring_version: 1, seed: 1,
-      sampled: false, cut_short: false, not_measured: [], rules_off: [], score: 68, decision: 'IMPROVE', open_issues: ['hollow', 'pension', 'zone'],
-      categories: { coverage_quality: 27, test_design: 11, test_independence: 20, mutation_resistance: 4, maintainability: 6 },
+      version: 1,
+      timestamp: '2026-03-20T09:30:00.000Z',
+      commit: 'c0ffee1234567',
+      depth: 'standard',
+      scoring_version: 1,
+      seed: 1,
+      sampled: false,
+      cut_short: false,
+      not_measured: [],
+      rules_off: [],
+      score: 68,
+      decision: 'IMPROVE',
+      open_issues: ['hollow', 'pension', 'zone'],
+      categories: {
+        coverage_quality: 27,
+        test_design: 11,
+        test_independence: 20,
+        mutation_resistance: 4,
+        maintainability: 6,
+      },
     });
   });
 
@@ -77,7 +94,12 @@ describe('the trend', () => {
     ['drew another sample', { seed: 7, mutations: [mutation('m', { weight: 2.5 })] }],
     ['turned a rule off', { scope: { rules_off: ['vague-name'] } }],
     ['ran out of budget', { scope: { left_out: { mutants: 4, independence_files: 0 } } }],
-    ['could not measure a criterion', { categories: [{ id: 'test_independence', score: 0, findings: [criterion('isolation', [], { measured: 'no' })] }] }],
+    [
+      'could not measure a criterion',
+      {
+        categories: [{ id: 'test_independence', score: 0, findings: [criterion('isolation', [], { measured: 'no' })] }],
+      },
+    ],
   ])('is absent when this review %s', (_, fields) => {
     expect(recordReview(historyFile(line(1)), sampleReview(fields)).trend).toBeNull();
   });
@@ -86,35 +108,58 @@ describe('the trend', () => {
 describe('a history in poor shape', () => {
   it('loses only the torn line, wherever it was cut', () => {
     const file = historyFile();
-    fc.assert(fc.property(fc.integer({ min: 1, max: line(2).length - 2 }), fc.boolean(), (cut, alone) => {
-      fs.writeFileSync(file, (alone ? '' : line(1, { score: 40 })) + line(2).slice(0, cut));
-      expect(recordReview(file, sampleReview()).notices).toEqual([`Skipped line ${alone ? 1 : 2} of ${file}: incomplete or damaged, and safe to delete.`]);
-      expect(scores(file)).toEqual(alone ? [68] : [40, 68]);
-    }), { seed: 7, numRuns: 60 });
+    fc.assert(
+      fc.property(fc.integer({ min: 1, max: line(2).length - 2 }), fc.boolean(), (cut, alone) => {
+        fs.writeFileSync(file, (alone ? '' : line(1, { score: 40 })) + line(2).slice(0, cut));
+        expect(recordReview(file, sampleReview()).notices).toEqual([
+          `Skipped line ${alone ? 1 : 2} of ${file}: incomplete or damaged, and safe to delete.`,
+        ]);
+        expect(scores(file)).toEqual(alone ? [68] : [40, 68]);
+      }),
+      { seed: 7, numRuns: 60 },
+    );
   });
 
   it('keeps the lines of a later version untouched', () => {
     const later = '{"version":2,"points":[1,2]}\n';
     const file = historyFile(later);
-    expect(recordReview(file, sampleReview()).notices).toEqual([`Skipped line 1 of ${file}: written by a later test-architect, and left untouched.`]);
+    expect(recordReview(file, sampleReview()).notices).toEqual([
+      `Skipped line 1 of ${file}: written by a later test-architect, and left untouched.`,
+    ]);
     expect(fs.readFileSync(file, 'utf8').slice(0, later.length + 13)).toBe(`${later}{"version":1,`);
   });
 
   it('skips a line whose values make no sense', () => {
-    const file = historyFile(line(1, { score: 40 }) + line(2, { score: '90' }) + line(3, { timestamp: 'soon' }) + 'null\n');
-    expect(readHistory(file)).toEqual({ entries: [runOn(1, { score: 40 })], notices: [expect.stringContaining('lines 2, 3, 4 of')] });
-  });
-
-  it.each([[5, 'lines 2, 3, 4, 5, 6'], [6, 'lines 2, 3, 4, 5, 6 and 1 more']])('names %i damaged lines as "%s"', (count, named) => {
-    const file = historyFile(line(1) + '{"vers\n'.repeat(count));
-    expect(readHistory(file).notices).toEqual([`Skipped ${named} of ${file}: incomplete or damaged, and safe to delete.`]);
+    const file = historyFile(
+      line(1, { score: 40 }) + line(2, { score: '90' }) + line(3, { timestamp: 'soon' }) + 'null\n',
+    );
+    expect(readHistory(file)).toEqual({
+      entries: [runOn(1, { score: 40 })],
+      notices: [expect.stringContaining('lines 2, 3, 4 of')],
+    });
   });
 
   it.each([
-    ['Windows line ends and a byte order mark', `\uFEFF${line(1, { score: 40 })}${line(2, { score: 50 })}`.replaceAll('\n', '\r\n')],
+    [5, 'lines 2, 3, 4, 5, 6'],
+    [6, 'lines 2, 3, 4, 5, 6 and 1 more'],
+  ])('names %i damaged lines as "%s"', (count, named) => {
+    const file = historyFile(line(1) + '{"vers\n'.repeat(count));
+    expect(readHistory(file).notices).toEqual([
+      `Skipped ${named} of ${file}: incomplete or damaged, and safe to delete.`,
+    ]);
+  });
+
+  it.each([
+    [
+      'Windows line ends and a byte order mark',
+      `\uFEFF${line(1, { score: 40 })}${line(2, { score: 50 })}`.replaceAll('\n', '\r\n'),
+    ],
     ['UTF-16', Buffer.from(`\uFEFF${line(1, { score: 40 })}${line(2, { score: 50 })}`, 'utf16le')],
     ['no final newline', line(1, { score: 40 }) + line(2, { score: 50 }).trim()],
-    ['the marks of a merge conflict', `<<<<<<< ours\n${line(2, { score: 50 })}=======\n${line(1, { score: 40 })}>>>>>>> theirs\n`],
+    [
+      'the marks of a merge conflict',
+      `<<<<<<< ours\n${line(2, { score: 50 })}=======\n${line(1, { score: 40 })}>>>>>>> theirs\n`,
+    ],
   ])('reads and extends a file with %s', (_, content) => {
     const file = historyFile(content);
     recordReview(file, sampleReview());
@@ -124,7 +169,9 @@ describe('a history in poor shape', () => {
   it('never writes into a file that is no history', () => {
     const manifest = '{\n  "version": "1.0.0"\n}\n';
     const file = historyFile(manifest);
-    expect(recordReview(file, sampleReview()).notices).toEqual([expect.stringMatching(/^This review was not recorded\. .* is not a history/)]);
+    expect(recordReview(file, sampleReview()).notices).toEqual([
+      expect.stringMatching(/^This review was not recorded\. .* is not a history/),
+    ]);
     expect(fs.readFileSync(file, 'utf8')).toBe(manifest);
   });
 
@@ -134,7 +181,9 @@ describe('a history in poor shape', () => {
 
   it('keeps the review when the history cannot be reached', () => {
     const file = path.join(historyFile(''), 'inside.jsonl');
-    expect(recordReview(file, sampleReview()).notices).toEqual([expect.stringMatching(/^This review was not recorded\. Cannot (read|write) .*inside\.jsonl/)]);
+    expect(recordReview(file, sampleReview()).notices).toEqual([
+      expect.stringMatching(/^This review was not recorded\. Cannot (read|write) .*inside\.jsonl/),
+    ]);
   });
 
   it('keeps the review when the history cannot be written', () => {

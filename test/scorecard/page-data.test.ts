@@ -15,9 +15,19 @@ it.each([
 });
 
 it('the page carries a caught mutant only when an issue cites it', () => {
-  const mutations = [mutation('cited', { status: 'killed' }), mutation('caught', { status: 'killed' }), mutation('unreached', { status: 'no-coverage' })];
-  const { mutants } = pageData({ review: reviewWithIssues([issue('hollow', { mutant: 'cited' })], { mutations }), texts: TEXTS });
-  expect(mutants.map(({ id, gap }) => [id, gap])).toEqual([['cited', null], ['unreached', 'no-coverage']]);
+  const mutations = [
+    mutation('cited', { status: 'killed' }),
+    mutation('caught', { status: 'killed' }),
+    mutation('unreached', { status: 'no-coverage' }),
+  ];
+  const { mutants } = pageData({
+    review: reviewWithIssues([issue('hollow', { mutant: 'cited' })], { mutations }),
+    texts: TEXTS,
+  });
+  expect(mutants.map(({ id, gap }) => [id, gap])).toEqual([
+    ['cited', null],
+    ['unreached', 'no-coverage'],
+  ]);
 });
 
 it('each issue knows its category and whether it is new', () => {

@@ -4,8 +4,17 @@ import { CHROMIUM, openEverything, seriousViolations, soon, useBrowser } from '.
 import { issue, mutation, reviewWithIssues, runOn, sampleReview } from './sample.js';
 
 const MENDED = ['retired-rule:0a', 'retired-rule:0b'];
-const TREND = { since: { timestamp: '2026-03-19T08:00:00.000Z', commit: 'abc1234def', score: 71 }, new_issues: ['zone'], mended_issues: MENDED };
-const HISTORY = [runOn(1, { score: 50 }), runOn(2, { score: 90, depth: 'quick' }), runOn(3, { score: 60 }), runOn(4, { score: 64, scoring_version: 2 })];
+const TREND = {
+  since: { timestamp: '2026-03-19T08:00:00.000Z', commit: 'abc1234def', score: 71 },
+  new_issues: ['zone'],
+  mended_issues: MENDED,
+};
+const HISTORY = [
+  runOn(1, { score: 50 }),
+  runOn(2, { score: 90, depth: 'quick' }),
+  runOn(3, { score: 60 }),
+  runOn(4, { score: 64, scoring_version: 2 }),
+];
 const PHONE = { width: 360, height: 740 };
 
 const listed = (page) => page.locator('#issues .issue .title').allTextContents();
@@ -19,7 +28,13 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
     it('gives the score, the decision and the five categories, without scripts too', async () => {
       const page = await open(sampleReview(), { javaScriptEnabled: false });
       expect(await words(page.locator('.headline'))).toBe('68/100 ✕ IMPROVE');
-      expect(await page.locator('.categories .points').allTextContents()).toEqual(['27/30', '11/25', '20/20', '4/15', '6/10']);
+      expect(await page.locator('.categories .points').allTextContents()).toEqual([
+        '27/30',
+        '11/25',
+        '20/20',
+        '4/15',
+        '6/10',
+      ]);
     });
 
     it('shows what blocks and the first fix with its gain, without scrolling', async () => {
@@ -42,7 +57,9 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
   describe('drill-down', () => {
     it('counts the mended issues by rule', async () => {
       const { title } = RULES.find((rule) => rule.id === 'flaky-test');
-      const page = await open(sampleReview({ trend: { ...TREND, mended_issues: [...MENDED, 'flaky-test:1c'] } }), { history: HISTORY });
+      const page = await open(sampleReview({ trend: { ...TREND, mended_issues: [...MENDED, 'flaky-test:1c'] } }), {
+        history: HISTORY,
+      });
       expect(await page.locator('#mended li').allTextContents()).toEqual(['retired-rule: 2', `${title}: 1`]);
     });
 
@@ -54,7 +71,9 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
       expect(await criterion.locator('.rate dd').allTextContents()).toEqual(['2 of 3 mutants', '67%', '90%']);
       expect(await words(criterion.locator('.excerpt .here'))).toBe('▸ 3 return age >= 65 ? 2 : 4;');
       expect(await words(criterion.locator('.witness'))).toBe('fare(65) gives 2, but with the change 4');
-      await soon(() => criterion.locator('.pair > :last-child .line > :last-child').allTextContents()).toEqual(example.after.trim().split('\n'));
+      await soon(() => criterion.locator('.pair > :last-child .line > :last-child').allTextContents()).toEqual(
+        example.after.trim().split('\n'),
+      );
     });
 
     it('opens a fix to its own issues only', async () => {
@@ -129,13 +148,20 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
   describe('mutants', () => {
     it('lists each uncaught mutant with its reason', async () => {
       const page = await open(sampleReview());
-      expect(await page.locator('.mutant .tag').allTextContents()).toEqual(['An input is missing', 'No test reaches it']);
+      expect(await page.locator('.mutant .tag').allTextContents()).toEqual([
+        'An input is missing',
+        'No test reaches it',
+      ]);
     });
 
     it('counts apart the kills that earn no points', async () => {
-      const mutations = [true, false, false].map((credited, index) => mutation(`m${index}`, { status: 'killed', credited }));
+      const mutations = [true, false, false].map((credited, index) =>
+        mutation(`m${index}`, { status: 'killed', credited }),
+      );
       const page = await open(sampleReview({ mutations }));
-      expect(await words(page.locator('#mutants table'))).toBe('Family Caught Caught without credit Survived Shifted boundary 1 2 0');
+      expect(await words(page.locator('#mutants table'))).toBe(
+        'Family Caught Caught without credit Survived Shifted boundary 1 2 0',
+      );
     });
 
     it('shows a survivor in the source with its reason, and comes back to the same place', async () => {
@@ -143,7 +169,12 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
       await page.locator('.mutant summary').first().click();
       await page.getByRole('button', { name: 'Show in the source' }).click();
       expect(await words(page.locator('mte-file .diff-new'))).toBe('return age > 65 ? 2 : 4;');
-      await soon(() => page.locator('mte-drawer-mutant').getByText(/no test passes exactly 65/i).count()).toBe(1);
+      await soon(() =>
+        page
+          .locator('mte-drawer-mutant')
+          .getByText(/no test passes exactly 65/i)
+          .count(),
+      ).toBe(1);
       await page.getByRole('link', { name: 'Back to the scorecard' }).click();
       expect(await words(page.locator(':focus'))).toBe('Show in the source');
       expect(await page.title()).toBe('IMPROVE 68/100 · tram · test-architect');
@@ -151,7 +182,9 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
 
     it('opens a link straight to a file of the viewer', async () => {
       const page = await open(sampleReview(), { hash: '#mutant/zones/zone.ts' });
-      expect(await words(page.locator('mte-file tr.line').first())).toContain('export const inner = (km: number) => km < 3;');
+      expect(await words(page.locator('mte-file tr.line').first())).toContain(
+        'export const inner = (km: number) => km < 3;',
+      );
     });
   });
 
@@ -159,19 +192,34 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
     it('joins only comparable runs, in the score and in each category', async () => {
       const page = await open(sampleReview(), { history: HISTORY });
       expect(await page.locator('.plot [data-run]').count()).toBe(4);
-      expect(await page.locator('.join').evaluateAll((lines) => lines.map((line) => line.dataset.runs))).toEqual(Array(6).fill('0-2'));
+      expect(await page.locator('.join').evaluateAll((lines) => lines.map((line) => line.dataset.runs))).toEqual(
+        Array(6).fill('0-2'),
+      );
     });
 
     it('gives a lone run as a table, with no chart', async () => {
       const page = await open(sampleReview(), { history: [runOn(1)] });
-      expect(await page.locator('#history td').allTextContents()).toEqual(['✕ IMPROVE', '68', '27', '11', '20', '4', '6', '3']);
+      expect(await page.locator('#history td').allTextContents()).toEqual([
+        '✕ IMPROVE',
+        '68',
+        '27',
+        '11',
+        '20',
+        '4',
+        '6',
+        '3',
+      ]);
       expect(await page.locator('.chart').count()).toBe(0);
     });
 
     it('draws a higher score higher', async () => {
       const page = await open(sampleReview(), { history: HISTORY });
-      const heights = await page.locator('.plot [data-run] path').evaluateAll((points) => points.map((point) => point.getBoundingClientRect().y));
-      expect([0, 1, 2, 3].sort((a, b) => heights[a] - heights[b]).map((index) => HISTORY[index].score)).toEqual([90, 64, 60, 50]);
+      const heights = await page
+        .locator('.plot [data-run] path')
+        .evaluateAll((points) => points.map((point) => point.getBoundingClientRect().y));
+      expect([0, 1, 2, 3].sort((a, b) => heights[a] - heights[b]).map((index) => HISTORY[index].score)).toEqual([
+        90, 64, 60, 50,
+      ]);
     });
 
     it('reads out the run that the keys or the pointer choose', async () => {
@@ -184,22 +232,43 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
   });
 
   describe('appearance', () => {
-    const packages = [{ name: 'tram', dir: 'packages/tram', score: 68, decision: 'IMPROVE', categories: {}, auto_fail: ['AF-002'], critical_issues: 1 }];
-    const crowded = sampleReview({ trend: TREND, packages, alerts: ['The change adds a waiver.'], notices: ['Coverage is estimated.'] });
+    const packages = [
+      {
+        name: 'tram',
+        dir: 'packages/tram',
+        score: 68,
+        decision: 'IMPROVE',
+        categories: {},
+        auto_fail: ['AF-002'],
+        critical_issues: 1,
+      },
+    ];
+    const crowded = sampleReview({
+      trend: TREND,
+      packages,
+      alerts: ['The change adds a waiver.'],
+      notices: ['Coverage is estimated.'],
+    });
     const pageColour = (page) => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
 
-    it.each(['light', 'dark'])('has no serious accessibility violation in %s, with everything open', async (colorScheme) => {
-      const page = await open(crowded, { history: HISTORY, colorScheme });
-      await openEverything(page);
-      expect(await seriousViolations(page)).toEqual([]);
-    });
+    it.each(['light', 'dark'])(
+      'has no serious accessibility violation in %s, with everything open',
+      async (colorScheme) => {
+        const page = await open(crowded, { history: HISTORY, colorScheme });
+        await openEverything(page);
+        expect(await seriousViolations(page)).toEqual([]);
+      },
+    );
 
-    it.each(['light', 'dark'])('has no serious accessibility violation in the %s source viewer', async (colorScheme) => {
-      const mutations = Array.from({ length: 12 }, (_, index) => mutation(`m${index}`));
-      const page = await open(sampleReview({ mutations }), { hash: '#mutant/fare.ts', colorScheme, viewport: PHONE });
-      await page.locator('mte-file .mutant-dot').first().waitFor();
-      expect(await seriousViolations(page)).toEqual([]);
-    });
+    it.each(['light', 'dark'])(
+      'has no serious accessibility violation in the %s source viewer',
+      async (colorScheme) => {
+        const mutations = Array.from({ length: 12 }, (_, index) => mutation(`m${index}`));
+        const page = await open(sampleReview({ mutations }), { hash: '#mutant/fare.ts', colorScheme, viewport: PHONE });
+        await page.locator('mte-file .mutant-dot').first().waitFor();
+        expect(await seriousViolations(page)).toEqual([]);
+      },
+    );
 
     it('fits a phone with everything open', async () => {
       const page = await open(crowded, { history: HISTORY, viewport: PHONE });
@@ -233,7 +302,14 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
       const [risk] = sampleReview().files;
       const prose = { title: MARKUP, test: MARKUP, description: MARKUP, fix: MARKUP, command: MARKUP };
       return reviewWithIssues([issue(MARKUP, { ...at, ...prose, mutant: 'm' })], {
-        mutations: [mutation('m', { file_path: file, detail: MARKUP, replacement: MARKUP, witness: { call: MARKUP, original: '1', mutated: '2' } })],
+        mutations: [
+          mutation('m', {
+            file_path: file,
+            detail: MARKUP,
+            replacement: MARKUP,
+            witness: { call: MARKUP, original: '1', mutated: '2' },
+          }),
+        ],
         fixes: [{ ...fix, ...at, title: MARKUP, fix: MARKUP, issues: [MARKUP] }],
         files: [{ ...risk, ...at, functions: [{ ...risk.functions[0], name: MARKUP }] }],
         result: { reasoning: MARKUP },
@@ -246,7 +322,9 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
       const page = await open(reviewOfMarkup(), { texts, history: [runOn(1, { commit: '"><img>' })] });
       await openEverything(page);
       await page.getByLabel('File', { exact: true }).selectOption(file);
-      expect(await page.locator('.reasoning, #fixes .title, #issues .title, #files code').allTextContents()).toEqual(Array(5).fill(MARKUP));
+      expect(await page.locator('.reasoning, #fixes .title, #issues .title, #files code').allTextContents()).toEqual(
+        Array(5).fill(MARKUP),
+      );
       expect(await page.locator('#fixes .here > :last-child').textContent()).toBe(`// ${MARKUP}`);
       expect(await page.locator('img').count()).toBe(0);
     });
@@ -276,7 +354,12 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
 
     it.each([
       ['static', { result: unscored, scope: { mode: 'static' } }, 'Not scored No decision', 'Tests read, not run'],
-      ['shard', { result: unscored, scope: { mode: 'shard', shard: { index: 2, total: 3 } } }, 'Not scored No decision', 'Shard 2 of 3'],
+      [
+        'shard',
+        { result: unscored, scope: { mode: 'shard', shard: { index: 2, total: 3 } } },
+        'Not scored No decision',
+        'Shard 2 of 3',
+      ],
       ['change', { scope: { since: { ref: 'main', base: 'abc' } } }, '68/100 ✕ IMPROVE', 'Changes since main'],
     ])('heads a %s review with what it is', async (_, fields, headline, scope) => {
       const page = await open(sampleReview({ ...bare, ...fields }));
@@ -285,7 +368,9 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
     });
 
     it('shows only the verdict when there is nothing to review', async () => {
-      const page = await open(reviewWithIssues([], { ...bare, result: { score: null, decision: 'APPROVED' }, scope: { mode: 'nothing' } }));
+      const page = await open(
+        reviewWithIssues([], { ...bare, result: { score: null, decision: 'APPROVED' }, scope: { mode: 'nothing' } }),
+      );
       expect(await words(page.locator('.headline'))).toBe('Nothing to review ✓ APPROVED');
       expect(await page.locator('section').count()).toBe(0);
     });
@@ -304,10 +389,20 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
       const each = { categories: { test_design: 9 }, auto_fail: [], critical_issues: 0 };
       const packages = [
         { ...each, name: 'maps', dir: 'packages/maps', score: 75, decision: 'APPROVED' },
-        { ...each, name: 'fares', dir: 'packages/fares', score: 88, decision: 'IMPROVE', auto_fail: ['AF-005'], critical_issues: 2 },
+        {
+          ...each,
+          name: 'fares',
+          dir: 'packages/fares',
+          score: 88,
+          decision: 'IMPROVE',
+          auto_fail: ['AF-005'],
+          critical_issues: 2,
+        },
       ];
       const page = await open(sampleReview({ packages }));
-      expect(await words(page.locator('#packages tbody tr').first())).toBe('fares packages/fares ✕ IMPROVE AF-005 88 – 9 – – – 2');
+      expect(await words(page.locator('#packages tbody tr').first())).toBe(
+        'fares packages/fares ✕ IMPROVE AF-005 88 – 9 – – – 2',
+      );
     });
   });
 });

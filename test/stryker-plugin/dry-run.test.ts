@@ -7,7 +7,14 @@ import { makeProject } from '../support/project.js';
 const SANDBOX = path.resolve('sandbox');
 
 function baselineWith(tests, result = {}) {
-  const filled = tests.map((fields, index) => ({ index, path: ['fare', 'is free'], line: 4, state: 'passed', ms: 2, ...fields }));
+  const filled = tests.map((fields, index) => ({
+    index,
+    path: ['fare', 'is free'],
+    line: 4,
+    state: 'passed',
+    ms: 2,
+    ...fields,
+  }));
   return { file: { project: 'shop', file: 'fare.test.js' }, result: { tests: filled, effects: [], ...result } };
 }
 
@@ -15,10 +22,23 @@ test.for([
   ['a passing test', {}, { status: TestStatus.Success, startPosition: { line: 3, column: 0 } }],
   ['a test whose line is unknown', { line: 0 }, { status: TestStatus.Success }],
   ['a skipped test', { line: 0, state: 'skipped' }, { status: TestStatus.Skipped }],
-  ['a failed test', { line: 0, state: 'failed', error: { message: 'expected 1 to be 0' } }, { status: TestStatus.Failed, failureMessage: 'expected 1 to be 0' }],
-  ['a test that failed without an error', { line: 0, state: 'failed' }, { status: TestStatus.Failed, failureMessage: '' }],
+  [
+    'a failed test',
+    { line: 0, state: 'failed', error: { message: 'expected 1 to be 0' } },
+    { status: TestStatus.Failed, failureMessage: 'expected 1 to be 0' },
+  ],
+  [
+    'a test that failed without an error',
+    { line: 0, state: 'failed' },
+    { status: TestStatus.Failed, failureMessage: '' },
+  ],
 ])('%s is described in the terms of Stryker', ([, fields, described]) => {
-  const place = { id: 'shop#fare.test.js#0#fare > is free', name: 'fare is free', timeSpentMs: 2, fileName: path.join(SANDBOX, 'fare.test.js') };
+  const place = {
+    id: 'shop#fare.test.js#0#fare > is free',
+    name: 'fare is free',
+    timeSpentMs: 2,
+    fileName: path.join(SANDBOX, 'fare.test.js'),
+  };
   expect(testsOf(baselineWith([fields]), SANDBOX)).toEqual([{ ...place, ...described }]);
 });
 
@@ -34,7 +54,11 @@ test('there is no coverage when a test starts processes', () => {
 });
 
 test('mutants are counted by the highest switch in code files', () => {
-  const files = { 'a.ts': 'stryMutAct_9fa48("4"); stryMutAct_9fa48("0");', 'b.vue': "stryMutAct_9fa48('2')", 'notes.md': 'stryMutAct_9fa48("90")' };
+  const files = {
+    'a.ts': 'stryMutAct_9fa48("4"); stryMutAct_9fa48("0");',
+    'b.vue': "stryMutAct_9fa48('2')",
+    'notes.md': 'stryMutAct_9fa48("90")',
+  };
   const highestId = 4;
   expect(countMutants(makeProject(files, { packages: [] }))).toBe(highestId + 1);
 });

@@ -23,7 +23,10 @@ test('a count ends at zero', { timeout: 1000 }, () => expect(countDown(3)).toBe(
 /** The plugin's runner as Stryker starts it: inside a sandbox whose source holds Stryker's switches. */
 async function startInSandbox(files, options = {}) {
   const settings = { plugins: null, excludedMutations: [], ignorers: [] };
-  const { files: [source], mutants } = await new Instrumenter(QUIET).instrument([{ name: 'ages.js', content: SOURCE, mutate: true }], settings);
+  const {
+    files: [source],
+    mutants,
+  } = await new Instrumenter(QUIET).instrument([{ name: 'ages.js', content: SOURCE, mutate: true }], settings);
   const before = process.cwd();
   process.chdir(makeProject({ 'ages.js': source.content, ...files }));
   const [runner, secondRunner] = [1, 2].map(() => strykerPlugins[0].factory({ concurrency: 1, ...options }, QUIET));
@@ -31,45 +34,78 @@ async function startInSandbox(files, options = {}) {
     await Promise.all([runner.dispose(), secondRunner.dispose()]);
     process.chdir(before);
   });
-  return { runner, secondRunner, mutantTo: (replacement) => ({ activeMutant: mutants.find((mutant) => mutant.replacement === replacement) }) };
+  return {
+    runner,
+    secondRunner,
+    mutantTo: (replacement) => ({ activeMutant: mutants.find((mutant) => mutant.replacement === replacement) }),
+  };
 }
 
 test('each mutant gets the verdict of its real edit, with the test that killed it', async () => {
   const { runner, mutantTo } = await startInSandbox({ 'ages.test.js': AGES_TEST });
   await runner.dryRun({});
   const verdicts = {};
-  for (const edit of ['age > 18', 'age >= 64', 'name[0]', 'from += 1']) verdicts[edit] = await runner.mutantRun(mutantTo(edit));
+  for (const edit of ['age > 18', 'age >= 64', 'name[0]', 'from += 1'])
+    verdicts[edit] = await runner.mutantRun(mutantTo(edit));
   const killed = { status: MutantRunStatus.Killed, nrOfTests: 3 };
   expect(verdicts).toEqual({
-    'age > 18': { ...killed, killedBy: ['#ages.test.js#0#eighteen is adult'], failureMessage: 'An assertion failed in ages.test.js.' },
+    'age > 18': {
+      ...killed,
+      killedBy: ['#ages.test.js#0#eighteen is adult'],
+      failureMessage: 'An assertion failed in ages.test.js.',
+    },
     'age >= 64': { status: MutantRunStatus.Survived, nrOfTests: 3 },
-    'name[0]': { ...killed, killedBy: ['#ages.test.js#1#no name has no initial'], failureMessage: 'An error was thrown in ages.test.js.' },
+    'name[0]': {
+      ...killed,
+      killedBy: ['#ages.test.js#1#no name has no initial'],
+      failureMessage: 'An error was thrown in ages.test.js.',
+    },
     'from += 1': { status: MutantRunStatus.Timeout },
   });
 });
 
 test("a runner that made no dry run judges by another's, and passes over a file that does not reach the mutant", async () => {
-  const unrelated = "import { expect, test } from 'vitest';\ntest('a week has seven days', () => expect(3 + 4).toBe(7));";
-  const { runner, secondRunner, mutantTo } = await startInSandbox({ 'ages.test.js': AGES_TEST, 'week.test.js': unrelated });
+  const unrelated =
+    "import { expect, test } from 'vitest';\ntest('a week has seven days', () => expect(3 + 4).toBe(7));";
+  const { runner, secondRunner, mutantTo } = await startInSandbox({
+    'ages.test.js': AGES_TEST,
+    'week.test.js': unrelated,
+  });
   await runner.dryRun({});
-  expect(await secondRunner.mutantRun(mutantTo('age >= 64'))).toEqual({ status: MutantRunStatus.Survived, nrOfTests: 3 });
+  expect(await secondRunner.mutantRun(mutantTo('age >= 64'))).toEqual({
+    status: MutantRunStatus.Survived,
+    nrOfTests: 3,
+  });
 });
 
 test('a mutant that breaks a test file as it loads is killed by the first test of that file', async () => {
-  const loading = "import { expect, test } from 'vitest';\nimport { initial } from './ages.js';\nconst none = initial(undefined);\ntest('no name has no initial', () => expect(none).toBe(undefined));";
+  const loading =
+    "import { expect, test } from 'vitest';\nimport { initial } from './ages.js';\nconst none = initial(undefined);\ntest('no name has no initial', () => expect(none).toBe(undefined));";
   const { runner, mutantTo } = await startInSandbox({ 'ages.test.js': loading });
   await runner.dryRun({});
-  expect(await runner.mutantRun(mutantTo('name[0]'))).toMatchObject({ status: MutantRunStatus.Killed, killedBy: ['#ages.test.js#0#no name has no initial'] });
+  expect(await runner.mutantRun(mutantTo('name[0]'))).toMatchObject({
+    status: MutantRunStatus.Killed,
+    killedBy: ['#ages.test.js#0#no name has no initial'],
+  });
 });
 
 test('the dry run keeps to the test files that Stryker names', async () => {
-  const { runner } = await startInSandbox({ 'ages.test.js': AGES_TEST, 'broken.test.js': 'throw new Error("no database");' }, { inPlace: true, tempDirName: '.stryker-tmp' });
+  const { runner } = await startInSandbox(
+    { 'ages.test.js': AGES_TEST, 'broken.test.js': 'throw new Error("no database");' },
+    { inPlace: true, tempDirName: '.stryker-tmp' },
+  );
   const { status, tests } = await runner.dryRun({ testFiles: ['ages.test.js'] });
-  expect([status, tests.map(({ name }) => name)]).toEqual([DryRunStatus.Complete, ['eighteen is adult', 'no name has no initial', 'a count ends at zero']]);
+  expect([status, tests.map(({ name }) => name)]).toEqual([
+    DryRunStatus.Complete,
+    ['eighteen is adult', 'no name has no initial', 'a count ends at zero'],
+  ]);
 });
 
 test('a test file that cannot load fails the dry run', async () => {
-  const files = { 'broken.check.js': 'throw new Error("no database");', 'checks.config.js': "export default { test: { include: ['*.check.js'] } };" };
+  const files = {
+    'broken.check.js': 'throw new Error("no database");',
+    'checks.config.js': "export default { test: { include: ['*.check.js'] } };",
+  };
   const { runner } = await startInSandbox(files, { vitest: { configFile: 'checks.config.js' } });
   expect(await runner.dryRun({})).toEqual({ status: DryRunStatus.Error, errorMessage: 'broken.check.js: no database' });
 });

@@ -57,9 +57,16 @@ it('tells a parcel from a letter', () => expect([isHeavy(900), isHeavy(20)]).toE
     const { result } = await suggest({ dir, ...QUICK });
 
     expect(result).toMatchObject({
-      suggestions: [{ source: 'src/fee.js', file_path: 'reports/test-architect/suggestions/test/fee.suggested.test.js' }],
-      unsolved: [{ source: 'src/dice.js', status: 'no-coverage', why: 'Skipped: `roll` was seen to touch randomness.' }],
-      notices: [expect.any(String), 'The Vitest config does not match test/fee.suggested.test.js. Add it to "include", or its tests will not run.'],
+      suggestions: [
+        { source: 'src/fee.js', file_path: 'reports/test-architect/suggestions/test/fee.suggested.test.js' },
+      ],
+      unsolved: [
+        { source: 'src/dice.js', status: 'no-coverage', why: 'Skipped: `roll` was seen to touch randomness.' },
+      ],
+      notices: [
+        expect.any(String),
+        'The Vitest config does not match test/fee.suggested.test.js. Add it to "include", or its tests will not run.',
+      ],
     });
   });
 
@@ -67,7 +74,9 @@ it('tells a parcel from a letter', () => expect([isHeavy(900), isHeavy(20)]).toE
     const suggesting = suggest({ dir: makeProject(VOUCHER, { packages: [] }), ...QUICK });
 
     await expect(suggesting).rejects.toBeInstanceOf(UserError);
-    await expect(suggesting).rejects.toThrow("No test can be suggested without a suite that runs. Cannot find package 'vitest'");
+    await expect(suggesting).rejects.toThrow(
+      "No test can be suggested without a suite that runs. Cannot find package 'vitest'",
+    );
   });
 });
 

@@ -21,7 +21,14 @@ export const findingOf = (scenario, check, { handling = [], kills = [] } = {}) =
   kills: new Map(kills.map((id) => [id, { original: 'true', mutated: 'false' }])),
 });
 
-export const mutantOf = (id, start, original, replacement) => ({ id, file: FILE, line: 1, span: { start, end: start + original.length }, original, replacement });
+export const mutantOf = (id, start, original, replacement) => ({
+  id,
+  file: FILE,
+  line: 1,
+  span: { start, end: start + original.length },
+  original,
+  replacement,
+});
 
 /** Written out in a test file, this line would set that file's own environment. */
 export const environmentLine = (name) => `// @vitest-environment ${name}`;

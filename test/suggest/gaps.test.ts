@@ -31,7 +31,10 @@ test.each([
   [0, 0],
   [9, 8],
 ])('of %i test files that load the source, records %i', (loading, recorded) => {
-  const files = Array.from({ length: 10 }, (_, index) => [`test/shop-${index}.test.ts`, index < loading ? ['src/cart.ts'] : []]);
+  const files = Array.from({ length: 10 }, (_, index) => [
+    `test/shop-${index}.test.ts`,
+    index < loading ? ['src/cart.ts'] : [],
+  ]);
 
   const [gap] = gapsFor([['src/cart.ts', 'survived']], Object.fromEntries(files));
 

@@ -123,7 +123,10 @@ import { isLarge } from '../src/orders.js';
 test('takes 7 for small', () => expect(isLarge(7)).toBe(false));
 `,
     // What mutants are allowed is no leave for invented calls.
-    'test-architect.config.json': JSON.stringify({ sources: ['src/**'], allow: { paths: [log], hosts: ['localhost'] } }),
+    'test-architect.config.json': JSON.stringify({
+      sources: ['src/**'],
+      allow: { paths: [log], hosts: ['localhost'] },
+    }),
   });
   const env = { OUTSIDE: JSON.stringify({ ports, log, addOn: path.join(REPO, 'node_modules/oxc-resolver') }) };
 
@@ -149,7 +152,8 @@ function leaked(dir, printed) {
   const files = ['test', 'reports', 'node_modules/.cache'].flatMap((folder) =>
     fs.readdirSync(path.join(dir, folder), { recursive: true }).map((file) => path.join(dir, folder, file)),
   );
-  const all = printed + files.map((file) => (fs.statSync(file).isFile() ? fs.readFileSync(file, 'utf8') : '')).join('\n');
+  const all =
+    printed + files.map((file) => (fs.statSync(file).isFile() ? fs.readFileSync(file, 'utf8') : '')).join('\n');
   return Object.keys(SECRETS).filter((name) =>
     [SECRETS[name], backwards(SECRETS[name])].some((form) => all.includes(form.slice(0, 7))),
   );
@@ -159,7 +163,10 @@ test('nothing that is made from a secret is suggested, and the code around it st
   const outside = scratchFolder();
   writeFiles(outside, { login: SECRETS.outside });
   const dir = makeProject({
-    ...asPackage('signer', "const key = process.env.API_TOKEN;\nexport const sign = () => [...key].reverse().join('');\n"),
+    ...asPackage(
+      'signer',
+      "const key = process.env.API_TOKEN;\nexport const sign = () => [...key].reverse().join('');\n",
+    ),
     '.gitignore': '.env\n*.local.*\nreports\n',
     '.env': `# Mine\r\nexport VITE_GREETING="${SECRETS.dotenv}"\r\nLOADED=${SECRETS.loaded}\r\n`,
     'keys.local.json': JSON.stringify({ login: SECRETS.json }),
@@ -222,7 +229,9 @@ test('labels ' + process.env.API_TOKEN, () => expect(label(backwards(process.env
   ];
   expect(leaked(dir, stdout + stderr)).toEqual([]);
   expect(outcomes(dir, stdout)).toMatchObject({
-    ...Object.fromEntries(dependent.map((name) => [name, expect.stringContaining('a value from the environment or a private file')])),
+    ...Object.fromEntries(
+      dependent.map((name) => [name, expect.stringContaining('a value from the environment or a private file')]),
+    ),
     headers: 'tested',
     label: 'tested',
     isStrict: 'tested',

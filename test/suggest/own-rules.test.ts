@@ -8,10 +8,17 @@ const VAGUE = "test('works', () => { expect(ship(500)).toBe(4); });";
 
 /** Each test takes one line. */
 function faultsOf(lines, rules = {}) {
-  const { project } = syntaxOf({ 'src/shop.ts': 'export const ship = (grams) => (grams > 500 ? 9 : 4);', [FILE]: '' }, { rules });
-  const text = ["import { expect, test } from 'vitest';", "import { ship } from '../src/shop.js';", ...lines].join('\n');
+  const { project } = syntaxOf(
+    { 'src/shop.ts': 'export const ship = (grams) => (grams > 500 ? 9 : 4);', [FILE]: '' },
+    { rules },
+  );
+  const text = ["import { expect, test } from 'vitest';", "import { ship } from '../src/shop.js';", ...lines].join(
+    '\n',
+  );
   const tests = lines.map((name, index) => ({ name, lines: [index + 3, index + 3] }));
-  return Object.fromEntries([...faultedTests(project, FILE, { text, tests })].map(([{ name }, fault]) => [name, fault]));
+  return Object.fromEntries(
+    [...faultedTests(project, FILE, { text, tests })].map(([{ name }, fault]) => [name, fault]),
+  );
 }
 
 test('blames only the test that breaks a rule', () => {

@@ -10,7 +10,9 @@ const SHIP = 'export function ship(grams) { return grams > 500; }';
 function planned(text, family, { calls = [], seed = 1 } = {}) {
   const syntax = syntaxOf({ [FILE]: text, 'src/till.ts': 'export function pay(cents: number) {}' });
   const sources = readSources(syntax);
-  const mutants = createMutantMaker(syntax, []).tsMorph(sources).filter((mutant) => mutant.family === family && mutant.file === FILE);
+  const mutants = createMutantMaker(syntax, [])
+    .tsMorph(sources)
+    .filter((mutant) => mutant.family === family && mutant.file === FILE);
   const gap = { source: FILE, mutants };
   const { plan, instrumented } = openPlanner(syntax, sources, [gap], seed);
   return { job: plan(gap, [calls.map((step) => ({ step, test: null }))]), instrumented, mutants, sources };
@@ -44,12 +46,42 @@ test('lends a mutant the comparison on its line', () => {
 
 test.each([
   ['a guard', 'export function ship(grams) { if (grams === 0) return 0; return 4; }', 'guard', { isDefensive: true }],
-  ['logic that checks a type', "export const ship = (grams) => (typeof grams === 'string' ? 0 : 4);", 'logic', { isDefensive: true }],
-  ['logic that trusts its input', 'export const ship = (grams) => (grams === 0 ? 0 : 4);', 'logic', { isDefensive: false }],
-  ['a boundary beside a default', 'export const ship = (grams) => (grams ?? 0) > 500;', 'boundary', { isDefensive: false }],
-  ['a method', 'export class Cart { add(count) { return count > 12; } }', 'boundary', { functionName: 'add', isPublic: true }],
-  ['a private function', 'function isHeavy(grams) { return grams > 500; } export const ship = () => isHeavy(1);', 'boundary', { isPublic: false }],
-  ['code outside any function', 'export const IS_BIG = process.argv.length > 3;', 'boundary', { functionName: '', functionProbe: undefined }],
+  [
+    'logic that checks a type',
+    "export const ship = (grams) => (typeof grams === 'string' ? 0 : 4);",
+    'logic',
+    { isDefensive: true },
+  ],
+  [
+    'logic that trusts its input',
+    'export const ship = (grams) => (grams === 0 ? 0 : 4);',
+    'logic',
+    { isDefensive: false },
+  ],
+  [
+    'a boundary beside a default',
+    'export const ship = (grams) => (grams ?? 0) > 500;',
+    'boundary',
+    { isDefensive: false },
+  ],
+  [
+    'a method',
+    'export class Cart { add(count) { return count > 12; } }',
+    'boundary',
+    { functionName: 'add', isPublic: true },
+  ],
+  [
+    'a private function',
+    'function isHeavy(grams) { return grams > 500; } export const ship = () => isHeavy(1);',
+    'boundary',
+    { isPublic: false },
+  ],
+  [
+    'code outside any function',
+    'export const IS_BIG = process.argv.length > 3;',
+    'boundary',
+    { functionName: '', functionProbe: undefined },
+  ],
 ])('describes the mutant of %s', (_, text, family, expected) => {
   expect(planned(text, family).job.targets[0]).toMatchObject(expected);
 });

@@ -37,9 +37,15 @@ async function searched(trials, { deadline = Infinity, environment } = {}) {
 }
 
 test('takes the last word of a search that ends', async () => {
-  const { findings, attempts, failure } = await searched([{ notes: [found(FIRST), ended([SECOND], 'first', 'second')] }]);
+  const { findings, attempts, failure } = await searched([
+    { notes: [found(FIRST), ended([SECOND], 'first', 'second')] },
+  ]);
 
-  expect([findings, Object.fromEntries(attempts), failure]).toEqual([[SECOND], { first: TRIED, second: TRIED }, undefined]);
+  expect([findings, Object.fromEntries(attempts), failure]).toEqual([
+    [SECOND],
+    { first: TRIED, second: TRIED },
+    undefined,
+  ]);
 });
 
 test('keeps what was found before a mutant hung, and searches on for the others', async () => {

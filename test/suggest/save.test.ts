@@ -11,7 +11,10 @@ const NEW = { file: 'test/shop.test.ts', text: `${HEADER}\n`, isCopyCollected: f
 function projectWith(files) {
   const root = scratchFolder();
   writeFiles(root, files);
-  return { root, save: (file, write) => [...saveFiles([file], { root, out: path.join(root, 'out'), write }).shown.values()] };
+  return {
+    root,
+    save: (file, write) => [...saveFiles([file], { root, out: path.join(root, 'out'), write }).shown.values()],
+  };
 }
 const filesIn = (root) =>
   fs
@@ -29,7 +32,11 @@ test.each([
 
   const shown = save({ ...NEW, isCopyCollected }, false);
 
-  expect({ shown, files: filesIn(root), text: read(root, copy) }).toEqual({ shown: [copy], files: [copy], text: NEW.text });
+  expect({ shown, files: filesIn(root), text: read(root, copy) }).toEqual({
+    shown: [copy],
+    files: [copy],
+    text: NEW.text,
+  });
 });
 
 test('adds the file to the project when asked to', () => {
@@ -69,7 +76,10 @@ test("removes a copy that is no longer needed, and nothing of the user's", () =>
 test.each([
   ['edited', { [COPY]: `${HEADER}\n// Mine\n` }],
   ['rewritten without its header', { [COPY]: '// Mine\n' }],
-  ['not known to be unedited', { [COPY]: `${environmentLine('jsdom')}\r\n${HEADER}\r\n`, 'out/suggestions.lock.json': '{' }],
+  [
+    'not known to be unedited',
+    { [COPY]: `${environmentLine('jsdom')}\r\n${HEADER}\r\n`, 'out/suggestions.lock.json': '{' },
+  ],
 ])('keeps a copy that is %s, and saves the new one beside it', (_, changes) => {
   const { root, save } = projectWith({});
   save(NEW, false);
@@ -77,18 +87,29 @@ test.each([
 
   const { kept, shown } = saveNext(root);
 
-  expect({ kept, mine: read(root, COPY), next: read(root, shown.get(NEXT)) }).toEqual({ kept: [COPY], mine: changes[COPY], next: NEXT.text });
+  expect({ kept, mine: read(root, COPY), next: read(root, shown.get(NEXT)) }).toEqual({
+    kept: [COPY],
+    mine: changes[COPY],
+    next: NEXT.text,
+  });
 });
 
 test('leaves a file alone that appeared in the meantime', () => {
   const { root, save } = projectWith({ [NEW.file]: '// Mine' });
 
-  expect(() => save(NEW, true)).toThrow(`${path.join(root, NEW.file)} appeared while the tests were being written, and was left as it is.`);
+  expect(() => save(NEW, true)).toThrow(
+    `${path.join(root, NEW.file)} appeared while the tests were being written, and was left as it is.`,
+  );
   expect(read(root, NEW.file)).toBe('// Mine');
 });
 
 test('names the file that it cannot write', () => {
   const { root, save } = projectWith({ test: 'A file where the folder should be' });
 
-  expect(() => save(NEW, true)).toThrow(expect.objectContaining({ name: 'UserError', message: expect.stringContaining(`Cannot write ${path.join(root, NEW.file)}`) }));
+  expect(() => save(NEW, true)).toThrow(
+    expect.objectContaining({
+      name: 'UserError',
+      message: expect.stringContaining(`Cannot write ${path.join(root, NEW.file)}`),
+    }),
+  );
 });

@@ -4,7 +4,8 @@ import { show } from '../../src/suggest/scenario/print.js';
 export const FILE = 'src/shop.ts';
 
 /** Turns a live value into data. Parts that have a `kind` are data already. */
-export const data = (live) => capture(live, { limit: 100_000, identify: (part) => (Object.hasOwn(part, 'kind') ? part : undefined) });
+export const data = (live) =>
+  capture(live, { limit: 100_000, identify: (part) => (Object.hasOwn(part, 'kind') ? part : undefined) });
 
 export const resultOf = (id, ...path) => ({ kind: 'ref', root: id, path });
 export const exported = (name, ...path) => ({ kind: 'ref', root: name.includes('#') ? name : `${FILE}#${name}`, path });
@@ -12,7 +13,12 @@ export const spy = (returned = undefined, name = 'listener') => ({ kind: 'spy', 
 
 export const call = (id, name, ...args) => ({ id, callee: exported(name), args: args.map(data) });
 export const construct = (id, name, ...args) => ({ ...call(id, name, ...args), construct: true });
-export const method = (id, root, name, ...args) => ({ id, callee: resultOf(root, name), owner: 'Cart', args: args.map(data) });
+export const method = (id, root, name, ...args) => ({
+  id,
+  callee: resultOf(root, name),
+  owner: 'Cart',
+  args: args.map(data),
+});
 
 /** Such as `Cart(); 0.add(2)`, where 0 is the id of the first step. */
 export const textOf = (scenario) =>
@@ -33,7 +39,11 @@ export const tupleOf = (...items) => ({ kind: 'tuple', items });
 /** A key that ends in `?` is optional. */
 export const fieldsOf = (shapes) => ({
   kind: 'object',
-  fields: Object.entries(shapes).map(([key, shape]) => ({ key: key.replace('?', ''), shape, optional: key.endsWith('?') })),
+  fields: Object.entries(shapes).map(([key, shape]) => ({
+    key: key.replace('?', ''),
+    shape,
+    optional: key.endsWith('?'),
+  })),
 });
 
 /** Names are written as in TypeScript: `size`, `size?` or `...sizes`. */
@@ -50,7 +60,10 @@ export function apiOf(signatures = {}) {
   const callables = Object.entries(signatures).map(([name, shapes]) => {
     const callable = { file: FILE, parameters: parametersOf(shapes) };
     if (name.includes('.')) return [name, callable];
-    return [`${FILE}#${name}`, { ...callable, callee: exported(name), constructs: /^[A-Z]/.test(name) ? name : undefined }];
+    return [
+      `${FILE}#${name}`,
+      { ...callable, callee: exported(name), constructs: /^[A-Z]/.test(name) ? name : undefined },
+    ];
   });
   return { callables: new Map(callables), classes: new Map() };
 }

@@ -7,7 +7,10 @@ import { cli, linkPackages, makeProject, REPO, scratchFolder, writeFiles } from 
 import { SHOP } from './shop.js';
 
 const plainVitest = (dir) =>
-  execa(process.execPath, [path.join(REPO, 'node_modules/vitest/vitest.mjs'), 'run', '--maxWorkers=1'], { cwd: dir, reject: false });
+  execa(process.execPath, [path.join(REPO, 'node_modules/vitest/vitest.mjs'), 'run', '--maxWorkers=1'], {
+    cwd: dir,
+    reject: false,
+  });
 const readJson = (...parts) => JSON.parse(fs.readFileSync(path.join(...parts), 'utf8'));
 
 /** One run of `suggest` on the shop, which the tests only read. */
@@ -21,9 +24,17 @@ const shopTest = test.extend({
       const { stdout } = await cli(dir, ['suggest', '--format', 'json', '--workers', '1'], { reject: true });
       const { suggestions, unsolved, notices } = JSON.parse(stdout);
       const reasonsAt = (source, line) => [
-        ...new Set(unsolved.filter((each) => each.source === source && each.line_number === line).map(({ why }) => why)),
+        ...new Set(
+          unsolved.filter((each) => each.source === source && each.line_number === line).map(({ why }) => why),
+        ),
       ];
-      await use({ dir, suggestions, notices, reasonsAt, text: fs.readFileSync(path.join(dir, suggestions[0].file_path), 'utf8') });
+      await use({
+        dir,
+        suggestions,
+        notices,
+        reasonsAt,
+        text: fs.readFileSync(path.join(dir, suggestions[0].file_path), 'utf8'),
+      });
       fs.rmSync(dir, { recursive: true, force: true });
     },
     { scope: 'file' },
@@ -45,10 +56,15 @@ describe("Basket", () => {
   });
 
   shopTest('reaches the boundary of a private function through an async export', ({ shop }) => {
-    const { witness } = shop.suggestions.find(({ line_number, witness }) => line_number === 14 && witness.mutated === "'post'");
+    const { witness } = shop.suggestions.find(
+      ({ line_number, witness }) => line_number === 14 && witness.mutated === "'post'",
+    );
     const [width, depth] = witness.call.match(/-?[\d.]+/g).map(Number);
 
-    expect({ litres: width * depth, start: witness.call.slice(0, 17) }).toEqual({ litres: 30 * 4, start: 'await carrierFor(' });
+    expect({ litres: width * depth, start: witness.call.slice(0, 17) }).toEqual({
+      litres: 30 * 4,
+      start: 'await carrierFor(',
+    });
   });
 
   shopTest('calls a mutant that no proper input exposes a hint of equivalence, not a proof', ({ shop }) => {
@@ -87,41 +103,57 @@ describe("Basket", () => {
   });
 
   shopTest('leaves the input for a later review to show', async ({ shop }) => {
-    const { stdout } = await cli(shop.dir, ['--mutant', shop.suggestions[0].mutant, '--format', 'json', '--workers', '1']);
+    const { stdout } = await cli(shop.dir, [
+      '--mutant',
+      shop.suggestions[0].mutant,
+      '--format',
+      'json',
+      '--workers',
+      '1',
+    ]);
 
     expect(JSON.parse(stdout).mutations[0].witness).toEqual(shop.suggestions[0].witness);
   });
 });
 
 describe('suggest --write', () => {
-  test('makes a second review of the weak example catch every boundary and guard mutant, with no finding in the new file', { tags: 'slow' }, async () => {
-    const dir = scratchFolder();
-    fs.cpSync(path.join(REPO, 'examples/weak'), dir, {
-      recursive: true,
-      filter: (file) => !/^(node_modules|reports)$/.test(path.basename(file)),
-    });
-    linkPackages(dir);
+  test(
+    'makes a second review of the weak example catch every boundary and guard mutant, with no finding in the new file',
+    { tags: 'slow' },
+    async () => {
+      const dir = scratchFolder();
+      fs.cpSync(path.join(REPO, 'examples/weak'), dir, {
+        recursive: true,
+        filter: (file) => !/^(node_modules|reports)$/.test(path.basename(file)),
+      });
+      linkPackages(dir);
 
-    await cli(dir, ['suggest', '--write', '--workers', '1'], { reject: true });
-    const { mutations, categories, suite } = JSON.parse((await cli(dir, ['--format', 'json', '--workers', '1'])).stdout);
+      await cli(dir, ['suggest', '--write', '--workers', '1'], { reject: true });
+      const { mutations, categories, suite } = JSON.parse(
+        (await cli(dir, ['--format', 'json', '--workers', '1'])).stdout,
+      );
 
-    expect({
-      statuses: [
-        ...new Set(mutations.filter(({ family }) => family === 'boundary' || family === 'guard').map(({ status }) => status)),
-      ],
-      failed: suite.failed,
-      findings: categories
-        .flatMap(({ findings }) => findings)
-        .flatMap(({ issues }) => issues)
-        .filter(({ file_path }) => file_path.includes('suggested')),
-    }).toEqual({ statuses: ['killed'], failed: 0, findings: [] });
-  });
+      expect({
+        statuses: [
+          ...new Set(
+            mutations.filter(({ family }) => family === 'boundary' || family === 'guard').map(({ status }) => status),
+          ),
+        ],
+        failed: suite.failed,
+        findings: categories
+          .flatMap(({ findings }) => findings)
+          .flatMap(({ issues }) => issues)
+          .filter(({ file_path }) => file_path.includes('suggested')),
+      }).toEqual({ statuses: ['killed'], failed: 0, findings: [] });
+    },
+  );
 
   test('takes a free name that the config matches, and makes inputs from types where no test calls the function', async () => {
     const mine = "import { expect, it } from 'vitest';\n\nit('is mine', () => {\n  expect(1 + 1).toBe(2);\n});\n";
     const dir = makeProject({
       'vitest.config.js': "export default { test: { include: ['checks/*.unit.test.ts'] } };\n",
-      'src/seat.ts': "export function isFree(seat: { holder?: string; row: 'front' }): boolean {\n  return !seat.holder;\n}\n",
+      'src/seat.ts':
+        "export function isFree(seat: { holder?: string; row: 'front' }): boolean {\n  return !seat.holder;\n}\n",
       'checks/seat.suggested.unit.test.ts': mine,
     });
 
@@ -136,9 +168,10 @@ describe('suggest --write', () => {
 });
 
 test('suggest refuses a project without tests, with exit code 2', async () => {
-  const { exitCode, stderr } = await cli(makeProject({ 'src/seat.js': 'export const isFree = (seat) => !seat.holder;\n' }), [
-    'suggest',
-  ]);
+  const { exitCode, stderr } = await cli(
+    makeProject({ 'src/seat.js': 'export const isFree = (seat) => !seat.holder;\n' }),
+    ['suggest'],
+  );
 
   expect({ exitCode, stderr }).toEqual({
     exitCode: 2,

@@ -2,7 +2,14 @@ import { expect, test } from 'vitest';
 import { summaryOf } from '../../src/suggest/summary.js';
 
 const TARGET = 'test/shop.suggested.test.ts';
-const suggestionOf = (name, mutated, file = TARGET) => ({ source: 'src/shop.ts', line_number: 4, file_path: file, target_path: TARGET, test: name, witness: { mutated } });
+const suggestionOf = (name, mutated, file = TARGET) => ({
+  source: 'src/shop.ts',
+  line_number: 4,
+  file_path: file,
+  target_path: TARGET,
+  test: name,
+  witness: { mutated },
+});
 const unsolvedOf = (count) =>
   Array.from({ length: count }, (_, index) => ({
     mutant: `shift-${index + 1}`,
@@ -39,7 +46,8 @@ ${TARGET}
 test('says where a file belongs, why mutants have no test, and how to go on', () => {
   const suggestions = [suggestionOf('ships free', 'false', 'reports/shop.txt')];
 
-  expect(summary({ suggestions, unsolved: unsolvedOf(2), notices: ['Check each value.'] })).toBe(`1 verified test for 1 of 3 uncaught mutants.
+  expect(summary({ suggestions, unsolved: unsolvedOf(2), notices: ['Check each value.'] }))
+    .toBe(`1 verified test for 1 of 3 uncaught mutants.
 
 reports/shop.txt (belongs at ${TARGET})
   ships free
@@ -59,5 +67,10 @@ test.each([
   [12, '    src/shop.ts:9  shift-12'],
   [13, '    and 1 more; --format json lists them all'],
 ])('ends a list of %i places with "%s"', (count, line) => {
-  expect(summary({ unsolved: unsolvedOf(count) }).trimEnd().split('\n').at(-1)).toBe(line);
+  expect(
+    summary({ unsolved: unsolvedOf(count) })
+      .trimEnd()
+      .split('\n')
+      .at(-1),
+  ).toBe(line);
 });

@@ -4,8 +4,12 @@ import { syntaxOf } from '../support/syntax.js';
 import { findingOf, mutantOf, STYLE } from './findings.js';
 import { apiOf, call, equals, exported, FILE } from './scenarios.js';
 
-const SOURCE = 'export const scale = { _weigh() { return 4; } };\nexport const ship = (grams) => (grams > 500 ? 9 : 4);';
-const MUTANTS = [mutantOf('shift', SOURCE.indexOf('> 500'), '>', '>='), mutantOf('free', SOURCE.indexOf('9'), '9', '0')];
+const SOURCE =
+  'export const scale = { _weigh() { return 4; } };\nexport const ship = (grams) => (grams > 500 ? 9 : 4);';
+const MUTANTS = [
+  mutantOf('shift', SOURCE.indexOf('> 500'), '>', '>='),
+  mutantOf('free', SOURCE.indexOf('9'), '9', '0'),
+];
 const TEST_FILE = 'test/shop.test.ts';
 const PASSED = { state: 'passed' };
 const FAILED = { state: 'failed', error: { kind: 'assertion', message: 'expected 9 to be 4\n  at shop.test.ts' } };
@@ -29,7 +33,12 @@ async function verified(findings, { answer = () => ({}), leftMs = () => Infinity
     mayShowSecret: (text) => text.includes('hunter2'),
     project: syntaxOf({ [FILE]: SOURCE, [TEST_FILE]: '' }, config).project,
     vitestProject: '',
-    options: { file: TEST_FILE, style: STYLE, api: apiOf(), mutants: new Map(MUTANTS.map((mutant) => [mutant.id, mutant])) },
+    options: {
+      file: TEST_FILE,
+      style: STYLE,
+      api: apiOf(),
+      mutants: new Map(MUTANTS.map((mutant) => [mutant.id, mutant])),
+    },
     leftMs,
     reject: (id, why) => (rejected[id] = why),
   });
@@ -54,7 +63,9 @@ describe('the trials of new tests', () => {
     ['1,0', ['0,1', '1,0', '0']],
     ['0 warm', ['0,1', '1,0', '0 warm', '1 warm', '0']],
   ])('start over without a test that fails in the trial %s', async (failing, start) => {
-    const { trials } = await verified(both(), { answer: (trial) => (trial === failing ? { tests: [FAILED, PASSED] } : {}) });
+    const { trials } = await verified(both(), {
+      answer: (trial) => (trial === failing ? { tests: [FAILED, PASSED] } : {}),
+    });
 
     expect(trials).toEqual([...start, '0', '0 on grams > 500 ? 0 : 4);']);
   });
@@ -64,10 +75,17 @@ describe('a test that is offered', () => {
   const firstTrial = (result) => ({ answer: (_, number) => (number === 1 ? result : {}) });
 
   test.each([
-    ['fails', { tests: [PASSED, FAILED] }, `did not pass on the original. The result depends on earlier calls, or on ${PRIVATE_VALUE}`],
+    [
+      'fails',
+      { tests: [PASSED, FAILED] },
+      `did not pass on the original. The result depends on earlier calls, or on ${PRIVATE_VALUE}`,
+    ],
     ['hangs', { tests: [], stoppedIn: 1 }, 'did not pass on the original'],
   ])('is not one that %s on the original', async (_, result, fault) => {
-    expect((await verified(both(), firstTrial(result))).verdict).toEqual({ kept: ['ship(500) shift'], rejected: { free: refused(fault) } });
+    expect((await verified(both(), firstTrial(result))).verdict).toEqual({
+      kept: ['ship(500) shift'],
+      rejected: { free: refused(fault) },
+    });
   });
 
   test('is none of a file that leaves an error behind', async () => {
@@ -91,7 +109,10 @@ describe('a test that is offered', () => {
   test('is not one that names the disposable copy', async () => {
     const { verdict } = await verified([shipping(500, '/scratch/copy-81/label', 'shift'), shipping(900, 9, 'free')]);
 
-    expect(verdict).toEqual({ kept: ['ship(900) free'], rejected: { shift: refused('would name the folder that the project is in') } });
+    expect(verdict).toEqual({
+      kept: ['ship(900) free'],
+      rejected: { shift: refused('would name the folder that the project is in') },
+    });
   });
 
   test('is not one that may show a secret', async () => {
@@ -101,25 +122,38 @@ describe('a test that is offered', () => {
   });
 
   test('is not one that reaches outside, though the tests around it are', async () => {
-    const { verdict } = await verified(both(), { answer: (trial) => (['0,1', '1'].includes(trial) ? { touched: 'the network' } : {}) });
+    const { verdict } = await verified(both(), {
+      answer: (trial) => (['0,1', '1'].includes(trial) ? { touched: 'the network' } : {}),
+    });
 
-    expect(verdict).toEqual({ kept: ['ship(500) shift'], rejected: { free: refused('was seen to touch the network') } });
+    expect(verdict).toEqual({
+      kept: ['ship(500) shift'],
+      rejected: { free: refused('was seen to touch the network') },
+    });
   });
 
   test('is not one that fails on the real edit by being kept from reaching outside', async () => {
-    const { verdict } = await verified(both(), { answer: (trial) => (trial.startsWith('1 on') ? { touched: 'files' } : {}) });
+    const { verdict } = await verified(both(), {
+      answer: (trial) => (trial.startsWith('1 on') ? { touched: 'files' } : {}),
+    });
 
-    expect(verdict.rejected).toEqual({ free: 'An input told them apart in the search, but its test was seen to touch files with the real edit.' });
+    expect(verdict.rejected).toEqual({
+      free: 'An input told them apart in the search, but its test was seen to touch files with the real edit.',
+    });
   });
 
   test("is not one that breaks the review's own rules", async () => {
-    const { verdict } = await verified([findingOf([{ ...call(0, 'ship'), callee: exported('scale', '_weigh') }], equals(4), { kills: ['shift'] })]);
+    const { verdict } = await verified([
+      findingOf([{ ...call(0, 'ship'), callee: exported('scale', '_weigh') }], equals(4), { kills: ['shift'] }),
+    ]);
 
     expect(verdict).toEqual({ kept: null, rejected: { shift: refused('breaks the rule private-member') } });
   });
 
   test('stands for all its copies', async () => {
-    expect((await verified([shipping(500, 4, 'shift'), shipping(500, 4, 'free')])).verdict.kept).toEqual(['ship(500) shift free']);
+    expect((await verified([shipping(500, 4, 'shift'), shipping(500, 4, 'free')])).verdict.kept).toEqual([
+      'ship(500) shift free',
+    ]);
   });
 
   test.each([

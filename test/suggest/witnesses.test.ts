@@ -22,7 +22,9 @@ describe('a stored witness', () => {
   });
 
   it('still applies in a checkout with Windows line endings', () => {
-    expect(witnessShown(storedFolder(), { 'src/age.js': TEXTS['src/age.js'].replaceAll('\n', '\r\n') })).toEqual(WITNESS);
+    expect(witnessShown(storedFolder(), { 'src/age.js': TEXTS['src/age.js'].replaceAll('\n', '\r\n') })).toEqual(
+      WITNESS,
+    );
   });
 
   it('is dropped once its source changes', () => {

@@ -3,6 +3,12 @@ import { discoverProject } from '../../src/project/discover.js';
 
 /** Discovers a project as `--static` does, or else with what Vitest would report. */
 export function discover(root, { config = {}, vitest = null, ...options } = {}) {
-  const reported = vitest && { testFiles: [], supportFiles: [], aliases: [], coverage: { provider: null, include: [], exclude: [] }, ...vitest };
+  const reported = vitest && {
+    testFiles: [],
+    supportFiles: [],
+    aliases: [],
+    coverage: { provider: null, include: [], exclude: [] },
+    ...vitest,
+  };
   return discoverProject({ root, config: { ...DEFAULT_CONFIG, ...config }, vitest: reported, ...options });
 }

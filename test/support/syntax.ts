@@ -11,7 +11,19 @@ export function syntaxOf(texts, config = {}) {
   const resolveImport = (from, specifier) => {
     if (!specifier.startsWith('.')) return null;
     const stem = path.posix.join(path.posix.dirname(from), specifier).replace(/\.[jt]sx?$/, '');
-    return ['.ts', '.tsx', '.js', '.jsx', '/index.ts'].map((ending) => stem + ending).find((file) => file in texts) ?? null;
+    return (
+      ['.ts', '.tsx', '.js', '.jsx', '/index.ts'].map((ending) => stem + ending).find((file) => file in texts) ?? null
+    );
   };
-  return openSyntax({ root: '/', config: { ...DEFAULT_CONFIG, ...config }, sources, tests, support, texts, packages: [], unmeasured: [], resolveImport });
+  return openSyntax({
+    root: '/',
+    config: { ...DEFAULT_CONFIG, ...config },
+    sources,
+    tests,
+    support,
+    texts,
+    packages: [],
+    unmeasured: [],
+    resolveImport,
+  });
 }

@@ -24,7 +24,12 @@ test.each([
 test.each([
   ['leaves its statement whole', 'pay(net);', { start: 4, end: 7, replacement: 'tax' }, true],
   ['breaks its statement', 'pay(net);', { start: 4, end: 7, replacement: 'tax +' }, false],
-  ['replaces a whole statement beside a broken one', 'pay(); const = 1;', { start: 0, end: 6, replacement: 'ship();' }, true],
+  [
+    'replaces a whole statement beside a broken one',
+    'pay(); const = 1;',
+    { start: 0, end: 6, replacement: 'ship();' },
+    true,
+  ],
   ['spans two statements', 'pay(); ship();', { start: 4, end: 12, replacement: 'net' }, true],
   ['spans two statements and breaks them', 'pay(); ship();', { start: 3, end: 12, replacement: '' }, false],
 ])('code parses or not after an edit that %s', (_what, text, edit, parses) => {

@@ -8,9 +8,15 @@ const sitesOf = (text) => outlineOf(parsed(text)).sites;
 test.each([
   ['export default function () {}', ['default']],
   ['export default () => {};', ['default']],
-  ["const Cart = class { constructor() {} 'add all'() {} [Symbol.iterator]() {} };", ['Cart.constructor', 'Cart.add all', 'Cart.[Symbol.iterator]']],
+  [
+    "const Cart = class { constructor() {} 'add all'() {} [Symbol.iterator]() {} };",
+    ['Cart.constructor', 'Cart.add all', 'Cart.[Symbol.iterator]'],
+  ],
   ['const shop = { cart: { add: () => {} } };', ['shop.cart.add']],
-  ['function open() { this.close = () => {}; items.map(() => {}); items.map(function price() {}); }', ['open', 'close', 'price']],
+  [
+    'function open() { this.close = () => {}; items.map(() => {}); items.map(function price() {}); }',
+    ['open', 'close', 'price'],
+  ],
   ['function open() { const total = sum(() => {}); }', ['open']],
   ["app.get('/', () => {}); load().then(() => {});", ['app.get callback', 'then callback']],
   ['(() => {})(); steps[0] = () => {}; const { name } = () => {};', ['anonymous', 'anonymous', 'anonymous']],
@@ -40,7 +46,10 @@ test.each([
   ['try { switch (kind) { case 1: default: } } catch {}', 2, 0],
   ['if (late) console.warn(net);', 0, 0],
 ])('a function with the body %j has %i decisions and %i validations', (body, decisions, validations) => {
-  expect(outlineOf(parsed(`function pay() { ${body} }`))).toMatchObject({ decisions, functions: [{ decisions, validations }] });
+  expect(outlineOf(parsed(`function pay() { ${body} }`))).toMatchObject({
+    decisions,
+    functions: [{ decisions, validations }],
+  });
 });
 
 test.each([
@@ -58,7 +67,9 @@ test.each([
   ["text = name + '';", []],
   ['if (!load()) throw error;', []],
 ])('the edge cases of %j are %j', (text, edges) => {
-  expect(sitesOf(text).flatMap(({ found }) => (found.kind === 'edge' ? [[found.wanted, found.takenWhen]] : []))).toEqual(edges);
+  expect(
+    sitesOf(text).flatMap(({ found }) => (found.kind === 'edge' ? [[found.wanted, found.takenWhen]] : [])),
+  ).toEqual(edges);
 });
 
 test.each([

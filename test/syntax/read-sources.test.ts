@@ -12,25 +12,49 @@ describe('public functions', () => {
     ['function a() {} const b = () => {}; export { a as c }; export default b;', ['a', 'b']],
     ['export function a(x: 1): void; export function a(x) { const inner = () => {}; }', ['a']],
     ['export const Row = memo(forwardRef(() => <tr />)); export const sum = list.reduce((a, b) => a + b);', ['Row']],
-    ['export class A { constructor() {} b() {} c = () => {}; static d() {} private e() {} protected f() {} #g() {} }', ['A.b', 'A.c', 'A.d']],
+    [
+      'export class A { constructor() {} b() {} c = () => {}; static d() {} private e() {} protected f() {} #g() {} }',
+      ['A.b', 'A.c', 'A.d'],
+    ],
     ['const c = () => {}; export const api = { a() {}, b: () => {}, c } as const;', ['c', 'api.a', 'api.b']],
     ['function a() {} function hidden() {} module.exports = { a }; exports.b = function () {};', ['a', 'b']],
-    ['function A() {} A.prototype.b = function () {}; A.prototype._c = function () {}; module.exports = A;', ['A', 'A.b']],
+    [
+      'function A() {} A.prototype.b = function () {}; A.prototype._c = function () {}; module.exports = A;',
+      ['A', 'A.b'],
+    ],
     ['export namespace N { export function a() {} function b() {} }', ['a']],
   ])('of %j', ([text, names]) => {
-    expect(read(text).functions.filter(({ isPublic }) => isPublic).map(({ name }) => name)).toEqual(names);
+    expect(
+      read(text)
+        .functions.filter(({ isPublic }) => isPublic)
+        .map(({ name }) => name),
+    ).toEqual(names);
   });
 });
 
 test('namesakes get ids of their own', () => {
-  expect(read('class A { get b() {} set b(x) {} }').functions.map(({ id }) => id)).toEqual(['a.tsx#A.b', 'a.tsx#A.b~2']);
+  expect(read('class A { get b() {} set b(x) {} }').functions.map(({ id }) => id)).toEqual([
+    'a.tsx#A.b',
+    'a.tsx#A.b~2',
+  ]);
 });
 
 test('branching, importers and the core globs each make a function more critical', () => {
   const plain = 'export function f(a) { return a; }';
-  const texts = { 'plain.ts': plain, 'used.ts': plain, 'user.ts': "import './used.js';", 'branchy.ts': plain.replace('a;', 'a ? 1 : 2;'), 'core/a.ts': plain };
+  const texts = {
+    'plain.ts': plain,
+    'used.ts': plain,
+    'user.ts': "import './used.js';",
+    'branchy.ts': plain.replace('a;', 'a ? 1 : 2;'),
+    'core/a.ts': plain,
+  };
   const ranked = readSources(syntaxOf(texts, { core: ['core/**'] })).flatMap(({ functions }) => functions);
-  expect(ranked.sort((a, b) => b.criticality - a.criticality).map(({ file }) => file)).toEqual(['core/a.ts', 'branchy.ts', 'used.ts', 'plain.ts']);
+  expect(ranked.sort((a, b) => b.criticality - a.criticality).map(({ file }) => file)).toEqual([
+    'core/a.ts',
+    'branchy.ts',
+    'used.ts',
+    'plain.ts',
+  ]);
 });
 
 describe('sites', () => {
@@ -43,12 +67,20 @@ describe('sites', () => {
     ['function f({ a = 1 }) {}', 'edge: `a` left to its default'],
     ['if (!user || !isOpen) throw e;', 'edge: `user` missing or empty', 'error: an input that reaches this `throw`'],
     ['if (!user) go();'],
-    ['try {} catch { reject(e); }', 'error: a failure that reaches this `catch`', 'error: an input that reaches this rejection'],
+    [
+      'try {} catch { reject(e); }',
+      'error: a failure that reaches this `catch`',
+      'error: an input that reaches this rejection',
+    ],
     ['x = 18 <= age;', 'boundary: `age` equal to 18'],
     ['if (a == null) console.warn("none");'],
     ['if (__DEV__) { throw e; }'],
   ])('of %j', ([text, ...expected]) => {
-    expect(read(text).sites.filter(({ kind }) => kind !== 'branch').map(({ kind, wanted }) => `${kind}: ${wanted}`)).toEqual(expected);
+    expect(
+      read(text)
+        .sites.filter(({ kind }) => kind !== 'branch')
+        .map(({ kind, wanted }) => `${kind}: ${wanted}`),
+    ).toEqual(expected);
   });
 });
 
@@ -73,7 +105,10 @@ test('a source with a syntax error is reported and skipped', () => {
 
 describe('waivers', () => {
   test.for([
-    ['// test-architect-ignore guard: see http://x\n// more\nif (a) {\n  go();\n}\nnext();', ['guard', 'see http://x', 3, 5]],
+    [
+      '// test-architect-ignore guard: see http://x\n// more\nif (a) {\n  go();\n}\nnext();',
+      ['guard', 'see http://x', 3, 5],
+    ],
     ['go();\r\nif (a) { // test-architect-ignore logic: why\r\n}\r\nnext();', ['logic', 'why', 2, 3]],
     ['/* test-architect-ignore logic, guard: both */\ngo();', ['logic', 'both', 2, 2], ['guard', 'both', 2, 2]],
     ['// test-architect-ignore logic\ngo();', ['logic', '', 2, 2]],
@@ -81,7 +116,11 @@ describe('waivers', () => {
     ['/** Write `// test-architect-ignore logic: why`. */\nfunction go() {}'],
     ['// stop(); // test-architect-ignore logic: commented out with its code\ngo();'],
     ['/** test-architect-ignore body: why */\nfunction go() {}', ['body', 'why', 2, 2]],
-    ['go([\n  1,\n  // test-architect-ignore other: why\n  2,\n]);\n// test-architect-ignore logic: last', ['other', 'why', 4, 4], ['logic', 'last', 6, 6]],
+    [
+      'go([\n  1,\n  // test-architect-ignore other: why\n  2,\n]);\n// test-architect-ignore logic: last',
+      ['other', 'why', 4, 4],
+      ['logic', 'last', 6, 6],
+    ],
     ['go("// test-architect-ignore logic: text", `\n// test-architect-ignore logic: text`);'],
   ])('in %j', ([text, ...expected]) => {
     const waivers = readWaivers(syntaxOf({ 'a.test.ts': text }));

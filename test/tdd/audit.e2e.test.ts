@@ -47,7 +47,10 @@ it("says pasa while it warns of what the project's ESLint and tsc report", async
     [TEST]: testFile(PER_DAY),
     [EVIDENCE]: table({}),
   };
-  const { verdict, findings } = await auditTdd({ dir: makeProject(files, { packages: ['vitest', 'typescript', 'eslint'] }), workers: 1 });
+  const { verdict, findings } = await auditTdd({
+    dir: makeProject(files, { packages: ['vitest', 'typescript', 'eslint'] }),
+    workers: 1,
+  });
   expect([verdict, ...findings.map(({ step, severity, message }) => `${step} ${severity} ${message}`)]).toEqual([
     'pasa',
     expect.stringMatching(/^F WARNING eslint: .*no-var/),

@@ -24,15 +24,29 @@ it('ties each result of the chosen file to its written test, and keeps the whole
   const thrown = assertion('expected 5 to be 6');
   const bench = benchOf(FILES, { 'charges by the day': thrown });
   const testId = bench.testFiles[0].tests[0].id;
-  const ran = { file: TEST, line: 4, name: 'charges by the day', testId, state: 'failed', error: thrown.message, thrown, reach: null };
+  const ran = {
+    file: TEST,
+    line: 4,
+    name: 'charges by the day',
+    testId,
+    state: 'failed',
+    error: thrown.message,
+    thrown,
+    reach: null,
+  };
   expect(await runFiles(bench, { only: [TEST] })).toEqual([
     { file: TEST, project: '', tests: [ran], errors: [], thrown: [], reach: null, loaded: [] },
   ]);
 });
 
 it('gives no id to a test that the text does not show', async () => {
-  const { bench } = benchWhere(() => ({ tests: [{ index: 0, path: ['shared case'], line: 90, state: 'passed' }], modules: ['src/fee.ts'] }));
-  expect(await runFiles(bench, { only: [TEST] })).toMatchObject([{ tests: [{ name: 'shared case', testId: null }], loaded: ['src/fee.ts'] }]);
+  const { bench } = benchWhere(() => ({
+    tests: [{ index: 0, path: ['shared case'], line: 90, state: 'passed' }],
+    modules: ['src/fee.ts'],
+  }));
+  expect(await runFiles(bench, { only: [TEST] })).toMatchObject([
+    { tests: [{ name: 'shared case', testId: null }], loaded: ['src/fee.ts'] },
+  ]);
 });
 
 it('reports a worker that died as a crash of the file', async () => {
@@ -48,8 +62,20 @@ it('reports progress before each file', async () => {
 });
 
 it.each([
-  ['failed beside others while it held a port', undefined, { effects: ['shared-resource'], errors: [crash('EADDRINUSE')] }, [TEST, OTHER, TEST, OTHER], []],
-  ['failed alone while it held a port', [TEST], { effects: ['shared-resource'], errors: [crash('EADDRINUSE')] }, [TEST], ['EADDRINUSE']],
+  [
+    'failed beside others while it held a port',
+    undefined,
+    { effects: ['shared-resource'], errors: [crash('EADDRINUSE')] },
+    [TEST, OTHER, TEST, OTHER],
+    [],
+  ],
+  [
+    'failed alone while it held a port',
+    [TEST],
+    { effects: ['shared-resource'], errors: [crash('EADDRINUSE')] },
+    [TEST],
+    ['EADDRINUSE'],
+  ],
   ['passed while it held a port', undefined, { effects: ['shared-resource'] }, [TEST, OTHER], []],
   ['failed without a port', undefined, { errors: [crash('no rate')] }, [TEST, OTHER], ['no rate']],
 ])('decides whether to repeat a file that %s', async (_situation, only, firstTime, trials, errors) => {

@@ -17,7 +17,10 @@ export const crash = (message, stack) => ({ name: 'TypeError', message, stack, k
 export function readingOf(files, config) {
   const root = scratchFolder();
   writeFiles(root, files);
-  const syntax = syntaxOf(Object.fromEntries(Object.entries({ [IMPL]: '', ...files }).filter(([file]) => isCode(file))), config);
+  const syntax = syntaxOf(
+    Object.fromEntries(Object.entries({ [IMPL]: '', ...files }).filter(([file]) => isCode(file))),
+    config,
+  );
   const resolveImport = (from, specifier) =>
     specifier.endsWith('.vue') ? path.posix.join(from, '..', specifier) : syntax.project.resolveImport(from, specifier);
   return {
@@ -37,7 +40,13 @@ function resultOf({ file, tests }, outcomes) {
     .filter(({ title }) => outcomes[title] !== 'absent')
     .map(({ describePath, title, line, mode }, index) => {
       const error = outcomes[title];
-      return { index, path: [...describePath, title], line, error, state: error ? 'failed' : mode === 'skip' ? 'skipped' : 'passed' };
+      return {
+        index,
+        path: [...describePath, title],
+        line,
+        error,
+        state: error ? 'failed' : mode === 'skip' ? 'skipped' : 'passed',
+      };
     });
   return { ...done, tests: results };
 }
@@ -53,7 +62,10 @@ export function benchOf(files, outcomes = {}, overlaid = outcomes) {
     info: { testFiles: reading.project.tests.map((file) => ({ file, project: '' })) },
     async run({ file, overlay }) {
       if (overlay) overlays.push(Object.fromEntries(overlay));
-      return resultOf(reading.testFiles.find((facts) => facts.file === file.file), overlay ? overlaid : outcomes);
+      return resultOf(
+        reading.testFiles.find((facts) => facts.file === file.file),
+        overlay ? overlaid : outcomes,
+      );
     },
   };
   const share = (items, work) => Promise.all(items.map((item) => work(first, item)));

@@ -3,7 +3,11 @@ import { countTests, failuresOf } from '../../src/tdd/failures.js';
 import { runOf, TEST } from './support.js';
 
 it('lists failed tests, then errors outside any test', () => {
-  const run = runOf(TEST, { charges: 'failed', waives: 'passed', caps: 'skipped' }, { errors: ['Unhandled rejection'] });
+  const run = runOf(
+    TEST,
+    { charges: 'failed', waives: 'passed', caps: 'skipped' },
+    { errors: ['Unhandled rejection'] },
+  );
   expect(failuresOf(run)).toEqual([
     { file: TEST, line: 4, text: '"charges": expected 5 to be 6' },
     { file: TEST, line: null, text: 'Unhandled rejection' },

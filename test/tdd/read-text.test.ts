@@ -27,7 +27,11 @@ it.each([
 
 it.each([
   ['binary', Buffer.from([1, 0, 2]), 'is not a text file.\nSave it as UTF-8 text.'],
-  ['oversized', Buffer.alloc(LIMIT + 1, 'a'), 'is larger than the limit of 5 MB.\nSplit it into smaller files and check each.'],
+  [
+    'oversized',
+    Buffer.alloc(LIMIT + 1, 'a'),
+    'is larger than the limit of 5 MB.\nSplit it into smaller files and check each.',
+  ],
 ])('refuses a file that is %s', (_kind, bytes, problem) => {
   const file = saved(bytes);
   expect(() => readText(file, 'plan')).toThrow(`The plan ${file} ${problem}`);

@@ -37,8 +37,16 @@ describe('RED', () => {
   });
 
   it.each([
-    ['a name that another module lacks', "it('charges', () => { expect(rateOf(plan())).toBe(2); });", 'plan is not a function'],
-    ['a fixture that makes the code crash', "it('charges', () => { expect(rateOf(undefined)).toBe(2); });", 'assert it, as with'],
+    [
+      'a name that another module lacks',
+      "it('charges', () => { expect(rateOf(plan())).toBe(2); });",
+      'plan is not a function',
+    ],
+    [
+      'a fixture that makes the code crash',
+      "it('charges', () => { expect(rateOf(undefined)).toBe(2); });",
+      'assert it, as with',
+    ],
     [
       'an assertion in a hook',
       "beforeEach(() => { expect(rateOf({})).toBe(1); });\nit('charges', () => { expect(rateOf({})).toBe(2); });",
@@ -51,7 +59,13 @@ describe('RED', () => {
     ],
   ])('refuses %s', async (_fault, body, reason) => {
     const red = await started({ [IMPL]: LEDGER, 'test/plans.ts': 'export const plans = [];\n' });
-    const status = await red(testFile(body, "import { rateOf } from '../src/fee.js';\nimport { plan } from './plans.js';"));
-    expect(status).toMatchObject({ status: 'blocked', blockedReason: expect.stringContaining(reason), nextAction: 'fix-red' });
+    const status = await red(
+      testFile(body, "import { rateOf } from '../src/fee.js';\nimport { plan } from './plans.js';"),
+    );
+    expect(status).toMatchObject({
+      status: 'blocked',
+      blockedReason: expect.stringContaining(reason),
+      nextAction: 'fix-red',
+    });
   });
 });

@@ -26,5 +26,8 @@ it.each([
 });
 
 it('counts the cycles and the reports as its own', () => {
-  expect(ownFolders('library')).toEqual([path.join('library', '.sdd'), path.join('library', 'reports', 'test-architect')]);
+  expect(ownFolders('library')).toEqual([
+    path.join('library', '.sdd'),
+    path.join('library', 'reports', 'test-architect'),
+  ]);
 });

@@ -29,7 +29,9 @@ export function table(...rows) {
     ({ task = '1.1', file = TEST, net = 'N/A (new)', red = '✅ Written', green = '✅ Passed', cases = '➖ Single' }) =>
       `| ${task} | ${file} | ${net} | ${red} | ${green} | ${cases} |`,
   );
-  return ['| Task | Test File | Safety Net | RED | GREEN | TRIANGULATE |', '|---|---|---|---|---|---|', ...lines].join('\n');
+  return ['| Task | Test File | Safety Net | RED | GREEN | TRIANGULATE |', '|---|---|---|---|---|---|', ...lines].join(
+    '\n',
+  );
 }
 
 export const taskOf = (fields) => ({

@@ -6,7 +6,10 @@ const SAME = 'function agree(left, right) { expect(left).toBe(right) }';
 
 it.each([
   ["import { agree } from './kit'", { 'test/kit.ts': "export { same as agree } from './helpers'" }],
-  ["import { agree } from './kit'", { 'test/kit.ts': "export { agree } from './core'", 'test/core.ts': `export ${SAME}` }],
+  [
+    "import { agree } from './kit'",
+    { 'test/kit.ts': "export { agree } from './core'", 'test/core.ts': `export ${SAME}` },
+  ],
   ["import { kit } from './kit'; const agree = kit.same", { 'test/kit.ts': "export * as kit from './helpers'" }],
   ["import agree from './kit'", { 'test/kit.ts': `export default ${SAME}` }],
   ["import kit = require('./helpers'); const { same: agree } = require('./helpers')", {}],
@@ -19,7 +22,10 @@ it.each([
   [['tautology'], "export * from 'chai'"],
   [['tautology'], ''],
 ])('finds %j with an `expect` from a helper file that holds %j', (flaws, text) => {
-  const [{ tests }] = factsOf({ 'test/rate.test.ts': `import { expect } from './kit'; ${inTest('expect(1).toBe(1)')}`, 'test/kit.ts': text });
+  const [{ tests }] = factsOf({
+    'test/rate.test.ts': `import { expect } from './kit'; ${inTest('expect(1).toBe(1)')}`,
+    'test/kit.ts': text,
+  });
   expect(tests[0].checks.map((check) => check.flaw)).toEqual(flaws);
 });
 
@@ -66,6 +72,9 @@ it.each([
   [8, [8]],
   [9, []],
 ])('follows an assertion through %i helpers only up to the limit', (count, depths) => {
-  const helpers = chain(count, (n) => `function step${n}() { ${n === 1 ? 'expect(fits(2)).toBe(true)' : `step${n - 1}()`} }`);
+  const helpers = chain(
+    count,
+    (n) => `function step${n}() { ${n === 1 ? 'expect(fits(2)).toBe(true)' : `step${n - 1}()`} }`,
+  );
   expect(firstTestOf(helpers + inTest(`step${count}()`)).checks.map((check) => check.depth)).toEqual(depths);
 });

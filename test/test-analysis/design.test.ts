@@ -2,7 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { inTest, OTHER, rulesIn } from './sample.js';
 
 const HOTEL = "const hotel = new Hotel(); hotel.checkIn('Ana');";
-const titled = (title) => `describe('nightlyRate', () => { it('${title}', () => { expect(nightlyRate(1)).toBe(80 + 17) }) })`;
+const titled = (title) =>
+  `describe('nightlyRate', () => { it('${title}', () => { expect(nightlyRate(1)).toBe(80 + 17) }) })`;
 const COUNTS = "new Hotel(listener).checkIn('Ana'); expect(listener).toHaveBeenCalledTimes(1)";
 const beside = (outer, body) => `${outer}\n${inTest(body)}\n${OTHER}`;
 
@@ -121,22 +122,34 @@ const CASES = {
         "hotel.checkIn('Ana'); expect(hotel.size).toBe(2)",
       ),
       beside('const rates = new Map();', 'rates.set(1, nightlyRate(1)); expect(rates.size).toBe(1)'),
-      beside('let hotel; beforeAll(() => { hotel = new Hotel() });', "hotel.checkIn('Ana'); expect(hotel.size).toBe(1)"),
+      beside(
+        'let hotel; beforeAll(() => { hotel = new Hotel() });',
+        "hotel.checkIn('Ana'); expect(hotel.size).toBe(1)",
+      ),
       beside('const hotel = fullHotel();', "hotel.checkIn('Ana'); expect(hotel.size).toBe(2)"),
       beside('const tally = createTally();', 'tally.bump(); expect(tally.read()).toBe(1)'),
       beside('const names = [];', "addTo(names, 'Ana'); expect(names).toEqual(['Ana'])"),
       beside("const names = ['Bo', 'Ana'];", "expect(copy(names.sort())).toEqual(['Ana', 'Bo'])"),
-      beside("const guest = { name: 'Ana' };", "const mine = guest; mine.name = 'Bo'; expect(register(mine).name).toBe('Bo')"),
+      beside(
+        "const guest = { name: 'Ana' };",
+        "const mine = guest; mine.name = 'Bo'; expect(register(mine).name).toBe('Bo')",
+      ),
       beside('', "GUEST.name = 'Ana'; expect(register(GUEST).name).toBe('Ana')"),
       beside('', "settings.currency = 'NOK'; expect(fits(1)).toBe(true)"),
       `let guest; ${inTest('guest = register(GUEST); expect(guest.name).toBe(GUEST.name)')} it('keeps the id', () => { expect(guest._id).toBe('a') })`,
     ],
     innocent: [
-      beside('let hotel; beforeEach(() => { hotel = new Hotel() });', "hotel.checkIn('Ana'); expect(hotel.size).toBe(1)"),
+      beside(
+        'let hotel; beforeEach(() => { hotel = new Hotel() });',
+        "hotel.checkIn('Ana'); expect(hotel.size).toBe(1)",
+      ),
       `const listener = vi.fn(); afterEach(vi.clearAllMocks); ${inTest(COUNTS).repeat(2)}`,
       beside('const listener = vi.fn();', COUNTS),
       beside('let hotel;', "hotel = new Hotel(); hotel.checkIn('Ana'); expect(hotel.size).toBe(1)"),
-      beside('const names = []; afterEach(() => { names.length = 0 });', "addTo(names, 'Ana'); expect(names).toEqual(['Ana'])"),
+      beside(
+        'const names = []; afterEach(() => { names.length = 0 });',
+        "addTo(names, 'Ana'); expect(names).toEqual(['Ana'])",
+      ),
       beside('const hotel = fullHotel();', "expect(hotel.names()).toEqual(['Night Porter'])"),
       beside("const names = ['Bo', 'Ana'];", "expect(copy([...names].sort())).toEqual(['Ana', 'Bo'])"),
       beside('const names = [];', "const names = []; addTo(names, 'Ana'); expect(names).toEqual(['Ana'])"),
@@ -162,9 +175,15 @@ const CASES = {
     innocent: [
       beside('afterEach(() => { vi.useRealTimers() });', 'vi.useFakeTimers(); costs(1, 97)'),
       beside('afterEach(vi.unstubAllEnvs);', "vi.stubEnv('TZ', 'UTC'); costs(1, 97)"),
-      beside('const env = process.env; afterEach(() => { process.env = env });', "process.env.TZ = 'UTC'; costs(1, 97)"),
+      beside(
+        'const env = process.env; afterEach(() => { process.env = env });',
+        "process.env.TZ = 'UTC'; costs(1, 97)",
+      ),
       beside('', 'vi.useFakeTimers(); onTestFinished(() => vi.useRealTimers()); costs(1, 97)'),
-      beside('', "const hotel = new Hotel(); vi.spyOn(hotel, 'lookUp').mockReturnValue(GUEST); expect(hotel.size).toBe(0)"),
+      beside(
+        '',
+        "const hotel = new Hotel(); vi.spyOn(hotel, 'lookUp').mockReturnValue(GUEST); expect(hotel.size).toBe(0)",
+      ),
       beside('beforeEach(() => { vi.useFakeTimers() });', 'vi.setSystemTime(0); costs(1, 97)'),
     ],
   },

@@ -73,7 +73,10 @@ describe('a test that cannot catch a wrong result', () => {
   it.each([
     ['no-assertion', 'nightlyRate(1)'],
     ['no-assertion', ''],
-    ['no-assertion', "const fc = require('fast-check'); fc.assert(fc.property(fc.nat(), (n) => { fits(n); return true }))"],
+    [
+      'no-assertion',
+      "const fc = require('fast-check'); fc.assert(fc.property(fc.nat(), (n) => { fits(n); return true }))",
+    ],
     ['no-assertion', "const fc = require('fast-check'); fc.property(fc.nat(), (n) => fits(n))"],
     ['no-assertion', "const mailer = { send(to) { throw new Error('down') } }; new Hotel(undefined, mailer)"],
     ['tautology', "fullHotel(); expect(screen.queryByText('Ana')).toBeDefined()"],
@@ -141,8 +144,14 @@ describe('a test that cannot catch a wrong result', () => {
       'mock-only',
       "const hotel = new Hotel(); const spy = vi.spyOn(hotel, 'checkIn'); hotel.checkIn('Ana'); expect(spy).toHaveBeenCalledTimes(1)",
     ],
-    ['mock-only', "const hotel = new Hotel(); hotel.names = vi.fn(() => ['Ana']); expect(hotel.names()).toEqual(['Ana'])"],
-    ['mock-only', "vi.spyOn(Hotel.prototype, 'names').mockReturnValue(['Ana']); expect(new Hotel().names()).toEqual(['Ana'])"],
+    [
+      'mock-only',
+      "const hotel = new Hotel(); hotel.names = vi.fn(() => ['Ana']); expect(hotel.names()).toEqual(['Ana'])",
+    ],
+    [
+      'mock-only',
+      "vi.spyOn(Hotel.prototype, 'names').mockReturnValue(['Ana']); expect(new Hotel().names()).toEqual(['Ana'])",
+    ],
     [
       'mock-only',
       "const entry = { by: 'Ana' }; vi.spyOn(audit, 'latest').mockResolvedValueOnce(entry); expect(await lastEntry()).toBe(entry)",
@@ -161,7 +170,10 @@ describe('a test that cannot catch a wrong result', () => {
     ['weak-assertion', 'assert.ok(register(GUEST))'],
     ['weak-assertion', 'expect(register(GUEST)).to.exist'],
     ['weak-assertion', 'expect(nightlyRate).toBeDefined()'],
-    ['weak-assertion', "try { nightlyRate(1); throw new Error('no throw') } catch (error) { expect(error).toBeDefined() }"],
+    [
+      'weak-assertion',
+      "try { nightlyRate(1); throw new Error('no throw') } catch (error) { expect(error).toBeDefined() }",
+    ],
   ])('is reported as %s: %s', (rule, body) => {
     const facts = factsOfFile(inTest(body));
     const costly = findInTests(facts, null).filter((finding) => !finding.advisory && finding.rule !== 'mocked-subject');
@@ -193,7 +205,8 @@ describe('a test that cannot catch a wrong result', () => {
   });
 
   it('is hollow when only the hook of another suite hands its data to production code', () => {
-    const other = "const guest = { name: 'Ana' }; describe('by night', () => { beforeEach(() => { register(guest) }) });";
+    const other =
+      "const guest = { name: 'Ana' }; describe('by night', () => { beforeEach(() => { register(guest) }) });";
     expect(kindsIn(factsOfFile(other + inTest("fullHotel(); expect(guest.name).toBe('Ana')")))).toEqual(['hollow']);
   });
 
@@ -221,7 +234,9 @@ describe('an unawaited `rejects`', () => {
     "import { loadGuest } from '../src/rooms'; it('refuses a blank name', () => { expect(loadGuest('')).rejects.toThrow() })";
 
   it('is hollow under Jest, which does not wait for it', () => {
-    expect(kindsIn(factsOf({ 'test/a.test.ts': `import { expect, it } from '@jest/globals'; ${test}` }))).toEqual(['hollow']);
+    expect(kindsIn(factsOf({ 'test/a.test.ts': `import { expect, it } from '@jest/globals'; ${test}` }))).toEqual([
+      'hollow',
+    ]);
   });
 
   it('costs nothing under Vitest, which does', () => {

@@ -32,10 +32,19 @@ it.each([
   ['mocked-subject', `${STUB}register(GUEST); expect(await audit.latest()).toEqual({ by: 'Ana' })`],
   ['none', `${STUB}register(GUEST); expect(await audit.latest()).toEqual({ by: 'Night Porter' })`],
   ['none', `const before = await audit.latest(); ${STUB}expect(before.by).toBe('desk')`],
-  ['mocked-subject', "vi.spyOn(audit, 'latest').mockResolvedValueOnce(GUEST); expect(await audit.latest()).toBe(GUEST)"],
-  ['none', "vi.spyOn(audit, 'latest').mockResolvedValueOnce(GUEST); audit.latest(); expect(await audit.latest()).toBe(GUEST)"],
+  [
+    'mocked-subject',
+    "vi.spyOn(audit, 'latest').mockResolvedValueOnce(GUEST); expect(await audit.latest()).toBe(GUEST)",
+  ],
+  [
+    'none',
+    "vi.spyOn(audit, 'latest').mockResolvedValueOnce(GUEST); audit.latest(); expect(await audit.latest()).toBe(GUEST)",
+  ],
   ['mocked-subject', "sinon.stub(audit, 'latest').resolves(GUEST); expect(await audit.latest()).toBe(GUEST)"],
-  ['mocked-subject', "const spy = vi.spyOn(audit, 'latest'); spy.mockResolvedValue(GUEST); expect(await audit.latest()).toBe(GUEST)"],
+  [
+    'mocked-subject',
+    "const spy = vi.spyOn(audit, 'latest'); spy.mockResolvedValue(GUEST); expect(await audit.latest()).toBe(GUEST)",
+  ],
   ['none', "audit.latest = vi.fn(audit.latest); expect(await audit.latest()).toEqual({ by: 'desk' })"],
   ['none', "vi.spyOn(audit, method).mockResolvedValue(GUEST); expect(await audit.latest()).toEqual({ by: 'desk' })"],
   ['echoed-stub', `${STUB}expect((await lastEntry()).by).toBe('Ana')`],
@@ -77,8 +86,14 @@ it.each([
 it.each([
   ['mocked-subject', "vi.mock('../src/text', () => ({ slug: vi.fn() }))"],
   ['mocked-subject', "vi.mock(import('../src/text'))"],
-  ['mocked-subject', "vi.mock('../src/text', async () => ({ ...(await vi.importActual('../src/text')), slug: vi.fn() }))"],
-  ['mocked-subject', "import * as text from '../src/text'; beforeEach(() => { vi.spyOn(text, 'slug').mockReturnValue('ana') })"],
+  [
+    'mocked-subject',
+    "vi.mock('../src/text', async () => ({ ...(await vi.importActual('../src/text')), slug: vi.fn() }))",
+  ],
+  [
+    'mocked-subject',
+    "import * as text from '../src/text'; beforeEach(() => { vi.spyOn(text, 'slug').mockReturnValue('ana') })",
+  ],
   ['none', "vi.mock('../src/text', { spy: true })"],
   ['none', "vi.mock('../src/text', async (load) => { const real = await load(); return { slug: vi.fn(real.slug) } })"],
   ['none', "vi.doMock('../src/text')"],
@@ -90,7 +105,8 @@ it.each([
 });
 
 it('takes a whole module for real when a mock replaces only some of its exports', () => {
-  const setup = "import * as text from '../src/text'; vi.mock('../src/text', (real) => ({ ...real(), shout: vi.fn() }));";
+  const setup =
+    "import * as text from '../src/text'; vi.mock('../src/text', (real) => ({ ...real(), shout: vi.fn() }));";
   expect(flawsOf(setup + inTest("expect(Object.keys(text)).toEqual(['slug', 'shout'])"))).toEqual(['none']);
 });
 

@@ -8,7 +8,12 @@ it.each([
   [`for (;;) ${CHECK}`, 'loop', `for (;;) ${CHECK}`, false],
   [`for (const guests of []) ${CHECK}`, 'loop', '[]', true],
   [`for (const guests of [1]) ${CHECK}`, 'loop', '[1]', false],
-  [`const names = new Hotel().names(); for (let at = 0; at < names.length; at++) ${CHECK}`, 'loop', 'at < names.length', true],
+  [
+    `const names = new Hotel().names(); for (let at = 0; at < names.length; at++) ${CHECK}`,
+    'loop',
+    'at < names.length',
+    true,
+  ],
   [`GUEST.tags.filter(Boolean).forEach(() => ${CHECK})`, 'loop', 'GUEST.tags.filter(Boolean)', true],
   [`for (const key of Object.keys(GUEST)) ${CHECK}`, 'loop', 'Object.keys(GUEST)', false],
   [`try { fits(1); nightlyRate(0) } catch { ${CHECK} }`, 'catch', 'nightlyRate(0)', true],
@@ -53,15 +58,24 @@ it.each([
   ['unawaited', `setTimeout(() => ${CHECK}); return`],
   ['unawaited', `vi.runAllTimers(); setTimeout(() => ${CHECK})`],
   ['unawaited', `async function open() { await isFree(1) } await open(); setTimeout(() => ${CHECK})`],
-  ['none', `function settled() { const { promise, resolve } = Promise.withResolvers(); setTimeout(() => { ${CHECK}; resolve() }); return promise } await settled()`],
+  [
+    'none',
+    `function settled() { const { promise, resolve } = Promise.withResolvers(); setTimeout(() => { ${CHECK}; resolve() }); return promise } await settled()`,
+  ],
   ['none', `function watch() { isFree(1).then(() => ${CHECK}) } await Promise.all([watch(), isFree(2)])`],
-  ['none', `async function withRoom(use) { use(); await isFree(2) } withRoom(() => { isFree(1).then(() => ${CHECK}) })`],
+  [
+    'none',
+    `async function withRoom(use) { use(); await isFree(2) } withRoom(() => { isFree(1).then(() => ${CHECK}) })`,
+  ],
   ['none', `const flush = () => vi.runAllTimers(); flush(); setTimeout(() => ${CHECK}); flush()`],
   ['unawaited', 'expect.poll(() => fits(2)).toBe(true)'],
   ['none', `setTimeout(() => ${CHECK}); vi.runAllTimers()`],
   ['none', `const flush = () => vi.runAllTimers(); setTimeout(() => ${CHECK}); flush()`],
   ['none', `isFree(1).then(() => ${CHECK})\nawait isFree(2)`],
-  ['none', `const { promise, resolve } = Promise.withResolvers(); setTimeout(() => { ${CHECK}; resolve() }); return promise`],
+  [
+    'none',
+    `const { promise, resolve } = Promise.withResolvers(); setTimeout(() => { ${CHECK}; resolve() }); return promise`,
+  ],
   ['none', `await new Promise((resolve) => { setTimeout(() => { ${CHECK}; resolve() }) })`],
   ['none', `[2].forEach(async (room) => { ${CHECK}\nawait isFree(room) })`],
   ['none', "require('supertest')(fullHotel()).get('/rooms').expect(200).end(report)"],
@@ -71,5 +85,7 @@ it.each([
 });
 
 it('trusts a request that is given the callback of the test', () => {
-  expect(flawsOf("it('lists rooms', (done) => { require('supertest')(fullHotel()).get('/').expect(200, done) })")).toEqual(['none']);
+  expect(
+    flawsOf("it('lists rooms', (done) => { require('supertest')(fullHotel()).get('/').expect(200, done) })"),
+  ).toEqual(['none']);
 });

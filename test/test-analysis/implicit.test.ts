@@ -10,7 +10,7 @@ it.each([
   'fullHotel(); sinon.mock(GUEST).verify()',
   'expectRate(nightlyRate(1))',
   "if (fits(9)) fail('too many')",
-  "expect(fits(2)).toBe(true); screen.debug(screen.container)",
+  'expect(fits(2)).toBe(true); screen.debug(screen.container)',
   'expect(schema.parse(GUEST)).toEqual(GUEST)',
   'const guest = schema.parse(GUEST); expect(guest).toEqual(GUEST)',
   'const rateOf = (guests) => expect(nightlyRate(guests)); rateOf(1).toBe(97)',

@@ -24,7 +24,7 @@ it.each([
   'const visit = () => { vi.useFakeTimers(); fits(1); vi.useRealTimers() }; visit(); costs(1, 97)',
   'const visit = () => { costs(1, 97); vi.useFakeTimers() }; visit(); vi.useRealTimers()',
   'costs(1, 97); vi.useFakeTimers(); fits(1); vi.useRealTimers()',
-  "onTestFinished(() => { delete process.env.TZ }); costs(1, 97)",
+  'onTestFinished(() => { delete process.env.TZ }); costs(1, 97)',
   "process.env.TZ = 'UTC'; Object.assign(process.env, saved)",
   'const window = {}; window.innerWidth = 300',
   "vi.spyOn(Date, 'now'); vi.spyOn(Math, 'random').mockReturnValueOnce(0)",
@@ -49,7 +49,10 @@ it.each([
 it.each([
   [[], { 'vitest.config.ts': 'export default { test: { unstubEnvs: true } }' }],
   [[], { 'test/setup.ts': 'afterEach(() => { vi.unstubAllEnvs() })' }],
-  [[['env', 'TZ', undefined]], { 'vitest.config.ts': 'export default { test: { unstubEnvs: false, unstubGlobals: true } }' }],
+  [
+    [['env', 'TZ', undefined]],
+    { 'vitest.config.ts': 'export default { test: { unstubEnvs: false, unstubGlobals: true } }' },
+  ],
 ])('finds the leaks %j of a stubbed variable beside %j', (leaks, files) => {
   expect(leaksOf(inTest("vi.stubEnv('TZ', 'UTC')"), files)).toEqual(leaks);
 });

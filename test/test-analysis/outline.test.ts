@@ -14,8 +14,14 @@ it.each([
   ["it('seats a guest', { skip: false }, () => {})", { mode: 'run' }],
   ["fit('seats a guest', () => {})", { mode: 'only' }],
   ["test.fixme('seats a guest', () => {})", { mode: 'skip' }],
-  ["test.describe('hotel', () => { suite.concurrent('desk', () => { it('opens', () => {}) }) })", { describePath: ['hotel', 'desk'], concurrent: true }],
-  ["const { it: spec } = require('vitest'); require('vitest'); spec('opens',\n() => {\n})", { title: 'opens', line: 1, endLine: 3 }],
+  [
+    "test.describe('hotel', () => { suite.concurrent('desk', () => { it('opens', () => {}) }) })",
+    { describePath: ['hotel', 'desk'], concurrent: true },
+  ],
+  [
+    "const { it: spec } = require('vitest'); require('vitest'); spec('opens',\n() => {\n})",
+    { title: 'opens', line: 1, endLine: 3 },
+  ],
 ])('reads the heading of %j', (code, heading) => {
   expect(testsOf(code)).toMatchObject([heading]);
 });

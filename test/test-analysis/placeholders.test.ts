@@ -1,7 +1,9 @@
 import { expect, it } from 'vitest';
 import { firstTestOf, inTest } from './sample.js';
 
-const FILES = { 'src/desk.ts': 'export function book(party, name, fileName) {} export class Desk { constructor(email: string) {} }' };
+const FILES = {
+  'src/desk.ts': 'export function book(party, name, fileName) {} export class Desk { constructor(email: string) {} }',
+};
 const placeholdersOf = (code) =>
   firstTestOf(`import * as desk from '../src/desk'; ${code}`, FILES).placeholders.map((each) => each.name);
 

@@ -14,9 +14,17 @@ it.each([
   [[], 'class Safe { private code } export const safe = load()', '(load() as any).code'],
   [[], 'class Safe { private code } export const safe = load()', '(safe as any).code; report({ ...GUEST, code: 1 })'],
   [[], 'class Safe { private code } const door = { code: 1 }; export const safe = load()', '(safe as any).code'],
-  [['code'], 'class Safe { private code } const door = { code: 1 }; export async function safe(): Promise<Safe> {}', '(await safe()).code'],
+  [
+    ['code'],
+    'class Safe { private code } const door = { code: 1 }; export async function safe(): Promise<Safe> {}',
+    '(await safe()).code',
+  ],
   [[], 'class Safe { private code } export async function safe() {}', '(await safe()).code'],
-  [[], 'class Safe { private code } export const safe = new Safe()', 'safe[key]; Reflect.get(safe, key); expect(safe).toHaveProperty(key)'],
+  [
+    [],
+    'class Safe { private code } export const safe = new Safe()',
+    'safe[key]; Reflect.get(safe, key); expect(safe).toHaveProperty(key)',
+  ],
   [[], 'class Safe { private code } export const safe = new Safe()', "expect(safe).not.toHaveProperty('code')"],
   [[], 'export class safe { protected code }', 'class Open extends safe { show() { return this.code } }'],
 ])('finds the private uses %j when production code is %j and the test is %s', (names, source, body) => {

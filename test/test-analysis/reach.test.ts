@@ -10,7 +10,16 @@ function runOf([file], { reachedAll, state = 'passed' }) {
     ranSource: true,
     checkpoints: reachedAll ? file.checkpoints.map((checkpoint) => checkpoint.id) : [],
   };
-  return [{ file: file.file, project: '', reach, loaded: [], errors: [], tests: [{ testId: file.tests[0].id, state, reach }] }];
+  return [
+    {
+      file: file.file,
+      project: '',
+      reach,
+      loaded: [],
+      errors: [],
+      tests: [{ testId: file.tests[0].id, state, reach }],
+    },
+  ];
 }
 
 const GUARDED = [
@@ -43,7 +52,9 @@ describe('an assertion that a passing test may skip', () => {
   });
 
   it('costs nothing when there is no run to tell', () => {
-    expect(findInTests(factsOfFile(inTest(GUARDED[0])), null)).toMatchObject([{ rule: 'assertion-never-ran', advisory: true }]);
+    expect(findInTests(factsOfFile(inTest(GUARDED[0])), null)).toMatchObject([
+      { rule: 'assertion-never-ran', advisory: true },
+    ]);
   });
 
   it('costs nothing beside an assertion that ran', () => {

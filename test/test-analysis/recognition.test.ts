@@ -34,7 +34,10 @@ describe('ways to write a test', () => {
       'a named node:assert function',
       "import { deepStrictEqual } from 'node:assert'; it('rate', () => { deepStrictEqual(nightlyRate(1), 97) })",
     ],
-    ['chai', "import chai from 'chai'; const { expect } = chai; it('rate', () => { expect(nightlyRate(1)).to.equal(97) })"],
+    [
+      'chai',
+      "import chai from 'chai'; const { expect } = chai; it('rate', () => { expect(nightlyRate(1)).to.equal(97) })",
+    ],
     [
       'an unknown assertion library',
       "import { refute } from '@sinonjs/referee'; it('rate', () => { refute.equals(nightlyRate(1), 0) })",
@@ -110,7 +113,9 @@ describe('ways to write a test', () => {
   });
 
   it('takes no other function named test for a test', () => {
-    const [file] = factsOf({ 'test/a.test.ts': "const test = (name, run) => run(); test('own', () => {}); /a/.test('a');" });
+    const [file] = factsOf({
+      'test/a.test.ts': "const test = (name, run) => run(); test('own', () => {}); /a/.test('a');",
+    });
     expect(file.tests).toEqual([]);
   });
 
@@ -138,7 +143,9 @@ describe('the identity of a test', () => {
 
   it('differs between namesakes', () => {
     const [{ tests }] = factsOfFile(inTest('costs(1, 97)') + inTest('costs(-1, 97)'));
-    expect([new Set(tests.map((test) => test.id)).size, new Set(tests.map((test) => test.bodyHash)).size]).toEqual([2, 2]);
+    expect([new Set(tests.map((test) => test.id)).size, new Set(tests.map((test) => test.bodyHash)).size]).toEqual([
+      2, 2,
+    ]);
   });
 });
 

@@ -6,8 +6,10 @@ const findingsOf = (rule, code) => findInTests(factsOfFile(code), null).filter((
 const CHECK = 'expect(fits(2)).toBe(true)';
 const mocks = (count) => chain(count, (n) => `vi.mock('package${n}');`);
 const helpers = (count) => chain(count, (n) => `function step${n}() { ${n === 1 ? CHECK : `step${n - 1}()`} }`);
-const withSetup = (setup, count) => chain(count, (n) => `it('admits ${n} guests', () => { ${setup}; expect(fits(${n})).toBe(true) });`);
-const seating = (titles) => titles.map((title, n) => `describe.each([1])('${title}', () => { ${inTest(`costs(${n}, 0)`)} });`).join('');
+const withSetup = (setup, count) =>
+  chain(count, (n) => `it('admits ${n} guests', () => { ${setup}; expect(fits(${n})).toBe(true) });`);
+const seating = (titles) =>
+  titles.map((title, n) => `describe.each([1])('${title}', () => { ${inTest(`costs(${n}, 0)`)} });`).join('');
 
 it.each([
   ['helper-maze', helpers(3) + inTest('step3()'), ['Its nearest assertion lies 3 helpers deep.']],
@@ -16,7 +18,11 @@ it.each([
   ['mock-heavy', mocks(5) + OTHER + OTHER, ['The file mocks 5 modules for 2 assertions.']],
   ['mock-heavy', mocks(2) + OTHER, []],
   ['mock-heavy', mocks(3), []],
-  ['repeated-setup', withSetup(`copy([${'\n'.repeat(14)}])`, 3), Array(2).fill('3 tests start with the same long set-up, first at line 2.')],
+  [
+    'repeated-setup',
+    withSetup(`copy([${'\n'.repeat(14)}])`, 3),
+    Array(2).fill('3 tests start with the same long set-up, first at line 2.'),
+  ],
   ['repeated-setup', withSetup(`copy([${'\n'.repeat(13)}])`, 3), []],
   ['repeated-setup', withSetup('fits(1);'.repeat(3) + 'fits(1)', 3), []],
   ['repeated-setup', withSetup('fits(1);'.repeat(5), 2), []],
@@ -25,11 +31,23 @@ it.each([
   ['duplicate-name', seating(['by day', 'by night']), []],
   ['duplicate-name', seating(['room %i', 'room %i']), []],
   ['duplicate-name', "it.each([1])('admits %i', () => { costs(1, 97) });".repeat(2), []],
-  ['duplicate-name', `describe.each([1, 2])('floor %i', () => { ${OTHER};${OTHER} })`, ['The test at line 2 has the same name in the same suite.']],
-  ['duplicate-name', `describe('at $5 a night', () => { ${OTHER} });`.repeat(2), ['The test at line 2 has the same name in the same suite.']],
+  [
+    'duplicate-name',
+    `describe.each([1, 2])('floor %i', () => { ${OTHER};${OTHER} })`,
+    ['The test at line 2 has the same name in the same suite.'],
+  ],
+  [
+    'duplicate-name',
+    `describe('at $5 a night', () => { ${OTHER} });`.repeat(2),
+    ['The test at line 2 has the same name in the same suite.'],
+  ],
   ['duplicate-name', `for (const floor of floors) describe(floor, () => { ${OTHER} });`.repeat(2), []],
   ['duplicate-name', OTHER.replace('it(', 'it.skip(') + OTHER, []],
-  ['skipped-test', "it.todo('admits pets'); it.skip('admits cats', () => {})", ['The test is not written yet.', 'The test is always skipped.']],
+  [
+    'skipped-test',
+    "it.todo('admits pets'); it.skip('admits cats', () => {})",
+    ['The test is not written yet.', 'The test is always skipped.'],
+  ],
   ['tautology', inTest(`${CHECK};\nexpect(1).toBe(1)`), ['`expect(1).toBe(1)` holds whatever production code does.']],
   ['tautology', inTest('expect(`1`).toBe(1)'), ['`` expect(`1`).toBe(1) `` holds whatever production code does.']],
   [
@@ -60,7 +78,11 @@ it.each([
   ['implementation-name', "it('fills the private map', () => { expect(new Hotel()._keys.size).toBe(1) })", []],
   ['orphan-empty-check', inTest(`expect(new Hotel().names()).toEqual([]); ${CHECK}`), []],
   ['orphan-empty-check', inTest('expect(Object.keys(settings)).toEqual([])'), []],
-  ['leaked-stub', `${inTest(`vi.useFakeTimers(); ${CHECK}`)}\n`.repeat(2), ['The clock stays replaced for the tests that follow.']],
+  [
+    'leaked-stub',
+    `${inTest(`vi.useFakeTimers(); ${CHECK}`)}\n`.repeat(2),
+    ['The clock stays replaced for the tests that follow.'],
+  ],
 ])('%s describes what it finds in %j', (rule, code, descriptions) => {
   expect(findingsOf(rule, code).map((finding) => finding.description)).toEqual(descriptions);
 });
@@ -79,7 +101,11 @@ it.each([
 it.each([
   ['matcher-not-called', 'expect(fits(2)).toBeTruthy', 'Call the matcher: `expect(fits(2)).toBeTruthy(…)`.'],
   ['matcher-not-called', 'expect(fits(2))', 'End `expect(fits(2))` with a matcher call, such as `.toBe(…)`.'],
-  ['unawaited-assertion', 'expect(isFree(2)).resolves.toBe(true)', 'Write `await expect(isFree(2)).resolves.toBe(true)`.'],
+  [
+    'unawaited-assertion',
+    'expect(isFree(2)).resolves.toBe(true)',
+    'Write `await expect(isFree(2)).resolves.toBe(true)`.',
+  ],
   ['no-assertion', '', 'Call the code that the title speaks of and assert its result, or mark the test `it.todo`.'],
   [
     'mock-only',

@@ -4,7 +4,8 @@ import { chain, firstTestOf, inTest, OTHER } from './sample.js';
 const writesOf = (outer, body, files = {}) =>
   firstTestOf(`${outer};\n${inTest(body)}\n${OTHER}`, files).sharedWrites.map((write) => write.name);
 
-const MEMO = 'const rates = new Map(); function rateFor(guests) { if (!rates.has(guests)) rates.set(guests, nightlyRate(guests)); return rates.get(guests) }';
+const MEMO =
+  'const rates = new Map(); function rateFor(guests) { if (!rates.has(guests)) rates.set(guests, nightlyRate(guests)); return rates.get(guests) }';
 
 it.each([
   [['guest'], 'const guest = {}', "Object.assign(guest, { name: 'Ana' })"],
@@ -22,7 +23,11 @@ it.each([
   [[], 'const names = []; beforeEach(() => { names.splice(0) })', "names.push('Ana')"],
   [['names'], 'const names = []; beforeEach(() => { copy([...names]) })', "names.push('Ana')"],
   [[], 'const names = []; const forget = () => names.pop()', "names.push('Ana'); onTestFinished(forget)"],
-  [[], "const undo = () => { settings.currency = 'EUR' }", "settings.currency = 'NOK'; try { fits(1) } finally { undo() }"],
+  [
+    [],
+    "const undo = () => { settings.currency = 'EUR' }",
+    "settings.currency = 'NOK'; try { fits(1) } finally { undo() }",
+  ],
   [[], 'beforeEach(() => { vi.resetModules() })', "settings.currency = 'NOK'"],
   [[], 'beforeEach(() => { createTally() })', "settings.currency = 'NOK'"],
   [['settings'], "beforeEach(() => { slug('A') })", "settings.currency = 'NOK'"],
@@ -65,7 +70,9 @@ it.each([
   [[], 'export function open(till) { till = { ...till }; till.count = 0 }', 'open(till)'],
   [[], 'export function open(till, log) { log.push(till) }', 'open(till, [])'],
 ])('finds the shared writes %j when production code is %j and the test is %s', (names, source, body) => {
-  expect(writesOf("import { open } from '../src/till'; const till = open()", body, { 'src/till.ts': source })).toEqual(names);
+  expect(writesOf("import { open } from '../src/till'; const till = open()", body, { 'src/till.ts': source })).toEqual(
+    names,
+  );
 });
 
 it.each([
@@ -82,5 +89,7 @@ it.each([
   [[], 'toHaveBeenCalledOnce()', { 'vitest.config.ts': 'export default { test: { clearMocks: true } }' }],
 ])('finds the shared writes %j of a common mock checked by %s beside %j', (names, matcher, files) => {
   const tests = inTest(`new Hotel(listener).checkIn('Ana'); expect(listener).${matcher}`).concat(';').repeat(2);
-  expect(firstTestOf(`const listener = vi.fn(); ${tests}`, files).sharedWrites.map((write) => write.name)).toEqual(names);
+  expect(firstTestOf(`const listener = vi.fn(); ${tests}`, files).sharedWrites.map((write) => write.name)).toEqual(
+    names,
+  );
 });

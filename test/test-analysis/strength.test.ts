@@ -51,7 +51,7 @@ it.each([
 });
 
 it.each([
-  ['weak', "async function book() { return { room: 1 } }"],
+  ['weak', 'async function book() { return { room: 1 } }'],
   ['value', 'async function book() { return 1 > 0 }'],
   ['value', 'async function book<T>(): Promise<T> { return load() }'],
   ['value', 'function book(): string | false { return false }'],

@@ -4,10 +4,19 @@ import { firstTestOf, inTest } from './sample.js';
 const SEEN = 'expect(hotel.size).toBe(1);';
 
 it.each([
-  [`hotel.checkIn('Ana'); hotel.checkIn('Bo'); ${SEEN} ${SEEN} fireEvent.click(door); ${SEEN}`, ["hotel.checkIn('Ana')", 'fireEvent.click(door)']],
-  [`const ana = hotel.lookUp('Ana'); ${SEEN} const bo = hotel.findGuest('Bo'); ${SEEN}`, ["const ana = hotel.lookUp('Ana')"]],
+  [
+    `hotel.checkIn('Ana'); hotel.checkIn('Bo'); ${SEEN} ${SEEN} fireEvent.click(door); ${SEEN}`,
+    ["hotel.checkIn('Ana')", 'fireEvent.click(door)'],
+  ],
+  [
+    `const ana = hotel.lookUp('Ana'); ${SEEN} const bo = hotel.findGuest('Bo'); ${SEEN}`,
+    ["const ana = hotel.lookUp('Ana')"],
+  ],
   [`hotel.checkIn<string>('Ana'); ${SEEN} hotel.checkIn('Bo')`, []],
-  [`fits(1); ${SEEN} const low = slug('A'); ${SEEN} const loud = shout('A'); ${SEEN}`, ['fits(1)', "const low = slug('A')", "const loud = shout('A')"]],
+  [
+    `fits(1); ${SEEN} const low = slug('A'); ${SEEN} const loud = shout('A'); ${SEEN}`,
+    ['fits(1)', "const low = slug('A')", "const loud = shout('A')"],
+  ],
 ])('the rounds of %j start at %j', (body, starts) => {
   expect(firstTestOf(inTest(`const hotel = new Hotel(); ${body}`)).rounds.map((round) => round.text)).toEqual(starts);
 });
@@ -15,11 +24,24 @@ it.each([
 it.each([
   ["expect(fits(2)).toBe(true); expect(slug('A')).toBe('a')", []],
   ["expect(fits(2)).toBe(true); expect(slug('A')).toBe('a'); expect(GUEST.name).toBe('Ana')", ['fits', 'slug']],
-  ["expect(fits(MAX_GUESTS)).toBe(true); expect(copy(MAX_GUESTS)).toBe(6); costs(1, 97)", ['fits', 'copy', 'nightlyRate']],
-  ["const name = 'A'; expect(slug(name)).toBe('a'); expect(shout(name)).toBe('A!'); costs(1, 97)", ['slug', 'nightlyRate']],
-  ["slug(shout('A')); expect(slug('A')).toBe('a'); expect(shout('A')).toBe('A!'); costs(1, 97)", ['nightlyRate', 'slug']],
+  [
+    'expect(fits(MAX_GUESTS)).toBe(true); expect(copy(MAX_GUESTS)).toBe(6); costs(1, 97)',
+    ['fits', 'copy', 'nightlyRate'],
+  ],
+  [
+    "const name = 'A'; expect(slug(name)).toBe('a'); expect(shout(name)).toBe('A!'); costs(1, 97)",
+    ['slug', 'nightlyRate'],
+  ],
+  [
+    "slug(shout('A')); expect(slug('A')).toBe('a'); expect(shout('A')).toBe('A!'); costs(1, 97)",
+    ['nightlyRate', 'slug'],
+  ],
 ])('the separate subjects of %j are %j', (body, names) => {
-  expect(firstTestOf(inTest(body)).subjects.map((subject) => subject.name).sort()).toEqual(names.toSorted());
+  expect(
+    firstTestOf(inTest(body))
+      .subjects.map((subject) => subject.name)
+      .sort(),
+  ).toEqual(names.toSorted());
 });
 
 it.each([

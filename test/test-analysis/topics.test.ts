@@ -15,9 +15,15 @@ it.each([
   [undefined, 'expect(fullHotel().size).toBe(1)'],
   [undefined, 'expect(nightlyRate(1)).toBe(0)'],
   [undefined, 'expect(fullHotel().names()).not.toEqual([])'],
-  ['internal-call', "const hotel = new Hotel(); const spy = vi.spyOn(hotel, 'lookUp'); hotel.names(); expect(spy.callCount).toBe(1)"],
+  [
+    'internal-call',
+    "const hotel = new Hotel(); const spy = vi.spyOn(hotel, 'lookUp'); hotel.names(); expect(spy.callCount).toBe(1)",
+  ],
   [undefined, "const spy = vi.spyOn(audit, 'record'); register(GUEST); expect(spy.mock.calls).toEqual([['Ana']])"],
-  [undefined, "const mailer = new Mailer(); vi.spyOn(mailer, 'send'); openHotel({ mailer }); expect(mailer.send).toBeCalled()"],
+  [
+    undefined,
+    "const mailer = new Mailer(); vi.spyOn(mailer, 'send'); openHotel({ mailer }); expect(mailer.send).toBeCalled()",
+  ],
   ['presence', "render(<Hotel />); expect(screen.getByTestId('lobby')).toBeInTheDocument()"],
   ['presence', 'expect(render(<Hotel floors={3} />).container).toBeDefined()'],
   [undefined, "render(<Hotel floors={3} />); expect(screen.getByTestId('lobby')).toBeInTheDocument()"],

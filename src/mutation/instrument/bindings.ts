@@ -16,7 +16,8 @@ export function leakedNames(code: ts.Node): string[] {
       names.push(...node.declarations.flatMap(({ name }) => boundNames(name)));
     }
     const isNamed =
-      ts.isFunctionDeclaration(node) || ((ts.isClassDeclaration(node) || ts.isEnumDeclaration(node)) && sharesScope(node));
+      ts.isFunctionDeclaration(node) ||
+      ((ts.isClassDeclaration(node) || ts.isEnumDeclaration(node)) && sharesScope(node));
     if (isNamed && node.name) names.push(node.name.text);
     if (!isFunction(node)) ts.forEachChild(node, visit);
   };

@@ -14,13 +14,18 @@ function isOnlyTested(node: ts.Node): boolean {
   const outer = withWrappers(node);
   const { parent } = outer;
   return (
-    conditionOf(parent) === outer || isNot(parent) || ts.isExpressionStatement(parent) || (isAndOr(parent) && isOnlyTested(parent))
+    conditionOf(parent) === outer ||
+    isNot(parent) ||
+    ts.isExpressionStatement(parent) ||
+    (isAndOr(parent) && isOnlyTested(parent))
   );
 }
 
 function pauses(node: ts.Node): boolean {
   return (
-    ts.isAwaitExpression(node) || ts.isYieldExpression(node) || (!isFunction(node) && (ts.forEachChild(node, pauses) ?? false))
+    ts.isAwaitExpression(node) ||
+    ts.isYieldExpression(node) ||
+    (!isFunction(node) && (ts.forEachChild(node, pauses) ?? false))
   );
 }
 
@@ -28,7 +33,12 @@ function pauses(node: ts.Node): boolean {
 function unlessItGives(plan: Plan, node: ts.Expression, value: boolean): number[] {
   if (pauses(node)) return [plan.reached(node)];
   const { truthy, falsy, notBoolean } = plan.outcome(node);
-  return [value ? falsy : truthy, ...(isOnlyTested(node) ? [] : [notBoolean]), plan.watch(node, 'end'), ...sideEffects(plan, node)];
+  return [
+    value ? falsy : truthy,
+    ...(isOnlyTested(node) ? [] : [notBoolean]),
+    plan.watch(node, 'end'),
+    ...sideEffects(plan, node),
+  ];
 }
 
 /** Where the original stops at the left operand, the mutant goes on to one that nobody has seen evaluated. */

@@ -56,10 +56,12 @@ export function instrument({ syntax, sources, mutants, checkpoints }: Instrument
     for (const { facts, found } of sites) result.sites.set(facts.id, siteProbe(plan, found));
   }
   for (const mutant of mutants) {
-    if (!mutant.ignoredBecause) result.mutants.set(mutant.id, addMutant(planOf(mutant.file), parsed(mutant.file), mutant));
+    if (!mutant.ignoredBecause)
+      result.mutants.set(mutant.id, addMutant(planOf(mutant.file), parsed(mutant.file), mutant));
   }
   for (const { id, file, span } of checkpoints) {
-    if (!firstSyntaxError(parsed(file))) result.checkpoints.set(id, planOf(file).reached(nodeAround(parsed(file), span)));
+    if (!firstSyntaxError(parsed(file)))
+      result.checkpoints.set(id, planOf(file).reached(nodeAround(parsed(file), span)));
   }
 
   for (const [file, plan] of plans) {

@@ -6,7 +6,9 @@ import { canPrecede } from './placement.js';
 import type { Plan } from './plan.js';
 
 function mayLeaveBlock(statement: ts.Node): boolean {
-  return ts.isIfStatement(statement) || ts.isSwitchStatement(statement) || ts.isTryStatement(statement) || isLoop(statement);
+  return (
+    ts.isIfStatement(statement) || ts.isSwitchStatement(statement) || ts.isTryStatement(statement) || isLoop(statement)
+  );
 }
 
 /** One probe serves a straight run of statements; a new one starts after any that may leave the block. */

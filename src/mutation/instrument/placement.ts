@@ -8,7 +8,12 @@ const VALUE_SLOTS = [
   ...['expression', 'initializer', 'objectAssignmentInitializer', 'left', 'right', 'operand'],
   ...['condition', 'whenTrue', 'whenFalse', 'argumentExpression', 'incrementor', 'body'],
 ];
-const NO_VALUES = [SyntaxKind.SpreadElement, SyntaxKind.OmittedExpression, SyntaxKind.SuperKeyword, SyntaxKind.ImportKeyword];
+const NO_VALUES = [
+  SyntaxKind.SpreadElement,
+  SyntaxKind.OmittedExpression,
+  SyntaxKind.SuperKeyword,
+  SyntaxKind.ImportKeyword,
+];
 const READ_BY_TOOLS =
   /^(import|require|require\.resolve|import\.meta\..+|(vi|vitest|jest)\.(mock|unmock|doMock|doUnmock|hoisted))$/;
 const REPLACED_BY_TOOLS = /^(import\.meta|process)\b/;
@@ -69,15 +74,21 @@ function isReadByTools(node: ts.Node): boolean {
   const { parent } = node;
   if (ts.isEnumMember(node) || ts.isDecorator(node)) return true;
   if (ts.isCallExpression(parent)) return READ_BY_TOOLS.test(dottedName(parent.expression));
-  if (ts.isNewExpression(parent)) return parent.arguments?.some((argument) => dottedName(argument) === 'import.meta.url') ?? false;
+  if (ts.isNewExpression(parent))
+    return parent.arguments?.some((argument) => dottedName(argument) === 'import.meta.url') ?? false;
   return false;
 }
 
 /** Code whose very text a bundler, Vitest or Node reads, so that neither a probe nor a second version of it may appear. */
 export function isStatic(node: ts.Node): boolean {
-  if (ts.isObjectLiteralExpression(node) && isAssigning(node.parent) && dottedName(node.parent.left) === 'module.exports')
+  if (
+    ts.isObjectLiteralExpression(node) &&
+    isAssigning(node.parent) &&
+    dottedName(node.parent.left) === 'module.exports'
+  )
     return true;
-  for (let inner = node; inner.parent && !isFunction(inner); inner = inner.parent) if (isReadByTools(inner)) return true;
+  for (let inner = node; inner.parent && !isFunction(inner); inner = inner.parent)
+    if (isReadByTools(inner)) return true;
   return false;
 }
 
@@ -92,7 +103,9 @@ export function inferredName(node: ts.Node): string | null | undefined {
   const { parent } = outer;
   if (ts.isExportAssignment(parent)) return parent.isExportEquals ? undefined : 'default';
   if (ts.isBinaryExpression(parent)) {
-    return ['=', '&&=', '||=', '??='].includes(operatorOf(parent)) && ts.isIdentifier(parent.left) ? parent.left.text : undefined;
+    return ['=', '&&=', '||=', '??='].includes(operatorOf(parent)) && ts.isIdentifier(parent.left)
+      ? parent.left.text
+      : undefined;
   }
   const { name, initializer, objectAssignmentInitializer } = parent as {
     name?: ts.Node;
@@ -105,12 +118,14 @@ export function inferredName(node: ts.Node): string | null | undefined {
 
 /** Whether `(probe, node)` or `(test ? other : node)` in the place of this node behaves as the node does. */
 export function canWrap(node: ts.Node): node is ts.Expression {
-  if (!isValue(node) || isAssignedTo(node) || isUsedAsReference(node) || isInsideChain(node) || isStatic(node)) return false;
+  if (!isValue(node) || isAssignedTo(node) || isUsedAsReference(node) || isInsideChain(node) || isStatic(node))
+    return false;
   const { parent } = node;
   const isDirective = ts.isStringLiteral(node) && ts.isExpressionStatement(parent);
   const isSuperCall = ts.isCallExpression(node) && node.expression.kind === SyntaxKind.SuperKeyword;
   const isDefined =
-    (ts.isElementAccessExpression(parent) || ts.isPropertyAccessExpression(parent)) && REPLACED_BY_TOOLS.test(dottedName(parent));
+    (ts.isElementAccessExpression(parent) || ts.isPropertyAccessExpression(parent)) &&
+    REPLACED_BY_TOOLS.test(dottedName(parent));
   return !isDirective && !isSuperCall && !isDefined && !(isAnonymousFunction(node) && inferredName(node) === null);
 }
 

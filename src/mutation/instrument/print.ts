@@ -31,7 +31,8 @@ function wrapExpression(
   if (comparison !== undefined) code = `${probes}.compare(${comparison},"${operatorOf(node)}",${code})`;
   for (const { method, probe, extra } of watchers)
     code = `${probes}.${method}(${method === 'end' ? `${probes}.begin(${probe})` : probe},${code}${extra})`;
-  if (switches.length > 0) code = `${switches.map(({ number, code }) => `${probes}.m===${number}?(${code}):`).join('')}(${code})`;
+  if (switches.length > 0)
+    code = `${switches.map(({ number, code }) => `${probes}.m===${number}?(${code}):`).join('')}(${code})`;
   if (reach !== undefined) return `(${probes}.c[${reach}]++,${code})`;
   return switches.length > 0 ? `(${code})` : code;
 }
@@ -52,8 +53,10 @@ function listSplices(node: ts.Node, added: Additions, probes: string): Splice[] 
     (each) => !takesDirectives || !ts.isExpressionStatement(each) || !ts.isStringLiteral(each.expression),
   );
   const lastDirective = statements[(firstOther < 0 ? statements.length : firstOther) - 1];
-  const start = lastDirective?.end ?? (ts.isSourceFile(node) ? (statements[0]?.getStart() ?? node.end) : statements.pos);
-  const opening = (lastDirective ? ';' : ts.isSourceFile(node) && statements.length === 0 ? '\n' : '') + counting(added, probes);
+  const start =
+    lastDirective?.end ?? (ts.isSourceFile(node) ? (statements[0]?.getStart() ?? node.end) : statements.pos);
+  const opening =
+    (lastDirective ? ';' : ts.isSourceFile(node) && statements.length === 0 ? '\n' : '') + counting(added, probes);
   const insert = (at: number, text: string): Splice => ({ start: at, end: at, text });
   if (added.skips.length === 0) return [insert(start, opening)];
   const isOn = added.skips.map((number) => `${probes}.m===${number}`).join('||');

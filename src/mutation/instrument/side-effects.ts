@@ -22,7 +22,11 @@ const QUERIES = ['isArray', 'isNaN', 'isFinite', 'isInteger', 'isSafeInteger', '
 const TEXT_QUERIES = ['includes', 'startsWith', 'endsWith', 'indexOf', 'trim', 'toLowerCase'];
 
 function isPrivateField(node: ts.Node): boolean {
-  if (!ts.isPropertyAccessExpression(node) || !ts.isPrivateIdentifier(node.name) || node.expression.kind !== SyntaxKind.ThisKeyword)
+  if (
+    !ts.isPropertyAccessExpression(node) ||
+    !ts.isPrivateIdentifier(node.name) ||
+    node.expression.kind !== SyntaxKind.ThisKeyword
+  )
     return false;
   const member = ts.findAncestor(node, ts.isClassLike)?.members.find(({ name }) => name?.getText() === node.name.text);
   return member !== undefined && ts.isPropertyDeclaration(member);
@@ -36,7 +40,11 @@ export function memberPath(chain: ts.Expression): { root: ts.Expression; keys: s
     const key = ts.isPropertyAccessExpression(root) ? root.name : root.argumentExpression;
     const isVariable = ts.isElementAccessExpression(root) && ts.isIdentifier(key);
     // A variable is read a second time, which is harmless unless `?.` would have skipped it.
-    if (isVariable ? ts.isOptionalChain(root) : !ts.isIdentifier(key) && !ts.isStringLiteral(key) && !ts.isNumericLiteral(key))
+    if (
+      isVariable
+        ? ts.isOptionalChain(root)
+        : !ts.isIdentifier(key) && !ts.isStringLiteral(key) && !ts.isNumericLiteral(key)
+    )
       return null;
     keys = `,${isVariable ? key.getText() : JSON.stringify((key as ts.Identifier).text)}${keys}`;
     root = unwrap(root.expression);
@@ -48,11 +56,13 @@ export function memberPath(chain: ts.Expression): { root: ts.Expression; keys: s
 function ofBinary(plan: Plan, node: ts.BinaryExpression): number[] | null {
   const operator = operatorOf(node);
   const { left, right } = node;
-  const withNull = ['==', '!='].includes(operator) && [left, right].some((side) => side.kind === SyntaxKind.NullKeyword);
+  const withNull =
+    ['==', '!='].includes(operator) && [left, right].some((side) => side.kind === SyntaxKind.NullKeyword);
   if (withNull || NEVER_COERCE.includes(operator)) return [left, right].flatMap((side) => sideEffects(plan, side));
   if (COERCE.includes(operator)) return [...coerced(plan, left), ...coerced(plan, right)];
   if (!canWrap(node) || !canWrap(left) || !canWrap(right)) return null;
-  if (SHIFTED[operator]) return [plan.comparison(node).coerced, ...sideEffects(plan, left), ...sideEffects(plan, right)];
+  if (SHIFTED[operator])
+    return [plan.comparison(node).coerced, ...sideEffects(plan, left), ...sideEffects(plan, right)];
   const inspected = (side: ts.Expression): number[] => [plan.watch(side, 'ordinary'), ...sideEffects(plan, side)];
   if (operator === 'in') return [...coerced(plan, left), ...inspected(right)];
   return operator === 'instanceof' ? [...inspected(left), ...inspected(right)] : null;
@@ -84,7 +94,8 @@ function ofKnownForm(plan: Plan, node: ts.Expression): number[] | null {
     return [node.condition, node.whenTrue, node.whenFalse].flatMap((part) => sideEffects(plan, part));
   if (ts.isBinaryExpression(node)) return ofBinary(plan, node);
   if (ts.isCallExpression(node)) return ofCall(plan, node);
-  if (ts.isPrefixUnaryExpression(node)) return node.operator === SyntaxKind.MinusToken ? coerced(plan, node.operand) : null;
+  if (ts.isPrefixUnaryExpression(node))
+    return node.operator === SyntaxKind.MinusToken ? coerced(plan, node.operand) : null;
   const path = ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node) ? memberPath(node) : null;
   return path && [plan.watch(path.root, 'read', path.keys), ...sideEffects(plan, path.root)];
 }

@@ -4,7 +4,12 @@ const { SyntaxKind } = ts;
 
 const LINE_BREAK = /\r\n|[\r\n\u2028\u2029]/;
 const ENDS_IN_SEMICOLON = new Set([
-  ...[SyntaxKind.ExpressionStatement, SyntaxKind.VariableStatement, SyntaxKind.ReturnStatement, SyntaxKind.ThrowStatement],
+  ...[
+    SyntaxKind.ExpressionStatement,
+    SyntaxKind.VariableStatement,
+    SyntaxKind.ReturnStatement,
+    SyntaxKind.ThrowStatement,
+  ],
   ...[SyntaxKind.BreakStatement, SyntaxKind.ContinueStatement, SyntaxKind.DebuggerStatement, SyntaxKind.DoStatement],
   ...[SyntaxKind.TypeAliasDeclaration, SyntaxKind.PropertyDeclaration, SyntaxKind.ExportAssignment],
 ]);
@@ -12,7 +17,8 @@ const ENDS_IN_SEMICOLON = new Set([
 /** Whether only a line break, or a closing brace, ends this statement or member. */
 export function lacksSemicolon(node: ts.Node): boolean {
   const isSignature =
-    (ts.isTypeElement(node) || ts.isClassElement(node) || ts.isFunctionDeclaration(node)) && !('body' in node && node.body);
+    (ts.isTypeElement(node) || ts.isClassElement(node) || ts.isFunctionDeclaration(node)) &&
+    !('body' in node && node.body);
   return (ENDS_IN_SEMICOLON.has(node.kind) || isSignature) && !/[;,]/.test(node.getSourceFile().text[node.end - 1]!);
 }
 
@@ -34,7 +40,9 @@ function literalOnOneLine(text: string): string {
 /** An escape means something else in a JSX attribute, and a tag can read its template's raw text. */
 function keepsRawText(literal: ts.Node): boolean {
   const template = ts.findAncestor(literal, ts.isTemplateLiteral);
-  return ts.isJsxAttribute(literal.parent) || (template !== undefined && ts.isTaggedTemplateExpression(template.parent));
+  return (
+    ts.isJsxAttribute(literal.parent) || (template !== undefined && ts.isTaggedTemplateExpression(template.parent))
+  );
 }
 
 /** The same code without line breaks, so that a copy of it moves no line. Null when that would change its meaning. */

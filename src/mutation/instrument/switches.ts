@@ -56,7 +56,8 @@ function place(plan: Plan, effect: Effect, { span, replacement }: Mutant): Place
   const { kind, node } = effect;
   if (kind === 'emptied')
     return isFunction(node.parent) || !declaresForOthers(node) ? { number: plan.addSkip(node), host: node } : null;
-  if (kind === 'dropped') return placeCopy(plan, node.expression, { ...spanOf(node.expression), replacement: 'void 0' });
+  if (kind === 'dropped')
+    return placeCopy(plan, node.expression, { ...spanOf(node.expression), replacement: 'void 0' });
   if (kind !== 'constant') return placeCopy(plan, node, { ...span, replacement });
   const removedArm = span.end > node.end ? guardOf(node.parent)?.exit : undefined;
   return removedArm && declaresForOthers(removedArm)

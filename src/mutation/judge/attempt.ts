@@ -51,7 +51,14 @@ export function juryOf(baseline: Baseline, effective: Set<number>): Jury {
   };
   add(probesIn(baseline.result.counts), OUTSIDE_TESTS);
   for (const { counts, index } of baseline.result.tests) add(probesIn(counts), index);
-  return { baseline, stem: stemOf(baseline.file.file), effective, hits, outside: new Set(baseline.result.outside), barredBy: barringActs(baseline) };
+  return {
+    baseline,
+    stem: stemOf(baseline.file.file),
+    effective,
+    hits,
+    outside: new Set(baseline.result.outside),
+    barredBy: barringActs(baseline),
+  };
 }
 
 /** Null when the file never reaches the mutant. */
@@ -60,7 +67,8 @@ export function planAttempt(mutant: Mutant, jury: Jury, code: Instrumented, real
   const probes = code.mutants.get(mutant.id);
   const attempt = { mutant, probes, jury, tests: [] };
   if (!baseline.result.tests.some(({ state }) => state !== 'skipped')) return null;
-  if (isBlindTo(mutant.file, jury, code, probes !== undefined) || (probes && outside.has(probes.reach))) return { ...attempt, way: 'edit' };
+  if (isBlindTo(mutant.file, jury, code, probes !== undefined) || (probes && outside.has(probes.reach)))
+    return { ...attempt, way: 'edit' };
   const reaching = probes && hits.get(probes.reach);
   if (!probes || !reaching) return null;
 

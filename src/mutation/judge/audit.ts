@@ -13,7 +13,9 @@ const SMALL = { survivors: 40, audited: 12 };
  */
 export function chooseAudits(dockets: Docket[], seed: number): Attempt[] {
   const warm = dockets.flatMap(decisiveAttempts).filter(({ way }) => way === 'warm');
-  const ranks = new Map(warm.map((attempt) => [attempt, stableRandom(seed, 'audit', attempt.mutant.id, attempt.jury.baseline.file.file)]));
+  const ranks = new Map(
+    warm.map((attempt) => [attempt, stableRandom(seed, 'audit', attempt.mutant.id, attempt.jury.baseline.file.file)]),
+  );
   warm.sort((a, b) => ranks.get(a)! - ranks.get(b)!);
   const size = Math.max(1, Math.round(AUDITED_SHARE * dockets.length));
   const kills = warm.filter(({ outcome }) => outcome?.status === 'killed').slice(0, Math.floor(size / 4));

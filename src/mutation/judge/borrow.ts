@@ -14,10 +14,18 @@ const declined = new WeakSet<Jury>();
 export async function borrowWorker(runner: Runner, jury: Jury, code: ProbedCode): Promise<boolean> {
   const { baseline } = jury;
   if (declined.has(jury) || baseline.noisy || testMs(baseline.result.tests) > MOST_TEST_MS) return false;
-  const trial = { file: baseline.file, overlay: code.texts, warm: true, borrow: true, probes: { size: code.probeCount, observe: true }, ...limitsFor(baseline) };
+  const trial = {
+    file: baseline.file,
+    overlay: code.texts,
+    warm: true,
+    borrow: true,
+    probes: { size: code.probeCount, observe: true },
+    ...limitsFor(baseline),
+  };
   if (!runner.wouldBorrow(trial)) return true;
   const check = await runner.run(trial);
-  if (!check.staleCode && !check.refused && sameStates(check, baseline.result) && sameCounts(check, baseline.result)) return true;
+  if (!check.staleCode && !check.refused && sameStates(check, baseline.result) && sameCounts(check, baseline.result))
+    return true;
   declined.add(jury);
   await runner.reset();
   return false;

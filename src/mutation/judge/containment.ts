@@ -9,7 +9,10 @@ export function barringActs({ result }: Baseline): Act[] {
 }
 
 export function refusedOutcome(act: Act): Outcome {
-  return { status: 'ignored', note: `It tried to ${describeAct(act)}, which the unmutated tests do not do, and was stopped.` };
+  return {
+    status: 'ignored',
+    note: `It tried to ${describeAct(act)}, which the unmutated tests do not do, and was stopped.`,
+  };
 }
 
 export function barredOutcome({ baseline, barredBy }: Jury, allow: Config['allow']): Outcome {

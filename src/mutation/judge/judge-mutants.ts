@@ -32,10 +32,12 @@ export interface Judging extends Court {
 export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise<JudgedMutant[]> {
   const { pool, code, journal } = judging;
   const juries = inOrderOfHearing(judging.juries);
-  const plan = (mutant: Mutant): Docket => docketOf(juries.flatMap((jury) => planAttempt(mutant, jury, code, judging.realEditsOnly) ?? []));
+  const plan = (mutant: Mutant): Docket =>
+    docketOf(juries.flatMap((jury) => planAttempt(mutant, jury, code, judging.realEditsOnly) ?? []));
   const byMutant = new Map(mutants.map((mutant) => [mutant, plan(mutant)]));
   const dockets = [...byMutant.values()];
-  const recall = (attempt: Attempt): Outcome | undefined => (attempt.jury.barredBy.length > 0 ? undefined : journal.get<Outcome>(keyOf(attempt)));
+  const recall = (attempt: Attempt): Outcome | undefined =>
+    attempt.jury.barredBy.length > 0 ? undefined : journal.get<Outcome>(keyOf(attempt));
   for (const attempt of dockets.flat()) attempt.outcome ??= recall(attempt);
 
   const settled = new Set(dockets.filter((docket) => openAttempts(docket).length === 0));
@@ -48,7 +50,12 @@ export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise
     const warm = tryWarm ? await judgeWarm(runner, attempt, judging) : null;
     if (tryWarm) spoilt.set(jury, warm ? 0 : (spoilt.get(jury) ?? 0) + 1);
     const outcome = warm ?? (await judgeByRealEdit(runner, attempt, judging));
-    if (outcome.status !== 'not-measured' && outcome.status !== 'ignored' && !jury.baseline.result.effects.includes('shared-resource')) journal.set(keyOf(attempt), outcome);
+    if (
+      outcome.status !== 'not-measured' &&
+      outcome.status !== 'ignored' &&
+      !jury.baseline.result.effects.includes('shared-resource')
+    )
+      journal.set(keyOf(attempt), outcome);
     return outcome;
   };
   const judge = async (runner: Runner, attempt: Attempt, docket: Docket): Promise<void> => {
@@ -67,10 +74,20 @@ export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise
   // One warm verdict that the real edit contradicts voids all that its test file gave.
   const audits = chooseAudits(dockets, judging.seed).map((warm) => ({ warm, edit: byRealEdit(warm) }));
   if (audits.length > 0) judging.onAudit();
-  await runDockets(pool, juries, audits.map(({ edit }) => [edit]), async (runner, edit) => void (edit.outcome = await decide(runner, edit)));
-  const contradicted = audits.filter(({ warm, edit }) => edit.outcome?.status === 'ignored' || (edit.outcome?.status !== 'not-measured' && isDetection(warm.outcome) !== isDetection(edit.outcome)));
+  await runDockets(
+    pool,
+    juries,
+    audits.map(({ edit }) => [edit]),
+    async (runner, edit) => void (edit.outcome = await decide(runner, edit)),
+  );
+  const contradicted = audits.filter(
+    ({ warm, edit }) =>
+      edit.outcome?.status === 'ignored' ||
+      (edit.outcome?.status !== 'not-measured' && isDetection(warm.outcome) !== isDetection(edit.outcome)),
+  );
   const discredited = new Set(contradicted.map(({ warm }) => warm.jury));
-  for (const attempt of dockets.flat()) if (attempt.way === 'warm' && discredited.has(attempt.jury)) Object.assign(attempt, byRealEdit(attempt));
+  for (const attempt of dockets.flat())
+    if (attempt.way === 'warm' && discredited.has(attempt.jury)) Object.assign(attempt, byRealEdit(attempt));
   await runDockets(pool, juries, dockets, judge);
 
   const runsInSetup = ({ id, file }: Mutant): boolean => {
@@ -78,11 +95,17 @@ export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise
     const isLoaded = judging.setupProbes.has(code.sources.get(file)?.loaded ?? -1);
     return judging.setupProbes.has(reach) || (isLoaded && juries.some(({ outside }) => outside.has(reach)));
   };
-  const reachedInSetup = mutants.filter((mutant) => runsInSetup(mutant) && !byMutant.get(mutant)?.some(({ outcome }) => outcome?.credited));
-  for (const mutant of reachedInSetup) byMutant.set(mutant, await judgeFromTheStart(pool.first, mutant, juries, judging));
+  const reachedInSetup = mutants.filter(
+    (mutant) => runsInSetup(mutant) && !byMutant.get(mutant)?.some(({ outcome }) => outcome?.credited),
+  );
+  for (const mutant of reachedInSetup)
+    byMutant.set(mutant, await judgeFromTheStart(pool.first, mutant, juries, judging));
   if (reachedInSetup.length > 0) await pool.first.restart(code.texts);
 
-  return [...byMutant].map(([mutant, docket]) => ({ ...mutant, ...verdictOf(mutant, docket, juries, code, judging.placeTest) }));
+  return [...byMutant].map(([mutant, docket]) => ({
+    ...mutant,
+    ...verdictOf(mutant, docket, juries, code, judging.placeTest),
+  }));
 }
 
 /** Narrow files first: they are quick, and the likeliest to check closely what they reach. No timing goes into the order. */
@@ -94,5 +117,15 @@ export function inOrderOfHearing(juries: Jury[]): Jury[] {
 
 function keyOf({ mutant, jury, way }: Attempt): string {
   const { fingerprint, unreliable } = jury.baseline;
-  return stableHash('attempt', fingerprint, way, mutant.file, mutant.span.start, mutant.span.end, mutant.replacement, unreliable.join(), [...jury.effective].join());
+  return stableHash(
+    'attempt',
+    fingerprint,
+    way,
+    mutant.file,
+    mutant.span.start,
+    mutant.span.end,
+    mutant.replacement,
+    unreliable.join(),
+    [...jury.effective].join(),
+  );
 }

@@ -27,7 +27,12 @@ export async function judgeByRealEdit(runner: Runner, attempt: Attempt, court: C
   const { baseline } = jury;
   if (jury.barredBy.length > 0) return barredOutcome(jury, court.allow);
   const run = (mutated: boolean, limits: Limits): Promise<TrialResult> =>
-    runner.run({ file: baseline.file, ...codeFor(attempt, court, mutated), ...limits, bailExcept: mutated ? toleratedTests(attempt) : undefined });
+    runner.run({
+      file: baseline.file,
+      ...codeFor(attempt, court, mutated),
+      ...limits,
+      bailExcept: mutated ? toleratedTests(attempt) : undefined,
+    });
 
   /** Null when the tests are red without the mutant too. */
   const judgeOnce = async (): Promise<Outcome | null> => {
@@ -36,7 +41,8 @@ export async function judgeByRealEdit(runner: Runner, attempt: Attempt, court: C
     if (mayBeChance) result = await run(true, generousLimits(attempt, result));
     const outcome = readTrial(result, jury);
     // Only where nothing outlives a process is a new one sure to be clean.
-    const needsControl = mayBeChance || attempt.way === 'warm' || runner.setup.runs || baseline.result.effects.length > 0;
+    const needsControl =
+      mayBeChance || attempt.way === 'warm' || runner.setup.runs || baseline.result.effects.length > 0;
     if (!result.refused && !(isDetection(outcome) && needsControl)) return outcome;
     const control = await run(false, limitsFor(baseline, 2));
     if (!control.refused) return result.refused || passesControl(control, outcome, attempt) ? outcome : null;
@@ -57,16 +63,23 @@ export async function judgeByRealEdit(runner: Runner, attempt: Attempt, court: C
     const third = readTrial(await run(true, limitsFor(baseline, 2)), jury);
     await runner.restart();
     if (runner.setup.runs && passesControl(control, third, attempt)) return third;
-    return { status: 'not-measured', note: `${baseline.file.file} also failed without the mutant when it was run again.` };
+    return {
+      status: 'not-measured',
+      note: `${baseline.file.file} also failed without the mutant when it was run again.`,
+    };
   } catch (error) {
     if (!(error instanceof BuildError)) throw error;
-    return error.refused ? refusedOutcome(error.refused) : { status: 'not-measured', note: 'The build command fails with this edit.' };
+    return error.refused
+      ? refusedOutcome(error.refused)
+      : { status: 'not-measured', note: 'The build command fails with this edit.' };
   }
 }
 
 /** Running out of time or memory may be the machine's doing, and a doubted test may have failed by itself. */
 function isChancy(outcome: Outcome, result: TrialResult, { jury }: Attempt): boolean {
-  return outcome.status === 'timeout' || result.end !== 'done' || jury.baseline.doubted.includes(outcome.test ?? WHOLE_FILE);
+  return (
+    outcome.status === 'timeout' || result.end !== 'done' || jury.baseline.doubted.includes(outcome.test ?? WHOLE_FILE)
+  );
 }
 
 /** Twice the usual, and as long as Vitest itself would wait for the test that stalled. */
@@ -79,8 +92,14 @@ function generousLimits({ jury }: Attempt, { stoppedIn = WHOLE_FILE }: TrialResu
 /** Whether what detected the mutant is green in an unmutated run. */
 export function passesControl(control: TrialResult, outcome: Outcome, { jury }: Attempt): boolean {
   const { unreliable } = jury.baseline;
-  if (control.refused || control.end !== 'done' || control.tests.some(({ state, index }) => state === 'failed' && !unreliable.includes(index))) return false;
-  if (outcome.test === undefined) return !failedOutsideTests(control) || (unreliable.includes(WHOLE_FILE) && control.ran.length > 0);
+  if (
+    control.refused ||
+    control.end !== 'done' ||
+    control.tests.some(({ state, index }) => state === 'failed' && !unreliable.includes(index))
+  )
+    return false;
+  if (outcome.test === undefined)
+    return !failedOutsideTests(control) || (unreliable.includes(WHOLE_FILE) && control.ran.length > 0);
   return control.tests[outcome.test]?.state === 'passed' || unreliable.includes(outcome.test);
 }
 
@@ -88,10 +107,16 @@ export function passesControl(control: TrialResult, outcome: Outcome, { jury }: 
 export function toleratedTests({ jury, tests }: Attempt): number[] | undefined {
   const { baseline, effective } = jury;
   if (baseline.unreliable.length > 0 && (tests.length === 0 || tests.includes(OUTSIDE_TESTS))) return undefined;
-  return [...baseline.result.tests.keys()].filter((test) => baseline.unreliable.includes(test) || (effective.size > 0 && !effective.has(test)));
+  return [...baseline.result.tests.keys()].filter(
+    (test) => baseline.unreliable.includes(test) || (effective.size > 0 && !effective.has(test)),
+  );
 }
 
-function codeFor({ mutant, probes, jury }: Attempt, { texts, code, keepsSwitches }: Court, mutated: boolean): Pick<Trial, 'overlay' | 'probes'> {
+function codeFor(
+  { mutant, probes, jury }: Attempt,
+  { texts, code, keepsSwitches }: Court,
+  mutated: boolean,
+): Pick<Trial, 'overlay' | 'probes'> {
   const size = code.probeCount;
   const usualLoopRounds = jury.baseline.result.loopRounds;
   if (keepsSwitches && jury.baseline.probed && typeof probes?.switch === 'number') {
@@ -100,5 +125,8 @@ function codeFor({ mutant, probes, jury }: Attempt, { texts, code, keepsSwitches
   // The other files keep their idle probes, which spares Vite from compiling them all again.
   const others: Overlay = jury.baseline.probed ? code.texts : new Map();
   const text = texts[mutant.file] ?? '';
-  return { overlay: new Map(others).set(mutant.file, mutated ? editedText(text, mutant) : text), probes: { size, usualLoopRounds } };
+  return {
+    overlay: new Map(others).set(mutant.file, mutated ? editedText(text, mutant) : text),
+    probes: { size, usualLoopRounds },
+  };
 }

@@ -48,7 +48,9 @@ function queuesOf(hearings: Hearing[], juries: Jury[]): Queue[] {
   const queues = new Map(juries.map((jury): [Jury, Queue] => [jury, []]));
   for (const hearing of hearings) queues.get(hearing.attempt.jury)?.push(hearing);
   // A real edit ends the warm worker, so those go last.
-  return [...queues.values()].map((queue) => queue.sort((a, b) => Number(a.attempt.way === 'edit') - Number(b.attempt.way === 'edit')));
+  return [...queues.values()].map((queue) =>
+    queue.sort((a, b) => Number(a.attempt.way === 'edit') - Number(b.attempt.way === 'edit')),
+  );
 }
 
 /**
@@ -84,7 +86,11 @@ class Sitting {
   private nextQueue(runner: Runner): Queue | undefined {
     const allowed = this.allowedOn(runner);
     const untaken = allowed.filter((queue) => !this.taken.has(queue));
-    return untaken.find((queue) => queue.some(this.isDue)) ?? allowed.find(this.isWorthJoining) ?? untaken.find((queue) => queue.some(this.isFree));
+    return (
+      untaken.find((queue) => queue.some(this.isDue)) ??
+      allowed.find(this.isWorthJoining) ??
+      untaken.find((queue) => queue.some(this.isFree))
+    );
   }
 
   private async workThrough(runner: Runner, queue: Queue): Promise<void> {
@@ -113,20 +119,28 @@ class Sitting {
   }
 
   private isBetterOffElsewhere(runner: Runner, queue: Queue): boolean {
-    return this.allowedOn(runner).some((other) => other !== queue && this.isWorthJoining(other)) && !queue.some(this.isDue);
+    return (
+      this.allowedOn(runner).some((other) => other !== queue && this.isWorthJoining(other)) && !queue.some(this.isDue)
+    );
   }
 
   private allowedOn(runner: Runner): Queue[] {
-    return this.queues.filter((queue) => hasWork(queue) && (runner === this.firstRunner || !queue[0]!.attempt.jury.baseline.result.effects.includes('shared-resource')));
+    return this.queues.filter(
+      (queue) =>
+        hasWork(queue) &&
+        (runner === this.firstRunner || !queue[0]!.attempt.jury.baseline.result.effects.includes('shared-resource')),
+    );
   }
 
   /** It still matters, and no other runner has its mutant. */
   private readonly isFree = (hearing: Hearing): boolean => !this.inHearing.has(hearing.docket) && isOpen(hearing);
 
   /** It is free and no earlier file may yet kill its mutant, so the work cannot be in vain. */
-  private readonly isDue = ({ attempt, docket }: Hearing): boolean => !this.inHearing.has(docket) && openAttempts(docket)[0] === attempt;
+  private readonly isDue = ({ attempt, docket }: Hearing): boolean =>
+    !this.inHearing.has(docket) && openAttempts(docket)[0] === attempt;
 
-  private readonly isWorthJoining = (queue: Queue): boolean => this.taken.has(queue) && workMs(queue.filter(this.isDue)) > 2 * WORKER_START_MS;
+  private readonly isWorthJoining = (queue: Queue): boolean =>
+    this.taken.has(queue) && workMs(queue.filter(this.isDue)) > 2 * WORKER_START_MS;
 }
 
 function isOpen({ attempt, docket }: Hearing): boolean {
@@ -140,5 +154,12 @@ function hasWork(queue: Queue): boolean {
 }
 
 function workMs(hearings: Hearing[]): number {
-  return hearings.reduce((sum, { attempt: { way, jury } }) => sum + (way === 'edit' ? WORKER_START_MS + jury.baseline.result.ms : (TRIAL_MS + testMs(jury.baseline.result.tests)) / 2), 0);
+  return hearings.reduce(
+    (sum, { attempt: { way, jury } }) =>
+      sum +
+      (way === 'edit'
+        ? WORKER_START_MS + jury.baseline.result.ms
+        : (TRIAL_MS + testMs(jury.baseline.result.tests)) / 2),
+    0,
+  );
 }

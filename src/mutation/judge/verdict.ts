@@ -6,7 +6,13 @@ import { decisiveAttempts, type Docket } from './docket.js';
 
 export type PlaceTest = (baseline: Baseline, index: number) => TestRef;
 
-export function verdictOf(mutant: Mutant, docket: Docket, juries: Jury[], code: Instrumented, placeTest: PlaceTest): Verdict {
+export function verdictOf(
+  mutant: Mutant,
+  docket: Docket,
+  juries: Jury[],
+  code: Instrumented,
+  placeTest: PlaceTest,
+): Verdict {
   const [decisive] = decisiveAttempts(docket);
   if (decisive?.outcome && isDetection(decisive.outcome)) {
     const { status, test = WHOLE_FILE, how, credited } = decisive.outcome;
@@ -24,7 +30,8 @@ export function verdictOf(mutant: Mutant, docket: Docket, juries: Jury[], code: 
 }
 
 function differed({ probes, jury, way, tests }: Attempt): boolean {
-  if (typeof probes?.differed !== 'number' || !jury.baseline.probed) return way !== 'none' && (tests.length > 0 || !jury.hits.has(probes?.reach ?? -1));
+  if (typeof probes?.differed !== 'number' || !jury.baseline.probed)
+    return way !== 'none' && (tests.length > 0 || !jury.hits.has(probes?.reach ?? -1));
   return jury.hits.has(probes.differed) || jury.outside.has(probes.differed);
 }
 
@@ -32,8 +39,14 @@ function differed({ probes, jury, way, tests }: Attempt): boolean {
 function nearestTest(mutant: Mutant, juries: Jury[], code: Instrumented): { jury: Jury; test: number } | null {
   const probes = code.mutants.get(mutant.id);
   const ordered = [...juries.filter((jury) => isOwnJury(jury, mutant)), ...juries];
-  for (const probe of [probes?.differed, probes?.reach, code.functions.get(mutant.functionId ?? ''), code.sources.get(mutant.file)?.loaded]) {
-    const jury = typeof probe === 'number' && ordered.find(({ hits, outside }) => hits.has(probe) || outside.has(probe));
+  for (const probe of [
+    probes?.differed,
+    probes?.reach,
+    code.functions.get(mutant.functionId ?? ''),
+    code.sources.get(mutant.file)?.loaded,
+  ]) {
+    const jury =
+      typeof probe === 'number' && ordered.find(({ hits, outside }) => hits.has(probe) || outside.has(probe));
     if (!jury) continue;
     const hitting = (jury.hits.get(probe) ?? []).filter((test) => test !== OUTSIDE_TESTS);
     const tests = hitting.length > 0 ? hitting : jury.baseline.result.ran;

@@ -24,20 +24,34 @@ export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Cour
       borrow,
       tests,
       bailExcept: toleratedTests(attempt),
-      probes: { size: code.probeCount, mutant: mutated ? (probes?.switch ?? -1) : -1, watch: probes?.reach, usualLoopRounds: baseline.result.loopRounds },
+      probes: {
+        size: code.probeCount,
+        mutant: mutated ? (probes?.switch ?? -1) : -1,
+        watch: probes?.reach,
+        usualLoopRounds: baseline.result.loopRounds,
+      },
       ...limitsFor(baseline),
     });
 
-  const confirm = async (tests: number[] | undefined, result: TrialResult, outcome: Outcome): Promise<Outcome | null> => {
+  const confirm = async (
+    tests: number[] | undefined,
+    result: TrialResult,
+    outcome: Outcome,
+  ): Promise<Outcome | null> => {
     const finished = result.end === 'done' || result.end === 'endless-loop';
     if (!finished || !isValid(result) || baseline.doubted.includes(outcome.test ?? WHOLE_FILE)) return null;
     const control = await run(controlTests(attempt, result, outcome, tests === undefined), false);
     if (!passesControl(control, outcome, attempt)) return null;
-    const slowAnyway = (control.tests[outcome.test ?? -1]?.ms ?? control.ms) >= TIMEOUT_MARGIN * (result.tests[outcome.test ?? -1]?.ms ?? result.ms);
+    const slowAnyway =
+      (control.tests[outcome.test ?? -1]?.ms ?? control.ms) >=
+      TIMEOUT_MARGIN * (result.tests[outcome.test ?? -1]?.ms ?? result.ms);
     if (outcome.status === 'timeout' && slowAnyway) return null;
     if (outcome.test !== undefined || result.ran.length === 0) return outcome;
     // A stray error may have been left by an earlier trial.
-    return isDetection(readTrial(await run(tests, true), jury)) && passesControl(await run(undefined, false), outcome, attempt) ? outcome : null;
+    return isDetection(readTrial(await run(tests, true), jury)) &&
+      passesControl(await run(undefined, false), outcome, attempt)
+      ? outcome
+      : null;
   };
 
   const likely = likelyKillers(attempt);
@@ -63,11 +77,18 @@ function likelyKillers({ jury, tests }: Attempt): number[] | null {
   if (!jury.baseline.selectable || tests.includes(OUTSIDE_TESTS)) return null;
   const all = jury.baseline.result.tests;
   const skippedMs = testMs(all.filter(({ index }) => index < tests.at(-1)! && !tests.includes(index)));
-  return skippedMs > WORTH_SKIPPING_MS && skippedMs > testMs(all.filter(({ index }) => tests.includes(index))) / 2 ? tests : null;
+  return skippedMs > WORTH_SKIPPING_MS && skippedMs > testMs(all.filter(({ index }) => tests.includes(index))) / 2
+    ? tests
+    : null;
 }
 
 /** The control repeats the tests that ran; where that is slow and they are independent, only the killer. */
-function controlTests({ jury }: Attempt, result: TrialResult, { test }: Outcome, ranInOwnOrder: boolean): number[] | undefined {
+function controlTests(
+  { jury }: Attempt,
+  result: TrialResult,
+  { test }: Outcome,
+  ranInOwnOrder: boolean,
+): number[] | undefined {
   if (test === undefined || result.tests.length !== jury.baseline.result.tests.length) return undefined;
   const others = result.tests.filter(({ index }) => index !== test);
   return ranInOwnOrder && jury.baseline.selectable && testMs(others) > WORTH_SKIPPING_MS ? [test] : result.ran;

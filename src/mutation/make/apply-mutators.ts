@@ -40,7 +40,8 @@ export function applyMutators(sourceFile: SourceFile, custom: Mutator[]): Draft[
   const found = new Map<SyntaxKind | undefined, Node[]>();
   const nodesOf = (kind?: SyntaxKind): Node[] => {
     if (!found.has(kind)) {
-      const nodes: Node[] = kind === undefined ? sourceFile.forEachDescendantAsArray() : sourceFile.getDescendantsOfKind(kind);
+      const nodes: Node[] =
+        kind === undefined ? sourceFile.forEachDescendantAsArray() : sourceFile.getDescendantsOfKind(kind);
       found.set(
         kind,
         nodes.filter((node) => isProductionCode(node.compilerNode)),

@@ -37,7 +37,9 @@ interface Choice {
 const isLive = (mutant: Mutant): boolean => mutant.ignoredBecause === undefined;
 
 function byCriticality(sources: SourceFacts[]): SourceFunction[] {
-  return sources.flatMap(({ functions }) => functions).sort((a, b) => b.criticality - a.criticality || byText(a.id, b.id));
+  return sources
+    .flatMap(({ functions }) => functions)
+    .sort((a, b) => b.criticality - a.criticality || byText(a.id, b.id));
 }
 
 /** The most critical functions, and for a family that they lack, the most critical function that has it. */
@@ -67,7 +69,8 @@ async function criticalStrykerMutants(maker: MutantMaker, sources: SourceFacts[]
 
 async function findOne(maker: MutantMaker, sources: SourceFacts[], id: string): Promise<Mutant> {
   const files = sources.filter(({ file }) => id.startsWith(idPrefix(file)));
-  const mutant = maker.tsMorph(files).find((each) => each.id === id) ?? (await maker.stryker(files)).find((each) => each.id === id);
+  const mutant =
+    maker.tsMorph(files).find((each) => each.id === id) ?? (await maker.stryker(files)).find((each) => each.id === id);
   if (mutant) return mutant;
   throw new UserError(
     `No mutant has the id "${id}".`,
@@ -103,7 +106,10 @@ function sampled(live: Mutant[], { depth, change, seed }: ChoiceOptions): Mutant
   if (depth === 'full') return live;
   const own = live.filter(({ engine }) => engine === 'ts-morph');
   const strykers = live.filter(({ engine }) => engine === 'stryker');
-  return [...sampleByFamily(own, SAMPLE_SIZE, seed), ...(change ? sampleByFamily(strykers, SAMPLE_SIZE, seed) : strykers)];
+  return [
+    ...sampleByFamily(own, SAMPLE_SIZE, seed),
+    ...(change ? sampleByFamily(strykers, SAMPLE_SIZE, seed) : strykers),
+  ];
 }
 
 /** The mutants that a review judges, and those in its scope that are ignored, in source order. */

@@ -22,12 +22,15 @@ export function idPrefix(file: string): string {
 
 function siteOf(sourceFile: ts.SourceFile, { effect, family }: Draft): string | undefined {
   const { sites } = outlineOf(sourceFile);
-  if (effect.kind === 'shift') return sites.find(({ found }) => found.node === effect.node && found.kind === 'boundary')?.facts.id;
+  if (effect.kind === 'shift')
+    return sites.find(({ found }) => found.node === effect.node && found.kind === 'boundary')?.facts.id;
   const guard = family === 'guard' ? guardOf(effect.node.parent) : null;
   if (!guard) return undefined;
   const condition = unwrap((effect.node.parent as ts.IfStatement).expression);
   const firing = guard.firesWhen ? 'truthy' : 'falsy';
-  const edge = sites.find(({ found }) => found.kind === 'edge' && found.node === condition && found.takenWhen === firing);
+  const edge = sites.find(
+    ({ found }) => found.kind === 'edge' && found.node === condition && found.takenWhen === firing,
+  );
   const error = guard.throws
     ? sites.findLast(({ found }) => found.kind === 'error' && contains(spanOf(guard.exit), spanOf(found.node)))
     : undefined;

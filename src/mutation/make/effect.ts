@@ -35,7 +35,11 @@ export function isOptionalLink(node: ts.Node): node is ChainLink & { questionDot
 export function withoutQuestionDot(link: ChainLink & { questionDotToken: ts.Node }): string {
   const { text } = link.getSourceFile();
   const dot = ts.isPropertyAccessExpression(link) ? '.' : '';
-  return text.slice(link.getStart(), link.questionDotToken.getStart()) + dot + text.slice(link.questionDotToken.end, link.end);
+  return (
+    text.slice(link.getStart(), link.questionDotToken.getStart()) +
+    dot +
+    text.slice(link.questionDotToken.end, link.end)
+  );
 }
 
 export function clauseLabel(clause: ts.CaseOrDefaultClause): string {
@@ -67,7 +71,9 @@ function effectOnExpression(node: ts.Expression, replacement: string): Effect | 
 function effectOn(node: ts.Node, replacement: string): Effect | undefined {
   if (ts.isIfStatement(node)) return effectOnIf(node, replacement);
   if (ts.isBlock(node))
-    return replacement === '{}' && !ts.isClassStaticBlockDeclaration(node.parent) ? { kind: 'emptied', node } : undefined;
+    return replacement === '{}' && !ts.isClassStaticBlockDeclaration(node.parent)
+      ? { kind: 'emptied', node }
+      : undefined;
   if (ts.isCaseOrDefaultClause(node)) return replacement === clauseLabel(node) ? { kind: 'emptied', node } : undefined;
   if (
     ts.isThrowStatement(node) &&
@@ -81,7 +87,10 @@ function effectOn(node: ts.Node, replacement: string): Effect | undefined {
   return ts.isExpression(node) && !isFunction(node) ? effectOnExpression(node, replacement) : undefined;
 }
 
-export function effectOf(sourceFile: ts.SourceFile, { span, replacement }: { span: Span; replacement: string }): Effect {
+export function effectOf(
+  sourceFile: ts.SourceFile,
+  { span, replacement }: { span: Span; replacement: string },
+): Effect {
   const deepest = nodeAround(sourceFile, span);
   // A statement without a semicolon has the same span as its expression.
   for (let node = deepest; node.parent && node.end === span.end && node.getStart() === span.start; node = node.parent) {

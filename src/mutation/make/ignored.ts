@@ -26,7 +26,8 @@ const directivesOf = perFile((sourceFile) =>
       from: comment.end,
       line: nextLine ? lineAt(sourceFile, next.getStart()) : undefined,
       names: names.split(',').map((name) => name.trim().toLowerCase()),
-      reason: action === 'disable' ? `disabled by a Stryker comment${reason?.trim() ? `: ${reason.trim()}` : ''}` : undefined,
+      reason:
+        action === 'disable' ? `disabled by a Stryker comment${reason?.trim() ? `: ${reason.trim()}` : ''}` : undefined,
     };
   }),
 );
@@ -35,13 +36,20 @@ function disabledReason(sourceFile: ts.SourceFile, mutant: Mutant): string | und
   const ownNames = ['all', mutant.mutator, ...(STRYKER_NAMES[mutant.mutator] ?? [])].map((name) => name.toLowerCase());
   return directivesOf(sourceFile).findLast(
     ({ from, line, names }) =>
-      from <= mutant.span.start && (line ?? mutant.line) === mutant.line && names.some((name) => ownNames.includes(name)),
+      from <= mutant.span.start &&
+      (line ?? mutant.line) === mutant.line &&
+      names.some((name) => ownNames.includes(name)),
   )?.reason;
 }
 
 function waivedReason(waivers: Waiver[], { file, line, family }: Mutant): string | undefined {
   const waiver = waivers.find(
-    (each) => each.file === file && each.target === family && each.reason !== '' && each.fromLine <= line && line <= each.toLine,
+    (each) =>
+      each.file === file &&
+      each.target === family &&
+      each.reason !== '' &&
+      each.fromLine <= line &&
+      line <= each.toLine,
   );
   return waiver && `waived: ${waiver.reason}`;
 }

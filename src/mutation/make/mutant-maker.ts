@@ -40,13 +40,21 @@ export function createMutantMaker(syntax: Syntax, waivers: Waiver[], discovery: 
     notices,
     tsMorph: (sources) =>
       sources.flatMap(({ file, ignoredBecause }) =>
-        finish(file, ownDrafts(file).slice(0, ignoredBecause ? LISTED_PER_GENERATED_FILE : undefined), () => ignoredBecause),
+        finish(
+          file,
+          ownDrafts(file).slice(0, ignoredBecause ? LISTED_PER_GENERATED_FILE : undefined),
+          () => ignoredBecause,
+        ),
       ),
     async stryker(sources, lines) {
       const settings = await readStrykerSettings(syntax.project.root, notices);
       const requests = sources
         .filter(({ file, ignoredBecause }) => !ignoredBecause && settings.mutates(file))
-        .map((source) => ({ file: source.file, text: syntax.sourceFile(source.file).compilerNode.text, lines: lines?.(source) }))
+        .map((source) => ({
+          file: source.file,
+          text: syntax.sourceFile(source.file).compilerNode.text,
+          lines: lines?.(source),
+        }))
         .filter((request) => request.lines?.length !== 0);
       if (requests.length === 0) return [];
       const found = await discovery().discover(requests, notices);

@@ -9,7 +9,9 @@ export const FAMILIES: Family[] = ['logic', 'boundary', 'guard', 'body', 'other'
  */
 export function sampleByFamily(mutants: Mutant[], limit: number, seed: number): Mutant[] {
   if (mutants.length <= limit) return mutants;
-  const groups = FAMILIES.map((family) => mutants.filter((mutant) => mutant.family === family)).sort((a, b) => a.length - b.length);
+  const groups = FAMILIES.map((family) => mutants.filter((mutant) => mutant.family === family)).sort(
+    (a, b) => a.length - b.length,
+  );
   let slots = limit;
   return groups.flatMap((group, index) => {
     const share = Math.min(group.length, Math.floor(slots / (groups.length - index)));

@@ -31,8 +31,22 @@ export interface StrykerDiscovery {
 
 /** Stryker still lists excluded mutants, but skips compiling them into the code, which is most of its work. */
 const STRYKER_MUTATORS = [
-  ...['ArithmeticOperator', 'ArrayDeclaration', 'ArrowFunction', 'AssignmentOperator', 'BlockStatement', 'BooleanLiteral'],
-  ...['ConditionalExpression', 'EqualityOperator', 'LogicalOperator', 'MethodExpression', 'ObjectLiteral', 'OptionalChaining'],
+  ...[
+    'ArithmeticOperator',
+    'ArrayDeclaration',
+    'ArrowFunction',
+    'AssignmentOperator',
+    'BlockStatement',
+    'BooleanLiteral',
+  ],
+  ...[
+    'ConditionalExpression',
+    'EqualityOperator',
+    'LogicalOperator',
+    'MethodExpression',
+    'ObjectLiteral',
+    'OptionalChaining',
+  ],
   ...['CallExpression', 'Regex', 'StringLiteral', 'UnaryOperator', 'UpdateOperator'],
 ];
 
@@ -54,9 +68,14 @@ export function startStrykerDiscovery(signal?: AbortSignal): StrykerDiscovery {
 
   async function ask(requests: DiscoveryRequest[]): Promise<[string, DiscoveredMutant[]][]> {
     // Plain names, since Stryker reads a path as a glob.
-    const named = requests.map((request) => ({ ...request, name: `source-${fileCount++}${path.extname(request.file)}` }));
+    const named = requests.map((request) => ({
+      ...request,
+      name: `source-${fileCount++}${path.extname(request.file)}`,
+    }));
     for (const { name, text } of named) writeFileSync(path.join(dir, name), text);
-    const mutate = named.flatMap(({ name, lines }) => lines?.map(([first, last]) => `${name}:${first}-${last}`) ?? name);
+    const mutate = named.flatMap(
+      ({ name, lines }) => lines?.map(([first, last]) => `${name}:${first}-${last}`) ?? name,
+    );
     writeFileSync(
       path.join(dir, 'stryker.conf.json'),
       JSON.stringify({ mutate, plugins: [], mutator: { excludedMutations: STRYKER_MUTATORS } }),
@@ -73,7 +92,10 @@ export function startStrykerDiscovery(signal?: AbortSignal): StrykerDiscovery {
       signal?.throwIfAborted();
       if (requests.length > 1 && server.isAlive()) {
         const half = Math.ceil(requests.length / 2);
-        return [...(await askAround(requests.slice(0, half), notices)), ...(await askAround(requests.slice(half), notices))];
+        return [
+          ...(await askAround(requests.slice(0, half), notices)),
+          ...(await askAround(requests.slice(half), notices)),
+        ];
       }
       const why = (error as Error).message.split('\n')[0]!.replace(/^.*source-\d+\.\w+: /, '');
       const where = requests.length === 1 ? requests[0]!.file : `${requests.length} files`;

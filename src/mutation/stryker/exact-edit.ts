@@ -20,7 +20,11 @@ function methodEdit(node: ts.CallExpression, mutated: ts.Expression): string | u
   if (chainLength(mutated) < chainLength(node)) return callee.expression.getText();
   if (!ts.isCallExpression(mutated) || !ts.isPropertyAccessExpression(mutated.expression)) return undefined;
   const { text } = node.getSourceFile();
-  return text.slice(node.getStart(), callee.name.getStart()) + mutated.expression.name.text + text.slice(callee.end, node.end);
+  return (
+    text.slice(node.getStart(), callee.name.getStart()) +
+    mutated.expression.name.text +
+    text.slice(callee.end, node.end)
+  );
 }
 
 function isValidRegExp(literal: string): boolean {
@@ -33,13 +37,15 @@ function isValidRegExp(literal: string): boolean {
 }
 
 function expressionEdit(node: ts.Node, mutatorName: string, printed: string): TextEdit | null {
-  if (mutatorName === 'OptionalChaining' && isOptionalLink(node)) return { ...spanOf(node), replacement: withoutQuestionDot(node) };
+  if (mutatorName === 'OptionalChaining' && isOptionalLink(node))
+    return { ...spanOf(node), replacement: withoutQuestionDot(node) };
   if (mutatorName === 'BooleanLiteral' && isNot(node)) return negate(node);
   const mutated = parseExpression(printed, node);
   if (!mutated || (ts.isRegularExpressionLiteral(mutated) && !isValidRegExp(mutated.text))) return null;
   if (mutatorName.endsWith('Operator') && ts.isBinaryExpression(node) && ts.isBinaryExpression(mutated))
     return swapOperator(node, operatorOf(mutated));
-  const fromSource = mutatorName === 'MethodExpression' && ts.isCallExpression(node) ? methodEdit(node, mutated) : undefined;
+  const fromSource =
+    mutatorName === 'MethodExpression' && ts.isCallExpression(node) ? methodEdit(node, mutated) : undefined;
   return replaceExpression(node, fromSource ?? mutated.getText());
 }
 

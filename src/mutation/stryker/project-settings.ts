@@ -34,8 +34,9 @@ function mutateMatcher(patterns: string[]): StrykerSettings['mutates'] {
     };
   });
   return (file, line) =>
-    rules.findLast(({ matches, first, last }) => matches(file) && (line === undefined || (first <= line && line <= last)))
-      ?.includes ?? false;
+    rules.findLast(
+      ({ matches, first, last }) => matches(file) && (line === undefined || (first <= line && line <= last)),
+    )?.includes ?? false;
 }
 
 async function load(file: string): Promise<unknown> {
@@ -48,7 +49,10 @@ export async function readStrykerSettings(root: string, notices: string[]): Prom
   if (name === undefined) return NO_SETTINGS;
   try {
     const { mutate, mutator } = configSchema.parse(await load(path.join(root, name)));
-    return { mutates: mutate ? mutateMatcher(mutate) : NO_SETTINGS.mutates, excludedMutations: mutator?.excludedMutations ?? [] };
+    return {
+      mutates: mutate ? mutateMatcher(mutate) : NO_SETTINGS.mutates,
+      excludedMutations: mutator?.excludedMutations ?? [],
+    };
   } catch (error) {
     const why =
       error instanceof z.ZodError

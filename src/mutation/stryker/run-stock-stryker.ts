@@ -25,10 +25,18 @@ const FIXED_SETTINGS = {
 };
 
 /** One whole Stryker run in the stage's copy, which it changes. */
-export async function runStockStryker(stage: Stage, permit: Act[], settings: object, signal: AbortSignal | undefined): Promise<Outcome | { refused: Act }> {
+export async function runStockStryker(
+  stage: Stage,
+  permit: Act[],
+  settings: object,
+  signal: AbortSignal | undefined,
+): Promise<Outcome | { refused: Act }> {
   const { scratch } = stage.copy;
   const configFile = path.join(scratch, 'stryker.conf.json');
-  writeFileSync(configFile, JSON.stringify({ ...FIXED_SETTINGS, ...settings, tempDirName: path.join(scratch, 'stryker') }));
+  writeFileSync(
+    configFile,
+    JSON.stringify({ ...FIXED_SETTINGS, ...settings, tempDirName: path.join(scratch, 'stryker') }),
+  );
   await stage.permit([...permit, ...STRYKERS_OWN]);
   signal?.throwIfAborted();
   const child = startChild<Outcome>(stage.sandbox, 'mutation/stryker/stock-process.js', configFile);

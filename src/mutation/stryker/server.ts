@@ -32,7 +32,10 @@ function readReplies(onReply: (reply: Reply) => void): (chunk: Buffer) => void {
 
 /** Stryker's mutation server, in a child process that works in `dir`. */
 export function startServer(dir: string): Server {
-  const child = spawn(process.execPath, [builtModule('mutation/stryker/server-process.js'), dir], { cwd: dir, windowsHide: true });
+  const child = spawn(process.execPath, [builtModule('mutation/stryker/server-process.js'), dir], {
+    cwd: dir,
+    windowsHide: true,
+  });
   let answer: (reply: Reply) => void = () => {};
   let alive = true;
   let log = '';

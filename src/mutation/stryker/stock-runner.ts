@@ -28,12 +28,17 @@ interface StockRunnerOptions {
   signal?: AbortSignal;
 }
 
-const INSTALLED_RUNNER = createRequire(import.meta.url)('@stryker-mutator/vitest-runner/package.json') as { version: string };
+const INSTALLED_RUNNER = createRequire(import.meta.url)('@stryker-mutator/vitest-runner/package.json') as {
+  version: string;
+};
 const FIRST_RUNNER_FOR_VITEST_5 = '10.1.1';
 
 /** Call before any long work: older runners select no tests on Vitest 5, and so report survivors that are none. */
 export function refuseUnfitStockRunner(vitestVersion: string, version = INSTALLED_RUNNER.version): void {
-  if (Number.parseInt(vitestVersion, 10) < 5 || version.localeCompare(FIRST_RUNNER_FOR_VITEST_5, 'en', { numeric: true }) >= 0)
+  if (
+    Number.parseInt(vitestVersion, 10) < 5 ||
+    version.localeCompare(FIRST_RUNNER_FOR_VITEST_5, 'en', { numeric: true }) >= 0
+  )
     return;
   throw new UserError(
     `--stock-runner cannot judge this project: Stryker's Vitest runner ${version} reports false survivors on Vitest ${vitestVersion}.`,
@@ -43,7 +48,9 @@ export function refuseUnfitStockRunner(vitestVersion: string, version = INSTALLE
 
 /** Stryker takes ranges, and runs every mutant inside them. */
 function mutatePatterns(file: string, sourceFile: ts.SourceFile, mutants: Mutant[]): string[] {
-  const glob = file.replace(/[[\]()*?+@!]/g, (special) => (special === '!' ? '?' : `[${special}]`)).replace(/[{}]/g, '?');
+  const glob = file
+    .replace(/[[\]()*?+@!]/g, (special) => (special === '!' ? '?' : `[${special}]`))
+    .replace(/[{}]/g, '?');
   const position = (offset: number): string => {
     const { line, character } = sourceFile.getLineAndCharacterOfPosition(offset);
     return `${line + 1}:${character}`;
@@ -90,12 +97,17 @@ export async function judgeWithStockRunner({
     if (edit) results.set([file, edit.start, edit.end, edit.replacement].join('\0'), result);
   }
   const note =
-    'failure' in outcome ? `Stryker's runner failed: ${outcome.failure.split('\n')[0]}` : "Stryker's runner did not run it";
+    'failure' in outcome
+      ? `Stryker's runner failed: ${outcome.failure.split('\n')[0]}`
+      : "Stryker's runner did not run it";
   return new Map(
     mutants.map(({ id, file, span, replacement }): [string, Verdict] => {
       const result = results.get([file, span.start, span.end, replacement].join('\0'));
       const verdict = result ? stockVerdict(result, tests) : { status: 'not-measured' as const, note };
-      return [id, verdict.note ? { ...verdict, note: withoutCopyPath(verdict.note, stage.surroundings.places) } : verdict];
+      return [
+        id,
+        verdict.note ? { ...verdict, note: withoutCopyPath(verdict.note, stage.surroundings.places) } : verdict,
+      ];
     }),
   );
 }

@@ -19,7 +19,9 @@ function familyOf(effect: Effect): Family {
 }
 
 function callsSomething(node: ts.Node): boolean {
-  return ts.isCallLikeExpression(node) && !ts.isBinaryExpression(node) ? true : (ts.forEachChild(node, callsSomething) ?? false);
+  return ts.isCallLikeExpression(node) && !ts.isBinaryExpression(node)
+    ? true
+    : (ts.forEachChild(node, callsSomething) ?? false);
 }
 
 /** Negating `a` in `!(a)` negates the whole. */
@@ -52,7 +54,8 @@ function effectKey({ effect, family, mutator, start, end, replacement }: Draft):
 export function strykerDrafts(sourceFile: ts.SourceFile, discovered: DiscoveredMutant[], own: Draft[]): Draft[] {
   const lineStarts = sourceFile.getLineStarts();
   const known = new Set(own.map(effectKey));
-  const offset = ({ line, column }: DiscoveredMutant['location']['start']): number => lineStarts[line - 1]! + column - 1;
+  const offset = ({ line, column }: DiscoveredMutant['location']['start']): number =>
+    lineStarts[line - 1]! + column - 1;
   const placed = discovered.map((mutant) => ({
     ...mutant,
     start: offset(mutant.location.start),
@@ -61,10 +64,13 @@ export function strykerDrafts(sourceFile: ts.SourceFile, discovered: DiscoveredM
   return placed.flatMap((mutant) => {
     const { start, end, mutatorName, replacement } = mutant;
     // Stryker 10 removes a statement only when it holds no other mutant, but skips that check for mutants it merely lists.
-    if (mutatorName === 'CallExpression' && placed.some((other) => other !== mutant && contains(mutant, other))) return [];
+    if (mutatorName === 'CallExpression' && placed.some((other) => other !== mutant && contains(mutant, other)))
+      return [];
     const node = nodeAround(sourceFile, { start, end });
     const edit =
-      node.getStart() === start && node.end === end && isProductionCode(node) ? exactEdit(node, mutatorName, replacement) : null;
+      node.getStart() === start && node.end === end && isProductionCode(node)
+        ? exactEdit(node, mutatorName, replacement)
+        : null;
     if (!edit) return [];
     const effect = effectOf(sourceFile, { span: edit, replacement: edit.replacement });
     const draft: Draft = { ...edit, effect, engine: 'stryker', family: familyOf(effect), mutator: mutatorName };

@@ -9,7 +9,9 @@ import { isInside, omitted, projectPath } from '../paths.js';
 import { isRecord, parseUserJson, readUserText } from '../user-json.js';
 import { defineConfig } from './define-config.js';
 
-export const CONFIG_FILES = ['ts', 'mts', 'mjs', 'js', 'cjs', 'json'].map((ending) => `test-architect.config.${ending}`);
+export const CONFIG_FILES = ['ts', 'mts', 'mjs', 'js', 'cjs', 'json'].map(
+  (ending) => `test-architect.config.${ending}`,
+);
 const PACKAGE_KEY = 'test-architect';
 const MEND = 'Mend it and run again.';
 
@@ -17,12 +19,16 @@ const MEND = 'Mend it and run again.';
 export async function loadConfig(root: string, file?: string): Promise<Config> {
   const found = file === undefined ? findConfig(root) : namedConfig(root, file);
   if (found === null) return DEFAULT_CONFIG;
-  const name = path.basename(found) === 'package.json' ? `The "${PACKAGE_KEY}" key of package.json` : path.basename(found);
+  const name =
+    path.basename(found) === 'package.json' ? `The "${PACKAGE_KEY}" key of package.json` : path.basename(found);
   const [written, { validateConfig }] = await Promise.all([readConfig(found), import('./validate-config.js')]);
   const config = validateConfig(written, name);
   if (config.vitestConfig === null) return config;
   if (!existsSync(path.resolve(root, config.vitestConfig))) {
-    throw new UserError(`${name} sets "vitestConfig" to ${config.vitestConfig}, which does not exist.`, `Give a path from ${root}.`);
+    throw new UserError(
+      `${name} sets "vitestConfig" to ${config.vitestConfig}, which does not exist.`,
+      `Give a path from ${root}.`,
+    );
   }
   return { ...config, vitestConfig: keptInCopy(root, config.vitestConfig) };
 }
@@ -38,13 +44,18 @@ function keptInCopy(root: string, file: string): string {
 function findConfig(root: string): string | null {
   const found = CONFIG_FILES.filter((name) => existsSync(path.join(root, name)));
   if (PACKAGE_KEY in readManifest(root)) found.push('package.json');
-  if (found.length > 1) throw new UserError(`The project has more than one config: ${found.join(', ')}.`, 'Keep one, or choose one with --config.');
+  if (found.length > 1)
+    throw new UserError(
+      `The project has more than one config: ${found.join(', ')}.`,
+      'Keep one, or choose one with --config.',
+    );
   return found[0] === undefined ? null : path.join(root, found[0]);
 }
 
 function namedConfig(root: string, file: string): string {
   const found = [path.resolve(file), path.resolve(root, file)].find((candidate) => existsSync(candidate));
-  if (!found) throw new UserError(`The config file ${path.resolve(file)} does not exist.`, 'Check the path after --config.');
+  if (!found)
+    throw new UserError(`The config file ${path.resolve(file)} does not exist.`, 'Check the path after --config.');
   return found;
 }
 

@@ -12,6 +12,7 @@ export function borrowGit(top: string, copyTop: string): void {
   fs.mkdirSync(path.join(to, 'objects', 'info'), { recursive: true });
   fs.writeFileSync(path.join(to, 'objects', 'info', 'alternates'), `${path.join(from, 'objects')}\n`);
   for (const name of ['HEAD', 'index', 'packed-refs', 'shallow', 'refs']) {
-    if (fs.existsSync(path.join(from, name))) fs.cpSync(path.join(from, name), path.join(to, name), { recursive: true, dereference: true });
+    if (fs.existsSync(path.join(from, name)))
+      fs.cpSync(path.join(from, name), path.join(to, name), { recursive: true, dereference: true });
   }
 }

@@ -29,7 +29,10 @@ export interface DisposableCopy {
   remove(): void;
 }
 
-export async function makeCopy(root: string, options: { omit?: string[]; changes?: Overlay; signal?: AbortSignal }): Promise<DisposableCopy> {
+export async function makeCopy(
+  root: string,
+  options: { omit?: string[]; changes?: Overlay; signal?: AbortSignal },
+): Promise<DisposableCopy> {
   const plan = planCopy(root, options.omit ?? []);
   const scratch = makeScratchFolder();
   const treeRoot = path.join(scratch, 'tree');
@@ -47,7 +50,10 @@ export async function makeCopy(root: string, options: { omit?: string[]; changes
     const existing = foldersUpFrom(path.dirname(target)).find((folder) => fs.existsSync(folder))!;
     const real = path.join(fs.realpathSync.native(existing), path.relative(existing, target));
     if (isInside(treeRoot, real)) return real;
-    throw new UserError(`${file} lies behind a link that leads out of the repository.`, 'Add it to `exclude` in the test-architect config.');
+    throw new UserError(
+      `${file} lies behind a link that leads out of the repository.`,
+      'Add it to `exclude` in the test-architect config.',
+    );
   };
   const textContent = (text: string | null, under: Content | undefined): Content | undefined => {
     if (text === null) return undefined;
@@ -68,7 +74,8 @@ export async function makeCopy(root: string, options: { omit?: string[]; changes
     }
     explained(() => {
       borrowGit(plan.top, inCopy(plan.top));
-      for (const [file, text] of options.changes ?? []) tree.put(placeOf(file), textContent(text, tree.get(placeOf(file))));
+      for (const [file, text] of options.changes ?? [])
+        tree.put(placeOf(file), textContent(text, tree.get(placeOf(file))));
     });
   } catch (error) {
     removeTree(scratch);
@@ -105,7 +112,10 @@ export async function makeCopy(root: string, options: { omit?: string[]; changes
       const copied = inCopy(text) + (text.endsWith(path.sep) ? path.sep : '');
       return fs.existsSync(copied) || (!fs.existsSync(text) && fs.existsSync(path.dirname(copied))) ? copied : text;
     },
-    originalPath: (file) => (path.isAbsolute(file) && isInside(treeRoot, file) ? path.join(plan.base, path.relative(treeRoot, file), file.endsWith('/') ? '/' : '') : file),
+    originalPath: (file) =>
+      path.isAbsolute(file) && isInside(treeRoot, file)
+        ? path.join(plan.base, path.relative(treeRoot, file), file.endsWith('/') ? '/' : '')
+        : file,
     lay: (overlay, adapt = (text) => text) => explained(() => lay(overlay, adapt)),
     adopt: tree.adopt,
     forget: () => explained(tree.forget),

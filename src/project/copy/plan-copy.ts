@@ -21,13 +21,23 @@ export interface CopyPlan {
 const MAX_FILES = 200_000;
 const MAX_BYTES = 4 * 2 ** 30;
 /** What tools write under `node_modules`. They are not linked, so that those writes land in the copy. */
-export const TOOL_CACHES = new Set(['.vite', '.vite-temp', '.vitest', '.vitest-cache', '.experimental-vitest-cache', '.cache', '.tmp']);
+export const TOOL_CACHES = new Set([
+  '.vite',
+  '.vite-temp',
+  '.vitest',
+  '.vitest-cache',
+  '.experimental-vitest-cache',
+  '.cache',
+  '.tmp',
+]);
 const NEVER_COPIED = new Set(['.git', '.stryker-tmp', '.turbo', '.pnpm-store']);
 
 export function planCopy(root: string, omit: string[]): CopyPlan {
   const around = repositoryTop(root);
   // A project in a folder that copies leave out, such as a sandbox of Stryker's, stands alone.
-  const isLeftOut = (dir: string): boolean => isInside(around, dir) && (NEVER_COPIED.has(path.basename(dir)) || path.basename(dir) === 'node_modules' || omit.includes(dir));
+  const isLeftOut = (dir: string): boolean =>
+    isInside(around, dir) &&
+    (NEVER_COPIED.has(path.basename(dir)) || path.basename(dir) === 'node_modules' || omit.includes(dir));
   const top = foldersUpFrom(root).some(isLeftOut) ? root : around;
   const plan = planFrom(top, omit) ?? (top === root ? null : planFrom(root, omit));
   if (plan) return plan;
@@ -44,7 +54,12 @@ function planFrom(top: string, omit: string[]): CopyPlan | null {
   const addLink = (at: string): void => {
     const to = realPath(at);
     if (to === null) return;
-    entries.push({ kind: 'link', at, to, inCopy: isInside(top, to) && !path.relative(top, to).split(path.sep).includes('node_modules') });
+    entries.push({
+      kind: 'link',
+      at,
+      to,
+      inCopy: isInside(top, to) && !path.relative(top, to).split(path.sep).includes('node_modules'),
+    });
   };
   const addPackages = (dir: string): void => {
     entries.push({ kind: 'folder', at: dir });
@@ -56,7 +71,8 @@ function planFrom(top: string, omit: string[]): CopyPlan | null {
     entries.push({ kind: 'folder', at: dir });
     for (const name of namesIn(dir)) {
       const at = path.join(dir, name);
-      const stats = NEVER_COPIED.has(name) || omit.includes(at) ? undefined : fs.lstatSync(at, { throwIfNoEntry: false });
+      const stats =
+        NEVER_COPIED.has(name) || omit.includes(at) ? undefined : fs.lstatSync(at, { throwIfNoEntry: false });
       if (!stats) continue;
       // A fixture's packages are the user's own files, which tests may well write to.
       if (name === 'node_modules' && !/fixtures?/i.test(path.relative(top, dir))) addPackages(at);
@@ -70,7 +86,9 @@ function planFrom(top: string, omit: string[]): CopyPlan | null {
   };
 
   if (!addFolder(top)) return null;
-  const withPackages = foldersUpFrom(top).slice(1).filter((dir) => fs.existsSync(path.join(dir, 'node_modules')));
+  const withPackages = foldersUpFrom(top)
+    .slice(1)
+    .filter((dir) => fs.existsSync(path.join(dir, 'node_modules')));
   for (const dir of withPackages) addPackages(path.join(dir, 'node_modules'));
   return { top, base: withPackages.at(-1) ?? path.dirname(top), entries };
 }

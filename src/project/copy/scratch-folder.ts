@@ -61,7 +61,8 @@ function unlock(target: string): void {
 function placeOf(temp: string): Place {
   const mark = (text: string): string => createHash('sha256').update(text).digest('base64url').slice(0, 4);
   // Containers differ in host name and share a boot id. Without `/proc`, a random value matches nobody.
-  const ask = (read: () => string): string => (process.platform === 'linux' ? (attempt(read) ?? randomUUID()) : os.hostname());
+  const ask = (read: () => string): string =>
+    process.platform === 'linux' ? (attempt(read) ?? randomUUID()) : os.hostname();
   return {
     // Two mounts of one network folder are two devices, and each has pipes of its own.
     kernel: mark(`${ask(() => fs.readFileSync('/proc/sys/kernel/random/boot_id', 'utf8'))} ${fs.statSync(temp).dev}`),
@@ -89,7 +90,10 @@ function openLifeline(folder: string): number {
 }
 
 function removeAbandoned(temp: string, here: Place): void {
-  for (const folder of fs.readdirSync(temp).filter((name) => name.startsWith(PREFIX)).map((name) => path.join(temp, name))) {
+  for (const folder of fs
+    .readdirSync(temp)
+    .filter((name) => name.startsWith(PREFIX))
+    .map((name) => path.join(temp, name))) {
     // This fails when the folder is another user's, or another run is removing it.
     if (!held.has(folder)) attempt(() => isAbandoned(folder, here) && removeTree(folder));
   }

@@ -26,7 +26,8 @@ export function trackTree(root: string): TrackedTree {
   const known = new Map<string, { content: Content; stamp: string }>();
 
   const beforeAdoption = new Map<string, Content | undefined>();
-  const noteAdoption = (file: string): void => void (beforeAdoption.has(file) || beforeAdoption.set(file, known.get(file)?.content));
+  const noteAdoption = (file: string): void =>
+    void (beforeAdoption.has(file) || beforeAdoption.set(file, known.get(file)?.content));
 
   const put = (file: string, content: Content | undefined): void => {
     if (known.delete(file)) removeTree(file);
@@ -37,12 +38,17 @@ export function trackTree(root: string): TrackedTree {
   };
 
   /** Visits what differs from the record; the visitor says whether to look inside it. Returns everything it saw. */
-  const scan = (onChanged: (file: string, stats: fs.Stats) => boolean, file = root, seen = new Set<string>()): Set<string> => {
+  const scan = (
+    onChanged: (file: string, stats: fs.Stats) => boolean,
+    file = root,
+    seen = new Set<string>(),
+  ): Set<string> => {
     const stats = fs.lstatSync(file, { throwIfNoEntry: false });
     if (!stats || (known.get(file)?.stamp !== stampOf(stats) && !onChanged(file, stats))) return seen;
     seen.add(file);
     const isCache = (name: string): boolean => TOOL_CACHES.has(name) && path.basename(file) === 'node_modules';
-    if (stats.isDirectory()) for (const name of fs.readdirSync(file)) if (!isCache(name)) scan(onChanged, path.join(file, name), seen);
+    if (stats.isDirectory())
+      for (const name of fs.readdirSync(file)) if (!isCache(name)) scan(onChanged, path.join(file, name), seen);
     return seen;
   };
 
@@ -77,7 +83,9 @@ export function trackTree(root: string): TrackedTree {
         mended.add(file);
         return false;
       });
-      for (const [file, { content }] of [...known].filter(([file]) => !seen.has(file)).sort(([a], [b]) => a.length - b.length)) {
+      for (const [file, { content }] of [...known]
+        .filter(([file]) => !seen.has(file))
+        .sort(([a], [b]) => a.length - b.length)) {
         put(file, content);
         mended.add(file);
       }
@@ -87,7 +95,9 @@ export function trackTree(root: string): TrackedTree {
 }
 
 function stampOf(stats: fs.Stats): string {
-  return stats.isDirectory() ? `folder ${stats.mode}` : `${stats.mode} ${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+  return stats.isDirectory()
+    ? `folder ${stats.mode}`
+    : `${stats.mode} ${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
 }
 
 function read(file: string, stats: fs.Stats): Content {
@@ -101,6 +111,7 @@ function write(file: string, content: Content): void {
   else if (content.kind === 'copy') fs.copyFileSync(content.from, file, fs.constants.COPYFILE_FICLONE);
   else if (content.kind === 'bytes') fs.writeFileSync(file, content.bytes, { mode: content.mode });
   // Windows lets anyone make a junction to a folder, but not a link to a file.
-  else if (process.platform === 'win32' && fs.statSync(content.to, { throwIfNoEntry: false })?.isFile()) fs.copyFileSync(content.to, file);
+  else if (process.platform === 'win32' && fs.statSync(content.to, { throwIfNoEntry: false })?.isFile())
+    fs.copyFileSync(content.to, file);
   else fs.symlinkSync(content.to, file, 'junction');
 }

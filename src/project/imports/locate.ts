@@ -17,9 +17,15 @@ export interface Locator {
 
 export function createLocator(tree: Tree, manifests: Map<string, Manifest>): Locator {
   const exact = (target: string): string | null => {
-    const typed = /\.[cm]?jsx?$/.test(target) ? [target.replace(/js(x?)$/, 'ts$1'), target.replace(/js$/, 'tsx'), target.replace(/js$/, 'jsx')] : [];
+    const typed = /\.[cm]?jsx?$/.test(target)
+      ? [target.replace(/js(x?)$/, 'ts$1'), target.replace(/js$/, 'tsx'), target.replace(/js$/, 'jsx')]
+      : [];
     const index = path.posix.join(target, 'index');
-    return [target, ...typed, ...ENDINGS.map((ending) => target + ending), ...ENDINGS.map((ending) => index + ending)].find(tree.has) ?? null;
+    return (
+      [target, ...typed, ...ENDINGS.map((ending) => target + ending), ...ENDINGS.map((ending) => index + ending)].find(
+        tree.has,
+      ) ?? null
+    );
   };
   const sourceOf = (built: string): string | null => {
     const dir = nearestFolder(built, manifests);
@@ -27,11 +33,21 @@ export function createLocator(tree: Tree, manifests: Map<string, Manifest>): Loc
     const output = OUTPUT_FOLDER.exec(inPackage);
     if (!output || /(?<!\.d)\.[cm]?tsx?\/$/.test(inPackage)) return null;
     const scripts = manifests.get(dir)?.scripts;
-    const isBuilt = isRecord(scripts) && Object.keys(scripts).some((name) => /build|compile|prepare|prepack/.test(name));
-    const stems = [output[0], `${output[1]}/`].map((folder) => inPackage.slice(folder.length).replace(/(\.(esm?|cjs|umd|min|d))?(\.[cm]?[jt]s)?\/$/, ''));
-    const source = stems.flatMap((stem) => [`src/${stem}`, `source/${stem}`, stem]).map((stem) => exact(path.posix.join(dir, stem).replace(/\/$/, ''))).find(Boolean);
+    const isBuilt =
+      isRecord(scripts) && Object.keys(scripts).some((name) => /build|compile|prepare|prepack/.test(name));
+    const stems = [output[0], `${output[1]}/`].map((folder) =>
+      inPackage.slice(folder.length).replace(/(\.(esm?|cjs|umd|min|d))?(\.[cm]?[jt]s)?\/$/, ''),
+    );
+    const source = stems
+      .flatMap((stem) => [`src/${stem}`, `source/${stem}`, stem])
+      .map((stem) => exact(path.posix.join(dir, stem).replace(/\/$/, '')))
+      .find(Boolean);
     // `lib` is as often written by hand.
-    return source && source !== built && (output[1] !== 'lib' || !exact(built) || (isBuilt && /(^|\/)(src|source)\//.test(source))) ? source : null;
+    return source &&
+      source !== built &&
+      (output[1] !== 'lib' || !exact(built) || (isBuilt && /(^|\/)(src|source)\//.test(source)))
+      ? source
+      : null;
   };
   return {
     sourceOf,

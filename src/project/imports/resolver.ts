@@ -10,7 +10,12 @@ import { tsconfigTargets } from './tsconfig-paths.js';
 
 type Aliases = VitestInfo['aliases'];
 
-export function createResolver(tree: Tree, packages: Packages, locator: Locator, aliases: Aliases): Project['resolveImport'] {
+export function createResolver(
+  tree: Tree,
+  packages: Packages,
+  locator: Locator,
+  aliases: Aliases,
+): Project['resolveImport'] {
   const fromTsconfig = tsconfigTargets(tree);
   const known = new Map<string, string | null>();
 
@@ -33,7 +38,9 @@ export function createResolver(tree: Tree, packages: Packages, locator: Locator,
     for (const target of targetsOf(from, specifier.replace(/\?.*$/, ''))) {
       const folder = target.replace(/\/$/, '').replace(/^\.$/, '');
       const manifest = packages.manifests.get(folder);
-      const file = [...(manifest ? entryTargets(manifest, '.') : []), '.'].map((entry) => locator.find(path.posix.join(target, entry))).find(Boolean);
+      const file = [...(manifest ? entryTargets(manifest, '.') : []), '.']
+        .map((entry) => locator.find(path.posix.join(target, entry)))
+        .find(Boolean);
       if (file) return file;
     }
     return null;
@@ -59,11 +66,14 @@ function applyAlias(aliases: Aliases, specifier: string): string {
 
 function packageTargets({ manifests, byName }: Packages, from: string, specifier: string): string[] {
   const own = nearestFolder(from, manifests);
-  if (specifier.startsWith('#')) return fieldTargets(manifests.get(own) ?? {}, specifier).map((target) => path.posix.join(own, target));
+  if (specifier.startsWith('#'))
+    return fieldTargets(manifests.get(own) ?? {}, specifier).map((target) => path.posix.join(own, target));
   const name = /^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? '';
   const dir = manifests.get(own)?.name === name ? own : byName.get(name);
   if (dir === undefined) return [];
-  return entryTargets(manifests.get(dir)!, `.${specifier.slice(name.length)}`).map((target) => path.posix.join(dir, target));
+  return entryTargets(manifests.get(dir)!, `.${specifier.slice(name.length)}`).map((target) =>
+    path.posix.join(dir, target),
+  );
 }
 
 /** What a package's own fields name, then the places where a bundler's entry usually has its source. */

@@ -28,7 +28,10 @@ function matcherOf(tree: Tree, config: string): Matcher | null {
   } catch {
     // It extends a package that is not installed. Its own paths still hold.
     try {
-      return createPathsMatcher({ path: file, config: { compilerOptions: manifestFromText(tree.read(config)).compilerOptions ?? {} } });
+      return createPathsMatcher({
+        path: file,
+        config: { compilerOptions: manifestFromText(tree.read(config)).compilerOptions ?? {} },
+      });
     } catch {
       return null;
     }

@@ -7,12 +7,16 @@ const OPENS = /^[([{]$/;
 const CLOSES = /^[)\]}]$/;
 
 export function tokensOf(text: string): Tokens {
-  return Array.from(jsTokens(text)).filter(({ type }) => !/WhiteSpace|LineTerminator|Comment/.test(type)).map(({ value }) => value);
+  return Array.from(jsTokens(text))
+    .filter(({ type }) => !/WhiteSpace|LineTerminator|Comment/.test(type))
+    .map(({ value }) => value);
 }
 
 /** The value of each property with this name, at any depth. */
 export function valuesNamed(tokens: Tokens, name: string): Tokens[] {
-  return tokens.flatMap((token, at) => (tokens[at + 1] === ':' && (textOf(token) ?? token) === name ? itemsOf(tokens.slice(at + 1)).slice(0, 1) : []));
+  return tokens.flatMap((token, at) =>
+    tokens[at + 1] === ':' && (textOf(token) ?? token) === name ? itemsOf(tokens.slice(at + 1)).slice(0, 1) : [],
+  );
 }
 
 /** The comma-separated parts after the first token, which is usually an opening bracket. */

@@ -15,7 +15,10 @@ const DECLARES_A_TEST = /^[ \t]*(describe|suite|it|test)(\.\w+)*\s*(\(\s*['"`]|\
 /** A test by its name, or by a looser name or its folder together with its text. */
 export function looksLikeTest(file: string, read: (file: string) => string | null): boolean {
   if (!isCode(file)) return false;
-  return hasTestName(file) || ((LOOSE_TEST_NAME.test(file) || TEST_FOLDER.test(file)) && DECLARES_A_TEST.test(withoutTemplates(read(file))));
+  return (
+    hasTestName(file) ||
+    ((LOOSE_TEST_NAME.test(file) || TEST_FOLDER.test(file)) && DECLARES_A_TEST.test(withoutTemplates(read(file))))
+  );
 }
 
 /** A template may hold a sample of a test. */
@@ -23,22 +26,28 @@ function withoutTemplates(text: string | null): string {
   return withoutComments(text ?? '').replace(/`[^`\\]*(?:\\[\s\S][^`\\]*)*`/g, '``');
 }
 
-export const hasInSourceTests = (text: string | null): boolean => /^[ \t]*if\s*\(\s*\(?import\.meta\b.*\.vitest\b/m.test(text ?? '');
+export const hasInSourceTests = (text: string | null): boolean =>
+  /^[ \t]*if\s*\(\s*\(?import\.meta\b.*\.vitest\b/m.test(text ?? '');
 
 const STAND_IN_FOLDER = /(^|\/)(__mocks?__|__fixtures?__|__testfixtures__|__snapshots__|__stubs__|test-?data)\//;
 const STAND_IN_NAME = /\.(test-d|spec-d|cy|e2e|bench|benchmark|stories|story|mocks?|fixtures?|stubs?)\.\w+$/;
 
 /** Never production code, whoever imports it. */
-export const isTestMaterial = (file: string): boolean => hasTestName(file) || STAND_IN_FOLDER.test(file) || STAND_IN_NAME.test(file);
+export const isTestMaterial = (file: string): boolean =>
+  hasTestName(file) || STAND_IN_FOLDER.test(file) || STAND_IN_NAME.test(file);
 
 export const isFixture = (file: string): boolean => /(^|\/)(_*(test-?)?fixtures?_*|test-?data)\//.test(file);
 export const isInMockFolder = (file: string): boolean => /(^|\/)_*mocks?_*\//.test(file);
 
 const HELPER_WORDS = 'utils?|utilities|helpers?|support|setup|data|fixtures?|mocks?|kit|harness|factor(y|ies)';
-const HELPER_NAME = new RegExp(`(^|[/._-])((vitest|jest|test(s|ing)?)[._-]?(${HELPER_WORDS})|setup[._-]?(tests?|vitest|jest)|testing|fixtures?|mocks?)(/|\\.\\w+$)`, 'i');
+const HELPER_NAME = new RegExp(
+  `(^|[/._-])((vitest|jest|test(s|ing)?)[._-]?(${HELPER_WORDS})|setup[._-]?(tests?|vitest|jest)|testing|fixtures?|mocks?)(/|\\.\\w+$)`,
+  'i',
+);
 
 /** A helper of the tests, unless production code imports it. */
-export const hasHelperName = (file: string): boolean => TEST_FOLDER.test(file) || HELPER_NAME.test(file) || isFixture(file) || isInMockFolder(file);
+export const hasHelperName = (file: string): boolean =>
+  TEST_FOLDER.test(file) || HELPER_NAME.test(file) || isFixture(file) || isInMockFolder(file);
 
 const TOP_SIDE_FOLDER =
   /^(scripts?|tools?|tooling|docs?|documentation|website|samples?|playgrounds?|sandbox|templates?|perf|public|static|assets|reports|coverage|te?mp|dist|build|out|storybook-static|migrations|seeds)\//;
@@ -50,8 +59,13 @@ export const isBesideProduct = (inPackage: string): boolean =>
 
 /** The path is from the folder of its package: `src/database.config.ts` is a source. */
 export const isToolConfig = (inPackage: string): boolean =>
-  /^(\.[^/]+|[^/]+\.(config|conf|workspace)(\.[\w-]+)*\.\w+|(gulp|grunt|danger|plop|knex|jake)file\.[^/]+)$/i.test(inPackage) ||
-  /(^|\/)(vite|vitest|jest|webpack|rollup|babel|eslint|playwright|tsup|tailwind|postcss)(\.[\w-]+)*\.config\.[^/]+$/.test(inPackage);
+  /^(\.[^/]+|[^/]+\.(config|conf|workspace)(\.[\w-]+)*\.\w+|(gulp|grunt|danger|plop|knex|jake)file\.[^/]+)$/i.test(
+    inPackage,
+  ) ||
+  /(^|\/)(vite|vitest|jest|webpack|rollup|babel|eslint|playwright|tsup|tailwind|postcss)(\.[\w-]+)*\.config\.[^/]+$/.test(
+    inPackage,
+  );
 
 /** Files that frameworks expect at the top of a package, even beside a `src` folder. */
-export const isUsualEntry = (inPackage: string): boolean => /^(index|main|app|server|cli|middleware|worker|handler)\.\w+$/i.test(inPackage);
+export const isUsualEntry = (inPackage: string): boolean =>
+  /^(index|main|app|server|cli|middleware|worker|handler)\.\w+$/i.test(inPackage);

@@ -20,15 +20,23 @@ export interface Packages {
 
 export async function findPackages(tree: Tree, testFiles: TestFileRef[]): Promise<Packages> {
   const manifests = new Map(
-    tree.files.filter((file) => path.posix.basename(file) === 'package.json').map((file) => [folderOf(file), manifestFromText(tree.read(file))]),
+    tree.files
+      .filter((file) => path.posix.basename(file) === 'package.json')
+      .map((file) => [folderOf(file), manifestFromText(tree.read(file))]),
   );
-  const names = new Map([...manifests].flatMap(([dir, { name }]) => (typeof name === 'string' && name !== '' ? [[dir, name]] : [])));
+  const names = new Map(
+    [...manifests].flatMap(([dir, { name }]) => (typeof name === 'string' && name !== '' ? [[dir, name]] : [])),
+  );
   const declared = [...manifests.keys()].filter(await workspaceMatcher(tree, manifests.get('') ?? {}));
   const ofVitest = vitestProjectFolders(testFiles, new Set([...names.keys(), ...declared]));
   const folders = new Set([...declared, ...(declared.length > 0 || ofVitest.size > 1 ? ofVitest.keys() : [])]);
   folders.delete('');
-  const workspaces = [...folders].sort(byText).map((dir) => ({ name: names.get(dir) ?? ofVitest.get(dir) ?? dir, dir }));
-  const importable = [...names].filter(([dir, name]) => dir === '' || folders.has(dir) || isLinked(tree.root, name, dir));
+  const workspaces = [...folders]
+    .sort(byText)
+    .map((dir) => ({ name: names.get(dir) ?? ofVitest.get(dir) ?? dir, dir }));
+  const importable = [...names].filter(
+    ([dir, name]) => dir === '' || folders.has(dir) || isLinked(tree.root, name, dir),
+  );
   return { manifests, workspaces, byName: new Map(importable.map(([dir, name]) => [name, dir])) };
 }
 
@@ -38,7 +46,10 @@ async function workspaceMatcher(tree: Tree, manifest: Manifest): Promise<(dir: s
     .map((glob) => glob.replace(/^(!?)\.\//, '$1').replace(/\/$/, ''))
     .filter((glob) => glob !== '' && glob !== '!');
   const ignore = globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
-  const matches = picomatch(globs.filter((glob) => !glob.startsWith('!')), { ignore });
+  const matches = picomatch(
+    globs.filter((glob) => !glob.startsWith('!')),
+    { ignore },
+  );
   return (dir) => dir !== '' && matches(dir) && !isFixture(`${dir}/`);
 }
 

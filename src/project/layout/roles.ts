@@ -3,7 +3,15 @@ import type { Locator } from '../imports/locate.js';
 import { usesTestLibrary } from '../imports/specifiers.js';
 import { stringsIn } from '../manifest.js';
 import { folderOf, isWithin, nearestFolder } from '../paths.js';
-import { hasHelperName, hasInSourceTests, isBesideProduct, isTestMaterial, isToolConfig, isUsualEntry, looksLikeTest } from './names.js';
+import {
+  hasHelperName,
+  hasInSourceTests,
+  isBesideProduct,
+  isTestMaterial,
+  isToolConfig,
+  isUsualEntry,
+  looksLikeTest,
+} from './names.js';
 import type { Packages } from './packages.js';
 import type { Tree } from './tree.js';
 
@@ -15,10 +23,24 @@ export type Role = 'source' | 'helper' | 'beside' | 'material' | 'built';
 
 export function createRoles(tree: Tree, packages: Packages, locator: Locator, tests: string[]): (file: string) => Role {
   const workspaces = new Set(packages.workspaces.map(({ dir }) => dir));
-  const folders = new Set([...workspaces, ...[...packages.manifests].filter(([, manifest]) => manifest.name).map(([dir]) => dir)]);
-  const withSrc = new Set(['', ...folders].filter((dir) => tree.files.some((file) => isWithin(file, path.posix.join(dir, 'src')))));
-  const tested = new Set(tests.map((file) => nearestFolder(file, folders)).filter((dir) => workspaces.has(dir) && tree.files.some((file) => isWithin(file, `${dir}/src`))));
-  const belonging = new Set(['', ...workspaces, ...packages.byName.values(), ...tests.map((file) => nearestFolder(file, folders))]);
+  const folders = new Set([
+    ...workspaces,
+    ...[...packages.manifests].filter(([, manifest]) => manifest.name).map(([dir]) => dir),
+  ]);
+  const withSrc = new Set(
+    ['', ...folders].filter((dir) => tree.files.some((file) => isWithin(file, path.posix.join(dir, 'src')))),
+  );
+  const tested = new Set(
+    tests
+      .map((file) => nearestFolder(file, folders))
+      .filter((dir) => workspaces.has(dir) && tree.files.some((file) => isWithin(file, `${dir}/src`))),
+  );
+  const belonging = new Set([
+    '',
+    ...workspaces,
+    ...packages.byName.values(),
+    ...tests.map((file) => nearestFolder(file, folders)),
+  ]);
   const entries = new Set(
     [...belonging].flatMap((dir) => {
       const { main, module, bin, exports } = packages.manifests.get(dir) ?? {};
@@ -37,8 +59,12 @@ export function createRoles(tree: Tree, packages: Packages, locator: Locator, te
     if (entries.has(file) && !isSidePackage && !isBesideProduct(inPackage)) return 'source';
     if (hasHelperName(inPackage)) return 'helper';
     if (usesTestLibrary(tree.read(file) ?? '') && !hasInSourceTests(tree.read(file))) return 'helper';
-    const isLoose = folderOf(inPackage) === '' && (withSrc.has(dir) || (dir === '' && workspaces.size > 0)) && !isUsualEntry(inPackage);
-    const isCompiledInPlace = /\.js$/.test(file) && ['ts', 'tsx'].some((ending) => tree.has(file.replace(/js$/, ending)));
+    const isLoose =
+      folderOf(inPackage) === '' &&
+      (withSrc.has(dir) || (dir === '' && workspaces.size > 0)) &&
+      !isUsualEntry(inPackage);
+    const isCompiledInPlace =
+      /\.js$/.test(file) && ['ts', 'tsx'].some((ending) => tree.has(file.replace(/js$/, ending)));
     return isSidePackage || isLoose || isCompiledInPlace || isBesideProduct(inPackage) ? 'beside' : 'source';
   }
 

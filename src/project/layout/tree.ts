@@ -27,7 +27,9 @@ export async function openTree(root: string, changes: Overlay = new Map(), omit:
   }
   const texts = new Map(changes);
   const sizeOf = (file: string): number =>
-    changes.has(file) ? Buffer.byteLength(changes.get(file) ?? '') : (attempt(() => statSync(path.join(root, file)).size) ?? 0);
+    changes.has(file)
+      ? Buffer.byteLength(changes.get(file) ?? '')
+      : (attempt(() => statSync(path.join(root, file)).size) ?? 0);
   return {
     root,
     files: [...files].sort(byText),
@@ -35,7 +37,11 @@ export async function openTree(root: string, changes: Overlay = new Map(), omit:
     sizeOf,
     read(file) {
       if (sizeOf(file) > MAX_FILE_BYTES) return null;
-      if (!texts.has(file)) texts.set(file, attempt(() => readFileSync(path.join(root, file), 'utf8')));
+      if (!texts.has(file))
+        texts.set(
+          file,
+          attempt(() => readFileSync(path.join(root, file), 'utf8')),
+        );
       return texts.get(file) ?? null;
     },
   };
@@ -47,11 +53,19 @@ async function listedByGit(root: string): Promise<string[] | null> {
   return files && files.length > 0 ? files : null;
 }
 
-function walk(root: string, prefix: string, outer: [prefix: string, rules: Ignore][], isOmitted: (file: string) => boolean): string[] {
+function walk(
+  root: string,
+  prefix: string,
+  outer: [prefix: string, rules: Ignore][],
+  isOmitted: (file: string) => boolean,
+): string[] {
   const own = attempt(() => readFileSync(path.join(root, prefix, '.gitignore'), 'utf8'));
-  const ignores: typeof outer = own === null ? outer : [...outer, [prefix, ignore({ allowRelativePaths: true }).add(own)]];
+  const ignores: typeof outer =
+    own === null ? outer : [...outer, [prefix, ignore({ allowRelativePaths: true }).add(own)]];
   const isIgnored = (entry: string): boolean =>
-    ignores.map(([from, rules]) => rules.test(entry.slice(from.length))).findLast(({ ignored, unignored }) => ignored || unignored)?.ignored ?? false;
+    ignores
+      .map(([from, rules]) => rules.test(entry.slice(from.length)))
+      .findLast(({ ignored, unignored }) => ignored || unignored)?.ignored ?? false;
   return (attempt(() => readdirSync(path.join(root, prefix), { withFileTypes: true })) ?? []).flatMap((entry) => {
     const file = prefix + entry.name;
     if (isOmitted(file) || isIgnored(entry.isDirectory() ? `${file}/` : file)) return [];

@@ -15,12 +15,23 @@ export interface UnrunConfig extends Pick<VitestInfo, 'aliases' | 'supportFiles'
 }
 
 export function readUnrunConfig(tree: Tree, packageFolders: string[], named: string | null): UnrunConfig {
-  const inPackages = tree.files.filter((file) => /(^|\/)(vitest|vite|jest)\.config\.\w+$/.test(file) && packageFolders.includes(folderOf(file)));
-  const main = named === null ? ['vitest', 'vite'].map((tool) => inPackages.find((file) => file.startsWith(`${tool}.`))).find(Boolean) : path.posix.normalize(named);
+  const inPackages = tree.files.filter(
+    (file) => /(^|\/)(vitest|vite|jest)\.config\.\w+$/.test(file) && packageFolders.includes(folderOf(file)),
+  );
+  const main =
+    named === null
+      ? ['vitest', 'vite'].map((tool) => inPackages.find((file) => file.startsWith(`${tool}.`))).find(Boolean)
+      : path.posix.normalize(named);
   const configs = [...new Set([...(main ? [main] : []), ...inPackages])];
-  const parsed = [...configs, 'package.json'].map((file) => ({ file, dir: folderOf(file), tokens: tokensOf(tree.read(file) ?? '') }));
+  const parsed = [...configs, 'package.json'].map((file) => ({
+    file,
+    dir: folderOf(file),
+    tokens: tokensOf(tree.read(file) ?? ''),
+  }));
   const setupFiles = parsed.flatMap(({ dir, tokens }) =>
-    ['setupFiles', 'setupFilesAfterEnv', 'globalSetup'].flatMap((key) => valuesNamed(tokens, key)).flatMap((value) => textsOf(value).map((file) => inFolder(dir, file))),
+    ['setupFiles', 'setupFilesAfterEnv', 'globalSetup']
+      .flatMap((key) => valuesNamed(tokens, key))
+      .flatMap((value) => textsOf(value).map((file) => inFolder(dir, file))),
   );
   const mainTokens = main ? parsed[0]!.tokens : [];
   const blocks = valuesNamed(mainTokens, 'test').filter((value) => value[0] === '{');
@@ -38,7 +49,11 @@ export function readUnrunConfig(tree: Tree, packageFolders: string[], named: str
 }
 
 function literalItems(list: Tokens = []): string[] {
-  return list[0] === '[' ? itemsOf(list).filter((item) => item.length === 1).flatMap((item) => textsOf(item)) : [];
+  return list[0] === '['
+    ? itemsOf(list)
+        .filter((item) => item.length === 1)
+        .flatMap((item) => textsOf(item))
+    : [];
 }
 
 /** A list with a computed item says nothing sure about what is not in it. */
@@ -51,17 +66,23 @@ function aliasesIn(tokens: Tokens, dir: string): Alias[] {
   // `resolve(__dirname, 'src', 'lib')` and `new URL('./src/', import.meta.url) + '$1'` both name the join of their strings.
   const alias = (find: string, isRegExp: boolean, value: Tokens = []): Alias[] => {
     const parts = textsOf(value[0] === '[' ? itemsOf(value)[0] : value).map((part) => part.replace('<rootDir>', '.'));
-    return parts.length > 0 && find !== '' && (!isRegExp || isPattern(find)) ? [{ find, isRegExp, replacement: path.join(dir, ...parts) }] : [];
+    return parts.length > 0 && find !== '' && (!isRegExp || isPattern(find))
+      ? [{ find, isRegExp, replacement: path.join(dir, ...parts) }]
+      : [];
   };
   const ofVite = valuesNamed(tokens, 'alias').flatMap((value) => {
     if (value[0] !== '[') return [...propertiesOf(value)].flatMap(([find, target]) => alias(find, false, target));
-    return itemsOf(value).map(propertiesOf).flatMap((entry) => {
-      const pattern = /^\/(.+)\/\w*$/.exec(entry.get('find')?.[0] ?? '')?.[1];
-      return alias(pattern ?? textsOf(entry.get('find'))[0] ?? '', pattern !== undefined, entry.get('replacement'));
-    });
+    return itemsOf(value)
+      .map(propertiesOf)
+      .flatMap((entry) => {
+        const pattern = /^\/(.+)\/\w*$/.exec(entry.get('find')?.[0] ?? '')?.[1];
+        return alias(pattern ?? textsOf(entry.get('find'))[0] ?? '', pattern !== undefined, entry.get('replacement'));
+      });
   });
   // Jest replaces the whole name, not only the part that matched.
-  const ofJest = valuesNamed(tokens, 'moduleNameMapper').flatMap((value) => [...propertiesOf(value)].flatMap(([find, target]) => alias(`^.*?(?:${find}).*$`, true, target)));
+  const ofJest = valuesNamed(tokens, 'moduleNameMapper').flatMap((value) =>
+    [...propertiesOf(value)].flatMap(([find, target]) => alias(`^.*?(?:${find}).*$`, true, target)),
+  );
   return [...ofVite, ...ofJest];
 }
 

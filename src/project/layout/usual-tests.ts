@@ -6,7 +6,12 @@ import type { Packages } from './packages.js';
 import type { Tree } from './tree.js';
 
 /** The test files as far as names, folders and the literal globs of the config show them. */
-export function usualTests(tree: Tree, packages: Packages, locator: Locator, globs: { include: string[]; exclude: string[] }): string[] {
+export function usualTests(
+  tree: Tree,
+  packages: Packages,
+  locator: Locator,
+  globs: { include: string[]; exclude: string[] },
+): string[] {
   const isIncluded = globMatcher(globs.include);
   const isExcluded = globMatcher(globs.exclude);
   const sideProjects = [...packages.manifests.keys()].filter((dir) => dir !== '' && isBesideProduct(`${dir}/`));
@@ -18,5 +23,9 @@ export function usualTests(tree: Tree, packages: Packages, locator: Locator, glo
     !/^import\b.*['"]@playwright\/test['"]/m.test(tree.read(file) ?? '');
   return tree.files
     .filter((file) => isCode(file) && !isExcluded(file) && locator.sourceOf(file) === null)
-    .filter((file) => (globs.include.length > 0 ? isIncluded(file) : isOwnTest(file)) || (!isFixture(file) && hasInSourceTests(tree.read(file))));
+    .filter(
+      (file) =>
+        (globs.include.length > 0 ? isIncluded(file) : isOwnTest(file)) ||
+        (!isFixture(file) && hasInSourceTests(tree.read(file))),
+    );
 }

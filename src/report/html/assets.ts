@@ -19,7 +19,9 @@ export function pageScript(): Markup {
   const join = (name: string): string => {
     if (joined.has(name)) return '';
     joined.add(name);
-    return readAsset(name).replace(IMPORT, (_, imported: string) => join(imported)).replace(/^export /gm, '');
+    return readAsset(name)
+      .replace(IMPORT, (_, imported: string) => join(imported))
+      .replace(/^export /gm, '');
   };
   return new Markup(join('main.js'));
 }
@@ -27,5 +29,8 @@ export function pageScript(): Markup {
 /** Kept as data until the reader opens the viewer, so that the page loads without it. */
 export function viewerCode(): { script: string; styles: string } {
   const bundle = createRequire(import.meta.url).resolve('mutation-testing-elements/mutation-test-elements.js');
-  return { script: `/*! mutation-testing-elements, Apache-2.0 */\n${readFileSync(bundle, 'utf8')}`, styles: readAsset('viewer.css') };
+  return {
+    script: `/*! mutation-testing-elements, Apache-2.0 */\n${readFileSync(bundle, 'utf8')}`,
+    styles: readAsset('viewer.css'),
+  };
 }

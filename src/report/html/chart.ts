@@ -28,9 +28,13 @@ export function chart({ label, runs, valueOf, ticks, threshold }: Chart): Markup
   });
   const joins = points.map((to) => {
     const from = points.findLast((point) => point.index < to.index && comparable(point.run, to.run));
-    return from && html`<line class="join ${to.run.depth}" data-runs="${from.index}-${to.index}" x1="${from.x}" y1="${from.y}" x2="${to.x}" y2="${to.y}"/>`;
+    return (
+      from &&
+      html`<line class="join ${to.run.depth}" data-runs="${from.index}-${to.index}" x1="${from.x}" y1="${from.y}" x2="${to.x}" y2="${to.y}"/>`
+    );
   });
-  const level = (kind: string, value: number): Markup => html`<line class="${kind}" x1="0" x2="100%" y1="${y(value)}" y2="${y(value)}"/>`;
+  const level = (kind: string, value: number): Markup =>
+    html`<line class="${kind}" x1="0" x2="100%" y1="${y(value)}" y2="${y(value)}"/>`;
   return html`<svg class="chart" role="img" aria-label="${label}">
     ${ticks.map((tick) => html`${level('grid', tick)}<text x="-8" y="${y(tick)}" dy="4" text-anchor="end">${tick}</text>`)}
     ${threshold !== undefined && level('threshold', threshold)}

@@ -25,7 +25,9 @@ export function criteriaSection(review: Review): Section | null {
 }
 
 function points(earned: number | null, possible: number): Content {
-  return earned !== null && html`${bar(earned, possible)}<span class="points"><strong>${earned}</strong>/${possible}</span>`;
+  return (
+    earned !== null && html`${bar(earned, possible)}<span class="points"><strong>${earned}</strong>/${possible}</span>`
+  );
 }
 
 function categoryCard({ id, name, score, max_points, findings }: Category): Markup {
@@ -36,12 +38,20 @@ function categoryCard({ id, name, score, max_points, findings }: Category): Mark
 
 function row(criterion: CriterionResult): Markup {
   const { id, issues } = criterion;
-  const rules = issues.length > 0 ? issues.map((issue) => issue.rule) : RULES.filter((rule) => rule.criterion === id).slice(0, 1).map((rule) => rule.id);
+  const rules =
+    issues.length > 0
+      ? issues.map((issue) => issue.rule)
+      : RULES.filter((rule) => rule.criterion === id)
+          .slice(0, 1)
+          .map((rule) => rule.id);
   return html`<details class="criterion" id="${id}">
     <summary><span class="grow">${criterion.criterion} ${MEASURED[criterion.measured]}
       ${issues.length > 0 && html`<span class="muted small whole">${count(issues.length, 'issue')}</span>`}</span>
       ${points(criterion.points_earned, criterion.points_possible)}</summary>
-    <div class="inside"><p>${prose(criterion.context)}</p>${rate(criterion)}${evidenceSlot(issues.map((issue) => issue.id), [...new Set(rules)])}</div>
+    <div class="inside"><p>${prose(criterion.context)}</p>${rate(criterion)}${evidenceSlot(
+      issues.map((issue) => issue.id),
+      [...new Set(rules)],
+    )}</div>
   </details>`;
 }
 

@@ -12,7 +12,10 @@ export function filesSection({ files }: Review): Section | null {
     lead: 'Where a bug would most likely go unnoticed. Open a file for its functions.',
     body: html`<form class="filters" role="search" aria-label="Files and functions">
       ${searchBox('name', 'Search files and functions', 'Path or function name')}
-      ${select('rows', 'Rows', [['files', 'Files'], ['functions', 'Functions']])}
+      ${select('rows', 'Rows', [
+        ['files', 'Files'],
+        ['functions', 'Functions'],
+      ])}
     </form><div class="list"></div>`,
   };
 }

@@ -15,10 +15,17 @@ export function fixesSection({ fixes, result }: Review): Section | null {
     id: 'fixes',
     label: 'Fix first',
     title: 'Fix first',
-    lead: scored && (fixes[0]!.blocking ? 'What blocks comes first, then what wins the most points.' : 'What wins the most points comes first.'),
+    lead:
+      scored &&
+      (fixes[0]!.blocking
+        ? 'What blocks comes first, then what wins the most points.'
+        : 'What wins the most points comes first.'),
     body: html`<div class="card rows">${rows.slice(0, IN_VIEW)}
-      ${rest.length > 0 && html`<details class="rest"><summary>The next ${rest.length} of ${fixes.length} fixes</summary>
-        <div class="rows">${rest}</div></details>`}</div>`,
+      ${
+        rest.length > 0 &&
+        html`<details class="rest"><summary>The next ${rest.length} of ${fixes.length} fixes</summary>
+        <div class="rows">${rest}</div></details>`
+      }</div>`,
   };
 }
 

@@ -53,7 +53,8 @@ export function renderHtml(input: ReviewWithTexts, history: HistoryEntry[]): str
       </main>
       <div id="viewer" hidden><p><a href="#mutants">← Back to the scorecard</a></p></div>
       <footer>test-architect ${review.validator.version} · scoring version ${review.scoring_version} · seed ${review.seed}${
-        review.suite.vitest_version && ` · Vitest ${review.suite.vitest_version}`}</footer>
+        review.suite.vitest_version && ` · Vitest ${review.suite.vitest_version}`
+      }</footer>
       ${jsonScript('page-data', pageData(input))}
       ${review.mutations.length > 0 && [jsonScript('viewer-report', mutationReport(input)), jsonScript('viewer-code', viewerCode())]}
       <script type="module">${pageScript()}</script>
@@ -64,5 +65,7 @@ export function renderHtml(input: ReviewWithTexts, history: HistoryEntry[]): str
 
 function title(review: Review): string {
   const { score, decision } = review.result;
-  return [[decision, score !== null && `${score}/100`].filter(Boolean).join(' '), projectName(review), 'test-architect'].filter(Boolean).join(' · ');
+  return [[decision, score !== null && `${score}/100`].filter(Boolean).join(' '), projectName(review), 'test-architect']
+    .filter(Boolean)
+    .join(' · ');
 }

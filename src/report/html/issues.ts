@@ -10,10 +10,14 @@ export function issuesSection(review: Review): Section | null {
   if (issues.length === 0) return null;
   const options = (choices: [value: string, text: string, amount: number][]): [string, string][] => [
     ['', 'All'],
-    ...choices.filter(([, , amount]) => amount > 0).map(([value, text, amount]): [string, string] => [value, `${text} (${formatNumber(amount)})`]),
+    ...choices
+      .filter(([, , amount]) => amount > 0)
+      .map(([value, text, amount]): [string, string] => [value, `${text} (${formatNumber(amount)})`]),
   ];
   const bySeverity = tally(issues, (issue) => issue.severity);
-  const byFile = [...tally(issues, (issue) => issue.file_path)].filter(([file]) => file !== '').sort(([a], [b]) => byText(a, b));
+  const byFile = [...tally(issues, (issue) => issue.file_path)]
+    .filter(([file]) => file !== '')
+    .sort(([a], [b]) => byText(a, b));
   const states = options([
     ['blocking', 'Blocking', issues.filter((issue) => issue.priority === 'critical').length],
     ['new', 'New', review.trend?.new_issues.length ?? 0],

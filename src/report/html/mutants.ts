@@ -49,10 +49,13 @@ export function mutantsSection(review: Review): Section | null {
     lead: html`Each is a small bug put into the code to see whether a test fails. <a href="#mutant">See them in the source</a>.`,
     body: html`${familyTable(mutations)}
       ${contained && html`<p class="paging">Contained ${contained}.</p>`}
-      ${gaps.length > 0 && html`<h3>Not caught</h3><form class="filters" role="search" aria-label="Mutants">
+      ${
+        gaps.length > 0 &&
+        html`<h3>Not caught</h3><form class="filters" role="search" aria-label="Mutants">
         ${searchBox('code', 'Search mutants', 'Path, code or id')}
         ${select('gap', 'Reason', [['', 'All'], ...gaps.map(([gap, text]): [string, string] => [gap, `${text} (${formatNumber(byGap.get(gap)!)})`])])}
-      </form><div class="list"></div>`}`,
+      </form><div class="list"></div>`
+      }`,
   };
 }
 
@@ -65,7 +68,10 @@ function familyTable(mutations: Mutation[]): Markup {
   const seen = new Set(['killed', 'survived', ...mutations.map(outcomeOf)]);
   const columns = Object.entries(OUTCOMES).filter(([outcome]) => seen.has(outcome));
   const rows = Object.entries(FAMILIES).flatMap(([family, name]) => {
-    const counts = tally(mutations.filter((mutation) => mutation.family === family), outcomeOf);
+    const counts = tally(
+      mutations.filter((mutation) => mutation.family === family),
+      outcomeOf,
+    );
     return counts.size === 0 ? [] : [[name, ...columns.map(([outcome]) => formatNumber(counts.get(outcome) ?? 0))]];
   });
   return html`${table('Mutants by family', ['Family', ...columns.map(([, heading]) => heading)], rows)}

@@ -29,7 +29,11 @@ export function pageData({ review, texts }: ReviewWithTexts): object {
 
 function listIssues(review: Review): Pick<Issue, 'file_path' | 'line_number' | 'mutant'>[] {
   const added = new Set(review.trend?.new_issues);
-  const categories = new Map(review.categories.flatMap(({ id, findings }) => findings.flatMap(({ issues }) => issues.map((issue) => [issue, id]))));
+  const categories = new Map(
+    review.categories.flatMap(({ id, findings }) =>
+      findings.flatMap(({ issues }) => issues.map((issue) => [issue, id])),
+    ),
+  );
   return rankedIssues(review).map((issue) => ({
     ...issue,
     description: splitProse(issue.description),

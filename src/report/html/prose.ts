@@ -11,9 +11,13 @@ export function splitProse(text: string): string[] {
 }
 
 export function prose(text: string): Content {
-  return splitProse(text).map((part, index) => (index % 2 === 1 ? html`<code class="quoted">${part}</code>` : keepIdsWhole(part)));
+  return splitProse(text).map((part, index) =>
+    index % 2 === 1 ? html`<code class="quoted">${part}</code>` : keepIdsWhole(part),
+  );
 }
 
 function keepIdsWhole(words: string): Content {
-  return words.split(/(AF-\d{3})/).map((part, index) => (index % 2 === 1 ? html`<span class="whole">${part}</span>` : part));
+  return words
+    .split(/(AF-\d{3})/)
+    .map((part, index) => (index % 2 === 1 ? html`<span class="whole">${part}</span>` : part));
 }

@@ -18,7 +18,8 @@ export function trendsSection(review: Review, history: HistoryEntry[]): Section 
     return { ...section, lead: hint, body: runsTable(review, history) };
   }
   const runs = history.slice(-CHARTED_RUNS);
-  const which = runs.length < history.length ? `The last ${runs.length} of ${formatNumber(history.length)}` : runs.length;
+  const which =
+    runs.length < history.length ? `The last ${runs.length} of ${formatNumber(history.length)}` : runs.length;
   return {
     ...section,
     lead: `${which} whole-project reviews. A line joins only runs that were measured the same way.`,
@@ -38,7 +39,9 @@ function describe(run: HistoryEntry): string {
     method(run),
     run.commit && shortCommit(run.commit),
     formatTime(run.timestamp),
-  ].filter(Boolean).join(' · ');
+  ]
+    .filter(Boolean)
+    .join(' · ');
 }
 
 function method(run: HistoryEntry): string {
@@ -49,7 +52,9 @@ function method(run: HistoryEntry): string {
     run.cut_short && 'cut short',
     run.not_measured.length > 0 && `${run.not_measured.length} not measured`,
     run.rules_off.length > 0 && `${count(run.rules_off.length, 'rule')} off`,
-  ].filter(Boolean).join(', ');
+  ]
+    .filter(Boolean)
+    .join(', ');
 }
 
 function scoreChart({ result }: Review, runs: HistoryEntry[]): Markup {
@@ -87,12 +92,18 @@ function mended({ trend }: Review): Content {
 }
 
 function runsTable({ categories }: Review, runs: HistoryEntry[]): Markup {
-  const rows = runs.toReversed().map((run) => [
-    html`${formatTime(run.timestamp)}<span class="note">${run.commit && `${shortCommit(run.commit)}, `}${method(run)}</span>`,
-    decisionTag(run.decision),
-    run.score,
-    ...categories.map(({ id }) => run.categories[id] ?? '–'),
-    formatNumber(run.open_issues.length),
-  ]);
-  return table('Runs, newest first', ['Run', 'Decision', 'Score', ...categories.map(({ name }) => name), 'Open issues'], rows);
+  const rows = runs
+    .toReversed()
+    .map((run) => [
+      html`${formatTime(run.timestamp)}<span class="note">${run.commit && `${shortCommit(run.commit)}, `}${method(run)}</span>`,
+      decisionTag(run.decision),
+      run.score,
+      ...categories.map(({ id }) => run.categories[id] ?? '–'),
+      formatNumber(run.open_issues.length),
+    ]);
+  return table(
+    'Runs, newest first',
+    ['Run', 'Decision', 'Score', ...categories.map(({ name }) => name), 'Open issues'],
+    rows,
+  );
 }

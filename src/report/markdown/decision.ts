@@ -11,7 +11,10 @@ export function autoFailSection({ review, prose, command }: Page): string {
     if (!autoFail.triggered) return `${name}: ${autoFail.measured ? '✅ Clear' : '➖ Not measured'}`;
     const reproduce = command(autoFail.command);
     const known = autoFail.baselined ? ' (in the baseline: does not block)' : '';
-    return withDetails(`${name}: 🔴 TRIGGERED${known}`, [prose(autoFail.evidence), reproduce && `Reproduce: ${reproduce}`]);
+    return withDetails(`${name}: 🔴 TRIGGERED${known}`, [
+      prose(autoFail.evidence),
+      reproduce && `Reproduce: ${reproduce}`,
+    ]);
   };
   return section('Auto-Fail Conditions', bullets(review.auto_fail.map(item)));
 }
@@ -26,20 +29,32 @@ export function decisionSection(page: Page): string {
 }
 
 export function improvementsSection(page: Page): string {
-  const { review: { fixes, result }, detail } = page;
+  const {
+    review: { fixes, result },
+    detail,
+  } = page;
   const shown = fixes.slice(0, detail.fixes);
   const required = result.decision === 'IMPROVE';
   return section(
     'Required Improvements',
-    !required && result.decision !== null && (shown.length > 0 ? 'None. These would make the suite stronger:' : 'None.'),
+    !required &&
+      result.decision !== null &&
+      (shown.length > 0 ? 'None. These would make the suite stronger:' : 'None.'),
     shown.map((fix, index) => `${index + 1}. ${improvement(page, fix)}`).join('\n'),
-    fixes.length > shown.length && `${counted(fixes.length - shown.length, 'more fix', 'more fixes')} in index.html and report.json.`,
-    ...groupsOf(shown, ({ rule }) => rule).slice(0, detail.examples).map(([{ rule }]) => example(rule)),
+    fixes.length > shown.length &&
+      `${counted(fixes.length - shown.length, 'more fix', 'more fixes')} in index.html and report.json.`,
+    ...groupsOf(shown, ({ rule }) => rule)
+      .slice(0, detail.examples)
+      .map(([{ rule }]) => example(rule)),
   );
 }
 
 function improvement({ text, place, prose }: Page, fix: RankedFix): string {
-  const worth = [fix.blocking && 'blocks', fix.issues.length > 1 && counted(fix.issues.length, 'issue'), pointsGain(fix.points)].filter(Boolean);
+  const worth = [
+    fix.blocking && 'blocks',
+    fix.issues.length > 1 && counted(fix.issues.length, 'issue'),
+    pointsGain(fix.points),
+  ].filter(Boolean);
   return `**${text(fix.title)}** at ${place(fix)}${worth.length > 0 ? ` (${worth.join(', ')})` : ''}. ${prose(fix.fix)}`;
 }
 

@@ -16,7 +16,14 @@ export function issuesSection(page: Page): string {
   return section(
     'Issues Found',
     `Total issues: ${issuesFact(page.review)}`,
-    ...HEADINGS.map(([priority, heading]) => priorityBlock(page, heading, issues.filter((issue) => issue.priority === priority), page.detail[priority])),
+    ...HEADINGS.map(([priority, heading]) =>
+      priorityBlock(
+        page,
+        heading,
+        issues.filter((issue) => issue.priority === priority),
+        page.detail[priority],
+      ),
+    ),
   );
 }
 
@@ -28,7 +35,9 @@ function priorityBlock(page: Page, heading: string, issues: Issue[], limit: numb
   if (issues.length === 0) return '';
   // While there is room, each issue that blocks is told in full.
   const apart = issues[0]!.priority === 'critical' && issues.length <= Math.min(limit, page.detail.fixes);
-  const groups = groupsOf(issues, (issue) => (apart ? issue.id : `${issue.rule} ${issue.failure_code}${standing(issue)}`));
+  const groups = groupsOf(issues, (issue) =>
+    apart ? issue.id : `${issue.rule} ${issue.failure_code}${standing(issue)}`,
+  );
   const rest = groups.slice(limit);
   const kinds = firstOf(rest, page.detail.notes, (group) => `${page.text(group[0].rule)} ×${group.length}`);
   return blocks(
@@ -48,10 +57,13 @@ function groupItem({ review, detail, text, place, prose, command }: Page, group:
   const times = group.length > 1 ? ` ×${group.length}` : '';
   const news = newCount === 0 ? '' : group.length === 1 ? ' (new)' : ` (${newCount} new)`;
   const reproduce = first.priority === 'critical' && command(first.command);
-  return withDetails(`**${text(first.title)}**${times}: ${place(first)} [${first.failure_code}]${standing(first)}${news}`, [
-    prose(first.description),
-    isOpen(first) && `Fix: ${prose(first.fix)}`,
-    reproduce && `Reproduce: ${reproduce}`,
-    others.length > 0 && `Also: ${firstOf(others, detail.places, (issue) => place(issue))}`,
-  ]);
+  return withDetails(
+    `**${text(first.title)}**${times}: ${place(first)} [${first.failure_code}]${standing(first)}${news}`,
+    [
+      prose(first.description),
+      isOpen(first) && `Fix: ${prose(first.fix)}`,
+      reproduce && `Reproduce: ${reproduce}`,
+      others.length > 0 && `Also: ${firstOf(others, detail.places, (issue) => place(issue))}`,
+    ],
+  );
 }

@@ -11,25 +11,40 @@ const IN_CELL = { inCell: true };
 
 export function mutationSection(page: Page): string {
   const { review, detail } = page;
-  if (review.mutations.length === 0) return review.scope.mode === 'review' ? section('Mutation Analysis', 'No mutant was run.') : '';
+  if (review.mutations.length === 0)
+    return review.scope.mode === 'review' ? section('Mutation Analysis', 'No mutant was run.') : '';
   const uncaught = review.mutations.filter(isUncaught);
   const shown = mostTelling(review, uncaught).slice(0, detail.survivors);
   // With few gaps, some catches show what was tried.
-  const caught = takeTurns(byFamily(review.mutations.filter(isCaught))).slice(0, Math.max(0, Math.min(SPOT_CHECKS, detail.survivors) - shown.length));
+  const caught = takeTurns(byFamily(review.mutations.filter(isCaught))).slice(
+    0,
+    Math.max(0, Math.min(SPOT_CHECKS, detail.survivors) - shown.length),
+  );
   return section(
     'Mutation Analysis',
-    table(['Family', 'Caught', 'Survived', 'Not reached', 'Not measured', 'Ignored'], byFamily(review.mutations).map(familyRow)),
-    table(['Mutation', 'Location', 'Caught?', 'Gap'], [...shown, ...caught].map((mutation) => mutationRow(page, mutation))),
-    uncaught.length > shown.length && `${counted(uncaught.length - shown.length, 'more uncaught mutant')} in index.html and mutation.json.`,
+    table(
+      ['Family', 'Caught', 'Survived', 'Not reached', 'Not measured', 'Ignored'],
+      byFamily(review.mutations).map(familyRow),
+    ),
+    table(
+      ['Mutation', 'Location', 'Caught?', 'Gap'],
+      [...shown, ...caught].map((mutation) => mutationRow(page, mutation)),
+    ),
+    uncaught.length > shown.length &&
+      `${counted(uncaught.length - shown.length, 'more uncaught mutant')} in index.html and mutation.json.`,
   );
 }
 
 function byFamily(mutations: Mutation[]): [Mutation, ...Mutation[]][] {
-  return groupsOf(mutations, ({ family }) => family).sort(([a], [b]) => FAMILIES.indexOf(a.family) - FAMILIES.indexOf(b.family));
+  return groupsOf(mutations, ({ family }) => family).sort(
+    ([a], [b]) => FAMILIES.indexOf(a.family) - FAMILIES.indexOf(b.family),
+  );
 }
 
 function familyRow(mutations: [Mutation, ...Mutation[]]): string[] {
-  const others = ['survived', 'no-coverage', 'not-measured', 'ignored'].map((wanted) => mutations.filter(({ status }) => status === wanted).length);
+  const others = ['survived', 'no-coverage', 'not-measured', 'ignored'].map(
+    (wanted) => mutations.filter(({ status }) => status === wanted).length,
+  );
   const uncredited = mutations.filter(isUncredited).length;
   const caught = `${mutations.filter(isCaught).length}${uncredited > 0 ? ` (${uncredited} by ineffective tests)` : ''}`;
   return [mutations[0].family, caught, ...others.map(String)];
@@ -37,9 +52,22 @@ function familyRow(mutations: [Mutation, ...Mutation[]]): string[] {
 
 /** Those behind the most important issues, the families taking turns, and one to a line before any line gets a second. */
 function mostTelling(review: Review, uncaught: Mutation[]): Mutation[] {
-  const rank = new Map(rankedIssues(review).map(({ mutant }, index) => [mutant, index] as const).reverse());
-  const ranked = uncaught.toSorted((a, b) => (rank.get(a.id) ?? Number.MAX_SAFE_INTEGER) - (rank.get(b.id) ?? Number.MAX_SAFE_INTEGER));
-  const mixed = [true, false].flatMap((hasIssue) => takeTurns(groupsOf(ranked.filter(({ id }) => rank.has(id) === hasIssue), ({ family }) => family)));
+  const rank = new Map(
+    rankedIssues(review)
+      .map(({ mutant }, index) => [mutant, index] as const)
+      .reverse(),
+  );
+  const ranked = uncaught.toSorted(
+    (a, b) => (rank.get(a.id) ?? Number.MAX_SAFE_INTEGER) - (rank.get(b.id) ?? Number.MAX_SAFE_INTEGER),
+  );
+  const mixed = [true, false].flatMap((hasIssue) =>
+    takeTurns(
+      groupsOf(
+        ranked.filter(({ id }) => rank.has(id) === hasIssue),
+        ({ family }) => family,
+      ),
+    ),
+  );
   return takeTurns(groupsOf(mixed, placeOf));
 }
 
@@ -51,6 +79,8 @@ function mutationRow(page: Page, mutation: Mutation): string[] {
 
 function gap({ prose, place, text }: Page, mutation: Mutation): string {
   const test = mutation.nearest_test;
-  const nearest = test ? ` Nearest test: ${test.test ? `"${text(clip(test.test, 80))}", ` : ''}${place(test, IN_CELL)}.` : '';
+  const nearest = test
+    ? ` Nearest test: ${test.test ? `"${text(clip(test.test, 80))}", ` : ''}${place(test, IN_CELL)}.`
+    : '';
   return `${prose(whatIsMissing(mutation), IN_CELL)}${nearest} Recheck: ${markdownCode(recheckFlag(mutation), IN_CELL)}`;
 }

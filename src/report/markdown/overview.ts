@@ -7,12 +7,18 @@ import { bullets, firstOf, type Page, section, table } from './page.js';
 
 export function filesSection({ review: { scope }, detail, path }: Page): string {
   const list = (files: string[], noun: string): string =>
-    counted(files.length, noun) + (files.length > 0 && detail.files > 0 ? `: ${firstOf(files, detail.files, path)}` : '');
-  return section('Files Reviewed', bullets([list(scope.source_files, 'source file'), list(scope.test_files, 'test file')]));
+    counted(files.length, noun) +
+    (files.length > 0 && detail.files > 0 ? `: ${firstOf(files, detail.files, path)}` : '');
+  return section(
+    'Files Reviewed',
+    bullets([list(scope.source_files, 'source file'), list(scope.test_files, 'test file')]),
+  );
 }
 
 export function summarySection({ review, prose }: Page): string {
-  const layers = (Object.entries(review.suite.layers) as [Layer, { tests: number }][]).filter(([, { tests }]) => tests > 0);
+  const layers = (Object.entries(review.suite.layers) as [Layer, { tests: number }][]).filter(
+    ([, { tests }]) => tests > 0,
+  );
   const facts = present([
     ['Tests', testsFact(review)],
     ['Layers', layers.map(([layer, { tests }]) => `${tests} ${layer}`).join(', ') || null],
@@ -22,7 +28,10 @@ export function summarySection({ review, prose }: Page): string {
   ]);
   return section(
     'Test Suite Summary',
-    bullets([...facts.map(([label, text]) => `${label}: ${text}`), ...caveats(review).map(([label, text]) => `${label}: ${prose(text)}`)]),
+    bullets([
+      ...facts.map(([label, text]) => `${label}: ${text}`),
+      ...caveats(review).map(([label, text]) => `${label}: ${prose(text)}`),
+    ]),
   );
 }
 
@@ -31,19 +40,24 @@ export function scoresSection({ review: { result, categories } }: Page): string 
   return section(
     'Validation Results',
     `**Score: ${result.score}/${result.max_score}** (threshold ${result.threshold})`,
-    table(['Category', 'Score'], categories.map(({ name, score, max_points }) => [markdownText(name), `${score ?? '-'}/${max_points}`])),
+    table(
+      ['Category', 'Score'],
+      categories.map(({ name, score, max_points }) => [markdownText(name), `${score ?? '-'}/${max_points}`]),
+    ),
   );
 }
 
 export function packagesSection({ review: { packages, result }, detail }: Page): string {
   if (result.decision === null) return '';
-  const rows = worstFirst(packages).slice(0, detail.packages).map(({ name, score, decision, auto_fail, critical_issues }) => [
-    markdownCode(clip(name, detail.name), { inCell: true }),
-    score === null ? '-' : `${score}/100`,
-    decision ?? 'none',
-    auto_fail.join(', ') || '-',
-    String(critical_issues),
-  ]);
+  const rows = worstFirst(packages)
+    .slice(0, detail.packages)
+    .map(({ name, score, decision, auto_fail, critical_issues }) => [
+      markdownCode(clip(name, detail.name), { inCell: true }),
+      score === null ? '-' : `${score}/100`,
+      decision ?? 'none',
+      auto_fail.join(', ') || '-',
+      String(critical_issues),
+    ]);
   return section(
     'Packages',
     table(['Package', 'Score', 'Decision', 'Auto-fails', 'Critical issues'], rows),
@@ -57,7 +71,12 @@ export function notesSection({ review: { notices, waivers }, detail, prose, plac
     'Notes',
     bullets([
       ...notices.slice(0, detail.notes).map((notice) => prose(notice)),
-      ...waivers.slice(0, detail.notes).map((waiver) => `Waiver of ${text(waiver.target)} at ${place(waiver)}: ${text(waiver.reason) || 'no reason given'}`),
+      ...waivers
+        .slice(0, detail.notes)
+        .map(
+          (waiver) =>
+            `Waiver of ${text(waiver.target)} at ${place(waiver)}: ${text(waiver.reason) || 'no reason given'}`,
+        ),
       hidden > 0 && `${hidden} more in report.json`,
     ]),
   );

@@ -40,7 +40,10 @@ export function section(title: string, ...parts: Block[]): string {
 }
 
 export function bullets(items: Block[], indent = ''): string {
-  return items.filter(Boolean).map((item) => `${indent}- ${item}`).join('\n');
+  return items
+    .filter(Boolean)
+    .map((item) => `${indent}- ${item}`)
+    .join('\n');
 }
 
 /** A list item with a list of its own. */
@@ -49,7 +52,9 @@ export function withDetails(item: string, details: Block[]): string {
 }
 
 export function table(header: string[], rows: string[][]): string {
-  return rows.length === 0 ? '' : [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+  return rows.length === 0
+    ? ''
+    : [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }
 
 /** The first items in a row, and how many more there are. */

@@ -6,7 +6,9 @@ import { blocks, bullets, firstOf, type Page, section, withDetails } from './pag
 
 /** Every lost point, with where it was lost and why. */
 export function reasoningSection(page: Page): string {
-  return page.review.result.score === null ? '' : section('Reasoning Trace', ...page.review.categories.map((category) => categoryTrace(page, category)));
+  return page.review.result.score === null
+    ? ''
+    : section('Reasoning Trace', ...page.review.categories.map((category) => categoryTrace(page, category)));
 }
 
 function pointsLost({ points_possible, points_earned }: CriterionResult): number {
@@ -27,9 +29,15 @@ function criterionTrace({ detail, place, prose }: Page, group: [CriterionResult,
   const lost = group.reduce((sum, finding) => sum + pointsLost(finding), 0);
   const estimate = margin ? ` (sampled, ±${percent(margin * 100)})` : ' (estimated)';
   const how = measured === 'no' ? ' (not measured)' : measured === 'estimated' ? estimate : '';
-  const places = groupsOf(issues.filter(({ waived }) => waived === undefined), placeOf).map(([issue]) => issue);
-  return withDetails(`${group.map(({ criterion }) => markdownText(criterion)).join('; ')}: ${lost > 0 ? `-${lost}` : 0} pts${how}`, [
-    places.length > 0 && `Evidence: ${firstOf(places, detail.places, (issue) => place(issue))}`,
-    `Context: ${prose(context)}`,
-  ]);
+  const places = groupsOf(
+    issues.filter(({ waived }) => waived === undefined),
+    placeOf,
+  ).map(([issue]) => issue);
+  return withDetails(
+    `${group.map(({ criterion }) => markdownText(criterion)).join('; ')}: ${lost > 0 ? `-${lost}` : 0} pts${how}`,
+    [
+      places.length > 0 && `Evidence: ${firstOf(places, detail.places, (issue) => place(issue))}`,
+      `Context: ${prose(context)}`,
+    ],
+  );
 }

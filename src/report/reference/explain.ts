@@ -15,9 +15,13 @@ export function explain(id: string | undefined, options: RenderOptions): string 
   const screen = createScreen(options);
   if (id === undefined) return index(screen);
   const topics = allTopics();
-  const topic = topics.find((candidate) => candidate.id === id) ?? topics.find((candidate) => plain(candidate.id) === plain(id));
+  const topic =
+    topics.find((candidate) => candidate.id === id) ?? topics.find((candidate) => plain(candidate.id) === plain(id));
   if (topic) return describe(screen, topic);
-  const nearest = nearestName(id, topics.map((candidate) => candidate.id));
+  const nearest = nearestName(
+    id,
+    topics.map((candidate) => candidate.id),
+  );
   throw new UserError(
     `"${id}" is not a criterion, rule, auto-fail or failure code.`,
     `The nearest is "${nearest}". Run "test-architect explain" for the list.`,
@@ -26,19 +30,31 @@ export function explain(id: string | undefined, options: RenderOptions): string 
 
 function describe(screen: Screen, { id, title, about, facts, rules, example }: Topic): string {
   const { colors } = screen;
-  const code = (label: string, text: string): string[] => [colors.bold(label), ...text.trimEnd().split('\n').map((line) => `  ${line}`.trimEnd())];
+  const code = (label: string, text: string): string[] => [
+    colors.bold(label),
+    ...text
+      .trimEnd()
+      .split('\n')
+      .map((line) => `  ${line}`.trimEnd()),
+  ];
   return joinBlocks([
     [`${colors.bold(id)}  ${title}`, ...paragraph(screen, about, 0, Infinity)],
     facts.flatMap(([label, text]) => labelled(screen, label, text.replaceAll('`', ''))),
     list(screen, 'Rules', rules),
-    ...(example ? [code('Code under test', example.subject), code('Before', example.before), code('After', example.after)] : []),
+    ...(example
+      ? [code('Code under test', example.subject), code('Before', example.before), code('After', example.after)]
+      : []),
   ]);
 }
 
 function index(screen: Screen): string {
   return joinBlocks([
     list(screen, 'Auto-fails', AUTO_FAILS),
-    list(screen, 'Criteria', CRITERIA.map(({ id, name }) => ({ id, title: name }))),
+    list(
+      screen,
+      'Criteria',
+      CRITERIA.map(({ id, name }) => ({ id, title: name })),
+    ),
     list(screen, 'Rules', RULES),
     ['Pass one of these ids, or a failure code such as EPI-FAL/H.'],
   ]);
@@ -46,5 +62,7 @@ function index(screen: Screen): string {
 
 function list({ colors }: Screen, heading: string, items: { id: string; title: string }[]): string[] {
   const width = Math.max(...items.map(({ id }) => id.length));
-  return items.length === 0 ? [] : [colors.bold(heading), ...items.map(({ id, title }) => `  ${colors.cyan(id.padEnd(width))}  ${title}`)];
+  return items.length === 0
+    ? []
+    : [colors.bold(heading), ...items.map(({ id, title }) => `  ${colors.cyan(id.padEnd(width))}  ${title}`)];
 }

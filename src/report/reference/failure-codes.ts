@@ -32,4 +32,5 @@ export const SEVERITIES: Record<string, string> = {
   I: 'Info: priority `backlog`',
 };
 
-export const SEVERITY_NOTE = 'Severity follows impact: unless `--strict` is set, a `/C` or `/H` finding that is not shown to matter is reported at `/M`.';
+export const SEVERITY_NOTE =
+  'Severity follows impact: unless `--strict` is set, a `/C` or `/H` finding that is not shown to matter is reported at `/M`.';

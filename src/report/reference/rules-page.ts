@@ -17,14 +17,27 @@ const INTRODUCTION = [
 export function rulesPage(): string {
   const rules = CRITERIA.flatMap(({ id }) => RULES.filter(({ criterion }) => criterion === id));
   const meanings = (name: string, entries: Record<string, string>): string =>
-    table([name, 'Meaning'], Object.entries(entries).map(([id, meaning]) => [`\`${id}\``, meaning]));
+    table(
+      [name, 'Meaning'],
+      Object.entries(entries).map(([id, meaning]) => [`\`${id}\``, meaning]),
+    );
   return `${blocks(
     '<!-- Written by `npm run generate` from the tables in src/rules and src/rubric. -->',
     '# Rules',
     INTRODUCTION,
-    table(['Rule', 'Finds', 'Criterion', 'Code'], rules.map((rule) => [link(rule.id), rule.title, link(rule.criterion), `\`${codeOf(rule)}\``])),
+    table(
+      ['Rule', 'Finds', 'Criterion', 'Code'],
+      rules.map((rule) => [link(rule.id), rule.title, link(rule.criterion), `\`${codeOf(rule)}\``]),
+    ),
     ...CRITERIA.map(criterionSection),
-    section('Auto-fails', 'Any one of these makes the decision IMPROVE.', table(['Id', 'Name', 'When'], AUTO_FAILS.map(({ id, title, about }) => [id, title, about]))),
+    section(
+      'Auto-fails',
+      'Any one of these makes the decision IMPROVE.',
+      table(
+        ['Id', 'Name', 'When'],
+        AUTO_FAILS.map(({ id, title, about }) => [id, title, about]),
+      ),
+    ),
     section(
       'Failure codes',
       `A code reads \`DOMAIN-MODE/SEVERITY\`. ${SEVERITY_NOTE}`,
@@ -54,6 +67,8 @@ function ruleSection(rule: RuleInfo): string {
     `### ${rule.id}`,
     `**${rule.title}.** ${rule.why}`,
     factList(ruleTopic(rule).facts),
-    ...Object.entries({ 'subject.ts': subject, Before: before, After: after }).map(([label, code]) => markdownBlock(`// ${label}\n${code}`, 'ts')),
+    ...Object.entries({ 'subject.ts': subject, Before: before, After: after }).map(([label, code]) =>
+      markdownBlock(`// ${label}\n${code}`, 'ts'),
+    ),
   );
 }

@@ -35,7 +35,10 @@ export function criterionTopic({ id, name, about, category, max, free, zeroAt, c
   const rules = RULES.filter(({ criterion }) => criterion === id);
   const facts: Fact[] = [
     ['Category', CATEGORIES.find((candidate) => candidate.id === category)!.name],
-    ['Points', `${max} at a rate of ${percent(free * 100)}${free > 0 ? ' or less' : ''}, falling evenly to 0 at ${percent(zeroAt * 100)}`],
+    [
+      'Points',
+      `${max} at a rate of ${percent(free * 100)}${free > 0 ? ' or less' : ''}, falling evenly to 0 at ${percent(zeroAt * 100)}`,
+    ],
     ['Code', `\`${code}\``],
   ];
   return { id, title: name, about, facts, rules, example: rules.find(({ advisory }) => !advisory)?.example };
@@ -43,8 +46,17 @@ export function criterionTopic({ id, name, about, category, max, free, zeroAt, c
 
 function categoryTopic({ id, name }: (typeof CATEGORIES)[number]): Topic {
   const criteria = CRITERIA.filter(({ category }) => category === id);
-  const facts = criteria.map((criterion): Fact => [`${criterion.max} points`, `\`${criterion.id}\`: ${criterion.name}`]);
-  return { id, title: name, about: `A category of ${criteria.reduce((sum, { max }) => sum + max, 0)} points.`, facts, rules: [] };
+  const facts = criteria.map((criterion): Fact => [
+    `${criterion.max} points`,
+    `\`${criterion.id}\`: ${criterion.name}`,
+  ]);
+  return {
+    id,
+    title: name,
+    about: `A category of ${criteria.reduce((sum, { max }) => sum + max, 0)} points.`,
+    facts,
+    rules: [],
+  };
 }
 
 function autoFailTopic({ id, title, about }: AutoFailInfo): Topic {
@@ -53,7 +65,10 @@ function autoFailTopic({ id, title, about }: AutoFailInfo): Topic {
 
 /** For `EPI-FAL/H`, or for `EPI-FAL` at any severity. */
 function codeTopic(mode: string, letter?: string): Topic {
-  const facts: Fact[] = [['Domain', DOMAINS[mode.slice(0, 3)]!], ['Mode', MODES[mode]!]];
+  const facts: Fact[] = [
+    ['Domain', DOMAINS[mode.slice(0, 3)]!],
+    ['Mode', MODES[mode]!],
+  ];
   return {
     id: letter ? `${mode}/${letter}` : mode,
     title: 'Failure code',
@@ -69,6 +84,8 @@ export function allTopics(): Topic[] {
     ...CRITERIA.map(criterionTopic),
     ...CATEGORIES.map(categoryTopic),
     ...AUTO_FAILS.map(autoFailTopic),
-    ...Object.keys(MODES).flatMap((mode) => [undefined, ...Object.keys(SEVERITIES)].map((letter) => codeTopic(mode, letter))),
+    ...Object.keys(MODES).flatMap((mode) =>
+      [undefined, ...Object.keys(SEVERITIES)].map((letter) => codeTopic(mode, letter)),
+    ),
   ];
 }

@@ -26,6 +26,8 @@ function heading({ colors }: Screen, group: [Issue, ...Issue[]]): string {
 
 function findingLines(screen: Screen, issue: Issue): string[] {
   const place = terminalText(placeOf(issue));
-  const title = issue.test ? ` "${clip(terminalText(issue.test), Math.max(20, screen.columns - place.length - 5))}"` : '';
+  const title = issue.test
+    ? ` "${clip(terminalText(issue.test), Math.max(20, screen.columns - place.length - 5))}"`
+    : '';
   return [`  ${screen.colors.cyan(place)}${title}`, ...paragraph(screen, `${issue.description} ${issue.fix}`, 4)];
 }

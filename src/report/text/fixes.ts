@@ -14,7 +14,8 @@ export function fixLines(screen: Screen, { review, texts }: ReviewWithTexts): st
   if (shown.length === 0) return [];
   const issues = new Map(allIssues(review).map((issue) => [issue.id, issue]));
   const title = review.result.decision === 'APPROVED' ? 'Worth fixing' : 'Fix first';
-  const more = review.fixes.length > shown.length ? screen.colors.dim(` (${shown.length} of ${review.fixes.length})`) : '';
+  const more =
+    review.fixes.length > shown.length ? screen.colors.dim(` (${shown.length} of ${review.fixes.length})`) : '';
   return [
     screen.colors.bold(title) + more,
     ...shown.flatMap((fix, index) => {
@@ -33,10 +34,17 @@ function fixHeading({ colors }: Screen, fix: RankedFix, rank: number): string {
     colors.cyan(terminalText(placeOf(fix))) + others,
     gain && colors.green(gain),
     fix.blocking && colors.red('blocks'),
-  ].filter(Boolean).join('  ');
+  ]
+    .filter(Boolean)
+    .join('  ');
 }
 
-function fixBody(screen: Screen, fix: RankedFix, issue: Issue | undefined, { review, texts }: ReviewWithTexts): string[] {
+function fixBody(
+  screen: Screen,
+  fix: RankedFix,
+  issue: Issue | undefined,
+  { review, texts }: ReviewWithTexts,
+): string[] {
   const mutation = issue?.mutant ? review.mutations.find(({ id }) => id === issue.mutant) : undefined;
   // A lost kill is about the test that used to catch the mutant, which only its description names.
   if (mutation && isUncaught(mutation) && fix.rule !== 'lost-kill') {

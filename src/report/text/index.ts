@@ -1,7 +1,17 @@
 import path from 'node:path';
 import type { Review, ReviewWithTexts } from '../../model/review.js';
 import { terminalText } from '../escape.js';
-import { autoFailsFact, caveats, containmentFact, coverageFact, issuesFact, mutantsFact, present, scopeFact, testsFact } from '../facts.js';
+import {
+  autoFailsFact,
+  caveats,
+  containmentFact,
+  coverageFact,
+  issuesFact,
+  mutantsFact,
+  present,
+  scopeFact,
+  testsFact,
+} from '../facts.js';
 import type { RenderOptions } from '../options.js';
 import { headline } from '../wording.js';
 import { findingBlocks } from './findings.js';
@@ -22,7 +32,8 @@ export function renderText({ review, texts }: ReviewWithTexts, options: RenderOp
   if (mode === 'nothing') return joinBlocks([...top, noticeLines(screen, review)]);
   const end = [noticeLines(screen, review), pointerLines(screen, review, options.outDir)];
   if (mode === 'shard') return joinBlocks([...top, factLines(screen, review), ...end]);
-  if (mode === 'static') return joinBlocks([...top, ...findingBlocks(screen, review), factLines(screen, review), ...end]);
+  if (mode === 'static')
+    return joinBlocks([...top, ...findingBlocks(screen, review), factLines(screen, review), ...end]);
   return joinBlocks([
     ...top,
     categoryLines(screen, review),
@@ -35,7 +46,9 @@ export function renderText({ review, texts }: ReviewWithTexts, options: RenderOp
 }
 
 function alertLines({ colors, columns }: Screen, { alerts }: Review): string[] {
-  return alerts.flatMap((alert) => wrap(alert, columns - 2).map((line, index) => colors.yellow(`${index === 0 ? '!' : ' '} ${line}`)));
+  return alerts.flatMap((alert) =>
+    wrap(alert, columns - 2).map((line, index) => colors.yellow(`${index === 0 ? '!' : ' '} ${line}`)),
+  );
 }
 
 function verdictLines(screen: Screen, review: Review): string[] {
@@ -45,7 +58,10 @@ function verdictLines(screen: Screen, review: Review): string[] {
   const paint = decision === 'APPROVED' ? colors.green : decision === 'IMPROVE' ? colors.red : colors.yellow;
   const outcome = review.scope.mode === 'nothing' ? 'nothing to review' : score;
   const about = terminalText((score ? `threshold ${threshold}, ` : '') + scopeFact(review));
-  return [[paint(colors.bold(label)), outcome && colors.bold(outcome), colors.dim(`(${about})`)].filter(Boolean).join('  '), ...paragraph(screen, reasoning, 0, 6)];
+  return [
+    [paint(colors.bold(label)), outcome && colors.bold(outcome), colors.dim(`(${about})`)].filter(Boolean).join('  '),
+    ...paragraph(screen, reasoning, 0, 6),
+  ];
 }
 
 function factLines(screen: Screen, review: Review): string[] {
@@ -63,12 +79,16 @@ function factLines(screen: Screen, review: Review): string[] {
 
 function autoFailLines(screen: Screen, { auto_fail }: Review): string[] {
   const { colors } = screen;
-  return auto_fail.filter(({ triggered }) => triggered).flatMap(({ id, title, evidence, command, baselined }) => [
-    baselined ? colors.yellow(`${colors.bold(id)} ${title} (in the baseline: does not block)`) : colors.red(`${colors.bold(id)} ${title}`),
-    ...paragraph(screen, evidence, 2, 3),
-    // Never wrapped or cut: it is there to be pasted.
-    ...(command ? [colors.dim(`  $ ${terminalText(command)}`)] : []),
-  ]);
+  return auto_fail
+    .filter(({ triggered }) => triggered)
+    .flatMap(({ id, title, evidence, command, baselined }) => [
+      baselined
+        ? colors.yellow(`${colors.bold(id)} ${title} (in the baseline: does not block)`)
+        : colors.red(`${colors.bold(id)} ${title}`),
+      ...paragraph(screen, evidence, 2, 3),
+      // Never wrapped or cut: it is there to be pasted.
+      ...(command ? [colors.dim(`  $ ${terminalText(command)}`)] : []),
+    ]);
 }
 
 function noticeLines(screen: Screen, { notices }: Review): string[] {

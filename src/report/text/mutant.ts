@@ -5,7 +5,12 @@ import { placeOf } from '../wording.js';
 import { labelled, type Screen } from './screen.js';
 
 /** On one line when both sides fit, else one above the other. */
-export function diffLines({ colors, columns }: Screen, mutation: Mutation, texts: Record<string, string>, indent: number): string[] {
+export function diffLines(
+  { colors, columns }: Screen,
+  mutation: Mutation,
+  texts: Record<string, string>,
+  indent: number,
+): string[] {
   const { before, after } = oneLineDiff(mutation, texts, columns - indent - 2);
   const [removed, added] = [`- ${terminalText(before)}`, `+ ${terminalText(after) || '(removed)'}`];
   const sides = [colors.red(removed), colors.green(added)];
@@ -30,7 +35,13 @@ export function recheckBlocks(screen: Screen, mutation: Mutation, texts: Record<
     [
       ...labelled(screen, 'Mutator', `${mutation.mutator} (${mutation.engine}, ${mutation.family} family)`),
       ...(killed_by ? labelled(screen, 'Killed by', testAt(killed_by)) : []),
-      ...(how ? labelled(screen, 'How', how === 'assertion' ? 'an assertion failed' : 'the code crashed before any assertion failed') : []),
+      ...(how
+        ? labelled(
+            screen,
+            'How',
+            how === 'assertion' ? 'an assertion failed' : 'the code crashed before any assertion failed',
+          )
+        : []),
       ...(isUncredited(mutation) ? labelled(screen, 'Points', 'none, because no effective test caught it') : []),
       ...(why ? labelled(screen, 'Why', why) : []),
       ...(nearest_test ? labelled(screen, 'Nearest', testAt(nearest_test)) : []),

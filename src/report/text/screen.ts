@@ -19,7 +19,10 @@ export function wrap(text: string, width: number, maxLines = 4): string[] {
     if (last !== undefined && last.length + 1 + word.length <= width) lines[lines.length - 1] = `${last} ${word}`;
     else lines.push(word);
   }
-  const kept = lines.length > maxLines ? [...lines.slice(0, maxLines - 1), clip(lines.slice(maxLines - 1).join(' '), width)] : lines;
+  const kept =
+    lines.length > maxLines
+      ? [...lines.slice(0, maxLines - 1), clip(lines.slice(maxLines - 1).join(' '), width)]
+      : lines;
   // Breaking may have brought a workflow command to the start of a line.
   return kept.map(terminalText);
 }
@@ -38,5 +41,8 @@ export function labelled(screen: Screen, label: string, text: string, maxLines?:
 
 /** Blocks of lines with one blank line between them. */
 export function joinBlocks(blocks: string[][]): string {
-  return `${blocks.filter((block) => block.length > 0).map((block) => block.join('\n')).join('\n\n')}\n`;
+  return `${blocks
+    .filter((block) => block.length > 0)
+    .map((block) => block.join('\n'))
+    .join('\n\n')}\n`;
 }

@@ -32,15 +32,27 @@ export function takeFingerprints(root: string, config: Config, omit: string[]): 
   const variables = new Set(Object.keys(process.env).filter((name) => ALWAYS_READ.test(name)));
   for (const entry of planCopy(root, omit).entries) {
     const file = projectPath(root, entry.at);
-    if (entry.kind === 'link') packages.push(`${file} ${projectPath(root, entry.to)} ${hashOf(read(entry.inCopy ? '' : path.join(entry.to, 'package.json')) ?? read(entry.to))}`);
+    if (entry.kind === 'link')
+      packages.push(
+        `${file} ${projectPath(root, entry.to)} ${hashOf(read(entry.inCopy ? '' : path.join(entry.to, 'package.json')) ?? read(entry.to))}`,
+      );
     if (entry.kind !== 'file') continue;
     const bytes = read(entry.at);
     files.set(file, hashOf(bytes));
-    if (CODE.test(file) && bytes?.includes('env')) for (const name of variablesIn(bytes.toString())) variables.add(name);
+    if (CODE.test(file) && bytes?.includes('env'))
+      for (const name of variablesIn(bytes.toString())) variables.add(name);
   }
   const environment = [...variables].sort().map((name) => `${name}=${process.env[name]}`);
   const settings = JSON.stringify(config, (_, value: unknown) => (typeof value === 'function' ? String(value) : value));
-  const surroundings = stableHash(OWN_VERSION, ownCode(), process.versions.node, process.platform, settings, ...environment, packages.join('\n'));
+  const surroundings = stableHash(
+    OWN_VERSION,
+    ownCode(),
+    process.versions.node,
+    process.platform,
+    settings,
+    ...environment,
+    packages.join('\n'),
+  );
   return { files, surroundings, everything: stableHash(surroundings, [...files].join('\n')) };
 }
 
@@ -48,21 +60,35 @@ export function takeFingerprints(root: string, config: Config, omit: string[]): 
  * A test file's results depend on the modules it loaded and on every file that is not code, since a tool may read any
  * of those. One that opens files, starts processes or loads code on demand may depend on anything.
  */
-export function testFileFingerprints({ files, surroundings, everything }: Fingerprints, project: Project, setup: string[]) {
+export function testFileFingerprints(
+  { files, surroundings, everything }: Fingerprints,
+  project: Project,
+  setup: string[],
+) {
   const isShared = (file: string): boolean => setup.includes(file) || !(file in project.texts || INERT.test(file));
   const shared = stableHash(surroundings, [...files].filter(([file]) => isShared(file)).join('\n'));
   return ({ file, project: name }: TestFileRef, result: TrialResult, code: Instrumented): string => {
     const hit = allProbesHit(result);
     const loaded = [...code.sources].filter(([, probes]) => hit.has(probes.loaded)).map(([source]) => source);
     const used = [...new Set([file, ...(result.modules ?? []), ...loaded])].sort();
-    const reachesOut = result.effects.length > 0 || project.config.buildCommand !== null || loaded.some((source) => LOADS_MORE_ON_DEMAND.test(project.texts[source] ?? ''));
-    return stableHash(file, name, reachesOut ? everything : shared, used.map((module) => `${module} ${files.get(module)}`).join('\n'));
+    const reachesOut =
+      result.effects.length > 0 ||
+      project.config.buildCommand !== null ||
+      loaded.some((source) => LOADS_MORE_ON_DEMAND.test(project.texts[source] ?? ''));
+    return stableHash(
+      file,
+      name,
+      reachesOut ? everything : shared,
+      used.map((module) => `${module} ${files.get(module)}`).join('\n'),
+    );
   };
 }
 
 function variablesIn(code: string): string[] {
   const named = [...code.matchAll(/\benv(?:\??\.|\[['"`])(\w+)/g)].map((match) => match[1]!);
-  const destructured = [...code.matchAll(/\{([^{}]{1,500})\}\s*=\s*(?:process|import\.meta)\.env\b/g)].flatMap((match) => match[1]!.match(/\w+/g) ?? []);
+  const destructured = [...code.matchAll(/\{([^{}]{1,500})\}\s*=\s*(?:process|import\.meta)\.env\b/g)].flatMap(
+    (match) => match[1]!.match(/\w+/g) ?? [],
+  );
   return [...named, ...destructured];
 }
 

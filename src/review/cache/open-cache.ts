@@ -31,14 +31,17 @@ export function openCache(root: string): Cache | null {
   const drop = (): void => {
     notices.add(DAMAGED);
     results.clear();
-    for (const name of fs.readdirSync(folder)) if (name !== '.gitignore') fs.rmSync(path.join(folder, name), { recursive: true, force: true });
+    for (const name of fs.readdirSync(folder))
+      if (name !== '.gitignore') fs.rmSync(path.join(folder, name), { recursive: true, force: true });
   };
   /** A cache that cannot be read or written costs time, never the review. */
   const attempt = <Value>(work: () => Value): Value | undefined => {
     try {
       return work();
     } catch (error) {
-      notices.add(`The cache could not be used (${(error as NodeJS.ErrnoException).code ?? 'it cannot be written'}), so the next review starts cold.`);
+      notices.add(
+        `The cache could not be used (${(error as NodeJS.ErrnoException).code ?? 'it cannot be written'}), so the next review starts cold.`,
+      );
       return undefined;
     }
   };
@@ -66,9 +69,13 @@ export function openCache(root: string): Cache | null {
       }),
     keepReview: (key, evidence) =>
       attempt(() => {
-        const kept = fs.readdirSync(folder).filter((name) => name.startsWith('review-')).map((name) => path.join(folder, name));
+        const kept = fs
+          .readdirSync(folder)
+          .filter((name) => name.startsWith('review-'))
+          .map((name) => path.join(folder, name));
         const age = (file: string): number => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-        for (const file of kept.sort((a, b) => age(b) - age(a)).slice(MOST_REVIEWS - 1)) fs.rmSync(file, { force: true });
+        for (const file of kept.sort((a, b) => age(b) - age(a)).slice(MOST_REVIEWS - 1))
+          fs.rmSync(file, { force: true });
         writeAtomically(reviewFile(key), seal(evidence));
       }),
     journal() {

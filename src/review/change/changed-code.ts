@@ -16,22 +16,50 @@ interface Written extends SourceFunction {
 }
 
 /** The lines and functions that a change is to blame for. A function that was only moved, renamed or laid out anew is old code. */
-export function changedCode(diff: Diff, base: Syntax, texts: Record<string, string>, sources: SourceFacts[]): Pick<Change, 'lines' | 'changedFunctions' | 'addedFunctions'> {
+export function changedCode(
+  diff: Diff,
+  base: Syntax,
+  texts: Record<string, string>,
+  sources: SourceFacts[],
+): Pick<Change, 'lines' | 'changedFunctions' | 'addedFunctions'> {
   const files = diff.files.flatMap(({ now, was }) => (now !== null && Object.hasOwn(texts, now) ? [{ now, was }] : []));
   const old = written(readSources(base), base.project.texts, (file) => pathToday(diff, file));
-  const current = written(sources.filter(({ file }) => files.some(({ now }) => now === file)), texts, (file) => file);
-  const twins = pairOff(old, current, (fn) => `${fn.home}\0${fn.name}\0${fn.code}`, (fn) => `${fn.name}\0${fn.code}`, (fn) => fn.code);
+  const current = written(
+    sources.filter(({ file }) => files.some(({ now }) => now === file)),
+    texts,
+    (file) => file,
+  );
+  const twins = pairOff(
+    old,
+    current,
+    (fn) => `${fn.home}\0${fn.name}\0${fn.code}`,
+    (fn) => `${fn.name}\0${fn.code}`,
+    (fn) => fn.code,
+  );
   const changed = current.filter((fn) => !twins.has(fn));
   const untouched = new Set(twins.values());
-  const edited = pairOff(old.filter((fn) => !untouched.has(fn)), changed, (fn) => `${fn.home}\0${fn.name}`, (fn) => fn.name);
+  const edited = pairOff(
+    old.filter((fn) => !untouched.has(fn)),
+    changed,
+    (fn) => `${fn.home}\0${fn.name}`,
+    (fn) => fn.name,
+  );
 
   const lines = files.map(({ now, was }): [string, LineRange[]] => {
     const text = texts[now] ?? '';
     const kept = keptLines((was !== null && diff.baseOverlay.get(was)) || '', text);
-    const isInChanged = ({ span }: Written): boolean => changed.some((outer) => outer.file === now && outer.span.start <= span.start && span.end <= outer.span.end);
+    const isInChanged = ({ span }: Written): boolean =>
+      changed.some((outer) => outer.file === now && outer.span.start <= span.start && span.end <= outer.span.end);
     const moved = [...twins.keys()].filter((fn) => fn.file === now && !isInChanged(fn)).map((fn) => ownLines(fn, text));
     const isNew = (line: number): boolean => !kept.has(line) && !moved.some(([from, to]) => from <= line && line <= to);
-    return [now, rangesOf(linesOf(text.trimEnd()).map((_, index) => index + 1).filter(isNew))];
+    return [
+      now,
+      rangesOf(
+        linesOf(text.trimEnd())
+          .map((_, index) => index + 1)
+          .filter(isNew),
+      ),
+    ];
   });
   return {
     lines: Object.fromEntries(lines),
@@ -40,7 +68,11 @@ export function changedCode(diff: Diff, base: Syntax, texts: Record<string, stri
   };
 }
 
-function written(sources: SourceFacts[], texts: Record<string, string>, homeOf: (file: string) => string | null): Written[] {
+function written(
+  sources: SourceFacts[],
+  texts: Record<string, string>,
+  homeOf: (file: string) => string | null,
+): Written[] {
   return sources.flatMap(({ file, functions }) =>
     functions.map((fn) => {
       const tokens = tokensOf((texts[file] ?? '').slice(fn.span.start, fn.span.end).replaceAll('\r\n', '\n'));
@@ -48,7 +80,10 @@ function written(sources: SourceFacts[], texts: Record<string, string>, homeOf: 
       const isDeclaredName = ownName !== -1 && ownName < tokens.indexOf('(');
       // Formatters differ over quotes, and over the last comma and semicolon in a pair of brackets.
       const code = tokens
-        .filter((token, at) => !(isDeclaredName && at === ownName) && !(/^[,;]$/.test(token) && /^[)\]}]$/.test(tokens[at + 1] ?? '')))
+        .filter(
+          (token, at) =>
+            !(isDeclaredName && at === ownName) && !(/^[,;]$/.test(token) && /^[)\]}]$/.test(tokens[at + 1] ?? '')),
+        )
         .map((token) => token.replace(/^'(.*)'$/, '"$1"'));
       return { ...fn, home: homeOf(file), code: code.join(' ') };
     }),
@@ -59,7 +94,10 @@ function written(sources: SourceFacts[], texts: Record<string, string>, homeOf: 
 function ownLines({ line, endLine, span }: Written, text: string): LineRange {
   const before = text.slice(text.lastIndexOf('\n', span.start) + 1, span.start);
   const after = /^.*/.exec(text.slice(span.end))?.[0] ?? '';
-  return [/^[\w$\s]*([:=]\s*)?$/.test(before) ? line : line + 1, /^[\s,;]*(\/\/.*)?$/.test(after) ? endLine : endLine - 1];
+  return [
+    /^[\w$\s]*([:=]\s*)?$/.test(before) ? line : line + 1,
+    /^[\s,;]*(\/\/.*)?$/.test(after) ? endLine : endLine - 1,
+  ];
 }
 
 function rangesOf(lines: number[]): LineRange[] {

@@ -27,13 +27,17 @@ export async function listChanges(top: string, base: string): Promise<GitChange[
   ]);
   const unlisted = new Set(untracked);
   const changes: GitChange[] = [];
-  for (let at = 0; at < raw.length; ) {
+  for (let at = 0; at < raw.length;) {
     const [oldMode, , blob, , status] = raw[at++]!.split(' ') as RawFields;
     const was = raw[at++]!;
     const now = status.startsWith('R') ? raw[at++]! : was;
     // After `git rm --cached`, a file is both deleted and untracked.
     const isGone = status === 'D' && !unlisted.delete(now);
-    changes.push({ now: isGone ? null : now, was: status === 'A' ? null : was, blob: oldMode.startsWith(':100') ? blob : null });
+    changes.push({
+      now: isGone ? null : now,
+      was: status === 'A' ? null : was,
+      blob: oldMode.startsWith(':100') ? blob : null,
+    });
   }
   return [...changes, ...[...unlisted].map((now) => ({ now, was: null, blob: null }))];
 }
@@ -43,10 +47,24 @@ export async function listChanges(top: string, base: string): Promise<GitChange[
  * whatever `GIT_OPTIONAL_LOCKS` says, so it gets a copy.
  */
 async function rawDiff(top: string, base: string): Promise<string[]> {
-  const index = path.resolve(top, (await outputOf(top, ['rev-parse', '--git-path', 'index'])).toString().replace(/\r?\n$/, ''));
+  const index = path.resolve(
+    top,
+    (await outputOf(top, ['rev-parse', '--git-path', 'index'])).toString().replace(/\r?\n$/, ''),
+  );
   const scratch = makeScratchFolder();
   try {
-    const args = ['-c', 'diff.autoRefreshIndex=true', 'diff', '--raw', '-z', '--no-abbrev', '--find-renames', '--no-color', base, '--'];
+    const args = [
+      '-c',
+      'diff.autoRefreshIndex=true',
+      'diff',
+      '--raw',
+      '-z',
+      '--no-abbrev',
+      '--find-renames',
+      '--no-color',
+      base,
+      '--',
+    ];
     return await entriesOf(top, args, lockedCopy(index, scratch));
   } finally {
     removeTree(scratch);
@@ -74,7 +92,9 @@ export async function readBlobs(top: string, blobs: string[]): Promise<Map<strin
   const texts = new Map<string, string>();
   if (blobs.length === 0) return texts;
   const sizes = (await outputOf(top, ['cat-file', '--batch-check'], blobs.join('\n'))).toString().trim().split('\n');
-  const small = sizes.map((line) => line.split(' ') as [blob: string, type: string, size?: string]).filter(([, , size]) => Number(size) <= MAX_FILE_BYTES);
+  const small = sizes
+    .map((line) => line.split(' ') as [blob: string, type: string, size?: string])
+    .filter(([, , size]) => Number(size) <= MAX_FILE_BYTES);
   const output = await outputOf(top, ['cat-file', '--batch'], small.map(([blob]) => blob).join('\n'));
   let at = 0;
   for (const [blob, , size] of small) {

@@ -26,11 +26,22 @@ export async function describeChange({ diff, syntax, sources, testFiles, waivers
   const tests = testFiles.filter(isChanged).flatMap((file) => file.tests);
   const oldTests = readTestFiles(base).flatMap((file) => file.tests);
   const content = ({ bodyHash, mode }: TestFacts): string => `${bodyHash} ${mode}`;
-  const sameTests = pairOff(oldTests, tests, (test) => `${test.id} ${content(test)}`, (test) => `${test.title} ${content(test)}`, content);
+  const sameTests = pairOff(
+    oldTests,
+    tests,
+    (test) => `${test.id} ${content(test)}`,
+    (test) => `${test.title} ${content(test)}`,
+    content,
+  );
 
   const oldWaivers = readWaivers(base).filter(({ file }) => diff.files.some(({ was }) => was === file));
   const wording = ({ target, reason }: Waiver): string => `${target}\0${reason}`;
-  const sameWaivers = pairOff(oldWaivers, waivers.filter(isChanged), (waiver) => `${waiver.file}\0${wording(waiver)}`, wording);
+  const sameWaivers = pairOff(
+    oldWaivers,
+    waivers.filter(isChanged),
+    (waiver) => `${waiver.file}\0${wording(waiver)}`,
+    wording,
+  );
 
   return {
     ref: diff.ref,

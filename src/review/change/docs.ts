@@ -1,8 +1,16 @@
 import path from 'node:path';
 import { git } from '../../project/git.js';
-import { hasHelperName, isBesideProduct, isCode, isComponent, isTestMaterial, isToolConfig } from '../../project/layout/names.js';
+import {
+  hasHelperName,
+  isBesideProduct,
+  isCode,
+  isComponent,
+  isTestMaterial,
+  isToolConfig,
+} from '../../project/layout/names.js';
 
-const PAPERWORK = /(^|\/)(readme|licen[cs]e|copying|notice|changelog|changes|history|authors|contributors|contributing|security|codeowners)([-_.][a-z-]+)?$/i;
+const PAPERWORK =
+  /(^|\/)(readme|licen[cs]e|copying|notice|changelog|changes|history|authors|contributors|contributing|security|codeowners)([-_.][a-z-]+)?$/i;
 const PROSE = /\.(md|mdx|markdown|rst|adoc)$/i;
 const DOCS_FOLDER = /(^|\/)(docs?|documentation)\/|^\.github\/(ISSUE_TEMPLATE|assets|images)\//;
 const PICTURE_OR_PAGE = /\.(png|jpe?g|gif|svg|webp|avif|ico|mp4|pdf|txt|html|css|drawio|mmd|puml)$/i;
@@ -30,11 +38,16 @@ function looksLikeDocument(file: string): boolean {
 async function namedInCode(root: string, names: string[]): Promise<Set<string>> {
   if (names.length === 0) return new Set();
   const patterns = names.flatMap((name) => ["'", '"', '?raw'].map((end) => name + end).concat(`/${name}\``));
-  const found = await git(root, ['grep', '--untracked', '-I', '-z', '--only-matching', '--no-color', '--fixed-strings', '-f', '-'], patterns.join('\n'));
+  const found = await git(
+    root,
+    ['grep', '--untracked', '-I', '-z', '--only-matching', '--no-color', '--fixed-strings', '-f', '-'],
+    patterns.join('\n'),
+  );
   const used = new Set<string>();
   for (const line of found.stdout.toString().split('\n')) {
     const [file = '', ...rest] = line.split('\0');
-    const runsInTests = isCode(file) && !isBesideProduct(file) && !isToolConfig(file) && !file.includes('node_modules/');
+    const runsInTests =
+      isCode(file) && !isBesideProduct(file) && !isToolConfig(file) && !file.includes('node_modules/');
     if (runsInTests) used.add(rest.at(-1)?.replace(/^\/|(['"`]|\?raw)$/g, '') ?? '');
   }
   return used;

@@ -42,19 +42,28 @@ export async function killsAtBase(base: Workbench, inquiry: Inquiry): Promise<Ol
   const { request, touched, today, judging, notices } = inquiry;
   const { diff, depth, seed, shard } = request;
   const suspects = findSuspects(diff, touched, base.project, today.project);
-  const files = base.pool.first.info.testFiles.filter(({ file }) => suspects.direct.has(file) || suspects.indirect.has(file));
+  const files = base.pool.first.info.testFiles.filter(
+    ({ file }) => suspects.direct.has(file) || suspects.indirect.has(file),
+  );
   if (files.length === 0) return [];
   const { run, failure, barred } = await measure(base, { ...judging, files, mutants: [] });
   if (!run) throw new StartError(failure?.message);
   if (barred) notices.push(`A lost kill may have gone unseen: at the merge base, ${barred}`);
   addSilenced(suspects, run, inquiry.todayRun);
 
-  const suspectLines = (file: string): ReturnType<typeof suspects.direct.get> => (suspects.indirect.has(file) ? WHOLE_FILE : suspects.direct.get(file));
+  const suspectLines = (file: string): ReturnType<typeof suspects.direct.get> =>
+    suspects.indirect.has(file) ? WHOLE_FILE : suspects.direct.get(file);
   const direct = coveredBy(run.files, (file) => suspects.direct.get(file), base.project);
   const covered = coveredBy(run.files, suspectLines, base.project);
-  const ofBase = await mutantsOf(base, base.sources.filter(({ file }) => covered.files.has(file)), inquiry);
+  const ofBase = await mutantsOf(
+    base,
+    base.sources.filter(({ file }) => covered.files.has(file)),
+    inquiry,
+  );
   const hasChanged = ofBase.some(({ file }) => base.project.texts[file] !== today.project.texts[file]);
-  const changedSources = hasChanged ? inquiry.sources.filter(({ file }) => diff.files.some(({ now }) => now === file)) : [];
+  const changedSources = hasChanged
+    ? inquiry.sources.filter(({ file }) => diff.files.some(({ now }) => now === file))
+    : [];
   const twins = twinsToday(diff, base, today, ofBase, await mutantsOf(today, changedSources, inquiry));
 
   const underReview = new Set(inquiry.sources.map(({ file }) => file));
@@ -62,24 +71,39 @@ export async function killsAtBase(base: Workbench, inquiry: Inquiry): Promise<Ol
   const others = candidates.filter((mutant) => !direct.has(mutant));
   const sample = depth === 'full' ? others : sampleByFamily(others, INDIRECT_SAMPLE, seed);
   if (sample.length < others.length) {
-    notices.push(`A helper or config of the tests changed: ${sample.length} of the ${others.length} mutants that it bears on were checked for lost kills. --depth full checks all.`);
+    notices.push(
+      `A helper or config of the tests changed: ${sample.length} of the ${others.length} mutants that it bears on were checked for lost kills. --depth full checks all.`,
+    );
   }
   const drawn = new Set(sample.map(({ id }) => id));
   const chosen = candidates.filter((mutant) => direct.has(mutant) || drawn.has(mutant.id));
   if (chosen.length === 0) return [];
 
   const twinById = new Map([...twins].map(([{ id }, twin]) => [id, twin]));
-  const { mutants } = await measure(base, { ...judging, files, mutants: shard ? mutantsOfShard(chosen, shard) : chosen });
+  const { mutants } = await measure(base, {
+    ...judging,
+    files,
+    mutants: shard ? mutantsOfShard(chosen, shard) : chosen,
+  });
   const unjudged = mutants.filter(({ status }) => status === 'not-measured');
-  if (unjudged.length > 0 && !barred) notices.push(`At the merge base ${unjudged.length} of the mutants could not be judged, so a lost kill may be among them. ${unjudged[0]!.note ?? ''}`.trim());
+  if (unjudged.length > 0 && !barred)
+    notices.push(
+      `At the merge base ${unjudged.length} of the mutants could not be judged, so a lost kill may be among them. ${unjudged[0]!.note ?? ''}`.trim(),
+    );
   // When an untouched test stops catching a mutant, the code has changed and the tests are no weaker.
   return mutants.flatMap((judged) => {
     const [mutant, caughtBy] = [twinById.get(judged.id), judged.killedBy];
-    return isCaught(judged) && mutant && caughtBy && isAmong(suspectLines(caughtBy.file), caughtBy) ? [{ mutant, caughtBy }] : [];
+    return isCaught(judged) && mutant && caughtBy && isAmong(suspectLines(caughtBy.file), caughtBy)
+      ? [{ mutant, caughtBy }]
+      : [];
   });
 }
 
-async function mutantsOf({ syntax, waivers }: Reading, sources: SourceFacts[], { stryker, notices }: Inquiry): Promise<Mutant[]> {
+async function mutantsOf(
+  { syntax, waivers }: Reading,
+  sources: SourceFacts[],
+  { stryker, notices }: Inquiry,
+): Promise<Mutant[]> {
   const maker = createMutantMaker(syntax, waivers, () => stryker as StrykerDiscovery);
   const mutants = [...maker.tsMorph(sources), ...(stryker ? await maker.stryker(sources) : [])];
   notices.push(...maker.notices);

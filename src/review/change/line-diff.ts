@@ -13,7 +13,8 @@ export function keptLines(before: string, after: string): Map<number, number> {
   const trimmed = (text: string): string[] => linesOf(text).map((line) => line.trim());
   const kept = new Map<number, number>();
   let [oldLine, line] = [1, 1];
-  for (const { added, removed, count } of diffArrays(trimmed(before), trimmed(after), { maxEditLength: MAX_EDITS }) ?? []) {
+  for (const { added, removed, count } of diffArrays(trimmed(before), trimmed(after), { maxEditLength: MAX_EDITS }) ??
+    []) {
     if (!added && !removed) for (let step = 0; step < count; step++) kept.set(line + step, oldLine + step);
     if (!added) oldLine += count;
     if (!removed) line += count;

@@ -22,7 +22,12 @@ export interface LostKills {
 }
 
 /** The mutants that the merge base caught and the change does not. It runs nothing unless an existing test was touched. */
-export async function findLostKills(request: ChangeRequest, today: Workbench, sources: SourceFacts[], todayRun: SuiteRun): Promise<LostKills> {
+export async function findLostKills(
+  request: ChangeRequest,
+  today: Workbench,
+  sources: SourceFacts[],
+  todayRun: SuiteRun,
+): Promise<LostKills> {
   const { diff, depth, seed, signal, budget, onProgress } = request;
   const none: LostKills = { lostKills: [], notices: [], isCutShort: false };
   const touched = findTouched(diff, today.syntax);
@@ -30,7 +35,12 @@ export async function findLostKills(request: ChangeRequest, today: Workbench, so
   if (budget?.signal.aborted) return { ...none, isCutShort: true };
 
   onProgress?.({ step: 'lost-kills', done: 0, total: 1 });
-  const judging: Inquiry['judging'] = { depth, seed, checked: () => false, onProgress: (event) => onProgress?.({ ...event, step: 'lost-kills' }) };
+  const judging: Inquiry['judging'] = {
+    depth,
+    seed,
+    checked: () => false,
+    onProgress: (event) => onProgress?.({ ...event, step: 'lost-kills' }),
+  };
   const stryker = depth === 'quick' ? undefined : startStrykerDiscovery(signal);
   const inquiry: Inquiry = { request, touched, today, todayRun, sources, stryker, judging, notices: [] };
   try {
@@ -38,7 +48,12 @@ export async function findLostKills(request: ChangeRequest, today: Workbench, so
   } catch (error) {
     if (budget?.signal.aborted) return { ...none, isCutShort: true };
     if (!(error instanceof StartError)) throw error;
-    return { ...none, notices: [`Lost kills were not looked for, because the tests do not run as they were at the merge base: ${error.message.split('\n')[0]}`] };
+    return {
+      ...none,
+      notices: [
+        `Lost kills were not looked for, because the tests do not run as they were at the merge base: ${error.message.split('\n')[0]}`,
+      ],
+    };
   } finally {
     await stryker?.close();
   }
@@ -63,28 +78,46 @@ async function inquire(inquiry: Inquiry, today: Workbench): Promise<LostKill[]> 
 function withoutBroken(kills: OldKill[], { request, todayRun }: Inquiry): OldKill[] {
   return kills.filter(({ caughtBy }) => {
     const runs = todayRun.files.filter(({ file }) => file === pathToday(request.diff, caughtBy.file));
-    return !runs.some(({ errors, tests }) => errors.length > 0 || tests.some(({ name, state }) => name === caughtBy.name && state === 'failed'));
+    return !runs.some(
+      ({ errors, tests }) =>
+        errors.length > 0 || tests.some(({ name, state }) => name === caughtBy.name && state === 'failed'),
+    );
   });
 }
 
 /** The changed test files usually still catch nearly all, so the rest of the suite runs only for what they miss. */
-async function stillUncaught(kills: OldKill[], today: Workbench, { request, judging, notices }: Inquiry): Promise<LostKill[]> {
+async function stillUncaught(
+  kills: OldKill[],
+  today: Workbench,
+  { request, judging, notices }: Inquiry,
+): Promise<LostKill[]> {
   const judge = async (open: OldKill[], names: Set<string | null>): Promise<Map<string, JudgedMutant>> => {
     const files = today.pool.first.info.testFiles.filter(({ file }) => names.has(file));
     const { mutants } = await measure(today, { ...judging, files, mutants: open.map(({ mutant }) => mutant) });
     return new Map(mutants.map((mutant) => [mutant.id, mutant]));
   };
-  const heirs = new Set([...request.diff.files.map(({ now }) => now), ...kills.map(({ caughtBy }) => pathToday(request.diff, caughtBy.file))]);
+  const heirs = new Set([
+    ...request.diff.files.map(({ now }) => now),
+    ...kills.map(({ caughtBy }) => pathToday(request.diff, caughtBy.file)),
+  ]);
   const byHeirs = await judge(kills, heirs);
   const open = kills.filter(({ mutant }) => !isCaught(byHeirs.get(mutant.id) ?? { ...mutant, status: 'not-measured' }));
-  const users = testsDependingOn(open.map(({ mutant }) => mutant.file), today.project);
+  const users = testsDependingOn(
+    open.map(({ mutant }) => mutant.file),
+    today.project,
+  );
   const verdicts = users.every((file) => heirs.has(file)) ? byHeirs : await judge(open, new Set([...heirs, ...users]));
 
   const lost = open.flatMap(({ mutant, caughtBy }) => {
     const judged = verdicts.get(mutant.id);
     return judged?.status === 'survived' || judged?.status === 'no-coverage' ? [{ mutant: judged, caughtBy }] : [];
   });
-  const unjudged = open.filter(({ mutant }) => (verdicts.get(mutant.id)?.status ?? 'not-measured') === 'not-measured').length;
-  if (unjudged > 0) notices.push(`Of the mutants that the merge base caught, ${unjudged} could not be judged today, so a lost kill may be among them.`);
+  const unjudged = open.filter(
+    ({ mutant }) => (verdicts.get(mutant.id)?.status ?? 'not-measured') === 'not-measured',
+  ).length;
+  if (unjudged > 0)
+    notices.push(
+      `Of the mutants that the merge base caught, ${unjudged} could not be judged today, so a lost kill may be among them.`,
+    );
   return lost.sort((a, b) => byPlace(a.mutant, b.mutant));
 }

@@ -17,9 +17,11 @@ export interface Module {
 
 const RUNS_CODE =
   /^(node:)?(child_process|worker_threads|cluster|vm)$|^(execa|tinyexec|nano-spawn|cross-spawn|zx|shelljs|node-pty|piscina|tinypool|workerpool|jiti|tsx|vite-node|vitest\/node|miniflare|wrangler|cloudflare:test)(\/|$)|auto-?(import|load)|nuxt/;
-const COMPUTED_IMPORT = /\b(import|require|importActual)\s*\(\s*(?!(\/\*.*?\*\/\s*)*(['"][^'"]*['"]|`[^`$]*`)\s*[,)]|\s)|\bimport\.meta\.glob\b|\bnew\s+(Shared)?Worker\s*\(/;
+const COMPUTED_IMPORT =
+  /\b(import|require|importActual)\s*\(\s*(?!(\/\*.*?\*\/\s*)*(['"][^'"]*['"]|`[^`$]*`)\s*[,)]|\s)|\bimport\.meta\.glob\b|\bnew\s+(Shared)?Worker\s*\(/;
 const READS_FILES = /^(node:)?fs(\/promises)?$|^(fs-extra|graceful-fs|dotenv|glob|globby|fast-glob|tinyglobby)(\/|$)/;
-const NAMES_A_PATH = /\btoMatchFileSnapshot\b|\bimport\.meta\.(url|dirname)\b|\b__dirname\b|\bprocess\.cwd\b|['"`][^'"`\n]*fixtures?\//;
+const NAMES_A_PATH =
+  /\btoMatchFileSnapshot\b|\bimport\.meta\.(url|dirname)\b|\b__dirname\b|\bprocess\.cwd\b|['"`][^'"`\n]*fixtures?\//;
 const TYPE_IMPORT = /^[ \t]*(import|export)\s+type\s+(\{[^}]*\}|\*(\s+as\s+\w+)?|\w+)\s*from\s*['"].*?['"]/gm;
 
 export function readModules(project: Project): (file: string) => Module {
@@ -28,7 +30,8 @@ export function readModules(project: Project): (file: string) => Module {
     const name = /^(@[\w.-]+\/)?\w[\w.-]*/.exec(specifier)?.[0];
     if (name === undefined) return false;
     const key = `${folderOf(from)}\0${name}`;
-    const isIn = (dir: string): boolean => [name, `@types/${name}`].some((folder) => existsSync(path.join(dir, 'node_modules', folder)));
+    const isIn = (dir: string): boolean =>
+      [name, `@types/${name}`].some((folder) => existsSync(path.join(dir, 'node_modules', folder)));
     if (!installed.has(key)) installed.set(key, foldersUpFrom(path.join(project.root, folderOf(from))).some(isIn));
     return installed.get(key) ?? false;
   };
@@ -39,9 +42,15 @@ export function readModules(project: Project): (file: string) => Module {
     const text = withoutComments(whole ?? '').replace(TYPE_IMPORT, '');
     // A message such as "cannot convert from 'a' to 'b'" is no import that failed to resolve.
     const declared = new Set(specifiersIn(text.replace(/^(?![ \t]*(import|export|\})).*?\bfrom\s*['"`]/gm, '')));
-    const specifiers = specifiersIn(text).map((specifier) => ({ specifier, target: project.resolveImport(file, specifier) }));
-    const isUnknown = (specifier: string): boolean => declared.has(specifier) && !isBuiltin(specifier) && !isPackage(file, specifier);
-    const unseen = specifiers.some(({ specifier, target }) => target === null && (RUNS_CODE.test(specifier) || isUnknown(specifier)));
+    const specifiers = specifiersIn(text).map((specifier) => ({
+      specifier,
+      target: project.resolveImport(file, specifier),
+    }));
+    const isUnknown = (specifier: string): boolean =>
+      declared.has(specifier) && !isBuiltin(specifier) && !isPackage(file, specifier);
+    const unseen = specifiers.some(
+      ({ specifier, target }) => target === null && (RUNS_CODE.test(specifier) || isUnknown(specifier)),
+    );
     return {
       imports: specifiers.flatMap(({ target }) => target ?? []),
       loadsUnseen: whole === null || unseen || COMPUTED_IMPORT.test(text),

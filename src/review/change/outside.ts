@@ -9,8 +9,12 @@ import { isSetting } from './settings.js';
 export function bearingOn(root: string, top: string, prefix: string, files: string[]): string[] {
   const dependencies = files.length === 0 ? [] : dependenciesOf(readManifest(root));
   const packageOf = (file: string): unknown => {
-    const manifest = foldersUpFrom(path.join(top, folderOf(file))).map((dir) => path.join(dir, 'package.json')).find((found) => existsSync(found));
+    const manifest = foldersUpFrom(path.join(top, folderOf(file)))
+      .map((dir) => path.join(dir, 'package.json'))
+      .find((found) => existsSync(found));
     return manifest && manifestFromText(readUserText(manifest)).name;
   };
-  return files.filter((file) => (isWithin(prefix, folderOf(file)) ? isSetting(file) : dependencies.includes(String(packageOf(file)))));
+  return files.filter((file) =>
+    isWithin(prefix, folderOf(file)) ? isSetting(file) : dependencies.includes(String(packageOf(file))),
+  );
 }

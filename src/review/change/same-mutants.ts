@@ -19,20 +19,40 @@ const withoutLayout = (text: string): string => text.replace(/\s+/g, '');
  * For each mutant of the base whose code is still there, the same edit in today's code. `inChanged` holds today's
  * mutants of the changed sources; in any other source a mutant is its own twin.
  */
-export function twinsToday(diff: Diff, base: Reading, today: Reading, ofBase: Mutant[], inChanged: Mutant[]): Map<Mutant, Mutant> {
+export function twinsToday(
+  diff: Diff,
+  base: Reading,
+  today: Reading,
+  ofBase: Mutant[],
+  inChanged: Mutant[],
+): Map<Mutant, Mutant> {
   const isUnchanged = ({ file }: Mutant): boolean => today.project.texts[file] === base.project.texts[file];
   const kept = new Map(
     diff.files.flatMap(({ now, was }) =>
-      now !== null && was !== null && today.project.sources.includes(now) ? [[now, keptLines(base.project.texts[was] ?? '', today.project.texts[now] ?? '')] as const] : [],
+      now !== null && was !== null && today.project.sources.includes(now)
+        ? [[now, keptLines(base.project.texts[was] ?? '', today.project.texts[now] ?? '')] as const]
+        : [],
     ),
   );
-  const old = placed(base, ofBase.filter((mutant) => !isUnchanged(mutant)), ({ file, line }) => `${pathToday(diff, file)}:${line}`);
+  const old = placed(
+    base,
+    ofBase.filter((mutant) => !isUnchanged(mutant)),
+    ({ file, line }) => `${pathToday(diff, file)}:${line}`,
+  );
   const current = placed(today, inChanged, ({ file, line, id }) => `${file}:${kept.get(file)?.get(line) ?? id}`);
-  const editOf = ({ mutant }: Placed): string => `${mutant.mutator}\0${withoutLayout(mutant.original)}\0${withoutLayout(mutant.replacement)}`;
-  const pairs = pairOff(old, current, (each) => `${each.around}\0${editOf(each)}`, (each) => `${each.place}\0${editOf(each)}`);
+  const editOf = ({ mutant }: Placed): string =>
+    `${mutant.mutator}\0${withoutLayout(mutant.original)}\0${withoutLayout(mutant.replacement)}`;
+  const pairs = pairOff(
+    old,
+    current,
+    (each) => `${each.around}\0${editOf(each)}`,
+    (each) => `${each.place}\0${editOf(each)}`,
+  );
   const sources = new Set(today.project.sources);
   return new Map([
-    ...ofBase.filter((mutant) => isUnchanged(mutant) && sources.has(mutant.file)).map((mutant) => [mutant, mutant] as const),
+    ...ofBase
+      .filter((mutant) => isUnchanged(mutant) && sources.has(mutant.file))
+      .map((mutant) => [mutant, mutant] as const),
     ...[...pairs].map(([twin, { mutant }]) => [mutant, twin.mutant] as const),
   ]);
 }
@@ -42,6 +62,12 @@ function placed({ sources, project }: Reading, mutants: Mutant[], placeOf: (muta
   return mutants.map((mutant) => {
     const fn = functions.get(mutant.functionId ?? '');
     const place = placeOf(mutant);
-    return { mutant, place, around: fn ? `${fn.name} ${withoutLayout((project.texts[fn.file] ?? '').slice(fn.span.start, fn.span.end))}` : place };
+    return {
+      mutant,
+      place,
+      around: fn
+        ? `${fn.name} ${withoutLayout((project.texts[fn.file] ?? '').slice(fn.span.start, fn.span.end))}`
+        : place,
+    };
   });
 }

@@ -27,9 +27,15 @@ export function findSuspects(diff: Diff, touched: Touched, base: Project, today:
 
 /** A name filter in the config, or a flag in a helper, switches a test off without an edit to its file. */
 export function addSilenced({ direct, indirect }: Suspects, baseRun: SuiteRun, todayRun: SuiteRun): void {
-  const skipped = new Set(todayRun.files.flatMap(({ tests }) => tests).filter(({ state }) => state === 'skipped').map(nameOf));
+  const skipped = new Set(
+    todayRun.files
+      .flatMap(({ tests }) => tests)
+      .filter(({ state }) => state === 'skipped')
+      .map(nameOf),
+  );
   for (const test of baseRun.files.filter(({ file }) => indirect.has(file)).flatMap(({ tests }) => tests)) {
-    if (test.state === 'passed' && skipped.has(nameOf(test))) direct.set(test.file, [...(direct.get(test.file) ?? []), [test.line, test.line]]);
+    if (test.state === 'passed' && skipped.has(nameOf(test)))
+      direct.set(test.file, [...(direct.get(test.file) ?? []), [test.line, test.line]]);
   }
 }
 
@@ -37,11 +43,18 @@ const nameOf = ({ file, name }: TestRef): string => `${file}\0${name}`;
 
 export function isAmong(lines: LineRange[] | undefined, test: TestRef): boolean {
   // A test without a name or a line is the file's own doing: an import or a hook.
-  return lines !== undefined && (test.name === '' || test.line === 0 || lines.some(([first, last]) => first <= test.line && test.line <= last));
+  return (
+    lines !== undefined &&
+    (test.name === '' || test.line === 0 || lines.some(([first, last]) => first <= test.line && test.line <= last))
+  );
 }
 
 /** Tells the code that some tests ran: their functions, and the top level of the files that those are in or that they import. */
-export function coveredBy(runs: TestFileRun[], linesOf: (file: string) => LineRange[] | undefined, project: Project): Covered {
+export function coveredBy(
+  runs: TestFileRun[],
+  linesOf: (file: string) => LineRange[] | undefined,
+  project: Project,
+): Covered {
   const functions = new Set<string>();
   const tops = new Set<string>();
   const whole = new Set<string>();
@@ -52,14 +65,20 @@ export function coveredBy(runs: TestFileRun[], linesOf: (file: string) => LineRa
     for (const id of entered) functions.add(id);
     // A test that enters no function checks constants, which may be in any file that it loads.
     const checksConstants = tests.some(({ reach }) => reach?.functions.length === 0);
-    const imported = specifiersIn(project.texts[run.file] ?? '').map((specifier) => project.resolveImport(run.file, specifier));
+    const imported = specifiersIn(project.texts[run.file] ?? '').map((specifier) =>
+      project.resolveImport(run.file, specifier),
+    );
     for (const file of run.loaded) {
       if (checksConstants || imported.includes(file) || entered.some((id) => id.startsWith(`${file}#`))) tops.add(file);
       if (run.reach === null) whole.add(file);
     }
   }
   const files = new Set([...tops, ...whole]);
-  return { files, has: ({ file, functionId }) => whole.has(file) || (functionId === null ? tops.has(file) : functions.has(functionId)) };
+  return {
+    files,
+    has: ({ file, functionId }) =>
+      whole.has(file) || (functionId === null ? tops.has(file) : functions.has(functionId)),
+  };
 }
 
 interface Covered {

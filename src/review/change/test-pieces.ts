@@ -15,23 +15,44 @@ export interface Piece {
 /** Cuts a test file into pieces that can be compared with another version. Whatever is not plainly a test is `other`, which costs only time. */
 export function piecesOf(sourceFile: ts.SourceFile): Piece[] {
   const lineAt = (offset: number): number => sourceFile.getLineAndCharacterOfPosition(offset).line + 1;
-  const codeOf = (nodes: readonly ts.Node[]): string => nodes.flatMap((node) => tokensOf(node.getText(sourceFile))).join(' ');
+  const codeOf = (nodes: readonly ts.Node[]): string =>
+    nodes.flatMap((node) => tokensOf(node.getText(sourceFile))).join(' ');
 
   function cut(statement: ts.Statement, around: string): Piece[] {
     const lines: LineRange = [lineAt(statement.getStart(sourceFile)), lineAt(statement.end)];
-    const piece = (kind: Piece['kind'], code: string, names: string[] = []): Piece => ({ kind, code: around + code, names, lines });
+    const piece = (kind: Piece['kind'], code: string, names: string[] = []): Piece => ({
+      kind,
+      code: around + code,
+      names,
+      lines,
+    });
     if (ts.isImportDeclaration(statement) && statement.importClause) {
       const { name, namedBindings } = statement.importClause;
-      const bindings = [name ?? [], namedBindings && ts.isNamedImports(namedBindings) ? [...namedBindings.elements] : (namedBindings ?? [])].flat();
+      const bindings = [
+        name ?? [],
+        namedBindings && ts.isNamedImports(namedBindings) ? [...namedBindings.elements] : (namedBindings ?? []),
+      ].flat();
       return bindings.map((binding) => piece('name', codeOf([binding, statement.moduleSpecifier])));
     }
     if (ts.isFunctionDeclaration(statement)) return [piece('name', codeOf([statement]), [statement.name?.text ?? ''])];
     if (ts.isVariableStatement(statement) && !/\bvi\./.test(statement.getText(sourceFile))) {
-      return [piece('name', codeOf([statement]), statement.declarationList.declarations.flatMap(({ name }) => tokensOf(name.getText(sourceFile))))];
+      return [
+        piece(
+          'name',
+          codeOf([statement]),
+          statement.declarationList.declarations.flatMap(({ name }) => tokensOf(name.getText(sourceFile))),
+        ),
+      ];
     }
-    const call = ts.isExpressionStatement(statement) && ts.isCallExpression(statement.expression) ? statement.expression : null;
+    const call =
+      ts.isExpressionStatement(statement) && ts.isCallExpression(statement.expression) ? statement.expression : null;
     const callee = call ? codeOf([call.expression]) : '';
-    if (!call || !/^(describe|suite|it|test)\b/.test(callee) || /\. (only|(before|after)(Each|All)|scoped|override)\b/.test(callee)) return [piece('other', codeOf([statement]))];
+    if (
+      !call ||
+      !/^(describe|suite|it|test)\b/.test(callee) ||
+      /\. (only|(before|after)(Each|All)|scoped|override)\b/.test(callee)
+    )
+      return [piece('other', codeOf([statement]))];
     const body = call.arguments.at(-1);
     if (/^(it|test)\b/.test(callee)) return [piece('test', `${callee} ${codeOf(call.arguments.slice(1))}`)];
     if (!body || !ts.isFunctionLike(body) || !ts.isBlock(body.body)) return [piece('other', codeOf([statement]))];

@@ -26,10 +26,14 @@ export function findTouched(diff: Diff, today: Syntax): Touched {
   for (const was of base.project.tests) {
     const now = pathToday(diff, was);
     const stillRuns = now !== null && today.project.tests.includes(now);
-    const lines = stillRuns ? editedTests(piecesOf(base.sourceFile(was).compilerNode), piecesOf(today.sourceFile(now).compilerNode)) : WHOLE_FILE;
+    const lines = stillRuns
+      ? editedTests(piecesOf(base.sourceFile(was).compilerNode), piecesOf(today.sourceFile(now).compilerNode))
+      : WHOLE_FILE;
     if (lines.length > 0) tests.set(was, lines);
   }
-  const supports = diff.files.filter((file) => !base.project.tests.includes(file.was ?? '') && isSupport(file, today.project));
+  const supports = diff.files.filter(
+    (file) => !base.project.tests.includes(file.was ?? '') && isSupport(file, today.project),
+  );
   return { tests, supports: supports.flatMap(pathsOf) };
 }
 
@@ -38,8 +42,10 @@ function editedTests(old: Piece[], current: Piece[]): LineRange[] {
   const kept = new Set(pairs.values());
   const gone = old.filter((piece) => !kept.has(piece));
   const oldWords = new Set(old.flatMap(({ code }) => code.match(/[\w$]+/g) ?? []));
-  const bearsOnOthers = ({ kind, names }: Piece): boolean => kind === 'other' || names.some((name) => oldWords.has(name));
-  const isFrameChanged = gone.some(({ kind }) => kind !== 'test') || current.some((piece) => !pairs.has(piece) && bearsOnOthers(piece));
+  const bearsOnOthers = ({ kind, names }: Piece): boolean =>
+    kind === 'other' || names.some((name) => oldWords.has(name));
+  const isFrameChanged =
+    gone.some(({ kind }) => kind !== 'test') || current.some((piece) => !pairs.has(piece) && bearsOnOthers(piece));
   return isFrameChanged ? WHOLE_FILE : gone.map(({ lines }) => lines);
 }
 
@@ -51,5 +57,9 @@ function isSupport({ now, was }: ChangedFile, project: Project): boolean {
   if (was === null) return false;
   if (project.support.includes(now ?? '') || hasHelperName(file) || isTestMaterial(file)) return true;
   const name = path.posix.basename(file);
-  return !isCode(file) && name !== 'package.json' && [...project.tests, ...project.support].some((test) => project.texts[test]?.includes(name));
+  return (
+    !isCode(file) &&
+    name !== 'package.json' &&
+    [...project.tests, ...project.support].some((test) => project.texts[test]?.includes(name))
+  );
 }

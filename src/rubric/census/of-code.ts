@@ -8,7 +8,9 @@ import { type Census, notMeasured, once } from './census.js';
 export const NO_RUN = 'the tests did not run';
 
 function unseenNote(unseen: number): string | undefined {
-  return unseen === 0 ? undefined : `${unseen} more are left out: tests that had to run without probes load their files`;
+  return unseen === 0
+    ? undefined
+    : `${unseen} more are left out: tests that had to run without probes load their files`;
 }
 
 export function publicFunctions(part: Part): Census {
@@ -23,7 +25,9 @@ export function publicFunctions(part: Part): Census {
   // The emptied bodies of a sample stand for all tested functions.
   const scale = isSample ? tested.size / weightOf(bodies) : 1;
   const weights = new Map(bodies.map((mutant) => [mutant.id, mutant.weight * scale]));
-  const note = isSample ? `${bodies.length} of the ${tested.size} tested ones were emptied` : unseenNote(part.publicFunctions.length - known.length);
+  const note = isSample
+    ? `${bodies.length} of the ${tested.size} tested ones were emptied`
+    : unseenNote(part.publicFunctions.length - known.length);
   const untested = known.length - tested.size;
   return {
     measured: note ? 'estimated' : 'yes',
@@ -35,7 +39,10 @@ export function publicFunctions(part: Part): Census {
     },
     margin:
       share < 1 && bodies.length > 0
-        ? (rate) => (marginOf(Math.max(0, rate * known.length - untested) / tested.size, [...weights.values()], share) * tested.size) / known.length
+        ? (rate) =>
+            (marginOf(Math.max(0, rate * known.length - untested) / tested.size, [...weights.values()], share) *
+              tested.size) /
+            known.length
         : undefined,
   };
 }
@@ -53,9 +60,11 @@ export function mutants(part: Part, family: Family): Census {
   if (!evidence.run) return notMeasured(NO_RUN);
   const judged = part.mutants.filter((mutant) => mutant.family === family);
   const unjudged = evidence.mutants.find(
-    (mutant) => mutant.family === family && mutant.status === 'not-measured' && !mutant.widened && part.holds(mutant.file),
+    (mutant) =>
+      mutant.family === family && mutant.status === 'not-measured' && !mutant.widened && part.holds(mutant.file),
   );
-  if (judged.length === 0 && unjudged) return notMeasured(`no mutant could be judged, such as the one at ${at(unjudged)}`);
+  if (judged.length === 0 && unjudged)
+    return notMeasured(`no mutant could be judged, such as the one at ${at(unjudged)}`);
 
   const share = judgedShare(evidence, family);
   const weights = new Map(judged.map((mutant) => [mutant.id, mutant.weight]));

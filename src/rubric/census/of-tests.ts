@@ -33,7 +33,12 @@ export function effectiveTests(part: Part): Census {
 }
 
 export function testFiles(part: Part, isChecked: (file: string) => boolean = () => true): Census {
-  const files = [...groupBy(effectiveOf(part).filter((test) => isChecked(test.file)), (test) => test.file)];
+  const files = [
+    ...groupBy(
+      effectiveOf(part).filter((test) => isChecked(test.file)),
+      (test) => test.file,
+    ),
+  ];
   files.sort(([aFile, a], [bFile, b]) => countTests(b) - countTests(a) || byText(aFile, bFile));
   // A file of nothing but copies does not count.
   const bodies = new Set<string>();
@@ -47,7 +52,10 @@ export function testFiles(part: Part, isChecked: (file: string) => boolean = () 
 
 export function reorderedFiles(part: Part): Census {
   const { independence, leftOut, run } = part.seen.evidence;
-  if (!independence) return part.tests.length === 0 && run ? testFiles(part) : notMeasured(run ? 'the tests were not reordered' : NO_RUN);
+  if (!independence)
+    return part.tests.length === 0 && run
+      ? testFiles(part)
+      : notMeasured(run ? 'the tests were not reordered' : NO_RUN);
   if (!leftOut?.independenceFiles) return testFiles(part);
   const checked = new Set(independence.filesChecked);
   const note = `the budget left out ${counted(leftOut.independenceFiles, 'file')}`;
@@ -60,6 +68,11 @@ export function testsRunAlone(part: Part): Census {
   if (!independence) return part.tests.length === 0 && run ? census : notMeasured(run ? 'no test ran alone' : NO_RUN);
   const alone = independence.testsRunAlone;
   if (alone >= census.total) return census;
-  if (alone === 0) return { ...census, measured: 'estimated', note: 'no test ran alone; reordering shows the tests that need another' };
+  if (alone === 0)
+    return {
+      ...census,
+      measured: 'estimated',
+      note: 'no test ran alone; reordering shows the tests that need another',
+    };
   return { ...census, measured: 'estimated', total: alone, note: `${alone} of ${census.total} ran alone` };
 }

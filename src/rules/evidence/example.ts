@@ -4,7 +4,11 @@ import type { RuleExample } from '../../model/finding.js';
 export function example(names: string, lines: { subject: string[]; before: string[]; after: string[] }): RuleExample {
   const imports = ["import { expect, test } from 'vitest';", `import { ${names} } from './subject';`, ''];
   const text = (parts: string[]): string => `${parts.join('\n')}\n`;
-  return { subject: text(lines.subject), before: text([...imports, ...lines.before]), after: text([...imports, ...lines.after]) };
+  return {
+    subject: text(lines.subject),
+    before: text([...imports, ...lines.before]),
+    after: text([...imports, ...lines.after]),
+  };
 }
 
 /** The lines of one test. */

@@ -19,12 +19,21 @@ export const failingTest: EvidenceRule = {
     after: testOf('joins the words of a title', "expect(slugOf('Spring Sale')).toBe('spring-sale');"),
   }),
   find(seen) {
-    const unsteady = new Set([...instabilities(seen, 'flaky'), ...instabilities(seen, 'slow')].map(({ test }) => testKey(test)));
+    const unsteady = new Set(
+      [...instabilities(seen, 'flaky'), ...instabilities(seen, 'slow')].map(({ test }) => testKey(test)),
+    );
     const failed = (seen.evidence.run?.files ?? [])
       .flatMap((file) => file.tests)
       .filter((test) => test.state === 'failed' && !unsteady.has(testKey(test)))
-      .map((test) => ({ test, testId: test.testId, error: test.error ?? '', command: vitestRun(seen.evidence.vitestConfig, [test.file]) }));
-    const byTest = new Map([...failed, ...instabilities(seen, 'always-fails')].map((found) => [testKey(found.test), found]));
+      .map((test) => ({
+        test,
+        testId: test.testId,
+        error: test.error ?? '',
+        command: vitestRun(seen.evidence.vitestConfig, [test.file]),
+      }));
+    const byTest = new Map(
+      [...failed, ...instabilities(seen, 'always-fails')].map((found) => [testKey(found.test), found]),
+    );
     return [...byTest.values()].map(({ test, testId, error, command }) => ({
       rule: this.id,
       file: test.file,

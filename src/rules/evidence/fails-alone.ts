@@ -19,12 +19,17 @@ export const failsAlone: EvidenceRule = {
       'export const isMember = (name: string) => members.has(name);',
     ],
     before: [...registers, ...testOf('knows a registered member', "expect(isMember('Ada')).toBe(true);")],
-    after: [...registers, ...testOf('knows a registered member', "register('Grace');", "expect(isMember('Grace')).toBe(true);")],
+    after: [
+      ...registers,
+      ...testOf('knows a registered member', "register('Grace');", "expect(isMember('Grace')).toBe(true);"),
+    ],
   }),
   find(seen) {
     // A test that needs another cannot run alone, whether or not this depth ran every test alone.
     const needy = instabilities(seen, 'order').filter((found) => found.relation === 'needs');
-    const byTest = new Map([...needy, ...instabilities(seen, 'fails-alone')].map((found) => [testKey(found.test), found]));
+    const byTest = new Map(
+      [...needy, ...instabilities(seen, 'fails-alone')].map((found) => [testKey(found.test), found]),
+    );
     return [...byTest.values()].map((found) => ({
       ...aboutInstability(seen, this.id, found),
       description: `${titleOf(found.test)} fails when it runs by itself: ${errorLine(found.error)}`,

@@ -38,7 +38,11 @@ export const flakyTest: EvidenceRule = {
       "import { mkdtempSync } from 'node:fs';",
       "import { tmpdir } from 'node:os';",
       '',
-      ...testOf('takes a free lock', 'const folder = mkdtempSync(`${tmpdir()}/lock-`);', 'expect(toggleLock(`${folder}/nightly.lock`)).toBe(true);'),
+      ...testOf(
+        'takes a free lock',
+        'const folder = mkdtempSync(`${tmpdir()}/lock-`);',
+        'expect(toggleLock(`${folder}/nightly.lock`)).toBe(true);',
+      ),
     ],
   }),
   find(seen) {

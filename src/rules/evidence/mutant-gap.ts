@@ -32,14 +32,23 @@ export function explainGap(seen: Observations, mutant: JudgedMutant): Gap {
   const beside = mutant.nearestTest ? ` beside ${nameTest(mutant.nearestTest)}` : '';
   const input = inputFor(seen, mutant, site);
   const addInput = `For ${code}, add a test${beside} ${input.wanted}, and assert the ${mutant.throws ? 'error' : 'result'}.`;
-  const assertIn = (test?: TestRef): string => `In ${test ? nameTest(test) : 'a test that runs it'}, assert a value that depends on ${code}.`;
+  const assertIn = (test?: TestRef): string =>
+    `In ${test ? nameTest(test) : 'a test that runs it'}, assert a value that depends on ${code}.`;
 
   if (isDetected(mutant)) {
-    return { missing: 'An assertion', detail: 'only a test with no effective check fails, which earns no credit', fix: assertIn(mutant.killedBy) };
+    return {
+      missing: 'An assertion',
+      detail: 'only a test with no effective check fails, which earns no credit',
+      fix: assertIn(mutant.killedBy),
+    };
   }
   if (mutant.status === 'no-coverage') return { missing: 'A test', detail: 'no test runs this code', fix: addInput };
   if (mutant.reason === 'never-differs') return { missing: 'An input', detail: input.lack, fix: addInput };
-  return { missing: 'An assertion', detail: 'tests run this code and none checks what the edit changes', fix: assertIn(mutant.nearestTest) };
+  return {
+    missing: 'An assertion',
+    detail: 'tests run this code and none checks what the edit changes',
+    fix: assertIn(mutant.nearestTest),
+  };
 }
 
 function inputFor(seen: Observations, mutant: JudgedMutant, site: Site | undefined): { lack: string; wanted: string } {
@@ -51,11 +60,15 @@ function inputFor(seen: Observations, mutant: JudgedMutant, site: Site | undefin
 /** The edit in a few words: "changing `a < b` to `a <= b`". */
 export function describeEdit(mutant: JudgedMutant): string {
   if (mutant.family === 'body') return 'emptying the function';
-  if (/^[\s;{}]*$/.test(mutant.replacement)) return `${mutant.family === 'guard' ? 'removing' : 'emptying'} ${quote(mutant.original)}`;
+  if (/^[\s;{}]*$/.test(mutant.replacement))
+    return `${mutant.family === 'guard' ? 'removing' : 'emptying'} ${quote(mutant.original)}`;
   const [before, after] = [[...oneLine(mutant.original, Infinity)], [...oneLine(mutant.replacement, Infinity)]];
   // Long code is quoted from just before the place where the two part, or both quotes would read the same.
   const parting = [...before, ''].findIndex((character, index) => character !== after[index]);
-  const from = parting > LONGEST_LEAD ? Math.max(before.lastIndexOf(' ', parting - LONGEST_LEAD / 2) + 1, parting - LONGEST_LEAD) : 0;
+  const from =
+    parting > LONGEST_LEAD
+      ? Math.max(before.lastIndexOf(' ', parting - LONGEST_LEAD / 2) + 1, parting - LONGEST_LEAD)
+      : 0;
   const shown = (code: string[]): string => quote(`${from > 0 ? '… ' : ''}${code.slice(from).join('')}`);
   return `changing ${shown(before)} to ${shown(after)}`;
 }

@@ -19,6 +19,15 @@ export const noTests: EvidenceRule = {
   },
   find({ evidence: { failure } }) {
     if (failure?.kind !== 'no-tests') return [];
-    return [{ rule: this.id, file: failure.file, line: failure.line, anchor: '', description: failure.message, fix: failure.fix }];
+    return [
+      {
+        rule: this.id,
+        file: failure.file,
+        line: failure.line,
+        anchor: '',
+        description: failure.message,
+        fix: failure.fix,
+      },
+    ];
   },
 };

@@ -26,10 +26,12 @@ export interface Observations {
 export function observe(evidence: Evidence): Observations {
   const judgements = judgeTests(evidence.testFiles, evidence.run?.files ?? null);
   const sources = evidence.sources.filter((source) => source.ignoredBecause === undefined);
-  const tests = evidence.testFiles.flatMap((file) => file.tests).flatMap((test) => {
-    const judgement = judgements.get(test.id);
-    return judgement ? [{ ...test, ...judgement }] : [];
-  });
+  const tests = evidence.testFiles
+    .flatMap((file) => file.tests)
+    .flatMap((test) => {
+      const judgement = judgements.get(test.id);
+      return judgement ? [{ ...test, ...judgement }] : [];
+    });
   return {
     evidence,
     scope: scopeOfChange(evidence.change),

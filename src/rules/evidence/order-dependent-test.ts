@@ -15,7 +15,14 @@ export const orderDependentTest: EvidenceRule = {
   title: 'Test that depends on order',
   why: 'Its result depends on what another test left behind, so adding, moving or filtering tests breaks it.',
   example: example('Queue', {
-    subject: ['export class Queue {', '  names: string[] = [];', '  join(name: string) {', '    this.names.push(name);', '  }', '}'],
+    subject: [
+      'export class Queue {',
+      '  names: string[] = [];',
+      '  join(name: string) {',
+      '    this.names.push(name);',
+      '  }',
+      '}',
+    ],
     before: ['const queue = new Queue();', ...tests([])],
     after: tests(['const queue = new Queue();']),
   }),

@@ -18,12 +18,19 @@ export function testKey({ file, line, name }: TestRef): string {
 }
 
 /** What all tests touched, and what those that earn credit touched: effective, passing and steady. */
-export function gatherReach(evidence: Evidence, judgements: Map<string, TestJudgement>): { byAny: Touched; credited: Touched } {
+export function gatherReach(
+  evidence: Evidence,
+  judgements: Map<string, TestJudgement>,
+): { byAny: Touched; credited: Touched } {
   const unsteady = new Set(
-    evidence.independence?.findings.filter(({ kind }) => kind === 'flaky' || kind === 'always-fails').map(({ test }) => testKey(test)),
+    evidence.independence?.findings
+      .filter(({ kind }) => kind === 'flaky' || kind === 'always-fails')
+      .map(({ test }) => testKey(test)),
   );
   const earnsCredit = (test: TestRun): boolean =>
-    test.state === 'passed' && !unsteady.has(testKey(test)) && (test.testId === null || judgements.get(test.testId)?.kind === 'effective');
+    test.state === 'passed' &&
+    !unsteady.has(testKey(test)) &&
+    (test.testId === null || judgements.get(test.testId)?.kind === 'effective');
 
   const byAny = touchedBy(evidence, (test) => test.state !== 'skipped');
   const credited = touchedBy(evidence, earnsCredit);

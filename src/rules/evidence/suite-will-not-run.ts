@@ -23,7 +23,17 @@ export const suiteWillNotRun: EvidenceRule = {
     if (failure?.kind === 'no-tests') return [];
     if (failure) {
       const description = `The suite will not run: ${oneLine(failure.message, 600)}`;
-      return [{ rule: this.id, file: failure.file, line: failure.line, anchor: '', description, fix: failure.fix, command: vitestRun(vitestConfig) }];
+      return [
+        {
+          rule: this.id,
+          file: failure.file,
+          line: failure.line,
+          anchor: '',
+          description,
+          fix: failure.fix,
+          command: vitestRun(vitestConfig),
+        },
+      ];
     }
     return (run?.files ?? [])
       .filter(({ errors }) => errors.length > 0)

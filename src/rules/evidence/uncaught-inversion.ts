@@ -10,7 +10,9 @@ export const uncaughtInversion: EvidenceRule = {
   title: 'Inverted logic goes unnoticed',
   why: 'The condition can be turned around and the tests still pass, so they do not pin down what it decides.',
   example: example('ticketFor', {
-    subject: ["export const ticketFor = (name: string, isMember: boolean) => ({ name, lane: isMember ? 'fast' : 'normal' });"],
+    subject: [
+      "export const ticketFor = (name: string, isMember: boolean) => ({ name, lane: isMember ? 'fast' : 'normal' });",
+    ],
     before: testOf('issues a ticket to a member', "expect(ticketFor('Ada', true).name).toBe('Ada');"),
     after: testOf('sends a member to the fast lane', "expect(ticketFor('Ada', true).lane).toBe('fast');"),
   }),

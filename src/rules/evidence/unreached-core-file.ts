@@ -15,7 +15,10 @@ export const unreachedCoreFile: EvidenceRule = {
   title: 'Core file that no test reaches',
   why: 'The file is configured as `core` or holds a tenth of the logic, and none of it runs in any test.',
   example: example('CURRENCY, formatPrice', {
-    subject: ["export const CURRENCY = 'EUR';", 'export const formatPrice = (cents: number) => `${cents / 100} ${CURRENCY}`;'],
+    subject: [
+      "export const CURRENCY = 'EUR';",
+      'export const formatPrice = (cents: number) => `${cents / 100} ${CURRENCY}`;',
+    ],
     before: testOf('charges in euros', "expect(CURRENCY).toBe('EUR');"),
     after: testOf('shows cents as euros', "expect(formatPrice(250)).toBe('2.5 EUR');"),
   }),
@@ -31,7 +34,9 @@ export const unreachedCoreFile: EvidenceRule = {
       // Under --since only the tests that matter ran, and an old file's neglect is not the change's fault.
       const isCore = seen.evidence.change ? source.isCore && isNew(seen, source) : source.isCore || share >= CORE_SHARE;
       if (!isCore || source.logic === 0 || isReached(seen, source)) return [];
-      const [worst] = source.functions.toSorted((a, b) => Number(b.isPublic) - Number(a.isPublic) || b.criticality - a.criticality || a.line - b.line);
+      const [worst] = source.functions.toSorted(
+        (a, b) => Number(b.isPublic) - Number(a.isPublic) || b.criticality - a.criticality || a.line - b.line,
+      );
       return {
         rule: this.id,
         file: source.file,

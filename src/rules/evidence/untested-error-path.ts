@@ -19,10 +19,15 @@ export const untestedErrorPath: EvidenceRule = {
       '}',
     ],
     before: valid,
-    after: [...valid, ...testOf('refuses a port that is a word', "expect(() => parsePort('http')).toThrow('Not a port');")],
+    after: [
+      ...valid,
+      ...testOf('refuses a port that is a word', "expect(() => parsePort('http')).toThrow('Not a port');"),
+    ],
   }),
   find(seen) {
-    const newGuards = new Set(seen.evidence.mutants.filter((mutant) => isNewUnfiredGuard(seen, mutant)).map((mutant) => mutant.siteId));
+    const newGuards = new Set(
+      seen.evidence.mutants.filter((mutant) => isNewUnfiredGuard(seen, mutant)).map((mutant) => mutant.siteId),
+    );
     const untaken = untakenSites(seen, 'error', this.id, ({ text }) => ({
       lack: `no test reaches ${quote(text)}`,
       fix: `Add a test that reaches ${quote(text)}, and assert the error or the recovery.`,

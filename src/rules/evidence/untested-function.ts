@@ -11,14 +11,20 @@ export const untestedFunction: EvidenceRule = {
   title: 'Public function without a test',
   why: 'Callers rely on it, and it can break in any way without a test failing.',
   example: example('shout, whisper', {
-    subject: ['export const shout = (text: string) => text.toUpperCase();', 'export const whisper = (text: string) => text.toLowerCase();'],
+    subject: [
+      'export const shout = (text: string) => text.toUpperCase();',
+      'export const whisper = (text: string) => text.toLowerCase();',
+    ],
     before: upper,
     after: [...upper, ...testOf('whispers in small letters', "expect(whisper('Fire')).toBe('fire');")],
   }),
   find(seen) {
     if (!seen.evidence.run) return [];
     return [...seen.functions.values()]
-      .filter((fn) => fn.isPublic && seen.scope.hasFunction(fn.id) && !seen.credited.functions.has(fn.id) && isKnown(seen, fn))
+      .filter(
+        (fn) =>
+          fn.isPublic && seen.scope.hasFunction(fn.id) && !seen.credited.functions.has(fn.id) && isKnown(seen, fn),
+      )
       .map((fn) => ({
         rule: this.id,
         file: fn.file,

@@ -6,7 +6,10 @@ import type { JudgedTest } from './verdict.js';
 function describe({ text, guard }: Check, what: string): { description: string; fix: string } {
   const subject = code(guard!.text);
   const [needs, fix] = {
-    loop: [`an item in ${subject}`, `Before the loop, assert how many items ${subject} has, and arrange data that gives some.`],
+    loop: [
+      `an item in ${subject}`,
+      `Before the loop, assert how many items ${subject} has, and arrange data that gives some.`,
+    ],
     catch: [
       `${subject} to throw`,
       `Replace the \`catch\` around ${code(text)} with \`toThrow\`, or add \`expect.assertions(…)\`.`,
@@ -25,7 +28,8 @@ function describe({ text, guard }: Check, what: string): { description: string; 
 
 /** Loops that a test with live checks never entered. An unreached branch beside live checks is usually meant. */
 function ghostLoops(test: JudgedTest): Check[] {
-  const isIdle = test.kind === 'effective' && !test.live.some((check) => check.guard?.kind === 'loop' || check.topic === 'empty');
+  const isIdle =
+    test.kind === 'effective' && !test.live.some((check) => check.guard?.kind === 'loop' || check.topic === 'empty');
   return isIdle
     ? test.unreached.filter((check) => check.depth === 0 && check.guard?.kind === 'loop' && check.guard.mayBeSkipped)
     : [];

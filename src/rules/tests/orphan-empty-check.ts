@@ -36,7 +36,9 @@ it('finds a track by a word of its title', () => {
     const expectsMore = (other: JudgedTest): boolean =>
       other.live.some(
         (check) =>
-          check.topic !== 'empty' && check.topic !== 'error' && (check.callee === callee || other.calls.includes(callee)),
+          check.topic !== 'empty' &&
+          check.topic !== 'error' &&
+          (check.callee === callee || other.calls.includes(callee)),
       );
     if (file.tests.some(expectsMore) || !file.tests.some((test) => test.calls.includes(callee))) return undefined;
     return {

@@ -9,7 +9,8 @@ const LONG_LINES = 15;
 /** The hash of the shortest start of the set-up that counts as long. */
 function longSetupOf({ setup }: JudgedTest): string | undefined {
   let lines = 0;
-  return setup.find((statement, index) => (lines += statement.lines) >= LONG_LINES || index + 1 >= LONG_STATEMENTS)?.hash;
+  return setup.find((statement, index) => (lines += statement.lines) >= LONG_LINES || index + 1 >= LONG_STATEMENTS)
+    ?.hash;
 }
 
 export const repeatedSetup: TestRule = {

@@ -36,7 +36,10 @@ export function eachFault(causes: Cause[], describe: (check: Check, test: Judged
 }
 
 /** The same for each such check of a test that has other checks or a worse fault; these cost nothing. */
-export function eachOtherCheck(select: (test: JudgedTest) => Check[], describe: (check: Check) => Words): TestRule['find'] {
+export function eachOtherCheck(
+  select: (test: JudgedTest) => Check[],
+  describe: (check: Check) => Words,
+): TestRule['find'] {
   return (file) =>
     file.tests.flatMap((test) => {
       const checks = test.kind === 'skipped' ? [] : select(test).filter((check) => check !== test.fault?.check);

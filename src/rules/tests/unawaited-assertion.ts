@@ -27,6 +27,9 @@ it('refuses an empty city', async () => {
   ),
   find: (file) => [
     ...eachFault(['unawaited'], describe)(file),
-    ...eachOtherCheck((test) => test.checks.filter((check) => check.floats || check.flaw === 'unawaited'), describe)(file),
+    ...eachOtherCheck(
+      (test) => test.checks.filter((check) => check.floats || check.flaw === 'unawaited'),
+      describe,
+    )(file),
   ],
 };

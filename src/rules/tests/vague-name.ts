@@ -48,7 +48,8 @@ function isVague({ title: written, titleIsComputed, describePath, live }: Judged
     /\b(should|\w{3,}s) /.test(group)
   )
     return false;
-  if (/\b(returns?|is|for|with|handles?) -?\d|\breturns? (the|its) (input|first|second|third)\b/i.test(title)) return false;
+  if (/\b(returns?|is|for|with|handles?) -?\d|\breturns? (the|its) (input|first|second|third)\b/i.test(title))
+    return false;
   const subjects = new Set([
     ...describePath.flatMap(wordsOf),
     ...live.flatMap((check) => /^(\w+)\(/.exec(check.actual.toLowerCase())?.[1] ?? []),

@@ -15,9 +15,22 @@ const LAUNCHERS = /^(env|xargs|sudo|doas|nohup|setsid|nice|time|timeout|find|bus
 const SCRIPTS = /^(python[\d.]*|ruby|perl|php|make|deno|bun)$|\.(sh|bash|py|rb|pl|ps1)$/;
 const SIGNALLERS = /^(kill|pkill|killall|taskkill|fuser)$/;
 /** These connect to what their arguments name. To any other program, an address may be mere text. */
-const CLIENTS = /^(curl|wget|https?|ssh|scp|sftp|nc|ncat|psql|pg_dump|pg_restore|createdb|dropdb|mysql|mongo(sh)?|redis-cli|docker|kubectl|aws|gcloud|az|gh)$/;
+const CLIENTS =
+  /^(curl|wget|https?|ssh|scp|sftp|nc|ncat|psql|pg_dump|pg_restore|createdb|dropdb|mysql|mongo(sh)?|redis-cli|docker|kubectl|aws|gcloud|az|gh)$/;
 const GIT_CLIENTS = /^(clone|fetch|pull|push|ls-remote)$/;
-const USUAL_PORTS: Record<string, number> = { http: 80, ws: 80, https: 443, wss: 443, ftp: 21, ssh: 22, postgres: 5432, postgresql: 5432, mysql: 3306, redis: 6379, mongodb: 27017 };
+const USUAL_PORTS: Record<string, number> = {
+  http: 80,
+  ws: 80,
+  https: 443,
+  wss: 443,
+  ftp: 21,
+  ssh: 22,
+  postgres: 5432,
+  postgresql: 5432,
+  mysql: 3306,
+  redis: 6379,
+  mongodb: 27017,
+};
 
 export type Environment = Record<string, string | undefined>;
 
@@ -47,18 +60,29 @@ export function readCommand(launch: Launch): Command | null {
   const { words: given, isShell, cwd, env } = launch;
   const at = (file: string): string => (isAbsolute(file) ? file : cwd + sep + file);
   const [first = ''] = given;
-  const isNode = (nameOf(first) === 'node' || first === execPath) && !given.includes('--run') && !refusesPreload(launch);
+  const isNode =
+    (nameOf(first) === 'node' || first === execPath) && !given.includes('--run') && !refusesPreload(launch);
   if (!isShell && (isNode || !isProgram(first, at, env))) return null;
 
   const inShell = isShell || SHELLS.test(nameOf(first));
   const line = inShell ? expand(given.join(' '), env) : '';
   const words = inShell ? wordsOf(line) : given;
   const mayRunAny = inShell || LAUNCHERS.test(nameOf(first));
-  const isRunnable = words.map((word, index) => (index === 0 || mayRunAny) && word.length < LONGEST_PATH && (SIGNALLERS.test(word) || isProgram(word, at, env)));
+  const isRunnable = words.map(
+    (word, index) =>
+      (index === 0 || mayRunAny) && word.length < LONGEST_PATH && (SIGNALLERS.test(word) || isProgram(word, at, env)),
+  );
   const follows = (index: number, names: RegExp): boolean => names.test(nameOf(words[index - 1] ?? ''));
-  const isRun = (index: number): boolean => index === 0 || follows(index, /^node$/) || (isRunnable[index]! && (follows(index, /^-c$/) || words[index] === execPath));
-  const placeOf = (word: string): string | null => (word.length < LONGEST_PATH ? realPath(at(word.replace(/^[\w-]+=|^-\w(?=\/)/, ''))) : null);
-  const names = words.filter((_, index) => isRunnable[index]).map(nameOf).filter((name) => !inShell || (name !== 'node' && !SHELLS.test(name)));
+  const isRun = (index: number): boolean =>
+    index === 0 ||
+    follows(index, /^node$/) ||
+    (isRunnable[index]! && (follows(index, /^-c$/) || words[index] === execPath));
+  const placeOf = (word: string): string | null =>
+    word.length < LONGEST_PATH ? realPath(at(word.replace(/^[\w-]+=|^-\w(?=\/)/, ''))) : null;
+  const names = words
+    .filter((_, index) => isRunnable[index])
+    .map(nameOf)
+    .filter((name) => !inShell || (name !== 'node' && !SHELLS.test(name)));
   const readsFile = !isShell && inShell && !given.some((word) => /^[-/]\w*c(ommand)?$/i.test(word));
   const isClient = names.some((name) => CLIENTS.test(name));
   const addresses = words.flatMap((word) => addressesIn(word, isClient));
@@ -66,9 +90,15 @@ export function readCommand(launch: Launch): Command | null {
     programs: inShell ? [...names, 'a shell'] : names,
     redirections: [...line.matchAll(/>\s*["']?([^\s"'&;|)]+)/g)].map(([, file]) => at(file!)),
     addresses,
-    words: [{ text: '', place: realPath(cwd) }, ...words.map((text, index) => ({ text, place: isRun(index) ? null : placeOf(text) }))],
-    isClient: isClient || (names.includes('git') && addresses.length > 0 && words.some((word) => GIT_CLIENTS.test(word))),
-    runsScript: readsFile || words.some((word, index) => (isRunnable[index] || follows(index, SHELLS)) && SCRIPTS.test(nameOf(word))),
+    words: [
+      { text: '', place: realPath(cwd) },
+      ...words.map((text, index) => ({ text, place: isRun(index) ? null : placeOf(text) })),
+    ],
+    isClient:
+      isClient || (names.includes('git') && addresses.length > 0 && words.some((word) => GIT_CLIENTS.test(word))),
+    runsScript:
+      readsFile ||
+      words.some((word, index) => (isRunnable[index] || follows(index, SHELLS)) && SCRIPTS.test(nameOf(word))),
     signalled: signalledBy(names, words),
   };
 }
@@ -101,7 +131,9 @@ export function canRun(file: string): boolean {
 }
 
 function expand(line: string, env: Environment): string {
-  return line.replace(/\$\{?(\w+)\}?/g, (whole, name: string) => env[name] ?? (/^\d/.test(name) ? whole : '')).replace(/(?<=^|\s)~(?=\/|\s|$)/g, () => env.HOME ?? '~');
+  return line
+    .replace(/\$\{?(\w+)\}?/g, (whole, name: string) => env[name] ?? (/^\d/.test(name) ? whole : ''))
+    .replace(/(?<=^|\s)~(?=\/|\s|$)/g, () => env.HOME ?? '~');
 }
 
 /** Quoted text counts whole, as a path with a space would, and word by word, as a nested command would. */
@@ -112,7 +144,9 @@ function wordsOf(line: string): string[] {
 
 /** A client also takes an address without its scheme. */
 function addressesIn(word: string, isClient: boolean): Command['addresses'] {
-  const [text] = /\b(?!file:)[a-z][a-z+]*:\/\/\S+/.exec(word) ?? (isClient && /^(localhost|[\w-]+(\.[\w-]+)+):\d+(\/|$)/.test(word) ? [`http://${word}`] : []);
+  const [text] =
+    /\b(?!file:)[a-z][a-z+]*:\/\/\S+/.exec(word) ??
+    (isClient && /^(localhost|[\w-]+(\.[\w-]+)+):\d+(\/|$)/.test(word) ? [`http://${word}`] : []);
   if (!text || !URL.canParse(text)) return [];
   const { protocol, hostname, port } = new URL(text);
   return [{ host: hostname, port: Number(port) || (USUAL_PORTS[protocol.slice(0, -1)] ?? 0) }];

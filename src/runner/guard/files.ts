@@ -19,11 +19,24 @@ export type CheckWrite = (target: unknown, change: Change) => void;
 
 /** What each function does to its first and second argument. A hard link is a way to write to its source. */
 const CHANGES: Record<string, (Change | null)[]> = {
-  writeFile: ['write'], appendFile: ['write'], copyFile: [null, 'write'],
-  truncate: ['touch'], chmod: ['touch'], chown: ['touch'], utimes: ['touch'],
-  rm: ['remove'], rmdir: ['remove'], unlink: ['remove'], lchmod: ['remove'], lchown: ['remove'], lutimes: ['remove'],
-  rename: ['remove', 'replace'], link: ['touch', 'create'], symlink: [null, 'create'],
-  mkdtemp: ['unique'], mkdtempDisposable: ['unique'],
+  writeFile: ['write'],
+  appendFile: ['write'],
+  copyFile: [null, 'write'],
+  truncate: ['touch'],
+  chmod: ['touch'],
+  chown: ['touch'],
+  utimes: ['touch'],
+  rm: ['remove'],
+  rmdir: ['remove'],
+  unlink: ['remove'],
+  lchmod: ['remove'],
+  lchown: ['remove'],
+  lutimes: ['remove'],
+  rename: ['remove', 'replace'],
+  link: ['touch', 'create'],
+  symlink: [null, 'create'],
+  mkdtemp: ['unique'],
+  mkdtempDisposable: ['unique'],
 };
 const DEVICES = /^\/dev\/(null|zero|full|tty|ptmx|std(in|out|err)|(fd|pts)\/\d+)$|^\\\\\.\\(pipe\\|nul$)|^nul$/i;
 
@@ -37,22 +50,33 @@ export function guardFileSystem(bounds: Bounds, check: Check): CheckWrite {
     if ((isAllowed && !bounds.paths.includes(file)) || !couldSucceed(file, change)) return;
     if (isAllowed) return follows && exists(file) ? undefined : check({ kind: 'replace', target: file });
     const isFolder = change === 'build' || change === 'create' || statsOf(file)?.isDirectory();
-    const entry = change === 'unique' ? asWritten(bounds, dirname(file)) : isFolder ? asWritten(bounds, file) : entryFor(bounds, file);
+    const entry =
+      change === 'unique'
+        ? asWritten(bounds, dirname(file))
+        : isFolder
+          ? asWritten(bounds, file)
+          : entryFor(bounds, file);
     check({ kind: 'write', target: file, entry });
   };
-  const option = (options: unknown, name: string): unknown => (options as Record<string, unknown> | null | undefined)?.[name];
+  const option = (options: unknown, name: string): unknown =>
+    (options as Record<string, unknown> | null | undefined)?.[name];
 
-  for (const [name, changes] of Object.entries(CHANGES)) spyOnEveryForm(name, (args) => changes.forEach((change, at) => change && checkWrite(args[at], change)));
+  for (const [name, changes] of Object.entries(CHANGES))
+    spyOnEveryForm(name, (args) => changes.forEach((change, at) => change && checkWrite(args[at], change)));
   spyOnEveryForm('mkdir', ([target, options]) => checkWrite(target, option(options, 'recursive') ? 'build' : 'create'));
   spyOnEveryForm('open', ([target, flags]) => opensForWriting(flags) && checkWrite(target, 'write'));
-  spyOnEveryForm('readFile', ([target, options]) => opensForWriting(option(options, 'flag')) && checkWrite(target, 'write'));
+  spyOnEveryForm(
+    'readFile',
+    ([target, options]) => opensForWriting(option(options, 'flag')) && checkWrite(target, 'write'),
+  );
   // A copy goes through the links that it meets below its target.
   spyOnEveryForm('cp', ([from, to]) => {
     checkWrite(to, 'build');
     for (const file of filesUnder(pathText(from))) checkWrite(`${pathText(to)}${file}`, 'write');
   });
   // These work on a file that was opened only for reading.
-  for (const name of ['fchmod', 'fchown', 'futimes']) spyOnEveryForm(name, ([fd]) => checkWrite(`/proc/self/fd/${String(fd)}`, 'touch'));
+  for (const name of ['fchmod', 'fchown', 'futimes'])
+    spyOnEveryForm(name, ([fd]) => checkWrite(`/proc/self/fd/${String(fd)}`, 'touch'));
   guardSqlite(checkWrite);
   return checkWrite;
 }
@@ -107,7 +131,8 @@ function guardSqlite(checkWrite: CheckWrite): void {
   process.emitWarning = emitWarning;
   if (!sqlite) return;
   spyOn(sqlite, 'DatabaseSync', ([file, options]) => {
-    if (basename(pathText(file) ?? '') !== ':memory:' && !(options as { readOnly?: boolean } | undefined)?.readOnly) checkWrite(file, 'write');
+    if (basename(pathText(file) ?? '') !== ':memory:' && !(options as { readOnly?: boolean } | undefined)?.readOnly)
+      checkWrite(file, 'write');
   });
   spyOn(sqlite, 'backup', ([, file]) => checkWrite(file, 'write'));
 }

@@ -3,7 +3,14 @@ import { syncBuiltinESMExports } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import { isMainThread } from 'node:worker_threads';
 import { describeAct, permits, type Act } from '../sandbox/acts.js';
-import { firstProcessVariable, guardFiles, preloadOption, type Bounds, type LoggedAct, type Policy } from '../sandbox/bounds.js';
+import {
+  firstProcessVariable,
+  guardFiles,
+  preloadOption,
+  type Bounds,
+  type LoggedAct,
+  type Policy,
+} from '../sandbox/bounds.js';
 import { holds } from '../sandbox/real-path.js';
 import { guardFileSystem } from './files.js';
 import { guardNetwork } from './network.js';
@@ -28,13 +35,24 @@ export function installGuard(bounds: Bounds): void {
     // A package such as mock-fs has put a make-believe disk under `fs`.
     if (act.kind === 'write' && !existsSync(OWN_FILE)) return;
     const { serial, permit, ownPermit, seal, tearingDown } = parse(readFileSync(files.policy, 'utf8')) as Policy;
-    const isInView = (file: string): boolean => seal !== null && seal.views.some((view) => holds(view, file)) && !seal.real.some((real) => holds(real, file) || holds(file, real));
+    const isInView = (file: string): boolean =>
+      seal !== null &&
+      seal.views.some((view) => holds(view, file)) &&
+      !seal.real.some((real) => holds(real, file) || holds(file, real));
     const isHarmless = seal !== null && touching?.every(isInView);
-    const isRefused = !(permits(permit, act) || (isFirst && permits(ownPermit, act)) || (tearingDown && isMainThread) || isHarmless);
+    const isRefused = !(
+      permits(permit, act) ||
+      (isFirst && permits(ownPermit, act)) ||
+      (tearingDown && isMainThread) ||
+      isHarmless
+    );
     const key = `${serial} ${act.kind} ${act.kind === 'write' ? act.entry : act.target}`;
     if (!logged.has(key)) append(files.log, { act, isFirst, isRefused });
     logged.add(key);
-    if (isRefused) throw Object.assign(new Error(`test-architect does not let changed code ${describeAct(act)}.`), { code: 'EPERM' });
+    if (isRefused)
+      throw Object.assign(new Error(`test-architect does not let changed code ${describeAct(act)}.`), {
+        code: 'EPERM',
+      });
   };
 
   const checkWrite = guardFileSystem(bounds, check);

@@ -32,7 +32,13 @@ export function guardNetwork(bounds: Bounds, check: Check, checkWrite: CheckWrit
   const checkAddress: CheckAddress = (given, port) => {
     const name = given.toLowerCase().replace(/^\[|\]$|\.$/g, '');
     const host = isThisMachine(name) ? 'localhost' : name;
-    if (!(port > 0 && port < 2 ** 16) || (host === 'localhost' ? [host, name, '127.0.0.1', '::1'] : [host]).some((each) => isAllowed(bounds.hosts, each, port))) return;
+    if (
+      !(port > 0 && port < 2 ** 16) ||
+      (host === 'localhost' ? [host, name, '127.0.0.1', '::1'] : [host]).some((each) =>
+        isAllowed(bounds.hosts, each, port),
+      )
+    )
+      return;
     if (host !== 'localhost') check({ kind: 'host', target: `${host}:${port}`, entry: host });
     else if (!existsSync(listing(port))) check({ kind: 'service', target: `${host}:${port}`, entry: host });
   };
@@ -41,7 +47,8 @@ export function guardNetwork(bounds: Bounds, check: Check, checkWrite: CheckWrit
     const isFile = !/^(\0|\\\\)/.test(socket);
     const file = isFile ? realPath(socket) : socket;
     if (!isFile) check({ kind: 'service', target: socket.replace('\0', '@') });
-    else if (!mayChange(bounds, file) && existsSync(file)) check({ kind: 'service', target: file, entry: asWritten(bounds, file) });
+    else if (!mayChange(bounds, file) && existsSync(file))
+      check({ kind: 'service', target: file, entry: asWritten(bounds, file) });
   };
 
   spyOn(net.Socket.prototype, 'connect', (args, self) => {
@@ -49,7 +56,8 @@ export function guardNetwork(bounds: Bounds, check: Check, checkWrite: CheckWrit
     if (typeof socket === 'string' && socket !== '') checkSocket(socket);
     else checkAddress(typeof host === 'string' ? host : '', Number(port));
     // The review looks for connections that the guard has not seen, and knows them only by address.
-    if (typeof host === 'string' && !isThisMachine(host)) (self as net.Socket).on('lookup', (_, address: string | undefined) => list(address));
+    if (typeof host === 'string' && !isThisMachine(host))
+      (self as net.Socket).on('lookup', (_, address: string | undefined) => list(address));
   });
   spyOn(net.Server.prototype, 'listen', (args, self) => {
     const server = self as net.Server;
@@ -57,8 +65,12 @@ export function guardNetwork(bounds: Bounds, check: Check, checkWrite: CheckWrit
     server.prependOnceListener('listening', () => list(server.address()));
   });
 
-  spyOn(dgram.Socket.prototype, 'bind', (_, self) => (self as dgram.Socket).prependOnceListener('listening', () => list((self as dgram.Socket).address())));
-  spyOn(dgram.Socket.prototype, 'connect', ([port, host]) => checkAddress(typeof host === 'string' ? host : '', Number(port)));
+  spyOn(dgram.Socket.prototype, 'bind', (_, self) =>
+    (self as dgram.Socket).prependOnceListener('listening', () => list((self as dgram.Socket).address())),
+  );
+  spyOn(dgram.Socket.prototype, 'connect', ([port, host]) =>
+    checkAddress(typeof host === 'string' ? host : '', Number(port)),
+  );
   spyOn(dgram.Socket.prototype, 'send', ([, ...rest]) => {
     // An offset and a length may come before the port. With those alone, the socket is connected.
     const given = rest.filter((arg) => arg !== undefined && typeof arg !== 'function');

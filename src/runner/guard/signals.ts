@@ -33,7 +33,11 @@ export function guardSignals({ scratch }: Bounds, check: Check): CheckSignal {
     if (target) check({ kind: 'signal', target });
   };
   // Signal 0 only asks whether the process is there, and Node itself refuses an id that is no whole number.
-  spyOn(process, 'kill', ([id, signal]) => signal !== 0 && id !== null && Number.isInteger(Number(id)) && checkSignal(Number(id)));
+  spyOn(
+    process,
+    'kill',
+    ([id, signal]) => signal !== 0 && id !== null && Number.isInteger(Number(id)) && checkSignal(Number(id)),
+  );
   return checkSignal;
 }
 

@@ -12,20 +12,37 @@ interface Vitest3Pools {
   poolOptions?: Record<string, { isolate?: boolean; singleFork?: boolean; singleThread?: boolean } | undefined>;
 }
 
-export function describeVitest(vitest: Vitest, specifications: TestSpecification[], { places, vitest: install }: HostOptions): VitestInfo {
+export function describeVitest(
+  vitest: Vitest,
+  specifications: TestSpecification[],
+  { places, vitest: install }: HostOptions,
+): VitestInfo {
   const projects = [...new Set([vitest.getRootProject(), ...vitest.projects])];
   const pools = vitest.projects.map(({ config }) => (config as Vitest3Pools).poolOptions?.[config.pool]);
-  const support = projects.flatMap(({ config, vite }) => [vite.config.configFile ?? [], config.setupFiles, config.globalSetup].flat());
+  const support = projects.flatMap(({ config, vite }) =>
+    [vite.config.configFile ?? [], config.setupFiles, config.globalSetup].flat(),
+  );
   const aliases = projects
     .flatMap((project) => project.vite.config.resolve.alias)
     .filter(({ replacement }) => typeof replacement === 'string' && !/node_modules\/vite\//.test(replacement))
-    .map(({ find, replacement }) => ({ find: typeof find === 'string' ? find : find.source, isRegExp: typeof find !== 'string', replacement }));
-  const coverage = vitest.config.coverage as { provider?: 'v8' | 'istanbul' | 'custom'; include?: string[]; exclude?: string[] };
+    .map(({ find, replacement }) => ({
+      find: typeof find === 'string' ? find : find.source,
+      isRegExp: typeof find !== 'string',
+      replacement,
+    }));
+  const coverage = vitest.config.coverage as {
+    provider?: 'v8' | 'istanbul' | 'custom';
+    include?: string[];
+    exclude?: string[];
+  };
   return {
     version: install.version,
     testFiles: specifications
       .filter(isNodeSpecification)
-      .map((specification) => ({ file: projectPath(places.dir, specification.moduleId), project: specification.project.name }))
+      .map((specification) => ({
+        file: projectPath(places.dir, specification.moduleId),
+        project: specification.project.name,
+      }))
       .sort((a, b) => byText(a.file, b.file) || byText(a.project, b.project)),
     supportFiles: projectFiles(support, places.dir),
     aliases: [...new Map(aliases.map((alias) => [JSON.stringify(alias), alias])).values()],
@@ -34,11 +51,16 @@ export function describeVitest(vitest: Vitest, specifications: TestSpecification
       include: coverage.include ?? [],
       exclude: (coverage.exclude ?? []).filter((glob) => !path.isAbsolute(glob)),
     },
-    browserProjects: [...new Set(specifications.filter(({ pool }) => pool === 'browser').map(({ project }) => project.name))],
+    browserProjects: [
+      ...new Set(specifications.filter(({ pool }) => pool === 'browser').map(({ project }) => project.name)),
+    ],
     fileParallelism:
-      vitest.projects.every(({ config }) => (config as Vitest3Pools).fileParallelism !== false && config.maxWorkers !== 1) &&
-      !pools.some((pool) => pool?.singleFork || pool?.singleThread),
-    isolate: vitest.projects.every(({ config }) => config.isolate !== false || config.pool.startsWith('vm')) && !pools.some((pool) => pool?.isolate === false),
+      vitest.projects.every(
+        ({ config }) => (config as Vitest3Pools).fileParallelism !== false && config.maxWorkers !== 1,
+      ) && !pools.some((pool) => pool?.singleFork || pool?.singleThread),
+    isolate:
+      vitest.projects.every(({ config }) => config.isolate !== false || config.pool.startsWith('vm')) &&
+      !pools.some((pool) => pool?.isolate === false),
   };
 }
 
@@ -46,7 +68,9 @@ export function describeVitest(vitest: Vitest, specifications: TestSpecification
 export function setupModules(vitest: Vitest, dir: string): string[] {
   const files = [vitest.getRootProject(), ...vitest.projects].flatMap(({ vite }) => [
     ...vite.config.configFileDependencies,
-    ...Object.values(vite.environments ?? { all: vite }).flatMap(({ moduleGraph }) => [...moduleGraph.fileToModulesMap.keys()]),
+    ...Object.values(vite.environments ?? { all: vite }).flatMap(({ moduleGraph }) => [
+      ...moduleGraph.fileToModulesMap.keys(),
+    ]),
   ]);
   return projectFiles(files, dir);
 }

@@ -32,7 +32,8 @@ async function tearDownProjects(): Promise<void> {
   await running?.setup.catch(() => {});
   for (const project of running?.projects.toReversed() ?? []) {
     // Vite may still hold the text of a mutant.
-    for (const { moduleGraph } of Object.values(project.vite.environments ?? { all: project.vite })) moduleGraph.invalidateAll();
+    for (const { moduleGraph } of Object.values(project.vite.environments ?? { all: project.vite }))
+      moduleGraph.invalidateAll();
     await project._teardownGlobalSetup?.().catch(() => {});
   }
 }

@@ -7,7 +7,10 @@ import type { WorkerOptions } from '../protocol.js';
 /** Has every project's workers use a runner that extends their usual one and takes trials. */
 export function installRunner(vitest: Vitest, options: WorkerOptions): void {
   const [major = 0, minor = 0] = options.vitest.version.split('.').map(Number);
-  const stock = major > 4 || (major === 4 && minor >= 1) ? "{ TestRunner as Base } from 'vitest'" : "{ VitestTestRunner as Base } from 'vitest/runners'";
+  const stock =
+    major > 4 || (major === 4 && minor >= 1)
+      ? "{ TestRunner as Base } from 'vitest'"
+      : "{ VitestTestRunner as Base } from 'vitest/runners'";
   const attach = JSON.stringify(builtModule('runner/worker/attach.js'));
   vitest.projects.forEach(({ config }, index) => {
     const file = path.join(options.places.scratch, `runner-${index}.mjs`);

@@ -19,7 +19,11 @@ export interface PlainRunRequest {
 const options = JSON.parse(process.argv.pop() ?? '') as HostOptions;
 process.on('message', (request: PlainRunRequest | 'close') => {
   if (request === 'close') void tearDown();
-  else run(request).then((failed) => process.send?.(failed), () => process.send?.(null));
+  else
+    run(request).then(
+      (failed) => process.send?.(failed),
+      () => process.send?.(null),
+    );
 });
 
 async function run({ files, coverage }: PlainRunRequest): Promise<FailedTest[]> {
@@ -33,22 +37,37 @@ async function run({ files, coverage }: PlainRunRequest): Promise<FailedTest[]> 
   if (coverage) {
     fs.rmSync(coverage.folder, { recursive: true, force: true });
     // Set here because Vitest would join these lists to the project's own.
-    Object.assign(vitest.config.coverage, { include: coverage.include, reporter: [['json', {}]], thresholds: undefined });
+    Object.assign(vitest.config.coverage, {
+      include: coverage.include,
+      reporter: [['json', {}]],
+      thresholds: undefined,
+    });
   }
   vitest.config.sequence.sequencer = class {
     shard = async (specifications: TestSpecification[]): Promise<TestSpecification[]> => specifications;
-    sort = async (specifications: TestSpecification[]): Promise<TestSpecification[]> => specifications.toSorted((a, b) => position(a) - position(b));
+    sort = async (specifications: TestSpecification[]): Promise<TestSpecification[]> =>
+      specifications.toSorted((a, b) => position(a) - position(b));
   };
   await (vitest.standalone ?? vitest.init).call(vitest);
-  const specifications = (await vitest.globTestSpecifications()).filter((specification) => position(specification) >= 0);
-  await setUp(vitest, specifications.map(({ project }) => project));
+  const specifications = (await vitest.globTestSpecifications()).filter(
+    (specification) => position(specification) >= 0,
+  );
+  await setUp(
+    vitest,
+    specifications.map(({ project }) => project),
+  );
   const { testModules } = await vitest.runTestSpecifications(specifications, true);
   const failed = testModules.flatMap((module) =>
     [...module.children.allTests()].flatMap((test, index) => {
       const { state, errors } = test.result();
       const file = { file: projectPath(dir, path.resolve(module.moduleId)), project: module.project.name };
       // Vitest skips the tests under a hook that fails.
-      const [error] = state === 'failed' ? errors : state === 'skipped' && test.options.mode === 'run' ? [...test.parent.errors(), ...module.errors()] : [];
+      const [error] =
+        state === 'failed'
+          ? errors
+          : state === 'skipped' && test.options.mode === 'run'
+            ? [...test.parent.errors(), ...module.errors()]
+            : [];
       return error ? [{ ...file, index, error: toTrialError(error, false).message }] : [];
     }),
   );

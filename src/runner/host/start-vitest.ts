@@ -2,7 +2,10 @@ import type * as VitestNode from 'vitest/node';
 import type { HostOptions } from '../protocol.js';
 
 /** Loads the project's own Vitest with the project's own config, minus what would watch, listen, report or write. */
-export async function startVitest({ places, vitest, configFile }: HostOptions, overrides: VitestNode.CliOptions): Promise<VitestNode.Vitest> {
+export async function startVitest(
+  { places, vitest, configFile }: HostOptions,
+  overrides: VitestNode.CliOptions,
+): Promise<VitestNode.Vitest> {
   // `vitest run` sets these and `createVitest` does not.
   Object.assign(process.env, { TEST: 'true', VITEST: 'true', NODE_ENV: process.env.NODE_ENV ?? 'test' });
   const { createVitest } = (await import(vitest.nodeEntry)) as typeof VitestNode;

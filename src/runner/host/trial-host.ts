@@ -30,19 +30,29 @@ try {
 async function prepare(vitest: Vitest): Promise<HostReady> {
   const info = describeVitest(vitest, await vitest.globTestSpecifications(), options);
   const projects = [vitest.getRootProject(), ...vitest.projects];
-  const effects = projects.some(({ config }) => [config.globalSetup].flat().length > 0) ? watchEffects(options.places) : null;
+  const effects = projects.some(({ config }) => [config.globalSetup].flat().length > 0)
+    ? watchEffects(options.places)
+    : null;
   // Vitest would run global setup inside the first trial, and what it writes would be undone with that trial's writes.
   if (effects && info.testFiles.length > 0) await setUp(vitest, projects);
   forceIsolation(vitest);
   // A filter runs here, and its answer comes only when the worker has ended.
   const filtersErrors = vitest.config.onUnhandledError !== undefined;
-  installRunner(vitest, { ...options, hostJudgesErrors: filtersErrors || vitest.config.dangerouslyIgnoreUnhandledErrors });
+  installRunner(vitest, {
+    ...options,
+    hostJudgesErrors: filtersErrors || vitest.config.dangerouslyIgnoreUnhandledErrors,
+  });
   const coldProjects = vitest.projects.filter(
-    ({ config }) => filtersErrors || !['forks', 'threads'].includes(config.pool) || config.experimental?.viteModuleRunner === false,
+    ({ config }) =>
+      filtersErrors || !['forks', 'threads'].includes(config.pool) || config.experimental?.viteModuleRunner === false,
   );
   return {
     info,
-    setup: { runs: effects !== null, modules: setupModules(vitest, options.places.dir), effects: [...(effects?.seen ?? [])] },
+    setup: {
+      runs: effects !== null,
+      modules: setupModules(vitest, options.places.dir),
+      effects: [...(effects?.seen ?? [])],
+    },
     coldProjects: coldProjects.map(({ name }) => name),
   };
 }
@@ -52,8 +62,12 @@ async function runFile(vitest: Vitest, { file, invalidate }: HostRequest): Promi
   else for (const changed of invalidate) vitest.invalidateFile(changed.split(path.sep).join('/'));
   const project = vitest.projects.find(({ name }) => name === file.project);
   if (!project) throw new Error(`Vitest has no project named "${file.project}".`);
-  const { unhandledErrors } = await vitest.runTestSpecifications([project.createSpecification(path.join(options.places.dir, file.file).split(path.sep).join('/'))]);
-  return vitest.config.dangerouslyIgnoreUnhandledErrors ? [] : unhandledErrors.map((error) => toTrialError({ ...(error as object), message: describe(error) }, false));
+  const { unhandledErrors } = await vitest.runTestSpecifications([
+    project.createSpecification(path.join(options.places.dir, file.file).split(path.sep).join('/')),
+  ]);
+  return vitest.config.dangerouslyIgnoreUnhandledErrors
+    ? []
+    : unhandledErrors.map((error) => toTrialError({ ...(error as object), message: describe(error) }, false));
 }
 
 /** Vitest wraps the telling error in one or two of its own. */

@@ -18,7 +18,11 @@ export interface Act {
 export type Permit = Act[] | 'anything';
 
 /** The targets of a signal, as its sender's descendants are none. A pid would differ from run to run. */
-export const SIGNALLED = { gone: 'a process that it did not start', fellow: 'another process of the test run', stranger: 'a process outside the test run' };
+export const SIGNALLED = {
+  gone: 'a process that it did not start',
+  fellow: 'another process of the test run',
+  stranger: 'a process outside the test run',
+};
 
 const ANY = '*';
 export const ANY_PROGRAM: Act = { kind: 'program', target: ANY };
@@ -63,10 +67,19 @@ export function allowLine(acts: Act[], allowed: Config['allow']): string | null 
   const isHost = ({ kind, entry }: Act): boolean => kind === 'host' || entry === 'localhost';
   const list = (key: string, known: string[], added: Act[]): string[] => {
     const all = [...new Set([...known, ...added.map(({ entry }) => entry!).sort()])];
-    const entries = all.filter((entry) => known.includes(entry) || !all.some((folder) => entry.startsWith(`${folder}/`)));
+    const entries = all.filter(
+      (entry) => known.includes(entry) || !all.some((folder) => entry.startsWith(`${folder}/`)),
+    );
     return entries.length > 0 ? [`"${key}": [${entries.map((entry) => JSON.stringify(entry)).join(', ')}]`] : [];
   };
-  const lists = [...list('hosts', allowed.hosts, named.filter(isHost)), ...list('paths', allowed.paths, named.filter((act) => !isHost(act)))];
+  const lists = [
+    ...list('hosts', allowed.hosts, named.filter(isHost)),
+    ...list(
+      'paths',
+      allowed.paths,
+      named.filter((act) => !isHost(act)),
+    ),
+  ];
   return `"allow": { ${lists.join(', ')} }`;
 }
 

@@ -47,10 +47,20 @@ export function firstProcessVariable(scratch: string): string {
 }
 
 /** The files through which a review and its guards talk. Guarded code may not change them. */
-export function guardFiles(scratch: string): Record<'folder' | 'preload' | 'policy' | 'log' | 'addresses' | 'mounts' | 'bin', string> {
+export function guardFiles(
+  scratch: string,
+): Record<'folder' | 'preload' | 'policy' | 'log' | 'addresses' | 'mounts' | 'bin', string> {
   const folder = join(scratch, 'guard');
   const at = (name: string): string => join(folder, name);
-  return { folder, preload: at('preload.cjs'), policy: at('policy.json'), log: at('acts.log'), addresses: at('addresses'), mounts: at('mounts'), bin: at('bin') };
+  return {
+    folder,
+    preload: at('preload.cjs'),
+    policy: at('policy.json'),
+    log: at('acts.log'),
+    addresses: at('addresses'),
+    mounts: at('mounts'),
+    bin: at('bin'),
+  };
 }
 
 /** The part of `NODE_OPTIONS` that loads the guard. */
@@ -64,7 +74,11 @@ export function preloadOption(scratch: string): string {
  */
 export function guardedEnvironment(scratch: string, env: NodeJS.ProcessEnv, mayReset: boolean): NodeJS.ProcessEnv {
   const NODE_OPTIONS = [preloadOption(scratch), env.NODE_OPTIONS].filter(Boolean).join(' ');
-  return { ...env, NODE_OPTIONS, ...(mayReset && env.PATH && sep === '/' ? { PATH: `${guardFiles(scratch).bin}:${env.PATH}` } : {}) };
+  return {
+    ...env,
+    NODE_OPTIONS,
+    ...(mayReset && env.PATH && sep === '/' ? { PATH: `${guardFiles(scratch).bin}:${env.PATH}` } : {}),
+  };
 }
 
 export function mayChange({ scratch, repository, paths }: Bounds, file: string): boolean {

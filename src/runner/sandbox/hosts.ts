@@ -18,13 +18,21 @@ const LOOK_EVERY_MS = 20;
 const READING_SHARE = 0.1;
 
 export function isThisMachine(host: string): boolean {
-  return LOOPBACK.test(host) || host === hostname().toLowerCase() || Object.values(networkInterfaces()).flat().some((own) => own?.address === host);
+  return (
+    LOOPBACK.test(host) ||
+    host === hostname().toLowerCase() ||
+    Object.values(networkInterfaces())
+      .flat()
+      .some((own) => own?.address === host)
+  );
 }
 
 /** An entry of `allow.hosts` is a host, with a port or without, and may start with `*.`. */
 export function isAllowed(entries: string[], host: string, port: number): boolean {
   const forms = [host, `${host}:${port}`, `[${host}]`, `[${host}]:${port}`];
-  return entries.some((entry) => forms.some((form) => (entry.startsWith('*.') ? form.endsWith(entry.slice(1)) : form === entry)));
+  return entries.some((entry) =>
+    forms.some((form) => (entry.startsWith('*.') ? form.endsWith(entry.slice(1)) : form === entry)),
+  );
 }
 
 /** The file that stands for a port or socket that a process of the sandbox listens on, or for an address that the guard has checked by its name. */
@@ -45,7 +53,9 @@ export function watchConnections({ scratch, hosts }: Bounds, isNeeded: () => boo
     if (opened === connectionsOpened() || !isNeeded()) return;
     opened = connectionsOpened();
     const started = performance.now();
-    const fresh = ['tcp', 'tcp6'].flatMap((table) => readConnections(procFile('net', table))).filter(({ socket, host }) => !checked.has(socket) && !isThisMachine(host));
+    const fresh = ['tcp', 'tcp6']
+      .flatMap((table) => readConnections(procFile('net', table)))
+      .filter(({ socket, host }) => !checked.has(socket) && !isThisMachine(host));
     restsUntil = started + (performance.now() - started) / READING_SHARE;
     if (fresh.length === 0) return;
     const ours = new Set(processesIn(scratch).flatMap(({ pid }) => openFilesOf(pid)));
@@ -57,7 +67,9 @@ export function watchConnections({ scratch, hosts }: Bounds, isNeeded: () => boo
     clearInterval(timer);
     look();
     const allowed = found.length > 0 ? [...hosts, ...(await Promise.all(hosts.map(byAddress))).flat()] : [];
-    return found.filter(({ host, port }) => !isAllowed(allowed, host, port)).map(({ host, port }) => ({ kind: 'host', target: `${host}:${port}`, entry: host }));
+    return found
+      .filter(({ host, port }) => !isAllowed(allowed, host, port))
+      .map(({ host, port }) => ({ kind: 'host', target: `${host}:${port}`, entry: host }));
   };
 }
 
@@ -75,14 +87,20 @@ interface Connection {
 
 /** From the text of `/proc/net/tcp` or `tcp6`, which writes an address as words in the machine's byte order. */
 export function readConnections(table: string): Connection[] {
-  return table.split('\n').slice(1).flatMap((line) => {
-    const [, , remote = '', , , , , , , inode] = line.trim().split(/\s+/);
-    const [hex = '', port = '0'] = remote.split(':');
-    if (!inode || inode === '0' || Number.parseInt(port, 16) === 0) return [];
-    const bytes = os.endianness() === 'LE' ? Buffer.from(hex, 'hex').swap32() : Buffer.from(hex, 'hex');
-    const address = bytes.length === 4 ? bytes.join('.') : new net.SocketAddress({ family: 'ipv6', address: bytes.toString('hex').match(/.{4}/g)!.join(':') }).address;
-    return { socket: `socket:[${inode}]`, host: address.replace(/^::ffff:/, ''), port: Number.parseInt(port, 16) };
-  });
+  return table
+    .split('\n')
+    .slice(1)
+    .flatMap((line) => {
+      const [, , remote = '', , , , , , , inode] = line.trim().split(/\s+/);
+      const [hex = '', port = '0'] = remote.split(':');
+      if (!inode || inode === '0' || Number.parseInt(port, 16) === 0) return [];
+      const bytes = os.endianness() === 'LE' ? Buffer.from(hex, 'hex').swap32() : Buffer.from(hex, 'hex');
+      const address =
+        bytes.length === 4
+          ? bytes.join('.')
+          : new net.SocketAddress({ family: 'ipv6', address: bytes.toString('hex').match(/.{4}/g)!.join(':') }).address;
+      return { socket: `socket:[${inode}]`, host: address.replace(/^::ffff:/, ''), port: Number.parseInt(port, 16) };
+    });
 }
 
 /** The entry once for each address of its host. */

@@ -35,7 +35,9 @@ export async function findNamespaces(bounds: Bounds): Promise<Namespaces | null>
 function namespacesOf(unshare: string, nsenter: string, needsUser: boolean): Namespaces {
   const asScript = (script: string): string => `PATH=${SYSTEM_PATH}:$PATH failed=\n${script}`;
   // Only root may mount, and tests must not find that they are root.
-  const asBefore = needsUser ? [unshare, '--user', `--map-user=${process.getuid?.()}`, `--map-group=${process.getgid?.()}`, '--'] : [];
+  const asBefore = needsUser
+    ? [unshare, '--user', `--map-user=${process.getuid?.()}`, `--map-group=${process.getgid?.()}`, '--']
+    : [];
   return {
     wrap(command, scratch, cwd, plan) {
       const own = `mount -n --rbind ${shellWord(scratch)} ${shellWord(scratch)}`;
@@ -46,11 +48,37 @@ unset OLDPWD
 "$@"
 exit $?`;
       const user = needsUser ? ['--user', '--map-root-user'] : [];
-      return [unshare, ...user, '--mount', '--pid', '--fork', '--kill-child', '--mount-proc', '--', '/bin/sh', '-c', script, 'sh', ...asBefore, ...command];
+      return [
+        unshare,
+        ...user,
+        '--mount',
+        '--pid',
+        '--fork',
+        '--kill-child',
+        '--mount-proc',
+        '--',
+        '/bin/sh',
+        '-c',
+        script,
+        'sh',
+        ...asBefore,
+        ...command,
+      ];
     },
     enter(pid, script) {
       const user = needsUser ? ['--user', '--preserve-credentials'] : [];
-      return succeeds([nsenter, '--target', String(pid), ...user, '--mount', `--pid=/proc/${pid}/ns/pid_for_children`, '--', '/bin/sh', '-c', asScript(script)]);
+      return succeeds([
+        nsenter,
+        '--target',
+        String(pid),
+        ...user,
+        '--mount',
+        `--pid=/proc/${pid}/ns/pid_for_children`,
+        '--',
+        '/bin/sh',
+        '-c',
+        asScript(script),
+      ]);
     },
   };
 }
@@ -61,8 +89,11 @@ async function works(namespaces: Namespaces, bounds: Bounds): Promise<boolean> {
   const command = ['/bin/sh', '-c', 'echo; read _; (: > "$0"); echo; read _', stray];
   const [program, ...args] = namespaces.wrap(command, bounds.scratch, bounds.scratch, null);
   const child = execFile(program!, args, { timeout: SCRIPT_LIMIT_MS, killSignal: 'SIGKILL' }, () => {});
-  const ended = new Promise<false>((resolve) => child.on('exit', () => resolve(false)).on('error', () => resolve(false)));
-  const answers = (): Promise<boolean> => Promise.race([ended, new Promise<true>((resolve) => child.stdout?.once('data', () => resolve(true)))]);
+  const ended = new Promise<false>((resolve) =>
+    child.on('exit', () => resolve(false)).on('error', () => resolve(false)),
+  );
+  const answers = (): Promise<boolean> =>
+    Promise.race([ended, new Promise<true>((resolve) => child.stdout?.once('data', () => resolve(true)))]);
   try {
     if (!(await answers()) || !(await namespaces.enter(child.pid!, plan.seal))) return false;
     child.stdin?.on('error', () => {}).write('\n');
@@ -98,6 +129,8 @@ function succeeds([program, ...args]: string[]): Promise<boolean> {
 }
 
 function onSearchPath(name: string): string | undefined {
-  const folders = (process.env.PATH ?? '').split(path.delimiter).filter((folder) => path.isAbsolute(folder) && !folder.includes('node_modules'));
+  const folders = (process.env.PATH ?? '')
+    .split(path.delimiter)
+    .filter((folder) => path.isAbsolute(folder) && !folder.includes('node_modules'));
   return folders.map((folder) => path.join(folder, name)).find((file) => fs.existsSync(file));
 }

@@ -27,20 +27,35 @@ export function listProcesses(scratch: string): ProcessEntry[] {
   const hasMark = (environment: string): boolean => marks.some((mark) => environment.includes(mark));
   if (platform === 'win32') return [];
   if (platform !== 'linux') {
-    const lines = (spawnSync('/bin/ps', ['-axEww', '-o', 'pid=,ppid=,pgid=,state=,command='], { encoding: 'utf8', maxBuffer: 2 ** 28 }).stdout ?? '').split('\n');
+    const lines = (
+      spawnSync('/bin/ps', ['-axEww', '-o', 'pid=,ppid=,pgid=,state=,command='], {
+        encoding: 'utf8',
+        maxBuffer: 2 ** 28,
+      }).stdout ?? ''
+    ).split('\n');
     return lines.flatMap((line) => {
       const [pid, parent, group, state] = line.trim().split(/\s+/, 4);
-      return state && !state.startsWith('Z') ? { pid: Number(pid), parent: Number(parent), group: Number(group), isMarked: () => hasMark(line) } : [];
+      return state && !state.startsWith('Z')
+        ? { pid: Number(pid), parent: Number(parent), group: Number(group), isMarked: () => hasMark(line) }
+        : [];
     });
   }
-  return namesIn('/proc').filter((name) => /^\d+$/.test(name)).flatMap((pid) => {
-    const stat = procFile(pid, 'stat');
-    const [state, parent, group, , terminal] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    if (!state || state === 'Z') return [];
-    // Servers write their title over their environment. A user's own shell in the copy has a terminal.
-    const isMarked = (): boolean => hasMark(procFile(pid, 'environ')) || (terminal === '0' && holds(scratch, orEmpty(() => readlinkSync(`/proc/${pid}/cwd`))));
-    return { pid: Number(pid), parent: Number(parent), group: Number(group), isMarked };
-  });
+  return namesIn('/proc')
+    .filter((name) => /^\d+$/.test(name))
+    .flatMap((pid) => {
+      const stat = procFile(pid, 'stat');
+      const [state, parent, group, , terminal] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+      if (!state || state === 'Z') return [];
+      // Servers write their title over their environment. A user's own shell in the copy has a terminal.
+      const isMarked = (): boolean =>
+        hasMark(procFile(pid, 'environ')) ||
+        (terminal === '0' &&
+          holds(
+            scratch,
+            orEmpty(() => readlinkSync(`/proc/${pid}/cwd`)),
+          ));
+      return { pid: Number(pid), parent: Number(parent), group: Number(group), isMarked };
+    });
 }
 
 /** Those that `isRoot` accepts, and all that descend from them. */
@@ -57,7 +72,10 @@ export function processesIn(scratch: string): ProcessEntry[] {
 }
 
 /** Kills the processes of a sandbox, but for those that `spare` picks from them, and waits until they have gone. */
-export async function endProcesses(scratch: string, spare: (processes: ProcessEntry[]) => Set<number> = () => new Set()): Promise<void> {
+export async function endProcesses(
+  scratch: string,
+  spare: (processes: ProcessEntry[]) => Set<number> = () => new Set(),
+): Promise<void> {
   for (let sweep = 0; sweep < MOST_SWEEPS; sweep++) {
     const processes = processesIn(scratch);
     const spared = spare(processes);
@@ -80,7 +98,9 @@ export function killQuietly(pid: number): void {
 export function outerPid(scratch: string, root: number, innerPid: number): number | undefined {
   const idsOf = (pid: number): string[] => /^NSpid:\s*(.*)/m.exec(procFile(pid, 'status'))?.[1]?.split(/\s+/) ?? [];
   const level = idsOf(root).length;
-  return [...familyOf(listProcesses(scratch), ({ parent }) => parent === root)].find((pid) => idsOf(pid)[level] === String(innerPid));
+  return [...familyOf(listProcesses(scratch), ({ parent }) => parent === root)].find(
+    (pid) => idsOf(pid)[level] === String(innerPid),
+  );
 }
 
 export function openFilesOf(pid: number): string[] {

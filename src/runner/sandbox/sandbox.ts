@@ -6,7 +6,17 @@ import type { Config } from '../../model/project.js';
 import { shellWord } from '../../model/shell.js';
 import { builtModule } from '../../project/own-package.js';
 import { distinctActs, type Act, type Permit } from './acts.js';
-import { entryFor, firstProcessVariable, guardedEnvironment, guardFiles, mayChange, preloadOption, type Bounds, type LoggedAct, type Policy } from './bounds.js';
+import {
+  entryFor,
+  firstProcessVariable,
+  guardedEnvironment,
+  guardFiles,
+  mayChange,
+  preloadOption,
+  type Bounds,
+  type LoggedAct,
+  type Policy,
+} from './bounds.js';
 import { watchConnections } from './hosts.js';
 import { planMounts, type MountPlan } from './mounts.js';
 import { findNamespaces, strayWrites, type Namespaces } from './namespaces.js';
@@ -92,24 +102,45 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
     fs.writeFileSync(`${files.policy}.new`, JSON.stringify(policy));
     fs.renameSync(`${files.policy}.new`, files.policy);
   };
-  const start = (command: string[], env: NodeJS.ProcessEnv, stdio: StdioOptions, shell = false): [ChildProcess, MountPlan | null] => {
+  const start = (
+    command: string[],
+    env: NodeJS.ProcessEnv,
+    stdio: StdioOptions,
+    shell = false,
+  ): [ChildProcess, MountPlan | null] => {
     const sealing = sandbox.usesNamespaces && policy.permit !== 'anything' ? plan() : null;
     const [program, ...args] = sandbox.usesNamespaces ? namespaces!.wrap(command, scratch, dir, sealing) : command;
     const guarded = guardedEnvironment(scratch, env, command.at(-1)!.includes('NODE_OPTIONS'));
-    return [spawn(program!, args, { cwd: dir, env: guarded, stdio, shell, detached: process.platform !== 'win32', windowsHide: true }), sealing];
+    return [
+      spawn(program!, args, {
+        cwd: dir,
+        env: guarded,
+        stdio,
+        shell,
+        detached: process.platform !== 'win32',
+        windowsHide: true,
+      }),
+      sealing,
+    ];
   };
   /** Process 1 of a namespace takes in the orphans, so it vouches for no child. */
   const endStrays = (): Promise<void> =>
     endProcesses(scratch, (processes) => {
-      const keepers = new Set(processes.filter(({ pid, parent }) => pid === isolated?.pid || parent === isolated?.pid).map(({ pid }) => pid));
+      const keepers = new Set(
+        processes.filter(({ pid, parent }) => pid === isolated?.pid || parent === isolated?.pid).map(({ pid }) => pid),
+      );
       return new Set([...keepers, ...familyOf(processes, ({ pid }) => adopted.has(pid) && !keepers.has(pid))]);
     });
 
-  const changePermit = async (permit: Permit, { ownPermit = [], tearingDown = false }: PolicyOptions): Promise<boolean> => {
+  const changePermit = async (
+    permit: Permit,
+    { ownPermit = [], tearingDown = false }: PolicyOptions,
+  ): Promise<boolean> => {
     const frees = permit === 'anything' || tearingDown;
     if (frees && policy.permit !== 'anything' && adopted.size > 0) await endStrays();
     const openedBefore = opened.size;
-    for (const { kind, target } of permit === 'anything' ? [] : permit) if (kind === 'replace') opened.add(path.dirname(target));
+    for (const { kind, target } of permit === 'anything' ? [] : permit)
+      if (kind === 'replace') opened.add(path.dirname(target));
     const held = isolated;
     if (held?.plan && (frees || opened.size > openedBefore)) {
       await namespaces!.enter(held.pid, held.plan.unseal);
@@ -126,25 +157,40 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
     isSealed: () => policy.seal !== null,
     startNode(args, stdio) {
       const oddlyNamed = Object.entries(options.env).filter(([name]) => !/^[A-Za-z_]\w*$/.test(name));
-      const [child, sealing] = start([process.execPath, ...args], { ...options.env, [firstProcessVariable(scratch)]: JSON.stringify(oddlyNamed) }, stdio);
-      isolated = sandbox.usesNamespaces && child.pid !== undefined ? { pid: child.pid, plan: sealing, holds: true } : null;
+      const [child, sealing] = start(
+        [process.execPath, ...args],
+        { ...options.env, [firstProcessVariable(scratch)]: JSON.stringify(oddlyNamed) },
+        stdio,
+      );
+      isolated =
+        sandbox.usesNamespaces && child.pid !== undefined ? { pid: child.pid, plan: sealing, holds: true } : null;
       publish({ seal: sealOf(sealing) });
       return child;
     },
     startShell(command) {
       const isWindows = process.platform === 'win32';
-      return start(isWindows ? [command] : ['/bin/sh', '-c', command], options.env, ['ignore', 'pipe', 'pipe'], isWindows)[0];
+      return start(
+        isWindows ? [command] : ['/bin/sh', '-c', command],
+        options.env,
+        ['ignore', 'pipe', 'pipe'],
+        isWindows,
+      )[0];
     },
     adoptProcesses: () => void (adopted = new Set(processesIn(scratch).map(({ pid }) => pid))),
     // An interruption may ask for teardown while a trial is still being prepared.
     setPermit: (permit, rest = {}) => (lastChange = lastChange.then(() => changePermit(permit, rest))),
     takeConduct() {
       const logged = log().splice(0);
-      const acts = (accepts: (line: LoggedAct) => boolean): Act[] => distinctActs(logged.filter(accepts).map(({ act }) => options.tellable(act)));
+      const acts = (accepts: (line: LoggedAct) => boolean): Act[] =>
+        distinctActs(logged.filter(accepts).map(({ act }) => options.tellable(act)));
       const written = isolated?.plan ? strayWrites(isolated.pid, isolated.plan) : [];
       // An allowed path that did not exist yet is made in the view, and with it the folders above it.
-      const stray = written.filter((file) => !mayChange(bounds, file) && !bounds.paths.some((allowed) => allowed.startsWith(file + path.sep)));
-      const writes = stray.slice(0, 1).map((file) => options.tellable({ kind: 'write', target: file, entry: entryFor(bounds, file) }));
+      const stray = written.filter(
+        (file) => !mayChange(bounds, file) && !bounds.paths.some((allowed) => allowed.startsWith(file + path.sep)),
+      );
+      const writes = stray
+        .slice(0, 1)
+        .map((file) => options.tellable({ kind: 'write', target: file, entry: entryFor(bounds, file) }));
       return {
         own: acts(({ isFirst, isRefused }) => isFirst && !isRefused),
         others: acts(({ isFirst, isRefused }) => !isFirst && !isRefused),
@@ -152,7 +198,8 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
         isSoiled: writes.length > 0,
       };
     },
-    watchConnections: () => watchConnections(bounds, () => log().some(({ act, isFirst }) => act.kind === 'program' && !isFirst)),
+    watchConnections: () =>
+      watchConnections(bounds, () => log().some(({ act, isFirst }) => act.kind === 'program' && !isFirst)),
     pidOf: (ownPid) => (isolated ? outerPid(scratch, isolated.pid, ownPid) : ownPid),
     async endProcesses() {
       isolated = null;
@@ -176,7 +223,8 @@ function followLog(file: string): () => LoggedAct[] {
     if (fs.statSync(file).size === position) return logged;
     const bytes = fs.readFileSync(file);
     const end = bytes.lastIndexOf('\n') + 1;
-    for (const line of bytes.subarray(position, end).toString().split('\n')) if (line) logged.push(JSON.parse(line) as LoggedAct);
+    for (const line of bytes.subarray(position, end).toString().split('\n'))
+      if (line) logged.push(JSON.parse(line) as LoggedAct);
     position = end;
     return logged;
   };
@@ -184,7 +232,14 @@ function followLog(file: string): () => LoggedAct[] {
 
 function boundsOf({ scratch, socket, project, repository, allow }: SandboxOptions): Bounds {
   const home = realPath(os.homedir());
-  const paths = allow.paths.map((entry) => realPath(path.resolve(project, entry.replace(/^~(?=$|[\\/])/, () => home))));
+  const paths = allow.paths.map((entry) =>
+    realPath(
+      path.resolve(
+        project,
+        entry.replace(/^~(?=$|[\\/])/, () => home),
+      ),
+    ),
+  );
   return { scratch, socket, project, repository, home, temp: path.dirname(scratch), paths, hosts: allow.hosts };
 }
 
@@ -211,7 +266,11 @@ function sealOf(plan: MountPlan | null): Policy['seal'] {
 function startReaper(scratch: string): { dismiss(): Promise<void> } | null {
   if (process.platform === 'win32') return null;
   const reap = [process.execPath, builtModule('runner/sandbox/reaper-process.js'), scratch];
-  const shell = spawn('/bin/sh', ['-c', 'read _; exec "$@"', 'sh', ...reap], { cwd: '/', stdio: ['pipe', 'ignore', 'ignore'], detached: true });
+  const shell = spawn('/bin/sh', ['-c', 'read _; exec "$@"', 'sh', ...reap], {
+    cwd: '/',
+    stdio: ['pipe', 'ignore', 'ignore'],
+    detached: true,
+  });
   const ended = new Promise<void>((resolve) => shell.on('exit', () => resolve()).on('error', () => resolve()));
   shell.unref();
   return {

@@ -21,7 +21,11 @@ const { nextTick } = process;
 const residentBytes = process.memoryUsage.rss;
 
 /** Turns a Vitest test runner into one that takes trials from a socket until it is told to stop. */
-export function attach(runner: VitestRunner, scope: WorkerScope, { places, vitest, strykerSwitches, hostJudgesErrors }: WorkerOptions): void {
+export function attach(
+  runner: VitestRunner,
+  scope: WorkerScope,
+  { places, vitest, strykerSwitches, hostJudgesErrors }: WorkerOptions,
+): void {
   const state = scope.global.__vitest_worker__;
   const socket = net.connect(places.socket);
   const link = jsonLines<WorkerTrial, WorkerMessage>(socket);
@@ -68,7 +72,12 @@ export function attach(runner: VitestRunner, scope: WorkerScope, { places, vites
     // Only a trial that knows how the file usually runs is one that may go wrong.
     if (trial.probes?.usualLoopRounds === undefined) return;
     const { testsStarted, addTime } = recorder;
-    stopWatching = watchDeadlock({ progress: testsStarted, mayBeWoken: () => reachesOut() || awaitsHost(), onSkipped: addTime, onStuck: () => link.send({ stuck: true }) });
+    stopWatching = watchDeadlock({
+      progress: testsStarted,
+      mayBeWoken: () => reachesOut() || awaitsHost(),
+      onSkipped: addTime,
+      onStuck: () => link.send({ stuck: true }),
+    });
   });
   prepend(runner, 'onBeforeRunFiles', ([file]) => file && recorder?.collected(file));
   prepend(runner, 'onBeforeRunSuite', (suite) => recorder?.beforeSuite(suite));
@@ -88,7 +97,9 @@ export function attach(runner: VitestRunner, scope: WorkerScope, { places, vites
       seesProcesses: effects.seesProcesses(),
       staleCode: staleCode.hasRun() || strayError,
       memoryMb: residentBytes() / 2 ** 20,
-      ...(first ? { modules: importedModules(state), readFiles: [...effects.readFiles], usesPackages: usesPackages(scope) } : {}),
+      ...(first
+        ? { modules: importedModules(state), readFiles: [...effects.readFiles], usesPackages: usesPackages(scope) }
+        : {}),
     };
     recorder = null;
     effects.endChildren();

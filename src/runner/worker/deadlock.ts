@@ -31,7 +31,8 @@ export function watchDeadlocks(socket: Socket): (watch: DeadlockWatch) => () => 
   const sample = setInterval(() => {}, CHECK_EVERY_MS);
   clearInterval(sample);
   spyOn(Object.getPrototypeOf(sample) as object, 'unref', (_, timer) => unreferenced.add(timer as Timer));
-  for (const name of ['setTimeout', 'setInterval']) spyOn(timerPromises, name, (args) => (hiddenTimers ||= (args[2] as { ref?: boolean } | undefined)?.ref === false));
+  for (const name of ['setTimeout', 'setInterval'])
+    spyOn(timerPromises, name, (args) => (hiddenTimers ||= (args[2] as { ref?: boolean } | undefined)?.ref === false));
 
   return (watch) => {
     let seen = -1;
@@ -43,7 +44,9 @@ export function watchDeadlocks(socket: Socket): (watch: DeadlockWatch) => () => 
       hold();
       if (hiddenTimers || watch.mayBeWoken()) return;
       const due = (timer: Timer): number => timer._idleStart + timer._idleTimeout;
-      const [next] = [...unreferenced].filter((timer) => !timer._destroyed && timer !== check).sort((a, b) => due(a) - due(b));
+      const [next] = [...unreferenced]
+        .filter((timer) => !timer._destroyed && timer !== check)
+        .sort((a, b) => due(a) - due(b));
       if (!next) return watch.onStuck();
       if (!String(next._onTimeout).includes('rejectTimeoutError')) return;
       const { _onTimeout: fire, _idleTimeout: limitMs } = next;

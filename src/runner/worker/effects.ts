@@ -10,8 +10,21 @@ import { opensForWriting, pathText, spyOn, spyOnEveryForm, spyOnSpawn } from './
 
 /** Each function that changes a file, with the position of the path that it changes. */
 const WRITERS = {
-  writeFile: 0, appendFile: 0, mkdir: 0, mkdtemp: 0, rm: 0, rmdir: 0, unlink: 0, truncate: 0, chmod: 0, utimes: 0,
-  rename: 1, copyFile: 1, cp: 1, symlink: 1, link: 1,
+  writeFile: 0,
+  appendFile: 0,
+  mkdir: 0,
+  mkdtemp: 0,
+  rm: 0,
+  rmdir: 0,
+  unlink: 0,
+  truncate: 0,
+  chmod: 0,
+  utimes: 0,
+  rename: 1,
+  copyFile: 1,
+  cp: 1,
+  symlink: 1,
+  link: 1,
 };
 const READERS = ['readFile', 'readdir', 'opendir', 'exists', 'access', 'stat', 'lstat', 'glob'];
 const { resolve, sep } = path;
@@ -33,7 +46,8 @@ export function watchEffects(places: Places): EffectWatch {
   const servers: net.Server[] = [];
   let seesProcesses = false;
   const isOurs = (file: string): boolean => file.startsWith(places.scratch + sep);
-  const isVitests = (file: string): boolean => file.includes(`${sep}node_modules`) || file.startsWith(`${places.temp}-vitest`);
+  const isVitests = (file: string): boolean =>
+    file.includes(`${sep}node_modules`) || file.startsWith(`${places.temp}-vitest`);
 
   const onWrite = (target: unknown): void => {
     const file = pathOf(target);
@@ -75,7 +89,12 @@ export function watchEffects(places: Places): EffectWatch {
   });
 
   syncBuiltinESMExports();
-  return { seen, readFiles, seesProcesses: () => seesProcesses, endChildren: () => children.splice(0).forEach((child) => child.kill('SIGKILL')) };
+  return {
+    seen,
+    readFiles,
+    seesProcesses: () => seesProcesses,
+    endChildren: () => children.splice(0).forEach((child) => child.kill('SIGKILL')),
+  };
 }
 
 function pathOf(target: unknown): string | null {

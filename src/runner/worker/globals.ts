@@ -9,12 +9,15 @@ const { is } = Object;
  * to it while loading stays, because a warm worker does not load the package again.
  */
 export function watchGlobals(runner: VitestRunner, { global }: WorkerScope): () => void {
-  const snapshot = (): Map<PropertyKey, PropertyDescriptor> => new Map(ownKeys(global).map((key) => [key, getOwnPropertyDescriptor(global, key)!]));
+  const snapshot = (): Map<PropertyKey, PropertyDescriptor> =>
+    new Map(ownKeys(global).map((key) => [key, getOwnPropertyDescriptor(global, key)!]));
   const changesSince = (before: Map<PropertyKey, PropertyDescriptor>): [PropertyKey, PropertyDescriptor][] =>
     [...snapshot()].filter(([key, now]) => !before.has(key) || !is(before.get(key)?.value, now.value));
   const kept = snapshot();
 
-  const [loader, method] = runner.moduleRunner ? [runner.moduleRunner.evaluator, 'runExternalModule'] : [runner.__vitest_executor, 'importExternalModule'];
+  const [loader, method] = runner.moduleRunner
+    ? [runner.moduleRunner.evaluator, 'runExternalModule']
+    : [runner.__vitest_executor, 'importExternalModule'];
   const load = loader?.[method];
   const loaded = new Set<string>();
   if (loader && load) {
@@ -31,7 +34,8 @@ export function watchGlobals(runner: VitestRunner, { global }: WorkerScope): () 
   return () => {
     for (const key of ownKeys(global)) if (!kept.has(key) && !TOOLS_OWN.test(String(key))) deleteProperty(global, key);
     for (const [key, was] of kept) {
-      if (was.writable && !is(getOwnPropertyDescriptor(global, key)?.value, was.value) && !TOOLS_OWN.test(String(key))) defineProperty(global, key, was);
+      if (was.writable && !is(getOwnPropertyDescriptor(global, key)?.value, was.value) && !TOOLS_OWN.test(String(key)))
+        defineProperty(global, key, was);
     }
   };
 }

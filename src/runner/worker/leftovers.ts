@@ -31,7 +31,9 @@ export function watchLeftovers(runner: VitestRunner, scope: WorkerScope): Leftov
   const restoreGlobals = watchGlobals(runner, scope);
   const restoreProcess = watchProcess();
   const forgetMocks = watchMocks(scope);
-  const equality = (global as unknown as Record<symbol, { customEqualityTesters?: unknown[] } | undefined>)[Symbol.for('$$jest-matchers-object')];
+  const equality = (global as unknown as Record<symbol, { customEqualityTesters?: unknown[] } | undefined>)[
+    Symbol.for('$$jest-matchers-object')
+  ];
   return {
     settle: timers.settle,
     async tidy() {
@@ -52,14 +54,17 @@ export function watchLeftovers(runner: VitestRunner, scope: WorkerScope): Leftov
 function watchProcess(): () => void {
   const env = { ...process.env };
   const cwd = process.cwd();
-  const listeners = new Map((['uncaughtException', 'unhandledRejection'] as const).map((event) => [event, process.rawListeners(event)]));
+  const listeners = new Map(
+    (['uncaughtException', 'unhandledRejection'] as const).map((event) => [event, process.rawListeners(event)]),
+  );
   return () => {
     for (const name of Object.keys(process.env)) if (!(name in env)) delete process.env[name];
     for (const [name, value] of Object.entries(env)) if (process.env[name] !== value) process.env[name] = value;
     if (isMainThread && process.cwd() !== cwd) process.chdir(cwd);
     // While another listener is there, Vitest does not report the error.
     for (const [event, own] of listeners) {
-      for (const listener of process.rawListeners(event)) if (!own.includes(listener)) process.off(event, listener as () => void);
+      for (const listener of process.rawListeners(event))
+        if (!own.includes(listener)) process.off(event, listener as () => void);
     }
   };
 }
@@ -68,7 +73,8 @@ function emptyPage(page: Page): void {
   const { document } = page;
   if (!document?.body) return;
   document.body.replaceChildren();
-  for (const element of [document.body, document.documentElement]) for (const name of element.getAttributeNames()) element.removeAttribute(name);
+  for (const element of [document.body, document.documentElement])
+    for (const name of element.getAttributeNames()) element.removeAttribute(name);
   if (document.title !== '') document.title = '';
   page.localStorage?.clear?.();
   page.sessionStorage?.clear?.();

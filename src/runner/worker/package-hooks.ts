@@ -32,6 +32,12 @@ function isLoadingPackage(): boolean {
   Error.prepareStackTrace = (_, frames) => frames;
   const frames = new Error().stack as unknown as NodeJS.CallSite[];
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  const files = frames.slice(3).filter((frame) => !frame.isAsync()).map((frame) => frame.getFileName() ?? 'node:');
-  return files.some((file) => file.startsWith('node:internal/modules')) && files.every((file) => /^node:|node_modules/.test(file));
+  const files = frames
+    .slice(3)
+    .filter((frame) => !frame.isAsync())
+    .map((frame) => frame.getFileName() ?? 'node:');
+  return (
+    files.some((file) => file.startsWith('node:internal/modules')) &&
+    files.every((file) => /^node:|node_modules/.test(file))
+  );
 }

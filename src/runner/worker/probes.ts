@@ -40,7 +40,14 @@ const usualHasInstance = Function.prototype[Symbol.hasInstance];
 const HARMLESS_GETTERS: unknown[] = [Map, Set].map(({ prototype }) => getOwnPropertyDescriptor(prototype, 'size')!.get);
 const HARMLESS_CALLS: unknown[] = [
   ...[Array.isArray, Number.isNaN, Number.isFinite, Number.isInteger, Number.isSafeInteger, Object.is],
-  ...[Map.prototype.has, Map.prototype.get, Set.prototype.has, WeakMap.prototype.has, WeakMap.prototype.get, WeakSet.prototype.has],
+  ...[
+    Map.prototype.has,
+    Map.prototype.get,
+    Set.prototype.has,
+    WeakMap.prototype.has,
+    WeakMap.prototype.get,
+    WeakSet.prototype.has,
+  ],
 ];
 const HARMLESS_ON_TEXT: unknown[] = [''.includes, ''.startsWith, ''.endsWith, ''.indexOf, ''.trim, ''.toLowerCase];
 
@@ -82,7 +89,10 @@ function follow(root: unknown, path: Key[], length = path.length): unknown {
 
 function isHarmlessCall(root: unknown, path: Key[]): boolean {
   const receiver = follow(root, path, path.length - 1);
-  return isAmong(typeof receiver === 'string' ? HARMLESS_ON_TEXT : HARMLESS_CALLS, peek(receiver, path[path.length - 1]!));
+  return isAmong(
+    typeof receiver === 'string' ? HARMLESS_ON_TEXT : HARMLESS_CALLS,
+    peek(receiver, path[path.length - 1]!),
+  );
 }
 
 function isOrdinary(value: unknown): boolean {
@@ -108,7 +118,13 @@ function distance(left: number, right: number): number {
   return left < right ? right - left : left - right;
 }
 
-export function createProbes({ size, mutant, observe, counts = new NativeInt32Array(size), onLoop }: ProbeOptions): Probes {
+export function createProbes({
+  size,
+  mutant,
+  observe,
+  counts = new NativeInt32Array(size),
+  onLoop,
+}: ProbeOptions): Probes {
   const countIf =
     (holds: (value: unknown) => boolean): Watch =>
     (probe, value) => {
@@ -125,7 +141,8 @@ export function createProbes({ size, mutant, observe, counts = new NativeInt32Ar
 
   function noteCloseness(probe: number, left: number, right: number): void {
     const best = probes.closest.get(probe);
-    if (distance(left, right) < (best ? distance(best.left, best.right) : Infinity)) probes.closest.set(probe, { left, right });
+    if (distance(left, right) < (best ? distance(best.left, best.right) : Infinity))
+      probes.closest.set(probe, { left, right });
   }
 
   const probes: Probes = {
@@ -142,8 +159,15 @@ export function createProbes({ size, mutant, observe, counts = new NativeInt32Ar
       const left = primitiveOf(leftOperand) as number;
       const right = primitiveOf(rightOperand) as number;
       if (left <= right && left >= right) counts[probe]!++;
-      if (observe && typeof leftOperand === 'number' && typeof rightOperand === 'number') noteCloseness(probe, left, right);
-      return operator === '<' ? left < right : operator === '<=' ? left <= right : operator === '>' ? left > right : left >= right;
+      if (observe && typeof leftOperand === 'number' && typeof rightOperand === 'number')
+        noteCloseness(probe, left, right);
+      return operator === '<'
+        ? left < right
+        : operator === '<='
+          ? left <= right
+          : operator === '>'
+            ? left > right
+            : left >= right;
     },
     test(probe, value) {
       counts[value ? probe : probe + 1]!++;

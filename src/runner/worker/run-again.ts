@@ -4,7 +4,11 @@ import type { VitestInstall } from '../protocol.js';
 import type { VitestRunner, WorkerScope } from './vitest-internals.js';
 
 /** Returns a function that has the worker run a test file next, with the project's modules and mocks reset. */
-export function fileRepeater(runner: VitestRunner, { global, vi }: WorkerScope, vitest: VitestInstall): (filepath: string) => Promise<void> {
+export function fileRepeater(
+  runner: VitestRunner,
+  { global, vi }: WorkerScope,
+  vitest: VitestInstall,
+): (filepath: string) => Promise<void> {
   const state = global.__vitest_worker__;
   const [first] = state.ctx.files;
   const specification = (filepath: string): object => ({ ...(typeof first === 'object' ? first : {}), filepath });
@@ -22,7 +26,8 @@ export function fileRepeater(runner: VitestRunner, { global, vi }: WorkerScope, 
     for (; owed > 0; owed--) {
       vi.resetConfig();
       global.__vitest_mocker__?.reset();
-      for (const [id, module] of state.moduleCache ?? []) if (!/\/(vitest|vite-node)\/dist\//.test(id)) state.moduleCache?.invalidateModule(module);
+      for (const [id, module] of state.moduleCache ?? [])
+        if (!/\/(vitest|vite-node)\/dist\//.test(id)) state.moduleCache?.invalidateModule(module);
       await startTests([specification(state.filepath)], runner);
     }
   };

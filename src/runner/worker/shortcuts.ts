@@ -2,7 +2,14 @@ import vm from 'node:vm';
 import type { Rpc, WorkerState } from './vitest-internals.js';
 
 /** Reports that only Vitest's reporters would read. */
-const UNREAD = new Set(['onQueued', 'onCollected', 'onTaskUpdate', 'onUserConsoleLog', 'snapshotSaved', 'onTestModuleDependencies']);
+const UNREAD = new Set([
+  'onQueued',
+  'onCollected',
+  'onTaskUpdate',
+  'onUserConsoleLog',
+  'snapshotSaved',
+  'onTestModuleDependencies',
+]);
 /** Questions whose answers hold for as long as the worker lives, since a change of files ends it. */
 const SETTLED = new Set(['resolve', 'resolveId', 'fetch', 'resolveSnapshotPath']);
 

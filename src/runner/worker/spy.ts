@@ -29,7 +29,11 @@ export function spyOnEveryForm(name: string, observe: (args: unknown[]) => void)
 
 /** Every child that is not waited for starts here. */
 export function spyOnSpawn(observe: (args: unknown[], child: ChildProcess) => void): void {
-  spyOn((childProcess as unknown as { ChildProcess: { prototype: object } }).ChildProcess.prototype, 'spawn', (args, child) => observe(args, child as ChildProcess));
+  spyOn(
+    (childProcess as unknown as { ChildProcess: { prototype: object } }).ChildProcess.prototype,
+    'spawn',
+    (args, child) => observe(args, child as ChildProcess),
+  );
 }
 
 /** A path in any of the forms that `fs` takes. Null for anything else, which is a file that is open already or a mistake. */
@@ -37,7 +41,9 @@ export function pathText(target: unknown): string | null {
   try {
     if (typeof target === 'string') return target;
     if (ArrayBuffer.isView(target)) return Buffer.from(target.buffer, target.byteOffset, target.byteLength).toString();
-    return typeof target === 'object' && target !== null && 'href' in target ? fileURLToPath(String(target.href)) : null;
+    return typeof target === 'object' && target !== null && 'href' in target
+      ? fileURLToPath(String(target.href))
+      : null;
   } catch {
     return null;
   }
@@ -45,5 +51,7 @@ export function pathText(target: unknown): string | null {
 
 export function opensForWriting(flags: unknown): boolean {
   const { O_WRONLY, O_RDWR, O_CREAT, O_TRUNC } = fs.constants;
-  return typeof flags === 'string' ? /[wa+]/.test(flags) : typeof flags === 'number' && (flags & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC)) !== 0;
+  return typeof flags === 'string'
+    ? /[wa+]/.test(flags)
+    : typeof flags === 'number' && (flags & (O_WRONLY | O_RDWR | O_CREAT | O_TRUNC)) !== 0;
 }

@@ -32,13 +32,19 @@ export function watchTimers(global: typeof globalThis): TimerWatch {
       },
     });
   }
-  const isDueWithin = (ms: number) => (timer: Timer): boolean => !timer._destroyed && !timer._repeat && timer._idleTimeout <= ms;
+  const isDueWithin =
+    (ms: number) =>
+    (timer: Timer): boolean =>
+      !timer._destroyed && !timer._repeat && timer._idleTimeout <= ms;
 
   return {
-    settle: () => new Promise((resolve) => (started.some(isDueWithin(IMMINENT_MS)) ? setTimeout(resolve, IMMINENT_MS) : resolve())),
+    settle: () =>
+      new Promise((resolve) => (started.some(isDueWithin(IMMINENT_MS)) ? setTimeout(resolve, IMMINENT_MS) : resolve())),
     async drain() {
       for (let round = 0; started.length > 0; round++) {
-        const due = (round < DRAIN_ROUNDS ? started.filter(isDueWithin(SHORT_MS)) : []).map((timer) => timer._onTimeout.bind(timer, ...(timer._timerArgs ?? [])));
+        const due = (round < DRAIN_ROUNDS ? started.filter(isDueWithin(SHORT_MS)) : []).map((timer) =>
+          timer._onTimeout.bind(timer, ...(timer._timerArgs ?? [])),
+        );
         for (const timer of started.splice(0)) clearTimeout(timer);
         for (const fire of due) setImmediate(fire);
         if (due.length > 0) await new Promise((resolve) => setImmediate(resolve));

@@ -11,7 +11,10 @@ const now = performance.now.bind(performance);
 /** Vitest's default limit for a hook, which also serves for loops that spin outside any test. */
 const SPIN_LIMIT_MS = 10_000;
 
-type Recorded = Pick<WorkerResult, 'end' | 'tests' | 'ran' | 'errors' | 'stoppedIn' | 'counts' | 'closest' | 'watched' | 'loopRounds' | 'ms'>;
+type Recorded = Pick<
+  WorkerResult,
+  'end' | 'tests' | 'ran' | 'errors' | 'stoppedIn' | 'counts' | 'closest' | 'watched' | 'loopRounds' | 'ms'
+>;
 
 export interface TrialRecorder {
   probes: Probes;
@@ -27,7 +30,11 @@ export interface TrialRecorder {
 }
 
 /** Steers one run of a test file and writes down what happened. */
-export function recordTrial(trial: WorkerTrial, beat: (test: number) => void, takeOutside: () => number[]): TrialRecorder {
+export function recordTrial(
+  trial: WorkerTrial,
+  beat: (test: number) => void,
+  takeOutside: () => number[],
+): TrialRecorder {
   const started = now();
   const { size = 0, mutant = -1, observe = false, watch, usualLoopRounds } = trial.probes ?? {};
   const tolerated = trial.bailExcept && new Set(trial.bailExcept);
@@ -60,7 +67,18 @@ export function recordTrial(trial: WorkerTrial, beat: (test: number) => void, ta
     const { ms = 0, outside } = timings.get(index) ?? {};
     const error = state === 'failed' ? toTrialError(task.result?.errors?.[0], withStack) : undefined;
     const retries = (typeof task.retry === 'object' ? task.retry.count : task.retry) ?? 0;
-    return { index, path, suites, line: task.location?.line ?? 0, state, error, ms, limitMs: (task.timeout ?? 0) * (1 + retries), counts: tally?.countsOf(index), outside };
+    return {
+      index,
+      path,
+      suites,
+      line: task.location?.line ?? 0,
+      state,
+      error,
+      ms,
+      limitMs: (task.timeout ?? 0) * (1 + retries),
+      counts: tally?.countsOf(index),
+      outside,
+    };
   };
 
   return {
@@ -107,7 +125,10 @@ export function recordTrial(trial: WorkerTrial, beat: (test: number) => void, ta
       stoppedIn: endless?.index,
       tests: tree.tests.map(resultOf),
       ran: [...timings.keys()],
-      errors: [...tree.suites.flatMap((suite) => suite.result?.errors ?? []).map((error) => toTrialError(error, withStack)), ...errors],
+      errors: [
+        ...tree.suites.flatMap((suite) => suite.result?.errors ?? []).map((error) => toTrialError(error, withStack)),
+        ...errors,
+      ],
       counts: tally?.countsOutsideTests(),
       closest: observe ? [...probes.closest].map(([probe, { left, right }]) => [probe, left, right]) : undefined,
       watched: watch === undefined ? 0 : (probes.counts[watch] ?? 0),

@@ -49,12 +49,18 @@ export interface WorkerScope {
 }
 
 /** Runs `before` ahead of whatever the runner already does in that hook. */
-export function prepend<K extends Extract<keyof VitestRunner, `on${string}` | 'importFile'>>(runner: VitestRunner, hook: K, before: NonNullable<VitestRunner[K]>): void {
+export function prepend<K extends Extract<keyof VitestRunner, `on${string}` | 'importFile'>>(
+  runner: VitestRunner,
+  hook: K,
+  before: NonNullable<VitestRunner[K]>,
+): void {
   const hooks = runner as unknown as Record<K, ((...args: unknown[]) => unknown) | undefined>;
   const original = hooks[hook];
   hooks[hook] = (...args) => {
     const pending = (before as (...args: unknown[]) => unknown)(...args);
-    return pending instanceof Promise ? pending.then(() => original?.apply(runner, args)) : original?.apply(runner, args);
+    return pending instanceof Promise
+      ? pending.then(() => original?.apply(runner, args))
+      : original?.apply(runner, args);
   };
 }
 

@@ -57,10 +57,13 @@ export function sizeOf(scenario: Scenario): number {
 /** Lower is better. */
 export function costOf(scenario: Scenario, check: Check, taste: Taste): number {
   const parts = inputsOf(scenario);
-  const strange = parts.filter((part) => (typeof part === 'string' || typeof part === 'number') && !taste.familiar.has(part));
+  const strange = parts.filter(
+    (part) => (typeof part === 'string' || typeof part === 'number') && !taste.familiar.has(part),
+  );
   const farFetched = strange.filter((part) => !taste.nearby.has(part) || (typeof part === 'number' && part < 0));
   const placeholders = parts.flatMap((part) => (isComposite(part) ? (part.keys ?? []) : [part])).filter(isPlaceholder);
-  const looking = check.kind === 'equals' ? check.path.length * 5 + (check.subject.kind === 'result' ? 0 : PER_STEP + 10) : 0;
+  const looking =
+    check.kind === 'equals' ? check.path.length * 5 + (check.subject.kind === 'result' ? 0 : PER_STEP + 10) : 0;
   const oddities =
     blemishes(scenario, check, taste) * PER_BLEMISH +
     (strange.length + farFetched.length) * PER_STRANGE_VALUE +

@@ -22,8 +22,14 @@ export interface Supply {
 const MAX_DEPTH = 4;
 const WORDS = ['apple', 'pear', 'Plum', 'red apple', 'apple-pie', '', ' ', '7', '42'];
 const NUMBERS = [0, 1, 2, 3, 5, 10, 100, -1, -2, 0.5, 1.5];
-const DATES = ['2024-03-15T12:00:00Z', '2024-03-16T12:00:00Z', '2024-02-29T12:00:00Z', '2023-12-31T12:00:00Z'].map(Date.parse);
-const FUNCTIONS = ['(value) => value', '(first, second) => first === second', "() => { throw new Error('unavailable'); }"];
+const DATES = ['2024-03-15T12:00:00Z', '2024-03-16T12:00:00Z', '2024-02-29T12:00:00Z', '2023-12-31T12:00:00Z'].map(
+  Date.parse,
+);
+const FUNCTIONS = [
+  '(value) => value',
+  '(first, second) => first === second',
+  "() => { throw new Error('unavailable'); }",
+];
 const LOOSE: Shape[] = [
   ...(['string', 'string', 'number', 'number', 'boolean'] as const).map((kind) => ({ kind })),
   { kind: 'literal', value: null },
@@ -35,7 +41,9 @@ const LOOSE: Shape[] = [
 
 /** One of the literals, more often a near one. */
 function literal<K extends keyof Literals>({ random, literals }: Supply, kind: K): Literals[K][number] | undefined {
-  const found = literals.find((level, index) => level[kind].length > 0 && (index === literals.length - 1 || random.chance(0.55)));
+  const found = literals.find(
+    (level, index) => level[kind].length > 0 && (index === literals.length - 1 || random.chance(0.55)),
+  );
   return found && random.pick<string | number>(found[kind]);
 }
 
@@ -49,7 +57,9 @@ export function someNumber(supply: Supply): number {
 }
 
 export function someKey(supply: Supply): string {
-  return (supply.random.chance(0.7) ? literal(supply, 'keys') : undefined) ?? supply.random.pick(['name', 'id', 'size']);
+  return (
+    (supply.random.chance(0.7) ? literal(supply, 'keys') : undefined) ?? supply.random.pick(['name', 'id', 'size'])
+  );
 }
 
 export function generate(wanted: Shape, supply: Supply, depth = 0): Value {
@@ -57,11 +67,14 @@ export function generate(wanted: Shape, supply: Supply, depth = 0): Value {
   const options = optionsOf(wanted);
   const shape = options.length > 0 ? random.pick(options) : ANY;
   const inner = (part: Shape): Value => (depth > 2 * MAX_DEPTH ? undefined : generate(part, supply, depth + 1));
-  const several = <T>(make: () => T): T[] => Array.from({ length: depth >= MAX_DEPTH ? 0 : random.pick([0, 1, 1, 2, 2, 3]) }, make);
+  const several = <T>(make: () => T): T[] =>
+    Array.from({ length: depth >= MAX_DEPTH ? 0 : random.pick([0, 1, 1, 2, 2, 3]) }, make);
   switch (shape.kind) {
     case 'any':
       if (shape.usual && random.chance(0.85)) return inner(shape.usual);
-      return supply.recorded.length > 0 && random.chance(0.3) ? random.pick(supply.recorded) : inner(random.pick(LOOSE));
+      return supply.recorded.length > 0 && random.chance(0.3)
+        ? random.pick(supply.recorded)
+        : inner(random.pick(LOOSE));
     case 'string':
       return someString(supply);
     case 'number':
@@ -85,7 +98,9 @@ export function generate(wanted: Shape, supply: Supply, depth = 0): Value {
     case 'object': {
       const share = depth >= MAX_DEPTH ? 0 : Math.min(0.5, 2 / shape.fields.length);
       return objectOf(
-        shape.fields.filter((field) => !field.optional || random.chance(share)).map((field) => [field.key, inner(field.shape)]),
+        shape.fields
+          .filter((field) => !field.optional || random.chance(share))
+          .map((field) => [field.key, inner(field.shape)]),
       );
     }
     case 'function':

@@ -11,7 +11,14 @@ export function nudgeNumber(value: number, supply: Supply): number {
   if (operands && random.chance(0.6)) {
     const { left, right } = operands;
     // The value may be an operand, a term of one or a factor of one, on either side.
-    next = random.pick([left, right, value + right - left, value + left - right, (value * right) / left, (value * left) / right]);
+    next = random.pick([
+      left,
+      right,
+      value + right - left,
+      value + left - right,
+      (value * right) / left,
+      (value * left) / right,
+    ]);
   } else if (random.chance(0.03)) {
     return random.pick([NaN, Infinity]);
   } else {

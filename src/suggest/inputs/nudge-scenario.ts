@@ -1,5 +1,15 @@
 import { calleeKey, inputsOf, MAX_STEPS, withoutOrphans, type Scenario, type Step } from '../scenario/scenario.js';
-import { isComposite, isData, isPrimitive, isRef, kindOf, mapValue, partsOf, type Ref, type Value } from '../scenario/value.js';
+import {
+  isComposite,
+  isData,
+  isPrimitive,
+  isRef,
+  kindOf,
+  mapValue,
+  partsOf,
+  type Ref,
+  type Value,
+} from '../scenario/value.js';
 import { callableOf, parameterAt, shapeAt } from './api.js';
 import { generate, generateArguments, type Supply } from './generate.js';
 import { nudgeValue } from './nudge-value.js';
@@ -37,7 +47,10 @@ export function nudgeScenario(parent: Parent, supply: ScenarioSupply): Scenario 
       scenario = withMethodCall(scenario, parent.methods, supply);
     else if (scenario.length > 1 && roll >= 92) scenario = scenario.toSpliced(index, 1);
     else if (scenario.length > 1 && roll >= 88)
-      scenario = scenario.toSpliced(index + 1 + random.below(scenario.length - index), 0, { ...scenario[index]!, id: supply.newId() });
+      scenario = scenario.toSpliced(index + 1 + random.below(scenario.length - index), 0, {
+        ...scenario[index]!,
+        id: supply.newId(),
+      });
     else scenario = withOtherArguments(scenario, index, parent, supply);
   }
   return withoutOrphans(scenario);
@@ -64,8 +77,12 @@ function withOtherArguments(scenario: Scenario, at: number, parent: Parent, base
   } else {
     // The result of an earlier call can be nudged only once it is written out.
     const arg = step.args[index];
-    const result = isRef(arg) && typeof arg.root === 'number' && arg.path.length === 0 ? parent.results.get(arg.root) : undefined;
-    args = step.args.with(index, nudgeValue(result !== undefined && isData(result) ? result : arg, shapeAt(api, step, index), supply));
+    const result =
+      isRef(arg) && typeof arg.root === 'number' && arg.path.length === 0 ? parent.results.get(arg.root) : undefined;
+    args = step.args.with(
+      index,
+      nudgeValue(result !== undefined && isData(result) ? result : arg, shapeAt(api, step, index), supply),
+    );
   }
   return [...supply.before, { ...step, args }, ...scenario.slice(at + 1)];
 }
@@ -111,8 +128,13 @@ function argumentsFor(step: Step, supply: ScenarioSupply & Supply): Value[] {
   if (examples && (!callable || random.chance(0.6))) {
     const example = random.pick(examples);
     // Its references to results were to steps of another scenario.
-    const local = (ref: Ref): Value => (supply.before.length > 0 ? { ...ref, root: random.pick(supply.before).id } : undefined);
-    return example.args.map((arg) => mapValue(arg, (part) => (isRef(part) && typeof part.root === 'number' ? local(part) : part)));
+    const local = (ref: Ref): Value =>
+      supply.before.length > 0 ? { ...ref, root: random.pick(supply.before).id } : undefined;
+    return example.args.map((arg) =>
+      mapValue(arg, (part) => (isRef(part) && typeof part.root === 'number' ? local(part) : part)),
+    );
   }
-  return callable ? generateArguments(callable, supply) : Array.from({ length: random.below(3) }, () => generate(ANY, supply));
+  return callable
+    ? generateArguments(callable, supply)
+    : Array.from({ length: random.below(3) }, () => generate(ANY, supply));
 }

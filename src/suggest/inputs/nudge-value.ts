@@ -1,10 +1,33 @@
-import { arrayOf, isComposite, isPrimitive, objectOf, partsOf, withoutItem, type Composite, type Value } from '../scenario/value.js';
+import {
+  arrayOf,
+  isComposite,
+  isPrimitive,
+  objectOf,
+  partsOf,
+  withoutItem,
+  type Composite,
+  type Value,
+} from '../scenario/value.js';
 import { generate, someKey, type Supply } from './generate.js';
 import { aimedLength, nudgeNumber, nudgeString, nudgeTime } from './nudge-primitive.js';
 import { ANY, closestOption, itemShape, type Shape } from './shape.js';
 
 /** What makes guards fire. */
-const GUARD_FOOD: Value[] = [null, null, undefined, undefined, '', 0, -1, false, true, 'apple', 42, arrayOf([]), objectOf([])];
+const GUARD_FOOD: Value[] = [
+  null,
+  null,
+  undefined,
+  undefined,
+  '',
+  0,
+  -1,
+  false,
+  true,
+  'apple',
+  42,
+  arrayOf([]),
+  objectOf([]),
+];
 const MAX_ITEMS = 120;
 
 /** The value with one small change somewhere inside it. */
@@ -13,7 +36,10 @@ export function nudgeValue(value: Value, declared: Shape, supply: Supply): Value
   const shape = closestOption(value, declared);
   if (isComposite(value) && value.items.length > 0 && random.chance(value.kind === 'new' ? 0.9 : 0.6)) {
     const index = random.below(value.items.length);
-    return { ...value, items: value.items.with(index, nudgeValue(value.items[index], itemShape(value, index, shape), supply)) };
+    return {
+      ...value,
+      items: value.items.with(index, nudgeValue(value.items[index], itemShape(value, index, shape), supply)),
+    };
   }
   if (random.chance(0.1)) return random.pick(GUARD_FOOD);
   if (shape.kind === 'literal' ? random.chance(0.85) : random.chance(0.15)) return generate(declared, supply);
@@ -57,8 +83,15 @@ function nudgeFields(value: Composite, shape: Shape, supply: Supply): Value {
   if (value.items.length > 0 && random.chance(0.35)) return withoutItem(value, random.below(value.items.length));
   const fields = shape.kind === 'object' ? shape.fields : [];
   const named = someKey(supply);
-  const field = fields.length > 0 && random.chance(0.9) ? (fields.find(({ key }) => key === named) ?? random.pick(fields)) : undefined;
+  const field =
+    fields.length > 0 && random.chance(0.9)
+      ? (fields.find(({ key }) => key === named) ?? random.pick(fields))
+      : undefined;
   const sibling = !field && value.items.length > 0 && random.chance(0.4);
-  const item = sibling ? random.pick(value.items) : generate(field?.shape ?? (shape.kind === 'record' ? shape.of : ANY), supply, 1);
-  return objectOf([...new Map(value.keys!.map((key, index) => [key, value.items[index]])).set(field?.key ?? named, item)]);
+  const item = sibling
+    ? random.pick(value.items)
+    : generate(field?.shape ?? (shape.kind === 'record' ? shape.of : ANY), supply, 1);
+  return objectOf([
+    ...new Map(value.keys!.map((key, index) => [key, value.items[index]])).set(field?.key ?? named, item),
+  ]);
 }

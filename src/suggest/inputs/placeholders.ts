@@ -13,7 +13,11 @@ export function* withRealWords(scenario: Scenario): Generator<Scenario> {
   for (const placeholder of word ? new Set(texts.filter(isPlaceholder)) : []) {
     const renamed = (text: string): string => text.replace(new RegExp(`\\b${placeholder}\\b`, 'g'), word!);
     const rename = (part: Value): Value =>
-      typeof part === 'string' ? renamed(part) : isComposite(part) && part.keys ? { ...part, keys: part.keys.map(renamed) } : part;
+      typeof part === 'string'
+        ? renamed(part)
+        : isComposite(part) && part.keys
+          ? { ...part, keys: part.keys.map(renamed) }
+          : part;
     yield scenario.map((step) => ({ ...step, args: step.args.map((arg) => mapValue(arg, rename)) }));
   }
 }

@@ -27,7 +27,8 @@ const misfits = [new WeakMap<Composite, Map<Shape, number>>(), new WeakMap<Compo
 /** The shape with its unions opened. */
 export function optionsOf(shape: Shape, seen: Shape[] = [], found: Shape[] = []): Shape[] {
   if (shape.kind !== 'union') found.push(shape);
-  else if (!seen.includes(shape) && seen.push(shape)) for (const option of shape.options) optionsOf(option, seen, found);
+  else if (!seen.includes(shape) && seen.push(shape))
+    for (const option of shape.options) optionsOf(option, seen, found);
   return found;
 }
 
@@ -58,8 +59,12 @@ function misfitOfOption(value: Value, shape: Shape, countGuesses: boolean): numb
   if (shape.kind === 'literal') return kind === kindOf(shape.value) ? 2 : 3;
   if (kind !== (shape.kind === 'tuple' ? 'array' : shape.kind === 'record' ? 'object' : shape.kind)) return 3;
   if (!isComposite(value)) return 0;
-  if (shape.kind === 'new' && shape.name !== value.name && !(shape.name === 'Error' && value.name?.endsWith('Error'))) return 3;
-  const inside = value.items.reduce<number>((sum, item, index) => sum + misfit(item, itemShape(value, index, shape), countGuesses), 0);
+  if (shape.kind === 'new' && shape.name !== value.name && !(shape.name === 'Error' && value.name?.endsWith('Error')))
+    return 3;
+  const inside = value.items.reduce<number>(
+    (sum, item, index) => sum + misfit(item, itemShape(value, index, shape), countGuesses),
+    0,
+  );
   if (shape.kind === 'tuple') return inside + Math.abs(shape.items.length - value.items.length);
   if (shape.kind !== 'object') return inside;
   const missing = shape.fields.filter((field) => !field.optional && !value.keys!.includes(field.key));
@@ -69,7 +74,9 @@ function misfitOfOption(value: Value, shape: Shape, countGuesses: boolean): numb
 
 /** The option of the shape that the value comes closest to. */
 export function closestOption(value: Value, shape: Shape): Shape {
-  const options = optionsOf(shape).flatMap((option) => (option.kind === 'any' && option.usual ? optionsOf(option.usual) : [option]));
+  const options = optionsOf(shape).flatMap((option) =>
+    option.kind === 'any' && option.usual ? optionsOf(option.usual) : [option],
+  );
   if (options.length < 2 || isPrimitive(value))
     return options.find((option) => misfit(value, option, true) === 0) ?? options[0] ?? ANY;
   const scores = options.map((option) => misfit(value, option, true));
@@ -111,7 +118,9 @@ export function shapeOfValues(values: Value[]): Shape {
 
 function fieldsOf(objects: Composite[]): Field[] {
   return [...new Set(objects.flatMap(({ keys }) => keys!))].map((key) => {
-    const values = objects.filter(({ keys }) => keys!.includes(key)).map(({ keys, items }) => items[keys!.indexOf(key)]);
+    const values = objects
+      .filter(({ keys }) => keys!.includes(key))
+      .map(({ keys, items }) => items[keys!.indexOf(key)]);
     return { key, shape: shapeOfValues(values), optional: values.length < objects.length };
   });
 }

@@ -7,7 +7,11 @@ import { withRealWords } from './placeholders.js';
 const MAX_EXAMPLES = 4;
 
 /** Simpler and more familiar versions of a scenario, the boldest first. `numbers` are those of the mutated line. */
-export function* smallerScenarios(scenario: Scenario, { api, examples }: Taste, numbers: number[]): Generator<Scenario> {
+export function* smallerScenarios(
+  scenario: Scenario,
+  { api, examples }: Taste,
+  numbers: number[],
+): Generator<Scenario> {
   for (let length = 1; length < scenario.length; length++) yield scenario.slice(0, length);
   for (let index = scenario.length - 2; index >= 0; index--) yield withoutOrphans(scenario.toSpliced(index, 1));
   for (const [at, step] of scenario.entries()) {
@@ -15,7 +19,9 @@ export function* smallerScenarios(scenario: Scenario, { api, examples }: Taste, 
     if (step.args.length > 0 && (!last || last.optional || last.rest))
       yield scenario.with(at, { ...step, args: step.args.slice(0, -1) });
     for (const [index, arg] of step.args.entries()) {
-      const recorded = new Set(examples.get(calleeKey(step))?.flatMap(({ args }) => args.slice(index, index + 1).filter(isData)));
+      const recorded = new Set(
+        examples.get(calleeKey(step))?.flatMap(({ args }) => args.slice(index, index + 1).filter(isData)),
+      );
       const others = [...[...recorded].slice(0, MAX_EXAMPLES), ...(typeof arg === 'number' ? numbers : [])];
       for (const values of [others, smallerValues(arg)])
         for (const other of values) yield scenario.with(at, { ...step, args: step.args.with(index, other) });
@@ -31,7 +37,9 @@ export function* smallerScenarios(scenario: Scenario, { api, examples }: Taste, 
 function* smallerValues(value: Value): Generator<Value> {
   if (typeof value === 'string') yield* shorterStrings(value);
   if (typeof value === 'number')
-    yield* [Math.round(value), Number(value.toPrecision(2)), Math.abs(value), 1].filter((other) => isRounder(other, value));
+    yield* [Math.round(value), Number(value.toPrecision(2)), Math.abs(value), 1].filter((other) =>
+      isRounder(other, value),
+    );
   if (value === null || value === undefined) yield* [1, 'apple', true];
   if (isPrimitive(value) || !isComposite(value)) return;
   if (value.kind === 'array' && value.items.length > 3) {

@@ -18,7 +18,10 @@ export function isSelfContained(root: ts.Node): boolean {
       const { parent } = node;
       const { name, propertyName } = parent as { name?: ts.Node; propertyName?: ts.Node };
       if (ts.isShorthandPropertyAssignment(parent) || (name !== node && propertyName !== node)) used.add(node.text);
-      else if (name === node && (ts.isParameter(parent) || ts.isVariableDeclaration(parent) || ts.isBindingElement(parent)))
+      else if (
+        name === node &&
+        (ts.isParameter(parent) || ts.isVariableDeclaration(parent) || ts.isBindingElement(parent))
+      )
         declared.add(node.text);
     }
     node.forEachChild(visit);
@@ -30,7 +33,8 @@ export function isSelfContained(root: ts.Node): boolean {
 function parseFunction(source: string): ts.Node | undefined {
   const file = ts.createSourceFile('callback.js', `(${source})`, ts.ScriptTarget.ESNext, true);
   const [statement] = file.statements;
-  const isWhole = file.statements.length === 1 && (file as { parseDiagnostics?: unknown[] }).parseDiagnostics?.length === 0;
+  const isWhole =
+    file.statements.length === 1 && (file as { parseDiagnostics?: unknown[] }).parseDiagnostics?.length === 0;
   const node =
     isWhole && ts.isExpressionStatement(statement!) && ts.isParenthesizedExpression(statement.expression)
       ? statement.expression.expression
@@ -45,7 +49,9 @@ export function portableSource(source: string): string | null {
   // A method's text has its name where the keyword would be.
   const node = parseFunction(source) ?? parseFunction(source.replace(/^(async )?[\w$]+/, '$1function '));
   if (!node || !isSelfContained(node)) return null;
-  const printed = ts.createPrinter({ removeComments: true }).printNode(ts.EmitHint.Expression, node, node.getSourceFile());
+  const printed = ts
+    .createPrinter({ removeComments: true })
+    .printNode(ts.EmitHint.Expression, node, node.getSourceFile());
   const line = printed.replace(/\r?\n\s*/g, ' ').replace(/\bvoid 0\b/g, 'undefined');
   return line.length <= MAX_LENGTH ? line : null;
 }
@@ -53,9 +59,13 @@ export function portableSource(source: string): string | null {
 /** The same function with its strings in the given quotes. */
 export function requoted(source: string, quote: (text: string) => string): string {
   const strings: ts.StringLiteral[] = [];
-  const visit = (node: ts.Node): void => void (ts.isStringLiteral(node) ? strings.push(node) : node.forEachChild(visit));
+  const visit = (node: ts.Node): void =>
+    void (ts.isStringLiteral(node) ? strings.push(node) : node.forEachChild(visit));
   const root = parseFunction(source);
   if (root) visit(root);
   // Offsets count the parenthesis that the parser was given.
-  return strings.reduceRight((text, node) => text.slice(0, node.getStart() - 1) + quote(node.text) + text.slice(node.end - 1), source);
+  return strings.reduceRight(
+    (text, node) => text.slice(0, node.getStart() - 1) + quote(node.text) + text.slice(node.end - 1),
+    source,
+  );
 }

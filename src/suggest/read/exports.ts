@@ -31,13 +31,18 @@ export function readExports(syntax: Syntax): Exports {
     const named = module
       ? [...checker.getExportsOfModule(module), ...(assigned ? checker.getTypeOfSymbol(assigned).getProperties() : [])]
       : [];
-    const found = [...named.map((symbol) => [symbol.name, symbol] as const), ...(assigned ? [['default', assigned] as const] : [])];
+    const found = [
+      ...named.map((symbol) => [symbol.name, symbol] as const),
+      ...(assigned ? [['default', assigned] as const] : []),
+    ];
     return new Map(
       found
         .map(([name, symbol]) => [name, resolveAlias(symbol, checker)] as const)
         .filter(
           ([name, symbol]) =>
-            /^[A-Za-z$][\w$]*$/.test(name) && name !== 'prototype' && symbol.valueDeclaration?.getSourceFile() === sourceFile,
+            /^[A-Za-z$][\w$]*$/.test(name) &&
+            name !== 'prototype' &&
+            symbol.valueDeclaration?.getSourceFile() === sourceFile,
         )
         .map(([name, symbol]) => [exportKey(file, name), symbol]),
     );
@@ -47,7 +52,9 @@ export function readExports(syntax: Syntax): Exports {
     const named = checker.getSymbolAtLocation(node);
     const declaration = named && resolveAlias(named, checker).valueDeclaration;
     const file = declaration && syntax.pathOf(declaration.getSourceFile());
-    return file && sources.has(file) ? [...of(file)].find(([, symbol]) => symbol.valueDeclaration === declaration)?.[0] : undefined;
+    return file && sources.has(file)
+      ? [...of(file)].find(([, symbol]) => symbol.valueDeclaration === declaration)?.[0]
+      : undefined;
   }
 
   return { of, keyOf };

@@ -17,21 +17,30 @@ export function literalReader(syntax: Syntax): (mutant: Mutant) => Literals[] {
     const symbol = checker.getSymbolAtLocation(name);
     const declaration = symbol && resolveAlias(symbol, checker).valueDeclaration;
     const isConstant =
-      declaration && (ts.isVariableDeclaration(declaration) || ts.isEnumMember(declaration) || ts.isPropertyDeclaration(declaration));
-    return isConstant && declaration.initializer && !isFunction(declaration.initializer) ? declaration.initializer : undefined;
+      declaration &&
+      (ts.isVariableDeclaration(declaration) || ts.isEnumMember(declaration) || ts.isPropertyDeclaration(declaration));
+    return isConstant && declaration.initializer && !isFunction(declaration.initializer)
+      ? declaration.initializer
+      : undefined;
   };
 
   function evaluate(wrapped: ts.Expression, depth = 0): number {
     const node = unwrap(wrapped);
     if (ts.isNumericLiteral(node)) return Number(node.text);
-    if (ts.isPrefixUnaryExpression(node) && node.operator === ts.SyntaxKind.MinusToken) return -evaluate(node.operand, depth);
+    if (ts.isPrefixUnaryExpression(node) && node.operator === ts.SyntaxKind.MinusToken)
+      return -evaluate(node.operand, depth);
     const constant = ts.isIdentifier(node) && depth < 5 ? constantOf(node) : undefined;
     if (constant) return evaluate(constant, depth + 1);
     if (!ts.isBinaryExpression(node) || !/^([-+*/]|\*\*|<<)$/.test(node.operatorToken.getText())) return NaN;
     const [left, right] = [evaluate(node.left, depth), evaluate(node.right, depth)];
-    return { '+': left + right, '-': left - right, '*': left * right, '/': left / right, '**': left ** right, '<<': left << right }[
-      node.operatorToken.getText()
-    ]!;
+    return {
+      '+': left + right,
+      '-': left - right,
+      '*': left * right,
+      '/': left / right,
+      '**': left ** right,
+      '<<': left << right,
+    }[node.operatorToken.getText()]!;
   }
 
   function read(root: ts.Node): Literals {
@@ -45,7 +54,8 @@ export function literalReader(syntax: Syntax): (mutant: Mutant) => Literals[] {
       if (ts.isStringLiteralLike(node) || ts.isTemplateLiteralToken(node)) strings.add(node.text);
       if (ts.isRegularExpressionLiteral(node))
         for (const text of regexSamples(node.text.slice(1, node.text.lastIndexOf('/')))) strings.add(text);
-      if (ts.isNumericLiteral(node) || ts.isPrefixUnaryExpression(node) || ts.isBinaryExpression(node)) numbers.add(evaluate(node));
+      if (ts.isNumericLiteral(node) || ts.isPrefixUnaryExpression(node) || ts.isBinaryExpression(node))
+        numbers.add(evaluate(node));
       if (ts.isPropertyAccessExpression(node) && !(ts.isCallExpression(node.parent) && node.parent.expression === node))
         keys.add(node.name.text);
       if (ts.isBindingElement(node)) keys.add((node.propertyName ?? node.name).getText());
@@ -71,9 +81,11 @@ export function literalReader(syntax: Syntax): (mutant: Mutant) => Literals[] {
     const sourceFile = syntax.sourceFile(file).compilerNode;
     const node = nodeAround(sourceFile, span);
     const isWhole = (each: ts.Node): boolean => ts.isStatement(each) || ts.isStatement(each.parent ?? each);
-    return [ts.findAncestor(node, isWhole) ?? node, ts.findAncestor(node, isFunction) ?? sourceFile, sourceFile].map((scope) => {
-      if (!known.has(scope)) known.set(scope, read(scope));
-      return known.get(scope)!;
-    });
+    return [ts.findAncestor(node, isWhole) ?? node, ts.findAncestor(node, isFunction) ?? sourceFile, sourceFile].map(
+      (scope) => {
+        if (!known.has(scope)) known.set(scope, read(scope));
+        return known.get(scope)!;
+      },
+    );
   };
 }

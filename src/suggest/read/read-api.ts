@@ -11,7 +11,9 @@ import { guessShape } from './usage-shapes.js';
 const { SyntaxKind } = ts;
 
 function isHidden(member: ts.Node): boolean {
-  const isTagged = ts.getJSDocTags(member).some(({ tagName }) => ['private', 'protected', 'internal'].includes(tagName.text));
+  const isTagged = ts
+    .getJSDocTags(member)
+    .some(({ tagName }) => ['private', 'protected', 'internal'].includes(tagName.text));
   return isTagged || hasModifier(member, SyntaxKind.PrivateKeyword) || hasModifier(member, SyntaxKind.ProtectedKeyword);
 }
 
@@ -70,7 +72,8 @@ export function apiReader(syntax: Syntax, exports: Exports): (files: string[], s
     }
     const visit = (node: ts.Node): void => {
       const held =
-        (ts.isPropertyDeclaration(node) || ts.isPropertyAssignment(node) || ts.isVariableDeclaration(node)) && node.initializer
+        (ts.isPropertyDeclaration(node) || ts.isPropertyAssignment(node) || ts.isVariableDeclaration(node)) &&
+        node.initializer
           ? unwrap(node.initializer)
           : node;
       const name = (node as ts.NamedDeclaration).name;
@@ -78,7 +81,8 @@ export function apiReader(syntax: Syntax, exports: Exports): (files: string[], s
         const method: Callable = { file, parameters: parametersOf(held) };
         if (ts.isClassLike(node.parent)) callables.set(`${node.parent.name?.text ?? ''}.${name.text}`, method);
         // An object that a function returns has no class: its methods are known by name alone.
-        if (!callables.has(`.${name.text}`) || ts.isObjectLiteralExpression(node.parent)) callables.set(`.${name.text}`, method);
+        if (!callables.has(`.${name.text}`) || ts.isObjectLiteralExpression(node.parent))
+          callables.set(`.${name.text}`, method);
       }
       node.forEachChild(visit);
     };
@@ -113,7 +117,11 @@ function withRecordedShapes(callable: Callable, calls: Scenario): Callable {
       kind: 'union',
       options: [shapeOfValues(passed), ...(shape.kind !== 'any' ? [shape] : shape.usual ? [shape.usual] : [])],
     };
-    return { ...parameter, shape: { kind: 'any', usual }, optional: parameter.optional || passed.length < calls.length };
+    return {
+      ...parameter,
+      shape: { kind: 'any', usual },
+      optional: parameter.optional || passed.length < calls.length,
+    };
   });
   return { ...callable, parameters };
 }
@@ -127,7 +135,9 @@ function readClasses(syntax: Syntax): Api['classes'] {
         ts.isConstructorDeclaration(member) ? member.parameters : [member],
       );
       const hidden = members.filter(isHidden).flatMap((member) => member.name?.getText() ?? []);
-      const base = node.heritageClauses?.find(({ token }) => token === SyntaxKind.ExtendsKeyword)?.types[0]?.expression.getText();
+      const base = node.heritageClauses
+        ?.find(({ token }) => token === SyntaxKind.ExtendsKeyword)
+        ?.types[0]?.expression.getText();
       own.set(name, { hidden: [...(own.get(name)?.hidden ?? []), ...hidden], base });
     }
     node.forEachChild(visit);

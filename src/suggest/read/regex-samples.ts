@@ -22,7 +22,8 @@ function sample(tokens: string[], random: Random): string {
       continue;
     }
     const group = token.startsWith('(') ? sample(tokens, random) : undefined;
-    const once = (): string => (group === undefined ? character(token, random) : /^\(\?<?[=!]/.test(token) ? '' : group);
+    const once = (): string =>
+      group === undefined ? character(token, random) : /^\(\?<?[=!]/.test(token) ? '' : group;
     const count = QUANTIFIER.test(tokens[0] ?? '') ? repeats(tokens.shift()!, random) : 1;
     alternatives[alternatives.length - 1] += Array.from({ length: count }, once).join('');
   }

@@ -38,7 +38,8 @@ export function rewriteCalls(syntax: Syntax, exports: Exports, file: string, wan
     const key = keyOf(callee);
     if (key && (isTest || wanted.has(fileOfExport(key)))) return route(callee, 'exported', [key, isTest], isNew);
     if (!isTest || isNew || FRAMEWORK.test(callee.getText()) || FRAMEWORK.test(dottedName(callee))) return;
-    if (ts.isIdentifier(callee) && ((symbolOf(callee)?.flags ?? 0) & ts.SymbolFlags.Variable) !== 0) route(callee, 'local', []);
+    if (ts.isIdentifier(callee) && ((symbolOf(callee)?.flags ?? 0) & ts.SymbolFlags.Variable) !== 0)
+      route(callee, 'local', []);
     if (
       !ts.isPropertyAccessExpression(callee) ||
       !ts.isIdentifier(callee.name) ||
@@ -50,9 +51,17 @@ export function rewriteCalls(syntax: Syntax, exports: Exports, file: string, wan
 
   const visit = (node: ts.Node): void => {
     // A callback that could move to a new test keeps its text.
-    if (ts.isDecorator(node) || (isTest && isFunction(node) && !ts.isFunctionDeclaration(node) && isSelfContained(node))) return;
-    if ((ts.isCallExpression(node) && !ts.isOptionalChain(node)) || ts.isNewExpression(node)) rewrite(node, ts.isNewExpression(node));
-    const key = isTest && ts.isImportSpecifier(node) && !ts.isTypeOnlyImportDeclaration(node) ? exports.keyOf(node.name) : undefined;
+    if (
+      ts.isDecorator(node) ||
+      (isTest && isFunction(node) && !ts.isFunctionDeclaration(node) && isSelfContained(node))
+    )
+      return;
+    if ((ts.isCallExpression(node) && !ts.isOptionalChain(node)) || ts.isNewExpression(node))
+      rewrite(node, ts.isNewExpression(node));
+    const key =
+      isTest && ts.isImportSpecifier(node) && !ts.isTypeOnlyImportDeclaration(node)
+        ? exports.keyOf(node.name)
+        : undefined;
     if (key) imported.push(`${JSON.stringify(key)}: () => ${(node as ts.ImportSpecifier).name.text}`);
     node.forEachChild(visit);
   };

@@ -36,7 +36,8 @@ export function openScreen(secrets: Secrets, root: string): Screen {
   const isInReach = (file: string): boolean =>
     !isInHome(file, root) && (ENV_FILE.test(path.basename(file)) || text.includes(path.parse(file).name));
   const isExposed = namesVariable || secrets.files.some(isInReach);
-  const isPrivate = (value: string): boolean => secrets.redact(value) !== value || (isExposed && unexplained(value).length > 0);
+  const isPrivate = (value: string): boolean =>
+    secrets.redact(value) !== value || (isExposed && unexplained(value).length > 0);
   const isPrivateNumber = (value: number | bigint): boolean =>
     String(value).replace(/\..*|\D/g, '').length >= 4 && isPrivate(String(value));
 
@@ -45,20 +46,27 @@ export function openScreen(secrets: Secrets, root: string): Screen {
     if (typeof value === 'number' || typeof value === 'bigint')
       return isPrivateNumber(value) ? (typeof value === 'number' ? 1 : 1n) : value;
     if (isPrimitive(value)) return value;
-    if (value.kind === 'function') return secrets.redact(value.source) === value.source ? value : { kind: 'spy', items: [undefined] };
+    if (value.kind === 'function')
+      return secrets.redact(value.source) === value.source ? value : { kind: 'spy', items: [undefined] };
     if (!isComposite(value)) return value;
     const [bytes] = value.items;
     if (BYTES.test(value.name ?? '') && isComposite(bytes)) {
-      const isSpelt = text.includes(bytes.items.join(', ')) || !isPrivate(Buffer.from(bytes.items as number[]).toString('latin1'));
+      const isSpelt =
+        text.includes(bytes.items.join(', ')) || !isPrivate(Buffer.from(bytes.items as number[]).toString('latin1'));
       return isSpelt ? value : { ...value, items: [{ ...bytes, items: bytes.items.map(() => 0) }] };
     }
-    return value.keys ? { ...value, keys: value.keys.map((key, index) => (isPrivate(key) ? `key${index}` : key)) } : value;
+    return value.keys
+      ? { ...value, keys: value.keys.map((key, index) => (isPrivate(key) ? `key${index}` : key)) }
+      : value;
   };
   const isOpen = (value: string | number): boolean => secrets.redact(String(value)) === String(value);
 
   return {
     calls: (calls) =>
-      calls.map(({ step, test }) => ({ test, step: { ...step, args: step.args.map((arg) => mapValue(arg, screened)) } })),
+      calls.map(({ step, test }) => ({
+        test,
+        step: { ...step, args: step.args.map((arg) => mapValue(arg, screened)) },
+      })),
     // Constants are followed into any file, also one that git ignores.
     literals: ({ strings, numbers, keys }) => ({
       strings: strings.filter(isOpen),

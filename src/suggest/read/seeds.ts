@@ -46,7 +46,8 @@ export function seedsFrom(calls: RecordedCall[], classes: Api['classes']): Scena
   return [...new Map(scenarios.map((scenario) => [textOf(scenario), scenario])).values()];
 }
 
-const earlierIds = (step: Step): number[] => refsOf(step).flatMap(({ root }) => (typeof root === 'number' ? [root] : []));
+const earlierIds = (step: Step): number[] =>
+  refsOf(step).flatMap(({ root }) => (typeof root === 'number' ? [root] : []));
 
 /** Adds the calls, made outside the test, whose results it uses. */
 function withMakers(steps: Step[], byId: Map<number, Step>): Scenario {

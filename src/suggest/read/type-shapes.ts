@@ -25,15 +25,26 @@ const KEYWORDS = new Map<ts.SyntaxKind, Shape>([
 const LIBRARY: [RegExp, (args: Shape[]) => Shape][] = [
   [/^((Readonly)?Array|ArrayLike|Iterable)$/, ([of]) => listOf(of)],
   [/^(Readonly)?Set$/, ([of]) => ({ kind: 'new', name: 'Set', args: [listOf(of)] })],
-  [/^(Readonly)?Map$/, ([key = ANY, of = ANY]) => ({ kind: 'new', name: 'Map', args: [listOf({ kind: 'tuple', items: [key, of] })] })],
+  [
+    /^(Readonly)?Map$/,
+    ([key = ANY, of = ANY]) => ({ kind: 'new', name: 'Map', args: [listOf({ kind: 'tuple', items: [key, of] })] }),
+  ],
   [/^Record$/, ([key = ANY, of = ANY]) => recordOf(key, of)],
   [/^(Readonly|Required|NonNullable|Awaited|Promise|NoInfer|Exclude|Extract)$/, ([inner = ANY]) => inner],
-  [/^Partial$/, ([inner = ANY]) => withFields(inner, (fields) => fields.map((field) => ({ ...field, optional: true })))],
+  [
+    /^Partial$/,
+    ([inner = ANY]) => withFields(inner, (fields) => fields.map((field) => ({ ...field, optional: true }))),
+  ],
   [
     /^Pick$/,
-    ([inner = ANY, keys = ANY]) => withFields(inner, (fields) => fields.filter(({ key }) => keysIn(keys)?.includes(key) ?? true)),
+    ([inner = ANY, keys = ANY]) =>
+      withFields(inner, (fields) => fields.filter(({ key }) => keysIn(keys)?.includes(key) ?? true)),
   ],
-  [/^Omit$/, ([inner = ANY, keys = ANY]) => withFields(inner, (fields) => fields.filter(({ key }) => !keysIn(keys)?.includes(key)))],
+  [
+    /^Omit$/,
+    ([inner = ANY, keys = ANY]) =>
+      withFields(inner, (fields) => fields.filter(({ key }) => !keysIn(keys)?.includes(key))),
+  ],
   [/^Date$/, () => ({ kind: 'date' })],
   [/^Function$/, () => ({ kind: 'function', returns: ANY })],
   [/^Error$/, () => ({ kind: 'new', name: 'Error', args: [{ kind: 'string' }] })],
@@ -47,11 +58,17 @@ function keysIn(shape: Shape): string[] | undefined {
 
 function recordOf(key: Shape, of: Shape): Shape {
   const keys = keysIn(key);
-  return keys ? { kind: 'object', fields: keys.map((name) => ({ key: name, shape: of, optional: false })) } : { kind: 'record', of };
+  return keys
+    ? { kind: 'object', fields: keys.map((name) => ({ key: name, shape: of, optional: false })) }
+    : { kind: 'record', of };
 }
 
 function withFields(shape: Shape, change: (fields: Field[]) => Field[]): Shape {
-  return union(optionsOf(shape).map((option) => (option.kind === 'object' ? { ...option, fields: change(option.fields) } : option)));
+  return union(
+    optionsOf(shape).map((option) =>
+      option.kind === 'object' ? { ...option, fields: change(option.fields) } : option,
+    ),
+  );
 }
 
 /** A branded string is a string, and objects pool their fields. With a part that cannot be read, the rest is only a guess. */
@@ -65,7 +82,11 @@ function intersect(parts: Shape[]): Shape {
   };
   return (
     primitive ??
-    (objects.length === parts.length ? merged : objects.length > 0 ? { kind: 'any', usual: { ...merged, isGuess: true } } : ANY)
+    (objects.length === parts.length
+      ? merged
+      : objects.length > 0
+        ? { kind: 'any', usual: { ...merged, isGuess: true } }
+        : ANY)
   );
 }
 
@@ -82,9 +103,11 @@ export function shapeReader(checker: ts.TypeChecker): (type: ts.TypeNode | undef
       ts.isJSDocVariadicType(type)
     )
       return read(type.type);
-    if (ts.isTypeOperatorNode(type)) return type.operator === SyntaxKind.ReadonlyKeyword ? read(type.type) : resolved(type);
+    if (ts.isTypeOperatorNode(type))
+      return type.operator === SyntaxKind.ReadonlyKeyword ? read(type.type) : resolved(type);
     if (ts.isJSDocNullableType(type)) return union([read(type.type), literalShape(null)]);
-    if (ts.isOptionalTypeNode(type) || ts.isJSDocOptionalType(type)) return union([read(type.type), literalShape(undefined)]);
+    if (ts.isOptionalTypeNode(type) || ts.isJSDocOptionalType(type))
+      return union([read(type.type), literalShape(undefined)]);
     if (ts.isUnionTypeNode(type)) return union(type.types.map(read));
     if (ts.isIntersectionTypeNode(type)) return intersect(type.types.map(read));
     if (ts.isArrayTypeNode(type)) return listOf(read(type.elementType));
@@ -104,7 +127,11 @@ export function shapeReader(checker: ts.TypeChecker): (type: ts.TypeNode | undef
     const options = (type.isUnion() ? type.types : [type]).map((option): Shape => {
       if (option.isStringLiteral() || option.isNumberLiteral()) return literalShape(option.value);
       if (option.flags & ts.TypeFlags.BooleanLiteral) return literalShape(checker.typeToString(option) === 'true');
-      return option.flags & ts.TypeFlags.String ? { kind: 'string' } : option.flags & ts.TypeFlags.Number ? { kind: 'number' } : ANY;
+      return option.flags & ts.TypeFlags.String
+        ? { kind: 'string' }
+        : option.flags & ts.TypeFlags.Number
+          ? { kind: 'number' }
+          : ANY;
     });
     return union(options);
   }
@@ -119,7 +146,9 @@ export function shapeReader(checker: ts.TypeChecker): (type: ts.TypeNode | undef
         !(ts.isIdentifier(member.name) || ts.isStringLiteral(member.name))
       )
         return [];
-      const shape: Shape = ts.isMethodSignature(member) ? { kind: 'function', returns: read(member.type) } : read(member.type);
+      const shape: Shape = ts.isMethodSignature(member)
+        ? { kind: 'function', returns: read(member.type) }
+        : read(member.type);
       const optional = member.questionToken !== undefined;
       return [{ key: member.name.text, shape: optional ? union([shape, literalShape(undefined)]) : shape, optional }];
     });
@@ -133,7 +162,8 @@ export function shapeReader(checker: ts.TypeChecker): (type: ts.TypeNode | undef
     const symbol = checker.getSymbolAtLocation(name);
     const declarations = (symbol && resolveAlias(symbol, checker).declarations) ?? [];
     const declaration = declarations.find((each) => !ts.isVariableDeclaration(each) && !ts.isFunctionDeclaration(each));
-    if (!declaration) return LIBRARY.find(([pattern]) => pattern.test(name.getText()))?.[1](typeArguments.map(read)) ?? ANY;
+    if (!declaration)
+      return LIBRARY.find(([pattern]) => pattern.test(name.getText()))?.[1](typeArguments.map(read)) ?? ANY;
     if (!named.has(declaration)) {
       // Registered before it is read, since a type may name itself.
       const options: Shape[] = [];
@@ -147,7 +177,8 @@ export function shapeReader(checker: ts.TypeChecker): (type: ts.TypeNode | undef
     if (ts.isTypeAliasDeclaration(declaration)) return read(declaration.type);
     if (ts.isTypeParameterDeclaration(declaration))
       return declaration.constraint ? { kind: 'any', usual: read(declaration.constraint) } : ANY;
-    if (ts.isClassDeclaration(declaration) && declaration.name) return { kind: 'instance', name: declaration.name.text };
+    if (ts.isClassDeclaration(declaration) && declaration.name)
+      return { kind: 'instance', name: declaration.name.text };
     if (!ts.isInterfaceDeclaration(declaration)) return resolved(declaration);
     const bases = declaration.heritageClauses?.flatMap(({ types }) => types.map(read)) ?? [];
     return bases.length === 0 ? ofMembers(declaration.members) : intersect([...bases, ofMembers(declaration.members)]);

@@ -56,12 +56,15 @@ export function capture(root: unknown, options: CaptureOptions): Value {
 }
 
 const elements = (live: Iterable<unknown>): unknown[] => [[...live]];
-const message = (live: Error): unknown[] | null => (Object.keys(live).length === 0 && !('cause' in live) ? [live.message] : null);
+const message = (live: Error): unknown[] | null =>
+  Object.keys(live).length === 0 && !('cause' in live) ? [live.message] : null;
 
 /** The arguments that construct each built-in anew. */
 const BUILT_INS = new Map<string, (live: never) => unknown[] | null>([
   ['RegExp', (live: RegExp) => [live.source, live.flags]],
-  ...['URL', 'URLSearchParams'].map((name) => [name, (live: object) => [String(live)]] as [string, (live: object) => unknown[]]),
+  ...['URL', 'URLSearchParams'].map(
+    (name) => [name, (live: object) => [String(live)]] as [string, (live: object) => unknown[]],
+  ),
   ...['Set', 'Map', 'Uint8Array', 'Uint16Array', 'Uint32Array', 'Int32Array', 'Float64Array', 'Buffer'].map(
     (name) => [name, elements] as const,
   ),

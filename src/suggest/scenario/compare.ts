@@ -25,7 +25,8 @@ const ACCIDENT =
   /Cannot (read|set|destructure|convert|use 'in'|create property|assign to read|add property|delete property|mix BigInt|define property|access ')|is not (a function|iterable|async iterable|a constructor|defined|an object|an entry object)|Maximum call stack|Invalid (array|string|typed array) length|Invalid (count|time) value|called on (null|non-object|incompatible)|Reduce of empty|Invalid value used|Spread syntax|argument must be|Right-hand side of|cannot be invoked without|circular structure/;
 const BUILT_IN_ERRORS = ['TypeError', 'RangeError', 'SyntaxError'];
 
-export const isAccident = ({ name, message }: Thrown): boolean => /^(Type|Range|Reference)Error$/.test(name) && ACCIDENT.test(message);
+export const isAccident = ({ name, message }: Thrown): boolean =>
+  /^(Type|Range|Reference)Error$/.test(name) && ACCIDENT.test(message);
 
 /** An assertion that holds for the first outcome and fails for the second, if there is one. */
 export function findCheck(original: Outcome, mutated: Outcome): Check | null {
@@ -108,7 +109,8 @@ function differs(a: Value, b: Value, strict: boolean): boolean {
       ) || inB.some((key, index) => inA[index] !== key && !inA.includes(key) && lacks(b.items[index]))
     );
   }
-  const [left, right] = a.name === 'Set' || a.name === 'Map' ? [sortedEntries(a), sortedEntries(b)] : [a.items, b.items];
+  const [left, right] =
+    a.name === 'Set' || a.name === 'Map' ? [sortedEntries(a), sortedEntries(b)] : [a.items, b.items];
   return left.length !== right.length || left.some((item, index) => differs(item, right[index], strict));
 }
 
@@ -131,12 +133,16 @@ function sameSubject(a: Subject, b: Subject): boolean {
 /** What two runs of the same code agree on; null when they do not even end alike. */
 export function agreed(first: Outcome, second: Outcome): Outcome | null {
   if (first.handling.join() !== second.handling.join() || first.thrown?.message !== second.thrown?.message) return null;
-  return { ...first, seen: first.seen.map(({ subject, value }) => ({ subject, value: common(value, valueOf(second, subject)) })) };
+  return {
+    ...first,
+    seen: first.seen.map(({ subject, value }) => ({ subject, value: common(value, valueOf(second, subject)) })),
+  };
 }
 
 function common(a: Value, b: Value): Value {
   if (!differs(a, b, true)) return a;
-  if (!isComposite(a) || !isComposite(b) || a.items.length !== b.items.length || a.keys?.join() !== b.keys?.join()) return UNKNOWN;
+  if (!isComposite(a) || !isComposite(b) || a.items.length !== b.items.length || a.keys?.join() !== b.keys?.join())
+    return UNKNOWN;
   return { ...a, items: a.items.map((item, index) => common(item, b.items[index])) };
 }
 
@@ -150,7 +156,10 @@ export function fails(check: Check, outcome: Outcome): boolean {
       class: thrown.name !== check.name,
     }[check.by];
   }
-  return thrown !== undefined || (check.kind === 'equals' && differs(check.expected, actualValue(check, outcome), check.strict));
+  return (
+    thrown !== undefined ||
+    (check.kind === 'equals' && differs(check.expected, actualValue(check, outcome), check.strict))
+  );
 }
 
 function actualValue(check: Check & { kind: 'equals' }, outcome: Outcome): Value {

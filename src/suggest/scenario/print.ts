@@ -79,7 +79,8 @@ function compositeDoc(value: Composite, items: Doc[], style: PrintStyle): Doc {
       value.name === 'Buffer' ? 'Buffer.from' : `new ${value.name}`,
       flat(items[0] ?? '') === '[]' && value.name !== 'Buffer' ? [] : items,
     );
-  if (value.kind === 'spy') return flat(items[0]!).startsWith('{') ? wrap('() => (', items[0]!, ')') : wrap('() => ', items[0]!);
+  if (value.kind === 'spy')
+    return flat(items[0]!).startsWith('{') ? wrap('() => (', items[0]!, ')') : wrap('() => ', items[0]!);
   // Written plainly, `__proto__` would set the prototype.
   const keyText = (key: string): string =>
     key === '__proto__' ? `[${quoted(key, style.quote)}]` : isIdentifier(key) ? key : quoted(key, style.quote);
@@ -87,7 +88,12 @@ function compositeDoc(value: Composite, items: Doc[], style: PrintStyle): Doc {
     const key = keyText(value.keys![index]!);
     return item === key && isIdentifier(key) && !isPrimitive(value.items[index]) ? key : wrap(`${key}: `, item);
   });
-  return { open: value.kind === 'instance' ? `${value.name} {` : '{', items: fields, close: '}', padded: style.bracketSpacing };
+  return {
+    open: value.kind === 'instance' ? `${value.name} {` : '{',
+    items: fields,
+    close: '}',
+    padded: style.bracketSpacing,
+  };
 }
 
 function primitiveText(value: Primitive, quote: string): string {
@@ -122,7 +128,11 @@ export function linesOf(doc: Doc, indent: string, depth: number): string[] {
   const margin = indent.repeat(depth);
   const line = margin + flat(doc);
   if (typeof doc === 'string' || doc.items.length === 0 || line.length <= WIDTH) return [line];
-  return [margin + doc.open, ...doc.items.flatMap((item) => linesOf(wrap('', item, ','), indent, depth + 1)), margin + doc.close];
+  return [
+    margin + doc.open,
+    ...doc.items.flatMap((item) => linesOf(wrap('', item, ','), indent, depth + 1)),
+    margin + doc.close,
+  ];
 }
 
 /** The value on one line. */

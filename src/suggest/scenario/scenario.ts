@@ -42,7 +42,9 @@ export const isNamed = ({ root, path }: Ref, name: string): boolean => [root, ..
 /** Leaves out the steps that use the result of a step that is not there. */
 export function withoutOrphans(scenario: Scenario): Scenario {
   const ids = new Set<number>();
-  return scenario.filter((step) => refsOf(step).every(({ root }) => typeof root === 'string' || ids.has(root)) && ids.add(step.id));
+  return scenario.filter(
+    (step) => refsOf(step).every(({ root }) => typeof root === 'string' || ids.has(root)) && ids.add(step.id),
+  );
 }
 
 export const exportKey = (file: string, name: string): string => `${file}#${name}`;
@@ -55,5 +57,7 @@ export function exportsUsedBy(scenario: Scenario): string[] {
 
 /** The same for every call of one function or method. */
 export function calleeKey({ callee, owner }: Step): string {
-  return typeof callee.root === 'string' ? [callee.root, ...callee.path].join('.') : `${owner ?? ''}.${callee.path.at(-1) ?? ''}`;
+  return typeof callee.root === 'string'
+    ? [callee.root, ...callee.path].join('.')
+    : `${owner ?? ''}.${callee.path.at(-1) ?? ''}`;
 }

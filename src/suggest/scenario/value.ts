@@ -37,7 +37,8 @@ export const UNKNOWN: Value = { kind: 'unknown' };
 export const isPrimitive = (value: Value): value is Primitive => typeof value !== 'object' || value === null;
 export const isComposite = (value: Value): value is Composite => !isPrimitive(value) && 'items' in value;
 export const isRef = (value: Value): value is Ref => !isPrimitive(value) && value.kind === 'ref';
-export const kindOf = (value: Value): string => (value === null ? 'null' : isPrimitive(value) ? typeof value : value.kind);
+export const kindOf = (value: Value): string =>
+  value === null ? 'null' : isPrimitive(value) ? typeof value : value.kind;
 
 export const arrayOf = (items: Value[]): Composite => ({ kind: 'array', items });
 export const objectOf = (entries: [string, Value][]): Composite => ({
@@ -47,7 +48,11 @@ export const objectOf = (entries: [string, Value][]): Composite => ({
 });
 
 export function withoutItem(value: Composite, index: number): Composite {
-  return { ...value, items: value.items.toSpliced(index, 1), ...(value.keys && { keys: value.keys.toSpliced(index, 1) }) };
+  return {
+    ...value,
+    items: value.items.toSpliced(index, 1),
+    ...(value.keys && { keys: value.keys.toSpliced(index, 1) }),
+  };
 }
 
 /** The value and everything inside it. */

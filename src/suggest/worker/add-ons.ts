@@ -6,7 +6,8 @@ type Callable = (...args: unknown[]) => unknown;
 
 const isNative = (live: unknown): live is Callable =>
   typeof live === 'function' && Function.prototype.toString.call(live).endsWith('{ [native code] }');
-const isData = (live: object): boolean => ArrayBuffer.isView(live) || types.isAnyArrayBuffer(live) || types.isNativeError(live);
+const isData = (live: object): boolean =>
+  ArrayBuffer.isView(live) || types.isAnyArrayBuffer(live) || types.isNativeError(live);
 
 /** The language's own prototypes, in whichever realm. An add-on's results inherit from them, and they must stay as they are. */
 function isBuiltIn(prototype: object): boolean {
@@ -40,14 +41,16 @@ export function holdAddOns(check: (name: string, args: unknown[]) => void): void
     held.set(native, guarded).set(guarded, guarded);
     guarded.prototype = native.prototype;
     for (const key of Reflect.ownKeys(native))
-      if (!/^(prototype|arguments|caller)$/.test(String(key))) Reflect.defineProperty(guarded, key, holdMember(native, key));
+      if (!/^(prototype|arguments|caller)$/.test(String(key)))
+        Reflect.defineProperty(guarded, key, holdMember(native, key));
     if (isObject(native.prototype)) hold(native.prototype);
     return guarded;
   }
 
   function holdMember(owner: object, key: string | symbol): PropertyDescriptor {
     const descriptor = Object.getOwnPropertyDescriptor(owner, key)!;
-    for (const part of ['value', 'get', 'set'] as const) if (part in descriptor) descriptor[part] = hold(descriptor[part]);
+    for (const part of ['value', 'get', 'set'] as const)
+      if (part in descriptor) descriptor[part] = hold(descriptor[part]);
     return descriptor;
   }
 
@@ -57,12 +60,17 @@ export function holdAddOns(check: (name: string, args: unknown[]) => void): void
     if (typeof live === 'function') return isNative(live) ? holdFunction(live) : live;
     held.set(live, live);
     // The methods of an add-on's class are often read-only. The instance then gets guarded ones of its own.
-    for (let owner: object | null = live; owner && (owner === live || !isBuiltIn(owner)); owner = Object.getPrototypeOf(owner)) {
+    for (
+      let owner: object | null = live;
+      owner && (owner === live || !isBuiltIn(owner));
+      owner = Object.getPrototypeOf(owner)
+    ) {
       for (const key of Reflect.ownKeys(owner)) {
         const { value, get, set } = Object.getOwnPropertyDescriptor(owner, key)!;
         if (key === 'constructor' || ![value, get, set].some(isObject)) continue;
         const member = holdMember(owner, key);
-        if (!Reflect.defineProperty(owner, key, member) && !Object.hasOwn(live, key)) Reflect.defineProperty(live, key, member);
+        if (!Reflect.defineProperty(owner, key, member) && !Object.hasOwn(live, key))
+          Reflect.defineProperty(live, key, member);
       }
     }
     return live;

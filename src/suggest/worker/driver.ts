@@ -28,7 +28,12 @@ export function sliceSearch(jobFile: string, slices: number, host: Host): () => 
     return new Promise((resolve) => (resume = resolve));
   };
   const run = async (): Promise<void> =>
-    search(job, await openLab(job, host, pause), openLog<Note>(job.notesFile), () => slicesLeft < 3 || now() > job.deadline);
+    search(
+      job,
+      await openLab(job, host, pause),
+      openLog<Note>(job.notesFile),
+      () => slicesLeft < 3 || now() > job.deadline,
+    );
 
   const { traps, standIns } = host.guard;
   return async () => {

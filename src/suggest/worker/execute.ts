@@ -3,7 +3,14 @@ import { types } from 'node:util';
 import type { Api } from '../inputs/api.js';
 import { capture, isObject } from '../scenario/capture.js';
 import type { Outcome, Thrown } from '../scenario/compare.js';
-import { fileOfExport, nameOfExport, type Handling, type Scenario, type Step, type Subject } from '../scenario/scenario.js';
+import {
+  fileOfExport,
+  nameOfExport,
+  type Handling,
+  type Scenario,
+  type Step,
+  type Subject,
+} from '../scenario/scenario.js';
 import { isComposite, UNKNOWN, type Value } from '../scenario/value.js';
 import type { Touch } from './job.js';
 import { build, follow, publicFields, type Builder } from './live-values.js';
@@ -72,7 +79,8 @@ export function openBench(global: typeof globalThis, api: Api, traps: Traps): Be
     const builder: Builder = {
       global,
       spies: new Map(),
-      rootOf: ({ root }) => (typeof root === 'number' ? run.results.get(root) : modules.get(fileOfExport(root))![nameOfExport(root)]),
+      rootOf: ({ root }) =>
+        typeof root === 'number' ? run.results.get(root) : modules.get(fileOfExport(root))![nameOfExport(root)],
     };
     flaw = traps.touched = undefined;
     loopReports = 0;
@@ -107,8 +115,13 @@ export function openBench(global: typeof globalThis, api: Api, traps: Traps): Be
       if (run.thrown || run.touched || flaw) break;
     }
     if (!run.thrown && !run.touched && !flaw && looks()) {
-      const results = [...run.results].reverse().map(([step, live]) => ({ subject: { kind: 'result', step } as Subject, live }));
-      const spies = [...builder.spies].map(([name, { calls }]) => ({ subject: { kind: 'spy', name } as Subject, live: calls }));
+      const results = [...run.results]
+        .reverse()
+        .map(([step, live]) => ({ subject: { kind: 'result', step } as Subject, live }));
+      const spies = [...builder.spies].map(([name, { calls }]) => ({
+        subject: { kind: 'spy', name } as Subject,
+        live: calls,
+      }));
       const isHidden = (text: string): boolean => showsStandIn(text) && (run.isPrivate = true);
       run.seen = takeDown([...results, ...spies, ...passed.reverse()], api, isHidden);
     }
@@ -148,7 +161,11 @@ function describeThrown(error: unknown): Thrown | undefined {
   return typeof message === 'string' ? { name: constructor?.name ?? 'Error', message } : undefined;
 }
 
-function takeDown(subjects: { subject: Subject; live: unknown }[], api: Api, isHidden: (text: string) => boolean): Outcome['seen'] {
+function takeDown(
+  subjects: { subject: Subject; live: unknown }[],
+  api: Api,
+  isHidden: (text: string) => boolean,
+): Outcome['seen'] {
   // An instance is looked at once: under its own name if it has one, since that makes the shortest assertion.
   const instances = new Set(subjects.map(({ live }) => live));
   return subjects.map(({ subject, live: root }) => {
@@ -156,6 +173,9 @@ function takeDown(subjects: { subject: Subject; live: unknown }[], api: Api, isH
       if (live === root || !api.classes.has(live.constructor?.name)) return undefined;
       return instances.has(live) ? UNKNOWN : void instances.add(live);
     };
-    return { subject, value: capture(root, { limit: MAX_SEEN, identify, isHidden, fieldsOf: (live) => publicFields(live, api) }) };
+    return {
+      subject,
+      value: capture(root, { limit: MAX_SEEN, identify, isHidden, fieldsOf: (live) => publicFields(live, api) }),
+    };
   });
 }

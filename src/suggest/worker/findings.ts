@@ -10,7 +10,8 @@ const MAX_SHRINK_TRIES = 500;
 
 export const isSound = (run: Run): boolean => !run.flaw && !run.touched;
 /** What a mutant leaves running does not matter: the test has failed by then. */
-export const isComparable = (mutated: Run): boolean => !mutated.touched && (!mutated.flaw || mutated.flaw === 'unsettled');
+export const isComparable = (mutated: Run): boolean =>
+  !mutated.touched && (!mutated.flaw || mutated.flaw === 'unsettled');
 
 export const isMisuse = (scenario: Scenario, target: Target, { api }: Taste): boolean =>
   !target.isDefensive && oddnessOf(scenario, api) > 0;

@@ -37,10 +37,12 @@ export function startGuard(ordersFile: string, global: typeof globalThis): Guard
   if (guard) return guard;
   const { notesFile, scratch, guardedFiles, usual, hidden, lingerMs } = readLog<Orders>(ordersFile)[0]!;
   const note = openLog<GuardNote>(notesFile);
-  const { setupFiles } = (global as unknown as { __vitest_worker__: { config: { setupFiles: string[] } } }).__vitest_worker__.config;
+  const { setupFiles } = (global as unknown as { __vitest_worker__: { config: { setupFiles: string[] } } })
+    .__vitest_worker__.config;
   if (setupFiles.length > 0 && !guardedFiles.includes(setupFiles[0]!)) {
     // Whoever loaded an add-on may have kept its bare functions.
-    if (loadedAddOns().length > 0) throw new Error("a package's setup file loads a native add-on before calls can be kept from it");
+    if (loadedAddOns().length > 0)
+      throw new Error("a package's setup file loads a native add-on before calls can be kept from it");
     if (!usual) note({ usual: 'unseen' });
   }
 
@@ -81,12 +83,15 @@ function signatureOf({ touch, name, args }: Act, scratch: string): string {
   const hash = createHash('sha1').update(name);
   const hasNumbers = touch === 'the network' || touch === 'a native add-on';
   const add = (value: unknown, depth: number): void => {
-    const text = ArrayBuffer.isView(value) ? Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString('latin1') : value;
+    const text = ArrayBuffer.isView(value)
+      ? Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString('latin1')
+      : value;
     if (typeof text === 'string')
       hash.update(touch === 'files' && text.startsWith(scratch) && !text.includes('node_modules') ? 'copy' : text);
     else if (typeof value === 'number' && hasNumbers) hash.update(`${value}`);
     else if (isObject(value) && depth < 5 && (Array.isArray(value) || isPlain(value)))
-      for (const [key, item] of Object.entries(value)) if (key !== 'env' && key !== 'envPairs' && key !== 'cwd') add(item, depth + 1);
+      for (const [key, item] of Object.entries(value))
+        if (key !== 'env' && key !== 'envPairs' && key !== 'cwd') add(item, depth + 1);
   };
   add(args, 0);
   return hash.digest('base64');

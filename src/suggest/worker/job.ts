@@ -66,7 +66,15 @@ export interface Attempt {
   ban?: Ban;
   /** Every ban of the search, for a mutant that no allowed call reached. */
   otherBans?: Ban[];
-  obstacle?: 'never-ends' | 'unassertable' | 'accident' | 'misuse' | 'unsettled' | 'private' | 'mutant-reaches-out' | 'will-not-load';
+  obstacle?:
+    | 'never-ends'
+    | 'unassertable'
+    | 'accident'
+    | 'misuse'
+    | 'unsettled'
+    | 'private'
+    | 'mutant-reaches-out'
+    | 'will-not-load';
   /** False when the deadline cut the search short. */
   finished: boolean;
 }

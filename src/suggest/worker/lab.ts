@@ -58,7 +58,9 @@ export async function openLab(job: Job, host: Host, pause: () => Promise<void> |
   };
 
   const untouched = await loadAll(-1);
-  const atLoad = new Set(job.targets.filter(({ probes: { mayDiffer } }) => mayDiffer.some((probe) => probes.counts[probe])));
+  const atLoad = new Set(
+    job.targets.filter(({ probes: { mayDiffer } }) => mayDiffer.some((probe) => probes.counts[probe])),
+  );
   let reloaded: { target: Target; modules: Modules } | undefined;
 
   return {
@@ -73,7 +75,8 @@ export async function openLab(job: Job, host: Host, pause: () => Promise<void> |
     },
     async mutated(target, scenario) {
       await pause();
-      if (atLoad.has(target) && reloaded?.target !== target) reloaded = { target, modules: await loadAll(target.probes.switch!) };
+      if (atLoad.has(target) && reloaded?.target !== target)
+        reloaded = { target, modules: await loadAll(target.probes.switch!) };
       switchTo(target.probes.switch!);
       return bench.execute(scenario, atLoad.has(target) ? reloaded!.modules : untouched);
     },

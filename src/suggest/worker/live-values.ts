@@ -69,7 +69,9 @@ function inheritedMembers(live: object, api: Api): Member[] {
     ) {
       const owner = prototype.constructor.name;
       const own = api.classes.has(owner) ? Object.entries(Object.getOwnPropertyDescriptors(prototype)) : [];
-      members.push(...own.filter(([name]) => isPublicMember(api, owner, name)).map(([name, descriptor]) => ({ name, descriptor })));
+      members.push(
+        ...own.filter(([name]) => isPublicMember(api, owner, name)).map(([name, descriptor]) => ({ name, descriptor })),
+      );
     }
   }
   return members;
@@ -79,7 +81,9 @@ function inheritedMembers(live: object, api: Api): Member[] {
 export function publicFields(live: object, api: Api): string[] | null {
   const owner = classOf(live);
   if (!api.classes.has(owner)) return null;
-  const own = Object.keys(live).filter((key) => isPublicMember(api, owner, key) && typeof follow(live, [key]) !== 'function');
+  const own = Object.keys(live).filter(
+    (key) => isPublicMember(api, owner, key) && typeof follow(live, [key]) !== 'function',
+  );
   return [...own, ...inheritedMembers(live, api).flatMap(({ name, descriptor }) => (descriptor.get ? [name] : []))];
 }
 

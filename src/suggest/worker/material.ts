@@ -6,10 +6,16 @@ import type { Run } from './execute.js';
 import type { Job } from './job.js';
 import { methodsOf } from './live-values.js';
 
-export function parentOf(scenario: Scenario, { results, thrown }: Pick<Run, 'results' | 'thrown'>, { api }: Job): Parent {
+export function parentOf(
+  scenario: Scenario,
+  { results, thrown }: Pick<Run, 'results' | 'thrown'>,
+  { api }: Job,
+): Parent {
   return {
     scenario,
-    methods: thrown ? [] : [...results].flatMap(([root, live]) => methodsOf(live, { kind: 'ref', root, path: [] }, api)),
+    methods: thrown
+      ? []
+      : [...results].flatMap(([root, live]) => methodsOf(live, { kind: 'ref', root, path: [] }, api)),
     results: new Map(scenario.length > 1 ? [...results].map(([id, live]) => [id, capture(live, { limit: 100 })]) : []),
   };
 }

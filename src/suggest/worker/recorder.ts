@@ -26,7 +26,10 @@ const MAX_CALLS = 6000;
 const MAX_INNER_CALLS_EACH = 60;
 const RECENT_RESULTS = 12;
 
-export function createRecorder(logFile: string, global: { __vitest_worker__?: { current?: { id: string } } }): Recorder {
+export function createRecorder(
+  logFile: string,
+  global: { __vitest_worker__?: { current?: { id: string } } },
+): Recorder {
   const write = openLog<RecordedCall>(logFile);
   const origins = new WeakMap<object, Ref>();
   const recent: object[] = [];
@@ -72,11 +75,13 @@ export function createRecorder(logFile: string, global: { __vitest_worker__?: { 
   const watch = (live: unknown, callee: Ref | undefined, isTest: boolean, receiver?: object): unknown => {
     if (typeof live !== 'function' || !callee) return live;
     const call = (args: unknown[], construct: boolean): unknown => {
-      const invoke = (): unknown => (construct ? Reflect.construct(live, args) : Reflect.apply(live as Live, receiver, args));
+      const invoke = (): unknown =>
+        construct ? Reflect.construct(live, args) : Reflect.apply(live as Live, receiver, args);
       const key = String(callee.root);
       if (!isTest) innerCalls.set(key, (innerCalls.get(key) ?? 0) + 1);
       // What a test's callback does while the project's code runs is no step of its own.
-      if (isCapturing || count >= MAX_CALLS || (isTest ? depth > 0 : innerCalls.get(key)! > MAX_INNER_CALLS_EACH)) return invoke();
+      if (isCapturing || count >= MAX_CALLS || (isTest ? depth > 0 : innerCalls.get(key)! > MAX_INNER_CALLS_EACH))
+        return invoke();
       const id = count++;
       note({ id, callee, construct, owner: receiver && classOf(receiver) }, args, isTest);
       if (!isTest) return invoke();
@@ -94,14 +99,21 @@ export function createRecorder(logFile: string, global: { __vitest_worker__?: { 
         depth--;
       }
     };
-    return new Proxy(live, { apply: (_, __, args) => call(args, false), construct: (_, args) => call(args, true) as object });
+    return new Proxy(live, {
+      apply: (_, __, args) => call(args, false),
+      construct: (_, args) => call(args, true) as object,
+    });
   };
 
   return {
     exported: (callee, root, isTest) => watch(callee, { kind: 'ref', root, path: [] }, isTest),
     local: (callee) => watch(callee, depth === 0 ? attempt(() => originOf(callee)) : undefined, true),
     member(receiver, name, root) {
-      const origin = root ? { kind: 'ref' as const, root, path: [] } : depth === 0 ? attempt(() => originOf(receiver)) : undefined;
+      const origin = root
+        ? { kind: 'ref' as const, root, path: [] }
+        : depth === 0
+          ? attempt(() => originOf(receiver))
+          : undefined;
       if (!origin || !isObject(receiver) || Array.isArray(receiver)) return receiver;
       const method = (receiver as Record<string, unknown>)[name];
       return { [name]: watch(method, { ...origin, path: [...origin.path, name] }, true, receiver) };
@@ -123,7 +135,8 @@ function pathTo(wanted: object, holder: object, depth: number): string[] | undef
   for (const key of Array.isArray(holder) || ArrayBuffer.isView(holder) ? [] : Object.keys(holder).slice(0, 60)) {
     const value: unknown = Object.getOwnPropertyDescriptor(holder, key)?.value;
     if (value === wanted) return [key];
-    const rest = depth > 1 && typeof value === 'object' && value !== null ? pathTo(wanted, value, depth - 1) : undefined;
+    const rest =
+      depth > 1 && typeof value === 'object' && value !== null ? pathTo(wanted, value, depth - 1) : undefined;
     if (rest) return [key, ...rest];
   }
   return undefined;

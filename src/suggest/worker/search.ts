@@ -37,7 +37,14 @@ export async function search(job: Job, lab: Lab, note: (note: Note) => void, isL
   const familiar = new Set(recorded);
   const quarries = job.targets.map((target): Quarry => {
     const nearby = new Set([...nearbyNumbers(target), ...target.literals[0]!.strings]);
-    const taste = { api, file: job.file, subject: target.isPublic ? target.functionName : undefined, examples, familiar, nearby };
+    const taste = {
+      api,
+      file: job.file,
+      subject: target.isPublic ? target.functionName : undefined,
+      examples,
+      familiar,
+      nearby,
+    };
     return { target, taste, pool: createPool(random), reached: 0, unsettled: 0, finished: false, blemishes: Infinity };
   });
   const everything = createPool(random, 300);
@@ -84,7 +91,8 @@ export async function search(job: Job, lab: Lab, note: (note: Note) => void, isL
     let taken: ReturnType<typeof pathTaken> | undefined;
     const concerned = (): Quarry[] =>
       (taken ??= pathTaken()).isNew || !focus ? quarries.filter((quarry) => quarry.blemishes > 0) : [focus];
-    const isWorthComparing = (quarry: Quarry): boolean => (lab.actsAtLoad(quarry.target) ? quarry === focus : mayDiffer(quarry));
+    const isWorthComparing = (quarry: Quarry): boolean =>
+      lab.actsAtLoad(quarry.target) ? quarry === focus : mayDiffer(quarry);
     const run = await lab.original(whole, () => concerned().some(isWorthComparing));
     const scenario = whole.slice(0, run.handling.length);
     if (run.touched) ban(run.touched);
@@ -127,7 +135,10 @@ export async function search(job: Job, lab: Lab, note: (note: Note) => void, isL
       let scenario: Scenario = [];
       if (entries.length > 0 && (!kept || random.chance(quarry.reached > 0 ? 0.1 : 0.3))) {
         scenario.push(
-          generateCall(random.pick(named.length > 0 && random.chance(0.7) ? named : entries), { ...supply, before: scenario }),
+          generateCall(random.pick(named.length > 0 && random.chance(0.7) ? named : entries), {
+            ...supply,
+            before: scenario,
+          }),
         );
       } else if (kept) {
         scenario = nudgeScenario(kept.parent(), { ...supply, operands: kept.operands });
@@ -135,7 +146,8 @@ export async function search(job: Job, lab: Lab, note: (note: Note) => void, isL
       scenario = withoutOrphans(scenario.filter(isAllowed));
       left -= Math.max(1, scenario.length * 0.75);
       // A call that never ends costs as much as a great many others.
-      if (scenario.length > 0 && lab.canImport(scenario) && (await tryOut(scenario, quarry)).flaw === 'never-ends') left -= 10;
+      if (scenario.length > 0 && lab.canImport(scenario) && (await tryOut(scenario, quarry)).flaw === 'never-ends')
+        left -= 10;
     }
   }
 

@@ -50,7 +50,10 @@ function standInFor(value: string, keepsLength: boolean): string {
  * While on, the environment, private files and what Vite has copied from them give made-up values. So nothing that the
  * search sees can be made from a secret, and a test that depends on one fails when it is verified with the real values.
  */
-export function prepareStandIns(global: typeof globalThis, { files, secrets, publicText, scratch, keepsLength }: Hidden): StandIns {
+export function prepareStandIns(
+  global: typeof globalThis,
+  { files, secrets, publicText, scratch, keepsLength }: Hidden,
+): StandIns {
   const { env } = process;
   const privateFiles = new Set(files.map((file) => path.resolve(file)));
   const given = new Set<string>();
@@ -60,7 +63,9 @@ export function prepareStandIns(global: typeof globalThis, { files, secrets, pub
   const known = new Map<string, boolean>();
   const isHidden = (value: string): boolean =>
     known.get(value) ??
-    known.set(value, !isPlainSetting(value) && !given.has(value) && placesOf(value, publicText).length === 0).get(value)!;
+    known
+      .set(value, !isPlainSetting(value) && !given.has(value) && placesOf(value, publicText).length === 0)
+      .get(value)!;
   const standIn = (value: string): string => {
     const made = standInFor(value, keepsLength);
     given.add(made);
@@ -95,7 +100,11 @@ export function prepareStandIns(global: typeof globalThis, { files, secrets, pub
   }
   const inContent = (target: unknown, content: unknown): unknown => {
     const file =
-      typeof target === 'string' ? path.resolve(target) : String(target).startsWith('file:') ? fileURLToPath(String(target)) : null;
+      typeof target === 'string'
+        ? path.resolve(target)
+        : String(target).startsWith('file:')
+          ? fileURLToPath(String(target))
+          : null;
     if (file === null || !isOn) return content;
     if (typeof content === 'string') return inFile(file, content);
     const text = String(content);
@@ -111,7 +120,11 @@ export function prepareStandIns(global: typeof globalThis, { files, secrets, pub
 
   type Call = (...args: unknown[]) => unknown;
   const wrap = (owner: object, name: string, call: (real: Call, args: unknown[]) => unknown): void =>
-    void Reflect.set(owner, name, new Proxy(Reflect.get(owner, name) as Call, { apply: (real, _, args) => call(real, args) }));
+    void Reflect.set(
+      owner,
+      name,
+      new Proxy(Reflect.get(owner, name) as Call, { apply: (real, _, args) => call(real, args) }),
+    );
   wrap(fs, 'readFileSync', (read, args) => inContent(args[0], read(...args)));
   wrap(fs.promises, 'readFile', async (read, args) => inContent(args[0], await read(...args)));
   wrap(fs, 'readFile', (read, args) => {
@@ -132,13 +145,15 @@ export function prepareStandIns(global: typeof globalThis, { files, secrets, pub
   const inValue = (value: string): string =>
     /^[{[]/.test(value) ? swap(value, piecesOf([['', value]])) : isHidden(value) ? standIn(value) : value;
   function inEnvironment(): void {
-    for (const [name, value = ''] of Object.entries(env)) if (!NEEDED.test(name)) replace(env, name, value, inValue(value));
+    for (const [name, value = ''] of Object.entries(env))
+      if (!NEEDED.test(name)) replace(env, name, value, inValue(value));
   }
   /** Vitest makes globals of `define`, and so do setup files of what they read. */
   function inGlobals(owner: object, keys: string[], depth = 0): void {
     for (const key of keys) {
       const value: unknown = Object.getOwnPropertyDescriptor(owner, key)?.value;
-      if (typeof value === 'string' && (!isOrdinary(value) || secrets.includes(value))) replace(owner, key, value, inValue(value));
+      if (typeof value === 'string' && (!isOrdinary(value) || secrets.includes(value)))
+        replace(owner, key, value, inValue(value));
       else if (typeof value === 'number' && secrets.includes(String(value)))
         replace(owner, key, value, Number(inValue(String(value))));
       else if (

@@ -30,7 +30,9 @@ export function holdTimers(global: typeof globalThis, isOn: () => boolean): Held
   const replace = (owner: object, name: string, held: (...args: never[]) => unknown): void => {
     const members = owner as Record<string, (...args: unknown[]) => unknown>;
     if (!members[name]) return;
-    members[name] = new Proxy(members[name], { apply: (real, self, args) => Reflect.apply(isOn() ? held : real, self, args) });
+    members[name] = new Proxy(members[name], {
+      apply: (real, self, args) => Reflect.apply(isOn() ? held : real, self, args),
+    });
   };
 
   for (const owner of [global, timers]) {

@@ -50,11 +50,14 @@ const WRITES = /^(write|append|mk|rm|unlink|rename|copy|cp|link|symlink|f?trunc|
 const FUNCTIONS = /^[a-z]/;
 const SENDS = ['write', 'end'];
 /** The modules through which a worker reports to the review. */
-const REPORTERS = /[\\/](runner[\\/](json-lines|guard[\\/](install|network)|worker[\\/](attach|side-files))|suggest[\\/]worker[\\/]log)\.js$/;
+const REPORTERS =
+  /[\\/](runner[\\/](json-lines|guard[\\/](install|network)|worker[\\/](attach|side-files))|suggest[\\/]worker[\\/]log)\.js$/;
 const OWN_CODE = new URL('../..', import.meta.url).href;
 
 const names = (owner: object, pattern: RegExp): string[] =>
-  Object.getOwnPropertyNames(owner).filter((name) => pattern.test(name) && Object.getOwnPropertyDescriptor(owner, name)?.writable);
+  Object.getOwnPropertyNames(owner).filter(
+    (name) => pattern.test(name) && Object.getOwnPropertyDescriptor(owner, name)?.writable,
+  );
 
 /** Invented arguments must never reach a real file, socket, process or add-on, so acts of that kind throw before they happen. */
 export function setTraps(global: typeof globalThis, { isUsual, onRefused }: Watcher): Traps {
@@ -75,7 +78,12 @@ export function setTraps(global: typeof globalThis, { isUsual, onRefused }: Watc
     onRefused(act.touch);
     throw new Error(`test-architect does not let an invented call use ${act.touch}.`);
   }
-  const block = (touch: Touch, owner: object | undefined, members: string[] | RegExp, applies: Applies = () => true): void => {
+  const block = (
+    touch: Touch,
+    owner: object | undefined,
+    members: string[] | RegExp,
+    applies: Applies = () => true,
+  ): void => {
     if (!owner) return;
     for (const name of Array.isArray(members) ? members : names(owner, members))
       spyOn(
@@ -108,7 +116,8 @@ export function setTraps(global: typeof globalThis, { isUsual, onRefused }: Watc
   block('the network', stream, SENDS);
   // Below the sockets, for a child's message channel and for what a corked socket holds back.
   const anyStream = Object.getPrototypeOf(nativePrototype('pipe_wrap', 'Pipe') ?? {}) as object;
-  for (const owner of [anyStream, nativePrototype('tls_wrap', 'TLSWrap')]) block('the network', owner, /^write(v|Buffer|\w+String)$/);
+  for (const owner of [anyStream, nativePrototype('tls_wrap', 'TLSWrap')])
+    block('the network', owner, /^write(v|Buffer|\w+String)$/);
   for (const owner of [dns, dns.promises]) block('the network', owner, /^(lookup|resolve|reverse|Resolver)/);
   block('the network', global.WebSocket?.prototype, ['send']);
   block('the network', global, ['fetch', 'WebSocket', 'XMLHttpRequest', 'EventSource'], inProjectCode);
@@ -132,8 +141,14 @@ export function setTraps(global: typeof globalThis, { isUsual, onRefused }: Watc
 
 /** The clock and randomness are harmless, and only noted. */
 export function noteChance(global: typeof globalThis, traps: Traps): void {
-  const note = (touch: Touch, owner: object, members: string[], when: (args: unknown[]) => boolean = () => true): void => {
-    for (const name of members) spyOn(owner, name, (args) => traps.mode === 'calling' && when(args) && (traps.touched ??= touch));
+  const note = (
+    touch: Touch,
+    owner: object,
+    members: string[],
+    when: (args: unknown[]) => boolean = () => true,
+  ): void => {
+    for (const name of members)
+      spyOn(owner, name, (args) => traps.mode === 'calling' && when(args) && (traps.touched ??= touch));
   };
   note('the clock', global.Date, ['now']);
   note('the clock', global, ['Date'], (args) => args.length === 0);
@@ -174,7 +189,10 @@ function isReporting(): boolean {
 function http2Prototypes(): { session: object; stream: object } {
   const nowhere = new Duplex({ read() {}, write() {} });
   const session = http2.connect('http://localhost', { createConnection: () => nowhere });
-  return { session: Object.getPrototypeOf(session), stream: Object.getPrototypeOf(Object.getPrototypeOf(session.request())) };
+  return {
+    session: Object.getPrototypeOf(session),
+    stream: Object.getPrototypeOf(Object.getPrototypeOf(session.request())),
+  };
 }
 
 function binding(name: string): object {

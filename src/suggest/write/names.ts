@@ -9,7 +9,11 @@ const RESERVED =
 export function nameDealer(taken: Iterable<string> = []): (wanted: string) => string {
   const used = new Set(taken);
   return (wanted) => {
-    const stem = !isIdentifier(wanted) ? 'value' : RESERVED.test(wanted) ? `the${wanted[0]!.toUpperCase()}${wanted.slice(1)}` : wanted;
+    const stem = !isIdentifier(wanted)
+      ? 'value'
+      : RESERVED.test(wanted)
+        ? `the${wanted[0]!.toUpperCase()}${wanted.slice(1)}`
+        : wanted;
     let name = stem;
     for (let number = 2; used.has(name); number++) name = `${stem}${number}`;
     used.add(name);

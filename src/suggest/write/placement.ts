@@ -23,7 +23,9 @@ export function nearestTestFiles(evidence: Evidence, source: string, mutants: Mu
   const ranked = evidence
     .run!.files.filter(({ file, tests }) => file in evidence.texts && tests.length > 0)
     .map((run) => ({ run, rank: rank(run) }));
-  ranked.sort((a, b) => b.rank.map((value, index) => value - a.rank[index]!).find(Boolean) ?? byText(a.run.file, b.run.file));
+  ranked.sort(
+    (a, b) => b.rank.map((value, index) => value - a.rank[index]!).find(Boolean) ?? byText(a.run.file, b.run.file),
+  );
   return ranked.map(({ run }) => run);
 }
 

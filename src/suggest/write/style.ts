@@ -31,14 +31,16 @@ export function readStyle(project: Project, model: ts.SourceFile, file: string):
   const quotes = { "'": 0, '"': 0 };
   const statements = { with: 0, without: 0 };
   const visit = (node: ts.Node): void => {
-    if (ts.isStringLiteral(node) && !ts.isJsxAttribute(node.parent)) quotes[text[node.getStart()] as keyof typeof quotes]++;
+    if (ts.isStringLiteral(node) && !ts.isJsxAttribute(node.parent))
+      quotes[text[node.getStart()] as keyof typeof quotes]++;
     if (ts.isExpressionStatement(node)) statements[text[node.end - 1] === ';' ? 'with' : 'without']++;
     node.forEachChild(visit);
   };
   visit(model);
   const usual =
-    [text, ...Object.values(project.texts)].map((each) => /\bfrom\s+['"](\.{1,2}\/[^'"]*)['"]/.exec(each)?.[1]).find(Boolean) ??
-    './module.js';
+    [text, ...Object.values(project.texts)]
+      .map((each) => /\bfrom\s+['"](\.{1,2}\/[^'"]*)['"]/.exec(each)?.[1])
+      .find(Boolean) ?? './module.js';
   const isInSource = project.sources.includes(file);
 
   return {
@@ -58,7 +60,9 @@ export function readStyle(project: Project, model: ts.SourceFile, file: string):
     should: 2 * count(/^\s*(it|test)\(\s*.should /gm) > count(/^\s*(it|test)\(/gm),
     environment: /@(?:vitest|jest)-environment\s+([\w-]+)/.exec(text)?.[1],
     specifierOf(folder, source) {
-      const alias = imports.find((specifier) => !specifier.startsWith('.') && project.resolveImport(file, specifier) === source);
+      const alias = imports.find(
+        (specifier) => !specifier.startsWith('.') && project.resolveImport(file, specifier) === source,
+      );
       // The name of a workspace package may lead to built output, which a real edit of the source would not change.
       if (alias && /^([~#$]|@\/|src\/)/.test(alias)) return alias;
       const relative = path.posix.relative(folder || '.', source);

@@ -50,7 +50,9 @@ export function bodyOf({ scenario, handling, check }: Finding, { api, style, imp
       'callback',
       callDoc(
         'vi.fn',
-        part.items[0] === undefined ? [] : [valueDoc(part, style, (inner) => (inner === part ? undefined : special(inner)))],
+        part.items[0] === undefined
+          ? []
+          : [valueDoc(part, style, (inner) => (inner === part ? undefined : special(inner)))],
       ),
     ));
   };
@@ -76,10 +78,17 @@ export function bodyOf({ scenario, handling, check }: Finding, { api, style, imp
     if (
       isLast &&
       (check.kind !== 'equals' ||
-        (isWatched && check.path.length === 0 && flat(call).length + flat(matcherOf(check, style)).length <= MAX_INLINE))
+        (isWatched &&
+          check.path.length === 0 &&
+          flat(call).length + flat(matcherOf(check, style)).length <= MAX_INLINE))
     ) {
       actual = check.kind === 'equals' ? settled(call, index) : call;
-    } else if (!isWatched && handling[index] === 'plain' && flat(call).length <= MAX_INLINE / 2 && isOnlyPassedOn(scenario, index)) {
+    } else if (
+      !isWatched &&
+      handling[index] === 'plain' &&
+      flat(call).length <= MAX_INLINE / 2 &&
+      isOnlyPassedOn(scenario, index)
+    ) {
       names.set(step.id, flat(call));
     } else if (isWatched || used.has(step.id)) {
       names.set(step.id, declare(resultName(step), settled(call, index)));
@@ -129,7 +138,10 @@ function oneLine(statements: string[]): string {
   const [, name, value] = /^const (\w+) = (?:\(\) => )?(.*)$/.exec(statements.at(-1) ?? '') ?? [];
   const rest = name && new RegExp(`^${name}(\\(\\))?(?![\\w$])(.*)`).exec(last);
   if (!rest) return [...statements, last.replace(/^\(\) => /, '')].join('; ');
-  return [...statements.slice(0, -1), rest[2] && value!.startsWith('await ') ? `(${value})${rest[2]}` : value! + rest[2]!].join('; ');
+  return [
+    ...statements.slice(0, -1),
+    rest[2] && value!.startsWith('await ') ? `(${value})${rest[2]}` : value! + rest[2]!,
+  ].join('; ');
 }
 
 function matcherOf(check: Check, style: PrintStyle): Doc {

@@ -44,10 +44,14 @@ export interface FileOptions {
 export function writeTestFile(findings: Finding[], { file, style, api, mutants }: FileOptions): TestFile {
   const killsOf = ({ kills }: Finding): Mutant[] =>
     [...kills.keys()].map((id) => mutants.get(id)!).sort((a, b) => a.span.start - b.span.start);
-  const ordered = findings.toSorted((a, b) => (killsOf(a)[0]?.span.start ?? Infinity) - (killsOf(b)[0]?.span.start ?? Infinity) || 0);
+  const ordered = findings.toSorted(
+    (a, b) => (killsOf(a)[0]?.span.start ?? Infinity) - (killsOf(b)[0]?.span.start ?? Infinity) || 0,
+  );
   const deal = nameDealer();
   const imports = new Map(
-    [...new Set(ordered.flatMap(({ scenario }) => exportsUsedBy(scenario)))].sort().map((key) => [key, deal(importName(key))]),
+    [...new Set(ordered.flatMap(({ scenario }) => exportsUsedBy(scenario)))]
+      .sort()
+      .map((key) => [key, deal(importName(key))]),
   );
   const bodies = new Map(
     ordered.map((finding) => [finding, bodyOf(finding, { api, style, imports, typed: /\.[cm]?tsx?$/.test(file) })]),
@@ -55,8 +59,14 @@ export function writeTestFile(findings: Finding[], { file, style, api, mutants }
   const end = style.semicolons ? ';' : '';
   const text = (words: string): string => quoted(words, style.quote);
   const statement = (doc: Doc, depth: number): string[] => linesOf(wrap('', doc, end), style.indent, depth);
-  const importLines = (names: Doc, from: string): string[] => statement(wrap('import ', names, ` from ${text(from)}`), 0);
-  const braces = (items: string[]): Exclude<Doc, string> => ({ open: '{', items, close: '}', padded: style.bracketSpacing });
+  const importLines = (names: Doc, from: string): string[] =>
+    statement(wrap('import ', names, ` from ${text(from)}`), 0);
+  const braces = (items: string[]): Exclude<Doc, string> => ({
+    open: '{',
+    items,
+    close: '}',
+    padded: style.bracketSpacing,
+  });
 
   const lines = [...(style.environment ? [`// @vitest-environment ${style.environment}`] : []), HEADER, SECOND_LINE];
   const helpers = [
@@ -121,14 +131,18 @@ function commentOn(kills: Mutant[]): string[] {
   const length = ({ original, replacement }: Mutant): number =>
     original.length + replacement.length + (replacement.includes('Stryker') ? 100 : 0);
   const [shortest] = kills.toSorted((a, b) => length(a) - length(b));
-  if (!shortest) return ['Catches no survivor. It shows that the empty results expected here are not all that it returns.'];
+  if (!shortest)
+    return ['Catches no survivor. It shows that the empty results expected here are not all that it returns.'];
   const { file, line, original, replacement } = shortest;
   // Both are cut, so a long common start would hide the edit.
   const firstChange = original.split('').findIndex((unit, index) => unit !== replacement[index]);
   const shared = firstChange < 0 ? original.length : firstChange;
   const from = shared > MAX_QUOTED / 2 ? shared - MAX_QUOTED / 4 : 0;
-  const code = (text: string): string => `\`${from > 0 ? '…' : ''}${plainLine(oneLine(text.slice(from), MAX_QUOTED))}\``;
-  const change = /^[;{}\s]*$/.test(replacement) ? `${code(original)} removed` : `${code(original)} changed to ${code(replacement)}`;
+  const code = (text: string): string =>
+    `\`${from > 0 ? '…' : ''}${plainLine(oneLine(text.slice(from), MAX_QUOTED))}\``;
+  const change = /^[;{}\s]*$/.test(replacement)
+    ? `${code(original)} removed`
+    : `${code(original)} changed to ${code(replacement)}`;
   const more = kills.length > 1 ? `, and ${kills.length - 1} more` : '';
   return [`Catches ${change} (${plainLine(file.slice(file.lastIndexOf('/') + 1))}:${line})${more}.`];
 }

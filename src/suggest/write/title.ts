@@ -13,13 +13,15 @@ interface Wording extends PrintStyle {
   should: boolean;
 }
 
-const cut = (text: string, limit: number): string => ([...text].length > limit ? `${[...text].slice(0, limit - 1).join('')}…` : text);
+const cut = (text: string, limit: number): string =>
+  [...text].length > limit ? `${[...text].slice(0, limit - 1).join('')}…` : text;
 const listed = (items: string[]): string => new Intl.ListFormat('en-GB').format(items);
 
 /** What the tests are grouped under: the function, or the class or factory whose method is called last. */
 export function groupOf(scenario: Scenario): string {
   let step = scenario.at(-1)!;
-  while (typeof step.callee.root === 'number' && !step.owner) step = scenario.find(({ id }) => id === step.callee.root)!;
+  while (typeof step.callee.root === 'number' && !step.owner)
+    step = scenario.find(({ id }) => id === step.callee.root)!;
   return step.owner || calleeName({ ...step, callee: { ...step.callee, path: [] } });
 }
 
@@ -35,14 +37,25 @@ export function titleOf({ scenario, check, handling }: Finding, api: Api, style:
   });
   const earlier = scenario
     .slice(0, -1)
-    .findLast((step) => !last.args.some((arg) => isRef(arg) && arg.root === step.id) && (step.args.length > 0 || !step.construct));
+    .findLast(
+      (step) =>
+        !last.args.some((arg) => isRef(arg) && arg.root === step.id) && (step.args.length > 0 || !step.construct),
+    );
   const [verb, rest] = outcomeOf(check, scenario, handling.at(-1) === 'await', api, brief, inner);
   const subject = last.callee.path.length > 0 ? `${calleeName(last)} ` : '';
   const conjugated = style.should ? `should ${verb}` : verb === 'not throw' ? 'does not throw' : `${verb}s`;
   return [
     `${subject}${conjugated} ${rest}`.trim(),
-    conditions.length > 0 ? `when ${listed(conditions)}` : earlier ? '' : last.owner ? `on a new ${last.owner}` : 'without arguments',
-    earlier ? `after ${earlier.construct ? 'new ' : ''}${calleeName(earlier)}(${earlier.args.map(brief).join(', ')})` : '',
+    conditions.length > 0
+      ? `when ${listed(conditions)}`
+      : earlier
+        ? ''
+        : last.owner
+          ? `on a new ${last.owner}`
+          : 'without arguments',
+    earlier
+      ? `after ${earlier.construct ? 'new ' : ''}${calleeName(earlier)}(${earlier.args.map(brief).join(', ')})`
+      : '',
   ]
     .filter(Boolean)
     .join(' ');
@@ -65,15 +78,23 @@ function outcomeOf(
   const member = accessText(path, style.quote);
   if (subject.kind === 'spy') {
     const calls =
-      path.length === 0 && isComposite(expected) ? expected.items.length : path[0] === 'length' ? Number(expected) : undefined;
-    return ['make', calls === undefined ? `a callback receive ${brief(expected)}` : `${counted(calls, 'call')} to the callback`];
+      path.length === 0 && isComposite(expected)
+        ? expected.items.length
+        : path[0] === 'length'
+          ? Number(expected)
+          : undefined;
+    return [
+      'make',
+      calls === undefined ? `a callback receive ${brief(expected)}` : `${counted(calls, 'call')} to the callback`,
+    ];
   }
   const step: Step = scenario.find(({ id }) => id === subject.step)!;
   if (subject.kind === 'result' && step === scenario.at(-1)) {
     const what = path.length > 0 ? `${brief(expected)} as ${member.replace(/^\./, '')}` : brief(expected);
     return step.construct ? ['start', `with ${what}`] : isAsync ? ['resolve', `to ${what}`] : ['return', what];
   }
-  const owner = subject.kind === 'result' ? resultName(step) : (parameterAt(api, step, subject.index)?.name ?? 'the argument');
+  const owner =
+    subject.kind === 'result' ? resultName(step) : (parameterAt(api, step, subject.index)?.name ?? 'the argument');
   return ['leave', `${owner}${member} at ${brief(expected)}`];
 }
 
@@ -94,7 +115,8 @@ function briefly(value: Value, scenario: Scenario, style: PrintStyle): string {
   if (text.length <= MAX_VALUE) return text;
   if (typeof value === 'string') return `a string of ${value.length} characters`;
   if (!isComposite(value)) return kindOf(value) === 'function' ? 'a function' : `the result of ${text.split('(')[0]}`;
-  if (value.kind === 'array') return `a list of ${value.items.length} that starts with ${briefly(value.items[0], scenario, style)}`;
+  if (value.kind === 'array')
+    return `a list of ${value.items.length} that starts with ${briefly(value.items[0], scenario, style)}`;
   if (value.kind !== 'object') return `a ${value.name}`;
   // The first short field often says what kind of thing it is.
   const fields = value.keys!.map((key, index) =>

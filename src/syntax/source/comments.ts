@@ -24,15 +24,23 @@ function startsComment(sourceFile: ts.SourceFile, offset: number): boolean {
   const around = nodeAround(sourceFile, { start: offset, end: offset + 1 });
   if (ts.isToken(around)) return false;
   let next: ts.Node | undefined = around;
-  while (next && !ts.isToken(next)) next = next.getChildren(sourceFile).find((child) => child.end > offset && !ts.isJSDoc(child));
+  while (next && !ts.isToken(next))
+    next = next.getChildren(sourceFile).find((child) => child.end > offset && !ts.isJSDoc(child));
   const { text } = sourceFile;
-  return next !== undefined && [ts.getTrailingCommentRanges, ts.getLeadingCommentRanges].some((ranges) => ranges(text, next.pos)?.some(({ pos }) => pos === offset));
+  return (
+    next !== undefined &&
+    [ts.getTrailingCommentRanges, ts.getLeadingCommentRanges].some((ranges) =>
+      ranges(text, next.pos)?.some(({ pos }) => pos === offset),
+    )
+  );
 }
 
 /** The largest node that starts first at or after an offset, without leaving the block that holds the offset. */
 export function nodeAfter(within: ts.Node, offset: number): ts.Node | undefined {
   const next = ts.forEachChild(within, (child) => {
-    const isBlank = ts.isJsxText(child) ? child.containsOnlyTriviaWhiteSpaces : ts.isJsxExpression(child) && !child.expression;
+    const isBlank = ts.isJsxText(child)
+      ? child.containsOnlyTriviaWhiteSpaces
+      : ts.isJsxExpression(child) && !child.expression;
     return child.end <= offset || isBlank || child.kind === ts.SyntaxKind.EndOfFileToken ? undefined : child;
   });
   return next && next.getStart() < offset ? nodeAfter(next, offset) : next;

@@ -11,7 +11,9 @@ export function quoted(node: ts.Node): string {
 /** The `list` of `list.length` or `list.size`. */
 function measured(expression: ts.Expression): ts.Expression | undefined {
   const node = unwrap(expression);
-  return ts.isPropertyAccessExpression(node) && ['length', 'size'].includes(node.name.text) ? node.expression : undefined;
+  return ts.isPropertyAccessExpression(node) && ['length', 'size'].includes(node.name.text)
+    ? node.expression
+    : undefined;
 }
 
 /** For a length compared with a number, the result that an empty collection gives. */
@@ -28,7 +30,8 @@ const WHEN_EMPTY: Record<string, boolean | undefined> = {
 
 function absenceTested(subject: ts.Expression, other: ts.Expression, loose: boolean): string | undefined {
   const value = other.getText();
-  if (ts.isTypeOfExpression(subject)) return /^.undefined.$/.test(value) ? `${quoted(subject.expression)} undefined` : undefined;
+  if (ts.isTypeOfExpression(subject))
+    return /^.undefined.$/.test(value) ? `${quoted(subject.expression)} undefined` : undefined;
   if (['null', 'undefined', 'void 0'].includes(value))
     return `${quoted(subject)} ${loose ? 'null or undefined' : value === 'null' ? value : 'undefined'}`;
   return ts.isStringLiteralLike(other) && other.text === '' ? `${quoted(subject)} empty` : undefined;
@@ -52,7 +55,8 @@ function decidesGuard(node: ts.Node): boolean {
 }
 
 /** `!enabled` and `!isOpen` test a flag, not an absence. */
-const FLAG_NAME = /(^|\.)[_#]?((is|has|can|should|was|did|allow)[A-Z]\w*|ok|success|valid|enabled|disabled|done|active|ready)$/;
+const FLAG_NAME =
+  /(^|\.)[_#]?((is|has|can|should|was|did|allow)[A-Z]\w*|ok|success|valid|enabled|disabled|done|active|ready)$/;
 
 function negatedEdge(node: ts.PrefixUnaryExpression): FoundSite | undefined {
   const collection = measured(node.operand);

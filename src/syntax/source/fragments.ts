@@ -22,7 +22,8 @@ export function parseExpression(text: string, dialectOf: ts.Node): ts.Expression
 
 /** Whether the top-level statement around an edit still parses with it. */
 export function parsesAfter(sourceFile: ts.SourceFile, { start, end, replacement }: TextEdit): boolean {
-  const around = sourceFile.statements.find((statement) => statement.pos <= start && end <= statement.end) ?? sourceFile;
+  const around =
+    sourceFile.statements.find((statement) => statement.pos <= start && end <= statement.end) ?? sourceFile;
   const text = sourceFile.text.slice(around.pos, start) + replacement + sourceFile.text.slice(end, around.end);
   return firstSyntaxError(ts.createSourceFile(sourceFile.fileName, text, ts.ScriptTarget.ESNext)) === undefined;
 }

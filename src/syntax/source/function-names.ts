@@ -10,7 +10,8 @@ function memberName(member: ts.NamedDeclaration): string {
       : ts.isStringLiteral(member.name)
         ? member.name.text
         : oneLine(member.name.getText(), 40);
-  const owner = ts.isClassLike(member.parent) && member.parent.name ? member.parent.name.text : givenName(member.parent);
+  const owner =
+    ts.isClassLike(member.parent) && member.parent.name ? member.parent.name.text : givenName(member.parent);
   return owner ? `${owner}.${own}` : own;
 }
 

@@ -18,5 +18,7 @@ function headerOf(text: string): string {
   const comments = LEADING_COMMENTS.exec(opening)![0];
   const documentsCode =
     /\*\/[ \t]*\r?\n?$/.test(comments) && /^(export |async )*(function|class)\b/.test(opening.slice(comments.length));
-  return documentsCode && !comments.includes('@generated') ? comments.slice(0, Math.max(0, comments.lastIndexOf('/**'))) : comments;
+  return documentsCode && !comments.includes('@generated')
+    ? comments.slice(0, Math.max(0, comments.lastIndexOf('/**')))
+    : comments;
 }

@@ -4,7 +4,16 @@ import type { Site, SourceFunction, Span } from '../../model/source.js';
 import { stableHash } from '../../model/stable-hash.js';
 import { conditionOf, guardOf, isAssertCall, operatorOf } from './conditions.js';
 import { functionName } from './function-names.js';
-import { contains, isFunction, isLoop, lineAt, occurrenceCounter, perFile, spanOf, type FunctionNode } from './nodes.js';
+import {
+  contains,
+  isFunction,
+  isLoop,
+  lineAt,
+  occurrenceCounter,
+  perFile,
+  spanOf,
+  type FunctionNode,
+} from './nodes.js';
 import { walkProductionCode } from './production-code.js';
 import { publicFunctions } from './public-functions.js';
 import { sideCodeReason } from './side-code.js';
@@ -63,7 +72,15 @@ export const outlineOf = perFile((sourceFile): Outline => {
     const id = stableHash(key, occurrence(key)).slice(0, 12);
     outline.sites.push({
       found,
-      facts: { id, kind: found.kind, file, line: lineAt(sourceFile, span.start), functionId, text, wanted: found.wanted },
+      facts: {
+        id,
+        kind: found.kind,
+        file,
+        line: lineAt(sourceFile, span.start),
+        functionId,
+        text,
+        wanted: found.wanted,
+      },
     });
   }
 

@@ -49,10 +49,13 @@ export function fitsOperator(operand: ts.Node, operator: string, side: 'left' | 
 export function fitsPlace(expression: ts.Node, place: ts.Node): boolean {
   const { parent } = place;
   const own = precedenceOf(expression);
-  if (ts.isBinaryExpression(parent)) return fitsOperator(expression, operatorOf(parent), parent.left === place ? 'left' : 'right');
+  if (ts.isBinaryExpression(parent))
+    return fitsOperator(expression, operatorOf(parent), parent.left === place ? 'left' : 'right');
   if (ts.isConditionalExpression(parent) && parent.condition === place) return own > ASSIGNMENT;
   if (ts.isParenthesizedExpression(parent)) return true;
-  const isOperand = ['expression', 'operand', 'tag'].some((key) => (parent as unknown as Record<string, unknown>)[key] === place);
+  const isOperand = ['expression', 'operand', 'tag'].some(
+    (key) => (parent as unknown as Record<string, unknown>)[key] === place,
+  );
   const binds = isOperand && ts.isExpression(parent) && !ts.isSpreadElement(parent) && !ts.isJsxExpression(parent);
   return own >= (binds ? Math.max(precedenceOf(parent), ASSIGNMENT) : ASSIGNMENT);
 }

@@ -39,7 +39,9 @@ function valuesByName(statements: readonly ts.Statement[]): Map<string, ts.Node[
 
 function assignmentIn(statement: ts.Statement): ts.BinaryExpression | undefined {
   if (!ts.isExpressionStatement(statement)) return undefined;
-  return ts.isBinaryExpression(statement.expression) && operatorOf(statement.expression) === '=' ? statement.expression : undefined;
+  return ts.isBinaryExpression(statement.expression) && operatorOf(statement.expression) === '='
+    ? statement.expression
+    : undefined;
 }
 
 function exportedBy(statement: ts.Statement): readonly ts.Node[] {
@@ -47,7 +49,9 @@ function exportedBy(statement: ts.Statement): readonly ts.Node[] {
   if (ts.isExportDeclaration(statement)) {
     const { exportClause, moduleSpecifier, isTypeOnly } = statement;
     if (moduleSpecifier || isTypeOnly || !exportClause || !ts.isNamedExports(exportClause)) return [];
-    return exportClause.elements.filter((element) => !element.isTypeOnly).map((element) => element.propertyName ?? element.name);
+    return exportClause.elements
+      .filter((element) => !element.isTypeOnly)
+      .map((element) => element.propertyName ?? element.name);
   }
   const assignment = assignmentIn(statement);
   if (assignment) return COMMONJS_EXPORT.test(dottedName(assignment.left)) ? [assignment.right] : [];

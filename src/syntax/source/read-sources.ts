@@ -22,7 +22,8 @@ function countImporters(project: Project): Map<string, number> {
 }
 
 function criticality({ decisions, validations, facts }: OutlinedFunction, importers: number, isCore: boolean): number {
-  const reliance = (1 + Math.log2(1 + importers) / 4) * (facts.isPublic ? PUBLIC_FACTOR : 1) * (isCore ? CORE_FACTOR : 1);
+  const reliance =
+    (1 + Math.log2(1 + importers) / 4) * (facts.isPublic ? PUBLIC_FACTOR : 1) * (isCore ? CORE_FACTOR : 1);
   return Math.round((1 + decisions + validations) * reliance * 100) / 100;
 }
 
@@ -43,7 +44,13 @@ export function readSources(syntax: Syntax): SourceFacts[] {
       criticality: criticality(each, importers.get(file) ?? 0, isCore),
     }));
     return [
-      { file, isCore, logic: functions.length + outline.decisions, functions, sites: outline.sites.map(({ facts }) => facts) },
+      {
+        file,
+        isCore,
+        logic: functions.length + outline.decisions,
+        functions,
+        sites: outline.sites.map(({ facts }) => facts),
+      },
     ];
   });
 }

@@ -29,7 +29,9 @@ function onlyLogs(statement: ts.Statement): boolean {
   if (!ts.isExpressionStatement(statement)) return false;
   const expression = callIn(statement) ?? unwrap(statement.expression);
   return isLoggerCall(
-    ts.isBinaryExpression(expression) && ['&&', '||'].includes(operatorOf(expression)) ? unwrap(expression.right) : expression,
+    ts.isBinaryExpression(expression) && ['&&', '||'].includes(operatorOf(expression))
+      ? unwrap(expression.right)
+      : expression,
   );
 }
 
@@ -37,9 +39,11 @@ function onlyLogs(statement: ts.Statement): boolean {
 function meansDevelopment(condition: ts.Expression, value: boolean): boolean {
   const node = unwrap(condition);
   if (isNot(node)) return meansDevelopment(node.operand, !value);
-  if (!ts.isBinaryExpression(node)) return value ? DEV_FLAG.test(dottedName(node)) : dottedName(node) === 'import.meta.env.PROD';
+  if (!ts.isBinaryExpression(node))
+    return value ? DEV_FLAG.test(dottedName(node)) : dottedName(node) === 'import.meta.env.PROD';
   const operator = operatorOf(node);
-  if (operator === (value ? '&&' : '||')) return meansDevelopment(node.left, value) || meansDevelopment(node.right, value);
+  if (operator === (value ? '&&' : '||'))
+    return meansDevelopment(node.left, value) || meansDevelopment(node.right, value);
   const mode = [node.left, node.right].find(ts.isStringLiteralLike)?.text;
   if (!/^[!=]==?$/.test(operator) || ![node.left, node.right].some((side) => MODE.test(dottedName(side)))) return false;
   return mode === (operator.startsWith('=') === value ? 'development' : 'production');
@@ -52,14 +56,18 @@ function developmentParts(node: ts.Node): ts.Node[] {
     return meansDevelopment(node.condition, false) ? [node.condition, node.whenFalse] : [];
   }
   if (!ts.isIfStatement(node)) return [];
-  if (meansDevelopment(node.expression, true)) return node.elseStatement ? [node.expression, node.thenStatement] : [node];
+  if (meansDevelopment(node.expression, true))
+    return node.elseStatement ? [node.expression, node.thenStatement] : [node];
   return node.elseStatement && meansDevelopment(node.expression, false) ? [node.expression, node.elseStatement] : [];
 }
 
 const sideRegions = perFile((sourceFile) => {
   const regions: (Span & { reason: string })[] = [];
   walkProductionCode(sourceFile, (node) => {
-    const logs = ts.isBlock(node) || ts.isIfStatement(node) || ts.isExpressionStatement(node) ? onlyLogs(node) : isLoggerCall(node);
+    const logs =
+      ts.isBlock(node) || ts.isIfStatement(node) || ts.isExpressionStatement(node)
+        ? onlyLogs(node)
+        : isLoggerCall(node);
     if (logs) regions.push({ ...spanOf(node), reason: LOGGING });
     for (const part of developmentParts(node)) regions.push({ ...spanOf(part), reason: DEV_ONLY });
   });

@@ -45,10 +45,18 @@ function branchesAt(node: ts.Node): FoundSite[] {
       { kind: 'branch', node: condition, takenWhen: 'falsy', wanted: `${quoted(condition)} false` },
     ];
   }
-  if (ts.isCaseClause(node)) return [{ kind: 'branch', node, takenWhen: 'reached', wanted: `the case ${quoted(node.expression)}` }];
+  if (ts.isCaseClause(node))
+    return [{ kind: 'branch', node, takenWhen: 'reached', wanted: `the case ${quoted(node.expression)}` }];
   if (ts.isDefaultClause(node)) return [{ kind: 'branch', node, takenWhen: 'reached', wanted: 'the `default` case' }];
   if (ts.isBinaryExpression(node) && ['&&', '||', '??'].includes(operatorOf(node))) {
-    return [{ kind: 'branch', node: node.right, takenWhen: 'reached', wanted: `an input that evaluates ${quoted(node.right)}` }];
+    return [
+      {
+        kind: 'branch',
+        node: node.right,
+        takenWhen: 'reached',
+        wanted: `an input that evaluates ${quoted(node.right)}`,
+      },
+    ];
   }
   return [];
 }

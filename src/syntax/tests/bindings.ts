@@ -22,7 +22,8 @@ export interface Bindings {
 }
 
 /** A test helper may live among the sources. */
-const USES_TEST_LIBRARY = /^(import|\})[^\n]*from\s*['"](vitest|chai|@jest\/globals)['"]|^\s+expect\(.*\)\.(not\.)?to[A-Z]/m;
+const USES_TEST_LIBRARY =
+  /^(import|\})[^\n]*from\s*['"](vitest|chai|@jest\/globals)['"]|^\s+expect\(.*\)\.(not\.)?to[A-Z]/m;
 const PROJECT_SPECIFIER = /^(\.|\/|#|~|@\/|\$lib)/;
 const LOADERS = new Set(['require', 'importActual', 'requireActual']);
 
@@ -36,7 +37,10 @@ export function loadedBy(node: ts.Node | undefined): string | undefined {
 
 function importedBy(node: ts.Declaration): { specifier: string | undefined; name: string | null } {
   if (ts.isImportSpecifier(node))
-    return { specifier: stringOf(node.parent.parent.parent.moduleSpecifier), name: (node.propertyName ?? node.name).text };
+    return {
+      specifier: stringOf(node.parent.parent.parent.moduleSpecifier),
+      name: (node.propertyName ?? node.name).text,
+    };
   if (ts.isExportSpecifier(node))
     return { specifier: stringOf(node.parent.parent.moduleSpecifier), name: (node.propertyName ?? node.name).text };
   if (ts.isImportClause(node)) return { specifier: stringOf(node.parent.moduleSpecifier), name: 'default' };
@@ -79,7 +83,10 @@ export function openBindings(syntax: Syntax): Bindings {
     if (!isProductionFile(file)) return false;
     return (
       !tests.has(file) ||
-      !ts.findAncestor(node, (outer) => ts.isIfStatement(outer) && outer.expression.getText().includes('import.meta.vitest'))
+      !ts.findAncestor(
+        node,
+        (outer) => ts.isIfStatement(outer) && outer.expression.getText().includes('import.meta.vitest'),
+      )
     );
   }
 
@@ -99,7 +106,13 @@ export function openBindings(syntax: Syntax): Bindings {
     if (name === null) return { kind: 'helper-module', file };
     // An unknown name comes from `export * from 'some-package'`.
     const starred = /export \* from ['"]([^.'"][^'"]*)['"]/.exec(project.texts[file]!)?.[1];
-    return (symbol && hops < 20 && ofSymbol(symbol, undefined, hops + 1)) || { kind: 'package', module: starred ?? file, name };
+    return (
+      (symbol && hops < 20 && ofSymbol(symbol, undefined, hops + 1)) || {
+        kind: 'package',
+        module: starred ?? file,
+        name,
+      }
+    );
   }
 
   function ofImport(from: ts.Node, specifier: string, name: string | null, hops: number): Binding {
@@ -117,7 +130,8 @@ export function openBindings(syntax: Syntax): Bindings {
     if (!node || isAmbient(node)) return undefined;
     const { specifier, name } = importedBy(node);
     if (specifier !== undefined) return ofImport(node, specifier, name, hops);
-    const target = symbol.flags & ts.SymbolFlags.Alias && hops < 20 ? checker.getImmediateAliasedSymbol(symbol) : undefined;
+    const target =
+      symbol.flags & ts.SymbolFlags.Alias && hops < 20 ? checker.getImmediateAliasedSymbol(symbol) : undefined;
     if (target) return ofSymbol(target, undefined, hops + 1);
     return isProduction(node)
       ? { kind: 'production', file: syntax.pathOf(node.getSourceFile()), name: symbol.name, node }

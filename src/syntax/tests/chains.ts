@@ -30,7 +30,8 @@ function extend(chain: Chain, link: Link): Chain {
 
 function called(chain: Chain, args: readonly ts.Node[]): Chain {
   const last = chain.links.at(-1);
-  if (last && !last.args) return { module: chain.module, links: [...chain.links.slice(0, -1), { name: last.name, args }] };
+  if (last && !last.args)
+    return { module: chain.module, links: [...chain.links.slice(0, -1), { name: last.name, args }] };
   return extend(chain, { name: chain.module === 'test' && !last ? 'test' : '', args });
 }
 
@@ -40,7 +41,8 @@ function ofPackage(module: string, name: string | null): Chain {
 }
 
 function ofDeclaration(bindings: Bindings, node: ts.Node, aliases: number): Chain | undefined {
-  if (ts.isParameter(node)) return { module: 'parameter', links: ts.isIdentifier(node.name) ? [{ name: node.name.text }] : [] };
+  if (ts.isParameter(node))
+    return { module: 'parameter', links: ts.isIdentifier(node.name) ? [{ name: node.name.text }] : [] };
   if (ts.isVariableDeclaration(node) && node.initializer) return chainOf(bindings, node.initializer, aliases + 1);
   if (ts.isExportAssignment(node)) return chainOf(bindings, node.expression, aliases + 1);
   if (!ts.isBindingElement(node)) return undefined;
@@ -52,7 +54,8 @@ export function chainOf(bindings: Bindings, expression: ts.Node, aliases = 0): C
   const node = unwrap(expression);
   const loaded = loadedBy(node);
   const binding = loaded === undefined ? bindings.ofPath(node) : bindings.ofModule(node, loaded);
-  if (binding?.kind === 'global') return { module: 'global', links: binding.name === 'chai' ? [] : [{ name: binding.name }] };
+  if (binding?.kind === 'global')
+    return { module: 'global', links: binding.name === 'chai' ? [] : [{ name: binding.name }] };
   if (binding?.kind === 'package') return ofPackage(binding.module, binding.name);
   if (binding?.kind === 'local' && aliases < MAX_ALIASES) {
     const chain = ofDeclaration(bindings, binding.node, aliases);

@@ -44,8 +44,12 @@ export function isConstant(variable: ts.VariableDeclaration): boolean {
 
 /** Every expression that is assigned to a variable, its initializer first. */
 export function valuesOf(reader: Reader, variable: ts.VariableDeclaration): ts.Node[] {
-  const later = isConstant(variable) ? [] : reader.bindings.references(variable, nameOf(variable.name), variable.getSourceFile());
-  const assigned = later.flatMap((use) => (isAssignment(use.parent) && use.parent.left === use ? [use.parent.right] : []));
+  const later = isConstant(variable)
+    ? []
+    : reader.bindings.references(variable, nameOf(variable.name), variable.getSourceFile());
+  const assigned = later.flatMap((use) =>
+    isAssignment(use.parent) && use.parent.left === use ? [use.parent.right] : [],
+  );
   return variable.initializer ? [variable.initializer, ...assigned] : assigned;
 }
 

@@ -30,7 +30,9 @@ function isPrimitive(node: ts.Node): boolean {
   const inner = unwrap(node);
   if (ts.isLiteralExpression(inner)) return !ts.isRegularExpressionLiteral(inner);
   if (ts.isBinaryExpression(inner)) return isPrimitive(inner.left) && isPrimitive(inner.right);
-  return ts.isPrefixUnaryExpression(inner) || ts.isTemplateExpression(inner) || /^(true|false|null)$/.test(inner.getText());
+  return (
+    ts.isPrefixUnaryExpression(inner) || ts.isTemplateExpression(inner) || /^(true|false|null)$/.test(inner.getText())
+  );
 }
 
 /** Filled-in data, as opposed to an empty list or a fake that is there to record what happens. */
@@ -60,7 +62,11 @@ function codeAround(scene: Scene, use: ts.Node, declaration: ts.Node): ts.Node {
     if (ts.isBlock(parent) && scene.outline.callbacks.has(parent.parent)) break;
     if (scene.outline.callbacks.has(parent)) break;
     // The two sides of an assertion do not touch each other.
-    if (ts.isCallExpression(parent) && parent.expression !== node && assertionAt(scene.reader, parent, { anywhereInChain: true }))
+    if (
+      ts.isCallExpression(parent) &&
+      parent.expression !== node &&
+      assertionAt(scene.reader, parent, { anywhereInChain: true })
+    )
       break;
   }
   return node;
@@ -79,8 +85,10 @@ export function originOf(scene: Scene, ...roots: ts.Node[]): number {
     for (const file of new Set([declaration.getSourceFile(), scene.outline.file])) {
       for (const use of bindings.references(declaration, name, file)) {
         const isElsewhere =
-          !contains(scene.test.call, use) && (onlyInTest || scene.outline.tests.some((other) => contains(other.call, use)));
-        if (!isElsewhere && !(isData && preparesOtherTests(scene, use))) queue.push(codeAround(scene, use, declaration));
+          !contains(scene.test.call, use) &&
+          (onlyInTest || scene.outline.tests.some((other) => contains(other.call, use)));
+        if (!isElsewhere && !(isData && preparesOtherTests(scene, use)))
+          queue.push(codeAround(scene, use, declaration));
       }
     }
   }
@@ -137,14 +145,17 @@ export function originOf(scene: Scene, ...roots: ts.Node[]): number {
         reach(Origin.stubbedSubject);
         return false;
       }
-      if (node.expression.kind === ts.SyntaxKind.ImportKeyword || loadedBy(node) !== undefined) reach(Origin.production);
+      if (node.expression.kind === ts.SyntaxKind.ImportKeyword || loadedBy(node) !== undefined)
+        reach(Origin.production);
       const [mocking] = mockingLinks(chainOf(bindings, node));
       const isLoose =
         mocking &&
-        (['fn', 'mocked'].includes(mocking.name) || (['stub', 'spy', 'fake'].includes(mocking.name) && !mocking.args?.length));
+        (['fn', 'mocked'].includes(mocking.name) ||
+          (['stub', 'spy', 'fake'].includes(mocking.name) && !mocking.args?.length));
       if (mocking) reach(isLoose ? Origin.mock : Origin.ambient);
     }
-    if (node.kind === ts.SyntaxKind.ThisKeyword || ts.isMetaProperty(node) || readsSharedBuiltin(node)) reach(Origin.ambient);
+    if (node.kind === ts.SyntaxKind.ThisKeyword || ts.isMetaProperty(node) || readsSharedBuiltin(node))
+      reach(Origin.ambient);
     // What is declared inside the code may carry the value further, so its own uses count too.
     const declares =
       ts.isVariableDeclaration(node) ||

@@ -89,7 +89,9 @@ export function spiesIn(reader: Reader, steps: Step[]): Spy[] {
     if (!isAssignment(node) && !/^(spyOn|spy|stub|replace)$/.test(name) && !REPLACES.test(name)) return [];
     // `spy.mockReturnValue(1)` where a hook assigned `spy`.
     const receiver =
-      REPLACES.test(name) && ts.isCallExpression(node) && isAccess(node.expression) ? node.expression.expression : undefined;
+      REPLACES.test(name) && ts.isCallExpression(node) && isAccess(node.expression)
+        ? node.expression.expression
+        : undefined;
     const named = receiver && spyOf(reader, valueOf(reader, receiver));
     return named ? [{ ...named, node, stubbed: true }] : (spyOf(reader, node) ?? []);
   });
@@ -103,7 +105,10 @@ export function isSpiedBy(reader: Reader, spy: Spy, callee: ts.Node): boolean {
     // A spy on a module replaces its named import too.
     const [module, imported] = [reader.bindings.ofPath(object), reader.bindings.ofPath(access)];
     return (
-      module?.kind === 'production' && module.name === null && imported?.kind === 'production' && imported.file === module.file
+      module?.kind === 'production' &&
+      module.name === null &&
+      imported?.kind === 'production' &&
+      imported.file === module.file
     );
   }
   const made = valueOf(reader, access.expression);

@@ -47,7 +47,10 @@ export function has(root: ts.Node, matches: (node: ts.Node) => boolean): boolean
 
 export function contains(outer: ts.Node | undefined, inner: ts.Node): boolean {
   return (
-    outer !== undefined && outer.pos <= inner.pos && inner.end <= outer.end && outer.getSourceFile() === inner.getSourceFile()
+    outer !== undefined &&
+    outer.pos <= inner.pos &&
+    inner.end <= outer.end &&
+    outer.getSourceFile() === inner.getSourceFile()
   );
 }
 
@@ -122,7 +125,9 @@ export function wholeOf(declaration: ts.Declaration): ts.Declaration {
 
 export function isAssignment(node: ts.Node): node is ts.BinaryExpression {
   if (!ts.isBinaryExpression(node)) return false;
-  return node.operatorToken.kind >= ts.SyntaxKind.FirstAssignment && node.operatorToken.kind <= ts.SyntaxKind.LastAssignment;
+  return (
+    node.operatorToken.kind >= ts.SyntaxKind.FirstAssignment && node.operatorToken.kind <= ts.SyntaxKind.LastAssignment
+  );
 }
 
 /** What an assignment, `++`, `--` or `delete` changes. */
@@ -138,10 +143,16 @@ export function writtenBy(node: ts.Node): ts.Node | undefined {
 /** Whether the node reads or writes a variable, as opposed to naming a property, a declaration or an HTML tag. */
 export function isReference(node: ts.Node): node is ts.Identifier {
   if (!ts.isIdentifier(node)) return false;
-  const parent = node.parent as ts.Node & { name?: ts.Node; propertyName?: ts.Node; tagName?: ts.Node; label?: ts.Node };
+  const parent = node.parent as ts.Node & {
+    name?: ts.Node;
+    propertyName?: ts.Node;
+    tagName?: ts.Node;
+    label?: ts.Node;
+  };
   if (parent.tagName === node) return !/^[a-z]/.test(node.text);
   return (
-    ts.isShorthandPropertyAssignment(parent) || (parent.name !== node && parent.propertyName !== node && parent.label !== node)
+    ts.isShorthandPropertyAssignment(parent) ||
+    (parent.name !== node && parent.propertyName !== node && parent.label !== node)
   );
 }
 

@@ -84,7 +84,9 @@ function titleOf(node: ts.Node): string {
 
 function bodyOf(call: ts.CallExpression): ts.Node | undefined {
   const rest = call.arguments.slice(1).map(unwrap);
-  return rest.find(isFunction) ?? rest.find((each) => !ts.isObjectLiteralExpression(each) && !ts.isNumericLiteral(each));
+  return (
+    rest.find(isFunction) ?? rest.find((each) => !ts.isObjectLiteralExpression(each) && !ts.isNumericLiteral(each))
+  );
 }
 
 function modeOf(modifiers: string[], body: ts.Node | undefined): TestFacts['mode'] {

@@ -36,7 +36,8 @@ export function isStubbedSubject(scene: Scene, call: ts.CallExpression): boolean
     !isRestored &&
     stubs.some(
       (stub) =>
-        (isActive(stub.node) || (callsOfIt.length === 1 && stub.node.pos < call.pos)) && isProductionValue(scene, stub.object),
+        (isActive(stub.node) || (callsOfIt.length === 1 && stub.node.pos < call.pos)) &&
+        isProductionValue(scene, stub.object),
     )
   );
 }
@@ -62,7 +63,9 @@ export function isProductionValue(scene: Scene, node: ts.Node): boolean {
     seen.add(binding.node);
     const whole = wholeOf(binding.node);
     if (ts.isParameter(whole))
-      return whole.parent === scene.body ? scene.test.fixtures.some(mentions) : (scene.args.get(whole) ?? []).some(startsThere);
+      return whole.parent === scene.body
+        ? scene.test.fixtures.some(mentions)
+        : (scene.args.get(whole) ?? []).some(startsThere);
     return ts.isVariableDeclaration(whole) ? valuesOf(scene.reader, whole).some(startsThere) : mentions(whole);
   };
   return startsThere(node);

@@ -19,7 +19,16 @@ import { sharedWritesIn } from './state/shared-writes.js';
 type IsPrivate = ReturnType<typeof openPrivacy>;
 type Heading = Pick<
   TestFacts,
-  'id' | 'file' | 'line' | 'endLine' | 'title' | 'titleIsComputed' | 'computedSuiteAt' | 'describePath' | 'mode' | 'concurrent'
+  | 'id'
+  | 'file'
+  | 'line'
+  | 'endLine'
+  | 'title'
+  | 'titleIsComputed'
+  | 'computedSuiteAt'
+  | 'describePath'
+  | 'mode'
+  | 'concurrent'
 >;
 
 function headingOf(file: string, test: DeclaredTest, namesakes: Map<string, number>): Heading {
@@ -43,7 +52,11 @@ function headingOf(file: string, test: DeclaredTest, namesakes: Map<string, numb
   };
 }
 
-function readBody(scene: Scene, isPrivate: IsPrivate, checkpoints: Map<string, Checkpoint>): Omit<TestFacts, keyof Heading> {
+function readBody(
+  scene: Scene,
+  isPrivate: IsPrivate,
+  checkpoints: Map<string, Checkpoint>,
+): Omit<TestFacts, keyof Heading> {
   const acts = actsOf(scene);
   const bodyHash = stableHash(shapeOf(scene.body));
   const lastAct = acts.findLast((act) => !acts.some((outer) => outer !== act && contains(outer, act)));

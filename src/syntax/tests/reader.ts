@@ -47,7 +47,11 @@ function configTextOf({ project }: Syntax): string {
 }
 
 function declaredName(node: ts.Node): string {
-  if (isAssignment(node) && ts.isPropertyAccessExpression(node.left) && node.left.expression.kind === ts.SyntaxKind.ThisKeyword)
+  if (
+    isAssignment(node) &&
+    ts.isPropertyAccessExpression(node.left) &&
+    node.left.expression.kind === ts.SyntaxKind.ThisKeyword
+  )
     return node.left.name.text;
   const isMember = ts.isClassElement(node) || ts.isTypeElement(node) || ts.isObjectLiteralElement(node);
   const isNamed = isMember || ts.isFunctionDeclaration(node) || ts.isParameterPropertyDeclaration(node, node.parent);
@@ -79,9 +83,11 @@ export function openReader(syntax: Syntax): Reader {
       .filter((file) => /^(beforeEach|afterEach)\(/m.test(project.texts[file]!))
       .flatMap((file) => outlineOf(bindings, parsed(file)).suites[0]!.hooks),
     autoResets: new Set(
-      [...config.matchAll(/\b(clearMocks|restoreMocks|mockReset|resetMocks|unstubEnvs|unstubGlobals)["']?\s*:\s*true/g)].map(
-        (match) => match[1]!,
-      ),
+      [
+        ...config.matchAll(
+          /\b(clearMocks|restoreMocks|mockReset|resetMocks|unstubEnvs|unstubGlobals)["']?\s*:\s*true/g,
+        ),
+      ].map((match) => match[1]!),
     ),
     usesJest: /\bjest\b/.test(config) && !/\bvitest\b/.test(config),
     declaredInProduction: (name) => declarationsIn(project.sources).get(name) ?? [],

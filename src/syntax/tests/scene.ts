@@ -43,8 +43,11 @@ function isCleanup(node: ts.Node): boolean {
 
 /** What runs even when an assertion has failed, the code of helpers included. */
 export function cleanupSteps(scene: Scene, after?: ts.Node): Step[] {
-  const isOver = ({ node, via }: Step): boolean => after !== undefined && via.length === 0 && ts.isBlock(node) && node.end <= after.pos;
-  return scene.steps.filter((step) => isCleanup(step.node) && !isOver(step)).flatMap(({ node }) => scene.traceOf(node).steps);
+  const isOver = ({ node, via }: Step): boolean =>
+    after !== undefined && via.length === 0 && ts.isBlock(node) && node.end <= after.pos;
+  return scene.steps
+    .filter((step) => isCleanup(step.node) && !isOver(step))
+    .flatMap(({ node }) => scene.traceOf(node).steps);
 }
 
 export function openScene(file: FileScene, test: DeclaredTest, body: ts.Node): Scene {

@@ -43,7 +43,9 @@ async function runSuite(bench: Workbench, { onProgress }: AuditOptions): Promise
 /** Without a base, the change is what the table names, what those tests import, and what is uncommitted. */
 function filesOfChange(rows: CheckedRow[], changed: Set<string>, project: Project, hasBase: boolean) {
   const named = rows.flatMap(({ task }) => task.test_files);
-  const implied = hasBase ? [] : [...rows.flatMap(({ sources }) => sources), ...named.flatMap((test) => subjectsOf(project, test))];
+  const implied = hasBase
+    ? []
+    : [...rows.flatMap(({ sources }) => sources), ...named.flatMap((test) => subjectsOf(project, test))];
   return {
     named,
     tests: sorted([...named, ...[...changed].filter((file) => project.tests.includes(file) || hasTestName(file))]),
@@ -92,9 +94,11 @@ async function auditProject(
       ? `${evidenceFile} does not exist`
       : `${evidenceFile} has no table with RED and GREEN columns and at least one row`;
   const scenarios = spec && checkScenarios(spec, checked, runs ?? [], reading);
-  const replay = running && diff && options.since !== undefined ? await replayRed(running, diff, options.onProgress) : null;
+  const replay =
+    running && diff && options.since !== undefined ? await replayRed(running, diff, options.onProgress) : null;
   const layers = checkLayers(tests, sources, runs ?? [], reading, (file) => tree.read(file) ?? '');
-  const provided = sources.length > 0 ? await running?.pool.first.coverage(running.pool.first.info.testFiles, sources) : null;
+  const provided =
+    sources.length > 0 ? await running?.pool.first.coverage(running.pool.first.info.testFiles, sources) : null;
   const coverage = provided ? checkCoverage(provided, sources) : null;
   const assertions = checkAssertions(tests, runs, reading);
   const code = sorted([...sources, ...tests, ...changed].filter((file) => file in project.texts));
@@ -103,10 +107,15 @@ async function auditProject(
   const rowOf = (file: string | null): string | null =>
     checked.find(({ task }) => task.test_files.includes(file ?? ''))?.task.task ?? null;
   const findings = [
-    ...(checked.length === 0 ? [critical('A', evidenceFile, null, `There is no TDD Cycle Evidence table: ${noTable}.`)] : []),
+    ...(checked.length === 0
+      ? [critical('A', evidenceFile, null, `There is no TDD Cycle Evidence table: ${noTable}.`)]
+      : []),
     ...checked.flatMap((row) => row.findings),
     ...(scenarios?.findings ?? []),
-    ...[...(replay?.findings ?? []), ...assertions.findings].map((finding) => ({ ...finding, task: rowOf(finding.file_path) })),
+    ...[...(replay?.findings ?? []), ...assertions.findings].map((finding) => ({
+      ...finding,
+      task: rowOf(finding.file_path),
+    })),
     ...layers.findings,
     ...(bench instanceof UserError ? [critical('C', null, null, bench.message)] : []),
     // A failure in a file that a row names is that row's false GREEN.
@@ -117,7 +126,9 @@ async function auditProject(
     ...(coverage?.findings ?? []),
     ...(quality?.findings ?? []),
   ].sort((a, b) => byText(a.step, b.step));
-  const tasks = checked.map(({ task }) => (scenarios?.thin.has(task) ? { ...task, triangulation: 'thin' as const } : task));
+  const tasks = checked.map(({ task }) =>
+    scenarios?.thin.has(task) ? { ...task, triangulation: 'thin' as const } : task,
+  );
   const suiteCommand = vitestRun(project.config.vitestConfig, [], toolLauncher(project.root, 'vitest'));
 
   return {
@@ -136,7 +147,12 @@ async function auditProject(
     suite: countTests(runs ?? []),
     coverage: coverage?.files ?? null,
     notes: [
-      ...(replay ? [`RED replayed: ${counted(replay.replayed, 'new test')} run on the sources of ${options.since}`, ...replay.notes] : []),
+      ...(replay
+        ? [
+            `RED replayed: ${counted(replay.replayed, 'new test')} run on the sources of ${options.since}`,
+            ...replay.notes,
+          ]
+        : []),
       ...notesOnInputs(inputs, options),
       ...(coverage ? [] : [`Coverage analysis skipped — ${whyNoCoverage(running, sources)}`]),
       ...(quality?.notes ?? []),

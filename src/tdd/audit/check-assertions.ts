@@ -26,8 +26,11 @@ function incompleteCycles(tests: TestFacts[], runs: TestFileRun[], { sources }: 
     const loaded = sources.filter(
       (source) => source.ignoredBecause === undefined && fileRuns.some((run) => run.loaded.includes(source.file)),
     );
-    const idle = loaded.flatMap(({ functions }) => functions).find(({ name, isPublic }) => isPublic && calls.includes(name));
-    const ranNothing = own.length > 0 && own.every(({ state, reach }) => state === 'passed' && reach?.ranSource === false);
+    const idle = loaded
+      .flatMap(({ functions }) => functions)
+      .find(({ name, isPublic }) => isPublic && calls.includes(name));
+    const ranNothing =
+      own.length > 0 && own.every(({ state, reach }) => state === 'passed' && reach?.ranSource === false);
     if (!idle || !ranNothing || concurrent || stubbedSubjects.length > 0) return [];
     const description = `The test passes, but \`${idle.name}\` never ran, nor did any other production code.`;
     return {
@@ -45,9 +48,18 @@ function sameTrivialValue({ file, tests }: TestFileFacts): Spot[] {
   const checks = tests.flatMap((test) => test.checks);
   const expectations = new Set(checks.map(({ text }) => TRIVIAL_EXPECTATION.exec(text)?.[0].slice(1).replace(';', '')));
   const [only] = expectations;
-  if (tests.filter((test) => test.checks.length > 0).length < 2 || expectations.size > 1 || only === undefined) return [];
+  if (tests.filter((test) => test.checks.length > 0).length < 2 || expectations.size > 1 || only === undefined)
+    return [];
   const description = `Every test of the file asserts the same trivial value, \`${only}\`, so a constant would pass them all.`;
-  return [{ rule: 'same-trivial-value', file, line: checks[0]!.line, description, fix: 'Add a case that expects another result.' }];
+  return [
+    {
+      rule: 'same-trivial-value',
+      file,
+      line: checks[0]!.line,
+      description,
+      fix: 'Add a case that expects another result.',
+    },
+  ];
 }
 
 /** Step E, by the review's own rules. Its waivers and rules that are off apply here too. */
@@ -73,7 +85,9 @@ export function checkAssertions(
     return WARNING_RULES.has(rule) || rule === 'same-trivial-value' ? 'WARNING' : null;
   };
 
-  const live = testFiles.flatMap(({ tests }) => tests).filter(({ id }) => kindOf(id) === 'effective' || kindOf(id) === 'weak');
+  const live = testFiles
+    .flatMap(({ tests }) => tests)
+    .filter(({ id }) => kindOf(id) === 'effective' || kindOf(id) === 'weak');
   const spots = [
     ...findInTests(testFiles, runs),
     ...incompleteCycles(live, runs ?? [], reading),
@@ -86,7 +100,12 @@ export function checkAssertions(
     const severity = severityOf(spot);
     if (severity === null) continue;
     const waiver = waivers.find(
-      (each) => each.file === file && each.target === rule && each.reason !== '' && each.fromLine <= line && line <= each.toLine,
+      (each) =>
+        each.file === file &&
+        each.target === rule &&
+        each.reason !== '' &&
+        each.fromLine <= line &&
+        line <= each.toLine,
     );
     if (waiver || project.config.rules[rule] === 'off') {
       notes.push(`${rule} at ${file}:${line} is ${waiver ? `waived: ${waiver.reason}` : 'turned off in the config'}`);

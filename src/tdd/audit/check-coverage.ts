@@ -25,7 +25,10 @@ export function rangesText(ranges: LineRange[]): string {
 }
 
 /** Step D. Low coverage only ever warns. */
-export function checkCoverage(coverage: Coverage, changed: string[]): { files: FileCoverage[]; findings: AuditFinding[] } {
+export function checkCoverage(
+  coverage: Coverage,
+  changed: string[],
+): { files: FileCoverage[]; findings: AuditFinding[] } {
   const files = changed.flatMap((file_path): FileCoverage[] => {
     const file = coverage.files[file_path];
     if (!file) return [];

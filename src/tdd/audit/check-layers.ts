@@ -34,7 +34,9 @@ export function checkLayers(
   for (const file of files) {
     const facts = testFiles.find((each) => each.file === file);
     const layer =
-      layers[facts?.layer ?? (/['"](?:@playwright\/test|cypress)['"]|\bcy\.visit\(/.test(textOf(file)) ? 'e2e' : 'unknown')];
+      layers[
+        facts?.layer ?? (/['"](?:@playwright\/test|cypress)['"]|\bcy\.visit\(/.test(textOf(file)) ? 'e2e' : 'unknown')
+      ];
     layer.files++;
     layer.tests += runs.find((run) => run.file === file)?.tests.length ?? facts?.tests.length ?? 0;
     if (facts && layer.tools.length === 0) layer.tools.push('vitest');
@@ -51,7 +53,9 @@ export function checkLayers(
     project.config.core.length > 0 ? isCore : sites.some(({ kind }) => kind === 'error');
   const unitOnly =
     higherTools.length > 0 && layers.e2e.files === 0
-      ? reading.sources.filter((source) => sources.includes(source.file) && isCritical(source) && !reached.has(source.file))
+      ? reading.sources.filter(
+          (source) => sources.includes(source.file) && isCritical(source) && !reached.has(source.file),
+        )
       : [];
   const message = `Its critical logic has only unit tests, though the project has ${listed(higherTools)}.`;
   return {

@@ -31,7 +31,11 @@ export interface CheckedRow {
   findings: AuditFinding[];
 }
 
-type Report = (severity: AuditFinding['severity'], message: string, place?: { file: string; line: number | null }) => void;
+type Report = (
+  severity: AuditFinding['severity'],
+  message: string,
+  place?: { file: string; line: number | null },
+) => void;
 
 const quoted = (cell: string | undefined): string =>
   cell === undefined ? 'the table has no such column' : cell === '' ? 'the cell is empty' : `"${shorten(cell, 100)}"`;
@@ -40,7 +44,9 @@ const quoted = (cell: string | undefined): string =>
 function resolve(name: string, { root, files, tests, changed }: Reality): string[] {
   const amongTests = findFiles(name, tests, root);
   const found = amongTests.length > 0 ? amongTests : findFiles(name, files, root);
-  return !name.includes('*') && found.some((file) => changed.has(file)) ? found.filter((file) => changed.has(file)) : found;
+  return !name.includes('*') && found.some((file) => changed.has(file))
+    ? found.filter((file) => changed.has(file))
+    : found;
 }
 
 function checkExistence(row: EvidenceRow, reality: Reality, report: Report): { found: string[][]; allExist: boolean } {
@@ -65,7 +71,8 @@ function checkExistence(row: EvidenceRow, reality: Reality, report: Report): { f
 
 function checkRed({ red, needsNoRed, cells }: EvidenceRow, report: Report): boolean {
   if (red === 'claimed' || needsNoRed) return true;
-  const problem = red === 'denied' ? 'The row admits that its test was not seen to fail first' : 'The row reports no RED';
+  const problem =
+    red === 'denied' ? 'The row admits that its test was not seen to fail first' : 'The row reports no RED';
   report('WARNING', `${problem} (${quoted(cells.red)}), so its evidence is incomplete.`);
   return false;
 }
@@ -108,7 +115,11 @@ function checkTriangulation(
   return 'thin';
 }
 
-function checkSafetyNet({ safetyNet, cells }: EvidenceRow, modified: string[], report: Report): AuditTask['safety_net'] {
+function checkSafetyNet(
+  { safetyNet, cells }: EvidenceRow,
+  modified: string[],
+  report: Report,
+): AuditTask['safety_net'] {
   if (safetyNet === 'ran') return 'ran';
   if (modified.length === 0) return safetyNet === 'new' ? 'new' : 'none';
   report(
@@ -125,7 +136,9 @@ function checkRow(row: EvidenceRow, reality: Reality, netted: Set<string>): Chec
   const { found, allExist } = checkExistence(row, reality, report);
   const isTest = (file: string) => reality.tests.includes(file) || looksLikeTest(file);
   const test_files = [...new Set(found.flat().filter(isTest))];
-  const sources = [...found.flat(), ...row.otherFiles.flatMap((name) => resolve(name, reality))].filter((file) => !isTest(file));
+  const sources = [...found.flat(), ...row.otherFiles.flatMap((name) => resolve(name, reality))].filter(
+    (file) => !isTest(file),
+  );
   const needs_tests = test_files.length > 0 || !allExist || row.red !== 'not-applicable';
   if (needs_tests && allExist && test_files.length === 0)
     report('WARNING', 'The row names no test file, so its claims cannot be checked.');
@@ -133,7 +146,9 @@ function checkRow(row: EvidenceRow, reality: Reality, netted: Set<string>): Chec
   const red_confirmed = needs_tests && checkRed(row, report) && allExist && test_files.length > 0;
   const claimsGreen = needs_tests && checkGreenClaim(row, report);
   const green_confirmed =
-    test_files.map((file) => checkPasses(row, file, reality, report)).every(Boolean) && allExist && test_files.length > 0;
+    test_files.map((file) => checkPasses(row, file, reality, report)).every(Boolean) &&
+    allExist &&
+    test_files.length > 0;
   const ran = test_files.flatMap((file) => reality.runs?.find((run) => run.file === file)?.tests ?? []);
   const test_cases = ran.filter((test) => test.state !== 'skipped').length;
   const triangulation = checkTriangulation(row, test_files, test_cases, report);
@@ -158,6 +173,8 @@ function checkRow(row: EvidenceRow, reality: Reality, netted: Set<string>): Chec
 /** Step A. With `baseIsGuessed`, a file may have been new for one row and committed before the next, whose safety net then speaks for it. */
 export function checkRows(rows: EvidenceRow[], reality: Reality, baseIsGuessed: boolean): CheckedRow[] {
   const withNet = baseIsGuessed ? rows.filter((row) => row.safetyNet === 'ran') : [];
-  const netted = new Set(withNet.flatMap((row) => [...row.testFiles, ...row.otherFiles]).flatMap((name) => resolve(name, reality)));
+  const netted = new Set(
+    withNet.flatMap((row) => [...row.testFiles, ...row.otherFiles]).flatMap((name) => resolve(name, reality)),
+  );
   return rows.map((row) => checkRow(row, reality, netted));
 }

@@ -14,13 +14,22 @@ const SAME_BEHAVIOUR = 0.3;
 const testsOf = (runs: TestFileRun[]) => runs.flatMap((run) => run.tests).filter((test) => test.state !== 'skipped');
 
 /** Step B: the test, and so the layer, that covers each scenario of the spec. */
-function coverScenarios(spec: Behaviour[], runs: TestFileRun[], layerOf: (file: string) => Layer | null): ScenarioCover[] {
+function coverScenarios(
+  spec: Behaviour[],
+  runs: TestFileRun[],
+  layerOf: (file: string) => Layer | null,
+): ScenarioCover[] {
   const closestTest = closestAmong(testsOf(runs), (test) => test.name);
   return spec
     .flatMap((behaviour) => behaviour.scenarios)
     .map((scenario) => {
       const test = closestTest(scenario, SAME_SCENARIO);
-      return { scenario, test: test?.name ?? null, file_path: test?.file ?? null, layer: test ? layerOf(test.file) : null };
+      return {
+        scenario,
+        test: test?.name ?? null,
+        file_path: test?.file ?? null,
+        layer: test ? layerOf(test.file) : null,
+      };
     });
 }
 
@@ -41,14 +50,19 @@ function rowsByBehaviour(spec: Behaviour[], rows: CheckedRow[], runs: TestFileRu
 }
 
 /** Step A: the rows that rest on one test case where the spec has several scenarios. */
-function findThinRows(spec: Behaviour[], rows: CheckedRow[], runs: TestFileRun[]): { task: AuditTask; message: string }[] {
+function findThinRows(
+  spec: Behaviour[],
+  rows: CheckedRow[],
+  runs: TestFileRun[],
+): { task: AuditTask; message: string }[] {
   return [...rowsByBehaviour(spec, rows, runs)].flatMap(([{ name, scenarios }, group]) => {
     const files = group.flatMap(({ task }) => task.test_files);
     const tests = testsOf(runs.filter((run) => files.includes(run.file)));
     const closestTest = closestAmong(tests, (test) => test.name);
     const matched = new Set(scenarios.map((scenario) => closestTest(scenario, SAME_SCENARIO)).filter(Boolean));
     // Several single-case cycles triangulate one behaviour between them.
-    const isThin = tests.length === 1 || (group.length === 1 && group[0]!.task.triangulation === 'single' && matched.size < 2);
+    const isThin =
+      tests.length === 1 || (group.length === 1 && group[0]!.task.triangulation === 'single' && matched.size < 2);
     if (scenarios.length < 2 || !isThin) return [];
     const message = `The spec has ${scenarios.length} scenarios${name ? ` for "${name}"` : ''} (${listed(scenarios)}), but the row has one test case.`;
     return group.map(({ task }) => ({ task, message }));
@@ -62,7 +76,11 @@ export function checkScenarios(
   runs: TestFileRun[],
   { testFiles }: Reading,
 ): { covers: ScenarioCover[]; thin: Set<AuditTask>; findings: AuditFinding[] } {
-  const covers = coverScenarios(behaviours, runs, (test) => testFiles.find((facts) => facts.file === test)?.layer ?? null);
+  const covers = coverScenarios(
+    behaviours,
+    runs,
+    (test) => testFiles.find((facts) => facts.file === test)?.layer ?? null,
+  );
   const thin = findThinRows(behaviours, rows, runs);
   const warning = { severity: 'WARNING', line_number: null } as const;
   const findings = [

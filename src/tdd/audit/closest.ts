@@ -15,7 +15,10 @@ function stemsOf(text: string): Set<string> {
 }
 
 /** Makes a search for the candidate that has the largest share of a text's words, and at least `least` of them. */
-export function closestAmong<T>(candidates: T[], textOf: (candidate: T) => string): (text: string, least: number) => T | undefined {
+export function closestAmong<T>(
+  candidates: T[],
+  textOf: (candidate: T) => string,
+): (text: string, least: number) => T | undefined {
   const known = candidates.map((candidate) => ({ candidate, stems: stemsOf(textOf(candidate)) }));
   return (text, least) => {
     const wanted = [...stemsOf(text)];

@@ -8,7 +8,9 @@ export function findFiles(name: string, files: string[], root: string): string[]
   const rootPath = `${root.replaceAll('\\', '/')}/`;
   const ways = (fold: (text: string) => string): ((file: string) => boolean)[] => {
     const wanted = fold(name.normalize().replace(/^(?:\.{3}|…)\//, ''));
-    const hasEnding = /\.(?:test|spec)$/.test(wanted) ? (file: string) => file.replace(/\.\w+$/, '') : (file: string) => file;
+    const hasEnding = /\.(?:test|spec)$/.test(wanted)
+      ? (file: string) => file.replace(/\.\w+$/, '')
+      : (file: string) => file;
     const pathOf = (file: string) => hasEnding(fold(file.normalize()));
     const isMatch = wanted.includes('*') ? picomatch([wanted, `**/${wanted}`], { dot: true }) : () => false;
     return [

@@ -41,14 +41,20 @@ function shownAs(root: string, file: string): string {
 
 function evidenceOfSlug(root: string, slug: string | undefined): string {
   const slugs = slug === undefined ? slugsWith(root, EVIDENCE_FILE) : [slug];
-  if (slugs.length > 1) throw new UserError(`Several slugs have evidence: ${listed(slugs, 10)}.`, 'Choose one with --slug.');
-  return path.join(slugs[0] === undefined ? path.join(root, SDD_FOLDER, '<slug>') : slugFolder(root, slugs[0]), EVIDENCE_FILE);
+  if (slugs.length > 1)
+    throw new UserError(`Several slugs have evidence: ${listed(slugs, 10)}.`, 'Choose one with --slug.');
+  return path.join(
+    slugs[0] === undefined ? path.join(root, SDD_FOLDER, '<slug>') : slugFolder(root, slugs[0]),
+    EVIDENCE_FILE,
+  );
 }
 
 async function isIgnored(root: string): Promise<boolean> {
   if ((await repositoryPrefix(root)) === '') return false;
   // Asked from inside, git would apply the folder's own `*` to it. `check-ignore` refuses literal pathspecs.
-  return (await git(path.dirname(root), ['--no-literal-pathspecs', 'check-ignore', '--quiet', `./${path.basename(root)}`])).ok;
+  return (
+    await git(path.dirname(root), ['--no-literal-pathspecs', 'check-ignore', '--quiet', `./${path.basename(root)}`])
+  ).ok;
 }
 
 async function changeOf(root: string, since: string | undefined): Promise<Diff | null> {
@@ -63,7 +69,10 @@ export async function readInputs(root: string, { evidence, slug, spec, since }: 
   return {
     evidenceFile: shownAs(root, file),
     rows: evidence !== undefined || existsSync(file) ? readEvidence(readText(file, 'evidence file')) : null,
-    spec: specFile === null ? null : { file: shownAs(root, specFile), behaviours: readSpec(readText(specFile, 'spec'), specFile) },
+    spec:
+      specFile === null
+        ? null
+        : { file: shownAs(root, specFile), behaviours: readSpec(readText(specFile, 'spec'), specFile) },
     diff: await changeOf(root, since),
   };
 }

@@ -58,11 +58,17 @@ const readAnnotations = (output: string): Problem[] | null =>
 /** The configs that include a changed file. A config that only refers to others would check nothing. */
 function typeCheckRuns(dir: string, files: string[]): string[][] {
   const wanted = new Set(files);
-  const nearest = files.flatMap((file) => ts.findConfigFile(path.dirname(path.join(dir, file)), ts.sys.fileExists) ?? []);
+  const nearest = files.flatMap(
+    (file) => ts.findConfigFile(path.dirname(path.join(dir, file)), ts.sys.fileExists) ?? [],
+  );
   const configs = new Set(nearest.filter((config) => !projectPath(dir, config).startsWith('..')));
   const runs: string[][] = [];
   for (const config of configs) {
-    const parsed = ts.getParsedCommandLineOfConfigFile(config, {}, { ...ts.sys, onUnRecoverableConfigFileDiagnostic: () => {} });
+    const parsed = ts.getParsedCommandLineOfConfigFile(
+      config,
+      {},
+      { ...ts.sys, onUnRecoverableConfigFileDiagnostic: () => {} },
+    );
     for (const reference of parsed?.projectReferences ?? []) configs.add(ts.resolveProjectReferencePath(reference));
     if (parsed?.fileNames.some((file) => wanted.has(projectPath(dir, file))))
       runs.push(['--noEmit', '--pretty', 'false', '-p', projectPath(dir, config)]);
@@ -72,7 +78,12 @@ function typeCheckRuns(dir: string, files: string[]): string[][] {
 
 export const TOOLS: Tool[] = [
   { package: 'eslint', bin: 'eslint', runs: (_, files) => inBatches(['--format', 'json'], files), read: readEslint },
-  { package: 'oxlint', bin: 'oxlint', runs: (_, files) => inBatches(['--format', 'github'], files), read: readAnnotations },
+  {
+    package: 'oxlint',
+    bin: 'oxlint',
+    runs: (_, files) => inBatches(['--format', 'github'], files),
+    read: readAnnotations,
+  },
   {
     package: '@biomejs/biome',
     bin: 'biome',

@@ -46,7 +46,8 @@ function fromText(spec: string): Behaviour[] {
     else if (kind === 'heading' || (kind === 'text' && /^\S+ ?:/.test(text) && BEHAVIOUR.test(text))) {
       behaviours.push({ name: BEHAVIOUR.exec(text)?.[1] ?? text, scenarios: [] });
       inList = !hasListTitles;
-    } else if (kind === 'item' && inList && !isLabelled && text !== '' && !STEP.test(text)) current.scenarios.push(text);
+    } else if (kind === 'item' && inList && !isLabelled && text !== '' && !STEP.test(text))
+      current.scenarios.push(text);
   }
   return behaviours;
 }

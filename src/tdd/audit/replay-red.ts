@@ -29,7 +29,10 @@ export async function replayRed(
     .flatMap(({ tests }) => tests)
     .filter(
       ({ id, file }) =>
-        changedTests.includes(id) && !oldIds.has(id) && judgements.get(id)?.kind !== 'type' && !project.sources.includes(file),
+        changedTests.includes(id) &&
+        !oldIds.has(id) &&
+        judgements.get(id)?.kind !== 'type' &&
+        !project.sources.includes(file),
     );
 
   const servesTests = (file: string): boolean =>
@@ -39,11 +42,16 @@ export async function replayRed(
     hasHelperName(file) ||
     isToolConfig(file) ||
     /(?:^|\/)(?:package|tsconfig[^/]*)\.json$/.test(file);
-  const overlay = new Map([...diff.baseOverlay].filter(([file]) => project.sources.includes(file) || !servesTests(file)));
+  const overlay = new Map(
+    [...diff.baseOverlay].filter(([file]) => project.sources.includes(file) || !servesTests(file)),
+  );
   const trials = await runFiles(bench, { only: added.map(({ file }) => file), overlay, onProgress });
   const runs = trials.flatMap(({ tests, refused }) => (refused ? [] : tests));
   const stopped = trials.flatMap(({ file, refused }) => (refused ? { file, refused } : []));
-  const notes = stopped.map(({ file, refused }) => `RED not replayed for ${file}: the old code would ${describeWithRemedy([refused], project.config.allow)}`);
+  const notes = stopped.map(
+    ({ file, refused }) =>
+      `RED not replayed for ${file}: the old code would ${describeWithRemedy([refused], project.config.allow)}`,
+  );
 
   const findings = added.flatMap(({ id, file, line, title }): AuditFinding[] => {
     const own = runs.filter(({ testId }) => testId === id);
@@ -51,5 +59,9 @@ export async function replayRed(
     const message = `The new test "${title}" already passed on the sources of ${diff.ref}, so it was never RED.`;
     return [{ step: 'A', severity: 'WARNING', task: null, file_path: file, line_number: line, message }];
   });
-  return { findings, replayed: added.filter(({ file }) => !stopped.some((trial) => trial.file === file)).length, notes };
+  return {
+    findings,
+    replayed: added.filter(({ file }) => !stopped.some((trial) => trial.file === file)).length,
+    notes,
+  };
 }

@@ -30,10 +30,17 @@ interface Quality {
 }
 
 /** Step F. The tools run in the runner's copy, where their caches do no harm, and can only warn. */
-export async function runQualityTools(root: string, runner: Runner, files: string[], signal?: AbortSignal): Promise<Quality> {
+export async function runQualityTools(
+  root: string,
+  runner: Runner,
+  files: string[],
+  signal?: AbortSignal,
+): Promise<Quality> {
   const quality: Quality = { findings: [], commands: [], notes: [] };
   const copy = runner.dir;
-  const installed = TOOLS.map((tool) => ({ tool, bin: findBin(root, tool) })).filter(({ bin }) => bin !== null && files.length > 0);
+  const installed = TOOLS.map((tool) => ({ tool, bin: findBin(root, tool) })).filter(
+    ({ bin }) => bin !== null && files.length > 0,
+  );
   // The copy still holds the probes or the base's sources of its last run.
   if (installed.length > 0) await runner.restart(UNTOUCHED);
   for (const { tool, bin } of installed) {

@@ -25,23 +25,30 @@ const PHASES: Record<PhaseName, { judge: Phase; follows: Cycle['phase'][] }> = {
 
 /** Judges the next phase of the open cycle by running the tests. A refused phase records nothing. */
 export async function advanceCycle(phase: PhaseName, options: PhaseOptions = {}): Promise<CycleStatus> {
-  if (!Object.hasOwn(PHASES, phase)) throw new UserError(`There is no phase ${inspect(phase)}.`, "Give 'red', 'green' or 'refactor'.");
+  if (!Object.hasOwn(PHASES, phase))
+    throw new UserError(`There is no phase ${inspect(phase)}.`, "Give 'red', 'green' or 'refactor'.");
   checkTddOptions(options);
   const root = resolveRoot(options.dir ?? '.');
   const ledger = findLedger(root, options.slug);
   const cycle = ledger?.cycles.at(-1);
   if (!ledger || !cycle) return blocked(outOfOrder(phase, undefined));
   const { judge, follows } = PHASES[phase];
-  if (!isOpen(cycle) || !follows.includes(cycle.phase)) return blocked(outOfOrder(phase, cycle), statusOf(ledger.slug, cycle));
+  if (!isOpen(cycle) || !follows.includes(cycle.phase))
+    return blocked(outOfOrder(phase, cycle), statusOf(ledger.slug, cycle));
 
   const hashes = await hashFiles(root, cycle);
   const filesModified = changedFiles(cycle.snapshots.start.hashes, hashes);
   const changed = changedFiles(cycle.snapshots.last.hashes, hashes);
-  const { current, result } = await withBench(root, cycle, phase === 'red' ? { ...options, workers: 1 } : options, async (bench) => {
-    const vitestConfig = bench.project.config.vitestConfig ?? undefined;
-    const current = { ...cycle, filesModified, vitestConfig, exec: toolLauncher(root, 'vitest') };
-    return { current, result: await judge({ cycle: current, bench, hashes, changed, options }) };
-  });
+  const { current, result } = await withBench(
+    root,
+    cycle,
+    phase === 'red' ? { ...options, workers: 1 } : options,
+    async (bench) => {
+      const vitestConfig = bench.project.config.vitestConfig ?? undefined;
+      const current = { ...cycle, filesModified, vitestConfig, exec: toolLauncher(root, 'vitest') };
+      return { current, result: await judge({ cycle: current, bench, hashes, changed, options }) };
+    },
+  );
   if ('reason' in result) return blocked(result, attempted(phase, ledger.slug, current, result.reason));
 
   refuseIfOvertaken(root, ledger.slug, ledger);
@@ -59,7 +66,12 @@ function attempted(phase: PhaseName, slug: string, cycle: Cycle, reason: string)
   if (phase === 'red')
     return {
       ...status,
-      red: { testWritten: touched(test), command: vitestRun(cycle.vitestConfig, [test], cycle.exec), failedForExpectedReason: false, evidence: reason },
+      red: {
+        testWritten: touched(test),
+        command: vitestRun(cycle.vitestConfig, [test], cycle.exec),
+        failedForExpectedReason: false,
+        evidence: reason,
+      },
     };
   const command = vitestRun(cycle.vitestConfig, [], cycle.exec);
   if (phase === 'green')

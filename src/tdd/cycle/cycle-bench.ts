@@ -24,7 +24,10 @@ export async function withBench<T>(
     const config = { ...opening.config, sources: [...bench.project.sources, impl].map(asGlob), exclude: [] };
     const { info } = bench.pool.first;
     const vitest = { ...info, coverage: { ...info.coverage, include: [], exclude: [] } };
-    return await work({ ...bench, ...(await readProject({ ...opening, config, changes: new Map([[impl, text ?? '']]) }, vitest)) });
+    return await work({
+      ...bench,
+      ...(await readProject({ ...opening, config, changes: new Map([[impl, text ?? '']]) }, vitest)),
+    });
   } finally {
     await bench.pool.close();
   }
@@ -41,7 +44,9 @@ export async function tryFile(bench: Workbench, file: string, overlay?: Overlay)
     const line = allowLine([refused], bench.project.config.allow);
     throw new UserError(
       `${file} has to run on changed code for this check, and was not allowed to ${describeAct(refused)}.`,
-      line ? `If that is harmless, add this to the test-architect config: ${line}` : 'Keep what the test does within the project and its own processes.',
+      line
+        ? `If that is harmless, add this to the test-architect config: ${line}`
+        : 'Keep what the test does within the project and its own processes.',
     );
   }
   const joined = {

@@ -19,10 +19,14 @@ export function describeSurvivors(mutants: JudgedMutant[]): string[] {
   const stopped = mutants.filter(({ refused }) => refused);
   return [
     ...lines.slice(0, LINES_SHOWN),
-    ...(lines.length > LINES_SHOWN ? [`Mutants survive on ${counted(lines.length - LINES_SHOWN, 'more new line')}.`] : []),
+    ...(lines.length > LINES_SHOWN
+      ? [`Mutants survive on ${counted(lines.length - LINES_SHOWN, 'more new line')}.`]
+      : []),
     ...(unjudged.length > 0
       ? [`${counted(unjudged.length, 'mutant')} of the new code could not be judged: ${unjudged[0]!.note}`]
       : []),
-    ...(stopped.length > 0 ? [`${counted(stopped.length, 'mutant')} of the new code had to be stopped. ${stopped[0]!.note}`] : []),
+    ...(stopped.length > 0
+      ? [`${counted(stopped.length, 'mutant')} of the new code had to be stopped. ${stopped[0]!.note}`]
+      : []),
   ];
 }

@@ -11,7 +11,17 @@ import { fold, LAYER_NAMES, shorten } from '../words.js';
 import type { Cycle, RedTest } from './state.js';
 import { safetyNetText } from './status.js';
 
-const COLUMNS = ['Task', 'Test File', 'Implementation', 'Layer', 'Safety Net', 'RED', 'GREEN', 'TRIANGULATE', 'REFACTOR'];
+const COLUMNS = [
+  'Task',
+  'Test File',
+  'Implementation',
+  'Layer',
+  'Safety Net',
+  'RED',
+  'GREEN',
+  'TRIANGULATE',
+  'REFACTOR',
+];
 const PENDING = '⏳ Pending';
 
 const lineOf = (cells: string[]): string => `| ${cells.join(' | ')} |`;

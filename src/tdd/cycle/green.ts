@@ -51,7 +51,9 @@ async function findChangedTest(input: PhaseInput, own: TestRun[]): Promise<Refus
   const replay = await replayLastTests(input);
   const stillRed = replay && red?.tests.find((each) => failsInReplay(each, replay));
   return stillRed
-    ? implement(`The RED test "${stillRed.name}" was weakened: it passes as it is now, but not as it was at RED. ${START_OVER}`)
+    ? implement(
+        `The RED test "${stillRed.name}" was weakened: it passes as it is now, but not as it was at RED. ${START_OVER}`,
+      )
     : null;
 }
 
@@ -82,7 +84,8 @@ export const green: Phase = async (input) => {
     return implement(`The test passes, but the rest of the suite does not: ${failures}`);
   }
   const lost = lostTests(snapshots.last, now, test, suite);
-  if (lost.length > 0) return implement(`Tests that passed before are now skipped or gone: ${listed(lost)}. Put them back.`);
+  if (lost.length > 0)
+    return implement(`Tests that passed before are now skipped or gone: ${listed(lost)}. Put them back.`);
   if (!changed.some((file) => file === impl || bench.project.sources.includes(file))) {
     return implement(
       'The test passes although no production code changed since RED, so it did not fail for want of the behaviour.',

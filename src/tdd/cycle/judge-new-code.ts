@@ -18,7 +18,13 @@ export async function judgeNewCode(
   const files = [{ now: impl, was: before === null ? null : impl }];
   const diff: Diff = { ref: '', base: '', files, outside: [], docsOnly: false, baseOverlay: new Map([[impl, before]]) };
   const change = await describeChange({ diff, ...bench });
-  const { mutants, notices } = await chooseMutants({ ...bench, depth: 'standard', seed: SEED, change, signal: options.signal });
+  const { mutants, notices } = await chooseMutants({
+    ...bench,
+    depth: 'standard',
+    seed: SEED,
+    change,
+    signal: options.signal,
+  });
   const loaders = new Set([test, ...suite.filter(({ loaded }) => loaded.includes(impl)).map(({ file }) => file)]);
   const measured = await measure(bench, {
     mutants: mutants.filter(({ widened }) => !widened),

@@ -45,7 +45,9 @@ function dynamicUses(file: SourceFile): Use[] {
     const [specifier] = call.getArguments();
     const callee = call.getExpression().getText();
     if (!['import', 'require'].includes(callee) || !Node.isStringLiteral(specifier)) return [];
-    const user = call.getFirstAncestor((node) => !Node.isAwaitExpression(node) && !Node.isParenthesizedExpression(node));
+    const user = call.getFirstAncestor(
+      (node) => !Node.isAwaitExpression(node) && !Node.isParenthesizedExpression(node),
+    );
     const target = Node.isVariableDeclaration(user)
       ? user.getNameNode()
       : Node.isBinaryExpression(user)
@@ -87,7 +89,11 @@ export function withStandIns(syntax: Syntax, impl: string, testCode: string[]): 
     [...staticUses(syntax.sourceFile(file)), ...dynamicUses(syntax.sourceFile(file))].filter(({ specifier, name }) => {
       const module = resolveImport(file, specifier);
       return (
-        module !== null && module in texts && !testCode.includes(module) && /^[\w$]+$/.test(name) && isMissing(syntax, module, name)
+        module !== null &&
+        module in texts &&
+        !testCode.includes(module) &&
+        /^[\w$]+$/.test(name) &&
+        isMissing(syntax, module, name)
       );
     }),
   );
@@ -95,7 +101,9 @@ export function withStandIns(syntax: Syntax, impl: string, testCode: string[]): 
   const isCommonJs =
     /\.c[jt]s$/.test(impl) ||
     (!/^\s*(?:import|export)\b/m.test(text) && (/\bexports\b/.test(text) || uses.some((use) => use.isRequired)));
-  const names = [...new Set(uses.map((use) => use.name))].filter((name) => !(impl in texts) || isMissing(syntax, impl, name));
+  const names = [...new Set(uses.map((use) => use.name))].filter(
+    (name) => !(impl in texts) || isMissing(syntax, impl, name),
+  );
   const standIns = names.map((name, index) => {
     const value = `new Proxy(function () {}, new Proxy({}, { get() { throw new Error('${MARK} ${name}'); } }))`;
     return isCommonJs

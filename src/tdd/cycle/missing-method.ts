@@ -17,13 +17,17 @@ function namesFrom(syntax: Syntax, test: string, impl: string): Set<string> {
     ...file
       .getDescendantsOfKind(SyntaxKind.VariableDeclaration)
       .map((variable) => [namesIn(variable.getNameNode()), namesIn(variable.getInitializer())]),
-    ...file.getDescendantsOfKind(SyntaxKind.FunctionDeclaration).map((fn) => [namesIn(fn.getNameNode()), namesIn(fn.getBody())]),
+    ...file
+      .getDescendantsOfKind(SyntaxKind.FunctionDeclaration)
+      .map((fn) => [namesIn(fn.getNameNode()), namesIn(fn.getBody())]),
     ...file
       .getDescendantsOfKind(SyntaxKind.BinaryExpression)
       .filter((each) => each.getOperatorToken().getText() === '=')
       .map((each) => [namesIn(each.getLeft()), namesIn(each.getRight())]),
   ] as [defined: string[], used: string[]][];
-  return reachable(imported, (name) => definitions.filter(([, used]) => used.includes(name)).flatMap(([defined]) => defined));
+  return reachable(imported, (name) =>
+    definitions.filter(([, used]) => used.includes(name)).flatMap(([defined]) => defined),
+  );
 }
 
 /** The method that a crash names, when the test calls it on something the implementation made and the implementation has no such method. */
@@ -35,7 +39,10 @@ export function missingMethodIn(message: string, syntax: Syntax, test: string, i
     .getDescendantsOfKind(SyntaxKind.Identifier)
     .some((name) => {
       const parent = name.getParent().getKind();
-      return name.getText() === method && (parent === SyntaxKind.MethodDeclaration || parent === SyntaxKind.PropertyDeclaration);
+      return (
+        name.getText() === method &&
+        (parent === SyntaxKind.MethodDeclaration || parent === SyntaxKind.PropertyDeclaration)
+      );
     });
   const made = namesFrom(syntax, test, impl);
   const calls = syntax

@@ -34,7 +34,9 @@ function findEarlyFault({ cycle, bench, hashes }: PhaseInput): Refusal | null {
 
 /** A component or data file cannot be given stand-ins, so the failed import itself must name it. */
 function namesImpl({ message }: TrialError, { project }: Workbench, { impl, test }: Cycle): boolean {
-  const specifier = /(?:Cannot find module|Failed to resolve import|Failed to load url) ['"]?([^'"\s]+)/.exec(message)?.[1];
+  const specifier = /(?:Cannot find module|Failed to resolve import|Failed to load url) ['"]?([^'"\s]+)/.exec(
+    message,
+  )?.[1];
   return specifier !== undefined && (specifier === impl || project.resolveImport(test, specifier) === impl);
 }
 
@@ -43,9 +45,12 @@ async function tryTest(bench: Workbench, cycle: OpenCycle): Promise<{ trial: Fil
   const { impl, test, snapshots } = cycle;
   const real = await tryFile(bench, test);
   const isAbsent = snapshots.start.texts[impl] === null;
-  const crashes = [...real.thrown, ...real.tests.flatMap(({ thrown }) => thrown ?? [])].some(({ kind }) => kind === 'crash');
+  const crashes = [...real.thrown, ...real.tests.flatMap(({ thrown }) => thrown ?? [])].some(
+    ({ kind }) => kind === 'crash',
+  );
   if (!isCode(impl)) {
-    const failsAtImport = isAbsent && real.thrown.length > 0 && real.thrown.every((error) => namesImpl(error, bench, cycle));
+    const failsAtImport =
+      isAbsent && real.thrown.length > 0 && real.thrown.every((error) => namesImpl(error, bench, cycle));
     return { trial: failsAtImport ? { ...real, thrown: [] } : real, failsAtImport };
   }
   const text = withStandIns(bench.syntax, impl, testCodeOf(bench.project, test));
@@ -72,7 +77,12 @@ function isFresh(cycle: OpenCycle, bench: Workbench): (test: Pick<TriedTest, 'te
 }
 
 /** The tests that fail for want of the behaviour, or why RED is not valid. */
-function readFailures(trial: FileTrial, failsAtImport: boolean, bench: Workbench, cycle: OpenCycle): RedTest[] | Refusal {
+function readFailures(
+  trial: FileTrial,
+  failsAtImport: boolean,
+  bench: Workbench,
+  cycle: OpenCycle,
+): RedTest[] | Refusal {
   const { impl, test } = cycle;
   const outside = trial.thrown.map((error) => whyItFails(error, false, bench.syntax, cycle));
   const red: RedTest[] = [];
@@ -107,7 +117,9 @@ function findHollow(red: RedTest[], { testFiles }: Workbench, test: string): Ref
   const hollow = red.find(({ testId }) => judgements.get(testId ?? '')?.kind === 'hollow');
   if (!hollow) return null;
   const finding = findInTests(files, null).find(({ testId }) => testId === hollow.testId);
-  return fixRed(`"${hollow.name}" fails, but it checks nothing that production code does. ${finding?.description ?? ''}`.trim());
+  return fixRed(
+    `"${hollow.name}" fails, but it checks nothing that production code does. ${finding?.description ?? ''}`.trim(),
+  );
 }
 
 export const red: Phase = async (input) => {
@@ -120,12 +132,16 @@ export const red: Phase = async (input) => {
   if ('reason' in tests) return tests;
 
   const fresh = isFresh(cycle, bench);
-  const alreadyPass = trial.tests.filter((each) => each.state === 'passed' && fresh(each)).map(({ name }) => `"${name}"`);
+  const alreadyPass = trial.tests
+    .filter((each) => each.state === 'passed' && fresh(each))
+    .map(({ name }) => `"${name}"`);
   const onlyOldFailures = tests.every((each) => !fresh(each) && snapshots.start.failing[test]?.includes(each.name));
   if (alreadyPass.length > 0 && onlyOldFailures)
     return fixRed(`${listed(alreadyPass)} passes already, so it shows no missing behaviour. Write a test that fails.`);
   if (tests.length === 0)
-    return fixRed(`No test in ${test} fails: each passes or is skipped. Write a test that fails without the behaviour.`);
+    return fixRed(
+      `No test in ${test} fails: each passes or is skipped. Write a test that fails without the behaviour.`,
+    );
   const hollow = findHollow(tests, bench, test);
   if (hollow) return hollow;
 
@@ -136,6 +152,10 @@ export const red: Phase = async (input) => {
     ...Object.fromEntries(Object.entries(snapshots.start.passing).filter(([file]) => !edited.includes(file))),
     ...now.passing,
   };
-  const warnings = alreadyPass.length > 0 ? [`${listed(alreadyPass)} passes without the behaviour, so it drives nothing.`] : [];
-  return { cycle: { ...cycle, phase: 'red', red: { tests }, snapshots: { ...snapshots, last: { ...now, passing } } }, warnings };
+  const warnings =
+    alreadyPass.length > 0 ? [`${listed(alreadyPass)} passes without the behaviour, so it drives nothing.`] : [];
+  return {
+    cycle: { ...cycle, phase: 'red', red: { tests }, snapshots: { ...snapshots, last: { ...now, passing } } },
+    warnings,
+  };
 };

@@ -17,7 +17,8 @@ export const refactor: Phase = async (input) => {
 
   const now = takeSnapshot(bench, cycle, hashes, files);
   const lost = lostTests(last, now, cycle.test, files);
-  if (lost.length > 0) return goOn(`Tests that passed at GREEN are now skipped or gone: ${listed(lost)}. Put them back.`);
+  if (lost.length > 0)
+    return goOn(`Tests that passed at GREEN are now skipped or gone: ${listed(lost)}. Put them back.`);
   const emptied = now.written.find(
     ({ id, isEffective }) => !isEffective && last.written.some((was) => was.id === id && was.isEffective),
   );
@@ -37,9 +38,15 @@ export const refactor: Phase = async (input) => {
 
   const summary = options.summary ?? (changed.length > 0 ? `Changed ${listed(changed)}` : 'None needed');
   const added = countTests(files).passed - (cycle.green?.passed ?? 0);
-  const warnings = added > 0 ? [`The suite has ${added} more passing than at GREEN. A test added now was never seen to fail.`] : [];
+  const warnings =
+    added > 0 ? [`The suite has ${added} more passing than at GREEN. A test added now was never seen to fail.`] : [];
   return {
-    cycle: { ...cycle, phase: 'refactored', refactor: { changed, passed: countTests(files).passed, summary }, snapshots: null },
+    cycle: {
+      ...cycle,
+      phase: 'refactored',
+      refactor: { changed, passed: countTests(files).passed, summary },
+      snapshots: null,
+    },
     warnings,
   };
 };

@@ -41,12 +41,19 @@ export interface ReportOptions extends TddOptions {
 
 const threeDigits = (number: number): string => String(number).padStart(3, '0');
 
-function phasesOf(cycles: Cycle[]): Pick<CycleReport['tdd_cycle_report'], 'red_phase' | 'green_phase' | 'refactor_phase'> {
+function phasesOf(
+  cycles: Cycle[],
+): Pick<CycleReport['tdd_cycle_report'], 'red_phase' | 'green_phase' | 'refactor_phase'> {
   const tests = cycles
     .flatMap((cycle) => cycle.red?.tests.map((test) => ({ ...test, cycle })) ?? [])
     .map((test, index) => ({ ...test, test_id: `ut-${threeDigits(index + 1)}` }));
   return {
-    red_phase: tests.map(({ test_id, name, error }) => ({ test_id, description: name, status: 'passed', error_message: error })),
+    red_phase: tests.map(({ test_id, name, error }) => ({
+      test_id,
+      description: name,
+      status: 'passed',
+      error_message: error,
+    })),
     green_phase: tests.flatMap(({ test_id, cycle }) =>
       cycle.green ? { test_id, implementation: `${cycle.behavior} (${cycle.impl})`, status: 'passed' } : [],
     ),
@@ -68,7 +75,8 @@ function lineCoverage(coverage: Coverage | undefined, files: string[]): string |
 }
 
 /** A file that fails to load counts as one failure. */
-const failuresIn = (runs: TestFileRun[]): number => countTests(runs).failed + runs.filter(({ errors }) => errors.length > 0).length;
+const failuresIn = (runs: TestFileRun[]): number =>
+  countTests(runs).failed + runs.filter(({ errors }) => errors.length > 0).length;
 
 function idOf({ createdAt, cycles }: Ledger): string {
   return `tdd-${createdAt.slice(0, 10).replaceAll('-', '')}-${threeDigits(cycles.at(-1)?.number ?? 0)}`;

@@ -8,7 +8,9 @@ import type { Snapshot } from './state.js';
 
 /** Why the suite is not green; null when it is. */
 export function describeFailures(runs: TestFileRun[]): string | null {
-  const failures = runs.flatMap(failuresOf).map(({ file, line, text }) => `${file}${line ? `:${line}` : ''} ${shorten(text, 300)}`);
+  const failures = runs
+    .flatMap(failuresOf)
+    .map(({ file, line, text }) => `${file}${line ? `:${line}` : ''} ${shorten(text, 300)}`);
   return failures.length > 0 ? listed(failures) : null;
 }
 
@@ -32,11 +34,14 @@ export function lostTests(before: Snapshot, now: Snapshot, test: string, runs: T
     const keptItsCount = (now.passing[file]?.length ?? 0) >= names.length;
     const keptItsBodies =
       file !== test ||
-      before.written.every(({ id, bodyHash }) => now.written.some((each) => each.id === id || each.bodyHash === bodyHash));
+      before.written.every(({ id, bodyHash }) =>
+        now.written.some((each) => each.id === id || each.bodyHash === bodyHash),
+      );
     const skipped = runs
       .filter((run) => run.file === file)
       .flatMap(({ tests }) => tests.filter(({ state }) => state === 'skipped'));
-    const lost = keptItsCount && keptItsBodies ? gone.filter((name) => skipped.some((each) => each.name === name)) : gone;
+    const lost =
+      keptItsCount && keptItsBodies ? gone.filter((name) => skipped.some((each) => each.name === name)) : gone;
     return lost.map((name) => `"${name}" (${file})`);
   });
 }

@@ -53,10 +53,17 @@ function readScope(root: string, options: StartOptions): Scope {
       'Keep the test in a file of its own, so that RED can tell it from production code.',
     );
   if (hasTestName(impl))
-    throw new UserError(`--impl ${impl} is a test file.`, 'Give the production file as --impl, and the test as --test.');
-  if (!isCode(test)) throw new UserError(`--test ${test} is not a JavaScript or TypeScript file.`, 'Name a file that Vitest runs.');
+    throw new UserError(
+      `--impl ${impl} is a test file.`,
+      'Give the production file as --impl, and the test as --test.',
+    );
+  if (!isCode(test))
+    throw new UserError(`--test ${test} is not a JavaScript or TypeScript file.`, 'Name a file that Vitest runs.');
   if (options.behavior.trim() === '' || options.behavior.length > LONGEST_BEHAVIOR) {
-    throw new UserError(`--behavior must have 1 to ${LONGEST_BEHAVIOR} characters.`, 'Say the one behaviour in a sentence.');
+    throw new UserError(
+      `--behavior must have 1 to ${LONGEST_BEHAVIOR} characters.`,
+      'Say the one behaviour in a sentence.',
+    );
   }
   return { impl, test };
 }
@@ -80,7 +87,9 @@ export async function startCycle(options: StartOptions): Promise<CycleStatus> {
     return blocked({ reason: `${reason} To give it up, add --restart.`, nextAction }, statusOf(slug, previous));
   }
   const finished = ledger?.cycles.filter((each) => !isOpen(each)) ?? [];
-  const number = isOpen(previous) ? previous.number : Math.max(previous?.number ?? 0, lastRecordedCycle(root, slug)) + 1;
+  const number = isOpen(previous)
+    ? previous.number
+    : Math.max(previous?.number ?? 0, lastRecordedCycle(root, slug)) + 1;
   const hashes = await hashFiles(root, scope);
 
   return withBench(root, scope, options, async (bench) => {
@@ -88,7 +97,9 @@ export async function startCycle(options: StartOptions): Promise<CycleStatus> {
     const files = await runFiles(bench, { onProgress: options.onProgress });
     // The test may have been written already, and its failure is then no hole in the net.
     const net = files.map((run) =>
-      run.file === scope.test ? { ...run, errors: [], tests: run.tests.filter(({ state }) => state !== 'failed') } : run,
+      run.file === scope.test
+        ? { ...run, errors: [], tests: run.tests.filter(({ state }) => state !== 'failed') }
+        : run,
     );
     const { passed, failed } = countTests(net);
     const snapshot = takeSnapshot(bench, scope, hashes, files);
@@ -99,8 +110,14 @@ export async function startCycle(options: StartOptions): Promise<CycleStatus> {
       ...scope,
       vitestConfig: project.config.vitestConfig ?? undefined,
       doneCriteria: options.done ?? `${scope.test} passes with the rest of the suite`,
-      relatedTests: project.tests.filter((test) => reachable([test], (file) => importsOf(project, file)).has(scope.impl)),
-      safetyNet: { isNew: !(scope.impl in hashes) && snapshot.passing[scope.test] === undefined, passed, total: passed + failed },
+      relatedTests: project.tests.filter((test) =>
+        reachable([test], (file) => importsOf(project, file)).has(scope.impl),
+      ),
+      safetyNet: {
+        isNew: !(scope.impl in hashes) && snapshot.passing[scope.test] === undefined,
+        passed,
+        total: passed + failed,
+      },
       filesModified: [],
       red: null,
       green: null,
@@ -111,6 +128,10 @@ export async function startCycle(options: StartOptions): Promise<CycleStatus> {
     recordEvidence(root, slug, cycle);
     writeLedger(root, slug, [...finished, cycle], ledger?.createdAt);
     const failures = describeFailures(net);
-    return statusOf(slug, cycle, failures ? [`The suite fails already, and GREEN will need all of it to pass: ${failures}`] : []);
+    return statusOf(
+      slug,
+      cycle,
+      failures ? [`The suite fails already, and GREEN will need all of it to pass: ${failures}`] : [],
+    );
   });
 }

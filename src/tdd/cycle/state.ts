@@ -50,7 +50,9 @@ const cycle = z.object({
   safetyNet: z.object({ isNew: z.boolean(), passed: count, total: count }),
   filesModified: strings,
   red: z.object({ tests: z.array(redTest) }).nullable(),
-  green: z.object({ changed: strings, passed: count, cases: count, layer: z.enum(['unit', 'integration', 'e2e']) }).nullable(),
+  green: z
+    .object({ changed: strings, passed: count, cases: count, layer: z.enum(['unit', 'integration', 'e2e']) })
+    .nullable(),
   refactor: z.object({ changed: strings, passed: count, summary: z.string() }).nullable(),
   /** Dropped when the cycle is complete. */
   snapshots: z.object({ start: snapshot, last: snapshot }).nullable(),
@@ -80,7 +82,8 @@ export const isOpen = (candidate: Cycle | undefined): candidate is OpenCycle =>
 function readLedger(root: string, slug: string): Ledger | null {
   const file = path.join(slugFolder(root, slug), STATE_FILE);
   if (!existsSync(file)) return null;
-  const fix = 'Restore it from version control, or move it away to start over; tdd-evidence.md beside it keeps its rows.';
+  const fix =
+    'Restore it from version control, or move it away to start over; tdd-evidence.md beside it keeps its rows.';
   const text = readUserText(file);
   let stored: { version?: unknown } | null;
   try {
@@ -104,7 +107,9 @@ function readLedger(root: string, slug: string): Ledger | null {
 export function findLedger(root: string, slug: string | undefined): Ledger | null {
   if (slug !== undefined) return readLedger(root, slug);
   const slugs = slugsWith(root, STATE_FILE);
-  return slugs.flatMap((name) => readLedger(root, name) ?? []).sort((a, b) => byText(b.updatedAt, a.updatedAt))[0] ?? null;
+  return (
+    slugs.flatMap((name) => readLedger(root, name) ?? []).sort((a, b) => byText(b.updatedAt, a.updatedAt))[0] ?? null
+  );
 }
 
 /** A phase takes a while, and another command may have recorded one meanwhile. */

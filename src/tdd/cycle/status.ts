@@ -61,7 +61,8 @@ export function safetyNetText({ isNew, passed, total }: Cycle['safetyNet']): str
 }
 
 export function statusOf(slug: string, cycle: Cycle, warnings: string[] = []): CycleStatus {
-  const { number, phase, behavior, filesModified, impl, test, relatedTests, doneCriteria, red, green, refactor } = cycle;
+  const { number, phase, behavior, filesModified, impl, test, relatedTests, doneCriteria, red, green, refactor } =
+    cycle;
   const failures = red?.tests.map(({ name, error }) => `"${name}": ${error}`) ?? [];
   const suite = vitestRun(cycle.vitestConfig, [], cycle.exec);
   return {
@@ -70,10 +71,20 @@ export function statusOf(slug: string, cycle: Cycle, warnings: string[] = []): C
     behavior,
     filesModified,
     ...(red && {
-      red: { testWritten: true, command: vitestRun(cycle.vitestConfig, [test], cycle.exec), failedForExpectedReason: true, evidence: listed(failures) },
+      red: {
+        testWritten: true,
+        command: vitestRun(cycle.vitestConfig, [test], cycle.exec),
+        failedForExpectedReason: true,
+        evidence: listed(failures),
+      },
     }),
     ...(green && {
-      green: { implementationChanged: true, command: suite, passed: true, evidence: `${counted(green.passed, 'test')} passed` },
+      green: {
+        implementationChanged: true,
+        command: suite,
+        passed: true,
+        evidence: `${counted(green.passed, 'test')} passed`,
+      },
     }),
     ...(refactor && {
       refactor: { performed: refactor.changed.length > 0, command: suite, passed: true, summary: refactor.summary },

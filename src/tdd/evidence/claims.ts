@@ -40,11 +40,14 @@ const REFUSAL = opensWith(
   'no(?= ?$|[,.:;(]| ?[—–-])|not(?! (?:a |an |defined|found|exported|implemented))|skipped|missed|omitted',
   'omitid[oa]|saltad[oa]|no (?:escrit|ejecutad|pasa|se )\\w*|sin (?:escribir|ejecutar)',
 );
-const STILL_FAILS = /^\W*(?:\d+ (?:tests? )?)?(?:still |sigue )?(?:fail\w*|fall[aoe]\w*|red|rojo|broken|blocked)(?![a-z0-9])/;
+const STILL_FAILS =
+  /^\W*(?:\d+ (?:tests? )?)?(?:still |sigue )?(?:fail\w*|fall[aoe]\w*|red|rojo|broken|blocked)(?![a-z0-9])/;
 
 /** Without emphasis, though `:white_check_mark:` keeps its underscores. */
 const wording = (cell: string): string =>
-  fold(cell.slice(0, 1000)).replace(/[*_]/g, (mark, at: number, text: string) => (/:\w*$/.test(text.slice(0, at)) ? mark : ''));
+  fold(cell.slice(0, 1000)).replace(/[*_]/g, (mark, at: number, text: string) =>
+    /:\w*$/.test(text.slice(0, at)) ? mark : '',
+  );
 /** Quoted output is no part of the claim. */
 const withoutQuotes = (text: string): string => text.replace(/`[^`]*`|"[^"]*"|«[^»]*»/g, ' ');
 
@@ -84,7 +87,10 @@ export function readTriangulation(cell: string): Triangulation {
       text,
     );
   const cases = count ? Number(count[1] ?? count[2]) : null;
-  return { cases, single: cases === 1 || (cases === null && anyOf('single|unico|unica|one case|un (?:solo )?caso').test(text)) };
+  return {
+    cases,
+    single: cases === 1 || (cases === null && anyOf('single|unico|unica|one case|un (?:solo )?caso').test(text)),
+  };
 }
 
 export function readSafetyNet(cell: string): SafetyNet {

@@ -23,11 +23,16 @@ const HEADERS: [Column, RegExp][] = [
   ['refactor', /\brefact/],
   ['layer', anyOf('layers?|capas?|level|nivel|test type|tipo de (?:test|prueba)|^type$|^tipo$')],
   ['implementation', anyOf('non test|impl|implementation|implementacion|source|production|produccion|fuente')],
-  ['testFile', /^(?:\w+ )?(?:test|spec)s? ?(?:files?|paths?|suite)\b|\b(?:archivos?|ficheros?|rutas?)\b.*\b(?:tests?|pruebas?)\b/],
+  [
+    'testFile',
+    /^(?:\w+ )?(?:test|spec)s? ?(?:files?|paths?|suite)\b|\b(?:archivos?|ficheros?|rutas?)\b.*\b(?:tests?|pruebas?)\b/,
+  ],
   ['task', anyOf('tasks?|tareas?|work unit|cycles?|ciclos?|steps?|pasos?|story|historia|item|pieza|slice')],
   [
     'description',
-    anyOf('behaviou?rs?|comportamiento|description|descripcion|scenarios?|escenarios?|feature|requirement|requisito|name|nombre'),
+    anyOf(
+      'behaviou?rs?|comportamiento|description|descripcion|scenarios?|escenarios?|feature|requirement|requisito|name|nombre',
+    ),
   ],
   ['testFile', /^(?:tests?|specs?|files?|pruebas?|archivos?|ficheros?)(?: s)?$/],
   ['number', /^(?:#|n|no|num|id)$/],

@@ -1,7 +1,15 @@
 import { UserError } from '../../model/user-error.js';
 import { refuseOversized } from '../read-text.js';
 import { anyOf, fold } from '../words.js';
-import { readGreen, readRed, readSafetyNet, readTriangulation, type Claim, type SafetyNet, type Triangulation } from './claims.js';
+import {
+  readGreen,
+  readRed,
+  readSafetyNet,
+  readTriangulation,
+  type Claim,
+  type SafetyNet,
+  type Triangulation,
+} from './claims.js';
 import { findColumns, isEvidenceHeader, type Column } from './columns.js';
 import { fileNamesIn, looksLikeTest } from './file-names.js';
 import { fitCells } from './fit-cells.js';
@@ -26,8 +34,16 @@ export interface EvidenceRow {
 }
 
 const MOST_ROWS = 5000;
-const EVIDENCE_HEADING = /\btdd\b.*\b(?:evidence|evidencias?|cycles?|ciclos?)\b|\bevidenc\w+\b.*\btdd\b|\bcycle evidence\b/;
-const ENTITIES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>', '&nbsp;': ' ', '&#124;': '|', '&#8203;': '' };
+const EVIDENCE_HEADING =
+  /\btdd\b.*\b(?:evidence|evidencias?|cycles?|ciclos?)\b|\bevidenc\w+\b.*\btdd\b|\bcycle evidence\b/;
+const ENTITIES: Record<string, string> = {
+  '&amp;': '&',
+  '&lt;': '<',
+  '&gt;': '>',
+  '&nbsp;': ' ',
+  '&#124;': '|',
+  '&#8203;': '',
+};
 const SAME =
   /^\W*(?:(?:the |el |la |lo )?(?:same|mism[oa]s?)(?![a-z])|idem|ditto|ibid|igual|(?:as|see) (?:above|before|previous)|ver arriba)|^(?:["”〃↑^]|'')+$/;
 const ONLY_SAME = /^\W*(?:same(?: as (?:above|before))?|idem|ditto|igual|as above)\W*$|^(?:["”〃↑^]|'')+$/;
@@ -48,7 +64,11 @@ function isEvidence({ heading, header }: MarkdownTable): boolean {
   const { red, green, testFile } = findColumns(header);
   const hasPhase = red !== undefined || green !== undefined;
   const titled = EVIDENCE_HEADING.test(fold(heading.slice(0, 300)));
-  return isEvidenceHeader(header) || (hasPhase && titled) || (hasPhase && testFile !== undefined && (red ?? green) !== testFile);
+  return (
+    isEvidenceHeader(header) ||
+    (hasPhase && titled) ||
+    (hasPhase && testFile !== undefined && (red ?? green) !== testFile)
+  );
 }
 
 /** "same file" is the row above; "same as 1.2" is that task. */
@@ -68,31 +88,46 @@ function testFilesOf(cells: EvidenceRow['cells'], all: string[], earlier: Eviden
   if (inColumn.length > 0) return inColumn;
   // The safety net names old tests and REFACTOR may name removed ones, so neither is the row's own test.
   const others = all.filter((cell) => cell !== cells.safetyNet && cell !== cells.refactor);
-  const elsewhere = [cells.red ?? '', cells.green ?? '', ...others].map((cell) => fileNamesIn(cell).filter(looksLikeTest));
+  const elsewhere = [cells.red ?? '', cells.green ?? '', ...others].map((cell) =>
+    fileNamesIn(cell).filter(looksLikeTest),
+  );
   const saysSameFile = /\b(?:same (?:test )?file|mismo (?:archivo|fichero))\b/.test(fold(cells.red ?? ''));
-  return elsewhere.find((names) => names.length > 0) ?? (saysSameFile ? (rowReferredTo('same', earlier)?.testFiles ?? []) : []);
+  return (
+    elsewhere.find((names) => names.length > 0) ??
+    (saysSameFile ? (rowReferredTo('same', earlier)?.testFiles ?? []) : [])
+  );
 }
 
-function readRow(all: string[], columns: Partial<Record<Column, number>>, line: number, earlier: EvidenceRow[]): EvidenceRow {
+function readRow(
+  all: string[],
+  columns: Partial<Record<Column, number>>,
+  line: number,
+  earlier: EvidenceRow[],
+): EvidenceRow {
   const cells: EvidenceRow['cells'] = {};
   for (const [name, index] of Object.entries(columns) as [Column, number][]) {
     const cell = all[index] ?? '';
-    cells[name] = name !== 'testFile' && ONLY_SAME.test(fold(cell.slice(0, 200))) ? (earlier.at(-1)?.cells[name] ?? cell) : cell;
+    cells[name] =
+      name !== 'testFile' && ONLY_SAME.test(fold(cell.slice(0, 200))) ? (earlier.at(-1)?.cells[name] ?? cell) : cell;
   }
   const testFiles = testFilesOf(cells, all, earlier);
-  const described = columns.description !== columns.task && !/\p{L}{3}/u.test(cells.task ?? '') ? cells.description : undefined;
+  const described =
+    columns.description !== columns.task && !/\p{L}{3}/u.test(cells.task ?? '') ? cells.description : undefined;
   const red = readRed(cells.red ?? '');
   return {
     task: plainText([cells.task, described].filter(Boolean).join(' ')) || `row ${earlier.length + 1}`,
     line,
     testFiles,
-    otherFiles: fileNamesIn(`${cells.implementation ?? ''} ${cells.testFile ?? ''}`).filter((name) => !testFiles.includes(name)),
+    otherFiles: fileNamesIn(`${cells.implementation ?? ''} ${cells.testFile ?? ''}`).filter(
+      (name) => !testFiles.includes(name),
+    ),
     red,
     green: readGreen(cells.green ?? ''),
     triangulation: readTriangulation(cells.triangulate ?? ''),
     safetyNet: readSafetyNet(cells.safetyNet ?? ''),
     needsNoRed:
-      red === 'not-applicable' && NO_RED_NEEDED.test(fold([cells.red, cells.task, cells.layer, cells.description].join(' '))),
+      red === 'not-applicable' &&
+      NO_RED_NEEDED.test(fold([cells.red, cells.task, cells.layer, cells.description].join(' '))),
     cells,
   };
 }

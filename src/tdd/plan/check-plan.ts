@@ -68,7 +68,11 @@ const startsWithRedTest: Check = function* (scenario, acts) {
     act.kind === 'run-test' && (written < 0 ? act.outcome !== 'pass' : index > written);
   const blocker = { check: 3, severity: 'BLOCKER' } as const;
   if (scenario.steps.length === 0) {
-    yield { ...blocker, problem: 'has no steps, so no failing test comes first.', recommendation: `Start with ${RED_STEP}` };
+    yield {
+      ...blocker,
+      problem: 'has no steps, so no failing test comes first.',
+      recommendation: `Start with ${RED_STEP}`,
+    };
   } else if (!acts.some((act) => act.step === 0 && isTest(act))) {
     yield {
       ...blocker,
@@ -77,13 +81,20 @@ const startsWithRedTest: Check = function* (scenario, acts) {
     };
   } else if (!beforeCode.some((act, index) => isRed(act) || runsNewTest(act, index))) {
     const problem =
-      firstCode < 0 ? 'never runs its test.' : `does not run its test before ${quote(scenario, acts[firstCode]!.step)}.`;
+      firstCode < 0
+        ? 'never runs its test.'
+        : `does not run its test before ${quote(scenario, acts[firstCode]!.step)}.`;
     yield { ...blocker, problem, recommendation: `Before any implementation, add ${RED_STEP}` };
   }
   const unproven = acts[written] ?? beforeCode.find(runsNewTest);
   if (unproven && !acts.some(isRed)) {
     const problem = `has a test in ${quote(scenario, unproven.step)} but never confirms that it fails.`;
-    yield { check: 3, severity: 'WARNING', problem, recommendation: "Follow it with 'Run the test and confirm that it fails.'" };
+    yield {
+      check: 3,
+      severity: 'WARNING',
+      problem,
+      recommendation: "Follow it with 'Run the test and confirm that it fails.'",
+    };
   }
 };
 
@@ -104,7 +115,12 @@ const provesItPasses: Check = function* ({ level }, acts) {
   if (acts.slice(lastWork + 1).some(proves)) return;
   const what = level === 'unit' ? 'the test' : `the full ${level} suite`;
   const problem = `has no step after its implementation that runs ${what} and confirms that it passes.`;
-  yield { check: 4, severity: 'WARNING', problem, recommendation: `End with 'Run ${what} and confirm that it passes.'` };
+  yield {
+    check: 4,
+    severity: 'WARNING',
+    problem,
+    recommendation: `End with 'Run ${what} and confirm that it passes.'`,
+  };
 };
 
 /** With no red step at all, the fault is check 3's alone. */
@@ -125,7 +141,8 @@ const CHECKS = [slotFitsLevel, slotFitsStack, startsWithRedTest, provesItPasses,
 
 /** Runs the five checks on every scenario of a plan, given as JSON text. Throws a `UserError` for a malformed plan. */
 export function checkPlan(json: string): PlanCheck {
-  if (typeof json !== 'string') throw new UserError('The plan must be JSON text.', "Pass readFileSync(file, 'utf8'), or JSON.stringify(plan).");
+  if (typeof json !== 'string')
+    throw new UserError('The plan must be JSON text.', "Pass readFileSync(file, 'utf8'), or JSON.stringify(plan).");
   const scenarios = readPlan(json);
   const violations = scenarios.flatMap((scenario) => {
     const acts = readSteps(scenario.steps);

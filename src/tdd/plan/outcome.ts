@@ -32,9 +32,8 @@ export function outcomeOf(text: string): Outcome {
 
 /** "Run the test for the red badge" expects nothing; "run it to see red" does. */
 export function outcomeOfRun(text: string): Outcome {
-  const expectation = /(?:\b(?:to|until|expect\w*|which|should|must|with (?=no|zero)|para|hasta|esperando|debe)\b|,).*/.exec(
-    text,
-  )?.[0];
+  const expectation =
+    /(?:\b(?:to|until|expect\w*|which|should|must|with (?=no|zero)|para|hasta|esperando|debe)\b|,).*/.exec(text)?.[0];
   const stated = expectation ? outcomeOf(expectation) : null;
   if (stated) return stated;
   if (/\b(?:failing|red) (?:(?:unit|integration|e2e) )?(?:tests?|specs?)\b|\b(?:red|rojo)$/.test(text)) return 'fail';

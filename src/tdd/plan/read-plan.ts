@@ -31,12 +31,16 @@ function asName(text: string): string {
 function malformed({ value, path }: Node, expected: string): UserError {
   const kind = Array.isArray(value) ? 'a list' : typeof value === 'object' && value !== null ? 'an object' : undefined;
   const found = value === undefined ? 'nothing' : (kind ?? shorten(JSON.stringify(value), 60));
-  return new UserError(`The plan is malformed at ${path}: expected ${expected}, found ${found}.`, `Put ${expected} there.`);
+  return new UserError(
+    `The plan is malformed at ${path}: expected ${expected}, found ${found}.`,
+    `Put ${expected} there.`,
+  );
 }
 
 /** The first of the fields that is there, or the first name with no value. */
 function field(node: Node, ...names: [string, ...string[]]): Node {
-  if (typeof node.value !== 'object' || node.value === null || Array.isArray(node.value)) throw malformed(node, 'an object');
+  if (typeof node.value !== 'object' || node.value === null || Array.isArray(node.value))
+    throw malformed(node, 'an object');
   const entries = Object.entries(node.value);
   for (const name of names) {
     const entry = entries.find(([key]) => asName(key).replaceAll('-', '') === name.toLowerCase());
@@ -55,7 +59,8 @@ function text(node: Node, expected: string): string {
   return node.value.trim();
 }
 
-const idOf = (node: Node, expected: string): string => (typeof node.value === 'number' ? String(node.value) : text(node, expected));
+const idOf = (node: Node, expected: string): string =>
+  typeof node.value === 'number' ? String(node.value) : text(node, expected);
 
 function levelOf(node: Node): Layer {
   const expected = '"unit", "integration" or "e2e"';
@@ -70,7 +75,9 @@ function ownerOf(scenario: Node): string | null {
   if (slot.value === undefined && assigned.value !== undefined) {
     return list(assigned, 'slot names').map((node) => asName(text(node, 'a slot name')))[0] ?? null;
   }
-  return slot.value === null || slot.value === '' ? null : asName(text(slot, 'a slot name (or "assignedSlots" beside it)'));
+  return slot.value === null || slot.value === ''
+    ? null
+    : asName(text(slot, 'a slot name (or "assignedSlots" beside it)'));
 }
 
 function stepsOf(scenario: Node): string[] {
@@ -130,7 +137,8 @@ export function readPlan(json: string): Scenario[] {
     const name = asName(text(field(stack, 'stack', 'id'), 'the name of the stack (as "stack" or "id")'));
     const domains = field(stack, 'domains');
     const applicability = field(stack, 'applicability').value;
-    if (domains.value === undefined && typeof applicability === 'string' && asName(applicability) === 'not-applicable') return [];
+    if (domains.value === undefined && typeof applicability === 'string' && asName(applicability) === 'not-applicable')
+      return [];
     return list(domains, 'domains').flatMap((domain) => scenariosOf(domain, name));
   });
 }

@@ -19,7 +19,8 @@ type Reader = (clause: Clause, previous: Meaning | undefined) => Meaning;
 const CHORE = { kind: 'chore' } as const;
 const IMPLEMENT = { kind: 'implement' } as const;
 const PRONOUN = /^(?:it|them|this|that|these|those|both|again|everything|all|de nuevo|otra vez|todo|to|para)\b|^$/;
-const TEST_PRONOUNS = 'it|they|them|everything|all|fails?|falla?n?|pasan?|pass(?:es)?|todo|ahora|ya|estan?|deben?|should|must';
+const TEST_PRONOUNS =
+  'it|they|them|everything|all|fails?|falla?n?|pasan?|pass(?:es)?|todo|ahora|ya|estan?|deben?|should|must';
 const BARE_OUTCOME = '(?:\\w+ )?(?:red|green|failures?|fallo)(?: run| result| bar)?$|failure (?:message|is|reason)';
 const ABOUT_TESTS = new RegExp(`^(?:(?:that|que|the|for|a|an|el) )*(?:${TEST_PRONOUNS}|${BARE_OUTCOME})\\b`);
 const STATES_RESULT = anyOf(
@@ -46,14 +47,16 @@ function runTest({ words, label }: Clause, outcome: Outcome): Meaning {
 function work(clause: Clause, kind: 'implement' | 'unclear' | 'tidy'): Meaning {
   if (verbIs(clause, 'implement', 'implementar') || getsToGreen(clause)) return IMPLEMENT;
   const object = objectOf(clause.words);
-  const isDocument = NOT_CODE.test(object.at(-1) ?? '') || /\bpull request|\bacceptance criteria/.test(object.join(' '));
+  const isDocument =
+    NOT_CODE.test(object.at(-1) ?? '') || /\bpull request|\bacceptance criteria/.test(object.join(' '));
   return isDocument || TEST_SUPPORT.test(object.join(' ')) ? CHORE : { kind };
 }
 
 /** "Make the failing test pass" names a test and means code. */
 function getsToGreen(clause: Clause): boolean {
   return (
-    verbIs(clause, 'make', 'hacer', 'get', 'turn', 'pass') && /\b(?:pass|passing|green|pas[ae]n?)\b/.test(clause.words.join(' '))
+    verbIs(clause, 'make', 'hacer', 'get', 'turn', 'pass') &&
+    /\b(?:pass|passing|green|pas[ae]n?)\b/.test(clause.words.join(' '))
   );
 }
 
@@ -65,7 +68,8 @@ const readAuthoring: Reader = (clause) => {
 const readRun: Reader = (clause, previous) => {
   const text = clause.words.join(' ');
   const outcome = outcomeOfRun(text);
-  if (mentionsTest(clause.words) || /^(?:the |la )?(?:\w+ )?(?:e2e|integration|unit)\b/.test(text)) return runTest(clause, outcome);
+  if (mentionsTest(clause.words) || /^(?:the |la )?(?:\w+ )?(?:e2e|integration|unit)\b/.test(text))
+    return runTest(clause, outcome);
   // "Create the migration and run it" runs no test.
   if (PRONOUN.test(text)) return previous?.kind === 'implement' && outcome === null ? CHORE : runTest(clause, outcome);
   return /\b(?:migrations?|migracion(?:es)?|seeds?|generator|codegen|terraform|deploy\w*)\b/.test(text)
@@ -77,7 +81,9 @@ const readConfirmation: Reader = (clause, previous) => {
   const text = clause.words.join(' ');
   const outcome = outcomeOf(text);
   const aboutTests =
-    mentionsTest(clause.words) || previous?.kind === 'run-test' || (previous?.kind !== 'run-other' && ABOUT_TESTS.test(text));
+    mentionsTest(clause.words) ||
+    previous?.kind === 'run-test' ||
+    (previous?.kind !== 'run-other' && ABOUT_TESTS.test(text));
   if (outcome !== null && aboutTests) return runTest(clause, outcome);
   // "Show a banner" and "validate the input" are things that code does.
   const isInCode =
@@ -129,7 +135,8 @@ const READERS: Record<VerbKind, Reader> = {
   run: readRun,
   confirm: readConfirmation,
   test: readTesting,
-  build: (clause) => (verbIs(clause, 'fix') && /\bfailing\b/.test(clause.words.join(' ')) ? IMPLEMENT : work(clause, 'implement')),
+  build: (clause) =>
+    verbIs(clause, 'fix') && /\bfailing\b/.test(clause.words.join(' ')) ? IMPLEMENT : work(clause, 'implement'),
   tidy: (clause) => work(clause, 'tidy'),
   either: readEither,
   chore: readChore,
@@ -142,7 +149,10 @@ function readStep(text: string, step: number): Act[] {
     const act = { ...(clause.verb ? READERS[clause.verb.kind] : readPhrase)(clause, previous), step };
     // "Run the suite and confirm it passes" is one run, and "… and the rest still pass" does not undo its failure.
     if (previous?.kind !== 'run-test' || act.kind !== 'run-test' || clause.verb?.kind === 'run') acts.push(act);
-    else if (previous.outcome !== 'fail' || !/\b(?:others?|rest|existing|still|demas|resto)\b/.test(clause.words.join(' ')))
+    else if (
+      previous.outcome !== 'fail' ||
+      !/\b(?:others?|rest|existing|still|demas|resto)\b/.test(clause.words.join(' '))
+    )
       previous.outcome = act.outcome;
   }
   return acts;

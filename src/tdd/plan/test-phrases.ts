@@ -12,8 +12,11 @@ const FAILS_AT_END = anyOf(
   '(?:that|which) (?:(?:currently|initially|should|must|will) fails?|fails? (?:first|today|for now|until|without|against))',
   '(?:expect\\w*|, |initially |currently )(?: \\w+){0,3} ?(?:fail|fails|failing|failure|red)$|that fails?$|(?:que|debe) fall(?:[ae]n?|ar)$',
 );
-const DESCRIBES_TEST = /^(?:(?:cover|assert|check|verify|prov|show|exercis|expect|reproduc|confirm|call|us|hitt)ing|the|an?|,)$/;
-const WHOLE = anyOf('suites?|full|whole|entire|complete|all|every|everything|todas?|todos?|completas?|completos?|bateria');
+const DESCRIBES_TEST =
+  /^(?:(?:cover|assert|check|verify|prov|show|exercis|expect|reproduc|confirm|call|us|hitt)ing|the|an?|,)$/;
+const WHOLE = anyOf(
+  'suites?|full|whole|entire|complete|all|every|everything|todas?|todos?|completas?|completos?|bateria',
+);
 const NARROWED = anyOf(
   'only|just|single|one(?! more| last| final)|new|that test|this test|these|those|testfile|solo|solamente|(?<!de )nuev[oa]s?',
 );
@@ -46,10 +49,13 @@ export function testObjectAt(words: string[]): number {
   const reach = /^(?:\w+ )?failing (?:(?!the |an? |for )\w+ ){1,4}tests?\b/.test(text) ? words : object;
   const at = reach.findIndex((_, index) => isTestNoun(words, index));
   // "The speed test results page" is a page, but "a test covering checkout page" is a test.
-  const namesOtherThing = object.length === at + 3 && TEST_COMPOUNDS.has(object.at(-1)!) && !DESCRIBES_TEST.test(object[at + 1]!);
+  const namesOtherThing =
+    object.length === at + 3 && TEST_COMPOUNDS.has(object.at(-1)!) && !DESCRIBES_TEST.test(object[at + 1]!);
   if (namesOtherThing && !FAILING.test(object.join(' '))) return -1;
   if (at >= 0)
-    return /\b(?:api|openapi|design|product|technical|functional) specs?$/.test(words.slice(0, at + 1).join(' ')) ? -1 : at;
+    return /\b(?:api|openapi|design|product|technical|functional) specs?$/.test(words.slice(0, at + 1).join(' '))
+      ? -1
+      : at;
   const addsCase = /\b(?:cases?|examples?|scenarios?|expectations?|coverage|checks?|casos?)\b/.test(object.join(' '));
   const toTests = /\b(?:to|in|a|en|al) (?:\w+ ){0,3}(?:tests?|specs?|suite|testfile|pruebas?)\b/.test(text);
   return addsCase && (toTests || FAILING.test(object.join(' '))) ? object.length - 1 : -1;
@@ -74,5 +80,8 @@ export function extentOfRun(words: string[]): { wholeSuite: boolean; layers: Lay
   const layers = LAYER_WORDS.filter(([, pattern]) => pattern.test(text)).map(([layer]) => layer);
   const namesLayer = layers.length > 0 && /\b(?:tests|specs|pruebas)\b(?! (?:for|of|in)\b)/.test(words.join(' '));
   const isOneTest = /^(?:the|this|that|a) (?:\w+ )*test(?: again)?$/.test(text);
-  return { wholeSuite: (WHOLE.test(text) || namesLayer || TEST_COMMAND.test(text)) && !NARROWED.test(text) && !isOneTest, layers };
+  return {
+    wholeSuite: (WHOLE.test(text) || namesLayer || TEST_COMMAND.test(text)) && !NARROWED.test(text) && !isOneTest,
+    layers,
+  };
 }

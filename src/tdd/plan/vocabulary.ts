@@ -79,7 +79,13 @@ function englishForms(verb: string): string[] {
 
 function spanishForms(verb: string): string[] {
   const stem = verb.slice(0, -2);
-  const forms = [verb, `${stem}a`, `${stem}e`, `${verb.slice(0, -1)}mos`, verb.endsWith('ar') ? `${stem}ando` : `${stem}iendo`];
+  const forms = [
+    verb,
+    `${stem}a`,
+    `${stem}e`,
+    `${verb.slice(0, -1)}mos`,
+    verb.endsWith('ar') ? `${stem}ando` : `${stem}iendo`,
+  ];
   return forms.flatMap((form) => ['', 'lo', 'la', 'los', 'las'].map((pronoun) => form + pronoun));
 }
 
@@ -110,7 +116,9 @@ export const FILLERS =
   will should must shall to let's lets only quickly manually after once when primero luego despues ahora finalmente tambien entonces y e se
   vuelve volver a de tras por ultimo`);
 
-export const DETERMINERS = wordSet('the a an it its them this that these those all any each every our el la los las un una su sus');
+export const DETERMINERS = wordSet(
+  'the a an it its them this that these those all any each every our el la los las un una su sus',
+);
 
 export const TEST_NOUNS = wordSet(
   'test tests testcase testcases spec specs suite suites assertion assertions prueba pruebas testfile',

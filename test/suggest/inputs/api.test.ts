@@ -17,7 +17,12 @@ test.each([
   ['an unknown function', call(0, 'refund'), 0, ANY],
   ['a method of a known class', method(1, 0, 'add'), 0, NUMBER],
   ['a method known by name alone', method(1, 0, 'lock'), 0, BOOLEAN],
-  ['a member of an export that shares its name with a method', { id: 0, callee: exported('till', 'lock'), args: [] }, 0, ANY],
+  [
+    'a member of an export that shares its name with a method',
+    { id: 0, callee: exported('till', 'lock'), args: [] },
+    0,
+    ANY,
+  ],
 ])('gives the shape of %s', (_, step, index, shape) => {
   expect(shapeAt(API, step, index)).toEqual(shape);
 });

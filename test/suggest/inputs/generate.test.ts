@@ -1,8 +1,31 @@
 import { describe, expect, test } from 'vitest';
-import { generate, generateArguments, generateCall, someKey, someNumber, someString } from '../../../src/suggest/inputs/generate.js';
+import {
+  generate,
+  generateArguments,
+  generateCall,
+  someKey,
+  someNumber,
+  someString,
+} from '../../../src/suggest/inputs/generate.js';
 import { show } from '../../../src/suggest/scenario/print.js';
 import { kindOf } from '../../../src/suggest/scenario/value.js';
-import { ANY, apiOf, BOOLEAN, call, construct, either, exported, fieldsOf, listOf, NUMBER, only, parametersOf, STRING, textOf, tupleOf } from '../scenarios.js';
+import {
+  ANY,
+  apiOf,
+  BOOLEAN,
+  call,
+  construct,
+  either,
+  exported,
+  fieldsOf,
+  listOf,
+  NUMBER,
+  only,
+  parametersOf,
+  STRING,
+  textOf,
+  tupleOf,
+} from '../scenarios.js';
 import { ALWAYS, literalsOf, NEVER, outcomes, supplyOf } from './supply.js';
 
 const LINE = literalsOf({ strings: ['gold'], numbers: [30], keys: ['tier'] });
@@ -47,7 +70,12 @@ describe('a value made from a shape', () => {
     [
       'a callback',
       { kind: 'function', returns: ONE },
-      ['() => 1', '(value) => value', '(first, second) => first === second', "() => { throw new Error('unavailable'); }"],
+      [
+        '() => 1',
+        '(value) => value',
+        '(first, second) => first === second',
+        "() => { throw new Error('unavailable'); }",
+      ],
     ],
     [
       'a date',
@@ -90,7 +118,13 @@ describe("an instance of one of the project's classes", () => {
     ['is constructed first', [], ALWAYS, 3, 'Cart(1) gives 7'],
     ['is taken from an earlier step', [construct(2, 'Cart')], ALWAYS, 0, 'Cart() gives 2'],
     ['may be a second one', [construct(2, 'Cart')], NEVER, 0, 'Cart(); Cart(1) gives 7'],
-    ['is never the result of another call', [construct(2, 'Till'), call(3, 'Cart')], ALWAYS, 0, 'Till(); Cart(); Cart(1) gives 7'],
+    [
+      'is never the result of another call',
+      [construct(2, 'Till'), call(3, 'Cart')],
+      ALWAYS,
+      0,
+      'Till(); Cart(); Cart(1) gives 7',
+    ],
     ['is given up deep inside a value', [], ALWAYS, 4, ' gives undefined'],
   ])('%s', (_, earlier, luck, depth, expected) => {
     const supply = supplyOf(() => 0, { api, luck, before: [...earlier] });
@@ -107,7 +141,9 @@ describe('a made-up call', () => {
     [{ size: ONE, 'count?': only(2), 'price?': only(3) }, ['1', '1,2', '1,2,3']],
     [{ '...sizes': ONE }, ['', '1', '1,1', '1,1,1']],
   ])('passes the required arguments and a start of the others (%#)', (shapes, expected) => {
-    expect(outcomes((supply) => generateArguments({ parameters: parametersOf(shapes) }, supply).join())).toEqual(new Set(expected));
+    expect(outcomes((supply) => generateArguments({ parameters: parametersOf(shapes) }, supply).join())).toEqual(
+      new Set(expected),
+    );
   });
 
   test.each([
@@ -116,7 +152,10 @@ describe('a made-up call', () => {
   ])('of %s uses new: %s', (name, isConstructed) => {
     const [callable] = apiOf({ [name]: { size: ONE } }).callables.values();
 
-    const step = generateCall(callable, supplyOf(() => 0, { newId: () => 1 }));
+    const step = generateCall(
+      callable,
+      supplyOf(() => 0, { newId: () => 1 }),
+    );
 
     expect(step).toEqual({ id: 1, callee: exported(name), construct: isConstructed, args: [1] });
   });

@@ -13,8 +13,18 @@ describe('a nudged number', () => {
     ['is never negative zero', 0, { luck: NEVER }, [0, 1, -1, 0.5]],
     ['is near a literal of the source', 8, { luck: 0.4, literals }, [4, 5, 6]],
     ['is now and then not finite', 8, { luck: ALWAYS }, [NaN, Infinity]],
-    ['closes the gap of a comparison as an operand, a term or a factor', 6, { luck: ALWAYS, operands: { left: 20, right: 30 } }, [20, 30, 16, -4, 9, 4]],
-    ['is 0 where closing the gap divides by zero', 6, { luck: ALWAYS, operands: { left: 0, right: 30 } }, [0, 30, 36, -24]],
+    [
+      'closes the gap of a comparison as an operand, a term or a factor',
+      6,
+      { luck: ALWAYS, operands: { left: 20, right: 30 } },
+      [20, 30, 16, -4, 9, 4],
+    ],
+    [
+      'is 0 where closing the gap divides by zero',
+      6,
+      { luck: ALWAYS, operands: { left: 0, right: 30 } },
+      [0, 30, 36, -24],
+    ],
   ])('%s', (_, value, given, expected) => {
     expect(outcomes((supply) => nudgeNumber(value, supply), given)).toEqual(new Set(expected));
   });
@@ -42,12 +52,40 @@ describe('a nudged string', () => {
 
   test.each([
     ['grows from nothing', '', {}, FROM_NOTHING],
-    ["borrows runs of tokens from the suite's strings", '', { recorded: ['n>=2', 40] }, [...FROM_NOTHING, 'n', '>=', '2', 'n>=', '>=2', 'n>=2']],
+    [
+      "borrows runs of tokens from the suite's strings",
+      '',
+      { recorded: ['n>=2', 40] },
+      [...FROM_NOTHING, 'n', '>=', '2', 'n>=', '>=2', 'n>=2'],
+    ],
     [
       'has a piece added, dropped, replaced or doubled',
       'ox',
       {},
-      ['', 'o', 'x', 'ox', '#', 'ox#', '#ox', 'o#x', '#x', 'o#', '4', '5', '6', 'OX', ' ox ', 'oox', 'oxo', 'oxx', 'oxa', 'oxox', 'oxxx', 'oxap'],
+      [
+        '',
+        'o',
+        'x',
+        'ox',
+        '#',
+        'ox#',
+        '#ox',
+        'o#x',
+        '#x',
+        'o#',
+        '4',
+        '5',
+        '6',
+        'OX',
+        ' ox ',
+        'oox',
+        'oxo',
+        'oxx',
+        'oxa',
+        'oxox',
+        'oxxx',
+        'oxap',
+      ],
     ],
     [
       'aims its length or a number inside it at a comparison',
@@ -56,7 +94,9 @@ describe('a nudged string', () => {
       ['n=', 'n=2', 'n=2n', 'n=22', 'n=2a', 'n=3', 'n=4', 'n=1', `n=${8 / 3}`, 'n=1.5'],
     ],
   ])('%s', (_, text, given, expected) => {
-    expect(outcomes((supply) => nudgeString(text, supply), { luck: 0.5, literals, ...given })).toEqual(new Set(expected));
+    expect(outcomes((supply) => nudgeString(text, supply), { luck: 0.5, literals, ...given })).toEqual(
+      new Set(expected),
+    );
   });
 
   test.each([
@@ -74,9 +114,17 @@ describe('a nudged time', () => {
   const steps = [1, ...[1, 7, 31, 365, 4, 5, 6].map((days) => days * DAY)];
 
   test.each([
-    ['moves by a millisecond, a span of the calendar or the days of a literal', { luck: 0.5 }, steps.flatMap((step) => [10 + step, 10 - step])],
+    [
+      'moves by a millisecond, a span of the calendar or the days of a literal',
+      { luck: 0.5 },
+      steps.flatMap((step) => [10 + step, 10 - step]),
+    ],
     ['is now and then invalid', { luck: ALWAYS }, [NaN]],
-    ['aims a whole millisecond at a comparison', { luck: ALWAYS, operands: { left: 3, right: 4 } }, [3, 4, 11, 9, 13, 8]],
+    [
+      'aims a whole millisecond at a comparison',
+      { luck: ALWAYS, operands: { left: 3, right: 4 } },
+      [3, 4, 11, 9, 13, 8],
+    ],
   ])('%s', (_, given, expected) => {
     expect(outcomes((supply) => nudgeTime(10, supply), { literals, ...given })).toEqual(new Set(expected));
   });

@@ -73,8 +73,18 @@ describe('the arguments of an added method', () => {
 
   test.each([
     ['may repeat an earlier value', 'add', { luck: AT_THE_END }, '0.add(9)'],
-    ["may be the suite's own", 'add', { luck: 0.55, examples: [['Cart.add', [method(5, 4, 'add', 12, exported('VAT'))]]] }, '0.add(12, VAT)'],
-    ['may come from the types although there is an example', 'add', { examples: [['Cart.add', [method(5, 4, 'add', 12)]]] }, '0.add(3)'],
+    [
+      "may be the suite's own",
+      'add',
+      { luck: 0.55, examples: [['Cart.add', [method(5, 4, 'add', 12, exported('VAT'))]]] },
+      '0.add(12, VAT)',
+    ],
+    [
+      'may come from the types although there is an example',
+      'add',
+      { examples: [['Cart.add', [method(5, 4, 'add', 12)]]] },
+      '0.add(3)',
+    ],
     [
       'refer to this scenario when the example referred to its own',
       'merge',
@@ -118,7 +128,10 @@ describe('the arguments of a nudged call', () => {
     const chances = [true];
     const { random } = supplyOf((limit) => (limit === 100 ? PLAIN : 0));
 
-    const text = nudged(scenario, [], { results: [[0, result]], random: { ...random, chance: () => chances.shift() ?? false } });
+    const text = nudged(scenario, [], {
+      results: [[0, result]],
+      random: { ...random, chance: () => chances.shift() ?? false },
+    });
 
     expect(text).toBe(`open(); seal(${expected})`);
   });
@@ -126,7 +139,9 @@ describe('the arguments of a nudged call', () => {
   test('echo a key of an earlier argument', () => {
     const { random } = supplyOf((limit) => (limit === 100 ? 80 : limit - 1), { luck: NEVER });
 
-    expect(nudged([call(0, 'stock', { pears: 12 }), call(1, 'find', 'plums')], [], { random })).toBe("stock({ pears: 12 }); find('pears')");
+    expect(nudged([call(0, 'stock', { pears: 12 }), call(1, 'find', 'plums')], [], { random })).toBe(
+      "stock({ pears: 12 }); find('pears')",
+    );
   });
 
   test('leave out a reference of an example when no step comes before', () => {

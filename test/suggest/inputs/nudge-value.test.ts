@@ -14,18 +14,45 @@ test.each([
   ['takes another option of a union of literals', 'post', either(only('post'), only('air')), 0.5, ["'post'", "'air'"]],
   ['fills in a missing value', null, ONE, NEVER, ['1']],
   ['puts a value of the type in place of a reference', resultOf(0), ONE, NEVER, ['1']],
-  ['feeds the guards', 5, NUMBER, ALWAYS, ['null', 'undefined', "''", '0', '-1', 'false', 'true', "'apple'", '42', '[]', '{}']],
+  [
+    'feeds the guards',
+    5,
+    NUMBER,
+    ALWAYS,
+    ['null', 'undefined', "''", '0', '-1', 'false', 'true', "'apple'", '42', '[]', '{}'],
+  ],
   ['changes one item of a list', [true, true], listOf(BOOLEAN), 0.5, ['[false, true]', '[true, false]']],
-  ['changes what a built-in is made from', { kind: 'new', name: 'Boolean', items: [true] }, ANY, 0.8, ['new Boolean(false)']],
+  [
+    'changes what a built-in is made from',
+    { kind: 'new', name: 'Boolean', items: [true] },
+    ANY,
+    0.8,
+    ['new Boolean(false)'],
+  ],
   ['gives an empty list an item of its type', [], listOf(ONE), 0.5, ['[]', '[1]']],
   [
     'empties, shortens, turns or extends a list',
     [true, false],
     listOf(BOOLEAN),
     NEVER,
-    ['[]', '[true]', '[false]', '[false, true]', '[true, false, true]', '[true, false, false]', '[false, true, false]', '[true, true, false]'],
+    [
+      '[]',
+      '[true]',
+      '[false]',
+      '[false, true]',
+      '[true, false, true]',
+      '[true, false, false]',
+      '[false, true, false]',
+      '[true, true, false]',
+    ],
   ],
-  ['adds a field of the type', { size: 1 }, fieldsOf({ size: ONE, 'gift?': ONE }), 0.8, ['{ size: 1 }', '{ size: 1, gift: 1 }']],
+  [
+    'adds a field of the type',
+    { size: 1 },
+    fieldsOf({ size: ONE, 'gift?': ONE }),
+    0.8,
+    ['{ size: 1 }', '{ size: 1, gift: 1 }'],
+  ],
   ['gives an empty record a key', {}, { kind: 'record', of: ONE }, 0.2, ['{ name: 1 }', '{ id: 1 }', '{ size: 1 }']],
 ])('%s', (_, live, shape, luck, expected) => {
   expect(nudged(live, shape, { luck })).toEqual(new Set(expected));
@@ -50,7 +77,9 @@ test.each([
 test('prefers the field that the mutated code reads', () => {
   const literals = [literalsOf({ keys: ['gift'] })];
 
-  expect(nudged({}, fieldsOf({ 'size?': ONE, 'gift?': ONE }), { luck: 0.5, literals })).toEqual(new Set(['{ gift: 1 }']));
+  expect(nudged({}, fieldsOf({ 'size?': ONE, 'gift?': ONE }), { luck: 0.5, literals })).toEqual(
+    new Set(['{ gift: 1 }']),
+  );
 });
 
 test.each([

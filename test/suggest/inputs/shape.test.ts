@@ -1,6 +1,19 @@
 import { expect, test } from 'vitest';
 import { closestOption, itemShape, misfit, optionsOf, shapeOfValues } from '../../../src/suggest/inputs/shape.js';
-import { ANY, BOOLEAN, data, either, fieldsOf, listOf, NUMBER, only, resultOf, spy, STRING, tupleOf } from '../scenarios.js';
+import {
+  ANY,
+  BOOLEAN,
+  data,
+  either,
+  fieldsOf,
+  listOf,
+  NUMBER,
+  only,
+  resultOf,
+  spy,
+  STRING,
+  tupleOf,
+} from '../scenarios.js';
 
 const PARCEL = fieldsOf({ grams: NUMBER, 'note?': STRING });
 const CALLBACK = { kind: 'function', returns: ANY };

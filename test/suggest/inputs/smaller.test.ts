@@ -4,7 +4,9 @@ import { show } from '../../../src/suggest/scenario/print.js';
 import { ANY, apiOf, call, construct, data, FILE, method, resultOf, textOf } from '../scenarios.js';
 
 const api = apiOf({ pack: { item: ANY }, wrap: { 'paper?': ANY }, tag: { '...labels': ANY } });
-const smaller = (scenario, { examples = [], numbers = [] } = {}) => [...smallerScenarios(scenario, { api, examples: new Map(examples) }, numbers)];
+const smaller = (scenario, { examples = [], numbers = [] } = {}) => [
+  ...smallerScenarios(scenario, { api, examples: new Map(examples) }, numbers),
+];
 /** The last candidate is always the scenario without its minus signs. */
 const smallerArguments = (live) =>
   smaller([call(0, 'pack', live)])
@@ -14,7 +16,13 @@ const smallerArguments = (live) =>
 test('tries each start of a scenario, then drops each earlier call with those that need it', () => {
   const scenario = [construct(0, 'Cart'), method(1, 0, 'clear'), method(2, 0, 'total')];
 
-  expect(smaller(scenario).map(textOf)).toEqual(['Cart()', 'Cart(); 0.clear()', 'Cart(); 0.total()', '', 'Cart(); 0.clear(); 0.total()']);
+  expect(smaller(scenario).map(textOf)).toEqual([
+    'Cart()',
+    'Cart(); 0.clear()',
+    'Cart(); 0.total()',
+    '',
+    'Cart(); 0.clear(); 0.total()',
+  ]);
 });
 
 test.each([
@@ -35,7 +43,11 @@ test("tries four of the suite's own values, then the numbers of the mutated line
 });
 
 test('ends with all signs dropped at once, and with real words', () => {
-  expect(smaller([call(0, 'pack', -2, -3, 'q')]).slice(-2).map(textOf)).toEqual(["pack(2, 3, 'q')", "pack(-2, -3, 'apple')"]);
+  expect(
+    smaller([call(0, 'pack', -2, -3, 'q')])
+      .slice(-2)
+      .map(textOf),
+  ).toEqual(["pack(2, 3, 'q')", "pack(-2, -3, 'apple')"]);
 });
 
 test.each([
@@ -52,8 +64,25 @@ test.each([
   ['#', ['apple']],
   ['pear-7', ['7', 'pear', '-7', 'pear7', 'pear-', 'apple']],
   [new Date(0), []],
-  [[true, false, true], [[false, true], [true, true], [true, false]]],
-  [[1, 2, 3, 4], [[1, 2], [3, 4], [2, 3, 4], [1, 3, 4], [1, 2, 4], [1, 2, 3]]],
+  [
+    [true, false, true],
+    [
+      [false, true],
+      [true, true],
+      [true, false],
+    ],
+  ],
+  [
+    [1, 2, 3, 4],
+    [
+      [1, 2],
+      [3, 4],
+      [2, 3, 4],
+      [1, 3, 4],
+      [1, 2, 4],
+      [1, 2, 3],
+    ],
+  ],
   [{ box: { size: 3 } }, [{}, { size: 3 }, { box: {} }]],
   [{ sizes: [3] }, [{}, { sizes: [] }]],
   [new Set([3]), [new Set()]],

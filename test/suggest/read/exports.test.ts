@@ -5,10 +5,22 @@ import { syntaxOf } from '../../support/syntax.js';
 const RATES = { 'src/rates.js': 'export const VAT = 20;' };
 
 test.each([
-  ['an ES module', 'export const ship = 1; const pack = 1; export { pack as wrap }; export default class {}', ['ship', 'wrap', 'default']],
-  ['a file that passes on those of another', "export { VAT } from './rates.js'; export const ship = 1, _cache = 2;", ['ship']],
+  [
+    'an ES module',
+    'export const ship = 1; const pack = 1; export { pack as wrap }; export default class {}',
+    ['ship', 'wrap', 'default'],
+  ],
+  [
+    'a file that passes on those of another',
+    "export { VAT } from './rates.js'; export const ship = 1, _cache = 2;",
+    ['ship'],
+  ],
   ['a CommonJS file', 'exports.ship = () => 1;', ['ship']],
-  ['a CommonJS file that exports a class', 'class Cart { static empty() {} }\nmodule.exports = Cart;', ['empty', 'default']],
+  [
+    'a CommonJS file that exports a class',
+    'class Cart { static empty() {} }\nmodule.exports = Cart;',
+    ['empty', 'default'],
+  ],
   ['a script', 'const ship = 1;', []],
 ])('lists the public exports that are declared in %s', (_, text, names) => {
   const exports = readExports(syntaxOf({ ...RATES, 'src/shop.js': text }));

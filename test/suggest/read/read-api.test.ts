@@ -10,7 +10,8 @@ function apiOfFiles(texts, seeds = []) {
   return apiReader(syntax, readExports(syntax))(Object.keys(texts), seeds);
 }
 
-const parameterText = ({ name, shape, optional, rest }) => `${rest ? '...' : ''}${name}${optional ? '?' : ''}: ${shapeText(shape)}`;
+const parameterText = ({ name, shape, optional, rest }) =>
+  `${rest ? '...' : ''}${name}${optional ? '?' : ''}: ${shapeText(shape)}`;
 const signaturesOf = ({ callables }) =>
   [...callables].map(
     ([key, { constructs, parameters }]) =>
@@ -25,7 +26,11 @@ describe('what a test may call', () => {
       ['#default(grams: number, zone?: string | undefined, options?: ~{ isGift: any }, ...labels?: string)'],
     ],
     ['an untyped rest parameter', 'export default (...labels) => labels;', ['#default(...labels?: any)']],
-    ['the widest overload', 'export declare function ship(): void;\nexport declare function ship(grams: 1): void;', ['#ship(grams: 1)']],
+    [
+      'the widest overload',
+      'export declare function ship(): void;\nexport declare function ship(grams: 1): void;',
+      ['#ship(grams: 1)'],
+    ],
     ['no constant', 'export const VAT = 20;', []],
     ['a class without a constructor', 'export class Cart {}', ['new Cart #Cart()']],
     ['a class without a name', 'export default class { add() {} }', ['new default #default()', '.add()']],
@@ -51,7 +56,10 @@ describe('what a test may call', () => {
   });
 
   test('takes a method from the first file before its namesake in another', () => {
-    const api = apiOfFiles({ [FILE]: 'function add(count: number) {}', 'src/till.ts': 'function add(coin: string) {}' });
+    const api = apiOfFiles({
+      [FILE]: 'function add(count: number) {}',
+      'src/till.ts': 'function add(coin: string) {}',
+    });
 
     expect(signaturesOf(api)).toEqual(['.add(count: number)']);
   });
@@ -81,17 +89,26 @@ describe('the hidden members of a class', () => {
       'src/old.ts': 'const Store = class { private cache; };',
     });
 
-    expect(Object.fromEntries(classes)).toEqual({ Store: ['rows', 'limit', 'cache'], Cart: ['recount', 'rows', 'limit', 'cache'], Late: [] });
+    expect(Object.fromEntries(classes)).toEqual({
+      Store: ['rows', 'limit', 'cache'],
+      Cart: ['recount', 'rows', 'limit', 'cache'],
+      Late: [],
+    });
   });
 
   test('leave out one that has no name', () => {
-    const { classes } = apiOfFiles({ [FILE]: 'class Cart { private rows = [];\n/** @internal */\n[key: string]: unknown; }' });
+    const { classes } = apiOfFiles({
+      [FILE]: 'class Cart { private rows = [];\n/** @internal */\n[key: string]: unknown; }',
+    });
 
     expect(Object.fromEntries(classes)).toEqual({ Cart: ['rows'] });
   });
 
   test('are listed once when the names of its bases come round again', () => {
-    const { classes } = apiOfFiles({ [FILE]: 'class Cart extends Base { private rows; }', 'src/old.ts': 'class Base extends Cart {}' });
+    const { classes } = apiOfFiles({
+      [FILE]: 'class Cart extends Base { private rows; }',
+      'src/old.ts': 'class Base extends Cart {}',
+    });
 
     expect(classes.get('Cart')).toEqual(['rows']);
   });

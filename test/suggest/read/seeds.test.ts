@@ -9,7 +9,11 @@ const source = (text) => ({ kind: 'function', source: text });
 const inTest = (name, ...steps) => steps.map((step) => ({ step, test: name }));
 
 test.each([
-  ['one for each object of a test', inTest('adds', CART, construct(1, 'Till'), method(2, 0, 'add')), ['Till()', 'Cart(); 0.add()']],
+  [
+    'one for each object of a test',
+    inTest('adds', CART, construct(1, 'Till'), method(2, 0, 'add')),
+    ['Till()', 'Cart(); 0.add()'],
+  ],
   [
     'one for objects that meet',
     inTest('pays', CART, construct(1, 'Till'), method(2, 0, 'add'), method(3, 1, 'pay', resultOf(0))),
@@ -20,18 +24,38 @@ test.each([
     [...inTest('', CART), ...inTest('adds', method(1, 0, 'add')), ...inTest('clears', method(2, 0, 'clear'))],
     ['Cart()', 'Cart(); 0.add()', 'Cart(); 0.clear()'],
   ],
-  ['one for equal calls in sources', inTest(null, call(0, 'ship', 5), call(1, 'ship', 5), call(2, 'ship', 6)), ['ship(5)', 'ship(6)']],
-  ['none for an unwritable call, nor for its sequel', inTest('sends', construct(0, 'Cart', [SOCKET]), method(1, 0, 'add')), []],
-  ['objects without unwritable fields', inTest('sends', call(0, 'ship', { link: SOCKET, grams: 5, log: SOCKET })), ['ship({ grams: 5 })']],
+  [
+    'one for equal calls in sources',
+    inTest(null, call(0, 'ship', 5), call(1, 'ship', 5), call(2, 'ship', 6)),
+    ['ship(5)', 'ship(6)'],
+  ],
+  [
+    'none for an unwritable call, nor for its sequel',
+    inTest('sends', construct(0, 'Cart', [SOCKET]), method(1, 0, 'add')),
+    [],
+  ],
+  [
+    'objects without unwritable fields',
+    inTest('sends', call(0, 'ship', { link: SOCKET, grams: 5, log: SOCKET })),
+    ['ship({ grams: 5 })'],
+  ],
   [
     'callbacks with their text only when it can move',
     inTest('sorts', call(0, 'sort', source('(item) => item'), source('() => limit'), source('(item) => item'))),
     ['sort((item) => item, () => undefined, (item) => item)'],
   ],
   ['no call of a private method', inTest('counts', CART, method(1, 0, 'rows')), ['Cart()']],
-  ['no call through a private field', inTest('counts', CART, { ...method(1, 0, 'add'), callee: resultOf(0, 'rows', 'add') }), ['Cart()']],
+  [
+    'no call through a private field',
+    inTest('counts', CART, { ...method(1, 0, 'add'), callee: resultOf(0, 'rows', 'add') }),
+    ['Cart()'],
+  ],
   ['no private field as an argument', inTest('counts', CART, call(1, 'ship', resultOf(0, '_cache'))), ['Cart()']],
-  ['a public namesake of a private method', inTest('counts', CART, { ...method(1, 0, 'rows'), owner: 'Till' }), ['Cart(); 0.rows()']],
+  [
+    'a public namesake of a private method',
+    inTest('counts', CART, { ...method(1, 0, 'rows'), owner: 'Till' }),
+    ['Cart(); 0.rows()'],
+  ],
 ])('makes scenarios from recorded calls: %s', (_, calls, expected) => {
   expect(seedsFrom(calls, CLASSES).map(textOf)).toEqual(expected);
 });

@@ -12,7 +12,8 @@ export function shapeText(shape, outer = []) {
     record: () => `Record<${text(shape.of)}>`,
     tuple: () => `[${shape.items.map(text).join(', ')}]`,
     new: () => `new ${shape.name}(${shape.args.map(text).join(', ')})`,
-    object: () => `{ ${shape.fields.map((field) => `${field.key}${field.optional ? '?' : ''}: ${text(field.shape)}`).join(', ')} }`,
+    object: () =>
+      `{ ${shape.fields.map((field) => `${field.key}${field.optional ? '?' : ''}: ${text(field.shape)}`).join(', ')} }`,
     union: () => shape.options.map(text).join(' | '),
     function: () => `() => ${text(shape.returns)}`,
     instance: () => shape.name,

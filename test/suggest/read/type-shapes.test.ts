@@ -28,7 +28,10 @@ test.each([
   ['readonly [grams: number, string?]', '[number, string | undefined]'],
   ['[string, ...number[]]', 'Array<any>'],
   ['[() => number, { (): string }, Function]', '[() => number, () => string, () => any]'],
-  ["{ 'unit price': number; total(): number; [Symbol.iterator]: 1; get size(): 1 }", '{ unit price: number, total: () => number }'],
+  [
+    "{ 'unit price': number; total(): number; [Symbol.iterator]: 1; get size(): 1 }",
+    '{ unit price: number, total: () => number }',
+  ],
   ['{ [name: string]: number }', 'Record<number>'],
   ['{ [name: string]: number; total: number }', '~{ total: number }'],
   ['Parcel', '{ grams: number, note?: string | undefined }'],
@@ -58,7 +61,10 @@ test.each([
   ['!string', 'string'],
   ['number=', 'number | undefined'],
   ['...number', 'number'],
-  ['[Array, Map, Record, Promise, Partial, Pick, Omit]', '[Array<any>, new Map(Array<[any, any]>), Record<any>, any, any, any, any]'],
+  [
+    '[Array, Map, Record, Promise, Partial, Pick, Omit]',
+    '[Array<any>, new Map(Array<[any, any]>), Record<any>, any, any, any, any]',
+  ],
 ])('reads the JSDoc type %s as %s', (type, expected) => {
   expect(firstParameter('src/ship.js', `/** @param {${type}} input */\nexport function ship(input) {}`)).toBe(expected);
 });

@@ -5,14 +5,20 @@ import { shapeText } from './shape-text.js';
 
 test.each([
   ['([first]) => first', 'Array<any>'],
-  ['({ grams: weight, isGift = false, note, ...rest }) => weight * 2', '{ grams: number, isGift?: boolean, note: any }'],
+  [
+    '({ grams: weight, isGift = false, note, ...rest }) => weight * 2',
+    '{ grams: number, isGift?: boolean, note: any }',
+  ],
   ["(zone = 'home') => zone * 2", 'string'],
   ['(count = 1) => count', 'number'],
   ['(isGift = true) => isGift', 'boolean'],
   ['(name = fallback) => name.trim()', 'string'],
   ["(name) => name.startsWith('Dr')", 'string'],
   ['(booking) => booking.startsAt < booking.endsAt', '{ startsAt: number, endsAt: number }'],
-  ['(box) => [box.padding, box.matches, box.findings, box.flatRate]', '{ padding: any, matches: any, findings: any, flatRate: any }'],
+  [
+    '(box) => [box.padding, box.matches, box.findings, box.flatRate]',
+    '{ padding: any, matches: any, findings: any, flatRate: any }',
+  ],
   ['(day) => day.getUTCMonth()', 'date'],
   ['(names) => names.join()', 'Array<any>'],
   ['(names) => names.map(String)', 'Array<any>'],

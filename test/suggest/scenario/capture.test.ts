@@ -26,8 +26,20 @@ test.each([
 
 test.each([
   ['the fields that may be read', new Cart(), { fieldsOf: () => ['count'] }, 'Cart { count: 2 }'],
-  ['a class of the project that is named like a built-in', new (class Set extends Cart { *[Symbol.iterator]() {} })(), { fieldsOf: () => ['count'] }, 'Set { count: 2 }'],
-  ['what the caller recognises', [new Cart()], { identify: (live) => (live instanceof Cart ? 'the cart' : undefined) }, "['the cart']"],
+  [
+    'a class of the project that is named like a built-in',
+    new (class Set extends Cart {
+      *[Symbol.iterator]() {}
+    })(),
+    { fieldsOf: () => ['count'] },
+    'Set { count: 2 }',
+  ],
+  [
+    'what the caller recognises',
+    [new Cart()],
+    { identify: (live) => (live instanceof Cart ? 'the cart' : undefined) },
+    "['the cart']",
+  ],
   ['values up to the limit', { pears: 1, plums: 2, figs: 3 }, { limit: 3 }, '{ pears: 1, plums: 2, figs: … }'],
   ['a list that just fits the limit', [1, 2], { limit: 3 }, '[1, 2]'],
   ['nothing of a list that is over the limit', [1, 2, 3], { limit: 3 }, '…'],

@@ -6,8 +6,18 @@ import { COMPLETES, data, equals, throws } from '../scenarios.js';
 const RESULT = { kind: 'result', step: 0 };
 const UNKNOWN = { kind: 'unknown' };
 const FUNCTION = { kind: 'opaque', name: 'function' };
-const anyData = fc.anything({ maxDepth: 3, withDate: true, withSet: true, withMap: true, withBigInt: true, stringUnit: 'binary' });
-const seeing = (...seen) => ({ handling: ['plain'], seen: seen.map(([subject, live]) => ({ subject, value: data(live) })) });
+const anyData = fc.anything({
+  maxDepth: 3,
+  withDate: true,
+  withSet: true,
+  withMap: true,
+  withBigInt: true,
+  stringUnit: 'binary',
+});
+const seeing = (...seen) => ({
+  handling: ['plain'],
+  seen: seen.map(([subject, live]) => ({ subject, value: data(live) })),
+});
 const returning = (live) => seeing([RESULT, live]);
 const throwing = (message, name = 'RangeError') => ({ handling: ['plain'], seen: [], thrown: { name, message } });
 /** A string that is this long with its quotes. */
@@ -36,12 +46,32 @@ describe('the assertion that tells two results apart', () => {
     ['a long error whole', new Error(textOf(200)), new Error('Late'), equals(new Error(textOf(200)))],
     ['a field of an instance', cart(1), cart(2), equals(1, { path: ['total'] })],
     ['a field that the mutant loses with its object', cart(1), null, equals(1, { path: ['total'] })],
-    ['a field that only the mutant has', { pay: FUNCTION }, { pay: FUNCTION, total: 1 }, equals(undefined, { path: ['total'] })],
-    ['an undefined key of the mutant strictly', { size: 1 }, { size: 1, gift: undefined }, equals({ size: 1 }, { strict: true })],
-    ['an undefined key of the original strictly', { gift: undefined }, {}, equals({ gift: undefined }, { strict: true })],
+    [
+      'a field that only the mutant has',
+      { pay: FUNCTION },
+      { pay: FUNCTION, total: 1 },
+      equals(undefined, { path: ['total'] }),
+    ],
+    [
+      'an undefined key of the mutant strictly',
+      { size: 1 },
+      { size: 1, gift: undefined },
+      equals({ size: 1 }, { strict: true }),
+    ],
+    [
+      'an undefined key of the original strictly',
+      { gift: undefined },
+      {},
+      equals({ gift: undefined }, { strict: true }),
+    ],
     ['a date', new Date(0), new Date(1), equals(new Date(0))],
     ['a list against an object', [], {}, equals([])],
-    ['a set in which another member has a look-alike', new Set([[1], [2], [1]]), new Set([[2], [1], [2]]), equals(new Set([[1], [2], [1]]))],
+    [
+      'a set in which another member has a look-alike',
+      new Set([[1], [2], [1]]),
+      new Set([[2], [1], [2]]),
+      equals(new Set([[1], [2], [1]])),
+    ],
     ['a set against a map', new Set(), new Map(), equals(new Set())],
   ])('asserts %s', (_, original, mutated, check) => {
     expect(findCheck(returning(original), returning(mutated))).toEqual(check);
@@ -50,7 +80,12 @@ describe('the assertion that tells two results apart', () => {
   test.each([
     ['sets that differ in order', new Set([1, 2]), new Set([2, 1]), false],
     ['sets with look-alike members that differ in order', new Set([[1], [2], [1]]), new Set([[2], [1], [1]]), false],
-    ['maps that differ in order', new Map(Object.entries({ pears: 1, figs: 2 })), new Map(Object.entries({ figs: 2, pears: 1 })), false],
+    [
+      'maps that differ in order',
+      new Map(Object.entries({ pears: 1, figs: 2 })),
+      new Map(Object.entries({ figs: 2, pears: 1 })),
+      false,
+    ],
     ['objects that differ in order', { pears: 1, figs: 2 }, { figs: 2, pears: 1 }, false],
     ['an unknown part', [1, UNKNOWN], [1, 2], false],
     ['a very long text', textOf(601), '', true],
@@ -60,7 +95,10 @@ describe('the assertion that tells two results apart', () => {
   ])('does not exist for %s', (_, first, second, differ) => {
     const [original, mutated] = [returning(first), returning(second)];
 
-    expect({ check: findCheck(original, mutated), differ: outcomesDiffer(original, mutated) }).toEqual({ check: null, differ });
+    expect({ check: findCheck(original, mutated), differ: outcomesDiffer(original, mutated) }).toEqual({
+      check: null,
+      differ,
+    });
   });
 
   test.each([
@@ -68,9 +106,13 @@ describe('the assertion that tells two results apart', () => {
     [{ kind: 'argument', step: 0, index: 1 }],
     [{ kind: 'spy', name: 'onPaid' }],
   ])('looks at %j when nothing else differs', (subject) => {
-    const others = [RESULT, { kind: 'argument', step: 0, index: 0 }, { kind: 'spy', name: 'onSent' }].map((other, index) => [other, index]);
+    const others = [RESULT, { kind: 'argument', step: 0, index: 0 }, { kind: 'spy', name: 'onSent' }].map(
+      (other, index) => [other, index],
+    );
 
-    expect(findCheck(seeing(...others, [subject, 'paid']), seeing(...others, [subject, 'open']))).toEqual(equals('paid', { subject }));
+    expect(findCheck(seeing(...others, [subject, 'paid']), seeing(...others, [subject, 'open']))).toEqual(
+      equals('paid', { subject }),
+    );
   });
 });
 
@@ -78,14 +120,34 @@ describe('the assertion when a call throws', () => {
   test.each([
     ['the message when the mutant returns', throwing('Too heavy'), returning(1), throws('Too heavy')],
     ['the message when the mutant has another', throwing('Too heavy'), throwing('Too light'), throws('Too heavy')],
-    ['the whole message when the mutant adds to it', throwing('Too heavy'), throwing('Too heavy: 31 kg'), throws('Too heavy', 'whole')],
-    ['the class when only that differs', throwing('Too heavy'), throwing('Too heavy', 'Error'), throws('Too heavy', 'class')],
+    [
+      'the whole message when the mutant adds to it',
+      throwing('Too heavy'),
+      throwing('Too heavy: 31 kg'),
+      throws('Too heavy', 'whole'),
+    ],
+    [
+      'the class when only that differs',
+      throwing('Too heavy'),
+      throwing('Too heavy', 'Error'),
+      throws('Too heavy', 'class'),
+    ],
     ['nothing for a class that would need an import', throwing('Too heavy', 'ScaleError'), throwing('Too heavy'), null],
     ['nothing for the same error', throwing('Too heavy'), throwing('Too heavy'), null],
     ['a long message', throwing('o'.repeat(600)), returning(1), throws('o'.repeat(600))],
     ['nothing for a very long message', throwing('o'.repeat(601)), returning(1), null],
-    ['nothing for a crash', throwing("Cannot read properties of null (reading 'length')", 'TypeError'), returning(0), null],
-    ["the project's own error with the words of a crash", throwing('Cannot read it', 'Error'), returning(0), throws('Cannot read it', 'part', 'Error')],
+    [
+      'nothing for a crash',
+      throwing("Cannot read properties of null (reading 'length')", 'TypeError'),
+      returning(0),
+      null,
+    ],
+    [
+      "the project's own error with the words of a crash",
+      throwing('Cannot read it', 'Error'),
+      returning(0),
+      throws('Cannot read it', 'part', 'Error'),
+    ],
     ['the result when only the mutant throws', returning(textOf(600)), throwing('Late'), equals(textOf(600))],
     ['completion when that result is very long', returning(textOf(601)), throwing('Late'), COMPLETES],
     ['completion when there is no result', returning(undefined), throwing('Late'), COMPLETES],

@@ -5,11 +5,19 @@ import { capture } from '../../../src/suggest/scenario/capture.js';
 import { callDoc, flat, linesOf, PLAIN_STYLE, quoted, show, valueDoc } from '../../../src/suggest/scenario/print.js';
 import { data, resultOf, spy } from '../scenarios.js';
 
-const anyData = fc.anything({ maxDepth: 3, withDate: true, withSet: true, withMap: true, withBigInt: true, stringUnit: 'binary' });
+const anyData = fc.anything({
+  maxDepth: 3,
+  withDate: true,
+  withSet: true,
+  withMap: true,
+  withBigInt: true,
+  stringUnit: 'binary',
+});
 
 describe('a value written as source text', () => {
   test.each(["'", '"'])('evaluates to an equal value with %s for quotes', (quote) => {
-    const written = (live) => linesOf(valueDoc(capture(live, { limit: 100_000 }), { ...PLAIN_STYLE, quote }), '  ', 0).join('\n');
+    const written = (live) =>
+      linesOf(valueDoc(capture(live, { limit: 100_000 }), { ...PLAIN_STYLE, quote }), '  ', 0).join('\n');
 
     fc.assert(
       fc.property(anyData, (live) => void expect(runInThisContext(`(${written(live)})`)).toEqual(live)),
@@ -19,7 +27,11 @@ describe('a value written as source text', () => {
 
   test.each([
     ['an own key named __proto__', JSON.parse('{"__proto__": 1}'), "{ ['__proto__']: 1 }"],
-    ['characters that an editor would hide or break a line at', 'tab\t\u2028\u200b', String.raw`'tab\t\u{2028}\u{200b}'`],
+    [
+      'characters that an editor would hide or break a line at',
+      'tab\t\u2028\u200b',
+      String.raw`'tab\t\u{2028}\u{200b}'`,
+    ],
     ['a key that is no identifier', { 'gift-wrap': -0, count: 2n }, "{ 'gift-wrap': -0, count: 2n }"],
     ['empty collections', [{}, new Set(), Buffer.from([])], '[{}, new Set(), Buffer.from([])]'],
     ['a built-in without arguments', { kind: 'new', name: 'Map', items: [] }, 'new Map()'],
@@ -56,8 +68,16 @@ describe('the layout of a call', () => {
   test.each([
     ['one line up to 100 columns', callDoc('ship', [fits]), [`  ship(${fits})`]],
     ['one argument a line beyond that', callDoc('ship', [tooLong]), ['  ship(', `    ${tooLong},`, '  )']],
-    ['the brackets of a lone list beside its own', callDoc('ship', [{ open: '[', items: [fits], close: ']' }]), ['  ship([', `    ${fits},`, '  ])']],
-    ['a lone inner call on its own line', callDoc('ship', [callDoc('b', [fits])]), ['  ship(', `    b(${fits}),`, '  )']],
+    [
+      'the brackets of a lone list beside its own',
+      callDoc('ship', [{ open: '[', items: [fits], close: ']' }]),
+      ['  ship([', `    ${fits},`, '  ])'],
+    ],
+    [
+      'a lone inner call on its own line',
+      callDoc('ship', [callDoc('b', [fits])]),
+      ['  ship(', `    b(${fits}),`, '  )'],
+    ],
     ['one line when there is nothing to break', callDoc(fits + fits, []), [`  ${fits}${fits}()`]],
   ])('is %s', (_, doc, expected) => {
     expect(linesOf(doc, '  ', 1)).toEqual(expected);

@@ -1,5 +1,12 @@
 import { expect, test } from 'vitest';
-import { calleeKey, exportKey, exportsUsedBy, fileOfExport, nameOfExport, withoutOrphans } from '../../../src/suggest/scenario/scenario.js';
+import {
+  calleeKey,
+  exportKey,
+  exportsUsedBy,
+  fileOfExport,
+  nameOfExport,
+  withoutOrphans,
+} from '../../../src/suggest/scenario/scenario.js';
 import { call, construct, exported, method, resultOf, textOf } from '../scenarios.js';
 
 test('drops the steps that use a missing result, and those that use theirs', () => {

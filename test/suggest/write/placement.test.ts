@@ -25,11 +25,16 @@ test('ranks test files by loading the source, name, functions reached, folder an
 describe('the paths that a new test file could have', () => {
   test.each([
     ['till.spec.js', 'cart.suggested.spec.js till-suggested.spec.js suggested-till.spec.js'],
-    ['till.unit.test.ts', 'cart.suggested.test.ts cart.suggested.unit.test.ts till-suggested.unit.test.ts suggested-till.unit.test.ts'],
+    [
+      'till.unit.test.ts',
+      'cart.suggested.test.ts cart.suggested.unit.test.ts till-suggested.unit.test.ts suggested-till.unit.test.ts',
+    ],
     ['till-test.js', 'cart.suggested.test.js cart.suggested.js till-test-suggested.js suggested-till-test.js'],
     ['till.suggested-2.test.ts', 'cart.suggested.test.ts till-suggested.test.ts suggested-till.suggested-2.test.ts'],
   ])('follow %s', (model, names) => {
-    expect(candidatePaths(scratchFolder(), SOURCE, `spec/${model}`, new Set())).toEqual(names.split(' ').map((name) => `spec/${name}`));
+    expect(candidatePaths(scratchFolder(), SOURCE, `spec/${model}`, new Set())).toEqual(
+      names.split(' ').map((name) => `spec/${name}`),
+    );
   });
 
   test('avoid a file that exists, and one that another source took in any letter case', () => {

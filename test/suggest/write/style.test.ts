@@ -52,7 +52,11 @@ describe("ship", () => {
 test.each([
   ['the quotes of JSX attributes', `render(<Cart title="Gifts" size="big" />, 'page');`, { quote: "'" }],
   ['"should" in only half of the titles', "it('should ship', ship);\nit('packs', pack);", { should: false }],
-  ['globals in a file that imports them', "import { expect, it } from 'vitest';\nit('ships', () => expect(1));", { globals: false }],
+  [
+    'globals in a file that imports them',
+    "import { expect, it } from 'vitest';\nit('ships', () => expect(1));",
+    { globals: false },
+  ],
   ['globals in a file without expect', "it('ships', () => assert(1));", { globals: false }],
 ])('does not take up %s', (_, text, expected) => {
   expect(styleOf(text)).toMatchObject(expected);

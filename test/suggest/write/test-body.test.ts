@@ -2,7 +2,20 @@ import { describe, expect, test } from 'vitest';
 import { flat } from '../../../src/suggest/scenario/print.js';
 import { bodyOf } from '../../../src/suggest/write/test-body.js';
 import { findingOf, STYLE } from '../findings.js';
-import { ANY, apiOf, call, COMPLETES, construct, equals, FILE, method, NUMBER, resultOf, spy, throws } from '../scenarios.js';
+import {
+  ANY,
+  apiOf,
+  call,
+  COMPLETES,
+  construct,
+  equals,
+  FILE,
+  method,
+  NUMBER,
+  resultOf,
+  spy,
+  throws,
+} from '../scenarios.js';
 
 const OPTIONS = {
   api: apiOf({ ship: { grams: NUMBER }, pack: { items: ANY } }),
@@ -17,7 +30,8 @@ const AWAITED = { handling: ['await'] };
 const NO_CALLS = equals([], { subject: { kind: 'spy', name: 'listener' } });
 const EMPTIED = equals([], { subject: { kind: 'argument', step: 0, index: 0 } });
 const SECOND = equals(1, { subject: { kind: 'result', step: 1 } });
-const bodyFor = (scenario, check, { handling, ...options } = {}) => bodyOf(findingOf(scenario, check, { handling }), { ...OPTIONS, ...options });
+const bodyFor = (scenario, check, { handling, ...options } = {}) =>
+  bodyOf(findingOf(scenario, check, { handling }), { ...OPTIONS, ...options });
 
 function statementsOf(...finding) {
   const { setup, assertion } = bodyFor(...finding);
@@ -49,12 +63,20 @@ describe('the statements of a test', () => {
   });
 
   test.each([
-    ['const cart = new Cart(); cart.add(2); expect(cart.count).toBe(2)', [CART, method(1, 0, 'add', 2)], equals(2, { path: ['count'] })],
+    [
+      'const cart = new Cart(); cart.add(2); expect(cart.count).toBe(2)',
+      [CART, method(1, 0, 'add', 2)],
+      equals(2, { path: ['count'] }),
+    ],
     ['const cart = new Cart(); expect(pack(cart)).toBe(1)', [CART, PACK_IT], SECOND],
     ['expect(pack(open())).toBe(1)', [OPEN, PACK_IT], SECOND],
     ['const result = await open(); expect(pack(result)).toBe(1)', [OPEN, PACK_IT], SECOND, AWAITED],
     ['const result = open(); expect(pack([result])).toBe(1)', [OPEN, call(1, 'pack', [resultOf(0)])], SECOND],
-    ['const result = open(); expect(pack(result, result)).toBe(1)', [OPEN, call(1, 'pack', resultOf(0), resultOf(0))], SECOND],
+    [
+      'const result = open(); expect(pack(result, result)).toBe(1)',
+      [OPEN, call(1, 'pack', resultOf(0), resultOf(0))],
+      SECOND,
+    ],
     ['const result = open(); pack(result); expect(result).toEqual([])', [OPEN, PACK_IT], equals([])],
     ['void [...open()]; expect(pack()).toBe(1)', [OPEN, call(1, 'pack')], SECOND, { handling: ['spread'] }],
     ['const items = [2]; pack(items, [3]); expect(items).toEqual([])', [call(0, 'pack', [2], [3])], EMPTIED],

@@ -9,7 +9,12 @@ const HEADER = `// Suggested by test-architect. These tests pin what the code do
 
 function written(findings, { style, mutants = MUTANTS, file = 'test/shop.test.ts' } = {}) {
   const api = apiOf({ ship: { grams: NUMBER } });
-  return writeTestFile(findings, { file, api, style: { ...STYLE, ...style }, mutants: new Map(mutants.map((each) => [each.id, each])) });
+  return writeTestFile(findings, {
+    file,
+    api,
+    style: { ...STYLE, ...style },
+    mutants: new Map(mutants.map((each) => [each.id, each])),
+  });
 }
 const shipping = (grams, price, ...kills) => findingOf([call(0, 'ship', grams)], equals(price), { kills });
 
@@ -40,7 +45,10 @@ test('ship returns 3 when grams is 1', () => {
 test("groups the tests and follows the project's style", () => {
   const layout = { semicolons: false, quote: '"', indent: '\t', newline: '\r\n' };
   const style = { ...layout, describes: true, globals: true, testFunction: 'it', environment: 'jsdom' };
-  const awaited = findingOf([call(0, 'ship', null)], equals(4, { path: ['price'] }), { handling: ['await'], kills: ['late'] });
+  const awaited = findingOf([call(0, 'ship', null)], equals(4, { path: ['price'] }), {
+    handling: ['await'],
+    kills: ['late'],
+  });
 
   const { text } = written([shipping(500, 4, 'early'), awaited], { style, file: 'test/shop.test.js' });
 
@@ -70,7 +78,12 @@ test('says where each test stands, and numbers a title that comes twice', () => 
   const { tests } = written([shipping(500, 4, 'early'), shipping(500, 4, 'late')], { style: { describes: true } });
 
   expect(tests).toMatchObject([
-    { name: 'ship > returns 4 when grams is 500', lines: [7, 10], call: 'ship(500)', body: 'expect(ship(500)).toBe(4)' },
+    {
+      name: 'ship > returns 4 when grams is 500',
+      lines: [7, 10],
+      call: 'ship(500)',
+      body: 'expect(ship(500)).toBe(4)',
+    },
     { name: 'ship > returns 4 when grams is 500, variant 2', lines: [12, 15] },
   ]);
 });
@@ -90,8 +103,16 @@ test('imports defaults, namesakes and vi', () => {
 const LONG_SUM = 'basket.items.length + basket.gifts.length + extras';
 
 test.each([
-  ['the shortest edit', { 'total > 9': 'total >= 9', '!isOpen': 'isOpen' }, '`!isOpen` changed to `isOpen` (shop.ts:1), and 1 more'],
-  ["any edit before Stryker's filler", { "''": "'Stryker'", 'total > 9': 'false' }, '`total > 9` changed to `false` (shop.ts:1), and 1 more'],
+  [
+    'the shortest edit',
+    { 'total > 9': 'total >= 9', '!isOpen': 'isOpen' },
+    '`!isOpen` changed to `isOpen` (shop.ts:1), and 1 more',
+  ],
+  [
+    "any edit before Stryker's filler",
+    { "''": "'Stryker'", 'total > 9': 'false' },
+    '`total > 9` changed to `false` (shop.ts:1), and 1 more',
+  ],
   [
     'all of a common start of 20 characters',
     { 'basket.items.length > 0': 'basket.items.length < 0' },
@@ -102,9 +123,15 @@ test.each([
     { 'baskets.items.length > 0': 'baskets.items.length < 0' },
     '`…ms.length > 0` changed to `…ms.length < 0` (shop.ts:1)',
   ],
-  ['what an edit appends to long code', { [LONG_SUM]: `${LONG_SUM} + 1` }, '`…h + extras` changed to `…h + extras + 1` (shop.ts:1)'],
+  [
+    'what an edit appends to long code',
+    { [LONG_SUM]: `${LONG_SUM} + 1` },
+    '`…h + extras` changed to `…h + extras + 1` (shop.ts:1)',
+  ],
 ])('quotes %s in the comment', (_, edits, expected) => {
-  const mutants = Object.entries(edits).map(([original, replacement], index) => mutantOf(original, index, original, replacement));
+  const mutants = Object.entries(edits).map(([original, replacement], index) =>
+    mutantOf(original, index, original, replacement),
+  );
 
   const { text } = written([shipping(500, 4, ...Object.keys(edits))], { mutants });
 

@@ -1,7 +1,19 @@
 import { describe, expect, test } from 'vitest';
 import { groupOf, titleOf } from '../../../src/suggest/write/title.js';
 import { findingOf, STYLE } from '../findings.js';
-import { ANY, apiOf, call, COMPLETES, construct, equals, exported, method, resultOf, spy, throws } from '../scenarios.js';
+import {
+  ANY,
+  apiOf,
+  call,
+  COMPLETES,
+  construct,
+  equals,
+  exported,
+  method,
+  resultOf,
+  spy,
+  throws,
+} from '../scenarios.js';
 
 const API = apiOf({ ship: { grams: ANY, _zone: ANY, '...labels': ANY }, pack: { item: ANY } });
 const CART = construct(0, 'Cart');
@@ -9,7 +21,8 @@ const OPEN = [call(0, 'open')];
 const LISTENER = { kind: 'spy', name: 'listener' };
 const ARGUMENT = { kind: 'argument', step: 0, index: 0 };
 const last = (expected) => equals(expected, { subject: { kind: 'result', step: 1 } });
-const titled = (scenario, check, { handling, ...style } = {}) => titleOf(findingOf(scenario, check, { handling }), API, { ...STYLE, ...style });
+const titled = (scenario, check, { handling, ...style } = {}) =>
+  titleOf(findingOf(scenario, check, { handling }), API, { ...STYLE, ...style });
 const letters = (count) => 'o'.repeat(count);
 
 test.each([
@@ -23,7 +36,11 @@ test.each([
 
 describe('the title of a test', () => {
   test.each([
-    ['returns 4 when grams is 500, zone is "home" and argument 3 is null', [call(0, 'ship', 500, 'home', null)], equals(4)],
+    [
+      'returns 4 when grams is 500, zone is "home" and argument 3 is null',
+      [call(0, 'ship', 500, 'home', null)],
+      equals(4),
+    ],
     ['returns 4 as sums.total without arguments', OPEN, equals(4, { path: ['sums', 'total'] })],
     ['resolves to 4 without arguments', OPEN, equals(4), { handling: ['await'] }],
     ['should return "open" without arguments', OPEN, equals('open'), { should: true }],
@@ -40,12 +57,20 @@ describe('the title of a test', () => {
     ['add leaves cart.count at 2 when argument 1 is 2', [CART, method(1, 0, 'add', 2)], equals(2, { path: ['count'] })],
     ['leaves item at [] when item is [1]', [call(0, 'pack', [1])], equals([], { subject: ARGUMENT })],
     ['leaves the argument at [] when argument 1 is [1]', [call(0, 'open', [1])], equals([], { subject: ARGUMENT })],
-    ['makes 1 call to the callback when item is a callback', [call(0, 'pack', spy())], equals([[5]], { subject: LISTENER })],
+    [
+      'makes 1 call to the callback when item is a callback',
+      [call(0, 'pack', spy())],
+      equals([[5]], { subject: LISTENER }),
+    ],
     ['makes 3 calls to the callback without arguments', OPEN, equals(3, { subject: LISTENER, path: ['length'] })],
     ['makes a callback receive [5] without arguments', OPEN, equals([5], { subject: LISTENER, path: [0] })],
     ['returns 1 when item is the Cart', [CART, call(1, 'pack', resultOf(0))], last(1)],
     ['returns 1 when item is open(5)', [call(0, 'open', 5), call(1, 'pack', resultOf(0))], last(1)],
-    ['returns 1 when item is the result of open', [call(0, 'open', letters(40)), call(1, 'pack', resultOf(0))], last(1)],
+    [
+      'returns 1 when item is the result of open',
+      [call(0, 'open', letters(40)), call(1, 'pack', resultOf(0))],
+      last(1),
+    ],
   ])('reads: %s', (title, scenario, check, options = {}) => {
     expect(titled(scenario, check, options)).toBe(title);
   });

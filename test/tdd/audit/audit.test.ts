@@ -10,14 +10,23 @@ const NO_COVERAGE = 'Coverage analysis skipped — no coverage tool detected';
 const NO_TOOLS = 'Quality metrics skipped — no tools detected';
 
 const summary = ({ findings }) =>
-  findings.map(({ step, severity, task, file_path, rule, message }) => `${step} ${severity} ${task} ${file_path}: ${rule ?? message}`);
+  findings.map(
+    ({ step, severity, task, file_path, rule, message }) =>
+      `${step} ${severity} ${task} ${file_path}: ${rule ?? message}`,
+  );
 
 it('says pasa while it warns of a test that was never RED, a missing safety net, a thin row and low coverage', async () => {
-  const dir = makeRepository({ [IMPL]: FEE, [TEST]: testFile(PER_DAY) }, { packages: ['vitest', '@vitest/coverage-v8'] });
+  const dir = makeRepository(
+    { [IMPL]: FEE, [TEST]: testFile(PER_DAY) },
+    { packages: ['vitest', '@vitest/coverage-v8'] },
+  );
   writeFiles(dir, {
     [TEST]: testFile(`${PER_DAY}\n${ON_TIME}`),
     'src/waiver.ts': 'export const waive = (amount) => amount / 2;\nexport function refund() {\n  return 0;\n}\n',
-    'test/waiver.test.ts': testFile("it('halves for a student', () => { expect(waive(8)).toBe(4); });", "import { waive } from '../src/waiver.js';"),
+    'test/waiver.test.ts': testFile(
+      "it('halves for a student', () => { expect(waive(8)).toBe(4); });",
+      "import { waive } from '../src/waiver.js';",
+    ),
     'waivers.md': '# Waivers\n- Halves for a student\n- Pensioners pay none\n',
     [EVIDENCE]: table({}, { task: '1.2 Waivers', file: 'waiver.test.ts' }),
   });
@@ -43,8 +52,16 @@ it('says pasa while it warns of a test that was never RED, a missing safety net,
 
 it('says corregir for a false GREEN, a failure elsewhere and a call that never ran', async () => {
   const idle = "it('adds nothing', () => { let sum = 0; if (process.env.LATE) sum += fee(1); expect(sum).toBe(0); });";
-  const dir = makeRepository({ [IMPL]: FEE, 'src/unused.ts': 'export const rate = 2;\n', [TEST]: testFile(PER_DAY.replace('6', '7')), [EVIDENCE]: table({}) });
-  writeFiles(dir, { 'test/sum.test.ts': testFile(`${idle}\n${PER_DAY.replace('6', '8')}`), 'src/unused.ts': 'export const rate = 3;\n' });
+  const dir = makeRepository({
+    [IMPL]: FEE,
+    'src/unused.ts': 'export const rate = 2;\n',
+    [TEST]: testFile(PER_DAY.replace('6', '7')),
+    [EVIDENCE]: table({}),
+  });
+  writeFiles(dir, {
+    'test/sum.test.ts': testFile(`${idle}\n${PER_DAY.replace('6', '8')}`),
+    'src/unused.ts': 'export const rate = 3;\n',
+  });
   const audit = await auditTdd({ dir, workers: 1 });
 
   expect(summary(audit)).toEqual([
@@ -59,7 +76,12 @@ it('says corregir for a false GREEN, a failure elsewhere and a call that never r
     scenarios: null,
     coverage: null,
     commands: ['npx vitest run'],
-    notes: ['Without --since, RED is not replayed, and only uncommitted files are known to be modified', NO_SPEC, NO_COVERAGE, NO_TOOLS],
+    notes: [
+      'Without --since, RED is not replayed, and only uncommitted files are known to be modified',
+      NO_SPEC,
+      NO_COVERAGE,
+      NO_TOOLS,
+    ],
   });
 });
 
@@ -99,5 +121,10 @@ it('audits what needs no run when Vitest does not start', async () => {
     expect.stringMatching(/^C CRITICAL null null: Vitest does not start: .*broken config/s),
     `E CRITICAL 1.1 ${TEST}: tautology`,
   ]);
-  expect(audit).toMatchObject({ verdict: 'corregir', commands: [], suite: { passed: 0, failed: 0, skipped: 0 }, layers: { unknown: { files: 1 } } });
+  expect(audit).toMatchObject({
+    verdict: 'corregir',
+    commands: [],
+    suite: { passed: 0, failed: 0, skipped: 0 },
+    layers: { unknown: { files: 1 } },
+  });
 });

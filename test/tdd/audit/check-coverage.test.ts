@@ -15,7 +15,12 @@ it.each([
 });
 
 it('writes a range of one line as that line', () => {
-  expect(rangesText([[2, 4], [9, 9]])).toBe('2-4, 9');
+  expect(
+    rangesText([
+      [2, 4],
+      [9, 9],
+    ]),
+  ).toBe('2-4, 9');
 });
 
 it.each([
@@ -30,7 +35,18 @@ it.each([
 it('warns of a file under 80%, at the first of the lines that did not run', () => {
   const message = 'Tests run 79.9% of its lines, under 80%. Not run: 9-11, 13.';
   expect(checkCoverage(coverageOf(799, 1000, [13, 10, 9, 11]), [IMPL, 'src/types.ts'])).toEqual({
-    files: [{ file_path: IMPL, lines: 79.9, branches: 50, uncovered: [[9, 11], [13, 13]], rating: 'Low' }],
+    files: [
+      {
+        file_path: IMPL,
+        lines: 79.9,
+        branches: 50,
+        uncovered: [
+          [9, 11],
+          [13, 13],
+        ],
+        rating: 'Low',
+      },
+    ],
     findings: [{ step: 'D', severity: 'WARNING', task: null, file_path: IMPL, line_number: 9, message }],
   });
 });

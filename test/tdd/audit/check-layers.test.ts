@@ -8,7 +8,9 @@ const API = 'test/api.integration.test.ts';
 const BROWSER = 'e2e/pay.js';
 const NONE = { tests: 0, files: 0, tools: [] };
 
-const installed = (...names) => ({ 'package.json': JSON.stringify({ devDependencies: Object.fromEntries(names.map((name) => [name, '*'])) }) });
+const installed = (...names) => ({
+  'package.json': JSON.stringify({ devDependencies: Object.fromEntries(names.map((name) => [name, '*'])) }),
+});
 
 function check(files, { changed = [TEST], sources = [IMPL], runs = [], config } = {}) {
   const all = { [IMPL]: GUARDED, [TEST]: testFile(`${PER_DAY}\n${ON_TIME}`), ...files };
@@ -36,11 +38,20 @@ describe('the count of layers', () => {
     ['nothing ran', [], []],
     ['it ran', [runOf(TEST, {})], ['vitest']],
   ])('lists an undeclared Vitest according to whether %s', (_situation, runs, tools) => {
-    expect(check({}, { changed: [], runs }).layers).toEqual({ unit: { ...NONE, tools }, integration: NONE, e2e: NONE, unknown: NONE });
+    expect(check({}, { changed: [], runs }).layers).toEqual({
+      unit: { ...NONE, tools },
+      integration: NONE,
+      e2e: NONE,
+      unknown: NONE,
+    });
   });
 
   it('gives Vitest as the tool of a layer that has no other', () => {
-    expect(check({ [API]: testFile(PER_DAY) }, { changed: [API] }).layers.integration).toEqual({ tests: 1, files: 1, tools: ['vitest'] });
+    expect(check({ [API]: testFile(PER_DAY) }, { changed: [API] }).layers.integration).toEqual({
+      tests: 1,
+      files: 1,
+      tools: ['vitest'],
+    });
   });
 });
 
@@ -51,10 +62,16 @@ describe('a test of a higher layer', () => {
   it.each([
     ['code that can fail', TOOLS, {}],
     ['core code', { ...TOOLS, [IMPL]: FEE }, { config: { core: ['src/**'] } }],
-    ['code that only a unit test loads', { ...TOOLS, [API]: APP_TEST }, { runs: [runOf(TEST, {}, { loaded: [IMPL] })] }],
+    [
+      'code that only a unit test loads',
+      { ...TOOLS, [API]: APP_TEST },
+      { runs: [runOf(TEST, {}, { loaded: [IMPL] })] },
+    ],
   ])('is suggested for %s', (_situation, files, options) => {
     const message = 'Its critical logic has only unit tests, though the project has supertest, playwright.';
-    expect(check(files, options).findings).toEqual([{ step: 'B', severity: 'SUGGESTION', task: null, file_path: IMPL, line_number: null, message }]);
+    expect(check(files, options).findings).toEqual([
+      { step: 'B', severity: 'SUGGESTION', task: null, file_path: IMPL, line_number: null, message },
+    ]);
   });
 
   it.each([

@@ -15,28 +15,64 @@ const REALITY = {
 };
 const TWO_CASES = { runs: [runOf(TEST, { charges: 'passed', waives: 'passed', caps: 'skipped' })] };
 const TWINS = { tests: [TEST, TWIN], runs: [...REALITY.runs, runOf(TWIN, { shows: 'passed' })] };
-const UNCHECKED = { test_files: [], red_confirmed: false, green_confirmed: false, test_cases: 0, triangulation: 'none' };
+const UNCHECKED = {
+  test_files: [],
+  red_confirmed: false,
+  green_confirmed: false,
+  test_cases: 0,
+  triangulation: 'none',
+};
 const NOT_GREEN = { green_confirmed: false, complete: false };
 const NOT_RUN = { ...NOT_GREEN, test_cases: 0, triangulation: 'none' };
 
 function check(cells, reality) {
   const [{ task, findings }] = checkRows(readEvidence(table(cells)), { ...REALITY, ...reality }, false);
-  return { task, findings: findings.map(({ severity, file_path, line_number, message }) => `${severity} ${file_path}:${line_number} ${message}`) };
+  return {
+    task,
+    findings: findings.map(
+      ({ severity, file_path, line_number, message }) => `${severity} ${file_path}:${line_number} ${message}`,
+    ),
+  };
 }
 
 describe('a row is sound', () => {
   it.each([
     ['with one case', {}, {}, {}],
-    ['with as many cases as it claims', { cases: '✅ 2 cases' }, TWO_CASES, { test_cases: 2, triangulation: 'triangulated' }],
+    [
+      'with as many cases as it claims',
+      { cases: '✅ 2 cases' },
+      TWO_CASES,
+      { test_cases: 2, triangulation: 'triangulated' },
+    ],
     ['when it calls one of several cases its own', {}, TWO_CASES, { test_cases: 2 }],
     ['when it says nothing of its one case', { cases: '' }, {}, {}],
     ['with a safety net for a modified file', { net: '✅ 3/3' }, { modified: new Set([TEST]) }, { safety_net: 'ran' }],
     ['without a safety net when nothing was modified', { net: 'N/A' }, {}, { safety_net: 'none' }],
     ['as a refactoring without RED or GREEN', { red: 'N/A (refactor)', green: 'N/A' }, {}, {}],
-    ['when the change tells which namesake is meant', { file: 'fee.test.ts' }, { ...TWINS, changed: new Set([TEST]) }, {}],
-    ['with a glob, which means unchanged files too', { file: '`*/fee.test.ts`' }, { ...TWINS, changed: new Set([TEST]) }, { test_files: [TEST, TWIN], test_cases: 2 }],
-    ['as documentation', { file: 'README.md', red: '—', green: '—' }, {}, { ...UNCHECKED, needs_tests: false, safety_net: 'none' }],
-    ['as the removal of a script', { file: 'scripts/old.js', red: 'N/A' }, {}, { ...UNCHECKED, needs_tests: false, safety_net: 'none' }],
+    [
+      'when the change tells which namesake is meant',
+      { file: 'fee.test.ts' },
+      { ...TWINS, changed: new Set([TEST]) },
+      {},
+    ],
+    [
+      'with a glob, which means unchanged files too',
+      { file: '`*/fee.test.ts`' },
+      { ...TWINS, changed: new Set([TEST]) },
+      { test_files: [TEST, TWIN], test_cases: 2 },
+    ],
+    [
+      'as documentation',
+      { file: 'README.md', red: '—', green: '—' },
+      {},
+      { ...UNCHECKED, needs_tests: false, safety_net: 'none' },
+    ],
+    [
+      'as the removal of a script',
+      { file: 'scripts/old.js', red: 'N/A' },
+      {},
+      { ...UNCHECKED, needs_tests: false, safety_net: 'none' },
+    ],
   ])('%s', (_situation, cells, reality, fields) => {
     expect(check(cells, reality)).toEqual({ task: taskOf(fields), findings: [] });
   });
@@ -44,16 +80,36 @@ describe('a row is sound', () => {
 
 describe('a claim is false', () => {
   it.each([
-    [`${TEST}:4 ${TEST} is reported green but fails: "charges": expected 5 to be 6`, {}, { runs: [runOf(TEST, { charges: 'failed' })] }, NOT_GREEN],
+    [
+      `${TEST}:4 ${TEST} is reported green but fails: "charges": expected 5 to be 6`,
+      {},
+      { runs: [runOf(TEST, { charges: 'failed' })] },
+      NOT_GREEN,
+    ],
     [
       `${TEST}:null ${TEST} fails: no rate (and 1 more)`,
       { red: 'N/A (refactor)', green: 'N/A' },
       { runs: [runOf(TEST, {}, { errors: ['no rate', 'no cap'] })] },
       NOT_RUN,
     ],
-    [`${TEST}:null ${TEST} is reported green but runs no test: all are skipped.`, {}, { runs: [runOf(TEST, { charges: 'skipped' })] }, NOT_RUN],
-    ['cap.test.ts:null The test file cap.test.ts does not exist.', { file: 'cap.test.ts' }, {}, { ...UNCHECKED, complete: false }],
-    ['test/cap.js:null The test file test/cap.js does not exist.', { file: 'test/cap.js' }, {}, { ...UNCHECKED, complete: false }],
+    [
+      `${TEST}:null ${TEST} is reported green but runs no test: all are skipped.`,
+      {},
+      { runs: [runOf(TEST, { charges: 'skipped' })] },
+      NOT_RUN,
+    ],
+    [
+      'cap.test.ts:null The test file cap.test.ts does not exist.',
+      { file: 'cap.test.ts' },
+      {},
+      { ...UNCHECKED, complete: false },
+    ],
+    [
+      'test/cap.js:null The test file test/cap.js does not exist.',
+      { file: 'test/cap.js' },
+      {},
+      { ...UNCHECKED, complete: false },
+    ],
     [
       'cap.test.ts:null The test file cap.test.ts does not exist.',
       { file: 'cap.test.ts', red: 'N/A (refactor)' },
@@ -79,11 +135,36 @@ describe('a row gets a warning', () => {
       {},
       { red_confirmed: false, complete: false },
     ],
-    ['notes.md:3 The row reports no RED (the cell is empty), so its evidence is incomplete.', { red: '' }, {}, { red_confirmed: false, complete: false }],
-    ['notes.md:3 The row reports no RED ("N/A"), so its evidence is incomplete.', { red: 'N/A' }, {}, { red_confirmed: false, complete: false }],
-    ['notes.md:3 The row reports no GREEN ("N/A"), so its evidence is incomplete.', { green: 'N/A' }, {}, { complete: false }],
-    ['notes.md:3 The row reports no GREEN ("⏳"), so its evidence is incomplete.', { red: 'N/A (refactor)', green: '⏳' }, {}, { complete: false }],
-    ['notes.md:3 The row names no test file, so its claims cannot be checked.', { file: IMPL }, {}, { ...UNCHECKED, complete: false }],
+    [
+      'notes.md:3 The row reports no RED (the cell is empty), so its evidence is incomplete.',
+      { red: '' },
+      {},
+      { red_confirmed: false, complete: false },
+    ],
+    [
+      'notes.md:3 The row reports no RED ("N/A"), so its evidence is incomplete.',
+      { red: 'N/A' },
+      {},
+      { red_confirmed: false, complete: false },
+    ],
+    [
+      'notes.md:3 The row reports no GREEN ("N/A"), so its evidence is incomplete.',
+      { green: 'N/A' },
+      {},
+      { complete: false },
+    ],
+    [
+      'notes.md:3 The row reports no GREEN ("⏳"), so its evidence is incomplete.',
+      { red: 'N/A (refactor)', green: '⏳' },
+      {},
+      { complete: false },
+    ],
+    [
+      'notes.md:3 The row names no test file, so its claims cannot be checked.',
+      { file: IMPL },
+      {},
+      { ...UNCHECKED, complete: false },
+    ],
     [`${TEST}:null The GREEN of ${TEST} cannot be confirmed: Vitest did not run.`, {}, { runs: null }, NOT_RUN],
     [
       "e2e/pay.spec.ts:null The GREEN of e2e/pay.spec.ts cannot be confirmed: the project's Vitest does not run this file in Node.",
@@ -91,8 +172,18 @@ describe('a row gets a warning', () => {
       {},
       { ...NOT_RUN, test_files: ['e2e/pay.spec.ts'] },
     ],
-    [`notes.md:3 fee.test.ts may be any of ${TEST}, ${TWIN}. Write its path.`, { file: 'fee.test.ts' }, TWINS, { test_files: [TEST, TWIN], test_cases: 2 }],
-    [`notes.md:3 The row claims 3 cases, but ${TEST} has 2 tests.`, { cases: '✅ 3 cases' }, TWO_CASES, { test_cases: 2, triangulation: 'thin' }],
+    [
+      `notes.md:3 fee.test.ts may be any of ${TEST}, ${TWIN}. Write its path.`,
+      { file: 'fee.test.ts' },
+      TWINS,
+      { test_files: [TEST, TWIN], test_cases: 2 },
+    ],
+    [
+      `notes.md:3 The row claims 3 cases, but ${TEST} has 2 tests.`,
+      { cases: '✅ 3 cases' },
+      TWO_CASES,
+      { test_cases: 2, triangulation: 'thin' },
+    ],
     [
       `notes.md:3 ${IMPL} was modified, not created, yet the row reports no safety net ("N/A (new)").`,
       { file: `${TEST} for ${IMPL}` },

@@ -10,8 +10,20 @@ const LOANS = '.sdd/loans/tdd-evidence.md';
 
 it.each([
   ['the only slug', { [FEES]: table({}) }, {}, FEES, [{ task: '1.1' }]],
-  ['the chosen slug', { [FEES]: table({}), [LOANS]: table({ task: '2.1' }) }, { slug: 'loans' }, LOANS, [{ task: '2.1' }]],
-  ['a path in the project', { 'notes/fees.md': table({}) }, { evidence: 'notes/fees.md' }, 'notes/fees.md', [{ task: '1.1' }]],
+  [
+    'the chosen slug',
+    { [FEES]: table({}), [LOANS]: table({ task: '2.1' }) },
+    { slug: 'loans' },
+    LOANS,
+    [{ task: '2.1' }],
+  ],
+  [
+    'a path in the project',
+    { 'notes/fees.md': table({}) },
+    { evidence: 'notes/fees.md' },
+    'notes/fees.md',
+    [{ task: '1.1' }],
+  ],
   ['a slug that has none', {}, { slug: 'loans' }, LOANS, null],
   ['a project that has none', {}, {}, '.sdd/<slug>/tdd-evidence.md', null],
 ])('reads the evidence of %s', async (_source, files, options, evidenceFile, rows) => {
@@ -48,9 +60,12 @@ it('knows of no change in a folder that its repository ignores', async () => {
   expect(await readInputs(path.join(root, 'drafts'), {})).toMatchObject({ diff: null });
 });
 
-it.each(['.', 'fees'])('does not take the folder "%s" for ignored because it lists the files to keep', async (folder) => {
-  const root = path.join(makeRepository({ 'notes.md': '' }), folder);
-  writeFiles(root, { '.gitignore': '*\n!*.ts\n', 'fee.ts': FEE });
-  const { diff } = await readInputs(root, {});
-  expect(diff.files.map(({ now }) => now)).toContain('fee.ts');
-});
+it.each(['.', 'fees'])(
+  'does not take the folder "%s" for ignored because it lists the files to keep',
+  async (folder) => {
+    const root = path.join(makeRepository({ 'notes.md': '' }), folder);
+    writeFiles(root, { '.gitignore': '*\n!*.ts\n', 'fee.ts': FEE });
+    const { diff } = await readInputs(root, {});
+    expect(diff.files.map(({ now }) => now)).toContain('fee.ts');
+  },
+);

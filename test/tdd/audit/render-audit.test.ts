@@ -17,8 +17,21 @@ const CLEAN = {
   notes: ['No coverage tool'],
 };
 
-const finding = (fields) => ({ step: 'A', severity: 'WARNING', task: null, file_path: null, line_number: null, ...fields });
-const section = (markdown, title) => markdown.split('\n\n### ').find((part) => part.startsWith(title))?.split('\n').filter(Boolean).slice(1);
+const finding = (fields) => ({
+  step: 'A',
+  severity: 'WARNING',
+  task: null,
+  file_path: null,
+  line_number: null,
+  ...fields,
+});
+const section = (markdown, title) =>
+  markdown
+    .split('\n\n### ')
+    .find((part) => part.startsWith(title))
+    ?.split('\n')
+    .filter(Boolean)
+    .slice(1);
 
 it('renders a clean audit without the sections that have nothing to say', () => {
   expect(renderAudit({ ...CLEAN, coverage: [] })).toBe(`## TDD audit
@@ -81,7 +94,10 @@ it.each([
     'Test Layer Distribution',
     {
       layers: { unknown: { ...NONE, files: 1 } },
-      scenarios: [{ scenario: 'Late | lost', layer: 'e2e', test: 'late | lost' }, { scenario: 'On time', layer: null, test: null }],
+      scenarios: [
+        { scenario: 'Late | lost', layer: 'e2e', test: 'late | lost' },
+        { scenario: 'On time', layer: null, test: null },
+      ],
     },
     [
       '| Layer | Tests | Files | Tools |',
@@ -93,12 +109,23 @@ it.each([
       '| On time | none found | — |',
     ],
   ],
-  ['Assertion Quality', { layers: { unit: NONE, unknown: { ...NONE, files: 1 } } }, ['**Assertion quality**: no test file to scan']],
+  [
+    'Assertion Quality',
+    { layers: { unit: NONE, unknown: { ...NONE, files: 1 } } },
+    ['**Assertion quality**: no test file to scan'],
+  ],
   [
     'Assertion Quality',
     {
       findings: [
-        finding({ step: 'E', severity: 'CRITICAL', file_path: TEST, line_number: 4, assertion: 'expect(1).toBe(1)', message: 'It cannot fail.' }),
+        finding({
+          step: 'E',
+          severity: 'CRITICAL',
+          file_path: TEST,
+          line_number: 4,
+          assertion: 'expect(1).toBe(1)',
+          message: 'It cannot fail.',
+        }),
         finding({ step: 'E', file_path: TEST, message: 'It checks `late | lost`.' }),
         finding({ step: 'E', file_path: TEST, line_number: 9, message: 'It is weak.' }),
         finding({ message: 'The row reports no RED.' }),

@@ -34,12 +34,22 @@ it.each([
   ['a renamed test', PER_DAY.replace('by the day', 'daily')],
   ['a type test', `${PER_DAY}\nit('gives a number', () => { expectTypeOf(fee(3)).toEqualTypeOf<number>(); });`],
 ])('does not replay %s', async (_kind, body) => {
-  expect(await replayRed(benchOf({ ...TODAY, [TEST]: testFile(body) }), diffFrom(BASE))).toEqual({ findings: [], replayed: 0, notes: [] });
+  expect(await replayRed(benchOf({ ...TODAY, [TEST]: testFile(body) }), diffFrom(BASE))).toEqual({
+    findings: [],
+    replayed: 0,
+    notes: [],
+  });
 });
 
 it("puts back the base's production files and data, and keeps whatever serves the tests", async () => {
   const production = { [IMPL]: 'export const fee = () => 0;\n', 'src/rates.json': '{}' };
-  const serving = { 'test/loans.ts': '', 'test/fixtures/loans.json': '[]', 'vitest.config.ts': '', 'package.json': '{}', 'web/tsconfig.app.json': '{}' };
+  const serving = {
+    'test/loans.ts': '',
+    'test/fixtures/loans.json': '[]',
+    'vitest.config.ts': '',
+    'package.json': '{}',
+    'web/tsconfig.app.json': '{}',
+  };
   const bench = benchOf({ ...TODAY, 'test/loans.ts': 'export const loans = [];\n' });
   await replayRed(bench, diffFrom({ ...BASE, ...production, ...serving }));
   expect(bench.overlays).toEqual([production]);

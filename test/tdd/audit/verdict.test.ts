@@ -15,7 +15,11 @@ describe('the verdict', () => {
   it.each([
     [['there is no TDD Cycle Evidence table'], [], [critical('A')]],
     [['1 claim of the table is false'], [taskOf()], [critical('A', '1.1')]],
-    [['2 failures in the run of the suite', '1 assertion proves nothing'], [taskOf()], [critical('E'), critical('C'), critical('C')]],
+    [
+      ['2 failures in the run of the suite', '1 assertion proves nothing'],
+      [taskOf()],
+      [critical('E'), critical('C'), critical('C')],
+    ],
     [['1 task has incomplete evidence'], [taskOf(), taskOf({ complete: false })], []],
     [['no row of the table reports a test'], [DOCS], []],
   ])('is corregir because %j', (reasons, tasks, findings) => {
@@ -37,7 +41,13 @@ describe('the compliance table', () => {
   });
 
   it('marks each check that one row misses', () => {
-    const poor = taskOf({ test_files: [], red_confirmed: false, green_confirmed: false, triangulation: 'thin', safety_net: 'missing' });
+    const poor = taskOf({
+      test_files: [],
+      red_confirmed: false,
+      green_confirmed: false,
+      triangulation: 'thin',
+      safety_net: 'missing',
+    });
     expect(rowsOf(complianceOf([taskOf({ safety_net: 'ran' }), poor], 'notes.md'))).toEqual([
       'TDD Evidence reported: pass, Found in notes.md',
       'All tasks have tests: fail, 1/2 tasks have test files',

@@ -33,7 +33,10 @@ it('takes a new file through RED, GREEN and REFACTOR, and warns of what the test
     {
       status: 'green',
       filesModified: ['README.md', IMPL, TEST],
-      warnings: [`Edited outside the scope of ${IMPL} and ${TEST}: README.md.`, expect.stringContaining(`${IMPL}:2 is more than the test asked for`)],
+      warnings: [
+        `Edited outside the scope of ${IMPL} and ${TEST}: README.md.`,
+        expect.stringContaining(`${IMPL}:2 is more than the test asked for`),
+      ],
     },
     { status: 'refactored', warnings: [] },
   ]);
@@ -51,21 +54,39 @@ it.each([
   ['red', 'cycle 1 is at GREEN', [AT_GREEN]],
   ['refactor', 'cycle 1 is complete', [COMPLETE]],
 ])('refuses %s when %s', async (phase, where, cycles) => {
-  expect(await advanceCycle(phase, { dir: projectAt(cycles) })).toMatchObject({ status: 'blocked', blockedReason: expect.stringContaining(where) });
+  expect(await advanceCycle(phase, { dir: projectAt(cycles) })).toMatchObject({
+    status: 'blocked',
+    blockedReason: expect.stringContaining(where),
+  });
 });
 
 it('refuses a phase in a project without cycles', async () => {
-  expect(await advanceCycle('green', { dir: makeProject({}) })).toMatchObject({ status: 'blocked', nextAction: 'ask-user', scope: null });
+  expect(await advanceCycle('green', { dir: makeProject({}) })).toMatchObject({
+    status: 'blocked',
+    nextAction: 'ask-user',
+    scope: null,
+  });
 });
 
-const EDITED = 'The implementation was edited since `tdd start`: src/fee.ts. Undo that; production code comes after RED.';
+const EDITED =
+  'The implementation was edited since `tdd start`: src/fee.ts. Undo that; production code comes after RED.';
 const GONE = expect.stringContaining('The RED test "charges by the day" is no longer in');
 const BROKEN = expect.stringContaining('The refactoring broke tests');
 
 it.each([
-  ['red', STARTED, {}, { testWritten: false, command: `npx vitest run ${TEST}`, failedForExpectedReason: false, evidence: EDITED }],
+  [
+    'red',
+    STARTED,
+    {},
+    { testWritten: false, command: `npx vitest run ${TEST}`, failedForExpectedReason: false, evidence: EDITED },
+  ],
   ['green', AT_RED, {}, { implementationChanged: true, command: 'npx vitest run', passed: false, evidence: GONE }],
-  ['refactor', AT_GREEN, { [TEST]: testFile(PER_DAY.replace('6', '5')) }, { performed: true, command: 'npx vitest run', passed: false, summary: BROKEN }],
+  [
+    'refactor',
+    AT_GREEN,
+    { [TEST]: testFile(PER_DAY.replace('6', '5')) },
+    { performed: true, command: 'npx vitest run', passed: false, summary: BROKEN },
+  ],
 ])('says what a refused %s tried, and records nothing', async (phase, cycle, files, section) => {
   const dir = projectAt([cycle], { [IMPL]: FEE, ...files });
   const before = read(dir, STATE);
@@ -74,12 +95,18 @@ it.each([
 });
 
 it('gives commands that use the named Vitest config, for a refused phase and an accepted one', async () => {
-  const dir = projectAt([STARTED], { 'test-architect.config.json': '{ "vitestConfig": "unit.config.mjs" }', 'unit.config.mjs': 'export default {};' });
+  const dir = projectAt([STARTED], {
+    'test-architect.config.json': '{ "vitestConfig": "unit.config.mjs" }',
+    'unit.config.mjs': 'export default {};',
+  });
   const refused = await advanceCycle('red', { dir });
   await startCycle({ dir, behavior: 'charges a late fee', impl: IMPL, test: TEST, workers: 1, restart: true });
   writeFiles(dir, { [TEST]: testFile(PER_DAY) });
   const accepted = await advanceCycle('red', { dir });
 
   const red = { command: `npx vitest run ${TEST} --config unit.config.mjs` };
-  expect([refused, accepted]).toMatchObject([{ status: 'blocked', red }, { status: 'red', red }]);
+  expect([refused, accepted]).toMatchObject([
+    { status: 'blocked', red },
+    { status: 'red', red },
+  ]);
 });

@@ -60,7 +60,10 @@ describe('the file of evidence', () => {
 
 it.each([
   [{ layer: 'Unit', green: '✅ Passed (1/1)', cases: '➖ Single', refactor: '⏳ Pending' }, AT_GREEN],
-  [{ layer: 'E2E', green: '✅ Passed (5/5)', cases: '✅ 2 cases' }, { ...AT_GREEN, green: { passed: 5, cases: 2, layer: 'e2e' } }],
+  [
+    { layer: 'E2E', green: '✅ Passed (5/5)', cases: '✅ 2 cases' },
+    { ...AT_GREEN, green: { passed: 5, cases: 2, layer: 'e2e' } },
+  ],
   [{ refactor: '✅ Named the rate' }, COMPLETE],
   [{ refactor: '➖ None needed' }, { ...COMPLETE, refactor: { changed: [], summary: 'Nothing' } }],
   [{ net: '✅ 2/2' }, { ...AT_RED, safetyNet: { isNew: false, passed: 2, total: 2 } }],
@@ -68,8 +71,13 @@ it.each([
   [{ net: 'N/A (new)' }, { ...AT_RED, safetyNet: { isNew: true, passed: 2, total: 2 } }],
   [{ net: 'N/A (no tests yet)' }, { ...AT_RED, safetyNet: { isNew: false, passed: 0, total: 0 } }],
   [{ task: 'C1 late \\| lost' }, { ...AT_RED, behavior: 'late | lost' }],
-  [{ red: "✅ Written, 2 failed: `'fee' is not /a\\|b/`" }, { ...AT_RED, red: { tests: [{ error: '`fee` is not /a\\|b/' }, { error: 'later' }] } }],
+  [
+    { red: "✅ Written, 2 failed: `'fee' is not /a\\|b/`" },
+    { ...AT_RED, red: { tests: [{ error: '`fee` is not /a\\|b/' }, { error: 'later' }] } },
+  ],
 ])('writes the cells %j', (expected, cycle) => {
-  const cells = recorded(cycle).slice(HEAD.length + 2, -3).split(' | ');
+  const cells = recorded(cycle)
+    .slice(HEAD.length + 2, -3)
+    .split(' | ');
   expect(Object.fromEntries(COLUMNS.map((name, index) => [name, cells[index]]))).toMatchObject(expected);
 });

@@ -16,7 +16,13 @@ const WITH_DAYS = `const DAYS = 3;\n${PER_DAY.replace('(3)', '(DAYS)')}`;
 /** The test was `atRed` and is `now`. Production code stays as it is, which is the last thing that GREEN refuses. */
 async function judge({ atRed = PER_DAY, now = atRed, hasRun = true, name = CHARGES, edits, ...outcomes }) {
   const before = { [IMPL]: FEE, [TEST]: testFile(atRed), [DUE]: testFile(ON_TIME) };
-  const input = await phaseInput({ before, edits: { [TEST]: testFile(now), ...edits }, outcomesBefore: FAILS, cycle: AT_RED, ...outcomes });
+  const input = await phaseInput({
+    before,
+    edits: { [TEST]: testFile(now), ...edits },
+    outcomesBefore: FAILS,
+    cycle: AT_RED,
+    ...outcomes,
+  });
   const tests = [{ name, testId: input.cycle.snapshots.last.written[0]?.id ?? null, hasRun }];
   return green({ ...input, cycle: { ...input.cycle, red: { tests } } });
 }
@@ -25,7 +31,10 @@ it.each([
   [`The test does not pass yet: ${TEST}:4 "${CHARGES}": expected 0 to be 6`, { outcomes: FAILS }],
   [`The RED test "${CHARGES}" is no longer in ${TEST}. ${START_OVER}`, { now: PER_DAY.replace('by the day', 'daily') }],
   [`The test passes, but the rest of the suite does not: ${DUE_FAILURE}`, { outcomes: DUE_FAILS }],
-  [`Tests that passed before are now skipped or gone: "is free on time" (${DUE}). Put them back.`, { edits: { [DUE]: null } }],
+  [
+    `Tests that passed before are now skipped or gone: "is free on time" (${DUE}). Put them back.`,
+    { edits: { [DUE]: null } },
+  ],
 ])('refuses GREEN with: %s', async (reason, situation) => {
   expect(await judge(situation)).toEqual({ reason, nextAction: 'implement-green' });
 });
@@ -57,11 +66,15 @@ it.each([
   ['gained a check', { now: WEAK_TOO }],
   ['has a value in place of a weak check', { atRed: WEAK_TOO, now: WEAK_TOO.replace('toBeDefined()', 'toBe(2)') }],
   ['was weak from the start', { atRed: PER_DAY.replace('toBe(6)', 'toBeDefined()') }],
-  ['had only a template for a name, and passes as it was', { now: `${PER_DAY}\n// Tidied.`, name: 'charges %i', hasRun: false }],
+  [
+    'had only a template for a name, and passes as it was',
+    { now: `${PER_DAY}\n// Tidied.`, name: 'charges %i', hasRun: false },
+  ],
   ['passes as it was beside another that fails', { now: `${PER_DAY}\n${ON_TIME}`, hasRun: false, overlaid: DUE_FAILS }],
 ])('lets a test stand that %s, but still wants a change of production code', async (_edit, situation) => {
   expect(await judge(situation)).toEqual({
-    reason: 'The test passes although no production code changed since RED, so it did not fail for want of the behaviour.',
+    reason:
+      'The test passes although no production code changed since RED, so it did not fail for want of the behaviour.',
     nextAction: 'implement-green',
   });
 });

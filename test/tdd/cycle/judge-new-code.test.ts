@@ -13,7 +13,13 @@ it('shows with probes that a RED test passes only because its assertions no long
 
   const refusal = await withBench(dir, AT_RED, options, (bench) => {
     const tests = [{ ...AT_RED.red.tests[0], testId: bench.testFiles[0].tests[0].id }];
-    return green({ cycle: { ...AT_RED, red: { tests }, snapshots: { start, last: start } }, bench, hashes: {}, changed: [IMPL], options });
+    return green({
+      cycle: { ...AT_RED, red: { tests }, snapshots: { start, last: start } },
+      bench,
+      hashes: {},
+      changed: [IMPL],
+      options,
+    });
   });
   expect(refusal).toEqual({
     reason: expect.stringContaining('The RED test "charges by the day" passes, but none of its assertions runs.'),
@@ -27,6 +33,11 @@ it('accepts GREEN without a warning when only the implementation changed and the
   const cycle = { ...AT_RED, snapshots: { start, last: start } };
   const options = { workers: 1 };
 
-  const accepted = await withBench(dir, cycle, options, (bench) => green({ cycle, bench, hashes: {}, changed: [IMPL], options }));
-  expect(accepted).toMatchObject({ cycle: { phase: 'green', green: { changed: [IMPL], passed: 1, cases: 1 } }, warnings: [] });
+  const accepted = await withBench(dir, cycle, options, (bench) =>
+    green({ cycle, bench, hashes: {}, changed: [IMPL], options }),
+  );
+  expect(accepted).toMatchObject({
+    cycle: { phase: 'green', green: { changed: [IMPL], passed: 1, cases: 1 } },
+    warnings: [],
+  });
 });

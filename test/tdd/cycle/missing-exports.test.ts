@@ -9,13 +9,17 @@ const OTHERS = {
   'test/loans.ts': 'export const loans = [];',
 };
 
-const helped = (test, files = { [IMPL]: FEE }, impl = IMPL) => withStandIns(syntaxOf({ ...OTHERS, ...files, [TEST]: test }), impl, [TEST, 'test/loans.ts']);
+const helped = (test, files = { [IMPL]: FEE }, impl = IMPL) =>
+  withStandIns(syntaxOf({ ...OTHERS, ...files, [TEST]: test }), impl, [TEST, 'test/loans.ts']);
 const standInsOf = (text) => text.split('\n').flatMap((line) => missingExportIn(line) ?? []);
 
 it.each([
   ["import { fee, RATE as rate } from '../src/fee.js';", ['RATE']],
   ["import Ledger from '../src/fee.js';", ['default']],
-  ["import * as fees from '../src/fee.js'; fees.waive(Math.PI); const { cap: most, fee, rate } = fees; const { length } = []; let late;", ['waive', 'cap', 'rate']],
+  [
+    "import * as fees from '../src/fee.js'; fees.waive(Math.PI); const { cap: most, fee, rate } = fees; const { length } = []; let late;",
+    ['waive', 'cap', 'rate'],
+  ],
   ["import * as fees from '../src/fee.js'; const all = fees;", []],
   ["const { waive } = await import('../src/fee.js');", ['waive']],
   ["const fees = await import('../src/fee.js'); fees.waive(3);", ['waive']],
@@ -24,7 +28,10 @@ it.each([
   ["await import('../src/fee.js'); const { waive } = await import(name); const { cap } = load('../src/fee.js');", []],
   ["import { fee, cap, due } from '../src/index.js'; import { cap as most } from '../src/fee.js';", ['cap']],
   ["import { fee } from '../src/due.js';", []],
-  ["import { it } from 'vitest'; import { overdue } from './loans.js'; import { 'late fee' as late } from '../src/fee.js';", []],
+  [
+    "import { it } from 'vitest'; import { overdue } from './loans.js'; import { 'late fee' as late } from '../src/fee.js';",
+    [],
+  ],
 ])('gives %s the stand-ins %j', (test, expected) => {
   expect(standInsOf(helped(test))).toEqual(expected);
 });

@@ -10,7 +10,8 @@ const FILES = {
   'src/shelf.ts': 'export class Shelf {}',
 };
 
-const missingIn = (test, message, impl = IMPL) => missingMethodIn(message, syntaxOf({ ...FILES, [TEST]: test }), TEST, impl);
+const missingIn = (test, message, impl = IMPL) =>
+  missingMethodIn(message, syntaxOf({ ...FILES, [TEST]: test }), TEST, impl);
 
 it.each([
   `${IMPORT} new Ledger().total();`,
@@ -26,10 +27,18 @@ it.each([
   ['the crash names no method', `${IMPORT} new Ledger().total();`, 'total is not defined'],
   ['the method is declared', `${IMPORT} Ledger.add();`, 'Ledger.add is not a function'],
   ['it is a declared property', `${IMPORT} new Ledger().rate();`, 'ledger.rate is not a function'],
-  ['the object comes from another file', "import { Shelf } from '../src/shelf.js'; new Shelf().total();", 'shelf.total is not a function'],
+  [
+    'the object comes from another file',
+    "import { Shelf } from '../src/shelf.js'; new Shelf().total();",
+    'shelf.total is not a function',
+  ],
   ['the object comes from a package', "import { vi } from 'vitest'; vi.total();", 'vi.total is not a function'],
   ['the object is a literal', `${IMPORT} new Ledger().add([].total());`, '[].total is not a function'],
-  ['the object was only compared with one', `${IMPORT} let shelf; shelf === Ledger; shelf.total();`, 'shelf.total is not a function'],
+  [
+    'the object was only compared with one',
+    `${IMPORT} let shelf; shelf === Ledger; shelf.total();`,
+    'shelf.total is not a function',
+  ],
 ])('finds none when %s', (_situation, test, message) => {
   expect(missingIn(test, message)).toBeNull();
 });

@@ -11,47 +11,99 @@ const standIn = (name) => crash(`TEST_ARCHITECT_MISSING_EXPORT ${name}`);
 const writes = (body, imports) => ({ [TEST]: testFile(body, imports) });
 
 const NEW_FILE = { before: {}, outcomes: NO_MODULE };
-const NEW_EXPORT = { before: { [IMPL]: 'export const rate = 2;\n' }, outcomes: { [CHARGES]: crash('fee is not a function') } };
-const COMPONENT = { before: {}, cycle: { ...STARTED, impl: 'src/Fee.vue' }, edits: writes(PER_DAY, "import fee from '../src/Fee.vue';") };
+const NEW_EXPORT = {
+  before: { [IMPL]: 'export const rate = 2;\n' },
+  outcomes: { [CHARGES]: crash('fee is not a function') },
+};
+const COMPONENT = {
+  before: {},
+  cycle: { ...STARTED, impl: 'src/Fee.vue' },
+  edits: writes(PER_DAY, "import fee from '../src/Fee.vue';"),
+};
 const FAILED_BEFORE = { before: { [IMPL]: FEE, ...writes(PER_DAY) }, outcomesBefore: FAILS };
 
-const judge = async (situation) => red(await phaseInput({ before: { [IMPL]: FEE }, edits: writes(PER_DAY), outcomes: FAILS, ...situation }));
+const judge = async (situation) =>
+  red(await phaseInput({ before: { [IMPL]: FEE }, edits: writes(PER_DAY), outcomes: FAILS, ...situation }));
 
 describe('RED is accepted', () => {
   it.each([
     ['a failed assertion', {}, 'expected 0 to be 6', true],
     ['a test that was written before the start', { ...FAILED_BEFORE, edits: {} }, 'expected 0 to be 6', true],
-    ['a missing export', { ...NEW_EXPORT, overlaid: { [CHARGES]: standIn('fee') } }, `${IMPL} does not export fee yet`, true],
-    ['an assertion that a stand-in would hide', { ...NEW_EXPORT, outcomes: FAILS, overlaid: { [TEST]: crash('no rate') } }, 'expected 0 to be 6', true],
+    [
+      'a missing export',
+      { ...NEW_EXPORT, overlaid: { [CHARGES]: standIn('fee') } },
+      `${IMPL} does not export fee yet`,
+      true,
+    ],
+    [
+      'an assertion that a stand-in would hide',
+      { ...NEW_EXPORT, outcomes: FAILS, overlaid: { [TEST]: crash('no rate') } },
+      'expected 0 to be 6',
+      true,
+    ],
     ['a missing file', { ...NEW_FILE, overlaid: { [CHARGES]: standIn('fee') } }, `${IMPL} does not exist yet`, true],
-    ['a missing file that is used at import', { ...NEW_FILE, overlaid: { [TEST]: standIn('fee') } }, `${IMPL} does not exist yet`, false],
+    [
+      'a missing file that is used at import',
+      { ...NEW_FILE, overlaid: { [TEST]: standIn('fee') } },
+      `${IMPL} does not exist yet`,
+      false,
+    ],
     [
       'a missing export that is used at import',
       { ...NEW_EXPORT, outcomes: { [TEST]: crash('fee is not a function') }, overlaid: { [TEST]: standIn('fee') } },
       `${IMPL} does not export fee yet`,
       false,
     ],
-    ['a missing component', { ...COMPONENT, outcomes: { [TEST]: crash('Failed to resolve import "../src/Fee.vue"') } }, 'src/Fee.vue does not exist yet', false],
-    ['a missing component under an alias', { ...COMPONENT, outcomes: { [TEST]: crash('Failed to load url src/Fee.vue') } }, 'src/Fee.vue does not exist yet', false],
+    [
+      'a missing component',
+      { ...COMPONENT, outcomes: { [TEST]: crash('Failed to resolve import "../src/Fee.vue"') } },
+      'src/Fee.vue does not exist yet',
+      false,
+    ],
+    [
+      'a missing component under an alias',
+      { ...COMPONENT, outcomes: { [TEST]: crash('Failed to load url src/Fee.vue') } },
+      'src/Fee.vue does not exist yet',
+      false,
+    ],
     ['a component that the test does not import', { ...COMPONENT, edits: writes(PER_DAY) }, 'expected 0 to be 6', true],
   ])('for %s', async (_cause, situation, error, hasRun) => {
-    expect(await judge(situation)).toMatchObject({ cycle: { phase: 'red', red: { tests: [{ name: CHARGES, error, hasRun }] } }, warnings: [] });
+    expect(await judge(situation)).toMatchObject({
+      cycle: { phase: 'red', red: { tests: [{ name: CHARGES, error, hasRun }] } },
+      warnings: [],
+    });
   });
 
   it.each([
-    ['the new ones', `${ON_TIME}\ndescribe('a fee', () => { ${PER_DAY} });\nit.skip('caps', () => {});`, [`a fee > ${CHARGES}`]],
+    [
+      'the new ones',
+      `${ON_TIME}\ndescribe('a fee', () => { ${PER_DAY} });\nit.skip('caps', () => {});`,
+      [`a fee > ${CHARGES}`],
+    ],
     ['all when none is new', ON_TIME, ['is free on time']],
   ])('with tests from the text when none could run: %s', async (_choice, body, names) => {
-    const { cycle } = await judge({ ...NEW_FILE, before: writes(ON_TIME), edits: writes(body), overlaid: { [TEST]: standIn('fee') } });
+    const { cycle } = await judge({
+      ...NEW_FILE,
+      before: writes(ON_TIME),
+      edits: writes(body),
+      overlaid: { [TEST]: standIn('fee') },
+    });
     expect(cycle.red.tests.map(({ name }) => name)).toEqual(names);
   });
 
   it.each([
     ['a new test', {}, ['"is free on time" passes without the behaviour, so it drives nothing.']],
     ['no old test', { before: { [IMPL]: FEE, ...writes(ON_TIME) } }, []],
-    ['no old test of a file that did not load', { before: { [IMPL]: FEE, ...writes(ON_TIME) }, outcomesBefore: NO_MODULE }, []],
+    [
+      'no old test of a file that did not load',
+      { before: { [IMPL]: FEE, ...writes(ON_TIME) }, outcomesBefore: NO_MODULE },
+      [],
+    ],
   ])('with a warning for %s that passes', async (_kind, situation, warnings) => {
-    expect(await judge({ ...situation, edits: writes(`${ON_TIME}\n${PER_DAY}`) })).toMatchObject({ cycle: { phase: 'red' }, warnings });
+    expect(await judge({ ...situation, edits: writes(`${ON_TIME}\n${PER_DAY}`) })).toMatchObject({
+      cycle: { phase: 'red' },
+      warnings,
+    });
   });
 
   it('and forgets the old tests of files that were edited before it', async () => {
@@ -63,7 +115,8 @@ describe('RED is accepted', () => {
 
 describe('RED is refused', () => {
   const CRASHED = `"${CHARGES}" (${TEST}:4) crashes before an assertion can fail: TypeError:`;
-  const badImport = (name, impl) => `${TEST} has a bad import: Cannot find module '${name}'. Only ${impl} and its exports may be missing.`;
+  const badImport = (name, impl) =>
+    `${TEST} has a bad import: Cannot find module '${name}'. Only ${impl} and its exports may be missing.`;
 
   it.each([
     [
@@ -81,10 +134,19 @@ describe('RED is refused', () => {
     ],
     [`${TEST}:4 has a syntax error: Expression expected.`, { edits: writes('const days = ;') }],
     [badImport('./rates.js', IMPL), { ...NEW_FILE, overlaid: { [TEST]: crash("Cannot find module './rates.js'") } }],
-    [badImport('./rates.js', 'src/Fee.vue'), { ...COMPONENT, outcomes: { [TEST]: crash("Cannot find module './rates.js'") } }],
-    [badImport('src/Fee.vue', 'src/Fee.vue'), { ...COMPONENT, before: { 'src/Fee.vue': '' }, outcomes: { [TEST]: crash("Cannot find module 'src/Fee.vue'") } }],
+    [
+      badImport('./rates.js', 'src/Fee.vue'),
+      { ...COMPONENT, outcomes: { [TEST]: crash("Cannot find module './rates.js'") } },
+    ],
+    [
+      badImport('src/Fee.vue', 'src/Fee.vue'),
+      { ...COMPONENT, before: { 'src/Fee.vue': '' }, outcomes: { [TEST]: crash("Cannot find module 'src/Fee.vue'") } },
+    ],
     [`${TEST} has a broken fixture or set-up: no window`, { ...COMPONENT, outcomes: { [TEST]: crash('no window') } }],
-    [`${CRASHED} no loan. Mend its fixture or its imports.`, { outcomes: { [CHARGES]: crash('no loan') }, overlaid: FAILS }],
+    [
+      `${CRASHED} no loan. Mend its fixture or its imports.`,
+      { outcomes: { [CHARGES]: crash('no loan') }, overlaid: FAILS },
+    ],
     [`${CRASHED} fee is not a function. Mend its fixture or its imports.`, { ...NEW_EXPORT, overlaid: {} }],
     [`"${CHARGES}" passes already, so it shows no missing behaviour. Write a test that fails.`, { outcomes: {} }],
     [

@@ -9,15 +9,31 @@ const TIDIED = { [IMPL]: FEE.replace('days * 2', '2 * days') };
 const RETESTED = { [TEST]: testFile(PER_DAY.replace('6', '9')) };
 const WEAK = { [TEST]: testFile(PER_DAY.replace('toBe(6)', 'toBeDefined()')) };
 
-const judge = async (situation) => refactor(await phaseInput({ before: { [IMPL]: FEE, [TEST]: testFile(PER_DAY) }, cycle: AT_GREEN, ...situation }));
+const judge = async (situation) =>
+  refactor(await phaseInput({ before: { [IMPL]: FEE, [TEST]: testFile(PER_DAY) }, cycle: AT_GREEN, ...situation }));
 
 it.each([
   ['nothing changed', {}, [], 'None needed'],
   ['only the code changed', { edits: TIDIED, overlaid: FAILS }, [IMPL], `Changed ${IMPL}`],
-  ['the user says what changed', { edits: TIDIED, options: { summary: 'Put the rate first' } }, [IMPL], 'Put the rate first'],
+  [
+    'the user says what changed',
+    { edits: TIDIED, options: { summary: 'Put the rate first' } },
+    [IMPL],
+    'Put the rate first',
+  ],
   ['a test was weak at GREEN already', { before: { [IMPL]: FEE, ...WEAK } }, [], 'None needed'],
-  ['the old test only crashes', { edits: RETESTED, overlaid: { [CHARGES]: crash('no such module') } }, [TEST], `Changed ${TEST}`],
-  ['the old test only misses a function', { edits: RETESTED, overlaid: { [CHARGES]: assertion("got 'fee is not a function'") } }, [TEST], `Changed ${TEST}`],
+  [
+    'the old test only crashes',
+    { edits: RETESTED, overlaid: { [CHARGES]: crash('no such module') } },
+    [TEST],
+    `Changed ${TEST}`,
+  ],
+  [
+    'the old test only misses a function',
+    { edits: RETESTED, overlaid: { [CHARGES]: assertion("got 'fee is not a function'") } },
+    [TEST],
+    `Changed ${TEST}`,
+  ],
 ])('completes the cycle when %s', async (_event, situation, changed, summary) => {
   expect(await judge(situation)).toEqual({
     cycle: { ...AT_GREEN, phase: 'refactored', refactor: { changed, passed: 1, summary }, snapshots: null },
@@ -32,7 +48,10 @@ it('warns of a test that was added', async () => {
 
 it.each([
   [`The refactoring broke tests that passed at GREEN: ${TEST}:4 "${CHARGES}": expected 9 to be 6`, { outcomes: FAILS }],
-  [`Tests that passed at GREEN are now skipped or gone: "${CHARGES}" (${TEST}). Put them back.`, { edits: { [TEST]: testFile(ON_TIME) } }],
+  [
+    `Tests that passed at GREEN are now skipped or gone: "${CHARGES}" (${TEST}). Put them back.`,
+    { edits: { [TEST]: testFile(ON_TIME) } },
+  ],
   [`"${CHARGES}" checked a value at GREEN and no longer does. Put its assertions back.`, { edits: WEAK }],
   [
     `The behaviour changed: "${CHARGES}", as it was at GREEN, now fails with expected 9 to be 6. New behaviour needs a new cycle.`,

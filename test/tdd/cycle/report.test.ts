@@ -13,7 +13,11 @@ async function reportOn(cycles, files) {
 it('lists the phases of each cycle, and measures the project as it is now', async () => {
   const untidied = { ...COMPLETE, number: 2, refactor: { ...COMPLETE.refactor, changed: [] } };
   const cycles = [COMPLETE, untidied, { ...AT_RED, number: 3, impl: 'src/cap.ts' }];
-  const report = await reportOn(cycles, { [IMPL]: FEE, [TEST]: testFile(PER_DAY), 'test/cap.test.ts': "import '../src/cap.js';" });
+  const report = await reportOn(cycles, {
+    [IMPL]: FEE,
+    [TEST]: testFile(PER_DAY),
+    'test/cap.test.ts': "import '../src/cap.js';",
+  });
 
   const red = { description: 'charges by the day', status: 'passed', error_message: 'expected 0 to be 6' };
   const green = { implementation: `charges a late fee (${IMPL})`, status: 'passed' };
@@ -24,13 +28,23 @@ it('lists the phases of each cycle, and measures the project as it is now', asyn
     red_phase: ['ut-001', 'ut-002', 'ut-003'].map((test_id) => ({ test_id, ...red })),
     green_phase: ['ut-001', 'ut-002'].map((test_id) => ({ test_id, ...green })),
     refactor_phase: [['Named the rate'], []].map((changes) => ({ changes, tests_status: 'all_passing' })),
-    final_state: { tests_passing: 1, tests_failing: 1, code_quality_score: expect.any(Number), coverage: '100%', coverage_source: 'estimate' },
+    final_state: {
+      tests_passing: 1,
+      tests_failing: 1,
+      code_quality_score: expect.any(Number),
+      coverage: '100%',
+      coverage_source: 'estimate',
+    },
   });
   expect(report.final_state.code_quality_score).toSatisfy((score) => score > 0.5 && score <= 1);
 });
 
 it('counts a suite that will not run as one failure, without coverage', async () => {
-  const report = await reportOn([STARTED], { [IMPL]: FEE, [TEST]: testFile(PER_DAY), 'vitest.config.ts': "throw new Error('broken config');" });
+  const report = await reportOn([STARTED], {
+    [IMPL]: FEE,
+    [TEST]: testFile(PER_DAY),
+    'vitest.config.ts': "throw new Error('broken config');",
+  });
   expect(report).toMatchObject({
     cycles_completed: 0,
     red_phase: [],

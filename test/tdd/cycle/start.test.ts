@@ -5,7 +5,8 @@ import { findLedger, writeLedger } from '../../../src/tdd/cycle/state.js';
 import { makeProject, read } from '../../support/project.js';
 import { AT_RED, COMPLETE, FEE, IMPL, ON_TIME, PER_DAY, TEST, testFile } from '../support.js';
 
-const start = (dir, options) => startCycle({ dir, behavior: 'caps the fee', impl: IMPL, test: TEST, workers: 1, ...options });
+const start = (dir, options) =>
+  startCycle({ dir, behavior: 'caps the fee', impl: IMPL, test: TEST, workers: 1, ...options });
 
 describe('a cycle does not begin', () => {
   it.each([
@@ -28,7 +29,8 @@ describe('a cycle does not begin', () => {
     expect(await start(dir, { behavior: 'a'.repeat(500) })).toMatchObject({
       status: 'blocked',
       behavior: AT_RED.behavior,
-      blockedReason: '`tdd start` is out of order: cycle 1 is at RED. Make the test pass and run `tdd green`. To give it up, add --restart.',
+      blockedReason:
+        '`tdd start` is out of order: cycle 1 is at RED. Make the test pass and run `tdd green`. To give it up, add --restart.',
       nextAction: 'implement-green',
     });
   });
@@ -69,5 +71,10 @@ it('names the first slug after the implementation, and numbers on from evidence 
   const dir = makeProject({ 'src/Año_fees.json': '{}' });
   recordEvidence(dir, 'ano-fees', { ...COMPLETE, number: 4 });
   const { scope } = await start(dir, { impl: 'src/Año_fees.json' });
-  expect(scope).toMatchObject({ slug: 'ano-fees', cycle: 4 + 1, doneCriteria: `${TEST} passes with the rest of the suite`, safetyNet: 'N/A (no tests yet)' });
+  expect(scope).toMatchObject({
+    slug: 'ano-fees',
+    cycle: 4 + 1,
+    doneCriteria: `${TEST} passes with the rest of the suite`,
+    safetyNet: 'N/A (no tests yet)',
+  });
 });

@@ -18,7 +18,13 @@ function projectWith(states) {
 it('reads back the cycles that it wrote, with the day on which they began', () => {
   const root = scratchFolder();
   writeLedger(root, 'fees', [COMPLETE, AT_RED], MONDAY);
-  expect(findLedger(root, 'fees')).toEqual({ version: 1, slug: 'fees', createdAt: MONDAY, updatedAt: expect.any(String), cycles: [COMPLETE, AT_RED] });
+  expect(findLedger(root, 'fees')).toEqual({
+    version: 1,
+    slug: 'fees',
+    createdAt: MONDAY,
+    updatedAt: expect.any(String),
+    cycles: [COMPLETE, AT_RED],
+  });
 });
 
 it('dates a new ledger from its first writing', () => {
@@ -57,7 +63,9 @@ it.each([
   ['created', { fees: stored(FRIDAY) }, null],
   ['removed', {}, { updatedAt: MONDAY }],
 ])('refuses to go on when the ledger was %s meanwhile', (_event, states, read) => {
-  expect(() => refuseIfOvertaken(projectWith(states), 'fees', read)).toThrow('Another tdd command changed the cycles of "fees" while this one ran.');
+  expect(() => refuseIfOvertaken(projectWith(states), 'fees', read)).toThrow(
+    'Another tdd command changed the cycles of "fees" while this one ran.',
+  );
 });
 
 it.each([

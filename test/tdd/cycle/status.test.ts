@@ -10,8 +10,21 @@ const NOTHING_YET = {
   blockedReason: null,
   warnings: [],
 };
-const SCOPE = { slug: 'fees', cycle: 1, impl: IMPL, test: TEST, relatedTests: [], doneCriteria: 'late loans cost money', safetyNet: 'N/A (new)' };
-const red = { testWritten: true, command: `npx vitest run ${TEST}`, failedForExpectedReason: true, evidence: '"charges by the day": expected 0 to be 6' };
+const SCOPE = {
+  slug: 'fees',
+  cycle: 1,
+  impl: IMPL,
+  test: TEST,
+  relatedTests: [],
+  doneCriteria: 'late loans cost money',
+  safetyNet: 'N/A (new)',
+};
+const red = {
+  testWritten: true,
+  command: `npx vitest run ${TEST}`,
+  failedForExpectedReason: true,
+  evidence: '"charges by the day": expected 0 to be 6',
+};
 const green = { implementationChanged: true, command: 'npx vitest run', passed: true, evidence: '1 test passed' };
 const refactor = { performed: true, command: 'npx vitest run', passed: true, summary: 'Named the rate' };
 
@@ -21,7 +34,14 @@ it.each([
   ['green', 'refactor', AT_GREEN, { red, green }],
   ['refactored', 'none', COMPLETE, { red, green, refactor }],
 ])('fills in the phases up to %s, and then asks for %s', (status, nextAction, cycle, sections) => {
-  expect(statusOf('fees', cycle)).toEqual({ ...NOTHING_YET, ...sections, status, nextAction, behavior: 'charges a late fee', scope: SCOPE });
+  expect(statusOf('fees', cycle)).toEqual({
+    ...NOTHING_YET,
+    ...sections,
+    status,
+    nextAction,
+    behavior: 'charges a late fee',
+    scope: SCOPE,
+  });
 });
 
 it('says that a refactoring which changed no file was not performed', () => {
@@ -46,7 +66,10 @@ it.each([
   ['red', 'is at GREEN. Run `tdd refactor`, even if nothing needs cleaning up', AT_GREEN, 'refactor'],
   ['red', 'is complete. Begin the next with `tdd start`', COMPLETE, 'ask-user'],
 ])('answers %s with a cycle that %s', (command, where, cycle, nextAction) => {
-  expect(outOfOrder(command, cycle)).toEqual({ reason: `\`tdd ${command}\` is out of order: cycle 1 ${where}.`, nextAction });
+  expect(outOfOrder(command, cycle)).toEqual({
+    reason: `\`tdd ${command}\` is out of order: cycle 1 ${where}.`,
+    nextAction,
+  });
 });
 
 it.each([

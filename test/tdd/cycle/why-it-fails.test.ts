@@ -30,20 +30,31 @@ it.each([
 });
 
 it.each([
-  [`has a bad import: Cannot find module './rates.js'. Only ${IMPL} and its exports may be missing.`, crash("Cannot find module './rates.js'")],
+  [
+    `has a bad import: Cannot find module './rates.js'. Only ${IMPL} and its exports may be missing.`,
+    crash("Cannot find module './rates.js'"),
+  ],
   ['has no test yet.', crash('No test suite found in file')],
   ['has a syntax error: Transform failed with 1 error', crash('Transform failed with 1 error')],
   ['has a broken fixture or set-up: expected 0 to be 6', failedOn(2)],
   ['has a broken fixture or set-up: expected 0 to be 6', failedOn(4)],
   ['has a broken fixture or set-up: expected 0 to be 6', failedOn(6)],
-  ['ran out of time before any assertion failed: Test timed out', { name: 'Error', message: 'Test timed out', kind: 'timeout' }],
+  [
+    'ran out of time before any assertion failed: Test timed out',
+    { name: 'Error', message: 'Test timed out', kind: 'timeout' },
+  ],
   [`${CRASHES} not implemented. ${MEND}`, crash('not implemented', at('src/due.ts', 1))],
-  [`${CRASHES} no rate. If that crash is the behaviour to change, assert it, as with expect(() => …).not.toThrow().`, crash('no rate', at(IMPL, 1))],
+  [
+    `${CRASHES} no rate. If that crash is the behaviour to change, assert it, as with expect(() => …).not.toThrow().`,
+    crash('no rate', at(IMPL, 1)),
+  ],
   [`${CRASHES} got 'fe is not defined'. ${MEND}`, { ...crash("got 'fe is not defined'"), kind: 'assertion' }],
 ])('finds the fault that the test %s (%#)', (fault, error) => {
   expect(why(error)).toEqual({ fault });
 });
 
 it('takes an assertion outside any test for a broken set-up', () => {
-  expect(why(assertion('expected 0 to be 6'), false)).toEqual({ fault: 'has a broken fixture or set-up: expected 0 to be 6' });
+  expect(why(assertion('expected 0 to be 6'), false)).toEqual({
+    fault: 'has a broken fixture or set-up: expected 0 to be 6',
+  });
 });

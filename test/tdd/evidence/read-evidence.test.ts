@@ -37,7 +37,10 @@ describe('an evidence table', () => {
     ['reordered columns', '| GREEN | Test file | RED | Task |\n|-|-|-|-|\n| ✅ | test/fee.test.ts | ✅ | 1.1 |'],
     ['no outer pipes', 'Task | Test file | RED | GREEN\n--- | --- | --- | ---\n1.1 | test/fee.test.ts | ✅ | ✅'],
     ['no line of dashes', '| Task | Test file | RED | GREEN |\n| 1.1 | test/fee.test.ts | ✅ | ✅ |'],
-    ['a pattern of file names in a header without dashes', '| Task | Test file (`*.test.ts`) | RED | GREEN |\n| 1.1 | test/fee.test.ts | ✅ | ✅ |'],
+    [
+      'a pattern of file names in a header without dashes',
+      '| Task | Test file (`*.test.ts`) | RED | GREEN |\n| 1.1 | test/fee.test.ts | ✅ | ✅ |',
+    ],
     [
       'decorated headers',
       '| **Task ID** | Test File(s) | 🔴 RED (test first) | 🟢 GREEN (passes) |\n|:-:|-|-|-|\n| **1.1** | test/fee.test.ts | ✅ | ✅ |',
@@ -79,15 +82,25 @@ describe('an evidence table', () => {
   it.each([
     ['a number', '| 2 | | Red seen | Green seen | Refactored |', '2  claimed claimed'],
     ['a mark', '| Cap | | ✅ Red | ✅ Green | Refactored |', 'Cap  claimed claimed'],
-    ['a test file', '| Cap | test/cap.test.ts | Red seen | Green seen | Refactored |', 'Cap test/cap.test.ts claimed claimed'],
+    [
+      'a test file',
+      '| Cap | test/cap.test.ts | Red seen | Green seen | Refactored |',
+      'Cap test/cap.test.ts claimed claimed',
+    ],
   ])('tells a row that names the phases from a header by %s', (_sign, row, expected) => {
     expect(claims(`| Task | Test file | RED | GREEN | REFACTOR |\n|-|-|-|-|-|\n${row}`)).toEqual([expected]);
   });
 
   it.each([
     ['colours', '| Name | Red | Green | Blue |\n|-|-|-|-|\n| teal | 0 | 128 | 128 |'],
-    ['touched files under the evidence heading', '## TDD Cycle Evidence\n\n| File | Change |\n|-|-|\n| test/fee.test.ts | Added |'],
-    ['an audit report', '### TDD Compliance\n| Check | Result | Details |\n|-|-|-|\n| RED confirmed | ✅ | GREEN too |'],
+    [
+      'touched files under the evidence heading',
+      '## TDD Cycle Evidence\n\n| File | Change |\n|-|-|\n| test/fee.test.ts | Added |',
+    ],
+    [
+      'an audit report',
+      '### TDD Compliance\n| Check | Result | Details |\n|-|-|-|\n| RED confirmed | ✅ | GREEN too |',
+    ],
     ['a safety net alone', '| Tarea | Red de seguridad |\n|-|-|\n| 1.1 | 3/3 |'],
     ['a header and no rows', HEADER],
   ])('is not found in a table of %s', (_kind, markdown) => {
@@ -109,14 +122,26 @@ describe('an evidence table', () => {
   });
 
   it.each([
-    ['only a GREEN column', '| Task | Test file | GREEN |\n|-|-|-|\n| 1.1 | fee.test.ts | ✅ |', '1.1 fee.test.ts missing claimed'],
-    ['no column for the task', '| Test file | RED | GREEN |\n|-|-|-|\n| fee.test.ts | ✅ | ✅ |', 'row 1 fee.test.ts claimed claimed'],
+    [
+      'only a GREEN column',
+      '| Task | Test file | GREEN |\n|-|-|-|\n| 1.1 | fee.test.ts | ✅ |',
+      '1.1 fee.test.ts missing claimed',
+    ],
+    [
+      'no column for the task',
+      '| Test file | RED | GREEN |\n|-|-|-|\n| fee.test.ts | ✅ | ✅ |',
+      'row 1 fee.test.ts claimed claimed',
+    ],
     [
       'the description first',
       '| Behaviour | # | RED | GREEN | REFACTOR |\n|-|-|-|-|-|\n| Fees &amp; &euro; | 1 | ✅ | ✅ | ✅ |',
       '1 Fees & &euro;  claimed claimed',
     ],
-    ['"same file" and no row above', HEADER + line({ file: '—', red: '✅ same file', net: 'same' }), '1.1  claimed claimed'],
+    [
+      '"same file" and no row above',
+      HEADER + line({ file: '—', red: '✅ same file', net: 'same' }),
+      '1.1  claimed claimed',
+    ],
   ])('gives what it can with %s', (_form, markdown, expected) => {
     expect(claims(markdown)).toEqual([expected]);
   });
@@ -235,7 +260,13 @@ describe('a cell', () => {
 
 describe.each(SAMPLES)('the sample %s', (name) => {
   const meaning = (markdown) =>
-    readEvidence(markdown).map((row) => [row.testFiles.join().toLowerCase(), row.red, row.green, row.triangulation, row.safetyNet]);
+    readEvidence(markdown).map((row) => [
+      row.testFiles.join().toLowerCase(),
+      row.red,
+      row.green,
+      row.triangulation,
+      row.safetyNet,
+    ]);
 
   it.each([
     ['a byte order mark and CRLF', (text) => `\uFEFF${text.replace(/\r?\n/g, '\r\n')}`],
@@ -254,7 +285,10 @@ it('reads damaged tables into rows that point at lines of the text', () => {
   );
   const edits = fc.array(fc.tuple(fc.nat(1000), fc.nat(12), debris), { maxLength: 8 });
   const property = fc.property(fc.constantFrom(...SAMPLES.map(sample)), edits, (text, changes) => {
-    const damaged = changes.reduce((rest, [at, length, insert]) => rest.slice(0, at) + insert + rest.slice(at + length), text);
+    const damaged = changes.reduce(
+      (rest, [at, length, insert]) => rest.slice(0, at) + insert + rest.slice(at + length),
+      text,
+    );
     const lines = damaged.split(/\r\n|\r|\n/);
     expect(readEvidence(damaged).filter((row) => row.task === '' || !lines[row.line - 1].includes('|'))).toEqual([]);
   });

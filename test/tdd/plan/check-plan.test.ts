@@ -10,7 +10,11 @@ const STEPS = ['Write a failing test', 'Implement the fee', 'Run the full suite 
 
 const sample = (name) => readFileSync(new URL(`../../fixtures/tdd/plans/${name}.json`, import.meta.url), 'utf8');
 const summary = (json) =>
-  checkPlan(json).findings.map(({ target, check, severity }) => ({ scenarioId: target.scenarioId.toLowerCase(), check, severity }));
+  checkPlan(json).findings.map(({ target, check, severity }) => ({
+    scenarioId: target.scenarioId.toLowerCase(),
+    check,
+    severity,
+  }));
 const planWith = (domain) => JSON.stringify({ stacks: [{ id: 'backend', domains: [{ id: 'loans', ...domain }] }] });
 const scenario = (fields) => ({ id: 'late-fee', level: 'unit', slot: 'backend-executor', steps: STEPS, ...fields });
 
@@ -30,7 +34,12 @@ describe.each(PLANS)('the plan %s', (name) => {
 describe('a finding', () => {
   it('locates each of two slot faults and says how to mend it', () => {
     const target = { stack: 'backend', domainId: 'loans', scenarioId: 'late-fee' };
-    const shared = { severity: 'BLOCKER', source: 'tdd-checker', target, recommendation: "Give it to 'backend-executor'." };
+    const shared = {
+      severity: 'BLOCKER',
+      source: 'tdd-checker',
+      target,
+      recommendation: "Give it to 'backend-executor'.",
+    };
     expect(checkPlan(planWith({ scenarios: [scenario({ slot: 'Frontend Tester' })] })).findings).toEqual([
       { ...shared, id: 'tdd-1', check: 1, message: expect.stringContaining("owned by 'frontend-tester'") },
       { ...shared, id: 'tdd-2', check: 2, message: expect.stringContaining('belongs to frontend') },
@@ -43,7 +52,9 @@ describe('a finding', () => {
   });
 
   it('is made for a slot that was left empty', () => {
-    expect(summary(planWith({ scenarios: [scenario({ slot: '' })] }))).toEqual([{ scenarioId: 'late-fee', check: 1, severity: 'BLOCKER' }]);
+    expect(summary(planWith({ scenarios: [scenario({ slot: '' })] }))).toEqual([
+      { scenarioId: 'late-fee', check: 1, severity: 'BLOCKER' },
+    ]);
   });
 
   it('is not made for a step as long as the limit', () => {
@@ -56,19 +67,40 @@ describe('a finding', () => {
     [['Implement the fee'], 3, "starts with step 1 ('Implement the fee'), which neither writes nor runs a test."],
     [['Write a test'], 3, 'never runs its test.'],
     [['Write a test', 'Implement the fee'], 3, "does not run its test before step 2 ('Implement the fee')."],
-    [['Implement the fee and write a test'], 3, "does not run its test before step 1 ('Implement the fee and write a test')."],
-    [['Implement the fee and write a failing test'], 3, "does not run its test before step 1 ('Implement the fee and write a failing test')."],
+    [
+      ['Implement the fee and write a test'],
+      3,
+      "does not run its test before step 1 ('Implement the fee and write a test').",
+    ],
+    [
+      ['Implement the fee and write a failing test'],
+      3,
+      "does not run its test before step 1 ('Implement the fee and write a failing test').",
+    ],
     [['Write a test', 'Run it'], 3, "has a test in step 1 ('Write a test') but never confirms that it fails."],
-    [['Write a failing test'], 4, 'has no step after its implementation that runs the test and confirms that it passes.'],
-    [['Implement the fee', 'Write a failing test'], 5, "implements in step 1 ('Implement the fee'), before the failing test of step 2."],
+    [
+      ['Write a failing test'],
+      4,
+      'has no step after its implementation that runs the test and confirms that it passes.',
+    ],
+    [
+      ['Implement the fee', 'Write a failing test'],
+      5,
+      "implements in step 1 ('Implement the fee'), before the failing test of step 2.",
+    ],
   ])('says what is wrong with the steps %j under check %i', (steps, check, problem) => {
     const { findings } = checkPlan(planWith({ scenarios: [scenario({ steps })] }));
     expect(findings.find((each) => each.check === check).message).toBe(`Scenario 'late-fee' ${problem}`);
   });
 
   it('is printed under its target, above a count', () => {
-    const lines = renderPlan(checkPlan(planWith({ scenarios: [scenario({ slot: null })] }))).trimEnd().split('\n');
-    expect([lines[0], lines.at(-1)]).toEqual(['BLOCKER tdd-1, check 1: backend / loans / late-fee', '1 scenario checked: 1 blocker, 0 warnings.']);
+    const lines = renderPlan(checkPlan(planWith({ scenarios: [scenario({ slot: null })] })))
+      .trimEnd()
+      .split('\n');
+    expect([lines[0], lines.at(-1)]).toEqual([
+      'BLOCKER tdd-1, check 1: backend / loans / late-fee',
+      '1 scenario checked: 1 blocker, 0 warnings.',
+    ]);
   });
 });
 
@@ -85,7 +117,10 @@ describe('a malformed plan', () => {
       planWith({ scenarios: [scenario({ level: 'smoke' })] }),
       'scenarios[0].level: expected "unit", "integration" or "e2e", found "smoke"',
     ],
-    [planWith({ scenarios: [scenario({ steps: ['x'.repeat(10_001)] })] }), 'steps[0]: expected a step of at most 10000 characters'],
+    [
+      planWith({ scenarios: [scenario({ steps: ['x'.repeat(10_001)] })] }),
+      'steps[0]: expected a step of at most 10000 characters',
+    ],
     [planWith({ scenarios: [scenario({ id: ' ' })] }), 'scenarios[0].id: expected the id of the scenario, found " "'],
     [planWith({ scenarios: [scenario({ slot: undefined })] }), 'scenarios[0].slot:'],
     [planWith({ scenarios: [scenario({ steps: 'Write a test' })] }), 'scenarios[0].steps: expected a list of steps'],

@@ -8,7 +8,9 @@ const PASS = 'Run the test and confirm it passes';
 
 function violations(steps, level = 'unit') {
   const slot = level === 'unit' ? 'backend-executor' : 'backend-tester';
-  const plan = { stacks: [{ id: 'backend', domains: [{ id: 'loans', scenarios: [{ id: 'late-fee', level, slot, steps }] }] }] };
+  const plan = {
+    stacks: [{ id: 'backend', domains: [{ id: 'loans', scenarios: [{ id: 'late-fee', level, slot, steps }] }] }],
+  };
   return checkPlan(JSON.stringify(plan)).findings.map(({ check, severity }) => `${check} ${severity}`);
 }
 
@@ -238,7 +240,11 @@ describe('the proof of an integration scenario', () => {
 describe('the order of steps', () => {
   it.each([
     ['the failure is confirmed a step later', [WRITE, 'Run it', 'Confirm it fails', CODE, PASS], []],
-    ['a whole cycle stands in one step', ['Write a failing test, implement the fee, then run the test and confirm it passes'], []],
+    [
+      'a whole cycle stands in one step',
+      ['Write a failing test, implement the fee, then run the test and confirm it passes'],
+      [],
+    ],
     ['a second cycle follows the first', [RED, CODE, PASS, RED, CODE, PASS], []],
     ['old tests are run before the red one', ['Run the existing tests and confirm they pass', RED, CODE, PASS], []],
     ['only old tests are run', ['Run the existing tests and confirm they pass', CODE, PASS], ['3 BLOCKER']],

@@ -32,7 +32,9 @@ const EXPECT_VARIANTS = new Set(['soft', 'poll', 'element']);
 function fromMatchers(node: ts.Node, actual: ts.Node | undefined, links: Link[]): Assertion {
   const names = links.map((link) => link.name);
   // A chain of chai's that ends by asking for the type is as strong as the matcher before that.
-  const stronger = ['a', 'an'].some((name) => name === names.at(-1)) ? links.slice(0, -1).findLast((link) => link.args) : undefined;
+  const stronger = ['a', 'an'].some((name) => name === names.at(-1))
+    ? links.slice(0, -1).findLast((link) => link.args)
+    : undefined;
   const last = links.find((link) => /^to[A-Z]/.test(link.name)) ?? stronger ?? links.at(-1);
   const { matcher, negates } = canonicalMatcher(last?.name ?? 'expect');
   const isCalled = last !== undefined && (last.args !== undefined || !NEEDS_CALL.test(last.name));
@@ -69,7 +71,9 @@ function fromExpect(node: ts.Node, [head, ...rest]: Link[]): Assertion | undefin
   const { parent } = wrapped(node);
   if (ts.isVariableDeclaration(parent)) return undefined;
   const isTestBody = isFunction(parent) && ts.isCallExpression(parent.parent);
-  return isTestBody || matchers.some((link) => /^to[A-Z]/.test(link.name)) ? assertion : { ...assertion, matcher: 'opaque' };
+  return isTestBody || matchers.some((link) => /^to[A-Z]/.test(link.name))
+    ? assertion
+    : { ...assertion, matcher: 'opaque' };
 }
 
 function fromAssert(node: ts.Node, links: Link[]): Assertion | undefined {
@@ -129,7 +133,8 @@ export function assertionAt(reader: Reader, start: ts.Node, { anywhereInChain = 
   if (entry === 'assert' && chain.module === 'parameter' && links[0]?.args)
     return { node, actual: node, expected: [], matcher: 'opaque', negated: false };
   if (entry === 'assert') return fromAssert(node, links);
-  if (entry === 'fail' && links[0]?.args) return { node, actual: undefined, expected: [], matcher: 'fail', negated: false };
+  if (entry === 'fail' && links[0]?.args)
+    return { node, actual: undefined, expected: [], matcher: 'fail', negated: false };
   if (chain.module !== 'other' && TYPE_ASSERTIONS.test(chain.links[0]?.name ?? ''))
     return { node, actual: undefined, expected: [], matcher: 'type', negated: false };
   return fromShould(node, chain.links);

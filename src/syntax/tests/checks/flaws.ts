@@ -25,8 +25,13 @@ import { holdsForAnyResult } from './vacuous.js';
 /** Follows `const expected = result`, but not a copy of something that may have changed since. */
 function withoutAlias(scene: Scene, node: ts.Node): ts.Node {
   const variable = variableOf(scene.reader, node);
-  const source = variable?.initializer && isConstant(variable) ? variableOf(scene.reader, variable.initializer) : undefined;
-  return source && source !== variable && isConstant(source) && variable?.initializer && ts.isIdentifier(variable.initializer)
+  const source =
+    variable?.initializer && isConstant(variable) ? variableOf(scene.reader, variable.initializer) : undefined;
+  return source &&
+    source !== variable &&
+    isConstant(source) &&
+    variable?.initializer &&
+    ts.isIdentifier(variable.initializer)
     ? variable.initializer
     : unwrap(node);
 }
@@ -49,7 +54,9 @@ function isTautology(scene: Scene, assertion: ValueAssertion): boolean {
   if (isFunction(inner)) return matcher === 'toBeDefined' || matcher === 'toBeTruthy';
   if (ts.isBinaryExpression(inner)) {
     const isSameName =
-      ts.isIdentifier(inner.left) && /^={2,3}$/.test(inner.operatorToken.getText()) && inner.left.text === inner.right.getText();
+      ts.isIdentifier(inner.left) &&
+      /^={2,3}$/.test(inner.operatorToken.getText()) &&
+      inner.left.text === inner.right.getText();
     if (isSameName || /\|\|\s*true$/.test(inner.getText())) return true;
   }
   const isVariable = (node: ts.Node): boolean =>
@@ -67,14 +74,22 @@ function onlyResultOf(target: FunctionNode): ts.Node | undefined {
   if (!first || more.length > 0) return undefined;
   if (!second) return ts.isReturnStatement(first) ? first.expression : undefined;
   const variable = ts.isVariableStatement(first) ? first.declarationList.declarations[0] : undefined;
-  return ts.isReturnStatement(second) && second.expression?.getText() === variable?.name.getText() ? variable?.initializer : undefined;
+  return ts.isReturnStatement(second) && second.expression?.getText() === variable?.name.getText()
+    ? variable?.initializer
+    : undefined;
 }
 
 /** Whether a function only hands on what one call gave it, and that call may be one that the test stubbed. */
 function passesStubThrough(scene: Scene, target: FunctionNode): boolean {
   const result = onlyResultOf(target);
   const call = result && unwrap(result);
-  if (!call || !ts.isCallExpression(call) || has(call.expression, ts.isCallExpression) || call.arguments.some(isFunction)) return false;
+  if (
+    !call ||
+    !ts.isCallExpression(call) ||
+    has(call.expression, ts.isCallExpression) ||
+    call.arguments.some(isFunction)
+  )
+    return false;
   // A function may be handed in under any name, but a method can be stubbed only by its own.
   const callee = unwrap(call.expression);
   if (!isAccess(callee) || callee.expression.kind === ts.SyntaxKind.ThisKeyword) return true;
@@ -110,7 +125,8 @@ function echoesStub(scene: Scene, { actual, expected, matcher, negated }: ValueA
 function checksOwnCall(scene: Scene, { actual, expected, matcher, negated }: ValueAssertion): CheckFlaw | undefined {
   if (negated || !/Called/.test(matcher)) return undefined;
   const spy =
-    spyOf(scene.reader, valueOf(scene.reader, actual)) ?? scene.spies.find((each) => isSpiedBy(scene.reader, each, actual));
+    spyOf(scene.reader, valueOf(scene.reader, actual)) ??
+    scene.spies.find((each) => isSpiedBy(scene.reader, each, actual));
   const binding = scene.reader.bindings.ofPath(actual);
   if (!spy && !isMockedImport(scene.moduleMocks, binding)) return undefined;
   const isDirect = (callee: ts.Node): boolean =>
@@ -132,10 +148,14 @@ function checksOwnCall(scene: Scene, { actual, expected, matcher, negated }: Val
 function readsFake(scene: Scene, { node, expected }: Assertion): boolean {
   const shapes = stubbedValuesIn(scene.steps).map((value) => shapeOf(valueOf(scene.reader, value)));
   if (expected[0] && shapes.includes(shapeOf(valueOf(scene.reader, expected[0])))) return false;
-  const lastSpy = Math.max(0, ...scene.spies.filter((spy) => contains(scene.body, spy.node)).map((spy) => spy.node.end));
+  const lastSpy = Math.max(
+    0,
+    ...scene.spies.filter((spy) => contains(scene.body, spy.node)).map((spy) => spy.node.end),
+  );
   const isRealAct = (act: ts.Node): boolean =>
     ts.isCallExpression(act) && act.pos >= lastSpy && !contains(node, act) && !isStubbedSubject(scene, act);
-  const actsInHook = scene.spies.length === 0 && originOf(scene, ...scene.hooks.map((hook) => hook.body)) === Origin.production;
+  const actsInHook =
+    scene.spies.length === 0 && originOf(scene, ...scene.hooks.map((hook) => hook.body)) === Origin.production;
   return (
     actsOf(scene).some(isRealAct) ||
     scene.steps.some((step) => ts.isJsxOpeningLikeElement(step.node)) ||
@@ -156,7 +176,10 @@ function runsProduction(scene: Scene): boolean {
   const outer = suiteCode.filter(
     (each) => !scene.outline.tests.some((test) => contains(each, test.call)) && ts.isExpressionStatement(each),
   );
-  return importsForEffect || originOf(scene, scene.body, ...scene.hooks.map((hook) => hook.body), ...outer) === Origin.production;
+  return (
+    importsForEffect ||
+    originOf(scene, scene.body, ...scene.hooks.map((hook) => hook.body), ...outer) === Origin.production
+  );
 }
 
 /** Why the assertion says nothing about production code, judged by what it compares. */

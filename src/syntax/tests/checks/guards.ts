@@ -26,13 +26,18 @@ function guardBetween(parent: ts.Node, node: ts.Node): Guard | undefined {
   if (ts.isCatchClause(parent)) return { kind: 'catch', subject: parent.parent.tryBlock };
   if ((ts.isIfStatement(parent) || ts.isSwitchStatement(parent)) && parent.expression !== node)
     return { kind: 'branch', subject: parent.expression };
-  if (ts.isConditionalExpression(parent) && parent.condition !== node) return { kind: 'branch', subject: parent.condition };
+  if (ts.isConditionalExpression(parent) && parent.condition !== node)
+    return { kind: 'branch', subject: parent.condition };
   if (ts.isBinaryExpression(parent) && parent.right === node && /^(&&|\|\||\?\?)$/.test(parent.operatorToken.getText()))
     return { kind: 'branch', subject: parent.left };
   if (ts.isBlock(parent)) {
     const leaves = (each: ts.Node): boolean =>
-      ts.isReturnStatement(each) || ts.isContinueStatement(each) || (!isFunction(each) && ts.forEachChild(each, leaves) === true);
-    const exit = parent.statements.find((each) => each.end <= node.pos && !ts.isExpressionStatement(each) && leaves(each));
+      ts.isReturnStatement(each) ||
+      ts.isContinueStatement(each) ||
+      (!isFunction(each) && ts.forEachChild(each, leaves) === true);
+    const exit = parent.statements.find(
+      (each) => each.end <= node.pos && !ts.isExpressionStatement(each) && leaves(each),
+    );
     return exit && { kind: 'branch', subject: ts.isIfStatement(exit) ? exit.expression : exit };
   }
   if (!isFunction(node) || ts.isFunctionDeclaration(node) || ts.isVariableDeclaration(parent)) return undefined;
@@ -47,8 +52,16 @@ function pathOf(scene: Scene, step: Step): ts.Node[] {
   return [step.node, ...step.via.toReversed()].flatMap((start, index) => {
     const path: ts.Node[] = [];
     const isInHelper = index < step.via.length;
-    for (let node = start; node !== scene.body && !scene.outline.callbacks.has(node) && node.parent; node = node.parent) {
-      if (isInHelper && isFunction(node) && (ts.isFunctionDeclaration(node) || ts.isVariableDeclaration(wrapped(node).parent)))
+    for (
+      let node = start;
+      node !== scene.body && !scene.outline.callbacks.has(node) && node.parent;
+      node = node.parent
+    ) {
+      if (
+        isInHelper &&
+        isFunction(node) &&
+        (ts.isFunctionDeclaration(node) || ts.isVariableDeclaration(wrapped(node).parent))
+      )
         break;
       path.push(node);
     }
@@ -83,10 +96,12 @@ export function hiddenLoopIn(
   { actual, expected, matcher, negated }: Assertion,
 ): (Guard & { body: ts.Node }) | undefined {
   const call = actual && valueOf(scene.reader, actual);
-  if (!call || !ts.isCallExpression(call) || !isAccess(call.expression) || nameOf(call.expression) !== 'every') return undefined;
+  if (!call || !ts.isCallExpression(call) || !isAccess(call.expression) || nameOf(call.expression) !== 'every')
+    return undefined;
   const [predicate] = call.arguments;
   const wantsTrue = !negated && (matcher === 'toBeTruthy' || matcher === 'true' || expected[0]?.getText() === 'true');
-  if (!wantsTrue || !contains(scene.body, call) || !isFunction(predicate) || ts.isBlock(predicate.body)) return undefined;
+  if (!wantsTrue || !contains(scene.body, call) || !isFunction(predicate) || ts.isBlock(predicate.body))
+    return undefined;
   return { kind: 'loop', subject: call.expression.expression, body: predicate.body };
 }
 
@@ -140,11 +155,14 @@ function waitsAfter(scene: Scene, code: ts.Node, step: Step): boolean {
   return scene.steps.some((other, index) => {
     const { node, via } = other;
     const movesClock = /^(advanceTimers|run\w*Timers|tick)/.test(nameOf(node));
-    const isReturned = ts.isReturnStatement(node) && node.expression !== undefined && ts.findAncestor(node, isFunction) === scene.body;
+    const isReturned =
+      ts.isReturnStatement(node) && node.expression !== undefined && ts.findAncestor(node, isFunction) === scene.body;
     if (isInside(other) || !(movesClock || isReturned || ts.isAwaitExpression(node))) return false;
     const waitsForHelper = step.via.some((call) => contains(node, call));
     // A helper's steps stand where it is first named, though it may run again later, or be handed the code.
-    const mayRunLater = via.some((call) => (movesClock && !contains(ts.findAncestor(node, isFunction), code)) || contains(call, code));
+    const mayRunLater = via.some(
+      (call) => (movesClock && !contains(ts.findAncestor(node, isFunction), code)) || contains(call, code),
+    );
     return index > lastInside || waitsForHelper || mayRunLater;
   });
 }
@@ -153,13 +171,15 @@ function waitsAfter(scene: Scene, code: ts.Node, step: Step): boolean {
 export function isLeftBehind(scene: Scene, step: Step): boolean {
   const path = pathOf(scene, step);
   const takesDone =
-    isFunction(scene.body) && scene.body.parameters.some((parameter) => /^(done|cb|callback)$/.test(parameter.name.getText()));
+    isFunction(scene.body) &&
+    scene.body.parameters.some((parameter) => /^(done|cb|callback)$/.test(parameter.name.getText()));
   if (takesDone || path.some((node) => ts.isNewExpression(node) && nameOf(node.expression) === 'Promise')) return false;
   return path.some((callback) => {
     const call = callback.parent;
     if (!isFunction(callback) || !ts.isCallExpression(call)) return false;
     const name = nameOf(call.expression);
-    const awaitsFirst = name === 'forEach' && has(callback, (inner) => ts.isAwaitExpression(inner) && inner.pos < step.node.end);
+    const awaitsFirst =
+      name === 'forEach' && has(callback, (inner) => ts.isAwaitExpression(inner) && inner.pos < step.node.end);
     if (!awaitsFirst && !/^(then|catch|finally|setTimeout|setImmediate|waitFor)$/.test(name)) return false;
     let whole: ts.Node = call;
     while (isAccess(whole.parent) || (ts.isCallExpression(whole.parent) && whole.parent.expression === whole))

@@ -24,14 +24,21 @@ function isTypeHelper(scene: Scene, call: ts.CallExpression): boolean {
 
 /** `await new Promise((resolve) => emitter.on('done', resolve))` times out unless production code calls back. */
 function waitsForCallback(scene: Scene, node: ts.Node): boolean {
-  if (!ts.isNewExpression(node) || nameOf(node.expression) !== 'Promise' || (isDiscarded(node) && wrapped(node) === node))
+  if (
+    !ts.isNewExpression(node) ||
+    nameOf(node.expression) !== 'Promise' ||
+    (isDiscarded(node) && wrapped(node) === node)
+  )
     return false;
   const [executor] = node.arguments ?? [];
   const resolve = isFunction(executor) ? executor.parameters[0]?.name.getText() : undefined;
-  if (!executor || resolve === undefined || scene.assertions.some((each) => contains(executor, each.node))) return false;
+  if (!executor || resolve === undefined || scene.assertions.some((each) => contains(executor, each.node)))
+    return false;
   const handsOver = (call: ts.CallExpression): boolean =>
     call.arguments.some((given) => has(given, (inner) => nameOf(inner) === resolve));
-  return findAll(executor, ts.isCallExpression).some((call) => handsOver(call) && isProductionValue(scene, call.expression));
+  return findAll(executor, ts.isCallExpression).some(
+    (call) => handsOver(call) && isProductionValue(scene, call.expression),
+  );
 }
 
 /** A method of a helper object that the test calls for no result, such as `checks.positive(total)`. */
@@ -44,7 +51,8 @@ function matcherOf(scene: Scene, { node, via }: Step): string | undefined {
     const owner = ts.findAncestor(node, isFunction);
     const { parent } = owner ? wrapped(owner) : node;
     // A throw in a callback or a fake is input, not a verdict.
-    const isOwn = owner === scene.body || (owner && ts.isFunctionDeclaration(owner)) || ts.isVariableDeclaration(parent);
+    const isOwn =
+      owner === scene.body || (owner && ts.isFunctionDeclaration(owner)) || ts.isVariableDeclaration(parent);
     const call = via.at(-1);
     const isCalledMethod = !isOwn && call && ts.isCallExpression(call) && isChecker(scene, call, owner);
     return isOwn || isCalledMethod ? 'fail' : undefined;
@@ -79,7 +87,10 @@ export function implicitAssertions(scene: Scene): (Step & { assertion: Assertion
     )
       return [];
     return [
-      { ...step, assertion: { node, actual: matcher === 'fail' ? undefined : node, expected: [], matcher, negated: false } },
+      {
+        ...step,
+        assertion: { node, actual: matcher === 'fail' ? undefined : node, expected: [], matcher, negated: false },
+      },
     ];
   });
   const isProperty = scene.test.modifiers.includes('prop') && returnsVerdict(scene, scene.body);

@@ -1,6 +1,17 @@
 import { ts } from 'ts-morph';
 import { chainOf, mockingLinks, type Chain } from '../chains.js';
-import { contains, findAll, has, isAccess, isDiscarded, isFunction, nameOf, numberOf, unwrap, wholeOf } from '../nodes.js';
+import {
+  contains,
+  findAll,
+  has,
+  isAccess,
+  isDiscarded,
+  isFunction,
+  nameOf,
+  numberOf,
+  unwrap,
+  wholeOf,
+} from '../nodes.js';
 import { isProductionValue } from '../production.js';
 import type { Scene } from '../scene.js';
 import { assertionAt } from './assertion.js';
@@ -14,21 +25,32 @@ export function returnsVerdict(scene: Scene, predicate: ts.Node | undefined): bo
   const results = ts.isBlock(predicate.body)
     ? findAll(predicate.body, ts.isReturnStatement).flatMap((each) => each.expression ?? [])
     : [predicate.body];
-  return results.some((result) => result.kind !== ts.SyntaxKind.TrueKeyword && !assertionAt(scene.reader, unwrap(result)));
+  return results.some(
+    (result) => result.kind !== ts.SyntaxKind.TrueKeyword && !assertionAt(scene.reader, unwrap(result)),
+  );
 }
 
 function checksProperty(scene: Scene, call: ts.CallExpression): boolean {
   const name = nameOf(call.expression);
-  const isProperty = (node: ts.Node): boolean => ts.isCallExpression(node) && /^(asyncP|p)roperty$/.test(nameOf(node.expression));
+  const isProperty = (node: ts.Node): boolean =>
+    ts.isCallExpression(node) && /^(asyncP|p)roperty$/.test(nameOf(node.expression));
   // A property made elsewhere, and the commands of a model, cannot be read from here.
   if (name === 'assert') return !has(call, isProperty);
-  return /modelRun$/i.test(name) || (isProperty(call) && !isDiscarded(call) && returnsVerdict(scene, call.arguments.at(-1)));
+  return (
+    /modelRun$/i.test(name) || (isProperty(call) && !isDiscarded(call) && returnsVerdict(scene, call.arguments.at(-1)))
+  );
 }
 
 function isConfigured(scene: Scene, call: ts.CallExpression, chain: Chain): boolean {
-  const spellings = [nameOf(call.expression), chain.links.map((link) => link.name).join('.'), call.expression.getText()];
+  const spellings = [
+    nameOf(call.expression),
+    chain.links.map((link) => link.name).join('.'),
+    call.expression.getText(),
+  ];
   return scene.reader.syntax.project.config.assertionHelpers.some((helper) =>
-    spellings.some((spelling) => (helper.endsWith('*') ? spelling.startsWith(helper.slice(0, -1)) : spelling === helper)),
+    spellings.some((spelling) =>
+      helper.endsWith('*') ? spelling.startsWith(helper.slice(0, -1)) : spelling === helper,
+    ),
   );
 }
 
@@ -56,5 +78,8 @@ export function isOpaqueHelper(scene: Scene, call: ts.CallExpression): boolean {
   if (WAITS_OR_THROWS.test(name) || (name === 'verify' && mockingLinks(chain).length > 0)) return true;
   // supertest's `.expect(200)`
   if (name === 'expect') return isAccess(call.expression);
-  return isPassedIn(scene, call.expression) || (/^(expect|assert)[A-Z]/.test(name) && !isProductionValue(scene, call.expression));
+  return (
+    isPassedIn(scene, call.expression) ||
+    (/^(expect|assert)[A-Z]/.test(name) && !isProductionValue(scene, call.expression))
+  );
 }

@@ -7,7 +7,16 @@ import { openScene, type Scene } from '../scene.js';
 import { siteOf, type Step } from '../steps.js';
 import type { Assertion } from './assertion.js';
 import { valueFlawOf } from './flaws.js';
-import { describeGuard, guardsOf, hiddenLoopIn, isLeftBehind, isSwallowed, isUnsentRequest, mayBeSkipped, type Guard } from './guards.js';
+import {
+  describeGuard,
+  guardsOf,
+  hiddenLoopIn,
+  isLeftBehind,
+  isSwallowed,
+  isUnsentRequest,
+  mayBeSkipped,
+  type Guard,
+} from './guards.js';
 import { implicitAssertions, typeClaimIn } from './implicit.js';
 import { isWeak } from './strength.js';
 import { calleeOf, topicOf } from './topics.js';
@@ -20,7 +29,9 @@ function alwaysFails({ matcher, actual, expected, negated }: Assertion): boolean
     .map((side) => side?.getText())
     .sort()
     .join();
-  return matcher === 'fail' || (!negated && (sides === 'false,true' || (matcher === 'toBeTruthy' && sides === 'false')));
+  return (
+    matcher === 'fail' || (!negated && (sides === 'false,true' || (matcher === 'toBeTruthy' && sides === 'false')))
+  );
 }
 
 function countsAssertions(scene: Scene): boolean {
@@ -59,7 +70,8 @@ function flawOf(scene: Scene, found: Found, guards: Guard[]): CheckFlaw | undefi
   }
   const flaw = valueFlawOf(scene, assertion);
   // With the assertions counted, merely getting to one is a result.
-  const provesArrival = flaw !== 'matcher-not-called' && guards.some((guard) => guard.kind !== 'loop') && countsAssertions(scene);
+  const provesArrival =
+    flaw !== 'matcher-not-called' && guards.some((guard) => guard.kind !== 'loop') && countsAssertions(scene);
   return provesArrival ? undefined : flaw;
 }
 
@@ -112,7 +124,8 @@ function isVerdict({ node, via }: Found): boolean {
   const call = via.at(-1);
   if (!ts.isThrowStatement(node) || !call || !ts.isCallExpression(call)) return true;
   return (
-    /^(assert|expect|check|verify|ensure|must|should)/.test(nameOf(call.expression)) || (via.length === 1 && isDiscarded(call))
+    /^(assert|expect|check|verify|ensure|must|should)/.test(nameOf(call.expression)) ||
+    (via.length === 1 && isDiscarded(call))
   );
 }
 

@@ -52,7 +52,9 @@ function isSpecificQuery(value: ts.Node): boolean {
   if (!ts.isCallExpression(value)) return false;
   const name = nameOf(value.expression);
   return (
-    ELEMENT_QUERY.test(name) || /^(match|exec)$/.test(name) || (/^find(Last)?$/.test(name) && isFunction(value.arguments[0]))
+    ELEMENT_QUERY.test(name) ||
+    /^(match|exec)$/.test(name) ||
+    (/^find(Last)?$/.test(name) && isFunction(value.arguments[0]))
   );
 }
 

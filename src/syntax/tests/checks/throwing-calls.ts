@@ -10,7 +10,8 @@ const VALIDATOR = /^(assert|ensure|validate|verify|check(?!In$|Out$)|require|inv
 function canThrow(scene: Scene, target: FunctionNode, depth = 0): boolean {
   return has(target.body, (node) => {
     if (!ts.isCallExpression(node)) return ts.isThrowStatement(node);
-    if (/^(assert|invariant|reject$)/.test(nameOf(node.expression)) || PARSER.test(nameOf(node.expression))) return true;
+    if (/^(assert|invariant|reject$)/.test(nameOf(node.expression)) || PARSER.test(nameOf(node.expression)))
+      return true;
     const inner = depth < 2 ? declaredFunction(scene.reader, node.expression) : undefined;
     return inner !== undefined && canThrow(scene, inner, depth + 1);
   });
@@ -25,14 +26,19 @@ function onlyVets(target: FunctionNode): boolean {
     !passedOn.includes(unwrap(node.expression).getText()) &&
     !ts.isCallExpression(unwrap(node.expression));
   const isChange = (node: ts.Node): boolean =>
-    (writtenBy(node) !== undefined || /^(push|set|add|delete)$/.test(nameOf(node))) && node.getText().startsWith('this.');
-  return !has(target.body, (node) => isChange(node) || (isResult(node) && ts.findAncestor(node, isFunction) === target));
+    (writtenBy(node) !== undefined || /^(push|set|add|delete)$/.test(nameOf(node))) &&
+    node.getText().startsWith('this.');
+  return !has(
+    target.body,
+    (node) => isChange(node) || (isResult(node) && ts.findAncestor(node, isFunction) === target),
+  );
 }
 
 /** A call whose way of saying no is to throw. */
 export function isThrowingCall(scene: Scene, call: ts.CallExpression): boolean {
   const name = nameOf(call.expression);
-  const isParser = name.endsWith('OrThrow') || (PARSER.test(name) && (isAccess(call.expression) || call.arguments.length > 1));
+  const isParser =
+    name.endsWith('OrThrow') || (PARSER.test(name) && (isAccess(call.expression) || call.arguments.length > 1));
   if (!isParser && !(VALIDATOR.test(name) && (isDiscarded(call) || isFunction(call.parent)))) return false;
   if (scene.followed.has(call) || !isProductionValue(scene, call.expression)) return false;
   const candidates = scene.reader.declaredInProduction(name).map(functionIn);

@@ -15,7 +15,9 @@ const CALL_COUNT = /\.(mock\.calls(\.length)?|callCount|called(Once|Twice)?|notC
 
 function wantsNothing({ matcher, expected }: Assertion): boolean {
   const wanted = expected[0]?.getText().replace(/\s/g, '') ?? '';
-  return /^toBe(Undefined|Null|Falsy|Empty)$/.test(matcher) || /^(undefined|null|false|0|\[\]|\{\}|''|"")$/.test(wanted);
+  return (
+    /^toBe(Undefined|Null|Falsy|Empty)$/.test(matcher) || /^(undefined|null|false|0|\[\]|\{\}|''|"")$/.test(wanted)
+  );
 }
 
 function checksError(assertion: Assertion): boolean {
@@ -52,7 +54,9 @@ function isHandedIn(scene: Scene, object: ts.Node): boolean {
       (node) => !ts.isObjectLiteralElement(node) && !ts.isObjectLiteralExpression(node) && !ts.isAsExpression(node),
     );
     return (
-      call !== undefined && (ts.isCallExpression(call) || ts.isNewExpression(call)) && isProductionValue(scene, call.expression)
+      call !== undefined &&
+      (ts.isCallExpression(call) || ts.isNewExpression(call)) &&
+      isProductionValue(scene, call.expression)
     );
   });
 }
@@ -79,7 +83,8 @@ function checksBarePresence(scene: Scene, { actual, matcher, negated }: Assertio
   if (!scene.steps.some(({ node }) => ts.isCallExpression(node) && isRenderRoot(node))) return false;
   const value = valueOf(scene.reader, actual);
   if (isRenderRoot(value)) return true;
-  const isBare = ts.isCallExpression(value) && /By(TestId|Role)$/.test(nameOf(value.expression)) && value.arguments.length === 1;
+  const isBare =
+    ts.isCallExpression(value) && /By(TestId|Role)$/.test(nameOf(value.expression)) && value.arguments.length === 1;
   return (
     isBare &&
     elements.every((each) => each.attributes.properties.length === 0) &&

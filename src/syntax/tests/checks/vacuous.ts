@@ -13,7 +13,10 @@ const LIST_WHEN_MISSING = /^(queryAllBy[A-Z].*|querySelectorAll)$/;
 
 /** `{}`, `[]`, `''` and a pattern for any text: every value of the type holds them. */
 function isBlank(node: ts.Node | undefined): boolean {
-  return node !== undefined && (stringOf(node) === '' || /^(\{\s*\}|\[\s*\]|\/\^?\.\*\$?\/\w*)$/.test(unwrap(node).getText()));
+  return (
+    node !== undefined &&
+    (stringOf(node) === '' || /^(\{\s*\}|\[\s*\]|\/\^?\.\*\$?\/\w*)$/.test(unwrap(node).getText()))
+  );
 }
 
 function isWildcard(scene: Scene, node: ts.Node): boolean {
@@ -30,14 +33,21 @@ export function fitsWholeType(scene: Scene, { actual, expected: [wanted], matche
   const value = valueOf(scene.reader, actual);
   if (matcher === 'toBeInstanceOf') {
     // A compiled subclass of Error can lose its prototype, so there the check is real.
-    return ts.isNewExpression(value) && shapeOf(value.expression) === shapeOf(wanted) && !/Error$|Exception$/.test(nameOf(wanted));
+    return (
+      ts.isNewExpression(value) &&
+      shapeOf(value.expression) === shapeOf(wanted) &&
+      !/Error$|Exception$/.test(nameOf(wanted))
+    );
   }
   if (matcher === 'toMatchObject') return ts.isObjectLiteralExpression(unwrap(wanted)) && isBlank(wanted);
   if (matcher === 'toMatch') return isBlank(wanted);
   if (matcher !== 'toContain') return false;
-  if (ts.isArrayLiteralExpression(value)) return /^\[(true,false|false,true)\]$/.test(value.getText().replace(/\s/g, ''));
+  if (ts.isArrayLiteralExpression(value))
+    return /^\[(true,false|false,true)\]$/.test(value.getText().replace(/\s/g, ''));
   // A list may really hold an empty string.
-  return stringOf(wanted) === '' && (scene.reader.checker.getTypeAtLocation(actual).flags & ts.TypeFlags.StringLike) !== 0;
+  return (
+    stringOf(wanted) === '' && (scene.reader.checker.getTypeAtLocation(actual).flags & ts.TypeFlags.StringLike) !== 0
+  );
 }
 
 /** A query that finds nothing gives null, which is defined, or an empty list, which is truthy too. */
@@ -48,7 +58,8 @@ function holdsForFailedQuery(scene: Scene, { node, actual, matcher, negated }: V
   if (!ts.isCallExpression(query) || ts.isOptionalChain(query)) return false;
   const name = nameOf(query.expression);
   // chai's `exist` stands as `toBeDefined` too, but refuses null.
-  const acceptsNull = asksForDefined && !chainOf(scene.reader.bindings, node).links.some((link) => /^exists?$/.test(link.name));
+  const acceptsNull =
+    asksForDefined && !chainOf(scene.reader.bindings, node).links.some((link) => /^exists?$/.test(link.name));
   if (!LIST_WHEN_MISSING.test(name) && !(acceptsNull && NULL_WHEN_MISSING.test(name))) return false;
   return !scene.followed.has(query) && !isProductionValue(scene, query.expression);
 }

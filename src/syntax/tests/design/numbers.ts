@@ -10,21 +10,33 @@ const SELF_EXPLAINING =
   /^(length|size|count|index|status|code|port|year|month|date|day|hours?|minutes?|seconds?|line|column|version)$/i;
 const WELL_KNOWN = new Set([24, 60, 100, 255, 360, 365, 1024, 3600, 86_400]);
 const SMALL = 12;
-const COUNTING = `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+const COUNTING =
+  `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
   eighteen nineteen`.split(/\s+/);
 const TENS = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ');
 /** Fractions stand for their percentages. */
 const WORDS = new Map<string, number>([
   ...COUNTING.map((word, index) => [word, index] as const),
   ...TENS.map((word, index) => [word, 20 + index * 10] as const),
-  ...Object.entries({ dozen: 12, hundred: 100, thousand: 1000, half: 50, quarter: 25, fifth: 20, tenth: 10, fortnight: 14 }),
+  ...Object.entries({
+    dozen: 12,
+    hundred: 100,
+    thousand: 1000,
+    half: 50,
+    quarter: 25,
+    fifth: 20,
+    tenth: 10,
+    fortnight: 14,
+  }),
 ]);
 /** Between units of money, size and time. */
 const UNIT_FACTORS = [100, 1000, 1024, 1024 ** 2, 60, 3600, 86_400, 60_000, 3_600_000, 86_400_000];
 const MAX_OPERANDS = 8;
 
 function numbersInText(text: string): number[] {
-  const digits = [...text.replace(/(?<=\d)[_,](?=\d{3})/g, '').matchAll(/\d+(\.\d+)?/g)].map((match) => Number(match[0]));
+  const digits = [...text.replace(/(?<=\d)[_,](?=\d{3})/g, '').matchAll(/\d+(\.\d+)?/g)].map((match) =>
+    Number(match[0]),
+  );
   const spelt = (text.toLowerCase().match(/[a-z]+(-[a-z]+)?/g) ?? []).flatMap((word) => {
     const parts = word.split('-').flatMap((part) => WORDS.get(part) ?? []);
     return parts.length > 0 ? [parts.reduce((sum, part) => sum + part)] : [];
@@ -64,7 +76,9 @@ function easyResultsOf(numbers: number[]): number[] {
   for (const each of numbers) results.push((total += each));
   for (const step of [2, 3]) {
     for (let start = 0; start < step; start++) {
-      results.push(numbers.reduce((sum, each, at) => (at % step === start ? sum + each * (numbers[at + 1] ?? 0) : sum), 0));
+      results.push(
+        numbers.reduce((sum, each, at) => (at % step === start ? sum + each * (numbers[at + 1] ?? 0) : sum), 0),
+      );
       results.push(numbers.reduce((sum, each, at) => (at % step === start ? sum + each : sum), 0));
     }
   }
@@ -110,12 +124,20 @@ function hasComment(scene: Scene, node: ts.Node): boolean {
   const explains = (ranges: ts.CommentRange[] | undefined, pattern = /\w/): boolean =>
     (ranges ?? [])
       .map((range) => text.slice(range.pos, range.end))
-      .some((comment) => pattern.test(comment) && !/^\W*(arrange|act|assert|then|when|given|eslint.*|@ts-.*)\W*$/i.test(comment));
+      .some(
+        (comment) =>
+          pattern.test(comment) && !/^\W*(arrange|act|assert|then|when|given|eslint.*|@ts-.*)\W*$/i.test(comment),
+      );
   const statement = statementOf(node);
-  if (explains(ts.getTrailingCommentRanges(text, statement.end)) || /\/\*|\s\/\/ /.test(statement.getText())) return true;
-  const earlier = ts.isBlock(statement.parent) ? statement.parent.statements.filter((each) => each.pos <= statement.pos) : [];
+  if (explains(ts.getTrailingCommentRanges(text, statement.end)) || /\/\*|\s\/\/ /.test(statement.getText()))
+    return true;
+  const earlier = ts.isBlock(statement.parent)
+    ? statement.parent.statements.filter((each) => each.pos <= statement.pos)
+    : [];
   return (
-    earlier.some((each, at) => explains(ts.getLeadingCommentRanges(text, each.pos), at >= earlier.length - 3 ? /\w/ : /\d/)) ||
+    earlier.some((each, at) =>
+      explains(ts.getLeadingCommentRanges(text, each.pos), at >= earlier.length - 3 ? /\w/ : /\d/),
+    ) ||
     earlier.some((each) => explains(ts.getTrailingCommentRanges(text, each.end), /\d/)) ||
     explains(ts.getLeadingCommentRanges(text, scene.test.call.pos), /\d/)
   );
@@ -129,15 +151,26 @@ function isExplainedByName(scene: Scene, actual: ts.Node, value: number): boolea
   if (lastWords.some((word) => SELF_EXPLAINING.test(word))) return true;
   if (value >= 100 && value < 600 && names.some((name) => /status|http/i.test(name))) return true;
   // A round setting, such as `timeoutMs` being 5000.
-  return isAccess(source) && /timeout|delay|interval|limit|max|min|ttl|retries|ms$/i.test(nameOf(source)) && value % 10 === 0;
+  return (
+    isAccess(source) && /timeout|delay|interval|limit|max|min|ttl|retries|ms$/i.test(nameOf(source)) && value % 10 === 0
+  );
 }
 
 export function magicNumbersIn(scene: Scene): Mention[] {
   const candidates = scene.assertions.flatMap(({ assertion, via }) => {
     const value = Math.abs(numberOf(assertion.expected[0]) ?? 0);
     const isPlain = (Number.isInteger(value) && value <= SMALL) || WELL_KNOWN.has(value) || value === 0.5;
-    if (!assertion.actual || via.length > 0 || isPlain || assertion.hasMessage || !COMPARES_NUMBERS.test(assertion.matcher)) return [];
-    return isExplainedByName(scene, assertion.actual, value) || hasComment(scene, assertion.node) ? [] : [{ assertion, value }];
+    if (
+      !assertion.actual ||
+      via.length > 0 ||
+      isPlain ||
+      assertion.hasMessage ||
+      !COMPARES_NUMBERS.test(assertion.matcher)
+    )
+      return [];
+    return isExplainedByName(scene, assertion.actual, value) || hasComment(scene, assertion.node)
+      ? []
+      : [{ assertion, value }];
   });
   if (candidates.length === 0) return [];
   const { own, all } = inputsOf(scene);

@@ -42,16 +42,24 @@ function weightOf(text: string): number {
 function parametersAt(scene: Scene, act: Invocation, index: number): ts.ParameterDeclaration[] {
   const binding = scene.reader.bindings.ofPath(act.expression);
   const declarations =
-    binding && 'node' in binding && binding.node ? [binding.node] : scene.reader.declaredInProduction(nameOf(act.expression));
+    binding && 'node' in binding && binding.node
+      ? [binding.node]
+      : scene.reader.declaredInProduction(nameOf(act.expression));
   const targets = declarations.map((each) =>
-    ts.isClassLike(each) ? each.members.find(ts.isConstructorDeclaration) : ts.isMethodSignature(each) ? each : functionIn(each),
+    ts.isClassLike(each)
+      ? each.members.find(ts.isConstructorDeclaration)
+      : ts.isMethodSignature(each)
+        ? each
+        : functionIn(each),
   );
   return targets.flatMap((target) => target?.parameters[index] ?? []);
 }
 
 function takesAnyData(parameter: ts.ParameterDeclaration): boolean {
   const type = parameter.type?.getText() ?? '';
-  const owners = [parameter.parent, parameter.parent.parent] as { typeParameters?: readonly ts.TypeParameterDeclaration[] }[];
+  const owners = [parameter.parent, parameter.parent.parent] as {
+    typeParameters?: readonly ts.TypeParameterDeclaration[];
+  }[];
   const generics = owners.flatMap((owner) => owner.typeParameters ?? []).map((each) => each.name.text);
   return ANY_DATA.test(type) || type.split(/\W+/).some((word) => generics.includes(word));
 }
@@ -79,7 +87,8 @@ export function placeholdersIn(scene: Scene, acts: Invocation[]): Mention[] {
       if (isFamiliar || weight === 2) found.set(node, isFamiliar ? weight * 2 : weight);
     }
     if (ts.isArrayLiteralExpression(node))
-      for (const element of node.elements) read(element, depth === 0 && !FAMILIAR_FIELD.test(field) ? 'item' : field, depth + 1);
+      for (const element of node.elements)
+        read(element, depth === 0 && !FAMILIAR_FIELD.test(field) ? 'item' : field, depth + 1);
     if (!ts.isObjectLiteralExpression(node)) return;
     if (isAlphabetSoup(node))
       return void found.set(node, acts.some((act) => scene.followed.has(act) && contains(act, given)) ? 0 : ENOUGH);
@@ -97,7 +106,11 @@ export function placeholdersIn(scene: Scene, acts: Invocation[]): Mention[] {
       if (parameters.length === 0 || parameters.some(takesAnyData)) return;
       const name = parameters[0]!.name.getText();
       // A bare `name` is as often that of an event or a field as that of a person.
-      read(given, /field|event|tag|class|file|prop|attr|description/i.test(name) ? 'key' : name === 'name' ? 'word' : name, 0);
+      read(
+        given,
+        /field|event|tag|class|file|prop|attr|description/i.test(name) ? 'key' : name === 'name' ? 'word' : name,
+        0,
+      );
     });
   }
   const placeholders = [...found].filter(([, weight]) => weight > 0);

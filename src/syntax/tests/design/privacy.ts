@@ -29,7 +29,10 @@ function ownerOf(declaration: ts.Node): ts.Node | undefined {
   return ts.findAncestor(
     declaration,
     (node) =>
-      ts.isClassLike(node) || ts.isObjectLiteralExpression(node) || ts.isInterfaceDeclaration(node) || ts.isTypeLiteralNode(node),
+      ts.isClassLike(node) ||
+      ts.isObjectLiteralExpression(node) ||
+      ts.isInterfaceDeclaration(node) ||
+      ts.isTypeLiteralNode(node),
   );
 }
 
@@ -53,7 +56,8 @@ export function openPrivacy(reader: Reader): (declaration: ts.Node) => boolean {
     )
       return false;
     const home = ts.isClassLike(owner) ? owner : owner.getSourceFile();
-    if (reader.declaredInProduction(name).some((each) => ts.isTypeElement(each) && !ts.isClassElement(each))) return false;
+    if (reader.declaredInProduction(name).some((each) => ts.isTypeElement(each) && !ts.isClassElement(each)))
+      return false;
     return usesOf(name).every((use) => use.expression.kind === ts.SyntaxKind.ThisKeyword || contains(home, use));
   }
 
@@ -80,7 +84,8 @@ function memberReachedBy(scene: Scene, node: ts.Node): { object: ts.Node; name: 
     return { object: first, name: stringOf(second) ?? '' };
   const spy = /^(spyOn|spy|stub)$/.test(callee) ? spyOf(scene.reader, node) : undefined;
   if (spy) return { object: spy.object, name: spy.member };
-  const assertion = callee === 'toHaveProperty' ? scene.assertions.find((each) => each.node === node)?.assertion : undefined;
+  const assertion =
+    callee === 'toHaveProperty' ? scene.assertions.find((each) => each.node === node)?.assertion : undefined;
   return assertion?.actual && !assertion.negated
     ? { object: assertion.actual, name: stringOf(first)?.split('.')[0] ?? '' }
     : undefined;
@@ -109,11 +114,16 @@ export function privateUsesIn(scene: Scene, isPrivate: (declaration: ts.Node) =>
   function reachesPrivate(object: ts.Node, name: string): boolean {
     const namesakes = reader.declaredInProduction(name);
     const inner = unwrap(object);
-    if (!namesakes.some(isPrivate) || inner.kind === ts.SyntaxKind.ThisKeyword || inner.kind === ts.SyntaxKind.SuperKeyword)
+    if (
+      !namesakes.some(isPrivate) ||
+      inner.kind === ts.SyntaxKind.ThisKeyword ||
+      inner.kind === ts.SyntaxKind.SuperKeyword
+    )
       return false;
     // Behind a cast, the real type is that of the value that was cast.
     for (const candidate of [valueOf(reader, inner), inner, ...givenFor(scene, inner)]) {
-      const declarations = reader.checker.getTypeAtLocation(candidate).getNonNullableType().getProperty(name)?.declarations ?? [];
+      const declarations =
+        reader.checker.getTypeAtLocation(candidate).getNonNullableType().getProperty(name)?.declarations ?? [];
       if (declarations.some((each) => reader.bindings.isProduction(each))) return declarations.some(isPrivate);
     }
     const hint = typeHintOf(scene, valueOf(reader, inner));

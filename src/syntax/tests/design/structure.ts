@@ -38,7 +38,11 @@ function triesOneFunction(rounds: ts.Node[]): boolean {
     const variable = ts.isVariableStatement(round) ? round.declarationList.declarations[0] : undefined;
     const call = variable?.initializer && unwrap(variable.initializer);
     const name = call && ts.isCallExpression(call) ? nameOf(call.expression) : '';
-    return { round, result: variable?.name.getText(), stem: name.replace(/^(safe|try)|Async$|Sync$/g, '').toLowerCase() };
+    return {
+      round,
+      result: variable?.name.getText(),
+      stem: name.replace(/^(safe|try)|Async$|Sync$/g, '').toLowerCase(),
+    };
   });
   const feedsAnother = ({ round, result }: (typeof tries)[number]): boolean =>
     rounds.some((other) => other !== round && has(other, (node) => isReference(node) && node.text === result));
@@ -75,7 +79,8 @@ function sourcesOf(scene: Scene, root: ts.Node): { keys: Set<unknown>; subject?:
     if (isType(node)) return false;
     if (!isReference(node)) return true;
     const binding = scene.reader.bindings.of(node);
-    const isCalled = (ts.isCallExpression(node.parent) || ts.isNewExpression(node.parent)) && node.parent.expression === node;
+    const isCalled =
+      (ts.isCallExpression(node.parent) || ts.isNewExpression(node.parent)) && node.parent.expression === node;
     if (binding.kind === 'production' && (isCalled || !/^[A-Z_\d]+$/.test(node.text))) {
       found.keys.add(`${binding.file}#${binding.name}`);
       found.subject ??= {
@@ -99,7 +104,8 @@ function sourcesOf(scene: Scene, root: ts.Node): { keys: Set<unknown>; subject?:
 
 export function subjectsIn(scene: Scene, acts: Invocation[]): TestFacts['subjects'] {
   const checked = scene.assertions.flatMap(
-    ({ assertion, via }) => via[0] ?? (assertion.actual && !/^type$|Called/.test(assertion.matcher) ? assertion.node : []),
+    ({ assertion, via }) =>
+      via[0] ?? (assertion.actual && !/^type$|Called/.test(assertion.matcher) ? assertion.node : []),
   );
   if (checked.length < 3) return [];
   // An act whose result is not kept checks nothing, but ties together what it touches.

@@ -57,7 +57,11 @@ function changesOwnState(reader: Reader, method: FunctionNode, seen = new Set<ts
   return has(method.body, (node) => {
     const target = changedBy(node);
     if (target) return outlivesCall(target) && !CACHE.test(target.getText());
-    if (!ts.isCallExpression(node) || !isAccess(node.expression) || node.expression.expression.kind !== ts.SyntaxKind.ThisKeyword)
+    if (
+      !ts.isCallExpression(node) ||
+      !isAccess(node.expression) ||
+      node.expression.expression.kind !== ts.SyntaxKind.ThisKeyword
+    )
       return false;
     const owner = ts.findAncestor(method, (each) => ts.isClassLike(each) || ts.isObjectLiteralExpression(each));
     const sibling = reader
@@ -75,7 +79,9 @@ function changesParameter(target: FunctionNode, index: number): boolean {
     !isCopiedFirst &&
     has(target.body, (node) => {
       const changed = changedBy(node);
-      return changed !== undefined && nameOf(holderOf(changed)) === name && (ts.isCallExpression(node) || isAccess(changed));
+      return (
+        changed !== undefined && nameOf(holderOf(changed)) === name && (ts.isCallExpression(node) || isAccess(changed))
+      );
     })
   );
 }
@@ -85,7 +91,8 @@ function changesReceiver(reader: Reader, call: ts.CallExpression, callee: ts.Acc
   const namesakes = reader.declaredInProduction(name);
   const isOwnMethod = namesakes.length > 0;
   // Inferring which method it is takes long, and is needless when none of that name changes anything.
-  const mayChange = (method: FunctionNode | undefined): boolean => method !== undefined && changesOwnState(reader, method);
+  const mayChange = (method: FunctionNode | undefined): boolean =>
+    method !== undefined && changesOwnState(reader, method);
   if (!BUILT_IN_MUTATORS.test(name) && !COMMANDS.test(name) && !namesakes.map(functionIn).some(mayChange)) return false;
   const method = isOwnMethod ? functionOf(reader, callee) : undefined;
   if (method) return changesOwnState(reader, method);
@@ -114,7 +121,8 @@ export function effectsOf(reader: Reader, node: ts.Node, matters: (target: ts.No
   if (!ts.isCallExpression(node)) return [writtenBy(node) ?? []].flat().filter(matters);
   const callee = unwrap(node.expression);
   if (isAccess(callee) && nameOf(callee.expression) === 'Object') return [changedBy(node) ?? []].flat().filter(matters);
-  if (isAccess(callee) && matters(callee.expression)) return changesReceiver(reader, node, callee) ? [callee.expression] : [];
+  if (isAccess(callee) && matters(callee.expression))
+    return changesReceiver(reader, node, callee) ? [callee.expression] : [];
   const target = declaredFunction(reader, callee);
   return target ? node.arguments.filter((given, index) => matters(given) && changesParameter(target, index)) : [];
 }

@@ -1,7 +1,18 @@
 import { ts } from 'ts-morph';
 import type { Leak } from '../../../model/test-facts.js';
 import { chainOf, mockingLinks } from '../chains.js';
-import { contains, holderOf, isAccess, isFunction, nameOf, quote, statementOf, stringOf, wrapped, writtenBy } from '../nodes.js';
+import {
+  contains,
+  holderOf,
+  isAccess,
+  isFunction,
+  nameOf,
+  quote,
+  statementOf,
+  stringOf,
+  wrapped,
+  writtenBy,
+} from '../nodes.js';
 import type { Hook } from '../outline.js';
 import { cleanupSteps, hookSteps, type FileScene, type Scene } from '../scene.js';
 import { siteOf, type Step } from '../steps.js';
@@ -45,17 +56,23 @@ function changeAt(file: FileScene, step: Step, around: Step[]): Change | undefin
   const target = writtenBy(node);
   if (target && isAccess(target)) {
     const holder = holderOf(target);
-    if (!ts.isIdentifier(holder) || !GLOBAL_OBJECT.test(holder.text) || file.reader.bindings.of(holder).kind !== 'global')
+    if (
+      !ts.isIdentifier(holder) ||
+      !GLOBAL_OBJECT.test(holder.text) ||
+      file.reader.bindings.of(holder).kind !== 'global'
+    )
       return undefined;
     const isEnv = nameOf(target.expression) === 'env';
     const isUndoneBy = (other: ts.Node): boolean => {
       const written = other === node ? undefined : writtenBy(other);
       if (written)
         return (
-          [nameOf(target), nameOf(target.expression)].includes(nameOf(written)) || (isAccess(written) && nameOf(written) === '')
+          [nameOf(target), nameOf(target.expression)].includes(nameOf(written)) ||
+          (isAccess(written) && nameOf(written) === '')
         );
       return (
-        ts.isCallExpression(other) && /^(Object\.(assign|defineProperty)|Reflect\.|vi\.stub)/.test(other.expression.getText())
+        ts.isCallExpression(other) &&
+        /^(Object\.(assign|defineProperty)|Reflect\.|vi\.stub)/.test(other.expression.getText())
       );
     };
     return { step, kind: isEnv ? 'env' : 'global', name: nameOf(target), options: [], isUndoneBy };
@@ -76,7 +93,13 @@ function changeAt(file: FileScene, step: Step, around: Step[]): Change | undefin
   if (!/^(spyOn|stub)$/.test(name))
     return { step, kind: 'timers', name: 'the clock', options: [], isUndoneBy: calls(/^(useRealTimers|restore)$/) };
   const replaces = name === 'stub' || isGivenLastingAnswer(file, node);
-  if (!first || !second || !replaces || isMadeAnew(file, first, around) || /^(await )?using /.test(statementOf(node).getText()))
+  if (
+    !first ||
+    !second ||
+    !replaces ||
+    isMadeAnew(file, first, around) ||
+    /^(await )?using /.test(statementOf(node).getText())
+  )
     return undefined;
   const isUndoneBy = calls(/^(restoreAllMocks|resetAllMocks|mockRestore|mockReset|restore)$/);
   return {
@@ -137,11 +160,14 @@ export function hookLeaksIn(file: FileScene): Leak[] {
     ];
     const afterAll = hookSteps(file, suite.hooks, 'afterAll', 'beforeAll');
     const later = suites.filter((other) => other.node.pos >= suite.node.end).flatMap((other) => other.hooks);
-    const setLater = hookSteps(file, later, 'beforeEach', 'beforeAll').flatMap((step) => changeAt(file, step, []) ?? []);
+    const setLater = hookSteps(file, later, 'beforeEach', 'beforeAll').flatMap(
+      (step) => changeAt(file, step, []) ?? [],
+    );
     return unresetChanges(file, hookSteps(file, suite.hooks, 'beforeEach', 'beforeAll'), around)
       .filter(
         (change) =>
-          !afterAll.some(({ node }) => change.isUndoneBy(node)) && !setLater.some((other) => other.name === change.name),
+          !afterAll.some(({ node }) => change.isUndoneBy(node)) &&
+          !setLater.some((other) => other.name === change.name),
       )
       .filter(({ step }) => contains(suite.node, siteOf(step)))
       .map(({ step, kind, name }) => ({ ...quote(statementOf(siteOf(step))), kind, name }));

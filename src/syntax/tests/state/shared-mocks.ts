@@ -14,9 +14,12 @@ export function unclearedMocksIn(scene: Scene): { site: ts.Node; variable: ts.Va
   const counted = scene.assertions.flatMap(({ assertion: { node, actual }, via }) => {
     const variable = actual && via.length === 0 ? variableOf(reader, actual) : undefined;
     if (!variable?.initializer || !isConstant(variable) || !COUNTS_CALLS.test(node.getText())) return [];
-    if (contains(test.call, variable) || mockingLinks(chainOf(reader.bindings, variable.initializer))[0]?.name !== 'fn') return [];
+    if (contains(test.call, variable) || mockingLinks(chainOf(reader.bindings, variable.initializer))[0]?.name !== 'fn')
+      return [];
     const uses = reader.bindings.references(variable, nameOf(variable.name), outline.file);
-    const isUsedByOthers = outline.tests.some((other) => other !== test && uses.some((use) => contains(other.call, use)));
+    const isUsedByOthers = outline.tests.some(
+      (other) => other !== test && uses.some((use) => contains(other.call, use)),
+    );
     return isUsedByOthers ? [{ site: node, variable }] : [];
   });
   if (counted.length === 0 || FORGETTING_OPTIONS.some((option) => reader.autoResets.has(option))) return [];

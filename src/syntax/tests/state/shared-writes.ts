@@ -22,7 +22,8 @@ import { effectsOf } from './effects.js';
 import { unclearedMocksIn } from './shared-mocks.js';
 
 const RESETS = /^(clear|reset|restore|empty|truncate|flush|dispose|destroy|clean)/i;
-const MAY_OVERWRITE = /^(delete|remove|drop|splice|set|load|init|seed|replace|rollback|begin|mock|forEach|run|exec|query)/;
+const MAY_OVERWRITE =
+  /^(delete|remove|drop|splice|set|load|init|seed|replace|rollback|begin|mock|forEach|run|exec|query)/;
 
 function variableAt(scene: Scene, node: ts.Node): ts.VariableDeclaration | undefined {
   const holder = holderOf(node);
@@ -34,16 +35,23 @@ function variableAt(scene: Scene, node: ts.Node): ts.VariableDeclaration | undef
 /** Follows `const mine = shared`, which copies nothing. */
 function ownerAt(scene: Scene, target: ts.Node): ts.VariableDeclaration | undefined {
   const variable = variableAt(scene, target);
-  const aliased = variable && contains(scene.test.call, variable) && isConstant(variable) ? variable.initializer : undefined;
+  const aliased =
+    variable && contains(scene.test.call, variable) && isConstant(variable) ? variable.initializer : undefined;
   return aliased ? variableAt(scene, aliased) : variable;
 }
 
 /** Declared at the top of a file or in a suite with more than one test, so that it outlives this one. */
 function isShared(scene: Scene, variable: ts.Node): boolean {
   const owner = ts.findAncestor(variable, isFunction);
-  if (contains(scene.test.call, variable) || (owner && !(scene.outline.callbacks.has(owner) && contains(owner, scene.test.call))))
+  if (
+    contains(scene.test.call, variable) ||
+    (owner && !(scene.outline.callbacks.has(owner) && contains(owner, scene.test.call)))
+  )
     return false;
-  return scene.test.tables.length > 0 || scene.outline.tests.filter((test) => !owner || contains(owner, test.call)).length > 1;
+  return (
+    scene.test.tables.length > 0 ||
+    scene.outline.tests.filter((test) => !owner || contains(owner, test.call)).length > 1
+  );
 }
 
 function usesIn(scene: Scene, steps: Step[], variable: ts.Node): ts.Node[] {
@@ -58,7 +66,8 @@ function startsAfresh(use: ts.Node): boolean {
     return parent.left === use && parent.operatorToken.kind === ts.SyntaxKind.EqualsToken && !readsItself;
   }
   return (
-    isAccess(parent) && (RESETS.test(nameOf(parent)) || (nameOf(parent) === 'length' && writtenBy(parent.parent) === parent))
+    isAccess(parent) &&
+    (RESETS.test(nameOf(parent)) || (nameOf(parent) === 'length' && writtenBy(parent.parent) === parent))
   );
 }
 
@@ -99,7 +108,10 @@ function isHelperMemo(scene: Scene, { node, via }: Step, variable: ts.Node): boo
   if (via.length === 0 || !ts.isCallExpression(node) || nameOf(node.expression) !== 'set') return false;
   const uses = usesIn(scene, scene.steps, variable);
   const helper = ts.findAncestor(node, isFunction);
-  return uses.some((use) => nameOf(use.parent) === 'get') && uses.every((use) => contains(helper, use) && /^(has|get|set)$/.test(nameOf(use.parent)));
+  return (
+    uses.some((use) => nameOf(use.parent) === 'get') &&
+    uses.every((use) => contains(helper, use) && /^(has|get|set)$/.test(nameOf(use.parent)))
+  );
 }
 
 export function sharedWritesIn(scene: Scene): Mention[] {
