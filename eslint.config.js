@@ -73,10 +73,13 @@ export default tseslint.config(
     rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
   },
   // This code runs beside tests, which may stub any global.
-  { files: ['src/runner/worker/**'], rules: { 'no-restricted-globals': ['error', 'process', 'Buffer'] } },
+  {
+    files: ['src/runner/runtime/**', 'src/frameworks/vitest/worker/**'],
+    rules: { 'no-restricted-globals': ['error', 'process', 'Buffer'] },
+  },
   // This code loads in the tests' own children, where that import would open the standard input and break a synchronous read of it.
   {
-    files: ['src/runner/{guard,sandbox}/**', 'src/runner/worker/spy.ts'],
+    files: ['src/sandbox/**', 'src/runner/runtime/spy.ts'],
     rules: { 'no-restricted-imports': ['error', 'node:process'] },
   },
   oneWayImports,

@@ -2,7 +2,7 @@
 // usage: node judge-files.mjs WORKERS FILE...
 import { startStrykerDiscovery } from '../../dist/src/mutation/stryker/discovery.js';
 import { DEFAULT_CONFIG } from '../../dist/src/project/default-config.js';
-import { openWorkbench } from '../../dist/src/review/workbench.js';
+import { openWorkbench } from '../../dist/src/review/load-project.js';
 
 const [workers, ...files] = process.argv.slice(2);
 const stryker = startStrykerDiscovery();

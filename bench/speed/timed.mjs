@@ -1,7 +1,7 @@
 import os from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
-import { residentMemoryMb } from '../../dist/src/runner/resident-memory.js';
+import { residentMemoryMb } from '../../dist/src/runner/watchdog.js';
 
 export const WORKERS = 2;
 export const inRepo = (file) => fileURLToPath(new URL(`../../${file}`, import.meta.url));

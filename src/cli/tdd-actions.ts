@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { foldersUpFrom, projectPath } from '../project/paths.js';
 import { jsonText, terminalText } from '../report/escape.js';
-import type { TddOptions } from '../tdd/bench.js';
 import type { PhaseName } from '../tdd/cycle/advance.js';
 import type { AuditOptions, CycleStatus, PhaseOptions, ReportOptions, StartOptions } from '../tdd/index.js';
 import { checkPlan } from '../tdd/plan/check-plan.js';
 import { renderPlan } from '../tdd/plan/render-plan.js';
 import { readText } from '../tdd/read-text.js';
+import type { TddOptions } from '../tdd/run-tests.js';
 import { withProgress } from './with-progress.js';
 
 export type Formatted<Options> = Options & { format: string };

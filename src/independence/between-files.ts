@@ -1,45 +1,44 @@
 import type { TestFileRef } from '../model/project.js';
-import type { Baseline } from '../runner/baseline.js';
-import type { FailedTest, Runner } from '../runner/runner.js';
+import type { DryRun } from '../runner/dry-run.js';
+import type { FailedTest, Runner } from '../runner/trial.js';
 import { findOther } from './find-other.js';
 
 /** Each one costs several whole runs to trace. */
 const MOST_TRACED = 3;
 
 export interface Interference {
-  victim: Baseline;
+  victim: DryRun;
   test: number;
   error: string;
   relation: 'breaks' | 'needs';
-  other: Baseline;
+  other: DryRun;
 }
 
 /** The files that could affect each other: all of them when they share a process, else those that meet in files or services. */
-export function filesThatMeet(baselines: Baseline[], isolate: boolean): Baseline[] {
-  const does = ({ result }: Baseline, ...effects: string[]): boolean =>
+export function filesThatMeet(dryRuns: DryRun[], isolate: boolean): DryRun[] {
+  const does = ({ result }: DryRun, ...effects: string[]): boolean =>
     result.effects.some((effect) => effects.includes(effect));
-  const finishing = baselines.filter(({ result }) => result.end === 'done');
+  const finishing = dryRuns.filter(({ result }) => result.end === 'done');
   const meeting = isolate
-    ? finishing.filter((baseline) => does(baseline, 'reads', 'writes', 'shared-resource'))
+    ? finishing.filter((dryRun) => does(dryRun, 'reads', 'writes', 'shared-resource'))
     : finishing;
-  return meeting.length > 1 && (!isolate || meeting.some((baseline) => does(baseline, 'writes', 'shared-resource')))
+  return meeting.length > 1 && (!isolate || meeting.some((dryRun) => does(dryRun, 'writes', 'shared-resource')))
     ? meeting
     : [];
 }
 
-/** Every baseline ran alone on clean files. This runs them together, forwards and backwards, and traces what changes. */
+/** Every file has run alone on clean files. This runs them together, forwards and backwards, and traces what changes. */
 export async function findInterference(
   runner: Runner,
-  baselines: Baseline[],
-  isFlaky: (baseline: Baseline, test: number) => boolean,
+  dryRuns: DryRun[],
+  isFlaky: (dryRun: DryRun, test: number) => boolean,
 ): Promise<Interference[]> {
   const found: Interference[] = [];
   const failureOf = (failed: FailedTest[], { file, project }: TestFileRef, index: number): FailedTest | undefined =>
     failed.find((test) => test.file === file && test.project === project && test.index === index);
-  const together = (files: Baseline[]): Promise<FailedTest[] | null> =>
-    runner.runTogether(files.map(({ file }) => file));
+  const together = (files: DryRun[]): Promise<FailedTest[] | null> => runner.runTogether(files.map(({ file }) => file));
 
-  for (const order of baselines.length > 0 ? [baselines, baselines.toReversed()] : []) {
+  for (const order of dryRuns.length > 0 ? [dryRuns, dryRuns.toReversed()] : []) {
     const failed = await together(order);
     for (const [position, victim] of order.entries()) {
       const changes = (run: FailedTest[] | null, index: number): boolean =>
@@ -49,7 +48,7 @@ export async function findInterference(
       if (victim.result.errors.length > 0) continue;
       const test = victim.result.tests.find(({ index }) => changes(failed, index) && !isFlaky(victim, index));
       if (!test || found.length >= MOST_TRACED || found.some((known) => known.victim === victim)) continue;
-      const hasEffect = async (some: Baseline[]): Promise<boolean> =>
+      const hasEffect = async (some: DryRun[]): Promise<boolean> =>
         changes(await together([...some, victim]), test.index);
       const other = await findOther(order.slice(0, position), hasEffect);
       if (!other || !(await hasEffect([other])) || (await hasEffect([])) || !(await hasEffect([other]))) continue;

@@ -1,27 +1,27 @@
+import { bothOrdersCommand, vitestCommand } from '../frameworks/vitest/commands.js';
 import type { TestRef } from '../model/mutant.js';
 import type { Project } from '../model/project.js';
-import type { Instability } from '../model/run.js';
+import type { FlakeCause, Instability } from '../model/run.js';
 import type { TestFacts } from '../model/test-facts.js';
-import { testRef, WHOLE_FILE, type Baseline } from '../runner/baseline.js';
+import { testRef, WHOLE_FILE, type DryRun } from '../runner/dry-run.js';
+import type { Effect } from '../runner/trial.js';
 import type { Interference } from './between-files.js';
-import { bothOrdersCommand, vitestCommand } from './commands.js';
-import { flakeCause } from './flake-cause.js';
-import type { Observation } from './subject.js';
+import type { Observation } from './file-trials.js';
 
-export type FactsOf = (baseline: Baseline, index: number) => TestFacts | undefined;
+export type FactsOf = (dryRun: DryRun, index: number) => TestFacts | undefined;
 
 export function describeObservation(
   observation: Observation,
-  baseline: Baseline,
+  dryRun: DryRun,
   project: Project,
   factsOf: FactsOf,
 ): Instability {
   const { test, error } = observation;
-  const facts = factsOf(baseline, test);
+  const facts = factsOf(dryRun, test);
   const wholeFile = observation.kind === 'flaky' || observation.kind === 'slow' || test === WHOLE_FILE;
   const order = ('order' in observation ? observation.order : undefined) ?? (wholeFile ? {} : { tests: [test] });
-  const command = vitestCommand(baseline.file, baseline.result.tests, order, project.config.vitestConfig);
-  const observed = { test: placeOf(baseline, test, factsOf), testId: facts?.id ?? null, error, command };
+  const command = vitestCommand(dryRun.file, dryRun.result.tests, order, project.config.vitestConfig);
+  const observed = { test: placeOf(dryRun, test, factsOf), testId: facts?.id ?? null, error, command };
 
   if (observation.kind === 'order') {
     const { relation, other } = observation;
@@ -30,20 +30,20 @@ export function describeObservation(
       ...observed,
       kind: 'order',
       relation,
-      other: placeOf(baseline, other, factsOf),
-      otherId: factsOf(baseline, other)?.id ?? null,
+      other: placeOf(dryRun, other, factsOf),
+      otherId: factsOf(dryRun, other)?.id ?? null,
     };
   }
   if (observation.kind !== 'flaky') return { ...observed, kind: observation.kind };
-  const fileText = project.texts[baseline.file.file] ?? '';
+  const fileText = project.texts[dryRun.file.file] ?? '';
   const testText = facts
     ? fileText
         .split('\n')
         .slice(facts.line - 1, facts.endLine)
         .join('\n')
     : '';
-  const imported = (baseline.result.modules ?? []).map((file) => project.texts[file] ?? '').join('\n');
-  return { ...observed, kind: 'flaky', cause: flakeCause([testText, fileText, imported], baseline.result.effects) };
+  const imported = (dryRun.result.modules ?? []).map((file) => project.texts[file] ?? '').join('\n');
+  return { ...observed, kind: 'flaky', cause: flakeCause([testText, fileText, imported], dryRun.result.effects) };
 }
 
 export function describeInterference(
@@ -69,7 +69,26 @@ export function describeInterference(
   };
 }
 
-export function placeOf(baseline: Baseline, index: number, factsOf: FactsOf): TestRef {
-  const ref = testRef(baseline, index);
-  return { ...ref, line: factsOf(baseline, index)?.line ?? ref.line };
+export function placeOf(dryRun: DryRun, index: number, factsOf: FactsOf): TestRef {
+  const ref = testRef(dryRun, index);
+  return { ...ref, line: factsOf(dryRun, index)?.line ?? ref.line };
+}
+
+const SIGNS: [FlakeCause, RegExp][] = [
+  ['randomness', /\bMath\.random\b|\brandom(UUID|Bytes|Int)\b|\bgetRandomValues\b|\bfaker\b/],
+  ['network', /\bfetch\(|\b(axios|WebSocket|XMLHttpRequest)\b|\bhttps?\.(get|request)\b|\.listen\(/],
+  ['shared file', /\b(read|write|append)File(Sync)?\b|\b(existsSync|tmpdir)\b/],
+  ['clock', /\bDate\.now\b|\bnew Date\(\)|\bperformance\.now\b|\bhrtime\b|\bset(Timeout|Interval)\b/],
+];
+
+/** A likely cause, from what the file was seen to do and from code, the nearest to the test first. */
+export function flakeCause(texts: string[], effects: Effect[]): FlakeCause {
+  const happened = (cause: FlakeCause): boolean =>
+    (cause !== 'network' || effects.includes('network')) &&
+    (cause !== 'shared file' || effects.includes('writes') || effects.includes('reads'));
+  for (const text of texts) {
+    const sign = SIGNS.find(([cause, pattern]) => pattern.test(text) && happened(cause));
+    if (sign) return sign[0];
+  }
+  return effects.includes('network') ? 'network' : effects.includes('writes') ? 'shared file' : 'unknown';
 }

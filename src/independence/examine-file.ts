@@ -1,13 +1,13 @@
 import { stableHash } from '../model/stable-hash.js';
-import { NO_JOURNAL, type Baseline, type Journal, type Trust } from '../runner/baseline.js';
-import type { TrialResult } from '../runner/runner.js';
+import { NO_JOURNAL, type DryRun, type Journal, type Trust } from '../runner/dry-run.js';
+import type { TrialResult } from '../runner/trial.js';
+import { failuresOf, type Observation, type FileTrials } from './file-trials.js';
 import { EFFORT, type OrderPlan } from './orders.js';
 import { reorderFile } from './reorder.js';
 import { repeatFile } from './repeat.js';
-import { failuresOf, type Observation, type Subject } from './subject.js';
 
 export interface Examination {
-  baseline: Baseline;
+  dryRun: DryRun;
   observations: Observation[];
   /** Null when its tests were not reordered. */
   testsRunAlone: number | null;
@@ -24,8 +24,8 @@ export interface ExaminationPlan extends OrderPlan {
 const UNCHECKED: Trust = { probed: true, warm: false, noisy: false, unreliable: [], doubted: [], selectable: false };
 
 /** Runs a test file with probes, then repeats and reorders it in the same worker. */
-export async function examineFile(subject: Subject, plan: ExaminationPlan): Promise<Examination> {
-  const first = await subject.probed({ warm: true, observe: true, keepScratch: true });
+export async function examineFile(trials: FileTrials, plan: ExaminationPlan): Promise<Examination> {
+  const first = await trials.probed({ warm: true, observe: true, keepScratch: true });
   const fingerprint = plan.fingerprintOf(first);
   const isClean = failuresOf(first).length === 0;
   // A failure may be the machine's or a service's doing, so it is never taken from an earlier run or kept for a later one.
@@ -34,25 +34,25 @@ export async function examineFile(subject: Subject, plan: ExaminationPlan): Prom
   const known = journal.get<Trust>(repeatKey);
   const needsRepeats = !known && (!isClean || plan.needsRepeats(first));
   const repeated = needsRepeats
-    ? await repeatFile(subject, first, EFFORT[plan.depth].repeats)
+    ? await repeatFile(trials, first, EFFORT[plan.depth].repeats)
     : { result: first, trust: known ?? UNCHECKED, observations: [] };
   if (needsRepeats && repeated.trust.unreliable.length + repeated.trust.doubted.length === 0)
     journal.set(repeatKey, repeated.trust);
 
-  const baseline: Baseline = {
+  const dryRun: DryRun = {
     ...repeated.trust,
-    file: subject.file,
+    file: trials.file,
     result: repeated.result,
     fingerprint: repeated.result === first ? fingerprint : plan.fingerprintOf(repeated.result),
   };
-  if (!plan.needsReordering()) return { baseline, observations: repeated.observations, testsRunAlone: null };
+  if (!plan.needsReordering()) return { dryRun, observations: repeated.observations, testsRunAlone: null };
 
   const alwaysFailing = repeated.observations.filter(({ kind }) => kind === 'always-fails').map(({ test }) => test);
   const orderKey = stableHash('reorder', fingerprint, plan.depth, plan.seed, plan.testsAlone);
   let reordered = journal.get<Awaited<ReturnType<typeof reorderFile>>>(orderKey);
   if (!reordered) {
-    if (first.effects.includes('writes')) await subject.reset();
-    reordered = await reorderFile(subject, baseline, alwaysFailing, plan);
+    if (first.effects.includes('writes')) await trials.reset();
+    reordered = await reorderFile(trials, dryRun, alwaysFailing, plan);
     if (reordered.observations.every(({ kind }) => kind === 'order' || kind === 'fails-alone'))
       journal.set(orderKey, reordered);
   }
@@ -61,10 +61,10 @@ export async function examineFile(subject: Subject, plan: ExaminationPlan): Prom
   const explained = new Set(observations.filter(({ kind }) => kind === 'order').map(({ test }) => test));
   const flaky = observations.filter(({ kind }) => kind === 'flaky').map(({ test }) => test);
   return {
-    baseline: {
-      ...baseline,
-      unreliable: [...baseline.unreliable, ...flaky],
-      selectable: baseline.selectable && observations.length === 0,
+    dryRun: {
+      ...dryRun,
+      unreliable: [...dryRun.unreliable, ...flaky],
+      selectable: dryRun.selectable && observations.length === 0,
     },
     observations: [
       ...repeated.observations.filter(({ kind, test }) => kind !== 'always-fails' || !explained.has(test)),

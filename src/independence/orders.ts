@@ -1,7 +1,7 @@
 import type { Depth } from '../model/evidence.js';
 import { stableRandom } from '../model/stable-hash.js';
-import type { TestResult } from '../runner/runner.js';
-import type { Order } from './subject.js';
+import type { TestResult } from '../runner/trial.js';
+import type { Order } from './file-trials.js';
 
 export const EFFORT: Record<Depth, { repeats: number; shuffles: number; testsAlone: number; pairsUpTo: number }> = {
   quick: { repeats: 1, shuffles: 0, testsAlone: 0, pairsUpTo: 0 },

@@ -1,9 +1,9 @@
-import { limitsFor, type Baseline } from '../runner/baseline.js';
-import type { TrialResult } from '../runner/runner.js';
+import { limitsFor, type DryRun } from '../runner/dry-run.js';
+import type { TrialResult } from '../runner/trial.js';
+import { brokeIn, errorOf, passedIn, type Observation, type Order, type FileTrials } from './file-trials.js';
 import { findOther } from './find-other.js';
 import { planOrders, type OrderPlan } from './orders.js';
 import { plainRound, waveringIn } from './repeat.js';
-import { errorOf, brokeIn, passedIn, type Observation, type Order, type Subject } from './subject.js';
 
 /** One polluter often fails many tests. Finding the other test costs a dozen runs, so it is done for the first few. */
 const MOST_TRACED = 5;
@@ -15,19 +15,19 @@ interface Runs {
   fresh(order: Order): Promise<TrialResult>;
   /** Two fresh runs of the untouched code, shared by all who ask about that order. */
   twice(order: Order): Promise<TrialResult[]>;
-  subject: Subject;
+  trials: FileTrials;
 }
 
 /** Runs a file's tests in other orders and alone, and traces each change of result to its cause. */
 export async function reorderFile(
-  subject: Subject,
-  baseline: Baseline,
+  trials: FileTrials,
+  dryRun: DryRun,
   alwaysFailing: number[],
   plan: OrderPlan,
 ): Promise<{ observations: Observation[]; testsRunAlone: number }> {
-  const runs = runsOf(subject, baseline);
-  const ran = baseline.result.tests.filter(({ state }) => state !== 'skipped');
-  const steady = ran.filter(({ index }) => !baseline.unreliable.includes(index)).map(({ index }) => index);
+  const runs = runsOf(trials, dryRun);
+  const ran = dryRun.result.tests.filter(({ state }) => state !== 'skipped');
+  const steady = ran.filter(({ index }) => !dryRun.unreliable.includes(index)).map(({ index }) => index);
   const { orders, alone } = planOrders(ran, plan);
   if (ran.length < 2) return { observations: [], testsRunAlone: alone.length };
 
@@ -55,7 +55,7 @@ export async function reorderFile(
   for (const [test, suspected] of [...suspects].sort(([a], [b]) => a - b)) {
     const traced = observations.filter(({ kind }) => kind === 'order').length;
     const order = await firstThatBreaks(runs, test, suspected);
-    if (order) observations.push(...(await diagnose(runs, baseline, test, order, traced < MOST_TRACED)));
+    if (order) observations.push(...(await diagnose(runs, dryRun, test, order, traced < MOST_TRACED)));
   }
   return { observations, testsRunAlone: alone.length };
 }
@@ -67,7 +67,7 @@ async function firstThatBreaks(runs: Runs, test: number, orders: Order[]): Promi
 
 async function diagnose(
   runs: Runs,
-  baseline: Baseline,
+  dryRun: DryRun,
   test: number,
   order: Order,
   trace: boolean,
@@ -85,7 +85,7 @@ async function diagnose(
   ] as const) {
     const seen = [...(await runs.twice(side)), ...(trace ? [await runs.fresh(side), await runs.fresh(side)] : [])];
     if (seen.every((run) => holds(run, test))) continue;
-    const more = [...(await runs.twice(side)), ...(await plainRound(runs.subject, side, 4))];
+    const more = [...(await runs.twice(side)), ...(await plainRound(runs.trials, side, 4))];
     if (more.every((run) => holds(run, test))) continue;
     const wavering = waveringIn(more, test, side);
     return wavering ? [wavering] : [];
@@ -95,8 +95,8 @@ async function diagnose(
   const holds = failsAlone ? passedIn : brokeIn;
   // A run that broke off does not say which tests it had run.
   const ranInOrder =
-    inOrder.end === 'done' ? inOrder.ran : (order.tests ?? baseline.result.ran.filter((index) => index !== test));
-  const candidates = before(failsAlone ? baseline.result.ran : ranInOrder);
+    inOrder.end === 'done' ? inOrder.ran : (order.tests ?? dryRun.result.ran.filter((index) => index !== test));
+  const candidates = before(failsAlone ? dryRun.result.ran : ranInOrder);
   const found = trace
     ? await findOther(candidates, async (some) =>
         holds(await (failsAlone ? runs.fresh : runs.quick)({ tests: [...some, test] }), test),
@@ -126,26 +126,25 @@ async function asVitestWouldRun(runs: Runs, test: number, tests: number[]): Prom
   return { shuffleSeed: 1 };
 }
 
-function runsOf(subject: Subject, baseline: Baseline): Runs {
-  const limits = limitsFor(baseline, 4);
+function runsOf(trials: FileTrials, dryRun: DryRun): Runs {
+  const limits = limitsFor(dryRun, 4);
   const pairs = new Map<string, TrialResult[]>();
   return {
-    subject,
+    trials,
     async quick(order) {
-      if (!baseline.probed) return subject.plain({ ...order, ...limits });
-      const result = await subject.probed({ ...order, ...limits, warm: baseline.warm });
+      if (!dryRun.probed) return trials.plain({ ...order, ...limits });
+      const result = await trials.probed({ ...order, ...limits, warm: dryRun.warm });
       // A failed test may have left the worker in a state that would fail the next.
-      if (result.tests.some(({ state, index }) => state === 'failed' && !baseline.unreliable.includes(index)))
-        await subject.reset();
+      if (result.tests.some(({ state, index }) => state === 'failed' && !dryRun.unreliable.includes(index)))
+        await trials.reset();
       return result;
     },
-    fresh: (order) =>
-      baseline.probed ? subject.probed({ ...order, ...limits }) : subject.plain({ ...order, ...limits }),
+    fresh: (order) => (dryRun.probed ? trials.probed({ ...order, ...limits }) : trials.plain({ ...order, ...limits })),
     async twice(order) {
       const key = JSON.stringify(order);
       const known = pairs.get(key) ?? [
-        await subject.plain({ ...order, ...limits }),
-        await subject.plain({ ...order, ...limits }),
+        await trials.plain({ ...order, ...limits }),
+        await trials.plain({ ...order, ...limits }),
       ];
       pairs.set(key, known);
       return known;

@@ -1,6 +1,14 @@
-import { allProbesHit, sameCounts, sameStates, WHOLE_FILE, type Trust } from '../runner/baseline.js';
-import type { TrialResult } from '../runner/runner.js';
-import { errorOf, failedIn, failuresOf, passedIn, type Observation, type Order, type Subject } from './subject.js';
+import { allProbesHit, sameCounts, sameStates, WHOLE_FILE, type Trust } from '../runner/dry-run.js';
+import type { TrialResult } from '../runner/trial.js';
+import {
+  errorOf,
+  failedIn,
+  failuresOf,
+  passedIn,
+  type Observation,
+  type Order,
+  type FileTrials,
+} from './file-trials.js';
 
 export interface Repeated {
   /** The run to compare later trials with. */
@@ -16,8 +24,8 @@ const MOST_PLAIN_RUNS = 12;
 const MOST_RUNS_TO_COMPARE = 2;
 
 /** Repeats a file's first run, to learn which of its tests are steady and whether it may run warm. */
-export async function repeatFile(subject: Subject, first: TrialResult, repeats: number): Promise<Repeated> {
-  const again = (): Promise<TrialResult> => subject.probed({ warm: true, observe: true, keepScratch: true });
+export async function repeatFile(trials: FileTrials, first: TrialResult, repeats: number): Promise<Repeated> {
+  const again = (): Promise<TrialResult> => trials.probed({ warm: true, observe: true, keepScratch: true });
   const later: TrialResult[] = [];
   const loaded = first.tests.length > 0;
   while (loaded && later.length < repeats && later.every((run) => sameStates(run, first))) later.push(await again());
@@ -34,13 +42,13 @@ export async function repeatFile(subject: Subject, first: TrialResult, repeats: 
     (!differs || (noisy && keepsReach(first, later)));
   const trust: Trust = { probed: true, warm, noisy, unreliable: [], doubted: [], selectable: true };
   if (runs.every((run) => failuresOf(run).length === 0)) return { result: first, trust, observations: [] };
-  return explainFailures(subject, runs, trust);
+  return explainFailures(trials, runs, trust);
 }
 
 /** Something failed. Fresh runs of the untouched code tell a bad test from an effect of the probes or of a warm worker. */
-async function explainFailures(subject: Subject, probedRuns: TrialResult[], trust: Trust): Promise<Repeated> {
+async function explainFailures(trials: FileTrials, probedRuns: TrialResult[], trust: Trust): Promise<Repeated> {
   const first = probedRuns[0]!;
-  const plain = await plainRound(subject, {}, first.tests.length > 0 ? RUNS_PER_ROUND : 1);
+  const plain = await plainRound(trials, {}, first.tests.length > 0 ? RUNS_PER_ROUND : 1);
   const suspects = (): number[] => [...new Set([...probedRuns, ...plain].flatMap(failuresOf))].sort((a, b) => a - b);
   // A test that has both passed and failed is followed until it has done each twice, unless warm runs explain it.
   const isOpen = (test: number): boolean => {
@@ -63,15 +71,15 @@ async function explainFailures(subject: Subject, probedRuns: TrialResult[], trus
     (first.tests.length > 0 ? suspects().some(isOpen) : plain.length < RUNS_PER_ROUND && plain[0]!.tests.length > 0)
   ) {
     // A test that leaves a file behind passes only in an empty temp folder.
-    if (plain.length === MOST_PLAIN_RUNS / 2) await subject.reset();
-    plain.push(await subject.plain({ keepScratch: true }));
+    if (plain.length === MOST_PLAIN_RUNS / 2) await trials.reset();
+    plain.push(await trials.plain({ keepScratch: true }));
   }
 
   const soundWhenPlain = (test: number): boolean => plain.every((run) => !failedIn(run, test));
   const brokenIn = (run: TrialResult): boolean =>
     failuresOf(run).some(soundWhenPlain) || run.tests.length < plain[0]!.tests.length;
-  await subject.reset();
-  const probed = brokenIn(first) ? await subject.probed({ observe: true }) : first;
+  await trials.reset();
+  const probed = brokenIn(first) ? await trials.probed({ observe: true }) : first;
   const probesBreakIt = brokenIn(probed);
 
   const observations: Observation[] = [];
@@ -100,11 +108,11 @@ async function explainFailures(subject: Subject, probedRuns: TrialResult[], trus
 }
 
 /** Runs that share a home and a temp folder, as runs on one machine do. */
-export async function plainRound(subject: Subject, order: Order, runs: number): Promise<TrialResult[]> {
-  await subject.reset();
+export async function plainRound(trials: FileTrials, order: Order, runs: number): Promise<TrialResult[]> {
+  await trials.reset();
   const results: TrialResult[] = [];
   while (results.length < runs && results.at(-1)?.end !== 'hung')
-    results.push(await subject.plain({ ...order, keepScratch: true }));
+    results.push(await trials.plain({ ...order, keepScratch: true }));
   return results;
 }
 

@@ -1,20 +1,20 @@
 import { filesThatMeet, findInterference } from '../independence/between-files.js';
 import { describeInterference, describeObservation, type FactsOf } from '../independence/describe-findings.js';
 import { examineFile, type Examination } from '../independence/examine-file.js';
+import { trialsOf } from '../independence/file-trials.js';
 import { shareTestsAlone } from '../independence/orders.js';
-import { subjectOf } from '../independence/subject.js';
 import type { Instrumented } from '../model/probes.js';
 import type { TestFileRef } from '../model/project.js';
 import type { Independence, Instability } from '../model/run.js';
 import { byText } from '../project/paths.js';
-import { allProbesHit, NO_JOURNAL, type Baseline } from '../runner/baseline.js';
-import type { Runner, TrialResult } from '../runner/runner.js';
+import { allProbesHit, NO_JOURNAL, type DryRun } from '../runner/dry-run.js';
+import type { Runner, TrialResult } from '../runner/trial.js';
+import type { RunnableProject } from './load-project.js';
 import type { MeasureOptions } from './measure.js';
 import { inReportOrder } from './report-order.js';
-import type { Workbench } from './workbench.js';
 
 export interface ExaminedSuite {
-  baselines: Baseline[];
+  dryRuns: DryRun[];
   independence: Independence;
   /** Files that were due for reordering when the budget had no time for it. */
   filesLeftOut: number;
@@ -22,15 +22,15 @@ export interface ExaminedSuite {
 
 /** Runs every test file with probes, and finds out which tests are steady and independent. */
 export async function examineSuite(
-  bench: Workbench,
+  runnable: RunnableProject,
   files: TestFileRef[],
   code: Instrumented,
   factsOf: FactsOf,
   options: MeasureOptions,
 ): Promise<ExaminedSuite> {
-  const { project, pool } = bench;
+  const { project, pool } = runnable;
   const { depth, seed, journal = NO_JOURNAL, checked = () => true, inShare = () => true, budget } = options;
-  const testCounts = new Map(bench.testFiles.map(({ file, tests }) => [file, tests.length]));
+  const testCounts = new Map(runnable.testFiles.map(({ file, tests }) => [file, tests.length]));
   const checkedFiles = files.filter(({ file }) => checked(file));
   const shares = shareTestsAlone(
     checkedFiles.map(({ file }) => testCounts.get(file) ?? 0),
@@ -51,7 +51,7 @@ export async function examineSuite(
   );
   const isDue = (file: TestFileRef): boolean => checked(file.file) && inShare(file);
   const examine = async (runner: Runner, file: TestFileRef): Promise<void> => {
-    const examination = await examineFile(subjectOf(runner, file, code), {
+    const examination = await examineFile(trialsOf(runner, file, code), {
       depth,
       seed,
       journal,
@@ -65,23 +65,23 @@ export async function examineSuite(
   };
   await pool.share(longestFirst, examine);
   // Two files on one port or one database may have tripped each other, so those that faltered get a turn alone.
-  const sharing = files.filter((file) => examined.get(file)?.baseline.result.effects.includes('shared-resource'));
+  const sharing = files.filter((file) => examined.get(file)?.dryRun.result.effects.includes('shared-resource'));
   if (sharing.length > 0) await pool.onEach((runner) => runner.reset());
   for (const file of sharing.length > 1 ? sharing : []) {
-    const { baseline, observations } = examined.get(file)!;
-    if (observations.length + baseline.unreliable.length + baseline.doubted.length === 0) continue;
+    const { dryRun, observations } = examined.get(file)!;
+    if (observations.length + dryRun.unreliable.length + dryRun.doubted.length === 0) continue;
     await examine(pool.first, file);
   }
 
   const examinations = files.flatMap((file) => examined.get(file) ?? []);
-  const baselines = examinations.map(({ baseline }) => baseline);
-  const findings = examinations.flatMap(({ baseline, observations }) =>
-    observations.map((seen) => describeObservation(seen, baseline, project, factsOf)),
+  const dryRuns = examinations.map(({ dryRun }) => dryRun);
+  const findings = examinations.flatMap(({ dryRun, observations }) =>
+    observations.map((seen) => describeObservation(seen, dryRun, project, factsOf)),
   );
-  const meeting = filesThatMeet(baselines, pool.first.info.isolate);
-  const isFlaky = (baseline: Baseline, test: number): boolean =>
-    baseline.doubted.includes(test) ||
-    (examined.get(baseline.file)?.observations.some((seen) => seen.test === test && seen.kind !== 'always-fails') ??
+  const meeting = filesThatMeet(dryRuns, pool.first.info.isolate);
+  const isFlaky = (dryRun: DryRun, test: number): boolean =>
+    dryRun.doubted.includes(test) ||
+    (examined.get(dryRun.file)?.observations.some((seen) => seen.test === test && seen.kind !== 'always-fails') ??
       false);
   const isDueBetween = meeting.some(({ file }) => checked(file.file));
   const checksBetween = isDueBetween && (budget?.hasTimeToReorder(1) ?? true);
@@ -94,13 +94,13 @@ export async function examineSuite(
 
   const reordered = examinations.filter(({ testsRunAlone }) => testsRunAlone !== null);
   return {
-    baselines,
+    dryRuns,
     independence: {
       findings: inReportOrder([
         ...findings.filter((finding) => !between.some(({ test }) => isSameTest(test, finding.test))),
         ...between,
       ]),
-      filesChecked: [...new Set(reordered.map(({ baseline }) => baseline.file.file))].sort(byText),
+      filesChecked: [...new Set(reordered.map(({ dryRun }) => dryRun.file.file))].sort(byText),
       testsRunAlone: reordered.reduce((sum, { testsRunAlone }) => sum + (testsRunAlone ?? 0), 0),
     },
     filesLeftOut: Math.max(

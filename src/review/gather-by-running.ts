@@ -1,14 +1,14 @@
 import { UserError } from '../model/user-error.js';
 import { startStrykerDiscovery, type StrykerDiscovery } from '../mutation/stryker/discovery.js';
-import type { Journal } from '../runner/baseline.js';
-import { StartError } from '../runner/runner.js';
+import type { Journal } from '../runner/dry-run.js';
+import { StartError } from '../runner/trial.js';
 import { testFileFingerprints, type Fingerprints } from './cache/fingerprints.js';
 import { gatheredByReading, type Gathered, type Outcome } from './gathered.js';
+import { openWorkbench, readProject, type RunnableProject } from './load-project.js';
 import type { Request } from './request.js';
 import { selectWork } from './select-work.js';
 import { filesOfShard, mutantsOfShard, shardFingerprint } from './shard-work.js';
 import { noTestsFound, startFailure } from './suite-failure.js';
-import { openWorkbench, readProject, type Workbench } from './workbench.js';
 
 interface Memory {
   journal: Journal;
@@ -21,10 +21,10 @@ export async function gatherByRunning(request: Request, memory: Memory | null): 
   request.onProgress?.({ step: 'prepare', done: 0, total: 1 });
   // Stryker is slow to load, so it starts first.
   const stryker = depth === 'quick' || request.mutant !== undefined ? undefined : startStrykerDiscovery(signal);
-  let bench: Workbench | undefined;
+  let runnable: RunnableProject | undefined;
   try {
-    bench = await openWorkbench({ ...request, signal });
-    return await runSteps({ ...request, signal }, bench, stryker, memory);
+    runnable = await openWorkbench({ ...request, signal });
+    return await runSteps({ ...request, signal }, runnable, stryker, memory);
   } catch (error) {
     request.signal?.throwIfAborted();
     if (signal.aborted)
@@ -35,29 +35,29 @@ export async function gatherByRunning(request: Request, memory: Memory | null): 
     if (error instanceof StartError) return { gathered: await withoutVitest(request, error), repeatable: false };
     throw error;
   } finally {
-    await Promise.all([bench?.pool.close(), stryker?.close()]);
+    await Promise.all([runnable?.pool.close(), stryker?.close()]);
   }
 }
 
 async function runSteps(
   request: Request,
-  bench: Workbench,
+  runnable: RunnableProject,
   stryker: StrykerDiscovery | undefined,
   memory: Memory | null,
 ): Promise<Outcome> {
   const { root, depth, seed, diff, shard, signal, budget, onProgress } = request;
-  const { project, syntax, waivers, pool } = bench;
-  const read = await gatheredByReading(request, bench, 'review');
+  const { project, syntax, waivers, pool } = runnable;
+  const read = await gatheredByReading(request, runnable, 'review');
   if (pool.first.info.testFiles.length === 0) {
-    refuseBrowserMode(bench);
-    return { gathered: { ...read, failure: await noTestsFound(root, bench) }, repeatable: false };
+    refuseBrowserMode(runnable);
+    return { gathered: { ...read, failure: await noTestsFound(root, runnable) }, repeatable: false };
   }
 
   const [{ chooseMutants }, { measure }] = await Promise.all([
     import('../mutation/make/choose-mutants.js'),
     import('./measure.js'),
   ]);
-  const { sources, files, checked } = selectWork(request, bench);
+  const { sources, files, checked } = selectWork(request, runnable);
   const choice = await chooseMutants({
     syntax,
     sources,
@@ -73,7 +73,7 @@ async function runSteps(
   const share = shard && filesOfShard(files, project, shard);
   const isRecheck = request.mutant !== undefined;
 
-  const { repeatable, run, failure, independence, mutants, leftOut, notices } = await measure(bench, {
+  const { repeatable, run, failure, independence, mutants, leftOut, notices } = await measure(runnable, {
     mutants: shard ? mutantsOfShard(choice.mutants, shard) : choice.mutants,
     depth,
     seed,
@@ -82,7 +82,7 @@ async function runSteps(
     inShare: (file) => share?.has(file) ?? true,
     useProvider: !isRecheck && !diff,
     realEditsOnly: isRecheck,
-    judgeStrykers: request.stockRunner ? (await import('./stock-judge.js')).stockJudge(request, bench) : undefined,
+    judgeStrykers: request.stockRunner ? (await import('./stock-judge.js')).stockJudge(request, runnable) : undefined,
     budget,
     journal: memory?.journal,
     fingerprintOf: memory ? testFileFingerprints(memory.fingerprints, project, pool.first.setup.modules) : undefined,
@@ -103,7 +103,7 @@ async function runSteps(
   };
   const outcome = { gathered, repeatable: repeatable && choice.notices.length === 0 };
   return diff && !isRecheck
-    ? (await import('./change/review-change.js')).withLostKills(outcome, { ...request, diff }, bench, sources)
+    ? (await import('./change/review-change.js')).withLostKills(outcome, { ...request, diff }, runnable, sources)
     : outcome;
 }
 
@@ -115,7 +115,7 @@ async function withoutVitest(request: Request, error: StartError): Promise<Gathe
   return { ...(await gatheredByReading(request, reading, 'review')), failure };
 }
 
-function refuseBrowserMode({ pool }: Workbench): void {
+function refuseBrowserMode({ pool }: RunnableProject): void {
   if (pool.first.info.browserProjects.length === 0) return;
   throw new UserError(
     "This project's tests all run in Vitest's browser mode, which test-architect cannot mutate or reorder.",

@@ -18,7 +18,7 @@ export async function gatherEvidence(options: ReviewOptions): Promise<Evidence> 
 }
 
 async function gatherByReading(request: Request): Promise<Gathered> {
-  const { readProject } = await import('./workbench.js');
+  const { readProject } = await import('./load-project.js');
   return gatheredByReading(request, await readProject(request, null), 'static');
 }
 

@@ -1,6 +1,6 @@
 import type { Change, Evidence } from '../model/evidence.js';
+import type { ParsedProject } from './load-project.js';
 import type { headOf, Request } from './request.js';
-import type { Reading } from './workbench.js';
 
 /** The evidence that comes from the project. */
 export type Gathered = Omit<Evidence, keyof Awaited<ReturnType<typeof headOf>>>;
@@ -48,7 +48,11 @@ export function nothingGathered({ seed, depth, diff, projects, mutant }: Request
 }
 
 /** What reading alone has found. A run adds to it. */
-export async function gatheredByReading(request: Request, reading: Reading, mode: Evidence['mode']): Promise<Gathered> {
+export async function gatheredByReading(
+  request: Request,
+  reading: ParsedProject,
+  mode: Evidence['mode'],
+): Promise<Gathered> {
   const { project, sources, testFiles, waivers, syntaxErrors } = reading;
   const change: Change | null =
     request.diff &&

@@ -6,20 +6,20 @@ import type { OnProgress } from '../model/progress.js';
 import type { TestFileRef } from '../model/project.js';
 import type { Coverage, TestFileRun } from '../model/run.js';
 import { instrument } from '../mutation/instrument/instrument.js';
-import { juryOf, type Jury } from '../mutation/judge/attempt.js';
+import { testFileOf, type TestFile } from '../mutation/judge/attempt.js';
 import { judgeMutants } from '../mutation/judge/judge-mutants.js';
 import type { PlaceTest } from '../mutation/judge/verdict.js';
 import { judgeTests } from '../rules/tests/index.js';
-import { NO_JOURNAL, type Baseline, type Journal } from '../runner/baseline.js';
+import { NO_JOURNAL, type DryRun, type Journal } from '../runner/dry-run.js';
 import { layersOf } from '../runner/isolation.js';
 import type { Pool } from '../runner/pool.js';
-import type { TrialResult } from '../runner/runner.js';
+import type { TrialResult } from '../runner/trial.js';
 import { judgeWithinBudget, type Budget } from './budget.js';
 import { examineSuite } from './examine-suite.js';
+import type { RunnableProject } from './load-project.js';
 import { barredNotice, isolationNotices, runNotices } from './run-notices.js';
 import { runFailure } from './suite-failure.js';
 import { closestOperands, describeFileRuns, estimateCoverage, matchTests } from './suite-run.js';
-import type { Workbench } from './workbench.js';
 
 export interface MeasureOptions {
   /** May be empty, for a run with probes alone. */
@@ -38,7 +38,7 @@ export interface MeasureOptions {
   /** Takes over Stryker's mutants, for `--stock-runner`, unless it says why it cannot. */
   judgeStrykers?(
     mutants: Mutant[],
-    juries: Jury[],
+    judges: TestFile[],
     placeTest: PlaceTest,
   ): Promise<JudgedMutant[] | { declined: string }>;
   budget?: Budget;
@@ -59,8 +59,8 @@ export interface Measurement extends Pick<
 }
 
 /** Runs the suite with probes, checks its independence and judges the mutants. */
-export async function measure(bench: Workbench, options: MeasureOptions): Promise<Measurement> {
-  const { project, syntax, sources, testFiles, pool } = bench;
+export async function measure(runnable: RunnableProject, options: MeasureOptions): Promise<Measurement> {
+  const { project, syntax, sources, testFiles, pool } = runnable;
   const { files = pool.first.info.testFiles, seed, budget, journal = NO_JOURNAL, realEditsOnly = false } = options;
   const live = options.mutants.filter(({ ignoredBecause }) => ignoredBecause === undefined);
   const running = new Set(files.map(({ file }) => file));
@@ -69,23 +69,23 @@ export async function measure(bench: Workbench, options: MeasureOptions): Promis
   const factsOf = matchTests(testFiles);
   const setupProbes = await probeSetup(pool, code);
 
-  const { baselines, independence, filesLeftOut } = await examineSuite(bench, files, code, factsOf, options);
-  const fileRuns = describeFileRuns(withSetup(baselines, setupProbes), code, factsOf);
-  const failure = runFailure(fileRuns, bench);
+  const { dryRuns, independence, filesLeftOut } = await examineSuite(runnable, files, code, factsOf, options);
+  const fileRuns = describeFileRuns(withSetup(dryRuns, setupProbes), code, factsOf);
+  const failure = runFailure(fileRuns, runnable);
   if (failure)
     return { run: null, failure, independence: null, mutants: [], leftOut: null, notices: [], repeatable: false };
   const wantsProvider = options.useProvider === true && pool.first.info.coverage.provider !== null;
   const skipsProvider = wantsProvider && budget?.hasTimeToReorder(1) === false;
   const provided =
-    wantsProvider && !skipsProvider ? await providerCoverage(bench, baselines, options.onProgress) : null;
+    wantsProvider && !skipsProvider ? await providerCoverage(runnable, dryRuns, options.onProgress) : null;
 
-  const juries = juriesOf(baselines, fileRuns, bench);
-  const placeTest: PlaceTest = (baseline, index) => placeOf(baseline, index, factsOf);
+  const judges = testFilesOf(dryRuns, fileRuns, runnable);
+  const placeTest: PlaceTest = (dryRun, index) => placeOf(dryRun, index, factsOf);
   let done = 0;
   const onSettled = (count: number): void =>
     options.onProgress?.({ step: 'mutants', done: (done += count), total: live.length });
   const onAudit = (): void => options.onProgress?.({ step: 'confirm', done: 0, total: 1 });
-  const court = {
+  const context = {
     texts: project.texts,
     code,
     keepsSwitches: project.config.buildCommand !== null,
@@ -94,9 +94,9 @@ export async function measure(bench: Workbench, options: MeasureOptions): Promis
   const notices = new Set<string>();
   const judgeOwn = (wave: Mutant[]): Promise<JudgedMutant[]> =>
     judgeMutants(wave, {
-      ...court,
+      ...context,
       pool,
-      juries,
+      judges,
       seed,
       journal,
       realEditsOnly,
@@ -108,7 +108,7 @@ export async function measure(bench: Workbench, options: MeasureOptions): Promis
   const judge = async (wave: Mutant[]): Promise<JudgedMutant[]> => {
     const strykers = options.judgeStrykers ? wave.filter(({ engine }) => engine === 'stryker') : [];
     const own = await judgeOwn(wave.filter((mutant) => !strykers.includes(mutant)));
-    const stock = (await options.judgeStrykers?.(strykers, juries, placeTest)) ?? [];
+    const stock = (await options.judgeStrykers?.(strykers, judges, placeTest)) ?? [];
     if (Array.isArray(stock)) return [...own, ...stock];
     notices.add(`Our engine judged in place of Stryker's runner, because ${stock.declined}.`);
     return [...own, ...(await judgeOwn(strykers))];
@@ -125,15 +125,15 @@ export async function measure(bench: Workbench, options: MeasureOptions): Promis
     judged.size < live.length || filesLeftOut > 0
       ? { mutants: live.length - judged.size, independenceFiles: filesLeftOut }
       : null;
-  const barred = barredNotice(juries, project.config.allow);
-  const coverage = provided ?? estimateCoverage(withSetup(baselines, setupProbes), code, sources);
+  const barred = barredNotice(judges, project.config.allow);
+  const coverage = provided ?? estimateCoverage(withSetup(dryRuns, setupProbes), code, sources);
   return {
     run: {
       vitestVersion: pool.first.info.version,
       containment: layersOf(pool.first.isolation),
       files: fileRuns,
       coverage,
-      closest: closestOperands(baselines, code),
+      closest: closestOperands(dryRuns, code),
     },
     failure: null,
     independence,
@@ -144,12 +144,12 @@ export async function measure(bench: Workbench, options: MeasureOptions): Promis
       ...(barred ? [barred] : []),
       ...isolationNotices(pool),
       ...notices,
-      ...runNotices(bench, baselines, fileRuns),
+      ...runNotices(runnable, dryRuns, fileRuns),
     ],
     repeatable:
       !leftOut &&
       !skipsProvider &&
-      baselines.every(isRepeatable) &&
+      dryRuns.every(isRepeatable) &&
       mutants.every(({ status }) => status !== 'not-measured'),
   };
 }
@@ -166,12 +166,12 @@ async function probeSetup(pool: Pool, code: Instrumented): Promise<Set<number>> 
 }
 
 function providerCoverage(
-  { pool, sources }: Workbench,
-  baselines: Baseline[],
+  { pool, sources }: RunnableProject,
+  dryRuns: DryRun[],
   onProgress?: OnProgress,
 ): Promise<Coverage | null> {
   onProgress?.({ step: 'coverage', done: 0, total: 1 });
-  const files = baselines.filter(({ result }) => result.end === 'done').map(({ file }) => file);
+  const files = dryRuns.filter(({ result }) => result.end === 'done').map(({ file }) => file);
   return pool.first.coverage(
     files,
     sources.filter(({ ignoredBecause }) => ignoredBecause === undefined).map(({ file }) => file),
@@ -179,27 +179,27 @@ function providerCoverage(
 }
 
 /** What ran before all test files counts as reached by each of them. */
-function withSetup(baselines: Baseline[], setupProbes: Set<number>): Baseline[] {
-  return baselines.map((baseline) => ({
-    ...baseline,
-    result: { ...baseline.result, outside: [...baseline.result.outside, ...setupProbes] },
+function withSetup(dryRuns: DryRun[], setupProbes: Set<number>): DryRun[] {
+  return dryRuns.map((dryRun) => ({
+    ...dryRun,
+    result: { ...dryRun.result, outside: [...dryRun.result.outside, ...setupProbes] },
   }));
 }
 
-function juriesOf(baselines: Baseline[], fileRuns: TestFileRun[], { testFiles }: Workbench): Jury[] {
+function testFilesOf(dryRuns: DryRun[], fileRuns: TestFileRun[], { testFiles }: RunnableProject): TestFile[] {
   const judgements = judgeTests(testFiles, fileRuns);
-  return baselines.map((baseline, position) => {
+  return dryRuns.map((dryRun, position) => {
     // A test that the source does not show cannot be called hollow.
     const earnsCredit = (fileRuns[position]?.tests ?? []).map(
       ({ testId, state }) => state === 'passed' && (testId === null || judgements.get(testId)?.kind === 'effective'),
     );
-    return juryOf(
-      baseline,
-      new Set([...earnsCredit.keys()].filter((test) => earnsCredit[test] && !baseline.unreliable.includes(test))),
+    return testFileOf(
+      dryRun,
+      new Set([...earnsCredit.keys()].filter((test) => earnsCredit[test] && !dryRun.unreliable.includes(test))),
     );
   });
 }
 
-function isRepeatable({ unreliable, doubted, result }: Baseline): boolean {
+function isRepeatable({ unreliable, doubted, result }: DryRun): boolean {
   return unreliable.length + doubted.length === 0 && !result.effects.includes('shared-resource');
 }

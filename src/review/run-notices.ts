@@ -1,25 +1,25 @@
 import type { Config } from '../model/project.js';
 import type { TestFileRun } from '../model/run.js';
-import type { Jury } from '../mutation/judge/attempt.js';
-import { whyBarred } from '../mutation/judge/containment.js';
-import type { Baseline } from '../runner/baseline.js';
+import type { TestFile } from '../mutation/judge/attempt.js';
+import { whyBarred } from '../mutation/judge/read-trial.js';
+import type { DryRun } from '../runner/dry-run.js';
 import type { Pool } from '../runner/pool.js';
-import type { Workbench } from './workbench.js';
+import type { RunnableProject } from './load-project.js';
 
 const BUILD_FOLDER = /(^|\/)(dist|build|lib|out|bin)\//;
 const MOST_NAMED = 3;
 
 /** What the user should know about how the suite was run. */
-export function runNotices({ project, pool }: Workbench, baselines: Baseline[], files: TestFileRun[]): string[] {
+export function runNotices({ project, pool }: RunnableProject, dryRuns: DryRun[], files: TestFileRun[]): string[] {
   const { info, canWarm } = pool.first;
-  const unprobed = baselines.filter(({ probed }) => !probed).map(({ file }) => file.file);
-  const built = baselines
+  const unprobed = dryRuns.filter(({ probed }) => !probed).map(({ file }) => file.file);
+  const built = dryRuns
     .flatMap(({ result }) => result.modules ?? [])
     .filter((file) => BUILD_FOLDER.test(file) && !(file in project.texts));
   const loaded = new Set(files.flatMap((file) => file.loaded));
   const unloaded = project.sources.filter((file) => !loaded.has(file));
   const mayRunBuild =
-    built.length > 0 || (loaded.size === 0 && baselines.some(({ result }) => result.effects.includes('spawns')));
+    built.length > 0 || (loaded.size === 0 && dryRuns.some(({ result }) => result.effects.includes('spawns')));
   return [
     !canWarm &&
       `Vitest ${info.version} is newer or older than the versions this release was checked on, so every trial runs in a new process, which is slower.`,
@@ -35,11 +35,11 @@ export function runNotices({ project, pool }: Workbench, baselines: Baseline[], 
 }
 
 /** Names the test files that judged no mutants, with the one line that lets them all. */
-export function barredNotice(juries: Jury[], allow: Config['allow']): string | undefined {
-  const barred = juries.filter(({ barredBy }) => barredBy.length > 0);
+export function barredNotice(judges: TestFile[], allow: Config['allow']): string | undefined {
+  const barred = judges.filter(({ barredBy }) => barredBy.length > 0);
   return barred.length > 0
     ? whyBarred(
-        named(barred.map(({ baseline }) => baseline.file.file)),
+        named(barred.map(({ dryRun }) => dryRun.file.file)),
         barred.flatMap(({ barredBy }) => barredBy),
         allow,
       )

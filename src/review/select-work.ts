@@ -4,8 +4,8 @@ import type { SourceFacts } from '../model/source.js';
 import { UserError } from '../model/user-error.js';
 import { isWithin } from '../project/paths.js';
 import { relevantTests, testsDependingOn } from './change/relevant-tests.js';
+import type { RunnableProject } from './load-project.js';
 import type { Request } from './request.js';
-import type { Workbench } from './workbench.js';
 
 export interface Work {
   /** The sources to mutate. */
@@ -16,13 +16,13 @@ export interface Work {
 }
 
 /** Narrows the review to what `--project` and `--since` ask for. */
-export function selectWork({ projects = [], diff }: Request, bench: Workbench): Work {
+export function selectWork({ projects = [], diff }: Request, runnable: RunnableProject): Work {
   const work =
     projects.length > 0
-      ? selectProjects(projects, bench)
-      : { sources: bench.sources, files: bench.pool.first.info.testFiles, checked: () => true };
+      ? selectProjects(projects, runnable)
+      : { sources: runnable.sources, files: runnable.pool.first.info.testFiles, checked: () => true };
   if (!diff) return work;
-  const relevant = new Set(relevantTests({ diff, project: bench.project }));
+  const relevant = new Set(relevantTests({ diff, project: runnable.project }));
   const changed = new Set(diff.files.map(({ now }) => now));
   return {
     ...work,
@@ -31,7 +31,7 @@ export function selectWork({ projects = [], diff }: Request, bench: Workbench): 
   };
 }
 
-function selectProjects(names: string[], { project, sources, pool }: Workbench): Work {
+function selectProjects(names: string[], { project, sources, pool }: RunnableProject): Work {
   const all = pool.first.info.testFiles;
   const packageNamed = (wanted: string): WorkspacePackage | undefined =>
     project.packages.find(({ name, dir }) => wanted === name || wanted === dir);

@@ -5,8 +5,8 @@ import { UserError } from '../model/user-error.js';
 import { ADD_COMMAND, findPackageManager } from '../project/package-manager.js';
 import { detectRunner, installCommand } from '../project/runner-kind.js';
 import { findStrayTests } from '../project/stray-tests.js';
-import { BuildError } from '../runner/runner.js';
-import type { Reading } from './workbench.js';
+import { BuildError } from '../runner/trial.js';
+import type { ParsedProject } from './load-project.js';
 
 const OTHER_RUNNERS = { jest: 'Jest', mocha: 'Mocha' };
 const MISSING_PACKAGE =
@@ -22,7 +22,7 @@ export function refuseOtherRunners(root: string): void {
 }
 
 /** Vitest found no test file. Before saying that there are none, this looks in the other usual places. */
-export async function noTestsFound(root: string, { project }: Reading): Promise<SuiteFailure> {
+export async function noTestsFound(root: string, { project }: ParsedProject): Promise<SuiteFailure> {
   const strays = await findStrayTests(root);
   if (strays[0] === undefined) {
     const install =
@@ -47,7 +47,7 @@ export async function noTestsFound(root: string, { project }: Reading): Promise<
   };
 }
 
-export function startFailure(error: Error, root: string, { project }: Reading, config: Config): SuiteFailure {
+export function startFailure(error: Error, root: string, { project }: ParsedProject, config: Config): SuiteFailure {
   const configFile = config.vitestConfig ?? project.support.find((file) => /^vite(st)?\.config\./.test(file));
   const file =
     error instanceof BuildError || /'vitest'/.test(error.message) ? 'package.json' : (configFile ?? 'package.json');
@@ -67,7 +67,7 @@ export function startFailure(error: Error, root: string, { project }: Reading, c
 /** Null as long as one test ran: a single broken file is an issue of its own, and the rest can still be judged. */
 export function runFailure(
   files: TestFileRun[],
-  { project, syntaxErrors }: Pick<Reading, 'project' | 'syntaxErrors'>,
+  { project, syntaxErrors }: Pick<ParsedProject, 'project' | 'syntaxErrors'>,
 ): SuiteFailure | null {
   const [first] = files;
   if (!first || files.some(({ tests }) => tests.some(({ state }) => state !== 'skipped'))) return null;

@@ -3,8 +3,8 @@ import type { Instrumented } from '../model/probes.js';
 import type { Coverage, Reach, SuiteRun, TestFileRun } from '../model/run.js';
 import type { SourceFacts } from '../model/source.js';
 import type { TestFileFacts } from '../model/test-facts.js';
-import { allProbesHit, errorsOutsideTests, probesIn, testRef, type Baseline } from '../runner/baseline.js';
-import { fileCoverage, sumCoverage } from '../runner/read-coverage.js';
+import { fileCoverage, sumCoverage } from '../runner/coverage.js';
+import { allProbesHit, errorsOutsideTests, probesIn, testRef, type DryRun } from '../runner/dry-run.js';
 
 /** Finds the test as written behind a test that ran: the innermost one around its line, by title where several share it. */
 export function matchTests(testFiles: TestFileFacts[]): FactsOf {
@@ -22,7 +22,7 @@ export function matchTests(testFiles: TestFileFacts[]): FactsOf {
 }
 
 /** Turns probe numbers back into the functions, sites and checkpoints that they stand for. */
-export function describeFileRuns(baselines: Baseline[], code: Instrumented, factsOf: FactsOf): TestFileRun[] {
+export function describeFileRuns(dryRuns: DryRun[], code: Instrumented, factsOf: FactsOf): TestFileRun[] {
   const [functions, sites, checkpoints] = [
     idsByProbe(code.functions),
     idsByProbe(code.sites),
@@ -38,16 +38,16 @@ export function describeFileRuns(baselines: Baseline[], code: Instrumented, fact
       ranSource: probes.some((probe) => !checkpoints.has(probe)),
     };
   };
-  return baselines.map((baseline) => {
-    const { file, result, probed } = baseline;
+  return dryRuns.map((dryRun) => {
+    const { file, result, probed } = dryRun;
     const hit = allProbesHit(result);
     const inTests = new Set(result.tests.flatMap(({ outside }) => outside ?? []));
     const seenUnprobed = new Set([...(probed ? [] : (result.modules ?? [])), ...(result.readFiles ?? [])]);
     return {
       ...file,
       tests: result.tests.map(({ index, state, error, counts, outside = [] }) => {
-        const facts = factsOf(baseline, index);
-        const ref = testRef(baseline, index);
+        const facts = factsOf(dryRun, index);
+        const ref = testRef(dryRun, index);
         const reach = probed ? reachOf([...probesIn(counts), ...outside]) : null;
         return {
           ...ref,
@@ -71,8 +71,8 @@ export function describeFileRuns(baselines: Baseline[], code: Instrumented, fact
 }
 
 /** A statement counts as run when its block was entered, which is why this is an estimate. */
-export function estimateCoverage(baselines: Baseline[], code: Instrumented, sources: SourceFacts[]): Coverage {
-  const hit = new Set(baselines.flatMap(({ result }) => [...allProbesHit(result)]));
+export function estimateCoverage(dryRuns: DryRun[], code: Instrumented, sources: SourceFacts[]): Coverage {
+  const hit = new Set(dryRuns.flatMap(({ result }) => [...allProbesHit(result)]));
   const files = sources
     .filter(({ ignoredBecause }) => ignoredBecause === undefined)
     .map(({ file, sites }) => {
@@ -86,10 +86,10 @@ export function estimateCoverage(baselines: Baseline[], code: Instrumented, sour
   return sumCoverage('estimate', Object.fromEntries(files));
 }
 
-export function closestOperands(baselines: Baseline[], code: Instrumented): SuiteRun['closest'] {
+export function closestOperands(dryRuns: DryRun[], code: Instrumented): SuiteRun['closest'] {
   const sites = idsByProbe(code.sites);
   const closest: SuiteRun['closest'] = {};
-  for (const [probe, left, right] of baselines.flatMap(({ result }) => result.closest ?? [])) {
+  for (const [probe, left, right] of dryRuns.flatMap(({ result }) => result.closest ?? [])) {
     // JSON has turned infinite operands into null.
     for (const id of Number.isFinite(left) && Number.isFinite(right) ? (sites.get(probe) ?? []) : []) {
       const known = closest[id];

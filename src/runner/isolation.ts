@@ -1,7 +1,7 @@
 import type { TestFileRef } from '../model/project.js';
 import type { ContainmentLayer } from '../model/run.js';
-import { failedOutsideTests } from './baseline.js';
-import type { Trial, TrialResult } from './runner.js';
+import { failedOutsideTests } from './dry-run.js';
+import type { Trial, TrialResult } from './trial.js';
 
 /** Where the runners of a review have the operating system's layer. Files are named by their project paths. */
 export interface Isolation {

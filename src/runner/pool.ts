@@ -1,6 +1,6 @@
 import os from 'node:os';
-import { openRunner } from './open-runner.js';
-import { StartError, type Runner, type RunnerOptions } from './runner.js';
+import { openRunner } from './runner.js';
+import { StartError, type Runner, type RunnerOptions } from './trial.js';
 
 /** Each runner holds a Vitest of its own, so more of them cost memory long before they stop helping. */
 const MAX_DEFAULT_WORKERS = 8;

@@ -1,5 +1,5 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { residentMemoryMb } from './resident-memory.js';
 
 // Elsewhere, reading a process's memory means starting another one.
 const INTERVAL_MS = process.platform === 'linux' ? 100 : 1000;
@@ -39,4 +39,29 @@ export function readHeartbeat(file: string): { beat?: number; test?: number } {
   if (bytes.length < 8) return {};
   const test = bytes.readInt32LE(4);
   return { beat: bytes.readInt32LE(0), test: test < 0 ? undefined : test };
+}
+
+/** Megabytes held by a process, and on Linux by its descendants too. 0 when it has gone. */
+export function residentMemoryMb(pid: number): number {
+  try {
+    if (process.platform === 'linux') return linuxKilobytes(pid) / 1024;
+    const ask = (command: string, args: string[]): string =>
+      execFileSync(command, args, { encoding: 'utf8', windowsHide: true });
+    if (process.platform !== 'win32') return Number(ask('ps', ['-o', 'rss=', '-p', String(pid)])) / 1024;
+    const lastColumn = ask('tasklist', ['/fi', `PID eq ${pid}`, '/fo', 'csv', '/nh'])
+      .trim()
+      .split('","')
+      .at(-1)!;
+    return Number(lastColumn.replace(/\D/g, '')) / 1024;
+  } catch {
+    return 0;
+  }
+}
+
+function linuxKilobytes(pid: number): number {
+  const read = (name: string): string =>
+    fs.existsSync(`/proc/${pid}/${name}`) ? fs.readFileSync(`/proc/${pid}/${name}`, 'utf8') : '';
+  const own = Number(/VmRSS:\s*(\d+)/.exec(read('status'))?.[1] ?? 0);
+  const children = read(`task/${pid}/children`).split(' ').filter(Boolean).map(Number);
+  return children.reduce((sum, child) => sum + linuxKilobytes(child), own);
 }

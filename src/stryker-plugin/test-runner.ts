@@ -8,8 +8,8 @@ import type { Mutant } from '../model/mutant.js';
 import type { Instrumented } from '../model/probes.js';
 import type { Config } from '../model/project.js';
 import { stableHash } from '../model/stable-hash.js';
-import { isDetection, juryOf, planAttempt, type Jury } from '../mutation/judge/attempt.js';
-import { inOrderOfHearing } from '../mutation/judge/judge-mutants.js';
+import { isDetection, testFileOf, planAttempt, type TestFile } from '../mutation/judge/attempt.js';
+import { narrowestFirst } from '../mutation/judge/judge-mutants.js';
 import { judgeByRealEdit } from '../mutation/judge/real-edit.js';
 import { judgeWarm } from '../mutation/judge/warm.js';
 import { loadConfig } from '../project/config/load-config.js';
@@ -18,15 +18,15 @@ import { foldersUpFrom } from '../project/paths.js';
 import { writeAtomically } from '../project/write-atomically.js';
 import { describeLayers } from '../report/facts.js';
 import { barredNotice, isolationNotices } from '../review/run-notices.js';
-import { errorsOutsideTests, WHOLE_FILE, type Baseline } from '../runner/baseline.js';
+import { errorsOutsideTests, WHOLE_FILE, type DryRun } from '../runner/dry-run.js';
 import { layersOf, unknownIsolation, type Isolation } from '../runner/isolation.js';
 import { openPool, type Pool } from '../runner/pool.js';
-import { UNTOUCHED } from '../runner/stage.js';
-import { countMutants, coverageOf, takeBaselines, testId, testsOf } from './dry-run.js';
+import { UNTOUCHED } from '../sandbox/sandbox.js';
+import { countMutants, coverageOf, takeDryRuns, testId, testsOf } from './dry-run.js';
 
-interface DryRun {
+interface SavedDryRun {
   probeCount: number;
-  baselines: Baseline[];
+  dryRuns: DryRun[];
   isolation: { isOn?: boolean; exempt: string[] };
 }
 
@@ -57,8 +57,8 @@ export function createTestRunner(options: StrykerOptions, log: Pick<Logger, 'inf
     );
   };
   let pool: Promise<Pool> | undefined;
-  let known: ReturnType<typeof readDryRun> | undefined;
-  let lastKiller: Jury | undefined;
+  let known: ReturnType<typeof readSavedDryRun> | undefined;
+  let lastKiller: TestFile | undefined;
 
   return {
     capabilities: () => ({ reloadEnvironment: true }),
@@ -72,14 +72,14 @@ export function createTestRunner(options: StrykerOptions, log: Pick<Logger, 'inf
         ({ file }) => wanted?.includes(path.join(sandbox, file)) ?? true,
       );
       const probeCount = countMutants(sandbox);
-      const baselines = await takeBaselines(running, files, { texts: UNTOUCHED, probeCount });
+      const dryRuns = await takeDryRuns(running, files, { texts: UNTOUCHED, probeCount });
       await running.onEach((runner) => (runner === running.first ? Promise.resolve() : runner.close()));
-      const errors = baselines.flatMap(({ file, result }) =>
+      const errors = dryRuns.flatMap(({ file, result }) =>
         errorsOutsideTests(result).map((message) => `${file.file}: ${message}`),
       );
       if (errors.length > 0) return { status: DryRunStatus.Error, errorMessage: errors.join('\n') };
       const barred = barredNotice(
-        baselines.map((baseline) => juryOf(baseline, new Set())),
+        dryRuns.map((dryRun) => testFileOf(dryRun, new Set())),
         allow,
       );
       for (const notice of [...(barred ? [barred] : []), ...isolationNotices(running)]) log.warn(notice);
@@ -87,17 +87,17 @@ export function createTestRunner(options: StrykerOptions, log: Pick<Logger, 'inf
       const { isOn, exempt } = running.first.isolation;
       writeAtomically(
         dryRunFile,
-        JSON.stringify({ probeCount, baselines, isolation: { isOn, exempt: [...exempt] } } satisfies DryRun),
+        JSON.stringify({ probeCount, dryRuns, isolation: { isOn, exempt: [...exempt] } } satisfies SavedDryRun),
       );
       return {
         status: DryRunStatus.Complete,
-        tests: baselines.flatMap((baseline) => testsOf(baseline, sandbox)),
-        mutantCoverage: coverageOf(baselines),
+        tests: dryRuns.flatMap((dryRun) => testsOf(dryRun, sandbox)),
+        mutantCoverage: coverageOf(dryRuns),
       };
     },
 
     async mutantRun({ activeMutant }): Promise<MutantRunResult> {
-      known ??= readDryRun(dryRunFile);
+      known ??= readSavedDryRun(dryRunFile);
       const { first: runner } = await (pool ??= open(1, known.isolation));
       const id = Number(activeMutant.id);
       const mutant = { id: activeMutant.id, file: activeMutant.fileName } as Mutant;
@@ -112,29 +112,29 @@ export function createTestRunner(options: StrykerOptions, log: Pick<Logger, 'inf
         sources: nothing,
         mutants: new Map([[mutant.id, probes]]),
       };
-      const court = { texts: {}, code, keepsSwitches: true, allow };
+      const context = { texts: {}, code, keepsSwitches: true, allow };
 
       let nrOfTests = 0;
       let unjudged: string | undefined;
       // Stryker sends mutants in source order, so the file that killed the last one is the likeliest to kill this one.
-      for (const jury of new Set([...(lastKiller ? [lastKiller] : []), ...known.juries])) {
-        const spawns = jury.baseline.result.effects.includes('spawns');
+      for (const testFile of new Set([...(lastKiller ? [lastKiller] : []), ...known.judges])) {
+        const spawns = testFile.dryRun.result.effects.includes('spawns');
         const attempt = spawns
-          ? { mutant, probes, jury, way: 'edit' as const, tests: [] }
-          : planAttempt(mutant, jury, code, false);
+          ? { mutant, probes, testFile, way: 'edit' as const, tests: [] }
+          : planAttempt(mutant, testFile, code, false);
         if (!attempt) continue;
         const outcome =
-          (attempt.way === 'warm' ? await judgeWarm(runner, attempt, court) : null) ??
-          (await judgeByRealEdit(runner, attempt, court));
-        nrOfTests += jury.baseline.result.ran.length;
+          (attempt.way === 'warm' ? await judgeWarm(runner, attempt, context) : null) ??
+          (await judgeByRealEdit(runner, attempt, context));
+        nrOfTests += testFile.dryRun.result.ran.length;
         // Another file may still kill it.
         if (outcome.status === 'not-measured' || outcome.status === 'ignored') unjudged ??= outcome.note ?? '';
         if (!isDetection(outcome)) continue;
-        lastKiller = jury;
+        lastKiller = testFile;
         if (outcome.status === 'timeout') return { status: MutantRunStatus.Timeout };
-        const { test = jury.baseline.result.ran[0] ?? WHOLE_FILE } = outcome;
-        const failureMessage = `${outcome.how === 'assertion' ? 'An assertion failed' : 'An error was thrown'} in ${jury.baseline.file.file}.`;
-        return { status: MutantRunStatus.Killed, killedBy: [testId(jury.baseline, test)], failureMessage, nrOfTests };
+        const { test = testFile.dryRun.result.ran[0] ?? WHOLE_FILE } = outcome;
+        const failureMessage = `${outcome.how === 'assertion' ? 'An assertion failed' : 'An error was thrown'} in ${testFile.dryRun.file.file}.`;
+        return { status: MutantRunStatus.Killed, killedBy: [testId(testFile.dryRun, test)], failureMessage, nrOfTests };
       }
       // Stryker leaves a run-time error out of its score, and a runner has no other way to say so.
       return unjudged === undefined
@@ -151,14 +151,14 @@ export function createTestRunner(options: StrykerOptions, log: Pick<Logger, 'inf
   };
 }
 
-function readDryRun(file: string): { probeCount: number; juries: Jury[]; isolation: Isolation } {
-  const { probeCount, baselines, isolation } = JSON.parse(fs.readFileSync(file, 'utf8')) as DryRun;
-  const juries = baselines.map((baseline) =>
-    juryOf(baseline, new Set(baseline.result.ran.filter((test) => !baseline.unreliable.includes(test)))),
+function readSavedDryRun(file: string): { probeCount: number; judges: TestFile[]; isolation: Isolation } {
+  const { probeCount, dryRuns, isolation } = JSON.parse(fs.readFileSync(file, 'utf8')) as SavedDryRun;
+  const judges = dryRuns.map((dryRun) =>
+    testFileOf(dryRun, new Set(dryRun.result.ran.filter((test) => !dryRun.unreliable.includes(test)))),
   );
   return {
     probeCount,
-    juries: inOrderOfHearing(juries),
+    judges: narrowestFirst(judges),
     isolation: { ...unknownIsolation(), isOn: isolation.isOn, exempt: new Set(isolation.exempt) },
   };
 }

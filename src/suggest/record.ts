@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { TestFileRef } from '../model/project.js';
-import type { Runner } from '../runner/runner.js';
+import type { Runner } from '../runner/trial.js';
 import { withRecorder } from './read/rewrite-calls.js';
 import { readLog } from './worker/log.js';
 import type { RecordedCall } from './worker/recorder.js';

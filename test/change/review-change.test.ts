@@ -12,7 +12,7 @@ const MEASURED = { run: { files: [] }, lostKills: [], leftOut: null, notices: ['
 /** By default the project has no Vitest, so a base that is opened does not start. */
 function outcomeOf(tests, { packages = [], ...request } = {}, gathered = MEASURED) {
   const diff = { files: [{ was: FILE, now: FILE }], baseOverlay: new Map([[FILE, PRICE_TESTS]]) };
-  const bench = {
+  const runnable = {
     syntax: syntaxOf({ [FILE]: tests }),
     pool: { first: { setup: { effects: [] }, setupActs: () => [] } },
   };
@@ -20,7 +20,7 @@ function outcomeOf(tests, { packages = [], ...request } = {}, gathered = MEASURE
   return withLostKills(
     { gathered, repeatable: true },
     { root, config: DEFAULT_CONFIG, depth: 'quick', workers: 1, diff, ...request },
-    bench,
+    runnable,
     [],
   );
 }

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { watchMocks } from '../../src/runner/worker/old-mocks.js';
+import { watchMocks } from '../../src/frameworks/vitest/worker/old-mocks.js';
 
 test("Vitest goes on clearing the mocks of a file's first trial, and forgets those of later ones", () => {
   const afterTrial = watchMocks({ vi });

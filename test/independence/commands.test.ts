@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bothOrdersCommand, vitestCommand } from '../../src/independence/commands.js';
+import { bothOrdersCommand, vitestCommand } from '../../src/frameworks/vitest/commands.js';
 import { fileRef, resultOf } from '../judge/results.js';
 
 const CLUB = fileRef('club.test.js');

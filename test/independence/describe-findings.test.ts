@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { describeInterference, describeObservation, placeOf } from '../../src/independence/describe-findings.js';
-import { WHOLE_FILE } from '../../src/runner/baseline.js';
-import { baselineOf, resultOf } from '../judge/results.js';
+import { WHOLE_FILE } from '../../src/runner/dry-run.js';
+import { dryRunOf, resultOf } from '../judge/results.js';
 
 const RUN = 'npx vitest run club.test.js';
 const ERROR = 'Expected true.';
-const CLUB = baselineOf(
+const CLUB = dryRunOf(
   'club.test.js',
   resultOf(
     [
@@ -22,7 +22,7 @@ const FACTS = [
 const JOINS = { file: 'club.test.js', line: 1, name: 'joins' };
 const PAYS = { file: 'club.test.js', line: 2, name: 'pays' };
 
-const factsOf = (baseline, index) => (baseline === CLUB ? FACTS[index] : undefined);
+const factsOf = (dryRun, index) => (dryRun === CLUB ? FACTS[index] : undefined);
 const noFacts = () => undefined;
 const projectOf = (texts = {}) => ({ config: { vitestConfig: null }, texts });
 
@@ -71,7 +71,7 @@ describe('a finding within a file', () => {
   test('about a file that never loaded runs all of it', () => {
     const finding = describeObservation(
       { kind: 'flaky', test: WHOLE_FILE, error: ERROR },
-      baselineOf('club.test.js', resultOf([])),
+      dryRunOf('club.test.js', resultOf([])),
       projectOf(),
       factsOf,
     );
@@ -100,7 +100,7 @@ describe('a finding within a file', () => {
 
 describe('a finding between files', () => {
   test('names the only test of the file that breaks another, and runs the two in both orders', () => {
-    const other = baselineOf('door.test.js', resultOf(['skipped', { path: ['locks'], line: 4 }]));
+    const other = dryRunOf('door.test.js', resultOf(['skipped', { path: ['locks'], line: 4 }]));
     const run = 'npx vitest run door.test.js club.test.js --no-file-parallelism --sequence.shuffle.files';
 
     expect(
@@ -118,7 +118,7 @@ describe('a finding between files', () => {
   });
 
   test('names a needed file of several tests as a whole, and runs the one in need alone', () => {
-    const other = baselineOf('door.test.js', resultOf(['passed', 'passed']));
+    const other = dryRunOf('door.test.js', resultOf(['passed', 'passed']));
 
     const finding = describeInterference(
       { victim: CLUB, test: 1, error: ERROR, relation: 'needs', other },

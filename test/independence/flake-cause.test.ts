@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { flakeCause } from '../../src/independence/flake-cause.js';
+import { flakeCause } from '../../src/independence/describe-findings.js';
 
 test.each([
   ['Math.random() < 0.5', [], 'randomness'],

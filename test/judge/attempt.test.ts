@@ -1,7 +1,13 @@
 import { describe, expect, test } from 'vitest';
-import { isDetection, isOwnJury, juryOf, OUTSIDE_TESTS, planAttempt } from '../../src/mutation/judge/attempt.js';
+import {
+  isDetection,
+  isOwnTestFile,
+  testFileOf,
+  OUTSIDE_TESTS,
+  planAttempt,
+} from '../../src/mutation/judge/attempt.js';
 import { instrumented, OVER_18 } from './club.js';
-import { baselineOf, hitting, resultOf } from './results.js';
+import { dryRunOf, hitting, resultOf } from './results.js';
 
 const CODE = instrumented();
 const PROBES = CODE.mutants.get(OVER_18.id);
@@ -13,20 +19,20 @@ const AT_THE_BOUNDARY = [hitting(reach), hitting(reach, differed)];
 function plan(result, { trust, code = CODE, realEditsOnly = false } = {}) {
   const attempt = planAttempt(
     OVER_18,
-    juryOf(baselineOf('test/adult.test.js', result, trust), new Set()),
+    testFileOf(dryRunOf('test/adult.test.js', result, trust), new Set()),
     code,
     realEditsOnly,
   );
   return attempt && { way: attempt.way, tests: attempt.tests, outcome: attempt.outcome };
 }
 
-test('a jury knows which tests hit each probe, and which probes were hit elsewhere', () => {
+test('a test file knows which tests hit each probe, and which probes were hit elsewhere', () => {
   const result = resultOf([hitting(reach), 'passed', hitting(reach, differed)], {
     ...hitting(loaded),
     outside: [differed],
   });
 
-  const { hits, outside } = juryOf(baselineOf('test/adult.test.js', result), new Set());
+  const { hits, outside } = testFileOf(dryRunOf('test/adult.test.js', result), new Set());
 
   expect(hits).toEqual(
     new Map([
@@ -104,7 +110,7 @@ test.each([
   ['test/adults.test.js', false],
   ['adult/fare.test.js', false],
 ])('whether %s is named after src/adult.js is %s', (file, expected) => {
-  expect(isOwnJury(juryOf(baselineOf(file, resultOf([])), new Set()), OVER_18)).toBe(expected);
+  expect(isOwnTestFile(testFileOf(dryRunOf(file, resultOf([])), new Set()), OVER_18)).toBe(expected);
 });
 
 test.each([

@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
-import { chooseAudits } from '../../src/mutation/judge/audit.js';
-import { baselineOf, resultOf } from './results.js';
+import { chooseAudits } from '../../src/mutation/judge/judge-mutants.js';
+import { dryRunOf, resultOf } from './results.js';
 
 const SEED = 1;
 
-function dockets(count, status, { way = 'warm', usesPackages = false } = {}) {
-  const jury = { baseline: baselineOf('test/fare.test.js', resultOf([], { usesPackages })) };
+function plans(count, status, { way = 'warm', usesPackages = false } = {}) {
+  const testFile = { dryRun: dryRunOf('test/fare.test.js', resultOf([], { usesPackages })) };
   return Array.from({ length: count }, (_, number) => [
-    { mutant: { id: `${status}-${number}` }, jury, way, outcome: { status } },
+    { mutant: { id: `${status}-${number}` }, testFile, way, outcome: { status } },
   ]);
 }
 
@@ -22,7 +22,7 @@ test.each([
 ])(
   'of $killed kills and $survived survivors, one in a hundred is audited, and at most a quarter of those are kills',
   ({ killed, survived, audited }) => {
-    const audits = chooseAudits([...dockets(killed, 'killed'), ...dockets(survived, 'survived')], SEED);
+    const audits = chooseAudits([...plans(killed, 'killed'), ...plans(survived, 'survived')], SEED);
 
     expect({ killed: countOf(audits, 'killed'), survived: countOf(audits, 'survived') }).toEqual(audited);
   },
@@ -33,21 +33,21 @@ test.each([
   [40, 12],
   [41, 4],
 ])('of %i survivors in a file that uses packages, %i are audited', (survivors, audited) => {
-  expect(chooseAudits(dockets(survivors, 'survived', { usesPackages: true }), SEED)).toHaveLength(audited);
+  expect(chooseAudits(plans(survivors, 'survived', { usesPackages: true }), SEED)).toHaveLength(audited);
 });
 
 test.each(['edit', 'none'])('a verdict reached by the way "%s" is not audited', (way) => {
-  expect(chooseAudits(dockets(3, 'survived', { way }), SEED)).toEqual([]);
+  expect(chooseAudits(plans(3, 'survived', { way }), SEED)).toEqual([]);
 });
 
 test('a file that a mutant survived is not audited when another file killed it', () => {
-  const docket = [...dockets(1, 'survived'), ...dockets(1, 'killed')].flat();
+  const plan = [...plans(1, 'survived'), ...plans(1, 'killed')].flat();
 
-  expect(chooseAudits([docket], SEED)).toEqual([]);
+  expect(chooseAudits([plan], SEED)).toEqual([]);
 });
 
 test('the sample depends on the seed, and not on the order of the mutants', () => {
-  const survivors = dockets(300, 'survived');
+  const survivors = plans(300, 'survived');
 
   const sample = idsOf(chooseAudits(survivors, SEED));
 

@@ -1,13 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { readTrial } from '../../src/mutation/judge/read-trial.js';
-import { WHOLE_FILE } from '../../src/runner/baseline.js';
-import { juryFrom, KILLED, SURVIVED } from './court.js';
-import { baselineOf, failed, resultOf } from './results.js';
+import { WHOLE_FILE } from '../../src/runner/dry-run.js';
+import { dryRunOf, failed, testFileFrom, KILLED, resultOf, SURVIVED } from './results.js';
 
 const CRASH = { kind: 'crash', message: 'The import failed.' };
 
 const twoTests = ({ hollow, ...trust } = {}) =>
-  juryFrom(baselineOf('test/adult.test.js', resultOf(['passed', 'passed']), trust), hollow);
+  testFileFrom(dryRunOf('test/adult.test.js', resultOf(['passed', 'passed']), trust), hollow);
 
 test('a green run is a survival', () => {
   expect(readTrial(resultOf(['passed', 'passed']), twoTests())).toEqual(SURVIVED);
@@ -34,8 +33,8 @@ describe('the killer', () => {
     ['the first, without credit, when all are hollow', {}, { hollow: [0, 1] }, { ...KILLED, credited: false }],
     ['never an unreliable test', {}, { unreliable: [0], hollow: [1] }, { ...KILLED, test: 1, credited: false }],
     ['none when all are unreliable', {}, { unreliable: [0, 1] }, SURVIVED],
-  ])('of two failed tests is %s', (_which, run, jury, expected) => {
-    expect(readTrial(resultOf([failed(), failed()], run), twoTests(jury))).toEqual(expected);
+  ])('of two failed tests is %s', (_which, run, testFile, expected) => {
+    expect(readTrial(resultOf([failed(), failed()], run), twoTests(testFile))).toEqual(expected);
   });
 
   test('is the file when a stray error earns the credit that a hollow test does not', () => {

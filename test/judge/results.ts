@@ -1,3 +1,5 @@
+import { testFileOf } from '../../src/mutation/judge/attempt.js';
+
 /** Plain data in the shapes that a runner gives. */
 
 export const TRUSTED = { probed: true, warm: true, noisy: false, unreliable: [], doubted: [], selectable: true };
@@ -38,9 +40,21 @@ export function resultOf(tests, more = {}) {
   };
 }
 
-export function baselineOf(file, result, trust = {}) {
+export function dryRunOf(file, result, trust = {}) {
   return { ...TRUSTED, file: fileRef(file), result, fingerprint: file, ...trust };
 }
 
 /** The counts of a test that hit each of these probes once. */
 export const hitting = (...probes) => ({ counts: probes.flatMap((probe) => [probe, 1]) });
+
+export const KILLED = { status: 'killed', test: 0, how: 'assertion', credited: true };
+export const SURVIVED = { status: 'survived' };
+
+/** Every test that passes is effective, unless it is `hollow`. */
+export function testFileFrom(dryRun, hollow = []) {
+  const passed = dryRun.result.tests.filter(({ state }) => state === 'passed').map(({ index }) => index);
+  return testFileOf(
+    dryRun,
+    new Set(passed.filter((index) => !hollow.includes(index) && !dryRun.unreliable.includes(index))),
+  );
+}

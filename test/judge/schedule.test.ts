@@ -1,10 +1,8 @@
 import fc from 'fast-check';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { decisiveAttempts } from '../../src/mutation/judge/docket.js';
-import { docketOf, runDockets } from '../../src/mutation/judge/schedule.js';
-import { juryFrom } from './court.js';
-import { poolOf } from './memory-runner.js';
-import { baselineOf, resultOf } from './results.js';
+import { decisiveAttempts } from '../../src/mutation/judge/attempt.js';
+import { inRunOrder, runPlans } from '../../src/mutation/judge/schedule.js';
+import { dryRunOf, testFileFrom, resultOf } from './results.js';
 
 const SEEDED = { seed: 1, numRuns: 40, endOnFailure: true };
 const NAMES = ['adult', 'door', 'fare', 'till'];
@@ -14,49 +12,58 @@ const OUTCOMES = {
   spares: { status: 'survived' },
 };
 
+const poolOf = (runners) => ({
+  first: runners[0],
+  async onEach(work) {
+    const failure = (await Promise.allSettled(runners.map(work))).find(({ status }) => status === 'rejected');
+    if (failure) throw failure.reason;
+  },
+});
+
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
-function jury(name, { hollow = false, shared = false, ms = 0 } = {}) {
-  return juryFrom(
-    baselineOf(`test/${name}.test.js`, resultOf([{ ms }], { ms, effects: shared ? ['shared-resource'] : [] })),
+function testFile(name, { hollow = false, shared = false, ms = 0 } = {}) {
+  return testFileFrom(
+    dryRunOf(`test/${name}.test.js`, resultOf([{ ms }], { ms, effects: shared ? ['shared-resource'] : [] })),
     hollow ? [0] : [],
   );
 }
 
 /** `cases` has one entry for each file, which is null where the file does not reach the mutant. */
-function docketFor(juries, cases, id, source = 'club') {
+function docketFor(judges, cases, id, source = 'club') {
   const mutant = { id, file: `src/${source}.js` };
-  return docketOf(
-    juries.flatMap((before, position) =>
-      cases[position] ? { mutant, jury: before, way: 'warm', does: 'spares', ms: 10, ...cases[position] } : [],
+  return inRunOrder(
+    judges.flatMap((before, position) =>
+      cases[position] ? { mutant, testFile: before, way: 'warm', does: 'spares', ms: 10, ...cases[position] } : [],
     ),
   );
 }
 
-/** Judges on a fake clock, and notes who heard what and when. The hearing at `failAt` throws. */
-async function sit(juries, dockets, runners, failAt) {
+/** Judges on a fake clock, and notes who done what and when. The job at `failAt` throws. */
+async function schedule(judges, plans, runners, failAt) {
   const start = Date.now();
-  const hearings = [];
+  const jobs = [];
   const judge = async (runner, attempt) => {
-    const hearing = {
+    const job = {
       runner,
       id: attempt.mutant.id,
-      file: attempt.jury.stem,
+      file: attempt.testFile.stem,
       from: Date.now() - start,
       to: Date.now() - start + attempt.ms,
     };
-    const position = hearings.push(hearing) - 1;
+    const position = jobs.push(job) - 1;
     await new Promise((resolve) => setTimeout(resolve, attempt.ms));
     if (position === failAt) throw new Error('The runner is gone.');
-    attempt.outcome = OUTCOMES[attempt.does === 'kills' && attempt.jury.effective.size === 0 ? 'grazes' : attempt.does];
+    attempt.outcome =
+      OUTCOMES[attempt.does === 'kills' && attempt.testFile.effective.size === 0 ? 'grazes' : attempt.does];
   };
   const pool = poolOf([...Array(runners).keys()]);
   const [[ending]] = await Promise.all([
-    Promise.allSettled([runDockets(pool, juries, dockets, judge)]),
+    Promise.allSettled([runPlans(pool, judges, plans, judge)]),
     vi.runAllTimersAsync(),
   ]);
-  return { hearings, error: ending.reason, heard: hearings.map(({ id, file }) => `${id} ${file}`) };
+  return { jobs, error: ending.reason, done: jobs.map(({ id, file }) => `${id} ${file}`) };
 }
 
 describe('for any suite, any delays and any number of runners', () => {
@@ -75,25 +82,25 @@ describe('for any suite, any delays and any number of runners', () => {
     runners: fc.integer({ min: 1, max: 5 }),
   });
   const setUp = ({ files, mutants }) => {
-    const juries = files.map((file, position) => jury(NAMES[position], file));
-    return { juries, dockets: mutants.map(({ source, cases }, id) => docketFor(juries, cases, id, source)) };
+    const judges = files.map((file, position) => testFile(NAMES[position], file));
+    return { judges, plans: mutants.map(({ source, cases }, id) => docketFor(judges, cases, id, source)) };
   };
 
-  test('the verdicts are those of hearing every file in turn', async () => {
+  test('the verdicts are those of running every file in turn', async () => {
     await fc.assert(
       fc.asyncProperty(suites, async (suite) => {
-        const { juries, dockets } = setUp(suite);
-        const expected = dockets.map((docket) => {
+        const { judges, plans } = setUp(suite);
+        const expected = plans.map((plan) => {
           const kill =
-            docket.find(({ does, jury }) => does === 'kills' && jury.effective.size === 1) ??
-            docket.find(({ does }) => does !== 'spares');
-          return (kill ? [kill] : docket).map(({ jury }) => [jury.stem, kill ? 'killed' : 'survived']);
+            plan.find(({ does, testFile }) => does === 'kills' && testFile.effective.size === 1) ??
+            plan.find(({ does }) => does !== 'spares');
+          return (kill ? [kill] : plan).map(({ testFile }) => [testFile.stem, kill ? 'killed' : 'survived']);
         });
 
-        await sit(juries, dockets, suite.runners);
+        await schedule(judges, plans, suite.runners);
 
         expect(
-          dockets.map((docket) => decisiveAttempts(docket).map(({ jury, outcome }) => [jury.stem, outcome?.status])),
+          plans.map((plan) => decisiveAttempts(plan).map(({ testFile, outcome }) => [testFile.stem, outcome?.status])),
         ).toEqual(expected);
       }),
       SEEDED,
@@ -103,15 +110,15 @@ describe('for any suite, any delays and any number of runners', () => {
   test('no mutant is before two runners at once, or before one file twice', async () => {
     await fc.assert(
       fc.asyncProperty(suites, async (suite) => {
-        const { juries, dockets } = setUp(suite);
+        const { judges, plans } = setUp(suite);
 
-        const { hearings } = await sit(juries, dockets, suite.runners);
+        const { jobs } = await schedule(judges, plans, suite.runners);
 
         const clashes = (later, position) =>
-          hearings
+          jobs
             .slice(0, position)
             .some(({ id, file, to }) => id === later.id && (to > later.from || file === later.file));
-        expect(hearings.filter(clashes)).toEqual([]);
+        expect(jobs.filter(clashes)).toEqual([]);
       }),
       SEEDED,
     );
@@ -120,28 +127,26 @@ describe('for any suite, any delays and any number of runners', () => {
   test('only the first runner hears a file that uses a shared resource', async () => {
     await fc.assert(
       fc.asyncProperty(suites, async (suite) => {
-        const { juries, dockets } = setUp(suite);
+        const { judges, plans } = setUp(suite);
 
-        const { hearings } = await sit(juries, dockets, suite.runners);
+        const { jobs } = await schedule(judges, plans, suite.runners);
 
-        expect(hearings.filter(({ runner, file }) => runner !== 0 && suite.files[NAMES.indexOf(file)].shared)).toEqual(
-          [],
-        );
+        expect(jobs.filter(({ runner, file }) => runner !== 0 && suite.files[NAMES.indexOf(file)].shared)).toEqual([]);
       }),
       SEEDED,
     );
   });
 
-  test('an error is passed on, and no hearing starts after it', async () => {
+  test('an error is passed on, and no job starts after it', async () => {
     await fc.assert(
       fc.asyncProperty(suites, fc.nat(3), async (suite, failAt) => {
-        const { juries, dockets } = setUp(suite);
+        const { judges, plans } = setUp(suite);
 
-        const { hearings, error } = await sit(juries, dockets, suite.runners, failAt);
+        const { jobs, error } = await schedule(judges, plans, suite.runners, failAt);
 
-        fc.pre(failAt < hearings.length);
+        fc.pre(failAt < jobs.length);
         expect(error).toEqual(new Error('The runner is gone.'));
-        expect(hearings.filter(({ from }) => from > hearings[failAt].to)).toEqual([]);
+        expect(jobs.filter(({ from }) => from > jobs[failAt].to)).toEqual([]);
       }),
       SEEDED,
     );
@@ -150,37 +155,36 @@ describe('for any suite, any delays and any number of runners', () => {
 
 describe('one runner', () => {
   test('hears one file at a time, real edits last, and no mutant that is killed already', async () => {
-    const juries = [jury('door'), jury('till')];
-    const dockets = [
-      docketFor(juries, [{ way: 'edit' }, {}], 'edited'),
-      docketFor(juries, [{ does: 'kills' }, {}], 'killed'),
-      docketFor(juries, [{}, {}], 'spared'),
+    const judges = [testFile('door'), testFile('till')];
+    const plans = [
+      docketFor(judges, [{ way: 'edit' }, {}], 'edited'),
+      docketFor(judges, [{ does: 'kills' }, {}], 'killed'),
+      docketFor(judges, [{}, {}], 'spared'),
     ];
 
-    const { heard } = await sit(juries, dockets, 1);
+    const { done } = await schedule(judges, plans, 1);
 
-    expect(heard).toEqual(['killed door', 'spared door', 'edited door', 'edited till', 'spared till']);
+    expect(done).toEqual(['killed door', 'spared door', 'edited door', 'edited till', 'spared till']);
   });
 
   test.each([
     ['first', false, ['own fare', 'own door', 'other door', 'other fare']],
     ['in its turn when it has no effective test', true, ['own door', 'other door', 'own fare', 'other fare']],
   ])('hears a mutant before the file named after its source %s', async (_when, hollow, expected) => {
-    const juries = [jury('door'), jury('fare', { hollow })];
+    const judges = [testFile('door'), testFile('fare', { hollow })];
 
-    const { heard } = await sit(
-      juries,
-      [docketFor(juries, [{}, {}], 'own', 'fare'), docketFor(juries, [{}, {}], 'other')],
+    const { done } = await schedule(
+      judges,
+      [docketFor(judges, [{}, {}], 'own', 'fare'), docketFor(judges, [{}, {}], 'other')],
       1,
     );
 
-    expect(heard).toEqual(expected);
+    expect(done).toEqual(expected);
   });
 });
 
 describe('a second runner', () => {
-  const workOf = (hearings, runner) =>
-    hearings.filter((hearing) => hearing.runner === runner).map(({ id, file }) => `${id} ${file}`);
+  const workOf = (jobs, runner) => jobs.filter((job) => job.runner === runner).map(({ id, file }) => `${id} ${file}`);
 
   test.each([
     { way: 'edit', ms: 0, helps: [] },
@@ -190,56 +194,56 @@ describe('a second runner', () => {
   ])(
     'joins a file only when more than two worker starts of work are waiting: two by $way, at $ms ms',
     async ({ way, ms, helps }) => {
-      const juries = [jury('door', { ms })];
+      const judges = [testFile('door', { ms })];
 
-      const { hearings } = await sit(
-        juries,
-        ['first', 'second', 'third'].map((id) => docketFor(juries, [{ way }], id)),
+      const { jobs } = await schedule(
+        judges,
+        ['first', 'second', 'third'].map((id) => docketFor(judges, [{ way }], id)),
         2,
       );
 
-      expect(workOf(hearings, 1)).toEqual(helps);
+      expect(workOf(jobs, 1)).toEqual(helps);
     },
   );
 
   test('takes a file whose work is due before one whose work may prove needless', async () => {
-    const juries = [jury('door'), jury('fare'), jury('till')];
-    const dockets = [
-      docketFor(juries, [{ ms: 100 }], 'first'),
-      docketFor(juries, [{}, {}], 'second'),
-      docketFor(juries, [null, null, {}], 'third'),
+    const judges = [testFile('door'), testFile('fare'), testFile('till')];
+    const plans = [
+      docketFor(judges, [{ ms: 100 }], 'first'),
+      docketFor(judges, [{}, {}], 'second'),
+      docketFor(judges, [null, null, {}], 'third'),
     ];
 
-    const { hearings } = await sit(juries, dockets, 2);
+    const { jobs } = await schedule(judges, plans, 2);
 
-    expect(workOf(hearings, 1)).toEqual(['third till', 'second fare']);
+    expect(workOf(jobs, 1)).toEqual(['third till', 'second fare']);
   });
 
   test('leaves work that may prove needless to help with a long queue', async () => {
-    const juries = [jury('door', { ms: 2000 }), jury('till')];
-    const dockets = [
-      docketFor(juries, [{ ms: 100 }], 'first'),
-      docketFor(juries, [{ does: 'kills' }, {}], 'second'),
-      docketFor(juries, [null, {}], 'third'),
+    const judges = [testFile('door', { ms: 2000 }), testFile('till')];
+    const plans = [
+      docketFor(judges, [{ ms: 100 }], 'first'),
+      docketFor(judges, [{ does: 'kills' }, {}], 'second'),
+      docketFor(judges, [null, {}], 'third'),
     ];
 
-    const { hearings } = await sit(juries, dockets, 2);
+    const { jobs } = await schedule(judges, plans, 2);
 
-    expect(workOf(hearings, 1)).toEqual(['third till', 'second door']);
+    expect(workOf(jobs, 1)).toEqual(['third till', 'second door']);
   });
 
   test.each([
     ['stays with its file for a mutant that is soon free', 150, ['second till', 'first till']],
     ['gives its file up when the mutant takes long elsewhere', 1000, ['second till']],
   ])('%s', async (_what, ms, expected) => {
-    const juries = [jury('door'), jury('till')];
+    const judges = [testFile('door'), testFile('till')];
 
-    const { hearings } = await sit(
-      juries,
-      [docketFor(juries, [{ ms }, {}], 'first'), docketFor(juries, [null, {}], 'second')],
+    const { jobs } = await schedule(
+      judges,
+      [docketFor(judges, [{ ms }, {}], 'first'), docketFor(judges, [null, {}], 'second')],
       2,
     );
 
-    expect(workOf(hearings, 1)).toEqual(expected);
+    expect(workOf(jobs, 1)).toEqual(expected);
   });
 });

@@ -1,9 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { verdictOf } from '../../src/mutation/judge/verdict.js';
-import { WHOLE_FILE } from '../../src/runner/baseline.js';
+import { WHOLE_FILE } from '../../src/runner/dry-run.js';
 import { instrumented, OVER_18, SPARE_PROBE } from './club.js';
-import { juryFrom, KILLED, SURVIVED } from './court.js';
-import { baselineOf, hitting, resultOf } from './results.js';
+import { dryRunOf, hitting, testFileFrom, KILLED, resultOf, SURVIVED } from './results.js';
 
 const ENTERED = SPARE_PROBE;
 const MUTANT = { ...OVER_18, functionId: 'isAdult' };
@@ -12,12 +11,12 @@ const PROBES = CODE.mutants.get(MUTANT.id);
 const { reach, differed } = PROBES;
 const { loaded } = CODE.sources.get(MUTANT.file);
 
-const jury = (name, tests, { hollow, trust, ...more } = {}) =>
-  juryFrom(baselineOf(name, resultOf(tests, more), trust), hollow);
+const testFile = (name, tests, { hollow, trust, ...more } = {}) =>
+  testFileFrom(dryRunOf(name, resultOf(tests, more), trust), hollow);
 const attempt = (before, outcome, more = {}) => ({
   mutant: MUTANT,
   probes: PROBES,
-  jury: before,
+  testFile: before,
   way: 'warm',
   tests: [0],
   outcome,
@@ -26,7 +25,7 @@ const attempt = (before, outcome, more = {}) => ({
 const place = ({ file }, index) => [file.file, index];
 
 describe('a verdict', () => {
-  const [club, door] = [jury('club.test.js', ['passed']), jury('door.test.js', ['passed'])];
+  const [club, door] = [testFile('club.test.js', ['passed']), testFile('door.test.js', ['passed'])];
 
   test.each([
     [
@@ -60,27 +59,32 @@ describe('a survivor', () => {
   const unknown = { probes: { ...PROBES, differed: null } };
 
   test.each([
-    ['not-asserted', 'a test hit the boundary', jury('club.test.js', [hitting(reach, differed)]), {}],
-    ['not-asserted', 'a child process hit the boundary', jury('club.test.js', ['passed'], { outside: [differed] }), {}],
-    ['never-differs', 'nothing hit the boundary', jury('club.test.js', [hitting(reach)]), {}],
-    ['not-asserted', 'no probe can tell and some test may differ', jury('club.test.js', [hitting(reach)]), unknown],
+    ['not-asserted', 'a test hit the boundary', testFile('club.test.js', [hitting(reach, differed)]), {}],
+    [
+      'not-asserted',
+      'a child process hit the boundary',
+      testFile('club.test.js', ['passed'], { outside: [differed] }),
+      {},
+    ],
+    ['never-differs', 'nothing hit the boundary', testFile('club.test.js', [hitting(reach)]), {}],
+    ['not-asserted', 'no probe can tell and some test may differ', testFile('club.test.js', [hitting(reach)]), unknown],
     [
       'never-differs',
       'no probe can tell and no test may differ',
-      jury('club.test.js', [hitting(reach)]),
+      testFile('club.test.js', [hitting(reach)]),
       { ...unknown, way: 'edit', tests: [] },
     ],
-    ['never-differs', 'it needed no run', jury('club.test.js', ['passed']), { ...unknown, way: 'none', tests: [] }],
+    ['never-differs', 'it needed no run', testFile('club.test.js', ['passed']), { ...unknown, way: 'none', tests: [] }],
     [
       'not-asserted',
       'it has no probes',
-      jury('club.test.js', ['passed']),
+      testFile('club.test.js', ['passed']),
       { probes: undefined, way: 'edit', tests: [] },
     ],
     [
       'not-asserted',
       'the file runs without probes',
-      jury('club.test.js', ['passed'], { trust: { probed: false } }),
+      testFile('club.test.js', ['passed'], { trust: { probed: false } }),
       { way: 'edit', tests: [] },
     ],
   ])('has the reason %s when %s', (reason, _when, before, more) => {
@@ -95,46 +99,46 @@ describe('the test to extend', () => {
   test.each([
     [
       'one that makes the mutant differ',
-      [jury('adult.test.js', [hitting(reach)]), jury('club.test.js', [hitting(reach), hitting(differed)])],
+      [testFile('adult.test.js', [hitting(reach)]), testFile('club.test.js', [hitting(reach), hitting(differed)])],
       ['club.test.js', 1],
     ],
-    ['else one that reaches it', [jury('club.test.js', [hitting(ENTERED), hitting(reach)])], ['club.test.js', 1]],
+    ['else one that reaches it', [testFile('club.test.js', [hitting(ENTERED), hitting(reach)])], ['club.test.js', 1]],
     [
       'else one that enters its function',
-      [jury('club.test.js', [hitting(loaded), hitting(ENTERED)])],
+      [testFile('club.test.js', [hitting(loaded), hitting(ENTERED)])],
       ['club.test.js', 1],
     ],
     [
       'else the first to run in a file that imports its source',
-      [jury('club.test.js', ['skipped', 'passed'], hitting(loaded))],
+      [testFile('club.test.js', ['skipped', 'passed'], hitting(loaded))],
       ['club.test.js', 1],
     ],
     [
       'in the file named after the source',
-      [jury('club.test.js', [hitting(reach)]), jury('adult.test.js', [hitting(reach)])],
+      [testFile('club.test.js', [hitting(reach)]), testFile('adult.test.js', [hitting(reach)])],
       ['adult.test.js', 0],
     ],
     [
       'an effective one',
-      [jury('club.test.js', [hitting(reach), 'passed', hitting(reach)], { hollow: [0] })],
+      [testFile('club.test.js', [hitting(reach), 'passed', hitting(reach)], { hollow: [0] })],
       ['club.test.js', 2],
     ],
     [
       'a hollow one when no other reaches it',
-      [jury('club.test.js', ['passed', hitting(reach)], { hollow: [1] })],
+      [testFile('club.test.js', ['passed', hitting(reach)], { hollow: [1] })],
       ['club.test.js', 1],
     ],
     [
       'in a file whose child process reaches it',
-      [jury('club.test.js', ['passed'], { outside: [reach] })],
+      [testFile('club.test.js', ['passed'], { outside: [reach] })],
       ['club.test.js', 0],
     ],
     [
       'the file itself when none of its tests ran',
-      [jury('club.test.js', ['skipped'], hitting(loaded))],
+      [testFile('club.test.js', ['skipped'], hitting(loaded))],
       ['club.test.js', WHOLE_FILE],
     ],
-  ])('is %s', (_which, juries, nearestTest) => {
-    expect(verdictOf(MUTANT, [], juries, CODE, place)).toEqual({ status: 'no-coverage', nearestTest });
+  ])('is %s', (_which, judges, nearestTest) => {
+    expect(verdictOf(MUTANT, [], judges, CODE, place)).toEqual({ status: 'no-coverage', nearestTest });
   });
 });

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { effectOf } from '../../src/mutation/make/effect.js';
+import { shapeOf } from '../../src/mutation/make/edit-shape.js';
 import { syntaxOf } from '../support/syntax.js';
 
 function effectIn(text, original, replacement) {
   const start = text.indexOf(original);
-  const { kind, node, value } = effectOf(syntaxOf({ 'a.ts': text }).sourceFile('a.ts').compilerNode, {
+  const { kind, node, value } = shapeOf(syntaxOf({ 'a.ts': text }).sourceFile('a.ts').compilerNode, {
     span: { start, end: start + original.length },
     replacement,
   });
@@ -40,6 +40,6 @@ test.for([
   ['go()\nstop()', 'go()', '', 'dropped: go()'],
   ['go(); stop();', 'go();', 'wait();', 'other: go();'],
   ['go(a, b);', 'a, b', 'true', 'other: go(a, b)'],
-])('in %j, replacing %j with %j is "%s"', ([text, original, replacement, effect]) => {
-  expect(effectIn(text, original, replacement)).toBe(effect);
+])('in %j, replacing %j with %j is "%s"', ([text, original, replacement, shape]) => {
+  expect(effectIn(text, original, replacement)).toBe(shape);
 });

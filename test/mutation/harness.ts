@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { PROBES_GLOBAL } from '../../src/model/probes.js';
 import { instrument } from '../../src/mutation/instrument/instrument.js';
 import { chooseMutants } from '../../src/mutation/make/choose-mutants.js';
-import { createProbes } from '../../src/runner/worker/probes.js';
+import { createProbes } from '../../src/runner/runtime/probes.js';
 import { readSources } from '../../src/syntax/source/read-sources.js';
 import { readWaivers } from '../../src/syntax/waivers.js';
 import { syntaxOf } from '../support/syntax.js';

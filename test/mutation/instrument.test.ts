@@ -185,7 +185,7 @@ test.for(['a.mjs', 'a.cjs'])('plain Node runs an instrumented %s and finds its p
   const { instrumented } = await prepare({
     [file]: '#!/usr/bin/env node\n"use strict"\nconsole.log(process.argv.length < 2)',
   });
-  const runtime = path.join(REPO, 'dist/src/runner/worker/probes.js');
+  const runtime = path.join(REPO, 'dist/src/runner/runtime/probes.js');
   const dir = makeProject({
     'probes.cjs': `module.exports = require(${JSON.stringify(runtime)}).createProbes({ size: 9, mutant: 0 });`,
   });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { accessorName } from '../../src/mutation/instrument/accessor.js';
+import { accessorName } from '../../src/mutation/instrument/print.js';
 import { compile, prepare, probesFor } from './harness.js';
 
 async function load(text) {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { judgeWithStockRunner, refuseUnfitStockRunner } from '../../src/mutation/stryker/stock-runner.js';
-import { ANY_PROGRAM } from '../../src/runner/sandbox/acts.js';
 import { review } from '../../src/index.js';
+import { judgeWithStockRunner, refuseUnfitStockRunner } from '../../src/mutation/stryker/stock-runner.js';
+import { ANY_PROGRAM } from '../../src/sandbox/acts.js';
 import { stageOf } from '../runner/places.js';
 import { makeProject } from '../support/project.js';
 import { choose } from './harness.js';

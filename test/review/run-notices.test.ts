@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { runNotices } from '../../src/review/run-notices.js';
-import { baselineOf } from './runs.js';
+import { dryRunOf } from './runs.js';
 
 const CART = 'src/cart.js';
 const SET_BUILD = 'If they test a build, set "buildCommand" in the config.';
@@ -10,7 +10,7 @@ function noticesOf({ results = [{}], loaded = [CART], canWarm = true, browserPro
   const pool = { first: { canWarm, info: { version: '6.0.0', browserProjects } } };
   return runNotices(
     { project, pool },
-    results.map(({ file = 'cart.test.js', ...result }) => baselineOf(file, result)),
+    results.map(({ file = 'cart.test.js', ...result }) => dryRunOf(file, result)),
     [{ loaded }],
   );
 }

@@ -28,7 +28,7 @@ export function resultOf({ tests = [], ...rest } = {}) {
   };
 }
 
-export const baselineOf = (file, { probed = true, ...result } = {}) => ({
+export const dryRunOf = (file, { probed = true, ...result } = {}) => ({
   file: { file, project: '' },
   probed,
   result: resultOf(result),

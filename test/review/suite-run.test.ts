@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { closestOperands, describeFileRuns, estimateCoverage, matchTests } from '../../src/review/suite-run.js';
-import { baselineOf, codeOf, ranTest } from './runs.js';
+import { dryRunOf, codeOf, ranTest } from './runs.js';
 
 const FILE = 'test/cart.test.js';
 const [LOADED, TOTAL, IS_EMPTY, HAS_ITEMS, CHECK, TAX_LOADED] = [0, 1, 2, 3, 4, 5];
@@ -22,7 +22,7 @@ const CODE = codeOf({
 });
 const NOTHING = { functions: [], sites: [], checkpoints: [], ranSource: false };
 const once = (...probes) => probes.flatMap((probe) => [probe, 1]);
-const runOf = (result, factsOf = () => undefined) => describeFileRuns([baselineOf(FILE, result)], CODE, factsOf)[0];
+const runOf = (result, factsOf = () => undefined) => describeFileRuns([dryRunOf(FILE, result)], CODE, factsOf)[0];
 
 describe('matchTests', () => {
   const written = [
@@ -42,14 +42,14 @@ describe('matchTests', () => {
     ['a unique title, when it has no line', 'pays', 0, 'inner'],
     ['nothing, when it has no line and a shared title', 'adds', 0, undefined],
   ])('knows a test by %s', (_, title, line, id) => {
-    expect(factsOf(baselineOf(FILE, { tests: [ranTest(title, { line })] }), 0)?.id).toBe(id);
+    expect(factsOf(dryRunOf(FILE, { tests: [ranTest(title, { line })] }), 0)?.id).toBe(id);
   });
 
   test.each([
     ['the file as a whole', FILE, -1],
     ['a file that was not read', 'test/tax.test.js', 0],
   ])('has no facts for %s', (_, file, index) => {
-    expect(factsOf(baselineOf(file, { tests: [ranTest('pays', { line: 5 })] }), index)).toBe(undefined);
+    expect(factsOf(dryRunOf(file, { tests: [ranTest('pays', { line: 5 })] }), index)).toBe(undefined);
   });
 });
 
@@ -145,14 +145,14 @@ describe('estimateCoverage', () => {
       { file: 'src/types.js', sites: [] },
       { file: 'src/tax.js', sites: [], ignoredBecause: 'generated' },
     ];
-    const baselines = [
-      baselineOf(FILE, { counts: once(LOADED) }),
-      baselineOf('test/empty.test.js', { counts: once(TOTAL, IS_EMPTY) }),
+    const dryRuns = [
+      dryRunOf(FILE, { counts: once(LOADED) }),
+      dryRunOf('test/empty.test.js', { counts: once(TOTAL, IS_EMPTY) }),
     ];
     const cart = { lines: { covered: 2, total: 3 }, branches: { covered: 1, total: 3 } };
     const none = { covered: 0, total: 0 };
 
-    expect(estimateCoverage(baselines, CODE, sources)).toEqual({
+    expect(estimateCoverage(dryRuns, CODE, sources)).toEqual({
       source: 'estimate',
       ...cart,
       files: {
@@ -192,8 +192,8 @@ describe('closestOperands', () => {
     ],
     ['no pair of a probe that is no site', [[TOTAL, 17, 18]], {}],
   ])('keeps %s', (_, pairs, closest) => {
-    const baselines = [baselineOf(FILE), ...pairs.map((pair) => baselineOf(FILE, { closest: [pair] }))];
+    const dryRuns = [dryRunOf(FILE), ...pairs.map((pair) => dryRunOf(FILE, { closest: [pair] }))];
 
-    expect(closestOperands(baselines, CODE)).toEqual(closest);
+    expect(closestOperands(dryRuns, CODE)).toEqual(closest);
   });
 });

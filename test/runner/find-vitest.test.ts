@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { findVitest, isTestedVersion } from '../../src/runner/find-vitest.js';
+import { findVitest, isTestedVersion } from '../../src/frameworks/vitest/index.js';
 import { makeProject } from '../support/project.js';
 
 const installed = (version, folder = 'node_modules/vitest') => ({

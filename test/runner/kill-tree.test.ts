@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { killTree } from '../../src/runner/kill-tree.js';
+import { killTree } from '../../src/sandbox/processes.js';
 import { read } from '../support/project.js';
 import { idleProcess, onlyProgram, onPlatform } from './processes.js';
 

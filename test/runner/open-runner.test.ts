@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { openRunner } from '../../src/runner/open-runner.js';
+import { openRunner } from '../../src/runner/runner.js';
 import { writeFiles } from '../support/project.js';
 import { configOf, DEARER, FARE_TEST, FARES } from './fares.js';
 import { projectOptions, runnerOn } from './places.js';

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { onTestFinished, vi } from 'vitest';
 import { DEFAULT_CONFIG } from '../../src/project/default-config.js';
-import { openRunner } from '../../src/runner/open-runner.js';
-import { prepareStage } from '../../src/runner/stage.js';
+import { openRunner } from '../../src/runner/runner.js';
+import { openSandbox } from '../../src/sandbox/sandbox.js';
 import { makeProject, scratchFolder } from '../support/project.js';
 
 export function stubEnv(variables) {
@@ -18,9 +18,9 @@ export function projectOptions(files, { config = {}, packages, ...options } = {}
 }
 
 export async function stageOn(options) {
-  const stage = await prepareStage(options);
-  onTestFinished(stage.close);
-  return stage;
+  const sandbox = await openSandbox(options);
+  onTestFinished(sandbox.close);
+  return sandbox;
 }
 
 export const stageOf = (files, options = {}) => stageOn(projectOptions(files, options));

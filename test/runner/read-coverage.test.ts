@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { fileCoverage, readCoverage, sumCoverage } from '../../src/runner/read-coverage.js';
+import { fileCoverage, readCoverage, sumCoverage } from '../../src/runner/coverage.js';
 import { scratchFolder, writeFiles } from '../support/project.js';
 
 const ratio = (covered, total) => ({ covered, total });

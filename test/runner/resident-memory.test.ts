@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { residentMemoryMb } from '../../src/runner/resident-memory.js';
+import { residentMemoryMb } from '../../src/runner/watchdog.js';
 import { idleProcess, NO_SUCH_PROCESS, onlyProgram, onPlatform } from './processes.js';
 
 test('a process that has gone holds no memory', () => {

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { FALLBACK_PROBES_PATH } from '../../src/model/probes.js';
-import { prepareSurroundings } from '../../src/runner/surroundings.js';
+import { prepareSurroundings } from '../../src/sandbox/surroundings.js';
 import { read, scratchFolder, writeFiles } from '../support/project.js';
 import { stubEnv } from './places.js';
 import { onPlatform } from './processes.js';

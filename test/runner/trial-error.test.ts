@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { toTrialError } from '../../src/runner/trial-error.js';
+import { toTrialError } from '../../src/frameworks/vitest/trial-error.js';
 
 const MAX_LENGTH = 2000;
 

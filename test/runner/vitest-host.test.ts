@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { openRunner } from '../../src/runner/open-runner.js';
+import { openRunner } from '../../src/runner/runner.js';
 import { read, scratchFolder } from '../support/project.js';
 import { configOf, DEARER, FARE_TEST, FARES } from './fares.js';
 import { fileRef, projectOptions, runnerOn } from './places.js';

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { within } from '../../src/runner/within.js';
+import { within } from '../../src/model/within.js';
 
 const LIMIT_MS = 500;
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { benchOptions, runFiles, tryOpening } from '../../src/tdd/bench.js';
+import { loadOptions, runFiles, tryOpening } from '../../src/tdd/run-tests.js';
 import { makeProject } from '../support/project.js';
 import { assertion, benchOf, crash } from './benches.js';
 import { ON_TIME, PER_DAY, TEST, testFile } from './support.js';
@@ -7,23 +7,23 @@ import { ON_TIME, PER_DAY, TEST, testFile } from './support.js';
 const OTHER = 'test/on-time.test.ts';
 const FILES = { [TEST]: testFile(PER_DAY), [OTHER]: testFile(ON_TIME) };
 
-/** A bench whose trials end as `change` says, given how many that file has had before. */
+/** A runnable whose trials end as `change` says, given how many that file has had before. */
 function benchWhere(change) {
-  const bench = benchOf(FILES);
-  const { run } = bench.pool.first;
+  const runnable = benchOf(FILES);
+  const { run } = runnable.pool.first;
   const tried = [];
-  bench.pool.first.run = async (trial) => {
+  runnable.pool.first.run = async (trial) => {
     const earlier = tried.filter((file) => file === trial.file.file).length;
     tried.push(trial.file.file);
     return { ...(await run(trial)), ...change(earlier) };
   };
-  return { bench, tried };
+  return { runnable, tried };
 }
 
 it('ties each result of the chosen file to its written test, and keeps the whole error', async () => {
   const thrown = assertion('expected 5 to be 6');
-  const bench = benchOf(FILES, { 'charges by the day': thrown });
-  const testId = bench.testFiles[0].tests[0].id;
+  const runnable = benchOf(FILES, { 'charges by the day': thrown });
+  const testId = runnable.testFiles[0].tests[0].id;
   const ran = {
     file: TEST,
     line: 4,
@@ -34,24 +34,24 @@ it('ties each result of the chosen file to its written test, and keeps the whole
     thrown,
     reach: null,
   };
-  expect(await runFiles(bench, { only: [TEST] })).toEqual([
+  expect(await runFiles(runnable, { only: [TEST] })).toEqual([
     { file: TEST, project: '', tests: [ran], errors: [], thrown: [], reach: null, loaded: [] },
   ]);
 });
 
 it('gives no id to a test that the text does not show', async () => {
-  const { bench } = benchWhere(() => ({
+  const { runnable } = benchWhere(() => ({
     tests: [{ index: 0, path: ['shared case'], line: 90, state: 'passed' }],
     modules: ['src/fee.ts'],
   }));
-  expect(await runFiles(bench, { only: [TEST] })).toMatchObject([
+  expect(await runFiles(runnable, { only: [TEST] })).toMatchObject([
     { tests: [{ name: 'shared case', testId: null }], loaded: ['src/fee.ts'] },
   ]);
 });
 
 it('reports a worker that died as a crash of the file', async () => {
-  const { bench } = benchWhere(() => ({ end: 'died', tests: [] }));
-  const [{ errors, thrown }] = await runFiles(bench, { only: [TEST] });
+  const { runnable } = benchWhere(() => ({ end: 'died', tests: [] }));
+  const [{ errors, thrown }] = await runFiles(runnable, { only: [TEST] });
   expect(thrown).toEqual([{ name: 'Error', message: errors[0], kind: 'crash' }]);
 });
 
@@ -79,13 +79,13 @@ it.each([
   ['passed while it held a port', undefined, { effects: ['shared-resource'] }, [TEST, OTHER], []],
   ['failed without a port', undefined, { errors: [crash('no rate')] }, [TEST, OTHER], ['no rate']],
 ])('decides whether to repeat a file that %s', async (_situation, only, firstTime, trials, errors) => {
-  const { bench, tried } = benchWhere((earlier) => (earlier === 0 ? firstTime : {}));
-  const [run] = await runFiles(bench, { only });
+  const { runnable, tried } = benchWhere((earlier) => (earlier === 0 ? firstTime : {}));
+  const [run] = await runFiles(runnable, { only });
   expect({ trials: tried, errors: run.errors }).toEqual({ trials, errors });
 });
 
 it('lets an interruption through instead of blaming Vitest for not starting', async () => {
   const interruption = new Error('interrupted');
-  const options = await benchOptions(makeProject(FILES), { workers: 1, signal: AbortSignal.abort(interruption) });
+  const options = await loadOptions(makeProject(FILES), { workers: 1, signal: AbortSignal.abort(interruption) });
   await expect(tryOpening(options)).rejects.toBe(interruption);
 });

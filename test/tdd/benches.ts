@@ -4,8 +4,8 @@ import { readSources } from '../../src/syntax/source/read-sources.js';
 import { syntaxErrors } from '../../src/syntax/syntax-errors.js';
 import { readTestFiles } from '../../src/syntax/tests/read-test-files.js';
 import { readWaivers } from '../../src/syntax/waivers.js';
-import { runFiles } from '../../src/tdd/bench.js';
 import { changedFiles, takeSnapshot } from '../../src/tdd/cycle/snapshot.js';
+import { runFiles } from '../../src/tdd/run-tests.js';
 import { scratchFolder, writeFiles } from '../support/project.js';
 import { syntaxOf } from '../support/syntax.js';
 import { IMPL, STARTED } from './support.js';
@@ -79,7 +79,7 @@ export async function phaseInput({ before, outcomesBefore, edits, outcomes, over
   const now = Object.fromEntries(Object.entries({ ...before, ...edits }).filter(([, text]) => text !== null));
   return {
     cycle: { ...cycle, snapshots: { start: snapshot, last: snapshot } },
-    bench: benchOf(now, outcomes, overlaid),
+    runnable: benchOf(now, outcomes, overlaid),
     hashes: now,
     changed: changedFiles(before, now),
     options,

@@ -2,9 +2,9 @@ import { ts } from 'ts-morph';
 import type { MutantProbes } from '../../model/probes.js';
 import { conditionOf, isAndOr, isNot, operatorOf } from '../../syntax/source/conditions.js';
 import { isFunction, unwrap, withWrappers } from '../../syntax/source/nodes.js';
-import type { Effect } from '../make/effect.js';
+import type { EditShape } from '../make/edit-shape.js';
 import { canWrap } from './placement.js';
-import type { Plan } from './plan.js';
+import type { ProbePlan } from './plan.js';
 import { memberPath, sideEffects } from './side-effects.js';
 
 type Difference = Pick<MutantProbes, 'mayDiffer' | 'differed'>;
@@ -30,7 +30,7 @@ function pauses(node: ts.Node): boolean {
 }
 
 /** Probes that count when skipping the expression and taking `value` for it could be noticed. */
-function unlessItGives(plan: Plan, node: ts.Expression, value: boolean): number[] {
+function unlessItGives(plan: ProbePlan, node: ts.Expression, value: boolean): number[] {
   if (pauses(node)) return [plan.reached(node)];
   const { truthy, falsy, notBoolean } = plan.outcome(node);
   return [
@@ -42,7 +42,7 @@ function unlessItGives(plan: Plan, node: ts.Expression, value: boolean): number[
 }
 
 /** Where the original stops at the left operand, the mutant goes on to one that nobody has seen evaluated. */
-function ofSwap(plan: Plan, node: ts.BinaryExpression): Difference | null {
+function ofSwap(plan: ProbePlan, node: ts.BinaryExpression): Difference | null {
   if (!canWrap(node.left) || !canWrap(node.right)) return null;
   const goesOnWhen = operatorOf(node) === '&&';
   const { truthy, falsy, notBoolean } = plan.outcome(node.left);
@@ -56,7 +56,7 @@ function ofSwap(plan: Plan, node: ts.BinaryExpression): Difference | null {
   };
 }
 
-function ofRequiredLink(plan: Plan, link: ts.CallExpression | ts.AccessExpression): Difference | null {
+function ofRequiredLink(plan: ProbePlan, link: ts.CallExpression | ts.AccessExpression): Difference | null {
   const subject = link.expression;
   if (!ts.isCallExpression(link)) {
     const probe = canWrap(subject) ? plan.watch(subject, 'nullish') : null;
@@ -70,35 +70,35 @@ function ofRequiredLink(plan: Plan, link: ts.CallExpression | ts.AccessExpressio
   return path && { mayDiffer: [plan.watch(path.root, 'absent', path.keys)], differed: null };
 }
 
-function finerThanReach(plan: Plan, effect: Effect, reach: number): Difference | null {
-  switch (effect.kind) {
+function finerThanReach(plan: ProbePlan, shape: EditShape, reach: number): Difference | null {
+  switch (shape.kind) {
     case 'negation':
       return { mayDiffer: [reach], differed: reach };
     case 'shift': {
-      const equal = canWrap(effect.node) ? plan.comparison(effect.node).equal : null;
+      const equal = canWrap(shape.node) ? plan.comparison(shape.node).equal : null;
       return equal === null ? null : { mayDiffer: [equal], differed: equal };
     }
     case 'constant': {
-      if (ts.isToken(effect.node) && !ts.isIdentifier(effect.node)) return { mayDiffer: [reach], differed: reach };
-      if (!canWrap(effect.node)) return null;
-      const { truthy, falsy } = plan.outcome(effect.node);
-      return { mayDiffer: unlessItGives(plan, effect.node, effect.value), differed: effect.value ? falsy : truthy };
+      if (ts.isToken(shape.node) && !ts.isIdentifier(shape.node)) return { mayDiffer: [reach], differed: reach };
+      if (!canWrap(shape.node)) return null;
+      const { truthy, falsy } = plan.outcome(shape.node);
+      return { mayDiffer: unlessItGives(plan, shape.node, shape.value), differed: shape.value ? falsy : truthy };
     }
     case 'dropped': {
-      const call = effect.node.expression;
+      const call = shape.node.expression;
       return canWrap(call) && !pauses(call) ? { mayDiffer: [reach], differed: plan.watch(call, 'end') } : null;
     }
     case 'swap':
-      return ofSwap(plan, effect.node);
+      return ofSwap(plan, shape.node);
     case 'required-link':
-      return ofRequiredLink(plan, effect.node);
+      return ofRequiredLink(plan, shape.node);
     default:
       return null;
   }
 }
 
 /** The probes that show, in an unmutated run, whether a mutant could have changed that run. */
-export function differences(plan: Plan, effect: Effect, reach: number): Difference {
-  const { mayDiffer, differed } = finerThanReach(plan, effect, reach) ?? { mayDiffer: [reach], differed: null };
+export function differences(plan: ProbePlan, shape: EditShape, reach: number): Difference {
+  const { mayDiffer, differed } = finerThanReach(plan, shape, reach) ?? { mayDiffer: [reach], differed: null };
   return { mayDiffer: mayDiffer.includes(reach) ? [reach] : [...new Set(mayDiffer)], differed };
 }

@@ -1,19 +1,18 @@
 import { ts } from 'ts-morph';
 import type { Mutant } from '../../model/mutant.js';
-import type { Instrumented } from '../../model/probes.js';
+import type { Instrumented, InstrumentedFile } from '../../model/probes.js';
 import type { SourceFacts } from '../../model/source.js';
 import type { Checkpoint } from '../../model/test-facts.js';
-import { isLoop, nodeAround } from '../../syntax/source/nodes.js';
+import { isLoop, lineAt, nodeAround, statementList } from '../../syntax/source/nodes.js';
 import { outlineOf } from '../../syntax/source/outline.js';
+import { walkProductionCode } from '../../syntax/source/production-code.js';
 import type { FoundSite } from '../../syntax/source/sites.js';
 import { firstSyntaxError } from '../../syntax/syntax-errors.js';
 import type { Syntax } from '../../syntax/syntax.js';
-import { accessorDeclaration, accessorName } from './accessor.js';
 import { declaredNames } from './bindings.js';
-import { addLineProbes } from './line-probes.js';
-import { canWrap } from './placement.js';
-import { Plan } from './plan.js';
-import { print } from './print.js';
+import { canPrecede, canWrap } from './placement.js';
+import { ProbePlan } from './plan.js';
+import { accessorDeclaration, accessorName, print } from './print.js';
 import { addMutant } from './switches.js';
 
 interface InstrumentOptions {
@@ -23,12 +22,12 @@ interface InstrumentOptions {
   checkpoints: Checkpoint[];
 }
 
-function siteProbe(plan: Plan, { node, takenWhen }: FoundSite): number {
+function siteProbe(plan: ProbePlan, { node, takenWhen }: FoundSite): number {
   if (takenWhen === 'reached' || !canWrap(node)) return plan.reached(node);
   return takenWhen === 'equal' ? plan.comparison(node as ts.BinaryExpression).equal : plan.outcome(node)[takenWhen];
 }
 
-function addTicks(plan: Plan, node: ts.Node): void {
+function addTicks(plan: ProbePlan, node: ts.Node): void {
   if (isLoop(node)) plan.addTick(node);
   ts.forEachChild(node, (child) => addTicks(plan, child));
 }
@@ -40,8 +39,8 @@ export function instrument({ syntax, sources, mutants, checkpoints }: Instrument
     ...{ checkpoints: new Map(), sources: new Map(), mutants: new Map() },
   };
   const counters = { probes: 0, switches: 0 };
-  const plans = new Map<string, Plan>();
-  const planOf = (file: string): Plan => plans.get(file) ?? plans.set(file, new Plan(counters)).get(file)!;
+  const plans = new Map<string, ProbePlan>();
+  const planOf = (file: string): ProbePlan => plans.get(file) ?? plans.set(file, new ProbePlan(counters)).get(file)!;
   const parsed = (file: string): ts.SourceFile => syntax.sourceFile(file).compilerNode;
 
   for (const { file, ignoredBecause } of sources) {
@@ -74,4 +73,29 @@ export function instrument({ syntax, sources, mutants, checkpoints }: Instrument
     );
   }
   return { ...result, probeCount: counters.probes };
+}
+
+function mayLeaveBlock(statement: ts.Node): boolean {
+  return (
+    ts.isIfStatement(statement) || ts.isSwitchStatement(statement) || ts.isTryStatement(statement) || isLoop(statement)
+  );
+}
+
+/** One probe serves a straight run of statements; a new one starts after any that may leave the block. */
+function addLineProbes(plan: ProbePlan, sourceFile: ts.SourceFile): InstrumentedFile['lines'] {
+  const lines = new Map<number, number>();
+  const runs = new Map<ts.Node, { startsAt: ts.Node | null }>();
+  const add = (node: ts.Node, counted: ts.Node): void => {
+    const line = lineAt(sourceFile, node.getStart());
+    if (!lines.has(line)) lines.set(line, plan.reached(counted));
+  };
+  walkProductionCode(sourceFile, (node) => {
+    if (ts.isArrowFunction(node) && !ts.isBlock(node.body)) add(node.body, node.body);
+    if (!canPrecede(node) || ts.isBlock(node) || ts.isEmptyStatement(node)) return;
+    const run = runs.get(node.parent) ?? { startsAt: node.parent };
+    const counted = statementList(node.parent) ? (run.startsAt ?? node) : node;
+    add(node, counted);
+    runs.set(node.parent, { startsAt: mayLeaveBlock(node) ? null : counted });
+  });
+  return [...lines].sort(([a], [b]) => a - b);
 }

@@ -28,7 +28,7 @@ interface Counters {
 }
 
 /** What to add to one file. Asking twice for the same probe gives the same number. */
-export class Plan {
+export class ProbePlan {
   readonly additions = new Map<ts.Node, Additions>();
 
   constructor(private readonly counters: Counters) {}

@@ -3,7 +3,7 @@ import { SHIFTED, isNot, operatorOf } from '../../syntax/source/conditions.js';
 import { unwrap } from '../../syntax/source/nodes.js';
 import { declaredNames } from './bindings.js';
 import { canWrap } from './placement.js';
-import type { Plan } from './plan.js';
+import type { ProbePlan } from './plan.js';
 
 const { SyntaxKind } = ts;
 
@@ -53,7 +53,7 @@ export function memberPath(chain: ts.Expression): { root: ts.Expression; keys: s
   return isKnown && !ts.isMetaProperty(root) && canWrap(root) ? { root, keys } : null;
 }
 
-function ofBinary(plan: Plan, node: ts.BinaryExpression): number[] | null {
+function ofBinary(plan: ProbePlan, node: ts.BinaryExpression): number[] | null {
   const operator = operatorOf(node);
   const { left, right } = node;
   const withNull =
@@ -68,7 +68,7 @@ function ofBinary(plan: Plan, node: ts.BinaryExpression): number[] | null {
   return operator === 'instanceof' ? [...inspected(left), ...inspected(right)] : null;
 }
 
-function ofCall(plan: Plan, { expression: callee, arguments: args }: ts.CallExpression): number[] | null {
+function ofCall(plan: ProbePlan, { expression: callee, arguments: args }: ts.CallExpression): number[] | null {
   const name = ts.isPropertyAccessExpression(callee) ? callee.name.text : '';
   const path = QUERIES.includes(name) || TEXT_QUERIES.includes(name) ? memberPath(callee) : null;
   if (!path) return null;
@@ -81,12 +81,12 @@ function ofCall(plan: Plan, { expression: callee, arguments: args }: ts.CallExpr
 }
 
 /** For a value that is turned into a primitive, which runs the methods of an object. */
-function coerced(plan: Plan, node: ts.Expression): number[] {
+function coerced(plan: ProbePlan, node: ts.Expression): number[] {
   if (ts.isNumericLiteral(node) || ts.isStringLiteralLike(node)) return [];
   return canWrap(node) ? [plan.watch(node, 'plain'), ...sideEffects(plan, node)] : [plan.reached(node)];
 }
 
-function ofKnownForm(plan: Plan, node: ts.Expression): number[] | null {
+function ofKnownForm(plan: ProbePlan, node: ts.Expression): number[] | null {
   if (INERT.includes(node.kind) || ts.isLiteralExpression(node) || isPrivateField(node)) return [];
   if (isNot(node)) return sideEffects(plan, node.operand);
   if (ts.isTypeOfExpression(node) || ts.isVoidExpression(node)) return sideEffects(plan, node.expression);
@@ -104,6 +104,6 @@ function ofKnownForm(plan: Plan, node: ts.Expression): number[] | null {
  * Probes of which one counts whenever evaluating the expression did more than give a value or throw.
  * Any form not known to be harmless counts each time it runs. Reading a variable is taken as harmless.
  */
-export function sideEffects(plan: Plan, expression: ts.Expression): number[] {
+export function sideEffects(plan: ProbePlan, expression: ts.Expression): number[] {
   return ofKnownForm(plan, unwrap(expression)) ?? [plan.reached(expression)];
 }

@@ -7,11 +7,11 @@ import { readsAsStatement } from '../../syntax/source/edits.js';
 import { parseExpression, parseStatements } from '../../syntax/source/fragments.js';
 import { isFunction, spanOf } from '../../syntax/source/nodes.js';
 import { fitsPlace } from '../../syntax/source/precedence.js';
-import { effectOf, type Effect } from '../make/effect.js';
+import { shapeOf, type EditShape } from '../make/edit-shape.js';
 import { declaresForOthers, leakedNames } from './bindings.js';
 import { differences } from './differences.js';
 import { canPrecede, canWrap, isStatic } from './placement.js';
-import type { Plan } from './plan.js';
+import type { ProbePlan } from './plan.js';
 import { keepingName } from './print.js';
 import { onOneLine } from './single-line.js';
 
@@ -43,7 +43,7 @@ function asStatement(host: ts.Statement, edit: TextEdit): string | null {
 }
 
 /** Puts an edited copy beside the smallest expression or statement, within the same function, that can have one. */
-function placeCopy(plan: Plan, from: ts.Node, edit: TextEdit): Placed | null {
+function placeCopy(plan: ProbePlan, from: ts.Node, edit: TextEdit): Placed | null {
   if (isStatic(from)) return null;
   for (let host = from; host.parent && !(ts.isBlock(host) && isFunction(host.parent)); host = host.parent) {
     const code = canWrap(host) ? asExpression(host, edit) : canPrecede(host) ? asStatement(host, edit) : null;
@@ -52,8 +52,8 @@ function placeCopy(plan: Plan, from: ts.Node, edit: TextEdit): Placed | null {
   return null;
 }
 
-function place(plan: Plan, effect: Effect, { span, replacement }: Mutant): Placed | null {
-  const { kind, node } = effect;
+function place(plan: ProbePlan, shape: EditShape, { span, replacement }: Mutant): Placed | null {
+  const { kind, node } = shape;
   if (kind === 'emptied')
     return isFunction(node.parent) || !declaresForOthers(node) ? { number: plan.addSkip(node), host: node } : null;
   if (kind === 'dropped')
@@ -62,19 +62,19 @@ function place(plan: Plan, effect: Effect, { span, replacement }: Mutant): Place
   const removedArm = span.end > node.end ? guardOf(node.parent)?.exit : undefined;
   return removedArm && declaresForOthers(removedArm)
     ? null
-    : placeCopy(plan, node, { ...spanOf(node), replacement: String(effect.value) });
+    : placeCopy(plan, node, { ...spanOf(node), replacement: String(shape.value) });
 }
 
 /** Compiles a mutant in where that is safe, and plans the probes that tell which runs it matters to. */
-export function addMutant(plan: Plan, sourceFile: ts.SourceFile, mutant: Mutant): MutantProbes {
-  const effect = effectOf(sourceFile, mutant);
-  const placed = place(plan, effect, mutant);
+export function addMutant(plan: ProbePlan, sourceFile: ts.SourceFile, mutant: Mutant): MutantProbes {
+  const shape = shapeOf(sourceFile, mutant);
+  const placed = place(plan, shape, mutant);
   // A real edit can break the whole module as it loads, as a bad import does, or change a scope as it is entered.
-  const scope = isStatic(effect.node)
+  const scope = isStatic(shape.node)
     ? sourceFile
-    : (ts.findAncestor(effect.node.parent, (node) => ts.isBlock(node) && isFunction(node.parent)) ?? sourceFile);
+    : (ts.findAncestor(shape.node.parent, (node) => ts.isBlock(node) && isFunction(node.parent)) ?? sourceFile);
   const reach = plan.reached(placed?.host ?? scope);
   return placed
-    ? { switch: placed.number, reach, ...differences(plan, effect, reach) }
+    ? { switch: placed.number, reach, ...differences(plan, shape, reach) }
     : { switch: null, reach, mayDiffer: [reach], differed: null };
 }

@@ -1,14 +1,14 @@
 import path from 'node:path';
 import type { Mutant } from '../../model/mutant.js';
 import type { Instrumented, MutantProbes } from '../../model/probes.js';
-import { probesIn, type Baseline } from '../../runner/baseline.js';
-import type { TestResult } from '../../runner/runner.js';
-import type { Act } from '../../runner/sandbox/acts.js';
-import { barringActs } from './containment.js';
+import { probesIn, type DryRun } from '../../runner/dry-run.js';
+import type { TestResult } from '../../runner/trial.js';
+import type { Act } from '../../sandbox/acts.js';
+import { barringActs } from './read-trial.js';
 
 /** A test file as a judge of mutants. */
-export interface Jury {
-  baseline: Baseline;
+export interface TestFile {
+  dryRun: DryRun;
   /** The file's name up to its first dot. */
   stem: string;
   /** Indexes of the tests whose failure earns points. */
@@ -36,7 +36,7 @@ export interface Outcome {
 export interface Attempt {
   mutant: Mutant;
   probes: MutantProbes | undefined;
-  jury: Jury;
+  testFile: TestFile;
   /** `edit` is the reference: the real edit in a new process. `none` is for a mutant that provably changes nothing there. */
   way: 'warm' | 'edit' | 'none';
   /** The tests during which the mutant may make a difference. */
@@ -44,53 +44,63 @@ export interface Attempt {
   outcome?: Outcome;
 }
 
-export function juryOf(baseline: Baseline, effective: Set<number>): Jury {
+export function testFileOf(dryRun: DryRun, effective: Set<number>): TestFile {
   const hits = new Map<number, number[]>();
   const add = (probes: number[], test: number): void => {
     for (const probe of probes) (hits.get(probe) ?? hits.set(probe, []).get(probe))?.push(test);
   };
-  add(probesIn(baseline.result.counts), OUTSIDE_TESTS);
-  for (const { counts, index } of baseline.result.tests) add(probesIn(counts), index);
+  add(probesIn(dryRun.result.counts), OUTSIDE_TESTS);
+  for (const { counts, index } of dryRun.result.tests) add(probesIn(counts), index);
   return {
-    baseline,
-    stem: stemOf(baseline.file.file),
+    dryRun,
+    stem: stemOf(dryRun.file.file),
     effective,
     hits,
-    outside: new Set(baseline.result.outside),
-    barredBy: barringActs(baseline),
+    outside: new Set(dryRun.result.outside),
+    barredBy: barringActs(dryRun),
   };
 }
 
 /** Null when the file never reaches the mutant. */
-export function planAttempt(mutant: Mutant, jury: Jury, code: Instrumented, realEditsOnly: boolean): Attempt | null {
-  const { baseline, hits, outside } = jury;
+export function planAttempt(
+  mutant: Mutant,
+  testFile: TestFile,
+  code: Instrumented,
+  realEditsOnly: boolean,
+): Attempt | null {
+  const { dryRun, hits, outside } = testFile;
   const probes = code.mutants.get(mutant.id);
-  const attempt = { mutant, probes, jury, tests: [] };
-  if (!baseline.result.tests.some(({ state }) => state !== 'skipped')) return null;
-  if (isBlindTo(mutant.file, jury, code, probes !== undefined) || (probes && outside.has(probes.reach)))
+  const attempt = { mutant, probes, testFile, tests: [] };
+  if (!dryRun.result.tests.some(({ state }) => state !== 'skipped')) return null;
+  if (isBlindTo(mutant.file, testFile, code, probes !== undefined) || (probes && outside.has(probes.reach)))
     return { ...attempt, way: 'edit' };
   const reaching = probes && hits.get(probes.reach);
   if (!probes || !reaching) return null;
 
-  const differing = baseline.noisy ? reaching : probes.mayDiffer.flatMap((probe) => hits.get(probe) ?? []);
+  const differing = dryRun.noisy ? reaching : probes.mayDiffer.flatMap((probe) => hits.get(probe) ?? []);
   const tests = [...new Set(differing)].sort((a, b) => a - b);
-  if (realEditsOnly || jury.barredBy.length > 0) return { ...attempt, tests, way: 'edit' };
+  if (realEditsOnly || testFile.barredBy.length > 0) return { ...attempt, tests, way: 'edit' };
   if (tests.length === 0) return { ...attempt, way: 'none', outcome: { status: 'survived' } };
-  return { ...attempt, tests, way: baseline.warm && probes.switch !== null ? 'warm' : 'edit' };
+  return { ...attempt, tests, way: dryRun.warm && probes.switch !== null ? 'warm' : 'edit' };
 }
 
 /** Whether the test file uses the source file in a way that probes cannot follow. */
-function isBlindTo(source: string, { baseline, hits, outside }: Jury, code: Instrumented, hasProbes: boolean): boolean {
-  const { modules = [], readFiles = [], effects } = baseline.result;
+function isBlindTo(
+  source: string,
+  { dryRun, hits, outside }: TestFile,
+  code: Instrumented,
+  hasProbes: boolean,
+): boolean {
+  const { modules = [], readFiles = [], effects } = dryRun.result;
   const loadedProbe = code.sources.get(source)?.loaded ?? -1;
   const loaded = hits.has(loadedProbe) || outside.has(loadedProbe);
   // Text that is read and not loaded may be run in a context where there are no probes.
-  if (baseline.probed && hasProbes) return readFiles.includes(source) && !loaded;
+  if (dryRun.probed && hasProbes) return readFiles.includes(source) && !loaded;
   return loaded || modules.includes(source) || readFiles.includes(source) || effects.includes('spawns');
 }
 
 /** Whether the test file is named after the mutant's source file. */
-export function isOwnJury({ stem }: Jury, mutant: Mutant): boolean {
+export function isOwnTestFile({ stem }: TestFile, mutant: Mutant): boolean {
   return stem === stemOf(mutant.file);
 }
 
@@ -104,4 +114,25 @@ export function testMs(tests: TestResult[]): number {
 
 export function isDetection(outcome: Outcome | undefined): boolean {
   return outcome?.status === 'killed' || outcome?.status === 'timeout';
+}
+
+/** A mutant's attempts, in the order in which their results count. */
+export type MutantPlan = Attempt[];
+
+/** The attempts that can still change the verdict: none after a kill that earns credit. */
+export function openAttempts(plan: MutantPlan): Attempt[] {
+  const open: Attempt[] = [];
+  let detected = false;
+  for (const attempt of plan) {
+    if (attempt.outcome?.credited) break;
+    if (!attempt.outcome && !(detected && attempt.testFile.effective.size === 0)) open.push(attempt);
+    detected ||= isDetection(attempt.outcome);
+  }
+  return open;
+}
+
+/** The attempt that killed the mutant, or all that it survived. */
+export function decisiveAttempts(plan: MutantPlan): Attempt[] {
+  const kill = plan.find(({ outcome }) => outcome?.credited) ?? plan.find(({ outcome }) => isDetection(outcome));
+  return kill ? [kill] : plan;
 }

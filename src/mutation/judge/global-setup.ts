@@ -1,31 +1,29 @@
 import type { Mutant } from '../../model/mutant.js';
-import { limitsFor } from '../../runner/baseline.js';
-import { BuildError, StartError, type Runner } from '../../runner/runner.js';
-import { NOT_SET_UP } from '../../runner/sandbox/namespaces.js';
-import type { Attempt, Jury, Outcome } from './attempt.js';
-import { barredOutcome, refusedOutcome, whyBarred } from './containment.js';
-import type { Docket } from './docket.js';
-import { readTrial } from './read-trial.js';
-import { editedText, type Court } from './real-edit.js';
+import { limitsFor } from '../../runner/dry-run.js';
+import { BuildError, StartError, type Runner } from '../../runner/trial.js';
+import { NOT_SET_UP } from '../../sandbox/namespaces.js';
+import type { Attempt, MutantPlan, TestFile, Outcome } from './attempt.js';
+import { barredOutcome, readTrial, refusedOutcome, whyBarred } from './read-trial.js';
+import { editedText, type JudgeContext } from './real-edit.js';
 
 /** Code that the config or global setup runs can reach any test, so Vitest starts anew on the real edit and every file judges. */
 export async function judgeFromTheStart(
   runner: Runner,
   mutant: Mutant,
-  juries: Jury[],
-  { texts, allow }: Court,
-): Promise<Docket> {
+  judges: TestFile[],
+  { texts, allow }: JudgeContext,
+): Promise<MutantPlan> {
   const overlay = new Map([[mutant.file, editedText(texts[mutant.file] ?? '', mutant)]]);
-  const attemptOf = (jury: Jury, outcome: Attempt['outcome']): Attempt => ({
+  const attemptOf = (testFile: TestFile, outcome: Attempt['outcome']): Attempt => ({
     mutant,
     probes: undefined,
-    jury,
+    testFile,
     way: 'edit',
     tests: [],
     outcome,
   });
-  const forAll = (outcomeOf: (jury: Jury) => Outcome): Docket =>
-    juries.slice(0, 1).map((jury) => attemptOf(jury, outcomeOf(jury)));
+  const forAll = (outcomeOf: (testFile: TestFile) => Outcome): MutantPlan =>
+    judges.slice(0, 1).map((testFile) => attemptOf(testFile, outcomeOf(testFile)));
   try {
     const barring = await runner.restartMutated(overlay);
     if (barring.length > 0)
@@ -37,14 +35,15 @@ export async function judgeFromTheStart(
     if (message.includes(NOT_SET_UP)) return forAll(() => ({ status: 'not-measured', note: NOT_SET_UP }));
     if (error instanceof BuildError)
       return forAll(() => ({ status: 'not-measured', note: 'The build command fails with this edit.' }));
-    return forAll((jury) => ({ status: 'killed', how: 'crash', credited: jury.effective.size > 0 }));
+    return forAll((testFile) => ({ status: 'killed', how: 'crash', credited: testFile.effective.size > 0 }));
   }
-  const docket: Docket = [];
-  for (const jury of juries) {
-    const trial = { file: jury.baseline.file, overlay, ...limitsFor(jury.baseline, 2) };
-    const outcome = jury.barredBy.length > 0 ? barredOutcome(jury, allow) : readTrial(await runner.run(trial), jury);
-    docket.push(attemptOf(jury, outcome));
+  const plan: MutantPlan = [];
+  for (const testFile of judges) {
+    const trial = { file: testFile.dryRun.file, overlay, ...limitsFor(testFile.dryRun, 2) };
+    const outcome =
+      testFile.barredBy.length > 0 ? barredOutcome(testFile, allow) : readTrial(await runner.run(trial), testFile);
+    plan.push(attemptOf(testFile, outcome));
     if (outcome.credited) break;
   }
-  return docket;
+  return plan;
 }

@@ -1,15 +1,16 @@
-import { failedOutsideTests, WHOLE_FILE } from '../../runner/baseline.js';
-import type { TestResult, TrialResult } from '../../runner/runner.js';
-import type { Jury, Outcome } from './attempt.js';
-import { refusedOutcome } from './containment.js';
+import type { Config } from '../../model/project.js';
+import { failedOutsideTests, WHOLE_FILE, type DryRun } from '../../runner/dry-run.js';
+import type { TestResult, TrialResult } from '../../runner/trial.js';
+import { describeAct, describeWithRemedy, needsAllowing, type Act } from '../../sandbox/acts.js';
+import type { TestFile, Outcome } from './attempt.js';
 
 /** Any red that the unmutated run did not have is a detection. */
-export function readTrial(result: TrialResult, jury: Jury): Outcome {
+export function readTrial(result: TrialResult, testFile: TestFile): Outcome {
   if (result.refused) return refusedOutcome(result.refused);
-  const { baseline, effective } = jury;
+  const { dryRun, effective } = testFile;
   const credits = (test: number | undefined): boolean =>
     test === undefined ? effective.size > 0 : effective.has(test);
-  const originalOf = originalIndexes(result.tests, baseline.result.tests);
+  const originalOf = originalIndexes(result.tests, dryRun.result.tests);
   const kills = result.ran
     .concat(result.tests.map(({ index }) => index))
     .flatMap((index) =>
@@ -17,7 +18,7 @@ export function readTrial(result: TrialResult, jury: Jury): Outcome {
         ? [{ index, test: originalOf(index), kind: result.tests[index].error?.kind }]
         : [],
     )
-    .filter(({ test }) => test === undefined || !baseline.unreliable.includes(test));
+    .filter(({ test }) => test === undefined || !dryRun.unreliable.includes(test));
 
   const kill =
     kills.find(({ index, test }) => credits(test) && index !== result.stoppedIn) ??
@@ -36,7 +37,7 @@ export function readTrial(result: TrialResult, jury: Jury): Outcome {
       result.stoppedIn === undefined || result.tests.length === 0 ? result.stoppedIn : originalOf(result.stoppedIn);
     return { status, test, how: 'crash', credited: credits(test) };
   }
-  if (!hasNewError(result, jury)) return byTest ?? { status: 'survived' };
+  if (!hasNewError(result, testFile)) return byTest ?? { status: 'survived' };
   const kind = result.errors[0]?.kind;
   return {
     status: kind === 'timeout' ? 'timeout' : 'killed',
@@ -45,13 +46,13 @@ export function readTrial(result: TrialResult, jury: Jury): Outcome {
   };
 }
 
-function hasNewError(result: TrialResult, { baseline }: Jury): boolean {
+function hasNewError(result: TrialResult, { dryRun }: TestFile): boolean {
   if (!failedOutsideTests(result)) return false;
-  if (!baseline.unreliable.includes(WHOLE_FILE)) return true;
+  if (!dryRun.unreliable.includes(WHOLE_FILE)) return true;
   // The file is red anyway. An error counts when it has kept sound tests from running.
   return (
-    result.ran.length < baseline.result.ran.length &&
-    result.tests.every(({ state, index }) => state !== 'failed' || baseline.unreliable.includes(index))
+    result.ran.length < dryRun.result.ran.length &&
+    result.tests.every(({ state, index }) => state !== 'failed' || dryRun.unreliable.includes(index))
   );
 }
 
@@ -59,4 +60,25 @@ function hasNewError(result: TrialResult, { baseline }: Jury): boolean {
 function originalIndexes(tests: TestResult[], originals: TestResult[]): (index: number) => number | undefined {
   if (tests.length === originals.length) return (index) => index;
   return (index) => originals.find(({ path }) => path.join('\0') === tests[index]?.path.join('\0'))?.index;
+}
+
+/** What a test file's unmutated run does that no mutant may. With any such act, it judges no mutants. */
+export function barringActs({ result }: DryRun): Act[] {
+  return [...(result.acts ?? []).filter(needsAllowing), ...(result.refused ? [result.refused] : [])];
+}
+
+export function refusedOutcome(act: Act): Outcome {
+  return {
+    status: 'ignored',
+    note: `It tried to ${describeAct(act)}, which the unmutated tests do not do, and was stopped.`,
+  };
+}
+
+export function barredOutcome({ dryRun, barredBy }: TestFile, allow: Config['allow']): Outcome {
+  return { status: 'not-measured', note: whyBarred(dryRun.file.file, barredBy, allow) };
+}
+
+/** `who` is the subject of the sentence. */
+export function whyBarred(who: string, acts: Act[], allow: Config['allow']): string {
+  return `${who} judged no mutants, because the unmutated code would ${describeWithRemedy(acts, allow)}`;
 }

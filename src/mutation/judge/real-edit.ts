@@ -1,15 +1,14 @@
 import type { Mutant } from '../../model/mutant.js';
 import type { Instrumented } from '../../model/probes.js';
 import type { Config, Overlay } from '../../model/project.js';
-import { failedOutsideTests, limitsFor, WHOLE_FILE } from '../../runner/baseline.js';
-import { BuildError, LONGEST_WAIT_MS, type Runner, type Trial, type TrialResult } from '../../runner/runner.js';
+import { failedOutsideTests, limitsFor, WHOLE_FILE } from '../../runner/dry-run.js';
+import { BuildError, LONGEST_WAIT_MS, type Runner, type Trial, type TrialResult } from '../../runner/trial.js';
 import { isDetection, OUTSIDE_TESTS, type Attempt, type Outcome } from './attempt.js';
-import { barredOutcome, refusedOutcome } from './containment.js';
-import { readTrial } from './read-trial.js';
+import { barredOutcome, readTrial, refusedOutcome } from './read-trial.js';
 
 type Limits = ReturnType<typeof limitsFor>;
 
-export interface Court {
+export interface JudgeContext {
   texts: Record<string, string>;
   code: Instrumented;
   /** Turn mutants on by their switches even in a fresh process, where a real edit would mean a whole new build. */
@@ -22,33 +21,33 @@ export function editedText(text: string, { span, replacement }: Mutant): string 
 }
 
 /** The reference judge: the edit is written to the file and the whole test file runs in a new process. */
-export async function judgeByRealEdit(runner: Runner, attempt: Attempt, court: Court): Promise<Outcome> {
-  const { jury } = attempt;
-  const { baseline } = jury;
-  if (jury.barredBy.length > 0) return barredOutcome(jury, court.allow);
+export async function judgeByRealEdit(runner: Runner, attempt: Attempt, context: JudgeContext): Promise<Outcome> {
+  const { testFile } = attempt;
+  const { dryRun } = testFile;
+  if (testFile.barredBy.length > 0) return barredOutcome(testFile, context.allow);
   const run = (mutated: boolean, limits: Limits): Promise<TrialResult> =>
     runner.run({
-      file: baseline.file,
-      ...codeFor(attempt, court, mutated),
+      file: dryRun.file,
+      ...codeFor(attempt, context, mutated),
       ...limits,
       bailExcept: mutated ? toleratedTests(attempt) : undefined,
     });
 
   /** Null when the tests are red without the mutant too. */
   const judgeOnce = async (): Promise<Outcome | null> => {
-    let result = await run(true, limitsFor(baseline));
-    const mayBeChance = isDetection(readTrial(result, jury)) && isChancy(readTrial(result, jury), result, attempt);
+    let result = await run(true, limitsFor(dryRun));
+    const mayBeChance =
+      isDetection(readTrial(result, testFile)) && isChancy(readTrial(result, testFile), result, attempt);
     if (mayBeChance) result = await run(true, generousLimits(attempt, result));
-    const outcome = readTrial(result, jury);
+    const outcome = readTrial(result, testFile);
     // Only where nothing outlives a process is a new one sure to be clean.
-    const needsControl =
-      mayBeChance || attempt.way === 'warm' || runner.setup.runs || baseline.result.effects.length > 0;
+    const needsControl = mayBeChance || attempt.way === 'warm' || runner.setup.runs || dryRun.result.effects.length > 0;
     if (!result.refused && !(isDetection(outcome) && needsControl)) return outcome;
-    const control = await run(false, limitsFor(baseline, 2));
+    const control = await run(false, limitsFor(dryRun, 2));
     if (!control.refused) return result.refused || passesControl(control, outcome, attempt) ? outcome : null;
     // The first run did not show this act: another program does it, or it differs each time.
-    jury.barredBy = [control.refused];
-    return barredOutcome(jury, court.allow);
+    testFile.barredBy = [control.refused];
+    return barredOutcome(testFile, context.allow);
   };
 
   try {
@@ -59,13 +58,13 @@ export async function judgeByRealEdit(runner: Runner, attempt: Attempt, court: C
     if (second) return second;
     // The mutant may itself be what spoils the things that global setup made.
     await runner.restart();
-    const control = await run(false, limitsFor(baseline, 2));
-    const third = readTrial(await run(true, limitsFor(baseline, 2)), jury);
+    const control = await run(false, limitsFor(dryRun, 2));
+    const third = readTrial(await run(true, limitsFor(dryRun, 2)), testFile);
     await runner.restart();
     if (runner.setup.runs && passesControl(control, third, attempt)) return third;
     return {
       status: 'not-measured',
-      note: `${baseline.file.file} also failed without the mutant when it was run again.`,
+      note: `${dryRun.file.file} also failed without the mutant when it was run again.`,
     };
   } catch (error) {
     if (!(error instanceof BuildError)) throw error;
@@ -76,22 +75,24 @@ export async function judgeByRealEdit(runner: Runner, attempt: Attempt, court: C
 }
 
 /** Running out of time or memory may be the machine's doing, and a doubted test may have failed by itself. */
-function isChancy(outcome: Outcome, result: TrialResult, { jury }: Attempt): boolean {
+function isChancy(outcome: Outcome, result: TrialResult, { testFile }: Attempt): boolean {
   return (
-    outcome.status === 'timeout' || result.end !== 'done' || jury.baseline.doubted.includes(outcome.test ?? WHOLE_FILE)
+    outcome.status === 'timeout' ||
+    result.end !== 'done' ||
+    testFile.dryRun.doubted.includes(outcome.test ?? WHOLE_FILE)
   );
 }
 
 /** Twice the usual, and as long as Vitest itself would wait for the test that stalled. */
-function generousLimits({ jury }: Attempt, { stoppedIn = WHOLE_FILE }: TrialResult): Limits {
-  const limits = limitsFor(jury.baseline, 2);
-  const allowedMs = Math.min(jury.baseline.result.tests[stoppedIn]?.limitMs ?? 0, LONGEST_WAIT_MS);
+function generousLimits({ testFile }: Attempt, { stoppedIn = WHOLE_FILE }: TrialResult): Limits {
+  const limits = limitsFor(testFile.dryRun, 2);
+  const allowedMs = Math.min(testFile.dryRun.result.tests[stoppedIn]?.limitMs ?? 0, LONGEST_WAIT_MS);
   return { ...limits, patienceMs: Math.max(limits.patienceMs ?? 0, allowedMs + 1000) };
 }
 
 /** Whether what detected the mutant is green in an unmutated run. */
-export function passesControl(control: TrialResult, outcome: Outcome, { jury }: Attempt): boolean {
-  const { unreliable } = jury.baseline;
+export function passesControl(control: TrialResult, outcome: Outcome, { testFile }: Attempt): boolean {
+  const { unreliable } = testFile.dryRun;
   if (
     control.refused ||
     control.end !== 'done' ||
@@ -104,26 +105,26 @@ export function passesControl(control: TrialResult, outcome: Outcome, { jury }: 
 }
 
 /** The tests whose failure does not settle the matter. Undefined when a mutant may have shifted their indexes. */
-export function toleratedTests({ jury, tests }: Attempt): number[] | undefined {
-  const { baseline, effective } = jury;
-  if (baseline.unreliable.length > 0 && (tests.length === 0 || tests.includes(OUTSIDE_TESTS))) return undefined;
-  return [...baseline.result.tests.keys()].filter(
-    (test) => baseline.unreliable.includes(test) || (effective.size > 0 && !effective.has(test)),
+export function toleratedTests({ testFile, tests }: Attempt): number[] | undefined {
+  const { dryRun, effective } = testFile;
+  if (dryRun.unreliable.length > 0 && (tests.length === 0 || tests.includes(OUTSIDE_TESTS))) return undefined;
+  return [...dryRun.result.tests.keys()].filter(
+    (test) => dryRun.unreliable.includes(test) || (effective.size > 0 && !effective.has(test)),
   );
 }
 
 function codeFor(
-  { mutant, probes, jury }: Attempt,
-  { texts, code, keepsSwitches }: Court,
+  { mutant, probes, testFile }: Attempt,
+  { texts, code, keepsSwitches }: JudgeContext,
   mutated: boolean,
 ): Pick<Trial, 'overlay' | 'probes'> {
   const size = code.probeCount;
-  const usualLoopRounds = jury.baseline.result.loopRounds;
-  if (keepsSwitches && jury.baseline.probed && typeof probes?.switch === 'number') {
+  const usualLoopRounds = testFile.dryRun.result.loopRounds;
+  if (keepsSwitches && testFile.dryRun.probed && typeof probes?.switch === 'number') {
     return { overlay: code.texts, probes: { size, mutant: mutated ? probes.switch : -1, usualLoopRounds } };
   }
   // The other files keep their idle probes, which spares Vite from compiling them all again.
-  const others: Overlay = jury.baseline.probed ? code.texts : new Map();
+  const others: Overlay = testFile.dryRun.probed ? code.texts : new Map();
   const text = texts[mutant.file] ?? '';
   return {
     overlay: new Map(others).set(mutant.file, mutated ? editedText(text, mutant) : text),

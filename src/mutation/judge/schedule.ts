@@ -1,36 +1,35 @@
+import { within } from '../../model/within.js';
 import type { Pool } from '../../runner/pool.js';
-import type { Runner } from '../../runner/runner.js';
-import { within } from '../../runner/within.js';
-import { isOwnJury, testMs, type Attempt, type Jury } from './attempt.js';
-import { openAttempts, type Docket } from './docket.js';
+import type { Runner } from '../../runner/trial.js';
+import { isOwnTestFile, openAttempts, testMs, type Attempt, type MutantPlan, type TestFile } from './attempt.js';
 
 /** About what it costs to start a worker, on top of a first run of the file. */
 const WORKER_START_MS = 400;
 /** About what a warm trial costs, on top of its tests. */
 const TRIAL_MS = 10;
 
-interface Hearing {
+interface Job {
   attempt: Attempt;
-  docket: Docket;
+  plan: MutantPlan;
 }
 
-/** Hearings before one test file. */
-type Queue = Hearing[];
+/** Jobs before one test file. */
+type Queue = Job[];
 
-type Judge = (runner: Runner, attempt: Attempt, docket: Docket) => Promise<void>;
+type Judge = (runner: Runner, attempt: Attempt, plan: MutantPlan) => Promise<void>;
 
-/** Puts a mutant's attempts in the order in which `runDockets` comes to them. */
-export function docketOf(attempts: Attempt[]): Docket {
+/** Puts a mutant's attempts in the order in which `runPlans` comes to them. */
+export function inRunOrder(attempts: Attempt[]): MutantPlan {
   return inRounds(attempts, (attempt) => attempt).flat();
 }
 
 /** Runners may get ahead of each other; `openAttempts` makes the verdicts the same however they do. */
-export async function runDockets(pool: Pool, juries: Jury[], dockets: Docket[], judge: Judge): Promise<void> {
-  const hearings = dockets.flatMap((docket) => openAttempts(docket).map((attempt) => ({ attempt, docket })));
-  const queues = inRounds(hearings, ({ attempt }) => attempt).flatMap((round) => queuesOf(round, juries));
+export async function runPlans(pool: Pool, judges: TestFile[], plans: MutantPlan[], judge: Judge): Promise<void> {
+  const jobs = plans.flatMap((plan) => openAttempts(plan).map((attempt) => ({ attempt, plan })));
+  const queues = inRounds(jobs, ({ attempt }) => attempt).flatMap((round) => queuesOf(round, judges));
   for (let left = queues.filter(hasWork); left.length > 0; left = left.filter(hasWork)) {
-    const sitting = new Sitting(left, pool.first, judge);
-    await pool.onEach((runner) => sitting.attend(runner));
+    const scheduler = new Scheduler(left, pool.first, judge);
+    await pool.onEach((runner) => scheduler.work(runner));
   }
 }
 
@@ -38,15 +37,15 @@ export async function runDockets(pool: Pool, juries: Jury[], dockets: Docket[], 
 function inRounds<Item>(items: Item[], attemptOf: (item: Item) => Attempt): Item[][] {
   const [first, second]: [Item[], Item[]] = [[], []];
   for (const item of items) {
-    const { jury, mutant } = attemptOf(item);
-    (jury.effective.size > 0 && isOwnJury(jury, mutant) ? first : second).push(item);
+    const { testFile, mutant } = attemptOf(item);
+    (testFile.effective.size > 0 && isOwnTestFile(testFile, mutant) ? first : second).push(item);
   }
   return [first, second];
 }
 
-function queuesOf(hearings: Hearing[], juries: Jury[]): Queue[] {
-  const queues = new Map(juries.map((jury): [Jury, Queue] => [jury, []]));
-  for (const hearing of hearings) queues.get(hearing.attempt.jury)?.push(hearing);
+function queuesOf(jobs: Job[], judges: TestFile[]): Queue[] {
+  const queues = new Map(judges.map((testFile): [TestFile, Queue] => [testFile, []]));
+  for (const job of jobs) queues.get(job.attempt.testFile)?.push(job);
   // A real edit ends the warm worker, so those go last.
   return [...queues.values()].map((queue) =>
     queue.sort((a, b) => Number(a.attempt.way === 'edit') - Number(b.attempt.way === 'edit')),
@@ -55,11 +54,11 @@ function queuesOf(hearings: Hearing[], juries: Jury[]): Queue[] {
 
 /**
  * The runners at work on the queues. Each stays with one test file while it can, since starting a worker costs more
- * than a hundred trials in it. A runner that finds nothing to do leaves, so a sitting may end with work left.
+ * than a hundred trials in it. A runner that finds nothing to do leaves, so a scheduler may end with work left.
  */
-class Sitting {
+class Scheduler {
   private readonly taken = new Set<Queue>();
-  private readonly inHearing = new Map<Docket, Promise<void>>();
+  private readonly running = new Map<MutantPlan, Promise<void>>();
   private stopped = false;
 
   constructor(
@@ -68,7 +67,7 @@ class Sitting {
     private readonly judge: Judge,
   ) {}
 
-  async attend(runner: Runner): Promise<void> {
+  async work(runner: Runner): Promise<void> {
     try {
       for (let queue = this.nextQueue(runner); queue && !this.stopped; queue = this.nextQueue(runner)) {
         const joins = this.taken.has(queue);
@@ -96,25 +95,25 @@ class Sitting {
   private async workThrough(runner: Runner, queue: Queue): Promise<void> {
     while (!this.stopped && hasWork(queue)) {
       const { way } = queue[0]!.attempt;
-      const due = queue.find((hearing) => hearing.attempt.way === way && this.isDue(hearing));
+      const due = queue.find((job) => job.attempt.way === way && this.isDue(job));
       if (!due && this.isBetterOffElsewhere(runner, queue)) return;
-      const hearing = due ?? queue.find(this.isFree);
-      if (hearing) await this.hear(runner, queue, hearing);
+      const job = due ?? queue.find(this.isFree);
+      if (job) await this.run(runner, queue, job);
       else if (!(await this.freesUpSoon(queue))) return;
     }
   }
 
-  private hear(runner: Runner, queue: Queue, hearing: Hearing): Promise<void> {
-    const { attempt, docket } = hearing;
-    queue.splice(queue.indexOf(hearing), 1);
-    const heard = this.judge(runner, attempt, docket).finally(() => this.inHearing.delete(docket));
-    this.inHearing.set(docket, heard);
-    return heard;
+  private run(runner: Runner, queue: Queue, job: Job): Promise<void> {
+    const { attempt, plan } = job;
+    queue.splice(queue.indexOf(job), 1);
+    const done = this.judge(runner, attempt, plan).finally(() => this.running.delete(plan));
+    this.running.set(plan, done);
+    return done;
   }
 
   /** The queue's mutants are all before other runners. One that takes long there may be an endless loop, not worth running twice. */
   private async freesUpSoon(queue: Queue): Promise<boolean> {
-    await within(WORKER_START_MS / 2, Promise.race(this.inHearing.values()));
+    await within(WORKER_START_MS / 2, Promise.race(this.running.values()));
     return queue.some(this.isFree);
   }
 
@@ -128,38 +127,38 @@ class Sitting {
     return this.queues.filter(
       (queue) =>
         hasWork(queue) &&
-        (runner === this.firstRunner || !queue[0]!.attempt.jury.baseline.result.effects.includes('shared-resource')),
+        (runner === this.firstRunner || !queue[0]!.attempt.testFile.dryRun.result.effects.includes('shared-resource')),
     );
   }
 
   /** It still matters, and no other runner has its mutant. */
-  private readonly isFree = (hearing: Hearing): boolean => !this.inHearing.has(hearing.docket) && isOpen(hearing);
+  private readonly isFree = (job: Job): boolean => !this.running.has(job.plan) && isOpen(job);
 
   /** It is free and no earlier file may yet kill its mutant, so the work cannot be in vain. */
-  private readonly isDue = ({ attempt, docket }: Hearing): boolean =>
-    !this.inHearing.has(docket) && openAttempts(docket)[0] === attempt;
+  private readonly isDue = ({ attempt, plan }: Job): boolean =>
+    !this.running.has(plan) && openAttempts(plan)[0] === attempt;
 
   private readonly isWorthJoining = (queue: Queue): boolean =>
     this.taken.has(queue) && workMs(queue.filter(this.isDue)) > 2 * WORKER_START_MS;
 }
 
-function isOpen({ attempt, docket }: Hearing): boolean {
-  return openAttempts(docket).includes(attempt);
+function isOpen({ attempt, plan }: Job): boolean {
+  return openAttempts(plan).includes(attempt);
 }
 
-/** Drops the hearings at the front that no longer matter, and says whether any is left. */
+/** Drops the jobs at the front that no longer matter, and says whether any is left. */
 function hasWork(queue: Queue): boolean {
   while (queue[0] && !isOpen(queue[0])) queue.shift();
   return queue.length > 0;
 }
 
-function workMs(hearings: Hearing[]): number {
-  return hearings.reduce(
-    (sum, { attempt: { way, jury } }) =>
+function workMs(jobs: Job[]): number {
+  return jobs.reduce(
+    (sum, { attempt: { way, testFile } }) =>
       sum +
       (way === 'edit'
-        ? WORKER_START_MS + jury.baseline.result.ms
-        : (TRIAL_MS + testMs(jury.baseline.result.tests)) / 2),
+        ? WORKER_START_MS + testFile.dryRun.result.ms
+        : (TRIAL_MS + testMs(testFile.dryRun.result.tests)) / 2),
     0,
   );
 }

@@ -1,9 +1,8 @@
-import { limitsFor, WHOLE_FILE } from '../../runner/baseline.js';
-import type { Runner, TrialResult } from '../../runner/runner.js';
-import { isDetection, OUTSIDE_TESTS, testMs, type Attempt, type Outcome } from './attempt.js';
-import { borrowWorker } from './borrow.js';
+import { limitsFor, sameCounts, sameStates, WHOLE_FILE, type ProbedCode } from '../../runner/dry-run.js';
+import type { Runner, TrialResult } from '../../runner/trial.js';
+import { isDetection, OUTSIDE_TESTS, testMs, type Attempt, type TestFile, type Outcome } from './attempt.js';
 import { readTrial } from './read-trial.js';
-import { passesControl, toleratedTests, type Court } from './real-edit.js';
+import { passesControl, toleratedTests, type JudgeContext } from './real-edit.js';
 
 /** Leaving tests out has to save at least this much to be worth a second trial, or a weaker control. */
 const WORTH_SKIPPING_MS = 25;
@@ -11,14 +10,14 @@ const WORTH_SKIPPING_MS = 25;
 const TIMEOUT_MARGIN = 0.1;
 
 /** Judges in the file's warm worker. Null when the result cannot be trusted and the real edit has to decide. */
-export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Court): Promise<Outcome | null> {
-  const { jury, probes } = attempt;
-  const { baseline } = jury;
-  if (jury.barredBy.length > 0) return null;
-  const borrow = await borrowWorker(runner, jury, code);
+export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: JudgeContext): Promise<Outcome | null> {
+  const { testFile, probes } = attempt;
+  const { dryRun } = testFile;
+  if (testFile.barredBy.length > 0) return null;
+  const borrow = await borrowWorker(runner, testFile, code);
   const run = (tests: number[] | undefined, mutated: boolean): Promise<TrialResult> =>
     runner.run({
-      file: baseline.file,
+      file: dryRun.file,
       overlay: code.texts,
       warm: true,
       borrow,
@@ -28,9 +27,9 @@ export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Cour
         size: code.probeCount,
         mutant: mutated ? (probes?.switch ?? -1) : -1,
         watch: probes?.reach,
-        usualLoopRounds: baseline.result.loopRounds,
+        usualLoopRounds: dryRun.result.loopRounds,
       },
-      ...limitsFor(baseline),
+      ...limitsFor(dryRun),
     });
 
   const confirm = async (
@@ -39,7 +38,7 @@ export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Cour
     outcome: Outcome,
   ): Promise<Outcome | null> => {
     const finished = result.end === 'done' || result.end === 'endless-loop';
-    if (!finished || !isValid(result) || baseline.doubted.includes(outcome.test ?? WHOLE_FILE)) return null;
+    if (!finished || !isValid(result) || dryRun.doubted.includes(outcome.test ?? WHOLE_FILE)) return null;
     const control = await run(controlTests(attempt, result, outcome, tests === undefined), false);
     if (!passesControl(control, outcome, attempt)) return null;
     const slowAnyway =
@@ -48,7 +47,7 @@ export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Cour
     if (outcome.status === 'timeout' && slowAnyway) return null;
     if (outcome.test !== undefined || result.ran.length === 0) return outcome;
     // A stray error may have been left by an earlier trial.
-    return isDetection(readTrial(await run(tests, true), jury)) &&
+    return isDetection(readTrial(await run(tests, true), testFile)) &&
       passesControl(await run(undefined, false), outcome, attempt)
       ? outcome
       : null;
@@ -57,12 +56,12 @@ export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Cour
   const likely = likelyKillers(attempt);
   if (likely) {
     const result = await run(likely, true);
-    const outcome = readTrial(result, jury);
+    const outcome = readTrial(result, testFile);
     if (outcome.credited && outcome.test !== undefined) return confirm(likely, result, outcome);
   }
   // Only the whole file can show that a mutant survives.
   const result = await run(undefined, true);
-  const outcome = readTrial(result, jury);
+  const outcome = readTrial(result, testFile);
   if (isDetection(outcome)) return confirm(undefined, result, outcome);
   return isValid(result) ? outcome : null;
 }
@@ -73,9 +72,9 @@ function isValid({ watched, staleCode, refused }: TrialResult): boolean {
 }
 
 /** The tests that the mutant can touch, when trying those first is safe and saves time. */
-function likelyKillers({ jury, tests }: Attempt): number[] | null {
-  if (!jury.baseline.selectable || tests.includes(OUTSIDE_TESTS)) return null;
-  const all = jury.baseline.result.tests;
+function likelyKillers({ testFile, tests }: Attempt): number[] | null {
+  if (!testFile.dryRun.selectable || tests.includes(OUTSIDE_TESTS)) return null;
+  const all = testFile.dryRun.result.tests;
   const skippedMs = testMs(all.filter(({ index }) => index < tests.at(-1)! && !tests.includes(index)));
   return skippedMs > WORTH_SKIPPING_MS && skippedMs > testMs(all.filter(({ index }) => tests.includes(index))) / 2
     ? tests
@@ -84,12 +83,41 @@ function likelyKillers({ jury, tests }: Attempt): number[] | null {
 
 /** The control repeats the tests that ran; where that is slow and they are independent, only the killer. */
 function controlTests(
-  { jury }: Attempt,
+  { testFile }: Attempt,
   result: TrialResult,
   { test }: Outcome,
   ranInOwnOrder: boolean,
 ): number[] | undefined {
-  if (test === undefined || result.tests.length !== jury.baseline.result.tests.length) return undefined;
+  if (test === undefined || result.tests.length !== testFile.dryRun.result.tests.length) return undefined;
   const others = result.tests.filter(({ index }) => index !== test);
-  return ranInOwnOrder && jury.baseline.selectable && testMs(others) > WORTH_SKIPPING_MS ? [test] : result.ran;
+  return ranInOwnOrder && testFile.dryRun.selectable && testMs(others) > WORTH_SKIPPING_MS ? [test] : result.ran;
+}
+
+/** The check costs one run of the file's tests. Past this, a new worker is the cheaper way. */
+const MOST_TEST_MS = 600;
+
+const declined = new WeakSet<TestFile>();
+
+/**
+ * Whether the file may be judged in a worker that other files have used, which has their packages loaded already.
+ * The first time it meets such a worker, an unmutated run has to repeat its own first run, probe for probe.
+ */
+export async function borrowWorker(runner: Runner, testFile: TestFile, code: ProbedCode): Promise<boolean> {
+  const { dryRun } = testFile;
+  if (declined.has(testFile) || dryRun.noisy || testMs(dryRun.result.tests) > MOST_TEST_MS) return false;
+  const trial = {
+    file: dryRun.file,
+    overlay: code.texts,
+    warm: true,
+    borrow: true,
+    probes: { size: code.probeCount, observe: true },
+    ...limitsFor(dryRun),
+  };
+  if (!runner.wouldBorrow(trial)) return true;
+  const check = await runner.run(trial);
+  if (!check.staleCode && !check.refused && sameStates(check, dryRun.result) && sameCounts(check, dryRun.result))
+    return true;
+  declined.add(testFile);
+  await runner.reset();
+  return false;
 }

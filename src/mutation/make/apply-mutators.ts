@@ -6,7 +6,7 @@ import { parsesAfter } from '../../syntax/source/fragments.js';
 import { lineAt } from '../../syntax/source/nodes.js';
 import { isProductionCode } from '../../syntax/source/production-code.js';
 import type { Draft } from './draft.js';
-import { effectOf } from './effect.js';
+import { shapeOf } from './edit-shape.js';
 
 /** A mutator from the config is checked: an edit that does not parse would pass for a caught bug. */
 function checkedEdits(mutator: Mutator, node: Node): TextEdit[] {
@@ -53,8 +53,8 @@ export function applyMutators(sourceFile: SourceFile, custom: Mutator[]): Draft[
     (mutator.kinds?.flatMap((kind) => nodesOf(kind)) ?? nodesOf())
       .flatMap((node) => (MUTATORS.includes(mutator) ? [...mutator.mutate(node)] : checkedEdits(mutator, node)))
       .map(({ start, end, replacement }): Draft => {
-        const effect = effectOf(sourceFile.compilerNode, { span: { start, end }, replacement });
-        return { start, end, replacement, effect, engine: 'ts-morph', family: mutator.family, mutator: mutator.name };
+        const shape = shapeOf(sourceFile.compilerNode, { span: { start, end }, replacement });
+        return { start, end, replacement, shape, engine: 'ts-morph', family: mutator.family, mutator: mutator.name };
       }),
   );
 }

@@ -5,14 +5,14 @@ import { stableHash } from '../../model/stable-hash.js';
 import { guardOf, isAssertCall } from '../../syntax/source/conditions.js';
 import { contains, lineAt, occurrenceCounter, spanOf, unwrap } from '../../syntax/source/nodes.js';
 import { functionAround, outlineOf } from '../../syntax/source/outline.js';
-import type { Effect } from './effect.js';
+import type { EditShape } from './edit-shape.js';
 
 /** A mutant before it has an id and its links. */
 export interface Draft extends TextEdit {
   engine: Engine;
   family: Family;
   mutator: string;
-  effect: Effect;
+  shape: EditShape;
 }
 
 /** The start of every mutant id in a file, so that one mutant is found without mutating every file. */
@@ -20,13 +20,13 @@ export function idPrefix(file: string): string {
   return stableHash(file).slice(0, 4);
 }
 
-function siteOf(sourceFile: ts.SourceFile, { effect, family }: Draft): string | undefined {
+function siteOf(sourceFile: ts.SourceFile, { shape, family }: Draft): string | undefined {
   const { sites } = outlineOf(sourceFile);
-  if (effect.kind === 'shift')
-    return sites.find(({ found }) => found.node === effect.node && found.kind === 'boundary')?.facts.id;
-  const guard = family === 'guard' ? guardOf(effect.node.parent) : null;
+  if (shape.kind === 'shift')
+    return sites.find(({ found }) => found.node === shape.node && found.kind === 'boundary')?.facts.id;
+  const guard = family === 'guard' ? guardOf(shape.node.parent) : null;
   if (!guard) return undefined;
-  const condition = unwrap((effect.node.parent as ts.IfStatement).expression);
+  const condition = unwrap((shape.node.parent as ts.IfStatement).expression);
   const firing = guard.firesWhen ? 'truthy' : 'falsy';
   const edge = sites.find(
     ({ found }) => found.kind === 'edge' && found.node === condition && found.takenWhen === firing,
@@ -37,8 +37,8 @@ function siteOf(sourceFile: ts.SourceFile, { effect, family }: Draft): string | 
   return (edge ?? error)?.facts.id;
 }
 
-function removesThrow({ effect, family }: Draft): boolean {
-  return family === 'guard' && (isAssertCall(effect.node) || guardOf(effect.node.parent)?.throws === true);
+function removesThrow({ shape, family }: Draft): boolean {
+  return family === 'guard' && (isAssertCall(shape.node) || guardOf(shape.node.parent)?.throws === true);
 }
 
 /** Ids come from the function and the edit's own text, never from a position. */

@@ -4,7 +4,7 @@ import { isNot, operatorOf } from '../../syntax/source/conditions.js';
 import { negate, replaceExpression, swapOperator } from '../../syntax/source/edits.js';
 import { parseExpression } from '../../syntax/source/fragments.js';
 import { spanOf, unwrap } from '../../syntax/source/nodes.js';
-import { clauseLabel, isOptionalLink, withoutQuestionDot } from '../make/effect.js';
+import { clauseLabel, isOptionalLink, withoutQuestionDot } from '../make/edit-shape.js';
 
 function chainLength(expression: ts.Expression): number {
   const node = unwrap(expression);

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { MutantResult } from '@stryker-mutator/api/core';
-import { startChild } from '../../runner/child.js';
-import { SIGNALLED, type Act } from '../../runner/sandbox/acts.js';
-import type { Stage } from '../../runner/stage.js';
+import { SIGNALLED, type Act } from '../../sandbox/acts.js';
+import { startChild } from '../../sandbox/child.js';
+import type { Sandbox } from '../../sandbox/sandbox.js';
 
 type Outcome = { results: MutantResult[] } | { failure: string };
 
@@ -24,26 +24,26 @@ const FIXED_SETTINGS = {
   tsconfigFile: 'no-tsconfig-is-read.json',
 };
 
-/** One whole Stryker run in the stage's copy, which it changes. */
+/** One whole Stryker run in the sandbox's copy, which it changes. */
 export async function runStockStryker(
-  stage: Stage,
+  sandbox: Sandbox,
   permit: Act[],
   settings: object,
   signal: AbortSignal | undefined,
 ): Promise<Outcome | { refused: Act }> {
-  const { scratch } = stage.copy;
+  const { scratch } = sandbox.copy;
   const configFile = path.join(scratch, 'stryker.conf.json');
   writeFileSync(
     configFile,
     JSON.stringify({ ...FIXED_SETTINGS, ...settings, tempDirName: path.join(scratch, 'stryker') }),
   );
-  await stage.permit([...permit, ...STRYKERS_OWN]);
+  await sandbox.permit([...permit, ...STRYKERS_OWN]);
   signal?.throwIfAborted();
-  const child = startChild<Outcome>(stage.sandbox, 'mutation/stryker/stock-process.js', configFile);
+  const child = startChild<Outcome>(sandbox.containment, 'mutation/stryker/stock-process.js', configFile);
   const stop = (): void => void child.kill();
   signal?.addEventListener('abort', stop);
   const outcome = (await child.reply()) ?? { failure: 'its process ended early' };
-  const [refused] = stage.sandbox.takeConduct().refused;
+  const [refused] = sandbox.containment.takeConduct().refused;
   signal?.removeEventListener('abort', stop);
   await child.kill();
   signal?.throwIfAborted();

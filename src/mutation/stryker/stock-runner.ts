@@ -5,9 +5,9 @@ import type { Mutant, Verdict } from '../../model/mutant.js';
 import type { Project } from '../../model/project.js';
 import { UserError } from '../../model/user-error.js';
 import { projectPath } from '../../project/paths.js';
-import { withoutCopyPath } from '../../runner/project-terms.js';
-import type { Act } from '../../runner/sandbox/acts.js';
-import type { Stage } from '../../runner/stage.js';
+import type { Act } from '../../sandbox/acts.js';
+import { withoutCopyPath } from '../../sandbox/project-terms.js';
+import type { Sandbox } from '../../sandbox/sandbox.js';
 import { contains } from '../../syntax/source/nodes.js';
 import { runStockStryker } from './run-stock-stryker.js';
 import { stockVerdict, type CreditedTest } from './stock-verdict.js';
@@ -15,7 +15,7 @@ import { strykerDrafts } from './stryker-drafts.js';
 
 interface StockRunnerOptions {
   /** Its copy holds the untouched text. */
-  stage: Stage;
+  sandbox: Sandbox;
   /** What the unmutated tests do beyond it. */
   permit: Act[];
   project: Project;
@@ -62,7 +62,7 @@ function mutatePatterns(file: string, sourceFile: ts.SourceFile, mutants: Mutant
 
 /** Judges Stryker's mutants with Stryker's own Vitest runner. Every mutant gets a verdict, unless an act was refused, which is then returned. */
 export async function judgeWithStockRunner({
-  stage,
+  sandbox,
   permit,
   project,
   mutants,
@@ -87,12 +87,12 @@ export async function judgeWithStockRunner({
     ),
   );
   const vitest = project.config.vitestConfig === null ? {} : { configFile: project.config.vitestConfig };
-  const outcome = await runStockStryker(stage, permit, { mutate, vitest, concurrency: workers }, signal);
+  const outcome = await runStockStryker(sandbox, permit, { mutate, vitest, concurrency: workers }, signal);
   if ('refused' in outcome) return outcome.refused;
 
   const results = new Map<string, MutantResult>();
   for (const result of 'results' in outcome ? outcome.results : []) {
-    const file = projectPath(stage.copy.dir, result.fileName);
+    const file = projectPath(sandbox.copy.dir, result.fileName);
     const [edit] = parsed.has(file) ? strykerDrafts(parsed.get(file)!, [result], []) : [];
     if (edit) results.set([file, edit.start, edit.end, edit.replacement].join('\0'), result);
   }
@@ -106,7 +106,7 @@ export async function judgeWithStockRunner({
       const verdict = result ? stockVerdict(result, tests) : { status: 'not-measured' as const, note };
       return [
         id,
-        verdict.note ? { ...verdict, note: withoutCopyPath(verdict.note, stage.surroundings.places) } : verdict,
+        verdict.note ? { ...verdict, note: withoutCopyPath(verdict.note, sandbox.surroundings.places) } : verdict,
       ];
     }),
   );

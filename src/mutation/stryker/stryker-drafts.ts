@@ -4,18 +4,18 @@ import { guardOf, isNot } from '../../syntax/source/conditions.js';
 import { contains, nodeAround, withWrappers } from '../../syntax/source/nodes.js';
 import { isProductionCode } from '../../syntax/source/production-code.js';
 import type { Draft } from '../make/draft.js';
-import { effectOf, type Effect } from '../make/effect.js';
+import { shapeOf, type EditShape } from '../make/edit-shape.js';
 import type { DiscoveredMutant } from './discovery.js';
 import { exactEdit } from './exact-edit.js';
 
-function emptiesGuard({ kind, node }: Effect): boolean {
+function emptiesGuard({ kind, node }: EditShape): boolean {
   return (kind === 'emptied' || ts.isThrowStatement(node)) && guardOf(node.parent)?.exit === node;
 }
 
-function familyOf(effect: Effect): Family {
-  if (effect.kind === 'negation' || effect.kind === 'swap') return 'logic';
-  if (effect.kind === 'shift') return 'boundary';
-  return emptiesGuard(effect) ? 'guard' : 'other';
+function familyOf(shape: EditShape): Family {
+  if (shape.kind === 'negation' || shape.kind === 'swap') return 'logic';
+  if (shape.kind === 'shift') return 'boundary';
+  return emptiesGuard(shape) ? 'guard' : 'other';
 }
 
 function callsSomething(node: ts.Node): boolean {
@@ -31,23 +31,23 @@ function negatedWhole(node: ts.Node): ts.Node {
 }
 
 /** Equal for two edits that change the program in the same way. */
-function effectKey({ effect, family, mutator, start, end, replacement }: Draft): string {
+function effectKey({ shape, family, mutator, start, end, replacement }: Draft): string {
   const key = (kind: string, node: ts.Node): string => `${kind} ${node.getStart()} ${node.end}`;
-  const { node } = effect;
-  if (effect.kind === 'negation') return key('negation', negatedWhole(node));
-  if (effect.kind === 'constant') return key(String(effect.value), withWrappers(node));
-  if (effect.kind === 'dropped') return key('dropped', node);
+  const { node } = shape;
+  if (shape.kind === 'negation') return key('negation', negatedWhole(node));
+  if (shape.kind === 'constant') return key(String(shape.value), withWrappers(node));
+  if (shape.kind === 'dropped') return key('dropped', node);
   if (family === 'body') return `body ${start} ${end}`;
   if (mutator === 'ArrowFunction' && ts.isArrowFunction(node)) return key('body', node.body);
   if (
-    emptiesGuard(effect) &&
+    emptiesGuard(shape) &&
     ts.isIfStatement(node.parent) &&
     !node.parent.elseStatement &&
     !callsSomething(node.parent.expression)
   ) {
     return key('false', node.parent.expression);
   }
-  return effect.kind === 'emptied' ? key('body', node) : `${start} ${end} ${replacement}`;
+  return shape.kind === 'emptied' ? key('body', node) : `${start} ${end} ${replacement}`;
 }
 
 /** Stryker's mutants of one file as exact edits, without those that a ts-morph mutator already makes. */
@@ -72,8 +72,8 @@ export function strykerDrafts(sourceFile: ts.SourceFile, discovered: DiscoveredM
         ? exactEdit(node, mutatorName, replacement)
         : null;
     if (!edit) return [];
-    const effect = effectOf(sourceFile, { span: edit, replacement: edit.replacement });
-    const draft: Draft = { ...edit, effect, engine: 'stryker', family: familyOf(effect), mutator: mutatorName };
+    const shape = shapeOf(sourceFile, { span: edit, replacement: edit.replacement });
+    const draft: Draft = { ...edit, shape, engine: 'stryker', family: familyOf(shape), mutator: mutatorName };
     const key = effectKey(draft);
     if (known.has(key)) return [];
     // A guard must not count twice under its criterion.

@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Config, Project, TestFileRef } from '../../model/project.js';
 import type { Instrumented } from '../../model/probes.js';
+import type { Config, Project, TestFileRef } from '../../model/project.js';
 import { stableHash } from '../../model/stable-hash.js';
-import { projectPath } from '../../project/paths.js';
 import { planCopy } from '../../project/copy/plan-copy.js';
 import { builtModule, OWN_ROOT, OWN_VERSION } from '../../project/own-package.js';
-import { allProbesHit } from '../../runner/baseline.js';
-import type { TrialResult } from '../../runner/runner.js';
+import { projectPath } from '../../project/paths.js';
+import { allProbesHit } from '../../runner/dry-run.js';
+import type { TrialResult } from '../../runner/trial.js';
 
 const CODE = /\.[cm]?[jt]sx?$/;
 /** Vite, Vitest and Node read these by themselves. Other variables count when the project's code names them. */

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { writeAtomically } from '../../project/write-atomically.js';
-import type { Journal } from '../../runner/baseline.js';
+import type { Journal } from '../../runner/dry-run.js';
 import type { Gathered } from '../gathered.js';
 import { cacheFolder } from './cache-folder.js';
 import { seal, unseal } from './sealed-line.js';

@@ -4,11 +4,11 @@ import type { SourceFacts } from '../../model/source.js';
 import { createMutantMaker } from '../../mutation/make/mutant-maker.js';
 import { sampleByFamily } from '../../mutation/make/sample.js';
 import type { StrykerDiscovery } from '../../mutation/stryker/discovery.js';
-import { StartError } from '../../runner/runner.js';
+import { StartError } from '../../runner/trial.js';
+import type { ParsedProject, RunnableProject } from '../load-project.js';
 import { measure, type MeasureOptions } from '../measure.js';
 import type { ChangeRequest } from '../request.js';
 import { mutantsOfShard } from '../shard-work.js';
-import type { Reading, Workbench } from '../workbench.js';
 import { twinsToday } from './same-mutants.js';
 import { addSilenced, coveredBy, findSuspects, isAmong } from './suspect-tests.js';
 import { WHOLE_FILE, type Touched } from './touched-tests.js';
@@ -19,7 +19,7 @@ const INDIRECT_SAMPLE = 300;
 export interface Inquiry {
   request: ChangeRequest;
   touched: Touched;
-  today: Reading;
+  today: ParsedProject;
   todayRun: SuiteRun;
   /** Today's sources that are under review. */
   sources: SourceFacts[];
@@ -38,7 +38,7 @@ export interface OldKill {
 export const isCaught = ({ status }: JudgedMutant): boolean => status === 'killed' || status === 'timeout';
 
 /** What the touched tests caught at the base, in code that is still there. Throws a `StartError` when they do not run. */
-export async function killsAtBase(base: Workbench, inquiry: Inquiry): Promise<OldKill[]> {
+export async function killsAtBase(base: RunnableProject, inquiry: Inquiry): Promise<OldKill[]> {
   const { request, touched, today, judging, notices } = inquiry;
   const { diff, depth, seed, shard } = request;
   const suspects = findSuspects(diff, touched, base.project, today.project);
@@ -100,7 +100,7 @@ export async function killsAtBase(base: Workbench, inquiry: Inquiry): Promise<Ol
 }
 
 async function mutantsOf(
-  { syntax, waivers }: Reading,
+  { syntax, waivers }: ParsedProject,
   sources: SourceFacts[],
   { stryker, notices }: Inquiry,
 ): Promise<Mutant[]> {

@@ -3,12 +3,12 @@ import type { SuiteRun } from '../../model/run.js';
 import type { SourceFacts } from '../../model/source.js';
 import { startStrykerDiscovery } from '../../mutation/stryker/discovery.js';
 import { openPool } from '../../runner/pool.js';
-import { StartError } from '../../runner/runner.js';
-import { THIS_MACHINE } from '../../runner/sandbox/acts.js';
+import { StartError } from '../../runner/trial.js';
+import { THIS_MACHINE } from '../../sandbox/acts.js';
+import { openWorkbench, type RunnableProject } from '../load-project.js';
 import { measure } from '../measure.js';
 import { byPlace } from '../report-order.js';
 import type { ChangeRequest } from '../request.js';
-import { openWorkbench, type Workbench } from '../workbench.js';
 import { pathToday } from './base-syntax.js';
 import { isCaught, killsAtBase, type Inquiry, type OldKill } from './kills-at-base.js';
 import { testsDependingOn } from './relevant-tests.js';
@@ -24,7 +24,7 @@ export interface LostKills {
 /** The mutants that the merge base caught and the change does not. It runs nothing unless an existing test was touched. */
 export async function findLostKills(
   request: ChangeRequest,
-  today: Workbench,
+  today: RunnableProject,
   sources: SourceFacts[],
   todayRun: SuiteRun,
 ): Promise<LostKills> {
@@ -59,7 +59,7 @@ export async function findLostKills(
   }
 }
 
-async function inquire(inquiry: Inquiry, today: Workbench): Promise<LostKill[]> {
+async function inquire(inquiry: Inquiry, today: RunnableProject): Promise<LostKill[]> {
   const { request } = inquiry;
   // A global setup that claims a port or a service cannot run for both versions at once.
   const takesTurns = today.pool.first.setup.effects.includes('shared-resource');
@@ -88,7 +88,7 @@ function withoutBroken(kills: OldKill[], { request, todayRun }: Inquiry): OldKil
 /** The changed test files usually still catch nearly all, so the rest of the suite runs only for what they miss. */
 async function stillUncaught(
   kills: OldKill[],
-  today: Workbench,
+  today: RunnableProject,
   { request, judging, notices }: Inquiry,
 ): Promise<LostKill[]> {
   const judge = async (open: OldKill[], names: Set<string | null>): Promise<Map<string, JudgedMutant>> => {

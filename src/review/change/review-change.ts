@@ -1,18 +1,18 @@
 import type { SourceFacts } from '../../model/source.js';
 import type { Outcome } from '../gathered.js';
+import type { RunnableProject } from '../load-project.js';
 import type { ChangeRequest } from '../request.js';
-import type { Workbench } from '../workbench.js';
 import { findLostKills } from './lost-kills.js';
 
 /** Adds to a measured change what it no longer catches. */
 export async function withLostKills(
   { gathered, repeatable }: Outcome,
   request: ChangeRequest,
-  bench: Workbench,
+  runnable: RunnableProject,
   sources: SourceFacts[],
 ): Promise<Outcome> {
   if (!gathered.run) return { gathered, repeatable };
-  const { lostKills, notices, isCutShort } = await findLostKills(request, bench, sources, gathered.run);
+  const { lostKills, notices, isCutShort } = await findLostKills(request, runnable, sources, gathered.run);
   const leftOut = isCutShort
     ? { mutants: 0, independenceFiles: 0, ...gathered.leftOut, lostKills: true }
     : gathered.leftOut;

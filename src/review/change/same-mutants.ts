@@ -1,5 +1,5 @@
 import type { Mutant } from '../../model/mutant.js';
-import type { Reading } from '../workbench.js';
+import type { ParsedProject } from '../load-project.js';
 import { pathToday } from './base-syntax.js';
 import type { Diff } from './diff.js';
 import { keptLines } from './line-diff.js';
@@ -21,8 +21,8 @@ const withoutLayout = (text: string): string => text.replace(/\s+/g, '');
  */
 export function twinsToday(
   diff: Diff,
-  base: Reading,
-  today: Reading,
+  base: ParsedProject,
+  today: ParsedProject,
   ofBase: Mutant[],
   inChanged: Mutant[],
 ): Map<Mutant, Mutant> {
@@ -57,7 +57,7 @@ export function twinsToday(
   ]);
 }
 
-function placed({ sources, project }: Reading, mutants: Mutant[], placeOf: (mutant: Mutant) => string): Placed[] {
+function placed({ sources, project }: ParsedProject, mutants: Mutant[], placeOf: (mutant: Mutant) => string): Placed[] {
   const functions = new Map(sources.flatMap((source) => source.functions).map((fn) => [fn.id, fn]));
   return mutants.map((mutant) => {
     const fn = functions.get(mutant.functionId ?? '');

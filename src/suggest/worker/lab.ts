@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { PROBES_GLOBAL, type ProbeReadings } from '../../model/probes.js';
-import { createProbes } from '../../runner/worker/probes.js';
-import { fileOfExport, exportsUsedBy, type Scenario } from '../scenario/scenario.js';
+import { createProbes } from '../../runner/runtime/probes.js';
+import { exportsUsedBy, fileOfExport, type Scenario } from '../scenario/scenario.js';
 import { openBench, type Modules, type Run } from './execute.js';
 import { aside, type Guard } from './guard.js';
 import type { Job, Target, Touch } from './job.js';

@@ -10,7 +10,7 @@ import net from 'node:net';
 import os from 'node:os';
 import { Duplex } from 'node:stream';
 import workerThreads from 'node:worker_threads';
-import { opensForWriting, spyOn } from '../../runner/worker/spy.js';
+import { opensForWriting, spyOn } from '../../runner/runtime/spy.js';
 import { isObject } from '../scenario/capture.js';
 import { holdAddOns } from './add-ons.js';
 import type { Touch } from './job.js';

@@ -8,12 +8,12 @@ import { toolLauncher } from '../../project/own-command.js';
 import { byText } from '../../project/paths.js';
 import { resolveRoot } from '../../project/root.js';
 import { counted } from '../../report/wording.js';
+import { readProject, type ParsedProject, type RunnableProject } from '../../review/load-project.js';
 import { measure } from '../../review/measure.js';
-import { readProject, type Reading, type Workbench } from '../../review/workbench.js';
-import { benchOptions, runFiles, tryOpening } from '../bench.js';
 import { checkTddOptions } from '../check-options.js';
 import { countTests, failuresOf } from '../failures.js';
 import { subjectsOf } from '../imports.js';
+import { loadOptions, runFiles, tryOpening } from '../run-tests.js';
 import type { Audit, AuditFinding } from './audit-result.js';
 import { checkAssertions } from './check-assertions.js';
 import { checkCoverage } from './check-coverage.js';
@@ -35,9 +35,9 @@ const critical = (
 const sorted = (files: string[]): string[] => [...new Set(files)].sort(byText);
 
 /** With probes, so that "this assertion never ran" is a fact. A suite in which nothing runs has no such run, and its errors are wanted too. */
-async function runSuite(bench: Workbench, { onProgress }: AuditOptions): Promise<TestFileRun[]> {
-  const { run } = await measure(bench, { mutants: [], depth: 'quick', seed: 1, checked: () => false, onProgress });
-  return run?.files ?? runFiles(bench, { onProgress });
+async function runSuite(runnable: RunnableProject, { onProgress }: AuditOptions): Promise<TestFileRun[]> {
+  const { run } = await measure(runnable, { mutants: [], depth: 'quick', seed: 1, checked: () => false, onProgress });
+  return run?.files ?? runFiles(runnable, { onProgress });
 }
 
 /** Without a base, the change is what the table names, what those tests import, and what is uncommitted. */
@@ -61,23 +61,23 @@ function notesOnInputs({ diff, spec }: AuditInputs, { since }: AuditOptions): st
   ];
 }
 
-function whyNoCoverage(bench: Workbench | null, sources: string[]): string {
-  const provider = bench?.pool.first.info.coverage.provider;
+function whyNoCoverage(runnable: RunnableProject | null, sources: string[]): string {
+  const provider = runnable?.pool.first.info.coverage.provider;
   if (!provider) return 'no coverage tool detected';
   return sources.length === 0 ? 'no source file changed' : `the ${provider} provider gave no report`;
 }
 
-/** `bench` is the reason instead when Vitest does not start; what needs no run is audited all the same. */
+/** `runnable` is the reason instead when Vitest does not start; what needs no run is audited all the same. */
 async function auditProject(
   inputs: AuditInputs,
-  reading: Reading,
-  bench: Workbench | UserError,
+  reading: ParsedProject,
+  runnable: RunnableProject | UserError,
   options: AuditOptions,
 ): Promise<Audit> {
   const { evidenceFile, rows, spec, diff } = inputs;
   const { project } = reading;
   const { root } = project;
-  const running = bench instanceof UserError ? null : bench;
+  const running = runnable instanceof UserError ? null : runnable;
   const [runs, tree] = await Promise.all([running && runSuite(running, options), openTree(root)]);
 
   const changed = new Set(diff?.files.flatMap(({ now }) => now ?? []));
@@ -117,7 +117,7 @@ async function auditProject(
       task: rowOf(finding.file_path),
     })),
     ...layers.findings,
-    ...(bench instanceof UserError ? [critical('C', null, null, bench.message)] : []),
+    ...(runnable instanceof UserError ? [critical('C', null, null, runnable.message)] : []),
     // A failure in a file that a row names is that row's false GREEN.
     ...(runs ?? [])
       .filter(({ file }) => !named.includes(file))
@@ -166,9 +166,9 @@ export async function auditTdd(options: AuditOptions = {}): Promise<Audit> {
   checkTddOptions(options);
   const root = resolveRoot(options.dir ?? '.');
   const inputs = await readInputs(root, options);
-  const opening = await benchOptions(root, options);
+  const opening = await loadOptions(root, options);
   options.onProgress?.({ step: 'prepare', done: 0, total: 1 });
-  const bench = await tryOpening(opening);
-  if (bench instanceof UserError) return auditProject(inputs, await readProject(opening, null), bench, options);
-  return auditProject(inputs, bench, bench, options).finally(() => bench.pool.close());
+  const runnable = await tryOpening(opening);
+  if (runnable instanceof UserError) return auditProject(inputs, await readProject(opening, null), runnable, options);
+  return auditProject(inputs, runnable, runnable, options).finally(() => runnable.pool.close());
 }

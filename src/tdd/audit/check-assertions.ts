@@ -1,7 +1,7 @@
 import type { Finding } from '../../model/finding.js';
 import type { TestFileRun } from '../../model/run.js';
 import type { TestFacts, TestFileFacts } from '../../model/test-facts.js';
-import type { Reading } from '../../review/workbench.js';
+import type { ParsedProject } from '../../review/load-project.js';
 import { findInTests, judgeTests } from '../../rules/tests/index.js';
 import { shorten, wordSet } from '../words.js';
 import type { AuditFinding } from './audit-result.js';
@@ -19,7 +19,7 @@ const TRIVIAL_EXPECTATION =
 type Spot = Pick<Finding, 'rule' | 'file' | 'line' | 'description' | 'fix' | 'testId' | 'advisory'>;
 
 /** A test that passed though none of the functions it calls was entered: its set-up kept them from running. */
-function incompleteCycles(tests: TestFacts[], runs: TestFileRun[], { sources }: Reading): Spot[] {
+function incompleteCycles(tests: TestFacts[], runs: TestFileRun[], { sources }: ParsedProject): Spot[] {
   return tests.flatMap(({ id, file, line, calls, lastAct, concurrent, stubbedSubjects }) => {
     const fileRuns = runs.filter((run) => run.file === file);
     const own = fileRuns.flatMap((run) => run.tests).filter(({ testId }) => testId === id);
@@ -66,7 +66,7 @@ function sameTrivialValue({ file, tests }: TestFileFacts): Spot[] {
 export function checkAssertions(
   files: string[],
   runs: TestFileRun[] | null,
-  reading: Reading,
+  reading: ParsedProject,
 ): { findings: AuditFinding[]; notes: string[] } {
   const { project, waivers } = reading;
   const testFiles = reading.testFiles.filter(({ file }) => files.includes(file));

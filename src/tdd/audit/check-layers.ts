@@ -1,7 +1,7 @@
 import type { TestFileRun } from '../../model/run.js';
 import type { Layer } from '../../model/test-facts.js';
 import { dependenciesOf, readManifest } from '../../project/manifest.js';
-import type { Reading } from '../../review/workbench.js';
+import type { ParsedProject } from '../../review/load-project.js';
 import { subjectsOf } from '../imports.js';
 import { listed } from '../words.js';
 import type { Audit, AuditFinding } from './audit-result.js';
@@ -17,7 +17,7 @@ export function checkLayers(
   files: string[],
   sources: string[],
   runs: TestFileRun[],
-  reading: Reading,
+  reading: ParsedProject,
   textOf: (file: string) => string,
 ): { layers: Audit['layers']; findings: AuditFinding[] } {
   const { project, testFiles } = reading;
@@ -49,7 +49,7 @@ export function checkLayers(
     ...higherTests.flatMap((test) => subjectsOf(project, test)),
   ]);
   // Logic is critical when the config calls it core or, where it names no core, when it can fail.
-  const isCritical = ({ isCore, sites }: Reading['sources'][number]) =>
+  const isCritical = ({ isCore, sites }: ParsedProject['sources'][number]) =>
     project.config.core.length > 0 ? isCore : sites.some(({ kind }) => kind === 'error');
   const unitOnly =
     higherTools.length > 0 && layers.e2e.files === 0

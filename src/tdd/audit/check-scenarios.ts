@@ -1,6 +1,6 @@
 import type { TestFileRun } from '../../model/run.js';
 import type { Layer } from '../../model/test-facts.js';
-import type { Reading } from '../../review/workbench.js';
+import type { ParsedProject } from '../../review/load-project.js';
 import { listed } from '../words.js';
 import type { AuditFinding, AuditTask, ScenarioCover } from './audit-result.js';
 import type { CheckedRow } from './check-rows.js';
@@ -74,7 +74,7 @@ export function checkScenarios(
   { file, behaviours }: { file: string; behaviours: Behaviour[] },
   rows: CheckedRow[],
   runs: TestFileRun[],
-  { testFiles }: Reading,
+  { testFiles }: ParsedProject,
 ): { covers: ScenarioCover[]; thin: Set<AuditTask>; findings: AuditFinding[] } {
   const covers = coverScenarios(
     behaviours,

@@ -3,21 +3,21 @@ import { hasHelperName, isTestMaterial, isToolConfig } from '../../project/layou
 import { openBaseSyntax } from '../../review/change/base-syntax.js';
 import { describeChange } from '../../review/change/describe-change.js';
 import type { Diff } from '../../review/change/diff.js';
-import type { Workbench } from '../../review/workbench.js';
+import type { RunnableProject } from '../../review/load-project.js';
 import { judgeTests } from '../../rules/tests/index.js';
-import { describeWithRemedy } from '../../runner/sandbox/acts.js';
+import { describeWithRemedy } from '../../sandbox/acts.js';
 import { readTestFiles } from '../../syntax/tests/read-test-files.js';
-import { runFiles } from '../bench.js';
+import { runFiles } from '../run-tests.js';
 import type { AuditFinding } from './audit-result.js';
 
 /** Runs each new test on the base's production files. Tests, their helpers and the set-up stay as they are today. */
 export async function replayRed(
-  bench: Workbench,
+  runnable: RunnableProject,
   diff: Diff,
   onProgress?: OnProgress,
 ): Promise<{ findings: AuditFinding[]; replayed: number; notes: string[] }> {
-  const { project, testFiles } = bench;
-  const { changedTests } = await describeChange({ diff, ...bench });
+  const { project, testFiles } = runnable;
+  const { changedTests } = await describeChange({ diff, ...runnable });
   const oldIds = new Set(
     readTestFiles(openBaseSyntax(diff, project))
       .flatMap(({ tests }) => tests)
@@ -45,7 +45,7 @@ export async function replayRed(
   const overlay = new Map(
     [...diff.baseOverlay].filter(([file]) => project.sources.includes(file) || !servesTests(file)),
   );
-  const trials = await runFiles(bench, { only: added.map(({ file }) => file), overlay, onProgress });
+  const trials = await runFiles(runnable, { only: added.map(({ file }) => file), overlay, onProgress });
   const runs = trials.flatMap(({ tests, refused }) => (refused ? [] : tests));
   const stopped = trials.flatMap(({ file, refused }) => (refused ? { file, refused } : []));
   const notes = stopped.map(

@@ -4,7 +4,7 @@ import { UserError } from '../../model/user-error.js';
 import { toolLauncher } from '../../project/own-command.js';
 import { resolveRoot } from '../../project/root.js';
 import { checkTddOptions } from '../check-options.js';
-import { withBench } from './cycle-bench.js';
+import { withCycleProject } from './cycle-project.js';
 import { recordEvidence } from './evidence-row.js';
 import { green } from './green.js';
 import type { Phase, PhaseOptions } from './phase.js';
@@ -39,14 +39,14 @@ export async function advanceCycle(phase: PhaseName, options: PhaseOptions = {})
   const hashes = await hashFiles(root, cycle);
   const filesModified = changedFiles(cycle.snapshots.start.hashes, hashes);
   const changed = changedFiles(cycle.snapshots.last.hashes, hashes);
-  const { current, result } = await withBench(
+  const { current, result } = await withCycleProject(
     root,
     cycle,
     phase === 'red' ? { ...options, workers: 1 } : options,
-    async (bench) => {
-      const vitestConfig = bench.project.config.vitestConfig ?? undefined;
+    async (runnable) => {
+      const vitestConfig = runnable.project.config.vitestConfig ?? undefined;
       const current = { ...cycle, filesModified, vitestConfig, exec: toolLauncher(root, 'vitest') };
-      return { current, result: await judge({ cycle: current, bench, hashes, changed, options }) };
+      return { current, result: await judge({ cycle: current, runnable, hashes, changed, options }) };
     },
   );
   if ('reason' in result) return blocked(result, attempted(phase, ledger.slug, current, result.reason));

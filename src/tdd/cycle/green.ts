@@ -1,7 +1,7 @@
 import type { TestRun } from '../../model/run.js';
 import { judgeTests } from '../../rules/tests/index.js';
-import { runFiles, type FileTrial } from '../bench.js';
 import { countTests } from '../failures.js';
+import { runFiles, type FileTrial } from '../run-tests.js';
 import { listed, shorten } from '../words.js';
 import { judgeNewCode } from './judge-new-code.js';
 import type { Phase, PhaseInput } from './phase.js';
@@ -38,7 +38,7 @@ function findWeakening(red: RedTest, before: WrittenTest[], now: WrittenTest[]):
 
 async function findChangedTest(input: PhaseInput, own: TestRun[]): Promise<Refusal | null> {
   const { red, test, snapshots } = input.cycle;
-  const now = writtenTests(input.bench, test);
+  const now = writtenTests(input.runnable, test);
   for (const each of red?.tests ?? []) {
     const runs = runsOf(each, own);
     if (runs.length === 0) return implement(`The RED test "${each.name}" is no longer in ${test}. ${START_OVER}`);
@@ -58,9 +58,9 @@ async function findChangedTest(input: PhaseInput, own: TestRun[]): Promise<Refus
 }
 
 export const green: Phase = async (input) => {
-  const { cycle, bench, hashes, changed } = input;
+  const { cycle, runnable, hashes, changed } = input;
   const { impl, test, snapshots } = cycle;
-  const ownRuns = await runFiles(bench, { only: [test] });
+  const ownRuns = await runFiles(runnable, { only: [test] });
   const ownFailures = describeFailures(ownRuns);
   if (ownFailures) return implement(`The test does not pass yet: ${ownFailures}`);
 
@@ -68,9 +68,9 @@ export const green: Phase = async (input) => {
   const weakened = await findChangedTest(input, own);
   if (weakened) return weakened;
 
-  const others = bench.project.tests.filter((file) => file !== test);
-  const suite = [...ownRuns, ...(await runFiles(bench, { only: others, onProgress: input.options.onProgress }))];
-  const now = takeSnapshot(bench, cycle, hashes, suite);
+  const others = runnable.project.tests.filter((file) => file !== test);
+  const suite = [...ownRuns, ...(await runFiles(runnable, { only: others, onProgress: input.options.onProgress }))];
+  const now = takeSnapshot(runnable, cycle, hashes, suite);
   const failures = describeFailures(suite);
   if (failures) {
     const failedBefore = Object.entries(now.failing).every(([file, names]) =>
@@ -86,7 +86,7 @@ export const green: Phase = async (input) => {
   const lost = lostTests(snapshots.last, now, test, suite);
   if (lost.length > 0)
     return implement(`Tests that passed before are now skipped or gone: ${listed(lost)}. Put them back.`);
-  if (!changed.some((file) => file === impl || bench.project.sources.includes(file))) {
+  if (!changed.some((file) => file === impl || runnable.project.sources.includes(file))) {
     return implement(
       'The test passes although no production code changed since RED, so it did not fail for want of the behaviour.',
     );
@@ -94,7 +94,7 @@ export const green: Phase = async (input) => {
 
   const newCode = await judgeNewCode(input, suite);
   const judgements = judgeTests(
-    bench.testFiles.filter(({ file }) => file === test),
+    runnable.testFiles.filter(({ file }) => file === test),
     newCode.runs,
   );
   const hollow = cycle.red?.tests.find(({ testId }) => judgements.get(testId ?? '')?.kind === 'hollow');
@@ -106,7 +106,7 @@ export const green: Phase = async (input) => {
     ...newCode.warnings,
   ];
   const cases = new Set(cycle.red?.tests.flatMap((each) => runsOf(each, own))).size;
-  const layer = bench.testFiles.find(({ file }) => file === test)?.layer ?? 'unit';
+  const layer = runnable.testFiles.find(({ file }) => file === test)?.layer ?? 'unit';
   const record = { changed, passed: countTests(suite).passed, cases, layer };
   return { cycle: { ...cycle, phase: 'green', green: record, snapshots: { ...snapshots, last: now } }, warnings };
 };

@@ -10,25 +10,25 @@ const SEED = 1;
 
 /** Mutates the lines that the cycle added to its implementation, and runs the test files that load it. `runs` have probes. */
 export async function judgeNewCode(
-  { cycle, bench, options }: PhaseInput,
+  { cycle, runnable, options }: PhaseInput,
   suite: TestFileRun[],
 ): Promise<{ warnings: string[]; runs: TestFileRun[] }> {
   const { impl, test, snapshots } = cycle;
   const before = snapshots.start.texts[impl] ?? null;
   const files = [{ now: impl, was: before === null ? null : impl }];
   const diff: Diff = { ref: '', base: '', files, outside: [], docsOnly: false, baseOverlay: new Map([[impl, before]]) };
-  const change = await describeChange({ diff, ...bench });
+  const change = await describeChange({ diff, ...runnable });
   const { mutants, notices } = await chooseMutants({
-    ...bench,
+    ...runnable,
     depth: 'standard',
     seed: SEED,
     change,
     signal: options.signal,
   });
   const loaders = new Set([test, ...suite.filter(({ loaded }) => loaded.includes(impl)).map(({ file }) => file)]);
-  const measured = await measure(bench, {
+  const measured = await measure(runnable, {
     mutants: mutants.filter(({ widened }) => !widened),
-    files: bench.pool.first.info.testFiles.filter(({ file }) => loaders.has(file)),
+    files: runnable.pool.first.info.testFiles.filter(({ file }) => loaders.has(file)),
     depth: 'quick',
     seed: SEED,
     checked: () => false,

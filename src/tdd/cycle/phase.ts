@@ -1,5 +1,5 @@
-import type { Workbench } from '../../review/workbench.js';
-import type { TddOptions } from '../bench.js';
+import type { RunnableProject } from '../../review/load-project.js';
+import type { TddOptions } from '../run-tests.js';
 import type { Hashes } from './snapshot.js';
 import type { Cycle, OpenCycle } from './state.js';
 import type { Refusal } from './status.js';
@@ -13,7 +13,7 @@ export interface PhaseOptions extends TddOptions {
 
 export interface PhaseInput {
   cycle: OpenCycle;
-  bench: Workbench;
+  runnable: RunnableProject;
   hashes: Hashes;
   /** Files that differ from the last accepted phase. */
   changed: string[];

@@ -1,11 +1,11 @@
 import { isCode, isComponent } from '../../project/layout/names.js';
-import type { Workbench } from '../../review/workbench.js';
+import type { RunnableProject } from '../../review/load-project.js';
 import { findInTests, judgeTests } from '../../rules/tests/index.js';
-import type { TrialError } from '../../runner/runner.js';
-import type { FileTrial, TriedTest } from '../bench.js';
+import type { TrialError } from '../../runner/trial.js';
 import { testCodeOf } from '../imports.js';
+import type { FileTrial, TriedTest } from '../run-tests.js';
 import { listed } from '../words.js';
-import { tryFile } from './cycle-bench.js';
+import { tryFile } from './cycle-project.js';
 import { withStandIns } from './missing-exports.js';
 import type { Phase, PhaseInput } from './phase.js';
 import { changedFiles, takeSnapshot, writtenTests } from './snapshot.js';
@@ -16,24 +16,24 @@ import { whyItFails } from './why-it-fails.js';
 const fixRed = (reason: string): Refusal => ({ reason, nextAction: 'fix-red' });
 
 /** What can be refused without running anything. */
-function findEarlyFault({ cycle, bench, hashes }: PhaseInput): Refusal | null {
+function findEarlyFault({ cycle, runnable, hashes }: PhaseInput): Refusal | null {
   const { impl, test, snapshots } = cycle;
-  const isProduction = (file: string) => file === impl || bench.project.sources.includes(file) || isComponent(file);
+  const isProduction = (file: string) => file === impl || runnable.project.sources.includes(file) || isComponent(file);
   const edited = changedFiles(snapshots.start.hashes, hashes).filter(isProduction);
   if (edited.length > 0)
     return fixRed(
       `The implementation was edited since \`tdd start\`: ${listed(edited)}. Undo that; production code comes after RED.`,
     );
   if (!(test in hashes)) return fixRed(`${test} does not exist yet. Write the failing test there.`);
-  if (!bench.project.tests.includes(test))
+  if (!runnable.project.tests.includes(test))
     return fixRed(`Vitest does not take ${test} for a test. Check its name against \`include\` in the Vitest config.`);
-  const own = [impl, ...testCodeOf(bench.project, test)];
-  const error = bench.syntaxErrors.find(({ file }) => own.includes(file));
+  const own = [impl, ...testCodeOf(runnable.project, test)];
+  const error = runnable.syntaxErrors.find(({ file }) => own.includes(file));
   return error ? fixRed(`${error.file}:${error.line} has a syntax error: ${error.message}`) : null;
 }
 
 /** A component or data file cannot be given stand-ins, so the failed import itself must name it. */
-function namesImpl({ message }: TrialError, { project }: Workbench, { impl, test }: Cycle): boolean {
+function namesImpl({ message }: TrialError, { project }: RunnableProject, { impl, test }: Cycle): boolean {
   const specifier = /(?:Cannot find module|Failed to resolve import|Failed to load url) ['"]?([^'"\s]+)/.exec(
     message,
   )?.[1];
@@ -41,21 +41,24 @@ function namesImpl({ message }: TrialError, { project }: Workbench, { impl, test
 }
 
 /** Runs the test as it is, then with stand-ins for what is missing: a missing file would hide every fault behind its import. */
-async function tryTest(bench: Workbench, cycle: OpenCycle): Promise<{ trial: FileTrial; failsAtImport: boolean }> {
+async function tryTest(
+  runnable: RunnableProject,
+  cycle: OpenCycle,
+): Promise<{ trial: FileTrial; failsAtImport: boolean }> {
   const { impl, test, snapshots } = cycle;
-  const real = await tryFile(bench, test);
+  const real = await tryFile(runnable, test);
   const isAbsent = snapshots.start.texts[impl] === null;
   const crashes = [...real.thrown, ...real.tests.flatMap(({ thrown }) => thrown ?? [])].some(
     ({ kind }) => kind === 'crash',
   );
   if (!isCode(impl)) {
     const failsAtImport =
-      isAbsent && real.thrown.length > 0 && real.thrown.every((error) => namesImpl(error, bench, cycle));
+      isAbsent && real.thrown.length > 0 && real.thrown.every((error) => namesImpl(error, runnable, cycle));
     return { trial: failsAtImport ? { ...real, thrown: [] } : real, failsAtImport };
   }
-  const text = withStandIns(bench.syntax, impl, testCodeOf(bench.project, test));
+  const text = withStandIns(runnable.syntax, impl, testCodeOf(runnable.project, test));
   if (!crashes || text === snapshots.start.texts[impl]) return { trial: real, failsAtImport: false };
-  const helped = await tryFile(bench, test, new Map([[impl, text]]));
+  const helped = await tryFile(runnable, test, new Map([[impl, text]]));
   if (real.tests.length === 0) return { trial: helped, failsAtImport: isAbsent };
   // Only a crash needs explaining; a stand-in may also turn one into a pass, which explains nothing.
   const tests = real.tests.map((own, index) =>
@@ -64,11 +67,14 @@ async function tryTest(bench: Workbench, cycle: OpenCycle): Promise<{ trial: Fil
   return { trial: { ...real, tests, thrown: helped.thrown }, failsAtImport: false };
 }
 
-function isFresh(cycle: OpenCycle, bench: Workbench): (test: Pick<TriedTest, 'testId'> & { name?: string }) => boolean {
+function isFresh(
+  cycle: OpenCycle,
+  runnable: RunnableProject,
+): (test: Pick<TriedTest, 'testId'> & { name?: string }) => boolean {
   const { written, passing, failing } = cycle.snapshots.start;
   const known = new Set([...(passing[cycle.test] ?? []), ...(failing[cycle.test] ?? [])]);
   const unchanged = new Set(
-    writtenTests(bench, cycle.test)
+    writtenTests(runnable, cycle.test)
       .filter((now) => written.some(({ id, bodyHash }) => id === now.id && bodyHash === now.bodyHash))
       .map(({ id }) => id),
   );
@@ -80,11 +86,11 @@ function isFresh(cycle: OpenCycle, bench: Workbench): (test: Pick<TriedTest, 'te
 function readFailures(
   trial: FileTrial,
   failsAtImport: boolean,
-  bench: Workbench,
+  runnable: RunnableProject,
   cycle: OpenCycle,
 ): RedTest[] | Refusal {
   const { impl, test } = cycle;
-  const outside = trial.thrown.map((error) => whyItFails(error, false, bench.syntax, cycle));
+  const outside = trial.thrown.map((error) => whyItFails(error, false, runnable.syntax, cycle));
   const red: RedTest[] = [];
   let missingForAll = failsAtImport ? `${impl} does not exist yet` : undefined;
   for (const cause of outside) {
@@ -92,17 +98,17 @@ function readFailures(
     missingForAll ??= cause.missing;
   }
   for (const { name, testId, line, thrown } of trial.tests) {
-    const cause = thrown && whyItFails(thrown, true, bench.syntax, cycle);
+    const cause = thrown && whyItFails(thrown, true, runnable.syntax, cycle);
     if (cause && 'fault' in cause) return fixRed(`"${name}" (${test}:${line}) ${cause.fault}`);
     if (cause) red.push({ name, testId, error: failsAtImport ? missingForAll! : cause.missing, hasRun: true });
   }
   if (red.length > 0 || missingForAll === undefined) return red;
   // No test got to run, so they are taken from the text.
-  const declared = bench.testFiles
+  const declared = runnable.testFiles
     .filter(({ file }) => file === test)
     .flatMap((file) => file.tests)
     .filter(({ mode }) => mode === 'run' || mode === 'only');
-  const fresh = declared.filter(({ id }) => isFresh(cycle, bench)({ testId: id }));
+  const fresh = declared.filter(({ id }) => isFresh(cycle, runnable)({ testId: id }));
   return (fresh.length > 0 ? fresh : declared).map(({ id, describePath, title }) => ({
     name: [...describePath, title].join(' > '),
     testId: id,
@@ -111,7 +117,7 @@ function readFailures(
   }));
 }
 
-function findHollow(red: RedTest[], { testFiles }: Workbench, test: string): Refusal | null {
+function findHollow(red: RedTest[], { testFiles }: RunnableProject, test: string): Refusal | null {
   const files = testFiles.filter(({ file }) => file === test);
   const judgements = judgeTests(files, null);
   const hollow = red.find(({ testId }) => judgements.get(testId ?? '')?.kind === 'hollow');
@@ -123,15 +129,15 @@ function findHollow(red: RedTest[], { testFiles }: Workbench, test: string): Ref
 }
 
 export const red: Phase = async (input) => {
-  const { cycle, bench, hashes } = input;
+  const { cycle, runnable, hashes } = input;
   const { test, snapshots } = cycle;
   const early = findEarlyFault(input);
   if (early) return early;
-  const { trial, failsAtImport } = await tryTest(bench, cycle);
-  const tests = readFailures(trial, failsAtImport, bench, cycle);
+  const { trial, failsAtImport } = await tryTest(runnable, cycle);
+  const tests = readFailures(trial, failsAtImport, runnable, cycle);
   if ('reason' in tests) return tests;
 
-  const fresh = isFresh(cycle, bench);
+  const fresh = isFresh(cycle, runnable);
   const alreadyPass = trial.tests
     .filter((each) => each.state === 'passed' && fresh(each))
     .map(({ name }) => `"${name}"`);
@@ -142,12 +148,12 @@ export const red: Phase = async (input) => {
     return fixRed(
       `No test in ${test} fails: each passes or is skipped. Write a test that fails without the behaviour.`,
     );
-  const hollow = findHollow(tests, bench, test);
+  const hollow = findHollow(tests, runnable, test);
   if (hollow) return hollow;
 
   // The rest of the suite stays as `start` saw it. Tests that were edited before RED may have been renamed or dropped.
   const edited = changedFiles(snapshots.start.hashes, hashes);
-  const now = takeSnapshot(bench, cycle, hashes, [{ ...trial, errors: [] }]);
+  const now = takeSnapshot(runnable, cycle, hashes, [{ ...trial, errors: [] }]);
   const passing = {
     ...Object.fromEntries(Object.entries(snapshots.start.passing).filter(([file]) => !edited.includes(file))),
     ...now.passing,

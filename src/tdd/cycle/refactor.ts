@@ -1,5 +1,5 @@
-import { runFiles } from '../bench.js';
 import { countTests } from '../failures.js';
+import { runFiles } from '../run-tests.js';
 import { listed, shorten } from '../words.js';
 import type { Phase } from './phase.js';
 import { describeFailures, lostTests, replayLastTests } from './same-tests.js';
@@ -9,13 +9,13 @@ import type { Refusal } from './status.js';
 const goOn = (reason: string): Refusal => ({ reason, nextAction: 'refactor' });
 
 export const refactor: Phase = async (input) => {
-  const { cycle, bench, hashes, changed, options } = input;
+  const { cycle, runnable, hashes, changed, options } = input;
   const { last } = cycle.snapshots;
-  const files = await runFiles(bench, { onProgress: options.onProgress });
+  const files = await runFiles(runnable, { onProgress: options.onProgress });
   const failures = describeFailures(files);
   if (failures) return goOn(`The refactoring broke tests that passed at GREEN: ${failures}`);
 
-  const now = takeSnapshot(bench, cycle, hashes, files);
+  const now = takeSnapshot(runnable, cycle, hashes, files);
   const lost = lostTests(last, now, cycle.test, files);
   if (lost.length > 0)
     return goOn(`Tests that passed at GREEN are now skipped or gone: ${listed(lost)}. Put them back.`);
@@ -23,7 +23,7 @@ export const refactor: Phase = async (input) => {
     ({ id, isEffective }) => !isEffective && last.written.some((was) => was.id === id && was.isEffective),
   );
   if (emptied) {
-    const title = bench.testFiles.flatMap((file) => file.tests).find(({ id }) => id === emptied.id)?.title;
+    const title = runnable.testFiles.flatMap((file) => file.tests).find(({ id }) => id === emptied.id)?.title;
     return goOn(`"${title}" checked a value at GREEN and no longer does. Put its assertions back.`);
   }
   // The old tests may crash on a renamed or moved function; only a failed assertion shows a change of behaviour.

@@ -5,9 +5,9 @@ import { resolveRoot } from '../../project/root.js';
 import { gatherEvidence } from '../../review/gather.js';
 import { decide } from '../../rubric/decide.js';
 import { percentOf } from '../audit/check-coverage.js';
-import type { TddOptions } from '../bench.js';
 import { checkTddOptions } from '../check-options.js';
 import { countTests } from '../failures.js';
+import type { TddOptions } from '../run-tests.js';
 import { findLedger, type Cycle, type Ledger } from './state.js';
 
 /** What `tdd report` prints. Outside programs rely on these names. */

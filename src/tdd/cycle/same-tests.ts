@@ -1,8 +1,8 @@
 import type { TestFileRun } from '../../model/run.js';
-import type { FileTrial } from '../bench.js';
 import { failuresOf } from '../failures.js';
+import type { FileTrial } from '../run-tests.js';
 import { listed, shorten } from '../words.js';
-import { tryFile } from './cycle-bench.js';
+import { tryFile } from './cycle-project.js';
 import type { PhaseInput } from './phase.js';
 import type { Snapshot } from './state.js';
 
@@ -47,9 +47,9 @@ export function lostTests(before: Snapshot, now: Snapshot, test: string, runs: T
 }
 
 /** Runs the cycle's test file as the last phase left it against today's code. Null when it has not been edited since. */
-export function replayLastTests({ cycle, bench, changed }: PhaseInput): Promise<FileTrial> | null {
+export function replayLastTests({ cycle, runnable, changed }: PhaseInput): Promise<FileTrial> | null {
   const texts = Object.entries(cycle.snapshots.last.texts).filter(
     ([file, text]) => file !== cycle.impl && text !== null && changed.includes(file),
   );
-  return texts.length > 0 ? tryFile(bench, cycle.test, new Map(texts)) : null;
+  return texts.length > 0 ? tryFile(runnable, cycle.test, new Map(texts)) : null;
 }

@@ -4,7 +4,7 @@ import path from 'node:path';
 import type { TestFileRun } from '../../model/run.js';
 import { MAX_FILE_BYTES, openTree } from '../../project/layout/tree.js';
 import { byText } from '../../project/paths.js';
-import type { Workbench } from '../../review/workbench.js';
+import type { RunnableProject } from '../../review/load-project.js';
 import { judgeTests } from '../../rules/tests/index.js';
 import { testCodeOf } from '../imports.js';
 import { ownFolders } from '../sdd-folder.js';
@@ -57,7 +57,7 @@ const withoutLayout = (code: string): string =>
     .replace(/\s+|;/g, '')
     .replace(/,(?=[)\]}])/g, '');
 
-export function writtenTests({ testFiles }: Workbench, test: string): WrittenTest[] {
+export function writtenTests({ testFiles }: RunnableProject, test: string): WrittenTest[] {
   const files = testFiles.filter(({ file }) => file === test);
   const judgements = judgeTests(files, null);
   return files
@@ -84,12 +84,17 @@ function namesByFile(runs: TestFileRun[], state: 'passed' | 'failed'): Record<st
   return names;
 }
 
-export function takeSnapshot(bench: Workbench, { impl, test }: Scope, hashes: Hashes, runs: TestFileRun[]): Snapshot {
-  const kept = [impl, ...testCodeOf(bench.project, test), snapshotFileOf(test)];
+export function takeSnapshot(
+  runnable: RunnableProject,
+  { impl, test }: Scope,
+  hashes: Hashes,
+  runs: TestFileRun[],
+): Snapshot {
+  const kept = [impl, ...testCodeOf(runnable.project, test), snapshotFileOf(test)];
   return {
     hashes,
-    texts: Object.fromEntries(kept.map((file) => [file, textOnDisk(bench.project.root, file)])),
-    written: writtenTests(bench, test),
+    texts: Object.fromEntries(kept.map((file) => [file, textOnDisk(runnable.project.root, file)])),
+    written: writtenTests(runnable, test),
     passing: namesByFile(runs, 'passed'),
     failing: namesByFile(runs, 'failed'),
   };

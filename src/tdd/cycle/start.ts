@@ -5,12 +5,12 @@ import { reachable } from '../../project/imports/specifiers.js';
 import { hasTestName, isCode } from '../../project/layout/names.js';
 import { foldersUpFrom, projectPath } from '../../project/paths.js';
 import { resolveRoot } from '../../project/root.js';
-import { runFiles, type TddOptions } from '../bench.js';
 import { checkTddOptions } from '../check-options.js';
 import { countTests } from '../failures.js';
 import { importsOf } from '../imports.js';
+import { runFiles, type TddOptions } from '../run-tests.js';
 import { fold } from '../words.js';
-import { withBench } from './cycle-bench.js';
+import { withCycleProject } from './cycle-project.js';
 import { lastRecordedCycle, recordEvidence } from './evidence-row.js';
 import { describeFailures } from './same-tests.js';
 import { hashFiles, takeSnapshot, type Scope } from './snapshot.js';
@@ -92,9 +92,9 @@ export async function startCycle(options: StartOptions): Promise<CycleStatus> {
     : Math.max(previous?.number ?? 0, lastRecordedCycle(root, slug)) + 1;
   const hashes = await hashFiles(root, scope);
 
-  return withBench(root, scope, options, async (bench) => {
-    const { project } = bench;
-    const files = await runFiles(bench, { onProgress: options.onProgress });
+  return withCycleProject(root, scope, options, async (runnable) => {
+    const { project } = runnable;
+    const files = await runFiles(runnable, { onProgress: options.onProgress });
     // The test may have been written already, and its failure is then no hole in the net.
     const net = files.map((run) =>
       run.file === scope.test
@@ -102,7 +102,7 @@ export async function startCycle(options: StartOptions): Promise<CycleStatus> {
         : run,
     );
     const { passed, failed } = countTests(net);
-    const snapshot = takeSnapshot(bench, scope, hashes, files);
+    const snapshot = takeSnapshot(runnable, scope, hashes, files);
     const cycle: Cycle = {
       number,
       phase: 'started',

@@ -1,5 +1,5 @@
 import { Node, SyntaxKind } from 'ts-morph';
-import type { TrialError } from '../../runner/runner.js';
+import type { TrialError } from '../../runner/trial.js';
 import type { Syntax } from '../../syntax/syntax.js';
 import { shorten } from '../words.js';
 import { missingExportIn } from './missing-exports.js';

@@ -50,7 +50,7 @@ it("puts back the base's production files and data, and keeps whatever serves th
     'package.json': '{}',
     'web/tsconfig.app.json': '{}',
   };
-  const bench = benchOf({ ...TODAY, 'test/loans.ts': 'export const loans = [];\n' });
-  await replayRed(bench, diffFrom({ ...BASE, ...production, ...serving }));
-  expect(bench.overlays).toEqual([production]);
+  const runnable = benchOf({ ...TODAY, 'test/loans.ts': 'export const loans = [];\n' });
+  await replayRed(runnable, diffFrom({ ...BASE, ...production, ...serving }));
+  expect(runnable.overlays).toEqual([production]);
 });

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { withBench } from '../../../src/tdd/cycle/cycle-bench.js';
+import { withCycleProject } from '../../../src/tdd/cycle/cycle-project.js';
 import { green } from '../../../src/tdd/cycle/green.js';
 import { makeProject } from '../../support/project.js';
 import { AT_RED, FEE, IMPL, PER_DAY, snapshotOf, TEST, testFile } from '../support.js';
@@ -11,11 +11,11 @@ it('shows with probes that a RED test passes only because its assertions no long
   const start = snapshotOf({ texts: { [IMPL]: impl } });
   const options = { workers: 1 };
 
-  const refusal = await withBench(dir, AT_RED, options, (bench) => {
-    const tests = [{ ...AT_RED.red.tests[0], testId: bench.testFiles[0].tests[0].id }];
+  const refusal = await withCycleProject(dir, AT_RED, options, (runnable) => {
+    const tests = [{ ...AT_RED.red.tests[0], testId: runnable.testFiles[0].tests[0].id }];
     return green({
       cycle: { ...AT_RED, red: { tests }, snapshots: { start, last: start } },
-      bench,
+      runnable,
       hashes: {},
       changed: [IMPL],
       options,
@@ -33,8 +33,8 @@ it('accepts GREEN without a warning when only the implementation changed and the
   const cycle = { ...AT_RED, snapshots: { start, last: start } };
   const options = { workers: 1 };
 
-  const accepted = await withBench(dir, cycle, options, (bench) =>
-    green({ cycle, bench, hashes: {}, changed: [IMPL], options }),
+  const accepted = await withCycleProject(dir, cycle, options, (runnable) =>
+    green({ cycle, runnable, hashes: {}, changed: [IMPL], options }),
   );
   expect(accepted).toMatchObject({
     cycle: { phase: 'green', green: { changed: [IMPL], passed: 1, cases: 1 } },

@@ -1,0 +1,111 @@
+import type { Server, Socket } from 'node:net';
+import { within } from '../../model/within.js';
+import type { TrialError, TrialResult } from '../../runner/trial.js';
+import { readHeartbeat, watchWorker } from '../../runner/watchdog.js';
+import type { Child } from '../../sandbox/child.js';
+import type { Containment } from '../../sandbox/containment.js';
+import { killQuietly } from '../../sandbox/processes.js';
+import {
+  jsonLines,
+  type HostReply,
+  type HostRequest,
+  type Places,
+  type WorkerMessage,
+  type WorkerResult,
+  type WorkerTrial,
+} from './protocol.js';
+
+const START_LIMIT_MS = 120_000;
+const END_LIMIT_MS = 15_000;
+/** Not every version of Vitest notices that a worker was killed. */
+const KILLED_LIMIT_MS = 1000;
+
+/** One worker process, from its start to its end. */
+export interface WorkerSession {
+  run(trial: WorkerTrial, limits: { patienceMs: number; memoryMb: number }): Promise<WorkerResult>;
+  /** Resolves to the errors raised while the worker shut down, or to null when it did not. */
+  end(): Promise<TrialError[] | null>;
+  /** A thread is only cut off. It ends with its host, which has a teardown to run first. */
+  kill(): void;
+}
+
+/** Resolves to the errors when no worker came up, as when the test environment is not installed. */
+export async function startWorker(
+  host: Child<HostReply>,
+  server: Server,
+  { places, pidOf }: { places: Places; pidOf: Containment['pidOf'] },
+  request: HostRequest,
+): Promise<WorkerSession | TrialError[]> {
+  server.removeAllListeners('connection');
+  const connected = new Promise<Socket>((resolve) => server.once('connection', resolve));
+  host.send(request);
+  const ended = host.reply().then((reply): TrialError[] => {
+    if (reply && 'ended' in reply) return reply.ended;
+    return [crash(reply && 'failed' in reply ? reply.failed : `Vitest exited. ${host.lastOutput()}`)];
+  });
+  const socket = await within(START_LIMIT_MS, Promise.race([connected, ended]));
+  if (!socket || Array.isArray(socket))
+    return socket?.length ? socket : [crash(`Vitest did not start a worker. ${host.lastOutput()}`)];
+  const link = jsonLines<WorkerMessage, WorkerTrial>(socket);
+  const hello = await link.receive();
+  const greeting = hello && 'pid' in hello ? hello : null;
+  const pid = greeting && pidOf(greeting.pid);
+  if (!pid) return [crash('The worker exited as it started.')];
+
+  let trialsRun = 0;
+  let broken = false;
+  const kill = (): void => {
+    if (!broken && !greeting.isThread) killQuietly(pid);
+    broken = true;
+    socket.destroy();
+  };
+  return {
+    kill,
+    async run(trial, limits) {
+      const started = performance.now();
+      const watchdog = watchWorker(pid, places.heartbeat, limits);
+      link.send(trial);
+      const outcome = await Promise.race([link.receive(), watchdog.alarm]);
+      watchdog.stop();
+      const fresh = trialsRun++ === 0;
+      if (typeof outcome === 'object' && outcome && 'result' in outcome) {
+        return { ...outcome.result, memoryMb: Math.max(outcome.result.memoryMb, watchdog.peakMb()) };
+      }
+      kill();
+      const end = typeof outcome === 'string' ? outcome : outcome ? 'hung' : 'died';
+      return {
+        ...brokenOff(end, []),
+        fresh,
+        stoppedIn: readHeartbeat(places.heartbeat).test,
+        ms: performance.now() - started,
+      };
+    },
+    async end() {
+      const limitMs = broken ? KILLED_LIMIT_MS : END_LIMIT_MS;
+      socket.end();
+      const errors = await within(limitMs, ended);
+      if (!errors) kill();
+      return errors ?? null;
+    },
+  };
+}
+
+export function brokenOff(end: TrialResult['end'], errors: TrialError[]): WorkerResult {
+  return {
+    end,
+    errors,
+    tests: [],
+    ran: [],
+    fresh: true,
+    effects: [],
+    watched: 0,
+    staleCode: false,
+    loopRounds: 0,
+    ms: 0,
+    memoryMb: 0,
+  };
+}
+
+function crash(message: string): TrialError {
+  return { name: 'Error', message: message.trim(), kind: 'crash' };
+}

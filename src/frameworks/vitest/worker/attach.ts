@@ -1,0 +1,128 @@
+import net from 'node:net';
+import process from 'node:process';
+import { isMainThread } from 'node:worker_threads';
+import { PROBES_GLOBAL } from '../../../model/probes.js';
+import { watchDeadlocks } from '../../../runner/runtime/deadlock.js';
+import { watchEffects } from '../../../runner/runtime/effects.js';
+import { followOutsideLog, openHeartbeat } from '../../../runner/runtime/side-files.js';
+import { driveStrykerSwitches } from '../../../runner/runtime/stryker-switches.js';
+import { watchStaleCode } from '../../../runner/runtime/tally.js';
+import { jsonLines, type WorkerMessage, type WorkerOptions, type WorkerResult, type WorkerTrial } from '../protocol.js';
+import {
+  fileRepeater,
+  importedModules,
+  prepend,
+  usesPackages,
+  type VitestRunner,
+  type WorkerScope,
+} from './internals.js';
+import { watchLeftovers, type Leftovers } from './leftovers.js';
+import { repeatPackageHooks } from './package-hooks.js';
+import { keepCompiledModules, shortenRpc } from './shortcuts.js';
+import { recordTrial, type TrialRecorder } from './trial-recorder.js';
+
+const { setImmediate } = globalThis;
+const { nextTick } = process;
+const residentBytes = process.memoryUsage.rss;
+
+/** Turns a Vitest test runner into one that takes trials from a socket until it is told to stop. */
+export function attach(
+  runner: VitestRunner,
+  scope: WorkerScope,
+  { places, vitest, strykerSwitches, hostJudgesErrors }: WorkerOptions,
+): void {
+  const state = scope.global.__vitest_worker__;
+  const socket = net.connect(places.socket);
+  const link = jsonLines<WorkerTrial, WorkerMessage>(socket);
+  const beat = openHeartbeat(places);
+  const takeOutside = followOutsideLog(places);
+  const watchDeadlock = watchDeadlocks(socket);
+  const effects = watchEffects(places);
+  const staleCode = watchStaleCode();
+  let trial: WorkerTrial | null = null;
+  let recorder: TrialRecorder | null = null;
+  let warm: (Leftovers & { runAgain(file: string): Promise<void> }) | null = null;
+  let trialsRun = 0;
+  let strayError = false;
+  let reachedOut = false;
+  let stopWatching = (): void => {};
+
+  const reachesOut = (): boolean => reachedOut || effects.seen.has('network') || effects.seen.has('spawns');
+
+  link.send({ pid: process.pid, isThread: !isMainThread });
+  const awaitsHost = shortenRpc(state, (error) => {
+    if (hostJudgesErrors) return false;
+    recorder?.unhandled(error);
+    strayError ||= !recorder;
+    return recorder !== null || warm !== null;
+  });
+
+  prepend(runner, 'onBeforeCollect', async () => {
+    trial ??= await link.receive();
+    if (!trial) throw new Error('The review has ended.');
+    if (!trial.last && !warm) {
+      keepCompiledModules();
+      repeatPackageHooks(runner, scope);
+      warm = { ...watchLeftovers(runner, scope), runAgain: fileRepeater(runner, scope, vitest) };
+    }
+    // Finding a test's line costs a stack trace each.
+    runner.config.includeTaskLocation = trialsRun === 0 && (trial.probes?.mutant ?? -1) === -1;
+    runner.config.sequence.seed = trial.shuffleSeed ?? 0;
+    reachedOut = reachesOut();
+    effects.seen.clear();
+    recorder = recordTrial(trial, beat, takeOutside);
+    Object.defineProperty(scope.global, PROBES_GLOBAL, { value: recorder.probes, configurable: true });
+    if (strykerSwitches) driveStrykerSwitches(scope, recorder.probes);
+    beat(-1);
+    // Only a trial that knows how the file usually runs is one that may go wrong.
+    if (trial.probes?.usualLoopRounds === undefined) return;
+    const { testsStarted, addTime } = recorder;
+    stopWatching = watchDeadlock({
+      progress: testsStarted,
+      mayBeWoken: () => reachesOut() || awaitsHost(),
+      onSkipped: addTime,
+      onStuck: () => link.send({ stuck: true }),
+    });
+  });
+  prepend(runner, 'onBeforeRunFiles', ([file]) => file && recorder?.collected(file));
+  prepend(runner, 'onBeforeRunSuite', (suite) => recorder?.beforeSuite(suite));
+  prepend(runner, 'onBeforeRunTask', (test) => recorder?.beforeTest(test));
+  prepend(runner, 'onAfterRunTask', (test) => recorder?.afterTest(test));
+
+  const report = async (finished: TrialRecorder): Promise<void> => {
+    stopWatching();
+    await warm?.settle();
+    // Node reports an unhandled rejection only after the current turn of the event loop.
+    await new Promise((resolve) => setImmediate(resolve));
+    const first = trialsRun++ === 0;
+    const result: WorkerResult = {
+      ...finished.finish(),
+      fresh: first,
+      effects: [...effects.seen],
+      seesProcesses: effects.seesProcesses(),
+      staleCode: staleCode.hasRun() || strayError,
+      memoryMb: residentBytes() / 2 ** 20,
+      ...(first
+        ? { modules: importedModules(state), readFiles: [...effects.readFiles], usesPackages: usesPackages(scope) }
+        : {}),
+    };
+    recorder = null;
+    effects.endChildren();
+    process.nextTick = nextTick;
+    // Whatever could not be undone shows in the next unmutated trial.
+    await warm?.tidy().catch(() => {});
+    strayError = false;
+    staleCode.retire(finished.probes.counts);
+    link.send({ result });
+  };
+
+  const afterFiles = runner.onAfterRunFiles?.bind(runner);
+  runner.onAfterRunFiles = async (files) => {
+    await afterFiles?.(files);
+    if (recorder) await report(recorder);
+    trial = trial?.last ? null : await link.receive();
+    if (trial && trial.file !== state.filepath) warm?.handOver();
+    if (trial) await warm?.runAgain(trial.file);
+    else await new Promise<void>((resolve) => (socket.destroyed ? resolve() : socket.end(resolve)));
+  };
+}

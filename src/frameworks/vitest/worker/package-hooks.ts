@@ -1,0 +1,43 @@
+import { spyOn } from '../../../runner/runtime/spy.js';
+import { prepend, type VitestRunner, type WorkerScope } from './internals.js';
+
+const HOOKS = ['beforeAll', 'afterAll', 'beforeEach', 'afterEach'];
+
+/**
+ * Packages such as Testing Library register hooks as they load, which in a warm worker happens once.
+ * This registers those hooks again each time the file that led to them is imported.
+ */
+export function repeatPackageHooks(runner: VitestRunner, { global }: WorkerScope): void {
+  const registered = new Map<string, (() => void)[]>();
+  let importing: (() => void)[] | null = null;
+
+  for (const name of HOOKS) {
+    const register = (global as unknown as Record<string, ((...args: unknown[]) => void) | undefined>)[name];
+    spyOn(global, name, (args) => {
+      if (importing && isLoadingPackage()) importing.push(() => register?.(...args));
+    });
+  }
+  prepend(runner, 'importFile', (file) => {
+    const earlier = registered.get(file);
+    importing = earlier ? null : [];
+    if (importing) registered.set(file, importing);
+    for (const register of earlier ?? []) register();
+  });
+}
+
+/** True when Node's own module loader, and no code of the project, is on the stack. */
+function isLoadingPackage(): boolean {
+  const { prepareStackTrace, stackTraceLimit } = Error;
+  Error.stackTraceLimit = 50;
+  Error.prepareStackTrace = (_, frames) => frames;
+  const frames = new Error().stack as unknown as NodeJS.CallSite[];
+  Object.assign(Error, { prepareStackTrace, stackTraceLimit });
+  const files = frames
+    .slice(3)
+    .filter((frame) => !frame.isAsync())
+    .map((frame) => frame.getFileName() ?? 'node:');
+  return (
+    files.some((file) => file.startsWith('node:internal/modules')) &&
+    files.every((file) => /^node:|node_modules/.test(file))
+  );
+}

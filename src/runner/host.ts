@@ -1,0 +1,132 @@
+import type { PlainRunRequest } from '../frameworks/vitest/host/plain-run.js';
+import type { HostOptions, HostReady, HostReply } from '../frameworks/vitest/protocol.js';
+import type { Overlay } from '../model/project.js';
+import { within } from '../model/within.js';
+import { ANY_PROGRAM, describeAct, distinctActs, type Act, type Permit } from '../sandbox/acts.js';
+import { startChild, type Child } from '../sandbox/child.js';
+import { withoutCopyPath } from '../sandbox/project-terms.js';
+import { UNTOUCHED, type Sandbox } from '../sandbox/sandbox.js';
+import { StartError, type FailedTest } from './trial.js';
+
+const FIRST_START_LIMIT_MS = 600_000;
+const TEARDOWN_LIMIT_MS = 30_000;
+/** Whoever has pressed Ctrl-C will not wait for long. */
+const INTERRUPTED_TEARDOWN_LIMIT_MS = 3000;
+const PLAIN_RUN_LIMIT_MS = 3_600_000;
+
+/** The process that holds a copy's Vitest. It starts again whenever it is needed after it has ended. */
+export interface VitestHost {
+  /** What the unmutated config, global setup, teardown and Vite have done beyond the copy. */
+  acts: Act[];
+  /** What the process itself may do while a mutant runs in its worker. */
+  ownPermit(): Act[];
+  start(overlay?: Overlay, isMutated?: boolean): Promise<HostReady>;
+  running(): Promise<Child<HostReply>>;
+  /** Lets global setup undo what it did, which may lie outside the copy, and ends every process of the sandbox. */
+  close(): Promise<void>;
+  /** Runs files once with Vitest's own runner, on the untouched copy. */
+  runPlainly(request: PlainRunRequest): Promise<FailedTest[] | null>;
+}
+
+export function vitestHost(
+  sandbox: Sandbox,
+  options: HostOptions,
+  ownPermit: Permit,
+  signal: AbortSignal | undefined,
+): VitestHost {
+  const { containment } = sandbox;
+  const { places } = sandbox.surroundings;
+  let live: { child: Child<unknown>; permit: Permit; mayHaveSetup: boolean } | null = null;
+  let trialHost: Child<HostReply> | null = null;
+  let closing = Promise.resolve();
+  let startedOn = { overlay: UNTOUCHED, isMutated: false };
+  let hasGlobalSetup = false;
+  let startLimitMs = FIRST_START_LIMIT_MS;
+
+  const end = async ({ child, permit, mayHaveSetup }: NonNullable<typeof live>): Promise<void> => {
+    if (mayHaveSetup) {
+      const isInterrupted = signal?.aborted && (signal.reason as Error | undefined)?.name !== 'TimeoutError';
+      const limitMs = isInterrupted ? INTERRUPTED_TEARDOWN_LIMIT_MS : TEARDOWN_LIMIT_MS;
+      // A teardown may load or start the project's code, and is free only once that holds no mutant.
+      const isFree = permit === 'anything' && (!hasGlobalSetup || (await sandbox.removeMutants(limitMs / 2)));
+      await sandbox.permit(permit === 'anything' ? host.acts : permit, { tearingDown: isFree });
+      containment.takeConduct();
+      child.send('close');
+      await within(limitMs, child.ended);
+      const { own, others } = containment.takeConduct();
+      if (isFree) host.acts = distinctActs([...host.acts, ...own, ...others]);
+    }
+    await child.kill();
+  };
+  const close = (): Promise<void> => {
+    if (live) closing = end(live);
+    live = trialHost = null;
+    return closing;
+  };
+  const launch = async <Reply>(entry: string, overlay: Overlay, permit: Permit): Promise<Child<Reply>> => {
+    await close();
+    // Global setup expects to find the files as they were before it first ran.
+    if (hasGlobalSetup) sandbox.forgetSetup();
+    await sandbox.set(overlay, permit);
+    await sandbox.permit(permit);
+    containment.takeConduct();
+    signal?.throwIfAborted();
+    const child = startChild<Reply>(containment, `frameworks/vitest/host/${entry}.js`, JSON.stringify(options));
+    live = { child, permit, mayHaveSetup: hasGlobalSetup || startLimitMs === FIRST_START_LIMIT_MS };
+    return child;
+  };
+
+  const host: VitestHost = {
+    acts: [],
+    // Vite starts its compilers when it first needs them.
+    ownPermit: () => (startedOn.isMutated ? host.acts : [...host.acts, ANY_PROGRAM]),
+    close,
+    async start(overlay = startedOn.overlay, isMutated = overlay === startedOn.overlay && startedOn.isMutated) {
+      startedOn = { overlay, isMutated };
+      await close();
+      const child = await launch<HostReply>('trial-host', overlay, isMutated ? host.acts : ownPermit);
+      const started = performance.now();
+      const reply = await within(startLimitMs, child.reply());
+      signal?.throwIfAborted();
+      const {
+        own,
+        others,
+        refused: [refused],
+      } = containment.takeConduct();
+      if (refused || !reply || !('ready' in reply)) {
+        // One that never answered will not answer now.
+        if (!reply && live) live.mayHaveSetup = false;
+        await close();
+        if (refused)
+          throw new StartError(`The config or global setup was not allowed to ${describeAct(refused)}.`, refused);
+        throw new StartError(
+          withoutCopyPath(
+            reply && 'failed' in reply ? reply.failed : `Vitest did not start. ${child.lastOutput()}`,
+            places,
+          ),
+        );
+      }
+      if (startLimitMs === FIRST_START_LIMIT_MS) startLimitMs = 60_000 + 10 * (performance.now() - started);
+      hasGlobalSetup = live!.mayHaveSetup = reply.ready.setup.runs;
+      if (!isMutated) host.acts = distinctActs([...host.acts, ...own, ...others]);
+      trialHost = child;
+      sandbox.adopt();
+      sandbox.takeChanged();
+      return reply.ready;
+    },
+    async running() {
+      while (!trialHost) await host.start();
+      return trialHost;
+    },
+    async runPlainly(request) {
+      const child = await launch<FailedTest[] | null>('plain-run', UNTOUCHED, ownPermit);
+      child.send(request);
+      const failed = await within(PLAIN_RUN_LIMIT_MS, child.reply());
+      await close();
+      signal?.throwIfAborted();
+      sandbox.undoWrites();
+      return failed?.map((test) => ({ ...test, error: withoutCopyPath(test.error, places) })) ?? null;
+    },
+  };
+  return host;
+}

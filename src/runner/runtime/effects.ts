@@ -1,0 +1,107 @@
+import childProcess, { type ChildProcess } from 'node:child_process';
+import { syncBuiltinESMExports } from 'node:module';
+import net from 'node:net';
+import path from 'node:path';
+import process from 'node:process';
+import workerThreads from 'node:worker_threads';
+import type { Places } from '../../frameworks/vitest/protocol.js';
+import type { Effect } from '../trial.js';
+import { opensForWriting, pathText, spyOn, spyOnEveryForm, spyOnSpawn } from './spy.js';
+
+/** Each function that changes a file, with the position of the path that it changes. */
+const WRITERS = {
+  writeFile: 0,
+  appendFile: 0,
+  mkdir: 0,
+  mkdtemp: 0,
+  rm: 0,
+  rmdir: 0,
+  unlink: 0,
+  truncate: 0,
+  chmod: 0,
+  utimes: 0,
+  rename: 1,
+  copyFile: 1,
+  cp: 1,
+  symlink: 1,
+  link: 1,
+};
+const READERS = ['readFile', 'readdir', 'opendir', 'exists', 'access', 'stat', 'lstat', 'glob'];
+const { resolve, sep } = path;
+
+export interface EffectWatch {
+  seen: Set<Effect>;
+  readFiles: Set<string>;
+  /** Whether it has signalled or looked up a process. */
+  seesProcesses(): boolean;
+  /** A run that has ended would have taken its children with it. */
+  endChildren(): void;
+}
+
+/** Notes how the code in this process reaches beyond it. It is a record for scheduling and caching; the barrier is in `guard/`. */
+export function watchEffects(places: Places): EffectWatch {
+  const seen = new Set<Effect>();
+  const readFiles = new Set<string>();
+  const children: ChildProcess[] = [];
+  const servers: net.Server[] = [];
+  let seesProcesses = false;
+  const isOurs = (file: string): boolean => file.startsWith(places.scratch + sep);
+  const isVitests = (file: string): boolean =>
+    file.includes(`${sep}node_modules`) || file.startsWith(`${places.temp}-vitest`);
+
+  const onWrite = (target: unknown): void => {
+    const file = pathOf(target);
+    if (file === null || file.startsWith('/dev/')) return;
+    seen.add('writes');
+    if (!isOurs(file)) seen.add('shared-resource');
+  };
+  const onRead = (target: unknown, isContent: boolean): void => {
+    const file = pathOf(target);
+    seesProcesses ||= /^\/proc(\/\d|$)/.test(file ?? '');
+    if (file === null || !isOurs(file) || isVitests(file) || /(\.snap|package\.json)$/.test(file)) return;
+    seen.add('reads');
+    if (isContent) readFiles.add(file);
+  };
+
+  for (const [name, position] of Object.entries(WRITERS)) spyOnEveryForm(name, (args) => onWrite(args[position]));
+  for (const name of READERS) spyOnEveryForm(name, ([target]) => onRead(target, name === 'readFile'));
+  spyOnEveryForm('open', ([target, flags]) => (opensForWriting(flags) ? onWrite(target) : onRead(target, true)));
+  // Native code writes without passing through `fs`.
+  spyOn(process, 'dlopen', () => seen.add('writes'));
+
+  for (const name of ['spawnSync', 'execSync', 'execFileSync']) spyOn(childProcess, name, () => seen.add('spawns'));
+  spyOn(process, 'kill', () => (seesProcesses = true));
+  spyOn(workerThreads, 'Worker', () => seen.add('spawns'));
+  spyOnSpawn((_, child) => {
+    seen.add('spawns');
+    children.push(child);
+  });
+
+  spyOn(net.Server.prototype, 'listen', ([address], server) => {
+    seen.add('network');
+    servers.push(server as net.Server);
+    if (portOf(address) > 0) seen.add('shared-resource');
+  });
+  spyOn(net.Socket.prototype, 'connect', ([address]) => {
+    seen.add('network');
+    const port = portOf(Array.isArray(address) ? address[0] : address);
+    if (!servers.some((server) => portOf(server.address()) === port)) seen.add('shared-resource');
+  });
+
+  syncBuiltinESMExports();
+  return {
+    seen,
+    readFiles,
+    seesProcesses: () => seesProcesses,
+    endChildren: () => children.splice(0).forEach((child) => child.kill('SIGKILL')),
+  };
+}
+
+function pathOf(target: unknown): string | null {
+  const text = pathText(target);
+  return text === null ? null : resolve(text);
+}
+
+function portOf(address: unknown): number {
+  return Number(typeof address === 'object' && address !== null ? (address as { port?: unknown }).port : address) || 0;
+}

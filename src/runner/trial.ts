@@ -1,0 +1,186 @@
+import type { Config, Overlay, TestFileRef, VitestInfo } from '../model/project.js';
+import type { Coverage } from '../model/run.js';
+import type { Isolation } from './isolation.js';
+import type { Act } from '../sandbox/acts.js';
+
+/** How long a stalled test is waited for at most, whatever time limit it has. */
+export const LONGEST_WAIT_MS = 120_000;
+
+/** Everything that runs is a trial: one test file, some order of its tests, at most one mutant. */
+export interface Trial {
+  file: TestFileRef;
+  /** Files to lay over the copy: instrumented sources, a real edit, a new test. Pass the same map to reuse it. */
+  overlay?: Overlay;
+  /** What the code may do beyond the copy: as it likes when it is the project's own, and otherwise these acts. By default none. */
+  permit?: 'unmutated' | Act[];
+  /** Reuse the worker that last ran this file on this overlay. By default every trial gets a new process. */
+  warm?: boolean;
+  /** With `warm`: take over a worker that has run other files in the same environment. */
+  borrow?: boolean;
+  /** Indexes of the tests to run, in this order. By default all, as declared. */
+  tests?: number[];
+  /** Let Vitest order the tests as `--sequence.shuffle.tests --sequence.seed` would. */
+  shuffleSeed?: number;
+  /** For an instrumented overlay. `observe` asks for the counts of each test. */
+  probes?: { size: number; observe?: boolean; mutant?: number; watch?: number; usualLoopRounds?: number };
+  /** Stop at the first failure of any test but these. */
+  bailExcept?: number[];
+  /** End the trial when no test starts for this long. Five minutes by default. */
+  patienceMs?: number;
+  /** Memory that the trial may use on top of the configured limit. */
+  extraMemoryMb?: number;
+  /** Leave what the trial writes under the scratch home and temp folders, as a real run would. */
+  keepScratch?: boolean;
+}
+
+export interface TrialError {
+  /** Such as `AssertionError`. */
+  name: string;
+  message: string;
+  stack?: string;
+  kind: 'assertion' | 'timeout' | 'crash';
+}
+
+/** Pairs of probe number and count, flattened. */
+export type Counts = number[];
+
+export interface TestResult {
+  /** Position among the file's tests as declared. */
+  index: number;
+  /** The describe titles, then the test's own. */
+  path: string[];
+  /** Numbers the enclosing suites, outermost first, since titles may repeat. */
+  suites: number[];
+  /** 0 when Vitest could not tell. */
+  line: number;
+  state: 'passed' | 'failed' | 'skipped';
+  error?: TrialError;
+  ms: number;
+  /** The time that Vitest allows it, retries included. 0 for no limit. */
+  limitMs: number;
+  counts?: Counts;
+  /** Probes hit in child processes and threads while it ran. */
+  outside?: number[];
+}
+
+/** Ways in which a trial reached beyond its own process. */
+export type Effect = 'writes' | 'reads' | 'spawns' | 'network' | 'shared-resource';
+
+export interface TrialResult {
+  /** `done` unless the worker had to be stopped, or stopped by itself. */
+  end: 'done' | 'hung' | 'endless-loop' | 'out-of-memory' | 'died';
+  /** As declared. Empty when the worker did not finish. */
+  tests: TestResult[];
+  /** Indexes of the tests in the order they ran. */
+  ran: number[];
+  /** Failures outside any test: import, hooks, unhandled errors. */
+  errors: TrialError[];
+  /** The test that was running when the trial was cut short. */
+  stoppedIn?: number;
+  /** Whether this was its worker's first trial. */
+  fresh: boolean;
+  effects: Effect[];
+  /** What an unmutated trial did beyond the copy, apart from what `allow` names. */
+  acts?: Act[];
+  /** The first act that was stopped. The rest of the result then says nothing about the code or the tests. */
+  refused?: Act;
+  /** Whether it signalled or looked up a process. */
+  seesProcesses?: boolean;
+  /** Counts outside any test. */
+  counts?: Counts;
+  /** Probes hit in child processes, threads and global setup. */
+  outside: number[];
+  closest?: [probe: number, left: number, right: number][];
+  /** Project files that were imported, and those that were read as text. Only in a worker's first trial. */
+  modules?: string[];
+  readFiles?: string[];
+  /** Whether it imported a package other than Vitest, or has a page. Those keep their state in a warm worker. */
+  usesPackages?: boolean;
+  /** The count of the `watch` probe. */
+  watched: number;
+  /** Whether code loaded by an earlier trial ran during this one. */
+  staleCode: boolean;
+  loopRounds: number;
+  /** Without the worker's start. */
+  ms: number;
+  memoryMb: number;
+}
+
+export interface FailedTest extends TestFileRef {
+  index: number;
+  error: string;
+}
+
+export interface RunnerOptions {
+  root: string;
+  /** The user's own folder, when `root` is a copy of it already. */
+  project?: string;
+  config: Config;
+  /** Applied to the copy before Vitest starts, so it may change the config and the set of tests. */
+  changes?: Overlay;
+  /** What unmutated trials and global setup may do, when `changes` make it another version of the project. By default anything. */
+  permit?: Act[];
+  /** What other runners have learnt. */
+  isolation?: Isolation;
+  /** The project is a sandbox of Stryker's, whose own switches stand in for our probes. */
+  strykerSwitches?: boolean;
+  /** Folders to leave out of the copy, such as the report folder. Absolute. */
+  omit?: string[];
+  signal?: AbortSignal;
+}
+
+/** What runs before any test file does. */
+export interface Setup {
+  /** Whether there is a global setup. */
+  runs: boolean;
+  /** Project files that the config and global setup import. */
+  modules: string[];
+  effects: Effect[];
+}
+
+/** One disposable copy of the project with its own Vitest. It runs one trial at a time. */
+export interface Runner {
+  info: VitestInfo;
+  /** Whether workers can be reused on this version of Vitest. */
+  canWarm: boolean;
+  setup: Setup;
+  /** What the config, global setup and Vite have done beyond the copy. */
+  setupActs(): Act[];
+  isolation: Isolation;
+  /** The project's folder inside the copy. */
+  dir: string;
+  /** A scratch folder that trials may write to and that is never restored. */
+  outbox: string;
+  run(trial: Trial): Promise<TrialResult>;
+  /** Whether the trial would be its file's first in a worker that has run others. */
+  wouldBorrow(trial: Trial): boolean;
+  /** Ends the warm worker and undoes whatever trials wrote. */
+  reset(): Promise<void>;
+  /** Starts Vitest anew on an overlay, so that config and global setup see it; by default on the last such overlay. Returns the probes they hit. */
+  restart(overlay?: Overlay, probeCount?: number): Promise<number[]>;
+  /** The same on an overlay with a mutant, which is held to what the unmutated set-up did. It returns those acts that need allowing, and with any it does not start. */
+  restartMutated(overlay: Overlay): Promise<Act[]>;
+  /** Runs files one after another in one go, as a plain run would. Null when that run broke off. */
+  runTogether(files: TestFileRef[]): Promise<FailedTest[] | null>;
+  /** Runs the untouched files under the project's coverage provider. Null when it has none or it fails. */
+  coverage(files: TestFileRef[], sources: string[]): Promise<Coverage | null>;
+  close(): Promise<void>;
+}
+
+/** Vitest could not start: it is not installed, or its config or global setup fails. */
+export class StartError extends Error {
+  override name = 'StartError';
+
+  /** `refused` is set when the cause is an act that the unmutated code was not seen to do. */
+  constructor(
+    message?: string,
+    readonly refused?: Act,
+  ) {
+    super(message);
+  }
+}
+
+/** The configured build command failed on the files of a trial. */
+export class BuildError extends StartError {
+  override name = 'BuildError';
+}

@@ -1,0 +1,103 @@
+import path from 'node:path';
+import { stableHash } from '../model/stable-hash.js';
+import type { Act, Permit } from './acts.js';
+import { holds } from './real-path.js';
+
+const { dirname, join, relative, sep } = path;
+
+/** Where a sandbox ends. All paths are real. */
+export interface Bounds {
+  scratch: string;
+  /** The user's own folders: the project, the repository around it, and those that hold much else besides. */
+  project: string;
+  repository: string;
+  home: string;
+  temp: string;
+  /** What `allow` names. */
+  paths: string[];
+  hosts: string[];
+  /** On which workers talk to the review. */
+  socket: string;
+}
+
+/** What the review tells the guards of a sandbox, in a file that they read before each act. */
+export interface Policy {
+  /** Rises with each trial. */
+  serial: number;
+  permit: Permit;
+  /** What the first process may do besides, as long as it holds no mutated code itself. */
+  ownPermit: Act[];
+  /** When the files are sealed: the folders that are copy-on-write, and the places in them that are not. */
+  seal: { views: string[]; real: string[] } | null;
+  /** Global teardown is running. Only a thread can still hold a mutant, so the permit binds threads alone. */
+  tearingDown: boolean;
+}
+
+/** A line of the log in which the guards answer. */
+export interface LoggedAct {
+  act: Act;
+  /** By the sandbox's first process. */
+  isFirst: boolean;
+  isRefused: boolean;
+}
+
+/** Set for the first process of a sandbox, to those variables that a shell on the way would drop. One sandbox may run in another. */
+export function firstProcessVariable(scratch: string): string {
+  return `TEST_ARCHITECT_FIRST_${stableHash(scratch)}`;
+}
+
+/** The files through which a review and its guards talk. Guarded code may not change them. */
+export function guardFiles(
+  scratch: string,
+): Record<'folder' | 'preload' | 'policy' | 'log' | 'addresses' | 'mounts' | 'bin', string> {
+  const folder = join(scratch, 'guard');
+  const at = (name: string): string => join(folder, name);
+  return {
+    folder,
+    preload: at('preload.cjs'),
+    policy: at('policy.json'),
+    log: at('acts.log'),
+    addresses: at('addresses'),
+    mounts: at('mounts'),
+    bin: at('bin'),
+  };
+}
+
+/** The part of `NODE_OPTIONS` that loads the guard. */
+export function preloadOption(scratch: string): string {
+  return `--require "${guardFiles(scratch).preload.replace(/["\\]/g, '\\$&')}"`;
+}
+
+/**
+ * The variables under which Node loads the guard. A script may set `NODE_OPTIONS` anew, so `mayReset` also puts a `node`
+ * first on the search path that adds the guard again.
+ */
+export function guardedEnvironment(scratch: string, env: NodeJS.ProcessEnv, mayReset: boolean): NodeJS.ProcessEnv {
+  const NODE_OPTIONS = [preloadOption(scratch), env.NODE_OPTIONS].filter(Boolean).join(' ');
+  return {
+    ...env,
+    NODE_OPTIONS,
+    ...(mayReset && env.PATH && sep === '/' ? { PATH: `${guardFiles(scratch).bin}:${env.PATH}` } : {}),
+  };
+}
+
+export function mayChange({ scratch, repository, paths }: Bounds, file: string): boolean {
+  if (holds(scratch, file)) return file !== scratch && !holds(guardFiles(scratch).folder, file);
+  // Allowing a folder does not give away a repository or a copy that happens to lie in it.
+  const isKept = holds(repository, file) || holds(file, repository) || holds(file, scratch);
+  return paths.some((allowed) => holds(allowed, file) && (holds(repository, allowed) || !isKept));
+}
+
+/** What to put in `allow.paths` for a change to this file: its folder, unless that holds far more. */
+export function entryFor(bounds: Bounds, file: string): string {
+  const { project, repository, home, temp } = bounds;
+  const folder = dirname(file);
+  return asWritten(bounds, [project, repository, home, temp].some((wide) => holds(folder, wide)) ? file : folder);
+}
+
+/** A path as a config that others share would write it. */
+export function asWritten({ project, repository, home }: Bounds, file: string): string {
+  const from = (folder: string): string => relative(folder, file).split(sep).join('/');
+  if (holds(repository, file)) return from(project) || '.';
+  return holds(home, file) && dirname(home) !== home ? `~/${from(home)}` : file;
+}

@@ -1,0 +1,283 @@
+import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import type { Config } from '../model/project.js';
+import { shellWord } from '../model/shell.js';
+import { builtModule } from '../project/own-package.js';
+import { distinctActs, type Act, type Permit } from './acts.js';
+import {
+  entryFor,
+  firstProcessVariable,
+  guardedEnvironment,
+  guardFiles,
+  mayChange,
+  preloadOption,
+  type Bounds,
+  type LoggedAct,
+  type Policy,
+} from './bounds.js';
+import { watchConnections } from './hosts.js';
+import { planMounts, type MountPlan } from './mounts.js';
+import { findNamespaces, strayWrites, type Namespaces } from './namespaces.js';
+import { endProcesses, familyOf, outerPid, processesIn } from './processes.js';
+import { realPath } from './real-path.js';
+
+export interface ContainmentOptions {
+  scratch: string;
+  /** The project's folder in the copy, where processes start. */
+  dir: string;
+  env: NodeJS.ProcessEnv;
+  socket: string;
+  /** In the user's tree. */
+  project: string;
+  repository: string;
+  allow: Config['allow'];
+  /** Makes an act fit for a report. */
+  tellable(act: Act): Act;
+}
+
+/** What the processes of a sandbox have done beyond it. */
+export interface Conduct {
+  /** By the first process itself, such as the compiler that Vite starts, and by all the others. */
+  own: Act[];
+  others: Act[];
+  refused: Act[];
+  /** Something got past the guard and lies in a copy-on-write view, which has to go before the next trial. */
+  isSoiled: boolean;
+}
+
+export type PolicyOptions = Partial<Pick<Policy, 'ownPermit' | 'tearingDown'>>;
+
+/** Holds the processes of one copy to a permit: with a guard inside each Node process, and with namespaces where the system gives them. */
+export interface Containment {
+  readonly hasNamespaces: boolean;
+  /** Whether the next process is started in namespaces. */
+  usesNamespaces: boolean;
+  isSealed(): boolean;
+  /** Starts the long-lived Node process that later permits apply to. */
+  startNode(args: string[], stdio: StdioOptions): ChildProcess;
+  /** Runs a shell command under the present permit. */
+  startShell(command: string): ChildProcess;
+  /** Takes the processes that run now as the set-up's own. Any that has lost its parent since is a stray. */
+  adoptProcesses(): void;
+  /** Applies from now on. False when the namespaces could not seal every file, as when one is open for writing. */
+  setPermit(permit: Permit, rest?: PolicyOptions): Promise<boolean>;
+  takeConduct(): Conduct;
+  /** Until the returned function is called, which gives the hosts that programs and add-ons talked to behind the guard's back. */
+  watchConnections(): () => Promise<Act[]>;
+  /** Our id of a process of the sandbox that knows itself by this one. */
+  pidOf(ownPid: number): number | undefined;
+  endProcesses(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** The answer holds for every sandbox of this process that finds the same programs. */
+const found = new Map<string | undefined, Promise<Namespaces | null>>();
+
+export async function openContainment(options: ContainmentOptions): Promise<Containment> {
+  const { scratch, dir } = options;
+  const bounds = boundsOf(options);
+  const files = guardFiles(scratch);
+  for (const folder of [files.addresses, files.mounts, files.bin]) fs.mkdirSync(folder, { recursive: true });
+  fs.writeFileSync(files.log, '');
+  fs.writeFileSync(files.preload, preloadText(bounds));
+  fs.writeFileSync(path.join(files.bin, 'node'), nodeShimText(scratch), { mode: 0o755 });
+  if (!found.has(process.env.PATH)) found.set(process.env.PATH, findNamespaces(bounds));
+  const namespaces = await found.get(process.env.PATH);
+  const reaper = startReaper(scratch);
+
+  let policy: Policy = { serial: 0, permit: [], ownPermit: [], seal: null, tearingDown: false };
+  /** The running Node process, if it is in namespaces, with the plan that it is sealed by. */
+  let isolated: { pid: number; plan: MountPlan | null; holds: boolean } | null = null;
+  let adopted = new Set<number>();
+  const log = followLog(files.log);
+  let lastChange = Promise.resolve(true);
+
+  /** A mount point cannot be removed, so an allowed path that the tests replace is opened with its folder. */
+  const opened = new Set(bounds.paths);
+  const plan = (): MountPlan => planMounts({ ...bounds, paths: [...opened] });
+  const publish = (changes: Partial<Policy>): void => {
+    policy = { ...policy, ...changes, serial: policy.serial + 1 };
+    fs.writeFileSync(`${files.policy}.new`, JSON.stringify(policy));
+    fs.renameSync(`${files.policy}.new`, files.policy);
+  };
+  const start = (
+    command: string[],
+    env: NodeJS.ProcessEnv,
+    stdio: StdioOptions,
+    shell = false,
+  ): [ChildProcess, MountPlan | null] => {
+    const sealing = containment.usesNamespaces && policy.permit !== 'anything' ? plan() : null;
+    const [program, ...args] = containment.usesNamespaces ? namespaces!.wrap(command, scratch, dir, sealing) : command;
+    const guarded = guardedEnvironment(scratch, env, command.at(-1)!.includes('NODE_OPTIONS'));
+    return [
+      spawn(program!, args, {
+        cwd: dir,
+        env: guarded,
+        stdio,
+        shell,
+        detached: process.platform !== 'win32',
+        windowsHide: true,
+      }),
+      sealing,
+    ];
+  };
+  /** Process 1 of a namespace takes in the orphans, so it vouches for no child. */
+  const endStrays = (): Promise<void> =>
+    endProcesses(scratch, (processes) => {
+      const keepers = new Set(
+        processes.filter(({ pid, parent }) => pid === isolated?.pid || parent === isolated?.pid).map(({ pid }) => pid),
+      );
+      return new Set([...keepers, ...familyOf(processes, ({ pid }) => adopted.has(pid) && !keepers.has(pid))]);
+    });
+
+  const changePermit = async (
+    permit: Permit,
+    { ownPermit = [], tearingDown = false }: PolicyOptions,
+  ): Promise<boolean> => {
+    const frees = permit === 'anything' || tearingDown;
+    if (frees && policy.permit !== 'anything' && adopted.size > 0) await endStrays();
+    const openedBefore = opened.size;
+    for (const { kind, target } of permit === 'anything' ? [] : permit)
+      if (kind === 'replace') opened.add(path.dirname(target));
+    const held = isolated;
+    if (held?.plan && (frees || opened.size > openedBefore)) {
+      await namespaces!.enter(held.pid, held.plan.unseal);
+      held.plan = null;
+    }
+    if (held && !held.plan && !frees) held.holds = await namespaces!.enter(held.pid, (held.plan = plan()).seal);
+    publish({ permit, ownPermit, tearingDown, seal: held?.holds ? sealOf(held.plan) : null });
+    return frees || (held?.holds ?? true);
+  };
+
+  const containment: Containment = {
+    hasNamespaces: Boolean(namespaces),
+    usesNamespaces: Boolean(namespaces),
+    isSealed: () => policy.seal !== null,
+    startNode(args, stdio) {
+      const oddlyNamed = Object.entries(options.env).filter(([name]) => !/^[A-Za-z_]\w*$/.test(name));
+      const [child, sealing] = start(
+        [process.execPath, ...args],
+        { ...options.env, [firstProcessVariable(scratch)]: JSON.stringify(oddlyNamed) },
+        stdio,
+      );
+      isolated =
+        containment.usesNamespaces && child.pid !== undefined ? { pid: child.pid, plan: sealing, holds: true } : null;
+      publish({ seal: sealOf(sealing) });
+      return child;
+    },
+    startShell(command) {
+      const isWindows = process.platform === 'win32';
+      return start(
+        isWindows ? [command] : ['/bin/sh', '-c', command],
+        options.env,
+        ['ignore', 'pipe', 'pipe'],
+        isWindows,
+      )[0];
+    },
+    adoptProcesses: () => void (adopted = new Set(processesIn(scratch).map(({ pid }) => pid))),
+    // An interruption may ask for teardown while a trial is still being prepared.
+    setPermit: (permit, rest = {}) => (lastChange = lastChange.then(() => changePermit(permit, rest))),
+    takeConduct() {
+      const logged = log().splice(0);
+      const acts = (accepts: (line: LoggedAct) => boolean): Act[] =>
+        distinctActs(logged.filter(accepts).map(({ act }) => options.tellable(act)));
+      const written = isolated?.plan ? strayWrites(isolated.pid, isolated.plan) : [];
+      // An allowed path that did not exist yet is made in the view, and with it the folders above it.
+      const stray = written.filter(
+        (file) => !mayChange(bounds, file) && !bounds.paths.some((allowed) => allowed.startsWith(file + path.sep)),
+      );
+      const writes = stray
+        .slice(0, 1)
+        .map((file) => options.tellable({ kind: 'write', target: file, entry: entryFor(bounds, file) }));
+      return {
+        own: acts(({ isFirst, isRefused }) => isFirst && !isRefused),
+        others: acts(({ isFirst, isRefused }) => !isFirst && !isRefused),
+        refused: [...acts(({ isRefused }) => isRefused), ...writes],
+        isSoiled: writes.length > 0,
+      };
+    },
+    watchConnections: () =>
+      watchConnections(bounds, () => log().some(({ act, isFirst }) => act.kind === 'program' && !isFirst)),
+    pidOf: (ownPid) => (isolated ? outerPid(scratch, isolated.pid, ownPid) : ownPid),
+    async endProcesses() {
+      isolated = null;
+      adopted = new Set();
+      await endProcesses(scratch);
+    },
+    async close() {
+      await containment.endProcesses();
+      await reaper?.dismiss();
+    },
+  };
+  publish({});
+  return containment;
+}
+
+/** Returns a function that adds what the guards have logged since to one list, and gives that list. */
+function followLog(file: string): () => LoggedAct[] {
+  const logged: LoggedAct[] = [];
+  let position = 0;
+  return () => {
+    if (fs.statSync(file).size === position) return logged;
+    const bytes = fs.readFileSync(file);
+    const end = bytes.lastIndexOf('\n') + 1;
+    for (const line of bytes.subarray(position, end).toString().split('\n'))
+      if (line) logged.push(JSON.parse(line) as LoggedAct);
+    position = end;
+    return logged;
+  };
+}
+
+function boundsOf({ scratch, socket, project, repository, allow }: ContainmentOptions): Bounds {
+  const home = realPath(os.homedir());
+  const paths = allow.paths.map((entry) =>
+    realPath(
+      path.resolve(
+        project,
+        entry.replace(/^~(?=$|[\\/])/, () => home),
+      ),
+    ),
+  );
+  return { scratch, socket, project, repository, home, temp: path.dirname(scratch), paths, hosts: allow.hosts };
+}
+
+/** A test may start a Node that is too old to load the guard, and must not fail for that. */
+function preloadText(bounds: Bounds): string {
+  return `if (process.features.require_module) require(${JSON.stringify(builtModule('sandbox/guard/install.js'))}).installGuard(${JSON.stringify(bounds)});\n`;
+}
+
+/** Stands in for `node`, and starts the next one on the search path with the guard. */
+function nodeShimText(scratch: string): string {
+  return `#!/bin/sh
+guard=${shellWord(preloadOption(scratch))} here=${shellWord(`${guardFiles(scratch).bin}:`)}
+case $NODE_OPTIONS in *"$guard"*) ;; *) export NODE_OPTIONS="$guard $NODE_OPTIONS" ;; esac
+case $PATH in *"$here"*) PATH=\${PATH%%"$here"*}\${PATH#*"$here"} ;; esac
+exec node "$@"
+`;
+}
+
+function sealOf(plan: MountPlan | null): Policy['seal'] {
+  return plan && { views: plan.views.map(({ folder }) => folder), real: plan.real };
+}
+
+/** A shell that waits for this process to go, however it does, and then has the sandbox's processes ended. Windows sees to that itself. */
+function startReaper(scratch: string): { dismiss(): Promise<void> } | null {
+  if (process.platform === 'win32') return null;
+  const reap = [process.execPath, builtModule('sandbox/reaper-process.js'), scratch];
+  const shell = spawn('/bin/sh', ['-c', 'read _; exec "$@"', 'sh', ...reap], {
+    cwd: '/',
+    stdio: ['pipe', 'ignore', 'ignore'],
+    detached: true,
+  });
+  const ended = new Promise<void>((resolve) => shell.on('exit', () => resolve()).on('error', () => resolve()));
+  shell.unref();
+  return {
+    async dismiss() {
+      shell.ref();
+      shell.kill('SIGKILL');
+      await ended;
+    },
+  };
+}

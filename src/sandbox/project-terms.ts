@@ -1,0 +1,83 @@
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Places, WorkerResult } from '../frameworks/vitest/protocol.js';
+import { isInside, projectPath } from '../project/paths.js';
+import { findSecrets, type Secrets } from '../project/secrets.js';
+import type { TrialError } from '../runner/trial.js';
+import type { Act } from './acts.js';
+
+/** What follows `packages/money` in the path of its neighbour `packages/money-format`. */
+const MORE_OF_A_NAME = /^\.?[\p{L}\p{N}_-]/u;
+
+const redactors = new WeakMap<Places, Secrets['redact']>();
+
+/** Every trial repeats the titles of its file, so each text is looked at once. */
+function withoutSecrets(text: string, places: Places): string {
+  if (!redactors.has(places)) {
+    const { redact } = findSecrets(places.dir);
+    const known = new Map<string, string>();
+    redactors.set(places, (each) => known.get(each) ?? known.set(each, redact(each)).get(each)!);
+  }
+  return redactors.get(places)!(text);
+}
+
+/**
+ * Takes the copy's path out of a message, so that it reads the same on every run and names the user's files.
+ * All text from running code passes here on its way to a report or the cache, so secrets go too.
+ */
+export function withoutCopyPath(text: string, places: Places): string {
+  const { dir, scratch } = places;
+  const forms = (folder: string): string[] => [pathToFileURL(folder).href, folder, folder.split(path.sep).join('/')];
+  const asDot = (form: string, at: number, whole: string): string =>
+    MORE_OF_A_NAME.test(whole.slice(at + form.length)) ? form : '.';
+  const relative = forms(dir).reduce(
+    (rest, form) => rest.replaceAll(`${form}/`, '').replaceAll(`${form}\\`, '').replaceAll(form, asDot),
+    text,
+  );
+  return withoutSecrets(
+    forms(scratch).reduce((rest, form) => rest.replaceAll(form, '<copy>'), relative),
+    places,
+  );
+}
+
+/** A file's name can be made from a secret. A host is left as it is, since the user has to be told which one to allow. */
+export function tellableAct(act: Act, places: Places): Act {
+  return act.kind === 'write'
+    ? { ...act, target: withoutSecrets(act.target, places), entry: act.entry && withoutSecrets(act.entry, places) }
+    : act;
+}
+
+/** The project paths of those files that are the project's own. */
+export function projectFiles(files: string[], dir: string): string[] {
+  const own = files
+    .filter((file) => path.isAbsolute(file) && isInside(dir, file))
+    .map((file) => projectPath(dir, file));
+  return [...new Set(own)].filter((file) => !file.includes('node_modules/')).sort();
+}
+
+export function inProjectTerms(result: WorkerResult, places: Places): WorkerResult {
+  const clean = (error: TrialError): TrialError => ({
+    ...error,
+    name: error.name && withoutSecrets(error.name, places),
+    message: withoutCopyPath(error.message, places),
+    stack: error.stack && withoutCopyPath(error.stack, places),
+  });
+  const own = (ids: string[]): string[] =>
+    projectFiles(
+      ids.map((id) => id.replace(/^mock:/, '').replace(/\?.*/, '')),
+      places.dir,
+    );
+  const importedAsText = result.modules?.filter((id) => /[?&]raw\b/.test(id)) ?? [];
+  const isTellable = (operand: number): boolean => withoutSecrets(String(operand), places) === String(operand);
+  for (const test of result.tests) {
+    test.error &&= clean(test.error);
+    test.path &&= test.path.map((title) => withoutSecrets(title, places));
+  }
+  return {
+    ...result,
+    errors: result.errors.map(clean),
+    closest: result.closest?.filter(([, left, right]) => isTellable(left) && isTellable(right)),
+    modules: result.modules && own(result.modules),
+    readFiles: result.readFiles && own([...result.readFiles, ...importedAsText]),
+  };
+}

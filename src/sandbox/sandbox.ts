@@ -1,0 +1,142 @@
+import { FALLBACK_PROBES_PATH } from '../model/probes.js';
+import type { Overlay } from '../model/project.js';
+import { makeCopy, type DisposableCopy } from '../project/copy/disposable-copy.js';
+import { repositoryTop } from '../project/copy/repository-top.js';
+import { explainWriteFailure } from '../project/write-atomically.js';
+import { BuildError, type RunnerOptions } from '../runner/trial.js';
+import { describeAct, distinctActs, type Act, type Permit } from './acts.js';
+import { build } from './build.js';
+import { openContainment, type Containment } from './containment.js';
+import { tellableAct, withoutCopyPath } from './project-terms.js';
+import { prepareSurroundings, type Surroundings } from './surroundings.js';
+
+export const UNTOUCHED: Overlay = new Map();
+
+/** The files that trials run on. */
+export interface Sandbox {
+  copy: DisposableCopy;
+  surroundings: Surroundings;
+  containment: Containment;
+  /** Lays the overlay over the copy and, where the tests run built output, builds it. */
+  set(overlay: Overlay, permit: Permit): Promise<void>;
+  /** As the containment's `setPermit`, but no mutant stays switched on for code that is given its freedom. */
+  permit: Containment['setPermit'];
+  /** Takes every mutant out of the files, and what mutants wrote. False when a build for that fails or runs out of time. */
+  removeMutants(limitMs: number): Promise<boolean>;
+  adopt(): void;
+  /** Goes back to the files as they were before anything was adopted. */
+  forgetSetup(): void;
+  undoWrites(keepScratch?: boolean): void;
+  /** The files that have changed since the last call, which Vite must read again. */
+  takeChanged(): string[] | 'all';
+  close(): Promise<void>;
+}
+
+export async function openSandbox({ root, project, config, omit, changes, signal }: RunnerOptions): Promise<Sandbox> {
+  const copy = await makeCopy(root, { omit, changes, signal });
+  let surroundings: Surroundings;
+  let containment: Containment;
+  try {
+    surroundings = prepareSurroundings(copy);
+    const { env, places } = surroundings;
+    const own = project ? { project, repository: repositoryTop(project) } : { project: root, repository: copy.top };
+    containment = await openContainment({
+      ...places,
+      ...own,
+      env,
+      allow: config.allow,
+      tellable: (act) => tellableAct(act, places),
+    });
+  } catch (error) {
+    copy.remove();
+    throw explainWriteFailure(error, copy.scratch);
+  }
+  const changed = new Set<string>();
+  let current: Overlay | null = null;
+  let lastUnmutated = UNTOUCHED;
+  let mayHoldMutants = false;
+  let rebuilt = false;
+  let buildActs: Act[] = [];
+
+  const runBuild = async (command: string, permit: Permit, until: AbortSignal | undefined): Promise<void> => {
+    surroundings.switchOff();
+    await containment.setPermit(permit === 'anything' ? permit : [...permit, ...buildActs]);
+    const output = await build(containment, command, until);
+    const { others, refused } = containment.takeConduct();
+    if (permit === 'anything') buildActs = distinctActs([...buildActs, ...others]);
+    // Builds can mostly do without the cache or the telemetry that they reach for each time.
+    const unseen = refused.find(
+      (act) => !buildActs.some(({ kind, entry }) => kind === act.kind && entry !== undefined && entry === act.entry),
+    );
+    if (unseen)
+      throw new BuildError(`The build command \`${command}\` was not allowed to ${describeAct(unseen)}.`, unseen);
+    if (output !== null)
+      throw new BuildError(`The build command \`${command}\` failed.\n${withoutCopyPath(output, surroundings.places)}`);
+  };
+
+  // Instrumented code is not meant to pass a type check.
+  const forBuild = (text: string): string =>
+    text.includes(FALLBACK_PROBES_PATH) ? text.replace(/^(\uFEFF?(#!.*\n)?)/, '$1// @ts-nocheck\n') : text;
+  const set = async (overlay: Overlay, permit: Permit, until: AbortSignal | undefined): Promise<void> => {
+    mayHoldMutants = permit !== 'anything';
+    if (!mayHoldMutants) lastUnmutated = overlay;
+    if (overlay === current) return;
+    current = null;
+    for (const file of copy.lay(overlay, (text) => surroundings.adapt(config.buildCommand ? forBuild(text) : text)))
+      changed.add(file);
+    if (config.buildCommand) {
+      rebuilt = true;
+      await runBuild(config.buildCommand, permit, until);
+      copy.adopt();
+    }
+    current = overlay;
+  };
+  const undoWrites = (keepScratch = false): void => {
+    for (const file of copy.restore()) changed.add(file);
+    if (!keepScratch) surroundings.wipe();
+  };
+  return {
+    copy,
+    surroundings,
+    containment,
+    permit(permit, rest) {
+      if (permit === 'anything' || rest?.tearingDown) surroundings.switchOff();
+      else mayHoldMutants = true;
+      return containment.setPermit(permit, rest);
+    },
+    async removeMutants(limitMs) {
+      if (!mayHoldMutants) return true;
+      try {
+        undoWrites(true);
+        await set(lastUnmutated, [], AbortSignal.timeout(limitMs));
+        return true;
+      } catch {
+        return false;
+      }
+    },
+    set: (overlay, permit) => set(overlay, permit, signal),
+    adopt() {
+      copy.adopt();
+      surroundings.adopt();
+      containment.adoptProcesses();
+    },
+    forgetSetup() {
+      copy.restore();
+      copy.forget();
+      surroundings.forget();
+      surroundings.wipe();
+      current = null;
+    },
+    undoWrites,
+    takeChanged() {
+      const files = rebuilt ? 'all' : [...changed];
+      changed.clear();
+      rebuilt = false;
+      return files;
+    },
+    async close() {
+      await containment.close();
+      copy.remove();
+    },
+  };
+}

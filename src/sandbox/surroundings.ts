@@ -1,0 +1,124 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import type { Places } from '../frameworks/vitest/protocol.js';
+import { FALLBACK_PROBES_PATH } from '../model/probes.js';
+import type { DisposableCopy } from '../project/copy/disposable-copy.js';
+import { removeTree } from '../project/copy/scratch-folder.js';
+import { builtModule } from '../project/own-package.js';
+import { foldersUpFrom } from '../project/paths.js';
+
+/** Variables that would lead a test back to the user's files, or make it think it runs inside another Vitest. */
+const WITHHELD =
+  /^(VITEST|__VITEST|TINYPOOL|XDG_\w+_HOME$|NODE_V8_COVERAGE$|OLDPWD$|npm_config_cache$|GIT_(DIR|WORK_TREE|INDEX_FILE)$|GITHUB_(STEP_SUMMARY|OUTPUT|ENV|PATH)$)/;
+const MAX_SOCKET_PATH = 100;
+
+/** What lies around a copy: its own home and temp folders, and the files through which its processes talk. */
+export interface Surroundings {
+  places: Places;
+  outbox: string;
+  env: NodeJS.ProcessEnv;
+  /** Points instrumented text at this copy's probes for child processes. */
+  adapt(text: string): string;
+  tellOutside(size: number, mutant: number): void;
+  /** Has other processes start without a mutant. */
+  switchOff(): void;
+  /** The probes that other processes have logged since the last call. */
+  takeOutside(): number[];
+  /** Takes what is in the home and temp folders now as belonging there. */
+  adopt(): void;
+  forget(): void;
+  wipe(): void;
+}
+
+export function prepareSurroundings({
+  scratch,
+  dir,
+  copiedPath,
+}: Pick<DisposableCopy, 'scratch' | 'dir' | 'copiedPath'>): Surroundings {
+  const at = (name: string): string => path.join(scratch, name);
+  const [home, temp, outbox, fallback] = [at('home'), at('tmp'), at('outbox'), at('probes.cjs')];
+  const places = {
+    scratch,
+    dir,
+    temp,
+    socket: socketPath(scratch),
+    heartbeat: at('heartbeat'),
+    outsideState: at('mutant.json'),
+    outsideLog: at('outside.log'),
+  };
+  for (const folder of [home, temp, `${temp}-vitest`, outbox]) fs.mkdirSync(folder);
+  fs.writeFileSync(places.outsideLog, '');
+  fs.writeFileSync(
+    fallback,
+    `module.exports = require(${JSON.stringify(builtModule('runner/runtime/outside-probes.js'))}).outsideProbes(${JSON.stringify(places)});\n`,
+  );
+  // Tests that commit need to know who they are.
+  const gitConfig = path.join(os.homedir(), '.gitconfig');
+  if (fs.existsSync(gitConfig)) fs.copyFileSync(gitConfig, path.join(home, '.gitconfig'));
+
+  // Package managers and CI services name the project's folder in many variables.
+  const passed = Object.entries(process.env).filter(([name]) => !WITHHELD.test(name));
+  const inherited = Object.fromEntries(passed.map(([name, value = '']) => [name, copiedPath(value)]));
+  const pathName = Object.keys(inherited).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
+  const bins = foldersUpFrom(dir)
+    .map((folder) => path.join(folder, 'node_modules', '.bin'))
+    .filter((folder) => fs.existsSync(folder));
+  const windowsHome = process.platform === 'win32' ? { USERPROFILE: home, APPDATA: home, LOCALAPPDATA: home } : {};
+  // In an empty home folder, npm would ask its registry for news on every call.
+  const env = {
+    npm_config_update_notifier: 'false',
+    ...inherited,
+    ...windowsHome,
+    HOME: home,
+    TMPDIR: temp,
+    TEMP: temp,
+    TMP: temp,
+    PWD: dir,
+    INIT_CWD: dir,
+  };
+
+  const contents = (): string[] =>
+    [home, temp].flatMap(
+      (folder) => (
+        fs.mkdirSync(folder, { recursive: true }),
+        fs.readdirSync(folder).map((name) => path.join(folder, name))
+      ),
+    );
+  const atFirst = new Set(contents());
+  let kept = atFirst;
+  let logRead = 0;
+  let told: { size: number; mutant: number } | undefined;
+  const tellOutside = (size: number, mutant: number): void => {
+    if (size !== told?.size || mutant !== told.mutant)
+      fs.writeFileSync(places.outsideState, JSON.stringify((told = { size, mutant })));
+  };
+  return {
+    places,
+    outbox,
+    env: { ...env, [pathName]: [...bins, inherited[pathName]].join(path.delimiter) },
+    adapt: (text) => text.replaceAll(FALLBACK_PROBES_PATH, () => JSON.stringify(fallback)),
+    tellOutside,
+    switchOff: () => told && tellOutside(told.size, -1),
+    takeOutside() {
+      if (fs.statSync(places.outsideLog).size === logRead) return [];
+      const log = fs.readFileSync(places.outsideLog, 'latin1');
+      const probes = log.slice(logRead).split('\n').filter(Boolean).map(Number);
+      logRead = log.length;
+      return [...new Set(probes)].sort((a, b) => a - b);
+    },
+    forget: () => void (kept = atFirst),
+    adopt: () => void (kept = new Set(contents())),
+    wipe: () =>
+      contents()
+        .filter((entry) => !kept.has(entry))
+        .forEach(removeTree),
+  };
+}
+
+function socketPath(scratch: string): string {
+  if (process.platform === 'win32') return `\\\\.\\pipe\\${path.basename(scratch)}`;
+  const file = path.join(scratch, 's');
+  if (Buffer.byteLength(file) <= MAX_SOCKET_PATH) return file;
+  return process.platform === 'linux' ? `\0${path.basename(scratch)}` : `/tmp/${path.basename(scratch)}.sock`;
+}

@@ -1,0 +1,116 @@
+import path from 'node:path';
+import type { OnProgress } from '../model/progress.js';
+import type { Overlay } from '../model/project.js';
+import type { TestFileRun, TestRun } from '../model/run.js';
+import { UserError } from '../model/user-error.js';
+import { loadConfig } from '../project/config/load-config.js';
+import { refuseOtherRunners, startFailure } from '../review/suite-failure.js';
+import { matchTests } from '../review/suite-run.js';
+import { openWorkbench, readProject, type RunnableProject, type LoadOptions } from '../review/load-project.js';
+import { errorsOutsideTests, testRef, type DryRun } from '../runner/dry-run.js';
+import { StartError, type TrialError } from '../runner/trial.js';
+import type { Act } from '../sandbox/acts.js';
+import { failuresOf } from './failures.js';
+
+export interface TddOptions {
+  /** The project's folder. Defaults to the current one. */
+  dir?: string;
+  /** Path of the test-architect config file. */
+  config?: string;
+  workers?: number;
+  onProgress?: OnProgress;
+  signal?: AbortSignal;
+}
+
+export interface TriedTest extends TestRun {
+  thrown?: TrialError;
+}
+
+/** A plain run of a test file, with its errors in full. */
+export interface FileTrial extends TestFileRun {
+  tests: TriedTest[];
+  thrown: TrialError[];
+  /** What the overlay's code was not allowed to do. The results then mean nothing. */
+  refused?: Act;
+}
+
+interface Selection {
+  only?: string[];
+  /** Code that the user's own run never meets. It may do what the file does without it, and `alsoPermitted`. */
+  overlay?: Overlay;
+  alsoPermitted?: Act[];
+  onProgress?: OnProgress;
+}
+
+export async function loadOptions(root: string, { config, workers, signal }: TddOptions): Promise<LoadOptions> {
+  refuseOtherRunners(root);
+  return {
+    root,
+    config: await loadConfig(root, config),
+    omit: [path.join(root, 'reports', 'test-architect')],
+    workers,
+    signal,
+  };
+}
+
+/** When Vitest does not start, the error is returned: to an audit it is a finding. */
+export async function tryOpening(options: LoadOptions): Promise<RunnableProject | UserError> {
+  try {
+    return await openWorkbench(options);
+  } catch (error) {
+    if (!(error instanceof StartError)) throw error;
+    const { message, fix } = startFailure(error, options.root, await readProject(options, null), options.config);
+    return new UserError(`Vitest does not start: ${message}`, fix);
+  }
+}
+
+/** Runs test files in the disposable copy, each in a new process. All of them by default. */
+export async function runFiles(
+  runnable: RunnableProject,
+  { only, overlay, alsoPermitted = [], onProgress }: Selection,
+): Promise<FileTrial[]> {
+  const { pool, testFiles } = runnable;
+  const files = pool.first.info.testFiles.filter(({ file }) => only?.includes(file) ?? true);
+  const factsOf = matchTests(testFiles);
+  const trials = new Map<object, FileTrial>();
+  // Files that claim a port may have failed only because they ran side by side.
+  const contended: typeof files = [];
+  const run = async (runner: RunnableProject['pool']['first'], file: (typeof files)[number]): Promise<void> => {
+    onProgress?.({ step: 'run', done: trials.size, total: files.length });
+    const unmutated = await runner.run({ file, permit: 'unmutated' });
+    const result = overlay
+      ? await runner.run({ file, overlay, permit: [...(unmutated.acts ?? []), ...alsoPermitted] })
+      : unmutated;
+    const ran = { file, result } as DryRun;
+    const tests = result.tests.map(({ index, state, error }): TriedTest => {
+      const facts = factsOf(ran, index);
+      return {
+        ...testRef(ran, index),
+        ...(facts && { line: facts.line }),
+        testId: facts?.id ?? null,
+        state,
+        error: error?.message,
+        thrown: error,
+        reach: null,
+      };
+    });
+    const errors = errorsOutsideTests(result);
+    const thrown = errors.map(
+      (message) =>
+        result.errors.find((error) => error.message === message) ?? { name: 'Error', message, kind: 'crash' as const },
+    );
+    trials.set(file, {
+      ...file,
+      tests,
+      errors,
+      thrown,
+      reach: null,
+      loaded: result.modules ?? [],
+      refused: result.refused,
+    });
+    if (result.effects.includes('shared-resource') && failuresOf(trials.get(file)!).length > 0) contended.push(file);
+  };
+  await (files.length === 1 ? run(pool.first, files[0]!) : pool.share(files, run));
+  if (files.length > 1) for (const file of [...contended]) await run(pool.first, file);
+  return files.flatMap((file) => trials.get(file) ?? []);
+}
