@@ -23,7 +23,9 @@ const BROWSER_GLOBALS = [
 const LAYERS = [
   ['model'],
   ['project'],
-  ['syntax', 'runner'],
+  ['syntax', 'sandbox'],
+  ['runner'],
+  ['frameworks'],
   ['mutators', 'independence'],
   ['mutation'],
   ['rules'],
@@ -34,25 +36,38 @@ const LAYERS = [
   ['cli'],
 ];
 
-const oneWayImports = LAYERS.slice(0, -1).flatMap((group, level) =>
-  group.map((layer) => {
-    const later = LAYERS.slice(level)
-      .flat()
-      .filter((other) => other !== layer);
-    const pattern = `^(\\.\\.\\u002F)+(src\\u002F)?(${later.join('|')})\\u002F`;
-    const importing = ':matches(ImportDeclaration, ImportExpression, ExportNamedDeclaration, ExportAllDeclaration)';
-    return {
-      files: [layer === 'mutators' ? 'mutators/**' : `src/${layer}/**`],
-      rules: {
-        'no-restricted-syntax': [
-          'error',
-          {
-            selector: `${importing}[source.value=/${pattern}/]`,
-            message: `Imports run one way: ${layer} may not use this. See docs/architecture.md.`,
-          },
-        ],
-      },
-    };
+const IMPORTING = ':matches(ImportDeclaration, ImportExpression, ExportNamedDeclaration, ExportAllDeclaration)';
+
+/** The config key and the report field are names that users have. */
+const NAMES_VITEST = '/vitest(?!Config|_version)/i';
+const vitestElsewhere = {
+  selector: `:matches(Identifier[name=${NAMES_VITEST}], Literal[raw=${NAMES_VITEST}], TemplateElement[value.raw=${NAMES_VITEST}])`,
+  message: 'What is particular to Vitest belongs in src/frameworks/vitest. See docs/architecture.md.',
+};
+
+/** Every folder may read the frameworks' conventions, which load nothing else. */
+function laterLayers(layer, level) {
+  const later = LAYERS.slice(level)
+    .flat()
+    .filter((other) => other !== layer);
+  const pattern = `^(\\.\\.\\u002F)+(src\\u002F)?(?!frameworks\\u002Fconventions)(${later.join('|')})\\u002F`;
+  return {
+    selector: `${IMPORTING}[source.value=/${pattern}/]`,
+    message: `Imports run one way: ${layer} may not use this. See docs/architecture.md.`,
+  };
+}
+
+const layerRules = LAYERS.flatMap((group, level) =>
+  group.flatMap((layer) => {
+    const folder = layer === 'mutators' ? layer : `src/${layer}`;
+    const restrict = (files, ...syntax) => ({ files, rules: { 'no-restricted-syntax': ['error', ...syntax] } });
+    const oneWay = laterLayers(layer, level);
+    return [
+      restrict([`${folder}/**`], oneWay, vitestElsewhere),
+      ...(layer === 'frameworks'
+        ? [restrict([`${folder}/vitest/**`, `${folder}/{index,conventions}.ts`], oneWay)]
+        : []),
+    ];
   }),
 );
 
@@ -82,5 +97,5 @@ export default tseslint.config(
     files: ['src/sandbox/**', 'src/runner/runtime/spy.ts'],
     rules: { 'no-restricted-imports': ['error', 'node:process'] },
   },
-  oneWayImports,
+  layerRules,
 );

@@ -1,4 +1,4 @@
-import { bothOrdersCommand, vitestCommand } from '../frameworks/vitest/commands.js';
+import { conventionsOf } from '../frameworks/conventions.js';
 import type { TestRef } from '../model/mutant.js';
 import type { Project } from '../model/project.js';
 import type { FlakeCause, Instability } from '../model/run.js';
@@ -6,7 +6,7 @@ import type { TestFacts } from '../model/test-facts.js';
 import { testRef, WHOLE_FILE, type DryRun } from '../runner/dry-run.js';
 import type { Effect } from '../runner/trial.js';
 import type { Interference } from './between-files.js';
-import type { Observation } from './file-trials.js';
+import type { Observation, Order } from './file-trials.js';
 
 export type FactsOf = (dryRun: DryRun, index: number) => TestFacts | undefined;
 
@@ -20,7 +20,7 @@ export function describeObservation(
   const facts = factsOf(dryRun, test);
   const wholeFile = observation.kind === 'flaky' || observation.kind === 'slow' || test === WHOLE_FILE;
   const order = ('order' in observation ? observation.order : undefined) ?? (wholeFile ? {} : { tests: [test] });
-  const command = vitestCommand(dryRun.file, dryRun.result.tests, order, project.config.vitestConfig);
+  const command = reproduceCommand(project, dryRun, order);
   const observed = { test: placeOf(dryRun, test, factsOf), testId: facts?.id ?? null, error, command };
 
   if (observation.kind === 'order') {
@@ -53,7 +53,6 @@ export function describeInterference(
 ): Instability {
   const ran = other.result.ran;
   const culprit = ran.length === 1 ? ran[0]! : WHOLE_FILE;
-  const { vitestConfig } = project.config;
   return {
     kind: 'order',
     relation,
@@ -64,9 +63,14 @@ export function describeInterference(
     error,
     command:
       relation === 'needs'
-        ? vitestCommand(victim.file, victim.result.tests, {}, vitestConfig)
-        : bothOrdersCommand([other.file, victim.file], vitestConfig),
+        ? reproduceCommand(project, victim, {})
+        : conventionsOf(project.testSetup).bothOrdersCommand(project.testSetup, [other.file, victim.file]),
   };
+}
+
+function reproduceCommand({ testSetup }: Project, { file, result }: DryRun, order: Order): string {
+  const titles = result.tests.map(({ path }) => path);
+  return conventionsOf(testSetup).reproduceCommand(testSetup, { file, titles, ...order });
 }
 
 export function placeOf(dryRun: DryRun, index: number, factsOf: FactsOf): TestRef {

@@ -112,11 +112,11 @@ async function diagnose(
     ];
   }
   const tests = other === null ? [...candidates, test] : [other, test];
-  return [{ kind: 'order', relation: 'breaks', test, other, error, order: await asVitestWouldRun(runs, test, tests) }];
+  return [{ kind: 'order', relation: 'breaks', test, other, error, order: await asUserCanRun(runs, test, tests) }];
 }
 
 /** Vitest cannot be given an order, only a seed. This looks for a seed under which the test fails. */
-async function asVitestWouldRun(runs: Runs, test: number, tests: number[]): Promise<Order> {
+async function asUserCanRun(runs: Runs, test: number, tests: number[]): Promise<Order> {
   const declared = tests.toSorted((a, b) => a - b);
   const selection = tests.length > 2 ? undefined : declared;
   if (declared.every((index, position) => index === tests[position])) return { tests };

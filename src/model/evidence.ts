@@ -1,4 +1,5 @@
 import type { Family, JudgedMutant, LostKill } from './mutant.js';
+import type { TestSetup } from './project.js';
 import type { Independence, SuiteFailure, SuiteRun } from './run.js';
 import type { Commands } from './shell.js';
 import type { SourceFacts, Waiver } from './source.js';
@@ -43,8 +44,7 @@ export interface Evidence {
   threshold: number;
   strict: boolean;
   ruleSettings: Record<string, RuleSetting>;
-  /** As in the config, for the commands that findings offer. */
-  vitestConfig: string | null;
+  testSetup: TestSetup;
   /** Without it, the offered commands are those of an npm project in the current folder. */
   commands?: Commands;
   change: Change | null;

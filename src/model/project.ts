@@ -42,12 +42,22 @@ export type Overlay = ReadonlyMap<string, string | null>;
 
 export interface TestFileRef {
   file: string;
-  /** The Vitest project's name; empty without `projects`. */
+  /** The name of the framework's project; empty without `projects`. */
   project: string;
 }
 
-/** What the project's own Vitest says about itself. */
-export interface VitestInfo {
+/** How the user runs the project's tests, for the commands that we offer. */
+export interface TestSetup {
+  /** The test framework's name. */
+  framework: string;
+  /** Its config file, when it would not find that by itself. */
+  configFile: string | null;
+  /** The words that start one of the project's tools, from the project's folder. */
+  exec: string;
+}
+
+/** What the project's own test framework says about itself. */
+export interface SuiteInfo {
   version: string;
   testFiles: TestFileRef[];
   /** Config, setup and global setup files. */
@@ -68,6 +78,7 @@ export interface Project {
   /** Absolute, with links resolved. */
   root: string;
   config: Config;
+  testSetup: TestSetup;
   /** A file with in-source tests is in both `sources` and `tests`. */
   sources: string[];
   tests: string[];

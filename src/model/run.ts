@@ -23,7 +23,7 @@ export interface TestRun extends TestRef {
 
 export interface TestFileRun {
   file: string;
-  /** The Vitest project's name; empty without `projects`. */
+  /** The name of the framework's project; empty without `projects`. */
   project: string;
   tests: TestRun[];
   /** Reached outside any test: at import, in `describe`, `beforeAll` and `afterAll`. */
@@ -50,7 +50,7 @@ export interface Coverage {
 export type ContainmentLayer = 'os' | 'guard';
 
 export interface SuiteRun {
-  vitestVersion: string;
+  frameworkVersion: string;
   containment: ContainmentLayer[];
   files: TestFileRun[];
   coverage: Coverage;
@@ -74,7 +74,7 @@ interface Observed {
   test: TestRef;
   testId: string | null;
   error: string;
-  /** Reproduces it with plain Vitest, from the project's folder. */
+  /** Reproduces it with the test framework alone, from the project's folder. */
   command: string;
 }
 

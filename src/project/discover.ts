@@ -1,4 +1,4 @@
-import type { Config, Overlay, Project, VitestInfo } from '../model/project.js';
+import type { Config, Overlay, Project, SuiteInfo } from '../model/project.js';
 import { UserError } from '../model/user-error.js';
 import { createLocator } from './imports/locate.js';
 import { createResolver } from './imports/resolver.js';
@@ -10,24 +10,25 @@ import { MAX_FILE_BYTES, openTree, type Tree } from './layout/tree.js';
 import { readUnrunConfig } from './layout/unrun-config.js';
 import { usualTests } from './layout/usual-tests.js';
 import { byText } from './paths.js';
+import { testSetupOf } from './detect-framework.js';
 
 export interface DiscoverOptions {
   root: string;
   config: Config;
-  /** Null when Vitest was not asked: tests and aliases then come from usual names and the text of the config. */
-  vitest: VitestInfo | null;
+  /** Null when the test framework was not asked: tests and aliases then come from usual names and the text of the config. */
+  info: SuiteInfo | null;
   changes?: Overlay;
   /** Folders that are no part of the project, such as the report folder. Absolute. */
   omit?: string[];
 }
 
 /** Finds the sources, the tests and what supports them, and reads them all. */
-export async function discoverProject({ root, config, vitest, changes, omit }: DiscoverOptions): Promise<Project> {
+export async function discoverProject({ root, config, info, changes, omit }: DiscoverOptions): Promise<Project> {
   const tree = await openTree(root, changes, omit);
-  const packages = await findPackages(tree, vitest?.testFiles ?? []);
+  const packages = await findPackages(tree, info?.testFiles ?? []);
   const locator = createLocator(tree, packages.manifests);
   const settings =
-    vitest ?? readUnrunConfig(tree, ['', ...packages.workspaces.map(({ dir }) => dir)], config.vitestConfig);
+    info ?? readUnrunConfig(tree, ['', ...packages.workspaces.map(({ dir }) => dir)], config.vitestConfig);
   const found =
     'testFiles' in settings
       ? settings.testFiles.map(({ file }) => file)
@@ -62,7 +63,19 @@ export async function discoverProject({ root, config, vitest, changes, omit }: D
   const unmeasured = sorted.product
     .filter((file) => isComponent(file) && /<script\b|^---/.test(tree.read(file) ?? ''))
     .map((file) => ({ file, why: `the script of a ${file.slice(file.lastIndexOf('.'))} component is not analysed` }));
-  return { root, config, sources, tests, support, texts, packages: packages.workspaces, unmeasured, resolveImport };
+  const testSetup = testSetupOf(root, config);
+  return {
+    root,
+    config,
+    testSetup,
+    sources,
+    tests,
+    support,
+    texts,
+    packages: packages.workspaces,
+    unmeasured,
+    resolveImport,
+  };
 }
 
 function textOf(tree: Tree, file: string, leaveOut: string): string {

@@ -38,7 +38,7 @@ interface Launch {
 /** The commands that a review offers. */
 export function commandsFor(root: string, config?: string): Commands {
   const { start, review } = ownCommand(root, { from: process.cwd(), config });
-  return { review, exec: toolLauncher(root, 'vitest'), ...(ownHome(root) !== undefined && { start }) };
+  return { review, ...(ownHome(root) !== undefined && { start }) };
 }
 
 /** How to run the project's installed copy. */

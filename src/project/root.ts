@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { CONFIG_TOOLS, DEFAULT_FRAMEWORK, oneOf } from '../frameworks/conventions.js';
 import { UserError } from '../model/user-error.js';
 import { foldersUpFrom } from './paths.js';
 
-const PROJECT_MARK = /^(package\.json|(vitest|vite|jest|test-architect)\.config\.\w+)$/;
+const PROJECT_MARK = new RegExp(String.raw`^(package\.json|(${oneOf(CONFIG_TOOLS)}|test-architect)\.config\.\w+)$`);
 const PASS_A_PROJECT = 'Pass the folder that holds the package.json of your project.';
 
 /** The real path of a project's folder. */
@@ -14,7 +15,7 @@ export function resolveRoot(dir: string): string {
   if (!statSync(root).isDirectory()) throw new UserError(`${wanted} is a file, not a folder.`, pointUpwards(root));
   const entries = entriesOf(root);
   if (entries.some((entry) => PROJECT_MARK.test(entry))) return root;
-  const why = entries.length === 0 ? 'it is empty' : 'it has no package.json and no Vitest config';
+  const why = entries.length === 0 ? 'it is empty' : `it has no package.json and no ${DEFAULT_FRAMEWORK.title} config`;
   throw new UserError(`${wanted} is not a project: ${why}.`, pointUpwards(root));
 }
 

@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { FRAMEWORK_VARIABLES, oneOf } from '../frameworks/conventions.js';
+import { REDACTED } from '../model/shell.js';
 import { CODE_FILE, findPrivateFiles, leavesOf, readText, settingsIn, type Setting } from './private-files.js';
 
 /** What the environment and the private files around a project hold that no output may repeat. */
@@ -14,7 +16,6 @@ export interface Secrets {
   redact(text: string): string;
 }
 
-export const REDACTED = '<secret>';
 /** Begins each file of suggested tests. Those quote what the code returned, so they prove nothing public. */
 export const SUGGESTED_MARK = '// Suggested by test-architect.';
 
@@ -23,8 +24,10 @@ const SECRET_NAME =
 const ABOUT_A_SECRET =
   / (ur[il]|host|port|ttl|timeout|name|type|path|file|dir|mode|enabled|length|size|prefix|header|rounds|days|ms|seconds|in)$/;
 /** Describe the machine or the build. Messages quote them, and they unlock nothing. */
-const SYSTEM_NAME =
-  /^(npm_|pnpm_|yarn_|github_|runner_|ci_|xdg_|lc_|node_|vitest|term|(ls_colors|lang|shell|user|logname|hostname|(old)?pwd|\w*path)$)/i;
+const SYSTEM_NAME = new RegExp(
+  String.raw`^(npm_|pnpm_|yarn_|github_|runner_|ci_|xdg_|lc_|node_|${oneOf(FRAMEWORK_VARIABLES)}|term|(ls_colors|lang|shell|user|logname|hostname|(old)?pwd|\w*path)$)`,
+  'i',
+);
 const FLAG =
   /^(true|false|yes|no|on|off|null|none|undefined|test(ing)?|dev(elopment)?|prod(uction)?|staging|local(host)?|\d{1,2}|.?)$/i;
 const ORDINARY_WORD = /^([A-Z]?[a-z]{1,15}\d{0,2}|\d{1,5}|[A-Z]{1,5}\d{0,2})$/;

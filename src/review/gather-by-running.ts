@@ -111,7 +111,7 @@ async function runSteps(
 async function withoutVitest(request: Request, error: StartError): Promise<Gathered> {
   const reading = await readProject(request, null);
   const none = reading.project.tests.length === 0 ? await noTestsFound(request.root, reading) : null;
-  const failure = none?.kind === 'no-tests' ? none : startFailure(error, request.root, reading, request.config);
+  const failure = none?.kind === 'no-tests' ? none : startFailure(error, request.root, reading);
   return { ...(await gatheredByReading(request, reading, 'review')), failure };
 }
 

@@ -1,4 +1,4 @@
-import type { Config, Overlay, Project, VitestInfo } from '../model/project.js';
+import type { Config, Overlay, Project, SuiteInfo } from '../model/project.js';
 import type { SourceFacts, Waiver } from '../model/source.js';
 import type { TestFileFacts } from '../model/test-facts.js';
 import { discoverProject } from '../project/discover.js';
@@ -31,9 +31,9 @@ export interface RunnableProject extends ParsedProject {
   pool: Pool;
 }
 
-/** Throws a `StartError` when Vitest cannot start. */
+/** Throws a `StartError` when the test framework cannot start. */
 export async function openWorkbench(options: LoadOptions): Promise<RunnableProject> {
-  // The parser loads while Vitest starts.
+  // The parser loads while the framework starts.
   setImmediate(() => void loadReaders().catch(() => {}));
   const pool = await openPool(options, options.workers);
   try {
@@ -46,9 +46,9 @@ export async function openWorkbench(options: LoadOptions): Promise<RunnableProje
 
 export async function readProject(
   { root, config, changes, omit }: LoadOptions,
-  vitest: VitestInfo | null,
+  info: SuiteInfo | null,
 ): Promise<ParsedProject> {
-  const project = await discoverProject({ root, config, vitest, changes, omit });
+  const project = await discoverProject({ root, config, info, changes, omit });
   const [{ openSyntax }, { readSources }, { readTestFiles }, { readWaivers }, { syntaxErrors }] = await loadReaders();
   const syntax = openSyntax(project);
   return {

@@ -129,7 +129,7 @@ export async function measure(runnable: RunnableProject, options: MeasureOptions
   const coverage = provided ?? estimateCoverage(withSetup(dryRuns, setupProbes), code, sources);
   return {
     run: {
-      vitestVersion: pool.first.info.version,
+      frameworkVersion: pool.first.info.version,
       containment: layersOf(pool.first.isolation),
       files: fileRuns,
       coverage,

@@ -6,6 +6,7 @@ import { loadConfig } from '../project/config/load-config.js';
 import { currentCommit } from '../project/git.js';
 import { commandsFor } from '../project/own-command.js';
 import { resolveRoot } from '../project/root.js';
+import { testSetupOf } from '../project/detect-framework.js';
 import { startBudget, type Budget } from './budget.js';
 import { chosenCacheRoot } from './cache/cache-folder.js';
 import type { Diff } from './change/diff.js';
@@ -48,15 +49,7 @@ export async function resolveRequest(options: ReviewOptions): Promise<Request> {
 }
 
 type Head =
-  | 'target'
-  | 'timestamp'
-  | 'commit'
-  | 'threshold'
-  | 'strict'
-  | 'ruleSettings'
-  | 'vitestConfig'
-  | 'commands'
-  | 'baseline';
+  'target' | 'timestamp' | 'commit' | 'threshold' | 'strict' | 'ruleSettings' | 'testSetup' | 'commands' | 'baseline';
 
 /** The part of the evidence that comes from the request and is never cached. */
 export async function headOf(request: Request): Promise<Pick<Evidence, Head>> {
@@ -68,7 +61,7 @@ export async function headOf(request: Request): Promise<Pick<Evidence, Head>> {
     threshold: request.threshold ?? config.threshold,
     strict: request.strict ?? false,
     ruleSettings: config.rules,
-    vitestConfig: config.vitestConfig,
+    testSetup: testSetupOf(root, config),
     commands: commandsFor(root, request.configFile),
     baseline: readBaseline(root),
   };

@@ -12,8 +12,8 @@ export function stockJudge(
   { project, pool }: RunnableProject,
 ): MeasureOptions['judgeStrykers'] {
   const { info, isolation, setup, setupActs } = pool.first;
-  const vitestVersion = info.version;
-  refuseUnfitStockRunner(vitestVersion);
+  const frameworkVersion = info.version;
+  refuseUnfitStockRunner(frameworkVersion);
   return async (mutants, judges, placeTest) => {
     if (mutants.length === 0) return [];
     // Only a teardown that has run shows what it does.
@@ -35,7 +35,7 @@ export function stockJudge(
         mutants,
         tests,
         workers,
-        vitestVersion,
+        frameworkVersion,
         signal,
       });
       if (!(verdicts instanceof Map)) return { declined: `a mutant tried to ${describeAct(verdicts)}` };

@@ -1,34 +1,34 @@
-import type { Config } from '../model/project.js';
+import { conventionsOf, RUN_FRAMEWORKS, runCommand } from '../frameworks/conventions.js';
 import type { SuiteFailure, TestFileRun } from '../model/run.js';
-import { vitestRun } from '../model/shell.js';
 import { UserError } from '../model/user-error.js';
 import { ADD_COMMAND, findPackageManager } from '../project/package-manager.js';
-import { detectRunner, installCommand } from '../project/runner-kind.js';
+import { detectFramework, installCommand } from '../project/detect-framework.js';
 import { findStrayTests } from '../project/stray-tests.js';
 import { BuildError } from '../runner/trial.js';
 import type { ParsedProject } from './load-project.js';
 
-const OTHER_RUNNERS = { jest: 'Jest', mocha: 'Mocha' };
 const MISSING_PACKAGE =
   /Cannot find (?:package|module|dependency) '([^./'][^']*)'|Failed to resolve import "([^./"][^"]*)"/;
 
 export function refuseOtherRunners(root: string): void {
-  const runner = detectRunner(root);
-  if (runner !== 'jest' && runner !== 'mocha') return;
+  const framework = detectFramework(root);
+  const titles = RUN_FRAMEWORKS.map(({ title }) => title);
+  if (!framework || titles.includes(framework.title)) return;
   throw new UserError(
-    `This project runs its tests with ${OTHER_RUNNERS[runner]}, and a full review needs Vitest.`,
+    `This project runs its tests with ${framework.title}, and a full review needs ${titles.join(' or ')}.`,
     'Run `test-architect --static` to have the tests read without running them.',
   );
 }
 
-/** Vitest found no test file. Before saying that there are none, this looks in the other usual places. */
+/** The framework found no test file. Before saying that there are none, this looks in the other usual places. */
 export async function noTestsFound(root: string, { project }: ParsedProject): Promise<SuiteFailure> {
+  const { name, title, advice } = conventionsOf(project.testSetup);
   const strays = await findStrayTests(root);
   if (strays[0] === undefined) {
     const install =
-      detectRunner(root) === 'vitest'
+      detectFramework(root)?.name === name
         ? ''
-        : `Add Vitest with \`${ADD_COMMAND[findPackageManager(root).name]} vitest\`. `;
+        : `Add ${title} with \`${ADD_COMMAND[findPackageManager(root).name]} ${name}\`. `;
     const file = project.sources[0] ?? 'package.json';
     return {
       kind: 'no-tests',
@@ -40,21 +40,26 @@ export async function noTestsFound(root: string, { project }: ParsedProject): Pr
   }
   return {
     kind: 'will-not-run',
-    message: `Vitest finds no test file, though ${strays.length === 1 ? `${strays[0]} looks like one` : `${strays.length} files look like tests, such as ${strays[0]}`}.`,
-    fix: 'Add those files to `test.include` in the Vitest config.',
+    message: `${title} finds no test file, though ${strays.length === 1 ? `${strays[0]} looks like one` : `${strays.length} files look like tests, such as ${strays[0]}`}.`,
+    fix: `Add those files to \`${advice.include}\` in the ${title} config.`,
     file: strays[0],
     line: 1,
   };
 }
 
-export function startFailure(error: Error, root: string, { project }: ParsedProject, config: Config): SuiteFailure {
-  const configFile = config.vitestConfig ?? project.support.find((file) => /^vite(st)?\.config\./.test(file));
+export function startFailure(error: Error, root: string, { project }: ParsedProject): SuiteFailure {
+  const { name, configTools } = conventionsOf(project.testSetup);
+  const configFile =
+    project.testSetup.configFile ??
+    project.support.find((file) => configTools.some((tool) => file.startsWith(`${tool}.config.`)));
   const file =
-    error instanceof BuildError || /'vitest'/.test(error.message) ? 'package.json' : (configFile ?? 'package.json');
+    error instanceof BuildError || error.message.includes(`'${name}'`)
+      ? 'package.json'
+      : (configFile ?? 'package.json');
   const fallback =
     error instanceof BuildError
       ? 'Mend the build, or `buildCommand` in the config.'
-      : `Mend it until \`${vitestRun(config.vitestConfig)}\` starts.`;
+      : `Mend it until \`${runCommand(project.testSetup)}\` starts.`;
   return {
     kind: 'will-not-run',
     message: error.message,
@@ -84,7 +89,7 @@ export function runFailure(
   const syntaxError =
     syntaxErrors.find(({ file }) => file === broken.file || message.includes(file)) ??
     (/parse|syntax/i.test(message) ? syntaxErrors[0] : undefined);
-  const check = `\`${vitestRun(project.config.vitestConfig, [broken.file])}\``;
+  const check = `\`${runCommand(project.testSetup, [broken.file])}\``;
   if (syntaxError) {
     const { file, line } = syntaxError;
     return {

@@ -1,6 +1,5 @@
-import type { Evidence, RuleSetting } from '../model/evidence.js';
+import type { RuleSetting } from '../model/evidence.js';
 import type { Finding, RuleInfo } from '../model/finding.js';
-import { withLauncher } from '../model/shell.js';
 import { byText } from '../project/paths.js';
 import type { Observations } from '../rules/evidence/observe.js';
 import type { EvidenceFinding, EvidenceRule } from '../rules/evidence/rule.js';
@@ -43,7 +42,7 @@ export function findEverything(seen: Observations): Entry[] {
     const before = namesakes.get(issueId(finding)) ?? 0;
     namesakes.set(issueId(finding), before + 1);
     const id = issueId(finding, before);
-    const entry = { ...inProjectWords(finding, evidence), id, info, advisory: finding.advisory || info.advisory };
+    const entry = { ...finding, id, info, advisory: finding.advisory || info.advisory };
     if (info.fatal) return entry;
     const waiver = waivers
       .get(finding.file)
@@ -75,17 +74,6 @@ export function mayBlock({ setting }: Entry): boolean {
 /** A suite that will not run, or has no tests, is every package's problem wherever the cause lies. */
 export function stopsEverything({ evidence }: Observations, { info }: Entry): boolean {
   return info.fatal === true && evidence.failure !== null;
-}
-
-/** Done last, as some commands come from cached evidence and the package manager is found anew for each review. */
-function inProjectWords(finding: EvidenceFinding, { commands }: Evidence): EvidenceFinding {
-  if (!commands) return finding;
-  const { fix, command } = finding;
-  return {
-    ...finding,
-    fix: withLauncher(fix, commands.exec),
-    ...(command && { command: withLauncher(command, commands.exec) }),
-  };
 }
 
 function ruleOf({ rule }: Finding): Rule {

@@ -1,3 +1,4 @@
+import { conventionsOf } from '../frameworks/conventions.js';
 import type { Evidence } from '../model/evidence.js';
 import { at, counted } from '../rules/evidence/wording.js';
 import { isIntegrationOnly } from './assess.js';
@@ -20,12 +21,14 @@ export function alertsOf({ change }: Evidence): string[] {
 }
 
 export function noticesOf(part: Part): string[] {
-  const { run, notices, only, mode } = part.seen.evidence;
+  const { run, notices, only, mode, testSetup } = part.seen.evidence;
   if (!run || mode !== 'review' || only?.mutant !== undefined) return notices;
   return [
     ...notices,
     ...(run.coverage.source === 'estimate'
-      ? ['Coverage is an estimate. For exact figures, add a coverage provider such as `@vitest/coverage-v8`.']
+      ? [
+          `Coverage is an estimate. For exact figures, add a coverage provider such as \`${conventionsOf(testSetup).advice.coverageProvider}\`.`,
+        ]
       : []),
     ...(isIntegrationOnly(part)
       ? [

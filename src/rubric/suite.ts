@@ -38,7 +38,7 @@ export function summariseSuite(part: Part): Suite {
     coverage: coverageOf(part),
     layers: { unit: inLayer('unit'), integration: inLayer('integration'), e2e: inLayer('e2e') },
     ...mutationScore(part),
-    vitest_version: run?.vitestVersion ?? null,
+    vitest_version: run?.frameworkVersion ?? null,
   };
 }
 

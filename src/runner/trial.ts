@@ -1,4 +1,4 @@
-import type { Config, Overlay, TestFileRef, VitestInfo } from '../model/project.js';
+import type { Config, Overlay, TestFileRef, SuiteInfo } from '../model/project.js';
 import type { Coverage } from '../model/run.js';
 import type { Isolation } from './isolation.js';
 import type { Act } from '../sandbox/acts.js';
@@ -140,7 +140,7 @@ export interface Setup {
 
 /** One disposable copy of the project with its own Vitest. It runs one trial at a time. */
 export interface Runner {
-  info: VitestInfo;
+  info: SuiteInfo;
   /** Whether workers can be reused on this version of Vitest. */
   canWarm: boolean;
   setup: Setup;

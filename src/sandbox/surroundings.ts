@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { FRAMEWORK_VARIABLES, oneOf } from '../frameworks/conventions.js';
 import type { Places } from '../frameworks/vitest/protocol.js';
 import { FALLBACK_PROBES_PATH } from '../model/probes.js';
 import type { DisposableCopy } from '../project/copy/disposable-copy.js';
@@ -8,9 +9,10 @@ import { removeTree } from '../project/copy/scratch-folder.js';
 import { builtModule } from '../project/own-package.js';
 import { foldersUpFrom } from '../project/paths.js';
 
-/** Variables that would lead a test back to the user's files, or make it think it runs inside another Vitest. */
-const WITHHELD =
-  /^(VITEST|__VITEST|TINYPOOL|XDG_\w+_HOME$|NODE_V8_COVERAGE$|OLDPWD$|npm_config_cache$|GIT_(DIR|WORK_TREE|INDEX_FILE)$|GITHUB_(STEP_SUMMARY|OUTPUT|ENV|PATH)$)/;
+/** Variables that would lead a test back to the user's files, or make it think it runs inside another test run. */
+const WITHHELD = new RegExp(
+  String.raw`^(${oneOf(FRAMEWORK_VARIABLES)}|XDG_\w+_HOME$|NODE_V8_COVERAGE$|OLDPWD$|npm_config_cache$|GIT_(DIR|WORK_TREE|INDEX_FILE)$|GITHUB_(STEP_SUMMARY|OUTPUT|ENV|PATH)$)`,
+);
 const MAX_SOCKET_PATH = 100;
 
 /** What lies around a copy: its own home and temp folders, and the files through which its processes talk. */

@@ -87,7 +87,7 @@ async function fillGaps({ evidence, request, pool, gaps, found, copyOf, placehol
     root,
     config,
     omit,
-    vitest: { ...pool.first.info, testFiles: testFiles.filter(({ file }) => !placeholders.has(file)) },
+    info: { ...pool.first.info, testFiles: testFiles.filter(({ file }) => !placeholders.has(file)) },
   });
   const syntax = openSyntax(project);
   const planner = openPlanner(syntax, evidence.sources, gaps, seed);

@@ -59,7 +59,7 @@ export async function tryOpening(options: LoadOptions): Promise<RunnableProject 
     return await openWorkbench(options);
   } catch (error) {
     if (!(error instanceof StartError)) throw error;
-    const { message, fix } = startFailure(error, options.root, await readProject(options, null), options.config);
+    const { message, fix } = startFailure(error, options.root, await readProject(options, null));
     return new UserError(`Vitest does not start: ${message}`, fix);
   }
 }

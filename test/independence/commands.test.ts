@@ -1,9 +1,12 @@
 import { expect, test } from 'vitest';
-import { bothOrdersCommand, vitestCommand } from '../../src/frameworks/vitest/commands.js';
-import { fileRef, resultOf } from '../judge/results.js';
+import { VITEST } from '../../src/frameworks/vitest/conventions.js';
+import { fileRef } from '../judge/results.js';
+import { testSetup } from '../support/project.js';
 
 const CLUB = fileRef('club.test.js');
-const named = (...paths) => resultOf(paths.map((path) => ({ path }))).tests;
+const named = (...titles) => titles;
+const vitestCommand = (file, titles, order, configFile) =>
+  VITEST.reproduceCommand(testSetup(configFile), { file, titles, ...order });
 const TESTS = named(['joins'], ['pays'], ['leaves']);
 
 test.each([
@@ -45,7 +48,7 @@ test('the config, the project and a file that looks like a flag are all safe in 
 test('two files run in both orders, with their project named once', () => {
   const run = 'npx vitest run club.test.js door.test.js --project=unit --no-file-parallelism --sequence.shuffle.files';
 
-  expect(bothOrdersCommand([fileRef('club.test.js', 'unit'), fileRef('door.test.js', 'unit')], null)).toBe(
-    `${run} --sequence.seed=1 && ${run} --sequence.seed=3`,
-  );
+  expect(
+    VITEST.bothOrdersCommand(testSetup(), [fileRef('club.test.js', 'unit'), fileRef('door.test.js', 'unit')]),
+  ).toBe(`${run} --sequence.seed=1 && ${run} --sequence.seed=3`);
 });

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { describeInterference, describeObservation, placeOf } from '../../src/independence/describe-findings.js';
 import { WHOLE_FILE } from '../../src/runner/dry-run.js';
 import { dryRunOf, resultOf } from '../judge/results.js';
+import { testSetup } from '../support/project.js';
 
 const RUN = 'npx vitest run club.test.js';
 const ERROR = 'Expected true.';
@@ -24,7 +25,7 @@ const PAYS = { file: 'club.test.js', line: 2, name: 'pays' };
 
 const factsOf = (dryRun, index) => (dryRun === CLUB ? FACTS[index] : undefined);
 const noFacts = () => undefined;
-const projectOf = (texts = {}) => ({ config: { vitestConfig: null }, texts });
+const projectOf = (texts = {}) => ({ testSetup: testSetup(), texts });
 
 test.each([
   ['where the source shows it', 1, factsOf, PAYS],

@@ -49,7 +49,7 @@ test("a run that Stryker's runner cannot make leaves its mutants not measured, w
     mutants: [first],
     tests: [],
     workers: 1,
-    vitestVersion: '4.1.0',
+    frameworkVersion: '4.1.0',
   });
   expect([...verdicts]).toEqual([
     [first.id, { status: 'not-measured', note: expect.stringMatching(/^Stryker's runner failed: \S/) }],
@@ -57,7 +57,7 @@ test("a run that Stryker's runner cannot make leaves its mutants not measured, w
 });
 
 test('with no mutant to judge, Stryker is not started', async () => {
-  expect(await judgeWithStockRunner({ mutants: [], vitestVersion: '4.1.0' })).toEqual(new Map());
+  expect(await judgeWithStockRunner({ mutants: [], frameworkVersion: '4.1.0' })).toEqual(new Map());
 });
 
 test('an older Stryker runner is refused on Vitest 5', () => {

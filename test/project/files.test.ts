@@ -6,7 +6,7 @@ import { MAX_FILE_BYTES } from '../../src/project/layout/tree.js';
 import { manifestFromText } from '../../src/project/manifest.js';
 import { nearestName } from '../../src/project/nearest-name.js';
 import { resolveRoot } from '../../src/project/root.js';
-import { installCommand } from '../../src/project/runner-kind.js';
+import { installCommand } from '../../src/project/detect-framework.js';
 import { readUserText } from '../../src/project/user-json.js';
 import { explainWriteFailure, writeAtomically } from '../../src/project/write-atomically.js';
 import { discover } from '../support/discover.js';

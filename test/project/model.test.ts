@@ -1,5 +1,7 @@
 import { expect, it } from 'vitest';
-import { shellWord, vitestRun } from '../../src/model/shell.js';
+import { runCommand } from '../../src/frameworks/conventions.js';
+import { testSetup } from '../support/project.js';
+import { shellWord } from '../../src/model/shell.js';
 import { shorten } from '../../src/model/shorten.js';
 import { stableHash, stableRandom } from '../../src/model/stable-hash.js';
 
@@ -39,5 +41,5 @@ it.for([
   [null, ['-fee.test.ts', 'test/late fee.test.ts'], "npx vitest run ./-fee.test.ts 'test/late fee.test.ts'"],
   ['unit tests.config.ts', ['test/fee.test.ts'], "npx vitest run test/fee.test.ts --config 'unit tests.config.ts'"],
 ])('with the config %j, gives the command that runs %j', ([configFile, files, command]) => {
-  expect(vitestRun(configFile, files)).toBe(command);
+  expect(runCommand(testSetup(configFile), files)).toBe(command);
 });

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { commandsFor, ownCommand } from '../../src/project/own-command.js';
+import { ownCommand, toolLauncher } from '../../src/project/own-command.js';
 import { makeProject } from '../support/project.js';
 
 const BIN = 'node_modules/.bin/test-architect';
@@ -68,5 +68,5 @@ test.each([
   [{ 'pnpm-lock.yaml': '' }, 'pnpm exec'],
   [BERRY_LOCK, 'yarn run --top-level'],
 ])('Vitest in a workspace with %j is run with %s', (files, exec) => {
-  expect(commandsFor(path.join(makeProject(workspace(files)), 'apps/shop')).exec).toBe(exec);
+  expect(toolLauncher(path.join(makeProject(workspace(files)), 'apps/shop'), 'vitest')).toBe(exec);
 });

@@ -76,8 +76,8 @@ describe('headOf', () => {
       strict: false,
       ruleSettings: config.rules,
       baseline: null,
-      vitestConfig: null,
-      commands: { review: expect.stringContaining(path.basename(dir)), exec: 'npx' },
+      testSetup: { framework: 'vitest', configFile: null, exec: 'npx' },
+      commands: { review: expect.stringContaining(path.basename(dir)) },
     });
   });
 

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { UserError } from '../../src/model/user-error.js';
 import { noTestsFound, refuseOtherRunners, runFailure, startFailure } from '../../src/review/suite-failure.js';
 import { BuildError, StartError } from '../../src/runner/trial.js';
-import { makeProject } from '../support/project.js';
+import { makeProject, testSetup } from '../support/project.js';
 
 const FILE = 'test/cart.test.js';
 const runBy = (command) => makeProject({ 'package.json': JSON.stringify({ scripts: { test: command } }) });
@@ -29,20 +29,22 @@ describe('noTestsFound', () => {
     ['Vitest and a source', ['vitest'], ['src/cart.js'], WRITE_ONE, 'src/cart.js'],
     ['nothing', [], [], `Add Vitest with \`npm install --save-dev vitest\`. ${WRITE_ONE}`, 'package.json'],
   ])('asks a project with %s for a first test', async (_, packages, sources, fix, file) => {
-    expect(await noTestsFound(makeProject({}, { packages }), { project: { sources } })).toEqual({
-      kind: 'no-tests',
-      message: 'The project has no test files.',
-      fix,
-      file,
-      line: 1,
-    });
+    expect(await noTestsFound(makeProject({}, { packages }), { project: { testSetup: testSetup(), sources } })).toEqual(
+      {
+        kind: 'no-tests',
+        message: 'The project has no test files.',
+        fix,
+        file,
+        line: 1,
+      },
+    );
   });
 
   test.each([
     [{ [FILE]: '' }, `${FILE} looks like one`],
     [{ [FILE]: '', 'test/tax.test.js': '' }, `2 files look like tests, such as ${FILE}`],
   ])('names the tests that Vitest overlooks among %j', async (files, strays) => {
-    expect(await noTestsFound(makeProject(files), { project: { sources: [] } })).toEqual({
+    expect(await noTestsFound(makeProject(files), { project: { testSetup: testSetup(), sources: [] } })).toEqual({
       kind: 'will-not-run',
       message: `Vitest finds no test file, though ${strays}.`,
       fix: 'Add those files to `test.include` in the Vitest config.',
@@ -92,7 +94,7 @@ describe('startFailure', () => {
       install('@vitejs/plugin-vue'),
     ],
   ])('blames %s', (_, error, support, vitestConfig, file, fix) => {
-    expect(startFailure(error, makeProject({}), { project: { support } }, { vitestConfig })).toEqual({
+    expect(startFailure(error, makeProject({}), { project: { support, testSetup: testSetup(vitestConfig) } })).toEqual({
       kind: 'will-not-run',
       message: error.message,
       fix,
@@ -105,8 +107,8 @@ describe('startFailure', () => {
 describe('runFailure', () => {
   const fileRun = (rest) => ({ file: FILE, tests: [], errors: [], ...rest });
   const skipped = { state: 'skipped', line: 7 };
-  const failureOf = (files, syntaxErrors = [], config = {}) =>
-    runFailure(files, { project: { root: makeProject({}), config }, syntaxErrors });
+  const failureOf = (files, syntaxErrors = [], configFile = null) =>
+    runFailure(files, { project: { root: makeProject({}), testSetup: testSetup(configFile) }, syntaxErrors });
   const slipIn = (file) => ({ file, line: 4, message: "'}' expected." });
 
   test.each([
@@ -133,7 +135,7 @@ describe('runFailure', () => {
   });
 
   test('offers a check that uses the named Vitest config', () => {
-    const { fix } = failureOf([fileRun({ errors: ['No till'] })], [], { vitestConfig: 'unit.config.ts' });
+    const { fix } = failureOf([fileRun({ errors: ['No till'] })], [], 'unit.config.ts');
     expect(fix).toBe(`Mend it until \`npx vitest run ${FILE} --config unit.config.ts\` runs.`);
   });
 

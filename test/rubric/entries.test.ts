@@ -88,6 +88,7 @@ test('the scope says what narrowed the review', () => {
     shard: { index: 1, total: 2 },
     left_out: { mutants: 3, independence_files: 4 },
     rules_off: ['magic-number', 'vague-name'],
+    containment: ['guard'],
     source_files: [SOURCE],
     test_files: [],
     not_measured: [

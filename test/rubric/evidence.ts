@@ -1,3 +1,4 @@
+import { testSetup } from '../support/project.js';
 import { readTestFiles } from '../../src/syntax/tests/read-test-files.js';
 import { syntaxOf } from '../support/syntax.js';
 
@@ -168,6 +169,7 @@ export function evidenceOf({
     threshold: 70,
     strict: false,
     ruleSettings: {},
+    testSetup: testSetup(),
     change: null,
     only: null,
     shard: null,
@@ -188,7 +190,7 @@ export function evidenceOf({
       };
     }),
     run: {
-      vitestVersion: '4.1.0',
+      frameworkVersion: '4.1.0',
       containment: ['guard'],
       files,
       coverage: { source: 'v8', lines: ratio, branches: ratio, files: {} },

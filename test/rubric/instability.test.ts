@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { testSetup } from '../support/project.js';
 import { decide } from '../../src/rubric/decide.js';
 import { change, evidenceOf, failure, NOT_RUN, TEST_FILE, tests, withInstability } from './evidence.js';
 import { codesOf, issuesOf, reviewOf } from './review.js';
@@ -92,7 +93,7 @@ test.each([
     'npx vitest run --config unit.config.ts',
   ],
 ])('the command for %s uses the named Vitest config', (_, project, command) => {
-  expect(issuesOf(reviewOf({ ...project, vitestConfig: 'unit.config.ts' }))).toMatchObject([{ command }]);
+  expect(issuesOf(reviewOf({ ...project, testSetup: testSetup('unit.config.ts') }))).toMatchObject([{ command }]);
 });
 
 describe('tests that will not run', () => {

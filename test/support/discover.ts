@@ -10,5 +10,5 @@ export function discover(root, { config = {}, vitest = null, ...options } = {}) 
     coverage: { provider: null, include: [], exclude: [] },
     ...vitest,
   };
-  return discoverProject({ root, config: { ...DEFAULT_CONFIG, ...config }, vitest: reported, ...options });
+  return discoverProject({ root, config: { ...DEFAULT_CONFIG, ...config }, info: reported, ...options });
 }

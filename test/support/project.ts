@@ -47,3 +47,6 @@ export function makeProject(files, { packages = ['vitest'] } = {}) {
 export function cli(cwd, args, options = {}) {
   return execa(process.execPath, [CLI, ...args], { cwd, reject: false, ...options });
 }
+
+/** How an npm project runs Vitest. */
+export const testSetup = (configFile = null) => ({ framework: 'vitest', configFile, exec: 'npx' });

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { DEFAULT_CONFIG } from '../../src/project/default-config.js';
 import { openSyntax } from '../../src/syntax/syntax.js';
+import { testSetup } from './project.js';
 
 /** Parses a project held in a map of files: `*.test.*` are tests, the rest of `test/` is support. */
 export function syntaxOf(texts, config = {}) {
@@ -18,6 +19,7 @@ export function syntaxOf(texts, config = {}) {
   return openSyntax({
     root: '/',
     config: { ...DEFAULT_CONFIG, ...config },
+    testSetup: testSetup(config.vitestConfig),
     sources,
     tests,
     support,

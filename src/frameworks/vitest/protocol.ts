@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import type { TestFileRef, VitestInfo } from '../../model/project.js';
+import type { TestFileRef, SuiteInfo } from '../../model/project.js';
 import type { Setup, Trial, TrialError, TrialResult } from '../../runner/trial.js';
 
 /** What a runner, its Vitest host process and the host's worker say to each other. */
@@ -37,7 +37,7 @@ export interface WorkerOptions extends HostOptions {
 }
 
 export interface HostReady {
-  info: VitestInfo;
+  info: SuiteInfo;
   setup: Setup;
   /** Projects whose pool cannot run a file twice in one worker. */
   coldProjects: string[];

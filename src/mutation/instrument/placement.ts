@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { MOCK_OBJECTS, oneOf } from '../../frameworks/conventions.js';
 import { operatorOf } from '../../syntax/source/conditions.js';
 import { dottedName, isFunction, isLoop, statementList, unwrap, withWrappers } from '../../syntax/source/nodes.js';
 
@@ -14,8 +15,9 @@ const NO_VALUES = [
   SyntaxKind.SuperKeyword,
   SyntaxKind.ImportKeyword,
 ];
-const READ_BY_TOOLS =
-  /^(import|require|require\.resolve|import\.meta\..+|(vi|vitest|jest)\.(mock|unmock|doMock|doUnmock|hoisted))$/;
+const READ_BY_TOOLS = new RegExp(
+  String.raw`^(import|require|require\.resolve|import\.meta\..+|${oneOf(MOCK_OBJECTS)}\.(mock|unmock|doMock|doUnmock|hoisted))$`,
+);
 const REPLACED_BY_TOOLS = /^(import\.meta|process)\b/;
 
 function isValue(node: ts.Node): boolean {
@@ -79,7 +81,7 @@ function isReadByTools(node: ts.Node): boolean {
   return false;
 }
 
-/** Code whose very text a bundler, Vitest or Node reads, so that neither a probe nor a second version of it may appear. */
+/** Code whose very text a bundler, a test framework or Node reads, so that neither a probe nor a second version of it may appear. */
 export function isStatic(node: ts.Node): boolean {
   if (
     ts.isObjectLiteralExpression(node) &&

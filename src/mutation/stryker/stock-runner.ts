@@ -24,7 +24,7 @@ interface StockRunnerOptions {
   /** The suite's tests, by which a killer is placed and credited. */
   tests: CreditedTest[];
   workers: number;
-  vitestVersion: string;
+  frameworkVersion: string;
   signal?: AbortSignal;
 }
 
@@ -34,14 +34,14 @@ const INSTALLED_RUNNER = createRequire(import.meta.url)('@stryker-mutator/vitest
 const FIRST_RUNNER_FOR_VITEST_5 = '10.1.1';
 
 /** Call before any long work: older runners select no tests on Vitest 5, and so report survivors that are none. */
-export function refuseUnfitStockRunner(vitestVersion: string, version = INSTALLED_RUNNER.version): void {
+export function refuseUnfitStockRunner(frameworkVersion: string, version = INSTALLED_RUNNER.version): void {
   if (
-    Number.parseInt(vitestVersion, 10) < 5 ||
+    Number.parseInt(frameworkVersion, 10) < 5 ||
     version.localeCompare(FIRST_RUNNER_FOR_VITEST_5, 'en', { numeric: true }) >= 0
   )
     return;
   throw new UserError(
-    `--stock-runner cannot judge this project: Stryker's Vitest runner ${version} reports false survivors on Vitest ${vitestVersion}.`,
+    `--stock-runner cannot judge this project: Stryker's Vitest runner ${version} reports false survivors on Vitest ${frameworkVersion}.`,
     `Leave out --stock-runner, or on Node 22 or later override the @stryker-mutator packages to ${FIRST_RUNNER_FOR_VITEST_5} in your package.json.`,
   );
 }
@@ -68,10 +68,10 @@ export async function judgeWithStockRunner({
   mutants,
   tests,
   workers,
-  vitestVersion,
+  frameworkVersion,
   signal,
 }: StockRunnerOptions): Promise<Map<string, Verdict> | Act> {
-  refuseUnfitStockRunner(vitestVersion);
+  refuseUnfitStockRunner(frameworkVersion);
   if (mutants.length === 0) return new Map();
   const parsed = new Map(
     [...new Set(mutants.map(({ file }) => file))].map((file) => [

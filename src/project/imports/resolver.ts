@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { resolve as resolveField } from 'resolve.exports';
-import type { Project, VitestInfo } from '../../model/project.js';
+import type { Project, SuiteInfo } from '../../model/project.js';
 import type { Packages } from '../layout/packages.js';
 import type { Tree } from '../layout/tree.js';
 import { stringsIn, type Manifest } from '../manifest.js';
@@ -8,7 +8,7 @@ import { folderOf, nearestFolder, projectPath } from '../paths.js';
 import type { Locator } from './locate.js';
 import { tsconfigTargets } from './tsconfig-paths.js';
 
-type Aliases = VitestInfo['aliases'];
+type Aliases = SuiteInfo['aliases'];
 
 export function createResolver(
   tree: Tree,

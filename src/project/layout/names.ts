@@ -1,11 +1,18 @@
+import { CONFIG_TOOLS, FRAMEWORKS, IN_SOURCE_FLAGS, oneOf } from '../../frameworks/conventions.js';
 import { withoutComments } from '../imports/specifiers.js';
+
+const FRAMEWORK_NAME = oneOf(FRAMEWORKS.map(({ name }) => name));
+const IN_SOURCE_GUARD = new RegExp(String.raw`^[ \t]*if\s*\(\s*\(?import\.meta\b.*\.${oneOf(IN_SOURCE_FLAGS)}\b`, 'm');
+const TOOL_CONFIG = new RegExp(
+  String.raw`(^|/)(${oneOf(CONFIG_TOOLS)}|webpack|rollup|babel|eslint|playwright|tsup|tailwind|postcss)(\.[\w-]+)*\.config\.[^/]+$`,
+);
 
 /** What the name and place of a file say about it. */
 
 export const isCode = (file: string): boolean => /\.[cm]?[jt]sx?$/.test(file) && !/\.d(\.\w+)?\.[cm]?ts$/.test(file);
 export const isComponent = (file: string): boolean => /\.(vue|svelte|astro)$/.test(file);
 
-/** Vitest's default pattern, and Nest's `.e2e-spec`. */
+/** The frameworks' default pattern, and Nest's `.e2e-spec`. */
 export const hasTestName = (file: string): boolean => /\.(\w+-)?(test|spec)\.[cm]?[jt]sx?$/.test(file);
 
 const LOOSE_TEST_NAME = /((^|[/._-])(tests?|specs?)|[a-z0-9](Tests?|Spec))\.[cm]?[jt]sx?$|(^|\/)test[_-][^/]+$/;
@@ -26,8 +33,7 @@ function withoutTemplates(text: string | null): string {
   return withoutComments(text ?? '').replace(/`[^`\\]*(?:\\[\s\S][^`\\]*)*`/g, '``');
 }
 
-export const hasInSourceTests = (text: string | null): boolean =>
-  /^[ \t]*if\s*\(\s*\(?import\.meta\b.*\.vitest\b/m.test(text ?? '');
+export const hasInSourceTests = (text: string | null): boolean => IN_SOURCE_GUARD.test(text ?? '');
 
 const STAND_IN_FOLDER = /(^|\/)(__mocks?__|__fixtures?__|__testfixtures__|__snapshots__|__stubs__|test-?data)\//;
 const STAND_IN_NAME = /\.(test-d|spec-d|cy|e2e|bench|benchmark|stories|story|mocks?|fixtures?|stubs?)\.\w+$/;
@@ -41,7 +47,7 @@ export const isInMockFolder = (file: string): boolean => /(^|\/)_*mocks?_*\//.te
 
 const HELPER_WORDS = 'utils?|utilities|helpers?|support|setup|data|fixtures?|mocks?|kit|harness|factor(y|ies)';
 const HELPER_NAME = new RegExp(
-  `(^|[/._-])((vitest|jest|test(s|ing)?)[._-]?(${HELPER_WORDS})|setup[._-]?(tests?|vitest|jest)|testing|fixtures?|mocks?)(/|\\.\\w+$)`,
+  `(^|[/._-])((${FRAMEWORK_NAME}|test(s|ing)?)[._-]?(${HELPER_WORDS})|setup[._-]?(tests?|${FRAMEWORK_NAME})|testing|fixtures?|mocks?)(/|\\.\\w+$)`,
   'i',
 );
 
@@ -61,10 +67,7 @@ export const isBesideProduct = (inPackage: string): boolean =>
 export const isToolConfig = (inPackage: string): boolean =>
   /^(\.[^/]+|[^/]+\.(config|conf|workspace)(\.[\w-]+)*\.\w+|(gulp|grunt|danger|plop|knex|jake)file\.[^/]+)$/i.test(
     inPackage,
-  ) ||
-  /(^|\/)(vite|vitest|jest|webpack|rollup|babel|eslint|playwright|tsup|tailwind|postcss)(\.[\w-]+)*\.config\.[^/]+$/.test(
-    inPackage,
-  );
+  ) || TOOL_CONFIG.test(inPackage);
 
 /** Files that frameworks expect at the top of a package, even beside a `src` folder. */
 export const isUsualEntry = (inPackage: string): boolean =>

@@ -28,12 +28,12 @@ export async function findPackages(tree: Tree, testFiles: TestFileRef[]): Promis
     [...manifests].flatMap(([dir, { name }]) => (typeof name === 'string' && name !== '' ? [[dir, name]] : [])),
   );
   const declared = [...manifests.keys()].filter(await workspaceMatcher(tree, manifests.get('') ?? {}));
-  const ofVitest = vitestProjectFolders(testFiles, new Set([...names.keys(), ...declared]));
-  const folders = new Set([...declared, ...(declared.length > 0 || ofVitest.size > 1 ? ofVitest.keys() : [])]);
+  const ofFramework = testProjectFolders(testFiles, new Set([...names.keys(), ...declared]));
+  const folders = new Set([...declared, ...(declared.length > 0 || ofFramework.size > 1 ? ofFramework.keys() : [])]);
   folders.delete('');
   const workspaces = [...folders]
     .sort(byText)
-    .map((dir) => ({ name: names.get(dir) ?? ofVitest.get(dir) ?? dir, dir }));
+    .map((dir) => ({ name: names.get(dir) ?? ofFramework.get(dir) ?? dir, dir }));
   const importable = [...names].filter(
     ([dir, name]) => dir === '' || folders.has(dir) || isLinked(tree.root, name, dir),
   );
@@ -62,7 +62,7 @@ async function pnpmGlobs(tree: Tree): Promise<unknown> {
 }
 
 /** The folder of each Vitest project. Projects such as `unit` and `integration` share one, and are no packages. */
-function vitestProjectFolders(testFiles: TestFileRef[], packageFolders: Set<string>): Map<string, string> {
+function testProjectFolders(testFiles: TestFileRef[], packageFolders: Set<string>): Map<string, string> {
   const folders = new Map<string, string>();
   for (const name of new Set(testFiles.map(({ project }) => project).filter(Boolean))) {
     const files = testFiles.filter(({ project }) => project === name).map(({ file }) => file);

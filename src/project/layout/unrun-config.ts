@@ -1,13 +1,13 @@
 import path from 'node:path';
-import type { VitestInfo } from '../../model/project.js';
+import type { SuiteInfo } from '../../model/project.js';
 import { folderOf } from '../paths.js';
 import { itemsOf, propertiesOf, textsOf, tokensOf, valuesNamed, type Tokens } from './config-literals.js';
 import type { Tree } from './tree.js';
 
-type Alias = VitestInfo['aliases'][number];
+type Alias = SuiteInfo['aliases'][number];
 
 /** What the runner's config says in plain literals, for a review that runs nothing. */
-export interface UnrunConfig extends Pick<VitestInfo, 'aliases' | 'supportFiles'> {
+export interface UnrunConfig extends Pick<SuiteInfo, 'aliases' | 'supportFiles'> {
   /** Globs of test files. `include` is empty when the config does not spell it out. */
   include: string[];
   exclude: string[];

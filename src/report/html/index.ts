@@ -1,3 +1,4 @@
+import { DEFAULT_FRAMEWORK } from '../../frameworks/conventions.js';
 import type { Review, ReviewWithTexts } from '../../model/review.js';
 import type { HistoryEntry } from '../history-entry.js';
 import { mutationReport } from '../mutation-report.js';
@@ -53,7 +54,7 @@ export function renderHtml(input: ReviewWithTexts, history: HistoryEntry[]): str
       </main>
       <div id="viewer" hidden><p><a href="#mutants">← Back to the scorecard</a></p></div>
       <footer>test-architect ${review.validator.version} · scoring version ${review.scoring_version} · seed ${review.seed}${
-        review.suite.vitest_version && ` · Vitest ${review.suite.vitest_version}`
+        review.suite.vitest_version && ` · ${DEFAULT_FRAMEWORK.title} ${review.suite.vitest_version}`
       }</footer>
       ${jsonScript('page-data', pageData(input))}
       ${review.mutations.length > 0 && [jsonScript('viewer-report', mutationReport(input)), jsonScript('viewer-code', viewerCode())]}

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
+import { oneOf, RUN_FRAMEWORKS } from '../../frameworks/conventions.js';
 import type { Project } from '../../model/project.js';
 import { specifiersIn, withoutComments } from '../../project/imports/specifiers.js';
 import { isCode, isComponent } from '../../project/layout/names.js';
@@ -15,8 +16,9 @@ export interface Module {
   readsFiles: boolean;
 }
 
-const RUNS_CODE =
-  /^(node:)?(child_process|worker_threads|cluster|vm)$|^(execa|tinyexec|nano-spawn|cross-spawn|zx|shelljs|node-pty|piscina|tinypool|workerpool|jiti|tsx|vite-node|vitest\/node|miniflare|wrangler|cloudflare:test)(\/|$)|auto-?(import|load)|nuxt/;
+const RUNS_CODE = new RegExp(
+  `^(node:)?(child_process|worker_threads|cluster|vm)$|^(execa|tinyexec|nano-spawn|cross-spawn|zx|shelljs|node-pty|piscina|tinypool|workerpool|jiti|tsx|${oneOf(RUN_FRAMEWORKS.flatMap(({ loaders }) => loaders))}|miniflare|wrangler|cloudflare:test)(/|$)|auto-?(import|load)|nuxt`,
+);
 const COMPUTED_IMPORT =
   /\b(import|require|importActual)\s*\(\s*(?!(\/\*.*?\*\/\s*)*(['"][^'"]*['"]|`[^`$]*`)\s*[,)]|\s)|\bimport\.meta\.glob\b|\bnew\s+(Shared)?Worker\s*\(/;
 const READS_FILES = /^(node:)?fs(\/promises)?$|^(fs-extra|graceful-fs|dotenv|glob|globby|fast-glob|tinyglobby)(\/|$)/;

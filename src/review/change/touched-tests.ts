@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { oneOf, RUN_CONFIG_TOOLS } from '../../frameworks/conventions.js';
 import type { LineRange } from '../../model/evidence.js';
 import type { Project } from '../../model/project.js';
 import { hasHelperName, isCode, isTestMaterial } from '../../project/layout/names.js';
@@ -9,7 +10,7 @@ import { pairOff } from './pair-off.js';
 import { piecesOf, type Piece } from './test-pieces.js';
 
 export const WHOLE_FILE: LineRange[] = [[0, Infinity]];
-const RUNNER_CONFIG = /(^|\/)(vite|vitest)[.-][^/]*\.([cm]?[jt]s|json)$/;
+const RUNNER_CONFIG = new RegExp(String.raw`(^|/)${oneOf(RUN_CONFIG_TOOLS)}[.-][^/]*\.([cm]?[jt]s|json)$`);
 
 /** What a change did that might leave the tests weaker. Paths and lines are those of the base. */
 export interface Touched {

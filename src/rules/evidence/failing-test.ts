@@ -1,4 +1,4 @@
-import { vitestRun } from '../../model/shell.js';
+import { runCommand } from '../../frameworks/conventions.js';
 import { example, testOf } from './example.js';
 import { instabilities } from './instability.js';
 import { testKey } from './reach.js';
@@ -29,7 +29,7 @@ export const failingTest: EvidenceRule = {
         test,
         testId: test.testId,
         error: test.error ?? '',
-        command: vitestRun(seen.evidence.vitestConfig, [test.file]),
+        command: runCommand(seen.evidence.testSetup, [test.file]),
       }));
     const byTest = new Map(
       [...failed, ...instabilities(seen, 'always-fails')].map((found) => [testKey(found.test), found]),

@@ -1,4 +1,4 @@
-import { vitestRun } from '../../model/shell.js';
+import { runCommand } from '../../frameworks/conventions.js';
 import { oneLine } from '../../model/shorten.js';
 import { example, testOf } from './example.js';
 import type { EvidenceRule } from './rule.js';
@@ -19,7 +19,7 @@ export const suiteWillNotRun: EvidenceRule = {
     before: ["import './deleted-helper';", '', ...trims],
     after: trims,
   }),
-  find({ evidence: { failure, run, vitestConfig } }) {
+  find({ evidence: { failure, run, testSetup } }) {
     if (failure?.kind === 'no-tests') return [];
     if (failure) {
       const description = `The suite will not run: ${oneLine(failure.message, 600)}`;
@@ -31,7 +31,7 @@ export const suiteWillNotRun: EvidenceRule = {
           anchor: '',
           description,
           fix: failure.fix,
-          command: vitestRun(vitestConfig),
+          command: runCommand(testSetup),
         },
       ];
     }
@@ -44,7 +44,7 @@ export const suiteWillNotRun: EvidenceRule = {
         anchor: project,
         description: `${file} fails outside its tests: ${errorLine(errors[0] ?? '')}`,
         fix: `Mend the import, hook or unhandled error that stops ${file}.`,
-        command: vitestRun(vitestConfig, [file]),
+        command: runCommand(testSetup, [file]),
       }));
   },
 };

@@ -1,18 +1,19 @@
 import { ts } from 'ts-morph';
+import { IN_SOURCE_FLAGS } from '../../frameworks/conventions.js';
 import { dottedName, hasModifier, unwrap } from './nodes.js';
 
-function needsVitest(condition: ts.Expression): boolean {
+function guardsTests(condition: ts.Expression): boolean {
   const node = unwrap(condition);
-  if (!ts.isBinaryExpression(node)) return dottedName(node) === 'import.meta.vitest';
+  if (!ts.isBinaryExpression(node)) return IN_SOURCE_FLAGS.some((flag) => dottedName(node) === `import.meta.${flag}`);
   const operator = node.operatorToken.getText();
-  return ['&&', '!==', '!='].includes(operator) && (needsVitest(node.left) || needsVitest(node.right));
+  return ['&&', '!==', '!='].includes(operator) && (guardsTests(node.left) || guardsTests(node.right));
 }
 
 /** Types, imports, ambient declarations and in-source tests: none of it is behaviour of the product. */
 function isOutsideProduction(node: ts.Node): boolean {
   if (ts.isTypeNode(node)) return !ts.isExpressionWithTypeArguments(node);
-  if (ts.isIfStatement(node)) return needsVitest(node.expression);
-  if (ts.isExpressionStatement(node)) return needsVitest(node.expression);
+  if (ts.isIfStatement(node)) return guardsTests(node.expression);
+  if (ts.isExpressionStatement(node)) return guardsTests(node.expression);
   return (
     ts.isInterfaceDeclaration(node) ||
     ts.isTypeAliasDeclaration(node) ||

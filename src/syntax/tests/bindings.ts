@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { EXPECT_MODULES, IN_SOURCE_FLAGS, oneOf } from '../../frameworks/conventions.js';
 import type { Syntax } from '../syntax.js';
 import { findAll, isReference, memoize, nameOf, stringOf, unwrap } from './nodes.js';
 
@@ -22,8 +23,10 @@ export interface Bindings {
 }
 
 /** A test helper may live among the sources. */
-const USES_TEST_LIBRARY =
-  /^(import|\})[^\n]*from\s*['"](vitest|chai|@jest\/globals)['"]|^\s+expect\(.*\)\.(not\.)?to[A-Z]/m;
+const USES_TEST_LIBRARY = new RegExp(
+  String.raw`^(import|\})[^\n]*from\s*['"](${oneOf(EXPECT_MODULES)}|chai)['"]|^\s+expect\(.*\)\.(not\.)?to[A-Z]`,
+  'm',
+);
 const PROJECT_SPECIFIER = /^(\.|\/|#|~|@\/|\$lib)/;
 const LOADERS = new Set(['require', 'importActual', 'requireActual']);
 
@@ -85,7 +88,9 @@ export function openBindings(syntax: Syntax): Bindings {
       !tests.has(file) ||
       !ts.findAncestor(
         node,
-        (outer) => ts.isIfStatement(outer) && outer.expression.getText().includes('import.meta.vitest'),
+        (outer) =>
+          ts.isIfStatement(outer) &&
+          IN_SOURCE_FLAGS.some((flag) => outer.expression.getText().includes(`import.meta.${flag}`)),
       )
     );
   }

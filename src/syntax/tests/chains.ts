@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { FRAMEWORKS, MOCK_OBJECTS, oneOf, TEST_MODULES } from '../../frameworks/conventions.js';
 import { loadedBy, type Bindings } from './bindings.js';
 import { isAccess, nameOf, unwrap, wrapped } from './nodes.js';
 
@@ -15,13 +16,14 @@ export interface Chain {
   links: Link[];
 }
 
-const FRAMEWORKS =
-  /^(global|vitest(\/.*)?|vite-plus\/test|@jest\/globals|(bun:)?test|mocha|chai|expect|@playwright\/test|@(fast-check|effect)\/(vitest|jest)|@?storybook\/test)$/;
+const TEST_LIBRARY = new RegExp(
+  `^(global|${oneOf(TEST_MODULES)}(/.*)?|(bun:)?test|chai|expect|@playwright/test|@?storybook/test)$`,
+);
 const ASSERT_MODULES = /^((power-|uvu\/)?assert(\/strict)?|@std\/assert)$/;
 const MAX_ALIASES = 8;
 
 export function isFramework(chain: Chain): boolean {
-  return FRAMEWORKS.test(chain.module);
+  return TEST_LIBRARY.test(chain.module);
 }
 
 function extend(chain: Chain, link: Link): Chain {
@@ -61,13 +63,15 @@ export function chainOf(bindings: Bindings, expression: ts.Node, aliases = 0): C
     const chain = ofDeclaration(bindings, binding.node, aliases);
     if (chain && chain.module !== 'other') return chain;
   }
-  // `const { it } = import.meta.vitest` may stand outside the block of in-source tests.
+  // `const { it } = import.meta.…` may stand outside the block of in-source tests.
   if (binding?.kind === 'production' && binding.node && ts.isBindingElement(binding.node) && aliases < MAX_ALIASES) {
     const chain = ofDeclaration(bindings, binding.node, aliases);
-    if (chain?.module === 'vitest') return chain;
+    if (chain && FRAMEWORKS.some(({ inSourceFlag, name }) => inSourceFlag && name === chain.module)) return chain;
   }
   if (isAccess(node)) {
-    if (ts.isMetaProperty(node.expression) && nameOf(node) === 'vitest') return { module: 'vitest', links: [] };
+    const inSource =
+      ts.isMetaProperty(node.expression) && FRAMEWORKS.find(({ inSourceFlag }) => inSourceFlag === nameOf(node));
+    if (inSource) return { module: inSource.name, links: [] };
     return extend(chainOf(bindings, node.expression, aliases), { name: nameOf(node) });
   }
   if (ts.isCallExpression(node)) return called(chainOf(bindings, node.expression, aliases), node.arguments);
@@ -85,5 +89,5 @@ export function endsChain(node: ts.Node): boolean {
 export function mockingLinks(chain: Chain): Link[] {
   const [first, ...rest] = chain.links;
   if (chain.module === 'sinon') return first?.name === 'createSandbox' ? rest : chain.links;
-  return isFramework(chain) && first && ['vi', 'vitest', 'jest', 'sinon'].includes(first.name) ? rest : [];
+  return isFramework(chain) && first && [...MOCK_OBJECTS, 'sinon'].includes(first.name) ? rest : [];
 }

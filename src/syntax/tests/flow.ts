@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { MOCK_OBJECTS } from '../../frameworks/conventions.js';
 import { loadedBy, type Binding } from './bindings.js';
 import { chainOf, isFramework, mockingLinks } from './chains.js';
 import { assertionAt } from './checks/assertion.js';
@@ -17,7 +18,7 @@ export const Origin = { test: 0, mock: 1, stubbedSubject: 2, ambient: 3, product
 const PURE_GLOBALS = new Set(
   `undefined NaN Infinity Math JSON Object Array String Number Boolean BigInt Symbol RegExp Map Set WeakMap WeakSet Promise Reflect Proxy Intl
   Error TypeError RangeError SyntaxError Function URL URLSearchParams Buffer Uint8Array TextEncoder TextDecoder parseInt parseFloat isNaN isFinite
-  encodeURIComponent decodeURIComponent structuredClone btoa atob setTimeout Date expect assert vi jest sinon it test describe`.split(
+  encodeURIComponent decodeURIComponent structuredClone btoa atob setTimeout Date expect assert ${MOCK_OBJECTS.join(' ')} sinon it test describe`.split(
     /\s+/,
   ),
 );

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { BROWSER_PACKAGES, oneOf } from '../../frameworks/conventions.js';
 import type { Layer } from '../../model/test-facts.js';
 import { nameOf } from './nodes.js';
 
@@ -12,8 +13,9 @@ const SIGNS: { layer: Layer; path: RegExp; imports: RegExp; calls: RegExp }[] = 
   {
     layer: 'integration',
     path: /(^|[/._-])(integration|int)[/._-]/i,
-    imports:
-      /^(@testing-library\/(?!jest-dom)|@vue\/test-utils|vitest-browser-|enzyme|supertest|light-my-request|testcontainers|@testcontainers\/|execa|(node:)?child_process)/,
+    imports: new RegExp(
+      `^(@testing-library/(?!jest-dom)|@vue/test-utils|${oneOf(BROWSER_PACKAGES)}|enzyme|supertest|light-my-request|testcontainers|@testcontainers/|execa|(node:)?child_process)`,
+    ),
     calls: /\b(screen\.(get|find|query)\w*By\w+|userEvent\.\w+|(app|server)\.(inject|listen|request))\(/,
   },
 ];

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { ts } from 'ts-morph';
+import { CONFIG_TOOLS, DEFAULT_FRAMEWORK, FRAMEWORKS, oneOf, type Conventions } from '../../frameworks/conventions.js';
 import type { Syntax } from '../syntax.js';
 import { openBindings, type Bindings } from './bindings.js';
 import { isAssignment, memoize, nameOf, walk } from './nodes.js';
@@ -15,14 +16,17 @@ export interface Reader {
   setupHooks: Hook[];
   /** The runner options that are on, of those that undo mocks between tests. */
   autoResets: Set<string>;
-  usesJest: boolean;
+  /** Whose `expect` a test gets when it imports none. */
+  framework: Conventions;
   /** The functions and members of production code that have this name. */
   declaredInProduction(name: string): ts.Node[];
   /** Whether some object or class in the tests has a method of this name. */
   isHelperMethod(name: string): boolean;
 }
 
-const CONFIG_FILE = /^((vite|vitest|jest)\.[\w.]*(config|workspace|shared)[\w.]*|package\.json)$/;
+const CONFIG_FILE = new RegExp(
+  String.raw`^(${oneOf(CONFIG_TOOLS)}\.[\w.]*(config|workspace|shared)[\w.]*|package\.json)$`,
+);
 
 /** The config is read as text, since `--static` runs nothing. */
 function configTextOf({ project }: Syntax): string {
@@ -41,7 +45,7 @@ function configTextOf({ project }: Syntax): string {
     }
   });
   const parsed = Object.keys(project.texts).filter(
-    (file) => CONFIG_FILE.test(path.posix.basename(file)) || file === project.config.vitestConfig,
+    (file) => CONFIG_FILE.test(path.posix.basename(file)) || file === project.testSetup.configFile,
   );
   return [...onDisk, ...parsed.map((file) => project.texts[file])].join('\n');
 }
@@ -89,7 +93,9 @@ export function openReader(syntax: Syntax): Reader {
         ),
       ].map((match) => match[1]!),
     ),
-    usesJest: /\bjest\b/.test(config) && !/\bvitest\b/.test(config),
+    framework:
+      FRAMEWORKS.find(({ name, mockObjects }) => mockObjects.length > 0 && new RegExp(`\\b${name}\\b`).test(config)) ??
+      DEFAULT_FRAMEWORK,
     declaredInProduction: (name) => declarationsIn(project.sources).get(name) ?? [],
     isHelperMethod: memoize((name: string) =>
       (declarationsIn(testCode).get(name) ?? []).some(

@@ -1,10 +1,9 @@
+import { runCommand } from '../../frameworks/conventions.js';
 import type { Project } from '../../model/project.js';
 import type { TestFileRun } from '../../model/run.js';
-import { vitestRun } from '../../model/shell.js';
 import { UserError } from '../../model/user-error.js';
 import { hasTestName } from '../../project/layout/names.js';
 import { openTree } from '../../project/layout/tree.js';
-import { toolLauncher } from '../../project/own-command.js';
 import { byText } from '../../project/paths.js';
 import { resolveRoot } from '../../project/root.js';
 import { counted } from '../../report/wording.js';
@@ -129,7 +128,7 @@ async function auditProject(
   const tasks = checked.map(({ task }) =>
     scenarios?.thin.has(task) ? { ...task, triangulation: 'thin' as const } : task,
   );
-  const suiteCommand = vitestRun(project.config.vitestConfig, [], toolLauncher(project.root, 'vitest'));
+  const suiteCommand = runCommand(project.testSetup);
 
   return {
     ...verdictOf(tasks, findings),

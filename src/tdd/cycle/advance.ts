@@ -1,7 +1,5 @@
 import { inspect } from 'node:util';
-import { vitestRun } from '../../model/shell.js';
 import { UserError } from '../../model/user-error.js';
-import { toolLauncher } from '../../project/own-command.js';
 import { resolveRoot } from '../../project/root.js';
 import { checkTddOptions } from '../check-options.js';
 import { withCycleProject } from './cycle-project.js';
@@ -12,7 +10,7 @@ import { red } from './red.js';
 import { refactor } from './refactor.js';
 import { changedFiles, hashFiles } from './snapshot.js';
 import { findLedger, isOpen, refuseIfOvertaken, writeLedger, type Cycle } from './state.js';
-import { blocked, outOfOrder, statusOf, type CycleStatus } from './status.js';
+import { blocked, outOfOrder, statusOf, testCommand, type CycleStatus } from './status.js';
 
 export type PhaseName = 'red' | 'green' | 'refactor';
 
@@ -44,8 +42,8 @@ export async function advanceCycle(phase: PhaseName, options: PhaseOptions = {})
     cycle,
     phase === 'red' ? { ...options, workers: 1 } : options,
     async (runnable) => {
-      const vitestConfig = runnable.project.config.vitestConfig ?? undefined;
-      const current = { ...cycle, filesModified, vitestConfig, exec: toolLauncher(root, 'vitest') };
+      const { configFile, exec } = runnable.project.testSetup;
+      const current = { ...cycle, filesModified, vitestConfig: configFile ?? undefined, exec };
       return { current, result: await judge({ cycle: current, runnable, hashes, changed, options }) };
     },
   );
@@ -68,12 +66,12 @@ function attempted(phase: PhaseName, slug: string, cycle: Cycle, reason: string)
       ...status,
       red: {
         testWritten: touched(test),
-        command: vitestRun(cycle.vitestConfig, [test], cycle.exec),
+        command: testCommand(cycle, [test]),
         failedForExpectedReason: false,
         evidence: reason,
       },
     };
-  const command = vitestRun(cycle.vitestConfig, [], cycle.exec);
+  const command = testCommand(cycle);
   if (phase === 'green')
     return { ...status, green: { implementationChanged: touched(impl), command, passed: false, evidence: reason } };
   return { ...status, refactor: { performed: true, command, passed: false, summary: reason } };

@@ -1,4 +1,4 @@
-import { vitestRun } from '../../model/shell.js';
+import { DEFAULT_FRAMEWORK, runCommand } from '../../frameworks/conventions.js';
 import { counted } from '../../report/wording.js';
 import { listed } from '../words.js';
 import type { Cycle } from './state.js';
@@ -60,11 +60,16 @@ export function safetyNetText({ isNew, passed, total }: Cycle['safetyNet']): str
   return total === 0 ? 'N/A (no tests yet)' : `${passed}/${total}`;
 }
 
+/** Runs these test files, or the suite, as the cycle's last phase did. */
+export function testCommand({ vitestConfig, exec = 'npx' }: Cycle, files: string[] = []): string {
+  return runCommand({ framework: DEFAULT_FRAMEWORK.name, configFile: vitestConfig ?? null, exec }, files);
+}
+
 export function statusOf(slug: string, cycle: Cycle, warnings: string[] = []): CycleStatus {
   const { number, phase, behavior, filesModified, impl, test, relatedTests, doneCriteria, red, green, refactor } =
     cycle;
   const failures = red?.tests.map(({ name, error }) => `"${name}": ${error}`) ?? [];
-  const suite = vitestRun(cycle.vitestConfig, [], cycle.exec);
+  const suite = testCommand(cycle);
   return {
     ...NO_CYCLE,
     status: phase,
@@ -73,7 +78,7 @@ export function statusOf(slug: string, cycle: Cycle, warnings: string[] = []): C
     ...(red && {
       red: {
         testWritten: true,
-        command: vitestRun(cycle.vitestConfig, [test], cycle.exec),
+        command: testCommand(cycle, [test]),
         failedForExpectedReason: true,
         evidence: listed(failures),
       },

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type { TestSpecification, Vitest } from 'vitest/node';
-import type { VitestInfo } from '../../../model/project.js';
+import type { SuiteInfo } from '../../../model/project.js';
 import { byText, projectPath } from '../../../project/paths.js';
 import { projectFiles } from '../../../sandbox/project-terms.js';
 import type { HostOptions } from '../protocol.js';
@@ -16,7 +16,7 @@ export function describeVitest(
   vitest: Vitest,
   specifications: TestSpecification[],
   { places, vitest: install }: HostOptions,
-): VitestInfo {
+): SuiteInfo {
   const projects = [...new Set([vitest.getRootProject(), ...vitest.projects])];
   const pools = vitest.projects.map(({ config }) => (config as Vitest3Pools).poolOptions?.[config.pool]);
   const support = projects.flatMap(({ config, vite }) =>

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { FRAMEWORKS } from '../../../frameworks/conventions.js';
 import type { Check, CheckFlaw, Checkpoint } from '../../../model/test-facts.js';
 import { chainOf } from '../chains.js';
 import { Origin, originOf } from '../flow.js';
@@ -40,10 +41,11 @@ function countsAssertions(scene: Scene): boolean {
   );
 }
 
-/** Vitest waits for a forgotten `resolves` or `rejects` when the test ends; nothing waits for the others. */
+/** Some frameworks wait for a forgotten `resolves` or `rejects` when the test ends; nothing waits for the others. */
 function isAwaitedByRunner(scene: Scene, { node, promise }: Assertion): boolean {
   const { module } = chainOf(scene.reader.bindings, node);
-  return promise !== 'other' && (module === 'vitest' || (module !== '@jest/globals' && !scene.reader.usesJest));
+  const framework = FRAMEWORKS.find(({ modules }) => modules[0] === module) ?? scene.reader.framework;
+  return promise !== 'other' && framework.awaitsForgottenAssertions;
 }
 
 function floats({ node, promise }: Assertion): boolean {

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { MOCK_OBJECTS, oneOf } from '../../../frameworks/conventions.js';
 import type { Leak } from '../../../model/test-facts.js';
 import { chainOf, mockingLinks } from '../chains.js';
 import {
@@ -16,6 +17,8 @@ import {
 import type { Hook } from '../outline.js';
 import { cleanupSteps, hookSteps, type FileScene, type Scene } from '../scene.js';
 import { siteOf, type Step } from '../steps.js';
+
+const SETS_PROPERTY = new RegExp(String.raw`^(Object\.(assign|defineProperty)|Reflect\.|${oneOf(MOCK_OBJECTS)}\.stub)`);
 
 interface Change {
   step: Step;
@@ -70,10 +73,7 @@ function changeAt(file: FileScene, step: Step, around: Step[]): Change | undefin
           [nameOf(target), nameOf(target.expression)].includes(nameOf(written)) ||
           (isAccess(written) && nameOf(written) === '')
         );
-      return (
-        ts.isCallExpression(other) &&
-        /^(Object\.(assign|defineProperty)|Reflect\.|vi\.stub)/.test(other.expression.getText())
-      );
+      return ts.isCallExpression(other) && SETS_PROPERTY.test(other.expression.getText());
     };
     return { step, kind: isEnv ? 'env' : 'global', name: nameOf(target), options: [], isUndoneBy };
   }

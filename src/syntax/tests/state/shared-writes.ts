@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { MOCK_OBJECTS, oneOf } from '../../../frameworks/conventions.js';
 import type { Mention } from '../../../model/test-facts.js';
 import { functionIn, isConstant } from '../declarations.js';
 import {
@@ -20,6 +21,8 @@ import { cleanupSteps, hookSteps, type Scene } from '../scene.js';
 import { siteOf, type Step } from '../steps.js';
 import { effectsOf } from './effects.js';
 import { unclearedMocksIn } from './shared-mocks.js';
+
+const NEW_MOCK = new RegExp(String.raw`^${oneOf(MOCK_OBJECTS)}\.fn`);
 
 const RESETS = /^(clear|reset|restore|empty|truncate|flush|dispose|destroy|clean)/i;
 const MAY_OVERWRITE =
@@ -131,7 +134,7 @@ export function sharedWritesIn(scene: Scene): Mention[] {
           !assertion.negated &&
           (assertion.matcher === 'toThrow' || assertion.promise === 'rejects'),
       );
-      const isMock = isAssignment(step.node) && /^(vi|jest)\.fn/.test(step.node.right.getText());
+      const isMock = isAssignment(step.node) && NEW_MOCK.test(step.node.right.getText());
       if (
         !variable ||
         writes.has(variable) ||

@@ -1,12 +1,12 @@
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { detectRunner, installCommand } from '../../src/project/runner-kind.js';
+import { detectFramework, installCommand } from '../../src/project/detect-framework.js';
 import { makeProject } from '../support/project.js';
 
 const manifest = (fields) => ({ 'package.json': JSON.stringify(fields) });
 const uninstalled = (files) => makeProject(files, { packages: [] });
 
-describe('detectRunner', () => {
+describe('detectFramework', () => {
   it.each([
     ['vitest', manifest({ devDependencies: { vitest: '4', '@testing-library/jest-dom': '6' } })],
     ['vitest', { ...manifest({ scripts: { test: 'jest' } }), 'vitest.config.ts': '' }],
@@ -14,13 +14,13 @@ describe('detectRunner', () => {
     ['jest', { 'jest.config.js': '' }],
     ['jest', manifest({ scripts: { test: 'react-scripts test' } })],
     ['mocha', { '.mocharc.yml': '' }],
-    ['none', {}],
+    [undefined, {}],
   ])('says %s for %j', (expected, files) => {
-    expect(detectRunner(uninstalled(files))).toBe(expected);
+    expect(detectFramework(uninstalled(files))?.name).toBe(expected);
   });
 
   it('takes an installed Vitest when nothing is declared', () => {
-    expect(detectRunner(makeProject({}))).toBe('vitest');
+    expect(detectFramework(makeProject({})).name).toBe('vitest');
   });
 
   it("takes the workspace's runner for one of its packages", () => {
@@ -29,7 +29,7 @@ describe('detectRunner', () => {
       'app/package.json': '{}',
     });
 
-    expect(detectRunner(path.join(root, 'app'))).toBe('jest');
+    expect(detectFramework(path.join(root, 'app')).name).toBe('jest');
   });
 });
 
