@@ -3,11 +3,11 @@ import path from 'node:path';
 import { foldersUpFrom, projectPath } from '../project/paths.js';
 import { jsonText, terminalText } from '../report/escape.js';
 import type { PhaseName } from '../tdd/cycle/advance.js';
-import type { AuditOptions, CycleStatus, PhaseOptions, ReportOptions, StartOptions } from '../tdd/index.js';
+import type { CycleStatus } from '../tdd/index.js';
+import type { AuditOptions, PhaseOptions, ReportOptions, StartOptions, TddOptions } from '../tdd/options.js';
 import { checkPlan } from '../tdd/plan/check-plan.js';
 import { renderPlan } from '../tdd/plan/render-plan.js';
 import { readText } from '../tdd/read-text.js';
-import type { TddOptions } from '../tdd/run-tests.js';
 import { withProgress } from './with-progress.js';
 
 export type Formatted<Options> = Options & { format: string };

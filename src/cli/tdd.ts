@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import type { AuditOptions, PhaseOptions, ReportOptions, StartOptions } from '../tdd/index.js';
+import type { AuditOptions, PhaseOptions, ReportOptions, StartOptions } from '../tdd/options.js';
 import { parseText, SHARED_FLAGS } from './flags.js';
 import type { Formatted } from './tdd-actions.js';
 

@@ -3,15 +3,14 @@ import type { Depth, Evidence } from '../model/evidence.js';
 import type { Config } from '../model/project.js';
 import { readBaseline } from '../project/baseline-file.js';
 import { loadConfig } from '../project/config/load-config.js';
+import { testSetupOf } from '../project/detect-framework.js';
 import { currentCommit } from '../project/git.js';
 import { commandsFor } from '../project/own-command.js';
 import { resolveRoot } from '../project/root.js';
-import { testSetupOf } from '../project/detect-framework.js';
 import { startBudget, type Budget } from './budget.js';
 import { chosenCacheRoot } from './cache/cache-folder.js';
 import type { Diff } from './change/diff.js';
-import { checkOptions, REVIEW_DEMANDS } from './check-options.js';
-import type { ReviewOptions } from './options.js';
+import { checkOptions, REVIEW_OPTIONS, type ReviewOptions } from './options.js';
 
 /** The options of a review with everything filled in. */
 export interface Request extends Omit<ReviewOptions, 'config' | 'out'> {
@@ -32,7 +31,7 @@ export interface Request extends Omit<ReviewOptions, 'config' | 'out'> {
 export type ChangeRequest = Request & { diff: Diff };
 
 export async function resolveRequest(options: ReviewOptions): Promise<Request> {
-  checkOptions(options, REVIEW_DEMANDS);
+  checkOptions(options, REVIEW_OPTIONS);
   const budget = options.budgetMs === undefined ? undefined : startBudget(options.budgetMs);
   const root = resolveRoot(options.dir ?? '.');
   const config = await loadConfig(root, options.config);

@@ -1,8 +1,7 @@
 import type { Review } from '../model/review.js';
 import { decide } from '../rubric/decide.js';
-import { warnOfUnknownOptions } from './check-options.js';
 import { gatherEvidence } from './gather.js';
-import type { ReviewOptions } from './options.js';
+import { warnOfUnknownOptions, type ReviewOptions } from './options.js';
 
 /** Reviews a project's test suite. The result is what `report.json` holds; no report is written. */
 export async function review(options: ReviewOptions = {}): Promise<Review> {

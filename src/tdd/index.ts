@@ -1,10 +1,9 @@
 export type { Audit, AuditFinding, AuditTask } from './audit/audit-result.js';
 export { auditTdd } from './audit/audit.js';
-export type { AuditOptions } from './audit/inputs.js';
 export { renderAudit } from './audit/render-audit.js';
 export { advanceCycle } from './cycle/advance.js';
-export type { PhaseOptions } from './cycle/phase.js';
-export { reportCycles, type CycleReport, type ReportOptions } from './cycle/report.js';
-export { startCycle, type StartOptions } from './cycle/start.js';
+export { reportCycles, type CycleReport } from './cycle/report.js';
+export { startCycle } from './cycle/start.js';
 export type { CycleStatus } from './cycle/status.js';
+export type { AuditOptions, PhaseOptions, ReportOptions, StartOptions } from './options.js';
 export { checkPlan, type PlanCheck, type PlanFinding } from './plan/check-plan.js';

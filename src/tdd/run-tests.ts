@@ -4,23 +4,14 @@ import type { Overlay } from '../model/project.js';
 import type { TestFileRun, TestRun } from '../model/run.js';
 import { UserError } from '../model/user-error.js';
 import { loadConfig } from '../project/config/load-config.js';
+import { openWorkbench, readProject, type RunnableProject, type LoadOptions } from '../review/load-project.js';
 import { refuseOtherRunners, startFailure } from '../review/suite-failure.js';
 import { matchTests } from '../review/suite-run.js';
-import { openWorkbench, readProject, type RunnableProject, type LoadOptions } from '../review/load-project.js';
 import { errorsOutsideTests, testRef, type DryRun } from '../runner/dry-run.js';
 import { StartError, type TrialError } from '../runner/trial.js';
 import type { Act } from '../sandbox/acts.js';
 import { failuresOf } from './failures.js';
-
-export interface TddOptions {
-  /** The project's folder. Defaults to the current one. */
-  dir?: string;
-  /** Path of the test-architect config file. */
-  config?: string;
-  workers?: number;
-  onProgress?: OnProgress;
-  signal?: AbortSignal;
-}
+import type { TddOptions } from './options.js';
 
 export interface TriedTest extends TestRun {
   thrown?: TrialError;

@@ -9,9 +9,10 @@ import { resolveRoot } from '../../project/root.js';
 import { counted } from '../../report/wording.js';
 import { readProject, type ParsedProject, type RunnableProject } from '../../review/load-project.js';
 import { measure } from '../../review/measure.js';
-import { checkTddOptions } from '../check-options.js';
+import { checkOptions } from '../../review/options.js';
 import { countTests, failuresOf } from '../failures.js';
 import { subjectsOf } from '../imports.js';
+import { AUDIT_OPTIONS, type AuditOptions } from '../options.js';
 import { loadOptions, runFiles, tryOpening } from '../run-tests.js';
 import type { Audit, AuditFinding } from './audit-result.js';
 import { checkAssertions } from './check-assertions.js';
@@ -19,7 +20,7 @@ import { checkCoverage } from './check-coverage.js';
 import { checkLayers } from './check-layers.js';
 import { checkRows, type CheckedRow } from './check-rows.js';
 import { checkScenarios } from './check-scenarios.js';
-import { readInputs, type AuditInputs, type AuditOptions } from './inputs.js';
+import { readInputs, type AuditInputs } from './inputs.js';
 import { replayRed } from './replay-red.js';
 import { runQualityTools } from './run-quality-tools.js';
 import { complianceOf, verdictOf } from './verdict.js';
@@ -162,7 +163,7 @@ async function auditProject(
 
 /** Checks a TDD Cycle Evidence table against the project, by running its tests in a disposable copy. */
 export async function auditTdd(options: AuditOptions = {}): Promise<Audit> {
-  checkTddOptions(options);
+  checkOptions(options, AUDIT_OPTIONS);
   const root = resolveRoot(options.dir ?? '.');
   const inputs = await readInputs(root, options);
   const opening = await loadOptions(root, options);

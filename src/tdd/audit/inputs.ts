@@ -5,22 +5,11 @@ import { currentCommit, git, repositoryPrefix } from '../../project/git.js';
 import { projectPath } from '../../project/paths.js';
 import { readDiff, type Diff } from '../../review/change/diff.js';
 import { readEvidence, type EvidenceRow } from '../evidence/read-evidence.js';
+import type { AuditOptions } from '../options.js';
 import { readText } from '../read-text.js';
-import type { TddOptions } from '../run-tests.js';
 import { EVIDENCE_FILE, ownFolders, SDD_FOLDER, slugFolder, slugsWith } from '../sdd-folder.js';
 import { listed } from '../words.js';
 import { readSpec, type Behaviour } from './read-spec.js';
-
-export interface AuditOptions extends TddOptions {
-  /** A Markdown file with the table. By default `.sdd/<slug>/tdd-evidence.md`. */
-  evidence?: string;
-  /** Needed only when several slugs have evidence. */
-  slug?: string;
-  /** Markdown, Gherkin or a plan, which names the scenarios. */
-  spec?: string;
-  /** The git ref that the change started from. Its new tests are also run on that ref's sources. */
-  since?: string;
-}
 
 export interface AuditInputs {
   evidenceFile: string;

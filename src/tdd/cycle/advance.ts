@@ -1,11 +1,12 @@
 import { inspect } from 'node:util';
 import { UserError } from '../../model/user-error.js';
 import { resolveRoot } from '../../project/root.js';
-import { checkTddOptions } from '../check-options.js';
+import { checkOptions } from '../../review/options.js';
+import { PHASE_OPTIONS, type PhaseOptions } from '../options.js';
 import { withCycleProject } from './cycle-project.js';
 import { recordEvidence } from './evidence-row.js';
 import { green } from './green.js';
-import type { Phase, PhaseOptions } from './phase.js';
+import type { Phase } from './phase.js';
 import { red } from './red.js';
 import { refactor } from './refactor.js';
 import { changedFiles, hashFiles } from './snapshot.js';
@@ -25,7 +26,7 @@ const PHASES: Record<PhaseName, { judge: Phase; follows: Cycle['phase'][] }> = {
 export async function advanceCycle(phase: PhaseName, options: PhaseOptions = {}): Promise<CycleStatus> {
   if (!Object.hasOwn(PHASES, phase))
     throw new UserError(`There is no phase ${inspect(phase)}.`, "Give 'red', 'green' or 'refactor'.");
-  checkTddOptions(options);
+  checkOptions(options, PHASE_OPTIONS);
   const root = resolveRoot(options.dir ?? '.');
   const ledger = findLedger(root, options.slug);
   const cycle = ledger?.cycles.at(-1);

@@ -3,7 +3,8 @@ import { UserError } from '../../model/user-error.js';
 import { isCode } from '../../project/layout/names.js';
 import { readProject, type RunnableProject } from '../../review/load-project.js';
 import { allowLine, describeAct, THIS_MACHINE } from '../../sandbox/acts.js';
-import { loadOptions, runFiles, tryOpening, type FileTrial, type TddOptions } from '../run-tests.js';
+import type { TddOptions } from '../options.js';
+import { loadOptions, runFiles, tryOpening, type FileTrial } from '../run-tests.js';
 import { textOnDisk, type Scope } from './snapshot.js';
 
 /** Opens the project for one phase. An implementation that does not exist yet is read as empty, so that imports of it resolve. */

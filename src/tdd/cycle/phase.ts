@@ -1,15 +1,8 @@
 import type { RunnableProject } from '../../review/load-project.js';
-import type { TddOptions } from '../run-tests.js';
+import type { PhaseOptions } from '../options.js';
 import type { Hashes } from './snapshot.js';
 import type { Cycle, OpenCycle } from './state.js';
 import type { Refusal } from './status.js';
-
-export interface PhaseOptions extends TddOptions {
-  /** Defaults to the slug that was used last. */
-  slug?: string;
-  /** For REFACTOR: what was cleaned up, in the user's words. */
-  summary?: string;
-}
 
 export interface PhaseInput {
   cycle: OpenCycle;

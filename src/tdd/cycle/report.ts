@@ -1,13 +1,12 @@
-import type { Depth } from '../../model/evidence.js';
 import type { Coverage, TestFileRun } from '../../model/run.js';
 import { UserError } from '../../model/user-error.js';
 import { resolveRoot } from '../../project/root.js';
 import { gatherEvidence } from '../../review/gather.js';
+import { checkOptions } from '../../review/options.js';
 import { decide } from '../../rubric/decide.js';
 import { percentOf } from '../audit/check-coverage.js';
-import { checkTddOptions } from '../check-options.js';
 import { countTests } from '../failures.js';
-import type { TddOptions } from '../run-tests.js';
+import { type ReportOptions, REPORT_OPTIONS } from '../options.js';
 import { findLedger, type Cycle, type Ledger } from './state.js';
 
 /** What `tdd report` prints. Outside programs rely on these names. */
@@ -30,13 +29,6 @@ export interface CycleReport {
       coverage_source: Coverage['source'] | null;
     };
   };
-}
-
-export interface ReportOptions extends TddOptions {
-  /** Defaults to the slug that was used last. */
-  slug?: string;
-  /** Of the review that gives the score. */
-  depth?: Depth;
 }
 
 const threeDigits = (number: number): string => String(number).padStart(3, '0');
@@ -84,7 +76,7 @@ function idOf({ createdAt, cycles }: Ledger): string {
 
 /** The cycles of a slug, with the final state measured now by a review of the project. */
 export async function reportCycles(given: ReportOptions = {}): Promise<CycleReport> {
-  checkTddOptions(given);
+  checkOptions(given, REPORT_OPTIONS);
   const { slug, ...options } = given;
   const root = resolveRoot(options.dir ?? '.');
   const ledger = findLedger(root, slug);

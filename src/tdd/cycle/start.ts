@@ -5,10 +5,11 @@ import { reachable } from '../../project/imports/specifiers.js';
 import { hasTestName, isCode } from '../../project/layout/names.js';
 import { foldersUpFrom, projectPath } from '../../project/paths.js';
 import { resolveRoot } from '../../project/root.js';
-import { checkTddOptions } from '../check-options.js';
+import { checkOptions } from '../../review/options.js';
 import { countTests } from '../failures.js';
 import { importsOf } from '../imports.js';
-import { runFiles, type TddOptions } from '../run-tests.js';
+import { type StartOptions, START_OPTIONS } from '../options.js';
+import { runFiles } from '../run-tests.js';
 import { fold } from '../words.js';
 import { withCycleProject } from './cycle-project.js';
 import { lastRecordedCycle, recordEvidence } from './evidence-row.js';
@@ -16,19 +17,6 @@ import { describeFailures } from './same-tests.js';
 import { hashFiles, takeSnapshot, type Scope } from './snapshot.js';
 import { findLedger, isOpen, refuseIfOvertaken, writeLedger, type Cycle } from './state.js';
 import { blocked, outOfOrder, statusOf, type CycleStatus } from './status.js';
-
-export interface StartOptions extends TddOptions {
-  behavior: string;
-  /** Paths from the project's folder. Neither file has to exist yet. */
-  impl: string;
-  test: string;
-  /** Defaults to the slug that was used last, and at first to the name of the implementation file. */
-  slug?: string;
-  /** When the behaviour counts as done, in the user's words. */
-  done?: string;
-  /** Give up the open cycle instead of refusing. */
-  restart?: boolean;
-}
 
 const LONGEST_BEHAVIOR = 500;
 
@@ -76,7 +64,7 @@ const slugFor = (impl: string): string =>
 
 /** Opens a cycle: records its scope, and runs the suite as its safety net. */
 export async function startCycle(options: StartOptions): Promise<CycleStatus> {
-  checkTddOptions(options, ['behavior', 'impl', 'test']);
+  checkOptions(options, START_OPTIONS);
   const root = resolveRoot(options.dir ?? '.');
   const scope = readScope(root, options);
   const ledger = findLedger(root, options.slug);
