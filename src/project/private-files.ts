@@ -9,6 +9,7 @@ import type * as Jsonc from 'jsonc-parser';
 import type * as Yaml from 'yaml';
 import { repositoryTop } from './copy/repository-top.js';
 import { foldersUpFrom, isInside, projectPath } from './paths.js';
+import { decodeText } from './user-json.js';
 
 /** A value, under the name of its variable or key. */
 export type Setting = [name: string, value: string];
@@ -98,8 +99,9 @@ function entriesOf(folder: string): fs.Dirent[] {
 export function readText(file: string, maxBytes = CODE_FILE.test(file) ? MAX_CODE_BYTES : MAX_BYTES): string {
   try {
     const stats = fs.statSync(file);
-    const text = stats.isFile() && stats.size <= maxBytes ? fs.readFileSync(file, 'utf8') : '';
-    return text.includes('\0') ? '' : text.replace(/^\uFEFF/, '');
+    // Programs load such a file as UTF-8 whatever it was saved in, and that is the form in which a value gets out.
+    const text = stats.isFile() && stats.size <= maxBytes ? decodeText(fs.readFileSync(file), 'utf-8') : '';
+    return text.includes('\0') ? '' : text;
   } catch {
     return '';
   }

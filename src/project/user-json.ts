@@ -1,22 +1,24 @@
+import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type * as Jsonc from 'jsonc-parser';
 import { UserError } from '../model/user-error.js';
 
-/** The text of a file as an editor or PowerShell saved it: UTF-8 or UTF-16, with or without a byte order mark. */
+/** Bytes as an editor or PowerShell saved them. A byte order mark names the encoding; `unmarked` holds without one. */
+export function decodeText(bytes: Uint8Array, unmarked = isUtf8(bytes) ? 'utf-8' : 'windows-1252'): string {
+  return legacyHookDecode(bytes, unmarked);
+}
+
 export function readUserText(file: string): string {
-  let bytes: Buffer;
   try {
-    bytes = readFileSync(file);
+    return decodeText(readFileSync(file));
   } catch (error) {
     throw new UserError(
       `Cannot read ${file} (${(error as NodeJS.ErrnoException).code}).`,
       'Check that it is a readable file.',
     );
   }
-  const encoding =
-    bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : bytes[0] === 0xfe && bytes[1] === 0xff ? 'utf-16be' : 'utf-8';
-  return new TextDecoder(encoding).decode(bytes);
 }
 
 /** JSON that a person may have typed: comments and trailing commas are fine. A fault is named with its line. */

@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { UserError } from '../model/user-error.js';
 import { explainWriteFailure } from '../project/write-atomically.js';
 
@@ -13,8 +14,8 @@ export interface HistoryFile {
 /** A file that is not there yet reads as empty. */
 export function loadHistoryFile(file: string): HistoryFile {
   const bytes = readBytes(file);
-  // Windows PowerShell saves what is piped to a file as UTF-16.
-  const encoding = bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf16le' : 'utf8';
+  // Windows PowerShell saves what is piped to a file as UTF-16, and a new line must be added in the same.
+  const encoding = getBOMEncoding(bytes) === 'utf-16le' ? 'utf16le' : 'utf8';
   return { text: bytes.toString(encoding), encoding };
 }
 

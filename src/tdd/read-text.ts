@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { UserError } from '../model/user-error.js';
+import { decodeText } from '../project/user-json.js';
 
 const MEGABYTE = 1024 * 1024;
 const SIZE_LIMIT = 5 * MEGABYTE;
@@ -13,15 +14,6 @@ export function refuseOversized(size: number, what: string): void {
   );
 }
 
-/** Windows editors save UTF-16, or a code page in which Spanish accents are not valid UTF-8. */
-function decode(bytes: Buffer): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder('utf-16le').decode(bytes);
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder('utf-16be').decode(bytes);
-  const text = new TextDecoder().decode(bytes);
-  const hasValidWideCharacters = /[\u0080-\uFFFC]/.test(text);
-  return text.includes('\uFFFD') && !hasValidWideCharacters ? new TextDecoder('windows-1252').decode(bytes) : text;
-}
-
 /** A file that the user wrote. `what` names it in errors: "plan", "evidence file". */
 export function readText(file: string, what: string): string {
   try {
@@ -29,7 +21,7 @@ export function readText(file: string, what: string): string {
     if (stats.isDirectory())
       throw new UserError(`The ${what} ${file} is a folder.`, 'Give the path of the file itself.');
     refuseOversized(stats.size, `The ${what} ${file}`);
-    const text = decode(readFileSync(file));
+    const text = decodeText(readFileSync(file));
     if (text.includes('\0')) throw new UserError(`The ${what} ${file} is not a text file.`, 'Save it as UTF-8 text.');
     // Pasted test output brings its colours along.
     return stripVTControlCharacters(text);

@@ -19,6 +19,8 @@ function redactor(files, env = {}, project = '') {
 
 test.each([
   ['.env', `\uFEFFexport GREETING="${TOKEN}" # mine\r\nOTHER=1\r\n`],
+  ['.env.local', Buffer.from(`\uFEFFGREETING=${TOKEN}\r\n`, 'utf16le')],
+  ['.env.test', Buffer.from(`# contraseña\nGREETING=${TOKEN}\n`, 'latin1')],
   ['.env.production', `A='${TOKEN}'\nA=1\n`],
   ['.npmrc', `//registry.example/:_authToken=${TOKEN}\n`],
   ['.netrc', `machine example login me password ${TOKEN}\n`],
@@ -45,6 +47,12 @@ test.each([
   const env = { ANY_NAME: TOKEN, DATABASE_URL: 'postgres://shop:p%40ss7@localhost/orders', CARD_PIN: '4711' };
 
   expect(redactor({}, env)(text)).toBe(expected);
+});
+
+test('takes out a value of a file in a Windows code page as a program reads it', () => {
+  const saved = Buffer.from('PASSWORD=año1', 'latin1');
+
+  expect(redactor({ '.env': saved })(`got ${saved.toString()}`)).toBe('got PASSWORD=<secret>');
 });
 
 test('leaves alone what is plainly no secret, or is in the code anyway', () => {

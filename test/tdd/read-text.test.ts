@@ -19,7 +19,12 @@ it.each([
   ['a Windows code page', Buffer.from('Pasó', 'latin1'), 'Pasó'],
   ['a code page that starts like one byte order mark', Buffer.from('ÿes', 'latin1'), 'ÿes'],
   ['a code page that starts like the other', Buffer.from('þorn', 'latin1'), 'þorn'],
-  ['UTF-8 with one damaged byte', Buffer.concat([Buffer.from('Pasó '), Buffer.from([0xff])]), 'Pasó \uFFFD'],
+  ['a code page with curly quotes', Buffer.from([0x93, 0x80, 0x35, 0x94]), '“€5”'],
+  [
+    'UTF-8 with a byte order mark and a damaged byte',
+    Buffer.from([...Buffer.from('\uFEFFPasó '), 0xff]),
+    'Pasó \uFFFD',
+  ],
   ['coloured output', Buffer.from('\u001B[31m1 failed\u001B[0m'), '1 failed'],
 ])('reads a file in %s', (_encoding, bytes, expected) => {
   expect(readText(saved(bytes), 'plan')).toBe(expected);
