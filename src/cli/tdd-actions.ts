@@ -5,8 +5,7 @@ import { jsonText, terminalText } from '../report/escape.js';
 import type { PhaseName } from '../tdd/cycle/advance.js';
 import type { CycleStatus } from '../tdd/index.js';
 import type { AuditOptions, PhaseOptions, ReportOptions, StartOptions, TddOptions } from '../tdd/options.js';
-import { checkPlan } from '../tdd/plan/check-plan.js';
-import { renderPlan } from '../tdd/plan/render-plan.js';
+import { checkPlan, renderPlan } from '../tdd/plan/check-plan.js';
 import { readText } from '../tdd/read-text.js';
 import { withProgress } from './with-progress.js';
 

@@ -1,10 +1,14 @@
-import type { Mutant } from '../model/mutant.js';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { Evidence } from '../model/evidence.js';
+import type { JudgedMutant, Mutant } from '../model/mutant.js';
 import type { Instrumented } from '../model/probes.js';
+import type { TestFileRun } from '../model/run.js';
 import type { SourceFacts, Span } from '../model/source.js';
 import { stableRandom } from '../model/stable-hash.js';
 import { instrument } from '../mutation/instrument/instrument.js';
+import { byText, folderOf } from '../project/paths.js';
 import type { Syntax } from '../syntax/syntax.js';
-import type { SourceGap } from './gaps.js';
 import { readExports, type Exports } from './read/exports.js';
 import { literalReader } from './read/literals.js';
 import { apiReader } from './read/read-api.js';
@@ -12,6 +16,7 @@ import { seedsFrom } from './read/seeds.js';
 import { exportsUsedBy, fileOfExport } from './scenario/scenario.js';
 import type { Job, Target } from './worker/job.js';
 import type { RecordedCall } from './worker/recorder.js';
+import { stemOf } from './write/names.js';
 
 type PlannedJob = Omit<Job, 'deadline' | 'notesFile' | 'runningFile'>;
 
@@ -84,4 +89,92 @@ export function openPlanner(syntax: Syntax, sources: SourceFacts[], gaps: Source
   }
 
   return { exports, instrumented, plan };
+}
+
+/** A source file with uncaught mutants. It gets one new test file. */
+export interface SourceGap {
+  source: string;
+  mutants: JudgedMutant[];
+  /** The test file whose style and place the new one takes. */
+  model: TestFileRun;
+  /** The test files whose calls the search starts from. */
+  recorded: TestFileRun[];
+  /** Where the new file could go. */
+  paths: string[];
+}
+
+const MAX_RECORDED_FILES = 8;
+
+export const uncaughtMutants = ({ mutants }: Evidence): JudgedMutant[] =>
+  mutants.filter(({ status }) => status === 'survived' || status === 'no-coverage');
+
+/** Those with the most survivors come first, which is the order that a budget should see. */
+export function gapsOf(evidence: Evidence, root: string): SourceGap[] {
+  const uncaught = uncaughtMutants(evidence);
+  const taken = new Set<string>();
+  const gaps = [...new Set(uncaught.map(({ file }) => file))].sort(byText).map((source): SourceGap => {
+    const mutants = uncaught.filter(({ file }) => file === source);
+    const nearest = nearestTestFiles(evidence, source, mutants);
+    const recorded = nearest.filter(({ loaded }) => loaded.includes(source)).slice(0, MAX_RECORDED_FILES);
+    return {
+      source,
+      mutants,
+      model: nearest[0]!,
+      recorded,
+      paths: candidatePaths(root, source, nearest[0]!.file, taken),
+    };
+  });
+  const survivors = ({ mutants }: SourceGap): number => mutants.filter(({ status }) => status === 'survived').length;
+  return gaps.sort((a, b) => survivors(b) - survivors(a));
+}
+
+/** The project's test files, those with the most to do with the mutants of one source file first. */
+export function nearestTestFiles(evidence: Evidence, source: string, mutants: Mutant[]): TestFileRun[] {
+  const functions = new Set(mutants.map(({ functionId }) => functionId));
+  const sharedFolders = (file: string): number => {
+    const [own, other] = [folderOf(file).split('/'), folderOf(source).split('/')];
+    const index = own.findIndex((name, at) => name !== other[at]);
+    return index < 0 ? own.length : index;
+  };
+  const rank = ({ file, tests, loaded }: TestFileRun): number[] => [
+    Number(loaded.includes(source)),
+    Number(path.posix.basename(file).split('.')[0] === stemOf(source).split('.')[0]),
+    new Set(tests.flatMap(({ reach }) => reach?.functions.filter((id) => functions.has(id)) ?? [])).size,
+    sharedFolders(file),
+  ];
+  const ranked = evidence
+    .run!.files.filter(({ file, tests }) => file in evidence.texts && tests.length > 0)
+    .map((run) => ({ run, rank: rank(run) }));
+  ranked.sort(
+    (a, b) => b.rank.map((value, index) => value - a.rank[index]!).find(Boolean) ?? byText(a.run.file, b.run.file),
+  );
+  return ranked.map(({ run }) => run);
+}
+
+/**
+ * Free paths for a source file's new tests, beside an existing test file and ending as it does. The first that the
+ * project's Vitest config matches is the one to use.
+ */
+export function candidatePaths(root: string, source: string, model: string, taken: Set<string>): string[] {
+  const { dir, base, ext } = path.posix.parse(model);
+  const parts = base.split('.');
+  const marker = parts.findLastIndex((part) => /(^|-)(test|spec)s?$/.test(part));
+  const usual = marker > 0 ? `.${parts.slice(marker).join('.')}` : `.test${ext}`;
+  const whole = base.slice(parts[0]!.length).replace(/^\.suggested(-\d+)?/, '');
+  const stem = stemOf(source);
+  const namings = [
+    (word: string) => `${stem}.${word}${usual}`,
+    // For patterns such as `*.unit.test.ts` and `test-*.ts`.
+    (word: string) => `${stem}.${word}${whole}`,
+    (word: string) => `${parts[0]}-${word}${whole}`,
+    (word: string) => `${word}-${base}`,
+  ];
+  const paths = namings.map((name) => {
+    for (let number = 1; ; number++) {
+      const file = path.posix.join(dir, name(number === 1 ? 'suggested' : `suggested-${number}`));
+      if (!taken.has(file.toLowerCase()) && !existsSync(path.join(root, file))) return file;
+    }
+  });
+  for (const file of paths) taken.add(file.toLowerCase());
+  return [...new Set(paths)];
 }

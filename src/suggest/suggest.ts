@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { shorten } from '../model/shorten.js';
 import type { Evidence } from '../model/evidence.js';
 import type { JudgedMutant, Witness } from '../model/mutant.js';
+import { shorten } from '../model/shorten.js';
 import { UserError } from '../model/user-error.js';
 import { byText, projectPath } from '../project/paths.js';
 import { gatherEvidence } from '../review/gather.js';
@@ -9,7 +9,7 @@ import type { ReviewOptions } from '../review/options.js';
 import { resolveRequest } from '../review/request.js';
 import { storeWitnesses, withWitnesses, type SourcedWitness } from '../review/witnesses.js';
 import { findTests } from './find-tests.js';
-import { uncaughtMutants } from './gaps.js';
+import { uncaughtMutants } from './plan-job.js';
 import { copyPath, saveFiles } from './save.js';
 import { exportsUsedBy, fileOfExport } from './scenario/scenario.js';
 import { OUT_OF_TIME } from './verify.js';

@@ -4,13 +4,12 @@ import type { Overlay } from '../model/project.js';
 import type { TestFileRun, TestRun } from '../model/run.js';
 import { UserError } from '../model/user-error.js';
 import { loadConfig } from '../project/config/load-config.js';
-import { openWorkbench, readProject, type RunnableProject, type LoadOptions } from '../review/load-project.js';
+import { openWorkbench, readProject, type LoadOptions, type RunnableProject } from '../review/load-project.js';
 import { refuseOtherRunners, startFailure } from '../review/suite-failure.js';
 import { matchTests } from '../review/suite-run.js';
 import { errorsOutsideTests, testRef, type DryRun } from '../runner/dry-run.js';
 import { StartError, type TrialError } from '../runner/trial.js';
 import type { Act } from '../sandbox/acts.js';
-import { failuresOf } from './failures.js';
 import type { TddOptions } from './options.js';
 
 export interface TriedTest extends TestRun {
@@ -104,4 +103,27 @@ export async function runFiles(
   await (files.length === 1 ? run(pool.first, files[0]!) : pool.share(files, run));
   if (files.length > 1) for (const file of [...contended]) await run(pool.first, file);
   return files.flatMap((file) => trials.get(file) ?? []);
+}
+
+export interface Failure {
+  file: string;
+  line: number | null;
+  /** The test's name and its error, or an error outside any test. */
+  text: string;
+}
+
+/** Everything that makes a plain Vitest run of the file red. */
+export function failuresOf({ file, tests, errors }: TestFileRun): Failure[] {
+  return [
+    ...tests
+      .filter((test) => test.state === 'failed')
+      .map((test) => ({ file, line: test.line || null, text: `"${test.name}": ${test.error ?? 'failed'}` })),
+    ...errors.map((text) => ({ file, line: null, text })),
+  ];
+}
+
+export function countTests(runs: TestFileRun[]): Record<'passed' | 'failed' | 'skipped', number> {
+  const counts = { passed: 0, failed: 0, skipped: 0 };
+  for (const { state } of runs.flatMap((run) => run.tests)) counts[state]++;
+  return counts;
 }

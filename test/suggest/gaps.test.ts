@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { gapsOf } from '../../src/suggest/gaps.js';
+import { gapsOf } from '../../src/suggest/plan-job.js';
 import { scratchFolder } from '../support/project.js';
 
 function gapsFor(mutants, loadedBy) {

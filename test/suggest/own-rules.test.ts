@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { faultedTests } from '../../src/suggest/own-rules.js';
+import { faultedTests } from '../../src/suggest/verify.js';
 import { syntaxOf } from '../support/syntax.js';
 
 const FILE = 'test/shop.test.ts';

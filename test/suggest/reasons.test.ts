@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { whyUnsolved } from '../../src/suggest/reasons.js';
+import { whyUnsolved } from '../../src/suggest/run-search.js';
 
 const BAN = { callee: 'src/shop.ts#save', touches: 'files' };
 const HINT = 'That hints at an equivalent mutant, but does not prove one.';

@@ -1,4 +1,4 @@
-import { capture } from '../../src/suggest/scenario/capture.js';
+import { capture } from '../../src/suggest/worker/live-values.js';
 import { show } from '../../src/suggest/scenario/print.js';
 
 export const FILE = 'src/shop.ts';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { countTests, failuresOf } from '../../src/tdd/failures.js';
+import { countTests, failuresOf } from '../../src/tdd/run-tests.js';
 import { runOf, TEST } from './support.js';
 
 it('lists failed tests, then errors outside any test', () => {

@@ -1,8 +1,5 @@
-import type { Scenario, Step } from '../scenario/scenario.js';
-import { arrayOf, objectOf, type Value } from '../scenario/value.js';
-import type { Api, Callable, Literals } from './api.js';
-import type { Random } from './random.js';
-import { ANY, optionsOf, type Shape } from './shape.js';
+import { arrayOf, objectOf, type Scenario, type Step, type Value } from '../scenario/scenario.js';
+import { ANY, optionsOf, type Api, type Callable, type Literals, type Shape } from './api.js';
 
 /** What inputs are made from. */
 export interface Supply {
@@ -134,4 +131,19 @@ export function generateArguments({ parameters }: Pick<Callable, 'parameters'>, 
 export function generateCall(callable: Callable, supply: Supply, depth = 0): Step {
   const args = generateArguments(callable, supply, depth);
   return { id: supply.newId(), callee: callable.callee!, construct: callable.constructs !== undefined, args };
+}
+
+export interface Random {
+  /** A whole number from 0 up to, but not including, the limit. */
+  below(limit: number): number;
+  chance(probability: number): boolean;
+  pick<T>(items: readonly T[]): T;
+}
+
+/** A linear congruential generator: only its high bits are used, and those are even enough to choose nudges. */
+export function seededRandom(seed: number): Random {
+  let state = seed >>> 0;
+  const next = (): number => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32;
+  const below = (limit: number): number => Math.floor(next() * limit);
+  return { below, chance: (probability) => next() < probability, pick: (items) => items[below(items.length)]! };
 }

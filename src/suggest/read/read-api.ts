@@ -1,12 +1,19 @@
 import { ts } from 'ts-morph';
 import { hasModifier, isFunction, unwrap } from '../../syntax/source/nodes.js';
 import type { Syntax } from '../../syntax/syntax.js';
-import type { Api, Callable, Parameter } from '../inputs/api.js';
-import { ANY, misfit, optionsOf, shapeOfValues, type Shape } from '../inputs/shape.js';
+import {
+  ANY,
+  misfit,
+  optionsOf,
+  shapeOfValues,
+  type Api,
+  type Callable,
+  type Parameter,
+  type Shape,
+} from '../inputs/api.js';
 import { calleeKey, nameOfExport, type Scenario } from '../scenario/scenario.js';
 import type { Exports } from './exports.js';
-import { literalShape, shapeReader } from './type-shapes.js';
-import { guessShape } from './usage-shapes.js';
+import { guessShape, literalShape, shapeReader } from './shapes.js';
 
 const { SyntaxKind } = ts;
 

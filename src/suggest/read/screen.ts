@@ -5,7 +5,7 @@ import { isInside } from '../../project/paths.js';
 import { ENV_FILE } from '../../project/private-files.js';
 import { isOrdinary, unexplainedWords, type Secrets } from '../../project/secrets.js';
 import type { Literals } from '../inputs/api.js';
-import { isComposite, isPrimitive, mapValue, type Value } from '../scenario/value.js';
+import { isComposite, isPrimitive, mapValue, type Value } from '../scenario/scenario.js';
 import type { RecordedCall } from '../worker/recorder.js';
 
 /** Keeps private values out of the inputs that the search starts from, and out of what it finds. */

@@ -1,6 +1,16 @@
 import { show } from './print.js';
-import type { Check, Handling, Subject } from './scenario.js';
-import { isComposite, isData, isPrimitive, kindOf, UNKNOWN, type Composite, type Value } from './value.js';
+import {
+  isComposite,
+  isData,
+  isPrimitive,
+  kindOf,
+  UNKNOWN,
+  type Check,
+  type Composite,
+  type Handling,
+  type Subject,
+  type Value,
+} from './scenario.js';
 
 export interface Thrown {
   name: string;

@@ -1,4 +1,4 @@
-import { isPrimitive, type Composite, type Primitive, type Value } from './value.js';
+import { isPrimitive, type Composite, type Primitive, type Value } from './scenario.js';
 
 export interface PrintStyle {
   quote: '"' | "'";

@@ -1,5 +1,5 @@
+import { openLab, type Host } from './harness.js';
 import type { Job, Note } from './job.js';
-import { openLab, type Host } from './lab.js';
 import { openLog, readLog } from './log.js';
 import { search } from './search.js';
 

@@ -1,11 +1,10 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isObject, isPlain } from '../scenario/capture.js';
-import { loadedAddOns } from './add-ons.js';
+import { prepareStandIns, type Hidden, type StandIns } from './fake-secrets.js';
 import type { Touch } from './job.js';
+import { isObject, isPlain } from './live-values.js';
 import { openLog, readLog } from './log.js';
-import { prepareStandIns, type Hidden, type StandIns } from './stand-ins.js';
-import { setTraps, type Act, type Traps } from './traps.js';
+import { loadedAddOns, setTraps, type Act, type Traps } from './traps.js';
 
 /** How one trial is guarded. */
 export interface Orders {

@@ -1,7 +1,6 @@
 import { types } from 'node:util';
-import { capture, classOf, isObject, isPlain } from '../scenario/capture.js';
-import type { Step } from '../scenario/scenario.js';
-import { isData, type Ref, type Value } from '../scenario/value.js';
+import { isData, type Ref, type Step, type Value } from '../scenario/scenario.js';
+import { capture, classOf, isObject, isPlain } from './live-values.js';
 import { openLog } from './log.js';
 
 export interface RecordedCall {

@@ -1,16 +1,13 @@
-import { blemishes, oddnessOf, sizeOf, type Taste } from '../inputs/cost.js';
-import { generateCall } from '../inputs/generate.js';
-import { nudgeScenario, type Parent, type ScenarioSupply } from '../inputs/nudge-scenario.js';
-import { seededRandom } from '../inputs/random.js';
+import { generateCall, seededRandom } from '../inputs/generate.js';
+import { nudgeScenario, type Parent, type ScenarioSupply } from '../inputs/mutate-scenario.js';
+import { blemishes, oddnessOf, sizeOf, type Taste } from '../inputs/shrink.js';
 import { findCheck, isAccident, outcomesDiffer } from '../scenario/compare.js';
 import { calleeKey, isNamed, withoutOrphans, type Scenario, type Step } from '../scenario/scenario.js';
-import { companionsOf } from './companions.js';
+import { createPool, idsAfter, materialOf, parentOf, pathReader, type Closeness, type Pool } from './corpus.js';
 import type { Run } from './execute.js';
-import { examine, isComparable, isMisuse, isSound, merge, nearbyNumbers, shrink } from './findings.js';
+import { companionsOf, examine, isComparable, isMisuse, isSound, merge, nearbyNumbers, shrink } from './findings.js';
+import type { Lab } from './harness.js';
 import type { Attempt, Ban, Finding, Job, Note, Target } from './job.js';
-import type { Lab } from './lab.js';
-import { idsAfter, materialOf, parentOf } from './material.js';
-import { createPool, pathReader, type Closeness, type Pool } from './pools.js';
 
 /** Calls for each mutant in each round. Counted and not timed, so that a seed gives the same tests on any machine. */
 const ROUNDS = [150, 450, 900, 1500, 2000];

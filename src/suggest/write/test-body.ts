@@ -1,9 +1,16 @@
-import { parameterAt, shapeAt, type Api } from '../inputs/api.js';
-import { misfit } from '../inputs/shape.js';
-import { requoted } from '../read/callbacks.js';
+import { misfit, parameterAt, shapeAt, type Api } from '../inputs/api.js';
+import { requoted } from '../read/seeds.js';
 import { accessText, callDoc, flat, quoted, valueDoc, wrap, type Doc, type PrintStyle } from '../scenario/print.js';
-import { refsOf, type Check, type Scenario, type Step } from '../scenario/scenario.js';
-import { isComposite, isPrimitive, type Ref, type Value } from '../scenario/value.js';
+import {
+  isComposite,
+  isPrimitive,
+  refsOf,
+  type Check,
+  type Ref,
+  type Scenario,
+  type Step,
+  type Value,
+} from '../scenario/scenario.js';
 import type { Finding } from '../worker/job.js';
 import { nameDealer, resultName } from './names.js';
 

@@ -7,10 +7,9 @@ import type { Api } from '../inputs/api.js';
 import { flat, linesOf, quoted, wrap, type Doc } from '../scenario/print.js';
 import { exportsUsedBy, fileOfExport, nameOfExport } from '../scenario/scenario.js';
 import type { Finding } from '../worker/job.js';
-import { importName, nameDealer } from './names.js';
+import { groupOf, importName, nameDealer, titleOf } from './names.js';
 import type { Style } from './style.js';
 import { bodyOf } from './test-body.js';
-import { groupOf, titleOf } from './title.js';
 
 export const HEADER = `${SUGGESTED_MARK} These tests pin what the code does today, right or wrong.`;
 const SECOND_LINE = '// Check each expected value before you keep them.';

@@ -10,20 +10,17 @@ import { counted } from '../../report/wording.js';
 import { readProject, type ParsedProject, type RunnableProject } from '../../review/load-project.js';
 import { measure } from '../../review/measure.js';
 import { checkOptions } from '../../review/options.js';
-import { countTests, failuresOf } from '../failures.js';
 import { subjectsOf } from '../imports.js';
 import { AUDIT_OPTIONS, type AuditOptions } from '../options.js';
-import { loadOptions, runFiles, tryOpening } from '../run-tests.js';
-import type { Audit, AuditFinding } from './audit-result.js';
+import { countTests, failuresOf, loadOptions, runFiles, tryOpening } from '../run-tests.js';
+import { complianceOf, verdictOf, type Audit, type AuditFinding } from './audit-result.js';
 import { checkAssertions } from './check-assertions.js';
-import { checkCoverage } from './check-coverage.js';
-import { checkLayers } from './check-layers.js';
+import { checkCoverage, checkLayers } from './check-coverage.js';
 import { checkRows, type CheckedRow } from './check-rows.js';
 import { checkScenarios } from './check-scenarios.js';
 import { readInputs, type AuditInputs } from './inputs.js';
+import { runQualityTools } from './quality-tools.js';
 import { replayRed } from './replay-red.js';
-import { runQualityTools } from './run-quality-tools.js';
-import { complianceOf, verdictOf } from './verdict.js';
 
 const critical = (
   step: AuditFinding['step'],

@@ -1,12 +1,12 @@
 import path from 'node:path';
+import picomatch from 'picomatch';
 import type { TestFileRun } from '../../model/run.js';
 import { counted } from '../../report/wording.js';
+import { looksLikeTest } from '../evidence/claims.js';
 import type { EvidenceRow } from '../evidence/read-evidence.js';
-import { looksLikeTest } from '../evidence/file-names.js';
-import { failuresOf } from '../failures.js';
+import { failuresOf } from '../run-tests.js';
 import { listed, shorten } from '../words.js';
 import type { AuditFinding, AuditTask } from './audit-result.js';
-import { findFiles } from './find-files.js';
 
 /** What the rows of a table are checked against. */
 export interface Reality {
@@ -177,4 +177,30 @@ export function checkRows(rows: EvidenceRow[], reality: Reality, baseIsGuessed: 
     withNet.flatMap((row) => [...row.testFiles, ...row.otherFiles]).flatMap((name) => resolve(name, reality)),
   );
   return rows.map((row) => checkRow(row, reality, netted));
+}
+
+/**
+ * The project's files that a name in a table may mean: the path itself, a path that ends in it, a path from a folder
+ * above the project, or a glob. Letter case counts only when it tells two files apart.
+ */
+export function findFiles(name: string, files: string[], root: string): string[] {
+  const rootPath = `${root.replaceAll('\\', '/')}/`;
+  const ways = (fold: (text: string) => string): ((file: string) => boolean)[] => {
+    const wanted = fold(name.normalize().replace(/^(?:\.{3}|…)\//, ''));
+    const hasEnding = /\.(?:test|spec)$/.test(wanted)
+      ? (file: string) => file.replace(/\.\w+$/, '')
+      : (file: string) => file;
+    const pathOf = (file: string) => hasEnding(fold(file.normalize()));
+    const isMatch = wanted.includes('*') ? picomatch([wanted, `**/${wanted}`], { dot: true }) : () => false;
+    return [
+      (file) => pathOf(file) === wanted,
+      (file) => `/${fold(rootPath)}${pathOf(file)}`.endsWith(wanted.startsWith('/') ? wanted : `/${wanted}`),
+      (file) => isMatch(pathOf(file)),
+    ];
+  };
+  for (const matches of [...ways((text) => text), ...ways((text) => text.toLowerCase())]) {
+    const found = files.filter(matches);
+    if (found.length > 0) return found;
+  }
+  return [];
 }

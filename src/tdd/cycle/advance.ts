@@ -3,14 +3,12 @@ import { UserError } from '../../model/user-error.js';
 import { resolveRoot } from '../../project/root.js';
 import { checkOptions } from '../../review/options.js';
 import { PHASE_OPTIONS, type PhaseOptions } from '../options.js';
-import { withCycleProject } from './cycle-project.js';
 import { recordEvidence } from './evidence-row.js';
 import { green } from './green.js';
-import type { Phase } from './phase.js';
+import { withCycleProject, type Phase } from './phase.js';
 import { red } from './red.js';
 import { refactor } from './refactor.js';
-import { changedFiles, hashFiles } from './snapshot.js';
-import { findLedger, isOpen, refuseIfOvertaken, writeLedger, type Cycle } from './state.js';
+import { changedFiles, findLedger, hashFiles, isOpen, refuseIfOvertaken, writeLedger, type Cycle } from './state.js';
 import { blocked, outOfOrder, statusOf, testCommand, type CycleStatus } from './status.js';
 
 export type PhaseName = 'red' | 'green' | 'refactor';

@@ -1,13 +1,16 @@
-import type { TestRun } from '../../model/run.js';
+import type { JudgedMutant } from '../../model/mutant.js';
+import type { TestFileRun, TestRun } from '../../model/run.js';
+import { chooseMutants } from '../../mutation/make/choose-mutants.js';
+import { byText } from '../../project/paths.js';
+import { counted } from '../../report/wording.js';
+import { describeChange } from '../../review/change/describe-change.js';
+import type { Diff } from '../../review/change/diff.js';
+import { measure } from '../../review/measure.js';
 import { judgeTests } from '../../rules/tests/index.js';
-import { countTests } from '../failures.js';
-import { runFiles, type FileTrial } from '../run-tests.js';
+import { countTests, runFiles, type FileTrial } from '../run-tests.js';
 import { listed, shorten } from '../words.js';
-import { judgeNewCode } from './judge-new-code.js';
-import type { Phase, PhaseInput } from './phase.js';
-import { describeFailures, lostTests, replayLastTests } from './same-tests.js';
-import { snapshotFileOf, takeSnapshot, writtenTests } from './snapshot.js';
-import type { RedTest, WrittenTest } from './state.js';
+import { describeFailures, lostTests, replayLastTests, type Phase, type PhaseInput } from './phase.js';
+import { snapshotFileOf, takeSnapshot, writtenTests, type RedTest, type WrittenTest } from './state.js';
 import type { Refusal } from './status.js';
 
 const START_OVER = 'Put it back as it was. If it was wrong, undo the implementation and run `tdd red` again.';
@@ -110,3 +113,62 @@ export const green: Phase = async (input) => {
   const record = { changed, passed: countTests(suite).passed, cases, layer };
   return { cycle: { ...cycle, phase: 'green', green: record, snapshots: { ...snapshots, last: now } }, warnings };
 };
+
+const SEED = 1;
+
+/** Mutates the lines that the cycle added to its implementation, and runs the test files that load it. `runs` have probes. */
+export async function judgeNewCode(
+  { cycle, runnable, options }: PhaseInput,
+  suite: TestFileRun[],
+): Promise<{ warnings: string[]; runs: TestFileRun[] }> {
+  const { impl, test, snapshots } = cycle;
+  const before = snapshots.start.texts[impl] ?? null;
+  const files = [{ now: impl, was: before === null ? null : impl }];
+  const diff: Diff = { ref: '', base: '', files, outside: [], docsOnly: false, baseOverlay: new Map([[impl, before]]) };
+  const change = await describeChange({ diff, ...runnable });
+  const { mutants, notices } = await chooseMutants({
+    ...runnable,
+    depth: 'standard',
+    seed: SEED,
+    change,
+    signal: options.signal,
+  });
+  const loaders = new Set([test, ...suite.filter(({ loaded }) => loaded.includes(impl)).map(({ file }) => file)]);
+  const measured = await measure(runnable, {
+    mutants: mutants.filter(({ widened }) => !widened),
+    files: runnable.pool.first.info.testFiles.filter(({ file }) => loaders.has(file)),
+    depth: 'quick',
+    seed: SEED,
+    checked: () => false,
+    onProgress: options.onProgress,
+  });
+  return { warnings: [...describeSurvivors(measured.mutants), ...notices], runs: measured.run?.files ?? [] };
+}
+
+const LINES_SHOWN = 5;
+
+/** GREEN's warnings: one for each new line on which a mutant went uncaught. */
+export function describeSurvivors(mutants: JudgedMutant[]): string[] {
+  const uncaught = mutants.filter(({ status }) => status === 'survived' || status === 'no-coverage');
+  const byLine = new Map(uncaught.toReversed().map((mutant) => [`${mutant.file}:${mutant.line}`, mutant]));
+  const lines = [...byLine.values()]
+    .sort((a, b) => byText(a.file, b.file) || a.line - b.line)
+    .map(({ file, line, original, replacement }) => {
+      const edit = /[^\s;{}]/.test(replacement) ? `becomes \`${shorten(replacement, 60)}\`` : 'is removed';
+      return `${file}:${line} is more than the test asked for: a mutant survives when \`${shorten(original, 60)}\` ${edit}.`;
+    });
+  const unjudged = mutants.filter(({ status }) => status === 'not-measured');
+  const stopped = mutants.filter(({ refused }) => refused);
+  return [
+    ...lines.slice(0, LINES_SHOWN),
+    ...(lines.length > LINES_SHOWN
+      ? [`Mutants survive on ${counted(lines.length - LINES_SHOWN, 'more new line')}.`]
+      : []),
+    ...(unjudged.length > 0
+      ? [`${counted(unjudged.length, 'mutant')} of the new code could not be judged: ${unjudged[0]!.note}`]
+      : []),
+    ...(stopped.length > 0
+      ? [`${counted(stopped.length, 'mutant')} of the new code had to be stopped. ${stopped[0]!.note}`]
+      : []),
+  ];
+}

@@ -5,13 +5,10 @@ import type { TrialError } from '../../runner/trial.js';
 import { testCodeOf } from '../imports.js';
 import type { FileTrial, TriedTest } from '../run-tests.js';
 import { listed } from '../words.js';
-import { tryFile } from './cycle-project.js';
-import { withStandIns } from './missing-exports.js';
-import type { Phase, PhaseInput } from './phase.js';
-import { changedFiles, takeSnapshot, writtenTests } from './snapshot.js';
-import type { Cycle, OpenCycle, RedTest } from './state.js';
+import { tryFile, type Phase, type PhaseInput } from './phase.js';
+import { changedFiles, takeSnapshot, writtenTests, type Cycle, type OpenCycle, type RedTest } from './state.js';
 import type { Refusal } from './status.js';
-import { whyItFails } from './why-it-fails.js';
+import { whyItFails, withStandIns } from './why-it-fails.js';
 
 const fixRed = (reason: string): Refusal => ({ reason, nextAction: 'fix-red' });
 

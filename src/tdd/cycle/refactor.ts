@@ -1,9 +1,7 @@
-import { countTests } from '../failures.js';
-import { runFiles } from '../run-tests.js';
+import { countTests, runFiles } from '../run-tests.js';
 import { listed, shorten } from '../words.js';
-import type { Phase } from './phase.js';
-import { describeFailures, lostTests, replayLastTests } from './same-tests.js';
-import { takeSnapshot } from './snapshot.js';
+import { describeFailures, lostTests, replayLastTests, type Phase } from './phase.js';
+import { takeSnapshot } from './state.js';
 import type { Refusal } from './status.js';
 
 const goOn = (reason: string): Refusal => ({ reason, nextAction: 'refactor' });

@@ -5,8 +5,8 @@ import { gatherEvidence } from '../../review/gather.js';
 import { checkOptions } from '../../review/options.js';
 import { decide } from '../../rubric/decide.js';
 import { percentOf } from '../audit/check-coverage.js';
-import { countTests } from '../failures.js';
-import { type ReportOptions, REPORT_OPTIONS } from '../options.js';
+import { REPORT_OPTIONS, type ReportOptions } from '../options.js';
+import { countTests } from '../run-tests.js';
 import { findLedger, type Cycle, type Ledger } from './state.js';
 
 /** What `tdd report` prints. Outside programs rely on these names. */

@@ -6,16 +6,22 @@ import { hasTestName, isCode } from '../../project/layout/names.js';
 import { foldersUpFrom, projectPath } from '../../project/paths.js';
 import { resolveRoot } from '../../project/root.js';
 import { checkOptions } from '../../review/options.js';
-import { countTests } from '../failures.js';
 import { importsOf } from '../imports.js';
-import { type StartOptions, START_OPTIONS } from '../options.js';
-import { runFiles } from '../run-tests.js';
+import { START_OPTIONS, type StartOptions } from '../options.js';
+import { countTests, runFiles } from '../run-tests.js';
 import { fold } from '../words.js';
-import { withCycleProject } from './cycle-project.js';
 import { lastRecordedCycle, recordEvidence } from './evidence-row.js';
-import { describeFailures } from './same-tests.js';
-import { hashFiles, takeSnapshot, type Scope } from './snapshot.js';
-import { findLedger, isOpen, refuseIfOvertaken, writeLedger, type Cycle } from './state.js';
+import { describeFailures, withCycleProject } from './phase.js';
+import {
+  findLedger,
+  hashFiles,
+  isOpen,
+  refuseIfOvertaken,
+  takeSnapshot,
+  writeLedger,
+  type Cycle,
+  type Scope,
+} from './state.js';
 import { blocked, outOfOrder, statusOf, type CycleStatus } from './status.js';
 
 const LONGEST_BEHAVIOR = 500;

@@ -1,10 +1,10 @@
-import { Node, SyntaxKind } from 'ts-morph';
+import { Node, SyntaxKind, type SourceFile } from 'ts-morph';
+import { reachable } from '../../project/imports/specifiers.js';
 import type { TrialError } from '../../runner/trial.js';
 import type { Syntax } from '../../syntax/syntax.js';
+import { importsOf } from '../imports.js';
 import { shorten } from '../words.js';
-import { missingExportIn } from './missing-exports.js';
-import { missingMethodIn } from './missing-method.js';
-import type { Scope } from './snapshot.js';
+import type { Scope } from './state.js';
 
 /** Either the behaviour is missing, or something else is wrong. */
 export type Cause = { missing: string } | { fault: string };
@@ -55,4 +55,173 @@ export function whyItFails(error: TrialError, inTest: boolean, syntax: Syntax, {
     ? 'If that crash is the behaviour to change, assert it, as with expect(() => …).not.toThrow().'
     : 'Mend its fixture or its imports.';
   return { fault: `crashes before an assertion can fail: ${error.name}: ${message}. ${advice}` };
+}
+
+/** Starts the message of the error that a stand-in throws. */
+const MARK = 'TEST_ARCHITECT_MISSING_EXPORT';
+
+interface Use {
+  specifier: string;
+  name: string;
+  isRequired: boolean;
+}
+
+const membersTakenFrom = (file: SourceFile, holder: string): string[] => [
+  ...file
+    .getDescendantsOfKind(SyntaxKind.PropertyAccessExpression)
+    .filter((access) => access.getExpression().getText() === holder)
+    .map((access) => access.getName()),
+  ...file
+    .getDescendantsOfKind(SyntaxKind.VariableDeclaration)
+    .filter((variable) => variable.getInitializer()?.getText() === holder)
+    .flatMap((variable) => boundNames(variable.getNameNode())),
+];
+
+function boundNames(target: Node): string[] {
+  return Node.isObjectBindingPattern(target)
+    ? target.getElements().map((element) => (element.getPropertyNameNode() ?? element.getNameNode()).getText())
+    : [];
+}
+
+function staticUses(file: SourceFile): Use[] {
+  return file.getImportDeclarations().flatMap((declaration) => {
+    const namespace = declaration.getNamespaceImport()?.getText();
+    const names = [
+      ...declaration.getNamedImports().map((named) => named.getName()),
+      ...(declaration.getDefaultImport() ? ['default'] : []),
+      ...(namespace ? membersTakenFrom(file, namespace) : []),
+    ];
+    return names.map((name) => ({ specifier: declaration.getModuleSpecifierValue(), name, isRequired: false }));
+  });
+}
+
+/** `const { fee } = await import('./fee')`, and the same with `require` or a variable for the module. */
+function dynamicUses(file: SourceFile): Use[] {
+  return file.getDescendantsOfKind(SyntaxKind.CallExpression).flatMap((call) => {
+    const [specifier] = call.getArguments();
+    const callee = call.getExpression().getText();
+    if (!['import', 'require'].includes(callee) || !Node.isStringLiteral(specifier)) return [];
+    const user = call.getFirstAncestor(
+      (node) => !Node.isAwaitExpression(node) && !Node.isParenthesizedExpression(node),
+    );
+    const target = Node.isVariableDeclaration(user)
+      ? user.getNameNode()
+      : Node.isBinaryExpression(user)
+        ? user.getLeft()
+        : undefined;
+    const names = Node.isPropertyAccessExpression(user)
+      ? [user.getName()]
+      : Node.isIdentifier(target)
+        ? membersTakenFrom(file, target.getText())
+        : target
+          ? boundNames(target)
+          : [];
+    return names.map((name) => ({ specifier: specifier.getLiteralText(), name, isRequired: callee === 'require' }));
+  });
+}
+
+function isMissing(syntax: Syntax, module: string, name: string): boolean {
+  const symbol =
+    syntax.checker().getSymbolAtLocation(syntax.sourceFile(module).compilerNode) ??
+    syntax.sourceFile(module).getSymbol()?.compilerSymbol;
+  const exported =
+    symbol &&
+    syntax
+      .checker()
+      .getExportsOfModule(symbol)
+      .find((each) => each.name === name);
+  // A barrel may pass on a name that the implementation does not have yet.
+  const isPassedOn = exported?.declarations?.some((declaration) => declaration.kind === SyntaxKind.ExportSpecifier);
+  return !exported || Boolean(isPassedOn && !syntax.checker().getAliasedSymbol(exported).declarations?.length);
+}
+
+/**
+ * The implementation, with a stand-in for each name that the tests import and no module exports. A stand-in throws
+ * when it is touched, so running the tests on this text shows which of their crashes come from a missing export.
+ */
+export function withStandIns(syntax: Syntax, impl: string, testCode: string[]): string {
+  const { texts, resolveImport } = syntax.project;
+  const uses = testCode.flatMap((file) =>
+    [...staticUses(syntax.sourceFile(file)), ...dynamicUses(syntax.sourceFile(file))].filter(({ specifier, name }) => {
+      const module = resolveImport(file, specifier);
+      return (
+        module !== null &&
+        module in texts &&
+        !testCode.includes(module) &&
+        /^[\w$]+$/.test(name) &&
+        isMissing(syntax, module, name)
+      );
+    }),
+  );
+  const text = texts[impl] ?? '';
+  const isCommonJs =
+    /\.c[jt]s$/.test(impl) ||
+    (!/^\s*(?:import|export)\b/m.test(text) && (/\bexports\b/.test(text) || uses.some((use) => use.isRequired)));
+  const names = [...new Set(uses.map((use) => use.name))].filter(
+    (name) => !(impl in texts) || isMissing(syntax, impl, name),
+  );
+  const standIns = names.map((name, index) => {
+    const value = `new Proxy(function () {}, new Proxy({}, { get() { throw new Error('${MARK} ${name}'); } }))`;
+    return isCommonJs
+      ? `module.exports.${name} ??= ${value};`
+      : `const __standIn${index} = ${value}; export { __standIn${index} as ${name} };`;
+  });
+  return standIns.length > 0 ? [text, ';', ...standIns, ''].join('\n') : text;
+}
+
+/** The export whose stand-in threw this message. */
+export function missingExportIn(message: string): string | null {
+  return new RegExp(`${MARK} ([\\w$]+)`).exec(message)?.[1] ?? null;
+}
+
+const namesIn = (node: Node | undefined): string[] => node?.getText().match(/[\w$]+/g) ?? [];
+
+/** The names in a test file whose values may come from the implementation: its imports, and whatever is made of those. */
+function namesFrom(syntax: Syntax, test: string, impl: string): Set<string> {
+  const file = syntax.sourceFile(test);
+  const imported = file.getImportDeclarations().flatMap((declaration) => {
+    const module = syntax.project.resolveImport(test, declaration.getModuleSpecifierValue());
+    const leadsToImpl = module !== null && reachable([module], (from) => importsOf(syntax.project, from)).has(impl);
+    return leadsToImpl ? namesIn(declaration.getImportClause()) : [];
+  });
+  const definitions = [
+    ...file
+      .getDescendantsOfKind(SyntaxKind.VariableDeclaration)
+      .map((variable) => [namesIn(variable.getNameNode()), namesIn(variable.getInitializer())]),
+    ...file
+      .getDescendantsOfKind(SyntaxKind.FunctionDeclaration)
+      .map((fn) => [namesIn(fn.getNameNode()), namesIn(fn.getBody())]),
+    ...file
+      .getDescendantsOfKind(SyntaxKind.BinaryExpression)
+      .filter((each) => each.getOperatorToken().getText() === '=')
+      .map((each) => [namesIn(each.getLeft()), namesIn(each.getRight())]),
+  ] as [defined: string[], used: string[]][];
+  return reachable(imported, (name) =>
+    definitions.filter(([, used]) => used.includes(name)).flatMap(([defined]) => defined),
+  );
+}
+
+/** The method that a crash names, when the test calls it on something the implementation made and the implementation has no such method. */
+export function missingMethodIn(message: string, syntax: Syntax, test: string, impl: string): string | null {
+  const method = /\.([\w$]+) is not a function/.exec(message)?.[1];
+  if (method === undefined || !(impl in syntax.project.texts)) return null;
+  const isDeclared = syntax
+    .sourceFile(impl)
+    .getDescendantsOfKind(SyntaxKind.Identifier)
+    .some((name) => {
+      const parent = name.getParent().getKind();
+      return (
+        name.getText() === method &&
+        (parent === SyntaxKind.MethodDeclaration || parent === SyntaxKind.PropertyDeclaration)
+      );
+    });
+  const made = namesFrom(syntax, test, impl);
+  const calls = syntax
+    .sourceFile(test)
+    .getDescendantsOfKind(SyntaxKind.PropertyAccessExpression)
+    .filter((access) => access.getName() === method);
+  const isOnImpl = calls.some((access) =>
+    made.has(namesIn(access.getExpression()).find((name) => name !== 'new' && name !== 'await') ?? ''),
+  );
+  return isOnImpl && !isDeclared ? method : null;
 }

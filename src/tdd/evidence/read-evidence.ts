@@ -2,6 +2,8 @@ import { UserError } from '../../model/user-error.js';
 import { refuseOversized } from '../read-text.js';
 import { anyOf, fold } from '../words.js';
 import {
+  fileNamesIn,
+  looksLikeTest,
   readGreen,
   readRed,
   readSafetyNet,
@@ -10,10 +12,7 @@ import {
   type SafetyNet,
   type Triangulation,
 } from './claims.js';
-import { findColumns, isEvidenceHeader, type Column } from './columns.js';
-import { fileNamesIn, looksLikeTest } from './file-names.js';
-import { fitCells } from './fit-cells.js';
-import { readTables, type MarkdownTable } from './markdown-tables.js';
+import { findColumns, fitCells, isEvidenceHeader, readTables, type Column, type MarkdownTable } from './tables.js';
 
 /** What one row of a TDD Cycle Evidence table claims. */
 export interface EvidenceRow {

@@ -1,5 +1,7 @@
-import { UserError } from '../../model/user-error.js';
 import type { Layer } from '../../model/test-facts.js';
+import { UserError } from '../../model/user-error.js';
+import { terminalText } from '../../report/escape.js';
+import { counted } from '../../report/wording.js';
 import { shorten } from '../words.js';
 import { readPlan, type Scenario } from './read-plan.js';
 import { readSteps, type Act } from './read-steps.js';
@@ -158,4 +160,19 @@ export function checkPlan(json: string): PlanCheck {
     recommendation,
   }));
   return { findings, scenarios: scenarios.length };
+}
+
+export function renderPlan({ findings, scenarios }: PlanCheck): string {
+  const blocks = findings.map(({ id, severity, check, target, message, recommendation }) =>
+    [
+      `${severity} ${id}, check ${check}: ${target.stack} / ${target.domainId} / ${target.scenarioId}`,
+      `  ${message}`,
+      `  ${recommendation}`,
+    ]
+      .map(terminalText)
+      .join('\n'),
+  );
+  const blockers = findings.filter(({ severity }) => severity === 'BLOCKER').length;
+  const summary = `${counted(scenarios, 'scenario')} checked: ${counted(blockers, 'blocker')}, ${counted(findings.length - blockers, 'warning')}.`;
+  return `${[...blocks, summary].join('\n\n')}\n`;
 }

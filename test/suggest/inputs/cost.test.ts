@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { blemishes, costOf, sizeOf } from '../../../src/suggest/inputs/cost.js';
+import { blemishes, costOf, sizeOf } from '../../../src/suggest/inputs/shrink.js';
 import { ANY, apiOf, call, COMPLETES, equals, FILE, NUMBER, resultOf } from '../scenarios.js';
 
 const TASTE = {

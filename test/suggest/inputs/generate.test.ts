@@ -8,7 +8,7 @@ import {
   someString,
 } from '../../../src/suggest/inputs/generate.js';
 import { show } from '../../../src/suggest/scenario/print.js';
-import { kindOf } from '../../../src/suggest/scenario/value.js';
+import { kindOf } from '../../../src/suggest/scenario/scenario.js';
 import {
   ANY,
   apiOf,

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { aimedLength, nudgeNumber, nudgeString, nudgeTime } from '../../../src/suggest/inputs/nudge-primitive.js';
+import { aimedLength, nudgeNumber, nudgeString, nudgeTime } from '../../../src/suggest/inputs/mutate-value.js';
 import { ALWAYS, literalsOf, NEVER, outcomes, supplyOf } from './supply.js';
 
 const literals = [literalsOf({ strings: ['#'], numbers: [5] })];

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { nudgeScenario } from '../../../src/suggest/inputs/nudge-scenario.js';
+import { nudgeScenario } from '../../../src/suggest/inputs/mutate-scenario.js';
 import { apiOf, BOOLEAN, call, construct, data, exported, FILE, method, only, resultOf, textOf } from '../scenarios.js';
 import { NEVER, supplyOf } from './supply.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { nudgeValue } from '../../../src/suggest/inputs/nudge-value.js';
+import { nudgeValue } from '../../../src/suggest/inputs/mutate-value.js';
 import { show } from '../../../src/suggest/scenario/print.js';
 import { ANY, BOOLEAN, data, either, fieldsOf, listOf, NUMBER, only, resultOf, STRING } from '../scenarios.js';
 import { ALWAYS, literalsOf, NEVER, outcomes, supplyOf } from './supply.js';

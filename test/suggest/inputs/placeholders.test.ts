@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withRealWords } from '../../../src/suggest/inputs/placeholders.js';
+import { withRealWords } from '../../../src/suggest/inputs/shrink.js';
 import { call, textOf } from '../scenarios.js';
 
 test.each([

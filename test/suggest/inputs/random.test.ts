@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../../src/suggest/inputs/random.js';
+import { seededRandom } from '../../../src/suggest/inputs/generate.js';
 
 const draws = (seed, draw) => {
   const random = seededRandom(seed);

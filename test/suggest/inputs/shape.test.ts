@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { closestOption, itemShape, misfit, optionsOf, shapeOfValues } from '../../../src/suggest/inputs/shape.js';
+import { closestOption, itemShape, misfit, optionsOf, shapeOfValues } from '../../../src/suggest/inputs/api.js';
 import {
   ANY,
   BOOLEAN,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { smallerScenarios } from '../../../src/suggest/inputs/smaller.js';
+import { smallerScenarios } from '../../../src/suggest/inputs/shrink.js';
 import { show } from '../../../src/suggest/scenario/print.js';
 import { ANY, apiOf, call, construct, data, FILE, method, resultOf, textOf } from '../scenarios.js';
 

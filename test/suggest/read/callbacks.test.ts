@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { portableSource, requoted } from '../../../src/suggest/read/callbacks.js';
+import { portableSource, requoted } from '../../../src/suggest/read/seeds.js';
 
 const ofLength = (length) => `() => '${'o'.repeat(length - "() => ''".length)}'`;
 const WITH_VARIABLES = '({ price: cents }) => { const half = cents / 2; return Math.round(half); }';

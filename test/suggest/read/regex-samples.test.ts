@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { regexSamples } from '../../../src/suggest/read/regex-samples.js';
+import { regexSamples } from '../../../src/suggest/read/literals.js';
 
 test.each([/^[a-z]+@[a-z]+\.(com|org)$/, /^#(?:[\da-f]{3}){1,2}$/, /^\d{4}-\d\d?\s*\w$/, /^\p{Lu}.$/u])(
   'gives only strings that match %s',

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { readExports } from '../../../src/suggest/read/exports.js';
-import { rewriteCalls } from '../../../src/suggest/read/rewrite-calls.js';
+import { rewriteCalls } from '../../../src/suggest/record.js';
 import { syntaxOf } from '../../support/syntax.js';
 
 const SOURCES = {

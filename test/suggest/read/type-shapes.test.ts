@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { expect, test } from 'vitest';
-import { shapeReader } from '../../../src/suggest/read/type-shapes.js';
+import { shapeReader } from '../../../src/suggest/read/shapes.js';
 import { syntaxOf } from '../../support/syntax.js';
 import { shapeText } from './shape-text.js';
 

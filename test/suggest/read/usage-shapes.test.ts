@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import { expect, test } from 'vitest';
-import { guessShape } from '../../../src/suggest/read/usage-shapes.js';
+import { guessShape } from '../../../src/suggest/read/shapes.js';
 import { shapeText } from './shape-text.js';
 
 test.each([

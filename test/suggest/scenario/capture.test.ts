@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { capture, classOf } from '../../../src/suggest/scenario/capture.js';
+import { capture, classOf } from '../../../src/suggest/worker/live-values.js';
 import { show } from '../../../src/suggest/scenario/print.js';
 
 class Cart {

@@ -1,7 +1,7 @@
 import { runInThisContext } from 'node:vm';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { capture } from '../../../src/suggest/scenario/capture.js';
+import { capture } from '../../../src/suggest/worker/live-values.js';
 import { callDoc, flat, linesOf, PLAIN_STYLE, quoted, show, valueDoc } from '../../../src/suggest/scenario/print.js';
 import { data, resultOf, spy } from '../scenarios.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isData, kindOf, mapValue, partsOf, withoutItem } from '../../../src/suggest/scenario/value.js';
+import { isData, kindOf, mapValue, partsOf, withoutItem } from '../../../src/suggest/scenario/scenario.js';
 import { data, resultOf, spy } from '../scenarios.js';
 
 test.each([

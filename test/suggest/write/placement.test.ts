@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { candidatePaths, nearestTestFiles } from '../../../src/suggest/write/placement.js';
+import { candidatePaths, nearestTestFiles } from '../../../src/suggest/plan-job.js';
 import { scratchFolder, writeFiles } from '../../support/project.js';
 
 const SOURCE = 'src/shop/cart.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { groupOf, titleOf } from '../../../src/suggest/write/title.js';
+import { groupOf, titleOf } from '../../../src/suggest/write/names.js';
 import { findingOf, STYLE } from '../findings.js';
 import {
   ANY,

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { checkLayers } from '../../../src/tdd/audit/check-layers.js';
+import { checkLayers } from '../../../src/tdd/audit/check-coverage.js';
 import { readingOf } from '../benches.js';
 import { FEE, IMPL, ON_TIME, PER_DAY, runOf, TEST, testFile } from '../support.js';
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { closestAmong } from '../../../src/tdd/audit/closest.js';
+import { closestAmong } from '../../../src/tdd/audit/check-scenarios.js';
 
 const HALF = 0.5;
 

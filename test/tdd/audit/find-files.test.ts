@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { findFiles } from '../../../src/tdd/audit/find-files.js';
+import { findFiles } from '../../../src/tdd/audit/check-rows.js';
 
 const ROOT = '/repo/packages/library';
 const FILES = ['test/fee.test.ts', 'test/late-fee.test.ts', 'src/loan/index.test.ts', 'src/user/index.test.ts'];

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { readSpec } from '../../../src/tdd/audit/read-spec.js';
+import { readSpec } from '../../../src/tdd/audit/inputs.js';
 
 it.each([
   [

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { runQualityTools } from '../../../src/tdd/audit/run-quality-tools.js';
+import { runQualityTools } from '../../../src/tdd/audit/quality-tools.js';
 import { scratchFolder, writeFiles } from '../../support/project.js';
 import { IMPL } from '../support.js';
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { complianceOf, verdictOf } from '../../../src/tdd/audit/verdict.js';
+import { complianceOf, verdictOf } from '../../../src/tdd/audit/audit-result.js';
 import { taskOf } from '../support.js';
 
 const DOCS = taskOf({ needs_tests: false, test_files: [], red_confirmed: false, green_confirmed: false });

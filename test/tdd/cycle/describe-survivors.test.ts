@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { describeSurvivors } from '../../../src/tdd/cycle/describe-survivors.js';
+import { describeSurvivors } from '../../../src/tdd/cycle/green.js';
 import { IMPL } from '../support.js';
 
 const mutant = (fields) => ({

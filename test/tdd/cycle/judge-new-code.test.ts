@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { withCycleProject } from '../../../src/tdd/cycle/cycle-project.js';
+import { withCycleProject } from '../../../src/tdd/cycle/phase.js';
 import { green } from '../../../src/tdd/cycle/green.js';
 import { makeProject } from '../../support/project.js';
 import { AT_RED, FEE, IMPL, PER_DAY, snapshotOf, TEST, testFile } from '../support.js';

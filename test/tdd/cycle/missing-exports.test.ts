@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { missingExportIn, withStandIns } from '../../../src/tdd/cycle/missing-exports.js';
+import { missingExportIn, withStandIns } from '../../../src/tdd/cycle/why-it-fails.js';
 import { syntaxOf } from '../../support/syntax.js';
 import { FEE, IMPL, TEST } from '../support.js';
 

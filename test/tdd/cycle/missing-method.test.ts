@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { missingMethodIn } from '../../../src/tdd/cycle/missing-method.js';
+import { missingMethodIn } from '../../../src/tdd/cycle/why-it-fails.js';
 import { syntaxOf } from '../../support/syntax.js';
 import { IMPL, TEST } from '../support.js';
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { describeFailures, lostTests } from '../../../src/tdd/cycle/same-tests.js';
+import { describeFailures, lostTests } from '../../../src/tdd/cycle/phase.js';
 import { runOf, snapshotOf, TEST } from '../support.js';
 
 const DUE = 'test/due.test.ts';

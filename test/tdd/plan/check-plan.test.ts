@@ -2,8 +2,7 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { UserError } from '../../../src/model/user-error.js';
-import { checkPlan } from '../../../src/tdd/plan/check-plan.js';
-import { renderPlan } from '../../../src/tdd/plan/render-plan.js';
+import { checkPlan, renderPlan } from '../../../src/tdd/plan/check-plan.js';
 
 const PLANS = ['allotment-waitlist', 'bike-hire', 'cinema-seats', 'photo-contest', 'recipe-box'];
 const STEPS = ['Write a failing test', 'Implement the fee', 'Run the full suite and confirm it passes'];

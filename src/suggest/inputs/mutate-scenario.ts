@@ -1,19 +1,23 @@
-import { calleeKey, inputsOf, MAX_STEPS, withoutOrphans, type Scenario, type Step } from '../scenario/scenario.js';
 import {
+  calleeKey,
+  inputsOf,
   isComposite,
   isData,
   isPrimitive,
   isRef,
   kindOf,
   mapValue,
+  MAX_STEPS,
   partsOf,
+  withoutOrphans,
   type Ref,
+  type Scenario,
+  type Step,
   type Value,
-} from '../scenario/value.js';
-import { callableOf, parameterAt, shapeAt } from './api.js';
+} from '../scenario/scenario.js';
+import { ANY, callableOf, parameterAt, shapeAt } from './api.js';
 import { generate, generateArguments, type Supply } from './generate.js';
-import { nudgeValue } from './nudge-value.js';
-import { ANY } from './shape.js';
+import { nudgeValue } from './mutate-value.js';
 
 /** A method that could be called once a scenario has run. */
 export interface Method {

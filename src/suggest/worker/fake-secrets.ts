@@ -6,7 +6,7 @@ import vm from 'node:vm';
 import { isInside } from '../../project/paths.js';
 import { CODE_FILE, readText, settingsIn, type Setting } from '../../project/private-files.js';
 import { isOrdinary, isPlainSetting, placesOf, unpacked } from '../../project/secrets.js';
-import { isObject, isPlain } from '../scenario/capture.js';
+import { isObject, isPlain } from './live-values.js';
 
 /** What the search must not see. */
 export interface Hidden {

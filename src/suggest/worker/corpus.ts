@@ -1,6 +1,9 @@
-import type { Parent } from '../inputs/nudge-scenario.js';
-import type { Random } from '../inputs/random.js';
-import type { Scenario } from '../scenario/scenario.js';
+import type { Random } from '../inputs/generate.js';
+import type { Parent, ScenarioSupply } from '../inputs/mutate-scenario.js';
+import { calleeKey, inputsOf, isData, partsOf, type Scenario, type Step } from '../scenario/scenario.js';
+import type { Run } from './execute.js';
+import type { Job } from './job.js';
+import { capture, methodsOf } from './live-values.js';
 
 /** How close a run came to a mutant: it took the path that the mutant changes, reached the mutant, entered its function, or none of these. */
 export type Closeness = 0 | 1 | 2 | 3;
@@ -61,4 +64,32 @@ export function pathReader(guides: number[], counts: Int32Array): () => { path: 
     }
     return { path, isNew: seen.size > known };
   };
+}
+
+export function parentOf(
+  scenario: Scenario,
+  { results, thrown }: Pick<Run, 'results' | 'thrown'>,
+  { api }: Job,
+): Parent {
+  return {
+    scenario,
+    methods: thrown
+      ? []
+      : [...results].flatMap(([root, live]) => methodsOf(live, { kind: 'ref', root, path: [] }, api)),
+    results: new Map(scenario.length > 1 ? [...results].map(([id, live]) => [id, capture(live, { limit: 100 })]) : []),
+  };
+}
+
+/** The suite's calls by callee, and the small values that they passed. */
+export function materialOf(seeds: Scenario[]): Pick<ScenarioSupply, 'examples' | 'recorded'> {
+  const examples = new Map<string, Step[]>();
+  const steps = seeds.flat();
+  for (const step of steps) examples.set(calleeKey(step), [...(examples.get(calleeKey(step)) ?? []).slice(-100), step]);
+  const recorded = inputsOf(steps).filter((part) => partsOf(part).length <= 8 && isData(part));
+  return { examples, recorded: [...new Set(recorded)] };
+}
+
+export function idsAfter(seeds: Scenario[]): () => number {
+  let last = seeds.flat().reduce((highest, { id }) => Math.max(highest, id), 0);
+  return () => ++last;
 }

@@ -1,0 +1,174 @@
+import { show } from '../scenario/print.js';
+import {
+  arrayOf,
+  calleeKey,
+  inputsOf,
+  isComposite,
+  isData,
+  isNamed,
+  isPrimitive,
+  mapValue,
+  withoutItem,
+  withoutOrphans,
+  type Check,
+  type Scenario,
+  type Step,
+  type Value,
+} from '../scenario/scenario.js';
+import { callableOf, misfit, parameterAt, shapeAt, type Api } from './api.js';
+
+/** What a good test for one mutant looks like. */
+export interface Taste {
+  api: Api;
+  /** The mutant's file, and the name of its function when a test can call that directly. */
+  file: string;
+  subject?: string;
+  /** The suite's own calls, by `calleeKey`. Their values mean something to the reader. */
+  examples: Map<string, Step[]>;
+  /** The strings and numbers of those calls. Next best are those at or next to a literal of the mutated line. */
+  familiar: Set<Value>;
+  nearby: Set<Value>;
+}
+
+const PER_STEP = 30;
+const PER_BLEMISH = 400;
+const PER_STRANGE_VALUE = 8;
+const PER_PLACEHOLDER = 20;
+/** Results that are more likely an accident than a behaviour worth pinning. */
+const ACCIDENTAL = /\bNaN\b|(?<![\w'])-0\b(?!\.)|\[object Object\]|'[^']*undefined[^']*'/;
+
+/** How far the arguments are from their types. */
+export function oddnessOf(scenario: Scenario, api: Api): number {
+  return scenario
+    .flatMap((step) => step.args.map((arg, index) => misfit(arg, shapeAt(api, step, index), true)))
+    .reduce((sum, part) => sum + part, 0);
+}
+
+/** How much a test would make its reader frown: inputs outside their types, odd values, a detour to the mutated function. */
+export function blemishes(scenario: Scenario, check: Check, { api, file, subject }: Taste): number {
+  const frowns: [boolean, number][] = [
+    [check.kind === 'equals' && ACCIDENTAL.test(show(check.expected)), 1],
+    [inputsOf(scenario).some((part) => typeof part === 'number' && !Number.isFinite(part)), 0.5],
+    [!scenario.some((step) => callableOf(api, step)?.file === file), 0.25],
+    [subject !== undefined && !scenario.some(({ callee }) => isNamed(callee, subject)), 0.25],
+  ];
+  return frowns.reduce((sum, [holds, weight]) => sum + (holds ? weight : 0), oddnessOf(scenario, api));
+}
+
+/** About the length of its text, without the cost of writing it. */
+function lengthOf(value: Value): number {
+  if (isPrimitive(value)) return String(value).length + 2;
+  if (!isComposite(value)) return value.kind === 'function' ? value.source.length : 12;
+  return value.items.reduce<number>((sum, item) => sum + lengthOf(item), 4 + (value.keys?.join(': ').length ?? 0));
+}
+
+export function sizeOf(scenario: Scenario): number {
+  return scenario.reduce((sum, { args }) => sum + PER_STEP + lengthOf(arrayOf(args)), 0);
+}
+
+/** Lower is better. */
+export function costOf(scenario: Scenario, check: Check, taste: Taste): number {
+  const parts = inputsOf(scenario);
+  const strange = parts.filter(
+    (part) => (typeof part === 'string' || typeof part === 'number') && !taste.familiar.has(part),
+  );
+  const farFetched = strange.filter((part) => !taste.nearby.has(part) || (typeof part === 'number' && part < 0));
+  const placeholders = parts.flatMap((part) => (isComposite(part) ? (part.keys ?? []) : [part])).filter(isPlaceholder);
+  const looking =
+    check.kind === 'equals' ? check.path.length * 5 + (check.subject.kind === 'result' ? 0 : PER_STEP + 10) : 0;
+  const oddities =
+    blemishes(scenario, check, taste) * PER_BLEMISH +
+    (strange.length + farFetched.length) * PER_STRANGE_VALUE +
+    placeholders.length * PER_PLACEHOLDER;
+  return sizeOf(scenario) + looking + oddities;
+}
+
+const MAX_EXAMPLES = 4;
+
+/** Simpler and more familiar versions of a scenario, the boldest first. `numbers` are those of the mutated line. */
+export function* smallerScenarios(
+  scenario: Scenario,
+  { api, examples }: Taste,
+  numbers: number[],
+): Generator<Scenario> {
+  for (let length = 1; length < scenario.length; length++) yield scenario.slice(0, length);
+  for (let index = scenario.length - 2; index >= 0; index--) yield withoutOrphans(scenario.toSpliced(index, 1));
+  for (const [at, step] of scenario.entries()) {
+    const last = parameterAt(api, step, step.args.length - 1);
+    if (step.args.length > 0 && (!last || last.optional || last.rest))
+      yield scenario.with(at, { ...step, args: step.args.slice(0, -1) });
+    for (const [index, arg] of step.args.entries()) {
+      const recorded = new Set(
+        examples.get(calleeKey(step))?.flatMap(({ args }) => args.slice(index, index + 1).filter(isData)),
+      );
+      const others = [...[...recorded].slice(0, MAX_EXAMPLES), ...(typeof arg === 'number' ? numbers : [])];
+      for (const values of [others, smallerValues(arg)])
+        for (const other of values) yield scenario.with(at, { ...step, args: step.args.with(index, other) });
+    }
+  }
+  yield scenario.map((step) => ({
+    ...step,
+    args: step.args.map((arg) => mapValue(arg, (part) => (typeof part === 'number' ? Math.abs(part) : part))),
+  }));
+  yield* withRealWords(scenario);
+}
+
+function* smallerValues(value: Value): Generator<Value> {
+  if (typeof value === 'string') yield* shorterStrings(value);
+  if (typeof value === 'number')
+    yield* [Math.round(value), Number(value.toPrecision(2)), Math.abs(value), 1].filter((other) =>
+      isRounder(other, value),
+    );
+  if (value === null || value === undefined) yield* [1, 'apple', true];
+  if (isPrimitive(value) || !isComposite(value)) return;
+  if (value.kind === 'array' && value.items.length > 3) {
+    const half = value.items.length >> 1;
+    yield { ...value, items: value.items.slice(0, half) };
+    yield { ...value, items: value.items.slice(half) };
+  }
+  if (value.kind === 'array' || value.kind === 'object') {
+    for (const index of value.items.keys()) yield withoutItem(value, index);
+    // A nested structure is often no better than the same kind of thing inside it.
+    yield* value.items.filter((item) => isComposite(item) && item.kind === value.kind);
+  }
+  for (const [index, item] of value.items.entries()) {
+    for (const smaller of smallerValues(item)) yield { ...value, items: value.items.with(index, smaller) };
+  }
+}
+
+/** Whole numbers of the suite's own are left alone: 1 would be shorter than a price of 250, but says less. */
+function isRounder(other: number, value: number): boolean {
+  return other !== value && (!Number.isInteger(value) || value < 0 || value > 1e6);
+}
+
+/** Drops whole words and marks, so that what is left still reads as it did. */
+function* shorterStrings(text: string): Generator<string> {
+  const tokens = text.match(/[A-Za-z]{1,12}|\d+|[^]/gu) ?? [];
+  if (tokens.length === 1 && /^[A-Za-z\d]/.test(text)) return;
+  for (let size = Math.ceil(tokens.length / 2); size >= 1; size = size > 3 ? Math.ceil(size / 2) : size - 1) {
+    for (let at = 0; at + size <= tokens.length && size < tokens.length; at += size > 3 ? size : 1)
+      yield tokens.toSpliced(at, size).join('');
+  }
+  if (text !== '') yield 'apple';
+}
+
+const PLACEHOLDER = /^(foo|bar|baz|qux|foobar|asdf|blah|lorem|dummy|stuff|test|abc|xyz|temp|tmp|[a-z]|([a-z])\2{2,})$/i;
+const REAL_WORDS = ['apple', 'pear', 'plum', 'cherry', 'lemon', 'mango'];
+
+export const isPlaceholder = (value: Value): value is string => typeof value === 'string' && PLACEHOLDER.test(value);
+
+/** The scenario with one placeholder turned into a real word, wherever it stands as a value, a key or a part of a path. */
+export function* withRealWords(scenario: Scenario): Generator<Scenario> {
+  const texts = inputsOf(scenario).flatMap((part) => (isComposite(part) ? (part.keys ?? []) : [part]));
+  const word = REAL_WORDS.find((each) => !texts.includes(each));
+  for (const placeholder of word ? new Set(texts.filter(isPlaceholder)) : []) {
+    const renamed = (text: string): string => text.replace(new RegExp(`\\b${placeholder}\\b`, 'g'), word!);
+    const rename = (part: Value): Value =>
+      typeof part === 'string'
+        ? renamed(part)
+        : isComposite(part) && part.keys
+          ? { ...part, keys: part.keys.map(renamed) }
+          : part;
+    yield scenario.map((step) => ({ ...step, args: step.args.map((arg) => mapValue(arg, rename)) }));
+  }
+}
