@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { configJsonSchema } from '../dist/src/project/config/schema.js';
 import { rulesPage } from '../dist/src/report/reference/rules-page.js';
-import { reportJsonSchema } from '../dist/src/report/schema.js';
+import { reportJsonSchema } from './report-schema.mjs';
 
 const json = (value) => `${JSON.stringify(value, null, 2)}\n`;
 

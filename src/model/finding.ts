@@ -1,30 +1,9 @@
+import type { AutoFail, Category, CriterionResult } from './review.js';
 import type { Place } from './source.js';
 
-export type CategoryId =
-  'coverage_quality' | 'test_design' | 'test_independence' | 'mutation_resistance' | 'maintainability';
-
-export type CriterionId =
-  | 'public_functions_tested'
-  | 'edge_cases_tested'
-  | 'error_conditions_tested'
-  | 'boundary_values_tested'
-  | 'no_trivial_tests'
-  | 'behavior_not_implementation'
-  | 'single_purpose'
-  | 'descriptive_names'
-  | 'aaa_pattern'
-  | 'no_order_dependency'
-  | 'no_shared_mutable_state'
-  | 'isolation'
-  | 'proper_scoping'
-  | 'catch_logic_inversions'
-  | 'catch_boundary_errors'
-  | 'catch_removed_validation'
-  | 'no_magic_values'
-  | 'meaningful_test_data'
-  | 'appropriate_dry';
-
-export type AutoFailId = 'AF-001' | 'AF-002' | 'AF-003' | 'AF-004' | 'AF-005' | 'AF-006';
+export type CategoryId = Category['id'];
+export type CriterionId = CriterionResult['id'];
+export type AutoFailId = AutoFail['id'];
 
 /** A test file before and after the mend, and the module `./subject` that both import. */
 export interface RuleExample {

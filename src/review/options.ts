@@ -1,6 +1,7 @@
 import { inspect } from 'node:util';
 import { z } from 'zod';
 import { DEFAULT_FRAMEWORK } from '../frameworks/conventions.js';
+import { documented } from '../model/documented.js';
 import type { OnProgress } from '../model/progress.js';
 import { UserError } from '../model/user-error.js';
 import { nearestName } from '../project/nearest-name.js';
@@ -16,7 +17,7 @@ export const SWITCH = z
   .describe('true or false');
 
 /** Each description completes the sentence "Give …". */
-export const REVIEW_OPTIONS = z.object({
+export const REVIEW_OPTIONS = documented({
   /** The project's folder. Defaults to the current one. */
   dir: z.string().optional().describe("the path of the project's folder"),
   depth: z.enum(['quick', 'standard', 'full']).optional().describe("'quick', 'standard' or 'full'"),

@@ -1,13 +1,23 @@
 import { z } from 'zod';
+import { documented } from '../model/documented.js';
 import { REVIEW_OPTIONS, SWITCH } from '../review/options.js';
 
 // Each description completes the sentence "Give …".
-const { depth, since } = REVIEW_OPTIONS.shape;
+const { dir, config, workers, onProgress, signal, depth, since } = REVIEW_OPTIONS.shape;
 const slug = z.string().optional().describe("a short name, such as 'late-fees'");
 
-const TDD_OPTIONS = REVIEW_OPTIONS.pick({ dir: true, config: true, workers: true, onProgress: true, signal: true });
+const TDD_OPTIONS = documented({
+  /** The project's folder. Defaults to the current one. */
+  dir,
+  /** Path of the test-architect config file. */
+  config,
+  workers,
+  onProgress,
+  signal,
+});
 
-export const START_OPTIONS = TDD_OPTIONS.extend({
+export const START_OPTIONS = documented({
+  ...TDD_OPTIONS.shape,
   behavior: z.string().describe('the one behaviour, in a sentence'),
   /** Paths from the project's folder. Neither file has to exist yet. */
   impl: z.string().describe('the path of the production file'),
@@ -20,21 +30,24 @@ export const START_OPTIONS = TDD_OPTIONS.extend({
   restart: SWITCH,
 });
 
-export const PHASE_OPTIONS = TDD_OPTIONS.extend({
+export const PHASE_OPTIONS = documented({
+  ...TDD_OPTIONS.shape,
   /** Defaults to the slug that was used last. */
   slug,
   /** For REFACTOR: what was cleaned up, in the user's words. */
   summary: z.string().optional().describe('a sentence that says what was cleaned up'),
 });
 
-export const REPORT_OPTIONS = TDD_OPTIONS.extend({
+export const REPORT_OPTIONS = documented({
+  ...TDD_OPTIONS.shape,
   /** Defaults to the slug that was used last. */
   slug,
   /** Of the review that gives the score. */
   depth,
 });
 
-export const AUDIT_OPTIONS = TDD_OPTIONS.extend({
+export const AUDIT_OPTIONS = documented({
+  ...TDD_OPTIONS.shape,
   /** A Markdown file with the table. By default `.sdd/<slug>/tdd-evidence.md`. */
   evidence: z.string().optional().describe('the path of a Markdown file'),
   /** Needed only when several slugs have evidence. */

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { reportJsonSchema } from '../../scripts/report-schema.mjs';
 import { configJsonSchema } from '../../src/project/config/schema.js';
 import { explain } from '../../src/report/reference/explain.js';
 import { rulesPage } from '../../src/report/reference/rules-page.js';
 import { codeOf } from '../../src/report/reference/topics.js';
-import { reportJsonSchema } from '../../src/report/schema.js';
 import { RULES } from '../../src/rules/index.js';
 import { read, REPO } from '../support/project.js';
 
