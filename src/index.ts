@@ -4,7 +4,7 @@ export type { OnProgress, ProgressEvent } from './model/progress.js';
 export type { Mutator, TextEdit } from './model/project.js';
 export type { AutoFail, Category, CriterionResult, Decision, Issue, Mutation, Review } from './model/review.js';
 export { UserError } from './model/user-error.js';
-export { defineConfig, type UserConfig } from './project/config/define-config.js';
+export { defineConfig, type UserConfig } from './project/config/defaults.js';
 export type { Format } from './report/options.js';
 export type { ReviewOptions } from './review/options.js';
 export { renderReview, type RenderReviewOptions } from './review/render-review.js';

@@ -5,7 +5,7 @@ import { stableRandom } from '../../dist/src/model/stable-hash.js';
 import { editedText } from '../../dist/src/mutation/judge/real-edit.js';
 import { startStrykerDiscovery } from '../../dist/src/mutation/stryker/discovery.js';
 import { makeCopy } from '../../dist/src/project/copy/disposable-copy.js';
-import { DEFAULT_CONFIG } from '../../dist/src/project/default-config.js';
+import { DEFAULT_CONFIG } from '../../dist/src/project/config/defaults.js';
 import { discoverProject } from '../../dist/src/project/discover.js';
 import { buildProject } from '../build-project.mjs';
 import { geometricMean, inRepo, timed, usage, WORKERS } from './timed.mjs';

@@ -1,15 +1,15 @@
 // Our side of the race: judges every mutant that Stryker makes for some files, from a cold start, and prints the verdicts.
 // usage: node judge-files.mjs WORKERS FILE...
 import { startStrykerDiscovery } from '../../dist/src/mutation/stryker/discovery.js';
-import { DEFAULT_CONFIG } from '../../dist/src/project/default-config.js';
+import { DEFAULT_CONFIG } from '../../dist/src/project/config/defaults.js';
 import { openWorkbench } from '../../dist/src/review/load-project.js';
 
 const [workers, ...files] = process.argv.slice(2);
 const stryker = startStrykerDiscovery();
 const bench = await openWorkbench({ root: process.cwd(), config: DEFAULT_CONFIG, workers: Number(workers) });
 try {
-  const { finishDrafts } = await import('../../dist/src/mutation/make/draft.js');
-  const { strykerDrafts } = await import('../../dist/src/mutation/stryker/stryker-drafts.js');
+  const { mutantsOf } = await import('../../dist/src/mutation/make/mutant-maker.js');
+  const { strykerEdits } = await import('../../dist/src/mutation/stryker/stryker-edits.js');
   const { testsDependingOn } = await import('../../dist/src/review/change/relevant-tests.js');
   const { measure } = await import('../../dist/src/review/measure.js');
 
@@ -22,16 +22,14 @@ try {
   const mutants = [...found].flatMap(([file, discovered]) => {
     const sourceFile = bench.syntax.sourceFile(file).compilerNode;
     const pairs = discovered.flatMap((mutant) =>
-      strykerDrafts(sourceFile, [mutant], []).map((draft) => ({ mutant, draft })),
+      strykerEdits(sourceFile, [mutant], []).map((edit) => ({ mutant, edit })),
     );
     const editOf = (start, end, replacement) => `${start} ${end} ${replacement}`;
-    const origins = new Map(
-      pairs.map(({ mutant, draft }) => [editOf(draft.start, draft.end, draft.replacement), mutant]),
-    );
-    const finished = finishDrafts(
+    const origins = new Map(pairs.map(({ mutant, edit }) => [editOf(edit.start, edit.end, edit.replacement), mutant]));
+    const finished = mutantsOf(
       file,
       sourceFile,
-      pairs.map(({ draft }) => draft),
+      pairs.map(({ edit }) => edit),
     );
     for (const { id, span, replacement } of finished)
       keys.set(id, origins.get(editOf(span.start, span.end, replacement)));

@@ -1,16 +1,15 @@
 import { existsSync, lstatSync } from 'node:fs';
 import path from 'node:path';
+import { DEFAULT_CONFIG } from '../project/config/defaults.js';
 import { CONFIG_FILES } from '../project/config/load-config.js';
-import { DEFAULT_CONFIG } from '../project/default-config.js';
 import { readManifest } from '../project/manifest.js';
 import { ownCommand } from '../project/own-command.js';
 import { projectPath } from '../project/paths.js';
 import { resolveRoot } from '../project/root.js';
-import { readUserText } from '../project/user-json.js';
-import { writeAtomically } from '../project/write-atomically.js';
+import { readUserText, writeAtomically } from '../project/user-files.js';
 import { terminalText } from '../report/escape.js';
 import { inspectRepository, type Repository } from './init-repository.js';
-import { type CiSystem, type WorkflowKind, workflowText } from './init-workflow.js';
+import { workflowText, type CiSystem, type WorkflowKind } from './init-workflow.js';
 
 export interface InitOptions {
   ci?: CiSystem | 'none';

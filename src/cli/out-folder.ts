@@ -3,7 +3,7 @@ import path from 'node:path';
 import { UserError } from '../model/user-error.js';
 import { isCode } from '../project/layout/names.js';
 import { foldersUpFrom } from '../project/paths.js';
-import { explainWriteFailure } from '../project/write-atomically.js';
+import { explainWriteFailure } from '../project/user-files.js';
 
 /** The real path of the report folder, once it is known that reports can go there without harm. It creates nothing. */
 export function checkOutFolder(root: string, flag: string | undefined): string {

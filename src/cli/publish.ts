@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Evidence } from '../model/evidence.js';
 import type { Review } from '../model/review.js';
 import { isInside } from '../project/paths.js';
-import { explainWriteFailure } from '../project/write-atomically.js';
+import { explainWriteFailure } from '../project/user-files.js';
 import { renderJobSummary } from '../report/github.js';
 import { recordReview } from '../report/history.js';
 import { render, writeReports, type Format } from '../report/index.js';

@@ -1,7 +1,8 @@
 import type { Place, Span } from './source.js';
 
 export type Engine = 'ts-morph' | 'stryker';
-export type Family = 'logic' | 'boundary' | 'guard' | 'body' | 'other';
+export const FAMILIES = ['logic', 'boundary', 'guard', 'body', 'other'] as const;
+export type Family = (typeof FAMILIES)[number];
 export type MutantStatus = 'killed' | 'timeout' | 'survived' | 'no-coverage' | 'not-measured' | 'ignored';
 
 export interface Mutant extends Place {

@@ -3,8 +3,7 @@ import path from 'node:path';
 import type { Issue } from '../model/review.js';
 import { UserError } from '../model/user-error.js';
 import { byText } from './paths.js';
-import { isRecord, parseUserJson, readUserText } from './user-json.js';
-import { writeAtomically } from './write-atomically.js';
+import { isRecord, parseUserJson, readUserText, writeAtomically } from './user-files.js';
 
 export const BASELINE_FILE = 'test-architect.baseline.json';
 const VERSION = 1;

@@ -10,9 +10,8 @@ import {
 import type { Config, TestSetup } from '../model/project.js';
 import { dependenciesOf, isWorkspaceRoot, readManifest, stringsIn } from './manifest.js';
 import { toolLauncher } from './own-command.js';
-import { findPackageManager } from './package-manager.js';
 import { foldersUpFrom } from './paths.js';
-import { isRecord } from './user-json.js';
+import { isRecord } from './user-files.js';
 
 /** The framework that the project says it uses; else that of the workspace it is in; else one that we run and that can be loaded from there. */
 export function detectFramework(root: string): Conventions | undefined {
@@ -30,12 +29,6 @@ export function detectFramework(root: string): Conventions | undefined {
 export function testSetupOf(root: string, config: Config): TestSetup {
   const { name } = conventionsOf({ framework: detectFramework(root)?.name ?? '' });
   return { framework: name, configFile: config.vitestConfig, exec: toolLauncher(root, name) };
-}
-
-/** The command that installs the project's packages with the package manager it uses. */
-export function installCommand(root: string): string {
-  const { name, locked } = findPackageManager(root);
-  return name === 'npm' && locked ? 'npm ci' : `${name === 'berry' ? 'yarn' : name} install`;
 }
 
 /** What `npm test` runs counts most: a project in mid-migration has the packages of two frameworks. */

@@ -1,16 +1,14 @@
 import type { Config, Overlay, Project, SuiteInfo } from '../model/project.js';
 import { UserError } from '../model/user-error.js';
-import { createLocator } from './imports/locate.js';
-import { createResolver } from './imports/resolver.js';
-import { isCode, isComponent } from './layout/names.js';
-import { findPackages } from './layout/packages.js';
-import { createRoles } from './layout/roles.js';
-import { sortFiles } from './layout/sort-files.js';
+import { testSetupOf } from './detect-framework.js';
+import { globMatcher } from './globs.js';
+import { createLocator, createResolver, type Locator } from './imports/resolver.js';
+import { hasInSourceTests, isBesideProduct, isCode, isComponent, isFixture, looksLikeTest } from './layout/names.js';
+import { findPackages, type Packages } from './layout/packages.js';
+import { createRoles, sortFiles } from './layout/roles.js';
 import { MAX_FILE_BYTES, openTree, type Tree } from './layout/tree.js';
 import { readUnrunConfig } from './layout/unrun-config.js';
-import { usualTests } from './layout/usual-tests.js';
-import { byText } from './paths.js';
-import { testSetupOf } from './detect-framework.js';
+import { byText, isWithin } from './paths.js';
 
 export interface DiscoverOptions {
   root: string;
@@ -87,4 +85,35 @@ function textOf(tree: Tree, file: string, leaveOut: string): string {
     `${file} is ${(bytes / 1e6).toFixed(1)} MB, and the limit for one file is ${MAX_FILE_BYTES / 1e6} MB.`,
     `Split it, or ${leaveOut}.`,
   );
+}
+
+/** The test files as far as names, folders and the literal globs of the config show them. */
+function usualTests(
+  tree: Tree,
+  packages: Packages,
+  locator: Locator,
+  globs: { include: string[]; exclude: string[] },
+): string[] {
+  const isIncluded = globMatcher(globs.include);
+  const isExcluded = globMatcher(globs.exclude);
+  const sideProjects = [...packages.manifests.keys()].filter((dir) => dir !== '' && isBesideProduct(`${dir}/`));
+  const isOwnTest = (file: string): boolean =>
+    looksLikeTest(file, tree.read) &&
+    !isFixture(file) &&
+    !sideProjects.some((dir) => isWithin(file, dir)) &&
+    !/(^|\/)cypress\/|\.cy\.\w+$/.test(file) &&
+    !/^import\b.*['"]@playwright\/test['"]/m.test(tree.read(file) ?? '');
+  return tree.files
+    .filter((file) => isCode(file) && !isExcluded(file) && locator.sourceOf(file) === null)
+    .filter(
+      (file) =>
+        (globs.include.length > 0 ? isIncluded(file) : isOwnTest(file)) ||
+        (!isFixture(file) && hasInSourceTests(tree.read(file))),
+    );
+}
+
+/** Files that look like tests, in all the usual places and under all the usual names. For when Vitest finds none. */
+export async function findStrayTests(root: string): Promise<string[]> {
+  const tree = await openTree(root);
+  return tree.files.filter((file) => looksLikeTest(file, tree.read) && !isFixture(file));
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { isRecord, parseUserJson, readUserText } from './user-json.js';
+import { isRecord, parseUserJson, readUserText } from './user-files.js';
 
 /** A package.json. Nothing in it is trusted to have its usual type. */
 export type Manifest = Record<string, unknown>;

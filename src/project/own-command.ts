@@ -7,7 +7,7 @@ import { dependenciesOf, isWorkspaceRoot } from './manifest.js';
 import { builtModule } from './own-package.js';
 import { findPackageManager, installFolders, type ManagerName, manifestIn } from './package-manager.js';
 import { projectPath } from './paths.js';
-import { isRecord } from './user-json.js';
+import { isRecord } from './user-files.js';
 
 const NAME = 'test-architect';
 

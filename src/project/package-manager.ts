@@ -3,7 +3,7 @@ import path from 'node:path';
 import { repositoryTop } from './copy/repository-top.js';
 import { isWorkspaceRoot, type Manifest, manifestFromText } from './manifest.js';
 import { foldersUpFrom, isInside } from './paths.js';
-import { isRecord, readUserText } from './user-json.js';
+import { isRecord, readUserText } from './user-files.js';
 
 /** `berry` is Yarn 2 and later. */
 export type ManagerName = 'npm' | 'pnpm' | 'yarn' | 'berry' | 'bun';
@@ -52,6 +52,12 @@ export function findPackageManager(root: string): PackageManager {
     return { name: isBerry ? 'berry' : name, dir: home ?? dir, locked: home !== undefined };
   }
   return { name: 'npm', dir: folders.find(isWorkspaceRoot) ?? root, locked: false };
+}
+
+/** The command that installs the project's packages with the package manager it uses. */
+export function installCommand(root: string): string {
+  const { name, locked } = findPackageManager(root);
+  return name === 'npm' && locked ? 'npm ci' : `${name === 'berry' ? 'yarn' : name} install`;
 }
 
 /** Empty when the package.json is missing or broken: one above the project must not stop a review. */

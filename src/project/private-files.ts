@@ -9,7 +9,7 @@ import type * as Jsonc from 'jsonc-parser';
 import type * as Yaml from 'yaml';
 import { repositoryTop } from './copy/repository-top.js';
 import { foldersUpFrom, isInside, projectPath } from './paths.js';
-import { decodeText } from './user-json.js';
+import { decodeText } from './user-files.js';
 
 /** A value, under the name of its variable or key. */
 export type Setting = [name: string, value: string];

@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { UserError } from '../model/user-error.js';
-import { explainWriteFailure } from '../project/write-atomically.js';
+import { explainWriteFailure } from '../project/user-files.js';
 
 const MAX_MEGABYTES = 256;
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { ReviewWithTexts } from '../model/review.js';
-import { writeAtomically } from '../project/write-atomically.js';
+import { writeAtomically } from '../project/user-files.js';
 import { renderBadgeJson, renderBadgeSvg } from './badge.js';
 import { jsonText } from './escape.js';
 import { renderAnnotations } from './github.js';

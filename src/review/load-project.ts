@@ -67,7 +67,7 @@ function loadReaders() {
     import('../syntax/syntax.js'),
     import('../syntax/source/read-sources.js'),
     import('../syntax/tests/read-test-files.js'),
-    import('../syntax/waivers.js'),
+    import('../syntax/comments.js'),
     import('../syntax/syntax-errors.js'),
   ]);
 }

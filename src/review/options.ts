@@ -5,7 +5,7 @@ import { documented } from '../model/documented.js';
 import type { OnProgress } from '../model/progress.js';
 import { UserError } from '../model/user-error.js';
 import { nearestName } from '../project/nearest-name.js';
-import { isRecord } from '../project/user-json.js';
+import { isRecord } from '../project/user-files.js';
 
 // These refuse only what would crash or be misread, such as `cache: 'false'`. The narrower ranges of the flags do not
 // apply: a program may pass `seed: Date.now()` or `budgetMs: Infinity`.

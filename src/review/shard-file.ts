@@ -4,8 +4,7 @@ import type { Evidence } from '../model/evidence.js';
 import { stableHash } from '../model/stable-hash.js';
 import { UserError } from '../model/user-error.js';
 import { OWN_VERSION } from '../project/own-package.js';
-import { isRecord } from '../project/user-json.js';
-import { writeAtomically } from '../project/write-atomically.js';
+import { isRecord, writeAtomically } from '../project/user-files.js';
 
 const SHARD_FILE = 'shard.json';
 const VERSION = 1;

@@ -1,9 +1,9 @@
 import { conventionsOf, RUN_FRAMEWORKS, runCommand } from '../frameworks/conventions.js';
 import type { SuiteFailure, TestFileRun } from '../model/run.js';
 import { UserError } from '../model/user-error.js';
-import { ADD_COMMAND, findPackageManager } from '../project/package-manager.js';
-import { detectFramework, installCommand } from '../project/detect-framework.js';
-import { findStrayTests } from '../project/stray-tests.js';
+import { detectFramework } from '../project/detect-framework.js';
+import { findStrayTests } from '../project/discover.js';
+import { ADD_COMMAND, findPackageManager, installCommand } from '../project/package-manager.js';
 import { BuildError } from '../runner/trial.js';
 import type { ParsedProject } from './load-project.js';
 

@@ -5,7 +5,7 @@ import type { Evidence } from '../model/evidence.js';
 import type { Witness } from '../model/mutant.js';
 import { stableHash } from '../model/stable-hash.js';
 import { findSecrets, unexplainedWords, type Secrets } from '../project/secrets.js';
-import { writeAtomically } from '../project/write-atomically.js';
+import { writeAtomically } from '../project/user-files.js';
 
 const FILE = 'witnesses.json';
 const VERSION = 1;

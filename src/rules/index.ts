@@ -1,5 +1,5 @@
 import type { RuleInfo } from '../model/finding.js';
-import { FAMILIES } from '../mutation/make/sample.js';
+import { FAMILIES } from '../model/mutant.js';
 import { RUN_RULES } from './evidence/index.js';
 import { invalidWaiver } from './evidence/invalid-waiver.js';
 import type { EvidenceRule } from './evidence/rule.js';

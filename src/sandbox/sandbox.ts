@@ -2,7 +2,7 @@ import { FALLBACK_PROBES_PATH } from '../model/probes.js';
 import type { Overlay } from '../model/project.js';
 import { makeCopy, type DisposableCopy } from '../project/copy/disposable-copy.js';
 import { repositoryTop } from '../project/copy/repository-top.js';
-import { explainWriteFailure } from '../project/write-atomically.js';
+import { explainWriteFailure } from '../project/user-files.js';
 import { BuildError, type RunnerOptions } from '../runner/trial.js';
 import { describeAct, distinctActs, type Act, type Permit } from './acts.js';
 import { build } from './build.js';

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { stableHash } from '../model/stable-hash.js';
 import { UserError } from '../model/user-error.js';
 import { projectPath } from '../project/paths.js';
-import { explainWriteFailure, writeAtomically } from '../project/write-atomically.js';
+import { explainWriteFailure, writeAtomically } from '../project/user-files.js';
 import type { VerifiedFile } from './find-tests.js';
 import { HEADER } from './write/test-file.js';
 

@@ -1,5 +1,5 @@
 import type { Project } from '../model/project.js';
-import { reachable, specifiersIn } from '../project/imports/specifiers.js';
+import { reachable, specifiersIn } from '../project/imports/graph.js';
 
 export function importsOf(project: Project, file: string): string[] {
   return specifiersIn(project.texts[file] ?? '').flatMap((specifier) => project.resolveImport(file, specifier) ?? []);

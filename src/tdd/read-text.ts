@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
 import { UserError } from '../model/user-error.js';
-import { decodeText } from '../project/user-json.js';
+import { decodeText } from '../project/user-files.js';
 
 const MEGABYTE = 1024 * 1024;
 const SIZE_LIMIT = 5 * MEGABYTE;

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { DEFAULT_CONFIG } from '../../src/project/default-config.js';
+import { DEFAULT_CONFIG } from '../../src/project/config/defaults.js';
 import { withLostKills } from '../../src/review/change/review-change.js';
 import { makeProject } from '../support/project.js';
 import { syntaxOf } from '../support/syntax.js';

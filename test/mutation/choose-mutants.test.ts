@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { sampleByFamily } from '../../src/mutation/make/choose-mutants.js';
 import { choose } from './harness.js';
 
 const guarded = (name) => `export function ${name}(a) {\n  if (a < 1) throw new Error();\n  return a;\n}\n`;
@@ -146,5 +147,24 @@ describe('a change', () => {
   test('to the last line of a condition takes the mutants that span it', async () => {
     const choice = await choose({ 'a.ts': 'if (a <\n  limit) {\n  throw e;\n}' }, { change: changeOf([[2, 2]]) });
     expect(shown(choice)).toEqual(['1 boundary', '1 logic']);
+  });
+});
+
+describe('a sample', () => {
+  const family = (name, count) =>
+    Array.from({ length: count }, (_, index) => ({ id: `${name} ${index}`, family: name, weight: 1 }));
+  const mutants = [...family('logic', 6), ...family('guard', 1)];
+
+  test('mutants that just fit the limit are all kept, in their order', () => {
+    expect(sampleByFamily(mutants, mutants.length, 1)).toEqual(mutants);
+  });
+
+  test('a small family is kept whole, and each mutant of a large one stands for those left out', () => {
+    expect(sampleByFamily(mutants, 4, 1).map((mutant) => `${mutant.family} ×${mutant.weight}`)).toEqual([
+      'guard ×1',
+      'logic ×2',
+      'logic ×2',
+      'logic ×2',
+    ]);
   });
 });

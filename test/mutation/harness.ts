@@ -4,7 +4,7 @@ import { instrument } from '../../src/mutation/instrument/instrument.js';
 import { chooseMutants } from '../../src/mutation/make/choose-mutants.js';
 import { createProbes } from '../../src/runner/runtime/probes.js';
 import { readSources } from '../../src/syntax/source/read-sources.js';
-import { readWaivers } from '../../src/syntax/waivers.js';
+import { readWaivers } from '../../src/syntax/comments.js';
 import { syntaxOf } from '../support/syntax.js';
 
 /** Stands in where a test is about ts-morph's mutants alone, since Stryker takes a second to load. */

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { detectFramework, installCommand } from '../../src/project/detect-framework.js';
+import { detectFramework } from '../../src/project/detect-framework.js';
+import { installCommand } from '../../src/project/package-manager.js';
 import { makeProject } from '../support/project.js';
 
 const manifest = (fields) => ({ 'package.json': JSON.stringify(fields) });

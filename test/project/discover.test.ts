@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { MAX_FILE_BYTES } from '../../src/project/layout/tree.js';
-import { findStrayTests } from '../../src/project/stray-tests.js';
+import { findStrayTests } from '../../src/project/discover.js';
 import { discover } from '../support/discover.js';
 import { makeProject } from '../support/project.js';
 import { edit, makeRepository } from '../support/repository.js';

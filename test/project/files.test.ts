@@ -5,10 +5,9 @@ import { currentCommit, repositoryPrefix } from '../../src/project/git.js';
 import { MAX_FILE_BYTES } from '../../src/project/layout/tree.js';
 import { manifestFromText } from '../../src/project/manifest.js';
 import { nearestName } from '../../src/project/nearest-name.js';
+import { installCommand } from '../../src/project/package-manager.js';
 import { resolveRoot } from '../../src/project/root.js';
-import { installCommand } from '../../src/project/detect-framework.js';
-import { readUserText } from '../../src/project/user-json.js';
-import { explainWriteFailure, writeAtomically } from '../../src/project/write-atomically.js';
+import { explainWriteFailure, readUserText, writeAtomically } from '../../src/project/user-files.js';
 import { discover } from '../support/discover.js';
 import { makeProject, scratchFolder, writeFiles } from '../support/project.js';
 import { git, makeRepository } from '../support/repository.js';
@@ -40,13 +39,13 @@ describe('the folder of a project', () => {
 });
 
 describe('writing a file', () => {
-  it('replaces it, makes its folder and leaves no draft', () => {
+  it('replaces it, makes its folder and leaves no temporary file', () => {
     const file = path.join(scratchFolder(), 'reports/badge.svg');
     for (const text of ['old', 'new']) writeAtomically(file, text);
     expect([fs.readdirSync(path.dirname(file)), readUserText(file)]).toEqual([['badge.svg'], 'new']);
   });
 
-  it('explains a folder in its place, and leaves no draft', () => {
+  it('explains a folder in its place, and leaves no temporary file', () => {
     const dir = scratchFolder();
     fs.mkdirSync(path.join(dir, 'badge.svg'));
     expect(() => writeAtomically(path.join(dir, 'badge.svg'), 'new')).toThrow(/^Cannot write .*badge\.svg \(E\w+\)\./);

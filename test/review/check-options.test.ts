@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
 import { UserError } from '../../src/model/user-error.js';
-import { DEFAULT_CONFIG } from '../../src/project/default-config.js';
+import { DEFAULT_CONFIG } from '../../src/project/config/defaults.js';
 import { resolveRequest } from '../../src/review/request.js';
 import { review } from '../../src/review/review.js';
 import { makeProject } from '../support/project.js';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { UserError } from '../../src/model/user-error.js';
-import { DEFAULT_CONFIG } from '../../src/project/default-config.js';
+import { DEFAULT_CONFIG } from '../../src/project/config/defaults.js';
 import { headOf, resolveRequest } from '../../src/review/request.js';
 import { makeProject } from '../support/project.js';
 import { git, makeRepository } from '../support/repository.js';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { onTestFinished, vi } from 'vitest';
-import { DEFAULT_CONFIG } from '../../src/project/default-config.js';
+import { DEFAULT_CONFIG } from '../../src/project/config/defaults.js';
 import { openRunner } from '../../src/runner/runner.js';
 import { openSandbox } from '../../src/sandbox/sandbox.js';
 import { makeProject, scratchFolder } from '../support/project.js';

@@ -1,4 +1,4 @@
-import { DEFAULT_CONFIG } from '../../src/project/default-config.js';
+import { DEFAULT_CONFIG } from '../../src/project/config/defaults.js';
 import { discoverProject } from '../../src/project/discover.js';
 
 /** Discovers a project as `--static` does, or else with what Vitest would report. */

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { DEFAULT_CONFIG } from '../../src/project/default-config.js';
+import { DEFAULT_CONFIG } from '../../src/project/config/defaults.js';
 import { openSyntax } from '../../src/syntax/syntax.js';
 import { testSetup } from './project.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { commentsStartingWith, nodeAfter } from '../../src/syntax/source/comments.js';
+import { commentsStartingWith, nodeAfter } from '../../src/syntax/comments.js';
 import { parsed } from './parsed.js';
 
 test.each([

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseExpression, parsesAfter, parseStatements } from '../../src/syntax/source/fragments.js';
+import { parseExpression, parsesAfter, parseStatements } from '../../src/syntax/syntax-errors.js';
 import { parsed } from './parsed.js';
 
 test.each([

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseExpression } from '../../src/syntax/source/fragments.js';
+import { parseExpression } from '../../src/syntax/syntax-errors.js';
 import { fitsOperator, fitsPlace } from '../../src/syntax/source/precedence.js';
 import { marked, parsed } from './parsed.js';
 

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { isCode } from '../../src/project/layout/names.js';
+import { readWaivers } from '../../src/syntax/comments.js';
 import { readSources } from '../../src/syntax/source/read-sources.js';
 import { syntaxErrors } from '../../src/syntax/syntax-errors.js';
 import { readTestFiles } from '../../src/syntax/tests/read-test-files.js';
-import { readWaivers } from '../../src/syntax/waivers.js';
 import { changedFiles, takeSnapshot } from '../../src/tdd/cycle/state.js';
 import { runFiles } from '../../src/tdd/run-tests.js';
 import { scratchFolder, writeFiles } from '../support/project.js';

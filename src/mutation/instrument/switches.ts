@@ -4,7 +4,7 @@ import type { MutantProbes } from '../../model/probes.js';
 import type { TextEdit } from '../../model/project.js';
 import { guardOf } from '../../syntax/source/conditions.js';
 import { readsAsStatement } from '../../syntax/source/edits.js';
-import { parseExpression, parseStatements } from '../../syntax/source/fragments.js';
+import { parseExpression, parseStatements } from '../../syntax/syntax-errors.js';
 import { isFunction, spanOf } from '../../syntax/source/nodes.js';
 import { fitsPlace } from '../../syntax/source/precedence.js';
 import { shapeOf, type EditShape } from '../make/edit-shape.js';

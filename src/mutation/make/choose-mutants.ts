@@ -1,14 +1,12 @@
 import type { Change, Depth } from '../../model/evidence.js';
-import type { Family, Mutant } from '../../model/mutant.js';
+import { FAMILIES, type Family, type Mutant } from '../../model/mutant.js';
 import type { SourceFacts, SourceFunction, Waiver } from '../../model/source.js';
+import { stableRandom } from '../../model/stable-hash.js';
 import { UserError } from '../../model/user-error.js';
 import { byText } from '../../project/paths.js';
 import type { Syntax } from '../../syntax/syntax.js';
 import { startStrykerDiscovery, type StrykerDiscovery } from '../stryker/discovery.js';
-import { changedFunctionIds, changedMutants } from './changed-mutants.js';
-import { idPrefix } from './draft.js';
-import { createMutantMaker, type MutantMaker } from './mutant-maker.js';
-import { FAMILIES, sampleByFamily } from './sample.js';
+import { createMutantMaker, idPrefix, type MutantMaker } from './mutant-maker.js';
 
 const SAMPLE_SIZE = 300;
 const QUICK_FUNCTIONS = 3;
@@ -131,4 +129,54 @@ export async function chooseMutants(options: ChoiceOptions): Promise<Choice> {
   } finally {
     await started?.close();
   }
+}
+
+const FEWEST_MUTANTS = 3;
+
+function touches(change: Change, file: string, from: number, to: number): boolean {
+  return change.lines[file]?.some(([first, last]) => first <= to && from <= last) ?? false;
+}
+
+/** A condition belongs to each of its lines. A block that is emptied or removed belongs to its first, or every edit would bring in its whole function. */
+function isOnChangedLine(change: Change, { file, line, family, original }: Mutant): boolean {
+  const extraLines = family === 'logic' || family === 'boundary' ? original.split('\n').length - 1 : 0;
+  return touches(change, file, line, line + extraLines);
+}
+
+function changedFunctionIds(change: Change, sources: SourceFacts[]): Set<string> {
+  const touched = sources
+    .flatMap(({ functions }) => functions)
+    .filter(({ file, line, endLine }) => touches(change, file, line, endLine));
+  return new Set([...change.changedFunctions, ...touched.map(({ id }) => id)]);
+}
+
+/** The mutants on changed lines and, when those are too few to tell anything, the rest of the functions around them. */
+function changedMutants(mutants: Mutant[], change: Change, functionIds: Set<string>): Mutant[] {
+  const onLines = new Set(mutants.filter((mutant) => isOnChangedLine(change, mutant)));
+  if ([...onLines].filter((mutant) => !mutant.ignoredBecause).length >= FEWEST_MUTANTS) return [...onLines];
+  const around = mutants.filter(
+    (mutant) => !onLines.has(mutant) && mutant.functionId !== null && functionIds.has(mutant.functionId),
+  );
+  return [...onLines, ...around.map((mutant) => ({ ...mutant, widened: true }))];
+}
+
+/**
+ * At most `limit` mutants. Each family decides a criterion of its own, so each gets an equal share, and what a
+ * small one cannot use goes to the rest. A mutant's draw depends on its id alone, so it stays in as code moves.
+ */
+export function sampleByFamily(mutants: Mutant[], limit: number, seed: number): Mutant[] {
+  if (mutants.length <= limit) return mutants;
+  const groups = FAMILIES.map((family) => mutants.filter((mutant) => mutant.family === family)).sort(
+    (a, b) => a.length - b.length,
+  );
+  let slots = limit;
+  return groups.flatMap((group, index) => {
+    const share = Math.min(group.length, Math.floor(slots / (groups.length - index)));
+    slots -= share;
+    return group
+      .map((mutant) => ({ mutant, draw: stableRandom(seed, mutant.id) }))
+      .sort((a, b) => a.draw - b.draw)
+      .slice(0, share)
+      .map(({ mutant }) => ({ ...mutant, weight: group.length / share }));
+  });
 }

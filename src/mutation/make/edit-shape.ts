@@ -1,4 +1,6 @@
 import { ts } from 'ts-morph';
+import type { Engine, Family } from '../../model/mutant.js';
+import type { TextEdit } from '../../model/project.js';
 import type { Span } from '../../model/source.js';
 import { SHIFTED, guardOf, isAndOr, operatorOf } from '../../syntax/source/conditions.js';
 import { armAlone, negate, swapOperator } from '../../syntax/source/edits.js';
@@ -15,6 +17,14 @@ export type EditShape =
   | { kind: 'emptied'; node: ts.Block | ts.CaseOrDefaultClause }
   | { kind: 'dropped'; node: ts.ExpressionStatement }
   | { kind: 'other'; node: ts.Node };
+
+/** The edit that a mutant makes. With an id and links to its function and site, it is a `Mutant`. */
+export interface MutantEdit extends TextEdit {
+  engine: Engine;
+  family: Family;
+  mutator: string;
+  shape: EditShape;
+}
 
 const OPPOSITE: Record<string, string | undefined> = {
   '===': '!==',
@@ -46,13 +56,13 @@ export function clauseLabel(clause: ts.CaseOrDefaultClause): string {
   return clause.getSourceFile().text.slice(clause.getStart(), clause.statements.pos);
 }
 
-function effectOnIf(node: ts.IfStatement, replacement: string): EditShape | undefined {
+function shapeAtIf(node: ts.IfStatement, replacement: string): EditShape | undefined {
   const guard = guardOf(node);
   const removesGuard = guard && (guard.rest ? replacement === armAlone(guard.rest) : REMOVED.includes(replacement));
   return removesGuard ? { kind: 'constant', node: node.expression, value: !guard.firesWhen } : undefined;
 }
 
-function effectOnExpression(node: ts.Expression, replacement: string): EditShape | undefined {
+function shapeAtExpression(node: ts.Expression, replacement: string): EditShape | undefined {
   const bare = replacement.trim();
   if (bare === 'true' || bare === 'false') return { kind: 'constant', node, value: bare === 'true' };
   if (isOptionalLink(node) && replacement === withoutQuestionDot(node)) return { kind: 'required-link', node };
@@ -68,8 +78,8 @@ function effectOnExpression(node: ts.Expression, replacement: string): EditShape
   return mayNegate && negate(node).replacement === replacement ? { kind: 'negation', node } : undefined;
 }
 
-function effectOn(node: ts.Node, replacement: string): EditShape | undefined {
-  if (ts.isIfStatement(node)) return effectOnIf(node, replacement);
+function shapeAt(node: ts.Node, replacement: string): EditShape | undefined {
+  if (ts.isIfStatement(node)) return shapeAtIf(node, replacement);
   if (ts.isBlock(node))
     return replacement === '{}' && !ts.isClassStaticBlockDeclaration(node.parent)
       ? { kind: 'emptied', node }
@@ -81,10 +91,10 @@ function effectOn(node: ts.Node, replacement: string): EditShape | undefined {
     node.parent.statements.length === 1 &&
     REMOVED.includes(replacement)
   ) {
-    return effectOn(node.parent, '{}');
+    return shapeAt(node.parent, '{}');
   }
   if (ts.isExpressionStatement(node)) return REMOVED.includes(replacement) ? { kind: 'dropped', node } : undefined;
-  return ts.isExpression(node) && !isFunction(node) ? effectOnExpression(node, replacement) : undefined;
+  return ts.isExpression(node) && !isFunction(node) ? shapeAtExpression(node, replacement) : undefined;
 }
 
 export function shapeOf(
@@ -94,7 +104,7 @@ export function shapeOf(
   const deepest = nodeAround(sourceFile, span);
   // A statement without a semicolon has the same span as its expression.
   for (let node = deepest; node.parent && node.end === span.end && node.getStart() === span.start; node = node.parent) {
-    const shape = effectOn(node, replacement);
+    const shape = shapeAt(node, replacement);
     if (shape) return shape;
   }
   return { kind: 'other', node: deepest };

@@ -1,7 +1,7 @@
 import type { ts } from 'ts-morph';
 import type { Mutant } from '../../model/mutant.js';
 import type { Waiver } from '../../model/source.js';
-import { commentsStartingWith, nodeAfter } from '../../syntax/source/comments.js';
+import { commentsStartingWith, nodeAfter } from '../../syntax/comments.js';
 import { lineAt, perFile } from '../../syntax/source/nodes.js';
 import { sideCodeReason } from '../../syntax/source/side-code.js';
 

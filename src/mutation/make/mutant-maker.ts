@@ -1,12 +1,21 @@
+import type { Node, SourceFile, SyntaxKind, ts } from 'ts-morph';
+import { MUTATORS } from '../../../mutators/index.js';
 import type { LineRange } from '../../model/evidence.js';
 import type { Mutant } from '../../model/mutant.js';
+import type { Mutator, TextEdit } from '../../model/project.js';
 import type { SourceFacts, Waiver } from '../../model/source.js';
+import { stableHash } from '../../model/stable-hash.js';
+import { UserError } from '../../model/user-error.js';
+import { guardOf, isAssertCall } from '../../syntax/source/conditions.js';
+import { contains, lineAt, occurrenceCounter, spanOf, unwrap } from '../../syntax/source/nodes.js';
+import { functionAround, outlineOf } from '../../syntax/source/outline.js';
+import { isProductionCode } from '../../syntax/source/production-code.js';
+import { parsesAfter } from '../../syntax/syntax-errors.js';
 import type { Syntax } from '../../syntax/syntax.js';
 import type { StrykerDiscovery } from '../stryker/discovery.js';
 import { readStrykerSettings } from '../stryker/project-settings.js';
-import { strykerDrafts } from '../stryker/stryker-drafts.js';
-import { applyMutators } from './apply-mutators.js';
-import { finishDrafts, type Draft } from './draft.js';
+import { strykerEdits } from '../stryker/stryker-edits.js';
+import { shapeOf, type MutantEdit } from './edit-shape.js';
 import { ignoredReason } from './ignored.js';
 
 /** Enough to show in the report that a generated file was passed over, and why. */
@@ -21,16 +30,16 @@ export interface MutantMaker {
 
 export function createMutantMaker(syntax: Syntax, waivers: Waiver[], discovery: () => StrykerDiscovery): MutantMaker {
   const notices: string[] = [];
-  const drafts = new Map<string, Draft[]>();
+  const edits = new Map<string, MutantEdit[]>();
 
-  function ownDrafts(file: string): Draft[] {
-    if (!drafts.has(file)) drafts.set(file, applyMutators(syntax.sourceFile(file), syntax.project.config.mutators));
-    return drafts.get(file)!;
+  function ownEdits(file: string): MutantEdit[] {
+    if (!edits.has(file)) edits.set(file, applyMutators(syntax.sourceFile(file), syntax.project.config.mutators));
+    return edits.get(file)!;
   }
 
-  function finish(file: string, made: Draft[], otherReason: (mutant: Mutant) => string | undefined): Mutant[] {
+  function finish(file: string, made: MutantEdit[], otherReason: (mutant: Mutant) => string | undefined): Mutant[] {
     const sourceFile = syntax.sourceFile(file).compilerNode;
-    return finishDrafts(file, sourceFile, made).map((mutant) => {
+    return mutantsOf(file, sourceFile, made).map((mutant) => {
       const ignoredBecause = otherReason(mutant) ?? ignoredReason(sourceFile, waivers, mutant);
       return ignoredBecause === undefined ? mutant : { ...mutant, ignoredBecause };
     });
@@ -42,7 +51,7 @@ export function createMutantMaker(syntax: Syntax, waivers: Waiver[], discovery: 
       sources.flatMap(({ file, ignoredBecause }) =>
         finish(
           file,
-          ownDrafts(file).slice(0, ignoredBecause ? LISTED_PER_GENERATED_FILE : undefined),
+          ownEdits(file).slice(0, ignoredBecause ? LISTED_PER_GENERATED_FILE : undefined),
           () => ignoredBecause,
         ),
       ),
@@ -59,10 +68,117 @@ export function createMutantMaker(syntax: Syntax, waivers: Waiver[], discovery: 
       if (requests.length === 0) return [];
       const found = await discovery().discover(requests, notices);
       return [...found].flatMap(([file, discovered]) =>
-        finish(file, strykerDrafts(syntax.sourceFile(file).compilerNode, discovered, ownDrafts(file)), ({ mutator }) =>
+        finish(file, strykerEdits(syntax.sourceFile(file).compilerNode, discovered, ownEdits(file)), ({ mutator }) =>
           settings.excludedMutations.includes(mutator) ? 'excluded by the Stryker config' : undefined,
         ).filter(({ line }) => settings.mutates(file, line)),
       );
     },
   };
+}
+
+/** A mutator from the config is checked: an edit that does not parse would pass for a caught bug. */
+function checkedEdits(mutator: Mutator, node: Node): TextEdit[] {
+  const sourceFile = node.getSourceFile().compilerNode;
+  // A mutator that changes the tree makes ts-morph forget the node, but not the compiler's.
+  const { compilerNode } = node;
+  const refuse = (problem: string): never => {
+    throw new UserError(
+      `The mutator "${mutator.name}" ${problem} at ${sourceFile.fileName.slice(1)}:${lineAt(sourceFile, compilerNode.getStart(sourceFile))}.`,
+      'Make it yield { start, end, replacement } edits that leave valid code, or remove it from `mutators` in the config.',
+    );
+  };
+  let edits: TextEdit[];
+  try {
+    edits = [...mutator.mutate(node)];
+  } catch (error) {
+    return refuse(`failed with "${error instanceof Error ? error.message : String(error)}"`);
+  }
+  if (node.wasForgotten() || node.getSourceFile().compilerNode !== sourceFile) refuse('changed the syntax tree');
+  for (const edit of edits) {
+    const isEdit = Number.isInteger(edit?.start) && Number.isInteger(edit.end) && typeof edit.replacement === 'string';
+    if (!isEdit || edit.start < 0 || edit.start > edit.end || edit.end > sourceFile.text.length)
+      refuse('gave something that is no edit of the file');
+    if (!parsesAfter(sourceFile, edit)) refuse('made an edit that does not parse');
+  }
+  return edits.filter(({ start, end, replacement }) => sourceFile.text.slice(start, end) !== replacement);
+}
+
+/** Every edit that the built-in and the configured mutators make to a file's production code. */
+function applyMutators(sourceFile: SourceFile, custom: Mutator[]): MutantEdit[] {
+  const found = new Map<SyntaxKind | undefined, Node[]>();
+  const nodesOf = (kind?: SyntaxKind): Node[] => {
+    if (!found.has(kind)) {
+      const nodes: Node[] =
+        kind === undefined ? sourceFile.forEachDescendantAsArray() : sourceFile.getDescendantsOfKind(kind);
+      found.set(
+        kind,
+        nodes.filter((node) => isProductionCode(node.compilerNode)),
+      );
+    }
+    return found.get(kind)!;
+  };
+  return [...MUTATORS, ...custom].flatMap((mutator) =>
+    (mutator.kinds?.flatMap((kind) => nodesOf(kind)) ?? nodesOf())
+      .flatMap((node) => (MUTATORS.includes(mutator) ? [...mutator.mutate(node)] : checkedEdits(mutator, node)))
+      .map(({ start, end, replacement }): MutantEdit => {
+        const shape = shapeOf(sourceFile.compilerNode, { span: { start, end }, replacement });
+        return { start, end, replacement, shape, engine: 'ts-morph', family: mutator.family, mutator: mutator.name };
+      }),
+  );
+}
+
+/** The start of every mutant id in a file, so that one mutant is found without mutating every file. */
+export function idPrefix(file: string): string {
+  return stableHash(file).slice(0, 4);
+}
+
+function siteOf(sourceFile: ts.SourceFile, { shape, family }: MutantEdit): string | undefined {
+  const { sites } = outlineOf(sourceFile);
+  if (shape.kind === 'shift')
+    return sites.find(({ found }) => found.node === shape.node && found.kind === 'boundary')?.facts.id;
+  const guard = family === 'guard' ? guardOf(shape.node.parent) : null;
+  if (!guard) return undefined;
+  const condition = unwrap((shape.node.parent as ts.IfStatement).expression);
+  const firing = guard.firesWhen ? 'truthy' : 'falsy';
+  const edge = sites.find(
+    ({ found }) => found.kind === 'edge' && found.node === condition && found.takenWhen === firing,
+  );
+  const error = guard.throws
+    ? sites.findLast(({ found }) => found.kind === 'error' && contains(spanOf(guard.exit), spanOf(found.node)))
+    : undefined;
+  return (edge ?? error)?.facts.id;
+}
+
+function removesThrow({ shape, family }: MutantEdit): boolean {
+  return family === 'guard' && (isAssertCall(shape.node) || guardOf(shape.node.parent)?.throws === true);
+}
+
+/** Ids come from the function and the edit's own text, never from a position. */
+export function mutantsOf(file: string, sourceFile: ts.SourceFile, edits: MutantEdit[]): Mutant[] {
+  const occurrence = occurrenceCounter();
+  return edits
+    .toSorted((a, b) => a.start - b.start || b.end - a.end)
+    .map((edit) => {
+      const { engine, family, mutator, replacement, start, end } = edit;
+      const original = sourceFile.text.slice(start, end);
+      const functionId = functionAround(outlineOf(sourceFile), edit)?.facts.id ?? null;
+      const text = family === 'body' ? '' : `${original}\0${replacement}`.replace(/\s+/g, '');
+      const key = [functionId ?? file, mutator, text].join('\0');
+      const siteId = siteOf(sourceFile, edit);
+      return {
+        id: idPrefix(file) + stableHash(key, occurrence(key)).slice(0, 8),
+        engine,
+        family,
+        mutator,
+        file,
+        line: lineAt(sourceFile, start),
+        span: { start, end },
+        original,
+        replacement,
+        functionId,
+        weight: 1,
+        ...(siteId === undefined ? {} : { siteId }),
+        ...(removesThrow(edit) ? { throws: true } : {}),
+      };
+    });
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import picomatch from 'picomatch';
 import { z } from 'zod';
-import { parseUserJson, readUserText } from '../../project/user-json.js';
+import { parseUserJson, readUserText } from '../../project/user-files.js';
 
 /** What a review takes from the project's own Stryker config. */
 interface StrykerSettings {

@@ -11,7 +11,7 @@ import type { Sandbox } from '../../sandbox/sandbox.js';
 import { contains } from '../../syntax/source/nodes.js';
 import { runStockStryker } from './run-stock-stryker.js';
 import { stockVerdict, type CreditedTest } from './stock-verdict.js';
-import { strykerDrafts } from './stryker-drafts.js';
+import { strykerEdits } from './stryker-edits.js';
 
 interface StockRunnerOptions {
   /** Its copy holds the untouched text. */
@@ -93,7 +93,7 @@ export async function judgeWithStockRunner({
   const results = new Map<string, MutantResult>();
   for (const result of 'results' in outcome ? outcome.results : []) {
     const file = projectPath(sandbox.copy.dir, result.fileName);
-    const [edit] = parsed.has(file) ? strykerDrafts(parsed.get(file)!, [result], []) : [];
+    const [edit] = parsed.has(file) ? strykerEdits(parsed.get(file)!, [result], []) : [];
     if (edit) results.set([file, edit.start, edit.end, edit.replacement].join('\0'), result);
   }
   const note =

@@ -3,11 +3,10 @@ import path from 'node:path';
 import type { Config } from '../../model/project.js';
 import { UserError } from '../../model/user-error.js';
 import { repositoryTop } from '../copy/repository-top.js';
-import { DEFAULT_CONFIG } from '../default-config.js';
 import { readManifest } from '../manifest.js';
 import { isInside, omitted, projectPath } from '../paths.js';
-import { isRecord, parseUserJson, readUserText } from '../user-json.js';
-import { defineConfig } from './define-config.js';
+import { isRecord, parseUserJson, readUserText } from '../user-files.js';
+import { DEFAULT_CONFIG, defineConfig } from './defaults.js';
 
 export const CONFIG_FILES = ['ts', 'mts', 'mjs', 'js', 'cjs', 'json'].map(
   (ending) => `test-architect.config.${ending}`,
@@ -21,7 +20,7 @@ export async function loadConfig(root: string, file?: string): Promise<Config> {
   if (found === null) return DEFAULT_CONFIG;
   const name =
     path.basename(found) === 'package.json' ? `The "${PACKAGE_KEY}" key of package.json` : path.basename(found);
-  const [written, { validateConfig }] = await Promise.all([readConfig(found), import('./validate-config.js')]);
+  const [written, { validateConfig }] = await Promise.all([readConfig(found), import('./schema.js')]);
   const config = validateConfig(written, name);
   if (config.vitestConfig === null) return config;
   if (!existsSync(path.resolve(root, config.vitestConfig))) {

@@ -1,8 +1,11 @@
+import { inspect } from 'node:util';
 import { z } from 'zod';
-import type { Mutator } from '../../model/project.js';
-import { isRecord } from '../user-json.js';
-
-const FAMILIES = ['logic', 'boundary', 'guard', 'body', 'other'];
+import { FAMILIES } from '../../model/mutant.js';
+import type { Config, Mutator } from '../../model/project.js';
+import { UserError } from '../../model/user-error.js';
+import { nearestName } from '../nearest-name.js';
+import { isRecord } from '../user-files.js';
+import { DEFAULT_CONFIG } from './defaults.js';
 
 const text = (error: string): z.ZodString => z.string({ error }).trim().min(1, { error });
 const list = (what: string): z.ZodArray<z.ZodString> =>
@@ -22,13 +25,13 @@ const mutator = z.custom<Mutator>(
   (value) =>
     isRecord(value) &&
     typeof value.name === 'string' &&
-    FAMILIES.includes(String(value.family)) &&
+    FAMILIES.some((family) => family === value.family) &&
     typeof value.mutate === 'function',
   { error: `an object with a name, a mutate function and a family (${FAMILIES.join(', ')})` },
 );
 
 /** Each `error` completes the sentence "… must be". */
-export const CONFIG_SCHEMA = z
+const CONFIG_SCHEMA = z
   .strictObject(
     {
       $schema: z.string(),
@@ -83,4 +86,64 @@ export function configJsonSchema(): object {
   return z.toJSONSchema(CONFIG_SCHEMA.omit({ mutators: true }).meta({ title: 'test-architect config' }), {
     target: 'draft-7',
   });
+}
+
+const KEYS = Object.keys(DEFAULT_CONFIG);
+
+/** What other tools call our settings. */
+const OTHER_NAMES: Record<string, string> = {
+  include: 'sources',
+  mutate: 'sources',
+  files: 'sources',
+  ignore: 'exclude',
+};
+
+/** Checks what the user wrote and fills in the defaults. `name` says where it was written. */
+export function validateConfig(written: unknown, name: string): Config {
+  const isUnset = ([key, value]: [string, unknown]): boolean =>
+    KEYS.includes(key) && (value === null || value === undefined);
+  const given = isRecord(written)
+    ? Object.fromEntries(Object.entries(written).filter((entry) => !isUnset(entry)))
+    : written;
+  const result = CONFIG_SCHEMA.safeParse(given, { reportInput: true });
+  if (!result.success) {
+    throw new UserError(
+      `${name} is not a valid config:\n${result.error.issues.flatMap(faultsOf).join('\n')}`,
+      `The settings are ${KEYS.join(', ')}.`,
+    );
+  }
+  delete result.data.$schema;
+  const { paths = [], hosts = [] } = result.data.allow ?? {};
+  // A folder stands for everything in it, with or without the stars.
+  const allow = {
+    paths: paths.map((entry) => entry.replace(/[\\/]\*+$/, '')),
+    hosts: hosts.map((host) => host.toLowerCase()),
+  };
+  const config = { ...DEFAULT_CONFIG, ...result.data, allow };
+  return {
+    ...config,
+    sources: config.sources && withSlashes(config.sources),
+    exclude: withSlashes(config.exclude),
+    core: withSlashes(config.core),
+  };
+}
+
+function faultsOf(issue: z.core.$ZodIssue): string[] {
+  if (issue.code === 'unrecognized_keys') {
+    const known = issue.path.length > 0 ? Object.keys(DEFAULT_CONFIG.allow).map((key) => `allow.${key}`) : KEYS;
+    const meant = (key: string): string =>
+      (Object.hasOwn(OTHER_NAMES, key) && OTHER_NAMES[key]) || nearestName(key, known);
+    return issue.keys
+      .map((key) => [...issue.path, key].join('.'))
+      .map((key) => `  ${JSON.stringify(key)} is not a setting. Did you mean "${meant(key)}"?`);
+  }
+  const place = issue.path.length > 0 ? JSON.stringify(issue.path.join('.')) : 'The config';
+  return [
+    `  ${place} must be ${issue.message}, not ${inspect(issue.input, { depth: 0, breakLength: Infinity, maxStringLength: 60 })}.`,
+  ];
+}
+
+/** A glob typed on Windows. A backslash before a bracket stays an escape. */
+function withSlashes(globs: string[]): string[] {
+  return globs.map((glob) => glob.replace(/\\(?![()[\]{}])/g, '/'));
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Overlay } from '../../model/project.js';
 import { UserError } from '../../model/user-error.js';
-import { explainWriteFailure } from '../write-atomically.js';
+import { explainWriteFailure } from '../user-files.js';
 import { borrowGit } from './borrow-git.js';
 import { foldersUpFrom, isInside } from '../paths.js';
 import { planCopy, type PlannedEntry } from './plan-copy.js';

@@ -3,7 +3,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { explainWriteFailure } from '../write-atomically.js';
+import { explainWriteFailure } from '../user-files.js';
 
 const PREFIX = 'test-architect-copy-';
 /** What follows the prefix: the owner's process id, the two marks of its `Place`, and six random characters. */

@@ -1,12 +1,12 @@
 import path from 'node:path';
+import { createPathsMatcher, parseTsconfig } from 'get-tsconfig';
 import { resolve as resolveField } from 'resolve.exports';
 import type { Project, SuiteInfo } from '../../model/project.js';
 import type { Packages } from '../layout/packages.js';
 import type { Tree } from '../layout/tree.js';
-import { stringsIn, type Manifest } from '../manifest.js';
-import { folderOf, nearestFolder, projectPath } from '../paths.js';
-import type { Locator } from './locate.js';
-import { tsconfigTargets } from './tsconfig-paths.js';
+import { manifestFromText, stringsIn, type Manifest } from '../manifest.js';
+import { folderOf, isWithin, nearestFolder, projectPath } from '../paths.js';
+import { isRecord } from '../user-files.js';
 
 type Aliases = SuiteInfo['aliases'];
 
@@ -91,4 +91,92 @@ function fieldTargets(manifest: Manifest, entry: string): string[] {
       return [];
     }
   });
+}
+
+type Matcher = (specifier: string) => string[];
+
+/** Where the `paths` and `baseUrl` of the tsconfig files above a file send an import, nearest first. */
+function tsconfigTargets(tree: Tree): (from: string, specifier: string) => string[] {
+  const configs = tree.files.filter((file) => /(^|\/)[tj]sconfig(\.[\w-]+)*\.json$/.test(file));
+  configs.sort((a, b) => folderOf(b).length - folderOf(a).length || a.length - b.length);
+  const matchers = new Map<string, Matcher | null>();
+  return (from, specifier) =>
+    configs
+      .filter((config) => isWithin(from, folderOf(config)))
+      .flatMap((config) => {
+        if (!matchers.has(config)) matchers.set(config, matcherOf(tree, config));
+        return matchers.get(config)?.(specifier) ?? [];
+      })
+      .map((target) => projectPath(tree.root, target));
+}
+
+function matcherOf(tree: Tree, config: string): Matcher | null {
+  const file = path.join(tree.root, config);
+  try {
+    return createPathsMatcher({ path: file, config: parseTsconfig(file) });
+  } catch {
+    // It extends a package that is not installed. Its own paths still hold.
+    try {
+      return createPathsMatcher({
+        path: file,
+        config: { compilerOptions: manifestFromText(tree.read(config)).compilerOptions ?? {} },
+      });
+    } catch {
+      return null;
+    }
+  }
+}
+
+/** In Vite's order. */
+const ENDINGS = ['.mjs', '.js', '.mts', '.ts', '.jsx', '.tsx', '.json', '.cjs', '.cts', '.vue', '.svelte', '.d.ts'];
+const OUTPUT_FOLDER = /^(dist|build|out|lib|esm?|cjs)\/((esm?|cjs|mjs|commonjs|umd|lib|node)\/)?/;
+
+export interface Locator {
+  /** The file that a path names once its ending or `index` is added. Built output gives the source it is built from. */
+  find(target: string): string | null;
+  /** The source that a built file comes from; null for any other file. */
+  sourceOf(built: string): string | null;
+}
+
+export function createLocator(tree: Tree, manifests: Map<string, Manifest>): Locator {
+  const exact = (target: string): string | null => {
+    const typed = /\.[cm]?jsx?$/.test(target)
+      ? [target.replace(/js(x?)$/, 'ts$1'), target.replace(/js$/, 'tsx'), target.replace(/js$/, 'jsx')]
+      : [];
+    const index = path.posix.join(target, 'index');
+    return (
+      [target, ...typed, ...ENDINGS.map((ending) => target + ending), ...ENDINGS.map((ending) => index + ending)].find(
+        tree.has,
+      ) ?? null
+    );
+  };
+  const sourceOf = (built: string): string | null => {
+    const dir = nearestFolder(built, manifests);
+    const inPackage = `${built.slice(dir === '' ? 0 : dir.length + 1)}/`;
+    const output = OUTPUT_FOLDER.exec(inPackage);
+    if (!output || /(?<!\.d)\.[cm]?tsx?\/$/.test(inPackage)) return null;
+    const scripts = manifests.get(dir)?.scripts;
+    const isBuilt =
+      isRecord(scripts) && Object.keys(scripts).some((name) => /build|compile|prepare|prepack/.test(name));
+    const stems = [output[0], `${output[1]}/`].map((folder) =>
+      inPackage.slice(folder.length).replace(/(\.(esm?|cjs|umd|min|d))?(\.[cm]?[jt]s)?\/$/, ''),
+    );
+    const source = stems
+      .flatMap((stem) => [`src/${stem}`, `source/${stem}`, stem])
+      .map((stem) => exact(path.posix.join(dir, stem).replace(/\/$/, '')))
+      .find(Boolean);
+    // `lib` is as often written by hand.
+    return source &&
+      source !== built &&
+      (output[1] !== 'lib' || !exact(built) || (isBuilt && /(^|\/)(src|source)\//.test(source)))
+      ? source
+      : null;
+  };
+  return {
+    sourceOf,
+    find(target) {
+      const plain = path.posix.normalize(target).replace(/\/$/, '');
+      return sourceOf(plain) ?? exact(plain);
+    },
+  };
 }

@@ -1,5 +1,5 @@
 import { CONFIG_TOOLS, FRAMEWORKS, IN_SOURCE_FLAGS, oneOf } from '../../frameworks/conventions.js';
-import { withoutComments } from '../imports/specifiers.js';
+import { withoutComments } from '../imports/graph.js';
 
 const FRAMEWORK_NAME = oneOf(FRAMEWORKS.map(({ name }) => name));
 const IN_SOURCE_GUARD = new RegExp(String.raw`^[ \t]*if\s*\(\s*\(?import\.meta\b.*\.${oneOf(IN_SOURCE_FLAGS)}\b`, 'm');

@@ -5,7 +5,7 @@ import type { WorkspacePackage } from '../../model/evidence.js';
 import type { TestFileRef } from '../../model/project.js';
 import { manifestFromText, stringsIn, type Manifest } from '../manifest.js';
 import { byText, folderOf, isWithin, nearestFolder } from '../paths.js';
-import { isRecord } from '../user-json.js';
+import { isRecord } from '../user-files.js';
 import { isFixture } from './names.js';
 import type { Tree } from './tree.js';
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { writeAtomically } from '../../project/write-atomically.js';
+import { writeAtomically } from '../../project/user-files.js';
 import type { Journal } from '../../runner/dry-run.js';
 import type { Gathered } from '../gathered.js';
 import { cacheFolder } from './cache-folder.js';

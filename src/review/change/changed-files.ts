@@ -5,7 +5,7 @@ import { UserError } from '../../model/user-error.js';
 import { makeScratchFolder, removeTree } from '../../project/copy/scratch-folder.js';
 import { git } from '../../project/git.js';
 import { MAX_FILE_BYTES } from '../../project/layout/tree.js';
-import { explainWriteFailure } from '../../project/write-atomically.js';
+import { explainWriteFailure } from '../../project/user-files.js';
 
 /** Paths are from the top of the repository. */
 export interface GitChange {

@@ -4,7 +4,7 @@ import type { TestFacts, TestFileFacts } from '../../model/test-facts.js';
 import { BASELINE_FILE, parseBaseline, readBaseline } from '../../project/baseline-file.js';
 import type { Syntax } from '../../syntax/syntax.js';
 import { readTestFiles } from '../../syntax/tests/read-test-files.js';
-import { readWaivers } from '../../syntax/waivers.js';
+import { readWaivers } from '../../syntax/comments.js';
 import { openBaseSyntax } from './base-syntax.js';
 import { changedCode } from './changed-code.js';
 import type { Diff } from './diff.js';

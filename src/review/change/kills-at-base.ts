@@ -2,7 +2,7 @@ import type { JudgedMutant, Mutant, TestRef } from '../../model/mutant.js';
 import type { SuiteRun } from '../../model/run.js';
 import type { SourceFacts } from '../../model/source.js';
 import { createMutantMaker } from '../../mutation/make/mutant-maker.js';
-import { sampleByFamily } from '../../mutation/make/sample.js';
+import { sampleByFamily } from '../../mutation/make/choose-mutants.js';
 import type { StrykerDiscovery } from '../../mutation/stryker/discovery.js';
 import { StartError } from '../../runner/trial.js';
 import type { ParsedProject, RunnableProject } from '../load-project.js';

@@ -3,7 +3,7 @@ import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import { oneOf, RUN_FRAMEWORKS } from '../../frameworks/conventions.js';
 import type { Project } from '../../model/project.js';
-import { specifiersIn, withoutComments } from '../../project/imports/specifiers.js';
+import { specifiersIn, withoutComments } from '../../project/imports/graph.js';
 import { isCode, isComponent } from '../../project/layout/names.js';
 import { MAX_FILE_BYTES } from '../../project/layout/tree.js';
 import { folderOf, foldersUpFrom } from '../../project/paths.js';

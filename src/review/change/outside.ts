@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { dependenciesOf, manifestFromText, readManifest } from '../../project/manifest.js';
 import { folderOf, foldersUpFrom, isWithin } from '../../project/paths.js';
-import { readUserText } from '../../project/user-json.js';
+import { readUserText } from '../../project/user-files.js';
 import { isSetting } from './settings.js';
 
 /** Of the changed files beyond a project in a subfolder, those it depends on: settings above it, and the packages it names. */

@@ -1,6 +1,6 @@
 import type { Project } from '../../model/project.js';
 import { BASELINE_FILE } from '../../project/baseline-file.js';
-import { reachable } from '../../project/imports/specifiers.js';
+import { reachable } from '../../project/imports/graph.js';
 import { isCode, isComponent } from '../../project/layout/names.js';
 import { pathsOf, type Diff } from './diff.js';
 import { readModules, type Module } from './modules.js';

@@ -2,7 +2,7 @@ import type { LineRange } from '../../model/evidence.js';
 import type { Mutant, TestRef } from '../../model/mutant.js';
 import type { Project } from '../../model/project.js';
 import type { SuiteRun, TestFileRun } from '../../model/run.js';
-import { specifiersIn } from '../../project/imports/specifiers.js';
+import { specifiersIn } from '../../project/imports/graph.js';
 import { pathToday } from './base-syntax.js';
 import type { Diff } from './diff.js';
 import { testsDependingOn } from './relevant-tests.js';

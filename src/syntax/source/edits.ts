@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import type { TextEdit } from '../../model/project.js';
 import { isNot } from './conditions.js';
-import { parseExpression } from './fragments.js';
+import { parseExpression } from '../syntax-errors.js';
 import { spanOf, statementList } from './nodes.js';
 import { fitsOperator, fitsPlace } from './precedence.js';
 

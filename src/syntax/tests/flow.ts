@@ -7,7 +7,7 @@ import { functionIn, isConstant } from './declarations.js';
 import { isMockedImport } from './mocks.js';
 import { contains, has, isFunction, isReference, isType, nameOf, unwrap, walk, wholeOf } from './nodes.js';
 import { isStubbedSubject } from './production.js';
-import type { Scene } from './scene.js';
+import type { TracedTest } from './traced-test.js';
 
 /**
  * Where a value may come from, from least to most telling. `ambient` is state that production code could have
@@ -47,26 +47,26 @@ function isFixedData(variable: ts.VariableDeclaration): boolean {
 }
 
 /** Whether the node lies in a hook or fixture that does not run for this test. */
-function preparesOtherTests(scene: Scene, node: ts.Node): boolean {
-  if (contains(scene.test.call, node) || scene.hooks.some((hook) => contains(hook.body, node))) return false;
+function preparesOtherTests(traced: TracedTest, node: ts.Node): boolean {
+  if (contains(traced.test.call, node) || traced.hooks.some((hook) => contains(hook.body, node))) return false;
   return (
-    scene.outline.suites.some((suite) => suite.hooks.some((hook) => contains(hook.body, node))) ||
-    scene.outline.tests.some((test) => test.fixtures.some((fixture) => contains(fixture, node)))
+    traced.outline.suites.some((suite) => suite.hooks.some((hook) => contains(hook.body, node))) ||
+    traced.outline.tests.some((test) => test.fixtures.some((fixture) => contains(fixture, node)))
   );
 }
 
 /** The widest code around a use of a variable that could change it, or hand it to code that does. */
-function codeAround(scene: Scene, use: ts.Node, declaration: ts.Node): ts.Node {
+function codeAround(traced: TracedTest, use: ts.Node, declaration: ts.Node): ts.Node {
   let node = use;
   for (; !ts.isSourceFile(node.parent) && !contains(node.parent, declaration); node = node.parent) {
     const { parent } = node;
-    if (ts.isBlock(parent) && scene.outline.callbacks.has(parent.parent)) break;
-    if (scene.outline.callbacks.has(parent)) break;
+    if (ts.isBlock(parent) && traced.outline.callbacks.has(parent.parent)) break;
+    if (traced.outline.callbacks.has(parent)) break;
     // The two sides of an assertion do not touch each other.
     if (
       ts.isCallExpression(parent) &&
       parent.expression !== node &&
-      assertionAt(scene.reader, parent, { anywhereInChain: true })
+      assertionAt(traced.reader, parent, { anywhereInChain: true })
     )
       break;
   }
@@ -74,34 +74,35 @@ function codeAround(scene: Scene, use: ts.Node, declaration: ts.Node): ts.Node {
 }
 
 /** Follows the variables, helpers and parameters that the code mentions. */
-export function originOf(scene: Scene, ...roots: ts.Node[]): number {
-  const { bindings } = scene.reader;
+export function originOf(traced: TracedTest, ...roots: ts.Node[]): number {
+  const { bindings } = traced.reader;
   const seen = new Set<ts.Node>();
   const queue = [...roots];
   let origin: number = Origin.test;
   const reach = (found: number): void => void (origin = Math.max(origin, found));
 
   function followUses(declaration: ts.Declaration, name: string, isData: boolean): void {
-    const onlyInTest = isData && declaration.getSourceFile() !== scene.outline.file;
-    for (const file of new Set([declaration.getSourceFile(), scene.outline.file])) {
+    const onlyInTest = isData && declaration.getSourceFile() !== traced.outline.file;
+    for (const file of new Set([declaration.getSourceFile(), traced.outline.file])) {
       for (const use of bindings.references(declaration, name, file)) {
         const isElsewhere =
-          !contains(scene.test.call, use) &&
-          (onlyInTest || scene.outline.tests.some((other) => contains(other.call, use)));
-        if (!isElsewhere && !(isData && preparesOtherTests(scene, use)))
-          queue.push(codeAround(scene, use, declaration));
+          !contains(traced.test.call, use) &&
+          (onlyInTest || traced.outline.tests.some((other) => contains(other.call, use)));
+        if (!isElsewhere && !(isData && preparesOtherTests(traced, use)))
+          queue.push(codeAround(traced, use, declaration));
       }
     }
   }
 
   function followParameter(parameter: ts.ParameterDeclaration): void {
     const owner = parameter.parent;
-    const given = scene.args.get(parameter);
+    const given = traced.args.get(parameter);
     if (given) queue.push(...given);
-    else if (owner === scene.body && scene.test.tables.length > 0 && scene.test.fixtures.length === 0)
-      queue.push(...scene.test.tables);
-    else if (scene.outline.callbacks.has(owner) || contains(owner, scene.test.call)) reach(Origin.production);
-    else if (!ts.isFunctionDeclaration(owner)) queue.push(codeAround(scene, owner, scene.outline.file.endOfFileToken));
+    else if (owner === traced.body && traced.test.tables.length > 0 && traced.test.fixtures.length === 0)
+      queue.push(...traced.test.tables);
+    else if (traced.outline.callbacks.has(owner) || contains(owner, traced.test.call)) reach(Origin.production);
+    else if (!ts.isFunctionDeclaration(owner))
+      queue.push(codeAround(traced, owner, traced.outline.file.endOfFileToken));
   }
 
   function followLocal(declaration: ts.Declaration, name: string): void {
@@ -125,7 +126,7 @@ export function originOf(scene: Scene, ...roots: ts.Node[]): number {
   function followBinding(binding: Binding, name: string): void {
     if (binding.kind === 'local') followLocal(binding.node, name);
     else if (binding.kind === 'production')
-      reach(isMockedImport(scene.moduleMocks, binding) ? Origin.ambient : Origin.production);
+      reach(isMockedImport(traced.moduleMocks, binding) ? Origin.ambient : Origin.production);
     else if (binding.kind === 'helper-module') reach(Origin.production);
     else if (binding.kind === 'global')
       reach(PURE_GLOBALS.has(name) ? Origin.test : AMBIENT_GLOBALS.test(name) ? Origin.ambient : Origin.production);
@@ -142,7 +143,7 @@ export function originOf(scene: Scene, ...roots: ts.Node[]): number {
   function visit(node: ts.Node): boolean {
     if (origin === Origin.production || isType(node)) return false;
     if (ts.isCallExpression(node)) {
-      if (isStubbedSubject(scene, node)) {
+      if (isStubbedSubject(traced, node)) {
         reach(Origin.stubbedSubject);
         return false;
       }

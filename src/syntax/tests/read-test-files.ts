@@ -1,20 +1,20 @@
 import { ts } from 'ts-morph';
+import { BROWSER_PACKAGES, oneOf } from '../../frameworks/conventions.js';
 import { stableHash } from '../../model/stable-hash.js';
-import type { Checkpoint, TestFacts, TestFileFacts } from '../../model/test-facts.js';
+import type { Checkpoint, Layer, TestFacts, TestFileFacts } from '../../model/test-facts.js';
 import type { Syntax } from '../syntax.js';
 import { readChecks } from './checks/read-checks.js';
 import { magicNumbersIn } from './design/numbers.js';
 import { placeholdersIn } from './design/placeholders.js';
 import { openPrivacy, privateUsesIn } from './design/privacy.js';
 import { copyHashOf, roundsIn, setupIn, subjectsIn } from './design/structure.js';
-import { layerOf } from './layer.js';
 import { contains, lineOf, nameOf, quote, shapeOf } from './nodes.js';
 import { outlineOf, type DeclaredTest } from './outline.js';
 import { actsOf, isStubbedSubject } from './production.js';
 import { openReader, type Reader } from './reader.js';
-import { openFileScene, openScene, type Scene } from './scene.js';
 import { hookLeaksIn, leaksIn } from './state/leaks.js';
 import { sharedWritesIn } from './state/shared-writes.js';
+import { traceFile, traceTest, type TracedTest } from './traced-test.js';
 
 type IsPrivate = ReturnType<typeof openPrivacy>;
 type Heading = Pick<
@@ -53,50 +53,50 @@ function headingOf(file: string, test: DeclaredTest, namesakes: Map<string, numb
 }
 
 function readBody(
-  scene: Scene,
+  traced: TracedTest,
   isPrivate: IsPrivate,
   checkpoints: Map<string, Checkpoint>,
 ): Omit<TestFacts, keyof Heading> {
-  const acts = actsOf(scene);
-  const bodyHash = stableHash(shapeOf(scene.body));
+  const acts = actsOf(traced);
+  const bodyHash = stableHash(shapeOf(traced.body));
   const lastAct = acts.findLast((act) => !acts.some((outer) => outer !== act && contains(outer, act)));
-  const stubbed = acts.filter((act) => ts.isCallExpression(act) && isStubbedSubject(scene, act));
+  const stubbed = acts.filter((act) => ts.isCallExpression(act) && isStubbedSubject(traced, act));
   return {
     bodyHash,
-    copyHash: copyHashOf(scene, bodyHash),
-    checks: readChecks(scene, checkpoints),
+    copyHash: copyHashOf(traced, bodyHash),
+    checks: readChecks(traced, checkpoints),
     lastAct: lastAct ? quote(lastAct) : null,
     calls: [...new Set(acts.map((act) => nameOf(act.expression)))],
-    privateUses: privateUsesIn(scene, isPrivate),
+    privateUses: privateUsesIn(traced, isPrivate),
     stubbedSubjects: stubbed.map((act) => ({ ...quote(act), name: nameOf(act.expression) })),
-    subjects: subjectsIn(scene, acts),
-    rounds: roundsIn(scene, acts),
-    sharedWrites: sharedWritesIn(scene),
-    leaks: leaksIn(scene),
-    magicNumbers: magicNumbersIn(scene),
-    placeholders: placeholdersIn(scene, acts),
-    setup: setupIn(scene),
+    subjects: subjectsIn(traced, acts),
+    rounds: roundsIn(traced, acts),
+    sharedWrites: sharedWritesIn(traced),
+    leaks: leaksIn(traced),
+    magicNumbers: magicNumbersIn(traced),
+    placeholders: placeholdersIn(traced, acts),
+    setup: setupIn(traced),
   };
 }
 
 function readTestFile(reader: Reader, isPrivate: IsPrivate, file: string): TestFileFacts {
   const outline = outlineOf(reader.bindings, reader.syntax.sourceFile(file).compilerNode);
-  const fileScene = openFileScene(reader, outline);
+  const tracedFile = traceFile(reader, outline);
   const checkpoints = new Map<string, Checkpoint>();
   const namesakes = new Map<string, number>();
   const tests = outline.tests.map((test) => {
     // A test without a body is read as its title, which does nothing.
-    const scene = openScene(fileScene, test, test.body ?? test.call.arguments[0]!);
-    return { ...headingOf(file, test, namesakes), ...readBody(scene, isPrivate, checkpoints) };
+    const traced = traceTest(tracedFile, test, test.body ?? test.call.arguments[0]!);
+    return { ...headingOf(file, test, namesakes), ...readBody(traced, isPrivate, checkpoints) };
   });
   return {
     file,
     layer: layerOf(file, outline.file),
     tests,
     checkpoints: [...checkpoints.values()],
-    moduleMocks: fileScene.moduleMocks.map((mock) => quote(mock.call)),
+    moduleMocks: tracedFile.moduleMocks.map((mock) => quote(mock.call)),
     focused: outline.focused.map(quote),
-    leaks: hookLeaksIn(fileScene),
+    leaks: hookLeaksIn(tracedFile),
   };
 }
 
@@ -105,4 +105,32 @@ export function readTestFiles(syntax: Syntax, files: string[] = syntax.project.t
   const reader = openReader(syntax);
   const isPrivate = openPrivacy(reader);
   return files.map((file) => readTestFile(reader, isPrivate, file));
+}
+
+const SIGNS: { layer: Layer; path: RegExp; imports: RegExp; calls: RegExp }[] = [
+  {
+    layer: 'e2e',
+    path: /(^|[/._-])(e2e|end-to-end)[/._-]/i,
+    imports: /^(@playwright\/|playwright|puppeteer|cypress|webdriverio|selenium-webdriver|@wdio\/)/,
+    calls: /\b(page\.goto|cy\.visit|browser\.(newContext|newPage|url))\(/,
+  },
+  {
+    layer: 'integration',
+    path: /(^|[/._-])(integration|int)[/._-]/i,
+    imports: new RegExp(
+      `^(@testing-library/(?!jest-dom)|@vue/test-utils|${oneOf(BROWSER_PACKAGES)}|enzyme|supertest|light-my-request|testcontainers|@testcontainers/|execa|(node:)?child_process)`,
+    ),
+    calls: /\b(screen\.(get|find|query)\w*By\w+|userEvent\.\w+|(app|server)\.(inject|listen|request))\(/,
+  },
+];
+
+/** By the file's path, the tools it imports and does not mock, and the way it drives the code. */
+function layerOf(path: string, file: ts.SourceFile): Layer {
+  const imports = file.statements
+    .filter(ts.isImportDeclaration)
+    .map((each) => nameOf(each.moduleSpecifier))
+    .filter((specifier) => !["'", '"'].some((mark) => file.text.includes(`.mock(${mark}${specifier}${mark}`)));
+  const shows = (sign: (typeof SIGNS)[number]): boolean =>
+    sign.path.test(path) || imports.some((each) => sign.imports.test(each)) || sign.calls.test(file.text);
+  return SIGNS.find(shows)?.layer ?? 'unit';
 }

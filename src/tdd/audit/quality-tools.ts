@@ -1,12 +1,12 @@
-import { execa } from 'execa';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { execa } from 'execa';
 import { ts } from 'ts-morph';
 import { shellWord } from '../../model/shell.js';
 import { readManifest } from '../../project/manifest.js';
 import { toolLauncher } from '../../project/own-command.js';
 import { foldersUpFrom, projectPath } from '../../project/paths.js';
-import { isRecord } from '../../project/user-json.js';
+import { isRecord } from '../../project/user-files.js';
 import type { Runner } from '../../runner/trial.js';
 import { UNTOUCHED } from '../../sandbox/sandbox.js';
 import { shorten } from '../words.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { writeAtomically } from '../../project/write-atomically.js';
+import { writeAtomically } from '../../project/user-files.js';
 import { markdownCode, markdownText } from '../../report/escape.js';
 import { counted } from '../../report/wording.js';
 import { isEvidenceHeader, readTables } from '../evidence/tables.js';

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../model/user-error.js';
-import { reachable } from '../../project/imports/specifiers.js';
+import { reachable } from '../../project/imports/graph.js';
 import { hasTestName, isCode } from '../../project/layout/names.js';
 import { foldersUpFrom, projectPath } from '../../project/paths.js';
 import { resolveRoot } from '../../project/root.js';

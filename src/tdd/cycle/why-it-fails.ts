@@ -1,5 +1,5 @@
 import { Node, SyntaxKind, type SourceFile } from 'ts-morph';
-import { reachable } from '../../project/imports/specifiers.js';
+import { reachable } from '../../project/imports/graph.js';
 import type { TrialError } from '../../runner/trial.js';
 import type { Syntax } from '../../syntax/syntax.js';
 import { importsOf } from '../imports.js';

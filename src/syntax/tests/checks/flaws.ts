@@ -17,16 +17,16 @@ import {
   type FunctionNode,
 } from '../nodes.js';
 import { actsOf, isProductionValue, isStubbedSubject } from '../production.js';
-import { hookSteps, type Scene } from '../scene.js';
+import { hookSteps, type TracedTest } from '../traced-test.js';
 import { looksAtValue, type Assertion, type ValueAssertion } from './assertion.js';
 import { BUILT_IN, EQUALITY } from './matchers.js';
 import { holdsForAnyResult } from './vacuous.js';
 
 /** Follows `const expected = result`, but not a copy of something that may have changed since. */
-function withoutAlias(scene: Scene, node: ts.Node): ts.Node {
-  const variable = variableOf(scene.reader, node);
+function withoutAlias(traced: TracedTest, node: ts.Node): ts.Node {
+  const variable = variableOf(traced.reader, node);
   const source =
-    variable?.initializer && isConstant(variable) ? variableOf(scene.reader, variable.initializer) : undefined;
+    variable?.initializer && isConstant(variable) ? variableOf(traced.reader, variable.initializer) : undefined;
   return source &&
     source !== variable &&
     isConstant(source) &&
@@ -36,21 +36,24 @@ function withoutAlias(scene: Scene, node: ts.Node): ts.Node {
     : unwrap(node);
 }
 
-function comparesWithItself(scene: Scene, { actual, expected, matcher, negated, promise }: ValueAssertion): boolean {
+function comparesWithItself(
+  traced: TracedTest,
+  { actual, expected, matcher, negated, promise }: ValueAssertion,
+): boolean {
   if (!expected[0] || negated || promise || !EQUALITY.has(matcher)) return false;
-  const left = withoutAlias(scene, actual);
+  const left = withoutAlias(traced, actual);
   const isInlineCopy = /^[[{]\s*\.\.\.(\w+)\s*[\]}]$/.exec(expected[0].getText())?.[1] === left.getText();
   if (isInlineCopy && matcher !== 'toBe') return true;
-  if (!ts.isIdentifier(holderOf(left)) || shapeOf(left) !== shapeOf(withoutAlias(scene, expected[0]))) return false;
+  if (!ts.isIdentifier(holderOf(left)) || shapeOf(left) !== shapeOf(withoutAlias(traced, expected[0]))) return false;
   // Reading a getter twice checks that it remembers.
-  return !isAccess(left) || !scene.reader.declaredInProduction(nameOf(left)).some(ts.isGetAccessor);
+  return !isAccess(left) || !traced.reader.declaredInProduction(nameOf(left)).some(ts.isGetAccessor);
 }
 
-function isTautology(scene: Scene, assertion: ValueAssertion): boolean {
+function isTautology(traced: TracedTest, assertion: ValueAssertion): boolean {
   const { actual, expected, matcher } = assertion;
   if (matcher === 'passes') return false;
   const inner = unwrap(actual);
-  if (holdsForAnyResult(scene, assertion)) return true;
+  if (holdsForAnyResult(traced, assertion)) return true;
   if (isFunction(inner)) return matcher === 'toBeDefined' || matcher === 'toBeTruthy';
   if (ts.isBinaryExpression(inner)) {
     const isSameName =
@@ -64,7 +67,7 @@ function isTautology(scene: Scene, assertion: ValueAssertion): boolean {
     node.kind === ts.SyntaxKind.ThisKeyword ||
     isAccess(node) ||
     ts.isCallExpression(node);
-  return ![actual, ...expected].some((side) => has(side, isVariable)) || comparesWithItself(scene, assertion);
+  return ![actual, ...expected].some((side) => has(side, isVariable)) || comparesWithItself(traced, assertion);
 }
 
 /** The one expression that a function does nothing but return. */
@@ -80,7 +83,7 @@ function onlyResultOf(target: FunctionNode): ts.Node | undefined {
 }
 
 /** Whether a function only hands on what one call gave it, and that call may be one that the test stubbed. */
-function passesStubThrough(scene: Scene, target: FunctionNode): boolean {
+function passesStubThrough(traced: TracedTest, target: FunctionNode): boolean {
   const result = onlyResultOf(target);
   const call = result && unwrap(result);
   if (
@@ -94,16 +97,16 @@ function passesStubThrough(scene: Scene, target: FunctionNode): boolean {
   const callee = unwrap(call.expression);
   if (!isAccess(callee) || callee.expression.kind === ts.SyntaxKind.ThisKeyword) return true;
   const namesMethod = (node: ts.Node): boolean => nameOf(node) === nameOf(callee);
-  return has(scene.outline.file, namesMethod) || scene.steps.some(({ node }) => namesMethod(node));
+  return has(traced.outline.file, namesMethod) || traced.steps.some(({ node }) => namesMethod(node));
 }
 
-function echoesStub(scene: Scene, { actual, expected, matcher, negated }: ValueAssertion): boolean {
+function echoesStub(traced: TracedTest, { actual, expected, matcher, negated }: ValueAssertion): boolean {
   if (!expected[0] || negated || !EQUALITY.has(matcher)) return false;
-  const stubbed = stubbedValuesIn([...hookSteps(scene, scene.hooks, 'beforeEach'), ...scene.steps]).map((value) =>
-    valueOf(scene.reader, value),
+  const stubbed = stubbedValuesIn([...hookSteps(traced, traced.hooks, 'beforeEach'), ...traced.steps]).map((value) =>
+    valueOf(traced.reader, value),
   );
   if (stubbed.length === 0) return false;
-  const wanted = shapeOf(valueOf(scene.reader, expected[0]));
+  const wanted = shapeOf(valueOf(traced.reader, expected[0]));
   const read = unwrap(actual);
   const field = isAccess(read) ? nameOf(read) : undefined;
   const partOf = (value: ts.Node): ts.Node | undefined => {
@@ -112,91 +115,94 @@ function echoesStub(scene: Scene, { actual, expected, matcher, negated }: ValueA
       ? value.properties.filter(ts.isPropertyAssignment).find((each) => nameOf(each.name) === field)?.initializer
       : undefined;
   };
-  if (!stubbed.map(partOf).some((part) => part && shapeOf(valueOf(scene.reader, part)) === wanted)) return false;
-  const call = valueOf(scene.reader, isAccess(read) ? read.expression : read);
+  if (!stubbed.map(partOf).some((part) => part && shapeOf(valueOf(traced.reader, part)) === wanted)) return false;
+  const call = valueOf(traced.reader, isAccess(read) ? read.expression : read);
   const target =
-    ts.isCallExpression(call) && isProductionValue(scene, call.expression)
-      ? functionOf(scene.reader, call.expression)
+    ts.isCallExpression(call) && isProductionValue(traced, call.expression)
+      ? functionOf(traced.reader, call.expression)
       : undefined;
-  return target !== undefined && scene.reader.bindings.isProduction(target) && passesStubThrough(scene, target);
+  return target !== undefined && traced.reader.bindings.isProduction(target) && passesStubThrough(traced, target);
 }
 
 /** The test asks whether a spy was called, and nobody but the test can have called it. */
-function checksOwnCall(scene: Scene, { actual, expected, matcher, negated }: ValueAssertion): CheckFlaw | undefined {
+function checksOwnCall(
+  traced: TracedTest,
+  { actual, expected, matcher, negated }: ValueAssertion,
+): CheckFlaw | undefined {
   if (negated || !/Called/.test(matcher)) return undefined;
   const spy =
-    spyOf(scene.reader, valueOf(scene.reader, actual)) ??
-    scene.spies.find((each) => isSpiedBy(scene.reader, each, actual));
-  const binding = scene.reader.bindings.ofPath(actual);
-  if (!spy && !isMockedImport(scene.moduleMocks, binding)) return undefined;
+    spyOf(traced.reader, valueOf(traced.reader, actual)) ??
+    traced.spies.find((each) => isSpiedBy(traced.reader, each, actual));
+  const binding = traced.reader.bindings.ofPath(actual);
+  if (!spy && !isMockedImport(traced.moduleMocks, binding)) return undefined;
   const isDirect = (callee: ts.Node): boolean =>
-    spy ? isSpiedBy(scene.reader, spy, callee) : shapeOf(callee) === shapeOf(actual);
-  const acts = actsOf(scene).filter((act) => !spy || !contains(scene.body, spy.node) || act.pos >= spy.node.end);
+    spy ? isSpiedBy(traced.reader, spy, callee) : shapeOf(callee) === shapeOf(actual);
+  const acts = actsOf(traced).filter((act) => !spy || !contains(traced.body, spy.node) || act.pos >= spy.node.end);
   const [first] = acts;
   if (
     !first ||
     !acts.every((act) => isDirect(act.expression)) ||
-    scene.steps.some(({ node }) => ts.isJsxOpeningLikeElement(node))
+    traced.steps.some(({ node }) => ts.isJsxOpeningLikeElement(node))
   )
     return undefined;
-  if (ts.isCallExpression(first) && isStubbedSubject(scene, first)) return 'mocked-subject';
+  if (ts.isCallExpression(first) && isStubbedSubject(traced, first)) return 'mocked-subject';
   // The real function still runs, and may call itself.
   return matcher === 'toHaveBeenCalled' && (numberOf(expected[0]) ?? 0) > acts.length ? undefined : 'own-mock';
 }
 
 /** A mocked collaborator may be a working fake, which the test reads after real code has written to it. */
-function readsFake(scene: Scene, { node, expected }: Assertion): boolean {
-  const shapes = stubbedValuesIn(scene.steps).map((value) => shapeOf(valueOf(scene.reader, value)));
-  if (expected[0] && shapes.includes(shapeOf(valueOf(scene.reader, expected[0])))) return false;
+function readsFake(traced: TracedTest, { node, expected }: Assertion): boolean {
+  const shapes = stubbedValuesIn(traced.steps).map((value) => shapeOf(valueOf(traced.reader, value)));
+  if (expected[0] && shapes.includes(shapeOf(valueOf(traced.reader, expected[0])))) return false;
   const lastSpy = Math.max(
     0,
-    ...scene.spies.filter((spy) => contains(scene.body, spy.node)).map((spy) => spy.node.end),
+    ...traced.spies.filter((spy) => contains(traced.body, spy.node)).map((spy) => spy.node.end),
   );
   const isRealAct = (act: ts.Node): boolean =>
-    ts.isCallExpression(act) && act.pos >= lastSpy && !contains(node, act) && !isStubbedSubject(scene, act);
+    ts.isCallExpression(act) && act.pos >= lastSpy && !contains(node, act) && !isStubbedSubject(traced, act);
   const actsInHook =
-    scene.spies.length === 0 && originOf(scene, ...scene.hooks.map((hook) => hook.body)) === Origin.production;
+    traced.spies.length === 0 && originOf(traced, ...traced.hooks.map((hook) => hook.body)) === Origin.production;
   return (
-    actsOf(scene).some(isRealAct) ||
-    scene.steps.some((step) => ts.isJsxOpeningLikeElement(step.node)) ||
+    actsOf(traced).some(isRealAct) ||
+    traced.steps.some((step) => ts.isJsxOpeningLikeElement(step.node)) ||
     (actsInHook && shapes.length === 0)
   );
 }
 
-function runsProduction(scene: Scene): boolean {
-  const importsForEffect = scene.outline.file.statements.some(
+function runsProduction(traced: TracedTest): boolean {
+  const importsForEffect = traced.outline.file.statements.some(
     (each) =>
       ts.isImportDeclaration(each) &&
       !each.importClause &&
-      scene.reader.bindings.ofModule(each, nameOf(each.moduleSpecifier)).kind !== 'package',
+      traced.reader.bindings.ofModule(each, nameOf(each.moduleSpecifier)).kind !== 'package',
   );
-  const suiteCode = scene.test.suites.flatMap(({ node }) =>
+  const suiteCode = traced.test.suites.flatMap(({ node }) =>
     ts.isSourceFile(node) ? node.statements.filter((each) => !ts.isImportDeclaration(each)) : [],
   );
   const outer = suiteCode.filter(
-    (each) => !scene.outline.tests.some((test) => contains(each, test.call)) && ts.isExpressionStatement(each),
+    (each) => !traced.outline.tests.some((test) => contains(each, test.call)) && ts.isExpressionStatement(each),
   );
   return (
     importsForEffect ||
-    originOf(scene, scene.body, ...scene.hooks.map((hook) => hook.body), ...outer) === Origin.production
+    originOf(traced, traced.body, ...traced.hooks.map((hook) => hook.body), ...outer) === Origin.production
   );
 }
 
 /** Why the assertion says nothing about production code, judged by what it compares. */
-export function valueFlawOf(scene: Scene, assertion: Assertion): CheckFlaw | undefined {
+export function valueFlawOf(traced: TracedTest, assertion: Assertion): CheckFlaw | undefined {
   const { expected, matcher } = assertion;
   if (matcher === 'none') return 'matcher-not-called';
   if (!looksAtValue(assertion) || matcher === 'opaque' || !BUILT_IN.test(matcher)) return undefined;
-  if (isTautology(scene, assertion)) return 'tautology';
-  const ownCall = checksOwnCall(scene, assertion);
+  if (isTautology(traced, assertion)) return 'tautology';
+  const ownCall = checksOwnCall(traced, assertion);
   if (ownCall) return ownCall;
-  const ofActual = originOf(scene, assertion.actual);
-  if (ofActual === Origin.stubbedSubject) return readsFake(scene, assertion) ? undefined : 'mocked-subject';
-  const origin = ofActual === Origin.production ? ofActual : Math.max(ofActual, originOf(scene, ...expected));
-  if (origin === Origin.production) return echoesStub(scene, assertion) ? 'echoed-stub' : undefined;
+  const ofActual = originOf(traced, assertion.actual);
+  if (ofActual === Origin.stubbedSubject) return readsFake(traced, assertion) ? undefined : 'mocked-subject';
+  const origin = ofActual === Origin.production ? ofActual : Math.max(ofActual, originOf(traced, ...expected));
+  if (origin === Origin.production) return echoesStub(traced, assertion) ? 'echoed-stub' : undefined;
   if (origin !== Origin.ambient) return origin === Origin.test ? 'no-production' : 'own-mock';
-  if (runsProduction(scene)) return undefined;
-  if (actsOf(scene).some((act) => ts.isCallExpression(act) && isStubbedSubject(scene, act))) return 'mocked-subject';
+  if (runsProduction(traced)) return undefined;
+  if (actsOf(traced).some((act) => ts.isCallExpression(act) && isStubbedSubject(traced, act))) return 'mocked-subject';
   // A mocked module may have been called while production code was imported.
-  return scene.moduleMocks.length > 0 && /Called/.test(matcher) ? undefined : 'no-production';
+  return traced.moduleMocks.length > 0 && /Called/.test(matcher) ? undefined : 'no-production';
 }

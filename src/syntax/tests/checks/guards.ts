@@ -4,7 +4,7 @@ import { chainOf, endsChain } from '../chains.js';
 import { valueOf } from '../declarations.js';
 import { contains, has, isAccess, isFunction, nameOf, oneLine, unwrap, wrapped, writtenBy } from '../nodes.js';
 import { isProductionValue } from '../production.js';
-import type { Scene } from '../scene.js';
+import type { TracedTest } from '../traced-test.js';
 import type { Step } from '../steps.js';
 import type { Assertion } from './assertion.js';
 
@@ -48,13 +48,13 @@ function guardBetween(parent: ts.Node, node: ts.Node): Guard | undefined {
 }
 
 /** Each node from the step up to the test's body, through the helpers that lead to it. */
-function pathOf(scene: Scene, step: Step): ts.Node[] {
+function pathOf(traced: TracedTest, step: Step): ts.Node[] {
   return [step.node, ...step.via.toReversed()].flatMap((start, index) => {
     const path: ts.Node[] = [];
     const isInHelper = index < step.via.length;
     for (
       let node = start;
-      node !== scene.body && !scene.outline.callbacks.has(node) && node.parent;
+      node !== traced.body && !traced.outline.callbacks.has(node) && node.parent;
       node = node.parent
     ) {
       if (
@@ -70,37 +70,37 @@ function pathOf(scene: Scene, step: Step): ts.Node[] {
 }
 
 /** What decides whether a step runs, innermost first. */
-export function guardsOf(scene: Scene, step: Step): Guard[] {
-  const guards = pathOf(scene, step).flatMap((node) => guardBetween(node.parent, node) ?? []);
+export function guardsOf(traced: TracedTest, step: Step): Guard[] {
+  const guards = pathOf(traced, step).flatMap((node) => guardBetween(node.parent, node) ?? []);
   const handedOver = step.via.find((node) => !ts.isCallExpression(node));
   return handedOver ? [...guards, { kind: 'callback', subject: handedOver }] : guards;
 }
 
 /** Whether the text alone shows that a passing test may never get past the guard. */
-export function mayBeSkipped(scene: Scene, { kind, subject }: Guard): boolean {
+export function mayBeSkipped(traced: TracedTest, { kind, subject }: Guard): boolean {
   if (kind === 'catch') return true;
   if (kind !== 'loop') return false;
   const collection = ts.isBinaryExpression(subject) && isAccess(subject.right) ? subject.right.expression : subject;
-  const value = valueOf(scene.reader, collection);
+  const value = valueOf(traced.reader, collection);
   if (ts.isArrayLiteralExpression(value)) return value.elements.length === 0;
   if (!ts.isCallExpression(value)) return false;
   return (
     /^(filter|queryAllBy.*|querySelectorAll)$/.test(nameOf(value.expression)) ||
-    (!scene.followed.has(value) && isProductionValue(scene, value.expression))
+    (!traced.followed.has(value) && isProductionValue(traced, value.expression))
   );
 }
 
 /** `expect(list.every(isValid)).toBe(true)` holds for an empty list: it is a loop, whose body is the predicate. */
 export function hiddenLoopIn(
-  scene: Scene,
+  traced: TracedTest,
   { actual, expected, matcher, negated }: Assertion,
 ): (Guard & { body: ts.Node }) | undefined {
-  const call = actual && valueOf(scene.reader, actual);
+  const call = actual && valueOf(traced.reader, actual);
   if (!call || !ts.isCallExpression(call) || !isAccess(call.expression) || nameOf(call.expression) !== 'every')
     return undefined;
   const [predicate] = call.arguments;
   const wantsTrue = !negated && (matcher === 'toBeTruthy' || matcher === 'true' || expected[0]?.getText() === 'true');
-  if (!wantsTrue || !contains(scene.body, call) || !isFunction(predicate) || ts.isBlock(predicate.body))
+  if (!wantsTrue || !contains(traced.body, call) || !isFunction(predicate) || ts.isBlock(predicate.body))
     return undefined;
   return { kind: 'loop', subject: call.expression.expression, body: predicate.body };
 }
@@ -118,8 +118,8 @@ function handsOn(node: ts.Node): boolean {
 }
 
 /** Whether a `catch` around the step hides its failure. A parser's throw is hidden by any `catch` that does not throw again. */
-export function isSwallowed(scene: Scene, step: Step, byAnyCatch: boolean): boolean {
-  return pathOf(scene, step).some((node) => {
+export function isSwallowed(traced: TracedTest, step: Step, byAnyCatch: boolean): boolean {
+  return pathOf(traced, step).some((node) => {
     const { parent } = node;
     if (isAccess(parent) && nameOf(parent) === 'catch' && ts.isCallExpression(parent.parent)) {
       const [handler] = parent.parent.arguments;
@@ -129,7 +129,7 @@ export function isSwallowed(scene: Scene, step: Step, byAnyCatch: boolean): bool
     const { block } = parent.catchClause;
     if (
       has(block, ts.isThrowStatement) ||
-      scene.assertions.some((each) => contains(block, each.node) && each.assertion.matcher === 'fail')
+      traced.assertions.some((each) => contains(block, each.node) && each.assertion.matcher === 'fail')
     )
       return false;
     return byAnyCatch || !has(block, handsOn);
@@ -137,26 +137,26 @@ export function isSwallowed(scene: Scene, step: Step, byAnyCatch: boolean): bool
 }
 
 /** supertest sends a request only when it is awaited, ended or given a callback. */
-export function isUnsentRequest(scene: Scene, { node, matcher }: Assertion): boolean {
+export function isUnsentRequest(traced: TracedTest, { node, matcher }: Assertion): boolean {
   if (matcher !== 'opaque') return false;
   let whole = node;
   while (!endsChain(whole)) whole = wrapped(whole).parent;
-  const { module, links } = chainOf(scene.reader.bindings, whole);
-  if (module !== 'supertest' || !ts.isExpressionStatement(whole.parent) || !contains(scene.body, whole)) return false;
-  const takesCallback = isFunction(scene.body) && scene.body.parameters.length > 0;
-  const waits = has(scene.body, (inner) => ts.isAwaitExpression(inner) || ts.isReturnStatement(inner));
+  const { module, links } = chainOf(traced.reader.bindings, whole);
+  if (module !== 'supertest' || !ts.isExpressionStatement(whole.parent) || !contains(traced.body, whole)) return false;
+  const takesCallback = isFunction(traced.body) && traced.body.parameters.length > 0;
+  const waits = has(traced.body, (inner) => ts.isAwaitExpression(inner) || ts.isReturnStatement(inner));
   return !takesCallback && !waits && !links.some((link) => /^(end|then)$/.test(link.name));
 }
 
 /** Whatever the test waits for after some code may give that code's callback its turn. `step` lies in that callback. */
-function waitsAfter(scene: Scene, code: ts.Node, step: Step): boolean {
+function waitsAfter(traced: TracedTest, code: ts.Node, step: Step): boolean {
   const isInside = ({ node, via }: Step): boolean => [node, ...via].some((each) => contains(code, each));
-  const lastInside = scene.steps.findLastIndex(isInside);
-  return scene.steps.some((other, index) => {
+  const lastInside = traced.steps.findLastIndex(isInside);
+  return traced.steps.some((other, index) => {
     const { node, via } = other;
     const movesClock = /^(advanceTimers|run\w*Timers|tick)/.test(nameOf(node));
     const isReturned =
-      ts.isReturnStatement(node) && node.expression !== undefined && ts.findAncestor(node, isFunction) === scene.body;
+      ts.isReturnStatement(node) && node.expression !== undefined && ts.findAncestor(node, isFunction) === traced.body;
     if (isInside(other) || !(movesClock || isReturned || ts.isAwaitExpression(node))) return false;
     const waitsForHelper = step.via.some((call) => contains(node, call));
     // A helper's steps stand where it is first named, though it may run again later, or be handed the code.
@@ -168,11 +168,11 @@ function waitsAfter(scene: Scene, code: ts.Node, step: Step): boolean {
 }
 
 /** Whether the step lies in a timer, a `then` or an async `forEach` that the test does not wait for. */
-export function isLeftBehind(scene: Scene, step: Step): boolean {
-  const path = pathOf(scene, step);
+export function isLeftBehind(traced: TracedTest, step: Step): boolean {
+  const path = pathOf(traced, step);
   const takesDone =
-    isFunction(scene.body) &&
-    scene.body.parameters.some((parameter) => /^(done|cb|callback)$/.test(parameter.name.getText()));
+    isFunction(traced.body) &&
+    traced.body.parameters.some((parameter) => /^(done|cb|callback)$/.test(parameter.name.getText()));
   if (takesDone || path.some((node) => ts.isNewExpression(node) && nameOf(node.expression) === 'Promise')) return false;
   return path.some((callback) => {
     const call = callback.parent;
@@ -184,6 +184,6 @@ export function isLeftBehind(scene: Scene, step: Step): boolean {
     let whole: ts.Node = call;
     while (isAccess(whole.parent) || (ts.isCallExpression(whole.parent) && whole.parent.expression === whole))
       whole = whole.parent;
-    return ts.isExpressionStatement(whole.parent) && !waitsAfter(scene, whole, step);
+    return ts.isExpressionStatement(whole.parent) && !waitsAfter(traced, whole, step);
   });
 }

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { functionOf, valueOf } from '../declarations.js';
 import { has, isAccess, isFunction, nameOf, stringOf, unwrap } from '../nodes.js';
-import type { Scene } from '../scene.js';
+import type { TracedTest } from '../traced-test.js';
 import { looksAtValue, type Assertion } from './assertion.js';
 import { EQUALITY } from './matchers.js';
 import { BROAD_CLASSES, fitsWholeType } from './vacuous.js';
@@ -30,17 +30,17 @@ function asksOnlyForType(node: ts.Node): boolean {
 }
 
 /** False when the type is unknown. */
-function isSurelyNotBoolean(scene: Scene, actual: ts.Node, value: ts.Node): boolean {
+function isSurelyNotBoolean(traced: TracedTest, actual: ts.Node, value: ts.Node): boolean {
   const name = nameOf(ts.isCallExpression(value) ? value.expression : value);
   if (ts.isBinaryExpression(value) || ts.isPrefixUnaryExpression(value) || BOOLEAN_NAME.test(name)) return false;
   if (ts.isNewExpression(value)) return true;
-  const type = scene.reader.checker.getTypeAtLocation(unwrap(actual));
+  const type = traced.reader.checker.getTypeAtLocation(unwrap(actual));
   const parts = type.isUnion() ? type.types : [type];
   if (parts.some((part) => part.flags & ts.TypeFlags.BooleanLike)) return false;
   const isPromise = ts.isCallExpression(value) && ts.isAwaitExpression(value.parent);
   if (!(type.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown)) && !isPromise) return true;
   // Without the standard library a promise or a map has no type, but its annotation can still be read.
-  const target = ts.isCallExpression(value) ? functionOf(scene.reader, value.expression) : undefined;
+  const target = ts.isCallExpression(value) ? functionOf(traced.reader, value.expression) : undefined;
   if (target?.type) return !/\b(boolean|any|unknown|is|true|T)\b/.test(target.type.getText());
   const isRecord = (node: ts.Node): boolean =>
     ts.isReturnStatement(node) && !!node.expression && /^([[{`'"]|new )/.test(node.expression.getText());
@@ -64,19 +64,21 @@ function asksOnlyForExistence({ matcher, negated, expected }: Assertion): boolea
 }
 
 /** Whether nearly any result would pass. */
-export function isWeak(scene: Scene, assertion: Assertion): boolean {
+export function isWeak(traced: TracedTest, assertion: Assertion): boolean {
   if (!looksAtValue(assertion) || assertion.promise === 'rejects') return false;
   const { actual, matcher, negated, expected } = assertion;
-  const value = valueOf(scene.reader, actual);
+  const value = valueOf(traced.reader, actual);
   const wanted = expected[0] ? unwrap(expected[0]).getText() : '';
-  if (asksOnlyForExistence(assertion)) return !isSpecificQuery(value) && !isCaught(scene, actual);
+  if (asksOnlyForExistence(assertion)) return !isSpecificQuery(value) && !isCaught(traced, actual);
   const asksForTruth = matcher === (negated ? 'toBeFalsy' : 'toBeTruthy');
   if (asksForTruth || (!negated && (matcher === 'true' || (EQUALITY.has(matcher) && wanted === 'true')))) {
     if (asksOnlyForType(value)) return !has(value, isSpecificQuery);
-    return asksForTruth && !isSpecificQuery(value) && (isRenderRoot(value) || isSurelyNotBoolean(scene, actual, value));
+    return (
+      asksForTruth && !isSpecificQuery(value) && (isRenderRoot(value) || isSurelyNotBoolean(traced, actual, value))
+    );
   }
   if (negated) return false;
-  if (fitsWholeType(scene, assertion)) return true;
+  if (fitsWholeType(traced, assertion)) return true;
   if (matcher === 'toBeInTheDocument') return isRenderRoot(value);
   if (matcher === 'toBeInstanceOf') return BROAD_CLASSES.test(wanted);
   if (matcher === 'toBeTypeOf') return wanted.slice(1, -1) !== 'undefined';
@@ -84,8 +86,8 @@ export function isWeak(scene: Scene, assertion: Assertion): boolean {
 }
 
 /** An error saved by a `catch`: that it exists means that the call threw. */
-function isCaught(scene: Scene, actual: ts.Node): boolean {
-  const value = valueOf(scene.reader, actual);
+function isCaught(traced: TracedTest, actual: ts.Node): boolean {
+  const value = valueOf(traced.reader, actual);
   return value !== unwrap(actual) && ts.findAncestor(value, ts.isCatchClause) !== undefined;
 }
 

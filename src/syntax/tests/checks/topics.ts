@@ -5,7 +5,7 @@ import { valueOf, variableOf } from '../declarations.js';
 import { isMockedImport, isSpiedBy, spyOf } from '../mocks.js';
 import { has, holderOf, isAccess, nameOf, numberOf, stringOf, unwrap } from '../nodes.js';
 import { isProductionValue } from '../production.js';
-import type { Scene } from '../scene.js';
+import type { TracedTest } from '../traced-test.js';
 import type { Assertion } from './assertion.js';
 import { EQUALITY } from './matchers.js';
 import { isRenderRoot } from './strength.js';
@@ -45,10 +45,10 @@ function checksEmptiness({ actual, expected, matcher, negated }: Assertion): boo
 }
 
 /** A collaborator that the test made and handed to production code is part of the public contract. */
-function isHandedIn(scene: Scene, object: ts.Node): boolean {
-  const variable = variableOf(scene.reader, holderOf(object));
+function isHandedIn(traced: TracedTest, object: ts.Node): boolean {
+  const variable = variableOf(traced.reader, holderOf(object));
   if (!variable) return false;
-  return scene.reader.bindings.references(variable, nameOf(variable.name), scene.outline.file).some((use) => {
+  return traced.reader.bindings.references(variable, nameOf(variable.name), traced.outline.file).some((use) => {
     const call = ts.findAncestor(
       use.parent,
       (node) => !ts.isObjectLiteralElement(node) && !ts.isObjectLiteralExpression(node) && !ts.isAsExpression(node),
@@ -56,43 +56,43 @@ function isHandedIn(scene: Scene, object: ts.Node): boolean {
     return (
       call !== undefined &&
       (ts.isCallExpression(call) || ts.isNewExpression(call)) &&
-      isProductionValue(scene, call.expression)
+      isProductionValue(traced, call.expression)
     );
   });
 }
 
-function countsInternalCall(scene: Scene, { actual, matcher }: Assertion): boolean {
+function countsInternalCall(traced: TracedTest, { actual, matcher }: Assertion): boolean {
   if (!actual) return false;
   let subject = unwrap(actual);
   if (CALL_COUNT.test(subject.getText()) && !(matcher === 'toEqual' && nameOf(subject) === 'calls')) {
     while (isAccess(subject) && /^(mock|calls|length|callCount|called(Once|Twice)?|notCalled)$/.test(nameOf(subject)))
       subject = unwrap(subject.expression);
   } else if (matcher !== 'toHaveBeenCalled') return false;
-  const value = valueOf(scene.reader, subject);
-  const [made] = mockingLinks(chainOf(scene.reader.bindings, value));
+  const value = valueOf(traced.reader, subject);
+  const [made] = mockingLinks(chainOf(traced.reader.bindings, value));
   const target = made?.name === 'mocked' && made.args?.[0] ? made.args[0] : value;
-  if (isMockedImport(scene.moduleMocks, scene.reader.bindings.ofPath(holderOf(target)))) return true;
-  const spy = spyOf(scene.reader, target) ?? scene.spies.find((each) => isSpiedBy(scene.reader, each, target));
-  return spy !== undefined && isProductionValue(scene, spy.object) && !isHandedIn(scene, spy.object);
+  if (isMockedImport(traced.moduleMocks, traced.reader.bindings.ofPath(holderOf(target)))) return true;
+  const spy = spyOf(traced.reader, target) ?? traced.spies.find((each) => isSpiedBy(traced.reader, each, target));
+  return spy !== undefined && isProductionValue(traced, spy.object) && !isHandedIn(traced, spy.object);
 }
 
 /** The presence of an element that is named by nothing a user sees, in a render without props. */
-function checksBarePresence(scene: Scene, { actual, matcher, negated }: Assertion): boolean {
+function checksBarePresence(traced: TracedTest, { actual, matcher, negated }: Assertion): boolean {
   if (!actual || negated || !/^toBe(InTheDocument|Truthy|Defined)$/.test(matcher)) return false;
-  const elements = scene.steps.map((step) => step.node).filter(ts.isJsxOpeningLikeElement);
-  if (!scene.steps.some(({ node }) => ts.isCallExpression(node) && isRenderRoot(node))) return false;
-  const value = valueOf(scene.reader, actual);
+  const elements = traced.steps.map((step) => step.node).filter(ts.isJsxOpeningLikeElement);
+  if (!traced.steps.some(({ node }) => ts.isCallExpression(node) && isRenderRoot(node))) return false;
+  const value = valueOf(traced.reader, actual);
   if (isRenderRoot(value)) return true;
   const isBare =
     ts.isCallExpression(value) && /By(TestId|Role)$/.test(nameOf(value.expression)) && value.arguments.length === 1;
   return (
     isBare &&
     elements.every((each) => each.attributes.properties.length === 0) &&
-    !/Event|user\.|rerender/.test(scene.body.getText())
+    !/Event|user\.|rerender/.test(traced.body.getText())
   );
 }
 
-function checksStyle(scene: Scene, { actual, expected, matcher }: Assertion): boolean {
+function checksStyle(traced: TracedTest, { actual, expected, matcher }: Assertion): boolean {
   const readsClass =
     actual !== undefined && has(actual, (node) => isAccess(node) && /^(className|classList)$/.test(nameOf(node)));
   if (!readsClass && !/^toHave(Class|Style)$/.test(matcher)) return false;
@@ -100,28 +100,28 @@ function checksStyle(scene: Scene, { actual, expected, matcher }: Assertion): bo
   const wanted = stringOf(expected[0]);
   return wanted === undefined
     ? expected.length === 0 || readsClass || matcher === 'toHaveStyle'
-    : scene.body.getText().split(wanted).length <= 2;
+    : traced.body.getText().split(wanted).length <= 2;
 }
 
-export function topicOf(scene: Scene, assertion: Assertion): Check['topic'] {
-  if (countsInternalCall(scene, assertion)) return 'internal-call';
+export function topicOf(traced: TracedTest, assertion: Assertion): Check['topic'] {
+  if (countsInternalCall(traced, assertion)) return 'internal-call';
   if (checksError(assertion)) return 'error';
   if (checksEmptiness(assertion)) return 'empty';
-  if (checksBarePresence(scene, assertion)) return 'presence';
-  return checksStyle(scene, assertion) ? 'style' : undefined;
+  if (checksBarePresence(traced, assertion)) return 'presence';
+  return checksStyle(traced, assertion) ? 'style' : undefined;
 }
 
 /** The name of the call whose result is checked: `search` for `catalog.search('x').length`. */
-export function calleeOf(scene: Scene, actual: ts.Node): string | undefined {
-  let value = valueOf(scene.reader, actual);
+export function calleeOf(traced: TracedTest, actual: ts.Node): string | undefined {
+  let value = valueOf(traced.reader, actual);
   for (let hops = 0; hops < 12; hops++) {
-    if (scene.followed.has(value)) return undefined;
+    if (traced.followed.has(value)) return undefined;
     const callee = ts.isCallExpression(value) ? unwrap(value.expression) : undefined;
     if (callee && !(isAccess(callee) && /^(map|filter|sort|toSorted|slice|join|at)$/.test(nameOf(callee))))
       return nameOf(callee) || undefined;
     const access = callee ?? value;
     if (!isAccess(access)) return undefined;
-    value = valueOf(scene.reader, access.expression);
+    value = valueOf(traced.reader, access.expression);
   }
   return undefined;
 }

@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import type { Mention } from '../../../model/test-facts.js';
 import { valueOf, valuesOf, variableOf } from '../declarations.js';
 import { contains, isAccess, isReference, nameOf, numberOf, quote, statementOf, unwrap, walk } from '../nodes.js';
-import { hookSteps, type Scene } from '../scene.js';
+import { hookSteps, type TracedTest } from '../traced-test.js';
 
 const COMPARES_NUMBERS = /^to(Be|Equal|BeCloseTo|Be(Greater|Less)Than(OrEqual)?)$/;
 /** A count, a position, a status or a part of a date explains itself. */
@@ -45,8 +45,8 @@ function numbersInText(text: string): number[] {
 }
 
 /** The numbers that a reader sees going in: in the test, its hooks and the data it names, but not its expectations. */
-function inputsOf(scene: Scene): { own: number[]; all: number[] } {
-  const expectations = new Set(scene.assertions.flatMap((each) => each.assertion.expected.map(unwrap)));
+function inputsOf(traced: TracedTest): { own: number[]; all: number[] } {
+  const expectations = new Set(traced.assertions.flatMap((each) => each.assertion.expected.map(unwrap)));
   const seen = new Set<ts.Node>();
   const own: number[] = [];
   const all: number[] = [];
@@ -57,15 +57,15 @@ function inputsOf(scene: Scene): { own: number[]; all: number[] } {
       !expectations.has(node.parent)
     ) {
       all.push(...numbersInText(node.text));
-      if (contains(scene.body, node)) own.push(...numbersInText(node.text));
+      if (contains(traced.body, node)) own.push(...numbersInText(node.text));
     }
-    const variable = isReference(node) ? variableOf(scene.reader, node) : undefined;
-    if (!variable || seen.has(variable) || contains(scene.body, variable)) return;
+    const variable = isReference(node) ? variableOf(traced.reader, node) : undefined;
+    if (!variable || seen.has(variable) || contains(traced.body, variable)) return;
     seen.add(variable);
-    for (const value of valuesOf(scene.reader, variable)) walk(value, read);
+    for (const value of valuesOf(traced.reader, variable)) walk(value, read);
   };
-  for (const { node } of [...scene.steps, ...hookSteps(scene, scene.hooks, 'beforeEach', 'beforeAll')]) read(node);
-  for (const table of scene.test.tables) walk(table, read);
+  for (const { node } of [...traced.steps, ...hookSteps(traced, traced.hooks, 'beforeEach', 'beforeAll')]) read(node);
+  for (const table of traced.test.tables) walk(table, read);
   return { own, all };
 }
 
@@ -119,8 +119,8 @@ function easyResultsOf(numbers: number[]): number[] {
 }
 
 /** A comment beside the assertion or above its run of statements, or one anywhere in the test that has a number in it. */
-function hasComment(scene: Scene, node: ts.Node): boolean {
-  const { text } = scene.outline.file;
+function hasComment(traced: TracedTest, node: ts.Node): boolean {
+  const { text } = traced.outline.file;
   const explains = (ranges: ts.CommentRange[] | undefined, pattern = /\w/): boolean =>
     (ranges ?? [])
       .map((range) => text.slice(range.pos, range.end))
@@ -139,12 +139,12 @@ function hasComment(scene: Scene, node: ts.Node): boolean {
       explains(ts.getLeadingCommentRanges(text, each.pos), at >= earlier.length - 3 ? /\w/ : /\d/),
     ) ||
     earlier.some((each) => explains(ts.getTrailingCommentRanges(text, each.end), /\d/)) ||
-    explains(ts.getLeadingCommentRanges(text, scene.test.call.pos), /\d/)
+    explains(ts.getLeadingCommentRanges(text, traced.test.call.pos), /\d/)
   );
 }
 
-function isExplainedByName(scene: Scene, actual: ts.Node, value: number): boolean {
-  const source = valueOf(scene.reader, actual);
+function isExplainedByName(traced: TracedTest, actual: ts.Node, value: number): boolean {
+  const source = valueOf(traced.reader, actual);
   const names = [nameOf(actual), nameOf(ts.isCallExpression(source) ? source.expression : source)];
   const lastWords = names.map((name) => (/^[A-Z_\d]+$/.test(name) ? '' : name.split(/(?=[A-Z])|_/).at(-1)!));
   if (names.some((name) => /^[A-Z][A-Z_\d]+$/.test(name))) return true;
@@ -156,8 +156,8 @@ function isExplainedByName(scene: Scene, actual: ts.Node, value: number): boolea
   );
 }
 
-export function magicNumbersIn(scene: Scene): Mention[] {
-  const candidates = scene.assertions.flatMap(({ assertion, via }) => {
+export function magicNumbersIn(traced: TracedTest): Mention[] {
+  const candidates = traced.assertions.flatMap(({ assertion, via }) => {
     const value = Math.abs(numberOf(assertion.expected[0]) ?? 0);
     const isPlain = (Number.isInteger(value) && value <= SMALL) || WELL_KNOWN.has(value) || value === 0.5;
     if (
@@ -168,13 +168,13 @@ export function magicNumbersIn(scene: Scene): Mention[] {
       !COMPARES_NUMBERS.test(assertion.matcher)
     )
       return [];
-    return isExplainedByName(scene, assertion.actual, value) || hasComment(scene, assertion.node)
+    return isExplainedByName(traced, assertion.actual, value) || hasComment(traced, assertion.node)
       ? []
       : [{ assertion, value }];
   });
   if (candidates.length === 0) return [];
-  const { own, all } = inputsOf(scene);
-  const titled = numbersInText([...scene.test.suites.map((suite) => suite.title), scene.test.title].join(' '));
+  const { own, all } = inputsOf(traced);
+  const titled = numbersInText([...traced.test.suites.map((suite) => suite.title), traced.test.title].join(' '));
   const known = [
     ...all,
     ...titled,

@@ -3,7 +3,7 @@ import type { Mention } from '../../../model/test-facts.js';
 import { functionIn, valueOf } from '../declarations.js';
 import { contains, nameOf, numberOf, oneLine, quote, statementOf, stringOf, unwrap } from '../nodes.js';
 import type { Invocation } from '../production.js';
-import type { Scene } from '../scene.js';
+import type { TracedTest } from '../traced-test.js';
 
 const NONSENSE =
   /^(foo|bar|baz|qux|quux|foobar|foobaz|asdf\w*|sdf\w*|qwe|qwer\w*|zxc\w*|jkl|hjkl|blah|bla|lorem|ipsum|dummy|stuff|whatever|([a-z])\2{2,})$/;
@@ -39,12 +39,12 @@ function weightOf(text: string): number {
 }
 
 /** The parameters that an argument may land in, by the callee's binding or else its name. */
-function parametersAt(scene: Scene, act: Invocation, index: number): ts.ParameterDeclaration[] {
-  const binding = scene.reader.bindings.ofPath(act.expression);
+function parametersAt(traced: TracedTest, act: Invocation, index: number): ts.ParameterDeclaration[] {
+  const binding = traced.reader.bindings.ofPath(act.expression);
   const declarations =
     binding && 'node' in binding && binding.node
       ? [binding.node]
-      : scene.reader.declaredInProduction(nameOf(act.expression));
+      : traced.reader.declaredInProduction(nameOf(act.expression));
   const targets = declarations.map((each) =>
     ts.isClassLike(each)
       ? each.members.find(ts.isConstructorDeclaration)
@@ -74,13 +74,13 @@ function isAlphabetSoup(node: ts.ObjectLiteralExpression): boolean {
 }
 
 /** Placeholders that stand where production code expects something real. Code that takes any data is fairly tested with any. */
-export function placeholdersIn(scene: Scene, acts: Invocation[]): Mention[] {
-  if (JUNK_IS_THE_POINT.test(scene.test.title)) return [];
+export function placeholdersIn(traced: TracedTest, acts: Invocation[]): Mention[] {
+  if (JUNK_IS_THE_POINT.test(traced.test.title)) return [];
   const found = new Map<ts.Node, number>();
 
   function read(given: ts.Node, field: string, depth: number): void {
-    const node = valueOf(scene.reader, given);
-    if (!contains(scene.body, node) || depth > 3) return;
+    const node = valueOf(traced.reader, given);
+    if (!contains(traced.body, node) || depth > 3) return;
     if (ts.isStringLiteralLike(node) && !FREE_FIELD.test(field)) {
       const weight = weightOf(node.text);
       const isFamiliar = FAMILIAR_FIELD.test(field) || (field === 'word' && /^(asdf|qwer)/.test(node.text));
@@ -91,7 +91,7 @@ export function placeholdersIn(scene: Scene, acts: Invocation[]): Mention[] {
         read(element, depth === 0 && !FAMILIAR_FIELD.test(field) ? 'item' : field, depth + 1);
     if (!ts.isObjectLiteralExpression(node)) return;
     if (isAlphabetSoup(node))
-      return void found.set(node, acts.some((act) => scene.followed.has(act) && contains(act, given)) ? 0 : ENOUGH);
+      return void found.set(node, acts.some((act) => traced.followed.has(act) && contains(act, given)) ? 0 : ENOUGH);
     for (const property of node.properties) {
       const key = property.name ? nameOf(property.name) : '';
       if (weightOf(key) === 0)
@@ -102,7 +102,7 @@ export function placeholdersIn(scene: Scene, acts: Invocation[]): Mention[] {
   for (const act of acts) {
     act.arguments?.forEach((given, index) => {
       if (!ts.isIdentifier(unwrap(given)) && !/['"`{]/.test(given.getText())) return;
-      const parameters = parametersAt(scene, act, index);
+      const parameters = parametersAt(traced, act, index);
       if (parameters.length === 0 || parameters.some(takesAnyData)) return;
       const name = parameters[0]!.name.getText();
       // A bare `name` is as often that of an event or a field as that of a person.

@@ -18,7 +18,7 @@ import {
 } from '../nodes.js';
 import { isProductionValue } from '../production.js';
 import type { Reader } from '../reader.js';
-import type { Scene } from '../scene.js';
+import type { TracedTest } from '../traced-test.js';
 import { siteOf } from '../steps.js';
 
 /** Underscored by the conventions of databases and wire formats, not to hide them. */
@@ -72,7 +72,7 @@ export function openPrivacy(reader: Reader): (declaration: ts.Node) => boolean {
 }
 
 /** The object and the member that a node reaches, in any of the ways that a test can. */
-function memberReachedBy(scene: Scene, node: ts.Node): { object: ts.Node; name: string } | undefined {
+function memberReachedBy(traced: TracedTest, node: ts.Node): { object: ts.Node; name: string } | undefined {
   if (isAccess(node)) return { object: node.expression, name: nameOf(node) };
   if (ts.isBindingElement(node) && ts.isVariableDeclaration(node.parent.parent) && node.parent.parent.initializer) {
     return { object: node.parent.parent.initializer, name: nameOf(node.propertyName ?? node.name) };
@@ -82,34 +82,34 @@ function memberReachedBy(scene: Scene, node: ts.Node): { object: ts.Node; name: 
   const callee = nameOf(node.expression);
   if (first && /^Reflect\.(get|set)$/.test(callee.length === 3 ? node.expression.getText() : ''))
     return { object: first, name: stringOf(second) ?? '' };
-  const spy = /^(spyOn|spy|stub)$/.test(callee) ? spyOf(scene.reader, node) : undefined;
+  const spy = /^(spyOn|spy|stub)$/.test(callee) ? spyOf(traced.reader, node) : undefined;
   if (spy) return { object: spy.object, name: spy.member };
   const assertion =
-    callee === 'toHaveProperty' ? scene.assertions.find((each) => each.node === node)?.assertion : undefined;
+    callee === 'toHaveProperty' ? traced.assertions.find((each) => each.node === node)?.assertion : undefined;
   return assertion?.actual && !assertion.negated
     ? { object: assertion.actual, name: stringOf(first)?.split('.')[0] ?? '' }
     : undefined;
 }
 
 /** What a helper's parameter was given. */
-function givenFor(scene: Scene, node: ts.Node): ts.Node[] {
-  const binding = scene.reader.bindings.ofPath(node);
-  return (binding?.kind === 'local' ? (scene.args.get(binding.node) ?? []) : []).map(unwrap);
+function givenFor(traced: TracedTest, node: ts.Node): ts.Node[] {
+  const binding = traced.reader.bindings.ofPath(node);
+  return (binding?.kind === 'local' ? (traced.args.get(binding.node) ?? []) : []).map(unwrap);
 }
 
 /** Class names that the text gives for a value whose type is lost in a promise or a fixture. */
-function typeHintOf(scene: Scene, value: ts.Node): string[] {
+function typeHintOf(traced: TracedTest, value: ts.Node): string[] {
   if (ts.isCallExpression(value)) {
-    const promised = /^Promise<(\w+)/.exec(functionOf(scene.reader, value.expression)?.type?.getText() ?? '');
+    const promised = /^Promise<(\w+)/.exec(functionOf(traced.reader, value.expression)?.type?.getText() ?? '');
     return promised?.slice(1) ?? [];
   }
-  const fixtures = scene.test.fixtures.flatMap((each) => findAll(each, ts.isObjectLiteralElement));
+  const fixtures = traced.test.fixtures.flatMap((each) => findAll(each, ts.isObjectLiteralElement));
   const own = ts.isIdentifier(value) ? fixtures.filter((each) => each.name && nameOf(each.name) === value.text) : [];
   return own.flatMap((fixture) => findAll(fixture, ts.isNewExpression).map((made) => nameOf(made.expression)));
 }
 
-export function privateUsesIn(scene: Scene, isPrivate: (declaration: ts.Node) => boolean): Mention[] {
-  const { reader } = scene;
+export function privateUsesIn(traced: TracedTest, isPrivate: (declaration: ts.Node) => boolean): Mention[] {
+  const { reader } = traced;
 
   function reachesPrivate(object: ts.Node, name: string): boolean {
     const namesakes = reader.declaredInProduction(name);
@@ -121,27 +121,27 @@ export function privateUsesIn(scene: Scene, isPrivate: (declaration: ts.Node) =>
     )
       return false;
     // Behind a cast, the real type is that of the value that was cast.
-    for (const candidate of [valueOf(reader, inner), inner, ...givenFor(scene, inner)]) {
+    for (const candidate of [valueOf(reader, inner), inner, ...givenFor(traced, inner)]) {
       const declarations =
         reader.checker.getTypeAtLocation(candidate).getNonNullableType().getProperty(name)?.declarations ?? [];
       if (declarations.some((each) => reader.bindings.isProduction(each))) return declarations.some(isPrivate);
     }
-    const hint = typeHintOf(scene, valueOf(reader, inner));
+    const hint = typeHintOf(traced, valueOf(reader, inner));
     const hinted = namesakes.filter((each) => hint.includes(ts.findAncestor(each, ts.isClassLike)?.name?.text ?? '?'));
     if (hinted.length > 0) return hinted.every(isPrivate);
     // With no type to go by, the name must be one that nothing else has, the test's own data included.
     const isForced = name.startsWith('_') || /\bas (any|unknown)\b|^\(<any>/.test(object.getText());
     const isOwnField = has(
-      scene.outline.file,
+      traced.outline.file,
       (node) => ts.isObjectLiteralElement(node) && node.name !== undefined && nameOf(node.name) === name,
     );
-    return isForced && !isOwnField && namesakes.every(isPrivate) && isProductionValue(scene, inner);
+    return isForced && !isOwnField && namesakes.every(isPrivate) && isProductionValue(traced, inner);
   }
 
-  return scene.steps.flatMap((step) => {
-    const member = memberReachedBy(scene, step.node);
+  return traced.steps.flatMap((step) => {
+    const member = memberReachedBy(traced, step.node);
     if (!member || member.name === '' || !reachesPrivate(member.object, member.name)) return [];
-    const site = contains(scene.test.call, siteOf(step)) ? siteOf(step) : scene.test.call.expression;
+    const site = contains(traced.test.call, siteOf(step)) ? siteOf(step) : traced.test.call.expression;
     return [{ name: member.name, line: lineOf(site), text: oneLine(statementOf(site)) }];
   });
 }

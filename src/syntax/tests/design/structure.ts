@@ -19,17 +19,17 @@ import {
   wholeOf,
 } from '../nodes.js';
 import { isProductionValue, type Invocation } from '../production.js';
-import type { Scene } from '../scene.js';
+import type { TracedTest } from '../traced-test.js';
 import { siteOf } from '../steps.js';
 
 const ONLY_READS = /^(get|query|find|is|has|read|list|peek|select|to|map|filter)([A-Z_]|$)/;
 
-function statementsOf({ body }: Scene): readonly ts.Node[] {
+function statementsOf({ body }: TracedTest): readonly ts.Node[] {
   return isFunction(body) && ts.isBlock(body.body) ? body.body.statements : [];
 }
 
-function asserts(scene: Scene, statement: ts.Node): boolean {
-  return scene.assertions.some((each) => each.assertion.matcher !== 'type' && contains(statement, siteOf(each)));
+function asserts(traced: TracedTest, statement: ts.Node): boolean {
+  return traced.assertions.some((each) => each.assertion.matcher !== 'type' && contains(statement, siteOf(each)));
 }
 
 /** One function tried on several inputs, each result kept under a name, is a table of cases and no script. */
@@ -49,7 +49,7 @@ function triesOneFunction(rounds: ts.Node[]): boolean {
   return tries.every((each) => each.stem !== '' && each.stem === tries[0]?.stem && !feedsAnother(each));
 }
 
-export function roundsIn(scene: Scene, acts: Invocation[]): Quote[] {
+export function roundsIn(traced: TracedTest, acts: Invocation[]): Quote[] {
   const drivesUi = (node: ts.Node): boolean =>
     ts.isCallExpression(node) && /^(fireEvent|userEvent|user|rerender|act)\b/.test(node.expression.getText());
   const isAct = (statement: ts.Node): boolean =>
@@ -62,8 +62,8 @@ export function roundsIn(scene: Scene, acts: Invocation[]): Quote[] {
     ) || has(statement, drivesUi);
   const rounds: ts.Node[] = [];
   let pending: ts.Node | undefined;
-  for (const statement of statementsOf(scene)) {
-    if (asserts(scene, statement)) {
+  for (const statement of statementsOf(traced)) {
+    if (asserts(traced, statement)) {
       if (pending) rounds.push(pending);
       pending = undefined;
     } else if (isAct(statement)) pending ??= statement;
@@ -72,29 +72,29 @@ export function roundsIn(scene: Scene, acts: Invocation[]): Quote[] {
 }
 
 /** The production functions and the production-made variables that an expression draws on. */
-function sourcesOf(scene: Scene, root: ts.Node): { keys: Set<unknown>; subject?: TestFacts['subjects'][number] } {
+function sourcesOf(traced: TracedTest, root: ts.Node): { keys: Set<unknown>; subject?: TestFacts['subjects'][number] } {
   const found: ReturnType<typeof sourcesOf> = { keys: new Set() };
   const seen = new Set<ts.Node>();
   const visit = (node: ts.Node): boolean => {
     if (isType(node)) return false;
     if (!isReference(node)) return true;
-    const binding = scene.reader.bindings.of(node);
+    const binding = traced.reader.bindings.of(node);
     const isCalled =
       (ts.isCallExpression(node.parent) || ts.isNewExpression(node.parent)) && node.parent.expression === node;
     if (binding.kind === 'production' && (isCalled || !/^[A-Z_\d]+$/.test(node.text))) {
       found.keys.add(`${binding.file}#${binding.name}`);
       found.subject ??= {
         name: node.text,
-        file: binding.node ? scene.reader.syntax.pathOf(binding.node.getSourceFile()) : binding.file,
+        file: binding.node ? traced.reader.syntax.pathOf(binding.node.getSourceFile()) : binding.file,
       };
     }
     if (binding.kind !== 'local' || seen.has(binding.node)) return false;
     seen.add(binding.node);
     const whole = wholeOf(binding.node);
     const helper = functionIn(whole);
-    const values = helper ? [helper.body] : ts.isVariableDeclaration(whole) ? valuesOf(scene.reader, whole) : [];
+    const values = helper ? [helper.body] : ts.isVariableDeclaration(whole) ? valuesOf(traced.reader, whole) : [];
     // One input given to several functions ties them together too.
-    if (contains(scene.test.call, whole) || isProductionValue(scene, node)) found.keys.add(whole);
+    if (contains(traced.test.call, whole) || isProductionValue(traced, node)) found.keys.add(whole);
     for (const value of values) walk(value, visit);
     return false;
   };
@@ -102,16 +102,16 @@ function sourcesOf(scene: Scene, root: ts.Node): { keys: Set<unknown>; subject?:
   return found;
 }
 
-export function subjectsIn(scene: Scene, acts: Invocation[]): TestFacts['subjects'] {
-  const checked = scene.assertions.flatMap(
+export function subjectsIn(traced: TracedTest, acts: Invocation[]): TestFacts['subjects'] {
+  const checked = traced.assertions.flatMap(
     ({ assertion, via }) =>
       via[0] ?? (assertion.actual && !/^type$|Called/.test(assertion.matcher) ? assertion.node : []),
   );
   if (checked.length < 3) return [];
   // An act whose result is not kept checks nothing, but ties together what it touches.
-  const ties = acts.filter(isDiscarded).map((act) => ({ keys: sourcesOf(scene, act).keys }));
+  const ties = acts.filter(isDiscarded).map((act) => ({ keys: sourcesOf(traced, act).keys }));
   let groups: ReturnType<typeof sourcesOf>[] = [];
-  for (const next of [...checked.map((node) => sourcesOf(scene, node)), ...ties]) {
+  for (const next of [...checked.map((node) => sourcesOf(traced, node)), ...ties]) {
     const touching = groups.filter((group) => [...next.keys].some((key) => group.keys.has(key)));
     const merged: typeof groups = [...touching, next];
     groups = groups.filter((group) => !touching.includes(group));
@@ -123,9 +123,9 @@ export function subjectsIn(scene: Scene, acts: Invocation[]): TestFacts['subject
   return groups.flatMap((group) => group.subject ?? []);
 }
 
-export function setupIn(scene: Scene): TestFacts['setup'] {
-  const statements = statementsOf(scene);
-  const firstCheck = statements.findIndex((statement) => asserts(scene, statement));
+export function setupIn(traced: TracedTest): TestFacts['setup'] {
+  const statements = statementsOf(traced);
+  const firstCheck = statements.findIndex((statement) => asserts(traced, statement));
   let hash = '';
   return statements.slice(0, Math.max(firstCheck, 0)).map((statement) => {
     hash = stableHash(hash, shapeOf(statement));
@@ -134,10 +134,15 @@ export function setupIn(scene: Scene): TestFacts['setup'] {
 }
 
 /** Two equal bodies are no copies when different hooks, tables or outer variables feed them. */
-export function copyHashOf(scene: Scene, bodyHash: string): string {
-  const outer = findAll(scene.body, isReference).flatMap((use) => {
-    const binding = scene.reader.bindings.of(use);
-    return binding.kind === 'local' && !contains(scene.body, binding.node) ? [binding.node.pos] : [];
+export function copyHashOf(traced: TracedTest, bodyHash: string): string {
+  const outer = findAll(traced.body, isReference).flatMap((use) => {
+    const binding = traced.reader.bindings.of(use);
+    return binding.kind === 'local' && !contains(traced.body, binding.node) ? [binding.node.pos] : [];
   });
-  return stableHash(bodyHash, ...scene.test.tables.map(shapeOf), ...scene.hooks.map((hook) => hook.body.pos), ...outer);
+  return stableHash(
+    bodyHash,
+    ...traced.test.tables.map(shapeOf),
+    ...traced.hooks.map((hook) => hook.body.pos),
+    ...outer,
+  );
 }

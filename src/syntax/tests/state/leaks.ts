@@ -15,7 +15,7 @@ import {
   writtenBy,
 } from '../nodes.js';
 import type { Hook } from '../outline.js';
-import { cleanupSteps, hookSteps, type FileScene, type Scene } from '../scene.js';
+import { cleanupSteps, hookSteps, type TracedFile, type TracedTest } from '../traced-test.js';
 import { siteOf, type Step } from '../steps.js';
 
 const SETS_PROPERTY = new RegExp(String.raw`^(Object\.(assign|defineProperty)|Reflect\.|${oneOf(MOCK_OBJECTS)}\.stub)`);
@@ -35,7 +35,7 @@ function calls(pattern: RegExp): (node: ts.Node) => boolean {
   return (node) => ts.isPropertyAccessExpression(node) && pattern.test(node.name.text);
 }
 
-function isMadeAnew(file: FileScene, object: ts.Node, steps: Step[]): boolean {
+function isMadeAnew(file: TracedFile, object: ts.Node, steps: Step[]): boolean {
   const holder = holderOf(object);
   if (!ts.isIdentifier(holder)) return true;
   const binding = file.reader.bindings.of(holder);
@@ -46,7 +46,7 @@ function isMadeAnew(file: FileScene, object: ts.Node, steps: Step[]): boolean {
 }
 
 /** A spy that only listens, or answers once, leaves the real behaviour in place. */
-function isGivenLastingAnswer(file: FileScene, spy: ts.Node): boolean {
+function isGivenLastingAnswer(file: TracedFile, spy: ts.Node): boolean {
   const { parent } = wrapped(spy);
   const uses = ts.isVariableDeclaration(parent)
     ? file.reader.bindings.references(parent, nameOf(parent.name), spy.getSourceFile())
@@ -54,7 +54,7 @@ function isGivenLastingAnswer(file: FileScene, spy: ts.Node): boolean {
   return uses.some((use) => /^mock(Implementation|(Return|Resolved|Rejected)Value)$/.test(nameOf(wrapped(use).parent)));
 }
 
-function changeAt(file: FileScene, step: Step, around: Step[]): Change | undefined {
+function changeAt(file: TracedFile, step: Step, around: Step[]): Change | undefined {
   const { node } = step;
   const target = writtenBy(node);
   if (target && isAccess(target)) {
@@ -111,7 +111,7 @@ function changeAt(file: FileScene, step: Step, around: Step[]): Change | undefin
   };
 }
 
-function unresetChanges(file: FileScene, steps: Step[], hooks: Hook[]): Change[] {
+function unresetChanges(file: TracedFile, steps: Step[], hooks: Hook[]): Change[] {
   const perTest = hookSteps(file, hooks, 'beforeEach', 'afterEach');
   const setAnew = perTest.flatMap((step) => changeAt(file, step, []) ?? []);
   const changes = steps
@@ -127,30 +127,30 @@ function unresetChanges(file: FileScene, steps: Step[], hooks: Hook[]): Change[]
   return changes.filter((change, index) => changes.findIndex((other) => other.name === change.name) === index);
 }
 
-export function leaksIn(scene: Scene): Leak[] {
-  if (scene.outline.tests.length < 2) return [];
+export function leaksIn(traced: TracedTest): Leak[] {
+  if (traced.outline.tests.length < 2) return [];
   const fakedForAll =
-    hookSteps(scene, scene.hooks, 'beforeAll').some(({ node }) => nameOf(node) === 'useFakeTimers') ||
-    scene.outline.file.statements.some((statement) => /^\w+\.useFakeTimers/.test(statement.getText()));
-  return unresetChanges(scene, scene.steps, scene.hooks).flatMap(({ step, kind, name, isUndoneBy }) => {
+    hookSteps(traced, traced.hooks, 'beforeAll').some(({ node }) => nameOf(node) === 'useFakeTimers') ||
+    traced.outline.file.statements.some((statement) => /^\w+\.useFakeTimers/.test(statement.getText()));
+  return unresetChanges(traced, traced.steps, traced.hooks).flatMap(({ step, kind, name, isUndoneBy }) => {
     const site = siteOf(step);
-    const undoing = scene.steps.filter((other) => isUndoneBy(other.node) && siteOf(other).pos >= site.pos);
+    const undoing = traced.steps.filter((other) => isUndoneBy(other.node) && siteOf(other).pos >= site.pos);
     if (
       (kind === 'timers' && fakedForAll) ||
-      !contains(scene.test.call, site) ||
-      cleanupSteps(scene, site).some(({ node }) => node === step.node || isUndoneBy(node))
+      !contains(traced.test.call, site) ||
+      cleanupSteps(traced, site).some(({ node }) => node === step.node || isUndoneBy(node))
     )
       return [];
     const leak = { ...quote(statementOf(site)), kind, name };
     const last = undoing.map(siteOf).at(-1);
     if (!last) return [leak];
-    const mayBeSkipped = scene.assertions.some((each) => siteOf(each).pos > site.pos && siteOf(each).end <= last.pos);
+    const mayBeSkipped = traced.assertions.some((each) => siteOf(each).pos > site.pos && siteOf(each).end <= last.pos);
     return mayBeSkipped ? [{ ...leak, lateCleanup: quote(statementOf(last)) }] : [];
   });
 }
 
 /** What a suite's hooks change and leave for the tests of other suites. */
-export function hookLeaksIn(file: FileScene): Leak[] {
+export function hookLeaksIn(file: TracedFile): Leak[] {
   const { suites, tests } = file.outline;
   return suites.flatMap((suite) => {
     if (!tests.some((test) => test.call.pos >= suite.node.end)) return [];

@@ -1,7 +1,8 @@
 import { ts } from 'ts-morph';
 import { MOCK_OBJECTS, oneOf } from '../../../frameworks/conventions.js';
 import type { Mention } from '../../../model/test-facts.js';
-import { functionIn, isConstant } from '../declarations.js';
+import { chainOf, mockingLinks } from '../chains.js';
+import { functionIn, isConstant, variableOf } from '../declarations.js';
 import {
   contains,
   has,
@@ -17,10 +18,9 @@ import {
   wrapped,
   writtenBy,
 } from '../nodes.js';
-import { cleanupSteps, hookSteps, type Scene } from '../scene.js';
 import { siteOf, type Step } from '../steps.js';
-import { effectsOf } from './effects.js';
-import { unclearedMocksIn } from './shared-mocks.js';
+import { cleanupSteps, hookSteps, type TracedTest } from '../traced-test.js';
+import { changedValuesOf } from './changed-values.js';
 
 const NEW_MOCK = new RegExp(String.raw`^${oneOf(MOCK_OBJECTS)}\.fn`);
 
@@ -28,37 +28,37 @@ const RESETS = /^(clear|reset|restore|empty|truncate|flush|dispose|destroy|clean
 const MAY_OVERWRITE =
   /^(delete|remove|drop|splice|set|load|init|seed|replace|rollback|begin|mock|forEach|run|exec|query)/;
 
-function variableAt(scene: Scene, node: ts.Node): ts.VariableDeclaration | undefined {
+function variableAt(traced: TracedTest, node: ts.Node): ts.VariableDeclaration | undefined {
   const holder = holderOf(node);
-  const binding = ts.isIdentifier(holder) ? scene.reader.bindings.of(holder) : undefined;
+  const binding = ts.isIdentifier(holder) ? traced.reader.bindings.of(holder) : undefined;
   const declaration = binding && 'node' in binding ? binding.node : undefined;
   return declaration && ts.isVariableDeclaration(declaration) && !functionIn(declaration) ? declaration : undefined;
 }
 
 /** Follows `const mine = shared`, which copies nothing. */
-function ownerAt(scene: Scene, target: ts.Node): ts.VariableDeclaration | undefined {
-  const variable = variableAt(scene, target);
+function ownerAt(traced: TracedTest, target: ts.Node): ts.VariableDeclaration | undefined {
+  const variable = variableAt(traced, target);
   const aliased =
-    variable && contains(scene.test.call, variable) && isConstant(variable) ? variable.initializer : undefined;
-  return aliased ? variableAt(scene, aliased) : variable;
+    variable && contains(traced.test.call, variable) && isConstant(variable) ? variable.initializer : undefined;
+  return aliased ? variableAt(traced, aliased) : variable;
 }
 
 /** Declared at the top of a file or in a suite with more than one test, so that it outlives this one. */
-function isShared(scene: Scene, variable: ts.Node): boolean {
+function isShared(traced: TracedTest, variable: ts.Node): boolean {
   const owner = ts.findAncestor(variable, isFunction);
   if (
-    contains(scene.test.call, variable) ||
-    (owner && !(scene.outline.callbacks.has(owner) && contains(owner, scene.test.call)))
+    contains(traced.test.call, variable) ||
+    (owner && !(traced.outline.callbacks.has(owner) && contains(owner, traced.test.call)))
   )
     return false;
   return (
-    scene.test.tables.length > 0 ||
-    scene.outline.tests.filter((test) => !owner || contains(owner, test.call)).length > 1
+    traced.test.tables.length > 0 ||
+    traced.outline.tests.filter((test) => !owner || contains(owner, test.call)).length > 1
   );
 }
 
-function usesIn(scene: Scene, steps: Step[], variable: ts.Node): ts.Node[] {
-  return steps.map((step) => step.node).filter((node) => isReference(node) && variableAt(scene, node) === variable);
+function usesIn(traced: TracedTest, steps: Step[], variable: ts.Node): ts.Node[] {
+  return steps.map((step) => step.node).filter((node) => isReference(node) && variableAt(traced, node) === variable);
 }
 
 /** `x = …` without reading `x`, `x.length = 0` or `x.clear()`. */
@@ -81,15 +81,15 @@ function mayReset({ parent }: ts.Node): boolean {
   return !isMethodCall || RESETS.test(nameOf(parent)) || MAY_OVERWRITE.test(nameOf(parent));
 }
 
-function isResetByHook(scene: Scene, variable: ts.Node): boolean {
-  const steps = hookSteps(scene, scene.hooks, 'beforeEach', 'afterEach');
-  if (usesIn(scene, hookSteps(scene, scene.hooks, 'afterEach'), variable).length > 0) return true;
-  if (usesIn(scene, steps, variable).some(mayReset)) return true;
+function isResetByHook(traced: TracedTest, variable: ts.Node): boolean {
+  const steps = hookSteps(traced, traced.hooks, 'beforeEach', 'afterEach');
+  if (usesIn(traced, hookSteps(traced, traced.hooks, 'afterEach'), variable).length > 0) return true;
+  if (usesIn(traced, steps, variable).some(mayReset)) return true;
   // A production singleton is reset by a function of its own module, or by loading that anew.
   return (
-    scene.reader.bindings.isProduction(variable) &&
+    traced.reader.bindings.isProduction(variable) &&
     steps.some(({ node }) => {
-      const binding = ts.isCallExpression(node) ? scene.reader.bindings.ofPath(node.expression) : undefined;
+      const binding = ts.isCallExpression(node) ? traced.reader.bindings.ofPath(node.expression) : undefined;
       return (
         nameOf(node) === 'resetModules' ||
         (binding?.kind === 'production' && binding.node?.getSourceFile() === variable.getSourceFile())
@@ -99,17 +99,17 @@ function isResetByHook(scene: Scene, variable: ts.Node): boolean {
 }
 
 /** Whether some test sees what another left: it uses the variable without first giving it a value of its own. */
-function carriesOver(scene: Scene, variable: ts.Node): boolean {
-  return scene.outline.tests.some(({ body }) => {
-    const [first] = body ? usesIn(scene, scene.traceOf(body).steps, variable) : [];
+function carriesOver(traced: TracedTest, variable: ts.Node): boolean {
+  return traced.outline.tests.some(({ body }) => {
+    const [first] = body ? usesIn(traced, traced.traceOf(body).steps, variable) : [];
     return first !== undefined && !startsAfresh(first);
   });
 }
 
 /** A map that one helper fills and looks up, and that the test touches nowhere else, only saves that helper work. */
-function isHelperMemo(scene: Scene, { node, via }: Step, variable: ts.Node): boolean {
+function isHelperMemo(traced: TracedTest, { node, via }: Step, variable: ts.Node): boolean {
   if (via.length === 0 || !ts.isCallExpression(node) || nameOf(node.expression) !== 'set') return false;
-  const uses = usesIn(scene, scene.steps, variable);
+  const uses = usesIn(traced, traced.steps, variable);
   const helper = ts.findAncestor(node, isFunction);
   return (
     uses.some((use) => nameOf(use.parent) === 'get') &&
@@ -117,18 +117,18 @@ function isHelperMemo(scene: Scene, { node, via }: Step, variable: ts.Node): boo
   );
 }
 
-export function sharedWritesIn(scene: Scene): Mention[] {
+export function sharedWritesIn(traced: TracedTest): Mention[] {
   const matters = (target: ts.Node): boolean => {
-    const variable = ownerAt(scene, target);
-    return variable !== undefined && isShared(scene, variable);
+    const variable = ownerAt(traced, target);
+    return variable !== undefined && isShared(traced, variable);
   };
   const writes = new Map<ts.Node, Mention>();
-  for (const step of scene.steps) {
-    for (const target of effectsOf(scene.reader, step.node, matters)) {
-      const variable = ownerAt(scene, target);
+  for (const step of traced.steps) {
+    for (const target of changedValuesOf(traced.reader, step.node, matters)) {
+      const variable = ownerAt(traced, target);
       // A counter that a helper keeps for unique ids is meant to carry over.
       const isHelperCounter = step.via.length > 0 && ts.isIdentifier(unwrap(target)) && !ts.isCallExpression(step.node);
-      const isRefused = scene.assertions.some(
+      const isRefused = traced.assertions.some(
         ({ assertion }) =>
           contains(assertion.actual, step.node) &&
           !assertion.negated &&
@@ -139,23 +139,46 @@ export function sharedWritesIn(scene: Scene): Mention[] {
         !variable ||
         writes.has(variable) ||
         isHelperCounter ||
-        isHelperMemo(scene, step, variable) ||
+        isHelperMemo(traced, step, variable) ||
         isRefused ||
-        (isMock && scene.reader.bindings.isProduction(variable))
+        (isMock && traced.reader.bindings.isProduction(variable))
       )
         continue;
       if (
-        isResetByHook(scene, variable) ||
-        usesIn(scene, cleanupSteps(scene), variable).length > 0 ||
-        !carriesOver(scene, variable)
+        isResetByHook(traced, variable) ||
+        usesIn(traced, cleanupSteps(traced), variable).length > 0 ||
+        !carriesOver(traced, variable)
       )
         continue;
-      const site = contains(scene.test.call, siteOf(step)) ? statementOf(siteOf(step)) : scene.test.call.expression;
+      const site = contains(traced.test.call, siteOf(step)) ? statementOf(siteOf(step)) : traced.test.call.expression;
       writes.set(variable, { ...quote(site), name: nameOf(variable.name) });
     }
   }
-  for (const { site, variable } of unclearedMocksIn(scene)) {
+  for (const { site, variable } of unclearedMocksIn(traced)) {
     if (!writes.has(variable)) writes.set(variable, { ...quote(site), name: nameOf(variable.name) });
   }
   return [...writes.values()];
+}
+
+const COUNTS_CALLS = /CalledTimes|CalledOnce|NthCalled|\.not\.to(HaveBeen|Be)Called\(/;
+const FORGETS_CALLS = /^(mock(Clear|Reset|Restore)|(clear|reset|restore)AllMocks)$/;
+const FORGETTING_OPTIONS = ['clearMocks', 'mockReset', 'resetMocks', 'restoreMocks'];
+
+/** The outer mocks whose calls the test counts, though other tests use them too and nothing forgets those calls. */
+function unclearedMocksIn(traced: TracedTest): { site: ts.Node; variable: ts.VariableDeclaration }[] {
+  const { reader, outline, test } = traced;
+  const counted = traced.assertions.flatMap(({ assertion: { node, actual }, via }) => {
+    const variable = actual && via.length === 0 ? variableOf(reader, actual) : undefined;
+    if (!variable?.initializer || !isConstant(variable) || !COUNTS_CALLS.test(node.getText())) return [];
+    if (contains(test.call, variable) || mockingLinks(chainOf(reader.bindings, variable.initializer))[0]?.name !== 'fn')
+      return [];
+    const uses = reader.bindings.references(variable, nameOf(variable.name), outline.file);
+    const isUsedByOthers = outline.tests.some(
+      (other) => other !== test && uses.some((use) => contains(other.call, use)),
+    );
+    return isUsedByOthers ? [{ site: node, variable }] : [];
+  });
+  if (counted.length === 0 || FORGETTING_OPTIONS.some((option) => reader.autoResets.has(option))) return [];
+  const steps = [...traced.steps, ...hookSteps(traced, traced.hooks, 'beforeEach', 'afterEach')];
+  return steps.some(({ node }) => FORGETS_CALLS.test(nameOf(node))) ? [] : counted;
 }

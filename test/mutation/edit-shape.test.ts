@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { shapeOf } from '../../src/mutation/make/edit-shape.js';
 import { syntaxOf } from '../support/syntax.js';
 
-function effectIn(text, original, replacement) {
+function shapeIn(text, original, replacement) {
   const start = text.indexOf(original);
   const { kind, node, value } = shapeOf(syntaxOf({ 'a.ts': text }).sourceFile('a.ts').compilerNode, {
     span: { start, end: start + original.length },
@@ -41,5 +41,5 @@ test.for([
   ['go(); stop();', 'go();', 'wait();', 'other: go();'],
   ['go(a, b);', 'a, b', 'true', 'other: go(a, b)'],
 ])('in %j, replacing %j with %j is "%s"', ([text, original, replacement, shape]) => {
-  expect(effectIn(text, original, replacement)).toBe(shape);
+  expect(shapeIn(text, original, replacement)).toBe(shape);
 });

@@ -1,6 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { readFileSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import path from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type * as Jsonc from 'jsonc-parser';
 import { UserError } from '../model/user-error.js';
@@ -46,4 +48,30 @@ export function parseUserJson(text: string, name: string, fix: string): unknown 
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** A reader sees the old file or the new one, never a part. */
+export function writeAtomically(file: string, content: string): void {
+  const temporary = `${file}.${randomUUID()}.tmp`;
+  try {
+    mkdirSync(path.dirname(file), { recursive: true });
+    try {
+      writeFileSync(temporary, content);
+      renameSync(temporary, file);
+    } finally {
+      rmSync(temporary, { force: true });
+    }
+  } catch (error) {
+    throw explainWriteFailure(error, file);
+  }
+}
+
+export function explainWriteFailure(error: unknown, target: string): unknown {
+  const code = (error as NodeJS.ErrnoException).code;
+  if (code === 'ENOSPC' || code === 'EDQUOT')
+    return new UserError(`The disk is full: cannot write ${target}.`, 'Free some space and run again.');
+  if (code && ['EACCES', 'EPERM', 'EROFS', 'ENOTDIR', 'EEXIST', 'EISDIR', 'ENOENT'].includes(code)) {
+    return new UserError(`Cannot write ${target} (${code}).`, 'Make that place writable, or choose another one.');
+  }
+  return error;
 }

@@ -1,5 +1,8 @@
+import { ts } from 'ts-morph';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startStrykerDiscovery } from '../../src/mutation/stryker/discovery.js';
+import { exactEdit } from '../../src/mutation/stryker/stryker-edits.js';
+import { nodeAround } from '../../src/syntax/source/nodes.js';
 import { makeProject } from '../support/project.js';
 import { choose, realEdit } from './harness.js';
 
@@ -111,4 +114,33 @@ test('an abort ends the discovery with its reason', async () => {
   const choosing = choose({ 'a.ts': 'go(1 * 2);' }, { stryker: startStrykerDiscovery(controller.signal) });
   controller.abort(new Error('interrupted'));
   await expect(choosing).rejects.toThrow('interrupted');
+});
+
+/** `go(original)` after Stryker has printed a replacement for the argument. */
+function edited(original, mutatorName, printed) {
+  const text = `go(${original});`;
+  const start = text.indexOf(original);
+  const node = nodeAround(ts.createSourceFile('fare.ts', text, ts.ScriptTarget.ESNext, true), {
+    start,
+    end: start + original.length,
+  });
+  const edit = exactEdit(node, mutatorName, printed);
+  return edit && text.slice(0, edit.start) + edit.replacement + text.slice(edit.end);
+}
+
+test.for([
+  ['name.startsWith( prefix )', 'MethodExpression', 'name.endsWith(prefix)', 'go(name.endsWith( prefix ));'],
+  ['rows[ 0 ].trim()', 'MethodExpression', 'rows[0]', 'go(rows[ 0 ]);'],
+  ["name['trim']()", 'MethodExpression', 'name', 'go(name);'],
+  ['name.trim()', 'MethodExpression', 'name.trim[0]', 'go(name.trim[0]);'],
+  ['/^\\d+$/u', 'Regex', '/\\d+$/u', 'go(/\\d+$/u);'],
+])("%s changed by %s to %s keeps the user's own text", ([original, mutatorName, printed, expected]) => {
+  expect(edited(original, mutatorName, printed)).toBe(expected);
+});
+
+test.for([
+  ['/(?<year>\\d)\\k<year>/u', 'Regex', '/\\k<year>/u'],
+  ['price * 2', 'ArithmeticOperator', 'price /'],
+])('%s changed by %s to %s is no valid code, and so no edit', ([original, mutatorName, printed]) => {
+  expect(edited(original, mutatorName, printed)).toBeNull();
 });

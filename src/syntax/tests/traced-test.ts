@@ -6,15 +6,16 @@ import type { DeclaredTest, Hook, Outline } from './outline.js';
 import type { Reader } from './reader.js';
 import { traceOf, type Step, type Trace } from './steps.js';
 
-export interface FileScene {
+/** What the tests of one file share. */
+export interface TracedFile {
   reader: Reader;
   outline: Outline;
   moduleMocks: ModuleMock[];
   traceOf(body: ts.Node): Trace;
 }
 
-/** One test with all that surrounds it. */
-export interface Scene extends FileScene, Trace {
+/** One test with the steps that it runs, and the hooks and mocks around it. */
+export interface TracedTest extends TracedFile, Trace {
   test: DeclaredTest;
   body: ts.Node;
   /** The hooks that run for it. A fixture counts as a `beforeEach`. */
@@ -23,7 +24,7 @@ export interface Scene extends FileScene, Trace {
   assertions: (Step & { assertion: Assertion })[];
 }
 
-export function openFileScene(reader: Reader, outline: Outline): FileScene {
+export function traceFile(reader: Reader, outline: Outline): TracedFile {
   return {
     reader,
     outline,
@@ -32,7 +33,7 @@ export function openFileScene(reader: Reader, outline: Outline): FileScene {
   };
 }
 
-export function hookSteps(file: FileScene, hooks: Hook[], ...kinds: Hook['kind'][]): Step[] {
+export function hookSteps(file: TracedFile, hooks: Hook[], ...kinds: Hook['kind'][]): Step[] {
   return hooks.filter((hook) => kinds.includes(hook.kind)).flatMap((hook) => file.traceOf(hook.body).steps);
 }
 
@@ -42,15 +43,15 @@ function isCleanup(node: ts.Node): boolean {
 }
 
 /** What runs even when an assertion has failed, the code of helpers included. */
-export function cleanupSteps(scene: Scene, after?: ts.Node): Step[] {
+export function cleanupSteps(traced: TracedTest, after?: ts.Node): Step[] {
   const isOver = ({ node, via }: Step): boolean =>
     after !== undefined && via.length === 0 && ts.isBlock(node) && node.end <= after.pos;
-  return scene.steps
+  return traced.steps
     .filter((step) => isCleanup(step.node) && !isOver(step))
-    .flatMap(({ node }) => scene.traceOf(node).steps);
+    .flatMap(({ node }) => traced.traceOf(node).steps);
 }
 
-export function openScene(file: FileScene, test: DeclaredTest, body: ts.Node): Scene {
+export function traceTest(file: TracedFile, test: DeclaredTest, body: ts.Node): TracedTest {
   const { reader } = file;
   const trace = file.traceOf(body);
   const fixtures = test.fixtures.map((fixture): Hook => ({ kind: 'beforeEach', body: fixture }));

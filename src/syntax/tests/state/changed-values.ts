@@ -117,7 +117,7 @@ function changesReceiver(reader: Reader, call: ts.CallExpression, callee: ts.Acc
 }
 
 /** The expressions whose value the node changes, of those that `matters` accepts. */
-export function effectsOf(reader: Reader, node: ts.Node, matters: (target: ts.Node) => boolean): ts.Node[] {
+export function changedValuesOf(reader: Reader, node: ts.Node, matters: (target: ts.Node) => boolean): ts.Node[] {
   if (!ts.isCallExpression(node)) return [writtenBy(node) ?? []].flat().filter(matters);
   const callee = unwrap(node.expression);
   if (isAccess(callee) && nameOf(callee.expression) === 'Object') return [changedBy(node) ?? []].flat().filter(matters);
