@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
 import { CommanderError } from 'commander';
 import { UserError } from '../model/user-error.js';
-import { errorText } from './error-text.js';
+import { errorText } from './terminal.js';
 
 export const NO_VERDICT = 2;
 /** Enough for a short global teardown, and for removing the copies after it. */

@@ -1,25 +1,193 @@
-import { type Command, Option } from 'commander';
-import type { InitOptions } from './init-files.js';
+import { existsSync, lstatSync, realpathSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { type Document, parseDocument, visit } from 'yaml';
+import { OWN_BIN, shellWord } from '../model/shell.js';
+import { DEFAULT_CONFIG } from '../project/config/defaults.js';
+import { CONFIG_FILES } from '../project/config/load-config.js';
+import { gitText } from '../project/git.js';
+import { readManifest } from '../project/manifest.js';
+import { ownCommand, type OwnCommand, ownHome } from '../project/own-command.js';
+import { OWN_ROOT } from '../project/own-package.js';
+import { ADD_COMMAND, findPackageManager, type ManagerName } from '../project/package-manager.js';
+import { projectPath, isInside } from '../project/paths.js';
+import { resolveRoot } from '../project/root.js';
+import { readUserText, writeAtomically } from '../project/user-files.js';
+import { terminalText } from '../report/escape.js';
 
-export function registerInit(program: Command): void {
-  program
-    .command('init')
-    .description('write a config file and a CI workflow; overwrites nothing')
-    .argument('[dir]', "the project's folder", '.')
-    .addOption(
-      new Option('--ci <system>', 'where CI runs (default: gitlab if the repository uses it, else github)').choices([
-        'github',
-        'gitlab',
-        'none',
-      ]),
-    )
-    .option('--nightly', 'also write the sharded nightly workflow')
-    .addHelpText(
-      'after',
-      '\nExamples:\n  test-architect init\n  test-architect init packages/api --ci gitlab --nightly',
-    )
-    .action(async (dir: string, options: InitOptions) => {
-      const { initialise } = await import('./init-files.js');
-      process.stdout.write(await initialise(dir, options));
-    });
+export interface InitOptions {
+  ci?: CiSystem | 'none';
+  nightly?: boolean;
+}
+
+const WORKFLOW_FOLDER: Record<CiSystem, string> = { github: '.github/workflows', gitlab: '.gitlab' };
+const WORKFLOW_NAME: Record<WorkflowKind, string> = {
+  'pull-request': 'test-architect.yml',
+  nightly: 'test-architect-nightly.yml',
+};
+
+/** Writes the files that are missing, and returns what to tell the user. */
+export async function initialise(dir: string, options: InitOptions): Promise<string> {
+  const root = resolveRoot(dir);
+  const repository = await inspectRepository(root);
+  const ci = options.ci ?? (repository.usesGitLab ? 'gitlab' : 'github');
+  const kinds: WorkflowKind[] = options.nightly ? ['pull-request', 'nightly'] : ['pull-request'];
+  const lines = [
+    writeConfig(root, repository),
+    ...(ci === 'none' ? [] : writeWorkflows(ci, kinds, repository)),
+    '',
+    ...(repository.hasTestArchitect ? [] : [howToAdd(repository)]),
+    `Review the suite: ${ownCommand(root, { from: process.cwd(), afterInstall: true }).review}`,
+    'Keep its reports out of git: add reports/test-architect to .gitignore',
+  ];
+  return `${lines.map(terminalText).join('\n')}\n`;
+}
+
+function howToAdd({ packageManager }: Repository): string {
+  return `Add this package to the project, but never by name, as the name on npm is not ours: ${packageManager.add} <tarball or git URL>`;
+}
+
+function shown(file: string): string {
+  return path.relative(process.cwd(), file);
+}
+
+function taken(file: string): boolean {
+  try {
+    // Unlike `existsSync`, this sees a link that points nowhere.
+    return Boolean(lstatSync(file));
+  } catch {
+    return false;
+  }
+}
+
+function writeIfMissing(file: string, content: string): string {
+  if (taken(file)) return `Kept    ${shown(file)} (already there)`;
+  writeAtomically(file, content);
+  return `Created ${shown(file)}`;
+}
+
+function writeConfig(root: string, { top, installDir }: Repository): string {
+  if ('test-architect' in readManifest(root))
+    return `Kept    the "test-architect" key of ${shown(path.join(root, 'package.json'))}`;
+  const name = CONFIG_FILES.find((candidate) => taken(path.join(root, candidate))) ?? 'test-architect.config.json';
+  const schemas = [root, path.join(top, installDir)].map((folder) =>
+    path.join(folder, 'node_modules/test-architect/schemas/config.schema.json'),
+  );
+  const schema = projectPath(root, schemas.find((file) => existsSync(file)) ?? schemas[0]!);
+  const config = {
+    $schema: schema.startsWith('../') ? schema : `./${schema}`,
+    threshold: DEFAULT_CONFIG.threshold,
+    core: [],
+    exclude: [],
+    rules: {},
+  };
+  return writeIfMissing(path.join(root, name), `${JSON.stringify(config, null, 2)}\n`);
+}
+
+function writeWorkflows(ci: CiSystem, kinds: WorkflowKind[], repository: Repository): string[] {
+  const fileOf = (kind: WorkflowKind): string => `${WORKFLOW_FOLDER[ci]}/${WORKFLOW_NAME[kind]}`;
+  const lines = kinds.map((kind) =>
+    writeIfMissing(path.join(repository.top, fileOf(kind)), workflowText(ci, kind, repository)),
+  );
+  return ci === 'gitlab' ? [...lines, ...includeInPipeline(repository.top, kinds.map(fileOf))] : lines;
+}
+
+/** GitLab reads one file. When the user has one, we say what to add to it. */
+function includeInPipeline(top: string, files: string[]): string[] {
+  const pipeline = path.join(top, '.gitlab-ci.yml');
+  const current = existsSync(pipeline) ? readUserText(pipeline) : '';
+  const include = ['include:', ...files.filter((file) => !current.includes(file)).map((file) => `  - local: ${file}`)];
+  const advice =
+    taken(pipeline) && include.length > 1 ? ['', 'Add this to it:', ...include.map((line) => `  ${line}`)] : [];
+  return [writeIfMissing(pipeline, `${include.join('\n')}\n`), ...advice];
+}
+
+/** What a workflow runs on a fresh machine. */
+const CI_INSTALL: Record<ManagerName, string> = {
+  npm: 'npm ci',
+  pnpm: 'corepack enable && pnpm install --frozen-lockfile',
+  yarn: 'yarn install --frozen-lockfile',
+  berry: 'corepack enable && yarn install --immutable',
+  bun: 'npm install --global bun && bun install --frozen-lockfile',
+};
+
+/** What a CI workflow must know about the repository around a project. */
+export interface Repository {
+  top: string;
+  /** From `top`; empty for `top` itself. */
+  projectDir: string;
+  installDir: string;
+  packageManager: { install: string; add: string };
+  /** From the project's folder. */
+  command: OwnCommand;
+  hasTestArchitect: boolean;
+  usesGitLab: boolean;
+}
+
+export async function inspectRepository(root: string): Promise<Repository> {
+  const [toplevel, remote] = await Promise.all([
+    gitText(root, ['rev-parse', '--show-toplevel']),
+    gitText(root, ['remote', 'get-url', 'origin']),
+  ]);
+  const top = toplevel ? realpathSync.native(toplevel) : root;
+  const { name, dir, locked } = findPackageManager(root);
+  return {
+    top,
+    projectDir: projectPath(top, root),
+    installDir: isInside(top, dir) ? projectPath(top, dir) : '',
+    packageManager: { install: name === 'npm' && !locked ? 'npm install' : CI_INSTALL[name], add: ADD_COMMAND[name] },
+    command: ownCommand(root, { from: root, afterInstall: true }),
+    hasTestArchitect: ownHome(root) !== undefined,
+    usesGitLab:
+      existsSync(path.join(top, '.gitlab-ci.yml')) ||
+      /^(\w+:\/\/)?[^/:]*gitlab/.test(remote?.replace(/\/\/[^/]*@/, '//') ?? ''),
+  };
+}
+
+export type CiSystem = 'github' | 'gitlab';
+export type WorkflowKind = 'pull-request' | 'nightly';
+
+const TEMPLATE_INSTALL = 'npm ci';
+
+/** The template, fitted to the repository's package manager and to a project in a subfolder. */
+export function workflowText(ci: CiSystem, kind: WorkflowKind, repository: Repository): string {
+  const document = parseDocument(readFileSync(path.join(OWN_ROOT, 'templates', ci, `${kind}.yml`), 'utf8'));
+  (ci === 'github' ? fitGitHub : fitGitLab)(document, repository);
+  fitCommands(document, repository);
+  return document.toString({ lineWidth: 0, flowCollectionPadding: false, singleQuote: true });
+}
+
+function fitCommands(document: Document, { command }: Repository): void {
+  visit(document, {
+    Scalar(_, node) {
+      if (typeof node.value !== 'string' || !node.value.startsWith(`${OWN_BIN} `)) return;
+      const args = node.value.slice(OWN_BIN.length);
+      node.value = (args.startsWith(' -') ? command.review : command.start) + args;
+    },
+  });
+}
+
+function fitGitHub(document: Document, { projectDir, installDir, packageManager }: Repository): void {
+  visit(document, {
+    Map(_, step) {
+      const run = step.get('run');
+      if (typeof run !== 'string') return;
+      const dir = run === TEMPLATE_INSTALL ? installDir : projectDir;
+      if (run === TEMPLATE_INSTALL) step.set('run', packageManager.install);
+      if (dir !== '') step.set('working-directory', dir);
+    },
+  });
+}
+
+function fitGitLab(document: Document, { projectDir, installDir, packageManager }: Repository): void {
+  const enter = (dir: string): string => `cd "$CI_PROJECT_DIR"/${shellWord(dir)}`;
+  const script = [
+    ...(installDir === '' ? [] : [enter(installDir)]),
+    packageManager.install,
+    ...(projectDir === installDir ? [] : [enter(projectDir)]),
+  ];
+  visit(document, {
+    Map(_, job) {
+      if (job.has('before_script')) job.set('before_script', document.createNode(script));
+    },
+  });
 }

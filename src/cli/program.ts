@@ -1,13 +1,12 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
+import { DEFAULT_FRAMEWORK } from '../frameworks/conventions.js';
 import { UserError } from '../model/user-error.js';
 import { OWN_VERSION } from '../project/own-package.js';
-import { registerBaseline } from './baseline.js';
-import { registerExplain } from './explain.js';
-import { registerInit } from './init.js';
-import { registerMerge } from './merge.js';
-import { registerReview } from './review.js';
-import { registerTdd } from './tdd.js';
+import type { InitOptions } from './init.js';
+import { registerBaseline, registerMerge, registerReview } from './review.js';
 import { registerSuggest } from './suggest.js';
+import { registerTdd } from './tdd.js';
+import { wantsColor } from './terminal.js';
 
 const EXAMPLES = `
 Examples:
@@ -24,7 +23,7 @@ Exit codes: 0 APPROVED or nothing to review, 1 IMPROVE, 2 no verdict.`;
 export function createProgram(): Command {
   const program = new Command('test-architect')
     .description(
-      'Would this Vitest suite catch a real bug? Mutates the code, reads and reorders the tests, scores them and decides.',
+      `Would this ${DEFAULT_FRAMEWORK.title} suite catch a real bug? Mutates the code, reads and reorders the tests, scores them and decides.`,
     )
     .version(OWN_VERSION)
     .enablePositionalOptions()
@@ -54,4 +53,42 @@ function refuseEarlyFlags(program: Command, command: Command): void {
       `${early.long} stands before "${command.name()}".`,
       `Put the command first: test-architect ${command.name()} ${early.long} …`,
     );
+}
+
+function registerExplain(program: Command): void {
+  program
+    .command('explain')
+    .description('describe a criterion, rule, auto-fail or failure code')
+    .argument('[id]', 'what to describe; without it, the ids are listed')
+    .addHelpText(
+      'after',
+      '\nExamples:\n  test-architect explain AF-005\n  test-architect explain catch_boundary_errors\n  test-architect explain EPI-FAL/H',
+    )
+    .action(async (id: string | undefined) => {
+      const { explain } = await import('../report/reference/explain.js');
+      process.stdout.write(explain(id, { color: wantsColor(), columns: process.stdout.columns }));
+    });
+}
+
+function registerInit(program: Command): void {
+  program
+    .command('init')
+    .description('write a config file and a CI workflow; overwrites nothing')
+    .argument('[dir]', "the project's folder", '.')
+    .addOption(
+      new Option('--ci <system>', 'where CI runs (default: gitlab if the repository uses it, else github)').choices([
+        'github',
+        'gitlab',
+        'none',
+      ]),
+    )
+    .option('--nightly', 'also write the sharded nightly workflow')
+    .addHelpText(
+      'after',
+      '\nExamples:\n  test-architect init\n  test-architect init packages/api --ci gitlab --nightly',
+    )
+    .action(async (dir: string, options: InitOptions) => {
+      const { initialise } = await import('./init.js');
+      process.stdout.write(await initialise(dir, options));
+    });
 }

@@ -1,4 +1,7 @@
+import type { Evidence } from '../model/evidence.js';
 import type { OnProgress, ProgressEvent } from '../model/progress.js';
+import type { ReviewOptions } from '../review/options.js';
+import { interrupted } from './exit.js';
 
 const LABELS: Record<ProgressEvent['step'], string> = {
   prepare: 'Reading the project',
@@ -58,7 +61,7 @@ export function createProgress(stream: ProgressStream, { env = process.env, now 
     if (!isNews && time - shownAt < (live ? REDRAW_MS : PIPED_LINE_MS)) return;
     shownAt = time;
     step.estimated ||= left !== null;
-    const line = describe(event, left, live);
+    const line = progressLine(event, left, live);
     // A line that wraps could not be redrawn.
     stream.write(live ? CLEAR_LINE + line.slice(0, (stream.columns || 80) - 1) : `${line}\n`);
     drawn = live;
@@ -72,7 +75,7 @@ export function createProgress(stream: ProgressStream, { env = process.env, now 
   return { onProgress, finish };
 }
 
-function describe({ step, done, total }: ProgressEvent, left: string | null, withBar: boolean): string {
+function progressLine({ step, done, total }: ProgressEvent, left: string | null, withBar: boolean): string {
   if (total <= 1) return LABELS[step];
   const filled = Math.floor(Math.min(1, done / total) * BAR_WIDTH);
   const separator = withBar ? ` ${'█'.repeat(filled)}${'░'.repeat(BAR_WIDTH - filled)} ` : ': ';
@@ -93,4 +96,22 @@ function timeLeft({ step, done, total }: ProgressEvent, time: number, start: Mar
   if (seconds < 90) return `${seconds} s`;
   const minutes = Math.round(seconds / 60);
   return minutes < 90 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+interface Watch {
+  onProgress: OnProgress;
+  signal: AbortSignal;
+}
+
+/** Does the work with its progress on stderr, until it is done or the user interrupts. */
+export async function withProgress<T>(work: (watch: Watch) => Promise<T>): Promise<T> {
+  const { onProgress, finish } = createProgress(process.stderr);
+  const result = await work({ onProgress, signal: interrupted }).finally(finish);
+  interrupted.throwIfAborted();
+  return result;
+}
+
+export async function gatherWithProgress(options: ReviewOptions): Promise<Evidence> {
+  const { gatherEvidence } = await import('../review/gather.js');
+  return withProgress((watch) => gatherEvidence({ ...options, ...watch }));
 }

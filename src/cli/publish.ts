@@ -2,14 +2,19 @@ import { appendFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Evidence } from '../model/evidence.js';
 import type { Review } from '../model/review.js';
+import { UserError } from '../model/user-error.js';
+import { BASELINE_FILE, writeBaseline } from '../project/baseline-file.js';
 import { isInside } from '../project/paths.js';
 import { explainWriteFailure } from '../project/user-files.js';
+import { terminalText } from '../report/escape.js';
 import { renderJobSummary } from '../report/github.js';
 import { recordReview } from '../report/history.js';
 import { render, writeReports, type Format } from '../report/index.js';
+import { allIssues, isOpen } from '../report/issues.js';
+import { counted, placeOf } from '../report/wording.js';
 import { decide } from '../rubric/decide.js';
-import { wantsColor } from './color.js';
 import { NO_VERDICT } from './exit.js';
+import { wantsColor } from './terminal.js';
 
 interface Destination {
   format: Format;
@@ -54,4 +59,41 @@ function append(file: string, text: string): void {
   } catch (error) {
     throw explainWriteFailure(error, file);
   }
+}
+
+const SHOWN_BLOCKERS = 10;
+
+/** Writes the baseline, prints what it holds and what it cannot hold, and sets the exit code. */
+export function acceptFindings(root: string, evidence: Evidence): void {
+  if (evidence.failure) {
+    return finish(1, [
+      'No baseline was written: a suite that does not run cannot be known debt.',
+      ...evidence.failure.message.split('\n'),
+      evidence.failure.fix,
+    ]);
+  }
+  const today = decide({ ...evidence, baseline: null });
+  if (today.result.decision === null)
+    throw new UserError('No baseline was written: too little could be measured.', today.result.reasoning);
+  // The rubric knows which findings a baseline may hold: offer it all of them.
+  const issues = allIssues(decide({ ...evidence, baseline: allIssues(today).map(({ id }) => id) }));
+  const known = issues.filter((issue) => issue.baselined && issue.waived === undefined);
+  writeBaseline(root, known);
+
+  const before = new Set(evidence.baseline);
+  const added = known.filter(({ id }) => !before.has(id)).length;
+  const growth = evidence.baseline ? ` (${added} added, ${before.size - (known.length - added)} removed)` : '';
+  const blockers = issues.filter((issue) => issue.priority === 'critical' && isOpen(issue));
+  finish(blockers.length > 0 ? 1 : 0, [
+    `Wrote ${counted(known.length, 'known finding')} to ${BASELINE_FILE}${growth}. The score stays ${today.result.score}/100.`,
+    'Commit the file: from now on, only new findings block.',
+    ...blockers
+      .slice(0, SHOWN_BLOCKERS)
+      .map((issue) => `Still blocks, and cannot be known debt: ${placeOf(issue)} ${issue.title}`),
+  ]);
+}
+
+function finish(exitCode: number, lines: string[]): void {
+  process.stdout.write(`${lines.map(terminalText).join('\n')}\n`);
+  process.exitCode = exitCode;
 }

@@ -1,18 +1,20 @@
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import { Option, type Command } from 'commander';
+import { DEFAULT_FRAMEWORK } from '../frameworks/conventions.js';
 import { UserError } from '../model/user-error.js';
+import { BASELINE_FILE } from '../project/baseline-file.js';
 import { repositoryPrefix } from '../project/git.js';
 import { nearestName } from '../project/nearest-name.js';
 import { foldersUpFrom } from '../project/paths.js';
 import { resolveRoot } from '../project/root.js';
 import { readHistory } from '../report/history.js';
 import type { Format } from '../report/options.js';
+import { mergeShards } from '../review/merge.js';
 import type { ReviewOptions } from '../review/options.js';
-import { writeShard } from '../review/shard-file.js';
-import { parseBudget, parseShard, parseText, parseThreshold, SHARED_FLAGS } from './flags.js';
-import { checkOutFolder } from './out-folder.js';
-import { gatherWithProgress } from './with-progress.js';
+import { writeShard, readShards } from '../review/shard-file.js';
+import { parseBudget, parseShard, parseText, parseThreshold, SHARED_FLAGS, checkOutFolder } from './flags.js';
+import { gatherWithProgress } from './progress.js';
 
 interface Flags extends Omit<ReviewOptions, 'budgetMs' | 'projects'> {
   format: Format;
@@ -43,12 +45,12 @@ export function registerReview(program: Command): void {
     .option('--budget <time>', 'end after this long, such as 10m, with the most valuable work done first', parseBudget)
     .addOption(SHARED_FLAGS.cache())
     .option('--shard <i/n>', 'do one of n equal parts of the work, for `merge` to join', parseShard)
-    .addOption(SHARED_FLAGS.project('review one Vitest project or workspace package'))
+    .addOption(SHARED_FLAGS.project(`review one ${DEFAULT_FRAMEWORK.title} project or workspace package`))
     .addOption(SHARED_FLAGS.config())
     .addOption(
       new Option('--mutant <id>', 'recheck one mutant and write no reports').argParser(parseText).conflicts('shard'),
     )
-    .option('--stock-runner', "judge Stryker's mutants with Stryker's own Vitest runner")
+    .option('--stock-runner', `judge Stryker's mutants with Stryker's own ${DEFAULT_FRAMEWORK.title} runner`)
     .action(async (dir: string, flags: Flags) => {
       refuseMisspeltCommand(program, dir);
       await runReview(resolveRoot(dir), flags);
@@ -82,4 +84,43 @@ function refuseMisspeltCommand(program: Command, word: string): void {
     `${path.resolve(word)} does not exist, and "${word}" is not a command.`,
     `Pass the folder of your project. The nearest command is "${command}".`,
   );
+}
+
+export function registerMerge(program: Command): void {
+  program
+    .command('merge')
+    .description('make one review from the --out folders of all shards')
+    .argument('<dir...>', 'the folders of the shards, or a folder that holds them')
+    .addOption(SHARED_FLAGS.format())
+    .addOption(SHARED_FLAGS.out())
+    .addOption(SHARED_FLAGS.history())
+    .addHelpText('after', '\nExample:\n  test-architect merge shard-1 shard-2 shard-3')
+    .action(
+      async (dirs: string[], { format, history, ...flags }: { format: Format; out?: string; history?: string }) => {
+        const out = checkOutFolder(realpathSync.native('.'), flags.out);
+        if (history !== undefined) readHistory(history);
+        const shards = dirs.flatMap(readShards);
+        const evidence = mergeShards(shards);
+        const { publish } = await import('./publish.js');
+        publish(evidence, { format, out, history, pathPrefix: shards[0]!.pathPrefix });
+      },
+    );
+}
+
+export function registerBaseline(program: Command): void {
+  program
+    .command('baseline')
+    .description("accept today's findings as known debt")
+    .argument('[dir]', 'the project', '.')
+    .addOption(SHARED_FLAGS.config())
+    .addOption(SHARED_FLAGS.seed())
+    .addOption(SHARED_FLAGS.workers())
+    .addOption(SHARED_FLAGS.cache())
+    .addHelpText('after', `\nIt reviews at full depth and writes ${BASELINE_FILE}. Commit that file.`)
+    .action(async (dir: string, flags: ReviewOptions) => {
+      const root = resolveRoot(dir);
+      const evidence = await gatherWithProgress({ ...flags, dir: root, depth: 'full' });
+      const { acceptFindings } = await import('./publish.js');
+      acceptFindings(root, evidence);
+    });
 }

@@ -1,14 +1,14 @@
 import path from 'node:path';
 import { Option, type Command } from 'commander';
+import { DEFAULT_FRAMEWORK } from '../frameworks/conventions.js';
 import { UserError } from '../model/user-error.js';
 import { repositoryPrefix } from '../project/git.js';
 import { foldersUpFrom } from '../project/paths.js';
 import { resolveRoot } from '../project/root.js';
 import { jsonText } from '../report/escape.js';
 import type { SuggestOptions } from '../suggest/suggest.js';
-import { parseBudget, parseText, SHARED_FLAGS } from './flags.js';
-import { checkOutFolder } from './out-folder.js';
-import { withProgress } from './with-progress.js';
+import { parseBudget, parseText, SHARED_FLAGS, checkOutFolder } from './flags.js';
+import { withProgress } from './progress.js';
 
 interface Flags extends Omit<SuggestOptions, 'budgetMs' | 'projects'> {
   format: 'text' | 'json';
@@ -25,7 +25,7 @@ export function registerSuggest(program: Command): void {
     .addOption(SHARED_FLAGS.depth('how much the review mutates'))
     .option('--since <ref>', 'only mutants of what changed since the merge base with this git ref', parseText)
     .option('--mutant <id>', 'only this mutant; writes no reports', parseText)
-    .addOption(SHARED_FLAGS.project('only one Vitest project or workspace package'))
+    .addOption(SHARED_FLAGS.project(`only one ${DEFAULT_FRAMEWORK.title} project or workspace package`))
     .option('--budget <time>', 'end after this long, such as 10m; the review may take half', parseBudget)
     .addOption(new Option('--format <format>', 'what goes to stdout').choices(['text', 'json']).default('text'))
     .addOption(SHARED_FLAGS.out())

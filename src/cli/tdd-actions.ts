@@ -7,7 +7,7 @@ import type { CycleStatus } from '../tdd/index.js';
 import type { AuditOptions, PhaseOptions, ReportOptions, StartOptions, TddOptions } from '../tdd/options.js';
 import { checkPlan, renderPlan } from '../tdd/plan/check-plan.js';
 import { readText } from '../tdd/read-text.js';
-import { withProgress } from './with-progress.js';
+import { withProgress } from './progress.js';
 
 export type Formatted<Options> = Options & { format: string };
 

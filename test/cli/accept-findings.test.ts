@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { acceptFindings } from '../../src/cli/accept-findings.js';
+import { acceptFindings } from '../../src/cli/publish.js';
 import { BASELINE_FILE, readBaseline } from '../../src/project/baseline-file.js';
 import { decide } from '../../src/rubric/decide.js';
 import { mutants, TEST_FILE, tests } from '../rubric/evidence.js';

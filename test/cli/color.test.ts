@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { wantsColor } from '../../src/cli/color.js';
+import { wantsColor } from '../../src/cli/terminal.js';
 
 function useTerminal(isTTY, env) {
   const before = process.stdout.isTTY;

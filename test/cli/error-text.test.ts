@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { errorText } from '../../src/cli/error-text.js';
+import { errorText } from '../../src/cli/terminal.js';
 import { UserError } from '../../src/model/user-error.js';
 
 afterEach(() => vi.unstubAllEnvs());

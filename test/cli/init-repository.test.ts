@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { inspectRepository } from '../../src/cli/init-repository.js';
+import { inspectRepository } from '../../src/cli/init.js';
 import { makeProject } from '../support/project.js';
 import { git } from '../support/repository.js';
 

@@ -1,7 +1,7 @@
 import { execaSync } from 'execa';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { workflowText } from '../../src/cli/init-workflow.js';
+import { workflowText } from '../../src/cli/init.js';
 import { read, REPO, scratchFolder } from '../support/project.js';
 
 const INSTALL = 'yarn install --frozen-lockfile';

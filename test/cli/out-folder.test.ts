@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { checkOutFolder } from '../../src/cli/out-folder.js';
+import { checkOutFolder } from '../../src/cli/flags.js';
 import { UserError } from '../../src/model/user-error.js';
 import { scratchFolder, writeFiles } from '../support/project.js';
 

@@ -1,3 +1,10 @@
+/** Whether what goes to stdout may be coloured. */
+export function wantsColor(): boolean {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  if (NO_COLOR) return false;
+  return FORCE_COLOR ? !['0', 'false'].includes(FORCE_COLOR) : Boolean(process.stdout.isTTY) && TERM !== 'dumb';
+}
+
 import { UserError } from '../model/user-error.js';
 import { withOwnCommand } from '../project/own-command.js';
 import { terminalText } from '../report/escape.js';
