@@ -1,6 +1,7 @@
 import type { Review } from '../model/review.js';
 import type { ContainmentLayer } from '../model/run.js';
-import { isCaught, isUncaught, isUncredited } from './survivor.js';
+import { isDetected } from '../rules/evidence/verdicts.js';
+import { isUndetected, isUncredited } from './survivor.js';
 import { counted, percent, shortCommit } from './wording.js';
 
 /** Sentences about a review that several formats share. They are plain text: each format escapes them. */
@@ -34,8 +35,8 @@ export function coverageFact({ suite: { coverage } }: Review): string | null {
 
 export function mutantsFact({ mutations, suite }: Review): string | null {
   if (mutations.length === 0) return null;
-  const caught = mutations.filter(isCaught).length;
-  const judged = caught + mutations.filter(isUncaught).length;
+  const caught = mutations.filter(isDetected).length;
+  const judged = caught + mutations.filter(isUndetected).length;
   const uncredited = mutations.filter(isUncredited).length;
   const unjudged = mutations.filter(({ status }) => status === 'not-measured').length;
   const margin = suite.mutation_margin ? ` ±${Math.max(1, Math.round(suite.mutation_margin))}` : '';

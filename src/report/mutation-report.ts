@@ -3,7 +3,7 @@ import type { MutantStatus } from '../model/mutant.js';
 import type { Mutation, ReviewWithTexts, TestPlace } from '../model/review.js';
 import { stableHash } from '../model/stable-hash.js';
 import { groupBy } from '../rubric/collections.js';
-import { isUncaught, recheckFlag, whatIsMissing } from './survivor.js';
+import { isUndetected, recheckFlag, whatIsMissing } from './survivor.js';
 import { placeOf } from './wording.js';
 
 const STATUS: Record<MutantStatus, Schema.MutantStatus> = {
@@ -51,7 +51,7 @@ function mutantResult(mutation: Mutation): Schema.MutantResult {
 function reasonFor(mutation: Mutation): string | undefined {
   if (mutation.how)
     return mutation.how === 'assertion' ? 'An assertion failed.' : 'The code crashed before any assertion failed.';
-  if (!isUncaught(mutation)) return mutation.detail;
+  if (!isUndetected(mutation)) return mutation.detail;
   const test = mutation.nearest_test;
   const nearest = test ? ` Nearest test: ${test.test ? `"${test.test}", ` : ''}${placeOf(test)}.` : '';
   return `${whatIsMissing(mutation)}${nearest} Recheck with ${recheckFlag(mutation)}`;

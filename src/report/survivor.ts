@@ -1,17 +1,14 @@
 import type { Mutation } from '../model/review.js';
 import { shellWord } from '../model/shell.js';
+import { isDetected } from '../rules/evidence/verdicts.js';
 import { clip } from './wording.js';
 
-export function isCaught({ status }: Mutation): boolean {
-  return status === 'killed' || status === 'timeout';
-}
-
-/** Caught, but by no effective test, so that it earns no points. */
+/** Detected, but by no effective test, so that it earns no points. */
 export function isUncredited(mutation: Mutation): boolean {
-  return isCaught(mutation) && mutation.credited === false;
+  return isDetected(mutation) && mutation.credited === false;
 }
 
-export function isUncaught({ status }: Mutation): boolean {
+export function isUndetected({ status }: Mutation): boolean {
   return status === 'survived' || status === 'no-coverage';
 }
 

@@ -35,7 +35,7 @@ export async function resolveRequest(options: ReviewOptions): Promise<Request> {
   const budget = options.budgetMs === undefined ? undefined : startBudget(options.budgetMs);
   const root = resolveRoot(options.dir ?? '.');
   const config = await loadConfig(root, options.config);
-  if (Object.keys(config.rules).length > 0) (await import('./check-rule-settings.js')).checkRuleSettings(config);
+  if (Object.keys(config.rules).length > 0) (await import('../rules/index.js')).checkRuleSettings(config);
   const usualOut = path.join(root, 'reports', 'test-architect');
   const out = options.out === undefined ? usualOut : path.resolve(options.out);
   const omit = [out, usualOut, chosenCacheRoot()].filter((folder) => folder !== undefined);

@@ -25,7 +25,9 @@ export interface Verdict {
 
 /** `all` holds every finding, also those of rules that are off. */
 export function judgePart(part: Part, listed: Entry[], all: Entry[]): Verdict {
-  const live = listed.filter((entry) => (part.holds(entry.file) || stopsEverything(part.seen, entry)) && isLive(entry));
+  const live = listed.filter(
+    (entry) => (part.holds(entry.file) || stopsEverything(part.observed, entry)) && isLive(entry),
+  );
   const actual = assess(part, live, all);
   const deciding = live.some((entry) => entry.baselined)
     ? assess(
@@ -34,11 +36,15 @@ export function judgePart(part: Part, listed: Entry[], all: Entry[]): Verdict {
         all,
       )
     : actual;
-  return { actual, deciding, approved: deciding.score >= part.seen.evidence.threshold && deciding.blocking.size === 0 };
+  return {
+    actual,
+    deciding,
+    approved: deciding.score >= part.observed.evidence.threshold && deciding.blocking.size === 0,
+  };
 }
 
 function assess(part: Part, live: Entry[], all: Entry[]): Assessment {
-  const { strict, change } = part.seen.evidence;
+  const { strict, change } = part.observed.evidence;
   const open = live.filter(mayBlock);
   const openIds = new Set(open.map((entry) => entry.id));
   const excused = all.filter((entry) => !openIds.has(entry.id));
@@ -67,8 +73,8 @@ function behindZero(part: Part, { criterion, points, costs }: Tally): Entry[] {
   );
 }
 
-export function isIntegrationOnly({ seen, holds }: Part): boolean {
-  const withTests = seen.evidence.testFiles.filter((file) => file.tests.length > 0);
+export function isIntegrationOnly({ observed, holds }: Part): boolean {
+  const withTests = observed.evidence.testFiles.filter((file) => file.tests.length > 0);
   const own = withTests.filter(({ file }) => holds(file));
   const files = own.length > 0 ? own : withTests;
   return files.length > 0 && files.every((file) => file.layer !== 'unit');

@@ -1,7 +1,7 @@
 import type { Evidence } from '../model/evidence.js';
 import type { Review } from '../model/review.js';
 import { OWN_VERSION } from '../project/own-package.js';
-import { observe } from '../rules/evidence/observe.js';
+import { observe } from '../rules/evidence/observations.js';
 import { judgePart } from './assess.js';
 import { listAutoFails } from './auto-fail-results.js';
 import { mendedInBaseline } from './baseline.js';
@@ -22,19 +22,19 @@ import { summariseSuite } from './suite.js';
 
 /** Turns evidence into a review. The same evidence, in any order, gives the same review. */
 export function decide(evidence: Evidence): Review {
-  const seen = observe(evidence);
+  const observed = observe(evidence);
   const isRecheck = evidence.only?.mutant !== undefined;
-  const isSelected = selectedFiles(seen);
-  const all = evidence.mode === 'nothing' ? [] : findEverything(seen);
+  const isSelected = selectedFiles(observed);
+  const all = evidence.mode === 'nothing' ? [] : findEverything(observed);
   const listed = isRecheck
     ? aboutTheMutant(evidence, all)
-    : keepListed(seen, all).filter(({ file }) => isSelected(file) || evidence.failure?.file === file);
+    : keepListed(observed, all).filter(({ file }) => isSelected(file) || evidence.failure?.file === file);
 
-  const part = partOf(seen, isRecheck ? () => false : isSelected);
+  const part = partOf(observed, isRecheck ? () => false : isSelected);
   const whole = judgePart(part, listed, all);
-  const packages = isRecheck ? [] : judgePackages(seen, isSelected, listed, all);
+  const packages = isRecheck ? [] : judgePackages(observed, isSelected, listed, all);
   const blocking = new Set(isRecheck ? listed : [whole, ...packages].flatMap(({ deciding }) => [...deciding.blocking]));
-  const outcome = outcomeOf(seen, whole, packages, blocking);
+  const outcome = outcomeOf(observed, whole, packages, blocking);
   const hasScore = outcome.score !== null;
 
   const autoFails = listAutoFails(evidence, whole, packages);
@@ -62,17 +62,22 @@ export function decide(evidence: Evidence): Review {
     categories: listCategories(whole.actual.tallies, filed, hasScore),
     summary: summarise(issues),
     auto_fail: autoFails,
-    mutations: listMutations(seen),
-    fixes: rankFixes(seen, listed, hasScore ? whole.actual.tallies : [], blocking),
+    mutations: listMutations(observed),
+    fixes: rankFixes(observed, listed, hasScore ? whole.actual.tallies : [], blocking),
     files: rankFiles(part, issues),
     packages: packages.map((verdict) => describePackage(verdict, hasScore)),
     waivers: evidence.waivers
-      .filter((waiver) => waiver.reason !== '' && part.holds(waiver.file) && seen.scope.hasFile(waiver.file))
+      .filter((waiver) => waiver.reason !== '' && part.holds(waiver.file) && observed.scope.hasFile(waiver.file))
       .sort(byPlace)
       .map(({ file, line, target, reason }) => ({ file_path: file, line_number: line, target, reason })),
     baseline: evidence.baseline && {
       known: issues.filter((issue) => issue.baselined).length,
-      mended: mendedInBaseline(seen, evidence.baseline, new Set([...all, ...issues].map(({ id }) => id)), isSelected),
+      mended: mendedInBaseline(
+        observed,
+        evidence.baseline,
+        new Set([...all, ...issues].map(({ id }) => id)),
+        isSelected,
+      ),
       score_without_known: hasScore ? whole.deciding.score : null,
     },
     alerts: alertsOf(evidence),

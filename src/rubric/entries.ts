@@ -1,7 +1,8 @@
+import { conventionsOf } from '../frameworks/conventions.js';
 import type { RuleSetting } from '../model/evidence.js';
 import type { Finding, RuleInfo } from '../model/finding.js';
 import { byText } from '../project/paths.js';
-import type { Observations } from '../rules/evidence/observe.js';
+import type { Observations } from '../rules/evidence/observations.js';
 import type { EvidenceFinding, EvidenceRule } from '../rules/evidence/rule.js';
 import { EVIDENCE_RULES, RULES } from '../rules/index.js';
 import { findInTests } from '../rules/tests/index.js';
@@ -23,11 +24,11 @@ export interface Entry extends EvidenceFinding {
 export const RULE = new Map<string, Rule>(RULES.map((rule) => [rule.id, rule]));
 
 /** Every finding of every rule, in a fixed order and with its id, before any is left out as off or out of scope. */
-export function findEverything(seen: Observations): Entry[] {
-  const { evidence } = seen;
+export function findEverything(observed: Observations): Entry[] {
+  const { evidence } = observed;
   const findings: EvidenceFinding[] = [
-    ...findInTests(evidence.testFiles, evidence.run?.files ?? null),
-    ...EVIDENCE_RULES.flatMap((rule) => rule.find(seen)),
+    ...findInTests(evidence.testFiles, evidence.run?.files ?? null, conventionsOf(evidence.testSetup)),
+    ...EVIDENCE_RULES.flatMap((rule) => rule.find(observed)),
   ];
   findings.sort((a, b) => byPlace(a, b) || byText(a.rule, b.rule) || byText(a.anchor, b.anchor));
 
@@ -56,9 +57,11 @@ export function findEverything(seen: Observations): Entry[] {
 }
 
 /** The entries that the review lists: those of rules that are on, and under `--since` those of the change. */
-export function keepListed(seen: Observations, entries: Entry[]): Entry[] {
+export function keepListed(observed: Observations, entries: Entry[]): Entry[] {
   const on = entries.filter((entry) => entry.setting !== 'off');
-  return seen.evidence.change ? on.flatMap((entry) => (entry.info.find ? entry : placeInChange(seen, entry))) : on;
+  return observed.evidence.change
+    ? on.flatMap((entry) => (entry.info.find ? entry : placeInChange(observed, entry)))
+    : on;
 }
 
 /** It costs points and may block, unless the baseline excuses it. */

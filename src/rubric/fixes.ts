@@ -1,6 +1,6 @@
 import type { RankedFix } from '../model/review.js';
 import { byText } from '../project/paths.js';
-import type { Observations } from '../rules/evidence/observe.js';
+import type { Observations } from '../rules/evidence/observations.js';
 import { byPlace, groupBy, rounded, sum } from './collections.js';
 import { type Entry, isLive, stopsEverything } from './entries.js';
 import type { Tally } from './tally.js';
@@ -8,7 +8,12 @@ import type { Tally } from './tally.js';
 /** Until these are mended no other result can be trusted, so they lead whatever they cost. */
 const FIRST = ['no-tests', 'suite-will-not-run', 'flaky-test', 'failing-test', 'lost-kill'];
 
-export function rankFixes(seen: Observations, entries: Entry[], tallies: Tally[], blocking: Set<Entry>): RankedFix[] {
+export function rankFixes(
+  observed: Observations,
+  entries: Entry[],
+  tallies: Tally[],
+  blocking: Set<Entry>,
+): RankedFix[] {
   const costOf = (entry: Entry): number => sum(tallies, ({ costs }) => costs.get(entry) ?? 0);
   const unmeasured = sum(tallies, ({ measured, criterion }) => (measured === 'no' ? criterion.max : 0));
   const groups = groupBy(
@@ -24,7 +29,7 @@ export function rankFixes(seen: Observations, entries: Entry[], tallies: Tally[]
       criterion: lead.info.criterion,
       file_path: lead.file,
       line_number: lead.line,
-      points: rounded(stopsEverything(seen, lead) ? unmeasured : sum(group, costOf), 2),
+      points: rounded(stopsEverything(observed, lead) ? unmeasured : sum(group, costOf), 2),
       blocking: blocking.has(lead),
       issues: [lead, ...group.filter((entry) => entry !== lead)].map((entry) => entry.id),
     };

@@ -39,7 +39,7 @@ export function fileIssues(part: Part, entries: Entry[], blocking: Set<Entry>, a
         ? `${entry.description} It lies beside the change, so it costs nothing here.`
         : entry.description,
       fix: entry.fix,
-      test: part.seen.tests.get(entry.testId ?? '')?.title,
+      test: part.observed.tests.get(entry.testId ?? '')?.title,
       mutant: entry.mutantId,
       command: entry.command,
       auto_fail: autoFailOf.get(entry.id),
@@ -51,11 +51,11 @@ export function fileIssues(part: Part, entries: Entry[], blocking: Set<Entry>, a
 
 /** Ineffective tests also cost points under `behavior_not_implementation`, and every lost point names its place. */
 function pointersToIneffective(part: Part, entries: Entry[]): Entry[] {
-  const setting = part.seen.evidence.ruleSettings[unverifiedBehavior.id];
+  const setting = part.observed.evidence.ruleSettings[unverifiedBehavior.id];
   if (setting === 'off') return [];
   const marks = entries.filter((entry) => isLive(entry) && marksIneffectiveTest(part, entry));
   return [...groupBy(marks, (entry) => entry.file)].map(([file, inFile]) => {
-    const lines = new Set(inFile.map((entry) => part.seen.tests.get(entry.testId ?? '')?.line ?? entry.line));
+    const lines = new Set(inFile.map((entry) => part.observed.tests.get(entry.testId ?? '')?.line ?? entry.line));
     const finding = unverifiedBehaviorIn(file, [...lines]);
     return {
       ...finding,

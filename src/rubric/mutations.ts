@@ -2,23 +2,23 @@ import type { JudgedMutant, TestRef } from '../model/mutant.js';
 import type { Mutation, Position, TestPlace } from '../model/review.js';
 import { byText } from '../project/paths.js';
 import { explainGap } from '../rules/evidence/mutant-gap.js';
-import type { Observations } from '../rules/evidence/observe.js';
+import type { Observations } from '../rules/evidence/observations.js';
 import { isUncaught } from '../rules/evidence/verdicts.js';
 import { groupBy } from './collections.js';
 
-export function listMutations(seen: Observations): Mutation[] {
-  const { mutants, lostKills, texts } = seen.evidence;
+export function listMutations(observed: Observations): Mutation[] {
+  const { mutants, lostKills, texts } = observed.evidence;
   const unique = new Map([...lostKills.map(({ mutant }) => mutant), ...mutants].map((mutant) => [mutant.id, mutant]));
   const sorted = [...unique.values()].sort(
     (a, b) => byText(a.file, b.file) || a.span.start - b.span.start || byText(a.id, b.id),
   );
   return [...groupBy(sorted, (mutant) => mutant.file)].flatMap(([file, inFile]) => {
     const lineStarts = [0, ...[...(texts[file] ?? '').matchAll(/\n/g)].map((match) => match.index + 1)];
-    return inFile.map((mutant) => describeMutant(seen, mutant, lineStarts));
+    return inFile.map((mutant) => describeMutant(observed, mutant, lineStarts));
   });
 }
 
-function describeMutant(seen: Observations, mutant: JudgedMutant, lineStarts: number[]): Mutation {
+function describeMutant(observed: Observations, mutant: JudgedMutant, lineStarts: number[]): Mutation {
   return {
     id: mutant.id,
     engine: mutant.engine,
@@ -35,7 +35,7 @@ function describeMutant(seen: Observations, mutant: JudgedMutant, lineStarts: nu
     how: mutant.how,
     credited: mutant.credited,
     reason: mutant.reason,
-    detail: isUncaught(mutant) ? explainGap(seen, mutant).detail : (mutant.ignoredBecause ?? mutant.note),
+    detail: isUncaught(mutant) ? explainGap(observed, mutant).detail : (mutant.ignoredBecause ?? mutant.note),
     nearest_test: placeOf(mutant.nearestTest),
     witness: mutant.witness,
     widened: mutant.widened,

@@ -2,7 +2,7 @@ import type { WorkspacePackage } from '../model/evidence.js';
 import type { CategoryId } from '../model/finding.js';
 import type { PackageResult } from '../model/review.js';
 import { byText } from '../project/paths.js';
-import type { Observations } from '../rules/evidence/observe.js';
+import type { Observations } from '../rules/evidence/observations.js';
 import { judgePart, type Verdict } from './assess.js';
 import { sum } from './collections.js';
 import { CATEGORIES } from './criteria.js';
@@ -11,7 +11,7 @@ import { partOf } from './part.js';
 
 export interface PackageVerdict extends WorkspacePackage, Verdict {}
 
-/** The files that `--project` selects. A name that is no package's is a Vitest project, which the run has already narrowed to. */
+/** The files that `--project` selects. A name that is no package's is a project of the test framework, which the run has already narrowed to. */
 export function selectedFiles({ evidence, packageOf }: Observations): (file: string) => boolean {
   const names = evidence.only?.projects ?? [];
   const selected = names.map(
@@ -23,24 +23,24 @@ export function selectedFiles({ evidence, packageOf }: Observations): (file: str
 
 /** Files belong to packages by location alone; reach and kills come from the tests of every package. */
 export function judgePackages(
-  seen: Observations,
+  observed: Observations,
   isSelected: (file: string) => boolean,
   listed: Entry[],
   all: Entry[],
 ): PackageVerdict[] {
-  const files = [...seen.sources, ...seen.evidence.testFiles]
+  const files = [...observed.sources, ...observed.evidence.testFiles]
     .map(({ file }) => file)
-    .filter((file) => seen.scope.hasFile(file));
+    .filter((file) => observed.scope.hasFile(file));
   const inReview = new Set(
-    [...files, ...listed.map(({ file }) => file)].filter(isSelected).map((file) => seen.packageOf(file)),
+    [...files, ...listed.map(({ file }) => file)].filter(isSelected).map((file) => observed.packageOf(file)),
   );
-  return seen.evidence.packages
+  return observed.evidence.packages
     .filter((workspace) => inReview.has(workspace))
     .sort((a, b) => byText(a.dir, b.dir))
     .map((workspace) => ({
       ...workspace,
       ...judgePart(
-        partOf(seen, (file) => seen.packageOf(file) === workspace),
+        partOf(observed, (file) => observed.packageOf(file) === workspace),
         listed,
         all,
       ),

@@ -1,14 +1,14 @@
-import type { Site, SourceFunction } from '../model/source.js';
-import { isIneffective, isKnown, type JudgedTest, type Observations } from '../rules/evidence/observe.js';
 import type { JudgedMutant } from '../model/mutant.js';
+import type { Site, SourceFunction } from '../model/source.js';
+import { isIneffective, isKnown, type ObservedTest, type Observations } from '../rules/evidence/observations.js';
 import { scoredMutants } from './sample.js';
 
 /** What one verdict is about: the whole project or one package, narrowed to the change under `--since`. */
 export interface Part {
-  seen: Observations;
+  observed: Observations;
   holds(file: string): boolean;
   /** Without type tests and skipped tests. */
-  tests: JudgedTest[];
+  tests: ObservedTest[];
   /** Places of tests that ran but that the source does not show. They are taken to be effective. */
   unreadTests: string[];
   publicFunctions: SourceFunction[];
@@ -16,31 +16,31 @@ export interface Part {
   mutants: JudgedMutant[];
 }
 
-export function partOf(seen: Observations, holds: (file: string) => boolean): Part {
-  const { evidence, scope } = seen;
+export function partOf(observed: Observations, holds: (file: string) => boolean): Part {
+  const { evidence, scope } = observed;
   const unread = (evidence.run?.files ?? [])
     .flatMap((file) => file.tests)
     .filter((test) => test.testId === null && test.state !== 'skipped' && holds(test.file) && scope.hasLine(test));
   return {
-    seen,
+    observed,
     holds,
-    tests: [...seen.tests.values()].filter(
+    tests: [...observed.tests.values()].filter(
       (test) => (test.kind === 'effective' || isIneffective(test)) && holds(test.file) && scope.hasTest(test.id),
     ),
     unreadTests: [...new Set(unread.map(({ file, line }) => `${file}:${line}`))],
-    publicFunctions: [...seen.functions.values()].filter(
+    publicFunctions: [...observed.functions.values()].filter(
       (fn) => fn.isPublic && holds(fn.file) && scope.hasFunction(fn.id),
     ),
-    sites: [...seen.sites.values()].filter((site) => holds(site.file) && scope.hasLine(site)),
+    sites: [...observed.sites.values()].filter((site) => holds(site.file) && scope.hasLine(site)),
     mutants: scoredMutants(evidence).filter((mutant) => holds(mutant.file)),
   };
 }
 
-export function knownOf<T extends Site | SourceFunction>({ seen }: Part, items: T[]): T[] {
-  return items.filter((item) => isKnown(seen, item));
+export function knownOf<T extends Site | SourceFunction>({ observed }: Part, items: T[]): T[] {
+  return items.filter((item) => isKnown(observed, item));
 }
 
 /** Identical bodies count once. */
-export function countTests(tests: JudgedTest[]): number {
+export function countTests(tests: ObservedTest[]): number {
   return new Set(tests.map((test) => test.bodyHash)).size;
 }

@@ -21,7 +21,7 @@ export function alertsOf({ change }: Evidence): string[] {
 }
 
 export function noticesOf(part: Part): string[] {
-  const { run, notices, only, mode, testSetup } = part.seen.evidence;
+  const { run, notices, only, mode, testSetup } = part.observed.evidence;
   if (!run || mode !== 'review' || only?.mutant !== undefined) return notices;
   return [
     ...notices,

@@ -1,7 +1,7 @@
 import type { Review } from '../model/review.js';
 import { describeEdit, explainGap } from '../rules/evidence/mutant-gap.js';
-import type { Observations } from '../rules/evidence/observe.js';
-import { isCaught, isJudged } from '../rules/evidence/verdicts.js';
+import type { Observations } from '../rules/evidence/observations.js';
+import { isCreditedKill, isJudged } from '../rules/evidence/verdicts.js';
 import { at, counted, nameTest } from '../rules/evidence/wording.js';
 import type { Verdict } from './assess.js';
 import { AUTO_FAILS } from './auto-fails.js';
@@ -13,12 +13,12 @@ import type { PackageVerdict } from './packages.js';
 type Outcome = Pick<Review['result'], 'score' | 'decision' | 'reasoning'>;
 
 export function outcomeOf(
-  seen: Observations,
+  observed: Observations,
   whole: Verdict,
   packages: PackageVerdict[],
   blocking: Set<Entry>,
 ): Outcome {
-  const { mode, shard, only, change, threshold } = seen.evidence;
+  const { mode, shard, only, change, threshold } = observed.evidence;
   const unscored = (decision: Outcome['decision'], reasoning: string): Outcome => ({
     score: null,
     decision,
@@ -36,8 +36,8 @@ export function outcomeOf(
       null,
       `This is shard ${shard?.index} of ${shard?.total}. Merge all shards for a score and a decision.`,
     );
-  if (only?.mutant !== undefined) return { score: null, ...recheck(seen, only.mutant) };
-  const undecided = whyUndecided(seen.evidence);
+  if (only?.mutant !== undefined) return { score: null, ...recheck(observed, only.mutant) };
+  const undecided = whyUndecided(observed.evidence);
   if (undecided !== null) return unscored(null, undecided);
 
   const failing = packages.filter(({ approved }) => !approved);
@@ -82,8 +82,8 @@ function blockingSentence(verdicts: Verdict[], blocking: Set<Entry>): string {
   return `${counted(blocking.size, 'critical issue')} must be mended: ${causes.join('; ')}.`;
 }
 
-function recheck(seen: Observations, id: string): Omit<Outcome, 'score'> {
-  const { failure, mutants } = seen.evidence;
+function recheck(observed: Observations, id: string): Omit<Outcome, 'score'> {
+  const { failure, mutants } = observed.evidence;
   if (failure) return { decision: 'IMPROVE', reasoning: `Mutant ${id} could not be tried, because no test ran.` };
   const mutant = mutants.find((candidate) => candidate.id === id);
   if (!mutant) return { decision: null, reasoning: `The project has no mutant ${id}.` };
@@ -93,10 +93,10 @@ function recheck(seen: Observations, id: string): Omit<Outcome, 'score'> {
       decision: null,
       reasoning: `${subject} was not judged: ${mutant.ignoredBecause ?? mutant.note ?? mutant.status}`,
     };
-  if (isCaught(mutant))
+  if (isCreditedKill(mutant))
     return {
       decision: 'APPROVED',
       reasoning: `${subject} is caught${mutant.killedBy ? ` by ${nameTest(mutant.killedBy)}` : ''}.`,
     };
-  return { decision: 'IMPROVE', reasoning: `${subject} is not caught: ${explainGap(seen, mutant).detail}.` };
+  return { decision: 'IMPROVE', reasoning: `${subject} is not caught: ${explainGap(observed, mutant).detail}.` };
 }

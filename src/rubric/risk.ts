@@ -2,25 +2,25 @@ import type { JudgedMutant } from '../model/mutant.js';
 import type { FileRisk, FunctionRisk, Issue } from '../model/review.js';
 import type { Site, SourceFunction } from '../model/source.js';
 import { byText } from '../project/paths.js';
-import { isKnown, type Observations } from '../rules/evidence/observe.js';
+import { isKnown, type Observations } from '../rules/evidence/observations.js';
 import { isUncaught } from '../rules/evidence/verdicts.js';
 import { groupBy, rounded, sum } from './collections.js';
 import type { Part } from './part.js';
 import { percentOf } from './suite.js';
 
-export function rankFiles({ seen, holds, mutants }: Part, issues: Issue[]): FileRisk[] {
-  const { run } = seen.evidence;
+export function rankFiles({ observed, holds, mutants }: Part, issues: Issue[]): FileRisk[] {
+  const { run } = observed.evidence;
   if (!run) return [];
   const mutantsIn = groupBy(mutants, (mutant) => mutant.file);
   const mutantsOf = groupBy(mutants, (mutant) => mutant.functionId);
-  const sitesOf = groupBy(seen.sites.values(), (site) => site.functionId);
+  const sitesOf = groupBy(observed.sites.values(), (site) => site.functionId);
   const issuesIn = groupBy(issues, (issue) => issue.file_path);
-  return seen.sources
-    .filter(({ file }) => holds(file) && seen.scope.hasFile(file))
+  return observed.sources
+    .filter(({ file }) => holds(file) && observed.scope.hasFile(file))
     .map(({ file, functions }) => {
       const risks = functions
-        .filter((fn) => seen.scope.hasFunction(fn.id))
-        .map((fn) => functionRisk(seen, fn, mutantsOf.get(fn.id) ?? [], sitesOf.get(fn.id) ?? []))
+        .filter((fn) => observed.scope.hasFunction(fn.id))
+        .map((fn) => functionRisk(observed, fn, mutantsOf.get(fn.id) ?? [], sitesOf.get(fn.id) ?? []))
         .sort((a, b) => b.risk - a.risk || a.line_number - b.line_number || byText(a.name, b.name));
       return {
         file_path: file,
@@ -39,11 +39,16 @@ export function rankFiles({ seen, holds, mutants }: Part, issues: Issue[]): File
 }
 
 /** How critical the function is, times the share of its mutants and sites that the tests miss. */
-function functionRisk(seen: Observations, fn: SourceFunction, mutants: JudgedMutant[], sites: Site[]): FunctionRisk {
-  const tested = seen.credited.functions.has(fn.id) || !isKnown(seen, fn);
+function functionRisk(
+  observed: Observations,
+  fn: SourceFunction,
+  mutants: JudgedMutant[],
+  sites: Site[],
+): FunctionRisk {
+  const tested = observed.credited.functions.has(fn.id) || !isKnown(observed, fn);
   const uncaught = mutants.filter(isUncaught).length;
-  const known = sites.filter((site) => isKnown(seen, site));
-  const untaken = known.filter((site) => !seen.credited.sites.has(site.id)).length;
+  const known = sites.filter((site) => isKnown(observed, site));
+  const untaken = known.filter((site) => !observed.credited.sites.has(site.id)).length;
   const exposure = tested ? (uncaught + untaken) / Math.max(1, mutants.length + known.length) : 1;
   return {
     name: fn.name,

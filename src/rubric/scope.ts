@@ -2,7 +2,7 @@ import type { Scope } from '../model/review.js';
 import { byText } from '../project/paths.js';
 import type { Part } from './part.js';
 
-export function describeScope({ seen: { evidence, sources, scope }, holds }: Part): Scope {
+export function describeScope({ observed: { evidence, sources, scope }, holds }: Part): Scope {
   const { mode, depth, commit, change, only, shard, leftOut } = evidence;
   const reviewed = (files: { file: string }[]): string[] =>
     files

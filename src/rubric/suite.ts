@@ -2,7 +2,7 @@ import type { Family } from '../model/mutant.js';
 import type { Suite } from '../model/review.js';
 import type { Ratio } from '../model/run.js';
 import type { Layer } from '../model/test-facts.js';
-import { isIneffective } from '../rules/evidence/observe.js';
+import { isIneffective } from '../rules/evidence/observations.js';
 import { isDetected } from '../rules/evidence/verdicts.js';
 import { rounded, sum } from './collections.js';
 import type { Part } from './part.js';
@@ -13,11 +13,11 @@ export function percentOf(ratio: Ratio | undefined): number | null {
 }
 
 export function summariseSuite(part: Part): Suite {
-  const { evidence, sources } = part.seen;
+  const { evidence, sources } = part.observed;
   const { run } = evidence;
   const ran = run?.files.flatMap((file) => file.tests) ?? [];
   const files = new Set((run?.files ?? evidence.testFiles).map(({ file }) => file));
-  const written = [...part.seen.tests.values()].filter(({ file }) => files.has(file));
+  const written = [...part.observed.tests.values()].filter(({ file }) => files.has(file));
   const tests = run ? ran : written;
   const layerOf = new Map(evidence.testFiles.map(({ file, layer }) => [file, layer]));
   const inLayer = (layer: Layer): Suite['layers'][Layer] => ({
@@ -43,7 +43,7 @@ export function summariseSuite(part: Part): Suite {
 }
 
 /** A narrowed review runs only some tests, so only the figures of its own files mean anything. */
-function coverageOf({ seen: { evidence, scope }, holds }: Part): Suite['coverage'] {
+function coverageOf({ observed: { evidence, scope }, holds }: Part): Suite['coverage'] {
   if (!evidence.run) return null;
   const { source, lines, branches, files } = evidence.run.coverage;
   if (!evidence.change && !evidence.only) return { source, lines: percentOf(lines), branches: percentOf(branches) };
@@ -55,8 +55,8 @@ function coverageOf({ seen: { evidence, scope }, holds }: Part): Suite['coverage
   return own.length === 0 ? null : { source, lines: percentIn('lines'), branches: percentIn('branches') };
 }
 
-/** By what plain Vitest would say: credit changes points, not this figure. */
-function mutationScore({ seen: { evidence }, mutants }: Part): Pick<Suite, 'mutation_score' | 'mutation_margin'> {
+/** By what a plain run of the tests would say: credit changes points, not this figure. */
+function mutationScore({ observed: { evidence }, mutants }: Part): Pick<Suite, 'mutation_score' | 'mutation_margin'> {
   if (mutants.length === 0 || evidence.only?.mutant !== undefined)
     return { mutation_score: null, mutation_margin: null };
   const rate = weightOf(mutants.filter(isDetected)) / weightOf(mutants);

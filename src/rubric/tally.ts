@@ -1,4 +1,4 @@
-import { isIneffective } from '../rules/evidence/observe.js';
+import { isIneffective } from '../rules/evidence/observations.js';
 import { type Census, notMeasured } from './census/census.js';
 import { CENSUS } from './census/index.js';
 import { groupBy, sum } from './collections.js';
@@ -47,15 +47,15 @@ export function tally(part: Part, criterion: Criterion, entries: Entry[]): Tally
 }
 
 function censusOf(part: Part, { id }: Criterion): Census {
-  const { failure, only, mode } = part.seen.evidence;
+  const { failure, only, mode } = part.observed.evidence;
   if (mode === 'nothing') return { measured: 'not-applicable', total: 0, charge: () => null };
   if (failure?.kind === 'no-tests') return notMeasured('there are no tests');
   return only?.mutant === undefined ? CENSUS[id](part) : notMeasured('only one mutant was tried');
 }
 
 /** It is the finding that makes its test ineffective. */
-export function marksIneffectiveTest({ seen }: Part, entry: Entry): boolean {
-  return showsIneffective(entry) && isIneffective(seen.tests.get(entry.testId ?? ''));
+export function marksIneffectiveTest({ observed }: Part, entry: Entry): boolean {
+  return showsIneffective(entry) && isIneffective(observed.tests.get(entry.testId ?? ''));
 }
 
 function countsAgainst(part: Part, { id }: Criterion, entry: Entry): boolean {

@@ -1,5 +1,5 @@
 import type { AutoFailId } from '../model/finding.js';
-import { isCaught } from '../rules/evidence/verdicts.js';
+import { isCreditedKill } from '../rules/evidence/verdicts.js';
 import { counted } from '../rules/evidence/wording.js';
 import type { Entry } from './entries.js';
 import { countTests, knownOf, type Part } from './part.js';
@@ -22,7 +22,7 @@ const percent = (share: number): string => `${Math.round(share * 100)}%`;
 const unmeasured = (evidence: string): Trigger => ({ measured: false, evidence, proof: [] });
 
 function coreUntested(part: Part, open: Entry[]): Trigger {
-  const { evidence, scope } = part.seen;
+  const { evidence, scope } = part.observed;
   if (evidence.failure?.kind === 'no-tests')
     return { measured: true, evidence: 'There are no tests.', proof: ofRule(open, 'no-tests') };
   if (!evidence.run) return unmeasured('The tests did not run.');
@@ -30,7 +30,7 @@ function coreUntested(part: Part, open: Entry[]): Trigger {
   const untested = ofRule(open, 'untested-function').filter((entry) => entry.blocksChange);
   const isMost = untested.length > functions.length / 2 && (!evidence.change || untested.length >= PATTERN);
   const files = ofRule(open, 'unreached-core-file');
-  const run = functions.filter((fn) => part.seen.credited.functions.has(fn.id)).length;
+  const run = functions.filter((fn) => part.observed.credited.functions.has(fn.id)).length;
   const sentences = [
     `Effective tests run ${run} of ${counted(functions.length, `${evidence.change ? 'new ' : ''}public function`)}.`,
     ...files.slice(0, 3).map((entry) => entry.description),
@@ -47,7 +47,7 @@ function passRegardless(part: Part, open: Entry[], excused: Entry[]): Trigger {
   const marks = open.filter((entry) => marksIneffectiveTest(part, entry));
   const count = testsBehind(part, marks);
   const total = countTests(part.tests) + part.unreadTests.length;
-  const isAll = count === total && !part.seen.evidence.change;
+  const isAll = count === total && !part.observed.evidence.change;
   const byTests = count / total >= 0.3 && (count >= PATTERN || isAll) ? marks : [];
   const byMutants = assertionsCatchLittle(part, open, excused);
   return {
@@ -61,7 +61,7 @@ function assertionsCatchLittle(part: Part, open: Entry[], excused: Entry[]): Omi
   const reached = part.mutants.filter((mutant) => mutant.status !== 'no-coverage');
   if (reached.length < ENOUGH_MUTANTS) return { evidence: '', proof: [] };
   const mended = new Set(excused.map((entry) => entry.mutantId));
-  const caught = reached.filter((mutant) => isCaught(mutant) || mended.has(mutant.id));
+  const caught = reached.filter((mutant) => isCreditedKill(mutant) || mended.has(mutant.id));
   const asserted =
     weightOf(caught.filter((mutant) => mutant.how === 'assertion' || mended.has(mutant.id))) / weightOf(reached);
   // Only the first killer of a mutant is known, and a crash there may hide an assertion in the next test.
@@ -90,7 +90,7 @@ function coupled(part: Part, open: Entry[]): Trigger {
 }
 
 function unsteady(part: Part, proof: Entry[], steady: string): Trigger {
-  const { independence } = part.seen.evidence;
+  const { independence } = part.observed.evidence;
   if (!independence) return unmeasured('The tests were not repeated or reordered.');
   const [first] = proof;
   if (!first)
@@ -103,18 +103,18 @@ function unsteady(part: Part, proof: Entry[], steady: string): Trigger {
 }
 
 function errorsUntested(part: Part, open: Entry[]): Trigger {
-  const { evidence, byAny, tests } = part.seen;
+  const { evidence, byAny, tests } = part.observed;
   if (!evidence.run) return unmeasured('The tests did not run.');
   const sites = part.sites.filter((site) => site.kind === 'error');
   const reached = sites.filter((site) => byAny.sites.has(site.id)).length;
   const asserting = [...tests.values()].filter((test) => test.assertsError && part.holds(test.file)).length;
   const untested = ofRule(open, 'untested-error-path');
-  const isUnseen = sites.some((site) => byAny.unseen.has(site.file));
+  const isUnprobed = sites.some((site) => byAny.unprobed.has(site.file));
   // An excused finding counts as mended, and one mended error path is a tested one.
   const isProven =
-    sites.length >= PATTERN && reached === 0 && asserting === 0 && !isUnseen && untested.length === sites.length;
+    sites.length >= PATTERN && reached === 0 && asserting === 0 && !isUnprobed && untested.length === sites.length;
   return {
-    measured: !isUnseen || reached + asserting > 0,
+    measured: !isUnprobed || reached + asserting > 0,
     evidence: `Tests reach ${reached} of ${counted(sites.length, 'error site')}, and ${counted(asserting, 'test')} ${asserting === 1 ? 'asserts' : 'assert'} an error.`,
     proof: isProven ? untested : [],
   };

@@ -1,5 +1,8 @@
 import type { RuleInfo } from '../model/finding.js';
 import { FAMILIES } from '../model/mutant.js';
+import type { Config } from '../model/project.js';
+import { UserError } from '../model/user-error.js';
+import { nearestName } from '../project/nearest-name.js';
 import { RUN_RULES } from './evidence/index.js';
 import { invalidWaiver } from './evidence/invalid-waiver.js';
 import type { EvidenceRule } from './evidence/rule.js';
@@ -12,4 +15,16 @@ export const RULES: RuleInfo[] = [...TEST_RULES, unverifiedBehavior, ...EVIDENCE
 
 function waiverTargets(): string[] {
   return [...FAMILIES, ...RULES.flatMap((rule) => [rule.id, rule.criterion])];
+}
+
+/** A setting for a misspelt rule would change nothing, without a word. */
+export function checkRuleSettings(config: Config): void {
+  const known = RULES.map(({ id }) => id);
+  const faults = Object.keys(config.rules)
+    .filter((id) => !known.includes(id))
+    .map(
+      (id) =>
+        `${JSON.stringify(id)} under "rules" in the config is not a rule. Did you mean "${nearestName(id, known)}"?`,
+    );
+  if (faults.length > 0) throw new UserError(faults.join('\n'), '`test-architect explain <id>` describes a rule.');
 }

@@ -1,10 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { loadConfig } from '../../src/project/config/load-config.js';
 import { DEFAULT_CONFIG } from '../../src/project/config/defaults.js';
-import { checkRuleSettings } from '../../src/review/check-rule-settings.js';
-import { RULES } from '../../src/rules/index.js';
+import { loadConfig } from '../../src/project/config/load-config.js';
+import { checkRuleSettings, RULES } from '../../src/rules/index.js';
 import { makeProject, writeFiles } from '../support/project.js';
 
 const JSON_FILE = 'test-architect.config.json';

@@ -1,7 +1,8 @@
 import type { Family } from '../../model/mutant.js';
 import type { Mutation, Review } from '../../model/review.js';
+import { isDetected } from '../../rules/evidence/verdicts.js';
 import { containmentFact } from '../facts.js';
-import { isCaught, isUncredited } from '../survivor.js';
+import { isUncredited } from '../survivor.js';
 import { html, type Markup } from './markup.js';
 import { formatNumber, searchBox, type Section, select, table, tally } from './parts.js';
 
@@ -61,7 +62,7 @@ export function mutantsSection(review: Review): Section | null {
 
 function outcomeOf(mutation: Mutation): string {
   if (isUncredited(mutation)) return 'uncredited';
-  return isCaught(mutation) ? 'killed' : mutation.status;
+  return isDetected(mutation) ? 'killed' : mutation.status;
 }
 
 function familyTable(mutations: Mutation[]): Markup {

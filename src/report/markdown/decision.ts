@@ -1,3 +1,4 @@
+import { DEFAULT_FRAMEWORK, oneOf } from '../../frameworks/conventions.js';
 import type { AutoFail, RankedFix } from '../../model/review.js';
 import { RULES } from '../../rules/index.js';
 import { markdownBlock, markdownText } from '../escape.js';
@@ -59,15 +60,16 @@ function improvement({ text, place, prose }: Page, fix: RankedFix): string {
 }
 
 /** Any other import may be the point of the example. */
-function withoutUsualImports(code: string): string {
-  return code.replace(/^import \{.*\} from '(vitest|\.\/subject)';\n/gm, '').trim();
-}
+const USUAL_IMPORT = new RegExp(
+  `^import \\{.*\\} from '${oneOf([DEFAULT_FRAMEWORK.modules[0]!, './subject'])}';\n`,
+  'gm',
+);
 
 function example(id: string): string {
   const rule = RULES.find((candidate) => candidate.id === id);
   if (!rule) return '';
   const { subject, before, after } = rule.example;
   const parts = Object.entries({ 'Code under test': subject, Before: before, After: after });
-  const code = parts.map(([label, part]) => `// ${label}\n${withoutUsualImports(part)}`).join('\n\n');
+  const code = parts.map(([label, part]) => `// ${label}\n${part.replace(USUAL_IMPORT, '').trim()}`).join('\n\n');
   return blocks(`### Example: ${markdownText(rule.title)}`, markdownBlock(code, 'ts'));
 }

@@ -1,7 +1,8 @@
 import type { Mutation, Review } from '../../model/review.js';
+import { isDetected } from '../../rules/evidence/verdicts.js';
 import { markdownCode } from '../escape.js';
 import { groupsOf, rankedIssues, takeTurns } from '../issues.js';
-import { isCaught, isUncaught, isUncredited, oneLineDiff, recheckFlag, whatIsMissing } from '../survivor.js';
+import { isUndetected, isUncredited, oneLineDiff, recheckFlag, whatIsMissing } from '../survivor.js';
 import { clip, counted, placeOf } from '../wording.js';
 import { type Page, section, table } from './page.js';
 
@@ -13,10 +14,10 @@ export function mutationSection(page: Page): string {
   const { review, detail } = page;
   if (review.mutations.length === 0)
     return review.scope.mode === 'review' ? section('Mutation Analysis', 'No mutant was run.') : '';
-  const uncaught = review.mutations.filter(isUncaught);
+  const uncaught = review.mutations.filter(isUndetected);
   const shown = mostTelling(review, uncaught).slice(0, detail.survivors);
   // With few gaps, some catches show what was tried.
-  const caught = takeTurns(byFamily(review.mutations.filter(isCaught))).slice(
+  const caught = takeTurns(byFamily(review.mutations.filter(isDetected))).slice(
     0,
     Math.max(0, Math.min(SPOT_CHECKS, detail.survivors) - shown.length),
   );
@@ -46,7 +47,7 @@ function familyRow(mutations: [Mutation, ...Mutation[]]): string[] {
     (wanted) => mutations.filter(({ status }) => status === wanted).length,
   );
   const uncredited = mutations.filter(isUncredited).length;
-  const caught = `${mutations.filter(isCaught).length}${uncredited > 0 ? ` (${uncredited} by ineffective tests)` : ''}`;
+  const caught = `${mutations.filter(isDetected).length}${uncredited > 0 ? ` (${uncredited} by ineffective tests)` : ''}`;
   return [mutations[0].family, caught, ...others.map(String)];
 }
 
@@ -74,7 +75,7 @@ function mostTelling(review: Review, uncaught: Mutation[]): Mutation[] {
 function mutationRow(page: Page, mutation: Mutation): string[] {
   const { before, after } = oneLineDiff(mutation, page.texts, Math.min(70, page.detail.name));
   const diff = `${markdownCode(before, IN_CELL)} → ${after === '' ? 'removed' : markdownCode(after, IN_CELL)}`;
-  return [diff, page.place(mutation, IN_CELL), ...(isCaught(mutation) ? ['Yes', '-'] : ['No', gap(page, mutation)])];
+  return [diff, page.place(mutation, IN_CELL), ...(isDetected(mutation) ? ['Yes', '-'] : ['No', gap(page, mutation)])];
 }
 
 function gap({ prose, place, text }: Page, mutation: Mutation): string {

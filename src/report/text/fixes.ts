@@ -1,7 +1,7 @@
 import type { Issue, RankedFix, ReviewWithTexts } from '../../model/review.js';
 import { terminalText } from '../escape.js';
 import { allIssues } from '../issues.js';
-import { isUncaught, recheckFlag, whatIsMissing } from '../survivor.js';
+import { isUndetected, recheckFlag, whatIsMissing } from '../survivor.js';
 import { clip, placeOf, pointsGain } from '../wording.js';
 import { diffLines } from './mutant.js';
 import { paragraph, type Screen } from './screen.js';
@@ -47,7 +47,7 @@ function fixBody(
 ): string[] {
   const mutation = issue?.mutant ? review.mutations.find(({ id }) => id === issue.mutant) : undefined;
   // A lost kill is about the test that used to catch the mutant, which only its description names.
-  if (mutation && isUncaught(mutation) && fix.rule !== 'lost-kill') {
+  if (mutation && isUndetected(mutation) && fix.rule !== 'lost-kill') {
     const nearest = mutation.nearest_test ? `nearest test ${terminalText(placeOf(mutation.nearest_test))}, ` : '';
     return [
       ...diffLines(screen, mutation, texts, INDENT),

@@ -1,6 +1,7 @@
 import type { Mutation, TestPlace } from '../../model/review.js';
+import { isDetected } from '../../rules/evidence/verdicts.js';
 import { terminalText } from '../escape.js';
-import { isCaught, isUncaught, isUncredited, oneLineDiff, whatIsMissing } from '../survivor.js';
+import { isUndetected, isUncredited, oneLineDiff, whatIsMissing } from '../survivor.js';
 import { placeOf } from '../wording.js';
 import { labelled, type Screen } from './screen.js';
 
@@ -25,10 +26,10 @@ function testAt(test: TestPlace): string {
 /** The answer to `--mutant`. */
 export function recheckBlocks(screen: Screen, mutation: Mutation, texts: Record<string, string>): string[][] {
   const { colors } = screen;
-  const paint = isCaught(mutation) ? colors.green : isUncaught(mutation) ? colors.red : colors.yellow;
+  const paint = isDetected(mutation) ? colors.green : isUndetected(mutation) ? colors.red : colors.yellow;
   const verdict = paint(colors.bold(mutation.status.toUpperCase().replace('-', ' ')));
   const { killed_by, nearest_test, how, detail } = mutation;
-  const why = isUncaught(mutation) ? whatIsMissing(mutation) : detail;
+  const why = isUndetected(mutation) ? whatIsMissing(mutation) : detail;
   return [
     [`${verdict}  mutant ${terminalText(mutation.id)} at ${terminalText(placeOf(mutation))}`],
     diffLines(screen, mutation, texts, 2),

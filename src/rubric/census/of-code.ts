@@ -7,14 +7,14 @@ import { type Census, notMeasured, once } from './census.js';
 
 export const NO_RUN = 'the tests did not run';
 
-function unseenNote(unseen: number): string | undefined {
-  return unseen === 0
+function unprobedNote(unprobed: number): string | undefined {
+  return unprobed === 0
     ? undefined
-    : `${unseen} more are left out: tests that had to run without probes load their files`;
+    : `${unprobed} more are left out: tests that had to run without probes load their files`;
 }
 
 export function publicFunctions(part: Part): Census {
-  const { evidence, credited } = part.seen;
+  const { evidence, credited } = part.observed;
   if (!evidence.run) return notMeasured(NO_RUN);
   const known = knownOf(part, part.publicFunctions);
   const ids = new Set(known.map((fn) => fn.id));
@@ -27,7 +27,7 @@ export function publicFunctions(part: Part): Census {
   const weights = new Map(bodies.map((mutant) => [mutant.id, mutant.weight * scale]));
   const note = isSample
     ? `${bodies.length} of the ${tested.size} tested ones were emptied`
-    : unseenNote(part.publicFunctions.length - known.length);
+    : unprobedNote(part.publicFunctions.length - known.length);
   const untested = known.length - tested.size;
   return {
     measured: note ? 'estimated' : 'yes',
@@ -48,15 +48,15 @@ export function publicFunctions(part: Part): Census {
 }
 
 export function sites(part: Part, kind: Site['kind']): Census {
-  if (!part.seen.evidence.run) return notMeasured(NO_RUN);
+  if (!part.observed.evidence.run) return notMeasured(NO_RUN);
   const all = part.sites.filter((site) => site.kind === kind);
   const known = knownOf(part, all);
-  const note = unseenNote(all.length - known.length);
+  const note = unprobedNote(all.length - known.length);
   return { measured: note ? 'estimated' : 'yes', total: known.length, note, charge: (entry) => once(entry.subjectId) };
 }
 
 export function mutants(part: Part, family: Family): Census {
-  const { evidence } = part.seen;
+  const { evidence } = part.observed;
   if (!evidence.run) return notMeasured(NO_RUN);
   const judged = part.mutants.filter((mutant) => mutant.family === family);
   const unjudged = evidence.mutants.find(

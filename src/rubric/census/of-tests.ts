@@ -1,5 +1,5 @@
 import { byText } from '../../project/paths.js';
-import type { JudgedTest } from '../../rules/evidence/observe.js';
+import type { ObservedTest } from '../../rules/evidence/observations.js';
 import { counted } from '../../rules/evidence/wording.js';
 import { groupBy } from '../collections.js';
 import { countTests, type Part } from '../part.js';
@@ -9,11 +9,11 @@ import { NO_RUN } from './of-code.js';
 /** So that one slip in a suite of three tests is not a third of the suite. */
 const PAD_TO = 10;
 
-function effectiveOf(part: Part): JudgedTest[] {
+function effectiveOf(part: Part): ObservedTest[] {
   return part.tests.filter((test) => test.kind === 'effective');
 }
 
-function ofTests(part: Part, tests: JudgedTest[]): Census {
+function ofTests(part: Part, tests: ObservedTest[]): Census {
   const bodies = new Map(tests.map((test) => [test.id, test.bodyHash]));
   return {
     measured: 'yes',
@@ -51,7 +51,7 @@ export function testFiles(part: Part, isChecked: (file: string) => boolean = () 
 }
 
 export function reorderedFiles(part: Part): Census {
-  const { independence, leftOut, run } = part.seen.evidence;
+  const { independence, leftOut, run } = part.observed.evidence;
   if (!independence)
     return part.tests.length === 0 && run
       ? testFiles(part)
@@ -63,7 +63,7 @@ export function reorderedFiles(part: Part): Census {
 }
 
 export function testsRunAlone(part: Part): Census {
-  const { independence, run } = part.seen.evidence;
+  const { independence, run } = part.observed.evidence;
   const census = effectiveTests(part);
   if (!independence) return part.tests.length === 0 && run ? census : notMeasured(run ? 'no test ran alone' : NO_RUN);
   const alone = independence.testsRunAlone;

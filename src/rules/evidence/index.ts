@@ -1,22 +1,16 @@
-import { failingTest } from './failing-test.js';
-import { failsAlone } from './fails-alone.js';
-import { flakyTest } from './flaky-test.js';
-import { lostKill } from './lost-kill.js';
-import { noTests } from './no-tests.js';
-import { orderDependentTest } from './order-dependent-test.js';
+import { failingTest, noTests, suiteWillNotRun } from './broken-suite.js';
+import { failsAlone, flakyTest, orderDependentTest, slowTest } from './independence.js';
 import type { EvidenceRule } from './rule.js';
-import { slowTest } from './slow-test.js';
-import { suiteWillNotRun } from './suite-will-not-run.js';
-import { uncaughtBoundaryShift } from './uncaught-boundary-shift.js';
-import { uncaughtGuardRemoval } from './uncaught-guard-removal.js';
-import { uncaughtInversion } from './uncaught-inversion.js';
-import { uncaughtMutant } from './uncaught-mutant.js';
-import { uncheckedFunction } from './unchecked-function.js';
-import { unreachedCoreFile } from './unreached-core-file.js';
-import { untestedBoundary } from './untested-boundary.js';
-import { untestedEdgeCase } from './untested-edge-case.js';
-import { untestedErrorPath } from './untested-error-path.js';
-import { untestedFunction } from './untested-function.js';
+import {
+  lostKill,
+  uncaughtBoundaryShift,
+  uncaughtGuardRemoval,
+  uncaughtInversion,
+  uncaughtMutant,
+  uncheckedFunction,
+} from './uncaught-mutants.js';
+import { unreachedCoreFile, untestedFunction } from './untested-code.js';
+import { untestedBoundary, untestedEdgeCase, untestedErrorPath } from './untested-sites.js';
 
 /** The rules that read what the runs showed. */
 export const RUN_RULES: EvidenceRule[] = [

@@ -1,6 +1,5 @@
 import { closest } from 'fastest-levenshtein';
-import { example } from './example.js';
-import type { EvidenceRule } from './rule.js';
+import { example, type EvidenceRule } from './rule.js';
 import { quote } from './wording.js';
 
 const waived = (comment: string): string[] => [

@@ -2,7 +2,7 @@ import type { JudgedMutant, TestRef } from '../../model/mutant.js';
 import { reviewAgain } from '../../model/shell.js';
 import { oneLine } from '../../model/shorten.js';
 import type { Site } from '../../model/source.js';
-import type { Observations } from './observe.js';
+import type { Observations } from './observations.js';
 import type { EvidenceFinding } from './rule.js';
 import { isDetected } from './verdicts.js';
 import { capitalised, nameTest, quote } from './wording.js';
@@ -26,11 +26,11 @@ interface Gap {
 }
 
 /** What the suite lacks to catch the mutant, and what to do about it. */
-export function explainGap(seen: Observations, mutant: JudgedMutant): Gap {
-  const site = seen.sites.get(mutant.siteId ?? '');
+export function explainGap(observed: Observations, mutant: JudgedMutant): Gap {
+  const site = observed.sites.get(mutant.siteId ?? '');
   const code = quote(site?.kind === 'boundary' ? site.text : mutant.original);
   const beside = mutant.nearestTest ? ` beside ${nameTest(mutant.nearestTest)}` : '';
-  const input = inputFor(seen, mutant, site);
+  const input = inputFor(observed, mutant, site);
   const addInput = `For ${code}, add a test${beside} ${input.wanted}, and assert the ${mutant.throws ? 'error' : 'result'}.`;
   const assertIn = (test?: TestRef): string =>
     `In ${test ? nameTest(test) : 'a test that runs it'}, assert a value that depends on ${code}.`;
@@ -51,8 +51,12 @@ export function explainGap(seen: Observations, mutant: JudgedMutant): Gap {
   };
 }
 
-function inputFor(seen: Observations, mutant: JudgedMutant, site: Site | undefined): { lack: string; wanted: string } {
-  if (site && site.kind !== 'error') return { lack: missingInput(seen, site), wanted: `with ${site.wanted}` };
+function inputFor(
+  observed: Observations,
+  mutant: JudgedMutant,
+  site: Site | undefined,
+): { lack: string; wanted: string } {
+  if (site && site.kind !== 'error') return { lack: missingInput(observed, site), wanted: `with ${site.wanted}` };
   if (mutant.family === 'guard') return { lack: 'no test makes this guard fire', wanted: 'that makes it fire' };
   return { lack: 'no test makes the two versions differ', wanted: 'whose result depends on it' };
 }
@@ -77,8 +81,8 @@ export function recheckCommand({ evidence }: Observations, mutant: JudgedMutant)
   return reviewAgain(evidence.commands, ['--mutant', mutant.id]);
 }
 
-export function gapFinding(seen: Observations, rule: string, mutant: JudgedMutant): EvidenceFinding {
-  const { missing, detail, fix } = explainGap(seen, mutant);
+export function gapFinding(observed: Observations, rule: string, mutant: JudgedMutant): EvidenceFinding {
+  const { missing, detail, fix } = explainGap(observed, mutant);
   return {
     rule,
     file: mutant.file,
@@ -87,7 +91,7 @@ export function gapFinding(seen: Observations, rule: string, mutant: JudgedMutan
     mutantId: mutant.id,
     description: `${capitalised(describeEdit(mutant))} ${isDetected(mutant) ? 'is caught by accident' : 'fails no test'}. ${missing} is missing: ${detail}.`,
     fix,
-    command: recheckCommand(seen, mutant),
+    command: recheckCommand(observed, mutant),
     inherited: mutant.widened,
   };
 }

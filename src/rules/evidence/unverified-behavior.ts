@@ -1,5 +1,5 @@
 import type { Finding, RuleInfo } from '../../model/finding.js';
-import { example, testOf } from './example.js';
+import { example, testOf } from './rule.js';
 import { counted } from './wording.js';
 
 const LINES_SHOWN = 10;

@@ -1,7 +1,7 @@
 import type { Verdict } from '../../model/mutant.js';
 
-/** Plain Vitest would go red. */
-export function isDetected({ status }: Verdict): boolean {
+/** A plain run of the tests would go red. */
+export function isDetected({ status }: Pick<Verdict, 'status'>): boolean {
   return status === 'killed' || status === 'timeout';
 }
 
@@ -10,10 +10,11 @@ export function isJudged({ status }: Verdict): boolean {
 }
 
 /** Detected in a way that earns points. */
-export function isCaught(verdict: Verdict): boolean {
+export function isCreditedKill(verdict: Verdict): boolean {
   return isDetected(verdict) && verdict.credited !== false;
 }
 
+/** It was judged and earns no points: it survived, was not reached, or failed only ineffective tests. */
 export function isUncaught(verdict: Verdict): boolean {
-  return isJudged(verdict) && !isCaught(verdict);
+  return isJudged(verdict) && !isCreditedKill(verdict);
 }

@@ -1,13 +1,19 @@
+import { DEFAULT_FRAMEWORK, type RunConventions } from '../../frameworks/conventions.js';
 import type { Finding, RuleExample, RuleInfo } from '../../model/finding.js';
 import type { Check } from '../../model/test-facts.js';
-import type { Cause, JudgedFile, JudgedTest } from './verdict.js';
+import type { Cause, JudgedFile, JudgedTest } from './effectiveness.js';
 
 /** A finding, less what its rule and file supply. */
 export type Spot = Omit<Finding, 'rule' | 'file'>;
 
+/** The calls that a fix may name, as the project's test framework spells them. */
+export type Advice = RunConventions['advice'];
+
 export interface TestRule extends RuleInfo {
-  find(file: JudgedFile): Spot[];
+  find(file: JudgedFile, advice: Advice): Spot[];
 }
+
+type FindSpots = (file: JudgedFile) => Spot[];
 
 type Words = Pick<Spot, 'description' | 'fix' | 'advisory'> & { line?: number };
 
@@ -19,7 +25,7 @@ export function about(test: JudgedTest, words: Words): Spot {
 export function eachTest(
   kinds: JudgedTest['kind'][],
   describe: (test: JudgedTest, file: JudgedFile) => Words | undefined,
-): TestRule['find'] {
+): FindSpots {
   return (file) =>
     file.tests.flatMap((test) => {
       const words = kinds.includes(test.kind) ? describe(test, file) : undefined;
@@ -28,7 +34,7 @@ export function eachTest(
 }
 
 /** One finding for each test that is ineffective for one of these causes. */
-export function eachFault(causes: Cause[], describe: (check: Check, test: JudgedTest) => Words): TestRule['find'] {
+export function eachFault(causes: Cause[], describe: (check: Check, test: JudgedTest) => Words): FindSpots {
   return eachTest(['weak', 'hollow'], (test) => {
     const check = test.fault && causes.includes(test.fault.cause) ? test.fault.check : undefined;
     return check && { line: check.line, ...describe(check, test) };
@@ -36,10 +42,7 @@ export function eachFault(causes: Cause[], describe: (check: Check, test: Judged
 }
 
 /** The same for each such check of a test that has other checks or a worse fault; these cost nothing. */
-export function eachOtherCheck(
-  select: (test: JudgedTest) => Check[],
-  describe: (check: Check) => Words,
-): TestRule['find'] {
+export function eachOtherCheck(select: (test: JudgedTest) => Check[], describe: (check: Check) => Words): FindSpots {
   return (file) =>
     file.tests.flatMap((test) => {
       const checks = test.kind === 'skipped' ? [] : select(test).filter((check) => check !== test.fault?.check);
@@ -69,7 +72,14 @@ export function code(text: string): string {
   return text.includes('`') ? `\`\` ${text} \`\`` : `\`${text}\``;
 }
 
-const VITEST_NAMES = ['afterEach', 'beforeEach', 'describe', 'expect', 'it', 'vi'];
+const FRAMEWORK_NAMES = [
+  'afterEach',
+  'beforeEach',
+  'describe',
+  'expect',
+  'it',
+  ...DEFAULT_FRAMEWORK.mockObjects.slice(0, 1),
+];
 
 /** Puts the imports that they need above an example's two test files. */
 export function example(subject: string, before: string, after: string): RuleExample {
@@ -79,7 +89,7 @@ export function example(subject: string, before: string, after: string): RuleExa
       const used = names.filter((name) => new RegExp(`(?<![\\w.'])${name}[.(,)]`).test(body));
       return used.length > 0 ? `import { ${used.join(', ')} } from '${from}';\n` : '';
     };
-    return `${importOf(VITEST_NAMES, 'vitest')}${importOf(exported, './subject')}\n${body.trim()}\n`;
+    return `${importOf(FRAMEWORK_NAMES, DEFAULT_FRAMEWORK.modules[0]!)}${importOf(exported, './subject')}\n${body.trim()}\n`;
   };
   return { subject: `${subject.trim()}\n`, before: withImports(before), after: withImports(after) };
 }

@@ -1,6 +1,40 @@
-import { about, code, example, type TestRule } from './rule.js';
-import { PLAYLIST } from './subjects.js';
-import type { JudgedTest } from './verdict.js';
+import type { JudgedTest } from './effectiveness.js';
+import { eachTest, example, type TestRule, about, code } from './rule.js';
+import { POSTAGE, PLAYLIST } from './subjects.js';
+
+export const duplicateTest: TestRule = {
+  id: 'duplicate-test',
+  criterion: 'appropriate_dry',
+  title: 'Copy of another test',
+  why: 'The copy catches nothing new. Often it was meant to test another case and was never edited.',
+  example: example(
+    POSTAGE,
+    `
+it('charges the flat rate for a light parcel', () => {
+  expect(postage(200)).toBe(4);
+});
+
+it('still charges the flat rate at 500 grams', () => {
+  expect(postage(200)).toBe(4);
+});`,
+    `
+it('charges the flat rate for a light parcel', () => {
+  expect(postage(200)).toBe(4);
+});
+
+it('still charges the flat rate at 500 grams', () => {
+  expect(postage(500)).toBe(4);
+});`,
+  ),
+  find: eachTest(['effective'], (test, { tests }) => {
+    const first = tests.find((other) => other.copyHash === test.copyHash && other.kind === 'effective')!;
+    if (first === test) return undefined;
+    return {
+      description: `Its body is that of "${first.title}" at line ${first.line}.`,
+      fix: `Change "${test.title}" to test what its title says, or delete it.`,
+    };
+  }),
+};
 
 const MIN_COPIES = 3;
 const LONG_STATEMENTS = 5;
@@ -88,4 +122,38 @@ it('lists every track', () => {
         ),
       );
   },
+};
+
+const MAX_DEPTH = 2;
+
+export const helperMaze: TestRule = {
+  id: 'helper-maze',
+  criterion: 'appropriate_dry',
+  title: 'Assertions behind layers of helpers',
+  why: 'To learn what the test checks, the reader has to open one helper after another.',
+  example: example(
+    POSTAGE,
+    `
+const compare = (grams, price) => expect(postage(grams)).toBe(price);
+const runCase = (parcel) => compare(parcel.grams, parcel.price);
+const runLightCase = () => runCase({ grams: 200, price: 4 });
+
+it('charges the flat rate for a light parcel', () => {
+  runLightCase();
+});`,
+    `
+it('charges the flat rate for a light parcel', () => {
+  expect(postage(200)).toBe(4);
+});`,
+  ),
+  find: eachTest(['effective'], ({ live }) => {
+    const depth = Math.min(...live.map((check) => check.depth));
+    if (depth <= MAX_DEPTH) return undefined;
+    const first = live[0]!;
+    return {
+      line: first.line,
+      description: `Its nearest assertion lies ${depth} helpers deep.`,
+      fix: `Replace ${code(first.text)} with the input and the expected result, written in the test.`,
+    };
+  }),
 };

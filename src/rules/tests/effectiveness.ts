@@ -10,7 +10,7 @@ export interface JudgedTest extends TestFacts, TestJudgement {
   /** The checks that the run shows were never reached. */
   unreached: Check[];
   /** Whether a run tells which checks were reached. */
-  observed: boolean;
+  isReachKnown: boolean;
   /** Set exactly for weak and hollow tests, with the check that shows it best. */
   fault?: { cause: Cause; check?: Check };
 }
@@ -42,14 +42,14 @@ function faultOf(checks: Check[], live: Check[], unreached: Check[]): JudgedTest
 function judge(test: TestFacts, runs: TestRun[], fileRuns: TestRun[]): JudgedTest {
   const ran = runs.filter((run) => run.state !== 'skipped');
   // A failure cuts a test short, so what it left out proves nothing. Concurrent tests cannot be told apart.
-  const observed = ran.length > 0 && ran.every((run) => run.state === 'passed' && run.reach !== null);
+  const isReachKnown = ran.length > 0 && ran.every((run) => run.state === 'passed' && run.reach !== null);
   const witnesses = test.concurrent ? fileRuns : ran;
   const wasReached = ({ guard }: Check): boolean =>
-    !observed || !guard || witnesses.some((run) => run.reach?.checkpoints.includes(guard.checkpoint));
+    !isReachKnown || !guard || witnesses.some((run) => run.reach?.checkpoints.includes(guard.checkpoint));
   const sound = test.checks.filter((check) => check.strength !== 'type' && !check.flaw);
   const live = sound.filter(wasReached);
   const unreached = sound.filter((check) => !live.includes(check));
-  const base = { ...test, live, unreached, observed, assertsError: live.some((check) => check.topic === 'error') };
+  const base = { ...test, live, unreached, isReachKnown, assertsError: live.some((check) => check.topic === 'error') };
 
   const isSkipped = runs.length > 0 ? ran.length === 0 : test.mode === 'skip' || test.mode === 'todo';
   if (isSkipped) return { ...base, kind: 'skipped', assertsError: false };

@@ -1,0 +1,150 @@
+import path from 'node:path';
+import type { Evidence, WorkspacePackage, Change } from '../../model/evidence.js';
+import type { TestRef } from '../../model/mutant.js';
+import type { Reach, TestRun } from '../../model/run.js';
+import type { Site, SourceFacts, SourceFunction, Place } from '../../model/source.js';
+import type { TestFacts, TestJudgement } from '../../model/test-facts.js';
+import { judgeTests } from '../tests/index.js';
+import { isCreditedKill, isDetected } from './verdicts.js';
+
+export type ObservedTest = TestFacts & TestJudgement;
+
+/** The evidence, indexed once for every rule and criterion. */
+export interface Observations {
+  evidence: Evidence;
+  scope: ChangeScope;
+  /** Without generated and vendored files. */
+  sources: SourceFacts[];
+  functions: Map<string, SourceFunction>;
+  sites: Map<string, Site>;
+  tests: Map<string, ObservedTest>;
+  byAny: Touched;
+  credited: Touched;
+  /** The innermost workspace package that holds the file. */
+  packageOf(file: string): WorkspacePackage | undefined;
+}
+
+export function observe(evidence: Evidence): Observations {
+  const judgements = judgeTests(evidence.testFiles, evidence.run?.files ?? null);
+  const sources = evidence.sources.filter((source) => source.ignoredBecause === undefined);
+  const tests = evidence.testFiles
+    .flatMap((file) => file.tests)
+    .flatMap((test) => {
+      const judgement = judgements.get(test.id);
+      return judgement ? [{ ...test, ...judgement }] : [];
+    });
+  return {
+    evidence,
+    scope: scopeOfChange(evidence.change),
+    sources,
+    functions: byId(sources.flatMap((source) => source.functions)),
+    sites: byId(sources.flatMap((source) => source.sites)),
+    tests: byId(tests),
+    ...gatherReach(evidence, judgements),
+    packageOf: packageFinder(evidence.packages),
+  };
+}
+
+export function isIneffective(test: TestJudgement | undefined): boolean {
+  return test?.kind === 'hollow' || test?.kind === 'weak';
+}
+
+/** Whether the run shows one way or the other that an effective test enters the function or takes the site. */
+export function isKnown({ credited }: Observations, { id, file }: SourceFunction | Site): boolean {
+  return credited.functions.has(id) || credited.sites.has(id) || !credited.unprobed.has(file);
+}
+
+function packageFinder(packages: WorkspacePackage[]): Observations['packageOf'] {
+  const byFolder = new Map(packages.map((workspace) => [workspace.dir || '.', workspace]));
+  return function packageAbove(file: string): WorkspacePackage | undefined {
+    const folder = path.posix.dirname(file);
+    return folder === file ? undefined : (byFolder.get(folder) ?? packageAbove(folder));
+  };
+}
+
+function byId<T extends { id: string }>(items: T[]): Map<string, T> {
+  return new Map(items.map((item) => [item.id, item]));
+}
+
+/** What a review is about. Without `--since` that is everything. */
+export interface ChangeScope {
+  hasFile(file: string): boolean;
+  hasLine(place: Place): boolean;
+  hasFunction(id: string | null): boolean;
+  hasTest(id: string | null): boolean;
+  isNewFunction(id: string): boolean;
+}
+
+const always = (): boolean => true;
+
+export function scopeOfChange(change: Change | null): ChangeScope {
+  if (!change) return { hasFile: always, hasLine: always, hasFunction: always, hasTest: always, isNewFunction: always };
+  const lines = new Map(Object.entries(change.lines));
+  const functions = new Set<string | null>([...change.changedFunctions, ...change.addedFunctions]);
+  const added = new Set(change.addedFunctions);
+  const tests = new Set<string | null>(change.changedTests);
+  return {
+    hasFile: (file) => lines.has(file),
+    hasLine: ({ file, line }) => lines.get(file)?.some(([first, last]) => first <= line && line <= last) ?? false,
+    hasFunction: (id) => functions.has(id),
+    hasTest: (id) => tests.has(id),
+    isNewFunction: (id) => added.has(id),
+  };
+}
+
+/** What some set of tests touched. */
+export interface Touched {
+  functions: Set<string>;
+  sites: Set<string>;
+  loaded: Set<string>;
+  /** Source files loaded by tests that ran without probes: what they did there is unknown. */
+  unprobed: Set<string>;
+}
+
+export function testKey({ file, line, name }: TestRef): string {
+  return `${file}\0${line}\0${name}`;
+}
+
+/** What all tests touched, and what those that earn credit touched: effective, passing and steady. */
+export function gatherReach(
+  evidence: Evidence,
+  judgements: Map<string, TestJudgement>,
+): { byAny: Touched; credited: Touched } {
+  const unsteady = new Set(
+    evidence.independence?.findings
+      .filter(({ kind }) => kind === 'flaky' || kind === 'always-fails')
+      .map(({ test }) => testKey(test)),
+  );
+  const earnsCredit = (test: TestRun): boolean =>
+    test.state === 'passed' &&
+    !unsteady.has(testKey(test)) &&
+    (test.testId === null || judgements.get(test.testId)?.kind === 'effective');
+
+  const byAny = touchedBy(evidence, (test) => test.state !== 'skipped');
+  const credited = touchedBy(evidence, earnsCredit);
+  // A kill proves that a test depends on the function even when it never enters it, as with a memo that another test filled.
+  for (const mutant of evidence.mutants) {
+    if (mutant.functionId === null) continue;
+    if (isDetected(mutant)) byAny.functions.add(mutant.functionId);
+    if (isCreditedKill(mutant) && mutant.how === 'assertion') credited.functions.add(mutant.functionId);
+  }
+  return { byAny, credited };
+}
+
+function touchedBy(evidence: Evidence, counts: (test: TestRun) => boolean): Touched {
+  const touched: Touched = { functions: new Set(), sites: new Set(), loaded: new Set(), unprobed: new Set() };
+  for (const file of evidence.run?.files ?? []) {
+    const tests = file.tests.filter(counts);
+    if (tests.length === 0) continue;
+    const reaches: (Reach | null)[] = [file.reach, ...tests.map((test) => test.reach)];
+    for (const source of file.loaded) {
+      touched.loaded.add(source);
+      if (reaches.includes(null)) touched.unprobed.add(source);
+    }
+    for (const reach of reaches) {
+      for (const id of reach?.functions ?? []) touched.functions.add(id);
+      for (const id of reach?.sites ?? []) touched.sites.add(id);
+    }
+  }
+  return touched;
+}
