@@ -2,6 +2,7 @@ import type { Config, Overlay, Project, SuiteInfo } from '../model/project.js';
 import { UserError } from '../model/user-error.js';
 import { testSetupOf } from './detect-framework.js';
 import { globMatcher } from './globs.js';
+import { readImports } from './imports/graph.js';
 import { createLocator, createResolver, type Locator } from './imports/resolver.js';
 import { hasInSourceTests, isBesideProduct, isCode, isComponent, isFixture, looksLikeTest } from './layout/names.js';
 import { findPackages, type Packages } from './layout/packages.js';
@@ -102,7 +103,9 @@ function usualTests(
     !isFixture(file) &&
     !sideProjects.some((dir) => isWithin(file, dir)) &&
     !/(^|\/)cypress\/|\.cy\.\w+$/.test(file) &&
-    !/^import\b.*['"]@playwright\/test['"]/m.test(tree.read(file) ?? '');
+    !readImports(file, tree.read(file) ?? '').imports.some(
+      ({ specifier, kind }) => specifier === '@playwright/test' && (kind === 'static' || kind === 'type'),
+    );
   return tree.files
     .filter((file) => isCode(file) && !isExcluded(file) && locator.sourceOf(file) === null)
     .filter(
@@ -112,7 +115,7 @@ function usualTests(
     );
 }
 
-/** Files that look like tests, in all the usual places and under all the usual names. For when Vitest finds none. */
+/** Files that look like tests, in all the usual places and under all the usual names. For when the framework finds none. */
 export async function findStrayTests(root: string): Promise<string[]> {
   const tree = await openTree(root);
   return tree.files.filter((file) => looksLikeTest(file, tree.read) && !isFixture(file));

@@ -40,7 +40,10 @@ export function installFolders(root: string): string[] {
   return foldersUpFrom(root).filter((dir) => isInside(top, dir) || isWorkspaceRoot(dir));
 }
 
-/** The nearest folder that names a manager decides, by its `packageManager` field or else by its files. */
+/**
+ * The nearest folder that names a manager decides, by its `packageManager` field or else by its files.
+ * package-manager-detector tells neither the folder to install in nor whether it has a lockfile.
+ */
 export function findPackageManager(root: string): PackageManager {
   const folders = installFolders(root);
   for (const [at, dir] of folders.entries()) {

@@ -22,6 +22,8 @@ it.for([
   ["[{ find: libName, replacement: './src/lib' }]", []],
   ["[...shared, { find: /^~/, replacement: './src' }]", ['^~ is src']],
   ["{ ...shared, lib: ['./src/lib', './vendor'] }", ['lib is src/lib']],
+  ["{ lib: `${root}/src/${'lib'}` } satisfies Aliases", ['lib is src/lib']],
+  ["[{ find: '@lib', replacement: './src/lib' }, isCi && ci].filter(Boolean)", ['@lib is src/lib']],
 ])('of the aliases %s, the literal ones are %j', async ([alias, expected]) => {
   expect((await configIn(vitestConfig(`resolve: { alias: ${alias} }`))).aliases).toEqual(expected);
 });
@@ -29,6 +31,7 @@ it.for([
 it.for([
   ["test: { include: ['unit/**'], exclude: ['old/**', legacy] }", ['unit/**'], ['old/**']],
   ["test: { include: ['unit/**', ...more] }", [], []],
+  ["test: { include: [`unit/**`] as const } /* root: 'app' */", ['unit/**'], []],
   ["root: 'app', test: { include: ['unit/**'], exclude: ['old/**'] }", [], []],
   ["test: { include: ['unit/**'] }, ci: { test: { include: ['all/**'] } }", [], []],
 ])('the sure globs of `%s` are %j without %j', async ([body, include, exclude]) => {

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { importsOf, subjectsOf, testCodeOf } from '../../src/tdd/imports.js';
+import { importsOf } from '../../src/project/imports/graph.js';
+import { subjectsOf, testCodeOf } from '../../src/tdd/imports.js';
 import { syntaxOf } from '../support/syntax.js';
 import { TEST } from './support.js';
 

@@ -1,5 +1,6 @@
 import { inspect } from 'node:util';
 import { z } from 'zod';
+import { DEFAULT_FRAMEWORK } from '../../frameworks/conventions.js';
 import { FAMILIES } from '../../model/mutant.js';
 import type { Config, Mutator } from '../../model/project.js';
 import { UserError } from '../../model/user-error.js';
@@ -57,7 +58,9 @@ const CONFIG_SCHEMA = z
       ),
       mutators: z.array(mutator, { error: 'a list of mutators' }),
       buildCommand: text('a command').describe('Builds the output that the tests run.'),
-      vitestConfig: text('a path').describe('The Vitest config file, when Vitest would not find it by itself.'),
+      vitestConfig: text('a path').describe(
+        `The ${DEFAULT_FRAMEWORK.title} config file, when ${DEFAULT_FRAMEWORK.title} would not find it by itself.`,
+      ),
       memoryLimitMb: between(64, 1_048_576).describe(
         'How much memory a test process may use before its mutant counts as a runaway.',
       ),

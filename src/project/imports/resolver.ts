@@ -10,6 +10,7 @@ import { isRecord } from '../user-files.js';
 
 type Aliases = SuiteInfo['aliases'];
 
+/** Resolver libraries look for what Node or a bundler would load. This finds the source behind output that may never have been built. */
 export function createResolver(
   tree: Tree,
   packages: Packages,

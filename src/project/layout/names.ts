@@ -1,13 +1,11 @@
+// What the name and place of a file say about it.
 import { CONFIG_TOOLS, FRAMEWORKS, IN_SOURCE_FLAGS, oneOf } from '../../frameworks/conventions.js';
-import { withoutComments } from '../imports/graph.js';
 
 const FRAMEWORK_NAME = oneOf(FRAMEWORKS.map(({ name }) => name));
 const IN_SOURCE_GUARD = new RegExp(String.raw`^[ \t]*if\s*\(\s*\(?import\.meta\b.*\.${oneOf(IN_SOURCE_FLAGS)}\b`, 'm');
 const TOOL_CONFIG = new RegExp(
   String.raw`(^|/)(${oneOf(CONFIG_TOOLS)}|webpack|rollup|babel|eslint|playwright|tsup|tailwind|postcss)(\.[\w-]+)*\.config\.[^/]+$`,
 );
-
-/** What the name and place of a file say about it. */
 
 export const isCode = (file: string): boolean => /\.[cm]?[jt]sx?$/.test(file) && !/\.d(\.\w+)?\.[cm]?ts$/.test(file);
 export const isComponent = (file: string): boolean => /\.(vue|svelte|astro)$/.test(file);
@@ -26,6 +24,11 @@ export function looksLikeTest(file: string, read: (file: string) => string | nul
     hasTestName(file) ||
     ((LOOSE_TEST_NAME.test(file) || TEST_FOLDER.test(file)) && DECLARES_A_TEST.test(withoutTemplates(read(file))))
   );
+}
+
+/** Only comments that start a line go: elsewhere, their marks may be part of a string. */
+export function withoutComments(text: string): string {
+  return text.replace(/^[ \t]*(\/\*[\s\S]*?\*\/|\/\/.*)/gm, '');
 }
 
 /** A template may hold a sample of a test. */

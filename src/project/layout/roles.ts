@@ -2,7 +2,7 @@ import path from 'node:path';
 import picomatch from 'picomatch';
 import type { Config, Project } from '../../model/project.js';
 import { globMatcher } from '../globs.js';
-import { reachable, specifiersIn, usesTestLibrary } from '../imports/graph.js';
+import { reachable, readImports, usesTestLibrary } from '../imports/graph.js';
 import type { Locator } from '../imports/resolver.js';
 import { stringsIn } from '../manifest.js';
 import { byText, folderOf, isWithin, nearestFolder } from '../paths.js';
@@ -65,7 +65,7 @@ export function createRoles(tree: Tree, packages: Packages, locator: Locator, te
     if (hasHelperName(`${dir}/`) && !tested.has(dir)) return 'helper';
     if (entries.has(file) && !isSidePackage && !isBesideProduct(inPackage)) return 'source';
     if (hasHelperName(inPackage)) return 'helper';
-    if (usesTestLibrary(tree.read(file) ?? '') && !hasInSourceTests(tree.read(file))) return 'helper';
+    if (usesTestLibrary(file, tree.read(file) ?? '') && !hasInSourceTests(tree.read(file))) return 'helper';
     const isLoose =
       folderOf(inPackage) === '' &&
       (withSrc.has(dir) || (dir === '' && workspaces.size > 0)) &&
@@ -95,8 +95,8 @@ export function sortFiles(sorting: Sorting): { product: string[]; support: strin
   const { tree, config, tests, setup, roleOf, resolveImport } = sorting;
   const hasLogic = (file: string): boolean => isCode(file) || isComponent(file);
   const importsOf = (file: string): string[] =>
-    specifiersIn(tree.read(file) ?? '')
-      .flatMap((specifier) => resolveImport(file, specifier) ?? [])
+    readImports(file, tree.read(file) ?? '')
+      .imports.flatMap(({ specifier }) => resolveImport(file, specifier) ?? [])
       .filter(hasLogic);
   const inSource = new Set(tests.filter((file) => !hasTestName(file) && hasInSourceTests(tree.read(file))));
   const taken = new Set([...tests.filter((file) => !inSource.has(file)), ...setup]);

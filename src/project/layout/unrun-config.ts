@@ -1,12 +1,17 @@
 import path from 'node:path';
+import type { Node } from 'oxc-parser';
+import { CONFIG_TOOLS, oneOf, RUN_CONFIG_TOOLS } from '../../frameworks/conventions.js';
 import type { SuiteInfo } from '../../model/project.js';
+import { nodesIn, parse, stringOf } from '../parse.js';
 import { folderOf } from '../paths.js';
-import { itemsOf, propertiesOf, textsOf, tokensOf, valuesNamed, type Tokens } from './config-literals.js';
 import type { Tree } from './tree.js';
 
 type Alias = SuiteInfo['aliases'][number];
+type Setting = [key: string, value: Node];
 
-/** What the runner's config says in plain literals, for a review that runs nothing. */
+const CONFIG_FILE = new RegExp(String.raw`(^|/)${oneOf(CONFIG_TOOLS)}\.config\.\w+$`);
+
+/** What the test framework's config says in plain literals, for a review that runs nothing. */
 export interface UnrunConfig extends Pick<SuiteInfo, 'aliases' | 'supportFiles'> {
   /** Globs of test files. `include` is empty when the config does not spell it out. */
   include: string[];
@@ -15,32 +20,29 @@ export interface UnrunConfig extends Pick<SuiteInfo, 'aliases' | 'supportFiles'>
 }
 
 export function readUnrunConfig(tree: Tree, packageFolders: string[], named: string | null): UnrunConfig {
-  const inPackages = tree.files.filter(
-    (file) => /(^|\/)(vitest|vite|jest)\.config\.\w+$/.test(file) && packageFolders.includes(folderOf(file)),
-  );
+  const inPackages = tree.files.filter((file) => CONFIG_FILE.test(file) && packageFolders.includes(folderOf(file)));
   const main =
     named === null
-      ? ['vitest', 'vite'].map((tool) => inPackages.find((file) => file.startsWith(`${tool}.`))).find(Boolean)
+      ? RUN_CONFIG_TOOLS.map((tool) => inPackages.find((file) => file.startsWith(`${tool}.`))).find(Boolean)
       : path.posix.normalize(named);
   const configs = [...new Set([...(main ? [main] : []), ...inPackages])];
   const parsed = [...configs, 'package.json'].map((file) => ({
-    file,
     dir: folderOf(file),
-    tokens: tokensOf(tree.read(file) ?? ''),
+    settings: settingsOf(file, tree.read(file) ?? ''),
   }));
-  const setupFiles = parsed.flatMap(({ dir, tokens }) =>
+  const setupFiles = parsed.flatMap(({ dir, settings }) =>
     ['setupFiles', 'setupFilesAfterEnv', 'globalSetup']
-      .flatMap((key) => valuesNamed(tokens, key))
+      .flatMap((key) => valuesNamed(settings, key))
       .flatMap((value) => textsOf(value).map((file) => inFolder(dir, file))),
   );
-  const mainTokens = main ? parsed[0]!.tokens : [];
-  const blocks = valuesNamed(mainTokens, 'test').filter((value) => value[0] === '{');
-  const test = propertiesOf(blocks.length === 1 ? blocks[0]! : []);
+  const mainSettings = main ? parsed[0]!.settings : [];
+  const blocks = valuesNamed(mainSettings, 'test').filter(({ type }) => type === 'ObjectExpression');
+  const test = propertiesOf(blocks.length === 1 ? blocks[0] : undefined);
   // With any of these, the globs start from another folder.
-  const isPlain = ['projects', 'workspace', 'root', 'dir'].every((key) => valuesNamed(mainTokens, key).length === 0);
-  const coverage = propertiesOf(test.get('coverage') ?? []);
+  const isPlain = !mainSettings.some(([key]) => ['projects', 'workspace', 'root', 'dir'].includes(key));
+  const coverage = propertiesOf(test.get('coverage'));
   return {
-    aliases: parsed.flatMap(({ dir, tokens }) => aliasesIn(tokens, path.join(tree.root, dir))),
+    aliases: parsed.flatMap(({ dir, settings }) => aliasesIn(settings, path.join(tree.root, dir))),
     supportFiles: [...configs, ...setupFiles].filter(tree.has),
     include: isPlain ? wholeList(test.get('include')) : [],
     exclude: isPlain ? literalItems(test.get('exclude')) : [],
@@ -48,39 +50,77 @@ export function readUnrunConfig(tree: Tree, packageFolders: string[], named: str
   };
 }
 
-function literalItems(list: Tokens = []): string[] {
-  return list[0] === '['
-    ? itemsOf(list)
-        .filter((item) => item.length === 1)
-        .flatMap((item) => textsOf(item))
-    : [];
+/** Every property of a config, at any depth. */
+function settingsOf(file: string, text: string): Setting[] {
+  return nodesIn(parse(file, file.endsWith('.json') ? `(${text}\n)` : text).program).flatMap(settingAt);
+}
+
+function settingAt(node: Node): Setting[] {
+  if (node.type !== 'Property' || node.shorthand) return [];
+  const key = node.key.type === 'Identifier' && !node.computed ? node.key.name : stringOf(node.key);
+  return key === undefined ? [] : [[key, bare(node.value)]];
+}
+
+/** The literal in `[…] as const`, `{…} satisfies T` or `[…].filter(Boolean)`. */
+function bare(node: Node): Node {
+  if (node.type === 'TSAsExpression' || node.type === 'TSSatisfiesExpression') return bare(node.expression);
+  const receiver =
+    node.type === 'CallExpression' && node.callee.type === 'MemberExpression' && bare(node.callee.object);
+  return receiver && receiver.type === 'ArrayExpression' ? receiver : node;
+}
+
+function valuesNamed(settings: Setting[], name: string): Node[] {
+  return settings.filter(([key]) => key === name).map(([, value]) => value);
+}
+
+function propertiesOf(node: Node | undefined): Map<string, Node> {
+  return new Map(node?.type === 'ObjectExpression' ? node.properties.flatMap(settingAt) : []);
+}
+
+function itemsOf(node: Node | undefined): Node[] {
+  return node?.type === 'ArrayExpression' ? node.elements.flatMap((item) => (item ? bare(item) : [])) : [];
+}
+
+/** The strings in a value, and the fixed parts of its templates. */
+function textsOf(value: Node | undefined): string[] {
+  return (value ? nodesIn(value) : [])
+    .sort((a, b) => a.start - b.start)
+    .flatMap(
+      (node) =>
+        (node.type === 'TemplateElement' ? node.value.cooked : node.type === 'Literal' ? stringOf(node) : null) ?? [],
+    );
+}
+
+function literalItems(list: Node | undefined): string[] {
+  return itemsOf(list).flatMap((item) => stringOf(item) ?? []);
 }
 
 /** A list with a computed item says nothing sure about what is not in it. */
-function wholeList(list: Tokens = []): string[] {
+function wholeList(list: Node | undefined): string[] {
   const items = literalItems(list);
   return items.length === itemsOf(list).length ? items : [];
 }
 
-function aliasesIn(tokens: Tokens, dir: string): Alias[] {
+function aliasesIn(settings: Setting[], dir: string): Alias[] {
   // `resolve(__dirname, 'src', 'lib')` and `new URL('./src/', import.meta.url) + '$1'` both name the join of their strings.
-  const alias = (find: string, isRegExp: boolean, value: Tokens = []): Alias[] => {
-    const parts = textsOf(value[0] === '[' ? itemsOf(value)[0] : value).map((part) => part.replace('<rootDir>', '.'));
+  const alias = (find: string, isRegExp: boolean, value: Node | undefined): Alias[] => {
+    const parts = textsOf(itemsOf(value)[0] ?? value).map((part) => part.replace('<rootDir>', '.'));
     return parts.length > 0 && find !== '' && (!isRegExp || isPattern(find))
       ? [{ find, isRegExp, replacement: path.join(dir, ...parts) }]
       : [];
   };
-  const ofVite = valuesNamed(tokens, 'alias').flatMap((value) => {
-    if (value[0] !== '[') return [...propertiesOf(value)].flatMap(([find, target]) => alias(find, false, target));
-    return itemsOf(value)
+  const ofVite = valuesNamed(settings, 'alias').flatMap((value) => [
+    ...[...propertiesOf(value)].flatMap(([find, target]) => alias(find, false, target)),
+    ...itemsOf(value)
       .map(propertiesOf)
       .flatMap((entry) => {
-        const pattern = /^\/(.+)\/\w*$/.exec(entry.get('find')?.[0] ?? '')?.[1];
-        return alias(pattern ?? textsOf(entry.get('find'))[0] ?? '', pattern !== undefined, entry.get('replacement'));
-      });
-  });
+        const find = entry.get('find');
+        const pattern = find && 'regex' in find ? find.regex.pattern : undefined;
+        return alias(pattern ?? textsOf(find)[0] ?? '', pattern !== undefined, entry.get('replacement'));
+      }),
+  ]);
   // Jest replaces the whole name, not only the part that matched.
-  const ofJest = valuesNamed(tokens, 'moduleNameMapper').flatMap((value) =>
+  const ofJest = valuesNamed(settings, 'moduleNameMapper').flatMap((value) =>
     [...propertiesOf(value)].flatMap(([find, target]) => alias(`^.*?(?:${find}).*$`, true, target)),
   );
   return [...ofVite, ...ofJest];

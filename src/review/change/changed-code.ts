@@ -1,6 +1,6 @@
 import type { Change, LineRange } from '../../model/evidence.js';
 import type { SourceFacts, SourceFunction } from '../../model/source.js';
-import { tokensOf } from '../../project/layout/config-literals.js';
+import { tokensOf } from '../../syntax/source/nodes.js';
 import { readSources } from '../../syntax/source/read-sources.js';
 import type { Syntax } from '../../syntax/syntax.js';
 import { pathToday } from './base-syntax.js';

@@ -3,8 +3,8 @@ import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import { oneOf, RUN_FRAMEWORKS } from '../../frameworks/conventions.js';
 import type { Project } from '../../model/project.js';
-import { specifiersIn, withoutComments } from '../../project/imports/graph.js';
-import { isCode, isComponent } from '../../project/layout/names.js';
+import { readImports } from '../../project/imports/graph.js';
+import { isCode, isComponent, withoutComments } from '../../project/layout/names.js';
 import { MAX_FILE_BYTES } from '../../project/layout/tree.js';
 import { folderOf, foldersUpFrom } from '../../project/paths.js';
 
@@ -19,12 +19,9 @@ export interface Module {
 const RUNS_CODE = new RegExp(
   `^(node:)?(child_process|worker_threads|cluster|vm)$|^(execa|tinyexec|nano-spawn|cross-spawn|zx|shelljs|node-pty|piscina|tinypool|workerpool|jiti|tsx|${oneOf(RUN_FRAMEWORKS.flatMap(({ loaders }) => loaders))}|miniflare|wrangler|cloudflare:test)(/|$)|auto-?(import|load)|nuxt`,
 );
-const COMPUTED_IMPORT =
-  /\b(import|require|importActual)\s*\(\s*(?!(\/\*.*?\*\/\s*)*(['"][^'"]*['"]|`[^`$]*`)\s*[,)]|\s)|\bimport\.meta\.glob\b|\bnew\s+(Shared)?Worker\s*\(/;
 const READS_FILES = /^(node:)?fs(\/promises)?$|^(fs-extra|graceful-fs|dotenv|glob|globby|fast-glob|tinyglobby)(\/|$)/;
 const NAMES_A_PATH =
   /\btoMatchFileSnapshot\b|\bimport\.meta\.(url|dirname)\b|\b__dirname\b|\bprocess\.cwd\b|['"`][^'"`\n]*fixtures?\//;
-const TYPE_IMPORT = /^[ \t]*(import|export)\s+type\s+(\{[^}]*\}|\*(\s+as\s+\w+)?|\w+)\s*from\s*['"].*?['"]/gm;
 
 export function readModules(project: Project): (file: string) => Module {
   const installed = new Map<string, boolean>();
@@ -40,23 +37,19 @@ export function readModules(project: Project): (file: string) => Module {
 
   function read(file: string): Module {
     if (!isCode(file) && !isComponent(file)) return { imports: [], loadsUnseen: false, readsFiles: false };
-    const whole = project.texts[file] ?? textOnDisk(path.join(project.root, file));
-    const text = withoutComments(whole ?? '').replace(TYPE_IMPORT, '');
-    // A message such as "cannot convert from 'a' to 'b'" is no import that failed to resolve.
-    const declared = new Set(specifiersIn(text.replace(/^(?![ \t]*(import|export|\})).*?\bfrom\s*['"`]/gm, '')));
-    const specifiers = specifiersIn(text).map((specifier) => ({
-      specifier,
-      target: project.resolveImport(file, specifier),
-    }));
-    const isUnknown = (specifier: string): boolean =>
-      declared.has(specifier) && !isBuiltin(specifier) && !isPackage(file, specifier);
-    const unseen = specifiers.some(
-      ({ specifier, target }) => target === null && (RUNS_CODE.test(specifier) || isUnknown(specifier)),
-    );
+    const text = project.texts[file] ?? textOnDisk(path.join(project.root, file));
+    if (text === null) return { imports: [], loadsUnseen: true, readsFiles: false };
+    const { imports, isComplete } = readImports(file, text);
+    const loaded = imports
+      .filter(({ kind }) => kind !== 'type')
+      .map(({ specifier }) => ({ specifier, target: project.resolveImport(file, specifier) }));
+    const mayRunCode = (specifier: string): boolean =>
+      RUNS_CODE.test(specifier) || (!isBuiltin(specifier) && !isPackage(file, specifier));
     return {
-      imports: specifiers.flatMap(({ target }) => target ?? []),
-      loadsUnseen: whole === null || unseen || COMPUTED_IMPORT.test(text),
-      readsFiles: NAMES_A_PATH.test(text) || specifiers.some(({ specifier }) => READS_FILES.test(specifier)),
+      imports: loaded.flatMap(({ target }) => target ?? []),
+      loadsUnseen: !isComplete || loaded.some(({ specifier, target }) => target === null && mayRunCode(specifier)),
+      readsFiles:
+        NAMES_A_PATH.test(withoutComments(text)) || loaded.some(({ specifier }) => READS_FILES.test(specifier)),
     };
   }
 

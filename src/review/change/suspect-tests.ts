@@ -2,7 +2,7 @@ import type { LineRange } from '../../model/evidence.js';
 import type { Mutant, TestRef } from '../../model/mutant.js';
 import type { Project } from '../../model/project.js';
 import type { SuiteRun, TestFileRun } from '../../model/run.js';
-import { specifiersIn } from '../../project/imports/graph.js';
+import { importsOf } from '../../project/imports/graph.js';
 import { pathToday } from './base-syntax.js';
 import type { Diff } from './diff.js';
 import { testsDependingOn } from './relevant-tests.js';
@@ -65,9 +65,7 @@ export function coveredBy(
     for (const id of entered) functions.add(id);
     // A test that enters no function checks constants, which may be in any file that it loads.
     const checksConstants = tests.some(({ reach }) => reach?.functions.length === 0);
-    const imported = specifiersIn(project.texts[run.file] ?? '').map((specifier) =>
-      project.resolveImport(run.file, specifier),
-    );
+    const imported = importsOf(project, run.file);
     for (const file of run.loaded) {
       if (checksConstants || imported.includes(file) || entered.some((id) => id.startsWith(`${file}#`))) tops.add(file);
       if (run.reach === null) whole.add(file);

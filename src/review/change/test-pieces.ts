@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import type { LineRange } from '../../model/evidence.js';
-import { tokensOf } from '../../project/layout/config-literals.js';
+import { tokensOf } from '../../syntax/source/nodes.js';
 
 /** A statement of a test file, without its title and layout. */
 export interface Piece {

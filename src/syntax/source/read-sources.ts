@@ -1,21 +1,25 @@
 import type { Project } from '../../model/project.js';
 import type { SourceFacts } from '../../model/source.js';
 import { globMatcher } from '../../project/globs.js';
+import { readImports } from '../../project/imports/graph.js';
 import { firstSyntaxError } from '../syntax-errors.js';
 import type { Syntax } from '../syntax.js';
 import { outlineOf, type OutlinedFunction } from './outline.js';
 
-const IMPORTED = /\b(?:from|import|require)\s*\(?\s*['"]([^'"\n]+)['"]/g;
 const CORE_FACTOR = 4;
 const PUBLIC_FACTOR = 1.25;
 
 function countImporters(project: Project): Map<string, number> {
   const importers = new Map<string, number>();
   for (const file of project.sources) {
-    const imported = new Set(
-      [...project.texts[file]!.matchAll(IMPORTED)].map(([, specifier]) => project.resolveImport(file, specifier!)),
-    );
-    for (const target of imported) if (target !== null) importers.set(target, (importers.get(target) ?? 0) + 1);
+    const { imports, inComments } = readImports(file, project.texts[file]!);
+    // Plain JavaScript imports its types in comments.
+    const specifiers = [
+      ...imports.flatMap(({ kind, specifier }) => (kind === 'mention' ? [] : specifier)),
+      ...inComments,
+    ];
+    for (const target of new Set(specifiers.map((specifier) => project.resolveImport(file, specifier))))
+      if (target !== null) importers.set(target, (importers.get(target) ?? 0) + 1);
   }
   return importers;
 }

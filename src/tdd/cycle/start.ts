@@ -1,12 +1,11 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../model/user-error.js';
-import { reachable } from '../../project/imports/graph.js';
+import { importsOf, reachable } from '../../project/imports/graph.js';
 import { hasTestName, isCode } from '../../project/layout/names.js';
 import { foldersUpFrom, projectPath } from '../../project/paths.js';
 import { resolveRoot } from '../../project/root.js';
 import { checkOptions } from '../../review/options.js';
-import { importsOf } from '../imports.js';
 import { START_OPTIONS, type StartOptions } from '../options.js';
 import { countTests, runFiles } from '../run-tests.js';
 import { fold } from '../words.js';

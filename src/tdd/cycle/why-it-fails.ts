@@ -1,8 +1,7 @@
 import { Node, SyntaxKind, type SourceFile } from 'ts-morph';
-import { reachable } from '../../project/imports/graph.js';
+import { importsOf, reachable } from '../../project/imports/graph.js';
 import type { TrialError } from '../../runner/trial.js';
 import type { Syntax } from '../../syntax/syntax.js';
-import { importsOf } from '../imports.js';
 import { shorten } from '../words.js';
 import type { Scope } from './state.js';
 

@@ -1,0 +1,37 @@
+// Finding a project's files needs a parser long before ts-morph, which takes most of a second to load.
+import { createRequire } from 'node:module';
+import type * as Oxc from 'oxc-parser';
+
+const load = createRequire(import.meta.url);
+
+/** The ending of `file` names the dialect. After a syntax error the tree is empty, but the imports above the error are listed. */
+export function parse(file: string, text: string): Oxc.ParseResult {
+  const { parseSync } = load('oxc-parser') as typeof Oxc;
+  const lang = /\.[cm]?ts$/.test(file) ? 'ts' : file.endsWith('.tsx') ? 'tsx' : 'jsx';
+  return parseSync(file, text, {
+    lang,
+    sourceType: file.endsWith('.cjs') ? 'commonjs' : 'unambiguous',
+    preserveParens: false,
+  });
+}
+
+/** A node and all below it, parents first. It does not recurse, since generated code can nest very deeply. */
+export function nodesIn(root: Oxc.Node): Oxc.Node[] {
+  const { visitorKeys } = load('oxc-parser') as typeof Oxc;
+  const nodes: Oxc.Node[] = [];
+  const waiting = [root];
+  for (let node = waiting.pop(); node; node = waiting.pop()) {
+    nodes.push(node);
+    const fields = node as unknown as Record<string, Oxc.Node | (Oxc.Node | null)[] | null>;
+    const children = (visitorKeys[node.type] ?? []).flatMap((key) => fields[key]);
+    for (const child of children.reverse()) if (child) waiting.push(child);
+  }
+  return nodes;
+}
+
+/** The value of a string, or of a template with nothing computed in it. */
+export function stringOf(node: Oxc.Node | null | undefined): string | undefined {
+  if (node?.type === 'Literal') return typeof node.value === 'string' ? node.value : undefined;
+  const isFixed = node?.type === 'TemplateLiteral' && node.expressions.length === 0;
+  return isFixed ? (node.quasis[0]!.value.cooked ?? undefined) : undefined;
+}
