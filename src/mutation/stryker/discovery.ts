@@ -1,8 +1,11 @@
+import { spawn } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import path from 'node:path';
+import type * as Rpc from 'vscode-jsonrpc/node';
 import type { LineRange } from '../../model/evidence.js';
 import { makeScratchFolder, removeTree } from '../../project/copy/scratch-folder.js';
-import { startServer } from './server.js';
+import { builtModule } from '../../project/own-package.js';
 
 interface Position {
   line: number;
@@ -31,23 +34,23 @@ export interface StrykerDiscovery {
 
 /** Stryker still lists excluded mutants, but skips compiling them into the code, which is most of its work. */
 const STRYKER_MUTATORS = [
-  ...[
-    'ArithmeticOperator',
-    'ArrayDeclaration',
-    'ArrowFunction',
-    'AssignmentOperator',
-    'BlockStatement',
-    'BooleanLiteral',
-  ],
-  ...[
-    'ConditionalExpression',
-    'EqualityOperator',
-    'LogicalOperator',
-    'MethodExpression',
-    'ObjectLiteral',
-    'OptionalChaining',
-  ],
-  ...['CallExpression', 'Regex', 'StringLiteral', 'UnaryOperator', 'UpdateOperator'],
+  'ArithmeticOperator',
+  'ArrayDeclaration',
+  'ArrowFunction',
+  'AssignmentOperator',
+  'BlockStatement',
+  'BooleanLiteral',
+  'CallExpression',
+  'ConditionalExpression',
+  'EqualityOperator',
+  'LogicalOperator',
+  'MethodExpression',
+  'ObjectLiteral',
+  'OptionalChaining',
+  'Regex',
+  'StringLiteral',
+  'UnaryOperator',
+  'UpdateOperator',
 ];
 
 /** Stryker takes about a second to load, so start it before other work. This module itself is light. */
@@ -105,4 +108,58 @@ export function startStrykerDiscovery(signal?: AbortSignal): StrykerDiscovery {
   }
 
   return { discover: async (requests, notices) => new Map(await askAround(requests, notices)), close };
+}
+
+interface Server {
+  /** One call at a time. Rejects with Stryker's own message. */
+  call<T>(method: string, params: object): Promise<T>;
+  isAlive(): boolean;
+  stop(): Promise<void>;
+}
+
+type Reply = { result?: unknown; error?: { message: string } };
+
+/** Stryker's mutation server, in a child process that works in `dir`. */
+function startServer(dir: string): Server {
+  const child = spawn(process.execPath, [builtModule('mutation/stryker/server-process.js'), dir], {
+    cwd: dir,
+    windowsHide: true,
+  });
+  let answer: (reply: Reply) => void = () => {};
+  let alive = true;
+  let log = '';
+  // Only the library's framing is used: a call must fail with what the process printed as it died, not with a closed pipe.
+  const rpc = createRequire(import.meta.url)('vscode-jsonrpc/node') as typeof Rpc;
+  const writer = new rpc.StreamMessageWriter(child.stdin);
+  const reader = new rpc.StreamMessageReader(child.stdout);
+  // After half a reply, its timer would keep our process alive.
+  reader.partialMessageTimeout = 0;
+  reader.listen((reply) => answer(reply as Reply));
+  child.stderr.on('data', (chunk: Buffer) => (log = (log + chunk.toString()).slice(-4000)));
+  const ended = new Promise<Reply>((resolve) => {
+    const end = (message: string): void => {
+      alive = false;
+      resolve({ error: { message } });
+    };
+    child.once('error', (error) => end(error.message));
+    child.once('close', (code, signal) =>
+      end(/^\w*Error\b.*/m.exec(log)?.[0] ?? `its process ended with ${signal ?? `exit code ${code}`}`),
+    );
+  });
+
+  return {
+    async call<T>(method: string, params: object) {
+      const request: Rpc.RequestMessage = { jsonrpc: '2.0', id: 1, method, params };
+      // A write to a dead process fails; its end is reported instead.
+      writer.write(request).catch(() => {});
+      const reply = await Promise.race([new Promise<Reply>((resolve) => (answer = resolve)), ended]);
+      if (reply.error) throw new Error(reply.error.message);
+      return reply.result as T;
+    },
+    isAlive: () => alive,
+    async stop() {
+      child.kill('SIGKILL');
+      await ended;
+    },
+  };
 }
