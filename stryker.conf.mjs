@@ -3,7 +3,7 @@ export default {
   testRunner: 'vitest',
   plugins: ['@stryker-mutator/vitest-runner'],
   vitest: { configFile: 'vitest.in-process.config.ts' },
-  mutate: ['src/rubric/{sample,tally,triggers}.ts'],
+  mutate: ['src/rubric/{auto-fails,points,sample}.ts'],
   testFiles: ['test/rubric/{change,decision,entries,of-code,points,triggers}.test.ts'],
   ignorePatterns: ['/dist', '/reports', '/test/fixtures'],
   reporters: ['clear-text', 'progress', 'html'],

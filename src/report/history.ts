@@ -1,10 +1,101 @@
-import type { Review, Trend } from '../model/review.js';
+import { appendFileSync, mkdirSync, readFileSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import type { Depth } from '../model/evidence.js';
+import type { CategoryId, CriterionId } from '../model/finding.js';
+import type { Decision, Review, Trend } from '../model/review.js';
 import { UserError } from '../model/user-error.js';
-import { comparable, entryFor, HISTORY_VERSION, type HistoryEntry, isEntry } from './history-entry.js';
-import { appendLine, loadHistoryFile } from './history-file.js';
-import { allIssues } from './issues.js';
+import { explainWriteFailure } from '../project/user-files.js';
+import { allIssues } from './ranking.js';
 
-export type { HistoryEntry };
+export const HISTORY_VERSION = 1;
+
+/** One line of `history.jsonl`. */
+export interface HistoryEntry {
+  version: typeof HISTORY_VERSION;
+  timestamp: string;
+  commit: string | null;
+  depth: Depth;
+  scoring_version: number;
+  seed: number;
+  /** The seed chose which mutants ran. */
+  sampled: boolean;
+  /** `--budget` ended before the work did. */
+  cut_short: boolean;
+  not_measured: CriterionId[];
+  rules_off: string[];
+  score: number;
+  decision: Decision;
+  categories: Partial<Record<CategoryId, number | null>>;
+  open_issues: string[];
+}
+
+/** Null unless the review scored the whole project. */
+export function entryFor(review: Review): HistoryEntry | null {
+  const { scope, result } = review;
+  const whole = scope.mode === 'review' && !scope.since && !scope.projects && !scope.mutant && !scope.shard;
+  if (!whole || result.score === null || result.decision === null) return null;
+  const criteria = review.categories.flatMap((category) => category.findings);
+  return {
+    version: HISTORY_VERSION,
+    timestamp: review.timestamp,
+    commit: scope.commit,
+    depth: scope.depth,
+    scoring_version: review.scoring_version,
+    seed: review.seed,
+    sampled: review.mutations.some((mutation) => mutation.weight > 1),
+    cut_short: scope.left_out !== null && scope.left_out.mutants + scope.left_out.independence_files > 0,
+    not_measured: criteria.filter((criterion) => criterion.measured === 'no').map((criterion) => criterion.id),
+    rules_off: scope.rules_off ?? [],
+    score: result.score,
+    decision: result.decision,
+    categories: Object.fromEntries(review.categories.map((category) => [category.id, category.score])),
+    open_issues: allIssues(review)
+      .filter((issue) => issue.waived === undefined)
+      .map((issue) => issue.id)
+      .sort(),
+  };
+}
+
+/** Whether a difference between two runs tells of the suite, and not of how it was measured. */
+export function comparable(a: HistoryEntry, b: HistoryEntry): boolean {
+  return (
+    a.depth === b.depth &&
+    a.scoring_version === b.scoring_version &&
+    (a.seed === b.seed || !(a.sampled || b.sampled)) &&
+    !a.cut_short &&
+    !b.cut_short &&
+    a.not_measured.join() === b.not_measured.join() &&
+    a.rules_off.join() === b.rules_off.join()
+  );
+}
+
+const isStrings = (value: unknown): boolean => Array.isArray(value) && value.every((item) => typeof item === 'string');
+const isScore = (value: unknown): boolean => typeof value === 'number' && value >= 0 && value <= 100;
+
+// No schema library here: a review with nothing to do reads the history too, and must start fast.
+const FIELDS: Record<keyof HistoryEntry, (value: unknown) => boolean> = {
+  version: (value) => value === HISTORY_VERSION,
+  timestamp: (value) =>
+    typeof value === 'string' && /^\d{4}-\d\d-\d\dT/.test(value) && !Number.isNaN(Date.parse(value)),
+  commit: (value) => value === null || typeof value === 'string',
+  depth: (value) => value === 'quick' || value === 'standard' || value === 'full',
+  scoring_version: Number.isFinite,
+  seed: Number.isFinite,
+  sampled: (value) => typeof value === 'boolean',
+  cut_short: (value) => typeof value === 'boolean',
+  not_measured: isStrings,
+  rules_off: isStrings,
+  score: isScore,
+  decision: (value) => value === 'APPROVED' || value === 'IMPROVE',
+  categories: (value) =>
+    typeof value === 'object' && value !== null && Object.values(value).every((each) => each === null || isScore(each)),
+  open_issues: isStrings,
+};
+
+export function isEntry(value: object): value is HistoryEntry {
+  return Object.entries(FIELDS).every(([field, valid]) => valid((value as Record<string, unknown>)[field]));
+}
 
 interface History {
   /** Oldest first. */
@@ -98,4 +189,48 @@ function parseLine(line: string): HistoryEntry | 'later' | 'torn' | 'foreign' {
 function nameLines(numbers: number[]): string {
   if (numbers.length === 1) return `line ${numbers[0]}`;
   return `lines ${numbers.slice(0, 5).join(', ')}${numbers.length > 5 ? ` and ${numbers.length - 5} more` : ''}`;
+}
+
+const MAX_MEGABYTES = 256;
+
+export interface HistoryFile {
+  text: string;
+  encoding: 'utf8' | 'utf16le';
+}
+
+/** A file that is not there yet reads as empty. */
+export function loadHistoryFile(file: string): HistoryFile {
+  const bytes = readBytes(file);
+  // Windows PowerShell saves what is piped to a file as UTF-16, and a new line must be added in the same.
+  const encoding = getBOMEncoding(bytes) === 'utf-16le' ? 'utf16le' : 'utf8';
+  return { text: bytes.toString(encoding), encoding };
+}
+
+function readBytes(file: string): Buffer {
+  try {
+    const stats = statSync(file);
+    if (!stats.isFile())
+      throw new UserError(`The history ${file} is not a file.`, 'Give --history the path of a .jsonl file.');
+    if (stats.size > MAX_MEGABYTES * 2 ** 20) {
+      throw new UserError(`The history ${file} is over ${MAX_MEGABYTES} MB.`, 'Move its oldest lines to another file.');
+    }
+    return readFileSync(file);
+  } catch (error) {
+    const code = (error as NodeJS.ErrnoException).code;
+    if (code === 'ENOENT') return Buffer.alloc(0);
+    throw code
+      ? new UserError(`Cannot read the history ${file} (${code}).`, 'Make it readable, or give --history another path.')
+      : error;
+  }
+}
+
+/** One append and no rewrite, so that neither a crash nor a second run can cost an earlier line. */
+export function appendLine(file: string, loaded: HistoryFile, line: string): void {
+  const endOfTornLine = loaded.text === '' || loaded.text.endsWith('\n') ? '' : '\n';
+  try {
+    mkdirSync(path.dirname(file), { recursive: true });
+    appendFileSync(file, `${endOfTornLine}${line}\n`, loaded.encoding);
+  } catch (error) {
+    throw explainWriteFailure(error, file);
+  }
 }

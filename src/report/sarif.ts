@@ -1,9 +1,9 @@
 import type { Issue, Priority, Review } from '../model/review.js';
 import { RULES } from '../rules/index.js';
-import { lineOf, messageLines, repositoryPath } from './ci-issue.js';
+import { lineOf, messageLines, repositoryPath } from './ci.js';
 import { jsonText, markdownBlock, markdownProse } from './escape.js';
-import { groupsOf, isOpen, rankedIssues } from './issues.js';
 import type { RenderOptions } from './options.js';
+import { groupsOf, isOpen, rankedIssues } from './ranking.js';
 
 // GitHub keeps 5,000 results of a run, and refuses a file over 10 MB once compressed. We stay under that uncompressed.
 const MAX_RESULTS = 5000;

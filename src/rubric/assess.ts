@@ -1,37 +1,40 @@
-import type { AutoFailId } from '../model/finding.js';
-import { AUTO_FAILS } from './auto-fails.js';
+import type { WorkspacePackage } from '../model/evidence.js';
+import type { AutoFailId, CategoryId } from '../model/finding.js';
+import type { PackageResult } from '../model/review.js';
+import { byText } from '../project/paths.js';
+import type { Observations } from '../rules/evidence/observations.js';
+import { type Area, areaOf } from './area.js';
+import { AUTO_FAILS, PATTERN, type Trigger, TRIGGERS } from './auto-fails.js';
 import { sum } from './collections.js';
-import { CRITERIA } from './criteria.js';
+import { CRITERIA, CATEGORIES } from './criteria.js';
 import { type Entry, isLive, mayBlock, stopsEverything } from './entries.js';
-import { isSevereByDefault } from './failure-code.js';
-import type { Part } from './part.js';
-import { type Tally, tally } from './tally.js';
-import { PATTERN, type Trigger, TRIGGERS } from './triggers.js';
+import { isSevereByDefault } from './issues.js';
+import { type CriterionScore, scoreCriterion } from './points.js';
 
-interface Assessment {
-  tallies: Tally[];
+interface Scoring {
+  criterionScores: CriterionScore[];
   score: number;
   triggers: (Trigger & { id: AutoFailId })[];
   /** The findings with priority `critical`. */
   blocking: Set<Entry>;
 }
 
-/** A part as it is, and as it would be with the findings of the baseline mended. The second decides. */
-export interface Verdict {
-  actual: Assessment;
-  deciding: Assessment;
+/** An area as it is, and as it would be with the findings of the baseline mended. The second decides. */
+export interface Assessment {
+  actual: Scoring;
+  deciding: Scoring;
   approved: boolean;
 }
 
 /** `all` holds every finding, also those of rules that are off. */
-export function judgePart(part: Part, listed: Entry[], all: Entry[]): Verdict {
+export function assessArea(area: Area, listed: Entry[], all: Entry[]): Assessment {
   const live = listed.filter(
-    (entry) => (part.holds(entry.file) || stopsEverything(part.observed, entry)) && isLive(entry),
+    (entry) => (area.holds(entry.file) || stopsEverything(area.observed, entry)) && isLive(entry),
   );
-  const actual = assess(part, live, all);
+  const actual = scoreArea(area, live, all);
   const deciding = live.some((entry) => entry.baselined)
-    ? assess(
-        part,
+    ? scoreArea(
+        area,
         live.filter((entry) => !entry.baselined),
         all,
       )
@@ -39,20 +42,20 @@ export function judgePart(part: Part, listed: Entry[], all: Entry[]): Verdict {
   return {
     actual,
     deciding,
-    approved: deciding.score >= part.observed.evidence.threshold && deciding.blocking.size === 0,
+    approved: deciding.score >= area.observed.evidence.threshold && deciding.blocking.size === 0,
   };
 }
 
-function assess(part: Part, live: Entry[], all: Entry[]): Assessment {
-  const { strict, change } = part.observed.evidence;
+function scoreArea(area: Area, live: Entry[], all: Entry[]): Scoring {
+  const { strict, change } = area.observed.evidence;
   const open = live.filter(mayBlock);
   const openIds = new Set(open.map((entry) => entry.id));
   const excused = all.filter((entry) => !openIds.has(entry.id));
-  const tallies = CRITERIA.map((criterion) => tally(part, criterion, live));
-  const triggers = AUTO_FAILS.map(({ id }) => ({ id, ...TRIGGERS[id](part, open, excused) }));
+  const criterionScores = CRITERIA.map((criterion) => scoreCriterion(area, criterion, live));
+  const triggers = AUTO_FAILS.map(({ id }) => ({ id, ...TRIGGERS[id](area, open, excused) }));
   const blocking = new Set([
     ...triggers.flatMap((trigger) => trigger.proof),
-    ...tallies.flatMap((result) => behindZero(part, result)),
+    ...criterionScores.flatMap((score) => behindZero(area, score)),
     ...open.filter(
       (entry) =>
         entry.info.fatal ||
@@ -61,21 +64,79 @@ function assess(part: Part, live: Entry[], all: Entry[]): Assessment {
         (strict && isSevereByDefault(entry)),
     ),
   ]);
-  return { tallies, score: sum(tallies, (result) => result.points), triggers, blocking };
+  return { criterionScores, score: sum(criterionScores, (score) => score.points), triggers, blocking };
 }
 
 /** The severe findings of a criterion that earned nothing on a pattern of findings. */
-function behindZero(part: Part, { criterion, points, costs }: Tally): Entry[] {
-  if (points > 0 || costs.size < PATTERN || (criterion.category === 'mutation_resistance' && isIntegrationOnly(part)))
+function behindZero(area: Area, { criterion, points, costs }: CriterionScore): Entry[] {
+  if (points > 0 || costs.size < PATTERN || (criterion.category === 'mutation_resistance' && isIntegrationOnly(area)))
     return [];
   return [...costs.keys()].filter(
     (entry) => entry.info.criterion === criterion.id && mayBlock(entry) && isSevereByDefault(entry),
   );
 }
 
-export function isIntegrationOnly({ observed, holds }: Part): boolean {
+export function isIntegrationOnly({ observed, holds }: Area): boolean {
   const withTests = observed.evidence.testFiles.filter((file) => file.tests.length > 0);
   const own = withTests.filter(({ file }) => holds(file));
   const files = own.length > 0 ? own : withTests;
   return files.length > 0 && files.every((file) => file.layer !== 'unit');
+}
+
+export interface PackageAssessment extends WorkspacePackage, Assessment {}
+
+/** The files that `--project` selects. A name that is no package's is a project of the test framework, which the run has already narrowed to. */
+export function selectedFiles({ evidence, packageOf }: Observations): (file: string) => boolean {
+  const names = evidence.only?.projects ?? [];
+  const selected = names.map(
+    (wanted) => evidence.packages.find(({ name, dir }) => wanted === name || wanted === dir)?.dir,
+  );
+  if (names.length === 0 || selected.includes(undefined)) return () => true;
+  return (file) => selected.includes(packageOf(file)?.dir ?? '\0');
+}
+
+/** Files belong to packages by location alone; reach and kills come from the tests of every package. */
+export function assessPackages(
+  observed: Observations,
+  isSelected: (file: string) => boolean,
+  listed: Entry[],
+  all: Entry[],
+): PackageAssessment[] {
+  const files = [...observed.sources, ...observed.evidence.testFiles]
+    .map(({ file }) => file)
+    .filter((file) => observed.scope.hasFile(file));
+  const inReview = new Set(
+    [...files, ...listed.map(({ file }) => file)].filter(isSelected).map((file) => observed.packageOf(file)),
+  );
+  return observed.evidence.packages
+    .filter((workspace) => inReview.has(workspace))
+    .sort((a, b) => byText(a.dir, b.dir))
+    .map((workspace) => ({
+      ...workspace,
+      ...assessArea(
+        areaOf(observed, (file) => observed.packageOf(file) === workspace),
+        listed,
+        all,
+      ),
+    }));
+}
+
+export function describePackage(
+  { name, dir, actual, deciding, approved }: PackageAssessment,
+  hasScore: boolean,
+): PackageResult {
+  const pointsIn = (id: CategoryId): number =>
+    sum(actual.criterionScores, ({ criterion, points }) => (criterion.category === id ? points : 0));
+  const decision = approved ? 'APPROVED' : 'IMPROVE';
+  return {
+    name,
+    dir,
+    score: hasScore ? actual.score : null,
+    decision: hasScore ? decision : null,
+    categories: Object.fromEntries(
+      CATEGORIES.map(({ id }) => [id, hasScore ? pointsIn(id) : null]),
+    ) as PackageResult['categories'],
+    auto_fail: actual.triggers.filter(({ proof }) => proof.length > 0).map(({ id }) => id),
+    critical_issues: deciding.blocking.size,
+  };
 }

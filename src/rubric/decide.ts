@@ -1,23 +1,20 @@
+import { conventionsOf } from '../frameworks/conventions.js';
 import type { Evidence } from '../model/evidence.js';
-import type { Review } from '../model/review.js';
+import type { Review, Scope } from '../model/review.js';
 import { OWN_VERSION } from '../project/own-package.js';
+import { byText } from '../project/paths.js';
 import { observe } from '../rules/evidence/observations.js';
-import { judgePart } from './assess.js';
-import { listAutoFails } from './auto-fail-results.js';
-import { mendedInBaseline } from './baseline.js';
-import { listCategories } from './categories.js';
+import { at, counted } from '../rules/evidence/wording.js';
+import { areaOf, type Area } from './area.js';
+import { assessArea, describePackage, assessPackages, selectedFiles, isIntegrationOnly } from './assess.js';
 import { byPlace } from './collections.js';
 import { SCORING_VERSION } from './criteria.js';
-import { type Entry, findEverything, keepListed } from './entries.js';
-import { rankFixes } from './fixes.js';
+import { mendedInBaseline, type Entry, findEverything, keepListed } from './entries.js';
 import { fileIssues, summarise } from './issues.js';
 import { listMutations } from './mutations.js';
-import { describePackage, judgePackages, selectedFiles } from './packages.js';
-import { partOf } from './part.js';
-import { alertsOf, noticesOf } from './remarks.js';
-import { outcomeOf } from './result.js';
-import { rankFiles } from './risk.js';
-import { describeScope } from './scope.js';
+import { listCategories } from './points.js';
+import { rankFixes, rankFiles } from './rankings.js';
+import { listAutoFails, resultOf } from './result.js';
 import { summariseSuite } from './suite.js';
 
 /** Turns evidence into a review. The same evidence, in any order, gives the same review. */
@@ -30,15 +27,15 @@ export function decide(evidence: Evidence): Review {
     ? aboutTheMutant(evidence, all)
     : keepListed(observed, all).filter(({ file }) => isSelected(file) || evidence.failure?.file === file);
 
-  const part = partOf(observed, isRecheck ? () => false : isSelected);
-  const whole = judgePart(part, listed, all);
-  const packages = isRecheck ? [] : judgePackages(observed, isSelected, listed, all);
+  const area = areaOf(observed, isRecheck ? () => false : isSelected);
+  const whole = assessArea(area, listed, all);
+  const packages = isRecheck ? [] : assessPackages(observed, isSelected, listed, all);
   const blocking = new Set(isRecheck ? listed : [whole, ...packages].flatMap(({ deciding }) => [...deciding.blocking]));
-  const outcome = outcomeOf(observed, whole, packages, blocking);
-  const hasScore = outcome.score !== null;
+  const result = resultOf(observed, whole, packages, blocking);
+  const hasScore = result.score !== null;
 
   const autoFails = listAutoFails(evidence, whole, packages);
-  const filed = fileIssues(part, listed, blocking, autoFails);
+  const filed = fileIssues(area, listed, blocking, autoFails);
   const issues = filed.map(({ issue }) => issue);
   return {
     schema_version: '1.3.0',
@@ -53,21 +50,21 @@ export function decide(evidence: Evidence): Review {
     launcher: evidence.commands?.start,
     timestamp: evidence.timestamp,
     result: {
-      score: outcome.score,
+      score: result.score,
       max_score: 100,
-      decision: outcome.decision,
+      decision: result.decision,
       threshold: evidence.threshold,
-      reasoning: outcome.reasoning,
+      reasoning: result.reasoning,
     },
-    categories: listCategories(whole.actual.tallies, filed, hasScore),
+    categories: listCategories(whole.actual.criterionScores, filed, hasScore),
     summary: summarise(issues),
     auto_fail: autoFails,
     mutations: listMutations(observed),
-    fixes: rankFixes(observed, listed, hasScore ? whole.actual.tallies : [], blocking),
-    files: rankFiles(part, issues),
-    packages: packages.map((verdict) => describePackage(verdict, hasScore)),
+    fixes: rankFixes(observed, listed, hasScore ? whole.actual.criterionScores : [], blocking),
+    files: rankFiles(area, issues),
+    packages: packages.map((assessment) => describePackage(assessment, hasScore)),
     waivers: evidence.waivers
-      .filter((waiver) => waiver.reason !== '' && part.holds(waiver.file) && observed.scope.hasFile(waiver.file))
+      .filter((waiver) => waiver.reason !== '' && area.holds(waiver.file) && observed.scope.hasFile(waiver.file))
       .sort(byPlace)
       .map(({ file, line, target, reason }) => ({ file_path: file, line_number: line, target, reason })),
     baseline: evidence.baseline && {
@@ -81,10 +78,10 @@ export function decide(evidence: Evidence): Review {
       score_without_known: hasScore ? whole.deciding.score : null,
     },
     alerts: alertsOf(evidence),
-    notices: noticesOf(part),
+    notices: noticesOf(area),
     trend: null,
-    suite: summariseSuite(part),
-    scope: describeScope(part),
+    suite: summariseSuite(area),
+    scope: describeScope(area),
     seed: evidence.seed,
     scoring_version: SCORING_VERSION,
   };
@@ -95,4 +92,65 @@ function aboutTheMutant({ only, failure }: Evidence, entries: Entry[]): Entry[] 
   return entries
     .filter((entry) => (failure ? entry.info.fatal : entry.mutantId === only?.mutant))
     .map((entry) => ({ ...entry, waived: undefined, baselined: false, setting: undefined, inherited: false }));
+}
+
+export function describeScope({ observed: { evidence, sources, scope }, holds }: Area): Scope {
+  const { mode, depth, commit, change, only, shard, leftOut } = evidence;
+  const reviewed = (files: { file: string }[]): string[] =>
+    files
+      .map(({ file }) => file)
+      .filter((file) => holds(file) && scope.hasFile(file))
+      .sort(byText);
+  return {
+    mode,
+    depth,
+    commit,
+    since: change && { ref: change.ref, base: change.base },
+    projects: only?.projects ?? null,
+    mutant: only?.mutant ?? null,
+    shard: shard && { index: shard.index, total: shard.total },
+    left_out: leftOut && { mutants: leftOut.mutants, independence_files: leftOut.independenceFiles },
+    rules_off: Object.keys(evidence.ruleSettings)
+      .filter((rule) => evidence.ruleSettings[rule] === 'off')
+      .sort(byText),
+    containment: evidence.run?.containment,
+    source_files: reviewed(sources),
+    test_files: reviewed(evidence.testFiles),
+    not_measured: evidence.unmeasured
+      .toSorted((a, b) => byText(a.file, b.file))
+      .map(({ file, why }) => ({ file_path: file, why })),
+  };
+}
+
+const WAIVERS_NAMED = 5;
+
+/** What a reviewer must see first: the change excuses findings instead of mending them. */
+export function alertsOf({ change }: Evidence): string[] {
+  if (!change) return [];
+  const waivers = change.addedWaivers.toSorted(byPlace).map((waiver) => `${waiver.target} at ${at(waiver)}`);
+  const named = [...waivers.slice(0, WAIVERS_NAMED), ...(waivers.length > WAIVERS_NAMED ? ['…'] : [])].join(', ');
+  return [
+    ...(change.baselineGrowth > 0
+      ? [`This change adds ${counted(change.baselineGrowth, 'finding')} to the baseline.`]
+      : []),
+    ...(waivers.length > 0 ? [`This change adds ${counted(waivers.length, 'waiver')}: ${named}.`] : []),
+  ];
+}
+
+export function noticesOf(area: Area): string[] {
+  const { run, notices, only, mode, testSetup } = area.observed.evidence;
+  if (!run || mode !== 'review' || only?.mutant !== undefined) return notices;
+  return [
+    ...notices,
+    ...(run.coverage.source === 'estimate'
+      ? [
+          `Coverage is an estimate. For exact figures, add a coverage provider such as \`${conventionsOf(testSetup).advice.coverageProvider}\`.`,
+        ]
+      : []),
+    ...(isIntegrationOnly(area)
+      ? [
+          'Every test is an integration or end-to-end test, so no mutation criterion blocks alone. Consider adding unit tests for faster feedback.',
+        ]
+      : []),
+  ];
 }

@@ -1,13 +1,14 @@
 import { conventionsOf } from '../frameworks/conventions.js';
 import type { RuleSetting } from '../model/evidence.js';
 import type { Finding, RuleInfo } from '../model/finding.js';
+import { stableHash } from '../model/stable-hash.js';
 import { byText } from '../project/paths.js';
 import type { Observations } from '../rules/evidence/observations.js';
 import type { EvidenceFinding, EvidenceRule } from '../rules/evidence/rule.js';
+import { isCreditedKill } from '../rules/evidence/verdicts.js';
 import { EVIDENCE_RULES, RULES } from '../rules/index.js';
 import { findInTests } from '../rules/tests/index.js';
 import { byPlace, groupBy } from './collections.js';
-import { issueId } from './issue-id.js';
 
 export type Rule = RuleInfo & Partial<EvidenceRule>;
 
@@ -96,4 +97,67 @@ function placeInChange({ scope, tests }: Observations, entry: Entry): Entry[] {
 
 export function showsIneffective({ info, advisory }: Entry): boolean {
   return info.criterion === 'no_trivial_tests' && !advisory;
+}
+
+/** `rule:` and hex digits, of which the first come from the file alone. Nothing in it depends on a line number. */
+export function issueId(
+  { rule, file, anchor }: Pick<Finding, 'rule' | 'file' | 'anchor'>,
+  namesakesBefore = 0,
+): string {
+  return `${rule}:${fileMark(file)}${stableHash(file, anchor, namesakesBefore).slice(0, 8)}`;
+}
+
+export function fileMark(file: string): string {
+  return stableHash(file).slice(0, 6);
+}
+
+export function readIssueId(id: string): { rule: string; fileMark: string } {
+  const [rule = '', digits = ''] = id.split(':');
+  return { rule, fileMark: digits.slice(0, 6) };
+}
+
+const COVERAGE_RULES = ['untested-function', 'untested-edge-case', 'untested-error-path', 'untested-boundary'];
+
+/** The baseline's findings that this review looked for and did not find. What it did not look for stays known debt. */
+export function mendedInBaseline(
+  observed: Observations,
+  baseline: string[],
+  found: Set<string>,
+  holds: (file: string) => boolean,
+): string[] {
+  const { change, only, mode, run, depth, leftOut, mutants, testFiles } = observed.evidence;
+  if (mode !== 'review' || !run || only?.mutant !== undefined) return [];
+  const isWhole = !change && !only;
+  const isExhaustive =
+    isWhole && depth === 'full' && !leftOut && mutants.every((mutant) => mutant.status !== 'not-measured');
+  const caught = new Set(
+    mutants
+      .filter(isCreditedKill)
+      .flatMap(({ id, file, family }) =>
+        EVIDENCE_RULES.filter((rule) => rule.family === family).map((rule) =>
+          issueId({ rule: rule.id, file, anchor: id }),
+        ),
+      ),
+  );
+  const taken = new Set(
+    [...observed.functions.values(), ...observed.sites.values()]
+      .filter(({ id }) => observed.credited.functions.has(id) || observed.credited.sites.has(id))
+      .flatMap(({ id, file }) => COVERAGE_RULES.map((rule) => issueId({ rule, file, anchor: id }))),
+  );
+  const ran = new Set(run.files.map(({ file }) => file));
+  const reread = new Set(
+    testFiles
+      .filter(({ file }) => ran.has(file) && holds(file) && observed.scope.hasFile(file))
+      .map(({ file }) => fileMark(file)),
+  );
+  const unprobed = new Set([...observed.credited.unprobed].map(fileMark));
+
+  const wasLookedFor = (id: string): boolean => {
+    const { rule, fileMark: mark } = readIssueId(id);
+    if (caught.has(id) || taken.has(id)) return true;
+    if (COVERAGE_RULES.includes(rule) && unprobed.has(mark)) return false;
+    if (isExhaustive) return true;
+    return !RULE.get(rule)?.sampled && (isWhole || (!RULE.get(rule)?.find && reread.has(mark)));
+  };
+  return baseline.filter((id) => !found.has(id) && wasLookedFor(id)).sort();
 }

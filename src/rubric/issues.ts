@@ -1,13 +1,12 @@
+import type { RuleSetting } from '../model/evidence.js';
 import type { CriterionId } from '../model/finding.js';
-import type { AutoFail, Issue, IssueType, Review } from '../model/review.js';
+import type { AutoFail, Issue, IssueType, Review, Priority, Severity } from '../model/review.js';
 import { unverifiedBehavior, unverifiedBehaviorIn } from '../rules/evidence/unverified-behavior.js';
+import type { Area } from './area.js';
 import { groupBy } from './collections.js';
 import { CRITERION } from './criteria.js';
-import { type Entry, isLive } from './entries.js';
-import { grade } from './failure-code.js';
-import { issueId } from './issue-id.js';
-import type { Part } from './part.js';
-import { marksIneffectiveTest } from './tally.js';
+import { type Entry, isLive, issueId } from './entries.js';
+import { marksIneffectiveTest } from './points.js';
 
 const TYPE_OF_RULE: Record<string, IssueType> = {
   'no-tests': 'infra',
@@ -21,9 +20,9 @@ export interface FiledIssue {
   issue: Issue;
 }
 
-export function fileIssues(part: Part, entries: Entry[], blocking: Set<Entry>, autoFails: AutoFail[]): FiledIssue[] {
+export function fileIssues(area: Area, entries: Entry[], blocking: Set<Entry>, autoFails: AutoFail[]): FiledIssue[] {
   const autoFailOf = new Map(autoFails.flatMap(({ id, issues }) => issues.map((issue) => [issue, id] as const)));
-  return [...entries, ...pointersToIneffective(part, entries)].map((entry) => ({
+  return [...entries, ...pointersToIneffective(area, entries)].map((entry) => ({
     criterion: entry.info.criterion,
     issue: {
       id: entry.id,
@@ -39,7 +38,7 @@ export function fileIssues(part: Part, entries: Entry[], blocking: Set<Entry>, a
         ? `${entry.description} It lies beside the change, so it costs nothing here.`
         : entry.description,
       fix: entry.fix,
-      test: part.observed.tests.get(entry.testId ?? '')?.title,
+      test: area.observed.tests.get(entry.testId ?? '')?.title,
       mutant: entry.mutantId,
       command: entry.command,
       auto_fail: autoFailOf.get(entry.id),
@@ -50,12 +49,12 @@ export function fileIssues(part: Part, entries: Entry[], blocking: Set<Entry>, a
 }
 
 /** Ineffective tests also cost points under `behavior_not_implementation`, and every lost point names its place. */
-function pointersToIneffective(part: Part, entries: Entry[]): Entry[] {
-  const setting = part.observed.evidence.ruleSettings[unverifiedBehavior.id];
+function pointersToIneffective(area: Area, entries: Entry[]): Entry[] {
+  const setting = area.observed.evidence.ruleSettings[unverifiedBehavior.id];
   if (setting === 'off') return [];
-  const marks = entries.filter((entry) => isLive(entry) && marksIneffectiveTest(part, entry));
+  const marks = entries.filter((entry) => isLive(entry) && marksIneffectiveTest(area, entry));
   return [...groupBy(marks, (entry) => entry.file)].map(([file, inFile]) => {
-    const lines = new Set(inFile.map((entry) => part.observed.tests.get(entry.testId ?? '')?.line ?? entry.line));
+    const lines = new Set(inFile.map((entry) => area.observed.tests.get(entry.testId ?? '')?.line ?? entry.line));
     const finding = unverifiedBehaviorIn(file, [...lines]);
     return {
       ...finding,
@@ -94,4 +93,38 @@ export function summarise(issues: Issue[]): Review['summary'] {
       (issue) => issue.type,
     ),
   };
+}
+
+const LETTER: Record<Severity, string> = { critical: 'C', high: 'H', medium: 'M', low: 'L', info: 'I' };
+const PRIORITY: Record<Severity, Priority> = {
+  critical: 'critical',
+  high: 'critical',
+  medium: 'suggested',
+  low: 'backlog',
+  info: 'backlog',
+};
+
+function defaultOf({ info }: Entry): { mode: string; severity: Severity } {
+  const [mode = '', letter] = (info.code ?? CRITERION[info.criterion].code).split('/');
+  return {
+    mode,
+    severity: (Object.keys(LETTER) as Severity[]).find((severity) => LETTER[severity] === letter) ?? 'medium',
+  };
+}
+
+export function isSevereByDefault(entry: Entry): boolean {
+  return PRIORITY[defaultOf(entry).severity] === 'critical';
+}
+
+/** Severity follows impact: what blocks is at least `/H`, and what does not is at most `/M`. */
+export function grade(entry: Entry, blocks: boolean): { failure_code: string; severity: Severity; priority: Priority } {
+  const { mode, severity: byDefault } = defaultOf(entry);
+  const wanted = severityOf(entry.setting) ?? byDefault;
+  const isSevere = PRIORITY[wanted] === 'critical';
+  const severity = isSevere === blocks ? wanted : blocks ? 'high' : 'medium';
+  return { failure_code: `${mode}/${LETTER[severity]}`, severity, priority: PRIORITY[severity] };
+}
+
+function severityOf(setting: RuleSetting | undefined): Severity | undefined {
+  return setting === 'off' ? undefined : setting;
 }

@@ -1,25 +1,27 @@
-import type { Review } from '../model/review.js';
+import type { Evidence } from '../model/evidence.js';
+import type { Family } from '../model/mutant.js';
+import type { Review, AutoFail } from '../model/review.js';
+import { reviewAgain } from '../model/shell.js';
+import { byText } from '../project/paths.js';
 import { describeEdit, explainGap } from '../rules/evidence/mutant-gap.js';
 import type { Observations } from '../rules/evidence/observations.js';
 import { isCreditedKill, isJudged } from '../rules/evidence/verdicts.js';
-import { at, counted, nameTest } from '../rules/evidence/wording.js';
-import type { Verdict } from './assess.js';
+import { at, counted, nameTest, errorLine } from '../rules/evidence/wording.js';
+import type { Assessment, PackageAssessment } from './assess.js';
 import { AUTO_FAILS } from './auto-fails.js';
-import { groupBy } from './collections.js';
+import { groupBy, byPlace } from './collections.js';
 import type { Entry } from './entries.js';
-import { whyUndecided } from './no-decision.js';
-import type { PackageVerdict } from './packages.js';
 
-type Outcome = Pick<Review['result'], 'score' | 'decision' | 'reasoning'>;
+type Result = Pick<Review['result'], 'score' | 'decision' | 'reasoning'>;
 
-export function outcomeOf(
+export function resultOf(
   observed: Observations,
-  whole: Verdict,
-  packages: PackageVerdict[],
+  whole: Assessment,
+  packages: PackageAssessment[],
   blocking: Set<Entry>,
-): Outcome {
+): Result {
   const { mode, shard, only, change, threshold } = observed.evidence;
-  const unscored = (decision: Outcome['decision'], reasoning: string): Outcome => ({
+  const unscored = (decision: Result['decision'], reasoning: string): Result => ({
     score: null,
     decision,
     reasoning,
@@ -54,19 +56,19 @@ export function outcomeOf(
   };
 }
 
-function nameWithScore({ name, actual }: PackageVerdict): string {
+function nameWithScore({ name, actual }: PackageAssessment): string {
   return `${name} (${actual.score})`;
 }
 
-function scoreSentence({ actual, deciding }: Verdict, threshold: number): string {
+function scoreSentence({ actual, deciding }: Assessment, threshold: number): string {
   const standing = `${deciding.score >= threshold ? 'reaches' : 'is under'} the threshold of ${threshold}`;
   if (deciding === actual) return `The score of ${actual.score} ${standing}.`;
   return `The score is ${actual.score}. The decision is taken as if the findings of the baseline were mended, on ${deciding.score}, which ${standing}.`;
 }
 
-function blockingSentence(verdicts: Verdict[], blocking: Set<Entry>): string {
+function blockingSentence(assessments: Assessment[], blocking: Set<Entry>): string {
   if (blocking.size === 0) return 'No issue is critical.';
-  const triggered = verdicts.flatMap(({ deciding }) => deciding.triggers).filter(({ proof }) => proof.length > 0);
+  const triggered = assessments.flatMap(({ deciding }) => deciding.triggers).filter(({ proof }) => proof.length > 0);
   const proof = new Set(triggered.flatMap((trigger) => trigger.proof));
   const causes = [
     ...AUTO_FAILS.filter(({ id }) => triggered.some((trigger) => trigger.id === id)).map(
@@ -82,7 +84,7 @@ function blockingSentence(verdicts: Verdict[], blocking: Set<Entry>): string {
   return `${counted(blocking.size, 'critical issue')} must be mended: ${causes.join('; ')}.`;
 }
 
-function recheck(observed: Observations, id: string): Omit<Outcome, 'score'> {
+function recheck(observed: Observations, id: string): Omit<Result, 'score'> {
   const { failure, mutants } = observed.evidence;
   if (failure) return { decision: 'IMPROVE', reasoning: `Mutant ${id} could not be tried, because no test ran.` };
   const mutant = mutants.find((candidate) => candidate.id === id);
@@ -99,4 +101,92 @@ function recheck(observed: Observations, id: string): Omit<Outcome, 'score'> {
       reasoning: `${subject} is caught${mutant.killedBy ? ` by ${nameTest(mutant.killedBy)}` : ''}.`,
     };
   return { decision: 'IMPROVE', reasoning: `${subject} is not caught: ${explainGap(observed, mutant).detail}.` };
+}
+
+const SCORED_FAMILIES: Family[] = ['logic', 'boundary', 'guard', 'body'];
+const MOST_UNJUDGED = 1 / 5;
+const FAIR_IN_FAMILY = 5;
+const FAIR_IN_ALL = 30;
+const GO_ON = 'Run again to continue, or raise --budget.';
+
+/** Why too little was measured to decide, or null when there is enough. */
+export function whyUndecided(evidence: Evidence): string | null {
+  if (!evidence.run) return null;
+  if (evidence.leftOut?.lostKills) return `The budget ended before lost kills were looked for. ${GO_ON}`;
+  return (
+    tooManyUnjudged(evidence) ??
+    allStopped(evidence) ??
+    (isFairSample(evidence) ? null : `The budget ended before a fair sample was measured. ${GO_ON}`)
+  );
+}
+
+function tooManyUnjudged({ mutants }: Evidence): string | null {
+  const tried = mutants.filter((mutant) => mutant.status !== 'ignored' && !mutant.widened);
+  const unjudged = tried.filter((mutant) => mutant.status === 'not-measured');
+  const [first] = unjudged.toSorted((a, b) => byPlace(a, b) || byText(a.id, b.id));
+  if (!first || unjudged.length <= tried.length * MOST_UNJUDGED) return null;
+  return `${unjudged.length} of ${counted(tried.length, 'mutant')} could not be judged, which is over a fifth. At ${at(first)}: ${errorLine(first.note ?? '')}`;
+}
+
+function allStopped({ mutants }: Evidence): string | null {
+  const [first] = mutants.filter(({ refused }) => refused).toSorted((a, b) => byPlace(a, b) || byText(a.id, b.id));
+  return first && !mutants.some(isJudged)
+    ? `Every mutant had to be stopped, so none was judged. At ${at(first)}: ${errorLine(first.note ?? '')}`
+    : null;
+}
+
+function isFairSample({ leftOut, mutants, population, independence, depth }: Evidence): boolean {
+  if (!leftOut) return true;
+  if (leftOut.independenceFiles > 0 && !independence?.filesChecked.length) return false;
+  if (leftOut.mutants === 0) return true;
+  const judgedIn = (family: Family): number =>
+    mutants.filter((mutant) => mutant.family === family && isJudged(mutant)).length;
+  if (SCORED_FAMILIES.every((family) => judgedIn(family) >= population[family])) return true;
+  const least = depth === 'quick' ? 1 : FAIR_IN_FAMILY;
+  return (
+    mutants.filter(isJudged).length >= FAIR_IN_ALL &&
+    SCORED_FAMILIES.every((family) => judgedIn(family) >= Math.min(least, population[family]))
+  );
+}
+
+/** An auto-fail of any package is an auto-fail of the whole. */
+export function listAutoFails(evidence: Evidence, whole: Assessment, packages: PackageAssessment[]): AutoFail[] {
+  const areas = [
+    { ...whole, label: '' },
+    ...packages.map((assessment) => ({ ...assessment, label: `In ${assessment.name}: ` })),
+  ];
+  return AUTO_FAILS.map(({ id, title }) => {
+    if (evidence.only?.mutant !== undefined)
+      return { id, title, triggered: false, measured: false, evidence: 'Only one mutant was tried.', issues: [] };
+    const triggersOf = (side: 'actual' | 'deciding') =>
+      areas.flatMap((area) =>
+        area[side].triggers
+          .filter((trigger) => trigger.id === id)
+          .map((trigger) => ({ ...trigger, label: area.label })),
+      );
+    const all = triggersOf('actual');
+    const fired = all.filter(({ proof }) => proof.length > 0);
+    const shown = fired[0] ?? all[0];
+    const proof = fired.flatMap((trigger) => trigger.proof);
+    const baselined = fired.length > 0 && triggersOf('deciding').every((trigger) => trigger.proof.length === 0);
+    return {
+      id,
+      title,
+      triggered: fired.length > 0,
+      measured: shown?.measured ?? false,
+      baselined: baselined || undefined,
+      evidence: `${shown?.label}${shown?.evidence}${baselined ? ' The baseline accepts this as known debt, so it does not block.' : ''}`,
+      command: proof[0] && (proof[0].command ?? reviewCommand(evidence)),
+      issues: [...new Set(proof.map((entry) => entry.id))],
+    };
+  });
+}
+
+function reviewCommand({ mode, change, only, commands }: Evidence): string {
+  const flags = [
+    ...(mode === 'static' ? ['--static'] : ['--depth', 'quick']),
+    ...(change ? ['--since', change.ref] : []),
+    ...(only?.projects ?? []).flatMap((name) => ['--project', name]),
+  ];
+  return reviewAgain(commands, flags);
 }

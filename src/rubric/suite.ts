@@ -4,20 +4,20 @@ import type { Ratio } from '../model/run.js';
 import type { Layer } from '../model/test-facts.js';
 import { isIneffective } from '../rules/evidence/observations.js';
 import { isDetected } from '../rules/evidence/verdicts.js';
+import type { Area } from './area.js';
 import { rounded, sum } from './collections.js';
-import type { Part } from './part.js';
 import { isSpotCheck, judgedShare, marginOf, weightOf } from './sample.js';
 
 export function percentOf(ratio: Ratio | undefined): number | null {
   return ratio && ratio.total > 0 ? rounded((ratio.covered / ratio.total) * 100, 1) : null;
 }
 
-export function summariseSuite(part: Part): Suite {
-  const { evidence, sources } = part.observed;
+export function summariseSuite(area: Area): Suite {
+  const { evidence, sources } = area.observed;
   const { run } = evidence;
   const ran = run?.files.flatMap((file) => file.tests) ?? [];
   const files = new Set((run?.files ?? evidence.testFiles).map(({ file }) => file));
-  const written = [...part.observed.tests.values()].filter(({ file }) => files.has(file));
+  const written = [...area.observed.tests.values()].filter(({ file }) => files.has(file));
   const tests = run ? ran : written;
   const layerOf = new Map(evidence.testFiles.map(({ file, layer }) => [file, layer]));
   const inLayer = (layer: Layer): Suite['layers'][Layer] => ({
@@ -35,15 +35,15 @@ export function summariseSuite(part: Part): Suite {
     ineffective: written.filter(isIneffective).length,
     type_tests: written.filter((test) => test.kind === 'type').length,
     source_files: sources.length,
-    coverage: coverageOf(part),
+    coverage: coverageOf(area),
     layers: { unit: inLayer('unit'), integration: inLayer('integration'), e2e: inLayer('e2e') },
-    ...mutationScore(part),
+    ...mutationScore(area),
     vitest_version: run?.frameworkVersion ?? null,
   };
 }
 
 /** A narrowed review runs only some tests, so only the figures of its own files mean anything. */
-function coverageOf({ observed: { evidence, scope }, holds }: Part): Suite['coverage'] {
+function coverageOf({ observed: { evidence, scope }, holds }: Area): Suite['coverage'] {
   if (!evidence.run) return null;
   const { source, lines, branches, files } = evidence.run.coverage;
   if (!evidence.change && !evidence.only) return { source, lines: percentOf(lines), branches: percentOf(branches) };
@@ -56,7 +56,7 @@ function coverageOf({ observed: { evidence, scope }, holds }: Part): Suite['cove
 }
 
 /** By what a plain run of the tests would say: credit changes points, not this figure. */
-function mutationScore({ observed: { evidence }, mutants }: Part): Pick<Suite, 'mutation_score' | 'mutation_margin'> {
+function mutationScore({ observed: { evidence }, mutants }: Area): Pick<Suite, 'mutation_score' | 'mutation_margin'> {
   if (mutants.length === 0 || evidence.only?.mutant !== undefined)
     return { mutation_score: null, mutation_margin: null };
   const rate = weightOf(mutants.filter(isDetected)) / weightOf(mutants);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { fitted } from '../../src/report/markdown/detail.js';
+import { fitted } from '../../src/report/markdown/page.js';
 
 /** A report that is `rich` while it has room for at least `files` files, and otherwise only names that room. */
 const fit = (rich, files) => fitted((detail) => (detail.files >= files ? rich : `room for ${detail.files}`));

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { renderJobSummary } from '../../src/report/ci.js';
 import {
   autoFailsFact,
   caveats,
@@ -8,7 +9,6 @@ import {
   scopeFact,
   testsFact,
 } from '../../src/report/facts.js';
-import { renderJobSummary } from '../../src/report/github.js';
 import { code } from '../../src/rules/tests/rule.js';
 import { mutation, sampleReview, TEXTS } from '../scorecard/sample.js';
 

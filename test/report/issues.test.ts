@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { rankedIssues, takeTurns } from '../../src/report/issues.js';
+import { rankedIssues, takeTurns } from '../../src/report/ranking.js';
 import { linesUnder } from './markdown-report.js';
 import { anIssue, aReview, manyIssues } from './sample-review.js';
 

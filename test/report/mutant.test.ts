@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { diffLines, recheckBlocks } from '../../src/report/text/mutant.js';
+import { diffLines, recheckBlocks } from '../../src/report/text/findings.js';
 import { createScreen } from '../../src/report/text/screen.js';
 import { aKill, aSurvivor } from './sample-review.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { categoryLines, packageLines } from '../../src/report/text/scores.js';
+import { categoryLines, packageLines } from '../../src/report/text/index.js';
 import { createScreen } from '../../src/report/text/screen.js';
 import { aPackage, aReview } from './sample-review.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { whyUndecided } from '../../src/rubric/no-decision.js';
+import { whyUndecided } from '../../src/rubric/result.js';
 import { mutant, mutants, population, TEST_FILE } from './evidence.js';
 
 const UNFAIR = 'The budget ended before a fair sample was measured. Run again to continue, or raise --budget.';

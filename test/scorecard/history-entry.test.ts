@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { comparable, entryFor, isEntry } from '../../src/report/history-entry.js';
+import { comparable, entryFor, isEntry } from '../../src/report/history.js';
 import { runOn, sampleReview } from './sample.js';
 
 it.each([

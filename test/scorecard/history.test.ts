@@ -2,8 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { loadHistoryFile } from '../../src/report/history-file.js';
-import { readHistory, recordReview } from '../../src/report/history.js';
+import { loadHistoryFile, readHistory, recordReview } from '../../src/report/history.js';
 import { scratchFolder } from '../support/project.js';
 import { criterion, issue, mutation, reviewWithIssues, runOn, sampleReview } from './sample.js';
 

@@ -1,4 +1,4 @@
-import { entryFor } from '../../src/report/history-entry.js';
+import { entryFor } from '../../src/report/history.js';
 
 /** Small reviews written out by hand, so that a test can name every figure it expects. */
 

@@ -1,10 +1,8 @@
-import type { Category, CriterionResult, Review } from '../../model/review.js';
+import type { Category, CriterionResult, Review, AutoFail } from '../../model/review.js';
 import { RULES } from '../../rules/index.js';
 import { percent } from '../wording.js';
-import { allAutoFails } from './auto-fails.js';
-import { type Content, html, type Markup } from './markup.js';
-import { bar, count, evidenceSlot, formatNumber, type Section, tag } from './parts.js';
-import { prose } from './prose.js';
+import { type Content, html, type Markup, prose } from './markup.js';
+import { bar, count, evidenceSlot, formatNumber, type Section, tag } from './widgets.js';
 
 const MEASURED: Record<CriterionResult['measured'], Content> = {
   yes: null,
@@ -32,11 +30,11 @@ function points(earned: number | null, possible: number): Content {
 
 function categoryCard({ id, name, score, max_points, findings }: Category): Markup {
   return html`<div class="card rows" id="${id}">
-    <div class="group"><h3 class="grow">${name}</h3>${points(score, max_points)}</div>${findings.map(row)}
+    <div class="group"><h3 class="grow">${name}</h3>${points(score, max_points)}</div>${findings.map(criterionRow)}
   </div>`;
 }
 
-function row(criterion: CriterionResult): Markup {
+function criterionRow(criterion: CriterionResult): Markup {
   const { id, issues } = criterion;
   const rules =
     issues.length > 0
@@ -62,4 +60,27 @@ function rate({ measured, count: short, total, unit, rate: share, margin, zero_a
     <div><dt>Rate</dt><dd>${percent(share * 100)}${margin ? ` ± ${percent(margin * 100)}` : null}</dd></div>
     <div><dt>No points from</dt><dd>${percent(zero_at * 100)}</dd></div>
   </dl>`;
+}
+
+/** Stands right under the decision: a triggered auto-fail blocks whatever the score, unless the baseline accepts it. */
+export function triggeredAutoFails(review: Review): Content {
+  const triggered = review.auto_fail.filter((autoFail) => autoFail.triggered);
+  return triggered.length > 0 && html`<div class="card rows triggered">${triggered.map(autoFailRow)}</div>`;
+}
+
+export function allAutoFails(review: Review): Markup {
+  return html`<div class="card rows" id="auto-fails"><div class="group"><h3>Auto-fails</h3></div>${review.auto_fail.map(autoFailRow)}</div>`;
+}
+
+function autoFailRow({ id, title, triggered, baselined, measured, evidence, command, issues }: AutoFail): Markup {
+  const failure = baselined ? tag('Auto-fail, in the baseline', 'warn') : tag('✕ Auto-fail', 'bad');
+  const state = triggered ? failure : measured ? tag('✓ Clear', 'good') : tag('Not measured');
+  return html`<details>
+    <summary><span class="grow"><span class="title">${title}</span> <span class="muted small whole">${id}</span>
+      <span class="note">${prose(evidence)}</span></span>${state}</summary>
+    <div class="inside">
+      ${command ? html`<p class="label">Reproduce</p><pre class="command">${command}</pre>` : null}
+      ${issues.length > 0 ? evidenceSlot(issues) : html`<p class="muted">No issue counts towards this auto-fail.</p>`}
+    </div>
+  </details>`;
 }

@@ -1,21 +1,18 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
 import { DEFAULT_FRAMEWORK } from '../../frameworks/conventions.js';
 import type { Review, ReviewWithTexts } from '../../model/review.js';
-import type { HistoryEntry } from '../history-entry.js';
+import { OWN_ROOT } from '../../project/own-package.js';
+import type { HistoryEntry } from '../history.js';
 import { mutationReport } from '../mutation-report.js';
-import { pageScript, pageStyles, viewerCode } from './assets.js';
-import { triggeredAutoFails } from './auto-fails.js';
-import { criteriaSection } from './criteria.js';
-import { filesSection } from './files.js';
-import { fixesSection } from './fixes.js';
-import { issuesSection } from './issues.js';
-import { html, jsonScript } from './markup.js';
-import { mutantsSection } from './mutants.js';
-import { notesSection } from './notes.js';
-import { packagesSection } from './packages.js';
+import { triggeredAutoFails, criteriaSection } from './criteria.js';
+import { filesSection, issuesSection, mutantsSection } from './lists.js';
+import { html, jsonScript, Markup } from './markup.js';
 import { pageData } from './page-data.js';
-import { renderSection } from './parts.js';
+import { fixesSection, notesSection, packagesSection, projectName, summaryCard } from './summary.js';
 import { trendsSection } from './trends.js';
-import { projectName, verdict } from './verdict.js';
+import { renderSection } from './widgets.js';
 
 /** The scorecard as one file that needs no network. The summary is plain HTML; a script draws the long lists on demand. */
 export function renderHtml(input: ReviewWithTexts, history: HistoryEntry[]): string {
@@ -47,7 +44,7 @@ export function renderHtml(input: ReviewWithTexts, history: HistoryEntry[]): str
         <button id="theme" type="button" aria-pressed="false" hidden>Dark</button>
       </div></header>
       <main id="scorecard">
-        ${verdict(review)}
+        ${summaryCard(review)}
         ${triggeredAutoFails(review)}
         <noscript><p class="alert">Evidence and the lists need JavaScript. The same findings are in report.md, beside this file.</p></noscript>
         ${sections.map(renderSection)}
@@ -69,4 +66,26 @@ function title(review: Review): string {
   return [[decision, score !== null && `${score}/100`].filter(Boolean).join(' '), projectName(review), 'test-architect']
     .filter(Boolean)
     .join(' · ');
+}
+
+const STYLES = ['base.css', 'verdict.css', 'lists.css', 'code.css', 'charts.css', 'print.css'];
+
+const readAsset = (name: string): string => readFileSync(path.join(OWN_ROOT, 'assets', 'report', name), 'utf8');
+
+export function pageStyles(): Markup {
+  return new Markup(STYLES.map(readAsset).join('\n'));
+}
+
+/** The build bundles it from `assets/report/main.js`. */
+export function pageScript(): Markup {
+  return new Markup(readFileSync(path.join(OWN_ROOT, 'dist', 'assets', 'report.js'), 'utf8'));
+}
+
+/** Kept as data until the reader opens the viewer, so that the page loads without it. */
+export function viewerCode(): { script: string; styles: string } {
+  const bundle = createRequire(import.meta.url).resolve('mutation-testing-elements/mutation-test-elements.js');
+  return {
+    script: `/*! mutation-testing-elements, Apache-2.0 */\n${readFileSync(bundle, 'utf8')}`,
+    styles: readAsset('viewer.css'),
+  };
 }

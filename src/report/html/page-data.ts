@@ -1,9 +1,9 @@
 import type { Issue, Review, ReviewWithTexts } from '../../model/review.js';
 import { RULES } from '../../rules/index.js';
-import { rankedIssues } from '../issues.js';
+import { rankedIssues } from '../ranking.js';
 import { clip } from '../wording.js';
-import { gapOf, GAPS } from './mutants.js';
-import { splitProse } from './prose.js';
+import { gapOf, GAPS } from './lists.js';
+import { splitProse } from './markup.js';
 
 const LINES_BEFORE = 2;
 const LINES_AFTER = 4;

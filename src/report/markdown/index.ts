@@ -1,13 +1,20 @@
 import type { ReviewWithTexts } from '../../model/review.js';
 import { scopeFact } from '../facts.js';
 import { shortCommit } from '../wording.js';
-import { autoFailSection, decisionSection, improvementsSection, verdict } from './decision.js';
-import { fitted } from './detail.js';
-import { issuesSection } from './issues.js';
+import { issuesSection, reasoningSection } from './issues.js';
 import { mutationSection } from './mutations.js';
-import { filesSection, notesSection, packagesSection, scoresSection, summarySection } from './overview.js';
-import { blocks, createPage, type Page } from './page.js';
-import { reasoningSection } from './reasoning.js';
+import {
+  autoFailSection,
+  decisionSection,
+  improvementsSection,
+  decisionLine,
+  filesSection,
+  notesSection,
+  packagesSection,
+  scoresSection,
+  summarySection,
+} from './overview.js';
+import { fitted, blocks, createPage, type Page } from './page.js';
 
 type Section = (page: Page) => string;
 
@@ -36,7 +43,7 @@ function opening(page: Page): string {
   const { review, detail, prose, text } = page;
   const hidden = review.alerts.length - detail.notes;
   return blocks(
-    `# Test Architect Review: ${verdict(page)}`,
+    `# Test Architect Review: ${decisionLine(page)}`,
     ...review.alerts.slice(0, detail.notes).map((alert) => `> ⚠️ ${prose(alert)}`),
     hidden > 0 && `> ⚠️ ${hidden} more in report.json`,
     `Scope: ${text(scopeFact(review))}${review.scope.commit ? `, commit ${text(shortCommit(review.scope.commit))}` : ''}.`,

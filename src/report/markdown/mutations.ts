@@ -1,7 +1,7 @@
 import type { Mutation, Review } from '../../model/review.js';
 import { isDetected } from '../../rules/evidence/verdicts.js';
 import { markdownCode } from '../escape.js';
-import { groupsOf, rankedIssues, takeTurns } from '../issues.js';
+import { groupsOf, rankedIssues, takeTurns } from '../ranking.js';
 import { isUndetected, isUncredited, oneLineDiff, recheckFlag, whatIsMissing } from '../survivor.js';
 import { clip, counted, placeOf } from '../wording.js';
 import { type Page, section, table } from './page.js';

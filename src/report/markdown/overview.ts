@@ -1,9 +1,12 @@
+import { DEFAULT_FRAMEWORK, oneOf } from '../../frameworks/conventions.js';
+import type { AutoFail, RankedFix } from '../../model/review.js';
 import type { Layer } from '../../model/test-facts.js';
-import { markdownCode, markdownText } from '../escape.js';
+import { RULES } from '../../rules/index.js';
+import { markdownCode, markdownText, markdownBlock } from '../escape.js';
 import { caveats, containmentFact, coverageFact, mutantsFact, present, testsFact } from '../facts.js';
-import { worstFirst } from '../packages.js';
-import { clip, counted } from '../wording.js';
-import { bullets, firstOf, type Page, section, table } from './page.js';
+import { worstFirst, groupsOf } from '../ranking.js';
+import { clip, counted, headlineText, pointsGain } from '../wording.js';
+import { bullets, firstOf, type Page, section, table, blocks, withDetails } from './page.js';
 
 export function filesSection({ review: { scope }, detail, path }: Page): string {
   const list = (files: string[], noun: string): string =>
@@ -80,4 +83,72 @@ export function notesSection({ review: { notices, waivers }, detail, prose, plac
       hidden > 0 && `${hidden} more in report.json`,
     ]),
   );
+}
+
+export function autoFailSection({ review, prose, command }: Page): string {
+  const item = (autoFail: AutoFail): string => {
+    const name = `${autoFail.id} ${markdownText(autoFail.title)}`;
+    if (!autoFail.triggered) return `${name}: ${autoFail.measured ? '✅ Clear' : '➖ Not measured'}`;
+    const reproduce = command(autoFail.command);
+    const known = autoFail.baselined ? ' (in the baseline: does not block)' : '';
+    return withDetails(`${name}: 🔴 TRIGGERED${known}`, [
+      prose(autoFail.evidence),
+      reproduce && `Reproduce: ${reproduce}`,
+    ]);
+  };
+  return section('Auto-Fail Conditions', bullets(review.auto_fail.map(item)));
+}
+
+export function decisionLine({ review }: Page): string {
+  const { decision } = review.result;
+  return (decision === 'APPROVED' ? '✅ ' : decision === 'IMPROVE' ? '❌ ' : '') + headlineText(review);
+}
+
+export function decisionSection(page: Page): string {
+  return section('Decision', `**${decisionLine(page)}**`, `Reasoning: ${page.prose(page.review.result.reasoning)}`);
+}
+
+export function improvementsSection(page: Page): string {
+  const {
+    review: { fixes, result },
+    detail,
+  } = page;
+  const shown = fixes.slice(0, detail.fixes);
+  const required = result.decision === 'IMPROVE';
+  return section(
+    'Required Improvements',
+    !required &&
+      result.decision !== null &&
+      (shown.length > 0 ? 'None. These would make the suite stronger:' : 'None.'),
+    shown.map((fix, index) => `${index + 1}. ${improvement(page, fix)}`).join('\n'),
+    fixes.length > shown.length &&
+      `${counted(fixes.length - shown.length, 'more fix', 'more fixes')} in index.html and report.json.`,
+    ...groupsOf(shown, ({ rule }) => rule)
+      .slice(0, detail.examples)
+      .map(([{ rule }]) => example(rule)),
+  );
+}
+
+function improvement({ text, place, prose }: Page, fix: RankedFix): string {
+  const worth = [
+    fix.blocking && 'blocks',
+    fix.issues.length > 1 && counted(fix.issues.length, 'issue'),
+    pointsGain(fix.points),
+  ].filter(Boolean);
+  return `**${text(fix.title)}** at ${place(fix)}${worth.length > 0 ? ` (${worth.join(', ')})` : ''}. ${prose(fix.fix)}`;
+}
+
+/** Any other import may be the point of the example. */
+const USUAL_IMPORT = new RegExp(
+  `^import \\{.*\\} from '${oneOf([DEFAULT_FRAMEWORK.modules[0]!, './subject'])}';\n`,
+  'gm',
+);
+
+function example(id: string): string {
+  const rule = RULES.find((candidate) => candidate.id === id);
+  if (!rule) return '';
+  const { subject, before, after } = rule.example;
+  const parts = Object.entries({ 'Code under test': subject, Before: before, After: after });
+  const code = parts.map(([label, part]) => `// ${label}\n${part.replace(USUAL_IMPORT, '').trim()}`).join('\n\n');
+  return blocks(`### Example: ${markdownText(rule.title)}`, markdownBlock(code, 'ts'));
 }

@@ -5,8 +5,7 @@ import { RULES } from '../../rules/index.js';
 import { markdownBlock } from '../escape.js';
 import type { Fact } from '../facts.js';
 import { blocks, bullets, section, table } from '../markdown/page.js';
-import { DOMAINS, MODES, SEVERITIES, SEVERITY_NOTE } from './failure-codes.js';
-import { codeOf, criterionTopic, ruleTopic } from './topics.js';
+import { DOMAINS, MODES, SEVERITIES, SEVERITY_NOTE, codeOf, criterionTopic, ruleTopic } from './topics.js';
 
 const INTRODUCTION = [
   'A rule finds one kind of fault, and its findings count against one criterion of the score.',

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Review, ReviewWithTexts } from '../../model/review.js';
+import type { Review, ReviewWithTexts, Category } from '../../model/review.js';
 import { terminalText } from '../escape.js';
 import {
   autoFailsFact,
@@ -13,11 +13,9 @@ import {
   testsFact,
 } from '../facts.js';
 import type { RenderOptions } from '../options.js';
-import { headline } from '../wording.js';
-import { findingBlocks } from './findings.js';
-import { fixLines } from './fixes.js';
-import { recheckBlocks } from './mutant.js';
-import { categoryLines, packageLines } from './scores.js';
+import { worstFirst } from '../ranking.js';
+import { headline, clip, counted, gradeOf } from '../wording.js';
+import { findingBlocks, fixLines, recheckBlocks } from './findings.js';
 import { createScreen, joinBlocks, labelled, paragraph, type Screen, wrap } from './screen.js';
 
 const NOTICES_SHOWN = 5;
@@ -27,7 +25,7 @@ export function renderText({ review, texts }: ReviewWithTexts, options: RenderOp
   const screen = createScreen(options);
   const rechecked = review.mutations.find(({ id }) => id === review.scope.mutant);
   if (rechecked) return joinBlocks([...recheckBlocks(screen, rechecked, texts), noticeLines(screen, review)]);
-  const top = [alertLines(screen, review), verdictLines(screen, review)];
+  const top = [alertLines(screen, review), decisionLines(screen, review)];
   const { mode } = review.scope;
   if (mode === 'nothing') return joinBlocks([...top, noticeLines(screen, review)]);
   const end = [noticeLines(screen, review), pointerLines(screen, review, options.outDir)];
@@ -51,7 +49,7 @@ function alertLines({ colors, columns }: Screen, { alerts }: Review): string[] {
   );
 }
 
-function verdictLines(screen: Screen, review: Review): string[] {
+function decisionLines(screen: Screen, review: Review): string[] {
   const { colors } = screen;
   const { label, score } = headline(review);
   const { decision, threshold, reasoning } = review.result;
@@ -104,4 +102,36 @@ function pointerLines({ colors }: Screen, { scope }: Review, outDir: string | un
   const shown = (file: string): string => colors.cyan(terminalText(path.join(outDir, file)));
   if (scope.mode === 'shard') return [`This shard's results: ${shown('.')}`];
   return [`Full report: ${shown('index.html')} ${colors.dim('(also report.md and report.json)')}`];
+}
+
+const BAR_WIDTH = 20;
+const PACKAGES_SHOWN = 8;
+
+export function categoryLines(screen: Screen, { categories, result }: Review): string[] {
+  return result.score === null ? [] : categories.map((category) => categoryLine(screen, category));
+}
+
+function categoryLine({ colors }: Screen, { name, score, max_points, findings }: Category): string {
+  const share = (score ?? 0) / max_points;
+  const filled = Math.floor(share * BAR_WIDTH);
+  const paint = { good: colors.green, warn: colors.yellow, bad: colors.red }[gradeOf(share)];
+  const bar = paint('█'.repeat(filled)) + colors.dim('░'.repeat(BAR_WIDTH - filled));
+  const unmeasured = findings.filter(({ measured }) => measured === 'no').length;
+  const note = unmeasured === findings.length ? 'not measured' : `${unmeasured} of ${findings.length} not measured`;
+  return `  ${name.padEnd(21)}${`${score ?? '-'}/${max_points}`.padStart(5)}  ${bar}${unmeasured > 0 ? colors.dim(`  ${note}`) : ''}`;
+}
+
+export function packageLines({ colors }: Screen, { packages, result }: Review): string[] {
+  if (packages.length === 0 || result.decision === null) return [];
+  const shown = worstFirst(packages).slice(0, PACKAGES_SHOWN);
+  const names = shown.map(({ name }) => clip(terminalText(name), 40));
+  const width = Math.max(...names.map((name) => name.length));
+  const rows = shown.map(({ decision, score, auto_fail, critical_issues }, index) => {
+    const paint = decision === 'APPROVED' ? colors.green : decision === 'IMPROVE' ? colors.red : colors.dim;
+    const why = [...auto_fail, ...(critical_issues > 0 ? [counted(critical_issues, 'critical issue')] : [])].join(', ');
+    const points = score === null ? '-' : `${score}/100`;
+    return `  ${names[index]!.padEnd(width)}  ${points.padStart(7)}  ${paint(decision ?? 'no decision')}${why && `  ${colors.dim(why)}`}`;
+  });
+  const hidden = packages.length - shown.length;
+  return [colors.bold('Packages'), ...rows, ...(hidden > 0 ? [colors.dim(`  and ${hidden} more`)] : [])];
 }

@@ -3,8 +3,8 @@ import type { Site, SourceFunction } from '../model/source.js';
 import { isIneffective, isKnown, type ObservedTest, type Observations } from '../rules/evidence/observations.js';
 import { scoredMutants } from './sample.js';
 
-/** What one verdict is about: the whole project or one package, narrowed to the change under `--since`. */
-export interface Part {
+/** What one score and decision are about: the whole project or one package, narrowed to the change under `--since`. */
+export interface Area {
   observed: Observations;
   holds(file: string): boolean;
   /** Without type tests and skipped tests. */
@@ -16,7 +16,7 @@ export interface Part {
   mutants: JudgedMutant[];
 }
 
-export function partOf(observed: Observations, holds: (file: string) => boolean): Part {
+export function areaOf(observed: Observations, holds: (file: string) => boolean): Area {
   const { evidence, scope } = observed;
   const unread = (evidence.run?.files ?? [])
     .flatMap((file) => file.tests)
@@ -36,7 +36,7 @@ export function partOf(observed: Observations, holds: (file: string) => boolean)
   };
 }
 
-export function knownOf<T extends Site | SourceFunction>({ observed }: Part, items: T[]): T[] {
+export function knownOf<T extends Site | SourceFunction>({ observed }: Area, items: T[]): T[] {
   return items.filter((item) => isKnown(observed, item));
 }
 

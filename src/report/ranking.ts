@@ -1,4 +1,4 @@
-import type { Issue, Review, Severity } from '../model/review.js';
+import type { Issue, Review, Severity, PackageResult } from '../model/review.js';
 import { groupBy } from '../rubric/collections.js';
 
 /** Worst first. */
@@ -36,4 +36,10 @@ export function takeTurns<T>(groups: T[][]): T[] {
     .flatMap((group) => group.map((item, turn) => ({ item, turn })))
     .sort((a, b) => a.turn - b.turn)
     .map(({ item }) => item);
+}
+
+/** Failing packages first, then the lowest scores. */
+export function worstFirst(packages: PackageResult[]): PackageResult[] {
+  const fails = ({ decision }: PackageResult): number => Number(decision === 'IMPROVE');
+  return packages.toSorted((a, b) => fails(b) - fails(a) || (a.score ?? 101) - (b.score ?? 101));
 }

@@ -75,7 +75,7 @@ export function searchBox(name: string, label: string, hint: string): Markup {
     <input id="filter-${name}" name="${name}" type="search" placeholder="${hint}" autocomplete="off"></div>`;
 }
 
-export function tally<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, number> {
+export function countBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, number> {
   const counts = new Map<string, number>();
   for (const item of items) counts.set(keyOf(item), (counts.get(keyOf(item)) ?? 0) + 1);
   return counts;

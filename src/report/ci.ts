@@ -1,11 +1,28 @@
-import type { Priority, ReviewWithTexts } from '../model/review.js';
-import { lineOf, messageLines, repositoryPath } from './ci-issue.js';
-import { plainLine, terminalText } from './escape.js';
-import { isOpen, rankedIssues } from './issues.js';
+import path from 'node:path';
+import type { Issue, Priority, ReviewWithTexts, Review, Severity } from '../model/review.js';
+import { stableHash } from '../model/stable-hash.js';
+import { plainLine, terminalText, jsonText } from './escape.js';
 import { renderMarkdown } from './markdown/index.js';
 import type { RenderOptions } from './options.js';
+import { isOpen, rankedIssues } from './ranking.js';
 import { renderText } from './text/index.js';
 import { clip, counted } from './wording.js';
+
+/** CI systems resolve paths from the root of the repository, not from the project. */
+export function repositoryPath({ file_path }: Issue, pathPrefix = ''): string {
+  return path.posix.join(pathPrefix.replaceAll(path.sep, '/'), file_path);
+}
+
+export function lineOf({ line_number }: Issue): number {
+  return Math.max(1, line_number);
+}
+
+/** What is wrong, what to do and how to see it again, as plain lines of bounded length. */
+export function messageLines({ description, fix, command }: Issue): string[] {
+  return [description, `Fix: ${fix}`, ...(command ? [`Reproduce: ${command}`] : [])].map((line) =>
+    clip(plainLine(line), 1000),
+  );
+}
 
 // The runner keeps the first ten annotations of each level in a step, and the first 4,096 characters of each.
 const MAX_PER_LEVEL = 10;
@@ -14,7 +31,7 @@ const MAX_TITLE = 255;
 
 type Level = 'error' | 'warning' | 'notice';
 
-const LEVEL: Record<Priority, Level> = { critical: 'error', suggested: 'warning', backlog: 'notice' };
+const GITHUB_LEVEL: Record<Priority, Level> = { critical: 'error', suggested: 'warning', backlog: 'notice' };
 
 interface Annotation {
   level: Level;
@@ -33,7 +50,7 @@ export function renderAnnotations(reviewed: ReviewWithTexts, options: RenderOpti
   const issues = rankedIssues(review)
     .filter(isOpen)
     .map((issue): Annotation => ({
-      level: LEVEL[issue.priority],
+      level: GITHUB_LEVEL[issue.priority],
       properties: {
         file: repositoryPath(issue, options.pathPrefix),
         line: String(lineOf(issue)),
@@ -42,7 +59,7 @@ export function renderAnnotations(reviewed: ReviewWithTexts, options: RenderOpti
       lines: messageLines(issue),
     }));
   const all = [...alerts, ...issues];
-  const shown = Object.values(LEVEL).flatMap((level) =>
+  const shown = Object.values(GITHUB_LEVEL).flatMap((level) =>
     all.filter((annotation) => annotation.level === level).slice(0, MAX_PER_LEVEL),
   );
   const hidden = all.length - shown.length;
@@ -67,4 +84,34 @@ function encode(text: string, reserved: RegExp): string {
 /** To append to the file that `GITHUB_STEP_SUMMARY` names. The report's own limit is far below the summary's 1 MiB. */
 export function renderJobSummary(reviewed: ReviewWithTexts): string {
   return `${renderMarkdown(reviewed)}\n`;
+}
+
+const MAX_FINDINGS = 5000;
+
+const GITLAB_SEVERITY: Record<Severity, string> = {
+  critical: 'blocker',
+  high: 'critical',
+  medium: 'major',
+  low: 'minor',
+  info: 'info',
+};
+
+/** GitLab's Code Quality report. The format cannot mark a finding as accepted, so waived and baselined ones are left out. */
+export function renderCodeQuality(review: Review, { pathPrefix }: RenderOptions): string {
+  const findings = rankedIssues(review)
+    .filter(isOpen)
+    .slice(0, MAX_FINDINGS)
+    .map((issue) => {
+      const path = repositoryPath(issue, pathPrefix);
+      return {
+        type: 'issue',
+        check_name: issue.rule,
+        description: `[${issue.failure_code}] ${messageLines(issue).join(' ')}`,
+        severity: GITLAB_SEVERITY[issue.severity],
+        // Two projects of one repository may give the same id.
+        fingerprint: stableHash(path, issue.id),
+        location: { path, lines: { begin: lineOf(issue) } },
+      };
+    });
+  return jsonText(findings);
 }

@@ -1,10 +1,21 @@
 import path from 'node:path';
-import type { Review } from '../../model/review.js';
+import type { Review, RankedFix } from '../../model/review.js';
 import { autoFailsFact } from '../facts.js';
+import { worstFirst } from '../ranking.js';
 import { percent, shortCommit } from '../wording.js';
-import { type Content, html, type Markup } from './markup.js';
-import { bar, count, formatNumber, formatTime } from './parts.js';
-import { prose } from './prose.js';
+import { type Content, html, type Markup, prose } from './markup.js';
+import {
+  bar,
+  count,
+  formatNumber,
+  formatTime,
+  evidenceSlot,
+  place,
+  type Section,
+  tag,
+  decisionTag,
+  table,
+} from './widgets.js';
 
 /** The target is relative to the working folder, and most often just a dot. */
 export function projectName({ target }: Review): string {
@@ -12,12 +23,12 @@ export function projectName({ target }: Review): string {
 }
 
 /** The top of the page: where the suite stands. */
-export function verdict(review: Review): Markup {
+export function summaryCard(review: Review): Markup {
   const scored = review.result.score !== null;
   return html`<div class="heading"><h1>${projectName(review)}</h1><p class="muted">${describeRun(review)}</p></div>
     ${review.alerts.map((alert) => html`<p class="alert"><strong>Alert:</strong> ${alert}</p>`)}
     <div class="card verdict ${review.result.decision?.toLowerCase()}">
-      <div class="outcome">${outcome(review)}</div>
+      <div class="outcome">${decisionAndScore(review)}</div>
       ${scored && categories(review)}
       ${review.scope.mode !== 'nothing' && figures(review)}
     </div>`;
@@ -37,7 +48,7 @@ function describeRun({ scope, timestamp }: Review): string {
     .join(' · ');
 }
 
-function outcome(review: Review): Markup {
+function decisionAndScore(review: Review): Markup {
   const { score, decision, threshold, reasoning } = review.result;
   const word = decision
     ? html`<span aria-hidden="true">${decision === 'APPROVED' ? '✓' : '✕'}</span> ${decision}`
@@ -106,4 +117,105 @@ function figures({ suite, summary, scope }: Review): Markup {
     ${measured('Line coverage', coverage?.lines, coverage?.source === 'estimate' && 'estimated')}
     ${figure('Issues', formatNumber(summary.total_issues), summary.total_issues > 0 && (blocking > 0 ? `of which ${formatNumber(blocking)} blocking` : 'none blocking'))}
   </dl>`;
+}
+
+const IN_VIEW = 5;
+const ON_PAGE = 30;
+
+export function fixesSection({ fixes, result }: Review): Section | null {
+  if (fixes.length === 0) return null;
+  const scored = result.score !== null;
+  const rows = fixes.slice(0, ON_PAGE).map((fix, index) => fixRow(fix, index + 1, scored));
+  const rest = rows.slice(IN_VIEW);
+  return {
+    id: 'fixes',
+    label: 'Fix first',
+    title: 'Fix first',
+    lead:
+      scored &&
+      (fixes[0]!.blocking
+        ? 'What blocks comes first, then what wins the most points.'
+        : 'What wins the most points comes first.'),
+    body: html`<div class="card rows">${rows.slice(0, IN_VIEW)}
+      ${
+        rest.length > 0 &&
+        html`<details class="rest"><summary>The next ${rest.length} of ${fixes.length} fixes</summary>
+        <div class="rows">${rest}</div></details>`
+      }</div>`,
+  };
+}
+
+function fixRow(fix: RankedFix, rank: number, scored: boolean): Markup {
+  const gain = fix.points < 0.05 ? '<0.1' : `+${fix.points.toFixed(1)}`;
+  return html`<details class="fix">
+    <summary><span class="rank">${rank}</span>
+      <span class="grow"><span class="title">${fix.title}</span> ${fix.blocking && tag('Blocks', 'bad')}
+        <span class="note where">${place(fix.file_path, fix.line_number)} · ${count(fix.issues.length, 'issue')}</span>
+        <span class="advice">${prose(fix.fix)}</span></span>
+      ${scored && fix.points > 0 && html`<span class="gain"><strong>${gain}</strong> points</span>`}</summary>
+    <div class="inside">${evidenceSlot(fix.issues, [fix.rule])}</div>
+  </details>`;
+}
+
+export function packagesSection({ packages, categories }: Review): Section | null {
+  if (packages.length === 0) return null;
+  const headings = categories.map(({ name, max_points }) => html`${name} <span class="muted">/${max_points}</span>`);
+  const rows = worstFirst(packages).map((each) => [
+    html`${each.name}<span class="note place">${each.dir}</span>`,
+    html`${decisionTag(each.decision)}<span class="note">${each.auto_fail.join(', ')}</span>`,
+    html`<strong>${each.score ?? '–'}</strong>`,
+    ...categories.map(({ id }) => each.categories[id] ?? '–'),
+    each.critical_issues,
+  ]);
+  return {
+    id: 'packages',
+    label: 'Packages',
+    title: 'Packages',
+    lead: 'Failing packages first, then the lowest scores.',
+    body: table('Scores by package', ['Package', 'Decision', 'Score', ...headings, 'Critical issues'], rows),
+  };
+}
+
+const OPEN_UP_TO = 8;
+
+/** What the review left out, and what else its reader should know. */
+export function notesSection({ notices, scope, waivers }: Review): Section | null {
+  const { left_out: leftOut } = scope;
+  const budget = leftOut
+    ? [
+        `The time budget left out ${count(leftOut.mutants, 'mutant')} and the independence checks of ${count(leftOut.independence_files, 'file')}.`,
+      ]
+    : [];
+  const lists = [
+    noteList('Notices', [...budget, ...notices.map(prose)]),
+    noteList(
+      'Not measured',
+      scope.not_measured.map(({ file_path, why }) => html`${place(file_path, 0)}: ${why}`),
+    ),
+    noteList(
+      'Waivers',
+      waivers.map(
+        (waiver) =>
+          html`${place(waiver.file_path, waiver.line_number)} waives <code>${waiver.target}</code>: ${waiver.reason}`,
+      ),
+    ),
+    scope.since &&
+      noteList(
+        'Files in this review',
+        [...scope.source_files, ...scope.test_files].map((file) => place(file, 0)),
+      ),
+  ].filter(Boolean);
+  return lists.length === 0
+    ? null
+    : { id: 'notes', label: 'Notes', title: 'Notes on this review', body: html`<div class="card rows">${lists}</div>` };
+}
+
+function noteList(title: string, items: Content[]): Content {
+  return (
+    items.length > 0 &&
+    html`<details ${items.length <= OPEN_UP_TO && 'open'}>
+    <summary><span class="title">${title}</span> <span class="muted">${items.length}</span></summary>
+    <div class="inside"><ul>${items.map((item) => html`<li>${item}</li>`)}</ul></div>
+  </details>`
+  );
 }

@@ -1,0 +1,212 @@
+import type { CriterionId } from '../model/finding.js';
+import type { Family } from '../model/mutant.js';
+import type { CriterionResult } from '../model/review.js';
+import type { Site } from '../model/source.js';
+import { byText } from '../project/paths.js';
+import type { ObservedTest } from '../rules/evidence/observations.js';
+import { at, counted } from '../rules/evidence/wording.js';
+import { knownOf, type Area, countTests } from './area.js';
+import { groupBy } from './collections.js';
+import type { Entry } from './entries.js';
+import { isSpotCheck, judgedShare, marginOf, weightOf } from './sample.js';
+
+/** What a finding counts against. Several findings on one item cost no more than one. */
+interface Charge {
+  item: string;
+  weight: number;
+}
+
+/** The things that a criterion judges. */
+export interface Denominator {
+  measured: CriterionResult['measured'];
+  total: number;
+  /** The least that the rate divides by. */
+  padTo?: number;
+  /** Null for a finding that costs nothing here. */
+  charge(entry: Entry): Charge | null;
+  /** For a sample, the margin of a rate. */
+  margin?(rate: number): number;
+  /** Why it is estimated or not measured. */
+  note?: string;
+}
+
+export function notMeasured(note: string): Denominator {
+  return { measured: 'no', total: 0, charge: () => null, note };
+}
+
+export function once(item: string | undefined): Charge | null {
+  return item === undefined ? null : { item, weight: 1 };
+}
+
+export const NO_RUN = 'the tests did not run';
+
+function unprobedNote(unprobed: number): string | undefined {
+  return unprobed === 0
+    ? undefined
+    : `${unprobed} more are left out: tests that had to run without probes load their files`;
+}
+
+export function publicFunctions(area: Area): Denominator {
+  const { evidence, credited } = area.observed;
+  if (!evidence.run) return notMeasured(NO_RUN);
+  const known = knownOf(area, area.publicFunctions);
+  const ids = new Set(known.map((fn) => fn.id));
+  const tested = new Set(known.map((fn) => fn.id).filter((id) => credited.functions.has(id)));
+  const bodies = area.mutants.filter((mutant) => mutant.family === 'body' && tested.has(mutant.functionId ?? ''));
+  const share = judgedShare(evidence, 'body');
+  const isSample = (share < 1 || isSpotCheck(evidence)) && tested.size > 0;
+  // The emptied bodies of a sample stand for all tested functions.
+  const scale = isSample ? tested.size / weightOf(bodies) : 1;
+  const weights = new Map(bodies.map((mutant) => [mutant.id, mutant.weight * scale]));
+  const note = isSample
+    ? `${bodies.length} of the ${tested.size} tested ones were emptied`
+    : unprobedNote(area.publicFunctions.length - known.length);
+  const untested = known.length - tested.size;
+  return {
+    measured: note ? 'estimated' : 'yes',
+    total: known.length,
+    note,
+    charge({ subjectId: item, mutantId }) {
+      const weight = mutantId === undefined ? 1 : weights.get(mutantId);
+      return item !== undefined && ids.has(item) && weight !== undefined ? { item, weight } : null;
+    },
+    margin:
+      share < 1 && bodies.length > 0
+        ? (rate) =>
+            (marginOf(Math.max(0, rate * known.length - untested) / tested.size, [...weights.values()], share) *
+              tested.size) /
+            known.length
+        : undefined,
+  };
+}
+
+export function sitesOfKind(area: Area, kind: Site['kind']): Denominator {
+  if (!area.observed.evidence.run) return notMeasured(NO_RUN);
+  const all = area.sites.filter((site) => site.kind === kind);
+  const known = knownOf(area, all);
+  const note = unprobedNote(all.length - known.length);
+  return { measured: note ? 'estimated' : 'yes', total: known.length, note, charge: (entry) => once(entry.subjectId) };
+}
+
+export function mutantsOfFamily(area: Area, family: Family): Denominator {
+  const { evidence } = area.observed;
+  if (!evidence.run) return notMeasured(NO_RUN);
+  const judged = area.mutants.filter((mutant) => mutant.family === family);
+  const unjudged = evidence.mutants.find(
+    (mutant) =>
+      mutant.family === family && mutant.status === 'not-measured' && !mutant.widened && area.holds(mutant.file),
+  );
+  if (judged.length === 0 && unjudged)
+    return notMeasured(`no mutant could be judged, such as the one at ${at(unjudged)}`);
+
+  const share = judgedShare(evidence, family);
+  const weights = new Map(judged.map((mutant) => [mutant.id, mutant.weight]));
+  const isSample = share < 1 && judged.length > 0;
+  const sampleNote = isSample ? `from a sample of ${counted(judged.length, 'mutant')}` : undefined;
+  const note = isSpotCheck(evidence) && judged.length > 0 ? 'in the most critical functions only' : sampleNote;
+  return {
+    measured: note ? 'estimated' : 'yes',
+    total: weightOf(judged),
+    note,
+    charge({ mutantId: item = '' }) {
+      const weight = weights.get(item);
+      return weight === undefined ? null : { item, weight };
+    },
+    margin: isSample ? (rate) => marginOf(rate, [...weights.values()], share) : undefined,
+  };
+}
+
+/** So that one slip in a suite of three tests is not a third of the suite. */
+const PAD_TO = 10;
+
+function effectiveOf(area: Area): ObservedTest[] {
+  return area.tests.filter((test) => test.kind === 'effective');
+}
+
+function ofTests(area: Area, tests: ObservedTest[]): Denominator {
+  const bodies = new Map(tests.map((test) => [test.id, test.bodyHash]));
+  return {
+    measured: 'yes',
+    total: countTests(tests) + area.unreadTests.length,
+    padTo: PAD_TO,
+    charge: ({ testId, id }) => once(testId === undefined ? id : bodies.get(testId)),
+  };
+}
+
+export function allTests(area: Area): Denominator {
+  return ofTests(area, area.tests);
+}
+
+/** Ineffective tests are left out, so that adding them dilutes nothing. */
+export function effectiveTests(area: Area): Denominator {
+  return ofTests(area, effectiveOf(area));
+}
+
+export function testFiles(area: Area, isChecked: (file: string) => boolean = () => true): Denominator {
+  const files = [
+    ...groupBy(
+      effectiveOf(area).filter((test) => isChecked(test.file)),
+      (test) => test.file,
+    ),
+  ];
+  files.sort(([aFile, a], [bFile, b]) => countTests(b) - countTests(a) || byText(aFile, bFile));
+  // A file of nothing but copies does not count.
+  const bodies = new Set<string>();
+  let total = 0;
+  for (const [, tests] of files) {
+    if (tests.some((test) => !bodies.has(test.bodyHash))) total += 1;
+    for (const test of tests) bodies.add(test.bodyHash);
+  }
+  return { measured: 'yes', total, padTo: PAD_TO, charge: (entry) => once(entry.file) };
+}
+
+export function reorderedFiles(area: Area): Denominator {
+  const { independence, leftOut, run } = area.observed.evidence;
+  if (!independence)
+    return area.tests.length === 0 && run
+      ? testFiles(area)
+      : notMeasured(run ? 'the tests were not reordered' : NO_RUN);
+  if (!leftOut?.independenceFiles) return testFiles(area);
+  const checked = new Set(independence.filesChecked);
+  const note = `the budget left out ${counted(leftOut.independenceFiles, 'file')}`;
+  return { ...testFiles(area, (file) => checked.has(file)), measured: 'estimated', note };
+}
+
+export function testsRunAlone(area: Area): Denominator {
+  const { independence, run } = area.observed.evidence;
+  const denominator = effectiveTests(area);
+  if (!independence)
+    return area.tests.length === 0 && run ? denominator : notMeasured(run ? 'no test ran alone' : NO_RUN);
+  const alone = independence.testsRunAlone;
+  if (alone >= denominator.total) return denominator;
+  if (alone === 0)
+    return {
+      ...denominator,
+      measured: 'estimated',
+      note: 'no test ran alone; reordering shows the tests that need another',
+    };
+  return { ...denominator, measured: 'estimated', total: alone, note: `${alone} of ${denominator.total} ran alone` };
+}
+
+/** What each criterion's rate is a share of. */
+export const DENOMINATORS: Record<CriterionId, (area: Area) => Denominator> = {
+  public_functions_tested: publicFunctions,
+  edge_cases_tested: (area) => sitesOfKind(area, 'edge'),
+  error_conditions_tested: (area) => sitesOfKind(area, 'error'),
+  boundary_values_tested: (area) => sitesOfKind(area, 'boundary'),
+  no_trivial_tests: allTests,
+  behavior_not_implementation: allTests,
+  single_purpose: effectiveTests,
+  descriptive_names: effectiveTests,
+  aaa_pattern: effectiveTests,
+  no_order_dependency: reorderedFiles,
+  no_shared_mutable_state: testFiles,
+  isolation: testsRunAlone,
+  proper_scoping: testFiles,
+  catch_logic_inversions: (area) => mutantsOfFamily(area, 'logic'),
+  catch_boundary_errors: (area) => mutantsOfFamily(area, 'boundary'),
+  catch_removed_validation: (area) => mutantsOfFamily(area, 'guard'),
+  no_magic_values: effectiveTests,
+  meaningful_test_data: effectiveTests,
+  appropriate_dry: effectiveTests,
+};

@@ -1,0 +1,105 @@
+import type { Category, CriterionResult } from '../model/review.js';
+import { isIneffective } from '../rules/evidence/observations.js';
+import type { Area } from './area.js';
+import { groupBy, sum, rounded } from './collections.js';
+import { type Criterion, pointsAt, CATEGORIES } from './criteria.js';
+import { type Denominator, notMeasured, DENOMINATORS } from './denominators.js';
+import { type Entry, showsIneffective } from './entries.js';
+import type { FiledIssue } from './issues.js';
+
+/** How one criterion came to its points. */
+export interface CriterionScore extends Pick<Denominator, 'measured' | 'total' | 'padTo' | 'note'> {
+  criterion: Criterion;
+  count: number;
+  rate: number;
+  margin?: number;
+  points: number;
+  /** Each finding that counted, with its share of the lost points. */
+  costs: Map<Entry, number>;
+}
+
+export function scoreCriterion(area: Area, criterion: Criterion, entries: Entry[]): CriterionScore {
+  const denominator = denominatorOf(area, criterion);
+  const charges = entries.flatMap((entry) => {
+    const charge = countsAgainst(area, criterion, entry) ? denominator.charge(entry) : null;
+    return charge ? [{ ...charge, entry }] : [];
+  });
+  const items = [...groupBy(charges, (charge) => charge.item).values()];
+  const count = sum(items, ([first]) => first.weight);
+  const total = Math.max(denominator.total, count);
+  const rate = total === 0 ? 0 : count / Math.max(total, denominator.padTo ?? 0);
+  // What was not measured earns nothing, or measuring less could score more.
+  const exact = denominator.measured === 'no' ? 0 : pointsAt(criterion, rate);
+  const lost = criterion.max - exact;
+  return {
+    criterion,
+    measured: total === 0 && denominator.measured === 'yes' ? 'not-applicable' : denominator.measured,
+    note: denominator.note,
+    padTo: denominator.padTo,
+    count,
+    total,
+    rate,
+    margin: denominator.margin?.(rate),
+    points: Math.round(exact),
+    costs: new Map(
+      items.flatMap((item) => item.map(({ entry, weight }) => [entry, (lost * weight) / count / item.length] as const)),
+    ),
+  };
+}
+
+function denominatorOf(area: Area, { id }: Criterion): Denominator {
+  const { failure, only, mode } = area.observed.evidence;
+  if (mode === 'nothing') return { measured: 'not-applicable', total: 0, charge: () => null };
+  if (failure?.kind === 'no-tests') return notMeasured('there are no tests');
+  return only?.mutant === undefined ? DENOMINATORS[id](area) : notMeasured('only one mutant was tried');
+}
+
+/** It is the finding that makes its test ineffective. */
+export function marksIneffectiveTest({ observed }: Area, entry: Entry): boolean {
+  return showsIneffective(entry) && isIneffective(observed.tests.get(entry.testId ?? ''));
+}
+
+function countsAgainst(area: Area, { id }: Criterion, entry: Entry): boolean {
+  if (id === 'behavior_not_implementation' && marksIneffectiveTest(area, entry)) return true;
+  return entry.info.criterion === id && !entry.advisory;
+}
+
+export function listCategories(criterionScores: CriterionScore[], issues: FiledIssue[], hasScore: boolean): Category[] {
+  return CATEGORIES.map(({ id, name }) => {
+    const own = criterionScores.filter(({ criterion }) => criterion.category === id);
+    return {
+      id,
+      name,
+      score: hasScore ? sum(own, (score) => score.points) : null,
+      max_points: sum(own, ({ criterion }) => criterion.max),
+      findings: own.map((score) => describeCriterion(score, issues, hasScore)),
+    };
+  });
+}
+
+function describeCriterion(score: CriterionScore, issues: FiledIssue[], hasScore: boolean): CriterionResult {
+  const { criterion } = score;
+  return {
+    id: criterion.id,
+    criterion: criterion.name,
+    points_earned: hasScore ? score.points : null,
+    points_possible: criterion.max,
+    measured: score.measured,
+    count: Math.round(score.count),
+    total: Math.round(score.total),
+    unit: criterion.unit,
+    rate: rounded(score.rate, 9),
+    zero_at: criterion.zeroAt,
+    margin: score.margin === undefined ? undefined : rounded(score.margin, 4),
+    context: contextOf(score),
+    issues: issues.filter((filed) => filed.criterion === criterion.id).map((filed) => filed.issue),
+  };
+}
+
+function contextOf({ criterion: { unit, fault }, measured, count, total, padTo = 0, note }: CriterionScore): string {
+  if (measured === 'no') return `Not measured: ${note}.`;
+  if (measured === 'not-applicable') return `There are no ${unit} to judge.`;
+  const about = Number.isInteger(count) && Number.isInteger(total) ? '' : 'About ';
+  const notes = [count > 0 && total < padTo && `counted as out of ${padTo}`, note].filter(Boolean).join('; ');
+  return `${about}${Math.round(count)} of ${Math.round(total)} ${unit} ${fault}${notes && ` (${notes})`}.`;
+}
