@@ -2,7 +2,7 @@ import { SyntaxKind, ts } from 'ts-morph';
 import type { Mutator } from '../src/model/project.js';
 import { replaceExpression } from '../src/syntax/source/edits.js';
 import { isFunction, spanOf, unwrap } from '../src/syntax/source/nodes.js';
-import { publicFunctions } from '../src/syntax/source/public-functions.js';
+import { publicFunctions } from '../src/syntax/source/outline.js';
 
 function isNothing(value: ts.Expression | undefined): boolean {
   return value === undefined || ['undefined', 'void 0'].includes(unwrap(value).getText());

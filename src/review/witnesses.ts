@@ -1,11 +1,10 @@
-import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
 import type { Evidence } from '../model/evidence.js';
 import type { Witness } from '../model/mutant.js';
 import { stableHash } from '../model/stable-hash.js';
 import { findSecrets, unexplainedWords, type Secrets } from '../project/secrets.js';
-import { writeAtomically } from '../project/user-files.js';
+import { readUserText, writeAtomically } from '../project/user-files.js';
 
 const FILE = 'witnesses.json';
 const VERSION = 1;
@@ -56,9 +55,7 @@ function isFitToShow(
 /** The stored witnesses whose sources are unchanged. They only add detail, so a missing, damaged or newer file gives none. */
 function readCurrent(outDir: string, { texts, target }: Pick<Evidence, 'texts' | 'target'>): Stored {
   try {
-    const { witnesses } = storedSchema.parse(
-      JSON.parse(readFileSync(path.join(outDir, FILE), 'utf8').replace(/^\uFEFF/, '')),
-    );
+    const { witnesses } = storedSchema.parse(JSON.parse(readUserText(path.join(outDir, FILE))));
     const isCurrent = ({ sources }: Stored[string]): boolean =>
       Object.entries(sources).every(([file, hash]) => hashOf(texts[file]) === hash);
     const current = Object.entries(witnesses).filter(([, witness]) => isCurrent(witness));

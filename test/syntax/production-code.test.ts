@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { isProductionCode } from '../../src/syntax/source/production-code.js';
+import { spanOf } from '../../src/syntax/source/nodes.js';
+import { isProductionCode, sideCodeReason } from '../../src/syntax/source/production-code.js';
 import { marked } from './parsed.js';
 
 test.each([
@@ -23,4 +24,55 @@ test.each([
   'import.meta.vitest && «check»();',
 ])('%j is no production code', (code) => {
   expect(isProductionCode(marked(code))).toBe(false);
+});
+
+function reasonAt(code) {
+  const node = marked(code);
+  return sideCodeReason(node.getSourceFile(), spanOf(node));
+}
+
+test.each([
+  '«console.log(total);»',
+  'debug(«total»);',
+  'if («late») { this.logger.warn(total); }',
+  'if («late») log.warn(total); else log.info(total);',
+  '«late» && console.warn(total);',
+  'pay(() => console.log(«total»));',
+  'run(process.argv); console.warn(«total»);',
+])('%j only logs', (code) => {
+  expect(reasonAt(code)).toBe('only decides or feeds a logger call');
+});
+
+test.each([
+  'if (__DEV__) «check»();',
+  'if (!import.meta.env.PROD) «check»();',
+  "if (process.env.NODE_ENV !== 'production') «check»();",
+  "if (slow && 'development' === import.meta.env.MODE) «check»();",
+  "if (process.env.NODE_ENV === 'production' || fast) pay(); else «check»();",
+  'if («__DEV__») check(); else pay();',
+  '__DEV__ && «check»();',
+  'run = __DEV__ ? «check» : pay;',
+  'run = import.meta.env.PROD ? pay : «check»;',
+])('%j never ships', (code) => {
+  expect(reasonAt(code)).toBe('runs only in development');
+});
+
+test.each([
+  'if («late») {}',
+  'if («late») { log.warn(total); pay(); }',
+  'if («late») log.warn(total); else pay();',
+  'if («late») return log.warn(total);',
+  'trace = debug(«total»);',
+  '#!/usr/bin/env node\nconsole.log(«total»);',
+  'run(process.argv); console.log(«total»);',
+  'if (__DEV__) check(); else «pay»();',
+  'if (__DEV__ || slow) «check»();',
+  '__DEV__ || «pay»();',
+  "if (process.env.NODE_ENV === 'production') «pay»();",
+  "if (process.env.NODE_ENV > 'production') «pay»();",
+  "if (stage === 'development') «pay»();",
+  'run = __DEV__ ? check : «pay»;',
+  'run = slow ? check : «pay»;',
+])('%j is behaviour for a test to pin', (code) => {
+  expect(reasonAt(code)).toBeUndefined();
 });

@@ -3,7 +3,7 @@ import type { Mutant } from '../../model/mutant.js';
 import type { Waiver } from '../../model/source.js';
 import { commentsStartingWith, nodeAfter } from '../../syntax/comments.js';
 import { lineAt, perFile } from '../../syntax/source/nodes.js';
-import { sideCodeReason } from '../../syntax/source/side-code.js';
+import { sideCodeReason } from '../../syntax/source/production-code.js';
 
 /** The Stryker mutators that make the same kind of change as each of ours. */
 const STRYKER_NAMES: Record<string, string[] | undefined> = {

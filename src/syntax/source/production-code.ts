@@ -1,6 +1,8 @@
 import { ts } from 'ts-morph';
 import { IN_SOURCE_FLAGS } from '../../frameworks/conventions.js';
-import { dottedName, hasModifier, unwrap } from './nodes.js';
+import type { Span } from '../../model/source.js';
+import { callIn, isNot, operatorOf } from './conditions.js';
+import { contains, dottedName, hasModifier, perFile, spanOf, unwrap } from './nodes.js';
 
 function guardsTests(condition: ts.Expression): boolean {
   const node = unwrap(condition);
@@ -35,4 +37,79 @@ export function walkProductionCode(root: ts.Node, visit: (node: ts.Node) => void
     ts.forEachChild(node, enter);
   };
   ts.forEachChild(root, enter);
+}
+
+const LOGGING = 'only decides or feeds a logger call';
+const DEV_ONLY = 'runs only in development';
+
+const LOGGER_METHOD =
+  /(^|\.)[_#]?(console|log|logger|\w+Logger)\.(log|debug|info|warn|warning|error|trace|verbose|fatal|table|dir|group\w*|time\w*)$/i;
+const DEV_FLAG = /^(__DEV__|import\.meta\.env\.DEV|import\.meta\.hot|module\.hot)$/;
+const MODE = /^(process\.env\.NODE_ENV|import\.meta\.env\.MODE)$/;
+
+/** What a command-line program prints is its result, not a log. */
+const isProgram = perFile(({ text }) => text.startsWith('#!') || text.includes('process.argv'));
+
+function isLoggerCall(node: ts.Node): boolean {
+  if (!ts.isCallExpression(node)) return false;
+  const name = dottedName(node.expression);
+  if (/^console\.(log|info|error|table)$/.test(name) && isProgram(node.getSourceFile())) return false;
+  return LOGGER_METHOD.test(name) || (name === 'debug' && ts.isExpressionStatement(node.parent));
+}
+
+function onlyLogs(statement: ts.Statement): boolean {
+  if (ts.isBlock(statement)) return statement.statements.length > 0 && statement.statements.every(onlyLogs);
+  if (ts.isIfStatement(statement))
+    return onlyLogs(statement.thenStatement) && (!statement.elseStatement || onlyLogs(statement.elseStatement));
+  if (!ts.isExpressionStatement(statement)) return false;
+  const expression = callIn(statement) ?? unwrap(statement.expression);
+  return isLoggerCall(
+    ts.isBinaryExpression(expression) && ['&&', '||'].includes(operatorOf(expression))
+      ? unwrap(expression.right)
+      : expression,
+  );
+}
+
+/** Whether the condition can have this value only outside production. */
+function meansDevelopment(condition: ts.Expression, value: boolean): boolean {
+  const node = unwrap(condition);
+  if (isNot(node)) return meansDevelopment(node.operand, !value);
+  if (!ts.isBinaryExpression(node))
+    return value ? DEV_FLAG.test(dottedName(node)) : dottedName(node) === 'import.meta.env.PROD';
+  const operator = operatorOf(node);
+  if (operator === (value ? '&&' : '||'))
+    return meansDevelopment(node.left, value) || meansDevelopment(node.right, value);
+  const mode = [node.left, node.right].find(ts.isStringLiteralLike)?.text;
+  if (!/^[!=]==?$/.test(operator) || ![node.left, node.right].some((side) => MODE.test(dottedName(side)))) return false;
+  return mode === (operator.startsWith('=') === value ? 'development' : 'production');
+}
+
+function developmentParts(node: ts.Node): ts.Node[] {
+  if (ts.isBinaryExpression(node)) return operatorOf(node) === '&&' && meansDevelopment(node.left, true) ? [node] : [];
+  if (ts.isConditionalExpression(node)) {
+    if (meansDevelopment(node.condition, true)) return [node.condition, node.whenTrue];
+    return meansDevelopment(node.condition, false) ? [node.condition, node.whenFalse] : [];
+  }
+  if (!ts.isIfStatement(node)) return [];
+  if (meansDevelopment(node.expression, true))
+    return node.elseStatement ? [node.expression, node.thenStatement] : [node];
+  return node.elseStatement && meansDevelopment(node.expression, false) ? [node.expression, node.elseStatement] : [];
+}
+
+const sideRegions = perFile((sourceFile) => {
+  const regions: (Span & { reason: string })[] = [];
+  walkProductionCode(sourceFile, (node) => {
+    const logs =
+      ts.isBlock(node) || ts.isIfStatement(node) || ts.isExpressionStatement(node)
+        ? onlyLogs(node)
+        : isLoggerCall(node);
+    if (logs) regions.push({ ...spanOf(node), reason: LOGGING });
+    for (const part of developmentParts(node)) regions.push({ ...spanOf(part), reason: DEV_ONLY });
+  });
+  return regions;
+});
+
+/** Why no test should be asked to pin this code: it only logs, or never ships. */
+export function sideCodeReason(sourceFile: ts.SourceFile, span: Span): string | undefined {
+  return sideRegions(sourceFile).find((region) => contains(region, span))?.reason;
 }

@@ -18,9 +18,8 @@ import {
 } from '../nodes.js';
 import { actsOf, isProductionValue, isStubbedSubject } from '../production.js';
 import { hookSteps, type TracedTest } from '../traced-test.js';
-import { looksAtValue, type Assertion, type ValueAssertion } from './assertion.js';
-import { BUILT_IN, EQUALITY } from './matchers.js';
-import { holdsForAnyResult } from './vacuous.js';
+import { BUILT_IN, EQUALITY, looksAtValue, type Assertion, type ValueAssertion } from './assertion.js';
+import { holdsForAnyResult } from './strength.js';
 
 /** Follows `const expected = result`, but not a copy of something that may have changed since. */
 function withoutAlias(traced: TracedTest, node: ts.Node): ts.Node {

@@ -6,8 +6,7 @@ import { isMockedImport, isSpiedBy, spyOf } from '../mocks.js';
 import { has, holderOf, isAccess, nameOf, numberOf, stringOf, unwrap } from '../nodes.js';
 import { isProductionValue } from '../production.js';
 import type { TracedTest } from '../traced-test.js';
-import type { Assertion } from './assertion.js';
-import { EQUALITY } from './matchers.js';
+import { EQUALITY, type Assertion } from './assertion.js';
 import { isRenderRoot } from './strength.js';
 
 const ERROR_WORD = /err(or)?s?\b|Error|issues|failure|exception|stderr|exitCode/i;
