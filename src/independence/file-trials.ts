@@ -27,7 +27,7 @@ export function trialsOf(runner: Runner, file: TestFileRef, code: ProbedCode): F
         permit: 'unmutated',
         file,
         overlay: code.texts,
-        probes: { size: code.probeCount, observe },
+        probes: { layout: code.layout, observe },
       }),
     plain: (trial) => runner.run({ extraMemoryMb, ...trial, permit: 'unmutated', file }),
     reset: runner.reset,

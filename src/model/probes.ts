@@ -4,15 +4,26 @@ export const PROBES_GLOBAL = '__testArchitectProbes';
 /** Stands in instrumented text for the JSON-quoted absolute path of a CommonJS module that exports `Probes`. */
 export const FALLBACK_PROBES_PATH = '__TEST_ARCHITECT_FALLBACK_PROBES__';
 
-export interface ProbeOptions {
-  /** `Instrumented.probeCount`. */
+/**
+ * Each file numbers its probes and switches from zero, so an edit leaves the other files' instrumented text as it was.
+ * Outside that text, the numbers run on from file to file.
+ */
+export interface ProbeLayout {
   size: number;
+  /** By the key that a file's text holds. */
+  files: Record<string, { firstProbe: number; firstSwitch: number }>;
+}
+
+export const NO_PROBES: ProbeLayout = { size: 0, files: {} };
+
+export interface ProbeOptions {
+  layout: ProbeLayout;
   /** The switch number of the mutant that is on, or -1. */
   mutant: number;
   /** Whether to gather what only the unmutated run needs: closest operands, getters in conditions. */
   observe: boolean;
-  /** Where to count. Defaults to a new `Int32Array`; a child process passes a proxy that writes through. */
-  counts?: Int32Array;
+  /** Wraps a file's counts. A child process passes a proxy that writes through. */
+  watchCounts?: (counts: Int32Array, firstProbe: number) => Int32Array;
   /** Called every 4,096 loop rounds with the total so far. It may throw to end an endless loop. */
   onLoop?: (rounds: number) => void;
 }
@@ -46,11 +57,23 @@ export interface InstrumentedFile {
 export interface Instrumented {
   /** The new text of each source, test and helper file that has probes. Lines keep their numbers. */
   texts: Map<string, string>;
-  probeCount: number;
+  layout: ProbeLayout;
   /** Probe numbers by function, site and checkpoint id. */
   functions: Map<string, number>;
   sites: Map<string, number>;
   checkpoints: Map<string, number>;
   sources: Map<string, InstrumentedFile>;
   mutants: Map<string, MutantProbes>;
+}
+
+export function emptyInstrumented(): Instrumented {
+  return {
+    texts: new Map(),
+    layout: { size: 0, files: {} },
+    functions: new Map(),
+    sites: new Map(),
+    checkpoints: new Map(),
+    sources: new Map(),
+    mutants: new Map(),
+  };
 }

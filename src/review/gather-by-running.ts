@@ -1,7 +1,7 @@
 import { UserError } from '../model/user-error.js';
 import { startStrykerDiscovery, type StrykerDiscovery } from '../mutation/stryker/discovery.js';
 import type { Journal } from '../runner/dry-run.js';
-import { StartError } from '../runner/trial.js';
+import { StartError } from '../sandbox/sandbox.js';
 import { testFileFingerprints, type Fingerprints } from './cache/fingerprints.js';
 import { gatheredByReading, type Gathered, type Outcome } from './gathered.js';
 import { openWorkbench, readProject, type RunnableProject } from './load-project.js';

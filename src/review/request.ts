@@ -8,7 +8,7 @@ import { currentCommit } from '../project/git.js';
 import { commandsFor } from '../project/own-command.js';
 import { resolveRoot } from '../project/root.js';
 import { startBudget, type Budget } from './budget.js';
-import { chosenCacheRoot } from './cache/cache-folder.js';
+import { chosenCacheRoot } from './cache/open-cache.js';
 import type { Diff } from './change/diff.js';
 import { checkOptions, REVIEW_OPTIONS, type ReviewOptions } from './options.js';
 

@@ -4,7 +4,7 @@ import { UserError } from '../model/user-error.js';
 import { detectFramework } from '../project/detect-framework.js';
 import { findStrayTests } from '../project/discover.js';
 import { ADD_COMMAND, findPackageManager, installCommand } from '../project/package-manager.js';
-import { BuildError } from '../runner/trial.js';
+import { BuildError } from '../sandbox/sandbox.js';
 import type { ParsedProject } from './load-project.js';
 
 const MISSING_PACKAGE =

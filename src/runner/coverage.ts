@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Coverage, Ratio } from '../model/run.js';
 import { byText, projectPath } from '../project/paths.js';
 
-/** The part of Istanbul's JSON that both of Vitest's providers write. */
+/** The part of Istanbul's JSON that every coverage provider writes. */
 interface FileCoverage {
   statementMap: Record<string, { start: { line: number } }>;
   s: Record<string, number>;

@@ -1,4 +1,5 @@
 import type { TestRef } from '../model/mutant.js';
+import type { ProbeLayout } from '../model/probes.js';
 import type { Overlay, TestFileRef } from '../model/project.js';
 import type { Counts, Trial, TrialResult } from './trial.js';
 
@@ -29,7 +30,7 @@ export interface DryRun extends Trust {
 /** The instrumented project, as far as trials need to know it. */
 export interface ProbedCode {
   texts: Overlay;
-  probeCount: number;
+  layout: ProbeLayout;
 }
 
 /** Results that an earlier run has already paid for. */

@@ -1,39 +1,46 @@
-import type { PlainRunRequest } from '../frameworks/vitest/host/plain-run.js';
-import type { HostOptions, HostReady, HostReply } from '../frameworks/vitest/protocol.js';
+import os from 'node:os';
+import type { Signal } from '../model/cancellation.js';
+import type { HostOptions, HostReady, HostReply, PlainRunRequest } from './protocol.js';
 import type { Overlay } from '../model/project.js';
 import { within } from '../model/within.js';
 import { ANY_PROGRAM, describeAct, distinctActs, type Act, type Permit } from '../sandbox/acts.js';
 import { startChild, type Child } from '../sandbox/child.js';
 import { withoutCopyPath } from '../sandbox/project-terms.js';
-import { UNTOUCHED, type Sandbox } from '../sandbox/sandbox.js';
-import { StartError, type FailedTest } from './trial.js';
+import { StartError, UNTOUCHED, type Sandbox } from '../sandbox/sandbox.js';
+import type { TestFramework } from './framework.js';
+import type { FailedTest } from './trial.js';
+import { watchWorker } from './watchdog.js';
 
 const FIRST_START_LIMIT_MS = 600_000;
 const TEARDOWN_LIMIT_MS = 30_000;
 /** Whoever has pressed Ctrl-C will not wait for long. */
 const INTERRUPTED_TEARDOWN_LIMIT_MS = 3000;
-const PLAIN_RUN_LIMIT_MS = 3_600_000;
+/** A plain run starts as many workers as it likes, and must not take the machine down with it. */
+const PLAIN_RUN_LIMITS = { patienceMs: 3_600_000, memoryMb: (0.75 * os.totalmem()) / 2 ** 20 };
 
-/** The process that holds a copy's Vitest. It starts again whenever it is needed after it has ended. */
-export interface VitestHost {
-  /** What the unmutated config, global setup, teardown and Vite have done beyond the copy. */
+/** The process that holds a copy's test framework. It starts again whenever it is needed after it has ended. */
+export interface Host {
+  /** What the unmutated config, global setup, teardown and its compilers have done beyond the copy. */
   acts: Act[];
   /** What the process itself may do while a mutant runs in its worker. */
   ownPermit(): Act[];
   start(overlay?: Overlay, isMutated?: boolean): Promise<HostReady>;
+  /** Whether it was last started on the untouched files. */
+  isUntouched(): boolean;
   running(): Promise<Child<HostReply>>;
   /** Lets global setup undo what it did, which may lie outside the copy, and ends every process of the sandbox. */
   close(): Promise<void>;
-  /** Runs files once with Vitest's own runner, on the untouched copy. */
+  /** Runs files once with the framework's own runner, on the untouched copy. */
   runPlainly(request: PlainRunRequest): Promise<FailedTest[] | null>;
 }
 
-export function vitestHost(
+export function openHost(
+  framework: TestFramework,
   sandbox: Sandbox,
   options: HostOptions,
   ownPermit: Permit,
-  signal: AbortSignal | undefined,
-): VitestHost {
+  signal: Signal | undefined,
+): Host {
   const { containment } = sandbox;
   const { places } = sandbox.surroundings;
   let live: { child: Child<unknown>; permit: Permit; mayHaveSetup: boolean } | null = null;
@@ -71,20 +78,21 @@ export function vitestHost(
     await sandbox.permit(permit);
     containment.takeConduct();
     signal?.throwIfAborted();
-    const child = startChild<Reply>(containment, `frameworks/vitest/host/${entry}.js`, JSON.stringify(options));
+    const child = startChild<Reply>(containment, entry, JSON.stringify(options));
     live = { child, permit, mayHaveSetup: hasGlobalSetup || startLimitMs === FIRST_START_LIMIT_MS };
     return child;
   };
 
-  const host: VitestHost = {
+  const host: Host = {
     acts: [],
-    // Vite starts its compilers when it first needs them.
+    // A host starts its compilers when it first needs them.
     ownPermit: () => (startedOn.isMutated ? host.acts : [...host.acts, ANY_PROGRAM]),
     close,
+    isUntouched: () => startedOn.overlay === UNTOUCHED,
     async start(overlay = startedOn.overlay, isMutated = overlay === startedOn.overlay && startedOn.isMutated) {
       startedOn = { overlay, isMutated };
       await close();
-      const child = await launch<HostReply>('trial-host', overlay, isMutated ? host.acts : ownPermit);
+      const child = await launch<HostReply>(framework.host, overlay, isMutated ? host.acts : ownPermit);
       const started = performance.now();
       const reply = await within(startLimitMs, child.reply());
       signal?.throwIfAborted();
@@ -101,7 +109,7 @@ export function vitestHost(
           throw new StartError(`The config or global setup was not allowed to ${describeAct(refused)}.`, refused);
         throw new StartError(
           withoutCopyPath(
-            reply && 'failed' in reply ? reply.failed : `Vitest did not start. ${child.lastOutput()}`,
+            reply && 'failed' in reply ? reply.failed : `${framework.conventions.title} did not start. ${child.lastOutput()}`,
             places,
           ),
         );
@@ -119,9 +127,12 @@ export function vitestHost(
       return trialHost;
     },
     async runPlainly(request) {
-      const child = await launch<FailedTest[] | null>('plain-run', UNTOUCHED, ownPermit);
+      if (!framework.plainRun) return null;
+      const child = await launch<FailedTest[] | null>(framework.plainRun, UNTOUCHED, ownPermit);
       child.send(request);
-      const failed = await within(PLAIN_RUN_LIMIT_MS, child.reply());
+      const watchdog = watchWorker(child.pid ?? 0, places.heartbeat, PLAIN_RUN_LIMITS);
+      const failed = await Promise.race([child.reply(), watchdog.alarm.then(() => null)]);
+      watchdog.stop();
       await close();
       signal?.throwIfAborted();
       sandbox.undoWrites();

@@ -5,15 +5,17 @@ import type { Trial, TrialResult } from './trial.js';
 
 /** Where the runners of a review have the operating system's layer. Files are named by their project paths. */
 export interface Isolation {
-  /** Unknown until Vitest has started once. */
+  /** Unknown until a host has started once. */
   isOn?: boolean;
   /** Test files that fail in namespaces and pass outside them. */
   exempt: Set<string>;
+  /** Test files that have been tried outside them. */
+  tried: Set<string>;
   /** Test files that have judged mutants while the files outside could not all be sealed. */
   unsealed: Set<string>;
 }
 
-export const unknownIsolation = (): Isolation => ({ exempt: new Set(), unsealed: new Set() });
+export const unknownIsolation = (): Isolation => ({ exempt: new Set(), tried: new Set(), unsealed: new Set() });
 
 interface Switchable {
   run(trial: Trial): Promise<TrialResult>;
@@ -29,7 +31,7 @@ export function sparingTests(
   isolation: Isolation,
   mayExempt: boolean,
 ): Switchable['run'] {
-  const tried = new Set<string>();
+  const { tried } = isolation;
   const runIn = async (inNamespaces: boolean, trial: Trial): Promise<TrialResult> => {
     await useNamespaces(inNamespaces);
     return run(trial);

@@ -1,8 +1,9 @@
 import os from 'node:os';
+import { StartError } from '../sandbox/sandbox.js';
 import { openRunner } from './runner.js';
-import { StartError, type Runner, type RunnerOptions } from './trial.js';
+import type { Runner, RunnerOptions } from './trial.js';
 
-/** Each runner holds a Vitest of its own, so more of them cost memory long before they stop helping. */
+/** Each runner holds a host of its own, so more of them cost memory long before they stop helping. */
 const MAX_DEFAULT_WORKERS = 8;
 
 /** Runners that work side by side, each in its own copy, so that no trial can spoil another's files. */

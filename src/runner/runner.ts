@@ -1,29 +1,29 @@
 import net from 'node:net';
 import path from 'node:path';
-import { findVitest, isTestedVersion } from '../frameworks/vitest/index.js';
-import type { HostReady } from '../frameworks/vitest/protocol.js';
+import type { HostReady } from './protocol.js';
 import { needsAllowing } from '../sandbox/acts.js';
-import { openSandbox } from '../sandbox/sandbox.js';
+import { openSandbox, StartError, UNTOUCHED } from '../sandbox/sandbox.js';
 import { readCoverage } from './coverage.js';
-import { vitestHost, type VitestHost } from './host.js';
+import { openHost, type Host } from './host.js';
 import { isIsolated, sparingTests, unknownIsolation } from './isolation.js';
-import { StartError, type Runner, type RunnerOptions, type Trial } from './trial.js';
+import type { Runner, RunnerOptions, Trial } from './trial.js';
 import { runTrials } from './workers.js';
 
 export async function openRunner(options: RunnerOptions): Promise<Runner> {
-  const { config, signal, strykerSwitches = false, isolation = unknownIsolation() } = options;
-  const vitest = findVitest(options.root);
+  const { framework, configFile, signal, strykerSwitches = false, isolation = unknownIsolation() } = options;
+  const install = framework.find(options.root);
   const sandbox = await openSandbox(options);
   const { containment } = sandbox;
-  const { places, outbox, takeOutside, tellOutside } = sandbox.surroundings;
-  const host = vitestHost(
+  const { places, outbox, takeOutside, setLayout, switchTo } = sandbox.surroundings;
+  const host = openHost(
+    framework,
     sandbox,
-    { places, vitest, configFile: config.vitestConfig, strykerSwitches },
+    { places, install, configFile, strykerSwitches },
     options.permit ?? 'anything',
     signal,
   );
   const server = net.createServer().listen(places.socket);
-  const canWarm = isTestedVersion(vitest.version);
+  const { canWarm } = install;
   const isWarm = ({ warm, file }: Trial): boolean =>
     warm === true && canWarm && !ready.coldProjects.includes(file.project);
   const { run, wouldBorrow, endWorker, killWorker } = runTrials(sandbox, host, server, isWarm, {
@@ -49,7 +49,7 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
     isolation.isOn ??= containment.usesNamespaces;
     return started;
   };
-  const runPlainly: VitestHost['runPlainly'] = async (request) => {
+  const runPlainly: Host['runPlainly'] = async (request) => {
     await endWorker();
     await useNamespaces(isIsolated(isolation, request.files));
     return host.runPlainly(request);
@@ -77,6 +77,7 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
   const { info, setup } = ready;
 
   return {
+    framework,
     info: {
       ...info,
       aliases: info.aliases.map((alias) => ({ ...alias, replacement: sandbox.copy.originalPath(alias.replacement) })),
@@ -93,9 +94,23 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
       await endWorker();
       sandbox.undoWrites();
     },
-    async restart(overlay, probeCount) {
+    async renew(edited) {
       await endWorker();
-      if (probeCount !== undefined) tellOutside(probeCount, -1);
+      sandbox.undoWrites();
+      sandbox.update(edited);
+      takeOutside();
+      if (!host.isUntouched()) await host.start(UNTOUCHED, false);
+    },
+    async rest() {
+      await endWorker();
+      await host.close();
+    },
+    async restart(overlay, layout) {
+      await endWorker();
+      if (layout) {
+        setLayout(layout);
+        switchTo(-1);
+      }
       await host.start(overlay);
       return takeOutside();
     },

@@ -1,7 +1,10 @@
-import type { Config, Overlay, TestFileRef, SuiteInfo } from '../model/project.js';
+import type { ProbeLayout } from '../model/probes.js';
+import type { Overlay, TestFileRef, SuiteInfo } from '../model/project.js';
 import type { Coverage } from '../model/run.js';
-import type { Isolation } from './isolation.js';
 import type { Act } from '../sandbox/acts.js';
+import type { SandboxOptions } from '../sandbox/sandbox.js';
+import type { TestFramework } from './framework.js';
+import type { Isolation } from './isolation.js';
 
 /** How long a stalled test is waited for at most, whatever time limit it has. */
 export const LONGEST_WAIT_MS = 120_000;
@@ -19,10 +22,10 @@ export interface Trial {
   borrow?: boolean;
   /** Indexes of the tests to run, in this order. By default all, as declared. */
   tests?: number[];
-  /** Let Vitest order the tests as `--sequence.shuffle.tests --sequence.seed` would. */
+  /** Let the framework shuffle the tests as it would for a user who gave this seed. */
   shuffleSeed?: number;
-  /** For an instrumented overlay. `observe` asks for the counts of each test. */
-  probes?: { size: number; observe?: boolean; mutant?: number; watch?: number; usualLoopRounds?: number };
+  /** For an instrumented overlay. */
+  probes?: TrialProbes;
   /** Stop at the first failure of any test but these. */
   bailExcept?: number[];
   /** End the trial when no test starts for this long. Five minutes by default. */
@@ -31,6 +34,17 @@ export interface Trial {
   extraMemoryMb?: number;
   /** Leave what the trial writes under the scratch home and temp folders, as a real run would. */
   keepScratch?: boolean;
+}
+
+export interface TrialProbes {
+  layout: ProbeLayout;
+  /** Asks for the counts of each test. */
+  observe?: boolean;
+  /** The switch to turn on. */
+  mutant?: number;
+  /** A probe whose count is wanted. */
+  watch?: number;
+  usualLoopRounds?: number;
 }
 
 export interface TrialError {
@@ -51,13 +65,14 @@ export interface TestResult {
   path: string[];
   /** Numbers the enclosing suites, outermost first, since titles may repeat. */
   suites: number[];
-  /** 0 when Vitest could not tell. */
+  /** 0 when the framework could not tell. */
   line: number;
   state: 'passed' | 'failed' | 'skipped';
   error?: TrialError;
   ms: number;
-  /** The time that Vitest allows it, retries included. 0 for no limit. */
+  /** The time that the framework allows it, retries included. 0 for no limit. */
   limitMs: number;
+  /** Absent when the framework cannot tell which test hit a probe. */
   counts?: Counts;
   /** Probes hit in child processes and threads while it ran. */
   outside?: number[];
@@ -94,7 +109,7 @@ export interface TrialResult {
   /** Project files that were imported, and those that were read as text. Only in a worker's first trial. */
   modules?: string[];
   readFiles?: string[];
-  /** Whether it imported a package other than Vitest, or has a page. Those keep their state in a warm worker. */
+  /** Whether it imported a package other than the framework, or has a page. Those keep their state in a warm worker. */
   usesPackages?: boolean;
   /** The count of the `watch` probe. */
   watched: number;
@@ -111,22 +126,16 @@ export interface FailedTest extends TestFileRef {
   error: string;
 }
 
-export interface RunnerOptions {
-  root: string;
-  /** The user's own folder, when `root` is a copy of it already. */
-  project?: string;
-  config: Config;
-  /** Applied to the copy before Vitest starts, so it may change the config and the set of tests. */
-  changes?: Overlay;
+export interface RunnerOptions extends SandboxOptions {
+  framework: TestFramework;
+  /** The framework's config file, when it would not find that by itself. */
+  configFile: string | null;
   /** What unmutated trials and global setup may do, when `changes` make it another version of the project. By default anything. */
   permit?: Act[];
   /** What other runners have learnt. */
   isolation?: Isolation;
   /** The project is a sandbox of Stryker's, whose own switches stand in for our probes. */
   strykerSwitches?: boolean;
-  /** Folders to leave out of the copy, such as the report folder. Absolute. */
-  omit?: string[];
-  signal?: AbortSignal;
 }
 
 /** What runs before any test file does. */
@@ -138,13 +147,14 @@ export interface Setup {
   effects: Effect[];
 }
 
-/** One disposable copy of the project with its own Vitest. It runs one trial at a time. */
+/** One disposable copy of the project with its own host. It runs one trial at a time. */
 export interface Runner {
+  framework: TestFramework;
   info: SuiteInfo;
-  /** Whether workers can be reused on this version of Vitest. */
+  /** Whether workers can be reused on this version of the framework. */
   canWarm: boolean;
   setup: Setup;
-  /** What the config, global setup and Vite have done beyond the copy. */
+  /** What the config, global setup and the host have done beyond the copy. */
   setupActs(): Act[];
   isolation: Isolation;
   /** The project's folder inside the copy. */
@@ -156,8 +166,12 @@ export interface Runner {
   wouldBorrow(trial: Trial): boolean;
   /** Ends the warm worker and undoes whatever trials wrote. */
   reset(): Promise<void>;
-  /** Starts Vitest anew on an overlay, so that config and global setup see it; by default on the last such overlay. Returns the probes they hit. */
-  restart(overlay?: Overlay, probeCount?: number): Promise<number[]>;
+  /** Makes it as a new runner would be, after these files were edited in the user's tree. It keeps its host where it can. */
+  renew(edited: string[]): Promise<void>;
+  /** Ends its processes, after the teardown. The next trial starts them again. */
+  rest(): Promise<void>;
+  /** Starts the host anew on an overlay, so that config and global setup see it; by default on the last such overlay. Returns the probes they hit. */
+  restart(overlay?: Overlay, layout?: ProbeLayout): Promise<number[]>;
   /** The same on an overlay with a mutant, which is held to what the unmutated set-up did. It returns those acts that need allowing, and with any it does not start. */
   restartMutated(overlay: Overlay): Promise<Act[]>;
   /** Runs files one after another in one go, as a plain run would. Null when that run broke off. */
@@ -165,22 +179,4 @@ export interface Runner {
   /** Runs the untouched files under the project's coverage provider. Null when it has none or it fails. */
   coverage(files: TestFileRef[], sources: string[]): Promise<Coverage | null>;
   close(): Promise<void>;
-}
-
-/** Vitest could not start: it is not installed, or its config or global setup fails. */
-export class StartError extends Error {
-  override name = 'StartError';
-
-  /** `refused` is set when the cause is an act that the unmutated code was not seen to do. */
-  constructor(
-    message?: string,
-    readonly refused?: Act,
-  ) {
-    super(message);
-  }
-}
-
-/** The configured build command failed on the files of a trial. */
-export class BuildError extends StartError {
-  override name = 'BuildError';
 }

@@ -1,17 +1,17 @@
 import fs from 'node:fs';
 import type { Server } from 'node:net';
 import path from 'node:path';
-import type { WorkerResult } from '../frameworks/vitest/protocol.js';
-import { brokenOff, startWorker, type WorkerSession } from '../frameworks/vitest/worker-link.js';
+import type { WorkerResult } from './protocol.js';
+import { brokenOff, inProjectTerms, startWorker, type WorkerSession } from './worker-link.js';
+import { NO_PROBES, type ProbeLayout } from '../model/probes.js';
 import type { Overlay } from '../model/project.js';
 import { distinctActs, permits, type Act, type Permit } from '../sandbox/acts.js';
-import { inProjectTerms } from '../sandbox/project-terms.js';
 import { UNTOUCHED, type Sandbox } from '../sandbox/sandbox.js';
-import type { VitestHost } from './host.js';
+import type { Host } from './host.js';
 import type { RunnerOptions, Trial, TrialResult } from './trial.js';
 
 const DEFAULT_PATIENCE_MS = 300_000;
-/** Vitest keeps every mock and module instance it has seen, so a worker is replaced once it has grown this much. */
+/** A framework may keep every mock and module instance it has seen, so a worker is replaced once it has grown this much. */
 const WORKER_GROWTH_MB = 350;
 
 interface LiveWorker {
@@ -19,6 +19,7 @@ interface LiveWorker {
   files: Set<string>;
   environment: string;
   overlay: Overlay;
+  layout: ProbeLayout;
   firstMemoryMb?: number;
   /** What it has done beyond the copy, and so may still hold open. */
   acts: Act[];
@@ -35,24 +36,20 @@ export interface Trials {
 /** Decides for each trial whether the live worker can take it, and cleans up after it. */
 export function runTrials(
   sandbox: Sandbox,
-  host: VitestHost,
+  host: Host,
   server: Server,
   isWarm: (trial: Trial) => boolean,
   options: RunnerOptions,
 ): Trials {
-  const { config, signal, isolation } = options;
+  const { config, signal, isolation, framework } = options;
   const { containment } = sandbox;
-  const { places, takeOutside, tellOutside } = sandbox.surroundings;
+  const { places, takeOutside, setLayout, switchTo } = sandbox.surroundings;
   let worker: LiveWorker | null = null;
 
   const keyOf = ({ file }: Trial): string => `${file.project}\0${file.file}`;
   /** A worker is set up for one project and for the environment that its first file's comments ask for. */
-  const environmentOf = ({ file }: Trial): string => {
-    const pragmas = fs
-      .readFileSync(path.join(places.dir, file.file), 'utf8')
-      .match(/@(vitest-|jest-environment|module-tag).*/g);
-    return JSON.stringify([file.project, pragmas]);
-  };
+  const environmentOf = ({ file }: Trial): string =>
+    `${file.project}\0${framework.environmentOf?.(fs.readFileSync(path.join(places.dir, file.file), 'utf8'))}`;
   const permitOf = ({ permit = [] }: Trial): Permit => {
     if (permit === 'unmutated') return options.permit ?? 'anything';
     // A service that global setup starts may have another port each time.
@@ -61,6 +58,7 @@ export function runTrials(
   };
   const canReuse = (trial: Trial): boolean => {
     if (!isWarm(trial) || worker?.overlay !== (trial.overlay ?? UNTOUCHED)) return false;
+    if (trial.probes && trial.probes.layout !== worker.layout) return false;
     const permit = permitOf(trial);
     if (trial.permit === 'unmutated' ? worker.hasRunMutants : !worker.acts.every((act) => permits(permit, act)))
       return false;
@@ -86,15 +84,17 @@ export function runTrials(
   /** Resolves to the errors when no worker came up. */
   const startFor = async (trial: Trial): Promise<LiveWorker | TrialResult['errors']> => {
     const { file, overlay = UNTOUCHED } = trial;
+    const layout = trial.probes?.layout ?? NO_PROBES;
     // What an earlier worker did as it ended is no act of this trial's.
     if (containment.takeConduct().isSoiled) await host.close();
     const running = await host.running();
+    if (trial.probes) setLayout(layout);
     await sandbox.set(overlay, permitOf(trial));
     await holdTo(trial);
     const session = await startWorker(
       running,
       server,
-      { places, pidOf: containment.pidOf },
+      { places, pidOf: containment.pidOf, title: framework.conventions.title },
       { file, invalidate: sandbox.takeChanged() },
     );
     if (Array.isArray(session)) return session;
@@ -103,17 +103,19 @@ export function runTrials(
       files: new Set(),
       environment: isWarm(trial) ? environmentOf(trial) : '',
       overlay,
+      layout,
       acts: [],
       hasRunMutants: false,
     };
   };
 
   const inWorker = async (own: LiveWorker, trial: Trial): Promise<WorkerResult> => {
-    const { file, tests, shuffleSeed, probes, bailExcept } = trial;
+    const { file, tests, shuffleSeed, bailExcept } = trial;
+    const probes = trial.probes && { ...trial.probes, layout: undefined };
     const warm = isWarm(trial);
     own.files.add(keyOf(trial));
     own.hasRunMutants ||= trial.permit !== 'unmutated';
-    if (probes) tellOutside(probes.size, probes.mutant ?? -1);
+    if (probes) switchTo(probes.mutant ?? -1);
     const filepath = path.join(places.dir, file.file).split(path.sep).join('/');
     const limits = {
       patienceMs: trial.patienceMs ?? DEFAULT_PATIENCE_MS,

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import type { Signal } from '../model/cancellation.js';
 import { within } from '../model/within.js';
 import type { Containment } from './containment.js';
 import { killTree } from './processes.js';
@@ -12,7 +13,7 @@ const OUTPUT_KEPT = 2000;
 export async function build(
   containment: Containment,
   command: string,
-  signal: AbortSignal | undefined,
+  signal: Signal | undefined,
 ): Promise<string | null> {
   signal?.throwIfAborted();
   const shell = containment.startShell(command);

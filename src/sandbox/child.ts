@@ -1,13 +1,13 @@
 import type { Serializable } from 'node:child_process';
 import { stripVTControlCharacters } from 'node:util';
-import { builtModule } from '../project/own-package.js';
 import type { Containment } from './containment.js';
 import { killTree } from './processes.js';
 
 const OUTPUT_KEPT = 4000;
 
-/** A process of ours that holds a Vitest. It leads its own group, so that one signal ends its workers too. */
+/** A process of ours that runs tests. It leads its own group, so that one signal ends its workers too. */
 export interface Child<Reply> {
+  pid: number | undefined;
   send(message: Serializable): void;
   /** The next message, or undefined once the process has ended. */
   reply(): Promise<Reply | undefined>;
@@ -16,9 +16,8 @@ export interface Child<Reply> {
   kill(): Promise<void>;
 }
 
-/** `entry` is a path under `src`. */
 export function startChild<Reply>(containment: Containment, entry: string, argument: string): Child<Reply> {
-  const child = containment.startNode([builtModule(entry), argument], ['ignore', 'ignore', 'pipe', 'ipc']);
+  const child = containment.startNode([entry, argument], ['ignore', 'ignore', 'pipe', 'ipc']);
   let output = '';
   const replies: Reply[] = [];
   const waiting: ((reply: Reply | undefined) => void)[] = [];
@@ -34,6 +33,7 @@ export function startChild<Reply>(containment: Containment, entry: string, argum
     child.on('exit', end).on('error', end);
   });
   return {
+    pid: child.pid,
     send: (message) => void child.send(message, () => {}),
     reply: () =>
       replies.length > 0 || !alive ? Promise.resolve(replies.shift()) : new Promise((resolve) => waiting.push(resolve)),

@@ -1,10 +1,9 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Places, WorkerResult } from '../frameworks/vitest/protocol.js';
 import { isInside, projectPath } from '../project/paths.js';
 import { findSecrets, type Secrets } from '../project/secrets.js';
-import type { TrialError } from '../runner/trial.js';
 import type { Act } from './acts.js';
+import type { Places } from './surroundings.js';
 
 /** What follows `packages/money` in the path of its neighbour `packages/money-format`. */
 const MORE_OF_A_NAME = /^\.?[\p{L}\p{N}_-]/u;
@@ -12,7 +11,7 @@ const MORE_OF_A_NAME = /^\.?[\p{L}\p{N}_-]/u;
 const redactors = new WeakMap<Places, Secrets['redact']>();
 
 /** Every trial repeats the titles of its file, so each text is looked at once. */
-function withoutSecrets(text: string, places: Places): string {
+export function withoutSecrets(text: string, places: Places): string {
   if (!redactors.has(places)) {
     const { redact } = findSecrets(places.dir);
     const known = new Map<string, string>();
@@ -53,31 +52,4 @@ export function projectFiles(files: string[], dir: string): string[] {
     .filter((file) => path.isAbsolute(file) && isInside(dir, file))
     .map((file) => projectPath(dir, file));
   return [...new Set(own)].filter((file) => !file.includes('node_modules/')).sort();
-}
-
-export function inProjectTerms(result: WorkerResult, places: Places): WorkerResult {
-  const clean = (error: TrialError): TrialError => ({
-    ...error,
-    name: error.name && withoutSecrets(error.name, places),
-    message: withoutCopyPath(error.message, places),
-    stack: error.stack && withoutCopyPath(error.stack, places),
-  });
-  const own = (ids: string[]): string[] =>
-    projectFiles(
-      ids.map((id) => id.replace(/^mock:/, '').replace(/\?.*/, '')),
-      places.dir,
-    );
-  const importedAsText = result.modules?.filter((id) => /[?&]raw\b/.test(id)) ?? [];
-  const isTellable = (operand: number): boolean => withoutSecrets(String(operand), places) === String(operand);
-  for (const test of result.tests) {
-    test.error &&= clean(test.error);
-    test.path &&= test.path.map((title) => withoutSecrets(title, places));
-  }
-  return {
-    ...result,
-    errors: result.errors.map(clean),
-    closest: result.closest?.filter(([, left, right]) => isTellable(left) && isTellable(right)),
-    modules: result.modules && own(result.modules),
-    readFiles: result.readFiles && own([...result.readFiles, ...importedAsText]),
-  };
 }

@@ -1,9 +1,9 @@
+import type { Signal } from '../model/cancellation.js';
 import { FALLBACK_PROBES_PATH } from '../model/probes.js';
-import type { Overlay } from '../model/project.js';
+import type { Config, Overlay } from '../model/project.js';
 import { makeCopy, type DisposableCopy } from '../project/copy/disposable-copy.js';
 import { repositoryTop } from '../project/copy/repository-top.js';
 import { explainWriteFailure } from '../project/user-files.js';
-import { BuildError, type RunnerOptions } from '../runner/trial.js';
 import { describeAct, distinctActs, type Act, type Permit } from './acts.js';
 import { build } from './build.js';
 import { openContainment, type Containment } from './containment.js';
@@ -12,7 +12,37 @@ import { prepareSurroundings, type Surroundings } from './surroundings.js';
 
 export const UNTOUCHED: Overlay = new Map();
 
-/** The files that trials run on. */
+export interface SandboxOptions {
+  root: string;
+  /** The user's own folder, when `root` is a copy of it already. */
+  project?: string;
+  config: Config;
+  /** Applied to the copy before anything runs, so it may change the config and the set of tests. */
+  changes?: Overlay;
+  /** Folders to leave out of the copy, such as the report folder. Absolute. */
+  omit?: string[];
+  signal?: Signal;
+}
+
+/** The tests could not start: their framework is not installed, or its config or global setup fails. */
+export class StartError extends Error {
+  override name = 'StartError';
+
+  /** `refused` is set when the cause is an act that the unmutated code was not seen to do. */
+  constructor(
+    message?: string,
+    readonly refused?: Act,
+  ) {
+    super(message);
+  }
+}
+
+/** The configured build command failed on the files of a trial. */
+export class BuildError extends StartError {
+  override name = 'BuildError';
+}
+
+/** One copy of the project, its environment, and the limits on what its processes may touch. */
 export interface Sandbox {
   copy: DisposableCopy;
   surroundings: Surroundings;
@@ -27,12 +57,14 @@ export interface Sandbox {
   /** Goes back to the files as they were before anything was adopted. */
   forgetSetup(): void;
   undoWrites(keepScratch?: boolean): void;
-  /** The files that have changed since the last call, which Vite must read again. */
+  /** Takes over files that were edited in the user's tree. */
+  update(edited: string[]): void;
+  /** The files that have changed since the last call, which the host must read again. */
   takeChanged(): string[] | 'all';
   close(): Promise<void>;
 }
 
-export async function openSandbox({ root, project, config, omit, changes, signal }: RunnerOptions): Promise<Sandbox> {
+export async function openSandbox({ root, project, config, omit, changes, signal }: SandboxOptions): Promise<Sandbox> {
   const copy = await makeCopy(root, { omit, changes, signal });
   let surroundings: Surroundings;
   let containment: Containment;
@@ -58,8 +90,8 @@ export async function openSandbox({ root, project, config, omit, changes, signal
   let rebuilt = false;
   let buildActs: Act[] = [];
 
-  const runBuild = async (command: string, permit: Permit, until: AbortSignal | undefined): Promise<void> => {
-    surroundings.switchOff();
+  const runBuild = async (command: string, permit: Permit, until: Signal | undefined): Promise<void> => {
+    surroundings.switchTo(-1);
     await containment.setPermit(permit === 'anything' ? permit : [...permit, ...buildActs]);
     const output = await build(containment, command, until);
     const { others, refused } = containment.takeConduct();
@@ -77,7 +109,7 @@ export async function openSandbox({ root, project, config, omit, changes, signal
   // Instrumented code is not meant to pass a type check.
   const forBuild = (text: string): string =>
     text.includes(FALLBACK_PROBES_PATH) ? text.replace(/^(\uFEFF?(#!.*\n)?)/, '$1// @ts-nocheck\n') : text;
-  const set = async (overlay: Overlay, permit: Permit, until: AbortSignal | undefined): Promise<void> => {
+  const set = async (overlay: Overlay, permit: Permit, until: Signal | undefined): Promise<void> => {
     mayHoldMutants = permit !== 'anything';
     if (!mayHoldMutants) lastUnmutated = overlay;
     if (overlay === current) return;
@@ -100,7 +132,7 @@ export async function openSandbox({ root, project, config, omit, changes, signal
     surroundings,
     containment,
     permit(permit, rest) {
-      if (permit === 'anything' || rest?.tearingDown) surroundings.switchOff();
+      if (permit === 'anything' || rest?.tearingDown) surroundings.switchTo(-1);
       else mayHoldMutants = true;
       return containment.setPermit(permit, rest);
     },
@@ -128,6 +160,11 @@ export async function openSandbox({ root, project, config, omit, changes, signal
       current = null;
     },
     undoWrites,
+    update(edited) {
+      for (const file of copy.update(edited)) changed.add(file);
+      current = null;
+      lastUnmutated = UNTOUCHED;
+    },
     takeChanged() {
       const files = rebuilt ? 'all' : [...changed];
       changed.clear();

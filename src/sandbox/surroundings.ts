@@ -2,8 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { FRAMEWORK_VARIABLES, oneOf } from '../frameworks/conventions.js';
-import type { Places } from '../frameworks/vitest/protocol.js';
-import { FALLBACK_PROBES_PATH } from '../model/probes.js';
+import { FALLBACK_PROBES_PATH, NO_PROBES, type ProbeLayout } from '../model/probes.js';
 import type { DisposableCopy } from '../project/copy/disposable-copy.js';
 import { removeTree } from '../project/copy/scratch-folder.js';
 import { builtModule } from '../project/own-package.js';
@@ -15,6 +14,22 @@ const WITHHELD = new RegExp(
 );
 const MAX_SOCKET_PATH = 100;
 
+/** The places that the processes of a sandbox share with the review. All are absolute. */
+export interface Places {
+  scratch: string;
+  dir: string;
+  /** For the tests. It is emptied between trials, and the framework's is not. */
+  temp: string;
+  frameworkTemp: string;
+  socket: string;
+  /** The worker notes here which test it is in, so that it can be watched even when it cannot answer. */
+  heartbeat: string;
+  probeLayout: string;
+  /** Child processes read the mutant here, and append the probes they hit to `outsideLog`. */
+  outsideMutant: string;
+  outsideLog: string;
+}
+
 /** What lies around a copy: its own home and temp folders, and the files through which its processes talk. */
 export interface Surroundings {
   places: Places;
@@ -22,9 +37,10 @@ export interface Surroundings {
   env: NodeJS.ProcessEnv;
   /** Points instrumented text at this copy's probes for child processes. */
   adapt(text: string): string;
-  tellOutside(size: number, mutant: number): void;
-  /** Has other processes start without a mutant. */
-  switchOff(): void;
+  /** For the processes that start from now on. */
+  setLayout(layout: ProbeLayout): void;
+  /** Has other processes start with this switch on, or with none for -1. */
+  switchTo(mutant: number): void;
   /** The probes that other processes have logged since the last call. */
   takeOutside(): number[];
   /** Takes what is in the home and temp folders now as belonging there. */
@@ -44,16 +60,18 @@ export function prepareSurroundings({
     scratch,
     dir,
     temp,
+    frameworkTemp: at('tmp-framework'),
     socket: socketPath(scratch),
     heartbeat: at('heartbeat'),
-    outsideState: at('mutant.json'),
+    probeLayout: at('probes.json'),
+    outsideMutant: at('mutant'),
     outsideLog: at('outside.log'),
   };
-  for (const folder of [home, temp, `${temp}-vitest`, outbox]) fs.mkdirSync(folder);
+  for (const folder of [home, temp, places.frameworkTemp, outbox]) fs.mkdirSync(folder);
   fs.writeFileSync(places.outsideLog, '');
   fs.writeFileSync(
     fallback,
-    `module.exports = require(${JSON.stringify(builtModule('runner/runtime/outside-probes.js'))}).outsideProbes(${JSON.stringify(places)});\n`,
+    `module.exports = require(${JSON.stringify(builtModule('runner/runtime/side-files.js'))}).outsideProbes(${JSON.stringify(places)});\n`,
   );
   // Tests that commit need to know who they are.
   const gitConfig = path.join(os.homedir(), '.gitconfig');
@@ -90,18 +108,15 @@ export function prepareSurroundings({
   const atFirst = new Set(contents());
   let kept = atFirst;
   let logRead = 0;
-  let told: { size: number; mutant: number } | undefined;
-  const tellOutside = (size: number, mutant: number): void => {
-    if (size !== told?.size || mutant !== told.mutant)
-      fs.writeFileSync(places.outsideState, JSON.stringify((told = { size, mutant })));
-  };
+  const setLayout = writtenOnChange(places.probeLayout, NO_PROBES);
+  const switchTo = writtenOnChange(places.outsideMutant, -1);
   return {
     places,
     outbox,
     env: { ...env, [pathName]: [...bins, inherited[pathName]].join(path.delimiter) },
     adapt: (text) => text.replaceAll(FALLBACK_PROBES_PATH, () => JSON.stringify(fallback)),
-    tellOutside,
-    switchOff: () => told && tellOutside(told.size, -1),
+    setLayout,
+    switchTo,
     takeOutside() {
       if (fs.statSync(places.outsideLog).size === logRead) return [];
       const log = fs.readFileSync(places.outsideLog, 'latin1');
@@ -116,6 +131,12 @@ export function prepareSurroundings({
         .filter((entry) => !kept.has(entry))
         .forEach(removeTree),
   };
+}
+
+function writtenOnChange<T>(file: string, first: T): (value: T) => void {
+  let written = first;
+  fs.writeFileSync(file, JSON.stringify(first));
+  return (value) => void (value !== written && fs.writeFileSync(file, JSON.stringify((written = value))));
 }
 
 function socketPath(scratch: string): string {

@@ -8,7 +8,8 @@ import { openWorkbench, readProject, type LoadOptions, type RunnableProject } fr
 import { refuseOtherRunners, startFailure } from '../review/suite-failure.js';
 import { matchTests } from '../review/suite-run.js';
 import { errorsOutsideTests, testRef, type DryRun } from '../runner/dry-run.js';
-import { StartError, type TrialError } from '../runner/trial.js';
+import type { TrialError } from '../runner/trial.js';
+import { StartError } from '../sandbox/sandbox.js';
 import type { Act } from '../sandbox/acts.js';
 import type { TddOptions } from './options.js';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { stockVerdict } from '../../src/mutation/stryker/stock-verdict.js';
+import { stockVerdict } from '../../src/mutation/stryker/stock-runner.js';
 
 const CHECKING = { file: 'fare.test.js', line: 3, name: 'fare > doubles the age' };
 const HOLLOW = { file: 'fare.test.js', line: 9, name: 'fare > runs' };

@@ -1,7 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { cacheFolder } from '../../src/review/cache/cache-folder.js';
-import { openCache } from '../../src/review/cache/open-cache.js';
-import { seal } from '../../src/review/cache/sealed-line.js';
+import { cacheFolder, openCache, seal } from '../../src/review/cache/open-cache.js';
 import { makeProject, read, writeFiles } from '../support/project.js';
 
 const MOST_RESULTS = 200_000;

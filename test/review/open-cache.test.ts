@@ -1,9 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { cacheFolder } from '../../src/review/cache/cache-folder.js';
-import { openCache } from '../../src/review/cache/open-cache.js';
-import { seal } from '../../src/review/cache/sealed-line.js';
+import { cacheFolder, openCache, seal } from '../../src/review/cache/open-cache.js';
 import { makeProject, read, scratchFolder, writeFiles } from '../support/project.js';
 
 const DAMAGED = 'The cache was damaged and has been dropped. Everything was measured again.';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { UserError } from '../../src/model/user-error.js';
 import { noTestsFound, refuseOtherRunners, runFailure, startFailure } from '../../src/review/suite-failure.js';
-import { BuildError, StartError } from '../../src/runner/trial.js';
+import { BuildError, StartError } from '../../src/sandbox/sandbox.js';
 import { makeProject, testSetup } from '../support/project.js';
 
 const FILE = 'test/cart.test.js';

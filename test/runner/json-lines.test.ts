@@ -1,6 +1,6 @@
 import { PassThrough } from 'node:stream';
 import { expect, test } from 'vitest';
-import { jsonLines } from '../../src/frameworks/vitest/protocol.js';
+import { jsonLines } from '../../src/runner/protocol.js';
 
 function loopback() {
   const stream = new PassThrough();

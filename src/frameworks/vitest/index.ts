@@ -1,16 +1,34 @@
 import fs from 'node:fs';
+import { createRequire } from 'node:module';
 import path from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { UserError } from '../../model/user-error.js';
+import { builtModule } from '../../project/own-package.js';
 import { foldersUpFrom } from '../../project/paths.js';
-import { StartError } from '../../runner/trial.js';
-import type { VitestInstall } from './protocol.js';
+import type { Install, TestFramework } from '../../runner/framework.js';
+import { StartError } from '../../sandbox/sandbox.js';
+import { VITEST } from './conventions.js';
 
 /** Warm workers lean on Vitest's internals, so they are used only where they have been checked. */
 const TESTED_VERSIONS = /^(3\.2|4|5)\./;
+const STOCK_RUNNER = '@stryker-mutator/vitest-runner';
+const FIRST_STOCK_RUNNER_FOR_5 = '10.1.1';
+
+export const vitest: TestFramework = {
+  conventions: VITEST,
+  find,
+  host: builtModule('frameworks/vitest/host/trial-host.js'),
+  plainRun: builtModule('frameworks/vitest/host/plain-run.js'),
+  canReorder: true,
+  environmentOf: (text) => text.match(/@(vitest-|jest-environment|module-tag).*/g)?.join('\n') ?? '',
+  stockRunner: {
+    plugin: STOCK_RUNNER,
+    settings: (configFile) => ({ testRunner: 'vitest', vitest: configFile === null ? {} : { configFile } }),
+    refuseUnfit: refuseUnfitStockRunner,
+  },
+};
 
 /** The Vitest that `npx vitest` would run in the project. */
-export function findVitest(root: string): VitestInstall {
+function find(root: string): Install {
   const found = foldersUpFrom(root)
     .map((dir) => path.join(dir, 'node_modules', 'vitest'))
     .find((dir) => fs.existsSync(path.join(dir, 'package.json')));
@@ -23,9 +41,19 @@ export function findVitest(root: string): VitestInstall {
       'Upgrade Vitest, or read the tests with --static.',
     );
   }
-  return { version, packageDir, nodeEntry: pathToFileURL(path.join(packageDir, 'dist', 'node.js')).href };
+  return { version, packageDir, canWarm: TESTED_VERSIONS.test(version) };
 }
 
-export function isTestedVersion(version: string): boolean {
-  return TESTED_VERSIONS.test(version);
+/** Older runners select no tests on Vitest 5, and so report survivors that are none. */
+export function refuseUnfitStockRunner(version: string, runnerVersion = stockRunnerVersion()): void {
+  const isFit = runnerVersion.localeCompare(FIRST_STOCK_RUNNER_FOR_5, 'en', { numeric: true }) >= 0;
+  if (Number.parseInt(version, 10) < 5 || isFit) return;
+  throw new UserError(
+    `--stock-runner cannot judge this project: Stryker's Vitest runner ${runnerVersion} reports false survivors on Vitest ${version}.`,
+    `Leave out --stock-runner, or on Node 22 or later override the @stryker-mutator packages to ${FIRST_STOCK_RUNNER_FOR_5} in your package.json.`,
+  );
+}
+
+function stockRunnerVersion(): string {
+  return (createRequire(import.meta.url)(`${STOCK_RUNNER}/package.json`) as { version: string }).version;
 }

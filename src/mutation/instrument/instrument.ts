@@ -1,7 +1,8 @@
 import { ts } from 'ts-morph';
 import type { Mutant } from '../../model/mutant.js';
-import type { Instrumented, InstrumentedFile } from '../../model/probes.js';
+import { emptyInstrumented, type Instrumented, type InstrumentedFile, type ProbeLayout } from '../../model/probes.js';
 import type { SourceFacts } from '../../model/source.js';
+import { stableHash } from '../../model/stable-hash.js';
 import type { Checkpoint } from '../../model/test-facts.js';
 import { isLoop, lineAt, nodeAround, statementList } from '../../syntax/source/nodes.js';
 import { outlineOf } from '../../syntax/source/outline.js';
@@ -34,45 +35,68 @@ function addTicks(plan: ProbePlan, node: ts.Node): void {
 
 /** Compiles every mutant in behind a switch, and adds the probes that one unmutated run reads. */
 export function instrument({ syntax, sources, mutants, checkpoints }: InstrumentOptions): Instrumented {
-  const result: Instrumented = {
-    ...{ texts: new Map(), probeCount: 0, functions: new Map(), sites: new Map() },
-    ...{ checkpoints: new Map(), sources: new Map(), mutants: new Map() },
-  };
-  const counters = { probes: 0, switches: 0 };
-  const plans = new Map<string, ProbePlan>();
-  const planOf = (file: string): ProbePlan => plans.get(file) ?? plans.set(file, new ProbePlan(counters)).get(file)!;
+  const code = emptyInstrumented();
+  const work = new Map<string, FileWork>();
+  const workOn = (file: string): FileWork =>
+    work.get(file) ?? work.set(file, { mutants: [], checkpoints: [] }).get(file)!;
   const parsed = (file: string): ts.SourceFile => syntax.sourceFile(file).compilerNode;
+  for (const source of sources) workOn(source.file).source = source;
+  for (const mutant of mutants) if (!mutant.ignoredBecause) workOn(mutant.file).mutants.push(mutant);
+  for (const checkpoint of checkpoints)
+    if (!firstSyntaxError(parsed(checkpoint.file))) workOn(checkpoint.file).checkpoints.push(checkpoint);
 
-  for (const { file, ignoredBecause } of sources) {
-    const plan = planOf(file);
-    result.sources.set(file, {
-      loaded: plan.reached(parsed(file)),
-      lines: ignoredBecause ? [] : addLineProbes(plan, parsed(file)),
-    });
-    if (ignoredBecause) continue;
-    const { functions, sites } = outlineOf(parsed(file));
-    for (const { facts, node } of functions) result.functions.set(facts.id, plan.reached(node.body));
-    for (const { facts, found } of sites) result.sites.set(facts.id, siteProbe(plan, found));
+  let firstSwitch = 0;
+  for (const [file, wanted] of work) {
+    const [text, key] = [syntax.project.texts[file]!, stableHash(file)];
+    const start = { firstProbe: code.layout.size, firstSwitch };
+    const plan = planFile(parsed(file), wanted, start, code);
+    const accessor = accessorName(file, text);
+    const declaration = accessorDeclaration(accessor, key, declaredNames(parsed(file)));
+    code.texts.set(file, `${print(parsed(file), text, plan, accessor)}\n${declaration}\n`);
+    code.layout.files[key] = start;
+    code.layout.size += plan.probes;
+    firstSwitch += plan.switches;
+  }
+  return code;
+}
+
+interface FileWork {
+  source?: SourceFacts;
+  mutants: Mutant[];
+  checkpoints: Checkpoint[];
+}
+
+/** Plans one file in its own numbers, and enters them in `code` as the whole project counts them. */
+function planFile(
+  sourceFile: ts.SourceFile,
+  { source, mutants, checkpoints }: FileWork,
+  { firstProbe, firstSwitch }: ProbeLayout['files'][string],
+  code: Instrumented,
+): ProbePlan {
+  const plan = new ProbePlan();
+  const inProject = (probe: number): number => firstProbe + probe;
+  if (source) {
+    const loaded = inProject(plan.reached(sourceFile));
+    const lines = source.ignoredBecause ? [] : addLineProbes(plan, sourceFile);
+    code.sources.set(source.file, { loaded, lines: lines.map(([line, probe]) => [line, inProject(probe)]) });
+  }
+  if (source && !source.ignoredBecause) {
+    const { functions, sites } = outlineOf(sourceFile);
+    for (const { facts, node } of functions) code.functions.set(facts.id, inProject(plan.reached(node.body)));
+    for (const { facts, found } of sites) code.sites.set(facts.id, inProject(siteProbe(plan, found)));
   }
   for (const mutant of mutants) {
-    if (!mutant.ignoredBecause)
-      result.mutants.set(mutant.id, addMutant(planOf(mutant.file), parsed(mutant.file), mutant));
+    const own = addMutant(plan, sourceFile, mutant);
+    code.mutants.set(mutant.id, {
+      switch: own.switch === null ? null : firstSwitch + own.switch,
+      reach: inProject(own.reach),
+      mayDiffer: own.mayDiffer.map(inProject),
+      differed: own.differed === null ? null : inProject(own.differed),
+    });
   }
-  for (const { id, file, span } of checkpoints) {
-    if (!firstSyntaxError(parsed(file)))
-      result.checkpoints.set(id, planOf(file).reached(nodeAround(parsed(file), span)));
-  }
-
-  for (const [file, plan] of plans) {
-    const text = syntax.project.texts[file]!;
-    const accessor = accessorName(file, text);
-    addTicks(plan, parsed(file));
-    result.texts.set(
-      file,
-      `${print(parsed(file), text, plan, accessor)}\n${accessorDeclaration(accessor, declaredNames(parsed(file)))}\n`,
-    );
-  }
-  return { ...result, probeCount: counters.probes };
+  for (const { id, span } of checkpoints) code.checkpoints.set(id, inProject(plan.reached(nodeAround(sourceFile, span))));
+  addTicks(plan, sourceFile);
+  return plan;
 }
 
 function mayLeaveBlock(statement: ts.Node): boolean {

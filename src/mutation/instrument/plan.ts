@@ -22,16 +22,12 @@ const WATCHERS = { test: 3, end: 1, nullish: 1, read: 1, call: 1, absent: 1, pla
 type Watcher = keyof typeof WATCHERS;
 export const WATCHER_NAMES = Object.keys(WATCHERS);
 
-interface Counters {
-  probes: number;
-  switches: number;
-}
-
 /** What to add to one file. Asking twice for the same probe gives the same number. */
 export class ProbePlan {
   readonly additions = new Map<ts.Node, Additions>();
-
-  constructor(private readonly counters: Counters) {}
+  /** How many numbers have been given out. */
+  probes = 0;
+  switches = 0;
 
   /** Counts whenever the node is about to run. Where no probe fits, the nearest place around it counts instead. */
   reached(node: ts.Node): number {
@@ -58,13 +54,13 @@ export class ProbePlan {
   }
 
   addSwitch(node: ts.Node, code: string): number {
-    this.at(node).switches.push({ number: this.counters.switches, code });
-    return this.counters.switches++;
+    this.at(node).switches.push({ number: this.switches, code });
+    return this.switches++;
   }
 
   addSkip(node: ts.Block | ts.CaseOrDefaultClause): number {
-    this.at(node).skips.push(this.counters.switches);
-    return this.counters.switches++;
+    this.at(node).skips.push(this.switches);
+    return this.switches++;
   }
 
   addTick(loop: ts.IterationStatement): void {
@@ -72,7 +68,7 @@ export class ProbePlan {
   }
 
   private allocate(size: number): number {
-    return (this.counters.probes += size) - size;
+    return (this.probes += size) - size;
   }
 
   private at(node: ts.Node): Additions {

@@ -117,8 +117,9 @@ const LOAD = `(p=>g.process.getBuiltinModule("module").createRequire(p)(p))(${FA
  * The function through which instrumented code reaches its probes. It is hoisted, so it can stand at the end of the
  * file and still serve a circular import. It keeps what it first found: a module left from an earlier trial keeps that trial's probes.
  */
-export function accessorDeclaration(name: string, declared: ReadonlySet<string>): string {
+export function accessorDeclaration(name: string, fileKey: string, declared: ReadonlySet<string>): string {
   const global = declared.has('globalThis') ? 'Function("return this")()' : 'globalThis';
-  const find = `((g,f)=>g.${PROBES_GLOBAL}||(g.process&&g.process.getBuiltinModule?${LOAD}:${INERT}))(${global},(p,v)=>v)`;
+  const probes = `g.${PROBES_GLOBAL}||g.process&&g.process.getBuiltinModule&&${LOAD}`;
+  const find = `((g,f,r=${probes})=>r?r.of("${fileKey}"):${INERT})(${global},(p,v)=>v)`;
   return `function ${name}(){return ${name}.p||(${name}.p=${find})}`;
 }

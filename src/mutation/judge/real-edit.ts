@@ -2,7 +2,8 @@ import type { Mutant } from '../../model/mutant.js';
 import type { Instrumented } from '../../model/probes.js';
 import type { Config, Overlay } from '../../model/project.js';
 import { failedOutsideTests, limitsFor, WHOLE_FILE } from '../../runner/dry-run.js';
-import { BuildError, LONGEST_WAIT_MS, type Runner, type Trial, type TrialResult } from '../../runner/trial.js';
+import { LONGEST_WAIT_MS, type Runner, type Trial, type TrialResult } from '../../runner/trial.js';
+import { BuildError } from '../../sandbox/sandbox.js';
 import { isDetection, OUTSIDE_TESTS, type Attempt, type Outcome } from './attempt.js';
 import { barredOutcome, readTrial, refusedOutcome } from './read-trial.js';
 
@@ -83,7 +84,7 @@ function isChancy(outcome: Outcome, result: TrialResult, { testFile }: Attempt):
   );
 }
 
-/** Twice the usual, and as long as Vitest itself would wait for the test that stalled. */
+/** Twice the usual, and as long as the framework itself would wait for the test that stalled. */
 function generousLimits({ testFile }: Attempt, { stoppedIn = WHOLE_FILE }: TrialResult): Limits {
   const limits = limitsFor(testFile.dryRun, 2);
   const allowedMs = Math.min(testFile.dryRun.result.tests[stoppedIn]?.limitMs ?? 0, LONGEST_WAIT_MS);
@@ -118,16 +119,16 @@ function codeFor(
   { texts, code, keepsSwitches }: JudgeContext,
   mutated: boolean,
 ): Pick<Trial, 'overlay' | 'probes'> {
-  const size = code.probeCount;
+  const { layout } = code;
   const usualLoopRounds = testFile.dryRun.result.loopRounds;
   if (keepsSwitches && testFile.dryRun.probed && typeof probes?.switch === 'number') {
-    return { overlay: code.texts, probes: { size, mutant: mutated ? probes.switch : -1, usualLoopRounds } };
+    return { overlay: code.texts, probes: { layout, mutant: mutated ? probes.switch : -1, usualLoopRounds } };
   }
-  // The other files keep their idle probes, which spares Vite from compiling them all again.
+  // The other files keep their idle probes, which spares the host from compiling them all again.
   const others: Overlay = testFile.dryRun.probed ? code.texts : new Map();
   const text = texts[mutant.file] ?? '';
   return {
     overlay: new Map(others).set(mutant.file, mutated ? editedText(text, mutant) : text),
-    probes: { size, usualLoopRounds },
+    probes: { layout, usualLoopRounds },
   };
 }

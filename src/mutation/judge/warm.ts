@@ -24,7 +24,7 @@ export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Judg
       tests,
       bailExcept: toleratedTests(attempt),
       probes: {
-        size: code.probeCount,
+        layout: code.layout,
         mutant: mutated ? (probes?.switch ?? -1) : -1,
         watch: probes?.reach,
         usualLoopRounds: dryRun.result.loopRounds,
@@ -110,7 +110,7 @@ export async function borrowWorker(runner: Runner, testFile: TestFile, code: Pro
     overlay: code.texts,
     warm: true,
     borrow: true,
-    probes: { size: code.probeCount, observe: true },
+    probes: { layout: code.layout, observe: true },
     ...limitsFor(dryRun),
   };
   if (!runner.wouldBorrow(trial)) return true;

@@ -1,16 +1,17 @@
+import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import path from 'node:path';
 import type { MutantResult } from '@stryker-mutator/api/core';
 import { ts } from 'ts-morph';
-import type { Mutant, Verdict } from '../../model/mutant.js';
+import type { Mutant, Verdict, TestRef } from '../../model/mutant.js';
 import type { Project } from '../../model/project.js';
 import { UserError } from '../../model/user-error.js';
 import { projectPath } from '../../project/paths.js';
-import type { Act } from '../../sandbox/acts.js';
+import { SIGNALLED, type Act } from '../../sandbox/acts.js';
+import { startChild } from '../../sandbox/child.js';
 import { withoutCopyPath } from '../../sandbox/project-terms.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
 import { contains } from '../../syntax/source/nodes.js';
-import { runStockStryker } from './run-stock-stryker.js';
-import { stockVerdict, type CreditedTest } from './stock-verdict.js';
 import { strykerEdits } from './stryker-edits.js';
 
 interface StockRunnerOptions {
@@ -110,4 +111,68 @@ export async function judgeWithStockRunner({
       ];
     }),
   );
+}
+
+export type CreditedTest = TestRef & { effective: boolean };
+
+/** What Stryker's own runner said of a mutant, in a review's terms. */
+export function stockVerdict(
+  { status, statusReason = '', killedBy = [] }: MutantResult,
+  tests: CreditedTest[],
+): Verdict {
+  if (status === 'Survived') return { status: 'survived' };
+  if (status === 'NoCoverage') return { status: 'no-coverage' };
+  if (status === 'Timeout') return { status: 'timeout', credited: tests.some(({ effective }) => effective) };
+  if (status !== 'Killed')
+    return { status: 'not-measured', note: `Stryker's runner gave ${status}: ${statusReason.split('\n')[0]}` };
+  const killer = tests.find(({ file, name }) => killedBy.includes(`${file}#${name.replaceAll(' > ', ' ')}`));
+  const how = /\bexpect|\bassert|\bsnapshot/i.test(statusReason) ? 'assertion' : 'crash';
+  if (!killer) return { status: 'killed', how, credited: false };
+  const { effective, ...place } = killer;
+  return { status: 'killed', how, credited: effective, killedBy: place };
+}
+
+type Outcome = { results: MutantResult[] } | { failure: string };
+
+/** How Stryker finds and ends the processes of a runner that has timed out. */
+const STRYKERS_OWN: Act[] = [
+  ...['ps', 'pgrep'].map((target) => ({ kind: 'program' as const, target })),
+  ...[SIGNALLED.gone, SIGNALLED.fellow].map((target) => ({ kind: 'signal' as const, target })),
+];
+
+const FIXED_SETTINGS = {
+  testRunner: 'vitest',
+  inPlace: true,
+  reporters: [],
+  logLevel: 'off',
+  allowEmpty: true,
+  disableTypeChecks: false,
+  // Stryker imports `typescript`, which it does not declare, unless this names no file.
+  tsconfigFile: 'no-tsconfig-is-read.json',
+};
+
+/** One whole Stryker run in the sandbox's copy, which it changes. */
+export async function runStockStryker(
+  sandbox: Sandbox,
+  permit: Act[],
+  settings: object,
+  signal: AbortSignal | undefined,
+): Promise<Outcome | { refused: Act }> {
+  const { scratch } = sandbox.copy;
+  const configFile = path.join(scratch, 'stryker.conf.json');
+  writeFileSync(
+    configFile,
+    JSON.stringify({ ...FIXED_SETTINGS, ...settings, tempDirName: path.join(scratch, 'stryker') }),
+  );
+  await sandbox.permit([...permit, ...STRYKERS_OWN]);
+  signal?.throwIfAborted();
+  const child = startChild<Outcome>(sandbox.containment, 'mutation/stryker/stock-process.js', configFile);
+  const stop = (): void => void child.kill();
+  signal?.addEventListener('abort', stop);
+  const outcome = (await child.reply()) ?? { failure: 'its process ended early' };
+  const [refused] = sandbox.containment.takeConduct().refused;
+  signal?.removeEventListener('abort', stop);
+  await child.kill();
+  signal?.throwIfAborted();
+  return refused ? { refused } : outcome;
 }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import type { Signal } from '../../model/cancellation.js';
 import type { Overlay } from '../../model/project.js';
 import { UserError } from '../../model/user-error.js';
 import { explainWriteFailure } from '../user-files.js';
@@ -23,6 +24,8 @@ export interface DisposableCopy {
   originalPath(file: string): string;
   /** Replaces the previous overlay. Returns the files that changed. */
   lay(overlay: Overlay, adapt?: (text: string) => string): string[];
+  /** Copies these files of the project again, beneath the overlay. Returns those that changed. */
+  update(files: string[]): string[];
   adopt(): void;
   forget(): void;
   restore(): string[];
@@ -31,7 +34,7 @@ export interface DisposableCopy {
 
 export async function makeCopy(
   root: string,
-  options: { omit?: string[]; changes?: Overlay; signal?: AbortSignal },
+  options: { omit?: string[]; changes?: Overlay; signal?: Signal },
 ): Promise<DisposableCopy> {
   const plan = planCopy(root, options.omit ?? []);
   const scratch = makeScratchFolder();
@@ -70,7 +73,8 @@ export async function makeCopy(
   try {
     for (const [index, entry] of plan.entries.entries()) {
       if (entry.kind !== 'file' || isReadable(entry.at)) explained(() => tree.put(inCopy(entry.at), contentOf(entry)));
-      if (index % 1000 === 999) await setImmediate(undefined, { signal: options.signal });
+      if (index % 1000 === 999) await setImmediate();
+      options.signal?.throwIfAborted();
     }
     explained(() => {
       borrowGit(plan.top, inCopy(plan.top));
@@ -102,6 +106,13 @@ export async function makeCopy(
     }
     return changed;
   };
+  const update = (file: string): string[] => {
+    const content: Content = { kind: 'copy', from: path.join(root, file) };
+    const covered = laid.get(file);
+    if (covered) covered.under = content;
+    else tree.put(placeOf(file), content);
+    return covered ? [] : [placeOf(file)];
+  };
 
   return {
     scratch,
@@ -117,6 +128,7 @@ export async function makeCopy(
         ? path.join(plan.base, path.relative(treeRoot, file), file.endsWith('/') ? '/' : '')
         : file,
     lay: (overlay, adapt = (text) => text) => explained(() => lay(overlay, adapt)),
+    update: (files) => explained(() => files.flatMap(update)),
     adopt: tree.adopt,
     forget: () => explained(tree.forget),
     restore: () => explained(tree.restore),

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { stableHash } from '../../model/stable-hash.js';
+import { foldersUpFrom, projectPath } from '../../project/paths.js';
 import { writeAtomically } from '../../project/user-files.js';
 import type { Journal } from '../../runner/dry-run.js';
 import type { Gathered } from '../gathered.js';
-import { cacheFolder } from './cache-folder.js';
-import { seal, unseal } from './sealed-line.js';
 
 /** About 20 MB. Beyond it, the results that were used longest ago go. */
 const MOST_RESULTS = 200_000;
@@ -97,4 +97,38 @@ export function openCache(root: string): Cache | null {
       return [...notices];
     },
   };
+}
+
+/** The folder that `TEST_ARCHITECT_CACHE_DIR` names, which may lie inside the project. */
+export function chosenCacheRoot(): string | undefined {
+  return process.env.TEST_ARCHITECT_CACHE_DIR ? path.resolve(process.env.TEST_ARCHITECT_CACHE_DIR) : undefined;
+}
+
+/** The project's own folder in the cache; null when it has nowhere to keep one. */
+export function cacheFolder(root: string): string | null {
+  const holder = foldersUpFrom(root).find((dir) => fs.existsSync(path.join(dir, 'node_modules')));
+  if (!holder) return null;
+  const cacheRoot = chosenCacheRoot() ?? path.join(holder, 'node_modules', '.cache', 'test-architect');
+  const folder = path.join(cacheRoot, stableHash(projectPath(holder, root)));
+  try {
+    fs.mkdirSync(folder, { recursive: true });
+    fs.writeFileSync(path.join(folder, '.gitignore'), '*\n');
+    return folder;
+  } catch {
+    return null;
+  }
+}
+
+const CACHE_FORMAT = 1;
+
+/** JSON behind a checksum, so that damage is noticed and never read as a result. */
+export function seal(value: unknown): string {
+  const json = JSON.stringify(value);
+  return `${stableHash(CACHE_FORMAT, json)} ${json}\n`;
+}
+
+/** Undefined for a line that is damaged. */
+export function unseal<Value>(line: string): Value | undefined {
+  const json = line.slice(line.indexOf(' ') + 1).trimEnd();
+  return line.startsWith(`${stableHash(CACHE_FORMAT, json)} `) ? (JSON.parse(json) as Value) : undefined;
 }

@@ -4,7 +4,7 @@ import type { SourceFacts } from '../../model/source.js';
 import { createMutantMaker } from '../../mutation/make/mutant-maker.js';
 import { sampleByFamily } from '../../mutation/make/choose-mutants.js';
 import type { StrykerDiscovery } from '../../mutation/stryker/discovery.js';
-import { StartError } from '../../runner/trial.js';
+import { StartError } from '../../sandbox/sandbox.js';
 import type { ParsedProject, RunnableProject } from '../load-project.js';
 import { measure, type MeasureOptions } from '../measure.js';
 import type { ChangeRequest } from '../request.js';

@@ -3,7 +3,7 @@ import type { SuiteRun } from '../../model/run.js';
 import type { SourceFacts } from '../../model/source.js';
 import { startStrykerDiscovery } from '../../mutation/stryker/discovery.js';
 import { openPool } from '../../runner/pool.js';
-import { StartError } from '../../runner/trial.js';
+import { StartError } from '../../sandbox/sandbox.js';
 import { THIS_MACHINE } from '../../sandbox/acts.js';
 import { openWorkbench, type RunnableProject } from '../load-project.js';
 import { measure } from '../measure.js';

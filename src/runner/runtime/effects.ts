@@ -4,7 +4,7 @@ import net from 'node:net';
 import path from 'node:path';
 import process from 'node:process';
 import workerThreads from 'node:worker_threads';
-import type { Places } from '../../frameworks/vitest/protocol.js';
+import type { Places } from '../../sandbox/surroundings.js';
 import type { Effect } from '../trial.js';
 import { opensForWriting, pathText, spyOn, spyOnEveryForm, spyOnSpawn } from './spy.js';
 
@@ -46,8 +46,8 @@ export function watchEffects(places: Places): EffectWatch {
   const servers: net.Server[] = [];
   let seesProcesses = false;
   const isOurs = (file: string): boolean => file.startsWith(places.scratch + sep);
-  const isVitests = (file: string): boolean =>
-    file.includes(`${sep}node_modules`) || file.startsWith(`${places.temp}-vitest`);
+  const isFrameworks = (file: string): boolean =>
+    file.includes(`${sep}node_modules`) || file.startsWith(places.frameworkTemp);
 
   const onWrite = (target: unknown): void => {
     const file = pathOf(target);
@@ -58,7 +58,7 @@ export function watchEffects(places: Places): EffectWatch {
   const onRead = (target: unknown, isContent: boolean): void => {
     const file = pathOf(target);
     seesProcesses ||= /^\/proc(\/\d|$)/.test(file ?? '');
-    if (file === null || !isOurs(file) || isVitests(file) || /(\.snap|package\.json)$/.test(file)) return;
+    if (file === null || !isOurs(file) || isFrameworks(file) || /(\.snap|package\.json)$/.test(file)) return;
     seen.add('reads');
     if (isContent) readFiles.add(file);
   };

@@ -4,8 +4,17 @@ import type { ProbeOptions, ProbeReadings } from '../../model/probes.js';
 type Key = string | number | symbol;
 type Watch = <T>(probe: number, value: T, ...path: Key[]) => T;
 
-/** What instrumented code calls. Each `Watch` counts something about a value and hands it back. */
+/** The probes of one trial, across all files. */
 export interface Probes extends ProbeReadings {
+  /** The switch that is on. */
+  readonly mutant: number;
+  switchTo(mutant: number): void;
+  tick(): void;
+  of(fileKey: string): FileProbes;
+}
+
+/** What one file's instrumented code calls, with its own numbers. Each `Watch` counts something about a value and hands it back. */
+interface FileProbes {
   /** The switch that is on, and the counts: short names, since they fill the instrumented text. */
   m: number;
   c: Int32Array;
@@ -36,6 +45,7 @@ const { apply } = Reflect;
 const { isProxy } = types;
 const { toPrimitive, hasInstance } = Symbol;
 const [box, NativeMap, NativeInt32Array, NativeTypeError] = [Object, Map, Int32Array, TypeError];
+const { subarray } = Int32Array.prototype;
 const usualHasInstance = Function.prototype[Symbol.hasInstance];
 const HARMLESS_GETTERS: unknown[] = [Map, Set].map(({ prototype }) => getOwnPropertyDescriptor(prototype, 'size')!.get);
 const HARMLESS_CALLS: unknown[] = [
@@ -118,13 +128,36 @@ function distance(left: number, right: number): number {
   return left < right ? right - left : left - right;
 }
 
-export function createProbes({
-  size,
-  mutant,
-  observe,
-  counts = new NativeInt32Array(size),
-  onLoop,
-}: ProbeOptions): Probes {
+export function createProbes({ layout, mutant, observe, watchCounts, onLoop }: ProbeOptions): Probes {
+  const files = new NativeMap<string, { own: FileProbes; firstSwitch: number }>();
+  const probes = {
+    mutant,
+    counts: new NativeInt32Array(layout.size),
+    closest: new NativeMap<number, { left: number; right: number }>(),
+    loopRounds: 0,
+    tick(): void {
+      if (++probes.loopRounds % ROUNDS_BETWEEN_CHECKS === 0) onLoop?.(probes.loopRounds);
+    },
+    switchTo(next: number): void {
+      probes.mutant = next;
+      files.forEach(({ own, firstSwitch }) => (own.m = next - firstSwitch));
+    },
+    of(fileKey: string): FileProbes {
+      const known = files.get(fileKey);
+      if (known) return known.own;
+      // Code that another instrumenting left behind counts nothing and holds no mutant.
+      const { firstProbe, firstSwitch } = layout.files[fileKey] ?? { firstProbe: layout.size, firstSwitch: Infinity };
+      const counts: Int32Array = apply(subarray, probes.counts, [firstProbe]);
+      const own = fileProbes(probes, watchCounts?.(counts, firstProbe) ?? counts, firstProbe, observe);
+      own.m = probes.mutant - firstSwitch;
+      files.set(fileKey, { own, firstSwitch });
+      return own;
+    },
+  };
+  return probes;
+}
+
+function fileProbes({ closest, tick }: Probes, counts: Int32Array, firstProbe: number, observe: boolean): FileProbes {
   const countIf =
     (holds: (value: unknown) => boolean): Watch =>
     (probe, value) => {
@@ -140,27 +173,22 @@ export function createProbes({
     };
 
   function noteCloseness(probe: number, left: number, right: number): void {
-    const best = probes.closest.get(probe);
+    const best = closest.get(probe);
     if (distance(left, right) < (best ? distance(best.left, best.right) : Infinity))
-      probes.closest.set(probe, { left, right });
+      closest.set(probe, { left, right });
   }
 
-  const probes: Probes = {
-    counts,
-    closest: new NativeMap(),
-    loopRounds: 0,
-    m: mutant,
+  return {
+    m: -1,
     c: counts,
-    tick() {
-      if (++probes.loopRounds % ROUNDS_BETWEEN_CHECKS === 0) onLoop?.(probes.loopRounds);
-    },
+    tick,
     compare(probe, operator, leftOperand, rightOperand) {
       if (isObject(leftOperand) || isObject(rightOperand)) counts[probe + 1]!++;
       const left = primitiveOf(leftOperand) as number;
       const right = primitiveOf(rightOperand) as number;
       if (left <= right && left >= right) counts[probe]!++;
       if (observe && typeof leftOperand === 'number' && typeof rightOperand === 'number')
-        noteCloseness(probe, left, right);
+        noteCloseness(firstProbe + probe, left, right);
       return operator === '<'
         ? left < right
         : operator === '<='
@@ -189,5 +217,4 @@ export function createProbes({
     call: countUnless(isHarmlessCall),
     absent: countUnless((root, path) => (follow(root, path) ?? UNKNOWN) !== UNKNOWN),
   };
-  return probes;
 }

@@ -1,9 +1,12 @@
 import { Buffer } from 'node:buffer';
 import fs from 'node:fs';
-import type { Places } from '../../frameworks/vitest/protocol.js';
+import type { ProbeLayout, ProbeReadings } from '../../model/probes.js';
+import type { Places } from '../../sandbox/surroundings.js';
+import { createProbes } from './probes.js';
 
 // Taken before tests or the effect watch can replace them.
-const { fstatSync, openSync, readSync, writeSync } = fs;
+const { appendFileSync, fstatSync, openSync, readFileSync, readSync, writeSync } = fs;
+const { parse } = JSON;
 
 /** Returns a function that tells the watchdog which test has just started. It works however busy the worker gets afterwards. */
 export function openHeartbeat(places: Places): (test: number) => void {
@@ -26,4 +29,25 @@ export function followOutsideLog(places: Places): () => number[] {
     position += readSync(file, fresh, 0, fresh.length, position);
     return [...new Set(fresh.toString().split('\n').filter(Boolean).map(Number))];
   };
+}
+
+export function readProbeLayout(places: Places): ProbeLayout {
+  return parse(readFileSync(places.probeLayout, 'utf8')) as ProbeLayout;
+}
+
+/** Probes for instrumented code that runs outside a worker. Each first hit is logged at once, since the process may be killed. */
+export function outsideProbes(places: Places): ProbeReadings {
+  const mutant = Number(readFileSync(places.outsideMutant, 'utf8'));
+  const logged = new Set<number>();
+  const watchCounts = (counts: Int32Array, first: number): Int32Array =>
+    new Proxy(counts, {
+      get: (target, probe) => Reflect.get(target, probe),
+      set(target, probe, count) {
+        const number = first + Number(probe);
+        if (!logged.has(number)) appendFileSync(places.outsideLog, `${number}\n`);
+        logged.add(number);
+        return Reflect.set(target, probe, count);
+      },
+    });
+  return createProbes({ layout: readProbeLayout(places), mutant, observe: false, watchCounts });
 }

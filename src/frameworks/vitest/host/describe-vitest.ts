@@ -4,7 +4,7 @@ import type { TestSpecification, Vitest } from 'vitest/node';
 import type { SuiteInfo } from '../../../model/project.js';
 import { byText, projectPath } from '../../../project/paths.js';
 import { projectFiles } from '../../../sandbox/project-terms.js';
-import type { HostOptions } from '../protocol.js';
+import type { HostOptions } from '../../../runner/protocol.js';
 import { isNodeSpecification } from './start-vitest.js';
 
 interface Vitest3Pools {
@@ -15,7 +15,7 @@ interface Vitest3Pools {
 export function describeVitest(
   vitest: Vitest,
   specifications: TestSpecification[],
-  { places, vitest: install }: HostOptions,
+  { places, install }: HostOptions,
 ): SuiteInfo {
   const projects = [...new Set([vitest.getRootProject(), ...vitest.projects])];
   const pools = vitest.projects.map(({ config }) => (config as Vitest3Pools).poolOptions?.[config.pool]);

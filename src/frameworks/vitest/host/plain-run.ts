@@ -1,21 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { CliOptions, TestSpecification } from 'vitest/node';
-import type { TestFileRef } from '../../../model/project.js';
 import { projectPath } from '../../../project/paths.js';
 import type { FailedTest } from '../../../runner/trial.js';
-import type { HostOptions } from '../protocol.js';
+import { hostOptions, type PlainRunRequest } from '../../../runner/protocol.js';
 import { toTrialError } from '../trial-error.js';
 import { closeVitest, setUp, startVitest, tearDown } from './start-vitest.js';
 
 /** The entry of a process that runs files once with Vitest's own runner: in a given order, or under the coverage provider. */
 
-export interface PlainRunRequest {
-  files: TestFileRef[];
-  coverage?: { include: string[]; folder: string };
-}
-
-const options = JSON.parse(process.argv.pop() ?? '') as HostOptions;
+const options = hostOptions();
 process.on('message', (request: PlainRunRequest | 'close') => {
   if (request === 'close') void tearDown();
   else

@@ -1,17 +1,20 @@
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import type * as VitestNode from 'vitest/node';
 import type { TestProject, Vitest } from 'vitest/node';
-import type { HostOptions } from '../protocol.js';
+import type { HostOptions } from '../../../runner/protocol.js';
 
 /** Loads the project's own Vitest with the project's own config, minus what would watch, listen, report or write. */
 export async function startVitest(
-  { places, vitest, configFile }: HostOptions,
+  { places, install, configFile }: HostOptions,
   overrides: VitestNode.CliOptions,
 ): Promise<VitestNode.Vitest> {
   // `vitest run` sets these and `createVitest` does not.
   Object.assign(process.env, { TEST: 'true', VITEST: 'true', NODE_ENV: process.env.NODE_ENV ?? 'test' });
-  const { createVitest } = (await import(vitest.nodeEntry)) as typeof VitestNode;
+  const entry = pathToFileURL(path.join(install.packageDir, 'dist', 'node.js')).href;
+  const { createVitest } = (await import(entry)) as typeof VitestNode;
   // Vitest picks its own temp folder now. Tests get another, which is emptied between trials.
-  setTempFolder(`${places.temp}-vitest`);
+  setTempFolder(places.frameworkTemp);
   const instance = await createVitest(
     'test',
     {

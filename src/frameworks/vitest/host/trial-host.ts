@@ -4,14 +4,15 @@ import type { Vitest } from 'vitest/node';
 import { builtModule } from '../../../project/own-package.js';
 import { watchEffects } from '../../../runner/runtime/effects.js';
 import type { TrialError } from '../../../runner/trial.js';
-import type { HostOptions, HostReady, HostReply, HostRequest, WorkerOptions } from '../protocol.js';
+import { hostOptions, type HostReady, type HostReply, type HostRequest } from '../../../runner/protocol.js';
 import { toTrialError } from '../trial-error.js';
+import type { WorkerOptions } from '../worker/attach.js';
 import { describeVitest, forceIsolation, setupModules } from './describe-vitest.js';
 import { setUp, startVitest, tearDown } from './start-vitest.js';
 
 /** The entry of the process that holds one Vitest and starts a worker for each request. */
 
-const options = JSON.parse(process.argv.pop() ?? '') as HostOptions;
+const options = hostOptions();
 const reply = (message: HostReply): void => void process.send?.(message);
 const fail = (error: unknown): void => reply({ failed: describe(error) });
 
@@ -81,7 +82,7 @@ function describe(error: unknown): string {
 
 /** Has every project's workers use a runner that extends their usual one and takes trials. */
 function installRunner(vitest: Vitest, options: WorkerOptions): void {
-  const [major = 0, minor = 0] = options.vitest.version.split('.').map(Number);
+  const [major = 0, minor = 0] = options.install.version.split('.').map(Number);
   const stock =
     major > 4 || (major === 4 && minor >= 1)
       ? "{ TestRunner as Base } from 'vitest'"

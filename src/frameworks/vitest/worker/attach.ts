@@ -4,10 +4,15 @@ import { isMainThread } from 'node:worker_threads';
 import { PROBES_GLOBAL } from '../../../model/probes.js';
 import { watchDeadlocks } from '../../../runner/runtime/deadlock.js';
 import { watchEffects } from '../../../runner/runtime/effects.js';
-import { followOutsideLog, openHeartbeat } from '../../../runner/runtime/side-files.js';
+import { followOutsideLog, openHeartbeat, readProbeLayout } from '../../../runner/runtime/side-files.js';
 import { driveStrykerSwitches } from '../../../runner/runtime/stryker-switches.js';
 import { watchStaleCode } from '../../../runner/runtime/tally.js';
-import { jsonLines, type WorkerMessage, type WorkerOptions, type WorkerResult, type WorkerTrial } from '../protocol.js';
+import {
+  jsonLines, type HostOptions,
+  type WorkerMessage,
+  type WorkerResult,
+  type WorkerTrial,
+} from '../../../runner/protocol.js';
 import {
   fileRepeater,
   importedModules,
@@ -25,15 +30,21 @@ const { setImmediate } = globalThis;
 const { nextTick } = process;
 const residentBytes = process.memoryUsage.rss;
 
+export interface WorkerOptions extends HostOptions {
+  /** The config ignores or filters unhandled errors, so Vitest has to see them. */
+  hostJudgesErrors: boolean;
+}
+
 /** Turns a Vitest test runner into one that takes trials from a socket until it is told to stop. */
 export function attach(
   runner: VitestRunner,
   scope: WorkerScope,
-  { places, vitest, strykerSwitches, hostJudgesErrors }: WorkerOptions,
+  { places, install, strykerSwitches, hostJudgesErrors }: WorkerOptions,
 ): void {
   const state = scope.global.__vitest_worker__;
   const socket = net.connect(places.socket);
   const link = jsonLines<WorkerTrial, WorkerMessage>(socket);
+  const layout = readProbeLayout(places);
   const beat = openHeartbeat(places);
   const takeOutside = followOutsideLog(places);
   const watchDeadlock = watchDeadlocks(socket);
@@ -49,7 +60,7 @@ export function attach(
 
   const reachesOut = (): boolean => reachedOut || effects.seen.has('network') || effects.seen.has('spawns');
 
-  link.send({ pid: process.pid, isThread: !isMainThread });
+  link.send({ pid: process.pid, endsWithHost: !isMainThread });
   const awaitsHost = shortenRpc(state, (error) => {
     if (hostJudgesErrors) return false;
     recorder?.unhandled(error);
@@ -63,16 +74,16 @@ export function attach(
     if (!trial.last && !warm) {
       keepCompiledModules();
       repeatPackageHooks(runner, scope);
-      warm = { ...watchLeftovers(runner, scope), runAgain: fileRepeater(runner, scope, vitest) };
+      warm = { ...watchLeftovers(runner, scope), runAgain: fileRepeater(runner, scope, install) };
     }
     // Finding a test's line costs a stack trace each.
     runner.config.includeTaskLocation = trialsRun === 0 && (trial.probes?.mutant ?? -1) === -1;
     runner.config.sequence.seed = trial.shuffleSeed ?? 0;
     reachedOut = reachesOut();
     effects.seen.clear();
-    recorder = recordTrial(trial, beat, takeOutside);
+    recorder = recordTrial(trial, layout, beat, takeOutside);
     Object.defineProperty(scope.global, PROBES_GLOBAL, { value: recorder.probes, configurable: true });
-    if (strykerSwitches) driveStrykerSwitches(scope, recorder.probes);
+    if (strykerSwitches) driveStrykerSwitches(scope.global, recorder.probes);
     beat(-1);
     // Only a trial that knows how the file usually runs is one that may go wrong.
     if (trial.probes?.usualLoopRounds === undefined) return;

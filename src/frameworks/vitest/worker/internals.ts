@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type { vi } from 'vitest';
-import type { VitestInstall } from '../protocol.js';
+import type { Install } from '../../../runner/framework.js';
 
 /** The parts of a Vitest worker that trials use, as they are in Vitest 3.2, 4 and 5. */
 
@@ -81,7 +81,7 @@ export function usesPackages({ global }: WorkerScope): boolean {
 export function fileRepeater(
   runner: VitestRunner,
   { global, vi }: WorkerScope,
-  vitest: VitestInstall,
+  vitest: Install,
 ): (filepath: string) => Promise<void> {
   const state = global.__vitest_worker__;
   const [first] = state.ctx.files;

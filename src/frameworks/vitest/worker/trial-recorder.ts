@@ -1,7 +1,8 @@
+import type { ProbeLayout } from '../../../model/probes.js';
 import { createProbes, type Probes } from '../../../runner/runtime/probes.js';
 import { tallyByTest } from '../../../runner/runtime/tally.js';
 import { LONGEST_WAIT_MS, type TestResult, type TrialError } from '../../../runner/trial.js';
-import type { WorkerResult, WorkerTrial } from '../protocol.js';
+import type { WorkerResult, WorkerTrial } from '../../../runner/protocol.js';
 import { toTrialError } from '../trial-error.js';
 import type { Task } from './internals.js';
 
@@ -31,11 +32,12 @@ export interface TrialRecorder {
 /** Steers one run of a test file and writes down what happened. */
 export function recordTrial(
   trial: WorkerTrial,
+  layout: ProbeLayout,
   beat: (test: number) => void,
   takeOutside: () => number[],
 ): TrialRecorder {
   const started = now();
-  const { size = 0, mutant = -1, observe = false, watch, usualLoopRounds } = trial.probes ?? {};
+  const { mutant = -1, observe = false, watch, usualLoopRounds } = trial.probes ?? {};
   const tolerated = trial.bailExcept && new Set(trial.bailExcept);
   const indexes = new Map<Task, number>();
   const timings = new Map<number, { started: number; ms: number; outside?: number[] }>();
@@ -57,7 +59,7 @@ export function recordTrial(
     endless ??= { index: current.index };
     throw new Error('The loop did not end within the time limit of the test.');
   };
-  const probes = createProbes({ size, mutant, observe, onLoop });
+  const probes = createProbes({ layout, mutant, observe, onLoop });
   const tally = observe ? tallyByTest(probes.counts) : null;
   const withStack = mutant === -1;
 

@@ -1,39 +1,20 @@
+// What a runner, a framework's host process and the host's worker say to each other.
 import type { Socket } from 'node:net';
-import type { TestFileRef, SuiteInfo } from '../../model/project.js';
-import type { Setup, Trial, TrialError, TrialResult } from '../../runner/trial.js';
-
-/** What a runner, its Vitest host process and the host's worker say to each other. */
-
-/** The places that the three share. All are absolute. */
-export interface Places {
-  scratch: string;
-  dir: string;
-  temp: string;
-  socket: string;
-  /** The worker notes here which test it is in, so that it can be watched even when it cannot answer. */
-  heartbeat: string;
-  /** Child processes read the probe count and the mutant here, and append the probes they hit to `outsideLog`. */
-  outsideState: string;
-  outsideLog: string;
-}
-
-export interface VitestInstall {
-  version: string;
-  /** The file URL of `vitest/node`. */
-  nodeEntry: string;
-  packageDir: string;
-}
+import type { TestFileRef, SuiteInfo } from '../model/project.js';
+import type { Places } from '../sandbox/surroundings.js';
+import type { Install } from './framework.js';
+import type { Setup, Trial, TrialError, TrialProbes, TrialResult } from './trial.js';
 
 export interface HostOptions {
   places: Places;
-  vitest: VitestInstall;
+  install: Install;
   configFile: string | null;
   strykerSwitches: boolean;
 }
 
-export interface WorkerOptions extends HostOptions {
-  /** The config ignores or filters unhandled errors, so Vitest has to see them. */
-  hostJudgesErrors: boolean;
+/** What the runner started this process with. */
+export function hostOptions(): HostOptions {
+  return JSON.parse(process.argv.pop() ?? '') as HostOptions;
 }
 
 export interface HostReady {
@@ -51,12 +32,22 @@ export interface HostRequest {
 
 export type HostReply = { ready: HostReady } | { ended: TrialError[] } | { failed: string };
 
-export type WorkerTrial = Pick<Trial, 'tests' | 'shuffleSeed' | 'probes' | 'bailExcept'> & {
+/** The one message to a `plainRun` process. It replies with the tests that failed, or null. */
+export interface PlainRunRequest {
+  files: TestFileRef[];
+  /** Where to write Istanbul's `coverage-final.json`, and the globs to measure. */
+  coverage?: { include: string[]; folder: string };
+}
+
+export interface WorkerTrial extends Pick<Trial, 'tests' | 'shuffleSeed' | 'bailExcept'> {
+  /** Absolute. */
   file: string;
+  /** Their layout is in the file that `places` names. */
+  probes?: Omit<TrialProbes, 'layout'>;
   last: boolean;
-};
+}
 export type WorkerResult = Omit<TrialResult, 'outside'>;
-export type WorkerMessage = { pid: number; isThread: boolean } | { stuck: true } | { result: WorkerResult };
+export type WorkerMessage = { pid: number; endsWithHost: boolean } | { stuck: true } | { result: WorkerResult };
 
 // Tests may replace these.
 const { parse, stringify } = JSON;

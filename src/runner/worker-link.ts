@@ -1,15 +1,16 @@
 import type { Server, Socket } from 'node:net';
-import { within } from '../../model/within.js';
-import type { TrialError, TrialResult } from '../../runner/trial.js';
-import { readHeartbeat, watchWorker } from '../../runner/watchdog.js';
-import type { Child } from '../../sandbox/child.js';
-import type { Containment } from '../../sandbox/containment.js';
-import { killQuietly } from '../../sandbox/processes.js';
+import { within } from '../model/within.js';
+import type { TrialError, TrialResult } from './trial.js';
+import { readHeartbeat, watchWorker } from './watchdog.js';
+import type { Child } from '../sandbox/child.js';
+import type { Containment } from '../sandbox/containment.js';
+import { killQuietly } from '../sandbox/processes.js';
+import { projectFiles, withoutCopyPath, withoutSecrets } from '../sandbox/project-terms.js';
+import type { Places } from '../sandbox/surroundings.js';
 import {
   jsonLines,
   type HostReply,
   type HostRequest,
-  type Places,
   type WorkerMessage,
   type WorkerResult,
   type WorkerTrial,
@@ -17,7 +18,7 @@ import {
 
 const START_LIMIT_MS = 120_000;
 const END_LIMIT_MS = 15_000;
-/** Not every version of Vitest notices that a worker was killed. */
+/** Not every host notices that a worker was killed. */
 const KILLED_LIMIT_MS = 1000;
 
 /** One worker process, from its start to its end. */
@@ -33,7 +34,7 @@ export interface WorkerSession {
 export async function startWorker(
   host: Child<HostReply>,
   server: Server,
-  { places, pidOf }: { places: Places; pidOf: Containment['pidOf'] },
+  { places, pidOf, title }: { places: Places; pidOf: Containment['pidOf']; title: string },
   request: HostRequest,
 ): Promise<WorkerSession | TrialError[]> {
   server.removeAllListeners('connection');
@@ -41,11 +42,11 @@ export async function startWorker(
   host.send(request);
   const ended = host.reply().then((reply): TrialError[] => {
     if (reply && 'ended' in reply) return reply.ended;
-    return [crash(reply && 'failed' in reply ? reply.failed : `Vitest exited. ${host.lastOutput()}`)];
+    return [crash(reply && 'failed' in reply ? reply.failed : `${title} exited. ${host.lastOutput()}`)];
   });
   const socket = await within(START_LIMIT_MS, Promise.race([connected, ended]));
   if (!socket || Array.isArray(socket))
-    return socket?.length ? socket : [crash(`Vitest did not start a worker. ${host.lastOutput()}`)];
+    return socket?.length ? socket : [crash(`${title} did not start a worker. ${host.lastOutput()}`)];
   const link = jsonLines<WorkerMessage, WorkerTrial>(socket);
   const hello = await link.receive();
   const greeting = hello && 'pid' in hello ? hello : null;
@@ -55,7 +56,7 @@ export async function startWorker(
   let trialsRun = 0;
   let broken = false;
   const kill = (): void => {
-    if (!broken && !greeting.isThread) killQuietly(pid);
+    if (!broken && !greeting.endsWithHost) killQuietly(pid);
     broken = true;
     socket.destroy();
   };
@@ -108,4 +109,31 @@ export function brokenOff(end: TrialResult['end'], errors: TrialError[]): Worker
 
 function crash(message: string): TrialError {
   return { name: 'Error', message: message.trim(), kind: 'crash' };
+}
+
+export function inProjectTerms(result: WorkerResult, places: Places): WorkerResult {
+  const clean = (error: TrialError): TrialError => ({
+    ...error,
+    name: error.name && withoutSecrets(error.name, places),
+    message: withoutCopyPath(error.message, places),
+    stack: error.stack && withoutCopyPath(error.stack, places),
+  });
+  const own = (ids: string[]): string[] =>
+    projectFiles(
+      ids.map((id) => id.replace(/^mock:/, '').replace(/\?.*/, '')),
+      places.dir,
+    );
+  const importedAsText = result.modules?.filter((id) => /[?&]raw\b/.test(id)) ?? [];
+  const isTellable = (operand: number): boolean => withoutSecrets(String(operand), places) === String(operand);
+  for (const test of result.tests) {
+    test.error &&= clean(test.error);
+    test.path &&= test.path.map((title) => withoutSecrets(title, places));
+  }
+  return {
+    ...result,
+    errors: result.errors.map(clean),
+    closest: result.closest?.filter(([, left, right]) => isTellable(left) && isTellable(right)),
+    modules: result.modules && own(result.modules),
+    readFiles: result.readFiles && own([...result.readFiles, ...importedAsText]),
+  };
 }
