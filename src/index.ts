@@ -8,5 +8,5 @@ export { defineConfig, type UserConfig } from './project/config/defaults.js';
 export type { Format } from './report/options.js';
 export type { ReviewOptions } from './review/options.js';
 export { renderReview, type RenderReviewOptions } from './review/render-review.js';
-export { review } from './review/review.js';
+export { openReviewer, review, type Reviewer } from './review/reviewer.js';
 export * from './tdd/index.js';

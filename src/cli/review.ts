@@ -12,7 +12,7 @@ import { readHistory } from '../report/history.js';
 import type { Format } from '../report/options.js';
 import { mergeShards } from '../review/merge.js';
 import type { ReviewOptions } from '../review/options.js';
-import { writeShard, readShards } from '../review/shard-file.js';
+import { writeShard, readShards } from '../review/shards.js';
 import { parseBudget, parseShard, parseText, parseThreshold, SHARED_FLAGS, checkOutFolder } from './flags.js';
 import { gatherWithProgress } from './progress.js';
 

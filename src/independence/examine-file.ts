@@ -1,7 +1,9 @@
+import type { TestFileRef } from '../model/project.js';
 import { stableHash } from '../model/stable-hash.js';
-import { NO_JOURNAL, type DryRun, type Journal, type Trust } from '../runner/dry-run.js';
-import type { TrialResult } from '../runner/trial.js';
-import { failuresOf, type Observation, type FileTrials } from './file-trials.js';
+import { NO_JOURNAL, type DryRun, type Journal, type ProbedCode, type Trust } from '../runner/dry-run.js';
+import type { Pool } from '../runner/pool.js';
+import type { Runner, TrialResult } from '../runner/trial.js';
+import { failuresOf, trialsOf, type Observation, type FileTrials } from './file-trials.js';
 import { EFFORT, type OrderPlan } from './orders.js';
 import { reorderFile } from './reorder.js';
 import { repeatFile } from './repeat.js';
@@ -23,8 +25,40 @@ export interface ExaminationPlan extends OrderPlan {
 
 const UNCHECKED: Trust = { probed: true, warm: false, noisy: false, unreliable: [], doubted: [], selectable: false };
 
+interface SuitePlan {
+  planOf(file: TestFileRef): ExaminationPlan;
+  lengthOf?(file: TestFileRef): number;
+  onExamined?(count: number): void;
+}
+
+/** The result is in the order of `files`. */
+export async function examineFiles(
+  pool: Pool,
+  files: TestFileRef[],
+  code: ProbedCode,
+  { planOf, lengthOf = () => 0, onExamined }: SuitePlan,
+): Promise<Examination[]> {
+  const examined = new Map<TestFileRef, Examination>();
+  const examine = async (runner: Runner, file: TestFileRef): Promise<void> => {
+    examined.set(file, await examineFile(trialsOf(runner, file, code), planOf(file)));
+    onExamined?.(examined.size);
+  };
+  // The longest files go first, so that no runner is left with one of them at the end.
+  const longestFirst = files.toSorted((a, b) => lengthOf(b) - lengthOf(a));
+  await pool.share(longestFirst, examine);
+
+  // Two files on one port or one database may have tripped each other, so those that faltered get a turn alone.
+  const sharing = files.filter((file) => examined.get(file)!.dryRun.result.effects.includes('shared-resource'));
+  if (sharing.length > 0) await pool.onEach((runner) => runner.reset());
+  for (const file of sharing.length > 1 ? sharing : []) {
+    const { dryRun, observations } = examined.get(file)!;
+    if (observations.length + dryRun.unreliable.length + dryRun.doubted.length > 0) await examine(pool.first, file);
+  }
+  return files.map((file) => examined.get(file)!);
+}
+
 /** Runs a test file with probes, then repeats and reorders it in the same worker. */
-export async function examineFile(trials: FileTrials, plan: ExaminationPlan): Promise<Examination> {
+async function examineFile(trials: FileTrials, plan: ExaminationPlan): Promise<Examination> {
   const first = await trials.probed({ warm: true, observe: true, keepScratch: true });
   const fingerprint = plan.fingerprintOf(first);
   const isClean = failuresOf(first).length === 0;

@@ -25,14 +25,8 @@ const MOST_RUNS_TO_COMPARE = 2;
 
 /** Repeats a file's first run, to learn which of its tests are steady and whether it may run warm. */
 export async function repeatFile(trials: FileTrials, first: TrialResult, repeats: number): Promise<Repeated> {
-  const again = (): Promise<TrialResult> => trials.probed({ warm: true, observe: true, keepScratch: true });
-  const later: TrialResult[] = [];
-  const loaded = first.tests.length > 0;
-  while (loaded && later.length < repeats && later.every((run) => sameStates(run, first))) later.push(await again());
-  const steady = later.every((run) => sameStates(run, first));
+  const later = await runAgain(trials, first, repeats);
   const differs = later.some((run) => !sameCounts(run, first));
-  while (steady && differs && later.length < MOST_RUNS_TO_COMPARE) later.push(await again());
-
   const runs = [first, ...later];
   // Counts that settle after the first run mean state kept in the worker. Counts that never settle mean chance.
   const noisy = later.some((run) => !sameCounts(run, later[0]!));
@@ -45,58 +39,29 @@ export async function repeatFile(trials: FileTrials, first: TrialResult, repeats
   return explainFailures(trials, runs, trust);
 }
 
+/** Stops at the first run whose tests end otherwise. Where counts differ, one more run tells state from chance. */
+async function runAgain(trials: FileTrials, first: TrialResult, repeats: number): Promise<TrialResult[]> {
+  const later: TrialResult[] = [];
+  const again = async (): Promise<unknown> =>
+    later.push(await trials.probed({ warm: true, observe: true, keepScratch: true }));
+  const isSteady = (): boolean => later.every((run) => sameStates(run, first));
+  while (first.tests.length > 0 && later.length < repeats && isSteady()) await again();
+  if (isSteady() && later.some((run) => !sameCounts(run, first))) while (later.length < MOST_RUNS_TO_COMPARE) await again();
+  return later;
+}
+
 /** Something failed. Fresh runs of the untouched code tell a bad test from an effect of the probes or of a warm worker. */
 async function explainFailures(trials: FileTrials, probedRuns: TrialResult[], trust: Trust): Promise<Repeated> {
   const first = probedRuns[0]!;
-  const plain = await plainRound(trials, {}, first.tests.length > 0 ? RUNS_PER_ROUND : 1);
-  const suspects = (): number[] => [...new Set([...probedRuns, ...plain].flatMap(failuresOf))].sort((a, b) => a - b);
-  // A test that has both passed and failed is followed until it has done each twice, unless warm runs explain it.
-  const isOpen = (test: number): boolean => {
-    const runs = [...plain, first];
-    const [passes, failures] = [passedIn, failedIn].map((holds) => runs.filter((run) => holds(run, test)).length) as [
-      number,
-      number,
-    ];
-    const inWarmRuns = probedRuns.slice(1);
-    if (failures === 0) return plain.length < MOST_PLAIN_RUNS / 2;
-    if (passes === 0) return inWarmRuns.some((run) => passedIn(run, test));
-    // Probes that break a test do so every time.
-    if (failures === 1 && probedRuns.length > 1 && probedRuns.every((run) => failedIn(run, test)))
-      return plain.length < MOST_PLAIN_RUNS / 2;
-    return passes < 2 || failures < 2;
-  };
-  while (
-    plain.length < MOST_PLAIN_RUNS &&
-    plain.at(-1)?.end !== 'hung' &&
-    (first.tests.length > 0 ? suspects().some(isOpen) : plain.length < RUNS_PER_ROUND && plain[0]!.tests.length > 0)
-  ) {
-    // A test that leaves a file behind passes only in an empty temp folder.
-    if (plain.length === MOST_PLAIN_RUNS / 2) await trials.reset();
-    plain.push(await trials.plain({ keepScratch: true }));
-  }
-
-  const soundWhenPlain = (test: number): boolean => plain.every((run) => !failedIn(run, test));
-  const brokenIn = (run: TrialResult): boolean =>
-    failuresOf(run).some(soundWhenPlain) || run.tests.length < plain[0]!.tests.length;
+  const plain = await runUntilClear(trials, probedRuns);
+  const isSoundWhenPlain = (test: number): boolean => plain.every((run) => !failedIn(run, test));
+  const isBroken = (run: TrialResult): boolean =>
+    failuresOf(run).some(isSoundWhenPlain) || run.tests.length < plain[0]!.tests.length;
   await trials.reset();
-  const probed = brokenIn(first) ? await trials.probed({ observe: true }) : first;
-  const probesBreakIt = brokenIn(probed);
+  const probed = isBroken(first) ? await trials.probed({ observe: true }) : first;
+  const probesBreakIt = isBroken(probed);
 
-  const observations: Observation[] = [];
-  const unreliable: number[] = [];
-  const doubted: number[] = [];
-  for (const test of suspects()) {
-    const failures = plain.filter((run) => failedIn(run, test));
-    if (failures.length === plain.length) {
-      unreliable.push(test);
-      if (test !== WHOLE_FILE) observations.push({ kind: 'always-fails', test, error: errorOf(failures[0]!, test) });
-      continue;
-    }
-    const wavering = waveringIn(probesBreakIt ? plain : [...plain, first], test);
-    if (wavering) observations.push(wavering);
-    if (wavering?.kind === 'flaky') unreliable.push(test);
-    else if (!probesBreakIt || failures.length > 0) doubted.push(test);
-  }
+  const { observations, unreliable, doubted } = sortFailures(probedRuns, plain, probesBreakIt);
   const calmest = plain.reduce((best, run) => (failuresOf(run).length < failuresOf(best).length ? run : best));
   // A run that stopped early at its import knows little, so what the probed one loaded is kept as well.
   const result = probesBreakIt ? { ...calmest, outside: [...allProbesHit(probed)] } : withStatesOf(calmest, probed);
@@ -105,6 +70,63 @@ async function explainFailures(trials: FileTrials, probedRuns: TrialResult[], tr
     trust: { ...trust, probed: !probesBreakIt, warm: trust.warm && probed === first, unreliable, doubted },
     observations,
   };
+}
+
+/** Plain runs, until no failure is left that more of them could explain. */
+async function runUntilClear(trials: FileTrials, probedRuns: TrialResult[]): Promise<TrialResult[]> {
+  const hasLoaded = probedRuns[0]!.tests.length > 0;
+  const plain = await plainRound(trials, {}, hasLoaded ? RUNS_PER_ROUND : 1);
+  const needsMore = (): boolean =>
+    hasLoaded
+      ? everFailed([...probedRuns, ...plain]).some((test) => isUnclear(test, probedRuns, plain))
+      : plain.length < RUNS_PER_ROUND && plain[0]!.tests.length > 0;
+  while (plain.length < MOST_PLAIN_RUNS && plain.at(-1)?.end !== 'hung' && needsMore()) {
+    // A test that leaves a file behind passes only in an empty temp folder.
+    if (plain.length === MOST_PLAIN_RUNS / 2) await trials.reset();
+    plain.push(await trials.plain({ keepScratch: true }));
+  }
+  return plain;
+}
+
+/** A test that has both passed and failed is followed until it has done each twice, unless warm runs explain it. */
+function isUnclear(test: number, probedRuns: TrialResult[], plain: TrialResult[]): boolean {
+  const freshRuns = [...plain, probedRuns[0]!];
+  const passes = freshRuns.filter((run) => passedIn(run, test)).length;
+  const failures = freshRuns.filter((run) => failedIn(run, test)).length;
+  const isEarly = plain.length < MOST_PLAIN_RUNS / 2;
+  if (failures === 0) return isEarly;
+  if (passes === 0) return probedRuns.slice(1).some((run) => passedIn(run, test));
+  // Probes that break a test do so every time.
+  if (failures === 1 && probedRuns.length > 1 && probedRuns.every((run) => failedIn(run, test))) return isEarly;
+  return passes < 2 || failures < 2;
+}
+
+/** Says of each test that has failed whether it always does, is flaky, or is only in doubt. */
+function sortFailures(
+  probedRuns: TrialResult[],
+  plain: TrialResult[],
+  probesBreakIt: boolean,
+): Pick<Trust, 'unreliable' | 'doubted'> & { observations: Observation[] } {
+  const observations: Observation[] = [];
+  const unreliable: number[] = [];
+  const doubted: number[] = [];
+  for (const test of everFailed([...probedRuns, ...plain])) {
+    const failures = plain.filter((run) => failedIn(run, test));
+    if (failures.length === plain.length) {
+      unreliable.push(test);
+      if (test !== WHOLE_FILE) observations.push({ kind: 'always-fails', test, error: errorOf(failures[0]!, test) });
+      continue;
+    }
+    const wavering = waveringIn(probesBreakIt ? plain : [...plain, probedRuns[0]!], test);
+    if (wavering) observations.push(wavering);
+    if (wavering?.kind === 'flaky') unreliable.push(test);
+    else if (!probesBreakIt || failures.length > 0) doubted.push(test);
+  }
+  return { observations, unreliable, doubted };
+}
+
+function everFailed(runs: TrialResult[]): number[] {
+  return [...new Set(runs.flatMap(failuresOf))].sort((a, b) => a - b);
 }
 
 /** Runs that share a home and a temp folder, as runs on one machine do. */

@@ -7,6 +7,12 @@ export interface Signal extends Pick<AbortSignal, 'aborted' | 'reason' | 'throwI
 /** A signal that stands for that of whichever job is in hand, so that workers can outlive a cancelled job. */
 export class Cancellation extends EventTarget implements Signal {
   private current: AbortSignal | undefined;
+  private timer: NodeJS.Timeout | undefined;
+
+  /** Once a job's signal aborts, nothing new starts. Listeners hear of it only if the job is still in hand `graceMs` later. */
+  constructor(private readonly graceMs: number) {
+    super();
+  }
 
   get aborted(): boolean {
     return this.current?.aborted ?? false;
@@ -20,18 +26,19 @@ export class Cancellation extends EventTarget implements Signal {
     this.current?.throwIfAborted();
   }
 
-  /** Once `signal` aborts, nothing new starts. Listeners hear of it only if the job has not ended `graceMs` later. */
-  async during<T>(signal: AbortSignal | undefined, graceMs: number, job: () => Promise<T>): Promise<T> {
-    let timer: NodeJS.Timeout | undefined;
-    const onAbort = (): void => void (timer = setTimeout(() => this.dispatchEvent(new Event('abort')), graceMs));
+  follow(signal: AbortSignal | undefined): void {
+    clearTimeout(this.timer);
+    this.current?.removeEventListener('abort', this.onAbort);
     this.current = signal;
-    signal?.addEventListener('abort', onAbort);
-    try {
-      signal?.throwIfAborted();
-      return await job();
-    } finally {
-      signal?.removeEventListener('abort', onAbort);
-      clearTimeout(timer);
-    }
+    signal?.addEventListener('abort', this.onAbort);
   }
+
+  private readonly onAbort = (): void => {
+    this.timer = setTimeout(() => this.dispatchEvent(new Event('abort')), this.graceMs);
+  };
+}
+
+/** Aborts when the first of these does. */
+export function anyOf(...signals: (AbortSignal | undefined)[]): AbortSignal {
+  return AbortSignal.any(signals.filter((signal) => signal !== undefined));
 }

@@ -28,6 +28,8 @@ export interface Mutant extends Place {
 }
 
 export interface TestRef extends Place {
+  /** The same in every run and report, wherever the test moves in its file. */
+  id: string;
   /** The describe titles and the test's own, joined by " > ". Empty for a hook, an import or a stray error. */
   name: string;
 }
@@ -45,6 +47,11 @@ export interface Verdict {
   note?: string;
   /** It is `ignored` because it tried to do more than the unmutated tests. */
   refused?: boolean;
+}
+
+/** Killed or timed out, whether or not that earns points. */
+export function isCaught(verdict: { status: MutantStatus } | undefined): boolean {
+  return verdict?.status === 'killed' || verdict?.status === 'timeout';
 }
 
 /** An input on which the original and the mutant differ, found by `suggest`. */

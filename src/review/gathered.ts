@@ -1,11 +1,14 @@
 import type { Change, Evidence } from '../model/evidence.js';
+import type { Mutant } from '../model/mutant.js';
+import type { Instability } from '../model/run.js';
+import { byText } from '../project/paths.js';
 import type { ParsedProject } from './load-project.js';
 import type { headOf, Request } from './request.js';
 
 /** The evidence that comes from the project. */
 export type Gathered = Omit<Evidence, keyof Awaited<ReturnType<typeof headOf>>>;
 
-export interface Outcome {
+export interface Gathering {
   gathered: Gathered;
   /** Whether the same request would give the same again, so that it may be kept. */
   repeatable: boolean;
@@ -74,4 +77,25 @@ export async function gatheredByReading(
     waivers,
     unmeasured,
   };
+}
+
+export function byPlace(a: Mutant, b: Mutant): number {
+  return byText(a.file, b.file) || a.span.start - b.span.start || byText(a.id, b.id);
+}
+
+/** Without doubles: two shards, or two Vitest projects that share a file, show the same fault. */
+export function inReportOrder(findings: Instability[]): Instability[] {
+  return distinct(findings, ({ test, kind }) => [test.file, test.line, test.name, kind].join('\0')).sort(
+    (a, b) =>
+      byText(a.test.file, b.test.file) ||
+      a.test.line - b.test.line ||
+      byText(a.test.name, b.test.name) ||
+      byText(a.kind, b.kind),
+  );
+}
+
+/** The first item of each key. */
+export function distinct<T>(items: T[], keyOf: (item: T) => string): T[] {
+  const seen = new Set<string>();
+  return items.filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)));
 }

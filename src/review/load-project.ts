@@ -1,20 +1,10 @@
-import type { Config, Overlay, Project, SuiteInfo } from '../model/project.js';
+import type { Project, SuiteInfo } from '../model/project.js';
 import type { SourceFacts, Waiver } from '../model/source.js';
 import type { TestFileFacts } from '../model/test-facts.js';
 import { discoverProject } from '../project/discover.js';
-import { openPool, type Pool } from '../runner/pool.js';
-import type { RunnerOptions } from '../runner/trial.js';
+import type { Pool } from '../runner/pool.js';
+import type { SandboxOptions } from '../sandbox/sandbox.js';
 import type { Syntax } from '../syntax/syntax.js';
-
-export interface LoadOptions extends Pick<RunnerOptions, 'permit' | 'isolation'> {
-  root: string;
-  config: Config;
-  /** Makes it the project as it would be with these files, such as those of the merge base. */
-  changes?: Overlay;
-  omit?: string[];
-  workers?: number;
-  signal?: AbortSignal;
-}
 
 /** What can be known of a project without running it. */
 export interface ParsedProject {
@@ -26,30 +16,18 @@ export interface ParsedProject {
   syntaxErrors: { file: string; line: number; message: string }[];
 }
 
-/** A project, read and ready to run. Close its pool when done. */
+/** A project, read and ready to run. */
 export interface RunnableProject extends ParsedProject {
   pool: Pool;
 }
 
-/** Throws a `StartError` when the test framework cannot start. */
-export async function openWorkbench(options: LoadOptions): Promise<RunnableProject> {
-  // The parser loads while the framework starts.
-  setImmediate(() => void loadReaders().catch(() => {}));
-  const pool = await openPool(options, options.workers);
-  try {
-    return { ...(await readProject(options, pool.first.info)), pool };
-  } catch (error) {
-    await pool.close();
-    throw error;
-  }
-}
-
+/** `info` is null when the test framework was not asked. */
 export async function readProject(
-  { root, config, changes, omit }: LoadOptions,
+  { root, config, changes, omit }: SandboxOptions,
   info: SuiteInfo | null,
 ): Promise<ParsedProject> {
   const project = await discoverProject({ root, config, info, changes, omit });
-  const [{ openSyntax }, { readSources }, { readTestFiles }, { readWaivers }, { syntaxErrors }] = await loadReaders();
+  const [{ openSyntax }, { readSources }, { readTestFiles }, { readWaivers }, { syntaxErrors }] = await importReaders();
   const syntax = openSyntax(project);
   return {
     project,
@@ -62,7 +40,11 @@ export async function readProject(
 }
 
 /** They bring in ts-morph, which a cached review never needs. */
-function loadReaders() {
+export function loadReaders(): Promise<unknown> {
+  return importReaders();
+}
+
+function importReaders() {
   return Promise.all([
     import('../syntax/syntax.js'),
     import('../syntax/source/read-sources.js'),

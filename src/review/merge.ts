@@ -2,8 +2,8 @@ import type { Evidence } from '../model/evidence.js';
 import type { Independence } from '../model/run.js';
 import { UserError } from '../model/user-error.js';
 import { byText } from '../project/paths.js';
-import { byPlace, distinct, inReportOrder } from './report-order.js';
-import type { StoredShard } from './shard-file.js';
+import { byPlace, distinct, inReportOrder } from './gathered.js';
+import type { StoredShard } from './shards.js';
 
 const SAME_EVERYWHERE = 'Run every shard on the same commit with the same flags, then merge again.';
 

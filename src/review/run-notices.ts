@@ -11,7 +11,8 @@ const MOST_NAMED = 3;
 
 /** What the user should know about how the suite was run. */
 export function runNotices({ project, pool }: RunnableProject, dryRuns: DryRun[], files: TestFileRun[]): string[] {
-  const { info, canWarm } = pool.first;
+  const { framework, info, canWarm } = pool.first;
+  const { title } = framework.conventions;
   const unprobed = dryRuns.filter(({ probed }) => !probed).map(({ file }) => file.file);
   const built = dryRuns
     .flatMap(({ result }) => result.modules ?? [])
@@ -22,7 +23,8 @@ export function runNotices({ project, pool }: RunnableProject, dryRuns: DryRun[]
     built.length > 0 || (loaded.size === 0 && dryRuns.some(({ result }) => result.effects.includes('spawns')));
   return [
     !canWarm &&
-      `Vitest ${info.version} is newer or older than the versions this release was checked on, so every trial runs in a new process, which is slower.`,
+      `With ${title} ${info.version}, this release runs every trial in a new process, which is slower.`,
+    !framework.canReorder && `With ${title}, tests cannot be reordered, so their independence was not measured.`,
     unprobed.length > 0 &&
       `${named(unprobed)} failed with probes in the code and passed without, so real edits judged the mutants there and coverage leaves them out.`,
     mayRunBuild &&

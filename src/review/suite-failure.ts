@@ -5,7 +5,9 @@ import { detectFramework } from '../project/detect-framework.js';
 import { findStrayTests } from '../project/discover.js';
 import { ADD_COMMAND, findPackageManager, installCommand } from '../project/package-manager.js';
 import { BuildError } from '../sandbox/sandbox.js';
-import type { ParsedProject } from './load-project.js';
+import { gatheredByReading, type Gathered } from './gathered.js';
+import { readProject, type ParsedProject, type RunnableProject } from './load-project.js';
+import type { Request } from './request.js';
 
 const MISSING_PACKAGE =
   /Cannot find (?:package|module|dependency) '([^./'][^']*)'|Failed to resolve import "([^./"][^"]*)"/;
@@ -45,6 +47,23 @@ export async function noTestsFound(root: string, { project }: ParsedProject): Pr
     file: strays[0],
     line: 1,
   };
+}
+
+export function noTestsToRun(runnable: RunnableProject): Promise<SuiteFailure> {
+  const { info, framework } = runnable.pool.first;
+  if (info.browserProjects.length === 0) return noTestsFound(runnable.project.root, runnable);
+  throw new UserError(
+    `This project's tests all run in ${framework.conventions.title}'s browser mode, which test-architect cannot mutate or reorder.`,
+    'Run `test-architect --static` to have the tests read without running them.',
+  );
+}
+
+/** The tests can still be read, and a project that has none should hear that first. */
+export async function gatheredWithoutStart(request: Request, error: Error): Promise<Gathered> {
+  const parsed = await readProject(request, null);
+  const none = parsed.project.tests.length === 0 ? await noTestsFound(request.root, parsed) : null;
+  const failure = none?.kind === 'no-tests' ? none : startFailure(error, request.root, parsed);
+  return { ...(await gatheredByReading(request, parsed, 'review')), failure };
 }
 
 export function startFailure(error: Error, root: string, { project }: ParsedProject): SuiteFailure {

@@ -5,6 +5,8 @@ import type { SourceFacts } from '../model/source.js';
 import type { TestFileFacts } from '../model/test-facts.js';
 import { fileCoverage, sumCoverage } from '../runner/coverage.js';
 import { allProbesHit, errorsOutsideTests, probesIn, testRef, type DryRun } from '../runner/dry-run.js';
+import { layersOf } from '../runner/isolation.js';
+import type { SuiteDryRun } from './run-suite.js';
 
 /** Finds the test as written behind a test that ran: the innermost one around its line, by title where several share it. */
 export function matchTests(testFiles: TestFileFacts[]): FactsOf {
@@ -48,7 +50,7 @@ export function describeFileRuns(dryRuns: DryRun[], code: Instrumented, factsOf:
       tests: result.tests.map(({ index, state, error, counts, outside = [] }) => {
         const facts = factsOf(dryRun, index);
         const ref = testRef(dryRun, index);
-        const reach = probed ? reachOf([...probesIn(counts), ...outside]) : null;
+        const reach = probed && counts ? reachOf([...probesIn(counts), ...outside]) : null;
         return {
           ...ref,
           line: facts?.line ?? ref.line,
@@ -70,8 +72,28 @@ export function describeFileRuns(dryRuns: DryRun[], code: Instrumented, factsOf:
   });
 }
 
+/** What ran before all test files counts as reached by each of them. */
+export function withSetup(dryRuns: DryRun[], setupProbes: Set<number>): DryRun[] {
+  return dryRuns.map((dryRun) => ({
+    ...dryRun,
+    result: { ...dryRun.result, outside: [...dryRun.result.outside, ...setupProbes] },
+  }));
+}
+
+export function describeRun(suite: SuiteDryRun, provided: Coverage | null): SuiteRun {
+  const { runnable, code, dryRuns, fileRuns, setupProbes } = suite;
+  const { info, isolation } = runnable.pool.first;
+  return {
+    frameworkVersion: info.version,
+    containment: layersOf(isolation),
+    files: fileRuns,
+    coverage: provided ?? estimateCoverage(withSetup(dryRuns, setupProbes), code, runnable.sources),
+    closest: closestOperands(dryRuns, code),
+  };
+}
+
 /** A statement counts as run when its block was entered, which is why this is an estimate. */
-export function estimateCoverage(dryRuns: DryRun[], code: Instrumented, sources: SourceFacts[]): Coverage {
+function estimateCoverage(dryRuns: DryRun[], code: Instrumented, sources: SourceFacts[]): Coverage {
   const hit = new Set(dryRuns.flatMap(({ result }) => [...allProbesHit(result)]));
   const files = sources
     .filter(({ ignoredBecause }) => ignoredBecause === undefined)
@@ -86,7 +108,7 @@ export function estimateCoverage(dryRuns: DryRun[], code: Instrumented, sources:
   return sumCoverage('estimate', Object.fromEntries(files));
 }
 
-export function closestOperands(dryRuns: DryRun[], code: Instrumented): SuiteRun['closest'] {
+function closestOperands(dryRuns: DryRun[], code: Instrumented): SuiteRun['closest'] {
   const sites = idsByProbe(code.sites);
   const closest: SuiteRun['closest'] = {};
   for (const [probe, left, right] of dryRuns.flatMap(({ result }) => result.closest ?? [])) {

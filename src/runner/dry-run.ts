@@ -1,7 +1,8 @@
 import type { TestRef } from '../model/mutant.js';
 import type { ProbeLayout } from '../model/probes.js';
 import type { Overlay, TestFileRef } from '../model/project.js';
-import type { Counts, Trial, TrialResult } from './trial.js';
+import { stableHash } from '../model/stable-hash.js';
+import type { Counts, TestResult, Trial, TrialResult } from './trial.js';
 
 /** How far a test file's results can be trusted, and in what kind of worker. */
 export interface Trust {
@@ -49,9 +50,22 @@ export function limitsFor({ result }: DryRun, factor = 1): Pick<Trial, 'patience
   return { patienceMs: factor * (7000 + 5 * result.ms), extraMemoryMb: factor * result.memoryMb, permit: result.acts };
 }
 
-export function testRef({ file, result }: DryRun, index: number): TestRef {
-  const test = result.tests[index];
-  return { file: file.file, line: test?.line || 1, name: test?.path.join(' > ') ?? '' };
+const idsOf = new WeakMap<TestResult[], string[]>();
+
+/** A test is known by its project, file and titles. Among those that share all three, their order tells. */
+function testIds({ file, project }: TestFileRef, tests: TestResult[]): string[] {
+  const uses = new Map<string, number>();
+  return tests.map(({ path }) => {
+    const titles = JSON.stringify(path);
+    uses.set(titles, (uses.get(titles) ?? 0) + 1);
+    return stableHash(project, file, titles, uses.get(titles)!);
+  });
+}
+
+export function testRef({ file, result: { tests } }: Pick<DryRun, 'file' | 'result'>, index: number): TestRef {
+  if (!idsOf.has(tests)) idsOf.set(tests, testIds(file, tests));
+  const id = idsOf.get(tests)![index] ?? stableHash(file.project, file.file);
+  return { id, file: file.file, line: tests[index]?.line || 1, name: tests[index]?.path.join(' > ') ?? '' };
 }
 
 export function probesIn(counts: Counts = []): number[] {

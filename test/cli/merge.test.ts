@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { writeShard } from '../../src/review/shard-file.js';
+import { writeShard } from '../../src/review/shards.js';
 import { mutant } from '../rubric/evidence.js';
 import { read, scratchFolder } from '../support/project.js';
 import { soundEvidence } from './evidence.js';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { readShards } from '../../src/review/shard-file.js';
+import { readShards } from '../../src/review/shards.js';
 import { makeProject, read } from '../support/project.js';
 import { git } from '../support/repository.js';
 import { run } from './in-process.js';

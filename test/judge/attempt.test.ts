@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import {
-  isDetection,
+  isCaught,
   isOwnTestFile,
   testFileOf,
   OUTSIDE_TESTS,
@@ -120,5 +120,5 @@ test.each([
   [{ status: 'not-measured' }, false],
   [undefined, false],
 ])('whether the outcome %j detects its mutant is %s', (outcome, expected) => {
-  expect(isDetection(outcome)).toBe(expected);
+  expect(isCaught(outcome)).toBe(expected);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { byPlace, inReportOrder } from '../../src/review/report-order.js';
+import { byPlace, inReportOrder } from '../../src/review/gathered.js';
 
 test('mutants go by file, then by offset, then by id', () => {
   const ordered = [

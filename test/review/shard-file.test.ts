@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { UserError } from '../../src/model/user-error.js';
-import { readShards, writeShard } from '../../src/review/shard-file.js';
+import { readShards, writeShard } from '../../src/review/shards.js';
 import { read, scratchFolder, writeFiles } from '../support/project.js';
 
 const shard = (index) => ({ index, total: 2, pathPrefix: 'web/', evidence: { seed: 1 } });

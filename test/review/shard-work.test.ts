@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { filesOfShard, mutantsOfShard, shardFingerprint } from '../../src/review/shard-work.js';
+import { filesOfShard, mutantsOfShard, shardFingerprint } from '../../src/review/shards.js';
 
 const HALVES = [
   { index: 1, total: 2 },

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Mutant } from '../../model/mutant.js';
+import { isCaught, type Mutant } from '../../model/mutant.js';
 import type { Instrumented, MutantProbes } from '../../model/probes.js';
 import { probesIn, type DryRun } from '../../runner/dry-run.js';
 import type { TestResult } from '../../runner/trial.js';
@@ -112,10 +112,6 @@ export function testMs(tests: TestResult[]): number {
   return tests.reduce((sum, { ms }) => sum + ms, 0);
 }
 
-export function isDetection(outcome: Outcome | undefined): boolean {
-  return outcome?.status === 'killed' || outcome?.status === 'timeout';
-}
-
 /** A mutant's attempts, in the order in which their results count. */
 export type MutantPlan = Attempt[];
 
@@ -126,13 +122,13 @@ export function openAttempts(plan: MutantPlan): Attempt[] {
   for (const attempt of plan) {
     if (attempt.outcome?.credited) break;
     if (!attempt.outcome && !(detected && attempt.testFile.effective.size === 0)) open.push(attempt);
-    detected ||= isDetection(attempt.outcome);
+    detected ||= isCaught(attempt.outcome);
   }
   return open;
 }
 
 /** The attempt that killed the mutant, or all that it survived. */
 export function decisiveAttempts(plan: MutantPlan): Attempt[] {
-  const kill = plan.find(({ outcome }) => outcome?.credited) ?? plan.find(({ outcome }) => isDetection(outcome));
+  const kill = plan.find(({ outcome }) => outcome?.credited) ?? plan.find(({ outcome }) => isCaught(outcome));
   return kill ? [kill] : plan;
 }

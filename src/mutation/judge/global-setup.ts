@@ -7,7 +7,7 @@ import type { Attempt, MutantPlan, TestFile, Outcome } from './attempt.js';
 import { barredOutcome, readTrial, refusedOutcome, whyBarred } from './read-trial.js';
 import { editedText, type JudgeContext } from './real-edit.js';
 
-/** Code that the config or global setup runs can reach any test, so Vitest starts anew on the real edit and every file judges. */
+/** Code that the config or global setup runs can reach any test, so the host starts anew on the real edit and every file judges. */
 export async function judgeFromTheStart(
   runner: Runner,
   mutant: Mutant,

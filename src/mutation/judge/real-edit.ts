@@ -1,10 +1,11 @@
+import { isCaught } from '../../model/mutant.js';
 import type { Mutant } from '../../model/mutant.js';
 import type { Instrumented } from '../../model/probes.js';
 import type { Config, Overlay } from '../../model/project.js';
 import { failedOutsideTests, limitsFor, WHOLE_FILE } from '../../runner/dry-run.js';
 import { LONGEST_WAIT_MS, type Runner, type Trial, type TrialResult } from '../../runner/trial.js';
 import { BuildError } from '../../sandbox/sandbox.js';
-import { isDetection, OUTSIDE_TESTS, type Attempt, type Outcome } from './attempt.js';
+import { OUTSIDE_TESTS, type Attempt, type Outcome } from './attempt.js';
 import { barredOutcome, readTrial, refusedOutcome } from './read-trial.js';
 
 type Limits = ReturnType<typeof limitsFor>;
@@ -38,12 +39,12 @@ export async function judgeByRealEdit(runner: Runner, attempt: Attempt, context:
   const judgeOnce = async (): Promise<Outcome | null> => {
     let result = await run(true, limitsFor(dryRun));
     const mayBeChance =
-      isDetection(readTrial(result, testFile)) && isChancy(readTrial(result, testFile), result, attempt);
+      isCaught(readTrial(result, testFile)) && isChancy(readTrial(result, testFile), result, attempt);
     if (mayBeChance) result = await run(true, generousLimits(attempt, result));
     const outcome = readTrial(result, testFile);
     // Only where nothing outlives a process is a new one sure to be clean.
     const needsControl = mayBeChance || attempt.way === 'warm' || runner.setup.runs || dryRun.result.effects.length > 0;
-    if (!result.refused && !(isDetection(outcome) && needsControl)) return outcome;
+    if (!result.refused && !(isCaught(outcome) && needsControl)) return outcome;
     const control = await run(false, limitsFor(dryRun, 2));
     if (!control.refused) return result.refused || passesControl(control, outcome, attempt) ? outcome : null;
     // The first run did not show this act: another program does it, or it differs each time.

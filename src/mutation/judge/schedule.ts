@@ -16,7 +16,7 @@ interface Job {
 /** Jobs before one test file. */
 type Queue = Job[];
 
-type Judge = (runner: Runner, attempt: Attempt, plan: MutantPlan) => Promise<void>;
+export type Judge = (runner: Runner, attempt: Attempt, plan: MutantPlan) => Promise<void>;
 
 /** Puts a mutant's attempts in the order in which `runPlans` comes to them. */
 export function inRunOrder(attempts: Attempt[]): MutantPlan {

@@ -1,9 +1,9 @@
+import { isCaught } from '../../model/mutant.js';
 import type { Mutant, TestRef, Verdict } from '../../model/mutant.js';
 import type { Instrumented } from '../../model/probes.js';
 import { WHOLE_FILE, type DryRun } from '../../runner/dry-run.js';
 import {
   decisiveAttempts,
-  isDetection,
   isOwnTestFile,
   OUTSIDE_TESTS,
   type Attempt,
@@ -21,7 +21,7 @@ export function verdictOf(
   placeTest: PlaceTest,
 ): Verdict {
   const [decisive] = decisiveAttempts(plan);
-  if (decisive?.outcome && isDetection(decisive.outcome)) {
+  if (decisive?.outcome && isCaught(decisive.outcome)) {
     const { status, test = WHOLE_FILE, how, credited } = decisive.outcome;
     return { status, killedBy: placeTest(decisive.testFile.dryRun, test), how, credited };
   }

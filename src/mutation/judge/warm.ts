@@ -1,6 +1,7 @@
+import { isCaught } from '../../model/mutant.js';
 import { limitsFor, sameCounts, sameStates, WHOLE_FILE, type ProbedCode } from '../../runner/dry-run.js';
 import type { Runner, TrialResult } from '../../runner/trial.js';
-import { isDetection, OUTSIDE_TESTS, testMs, type Attempt, type TestFile, type Outcome } from './attempt.js';
+import { OUTSIDE_TESTS, testMs, type Attempt, type TestFile, type Outcome } from './attempt.js';
 import { readTrial } from './read-trial.js';
 import { passesControl, toleratedTests, type JudgeContext } from './real-edit.js';
 
@@ -47,7 +48,7 @@ export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Judg
     if (outcome.status === 'timeout' && slowAnyway) return null;
     if (outcome.test !== undefined || result.ran.length === 0) return outcome;
     // A stray error may have been left by an earlier trial.
-    return isDetection(readTrial(await run(tests, true), testFile)) &&
+    return isCaught(readTrial(await run(tests, true), testFile)) &&
       passesControl(await run(undefined, false), outcome, attempt)
       ? outcome
       : null;
@@ -62,7 +63,7 @@ export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Judg
   // Only the whole file can show that a mutant survives.
   const result = await run(undefined, true);
   const outcome = readTrial(result, testFile);
-  if (isDetection(outcome)) return confirm(undefined, result, outcome);
+  if (isCaught(outcome)) return confirm(undefined, result, outcome);
   return isValid(result) ? outcome : null;
 }
 

@@ -1,12 +1,12 @@
 import { writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import path from 'node:path';
 import type { MutantResult } from '@stryker-mutator/api/core';
 import { ts } from 'ts-morph';
 import type { Mutant, Verdict, TestRef } from '../../model/mutant.js';
 import type { Project } from '../../model/project.js';
-import { UserError } from '../../model/user-error.js';
+import { builtModule } from '../../project/own-package.js';
 import { projectPath } from '../../project/paths.js';
+import type { StockRunner } from '../../runner/framework.js';
 import { SIGNALLED, type Act } from '../../sandbox/acts.js';
 import { startChild } from '../../sandbox/child.js';
 import { withoutCopyPath } from '../../sandbox/project-terms.js';
@@ -15,6 +15,7 @@ import { contains } from '../../syntax/source/nodes.js';
 import { strykerEdits } from './stryker-edits.js';
 
 interface StockRunnerOptions {
+  stockRunner: StockRunner;
   /** Its copy holds the untouched text. */
   sandbox: Sandbox;
   /** What the unmutated tests do beyond it. */
@@ -25,26 +26,7 @@ interface StockRunnerOptions {
   /** The suite's tests, by which a killer is placed and credited. */
   tests: CreditedTest[];
   workers: number;
-  frameworkVersion: string;
   signal?: AbortSignal;
-}
-
-const INSTALLED_RUNNER = createRequire(import.meta.url)('@stryker-mutator/vitest-runner/package.json') as {
-  version: string;
-};
-const FIRST_RUNNER_FOR_VITEST_5 = '10.1.1';
-
-/** Call before any long work: older runners select no tests on Vitest 5, and so report survivors that are none. */
-export function refuseUnfitStockRunner(frameworkVersion: string, version = INSTALLED_RUNNER.version): void {
-  if (
-    Number.parseInt(frameworkVersion, 10) < 5 ||
-    version.localeCompare(FIRST_RUNNER_FOR_VITEST_5, 'en', { numeric: true }) >= 0
-  )
-    return;
-  throw new UserError(
-    `--stock-runner cannot judge this project: Stryker's Vitest runner ${version} reports false survivors on Vitest ${frameworkVersion}.`,
-    `Leave out --stock-runner, or on Node 22 or later override the @stryker-mutator packages to ${FIRST_RUNNER_FOR_VITEST_5} in your package.json.`,
-  );
 }
 
 /** Stryker takes ranges, and runs every mutant inside them. */
@@ -61,19 +43,17 @@ function mutatePatterns(file: string, sourceFile: ts.SourceFile, mutants: Mutant
   return outermost.map(({ start, end }) => `${glob}:${position(start)}-${position(end)}`);
 }
 
-/** Judges Stryker's mutants with Stryker's own Vitest runner. Every mutant gets a verdict, unless an act was refused, which is then returned. */
+/** Judges Stryker's mutants with Stryker's own runner. Every mutant gets a verdict, unless an act was refused, which is then returned. */
 export async function judgeWithStockRunner({
+  stockRunner,
   sandbox,
   permit,
   project,
   mutants,
   tests,
   workers,
-  frameworkVersion,
   signal,
 }: StockRunnerOptions): Promise<Map<string, Verdict> | Act> {
-  refuseUnfitStockRunner(frameworkVersion);
-  if (mutants.length === 0) return new Map();
   const parsed = new Map(
     [...new Set(mutants.map(({ file }) => file))].map((file) => [
       file,
@@ -87,8 +67,14 @@ export async function judgeWithStockRunner({
       mutants.filter((mutant) => mutant.file === file),
     ),
   );
-  const vitest = project.config.vitestConfig === null ? {} : { configFile: project.config.vitestConfig };
-  const outcome = await runStockStryker(sandbox, permit, { mutate, vitest, concurrency: workers }, signal);
+  const { plugin, settings } = stockRunner;
+  const plugins = [plugin];
+  const outcome = await runStockStryker(
+    sandbox,
+    permit,
+    { ...settings(project.testSetup.configFile), plugins, mutate, concurrency: workers },
+    signal,
+  );
   if ('refused' in outcome) return outcome.refused;
 
   const results = new Map<string, MutantResult>();
@@ -132,7 +118,7 @@ export function stockVerdict(
   return { status: 'killed', how, credited: effective, killedBy: place };
 }
 
-type Outcome = { results: MutantResult[] } | { failure: string };
+type StockResult = { results: MutantResult[] } | { failure: string };
 
 /** How Stryker finds and ends the processes of a runner that has timed out. */
 const STRYKERS_OWN: Act[] = [
@@ -141,7 +127,6 @@ const STRYKERS_OWN: Act[] = [
 ];
 
 const FIXED_SETTINGS = {
-  testRunner: 'vitest',
   inPlace: true,
   reporters: [],
   logLevel: 'off',
@@ -152,12 +137,12 @@ const FIXED_SETTINGS = {
 };
 
 /** One whole Stryker run in the sandbox's copy, which it changes. */
-export async function runStockStryker(
+async function runStockStryker(
   sandbox: Sandbox,
   permit: Act[],
   settings: object,
   signal: AbortSignal | undefined,
-): Promise<Outcome | { refused: Act }> {
+): Promise<StockResult | { refused: Act }> {
   const { scratch } = sandbox.copy;
   const configFile = path.join(scratch, 'stryker.conf.json');
   writeFileSync(
@@ -166,7 +151,11 @@ export async function runStockStryker(
   );
   await sandbox.permit([...permit, ...STRYKERS_OWN]);
   signal?.throwIfAborted();
-  const child = startChild<Outcome>(sandbox.containment, 'mutation/stryker/stock-process.js', configFile);
+  const child = startChild<StockResult>(
+    sandbox.containment,
+    builtModule('mutation/stryker/stock-process.js'),
+    configFile,
+  );
   const stop = (): void => void child.kill();
   signal?.addEventListener('abort', stop);
   const outcome = (await child.reply()) ?? { failure: 'its process ended early' };

@@ -11,7 +11,7 @@ import { allProbesHit } from '../../runner/dry-run.js';
 import type { TrialResult } from '../../runner/trial.js';
 
 const CODE = /\.[cm]?[jt]sx?$/;
-/** Vite, Vitest and Node read these by themselves. Other variables count when the project's code names them. */
+/** Node and the test tools read these by themselves. Other variables count when the project's code names them. */
 const ALWAYS_READ = /^(CI|TZ|LANG|LC_ALL|NODE_ENV|NODE_OPTIONS|VITE_.*)$/;
 const LOADS_MORE_ON_DEMAND = /\b(import|require)\s*\(|import\.meta\.glob/;
 /** No tool reads these, so only a test that imports or opens them depends on them. */
@@ -21,6 +21,8 @@ const INERT = /\.md$|(^|\/)test-architect[.-]baseline\.json$/;
 export interface Fingerprints {
   /** By path from the project; files of the repository around it start with `../`. */
   files: Map<string, string>;
+  /** When each was last written. It is no part of `everything`. */
+  writtenAt: Map<string, number>;
   /** The tool, the machine, the environment and the installed packages. */
   surroundings: string;
   everything: string;
@@ -28,6 +30,7 @@ export interface Fingerprints {
 
 export function takeFingerprints(root: string, config: Config, omit: string[]): Fingerprints {
   const files = new Map<string, string>();
+  const writtenAt = new Map<string, number>();
   const packages: string[] = [];
   const variables = new Set(Object.keys(process.env).filter((name) => ALWAYS_READ.test(name)));
   for (const entry of planCopy(root, omit).entries) {
@@ -39,6 +42,7 @@ export function takeFingerprints(root: string, config: Config, omit: string[]): 
     if (entry.kind !== 'file') continue;
     const bytes = read(entry.at);
     files.set(file, hashOf(bytes));
+    writtenAt.set(file, entry.modifiedMs);
     if (CODE.test(file) && bytes?.includes('env'))
       for (const name of variablesIn(bytes.toString())) variables.add(name);
   }
@@ -53,7 +57,16 @@ export function takeFingerprints(root: string, config: Config, omit: string[]): 
     ...environment,
     packages.join('\n'),
   );
-  return { files, surroundings, everything: stableHash(surroundings, [...files].join('\n')) };
+  return { files, writtenAt, surroundings, everything: stableHash(surroundings, [...files].join('\n')) };
+}
+
+/** The files that were written in between, even with the same text. Null when anything else has changed. */
+export function editedFiles(before: Fingerprints, now: Fingerprints): string[] | null {
+  const files = [...now.files.keys()];
+  if (before.surroundings !== now.surroundings || [...before.files.keys()].join('\0') !== files.join('\0')) return null;
+  return files.filter(
+    (file) => before.files.get(file) !== now.files.get(file) || before.writtenAt.get(file) !== now.writtenAt.get(file),
+  );
 }
 
 /**

@@ -1,4 +1,4 @@
-import type { JudgedMutant, Mutant, TestRef } from '../../model/mutant.js';
+import { isCaught, type Mutant, type TestRef } from '../../model/mutant.js';
 import type { SuiteRun } from '../../model/run.js';
 import type { SourceFacts } from '../../model/source.js';
 import { createMutantMaker } from '../../mutation/make/mutant-maker.js';
@@ -6,9 +6,10 @@ import { sampleByFamily } from '../../mutation/make/choose-mutants.js';
 import type { StrykerDiscovery } from '../../mutation/stryker/discovery.js';
 import { StartError } from '../../sandbox/sandbox.js';
 import type { ParsedProject, RunnableProject } from '../load-project.js';
-import { measure, type MeasureOptions } from '../measure.js';
+import { measure } from '../pipeline.js';
+import type { RunOptions } from '../run-suite.js';
 import type { ChangeRequest } from '../request.js';
-import { mutantsOfShard } from '../shard-work.js';
+import { mutantsOfShard } from '../shards.js';
 import { twinsToday } from './same-mutants.js';
 import { addSilenced, coveredBy, findSuspects, isAmong } from './suspect-tests.js';
 import { WHOLE_FILE, type Touched } from './touched-tests.js';
@@ -24,8 +25,7 @@ export interface Inquiry {
   /** Today's sources that are under review. */
   sources: SourceFacts[];
   stryker: StrykerDiscovery | undefined;
-  /** For `measure`: judge mutants, check nothing else. */
-  judging: Omit<MeasureOptions, 'mutants'>;
+  judging: Pick<RunOptions, 'depth' | 'seed' | 'onProgress'>;
   notices: string[];
 }
 
@@ -34,8 +34,6 @@ export interface OldKill {
   mutant: Mutant;
   caughtBy: TestRef;
 }
-
-export const isCaught = ({ status }: JudgedMutant): boolean => status === 'killed' || status === 'timeout';
 
 /** What the touched tests caught at the base, in code that is still there. Throws a `StartError` when they do not run. */
 export async function killsAtBase(base: RunnableProject, inquiry: Inquiry): Promise<OldKill[]> {
@@ -46,7 +44,7 @@ export async function killsAtBase(base: RunnableProject, inquiry: Inquiry): Prom
     ({ file }) => suspects.direct.has(file) || suspects.indirect.has(file),
   );
   if (files.length === 0) return [];
-  const { run, failure, barred } = await measure(base, { ...judging, files, mutants: [] });
+  const { run, failure, barred } = await measure(base, [], { ...judging, files });
   if (!run) throw new StartError(failure?.message);
   if (barred) notices.push(`A lost kill may have gone unseen: at the merge base, ${barred}`);
   addSilenced(suspects, run, inquiry.todayRun);
@@ -80,11 +78,7 @@ export async function killsAtBase(base: RunnableProject, inquiry: Inquiry): Prom
   if (chosen.length === 0) return [];
 
   const twinById = new Map([...twins].map(([{ id }, twin]) => [id, twin]));
-  const { mutants } = await measure(base, {
-    ...judging,
-    files,
-    mutants: shard ? mutantsOfShard(chosen, shard) : chosen,
-  });
+  const { mutants } = await measure(base, shard ? mutantsOfShard(chosen, shard) : chosen, { ...judging, files });
   const unjudged = mutants.filter(({ status }) => status === 'not-measured');
   if (unjudged.length > 0 && !barred)
     notices.push(

@@ -1,28 +1,46 @@
-import type { JudgedMutant, LostKill } from '../../model/mutant.js';
+import { isCaught, type JudgedMutant, type LostKill } from '../../model/mutant.js';
 import type { SuiteRun } from '../../model/run.js';
 import type { SourceFacts } from '../../model/source.js';
 import { startStrykerDiscovery } from '../../mutation/stryker/discovery.js';
-import { openPool } from '../../runner/pool.js';
-import { StartError } from '../../sandbox/sandbox.js';
 import { THIS_MACHINE } from '../../sandbox/acts.js';
-import { openWorkbench, type RunnableProject } from '../load-project.js';
-import { measure } from '../measure.js';
-import { byPlace } from '../report-order.js';
+import { StartError } from '../../sandbox/sandbox.js';
+import { type Gathering, byPlace } from '../gathered.js';
+import type { RunnableProject } from '../load-project.js';
+import { measure } from '../pipeline.js';
 import type { ChangeRequest } from '../request.js';
+import { withReviewer } from '../reviewer.js';
 import { pathToday } from './base-syntax.js';
-import { isCaught, killsAtBase, type Inquiry, type OldKill } from './kills-at-base.js';
+import { killsAtBase, type Inquiry, type OldKill } from './kills-at-base.js';
 import { testsDependingOn } from './relevant-tests.js';
 import { findTouched } from './touched-tests.js';
 
-export interface LostKills {
+interface LostKills {
   lostKills: LostKill[];
   notices: string[];
   /** The budget ended first. */
   isCutShort: boolean;
 }
 
+/** Adds to a measured change what it no longer catches. */
+export async function withLostKills(
+  { gathered, repeatable }: Gathering,
+  request: ChangeRequest,
+  runnable: RunnableProject,
+  sources: SourceFacts[],
+): Promise<Gathering> {
+  if (!gathered.run) return { gathered, repeatable };
+  const { lostKills, notices, isCutShort } = await findLostKills(request, runnable, sources, gathered.run);
+  const leftOut = isCutShort
+    ? { mutants: 0, independenceFiles: 0, ...gathered.leftOut, lostKills: true }
+    : gathered.leftOut;
+  return {
+    gathered: { ...gathered, lostKills, leftOut, notices: [...new Set([...gathered.notices, ...notices])] },
+    repeatable: repeatable && !isCutShort && notices.length === 0,
+  };
+}
+
 /** The mutants that the merge base caught and the change does not. It runs nothing unless an existing test was touched. */
-export async function findLostKills(
+async function findLostKills(
   request: ChangeRequest,
   today: RunnableProject,
   sources: SourceFacts[],
@@ -38,7 +56,6 @@ export async function findLostKills(
   const judging: Inquiry['judging'] = {
     depth,
     seed,
-    checked: () => false,
     onProgress: (event) => onProgress?.({ ...event, step: 'lost-kills' }),
   };
   const stryker = depth === 'quick' ? undefined : startStrykerDiscovery(signal);
@@ -61,17 +78,18 @@ export async function findLostKills(
 
 async function inquire(inquiry: Inquiry, today: RunnableProject): Promise<LostKill[]> {
   const { request } = inquiry;
+  const { isolation, setup, setupActs } = today.pool.first;
+  const atBase = {
+    ...request,
+    changes: request.diff.baseOverlay,
+    permit: [...THIS_MACHINE, ...setupActs()],
+    isolation,
+  };
   // A global setup that claims a port or a service cannot run for both versions at once.
-  const takesTurns = today.pool.first.setup.effects.includes('shared-resource');
-  const { isolation, setupActs } = today.pool.first;
-  const permit = [...THIS_MACHINE, ...setupActs()];
-  if (takesTurns) await today.pool.close();
-  const base = await openWorkbench({ ...request, changes: request.diff.baseOverlay, permit, isolation });
-  const kills = withoutBroken(await killsAtBase(base, inquiry).finally(() => base.pool.close()), inquiry);
-  if (kills.length === 0) return [];
-  if (!takesTurns) return stillUncaught(kills, today, inquiry);
-  const pool = await openPool({ ...request, isolation }, request.workers);
-  return stillUncaught(kills, { ...today, pool }, inquiry).finally(() => pool.close());
+  if (setup.effects.includes('shared-resource')) await today.pool.onEach((runner) => runner.rest());
+  const found = await withReviewer(({ withProject }) => withProject(atBase, (base) => killsAtBase(base, inquiry)));
+  const kills = withoutBroken(found, inquiry);
+  return kills.length === 0 ? [] : stillUncaught(kills, today, inquiry);
 }
 
 /** A test that fails today is reported as such, and once mended it may catch them all again. */
@@ -93,7 +111,11 @@ async function stillUncaught(
 ): Promise<LostKill[]> {
   const judge = async (open: OldKill[], names: Set<string | null>): Promise<Map<string, JudgedMutant>> => {
     const files = today.pool.first.info.testFiles.filter(({ file }) => names.has(file));
-    const { mutants } = await measure(today, { ...judging, files, mutants: open.map(({ mutant }) => mutant) });
+    const { mutants } = await measure(
+      today,
+      open.map(({ mutant }) => mutant),
+      { ...judging, files },
+    );
     return new Map(mutants.map((mutant) => [mutant.id, mutant]));
   };
   const heirs = new Set([
@@ -101,7 +123,7 @@ async function stillUncaught(
     ...kills.map(({ caughtBy }) => pathToday(request.diff, caughtBy.file)),
   ]);
   const byHeirs = await judge(kills, heirs);
-  const open = kills.filter(({ mutant }) => !isCaught(byHeirs.get(mutant.id) ?? { ...mutant, status: 'not-measured' }));
+  const open = kills.filter(({ mutant }) => !isCaught(byHeirs.get(mutant.id)));
   const users = testsDependingOn(
     open.map(({ mutant }) => mutant.file),
     today.project,

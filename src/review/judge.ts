@@ -1,0 +1,124 @@
+// The step of a review that judges its mutants.
+import os from 'node:os';
+import { placeOf } from '../independence/describe-findings.js';
+import type { JudgedMutant, Mutant } from '../model/mutant.js';
+import { UserError } from '../model/user-error.js';
+import { testFileOf, type TestFile } from '../mutation/judge/attempt.js';
+import { judgeMutants, narrowestFirst, type Judging } from '../mutation/judge/judge-mutants.js';
+import { judgeTests } from '../rules/tests/index.js';
+import { NO_JOURNAL } from '../runner/dry-run.js';
+import { describeAct, needsAllowing } from '../sandbox/acts.js';
+import { openSandbox } from '../sandbox/sandbox.js';
+import { judgeWithinBudget } from './budget.js';
+import type { RunnableProject } from './load-project.js';
+import type { Request } from './request.js';
+import { barredNotice } from './run-notices.js';
+import type { RunOptions, SuiteDryRun } from './run-suite.js';
+
+export interface Judgement {
+  /** Those that were judged, and those that are ignored. */
+  mutants: JudgedMutant[];
+  /** How many the budget had no time for. */
+  mutantsLeftOut: number;
+  /** The notice about test files that judged no mutants, if there are any. */
+  barred?: string;
+  notices: string[];
+}
+
+/** Takes over Stryker's mutants, for `--stock-runner`, unless it says why it cannot. */
+export type StockJudge = (mutants: Mutant[], judging: Judging) => Promise<JudgedMutant[] | { declined: string }>;
+
+export async function judge(suite: SuiteDryRun, mutants: Mutant[], options: RunOptions): Promise<Judgement> {
+  const { seed, budget, stockJudge } = options;
+  const live = mutants.filter(({ ignoredBecause }) => ignoredBecause === undefined);
+  const testFiles = creditTests(suite);
+  const judging = judgingOf(suite, testFiles, live.length, options);
+  const notices = new Set<string>();
+  const judgeWave = async (wave: Mutant[]): Promise<JudgedMutant[]> => {
+    if (!stockJudge) return judgeMutants(wave, judging);
+    const madeBy = (engine: Mutant['engine']): Mutant[] => wave.filter((mutant) => mutant.engine === engine);
+    const own = await judgeMutants(madeBy('ts-morph'), judging);
+    const stock = await stockJudge(madeBy('stryker'), judging);
+    if (Array.isArray(stock)) return [...own, ...stock];
+    notices.add(`Our engine judged in place of Stryker's runner, because ${stock.declined}.`);
+    return [...own, ...(await judgeMutants(madeBy('stryker'), judging))];
+  };
+
+  const judged = await (budget ? judgeWithinBudget(live, seed, budget, judgeWave) : judgeWave(live));
+  const byId = new Map(judged.map((mutant) => [mutant.id, mutant]));
+  return {
+    mutants: mutants.flatMap((mutant) =>
+      mutant.ignoredBecause === undefined ? (byId.get(mutant.id) ?? []) : { ...mutant, status: 'ignored' as const },
+    ),
+    mutantsLeftOut: live.length - byId.size,
+    barred: barredNotice(testFiles, judging.allow),
+    notices: [...notices],
+  };
+}
+
+/** Says of each test file which of its tests earn points by a kill. */
+function creditTests({ runnable, dryRuns, fileRuns }: SuiteDryRun): TestFile[] {
+  const judgements = judgeTests(runnable.testFiles, fileRuns);
+  return dryRuns.map((dryRun, position) => {
+    const effective = (fileRuns[position]?.tests ?? []).flatMap(({ testId, state }, index) => {
+      // A test that the source does not show cannot be called hollow.
+      const isEffective = testId === null || judgements.get(testId)?.kind === 'effective';
+      return state === 'passed' && isEffective && !dryRun.unreliable.includes(index) ? [index] : [];
+    });
+    return testFileOf(dryRun, new Set(effective));
+  });
+}
+
+function judgingOf(
+  { runnable: { project, pool }, code, setupProbes, factsOf }: SuiteDryRun,
+  testFiles: TestFile[],
+  total: number,
+  { seed, journal = NO_JOURNAL, realEditsOnly = false, onProgress }: RunOptions,
+): Judging {
+  let done = 0;
+  return {
+    ...{ pool, code, setupProbes, journal, realEditsOnly },
+    judges: narrowestFirst(testFiles),
+    texts: project.texts,
+    keepsSwitches: project.config.buildCommand !== null,
+    allow: project.config.allow,
+    placeTest: (dryRun, index) => placeOf(dryRun, index, factsOf),
+    audit: { seed, onStart: () => onProgress?.({ step: 'confirm', done: 0, total: 1 }) },
+    onSettled: (count) => onProgress?.({ step: 'mutants', done: (done += count), total }),
+  };
+}
+
+/** Hands Stryker's mutants to its own runner, in a sandbox of their own whose copy Stryker may rewrite. */
+export function stockJudge(
+  { root, omit, signal, workers = os.availableParallelism() }: Request,
+  { project, pool }: RunnableProject,
+): StockJudge {
+  const { framework, info, isolation, setup, setupActs } = pool.first;
+  const { stockRunner } = framework;
+  if (!stockRunner)
+    throw new UserError(`--stock-runner cannot run ${framework.conventions.title} tests.`, 'Leave out --stock-runner.');
+  stockRunner.refuseUnfit(info.version);
+  return async (mutants, { judges, placeTest }) => {
+    if (mutants.length === 0) return [];
+    // Only a teardown that has run shows what it does.
+    if (setup.runs) await pool.first.restart();
+    // Stryker's runner cannot be told to leave out a file's verdicts, nor say which mutant was stopped.
+    const [barring] = [...judges.flatMap(({ barredBy }) => barredBy), ...setupActs().filter(needsAllowing)];
+    if (barring) return { declined: `the tests would ${describeAct(barring)}` };
+    const tests = judges.flatMap(({ dryRun, effective }) =>
+      dryRun.result.ran.map((test) => ({ ...placeTest(dryRun, test), effective: effective.has(test) })),
+    );
+    const { judgeWithStockRunner } = await import('../mutation/stryker/stock-runner.js');
+    const sandbox = await openSandbox({ root, omit, signal, config: project.config });
+    try {
+      sandbox.containment.usesNamespaces = isolation.isOn === true;
+      const permit = [...setupActs(), ...judges.flatMap(({ dryRun }) => dryRun.result.acts ?? [])];
+      const asked = { stockRunner, sandbox, permit, project, mutants, tests, workers, signal };
+      const verdicts = await judgeWithStockRunner(asked);
+      if (!(verdicts instanceof Map)) return { declined: `a mutant tried to ${describeAct(verdicts)}` };
+      return mutants.map((mutant) => ({ ...mutant, status: 'not-measured', ...verdicts.get(mutant.id) }));
+    } finally {
+      await sandbox.close();
+    }
+  };
+}

@@ -1,0 +1,156 @@
+import type { JudgedMutant, Mutant } from '../model/mutant.js';
+import type { SuiteFailure, SuiteRun } from '../model/run.js';
+import { chooseMutants } from '../mutation/make/choose-mutants.js';
+import type { StrykerDiscovery } from '../mutation/stryker/discovery.js';
+import type { Journal } from '../runner/dry-run.js';
+import { testFileFingerprints, type Fingerprints } from './cache/fingerprints.js';
+import { gatheredByReading, type Gathered, type Gathering } from './gathered.js';
+import { judge, stockJudge, type Judgement } from './judge.js';
+import type { RunnableProject } from './load-project.js';
+import type { Request } from './request.js';
+import { isolationNotices, runNotices } from './run-notices.js';
+import {
+  checkIndependence,
+  dryRun,
+  instrumentFor,
+  measureCoverage,
+  type RunOptions,
+  type SuiteDryRun,
+} from './run-suite.js';
+import { selectWork, type Work } from './select-work.js';
+import { filesOfShard, mutantsOfShard, shardFingerprint } from './shards.js';
+import { noTestsToRun } from './suite-failure.js';
+import { describeRun } from './suite-run.js';
+
+/** What the cache knows, and what the files are now. */
+export interface Memory {
+  journal: Journal;
+  fingerprints: Fingerprints;
+}
+
+/** The steps of a review, in order. */
+export async function runPipeline(
+  request: Request,
+  runnable: RunnableProject,
+  stryker: StrykerDiscovery | undefined,
+  memory: Memory | undefined,
+): Promise<Gathering> {
+  // 1. Discover what there is to review.
+  const read = await gatheredByReading(request, runnable, 'review');
+  if (runnable.pool.first.info.testFiles.length === 0) return failed(read, await noTestsToRun(runnable));
+  const work = selectWork(request, runnable);
+  const options = runOptions(request, runnable, work, memory);
+
+  // 2. Choose the mutants.
+  const { mutants, chosen } = await choose(request, runnable, work, read, stryker);
+
+  // 3. Instrument: compile them in as switches, with probes.
+  const code = instrumentFor(runnable, work.files, mutants);
+
+  // 4. Dry run. Each file is repeated and reordered while its worker is warm.
+  const suite = await dryRun(runnable, code, options);
+  if (suite.failure) return failed(chosen, suite.failure);
+
+  // 5. Independence, within files and between them, and coverage.
+  const independence = await checkIndependence(suite, options);
+  const coverage = await measureCoverage(suite, options);
+
+  // 6. Judge the mutants.
+  const judged = await judge(suite, mutants, options);
+  const gathering = assemble(chosen, suite, independence, coverage, judged);
+
+  // 7. For a change, find what the merge base caught and it does not.
+  const { diff } = request;
+  if (!diff || request.mutant !== undefined) return gathering;
+  return (await import('./change/lost-kills.js')).withLostKills(gathering, { ...request, diff }, runnable, work.sources);
+}
+
+export interface Measurement {
+  run: SuiteRun | null;
+  failure: SuiteFailure | null;
+  mutants: JudgedMutant[];
+  /** The notice about test files that judged no mutants, if there are any. */
+  barred?: string;
+}
+
+/** Steps 3, 4 and 6 alone, for those who bring their own mutants. With none, it is a run with probes. */
+export async function measure(
+  runnable: RunnableProject,
+  mutants: Mutant[],
+  asked: Pick<RunOptions, 'depth' | 'seed' | 'onProgress'> & Partial<Pick<RunOptions, 'files'>>,
+): Promise<Measurement> {
+  const options = { files: runnable.pool.first.info.testFiles, checked: () => false, ...asked };
+  const suite = await dryRun(runnable, instrumentFor(runnable, options.files, mutants), options);
+  if (suite.failure) return { run: null, failure: suite.failure, mutants: [] };
+  const { mutants: judged, barred } = await judge(suite, mutants, options);
+  return { run: describeRun(suite, null), failure: null, mutants: judged, barred };
+}
+
+function runOptions(request: Request, runnable: RunnableProject, work: Work, memory: Memory | undefined): RunOptions {
+  const { depth, seed, shard, budget, onProgress } = request;
+  const { project, pool } = runnable;
+  const isRecheck = request.mutant !== undefined;
+  const share = shard && filesOfShard(work.files, project, shard);
+  return {
+    ...{ depth, seed, budget, onProgress, files: work.files },
+    checked: isRecheck ? () => false : work.checked,
+    inShare: share && ((file) => share.has(file)),
+    useProvider: !isRecheck && !request.diff,
+    realEditsOnly: isRecheck,
+    stockJudge: request.stockRunner ? stockJudge(request, runnable) : undefined,
+    journal: memory?.journal,
+    fingerprintOf: memory && testFileFingerprints(memory.fingerprints, project, pool.first.setup.modules),
+  };
+}
+
+async function choose(
+  { depth, seed, shard, mutant: only, signal }: Request,
+  { project, syntax, waivers }: RunnableProject,
+  { sources }: Work,
+  read: Gathered,
+  stryker: StrykerDiscovery | undefined,
+): Promise<{ mutants: Mutant[]; chosen: Gathered }> {
+  const asked = { syntax, sources, waivers, depth, seed, change: read.change, only, stryker, signal };
+  const { mutants, population, notices } = await chooseMutants(asked);
+  await stryker?.close();
+  const chosen = { ...read, population, notices };
+  if (!shard) return { mutants, chosen };
+  return {
+    mutants: mutantsOfShard(mutants, shard),
+    chosen: { ...chosen, mode: 'shard', shard: { ...shard, fingerprint: shardFingerprint(project, mutants) } },
+  };
+}
+
+function failed(gathered: Gathered, failure: SuiteFailure): Gathering {
+  return { gathered: { ...gathered, failure }, repeatable: false };
+}
+
+function assemble(
+  chosen: Gathered,
+  suite: SuiteDryRun,
+  { independence, filesLeftOut }: Awaited<ReturnType<typeof checkIndependence>>,
+  { provided, isSkipped }: Awaited<ReturnType<typeof measureCoverage>>,
+  { mutants, mutantsLeftOut, barred, notices }: Judgement,
+): Gathering {
+  const leftOut =
+    mutantsLeftOut + filesLeftOut > 0 ? { mutants: mutantsLeftOut, independenceFiles: filesLeftOut } : null;
+  const isSteady = suite.dryRuns.every(
+    ({ unreliable, doubted, result }) =>
+      unreliable.length + doubted.length === 0 && !result.effects.includes('shared-resource'),
+  );
+  const isWhole = !leftOut && !isSkipped && chosen.notices.length === 0;
+  return {
+    gathered: {
+      ...chosen,
+      ...{ run: describeRun(suite, provided), independence, mutants, leftOut },
+      notices: [
+        ...chosen.notices,
+        ...(barred ? [barred] : []),
+        ...isolationNotices(suite.runnable.pool),
+        ...notices,
+        ...runNotices(suite.runnable, suite.dryRuns, suite.fileRuns),
+      ],
+    },
+    repeatable: isWhole && isSteady && mutants.every(({ status }) => status !== 'not-measured'),
+  };
+}

@@ -1,0 +1,128 @@
+import { anyOf } from '../model/cancellation.js';
+import type { Evidence } from '../model/evidence.js';
+import type { Review } from '../model/review.js';
+import { stableHash } from '../model/stable-hash.js';
+import { UserError } from '../model/user-error.js';
+import type { TestFramework } from '../runner/framework.js';
+import { takeFingerprints } from './cache/fingerprints.js';
+import { openCache } from './cache/open-cache.js';
+import { gatheredByReading, nothingGathered, type Gathered, type Gathering } from './gathered.js';
+import { openLiveProject, type LiveProject } from './live-project.js';
+import { readProject } from './load-project.js';
+import { checkOptions, REVIEW_OPTIONS, warnOfUnknownOptions, type ReviewOptions } from './options.js';
+import type { Memory } from './pipeline.js';
+import { headOf, resolveRequest, type Request } from './request.js';
+import { gatheredWithoutStart, refuseOtherRunners } from './suite-failure.js';
+import { withWitnesses } from './witnesses.js';
+
+export interface Reviewer {
+  /** Reviews the project as it is now. These options go on top of those that the reviewer was opened with. */
+  review(options?: ReviewOptions): Promise<Review>;
+  /** Cancels a review that is under way, ends the workers and removes the copies. */
+  close(): Promise<void>;
+}
+
+/** What `suggest`, `tdd`, `--since` and the Stryker plugin build on. */
+export interface FullReviewer extends Reviewer, LiveProject {
+  /** Everything that a review is decided from. */
+  gather(options: ReviewOptions): Promise<Evidence>;
+}
+
+export interface ReviewerSettings {
+  /** Whether files may change between its jobs. One that serves a single command need not look. */
+  isLongLived?: boolean;
+  /** In place of the one that the project is found to use. */
+  framework?: TestFramework;
+}
+
+/** Reviews a project's test suite. The result is what `report.json` holds; no report is written. */
+export function review(options: ReviewOptions = {}): Promise<Review> {
+  return withReviewer((reviewer) => reviewer.review(options));
+}
+
+/** Reviews a project again and again, keeping its copies and their test processes in between. */
+export function openReviewer(defaults: ReviewOptions = {}): Reviewer {
+  checkOptions(defaults, REVIEW_OPTIONS);
+  const { review, close } = createReviewer({ isLongLived: true });
+  return { review: (options) => review({ ...defaults, ...options }), close };
+}
+
+export async function withReviewer<T>(job: (reviewer: FullReviewer) => Promise<T>): Promise<T> {
+  const reviewer = createReviewer();
+  try {
+    return await job(reviewer);
+  } finally {
+    await reviewer.close();
+  }
+}
+
+export function createReviewer(settings: ReviewerSettings = {}): FullReviewer {
+  const live = openLiveProject(settings);
+  const gather: FullReviewer['gather'] = async (options) => {
+    const request = await resolveRequest(options);
+    request.signal?.throwIfAborted();
+    const head = await headOf(request);
+    if (request.diff?.docsOnly) return { ...nothingGathered(request), ...head };
+    if (request.static)
+      return { ...(await gatheredByReading(request, await readProject(request, null), 'static')), ...head };
+    return withWitnesses({ ...(await recallOrRun(request, live)), ...head }, request.out);
+  };
+  return {
+    ...live,
+    gather,
+    async review(options = {}) {
+      warnOfUnknownOptions(options);
+      const evidence = await gather(options);
+      return (await import('../rubric/decide.js')).decide(evidence);
+    },
+  };
+}
+
+async function recallOrRun(request: Request, live: LiveProject): Promise<Gathered> {
+  const { root, config, omit, depth, seed, diff, projects, shard, stockRunner } = request;
+  refuseOtherRunners(root);
+  // Whoever asks for one mutant wants to see it run.
+  const cache = request.cache === false || request.mutant !== undefined ? null : openCache(root);
+  if (!cache) return (await run(request, live, undefined)).gathered;
+
+  const fingerprints = takeFingerprints(root, config, omit);
+  const asked = JSON.stringify([depth, seed, diff?.ref, diff?.base, projects, shard, stockRunner]);
+  const key = stableHash(fingerprints.everything, asked);
+  const known = cache.review(key);
+  if (known) return known;
+
+  const { gathered, repeatable } = await run(request, live, { journal: cache.journal(), fingerprints });
+  // A file may have been edited while the review ran.
+  if (repeatable && takeFingerprints(root, config, omit).everything === fingerprints.everything)
+    cache.keepReview(key, gathered);
+  return { ...gathered, notices: [...gathered.notices, ...cache.close()] };
+}
+
+/** Heavy modules load only here, since a review from the cache needs none of them. */
+async function run(asked: Request, live: LiveProject, memory: Memory | undefined): Promise<Gathering> {
+  const [{ startStrykerDiscovery }, { StartError }] = await Promise.all([
+    import('../mutation/stryker/discovery.js'),
+    import('../sandbox/sandbox.js'),
+  ]);
+  const request = { ...asked, signal: anyOf(asked.signal, asked.budget?.signal, live.closed) };
+  request.onProgress?.({ step: 'prepare', done: 0, total: 1 });
+  // Stryker is slow to load, so it starts first.
+  const needsStryker = request.depth !== 'quick' && request.mutant === undefined;
+  const stryker = needsStryker ? startStrykerDiscovery(request.signal) : undefined;
+  try {
+    return await live.withProject({ ...request, fingerprints: memory?.fingerprints }, async (runnable) =>
+      (await import('./pipeline.js')).runPipeline(request, runnable, stryker, memory),
+    );
+  } catch (error) {
+    anyOf(asked.signal, live.closed).throwIfAborted();
+    if (request.signal.aborted)
+      throw new UserError(
+        'The budget ended before the suite had run once, so there is no decision.',
+        'Give it a larger --budget.',
+      );
+    if (error instanceof StartError) return { gathered: await gatheredWithoutStart(asked, error), repeatable: false };
+    throw error;
+  } finally {
+    await stryker?.close();
+  }
+}

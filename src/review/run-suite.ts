@@ -1,0 +1,168 @@
+// The steps of a review that run the unmutated suite.
+import { filesThatMeet, findInterference } from '../independence/between-files.js';
+import { describeInterference, describeObservation, type FactsOf } from '../independence/describe-findings.js';
+import { examineFiles, type Examination, type ExaminationPlan } from '../independence/examine-file.js';
+import { shareTestsAlone } from '../independence/orders.js';
+import type { Depth } from '../model/evidence.js';
+import type { Mutant } from '../model/mutant.js';
+import type { Instrumented } from '../model/probes.js';
+import type { OnProgress } from '../model/progress.js';
+import type { TestFileRef } from '../model/project.js';
+import type { Coverage, Independence, SuiteFailure, TestFileRun } from '../model/run.js';
+import { instrument } from '../mutation/instrument/instrument.js';
+import { byText } from '../project/paths.js';
+import { allProbesHit, NO_JOURNAL, type DryRun, type Journal } from '../runner/dry-run.js';
+import type { Pool } from '../runner/pool.js';
+import type { TrialResult } from '../runner/trial.js';
+import type { Budget } from './budget.js';
+import { inReportOrder } from './gathered.js';
+import type { StockJudge } from './judge.js';
+import type { RunnableProject } from './load-project.js';
+import { runFailure } from './suite-failure.js';
+import { describeFileRuns, matchTests, withSetup } from './suite-run.js';
+
+export interface RunOptions {
+  depth: Depth;
+  seed: number;
+  /** The test files to run. */
+  files: TestFileRef[];
+  /** Which of them are checked for independence. */
+  checked(file: string): boolean;
+  /** For a shard: the checked files whose reordering falls to it. */
+  inShare?(file: TestFileRef): boolean;
+  /** Ask the project's coverage provider, which costs another run. */
+  useProvider?: boolean;
+  realEditsOnly?: boolean;
+  stockJudge?: StockJudge;
+  budget?: Budget;
+  /** With a journal goes a way to tell what a test file's results depend on. */
+  journal?: Journal;
+  fingerprintOf?(file: TestFileRef, result: TrialResult, code: Instrumented): string;
+  onProgress?: OnProgress;
+}
+
+/** The unmutated run of every test file, with probes. The three lists are in the order of the files. */
+export interface SuiteDryRun {
+  runnable: RunnableProject;
+  code: Instrumented;
+  examinations: Examination[];
+  dryRuns: DryRun[];
+  fileRuns: TestFileRun[];
+  /** Probes that the config, global setup and the processes it started have hit. */
+  setupProbes: Set<number>;
+  factsOf: FactsOf;
+  failure: SuiteFailure | null;
+}
+
+export function instrumentFor(
+  { syntax, sources, testFiles }: RunnableProject,
+  files: TestFileRef[],
+  mutants: Mutant[],
+): Instrumented {
+  const running = new Set(files.map(({ file }) => file));
+  const checkpoints = testFiles.filter(({ file }) => running.has(file)).flatMap((facts) => facts.checkpoints);
+  return instrument({ syntax, sources, mutants, checkpoints });
+}
+
+export async function dryRun(runnable: RunnableProject, code: Instrumented, options: RunOptions): Promise<SuiteDryRun> {
+  const { project, pool } = runnable;
+  const { files, onProgress } = options;
+  const setupProbes = await probeSetup(pool, code);
+  let done = 0;
+  const report = (count: number): void => onProgress?.({ step: 'run', done: (done = count), total: files.length });
+  report(0);
+  const examinations = await examineFiles(pool, files, code, {
+    planOf: examinationPlans(runnable, code, options, () => done / files.length),
+    lengthOf: ({ file }) => project.texts[file]?.length ?? 0,
+    onExamined: report,
+  });
+  const dryRuns = examinations.map((examination) => examination.dryRun);
+  const factsOf = matchTests(runnable.testFiles);
+  const fileRuns = describeFileRuns(withSetup(dryRuns, setupProbes), code, factsOf);
+  const failure = runFailure(fileRuns, runnable);
+  return { runnable, code, examinations, dryRuns, fileRuns, setupProbes, factsOf, failure };
+}
+
+/** Sources that global setup may run need their probes from the moment the host starts. */
+async function probeSetup(pool: Pool, code: Instrumented): Promise<Set<number>> {
+  const { modules, effects } = pool.first.setup;
+  const hit = new Set<number>();
+  if (!effects.includes('spawns') && !modules.some((file) => code.sources.has(file))) return hit;
+  await pool.onEach(async (runner) => {
+    for (const probe of await runner.restart(code.texts, code.layout)) hit.add(probe);
+  });
+  return hit;
+}
+
+function examinationPlans(
+  { testFiles, pool }: RunnableProject,
+  code: Instrumented,
+  options: RunOptions,
+  shareDone: () => number,
+): (file: TestFileRef) => ExaminationPlan {
+  const { files, depth, seed, checked, budget, journal = NO_JOURNAL } = options;
+  const testCounts = new Map(testFiles.map(({ file, tests }) => [file, tests.length]));
+  const checkedFiles = files.filter(({ file }) => checked(file));
+  const counts = checkedFiles.map(({ file }) => testCounts.get(file) ?? 0);
+  const shares = shareTestsAlone(counts, depth);
+  const reachesMutant = (result: TrialResult): boolean => {
+    const hit = allProbesHit(result);
+    return [...code.mutants.values()].some(({ reach }) => hit.has(reach));
+  };
+  return (file) => ({
+    ...{ depth, seed, journal },
+    testsAlone: shares[checkedFiles.indexOf(file)] ?? 0,
+    needsRepeats: (result) => checked(file.file) || reachesMutant(result),
+    needsReordering: () => isDueForReordering(file, pool, options) && (budget?.hasTimeToReorder(shareDone()) ?? true),
+    fingerprintOf: (result) => options.fingerprintOf?.(file, result, code) ?? '',
+  });
+}
+
+function isDueForReordering(file: TestFileRef, pool: Pool, { checked, inShare }: RunOptions): boolean {
+  return pool.first.framework.canReorder && checked(file.file) && (inShare?.(file) ?? true);
+}
+
+/** `filesLeftOut` were due for reordering when the budget had no time for it. */
+export async function checkIndependence(
+  { runnable: { project, pool }, examinations, dryRuns, factsOf }: SuiteDryRun,
+  options: RunOptions,
+): Promise<{ independence: Independence; filesLeftOut: number }> {
+  const meeting = filesThatMeet(dryRuns, pool.first.info.isolate);
+  const isDueBetween = meeting.some(({ file }) => options.checked(file.file));
+  const checksBetween = isDueBetween && (options.budget?.hasTimeToReorder(1) ?? true);
+  if (checksBetween) options.onProgress?.({ step: 'independence', done: 0, total: 1 });
+  const isFlaky = (dryRun: DryRun, test: number): boolean =>
+    dryRun.doubted.includes(test) ||
+    examinations[dryRuns.indexOf(dryRun)]!.observations.some(
+      (observation) => observation.test === test && observation.kind !== 'always-fails',
+    );
+  const interference = checksBetween ? await findInterference(pool.first, meeting, isFlaky) : [];
+
+  const between = interference.map((found) => describeInterference(found, project, factsOf));
+  const within = examinations
+    .flatMap(({ dryRun, observations }) => observations.map((each) => describeObservation(each, dryRun, project, factsOf)))
+    .filter((finding) => !between.some(({ test }) => test.id === finding.test.id));
+  const reordered = examinations.filter(({ testsRunAlone }) => testsRunAlone !== null);
+  const due = options.files.filter((file) => isDueForReordering(file, pool, options));
+  return {
+    independence: {
+      findings: inReportOrder([...within, ...between]),
+      filesChecked: [...new Set(reordered.map(({ dryRun }) => dryRun.file.file))].sort(byText),
+      testsRunAlone: reordered.reduce((sum, { testsRunAlone }) => sum + (testsRunAlone ?? 0), 0),
+    },
+    filesLeftOut: Math.max(due.length - reordered.length, isDueBetween && !checksBetween ? meeting.length : 0),
+  };
+}
+
+/** By the project's own provider. Without its figures, the probes give an estimate. `isSkipped` is for want of time. */
+export async function measureCoverage(
+  { runnable: { pool, sources }, dryRuns }: SuiteDryRun,
+  { useProvider, budget, onProgress }: RunOptions,
+): Promise<{ provided: Coverage | null; isSkipped: boolean }> {
+  if (!useProvider || pool.first.info.coverage.provider === null) return { provided: null, isSkipped: false };
+  if (budget?.hasTimeToReorder(1) === false) return { provided: null, isSkipped: true };
+  onProgress?.({ step: 'coverage', done: 0, total: 1 });
+  const finishing = dryRuns.filter(({ result }) => result.end === 'done').map(({ file }) => file);
+  const measured = sources.filter(({ ignoredBecause }) => ignoredBecause === undefined).map(({ file }) => file);
+  return { provided: await pool.first.coverage(finishing, measured), isSkipped: false };
+}
