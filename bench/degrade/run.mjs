@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { gatherEvidence } from '../../dist/src/review/gather.js';
+import { withReviewer } from '../../dist/src/review/reviewer.js';
 import { decide } from '../../dist/src/rubric/decide.js';
 import { STEPS } from './steps.mjs';
 
@@ -44,7 +44,7 @@ async function reviewCopy(name, degrade) {
     });
     fs.symlinkSync(nearestNodeModules(project), path.join(dir, 'node_modules'), 'junction');
     degrade(dir);
-    const evidence = await gatherEvidence({ dir, depth: values.depth, cache: false });
+    const evidence = await withReviewer(({ gather }) => gather({ dir, depth: values.depth, cache: false }));
     if (values['save-evidence']) {
       fs.mkdirSync(values['save-evidence'], { recursive: true });
       fs.writeFileSync(

@@ -2,25 +2,27 @@
 // usage: node judge-files.mjs WORKERS FILE...
 import { startStrykerDiscovery } from '../../dist/src/mutation/stryker/discovery.js';
 import { DEFAULT_CONFIG } from '../../dist/src/project/config/defaults.js';
-import { openWorkbench } from '../../dist/src/review/load-project.js';
+import { withReviewer } from '../../dist/src/review/reviewer.js';
 
 const [workers, ...files] = process.argv.slice(2);
 const stryker = startStrykerDiscovery();
-const bench = await openWorkbench({ root: process.cwd(), config: DEFAULT_CONFIG, workers: Number(workers) });
-try {
+const options = { root: process.cwd(), config: DEFAULT_CONFIG, workers: Number(workers) };
+await withReviewer(({ withProject }) => withProject(options, judgeFiles)).finally(stryker.close);
+
+async function judgeFiles(runnable) {
   const { mutantsOf } = await import('../../dist/src/mutation/make/mutant-maker.js');
   const { strykerEdits } = await import('../../dist/src/mutation/stryker/stryker-edits.js');
   const { testsDependingOn } = await import('../../dist/src/review/change/relevant-tests.js');
-  const { measure } = await import('../../dist/src/review/measure.js');
+  const { measure } = await import('../../dist/src/review/pipeline.js');
 
   const found = await stryker.discover(
-    files.map((file) => ({ file, text: bench.project.texts[file] })),
+    files.map((file) => ({ file, text: runnable.project.texts[file] })),
     [],
   );
   await stryker.close();
   const keys = new Map();
   const mutants = [...found].flatMap(([file, discovered]) => {
-    const sourceFile = bench.syntax.sourceFile(file).compilerNode;
+    const sourceFile = runnable.syntax.sourceFile(file).compilerNode;
     const pairs = discovered.flatMap((mutant) =>
       strykerEdits(sourceFile, [mutant], []).map((edit) => ({ mutant, edit })),
     );
@@ -36,10 +38,8 @@ try {
     return finished;
   });
   // Stryker's runner also leaves out the test files that do not import the mutated ones.
-  const related = new Set(testsDependingOn(files, bench.project));
-  const testFiles = bench.pool.first.info.testFiles.filter(({ file }) => related.has(file));
-  const judged = await measure(bench, { mutants, depth: 'quick', seed: 1, files: testFiles, checked: () => false });
+  const related = new Set(testsDependingOn(files, runnable.project));
+  const testFiles = runnable.pool.first.info.testFiles.filter(({ file }) => related.has(file));
+  const judged = await measure(runnable, mutants, { depth: 'quick', seed: 1, files: testFiles });
   console.log(JSON.stringify(judged.mutants.map((mutant) => ({ ...mutant, stryker: keys.get(mutant.id) }))));
-} finally {
-  await Promise.all([bench.pool.close(), stryker.close()]);
 }

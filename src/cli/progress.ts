@@ -112,6 +112,6 @@ export async function withProgress<T>(work: (watch: Watch) => Promise<T>): Promi
 }
 
 export async function gatherWithProgress(options: ReviewOptions): Promise<Evidence> {
-  const { gatherEvidence } = await import('../review/gather.js');
-  return withProgress((watch) => gatherEvidence({ ...options, ...watch }));
+  const { withReviewer } = await import('../review/reviewer.js');
+  return withProgress((watch) => withReviewer(({ gather }) => gather({ ...options, ...watch })));
 }

@@ -46,7 +46,8 @@ async function runAgain(trials: FileTrials, first: TrialResult, repeats: number)
     later.push(await trials.probed({ warm: true, observe: true, keepScratch: true }));
   const isSteady = (): boolean => later.every((run) => sameStates(run, first));
   while (first.tests.length > 0 && later.length < repeats && isSteady()) await again();
-  if (isSteady() && later.some((run) => !sameCounts(run, first))) while (later.length < MOST_RUNS_TO_COMPARE) await again();
+  if (isSteady() && later.some((run) => !sameCounts(run, first)))
+    while (later.length < MOST_RUNS_TO_COMPARE) await again();
   return later;
 }
 

@@ -39,6 +39,6 @@ export class Cancellation extends EventTarget implements Signal {
 }
 
 /** Aborts when the first of these does. */
-export function anyOf(...signals: (AbortSignal | undefined)[]): AbortSignal {
+export function anySignal(...signals: (AbortSignal | undefined)[]): AbortSignal {
   return AbortSignal.any(signals.filter((signal) => signal !== undefined));
 }

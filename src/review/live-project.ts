@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { IN_SOURCE_FLAGS } from '../frameworks/conventions.js';
-import { anyOf, Cancellation } from '../model/cancellation.js';
+import { anySignal, Cancellation } from '../model/cancellation.js';
 import type { Overlay, Project } from '../model/project.js';
 import { UserError } from '../model/user-error.js';
 import { testSetupOf } from '../project/detect-framework.js';
@@ -68,7 +68,7 @@ export function openLiveProject({ isLongLived = false, framework }: ReviewerSett
   };
   const inTurn = <T>(options: LoadOptions, job: (ready: Held) => Promise<T>): Promise<T> => {
     const turn = lastJob.then(async () => {
-      cancellation.follow(options.signal ? anyOf(options.signal, closing.signal) : closing.signal);
+      cancellation.follow(options.signal ? anySignal(options.signal, closing.signal) : closing.signal);
       try {
         cancellation.throwIfAborted();
         return await job(await upToDate(options));

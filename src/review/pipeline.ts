@@ -62,7 +62,12 @@ export async function runPipeline(
   // 7. For a change, find what the merge base caught and it does not.
   const { diff } = request;
   if (!diff || request.mutant !== undefined) return gathering;
-  return (await import('./change/lost-kills.js')).withLostKills(gathering, { ...request, diff }, runnable, work.sources);
+  return (await import('./change/lost-kills.js')).withLostKills(
+    gathering,
+    { ...request, diff },
+    runnable,
+    work.sources,
+  );
 }
 
 export interface Measurement {

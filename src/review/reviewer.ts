@@ -1,4 +1,4 @@
-import { anyOf } from '../model/cancellation.js';
+import { anySignal } from '../model/cancellation.js';
 import type { Evidence } from '../model/evidence.js';
 import type { Review } from '../model/review.js';
 import { stableHash } from '../model/stable-hash.js';
@@ -104,7 +104,7 @@ async function run(asked: Request, live: LiveProject, memory: Memory | undefined
     import('../mutation/stryker/discovery.js'),
     import('../sandbox/sandbox.js'),
   ]);
-  const request = { ...asked, signal: anyOf(asked.signal, asked.budget?.signal, live.closed) };
+  const request = { ...asked, signal: anySignal(asked.signal, asked.budget?.signal, live.closed) };
   request.onProgress?.({ step: 'prepare', done: 0, total: 1 });
   // Stryker is slow to load, so it starts first.
   const needsStryker = request.depth !== 'quick' && request.mutant === undefined;
@@ -114,7 +114,7 @@ async function run(asked: Request, live: LiveProject, memory: Memory | undefined
       (await import('./pipeline.js')).runPipeline(request, runnable, stryker, memory),
     );
   } catch (error) {
-    anyOf(asked.signal, live.closed).throwIfAborted();
+    anySignal(asked.signal, live.closed).throwIfAborted();
     if (request.signal.aborted)
       throw new UserError(
         'The budget ended before the suite had run once, so there is no decision.',

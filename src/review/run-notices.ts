@@ -22,8 +22,7 @@ export function runNotices({ project, pool }: RunnableProject, dryRuns: DryRun[]
   const mayRunBuild =
     built.length > 0 || (loaded.size === 0 && dryRuns.some(({ result }) => result.effects.includes('spawns')));
   return [
-    !canWarm &&
-      `With ${title} ${info.version}, this release runs every trial in a new process, which is slower.`,
+    !canWarm && `With ${title} ${info.version}, this release runs every trial in a new process, which is slower.`,
     !framework.canReorder && `With ${title}, tests cannot be reordered, so their independence was not measured.`,
     unprobed.length > 0 &&
       `${named(unprobed)} failed with probes in the code and passed without, so real edits judged the mutants there and coverage leaves them out.`,

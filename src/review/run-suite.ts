@@ -140,7 +140,9 @@ export async function checkIndependence(
 
   const between = interference.map((found) => describeInterference(found, project, factsOf));
   const within = examinations
-    .flatMap(({ dryRun, observations }) => observations.map((each) => describeObservation(each, dryRun, project, factsOf)))
+    .flatMap(({ dryRun, observations }) =>
+      observations.map((each) => describeObservation(each, dryRun, project, factsOf)),
+    )
     .filter((finding) => !between.some(({ test }) => test.id === finding.test.id));
   const reordered = examinations.filter(({ testsRunAlone }) => testsRunAlone !== null);
   const due = options.files.filter((file) => isDueForReordering(file, pool, options));

@@ -8,19 +8,16 @@ import { UserError } from '../model/user-error.js';
 import { OWN_VERSION } from '../project/own-package.js';
 import { isRecord, writeAtomically } from '../project/user-files.js';
 
-interface Shard {
-  index: number;
-  total: number;
-}
+type Share = Pick<Shard, 'index' | 'total'>;
 
 /** Neighbours cost about the same to judge, so dealing them out in source order evens the shards. */
-export function mutantsOfShard(mutants: Mutant[], { index, total }: Shard): Mutant[] {
+export function mutantsOfShard(mutants: Mutant[], { index, total }: Share): Mutant[] {
   let dealt = 0;
   return mutants.filter(({ ignoredBecause }) => (ignoredBecause === undefined ? dealt++ % total : 0) === index - 1);
 }
 
 /** The test files that this shard reorders: the longest are dealt first, each to the shard with the least so far. */
-export function filesOfShard(files: TestFileRef[], project: Project, { index, total }: Shard): Set<TestFileRef> {
+export function filesOfShard(files: TestFileRef[], project: Project, { index, total }: Share): Set<TestFileRef> {
   const sizeOf = ({ file }: TestFileRef): number => project.texts[file]?.length ?? 0;
   const loads = Array.from({ length: total }, () => 0);
   return new Set(

@@ -93,7 +93,7 @@ export function describeRun(suite: SuiteDryRun, provided: Coverage | null): Suit
 }
 
 /** A statement counts as run when its block was entered, which is why this is an estimate. */
-function estimateCoverage(dryRuns: DryRun[], code: Instrumented, sources: SourceFacts[]): Coverage {
+export function estimateCoverage(dryRuns: DryRun[], code: Instrumented, sources: SourceFacts[]): Coverage {
   const hit = new Set(dryRuns.flatMap(({ result }) => [...allProbesHit(result)]));
   const files = sources
     .filter(({ ignoredBecause }) => ignoredBecause === undefined)
@@ -108,7 +108,7 @@ function estimateCoverage(dryRuns: DryRun[], code: Instrumented, sources: Source
   return sumCoverage('estimate', Object.fromEntries(files));
 }
 
-function closestOperands(dryRuns: DryRun[], code: Instrumented): SuiteRun['closest'] {
+export function closestOperands(dryRuns: DryRun[], code: Instrumented): SuiteRun['closest'] {
   const sites = idsByProbe(code.sites);
   const closest: SuiteRun['closest'] = {};
   for (const [probe, left, right] of dryRuns.flatMap(({ result }) => result.closest ?? [])) {

@@ -1,6 +1,5 @@
 import os from 'node:os';
 import type { Signal } from '../model/cancellation.js';
-import type { HostOptions, HostReady, HostReply, PlainRunRequest } from './protocol.js';
 import type { Overlay } from '../model/project.js';
 import { within } from '../model/within.js';
 import { ANY_PROGRAM, describeAct, distinctActs, type Act, type Permit } from '../sandbox/acts.js';
@@ -8,6 +7,7 @@ import { startChild, type Child } from '../sandbox/child.js';
 import { withoutCopyPath } from '../sandbox/project-terms.js';
 import { StartError, UNTOUCHED, type Sandbox } from '../sandbox/sandbox.js';
 import type { TestFramework } from './framework.js';
+import type { HostOptions, HostReady, HostReply, PlainRunRequest } from './protocol.js';
 import type { FailedTest } from './trial.js';
 import { watchWorker } from './watchdog.js';
 
@@ -109,7 +109,9 @@ export function openHost(
           throw new StartError(`The config or global setup was not allowed to ${describeAct(refused)}.`, refused);
         throw new StartError(
           withoutCopyPath(
-            reply && 'failed' in reply ? reply.failed : `${framework.conventions.title} did not start. ${child.lastOutput()}`,
+            reply && 'failed' in reply
+              ? reply.failed
+              : `${framework.conventions.title} did not start. ${child.lastOutput()}`,
             places,
           ),
         );

@@ -14,6 +14,8 @@ export interface Pool {
   onEach(work: (runner: Runner) => Promise<void>): Promise<void>;
   /** Hands the items out in order. */
   share<Item>(items: Item[], work: (runner: Runner, item: Item) => Promise<void>): Promise<void>;
+  /** Closes every runner but the first. */
+  shrink(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -56,15 +58,11 @@ export async function openPool(options: RunnerOptions, workers?: number): Promis
         }
       });
     },
-    async close() {
-      await Promise.all(
-        runners.map((opened) =>
-          opened.then(
-            (runner) => runner?.close(),
-            () => {},
-          ),
-        ),
-      );
-    },
+    shrink: () => closeAll(runners.splice(1)),
+    close: () => closeAll(runners),
   };
+}
+
+async function closeAll(runners: Promise<Runner | null>[]): Promise<void> {
+  await Promise.all(runners.map(async (opened) => (await opened.catch(() => null))?.close()));
 }

@@ -1,11 +1,11 @@
 import net from 'node:net';
 import path from 'node:path';
-import type { HostReady } from './protocol.js';
 import { needsAllowing } from '../sandbox/acts.js';
 import { openSandbox, StartError, UNTOUCHED } from '../sandbox/sandbox.js';
 import { readCoverage } from './coverage.js';
 import { openHost, type Host } from './host.js';
 import { isIsolated, sparingTests, unknownIsolation } from './isolation.js';
+import type { HostReady } from './protocol.js';
 import type { Runner, RunnerOptions, Trial } from './trial.js';
 import { runTrials } from './workers.js';
 

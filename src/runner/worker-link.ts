@@ -1,7 +1,5 @@
 import type { Server, Socket } from 'node:net';
 import { within } from '../model/within.js';
-import type { TrialError, TrialResult } from './trial.js';
-import { readHeartbeat, watchWorker } from './watchdog.js';
 import type { Child } from '../sandbox/child.js';
 import type { Containment } from '../sandbox/containment.js';
 import { killQuietly } from '../sandbox/processes.js';
@@ -15,6 +13,8 @@ import {
   type WorkerResult,
   type WorkerTrial,
 } from './protocol.js';
+import type { TrialError, TrialResult } from './trial.js';
+import { readHeartbeat, watchWorker } from './watchdog.js';
 
 const START_LIMIT_MS = 120_000;
 const END_LIMIT_MS = 15_000;

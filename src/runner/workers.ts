@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import type { Server } from 'node:net';
 import path from 'node:path';
-import type { WorkerResult } from './protocol.js';
-import { brokenOff, inProjectTerms, startWorker, type WorkerSession } from './worker-link.js';
 import { NO_PROBES, type ProbeLayout } from '../model/probes.js';
 import type { Overlay } from '../model/project.js';
 import { distinctActs, permits, type Act, type Permit } from '../sandbox/acts.js';
 import { UNTOUCHED, type Sandbox } from '../sandbox/sandbox.js';
 import type { Host } from './host.js';
+import type { WorkerResult } from './protocol.js';
 import type { RunnerOptions, Trial, TrialResult } from './trial.js';
+import { brokenOff, inProjectTerms, startWorker, type WorkerSession } from './worker-link.js';
 
 const DEFAULT_PATIENCE_MS = 300_000;
 /** A framework may keep every mock and module instance it has seen, so a worker is replaced once it has grown this much. */

@@ -2,11 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { MutantCoverage } from '@stryker-mutator/api/core';
 import { TestStatus, type TestResult } from '@stryker-mutator/api/test-runner';
-import { trialsOf } from '../independence/file-trials.js';
-import { repeatFile } from '../independence/repeat.js';
+import { examineFiles, type ExaminationPlan } from '../independence/examine-file.js';
 import type { TestFileRef } from '../model/project.js';
 import { planCopy } from '../project/copy/plan-copy.js';
-import { allProbesHit, testRef, type DryRun, type ProbedCode } from '../runner/dry-run.js';
+import { allProbesHit, NO_JOURNAL, testRef, type DryRun, type ProbedCode } from '../runner/dry-run.js';
 import type { Pool } from '../runner/pool.js';
 import type { Counts } from '../runner/trial.js';
 
@@ -23,25 +22,19 @@ export function countMutants(sandbox: string): number {
 
 /** Runs each file once, and again if it reaches a mutant, to learn whether it may run warm. */
 export async function takeDryRuns(pool: Pool, files: TestFileRef[], code: ProbedCode): Promise<DryRun[]> {
-  const dryRuns = new Map<TestFileRef, DryRun>();
-  await pool.share(files, async (runner, file) => {
-    const trials = trialsOf(runner, file, code);
-    const first = await trials.probed({ warm: true, observe: true, keepScratch: true });
-    const { result, trust } = await repeatFile(trials, first, allProbesHit(first).size > 0 ? 1 : 0);
-    dryRuns.set(file, { ...trust, file, result, fingerprint: '' });
-  });
-  return files.flatMap((file) => dryRuns.get(file) ?? []);
-}
-
-/** Titles may repeat, so the position is part of the id. */
-export function testId(dryRun: DryRun, index: number): string {
-  return [dryRun.file.project, dryRun.file.file, index, testRef(dryRun, index).name].join('#');
+  const plan: ExaminationPlan = {
+    ...{ depth: 'quick', seed: 1, testsAlone: 0, journal: NO_JOURNAL },
+    needsRepeats: (result) => allProbesHit(result).size > 0,
+    needsReordering: () => false,
+    fingerprintOf: () => '',
+  };
+  return (await examineFiles(pool, files, code, { planOf: () => plan })).map(({ dryRun }) => dryRun);
 }
 
 export function testsOf(dryRun: DryRun, sandbox: string): TestResult[] {
   return dryRun.result.tests.map(({ index, path: titles, line, state, error, ms }) => {
     const test = {
-      id: testId(dryRun, index),
+      id: testRef(dryRun, index).id,
       name: titles.join(' '),
       timeSpentMs: ms,
       fileName: path.join(sandbox, dryRun.file.file),
@@ -61,7 +54,7 @@ export function coverageOf(dryRuns: DryRun[]): MutantCoverage | undefined {
     static: byId(dryRuns.flatMap(({ result }) => result.counts ?? [])),
     perTest: Object.fromEntries(
       dryRuns.flatMap((dryRun) =>
-        dryRun.result.tests.map(({ index, counts }) => [testId(dryRun, index), byId(counts)]),
+        dryRun.result.tests.map(({ index, counts }) => [testRef(dryRun, index).id, byId(counts)]),
       ),
     ),
   };

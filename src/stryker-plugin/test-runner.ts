@@ -3,162 +3,179 @@ import os from 'node:os';
 import path from 'node:path';
 import type { StrykerOptions } from '@stryker-mutator/api/core';
 import type { Logger } from '@stryker-mutator/api/logging';
-import { DryRunStatus, MutantRunStatus, type MutantRunResult, type TestRunner } from '@stryker-mutator/api/test-runner';
-import type { Mutant } from '../model/mutant.js';
-import type { Instrumented } from '../model/probes.js';
+import {
+  DryRunStatus,
+  MutantRunStatus,
+  type DryRunResult,
+  type MutantRunResult,
+  type TestRunner,
+} from '@stryker-mutator/api/test-runner';
+import { DEFAULT_FRAMEWORK } from '../frameworks/conventions.js';
+import type { Mutant, Verdict } from '../model/mutant.js';
+import { emptyInstrumented, type ProbeLayout } from '../model/probes.js';
 import type { Config } from '../model/project.js';
 import { stableHash } from '../model/stable-hash.js';
-import { isDetection, testFileOf, planAttempt, type TestFile } from '../mutation/judge/attempt.js';
-import { narrowestFirst } from '../mutation/judge/judge-mutants.js';
-import { judgeByRealEdit } from '../mutation/judge/real-edit.js';
-import { judgeWarm } from '../mutation/judge/warm.js';
-import { loadConfig } from '../project/config/load-config.js';
+import { testFileOf, type TestFile } from '../mutation/judge/attempt.js';
+import { judgeMutants, narrowestFirst } from '../mutation/judge/judge-mutants.js';
 import { DEFAULT_CONFIG } from '../project/config/defaults.js';
+import { loadConfig } from '../project/config/load-config.js';
 import { foldersUpFrom } from '../project/paths.js';
 import { writeAtomically } from '../project/user-files.js';
 import { describeLayers } from '../report/facts.js';
+import type { LoadOptions } from '../review/live-project.js';
+import { createReviewer } from '../review/reviewer.js';
 import { barredNotice, isolationNotices } from '../review/run-notices.js';
-import { errorsOutsideTests, WHOLE_FILE, type DryRun } from '../runner/dry-run.js';
+import { errorsOutsideTests, NO_JOURNAL, testRef, WHOLE_FILE, type DryRun } from '../runner/dry-run.js';
 import { layersOf, unknownIsolation, type Isolation } from '../runner/isolation.js';
-import { openPool, type Pool } from '../runner/pool.js';
+import type { Pool } from '../runner/pool.js';
 import { UNTOUCHED } from '../sandbox/sandbox.js';
-import { countMutants, coverageOf, takeDryRuns, testId, testsOf } from './dry-run.js';
+import { countMutants, coverageOf, takeDryRuns, testsOf } from './dry-run.js';
 
 interface SavedDryRun {
-  probeCount: number;
+  layout: ProbeLayout;
   dryRuns: DryRun[];
   isolation: { isOn?: boolean; exempt: string[] };
 }
 
+/** What one of Stryker's processes knows as it judges. */
+interface Known {
+  layout: ProbeLayout;
+  judges: TestFile[];
+  isolation: Isolation;
+  /** Stryker sends mutants in source order, so the file that killed the last one is the likeliest to kill the next. */
+  lastKiller?: TestFile;
+}
+
+type Log = Pick<Logger, 'info' | 'warn'>;
+
 /** Judges Stryker's mutants by the rules of a review. Stryker starts one of these in each of its processes, inside its sandbox. */
-export function createTestRunner(options: StrykerOptions, log: Pick<Logger, 'info' | 'warn'>): TestRunner {
+export function createTestRunner(options: StrykerOptions, log: Log): TestRunner {
   const sandbox = fs.realpathSync.native(process.cwd());
-  const vitestConfig = (options.vitest as { configFile?: string } | undefined)?.configFile ?? null;
-  const project = foldersUpFrom(sandbox).find(
-    (dir) => path.resolve(dir, options.tempDirName ?? '') === path.dirname(sandbox),
-  );
-  let allow: Config['allow'] = DEFAULT_CONFIG.allow;
   // One process makes the dry run and all of them need its results. Stryker removes this folder when it ends.
   const tempFolder = path.resolve(options.inPlace ? options.tempDirName : sandbox);
   const dryRunFile = path.join(tempFolder, `.test-architect-${stableHash(process.ppid)}.json`);
-  const open = async (workers: number, isolation?: Isolation): Promise<Pool> => {
-    const own = (!options.inPlace && project) || sandbox;
-    ({ allow } = await loadConfig(own));
-    return openPool(
-      {
-        root: sandbox,
-        project: own,
-        config: { ...DEFAULT_CONFIG, vitestConfig, allow },
-        isolation,
-        strykerSwitches: true,
-        omit: [dryRunFile],
-      },
-      workers,
-    );
-  };
-  let pool: Promise<Pool> | undefined;
-  let known: ReturnType<typeof readSavedDryRun> | undefined;
-  let lastKiller: TestFile | undefined;
+  const reviewer = createReviewer();
+  let load: LoadOptions | undefined;
+  let known: Known | undefined;
+  const loadOptions = async (workers: number, isolation?: Isolation): Promise<LoadOptions> => ({
+    ...(await projectIn(sandbox, options)),
+    ...{ workers, isolation, strykerSwitches: true, omit: [dryRunFile] },
+  });
 
   return {
     capabilities: () => ({ reloadEnvironment: true }),
-
     async dryRun({ testFiles }) {
-      const running = await (pool ??= open(
-        typeof options.concurrency === 'number' ? options.concurrency : Math.min(os.availableParallelism(), 4),
-      ));
-      const wanted = testFiles?.map((file) => path.resolve(file));
-      const files = running.first.info.testFiles.filter(
-        ({ file }) => wanted?.includes(path.join(sandbox, file)) ?? true,
-      );
-      const probeCount = countMutants(sandbox);
-      const dryRuns = await takeDryRuns(running, files, { texts: UNTOUCHED, probeCount });
-      await running.onEach((runner) => (runner === running.first ? Promise.resolve() : runner.close()));
-      const errors = dryRuns.flatMap(({ file, result }) =>
-        errorsOutsideTests(result).map((message) => `${file.file}: ${message}`),
-      );
-      if (errors.length > 0) return { status: DryRunStatus.Error, errorMessage: errors.join('\n') };
-      const barred = barredNotice(
-        dryRuns.map((dryRun) => testFileOf(dryRun, new Set())),
-        allow,
-      );
-      for (const notice of [...(barred ? [barred] : []), ...isolationNotices(running)]) log.warn(notice);
-      log.info(`Mutants are contained ${describeLayers(layersOf(running.first.isolation))}.`);
-      const { isOn, exempt } = running.first.isolation;
-      writeAtomically(
-        dryRunFile,
-        JSON.stringify({ probeCount, dryRuns, isolation: { isOn, exempt: [...exempt] } } satisfies SavedDryRun),
-      );
-      return {
-        status: DryRunStatus.Complete,
-        tests: dryRuns.flatMap((dryRun) => testsOf(dryRun, sandbox)),
-        mutantCoverage: coverageOf(dryRuns),
-      };
+      const { concurrency } = options;
+      const workers = typeof concurrency === 'number' ? concurrency : Math.min(os.availableParallelism(), 4);
+      const { config } = (load ??= await loadOptions(workers));
+      return reviewer.withPool(load, (pool) => dryRun(pool, { sandbox, dryRunFile, testFiles, config, log }));
     },
-
-    async mutantRun({ activeMutant }): Promise<MutantRunResult> {
-      known ??= readSavedDryRun(dryRunFile);
-      const { first: runner } = await (pool ??= open(1, known.isolation));
-      const id = Number(activeMutant.id);
-      const mutant = { id: activeMutant.id, file: activeMutant.fileName } as Mutant;
-      const probes = { switch: id, reach: id, mayDiffer: [id], differed: null };
-      const nothing = new Map<string, never>();
-      const code: Instrumented = {
-        texts: UNTOUCHED as Map<string, string>,
-        probeCount: known.probeCount,
-        functions: nothing,
-        sites: nothing,
-        checkpoints: nothing,
-        sources: nothing,
-        mutants: new Map([[mutant.id, probes]]),
-      };
-      const context = { texts: {}, code, keepsSwitches: true, allow };
-
-      let nrOfTests = 0;
-      let unjudged: string | undefined;
-      // Stryker sends mutants in source order, so the file that killed the last one is the likeliest to kill this one.
-      for (const testFile of new Set([...(lastKiller ? [lastKiller] : []), ...known.judges])) {
-        const spawns = testFile.dryRun.result.effects.includes('spawns');
-        const attempt = spawns
-          ? { mutant, probes, testFile, way: 'edit' as const, tests: [] }
-          : planAttempt(mutant, testFile, code, false);
-        if (!attempt) continue;
-        const outcome =
-          (attempt.way === 'warm' ? await judgeWarm(runner, attempt, context) : null) ??
-          (await judgeByRealEdit(runner, attempt, context));
-        nrOfTests += testFile.dryRun.result.ran.length;
-        // Another file may still kill it.
-        if (outcome.status === 'not-measured' || outcome.status === 'ignored') unjudged ??= outcome.note ?? '';
-        if (!isDetection(outcome)) continue;
-        lastKiller = testFile;
-        if (outcome.status === 'timeout') return { status: MutantRunStatus.Timeout };
-        const { test = testFile.dryRun.result.ran[0] ?? WHOLE_FILE } = outcome;
-        const failureMessage = `${outcome.how === 'assertion' ? 'An assertion failed' : 'An error was thrown'} in ${testFile.dryRun.file.file}.`;
-        return { status: MutantRunStatus.Killed, killedBy: [testId(testFile.dryRun, test)], failureMessage, nrOfTests };
-      }
-      // Stryker leaves a run-time error out of its score, and a runner has no other way to say so.
-      return unjudged === undefined
-        ? { status: MutantRunStatus.Survived, nrOfTests }
-        : { status: MutantRunStatus.Error, errorMessage: unjudged };
+    async mutantRun({ activeMutant: { id, fileName } }) {
+      const saved = (known ??= readSavedDryRun(dryRunFile));
+      const { config } = (load ??= await loadOptions(1, saved.isolation));
+      return reviewer.withPool(load, (pool) => mutantRun(pool, { id, file: fileName }, saved, config));
     },
-
-    async dispose() {
-      await pool?.then(
-        (opened) => opened.close(),
-        () => {},
-      );
-    },
+    dispose: reviewer.close,
   };
 }
 
-function readSavedDryRun(file: string): { probeCount: number; judges: TestFile[]; isolation: Isolation } {
-  const { probeCount, dryRuns, isolation } = JSON.parse(fs.readFileSync(file, 'utf8')) as SavedDryRun;
-  const judges = dryRuns.map((dryRun) =>
-    testFileOf(dryRun, new Set(dryRun.result.ran.filter((test) => !dryRun.unreliable.includes(test)))),
+/** Of the user's config only `allow` counts: the rest is Stryker's to say. */
+async function projectIn(root: string, options: StrykerOptions): Promise<LoadOptions> {
+  const around = foldersUpFrom(root).find((dir) => path.resolve(dir, options.tempDirName ?? '') === path.dirname(root));
+  const project = (!options.inPlace && around) || root;
+  const { allow } = await loadConfig(project);
+  const { configFile = null } = (options[DEFAULT_FRAMEWORK.name] ?? {}) as { configFile?: string };
+  return { root, project, config: { ...DEFAULT_CONFIG, vitestConfig: configFile, allow } };
+}
+
+interface DryRunRequest {
+  sandbox: string;
+  dryRunFile: string;
+  testFiles: string[] | undefined;
+  config: Config;
+  log: Log;
+}
+
+async function dryRun(
+  pool: Pool,
+  { sandbox, dryRunFile, testFiles, config, log }: DryRunRequest,
+): Promise<DryRunResult> {
+  const { info, isolation } = pool.first;
+  const wanted = testFiles?.map((file) => path.resolve(file));
+  const files = info.testFiles.filter(({ file }) => wanted?.includes(path.join(sandbox, file)) ?? true);
+  const layout = { size: countMutants(sandbox), files: {} };
+  const dryRuns = await takeDryRuns(pool, files, { texts: UNTOUCHED, layout });
+  // From here on Stryker's other processes do the work side by side.
+  await pool.shrink();
+  const errors = dryRuns.flatMap(({ file, result }) =>
+    errorsOutsideTests(result).map((message) => `${file.file}: ${message}`),
   );
+  if (errors.length > 0) return { status: DryRunStatus.Error, errorMessage: errors.join('\n') };
+
+  const judges = dryRuns.map((each) => testFileOf(each, new Set()));
+  const barred = barredNotice(judges, config.allow);
+  for (const notice of [...(barred ? [barred] : []), ...isolationNotices(pool)]) log.warn(notice);
+  log.info(`Mutants are contained ${describeLayers(layersOf(isolation))}.`);
+  const saved: SavedDryRun = { layout, dryRuns, isolation: { isOn: isolation.isOn, exempt: [...isolation.exempt] } };
+  writeAtomically(dryRunFile, JSON.stringify(saved));
+  const tests = dryRuns.flatMap((each) => testsOf(each, sandbox));
+  return { status: DryRunStatus.Complete, tests, mutantCoverage: coverageOf(dryRuns) };
+}
+
+function readSavedDryRun(file: string): Known {
+  const { layout, dryRuns, isolation } = JSON.parse(fs.readFileSync(file, 'utf8')) as SavedDryRun;
+  // Stryker's code has no probes for other processes, so a test that starts one may reach any mutant.
+  const everyMutant = new Set(Array.from({ length: layout.size }, (_, id) => id));
+  const judges = dryRuns.map((each) => {
+    const testFile = testFileOf(each, new Set(each.result.ran.filter((test) => !each.unreliable.includes(test))));
+    return each.result.effects.includes('spawns') ? { ...testFile, outside: everyMutant } : testFile;
+  });
   return {
-    probeCount,
+    layout,
     judges: narrowestFirst(judges),
     isolation: { ...unknownIsolation(), isOn: isolation.isOn, exempt: new Set(isolation.exempt) },
   };
+}
+
+/** Stryker has compiled the mutant in already, and its id serves as both its switch and its probe. */
+async function mutantRun(
+  pool: Pool,
+  mutant: Pick<Mutant, 'id' | 'file'>,
+  known: Known,
+  { allow }: Config,
+): Promise<MutantRunResult> {
+  const { layout, judges, lastKiller } = known;
+  const number = Number(mutant.id);
+  const probes = { switch: number, reach: number, mayDiffer: [number], differed: null };
+  const tried: TestFile[] = [];
+  const [verdict] = await judgeMutants([{ ...mutant, span: { start: 0, end: 0 }, replacement: '' } as Mutant], {
+    ...{ pool, allow, journal: NO_JOURNAL, setupProbes: new Set(), realEditsOnly: false },
+    code: {
+      ...emptyInstrumented(),
+      texts: UNTOUCHED as Map<string, string>,
+      layout,
+      mutants: new Map([[mutant.id, probes]]),
+    },
+    texts: {},
+    keepsSwitches: true,
+    judges: [...new Set([...(lastKiller ? [lastKiller] : []), ...judges])],
+    // Stryker wants a test for every kill, even one at import.
+    placeTest: (each, index) => testRef(each, index === WHOLE_FILE ? (each.result.ran[0] ?? index) : index),
+    onAttempt: ({ testFile }) => tried.push(testFile),
+  });
+  if (verdict!.killedBy) known.lastKiller = tried.at(-1);
+  const testsRun = tried.reduce((sum, testFile) => sum + testFile.dryRun.result.ran.length, 0);
+  return resultOf(verdict!, testsRun);
+}
+
+function resultOf({ status, killedBy, how, note = '' }: Verdict, nrOfTests: number): MutantRunResult {
+  if (status === 'timeout') return { status: MutantRunStatus.Timeout };
+  if (killedBy) {
+    const failureMessage = `${how === 'assertion' ? 'An assertion failed' : 'An error was thrown'} in ${killedBy.file}.`;
+    return { status: MutantRunStatus.Killed, killedBy: [killedBy.id], failureMessage, nrOfTests };
+  }
+  // Stryker leaves a run-time error out of its score, and a runner has no other way to say so.
+  return status === 'survived' || status === 'no-coverage'
+    ? { status: MutantRunStatus.Survived, nrOfTests }
+    : { status: MutantRunStatus.Error, errorMessage: note };
 }

@@ -1,12 +1,12 @@
+import { anySignal } from '../model/cancellation.js';
 import type { Evidence } from '../model/evidence.js';
 import type { TestFileRun } from '../model/run.js';
-import { discoverProject } from '../project/discover.js';
 import { findSecrets } from '../project/secrets.js';
+import type { RunnableProject } from '../review/load-project.js';
 import type { Request } from '../review/request.js';
-import { openPool, type Pool } from '../runner/pool.js';
+import type { FullReviewer } from '../review/reviewer.js';
 import type { Runner } from '../runner/trial.js';
 import { describeWithRemedy } from '../sandbox/acts.js';
-import { openSyntax } from '../syntax/syntax.js';
 import { guardRunner } from './guarded-runner.js';
 import { gapsOf, openPlanner, type SourceGap } from './plan-job.js';
 import { openScreen } from './read/screen.js';
@@ -37,6 +37,7 @@ const SEARCH_SHARE = 0.45;
 
 /** `copyOf` gives the project path that a new file has in the report folder, or null when that lies outside the project. */
 export async function findTests(
+  reviewer: FullReviewer,
   evidence: Evidence,
   request: Request,
   copyOf: (file: string) => string | null,
@@ -46,23 +47,17 @@ export async function findTests(
   const gaps = gapsOf(evidence, root);
   if (gaps.length === 0) return found;
   // Empty files at every place in question make Vitest itself say which of them its config matches.
-  const changes = new Map(
-    gaps.flatMap(({ paths }) => paths.flatMap((file) => [file, copyOf(file) ?? file])).map((file) => [file, '']),
-  );
+  const placeholders = gaps.flatMap(({ paths }) => paths.flatMap((file) => [file, copyOf(file) ?? file]));
   // Suggested tests import the sources, so nothing needs building.
   const config = { ...request.config, buildCommand: null };
-  const signals = AbortSignal.any([signal, budget?.signal].filter((each) => each !== undefined));
-  let pool: Pool | undefined;
+  const options = {
+    ...{ root, config, omit, placeholders, signal: anySignal(signal, budget?.signal) },
+    workers: gaps.length === 1 ? 1 : workers && Math.min(workers, gaps.length),
+  };
   try {
-    pool = await openPool(
-      { root, config, omit, changes, signal: signals },
-      gaps.length === 1 ? 1 : workers && Math.min(workers, gaps.length),
-    );
-    await fillGaps({ evidence, request, pool, gaps, found, copyOf, placeholders: changes });
+    await reviewer.withProject(options, (runnable) => fillGaps({ evidence, request, runnable, gaps, found, copyOf }));
   } catch (error) {
     if (signal?.aborted || !budget?.signal.aborted) throw error;
-  } finally {
-    await pool?.close();
   }
   return found;
 }
@@ -70,23 +65,16 @@ export async function findTests(
 interface Work {
   evidence: Evidence;
   request: Request;
-  pool: Pool;
+  runnable: RunnableProject;
   gaps: SourceGap[];
   found: Found;
   copyOf(file: string): string | null;
-  placeholders: Map<string, string>;
 }
 
-async function fillGaps({ evidence, request, pool, gaps, found, copyOf, placeholders }: Work): Promise<void> {
-  const { root, config, omit, budget, seed, onProgress } = request;
+async function fillGaps({ evidence, request, runnable, gaps, found, copyOf }: Work): Promise<void> {
+  const { root, config, budget, seed, onProgress } = request;
+  const { project, syntax, pool } = runnable;
   const { testFiles } = pool.first.info;
-  const project = await discoverProject({
-    root,
-    config,
-    omit,
-    info: { ...pool.first.info, testFiles: testFiles.filter(({ file }) => !placeholders.has(file)) },
-  });
-  const syntax = openSyntax(project);
   const planner = openPlanner(syntax, evidence.sources, gaps, seed);
   const secrets = findSecrets(root);
   const screen = openScreen(secrets, root);

@@ -79,7 +79,7 @@ export function openPlanner(syntax: Syntax, sources: SourceFacts[], gaps: Source
     return {
       file: source,
       seed: Math.floor(stableRandom(seed, source) * 2 ** 31),
-      probeCount: instrumented.probeCount,
+      layout: instrumented.layout,
       guides: [...new Set([...guides, ...targets.flatMap(({ probes }) => [probes.reach, ...probes.mayDiffer])])],
       targets: targets.filter(({ probes }) => probes.switch !== null),
       seeds,

@@ -52,7 +52,7 @@ export async function runSearch(
     const job: Job = { ...whole, targets, seed: whole.seed + trial, notesFile, runningFile };
     writeLog(jobFile, job);
     const overlay = new Map(place.instrumented).set(place.file.file, driverText(place, job, jobFile));
-    const result = await runner.run({ file: place.file, overlay, standIns, probes: { size: job.probeCount } });
+    const result = await runner.run({ file: place.file, overlay, standIns, probes: { layout: job.layout } });
     const notes = readLog<Note>(notesFile);
     // Code that checks its settings as it loads may accept stand-ins that are closer to them.
     if (standIns === 'unlike' && result.end === 'done' && notes.every(isLoadFailure)) {

@@ -4,9 +4,9 @@ import type { JudgedMutant, Witness } from '../model/mutant.js';
 import { shorten } from '../model/shorten.js';
 import { UserError } from '../model/user-error.js';
 import { byText, projectPath } from '../project/paths.js';
-import { gatherEvidence } from '../review/gather.js';
 import type { ReviewOptions } from '../review/options.js';
 import { resolveRequest } from '../review/request.js';
+import { withReviewer, type FullReviewer } from '../review/reviewer.js';
 import { storeWitnesses, withWitnesses, type SourcedWitness } from '../review/witnesses.js';
 import { findTests } from './find-tests.js';
 import { uncaughtMutants } from './plan-job.js';
@@ -59,16 +59,25 @@ export interface Suggestions {
   notices: string[];
 }
 
+interface Suggested {
+  result: Suggestions;
+  evidence: Evidence;
+}
+
 const REVIEW_SHARE = 0.5;
 const HUMAN_LOOK =
   "The tests pin today's behaviour, right or wrong, and need a human look: check each expected value before you keep them.";
 const MAX_WITNESS_TEXT = 400;
 
 /** Reviews the project, then writes verified tests for the mutants that its suite did not catch. The evidence comes with their witnesses. */
-export async function suggest(options: SuggestOptions = {}): Promise<{ result: Suggestions; evidence: Evidence }> {
+export function suggest(options: SuggestOptions = {}): Promise<Suggested> {
+  return withReviewer((reviewer) => suggestWith(reviewer, options));
+}
+
+async function suggestWith(reviewer: FullReviewer, options: SuggestOptions): Promise<Suggested> {
   const request = await resolveRequest(options);
   const { root, out } = request;
-  const evidence = await gatherEvidence({ ...options, budgetMs: options.budgetMs && options.budgetMs * REVIEW_SHARE });
+  const evidence = await reviewer.gather({ ...options, budgetMs: options.budgetMs && options.budgetMs * REVIEW_SHARE });
   if (evidence.failure)
     throw new UserError(
       `No test can be suggested without a suite that runs. ${evidence.failure.message}`,
@@ -76,7 +85,7 @@ export async function suggest(options: SuggestOptions = {}): Promise<{ result: S
     );
 
   const inProject = (file: string): string | null => (/^\.\.(\/|$)/.test(file) || path.isAbsolute(file) ? null : file);
-  const { files, reasons } = await findTests(evidence, request, (file) =>
+  const { files, reasons } = await findTests(reviewer, evidence, request, (file) =>
     inProject(projectPath(root, copyPath(out, file))),
   );
   request.signal?.throwIfAborted();

@@ -1,16 +1,19 @@
 import path from 'node:path';
+import { conventionsOf } from '../frameworks/conventions.js';
 import type { OnProgress } from '../model/progress.js';
 import type { Overlay } from '../model/project.js';
 import type { TestFileRun, TestRun } from '../model/run.js';
 import { UserError } from '../model/user-error.js';
 import { loadConfig } from '../project/config/load-config.js';
-import { openWorkbench, readProject, type LoadOptions, type RunnableProject } from '../review/load-project.js';
+import type { LoadOptions } from '../review/live-project.js';
+import { readProject, type RunnableProject } from '../review/load-project.js';
+import { withReviewer } from '../review/reviewer.js';
 import { refuseOtherRunners, startFailure } from '../review/suite-failure.js';
 import { matchTests } from '../review/suite-run.js';
 import { errorsOutsideTests, testRef, type DryRun } from '../runner/dry-run.js';
 import type { TrialError } from '../runner/trial.js';
-import { StartError } from '../sandbox/sandbox.js';
 import type { Act } from '../sandbox/acts.js';
+import { StartError } from '../sandbox/sandbox.js';
 import type { TddOptions } from './options.js';
 
 export interface TriedTest extends TestRun {
@@ -44,14 +47,18 @@ export async function loadOptions(root: string, { config, workers, signal }: Tdd
   };
 }
 
-/** When Vitest does not start, the error is returned: to an audit it is a finding. */
-export async function tryOpening(options: LoadOptions): Promise<RunnableProject | UserError> {
+/** When the tests do not start, the job gets the error: to an audit it is a finding. */
+export async function withTddProject<T>(
+  options: LoadOptions,
+  job: (runnable: RunnableProject | UserError) => Promise<T>,
+): Promise<T> {
   try {
-    return await openWorkbench(options);
+    return await withReviewer(({ withProject }) => withProject(options, job));
   } catch (error) {
     if (!(error instanceof StartError)) throw error;
-    const { message, fix } = startFailure(error, options.root, await readProject(options, null));
-    return new UserError(`Vitest does not start: ${message}`, fix);
+    const parsed = await readProject(options, null);
+    const { message, fix } = startFailure(error, options.root, parsed);
+    return job(new UserError(`${conventionsOf(parsed.project.testSetup).title} does not start: ${message}`, fix));
   }
 }
 

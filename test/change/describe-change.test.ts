@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { describeChange } from '../../src/review/change/describe-change.js';
 import { readDiff } from '../../src/review/change/diff.js';
+import { readWaivers } from '../../src/syntax/comments.js';
 import { readSources } from '../../src/syntax/source/read-sources.js';
 import { openSyntax } from '../../src/syntax/syntax.js';
 import { readTestFiles } from '../../src/syntax/tests/read-test-files.js';
-import { readWaivers } from '../../src/syntax/comments.js';
 import { discover } from '../support/discover.js';
 import { edit, makeRepository } from '../support/repository.js';
 

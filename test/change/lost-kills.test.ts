@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import { describe, expect, it } from 'vitest';
-import { gatherEvidence } from '../../src/review/gather.js';
+import { withReviewer } from '../../src/review/reviewer.js';
 import { edit } from '../support/repository.js';
 import { makeShop, PRICE, PRICE_TESTS, REFUSAL_TEST } from './shop.js';
 
@@ -15,14 +15,9 @@ const ownCopies = () =>
 async function lostAfter(edits, before, onProgress) {
   const dir = makeShop(before);
   edit(dir, edits);
-  const { lostKills, notices } = await gatherEvidence({
-    dir,
-    since: 'main',
-    depth: 'quick',
-    workers: 1,
-    cache: false,
-    onProgress,
-  });
+  const { lostKills, notices } = await withReviewer(({ gather }) =>
+    gather({ dir, since: 'main', depth: 'quick', workers: 1, cache: false, onProgress }),
+  );
   return {
     lost: lostKills.map(
       ({ mutant, caughtBy }) => `${mutant.family} ${mutant.file}:${mutant.line}, caught by "${caughtBy.name}"`,

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_CONFIG } from '../../src/project/config/defaults.js';
-import { withLostKills } from '../../src/review/change/review-change.js';
+import { withLostKills } from '../../src/review/change/lost-kills.js';
 import { makeProject } from '../support/project.js';
 import { syntaxOf } from '../support/syntax.js';
 import { PRICE_TESTS, REFUSAL_TEST } from './shop.js';

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { loadConfig } from '../../src/project/config/load-config.js';
 import { DEFAULT_CONFIG } from '../../src/project/config/defaults.js';
+import { loadConfig } from '../../src/project/config/load-config.js';
 import { makeProject, read, REPO } from '../support/project.js';
 import { git } from '../support/repository.js';
 import { run } from './in-process.js';

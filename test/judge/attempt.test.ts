@@ -1,11 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import {
-  isCaught,
-  isOwnTestFile,
-  testFileOf,
-  OUTSIDE_TESTS,
-  planAttempt,
-} from '../../src/mutation/judge/attempt.js';
+import { isCaught } from '../../src/model/mutant.js';
+import { isOwnTestFile, testFileOf, OUTSIDE_TESTS, planAttempt } from '../../src/mutation/judge/attempt.js';
 import { instrumented, OVER_18 } from './club.js';
 import { dryRunOf, hitting, resultOf } from './results.js';
 

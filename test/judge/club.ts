@@ -38,7 +38,7 @@ export function instrumented(mutants = [INVERTED, OVER_18, DEARER]) {
   };
   return {
     texts: new Map(files.map((file, loaded) => [file, withSwitches(file, loaded)])),
-    probeCount: 2 * SPARE_PROBE,
+    layout: { size: 2 * SPARE_PROBE, files: {} },
     functions: new Map(),
     sources: new Map(files.map((file, loaded) => [file, { loaded }])),
     mutants: probes,

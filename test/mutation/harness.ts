@@ -3,8 +3,8 @@ import { PROBES_GLOBAL } from '../../src/model/probes.js';
 import { instrument } from '../../src/mutation/instrument/instrument.js';
 import { chooseMutants } from '../../src/mutation/make/choose-mutants.js';
 import { createProbes } from '../../src/runner/runtime/probes.js';
-import { readSources } from '../../src/syntax/source/read-sources.js';
 import { readWaivers } from '../../src/syntax/comments.js';
+import { readSources } from '../../src/syntax/source/read-sources.js';
 import { syntaxOf } from '../support/syntax.js';
 
 /** Stands in where a test is about ts-morph's mutants alone, since Stryker takes a second to load. */
@@ -81,5 +81,5 @@ export function compile(file, text) {
 }
 
 export function probesFor(instrumented, options = {}) {
-  return createProbes({ size: instrumented.probeCount, mutant: -1, observe: true, ...options });
+  return createProbes({ layout: instrumented.layout, mutant: -1, observe: true, ...options });
 }

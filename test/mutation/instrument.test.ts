@@ -187,7 +187,7 @@ test.for(['a.mjs', 'a.cjs'])('plain Node runs an instrumented %s and finds its p
   });
   const runtime = path.join(REPO, 'dist/src/runner/runtime/probes.js');
   const dir = makeProject({
-    'probes.cjs': `module.exports = require(${JSON.stringify(runtime)}).createProbes({ size: 9, mutant: 0 });`,
+    'probes.cjs': `module.exports = require(${JSON.stringify(runtime)}).createProbes({ layout: ${JSON.stringify(instrumented.layout)}, mutant: 0 });`,
   });
   const text = instrumented.texts.get(file).replace(FALLBACK_PROBES_PATH, JSON.stringify(path.join(dir, 'probes.cjs')));
   const { stdout } = await execa(process.execPath, [file], {
@@ -195,4 +195,18 @@ test.for(['a.mjs', 'a.cjs'])('plain Node runs an instrumented %s and finds its p
     env: { FORCE_COLOR: '0' },
   });
   expect(stdout).toBe('true');
+});
+
+test("an edit leaves the other files' instrumented text as it was, and their mutants still switch", async () => {
+  const other = 'exports.isAdult = (age) => age >= 18;';
+  const before = await prepare({ 'a.js': 'exports.f = (n) => n > 1;', 'b.js': other });
+  const { instrumented, mutants } = await prepare({ 'a.js': 'exports.f = (n) => n > 1 && n < 9;', 'b.js': other });
+  const shift = mutants.find(({ file, family }) => file === 'b.js' && family === 'boundary');
+  const { switch: mutant, reach } = instrumented.mutants.get(shift.id);
+  const probes = probesFor(instrumented, { mutant });
+
+  const isAdult = compile('b.js', instrumented.texts.get('b.js'))(probes).isAdult(18);
+
+  expect(instrumented.texts.get('b.js')).toBe(before.instrumented.texts.get('b.js'));
+  expect({ isAdult, reached: probes.counts[reach] }).toEqual({ isAdult: false, reached: 1 });
 });

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
+import { refuseUnfitStockRunner, vitest } from '../../src/frameworks/vitest/index.js';
 import { review } from '../../src/index.js';
-import { judgeWithStockRunner, refuseUnfitStockRunner } from '../../src/mutation/stryker/stock-runner.js';
+import { judgeWithStockRunner } from '../../src/mutation/stryker/stock-runner.js';
 import { ANY_PROGRAM } from '../../src/sandbox/acts.js';
-import { stageOf } from '../runner/places.js';
+import { sandboxOf } from '../runner/places.js';
 import { makeProject } from '../support/project.js';
 import { choose } from './harness.js';
 
@@ -43,21 +44,17 @@ test("a run that Stryker's runner cannot make leaves its mutants not measured, w
   );
   const [first] = mutants;
   const verdicts = await judgeWithStockRunner({
-    stage: await stageOf(FILES),
+    stockRunner: vitest.stockRunner,
+    sandbox: await sandboxOf(FILES),
     permit: [ANY_PROGRAM],
     project: syntax.project,
     mutants: [first],
     tests: [],
     workers: 1,
-    frameworkVersion: '4.1.0',
   });
   expect([...verdicts]).toEqual([
     [first.id, { status: 'not-measured', note: expect.stringMatching(/^Stryker's runner failed: \S/) }],
   ]);
-});
-
-test('with no mutant to judge, Stryker is not started', async () => {
-  expect(await judgeWithStockRunner({ mutants: [], frameworkVersion: '4.1.0' })).toEqual(new Map());
 });
 
 test('an older Stryker runner is refused on Vitest 5', () => {
@@ -70,6 +67,6 @@ test.for([
   ['4.1.12', '9.6.1'],
   ['5.1.2', '10.1.1'],
   ['5.1.2', '10.10.0'],
-])('Vitest %s is accepted with Stryker %s', ([vitest, stryker]) => {
-  expect(() => refuseUnfitStockRunner(vitest, stryker)).not.toThrow();
+])('Vitest %s is accepted with Stryker %s', ([version, stryker]) => {
+  expect(() => refuseUnfitStockRunner(version, stryker)).not.toThrow();
 });

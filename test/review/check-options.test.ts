@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { UserError } from '../../src/model/user-error.js';
 import { DEFAULT_CONFIG } from '../../src/project/config/defaults.js';
 import { resolveRequest } from '../../src/review/request.js';
-import { review } from '../../src/review/review.js';
+import { review } from '../../src/review/reviewer.js';
 import { makeProject } from '../support/project.js';
 
 const SCORE = 'a score, such as 80';

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { onTestFinished, vi } from 'vitest';
+import { vitest } from '../../src/frameworks/vitest/index.js';
 import { DEFAULT_CONFIG } from '../../src/project/config/defaults.js';
 import { openRunner } from '../../src/runner/runner.js';
 import { openSandbox } from '../../src/sandbox/sandbox.js';
@@ -14,16 +15,23 @@ export function stubEnv(variables) {
 export function projectOptions(files, { config = {}, packages, ...options } = {}) {
   const [root, temp] = [makeProject(files, { packages }), scratchFolder()];
   stubEnv({ TMPDIR: temp, TEMP: temp });
-  return { root, config: { ...DEFAULT_CONFIG, ...config }, ...options, copies: () => fs.readdirSync(temp) };
+  return {
+    root,
+    framework: vitest,
+    configFile: config.vitestConfig ?? null,
+    config: { ...DEFAULT_CONFIG, ...config },
+    ...options,
+    copies: () => fs.readdirSync(temp),
+  };
 }
 
-export async function stageOn(options) {
+export async function sandboxOn(options) {
   const sandbox = await openSandbox(options);
   onTestFinished(sandbox.close);
   return sandbox;
 }
 
-export const stageOf = (files, options = {}) => stageOn(projectOptions(files, options));
+export const sandboxOf = (files, options = {}) => sandboxOn(projectOptions(files, options));
 
 export async function runnerOn(options) {
   const runner = await openRunner(options);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { inProjectTerms, withoutCopyPath } from '../../src/sandbox/project-terms.js';
+import { inProjectTerms } from '../../src/runner/worker-link.js';
+import { withoutCopyPath } from '../../src/sandbox/project-terms.js';
 
 const PLACES = { scratch: '/copies/run 1', dir: '/copies/run 1/tree/tram' };
 const { dir, scratch } = PLACES;

@@ -94,7 +94,8 @@ function planFile(
       differed: own.differed === null ? null : inProject(own.differed),
     });
   }
-  for (const { id, span } of checkpoints) code.checkpoints.set(id, inProject(plan.reached(nodeAround(sourceFile, span))));
+  for (const { id, span } of checkpoints)
+    code.checkpoints.set(id, inProject(plan.reached(nodeAround(sourceFile, span))));
   addTicks(plan, sourceFile);
   return plan;
 }

@@ -1,8 +1,8 @@
 import type { Mutant } from '../../model/mutant.js';
 import { limitsFor } from '../../runner/dry-run.js';
 import type { Runner } from '../../runner/trial.js';
-import { BuildError, StartError } from '../../sandbox/sandbox.js';
 import { NOT_SET_UP } from '../../sandbox/namespaces.js';
+import { BuildError, StartError } from '../../sandbox/sandbox.js';
 import type { Attempt, MutantPlan, TestFile, Outcome } from './attempt.js';
 import { barredOutcome, readTrial, refusedOutcome, whyBarred } from './read-trial.js';
 import { editedText, type JudgeContext } from './real-edit.js';

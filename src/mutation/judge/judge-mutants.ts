@@ -1,5 +1,4 @@
-import { isCaught } from '../../model/mutant.js';
-import type { JudgedMutant, Mutant } from '../../model/mutant.js';
+import { isCaught, type JudgedMutant, type Mutant } from '../../model/mutant.js';
 import { stableHash, stableRandom } from '../../model/stable-hash.js';
 import type { Journal } from '../../runner/dry-run.js';
 import type { Pool } from '../../runner/pool.js';

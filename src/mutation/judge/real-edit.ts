@@ -1,5 +1,4 @@
-import { isCaught } from '../../model/mutant.js';
-import type { Mutant } from '../../model/mutant.js';
+import { isCaught, type Mutant } from '../../model/mutant.js';
 import type { Instrumented } from '../../model/probes.js';
 import type { Config, Overlay } from '../../model/project.js';
 import { failedOutsideTests, limitsFor, WHOLE_FILE } from '../../runner/dry-run.js';
@@ -38,8 +37,7 @@ export async function judgeByRealEdit(runner: Runner, attempt: Attempt, context:
   /** Null when the tests are red without the mutant too. */
   const judgeOnce = async (): Promise<Outcome | null> => {
     let result = await run(true, limitsFor(dryRun));
-    const mayBeChance =
-      isCaught(readTrial(result, testFile)) && isChancy(readTrial(result, testFile), result, attempt);
+    const mayBeChance = isCaught(readTrial(result, testFile)) && isChancy(readTrial(result, testFile), result, attempt);
     if (mayBeChance) result = await run(true, generousLimits(attempt, result));
     const outcome = readTrial(result, testFile);
     // Only where nothing outlives a process is a new one sure to be clean.

@@ -1,5 +1,4 @@
-import { isCaught } from '../../model/mutant.js';
-import type { Mutant, TestRef, Verdict } from '../../model/mutant.js';
+import { isCaught, type Mutant, type TestRef, type Verdict } from '../../model/mutant.js';
 import type { Instrumented } from '../../model/probes.js';
 import { WHOLE_FILE, type DryRun } from '../../runner/dry-run.js';
 import {

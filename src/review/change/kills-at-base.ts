@@ -1,14 +1,14 @@
 import { isCaught, type Mutant, type TestRef } from '../../model/mutant.js';
 import type { SuiteRun } from '../../model/run.js';
 import type { SourceFacts } from '../../model/source.js';
-import { createMutantMaker } from '../../mutation/make/mutant-maker.js';
 import { sampleByFamily } from '../../mutation/make/choose-mutants.js';
+import { createMutantMaker } from '../../mutation/make/mutant-maker.js';
 import type { StrykerDiscovery } from '../../mutation/stryker/discovery.js';
 import { StartError } from '../../sandbox/sandbox.js';
 import type { ParsedProject, RunnableProject } from '../load-project.js';
 import { measure } from '../pipeline.js';
-import type { RunOptions } from '../run-suite.js';
 import type { ChangeRequest } from '../request.js';
+import type { RunOptions } from '../run-suite.js';
 import { mutantsOfShard } from '../shards.js';
 import { twinsToday } from './same-mutants.js';
 import { addSilenced, coveredBy, findSuspects, isAmong } from './suspect-tests.js';

@@ -4,7 +4,7 @@ import type { SourceFacts } from '../../model/source.js';
 import { startStrykerDiscovery } from '../../mutation/stryker/discovery.js';
 import { THIS_MACHINE } from '../../sandbox/acts.js';
 import { StartError } from '../../sandbox/sandbox.js';
-import { type Gathering, byPlace } from '../gathered.js';
+import { byPlace, type Gathering } from '../gathered.js';
 import type { RunnableProject } from '../load-project.js';
 import { measure } from '../pipeline.js';
 import type { ChangeRequest } from '../request.js';

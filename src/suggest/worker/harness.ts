@@ -30,7 +30,7 @@ export interface Lab {
 export async function openLab(job: Job, host: Host, pause: () => Promise<void> | void): Promise<Lab> {
   const { traps } = host.guard;
   const bench = openBench(host.global, job.api, traps);
-  const probes = createProbes({ size: job.probeCount, mutant: -1, observe: true, onLoop: bench.onLoop });
+  const probes = createProbes({ layout: job.layout, mutant: -1, observe: true, onLoop: bench.onLoop });
   Object.defineProperty(host.global, PROBES_GLOBAL, { value: probes, configurable: true });
   const runningFile = aside(traps, () => fs.openSync(job.runningFile, 'w'));
   let loadFailure: Lab['loadFailure'];
@@ -38,8 +38,8 @@ export async function openLab(job: Job, host: Host, pause: () => Promise<void> |
   const switchTo = (mutant: number): void => {
     probes.counts.fill(0);
     probes.closest.clear();
-    if (mutant === probes.m) return;
-    probes.m = mutant;
+    if (mutant === probes.mutant) return;
+    probes.switchTo(mutant);
     aside(traps, () => fs.writeSync(runningFile, String(mutant).padEnd(10), 0));
   };
 

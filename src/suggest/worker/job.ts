@@ -1,5 +1,5 @@
 import type { Witness } from '../../model/mutant.js';
-import type { MutantProbes } from '../../model/probes.js';
+import type { ProbeLayout, MutantProbes } from '../../model/probes.js';
 import type { Api, Literals } from '../inputs/api.js';
 import type { Check, Handling, Scenario } from '../scenario/scenario.js';
 
@@ -33,7 +33,7 @@ export interface Job {
   seed: number;
   /** As `Date.now()` counts. */
   deadline: number;
-  probeCount: number;
+  layout: ProbeLayout;
   /** The probes of the file. An input that hits a new one is worth nudging further. */
   guides: number[];
   targets: Target[];

@@ -8,11 +8,11 @@ import { byText } from '../../project/paths.js';
 import { resolveRoot } from '../../project/root.js';
 import { counted } from '../../report/wording.js';
 import { readProject, type ParsedProject, type RunnableProject } from '../../review/load-project.js';
-import { measure } from '../../review/measure.js';
 import { checkOptions } from '../../review/options.js';
+import { measure } from '../../review/pipeline.js';
 import { subjectsOf } from '../imports.js';
 import { AUDIT_OPTIONS, type AuditOptions } from '../options.js';
-import { countTests, failuresOf, loadOptions, runFiles, tryOpening } from '../run-tests.js';
+import { countTests, failuresOf, loadOptions, runFiles, withTddProject } from '../run-tests.js';
 import { complianceOf, verdictOf, type Audit, type AuditFinding } from './audit-result.js';
 import { checkAssertions } from './check-assertions.js';
 import { checkCoverage, checkLayers } from './check-coverage.js';
@@ -33,7 +33,7 @@ const sorted = (files: string[]): string[] => [...new Set(files)].sort(byText);
 
 /** With probes, so that "this assertion never ran" is a fact. A suite in which nothing runs has no such run, and its errors are wanted too. */
 async function runSuite(runnable: RunnableProject, { onProgress }: AuditOptions): Promise<TestFileRun[]> {
-  const { run } = await measure(runnable, { mutants: [], depth: 'quick', seed: 1, checked: () => false, onProgress });
+  const { run } = await measure(runnable, [], { depth: 'quick', seed: 1, onProgress });
   return run?.files ?? runFiles(runnable, { onProgress });
 }
 
@@ -165,7 +165,12 @@ export async function auditTdd(options: AuditOptions = {}): Promise<Audit> {
   const inputs = await readInputs(root, options);
   const opening = await loadOptions(root, options);
   options.onProgress?.({ step: 'prepare', done: 0, total: 1 });
-  const runnable = await tryOpening(opening);
-  if (runnable instanceof UserError) return auditProject(inputs, await readProject(opening, null), runnable, options);
-  return auditProject(inputs, runnable, runnable, options).finally(() => runnable.pool.close());
+  return withTddProject(opening, async (runnable) =>
+    auditProject(
+      inputs,
+      runnable instanceof UserError ? await readProject(opening, null) : runnable,
+      runnable,
+      options,
+    ),
+  );
 }

@@ -5,7 +5,7 @@ import { byText } from '../../project/paths.js';
 import { counted } from '../../report/wording.js';
 import { describeChange } from '../../review/change/describe-change.js';
 import type { Diff } from '../../review/change/diff.js';
-import { measure } from '../../review/measure.js';
+import { measure } from '../../review/pipeline.js';
 import { judgeTests } from '../../rules/tests/index.js';
 import { countTests, runFiles, type FileTrial } from '../run-tests.js';
 import { listed, shorten } from '../words.js';
@@ -134,12 +134,11 @@ export async function judgeNewCode(
     signal: options.signal,
   });
   const loaders = new Set([test, ...suite.filter(({ loaded }) => loaded.includes(impl)).map(({ file }) => file)]);
-  const measured = await measure(runnable, {
-    mutants: mutants.filter(({ widened }) => !widened),
+  const inNewLines = mutants.filter(({ widened }) => !widened);
+  const measured = await measure(runnable, inNewLines, {
     files: runnable.pool.first.info.testFiles.filter(({ file }) => loaders.has(file)),
     depth: 'quick',
     seed: SEED,
-    checked: () => false,
     onProgress: options.onProgress,
   });
   return { warnings: [...describeSurvivors(measured.mutants), ...notices], runs: measured.run?.files ?? [] };

@@ -5,7 +5,7 @@ import { isCode } from '../../project/layout/names.js';
 import { readProject, type RunnableProject } from '../../review/load-project.js';
 import { allowLine, describeAct, THIS_MACHINE } from '../../sandbox/acts.js';
 import type { PhaseOptions, TddOptions } from '../options.js';
-import { failuresOf, loadOptions, runFiles, tryOpening, type FileTrial } from '../run-tests.js';
+import { failuresOf, loadOptions, runFiles, withTddProject, type FileTrial } from '../run-tests.js';
 import { listed, shorten } from '../words.js';
 import { textOnDisk, type Cycle, type Hashes, type OpenCycle, type Scope, type Snapshot } from './state.js';
 import type { Refusal } from './status.js';
@@ -36,22 +36,19 @@ export async function withCycleProject<T>(
 ): Promise<T> {
   const opening = await loadOptions(root, options);
   options.onProgress?.({ step: 'prepare', done: 0, total: 1 });
-  const runnable = await tryOpening(opening);
-  if (runnable instanceof UserError) throw runnable;
-  try {
+  return withTddProject(opening, async (runnable) => {
+    if (runnable instanceof UserError) throw runnable;
     const text = textOnDisk(root, impl);
-    if (runnable.project.sources.includes(impl) || (text !== null && !isCode(impl))) return await work(runnable);
+    if (runnable.project.sources.includes(impl) || (text !== null && !isCode(impl))) return work(runnable);
     // Whatever the config leaves out of reviews, the user has said that this file is production code.
     const config = { ...opening.config, sources: [...runnable.project.sources, impl].map(asGlob), exclude: [] };
     const { info } = runnable.pool.first;
     const vitest = { ...info, coverage: { ...info.coverage, include: [], exclude: [] } };
-    return await work({
+    return work({
       ...runnable,
       ...(await readProject({ ...opening, config, changes: new Map([[impl, text ?? '']]) }, vitest)),
     });
-  } finally {
-    await runnable.pool.close();
-  }
+  });
 }
 
 const asGlob = (file: string): string => file.replace(/[()[\]{}*?!+@]/g, '\\$&');

@@ -1,8 +1,8 @@
 import type { Coverage, TestFileRun } from '../../model/run.js';
 import { UserError } from '../../model/user-error.js';
 import { resolveRoot } from '../../project/root.js';
-import { gatherEvidence } from '../../review/gather.js';
 import { checkOptions } from '../../review/options.js';
+import { withReviewer } from '../../review/reviewer.js';
 import { decide } from '../../rubric/decide.js';
 import { percentOf } from '../audit/check-coverage.js';
 import { REPORT_OPTIONS, type ReportOptions } from '../options.js';
@@ -86,7 +86,7 @@ export async function reportCycles(given: ReportOptions = {}): Promise<CycleRepo
       'Begin one with `test-architect tdd start`.',
     );
   const impls = [...new Set(ledger.cycles.map(({ impl }) => impl))];
-  const evidence = await gatherEvidence({ ...options, dir: root });
+  const evidence = await withReviewer(({ gather }) => gather({ ...options, dir: root }));
   const { score } = decide(evidence).result;
   const { run, failure } = evidence;
   const coverage = lineCoverage(run?.coverage, impls);

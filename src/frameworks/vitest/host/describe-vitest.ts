@@ -3,8 +3,8 @@ import path from 'node:path';
 import type { TestSpecification, Vitest } from 'vitest/node';
 import type { SuiteInfo } from '../../../model/project.js';
 import { byText, projectPath } from '../../../project/paths.js';
-import { projectFiles } from '../../../sandbox/project-terms.js';
 import type { HostOptions } from '../../../runner/protocol.js';
+import { projectFiles } from '../../../sandbox/project-terms.js';
 import { isNodeSpecification } from './start-vitest.js';
 
 interface Vitest3Pools {

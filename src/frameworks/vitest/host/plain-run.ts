@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { CliOptions, TestSpecification } from 'vitest/node';
 import { projectPath } from '../../../project/paths.js';
-import type { FailedTest } from '../../../runner/trial.js';
 import { hostOptions, type PlainRunRequest } from '../../../runner/protocol.js';
+import type { FailedTest } from '../../../runner/trial.js';
 import { toTrialError } from '../trial-error.js';
 import { closeVitest, setUp, startVitest, tearDown } from './start-vitest.js';
 

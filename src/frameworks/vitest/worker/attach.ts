@@ -2,17 +2,18 @@ import net from 'node:net';
 import process from 'node:process';
 import { isMainThread } from 'node:worker_threads';
 import { PROBES_GLOBAL } from '../../../model/probes.js';
+import {
+  jsonLines,
+  type HostOptions,
+  type WorkerMessage,
+  type WorkerResult,
+  type WorkerTrial,
+} from '../../../runner/protocol.js';
 import { watchDeadlocks } from '../../../runner/runtime/deadlock.js';
 import { watchEffects } from '../../../runner/runtime/effects.js';
 import { followOutsideLog, openHeartbeat, readProbeLayout } from '../../../runner/runtime/side-files.js';
 import { driveStrykerSwitches } from '../../../runner/runtime/stryker-switches.js';
 import { watchStaleCode } from '../../../runner/runtime/tally.js';
-import {
-  jsonLines, type HostOptions,
-  type WorkerMessage,
-  type WorkerResult,
-  type WorkerTrial,
-} from '../../../runner/protocol.js';
 import {
   fileRepeater,
   importedModules,

@@ -1,8 +1,8 @@
 import type { ProbeLayout } from '../../../model/probes.js';
+import type { WorkerResult, WorkerTrial } from '../../../runner/protocol.js';
 import { createProbes, type Probes } from '../../../runner/runtime/probes.js';
 import { tallyByTest } from '../../../runner/runtime/tally.js';
 import { LONGEST_WAIT_MS, type TestResult, type TrialError } from '../../../runner/trial.js';
-import type { WorkerResult, WorkerTrial } from '../../../runner/protocol.js';
 import { toTrialError } from '../trial-error.js';
 import type { Task } from './internals.js';
 

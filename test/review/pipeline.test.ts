@@ -1,8 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { UserError } from '../../src/model/user-error.js';
 import { createMutantMaker } from '../../src/mutation/make/mutant-maker.js';
-import { gatherByRunning } from '../../src/review/gather-by-running.js';
-import { resolveRequest } from '../../src/review/request.js';
+import { withReviewer } from '../../src/review/reviewer.js';
 import { readSources } from '../../src/syntax/source/read-sources.js';
 import { AGES, AGES_TEST } from '../engine/review-of.js';
 import { makeProject } from '../support/project.js';
@@ -11,27 +10,26 @@ import { syntaxOf } from '../support/syntax.js';
 const SOURCE = { 'src/ages.js': AGES };
 const FILES = { ...SOURCE, 'test/ages.test.js': AGES_TEST };
 
-const gather = async (dir, options, rest) =>
-  gatherByRunning({ ...(await resolveRequest({ dir, depth: 'quick', workers: 1, ...options })), ...rest }, null);
+const gather = (dir, options) =>
+  withReviewer((reviewer) => reviewer.gather({ dir, depth: 'quick', workers: 1, cache: false, ...options }));
 
 function ownMutants() {
   const syntax = syntaxOf(SOURCE);
   return createMutantMaker(syntax, []).tsMorph(readSources(syntax));
 }
 
-describe('gatherByRunning', () => {
+describe('a review that runs the suite', () => {
   test("gives a shard every second mutant, Stryker's among them, and only its own files to reorder", async () => {
     const shard = { index: 2, total: 2 };
 
-    const { gathered, repeatable } = await gather(makeProject(FILES), { shard, depth: 'standard' });
+    const gathered = await gather(makeProject(FILES), { shard, depth: 'standard' });
 
     const population = Object.values(gathered.population).reduce((sum, count) => sum + count);
-    expect({ ...gathered, repeatable }).toMatchObject({
+    expect(gathered).toMatchObject({
       mode: 'shard',
       shard,
       independence: { filesChecked: [] },
       mutants: { length: Math.floor(population / 2) },
-      repeatable: true,
     });
     expect(gathered.mutants.map(({ engine }) => engine)).toContain('stryker');
   });
@@ -39,7 +37,7 @@ describe('gatherByRunning', () => {
   test('rechecks one mutant and reorders nothing', async () => {
     const { id } = ownMutants().find(({ family }) => family === 'boundary');
 
-    const { gathered } = await gather(makeProject(FILES), { mutant: id });
+    const gathered = await gather(makeProject(FILES), { mutant: id });
 
     expect(gathered).toMatchObject({
       mode: 'review',
@@ -55,8 +53,9 @@ describe('gatherByRunning', () => {
     ['there are tests and no Vitest', FILES, [], 'will-not-run'],
   ])('still reads the sources when %s', async (_, files, packages, kind) => {
     expect(await gather(makeProject(files, { packages }))).toMatchObject({
-      gathered: { mode: 'review', failure: { kind }, sources: [{ file: 'src/ages.js' }] },
-      repeatable: false,
+      mode: 'review',
+      failure: { kind },
+      sources: [{ file: 'src/ages.js' }],
     });
   });
 
@@ -67,7 +66,7 @@ describe('gatherByRunning', () => {
   });
 
   test('gives no decision when the budget ends before the suite has run', async () => {
-    await expect(gather(makeProject(FILES), {}, { budget: { signal: AbortSignal.abort() } })).rejects.toEqual(
+    await expect(gather(makeProject(FILES), { budgetMs: 1 })).rejects.toEqual(
       new UserError(
         'The budget ended before the suite had run once, so there is no decision.',
         'Give it a larger --budget.',

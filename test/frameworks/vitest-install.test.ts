@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { findVitest, isTestedVersion } from '../../src/frameworks/vitest/index.js';
+import { vitest } from '../../src/frameworks/vitest/index.js';
 import { makeProject } from '../support/project.js';
 
 const installed = (version, folder = 'node_modules/vitest') => ({
@@ -17,17 +16,17 @@ test('the nearest Vitest above the project is found, past a folder that an unins
     'apps/till/node_modules/vitest/results.json': '{}',
   });
   const packageDir = path.join(top, 'apps/node_modules/vitest');
-  expect(findVitest(path.join(top, 'apps/till'))).toEqual({
+  expect(vitest.find(path.join(top, 'apps/till'))).toEqual({
     version: '3.0.0',
     packageDir,
-    nodeEntry: `${pathToFileURL(packageDir).href}/dist/node.js`,
+    canWarm: false,
   });
 });
 
 test('a linked Vitest is known by its real folder', () => {
   const root = projectWith(installed('4.1.0', 'node_modules/.pnpm/vitest'));
   fs.symlinkSync(path.join(root, 'node_modules/.pnpm/vitest'), path.join(root, 'node_modules/vitest'), 'junction');
-  expect(findVitest(root).packageDir).toBe(path.join(root, 'node_modules/.pnpm/vitest'));
+  expect(vitest.find(root).packageDir).toBe(path.join(root, 'node_modules/.pnpm/vitest'));
 });
 
 test.each([
@@ -38,7 +37,7 @@ test.each([
     'This project has Vitest 2.1.9; running tests needs Vitest 3 or later.\nUpgrade Vitest, or read the tests with --static.',
   ],
 ])('a project with the packages %j is refused', (files, name, message) => {
-  expect(() => findVitest(projectWith(files))).toThrow(expect.objectContaining({ name, message }));
+  expect(() => vitest.find(projectWith(files))).toThrow(expect.objectContaining({ name, message }));
 });
 
 test.each([
@@ -49,5 +48,5 @@ test.each([
   ['6.0.0', false],
   ['14.0.0', false],
 ])('whether warm workers are checked on Vitest %s', (version, tested) => {
-  expect(isTestedVersion(version)).toBe(tested);
+  expect(vitest.find(projectWith(installed(version))).canWarm).toBe(tested);
 });

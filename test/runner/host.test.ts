@@ -31,12 +31,10 @@ export default () => {
   const runner = await runnerOn(
     projectOptions({ ...FARES, 'setup.js': setup, ...configOf({ globalSetup: 'setup.js' }) }),
   );
-  const probesHit = await runner.restart(DEARER, 40);
-  const told = read(path.dirname(runner.outbox), 'mutant.json');
+  const probesHit = await runner.restart(DEARER, { size: 40, files: {} });
   await runner.close();
-  expect({ probesHit, told, log: read(notes, 'log') }).toEqual({
+  expect({ probesHit, log: read(notes, 'log') }).toEqual({
     probesHit: [],
-    told: '{"size":40,"mutant":-1}',
     log: 'up at 4, down. up at 5, down. ',
   });
 });
