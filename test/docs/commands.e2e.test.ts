@@ -47,6 +47,14 @@ function sampleRepository() {
 /** The pages that need another project than the sample. */
 const PROJECTS = {
   'docs/getting-started.md': () => makeProject({}),
+  'docs/monorepos.md': () =>
+    makeProject({
+      'package.json': '{ "type": "module", "workspaces": ["packages/*"] }',
+      'packages/cart/package.json': '{ "name": "@shop/cart", "type": "module" }',
+      ...Object.fromEntries(Object.entries(ageLimit(18)).map(([file, text]) => [`packages/cart/${file}`, text])),
+      'packages/tax/package.json': '{ "name": "@shop/tax", "type": "module" }',
+      'packages/tax/src/tax.js': 'export const withTax = (cents) => cents * 1.2;\n',
+    }),
 };
 
 // Several pages review the same sample.
