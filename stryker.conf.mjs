@@ -4,7 +4,7 @@ export default {
   plugins: ['@stryker-mutator/vitest-runner'],
   vitest: { configFile: 'vitest.in-process.config.ts' },
   mutate: ['src/rubric/{auto-fails,points,sample}.ts'],
-  testFiles: ['test/rubric/{change,decision,entries,of-code,points,triggers}.test.ts'],
+  testFiles: ['test/rubric/{change,decision,listed-findings,points,rates,triggers}.test.ts'],
   ignorePatterns: ['/dist', '/reports', '/test/fixtures'],
   reporters: ['clear-text', 'progress', 'html'],
   htmlReporter: { fileName: 'reports/stryker/index.html' },

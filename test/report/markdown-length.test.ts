@@ -2,8 +2,9 @@ import { Tiktoken } from 'js-tiktoken/lite';
 import cl100k from 'js-tiktoken/ranks/cl100k_base';
 import { expect, test } from 'vitest';
 import { render } from '../../src/report/index.js';
+import { fitted, createPage, firstOf } from '../../src/report/markdown/page.js';
 import { report, SECTIONS, sectionsOf } from './markdown-report.js';
-import { aReviewOf, manyIssues } from './sample-review.js';
+import { aReviewOf, manyIssues, aReview } from './sample-review.js';
 
 const tokenizer = new Tiktoken(cl100k);
 const tokensIn = (markdown) => tokenizer.encode(markdown).length;
@@ -25,3 +26,38 @@ test.each(['𠜎😀', '<@', '\u0001', 'qxzj kvbwq', 'a7Fq0Zx9', 'plain words ']
     expect(tokensIn(markdown)).toBeLessThan(10_000);
   },
 );
+
+/** A report that is `rich` while it has room for at least `files` files, and otherwise only names that room. */
+const fit = (rich, files) => fitted((detail) => (detail.files >= files ? rich : `room for ${detail.files}`));
+
+test.each([
+  ['plain letters that fit', 'a'.repeat(11_000), 10],
+  ['bytes that fit even if each is a token', '#'.repeat(9999), 10],
+  ['too many letters, once it is brief', 'a'.repeat(15_000), 3],
+])('keeps a report of %s', (_, rich, files) => {
+  expect(fit(rich, files)).toBe(rich);
+});
+
+test.each([
+  ['too many letters', 'a'.repeat(15_000), 10, 'room for 5'],
+  ['10,000 bytes that may each be a token', '#'.repeat(10_000), 10, 'room for 5'],
+  ['10,000 such bytes at every level but the last', '#'.repeat(10_000), 1, 'room for 0'],
+])('gives up detail in a report of %s', (_, rich, files, shorter) => {
+  expect(fit(rich, files)).toBe(shorter);
+});
+
+test.each([
+  [2, 'web, api'],
+  [1, 'web and 1 more'],
+  [0, '2 in report.json'],
+])('with room for %i, two names read "%s"', (limit, text) => {
+  expect(firstOf(['web', 'api'], limit, String)).toBe(text);
+});
+
+test.each([
+  ['npm test', '`npm test`'],
+  ['npm start', null],
+  [undefined, null],
+])('in eight characters, the command %j is whole or absent', (command, shown) => {
+  expect(createPage(aReview(), { sentence: 8 }).command(command)).toBe(shown);
+});

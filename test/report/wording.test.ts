@@ -1,6 +1,7 @@
-import { expect, it } from 'vitest';
+import { expect, it, test } from 'vitest';
+import { oneLineDiff, whatIsMissing } from '../../src/report/survivor.js';
 import { clip, clipStart, gradeOf, headlineText, percent, pointsGain } from '../../src/report/wording.js';
-import { aReview } from './sample-review.js';
+import { aReview, aSurvivor } from './sample-review.js';
 
 it('only all of it is 100%', () => {
   expect([99, 99.9, 100].map(percent)).toEqual(['99%', '99%', '100%']);
@@ -31,4 +32,42 @@ it.for([
   [{ shard: { index: 2, total: 3 } }, { score: 0, decision: 'IMPROVE' }, 'IMPROVE, 0/100'],
 ])('the scope %j with the result %j is headed "%s"', ([scope, result, text]) => {
   expect(headlineText(aReview({ scope, result }).review)).toBe(text);
+});
+
+test.each([
+  [{ status: 'no-coverage', detail: undefined }, 'A test is missing.'],
+  [{ reason: 'not-asserted', detail: 'the result differs' }, 'An assertion is missing: the result differs.'],
+  [
+    { detail: undefined, witness: { call: 'canVote(18)', original: 'true', mutated: 'false' } },
+    'An input is missing. `canVote(18)` gives `true`, the mutant `false`.',
+  ],
+])('a mutant with %j reads "%s"', (fields, text) => {
+  expect(whatIsMissing(aSurvivor(fields))).toBe(text);
+});
+
+test.each([
+  ['that just fit are whole', '12345678+9', '12345678-9', '12345678+9', '12345678-9'],
+  ['that part late lose their start', '12345678+90', '12345678-90', '…5678+90', '…5678-90'],
+  [
+    'that part within three fifths of the width keep their start',
+    '123456+7890',
+    '123456-7890',
+    '123456+78…',
+    '123456-78…',
+  ],
+  ['of which one only adds to the other show where it does', '1234567890', '1234567890+1', '…7890', '…7890+1'],
+  ['of which the second holds no code show a removal', '{ save(); }', '{}', '{ save();…', ''],
+])('in ten columns, lines %s', (_, original, replacement, before, after) => {
+  expect(oneLineDiff(aSurvivor({ original, replacement }), {}, 10)).toEqual({ before, after });
+});
+
+test('an edit over several lines is shown on one, with what stands around it', () => {
+  const texts = { 'src/vote.js': '// Rules\nif (isAdult &&\n    isCitizen) vote();\n' };
+  const location = { start: { line: 2, column: 5 }, end: { line: 3, column: 14 } };
+  expect(
+    oneLineDiff(aSurvivor({ location, original: 'isAdult &&\n    isCitizen', replacement: 'true' }), texts, 70),
+  ).toEqual({
+    before: 'if (isAdult && isCitizen) vote();',
+    after: 'if (true) vote();',
+  });
 });

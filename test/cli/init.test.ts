@@ -1,9 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { execaSync } from 'execa';
 import { describe, expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { inspectRepository, workflowText } from '../../src/cli/init.js';
 import { DEFAULT_CONFIG } from '../../src/project/config/defaults.js';
 import { loadConfig } from '../../src/project/config/load-config.js';
-import { makeProject, read, REPO } from '../support/project.js';
+import { makeProject, read, REPO, scratchFolder } from '../support/project.js';
 import { git } from '../support/repository.js';
 import { run } from './in-process.js';
 
@@ -110,5 +113,112 @@ describe('for GitLab', () => {
     const dir = makeProject({ '.gitlab-ci.yml': PIPELINE });
     expect(await init(dir, ...flags)).toEqual([`Created ${CONFIG}`, `Created ${JOB}`, ...lines]);
     expect(read(dir, '.gitlab-ci.yml')).toBe(PIPELINE);
+  });
+});
+
+const BUN = 'npm install --global bun && bun install --frozen-lockfile';
+
+test.each([
+  [[], 'npm install', 'npm install --save-dev'],
+  [['package-lock.json'], 'npm ci', 'npm install --save-dev'],
+  [['package-lock.json', 'pnpm-lock.yaml'], 'corepack enable && pnpm install --frozen-lockfile', 'pnpm add --save-dev'],
+  [['yarn.lock'], 'yarn install --frozen-lockfile', 'yarn add --dev'],
+  [['yarn.lock', '.yarnrc.yml'], 'corepack enable && yarn install --immutable', 'yarn add --dev'],
+  [['bun.lock'], BUN, 'bun add --dev'],
+  [['bun.lockb'], BUN, 'bun add --dev'],
+])('a project with %j installs with %s', async (lockfiles, install, add) => {
+  const { packageManager } = await inspectRepository(
+    makeProject(Object.fromEntries(lockfiles.map((file) => [file, '']))),
+  );
+  expect(packageManager).toMatchObject({ install, add });
+});
+
+test('a workspace package is installed from the top of its repository, which may hold test-architect', async () => {
+  const top = makeProject({
+    'package.json': '{ "devDependencies": { "test-architect": "1" } }',
+    'yarn.lock': '',
+    'apps/shop/package.json': '{}',
+  });
+  git(top, 'init', '--quiet');
+  expect(await inspectRepository(path.join(top, 'apps/shop'))).toEqual({
+    top,
+    projectDir: 'apps/shop',
+    installDir: '',
+    packageManager: { install: 'yarn install --frozen-lockfile', add: 'yarn add --dev' },
+    command: { start: 'yarn --cwd ../.. run test-architect', review: 'yarn --cwd ../.. run test-architect apps/shop' },
+    hasTestArchitect: true,
+    usesGitLab: false,
+  });
+});
+
+test('a lockfile above the repository is not its own', async () => {
+  const top = path.join(makeProject({ 'yarn.lock': '', 'shop/package.json': '{}' }), 'shop');
+  git(top, 'init', '--quiet');
+  expect(await inspectRepository(top)).toMatchObject({
+    installDir: '',
+    packageManager: { install: 'npm install' },
+    hasTestArchitect: false,
+  });
+});
+
+test.each([
+  ['git@gitlab.example.com:shop/web.git', true],
+  ['https://ci:token@gitlab.example.com/shop/web.git', true],
+  ['https://gitlab@code.example.com/shop/web.git', false],
+  ['https://code.example.com/gitlab/web.git', false],
+  ['git@code.example.com:gitlab/web.git', false],
+])('the remote %s is at GitLab: %s', async (remote, usesGitLab) => {
+  const top = makeProject({});
+  git(top, 'init', '--quiet');
+  git(top, 'config', 'remote.origin.url', remote);
+  expect(await inspectRepository(top)).toMatchObject({ usesGitLab });
+});
+
+const INSTALL = 'yarn install --frozen-lockfile';
+const COMMAND = { start: 'node_modules/.bin/test-architect', review: 'node_modules/.bin/test-architect' };
+const repository = (installDir, projectDir, install = INSTALL) => ({
+  installDir,
+  projectDir,
+  packageManager: { install },
+  command: COMMAND,
+});
+const hasActionlint = !execaSync('actionlint', ['-version'], { reject: false }).failed;
+
+test.each([
+  ['', '', undefined, undefined],
+  ['', 'apps/my shop', undefined, 'apps/my shop'],
+  ['web', 'web/shop', 'web', 'web/shop'],
+])('GitHub installs in "%s" and reviews in "%s"', (installDir, projectDir, installIn, reviewIn) => {
+  const { steps } = parse(workflowText('github', 'pull-request', repository(installDir, projectDir))).jobs.review;
+  expect(steps.filter((step) => 'run' in step || 'working-directory' in step)).toEqual([
+    { name: 'Install', run: INSTALL, 'working-directory': installIn },
+    {
+      name: 'Review the change',
+      run: expect.stringContaining('test-architect --since'),
+      'working-directory': reviewIn,
+    },
+  ]);
+});
+
+test.each([
+  ['', '', [INSTALL]],
+  ['', 'apps/my shop', [INSTALL, `cd "$CI_PROJECT_DIR"/'apps/my shop'`]],
+  ['web', 'web', ['cd "$CI_PROJECT_DIR"/web', INSTALL]],
+])('GitLab installs in "%s" and reviews in "%s"', (installDir, projectDir, script) => {
+  expect(
+    parse(workflowText('gitlab', 'pull-request', repository(installDir, projectDir)))['test-architect'].before_script,
+  ).toEqual(script);
+});
+
+test.each(['pull-request', 'nightly'])('a plain npm project gets the %s template of GitLab as it is', (kind) => {
+  expect(workflowText('gitlab', kind, repository('', '', 'npm ci'))).toBe(read(REPO, `templates/gitlab/${kind}.yml`));
+});
+
+// actionlint is no npm package, so not every machine has it.
+test.skipIf(!hasActionlint).each(['pull-request', 'nightly'])('the %s workflow passes actionlint', (kind) => {
+  const input = workflowText('github', kind, repository('', 'apps/my shop'));
+  expect(execaSync('actionlint', ['-'], { input, cwd: scratchFolder(), reject: false })).toMatchObject({
+    stdout: '',
+    exitCode: 0,
   });
 });

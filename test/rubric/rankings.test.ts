@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { decide } from '../../src/rubric/decide.js';
-import { evidenceOf, failure, mutant, mutants, NOT_RUN, site, tests } from './evidence.js';
+import { evidenceOf, failure, mutant, mutants, NOT_RUN, site, tests, change, fn, SOURCE } from './evidence.js';
 import { issuesOf, reviewOf } from './review.js';
 
 const orderOf = (review) => review.fixes.map(({ rule, file_path }) => `${rule} ${file_path}`);
@@ -70,4 +70,50 @@ test('mending one file that will not run is not worth what was left unmeasured',
   const evidence = evidenceOf({ independence: null });
   evidence.run.files[0].errors = ['The hook failed.'];
   expect(decide(evidence).fixes).toMatchObject([{ rule: 'suite-will-not-run', points: 0 }]);
+});
+
+const rankOf = (review) =>
+  review.files.map(({ file_path, functions }) => [file_path, ...functions.map(({ name }) => name)]);
+
+test('the risk of a tested function is its criticality times the share of mutants and sites that tests miss', () => {
+  const inCharge = { functionId: 'charge' };
+  const review = reviewOf({
+    functions: [fn('charge', { criticality: 8 })],
+    sites: [site('taken', 'branch', inCharge), site('missed', 'branch', inCharge)],
+    mutants: [mutant('a', 'logic', 'killed', inCharge), mutant('b', 'logic', 'survived', inCharge)],
+    tests: tests(1, 'sound', { takes: ['charge', 'taken'] }),
+  });
+  const charge = { name: 'charge', line_number: 1, is_public: true, tested: true, mutants: 2, uncaught: 1, risk: 4 };
+  expect(review.files).toEqual([
+    { file_path: SOURCE, line_coverage: null, mutants: 2, uncaught: 1, issues: 1, risk: 4, functions: [charge] },
+  ]);
+});
+
+test('files and functions go by risk, then by place and name', () => {
+  const functions = [
+    fn('wave', { file: 'src/zone.ts' }),
+    fn('open', { file: 'src/door.ts' }),
+    fn('add', { line: 5 }),
+    fn('take', { line: 2 }),
+    fn('give', { line: 2 }),
+    fn('refund', { line: 9, criticality: 3 }),
+  ];
+  expect(rankOf(reviewOf({ functions }))).toEqual([
+    [SOURCE, 'refund', 'give', 'take', 'add'],
+    ['src/door.ts', 'open'],
+    ['src/zone.ts', 'wave'],
+  ]);
+});
+
+test.each([
+  [
+    'only what a change touches',
+    { change: change({ lines: { [SOURCE]: [[1, 1]] }, changedFunctions: ['take'] }) },
+    [[SOURCE, 'take']],
+  ],
+  ['nothing without a run', { mode: 'static', ...NOT_RUN }, []],
+])('ranks %s', (_, project, rank) => {
+  expect(
+    rankOf(reviewOf({ functions: [fn('take'), fn('give'), fn('open', { file: 'src/door.ts' })], ...project })),
+  ).toEqual(rank);
 });
