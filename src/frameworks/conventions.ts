@@ -1,5 +1,6 @@
 // What can be known of the test frameworks without running one. It loads nothing heavy, and every folder may import it.
 import type { TestFileRef, TestSetup } from '../model/project.js';
+import type { SuggestSupport } from './suggest-support.js';
 import { VITEST } from './vitest/conventions.js';
 
 /** The names by which a project and its tests show that they use a framework. */
@@ -42,6 +43,7 @@ export interface RunConventions extends Conventions {
   reproduceCommand(setup: TestSetup, reproduction: Reproduction): string;
   /** Runs two files after each other, in both orders. */
   bothOrdersCommand(setup: TestSetup, files: TestFileRef[]): string;
+  suggest: SuggestSupport;
   /** Calls and settings that advice names. */
   advice: Record<
     | 'spy'

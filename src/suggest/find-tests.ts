@@ -1,16 +1,15 @@
 import { anySignal } from '../model/cancellation.js';
 import type { Evidence } from '../model/evidence.js';
-import type { TestFileRun } from '../model/run.js';
-import { findSecrets } from '../project/secrets.js';
+import { findSecrets, type Secrets } from '../project/secrets.js';
 import type { RunnableProject } from '../review/load-project.js';
 import type { Request } from '../review/request.js';
 import type { FullReviewer } from '../review/reviewer.js';
 import type { Runner } from '../runner/trial.js';
 import { describeWithRemedy } from '../sandbox/acts.js';
 import { guardRunner } from './guarded-runner.js';
-import { gapsOf, openPlanner, type SourceGap } from './plan-job.js';
-import { openScreen } from './read/screen.js';
-import { recordCalls, rewriteCalls } from './record.js';
+import { gapsOf, openPlanner, type PlannedJob, type Planner, type SourceGap } from './plan-job.js';
+import { openSecretFilter, type SecretFilter } from './read/secret-filter.js';
+import { callRecorder } from './record.js';
 import { NOT_COMPILED_IN, runSearch, whyUnsolved } from './run-search.js';
 import { verify } from './verify.js';
 import type { RecordedCall } from './worker/recorder.js';
@@ -20,7 +19,7 @@ import type { TestFile } from './write/test-file.js';
 export interface VerifiedFile extends TestFile {
   /** Its place in the project. */
   file: string;
-  /** Whether the project's Vitest config matches that place. */
+  /** Whether the project's test config matches that place. */
   isCollected: boolean;
   /** Whether the config would also match its copy in the report folder. */
   isCopyCollected: boolean;
@@ -46,7 +45,7 @@ export async function findTests(
   const found: Found = { files: [], reasons: new Map() };
   const gaps = gapsOf(evidence, root);
   if (gaps.length === 0) return found;
-  // Empty files at every place in question make Vitest itself say which of them its config matches.
+  // Empty files at every place in question make the framework itself say which of them its config matches.
   const placeholders = gaps.flatMap(({ paths }) => paths.flatMap((file) => [file, copyOf(file) ?? file]));
   // Suggested tests import the sources, so nothing needs building.
   const config = { ...request.config, buildCommand: null };
@@ -71,107 +70,100 @@ interface Work {
   copyOf(file: string): string | null;
 }
 
-async function fillGaps({ evidence, request, runnable, gaps, found, copyOf }: Work): Promise<void> {
-  const { root, config, budget, seed, onProgress } = request;
-  const { project, syntax, pool } = runnable;
-  const { testFiles } = pool.first.info;
-  const planner = openPlanner(syntax, evidence.sources, gaps, seed);
-  const secrets = findSecrets(root);
-  const screen = openScreen(secrets, root);
-  const leftMs = (): number => budget?.leftMs() ?? Infinity;
+/** The project as it was read for all gaps. */
+interface Shared extends Work {
+  planner: Planner;
+  secrets: Secrets;
+  secretFilter: SecretFilter;
+  recordingOf: ReturnType<typeof callRecorder>;
+  leftMs(): number;
+}
+
+async function fillGaps(work: Work): Promise<void> {
+  const { request, gaps } = work;
+  const { pool } = work.runnable;
+  const shared = await readShared(work);
   const total = gaps.reduce((sum, { mutants }) => sum + mutants.length, 0);
   let waiting = total;
   let done = 0;
   let busy = 0;
-
-  const wanted = new Set(gaps.map(({ source }) => source));
-  const rewrite = (files: string[]): [string, string][] =>
-    files.flatMap((file) => {
-      const text =
-        file in project.texts && !file.endsWith('.json') ? rewriteCalls(syntax, planner.exports, file, wanted) : null;
-      return text === null ? [] : [[file, text] as [string, string]];
-    });
-  const shared = rewrite([
-    ...project.sources,
-    ...project.support.filter((file) => !pool.first.info.supportFiles.includes(file)),
-  ]);
-  const recordings = new Map<TestFileRun, Promise<RecordedCall[]>>();
-  const recordingOf = (runner: Runner, run: TestFileRun): Promise<RecordedCall[]> => {
-    if (!recordings.has(run))
-      recordings.set(
-        run,
-        recordCalls(runner, { file: run.file, project: run.project }, new Map([...shared, ...rewrite([run.file])])),
-      );
-    return recordings.get(run)!;
-  };
-
-  onProgress?.({ step: 'suggest', done, total });
+  request.onProgress?.({ step: 'suggest', done, total });
   await pool.share(gaps, async (runner, gap) => {
-    const { mutants, model, paths } = gap;
-    const share = Math.min(1, (++busy * mutants.length) / waiting);
-    waiting -= mutants.length;
-    const isListed = (file: string | null): boolean => testFiles.some((each) => each.file === file);
-    const matched = paths.flatMap((wantedPath) => testFiles.filter(({ file }) => file === wantedPath));
-    const place = matched.find((each) => each.project === model.project) ?? matched[0];
-    const file = place ?? { file: paths[0]!, project: model.project };
-    const style = readStyle(project, syntax.sourceFile(model.file).compilerNode, model.file);
-
-    const calls: RecordedCall[][] = [];
-    const started = Date.now();
-    for (const run of gap.recorded)
-      if (calls.length === 0 || Date.now() - started < (leftMs() * share) / 4)
-        calls.push(await recordingOf(runner, run));
-    const job = planner.plan(gap, calls.map(screen.calls));
-    for (const target of job.targets) target.literals = target.literals.map(screen.literals);
-    const guarded = await guardRunner(runner, { root, secrets, file, environment: style.environment });
-    const finish = (): void => {
-      busy--;
-      onProgress?.({ step: 'suggest', done: (done += mutants.length), total });
-    };
-    if (guarded.barredBy.length > 0) {
-      for (const { id } of mutants)
-        found.reasons.set(id, `Skipped: the set-up would ${describeWithRemedy(guarded.barredBy, config.allow)}`);
-      return finish();
-    }
-    const deadline = Date.now() + leftMs() * Math.max(share, 0.2) * SEARCH_SHARE;
-    const result = await runSearch(
-      guarded,
-      { file, environment: style.environment, instrumented: planner.instrumented.texts },
-      { ...job, deadline },
-    );
-    const solved = new Set(result.findings.flatMap(({ kills }) => [...kills.keys()]));
-    for (const { id } of mutants)
-      if (!solved.has(id))
-        found.reasons.set(
-          id,
-          job.targets.some((target) => target.id === id) ? whyUnsolved(id, result) : NOT_COMPILED_IN,
-        );
-
-    const options = {
-      file: file.file,
-      style,
-      api: job.api,
-      mutants: new Map(mutants.map((mutant) => [mutant.id, mutant])),
-    };
-    const reject = (id: string, why: string): void => void found.reasons.set(id, why);
-    const mayShowSecret = (text: string): boolean => screen.mayShowSecret(text, guarded.sawReal());
-    const verification = {
-      runner: guarded,
-      mayShowSecret,
-      project,
-      vitestProject: file.project,
-      options,
-      leftMs,
-      reject,
-    };
-    const verified = await verify(result.findings, verification);
-    if (verified)
-      found.files.push({
-        ...verified,
-        file: file.file,
-        isCollected: place !== undefined,
-        isCopyCollected: isListed(copyOf(file.file)),
-      });
-    finish();
+    const { length } = gap.mutants;
+    const timeShare = Math.min(1, (++busy * length) / waiting);
+    waiting -= length;
+    await fillGap(shared, runner, gap, timeShare);
+    busy--;
+    request.onProgress?.({ step: 'suggest', done: (done += length), total });
   });
+}
+
+async function readShared(work: Work): Promise<Shared> {
+  const { evidence, request, gaps } = work;
+  const { root, budget, seed } = request;
+  const { syntax, pool } = work.runnable;
+  const planner = openPlanner(syntax, evidence.sources, gaps, seed);
+  const secrets = findSecrets(root);
+  const wanted = new Set(gaps.map(({ source }) => source));
+  return {
+    ...work,
+    planner,
+    secrets,
+    secretFilter: openSecretFilter(secrets, root),
+    recordingOf: callRecorder(syntax, planner.exports, wanted, pool.first.info.supportFiles),
+    leftMs: () => budget?.leftMs() ?? Infinity,
+  };
+}
+
+/** Records, searches and verifies for one source file, in `timeShare` of the time that is left. */
+async function fillGap(shared: Shared, runner: Runner, gap: SourceGap, timeShare: number): Promise<void> {
+  const { request, found, planner, secretFilter, leftMs } = shared;
+  const { project, syntax, pool } = shared.runnable;
+  const { testFiles } = pool.first.info;
+  const { mutants, model, paths } = gap;
+  const reject = (id: string, why: string): void => void found.reasons.set(id, why);
+  const matched = paths.flatMap((wanted) => testFiles.filter(({ file }) => file === wanted));
+  const file = matched.find((each) => each.project === model.project) ??
+    matched[0] ?? { file: paths[0]!, project: model.project };
+  const style = readStyle(project, syntax.sourceFile(model.file).compilerNode, model.file);
+  const place = { framework: project.testSetup.framework, file, environment: style.environment };
+
+  const job = await recordAndPlan(shared, runner, gap, timeShare);
+  const guarded = await guardRunner(runner, place, request.root, shared.secrets);
+  if (guarded.barredBy.length > 0) {
+    const why = `Skipped: the set-up would ${describeWithRemedy(guarded.barredBy, request.config.allow)}`;
+    return mutants.forEach(({ id }) => reject(id, why));
+  }
+
+  const deadline = Date.now() + leftMs() * Math.max(timeShare, 0.2) * SEARCH_SHARE;
+  const result = await runSearch(guarded, place, planner.instrumented.texts, { ...job, deadline });
+  for (const { id } of mutants) {
+    if (result.candidates.some(({ kills }) => kills.has(id))) continue;
+    reject(id, job.targets.some((target) => target.id === id) ? whyUnsolved(id, result) : NOT_COMPILED_IN);
+  }
+
+  const verified = await verify(result.candidates, {
+    runner: guarded,
+    mayShowSecret: (text) => secretFilter.mayShowSecret(text, guarded.sawReal()),
+    project,
+    testProject: file.project,
+    options: { file: file.file, style, api: job.api, mutants: new Map(mutants.map((mutant) => [mutant.id, mutant])) },
+    leftMs,
+    reject,
+  });
+  const isCopyCollected = testFiles.some((each) => each.file === shared.copyOf(file.file));
+  if (verified) found.files.push({ ...verified, file: file.file, isCollected: matched.length > 0, isCopyCollected });
+}
+
+/** The nearest test file is always recorded, and others while a quarter of the gap's time lasts. */
+async function recordAndPlan(shared: Shared, runner: Runner, gap: SourceGap, timeShare: number): Promise<PlannedJob> {
+  const { planner, secretFilter, recordingOf, leftMs } = shared;
+  const calls: RecordedCall[][] = [];
+  const started = Date.now();
+  for (const run of gap.recorded)
+    if (calls.length === 0 || Date.now() - started < (leftMs() * timeShare) / 4)
+      calls.push(await recordingOf(runner, run));
+  const job = planner.plan(gap, calls.map(secretFilter.calls));
+  for (const target of job.targets) target.literals = target.literals.map(secretFilter.literals);
+  return job;
 }

@@ -1,20 +1,21 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { conventionsOf } from '../frameworks/conventions.js';
 import type { Overlay, TestFileRef } from '../model/project.js';
 import { builtModule } from '../project/own-package.js';
 import { projectPath } from '../project/paths.js';
 import type { Secrets } from '../project/secrets.js';
 import type { Runner, Trial, TrialResult } from '../runner/trial.js';
 import { ANY_PROGRAM, needsAllowing, type Act } from '../sandbox/acts.js';
-import type { GuardNote, Orders } from './worker/guard.js';
+import type { GuardConfig, GuardNote } from './worker/guard.js';
 import type { Touch } from './worker/job.js';
 import { readLog, writeLog } from './worker/log.js';
 
 /** A trial whose test file, which the overlay holds, makes invented calls. */
 export interface GuardedTrial extends Trial {
   overlay: Overlay;
-  /** For the search, which sets the traps itself and sees stand-ins for private values: `unlike` them, or `alike` in length. */
-  standIns?: 'unlike' | 'alike';
+  /** For the search, which sets the traps itself and sees fake secrets: `unlike` the real ones, or `alike` in length. */
+  fakeSecrets?: 'unlike' | 'alike';
 }
 
 export interface GuardedResult extends TrialResult {
@@ -44,36 +45,49 @@ const TOUCHES: Record<Act['kind'], Touch> = {
   signal: 'other processes',
 };
 const json = JSON.stringify;
-const forVite = (file: string): string => file.split(path.sep).join('/');
+const withSlashes = (file: string): string => file.split(path.sep).join('/');
 
 /** Source text that gives the guard. Node loads it itself, so the project's plugins and mocks never see it. */
 export function guardCode(outbox: string): string {
   const module = json(builtModule('suggest/worker/driver.js'));
-  return `process.getBuiltinModule('node:module').createRequire(${module})(${module}).startGuard(${json(path.join(outbox, 'orders.log'))}, globalThis)`;
+  return `process.getBuiltinModule('node:module').createRequire(${module})(${module}).startGuard(${json(path.join(outbox, 'guard-config.log'))}, globalThis)`;
 }
 
-interface Place {
-  root: string;
-  secrets: Secrets;
+/** Where a generated test file goes: the place of the suggested file, so that the same config applies. */
+export interface TestPlace {
+  /** The test framework's name. */
+  framework: string;
   file: TestFileRef;
   environment?: string;
+}
+
+/** The text of a generated test file. */
+export function inEnvironment({ framework, environment }: TestPlace, text: string): string {
+  return `${environment ? conventionsOf({ framework }).suggest.environmentComment(environment) : ''}\n${text}`;
 }
 
 /**
  * First runs the project's set-up with empty tests, and notes what it sends and writes. Once a call has been invented,
  * that and nothing else may leave the process: hooks still clean up, and what a pool has queued goes nowhere.
  */
-export async function guardRunner(runner: Runner, { root, secrets, file, environment }: Place): Promise<GuardedRunner> {
+export async function guardRunner(
+  runner: Runner,
+  place: TestPlace,
+  root: string,
+  secrets: Secrets,
+): Promise<GuardedRunner> {
+  const { framework, file } = place;
+  const support = conventionsOf(place).suggest;
   const { outbox, dir } = runner;
   const scratch = path.dirname(outbox);
-  const [ordersFile, notesFile, starter] = ['orders.log', 'guard.log', 'guard.mjs'].map((name) =>
+  const [configFile, notesFile, starter] = ['guard-config.log', 'guard.log', 'guard.mjs'].map((name) =>
     path.join(outbox, name),
   ) as [string, string, string];
   const guard = guardCode(outbox);
   fs.writeFileSync(starter, `${guard};\n`);
   const setupFiles = runner.info.supportFiles.filter((each) => fs.existsSync(path.join(root, each)));
   const overlays = new WeakMap<Overlay, Overlay>();
-  let usual: Orders['usual'] = null;
+  let usual: GuardConfig['usual'] = null;
   let lingerMs = 0;
   let sawReal = false;
 
@@ -81,15 +95,13 @@ export async function guardRunner(runner: Runner, { root, secrets, file, environ
   const starting = (name: string, text: string): string =>
     text.replace(
       /^\uFEFF?(#!.*\n)?/,
-      (head) => head + (/\.c[jt]s$/.test(name) ? `${guard};` : `import ${json(forVite(starter))};`),
+      (head) => head + (/\.c[jt]s$/.test(name) ? `${guard};` : `import ${json(withSlashes(starter))};`),
     );
-  const hooks = `
-import { beforeEach as __before, afterEach as __after, afterAll as __afterAll } from 'vitest';
-const __guard = ${guard};
-__before(() => void (__guard.traps.mode = 'testing'));
-__after(() => void (__guard.traps.mode = 'sealed'));
-__afterAll(() => __guard.linger());
-`;
+  const hooks = `\nconst __guard = ${guard};\n${support.hooks({
+    beforeEach: "void (__guard.traps.mode = 'testing')",
+    afterEach: "void (__guard.traps.mode = 'sealed')",
+    afterAll: '__guard.linger()',
+  })}`;
   const guarded = (overlay: Overlay, withHooks: boolean): Overlay => {
     const texts = new Map(overlay);
     for (const each of setupFiles)
@@ -97,23 +109,32 @@ __afterAll(() => __guard.linger());
     return texts.set(file.file, starting('', overlay.get(file.file)!) + (withHooks ? hooks : ''));
   };
 
-  async function run({ standIns, ...trial }: GuardedTrial): Promise<{ result: TrialResult; notes: GuardNote[] }> {
+  async function run({ fakeSecrets, ...trial }: GuardedTrial): Promise<{ result: TrialResult; notes: GuardNote[] }> {
     // A set-up that reaches outside needs its real settings, and cannot run again in a sealed worker.
     const isQuiet = usual?.size === 0;
-    const hidden = standIns && {
+    const hidden = fakeSecrets && {
       files: secrets.files.map((each) => path.join(dir, projectPath(root, each))),
       secrets: secrets.values,
       publicText: secrets.publicText(),
       scratch,
-      keepsLength: standIns === 'alike',
-      isEarly: isQuiet && standIns === 'unlike',
+      keepsLength: fakeSecrets === 'alike',
+      isEarly: isQuiet && fakeSecrets === 'unlike',
     };
     if (hidden) sawReal = !hidden.isEarly;
-    const guardedFiles = setupFiles.map((each) => forVite(path.join(dir, each)));
-    writeLog(ordersFile, { notesFile, scratch, guardedFiles, usual, hidden, lingerMs } satisfies Orders);
+    const guardedFiles = setupFiles.map((each) => withSlashes(path.join(dir, each)));
+    writeLog(configFile, {
+      framework,
+      notesFile,
+      scratch,
+      guardedFiles,
+      usual,
+      hidden,
+      lingerMs,
+    } satisfies GuardConfig);
     // Emptied and not removed, since a warm worker has it open.
     fs.writeFileSync(notesFile, '');
-    if (!overlays.has(trial.overlay)) overlays.set(trial.overlay, guarded(trial.overlay, usual !== null && !standIns));
+    if (!overlays.has(trial.overlay))
+      overlays.set(trial.overlay, guarded(trial.overlay, usual !== null && !fakeSecrets));
     const result = await runner.run({
       ...trial,
       overlay: overlays.get(trial.overlay),
@@ -123,15 +144,12 @@ __afterAll(() => __guard.linger());
     return { result, notes: readLog<GuardNote>(notesFile) };
   }
 
-  const emptyTests = `${environment ? `// @vitest-environment ${environment}` : ''}
-import { test } from 'vitest';
-for (const name of ['first', 'second']) test(name, () => {});
-`;
-  const rehearsal = await run({ file, overlay: new Map([[file.file, emptyTests]]), permit: 'unmutated' });
-  const { acts = [] } = rehearsal.result;
+  const emptyTests = inEnvironment(place, support.emptyTests);
+  const setUpRun = await run({ file, overlay: new Map([[file.file, emptyTests]]), permit: 'unmutated' });
+  const { acts = [] } = setUpRun.result;
   // The traps let no program start. They do let a source load its add-ons, which the sandbox counts as programs.
   const permit = [...acts, ANY_PROGRAM];
-  usual = new Set(rehearsal.notes.flatMap((note) => ('usual' in note ? [note.usual] : [])));
+  usual = new Set(setUpRun.notes.flatMap((note) => ('usual' in note ? [note.usual] : [])));
 
   return {
     outbox,

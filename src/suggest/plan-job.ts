@@ -18,9 +18,9 @@ import type { Job, Target } from './worker/job.js';
 import type { RecordedCall } from './worker/recorder.js';
 import { stemOf } from './write/names.js';
 
-type PlannedJob = Omit<Job, 'deadline' | 'notesFile' | 'runningFile'>;
+export type PlannedJob = Omit<Job, 'deadline' | 'notesFile' | 'runningFile'>;
 
-interface Planner {
+export interface Planner {
   exports: Exports;
   instrumented: Instrumented;
   /** `recordings` has the calls of each recorded test file. */
@@ -153,7 +153,7 @@ export function nearestTestFiles(evidence: Evidence, source: string, mutants: Mu
 
 /**
  * Free paths for a source file's new tests, beside an existing test file and ending as it does. The first that the
- * project's Vitest config matches is the one to use.
+ * project's test config matches is the one to use.
  */
 export function candidatePaths(root: string, source: string, model: string, taken: Set<string>): string[] {
   const { dir, base, ext } = path.posix.parse(model);

@@ -2,7 +2,9 @@ import MagicString from 'magic-string';
 import fs from 'node:fs';
 import path from 'node:path';
 import { ts } from 'ts-morph';
+import { oneOf, RUN_FRAMEWORKS } from '../frameworks/conventions.js';
 import type { TestFileRef } from '../model/project.js';
+import type { TestFileRun } from '../model/run.js';
 import { builtModule } from '../project/own-package.js';
 import type { Runner } from '../runner/trial.js';
 import { dottedName, isFunction } from '../syntax/source/nodes.js';
@@ -15,22 +17,50 @@ import type { RecordedCall } from './worker/recorder.js';
 
 const PATIENCE_MS = 60_000;
 
+type Recording = (runner: Runner, run: TestFileRun) => Promise<RecordedCall[]>;
+
+/** Returns a function that gives the calls of a test file, and runs each file once. `setupFiles` stay as they are. */
+export function callRecorder(syntax: Syntax, exports: Exports, wanted: Set<string>, setupFiles: string[]): Recording {
+  const { sources, support, texts, testSetup } = syntax.project;
+  const rewrite = (files: string[]): [string, string][] =>
+    files.flatMap((file) => {
+      const text = file in texts && !file.endsWith('.json') ? rewriteCalls(syntax, exports, file, wanted) : null;
+      return text === null ? [] : [[file, text] as [string, string]];
+    });
+  const shared = rewrite([...sources, ...support.filter((file) => !setupFiles.includes(file))]);
+  const recordings = new Map<TestFileRun, Promise<RecordedCall[]>>();
+  return (runner, run) => {
+    const { file, project } = run;
+    if (!recordings.has(run))
+      recordings.set(
+        run,
+        recordCalls(runner, { file, project }, new Map([...shared, ...rewrite([file])]), testSetup.framework),
+      );
+    return recordings.get(run)!;
+  };
+}
+
 /** Runs one test file with its calls rewritten. Whether its tests pass does not matter: the calls are only starting points. */
-export async function recordCalls(
+async function recordCalls(
   runner: Runner,
   file: TestFileRef,
   rewritten: Map<string, string>,
+  framework: string,
 ): Promise<RecordedCall[]> {
   const logFile = path.join(runner.outbox, 'calls.log');
   fs.rmSync(logFile, { force: true });
-  const overlay = new Map([...rewritten].map(([name, text]) => [name, withRecorder(text, logFile)]));
+  const overlay = new Map([...rewritten].map(([name, text]) => [name, withRecorder(text, logFile, framework)]));
   await runner.run({ file, overlay, permit: 'unmutated', patienceMs: PATIENCE_MS });
   return readLog<RecordedCall>(logFile);
 }
 
 const RECORDER = '__testArchitectRecorder';
-/** Vitest reads some of these calls as text, and none of them is the project's. */
-const FRAMEWORK = /^(vi|vitest|expect|expectTypeOf|assert|it|test|describe|suite|import|require)\b/;
+const FRAMEWORK_NAMES = [
+  ...RUN_FRAMEWORKS.flatMap(({ mockObjects }) => mockObjects),
+  ...'expect expectTypeOf assert it test describe suite import require'.split(' '),
+];
+/** A framework reads some of these calls as text, and none of them is the project's. */
+const FRAMEWORK = new RegExp(`^${oneOf(FRAMEWORK_NAMES)}\\b`);
 
 /**
  * Routes calls through the recorder. In a source file these are the calls of what the `wanted` files export; in a test
@@ -91,10 +121,10 @@ export function rewriteCalls(syntax: Syntax, exports: Exports, file: string, wan
 }
 
 /** Gives a rewritten file its way to the recorder. A function declaration works before the file's first line has run. */
-export function withRecorder(text: string, logFile: string): string {
+function withRecorder(text: string, logFile: string, framework: string): string {
   const module = JSON.stringify(builtModule('suggest/worker/recorder.js'));
   const load = `globalThis.process.getBuiltinModule('node:module').createRequire(${module})(${module})`;
   return `${text}
-function ${RECORDER}() { return (globalThis.${RECORDER}Instance ??= ${load}.createRecorder(${JSON.stringify(logFile)}, globalThis)); }
+function ${RECORDER}() { return (globalThis.${RECORDER}Instance ??= ${load}.createRecorder(${JSON.stringify(logFile)}, ${JSON.stringify(framework)}, globalThis)); }
 `;
 }

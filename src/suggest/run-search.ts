@@ -1,27 +1,42 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Overlay, TestFileRef } from '../model/project.js';
+import { conventionsOf } from '../frameworks/conventions.js';
+import type { Overlay } from '../model/project.js';
 import { builtModule } from '../project/own-package.js';
 import { folderOf } from '../project/paths.js';
 import { counted } from '../rules/evidence/wording.js';
-import { guardCode, type GuardedRunner, type GuardedTrial } from './guarded-runner.js';
+import type { TrialResult } from '../runner/trial.js';
+import { guardCode, inEnvironment, type GuardedRunner, type GuardedTrial, type TestPlace } from './guarded-runner.js';
 import { calleeKey } from './scenario/scenario.js';
 import { OUT_OF_TIME, PRIVATE_VALUE } from './verify.js';
-import type { Attempt, Ban, Finding, Job, Note } from './worker/job.js';
+import type { Attempt, Ban, Candidate, Job, Note, Target } from './worker/job.js';
 import { readLog, writeLog } from './worker/log.js';
 
 export interface SearchResult {
-  findings: Finding[];
+  candidates: Candidate[];
   attempts: Map<string, Attempt>;
   /** Why the search broke off, when it did. */
   failure?: string;
 }
 
-interface SearchPlace {
-  /** Where the driver test goes: the place of the suggested file, so that the same config applies. */
-  file: TestFileRef;
-  environment?: string;
-  instrumented: Overlay;
+/** What the trials so far have found, and what is left for the next. */
+export interface SearchProgress {
+  trials: number;
+  targets: Target[];
+  fakeSecrets: GuardedTrial['fakeSecrets'];
+  /** The best candidate for each mutant, by id. */
+  kept: Map<string, Candidate>;
+  attempts: Map<string, Attempt>;
+  failure?: string;
+  /** The last word of a search that came to its end. */
+  end?: Pick<SearchResult, 'candidates' | 'attempts'>;
+}
+
+interface SearchTrial {
+  result: Pick<TrialResult, 'end' | 'errors' | 'tests'>;
+  notes: Note[];
+  /** The switch of the mutant that was on when the trial ended. */
+  running: number;
 }
 
 const MAX_TRIALS = 4;
@@ -35,53 +50,65 @@ const ENDINGS = {
 /** Searches inside one trial. When a call takes the worker down, what was found stays and another trial does the rest. */
 export async function runSearch(
   runner: GuardedRunner,
-  place: SearchPlace,
+  place: TestPlace,
+  instrumented: Overlay,
   whole: Omit<Job, 'notesFile' | 'runningFile'>,
 ): Promise<SearchResult> {
   const [jobFile, notesFile, runningFile] = ['job', 'notes', 'running'].map((name) =>
     path.join(runner.outbox, `${name}.log`),
   ) as [string, string, string];
-  const attempts = new Map<string, Attempt>();
-  const kept = new Map<string, Finding>();
-  let { targets } = whole;
-  let failure: string | undefined;
-  let standIns: GuardedTrial['standIns'] = 'unlike';
-
-  for (let trial = 0; trial < MAX_TRIALS && targets.length > 0 && Date.now() < whole.deadline; trial++) {
+  let progress = startSearch(whole.targets);
+  while (needsTrial(progress, whole.deadline - Date.now())) {
+    const { targets, trials, fakeSecrets } = progress;
     for (const file of [jobFile, notesFile, runningFile]) fs.rmSync(file, { force: true });
-    const job: Job = { ...whole, targets, seed: whole.seed + trial, notesFile, runningFile };
+    const job: Job = { ...whole, targets, seed: whole.seed + trials, notesFile, runningFile };
     writeLog(jobFile, job);
-    const overlay = new Map(place.instrumented).set(place.file.file, driverText(place, job, jobFile));
-    const result = await runner.run({ file: place.file, overlay, standIns, probes: { layout: job.layout } });
-    const notes = readLog<Note>(notesFile);
-    // Code that checks its settings as it loads may accept stand-ins that are closer to them.
-    if (standIns === 'unlike' && result.end === 'done' && notes.every(isLoadFailure)) {
-      standIns = 'alike';
-      continue;
-    }
-    for (const note of notes) {
-      if (note.kind === 'end') {
-        const earlier = [...kept].filter(([id]) => !note.attempts.has(id)).map(([, finding]) => finding);
-        return { findings: [...earlier, ...note.findings], attempts: new Map([...attempts, ...note.attempts]) };
-      }
-      if (note.kind === 'finding') for (const id of note.finding.kills.keys()) kept.set(id, note.finding);
-      if (note.kind === 'ban')
-        for (const [id, { scenario }] of kept)
-          if (scenario.some((step) => calleeKey(step) === note.ban.callee)) kept.delete(id);
-    }
-    if (result.end === 'done') {
-      failure =
-        (result.errors[0] ?? result.tests.find(({ error }) => error)?.error)?.message.split('\n')[0] ??
-        'it did not finish';
-      break;
-    }
-    failure = ENDINGS[result.end];
+    const overlay = new Map(instrumented).set(place.file.file, driverText(place, job, jobFile));
+    const result = await runner.run({ file: place.file, overlay, fakeSecrets, probes: { layout: job.layout } });
     const running = fs.existsSync(runningFile) ? Number.parseInt(fs.readFileSync(runningFile, 'latin1'), 10) : -1;
-    const culprit = targets.find(({ probes }) => probes.switch === running);
-    if (culprit) attempts.set(culprit.id, { reached: 1, finished: true, obstacle: 'never-ends' });
-    targets = targets.filter((target) => target !== culprit && !kept.has(target.id));
+    progress = afterTrial(progress, { result, notes: readLog<Note>(notesFile), running });
   }
-  return { findings: [...kept.values()], attempts, failure };
+  return searchResult(progress);
+}
+
+export function startSearch(targets: Target[]): SearchProgress {
+  return { trials: 0, targets, fakeSecrets: 'unlike', kept: new Map(), attempts: new Map() };
+}
+
+export function needsTrial({ trials, targets }: SearchProgress, leftMs: number): boolean {
+  return trials < MAX_TRIALS && targets.length > 0 && leftMs > 0;
+}
+
+export function afterTrial(before: SearchProgress, { result, notes, running }: SearchTrial): SearchProgress {
+  const progress = { ...before, trials: before.trials + 1 };
+  // Code that checks its settings as it loads may accept fakes that are closer to them.
+  if (before.fakeSecrets === 'unlike' && result.end === 'done' && notes.every(isLoadFailure))
+    return { ...progress, fakeSecrets: 'alike' };
+
+  const kept = new Map(before.kept);
+  for (const note of notes) {
+    if (note.kind === 'end') return { ...progress, kept, targets: [], end: note };
+    if (note.kind === 'candidate') for (const id of note.candidate.kills.keys()) kept.set(id, note.candidate);
+    if (note.kind === 'ban')
+      for (const [id, { scenario }] of kept)
+        if (scenario.some((step) => calleeKey(step) === note.ban.callee)) kept.delete(id);
+  }
+  if (result.end === 'done') {
+    const error = result.errors[0] ?? result.tests.find((test) => test.error)?.error;
+    return { ...progress, kept, targets: [], failure: error?.message.split('\n')[0] ?? 'it did not finish' };
+  }
+
+  const culprit = before.targets.find(({ probes }) => probes.switch === running);
+  const attempts = new Map(before.attempts);
+  if (culprit) attempts.set(culprit.id, { reached: 1, finished: true, obstacle: 'never-ends' });
+  const targets = before.targets.filter((target) => target !== culprit && !kept.has(target.id));
+  return { ...progress, kept, attempts, targets, failure: ENDINGS[result.end] };
+}
+
+export function searchResult({ kept, attempts, failure, end }: SearchProgress): SearchResult {
+  if (!end) return { candidates: [...kept.values()], attempts, failure };
+  const earlier = [...kept].filter(([id]) => !end.attempts.has(id)).map(([, candidate]) => candidate);
+  return { candidates: [...earlier, ...end.candidates], attempts: new Map([...attempts, ...end.attempts]) };
 }
 
 function isLoadFailure(note: Note): boolean {
@@ -90,23 +117,22 @@ function isLoadFailure(note: Note): boolean {
   );
 }
 
-function driverText({ file, environment }: SearchPlace, job: Job, jobFile: string): string {
+export function driverText(place: TestPlace, job: Job, jobFile: string): string {
+  const { driverTests, forgetModules } = conventionsOf(place).suggest;
+  const folder = folderOf(place.file.file) || '.';
   const json = JSON.stringify;
   const driver = json(builtModule('suggest/worker/driver.js'));
   const loaders = job.modules.map(
-    (source) =>
-      `[${json(source)}]: () => import(${json(`./${path.posix.relative(folderOf(file.file) || '.', source)}`)})`,
+    (source) => `[${json(source)}]: () => import(${json(`./${path.posix.relative(folder, source)}`)})`,
   );
   const slices = Math.min(500, 20 + 4 * job.targets.length);
   // Node loads the search itself, so the project's plugins and mocks never see it.
-  return `${environment ? `// @vitest-environment ${environment}` : ''}
-import { test, vi } from 'vitest';
-const { sliceSearch } = process.getBuiltinModule('node:module').createRequire(${driver})(${driver});
+  const start = `const { sliceSearch } = process.getBuiltinModule('node:module').createRequire(${driver})(${driver});
 const guard = ${guardCode(path.dirname(jobFile))};
 const loaders = { ${loaders.join(', ')} };
-const slice = sliceSearch(${json(jobFile)}, ${slices}, { global: globalThis, guard, load: (file) => loaders[file](), forgetModules: () => vi.resetModules() });
-for (let index = 0; index < ${slices}; index++) test('slice ' + index, { timeout: 600000, retry: 0, concurrent: false }, () => (vi.useRealTimers(), slice()));
+const slice = sliceSearch(${json(jobFile)}, ${slices}, { global: globalThis, guard, load: (file) => loaders[file](), forgetModules: () => ${forgetModules} });
 `;
+  return inEnvironment(place, start + driverTests(slices, 'slice()'));
 }
 
 const OBSTACLES: Record<NonNullable<Attempt['obstacle']>, string> = {

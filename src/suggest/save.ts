@@ -34,7 +34,7 @@ export function saveFiles(
   const kept = removeUnedited(folder, readHashes(path.join(out, HASHES)));
   const copies = new Map<string, VerifiedFile>();
   for (const file of files) {
-    // Vitest must not run the copy: its imports are written for another folder.
+    // The suite must not run the copy: its imports are written for another folder.
     let copy = copyPath(out, file.file) + (file.isCopyCollected ? '.txt' : '');
     for (let number = 2; fs.existsSync(copy); number++) copy = `${copyPath(out, file.file)}.${number}.txt`;
     copies.set(copy, file);

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { conventionsOf } from '../frameworks/conventions.js';
 import type { Evidence } from '../model/evidence.js';
 import type { JudgedMutant, Witness } from '../model/mutant.js';
 import { shorten } from '../model/shorten.js';
@@ -94,7 +95,7 @@ async function suggestWith(reviewer: FullReviewer, options: SuggestOptions): Pro
 
   const solved = new Map(
     files.flatMap((file) =>
-      file.tests.flatMap((test) => [...test.finding.kills.keys()].map((id) => [id, { file, test }] as const)),
+      file.tests.flatMap((test) => [...test.candidate.kills.keys()].map((id) => [id, { file, test }] as const)),
     ),
   );
   const result: Suggestions = { suggestions: [], unsolved: [], notices: [] };
@@ -108,7 +109,7 @@ async function suggestWith(reviewer: FullReviewer, options: SuggestOptions): Pro
       result.unsolved.push({ mutant: id, why: reasons.get(id) ?? OUT_OF_TIME, ...about });
       continue;
     }
-    const { original, mutated } = test.finding.kills.get(id)!;
+    const { original, mutated } = test.candidate.kills.get(id)!;
     const witness = {
       call: test.call,
       original: shorten(original, MAX_WITNESS_TEXT),
@@ -122,14 +123,16 @@ async function suggestWith(reviewer: FullReviewer, options: SuggestOptions): Pro
       witness,
       ...about,
     });
-    witnesses.set(id, { ...witness, files: [source, ...exportsUsedBy(test.finding.scenario).map(fileOfExport)] });
+    witnesses.set(id, { ...witness, files: [source, ...exportsUsedBy(test.candidate.scenario).map(fileOfExport)] });
   }
   storeWitnesses(out, evidence, witnesses);
 
   if (files.length > 0) result.notices.push(HUMAN_LOOK);
   for (const { file, isCollected } of files)
     if (!isCollected)
-      result.notices.push(`The Vitest config does not match ${file}. Add it to "include", or its tests will not run.`);
+      result.notices.push(
+        `The ${conventionsOf(evidence.testSetup).title} config does not match ${file}. Add it to "include", or its tests will not run.`,
+      );
   for (const file of kept)
     result.notices.push(`Kept ${file}: it was edited, or nothing shows that it was not. Delete it when you are done.`);
   if (evidence.leftOut?.mutants)

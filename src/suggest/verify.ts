@@ -1,19 +1,19 @@
 import path from 'node:path';
 import type { Mutant } from '../model/mutant.js';
-import type { Project } from '../model/project.js';
+import type { Overlay, Project } from '../model/project.js';
 import { findInTests, judgeTests, TEST_RULES } from '../rules/tests/index.js';
 import { openSyntax } from '../syntax/syntax.js';
 import { readTestFiles } from '../syntax/tests/read-test-files.js';
 import type { GuardedResult, GuardedRunner } from './guarded-runner.js';
-import type { Finding, Touch } from './worker/job.js';
+import type { Candidate } from './worker/job.js';
 import { writeTestFile, type FileOptions, type TestFile, type WrittenTest } from './write/test-file.js';
 
 interface Verification {
   runner: GuardedRunner;
   mayShowSecret(text: string): boolean;
   project: Project;
-  /** The Vitest project that will run the file. */
-  vitestProject: string;
+  /** The framework's project that will run the file. */
+  testProject: string;
   options: FileOptions;
   leftMs(): number;
   /** Called with the reason for each mutant that loses its test. */
@@ -29,132 +29,150 @@ export const PRIVATE_VALUE = 'a value from the environment or a private file, wh
 const NOT_PASSED = 'did not pass on the original';
 const UNREPEATED = `${NOT_PASSED}. The result depends on earlier calls, or on ${PRIVATE_VALUE}`;
 
-/** The file of those findings whose test passes our rules, passes twice on the original, and fails with its mutants' real edits. */
-export async function verify(
-  found: Finding[],
-  { runner, mayShowSecret, project, vitestProject, options, leftMs, reject }: Verification,
-): Promise<TestFile | null> {
-  const file = { file: options.file, project: vitestProject };
-  const run = (overlay: Map<string, string>, tests?: number[], warm = false): Promise<GuardedResult> =>
-    runner.run({ file, overlay, tests, warm });
-  const companions = new Set(found.filter(({ kills }) => kills.size === 0));
-  let findings = withoutCopies(writeTestFile(found, options));
-
-  /** Forwards and backwards in fresh processes, then each test alone, since that is how it meets its mutants. */
-  async function failingTests({ text, tests }: TestFile, alsoAlone: boolean): Promise<Faults> {
-    const overlay = new Map([[file.file, text]]);
-    const all = [...tests.keys()];
-    const failing = new Map<WrittenTest, string>();
-    for (const [round, order] of [
-      all,
-      all.toReversed(),
-      ...(alsoAlone && all.length > 1 ? all.map((index) => [index]) : []),
-    ].entries()) {
-      const result = await run(overlay, order, round >= 2);
-      if (result.touched) return reachingTests(overlay, tests, order, result.touched);
-      const failed = order.filter((index) => result.tests[index]?.state !== 'passed');
-      const culprits =
-        result.stoppedIn !== undefined
-          ? [result.stoppedIn]
-          : failed.length === 0 && result.errors.length > 0
-            ? order
-            : failed;
-      // The message would quote what the code gives with the real environment.
-      for (const index of culprits)
-        failing.set(tests[index]!, result.tests[index]?.state === 'failed' ? UNREPEATED : NOT_PASSED);
-      if (failing.size > 0 && round < 2) break;
-    }
-    return failing;
-  }
-
-  /** What a test has queued may be sent during a later one, so only a run of its own tells which it was. */
-  async function reachingTests(
-    overlay: Map<string, string>,
-    tests: WrittenTest[],
-    order: number[],
-    touched: Touch,
-  ): Promise<Faults> {
-    const culprits: number[] = [];
-    for (const index of order) if (order.length === 1 || (await run(overlay, [index])).touched) culprits.push(index);
-    return new Map(
-      (culprits.length > 0 ? culprits : order).map((index) => [tests[index]!, `was seen to touch ${touched}`]),
-    );
-  }
-
-  /** Drops tests until the file, exactly as it is then written, is sound. */
-  async function settle(alsoAlone: boolean): Promise<TestFile | null> {
-    while (findings.some(({ kills }) => kills.size > 0)) {
-      const written = writeTestFile(findings, options);
-      let faults = tiedToThisMachine(written, runner, options, mayShowSecret);
-      if (faults.size === 0) faults = faultedTests(project, file.file, written);
-      if (faults.size === 0) faults = await failingTests(written, alsoAlone);
-      if (faults.size === 0) return written;
-      for (const [{ finding }, fault] of faults)
-        for (const id of finding.kills.keys()) reject(id, `An input told them apart, but its test ${fault}.`);
-      findings = written.tests.filter((test) => !faults.has(test)).map(({ finding }) => finding);
-    }
-    return null;
-  }
-
+/** The file of those candidates whose test passes our rules, passes twice on the original, and fails with its mutants' real edits. */
+export async function verify(found: Candidate[], verification: Verification): Promise<TestFile | null> {
+  const nonEmptyCases = new Set(found.filter(({ kills }) => kills.size === 0));
+  const distinct = withoutCopies(writeTestFile(found, verification.options));
   const started = Date.now();
-  const draft = await settle(true);
+  const draft = await dropFaulty(distinct, true, verification);
   if (!draft) return null;
-  // Stopping early changes the file, which must then be settled once more.
+  // Losing a kill changes the file, which must then be checked once more.
   const reserveMs = 1.2 * (Date.now() - started);
+  if (await confirmKills(draft.written, reserveMs, verification)) return draft.written;
+  const left = draft.candidates.filter((candidate) => candidate.kills.size > 0 || nonEmptyCases.has(candidate));
+  return (await dropFaulty(left, false, verification))?.written ?? null;
+}
+
+/** Drops tests until the file, exactly as it is then written, is sound. */
+async function dropFaulty(
+  all: Candidate[],
+  alsoAlone: boolean,
+  verification: Verification,
+): Promise<{ written: TestFile; candidates: Candidate[] } | null> {
+  const { runner, project, options, mayShowSecret, reject } = verification;
+  const scratch = path.basename(path.dirname(runner.outbox));
+  for (let candidates = all; candidates.some(({ kills }) => kills.size > 0);) {
+    const written = writeTestFile(candidates, options);
+    let faults = tiedToThisMachine(written, scratch, options, mayShowSecret);
+    if (faults.size === 0) faults = faultedTests(project, options.file, written);
+    if (faults.size === 0) faults = await failingTests(written, alsoAlone, verification);
+    if (faults.size === 0) return { written, candidates };
+    for (const [{ candidate }, fault] of faults)
+      for (const id of candidate.kills.keys()) reject(id, `An input told them apart, but its test ${fault}.`);
+    candidates = written.tests.filter((test) => !faults.has(test)).map(({ candidate }) => candidate);
+  }
+  return null;
+}
+
+function runTests(
+  { runner, options, testProject }: Verification,
+  overlay: Overlay,
+  tests: number[],
+  warm = false,
+): Promise<GuardedResult> {
+  return runner.run({ file: { file: options.file, project: testProject }, overlay, tests, warm });
+}
+
+/** Forwards and backwards in fresh processes, then each test alone, since that is how it meets its mutants. */
+export function runsOnOriginal(count: number, alsoAlone: boolean): { order: number[]; warm: boolean }[] {
+  const all = [...Array(count).keys()];
+  const alone = alsoAlone && count > 1 ? all.map((index) => ({ order: [index], warm: true })) : [];
+  return [{ order: all, warm: false }, { order: all.toReversed(), warm: false }, ...alone];
+}
+
+async function failingTests(
+  { text, tests }: TestFile,
+  alsoAlone: boolean,
+  verification: Verification,
+): Promise<Faults> {
+  const overlay = new Map([[verification.options.file, text]]);
+  const failing: Faults = new Map();
+  for (const { order, warm } of runsOnOriginal(tests.length, alsoAlone)) {
+    const result = await runTests(verification, overlay, order, warm);
+    if (result.touched) {
+      const reaching = await reachingTests(overlay, order, verification);
+      return new Map(reaching.map((index) => [tests[index]!, `was seen to touch ${result.touched}`]));
+    }
+    for (const [index, fault] of faultsOnOriginal(result, order)) failing.set(tests[index]!, fault);
+    if (failing.size > 0 && !warm) break;
+  }
+  return failing;
+}
+
+/** By index. An error's own message would quote what the code gives with the real environment. */
+export function faultsOnOriginal({ tests, errors, stoppedIn }: GuardedResult, order: number[]): [number, string][] {
+  const failed = order.filter((index) => tests[index]?.state !== 'passed');
+  const suspects = failed.length === 0 && errors.length > 0 ? order : failed;
+  const culprits = stoppedIn === undefined ? suspects : [stoppedIn];
+  return culprits.map((index) => [index, tests[index]?.state === 'failed' ? UNREPEATED : NOT_PASSED]);
+}
+
+/** What a test has queued may be sent during a later one, so only a run of its own tells which it was. */
+async function reachingTests(overlay: Overlay, order: number[], verification: Verification): Promise<number[]> {
+  const culprits: number[] = [];
+  for (const index of order.length > 1 ? order : [])
+    if ((await runTests(verification, overlay, [index])).touched) culprits.push(index);
+  return culprits.length > 0 ? culprits : order;
+}
+
+/** Runs each test on the real edits of its mutants, and takes from it those that it does not kill. True when there were none. */
+async function confirmKills(
+  { text, tests }: TestFile,
+  reserveMs: number,
+  verification: Verification,
+): Promise<boolean> {
+  const { project, options, leftMs, reject } = verification;
   let isIntact = true;
-  for (const [index, { finding }] of draft.tests.entries()) {
-    for (const id of finding.kills.keys()) {
+  for (const [index, { candidate }] of tests.entries()) {
+    for (const id of candidate.kills.keys()) {
       const mutant = options.mutants.get(id)!;
-      const result =
-        leftMs() < reserveMs
-          ? null
-          : await run(
-              new Map([
-                [file.file, draft.text],
-                [mutant.file, edited(project.texts[mutant.file]!, mutant)],
-              ]),
-              [index],
-            );
-      const test = result?.tests[index];
-      if (test?.state === 'failed' && test.error?.kind !== 'timeout' && !result?.touched) continue;
-      const fault = result?.touched ? `was seen to touch ${result.touched}` : 'did not fail';
-      reject(
-        id,
-        result ? `An input told them apart in the search, but its test ${fault} with the real edit.` : OUT_OF_TIME,
-      );
-      finding.kills.delete(id);
+      const overlay = new Map([
+        [options.file, text],
+        [mutant.file, edited(project.texts[mutant.file]!, mutant)],
+      ]);
+      const why =
+        leftMs() < reserveMs ? OUT_OF_TIME : whyNotKilled(await runTests(verification, overlay, [index]), index);
+      if (why === null) continue;
+      reject(id, why);
+      candidate.kills.delete(id);
       isIntact = false;
     }
   }
-  findings = findings.filter((finding) => finding.kills.size > 0 || companions.has(finding));
-  return isIntact ? draft : settle(false);
+  return isIntact;
+}
+
+/** Null when the test killed the mutant in this run on its real edit. */
+export function whyNotKilled({ tests, touched }: GuardedResult, index: number): string | null {
+  const test = tests[index];
+  if (test?.state === 'failed' && test.error?.kind !== 'timeout' && !touched) return null;
+  const fault = touched ? `was seen to touch ${touched}` : 'did not fail';
+  return `An input told them apart in the search, but its test ${fault} with the real edit.`;
 }
 
 /** Searches that knew nothing of each other may have come to the same test. */
-function withoutCopies({ tests }: TestFile): Finding[] {
-  const byBody = new Map<string, Finding>();
-  for (const { body, finding } of tests) {
-    if (!byBody.has(body)) byBody.set(body, finding);
-    for (const [id, results] of finding.kills) byBody.get(body)!.kills.set(id, results);
+export function withoutCopies({ tests }: TestFile): Candidate[] {
+  const byBody = new Map<string, Candidate>();
+  for (const { body, candidate } of tests) {
+    if (!byBody.has(body)) byBody.set(body, candidate);
+    for (const [id, results] of candidate.kills) byBody.get(body)!.kills.set(id, results);
   }
   return [...byBody.values()];
 }
 
-/** Such a test would pass here and nowhere else. */
-function tiedToThisMachine(
+/** Such a test would pass here and nowhere else. `scratch` names the folder that holds the copy. */
+export function tiedToThisMachine(
   { text, tests }: TestFile,
-  { outbox }: GuardedRunner,
+  scratch: string,
   { style }: FileOptions,
   mayShowSecret: Verification['mayShowSecret'],
 ): Faults {
-  const scratch = path.basename(path.dirname(outbox));
   const lines = text.split(style.newline);
   const faults: Faults = new Map();
   for (const test of tests) {
     const own = lines.slice(test.lines[0] - 1, test.lines[1]).join('\n');
     const shown = [
       test.body,
-      ...[...test.finding.kills.values()].flatMap(({ original, mutated }) => [original, mutated]),
+      ...[...test.candidate.kills.values()].flatMap(({ original, mutated }) => [original, mutated]),
     ].join('\n');
     if (own.includes(scratch)) faults.set(test, 'would name the folder that the project is in');
     else if (mayShowSecret(shown)) faults.set(test, `might show ${PRIVATE_VALUE}`);

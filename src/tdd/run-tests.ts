@@ -120,7 +120,7 @@ export interface Failure {
   text: string;
 }
 
-/** Everything that makes a plain Vitest run of the file red. */
+/** Everything that makes a plain run of the file red. */
 export function failuresOf({ file, tests, errors }: TestFileRun): Failure[] {
   return [
     ...tests

@@ -1,69 +1,53 @@
-import fs from 'node:fs';
-import path from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { runSearch } from '../../src/suggest/run-search.js';
-import { readLog, writeLog } from '../../src/suggest/worker/log.js';
-import { scratchFolder } from '../support/project.js';
-import { environmentLine, findingOf } from './findings.js';
+import { expect, test } from 'vitest';
+import { afterTrial, driverText, needsTrial, searchResult, startSearch } from '../../src/suggest/run-search.js';
+import { candidateOf, environmentLine } from './candidates.js';
 import { call, COMPLETES, FILE } from './scenarios.js';
 
 const TARGETS = ['first', 'second', 'third'].map((id, index) => ({ id, probes: { switch: index } }));
-const FIRST = findingOf([call(0, 'ship')], COMPLETES, { kills: ['first'] });
-const SECOND = findingOf([call(0, 'pack')], COMPLETES, { kills: ['second'] });
+const FIRST = candidateOf([call(0, 'ship')], COMPLETES, { kills: ['first'] });
+const SECOND = candidateOf([call(0, 'pack')], COMPLETES, { kills: ['second'] });
 const TRIED = { reached: 3, finished: true };
-const found = (finding) => ({ kind: 'finding', finding });
-const ended = (findings, ...ids) => ({ kind: 'end', findings, attempts: new Map(ids.map((id) => [id, TRIED])) });
+const found = (candidate) => ({ kind: 'candidate', candidate });
+const ended = (candidates, ...ids) => ({ kind: 'end', candidates, attempts: new Map(ids.map((id) => [id, TRIED])) });
 
-/** Searches with a worker that plays the given trials, the last one over and over. */
-async function searched(trials, { deadline = Infinity, environment } = {}) {
-  const outbox = scratchFolder();
+/** Takes in the given trials, the last one over and over, for as long as the search wants another. */
+function searched(trials) {
   const jobs = [];
-  const drivers = [];
-  async function run({ file, overlay }) {
-    const { notes = [], running, ...result } = trials[jobs.length] ?? trials.at(-1);
-    const [job] = readLog(path.join(outbox, 'job.log'));
-    jobs.push(`${job.seed}: ${job.targets.map(({ id }) => id).join(' ')}`);
-    drivers.push(overlay.get(file.file));
-    for (const note of notes) {
-      writeLog(path.join(outbox, 'note'), note);
-      fs.appendFileSync(job.notesFile, fs.readFileSync(path.join(outbox, 'note')));
-    }
-    if (running !== undefined) fs.writeFileSync(job.runningFile, `${running}   `);
-    return { end: 'done', errors: [], tests: [], ...result };
+  let progress = startSearch(TARGETS);
+  while (needsTrial(progress, Infinity)) {
+    const { notes = [], running = -1, ...result } = trials[jobs.length] ?? trials.at(-1);
+    jobs.push(`${progress.fakeSecrets}: ${progress.targets.map(({ id }) => id).join(' ')}`);
+    progress = afterTrial(progress, { notes, running, result: { end: 'done', errors: [], tests: [], ...result } });
   }
-  const place = { file: { file: 'shop.test.ts' }, environment, instrumented: new Map() };
-  const result = await runSearch({ outbox, run }, place, { targets: TARGETS, seed: 1, deadline, modules: [FILE] });
-  return { ...result, jobs, drivers };
+  return { ...searchResult(progress), jobs };
 }
 
-test('takes the last word of a search that ends', async () => {
-  const { findings, attempts, failure } = await searched([
-    { notes: [found(FIRST), ended([SECOND], 'first', 'second')] },
-  ]);
+test('takes the last word of a search that ends', () => {
+  const { candidates, attempts, failure } = searched([{ notes: [found(FIRST), ended([SECOND], 'first', 'second')] }]);
 
-  expect([findings, Object.fromEntries(attempts), failure]).toEqual([
+  expect([candidates, Object.fromEntries(attempts), failure]).toEqual([
     [SECOND],
     { first: TRIED, second: TRIED },
     undefined,
   ]);
 });
 
-test('keeps what was found before a mutant hung, and searches on for the others', async () => {
+test('keeps what was found before a mutant hung, and searches on for the others', () => {
   const trials = [{ notes: [found(FIRST)], running: 2, end: 'hung' }, { notes: [ended([SECOND], 'second')] }];
 
-  const { findings, attempts, jobs } = await searched(trials);
+  const { candidates, attempts, jobs } = searched(trials);
 
-  expect({ findings, attempts: Object.fromEntries(attempts), jobs }).toEqual({
-    findings: [FIRST, SECOND],
+  expect({ candidates, attempts: Object.fromEntries(attempts), jobs }).toEqual({
+    candidates: [FIRST, SECOND],
     attempts: { second: TRIED, third: { reached: 1, finished: true, obstacle: 'never-ends' } },
-    jobs: ['1: first second third', '2: second'],
+    jobs: ['unlike: first second third', 'unlike: second'],
   });
 });
 
-test('drops a finding that calls a function which is banned later', async () => {
+test('drops a candidate that calls a function which is banned later', () => {
   const ban = { kind: 'ban', ban: { callee: `${FILE}#ship`, touches: 'files' } };
 
-  expect((await searched([{ notes: [found(FIRST), found(SECOND), ban] }])).findings).toEqual([SECOND]);
+  expect(searched([{ notes: [found(FIRST), found(SECOND), ban] }]).candidates).toEqual([SECOND]);
 });
 
 test.each([
@@ -72,24 +56,25 @@ test.each([
   ['No such module', 2, { errors: [{ message: 'No such module\n  at shop.ts' }] }],
   ['Bad set-up', 2, { tests: [{}, { error: { message: 'Bad set-up' } }] }],
   ['it did not finish', 2, {}],
-])('gives up with "%s" after %i trials', async (why, count, trial) => {
-  const { failure, jobs } = await searched([trial]);
+])('gives up with "%s" after %i trials', (why, count, trial) => {
+  const { failure, jobs } = searched([trial]);
 
   expect([failure, jobs.length]).toEqual([why, count]);
 });
 
-test.each([
-  [0, 0],
-  [1, 1],
-])('with %i ms left, starts %i trials', async (leftMs, count) => {
-  vi.useFakeTimers({ toFake: ['Date'] });
-  onTestFinished(() => vi.useRealTimers());
+test('tries fake secrets of the real length when the code will not load with others', () => {
+  const refusal = { kind: 'end', candidates: [], attempts: new Map([['first', { obstacle: 'will-not-load' }]]) };
 
-  expect((await searched([{ notes: [ended([])] }], { deadline: Date.now() + leftMs })).jobs).toHaveLength(count);
+  expect(searched([{ notes: [refusal] }]).jobs).toEqual(['unlike: first second third', 'alike: first second third']);
 });
 
-test("searches in the environment of the project's test, with imports from its folder", async () => {
-  const { drivers } = await searched([{}], { environment: 'jsdom' });
+test('starts a trial only while there is time left', () => {
+  expect([0, 1].map((leftMs) => needsTrial(startSearch(TARGETS), leftMs))).toEqual([false, true]);
+});
 
-  expect(drivers[0].match(/^\/\/.*|import\(.*?\)/g)).toEqual([environmentLine('jsdom'), 'import("./src/shop.ts")']);
+test("searches in the environment of the project's test, with imports from its folder", () => {
+  const place = { framework: 'vitest', file: { file: 'shop.test.ts' }, environment: 'jsdom' };
+  const text = driverText(place, { targets: TARGETS, modules: [FILE] }, 'job.log');
+
+  expect(text.match(/^\/\/.*|import\(.*?\)/g)).toEqual([environmentLine('jsdom'), 'import("./src/shop.ts")']);
 });

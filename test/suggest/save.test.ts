@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { saveFiles } from '../../src/suggest/save.js';
 import { HEADER } from '../../src/suggest/write/test-file.js';
 import { read, scratchFolder, writeFiles } from '../support/project.js';
-import { environmentLine } from './findings.js';
+import { environmentLine } from './candidates.js';
 
 const NEW = { file: 'test/shop.test.ts', text: `${HEADER}\n`, isCopyCollected: false };
 

@@ -39,7 +39,7 @@ it('finds the false rows among the sample tables, and no others', async () => {
   ]);
 });
 
-it("says pasa while it warns of what the project's ESLint and tsc report", async () => {
+it("says pasa while it warns of what the project's ESLint and tsc report on its files as they were written", async () => {
   const files = {
     'tsconfig.json': '{ "compilerOptions": { "strict": true, "types": [], "lib": ["ES5"] }, "include": ["src"] }',
     'eslint.config.js': "export default [{ files: ['src/*.ts'], rules: { 'no-var': 'error' } }];",

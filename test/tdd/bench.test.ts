@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { loadOptions, runFiles, tryOpening } from '../../src/tdd/run-tests.js';
 import { makeProject } from '../support/project.js';
-import { assertion, benchOf, crash } from './benches.js';
+import { assertion, benchOf, crash } from './results.js';
 import { ON_TIME, PER_DAY, TEST, testFile } from './support.js';
 
 const OTHER = 'test/on-time.test.ts';

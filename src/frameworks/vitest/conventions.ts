@@ -1,6 +1,7 @@
 import type { TestFileRef, TestSetup } from '../../model/project.js';
 import { REDACTED, shellWord } from '../../model/shell.js';
 import type { Reproduction, RunConventions } from '../conventions.js';
+import { VITEST_SUGGEST } from './suggest-support.js';
 
 /** Beyond this many tests, naming them is no shorter than running the file. */
 const MOST_NAMED = 2;
@@ -19,6 +20,7 @@ export const VITEST: RunConventions = {
   runCommand,
   reproduceCommand,
   bothOrdersCommand,
+  suggest: VITEST_SUGGEST,
   advice: {
     spy: 'vi.fn()',
     fakeTimers: 'vi.useFakeTimers()',

@@ -35,7 +35,7 @@ export interface Api {
   classes: Map<string, string[]>;
 }
 
-/** Material for inputs, taken from source text. */
+/** Values for inputs, taken from source text. */
 export interface Literals {
   strings: string[];
   numbers: number[];
@@ -98,7 +98,7 @@ export function optionsOf(shape: Shape, seen: Shape[] = [], found: Shape[] = [])
 /** How far a value is from its type: 0 when it fits. A missing value counts less than one of another kind. */
 export function misfit(value: Value, shape: Shape, countGuesses: boolean): number {
   if (!isComposite(value)) return leastMisfit(value, shape, countGuesses);
-  // Values never change and a nudge keeps most of one, while nested unions make the work grow fast.
+  // Values never change and a mutated one shares most of its parts, while nested unions make the work grow fast.
   const cache = misfits[Number(countGuesses)]!;
   const known = cache.get(value) ?? cache.set(value, new Map()).get(value)!;
   return known.get(shape) ?? known.set(shape, leastMisfit(value, shape, countGuesses)).get(shape)!;

@@ -2,14 +2,14 @@ import { arrayOf, objectOf, type Scenario, type Step, type Value } from '../scen
 import { ANY, optionsOf, type Api, type Callable, type Literals, type Shape } from './api.js';
 
 /** What inputs are made from. */
-export interface Supply {
+export interface InputContext {
   random: Random;
   api: Api;
   /** Those of the mutated line, of its function and of its file. */
   literals: Literals[];
   /** Values that the suite's own calls passed. */
   recorded: Value[];
-  /** The operands of the mutated comparison in the run that is being nudged. */
+  /** The operands of the mutant's comparison, in the run of the input that is being mutated. */
   operands?: { left: number; right: number };
   /** The steps before the one being made. Making a value may add to them. */
   before: Scenario;
@@ -37,47 +37,50 @@ const LOOSE: Shape[] = [
 ];
 
 /** One of the literals, more often a near one. */
-function literal<K extends keyof Literals>({ random, literals }: Supply, kind: K): Literals[K][number] | undefined {
+function literal<K extends keyof Literals>(
+  { random, literals }: InputContext,
+  kind: K,
+): Literals[K][number] | undefined {
   const found = literals.find(
     (level, index) => level[kind].length > 0 && (index === literals.length - 1 || random.chance(0.55)),
   );
   return found && random.pick<string | number>(found[kind]);
 }
 
-export function someString(supply: Supply): string {
-  return (supply.random.chance(0.7) ? literal(supply, 'strings') : undefined) ?? supply.random.pick(WORDS);
+export function someString(context: InputContext): string {
+  return (context.random.chance(0.7) ? literal(context, 'strings') : undefined) ?? context.random.pick(WORDS);
 }
 
-export function someNumber(supply: Supply): number {
-  const found = supply.random.chance(0.6) ? literal(supply, 'numbers') : undefined;
-  return found === undefined ? supply.random.pick(NUMBERS) : found + supply.random.pick([0, 0, 0, 1, -1]);
+export function someNumber(context: InputContext): number {
+  const found = context.random.chance(0.6) ? literal(context, 'numbers') : undefined;
+  return found === undefined ? context.random.pick(NUMBERS) : found + context.random.pick([0, 0, 0, 1, -1]);
 }
 
-export function someKey(supply: Supply): string {
+export function someKey(context: InputContext): string {
   return (
-    (supply.random.chance(0.7) ? literal(supply, 'keys') : undefined) ?? supply.random.pick(['name', 'id', 'size'])
+    (context.random.chance(0.7) ? literal(context, 'keys') : undefined) ?? context.random.pick(['name', 'id', 'size'])
   );
 }
 
-export function generate(wanted: Shape, supply: Supply, depth = 0): Value {
-  const { random } = supply;
+export function generate(wanted: Shape, context: InputContext, depth = 0): Value {
+  const { random } = context;
   const options = optionsOf(wanted);
   const shape = options.length > 0 ? random.pick(options) : ANY;
-  const inner = (part: Shape): Value => (depth > 2 * MAX_DEPTH ? undefined : generate(part, supply, depth + 1));
+  const inner = (part: Shape): Value => (depth > 2 * MAX_DEPTH ? undefined : generate(part, context, depth + 1));
   const several = <T>(make: () => T): T[] =>
     Array.from({ length: depth >= MAX_DEPTH ? 0 : random.pick([0, 1, 1, 2, 2, 3]) }, make);
   switch (shape.kind) {
     case 'any':
       if (shape.usual && random.chance(0.85)) return inner(shape.usual);
-      return supply.recorded.length > 0 && random.chance(0.3)
-        ? random.pick(supply.recorded)
+      return context.recorded.length > 0 && random.chance(0.3)
+        ? random.pick(context.recorded)
         : inner(random.pick(LOOSE));
     case 'string':
-      return someString(supply);
+      return someString(context);
     case 'number':
-      return someNumber(supply);
+      return someNumber(context);
     case 'bigint':
-      return BigInt(Math.trunc(someNumber(supply)));
+      return BigInt(Math.trunc(someNumber(context)));
     case 'boolean':
       return random.chance(0.5);
     case 'date':
@@ -91,7 +94,7 @@ export function generate(wanted: Shape, supply: Supply, depth = 0): Value {
     case 'new':
       return { kind: 'new', name: shape.name, items: shape.args.map(inner) };
     case 'record':
-      return objectOf([...new Map(several(() => [someKey(supply), inner(shape.of)] as const))]);
+      return objectOf([...new Map(several(() => [someKey(context), inner(shape.of)] as const))]);
     case 'object': {
       const share = depth >= MAX_DEPTH ? 0 : Math.min(0.5, 2 / shape.fields.length);
       return objectOf(
@@ -102,35 +105,40 @@ export function generate(wanted: Shape, supply: Supply, depth = 0): Value {
     }
     case 'function':
       if (random.chance(0.25)) return { kind: 'function', source: random.pick(FUNCTIONS) };
-      return { kind: 'spy', name: `spy${supply.newId()}`, items: [inner(shape.returns)] };
+      return { kind: 'spy', name: `spy${context.newId()}`, items: [inner(shape.returns)] };
     default:
-      return shape.kind === 'instance' && depth < MAX_DEPTH ? instanceOf(shape.name, supply, depth) : undefined;
+      return shape.kind === 'instance' && depth < MAX_DEPTH ? instanceOf(shape.name, context, depth) : undefined;
   }
 }
 
-function instanceOf(name: string, supply: Supply, depth: number): Value {
-  const maker = [...supply.api.callables.values()].find((callable) => callable.constructs === name);
+function instanceOf(name: string, context: InputContext, depth: number): Value {
+  const maker = [...context.api.callables.values()].find((callable) => callable.constructs === name);
   if (!maker?.callee) return undefined;
-  const made = supply.before.filter((step) => step.construct && step.callee.root === maker.callee!.root);
-  if (made.length > 0 && supply.random.chance(0.7)) return { kind: 'ref', root: supply.random.pick(made).id, path: [] };
-  const step = generateCall(maker, supply, depth + 1);
-  supply.before.push(step);
+  const made = context.before.filter((step) => step.construct && step.callee.root === maker.callee!.root);
+  if (made.length > 0 && context.random.chance(0.7))
+    return { kind: 'ref', root: context.random.pick(made).id, path: [] };
+  const step = generateCall(maker, context, depth + 1);
+  context.before.push(step);
   return { kind: 'ref', root: step.id, path: [] };
 }
 
-export function generateArguments({ parameters }: Pick<Callable, 'parameters'>, supply: Supply, depth = 0): Value[] {
+export function generateArguments(
+  { parameters }: Pick<Callable, 'parameters'>,
+  context: InputContext,
+  depth = 0,
+): Value[] {
   const args: Value[] = [];
   for (const { shape, optional, rest } of parameters) {
-    if (optional && supply.random.chance(0.4)) break;
-    for (let count = rest ? supply.random.below(4) : 1; count > 0; count--) args.push(generate(shape, supply, depth));
+    if (optional && context.random.chance(0.4)) break;
+    for (let count = rest ? context.random.below(4) : 1; count > 0; count--) args.push(generate(shape, context, depth));
   }
   return args;
 }
 
 /** A call of something that a test can import. */
-export function generateCall(callable: Callable, supply: Supply, depth = 0): Step {
-  const args = generateArguments(callable, supply, depth);
-  return { id: supply.newId(), callee: callable.callee!, construct: callable.constructs !== undefined, args };
+export function generateCall(callable: Callable, context: InputContext, depth = 0): Step {
+  const args = generateArguments(callable, context, depth);
+  return { id: context.newId(), callee: callable.callee!, construct: callable.constructs !== undefined, args };
 }
 
 export interface Random {
@@ -140,7 +148,7 @@ export interface Random {
   pick<T>(items: readonly T[]): T;
 }
 
-/** A linear congruential generator: only its high bits are used, and those are even enough to choose nudges. */
+/** A linear congruential generator: only its high bits are used, and those are even enough for fuzzing. */
 export function seededRandom(seed: number): Random {
   let state = seed >>> 0;
   const next = (): number => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32;

@@ -18,7 +18,7 @@ import {
 import { callableOf, misfit, parameterAt, shapeAt, type Api } from './api.js';
 
 /** What a good test for one mutant looks like. */
-export interface Taste {
+export interface Preferences {
   api: Api;
   /** The mutant's file, and the name of its function when a test can call that directly. */
   file: string;
@@ -31,28 +31,28 @@ export interface Taste {
 }
 
 const PER_STEP = 30;
-const PER_BLEMISH = 400;
+const PER_PENALTY = 400;
 const PER_STRANGE_VALUE = 8;
 const PER_PLACEHOLDER = 20;
 /** Results that are more likely an accident than a behaviour worth pinning. */
 const ACCIDENTAL = /\bNaN\b|(?<![\w'])-0\b(?!\.)|\[object Object\]|'[^']*undefined[^']*'/;
 
 /** How far the arguments are from their types. */
-export function oddnessOf(scenario: Scenario, api: Api): number {
+export function argumentMisfit(scenario: Scenario, api: Api): number {
   return scenario
     .flatMap((step) => step.args.map((arg, index) => misfit(arg, shapeAt(api, step, index), true)))
     .reduce((sum, part) => sum + part, 0);
 }
 
-/** How much a test would make its reader frown: inputs outside their types, odd values, a detour to the mutated function. */
-export function blemishes(scenario: Scenario, check: Check, { api, file, subject }: Taste): number {
-  const frowns: [boolean, number][] = [
+/** What makes a test a poor one, however short: inputs outside their types, odd values, a detour to the mutated function. */
+export function penaltyOf(scenario: Scenario, check: Check, { api, file, subject }: Preferences): number {
+  const weights: [boolean, number][] = [
     [check.kind === 'equals' && ACCIDENTAL.test(show(check.expected)), 1],
     [inputsOf(scenario).some((part) => typeof part === 'number' && !Number.isFinite(part)), 0.5],
     [!scenario.some((step) => callableOf(api, step)?.file === file), 0.25],
     [subject !== undefined && !scenario.some(({ callee }) => isNamed(callee, subject)), 0.25],
   ];
-  return frowns.reduce((sum, [holds, weight]) => sum + (holds ? weight : 0), oddnessOf(scenario, api));
+  return weights.reduce((sum, [holds, weight]) => sum + (holds ? weight : 0), argumentMisfit(scenario, api));
 }
 
 /** About the length of its text, without the cost of writing it. */
@@ -67,17 +67,17 @@ export function sizeOf(scenario: Scenario): number {
 }
 
 /** Lower is better. */
-export function costOf(scenario: Scenario, check: Check, taste: Taste): number {
+export function costOf(scenario: Scenario, check: Check, preferences: Preferences): number {
   const parts = inputsOf(scenario);
   const strange = parts.filter(
-    (part) => (typeof part === 'string' || typeof part === 'number') && !taste.familiar.has(part),
+    (part) => (typeof part === 'string' || typeof part === 'number') && !preferences.familiar.has(part),
   );
-  const farFetched = strange.filter((part) => !taste.nearby.has(part) || (typeof part === 'number' && part < 0));
+  const farFetched = strange.filter((part) => !preferences.nearby.has(part) || (typeof part === 'number' && part < 0));
   const placeholders = parts.flatMap((part) => (isComposite(part) ? (part.keys ?? []) : [part])).filter(isPlaceholder);
   const looking =
     check.kind === 'equals' ? check.path.length * 5 + (check.subject.kind === 'result' ? 0 : PER_STEP + 10) : 0;
   const oddities =
-    blemishes(scenario, check, taste) * PER_BLEMISH +
+    penaltyOf(scenario, check, preferences) * PER_PENALTY +
     (strange.length + farFetched.length) * PER_STRANGE_VALUE +
     placeholders.length * PER_PLACEHOLDER;
   return sizeOf(scenario) + looking + oddities;
@@ -88,7 +88,7 @@ const MAX_EXAMPLES = 4;
 /** Simpler and more familiar versions of a scenario, the boldest first. `numbers` are those of the mutated line. */
 export function* smallerScenarios(
   scenario: Scenario,
-  { api, examples }: Taste,
+  { api, examples }: Preferences,
   numbers: number[],
 ): Generator<Scenario> {
   for (let length = 1; length < scenario.length; length++) yield scenario.slice(0, length);

@@ -96,7 +96,7 @@ const TOKEN =
   /\\(?:[pPu]\{[^}]*\}|k<[^>]*>|u[\da-fA-F]{4}|x[\da-fA-F]{2}|[^])|\[(?:\\[^]|[^\]\\])*\]|\((?:\?(?:<[=!]|<[^>]*>|[:=!]))?|\{\d+(?:,\d*)?\}\??|[*+?]\??|[^]/g;
 const QUANTIFIER = /^(?:([*+?])|\{(\d+)(,?)(\d*)\})/;
 
-/** Strings that match a regular expression, or come close. They are only material for nudges, so a miss does no harm. */
+/** Strings that match a regular expression, or come close. They are only parts for new inputs, so a miss does no harm. */
 export function regexSamples(source: string): string[] {
   const random = seededRandom(source.length);
   const tokens = source.match(TOKEN) ?? [];

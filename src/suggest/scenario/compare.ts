@@ -18,7 +18,7 @@ export interface Thrown {
 }
 
 /** What a scenario did. */
-export interface Outcome {
+export interface Observation {
   /** One for each step that ran. A step that throws is the last. */
   handling: Handling[];
   thrown?: Thrown;
@@ -38,8 +38,8 @@ const BUILT_IN_ERRORS = ['TypeError', 'RangeError', 'SyntaxError'];
 export const isAccident = ({ name, message }: Thrown): boolean =>
   /^(Type|Range|Reference)Error$/.test(name) && ACCIDENT.test(message);
 
-/** An assertion that holds for the first outcome and fails for the second, if there is one. */
-export function findCheck(original: Outcome, mutated: Outcome): Check | null {
+/** An assertion that holds for the first observation and fails for the second, if there is one. */
+export function findCheck(original: Observation, mutated: Observation): Check | null {
   if (original.thrown) return isAccident(original.thrown) ? null : errorCheck(original.thrown, mutated.thrown);
   if (mutated.thrown) {
     // Any assertion fails when the call throws; the result says the most about the behaviour.
@@ -55,7 +55,7 @@ export function findCheck(original: Outcome, mutated: Outcome): Check | null {
 }
 
 /** Whether anything at all differs, be it something that no assertion could name. */
-export function outcomesDiffer(original: Outcome, mutated: Outcome): boolean {
+export function observationsDiffer(original: Observation, mutated: Observation): boolean {
   return (
     original.thrown?.message !== mutated.thrown?.message ||
     original.seen.some(({ subject, value }) => differs(value, valueOf(mutated, subject), true))
@@ -130,8 +130,8 @@ function sortedEntries({ items: [entries] }: Composite): Value[] {
   return [{ ...entries, items: sorted.map(({ item }) => item) }];
 }
 
-function valueOf(outcome: Outcome, subject: Subject): Value {
-  const found = outcome.seen.find((entry) => sameSubject(entry.subject, subject));
+function valueOf(observation: Observation, subject: Subject): Value {
+  const found = observation.seen.find((entry) => sameSubject(entry.subject, subject));
   return found ? found.value : UNKNOWN;
 }
 
@@ -141,7 +141,7 @@ function sameSubject(a: Subject, b: Subject): boolean {
 }
 
 /** What two runs of the same code agree on; null when they do not even end alike. */
-export function agreed(first: Outcome, second: Outcome): Outcome | null {
+export function agreed(first: Observation, second: Observation): Observation | null {
   if (first.handling.join() !== second.handling.join() || first.thrown?.message !== second.thrown?.message) return null;
   return {
     ...first,
@@ -156,8 +156,8 @@ function common(a: Value, b: Value): Value {
   return { ...a, items: a.items.map((item, index) => common(item, b.items[index])) };
 }
 
-export function fails(check: Check, outcome: Outcome): boolean {
-  const { thrown } = outcome;
+export function fails(check: Check, observation: Observation): boolean {
+  const { thrown } = observation;
   if (check.kind === 'throws') {
     if (!thrown) return true;
     return {
@@ -168,17 +168,17 @@ export function fails(check: Check, outcome: Outcome): boolean {
   }
   return (
     thrown !== undefined ||
-    (check.kind === 'equals' && differs(check.expected, actualValue(check, outcome), check.strict))
+    (check.kind === 'equals' && differs(check.expected, actualValue(check, observation), check.strict))
   );
 }
 
-function actualValue(check: Check & { kind: 'equals' }, outcome: Outcome): Value {
-  return check.path.reduce(childOf, valueOf(outcome, check.subject));
+function actualValue(check: Check & { kind: 'equals' }, observation: Observation): Value {
+  return check.path.reduce(childOf, valueOf(observation, check.subject));
 }
 
 /** What the check looks at, in a few words. */
-export function describeOutcome(check: Check, outcome: Outcome): string {
-  if (outcome.thrown) return `throws ${outcome.thrown.name}: ${outcome.thrown.message}`;
+export function describeObserved(check: Check, observation: Observation): string {
+  if (observation.thrown) return `throws ${observation.thrown.name}: ${observation.thrown.message}`;
   if (check.kind === 'completes') return 'does not throw';
-  return show(check.kind === 'equals' ? actualValue(check, outcome) : outcome.seen[0]?.value);
+  return show(check.kind === 'equals' ? actualValue(check, observation) : observation.seen[0]?.value);
 }

@@ -82,7 +82,7 @@ export interface Composite {
   name?: string;
 }
 
-/** A value as plain data, so that it can be stored, nudged, compared and written as source text. */
+/** A value as plain data, so that it can be stored, mutated, compared and written as source text. */
 export type Value =
   | Primitive
   | Composite

@@ -1,5 +1,5 @@
 import type { Random } from '../inputs/generate.js';
-import type { Parent, ScenarioSupply } from '../inputs/mutate-scenario.js';
+import type { Parent, ScenarioContext } from '../inputs/mutate-scenario.js';
 import { calleeKey, inputsOf, isData, partsOf, type Scenario, type Step } from '../scenario/scenario.js';
 import type { Run } from './execute.js';
 import type { Job } from './job.js';
@@ -8,7 +8,7 @@ import { capture, methodsOf } from './live-values.js';
 /** How close a run came to a mutant: it took the path that the mutant changes, reached the mutant, entered its function, or none of these. */
 export type Closeness = 0 | 1 | 2 | 3;
 
-export interface Kept {
+export interface CorpusEntry {
   scenario: Scenario;
   /** Worked out when first asked for, since most scenarios are replaced before they are picked. */
   parent(): Parent;
@@ -16,29 +16,30 @@ export interface Kept {
   operands?: { left: number; right: number };
 }
 
-/** The scenarios worth nudging for one mutant: the smallest for each path through the code. */
-export interface Pool {
-  offer(closeness: Closeness, path: number, kept: Kept): void;
-  pick(): Kept | undefined;
-  all(): Kept[];
+/** The scenarios worth mutating for one mutant: the smallest for each path through the code. */
+export interface Corpus {
+  offer(closeness: Closeness, path: number, entry: CorpusEntry): void;
+  pick(): CorpusEntry | undefined;
+  all(): CorpusEntry[];
 }
 
-const MAX_KEPT = 40;
+const CAPACITY = 40;
 
-export function createPool(random: Random, capacity = MAX_KEPT): Pool {
-  const levels = Array.from({ length: 4 }, () => new Map<number, Kept>());
-  let nearest: Kept | undefined;
-  const gap = (operands: Kept['operands']): number => (operands ? Math.abs(operands.left - operands.right) : Infinity);
+export function createCorpus(random: Random, capacity = CAPACITY): Corpus {
+  const levels = Array.from({ length: 4 }, () => new Map<number, CorpusEntry>());
+  let nearest: CorpusEntry | undefined;
+  const gap = (operands: CorpusEntry['operands']): number =>
+    operands ? Math.abs(operands.left - operands.right) : Infinity;
 
   return {
-    offer(closeness, path, kept) {
-      if (gap(kept.operands) < gap(nearest?.operands)) nearest = kept;
+    offer(closeness, path, entry) {
+      if (gap(entry.operands) < gap(nearest?.operands)) nearest = entry;
       const level = levels[closeness]!;
       const rival = level.has(path) ? path : level.size >= capacity ? random.pick([...level.keys()]) : undefined;
       // Equals may take over, so that the search drifts and does not circle one input.
-      if (rival !== undefined && kept.size > level.get(rival)!.size * (random.chance(0.1) ? 1.5 : 1)) return;
+      if (rival !== undefined && entry.size > level.get(rival)!.size * (random.chance(0.1) ? 1.5 : 1)) return;
       if (rival !== undefined) level.delete(rival);
-      level.set(path, kept);
+      level.set(path, entry);
     },
     pick() {
       if (nearest && levels[0]!.size === 0 && random.chance(0.3)) return nearest;
@@ -81,7 +82,7 @@ export function parentOf(
 }
 
 /** The suite's calls by callee, and the small values that they passed. */
-export function materialOf(seeds: Scenario[]): Pick<ScenarioSupply, 'examples' | 'recorded'> {
+export function dictionaryOf(seeds: Scenario[]): Pick<ScenarioContext, 'examples' | 'recorded'> {
   const examples = new Map<string, Step[]>();
   const steps = seeds.flat();
   for (const step of steps) examples.set(calleeKey(step), [...(examples.get(calleeKey(step)) ?? []).slice(-100), step]);

@@ -1,4 +1,4 @@
-import { openLab, type Host } from './harness.js';
+import { openHarness, type Driver } from './harness.js';
 import type { Job, Note } from './job.js';
 import { openLog, readLog } from './log.js';
 import { search } from './search.js';
@@ -14,7 +14,7 @@ const SLICE_MS = 4000;
  * The search runs inside the tests of a generated file, a slice of time in each, because the runner takes a
  * test that does not end for a hung worker. Returns the body of those tests.
  */
-export function sliceSearch(jobFile: string, slices: number, host: Host): () => Promise<void> {
+export function sliceSearch(jobFile: string, slices: number, driver: Driver): () => Promise<void> {
   const job = readLog<Job>(jobFile)[0]!;
   let slicesLeft = slices;
   let sliceEnd = 0;
@@ -30,21 +30,21 @@ export function sliceSearch(jobFile: string, slices: number, host: Host): () => 
   const run = async (): Promise<void> =>
     search(
       job,
-      await openLab(job, host, pause),
+      await openHarness(job, driver, pause),
       openLog<Note>(job.notesFile),
       () => slicesLeft < 3 || now() > job.deadline,
     );
 
-  const { traps, standIns } = host.guard;
+  const { traps, fakeSecrets } = driver.guard;
   return async () => {
     traps.mode = 'sealed';
-    standIns?.on();
+    fakeSecrets?.on();
     slicesLeft--;
     sliceEnd = now() + SLICE_MS;
     const slice = new Promise<void>((resolve) => (endSlice = resolve));
     resume?.();
     await Promise.race([slice, (whole ??= run())]);
     // The project's hooks come next.
-    standIns?.off();
+    fakeSecrets?.off();
   };
 }

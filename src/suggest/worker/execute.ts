@@ -3,7 +3,7 @@ import timers from 'node:timers';
 import timerPromises, { setImmediate as untilNextTurn } from 'node:timers/promises';
 import { types } from 'node:util';
 import type { Api } from '../inputs/api.js';
-import type { Outcome, Thrown } from '../scenario/compare.js';
+import type { Observation, Thrown } from '../scenario/compare.js';
 import {
   fileOfExport,
   isComposite,
@@ -15,7 +15,7 @@ import {
   type Subject,
   type Value,
 } from '../scenario/scenario.js';
-import { showsStandIn } from './fake-secrets.js';
+import { showsFakeSecret } from './fake-secrets.js';
 import type { Touch } from './job.js';
 import { build, capture, follow, isObject, publicFields, type Builder } from './live-values.js';
 import { noteChance, type Traps } from './traps.js';
@@ -23,19 +23,24 @@ import { noteChance, type Traps } from './traps.js';
 /** The loaded source files, by path. */
 export type Modules = Map<string, Record<string, unknown>>;
 
-export interface Run extends Outcome {
+export interface Run extends Observation {
   /** Why no test can be made of it. `unsettled`: it left a timer or a rejection behind. */
   flaw?: 'never-ends' | 'unsettled' | 'malformed';
   touched?: { touches: Touch; step: Step };
-  /** Whether a stand-in for a private value turned up. It is `unknown` in the outcome. */
+  /** Whether a fake secret turned up. It is `unknown` in the observation. */
   isPrivate?: boolean;
   results: Map<number, unknown>;
 }
 
-interface Bench {
+interface Live {
+  subject: Subject;
+  live: unknown;
+}
+
+interface Executor {
   /** Call this from the loop guard. */
   onLoop(): void;
-  /** `looks` says, once the calls are over, whether their outcome is worth taking down. */
+  /** `looks` says, once the calls are over, whether to observe what they did. */
   execute(scenario: Scenario, modules: Modules, looks?: () => boolean): Promise<Run>;
 }
 
@@ -49,7 +54,7 @@ const { nextTick } = process;
 const untilQuiet = (): Promise<void> => new Promise((resolve) => void Promise.resolve().then(() => nextTick(resolve)));
 
 /** Makes this process a place where invented calls can run one after another, and leave nothing behind. */
-export function openBench(global: typeof globalThis, api: Api, traps: Traps): Bench {
+export function openExecutor(global: typeof globalThis, api: Api, traps: Traps): Executor {
   noteChance(global, traps);
   const timers = holdTimers(global, () => traps.mode === 'calling');
   let flaw: Run['flaw'];
@@ -75,59 +80,57 @@ export function openBench(global: typeof globalThis, api: Api, traps: Traps): Be
     return (end as (() => unknown) | undefined)?.();
   }
 
+  /** Makes one call, and enters in the run what became of it. */
+  async function call(step: Step, run: Run, builder: Builder, passed: Live[]): Promise<void> {
+    let handling: Handling | undefined;
+    try {
+      const args = step.args.map((arg) => build(arg, builder));
+      const receiver = follow(builder.rootOf(step.callee), step.callee.path.slice(0, -1));
+      const callee = follow(receiver, step.callee.path.slice(-1));
+      if (typeof callee !== 'function') throw new TypeError('The callee is not a function.');
+      for (const [index, arg] of step.args.entries())
+        if (isComposite(arg) && arg.kind !== 'spy')
+          passed.push({ subject: { kind: 'argument', step: step.id, index }, live: args[index] });
+      handling = 'plain';
+      let result: unknown = step.construct
+        ? Reflect.construct(callee, args)
+        : Reflect.apply(callee, step.callee.path.length > 0 ? receiver : undefined, args);
+      handling = handlingOf(result);
+      if (handling === 'await') result = await settle(result as PromiseLike<unknown>);
+      if (handling === 'spread') result = drain(result as Iterable<unknown>) ?? (flaw = 'never-ends');
+      run.results.set(step.id, result);
+    } catch (error) {
+      if (handling) run.thrown = describeThrown(error);
+      if (!run.thrown) flaw ??= 'malformed';
+    }
+    run.handling.push(handling ?? 'plain');
+    if (traps.touched) run.touched = { touches: traps.touched, step };
+  }
+
   async function execute(scenario: Scenario, modules: Modules, looks = (): boolean => true): Promise<Run> {
     const run: Run = { handling: [], seen: [], results: new Map() };
-    const passed: { subject: Subject; live: unknown }[] = [];
+    const passed: Live[] = [];
     const builder: Builder = {
       global,
       spies: new Map(),
       rootOf: ({ root }) =>
         typeof root === 'number' ? run.results.get(root) : modules.get(fileOfExport(root))![nameOfExport(root)],
     };
+    const hasStopped = (): boolean => Boolean(run.thrown || run.touched || flaw);
     flaw = traps.touched = undefined;
     loopReports = 0;
     traps.mode = 'calling';
-    for (const step of scenario) {
-      let handling: Handling | undefined;
-      try {
-        const args = step.args.map((arg) => build(arg, builder));
-        const receiver = follow(builder.rootOf(step.callee), step.callee.path.slice(0, -1));
-        const callee = follow(receiver, step.callee.path.slice(-1));
-        if (typeof callee !== 'function') throw new TypeError('The callee is not a function.');
-        step.args.forEach(
-          (arg, index) =>
-            isComposite(arg) &&
-            arg.kind !== 'spy' &&
-            passed.push({ subject: { kind: 'argument', step: step.id, index }, live: args[index] }),
-        );
-        handling = 'plain';
-        let result: unknown = step.construct
-          ? Reflect.construct(callee, args)
-          : Reflect.apply(callee, step.callee.path.length > 0 ? receiver : undefined, args);
-        handling = handlingOf(result);
-        if (handling === 'await') result = await settle(result as PromiseLike<unknown>);
-        if (handling === 'spread') result = drain(result as Iterable<unknown>) ?? (flaw = 'never-ends');
-        run.results.set(step.id, result);
-      } catch (error) {
-        if (handling) run.thrown = describeThrown(error);
-        if (!run.thrown) flaw ??= 'malformed';
-      }
-      run.handling.push(handling ?? 'plain');
-      if (traps.touched) run.touched = { touches: traps.touched, step };
-      if (run.thrown || run.touched || flaw) break;
+    for (const [index, step] of scenario.entries()) {
+      const settling = call(step, run, builder, passed);
+      // A test awaits only promises, so no microtask may run between its other calls.
+      if (run.handling.length === index) await settling;
+      if (hasStopped()) break;
     }
-    if (!run.thrown && !run.touched && !flaw && looks()) {
-      const results = [...run.results]
-        .reverse()
-        .map(([step, live]) => ({ subject: { kind: 'result', step } as Subject, live }));
-      const spies = [...builder.spies].map(([name, { calls }]) => ({
-        subject: { kind: 'spy', name } as Subject,
-        live: calls,
-      }));
-      const isHidden = (text: string): boolean => showsStandIn(text) && (run.isPrivate = true);
-      run.seen = takeDown([...results, ...spies, ...passed.reverse()], api, isHidden);
+    if (!hasStopped() && looks()) {
+      const isHidden = (text: string): boolean => showsFakeSecret(text) && (run.isPrivate = true);
+      run.seen = observe(subjectsOf(run, builder, passed), api, isHidden);
     }
-    if (run.thrown && showsStandIn(run.thrown.message)) run.isPrivate = true;
+    if (run.thrown && showsFakeSecret(run.thrown.message)) run.isPrivate = true;
     await untilQuiet();
     if (traps.touched) run.touched ??= { touches: traps.touched, step: scenario[run.handling.length - 1]! };
     if (timers.clear()) flaw ??= 'unsettled';
@@ -163,11 +166,16 @@ function describeThrown(error: unknown): Thrown | undefined {
   return typeof message === 'string' ? { name: constructor?.name ?? 'Error', message } : undefined;
 }
 
-function takeDown(
-  subjects: { subject: Subject; live: unknown }[],
-  api: Api,
-  isHidden: (text: string) => boolean,
-): Outcome['seen'] {
+/** All that a test could look at, the latest result first. */
+function subjectsOf({ results }: Run, { spies }: Builder, passed: Live[]): Live[] {
+  return [
+    ...[...results].reverse().map(([step, live]): Live => ({ subject: { kind: 'result', step }, live })),
+    ...[...spies].map(([name, { calls }]): Live => ({ subject: { kind: 'spy', name }, live: calls })),
+    ...passed.toReversed(),
+  ];
+}
+
+function observe(subjects: Live[], api: Api, isHidden: (text: string) => boolean): Observation['seen'] {
   // An instance is looked at once: under its own name if it has one, since that makes the shortest assertion.
   const instances = new Set(subjects.map(({ live }) => live));
   return subjects.map(({ subject, live: root }) => {

@@ -3,6 +3,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import vm from 'node:vm';
+import type { SuggestSupport } from '../../frameworks/suggest-support.js';
 import { isInside } from '../../project/paths.js';
 import { CODE_FILE, readText, settingsIn, type Setting } from '../../project/private-files.js';
 import { isOrdinary, isPlainSetting, placesOf, unpacked } from '../../project/secrets.js';
@@ -16,27 +17,27 @@ export interface Hidden {
   publicText: string;
   /** Holds the copy. A file that is read from anywhere else is private too. */
   scratch: string;
-  /** Stand-ins differ in length too, unless the code has refused those. */
+  /** Fakes differ in length too, unless the code has refused those. */
   keepsLength: boolean;
 }
 
-export interface StandIns {
+export interface FakeSecrets {
   on(): void;
   off(): void;
 }
 
-/** Node, Vite and Vitest need these as they are. */
-const NEEDED = /^(NODE_(ENV|OPTIONS|PATH)|VITEST\w*|LC_\w+|LANG|TZ|PATH|MODE|BASE_URL|SystemRoot)$/i;
+/** Node needs these as they are. */
+const NEEDED = /^(NODE_(ENV|OPTIONS|PATH)|LC_\w+|LANG|TZ|PATH|SystemRoot)$/i;
 /** The scheme of an address and the prefix of a well-known kind of key, which code often checks. */
 const KIND = /^([a-z][a-z\d+]*:\/\/|([spr]k|gh[pousr]|xox[a-z]|whsec|npm)[_-]((live|test)_)?)?/;
 const FILLERS = { letters: 'qzxj', hex: 'fbdc', digits: '3917' };
 const TRACE = /qzx|zxj|xjq|fbdcf|39173/i;
 
-/** Whether a text was made from a stand-in, as far as can be seen. Verification finds the rest. */
-export const showsStandIn = (text: string): boolean => TRACE.test(text);
+/** Whether a text was made from a fake secret, as far as can be seen. Verification finds the rest. */
+export const showsFakeSecret = (text: string): boolean => TRACE.test(text);
 
 /** Has the punctuation of the value, so that it still parses, and none of its content. */
-function standInFor(value: string, keepsLength: boolean): string {
+function fakeFor(value: string, keepsLength: boolean): string {
   const kind = KIND.exec(value)![0];
   const isHex = /^[\da-f-]{16,}$/i.test(value);
   const filled = value.slice(kind.length).replace(/\d+(\.\d+){3}|[\p{L}\p{N}]+/gu, (word) => {
@@ -47,13 +48,14 @@ function standInFor(value: string, keepsLength: boolean): string {
 }
 
 /**
- * While on, the environment, private files and what Vite has copied from them give made-up values. So nothing that the
+ * While on, the environment, private files and what a bundler has copied from them give made-up values. So nothing that the
  * search sees can be made from a secret, and a test that depends on one fails when it is verified with the real values.
  */
-export function prepareStandIns(
+export function prepareFakeSecrets(
   global: typeof globalThis,
+  { ownGlobal, ownVariable }: SuggestSupport,
   { files, secrets, publicText, scratch, keepsLength }: Hidden,
-): StandIns {
+): FakeSecrets {
   const { env } = process;
   const privateFiles = new Set(files.map((file) => path.resolve(file)));
   const given = new Set<string>();
@@ -66,8 +68,8 @@ export function prepareStandIns(
     known
       .set(value, !isPlainSetting(value) && !given.has(value) && placesOf(value, publicText).length === 0)
       .get(value)!;
-  const standIn = (value: string): string => {
-    const made = standInFor(value, keepsLength);
+  const fake = (value: string): string => {
+    const made = fakeFor(value, keepsLength);
     given.add(made);
     return made;
   };
@@ -80,9 +82,9 @@ export function prepareStandIns(
       .sort((a, b) => b.length - a.length);
   const swap = (text: string, pieces: string[]): string =>
     pieces.reduce((rest, piece) => {
-      if (piece.length >= 12) return rest.replaceAll(piece, () => standIn(piece));
+      if (piece.length >= 12) return rest.replaceAll(piece, () => fake(piece));
       return placesOf(piece, rest).reduceRight(
-        (whole, at) => whole.slice(0, at) + standIn(piece) + whole.slice(at + piece.length),
+        (whole, at) => whole.slice(0, at) + fake(piece) + whole.slice(at + piece.length),
         rest,
       );
     }, text);
@@ -111,7 +113,7 @@ export function prepareStandIns(
     const swapped = inFile(file, text);
     return swapped === text ? content : Buffer.from(swapped);
   };
-  /** Vite reads an imported file itself, and writes some of `define` into the code. */
+  /** A bundler reads an imported file itself, and writes some of `define` into the code. */
   const inModule = ([code, ...rest]: unknown[]): unknown[] => {
     const { filename } = (rest.at(-1) ?? {}) as { filename?: string };
     if (!isOn || typeof code !== 'string' || !filename || filename.includes('node_modules')) return [code, ...rest];
@@ -143,12 +145,12 @@ export function prepareStandIns(
       undo.push(() => Reflect.get(owner, key) === made && Reflect.set(owner, key, value));
   }
   const inValue = (value: string): string =>
-    /^[{[]/.test(value) ? swap(value, piecesOf([['', value]])) : isHidden(value) ? standIn(value) : value;
+    /^[{[]/.test(value) ? swap(value, piecesOf([['', value]])) : isHidden(value) ? fake(value) : value;
   function inEnvironment(): void {
     for (const [name, value = ''] of Object.entries(env))
-      if (!NEEDED.test(name)) replace(env, name, value, inValue(value));
+      if (!NEEDED.test(name) && !ownVariable.test(name)) replace(env, name, value, inValue(value));
   }
-  /** Vitest makes globals of `define`, and so do setup files of what they read. */
+  /** A bundler's `define` makes globals, and so do setup files of what they read. */
   function inGlobals(owner: object, keys: string[], depth = 0): void {
     for (const key of keys) {
       const value: unknown = Object.getOwnPropertyDescriptor(owner, key)?.value;
@@ -161,7 +163,7 @@ export function prepareStandIns(
         (isPlain(value) || Array.isArray(value)) &&
         value !== global &&
         depth < 3 &&
-        !key.startsWith('__vitest')
+        !ownGlobal.test(key)
       )
         inGlobals(value, Object.keys(value), depth + 1);
     }

@@ -1,13 +1,16 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { prepareStandIns, type Hidden, type StandIns } from './fake-secrets.js';
+import { conventionsOf } from '../../frameworks/conventions.js';
+import { prepareFakeSecrets, type FakeSecrets, type Hidden } from './fake-secrets.js';
 import type { Touch } from './job.js';
 import { isObject, isPlain } from './live-values.js';
 import { openLog, readLog } from './log.js';
-import { loadedAddOns, setTraps, type Act, type Traps } from './traps.js';
+import { loadedAddOns, REPORTERS, setTraps, type Access, type Traps } from './traps.js';
 
 /** How one trial is guarded. */
-export interface Orders {
+export interface GuardConfig {
+  /** The test framework's name. */
+  framework: string;
   /** The log of `GuardNote`s. */
   notesFile: string;
   scratch: string;
@@ -15,7 +18,7 @@ export interface Orders {
   guardedFiles: string[];
   /** What the set-up does when no call is invented. Null in the trial that finds that out. */
   usual: Set<string> | null;
-  /** For the search. With `isEarly`, the setup files get stand-ins too. */
+  /** For the search. With `isEarly`, the setup files get fake secrets too. */
   hidden?: Hidden & { isEarly: boolean };
   /** How long to wait after the last test for a pool to flush. */
   lingerMs: number;
@@ -25,19 +28,19 @@ export type GuardNote = { usual: string } | { refused: Touch; isLate: boolean };
 
 export interface Guard {
   traps: Traps;
-  standIns?: StandIns;
+  fakeSecrets?: FakeSecrets;
   linger(): Promise<void>;
 }
 
 let guard: Guard | undefined;
 
 /** Started by the first setup file, or else by the test file, so that it is there before anything opens or loads. */
-export function startGuard(ordersFile: string, global: typeof globalThis): Guard {
+export function startGuard(configFile: string, global: typeof globalThis): Guard {
   if (guard) return guard;
-  const { notesFile, scratch, guardedFiles, usual, hidden, lingerMs } = readLog<Orders>(ordersFile)[0]!;
+  const { framework, notesFile, scratch, guardedFiles, usual, hidden, lingerMs } = readLog<GuardConfig>(configFile)[0]!;
   const note = openLog<GuardNote>(notesFile);
-  const { setupFiles } = (global as unknown as { __vitest_worker__: { config: { setupFiles: string[] } } })
-    .__vitest_worker__.config;
+  const support = conventionsOf({ framework }).suggest;
+  const setupFiles = support.setupFiles(global);
   if (setupFiles.length > 0 && !guardedFiles.includes(setupFiles[0]!)) {
     // Whoever loaded an add-on may have kept its bare functions.
     if (loadedAddOns().length > 0)
@@ -45,10 +48,10 @@ export function startGuard(ordersFile: string, global: typeof globalThis): Guard
     if (!usual) note({ usual: 'unseen' });
   }
 
-  const traps = setTraps(global, {
-    isUsual(act) {
-      if (usual) return traps.mode !== 'open' && usual.has(signatureOf(act, scratch));
-      note({ usual: signatureOf(act, scratch) });
+  const traps = setTraps(global, [...REPORTERS, ...support.reporters], {
+    isUsual(access) {
+      if (usual) return traps.mode !== 'open' && usual.has(signatureOf(access, scratch));
+      note({ usual: signatureOf(access, scratch) });
       return true;
     },
     onRefused(refused) {
@@ -57,13 +60,13 @@ export function startGuard(ordersFile: string, global: typeof globalThis): Guard
       if (isLate || traps.mode === 'testing') aside(traps, () => note({ refused, isLate }));
     },
   });
-  const standIns = hidden && prepareStandIns(global, hidden);
+  const fakeSecrets = hidden && prepareFakeSecrets(global, support, hidden);
   if (hidden?.isEarly) {
     // A made-up address must never be dialled.
     traps.mode = 'sealed';
-    standIns?.on();
+    fakeSecrets?.on();
   }
-  return (guard = { traps, standIns, linger: () => sleep(lingerMs) });
+  return (guard = { traps, fakeSecrets, linger: () => sleep(lingerMs) });
 }
 
 /** Runs bookkeeping of our own, whatever the mode. */
@@ -77,8 +80,8 @@ export function aside<T>(traps: Traps, work: () => T): T {
   }
 }
 
-/** Equal for acts that send the same bytes or name the same place. Descriptors, process ids and temp names differ from run to run. */
-function signatureOf({ touch, name, args }: Act, scratch: string): string {
+/** Equal for accesses that send the same bytes or name the same place. Descriptors, process ids and temp names differ from run to run. */
+function signatureOf({ touch, name, args }: Access, scratch: string): string {
   const hash = createHash('sha1').update(name);
   const hasNumbers = touch === 'the network' || touch === 'a native add-on';
   const add = (value: unknown, depth: number): void => {

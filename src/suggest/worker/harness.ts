@@ -2,12 +2,12 @@ import fs from 'node:fs';
 import { PROBES_GLOBAL, type ProbeReadings } from '../../model/probes.js';
 import { createProbes } from '../../runner/runtime/probes.js';
 import { exportsUsedBy, fileOfExport, type Scenario } from '../scenario/scenario.js';
-import { openBench, type Modules, type Run } from './execute.js';
+import { openExecutor, type Modules, type Run } from './execute.js';
 import { aside, type Guard } from './guard.js';
 import type { Job, Target, Touch } from './job.js';
 
-/** What the generated driver test lends the search: Vitest's module loader, and the realm that tests run in. */
-export interface Host {
+/** What the generated driver test lends the search: the framework's module loader, and the realm that tests run in. */
+export interface Driver {
   global: typeof globalThis;
   guard: Guard;
   load(file: string): Promise<Record<string, unknown>>;
@@ -15,7 +15,7 @@ export interface Host {
 }
 
 /** Runs scenarios on the original code and on its mutants, all in this process. */
-export interface Lab {
+export interface Harness {
   /** Those of the last run. */
   readings: ProbeReadings;
   /** Why the job's own file cannot be used, when it cannot. */
@@ -27,13 +27,13 @@ export interface Lab {
   mutated(target: Target, scenario: Scenario): Promise<Run>;
 }
 
-export async function openLab(job: Job, host: Host, pause: () => Promise<void> | void): Promise<Lab> {
-  const { traps } = host.guard;
-  const bench = openBench(host.global, job.api, traps);
-  const probes = createProbes({ layout: job.layout, mutant: -1, observe: true, onLoop: bench.onLoop });
-  Object.defineProperty(host.global, PROBES_GLOBAL, { value: probes, configurable: true });
+export async function openHarness(job: Job, driver: Driver, pause: () => Promise<void> | void): Promise<Harness> {
+  const { traps } = driver.guard;
+  const executor = openExecutor(driver.global, job.api, traps);
+  const probes = createProbes({ layout: job.layout, mutant: -1, observe: true, onLoop: executor.onLoop });
+  Object.defineProperty(driver.global, PROBES_GLOBAL, { value: probes, configurable: true });
   const runningFile = aside(traps, () => fs.openSync(job.runningFile, 'w'));
-  let loadFailure: Lab['loadFailure'];
+  let loadFailure: Harness['loadFailure'];
 
   const switchTo = (mutant: number): void => {
     probes.counts.fill(0);
@@ -46,10 +46,10 @@ export async function openLab(job: Job, host: Host, pause: () => Promise<void> |
   const loadAll = async (mutant: number): Promise<Modules> => {
     const modules: Modules = new Map();
     switchTo(mutant);
-    host.forgetModules();
+    driver.forgetModules();
     for (const file of job.modules) {
       Object.assign(traps, { mode: mutant === -1 ? 'loading' : 'testing', touched: undefined });
-      const loaded = await host.load(file).catch(() => null);
+      const loaded = await driver.load(file).catch(() => null);
       traps.mode = 'sealed';
       if (loaded && !traps.touched) modules.set(file, loaded);
       else if (file === job.file && mutant === -1) loadFailure = traps.touched ?? 'error';
@@ -71,14 +71,14 @@ export async function openLab(job: Job, host: Host, pause: () => Promise<void> |
     async original(scenario, looks) {
       await pause();
       switchTo(-1);
-      return bench.execute(scenario, untouched, looks);
+      return executor.execute(scenario, untouched, looks);
     },
     async mutated(target, scenario) {
       await pause();
       if (atLoad.has(target) && reloaded?.target !== target)
         reloaded = { target, modules: await loadAll(target.probes.switch!) };
       switchTo(target.probes.switch!);
-      return bench.execute(scenario, atLoad.has(target) ? reloaded!.modules : untouched);
+      return executor.execute(scenario, atLoad.has(target) ? reloaded!.modules : untouched);
     },
   };
 }

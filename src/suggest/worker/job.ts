@@ -34,7 +34,7 @@ export interface Job {
   /** As `Date.now()` counts. */
   deadline: number;
   layout: ProbeLayout;
-  /** The probes of the file. An input that hits a new one is worth nudging further. */
+  /** The probes of the file. An input that hits a new one joins the corpus. */
   guides: number[];
   targets: Target[];
   /** The suite's own calls. */
@@ -48,7 +48,7 @@ export interface Job {
 }
 
 /** A test that is yet to be written and verified. */
-export interface Finding {
+export interface Candidate {
   scenario: Scenario;
   handling: Handling[];
   check: Check;
@@ -81,6 +81,6 @@ export interface Attempt {
 
 /** Written as the search goes, so that a worker that dies loses little. Later notes on a mutant replace earlier ones. */
 export type Note =
-  | { kind: 'finding'; finding: Finding }
+  | { kind: 'candidate'; candidate: Candidate }
   | { kind: 'ban'; ban: Ban }
-  | { kind: 'end'; findings: Finding[]; attempts: Map<string, Attempt> };
+  | { kind: 'end'; candidates: Candidate[]; attempts: Map<string, Attempt> };

@@ -1,4 +1,5 @@
 import { types } from 'node:util';
+import { conventionsOf } from '../../frameworks/conventions.js';
 import { isData, type Ref, type Step, type Value } from '../scenario/scenario.js';
 import { capture, classOf, isObject, isPlain } from './live-values.js';
 import { openLog } from './log.js';
@@ -25,10 +26,8 @@ const MAX_CALLS = 6000;
 const MAX_INNER_CALLS_EACH = 60;
 const RECENT_RESULTS = 12;
 
-export function createRecorder(
-  logFile: string,
-  global: { __vitest_worker__?: { current?: { id: string } } },
-): Recorder {
+export function createRecorder(logFile: string, framework: string, global: object): Recorder {
+  const { currentTest } = conventionsOf({ framework }).suggest;
   const write = openLog<RecordedCall>(logFile);
   const origins = new WeakMap<object, Ref>();
   const recent: object[] = [];
@@ -68,7 +67,7 @@ export function createRecorder(
     isCapturing = true;
     const captured = args.map((arg) => capture(arg, { limit: 250, identify }));
     isCapturing = false;
-    write({ step: { ...step, args: captured }, test: isTest ? (global.__vitest_worker__?.current?.id ?? '') : null });
+    write({ step: { ...step, args: captured }, test: isTest ? (currentTest(global) ?? '') : null });
   };
 
   const watch = (live: unknown, callee: Ref | undefined, isTest: boolean, receiver?: object): unknown => {

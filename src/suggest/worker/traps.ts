@@ -18,7 +18,7 @@ import { isObject } from './live-values.js';
 /**
  * - `open`: nothing invented has run yet.
  * - `loading`: the original sources are being imported. They may read files and start their add-ons.
- * - `testing`: Vitest is importing a mutant or running a suggested test, and needs to read files for that.
+ * - `testing`: the framework is importing a mutant or running a suggested test, and needs to read files for that.
  * - `calling`: an invented call is running, and nothing gets through.
  * - `sealed`: between calls and after them, when a pool may flush what a call has queued.
  * - `aside`: our own bookkeeping.
@@ -32,7 +32,7 @@ export interface Traps {
 }
 
 /** One attempt to reach outside the process. */
-export interface Act {
+export interface Access {
   touch: Touch;
   name: string;
   args: unknown[];
@@ -40,7 +40,7 @@ export interface Act {
 
 interface Watcher {
   /** Whether the project's set-up does the very same when no call is invented. Asked in the `open` mode too. */
-  isUsual(act: Act): boolean;
+  isUsual(access: Access): boolean;
   onRefused(touch: Touch): void;
 }
 
@@ -49,9 +49,13 @@ type Applies = (name: string, args: unknown[], self: unknown) => boolean;
 const WRITES = /^(write|append|mk|rm|unlink|rename|copy|cp|link|symlink|f?trunc|[fl]?ch|[fl]?utimes|createWrite)/;
 const FUNCTIONS = /^[a-z]/;
 const SENDS = ['write', 'end'];
-/** The modules through which a worker reports to the review. */
-const REPORTERS =
-  /[\\/](frameworks[\\/]\w+[\\/](protocol|worker[\\/]attach)|sandbox[\\/]guard[\\/](install|network)|runner[\\/]runtime[\\/]side-files|suggest[\\/]worker[\\/]log)\.js$/;
+/** The built modules through which a worker reports to the review, besides those of its framework. */
+export const REPORTERS = [
+  'sandbox/guard/install.js',
+  'sandbox/guard/network.js',
+  'runner/runtime/side-files.js',
+  'suggest/worker/log.js',
+];
 const OWN_CODE = new URL('../..', import.meta.url).href;
 
 const names = (owner: object, pattern: RegExp): string[] =>
@@ -59,24 +63,24 @@ const names = (owner: object, pattern: RegExp): string[] =>
     (name) => pattern.test(name) && Object.getOwnPropertyDescriptor(owner, name)?.writable,
   );
 
-/** Invented arguments must never reach a real file, socket, process or add-on, so acts of that kind throw before they happen. */
-export function setTraps(global: typeof globalThis, { isUsual, onRefused }: Watcher): Traps {
+/** Invented arguments must never reach a real file, socket, process or add-on, so accesses of that kind throw before they happen. */
+export function setTraps(global: typeof globalThis, reporters: string[], { isUsual, onRefused }: Watcher): Traps {
   const traps: Traps = { mode: 'open' };
-  const channels = vitestChannels();
+  const channels = parentChannels();
   const { session, stream } = http2Prototypes();
 
-  function check(act: Act, self?: unknown): void {
+  function check(access: Access, self?: unknown): void {
     const { mode } = traps;
     if (mode === 'aside' || channels.has(self)) return;
-    if (mode !== 'calling' && isReporting()) {
+    if (mode !== 'calling' && isReporting(reporters)) {
       if (self instanceof net.Socket) channels.add(self).add(handleOf(self) ?? self);
       return;
     }
-    if ((mode !== 'calling' && mode !== 'testing' && isUsual(act)) || mode === 'open') return;
-    if (mode === 'loading' && act.touch === 'a native add-on') return;
-    traps.touched ??= act.touch;
-    onRefused(act.touch);
-    throw new Error(`test-architect does not let an invented call use ${act.touch}.`);
+    if ((mode !== 'calling' && mode !== 'testing' && isUsual(access)) || mode === 'open') return;
+    if (mode === 'loading' && access.touch === 'a native add-on') return;
+    traps.touched ??= access.touch;
+    onRefused(access.touch);
+    throw new Error(`test-architect does not let an invented call use ${access.touch}.`);
   }
   const block = (
     touch: Touch,
@@ -163,16 +167,16 @@ export function noteChance(global: typeof globalThis, traps: Traps): void {
 
 const handleOf = (stream: object): unknown => (stream as { _handle?: unknown })._handle;
 
-/** What leads to Vitest's own process and nowhere else. */
-function vitestChannels(): Set<unknown> {
+/** What leads to the test framework's own process and nowhere else. */
+function parentChannels(): Set<unknown> {
   const key = Object.getOwnPropertySymbols(process).find(({ description }) => description === 'kChannelHandle');
   const streams = [process.stdout, process.stderr];
   const all = [key && Reflect.get(process, key), workerThreads.parentPort, ...streams, ...streams.map(handleOf)];
   return new Set(all.filter(isObject));
 }
 
-/** Whether the act comes from our own reporting, with no code of the project's in between. */
-function isReporting(): boolean {
+/** Whether the access comes from our own reporting, with no code of the project's in between. */
+function isReporting(reporters: string[]): boolean {
   const { prepareStackTrace, stackTraceLimit } = Error;
   Object.assign(Error, { stackTraceLimit: 30, prepareStackTrace: (_: Error, sites: NodeJS.CallSite[]) => sites });
   const sites = new Error().stack as unknown as NodeJS.CallSite[];
@@ -180,7 +184,7 @@ function isReporting(): boolean {
   for (const site of sites) {
     const file = site.getFileName() ?? 'node:';
     if (!file.startsWith('node:') && !file.startsWith(OWN_CODE)) return false;
-    if (REPORTERS.test(file)) return true;
+    if (file.startsWith(OWN_CODE) && reporters.includes(file.slice(OWN_CODE.length))) return true;
   }
   return false;
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { RUN_FRAMEWORKS } from '../../frameworks/conventions.js';
 import { counted } from '../../rules/evidence/wording.js';
 import { parameterAt, type Api } from '../inputs/api.js';
 import { accessText, flat, isIdentifier, quoted, valueDoc, type PrintStyle } from '../scenario/print.js';
@@ -14,18 +15,21 @@ import {
   type Step,
   type Value,
 } from '../scenario/scenario.js';
-import type { Finding } from '../worker/job.js';
+import type { Candidate } from '../worker/job.js';
 
 const RESERVED =
-  /^(it|test|describe|expect|vi|await|break|case|catch|class|const|continue|default|delete|do|else|enum|export|extends|false|finally|for|function|if|implements|import|in|instanceof|interface|let|new|null|package|private|protected|public|return|static|super|switch|this|throw|true|try|typeof|undefined|var|void|while|with|yield|arguments|eval|Date|Map|Set|Error|RegExp|URL)$/;
+  /^(it|test|describe|expect|await|break|case|catch|class|const|continue|default|delete|do|else|enum|export|extends|false|finally|for|function|if|implements|import|in|instanceof|interface|let|new|null|package|private|protected|public|return|static|super|switch|this|throw|true|try|typeof|undefined|var|void|while|with|yield|arguments|eval|Date|Map|Set|Error|RegExp|URL)$/;
+
+const isReserved = (name: string): boolean =>
+  RESERVED.test(name) || RUN_FRAMEWORKS.some(({ suggest }) => suggest.mockObject === name);
 
 /** Returns a function that hands out each name once, numbering those that are asked for again. */
-export function nameDealer(taken: Iterable<string> = []): (wanted: string) => string {
+export function uniqueNames(taken: Iterable<string> = []): (wanted: string) => string {
   const used = new Set(taken);
   return (wanted) => {
     const stem = !isIdentifier(wanted)
       ? 'value'
-      : RESERVED.test(wanted)
+      : isReserved(wanted)
         ? `the${wanted[0]!.toUpperCase()}${wanted.slice(1)}`
         : wanted;
     let name = stem;
@@ -85,7 +89,7 @@ export function groupOf(scenario: Scenario): string {
 }
 
 /** The outcome and its condition, such as "returns 0 when total is 100". */
-export function titleOf({ scenario, check, handling }: Finding, api: Api, style: Wording): string {
+export function titleOf({ scenario, check, handling }: Candidate, api: Api, style: Wording): string {
   // The title itself will stand in the project's quotes.
   const inner = { ...style, quote: style.quote === "'" ? '"' : "'" } as const;
   const brief = (value: Value): string => briefly(value, scenario, inner);
@@ -100,7 +104,7 @@ export function titleOf({ scenario, check, handling }: Finding, api: Api, style:
       (step) =>
         !last.args.some((arg) => isRef(arg) && arg.root === step.id) && (step.args.length > 0 || !step.construct),
     );
-  const [verb, rest] = outcomeOf(check, scenario, handling.at(-1) === 'await', api, brief, inner);
+  const [verb, rest] = verbPhrase(check, scenario, handling.at(-1) === 'await', api, brief, inner);
   const subject = last.callee.path.length > 0 ? `${calleeName(last)} ` : '';
   const conjugated = style.should ? `should ${verb}` : verb === 'not throw' ? 'does not throw' : `${verb}s`;
   return [
@@ -120,7 +124,7 @@ export function titleOf({ scenario, check, handling }: Finding, api: Api, style:
     .join(' ');
 }
 
-function outcomeOf(
+function verbPhrase(
   check: Check,
   scenario: Scenario,
   isAsync: boolean,

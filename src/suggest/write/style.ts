@@ -1,19 +1,22 @@
 import path from 'node:path';
 import { ts } from 'ts-morph';
+import { conventionsOf } from '../../frameworks/conventions.js';
+import type { SuggestSupport } from '../../frameworks/suggest-support.js';
 import type { Project } from '../../model/project.js';
 import { PLAIN_STYLE, type PrintStyle } from '../scenario/print.js';
 
 /** How the project writes its tests. */
 export interface Style extends PrintStyle {
+  framework: SuggestSupport;
   semicolons: boolean;
   newline: string;
   testFunction: 'it' | 'test';
-  /** Vitest's functions are used without an import. */
+  /** The framework's functions are used without an import. */
   globals: boolean;
   describes: boolean;
   /** Titles start with "should". */
   should: boolean;
-  /** The `@vitest-environment` that the file asks for. */
+  /** The test environment that the file asks for. */
   environment?: string;
   /** What a file in `folder` writes to import a source file. */
   specifierOf(folder: string, source: string): string;
@@ -43,7 +46,9 @@ export function readStyle(project: Project, model: ts.SourceFile, file: string):
       .find(Boolean) ?? './module.js';
   const isInSource = project.sources.includes(file);
 
+  const framework = conventionsOf(project.testSetup).suggest;
   return {
+    framework,
     quote: quotes['"'] > quotes["'"] ? '"' : "'",
     indent: /[{(]\r?\n+([ \t]+)\S/.exec(text)?.[1] ?? PLAIN_STYLE.indent,
     bracketSpacing: count(/(?<!\$)\{ \w/g) >= count(/(?<!\$)\{\w/g),
@@ -58,7 +63,7 @@ export function readStyle(project: Project, model: ts.SourceFile, file: string):
       !/\b(import|const)\s*\{[^}]*\b(it|test|expect)\b[^}]*\}|\b(const|let) (it|test)\b/.test(text),
     describes: /^\s*describe[.(]/m.test(text),
     should: 2 * count(/^\s*(it|test)\(\s*.should /gm) > count(/^\s*(it|test)\(/gm),
-    environment: /@(?:vitest|jest)-environment\s+([\w-]+)/.exec(text)?.[1],
+    environment: framework.environmentIn(text),
     specifierOf(folder, source) {
       const alias = imports.find(
         (specifier) => !specifier.startsWith('.') && project.resolveImport(file, specifier) === source,

@@ -6,18 +6,18 @@ import { plainLine } from '../../report/escape.js';
 import type { Api } from '../inputs/api.js';
 import { flat, linesOf, quoted, wrap, type Doc } from '../scenario/print.js';
 import { exportsUsedBy, fileOfExport, nameOfExport } from '../scenario/scenario.js';
-import type { Finding } from '../worker/job.js';
-import { groupOf, importName, nameDealer, titleOf } from './names.js';
+import type { Candidate } from '../worker/job.js';
+import { groupOf, importName, titleOf, uniqueNames } from './names.js';
 import type { Style } from './style.js';
-import { bodyOf } from './test-body.js';
+import { bodyOf, type TestBody } from './test-body.js';
 
 export const HEADER = `${SUGGESTED_MARK} These tests pin what the code does today, right or wrong.`;
 const SECOND_LINE = '// Check each expected value before you keep them.';
 const MAX_QUOTED = 40;
 
 export interface WrittenTest {
-  finding: Finding;
-  /** With its group, as Vitest shows it. */
+  candidate: Candidate;
+  /** With its group, as a report shows it. */
   name: string;
   /** Its first and last line. */
   lines: [number, number];
@@ -40,42 +40,86 @@ export interface FileOptions {
   mutants: Map<string, Mutant>;
 }
 
-export function writeTestFile(findings: Finding[], { file, style, api, mutants }: FileOptions): TestFile {
-  const killsOf = ({ kills }: Finding): Mutant[] =>
+export function writeTestFile(candidates: Candidate[], { file, style, api, mutants }: FileOptions): TestFile {
+  const killsOf = ({ kills }: Candidate): Mutant[] =>
     [...kills.keys()].map((id) => mutants.get(id)!).sort((a, b) => a.span.start - b.span.start);
-  const ordered = findings.toSorted(
+  const ordered = candidates.toSorted(
     (a, b) => (killsOf(a)[0]?.span.start ?? Infinity) - (killsOf(b)[0]?.span.start ?? Infinity) || 0,
   );
-  const deal = nameDealer();
+  const unique = uniqueNames();
   const imports = new Map(
     [...new Set(ordered.flatMap(({ scenario }) => exportsUsedBy(scenario)))]
       .sort()
-      .map((key) => [key, deal(importName(key))]),
+      .map((key) => [key, unique(importName(key))]),
   );
   const bodies = new Map(
-    ordered.map((finding) => [finding, bodyOf(finding, { api, style, imports, typed: /\.[cm]?tsx?$/.test(file) })]),
+    ordered.map((candidate) => [
+      candidate,
+      bodyOf(candidate, { api, style, imports, typed: /\.[cm]?tsx?$/.test(file) }),
+    ]),
   );
-  const end = style.semicolons ? ';' : '';
-  const text = (words: string): string => quoted(words, style.quote);
-  const statement = (doc: Doc, depth: number): string[] => linesOf(wrap('', doc, end), style.indent, depth);
-  const importLines = (names: Doc, from: string): string[] =>
-    statement(wrap('import ', names, ` from ${text(from)}`), 0);
-  const braces = (items: string[]): Exclude<Doc, string> => ({
-    open: '{',
-    items,
-    close: '}',
-    padded: style.bracketSpacing,
-  });
 
-  const lines = [...(style.environment ? [`// @vitest-environment ${style.environment}`] : []), HEADER, SECOND_LINE];
-  const helpers = [
-    style.describes && 'describe',
-    'expect',
-    style.testFunction,
-    [...bodies.values()].some(({ usesSpy }) => usesSpy) && 'vi',
+  const usesSpy = [...bodies.values()].some((body) => body.usesSpy);
+  const lines = [
+    ...(style.environment ? [style.framework.environmentComment(style.environment)] : []),
+    HEADER,
+    SECOND_LINE,
+    ...(style.globals ? [] : frameworkImport(style, usesSpy)),
+    ...sourceImports(style, imports, folderOf(file)),
   ];
-  if (!style.globals) lines.push(...importLines(braces(helpers.filter((name) => name !== false)), 'vitest'));
-  for (const source of new Set([...imports.keys()].map(fileOfExport))) {
+
+  const tests: WrittenTest[] = [];
+  for (const group of new Set(ordered.map(({ scenario }) => groupOf(scenario)))) {
+    const titles = new Map<string, number>();
+    if (style.describes) lines.push('', `describe(${quoted(group, style.quote)}, () => {`);
+    for (const candidate of ordered.filter(({ scenario }) => groupOf(scenario) === group)) {
+      const body = bodies.get(candidate)!;
+      const plain = (style.describes ? '' : `${group} `) + titleOf(candidate, api, style);
+      if (titles.size > 0 || !style.describes) lines.push('');
+      titles.set(plain, (titles.get(plain) ?? 0) + 1);
+      const title = titles.get(plain) === 1 ? plain : `${plain}, variant ${titles.get(plain)}`;
+      const first = lines.length + 1;
+      lines.push(...testLines(style, title, body, killsOf(candidate)));
+      tests.push({
+        candidate,
+        name: style.describes ? `${group} > ${title}` : title,
+        lines: [first, lines.length],
+        call: body.call,
+        body: [...body.setup, body.assertion].map(flat).join('\n'),
+      });
+    }
+    if (style.describes) lines.push(...statement(style, '})', 0));
+  }
+  return { text: lines.join(style.newline) + style.newline, tests };
+}
+
+const statement = ({ semicolons, indent }: Style, doc: Doc, depth: number): string[] =>
+  linesOf(wrap('', doc, semicolons ? ';' : ''), indent, depth);
+
+const braces = ({ bracketSpacing }: Style, items: string[]): Doc => ({
+  open: '{',
+  items,
+  close: '}',
+  padded: bracketSpacing,
+});
+
+const importLines = (style: Style, names: Doc, from: string): string[] =>
+  statement(style, wrap('import ', names, ` from ${quoted(from, style.quote)}`), 0);
+
+function frameworkImport(style: Style, usesSpy: boolean): string[] {
+  const { describes, testFunction, framework } = style;
+  const names = [
+    ...(describes ? ['describe'] : []),
+    'expect',
+    testFunction,
+    ...(usesSpy ? [framework.mockObject] : []),
+  ];
+  return importLines(style, braces(style, names), framework.module);
+}
+
+/** `imports` has the local name of each export, by its key. */
+function sourceImports(style: Style, imports: Map<string, string>, folder: string): string[] {
+  return [...new Set([...imports.keys()].map(fileOfExport))].flatMap((source) => {
     const own = [...imports]
       .filter(([key]) => fileOfExport(key) === source)
       .map(([key, local]) => ({ name: nameOfExport(key), local }));
@@ -83,46 +127,22 @@ export function writeTestFile(findings: Finding[], { file, style, api, mutants }
       .filter(({ name }) => name !== 'default')
       .map(({ name, local }) => (name === local ? name : `${name} as ${local}`));
     const main = own.find(({ name }) => name === 'default')?.local;
-    lines.push(
-      ...importLines(
-        named.length === 0 ? main! : wrap(main ? `${main}, ` : '', braces(named)),
-        style.specifierOf(folderOf(file), source),
-      ),
-    );
-  }
+    const names = named.length === 0 ? main! : wrap(main ? `${main}, ` : '', braces(style, named));
+    return importLines(style, names, style.specifierOf(folder, source));
+  });
+}
 
-  const tests: WrittenTest[] = [];
+function testLines(style: Style, title: string, { setup, assertion, isAsync }: TestBody, kills: Mutant[]): string[] {
   const depth = style.describes ? 1 : 0;
   const margin = style.indent.repeat(depth);
-  for (const group of new Set(ordered.map(({ scenario }) => groupOf(scenario)))) {
-    const titles = new Map<string, number>();
-    if (style.describes) lines.push('', `describe(${text(group)}, () => {`);
-    for (const finding of ordered.filter(({ scenario }) => groupOf(scenario) === group)) {
-      const { setup, assertion, isAsync, call } = bodies.get(finding)!;
-      const plain = (style.describes ? '' : `${group} `) + titleOf(finding, api, style);
-      if (titles.size > 0 || !style.describes) lines.push('');
-      titles.set(plain, (titles.get(plain) ?? 0) + 1);
-      const title = titles.get(plain) === 1 ? plain : `${plain}, variant ${titles.get(plain)}`;
-      const first = lines.length + 1;
-      lines.push(...commentOn(killsOf(finding)).map((line) => `${margin}// ${line}`));
-      lines.push(`${margin}${style.testFunction}(${text(title)}, ${isAsync ? 'async ' : ''}() => {`);
-      lines.push(
-        ...setup.flatMap((doc) => statement(doc, depth + 1)),
-        ...(setup.length > 0 ? [''] : []),
-        ...statement(assertion, depth + 1),
-        `${margin}})${end}`,
-      );
-      tests.push({
-        finding,
-        name: style.describes ? `${group} > ${title}` : title,
-        lines: [first, lines.length],
-        call,
-        body: [...setup, assertion].map(flat).join('\n'),
-      });
-    }
-    if (style.describes) lines.push(`})${end}`);
-  }
-  return { text: lines.join(style.newline) + style.newline, tests };
+  return [
+    ...commentOn(kills).map((line) => `${margin}// ${line}`),
+    `${margin}${style.testFunction}(${quoted(title, style.quote)}, ${isAsync ? 'async ' : ''}() => {`,
+    ...setup.flatMap((doc) => statement(style, doc, depth + 1)),
+    ...(setup.length > 0 ? [''] : []),
+    ...statement(style, assertion, depth + 1),
+    ...statement(style, '})', depth),
+  ];
 }
 
 /** Names the shortest of the edits that the test catches. */

@@ -1,4 +1,4 @@
-import { runCommand } from '../../frameworks/conventions.js';
+import { conventionsOf, runCommand } from '../../frameworks/conventions.js';
 import type { Project } from '../../model/project.js';
 import type { TestFileRun } from '../../model/run.js';
 import { UserError } from '../../model/user-error.js';
@@ -64,35 +64,68 @@ function whyNoCoverage(runnable: RunnableProject | null, sources: string[]): str
   return sources.length === 0 ? 'no source file changed' : `the ${provider} provider gave no report`;
 }
 
-/** `runnable` is the reason instead when Vitest does not start; what needs no run is audited all the same. */
+/** Step A's rows, and the files that the other steps look at. */
+function checkTable(
+  { evidenceFile, rows, diff }: AuditInputs,
+  project: Project,
+  files: string[],
+  runs: TestFileRun[] | null,
+  hasBase: boolean,
+) {
+  const { root, tests, testSetup } = project;
+  const changed = new Set(diff?.files.flatMap(({ now }) => now ?? []));
+  const modified = new Set(diff?.files.flatMap(({ now, was }) => (now !== null && was !== null ? now : [])));
+  const facts = {
+    root,
+    evidenceFile,
+    framework: conventionsOf(testSetup).title,
+    files,
+    tests,
+    runs,
+    changed,
+    modified,
+  };
+  const checked = checkRows(rows ?? [], facts, !hasBase);
+  return { checked, changed, ...filesOfChange(checked, changed, project, hasBase) };
+}
+
+function tableFindings({ evidenceFile, rows }: AuditInputs, checked: CheckedRow[]): AuditFinding[] {
+  if (checked.length > 0) return checked.flatMap((row) => row.findings);
+  const why = rows === null ? 'does not exist' : 'has no table with RED and GREEN columns and at least one row';
+  return [critical('A', evidenceFile, null, `There is no TDD Cycle Evidence table: ${evidenceFile} ${why}.`)];
+}
+
+/** Step C. A failure in a file that a row names is that row's false GREEN. */
+function suiteFindings(runs: TestFileRun[], named: string[]): AuditFinding[] {
+  return runs
+    .filter(({ file }) => !named.includes(file))
+    .flatMap(failuresOf)
+    .map(({ file, line, text }) => critical('C', file, line, `The suite fails: ${text}`));
+}
+
+/** Gives a finding to the first row that names its file. */
+function withTask(finding: AuditFinding, checked: CheckedRow[]): AuditFinding {
+  const row = checked.find(({ task }) => task.test_files.includes(finding.file_path ?? ''));
+  return { ...finding, task: row?.task.task ?? null };
+}
+
+/** `runnable` is the reason instead when the framework does not start; what needs no run is audited all the same. */
 async function auditProject(
   inputs: AuditInputs,
   reading: ParsedProject,
   runnable: RunnableProject | UserError,
   options: AuditOptions,
 ): Promise<Audit> {
-  const { evidenceFile, rows, spec, diff } = inputs;
+  const { evidenceFile, spec, diff } = inputs;
   const { project } = reading;
   const { root } = project;
+  const hasBase = options.since !== undefined;
   const running = runnable instanceof UserError ? null : runnable;
   const [runs, tree] = await Promise.all([running && runSuite(running, options), openTree(root)]);
 
-  const changed = new Set(diff?.files.flatMap(({ now }) => now ?? []));
-  const modified = new Set(diff?.files.flatMap(({ now, was }) => (now !== null && was !== null ? now : [])));
-  const checked = checkRows(
-    rows ?? [],
-    { root, evidenceFile, files: tree.files, tests: project.tests, runs, changed, modified },
-    options.since === undefined,
-  );
-  const { named, tests, sources } = filesOfChange(checked, changed, project, options.since !== undefined);
-
-  const noTable =
-    rows === null
-      ? `${evidenceFile} does not exist`
-      : `${evidenceFile} has no table with RED and GREEN columns and at least one row`;
+  const { checked, changed, named, tests, sources } = checkTable(inputs, project, tree.files, runs, hasBase);
   const scenarios = spec && checkScenarios(spec, checked, runs ?? [], reading);
-  const replay =
-    running && diff && options.since !== undefined ? await replayRed(running, diff, options.onProgress) : null;
+  const replay = running && diff && hasBase ? await replayRed(running, diff, options.onProgress) : null;
   const layers = checkLayers(tests, sources, runs ?? [], reading, (file) => tree.read(file) ?? '');
   const provided =
     sources.length > 0 ? await running?.pool.first.coverage(running.pool.first.info.testFiles, sources) : null;
@@ -101,25 +134,13 @@ async function auditProject(
   const code = sorted([...sources, ...tests, ...changed].filter((file) => file in project.texts));
   const quality = running && (await runQualityTools(root, running.pool.first, code, options.signal));
 
-  const rowOf = (file: string | null): string | null =>
-    checked.find(({ task }) => task.test_files.includes(file ?? ''))?.task.task ?? null;
   const findings = [
-    ...(checked.length === 0
-      ? [critical('A', evidenceFile, null, `There is no TDD Cycle Evidence table: ${noTable}.`)]
-      : []),
-    ...checked.flatMap((row) => row.findings),
+    ...tableFindings(inputs, checked),
     ...(scenarios?.findings ?? []),
-    ...[...(replay?.findings ?? []), ...assertions.findings].map((finding) => ({
-      ...finding,
-      task: rowOf(finding.file_path),
-    })),
+    ...[...(replay?.findings ?? []), ...assertions.findings].map((finding) => withTask(finding, checked)),
     ...layers.findings,
     ...(runnable instanceof UserError ? [critical('C', null, null, runnable.message)] : []),
-    // A failure in a file that a row names is that row's false GREEN.
-    ...(runs ?? [])
-      .filter(({ file }) => !named.includes(file))
-      .flatMap(failuresOf)
-      .map(({ file, line, text }) => critical('C', file, line, `The suite fails: ${text}`)),
+    ...suiteFindings(runs ?? [], named),
     ...(coverage?.findings ?? []),
     ...(quality?.findings ?? []),
   ].sort((a, b) => byText(a.step, b.step));
@@ -127,7 +148,8 @@ async function auditProject(
     scenarios?.thin.has(task) ? { ...task, triangulation: 'thin' as const } : task,
   );
   const suiteCommand = runCommand(project.testSetup);
-
+  const replayed =
+    replay && `RED replayed: ${counted(replay.replayed, 'new test')} run on the sources of ${options.since}`;
   return {
     ...verdictOf(tasks, findings),
     evidence_file: evidenceFile,
@@ -144,12 +166,7 @@ async function auditProject(
     suite: countTests(runs ?? []),
     coverage: coverage?.files ?? null,
     notes: [
-      ...(replay
-        ? [
-            `RED replayed: ${counted(replay.replayed, 'new test')} run on the sources of ${options.since}`,
-            ...replay.notes,
-          ]
-        : []),
+      ...(replayed ? [replayed, ...replay.notes] : []),
       ...notesOnInputs(inputs, options),
       ...(coverage ? [] : [`Coverage analysis skipped — ${whyNoCoverage(running, sources)}`]),
       ...(quality?.notes ?? []),

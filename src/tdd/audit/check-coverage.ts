@@ -1,3 +1,4 @@
+import { BROWSER_PACKAGES, conventionsOf, oneOf, RUN_FRAMEWORKS } from '../../frameworks/conventions.js';
 import type { LineRange } from '../../model/evidence.js';
 import type { Coverage, Ratio, TestFileRun } from '../../model/run.js';
 import type { Layer } from '../../model/test-facts.js';
@@ -51,12 +52,14 @@ export function checkCoverage(
 }
 
 const TOOLS: Record<Layer, RegExp> = {
-  unit: /^vitest$/,
-  integration: /^(?:@testing-library\/(?!jest-dom)|@vue\/test-utils$|vitest-browser-|supertest$|testcontainers$)/,
+  unit: new RegExp(`^${oneOf(RUN_FRAMEWORKS.map(({ name }) => name))}$`),
+  integration: new RegExp(
+    `^(?:@testing-library/(?!jest-dom)|@vue/test-utils$|${oneOf(BROWSER_PACKAGES)}|supertest$|testcontainers$)`,
+  ),
   e2e: /^(?:@playwright\/test|playwright|cypress|puppeteer|webdriverio)$/,
 };
 
-/** Step B. A file that Vitest does not run is `unknown`, unless it imports a browser driver. */
+/** Step B. A file that the framework does not run is `unknown`, unless it imports a browser driver. */
 export function checkLayers(
   files: string[],
   sources: string[],
@@ -65,9 +68,10 @@ export function checkLayers(
   textOf: (file: string) => string,
 ): { layers: Audit['layers']; findings: AuditFinding[] } {
   const { project, testFiles } = reading;
+  const framework = conventionsOf(project.testSetup).name;
   const installed = dependenciesOf(readManifest(project.root));
   const toolsOf = (layer: Layer) =>
-    [...new Set([...installed, ...(runs.length > 0 ? ['vitest'] : [])])].filter((name) => TOOLS[layer].test(name));
+    [...new Set([...installed, ...(runs.length > 0 ? [framework] : [])])].filter((name) => TOOLS[layer].test(name));
   const empty = (tools: string[]) => ({ tests: 0, files: 0, tools });
   const layers: Audit['layers'] = {
     unit: empty(toolsOf('unit')),
@@ -83,10 +87,30 @@ export function checkLayers(
       ];
     layer.files++;
     layer.tests += runs.find((run) => run.file === file)?.tests.length ?? facts?.tests.length ?? 0;
-    if (facts && layer.tools.length === 0) layer.tools.push('vitest');
+    if (facts && layer.tools.length === 0) layer.tools.push(framework);
   }
 
   const higherTools = [...toolsOf('integration'), ...toolsOf('e2e')];
+  const canGoHigher = higherTools.length > 0 && layers.e2e.files === 0;
+  const message = `Its critical logic has only unit tests, though the project has ${listed(higherTools)}.`;
+  const findings = (canGoHigher ? criticalWithUnitTestsOnly(sources, runs, reading) : []).map(
+    (file_path): AuditFinding => ({
+      step: 'B',
+      severity: 'SUGGESTION',
+      task: null,
+      file_path,
+      line_number: null,
+      message,
+    }),
+  );
+  return { layers, findings };
+}
+
+function criticalWithUnitTestsOnly(
+  files: string[],
+  runs: TestFileRun[],
+  { project, testFiles, sources }: ParsedProject,
+): string[] {
   const higherTests = testFiles.filter(({ layer }) => layer !== 'unit').map(({ file }) => file);
   const reached = new Set([
     ...runs.filter(({ file }) => higherTests.includes(file)).flatMap(({ loaded }) => loaded),
@@ -95,22 +119,7 @@ export function checkLayers(
   // Logic is critical when the config calls it core or, where it names no core, when it can fail.
   const isCritical = ({ isCore, sites }: ParsedProject['sources'][number]) =>
     project.config.core.length > 0 ? isCore : sites.some(({ kind }) => kind === 'error');
-  const unitOnly =
-    higherTools.length > 0 && layers.e2e.files === 0
-      ? reading.sources.filter(
-          (source) => sources.includes(source.file) && isCritical(source) && !reached.has(source.file),
-        )
-      : [];
-  const message = `Its critical logic has only unit tests, though the project has ${listed(higherTools)}.`;
-  return {
-    layers,
-    findings: unitOnly.map(({ file }) => ({
-      step: 'B',
-      severity: 'SUGGESTION',
-      task: null,
-      file_path: file,
-      line_number: null,
-      message,
-    })),
-  };
+  return sources
+    .filter((source) => files.includes(source.file) && isCritical(source) && !reached.has(source.file))
+    .map(({ file }) => file);
 }

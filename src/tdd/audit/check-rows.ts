@@ -9,14 +9,16 @@ import { listed, shorten } from '../words.js';
 import type { AuditFinding, AuditTask } from './audit-result.js';
 
 /** What the rows of a table are checked against. */
-export interface Reality {
+export interface ProjectFacts {
   root: string;
   evidenceFile: string;
   /** Every file of the project. */
   files: string[];
-  /** The files that Vitest takes for tests. */
+  /** The test framework, as a sentence names it. */
+  framework: string;
+  /** The files that it takes for tests. */
   tests: string[];
-  /** Null when Vitest could not run. */
+  /** Null when it could not run. */
   runs: TestFileRun[] | null;
   /** Files of the change, and those among them that the base already had. */
   changed: Set<string>;
@@ -41,7 +43,7 @@ const quoted = (cell: string | undefined): string =>
   cell === undefined ? 'the table has no such column' : cell === '' ? 'the cell is empty' : `"${shorten(cell, 100)}"`;
 
 /** A bare name may fit several files; the change's own are the ones meant. */
-function resolve(name: string, { root, files, tests, changed }: Reality): string[] {
+function resolve(name: string, { root, files, tests, changed }: ProjectFacts): string[] {
   const amongTests = findFiles(name, tests, root);
   const found = amongTests.length > 0 ? amongTests : findFiles(name, files, root);
   return !name.includes('*') && found.some((file) => changed.has(file))
@@ -49,13 +51,17 @@ function resolve(name: string, { root, files, tests, changed }: Reality): string
     : found;
 }
 
-function checkExistence(row: EvidenceRow, reality: Reality, report: Report): { found: string[][]; allExist: boolean } {
-  const found = row.testFiles.map((name) => resolve(name, reality));
+function checkExistence(
+  row: EvidenceRow,
+  facts: ProjectFacts,
+  report: Report,
+): { found: string[][]; allExist: boolean } {
+  const found = row.testFiles.map((name) => resolve(name, facts));
   const missing = row.testFiles.filter(
     (name, index) => found[index]!.length === 0 && (looksLikeTest(name) || row.red !== 'not-applicable'),
   );
   for (const name of missing) {
-    const namesakes = findFiles(path.posix.basename(name), reality.tests, reality.root);
+    const namesakes = findFiles(path.posix.basename(name), facts.tests, facts.root);
     report(
       'CRITICAL',
       `The test file ${name} does not exist.${namesakes.length > 0 ? ` The project has ${listed(namesakes)}.` : ''}`,
@@ -77,7 +83,7 @@ function checkRed({ red, needsNoRed, cells }: EvidenceRow, report: Report): bool
   return false;
 }
 
-function checkPasses(row: EvidenceRow, file: string, { runs }: Reality, report: Report): boolean {
+function checkPasses(row: EvidenceRow, file: string, { runs, framework }: ProjectFacts, report: Report): boolean {
   const own = runs?.filter((run) => run.file === file) ?? [];
   const claim = row.green === 'claimed' ? `${file} is reported green but` : file;
   const [failure, ...more] = own.flatMap(failuresOf);
@@ -88,7 +94,8 @@ function checkPasses(row: EvidenceRow, file: string, { runs }: Reality, report: 
       failure,
     );
   } else if (own.length === 0) {
-    const why = runs === null ? 'Vitest did not run' : "the project's Vitest does not run this file in Node";
+    const why =
+      runs === null ? `${framework} did not run` : `the project's ${framework} does not run this file in Node`;
     report('WARNING', `The GREEN of ${file} cannot be confirmed: ${why}.`, { file, line: null });
   } else if (!own.some((run) => run.tests.some((test) => test.state === 'passed'))) {
     report('CRITICAL', `${claim} runs no test: all are skipped.`, { file, line: null });
@@ -129,14 +136,14 @@ function checkSafetyNet(
   return 'missing';
 }
 
-function checkRow(row: EvidenceRow, reality: Reality, netted: Set<string>): CheckedRow {
+function checkRow(row: EvidenceRow, facts: ProjectFacts, netted: Set<string>): CheckedRow {
   const findings: AuditFinding[] = [];
-  const report: Report = (severity, message, { file, line } = { file: reality.evidenceFile, line: row.line }) =>
+  const report: Report = (severity, message, { file, line } = { file: facts.evidenceFile, line: row.line }) =>
     void findings.push({ step: 'A', severity, task: row.task, file_path: file, line_number: line, message });
-  const { found, allExist } = checkExistence(row, reality, report);
-  const isTest = (file: string) => reality.tests.includes(file) || looksLikeTest(file);
+  const { found, allExist } = checkExistence(row, facts, report);
+  const isTest = (file: string) => facts.tests.includes(file) || looksLikeTest(file);
   const test_files = [...new Set(found.flat().filter(isTest))];
-  const sources = [...found.flat(), ...row.otherFiles.flatMap((name) => resolve(name, reality))].filter(
+  const sources = [...found.flat(), ...row.otherFiles.flatMap((name) => resolve(name, facts))].filter(
     (file) => !isTest(file),
   );
   const needs_tests = test_files.length > 0 || !allExist || row.red !== 'not-applicable';
@@ -146,13 +153,11 @@ function checkRow(row: EvidenceRow, reality: Reality, netted: Set<string>): Chec
   const red_confirmed = needs_tests && checkRed(row, report) && allExist && test_files.length > 0;
   const claimsGreen = needs_tests && checkGreenClaim(row, report);
   const green_confirmed =
-    test_files.map((file) => checkPasses(row, file, reality, report)).every(Boolean) &&
-    allExist &&
-    test_files.length > 0;
-  const ran = test_files.flatMap((file) => reality.runs?.find((run) => run.file === file)?.tests ?? []);
+    test_files.map((file) => checkPasses(row, file, facts, report)).every(Boolean) && allExist && test_files.length > 0;
+  const ran = test_files.flatMap((file) => facts.runs?.find((run) => run.file === file)?.tests ?? []);
   const test_cases = ran.filter((test) => test.state !== 'skipped').length;
   const triangulation = checkTriangulation(row, test_files, test_cases, report);
-  const unprotected = [...test_files, ...sources].filter((file) => reality.modified.has(file) && !netted.has(file));
+  const unprotected = [...test_files, ...sources].filter((file) => facts.modified.has(file) && !netted.has(file));
   const safety_net = needs_tests ? checkSafetyNet(row, unprotected, report) : 'none';
   const complete = !needs_tests || (red_confirmed && claimsGreen && green_confirmed);
   const task = {
@@ -171,12 +176,12 @@ function checkRow(row: EvidenceRow, reality: Reality, netted: Set<string>): Chec
 }
 
 /** Step A. With `baseIsGuessed`, a file may have been new for one row and committed before the next, whose safety net then speaks for it. */
-export function checkRows(rows: EvidenceRow[], reality: Reality, baseIsGuessed: boolean): CheckedRow[] {
+export function checkRows(rows: EvidenceRow[], facts: ProjectFacts, baseIsGuessed: boolean): CheckedRow[] {
   const withNet = baseIsGuessed ? rows.filter((row) => row.safetyNet === 'ran') : [];
   const netted = new Set(
-    withNet.flatMap((row) => [...row.testFiles, ...row.otherFiles]).flatMap((name) => resolve(name, reality)),
+    withNet.flatMap((row) => [...row.testFiles, ...row.otherFiles]).flatMap((name) => resolve(name, facts)),
   );
-  return rows.map((row) => checkRow(row, reality, netted));
+  return rows.map((row) => checkRow(row, facts, netted));
 }
 
 /**

@@ -1,6 +1,6 @@
+import { execa } from 'execa';
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { execa } from 'execa';
 import { ts } from 'ts-morph';
 import { shellWord } from '../../model/shell.js';
 import { readManifest } from '../../project/manifest.js';
@@ -125,6 +125,19 @@ interface Quality {
   notes: string[];
 }
 
+interface InstalledTool {
+  tool: Tool;
+  bin: string;
+}
+
+/** None when there is no file to check. */
+export function toolsFor(root: string, files: string[]): InstalledTool[] {
+  return TOOLS.flatMap((tool) => {
+    const bin = files.length > 0 && findBin(root, tool);
+    return bin ? { tool, bin } : [];
+  });
+}
+
 /** Step F. The tools run in the runner's copy, where their caches do no harm, and can only warn. */
 export async function runQualityTools(
   root: string,
@@ -132,13 +145,19 @@ export async function runQualityTools(
   files: string[],
   signal?: AbortSignal,
 ): Promise<Quality> {
-  const quality: Quality = { findings: [], commands: [], notes: [] };
-  const copy = runner.dir;
-  const installed = TOOLS.map((tool) => ({ tool, bin: findBin(root, tool) })).filter(
-    ({ bin }) => bin !== null && files.length > 0,
-  );
+  const installed = toolsFor(root, files);
   // The copy still holds the probes or the base's sources of its last run.
   if (installed.length > 0) await runner.restart(UNTOUCHED);
+  return checkWithTools(installed, { root, copy: runner.dir }, files, signal);
+}
+
+export async function checkWithTools(
+  installed: InstalledTool[],
+  { root, copy }: { root: string; copy: string },
+  files: string[],
+  signal?: AbortSignal,
+): Promise<Quality> {
+  const quality: Quality = { findings: [], commands: [], notes: [] };
   for (const { tool, bin } of installed) {
     for (const args of tool.runs(copy, files)) {
       const options = {
@@ -149,7 +168,7 @@ export async function runQualityTools(
         cancelSignal: signal,
         env: { NO_COLOR: '1', FORCE_COLOR: undefined },
       } as const;
-      const { failed, stdout, stderr } = await execa(process.execPath, [bin!, ...args], options);
+      const { failed, stdout, stderr } = await execa(process.execPath, [bin, ...args], options);
       signal?.throwIfAborted();
       const problems = tool.read(stdout);
       quality.commands.push([toolLauncher(root, tool.package), ...[tool.bin, ...args].map(shellWord)].join(' '));

@@ -1,23 +1,34 @@
 import type { OnProgress } from '../../model/progress.js';
+import type { Overlay } from '../../model/project.js';
+import type { TestFacts } from '../../model/test-facts.js';
 import { hasHelperName, isTestMaterial, isToolConfig } from '../../project/layout/names.js';
 import { openBaseSyntax } from '../../review/change/base-syntax.js';
 import { describeChange } from '../../review/change/describe-change.js';
 import type { Diff } from '../../review/change/diff.js';
-import type { RunnableProject } from '../../review/load-project.js';
+import type { ParsedProject, RunnableProject } from '../../review/load-project.js';
 import { judgeTests } from '../../rules/tests/index.js';
 import { describeWithRemedy } from '../../sandbox/acts.js';
 import { readTestFiles } from '../../syntax/tests/read-test-files.js';
-import { runFiles } from '../run-tests.js';
+import { runFiles, type FileTrial } from '../run-tests.js';
 import type { AuditFinding } from './audit-result.js';
 
+interface Replay {
+  findings: AuditFinding[];
+  replayed: number;
+  notes: string[];
+}
+
 /** Runs each new test on the base's production files. Tests, their helpers and the set-up stay as they are today. */
-export async function replayRed(
-  runnable: RunnableProject,
-  diff: Diff,
-  onProgress?: OnProgress,
-): Promise<{ findings: AuditFinding[]; replayed: number; notes: string[] }> {
-  const { project, testFiles } = runnable;
-  const { changedTests } = await describeChange({ diff, ...runnable });
+export async function replayRed(runnable: RunnableProject, diff: Diff, onProgress?: OnProgress): Promise<Replay> {
+  const added = await addedTests(runnable, diff);
+  const overlay = baseProduction(runnable, diff);
+  const trials = await runFiles(runnable, { only: added.map(({ file }) => file), overlay, onProgress });
+  return readReplay(runnable, diff, added, trials);
+}
+
+export async function addedTests(parsed: ParsedProject, diff: Diff): Promise<TestFacts[]> {
+  const { project, testFiles } = parsed;
+  const { changedTests } = await describeChange({ diff, ...parsed });
   const oldIds = new Set(
     readTestFiles(openBaseSyntax(diff, project))
       .flatMap(({ tests }) => tests)
@@ -25,7 +36,7 @@ export async function replayRed(
   );
   const judgements = judgeTests(testFiles, null);
   // A type test cannot fail in a run, and a test inside a source file cannot be parted from it.
-  const added = testFiles
+  return testFiles
     .flatMap(({ tests }) => tests)
     .filter(
       ({ id, file }) =>
@@ -34,7 +45,9 @@ export async function replayRed(
         judgements.get(id)?.kind !== 'type' &&
         !project.sources.includes(file),
     );
+}
 
+export function baseProduction({ project }: ParsedProject, diff: Diff): Overlay {
   const servesTests = (file: string): boolean =>
     project.tests.includes(file) ||
     project.support.includes(file) ||
@@ -42,10 +55,10 @@ export async function replayRed(
     hasHelperName(file) ||
     isToolConfig(file) ||
     /(?:^|\/)(?:package|tsconfig[^/]*)\.json$/.test(file);
-  const overlay = new Map(
-    [...diff.baseOverlay].filter(([file]) => project.sources.includes(file) || !servesTests(file)),
-  );
-  const trials = await runFiles(runnable, { only: added.map(({ file }) => file), overlay, onProgress });
+  return new Map([...diff.baseOverlay].filter(([file]) => project.sources.includes(file) || !servesTests(file)));
+}
+
+export function readReplay({ project }: ParsedProject, diff: Diff, added: TestFacts[], trials: FileTrial[]): Replay {
   const runs = trials.flatMap(({ tests, refused }) => (refused ? [] : tests));
   const stopped = trials.flatMap(({ file, refused }) => (refused ? { file, refused } : []));
   const notes = stopped.map(

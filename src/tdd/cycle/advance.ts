@@ -8,7 +8,7 @@ import { green } from './green.js';
 import { withCycleProject, type Phase } from './phase.js';
 import { red } from './red.js';
 import { refactor } from './refactor.js';
-import { changedFiles, findLedger, hashFiles, isOpen, refuseIfOvertaken, writeLedger, type Cycle } from './state.js';
+import { changedFiles, findState, hashFiles, isOpen, refuseIfOvertaken, writeState, type Cycle } from './state.js';
 import { blocked, outOfOrder, statusOf, testCommand, type CycleStatus } from './status.js';
 
 export type PhaseName = 'red' | 'green' | 'refactor';
@@ -26,12 +26,12 @@ export async function advanceCycle(phase: PhaseName, options: PhaseOptions = {})
     throw new UserError(`There is no phase ${inspect(phase)}.`, "Give 'red', 'green' or 'refactor'.");
   checkOptions(options, PHASE_OPTIONS);
   const root = resolveRoot(options.dir ?? '.');
-  const ledger = findLedger(root, options.slug);
-  const cycle = ledger?.cycles.at(-1);
-  if (!ledger || !cycle) return blocked(outOfOrder(phase, undefined));
+  const state = findState(root, options.slug);
+  const cycle = state?.cycles.at(-1);
+  if (!state || !cycle) return blocked(outOfOrder(phase, undefined));
   const { judge, follows } = PHASES[phase];
   if (!isOpen(cycle) || !follows.includes(cycle.phase))
-    return blocked(outOfOrder(phase, cycle), statusOf(ledger.slug, cycle));
+    return blocked(outOfOrder(phase, cycle), statusOf(state.slug, cycle));
 
   const hashes = await hashFiles(root, cycle);
   const filesModified = changedFiles(cycle.snapshots.start.hashes, hashes);
@@ -43,16 +43,16 @@ export async function advanceCycle(phase: PhaseName, options: PhaseOptions = {})
     async (runnable) => {
       const { configFile, exec } = runnable.project.testSetup;
       const current = { ...cycle, filesModified, vitestConfig: configFile ?? undefined, exec };
-      return { current, result: await judge({ cycle: current, runnable, hashes, changed, options }) };
+      return { current, result: await judge({ cycle: current, parsed: runnable, hashes, changed, options }, runnable) };
     },
   );
-  if ('reason' in result) return blocked(result, attempted(phase, ledger.slug, current, result.reason));
+  if ('reason' in result) return blocked(result, attempted(phase, state.slug, current, result.reason));
 
-  refuseIfOvertaken(root, ledger.slug, ledger);
+  refuseIfOvertaken(root, state.slug, state);
   // The row comes first: writing it again is harmless, while a finished cycle could not write it later.
-  recordEvidence(root, ledger.slug, result.cycle);
-  writeLedger(root, ledger.slug, [...ledger.cycles.slice(0, -1), result.cycle], ledger.createdAt);
-  return statusOf(ledger.slug, result.cycle, result.warnings);
+  recordEvidence(root, state.slug, result.cycle);
+  writeState(root, state.slug, [...state.cycles.slice(0, -1), result.cycle], state.createdAt);
+  return statusOf(state.slug, result.cycle, result.warnings);
 }
 
 /** The refused phase's own section says what was tried. */

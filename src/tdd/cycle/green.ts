@@ -5,12 +5,13 @@ import { byText } from '../../project/paths.js';
 import { counted } from '../../report/wording.js';
 import { describeChange } from '../../review/change/describe-change.js';
 import type { Diff } from '../../review/change/diff.js';
+import type { RunnableProject } from '../../review/load-project.js';
 import { measure } from '../../review/pipeline.js';
 import { judgeTests } from '../../rules/tests/index.js';
 import { countTests, runFiles, type FileTrial } from '../run-tests.js';
 import { listed, shorten } from '../words.js';
-import { describeFailures, lostTests, replayLastTests, type Phase, type PhaseInput } from './phase.js';
-import { snapshotFileOf, takeSnapshot, writtenTests, type RedTest, type WrittenTest } from './state.js';
+import { describeFailures, lostTests, replayLastTests, type Accepted, type Phase, type PhaseInput } from './phase.js';
+import { snapshotFileOf, takeSnapshot, writtenTests, type RedTest, type Snapshot, type WrittenTest } from './state.js';
 import type { Refusal } from './status.js';
 
 const START_OVER = 'Put it back as it was. If it was wrong, undo the implementation and run `tdd red` again.';
@@ -39,9 +40,14 @@ function findWeakening(red: RedTest, before: WrittenTest[], now: WrittenTest[]):
   return dropped && was.bodyHash !== is.bodyHash ? `${shorten(dropped.text, 100)} was changed or removed` : null;
 }
 
-async function findChangedTest(input: PhaseInput, own: TestRun[]): Promise<Refusal | null> {
-  const { red, test, snapshots } = input.cycle;
-  const now = writtenTests(input.runnable, test);
+/** The cycle's own test file must pass, with its RED tests no weaker than they were. */
+export function findOwnFault({ cycle, parsed }: PhaseInput, ownRuns: TestFileRun[]): Refusal | null {
+  const { red, test, snapshots } = cycle;
+  const failures = describeFailures(ownRuns);
+  if (failures) return implement(`The test does not pass yet: ${failures}`);
+
+  const own = ownRuns.flatMap((run) => run.tests);
+  const now = writtenTests(parsed, test);
   for (const each of red?.tests ?? []) {
     const runs = runsOf(each, own);
     if (runs.length === 0) return implement(`The RED test "${each.name}" is no longer in ${test}. ${START_OVER}`);
@@ -50,75 +56,97 @@ async function findChangedTest(input: PhaseInput, own: TestRun[]): Promise<Refus
       : findWeakening(each, snapshots.last.written, now);
     if (weakening) return implement(`The RED test "${each.name}" was weakened: ${weakening}. ${START_OVER}`);
   }
-  // Its inputs, constants, mocks or helpers may have changed while its assertions stayed the same.
-  const replay = await replayLastTests(input);
-  const stillRed = replay && red?.tests.find((each) => failsInReplay(each, replay));
-  return stillRed
-    ? implement(
-        `The RED test "${stillRed.name}" was weakened: it passes as it is now, but not as it was at RED. ${START_OVER}`,
-      )
-    : null;
+  return null;
 }
 
-export const green: Phase = async (input) => {
-  const { cycle, runnable, hashes, changed } = input;
+/** A test's inputs, constants, mocks or helpers may have changed while its assertions stayed the same. */
+export function findStillRed({ cycle }: PhaseInput, replay: FileTrial | null): Refusal | null {
+  const stillRed = replay && cycle.red?.tests.find((each) => failsInReplay(each, replay));
+  if (!stillRed) return null;
+  return implement(
+    `The RED test "${stillRed.name}" was weakened: it passes as it is now, but not as it was at RED. ${START_OVER}`,
+  );
+}
+
+/** The whole suite must pass, with no test lost, and because production code changed. */
+export function findSuiteFault(
+  { cycle, parsed, changed }: PhaseInput,
+  suite: TestFileRun[],
+  now: Snapshot,
+): Refusal | null {
   const { impl, test, snapshots } = cycle;
-  const ownRuns = await runFiles(runnable, { only: [test] });
-  const ownFailures = describeFailures(ownRuns);
-  if (ownFailures) return implement(`The test does not pass yet: ${ownFailures}`);
-
-  const own = ownRuns.flatMap((run) => run.tests);
-  const weakened = await findChangedTest(input, own);
-  if (weakened) return weakened;
-
-  const others = runnable.project.tests.filter((file) => file !== test);
-  const suite = [...ownRuns, ...(await runFiles(runnable, { only: others, onProgress: input.options.onProgress }))];
-  const now = takeSnapshot(runnable, cycle, hashes, suite);
   const failures = describeFailures(suite);
   if (failures) {
     const failedBefore = Object.entries(now.failing).every(([file, names]) =>
       names.every((name) => snapshots.start.failing[file]?.includes(name)),
     );
-    if (failedBefore)
-      return {
-        reason: `The rest of the suite fails, as it did at \`tdd start\`: ${failures}. Mend or skip that first.`,
-        nextAction: 'ask-user',
-      };
-    return implement(`The test passes, but the rest of the suite does not: ${failures}`);
+    if (!failedBefore) return implement(`The test passes, but the rest of the suite does not: ${failures}`);
+    const reason = `The rest of the suite fails, as it did at \`tdd start\`: ${failures}. Mend or skip that first.`;
+    return { reason, nextAction: 'ask-user' };
   }
   const lost = lostTests(snapshots.last, now, test, suite);
   if (lost.length > 0)
     return implement(`Tests that passed before are now skipped or gone: ${listed(lost)}. Put them back.`);
-  if (!changed.some((file) => file === impl || runnable.project.sources.includes(file))) {
-    return implement(
-      'The test passes although no production code changed since RED, so it did not fail for want of the behaviour.',
-    );
-  }
+  if (changed.some((file) => file === impl || parsed.project.sources.includes(file))) return null;
+  return implement(
+    'The test passes although no production code changed since RED, so it did not fail for want of the behaviour.',
+  );
+}
 
-  const newCode = await judgeNewCode(input, suite);
+/** `runs` have probes, which show whether an assertion ran. */
+function findHollowTest({ cycle, parsed }: PhaseInput, runs: TestFileRun[]): Refusal | null {
   const judgements = judgeTests(
-    runnable.testFiles.filter(({ file }) => file === test),
-    newCode.runs,
+    parsed.testFiles.filter(({ file }) => file === cycle.test),
+    runs,
   );
   const hollow = cycle.red?.tests.find(({ testId }) => judgements.get(testId ?? '')?.kind === 'hollow');
-  if (hollow) return implement(`The RED test "${hollow.name}" passes, but none of its assertions runs. ${START_OVER}`);
+  return hollow
+    ? implement(`The RED test "${hollow.name}" passes, but none of its assertions runs. ${START_OVER}`)
+    : null;
+}
 
+function acceptGreen(
+  { cycle, parsed, changed }: PhaseInput,
+  suite: TestFileRun[],
+  last: Snapshot,
+  survivors: string[],
+): Accepted {
+  const { impl, test, snapshots } = cycle;
   const outside = changed.filter((file) => ![impl, test, snapshotFileOf(test)].includes(file));
   const warnings = [
     ...(outside.length > 0 ? [`Edited outside the scope of ${impl} and ${test}: ${listed(outside, 10)}.`] : []),
-    ...newCode.warnings,
+    ...survivors,
   ];
+  const own = suite.filter(({ file }) => file === test).flatMap((run) => run.tests);
   const cases = new Set(cycle.red?.tests.flatMap((each) => runsOf(each, own))).size;
-  const layer = runnable.testFiles.find(({ file }) => file === test)?.layer ?? 'unit';
+  const layer = parsed.testFiles.find(({ file }) => file === test)?.layer ?? 'unit';
   const record = { changed, passed: countTests(suite).passed, cases, layer };
-  return { cycle: { ...cycle, phase: 'green', green: record, snapshots: { ...snapshots, last: now } }, warnings };
+
+  return { cycle: { ...cycle, phase: 'green', green: record, snapshots: { ...snapshots, last } }, warnings };
+}
+
+export const green: Phase = async (input, runnable) => {
+  const { test } = input.cycle;
+  const ownRuns = await runFiles(runnable, { only: [test] });
+  const ownFault = findOwnFault(input, ownRuns) ?? findStillRed(input, await replayLastTests(input, runnable));
+  if (ownFault) return ownFault;
+
+  const others = runnable.project.tests.filter((file) => file !== test);
+  const suite = [...ownRuns, ...(await runFiles(runnable, { only: others, onProgress: input.options.onProgress }))];
+  const now = takeSnapshot(input.parsed, input.cycle, input.hashes, suite);
+  const suiteFault = findSuiteFault(input, suite, now);
+  if (suiteFault) return suiteFault;
+
+  const newCode = await judgeNewCode(input, runnable, suite);
+  return findHollowTest(input, newCode.runs) ?? acceptGreen(input, suite, now, newCode.warnings);
 };
 
 const SEED = 1;
 
 /** Mutates the lines that the cycle added to its implementation, and runs the test files that load it. `runs` have probes. */
-export async function judgeNewCode(
-  { cycle, runnable, options }: PhaseInput,
+async function judgeNewCode(
+  { cycle, options }: PhaseInput,
+  runnable: RunnableProject,
   suite: TestFileRun[],
 ): Promise<{ warnings: string[]; runs: TestFileRun[] }> {
   const { impl, test, snapshots } = cycle;

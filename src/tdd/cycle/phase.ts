@@ -2,7 +2,7 @@ import type { Overlay } from '../../model/project.js';
 import type { TestFileRun } from '../../model/run.js';
 import { UserError } from '../../model/user-error.js';
 import { isCode } from '../../project/layout/names.js';
-import { readProject, type RunnableProject } from '../../review/load-project.js';
+import { readProject, type ParsedProject, type RunnableProject } from '../../review/load-project.js';
 import { allowLine, describeAct, THIS_MACHINE } from '../../sandbox/acts.js';
 import type { PhaseOptions, TddOptions } from '../options.js';
 import { failuresOf, loadOptions, runFiles, withTddProject, type FileTrial } from '../run-tests.js';
@@ -10,9 +10,10 @@ import { listed, shorten } from '../words.js';
 import { textOnDisk, type Cycle, type Hashes, type OpenCycle, type Scope, type Snapshot } from './state.js';
 import type { Refusal } from './status.js';
 
+/** What a phase knows before it runs anything. */
 export interface PhaseInput {
   cycle: OpenCycle;
-  runnable: RunnableProject;
+  parsed: ParsedProject;
   hashes: Hashes;
   /** Files that differ from the last accepted phase. */
   changed: string[];
@@ -25,7 +26,7 @@ export interface Accepted {
 }
 
 /** Judges a phase. It records nothing. */
-export type Phase = (input: PhaseInput) => Promise<Accepted | Refusal>;
+export type Phase = (input: PhaseInput, runnable: RunnableProject) => Promise<Accepted | Refusal>;
 
 /** Opens the project for one phase. An implementation that does not exist yet is read as empty, so that imports of it resolve. */
 export async function withCycleProject<T>(
@@ -43,17 +44,17 @@ export async function withCycleProject<T>(
     // Whatever the config leaves out of reviews, the user has said that this file is production code.
     const config = { ...opening.config, sources: [...runnable.project.sources, impl].map(asGlob), exclude: [] };
     const { info } = runnable.pool.first;
-    const vitest = { ...info, coverage: { ...info.coverage, include: [], exclude: [] } };
+    const unfiltered = { ...info, coverage: { ...info.coverage, include: [], exclude: [] } };
     return work({
       ...runnable,
-      ...(await readProject({ ...opening, config, changes: new Map([[impl, text ?? '']]) }, vitest)),
+      ...(await readProject({ ...opening, config, changes: new Map([[impl, text ?? '']]) }, unfiltered)),
     });
   });
 }
 
 const asGlob = (file: string): string => file.replace(/[()[\]{}*?!+@]/g, '\\$&');
 
-/** One test file, with its runs in every Vitest project joined. */
+/** One test file, with its runs in every project of the framework joined. */
 export async function tryFile(runnable: RunnableProject, file: string, overlay?: Overlay): Promise<FileTrial> {
   // A test that fails at its import has not shown what its own set-up needs.
   const trials = await runFiles(runnable, { only: [file], overlay, alsoPermitted: THIS_MACHINE });
@@ -115,10 +116,15 @@ export function lostTests(before: Snapshot, now: Snapshot, test: string, runs: T
   });
 }
 
-/** Runs the cycle's test file as the last phase left it against today's code. Null when it has not been edited since. */
-export function replayLastTests({ cycle, runnable, changed }: PhaseInput): Promise<FileTrial> | null {
+/** The cycle's test code as the last phase left it, to run against today's code. Null when it has not been edited since. */
+export function lastTestCode({ cycle, changed }: PhaseInput): Overlay | null {
   const texts = Object.entries(cycle.snapshots.last.texts).filter(
     ([file, text]) => file !== cycle.impl && text !== null && changed.includes(file),
   );
-  return texts.length > 0 ? tryFile(runnable, cycle.test, new Map(texts)) : null;
+  return texts.length > 0 ? new Map(texts) : null;
+}
+
+export async function replayLastTests(input: PhaseInput, runnable: RunnableProject): Promise<FileTrial | null> {
+  const overlay = lastTestCode(input);
+  return overlay && tryFile(runnable, input.cycle.test, overlay);
 }

@@ -1,77 +1,85 @@
+import { conventionsOf } from '../../frameworks/conventions.js';
+import type { Overlay } from '../../model/project.js';
 import { isCode, isComponent } from '../../project/layout/names.js';
-import type { RunnableProject } from '../../review/load-project.js';
+import type { ParsedProject } from '../../review/load-project.js';
 import { findInTests, judgeTests } from '../../rules/tests/index.js';
 import type { TrialError } from '../../runner/trial.js';
 import { testCodeOf } from '../imports.js';
 import type { FileTrial, TriedTest } from '../run-tests.js';
 import { listed } from '../words.js';
-import { tryFile, type Phase, type PhaseInput } from './phase.js';
+import { tryFile, type Accepted, type Phase, type PhaseInput } from './phase.js';
 import { changedFiles, takeSnapshot, writtenTests, type Cycle, type OpenCycle, type RedTest } from './state.js';
 import type { Refusal } from './status.js';
-import { whyItFails, withStandIns } from './why-it-fails.js';
+import { whyItFails, withStubs } from './why-it-fails.js';
 
 const fixRed = (reason: string): Refusal => ({ reason, nextAction: 'fix-red' });
 
 /** What can be refused without running anything. */
-function findEarlyFault({ cycle, runnable, hashes }: PhaseInput): Refusal | null {
+export function findEarlyFault({ cycle, parsed, hashes }: PhaseInput): Refusal | null {
   const { impl, test, snapshots } = cycle;
-  const isProduction = (file: string) => file === impl || runnable.project.sources.includes(file) || isComponent(file);
+  const isProduction = (file: string) => file === impl || parsed.project.sources.includes(file) || isComponent(file);
   const edited = changedFiles(snapshots.start.hashes, hashes).filter(isProduction);
   if (edited.length > 0)
     return fixRed(
       `The implementation was edited since \`tdd start\`: ${listed(edited)}. Undo that; production code comes after RED.`,
     );
   if (!(test in hashes)) return fixRed(`${test} does not exist yet. Write the failing test there.`);
-  if (!runnable.project.tests.includes(test))
-    return fixRed(`Vitest does not take ${test} for a test. Check its name against \`include\` in the Vitest config.`);
-  const own = [impl, ...testCodeOf(runnable.project, test)];
-  const error = runnable.syntaxErrors.find(({ file }) => own.includes(file));
+  const { title } = conventionsOf(parsed.project.testSetup);
+  if (!parsed.project.tests.includes(test))
+    return fixRed(
+      `${title} does not take ${test} for a test. Check its name against \`include\` in the ${title} config.`,
+    );
+  const own = [impl, ...testCodeOf(parsed.project, test)];
+  const error = parsed.syntaxErrors.find(({ file }) => own.includes(file));
   return error ? fixRed(`${error.file}:${error.line} has a syntax error: ${error.message}`) : null;
 }
 
-/** A component or data file cannot be given stand-ins, so the failed import itself must name it. */
-function namesImpl({ message }: TrialError, { project }: RunnableProject, { impl, test }: Cycle): boolean {
+/** A component or data file cannot be given stubs, so the failed import itself must name it. */
+function namesImpl({ message }: TrialError, { project }: ParsedProject, { impl, test }: Cycle): boolean {
   const specifier = /(?:Cannot find module|Failed to resolve import|Failed to load url) ['"]?([^'"\s]+)/.exec(
     message,
   )?.[1];
   return specifier !== undefined && (specifier === impl || project.resolveImport(test, specifier) === impl);
 }
 
-/** Runs the test as it is, then with stand-ins for what is missing: a missing file would hide every fault behind its import. */
-async function tryTest(
-  runnable: RunnableProject,
-  cycle: OpenCycle,
-): Promise<{ trial: FileTrial; failsAtImport: boolean }> {
+/** The implementation with stubs for what is missing, when a crash needs explaining: a missing file would hide every fault behind its import. */
+export function stubbedImpl({ cycle, parsed }: PhaseInput, real: FileTrial): Overlay | null {
   const { impl, test, snapshots } = cycle;
-  const real = await tryFile(runnable, test);
-  const isAbsent = snapshots.start.texts[impl] === null;
-  const crashes = [...real.thrown, ...real.tests.flatMap(({ thrown }) => thrown ?? [])].some(
-    ({ kind }) => kind === 'crash',
-  );
-  if (!isCode(impl)) {
+  const errors = [...real.thrown, ...real.tests.flatMap(({ thrown }) => thrown ?? [])];
+  if (!isCode(impl) || !errors.some(({ kind }) => kind === 'crash')) return null;
+  const text = withStubs(parsed.syntax, impl, testCodeOf(parsed.project, test));
+  return text === snapshots.start.texts[impl] ? null : new Map([[impl, text]]);
+}
+
+/** One run in which each crash is told as the run with stubs tells it. */
+function explainCrashes(
+  { cycle, parsed }: PhaseInput,
+  real: FileTrial,
+  stubbed: FileTrial | null,
+): { trial: FileTrial; failsAtImport: boolean } {
+  const isAbsent = cycle.snapshots.start.texts[cycle.impl] === null;
+  if (!isCode(cycle.impl)) {
     const failsAtImport =
-      isAbsent && real.thrown.length > 0 && real.thrown.every((error) => namesImpl(error, runnable, cycle));
+      isAbsent && real.thrown.length > 0 && real.thrown.every((error) => namesImpl(error, parsed, cycle));
     return { trial: failsAtImport ? { ...real, thrown: [] } : real, failsAtImport };
   }
-  const text = withStandIns(runnable.syntax, impl, testCodeOf(runnable.project, test));
-  if (!crashes || text === snapshots.start.texts[impl]) return { trial: real, failsAtImport: false };
-  const helped = await tryFile(runnable, test, new Map([[impl, text]]));
-  if (real.tests.length === 0) return { trial: helped, failsAtImport: isAbsent };
-  // Only a crash needs explaining; a stand-in may also turn one into a pass, which explains nothing.
+  if (!stubbed) return { trial: real, failsAtImport: false };
+  if (real.tests.length === 0) return { trial: stubbed, failsAtImport: isAbsent };
+  // A stub may also turn a crash into a pass, which explains nothing.
   const tests = real.tests.map((own, index) =>
-    own.thrown?.kind === 'crash' && helped.tests[index]?.thrown ? helped.tests[index] : own,
+    own.thrown?.kind === 'crash' && stubbed.tests[index]?.thrown ? stubbed.tests[index] : own,
   );
-  return { trial: { ...real, tests, thrown: helped.thrown }, failsAtImport: false };
+  return { trial: { ...real, tests, thrown: stubbed.thrown }, failsAtImport: false };
 }
 
 function isFresh(
   cycle: OpenCycle,
-  runnable: RunnableProject,
+  parsed: ParsedProject,
 ): (test: Pick<TriedTest, 'testId'> & { name?: string }) => boolean {
   const { written, passing, failing } = cycle.snapshots.start;
   const known = new Set([...(passing[cycle.test] ?? []), ...(failing[cycle.test] ?? [])]);
   const unchanged = new Set(
-    writtenTests(runnable, cycle.test)
+    writtenTests(parsed, cycle.test)
       .filter((now) => written.some(({ id, bodyHash }) => id === now.id && bodyHash === now.bodyHash))
       .map(({ id }) => id),
   );
@@ -83,11 +91,11 @@ function isFresh(
 function readFailures(
   trial: FileTrial,
   failsAtImport: boolean,
-  runnable: RunnableProject,
+  parsed: ParsedProject,
   cycle: OpenCycle,
 ): RedTest[] | Refusal {
   const { impl, test } = cycle;
-  const outside = trial.thrown.map((error) => whyItFails(error, false, runnable.syntax, cycle));
+  const outside = trial.thrown.map((error) => whyItFails(error, false, parsed.syntax, cycle));
   const red: RedTest[] = [];
   let missingForAll = failsAtImport ? `${impl} does not exist yet` : undefined;
   for (const cause of outside) {
@@ -95,17 +103,17 @@ function readFailures(
     missingForAll ??= cause.missing;
   }
   for (const { name, testId, line, thrown } of trial.tests) {
-    const cause = thrown && whyItFails(thrown, true, runnable.syntax, cycle);
+    const cause = thrown && whyItFails(thrown, true, parsed.syntax, cycle);
     if (cause && 'fault' in cause) return fixRed(`"${name}" (${test}:${line}) ${cause.fault}`);
     if (cause) red.push({ name, testId, error: failsAtImport ? missingForAll! : cause.missing, hasRun: true });
   }
   if (red.length > 0 || missingForAll === undefined) return red;
   // No test got to run, so they are taken from the text.
-  const declared = runnable.testFiles
+  const declared = parsed.testFiles
     .filter(({ file }) => file === test)
     .flatMap((file) => file.tests)
     .filter(({ mode }) => mode === 'run' || mode === 'only');
-  const fresh = declared.filter(({ id }) => isFresh(cycle, runnable)({ testId: id }));
+  const fresh = declared.filter(({ id }) => isFresh(cycle, parsed)({ testId: id }));
   return (fresh.length > 0 ? fresh : declared).map(({ id, describePath, title }) => ({
     name: [...describePath, title].join(' > '),
     testId: id,
@@ -114,7 +122,7 @@ function readFailures(
   }));
 }
 
-function findHollow(red: RedTest[], { testFiles }: RunnableProject, test: string): Refusal | null {
+function findHollow(red: RedTest[], { testFiles }: ParsedProject, test: string): Refusal | null {
   const files = testFiles.filter(({ file }) => file === test);
   const judgements = judgeTests(files, null);
   const hollow = red.find(({ testId }) => judgements.get(testId ?? '')?.kind === 'hollow');
@@ -125,16 +133,24 @@ function findHollow(red: RedTest[], { testFiles }: RunnableProject, test: string
   );
 }
 
-export const red: Phase = async (input) => {
-  const { cycle, runnable, hashes } = input;
-  const { test, snapshots } = cycle;
+export const red: Phase = async (input, runnable) => {
+  const { test } = input.cycle;
   const early = findEarlyFault(input);
   if (early) return early;
-  const { trial, failsAtImport } = await tryTest(runnable, cycle);
-  const tests = readFailures(trial, failsAtImport, runnable, cycle);
+  const real = await tryFile(runnable, test);
+  const overlay = stubbedImpl(input, real);
+  return judgeRed(input, real, overlay && (await tryFile(runnable, test, overlay)));
+};
+
+/** From the test file's run as it is and, where there was one, its run with stubs. */
+export function judgeRed(input: PhaseInput, real: FileTrial, stubbed: FileTrial | null): Accepted | Refusal {
+  const { cycle, parsed, hashes } = input;
+  const { test, snapshots } = cycle;
+  const { trial, failsAtImport } = explainCrashes(input, real, stubbed);
+  const tests = readFailures(trial, failsAtImport, parsed, cycle);
   if ('reason' in tests) return tests;
 
-  const fresh = isFresh(cycle, runnable);
+  const fresh = isFresh(cycle, parsed);
   const alreadyPass = trial.tests
     .filter((each) => each.state === 'passed' && fresh(each))
     .map(({ name }) => `"${name}"`);
@@ -145,12 +161,12 @@ export const red: Phase = async (input) => {
     return fixRed(
       `No test in ${test} fails: each passes or is skipped. Write a test that fails without the behaviour.`,
     );
-  const hollow = findHollow(tests, runnable, test);
+  const hollow = findHollow(tests, parsed, test);
   if (hollow) return hollow;
 
   // The rest of the suite stays as `start` saw it. Tests that were edited before RED may have been renamed or dropped.
   const edited = changedFiles(snapshots.start.hashes, hashes);
-  const now = takeSnapshot(runnable, cycle, hashes, [{ ...trial, errors: [] }]);
+  const now = takeSnapshot(parsed, cycle, hashes, [{ ...trial, errors: [] }]);
   const passing = {
     ...Object.fromEntries(Object.entries(snapshots.start.passing).filter(([file]) => !edited.includes(file))),
     ...now.passing,
@@ -161,4 +177,4 @@ export const red: Phase = async (input) => {
     cycle: { ...cycle, phase: 'red', red: { tests }, snapshots: { ...snapshots, last: { ...now, passing } } },
     warnings,
   };
-};
+}

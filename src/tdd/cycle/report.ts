@@ -7,7 +7,7 @@ import { decide } from '../../rubric/decide.js';
 import { percentOf } from '../audit/check-coverage.js';
 import { REPORT_OPTIONS, type ReportOptions } from '../options.js';
 import { countTests } from '../run-tests.js';
-import { findLedger, type Cycle, type Ledger } from './state.js';
+import { findState, type Cycle, type TddState } from './state.js';
 
 /** What `tdd report` prints. Outside programs rely on these names. */
 export interface CycleReport {
@@ -70,7 +70,7 @@ function lineCoverage(coverage: Coverage | undefined, files: string[]): string |
 const failuresIn = (runs: TestFileRun[]): number =>
   countTests(runs).failed + runs.filter(({ errors }) => errors.length > 0).length;
 
-function idOf({ createdAt, cycles }: Ledger): string {
+function idOf({ createdAt, cycles }: TddState): string {
   return `tdd-${createdAt.slice(0, 10).replaceAll('-', '')}-${threeDigits(cycles.at(-1)?.number ?? 0)}`;
 }
 
@@ -79,23 +79,23 @@ export async function reportCycles(given: ReportOptions = {}): Promise<CycleRepo
   checkOptions(given, REPORT_OPTIONS);
   const { slug, ...options } = given;
   const root = resolveRoot(options.dir ?? '.');
-  const ledger = findLedger(root, slug);
-  if (!ledger)
+  const state = findState(root, slug);
+  if (!state)
     throw new UserError(
       `There is no TDD cycle to report${slug === undefined ? '' : ` under the slug "${slug}"`}.`,
       'Begin one with `test-architect tdd start`.',
     );
-  const impls = [...new Set(ledger.cycles.map(({ impl }) => impl))];
+  const impls = [...new Set(state.cycles.map(({ impl }) => impl))];
   const evidence = await withReviewer(({ gather }) => gather({ ...options, dir: root }));
   const { score } = decide(evidence).result;
   const { run, failure } = evidence;
   const coverage = lineCoverage(run?.coverage, impls);
   return {
     tdd_cycle_report: {
-      cycle_id: idOf(ledger),
+      cycle_id: idOf(state),
       target: impls.join(', '),
-      cycles_completed: ledger.cycles.filter(({ phase }) => phase === 'refactored').length,
-      ...phasesOf(ledger.cycles),
+      cycles_completed: state.cycles.filter(({ phase }) => phase === 'refactored').length,
+      ...phasesOf(state.cycles),
       final_state: {
         tests_passing: countTests(run?.files ?? []).passed,
         tests_failing: run ? failuresIn(run.files) : Number(failure?.kind === 'will-not-run'),

@@ -1,5 +1,8 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { DEFAULT_FRAMEWORK } from '../../frameworks/conventions.js';
+import type { Project } from '../../model/project.js';
+import type { TestFileRun } from '../../model/run.js';
 import { UserError } from '../../model/user-error.js';
 import { importsOf, reachable } from '../../project/imports/graph.js';
 import { hasTestName, isCode } from '../../project/layout/names.js';
@@ -12,14 +15,15 @@ import { fold } from '../words.js';
 import { lastRecordedCycle, recordEvidence } from './evidence-row.js';
 import { describeFailures, withCycleProject } from './phase.js';
 import {
-  findLedger,
+  findState,
   hashFiles,
   isOpen,
   refuseIfOvertaken,
   takeSnapshot,
-  writeLedger,
+  writeState,
   type Cycle,
   type Scope,
+  type Snapshot,
 } from './state.js';
 import { blocked, outOfOrder, statusOf, type CycleStatus } from './status.js';
 
@@ -51,7 +55,10 @@ function readScope(root: string, options: StartOptions): Scope {
       'Give the production file as --impl, and the test as --test.',
     );
   if (!isCode(test))
-    throw new UserError(`--test ${test} is not a JavaScript or TypeScript file.`, 'Name a file that Vitest runs.');
+    throw new UserError(
+      `--test ${test} is not a JavaScript or TypeScript file.`,
+      `Name a file that ${DEFAULT_FRAMEWORK.title} runs.`,
+    );
   if (options.behavior.trim() === '' || options.behavior.length > LONGEST_BEHAVIOR) {
     throw new UserError(
       `--behavior must have 1 to ${LONGEST_BEHAVIOR} characters.`,
@@ -67,19 +74,44 @@ const slugFor = (impl: string): string =>
     ?.join('-')
     .slice(0, 60) ?? 'tdd';
 
+function newCycle(
+  project: Project,
+  scope: Scope,
+  options: StartOptions,
+  snapshot: Snapshot,
+  net: TestFileRun[],
+): Omit<Cycle, 'number'> {
+  const { passed, failed } = countTests(net);
+  const isNew = !(scope.impl in snapshot.hashes) && snapshot.passing[scope.test] === undefined;
+  return {
+    phase: 'started',
+    behavior: options.behavior.trim(),
+    ...scope,
+    vitestConfig: project.config.vitestConfig ?? undefined,
+    doneCriteria: options.done ?? `${scope.test} passes with the rest of the suite`,
+    relatedTests: project.tests.filter((test) => reachable([test], (file) => importsOf(project, file)).has(scope.impl)),
+    safetyNet: { isNew, passed, total: passed + failed },
+    filesModified: [],
+    red: null,
+    green: null,
+    refactor: null,
+    snapshots: { start: snapshot, last: snapshot },
+  };
+}
+
 /** Opens a cycle: records its scope, and runs the suite as its safety net. */
 export async function startCycle(options: StartOptions): Promise<CycleStatus> {
   checkOptions(options, START_OPTIONS);
   const root = resolveRoot(options.dir ?? '.');
   const scope = readScope(root, options);
-  const ledger = findLedger(root, options.slug);
-  const slug = ledger?.slug ?? options.slug ?? slugFor(scope.impl);
-  const previous = ledger?.cycles.at(-1);
+  const state = findState(root, options.slug);
+  const slug = state?.slug ?? options.slug ?? slugFor(scope.impl);
+  const previous = state?.cycles.at(-1);
   if (isOpen(previous) && !options.restart) {
     const { reason, nextAction } = outOfOrder('start', previous);
     return blocked({ reason: `${reason} To give it up, add --restart.`, nextAction }, statusOf(slug, previous));
   }
-  const finished = ledger?.cycles.filter((each) => !isOpen(each)) ?? [];
+  const finished = state?.cycles.filter((each) => !isOpen(each)) ?? [];
   const number = isOpen(previous)
     ? previous.number
     : Math.max(previous?.number ?? 0, lastRecordedCycle(root, slug)) + 1;
@@ -94,32 +126,10 @@ export async function startCycle(options: StartOptions): Promise<CycleStatus> {
         ? { ...run, errors: [], tests: run.tests.filter(({ state }) => state !== 'failed') }
         : run,
     );
-    const { passed, failed } = countTests(net);
-    const snapshot = takeSnapshot(runnable, scope, hashes, files);
-    const cycle: Cycle = {
-      number,
-      phase: 'started',
-      behavior: options.behavior.trim(),
-      ...scope,
-      vitestConfig: project.config.vitestConfig ?? undefined,
-      doneCriteria: options.done ?? `${scope.test} passes with the rest of the suite`,
-      relatedTests: project.tests.filter((test) =>
-        reachable([test], (file) => importsOf(project, file)).has(scope.impl),
-      ),
-      safetyNet: {
-        isNew: !(scope.impl in hashes) && snapshot.passing[scope.test] === undefined,
-        passed,
-        total: passed + failed,
-      },
-      filesModified: [],
-      red: null,
-      green: null,
-      refactor: null,
-      snapshots: { start: snapshot, last: snapshot },
-    };
-    refuseIfOvertaken(root, slug, ledger);
+    const cycle = { number, ...newCycle(project, scope, options, takeSnapshot(runnable, scope, hashes, files), net) };
+    refuseIfOvertaken(root, slug, state);
     recordEvidence(root, slug, cycle);
-    writeLedger(root, slug, [...finished, cycle], ledger?.createdAt);
+    writeState(root, slug, [...finished, cycle], state?.createdAt);
     const failures = describeFailures(net);
     return statusOf(
       slug,

@@ -7,7 +7,7 @@ import { UserError } from '../../model/user-error.js';
 import { MAX_FILE_BYTES, openTree } from '../../project/layout/tree.js';
 import { byText } from '../../project/paths.js';
 import { readUserText, writeAtomically } from '../../project/user-files.js';
-import type { RunnableProject } from '../../review/load-project.js';
+import type { ParsedProject } from '../../review/load-project.js';
 import { judgeTests } from '../../rules/tests/index.js';
 import { testCodeOf } from '../imports.js';
 import { ownFolders, slugFolder, slugsWith } from '../sdd-folder.js';
@@ -46,9 +46,9 @@ const cycle = z.object({
   behavior: z.string(),
   impl: z.string(),
   test: z.string(),
-  /** The Vitest config that the last phase ran with, when it is not the one that Vitest finds by itself. */
+  /** The test config that the last phase ran with, when the framework would not find it by itself. */
   vitestConfig: z.string().optional(),
-  /** How the project's package manager runs Vitest. */
+  /** How the project's package manager runs a tool. */
   exec: z.string().optional(),
   doneCriteria: z.string(),
   relatedTests: strings,
@@ -63,7 +63,7 @@ const cycle = z.object({
   snapshots: z.object({ start: snapshot, last: snapshot }).nullable(),
 });
 
-const state = z.object({
+const storedState = z.object({
   version: z.literal(VERSION),
   createdAt: z.iso.datetime(),
   updatedAt: z.iso.datetime(),
@@ -77,14 +77,14 @@ export type RedTest = z.infer<typeof redTest>;
 export type OpenCycle = Cycle & { snapshots: NonNullable<Cycle['snapshots']> };
 
 /** The cycles of one slug. */
-export interface Ledger extends z.infer<typeof state> {
+export interface TddState extends z.infer<typeof storedState> {
   slug: string;
 }
 
 export const isOpen = (candidate: Cycle | undefined): candidate is OpenCycle =>
   Boolean(candidate?.snapshots) && candidate?.phase !== 'refactored';
 
-function readLedger(root: string, slug: string): Ledger | null {
+function readState(root: string, slug: string): TddState | null {
   const file = path.join(slugFolder(root, slug), STATE_FILE);
   if (!existsSync(file)) return null;
   const fix =
@@ -102,33 +102,38 @@ function readLedger(root: string, slug: string): Ledger | null {
       'Upgrade test-architect.',
     );
   }
-  const parsed = state.safeParse(stored);
+  const parsed = storedState.safeParse(stored);
   if (!parsed.success)
     throw new UserError(`${file} is damaged at ${['$', ...(parsed.error.issues[0]?.path ?? [])].join('.')}.`, fix);
   return { ...parsed.data, slug };
 }
 
 /** The named slug's cycles; without a name, those of the slug that was used last. */
-export function findLedger(root: string, slug: string | undefined): Ledger | null {
-  if (slug !== undefined) return readLedger(root, slug);
+export function findState(root: string, slug: string | undefined): TddState | null {
+  if (slug !== undefined) return readState(root, slug);
   const slugs = slugsWith(root, STATE_FILE);
   return (
-    slugs.flatMap((name) => readLedger(root, name) ?? []).sort((a, b) => byText(b.updatedAt, a.updatedAt))[0] ?? null
+    slugs.flatMap((name) => readState(root, name) ?? []).sort((a, b) => byText(b.updatedAt, a.updatedAt))[0] ?? null
   );
 }
 
 /** A phase takes a while, and another command may have recorded one meanwhile. */
-export function refuseIfOvertaken(root: string, slug: string, read: Ledger | null): void {
-  if (readLedger(root, slug)?.updatedAt === read?.updatedAt) return;
+export function refuseIfOvertaken(root: string, slug: string, read: TddState | null): void {
+  if (readState(root, slug)?.updatedAt === read?.updatedAt) return;
   throw new UserError(
     `Another tdd command changed the cycles of "${slug}" while this one ran.`,
     'Nothing was recorded. Run this command again.',
   );
 }
 
-export function writeLedger(root: string, slug: string, cycles: Cycle[], createdAt?: string): void {
+export function writeState(root: string, slug: string, cycles: Cycle[], createdAt?: string): void {
   const updatedAt = new Date().toISOString();
-  const stored: z.infer<typeof state> = { version: VERSION, createdAt: createdAt ?? updatedAt, updatedAt, cycles };
+  const stored: z.infer<typeof storedState> = {
+    version: VERSION,
+    createdAt: createdAt ?? updatedAt,
+    updatedAt,
+    cycles,
+  };
   writeAtomically(path.join(slugFolder(root, slug), STATE_FILE), `${JSON.stringify(stored, null, 2)}\n`);
 }
 
@@ -179,7 +184,7 @@ const withoutLayout = (code: string): string =>
     .replace(/\s+|;/g, '')
     .replace(/,(?=[)\]}])/g, '');
 
-export function writtenTests({ testFiles }: RunnableProject, test: string): WrittenTest[] {
+export function writtenTests({ testFiles }: ParsedProject, test: string): WrittenTest[] {
   const files = testFiles.filter(({ file }) => file === test);
   const judgements = judgeTests(files, null);
   return files
@@ -207,16 +212,16 @@ function namesByFile(runs: TestFileRun[], state: 'passed' | 'failed'): Record<st
 }
 
 export function takeSnapshot(
-  runnable: RunnableProject,
+  parsed: ParsedProject,
   { impl, test }: Scope,
   hashes: Hashes,
   runs: TestFileRun[],
 ): Snapshot {
-  const kept = [impl, ...testCodeOf(runnable.project, test), snapshotFileOf(test)];
+  const kept = [impl, ...testCodeOf(parsed.project, test), snapshotFileOf(test)];
   return {
     hashes,
-    texts: Object.fromEntries(kept.map((file) => [file, textOnDisk(runnable.project.root, file)])),
-    written: writtenTests(runnable, test),
+    texts: Object.fromEntries(kept.map((file) => [file, textOnDisk(parsed.project.root, file)])),
+    written: writtenTests(parsed, test),
     passing: namesByFile(runs, 'passed'),
     failing: namesByFile(runs, 'failed'),
   };

@@ -56,7 +56,7 @@ export function whyItFails(error: TrialError, inTest: boolean, syntax: Syntax, {
   return { fault: `crashes before an assertion can fail: ${error.name}: ${message}. ${advice}` };
 }
 
-/** Starts the message of the error that a stand-in throws. */
+/** Starts the message of the error that a stub throws. */
 const MARK = 'TEST_ARCHITECT_MISSING_EXPORT';
 
 interface Use {
@@ -135,10 +135,10 @@ function isMissing(syntax: Syntax, module: string, name: string): boolean {
 }
 
 /**
- * The implementation, with a stand-in for each name that the tests import and no module exports. A stand-in throws
+ * The implementation, with a stub for each name that the tests import and no module exports. A stub throws
  * when it is touched, so running the tests on this text shows which of their crashes come from a missing export.
  */
-export function withStandIns(syntax: Syntax, impl: string, testCode: string[]): string {
+export function withStubs(syntax: Syntax, impl: string, testCode: string[]): string {
   const { texts, resolveImport } = syntax.project;
   const uses = testCode.flatMap((file) =>
     [...staticUses(syntax.sourceFile(file)), ...dynamicUses(syntax.sourceFile(file))].filter(({ specifier, name }) => {
@@ -159,16 +159,16 @@ export function withStandIns(syntax: Syntax, impl: string, testCode: string[]): 
   const names = [...new Set(uses.map((use) => use.name))].filter(
     (name) => !(impl in texts) || isMissing(syntax, impl, name),
   );
-  const standIns = names.map((name, index) => {
+  const stubs = names.map((name, index) => {
     const value = `new Proxy(function () {}, new Proxy({}, { get() { throw new Error('${MARK} ${name}'); } }))`;
     return isCommonJs
       ? `module.exports.${name} ??= ${value};`
-      : `const __standIn${index} = ${value}; export { __standIn${index} as ${name} };`;
+      : `const __stub${index} = ${value}; export { __stub${index} as ${name} };`;
   });
-  return standIns.length > 0 ? [text, ';', ...standIns, ''].join('\n') : text;
+  return stubs.length > 0 ? [text, ';', ...stubs, ''].join('\n') : text;
 }
 
-/** The export whose stand-in threw this message. */
+/** The export whose stub threw this message. */
 export function missingExportIn(message: string): string | null {
   return new RegExp(`${MARK} ([\\w$]+)`).exec(message)?.[1] ?? null;
 }

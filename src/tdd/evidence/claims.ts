@@ -1,3 +1,4 @@
+import { DEFAULT_FRAMEWORK } from '../../frameworks/conventions.js';
 import { anyOf, fold } from '../words.js';
 
 /** `denied` admits that the phase was not met; `missing` is an empty or pending cell. */
@@ -105,7 +106,9 @@ export function readSafetyNet(cell: string): SafetyNet {
 const CODE_FILE = /[^/]\.(?:[cm]?[jt]sx?|vue|svelte|py|go|rs|rb|java|kt|cs|php|swift|feature)$/i;
 const TEST_NAME =
   /[^/][._-](?:test|spec|test-d|cy|e2e)\.\w+$|[^/]\.(?:test|spec)$|(?:^|\/)test_[^/]+\.py$|(?:^|\/)__tests__\/.+\.\w+$/i;
-const COMMAND = /^`\W*(?:npx|npm|pnpm|yarn|bunx?|node|deno|vitest|jest|playwright|pytest|go|cd|[A-Z_]+=\S*)[ .]/;
+const COMMAND = new RegExp(
+  `^\`\\W*(?:npx|npm|pnpm|yarn|bunx?|node|deno|${DEFAULT_FRAMEWORK.name}|jest|playwright|pytest|go|cd|[A-Z_]+=\\S*)[ .]`,
+);
 const FORMER_NAME =
   /~~[^~]{0,300}~~|\b(?:(?:renamed|moved|split) from|formerly|previously|replaces|was|antes|reemplaza a):? [^\s)]*\.[^\s)]+/gi;
 const PRODUCT_NAME = /^(?:node|next|nuxt|vue|react|express|three|d3|chart)\.js$/i;

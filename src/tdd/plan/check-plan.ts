@@ -4,7 +4,7 @@ import { terminalText } from '../../report/escape.js';
 import { counted } from '../../report/wording.js';
 import { shorten } from '../words.js';
 import { readPlan, type Scenario } from './read-plan.js';
-import { readSteps, type Act } from './read-steps.js';
+import { readSteps, type Action } from './read-steps.js';
 
 export interface PlanFinding {
   id: string;
@@ -24,7 +24,7 @@ export interface PlanCheck {
 
 /** `problem` continues a sentence that starts with the scenario's name. */
 type Violation = Pick<PlanFinding, 'check' | 'severity' | 'recommendation'> & { problem: string };
-type Check = (scenario: Scenario, acts: Act[]) => Iterable<Violation>;
+type Check = (scenario: Scenario, actions: Action[]) => Iterable<Violation>;
 
 const STACKS = ['frontend', 'backend', 'infrastructure'];
 const ROLES: Record<Layer, [string, ...string[]]> = {
@@ -34,9 +34,10 @@ const ROLES: Record<Layer, [string, ...string[]]> = {
 };
 const RED_STEP = "'Write a failing test for this behaviour, run it and confirm that it fails.'";
 
-const isTest = (act: Act) => act.kind === 'write-test' || act.kind === 'run-test';
-const isRed = (act: Act) => 'outcome' in act && act.outcome === 'fail';
-const changesCode = (act: Act) => act.kind === 'implement' || act.kind === 'unclear' || act.kind === 'tidy';
+const isTest = (action: Action) => action.kind === 'write-test' || action.kind === 'run-test';
+const isRed = (action: Action) => 'expects' in action && action.expects === 'fail';
+const changesCode = (action: Action) =>
+  action.kind === 'implement' || action.kind === 'unclear' || action.kind === 'tidy';
 const quote = ({ steps }: Scenario, step: number) => `step ${step + 1} ('${shorten(steps[step]!, 100)}')`;
 
 function assignRightSlot({ stack, level }: Scenario): string {
@@ -61,13 +62,13 @@ const slotFitsStack: Check = function* (scenario) {
   yield { check: 2, severity: 'BLOCKER', problem, recommendation: assignRightSlot(scenario) };
 };
 
-const startsWithRedTest: Check = function* (scenario, acts) {
-  const firstCode = acts.findIndex(changesCode);
-  const beforeCode = firstCode < 0 ? acts : acts.slice(0, firstCode);
-  const written = acts.findIndex((act) => act.kind === 'write-test');
+const startsWithRedTest: Check = function* (scenario, actions) {
+  const firstCode = actions.findIndex(changesCode);
+  const beforeCode = firstCode < 0 ? actions : actions.slice(0, firstCode);
+  const written = actions.findIndex((action) => action.kind === 'write-test');
   // A run of the old tests, before the new one is written, says nothing about the new one.
-  const runsNewTest = (act: Act, index: number) =>
-    act.kind === 'run-test' && (written < 0 ? act.outcome !== 'pass' : index > written);
+  const runsNewTest = (action: Action, index: number) =>
+    action.kind === 'run-test' && (written < 0 ? action.expects !== 'pass' : index > written);
   const blocker = { check: 3, severity: 'BLOCKER' } as const;
   if (scenario.steps.length === 0) {
     yield {
@@ -75,21 +76,21 @@ const startsWithRedTest: Check = function* (scenario, acts) {
       problem: 'has no steps, so no failing test comes first.',
       recommendation: `Start with ${RED_STEP}`,
     };
-  } else if (!acts.some((act) => act.step === 0 && isTest(act))) {
+  } else if (!actions.some((action) => action.step === 0 && isTest(action))) {
     yield {
       ...blocker,
       problem: `starts with ${quote(scenario, 0)}, which neither writes nor runs a test.`,
       recommendation: `Start with ${RED_STEP}`,
     };
-  } else if (!beforeCode.some((act, index) => isRed(act) || runsNewTest(act, index))) {
+  } else if (!beforeCode.some((action, index) => isRed(action) || runsNewTest(action, index))) {
     const problem =
       firstCode < 0
         ? 'never runs its test.'
-        : `does not run its test before ${quote(scenario, acts[firstCode]!.step)}.`;
+        : `does not run its test before ${quote(scenario, actions[firstCode]!.step)}.`;
     yield { ...blocker, problem, recommendation: `Before any implementation, add ${RED_STEP}` };
   }
-  const unproven = acts[written] ?? beforeCode.find(runsNewTest);
-  if (unproven && !acts.some(isRed)) {
+  const unproven = actions[written] ?? beforeCode.find(runsNewTest);
+  if (unproven && !actions.some(isRed)) {
     const problem = `has a test in ${quote(scenario, unproven.step)} but never confirms that it fails.`;
     yield {
       check: 3,
@@ -100,21 +101,23 @@ const startsWithRedTest: Check = function* (scenario, acts) {
   }
 };
 
-const provesItPasses: Check = function* ({ level }, acts) {
-  const proves = (act: Act) =>
-    act.kind === 'run-test' &&
+const provesItPasses: Check = function* ({ level }, actions) {
+  const proves = (action: Action) =>
+    action.kind === 'run-test' &&
     (level === 'unit'
-      ? act.outcome === 'pass'
-      : act.wholeSuite && act.outcome !== 'fail' && (act.layers.length === 0 || act.layers.includes(level)));
+      ? action.expects === 'pass'
+      : action.wholeSuite &&
+        action.expects !== 'fail' &&
+        (action.layers.length === 0 || action.layers.includes(level)));
   // Tidying up, or a step we cannot read, does not undo a proof; but the proof must follow the work.
-  const firstRed = acts.findIndex(isRed);
-  const firstWork = acts.findIndex((act, index) => index > firstRed && changesCode(act));
+  const firstRed = actions.findIndex(isRed);
+  const firstWork = actions.findIndex((action, index) => index > firstRed && changesCode(action));
   const lastWork = Math.max(
     firstRed,
     firstWork,
-    acts.findLastIndex((act) => act.kind === 'implement'),
+    actions.findLastIndex((action) => action.kind === 'implement'),
   );
-  if (acts.slice(lastWork + 1).some(proves)) return;
+  if (actions.slice(lastWork + 1).some(proves)) return;
   const what = level === 'unit' ? 'the test' : `the full ${level} suite`;
   const problem = `has no step after its implementation that runs ${what} and confirms that it passes.`;
   yield {
@@ -126,11 +129,11 @@ const provesItPasses: Check = function* ({ level }, acts) {
 };
 
 /** With no red step at all, the fault is check 3's alone. */
-const noCodeBeforeRed: Check = function* (scenario, acts) {
-  const red = acts.findIndex(isRed);
-  const early = acts.slice(0, Math.max(red, 0)).find(changesCode);
+const noCodeBeforeRed: Check = function* (scenario, actions) {
+  const red = actions.findIndex(isRed);
+  const early = actions.slice(0, Math.max(red, 0)).find(changesCode);
   if (!early) return;
-  const redStep = acts[red]!.step;
+  const redStep = actions[red]!.step;
   const problem = `implements in ${quote(scenario, early.step)}, before the failing test of step ${redStep + 1}.`;
   const recommendation =
     redStep === early.step
@@ -147,8 +150,8 @@ export function checkPlan(json: string): PlanCheck {
     throw new UserError('The plan must be JSON text.', "Pass readFileSync(file, 'utf8'), or JSON.stringify(plan).");
   const scenarios = readPlan(json);
   const violations = scenarios.flatMap((scenario) => {
-    const acts = readSteps(scenario.steps);
-    return CHECKS.flatMap((check) => [...check(scenario, acts)]).map((violation) => ({ scenario, ...violation }));
+    const actions = readSteps(scenario.steps);
+    return CHECKS.flatMap((check) => [...check(scenario, actions)]).map((violation) => ({ scenario, ...violation }));
   });
   const findings = violations.map(({ scenario, check, severity, problem, recommendation }, index): PlanFinding => ({
     id: `tdd-${index + 1}`,

@@ -1,15 +1,16 @@
+import { DEFAULT_FRAMEWORK } from '../../frameworks/conventions.js';
 import type { Layer } from '../../model/test-facts.js';
 import { anyOf, fold, wordSet } from '../words.js';
 import {
+  expectationOf,
+  expectationOfRun,
   extentOfRun,
   isCalledFailing,
   mentionsTest,
   objectOf,
-  outcomeOf,
-  outcomeOfRun,
   testMeansAt,
   testObjectAt,
-  type Outcome,
+  type Expectation,
 } from './test-phrases.js';
 import {
   DETERMINERS,
@@ -25,11 +26,11 @@ import {
 
 /** `unclear` is probably code, with a verb that does not prove it; `tidy` changes code but not behaviour; `chore` touches no production code. */
 type Meaning =
-  | { kind: 'write-test'; outcome: Outcome }
-  | { kind: 'run-test'; outcome: Outcome; wholeSuite: boolean; layers: Layer[] }
+  | { kind: 'write-test'; expects: Expectation }
+  | { kind: 'run-test'; expects: Expectation; wholeSuite: boolean; layers: Layer[] }
   | { kind: 'implement' | 'unclear' | 'tidy' | 'chore' | 'run-other' };
 
-export type Act = Meaning & { step: number };
+export type Action = Meaning & { step: number };
 
 /** `previous` is the clause before, in the same step: it tells what "it" is. */
 type Reader = (clause: Clause, previous: Meaning | undefined) => Meaning;
@@ -39,8 +40,8 @@ const IMPLEMENT = { kind: 'implement' } as const;
 const PRONOUN = /^(?:it|them|this|that|these|those|both|again|everything|all|de nuevo|otra vez|todo|to|para)\b|^$/;
 const TEST_PRONOUNS =
   'it|they|them|everything|all|fails?|falla?n?|pasan?|pass(?:es)?|todo|ahora|ya|estan?|deben?|should|must';
-const BARE_OUTCOME = '(?:\\w+ )?(?:red|green|failures?|fallo)(?: run| result| bar)?$|failure (?:message|is|reason)';
-const ABOUT_TESTS = new RegExp(`^(?:(?:that|que|the|for|a|an|el) )*(?:${TEST_PRONOUNS}|${BARE_OUTCOME})\\b`);
+const BARE_RESULT = '(?:\\w+ )?(?:red|green|failures?|fallo)(?: run| result| bar)?$|failure (?:message|is|reason)';
+const ABOUT_TESTS = new RegExp(`^(?:(?:that|que|the|for|a|an|el) )*(?:${TEST_PRONOUNS}|${BARE_RESULT})\\b`);
 const STATES_RESULT = anyOf(
   'pass|passes|passing|green|pasan?|verde',
   '(?:should|must|is|are|it|they|debe) (?:\\w+ )?(?:fail\\w*|red|fallar)|^(?:\\w+ ){0,3}(?:fails?|red|falla)$',
@@ -49,7 +50,7 @@ const STATES_RESULT = anyOf(
 const verbIs = ({ verb }: Clause, ...bases: string[]): boolean => bases.includes(verb?.base ?? '');
 
 function writeTest({ words, label }: Clause, nounAt: number): Meaning {
-  return { kind: 'write-test', outcome: label === 'fail' || isCalledFailing(words, nounAt) ? 'fail' : null };
+  return { kind: 'write-test', expects: label === 'fail' || isCalledFailing(words, nounAt) ? 'fail' : null };
 }
 
 /** "Reproduce the bug with a failing test" writes one. */
@@ -58,8 +59,8 @@ function testAsMeans(clause: Clause): Meaning | null {
   return at >= 0 ? writeTest(clause, at) : null;
 }
 
-function runTest({ words, label }: Clause, outcome: Outcome): Meaning {
-  return { kind: 'run-test', outcome: outcome ?? label, ...extentOfRun(words) };
+function runTest({ words, label }: Clause, expects: Expectation): Meaning {
+  return { kind: 'run-test', expects: expects ?? label, ...extentOfRun(words) };
 }
 
 function work(clause: Clause, kind: 'implement' | 'unclear' | 'tidy'): Meaning {
@@ -85,11 +86,11 @@ const readAuthoring: Reader = (clause) => {
 
 const readRun: Reader = (clause, previous) => {
   const text = clause.words.join(' ');
-  const outcome = outcomeOfRun(text);
+  const expects = expectationOfRun(text);
   if (mentionsTest(clause.words) || /^(?:the |la )?(?:\w+ )?(?:e2e|integration|unit)\b/.test(text))
-    return runTest(clause, outcome);
+    return runTest(clause, expects);
   // "Create the migration and run it" runs no test.
-  if (PRONOUN.test(text)) return previous?.kind === 'implement' && outcome === null ? CHORE : runTest(clause, outcome);
+  if (PRONOUN.test(text)) return previous?.kind === 'implement' && expects === null ? CHORE : runTest(clause, expects);
   return /\b(?:migrations?|migracion(?:es)?|seeds?|generator|codegen|terraform|deploy\w*)\b/.test(text)
     ? IMPLEMENT
     : { kind: 'run-other' };
@@ -97,12 +98,12 @@ const readRun: Reader = (clause, previous) => {
 
 const readConfirmation: Reader = (clause, previous) => {
   const text = clause.words.join(' ');
-  const outcome = outcomeOf(text);
+  const expects = expectationOf(text);
   const aboutTests =
     mentionsTest(clause.words) ||
     previous?.kind === 'run-test' ||
     (previous?.kind !== 'run-other' && ABOUT_TESTS.test(text));
-  if (outcome !== null && aboutTests) return runTest(clause, outcome);
+  if (expects !== null && aboutTests) return runTest(clause, expects);
   // "Show a banner" and "validate the input" are things that code does.
   const isInCode =
     verbIs(clause, 'check', 'verify') &&
@@ -113,7 +114,7 @@ const readConfirmation: Reader = (clause, previous) => {
 const readTesting: Reader = (clause) => {
   const text = clause.words.join(' ');
   if (verbIs(clause, 'retest') || /^(?:again|(?:that )?it (?:now )?pass|(?:\w+ )?(?:pass|passes|green)$)/.test(text))
-    return runTest(clause, outcomeOf(text));
+    return runTest(clause, expectationOf(text));
   return testAsMeans(clause) ?? (verbIs(clause, 'test', 'probar', 'testear') ? writeTest(clause, -1) : CHORE);
 };
 
@@ -142,7 +143,7 @@ const readPhrase: Reader = (clause, previous) => {
   const result = STATES_RESULT.test(text) ? readConfirmation(clause, previous) : CHORE;
   if (result.kind === 'run-test') return result;
   if (testObjectAt(clause.words) >= 0) return writeTest(clause, testObjectAt(clause.words));
-  if (TEST_COMMAND.test(clause.words.slice(0, 2).join(' '))) return runTest(clause, outcomeOf(text));
+  if (TEST_COMMAND.test(clause.words.slice(0, 2).join(' '))) return runTest(clause, expectationOf(text));
   if (/^(?:minimal )?implementa[tc]ion\b/.test(text)) return IMPLEMENT;
   // The rest of a sentence, after a colon or a dash, is no new instruction.
   return previous ? CHORE : work(clause, 'unclear');
@@ -160,24 +161,25 @@ const READERS: Record<VerbKind, Reader> = {
   chore: readChore,
 };
 
-function readStep(text: string, step: number): Act[] {
-  const acts: Act[] = [];
+function readStep(text: string, step: number): Action[] {
+  const actions: Action[] = [];
   for (const clause of splitClauses(text)) {
-    const previous = acts.at(-1);
-    const act = { ...(clause.verb ? READERS[clause.verb.kind] : readPhrase)(clause, previous), step };
+    const previous = actions.at(-1);
+    const action = { ...(clause.verb ? READERS[clause.verb.kind] : readPhrase)(clause, previous), step };
     // "Run the suite and confirm it passes" is one run, and "… and the rest still pass" does not undo its failure.
-    if (previous?.kind !== 'run-test' || act.kind !== 'run-test' || clause.verb?.kind === 'run') acts.push(act);
+    if (previous?.kind !== 'run-test' || action.kind !== 'run-test' || clause.verb?.kind === 'run')
+      actions.push(action);
     else if (
-      previous.outcome !== 'fail' ||
+      previous.expects !== 'fail' ||
       !/\b(?:others?|rest|existing|still|demas|resto)\b/.test(clause.words.join(' '))
     )
-      previous.outcome = act.outcome;
+      previous.expects = action.expects;
   }
-  return acts;
+  return actions;
 }
 
-/** What the steps of a scenario do, in order. One step may hold several acts. */
-export function readSteps(steps: string[]): Act[] {
+/** What the steps of a scenario do, in order. One step may hold several actions. */
+export function readSteps(steps: string[]): Action[] {
   return steps.flatMap(readStep);
 }
 
@@ -187,19 +189,19 @@ export interface Clause {
   /** The words after the verb, or all of them without one. */
   words: string[];
   /** What its step's label, "RED:" or "GREEN:", expects of the tests. */
-  label: Outcome;
+  label: Expectation;
 }
 
 const STRONG_BREAKS = wordSet('. then luego despues');
 const WEAK_BREAKS = wordSet(', and y e but pero');
 const SUBORDINATORS = wordSet('that which where when to que donde cuando');
 const NEGATIONS = wordSet('not never no without sin nunca');
-const OUTCOME_SUBJECTS = wordSet('it they everything all todo debe deben');
+const RESULT_SUBJECTS = wordSet('it they everything all todo debe deben');
 
 const REWRITES: [RegExp, string][] = [
   [/^(?:(?:step|paso) )?[-*\d.):\s]+(?:\[[ x]\] )?/, ''],
   [/(?<![\w./\\-])[\w./\\-]{0,200}[._-](?:test|spec|cy)\.[a-z]{1,4}\b/g, ' testfile '],
-  [/\b(?:npm|pnpm|yarn|bun|go|cargo|dotnet|mvn)(?: run)? test\b:?/g, ' vitest '],
+  [/\b(?:npm|pnpm|yarn|bun|go|cargo|dotnet|mvn)(?: run)? test\b:?/g, ` ${DEFAULT_FRAMEWORK.name} `],
   [/\bend.to.end\b|\bextremo a extremo\b/g, 'e2e'],
   [/\ba\/b test/g, 'experiment'],
   [/(?<=\w)-(in|on|to|of|up|at|by|for|with)\b-?/g, '$1'],
@@ -233,7 +235,7 @@ function withoutFillers(words: string[]): string[] {
 /** In "a test for add and remove" the second verb is part of the first clause's object. */
 function startsClause(words: string[], current: string[]): boolean {
   const [first = '', second = ''] = withoutFillers(words);
-  if (OUTCOME_SUBJECTS.has(first) || (NEGATIONS.has(first) && VERBS.has(second))) return true;
+  if (RESULT_SUBJECTS.has(first) || (NEGATIONS.has(first) && VERBS.has(second))) return true;
   const verb = VERBS.get(first);
   if (!verb) return false;
   if (verb.kind === 'run' || verb.kind === 'confirm' || /^(?:implement|commit)/.test(verb.base)) return true;

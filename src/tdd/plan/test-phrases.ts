@@ -87,7 +87,7 @@ export function extentOfRun(words: string[]): { wholeSuite: boolean; layers: Lay
 }
 
 /** What a step expects of the tests. */
-export type Outcome = 'fail' | 'pass' | null;
+export type Expectation = 'fail' | 'pass' | null;
 
 const FAILS = anyOf('fail|fails|failing|failed|failures?|red|fall(?:a|an|e|en|ar|o|ando)|rojo|roja');
 const PASSES = anyOf(
@@ -102,8 +102,8 @@ const DOES_NOT_PASS = anyOf('(?:not|no|cannot|never)(?: yet)? (?:pass|passing|gr
 const LAST_CHECK = /^.*\b(?:confirm|verify|check|ensure|see|watch|expect|should|must|until)\w* (?!$)/;
 const REASON = / (?:because|since|when|if|for the|with(?! (?:no|zero|0) )|porque|cuando) .*/;
 
-/** The outcome that some words state. A reason ("because no guard exists") is not part of it. */
-export function outcomeOf(text: string): Outcome {
+/** The expectation that some words state. A reason ("because no guard exists") is not part of it. */
+export function expectationOf(text: string): Expectation {
   const claim = text.replace(REASON, '').replace(LAST_CHECK, '');
   if (FAILS_NO_MORE.test(claim)) return 'pass';
   if (DOES_NOT_PASS.test(claim)) return 'fail';
@@ -117,10 +117,10 @@ export function outcomeOf(text: string): Outcome {
 }
 
 /** "Run the test for the red badge" expects nothing; "run it to see red" does. */
-export function outcomeOfRun(text: string): Outcome {
+export function expectationOfRun(text: string): Expectation {
   const expectation =
     /(?:\b(?:to|until|expect\w*|which|should|must|with (?=no|zero)|para|hasta|esperando|debe)\b|,).*/.exec(text)?.[0];
-  const stated = expectation ? outcomeOf(expectation) : null;
+  const stated = expectation ? expectationOf(expectation) : null;
   if (stated) return stated;
   if (/\b(?:failing|red) (?:(?:unit|integration|e2e) )?(?:tests?|specs?)\b|\b(?:red|rojo)$/.test(text)) return 'fail';
   return /\b(?:green|verde)$/.test(text) ? 'pass' : null;

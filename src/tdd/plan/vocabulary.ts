@@ -1,3 +1,4 @@
+import { FRAMEWORKS } from '../../frameworks/conventions.js';
 import { anyOf, wordSet } from '../words.js';
 
 /** The words that plan steps are read by, in English and Spanish, folded. */
@@ -152,4 +153,4 @@ export const TEST_SUPPORT = anyOf(
   'test (?:data|database|db|helpers?|doubles?|environment|harness|runner|config\\w*|setup|users?|files?|cases?|plan|util\\w+|containers?|suite)',
 );
 
-export const TEST_COMMAND = anyOf('vitest|jest|pytest|mocha|playwright|cypress|rspec|phpunit');
+export const TEST_COMMAND = anyOf(...FRAMEWORKS.map(({ name }) => name), 'pytest|playwright|cypress|rspec|phpunit');

@@ -26,12 +26,12 @@ import {
   textOf,
   tupleOf,
 } from '../scenarios.js';
-import { ALWAYS, literalsOf, NEVER, outcomes, supplyOf } from './supply.js';
+import { ALWAYS, contextOf, literalsOf, NEVER, outcomes } from './context.js';
 
 const LINE = literalsOf({ strings: ['gold'], numbers: [30], keys: ['tier'] });
 const WHOLE_FILE = literalsOf({ strings: ['silver'], numbers: [0.5] });
 const ONE = only(1);
-const written = (shape, given, depth) => outcomes((supply) => show(generate(shape, supply, depth)), given);
+const written = (shape, given, depth) => outcomes((context) => show(generate(shape, context, depth)), given);
 
 describe('a primitive for an input', () => {
   test.each([
@@ -101,7 +101,7 @@ describe('a value made from a shape', () => {
     ['no type', ANY],
     ['an empty union', either()],
   ])('is of any plain kind for %s', (_, shape) => {
-    const kinds = outcomes((supply) => kindOf(generate(shape, supply, 8)), { luck: ALWAYS });
+    const kinds = outcomes((context) => kindOf(generate(shape, context, 8)), { luck: ALWAYS });
 
     expect(kinds).toEqual(new Set(['string', 'number', 'boolean', 'null', 'undefined', 'array', 'object']));
   });
@@ -127,11 +127,11 @@ describe("an instance of one of the project's classes", () => {
     ],
     ['is given up deep inside a value', [], ALWAYS, 4, ' gives undefined'],
   ])('%s', (_, earlier, luck, depth, expected) => {
-    const supply = supplyOf(() => 0, { api, luck, before: [...earlier] });
+    const context = contextOf(() => 0, { api, luck, before: [...earlier] });
 
-    const made = generate({ kind: 'instance', name: 'Cart' }, supply, depth);
+    const made = generate({ kind: 'instance', name: 'Cart' }, context, depth);
 
-    expect(`${textOf(supply.before)} gives ${show(made)}`).toBe(expected);
+    expect(`${textOf(context.before)} gives ${show(made)}`).toBe(expected);
   });
 });
 
@@ -141,7 +141,7 @@ describe('a made-up call', () => {
     [{ size: ONE, 'count?': only(2), 'price?': only(3) }, ['1', '1,2', '1,2,3']],
     [{ '...sizes': ONE }, ['', '1', '1,1', '1,1,1']],
   ])('passes the required arguments and a start of the others (%#)', (shapes, expected) => {
-    expect(outcomes((supply) => generateArguments({ parameters: parametersOf(shapes) }, supply).join())).toEqual(
+    expect(outcomes((context) => generateArguments({ parameters: parametersOf(shapes) }, context).join())).toEqual(
       new Set(expected),
     );
   });
@@ -154,7 +154,7 @@ describe('a made-up call', () => {
 
     const step = generateCall(
       callable,
-      supplyOf(() => 0, { newId: () => 1 }),
+      contextOf(() => 0, { newId: () => 1 }),
     );
 
     expect(step).toEqual({ id: 1, callee: exported(name), construct: isConstructed, args: [1] });

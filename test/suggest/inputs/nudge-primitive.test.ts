@@ -1,13 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { aimedLength, nudgeNumber, nudgeString, nudgeTime } from '../../../src/suggest/inputs/mutate-value.js';
-import { ALWAYS, literalsOf, NEVER, outcomes, supplyOf } from './supply.js';
-
-const literals = [literalsOf({ strings: ['#'], numbers: [5] })];
+import { aimedLength, mutateNumber, mutateString, mutateTime } from '../../../src/suggest/inputs/mutate-value.js';
+import { ALWAYS, contextOf, literalsOf, NEVER, outcomes } from './context.js';
+terals = [literalsOf({ strings: ['#'], numbers: [5] })];
 const DAY = 86_400_000;
 /** Always takes the left operand. */
-const aimingAt = (left) => supplyOf(() => 0, { luck: ALWAYS, operands: { left, right: 1 } });
+const aimingAt = (left) => contextOf(() => 0, { luck: ALWAYS, operands: { left, right: 1 } });
 
-describe('a nudged number', () => {
+describe('a mutated number', () => {
   test.each([
     ['is a small step away', 8, { luck: NEVER }, [0, 1, -1, -8, 9, 7, 16, 4, 8.5]],
     ['is never negative zero', 0, { luck: NEVER }, [0, 1, -1, 0.5]],
@@ -26,14 +25,14 @@ describe('a nudged number', () => {
       [0, 30, 36, -24],
     ],
   ])('%s', (_, value, given, expected) => {
-    expect(outcomes((supply) => nudgeNumber(value, supply), given)).toEqual(new Set(expected));
+    expect(outcomes((context) => mutateNumber(value, context), given)).toEqual(new Set(expected));
   });
 
   test.each([
     [2 ** 53, 2 ** 53],
     [2 ** 53 + 2, 0],
   ])('aimed at %d is %d, within the exact whole numbers', (left, expected) => {
-    expect(nudgeNumber(1, aimingAt(left))).toBe(expected);
+    expect(mutateNumber(1, aimingAt(left))).toBe(expected);
   });
 });
 
@@ -47,7 +46,7 @@ test.each([
   expect(aimedLength(3, aimingAt(left))).toBe(expected);
 });
 
-describe('a nudged string', () => {
+describe('a mutated string', () => {
   const FROM_NOTHING = ['', '#', 'a', '7', '4', '5', '6', '  '];
 
   test.each([
@@ -94,7 +93,7 @@ describe('a nudged string', () => {
       ['n=', 'n=2', 'n=2n', 'n=22', 'n=2a', 'n=3', 'n=4', 'n=1', `n=${8 / 3}`, 'n=1.5'],
     ],
   ])('%s', (_, text, given, expected) => {
-    expect(outcomes((supply) => nudgeString(text, supply), { luck: 0.5, literals, ...given })).toEqual(
+    expect(outcomes((context) => mutateString(text, context), { luck: 0.5, literals, ...given })).toEqual(
       new Set(expected),
     );
   });
@@ -104,13 +103,13 @@ describe('a nudged string', () => {
     [400, 400],
   ])('of %i characters grows to at most %i', (length, expected) => {
     // The last choice of all puts a space at each end.
-    const supply = supplyOf((limit) => limit - 1, { luck: NEVER });
+    const context = contextOf((limit) => limit - 1, { luck: NEVER });
 
-    expect(nudgeString('o'.repeat(length), supply)).toHaveLength(expected);
+    expect(mutateString('o'.repeat(length), context)).toHaveLength(expected);
   });
 });
 
-describe('a nudged time', () => {
+describe('a mutated time', () => {
   const steps = [1, ...[1, 7, 31, 365, 4, 5, 6].map((days) => days * DAY)];
 
   test.each([
@@ -126,6 +125,6 @@ describe('a nudged time', () => {
       [3, 4, 11, 9, 13, 8],
     ],
   ])('%s', (_, given, expected) => {
-    expect(outcomes((supply) => nudgeTime(10, supply), { literals, ...given })).toEqual(new Set(expected));
+    expect(outcomes((context) => mutateTime(10, context), { literals, ...given })).toEqual(new Set(expected));
   });
 });

@@ -1,9 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { nudgeScenario } from '../../../src/suggest/inputs/mutate-scenario.js';
+import { mutateScenario } from '../../../src/suggest/inputs/mutate-scenario.js';
 import { apiOf, BOOLEAN, call, construct, data, exported, FILE, method, only, resultOf, textOf } from '../scenarios.js';
-import { NEVER, supplyOf } from './supply.js';
-
-const API = apiOf({
+import { contextOf, NEVER } from './context.js';
+apiOf({
   wrap: { isGift: BOOLEAN, 'paper?': only('red') },
   seal: { isFinal: only('wax') },
   open: {},
@@ -16,14 +15,14 @@ const AT_THE_END = 0.45;
 const PLAIN = 50;
 
 /** Makes one change. `rolls` are the throws of a hundred-sided die, and every other choice is the first. */
-function nudged(scenario, rolls, { methods = [], results = [], examples = [], ...given } = {}) {
+function mutated(scenario, rolls, { methods = [], results = [], examples = [], ...given } = {}) {
   const left = [...rolls];
   const below = (limit) => (limit === 100 ? left.shift() : 0);
-  const supply = supplyOf(below, { luck: NEVER, api: API, examples: new Map(examples), wanted: '', ...given });
-  return textOf(nudgeScenario({ scenario, methods, results: new Map(results) }, supply));
+  const context = contextOf(below, { luck: NEVER, api: API, examples: new Map(examples), wanted: '', ...given });
+  return textOf(mutateScenario({ scenario, methods, results: new Map(results) }, context));
 }
 
-describe('which calls a nudged scenario makes', () => {
+describe('which calls a mutated scenario makes', () => {
   const TWO = [call(0, 'wrap', true), call(1, 'open')];
   const CART = [construct(0, 'Cart'), method(1, 0, 'clear')];
 
@@ -34,18 +33,18 @@ describe('which calls a nudged scenario makes', () => {
     [91, 'wrap(true); wrap(true); open()'],
     [92, 'open()'],
   ])('a roll of %i gives %s', (roll, expected) => {
-    expect(nudged(TWO, [roll, PLAIN])).toBe(expected);
+    expect(mutated(TWO, [roll, PLAIN])).toBe(expected);
   });
 
   test.each([88, 92])('a roll of %i neither repeats nor drops the only call', (roll) => {
-    expect(nudged([call(0, 'wrap', true)], [roll, PLAIN])).toBe('wrap(false)');
+    expect(mutated([call(0, 'wrap', true)], [roll, PLAIN])).toBe('wrap(false)');
   });
 
   test.each([
     ['a dropped call takes those that use its result with it', CART],
     ['no call is made up for an empty scenario', []],
   ])('%s', (_, scenario) => {
-    expect(nudged(scenario, [92])).toBe('');
+    expect(mutated(scenario, [92])).toBe('');
   });
 
   test.each([
@@ -55,7 +54,7 @@ describe('which calls a nudged scenario makes', () => {
     ['that holds the mutant', 0, { luck: AT_THE_END, wanted: 'clear' }, 'Cart(); 0.clear(); 0.clear()'],
     ['of any name when none holds the mutant', 0, { luck: AT_THE_END }, 'Cart(); 0.clear(); 0.add(3)'],
   ])('a method is added %s', (_, roll, given, expected) => {
-    expect(nudged(CART, [roll, PLAIN], { methods: methodsNamed('add', 'clear'), ...given })).toBe(expected);
+    expect(mutated(CART, [roll, PLAIN], { methods: methodsNamed('add', 'clear'), ...given })).toBe(expected);
   });
 
   test.each([
@@ -64,12 +63,12 @@ describe('which calls a nudged scenario makes', () => {
   ])('a scenario of %i calls grows to %i', (length, expected) => {
     const scenario = Array.from({ length }, (_, id) => construct(id, 'Cart'));
 
-    expect(nudged(scenario, [0, PLAIN], { methods: methodsNamed('clear') }).split('; ')).toHaveLength(expected);
+    expect(mutated(scenario, [0, PLAIN], { methods: methodsNamed('clear') }).split('; ')).toHaveLength(expected);
   });
 });
 
 describe('the arguments of an added method', () => {
-  const added = (name, given) => nudged([construct(0, 'Cart', 9)], [0], { methods: methodsNamed(name), ...given });
+  const added = (name, given) => mutated([construct(0, 'Cart', 9)], [0], { methods: methodsNamed(name), ...given });
 
   test.each([
     ['may repeat an earlier value', 'add', { luck: AT_THE_END }, '0.add(9)'],
@@ -97,7 +96,7 @@ describe('the arguments of an added method', () => {
   });
 });
 
-describe('the arguments of a nudged call', () => {
+describe('the arguments of a mutated call', () => {
   test.each([
     ['gain the next parameter', call(0, 'wrap', true), 9, "wrap(true, 'red')"],
     ['gain nothing on a higher roll', call(0, 'wrap', true), 10, 'wrap(false)'],
@@ -109,14 +108,14 @@ describe('the arguments of a nudged call', () => {
     ['are not made anew on a lower roll', call(0, 'seal', true), 91, 'seal(true)'],
     ['stay when the type has nothing to offer', call(0, 'open', true), 92, 'open(true)'],
   ])('%s', (_, step, roll, expected) => {
-    expect(nudged([step], [PLAIN, roll])).toBe(expected);
+    expect(mutated([step], [PLAIN, roll])).toBe(expected);
   });
 
   test.each([
     ['an earlier value', call(0, 'stock', 12), 5, 80, 'stock(12); find(12)'],
     ['nothing on a lower roll', call(0, 'stock', true), true, 79, 'stock(true); find(false)'],
   ])('echo %s', (_, first, arg, roll, expected) => {
-    expect(nudged([first, call(1, 'find', arg)], [PLAIN, roll], { luck: AT_THE_END })).toBe(expected);
+    expect(mutated([first, call(1, 'find', arg)], [PLAIN, roll], { luck: AT_THE_END })).toBe(expected);
   });
 
   test.each([
@@ -126,9 +125,9 @@ describe('the arguments of a nudged call', () => {
   ])('write out an earlier result only when it is passed whole: %s', (_, arg, result, expected) => {
     const scenario = [call(0, 'open'), call(1, 'seal', arg)];
     const chances = [true];
-    const { random } = supplyOf((limit) => (limit === 100 ? PLAIN : 0));
+    const { random } = contextOf((limit) => (limit === 100 ? PLAIN : 0));
 
-    const text = nudged(scenario, [], {
+    const text = mutated(scenario, [], {
       results: [[0, result]],
       random: { ...random, chance: () => chances.shift() ?? false },
     });
@@ -137,9 +136,9 @@ describe('the arguments of a nudged call', () => {
   });
 
   test('echo a key of an earlier argument', () => {
-    const { random } = supplyOf((limit) => (limit === 100 ? 80 : limit - 1), { luck: NEVER });
+    const { random } = contextOf((limit) => (limit === 100 ? 80 : limit - 1), { luck: NEVER });
 
-    expect(nudged([call(0, 'stock', { pears: 12 }), call(1, 'find', 'plums')], [], { random })).toBe(
+    expect(mutated([call(0, 'stock', { pears: 12 }), call(1, 'find', 'plums')], [], { random })).toBe(
       "stock({ pears: 12 }); find('pears')",
     );
   });
@@ -147,6 +146,6 @@ describe('the arguments of a nudged call', () => {
   test('leave out a reference of an example when no step comes before', () => {
     const examples = [[`${FILE}#find`, [call(5, 'find', resultOf(4))]]];
 
-    expect(nudged([call(0, 'find', 1)], [PLAIN, 92], { examples })).toBe('find(undefined)');
+    expect(mutated([call(0, 'find', 1)], [PLAIN, 92], { examples })).toBe('find(undefined)');
   });
 });

@@ -1,11 +1,10 @@
 import { expect, test } from 'vitest';
-import { nudgeValue } from '../../../src/suggest/inputs/mutate-value.js';
+import { mutateValue } from '../../../src/suggest/inputs/mutate-value.js';
 import { show } from '../../../src/suggest/scenario/print.js';
 import { ANY, BOOLEAN, data, either, fieldsOf, listOf, NUMBER, only, resultOf, STRING } from '../scenarios.js';
-import { ALWAYS, literalsOf, NEVER, outcomes, supplyOf } from './supply.js';
-
-const ONE = only(1);
-const nudged = (live, shape, given) => outcomes((supply) => show(nudgeValue(data(live), shape, supply)), given);
+import { ALWAYS, contextOf, literalsOf, NEVER, outcomes } from './context.js';
+nly(1);
+const mutated = (live, shape, given) => outcomes((context) => show(mutateValue(data(live), shape, context)), given);
 
 test.each([
   ['flips a boolean', true, BOOLEAN, NEVER, ['false']],
@@ -55,29 +54,29 @@ test.each([
   ],
   ['gives an empty record a key', {}, { kind: 'record', of: ONE }, 0.2, ['{ name: 1 }', '{ id: 1 }', '{ size: 1 }']],
 ])('%s', (_, live, shape, luck, expected) => {
-  expect(nudged(live, shape, { luck })).toEqual(new Set(expected));
+  expect(mutated(live, shape, { luck })).toEqual(new Set(expected));
 });
 
 /** Each chance comes true or not in the order given, and each other choice is the first. */
 function scripted(chances, given) {
-  const supply = supplyOf(() => 0, given);
+  const context = contextOf(() => 0, given);
   const left = [...chances];
-  return { ...supply, random: { ...supply.random, chance: () => left.shift() ?? false } };
+  return { ...context, random: { ...context.random, chance: () => left.shift() ?? false } };
 }
-/** Neither an item is nudged, nor is the whole replaced. */
+/** Neither an item is mutated, nor is the whole replaced. */
 const KEEPS_THE_WHOLE = [false, false, false];
 
 test.each([
   ['drops a field', { size: 3, gift: true }, [true], '{ gift: true }'],
   ['copies a field under another key', { size: 3 }, [false, false, true], '{ size: 3, name: 3 }'],
 ])('%s of an untyped object', (_, live, chances, expected) => {
-  expect(show(nudgeValue(data(live), ANY, scripted([...KEEPS_THE_WHOLE, ...chances])))).toBe(expected);
+  expect(show(mutateValue(data(live), ANY, scripted([...KEEPS_THE_WHOLE, ...chances])))).toBe(expected);
 });
 
 test('prefers the field that the mutated code reads', () => {
   const literals = [literalsOf({ keys: ['gift'] })];
 
-  expect(nudged({}, fieldsOf({ 'size?': ONE, 'gift?': ONE }), { luck: 0.5, literals })).toEqual(
+  expect(mutated({}, fieldsOf({ 'size?': ONE, 'gift?': ONE }), { luck: 0.5, literals })).toEqual(
     new Set(['{ gift: 1 }']),
   );
 });
@@ -86,9 +85,9 @@ test.each([
   [3, [5, 1, 1]],
   [200, [5, ...Array(119).fill(1)]],
 ])('fills a list towards a compared length of %i, up to a readable size', (left, expected) => {
-  const supply = scripted([...KEEPS_THE_WHOLE, true, true, true], { operands: { left, right: 1 } });
+  const context = scripted([...KEEPS_THE_WHOLE, true, true, true], { operands: { left, right: 1 } });
 
-  expect(nudgeValue(data([5]), listOf(ONE), supply)).toEqual(data(expected));
+  expect(mutateValue(data([5]), listOf(ONE), context)).toEqual(data(expected));
 });
 
 test.each([
@@ -96,5 +95,5 @@ test.each([
   ['a date', new Date(0), ANY, "new Date('1970-01-01T00:00:00.001Z')"],
   ['an untyped callback', { kind: 'function', source: 'Number' }, ANY, "() => 'apple'"],
 ])('keeps the kind of %s', (_, live, shape, expected) => {
-  expect(show(nudgeValue(data(live), shape, scripted([])))).toBe(expected);
+  expect(show(mutateValue(data(live), shape, scripted([])))).toBe(expected);
 });

@@ -1,12 +1,9 @@
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../../src/suggest/inputs/generate.js';
-
 const draws = (seed, draw) => {
   const random = seededRandom(seed);
   return Array.from({ length: 200 }, () => draw(random));
 };
-/** The generator's increment, as a share of its range. */
-const FIRST_FROM_ZERO = 1013904223 / 2 ** 32;
 
 test('draws every whole number below the limit, and never the limit', () => {
   expect(new Set(draws(1, (random) => random.below(3)))).toEqual(new Set([0, 1, 2]));
@@ -25,9 +22,10 @@ test.each([
   expect(textFrom(seed) === textFrom(5)).toBe(isSame);
 });
 
-test.each([
-  [FIRST_FROM_ZERO, false],
-  [FIRST_FROM_ZERO + 0.001, true],
-])('a chance of %d comes true only when the draw is below it', (probability, comesTrue) => {
-  expect(seededRandom(0).chance(probability)).toBe(comesTrue);
+test('lets a chance come true about as often as it says', () => {
+  const [never, often, always] = [0, 0.75, 1].map((share) =>
+    draws(1, (random) => random.chance(share)).filter(Boolean),
+  );
+
+  expect([never.length, Math.round(often.length / 50), always.length]).toEqual([0, 3, 200]);
 });

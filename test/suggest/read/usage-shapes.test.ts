@@ -16,8 +16,8 @@ test.each([
   ["(name) => name.startsWith('Dr')", 'string'],
   ['(booking) => booking.startsAt < booking.endsAt', '{ startsAt: number, endsAt: number }'],
   [
-    '(box) => [box.padding, box.matches, box.findings, box.flatRate]',
-    '{ padding: any, matches: any, findings: any, flatRate: any }',
+    '(box) => [box.padding, box.matches, box.candidates, box.flatRate]',
+    '{ padding: any, matches: any, candidates: any, flatRate: any }',
   ],
   ['(day) => day.getUTCMonth()', 'date'],
   ['(names) => names.join()', 'Array<any>'],

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { agreed, describeOutcome, fails, findCheck, outcomesDiffer } from '../../../src/suggest/scenario/compare.js';
+import { agreed, describeObserved, fails, findCheck, observationsDiffer } from '../../../src/suggest/scenario/compare.js';
 import { COMPLETES, data, equals, throws } from '../scenarios.js';
 
 const RESULT = { kind: 'result', step: 0 };
@@ -95,7 +95,7 @@ describe('the assertion that tells two results apart', () => {
   ])('does not exist for %s', (_, first, second, differ) => {
     const [original, mutated] = [returning(first), returning(second)];
 
-    expect({ check: findCheck(original, mutated), differ: outcomesDiffer(original, mutated) }).toEqual({
+    expect({ check: findCheck(original, mutated), differ: observationsDiffer(original, mutated) }).toEqual({
       check: null,
       differ,
     });
@@ -170,7 +170,7 @@ describe('the assertion when a call throws', () => {
     [equals(1, { path: ['total'] }), returning(new Set()), false, '…'],
     [equals(1), seeing(), false, '…'],
   ])('judges and describes an outcome by %j (%#)', (check, outcome, hasFailed, words) => {
-    expect([fails(check, outcome), describeOutcome(check, outcome)]).toEqual([hasFailed, words]);
+    expect([fails(check, outcome), describeObserved(check, outcome)]).toEqual([hasFailed, words]);
   });
 });
 

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { importName, nameDealer, resultName } from '../../../src/suggest/write/names.js';
+import { importName, resultName, uniqueNames } from '../../../src/suggest/write/names.js';
 import { call, construct, exported, method, resultOf } from '../scenarios.js';
 
 test('deals each name once, and none that a test cannot declare', () => {
-  const deal = nameDealer(['cart']);
+  const unique = uniqueNames(['cart']);
 
-  expect(['cart', 'cart', 'till', 'class', '404'].map(deal)).toEqual(['cart2', 'cart3', 'till', 'theClass', 'value']);
+  expect(['cart', 'cart', 'till', 'class', '404'].map(unique)).toEqual(['cart2', 'cart3', 'till', 'theClass', 'value']);
 });
 
 test.each([

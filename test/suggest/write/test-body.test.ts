@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { flat } from '../../../src/suggest/scenario/print.js';
 import { bodyOf } from '../../../src/suggest/write/test-body.js';
-import { findingOf, STYLE } from '../findings.js';
+import { candidateOf, STYLE } from '../candidates.js';
 import {
   ANY,
   apiOf,
@@ -31,10 +31,10 @@ const NO_CALLS = equals([], { subject: { kind: 'spy', name: 'listener' } });
 const EMPTIED = equals([], { subject: { kind: 'argument', step: 0, index: 0 } });
 const SECOND = equals(1, { subject: { kind: 'result', step: 1 } });
 const bodyFor = (scenario, check, { handling, ...options } = {}) =>
-  bodyOf(findingOf(scenario, check, { handling }), { ...OPTIONS, ...options });
+  bodyOf(candidateOf(scenario, check, { handling }), { ...OPTIONS, ...options });
 
-function statementsOf(...finding) {
-  const { setup, assertion } = bodyFor(...finding);
+function statementsOf(...candidate) {
+  const { setup, assertion } = bodyFor(...candidate);
   return [...setup, assertion].map(flat).join('; ');
 }
 

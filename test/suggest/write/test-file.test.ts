@@ -1,24 +1,24 @@
 import { expect, test } from 'vitest';
 import { writeTestFile } from '../../../src/suggest/write/test-file.js';
-import { environmentLine, findingOf, mutantOf, STYLE } from '../findings.js';
+import { candidateOf, environmentLine, mutantOf, STYLE } from '../candidates.js';
 import { apiOf, call, equals, exported, NUMBER, spy } from '../scenarios.js';
 
 const MUTANTS = [mutantOf('early', 10, 'grams > 500', 'grams >= 500'), mutantOf('late', 90, 'return 4;', ';')];
 const HEADER = `// Suggested by test-architect. These tests pin what the code does today, right or wrong.
 // Check each expected value before you keep them.`;
 
-function written(findings, { style, mutants = MUTANTS, file = 'test/shop.test.ts' } = {}) {
+function written(candidates, { style, mutants = MUTANTS, file = 'test/shop.test.ts' } = {}) {
   const api = apiOf({ ship: { grams: NUMBER } });
-  return writeTestFile(findings, {
+  return writeTestFile(candidates, {
     file,
     api,
     style: { ...STYLE, ...style },
     mutants: new Map(mutants.map((each) => [each.id, each])),
   });
 }
-const shipping = (grams, price, ...kills) => findingOf([call(0, 'ship', grams)], equals(price), { kills });
+const shipping = (grams, price, ...kills) => candidateOf([call(0, 'ship', grams)], equals(price), { kills });
 
-test('writes the tests in the order of their mutants, and a companion last', () => {
+test('writes the tests in the order of their mutants, and a nonEmptyCase last', () => {
   const { text } = written([shipping(1, 3), shipping(null, 4, 'late'), shipping(500, 4, 'early')]);
 
   expect(text).toBe(`${HEADER}
@@ -45,7 +45,7 @@ test('ship returns 3 when grams is 1', () => {
 test("groups the tests and follows the project's style", () => {
   const layout = { semicolons: false, quote: '"', indent: '\t', newline: '\r\n' };
   const style = { ...layout, describes: true, globals: true, testFunction: 'it', environment: 'jsdom' };
-  const awaited = findingOf([call(0, 'ship', null)], equals(4, { path: ['price'] }), {
+  const awaited = candidateOf([call(0, 'ship', null)], equals(4, { path: ['price'] }), {
     handling: ['await'],
     kills: ['late'],
   });
@@ -90,9 +90,9 @@ test('says where each test stands, and numbers a title that comes twice', () => 
 
 test('imports defaults, namesakes and vi', () => {
   const args = [spy(), exported('default'), exported('src/till.ts#ship'), exported('src/vat.ts#default')];
-  const finding = findingOf([call(0, 'ship', ...args)], equals([], { subject: { kind: 'spy', name: 'listener' } }));
+  const candidate = candidateOf([call(0, 'ship', ...args)], equals([], { subject: { kind: 'spy', name: 'listener' } }));
 
-  expect(written([finding], { style: { describes: true } }).text.match(/^import.*/gm)).toEqual([
+  expect(written([candidate], { style: { describes: true } }).text.match(/^import.*/gm)).toEqual([
     "import { describe, expect, test, vi } from 'vitest';",
     "import shop, { ship } from '../src/shop.js';",
     "import { ship as ship2 } from '../src/till.js';",

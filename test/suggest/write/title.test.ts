@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { groupOf, titleOf } from '../../../src/suggest/write/names.js';
-import { findingOf, STYLE } from '../findings.js';
+import { candidateOf, STYLE } from '../candidates.js';
 import {
   ANY,
   apiOf,
@@ -22,7 +22,7 @@ const LISTENER = { kind: 'spy', name: 'listener' };
 const ARGUMENT = { kind: 'argument', step: 0, index: 0 };
 const last = (expected) => equals(expected, { subject: { kind: 'result', step: 1 } });
 const titled = (scenario, check, { handling, ...style } = {}) =>
-  titleOf(findingOf(scenario, check, { handling }), API, { ...STYLE, ...style });
+  titleOf(candidateOf(scenario, check, { handling }), API, { ...STYLE, ...style });
 const letters = (count) => 'o'.repeat(count);
 
 test.each([

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { checkAssertions } from '../../../src/tdd/audit/check-assertions.js';
-import { readingOf } from '../benches.js';
+import { readingOf } from '../results.js';
 import { FEE, IMPL, ON_TIME, PER_DAY, runOf, TEST, testFile } from '../support.js';
 
 const TAUTOLOGY = "it('charges by the day', () => { expect(fee(3)).toBe(6); expect(true).toBe(true); });";

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { checkLayers } from '../../../src/tdd/audit/check-coverage.js';
-import { readingOf } from '../benches.js';
+import { readingOf } from '../results.js';
 import { FEE, IMPL, ON_TIME, PER_DAY, runOf, TEST, testFile } from '../support.js';
 
 const GUARDED = "export function fee(days) { if (days < 0) throw new Error('early'); return days * 2; }";

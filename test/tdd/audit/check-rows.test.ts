@@ -4,9 +4,10 @@ import { readEvidence } from '../../../src/tdd/evidence/read-evidence.js';
 import { IMPL, runOf, table, taskOf, TEST } from '../support.js';
 
 const TWIN = 'web/fee.test.ts';
-const REALITY = {
+const FACTS = {
   root: '/library',
   evidenceFile: 'notes.md',
+  framework: 'Vitest',
   files: [IMPL, TEST, 'e2e/pay.spec.ts'],
   tests: [TEST],
   runs: [runOf(TEST, { charges: 'passed' })],
@@ -14,7 +15,7 @@ const REALITY = {
   modified: new Set(),
 };
 const TWO_CASES = { runs: [runOf(TEST, { charges: 'passed', waives: 'passed', caps: 'skipped' })] };
-const TWINS = { tests: [TEST, TWIN], runs: [...REALITY.runs, runOf(TWIN, { shows: 'passed' })] };
+const TWINS = { tests: [TEST, TWIN], runs: [...FACTS.runs, runOf(TWIN, { shows: 'passed' })] };
 const UNCHECKED = {
   test_files: [],
   red_confirmed: false,
@@ -25,8 +26,8 @@ const UNCHECKED = {
 const NOT_GREEN = { green_confirmed: false, complete: false };
 const NOT_RUN = { ...NOT_GREEN, test_cases: 0, triangulation: 'none' };
 
-function check(cells, reality) {
-  const [{ task, findings }] = checkRows(readEvidence(table(cells)), { ...REALITY, ...reality }, false);
+function check(cells, facts) {
+  const [{ task, findings }] = checkRows(readEvidence(table(cells)), { ...FACTS, ...facts }, false);
   return {
     task,
     findings: findings.map(
@@ -73,8 +74,8 @@ describe('a row is sound', () => {
       {},
       { ...UNCHECKED, needs_tests: false, safety_net: 'none' },
     ],
-  ])('%s', (_situation, cells, reality, fields) => {
-    expect(check(cells, reality)).toEqual({ task: taskOf(fields), findings: [] });
+  ])('%s', (_situation, cells, facts, fields) => {
+    expect(check(cells, facts)).toEqual({ task: taskOf(fields), findings: [] });
   });
 });
 
@@ -122,8 +123,8 @@ describe('a claim is false', () => {
       {},
       { red_confirmed: false, ...NOT_GREEN },
     ],
-  ])('at %s, given %j', (finding, cells, reality, fields) => {
-    expect(check(cells, reality)).toEqual({ task: taskOf(fields), findings: [`CRITICAL ${finding}`] });
+  ])('at %s, given %j', (finding, cells, facts, fields) => {
+    expect(check(cells, facts)).toEqual({ task: taskOf(fields), findings: [`CRITICAL ${finding}`] });
   });
 });
 
@@ -190,14 +191,14 @@ describe('a row gets a warning', () => {
       { modified: new Set([IMPL]) },
       { safety_net: 'missing' },
     ],
-  ])('at %s', (finding, cells, reality, fields) => {
-    expect(check(cells, reality)).toEqual({ task: taskOf(fields), findings: [`WARNING ${finding}`] });
+  ])('at %s', (finding, cells, facts, fields) => {
+    expect(check(cells, facts)).toEqual({ task: taskOf(fields), findings: [`WARNING ${finding}`] });
   });
 
   it('under its own name, when the table lacks the column that it needs', () => {
     const rows = readEvidence(`| Task | Test | RED | GREEN |\n|-|-|-|-|\n| 2.4 | ${TEST} | ✅ | ✅ |`);
     const message = `${TEST} was modified, not created, yet the row reports no safety net (the table has no such column).`;
-    expect(checkRows(rows, { ...REALITY, modified: new Set([TEST]) }, false)[0].findings).toEqual([
+    expect(checkRows(rows, { ...FACTS, modified: new Set([TEST]) }, false)[0].findings).toEqual([
       { step: 'A', severity: 'WARNING', task: '2.4', file_path: 'notes.md', line_number: 3, message },
     ]);
   });
@@ -208,6 +209,6 @@ it.each([
   [false, '✅ 1/1', ['missing', 'ran']],
   [true, 'N/A', ['missing', 'missing']],
 ])("lets a later row's safety net speak for a file only on a guessed base: %s, %s", (baseIsGuessed, net, expected) => {
-  const rows = checkRows(readEvidence(table({}, { net })), { ...REALITY, modified: new Set([TEST]) }, baseIsGuessed);
+  const rows = checkRows(readEvidence(table({}, { net })), { ...FACTS, modified: new Set([TEST]) }, baseIsGuessed);
   expect(rows.map(({ task }) => task.safety_net)).toEqual(expected);
 });

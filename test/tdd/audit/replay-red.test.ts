@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { replayRed } from '../../../src/tdd/audit/replay-red.js';
-import { assertion, benchOf, crash } from '../benches.js';
+import { addedTests, baseProduction, readReplay } from '../../../src/tdd/audit/replay-red.js';
+import { assertion, crash, readingOf, suiteOf } from '../results.js';
 import { FEE, IMPL, ON_TIME, PER_DAY, TEST, testFile } from '../support.js';
 
 const TODAY = { [IMPL]: FEE, [TEST]: testFile(`${PER_DAY}\n${ON_TIME}`) };
@@ -13,9 +13,14 @@ const diffFrom = (base) => ({
   baseOverlay: new Map(Object.entries(base)),
 });
 
+async function replay(files, onBase) {
+  const [parsed, diff] = [readingOf(files), diffFrom(BASE)];
+  return readReplay(parsed, diff, await addedTests(parsed, diff), suiteOf(parsed, onBase));
+}
+
 it('warns of a new test that passes on the old sources', async () => {
   const message = 'The new test "is free on time" already passed on the sources of main, so it was never RED.';
-  expect(await replayRed(benchOf(TODAY), diffFrom(BASE))).toEqual({
+  expect(await replay(TODAY)).toEqual({
     findings: [{ step: 'A', severity: 'WARNING', task: null, file_path: TEST, line_number: 5, message }],
     replayed: 1,
     notes: [],
@@ -26,7 +31,7 @@ it.each([
   ['fails there', { 'is free on time': assertion('expected 2 to be 0') }],
   ['cannot load there', { [TEST]: crash("Cannot find module '../src/fee.js'") }],
 ])('accepts a new test that %s', async (_outcome, onBase) => {
-  expect(await replayRed(benchOf(TODAY, {}, onBase), diffFrom(BASE))).toEqual({ findings: [], replayed: 1, notes: [] });
+  expect(await replay(TODAY, onBase)).toEqual({ findings: [], replayed: 1, notes: [] });
 });
 
 it.each([
@@ -34,14 +39,14 @@ it.each([
   ['a renamed test', PER_DAY.replace('by the day', 'daily')],
   ['a type test', `${PER_DAY}\nit('gives a number', () => { expectTypeOf(fee(3)).toEqualTypeOf<number>(); });`],
 ])('does not replay %s', async (_kind, body) => {
-  expect(await replayRed(benchOf({ ...TODAY, [TEST]: testFile(body) }), diffFrom(BASE))).toEqual({
+  expect(await replay({ ...TODAY, [TEST]: testFile(body) })).toEqual({
     findings: [],
     replayed: 0,
     notes: [],
   });
 });
 
-it("puts back the base's production files and data, and keeps whatever serves the tests", async () => {
+it("puts back the base's production files and data, and keeps whatever serves the tests", () => {
   const production = { [IMPL]: 'export const fee = () => 0;\n', 'src/rates.json': '{}' };
   const serving = {
     'test/loans.ts': '',
@@ -50,7 +55,7 @@ it("puts back the base's production files and data, and keeps whatever serves th
     'package.json': '{}',
     'web/tsconfig.app.json': '{}',
   };
-  const runnable = benchOf({ ...TODAY, 'test/loans.ts': 'export const loans = [];\n' });
-  await replayRed(runnable, diffFrom({ ...BASE, ...production, ...serving }));
-  expect(runnable.overlays).toEqual([production]);
+  const parsed = readingOf({ ...TODAY, 'test/loans.ts': 'export const loans = [];\n' });
+  const overlay = baseProduction(parsed, diffFrom({ ...BASE, ...production, ...serving }));
+  expect(Object.fromEntries(overlay)).toEqual(production);
 });

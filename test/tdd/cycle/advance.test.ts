@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { advanceCycle } from '../../../src/tdd/cycle/advance.js';
 import { startCycle } from '../../../src/tdd/cycle/start.js';
-import { findLedger, writeLedger } from '../../../src/tdd/cycle/state.js';
+import { findState, writeState } from '../../../src/tdd/cycle/state.js';
 import { makeProject, read, writeFiles } from '../../support/project.js';
 import { AT_GREEN, AT_RED, COMPLETE, FEE, IMPL, PER_DAY, STARTED, TEST, testFile } from '../support.js';
 
@@ -9,7 +9,7 @@ const STATE = '.sdd/fee/tdd-state.json';
 
 function projectAt(cycles, files = {}) {
   const dir = makeProject(files);
-  writeLedger(dir, 'fee', cycles);
+  writeState(dir, 'fee', cycles);
   return dir;
 }
 
@@ -44,7 +44,7 @@ it('takes a new file through RED, GREEN and REFACTOR, and warns of what the test
     '| C1 charges a late fee | `test/fee.test.ts` | `src/fee.ts` | Unit | N/A (new) | ✅ Written, 1 failed: `src/fee.ts does not exist yet` | ✅ Passed (1/1) | ➖ Single | ✅ Changed src/fee.ts |',
     '',
   ]);
-  expect(findLedger(dir, 'fee').cycles).toMatchObject([{ phase: 'refactored', snapshots: null }]);
+  expect(findState(dir, 'fee').cycles).toMatchObject([{ phase: 'refactored', snapshots: null }]);
 });
 
 it.each([

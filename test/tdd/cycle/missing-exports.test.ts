@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { missingExportIn, withStandIns } from '../../../src/tdd/cycle/why-it-fails.js';
+import { missingExportIn, withStubs } from '../../../src/tdd/cycle/why-it-fails.js';
 import { syntaxOf } from '../../support/syntax.js';
 import { FEE, IMPL, TEST } from '../support.js';
 
@@ -10,7 +10,7 @@ const OTHERS = {
 };
 
 const helped = (test, files = { [IMPL]: FEE }, impl = IMPL) =>
-  withStandIns(syntaxOf({ ...OTHERS, ...files, [TEST]: test }), impl, [TEST, 'test/loans.ts']);
+  withStubs(syntaxOf({ ...OTHERS, ...files, [TEST]: test }), impl, [TEST, 'test/loans.ts']);
 const standInsOf = (text) => text.split('\n').flatMap((line) => missingExportIn(line) ?? []);
 
 it.each([
@@ -32,7 +32,7 @@ it.each([
     "import { it } from 'vitest'; import { overdue } from './loans.js'; import { 'late fee' as late } from '../src/fee.js';",
     [],
   ],
-])('gives %s the stand-ins %j', (test, expected) => {
+])('gives %s the stubs %j', (test, expected) => {
   expect(standInsOf(helped(test))).toEqual(expected);
 });
 
@@ -40,7 +40,7 @@ it('leaves an implementation as it is when nothing is missing', () => {
   expect(helped("import { fee } from '../src/fee.js';")).toBe(FEE);
 });
 
-describe('a stand-in', () => {
+describe('a stub', () => {
   const IMPORTS = "import { waive } from '../src/index.js';";
   const REQUIRES = "const { waive } = require('../src/index.js');";
 

@@ -1,13 +1,13 @@
 import { describe, expect, it } from 'vitest';
-import { red } from '../../../src/tdd/cycle/red.js';
-import { assertion, crash, phaseInput } from '../benches.js';
+import { findEarlyFault, judgeRed, stubbedImpl } from '../../../src/tdd/cycle/red.js';
+import { assertion, crash, phaseInput, trialOf } from '../results.js';
 import { FEE, IMPL, ON_TIME, PER_DAY, STARTED, TEST, testFile } from '../support.js';
 
 const DUE = 'test/due.test.ts';
 const CHARGES = 'charges by the day';
 const FAILS = { [CHARGES]: assertion('expected 0 to be 6') };
 const NO_MODULE = { [TEST]: crash("Cannot find module '../src/fee.js'") };
-const standIn = (name) => crash(`TEST_ARCHITECT_MISSING_EXPORT ${name}`);
+const stub = (name) => crash(`TEST_ARCHITECT_MISSING_EXPORT ${name}`);
 const writes = (body, imports) => ({ [TEST]: testFile(body, imports) });
 
 const NEW_FILE = { before: {}, outcomes: NO_MODULE };
@@ -22,8 +22,14 @@ const COMPONENT = {
 };
 const FAILED_BEFORE = { before: { [IMPL]: FEE, ...writes(PER_DAY) }, outcomesBefore: FAILS };
 
-const judge = async (situation) =>
-  red(await phaseInput({ before: { [IMPL]: FEE }, edits: writes(PER_DAY), outcomes: FAILS, ...situation }));
+/** `outcomes` are those of the test as it is. */
+function judge({ outcomes = FAILS, withStubs = outcomes, ...situation }) {
+  const input = phaseInput({ before: { [IMPL]: FEE }, edits: writes(PER_DAY), ...situation });
+  const early = findEarlyFault(input);
+  if (early) return early;
+  const real = trialOf(input.parsed, TEST, outcomes);
+  return judgeRed(input, real, stubbedImpl(input, real) && trialOf(input.parsed, TEST, withStubs));
+}
 
 describe('RED is accepted', () => {
   it.each([
@@ -31,26 +37,26 @@ describe('RED is accepted', () => {
     ['a test that was written before the start', { ...FAILED_BEFORE, edits: {} }, 'expected 0 to be 6', true],
     [
       'a missing export',
-      { ...NEW_EXPORT, overlaid: { [CHARGES]: standIn('fee') } },
+      { ...NEW_EXPORT, withStubs: { [CHARGES]: stub('fee') } },
       `${IMPL} does not export fee yet`,
       true,
     ],
     [
-      'an assertion that a stand-in would hide',
-      { ...NEW_EXPORT, outcomes: FAILS, overlaid: { [TEST]: crash('no rate') } },
+      'an assertion that a stub would hide',
+      { ...NEW_EXPORT, outcomes: FAILS, withStubs: { [TEST]: crash('no rate') } },
       'expected 0 to be 6',
       true,
     ],
-    ['a missing file', { ...NEW_FILE, overlaid: { [CHARGES]: standIn('fee') } }, `${IMPL} does not exist yet`, true],
+    ['a missing file', { ...NEW_FILE, withStubs: { [CHARGES]: stub('fee') } }, `${IMPL} does not exist yet`, true],
     [
       'a missing file that is used at import',
-      { ...NEW_FILE, overlaid: { [TEST]: standIn('fee') } },
+      { ...NEW_FILE, withStubs: { [TEST]: stub('fee') } },
       `${IMPL} does not exist yet`,
       false,
     ],
     [
       'a missing export that is used at import',
-      { ...NEW_EXPORT, outcomes: { [TEST]: crash('fee is not a function') }, overlaid: { [TEST]: standIn('fee') } },
+      { ...NEW_EXPORT, outcomes: { [TEST]: crash('fee is not a function') }, withStubs: { [TEST]: stub('fee') } },
       `${IMPL} does not export fee yet`,
       false,
     ],
@@ -67,8 +73,8 @@ describe('RED is accepted', () => {
       false,
     ],
     ['a component that the test does not import', { ...COMPONENT, edits: writes(PER_DAY) }, 'expected 0 to be 6', true],
-  ])('for %s', async (_cause, situation, error, hasRun) => {
-    expect(await judge(situation)).toMatchObject({
+  ])('for %s', (_cause, situation, error, hasRun) => {
+    expect(judge(situation)).toMatchObject({
       cycle: { phase: 'red', red: { tests: [{ name: CHARGES, error, hasRun }] } },
       warnings: [],
     });
@@ -81,12 +87,12 @@ describe('RED is accepted', () => {
       [`a fee > ${CHARGES}`],
     ],
     ['all when none is new', ON_TIME, ['is free on time']],
-  ])('with tests from the text when none could run: %s', async (_choice, body, names) => {
-    const { cycle } = await judge({
+  ])('with tests from the text when none could run: %s', (_choice, body, names) => {
+    const { cycle } = judge({
       ...NEW_FILE,
       before: writes(ON_TIME),
       edits: writes(body),
-      overlaid: { [TEST]: standIn('fee') },
+      withStubs: { [TEST]: stub('fee') },
     });
     expect(cycle.red.tests.map(({ name }) => name)).toEqual(names);
   });
@@ -99,16 +105,16 @@ describe('RED is accepted', () => {
       { before: { [IMPL]: FEE, ...writes(ON_TIME) }, outcomesBefore: NO_MODULE },
       [],
     ],
-  ])('with a warning for %s that passes', async (_kind, situation, warnings) => {
-    expect(await judge({ ...situation, edits: writes(`${ON_TIME}\n${PER_DAY}`) })).toMatchObject({
+  ])('with a warning for %s that passes', (_kind, situation, warnings) => {
+    expect(judge({ ...situation, edits: writes(`${ON_TIME}\n${PER_DAY}`) })).toMatchObject({
       cycle: { phase: 'red' },
       warnings,
     });
   });
 
-  it('and forgets the old tests of files that were edited before it', async () => {
+  it('and forgets the old tests of files that were edited before it', () => {
     const before = { [IMPL]: FEE, [DUE]: testFile(ON_TIME), 'test/old.test.ts': testFile(ON_TIME) };
-    const { cycle } = await judge({ before, edits: { ...writes(PER_DAY), 'test/old.test.ts': null } });
+    const { cycle } = judge({ before, edits: { ...writes(PER_DAY), 'test/old.test.ts': null } });
     expect(cycle.snapshots.last.passing).toEqual({ [DUE]: ['is free on time'] });
   });
 });
@@ -133,7 +139,7 @@ describe('RED is refused', () => {
       { cycle: { ...STARTED, test: 'test/fee.ts' }, edits: { 'test/fee.ts': testFile(PER_DAY) } },
     ],
     [`${TEST}:4 has a syntax error: Expression expected.`, { edits: writes('const days = ;') }],
-    [badImport('./rates.js', IMPL), { ...NEW_FILE, overlaid: { [TEST]: crash("Cannot find module './rates.js'") } }],
+    [badImport('./rates.js', IMPL), { ...NEW_FILE, withStubs: { [TEST]: crash("Cannot find module './rates.js'") } }],
     [
       badImport('./rates.js', 'src/Fee.vue'),
       { ...COMPONENT, outcomes: { [TEST]: crash("Cannot find module './rates.js'") } },
@@ -145,9 +151,9 @@ describe('RED is refused', () => {
     [`${TEST} has a broken fixture or set-up: no window`, { ...COMPONENT, outcomes: { [TEST]: crash('no window') } }],
     [
       `${CRASHED} no loan. Mend its fixture or its imports.`,
-      { outcomes: { [CHARGES]: crash('no loan') }, overlaid: FAILS },
+      { outcomes: { [CHARGES]: crash('no loan') }, withStubs: FAILS },
     ],
-    [`${CRASHED} fee is not a function. Mend its fixture or its imports.`, { ...NEW_EXPORT, overlaid: {} }],
+    [`${CRASHED} fee is not a function. Mend its fixture or its imports.`, { ...NEW_EXPORT, withStubs: {} }],
     [`"${CHARGES}" passes already, so it shows no missing behaviour. Write a test that fails.`, { outcomes: {} }],
     [
       '"is free on time" passes already, so it shows no missing behaviour. Write a test that fails.',
@@ -157,12 +163,12 @@ describe('RED is refused', () => {
       `No test in ${TEST} fails: each passes or is skipped. Write a test that fails without the behaviour.`,
       { edits: writes(PER_DAY.replace('it(', 'it.skip(')), outcomes: {} },
     ],
-  ])('with: %s', async (reason, situation) => {
-    expect(await judge(situation)).toEqual({ reason, nextAction: 'fix-red' });
+  ])('with: %s', (reason, situation) => {
+    expect(judge(situation)).toEqual({ reason, nextAction: 'fix-red' });
   });
 
-  it('for a failure that no code could mend', async () => {
-    const { reason } = await judge({ edits: writes(PER_DAY.replace('fee(3)', '0')) });
+  it('for a failure that no code could mend', () => {
+    const { reason } = judge({ edits: writes(PER_DAY.replace('fee(3)', '0')) });
     expect(reason).toMatch(/^"charges by the day" fails, but it checks nothing that production code does\. \S/);
   });
 });

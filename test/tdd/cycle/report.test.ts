@@ -1,12 +1,12 @@
 import { expect, it } from 'vitest';
 import { reportCycles } from '../../../src/tdd/cycle/report.js';
-import { writeLedger } from '../../../src/tdd/cycle/state.js';
+import { writeState } from '../../../src/tdd/cycle/state.js';
 import { makeProject } from '../../support/project.js';
 import { AT_RED, COMPLETE, FEE, IMPL, PER_DAY, STARTED, TEST, testFile } from '../support.js';
 
 async function reportOn(cycles, files) {
   const dir = makeProject(files);
-  writeLedger(dir, 'fees', cycles, '2026-03-02T09:00:00.000Z');
+  writeState(dir, 'fees', cycles, '2026-03-02T09:00:00.000Z');
   return (await reportCycles({ dir, depth: 'quick', workers: 1 })).tdd_cycle_report;
 }
 

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { MAX_FILE_BYTES } from '../../../src/project/layout/tree.js';
 import { changedFiles, hashFiles, takeSnapshot, writtenTests } from '../../../src/tdd/cycle/state.js';
 import { scratchFolder, writeFiles } from '../../support/project.js';
-import { readingOf } from '../benches.js';
+import { readingOf } from '../results.js';
 import { FEE, IMPL, PER_DAY, runOf, STARTED, TEST, testFile } from '../support.js';
 
 describe('the files that count as edited', () => {

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { recordEvidence } from '../../../src/tdd/cycle/evidence-row.js';
 import { startCycle } from '../../../src/tdd/cycle/start.js';
-import { findLedger, writeLedger } from '../../../src/tdd/cycle/state.js';
+import { findState, writeState } from '../../../src/tdd/cycle/state.js';
 import { makeProject, read } from '../../support/project.js';
 import { AT_RED, COMPLETE, FEE, IMPL, ON_TIME, PER_DAY, TEST, testFile } from '../support.js';
 
@@ -25,7 +25,7 @@ describe('a cycle does not begin', () => {
 
   it('while another is open, though its behaviour is as long as allowed', async () => {
     const dir = makeProject({});
-    writeLedger(dir, 'fees', [AT_RED]);
+    writeState(dir, 'fees', [AT_RED]);
     expect(await start(dir, { behavior: 'a'.repeat(500) })).toMatchObject({
       status: 'blocked',
       behavior: AT_RED.behavior,
@@ -54,7 +54,7 @@ it('gives up the open cycle on request, and counts the suite as the safety net w
     'test/due.test.ts': testFile("it('is due', () => { throw new Error('no dates'); });", ''),
   });
   const open = { ...AT_RED, number: 2 };
-  writeLedger(dir, 'fees', [COMPLETE, open]);
+  writeState(dir, 'fees', [COMPLETE, open]);
   recordEvidence(dir, 'fees', open);
 
   expect(await start(dir, { restart: true, behavior: ' caps the fee ', done: 'no fee is over 60' })).toMatchObject({
@@ -63,7 +63,7 @@ it('gives up the open cycle on request, and counts the suite as the safety net w
     warnings: ['The suite fails already, and GREEN will need all of it to pass: test/due.test.ts:4 "is due": no dates'],
     scope: { slug: 'fees', cycle: 2, relatedTests: [TEST], doneCriteria: 'no fee is over 60', safetyNet: '1/2' },
   });
-  expect(findLedger(dir, 'fees').cycles.map(({ phase }) => phase)).toEqual(['refactored', 'started']);
+  expect(findState(dir, 'fees').cycles.map(({ phase }) => phase)).toEqual(['refactored', 'started']);
   expect(read(dir, '.sdd/fees/tdd-evidence.md')).not.toContain('C2');
 });
 

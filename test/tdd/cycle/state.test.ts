@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, it } from 'vitest';
-import { findLedger, isOpen, refuseIfOvertaken, writeLedger } from '../../../src/tdd/cycle/state.js';
+import { findState, isOpen, refuseIfOvertaken, writeState } from '../../../src/tdd/cycle/state.js';
 import { scratchFolder, writeFiles } from '../../support/project.js';
 import { AT_RED, COMPLETE, STARTED } from '../support.js';
 
@@ -17,8 +17,8 @@ function projectWith(states) {
 
 it('reads back the cycles that it wrote, with the day on which they began', () => {
   const root = scratchFolder();
-  writeLedger(root, 'fees', [COMPLETE, AT_RED], MONDAY);
-  expect(findLedger(root, 'fees')).toEqual({
+  writeState(root, 'fees', [COMPLETE, AT_RED], MONDAY);
+  expect(findState(root, 'fees')).toEqual({
     version: 1,
     slug: 'fees',
     createdAt: MONDAY,
@@ -29,8 +29,8 @@ it('reads back the cycles that it wrote, with the day on which they began', () =
 
 it('dates a new ledger from its first writing', () => {
   const root = scratchFolder();
-  writeLedger(root, 'fees', [STARTED]);
-  const { createdAt, updatedAt } = findLedger(root, 'fees');
+  writeState(root, 'fees', [STARTED]);
+  const { createdAt, updatedAt } = findState(root, 'fees');
   expect(createdAt).toBe(updatedAt);
 });
 
@@ -39,11 +39,11 @@ it.each([
   ['loans', 'loans'],
 ])('takes the slug %s for %s, by default the one used last', (slug, expected) => {
   const root = projectWith({ caps: stored(MONDAY), fees: stored(FRIDAY), loans: stored(MONDAY) });
-  expect(findLedger(root, slug).slug).toBe(expected);
+  expect(findState(root, slug).slug).toBe(expected);
 });
 
 it.each([undefined, 'fees'])('finds no ledger for the slug %s in a new project', (slug) => {
-  expect(findLedger(scratchFolder(), slug)).toBeNull();
+  expect(findState(scratchFolder(), slug)).toBeNull();
 });
 
 it.each([
@@ -55,7 +55,7 @@ it.each([
   ['{"version": 2}', 'has format 2, and this test-architect reads format 1.\nUpgrade test-architect.'],
 ])('names the file and the fault of the state %s', (text, problem) => {
   const root = projectWith({ fees: text });
-  expect(() => findLedger(root, 'fees')).toThrow(`${path.join(root, '.sdd/fees/tdd-state.json')} ${problem}`);
+  expect(() => findState(root, 'fees')).toThrow(`${path.join(root, '.sdd/fees/tdd-state.json')} ${problem}`);
 });
 
 it.each([

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { whyItFails } from '../../../src/tdd/cycle/why-it-fails.js';
 import { syntaxOf } from '../../support/syntax.js';
-import { assertion, crash } from '../benches.js';
+import { assertion, crash } from '../results.js';
 import { FEE, IMPL, STARTED, TEST } from '../support.js';
 
 const TEXT = `import { fee } from '../src/fee.js';

@@ -1,5 +1,6 @@
 import os from 'node:os';
 import path from 'node:path';
+import { FRAMEWORK_VARIABLES } from '../../frameworks/conventions.js';
 import { repositoryTop } from '../../project/copy/repository-top.js';
 import { isInside } from '../../project/paths.js';
 import { ENV_FILE } from '../../project/private-files.js';
@@ -9,7 +10,7 @@ import { isComposite, isPrimitive, mapValue, type Value } from '../scenario/scen
 import type { RecordedCall } from '../worker/recorder.js';
 
 /** Keeps private values out of the inputs that the search starts from, and out of what it finds. */
-export interface Screen {
+export interface SecretFilter {
   calls(calls: RecordedCall[]): RecordedCall[];
   literals(literals: Literals): Literals;
   /** Whether a test or a result may show a secret. With `sawReal`, the set-up had real values to hand to a package. */
@@ -21,17 +22,18 @@ const isWordy = (word: string): boolean => word.split(/(?<=[a-z]{2})(?=[A-Z][a-z
 
 /** Gives the variable's name, unless the code takes the environment as a whole. */
 const READS_ENV = /\benv(?:\??\.|\[['"`])(\w+)|\b(?:process|meta)\.env\b(?!\??\.|\[['"`])/g;
+const PUBLIC_VARIABLES = ['NODE_ENV', 'CI', 'TZ', ...FRAMEWORK_VARIABLES];
 const BYTES = /^(Buffer|(Ui|I)nt\d+Array)$/;
 
 /**
  * The suite runs with the real environment, and may pass its code anything that it makes of a secret. So where the
  * project can get at one, an argument stays only if the project's code spells out each of its words.
  */
-export function openScreen(secrets: Secrets, root: string): Screen {
+export function openSecretFilter(secrets: Secrets, root: string): SecretFilter {
   const unexplained = unexplainedWords(secrets);
   const text = secrets.publicText();
   const namesVariable = [...text.matchAll(READS_ENV)].some(
-    ([, name]) => name === undefined || (name in process.env && !/^(NODE_ENV|CI|VITEST|TZ)$/.test(name)),
+    ([, name]) => name === undefined || (name in process.env && !PUBLIC_VARIABLES.includes(name)),
   );
   const isInReach = (file: string): boolean =>
     !isInHome(file, root) && (ENV_FILE.test(path.basename(file)) || text.includes(path.parse(file).name));
@@ -41,7 +43,7 @@ export function openScreen(secrets: Secrets, root: string): Screen {
   const isPrivateNumber = (value: number | bigint): boolean =>
     String(value).replace(/\..*|\D/g, '').length >= 4 && isPrivate(String(value));
 
-  const screened = (value: Value): Value => {
+  const filtered = (value: Value): Value => {
     if (typeof value === 'string') return isPrivate(value) ? 'text' : value;
     if (typeof value === 'number' || typeof value === 'bigint')
       return isPrivateNumber(value) ? (typeof value === 'number' ? 1 : 1n) : value;
@@ -65,7 +67,7 @@ export function openScreen(secrets: Secrets, root: string): Screen {
     calls: (calls) =>
       calls.map(({ step, test }) => ({
         test,
-        step: { ...step, args: step.args.map((arg) => mapValue(arg, screened)) },
+        step: { ...step, args: step.args.map((arg) => mapValue(arg, filtered)) },
       })),
     // Constants are followed into any file, also one that git ignores.
     literals: ({ strings, numbers, keys }) => ({

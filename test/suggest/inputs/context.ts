@@ -10,7 +10,7 @@ const MAX_OUTCOMES = 50_000;
 export const literalsOf = (found) => ({ strings: [], numbers: [], keys: [], ...found });
 
 /** Without `luck`, `below` decides chances too. */
-export function supplyOf(below, { luck, ...given } = {}) {
+export function contextOf(below, { luck, ...given } = {}) {
   let id = FIRST_NEW_ID;
   const chance = (probability) => (luck === undefined ? below(2) === 0 : luck < probability);
   const random = { below, chance, pick: (items) => items[below(items.length)] };
@@ -29,7 +29,7 @@ export function outcomes(make, given) {
       taken.push(script[taken.length] ?? 0);
       return taken.at(-1);
     };
-    found.add(make(supplyOf(below, given)));
+    found.add(make(contextOf(below, given)));
   }
   return found;
 }

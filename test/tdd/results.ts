@@ -5,10 +5,9 @@ import { readSources } from '../../src/syntax/source/read-sources.js';
 import { syntaxErrors } from '../../src/syntax/syntax-errors.js';
 import { readTestFiles } from '../../src/syntax/tests/read-test-files.js';
 import { changedFiles, takeSnapshot } from '../../src/tdd/cycle/state.js';
-import { runFiles } from '../../src/tdd/run-tests.js';
 import { scratchFolder, writeFiles } from '../support/project.js';
 import { syntaxOf } from '../support/syntax.js';
-import { IMPL, STARTED } from './support.js';
+import { IMPL, runOf, STARTED } from './support.js';
 
 export const assertion = (message) => ({ name: 'AssertionError', message, kind: 'assertion' });
 export const crash = (message, stack) => ({ name: 'TypeError', message, stack, kind: 'crash' });
@@ -33,53 +32,38 @@ export function readingOf(files, config) {
   };
 }
 
-function resultOf({ file, tests }, outcomes) {
-  const done = { end: 'done', effects: [], errors: [], tests: [] };
-  if (outcomes[file]) return { ...done, errors: [outcomes[file]] };
-  const results = tests
+/**
+ * The results of a test file as plain data. Every test passed unless `outcomes` has an error, or `absent`, under its title.
+ * An error under the file's path kept it from loading.
+ */
+export function trialOf({ testFiles }, file, outcomes = {}) {
+  const thrown = outcomes[file] ? [outcomes[file]] : [];
+  const written = thrown.length > 0 ? [] : testFiles.find((facts) => facts.file === file).tests;
+  const tests = written
     .filter(({ title }) => outcomes[title] !== 'absent')
-    .map(({ describePath, title, line, mode }, index) => {
-      const error = outcomes[title];
-      return {
-        index,
-        path: [...describePath, title],
-        line,
-        error,
-        state: error ? 'failed' : mode === 'skip' ? 'skipped' : 'passed',
-      };
-    });
-  return { ...done, tests: results };
+    .map(({ id, describePath, title, line, mode }) => ({
+      file,
+      name: [...describePath, title].join(' > '),
+      line,
+      testId: id,
+      state: outcomes[title] ? 'failed' : mode === 'skip' ? 'skipped' : 'passed',
+      error: outcomes[title]?.message,
+      thrown: outcomes[title],
+      reach: null,
+    }));
+  return runOf(file, {}, { tests, thrown, errors: thrown.map(({ message }) => message) });
 }
 
-/**
- * A project whose trials have the stated outcomes, so that no process starts. Every test passes unless `outcomes` has an error,
- * or `absent`, under its title; an error under a path keeps that file from loading. `overlaid` is for trials with an overlay.
- */
-export function benchOf(files, outcomes = {}, overlaid = outcomes) {
-  const reading = readingOf(files);
-  const overlays = [];
-  const first = {
-    info: { testFiles: reading.project.tests.map((file) => ({ file, project: '' })) },
-    async run({ file, overlay }) {
-      if (overlay) overlays.push(Object.fromEntries(overlay));
-      return resultOf(
-        reading.testFiles.find((facts) => facts.file === file.file),
-        overlay ? overlaid : outcomes,
-      );
-    },
-  };
-  const share = (items, work) => Promise.all(items.map((item) => work(first, item)));
-  return { ...reading, overlays, pool: { first, share } };
-}
+export const suiteOf = (parsed, outcomes) => parsed.project.tests.map((file) => trialOf(parsed, file, outcomes));
 
 /** What a phase is given when the last one left the files `before`. Each text serves as its own hash. */
-export async function phaseInput({ before, outcomesBefore, edits, outcomes, overlaid, cycle = STARTED, options = {} }) {
-  const earlier = benchOf(before, outcomesBefore);
-  const snapshot = takeSnapshot(earlier, cycle, before, await runFiles(earlier, {}));
+export function phaseInput({ before, outcomesBefore, edits, cycle = STARTED, options = {} }) {
+  const earlier = readingOf(before);
+  const snapshot = takeSnapshot(earlier, cycle, before, suiteOf(earlier, outcomesBefore));
   const now = Object.fromEntries(Object.entries({ ...before, ...edits }).filter(([, text]) => text !== null));
   return {
     cycle: { ...cycle, snapshots: { start: snapshot, last: snapshot } },
-    runnable: benchOf(now, outcomes, overlaid),
+    parsed: readingOf(now),
     hashes: now,
     changed: changedFiles(before, now),
     options,

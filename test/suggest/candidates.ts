@@ -1,8 +1,10 @@
+import { DEFAULT_FRAMEWORK } from '../../src/frameworks/conventions.js';
 import { PLAIN_STYLE } from '../../src/suggest/scenario/print.js';
 import { FILE } from './scenarios.js';
 
 export const STYLE = {
   ...PLAIN_STYLE,
+  framework: DEFAULT_FRAMEWORK.suggest,
   semicolons: true,
   newline: '\n',
   testFunction: 'test',
@@ -13,7 +15,7 @@ export const STYLE = {
 };
 
 /** Steps that `handling` does not name are plain. */
-export const findingOf = (scenario, check, { handling = [], kills = [] } = {}) => ({
+export const candidateOf = (scenario, check, { handling = [], kills = [] } = {}) => ({
   scenario,
   check,
   handling: scenario.map((_, index) => handling[index] ?? 'plain'),
