@@ -94,7 +94,7 @@ export default tseslint.config(
   },
   // This code loads in the tests' own children, where that import would open the standard input and break a synchronous read of it.
   {
-    files: ['src/sandbox/**', 'src/runner/runtime/spy.ts'],
+    files: ['src/sandbox/**'],
     rules: { 'no-restricted-imports': ['error', 'node:process'] },
   },
   layerRules,

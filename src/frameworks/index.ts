@@ -5,6 +5,6 @@ import { vitest } from './vitest/index.js';
 
 const FRAMEWORKS: TestFramework[] = [vitest];
 
-export function frameworkOf(setup: Pick<TestSetup, 'framework'>): TestFramework {
+function frameworkOf(setup: Pick<TestSetup, 'framework'>): TestFramework {
   return FRAMEWORKS.find(({ conventions }) => conventions === conventionsOf(setup))!;
 }

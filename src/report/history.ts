@@ -225,7 +225,7 @@ function readBytes(file: string): Buffer {
 }
 
 /** One append and no rewrite, so that neither a crash nor a second run can cost an earlier line. */
-export function appendLine(file: string, loaded: HistoryFile, line: string): void {
+function appendLine(file: string, loaded: HistoryFile, line: string): void {
   const endOfTornLine = loaded.text === '' || loaded.text.endsWith('\n') ? '' : '\n';
   try {
     mkdirSync(path.dirname(file), { recursive: true });

@@ -94,7 +94,7 @@ function aboutTheMutant({ only, failure }: Evidence, entries: Entry[]): Entry[] 
     .map((entry) => ({ ...entry, waived: undefined, baselined: false, setting: undefined, inherited: false }));
 }
 
-export function describeScope({ observed: { evidence, sources, scope }, holds }: Area): Scope {
+function describeScope({ observed: { evidence, sources, scope }, holds }: Area): Scope {
   const { mode, depth, commit, change, only, shard, leftOut } = evidence;
   const reviewed = (files: { file: string }[]): string[] =>
     files
@@ -125,7 +125,7 @@ export function describeScope({ observed: { evidence, sources, scope }, holds }:
 const WAIVERS_NAMED = 5;
 
 /** What a reviewer must see first: the change excuses findings instead of mending them. */
-export function alertsOf({ change }: Evidence): string[] {
+function alertsOf({ change }: Evidence): string[] {
   if (!change) return [];
   const waivers = change.addedWaivers.toSorted(byPlace).map((waiver) => `${waiver.target} at ${at(waiver)}`);
   const named = [...waivers.slice(0, WAIVERS_NAMED), ...(waivers.length > WAIVERS_NAMED ? ['…'] : [])].join(', ');
@@ -137,7 +137,7 @@ export function alertsOf({ change }: Evidence): string[] {
   ];
 }
 
-export function noticesOf(area: Area): string[] {
+function noticesOf(area: Area): string[] {
   const { run, notices, only, mode, testSetup } = area.observed.evidence;
   if (!run || mode !== 'review' || only?.mutant !== undefined) return notices;
   return [

@@ -34,11 +34,11 @@ export function notMeasured(note: string): Denominator {
   return { measured: 'no', total: 0, charge: () => null, note };
 }
 
-export function once(item: string | undefined): Charge | null {
+function once(item: string | undefined): Charge | null {
   return item === undefined ? null : { item, weight: 1 };
 }
 
-export const NO_RUN = 'the tests did not run';
+const NO_RUN = 'the tests did not run';
 
 function unprobedNote(unprobed: number): string | undefined {
   return unprobed === 0
@@ -46,7 +46,7 @@ function unprobedNote(unprobed: number): string | undefined {
     : `${unprobed} more are left out: tests that had to run without probes load their files`;
 }
 
-export function publicFunctions(area: Area): Denominator {
+function publicFunctions(area: Area): Denominator {
   const { evidence, credited } = area.observed;
   if (!evidence.run) return notMeasured(NO_RUN);
   const known = knownOf(area, area.publicFunctions);
@@ -80,7 +80,7 @@ export function publicFunctions(area: Area): Denominator {
   };
 }
 
-export function sitesOfKind(area: Area, kind: Site['kind']): Denominator {
+function sitesOfKind(area: Area, kind: Site['kind']): Denominator {
   if (!area.observed.evidence.run) return notMeasured(NO_RUN);
   const all = area.sites.filter((site) => site.kind === kind);
   const known = knownOf(area, all);
@@ -88,7 +88,7 @@ export function sitesOfKind(area: Area, kind: Site['kind']): Denominator {
   return { measured: note ? 'estimated' : 'yes', total: known.length, note, charge: (entry) => once(entry.subjectId) };
 }
 
-export function mutantsOfFamily(area: Area, family: Family): Denominator {
+function mutantsOfFamily(area: Area, family: Family): Denominator {
   const { evidence } = area.observed;
   if (!evidence.run) return notMeasured(NO_RUN);
   const judged = area.mutants.filter((mutant) => mutant.family === family);
@@ -133,16 +133,16 @@ function ofTests(area: Area, tests: ObservedTest[]): Denominator {
   };
 }
 
-export function allTests(area: Area): Denominator {
+function allTests(area: Area): Denominator {
   return ofTests(area, area.tests);
 }
 
 /** Ineffective tests are left out, so that adding them dilutes nothing. */
-export function effectiveTests(area: Area): Denominator {
+function effectiveTests(area: Area): Denominator {
   return ofTests(area, effectiveOf(area));
 }
 
-export function testFiles(area: Area, isChecked: (file: string) => boolean = () => true): Denominator {
+function testFiles(area: Area, isChecked: (file: string) => boolean = () => true): Denominator {
   const files = [
     ...groupBy(
       effectiveOf(area).filter((test) => isChecked(test.file)),
@@ -160,7 +160,7 @@ export function testFiles(area: Area, isChecked: (file: string) => boolean = () 
   return { measured: 'yes', total, padTo: PAD_TO, charge: (entry) => once(entry.file) };
 }
 
-export function reorderedFiles(area: Area): Denominator {
+function reorderedFiles(area: Area): Denominator {
   const { independence, leftOut, run } = area.observed.evidence;
   if (!independence)
     return area.tests.length === 0 && run
@@ -172,7 +172,7 @@ export function reorderedFiles(area: Area): Denominator {
   return { ...testFiles(area, (file) => checked.has(file)), measured: 'estimated', note };
 }
 
-export function testsRunAlone(area: Area): Denominator {
+function testsRunAlone(area: Area): Denominator {
   const { independence, run } = area.observed.evidence;
   const denominator = effectiveTests(area);
   if (!independence)

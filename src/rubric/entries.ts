@@ -22,7 +22,7 @@ export interface Entry extends EvidenceFinding {
   baselined?: boolean;
 }
 
-export const RULE = new Map<string, Rule>(RULES.map((rule) => [rule.id, rule]));
+const RULE = new Map<string, Rule>(RULES.map((rule) => [rule.id, rule]));
 
 /** Every finding of every rule, in a fixed order and with its id, before any is left out as off or out of scope. */
 export function findEverything(observed: Observations): Entry[] {
@@ -107,7 +107,7 @@ export function issueId(
   return `${rule}:${fileMark(file)}${stableHash(file, anchor, namesakesBefore).slice(0, 8)}`;
 }
 
-export function fileMark(file: string): string {
+function fileMark(file: string): string {
   return stableHash(file).slice(0, 6);
 }
 

@@ -117,7 +117,7 @@ export function isSevereByDefault(entry: Entry): boolean {
 }
 
 /** Severity follows impact: what blocks is at least `/H`, and what does not is at most `/M`. */
-export function grade(entry: Entry, blocks: boolean): { failure_code: string; severity: Severity; priority: Priority } {
+function grade(entry: Entry, blocks: boolean): { failure_code: string; severity: Severity; priority: Priority } {
   const { mode, severity: byDefault } = defaultOf(entry);
   const wanted = severityOf(entry.setting) ?? byDefault;
   const isSevere = PRIORITY[wanted] === 'critical';

@@ -1,18 +1,18 @@
 /** A project whose sources are each one expression in `age`, with its mutants and its instrumented form. */
 
-export const TEXTS = { 'src/adult.js': 'age >= 18', 'src/fare.js': 'age < 6 ? 0 : 3' };
+const TEXTS = { 'src/adult.js': 'age >= 18', 'src/fare.js': 'age < 6 ? 0 : 3' };
 
 function mutantOf(id, file, original, replacement) {
   const start = TEXTS[file].indexOf(original);
   return { id, file, original, replacement, span: { start, end: start + original.length }, functionId: null };
 }
 
-export const INVERTED = mutantOf('inverted', 'src/adult.js', '>=', '<');
+const INVERTED = mutantOf('inverted', 'src/adult.js', '>=', '<');
 export const OVER_18 = mutantOf('over-18', 'src/adult.js', '>=', '>');
-export const DEARER = mutantOf('dearer', 'src/fare.js', '3', '4');
+const DEARER = mutantOf('dearer', 'src/fare.js', '3', '4');
 
 /** Mutants that all change the fare of an adult. */
-export const dearerFares = (count) =>
+const dearerFares = (count) =>
   Array.from({ length: count }, (_, rise) => mutantOf(`dearer-${rise}`, 'src/fare.js', '3', `${4 + rise}`));
 
 /** No instrumented source uses a probe from here on. */

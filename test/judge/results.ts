@@ -2,7 +2,7 @@ import { testFileOf } from '../../src/mutation/judge/attempt.js';
 
 /** Plain data in the shapes that a runner gives. */
 
-export const TRUSTED = { probed: true, warm: true, noisy: false, unreliable: [], doubted: [], selectable: true };
+const TRUSTED = { probed: true, warm: true, noisy: false, unreliable: [], doubted: [], selectable: true };
 
 export const fileRef = (file, project = '') => ({ file, project });
 

@@ -25,7 +25,7 @@ export function projectOptions(files, { config = {}, packages, ...options } = {}
   };
 }
 
-export async function sandboxOn(options) {
+async function sandboxOn(options) {
   const sandbox = await openSandbox(options);
   onTestFinished(sandbox.close);
   return sandbox;

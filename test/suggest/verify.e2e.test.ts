@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { DEFAULT_CONFIG } from '../../src/project/default-config.js';
+import { DEFAULT_CONFIG } from '../../src/project/config/defaults.js';
 import { findSecrets } from '../../src/project/secrets.js';
 import { openPool } from '../../src/runner/pool.js';
 import { guardRunner } from '../../src/suggest/guarded-runner.js';

@@ -103,7 +103,7 @@ const declined = new WeakSet<TestFile>();
  * Whether the file may be judged in a worker that other files have used, which has their packages loaded already.
  * The first time it meets such a worker, an unmutated run has to repeat its own first run, probe for probe.
  */
-export async function borrowWorker(runner: Runner, testFile: TestFile, code: ProbedCode): Promise<boolean> {
+async function borrowWorker(runner: Runner, testFile: TestFile, code: ProbedCode): Promise<boolean> {
   const { dryRun } = testFile;
   if (declined.has(testFile) || dryRun.noisy || testMs(dryRun.result.tests) > MOST_TEST_MS) return false;
   const trial = {

@@ -68,7 +68,7 @@ export function triggeredAutoFails(review: Review): Content {
   return triggered.length > 0 && html`<div class="card rows triggered">${triggered.map(autoFailRow)}</div>`;
 }
 
-export function allAutoFails(review: Review): Markup {
+function allAutoFails(review: Review): Markup {
   return html`<div class="card rows" id="auto-fails"><div class="group"><h3>Auto-fails</h3></div>${review.auto_fail.map(autoFailRow)}</div>`;
 }
 

@@ -72,17 +72,17 @@ const STYLES = ['base.css', 'verdict.css', 'lists.css', 'code.css', 'charts.css'
 
 const readAsset = (name: string): string => readFileSync(path.join(OWN_ROOT, 'assets', 'report', name), 'utf8');
 
-export function pageStyles(): Markup {
+function pageStyles(): Markup {
   return new Markup(STYLES.map(readAsset).join('\n'));
 }
 
 /** The build bundles it from `assets/report/main.js`. */
-export function pageScript(): Markup {
+function pageScript(): Markup {
   return new Markup(readFileSync(path.join(OWN_ROOT, 'dist', 'assets', 'report.js'), 'utf8'));
 }
 
 /** Kept as data until the reader opens the viewer, so that the page loads without it. */
-export function viewerCode(): { script: string; styles: string } {
+function viewerCode(): { script: string; styles: string } {
   const bundle = createRequire(import.meta.url).resolve('mutation-testing-elements/mutation-test-elements.js');
   return {
     script: `/*! mutation-testing-elements, Apache-2.0 */\n${readFileSync(bundle, 'utf8')}`,

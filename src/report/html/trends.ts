@@ -108,7 +108,7 @@ function runsTable({ categories }: Review, runs: HistoryEntry[]): Markup {
   );
 }
 
-export const MARKERS: Record<Depth, string> = {
+const MARKERS: Record<Depth, string> = {
   quick: 'M0-5L5 4H-5Z',
   standard: 'M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0',
   full: 'M-4-4h8v8h-8Z',
@@ -124,7 +124,7 @@ interface Chart {
 }
 
 /** Placed in percentages, so that it fits any width without scaling its text. Each run is joined to the last comparable one. */
-export function chart({ label, runs, valueOf, ticks, threshold }: Chart): Markup {
+function chart({ label, runs, valueOf, ticks, threshold }: Chart): Markup {
   const [low, high] = [ticks[0]!, ticks.at(-1)!];
   const x = (index: number): string => `${(((index + 0.5) / runs.length) * 100).toFixed(2)}%`;
   const y = (value: number): string => `${(((high - value) / (high - low)) * 100).toFixed(2)}%`;

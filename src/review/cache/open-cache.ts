@@ -128,7 +128,7 @@ export function seal(value: unknown): string {
 }
 
 /** Undefined for a line that is damaged. */
-export function unseal<Value>(line: string): Value | undefined {
+function unseal<Value>(line: string): Value | undefined {
   const json = line.slice(line.indexOf(' ') + 1).trimEnd();
   return line.startsWith(`${stableHash(CACHE_FORMAT, json)} `) ? (JSON.parse(json) as Value) : undefined;
 }

@@ -14,7 +14,7 @@ export function instabilities<Kind extends Instability['kind']>(
 }
 
 /** The parts of a finding that every kind of instability shares. */
-export function aboutInstability(
+function aboutInstability(
   { scope }: Observations,
   rule: string,
   found: Instability,

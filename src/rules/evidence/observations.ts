@@ -77,7 +77,7 @@ export interface ChangeScope {
 
 const always = (): boolean => true;
 
-export function scopeOfChange(change: Change | null): ChangeScope {
+function scopeOfChange(change: Change | null): ChangeScope {
   if (!change) return { hasFile: always, hasLine: always, hasFunction: always, hasTest: always, isNewFunction: always };
   const lines = new Map(Object.entries(change.lines));
   const functions = new Set<string | null>([...change.changedFunctions, ...change.addedFunctions]);
@@ -106,7 +106,7 @@ export function testKey({ file, line, name }: TestRef): string {
 }
 
 /** What all tests touched, and what those that earn credit touched: effective, passing and steady. */
-export function gatherReach(
+function gatherReach(
   evidence: Evidence,
   judgements: Map<string, TestJudgement>,
 ): { byAny: Touched; credited: Touched } {

@@ -6,7 +6,7 @@ import { isNewUnfiredGuard } from './untested-sites.js';
 import { isUncaught, isDetected } from './verdicts.js';
 import { nameFunction, nameTest } from './wording.js';
 
-export function uncaughtMutants(observed: Observations, family: Family, rule: string): EvidenceFinding[] {
+function uncaughtMutants(observed: Observations, family: Family, rule: string): EvidenceFinding[] {
   return observed.evidence.mutants
     .filter((mutant) => mutant.family === family && isUncaught(mutant))
     .map((mutant) => ({ ...gapFinding(observed, rule, mutant), blocksChange: isNewUnfiredGuard(observed, mutant) }));

@@ -8,7 +8,7 @@ import { capitalised, nameFunction, quote } from './wording.js';
 type SiteWording = (site: Site) => { lack: string; fix: string };
 
 /** A finding for each site of the kind that no effective test takes. */
-export function untakenSites(
+function untakenSites(
   observed: Observations,
   kind: Site['kind'],
   rule: string,

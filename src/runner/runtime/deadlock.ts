@@ -2,7 +2,7 @@ import type { Socket } from 'node:net';
 import process from 'node:process';
 import timerPromises from 'node:timers/promises';
 import { isMainThread, parentPort } from 'node:worker_threads';
-import { spyOn } from './spy.js';
+import { spyOn } from '../../sandbox/guard/spy.js';
 import type { Timer } from './timers.js';
 
 const CHECK_EVERY_MS = 25;

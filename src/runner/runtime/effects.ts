@@ -6,7 +6,7 @@ import process from 'node:process';
 import workerThreads from 'node:worker_threads';
 import type { Places } from '../../sandbox/surroundings.js';
 import type { Effect } from '../trial.js';
-import { opensForWriting, pathText, spyOn, spyOnEveryForm, spyOnSpawn } from './spy.js';
+import { opensForWriting, pathText, spyOn, spyOnEveryForm, spyOnSpawn } from '../../sandbox/guard/spy.js';
 
 /** Each function that changes a file, with the position of the path that it changes. */
 const WRITERS = {

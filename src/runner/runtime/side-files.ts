@@ -36,7 +36,7 @@ export function readProbeLayout(places: Places): ProbeLayout {
 }
 
 /** Probes for instrumented code that runs outside a worker. Each first hit is logged at once, since the process may be killed. */
-export function outsideProbes(places: Places): ProbeReadings {
+function outsideProbes(places: Places): ProbeReadings {
   const mutant = Number(readFileSync(places.outsideMutant, 'utf8'));
   const logged = new Set<number>();
   const watchCounts = (counts: Int32Array, first: number): Int32Array =>

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { opensForWriting, pathText, spyOn, spyOnEveryForm } from '../../runner/runtime/spy.js';
+import { opensForWriting, pathText, spyOn, spyOnEveryForm } from './spy.js';
 import { asWritten, entryFor, mayChange, type Bounds } from '../bounds.js';
 import { realPath, realPlace } from '../real-path.js';
 import type { Check } from './install.js';

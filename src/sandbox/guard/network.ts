@@ -1,7 +1,7 @@
 import dgram from 'node:dgram';
 import fs from 'node:fs';
 import net from 'node:net';
-import { spyOn } from '../../runner/runtime/spy.js';
+import { spyOn } from './spy.js';
 import { asWritten, mayChange, type Bounds } from '../bounds.js';
 import { isAllowed, isThisMachine, listingOf } from '../hosts.js';
 import { realPath } from '../real-path.js';

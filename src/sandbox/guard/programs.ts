@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import workerThreads from 'node:worker_threads';
 import { stableHash } from '../../model/stable-hash.js';
-import { pathText, spyOn, spyOnSpawn } from '../../runner/runtime/spy.js';
+import { pathText, spyOn, spyOnSpawn } from './spy.js';
 import { guardedEnvironment, guardFiles, mayChange, type Bounds } from '../bounds.js';
 import { isAllowed, isThisMachine } from '../hosts.js';
 import { canRun, readCommand, refusesPreload, type Command, type Environment, type Launch } from './command-line.js';

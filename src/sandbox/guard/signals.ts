@@ -1,5 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
-import { spyOn, spyOnSpawn } from '../../runner/runtime/spy.js';
+import { spyOn, spyOnSpawn } from './spy.js';
 import { SIGNALLED } from '../acts.js';
 import type { Bounds } from '../bounds.js';
 import { familyOf, listProcesses } from '../processes.js';

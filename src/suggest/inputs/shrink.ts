@@ -155,7 +155,7 @@ function* shorterStrings(text: string): Generator<string> {
 const PLACEHOLDER = /^(foo|bar|baz|qux|foobar|asdf|blah|lorem|dummy|stuff|test|abc|xyz|temp|tmp|[a-z]|([a-z])\2{2,})$/i;
 const REAL_WORDS = ['apple', 'pear', 'plum', 'cherry', 'lemon', 'mango'];
 
-export const isPlaceholder = (value: Value): value is string => typeof value === 'string' && PLACEHOLDER.test(value);
+const isPlaceholder = (value: Value): value is string => typeof value === 'string' && PLACEHOLDER.test(value);
 
 /** The scenario with one placeholder turned into a real word, wherever it stands as a value, a key or a part of a path. */
 export function* withRealWords(scenario: Scenario): Generator<Scenario> {

@@ -201,7 +201,7 @@ interface HeldTimers {
 }
 
 /** While `isOn`, timers wait in a list and not on the clock: thousands of calls take no time and leave nothing running. */
-export function holdTimers(global: typeof globalThis, isOn: () => boolean): HeldTimers {
+function holdTimers(global: typeof globalThis, isOn: () => boolean): HeldTimers {
   const waiting = new Map<object, { at: number; fire(): void }>();
   let now = 0;
 

@@ -11,7 +11,7 @@ import os from 'node:os';
 import { Duplex } from 'node:stream';
 import { types } from 'node:util';
 import workerThreads from 'node:worker_threads';
-import { opensForWriting, spyOn } from '../../runner/runtime/spy.js';
+import { opensForWriting, spyOn } from '../../sandbox/guard/spy.js';
 import type { Touch } from './job.js';
 import { isObject } from './live-values.js';
 
@@ -231,7 +231,7 @@ export function loadedAddOns(): unknown[] {
 }
 
 /** Native code can do anything unseen, so `check` is asked before each function, class and method of an add-on runs. */
-export function holdAddOns(check: (name: string, args: unknown[]) => void): void {
+function holdAddOns(check: (name: string, args: unknown[]) => void): void {
   const held = new WeakMap<object, unknown>();
 
   function holdFunction(native: Callable): Callable {

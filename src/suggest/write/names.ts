@@ -53,7 +53,7 @@ export function importName(key: string): string {
 }
 
 /** The function or method that a step calls. */
-export function calleeName({ callee }: Step): string {
+function calleeName({ callee }: Step): string {
   return callee.path.at(-1) ?? (typeof callee.root === 'string' ? importName(callee.root) : 'the returned function');
 }
 

@@ -32,7 +32,7 @@ function codeSpans(text: string): Map<number, number> {
 }
 
 /** The cells of a line. Markdown cuts at a pipe inside a code span, but people write them there and mean no cut. */
-export function splitCells(text: string, { keepCode }: { keepCode: boolean }): string[] {
+function splitCells(text: string, { keepCode }: { keepCode: boolean }): string[] {
   const spans = keepCode ? codeSpans(text) : new Map<number, number>();
   const cells: string[] = [];
   let start = 0;

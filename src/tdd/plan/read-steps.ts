@@ -274,7 +274,7 @@ function clausesOfSentence(sentence: string[]): string[][] {
 }
 
 /** The instructions of a step, in order. Those it forbids ("do not run it yet") are left out. */
-export function splitClauses(step: string): Clause[] {
+function splitClauses(step: string): Clause[] {
   const folded = fold(step).replace(/[*`]/g, '');
   const prefix = /^[\W\d]{0,12}(red|rojo|green|verde)(?: phase| step)? ?(?:[:\])—–]|- )/.exec(folded);
   const label = prefix && (prefix[1]!.startsWith('r') ? 'fail' : 'pass');

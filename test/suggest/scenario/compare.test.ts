@@ -1,6 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { agreed, describeObserved, fails, findCheck, observationsDiffer } from '../../../src/suggest/scenario/compare.js';
+import {
+  agreed,
+  describeObserved,
+  fails,
+  findCheck,
+  observationsDiffer,
+} from '../../../src/suggest/scenario/compare.js';
 import { COMPLETES, data, equals, throws } from '../scenarios.js';
 
 const RESULT = { kind: 'result', step: 0 };

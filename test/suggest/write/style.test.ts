@@ -1,8 +1,9 @@
-import { expect,test } from 'vitest';
+import { expect, test } from 'vitest';
 import { readStyle } from '../../../src/suggest/write/style.js';
 import { syntaxOf } from '../../support/syntax.js';
-import { environmentLine,STYLE } from '../candidates.js';
-unction styleOf(text, { file = 'test/shop.test.tsx', others = {} } = {}) {
+import { environmentLine, STYLE } from '../candidates.js';
+
+function styleOf(text, { file = 'test/shop.test.tsx', others = {} } = {}) {
   const syntax = syntaxOf({ ...others, [file]: text });
   const resolveImport = (_, specifier) => (specifier.endsWith('shop') ? 'src/shop.ts' : null);
   return readStyle({ ...syntax.project, resolveImport }, syntax.sourceFile(file).compilerNode, file);
@@ -21,7 +22,7 @@ test('falls back on the plain style where a file shows none', () => {
     describes: false,
     should: false,
     specifierOf: expect.any(Function),
- framework: STYLE.framework,
+    framework: STYLE.framework,
   });
 });
 
@@ -46,7 +47,7 @@ describe("ship", () => {
     should: true,
     environment: 'happy-dom',
     specifierOf: expect.any(Function),
- framework: STYLE.framework,
+    framework: STYLE.framework,
   });
 });
 

@@ -1,4 +1,4 @@
-import { spyOn } from '../../../runner/runtime/spy.js';
+import { spyOn } from '../../../sandbox/guard/spy.js';
 import { prepend, type VitestRunner, type WorkerScope } from './internals.js';
 
 const HOOKS = ['beforeAll', 'afterAll', 'beforeEach', 'afterEach'];
