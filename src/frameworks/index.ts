@@ -5,6 +5,7 @@ import { vitest } from './vitest/index.js';
 
 const FRAMEWORKS: TestFramework[] = [vitest];
 
-function frameworkOf(setup: Pick<TestSetup, 'framework'>): TestFramework {
+/** @public Loaded on demand, which knip does not follow. */
+export function frameworkOf(setup: Pick<TestSetup, 'framework'>): TestFramework {
   return FRAMEWORKS.find(({ conventions }) => conventions === conventionsOf(setup))!;
 }

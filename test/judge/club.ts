@@ -11,10 +11,6 @@ const INVERTED = mutantOf('inverted', 'src/adult.js', '>=', '<');
 export const OVER_18 = mutantOf('over-18', 'src/adult.js', '>=', '>');
 const DEARER = mutantOf('dearer', 'src/fare.js', '3', '4');
 
-/** Mutants that all change the fare of an adult. */
-const dearerFares = (count) =>
-  Array.from({ length: count }, (_, rise) => mutantOf(`dearer-${rise}`, 'src/fare.js', '3', `${4 + rise}`));
-
 /** No instrumented source uses a probe from here on. */
 export const SPARE_PROBE = 100;
 

@@ -7,7 +7,7 @@ const CREDITED = { status: 'killed', credited: true };
 const UNCREDITED = { status: 'killed', credited: false };
 const SURVIVED = { status: 'survived' };
 
-const docketFrom = (rows) => rows.map(([testFile, outcome], position) => ({ testFile, outcome, position }));
+const planFrom = (rows) => rows.map(([testFile, outcome], position) => ({ testFile, outcome, position }));
 const positions = (attempts) => attempts.map(({ position }) => position);
 
 test.each([
@@ -19,7 +19,7 @@ test.each([
     [0, 4],
   ],
 ])('the open attempts are %s', (_which, rows, expected) => {
-  expect(positions(openAttempts(docketFrom(rows)))).toEqual(expected);
+  expect(positions(openAttempts(planFrom(rows)))).toEqual(expected);
 });
 
 test.each([
@@ -46,5 +46,5 @@ test.each([
     [0, 1],
   ],
 ])('a verdict rests on %s', (_which, rows, expected) => {
-  expect(positions(decisiveAttempts(docketFrom(rows)))).toEqual(expected);
+  expect(positions(decisiveAttempts(planFrom(rows)))).toEqual(expected);
 });

@@ -31,7 +31,7 @@ function testFile(name, { hollow = false, shared = false, ms = 0 } = {}) {
 }
 
 /** `cases` has one entry for each file, which is null where the file does not reach the mutant. */
-function docketFor(judges, cases, id, source = 'club') {
+function planFor(judges, cases, id, source = 'club') {
   const mutant = { id, file: `src/${source}.js` };
   return inRunOrder(
     judges.flatMap((before, position) =>
@@ -83,7 +83,7 @@ describe('for any suite, any delays and any number of runners', () => {
   });
   const setUp = ({ files, mutants }) => {
     const judges = files.map((file, position) => testFile(NAMES[position], file));
-    return { judges, plans: mutants.map(({ source, cases }, id) => docketFor(judges, cases, id, source)) };
+    return { judges, plans: mutants.map(({ source, cases }, id) => planFor(judges, cases, id, source)) };
   };
 
   test('the verdicts are those of running every file in turn', async () => {
@@ -157,9 +157,9 @@ describe('one runner', () => {
   test('hears one file at a time, real edits last, and no mutant that is killed already', async () => {
     const judges = [testFile('door'), testFile('till')];
     const plans = [
-      docketFor(judges, [{ way: 'edit' }, {}], 'edited'),
-      docketFor(judges, [{ does: 'kills' }, {}], 'killed'),
-      docketFor(judges, [{}, {}], 'spared'),
+      planFor(judges, [{ way: 'edit' }, {}], 'edited'),
+      planFor(judges, [{ does: 'kills' }, {}], 'killed'),
+      planFor(judges, [{}, {}], 'spared'),
     ];
 
     const { done } = await schedule(judges, plans, 1);
@@ -175,7 +175,7 @@ describe('one runner', () => {
 
     const { done } = await schedule(
       judges,
-      [docketFor(judges, [{}, {}], 'own', 'fare'), docketFor(judges, [{}, {}], 'other')],
+      [planFor(judges, [{}, {}], 'own', 'fare'), planFor(judges, [{}, {}], 'other')],
       1,
     );
 
@@ -198,7 +198,7 @@ describe('a second runner', () => {
 
       const { jobs } = await schedule(
         judges,
-        ['first', 'second', 'third'].map((id) => docketFor(judges, [{ way }], id)),
+        ['first', 'second', 'third'].map((id) => planFor(judges, [{ way }], id)),
         2,
       );
 
@@ -209,9 +209,9 @@ describe('a second runner', () => {
   test('takes a file whose work is due before one whose work may prove needless', async () => {
     const judges = [testFile('door'), testFile('fare'), testFile('till')];
     const plans = [
-      docketFor(judges, [{ ms: 100 }], 'first'),
-      docketFor(judges, [{}, {}], 'second'),
-      docketFor(judges, [null, null, {}], 'third'),
+      planFor(judges, [{ ms: 100 }], 'first'),
+      planFor(judges, [{}, {}], 'second'),
+      planFor(judges, [null, null, {}], 'third'),
     ];
 
     const { jobs } = await schedule(judges, plans, 2);
@@ -222,9 +222,9 @@ describe('a second runner', () => {
   test('leaves work that may prove needless to help with a long queue', async () => {
     const judges = [testFile('door', { ms: 2000 }), testFile('till')];
     const plans = [
-      docketFor(judges, [{ ms: 100 }], 'first'),
-      docketFor(judges, [{ does: 'kills' }, {}], 'second'),
-      docketFor(judges, [null, {}], 'third'),
+      planFor(judges, [{ ms: 100 }], 'first'),
+      planFor(judges, [{ does: 'kills' }, {}], 'second'),
+      planFor(judges, [null, {}], 'third'),
     ];
 
     const { jobs } = await schedule(judges, plans, 2);
@@ -240,7 +240,7 @@ describe('a second runner', () => {
 
     const { jobs } = await schedule(
       judges,
-      [docketFor(judges, [{ ms }, {}], 'first'), docketFor(judges, [null, {}], 'second')],
+      [planFor(judges, [{ ms }, {}], 'first'), planFor(judges, [null, {}], 'second')],
       2,
     );
 

@@ -35,8 +35,11 @@ export function readProbeLayout(places: Places): ProbeLayout {
   return parse(readFileSync(places.probeLayout, 'utf8')) as ProbeLayout;
 }
 
-/** Probes for instrumented code that runs outside a worker. Each first hit is logged at once, since the process may be killed. */
-function outsideProbes(places: Places): ProbeReadings {
+/**
+ * Probes for instrumented code that runs outside a worker. Each first hit is logged at once, since the process may be killed.
+ * @public The preload that `surroundings.ts` writes calls it.
+ */
+export function outsideProbes(places: Places): ProbeReadings {
   const mutant = Number(readFileSync(places.outsideMutant, 'utf8'));
   const logged = new Set<number>();
   const watchCounts = (counts: Int32Array, first: number): Int32Array =>

@@ -69,7 +69,7 @@ export function isWeak(traced: TracedTest, assertion: Assertion): boolean {
   const { actual, matcher, negated, expected } = assertion;
   const value = valueOf(traced.reader, actual);
   const wanted = expected[0] ? unwrap(expected[0]).getText() : '';
-  if (asksOnlyForExistence(assertion)) return !isSpecificQuery(value) && !isCaught(traced, actual);
+  if (asksOnlyForExistence(assertion)) return !isSpecificQuery(value) && !isCaughtError(traced, actual);
   const asksForTruth = matcher === (negated ? 'toBeFalsy' : 'toBeTruthy');
   if (asksForTruth || (!negated && (matcher === 'true' || (EQUALITY.has(matcher) && wanted === 'true')))) {
     if (asksOnlyForType(value)) return !has(value, isSpecificQuery);
@@ -86,7 +86,7 @@ export function isWeak(traced: TracedTest, assertion: Assertion): boolean {
 }
 
 /** An error saved by a `catch`: that it exists means that the call threw. */
-function isCaught(traced: TracedTest, actual: ts.Node): boolean {
+function isCaughtError(traced: TracedTest, actual: ts.Node): boolean {
   const value = valueOf(traced.reader, actual);
   return value !== unwrap(actual) && ts.findAncestor(value, ts.isCatchClause) !== undefined;
 }
