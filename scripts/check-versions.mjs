@@ -8,6 +8,7 @@ import { execaSync } from 'execa';
 
 const REPO = fileURLToPath(new URL('..', import.meta.url));
 const COMPANIONS = ['jsdom@26', 'react@19', 'react-dom@19', '@testing-library/react@16', '@testing-library/dom@10'];
+const TESTS = ['test/frameworks/vitest.e2e', 'test/engine'];
 const usual = Number.parseInt(process.versions.node, 10) >= 22 ? ['3.2', '4', '5'] : ['3.2', '4'];
 
 for (const version of process.argv.length > 2 ? process.argv.slice(2) : usual) {
@@ -28,7 +29,7 @@ for (const version of process.argv.length > 2 ? process.argv.slice(2) : usual) {
     );
     console.log(`Vitest ${version} on Node ${process.versions.node}`);
     const env = { SAMPLE_PACKAGES: path.join(dir, 'node_modules') };
-    const { failed } = execaSync(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', 'test/engine'], {
+    const { failed } = execaSync(process.execPath, ['node_modules/vitest/vitest.mjs', 'run', ...TESTS], {
       cwd: REPO,
       env,
       stdio: 'inherit',
