@@ -9,6 +9,7 @@ export default defineConfig({
     // Loading the TypeScript compiler anew for each file takes longer than the in-process tests themselves.
     isolate: false,
     unstubEnvs: true,
+    setupFiles: ['test/support/setup.ts'],
     tags: [{ name: 'slow', description: 'Runs many reviews, or one large one. `npm run test:slow` runs these.' }],
     // Many tests review a real project with the real binary.
     testTimeout: 600_000,

@@ -94,4 +94,6 @@ export interface Independence {
   filesChecked: string[];
   /** Tests that were run alone. */
   testsRunAlone: number;
+  /** The framework can repeat a file, but not reorder or select its tests. */
+  cannotReorder?: true;
 }

@@ -151,6 +151,7 @@ export async function checkIndependence(
       findings: inReportOrder([...within, ...between]),
       filesChecked: [...new Set(reordered.map(({ dryRun }) => dryRun.file.file))].sort(byText),
       testsRunAlone: reordered.reduce((sum, { testsRunAlone }) => sum + (testsRunAlone ?? 0), 0),
+      ...(!pool.first.framework.canReorder && { cannotReorder: true }),
     },
     filesLeftOut: Math.max(due.length - reordered.length, isDueBetween && !checksBetween ? meeting.length : 0),
   };

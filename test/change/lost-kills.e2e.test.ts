@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { describe, expect, it } from 'vitest';
 import { commit } from '../support/repository.js';
 import { makeShop, PRICE, PRICE_TESTS, REFUSAL_TEST, reviewChange } from './shop.js';

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { describe, expect, it } from 'vitest';
 import { commit, edit } from '../support/repository.js';
 import { makeShop, PRICE_TESTS, reviewChange } from './shop.js';

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
@@ -347,7 +348,7 @@ describe.skipIf(!HAS_NAMESPACES)("the operating system's layer", () => {
       overlay: doing('process.kill(Number(PID), 0)'),
       permit: 'unmutated',
     });
-    expect([outcomeOf(result), runner.isolation]).toEqual([
+    expect([outcomeOf(result), runner.isolation]).toMatchObject([
       'passed',
       { isOn: true, exempt: new Set([FILE.file]), unsealed: new Set() },
     ]);

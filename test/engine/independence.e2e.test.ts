@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { makeProject } from '../support/project.js';

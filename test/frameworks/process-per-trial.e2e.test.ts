@@ -19,6 +19,10 @@ test('a new process for each trial gives the verdicts, and says that independenc
 
   expect(boundaries(report)).toEqual({ 'src/ages.js:1': 'killed', 'src/ages.js:2': 'survived' });
   expect(report.notices).toContain('With Vitest, tests cannot be reordered, so their independence was not measured.');
+  const unearned = report.categories
+    .flatMap(({ findings }) => findings)
+    .filter(({ measured, points_earned }) => measured === 'no' && points_earned === 0);
+  expect(unearned.map(({ id }) => id)).toEqual(expect.arrayContaining(['no_order_dependency', 'isolation']));
 });
 
 test.for(['framework.js', 'host.js'])('docs/extending.md shows %s as it is tested', (file) => {

@@ -20,8 +20,8 @@ const FACTS = [
   { id: 'joins-id', line: 1, endLine: 1 },
   { id: 'pays-id', line: 2, endLine: 3 },
 ];
-const JOINS = { file: 'club.test.js', line: 1, name: 'joins' };
-const PAYS = { file: 'club.test.js', line: 2, name: 'pays' };
+const JOINS = { id: expect.any(String), file: 'club.test.js', line: 1, name: 'joins' };
+const PAYS = { id: expect.any(String), file: 'club.test.js', line: 2, name: 'pays' };
 
 const factsOf = (dryRun, index) => (dryRun === CLUB ? FACTS[index] : undefined);
 const noFacts = () => undefined;
@@ -30,7 +30,12 @@ const projectOf = (texts = {}) => ({ testSetup: testSetup(), texts });
 test.each([
   ['where the source shows it', 1, factsOf, PAYS],
   ['where Vitest saw it, when the source does not show it', 1, noFacts, { ...PAYS, line: 8 }],
-  ['at the top, for the file itself', WHOLE_FILE, factsOf, { file: 'club.test.js', line: 1, name: '' }],
+  [
+    'at the top, for the file itself',
+    WHOLE_FILE,
+    factsOf,
+    { id: expect.any(String), file: 'club.test.js', line: 1, name: '' },
+  ],
 ])('a test is placed %s', (_where, index, facts, expected) => {
   expect(placeOf(CLUB, index, facts)).toEqual(expected);
 });
@@ -79,7 +84,7 @@ describe('a finding within a file', () => {
 
     expect(finding).toEqual({
       kind: 'flaky',
-      test: { file: 'club.test.js', line: 1, name: '' },
+      test: { id: expect.any(String), file: 'club.test.js', line: 1, name: '' },
       testId: null,
       error: ERROR,
       command: RUN,
@@ -111,7 +116,7 @@ describe('a finding between files', () => {
       relation: 'breaks',
       test: PAYS,
       testId: 'pays-id',
-      other: { file: 'door.test.js', line: 4, name: 'locks' },
+      other: { id: expect.any(String), file: 'door.test.js', line: 4, name: 'locks' },
       otherId: null,
       error: ERROR,
       command: `${run} --sequence.seed=1 && ${run} --sequence.seed=3`,
@@ -130,7 +135,7 @@ describe('a finding between files', () => {
     expect(finding).toMatchObject({
       relation: 'needs',
       testId: null,
-      other: { file: 'door.test.js', line: 1, name: '' },
+      other: { id: expect.any(String), file: 'door.test.js', line: 1, name: '' },
       command: RUN,
     });
   });

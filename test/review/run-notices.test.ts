@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { vitest } from '../../src/frameworks/vitest/index.js';
 import { runNotices } from '../../src/review/run-notices.js';
 import { dryRunOf } from './runs.js';
 
@@ -7,7 +8,7 @@ const SET_BUILD = 'If they test a build, set "buildCommand" in the config.';
 
 function noticesOf({ results = [{}], loaded = [CART], canWarm = true, browserProjects = [], buildCommand = null }) {
   const project = { sources: [CART], texts: { [CART]: '', 'test/lib/stock.js': '' }, config: { buildCommand } };
-  const pool = { first: { canWarm, info: { version: '6.0.0', browserProjects } } };
+  const pool = { first: { framework: vitest, canWarm, info: { version: '6.0.0', browserProjects } } };
   return runNotices(
     { project, pool },
     results.map(({ file = 'cart.test.js', ...result }) => dryRunOf(file, result)),
@@ -34,10 +35,7 @@ describe('runNotices', () => {
   });
 
   test.each([
-    [
-      { canWarm: false },
-      'Vitest 6.0.0 is newer or older than the versions this release was checked on, so every trial runs in a new process, which is slower.',
-    ],
+    [{ canWarm: false }, 'With Vitest 6.0.0, this release runs every trial in a new process, which is slower.'],
     [
       { results: [{ modules: ['dist/cart.js'] }], loaded: [] },
       `The tests never load src/cart.js; they run built output such as dist/cart.js. ${SET_BUILD}`,

@@ -64,6 +64,7 @@ describe('describeFileRuns', () => {
         {
           file: FILE,
           line: 3,
+          id: expect.any(String),
           name: 'adds',
           testId: 'cart#adds',
           state: 'passed',
@@ -93,6 +94,7 @@ describe('describeFileRuns', () => {
       {
         file: FILE,
         line: failed.line,
+        id: expect.any(String),
         name: 'adds',
         testId: null,
         state: 'failed',
@@ -103,7 +105,7 @@ describe('describeFileRuns', () => {
   });
 
   test('credits what a child process ran to the test that started it, and the rest to the file', () => {
-    const run = runOf({ tests: [ranTest('forks', { outside: [TOTAL] })], outside: [TOTAL, HAS_ITEMS] });
+    const run = runOf({ tests: [ranTest('forks', { counts: [], outside: [TOTAL] })], outside: [TOTAL, HAS_ITEMS] });
 
     expect([run.tests[0].reach, run.reach]).toEqual([
       { ...NOTHING, functions: ['total'], ranSource: true },

@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { unverifiedBehavior } from '../../src/rules/evidence/unverified-behavior.js';

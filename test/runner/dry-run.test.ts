@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import {
   allProbesHit,
   errorsOutsideTests,
@@ -32,9 +32,30 @@ test.each([
     { line: 0, path: ['has no known line'] },
   ];
   expect(testRef({ file: { file: 'fare.test.js' }, result: { tests } }, index)).toEqual({
+    id: expect.any(String),
     file: 'fare.test.js',
     line,
     name,
+  });
+});
+
+describe('the id of a test', () => {
+  const idsOf = (paths, file = { file: 'fare.test.js', project: '' }) => {
+    const tests = paths.map((path, index) => ({ path, line: index + 1 }));
+    return tests.map((_, index) => testRef({ file, result: { tests } }, index).id);
+  };
+
+  test('stays when other tests come before it', () => {
+    expect(idsOf([['is new'], ['is free']])[1]).toBe(idsOf([['is free']])[0]);
+  });
+
+  test('differs between namesakes, suites, files and projects', () => {
+    const ids = [
+      ...idsOf([['fare > is free'], ['fare > is free'], ['fare', 'is free']]),
+      ...idsOf([['fare', 'is free']], { file: 'toll.test.js', project: '' }),
+      ...idsOf([['fare', 'is free']], { file: 'fare.test.js', project: 'shop' }),
+    ];
+    expect(new Set(ids).size).toBe(5);
   });
 });
 

@@ -95,9 +95,9 @@ describe('probes in other processes', () => {
   });
 
   test('are told the latest mutant', () => {
-    const { scratch, tellOutside } = surround();
-    for (const mutant of [-1, 7, 7]) tellOutside(40, mutant);
-    expect(read(scratch, 'mutant.json')).toBe('{"size":40,"mutant":7}');
+    const { places, switchTo } = surround();
+    for (const mutant of [-1, 7, 7]) switchTo(mutant);
+    expect(fs.readFileSync(places.outsideMutant, 'utf8')).toBe('7');
   });
 
   test('are taken once each, in order, and only since the last taking', () => {

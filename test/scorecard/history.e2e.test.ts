@@ -11,7 +11,7 @@ it('loses no line when processes record at once', async () => {
   const file = path.join(scratchFolder(), 'history.jsonl');
   const script = `const { recordReview } = await import(process.argv[1]);
     for (let run = 0; run < 25; run++) recordReview(process.argv[2], JSON.parse(process.argv[3]));`;
-  const module = pathToFileURL(builtModule('report/history-record.js')).href;
+  const module = pathToFileURL(builtModule('report/history.js')).href;
   await Promise.all(
     [1, 2, 3, 4].map(() =>
       execa(process.execPath, ['--input-type=module', '-e', script, module, file, JSON.stringify(sampleReview())]),

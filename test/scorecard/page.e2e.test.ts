@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { describe, expect, it } from 'vitest';
 import { RULES } from '../../src/rules/index.js';
 import { CHROMIUM, openEverything, seriousViolations, soon, useBrowser } from './browser.js';

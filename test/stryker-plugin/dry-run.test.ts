@@ -6,7 +6,7 @@ import { makeProject } from '../support/project.js';
 
 const SANDBOX = path.resolve('sandbox');
 
-function baselineWith(tests, result = {}) {
+function dryRunWith(tests, result = {}) {
   const filled = tests.map((fields, index) => ({
     index,
     path: ['fare', 'is free'],
@@ -34,23 +34,25 @@ test.for([
   ],
 ])('%s is described in the terms of Stryker', ([, fields, described]) => {
   const place = {
-    id: 'shop#fare.test.js#0#fare > is free',
+    id: expect.any(String),
     name: 'fare is free',
     timeSpentMs: 2,
     fileName: path.join(SANDBOX, 'fare.test.js'),
   };
-  expect(testsOf(baselineWith([fields]), SANDBOX)).toEqual([{ ...place, ...described }]);
+  expect(testsOf(dryRunWith([fields]), SANDBOX)).toEqual([{ ...place, ...described }]);
 });
 
 test('hits outside any test are static, and two tests of one title keep their own', () => {
-  expect(coverageOf([baselineWith([{ counts: [0, 3, 5, 1] }, {}], { counts: [7, 2] }), baselineWith([])])).toEqual({
+  const namesakes = dryRunWith([{ counts: [0, 3, 5, 1] }, {}], { counts: [7, 2] });
+  const [first, second] = testsOf(namesakes, SANDBOX);
+  expect(coverageOf([namesakes, dryRunWith([])])).toEqual({
     static: { 7: 2 },
-    perTest: { 'shop#fare.test.js#0#fare > is free': { 0: 3, 5: 1 }, 'shop#fare.test.js#1#fare > is free': {} },
+    perTest: { [first.id]: { 0: 3, 5: 1 }, [second.id]: {} },
   });
 });
 
 test('there is no coverage when a test starts processes', () => {
-  expect(coverageOf([baselineWith([{}]), baselineWith([{}], { effects: ['spawns'] })])).toBeUndefined();
+  expect(coverageOf([dryRunWith([{}]), dryRunWith([{}], { effects: ['spawns'] })])).toBeUndefined();
 });
 
 test('mutants are counted by the highest switch in code files', () => {

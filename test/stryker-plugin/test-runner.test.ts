@@ -43,7 +43,8 @@ async function startInSandbox(files, options = {}) {
 
 test('each mutant gets the verdict of its real edit, with the test that killed it', async () => {
   const { runner, mutantTo } = await startInSandbox({ 'ages.test.js': AGES_TEST });
-  await runner.dryRun({});
+  const { tests } = await runner.dryRun({});
+  const idOf = (title) => tests.find(({ name }) => name === title).id;
   const verdicts = {};
   for (const edit of ['age > 18', 'age >= 64', 'name[0]', 'from += 1'])
     verdicts[edit] = await runner.mutantRun(mutantTo(edit));
@@ -51,13 +52,13 @@ test('each mutant gets the verdict of its real edit, with the test that killed i
   expect(verdicts).toEqual({
     'age > 18': {
       ...killed,
-      killedBy: ['#ages.test.js#0#eighteen is adult'],
+      killedBy: [idOf('eighteen is adult')],
       failureMessage: 'An assertion failed in ages.test.js.',
     },
     'age >= 64': { status: MutantRunStatus.Survived, nrOfTests: 3 },
     'name[0]': {
       ...killed,
-      killedBy: ['#ages.test.js#1#no name has no initial'],
+      killedBy: [idOf('no name has no initial')],
       failureMessage: 'An error was thrown in ages.test.js.',
     },
     'from += 1': { status: MutantRunStatus.Timeout },
@@ -82,10 +83,10 @@ test('a mutant that breaks a test file as it loads is killed by the first test o
   const loading =
     "import { expect, test } from 'vitest';\nimport { initial } from './ages.js';\nconst none = initial(undefined);\ntest('no name has no initial', () => expect(none).toBe(undefined));";
   const { runner, mutantTo } = await startInSandbox({ 'ages.test.js': loading });
-  await runner.dryRun({});
+  const { tests } = await runner.dryRun({});
   expect(await runner.mutantRun(mutantTo('name[0]'))).toMatchObject({
     status: MutantRunStatus.Killed,
-    killedBy: ['#ages.test.js#0#no name has no initial'],
+    killedBy: [tests[0].id],
   });
 });
 

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { UserError } from '../../src/model/user-error.js';
 import { resolveRequest } from '../../src/review/request.js';
+import { withReviewer } from '../../src/review/reviewer.js';
 import { findTests } from '../../src/suggest/find-tests.js';
 import { suggest } from '../../src/suggest/suggest.js';
 import { makeProject, read } from '../support/project.js';
@@ -93,7 +94,7 @@ describe('a search for tests that cannot begin', () => {
 
   async function search(given, packages) {
     const request = await resolveRequest({ dir: makeProject(VOUCHER, { packages }), ...QUICK });
-    return findTests(EVIDENCE, { ...request, ...given }, () => null);
+    return withReviewer((reviewer) => findTests(reviewer, EVIDENCE, { ...request, ...given }, () => null));
   }
 
   test('finds nothing, without an error, when the budget is spent', async () => {

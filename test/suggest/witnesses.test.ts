@@ -50,10 +50,10 @@ describe('a stored witness', () => {
     ['nothing private', 'true', true],
     ['a secret', "'Bearer tok_9fK2mQ7xLp'", false],
     ['what may have been made from one', "'pLx7Qm2Kf9'", false],
-  ])('that was not filtered and holds %s is shown: %s, %s', (_, original, isShown) => {
+  ])('that was not screened and holds %s is shown: %s, %s', (_, original, isShown) => {
     const out = storedFolder();
     const stored = JSON.parse(read(out, 'witnesses.json'));
-    stored.witnesses.shift = { ...stored.witnesses.shift, original, filtered: undefined };
+    stored.witnesses.shift = { ...stored.witnesses.shift, original, screened: undefined };
     writeFiles(out, { ...TEXTS, '.env': 'TOKEN=tok_9fK2mQ7xLp\n', 'witnesses.json': JSON.stringify(stored) });
 
     expect(witnessShown(out)).toEqual(isShown ? WITNESS : undefined);

@@ -29,5 +29,5 @@ for (let index = 0; index < ${count}; index++) test('slice ' + index, { timeout:
   setupFiles: (global: WorkerGlobal) => global.__vitest_worker__!.config.setupFiles,
   ownGlobal: /^__vitest/,
   ownVariable: /^(VITEST\w*|MODE|BASE_URL)$/i,
-  reporters: ['frameworks/vitest/protocol.js', 'frameworks/vitest/worker/attach.js'],
+  reporters: ['frameworks/vitest/worker/attach.js'],
 };

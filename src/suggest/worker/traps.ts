@@ -53,6 +53,7 @@ const SENDS = ['write', 'end'];
 export const REPORTERS = [
   'sandbox/guard/install.js',
   'sandbox/guard/network.js',
+  'runner/protocol.js',
   'runner/runtime/side-files.js',
   'suggest/worker/log.js',
 ];

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { costOf, penaltyOf, sizeOf } from '../../../src/suggest/inputs/shrink.js';
 import { ANY, apiOf, call, COMPLETES, equals, FILE, NUMBER, resultOf } from '../scenarios.js';
-FERENCES = {
+
+const PREFERENCES = {
   api: apiOf({ ship: { grams: NUMBER }, pack: { item: ANY } }),
   file: FILE,
   examples: new Map(),

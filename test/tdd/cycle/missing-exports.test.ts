@@ -49,7 +49,7 @@ describe('a stub', () => {
     ['an empty file that is imported', IMPL, { [IMPL]: '' }, "const { waive } = await import('../src/index.js');"],
     ['a file that does not exist', IMPL, {}, IMPORTS],
   ])('is exported from %s', (_kind, impl, files, test) => {
-    expect(helped(test, files, impl)).toMatch(/\n;\nconst __standIn0 = .*; export \{ __standIn0 as waive \};\n$/);
+    expect(helped(test, files, impl)).toMatch(/\n;\nconst __stub0 = .*; export \{ __stub0 as waive \};\n$/);
   });
 
   it.each([

@@ -3,7 +3,8 @@ import { mutateValue } from '../../../src/suggest/inputs/mutate-value.js';
 import { show } from '../../../src/suggest/scenario/print.js';
 import { ANY, BOOLEAN, data, either, fieldsOf, listOf, NUMBER, only, resultOf, STRING } from '../scenarios.js';
 import { ALWAYS, contextOf, literalsOf, NEVER, outcomes } from './context.js';
-nly(1);
+
+const ONE = only(1);
 const mutated = (live, shape, given) => outcomes((context) => show(mutateValue(data(live), shape, context)), given);
 
 test.each([

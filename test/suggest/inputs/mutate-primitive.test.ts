@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { aimedLength, mutateNumber, mutateString, mutateTime } from '../../../src/suggest/inputs/mutate-value.js';
 import { ALWAYS, contextOf, literalsOf, NEVER, outcomes } from './context.js';
-terals = [literalsOf({ strings: ['#'], numbers: [5] })];
+
+const literals = [literalsOf({ strings: ['#'], numbers: [5] })];
 const DAY = 86_400_000;
 /** Always takes the left operand. */
 const aimingAt = (left) => contextOf(() => 0, { luck: ALWAYS, operands: { left, right: 1 } });

@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { mutateScenario } from '../../../src/suggest/inputs/mutate-scenario.js';
 import { apiOf, BOOLEAN, call, construct, data, exported, FILE, method, only, resultOf, textOf } from '../scenarios.js';
 import { contextOf, NEVER } from './context.js';
-apiOf({
+
+const API = apiOf({
   wrap: { isGift: BOOLEAN, 'paper?': only('red') },
   seal: { isFinal: only('wax') },
   open: {},
