@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { FALLBACK_PROBES_PATH } from '../../src/model/probes.js';
 import { prepareSurroundings } from '../../src/sandbox/surroundings.js';
-import { read, scratchFolder, writeFiles } from '../support/project.js';
+import { scratchFolder, writeFiles } from '../support/project.js';
 import { stubEnv } from './places.js';
 import { onPlatform } from './processes.js';
 
