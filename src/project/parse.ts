@@ -1,6 +1,7 @@
 // Finding a project's files needs a parser long before ts-morph, which takes most of a second to load.
 import { createRequire } from 'node:module';
 import type * as Oxc from 'oxc-parser';
+import type * as TsMorph from 'ts-morph';
 
 const load = createRequire(import.meta.url);
 
@@ -13,6 +14,14 @@ export function parse(file: string, text: string): Oxc.ParseResult {
     sourceType: file.endsWith('.cjs') ? 'commonjs' : 'unambiguous',
     preserveParens: false,
   });
+}
+
+/** The modules that a text names, by its tokens alone. It is for dialects that the parser refuses, such as Flow. */
+export function scanImports(text: string): { specifier: string; start: number }[] {
+  const { ts } = load('ts-morph') as typeof TsMorph;
+  return ts
+    .preProcessFile(text, true, true)
+    .importedFiles.map(({ fileName, pos }) => ({ specifier: fileName, start: pos }));
 }
 
 /** A node and all below it, parents first. It does not recurse, since generated code can nest very deeply. */
@@ -31,6 +40,7 @@ export function nodesIn(root: Oxc.Node): Oxc.Node[] {
 
 /** The value of a string, or of a template with nothing computed in it. */
 export function stringOf(node: Oxc.Node | null | undefined): string | undefined {
+  if (node?.type === 'TSAsExpression') return stringOf(node.expression);
   if (node?.type === 'Literal') return typeof node.value === 'string' ? node.value : undefined;
   const isFixed = node?.type === 'TemplateLiteral' && node.expressions.length === 0;
   return isFixed ? (node.quasis[0]!.value.cooked ?? undefined) : undefined;

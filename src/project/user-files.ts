@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
@@ -7,8 +6,11 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type * as Jsonc from 'jsonc-parser';
 import { UserError } from '../model/user-error.js';
 
+/** One whole character beyond ASCII shows UTF-8, whatever stray bytes were appended later. */
+const isUtf8 = (bytes: Buffer): boolean => /[\u0080-\uFFFC]/.test(bytes.toString());
+
 /** Bytes as an editor or PowerShell saved them. A byte order mark names the encoding; `unmarked` holds without one. */
-export function decodeText(bytes: Uint8Array, unmarked = isUtf8(bytes) ? 'utf-8' : 'windows-1252'): string {
+export function decodeText(bytes: Buffer, unmarked = isUtf8(bytes) ? 'utf-8' : 'windows-1252'): string {
   return legacyHookDecode(bytes, unmarked);
 }
 

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { anySignal } from '../model/cancellation.js';
 import type { Evidence } from '../model/evidence.js';
 import type { Review } from '../model/review.js';
@@ -43,8 +44,26 @@ export function review(options: ReviewOptions = {}): Promise<Review> {
 /** Reviews a project again and again, keeping its copies and their test processes in between. */
 export function openReviewer(defaults: ReviewOptions = {}): Reviewer {
   checkOptions(defaults, REVIEW_OPTIONS);
-  const { review, close } = createReviewer({ isLongLived: true });
-  return { review: (options) => review({ ...defaults, ...options }), close };
+  const reviewer = createReviewer({ isLongLived: true });
+  let earlier: Promise<unknown> = Promise.resolve();
+  // A review reads nothing before its turn, since files may change while it waits.
+  const inTurn = async (options: ReviewOptions): Promise<Review> => {
+    const signal = anySignal(options.signal ?? undefined, reviewer.closed);
+    signal.throwIfAborted();
+    await Promise.race([earlier, once(signal, 'abort')]);
+    signal.throwIfAborted();
+    return reviewer.review(options);
+  };
+  return {
+    async review(options = {}) {
+      checkOptions(options, REVIEW_OPTIONS);
+      const given = Object.entries(options).filter(([, value]) => value !== undefined);
+      const turn = inTurn({ ...defaults, ...Object.fromEntries(given) });
+      earlier = Promise.allSettled([earlier, turn]).then(() => {});
+      return turn;
+    },
+    close: reviewer.close,
+  };
 }
 
 export async function withReviewer<T>(job: (reviewer: FullReviewer) => Promise<T>): Promise<T> {

@@ -16,6 +16,7 @@ it.for([
   ["export {} from './fee';", 're-export'],
   ["\uFEFF/* 🍮 */ export { fee, rate } from './fee';", 're-export'],
   ['await import(/* lazy */ `./fee`);', 'dynamic'],
+  ["await import('./fee' as string);", 'dynamic'],
   ["const fee = require('./fee');", 'dynamic'],
   ["import fee = require('./fee');", 'dynamic'],
   ["vi.mock('./fee', () => ({}));", 'mention'],
@@ -53,6 +54,13 @@ it.for([
   ['Till.svelte', "{#await import('./Fee.svelte')}…{/await}"],
 ])('%s may load more than it names with %j', ([file, text]) => {
   expect(readImports(file, text)).toMatchObject({ imports: [], isComplete: false });
+});
+
+it('a file with Flow types keeps its imports and its mocks', () => {
+  const text =
+    "// @flow\nimport type { Fee } from './a';\nimport { rate } from './rate';\nconst pay: ?Fee = jest.fn();";
+  expect(listed('till.js', text)).toContain('static ./rate');
+  expect(usesTestLibrary('till.js', text)).toBe(true);
 });
 
 it('a file with a syntax error keeps the imports above the error', () => {

@@ -86,6 +86,37 @@ describe('a reviewer', () => {
     expect(boundaries(await reviewer.review())).toEqual({ 'src/ages.js:1': 'killed', 'src/ages.js:2': 'survived' });
   });
 
+  test('reads the files for a waiting review when its turn comes', async () => {
+    const { dir, reviewer } = openCounted();
+    const edit = () => writeFiles(dir, { 'test/ages.test.js': AGES_TEST + SENIOR_TEST });
+    const first = reviewer.review({ cache: true, onProgress: ({ step }) => step === 'mutants' && edit() });
+
+    const [, second] = await Promise.all([first, reviewer.review({ cache: true })]);
+
+    expect(boundaries(second)).toEqual({ 'src/ages.js:1': 'killed', 'src/ages.js:2': 'killed' });
+  });
+
+  test('cancels a waiting review without waiting for the one in hand', async () => {
+    const { reviewer } = openCounted();
+    const controller = new AbortController();
+    const ended = [];
+    const first = reviewer.review({ onProgress: () => controller.abort('cancelled') }).then(() => ended.push('first'));
+    const second = reviewer.review({ signal: controller.signal }).catch((reason) => ended.push(reason));
+
+    await Promise.all([first, second]);
+
+    expect(ended).toEqual(['cancelled', 'first']);
+  });
+
+  test('keeps its own options where a review gives undefined, and refuses bad ones and any after closing', async () => {
+    const { dir, reviewer } = openCounted();
+
+    expect((await reviewer.review({ dir: undefined, static: true })).target).toContain(path.basename(dir));
+    await expect(reviewer.review('packages/cart')).rejects.toThrow('The options must be an object');
+    await reviewer.close();
+    await expect(reviewer.review({ static: true })).rejects.toThrow('The reviewer has been closed.');
+  });
+
   test('cancels the review in hand when it is closed, and leaves no copy', async () => {
     const { reviewer } = openCounted();
     const copies = () =>

@@ -25,6 +25,7 @@ it.each([
     Buffer.from([...Buffer.from('\uFEFFPasó '), 0xff]),
     'Pasó \uFFFD',
   ],
+  ['UTF-8 with a stray byte', Buffer.from([...Buffer.from('❌ caf'), 0xe9]), '❌ caf\uFFFD'],
   ['coloured output', Buffer.from('\u001B[31m1 failed\u001B[0m'), '1 failed'],
 ])('reads a file in %s', (_encoding, bytes, expected) => {
   expect(readText(saved(bytes), 'plan')).toBe(expected);

@@ -2,7 +2,7 @@ import type { Node, ParseResult } from 'oxc-parser';
 import { EXPECT_MODULES, MOCK_OBJECTS, oneOf } from '../../frameworks/conventions.js';
 import type { Project } from '../../model/project.js';
 import { isComponent } from '../layout/names.js';
-import { nodesIn, parse, stringOf } from '../parse.js';
+import { nodesIn, parse, scanImports, stringOf } from '../parse.js';
 
 export interface Import {
   specifier: string;
@@ -64,10 +64,11 @@ export function reachable(starts: Iterable<string>, next: (file: string) => Iter
 /** Whether a file imports a test library or makes a mock. It is asked of bundles too, so the text is searched before it is parsed. */
 export function usesTestLibrary(file: string, text: string): boolean {
   const isLibrary = ({ specifier, kind }: Import): boolean => kind === 'static' && IS_TEST_LIBRARY.test(specifier);
-  const makesMock = (node: Node): boolean => node.type === 'CallExpression' && MAKES_MOCK.test(dottedName(node.callee));
+  const isMock = (node: Node): boolean => node.type === 'CallExpression' && MAKES_MOCK.test(dottedName(node.callee));
+  const makesMock = ({ errors, program }: ParseResult): boolean => errors.length > 0 || nodesIn(program).some(isMock);
   return (
     (QUOTES_TEST_LIBRARY.test(text) && readImports(file, text).imports.some(isLibrary)) ||
-    (MAKES_MOCK.test(text) && nodesIn(parse(file, text).program).some(makesMock))
+    (MAKES_MOCK.test(text) && makesMock(parse(file, text)))
   );
 }
 
@@ -88,6 +89,8 @@ function importsOfScript(file: string, text: string): Imports {
   const parsed = parse(file, text);
   const found = declaredImports(parsed, text);
   let isComplete = parsed.errors.length === 0;
+  for (const scanned of isComplete ? [] : scanImports(text))
+    if (!found.some(({ specifier }) => specifier === scanned.specifier)) found.push({ ...scanned, kind: 'static' });
   for (const node of NEEDS_TREE.test(text) ? nodesIn(parsed.program) : []) {
     const [kind, name] = importAt(node) ?? [];
     const specifier = stringOf(name);
