@@ -14,8 +14,13 @@ const NEED_THEIR_OWN_ROOT = ['process-chdir', 'projects-workspace-link'];
 
 const expectedIn = (name) => JSON.parse(fs.readFileSync(path.join(FIXTURES, name, 'expected.json'), 'utf8'));
 
+/** A quick review mutates three functions. */
+const leastDepth = (folders) =>
+  folders.flatMap(([name]) => expectedIn(name).mutants).length > 3 ? 'standard' : 'quick';
+
 /**
- * What every test framework must pass. `review(dir, home)` gives the report of a project. A framework that has projects
+ * What every test framework must pass. `review(dir, home, depth)` gives the report of a project, at that depth or more.
+ * A framework that has projects
  * reviews the chosen situations together, which is quicker. `-t NAME` reviews that one alone.
  */
 export function frameworkContract({ review, hasProjects = false, canReorder = true }) {
@@ -28,7 +33,7 @@ export function frameworkContract({ review, hasProjects = false, canReorder = tr
     fs.mkdirSync(home, { recursive: true });
     linkPackages(root, PACKAGES);
     for (const [name, folder] of folders) copyFixture(name, path.join(root, folder), root);
-    return { root, home, report: await review(root, home) };
+    return { root, home, report: await review(root, home, leastDepth(folders)) };
   };
   const reviewTogether = () => {
     const root = path.join(scratch, 'together');

@@ -7,8 +7,11 @@ import { frameworkContract } from './contract.js';
 
 const FOLDER = path.join(REPO, 'test/frameworks/process-per-trial');
 
-async function review(cwd, home) {
-  const { stdout } = await execa(process.execPath, [path.join(FOLDER, 'review.js')], { cwd, env: { HOME: home } });
+async function review(cwd, home, depth = 'quick') {
+  const { stdout } = await execa(process.execPath, [path.join(FOLDER, 'review.js'), depth], {
+    cwd,
+    env: { HOME: home },
+  });
   return JSON.parse(stdout);
 }
 
