@@ -20,8 +20,8 @@ const leastDepth = (folders) =>
 
 /**
  * What every test framework must pass. `review(dir, home, depth)` gives the report of a project, at that depth or more.
- * A framework that has projects
- * reviews the chosen situations together, which is quicker. `-t NAME` reviews that one alone.
+ * A framework that has projects reviews the chosen situations together, which is quicker.
+ * `-t NAME` reviews that one alone.
  */
 export function frameworkContract({ review, hasProjects = false, canReorder = true }) {
   let scratch;
