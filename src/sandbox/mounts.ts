@@ -43,35 +43,31 @@ export function planMounts(bounds: Bounds): MountPlan {
       .map(shellWord)
       .map((place) => `mount -n -o remount,bind,${mode} ${place} || ! mountpoint -q ${place} || failed=1`);
 
-  const [prepare, cover] = [[] as string[], [] as string[]];
-  for (const [at, { place, kind }] of covers.entries()) {
-    const word = shellWord(place);
-    const stats = fs.statSync(place, { throwIfNoEntry: false });
-    if (kind === 'view') {
-      // The link keeps commas and colons out of the options. A file system that takes no overlay stays read-only.
-      const overlay = `mount -n -t overlay -o lowerdir=lower${at},upperdir=upper${at},workdir=work${at}`;
-      prepare.push(
-        `mkdir -m ${((stats?.mode ?? 0o755) & 0o7777).toString(8)} upper${at} work${at} && ln -s ${word} lower${at} || exit`,
-      );
-      cover.push(
-        `${overlay},userxattr none ${word} || ${overlay} none ${word} || { mount -n --rbind ${word} ${word} && mount -n -o remount,bind,ro ${word}; } || exit`,
-      );
-      continue;
-    }
-    const hold = `${stats?.isDirectory() ? 'mkdir' : ': >'} real${at} && mount -n --rbind ${word} real${at}`;
+  const orExit = ({ kind, place }: Cover): string => (kind === 'view' || holds(place, workshop) ? ' || exit' : '');
+  const move = (at: number, to: string): string =>
+    `mount -n -c --move cover${at} ${shellWord(to)}${orExit(covers[at]!)}`;
+  // Processes run meanwhile, and what they wrote to a view before its real places were in would be lost.
+  // So each outermost cover is put together in the workshop, and comes and goes whole.
+  const outermost = [...covers.entries()].filter(([at, { place }]) => outerOf(covers, place) === at);
+  const [prepare, assemble] = [[] as string[], [] as string[]];
+  for (const [at, cover] of covers.entries()) {
+    const making = `${coverScript(cover, at)}${orExit(cover)}`;
     // The place that holds the workshop goes first, or it would hold the others too.
-    if (holds(place, workshop)) prepare.unshift(`${hold} || exit`);
-    else prepare.push(hold);
-    cover.push(`mount -n -c --move real${at} ${word}${holds(place, workshop) ? ' || exit' : ''}`);
+    if (cover.kind === 'real' && holds(cover.place, workshop)) prepare.unshift(making);
+    else prepare.push(making);
+    const outer = outerOf(covers, cover.place);
+    if (outer !== at)
+      assemble.push(move(at, path.join(`cover${outer}`, path.relative(covers[outer]!.place, cover.place))));
   }
   const hasSharedMemory = fs.existsSync('/dev/shm') && !covers.some(({ place }) => holds('/dev/shm', place));
-  const covered = [...covers.map(({ place }) => place), ...(hasSharedMemory ? ['/dev/shm'] : [])];
+  const covered = [...outermost.map(([, { place }]) => place), ...(hasSharedMemory ? ['/dev/shm'] : [])];
   return {
     seal: [
       `mount -n -t tmpfs -o size=${STRAY_WRITES_LIMIT} none ${shellWord(workshop)} && cd ${shellWord(workshop)} || exit`,
       ...prepare,
+      ...assemble,
       ...remount('ro'),
-      ...cover,
+      ...outermost.map(([at, { place }]) => move(at, place)),
       ...(hasSharedMemory ? ['mount -n -t tmpfs none /dev/shm'] : []),
       'test -z "$failed"',
     ].join('\n'),
@@ -85,6 +81,25 @@ export function planMounts(bounds: Bounds): MountPlan {
       kind === 'view' ? { folder: place, changes: path.join(workshop, `upper${at}`) } : [],
     ),
   };
+}
+
+function outerOf(covers: Cover[], place: string): number {
+  return covers.findIndex((cover) => holds(cover.place, place));
+}
+
+/** Mounts a cover in the working folder, under its number. */
+function coverScript({ place, kind }: Cover, at: number): string {
+  const stats = fs.statSync(place, { throwIfNoEntry: false });
+  const bind = `mount -n --rbind ${shellWord(place)} cover${at}`;
+  if (kind === 'real') return `${stats?.isDirectory() ? 'mkdir' : ': >'} cover${at} && ${bind}`;
+  const mode = ((stats?.mode ?? 0o755) & 0o7777).toString(8);
+  // The link keeps commas and colons out of the options. A file system that takes no overlay stays read-only.
+  const overlay = `mount -n -t overlay -o lowerdir=lower${at},upperdir=upper${at},workdir=work${at}`;
+  return [
+    `mkdir -m ${mode} upper${at} work${at} cover${at}`,
+    `ln -s ${shellWord(place)} lower${at}`,
+    `{ ${overlay},userxattr none cover${at} || ${overlay} none cover${at} || { ${bind} && mount -n -o remount,bind,ro cover${at}; }; }`,
+  ].join(' && ');
 }
 
 /** Outermost first. */

@@ -65,7 +65,8 @@ exit $?`;
         ...command,
       ];
     },
-    enter(pid, script) {
+    async enter(pid, script) {
+      if (!hasOwnMounts(pid)) return false;
       const user = needsUser ? ['--user', '--preserve-credentials'] : [];
       return succeeds([
         nsenter,
@@ -81,6 +82,16 @@ exit $?`;
       ]);
     },
   };
+}
+
+/** A process that has only just started still shares the machine's mounts, which no script may touch. */
+function hasOwnMounts(pid: number): boolean {
+  try {
+    return fs.readlinkSync(`/proc/${pid}/ns/mnt`) !== fs.readlinkSync('/proc/self/ns/mnt');
+  } catch {
+    // It has ended.
+    return false;
+  }
 }
 
 async function works(namespaces: Namespaces, bounds: Bounds): Promise<boolean> {

@@ -1,0 +1,44 @@
+import { once } from 'node:events';
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { openContainment } from '../../src/sandbox/containment.js';
+import { makeProject } from '../support/project.js';
+
+const WRITER = `
+const fs = require('node:fs');
+let written = 0;
+(function write() {
+  fs.appendFileSync(process.argv[1], 'x');
+  written++;
+  process.next = setImmediate(write);
+})();
+process.on('message', () => (clearImmediate(process.next), process.send(written)));
+process.send('writing');`;
+
+test('what a process writes to its copy while the files are sealed and unsealed is kept', async ({ skip }) => {
+  const [scratch, project] = [makeProject({}), makeProject({})];
+  const containment = await openContainment({
+    scratch,
+    dir: scratch,
+    env: process.env,
+    socket: path.join(scratch, 'socket'),
+    project,
+    repository: project,
+    allow: { hosts: [], paths: [] },
+    tellable: (act) => act,
+  });
+  onTestFinished(() => containment.close());
+  skip(!containment.hasNamespaces, 'this machine gives no namespaces');
+  const file = path.join(scratch, 'written');
+  await containment.setPermit('anything');
+  const writer = containment.startNode(['-e', WRITER, file], ['ignore', 'ignore', 'inherit', 'ipc']);
+  await once(writer, 'message');
+
+  for (const permit of [[], 'anything', []]) expect(await containment.setPermit(permit)).toBe(true);
+  writer.send('stop');
+  const [written] = await once(writer, 'message');
+
+  expect(containment.isSealed()).toBe(true);
+  expect(fs.statSync(file).size).toBe(written);
+});
