@@ -48,26 +48,26 @@ export function planMounts(bounds: Bounds): MountPlan {
     `mount -n -c --move cover${at} ${shellWord(to)}${orExit(covers[at]!)}`;
   // Processes run meanwhile, and what they wrote to a view before its real places were in would be lost.
   // So each outermost cover is put together in the workshop, and comes and goes whole.
-  const outermost = [...covers.entries()].filter(([at, { place }]) => outerOf(covers, place) === at);
+  const outermost: { at: number; place: string }[] = [];
   const [prepare, assemble] = [[] as string[], [] as string[]];
   for (const [at, cover] of covers.entries()) {
     const making = `${coverScript(cover, at)}${orExit(cover)}`;
     // The place that holds the workshop goes first, or it would hold the others too.
     if (cover.kind === 'real' && holds(cover.place, workshop)) prepare.unshift(making);
     else prepare.push(making);
-    const outer = outerOf(covers, cover.place);
-    if (outer !== at)
-      assemble.push(move(at, path.join(`cover${outer}`, path.relative(covers[outer]!.place, cover.place))));
+    const outer = outermost.find(({ place }) => holds(place, cover.place));
+    if (outer) assemble.push(move(at, path.join(`cover${outer.at}`, path.relative(outer.place, cover.place))));
+    else outermost.push({ at, place: cover.place });
   }
   const hasSharedMemory = fs.existsSync('/dev/shm') && !covers.some(({ place }) => holds('/dev/shm', place));
-  const covered = [...outermost.map(([, { place }]) => place), ...(hasSharedMemory ? ['/dev/shm'] : [])];
+  const covered = [...outermost.map(({ place }) => place), ...(hasSharedMemory ? ['/dev/shm'] : [])];
   return {
     seal: [
       `mount -n -t tmpfs -o size=${STRAY_WRITES_LIMIT} none ${shellWord(workshop)} && cd ${shellWord(workshop)} || exit`,
       ...prepare,
       ...assemble,
       ...remount('ro'),
-      ...outermost.map(([at, { place }]) => move(at, place)),
+      ...outermost.map(({ at, place }) => move(at, place)),
       ...(hasSharedMemory ? ['mount -n -t tmpfs none /dev/shm'] : []),
       'test -z "$failed"',
     ].join('\n'),
@@ -81,10 +81,6 @@ export function planMounts(bounds: Bounds): MountPlan {
       kind === 'view' ? { folder: place, changes: path.join(workshop, `upper${at}`) } : [],
     ),
   };
-}
-
-function outerOf(covers: Cover[], place: string): number {
-  return covers.findIndex((cover) => holds(cover.place, place));
 }
 
 /** Mounts a cover in the working folder, under its number. */
