@@ -5,7 +5,8 @@ import { prepareFakeSecrets, type FakeSecrets, type Hidden } from './fake-secret
 import type { Touch } from './job.js';
 import { isObject, isPlain } from './live-values.js';
 import { openLog, readLog } from './log.js';
-import { loadedAddOns, REPORTERS, setTraps, type Access, type Traps } from './traps.js';
+import { loadedAddOns } from './add-ons.js';
+import { REPORTERS, setTraps, type Access, type Traps } from './traps.js';
 
 /** How one trial is guarded. */
 export interface GuardConfig {
