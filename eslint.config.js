@@ -29,7 +29,7 @@ const LAYERS = [
   ['mutators', 'independence'],
   ['mutation'],
   ['rules'],
-  ['rubric'],
+  ['rubric', 'search'],
   ['report'],
   ['review'],
   ['stryker-plugin', 'suggest', 'tdd'],

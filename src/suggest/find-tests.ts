@@ -6,15 +6,15 @@ import type { Request } from '../review/request.js';
 import type { FullReviewer } from '../review/reviewer.js';
 import type { Runner } from '../runner/trial.js';
 import { describeWithRemedy } from '../sandbox/acts.js';
-import { guardRunner } from './guarded-runner.js';
-import { gapsOf, openPlanner, type PlannedJob, type Planner, type SourceGap } from './plan-job.js';
-import { openSecretFilter, type SecretFilter } from './read/secret-filter.js';
-import { callRecorder } from './record.js';
-import { NOT_COMPILED_IN, runSearch, whyUnsolved } from './run-search.js';
-import { verify } from './verify.js';
-import type { RecordedCall } from './worker/recorder.js';
-import { readStyle } from './write/style.js';
-import type { TestFile } from './write/test-file.js';
+import { guardRunner } from '../search/guarded-runner.js';
+import { gapsOf, openPlanner, type PlannedJob, type Planner, type SourceGap } from '../search/plan-job.js';
+import { openSecretFilter, type SecretFilter } from '../search/read/secret-filter.js';
+import { callRecorder } from '../search/record.js';
+import { NOT_COMPILED_IN, runSearch, whyUnsolved } from '../search/run-search.js';
+import { verify } from '../search/verify.js';
+import type { RecordedCall } from '../search/worker/recorder.js';
+import { readStyle } from '../search/write/style.js';
+import type { TestFile } from '../search/write/test-file.js';
 
 export interface VerifiedFile extends TestFile {
   /** Its place in the project. */

@@ -6,7 +6,7 @@ import { UserError } from '../model/user-error.js';
 import { projectPath } from '../project/paths.js';
 import { explainWriteFailure, writeAtomically } from '../project/user-files.js';
 import type { VerifiedFile } from './find-tests.js';
-import { HEADER } from './write/test-file.js';
+import { HEADER } from '../search/write/test-file.js';
 
 const FOLDER = 'suggestions';
 /** Has a hash of each file in that folder, as it was written. */

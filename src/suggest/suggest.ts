@@ -10,10 +10,10 @@ import { resolveRequest } from '../review/request.js';
 import { withReviewer, type FullReviewer } from '../review/reviewer.js';
 import { storeWitnesses, withWitnesses, type SourcedWitness } from '../review/witnesses.js';
 import { findTests } from './find-tests.js';
-import { uncaughtMutants } from './plan-job.js';
+import { uncaughtMutants } from '../search/plan-job.js';
 import { copyPath, saveFiles } from './save.js';
-import { exportsUsedBy, fileOfExport } from './scenario/scenario.js';
-import { OUT_OF_TIME } from './verify.js';
+import { exportsUsedBy, fileOfExport } from '../search/scenario/scenario.js';
+import { OUT_OF_TIME } from '../search/verify.js';
 
 export interface SuggestOptions extends Pick<
   ReviewOptions,

@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { saveFiles } from '../../src/suggest/save.js';
-import { HEADER } from '../../src/suggest/write/test-file.js';
+import { HEADER } from '../../src/search/write/test-file.js';
 import { read, scratchFolder, writeFiles } from '../support/project.js';
-import { environmentLine } from './candidates.js';
+import { environmentLine } from '../search/candidates.js';
 
 const NEW = { file: 'test/shop.test.ts', text: `${HEADER}\n`, isCopyCollected: false };
 

@@ -3,12 +3,12 @@ import { vitest } from '../../src/frameworks/vitest/index.js';
 import { DEFAULT_CONFIG } from '../../src/project/config/defaults.js';
 import { findSecrets } from '../../src/project/secrets.js';
 import { openPool } from '../../src/runner/pool.js';
-import { guardRunner } from '../../src/suggest/guarded-runner.js';
-import { verify } from '../../src/suggest/verify.js';
+import { guardRunner } from '../../src/search/guarded-runner.js';
+import { verify } from '../../src/search/verify.js';
 import { makeProject } from '../support/project.js';
 import { syntaxOf } from '../support/syntax.js';
-import { candidateOf, mutantOf, STYLE } from './candidates.js';
-import { apiOf, call, equals, exported, FILE } from './scenarios.js';
+import { candidateOf, mutantOf, STYLE } from '../search/candidates.js';
+import { apiOf, call, equals, exported, FILE } from '../search/scenarios.js';
 
 const TEST_FILE = 'test/shop.test.ts';
 const SOURCE = `import fs from 'node:fs';
