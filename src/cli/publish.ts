@@ -78,7 +78,7 @@ export function acceptFindings(root: string, evidence: Evidence): void {
   // The rubric knows which findings a baseline may hold: offer it all of them.
   const issues = allIssues(decide({ ...evidence, baseline: allIssues(today).map(({ id }) => id) }));
   const known = issues.filter((issue) => issue.baselined && issue.waived === undefined);
-  writeBaseline(root, known);
+  writeBaseline(root, known, today.scoring_version);
 
   const before = new Set(evidence.baseline);
   const added = known.filter(({ id }) => !before.has(id)).length;

@@ -2,7 +2,7 @@ import type { Family, JudgedMutant, LostKill } from './mutant.js';
 import type { TestSetup } from './project.js';
 import type { Independence, SuiteFailure, SuiteRun } from './run.js';
 import type { Commands } from './shell.js';
-import type { SourceFacts, Waiver } from './source.js';
+import type { LogicKind, SourceFacts, Waiver } from './source.js';
 import type { TestFileFacts } from './test-facts.js';
 
 export type Depth = 'quick' | 'standard' | 'full';
@@ -25,6 +25,8 @@ export interface Change {
   /** How many entries the change adds to the baseline file, and the waivers it adds. */
   baselineGrowth: number;
   addedWaivers: Waiver[];
+  /** Set when the change edits the baseline file: the scoring version that the base was judged by. */
+  baselineScoringAtBase?: number;
 }
 
 export interface WorkspacePackage {
@@ -60,6 +62,8 @@ export interface Evidence {
   waivers: Waiver[];
   /** Issue ids of the baseline file; null without one. */
   baseline: string[] | null;
+  /** The scoring version that wrote the baseline file. */
+  baselineScoring?: number;
   run: SuiteRun | null;
   failure: SuiteFailure | null;
   independence: Independence | null;
@@ -70,8 +74,8 @@ export interface Evidence {
   lostKills: LostKill[];
   /** What `--budget` left undone; null when everything ran. Mutants left out are not in `mutants`. */
   leftOut: { mutants: number; independenceFiles: number; lostKills?: boolean } | null;
-  /** Files that hold logic which could not be measured. */
-  unmeasured: { file: string; why: string }[];
+  /** Files that could not be read, each with the functions and sites that it has in scope. */
+  unmeasured: { file: string; why: string; logic: LogicKind[] }[];
   /** Things the user should know that are no issue of the suite. */
   notices: string[];
 }

@@ -20,6 +20,8 @@ export interface RuleInfo {
   code?: string;
   /** Its findings are listed but cost no points. */
   advisory?: boolean;
+  /** The scoring version that brought it, if not the first. Its findings do not block under an older baseline. */
+  since?: number;
   /** A short noun phrase: "Test without an assertion". */
   title: string;
   /** Why it matters, in a sentence or two. */

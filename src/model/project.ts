@@ -88,7 +88,7 @@ export interface Project {
   texts: Record<string, string>;
   packages: WorkspacePackage[];
   /** Files with logic that cannot be analysed, such as Vue and Svelte components. */
-  unmeasured: { file: string; why: string }[];
+  unmeasured: { file: string; why: string; text: string }[];
   /** The project file that an import names, or null for a package or an unknown file. */
   resolveImport(fromFile: string, specifier: string): string | null;
 }

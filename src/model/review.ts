@@ -158,6 +158,8 @@ const mutation = documented({
   refused: z.boolean().optional(),
   /** Added under `--since` from around the changed lines; never blocks. */
   widened: z.boolean().optional(),
+  /** Listed only because the merge base caught it; not in the mutation score. */
+  from_base: z.boolean().optional(),
 }).meta({ id: 'Mutation' });
 
 const fix = documented({

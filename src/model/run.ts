@@ -54,6 +54,8 @@ export interface SuiteRun {
   containment: ContainmentLayer[];
   files: TestFileRun[];
   coverage: Coverage;
+  /** The project has a coverage provider, whether or not `coverage` comes from it. */
+  hasCoverageProvider?: boolean;
   /** For each boundary site that was evaluated with numbers, the operands that came closest. */
   closest: Record<string, { left: number; right: number }>;
 }

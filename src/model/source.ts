@@ -42,6 +42,8 @@ export interface Site extends Place {
   wanted: string;
 }
 
+export type LogicKind = 'public-function' | 'function' | Site['kind'];
+
 export interface SourceFacts {
   file: string;
   isCore: boolean;

@@ -113,4 +113,6 @@ export interface TestJudgement {
   kind: 'effective' | 'weak' | 'hollow' | 'type' | 'skipped';
   /** It checks a throw, a rejection or an error value. */
   assertsError: boolean;
+  /** It has a check that looks sound and earns nothing. With one on source text, none of its kills earn credit. */
+  discounted?: 'source-text' | 'self-comparison';
 }

@@ -38,11 +38,32 @@ export function parseBaseline(text: string): string[] {
   return [...new Set(ids)];
 }
 
+/** The scoring version that wrote the project's baseline; undefined without one. */
+export function readBaselineScoring(root: string): number | undefined {
+  const file = path.join(root, BASELINE_FILE);
+  return existsSync(file) ? scoringOfBaseline(readUserText(file)) : undefined;
+}
+
+/** The first scoring version wrote no number. */
+export function scoringOfBaseline(text: string): number {
+  const content = parseUserJson(text, BASELINE_FILE, REWRITE);
+  const version = (isRecord(content) ? content.scoring_version : undefined) ?? 1;
+  if (typeof version === 'number' && Number.isInteger(version) && version >= 1) return version;
+  throw new UserError(`The "scoring_version" of ${BASELINE_FILE} is not a whole number from 1 up.`, REWRITE);
+}
+
 /** One finding a line, sorted and without line numbers, so that a diff shows only debt that came or went. */
-export function writeBaseline(root: string, issues: Pick<Issue, 'id' | 'rule' | 'file_path' | 'test'>[]): void {
+export function writeBaseline(
+  root: string,
+  issues: Pick<Issue, 'id' | 'rule' | 'file_path' | 'test'>[],
+  scoringVersion: number,
+): void {
   const lines = issues.map(
     ({ id, rule, file_path, test }) => `    ${JSON.stringify({ file: file_path, rule, test, id })}`,
   );
   const findings = lines.length === 0 ? '' : `\n${[...new Set(lines)].sort(byText).join(',\n')}\n  `;
-  writeAtomically(path.join(root, BASELINE_FILE), `{\n  "version": ${VERSION},\n  "findings": [${findings}]\n}\n`);
+  writeAtomically(
+    path.join(root, BASELINE_FILE),
+    `{\n  "version": ${VERSION},\n  "scoring_version": ${scoringVersion},\n  "findings": [${findings}]\n}\n`,
+  );
 }

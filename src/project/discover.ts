@@ -60,8 +60,13 @@ export async function discoverProject({ root, config, info, changes, omit }: Dis
     ...[...tests, ...support].map((file) => [file, textOf(tree, file, 'move its data to a fixture')]),
   ]);
   const unmeasured = sorted.product
-    .filter((file) => isComponent(file) && /<script\b|^---/.test(tree.read(file) ?? ''))
-    .map((file) => ({ file, why: `the script of a ${file.slice(file.lastIndexOf('.'))} component is not analysed` }));
+    .filter(isComponent)
+    .map((file) => ({
+      file,
+      why: `the script of a ${file.slice(file.lastIndexOf('.'))} component is not analysed`,
+      text: tree.read(file) ?? '',
+    }))
+    .filter(({ text }) => /<script\b|^---/.test(text));
   const testSetup = testSetupOf(root, config);
   return {
     root,

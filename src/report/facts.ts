@@ -1,7 +1,7 @@
-import type { Review } from '../model/review.js';
+import type { Mutation, Review, Suite } from '../model/review.js';
 import type { ContainmentLayer } from '../model/run.js';
-import { isDetected } from '../rules/evidence/verdicts.js';
-import { isUndetected, isUncredited } from './survivor.js';
+import { isDetected, isJudged } from '../rules/evidence/verdicts.js';
+import { isUncredited } from './survivor.js';
 import { counted, percent, shortCommit } from './wording.js';
 
 /** Sentences about a review that several formats share. They are plain text: each format escapes them. */
@@ -33,20 +33,32 @@ export function coverageFact({ suite: { coverage } }: Review): string | null {
   return `${percent(coverage.lines)} of lines${branches} (${coverage.source === 'estimate' ? 'estimated' : coverage.source})`;
 }
 
+/** Counts only the mutants behind the mutation score, so that the figures of the line agree. */
 export function mutantsFact({ mutations, suite }: Review): string | null {
   if (mutations.length === 0) return null;
-  const caught = mutations.filter(isDetected).length;
-  const judged = caught + mutations.filter(isUndetected).length;
-  const uncredited = mutations.filter(isUncredited).length;
-  const unjudged = mutations.filter(({ status }) => status === 'not-measured').length;
-  const margin = suite.mutation_margin ? ` ±${Math.max(1, Math.round(suite.mutation_margin))}` : '';
+  const inScope = mutations.filter(({ widened, from_base }) => !widened && !from_base);
+  const unjudged = inScope.filter(({ status }) => status === 'not-measured').length;
+  const outside = mutations.filter((each) => (each.widened || each.from_base) && isJudged(each)).length;
   return [
-    `${caught} of ${judged} caught${uncredited > 0 ? ` (${uncredited} by ineffective tests)` : ''}`,
-    suite.mutation_score !== null && `mutation score ${percent(suite.mutation_score)}${margin}`,
+    caughtAndScore(inScope.filter(isJudged), suite),
     unjudged > 0 && `${unjudged} not measured`,
+    outside > 0 && `${outside} outside the change not scored`,
   ]
     .filter(Boolean)
     .join(', ');
+}
+
+function caughtAndScore(judged: Mutation[], { mutation_score: score, mutation_margin: margin }: Suite): string {
+  const caught = judged.filter(isDetected).length;
+  const uncredited = judged.filter(isUncredited).length;
+  const within = margin ? ` ±${Math.max(1, Math.round(margin))}` : '';
+  // The mutants of a sample differ in weight, so their plain count would give another percentage.
+  if (score !== null && judged.some(({ weight }) => weight !== 1))
+    return `mutation score ${percent(score)}${within}, from a weighted sample of ${judged.length}${uncredited > 0 ? ` (${uncredited} caught only by ineffective tests)` : ''}`;
+  const counts = `${caught} of ${judged.length} caught${uncredited > 0 ? ` (${uncredited} by ineffective tests)` : ''}`;
+  return score === null || judged.length === 0
+    ? counts
+    : `${counts}, mutation score ${percent((caught / judged.length) * 100)}${within}`;
 }
 
 export function issuesFact({ summary: { total_issues, by_priority } }: Review): string {

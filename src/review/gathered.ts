@@ -56,16 +56,10 @@ export async function gatheredByReading(
   reading: ParsedProject,
   mode: Evidence['mode'],
 ): Promise<Gathered> {
-  const { project, sources, testFiles, waivers, syntaxErrors } = reading;
+  const { project, sources, testFiles, waivers } = reading;
   const change: Change | null =
     request.diff &&
     (await (await import('./change/describe-change.js')).describeChange({ diff: request.diff, ...reading }));
-  const unparsed = new Map(
-    syntaxErrors
-      .toReversed()
-      .map(({ file, line, message }) => [file, { file, why: `syntax error on line ${line}: ${message}` }]),
-  );
-  const unmeasured = [...project.unmeasured, ...[...unparsed.values()].reverse()];
   return {
     ...nothingGathered(request),
     mode,
@@ -75,7 +69,7 @@ export async function gatheredByReading(
     sources,
     testFiles,
     waivers,
-    unmeasured,
+    unmeasured: (await import('./unread-files.js')).unreadFiles(reading, request.diff),
   };
 }
 

@@ -19,7 +19,7 @@ const SHARED: [what: string, of: (shard: StoredShard) => unknown][] = [
   ['whether the suite runs', ({ evidence }) => [evidence.mode, evidence.failure?.kind]],
   [
     'the code, the tests or the config',
-    ({ evidence }) => [evidence.shard?.fingerprint, evidence.ruleSettings, evidence.baseline],
+    ({ evidence }) => [evidence.shard?.fingerprint, evidence.ruleSettings, evidence.baseline, evidence.baselineScoring],
   ],
 ];
 

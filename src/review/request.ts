@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Depth, Evidence } from '../model/evidence.js';
 import type { Config } from '../model/project.js';
-import { readBaseline } from '../project/baseline-file.js';
+import { readBaseline, readBaselineScoring } from '../project/baseline-file.js';
 import { loadConfig } from '../project/config/load-config.js';
 import { testSetupOf } from '../project/detect-framework.js';
 import { currentCommit } from '../project/git.js';
@@ -48,7 +48,16 @@ export async function resolveRequest(options: ReviewOptions): Promise<Request> {
 }
 
 type Head =
-  'target' | 'timestamp' | 'commit' | 'threshold' | 'strict' | 'ruleSettings' | 'testSetup' | 'commands' | 'baseline';
+  | 'target'
+  | 'timestamp'
+  | 'commit'
+  | 'threshold'
+  | 'strict'
+  | 'ruleSettings'
+  | 'testSetup'
+  | 'commands'
+  | 'baseline'
+  | 'baselineScoring';
 
 /** The part of the evidence that comes from the request and is never cached. */
 export async function headOf(request: Request): Promise<Pick<Evidence, Head>> {
@@ -63,5 +72,6 @@ export async function headOf(request: Request): Promise<Pick<Evidence, Head>> {
     testSetup: testSetupOf(root, config),
     commands: commandsFor(root, request.configFile),
     baseline: readBaseline(root),
+    baselineScoring: readBaselineScoring(root),
   };
 }

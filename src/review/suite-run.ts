@@ -88,6 +88,7 @@ export function describeRun(suite: SuiteDryRun, provided: Coverage | null): Suit
     containment: layersOf(isolation),
     files: fileRuns,
     coverage: provided ?? estimateCoverage(withSetup(dryRuns, setupProbes), code, runnable.sources),
+    hasCoverageProvider: info.coverage.provider !== null,
     closest: closestOperands(dryRuns, code),
   };
 }

@@ -14,6 +14,8 @@ export interface Area {
   publicFunctions: SourceFunction[];
   sites: Site[];
   mutants: JudgedMutant[];
+  /** For the decision under a baseline of scoring version 1, which must not turn on what version 2 added. */
+  isSpared?: boolean;
 }
 
 export function areaOf(observed: Observations, holds: (file: string) => boolean): Area {

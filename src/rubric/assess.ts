@@ -3,6 +3,7 @@ import type { AutoFailId, CategoryId } from '../model/finding.js';
 import type { PackageResult } from '../model/review.js';
 import { byText } from '../project/paths.js';
 import type { Observations } from '../rules/evidence/observations.js';
+import { isCreditedKill } from '../rules/evidence/verdicts.js';
 import { type Area, areaOf } from './area.js';
 import { AUTO_FAILS, PATTERN, type Trigger, TRIGGERS } from './auto-fails.js';
 import { sum } from './collections.js';
@@ -10,6 +11,8 @@ import { CRITERIA, CATEGORIES } from './criteria.js';
 import { type Entry, isLive, mayBlock, stopsEverything } from './entries.js';
 import { isSevereByDefault } from './issues.js';
 import { type CriterionScore, scoreCriterion } from './points.js';
+import { weightOf } from './sample.js';
+import { baselineVersion } from './upgrade.js';
 
 interface Scoring {
   criterionScores: CriterionScore[];
@@ -17,6 +20,8 @@ interface Scoring {
   triggers: (Trigger & { id: AutoFailId })[];
   /** The findings with priority `critical`. */
   blocking: Set<Entry>;
+  /** No mutation criterion blocks alone. */
+  isLenient: boolean;
 }
 
 /** An area as it is, and as it would be with the findings of the baseline mended. The second decides. */
@@ -32,13 +37,15 @@ export function assessArea(area: Area, listed: Entry[], all: Entry[]): Assessmen
     (entry) => (area.holds(entry.file) || stopsEverything(area.observed, entry)) && isLive(entry),
   );
   const actual = scoreArea(area, live, all);
-  const deciding = live.some((entry) => entry.baselined)
-    ? scoreArea(
-        area,
-        live.filter((entry) => !entry.baselined),
-        all,
-      )
-    : actual;
+  const isSpared = baselineVersion(area.observed.evidence) < 2;
+  const deciding =
+    isSpared || live.some((entry) => entry.baselined)
+      ? scoreArea(
+          { ...area, isSpared },
+          live.filter((entry) => !entry.baselined),
+          all,
+        )
+      : actual;
   return {
     actual,
     deciding,
@@ -53,9 +60,10 @@ function scoreArea(area: Area, live: Entry[], all: Entry[]): Scoring {
   const excused = all.filter((entry) => !openIds.has(entry.id));
   const criterionScores = CRITERIA.map((criterion) => scoreCriterion(area, criterion, live));
   const triggers = AUTO_FAILS.map(({ id }) => ({ id, ...TRIGGERS[id](area, open, excused) }));
+  const isLenient = isIntegrationOnly(area) && (area.isSpared || catchesEnough(area, excused));
   const blocking = new Set([
     ...triggers.flatMap((trigger) => trigger.proof),
-    ...criterionScores.flatMap((score) => behindZero(area, score)),
+    ...criterionScores.flatMap((score) => behindZero(score, isLenient)),
     ...open.filter(
       (entry) =>
         entry.info.fatal ||
@@ -64,16 +72,26 @@ function scoreArea(area: Area, live: Entry[], all: Entry[]): Scoring {
         (strict && isSevereByDefault(entry)),
     ),
   ]);
-  return { criterionScores, score: sum(criterionScores, (score) => score.points), triggers, blocking };
+  return { criterionScores, score: sum(criterionScores, (score) => score.points), triggers, blocking, isLenient };
 }
 
 /** The severe findings of a criterion that earned nothing on a pattern of findings. */
-function behindZero(area: Area, { criterion, points, costs }: CriterionScore): Entry[] {
-  if (points > 0 || costs.size < PATTERN || (criterion.category === 'mutation_resistance' && isIntegrationOnly(area)))
-    return [];
+function behindZero({ criterion, points, withheld, costs, isBorrowed }: CriterionScore, isLenient: boolean): Entry[] {
+  if (points + withheld > 0 || costs.size < PATTERN || isBorrowed) return [];
+  if (criterion.category === 'mutation_resistance' && isLenient) return [];
   return [...costs.keys()].filter(
     (entry) => entry.info.criterion === criterion.id && mayBlock(entry) && isSevereByDefault(entry),
   );
+}
+
+const LEAST_CAUGHT = 1 / 4;
+
+/** Integration tests check loosely, but those that catch next to nothing of what they reach have no such excuse. */
+function catchesEnough({ mutants }: Area, excused: Entry[]): boolean {
+  const mended = new Set(excused.map((entry) => entry.mutantId));
+  const reached = mutants.filter((mutant) => mutant.status !== 'no-coverage');
+  const caught = reached.filter((mutant) => isCreditedKill(mutant) || mended.has(mutant.id));
+  return weightOf(caught) >= weightOf(reached) * LEAST_CAUGHT;
 }
 
 export function isIntegrationOnly({ observed, holds }: Area): boolean {

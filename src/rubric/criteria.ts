@@ -1,7 +1,7 @@
 import type { CategoryId, CriterionId } from '../model/finding.js';
 
 /** Raise it whenever the same evidence would get another score, so that trends never compare unlike scores. */
-export const SCORING_VERSION = 1;
+export const SCORING_VERSION = 2;
 
 export interface Criterion {
   id: CriterionId;

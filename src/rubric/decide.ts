@@ -6,16 +6,24 @@ import { byText } from '../project/paths.js';
 import { observe } from '../rules/evidence/observations.js';
 import { at, counted } from '../rules/evidence/wording.js';
 import { areaOf, type Area } from './area.js';
-import { assessArea, describePackage, assessPackages, selectedFiles, isIntegrationOnly } from './assess.js';
+import {
+  type Assessment,
+  assessArea,
+  describePackage,
+  assessPackages,
+  selectedFiles,
+  isIntegrationOnly,
+} from './assess.js';
 import { byPlace } from './collections.js';
 import { SCORING_VERSION } from './criteria.js';
-import { mendedInBaseline, type Entry, findEverything, keepListed } from './entries.js';
+import { mendedInBaseline, type Entry, findEverything, isLive, keepListed } from './entries.js';
 import { fileIssues, summarise } from './issues.js';
 import { listMutations } from './mutations.js';
 import { listCategories } from './points.js';
 import { rankFixes, rankFiles } from './rankings.js';
 import { listAutoFails, resultOf } from './result.js';
 import { summariseSuite } from './suite.js';
+import { baselineVersion } from './upgrade.js';
 
 /** Turns evidence into a review. The same evidence, in any order, gives the same review. */
 export function decide(evidence: Evidence): Review {
@@ -31,11 +39,11 @@ export function decide(evidence: Evidence): Review {
   const whole = assessArea(area, listed, all);
   const packages = isRecheck ? [] : assessPackages(observed, isSelected, listed, all);
   const blocking = new Set(isRecheck ? listed : [whole, ...packages].flatMap(({ deciding }) => [...deciding.blocking]));
-  const result = resultOf(observed, whole, packages, blocking);
+  const result = resultOf(area, whole, packages, blocking);
   const hasScore = result.score !== null;
 
   const autoFails = listAutoFails(evidence, whole, packages);
-  const filed = fileIssues(area, listed, blocking, autoFails);
+  const filed = fileIssues(area, listed, hasScore ? whole.actual.criterionScores : [], blocking, autoFails);
   const issues = filed.map(({ issue }) => issue);
   return {
     schema_version: '1.3.0',
@@ -78,7 +86,7 @@ export function decide(evidence: Evidence): Review {
       score_without_known: hasScore ? whole.deciding.score : null,
     },
     alerts: alertsOf(evidence),
-    notices: noticesOf(area),
+    notices: noticesOf(area, whole, listed),
     trend: null,
     suite: summariseSuite(area),
     scope: describeScope(area),
@@ -91,7 +99,14 @@ export function decide(evidence: Evidence): Review {
 function aboutTheMutant({ only, failure }: Evidence, entries: Entry[]): Entry[] {
   return entries
     .filter((entry) => (failure ? entry.info.fatal : entry.mutantId === only?.mutant))
-    .map((entry) => ({ ...entry, waived: undefined, baselined: false, setting: undefined, inherited: false }));
+    .map((entry) => ({
+      ...entry,
+      waived: undefined,
+      baselined: false,
+      isNewer: false,
+      setting: undefined,
+      inherited: false,
+    }));
 }
 
 function describeScope({ observed: { evidence, sources, scope }, holds }: Area): Scope {
@@ -137,20 +152,35 @@ function alertsOf({ change }: Evidence): string[] {
   ];
 }
 
-function noticesOf(area: Area): string[] {
-  const { run, notices, only, mode, testSetup } = area.observed.evidence;
+function noticesOf(area: Area, whole: Assessment, listed: Entry[]): string[] {
+  const { evidence } = area.observed;
+  const { run, notices, only, mode } = evidence;
   if (!run || mode !== 'review' || only?.mutant !== undefined) return notices;
-  return [
-    ...notices,
-    ...(run.coverage.source === 'estimate'
-      ? [
-          `Coverage is an estimate. For exact figures, add a coverage provider such as \`${conventionsOf(testSetup).advice.coverageProvider}\`.`,
-        ]
-      : []),
-    ...(isIntegrationOnly(area)
-      ? [
-          'Every test is an integration or end-to-end test, so no mutation criterion blocks alone. Consider adding unit tests for faster feedback.',
-        ]
-      : []),
-  ];
+  const own = [upgradeNotice(evidence, listed), coverageNotice(evidence), integrationNotice(area, whole)];
+  return [...notices, ...own.filter((notice) => notice !== null)];
+}
+
+function upgradeNotice(evidence: Evidence, listed: Entry[]): string | null {
+  const version = baselineVersion(evidence);
+  if (version >= SCORING_VERSION) return null;
+  const spared = listed.filter((entry) => entry.isNewer && isLive(entry)).length;
+  return (
+    `The baseline was written under scoring version ${version}. What only version ${SCORING_VERSION} can find ` +
+    `(${counted(spared, 'finding')} here) does not block until you run \`${evidence.commands?.start ?? 'test-architect'} baseline\` again.`
+  );
+}
+
+function coverageNotice({ run, change, testSetup }: Evidence): string | null {
+  // The review of a change never asks a provider, so none would help.
+  if (change || run?.coverage.source !== 'estimate') return null;
+  return run.hasCoverageProvider
+    ? "Coverage is an estimate: the project's coverage provider failed, or the budget left no time for it."
+    : `Coverage is an estimate. For exact figures, add a coverage provider such as \`${conventionsOf(testSetup).advice.coverageProvider}\`.`;
+}
+
+function integrationNotice(area: Area, { deciding }: Assessment): string | null {
+  if (!isIntegrationOnly(area)) return null;
+  return deciding.isLenient
+    ? 'Every test is an integration or end-to-end test, so no mutation criterion blocks alone. Consider adding unit tests for faster feedback.'
+    : 'Every test is an integration or end-to-end test, but they catch under a quarter of the mutants that they reach, so they are judged as unit tests are.';
 }

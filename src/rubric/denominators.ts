@@ -4,11 +4,13 @@ import type { CriterionResult } from '../model/review.js';
 import type { Site } from '../model/source.js';
 import { byText } from '../project/paths.js';
 import type { ObservedTest } from '../rules/evidence/observations.js';
+import { isUncaught } from '../rules/evidence/verdicts.js';
 import { at, counted } from '../rules/evidence/wording.js';
 import { knownOf, type Area, countTests } from './area.js';
 import { groupBy } from './collections.js';
 import type { Entry } from './entries.js';
 import { isSpotCheck, judgedShare, marginOf, weightOf } from './sample.js';
+import { countUnread } from './unmeasured.js';
 
 /** What a finding counts against. Several findings on one item cost no more than one. */
 interface Charge {
@@ -20,6 +22,10 @@ interface Charge {
 export interface Denominator {
   measured: CriterionResult['measured'];
   total: number;
+  /** How many more there are that could not be measured. Their share of the points is withheld. */
+  unmeasured?: number;
+  /** The mutants of every family stand in for a family that has none. */
+  isBorrowed?: boolean;
   /** The least that the rate divides by. */
   padTo?: number;
   /** Null for a finding that costs nothing here. */
@@ -40,10 +46,12 @@ function once(item: string | undefined): Charge | null {
 
 const NO_RUN = 'the tests did not run';
 
-function unprobedNote(unprobed: number): string | undefined {
-  return unprobed === 0
-    ? undefined
-    : `${unprobed} more are left out: tests that had to run without probes load their files`;
+function withUnmeasured({ isSpared }: Area, unmeasured: number, denominator: Denominator): Denominator {
+  if (unmeasured === 0 || isSpared) return denominator;
+  if (denominator.total === 0)
+    return { ...notMeasured('all of them lie in code that could not be read or probed'), unmeasured };
+  const notes = [denominator.note, `${unmeasured} more could not be measured, and earn nothing`];
+  return { ...denominator, measured: 'estimated', unmeasured, note: notes.filter(Boolean).join('; ') };
 }
 
 function publicFunctions(area: Area): Denominator {
@@ -58,11 +66,9 @@ function publicFunctions(area: Area): Denominator {
   // The emptied bodies of a sample stand for all tested functions.
   const scale = isSample ? tested.size / weightOf(bodies) : 1;
   const weights = new Map(bodies.map((mutant) => [mutant.id, mutant.weight * scale]));
-  const note = isSample
-    ? `${bodies.length} of the ${tested.size} tested ones were emptied`
-    : unprobedNote(area.publicFunctions.length - known.length);
+  const note = isSample ? `${bodies.length} of the ${tested.size} tested ones were emptied` : undefined;
   const untested = known.length - tested.size;
-  return {
+  return withUnmeasured(area, area.publicFunctions.length - known.length + countUnread(area, 'public-function'), {
     measured: note ? 'estimated' : 'yes',
     total: known.length,
     note,
@@ -77,18 +83,42 @@ function publicFunctions(area: Area): Denominator {
               tested.size) /
             known.length
         : undefined,
-  };
+  });
 }
 
 function sitesOfKind(area: Area, kind: Site['kind']): Denominator {
   if (!area.observed.evidence.run) return notMeasured(NO_RUN);
   const all = area.sites.filter((site) => site.kind === kind);
   const known = knownOf(area, all);
-  const note = unprobedNote(all.length - known.length);
-  return { measured: note ? 'estimated' : 'yes', total: known.length, note, charge: (entry) => once(entry.subjectId) };
+  return withUnmeasured(area, all.length - known.length + countUnread(area, kind), {
+    measured: 'yes',
+    total: known.length,
+    charge: (entry) => once(entry.subjectId),
+  });
 }
 
-function mutantsOfFamily(area: Area, family: Family): Denominator {
+/** So that one stray survivor of a small change costs a point a criterion, and not all five. */
+const PAD_CHANGE_TO = 5;
+
+function allMutants({ mutants, observed }: Area, family: Family): Denominator {
+  const byId = new Map(mutants.map((mutant) => [mutant.id, mutant]));
+  // The emptied body of a function that no effective test runs has no finding but the function's.
+  const bodies = new Map(mutants.filter((each) => each.family === 'body').map((each) => [each.functionId, each]));
+  return {
+    measured: 'estimated',
+    total: weightOf(mutants),
+    isBorrowed: true,
+    padTo: observed.evidence.change ? PAD_CHANGE_TO : undefined,
+    note: `there are no ${family} mutants, so all mutants stand in`,
+    charge({ rule, info, mutantId = '', subjectId = '' }) {
+      const mutant = rule === 'untested-function' ? bodies.get(subjectId) : info.family && byId.get(mutantId);
+      return mutant && isUncaught(mutant) ? { item: mutant.id, weight: mutant.weight } : null;
+    },
+  };
+}
+
+/** In a file that could not be read, each site of the kind `madeAt` stands for one mutant. */
+function mutantsOfFamily(area: Area, family: Family, madeAt: Site['kind']): Denominator {
   const { evidence } = area.observed;
   if (!evidence.run) return notMeasured(NO_RUN);
   const judged = area.mutants.filter((mutant) => mutant.family === family);
@@ -98,13 +128,15 @@ function mutantsOfFamily(area: Area, family: Family): Denominator {
   );
   if (judged.length === 0 && unjudged)
     return notMeasured(`no mutant could be judged, such as the one at ${at(unjudged)}`);
+  const unread = countUnread(area, madeAt);
+  if (judged.length + unread === 0 && area.mutants.some(isUncaught) && !area.isSpared) return allMutants(area, family);
 
   const share = judgedShare(evidence, family);
   const weights = new Map(judged.map((mutant) => [mutant.id, mutant.weight]));
   const isSample = share < 1 && judged.length > 0;
   const sampleNote = isSample ? `from a sample of ${counted(judged.length, 'mutant')}` : undefined;
   const note = isSpotCheck(evidence) && judged.length > 0 ? 'in the most critical functions only' : sampleNote;
-  return {
+  return withUnmeasured(area, unread, {
     measured: note ? 'estimated' : 'yes',
     total: weightOf(judged),
     note,
@@ -113,7 +145,7 @@ function mutantsOfFamily(area: Area, family: Family): Denominator {
       return weight === undefined ? null : { item, weight };
     },
     margin: isSample ? (rate) => marginOf(rate, [...weights.values()], share) : undefined,
-  };
+  });
 }
 
 /** So that one slip in a suite of three tests is not a third of the suite. */
@@ -203,9 +235,9 @@ export const DENOMINATORS: Record<CriterionId, (area: Area) => Denominator> = {
   no_shared_mutable_state: testFiles,
   isolation: testsRunAlone,
   proper_scoping: testFiles,
-  catch_logic_inversions: (area) => mutantsOfFamily(area, 'logic'),
-  catch_boundary_errors: (area) => mutantsOfFamily(area, 'boundary'),
-  catch_removed_validation: (area) => mutantsOfFamily(area, 'guard'),
+  catch_logic_inversions: (area) => mutantsOfFamily(area, 'logic', 'branch'),
+  catch_boundary_errors: (area) => mutantsOfFamily(area, 'boundary', 'boundary'),
+  catch_removed_validation: (area) => mutantsOfFamily(area, 'guard', 'error'),
   no_magic_values: effectiveTests,
   meaningful_test_data: effectiveTests,
   appropriate_dry: effectiveTests,

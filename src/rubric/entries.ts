@@ -9,6 +9,7 @@ import { isCreditedKill } from '../rules/evidence/verdicts.js';
 import { EVIDENCE_RULES, RULES } from '../rules/index.js';
 import { findInTests } from '../rules/tests/index.js';
 import { byPlace, groupBy } from './collections.js';
+import { newerThanBaseline } from './upgrade.js';
 
 export type Rule = RuleInfo & Partial<EvidenceRule>;
 
@@ -20,6 +21,8 @@ export interface Entry extends EvidenceFinding {
   /** The reason of the waiver that covers it. */
   waived?: string;
   baselined?: boolean;
+  /** It is `baselined` only because the baseline's scoring version could not have found it. */
+  isNewer?: boolean;
 }
 
 const RULE = new Map<string, Rule>(RULES.map((rule) => [rule.id, rule]));
@@ -34,6 +37,7 @@ export function findEverything(observed: Observations): Entry[] {
   findings.sort((a, b) => byPlace(a, b) || byText(a.rule, b.rule) || byText(a.anchor, b.anchor));
 
   const baseline = new Set(evidence.baseline);
+  const isNewerThanBaseline = newerThanBaseline(observed);
   const waivers = groupBy(
     evidence.waivers.filter((waiver) => waiver.reason !== '').sort(byPlace),
     (waiver) => waiver.file,
@@ -53,7 +57,9 @@ export function findEverything(observed: Observations): Entry[] {
           [info.id, info.criterion, info.family].includes(target) && fromLine <= finding.line && finding.line <= toLine,
       );
     const setting = evidence.ruleSettings[info.id];
-    return { ...entry, setting, waived: waiver?.reason, baselined: baseline.has(id) };
+    const isAccepted = baseline.has(id) || baseline.has(formerId(id));
+    const isNewer = !isAccepted && isNewerThanBaseline(finding, info);
+    return { ...entry, setting, waived: waiver?.reason, baselined: isAccepted || isNewer, isNewer };
   });
 }
 
@@ -107,6 +113,11 @@ export function issueId(
   return `${rule}:${fileMark(file)}${stableHash(file, anchor, namesakesBefore).slice(0, 8)}`;
 }
 
+/** The id that scoring version 1 gave the finding of a forced condition, whose family was then `other`. */
+function formerId(id: string): string {
+  return id.replace(/^uncaught-inversion:/, 'uncaught-mutant:');
+}
+
 function fileMark(file: string): string {
   return stableHash(file).slice(0, 6);
 }
@@ -137,7 +148,8 @@ export function mendedInBaseline(
         EVIDENCE_RULES.filter((rule) => rule.family === family).map((rule) =>
           issueId({ rule: rule.id, file, anchor: id }),
         ),
-      ),
+      )
+      .flatMap((id) => [id, formerId(id)]),
   );
   const taken = new Set(
     [...observed.functions.values(), ...observed.sites.values()]
@@ -159,5 +171,6 @@ export function mendedInBaseline(
     if (isExhaustive) return true;
     return !RULE.get(rule)?.sampled && (isWhole || (!RULE.get(rule)?.find && reread.has(mark)));
   };
-  return baseline.filter((id) => !found.has(id) && wasLookedFor(id)).sort();
+  const stillThere = new Set([...found].flatMap((id) => [id, formerId(id)]));
+  return baseline.filter((id) => !stillThere.has(id) && wasLookedFor(id)).sort();
 }

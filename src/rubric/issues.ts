@@ -1,12 +1,13 @@
 import type { RuleSetting } from '../model/evidence.js';
 import type { CriterionId } from '../model/finding.js';
 import type { AutoFail, Issue, IssueType, Review, Priority, Severity } from '../model/review.js';
+import { poorMutationScore, poorMutationScoreIn } from '../rules/evidence/poor-mutation-score.js';
 import { unverifiedBehavior, unverifiedBehaviorIn } from '../rules/evidence/unverified-behavior.js';
 import type { Area } from './area.js';
 import { groupBy } from './collections.js';
 import { CRITERION } from './criteria.js';
 import { type Entry, isLive, issueId } from './entries.js';
-import { marksIneffectiveTest } from './points.js';
+import { type CriterionScore, marksIneffectiveTest } from './points.js';
 
 const TYPE_OF_RULE: Record<string, IssueType> = {
   'no-tests': 'infra',
@@ -20,9 +21,15 @@ export interface FiledIssue {
   issue: Issue;
 }
 
-export function fileIssues(area: Area, entries: Entry[], blocking: Set<Entry>, autoFails: AutoFail[]): FiledIssue[] {
+export function fileIssues(
+  area: Area,
+  entries: Entry[],
+  scores: CriterionScore[],
+  blocking: Set<Entry>,
+  autoFails: AutoFail[],
+): FiledIssue[] {
   const autoFailOf = new Map(autoFails.flatMap(({ id, issues }) => issues.map((issue) => [issue, id] as const)));
-  return [...entries, ...pointersToIneffective(area, entries)].map((entry) => ({
+  return [...entries, ...pointersToIneffective(area, entries), ...pointersToUncaught(area, scores)].map((entry) => ({
     criterion: entry.info.criterion,
     issue: {
       id: entry.id,
@@ -34,9 +41,7 @@ export function fileIssues(area: Area, entries: Entry[], blocking: Set<Entry>, a
         (CRITERION[entry.info.criterion].category === 'maintainability' ? 'refactor' : 'test'),
       file_path: entry.file,
       line_number: entry.line,
-      description: entry.inherited
-        ? `${entry.description} It lies beside the change, so it costs nothing here.`
-        : entry.description,
+      description: descriptionOf(entry),
       fix: entry.fix,
       test: area.observed.tests.get(entry.testId ?? '')?.title,
       mutant: entry.mutantId,
@@ -46,6 +51,13 @@ export function fileIssues(area: Area, entries: Entry[], blocking: Set<Entry>, a
       baselined: entry.baselined || undefined,
     },
   }));
+}
+
+function descriptionOf({ description, inherited, isNewer }: Entry): string {
+  if (inherited) return `${description} It lies beside the change, so it costs nothing here.`;
+  return isNewer
+    ? `${description} The baseline is older than the rules behind this, so it does not block yet.`
+    : description;
 }
 
 /** Ineffective tests also cost points under `behavior_not_implementation`, and every lost point names its place. */
@@ -62,6 +74,22 @@ function pointersToIneffective(area: Area, entries: Entry[]): Entry[] {
       info: unverifiedBehavior,
       setting,
       baselined: inFile.every((entry) => entry.baselined),
+    };
+  });
+}
+
+function pointersToUncaught(area: Area, scores: CriterionScore[]): Entry[] {
+  const setting = area.observed.evidence.ruleSettings[poorMutationScore.id];
+  return scores.flatMap(({ criterion, isBorrowed, points, costs }) => {
+    const uncaught = [...costs.keys()];
+    if (!isBorrowed || points === criterion.max || setting === 'off' || !uncaught[0]) return [];
+    const finding = poorMutationScoreIn(criterion.id, uncaught[0], uncaught.length);
+    return {
+      ...finding,
+      id: issueId(finding),
+      info: { ...poorMutationScore, criterion: criterion.id },
+      setting,
+      baselined: uncaught.every((entry) => entry.baselined),
     };
   });
 }

@@ -9,12 +9,16 @@ import { groupBy } from './collections.js';
 export function listMutations(observed: Observations): Mutation[] {
   const { mutants, lostKills, texts } = observed.evidence;
   const unique = new Map([...lostKills.map(({ mutant }) => mutant), ...mutants].map((mutant) => [mutant.id, mutant]));
+  const own = new Set(mutants.map(({ id }) => id));
   const sorted = [...unique.values()].sort(
     (a, b) => byText(a.file, b.file) || a.span.start - b.span.start || byText(a.id, b.id),
   );
   return [...groupBy(sorted, (mutant) => mutant.file)].flatMap(([file, inFile]) => {
     const lineStarts = [0, ...[...(texts[file] ?? '').matchAll(/\n/g)].map((match) => match.index + 1)];
-    return inFile.map((mutant) => describeMutant(observed, mutant, lineStarts));
+    return inFile.map((mutant) => ({
+      ...describeMutant(observed, mutant, lineStarts),
+      from_base: own.has(mutant.id) ? undefined : true,
+    }));
   });
 }
 

@@ -8,12 +8,14 @@ import { type Entry, showsIneffective } from './entries.js';
 import type { FiledIssue } from './issues.js';
 
 /** How one criterion came to its points. */
-export interface CriterionScore extends Pick<Denominator, 'measured' | 'total' | 'padTo' | 'note'> {
+export interface CriterionScore extends Pick<Denominator, 'measured' | 'total' | 'padTo' | 'note' | 'isBorrowed'> {
   criterion: Criterion;
   count: number;
   rate: number;
   margin?: number;
   points: number;
+  /** The points that its unmeasured part would have earned, were it faultless. */
+  withheld: number;
   /** Each finding that counted, with its share of the lost points. */
   costs: Map<Entry, number>;
 }
@@ -21,7 +23,7 @@ export interface CriterionScore extends Pick<Denominator, 'measured' | 'total' |
 export function scoreCriterion(area: Area, criterion: Criterion, entries: Entry[]): CriterionScore {
   const denominator = denominatorOf(area, criterion);
   const charges = entries.flatMap((entry) => {
-    const charge = countsAgainst(area, criterion, entry) ? denominator.charge(entry) : null;
+    const charge = denominator.isBorrowed || countsAgainst(area, criterion, entry) ? denominator.charge(entry) : null;
     return charge ? [{ ...charge, entry }] : [];
   });
   const items = [...groupBy(charges, (charge) => charge.item).values()];
@@ -29,18 +31,22 @@ export function scoreCriterion(area: Area, criterion: Criterion, entries: Entry[
   const total = Math.max(denominator.total, count);
   const rate = total === 0 ? 0 : count / Math.max(total, denominator.padTo ?? 0);
   // What was not measured earns nothing, or measuring less could score more.
-  const exact = denominator.measured === 'no' ? 0 : pointsAt(criterion, rate);
-  const lost = criterion.max - exact;
+  const { unmeasured = 0 } = denominator;
+  const measuredShare = unmeasured === 0 ? 1 : total / (total + unmeasured);
+  const exact = denominator.measured === 'no' ? 0 : rounded(pointsAt(criterion, rate) * measuredShare, 9);
+  const lost = criterion.max * measuredShare - exact;
   return {
     criterion,
     measured: total === 0 && denominator.measured === 'yes' ? 'not-applicable' : denominator.measured,
     note: denominator.note,
     padTo: denominator.padTo,
+    isBorrowed: denominator.isBorrowed,
     count,
     total,
     rate,
     margin: denominator.margin?.(rate),
     points: Math.round(exact),
+    withheld: Math.round(exact + criterion.max * (1 - measuredShare)) - Math.round(exact),
     costs: new Map(
       items.flatMap((item) => item.map(({ entry, weight }) => [entry, (lost * weight) / count / item.length] as const)),
     ),
@@ -87,7 +93,7 @@ function describeCriterion(score: CriterionScore, issues: FiledIssue[], hasScore
     measured: score.measured,
     count: Math.round(score.count),
     total: Math.round(score.total),
-    unit: criterion.unit,
+    unit: unitOf(score),
     rate: rounded(score.rate, 9),
     zero_at: criterion.zeroAt,
     margin: score.margin === undefined ? undefined : rounded(score.margin, 4),
@@ -96,10 +102,16 @@ function describeCriterion(score: CriterionScore, issues: FiledIssue[], hasScore
   };
 }
 
-function contextOf({ criterion: { unit, fault }, measured, count, total, padTo = 0, note }: CriterionScore): string {
+function unitOf({ criterion, isBorrowed }: CriterionScore): string {
+  return isBorrowed ? 'mutants' : criterion.unit;
+}
+
+function contextOf(score: CriterionScore): string {
+  const { criterion, measured, count, total, padTo = 0, note } = score;
+  const unit = unitOf(score);
   if (measured === 'no') return `Not measured: ${note}.`;
   if (measured === 'not-applicable') return `There are no ${unit} to judge.`;
   const about = Number.isInteger(count) && Number.isInteger(total) ? '' : 'About ';
   const notes = [count > 0 && total < padTo && `counted as out of ${padTo}`, note].filter(Boolean).join('; ');
-  return `${about}${Math.round(count)} of ${Math.round(total)} ${unit} ${fault}${notes && ` (${notes})`}.`;
+  return `${about}${Math.round(count)} of ${Math.round(total)} ${unit} ${criterion.fault}${notes && ` (${notes})`}.`;
 }

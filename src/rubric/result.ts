@@ -7,19 +7,17 @@ import { describeEdit, explainGap } from '../rules/evidence/mutant-gap.js';
 import type { Observations } from '../rules/evidence/observations.js';
 import { isCreditedKill, isJudged } from '../rules/evidence/verdicts.js';
 import { at, counted, nameTest, errorLine } from '../rules/evidence/wording.js';
+import type { Area } from './area.js';
 import type { Assessment, PackageAssessment } from './assess.js';
 import { AUTO_FAILS } from './auto-fails.js';
-import { groupBy, byPlace } from './collections.js';
+import { groupBy, byPlace, sum } from './collections.js';
 import type { Entry } from './entries.js';
+import { explainUnmeasured, tooMuchUnmeasured } from './unmeasured.js';
 
 type Result = Pick<Review['result'], 'score' | 'decision' | 'reasoning'>;
 
-export function resultOf(
-  observed: Observations,
-  whole: Assessment,
-  packages: PackageAssessment[],
-  blocking: Set<Entry>,
-): Result {
+export function resultOf(area: Area, whole: Assessment, packages: PackageAssessment[], blocking: Set<Entry>): Result {
+  const { observed } = area;
   const { mode, shard, only, change, threshold } = observed.evidence;
   const unscored = (decision: Result['decision'], reasoning: string): Result => ({
     score: null,
@@ -39,7 +37,7 @@ export function resultOf(
       `This is shard ${shard?.index} of ${shard?.total}. Merge all shards for a score and a decision.`,
     );
   if (only?.mutant !== undefined) return { score: null, ...recheck(observed, only.mutant) };
-  const undecided = whyUndecided(observed.evidence);
+  const undecided = whyUndecided(observed.evidence) ?? whyTooBlind(area, [whole, ...packages], blocking);
   if (undecided !== null) return unscored(null, undecided);
 
   const failing = packages.filter(({ approved }) => !approved);
@@ -117,6 +115,26 @@ export function whyUndecided(evidence: Evidence): string | null {
     tooManyUnjudged(evidence) ??
     allStopped(evidence) ??
     (isFairSample(evidence) ? null : `The budget ended before a fair sample was measured. ${GO_ON}`)
+  );
+}
+
+/** Code that could not be measured is our limit, so it never makes the decision IMPROVE. */
+function whyTooBlind(area: Area, assessments: Assessment[], blocking: Set<Entry>): string | null {
+  const { run, threshold } = area.observed.evidence;
+  // A red suite is red however little of the code was seen.
+  if (!run || [...blocking].some((entry) => entry.info.fatal)) return null;
+  const failing = assessments.filter(({ approved }) => !approved).map(({ deciding }) => deciding);
+  const turnsOnIt =
+    failing.length > 0 &&
+    blocking.size === 0 &&
+    failing.every(
+      ({ score, criterionScores }) => score + sum(criterionScores, ({ withheld }) => withheld) >= threshold,
+    );
+  return (
+    tooMuchUnmeasured(area) ??
+    (turnsOnIt
+      ? `Whether the score reaches the threshold of ${threshold} depends on logic that could not be measured. ${explainUnmeasured(area)}`
+      : null)
   );
 }
 

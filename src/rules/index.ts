@@ -5,13 +5,14 @@ import { UserError } from '../model/user-error.js';
 import { nearestName } from '../project/nearest-name.js';
 import { RUN_RULES } from './evidence/index.js';
 import { invalidWaiver } from './evidence/invalid-waiver.js';
+import { poorMutationScore } from './evidence/poor-mutation-score.js';
 import type { EvidenceRule } from './evidence/rule.js';
 import { unverifiedBehavior } from './evidence/unverified-behavior.js';
 import { TEST_RULES } from './tests/index.js';
 
 export const EVIDENCE_RULES: EvidenceRule[] = [...RUN_RULES, invalidWaiver(waiverTargets)];
 
-export const RULES: RuleInfo[] = [...TEST_RULES, unverifiedBehavior, ...EVIDENCE_RULES];
+export const RULES: RuleInfo[] = [...TEST_RULES, unverifiedBehavior, ...EVIDENCE_RULES, poorMutationScore];
 
 function waiverTargets(): string[] {
   return [...FAMILIES, ...RULES.flatMap((rule) => [rule.id, rule.criterion])];

@@ -116,13 +116,16 @@ test('coverage comes from the provider when the project has one', async () => {
   expect(report.suite.coverage).toMatchObject({ source: 'v8', lines: 50 });
 });
 
-test('the script of a Vue component is listed as not measured', async () => {
+test('the script of a Vue component is listed as not measured, and leaves no decision when it holds much of the logic', async () => {
   const dir = makeProject({
     'src/ages.js': AGES,
     'src/Door.vue': '<script setup>\nconst open = 1 > 0;\n</script>\n',
     'test/ages.test.js': AGES_TEST,
   });
-  expect((await reviewOf(dir, QUICK)).scope.not_measured.map(({ file_path }) => file_path)).toEqual(['src/Door.vue']);
+  expect(await reviewOf(dir, QUICK)).toMatchObject({
+    result: { decision: null, reasoning: expect.stringContaining('add "**/*.vue" to "exclude"') },
+    scope: { not_measured: [{ file_path: 'src/Door.vue' }] },
+  });
 });
 
 test('--mutant rechecks one survivor by its real edit', async () => {

@@ -23,6 +23,8 @@ describe("Stryker's mutants are exact edits with a family", () => {
     ['x = (a + b).trim(/* all */).y;', 'other: x = (a + b).y;', 'other: x = (a - b).trim(/* all */).y;'],
     ['x = a?.b?.[c];', 'other: x = a?.b[c];', 'other: x = a.b?.[c];'],
     ['go(!a);', 'logic: go(a);'],
+    ['x = a === b && c;', 'logic: x = true;', 'logic: x = false;', 'logic: x = a !== b && c;', 'logic: x = true && c;'],
+    ['while (true) go();', 'other: while (false) go();', 'other: while (false) go();'],
     ['for (;;) go();', 'other: for (; false;) go();'],
     ['switch (a) { case b: go(); }', 'other: switch (a) { case b: }'],
     [

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { BASELINE_FILE, readBaseline, writeBaseline } from '../../src/project/baseline-file.js';
+import { BASELINE_FILE, readBaseline, readBaselineScoring, writeBaseline } from '../../src/project/baseline-file.js';
 import { makeProject } from '../support/project.js';
 
 describe('the baseline file', () => {
@@ -12,13 +12,18 @@ describe('the baseline file', () => {
   it('holds one finding a line, sorted, without line numbers', () => {
     const root = makeProject({});
 
-    writeBaseline(root, [
-      { id: 'b2', rule: 'no-assertion', file_path: 'test/cart.test.ts', line_number: 9, test: 'adds "tea"' },
-      { id: 'a1', rule: 'untested-function', file_path: 'src/cart.ts', line_number: 4 },
-    ]);
+    writeBaseline(
+      root,
+      [
+        { id: 'b2', rule: 'no-assertion', file_path: 'test/cart.test.ts', line_number: 9, test: 'adds "tea"' },
+        { id: 'a1', rule: 'untested-function', file_path: 'src/cart.ts', line_number: 4 },
+      ],
+      2,
+    );
 
     expect(fs.readFileSync(path.join(root, BASELINE_FILE), 'utf8')).toBe(`{
   "version": 1,
+  "scoring_version": 2,
   "findings": [
     {"file":"src/cart.ts","rule":"untested-function","id":"a1"},
     {"file":"test/cart.test.ts","rule":"no-assertion","test":"adds \\"tea\\"","id":"b2"}
@@ -30,9 +35,24 @@ describe('the baseline file', () => {
   it('reads back an empty list', () => {
     const root = makeProject({});
 
-    writeBaseline(root, []);
+    writeBaseline(root, [], 2);
 
     expect(readBaseline(root)).toEqual([]);
+  });
+
+  it.each([
+    ['', 1],
+    ['"scoring_version": 2,', 2],
+  ])('with `%s` was written under scoring version %i', (field, version) => {
+    const root = makeProject({ [BASELINE_FILE]: `{ "version": 1, ${field} "findings": [] }` });
+
+    expect(readBaselineScoring(root)).toBe(version);
+  });
+
+  it('is refused when its scoring version is no number', () => {
+    const root = makeProject({ [BASELINE_FILE]: '{ "version": 1, "scoring_version": "new", "findings": [] }' });
+
+    expect(() => readBaselineScoring(root)).toThrow('"scoring_version" of test-architect.baseline.json');
   });
 
   it('still reads after its last line was deleted in a Windows editor', () => {

@@ -137,3 +137,21 @@ it('code that holds a backtick is quoted with two', () => {
 it('the job summary is the Markdown report, and ends its last line', () => {
   expect(renderJobSummary({ review: sampleReview(), texts: TEXTS })).toMatch(/^#+ .*IMPROVE.*\n$/s);
 });
+
+describe('the counts and the percentage of the mutants agree', () => {
+  const caught = [mutation('a', { status: 'killed' }), mutation('b', { status: 'timeout' })];
+
+  it.for([{ widened: true }, { from_base: true }])('beside a survivor with %j', (mark) => {
+    const mutations = [...caught, mutation('c', { status: 'survived', ...mark })];
+    expect(mutantsFact(sampleReview({ suite: { mutation_score: 100, mutation_margin: null }, mutations }))).toBe(
+      '2 of 2 caught, mutation score 100%, 1 outside the change not scored',
+    );
+  });
+
+  it('in a sample, whose plain count is left out', () => {
+    const mutations = [...caught, mutation('c', { status: 'survived', weight: 6 })];
+    expect(mutantsFact(sampleReview({ suite: { mutation_score: 25, mutation_margin: 30 }, mutations }))).toBe(
+      'mutation score 25% ±30, from a weighted sample of 3',
+    );
+  });
+});

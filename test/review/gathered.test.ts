@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { gatheredByReading, nothingGathered } from '../../src/review/gathered.js';
+import { unreadFiles } from '../../src/review/unread-files.js';
 
 describe('nothingGathered', () => {
   test.each([
@@ -17,24 +18,45 @@ describe('nothingGathered', () => {
 });
 
 describe('gatheredByReading', () => {
-  test('lists each file that does not parse once, with its first error', async () => {
-    const component = { file: 'Menu.vue', why: 'a component' };
-    const syntaxErrors = [
-      ['cart.js', 2],
-      ['cart.js', 5],
-      ['tax.js', 1],
-    ].map(([file, line]) => ({ file, line, message: "'}' expected." }));
+  const MENU = `<template>
+  <p v-if="isOpen">Open</p>
+</template>
+<script setup lang="ts" generic="T extends List<string>">
+import { hour } from './clock';
+const isOpen = hour() >= 9;
+</script>`;
+  const CART = 'export function total(count) {\n  if (!count) throw new Error("empty");\n';
+  const unmeasuredOf = async (components, diff = null) => {
+    const project = {
+      unmeasured: Object.entries(components).map(([file, text]) => ({ file, why: 'a component', text })),
+      sources: ['cart.js'],
+      texts: { 'cart.js': CART, 'cart.test.js': CART },
+    };
+    const syntaxErrors = ['cart.js', 'cart.test.js'].map((file) => ({ file, line: 3, message: "'}' expected." }));
+    return diff
+      ? unreadFiles({ project, syntaxErrors }, diff)
+      : (await gatheredByReading({ diff }, { project, syntaxErrors }, 'static')).unmeasured;
+  };
 
-    const { unmeasured } = await gatheredByReading(
-      { diff: null },
-      { project: { unmeasured: [component] }, syntaxErrors },
-      'static',
-    );
-
-    expect(unmeasured).toEqual([
-      component,
-      { file: 'cart.js', why: "syntax error on line 2: '}' expected." },
-      { file: 'tax.js', why: "syntax error on line 1: '}' expected." },
+  test('lists each component and each file that does not parse, with the production logic in it', async () => {
+    const why = "syntax error on line 3: '}' expected.";
+    expect(await unmeasuredOf({ 'Menu.vue': MENU, 'Page.astro': '---\nconst title = load();\n---\n<h1 />' })).toEqual([
+      { file: 'Menu.vue', why: 'a component', logic: ['boundary', 'branch', 'branch'] },
+      { file: 'Page.astro', why: 'a component', logic: ['function'] },
+      { file: 'cart.js', why, logic: expect.arrayContaining(['public-function', 'error']) },
+      { file: 'cart.test.js', why, logic: [] },
     ]);
+  });
+
+  test.each([
+    ['its script', ['>= 9', '>= 8'], ['boundary']],
+    ['a condition of its markup', ['"isOpen"', '"!isOpen"'], ['branch', 'branch']],
+    ['an import', ['./clock', './time'], []],
+  ])('keeps only the changed logic of a component, after an edit of %s', async (_, [now, was], logic) => {
+    const diff = {
+      files: [{ now: 'Menu.vue', was: 'Menu.vue' }],
+      baseOverlay: new Map([['Menu.vue', MENU.replace(now, was)]]),
+    };
+    expect((await unmeasuredOf({ 'Menu.vue': MENU }, diff)).map((each) => each.logic)).toEqual([logic, [], []]);
   });
 });

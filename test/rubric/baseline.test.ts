@@ -21,7 +21,9 @@ describe('a known survivor that is no longer found', () => {
     ['stays after one shard', { mode: 'shard' }, []],
     ['stays when the suite will not run', { ...NOT_RUN, failure: failure('will-not-run') }, []],
   ])('%s', (_, project, mended) => {
-    expect(rulesMended(baselineOf({ mutants: [mutant('m', 'logic', 'survived')] }), project)).toEqual(mended);
+    expect(
+      rulesMended(baselineOf({ mutants: [mutant('m', 'logic', 'survived')] }, 'uncaught-inversion'), project),
+    ).toEqual(mended);
   });
 });
 

@@ -1,9 +1,21 @@
 import { describe, expect, test } from 'vitest';
 import { decide } from '../../src/rubric/decide.js';
-import { evidenceOf, failure, fn, mutant, mutants, site, tests, times, waiver, withInstability } from './evidence.js';
+import {
+  CAUGHT_ELSEWHERE,
+  evidenceOf,
+  failure,
+  fn,
+  mutant,
+  mutants,
+  site,
+  tests,
+  times,
+  waiver,
+  withInstability,
+} from './evidence.js';
 import { codesOf, criterion, issuesOf, triggered } from './review.js';
 
-const inverted = (count) => mutants(count, 'logic', 'survived');
+const inverted = (count) => [...mutants(count, 'logic', 'survived'), ...CAUGHT_ELSEWHERE];
 
 describe('what blocks', () => {
   test.each([
@@ -28,14 +40,17 @@ describe('what blocks', () => {
     expect(codesOf(decide(evidenceOf({ mutants: inverted(survivors), strict })), 'uncaught-inversion')[0]).toBe(code);
   });
 
-  test('a mutation criterion does not block an integration-only suite', () => {
-    const evidence = evidenceOf({ mutants: inverted(3) });
-    evidence.testFiles[0].layer = 'integration';
-    expect(decide(evidence)).toMatchObject({
-      result: { decision: 'APPROVED' },
-      notices: [expect.stringContaining('adding unit tests')],
-    });
-  });
+  test.each([
+    [6, 'APPROVED', 'adding unit tests'],
+    [7, 'IMPROVE', 'judged as unit tests are'],
+  ])(
+    'an integration-only suite that catches 2 mutants and misses %i that it reaches is %s',
+    (missed, decision, notice) => {
+      const evidence = evidenceOf({ mutants: [...inverted(missed), ...mutants(9, 'other', 'no-coverage')] });
+      evidence.testFiles[0].layer = 'integration';
+      expect(decide(evidence)).toMatchObject({ result: { decision }, notices: [expect.stringContaining(notice)] });
+    },
+  );
 
   test('a failing test blocks even when its rule is off', () => {
     const evidence = evidenceOf({

@@ -79,6 +79,9 @@ export const mutants = (count, family, status, rest = {}) =>
     mutant(`${family}-${status}-${rest.how ?? ''}${rest.file ?? ''}${index}`, family, status, rest),
   );
 
+/** With these, the boundary and guard criteria have mutants of their own, and earn all their points. */
+export const CAUGHT_ELSEWHERE = [...mutants(1, 'boundary', 'killed'), ...mutants(1, 'guard', 'killed')];
+
 export const waiver = (target, rest = {}) => ({
   file: SOURCE,
   line: 4,

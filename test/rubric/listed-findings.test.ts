@@ -74,8 +74,8 @@ test('the scope says what narrowed the review', () => {
     leftOut: { mutants: 3, independenceFiles: 4 },
     ruleSettings: { 'vague-name': 'off', 'slow-test': 'low', 'magic-number': 'off' },
     unmeasured: [
-      { file: 'src/Till.vue', why: 'a component' },
-      { file: 'src/Door.vue', why: 'a component' },
+      { file: 'src/Till.vue', why: 'a component', logic: [] },
+      { file: 'src/Door.vue', why: 'a component', logic: [] },
     ],
   });
   expect(review.scope).toEqual({

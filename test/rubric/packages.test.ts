@@ -89,7 +89,7 @@ test.each([
 ])('a package without tests, whose inversions survive %s of another, gets %s', (name, decision) => {
   const review = shop({
     functions: [],
-    mutants: mutants(3, 'logic', 'survived', { file: MONEY }),
+    mutants: [...mutants(3, 'logic', 'survived', { file: MONEY }), ...mutants(1, 'other', 'killed', { file: MONEY })],
     tests: tests(1, 'sound', { file: `packages/app/${name}` }),
   });
   expect(review.packages[1].decision).toBe(decision);

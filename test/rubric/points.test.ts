@@ -1,6 +1,17 @@
 import { describe, expect, test } from 'vitest';
 import { decide } from '../../src/rubric/decide.js';
-import { evidenceOf, fn, mutant, mutants, population, site, tests, times, withInstability } from './evidence.js';
+import {
+  change,
+  evidenceOf,
+  fn,
+  mutant,
+  mutants,
+  population,
+  site,
+  tests,
+  times,
+  withInstability,
+} from './evidence.js';
 import { criteriaOf, criterion, issuesOf } from './review.js';
 
 describe('the scorecard', () => {
@@ -78,7 +89,7 @@ describe('coverage criteria', () => {
 
   test('blames nothing that a test without probes may have run', () => {
     const review = decide(evidenceOf({ functions, tests: tests(1, 'sound', { takes: null }) }));
-    expect(criterion(review, 'public_functions_tested')).toMatchObject({ measured: 'estimated', issues: [] });
+    expect(criterion(review, 'public_functions_tested')).toMatchObject({ measured: 'no', issues: [] });
   });
 
   test('names the missing input and the closest one seen', () => {
@@ -187,8 +198,39 @@ describe('mutation criteria', () => {
     });
   });
 
-  test('charges nothing for survivors outside the three families', () => {
-    expect(decide(evidenceOf({ mutants: mutants(5, 'other', 'survived') })).result.score).toBe(100);
+  test('charges nothing for survivors outside the three families, when those have mutants', () => {
+    const caught = ['logic', 'boundary', 'guard'].flatMap((family) => mutants(1, family, 'killed'));
+    expect(decide(evidenceOf({ mutants: [...caught, ...mutants(5, 'other', 'survived')] })).result.score).toBe(100);
+  });
+
+  test('scores a family without mutants on all mutants, and points to the first', () => {
+    const review = decide(
+      evidenceOf({ mutants: [...mutants(5, 'logic', 'killed'), ...mutants(5, 'other', 'survived', { line: 7 })] }),
+    );
+    expect(review.categories[3].findings.map((each) => each.points_earned)).toEqual([5, 3, 2]);
+    expect(criterion(review, 'catch_boundary_errors')).toMatchObject({
+      measured: 'estimated',
+      context:
+        '5 of 10 mutants are caught by no effective test (there are no boundary mutants, so all mutants stand in).',
+      issues: [{ rule: 'poor-mutation-score', line_number: 7, priority: 'backlog' }],
+    });
+  });
+
+  test('counts among all mutants the emptied body of a function that no test runs', () => {
+    const body = mutants(1, 'body', 'no-coverage', { functionId: 'price' });
+    const review = decide(evidenceOf({ functions: [fn('price')], mutants: body }));
+    expect(review.categories[3].score).toBe(0);
+  });
+
+  test.each([
+    ['one stray survivor', mutants(1, 'other', 'survived'), 97],
+    ['survivors from around it', mutants(4, 'other', 'survived', { widened: true }), 100],
+    ['6 survivors of 8', [...mutants(6, 'other', 'survived'), ...mutants(2, 'other', 'killed')], 86],
+  ])('scores a change with %s and no mutants of the three families', (_, tried, score) => {
+    expect(decide(evidenceOf({ mutants: tried, change: change() })).result).toMatchObject({
+      score,
+      decision: 'APPROVED',
+    });
   });
 });
 

@@ -1,6 +1,18 @@
 import { expect, test } from 'vitest';
 import { decide } from '../../src/rubric/decide.js';
-import { evidenceOf, failure, mutant, mutants, NOT_RUN, site, tests, change, fn, SOURCE } from './evidence.js';
+import {
+  CAUGHT_ELSEWHERE,
+  evidenceOf,
+  failure,
+  mutant,
+  mutants,
+  NOT_RUN,
+  site,
+  tests,
+  change,
+  fn,
+  SOURCE,
+} from './evidence.js';
 import { issuesOf, reviewOf } from './review.js';
 
 const orderOf = (review) => review.fixes.map(({ rule, file_path }) => `${rule} ${file_path}`);
@@ -31,6 +43,7 @@ test.each([
       mutants: [
         ...mutants(2, 'other', 'survived'),
         ...mutants(9, 'logic', 'killed'),
+        ...CAUGHT_ELSEWHERE,
         ...mutants(1, 'logic', 'survived', zone),
       ],
     },
@@ -38,7 +51,14 @@ test.each([
   ],
   [
     'the fix of more issues first among equals',
-    { mutants: [...mutants(1, 'other', 'survived'), ...mutants(2, 'other', 'survived', zone)] },
+    {
+      mutants: [
+        ...mutants(1, 'other', 'survived'),
+        ...mutants(2, 'other', 'survived', zone),
+        ...mutants(1, 'logic', 'killed'),
+        ...CAUGHT_ELSEWHERE,
+      ],
+    },
     ['uncaught-mutant src/zone.ts', 'uncaught-mutant src/till.ts'],
   ],
   [
@@ -85,7 +105,7 @@ test('the risk of a tested function is its criticality times the share of mutant
   });
   const charge = { name: 'charge', line_number: 1, is_public: true, tested: true, mutants: 2, uncaught: 1, risk: 4 };
   expect(review.files).toEqual([
-    { file_path: SOURCE, line_coverage: null, mutants: 2, uncaught: 1, issues: 1, risk: 4, functions: [charge] },
+    { file_path: SOURCE, line_coverage: null, mutants: 2, uncaught: 1, issues: 3, risk: 4, functions: [charge] },
   ]);
 });
 

@@ -62,11 +62,7 @@ describe('public functions', () => {
     [
       'without those that a test without probes may run',
       { tests: [...running(2), ...tests(1, 'throwing', { takes: null })] },
-      [
-        'estimated',
-        `0 of 2 ${FAULT} (8 more are left out: tests that had to run without probes load their files).`,
-        undefined,
-      ],
+      ['estimated', `0 of 2 ${FAULT} (8 more could not be measured, and earn nothing).`, undefined],
     ],
     [
       'without an emptied body from around a change',
@@ -83,14 +79,14 @@ describe('public functions', () => {
   });
 });
 
-test('sites that a test without probes may take are left out', () => {
+test('sites that a test without probes may take are counted apart', () => {
   const project = {
     sites: [site('a', 'edge'), site('b', 'edge')],
     tests: [...tests(1, 'sound', { takes: ['a'] }), ...tests(1, 'throwing', { takes: null })],
   };
   expect(basisWithMargin(project, 'edge_cases_tested')).toEqual([
     'estimated',
-    '0 of 1 null, empty and default cases are taken by no effective test (1 more are left out: tests that had to run without probes load their files).',
+    '0 of 1 null, empty and default cases are taken by no effective test (1 more could not be measured, and earn nothing).',
     undefined,
   ]);
 });

@@ -1,9 +1,21 @@
 import { describe, expect, test } from 'vitest';
 import { whyUndecided } from '../../src/rubric/result.js';
-import { change, failure, mutant, mutants, NOT_RUN, site, TEST_FILE, tests, waiver, population } from './evidence.js';
+import {
+  CAUGHT_ELSEWHERE,
+  change,
+  failure,
+  mutant,
+  mutants,
+  NOT_RUN,
+  site,
+  TEST_FILE,
+  tests,
+  waiver,
+  population,
+} from './evidence.js';
 import { issuesOf, reviewOf } from './review.js';
 
-const inverted = mutants(1, 'logic', 'survived');
+const inverted = [...mutants(1, 'logic', 'survived'), ...CAUGHT_ELSEWHERE];
 
 describe('the reasoning', () => {
   test.each([

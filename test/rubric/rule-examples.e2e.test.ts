@@ -1,6 +1,7 @@
 /** @module-tag slow */
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
+import { poorMutationScore } from '../../src/rules/evidence/poor-mutation-score.js';
 import { unverifiedBehavior } from '../../src/rules/evidence/unverified-behavior.js';
 import { EVIDENCE_RULES } from '../../src/rules/index.js';
 import { cli, makeProject, scratchFolder, writeFiles } from '../support/project.js';
@@ -71,6 +72,15 @@ describe('the example of each rule is flagged before and not after', () => {
     const { subject, after } = exampleOf('no-tests');
     const dir = makeProject({ 'subject.ts': subject, ...(side === 'after' && { 'subject.test.ts': after }) });
     expect(issuesOf(await reviewOf(dir, '--depth', 'quick'), 'no-tests')).toHaveLength(count);
+  });
+
+  test.each([
+    ['before', true],
+    ['after', false],
+  ])('for poor-mutation-score, %s', async (side, isFlagged) => {
+    const { example } = poorMutationScore;
+    const review = await reviewOf(makeProject({ 'subject.ts': example.subject, 'subject.test.ts': example[side] }));
+    expect(issuesOf(review, 'poor-mutation-score').length > 0).toBe(isFlagged);
   });
 
   test.each([

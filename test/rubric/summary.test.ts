@@ -71,6 +71,7 @@ test.each([
 
 test.each([
   [{}, [ESTIMATE]],
+  [{ change: change() }, []],
   [{ mode: 'shard' }, []],
   [{ only: { mutant: 'm' } }, []],
 ])('a review of %j with estimated coverage adds the notices %j', (project, added) => {
@@ -92,4 +93,11 @@ test.each([
 
 test('a review without test files does not call them integration tests', () => {
   expect(reviewOf({ tests: [] }).notices).toEqual([]);
+});
+
+test('a coverage provider that is installed and gave no figures is not advised', () => {
+  const evidence = evidenceOf();
+  evidence.run.coverage.source = 'estimate';
+  evidence.run.hasCoverageProvider = true;
+  expect(decide(evidence).notices).toEqual([expect.stringContaining("the project's coverage provider failed")]);
 });

@@ -120,7 +120,10 @@ describe('a function that can be emptied', () => {
     'and whose mutant is %s is reported on its first line, with the test to extend',
     (status, verdict, outcome, where) => {
       expect(
-        issuesOf(reviewOf({ ...emptying(status, verdict), tests: tests(1, 'sound', { takes: ['price'] }) })),
+        issuesOf(
+          reviewOf({ ...emptying(status, verdict), tests: tests(1, 'sound', { takes: ['price'] }) }),
+          'unchecked-function',
+        ),
       ).toMatchObject([
         {
           line_number: 6,

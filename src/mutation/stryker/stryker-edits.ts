@@ -20,8 +20,15 @@ function emptiesGuard({ kind, node }: EditShape): boolean {
   return (kind === 'emptied' || ts.isThrowStatement(node)) && guardOf(node.parent)?.exit === node;
 }
 
-function familyOf(shape: EditShape): Family {
-  if (shape.kind === 'negation' || shape.kind === 'swap') return 'logic';
+/** A negation may die by a crash in the arm that no test takes. Forcing the condition or an operand asks for each arm. */
+function forcesCondition({ kind, node }: EditShape, mutator: string): boolean {
+  // `while (true)` decides nothing.
+  const isFixed = node.kind === ts.SyntaxKind.TrueKeyword || node.kind === ts.SyntaxKind.FalseKeyword;
+  return kind === 'constant' && mutator === 'ConditionalExpression' && !isFixed;
+}
+
+function familyOf(shape: EditShape, mutator: string): Family {
+  if (shape.kind === 'negation' || shape.kind === 'swap' || forcesCondition(shape, mutator)) return 'logic';
   if (shape.kind === 'shift') return 'boundary';
   return emptiesGuard(shape) ? 'guard' : 'other';
 }
@@ -85,7 +92,13 @@ export function strykerEdits(
         : null;
     if (!exact) return [];
     const shape = shapeOf(sourceFile, { span: exact, replacement: exact.replacement });
-    const edit: MutantEdit = { ...exact, shape, engine: 'stryker', family: familyOf(shape), mutator: mutatorName };
+    const edit: MutantEdit = {
+      ...exact,
+      shape,
+      engine: 'stryker',
+      family: familyOf(shape, mutatorName),
+      mutator: mutatorName,
+    };
     const key = changeKey(edit);
     if (known.has(key)) return [];
     // A guard must not count twice under its criterion.

@@ -1,7 +1,8 @@
 import type { Change } from '../../model/evidence.js';
 import type { SourceFacts, Waiver } from '../../model/source.js';
 import type { TestFacts, TestFileFacts } from '../../model/test-facts.js';
-import { BASELINE_FILE, parseBaseline, readBaseline } from '../../project/baseline-file.js';
+import { BASELINE_FILE, parseBaseline, readBaseline, scoringOfBaseline } from '../../project/baseline-file.js';
+import { SCORING_VERSION } from '../../rubric/criteria.js';
 import type { Syntax } from '../../syntax/syntax.js';
 import { readTestFiles } from '../../syntax/tests/read-test-files.js';
 import { readWaivers } from '../../syntax/comments.js';
@@ -49,6 +50,7 @@ export async function describeChange({ diff, syntax, sources, testFiles, waivers
     ...changedCode(diff, base, syntax.project.texts, sources),
     changedTests: tests.filter((test) => !sameTests.has(test)).map(({ id }) => id),
     baselineGrowth: baselineGrowth(diff, syntax.project.root),
+    baselineScoringAtBase: scoringAtBase(diff),
     addedWaivers: waivers.filter((waiver) => isChanged(waiver) && !sameWaivers.has(waiver)),
   };
 }
@@ -65,5 +67,15 @@ function idsAtBase(text: string): string[] {
     return parseBaseline(text);
   } catch {
     return [];
+  }
+}
+
+/** Without a baseline that it could read, the base was judged by today's rules. */
+function scoringAtBase({ baseOverlay }: Diff): number | undefined {
+  if (!baseOverlay.has(BASELINE_FILE)) return undefined;
+  try {
+    return scoringOfBaseline(baseOverlay.get(BASELINE_FILE) ?? '');
+  } catch {
+    return SCORING_VERSION;
   }
 }

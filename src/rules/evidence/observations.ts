@@ -5,7 +5,7 @@ import type { Reach, TestRun } from '../../model/run.js';
 import type { Site, SourceFacts, SourceFunction, Place } from '../../model/source.js';
 import type { TestFacts, TestJudgement } from '../../model/test-facts.js';
 import { judgeTests } from '../tests/index.js';
-import { isCreditedKill, isDetected } from './verdicts.js';
+import { isCreditedKill, isDetected, isUncaught } from './verdicts.js';
 
 export type ObservedTest = TestFacts & TestJudgement;
 
@@ -20,6 +20,8 @@ export interface Observations {
   tests: Map<string, ObservedTest>;
   byAny: Touched;
   credited: Touched;
+  /** Functions and sites that probes could not watch, and that a real edit changes with no effective test failing. */
+  unnoticed: Set<string>;
   /** The innermost workspace package that holds the file. */
   packageOf(file: string): WorkspacePackage | undefined;
 }
@@ -50,8 +52,8 @@ export function isIneffective(test: TestJudgement | undefined): boolean {
 }
 
 /** Whether the run shows one way or the other that an effective test enters the function or takes the site. */
-export function isKnown({ credited }: Observations, { id, file }: SourceFunction | Site): boolean {
-  return credited.functions.has(id) || credited.sites.has(id) || !credited.unprobed.has(file);
+export function isKnown({ credited, unnoticed }: Observations, { id, file }: SourceFunction | Site): boolean {
+  return credited.functions.has(id) || credited.sites.has(id) || unnoticed.has(id) || !credited.unprobed.has(file);
 }
 
 function packageFinder(packages: WorkspacePackage[]): Observations['packageOf'] {
@@ -109,7 +111,7 @@ export function testKey({ file, line, name }: TestRef): string {
 function gatherReach(
   evidence: Evidence,
   judgements: Map<string, TestJudgement>,
-): { byAny: Touched; credited: Touched } {
+): Pick<Observations, 'byAny' | 'credited' | 'unnoticed'> {
   const unsteady = new Set(
     evidence.independence?.findings
       .filter(({ kind }) => kind === 'flaky' || kind === 'always-fails')
@@ -128,10 +130,22 @@ function gatherReach(
     if (isDetected(mutant)) byAny.functions.add(mutant.functionId);
     if (isCreditedKill(mutant) && mutant.how === 'assertion') credited.functions.add(mutant.functionId);
   }
-  return { byAny, credited };
+  // Where probes could not watch, real edits tell.
+  const unnoticed = new Set<string>();
+  for (const mutant of evidence.mutants.filter(({ file }) => credited.unprobed.has(file))) {
+    const { family, functionId, siteId } = mutant;
+    const subject = family === 'body' ? functionId : siteId;
+    if (subject && isUncaught(mutant)) unnoticed.add(subject);
+    if (!isCreditedKill(mutant)) continue;
+    for (const touched of [byAny, credited]) {
+      if (functionId) touched.functions.add(functionId);
+      if (siteId) touched.sites.add(siteId);
+    }
+  }
+  return { byAny, credited, unnoticed };
 }
 
-function touchedBy(evidence: Evidence, counts: (test: TestRun) => boolean): Touched {
+export function touchedBy(evidence: Evidence, counts: (test: TestRun) => boolean): Touched {
   const touched: Touched = { functions: new Set(), sites: new Set(), loaded: new Set(), unprobed: new Set() };
   for (const file of evidence.run?.files ?? []) {
     const tests = file.tests.filter(counts);

@@ -18,7 +18,7 @@ export const uncaughtInversion: EvidenceRule = {
   family: 'logic',
   sampled: true,
   title: 'Inverted logic goes unnoticed',
-  why: 'The condition can be turned around and the tests still pass, so they do not pin down what it decides.',
+  why: 'The condition can be turned around, forced one way or stripped of an operand and the tests still pass, so they do not pin down what it decides.',
   example: example('ticketFor', {
     subject: [
       "export const ticketFor = (name: string, isMember: boolean) => ({ name, lane: isMember ? 'fast' : 'normal' });",
@@ -78,7 +78,7 @@ export const uncaughtMutant: EvidenceRule = {
   code: 'EPI-GRN/L',
   advisory: true,
   title: 'Changed code goes unnoticed',
-  why: 'A value, operator or call can change and the tests still pass. It lowers the mutation score but costs no points.',
+  why: 'A value, operator or call can change and the tests still pass. It lowers the mutation score, and costs points only where a mutation criterion has no mutants of its own.',
   example: example('area', {
     subject: ['export function area(width: number, height: number) {', '  return width * height;', '}'],
     before: testOf('measures a strip one metre high', 'expect(area(4, 1)).toBe(4);'),

@@ -1,4 +1,4 @@
-import type { SourceFacts } from '../../model/source.js';
+import type { SourceFacts, SourceFunction } from '../../model/source.js';
 import { type Observations, isKnown } from './observations.js';
 import { example, testOf, type EvidenceRule } from './rule.js';
 import { nameFunction, capitalised } from './wording.js';
@@ -59,6 +59,13 @@ function isReached({ byAny }: Observations, { file, functions, sites }: SourceFa
   return functions.some((fn) => byAny.functions.has(fn.id)) || sites.some((site) => byAny.sites.has(site.id));
 }
 
+function howUntested({ byAny, unnoticed }: Observations, fn: SourceFunction): string {
+  if (unnoticed.has(fn.id)) return `The body of ${nameFunction(fn)} can be emptied and no effective test fails.`;
+  return byAny.functions.has(fn.id)
+    ? `${capitalised(nameFunction(fn))} runs only in tests that fail or have no effective check.`
+    : `No test runs ${nameFunction(fn)}.`;
+}
+
 const upper = testOf('shouts in capitals', "expect(shout('Fire')).toBe('FIRE');");
 
 export const untestedFunction: EvidenceRule = {
@@ -90,9 +97,7 @@ export const untestedFunction: EvidenceRule = {
         line: fn.line,
         anchor: fn.id,
         subjectId: fn.id,
-        description: observed.byAny.functions.has(fn.id)
-          ? `${capitalised(nameFunction(fn))} runs only in tests that fail or have no effective check.`
-          : `No test runs ${nameFunction(fn)}.`,
+        description: howUntested(observed, fn),
         fix: `Call ${nameFunction(fn)} in a test and assert what it returns or changes.`,
         blocksChange: observed.scope.isNewFunction(fn.id),
       }));

@@ -21,9 +21,10 @@ function untakenSites(
     .map((site) => {
       const owner = observed.functions.get(site.functionId ?? '');
       const { lack, fix } = word(site);
-      const why = observed.byAny.sites.has(site.id)
+      const seen = observed.byAny.sites.has(site.id)
         ? `only tests that fail or have no effective check have ${site.wanted}`
         : lack;
+      const why = observed.unnoticed.has(site.id) ? `no effective test fails when ${quote(site.text)} is edited` : seen;
       return {
         rule,
         file: site.file,

@@ -5,7 +5,7 @@ export function isDetected({ status }: Pick<Verdict, 'status'>): boolean {
   return status === 'killed' || status === 'timeout';
 }
 
-export function isJudged({ status }: Verdict): boolean {
+export function isJudged({ status }: Pick<Verdict, 'status'>): boolean {
   return status !== 'not-measured' && status !== 'ignored';
 }
 

@@ -1,0 +1,28 @@
+import type { Evidence } from '../model/evidence.js';
+import { generatedReason } from '../syntax/source/read-sources.js';
+import { unreadLogic } from '../syntax/source/unread-logic.js';
+import type { Diff } from './change/diff.js';
+import { keptLines } from './change/line-diff.js';
+import type { ParsedProject } from './load-project.js';
+
+/** The components and the files with syntax errors, each with the logic that it has in scope. */
+export function unreadFiles({ project, syntaxErrors }: ParsedProject, diff: Diff | null): Evidence['unmeasured'] {
+  const unparsed = syntaxErrors.map(({ file, line, message }) => ({
+    file,
+    why: `syntax error on line ${line}: ${message}`,
+    text: project.sources.includes(file) ? project.texts[file]! : '',
+  }));
+  return [...project.unmeasured, ...unparsed].map(({ file, why, text }) => {
+    const isInScope = generatedReason(file, text) ? undefined : linesInScope(file, text, diff);
+    return { file, why, logic: isInScope ? unreadLogic(file, text, isInScope) : [] };
+  });
+}
+
+/** Undefined for a file that the change leaves alone. */
+function linesInScope(file: string, text: string, diff: Diff | null): ((line: number) => boolean) | undefined {
+  if (!diff) return () => true;
+  const changed = diff.files.find(({ now }) => now === file);
+  if (!changed) return undefined;
+  const kept = keptLines((changed.was !== null && diff.baseOverlay.get(changed.was)) || '', text);
+  return (line) => !kept.has(line);
+}

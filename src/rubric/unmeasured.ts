@@ -1,0 +1,89 @@
+import type { LogicKind } from '../model/source.js';
+import { byText } from '../project/paths.js';
+import { isKnown } from '../rules/evidence/observations.js';
+import { isJudged } from '../rules/evidence/verdicts.js';
+import { counted } from '../rules/evidence/wording.js';
+import type { Area } from './area.js';
+import { groupBy, sum } from './collections.js';
+
+const MOST_UNMEASURED = 1 / 5;
+
+/** A file in scope, and how many of its functions and sites could not be measured. */
+interface BlindSpot {
+  file: string;
+  size: number;
+  why: string;
+  remedy: string;
+}
+
+/** How many functions or sites of this kind lie in files that could not be read. */
+export function countUnread({ observed, holds }: Area, kind: LogicKind): number {
+  return sum(observed.evidence.unmeasured, ({ file, logic }) =>
+    holds(file) ? logic.filter((each) => each === kind).length : 0,
+  );
+}
+
+function unreadFiles({ observed: { evidence }, holds }: Area): BlindSpot[] {
+  return evidence.unmeasured
+    .filter(({ file, logic }) => holds(file) && logic.length > 0)
+    .map(({ file, why, logic }) => ({
+      file,
+      size: logic.length,
+      why,
+      remedy:
+        file in evidence.texts
+          ? `Mend the syntax, or add ${JSON.stringify(file)} to "exclude" in the config to review the rest.`
+          : `To review the rest, add "**/*${file.slice(file.lastIndexOf('.'))}" to "exclude" in the config.`,
+    }));
+}
+
+function functionsOf({ observed: { functions, scope }, holds }: Area) {
+  return [...functions.values()].filter((fn) => holds(fn.file) && scope.hasFunction(fn.id));
+}
+
+/** Real edits stand in for the probes of a function and of its branches. */
+function unprobedFiles(area: Area): BlindSpot[] {
+  const { observed } = area;
+  const { mutants, run, depth } = observed.evidence;
+  const edited = new Set(mutants.filter(isJudged).map(({ functionId }) => functionId));
+  const unknown = [
+    ...functionsOf(area).filter(({ id }) => !edited.has(id)),
+    ...area.sites.filter(({ kind, functionId }) => kind !== 'branch' || !edited.has(functionId)),
+  ].filter((each) => !isKnown(observed, each));
+  const unprobed = (run?.files ?? []).filter(({ tests }) =>
+    tests.some(({ state, reach }) => state === 'passed' && reach === null),
+  );
+  return [...groupBy(unknown, ({ file }) => file)].map(([file, { length }]) => {
+    const [test = 'a test file'] = unprobed
+      .filter(({ loaded }) => loaded.includes(file))
+      .map((each) => each.file)
+      .sort(byText);
+    return {
+      file,
+      size: length,
+      why: `${test} loads it and had to run without probes`,
+      remedy: `${depth === 'full' ? 'Add' : 'Try --depth full, which measures more by real edits, or add'} ${JSON.stringify(file)} to "exclude" in the config to review the rest.`,
+    };
+  });
+}
+
+function blindSpots(area: Area): BlindSpot[] {
+  return [...unreadFiles(area), ...unprobedFiles(area)].sort((a, b) => b.size - a.size || byText(a.file, b.file));
+}
+
+/** The file that holds most of what could not be measured, why, and what to do about it. */
+export function explainUnmeasured(area: Area): string {
+  const [worst, ...others] = blindSpots(area);
+  if (!worst) return '';
+  const more = others.length > 0 ? ` and ${counted(others.length, 'more file')}` : '';
+  return `It lies in ${worst.file} (${worst.why})${more}. ${worst.remedy}`;
+}
+
+/** Null when enough of the logic in scope was measured to decide. */
+export function tooMuchUnmeasured(area: Area): string | null {
+  const unmeasured = sum(blindSpots(area), ({ size }) => size);
+  const total = functionsOf(area).length + area.sites.length + sum(unreadFiles(area), ({ size }) => size);
+  if (unmeasured <= total * MOST_UNMEASURED) return null;
+  const logic = area.observed.evidence.change ? 'changed logic' : 'logic';
+  return `Over a fifth of the ${logic} could not be measured: ${unmeasured} of ${total} functions and sites. ${explainUnmeasured(area)}`;
+}
