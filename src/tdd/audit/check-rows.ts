@@ -75,11 +75,16 @@ function checkExistence(
   return { found, allExist: missing.length === 0 };
 }
 
+const NO_RED = {
+  denied: 'The row admits that its test was not seen to fail first',
+  unclear: 'The row does not say that its test was written first or failed first',
+  missing: 'The row reports no RED',
+  'not-applicable': 'The row reports no RED',
+};
+
 function checkRed({ red, needsNoRed, cells }: EvidenceRow, report: Report): boolean {
   if (red === 'claimed' || needsNoRed) return true;
-  const problem =
-    red === 'denied' ? 'The row admits that its test was not seen to fail first' : 'The row reports no RED';
-  report('WARNING', `${problem} (${quoted(cells.red)}), so its evidence is incomplete.`);
+  report('WARNING', `${NO_RED[red]} (${quoted(cells.red)}), so its evidence is incomplete.`);
   return false;
 }
 
@@ -105,7 +110,8 @@ function checkPasses(row: EvidenceRow, file: string, { runs, framework }: Projec
 
 function checkGreenClaim({ green, needsNoRed, cells }: EvidenceRow, report: Report): boolean {
   if (green === 'claimed' || (needsNoRed && green === 'not-applicable')) return true;
-  report('WARNING', `The row reports no GREEN (${quoted(cells.green)}), so its evidence is incomplete.`);
+  const problem = green === 'unclear' ? 'The row does not say that its test passes' : 'The row reports no GREEN';
+  report('WARNING', `${problem} (${quoted(cells.green)}), so its evidence is incomplete.`);
   return false;
 }
 

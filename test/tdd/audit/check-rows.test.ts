@@ -149,6 +149,18 @@ describe('a row gets a warning', () => {
       { red_confirmed: false, complete: false },
     ],
     [
+      'notes.md:3 The row does not say that its test was written first or failed first ("See the log"), so its evidence is incomplete.',
+      { red: 'See the log' },
+      {},
+      { red_confirmed: false, complete: false },
+    ],
+    [
+      'notes.md:3 The row does not say that its test passes ("See the log"), so its evidence is incomplete.',
+      { green: 'See the log' },
+      {},
+      { complete: false },
+    ],
+    [
       'notes.md:3 The row reports no GREEN ("N/A"), so its evidence is incomplete.',
       { green: 'N/A' },
       {},
