@@ -24,7 +24,7 @@ inputs:
   config:
     description: The test-architect config file.
   merge:
-    description: A folder that holds the report folder of every shard. The action then merges them and reviews nothing itself.
+    description: A folder that holds the report folder of every shard, or is that of the only one. The action then merges them and reviews nothing itself.
   out:
     description: The report folder, from the working directory.
     default: reports/test-architect
@@ -85,7 +85,7 @@ runs:
         args=()
         option() { if [ -n "$2" ]; then args+=("--$1=$2"); fi; }
         if [ -n "$INPUT_MERGE" ]; then
-          args+=(merge "$INPUT_MERGE"/*/)
+          args+=(merge "$INPUT_MERGE")
         else
           option since "$INPUT_SINCE"
           option depth "$INPUT_DEPTH"

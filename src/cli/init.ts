@@ -13,6 +13,7 @@ import { projectPath, isInside } from '../project/paths.js';
 import { resolveRoot } from '../project/root.js';
 import { readUserText, writeAtomically } from '../project/user-files.js';
 import { terminalText } from '../report/escape.js';
+import { type GitLabPipeline, PIPELINE_FILE, readGitLabPipeline } from './gitlab-pipeline.js';
 
 export interface InitOptions {
   ci?: CiSystem | 'none';
@@ -88,16 +89,19 @@ function writeWorkflows(ci: CiSystem, kinds: WorkflowKind[], repository: Reposit
   const lines = kinds.map((kind) =>
     writeIfMissing(path.join(repository.top, fileOf(kind)), workflowText(ci, kind, repository)),
   );
-  return ci === 'gitlab' ? [...lines, ...includeInPipeline(repository.top, kinds.map(fileOf))] : lines;
+  return ci === 'gitlab' ? [...lines, ...includeInPipeline(repository, kinds.map(fileOf))] : lines;
 }
 
 /** GitLab reads one file. When the user has one, we say what to add to it. */
-function includeInPipeline(top: string, files: string[]): string[] {
-  const pipeline = path.join(top, '.gitlab-ci.yml');
+function includeInPipeline({ top, gitLab }: Repository, files: string[]): string[] {
+  const pipeline = path.join(top, PIPELINE_FILE);
   const current = existsSync(pipeline) ? readUserText(pipeline) : '';
   const include = ['include:', ...files.filter((file) => !current.includes(file)).map((file) => `  - local: ${file}`)];
-  const advice =
-    taken(pipeline) && include.length > 1 ? ['', 'Add this to it:', ...include.map((line) => `  ${line}`)] : [];
+  // A second `include` key would replace the user's own, and their jobs with it.
+  const addition = gitLab.hasInclude
+    ? ['Add this to the list under its `include`:', ...include.slice(1)]
+    : ['Add this to it:', ...include.map((line) => `  ${line}`)];
+  const advice = taken(pipeline) && include.length > 1 ? ['', ...addition] : [];
   return [writeIfMissing(pipeline, `${include.join('\n')}\n`), ...advice];
 }
 
@@ -121,6 +125,7 @@ export interface Repository {
   command: OwnCommand;
   hasTestArchitect: boolean;
   usesGitLab: boolean;
+  gitLab: GitLabPipeline;
 }
 
 export async function inspectRepository(root: string): Promise<Repository> {
@@ -138,8 +143,9 @@ export async function inspectRepository(root: string): Promise<Repository> {
     command: ownCommand(root, { from: root, afterInstall: true }),
     hasTestArchitect: ownHome(root) !== undefined,
     usesGitLab:
-      existsSync(path.join(top, '.gitlab-ci.yml')) ||
+      existsSync(path.join(top, PIPELINE_FILE)) ||
       /^(\w+:\/\/)?[^/:]*gitlab/.test(remote?.replace(/\/\/[^/]*@/, '//') ?? ''),
+    gitLab: readGitLabPipeline(top),
   };
 }
 
@@ -147,8 +153,9 @@ export type CiSystem = 'github' | 'gitlab';
 export type WorkflowKind = 'pull-request' | 'nightly';
 
 const TEMPLATE_INSTALL = 'npm ci';
+const MERGE_REQUEST_RULES = [{ if: '$CI_PIPELINE_SOURCE == "merge_request_event"' }];
 
-/** The template, fitted to the repository's package manager and to a project in a subfolder. */
+/** The template, fitted to the repository's package manager and pipeline, and to a project in a subfolder. */
 export function workflowText(ci: CiSystem, kind: WorkflowKind, repository: Repository): string {
   const document = parseDocument(readFileSync(path.join(OWN_ROOT, 'templates', ci, `${kind}.yml`), 'utf8'));
   (ci === 'github' ? fitGitHub : fitGitLab)(document, repository);
@@ -178,7 +185,7 @@ function fitGitHub(document: Document, { projectDir, installDir, packageManager 
   });
 }
 
-function fitGitLab(document: Document, { projectDir, installDir, packageManager }: Repository): void {
+function fitGitLab(document: Document, { projectDir, installDir, packageManager, gitLab }: Repository): void {
   const enter = (dir: string): string => `cd "$CI_PROJECT_DIR"/${shellWord(dir)}`;
   const script = [
     ...(installDir === '' ? [] : [enter(installDir)]),
@@ -187,7 +194,11 @@ function fitGitLab(document: Document, { projectDir, installDir, packageManager 
   ];
   visit(document, {
     Map(_, job) {
-      if (job.has('before_script')) job.set('before_script', document.createNode(script));
+      if (!job.has('before_script')) return;
+      job.set('before_script', document.createNode(script));
+      if (gitLab.stage !== undefined) job.set('stage', gitLab.stage);
+      // GitLab decides a merge request by its own pipeline when it has one, and ignores the branch's.
+      if (gitLab.hasMergeRequestPipelines && job.delete('except')) job.set('rules', MERGE_REQUEST_RULES);
     },
   });
 }

@@ -74,7 +74,7 @@ jobs:
           key: test-architect-history-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: test-architect-history-
       - name: Merge and decide
-        run: node_modules/.bin/test-architect merge "$RUNNER_TEMP"/shards/* --format github --out "$RUNNER_TEMP/test-architect"
+        run: node_modules/.bin/test-architect merge "$RUNNER_TEMP/shards" --format github --out "$RUNNER_TEMP/test-architect"
       - name: Save the history
         if: ${{ !cancelled() }}
         uses: actions/cache/save@v5

@@ -5,6 +5,7 @@ on: pull_request
 
 permissions:
   contents: read
+  actions: read # for the SARIF upload in a private repository
   security-events: write # for the SARIF upload
 
 concurrency:
@@ -28,14 +29,16 @@ jobs:
       - name: Review the change
         run: node_modules/.bin/test-architect --since "origin/$GITHUB_BASE_REF" --format github --out "$RUNNER_TEMP/test-architect"
       - name: Keep the report
+        id: report
         if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v6
         with:
           name: test-architect
           path: ${{ runner.temp }}/test-architect
+          overwrite: true
+      # A private repository has code scanning only with a licence. If yours does, set the variable CODE_SCANNING to true.
       - name: Send the findings to code scanning
-        if: ${{ !cancelled() }}
-        continue-on-error: true # not every repository has code scanning
+        if: ${{ !cancelled() && steps.report.outputs.artifact-id != '' && (!github.event.repository.private || vars.CODE_SCANNING == 'true') }}
         uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: ${{ runner.temp }}/test-architect/report.sarif

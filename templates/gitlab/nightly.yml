@@ -1,5 +1,6 @@
 # Reviews the whole suite on several machines, then merges their results into one verdict.
 # It runs in scheduled pipelines: add one under Build > Pipeline schedules.
+# A schedule also starts your other jobs, deployments included, unless their rules leave it out.
 .test-architect-nightly:
   image: node:24
   rules:
@@ -20,7 +21,7 @@ test-architect-shard:
     paths:
       - .test-architect-cache
   script:
-    - node_modules/.bin/test-architect --depth full --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --out "$CI_PROJECT_DIR/reports/shards/$CI_NODE_INDEX"
+    - node_modules/.bin/test-architect --depth full --shard "${CI_NODE_INDEX:-1}/$CI_NODE_TOTAL" --out "$CI_PROJECT_DIR/reports/shards/${CI_NODE_INDEX:-1}"
   artifacts:
     expire_in: 3 days
     paths:
@@ -35,7 +36,7 @@ test-architect-merge:
     paths:
       - reports/test-architect/history.jsonl
   script:
-    - node_modules/.bin/test-architect merge "$CI_PROJECT_DIR"/reports/shards/* --out "$CI_PROJECT_DIR/reports/test-architect"
+    - node_modules/.bin/test-architect merge "$CI_PROJECT_DIR/reports/shards" --out "$CI_PROJECT_DIR/reports/test-architect"
   artifacts:
     when: always
     paths:

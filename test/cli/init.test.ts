@@ -107,12 +107,74 @@ describe('for GitLab', () => {
     [
       'lacks a job, and the user is told what to add',
       ['--nightly'],
-      [`Created ${NIGHTLY_JOB}`, KEPT, '', 'Add this to it:', '  include:', `    - local: ${NIGHTLY_JOB}`],
+      [`Created ${NIGHTLY_JOB}`, KEPT, '', 'Add this to the list under its `include`:', `  - local: ${NIGHTLY_JOB}`],
     ],
   ])('a pipeline is kept when it %s', async (_, flags, lines) => {
     const dir = makeProject({ '.gitlab-ci.yml': PIPELINE });
     expect(await init(dir, ...flags)).toEqual([`Created ${CONFIG}`, `Created ${JOB}`, ...lines]);
     expect(read(dir, '.gitlab-ci.yml')).toBe(PIPELINE);
+  });
+
+  test('a pipeline that includes nothing is told to add the key too', async () => {
+    const lines = await init(makeProject({ '.gitlab-ci.yml': 'build: { script: make }' }));
+    expect(lines.slice(-3)).toEqual(['Add this to it:', '  include:', `    - local: ${JOB}`]);
+  });
+
+  async function jobsBeside(pipeline, others = {}) {
+    const dir = makeProject({ '.gitlab-ci.yml': pipeline, ...others });
+    await init(dir, '--nightly');
+    return { ...parse(read(dir, JOB)), ...parse(read(dir, NIGHTLY_JOB)) };
+  }
+  const FOR_MERGE_REQUESTS = '$CI_PIPELINE_SOURCE == "merge_request_event"';
+  const withRule = (condition, when = 'on_success') =>
+    `build:\n  rules:\n    - if: ${condition}\n      when: ${when}\n`;
+
+  test.each([
+    'build: { script: make }',
+    withRule('$CI_COMMIT_BRANCH'),
+    withRule(FOR_MERGE_REQUESTS, 'never'),
+    withRule('$CI_PIPELINE_SOURCE != "merge_request_event"'),
+    withRule('$CI_MERGE_REQUEST_IID == null'),
+    withRule('$CI_MERGE_REQUEST_TARGET_BRANCH_NAME != "main"'),
+    `# if: ${FOR_MERGE_REQUESTS}\nbuild: { except: [merge_requests] }`,
+    'include: [.gitlab-ci.yml, gone.yml, { remote: https://example.invalid/ci.yml }]',
+    'build: *unknown',
+    '[: not yaml',
+  ])('the job starts no merge request pipeline beside %j', async (pipeline) => {
+    const job = (await jobsBeside(pipeline))['test-architect'];
+    expect([job.rules, job.only]).toEqual([undefined, undefined]);
+    expect(job.except.variables).toContain('$CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH');
+  });
+
+  test.each([
+    withRule(FOR_MERGE_REQUESTS),
+    withRule('$CI_MERGE_REQUEST_IID'),
+    withRule('$CI_MERGE_REQUEST_ID != null'),
+    withRule('$CI_PIPELINE_SOURCE =~ /^(push|merge_request_event)$/'),
+    `workflow:\n  rules:\n    - if: ${FOR_MERGE_REQUESTS}`,
+    'build: { only: [merge_requests] }',
+    'build: { only: { refs: [merge_requests] } }',
+    'include: /ci/rules.yml\nbuild:\n  rules:\n    - !reference [.shared, rules]',
+    `spec:\n  inputs: {}\n---\n${withRule(FOR_MERGE_REQUESTS)}`,
+  ])('the job joins the merge request pipeline of %j', async (pipeline) => {
+    const jobs = await jobsBeside(pipeline, {
+      'ci/rules.yml': withRule(FOR_MERGE_REQUESTS).replace('build', '.shared'),
+    });
+    expect([jobs['test-architect'].rules, jobs['test-architect'].except]).toEqual([
+      [{ if: FOR_MERGE_REQUESTS }],
+      undefined,
+    ]);
+    expect(jobs['.test-architect-nightly'].rules).toEqual([{ if: '$CI_PIPELINE_SOURCE == "schedule"' }]);
+  });
+
+  test.each([
+    ['stages: [build, test]', undefined],
+    ['stages: [.pre, verify, deploy]', 'verify'],
+    ['include: [{ local: stages.yml }]', 'check'],
+    ['include: stages.yml\nstages: [test]', undefined],
+  ])('beside %j the jobs get the stage %s', async (pipeline, stage) => {
+    const jobs = await jobsBeside(pipeline, { 'stages.yml': 'stages: [check]' });
+    expect([jobs['test-architect'].stage, jobs['.test-architect-nightly'].stage]).toEqual([stage, stage]);
   });
 });
 
@@ -148,6 +210,7 @@ test('a workspace package is installed from the top of its repository, which may
     command: { start: 'yarn --cwd ../.. run test-architect', review: 'yarn --cwd ../.. run test-architect apps/shop' },
     hasTestArchitect: true,
     usesGitLab: false,
+    gitLab: { hasMergeRequestPipelines: false, stage: undefined, hasInclude: false },
   });
 });
 
@@ -181,6 +244,7 @@ const repository = (installDir, projectDir, install = INSTALL) => ({
   projectDir,
   packageManager: { install },
   command: COMMAND,
+  gitLab: {},
 });
 const hasActionlint = !execaSync('actionlint', ['-version'], { reject: false }).failed;
 
