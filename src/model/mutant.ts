@@ -63,6 +63,8 @@ export interface Witness {
 
 export interface JudgedMutant extends Mutant, Verdict {
   witness?: Witness;
+  /** Ids of the tests that compare a call with itself, and whose comparison it made fail. */
+  failedComparisons?: string[];
 }
 
 /** A mutant that the merge base caught and the change does not. */

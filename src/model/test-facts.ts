@@ -22,6 +22,7 @@ export type CheckFlaw =
   | 'swallowed'
   | 'unawaited'
   | 'no-production'
+  | 'source-text'
   | 'own-mock'
   | 'mocked-subject'
   | 'echoed-stub';
@@ -38,6 +39,8 @@ export interface Check extends Quote {
   topic?: 'error' | 'empty' | 'internal-call' | 'presence' | 'style';
   /** Nothing awaits it, but this runner does so at the end of the test. */
   floats?: boolean;
+  /** It compares a call with the same call: their values, that they are one object, or either, for want of a type. */
+  selfComparison?: 'value' | 'identity' | 'either';
   /** The name of the production function or member whose result it checks. */
   callee?: string;
   /** How many helpers lie between the test and it. */
@@ -110,7 +113,8 @@ export interface TestFileFacts {
 
 /** What a test is worth, from its text and, when there is one, its run. */
 export interface TestJudgement {
-  kind: 'effective' | 'weak' | 'hollow' | 'type' | 'skipped';
+  /** An `unproven` test earns nothing and costs nothing. */
+  kind: 'effective' | 'weak' | 'hollow' | 'unproven' | 'type' | 'skipped';
   /** It checks a throw, a rejection or an error value. */
   assertsError: boolean;
   /** It has a check that looks sound and earns nothing. With one on source text, none of its kills earn credit. */

@@ -5,6 +5,8 @@ import type { JudgedMutant, Mutant } from '../model/mutant.js';
 import { UserError } from '../model/user-error.js';
 import { testFileOf, type TestFile } from '../mutation/judge/attempt.js';
 import { judgeMutants, narrowestFirst, type Judging } from '../mutation/judge/judge-mutants.js';
+import { trySelfComparisons, type SelfComparison } from '../mutation/judge/self-comparisons.js';
+import { groupBy } from '../rubric/collections.js';
 import { judgeTests } from '../rules/tests/index.js';
 import { NO_JOURNAL } from '../runner/dry-run.js';
 import { describeAct, needsAllowing } from '../sandbox/acts.js';
@@ -31,10 +33,10 @@ export type StockJudge = (mutants: Mutant[], judging: Judging) => Promise<Judged
 export async function judge(suite: SuiteDryRun, mutants: Mutant[], options: RunOptions): Promise<Judgement> {
   const { seed, budget, stockJudge } = options;
   const live = mutants.filter(({ ignoredBecause }) => ignoredBecause === undefined);
-  const testFiles = creditTests(suite);
+  const { testFiles, comparisons } = creditTests(suite);
   const judging = judgingOf(suite, testFiles, live.length, options);
   const notices = new Set<string>();
-  const judgeWave = async (wave: Mutant[]): Promise<JudgedMutant[]> => {
+  const judgeByEngine = async (wave: Mutant[]): Promise<JudgedMutant[]> => {
     if (!stockJudge) return judgeMutants(wave, judging);
     const madeBy = (engine: Mutant['engine']): Mutant[] => wave.filter((mutant) => mutant.engine === engine);
     const own = await judgeMutants(madeBy('ts-morph'), judging);
@@ -43,6 +45,8 @@ export async function judge(suite: SuiteDryRun, mutants: Mutant[], options: RunO
     notices.add(`Our engine judged in place of Stryker's runner, because ${stock.declined}.`);
     return [...own, ...(await judgeMutants(madeBy('stryker'), judging))];
   };
+  const judgeWave = async (wave: Mutant[]): Promise<JudgedMutant[]> =>
+    trySelfComparisons(await judgeByEngine(wave), comparisons, judging);
 
   const judged = await (budget ? judgeWithinBudget(live, seed, budget, judgeWave) : judgeWave(live));
   const byId = new Map(judged.map((mutant) => [mutant.id, mutant]));
@@ -56,17 +60,29 @@ export async function judge(suite: SuiteDryRun, mutants: Mutant[], options: RunO
   };
 }
 
-/** Says of each test file which of its tests earn points by a kill. */
-function creditTests({ runnable, dryRuns, fileRuns }: SuiteDryRun): TestFile[] {
+/** Says of each test file which of its tests earn points by a kill, and which must first show that they can. */
+function creditTests({ runnable, dryRuns, fileRuns }: SuiteDryRun): {
+  testFiles: TestFile[];
+  comparisons: SelfComparison[];
+} {
   const judgements = judgeTests(runnable.testFiles, fileRuns);
-  return dryRuns.map((dryRun, position) => {
-    const effective = (fileRuns[position]?.tests ?? []).flatMap(({ testId, state }, index) => {
+  const comparisons: SelfComparison[] = [];
+  const testFiles = dryRuns.map((dryRun, position) => {
+    const sound = (fileRuns[position]?.tests ?? []).flatMap(({ testId, state }, index) => {
+      const { kind, discounted } = judgements.get(testId ?? '') ?? {};
       // A test that the source does not show cannot be called hollow.
-      const isEffective = testId === null || judgements.get(testId)?.kind === 'effective';
-      return state === 'passed' && isEffective && !dryRun.unreliable.includes(index) ? [index] : [];
+      const isEffective = testId === null || kind === 'effective';
+      return state === 'passed' && isEffective && !dryRun.unreliable.includes(index)
+        ? { testId, index, discounted }
+        : [];
     });
-    return testFileOf(dryRun, new Set(effective));
+    const testFile = testFileOf(dryRun, new Set(sound.filter((test) => !test.discounted).map(({ index }) => index)));
+    const comparing = sound.filter((test) => test.discounted === 'self-comparison');
+    for (const [testId, cases] of groupBy(comparing, (test) => test.testId!))
+      comparisons.push({ testId, testFile, indexes: cases.map(({ index }) => index) });
+    return testFile;
   });
+  return { testFiles, comparisons };
 }
 
 function judgingOf(

@@ -7,7 +7,7 @@ import { scoredMutants } from './sample.js';
 export interface Area {
   observed: Observations;
   holds(file: string): boolean;
-  /** Without type tests and skipped tests. */
+  /** Without type tests, unproven tests and skipped tests. */
   tests: ObservedTest[];
   /** Places of tests that ran but that the source does not show. They are taken to be effective. */
   unreadTests: string[];

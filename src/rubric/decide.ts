@@ -23,6 +23,7 @@ import { listCategories } from './points.js';
 import { rankFixes, rankFiles } from './rankings.js';
 import { listAutoFails, resultOf } from './result.js';
 import { summariseSuite } from './suite.js';
+import { tooMuchUnmeasured } from './unmeasured.js';
 import { baselineVersion } from './upgrade.js';
 
 /** Turns evidence into a review. The same evidence, in any order, gives the same review. */
@@ -156,17 +157,20 @@ function noticesOf(area: Area, whole: Assessment, listed: Entry[]): string[] {
   const { evidence } = area.observed;
   const { run, notices, only, mode } = evidence;
   if (!run || mode !== 'review' || only?.mutant !== undefined) return notices;
-  const own = [upgradeNotice(evidence, listed), coverageNotice(evidence), integrationNotice(area, whole)];
+  const own = [upgradeNotice(area, listed), coverageNotice(evidence), integrationNotice(area, whole)];
   return [...notices, ...own.filter((notice) => notice !== null)];
 }
 
-function upgradeNotice(evidence: Evidence, listed: Entry[]): string | null {
+function upgradeNotice(area: Area, listed: Entry[]): string | null {
+  const { evidence } = area.observed;
   const version = baselineVersion(evidence);
   if (version >= SCORING_VERSION) return null;
   const spared = listed.filter((entry) => entry.isNewer && isLive(entry)).length;
+  const blind = tooMuchUnmeasured(area);
   return (
     `The baseline was written under scoring version ${version}. What only version ${SCORING_VERSION} can find ` +
-    `(${counted(spared, 'finding')} here) does not block until you run \`${evidence.commands?.start ?? 'test-architect'} baseline\` again.`
+    `(${counted(spared, 'finding')} here) does not block until you run \`${evidence.commands?.start ?? 'test-architect'} baseline\` again.` +
+    (blind ? ` Without that baseline there would be no decision. ${blind}` : '')
   );
 }
 

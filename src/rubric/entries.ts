@@ -3,7 +3,7 @@ import type { RuleSetting } from '../model/evidence.js';
 import type { Finding, RuleInfo } from '../model/finding.js';
 import { stableHash } from '../model/stable-hash.js';
 import { byText } from '../project/paths.js';
-import type { Observations } from '../rules/evidence/observations.js';
+import { comparisonTrials, type Observations } from '../rules/evidence/observations.js';
 import type { EvidenceFinding, EvidenceRule } from '../rules/evidence/rule.js';
 import { isCreditedKill } from '../rules/evidence/verdicts.js';
 import { EVIDENCE_RULES, RULES } from '../rules/index.js';
@@ -31,7 +31,12 @@ const RULE = new Map<string, Rule>(RULES.map((rule) => [rule.id, rule]));
 export function findEverything(observed: Observations): Entry[] {
   const { evidence } = observed;
   const findings: EvidenceFinding[] = [
-    ...findInTests(evidence.testFiles, evidence.run?.files ?? null, conventionsOf(evidence.testSetup)),
+    ...findInTests(
+      evidence.testFiles,
+      evidence.run?.files ?? null,
+      conventionsOf(evidence.testSetup),
+      comparisonTrials(evidence),
+    ),
     ...EVIDENCE_RULES.flatMap((rule) => rule.find(observed)),
   ];
   findings.sort((a, b) => byPlace(a, b) || byText(a.rule, b.rule) || byText(a.anchor, b.anchor));

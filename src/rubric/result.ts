@@ -13,6 +13,7 @@ import { AUTO_FAILS } from './auto-fails.js';
 import { groupBy, byPlace, sum } from './collections.js';
 import type { Entry } from './entries.js';
 import { explainUnmeasured, tooMuchUnmeasured } from './unmeasured.js';
+import { baselineVersion } from './upgrade.js';
 
 type Result = Pick<Review['result'], 'score' | 'decision' | 'reasoning'>;
 
@@ -123,6 +124,7 @@ function whyTooBlind(area: Area, assessments: Assessment[], blocking: Set<Entry>
   const { run, threshold } = area.observed.evidence;
   // A red suite is red however little of the code was seen.
   if (!run || [...blocking].some((entry) => entry.info.fatal)) return null;
+  if (baselineVersion(area.observed.evidence) < 2) return null;
   const failing = assessments.filter(({ approved }) => !approved).map(({ deciding }) => deciding);
   const turnsOnIt =
     failing.length > 0 &&

@@ -16,11 +16,15 @@ function isForcedCondition({ engine, family, mutator }: Mutant): boolean {
   return engine === 'stryker' && family === 'logic' && mutator === 'ConditionalExpression';
 }
 
+/** These compare a change with its base, so they are never old debt, and no baseline could list them. */
+const ABOUT_A_CHANGE = new Set(['untested-change', 'unnoticed-change', 'passes-without-change', 'lost-kill']);
+
 /** Tells the findings that the baseline's scoring version could not have made. */
 export function newerThanBaseline(observed: Observations): (finding: EvidenceFinding, rule: RuleInfo) => boolean {
   const version = baselineVersion(observed.evidence);
   const followsFromVersion2 = version < 2 ? consequencesOfVersion2(observed) : () => false;
-  return (finding, rule) => (rule.since ?? 1) > version || followsFromVersion2(finding, rule);
+  return (finding, rule) =>
+    !ABOUT_A_CHANGE.has(rule.id) && ((rule.since ?? 1) > version || followsFromVersion2(finding, rule));
 }
 
 /** What the older rules find only since some tests lost their credit, real edits stand in for probes, and `logic` grew. */

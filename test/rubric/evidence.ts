@@ -8,7 +8,7 @@ export const SOURCE = 'src/till.ts';
 export const TEST_FILE = 'test/till.test.ts';
 
 const TILL = `export const price = (item: string) => 'price of ' + item;
-export class Till { private drawer: string[] = []; take(coin: string) { this.drawer.push(coin); } }`;
+export class Till { private drawer: string[] = []; take(coin: string) { this.drawer.push(coin); } coins(kind: string): string[] { return this.drawer; } }`;
 
 const BODIES = {
   sound: (item) => `expect(price('${item}')).toBe('price of ${item}');`,
@@ -19,6 +19,9 @@ const BODIES = {
   mocking: (item) =>
     `const till = new Till(); vi.spyOn(till, 'take').mockReturnValue('${item}'); expect(till.take('coin')).toBe('${item}');`,
   throwing: (item) => `expect(() => price('${item}')).toThrow('sold out');`,
+  self: (item) => `expect(price('${item}')).toEqual(price('${item}'));`,
+  memo: (item) => `const till = new Till(); expect(till.coins('${item}')).toBe(till.coins('${item}'));`,
+  reading: (item) => `price('${item}'); expect(String(price)).toContain('price of');`,
   type: (item) => `expectTypeOf(price('${item}')).toEqualTypeOf<string>();`,
 };
 

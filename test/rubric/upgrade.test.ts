@@ -1,6 +1,19 @@
 import { describe, expect, test } from 'vitest';
 import { decide } from '../../src/rubric/decide.js';
-import { CAUGHT_ELSEWHERE, change, evidenceOf, fn, mutants, tests, times } from './evidence.js';
+import { newerThanBaseline } from '../../src/rubric/upgrade.js';
+import { observe } from '../../src/rules/evidence/observations.js';
+import {
+  CAUGHT_ELSEWHERE,
+  change,
+  evidenceOf,
+  fn,
+  mutant,
+  mutants,
+  SOURCE,
+  TEST_FILE,
+  tests,
+  times,
+} from './evidence.js';
 import { issuesOf, reviewOf } from './review.js';
 
 const OLD = { baseline: [], baselineScoring: 1 };
@@ -23,6 +36,16 @@ describe('under a baseline of scoring version 1', () => {
         mutants: mutants(1, 'body', 'survived', { functionId: 'price' }),
       },
       'IMPROVE',
+    ],
+    ...['self', 'reading'].map((kind) => [
+      `${kind} tests that lose their credit`,
+      { functions, tests: tests(3, kind, { takes: functions.map(({ id }) => id) }), mutants: CAUGHT_ELSEWHERE },
+      'IMPROVE',
+    ]),
+    [
+      'code that is mostly unmeasured',
+      { unmeasured: [{ file: 'Till.vue', why: 'a component', logic: ['function'] }] },
+      null,
     ],
     [
       'points that are withheld',
@@ -47,6 +70,32 @@ describe('under a baseline of scoring version 1', () => {
     expect(review.notices).toEqual([
       'The baseline was written under scoring version 1. What only version 2 can find (3 findings here) does not block until you run `test-architect baseline` again.',
     ]);
+  });
+
+  test('the report says so when only the old baseline gives a decision', () => {
+    const review = reviewOf({ unmeasured: [{ file: 'Till.vue', why: 'a component', logic: ['function'] }], ...OLD });
+    expect(review.notices[0]).toContain('Without that baseline there would be no decision. Over a fifth of the logic');
+  });
+
+  test('a change that turns a test into a reading of the source still loses its kill', () => {
+    const uncredited = mutant('flip', 'logic', 'killed', { credited: false });
+    const caughtBy = { file: TEST_FILE, line: 2, name: 'prices a loaf' };
+    const review = reviewOf({
+      ...OLD,
+      change: change(),
+      tests: tests(1, 'reading'),
+      mutants: [uncredited],
+      lostKills: [{ mutant: uncredited, caughtBy }],
+    });
+    expect(issuesOf(review, 'lost-kill').map(({ priority }) => priority)).toEqual(['critical']);
+  });
+
+  test.each(['untested-change', 'unnoticed-change', 'passes-without-change'])('%s is never spared', (id) => {
+    const isNewer = newerThanBaseline(
+      observe(evidenceOf({ ...OLD, functions, tests: tests(1, 'sound', { takes: null }) })),
+    );
+    const finding = { file: SOURCE, subjectId: 'f0' };
+    expect([id, 'untested-function'].map((rule) => isNewer(finding, { id: rule }))).toEqual([false, true]);
   });
 
   test('a new finding that version 1 could have made still blocks', () => {

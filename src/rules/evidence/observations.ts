@@ -4,8 +4,9 @@ import type { TestRef } from '../../model/mutant.js';
 import type { Reach, TestRun } from '../../model/run.js';
 import type { Site, SourceFacts, SourceFunction, Place } from '../../model/source.js';
 import type { TestFacts, TestJudgement } from '../../model/test-facts.js';
+import type { ComparisonTrials } from '../tests/effectiveness.js';
 import { judgeTests } from '../tests/index.js';
-import { isCreditedKill, isDetected, isUncaught } from './verdicts.js';
+import { isCreditedKill, isDetected, isJudged, isUncaught } from './verdicts.js';
 
 export type ObservedTest = TestFacts & TestJudgement;
 
@@ -27,7 +28,7 @@ export interface Observations {
 }
 
 export function observe(evidence: Evidence): Observations {
-  const judgements = judgeTests(evidence.testFiles, evidence.run?.files ?? null);
+  const judgements = judgeTests(evidence.testFiles, evidence.run?.files ?? null, comparisonTrials(evidence));
   const sources = evidence.sources.filter((source) => source.ignoredBecause === undefined);
   const tests = evidence.testFiles
     .flatMap((file) => file.tests)
@@ -44,6 +45,24 @@ export function observe(evidence: Evidence): Observations {
     tests: byId(tests),
     ...gatherReach(evidence, judgements),
     packageOf: packageFinder(evidence.packages),
+  };
+}
+
+/** Undefined when the tests did not run. */
+export function comparisonTrials({
+  run,
+  mutants,
+  depth,
+  change,
+  only,
+  shard,
+  leftOut,
+}: Evidence): ComparisonTrials | undefined {
+  if (!run) return undefined;
+  const isSample = depth === 'quick' || mutants.some(({ weight, status }) => weight > 1 || status === 'not-measured');
+  return {
+    failed: new Set(mutants.flatMap(({ failedComparisons = [] }) => failedComparisons)),
+    isPartial: isSample || !mutants.some(isJudged) || [change, only, shard, leftOut].some(Boolean),
   };
 }
 

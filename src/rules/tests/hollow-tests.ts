@@ -1,5 +1,5 @@
 import type { Check } from '../../model/test-facts.js';
-import { code, eachTest, example, type TestRule, eachFault, eachOtherCheck } from './rule.js';
+import { code, eachTest, example, RUNNING, type TestRule, eachFault, eachOtherCheck } from './rule.js';
 import { POSTAGE, FORECAST } from './subjects.js';
 
 export const noAssertion: TestRule = {
@@ -88,6 +88,73 @@ it('charges the flat rate for a light parcel', () => {
       ? `Assert the result of ${code(lastAct.text)} in place of ${code(text)}.`
       : `Import the code that the title speaks of, call it, and give its result to ${code(text)}.`,
   })),
+};
+
+export const selfComparison: TestRule = {
+  id: 'self-comparison',
+  criterion: 'no_trivial_tests',
+  code: 'EPI-FAL/H',
+  since: 2,
+  title: 'Call compared with itself',
+  why: 'A bug changes both sides alike. Such a test is effective only when some mutant makes the two differ, as a broken cache would.',
+  example: example(
+    POSTAGE,
+    `
+it('charges the flat rate for a light parcel', () => {
+  expect(postage(200)).toBe(postage(200));
+});`,
+    `
+it('charges the flat rate for a light parcel', () => {
+  expect(postage(200)).toBe(4);
+});`,
+  ),
+  find: eachTest(RUNNING, ({ fault, doubt }) => {
+    const check = fault?.cause === 'self-comparison' ? fault.check : doubt?.check;
+    if (!check || check.selfComparison === 'identity') return undefined;
+    const outcome =
+      doubt?.wasTried === false ? 'It earns credit only if a mutant makes' : 'No mutant of this review made';
+    return {
+      line: check.line,
+      description: `${code(check.text)} compares a call with itself. ${outcome} the two differ.`,
+      fix: `Also compare ${code(check.actual)} with a value written out in the test.`,
+      advisory: doubt !== undefined,
+    };
+  }),
+};
+
+export const sourceText: TestRule = {
+  id: 'source-text',
+  criterion: 'no_trivial_tests',
+  code: 'EPI-FAL/H',
+  since: 2,
+  title: 'Assertion on the text of the source',
+  why: 'It fails on every edit, right or wrong, and passes on any bug that was there when it was written.',
+  example: example(
+    POSTAGE,
+    `
+it('charges the flat rate for a light parcel', () => {
+  expect(postage.toString()).toContain('500');
+});`,
+    `
+it('charges the flat rate for a light parcel', () => {
+  expect(postage(200)).toBe(4);
+});`,
+  ),
+  find: (file) => [
+    ...eachFault(['source-text'], ({ text }, { lastAct }) => ({
+      description: `${code(text)} looks at how the code is written, and not at what it does.`,
+      fix: lastAct
+        ? `Assert the result of ${code(lastAct.text)} in place of ${code(text)}.`
+        : `Call the code and assert its result in place of ${code(text)}. A rule about its text belongs in a linter.`,
+    }))(file),
+    ...eachOtherCheck(
+      (test) => test.checks.filter((check) => check.flaw === 'source-text'),
+      ({ text }) => ({
+        description: `${code(text)} looks at how the code is written, so the mutants that this test catches earn no credit.`,
+        fix: `Take ${code(text)} out of this test.`,
+      }),
+    )(file),
+  ],
 };
 
 export const mockOnly: TestRule = {

@@ -65,7 +65,7 @@ export function eachOtherCheck(select: (test: JudgedTest) => Check[], describe: 
     });
 }
 
-export const RUNNING: JudgedTest['kind'][] = ['effective', 'weak', 'hollow'];
+export const RUNNING: JudgedTest['kind'][] = ['effective', 'weak', 'hollow', 'unproven'];
 
 /** Code inside a sentence. */
 export function code(text: string): string {

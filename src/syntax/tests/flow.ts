@@ -75,6 +75,11 @@ function codeAround(traced: TracedTest, use: ts.Node, declaration: ts.Node): ts.
 
 /** Follows the variables, helpers and parameters that the code mentions. */
 export function originOf(traced: TracedTest, ...roots: ts.Node[]): number {
+  return originWithout(traced, roots, () => false);
+}
+
+/** The same, as if the nodes that `isLeftOut` picks were not there. */
+export function originWithout(traced: TracedTest, roots: ts.Node[], isLeftOut: (node: ts.Node) => boolean): number {
   const { bindings } = traced.reader;
   const seen = new Set<ts.Node>();
   const queue = [...roots];
@@ -141,7 +146,7 @@ export function originOf(traced: TracedTest, ...roots: ts.Node[]): number {
   }
 
   function visit(node: ts.Node): boolean {
-    if (origin === Origin.production || isType(node)) return false;
+    if (origin === Origin.production || isType(node) || isLeftOut(node)) return false;
     if (ts.isCallExpression(node)) {
       if (isStubbedSubject(traced, node)) {
         reach(Origin.stubbedSubject);

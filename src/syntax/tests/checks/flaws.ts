@@ -19,6 +19,7 @@ import {
 import { actsOf, isProductionValue, isStubbedSubject } from '../production.js';
 import { hookSteps, type TracedTest } from '../traced-test.js';
 import { BUILT_IN, EQUALITY, looksAtValue, type Assertion, type ValueAssertion } from './assertion.js';
+import { looksOnlyAtSource } from './source-text.js';
 import { holdsForAnyResult } from './strength.js';
 
 /** Follows `const expected = result`, but not a copy of something that may have changed since. */
@@ -198,6 +199,7 @@ export function valueFlawOf(traced: TracedTest, assertion: Assertion): CheckFlaw
   const ofActual = originOf(traced, assertion.actual);
   if (ofActual === Origin.stubbedSubject) return readsFake(traced, assertion) ? undefined : 'mocked-subject';
   const origin = ofActual === Origin.production ? ofActual : Math.max(ofActual, originOf(traced, ...expected));
+  if (origin === Origin.production && looksOnlyAtSource(traced, [assertion.actual, ...expected])) return 'source-text';
   if (origin === Origin.production) return echoesStub(traced, assertion) ? 'echoed-stub' : undefined;
   if (origin !== Origin.ambient) return origin === Origin.test ? 'no-production' : 'own-mock';
   if (runsProduction(traced)) return undefined;

@@ -19,6 +19,7 @@ import {
   type Guard,
 } from './guards.js';
 import { implicitAssertions, typeClaimIn } from './implicit.js';
+import { selfComparisonIn } from './self-comparison.js';
 import { isWeak } from './strength.js';
 import { calleeOf, topicOf } from './topics.js';
 
@@ -97,6 +98,7 @@ function checkOf(traced: TracedTest, found: Found, checkpoints: Map<string, Chec
     topic: topicOf(traced, assertion),
     callee: assertion.actual && calleeOf(traced, assertion.actual),
     floats: floats(assertion) || undefined,
+    selfComparison: selfComparisonIn(traced, found),
   };
   const hiddenLoop = hiddenLoopIn(traced, assertion);
   const guard = hiddenLoop ?? guards.find((each) => mayBeSkipped(traced, each)) ?? guards[0];

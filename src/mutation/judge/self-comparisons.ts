@@ -1,0 +1,40 @@
+import { isCaught, type JudgedMutant, type Mutant, type Verdict } from '../../model/mutant.js';
+import { OUTSIDE_TESTS, type TestFile } from './attempt.js';
+import { judgeMutants, type Judging } from './judge-mutants.js';
+
+/** A test whose only checks compare a call with itself. A table of cases has several indexes. */
+export interface SelfComparison {
+  testId: string;
+  testFile: TestFile;
+  indexes: number[];
+}
+
+/**
+ * Judging ends at a mutant's first killer, and these tests count as none. So each is tried by itself on the caught
+ * mutants that it reaches. Only a failed comparison counts: a test with no check at all would crash as well.
+ */
+export async function trySelfComparisons(
+  judged: JudgedMutant[],
+  comparisons: SelfComparison[],
+  judging: Judging,
+): Promise<JudgedMutant[]> {
+  const byId = new Map(judged.map((mutant) => [mutant.id, mutant]));
+  const caught: Mutant[] = judged.filter(isCaught);
+  for (const comparison of caught.length > 0 ? comparisons : []) {
+    const alone = { ...judging, judges: [narrowed(comparison)], audit: undefined, onSettled: undefined };
+    for (const { id, status, killedBy, how, credited } of await judgeMutants(caught, alone)) {
+      if (status !== 'killed' || how !== 'assertion' || !credited || !killedBy?.name) continue;
+      const before = byId.get(id)!;
+      const kill: Partial<Verdict> = before.credited ? {} : { status, killedBy, how, credited };
+      byId.set(id, { ...before, ...kill, failedComparisons: [...(before.failedComparisons ?? []), comparison.testId] });
+    }
+  }
+  return [...byId.values()];
+}
+
+function narrowed({ testFile, indexes }: SelfComparison): TestFile {
+  const hits = [...testFile.hits]
+    .map(([probe, tests]) => [probe, tests.filter((test) => test === OUTSIDE_TESTS || indexes.includes(test))] as const)
+    .filter(([, tests]) => tests.length > 0);
+  return { ...testFile, effective: new Set(indexes), hits: new Map(hits) };
+}
