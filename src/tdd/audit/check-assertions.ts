@@ -8,10 +8,10 @@ import type { AuditFinding } from './audit-result.js';
 
 /** Critical when they leave a test with nothing that can fail. */
 const HOLLOW_RULES = wordSet(
-  'no-assertion no-production-call mock-only mocked-subject matcher-not-called unawaited-assertion swallowed-assertion',
+  'no-assertion no-production-call source-text mock-only mocked-subject matcher-not-called unawaited-assertion swallowed-assertion',
 );
 const WARNING_RULES = wordSet(
-  'weak-assertion smoke-only orphan-empty-check style-coupling private-member call-count-only mock-heavy',
+  'weak-assertion self-comparison smoke-only orphan-empty-check style-coupling private-member call-count-only mock-heavy',
 );
 const TRIVIAL_EXPECTATION =
   /\)\.(?:not\.)?(?:to(?:Be|Equal|StrictEqual|HaveLength)\((?:\[\]|\{\}|''|""|0|null|undefined|true|false)\)|toBe(?:Null|Undefined|Truthy|Falsy)\(\));?$/;

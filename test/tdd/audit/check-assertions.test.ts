@@ -39,6 +39,8 @@ it.each([
     null,
     ['WARNING matcher-not-called 4'],
   ],
+  ['a check on the source', PER_DAY.replace('fee(3)', 'String(fee).length'), null, ['CRITICAL source-text 4']],
+  ['a call compared with itself', PER_DAY.replace('toBe(6)', 'toBe(fee(3))'), null, ['WARNING self-comparison 4']],
   ['a weak check', PER_DAY.replace('toBe(6)', 'toBeDefined()'), null, ['WARNING weak-assertion 4']],
   ['a loop that was seen not to run', LOOP, { checkpoints: [] }, ['CRITICAL assertion-never-ran 4']],
   [
