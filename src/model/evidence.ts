@@ -27,6 +27,8 @@ export interface Change {
   addedWaivers: Waiver[];
   /** Set when the change edits the baseline file: the scoring version that the base was judged by. */
   baselineScoringAtBase?: number;
+  /** A sentence for each way in which the change asks less of reviews than its base does. */
+  loosenings?: string[];
 }
 
 export interface WorkspacePackage {
@@ -72,6 +74,8 @@ export interface Evidence {
   /** How many mutants each family had before sampling. */
   population: Record<Family, number>;
   lostKills: LostKill[];
+  /** Why the search for lost kills has no answer, and what to do about it. */
+  lostKillsUnknown?: string;
   /** What `--budget` left undone; null when everything ran. Mutants left out are not in `mutants`. */
   leftOut: { mutants: number; independenceFiles: number; lostKills?: boolean } | null;
   /** Files that could not be read, each with the functions and sites that it has in scope. */

@@ -74,6 +74,23 @@ export interface SuiteInfo {
   isolate: boolean;
 }
 
+/** What a review takes from the project's own Stryker config. */
+export interface StrykerConfig {
+  mutate?: string[];
+  excludedMutations: string[];
+}
+
+/** What the merge base would have reviewed, and a change's own settings leave out. */
+export interface Held {
+  /** Reviewed whatever their name, place or header says. */
+  sources: string[];
+  core: string[];
+  /** The base's, when it may differ from today's. */
+  stryker?: StrykerConfig;
+  /** A sentence for each way in which the change leaves code out. */
+  loosenings: string[];
+}
+
 export interface Project {
   /** Absolute, with links resolved. */
   root: string;
@@ -89,6 +106,7 @@ export interface Project {
   packages: WorkspacePackage[];
   /** Files with logic that cannot be analysed, such as Vue and Svelte components. */
   unmeasured: { file: string; why: string; text: string }[];
+  held?: Held;
   /** The project file that an import names, or null for a package or an unknown file. */
   resolveImport(fromFile: string, specifier: string): string | null;
 }

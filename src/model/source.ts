@@ -64,4 +64,6 @@ export interface Waiver extends Place {
   /** The lines of the statement or test that the comment stands above or beside. */
   fromLine: number;
   toLine: number;
+  /** A `// Stryker disable` comment, which needs no reason and names Stryker's mutators. */
+  isStrykers?: true;
 }

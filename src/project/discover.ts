@@ -6,7 +6,7 @@ import { readImports } from './imports/graph.js';
 import { createLocator, createResolver, type Locator } from './imports/resolver.js';
 import { hasInSourceTests, isBesideProduct, isCode, isComponent, isFixture, looksLikeTest } from './layout/names.js';
 import { findPackages, type Packages } from './layout/packages.js';
-import { createRoles, sortFiles } from './layout/roles.js';
+import { createRoles, sortFiles, type SortedFiles } from './layout/roles.js';
 import { MAX_FILE_BYTES, openTree, type Tree } from './layout/tree.js';
 import { readUnrunConfig } from './layout/unrun-config.js';
 import { byText, isWithin } from './paths.js';
@@ -19,11 +19,21 @@ export interface DiscoverOptions {
   changes?: Overlay;
   /** Folders that are no part of the project, such as the report folder. Absolute. */
   omit?: string[];
+  /** Sources, whatever the config, their names or git say. */
+  kept?: string[];
+  /** In place of the framework's own. */
+  coverage?: Survey['coverage'];
 }
 
-/** Finds the sources, the tests and what supports them, and reads them all. */
-export async function discoverProject({ root, config, info, changes, omit }: DiscoverOptions): Promise<Project> {
-  const tree = await openTree(root, changes, omit);
+/** Which file is what. */
+export interface Survey extends SortedFiles, Pick<Project, 'tests' | 'packages' | 'resolveImport'> {
+  tree: Tree;
+  coverage: { include: string[]; exclude: string[] };
+}
+
+export async function surveyProject(options: DiscoverOptions): Promise<Survey> {
+  const { root, config, info, changes, omit, kept = [] } = options;
+  const tree = await openTree(root, changes, omit, kept);
   const packages = await findPackages(tree, info?.testFiles ?? []);
   const locator = createLocator(tree, packages.manifests);
   const settings =
@@ -35,15 +45,19 @@ export async function discoverProject({ root, config, info, changes, omit }: Dis
   const tests = [...new Set(found)].filter(isCode).sort(byText);
   const resolveImport = createResolver(tree, packages, locator, settings.aliases);
   const roleOf = createRoles(tree, packages, locator, tests);
-  const sorted = sortFiles({
-    tree,
-    config,
-    tests,
-    setup: settings.supportFiles,
-    coverage: settings.coverage,
-    roleOf,
-    resolveImport,
-  });
+  const coverage = options.coverage ?? settings.coverage;
+  const sorted = sortFiles({ tree, config, tests, setup: settings.supportFiles, coverage, roleOf, resolveImport });
+  return {
+    ...{ ...sorted, tree, tests, coverage, resolveImport, packages: packages.workspaces },
+    product: [...new Set([...sorted.product, ...kept])].sort(byText),
+    support: sorted.support.filter((file) => !kept.includes(file)),
+  };
+}
+
+/** Finds the sources, the tests and what supports them, and reads them all. */
+export async function discoverProject(options: DiscoverOptions, survey?: Survey): Promise<Project> {
+  const { root, config, changes } = options;
+  const { tree, tests, packages, resolveImport, ...sorted } = survey ?? (await surveyProject(options));
   if (config.sources !== null && sorted.product.length === 0 && !changes) {
     throw new UserError(
       `No source file matches "sources" in the config: ${JSON.stringify(config.sources)}.`,
@@ -76,7 +90,7 @@ export async function discoverProject({ root, config, info, changes, omit }: Dis
     tests,
     support,
     texts,
-    packages: packages.workspaces,
+    packages,
     unmeasured,
     resolveImport,
   };

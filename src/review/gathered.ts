@@ -14,7 +14,7 @@ export interface Gathering {
   repeatable: boolean;
 }
 
-export function nothingGathered({ seed, depth, diff, projects, mutant }: Request): Gathered {
+export function nothingGathered({ seed, depth, diff, base, projects, mutant }: Request): Gathered {
   const unchanged = {
     lines: {},
     changedFunctions: [],
@@ -22,6 +22,7 @@ export function nothingGathered({ seed, depth, diff, projects, mutant }: Request
     changedTests: [],
     baselineGrowth: 0,
     addedWaivers: [],
+    loosenings: base?.loosenings,
   };
   return {
     mode: 'nothing',
@@ -63,7 +64,10 @@ export async function gatheredByReading(
   return {
     ...nothingGathered(request),
     mode,
-    change,
+    change: change && {
+      ...change,
+      loosenings: [...(request.base?.loosenings ?? []), ...(project.held?.loosenings ?? [])],
+    },
     packages: project.packages,
     texts: project.texts,
     sources,

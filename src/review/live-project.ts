@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { IN_SOURCE_FLAGS } from '../frameworks/conventions.js';
 import { anySignal, Cancellation } from '../model/cancellation.js';
-import type { Overlay, Project } from '../model/project.js';
+import type { Overlay, Project, SuiteInfo } from '../model/project.js';
 import { UserError } from '../model/user-error.js';
 import { testSetupOf } from '../project/detect-framework.js';
 import { isCode } from '../project/layout/names.js';
@@ -10,6 +10,7 @@ import type { TestFramework } from '../runner/framework.js';
 import type { Pool } from '../runner/pool.js';
 import type { RunnerOptions } from '../runner/trial.js';
 import { editedFiles, takeFingerprints, type Fingerprints } from './cache/fingerprints.js';
+import type { BaseRules } from './change/base-rules.js';
 import { isSetting } from './change/settings.js';
 import { loadReaders, readProject, type ParsedProject, type RunnableProject } from './load-project.js';
 import type { ReviewerSettings } from './reviewer.js';
@@ -24,6 +25,8 @@ export interface LoadOptions extends Omit<RunnerOptions, 'framework' | 'configFi
   signal?: AbortSignal;
   /** Of the files as they are now, when the caller has taken them already. */
   fingerprints?: Fingerprints;
+  /** For a change: what its base would review stays under review. */
+  base?: BaseRules;
 }
 
 /** A project's copies, workers and parsed files. It takes one job at a time, and brings them up to date for each. */
@@ -44,6 +47,8 @@ interface Held {
   parsed?: ParsedProject;
   /** Whether a file has been edited since it was parsed. */
   isStale?: boolean;
+  /** The base that it was parsed against. */
+  against?: string;
 }
 
 export function openLiveProject({ isLongLived = false, framework }: ReviewerSettings): LiveProject {
@@ -88,8 +93,10 @@ export function openLiveProject({ isLongLived = false, framework }: ReviewerSett
       // The parser loads while the hosts start.
       void loadPools().then(() => setImmediate(() => void loadReaders().catch(() => {})));
       return inTurn(options, async (ready) => {
-        if (!ready.parsed || ready.isStale) ready.parsed = await readWithPool(options, ready.pool);
-        ready.isStale = false;
+        const against = options.base && JSON.stringify([options.base.diff.base, options.base.config]);
+        if (!ready.parsed || ready.isStale || ready.against !== against)
+          ready.parsed = await readWithPool(options, ready.pool);
+        Object.assign(ready, { isStale: false, against });
         return job({ ...ready.parsed, pool: ready.pool });
       });
     },
@@ -125,9 +132,12 @@ async function openPoolFor(
   );
 }
 
-function readWithPool(options: LoadOptions, { first: { info } }: Pool): Promise<ParsedProject> {
+function readWithPool(options: LoadOptions, pool: Pool): Promise<ParsedProject> {
+  const { info } = pool.first;
   const testFiles = info.testFiles.filter(({ file }) => !options.placeholders?.includes(file));
-  return readProject(options, { ...info, testFiles });
+  const askBase = async (): Promise<SuiteInfo | null> =>
+    (await import('./change/run-base.js')).describeBase(options, options.base!, pool);
+  return readProject(options, { ...info, testFiles }, askBase);
 }
 
 /** Takes the edits since the last job into the copies. False when only new hosts would give what a cold review gives. */

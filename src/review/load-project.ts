@@ -5,6 +5,8 @@ import { discoverProject } from '../project/discover.js';
 import type { Pool } from '../runner/pool.js';
 import type { SandboxOptions } from '../sandbox/sandbox.js';
 import type { Syntax } from '../syntax/syntax.js';
+import type { BaseRules } from './change/base-rules.js';
+import type { AskBase } from './change/held-sources.js';
 
 /** What can be known of a project without running it. */
 export interface ParsedProject {
@@ -23,10 +25,14 @@ export interface RunnableProject extends ParsedProject {
 
 /** `info` is null when the test framework was not asked. */
 export async function readProject(
-  { root, config, changes, omit }: SandboxOptions,
+  { root, config, changes, omit, base }: SandboxOptions & { base?: BaseRules },
   info: SuiteInfo | null,
+  askBase?: AskBase,
 ): Promise<ParsedProject> {
-  const project = await discoverProject({ root, config, info, changes, omit });
+  const options = { root, config, info, changes, omit };
+  const project = await (base
+    ? (await import('./change/held-sources.js')).holdSources(options, base, askBase)
+    : discoverProject(options));
   const [{ openSyntax }, { readSources }, { readTestFiles }, { readWaivers }, { syntaxErrors }] = await importReaders();
   const syntax = openSyntax(project);
   return {

@@ -48,6 +48,7 @@ export function mergeShards(given: StoredShard[]): Evidence {
       parts.flatMap(({ lostKills }) => lostKills),
       ({ mutant }) => mutant.id,
     ).sort((a, b) => byPlace(a.mutant, b.mutant)),
+    lostKillsUnknown: parts.find((part) => part.lostKillsUnknown)?.lostKillsUnknown,
     independence: mergeIndependence(parts.flatMap((part) => part.independence ?? [])),
     leftOut: mergeLeftOut(parts.flatMap((part) => part.leftOut ?? [])),
     unmeasured: distinct(

@@ -9,12 +9,14 @@ import { commandsFor } from '../project/own-command.js';
 import { resolveRoot } from '../project/root.js';
 import { startBudget, type Budget } from './budget.js';
 import { chosenCacheRoot } from './cache/open-cache.js';
+import type { BaseRules } from './change/base-rules.js';
 import type { Diff } from './change/diff.js';
 import { checkOptions, REVIEW_OPTIONS, type ReviewOptions } from './options.js';
 
 /** The options of a review with everything filled in. */
 export interface Request extends Omit<ReviewOptions, 'config' | 'out'> {
   root: string;
+  /** With `--since`, it is no looser than that of the base. */
   config: Config;
   /** As `--config` names it. */
   configFile?: string;
@@ -24,6 +26,7 @@ export interface Request extends Omit<ReviewOptions, 'config' | 'out'> {
   /** Folders that are no part of the project. */
   omit: string[];
   diff: Diff | null;
+  base?: BaseRules;
   budget: Budget | undefined;
 }
 
@@ -39,12 +42,15 @@ export async function resolveRequest(options: ReviewOptions): Promise<Request> {
   const usualOut = path.join(root, 'reports', 'test-architect');
   const out = options.out === undefined ? usualOut : path.resolve(options.out);
   const omit = [out, usualOut, chosenCacheRoot()].filter((folder) => folder !== undefined);
-  const diff =
-    options.since === undefined
-      ? null
-      : await (await import('./change/diff.js')).readDiff({ root, ref: options.since, omit });
   const [depth, seed] = [options.depth ?? 'standard', options.seed ?? 1];
-  return { ...options, root, config, configFile: options.config, depth, seed, out, omit, diff, budget };
+  const request = { ...options, root, config, configFile: options.config, depth, seed, out, omit, diff: null, budget };
+  if (options.since === undefined) return request;
+  const [{ readDiff }, { judgeByBase }] = await Promise.all([
+    import('./change/diff.js'),
+    import('./change/base-rules.js'),
+  ]);
+  const diff = await readDiff({ root, ref: options.since, omit });
+  return { ...request, diff, ...(await judgeByBase(config, { ...request, diff })) };
 }
 
 type Head =

@@ -98,14 +98,24 @@ export function createReviewer(settings: ReviewerSettings = {}): FullReviewer {
 }
 
 async function recallOrRun(request: Request, live: LiveProject): Promise<Gathered> {
-  const { root, config, omit, depth, seed, diff, projects, shard, stockRunner } = request;
+  const { root, config, omit, depth, seed, diff, base, projects, shard, stockRunner } = request;
   refuseOtherRunners(root);
   // Whoever asks for one mutant wants to see it run.
   const cache = request.cache === false || request.mutant !== undefined ? null : openCache(root);
   if (!cache) return (await run(request, live, undefined)).gathered;
 
   const fingerprints = takeFingerprints(root, config, omit);
-  const asked = JSON.stringify([depth, seed, diff?.ref, diff?.base, projects, shard, stockRunner]);
+  const asked = JSON.stringify([
+    depth,
+    seed,
+    diff?.ref,
+    diff?.base,
+    base?.config,
+    base?.loosenings,
+    projects,
+    shard,
+    stockRunner,
+  ]);
   const key = stableHash(fingerprints.everything, asked);
   const known = cache.review(key);
   if (known) return known;

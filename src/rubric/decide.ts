@@ -146,6 +146,7 @@ function alertsOf({ change }: Evidence): string[] {
   const waivers = change.addedWaivers.toSorted(byPlace).map((waiver) => `${waiver.target} at ${at(waiver)}`);
   const named = [...waivers.slice(0, WAIVERS_NAMED), ...(waivers.length > WAIVERS_NAMED ? ['…'] : [])].join(', ');
   return [
+    ...(change.loosenings ?? []),
     ...(change.baselineGrowth > 0
       ? [`This change adds ${counted(change.baselineGrowth, 'finding')} to the baseline.`]
       : []),

@@ -111,6 +111,7 @@ const GO_ON = 'Run again to continue, or raise --budget.';
 /** Why too little was measured to decide, or null when there is enough. */
 export function whyUndecided(evidence: Evidence): string | null {
   if (!evidence.run) return null;
+  if (evidence.lostKillsUnknown) return evidence.lostKillsUnknown;
   if (evidence.leftOut?.lostKills) return `The budget ended before lost kills were looked for. ${GO_ON}`;
   return (
     tooManyUnjudged(evidence) ??

@@ -1,7 +1,7 @@
 import type { Signal } from '../model/cancellation.js';
 import { FALLBACK_PROBES_PATH } from '../model/probes.js';
 import type { Config, Overlay } from '../model/project.js';
-import { makeCopy, type DisposableCopy } from '../project/copy/disposable-copy.js';
+import { makeCopy, type Checkout, type DisposableCopy } from '../project/copy/disposable-copy.js';
 import { repositoryTop } from '../project/copy/repository-top.js';
 import { explainWriteFailure } from '../project/user-files.js';
 import { describeAct, distinctActs, type Act, type Permit } from './acts.js';
@@ -19,6 +19,8 @@ export interface SandboxOptions {
   config: Config;
   /** Applied to the copy before anything runs, so it may change the config and the set of tests. */
   changes?: Overlay;
+  /** Also applied first, and in place of `changes` where both have a file. */
+  checkout?: Checkout;
   /** Folders to leave out of the copy, such as the report folder. Absolute. */
   omit?: string[];
   signal?: Signal;
@@ -64,8 +66,9 @@ export interface Sandbox {
   close(): Promise<void>;
 }
 
-export async function openSandbox({ root, project, config, omit, changes, signal }: SandboxOptions): Promise<Sandbox> {
-  const copy = await makeCopy(root, { omit, changes, signal });
+export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
+  const { root, project, config, signal } = options;
+  const copy = await makeCopy(root, options);
   let surroundings: Surroundings;
   let containment: Containment;
   try {

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import type { Span, Waiver } from '../model/source.js';
-import { lineAt, nodeAround } from './source/nodes.js';
+import { lineAt, nodeAround, perFile } from './source/nodes.js';
 import type { Syntax } from './syntax.js';
 
 const MARK = 'test-architect-ignore';
@@ -16,18 +16,64 @@ function coveredLines(sourceFile: ts.SourceFile, comment: Comment): { fromLine: 
   return { fromLine: lineAt(sourceFile, node.getStart()), toLine: lineAt(sourceFile, node.end) };
 }
 
-/** Every `// test-architect-ignore <rule or family>: <reason>`. A comment that lists several targets gives a waiver for each. */
+/** Every `// test-architect-ignore <rule or family>: <reason>`, with a waiver for each of its targets, and every `// Stryker disable`. */
 export function readWaivers(syntax: Syntax): Waiver[] {
   const { sources, tests, support } = syntax.project;
   return [...new Set([...sources, ...tests, ...support])].sort().flatMap((file) => {
     const sourceFile = syntax.sourceFile(file).compilerNode;
-    return commentsStartingWith(sourceFile, MARK).flatMap((comment) => {
+    const own = commentsStartingWith(sourceFile, MARK).flatMap((comment) => {
       const [targets, ...reason] = comment.text.slice(MARK.length).split(':');
       const place = { file, line: lineAt(sourceFile, comment.start), ...coveredLines(sourceFile, comment) };
       return targets!
         .split(',')
         .map((target) => ({ ...place, target: target.trim(), reason: reason.join(':').trim() }));
     });
+    return [...own, ...(sources.includes(file) ? strykerWaivers(file, sourceFile) : [])];
+  });
+}
+
+const STRYKER_DIRECTIVE = /^Stryker (disable|restore)( next-line)? ([a-zA-Z, ]+)(?::(.*))?/;
+
+interface StrykerDirective {
+  comment: Span;
+  disables: boolean;
+  /** The one line that it is about, for `next-line`. */
+  line: number | undefined;
+  /** Stryker's names of mutators, or `all`, in lower case. */
+  names: string[];
+  reason: string;
+}
+
+export const strykerDirectives = perFile((sourceFile): StrykerDirective[] =>
+  commentsStartingWith(sourceFile, 'Stryker').flatMap((comment) => {
+    const [, action, nextLine, names, reason = ''] = STRYKER_DIRECTIVE.exec(comment.text) ?? [];
+    const next = nodeAfter(sourceFile, comment.end);
+    if (!names || !next) return [];
+    return {
+      comment,
+      disables: action === 'disable',
+      line: nextLine ? lineAt(sourceFile, next.getStart()) : undefined,
+      names: names.split(',').map((name) => name.trim().toLowerCase()),
+      reason: reason.trim(),
+    };
+  }),
+);
+
+/** The target tells how far a comment reaches, so that taking away its `restore` makes a new waiver. */
+function strykerWaivers(file: string, sourceFile: ts.SourceFile): Waiver[] {
+  const directives = strykerDirectives(sourceFile);
+  return directives.flatMap(({ comment, disables, line: only, names, reason }, at): Waiver[] => {
+    if (!disables) return [];
+    const restores = (later: StrykerDirective): boolean =>
+      !later.disables && later.line === undefined && ['all', ...names].some((name) => later.names.includes(name));
+    const end = directives.slice(at).find(restores)?.comment.start;
+    const reach = only !== undefined ? 'next-line ' : '';
+    const line = lineAt(sourceFile, comment.start);
+    const target = `Stryker disable ${reach}${names.join(', ')}${only === undefined && end === undefined ? ' (rest of file)' : ''}`;
+    const toLine = only ?? lineAt(sourceFile, end ?? sourceFile.end);
+    return [
+      { file, line, target, reason: reason || 'no reason given', fromLine: only ?? line, toLine, isStrykers: true },
+    ];
   });
 }
 

@@ -56,7 +56,7 @@ export function createMutantMaker(syntax: Syntax, waivers: Waiver[], discovery: 
         ),
       ),
     async stryker(sources, lines) {
-      const settings = await readStrykerSettings(syntax.project.root, notices);
+      const settings = await readStrykerSettings(syntax.project.root, notices, syntax.project.held?.stryker);
       const requests = sources
         .filter(({ file, ignoredBecause }) => !ignoredBecause && settings.mutates(file))
         .map((source) => ({

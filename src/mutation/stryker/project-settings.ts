@@ -3,19 +3,17 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import picomatch from 'picomatch';
 import { z } from 'zod';
+import type { StrykerConfig } from '../../model/project.js';
 import { parseUserJson, readUserText } from '../../project/user-files.js';
+import { STRYKER_CONFIG_FILES } from './config-files.js';
 
-/** What a review takes from the project's own Stryker config. */
 interface StrykerSettings {
   mutates(file: string, line?: number): boolean;
   excludedMutations: string[];
 }
 
-const CONFIG_NAMES = ['stryker.conf', 'stryker.config', '.stryker.conf', '.stryker.config'].flatMap((stem) =>
-  ['json', 'js', 'mjs', 'cjs'].map((extension) => `${stem}.${extension}`),
-);
 const WITH_LINES = /^(.*?):(\d+)(?::\d+)?-(\d+)(?::\d+)?$/;
-const NO_SETTINGS: StrykerSettings = { mutates: () => true, excludedMutations: [] };
+const NO_CONFIG: StrykerConfig = { excludedMutations: [] };
 
 const configSchema = z.object({
   mutate: z.array(z.string()).optional(),
@@ -44,21 +42,32 @@ async function load(file: string): Promise<unknown> {
   return ((await import(pathToFileURL(file).href)) as { default: unknown }).default;
 }
 
-export async function readStrykerSettings(root: string, notices: string[]): Promise<StrykerSettings> {
-  const name = CONFIG_NAMES.find((each) => existsSync(path.join(root, each)));
-  if (name === undefined) return NO_SETTINGS;
+/** With the config of a change's base, whatever either of the two would mutate. */
+export async function readStrykerSettings(
+  root: string,
+  notices: string[],
+  base?: StrykerConfig,
+): Promise<StrykerSettings> {
+  const own = await readStrykerConfig(root, notices);
+  const matchers = [own, base ?? own].map(({ mutate }) => (mutate ? mutateMatcher(mutate) : () => true));
+  return {
+    mutates: (file, line) => matchers.some((mutates) => mutates(file, line)),
+    excludedMutations: own.excludedMutations.filter((name) => (base ?? own).excludedMutations.includes(name)),
+  };
+}
+
+export async function readStrykerConfig(root: string, notices: string[]): Promise<StrykerConfig> {
+  const name = STRYKER_CONFIG_FILES.find((each) => existsSync(path.join(root, each)));
+  if (name === undefined) return NO_CONFIG;
   try {
     const { mutate, mutator } = configSchema.parse(await load(path.join(root, name)));
-    return {
-      mutates: mutate ? mutateMatcher(mutate) : NO_SETTINGS.mutates,
-      excludedMutations: mutator?.excludedMutations ?? [],
-    };
+    return { mutate, excludedMutations: mutator?.excludedMutations ?? [] };
   } catch (error) {
     const why =
       error instanceof z.ZodError
         ? z.prettifyError(error).replace(/\s+/g, ' ')
         : String(error instanceof Error ? error.message : error).split('\n')[0];
     notices.push(`${name} could not be read, so its settings were not applied: ${why}`);
-    return NO_SETTINGS;
+    return NO_CONFIG;
   }
 }

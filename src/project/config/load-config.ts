@@ -11,7 +11,7 @@ import { DEFAULT_CONFIG, defineConfig } from './defaults.js';
 export const CONFIG_FILES = ['ts', 'mts', 'mjs', 'js', 'cjs', 'json'].map(
   (ending) => `test-architect.config.${ending}`,
 );
-const PACKAGE_KEY = 'test-architect';
+export const PACKAGE_KEY = 'test-architect';
 const MEND = 'Mend it and run again.';
 
 /** `file` is looked for from the current folder, then from the project's. Without a config, no heavy module is loaded. */
@@ -51,7 +51,7 @@ function findConfig(root: string): string | null {
   return found[0] === undefined ? null : path.join(root, found[0]);
 }
 
-function namedConfig(root: string, file: string): string {
+export function namedConfig(root: string, file: string): string {
   const found = [path.resolve(file), path.resolve(root, file)].find((candidate) => existsSync(candidate));
   if (!found)
     throw new UserError(`The config file ${path.resolve(file)} does not exist.`, 'Check the path after --config.');

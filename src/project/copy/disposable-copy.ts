@@ -4,12 +4,15 @@ import { setImmediate } from 'node:timers/promises';
 import type { Signal } from '../../model/cancellation.js';
 import type { Overlay } from '../../model/project.js';
 import { UserError } from '../../model/user-error.js';
-import { foldersUpFrom, isInside } from '../paths.js';
+import { foldersUpFrom, isInside, omitted, projectPath } from '../paths.js';
 import { explainWriteFailure } from '../user-files.js';
 import { borrowGit } from './borrow-git.js';
 import { planCopy, type PlannedEntry } from './plan-copy.js';
 import { makeScratchFolder, removeTree } from './scratch-folder.js';
 import { trackTree, type Content } from './tracked-tree.js';
+
+/** Files of another commit: for a path in the user's tree, the file or link that takes its place, or null for none. */
+export type Checkout = ReadonlyMap<string, string | null>;
 
 export interface DisposableCopy {
   /** Holds the copy and whatever else goes with it. */
@@ -34,7 +37,7 @@ export interface DisposableCopy {
 
 export async function makeCopy(
   root: string,
-  options: { omit?: string[]; changes?: Overlay; signal?: Signal },
+  options: { omit?: string[]; changes?: Overlay; checkout?: Checkout; signal?: Signal },
 ): Promise<DisposableCopy> {
   const plan = planCopy(root, options.omit ?? []);
   const scratch = makeScratchFolder();
@@ -62,6 +65,11 @@ export async function makeCopy(
     if (text === null) return undefined;
     return { kind: 'bytes', bytes: text, mode: under?.kind === 'bytes' ? under.mode : undefined };
   };
+  const checkedOut = (at: string, from: string): Content => {
+    if (!fs.lstatSync(from).isSymbolicLink()) return { kind: 'copy', from };
+    const to = path.resolve(path.dirname(at), fs.readlinkSync(from));
+    return contentOf({ kind: 'link', at, to, inCopy: isInside(plan.top, to) });
+  };
   const explained = <T>(write: () => T): T => {
     try {
       return write();
@@ -78,8 +86,17 @@ export async function makeCopy(
     }
     explained(() => {
       borrowGit(plan.top, inCopy(plan.top));
+      const isOmitted = omitted(plan.top, options.omit ?? []);
+      const checkout = [...(options.checkout ?? [])].filter(
+        ([at]) => isInside(plan.top, at) && !isOmitted(projectPath(plan.top, at)),
+      );
+      // A file may stand where a folder stood, and the other way round.
+      for (const [at] of checkout.filter(([, from]) => from === null)) tree.put(inCopy(at), undefined);
+      for (const [at, from] of checkout)
+        if (from !== null) tree.put(placeOf(path.relative(root, at)), checkedOut(at, from));
       for (const [file, text] of options.changes ?? [])
-        tree.put(placeOf(file), textContent(text, tree.get(placeOf(file))));
+        if (!options.checkout?.has(path.join(root, file)))
+          tree.put(placeOf(file), textContent(text, tree.get(placeOf(file))));
     });
   } catch (error) {
     removeTree(scratch);

@@ -30,6 +30,8 @@ export function trackTree(root: string): TrackedTree {
     void (beforeAdoption.has(file) || beforeAdoption.set(file, known.get(file)?.content));
 
   const put = (file: string, content: Content | undefined): void => {
+    if (known.get(file)?.content.kind === 'folder' && content?.kind !== 'folder')
+      for (const inner of known.keys()) if (inner.startsWith(file + path.sep)) known.delete(inner);
     if (known.delete(file)) removeTree(file);
     if (!content) return;
     if (file !== root && !known.has(path.dirname(file))) put(path.dirname(file), { kind: 'folder' });

@@ -90,8 +90,16 @@ interface Sorting {
   resolveImport: Project['resolveImport'];
 }
 
+export interface SortedFiles {
+  /** The production code that the settings put under review. */
+  product: string[];
+  /** All that the product runs, whatever it is called and whatever the settings say. */
+  production: Set<string>;
+  support: string[];
+}
+
 /** Tells production code, components included, from the code that supports the tests. */
-export function sortFiles(sorting: Sorting): { product: string[]; support: string[] } {
+export function sortFiles(sorting: Sorting): SortedFiles {
   const { tree, config, tests, setup, roleOf, resolveImport } = sorting;
   const hasLogic = (file: string): boolean => isCode(file) || isComponent(file);
   const importsOf = (file: string): string[] =>
@@ -132,6 +140,7 @@ export function sortFiles(sorting: Sorting): { product: string[]; support: strin
   const isExcluded = globMatcher(config.exclude);
   return {
     product: chosen.filter((file) => !isExcluded(file)).sort(byText),
+    production: reachable(production, importsOf),
     support: [...support].filter(isCode).sort(byText),
   };
 }

@@ -17,10 +17,16 @@ export interface Tree {
   read(file: string): string | null;
 }
 
-export async function openTree(root: string, changes: Overlay = new Map(), omit: string[] = []): Promise<Tree> {
+/** It has the files in `kept` even when git ignores them. */
+export async function openTree(
+  root: string,
+  changes: Overlay = new Map(),
+  omit: string[] = [],
+  kept: string[] = [],
+): Promise<Tree> {
   const isOmitted = omitted(root, omit);
   const onDisk = (await listedByGit(root)) ?? walk(root, '', [], isOmitted);
-  const files = new Set(onDisk.filter((file) => !isOmitted(file) && isPlainFile(path.join(root, file))));
+  const files = new Set([...onDisk, ...kept].filter((file) => !isOmitted(file) && isPlainFile(path.join(root, file))));
   for (const [file, text] of changes) {
     if (text === null) files.delete(file);
     else files.add(file);

@@ -25,8 +25,4 @@ export function openBaseSyntax(diff: Diff, project: Project): Syntax {
   return openSyntax({ ...project, sources, tests, support, texts });
 }
 
-/** Where a file of the base is today; null when it was deleted. */
-export function pathToday(diff: Diff, was: string): string | null {
-  const change = diff.files.find((file) => file.was === was);
-  return change ? change.now : was;
-}
+export { pathToday } from './diff.js';

@@ -1,10 +1,8 @@
-import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../model/user-error.js';
 import { makeScratchFolder, removeTree } from '../../project/copy/scratch-folder.js';
 import { git } from '../../project/git.js';
-import { MAX_FILE_BYTES } from '../../project/layout/tree.js';
 import { explainWriteFailure } from '../../project/user-files.js';
 
 /** Paths are from the top of the repository. */
@@ -13,9 +11,11 @@ export interface GitChange {
   now: string | null;
   /** Null for an added file. */
   was: string | null;
-  /** The base's content, when that was a plain file. */
-  blob: string | null;
+  /** What the base had there, with the id of its blob or commit. */
+  before: { kind: 'file' | 'link' | 'submodule'; id: string } | null;
 }
+
+const KINDS: Record<string, 'file' | 'link' | 'submodule' | undefined> = { 10: 'file', 12: 'link', 16: 'submodule' };
 
 type RawFields = [oldMode: string, newMode: string, oldBlob: string, newBlob: string, status: string];
 
@@ -25,21 +25,24 @@ export async function listChanges(top: string, base: string): Promise<GitChange[
     rawDiff(top, base),
     entriesOf(top, ['ls-files', '-z', '--others', '--exclude-standard', '--exclude=node_modules']),
   ]);
-  const unlisted = new Set(untracked);
+  const unlisted = new Set(untracked.map((file) => file.replace(/\/$/, '')));
   const changes: GitChange[] = [];
   for (let at = 0; at < raw.length;) {
-    const [oldMode, , blob, , status] = raw[at++]!.split(' ') as RawFields;
+    const [oldMode, , id, , status] = raw[at++]!.split(' ') as RawFields;
     const was = raw[at++]!;
     const now = status.startsWith('R') ? raw[at++]! : was;
-    // After `git rm --cached`, a file is both deleted and untracked.
-    const isGone = status === 'D' && !unlisted.delete(now);
-    changes.push({
-      now: isGone ? null : now,
-      was: status === 'A' ? null : was,
-      blob: oldMode.startsWith(':100') ? blob : null,
-    });
+    const kind = KINDS[oldMode.slice(1, 3)];
+    // After `git rm --cached` a file is still there for the tests, whether or not git now ignores it.
+    const isGone = status === 'D' && !unlisted.delete(now) && !isLeftOnDisk(top, now);
+    changes.push({ now: isGone ? null : now, was: status === 'A' ? null : was, before: kind ? { kind, id } : null });
   }
-  return [...changes, ...[...unlisted].map((now) => ({ now, was: null, blob: null }))];
+  return [...changes, ...[...unlisted].map((now) => ({ now, was: null, before: null }))];
+}
+
+/** By its exact name, which a file system that ignores case would not tell. */
+function isLeftOnDisk(top: string, file: string): boolean {
+  const place = path.join(top, file);
+  return fs.existsSync(place) && fs.lstatSync(place).isFile() && fs.realpathSync.native(place) === place;
 }
 
 /**
@@ -61,11 +64,12 @@ async function rawDiff(top: string, base: string): Promise<string[]> {
       '-z',
       '--no-abbrev',
       '--find-renames',
+      '--ignore-submodules=none',
       '--no-color',
       base,
       '--',
     ];
-    return await entriesOf(top, args, lockedCopy(index, scratch));
+    return await entriesOf(top, args, '', lockedCopy(index, scratch));
   } finally {
     removeTree(scratch);
   }
@@ -87,30 +91,11 @@ function lockedCopy(index: string, folder: string): string {
   }
 }
 
-/** The text of each blob that is text and within the size limit. */
-export async function readBlobs(top: string, blobs: string[]): Promise<Map<string, string>> {
-  const texts = new Map<string, string>();
-  if (blobs.length === 0) return texts;
-  const sizes = (await outputOf(top, ['cat-file', '--batch-check'], blobs.join('\n'))).toString().trim().split('\n');
-  const small = sizes
-    .map((line) => line.split(' ') as [blob: string, type: string, size?: string])
-    .filter(([, , size]) => Number(size) <= MAX_FILE_BYTES);
-  const output = await outputOf(top, ['cat-file', '--batch'], small.map(([blob]) => blob).join('\n'));
-  let at = 0;
-  for (const [blob, , size] of small) {
-    const start = output.indexOf('\n', at) + 1;
-    const content = output.subarray(start, start + Number(size));
-    if (isUtf8(content) || !content.includes(0)) texts.set(blob, content.toString());
-    at = start + Number(size) + 1;
-  }
-  return texts;
+export async function entriesOf(top: string, args: string[], input = '', indexFile?: string): Promise<string[]> {
+  return (await outputOf(top, args, input, indexFile)).toString().split('\0').filter(Boolean);
 }
 
-async function entriesOf(top: string, args: string[], indexFile?: string): Promise<string[]> {
-  return (await outputOf(top, args, '', indexFile)).toString().split('\0').filter(Boolean);
-}
-
-async function outputOf(top: string, args: string[], input?: string, indexFile?: string): Promise<Buffer> {
+export async function outputOf(top: string, args: string[], input?: string, indexFile?: string): Promise<Buffer> {
   const { ok, stdout, stderr } = await git(top, args, input, indexFile);
   if (!ok) throw new UserError(`Git could not read the change: ${stderr}`, 'Check the repository with `git status`.');
   return stdout;

@@ -1,14 +1,16 @@
-import { lstatSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Overlay } from '../../model/project.js';
 import { repositoryPrefix } from '../../project/git.js';
-import { isCode } from '../../project/layout/names.js';
+import { hasTestName, isCode } from '../../project/layout/names.js';
 import { MAX_FILE_BYTES } from '../../project/layout/tree.js';
-import { byText, folderOf, omitted } from '../../project/paths.js';
-import { listChanges, readBlobs, type GitChange } from './changed-files.js';
+import { byText, folderOf, isWithin, omitted } from '../../project/paths.js';
+import { listChanges, type GitChange } from './changed-files.js';
+import { readBaseTexts, type Changes } from './checkout.js';
 import { documentsAmong } from './docs.js';
 import { findMergeBase } from './merge-base.js';
 import { bearingOn } from './outside.js';
+import { isNpmFile, runsAlike } from './settings.js';
 
 export interface ChangedFile {
   /** Its path today; null when it was deleted. */
@@ -23,12 +25,20 @@ export interface Diff {
   base: string;
   /** The project's changed files, documents aside. */
   files: ChangedFile[];
-  /** For a project in a subfolder, the changed files beyond it that it depends on. Paths are from the top of the repository. */
+  /** The changed submodules and, for a project in a subfolder, the changed files beyond it that it depends on. Paths are from the top of the repository. */
   outside: string[];
+  /** Those of `files` that are settings by name, but changed in nothing that bears on a run: a package.json with a new version. */
+  inert?: string[];
   /** Nothing but documents changed, or nothing at all. */
   docsOnly: boolean;
-  /** Turns today's tree into the base. Documents, binary files and links stay as they are today. */
+  /** The base's text of the project's changed files. To run the base, `withBaseFiles` gives everything else too. */
   baseOverlay: Overlay;
+}
+
+/** A diff that knows its whole repository, so that the base can be checked out. */
+export interface RepositoryDiff extends Diff, Changes {
+  /** The project's folder in the repository, ending in a slash; empty at the top. */
+  prefix: string;
 }
 
 /** How the working tree differs from its merge base with `ref`. It loads no heavy module: a docs-only review ends here. */
@@ -40,54 +50,75 @@ export async function readDiff({
   root: string;
   ref: string;
   omit?: string[];
-}): Promise<Diff> {
+}): Promise<RepositoryDiff> {
   const [{ base, top }, prefix] = await Promise.all([findMergeBase(root, ref), repositoryPrefix(root)]);
   const all = await listChanges(top, base);
-  const isOmitted = omitted(root, [...omit, path.join(root, 'reports', 'test-architect'), ...reportFolders(top, all)]);
+  const isOmitted = omitted(root, [...omit, path.join(root, 'reports', 'test-architect')]);
+  const isOldReport = oldReports(all);
   const inProject = (file: string | null): string | null =>
     file?.startsWith(prefix) && !isOmitted(file.slice(prefix.length)) ? file.slice(prefix.length) : null;
-  const own = all.map(({ now, was, blob }) => ({ now: inProject(now), was: inProject(was), blob }));
-  const beyond = bearingOn(
-    root,
-    top,
-    prefix,
-    all.flatMap(pathsOf).filter((file) => !file.startsWith(prefix)),
-  );
-  const documents = await documentsAmong(root, [...own.flatMap(pathsOf), ...beyond]);
-  const changes = own.filter((change) => pathsOf(change).some((file) => !documents.has(file)));
-  const outside = beyond.filter((file) => !documents.has(file));
+  const reviewed = all.filter((change) => !isOldReport(change));
+  const own = new Map(reviewed.map((change) => [change, { now: inProject(change.now), was: inProject(change.was) }]));
+  const others = reviewed.flatMap(pathsOf).filter((file) => !file.startsWith(prefix));
+  const beyond = await bearingOn(top, prefix, others);
+  const documents = await documentsAmong(root, [...[...own.values()].flatMap(pathsOf), ...beyond]);
+  for (const [change, file] of own) if (pathsOf(file).every((name) => documents.has(name))) own.delete(change);
 
-  const blobs = await readBlobs(
-    top,
-    changes.flatMap(({ was, blob }) => (was !== null && blob !== null ? blob : [])),
-  );
+  const repository = { top, base, changes: all };
+  const npmFiles = reviewed.filter(({ was }) => was !== null && isNpmFile(was) && beyond.includes(was));
+  const texts = await readBaseTexts(repository, [...own.keys(), ...npmFiles]);
+  const isInert = (file: string): boolean =>
+    isNpmFile(file) &&
+    texts.has(file) &&
+    isFile(top, file) &&
+    runsAlike(file, texts.get(file)!, readFileSync(path.join(top, file), 'utf8'));
+  const submodules = [...own.keys()]
+    .filter(
+      ({ now, before }) => before?.kind === 'submodule' || (now !== null && existsSync(path.join(top, now, '.git'))),
+    )
+    .flatMap(pathsOf);
+  const outside = [...beyond.filter((file) => !documents.has(file) && !isInert(file)), ...submodules];
+
+  const changes = [...own.values()];
   const baseOverlay = new Map<string, string | null>();
-  for (const { now, was } of changes) if (now !== null && now !== was && isFile(root, now)) baseOverlay.set(now, null);
-  for (const { now, was, blob } of changes) {
-    const text = blobs.get(blob ?? '');
-    if (was !== null && text !== undefined)
-      baseOverlay.set(was, withLineEndsOf(now === null ? '' : codeText(root, now), text));
-  }
+  // Code that was a link, binary or too large to read counts as new.
+  for (const { now, was } of changes)
+    if (now !== null && (now !== was || isCode(now)) && isFile(root, now)) baseOverlay.set(now, null);
+  for (const { was } of changes)
+    if (was !== null && texts.has(prefix + was)) baseOverlay.set(was, texts.get(prefix + was)!);
   const files = pairMoves(root, changes, baseOverlay).sort((a, b) =>
     byText(a.now ?? a.was ?? '', b.now ?? b.was ?? ''),
   );
-  return { ref, base, files, outside, docsOnly: files.length + outside.length === 0, baseOverlay };
+  const inert = files.flatMap(({ now }) => (now !== null && isInert(prefix + now) ? now : []));
+  const docsOnly = files.length + outside.length === 0;
+  return { ...repository, prefix, ref, files, outside, inert, docsOnly, baseOverlay };
+}
+
+/** Where a file of the base is today; null when it was deleted. */
+export function pathToday(diff: Diff, was: string): string | null {
+  const change = diff.files.find((file) => file.was === was);
+  return change ? change.now : was;
 }
 
 export function pathsOf({ now, was }: ChangedFile): string[] {
   return [...new Set([now, was])].filter((file) => file !== null);
 }
 
-/** Earlier reviews may have written to other folders than this one does. */
-function reportFolders(top: string, changes: GitChange[]): string[] {
+/** Earlier reviews may have written to other folders than this one does. The only code that they write is new tests. */
+function oldReports(changes: GitChange[]): (change: GitChange) => boolean {
   const paths = new Set(changes.flatMap(pathsOf));
   const holdsReports = (folder: string): boolean =>
     ['report.json', 'report.sarif'].every((name) => paths.has(`${folder}/${name}`));
-  return [...paths]
+  const folders = [...paths]
     .filter((file) => file.endsWith('/mutation.json'))
     .map(folderOf)
-    .filter(holdsReports)
-    .map((folder) => path.join(top, folder));
+    .filter(holdsReports);
+  return (change) =>
+    pathsOf(change).every(
+      (file) =>
+        folders.some((folder) => isWithin(file, folder)) &&
+        (!isCode(file) || (change.was === null && hasTestName(file))),
+    );
 }
 
 /** Git does not see the move of a file whose new name is untracked. Half the lines in common make a move, as they do for git. */
@@ -121,7 +152,8 @@ function pairMoves(root: string, changes: ChangedFile[], baseOverlay: Overlay): 
 }
 
 function isFile(root: string, file: string): boolean {
-  return lstatSync(path.join(root, file), { throwIfNoEntry: false })?.isFile() ?? false;
+  const place = path.join(root, file);
+  return existsSync(place) && lstatSync(place).isFile();
 }
 
 function codeText(root: string, file: string): string {
@@ -129,9 +161,4 @@ function codeText(root: string, file: string): string {
   return isCode(file) && isFile(root, file) && lstatSync(absolute).size <= MAX_FILE_BYTES
     ? readFileSync(absolute, 'utf8')
     : '';
-}
-
-/** Git stores LF where a Windows checkout has CRLF. */
-function withLineEndsOf(today: string, stored: string): string {
-  return today.includes('\r\n') && !stored.includes('\r') ? stored.replaceAll('\n', '\r\n') : stored;
 }

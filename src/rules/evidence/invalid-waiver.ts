@@ -26,6 +26,7 @@ export function invalidWaiver(knownTargets: () => string[]): EvidenceRule {
     find({ evidence, scope }) {
       const targets = knownTargets();
       return evidence.waivers
+        .filter(({ isStrykers }) => !isStrykers)
         .filter((waiver) => scope.hasLine(waiver) && (waiver.reason === '' || !targets.includes(waiver.target)))
         .map(({ file, line, target }) => {
           const isKnown = targets.includes(target);

@@ -1,0 +1,50 @@
+import type { Config, SuiteInfo } from '../../model/project.js';
+import type { Pool } from '../../runner/pool.js';
+import { THIS_MACHINE } from '../../sandbox/acts.js';
+import { BuildError, StartError } from '../../sandbox/sandbox.js';
+import type { LiveProject, LoadOptions } from '../live-project.js';
+import { withReviewer } from '../reviewer.js';
+import type { BaseRules } from './base-rules.js';
+import { CheckoutError, withBaseFiles } from './checkout.js';
+
+/** A global setup that claims a port or a service cannot run for both versions at once. */
+export async function makeWay(pool: Pool): Promise<void> {
+  if (pool.first.setup.effects.includes('shared-resource')) await pool.onEach((runner) => runner.rest());
+}
+
+/** Lends `job` a reviewer and the options that open the merge base with it. The base may do no more than today's set-up does. */
+export async function atBase<T>(
+  options: LoadOptions,
+  { diff, config: own }: BaseRules,
+  today: Pool,
+  job: (live: LiveProject, options: LoadOptions) => Promise<T>,
+): Promise<T> {
+  const { isolation, setupActs } = today.first;
+  const permit = [...THIS_MACHINE, ...setupActs()];
+  await makeWay(today);
+  return withBaseFiles(diff, async (checkout) => {
+    const runWith = (config: Config): Promise<T> =>
+      withReviewer((live) =>
+        job(live, { ...options, base: undefined, config, changes: diff.baseOverlay, checkout, permit, isolation }),
+      );
+    // Which files are tests and sources is a part of what the base was.
+    const config = { ...options.config, sources: own.sources, exclude: own.exclude, vitestConfig: own.vitestConfig };
+    return runWith(config).catch((error: unknown) => {
+      // Today's command may name a script that the base does not have yet.
+      if (!(error instanceof BuildError) || own.buildCommand === config.buildCommand) throw error;
+      return runWith({ ...config, buildCommand: own.buildCommand });
+    });
+  });
+}
+
+/** What the framework says of itself at the base; null when it does not start there. */
+export async function describeBase(options: LoadOptions, base: BaseRules, today: Pool): Promise<SuiteInfo | null> {
+  try {
+    return await atBase({ ...options, workers: 1 }, base, today, (live, opening) =>
+      live.withPool(opening, async ({ first }) => first.info),
+    );
+  } catch (error) {
+    if (error instanceof StartError || error instanceof CheckoutError) return null;
+    throw error;
+  }
+}
