@@ -33,7 +33,7 @@ export type StockJudge = (mutants: Mutant[], judging: Judging) => Promise<Judged
 export async function judge(suite: SuiteDryRun, mutants: Mutant[], options: RunOptions): Promise<Judgement> {
   const { seed, budget, stockJudge } = options;
   const live = mutants.filter(({ ignoredBecause }) => ignoredBecause === undefined);
-  const { testFiles, comparisons } = creditTests(suite);
+  const { testFiles, comparisons } = creditTests(suite, options);
   const judging = judgingOf(suite, testFiles, live.length, options);
   const notices = new Set<string>();
   const judgeByEngine = async (wave: Mutant[]): Promise<JudgedMutant[]> => {
@@ -61,7 +61,10 @@ export async function judge(suite: SuiteDryRun, mutants: Mutant[], options: RunO
 }
 
 /** Says of each test file which of its tests earn points by a kill, and which must first show that they can. */
-function creditTests({ runnable, dryRuns, fileRuns }: SuiteDryRun): {
+function creditTests(
+  { runnable, dryRuns, fileRuns }: SuiteDryRun,
+  { mayJudge }: RunOptions,
+): {
   testFiles: TestFile[];
   comparisons: SelfComparison[];
 } {
@@ -76,7 +79,8 @@ function creditTests({ runnable, dryRuns, fileRuns }: SuiteDryRun): {
         ? { testId, index, discounted }
         : [];
     });
-    const testFile = testFileOf(dryRun, new Set(sound.filter((test) => !test.discounted).map(({ index }) => index)));
+    const effective = new Set(sound.filter((test) => !test.discounted).map(({ index }) => index));
+    const testFile = testFileOf(dryRun, effective, (index) => mayJudge?.(fileRuns[position]!.tests[index]!) ?? true);
     const comparing = sound.filter((test) => test.discounted === 'self-comparison');
     for (const [testId, cases] of groupBy(comparing, (test) => test.testId!))
       comparisons.push({ testId, testFile, indexes: cases.map(({ index }) => index) });

@@ -60,11 +60,11 @@ export async function runPipeline(
   const gathering = assemble(chosen, suite, independence, coverage, judged);
 
   // 7. For a change, find what the merge base caught and it does not.
-  const { diff } = request;
-  if (!diff || request.mutant !== undefined) return gathering;
+  const { diff, base } = request;
+  if (!diff || !base || request.mutant !== undefined) return gathering;
   return (await import('./change/lost-kills.js')).withLostKills(
     gathering,
-    { ...request, diff },
+    { ...request, diff, base },
     runnable,
     work.sources,
   );
@@ -82,7 +82,8 @@ export interface Measurement {
 export async function measure(
   runnable: RunnableProject,
   mutants: Mutant[],
-  asked: Pick<RunOptions, 'depth' | 'seed' | 'onProgress'> & Partial<Pick<RunOptions, 'files'>>,
+  asked: Pick<RunOptions, 'depth' | 'seed' | 'onProgress'> &
+    Partial<Pick<RunOptions, 'files' | 'maySkipAll' | 'mayJudge'>>,
 ): Promise<Measurement> {
   const options = { files: runnable.pool.first.info.testFiles, checked: () => false, ...asked };
   const suite = await dryRun(runnable, instrumentFor(runnable, options.files, mutants), options);
@@ -100,6 +101,7 @@ function runOptions(request: Request, runnable: RunnableProject, work: Work, mem
     ...{ depth, seed, budget, onProgress, files: work.files },
     checked: isRecheck ? () => false : work.checked,
     inShare: share && ((file) => share.has(file)),
+    maySkipAll: request.diff !== null && work.files.length < pool.first.info.testFiles.length,
     useProvider: !isRecheck && !request.diff,
     realEditsOnly: isRecheck,
     stockJudge: request.stockRunner ? stockJudge(request, runnable) : undefined,

@@ -31,7 +31,7 @@ export interface Request extends Omit<ReviewOptions, 'config' | 'out'> {
 }
 
 /** The request of a review with `--since`. */
-export type ChangeRequest = Request & { diff: Diff };
+export type ChangeRequest = Request & { diff: Diff; base: BaseRules };
 
 export async function resolveRequest(options: ReviewOptions): Promise<Request> {
   checkOptions(options, REVIEW_OPTIONS);

@@ -8,7 +8,7 @@ import type { Mutant } from '../model/mutant.js';
 import type { Instrumented } from '../model/probes.js';
 import type { OnProgress } from '../model/progress.js';
 import type { TestFileRef } from '../model/project.js';
-import type { Coverage, Independence, SuiteFailure, TestFileRun } from '../model/run.js';
+import type { Coverage, Independence, SuiteFailure, TestFileRun, TestRun } from '../model/run.js';
 import { instrument } from '../mutation/instrument/instrument.js';
 import { byText } from '../project/paths.js';
 import { allProbesHit, NO_JOURNAL, type DryRun, type Journal } from '../runner/dry-run.js';
@@ -30,6 +30,10 @@ export interface RunOptions {
   checked(file: string): boolean;
   /** For a shard: the checked files whose reordering falls to it. */
   inShare?(file: TestFileRef): boolean;
+  /** They are a part of the suite, which has tests even if all of theirs are skipped. */
+  maySkipAll?: boolean;
+  /** Leaves the other tests out of the mutants' trials, where that saves time. */
+  mayJudge?(test: TestRun): boolean;
   /** Ask the project's coverage provider, which costs another run. */
   useProvider?: boolean;
   realEditsOnly?: boolean;
@@ -79,7 +83,8 @@ export async function dryRun(runnable: RunnableProject, code: Instrumented, opti
   const dryRuns = examinations.map((examination) => examination.dryRun);
   const factsOf = matchTests(runnable.testFiles);
   const fileRuns = describeFileRuns(withSetup(dryRuns, setupProbes), code, factsOf);
-  const failure = runFailure(fileRuns, runnable);
+  const found = runFailure(fileRuns, runnable);
+  const failure = found?.kind === 'no-tests' && options.maySkipAll ? null : found;
   return { runnable, code, examinations, dryRuns, fileRuns, setupProbes, factsOf, failure };
 }
 

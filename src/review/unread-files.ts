@@ -1,5 +1,5 @@
 import type { Evidence } from '../model/evidence.js';
-import { generatedReason } from '../syntax/source/read-sources.js';
+import { generatedReason } from '../project/layout/generated.js';
 import { unreadLogic } from '../syntax/source/unread-logic.js';
 import type { Diff } from './change/diff.js';
 import { keptLines } from './change/line-diff.js';
@@ -13,7 +13,8 @@ export function unreadFiles({ project, syntaxErrors }: ParsedProject, diff: Diff
     text: project.sources.includes(file) ? project.texts[file]! : '',
   }));
   return [...project.unmeasured, ...unparsed].map(({ file, why, text }) => {
-    const isInScope = generatedReason(file, text) ? undefined : linesInScope(file, text, diff);
+    const isExcused = generatedReason(file, text) && !project.held?.sources.includes(file);
+    const isInScope = isExcused ? undefined : linesInScope(file, text, diff);
     return { file, why, logic: isInScope ? unreadLogic(file, text, isInScope) : [] };
   });
 }

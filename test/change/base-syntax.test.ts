@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { openBaseSyntax, pathToday } from '../../src/review/change/base-syntax.js';
+import { openBaseSyntax } from '../../src/review/change/base-syntax.js';
+import { pathToday } from '../../src/review/change/diff.js';
 import { syntaxOf } from '../support/syntax.js';
 
 const [CART, CART_TEST, HELPER] = ['src/cart.js', 'test/cart.test.js', 'test/stock.js'];

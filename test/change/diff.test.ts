@@ -86,6 +86,7 @@ describe('readDiff', () => {
 
   it('gives the base the line ends of a Windows checkout', async () => {
     const root = makeRepository({ 'cart.js': 'tea();\n', 'tax.js': 'rate();\r\n' });
+    git(root, 'config', 'core.autocrlf', 'true');
     edit(root, { 'cart.js': 'milk();\r\n', 'tax.js': 'levy();\r\n' });
 
     expect(Object.fromEntries((await sinceMain(root)).baseOverlay)).toEqual({
@@ -126,6 +127,21 @@ describe('readDiff', () => {
     });
 
     expect((await sinceMain(root, { omit: [path.join(root, 'out')] })).files).toEqual([]);
+  });
+
+  it('reads text up to the size limit, in any encoding', async () => {
+    const files = {
+      full: ' '.repeat(MAX_FILE_BYTES),
+      over: ' '.repeat(MAX_FILE_BYTES + 1),
+      latin: Buffer.from('thé', 'latin1'),
+      nul: 'tea\0',
+    };
+    const root = makeRepository(files);
+    edit(root, { full: null, over: null, latin: null, nul: null });
+
+    const texts = [...(await sinceMain(root)).baseOverlay].map(([file, text]) => [file, text.trim()]);
+
+    expect(Object.fromEntries(texts)).toEqual({ full: '', latin: 'th\uFFFD', nul: 'tea\0' });
   });
 
   it('keeps a changed binary file out of the overlay', async () => {

@@ -15,7 +15,7 @@ const ownCopies = () =>
 async function lostAfter(edits, before, onProgress) {
   const dir = makeShop(before);
   edit(dir, edits);
-  const { lostKills, notices } = await withReviewer(({ gather }) =>
+  const { lostKills, lostKillsUnknown, notices } = await withReviewer(({ gather }) =>
     gather({ dir, since: 'main', depth: 'quick', workers: 1, cache: false, onProgress }),
   );
   return {
@@ -23,6 +23,7 @@ async function lostAfter(edits, before, onProgress) {
       ({ mutant, caughtBy }) => `${mutant.family} ${mutant.file}:${mutant.line}, caught by "${caughtBy.name}"`,
     ),
     notices,
+    unknown: lostKillsUnknown,
   };
 }
 
@@ -69,7 +70,8 @@ describe('a lost kill', () => {
 
     expect({ lost, copies: copies.size }).toEqual({
       lost: ['guard src/price.js:2, caught by "refuses a negative age"'],
-      copies: 2,
+      // Today's, the base's, and the folder into which git checks out the files that differ.
+      copies: 3,
     });
   });
 
@@ -79,12 +81,51 @@ describe('a lost kill', () => {
     expect(await lostAfter({ 'src/fee.js': null, 'test/fee.test.js': null }, fee)).toEqual({ lost: [], notices: [] });
   });
 
-  it('is not looked for when the tests of the base do not run', async () => {
-    expect(
-      await lostAfter({ [TEST_FILE]: PRICE_TESTS }, { [TEST_FILE]: `throw new Error('No till');\n${PRICE_TESTS}` }),
-    ).toEqual({
+  it('comes of skipping all that a file holds', async () => {
+    const refusal = (text) => ({ 'test/refusal.test.js': HEAD + text });
+    const other = {
+      'src/fee.js': 'export const fee = 1;\n',
+      'test/fee.test.js': "import { it } from 'vitest';\nit('runs', () => {});\n",
+    };
+
+    const found = await lostAfter(refusal(REFUSAL_TEST.replace('it(', 'it.skip(')), {
+      ...other,
+      ...refusal(REFUSAL_TEST),
+      [TEST_FILE]: WITHOUT_REFUSAL,
+    });
+
+    expect(found).toEqual({ lost: ['guard src/price.js:2, caught by "refuses a negative age"'], notices: [] });
+  });
+});
+
+describe('a base that cannot be run', () => {
+  const BROKEN = { [TEST_FILE]: `throw new Error('No till');\n${PRICE_TESTS}` };
+  const RED = { [TEST_FILE]: PRICE_TESTS.replace("toThrow('An age", "toThrow('No age") };
+  const NO_START = { 'vitest.config.js': "throw new Error('No till');\n" };
+  const STARTS = { 'vitest.config.js': 'export default {};\n' };
+  const DROPS = { [TEST_FILE]: WITHOUT_REFUSAL };
+
+  it.each([
+    ['drops a test of a file that does not load', DROPS, BROKEN],
+    ['drops a test and mends the config', { ...STARTS, ...DROPS }, NO_START],
+    ['drops a failing test along with a package', { ...DROPS, 'yarn.lock': '' }, { ...RED, 'yarn.lock': 'till' }],
+  ])('leaves lost kills unknown when the change %s', async (_, edits, before) => {
+    expect((await lostAfter(edits, before)).unknown).toMatch(/^Lost kills are unknown, .*No (till|age)/);
+  });
+
+  it.each([
+    ['mends a file that does not load', { [TEST_FILE]: PRICE_TESTS }, BROKEN],
+    ['mends the config', STARTS, NO_START],
+    [
+      'mends a failing test along with a package',
+      { [TEST_FILE]: PRICE_TESTS, 'yarn.lock': '' },
+      { ...RED, 'yarn.lock': 'till' },
+    ],
+    ['drops a test that fails by its own fault', DROPS, RED],
+  ])('is only a notice when the change %s', async (_, edits, before) => {
+    expect(await lostAfter(edits, before)).toEqual({
       lost: [],
-      notices: ['Lost kills were not looked for, because the tests do not run as they were at the merge base: No till'],
+      notices: [expect.stringContaining('at the merge base')],
     });
   });
 });

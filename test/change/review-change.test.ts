@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_CONFIG } from '../../src/project/config/defaults.js';
+import { readDiff } from '../../src/review/change/diff.js';
 import { withLostKills } from '../../src/review/change/lost-kills.js';
-import { makeProject } from '../support/project.js';
+import { edit, makeRepository } from '../support/repository.js';
 import { syntaxOf } from '../support/syntax.js';
 import { PRICE_TESTS, REFUSAL_TEST } from './shop.js';
 
@@ -10,16 +11,25 @@ const WEAKENED = PRICE_TESTS.replace(REFUSAL_TEST, '');
 const MEASURED = { run: { files: [] }, lostKills: [], leftOut: null, notices: ['Slow'] };
 
 /** By default the project has no Vitest, so a base that is opened does not start. */
-function outcomeOf(tests, { packages = [], ...request } = {}, gathered = MEASURED) {
-  const diff = { files: [{ was: FILE, now: FILE }], baseOverlay: new Map([[FILE, PRICE_TESTS]]) };
+async function outcomeOf(tests, { packages = [], ...request } = {}, gathered = MEASURED) {
+  const root = makeRepository({ [FILE]: PRICE_TESTS }, { packages });
+  edit(root, { [FILE]: tests });
+  const diff = await readDiff({ root, ref: 'main' });
   const runnable = {
     syntax: syntaxOf({ [FILE]: tests }),
-    pool: { first: { setup: { effects: [] }, setupActs: () => [] } },
+    pool: { first: { info: { supportFiles: [] }, setup: { effects: [] }, setupActs: () => [] } },
   };
-  const root = makeProject({ [FILE]: tests }, { packages });
   return withLostKills(
     { gathered, repeatable: true },
-    { root, config: DEFAULT_CONFIG, depth: 'quick', workers: 1, diff, ...request },
+    {
+      root,
+      config: DEFAULT_CONFIG,
+      depth: 'quick',
+      workers: 1,
+      diff,
+      base: { diff, config: DEFAULT_CONFIG },
+      ...request,
+    },
     runnable,
     [],
   );
@@ -33,14 +43,23 @@ describe('withLostKills', () => {
     expect(await outcomeOf(tests, {}, gathered)).toEqual({ gathered, repeatable: true });
   });
 
-  it('adds a notice, and keeps the review out of the cache, when the base does not start', async () => {
+  it('leaves lost kills unknown, and keeps the review out of the cache, when the base does not start', async () => {
     expect(await outcomeOf(WEAKENED)).toEqual({
       gathered: {
         ...MEASURED,
-        notices: ['Slow', expect.stringMatching(/^Lost kills were not looked for, .*: Cannot find package 'vitest'/)],
+        lostKillsUnknown: expect.stringMatching(/^Lost kills are unknown, .* Cannot find package 'vitest'/),
       },
       repeatable: false,
     });
+  });
+
+  it.each([
+    ['off', ['Slow']],
+    ['low', ['Slow', expect.stringMatching(/^Lost kills are unknown/)]],
+  ])('holds up no decision when the rule is %s', async (setting, notices) => {
+    const { gathered } = await outcomeOf(WEAKENED, { config: { ...DEFAULT_CONFIG, rules: { 'lost-kill': setting } } });
+
+    expect(gathered).toEqual({ ...MEASURED, notices });
   });
 
   it('adds to what was left out, and starts nothing, when the budget has ended', async () => {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { readWaivers } from '../../src/syntax/comments.js';
-import { generatedReason, readSources } from '../../src/syntax/source/read-sources.js';
+import { generatedReason } from '../../src/project/layout/generated.js';
+import { readSources } from '../../src/syntax/source/read-sources.js';
 import { syntaxErrors } from '../../src/syntax/syntax-errors.js';
 import { syntaxOf } from '../support/syntax.js';
 

@@ -44,13 +44,17 @@ export interface Attempt {
   outcome?: Outcome;
 }
 
-export function testFileOf(dryRun: DryRun, effective: Set<number>): TestFile {
+export function testFileOf(
+  dryRun: DryRun,
+  effective: Set<number>,
+  mayJudge: (test: number) => boolean = () => true,
+): TestFile {
   const hits = new Map<number, number[]>();
   const add = (probes: number[], test: number): void => {
     for (const probe of probes) (hits.get(probe) ?? hits.set(probe, []).get(probe))?.push(test);
   };
   add(probesIn(dryRun.result.counts), OUTSIDE_TESTS);
-  for (const { counts, index } of dryRun.result.tests) add(probesIn(counts), index);
+  for (const { counts, index } of dryRun.result.tests) if (mayJudge(index)) add(probesIn(counts), index);
   return {
     dryRun,
     stem: stemOf(dryRun.file.file),

@@ -24,5 +24,3 @@ export function openBaseSyntax(diff: Diff, project: Project): Syntax {
   const texts = Object.fromEntries([...sources, ...tests, ...support].map((file) => [file, textAtBase(file) ?? '']));
   return openSyntax({ ...project, sources, tests, support, texts });
 }
-
-export { pathToday } from './diff.js';

@@ -3,8 +3,7 @@ import type { SourceFacts, SourceFunction } from '../../model/source.js';
 import { tokensOf } from '../../syntax/source/nodes.js';
 import { readSources } from '../../syntax/source/read-sources.js';
 import type { Syntax } from '../../syntax/syntax.js';
-import { pathToday } from './base-syntax.js';
-import type { Diff } from './diff.js';
+import { pathToday, type Diff } from './diff.js';
 import { keptLines, linesOf } from './line-diff.js';
 import { pairOff } from './pair-off.js';
 

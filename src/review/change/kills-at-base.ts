@@ -4,15 +4,15 @@ import type { SourceFacts } from '../../model/source.js';
 import { sampleByFamily } from '../../mutation/make/choose-mutants.js';
 import { createMutantMaker } from '../../mutation/make/mutant-maker.js';
 import type { StrykerDiscovery } from '../../mutation/stryker/discovery.js';
-import { StartError } from '../../sandbox/sandbox.js';
 import type { ParsedProject, RunnableProject } from '../load-project.js';
 import { measure } from '../pipeline.js';
 import type { ChangeRequest } from '../request.js';
 import type { RunOptions } from '../run-suite.js';
 import { mutantsOfShard } from '../shards.js';
 import { twinsToday } from './same-mutants.js';
-import { addSilenced, coveredBy, findSuspects, isAmong } from './suspect-tests.js';
+import { addSilenced, coveredBy, findSuspects, isAmong, mayReach } from './suspect-tests.js';
 import { WHOLE_FILE, type Touched } from './touched-tests.js';
+import { checkUnrun } from './unrun-tests.js';
 
 /** A changed config puts every test in doubt; short of full depth, a sample stands for what they cover. */
 const INDIRECT_SAMPLE = 300;
@@ -25,7 +25,7 @@ export interface Inquiry {
   /** Today's sources that are under review. */
   sources: SourceFacts[];
   stryker: StrykerDiscovery | undefined;
-  judging: Pick<RunOptions, 'depth' | 'seed' | 'onProgress'>;
+  judging: Pick<RunOptions, 'depth' | 'seed' | 'onProgress' | 'maySkipAll'>;
   notices: string[];
 }
 
@@ -35,7 +35,7 @@ export interface OldKill {
   caughtBy: TestRef;
 }
 
-/** What the touched tests caught at the base, in code that is still there. Throws a `StartError` when they do not run. */
+/** What the touched tests caught at the base, in code that is still there. Throws an `UnrunError` when that cannot be known. */
 export async function killsAtBase(base: RunnableProject, inquiry: Inquiry): Promise<OldKill[]> {
   const { request, touched, today, judging, notices } = inquiry;
   const { diff, depth, seed, shard } = request;
@@ -45,12 +45,16 @@ export async function killsAtBase(base: RunnableProject, inquiry: Inquiry): Prom
   );
   if (files.length === 0) return [];
   const { run, failure, barred } = await measure(base, [], { ...judging, files });
-  if (!run) throw new StartError(failure?.message);
+  const suspectLines = (file: string): ReturnType<typeof suspects.direct.get> =>
+    suspects.indirect.has(file) ? WHOLE_FILE : suspects.direct.get(file);
+  const runs = run?.files ?? files.map(({ file }) => ({ file, tests: [], errors: [failure!.message] }));
+  const unrun = checkUnrun(runs, suspectLines, base, { ...inquiry, diff });
+  if (unrun.length > 0)
+    notices.push(`Tests that do not pass at the merge base were not searched for lost kills: ${unrun.join(', ')}.`);
+  if (!run) return [];
   if (barred) notices.push(`A lost kill may have gone unseen: at the merge base, ${barred}`);
   addSilenced(suspects, run, inquiry.todayRun);
 
-  const suspectLines = (file: string): ReturnType<typeof suspects.direct.get> =>
-    suspects.indirect.has(file) ? WHOLE_FILE : suspects.direct.get(file);
   const direct = coveredBy(run.files, (file) => suspects.direct.get(file), base.project);
   const covered = coveredBy(run.files, suspectLines, base.project);
   const ofBase = await mutantsOf(
@@ -78,7 +82,12 @@ export async function killsAtBase(base: RunnableProject, inquiry: Inquiry): Prom
   if (chosen.length === 0) return [];
 
   const twinById = new Map([...twins].map(([{ id }, twin]) => [id, twin]));
-  const { mutants } = await measure(base, shard ? mutantsOfShard(chosen, shard) : chosen, { ...judging, files });
+  const share = shard ? mutantsOfShard(chosen, shard) : chosen;
+  const { mutants } = await measure(base, share, {
+    ...judging,
+    files: files.filter(({ file }) => run.files.some((ran) => ran.file === file && mayReach(ran, share))),
+    mayJudge: (test) => isAmong(suspectLines(test.file), test),
+  });
   const unjudged = mutants.filter(({ status }) => status === 'not-measured');
   if (unjudged.length > 0 && !barred)
     notices.push(

@@ -2,23 +2,28 @@ import { isCaught, type JudgedMutant, type LostKill } from '../../model/mutant.j
 import type { SuiteRun } from '../../model/run.js';
 import type { SourceFacts } from '../../model/source.js';
 import { startStrykerDiscovery } from '../../mutation/stryker/discovery.js';
-import { THIS_MACHINE } from '../../sandbox/acts.js';
 import { StartError } from '../../sandbox/sandbox.js';
 import { byPlace, type Gathering } from '../gathered.js';
-import type { RunnableProject } from '../load-project.js';
+import { readProject, type RunnableProject } from '../load-project.js';
 import { measure } from '../pipeline.js';
 import type { ChangeRequest } from '../request.js';
-import { withReviewer } from '../reviewer.js';
-import { pathToday } from './base-syntax.js';
+import { CheckoutError } from './checkout.js';
+import { pathToday } from './diff.js';
 import { killsAtBase, type Inquiry, type OldKill } from './kills-at-base.js';
 import { testsDependingOn } from './relevant-tests.js';
+import { atBase } from './run-base.js';
+import { isRunnerConfig } from './settings.js';
+import { mayReach } from './suspect-tests.js';
 import { findTouched } from './touched-tests.js';
+import { keepsEveryTest, UnrunError } from './unrun-tests.js';
 
 interface LostKills {
   lostKills: LostKill[];
   notices: string[];
   /** The budget ended first. */
   isCutShort: boolean;
+  /** Why there is no answer. */
+  unknown?: string;
 }
 
 /** Adds to a measured change what it no longer catches. */
@@ -29,13 +34,19 @@ export async function withLostKills(
   sources: SourceFacts[],
 ): Promise<Gathering> {
   if (!gathered.run) return { gathered, repeatable };
-  const { lostKills, notices, isCutShort } = await findLostKills(request, runnable, sources, gathered.run);
+  const { lostKills, notices, isCutShort, unknown } = await findLostKills(request, runnable, sources, gathered.run);
   const leftOut = isCutShort
     ? { mutants: 0, independenceFiles: 0, ...gathered.leftOut, lostKills: true }
     : gathered.leftOut;
   return {
-    gathered: { ...gathered, lostKills, leftOut, notices: [...new Set([...gathered.notices, ...notices])] },
-    repeatable: repeatable && !isCutShort && notices.length === 0,
+    gathered: {
+      ...gathered,
+      lostKills,
+      lostKillsUnknown: unknown,
+      leftOut,
+      notices: [...new Set([...gathered.notices, ...notices])],
+    },
+    repeatable: repeatable && !isCutShort && !unknown && notices.length === 0,
   };
 }
 
@@ -48,6 +59,8 @@ async function findLostKills(
 ): Promise<LostKills> {
   const { diff, depth, seed, signal, budget, onProgress } = request;
   const none: LostKills = { lostKills: [], notices: [], isCutShort: false };
+  const setting = request.config.rules['lost-kill'];
+  if (setting === 'off') return none;
   const touched = findTouched(diff, today.syntax);
   if (touched.tests.size + touched.supports.length === 0) return none;
   if (budget?.signal.aborted) return { ...none, isCutShort: true };
@@ -56,6 +69,7 @@ async function findLostKills(
   const judging: Inquiry['judging'] = {
     depth,
     seed,
+    maySkipAll: true,
     onProgress: (event) => onProgress?.({ ...event, step: 'lost-kills' }),
   };
   const stryker = depth === 'quick' ? undefined : startStrykerDiscovery(signal);
@@ -64,30 +78,45 @@ async function findLostKills(
     return { ...none, lostKills: await inquire(inquiry, today), notices: inquiry.notices };
   } catch (error) {
     if (budget?.signal.aborted) return { ...none, isCutShort: true };
-    if (!(error instanceof StartError)) throw error;
-    return {
-      ...none,
-      notices: [
-        `Lost kills were not looked for, because the tests do not run as they were at the merge base: ${error.message.split('\n')[0]}`,
-      ],
-    };
+    if (error instanceof StartError && (await onlyMendsStart(inquiry, today)))
+      return {
+        ...none,
+        notices: [`The tests do not start at the merge base, and the change keeps them all: ${firstLine(error)}`],
+      };
+    const unknown = whyUnknown(error);
+    // A rule that cannot block cannot hold up the decision either.
+    return setting === undefined || setting === 'high' ? { ...none, unknown } : { ...none, notices: [unknown] };
   } finally {
     await stryker?.close();
   }
 }
 
+const firstLine = ({ message }: Error): string => message.split('\n')[0]!.replace(/\.?\s*$/, '.');
+
+function whyUnknown(error: unknown): string {
+  if (error instanceof CheckoutError) return `Lost kills are unknown. ${error.message.replace(/\s*\n\s*/g, ' ')}`;
+  if (!(error instanceof StartError || error instanceof UnrunError)) throw error;
+  return (
+    `Lost kills are unknown, because the tests do not run as they were at the merge base. ${firstLine(error)} ` +
+    'Mend that, or change the packages, in a change of its own that keeps those tests.'
+  );
+}
+
+/** Whether the change edits the framework's own set-up and nothing else that tests depend on. */
+async function onlyMendsStart(inquiry: Inquiry, { pool }: RunnableProject): Promise<boolean> {
+  const { request, touched } = inquiry;
+  const { diff } = request;
+  const isSetUp = (file: string): boolean => isRunnerConfig(file) || pool.first.info.supportFiles.includes(file);
+  if (touched.tests.size > 0 || !touched.supports.every(isSetUp)) return false;
+  const base = await readProject({ ...request, base: undefined, changes: diff.baseOverlay }, null);
+  return keepsEveryTest(base, { ...inquiry, diff });
+}
+
 async function inquire(inquiry: Inquiry, today: RunnableProject): Promise<LostKill[]> {
   const { request } = inquiry;
-  const { isolation, setup, setupActs } = today.pool.first;
-  const atBase = {
-    ...request,
-    changes: request.diff.baseOverlay,
-    permit: [...THIS_MACHINE, ...setupActs()],
-    isolation,
-  };
-  // A global setup that claims a port or a service cannot run for both versions at once.
-  if (setup.effects.includes('shared-resource')) await today.pool.onEach((runner) => runner.rest());
-  const found = await withReviewer(({ withProject }) => withProject(atBase, (base) => killsAtBase(base, inquiry)));
+  const found = await atBase(request, request.base, today.pool, (live, opening) =>
+    live.withProject(opening, (base) => killsAtBase(base, inquiry)),
+  );
   const kills = withoutBroken(found, inquiry);
   return kills.length === 0 ? [] : stillUncaught(kills, today, inquiry);
 }
@@ -107,15 +136,15 @@ function withoutBroken(kills: OldKill[], { request, todayRun }: Inquiry): OldKil
 async function stillUncaught(
   kills: OldKill[],
   today: RunnableProject,
-  { request, judging, notices }: Inquiry,
+  { request, judging, notices, todayRun }: Inquiry,
 ): Promise<LostKill[]> {
   const judge = async (open: OldKill[], names: Set<string | null>): Promise<Map<string, JudgedMutant>> => {
-    const files = today.pool.first.info.testFiles.filter(({ file }) => names.has(file));
-    const { mutants } = await measure(
-      today,
-      open.map(({ mutant }) => mutant),
-      { ...judging, files },
-    );
+    const wanted = open.map(({ mutant }) => mutant);
+    const files = today.pool.first.info.testFiles.filter(({ file }) => {
+      const runs = todayRun.files.filter((ran) => ran.file === file);
+      return names.has(file) && (runs.length === 0 || runs.some((ran) => mayReach(ran, wanted)));
+    });
+    const { mutants } = await measure(today, wanted, { ...judging, files });
     return new Map(mutants.map((mutant) => [mutant.id, mutant]));
   };
   const heirs = new Set([

@@ -11,16 +11,18 @@ const NO_TEST_READS =
 
 /** The test files whose result the change can alter. When in doubt, a file is among them. */
 export function relevantTests({ diff, project }: { diff: Diff; project: Project }): string[] {
-  return diff.outside.length > 0 ? project.tests : testsDependingOn(diff.files.flatMap(pathsOf), project);
+  return diff.outside.length > 0 ? project.tests : testsDependingOn(diff.files.flatMap(pathsOf), project, diff.inert);
 }
 
-export function testsDependingOn(files: string[], project: Project): string[] {
+/** The files in `inert` bear only on the tests that read them, though they have the name of a setting. */
+export function testsDependingOn(files: string[], project: Project, inert: string[] = []): string[] {
   const changed = new Set(
     files.filter((file) => file !== BASELINE_FILE && !NO_TEST_READS.test(file)).map(testOfSnapshot),
   );
   if (changed.size === 0) return [];
   // Vitest finds what is in `__mocks__` by its name alone.
-  if ([...changed].some((file) => isSetting(file) || /(^|\/)__mocks__\//.test(file))) return project.tests;
+  if ([...changed].some((file) => (isSetting(file) && !inert.includes(file)) || /(^|\/)__mocks__\//.test(file)))
+    return project.tests;
 
   const moduleOf = readModules(project);
   const sources = new Set(project.sources);

@@ -8,7 +8,7 @@ import type { BaseRules } from './base-rules.js';
 import { CheckoutError, withBaseFiles } from './checkout.js';
 
 /** A global setup that claims a port or a service cannot run for both versions at once. */
-export async function makeWay(pool: Pool): Promise<void> {
+async function makeWay(pool: Pool): Promise<void> {
   if (pool.first.setup.effects.includes('shared-resource')) await pool.onEach((runner) => runner.rest());
 }
 

@@ -1,7 +1,6 @@
 import type { Mutant } from '../../model/mutant.js';
 import type { ParsedProject } from '../load-project.js';
-import { pathToday } from './base-syntax.js';
-import type { Diff } from './diff.js';
+import { pathToday, type Diff } from './diff.js';
 import { keptLines } from './line-diff.js';
 import { pairOff } from './pair-off.js';
 

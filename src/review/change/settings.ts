@@ -17,6 +17,7 @@ export const isSetting = (file: string): boolean =>
 
 export const isRunnerConfig = (file: string): boolean => RUNNER_CONFIG.test(file);
 export const isManifest = (file: string): boolean => path.posix.basename(file) === 'package.json';
+export const listsPackages = (file: string): boolean => isManifest(file) || LOCKFILE.test(path.posix.basename(file));
 export const isNpmFile = (file: string): boolean => /(^|\/)(package|package-lock|npm-shrinkwrap)\.json$/.test(file);
 
 const RUN_KEYS = new RegExp(

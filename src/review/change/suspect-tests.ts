@@ -3,8 +3,7 @@ import type { Mutant, TestRef } from '../../model/mutant.js';
 import type { Project } from '../../model/project.js';
 import type { SuiteRun, TestFileRun } from '../../model/run.js';
 import { importsOf } from '../../project/imports/graph.js';
-import { pathToday } from './base-syntax.js';
-import type { Diff } from './diff.js';
+import { pathToday, type Diff } from './diff.js';
 import { testsDependingOn } from './relevant-tests.js';
 import { WHOLE_FILE, type Touched } from './touched-tests.js';
 
@@ -41,7 +40,7 @@ export function addSilenced({ direct, indirect }: Suspects, baseRun: SuiteRun, t
 
 const nameOf = ({ file, name }: TestRef): string => `${file}\0${name}`;
 
-export function isAmong(lines: LineRange[] | undefined, test: TestRef): boolean {
+export function isAmong(lines: LineRange[] | undefined, test: Pick<TestRef, 'name' | 'line'>): boolean {
   // A test without a name or a line is the file's own doing: an import or a hook.
   return (
     lines !== undefined &&
@@ -77,6 +76,17 @@ export function coveredBy(
     has: ({ file, functionId }) =>
       whole.has(file) || (functionId === null ? tops.has(file) : functions.has(functionId)),
   };
+}
+
+/** Whether a test file ran the function of one of the mutants, as far as its run tells. */
+export function mayReach({ reach, tests, loaded }: TestFileRun, mutants: Mutant[]): boolean {
+  const reaches = [reach, ...tests.map((test) => test.reach)];
+  const entered = new Set(reaches.flatMap((each) => each?.functions ?? []));
+  // It had no probes, or it runs the text of a source in a context of its own.
+  const isBlind = !reaches.some((each) => each?.ranSource);
+  return mutants.some(({ file, functionId }) =>
+    functionId === null || isBlind ? loaded.includes(file) : entered.has(functionId),
+  );
 }
 
 interface Covered {

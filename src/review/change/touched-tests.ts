@@ -4,8 +4,8 @@ import type { LineRange } from '../../model/evidence.js';
 import type { Project } from '../../model/project.js';
 import { hasHelperName, isCode, isTestMaterial } from '../../project/layout/names.js';
 import type { Syntax } from '../../syntax/syntax.js';
-import { openBaseSyntax, pathToday } from './base-syntax.js';
-import { pathsOf, type ChangedFile, type Diff } from './diff.js';
+import { openBaseSyntax } from './base-syntax.js';
+import { pathsOf, pathToday, type ChangedFile, type Diff } from './diff.js';
 import { pairOff } from './pair-off.js';
 import { piecesOf, type Piece } from './test-pieces.js';
 
