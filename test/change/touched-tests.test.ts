@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { findTouched, WHOLE_FILE } from '../../src/review/change/touched-tests.js';
+import { makeProject } from '../support/project.js';
 import { syntaxOf } from '../support/syntax.js';
 
 const FILE = 'test/cart.test.js';
@@ -14,7 +15,11 @@ const NEW_TEST = "it('counts', () => expect(count()).toBe(1));\n";
 const AROUND = { 'src/cart.js': '', 'test/stock.js': "read('rates.csv', 'package.json', 'cart.js');" };
 
 function touchedBy(file, before, texts) {
-  const diff = { files: [{ was: before === null ? null : file, now: file }], baseOverlay: new Map([[file, before]]) };
+  const diff = {
+    files: [{ was: before === null ? null : file, now: file }],
+    baseOverlay: new Map([[file, before]]),
+    outside: [],
+  };
   return findTouched(diff, syntaxOf({ [FILE]: BEFORE, ...texts }));
 }
 
@@ -33,10 +38,8 @@ describe('findTouched', () => {
         [5, 5],
       ],
     ],
-    ['a new focused test', BEFORE + NEW_TEST.replace('it(', 'it.only('), WHOLE_FILE],
-    ['a new mock', `${BEFORE}vi.mock('../src/cart.js');\n`, WHOLE_FILE],
-    ['an edited constant', BEFORE.replace('tea = 3', 'tea = 0'), WHOLE_FILE],
-    ['a name that hides an old one', BEFORE.replace("  it('adds", "  const tea = 0;\n  it('adds"), WHOLE_FILE],
+    ['an edited constant', BEFORE.replace('tea = 3', 'tea = 0'), [[4, 4]]],
+    ['a name that hides an old one', BEFORE.replace("  it('adds", "  const tea = 0;\n  it('adds"), [[4, 4]]],
   ])('tells which tests %s puts in doubt', (_, after, expected) => {
     expect(touchedBy(FILE, BEFORE, { [FILE]: after }).tests.get(FILE)).toEqual(expected);
   });
@@ -50,6 +53,54 @@ describe('findTouched', () => {
     ]);
   });
 
+  it('follows an import to where its module has moved', () => {
+    const [before, after] = ['cart', 'basket'].map((name) => `import { add } from '../src/${name}.js';\n${BEFORE}`);
+    const files = [
+      { was: FILE, now: FILE },
+      { was: 'src/cart.js', now: 'src/basket.js' },
+    ];
+    const today = syntaxOf({ [FILE]: after, 'src/basket.js': '' });
+    const touched = (changed) =>
+      findTouched({ files: changed, baseOverlay: new Map([[FILE, before]]), outside: [] }, today);
+
+    expect([touched(files).tests.get(FILE), touched(files.slice(0, 1)).tests.get(FILE)]).toEqual([undefined, [[5, 5]]]);
+  });
+
+  it.each([
+    ['a new function', 'export const tea = 3;\nexport function milk() {}\n', []],
+    ['a new value', 'export const tea = 0;\n', ['test/stock.js']],
+    ['a new statement', 'export const tea = 3;\nstop();\n', ['test/stock.js']],
+  ])('tells whether a helper with %s may weaken a test', (_, after, supports) => {
+    expect(touchedBy('test/stock.js', 'export const tea = 3;\n', { 'test/stock.js': after }).supports).toEqual(
+      supports,
+    );
+  });
+
+  it.each([
+    ['gains an entry', 'exports[`a 1`] = `1`;\n\nexports[`b 1`] = `2`;\n', 0],
+    ['has another value', 'exports[`b 1`] = `3`;\n', 1],
+  ])('tells whether a snapshot file that %s may weaken a test', (_, after, count) => {
+    const file = 'test/__snapshots__/cart.test.js.snap';
+    const today = syntaxOf({ [FILE]: BEFORE });
+    const project = { ...today.project, root: makeProject({ [file]: `// v1\n\n${after}` }) };
+    const baseOverlay = new Map([[file, '// v1\n\nexports[`b 1`] = `2`;\n']]);
+
+    expect(
+      findTouched({ files: [{ was: file, now: file }], baseOverlay, outside: [] }, { ...today, project }).supports,
+    ).toHaveLength(count);
+  });
+
+  it.each([
+    ['packages/test-utils/src/index.js', true],
+    ['vitest.shared.js', true],
+    ['packages/money/src/index.js', undefined],
+    ['packages/money/test/round.test.js', undefined],
+  ])('says of %s, beyond the project, that it may weaken a test: %s', (file, expected) => {
+    expect(findTouched({ files: [], baseOverlay: new Map(), outside: [file] }, syntaxOf(AROUND)).isBeyond).toBe(
+      expected,
+    );
+  });
+
   it('puts the whole of a deleted test file in doubt', () => {
     const diff = {
       files: [
@@ -57,6 +108,7 @@ describe('findTouched', () => {
         { was: 'data/unused.csv', now: null },
       ],
       baseOverlay: new Map([[FILE, BEFORE]]),
+      outside: [],
     };
 
     expect(findTouched(diff, syntaxOf(AROUND))).toEqual({ tests: new Map([[FILE, WHOLE_FILE]]), supports: [] });

@@ -62,7 +62,7 @@ async function findLostKills(
   const setting = request.config.rules['lost-kill'];
   if (setting === 'off') return none;
   const touched = findTouched(diff, today.syntax);
-  if (touched.tests.size + touched.supports.length === 0) return none;
+  if (touched.tests.size + touched.supports.length === 0 && !touched.isBeyond) return none;
   if (budget?.signal.aborted) return { ...none, isCutShort: true };
 
   onProgress?.({ step: 'lost-kills', done: 0, total: 1 });

@@ -21,7 +21,10 @@ export function findSuspects(diff: Diff, touched: Touched, base: Project, today:
     const lines = stillRun.has(pathToday(diff, file) ?? '') ? touched.tests.get(file) : WHOLE_FILE;
     return lines ? [[file, lines]] : [];
   });
-  return { direct: new Map(direct), indirect: new Set(testsDependingOn(touched.supports, base)) };
+  return {
+    direct: new Map(direct),
+    indirect: new Set(touched.isBeyond ? base.tests : testsDependingOn(touched.supports, base)),
+  };
 }
 
 /** A name filter in the config, or a flag in a helper, switches a test off without an edit to its file. */

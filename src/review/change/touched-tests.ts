@@ -1,16 +1,16 @@
+import fs from 'node:fs';
 import path from 'node:path';
-import { oneOf, RUN_CONFIG_TOOLS } from '../../frameworks/conventions.js';
 import type { LineRange } from '../../model/evidence.js';
 import type { Project } from '../../model/project.js';
-import { hasHelperName, isCode, isTestMaterial } from '../../project/layout/names.js';
+import { hasHelperName, hasTestName, isCode, isTestMaterial } from '../../project/layout/names.js';
+import { folderOf } from '../../project/paths.js';
 import type { Syntax } from '../../syntax/syntax.js';
 import { openBaseSyntax } from './base-syntax.js';
 import { pathsOf, pathToday, type ChangedFile, type Diff } from './diff.js';
-import { pairOff } from './pair-off.js';
-import { piecesOf, type Piece } from './test-pieces.js';
+import { isRunnerConfig } from './settings.js';
+import { editedTests, onlyGains, piecesOf, type Pieces } from './test-pieces.js';
 
 export const WHOLE_FILE: LineRange[] = [[0, Infinity]];
-const RUNNER_CONFIG = new RegExp(String.raw`(^|/)${oneOf(RUN_CONFIG_TOOLS)}[.-][^/]*\.([cm]?[jt]s|json)$`);
 
 /** What a change did that might leave the tests weaker. Paths and lines are those of the base. */
 export interface Touched {
@@ -18,42 +18,57 @@ export interface Touched {
   tests: Map<string, LineRange[]>;
   /** Helpers, fixtures, snapshots, mocks and configs. */
   supports: string[];
+  /** Such a file changed beyond the project, where we cannot tell which tests use it. */
+  isBeyond?: true;
 }
 
-/** Read from the text alone, so that a change which only adds or renames tests costs no run. */
+/** Read from the text alone, so that a change which only adds tests, rows or assertions, or renames them, costs no run. */
 export function findTouched(diff: Diff, today: Syntax): Touched {
   const base = openBaseSyntax(diff, today.project);
+  const { project } = today;
+  const versionsOf = (was: string, now: string): [Pieces, Pieces] => [
+    piecesOf(base.sourceFile(was).compilerNode, (specifier) => moduleToday(diff, project, was, specifier)),
+    piecesOf(today.sourceFile(now).compilerNode, (specifier) => project.resolveImport(now, specifier) ?? specifier),
+  ];
   const tests = new Map<string, LineRange[]>();
   for (const was of base.project.tests) {
     const now = pathToday(diff, was);
-    const stillRuns = now !== null && today.project.tests.includes(now);
-    const lines = stillRuns
-      ? editedTests(piecesOf(base.sourceFile(was).compilerNode), piecesOf(today.sourceFile(now).compilerNode))
-      : WHOLE_FILE;
+    const lines = now !== null && project.tests.includes(now) ? editedTests(...versionsOf(was, now)) : WHOLE_FILE;
     if (lines.length > 0) tests.set(was, lines);
   }
+  const hasOnlyGained = ({ now, was }: ChangedFile): boolean => {
+    if (now === null || now !== was) return false;
+    if (now.endsWith('.snap')) return keepsSnapshots(diff.baseOverlay.get(was), path.join(project.root, now));
+    return was in base.project.texts && now in project.texts && onlyGains(...versionsOf(was, now));
+  };
   const supports = diff.files.filter(
-    (file) => !base.project.tests.includes(file.was ?? '') && isSupport(file, today.project),
+    (file) => !base.project.tests.includes(file.was ?? '') && isSupport(file, project) && !hasOnlyGained(file),
   );
-  return { tests, supports: supports.flatMap(pathsOf) };
+  const isBeyond = diff.outside.some(
+    (file) => !hasTestName(file) && (isRunnerConfig(file) || hasHelperName(`${file}/`) || hasHelperName(file)),
+  );
+  return { tests, supports: supports.flatMap(pathsOf), ...(isBeyond && { isBeyond }) };
 }
 
-function editedTests(old: Piece[], current: Piece[]): LineRange[] {
-  const pairs = pairOff(old, current, ({ code }) => code);
-  const kept = new Set(pairs.values());
-  const gone = old.filter((piece) => !kept.has(piece));
-  const oldWords = new Set(old.flatMap(({ code }) => code.match(/[\w$]+/g) ?? []));
-  const bearsOnOthers = ({ kind, names }: Piece): boolean =>
-    kind === 'other' || names.some((name) => oldWords.has(name));
-  const isFrameChanged =
-    gone.some(({ kind }) => kind !== 'test') || current.some((piece) => !pairs.has(piece) && bearsOnOthers(piece));
-  return isFrameChanged ? WHOLE_FILE : gone.map(({ lines }) => lines);
+/** Today's path of what the base imported. */
+function moduleToday(diff: Diff, project: Project, from: string, specifier: string): string {
+  const stemOf = (file: string): string => file.replace(/\.[cm]?[jt]sx?$/, '').replace(/\/index$/, '');
+  const wanted = specifier.startsWith('.') && stemOf(path.posix.join(folderOf(from), specifier));
+  const moved = diff.files.find(({ now, was }) => was !== null && now !== was && stemOf(was) === wanted);
+  return moved?.now ?? project.resolveImport(from, specifier) ?? specifier;
+}
+
+function keepsSnapshots(before: string | null | undefined, file: string): boolean {
+  const entriesOf = (text: string): string[] => text.split(/^(?=exports\[`)/m).map((entry) => entry.trim());
+  const old = entriesOf(before ?? '').slice(1);
+  const kept = new Set(old.length > 0 ? entriesOf(fs.readFileSync(file, 'utf8')) : []);
+  return old.length > 0 && old.every((entry) => kept.has(entry));
 }
 
 function isSupport({ now, was }: ChangedFile, project: Project): boolean {
   const file = was ?? now ?? '';
   if (project.sources.includes(now ?? '')) return false;
-  if (RUNNER_CONFIG.test(file) || /(^|\/)__mocks__\//.test(file)) return true;
+  if (isRunnerConfig(file) || /(^|\/)__mocks__\//.test(file)) return true;
   // Any other new file has an effect only through an old one that now names it.
   if (was === null) return false;
   if (project.support.includes(now ?? '') || hasHelperName(file) || isTestMaterial(file)) return true;

@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { generatedReason } from '../../source/read-sources.js';
+import { generatedReason } from '../../../project/layout/generated.js';
 import { loadedBy } from '../bindings.js';
 import { functionIn, valueOf } from '../declarations.js';
 import { Origin, originWithout } from '../flow.js';
