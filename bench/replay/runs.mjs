@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
 import { inRepo, WORKERS } from '../speed/timed.mjs';
 
@@ -21,7 +22,8 @@ export function runsIn(scratch, { cache, timeoutMs, signal }) {
   async function node(args) {
     const running = execa(process.execPath, args, {
       cwd: scratch.dir,
-      env: { NO_COLOR: '1' },
+      // Tests can see these, and a suite that checks its own colours fails under them.
+      env: { NO_COLOR: undefined, FORCE_COLOR: undefined },
       stdin: 'ignore',
       all: true,
       reject: false,
@@ -37,11 +39,11 @@ export function runsIn(scratch, { cache, timeoutMs, signal }) {
     };
     const limit = globalThis.setTimeout(stop, timeoutMs);
     signal.addEventListener('abort', stop);
-    const { exitCode = null, all: output, durationMs } = await running;
+    const { exitCode = null, all, durationMs } = await running;
     globalThis.clearTimeout(limit);
     signal.removeEventListener('abort', stop);
     signal.throwIfAborted();
-    return { exitCode, output, seconds: durationMs / 1000 };
+    return { exitCode, output: stripVTControlCharacters(all ?? ''), seconds: durationMs / 1000 };
   }
 
   function vitest(...args) {

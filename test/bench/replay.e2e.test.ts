@@ -6,7 +6,10 @@ import { read, REPO, scratchFolder, writeFiles } from '../support/project.js';
 import { commit, git, makeRepository } from '../support/repository.js';
 
 const replay = (...args) =>
-  execa(process.execPath, [path.join(REPO, 'bench/replay/run.mjs'), ...args], { reject: false });
+  execa(process.execPath, [path.join(REPO, 'bench/replay/run.mjs'), ...args], {
+    reject: false,
+    env: { NO_COLOR: '1' },
+  });
 
 const testsOf = (...cases) => `import { expect, test } from 'vitest';
 import { isAdult } from '../src/ages.js';
@@ -23,6 +26,9 @@ function workspace() {
     'app/package.json': '{ "name": "app", "type": "module", "dependencies": { "limits": "*" } }',
     'app/src/ages.js': agesOf('age > LIMIT'),
     'app/test/ages.test.js': testsOf([17, false], [30, true]),
+    'app/test/colour.test.js': `import { expect, test } from 'vitest';
+test('colour is not turned off', () => expect(process.env.NO_COLOR).toBeUndefined());
+`,
     'app/test/service.test.js': 'throw new Error("needs a service");\n',
   });
   fs.mkdirSync(path.join(dir, 'app/node_modules'));
