@@ -46,6 +46,15 @@ describe('a lost kill', () => {
 
     expect((await reviewAfter({ 'vitest.config.js': config }, SPLIT)).places).toEqual(['guard src/price.js:2']);
   });
+
+  it('comes of choosing another config, which runs fewer tests', async () => {
+    const edits = {
+      'test-architect.config.json': '{ "vitestConfig": "few.js" }',
+      'few.js': "export default { test: { include: ['test/price.test.js'] } };\n",
+    };
+
+    expect((await reviewAfter(edits, SPLIT)).places).toEqual(['guard src/price.js:2']);
+  });
 });
 
 describe('no kill is lost', () => {

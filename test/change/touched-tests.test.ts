@@ -53,6 +53,19 @@ describe('findTouched', () => {
     ]);
   });
 
+  it('leaves alone an edited test file that the framework does not run', () => {
+    const today = syntaxOf({ [FILE]: '' });
+    const diff = { files: [{ was: FILE, now: FILE }], baseOverlay: new Map([[FILE, BEFORE]]), outside: [] };
+
+    expect(findTouched(diff, { ...today, project: { ...today.project, tests: [] } }).tests.size).toBe(0);
+  });
+
+  it('puts in doubt a source that loses its own tests', () => {
+    const before = `if (import.meta.vitest) {\n${NEW_TEST}}\n`;
+
+    expect(touchedBy('src/cart.js', before, AROUND).tests.get('src/cart.js')).toEqual(WHOLE_FILE);
+  });
+
   it('follows an import to where its module has moved', () => {
     const [before, after] = ['cart', 'basket'].map((name) => `import { add } from '../src/${name}.js';\n${BEFORE}`);
     const files = [
@@ -96,7 +109,7 @@ describe('findTouched', () => {
     ['packages/money/src/index.js', undefined],
     ['packages/money/test/round.test.js', undefined],
   ])('says of %s, beyond the project, that it may weaken a test: %s', (file, expected) => {
-    expect(findTouched({ files: [], baseOverlay: new Map(), outside: [file] }, syntaxOf(AROUND)).isBeyond).toBe(
+    expect(findTouched({ files: [], baseOverlay: new Map(), outside: [file] }, syntaxOf(AROUND)).bearsOnAll).toBe(
       expected,
     );
   });

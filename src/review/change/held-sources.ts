@@ -71,7 +71,7 @@ function isReadable({ tree }: Survey, file: string): boolean {
 /** Whether the framework may have had other coverage settings or setup files at the base. */
 function mayConfigureOtherwise({ diff, config }: BaseRules, project: Project, info: SuiteInfo): boolean {
   if (config.vitestConfig !== project.config.vitestConfig || diff.outside.length > 0) return true;
-  const changed = diff.files.flatMap(pathsOf);
+  const changed = diff.files.flatMap(pathsOf).filter((file) => !diff.inert?.includes(file));
   const moduleOf = readModules(project);
   const configs = info.supportFiles.filter((file) => isSetting(file) || file === project.config.vitestConfig);
   const names = changed.filter((file) => !isCode(file)).map((file) => path.posix.basename(file));

@@ -61,8 +61,8 @@ async function findLostKills(
   const none: LostKills = { lostKills: [], notices: [], isCutShort: false };
   const setting = request.config.rules['lost-kill'];
   if (setting === 'off') return none;
-  const touched = findTouched(diff, today.syntax);
-  if (touched.tests.size + touched.supports.length === 0 && !touched.isBeyond) return none;
+  const touched = findTouched(diff, today.syntax, request.base.config.vitestConfig !== request.config.vitestConfig);
+  if (touched.tests.size + touched.supports.length === 0 && !touched.bearsOnAll) return none;
   if (budget?.signal.aborted) return { ...none, isCutShort: true };
 
   onProgress?.({ step: 'lost-kills', done: 0, total: 1 });
@@ -107,7 +107,7 @@ async function onlyMendsStart(inquiry: Inquiry, { pool }: RunnableProject): Prom
   const { request, touched } = inquiry;
   const { diff } = request;
   const isSetUp = (file: string): boolean => isRunnerConfig(file) || pool.first.info.supportFiles.includes(file);
-  if (touched.tests.size > 0 || !touched.supports.every(isSetUp)) return false;
+  if (touched.tests.size > 0 || touched.bearsOnAll || !touched.supports.every(isSetUp)) return false;
   const base = await readProject({ ...request, base: undefined, changes: diff.baseOverlay }, null);
   return keepsEveryTest(base, { ...inquiry, diff });
 }

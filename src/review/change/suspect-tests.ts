@@ -23,7 +23,7 @@ export function findSuspects(diff: Diff, touched: Touched, base: Project, today:
   });
   return {
     direct: new Map(direct),
-    indirect: new Set(touched.isBeyond ? base.tests : testsDependingOn(touched.supports, base)),
+    indirect: new Set(touched.bearsOnAll ? base.tests : testsDependingOn(touched.supports, base)),
   };
 }
 

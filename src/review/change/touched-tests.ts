@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { LineRange } from '../../model/evidence.js';
 import type { Project } from '../../model/project.js';
-import { hasHelperName, hasTestName, isCode, isTestMaterial } from '../../project/layout/names.js';
+import { hasHelperName, hasInSourceTests, hasTestName, isCode, isTestMaterial } from '../../project/layout/names.js';
 import { folderOf } from '../../project/paths.js';
 import type { Syntax } from '../../syntax/syntax.js';
 import { openBaseSyntax } from './base-syntax.js';
@@ -18,12 +18,12 @@ export interface Touched {
   tests: Map<string, LineRange[]>;
   /** Helpers, fixtures, snapshots, mocks and configs. */
   supports: string[];
-  /** Such a file changed beyond the project, where we cannot tell which tests use it. */
-  isBeyond?: true;
+  /** Such a file changed beyond the project, or another config is used, so we cannot tell which tests it bears on. */
+  bearsOnAll?: true;
 }
 
 /** Read from the text alone, so that a change which only adds tests, rows or assertions, or renames them, costs no run. */
-export function findTouched(diff: Diff, today: Syntax): Touched {
+export function findTouched(diff: Diff, today: Syntax, hasOtherConfig = false): Touched {
   const base = openBaseSyntax(diff, today.project);
   const { project } = today;
   const versionsOf = (was: string, now: string): [Pieces, Pieces] => [
@@ -31,8 +31,11 @@ export function findTouched(diff: Diff, today: Syntax): Touched {
     piecesOf(today.sourceFile(now).compilerNode, (specifier) => project.resolveImport(now, specifier) ?? specifier),
   ];
   const tests = new Map<string, LineRange[]>();
-  for (const was of base.project.tests) {
+  const inSource = base.project.sources.filter((was) => hasInSourceTests(base.project.texts[was]!));
+  for (const was of [...base.project.tests, ...inSource]) {
     const now = pathToday(diff, was);
+    // Had it run at the base, only a changed config could have stopped it, and that is among the supports.
+    if (now === was && !project.tests.includes(now) && !hasInSourceTests(base.project.texts[was]!)) continue;
     const lines = now !== null && project.tests.includes(now) ? editedTests(...versionsOf(was, now)) : WHOLE_FILE;
     if (lines.length > 0) tests.set(was, lines);
   }
@@ -44,10 +47,12 @@ export function findTouched(diff: Diff, today: Syntax): Touched {
   const supports = diff.files.filter(
     (file) => !base.project.tests.includes(file.was ?? '') && isSupport(file, project) && !hasOnlyGained(file),
   );
-  const isBeyond = diff.outside.some(
-    (file) => !hasTestName(file) && (isRunnerConfig(file) || hasHelperName(`${file}/`) || hasHelperName(file)),
-  );
-  return { tests, supports: supports.flatMap(pathsOf), ...(isBeyond && { isBeyond }) };
+  const bearsOnAll =
+    hasOtherConfig ||
+    diff.outside.some(
+      (file) => !hasTestName(file) && (isRunnerConfig(file) || hasHelperName(`${file}/`) || hasHelperName(file)),
+    );
+  return { tests, supports: supports.flatMap(pathsOf), ...(bearsOnAll && { bearsOnAll }) };
 }
 
 /** Today's path of what the base imported. */
