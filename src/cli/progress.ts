@@ -9,6 +9,8 @@ const LABELS: Record<ProgressEvent['step'], string> = {
   independence: 'Running test files together',
   coverage: 'Measuring coverage',
   mutants: 'Judging mutants',
+  hunks: 'Undoing the changed places',
+  differences: 'Comparing the old code with the new',
   confirm: 'Checking a sample of verdicts by real edits',
   'lost-kills': 'Looking for lost kills',
   suggest: 'Writing tests for survivors',

@@ -1,8 +1,8 @@
-import type { Family, JudgedMutant, LostKill } from './mutant.js';
+import type { Family, JudgedMutant, LostKill, TestRef, Witness } from './mutant.js';
 import type { TestSetup } from './project.js';
 import type { Independence, SuiteFailure, SuiteRun } from './run.js';
 import type { Commands } from './shell.js';
-import type { LogicKind, SourceFacts, Waiver } from './source.js';
+import type { LogicKind, Place, SourceFacts, Span, Waiver } from './source.js';
 import type { TestFileFacts } from './test-facts.js';
 
 export type Depth = 'quick' | 'standard' | 'full';
@@ -10,6 +10,30 @@ export type RuleSetting = 'off' | 'info' | 'low' | 'medium' | 'high';
 
 /** First and last line, both included. */
 export type LineRange = [number, number];
+
+export type HunkStatus = 'pinned' | 'unpinned' | 'not-run' | 'not-measured';
+
+/** A piece of the diff that changes the JavaScript emitted for production code. */
+export interface Hunk extends Place {
+  endLine: number;
+  span: Span;
+  functionId: string | null;
+  status: HunkStatus;
+  /** New code cannot be undone. Its mutants settle its status or, for plain data, the hunks that use it, by their indexes. */
+  settledBy?: 'mutants' | number[];
+  /** A test that fails when it is undone. For new code, one that runs it and does not pass on the old code. */
+  toldBy?: TestRef & { isChanged: boolean };
+  /** Why it is `not-measured`. */
+  note?: string;
+  /** An input on which the old code, as `original`, and the new differ. */
+  difference?: Witness;
+}
+
+export interface AddedStatement extends Place {
+  functionId: string | null;
+  /** Whether an effective test runs it. */
+  isRun: boolean;
+}
 
 export interface Change {
   ref: string;
@@ -22,6 +46,11 @@ export interface Change {
   addedFunctions: string[];
   /** Ids of tests that are new or whose body changed. A test that was only renamed or moved is not here. */
   changedTests: string[];
+  hunks: Hunk[];
+  /** Those that probes could watch. Empty until the tests have run. */
+  addedStatements: AddedStatement[];
+  /** The changed tests that reach a hunk and pass on the old code. Empty when one of the others fails there by a check. */
+  passingOnOldCode: string[];
   /** How many entries the change adds to the baseline file, and the waivers it adds. */
   baselineGrowth: number;
   addedWaivers: Waiver[];

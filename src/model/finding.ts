@@ -8,6 +8,8 @@ export type AutoFailId = AutoFail['id'];
 /** A test file before and after the mend, and the module `./subject` that both import. */
 export interface RuleExample {
   subject: string;
+  /** For a rule about a change: the module before it. */
+  base?: string;
   before: string;
   after: string;
 }
@@ -20,6 +22,8 @@ export interface RuleInfo {
   code?: string;
   /** Its findings are listed but cost no points. */
   advisory?: boolean;
+  /** Each finding costs this many points of its criterion, in place of a share. */
+  flatCost?: number;
   /** The scoring version that brought it, if not the first. Its findings do not block under an older baseline. */
   since?: number;
   /** A short noun phrase: "Test without an assertion". */

@@ -62,6 +62,8 @@ export interface Instrumented {
   functions: Map<string, number>;
   sites: Map<string, number>;
   checkpoints: Map<string, number>;
+  /** The probes of the nodes that were asked for, in their order. */
+  marks: number[];
   sources: Map<string, InstrumentedFile>;
   mutants: Map<string, MutantProbes>;
 }
@@ -73,6 +75,7 @@ export function emptyInstrumented(): Instrumented {
     functions: new Map(),
     sites: new Map(),
     checkpoints: new Map(),
+    marks: [],
     sources: new Map(),
     mutants: new Map(),
   };

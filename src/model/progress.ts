@@ -1,5 +1,15 @@
 export interface ProgressEvent {
-  step: 'prepare' | 'run' | 'independence' | 'coverage' | 'mutants' | 'confirm' | 'lost-kills' | 'suggest';
+  step:
+    | 'prepare'
+    | 'run'
+    | 'independence'
+    | 'coverage'
+    | 'hunks'
+    | 'differences'
+    | 'mutants'
+    | 'confirm'
+    | 'lost-kills'
+    | 'suggest';
   done: number;
   total: number;
 }

@@ -67,6 +67,16 @@ const criterionId = z
   ])
   .meta({ id: 'CriterionId' });
 
+const hunk = documented({
+  ...place,
+  end_line: z.int().positive(),
+  status: z.enum(['pinned', 'unpinned', 'not-run', 'not-measured']),
+  /** A test that tells it from the old code. */
+  pinned_by: documented({ ...place, name: z.string() }).optional(),
+  /** Why it has this status, where the status alone does not say. */
+  note: z.string().optional(),
+});
+
 const issue = documented({
   /** Stays the same when lines move. */
   id: z.string(),
@@ -287,6 +297,13 @@ export const REPORT_SCHEMA = documented({
   }),
   auto_fail: z.array(autoFail),
   mutations: z.array(mutation),
+  /** Only under `--since`. */
+  change: documented({
+    /** How many hunks have each status, as a sentence. Null when there are none, or no test ran. */
+    summary: z.string().nullable(),
+    /** The pieces of the diff that change the JavaScript emitted for production code. */
+    hunks: z.array(hunk),
+  }).optional(),
   /** Issues grouped by rule and file. Most valuable first; blocking ones lead. */
   fixes: z.array(fix),
   files: z.array(fileRisk),
@@ -312,6 +329,7 @@ export type Review = z.infer<typeof REPORT_SCHEMA>;
 export type Decision = NonNullable<Review['result']['decision']>;
 export type Category = Review['categories'][number];
 export type CriterionResult = Category['findings'][number];
+export type ReportedHunk = z.infer<typeof hunk>;
 export type Issue = CriterionResult['issues'][number];
 export type Priority = Issue['priority'];
 export type Severity = Issue['severity'];

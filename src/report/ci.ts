@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Issue, Priority, ReviewWithTexts, Review, Severity } from '../model/review.js';
 import { stableHash } from '../model/stable-hash.js';
 import { plainLine, terminalText, jsonText } from './escape.js';
+import { HUNK_CHECK, hunkAnnotations } from './hunks.js';
 import { renderMarkdown } from './markdown/index.js';
 import type { RenderOptions } from './options.js';
 import { isOpen, rankedIssues } from './ranking.js';
@@ -9,7 +10,7 @@ import { renderText } from './text/index.js';
 import { clip, counted } from './wording.js';
 
 /** CI systems resolve paths from the root of the repository, not from the project. */
-export function repositoryPath({ file_path }: Issue, pathPrefix = ''): string {
+export function repositoryPath({ file_path }: Pick<Issue, 'file_path'>, pathPrefix = ''): string {
   return path.posix.join(pathPrefix.replaceAll(path.sep, '/'), file_path);
 }
 
@@ -58,7 +59,21 @@ export function renderAnnotations(reviewed: ReviewWithTexts, options: RenderOpti
       },
       lines: messageLines(issue),
     }));
-  const all = [...alerts, ...issues];
+  const summary = review.change?.summary;
+  const lead: Annotation[] = summary
+    ? [{ level: 'notice', properties: { title: 'test-architect' }, lines: [summary] }]
+    : [];
+  const hunks = hunkAnnotations(review).map((hunk): Annotation => ({
+    level: 'notice',
+    properties: {
+      file: repositoryPath(hunk, options.pathPrefix),
+      line: String(hunk.line_number),
+      endLine: String(hunk.end_line),
+      title: hunk.title,
+    },
+    lines: [plainLine(hunk.text)],
+  }));
+  const all = [...lead, ...alerts, ...hunks, ...issues];
   const shown = Object.values(GITHUB_LEVEL).flatMap((level) =>
     all.filter((annotation) => annotation.level === level).slice(0, MAX_PER_LEVEL),
   );
@@ -100,7 +115,6 @@ const GITLAB_SEVERITY: Record<Severity, string> = {
 export function renderCodeQuality(review: Review, { pathPrefix }: RenderOptions): string {
   const findings = rankedIssues(review)
     .filter(isOpen)
-    .slice(0, MAX_FINDINGS)
     .map((issue) => {
       const path = repositoryPath(issue, pathPrefix);
       return {
@@ -113,5 +127,16 @@ export function renderCodeQuality(review: Review, { pathPrefix }: RenderOptions)
         location: { path, lines: { begin: lineOf(issue) } },
       };
     });
-  return jsonText(findings);
+  const hunks = hunkAnnotations(review).map((hunk) => {
+    const path = repositoryPath(hunk, pathPrefix);
+    return {
+      type: 'issue',
+      check_name: HUNK_CHECK,
+      description: `${plainLine(hunk.text)} ${review.change?.summary}`,
+      severity: 'info',
+      fingerprint: stableHash(path, hunk.line_number, hunk.end_line, hunk.status),
+      location: { path, lines: { begin: hunk.line_number, end: hunk.end_line } },
+    };
+  });
+  return jsonText([...findings, ...hunks].slice(0, MAX_FINDINGS));
 }

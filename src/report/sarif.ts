@@ -1,13 +1,15 @@
 import type { Issue, Priority, Review } from '../model/review.js';
 import { RULES } from '../rules/index.js';
 import { lineOf, messageLines, repositoryPath } from './ci.js';
-import { jsonText, markdownBlock, markdownProse } from './escape.js';
+import { jsonText, markdownBlock, markdownProse, plainLine } from './escape.js';
+import { HUNK_CHECK, hunkAnnotations } from './hunks.js';
 import type { RenderOptions } from './options.js';
 import { groupsOf, isOpen, rankedIssues } from './ranking.js';
 
 // GitHub keeps 5,000 results of a run, and refuses a file over 10 MB once compressed. We stay under that uncompressed.
 const MAX_RESULTS = 5000;
 const MAX_RESULT_BYTES = 9_000_000;
+const MAX_HUNKS = 500;
 
 const LEVEL: Record<Priority, string> = { critical: 'error', suggested: 'warning', backlog: 'note' };
 
@@ -23,10 +25,24 @@ export function renderSarif(review: Review, { pathPrefix }: RenderOptions): stri
     ),
   );
   const { score, decision, threshold } = review.result;
+  const hunks = hunkAnnotations(review)
+    .slice(0, Math.min(MAX_HUNKS, MAX_RESULTS - results.length))
+    .map((hunk) => ({
+      ...{ ruleId: HUNK_CHECK, ruleIndex: rules.length, level: 'note' },
+      message: { text: messageText(`${hunk.title}: ${plainLine(hunk.text)}`) },
+      locations: locationsOf(repositoryPath(hunk, pathPrefix), { startLine: hunk.line_number, endLine: hunk.end_line }),
+    }));
+  if (hunks.length > 0) rules.push({ id: HUNK_CHECK, shortDescription: { text: 'Changed code that no test pins' } });
   const run = {
     tool: { driver: { name: review.validator.name, semanticVersion: review.validator.version, rules } },
-    results,
-    properties: { score, decision, threshold, omittedResults: issues.length - results.length },
+    results: [...results, ...hunks],
+    properties: {
+      summary: review.change?.summary ?? undefined,
+      score,
+      decision,
+      threshold,
+      omittedResults: issues.length - results.length,
+    },
   };
   return jsonText({ $schema: 'https://json.schemastore.org/sarif-2.1.0.json', version: '2.1.0', runs: [run] }, 0);
 }
@@ -67,7 +83,6 @@ function ruleOf(
 }
 
 function resultOf(issue: Issue, ruleIndex: number, pathPrefix: string | undefined): object {
-  const uri = repositoryPath(issue, pathPrefix).split('/').map(uriSegment).join('/');
   const suppression =
     issue.waived === undefined
       ? { kind: 'external', justification: 'In the baseline' }
@@ -78,13 +93,16 @@ function resultOf(issue: Issue, ruleIndex: number, pathPrefix: string | undefine
     // Not every reader honours suppressions, and accepted debt must not fail a check there.
     level: isOpen(issue) ? LEVEL[issue.priority] : 'note',
     message: { text: messageText(messageLines(issue).join('\n')) },
-    locations: [
-      { physicalLocation: { artifactLocation: { uri, uriBaseId: '%SRCROOT%' }, region: { startLine: lineOf(issue) } } },
-    ],
+    locations: locationsOf(repositoryPath(issue, pathPrefix), { startLine: lineOf(issue) }),
     partialFingerprints: { 'testArchitectIssue/v1': issue.id },
     ...(!isOpen(issue) && { suppressions: [suppression] }),
     properties: { failureCode: issue.failure_code },
   };
+}
+
+function locationsOf(file: string, region: object): object[] {
+  const uri = file.split('/').map(uriSegment).join('/');
+  return [{ physicalLocation: { artifactLocation: { uri, uriBaseId: '%SRCROOT%' }, region } }];
 }
 
 function uriSegment(name: string): string {

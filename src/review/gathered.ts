@@ -2,6 +2,7 @@ import type { Change, Evidence } from '../model/evidence.js';
 import type { Mutant } from '../model/mutant.js';
 import type { Instability } from '../model/run.js';
 import { byText } from '../project/paths.js';
+import type { Comparison } from './change/hunks/find-hunks.js';
 import type { ParsedProject } from './load-project.js';
 import type { headOf, Request } from './request.js';
 
@@ -20,6 +21,9 @@ export function nothingGathered({ seed, depth, diff, base, projects, mutant }: R
     changedFunctions: [],
     addedFunctions: [],
     changedTests: [],
+    hunks: [],
+    addedStatements: [],
+    passingOnOldCode: [],
     baselineGrowth: 0,
     addedWaivers: [],
     loosenings: base?.loosenings,
@@ -56,11 +60,14 @@ export async function gatheredByReading(
   request: Request,
   reading: ParsedProject,
   mode: Evidence['mode'],
+  comparison?: Comparison,
 ): Promise<Gathered> {
   const { project, sources, testFiles, waivers } = reading;
   const change: Change | null =
     request.diff &&
-    (await (await import('./change/describe-change.js')).describeChange({ diff: request.diff, ...reading }));
+    (await (
+      await import('./change/describe-change.js')
+    ).describeChange({ diff: request.diff, ...reading }, comparison));
   return {
     ...nothingGathered(request),
     mode,

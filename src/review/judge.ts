@@ -61,9 +61,9 @@ export async function judge(suite: SuiteDryRun, mutants: Mutant[], options: RunO
 }
 
 /** Says of each test file which of its tests earn points by a kill, and which must first show that they can. */
-function creditTests(
+export function creditTests(
   { runnable, dryRuns, fileRuns }: SuiteDryRun,
-  { mayJudge }: RunOptions,
+  { mayJudge }: Pick<RunOptions, 'mayJudge'> = {},
 ): {
   testFiles: TestFile[];
   comparisons: SelfComparison[];

@@ -4,6 +4,8 @@ import { chooseMutants } from '../mutation/make/choose-mutants.js';
 import type { StrykerDiscovery } from '../mutation/stryker/discovery.js';
 import type { Journal } from '../runner/dry-run.js';
 import { testFileFingerprints, type Fingerprints } from './cache/fingerprints.js';
+import { compareWithBase } from './change/hunks/find-hunks.js';
+import { pinHunks, pinningOf } from './change/hunks/pin.js';
 import { gatheredByReading, type Gathered, type Gathering } from './gathered.js';
 import { judge, stockJudge, type Judgement } from './judge.js';
 import type { RunnableProject } from './load-project.js';
@@ -36,7 +38,10 @@ export async function runPipeline(
   memory: Memory | undefined,
 ): Promise<Gathering> {
   // 1. Discover what there is to review.
-  const read = await gatheredByReading(request, runnable, 'review');
+  const { diff, base } = request;
+  const ofChange = diff && base && request.mutant === undefined ? { ...request, diff, base } : undefined;
+  const comparison = diff ? compareWithBase(diff, runnable.syntax, runnable.sources) : undefined;
+  const read = await gatheredByReading(request, runnable, 'review', comparison);
   if (runnable.pool.first.info.testFiles.length === 0) return failed(read, await noTestsToRun(runnable));
   const work = selectWork(request, runnable);
   const options = runOptions(request, runnable, work, memory);
@@ -45,7 +50,8 @@ export async function runPipeline(
   const { mutants, chosen } = await choose(request, runnable, work, read, stryker);
 
   // 3. Instrument: compile them in as switches, with probes.
-  const code = instrumentFor(runnable, work.files, mutants);
+  const pinning = ofChange && pinningOf(comparison!, ofChange, runnable, work);
+  const code = instrumentFor(runnable, work.files, mutants, pinning?.marks);
 
   // 4. Dry run. Each file is repeated and reordered while its worker is warm.
   const suite = await dryRun(runnable, code, options);
@@ -55,19 +61,19 @@ export async function runPipeline(
   const independence = await checkIndependence(suite, options);
   const coverage = await measureCoverage(suite, options);
 
-  // 6. Judge the mutants.
+  // 6. Undo the hunks of a change, and judge the mutants.
+  const pinned = pinning && (await pinHunks(suite, pinning, read.change!, ofChange));
   const judged = await judge(suite, mutants, options);
-  const gathering = assemble(chosen, suite, independence, coverage, judged);
+  const change = pinned?.(judged.mutants) ?? read.change;
+  const gathering = assemble({ ...chosen, change }, suite, independence, coverage, judged);
 
-  // 7. For a change, find what the merge base caught and it does not.
-  const { diff, base } = request;
-  if (!diff || !base || request.mutant !== undefined) return gathering;
-  return (await import('./change/lost-kills.js')).withLostKills(
-    gathering,
-    { ...request, diff, base },
-    runnable,
-    work.sources,
-  );
+  // 7. For a change, look for inputs that show its unpinned hunks, and for what the merge base caught and it does not.
+  if (!ofChange) return gathering;
+  if (pinning && change?.hunks.some(({ status }) => status === 'unpinned')) {
+    const { withDifferences } = await import('./change/hunks/differences.js');
+    gathering.gathered.change = await withDifferences(suite, pinning, change, ofChange);
+  }
+  return (await import('./change/lost-kills.js')).withLostKills(gathering, ofChange, runnable, work.sources);
 }
 
 export interface Measurement {
@@ -145,6 +151,7 @@ function assemble(
     ({ unreliable, doubted, result }) =>
       unreliable.length + doubted.length === 0 && !result.effects.includes('shared-resource'),
   );
+  const hunks = chosen.change?.hunks ?? [];
   const isWhole = !leftOut && !isSkipped && chosen.notices.length === 0;
   return {
     gathered: {
@@ -158,6 +165,6 @@ function assemble(
         ...runNotices(suite.runnable, suite.dryRuns, suite.fileRuns),
       ],
     },
-    repeatable: isWhole && isSteady && mutants.every(({ status }) => status !== 'not-measured'),
+    repeatable: isWhole && isSteady && [...mutants, ...hunks].every(({ status }) => status !== 'not-measured'),
   };
 }

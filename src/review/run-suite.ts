@@ -1,4 +1,5 @@
 // The steps of a review that run the unmutated suite.
+import type { ts } from 'ts-morph';
 import { filesThatMeet, findInterference } from '../independence/between-files.js';
 import { describeInterference, describeObservation, type FactsOf } from '../independence/describe-findings.js';
 import { examineFiles, type Examination, type ExaminationPlan } from '../independence/examine-file.js';
@@ -62,10 +63,11 @@ export function instrumentFor(
   { syntax, sources, testFiles }: RunnableProject,
   files: TestFileRef[],
   mutants: Mutant[],
+  marks?: ts.Node[],
 ): Instrumented {
   const running = new Set(files.map(({ file }) => file));
   const checkpoints = testFiles.filter(({ file }) => running.has(file)).flatMap((facts) => facts.checkpoints);
-  return instrument({ syntax, sources, mutants, checkpoints });
+  return instrument({ syntax, sources, mutants, checkpoints, marks });
 }
 
 export async function dryRun(runnable: RunnableProject, code: Instrumented, options: RunOptions): Promise<SuiteDryRun> {

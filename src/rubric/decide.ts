@@ -14,6 +14,7 @@ import {
   selectedFiles,
   isIntegrationOnly,
 } from './assess.js';
+import { listHunks } from './change.js';
 import { byPlace } from './collections.js';
 import { SCORING_VERSION } from './criteria.js';
 import { mendedInBaseline, type Entry, findEverything, isLive, keepListed } from './entries.js';
@@ -69,6 +70,7 @@ export function decide(evidence: Evidence): Review {
     summary: summarise(issues),
     auto_fail: autoFails,
     mutations: listMutations(observed),
+    change: listHunks(area),
     fixes: rankFixes(observed, listed, hasScore ? whole.actual.criterionScores : [], blocking),
     files: rankFiles(area, issues),
     packages: packages.map((assessment) => describePackage(assessment, hasScore)),

@@ -1,5 +1,6 @@
 import type { Category, CriterionResult } from '../model/review.js';
 import { isIneffective } from '../rules/evidence/observations.js';
+import { counted } from '../rules/evidence/wording.js';
 import type { Area } from './area.js';
 import { groupBy, sum, rounded } from './collections.js';
 import { type Criterion, pointsAt, CATEGORIES } from './criteria.js';
@@ -20,9 +21,13 @@ export interface CriterionScore extends Pick<Denominator, 'measured' | 'total' |
   costs: Map<Entry, number>;
 }
 
+/** Findings with a flat cost do not block by default, so they must not add up to a failing score. */
+const MOST_FLAT_COST = 3;
+
 export function scoreCriterion(area: Area, criterion: Criterion, entries: Entry[]): CriterionScore {
   const denominator = denominatorOf(area, criterion);
   const charges = entries.flatMap((entry) => {
+    if (entry.info.flatCost) return [];
     const charge = denominator.isBorrowed || countsAgainst(area, criterion, entry) ? denominator.charge(entry) : null;
     return charge ? [{ ...charge, entry }] : [];
   });
@@ -33,12 +38,20 @@ export function scoreCriterion(area: Area, criterion: Criterion, entries: Entry[
   // What was not measured earns nothing, or measuring less could score more.
   const { unmeasured = 0 } = denominator;
   const measuredShare = unmeasured === 0 ? 1 : total / (total + unmeasured);
-  const exact = denominator.measured === 'no' ? 0 : rounded(pointsAt(criterion, rate) * measuredShare, 9);
-  const lost = criterion.max * measuredShare - exact;
+  const byRate = denominator.measured === 'no' ? 0 : rounded(pointsAt(criterion, rate) * measuredShare, 9);
+  const lost = criterion.max * measuredShare - byRate;
+  const flat = entries.filter((entry) => entry.info.flatCost && entry.info.criterion === criterion.id);
+  const flatLoss = Math.min(
+    byRate,
+    MOST_FLAT_COST,
+    sum(flat, ({ info }) => info.flatCost!),
+  );
+  const exact = byRate - flatLoss;
+  const flatNote = flat[0] && `${counted(Math.round(flatLoss), 'point')} off for ${flat[0].rule}`;
   return {
     criterion,
-    measured: total === 0 && denominator.measured === 'yes' ? 'not-applicable' : denominator.measured,
-    note: denominator.note,
+    measured: total + flat.length === 0 && denominator.measured === 'yes' ? 'not-applicable' : denominator.measured,
+    note: [denominator.note, flatNote].filter(Boolean).join('; ') || undefined,
     padTo: denominator.padTo,
     isBorrowed: denominator.isBorrowed,
     count,
@@ -47,9 +60,12 @@ export function scoreCriterion(area: Area, criterion: Criterion, entries: Entry[
     margin: denominator.margin?.(rate),
     points: Math.round(exact),
     withheld: Math.round(exact + criterion.max * (1 - measuredShare)) - Math.round(exact),
-    costs: new Map(
-      items.flatMap((item) => item.map(({ entry, weight }) => [entry, (lost * weight) / count / item.length] as const)),
-    ),
+    costs: new Map([
+      ...items.flatMap((item) =>
+        item.map(({ entry, weight }) => [entry, (lost * weight) / count / item.length] as const),
+      ),
+      ...flat.map((entry) => [entry, flatLoss / flat.length] as const),
+    ]),
   };
 }
 

@@ -4,9 +4,8 @@ import type { Evidence } from '../model/evidence.js';
 import type { JudgedMutant, Mutant } from '../model/mutant.js';
 import type { Instrumented } from '../model/probes.js';
 import type { TestFileRun } from '../model/run.js';
-import type { SourceFacts, Span } from '../model/source.js';
+import type { SourceFacts } from '../model/source.js';
 import { stableRandom } from '../model/stable-hash.js';
-import { instrument } from '../mutation/instrument/instrument.js';
 import { byText, folderOf } from '../project/paths.js';
 import type { Syntax } from '../syntax/syntax.js';
 import { readExports, type Exports } from './read/exports.js';
@@ -20,61 +19,56 @@ import { stemOf } from './write/names.js';
 
 export type PlannedJob = Omit<Job, 'deadline' | 'notesFile' | 'runningFile'>;
 
+/** A place in a source at which two versions differ. */
+type Subject = Pick<Mutant, 'id' | 'file' | 'line' | 'span' | 'functionId' | 'siteId'>;
+
 export interface Planner {
   exports: Exports;
-  instrumented: Instrumented;
+  targetOf(subject: Subject, own: Pick<Target, 'probes' | 'isDefensive'>): Target;
+  targetOfMutant(mutant: Mutant): Target;
   /** `recordings` has the calls of each recorded test file. */
-  plan(gap: SourceGap, recordings: RecordedCall[][]): PlannedJob;
+  plan(source: string, targets: Target[], recordings: RecordedCall[][]): PlannedJob;
 }
 
 const MAX_SEEDS = 2500;
-const LOOKS_OUT =
+export const LOOKS_OUT =
   /\b(typeof|instanceof|null|undefined|throw|catch|default|is[A-Z]\w*|in)\b|\?[.?]|\|\||[(\s]![\w(]|\bif \([\w.]+\)/;
 
-function isDefensive({ family, span }: Mutant, text: string, scope: Span = span): boolean {
+function isDefensive({ family, span, functionId }: Mutant, text: string, { functions }: SourceFacts): boolean {
+  const scope = functions.find(({ id }) => id === functionId)?.span ?? span;
   return family === 'guard' || (family !== 'boundary' && LOOKS_OUT.test(text.slice(scope.start, scope.end)));
 }
 
 /** Reads from the source text everything that the search needs and cannot see at run time. */
-export function openPlanner(syntax: Syntax, sources: SourceFacts[], gaps: SourceGap[], seed: number): Planner {
+export function openPlanner(syntax: Syntax, sources: SourceFacts[], instrumented: Instrumented, seed: number): Planner {
   const exports = readExports(syntax);
   const readApi = apiReader(syntax, exports);
   const literalsOf = literalReader(syntax);
-  const instrumented = instrument({
-    syntax,
-    sources,
-    mutants: gaps.flatMap(({ mutants }) => mutants),
-    checkpoints: [],
-  });
+  const factsOf = (source: string): SourceFacts => sources.find(({ file }) => file === source)!;
 
-  function plan({ source, mutants }: SourceGap, recordings: RecordedCall[][]): PlannedJob {
+  const targetOf: Planner['targetOf'] = (subject, own) => {
+    const { functions, sites } = factsOf(subject.file);
+    const owner = functions.find(({ id }) => id === subject.functionId);
+    return {
+      ...own,
+      id: subject.id,
+      functionProbe: instrumented.functions.get(subject.functionId ?? ''),
+      boundaryProbe: instrumented.sites.get(
+        subject.siteId ?? sites.find(({ kind, line }) => kind === 'boundary' && line === subject.line)?.id ?? '',
+      ),
+      functionName: owner?.name.split('.').at(-1) ?? '',
+      isPublic: owner?.isPublic ?? false,
+      literals: literalsOf(subject),
+    };
+  };
+
+  function plan(source: string, targets: Target[], recordings: RecordedCall[][]): PlannedJob {
     const { classes } = readApi([], []);
     const seeds = recordings.flatMap((calls) => seedsFrom(calls, classes)).slice(0, MAX_SEEDS);
     const modules = [...new Set([...seeds.flatMap(exportsUsedBy).map(fileOfExport), source])];
-    const { functions, sites } = sources.find(({ file }) => file === source)!;
-    const targets = mutants.map((mutant): Target => ({
-      id: mutant.id,
-      probes: instrumented.mutants.get(mutant.id)!,
-      functionProbe: instrumented.functions.get(mutant.functionId ?? ''),
-      boundaryProbe: instrumented.sites.get(
-        mutant.siteId ?? sites.find(({ kind, line }) => kind === 'boundary' && line === mutant.line)?.id ?? '',
-      ),
-      functionName:
-        functions
-          .find(({ id }) => id === mutant.functionId)
-          ?.name.split('.')
-          .at(-1) ?? '',
-      isPublic: functions.some(({ id, isPublic }) => id === mutant.functionId && isPublic),
-      isDefensive: isDefensive(
-        mutant,
-        syntax.project.texts[source]!,
-        functions.find(({ id }) => id === mutant.functionId)?.span,
-      ),
-      literals: literalsOf(mutant),
-    }));
     const guides = [
       ...instrumented.sources.get(source)!.lines.map(([, probe]) => probe),
-      ...sites.flatMap(({ id }) => instrumented.sites.get(id) ?? []),
+      ...factsOf(source).sites.flatMap(({ id }) => instrumented.sites.get(id) ?? []),
     ];
     return {
       file: source,
@@ -88,7 +82,13 @@ export function openPlanner(syntax: Syntax, sources: SourceFacts[], gaps: Source
     };
   }
 
-  return { exports, instrumented, plan };
+  const targetOfMutant = (mutant: Mutant): Target =>
+    targetOf(mutant, {
+      probes: instrumented.mutants.get(mutant.id)!,
+      isDefensive: isDefensive(mutant, syntax.project.texts[mutant.file]!, factsOf(mutant.file)),
+    });
+
+  return { exports, targetOf, targetOfMutant, plan };
 }
 
 /** A source file with uncaught mutants. It gets one new test file. */
@@ -114,7 +114,7 @@ export function gapsOf(evidence: Evidence, root: string): SourceGap[] {
   const taken = new Set<string>();
   const gaps = [...new Set(uncaught.map(({ file }) => file))].sort(byText).map((source): SourceGap => {
     const mutants = uncaught.filter(({ file }) => file === source);
-    const nearest = nearestTestFiles(evidence, source, mutants);
+    const nearest = nearestTestFiles(evidence.run!.files, evidence.texts, source, mutants);
     const recorded = nearest.filter(({ loaded }) => loaded.includes(source)).slice(0, MAX_RECORDED_FILES);
     return {
       source,
@@ -129,7 +129,12 @@ export function gapsOf(evidence: Evidence, root: string): SourceGap[] {
 }
 
 /** The project's test files, those with the most to do with the mutants of one source file first. */
-export function nearestTestFiles(evidence: Evidence, source: string, mutants: Mutant[]): TestFileRun[] {
+export function nearestTestFiles(
+  runs: TestFileRun[],
+  texts: Evidence['texts'],
+  source: string,
+  mutants: Pick<Mutant, 'functionId'>[],
+): TestFileRun[] {
   const functions = new Set(mutants.map(({ functionId }) => functionId));
   const sharedFolders = (file: string): number => {
     const [own, other] = [folderOf(file).split('/'), folderOf(source).split('/')];
@@ -142,8 +147,8 @@ export function nearestTestFiles(evidence: Evidence, source: string, mutants: Mu
     new Set(tests.flatMap(({ reach }) => reach?.functions.filter((id) => functions.has(id)) ?? [])).size,
     sharedFolders(file),
   ];
-  const ranked = evidence
-    .run!.files.filter(({ file, tests }) => file in evidence.texts && tests.length > 0)
+  const ranked = runs
+    .filter(({ file, tests }) => file in texts && tests.length > 0)
     .map((run) => ({ run, rank: rank(run) }));
   ranked.sort(
     (a, b) => b.rank.map((value, index) => value - a.rank[index]!).find(Boolean) ?? byText(a.run.file, b.run.file),

@@ -122,7 +122,7 @@ export function driverText(place: TestPlace, job: Job, jobFile: string): string 
   const folder = folderOf(place.file.file) || '.';
   const json = JSON.stringify;
   const driver = json(builtModule('search/worker/driver.js'));
-  const loaders = job.modules.map(
+  const loaders = [...job.modules, ...Object.values(job.oldModules ?? {})].map(
     (source) => `[${json(source)}]: () => import(${json(`./${path.posix.relative(folder, source)}`)})`,
   );
   const slices = Math.min(500, 20 + 4 * job.targets.length);

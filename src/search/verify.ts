@@ -180,7 +180,7 @@ export function tiedToThisMachine(
   return faults;
 }
 
-function edited(text: string, { span, replacement }: Mutant): string {
+function edited(text: string, { span, replacement }: Pick<Mutant, 'span' | 'replacement'>): string {
   return text.slice(0, span.start) + replacement + text.slice(span.end);
 }
 

@@ -1,5 +1,7 @@
 import { anySignal } from '../model/cancellation.js';
 import type { Evidence } from '../model/evidence.js';
+import type { Instrumented } from '../model/probes.js';
+import { instrument } from '../mutation/instrument/instrument.js';
 import { findSecrets, type Secrets } from '../project/secrets.js';
 import type { RunnableProject } from '../review/load-project.js';
 import type { Request } from '../review/request.js';
@@ -72,6 +74,7 @@ interface Work {
 
 /** The project as it was read for all gaps. */
 interface Shared extends Work {
+  instrumented: Instrumented;
   planner: Planner;
   secrets: Secrets;
   secretFilter: SecretFilter;
@@ -102,11 +105,19 @@ async function readShared(work: Work): Promise<Shared> {
   const { evidence, request, gaps } = work;
   const { root, budget, seed } = request;
   const { syntax, pool } = work.runnable;
-  const planner = openPlanner(syntax, evidence.sources, gaps, seed);
+  const { sources } = evidence;
+  const instrumented = instrument({
+    syntax,
+    sources,
+    mutants: gaps.flatMap(({ mutants }) => mutants),
+    checkpoints: [],
+  });
+  const planner = openPlanner(syntax, sources, instrumented, seed);
   const secrets = findSecrets(root);
   const wanted = new Set(gaps.map(({ source }) => source));
   return {
     ...work,
+    instrumented,
     planner,
     secrets,
     secretFilter: openSecretFilter(secrets, root),
@@ -117,7 +128,7 @@ async function readShared(work: Work): Promise<Shared> {
 
 /** Records, searches and verifies for one source file, in `timeShare` of the time that is left. */
 async function fillGap(shared: Shared, runner: Runner, gap: SourceGap, timeShare: number): Promise<void> {
-  const { request, found, planner, secretFilter, leftMs } = shared;
+  const { request, found, instrumented, secretFilter, leftMs } = shared;
   const { project, syntax, pool } = shared.runnable;
   const { testFiles } = pool.first.info;
   const { mutants, model, paths } = gap;
@@ -136,7 +147,7 @@ async function fillGap(shared: Shared, runner: Runner, gap: SourceGap, timeShare
   }
 
   const deadline = Date.now() + leftMs() * Math.max(timeShare, 0.2) * SEARCH_SHARE;
-  const result = await runSearch(guarded, place, planner.instrumented.texts, { ...job, deadline });
+  const result = await runSearch(guarded, place, instrumented.texts, { ...job, deadline });
   for (const { id } of mutants) {
     if (result.candidates.some(({ kills }) => kills.has(id))) continue;
     reject(id, job.targets.some((target) => target.id === id) ? whyUnsolved(id, result) : NOT_COMPILED_IN);
@@ -163,7 +174,7 @@ async function recordAndPlan(shared: Shared, runner: Runner, gap: SourceGap, tim
   for (const run of gap.recorded)
     if (calls.length === 0 || Date.now() - started < (leftMs() * timeShare) / 4)
       calls.push(await recordingOf(runner, run));
-  const job = planner.plan(gap, calls.map(secretFilter.calls));
+  const job = planner.plan(gap.source, gap.mutants.map(planner.targetOfMutant), calls.map(secretFilter.calls));
   for (const target of job.targets) target.literals = target.literals.map(secretFilter.literals);
   return job;
 }

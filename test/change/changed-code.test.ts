@@ -1,26 +1,14 @@
 import { describe, expect, it } from 'vitest';
 import { changedCode } from '../../src/review/change/changed-code.js';
-import { readSources } from '../../src/syntax/source/read-sources.js';
-import { syntaxOf } from '../support/syntax.js';
+import { compared } from './versions.js';
 
 const FILE = 'src/cart.js';
 const FEE = '(weight) => {\n  return weight + 1;\n}';
 
 /** What is new in `FILE`, when the base has `before` in a file that is gone. */
 function afterMove(before, after) {
-  const diff = {
-    files: [
-      { was: 'src/old.js', now: null },
-      { was: null, now: FILE },
-    ],
-    baseOverlay: new Map(),
-  };
-  const { lines, changedFunctions, addedFunctions } = changedCode(
-    diff,
-    syntaxOf({ 'src/old.js': before }),
-    { [FILE]: after },
-    readSources(syntaxOf({ [FILE]: after })),
-  );
+  const { diff, comparison, today } = compared({ 'src/old.js': before }, { [FILE]: after });
+  const { lines, changedFunctions, addedFunctions } = changedCode(diff, comparison, today);
   const names = (ids) => ids.map((id) => id.replace(`${FILE}#`, ''));
   return { lines: lines[FILE], changed: names(changedFunctions), added: names(addedFunctions) };
 }

@@ -5,6 +5,7 @@ import { poorMutationScore } from '../../src/rules/evidence/poor-mutation-score.
 import { unverifiedBehavior } from '../../src/rules/evidence/unverified-behavior.js';
 import { EVIDENCE_RULES } from '../../src/rules/index.js';
 import { cli, makeProject, scratchFolder, writeFiles } from '../support/project.js';
+import { makeRepository } from '../support/repository.js';
 import { issuesOf } from './review.js';
 
 const NEED_A_PROJECT_OF_THEIR_OWN = ['no-tests', 'lost-kill'];
@@ -51,7 +52,9 @@ async function reviewOf(dir, ...flags) {
 
 describe('the example of each rule is flagged before and not after', () => {
   test('for the rules that one review can show together', { tags: 'slow' }, async () => {
-    const rules = [unverifiedBehavior, ...EVIDENCE_RULES].filter(({ id }) => !NEED_A_PROJECT_OF_THEIR_OWN.includes(id));
+    const rules = [unverifiedBehavior, ...EVIDENCE_RULES].filter(
+      ({ id, example }) => !NEED_A_PROJECT_OF_THEIR_OWN.includes(id) && !example.base,
+    );
     const { files, owners } = sharedProject(rules);
     const config = JSON.stringify({ core: ['*/unreached-core-file.ts', '*/uncaught-mutant.ts'] });
     const review = await reviewOf(makeProject({ ...files, 'test-architect.config.json': config }));
@@ -82,6 +85,19 @@ describe('the example of each rule is flagged before and not after', () => {
     const review = await reviewOf(makeProject({ 'subject.ts': example.subject, 'subject.test.ts': example[side] }));
     expect(issuesOf(review, 'poor-mutation-score').length > 0).toBe(isFlagged);
   });
+
+  test.each(EVIDENCE_RULES.filter(({ example }) => example.base))(
+    'for $id, a change from its base',
+    async ({ id, example }) => {
+      const dir = makeRepository({ 'subject.ts': example.base });
+      const flagged = [];
+      for (const side of SIDES) {
+        writeFiles(dir, { 'subject.ts': example.subject, 'subject.test.ts': example[side] });
+        if (issuesOf(await reviewOf(dir, '--since', 'main', '--depth', 'quick'), id).length > 0) flagged.push(side);
+      }
+      expect(flagged).toEqual(['before']);
+    },
+  );
 
   test.each([
     ['before', 'after', true],

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { instrument } from '../../src/mutation/instrument/instrument.js';
 import { createMutantMaker } from '../../src/mutation/make/mutant-maker.js';
 import { openPlanner } from '../../src/search/plan-job.js';
 import { readSources } from '../../src/syntax/source/read-sources.js';
@@ -13,9 +14,10 @@ function planned(text, family, { calls = [], seed = 1 } = {}) {
   const mutants = createMutantMaker(syntax, [])
     .tsMorph(sources)
     .filter((mutant) => mutant.family === family && mutant.file === FILE);
-  const gap = { source: FILE, mutants };
-  const { plan, instrumented } = openPlanner(syntax, sources, [gap], seed);
-  return { job: plan(gap, [calls.map((step) => ({ step, test: null }))]), instrumented, mutants, sources };
+  const instrumented = instrument({ syntax, sources, mutants, checkpoints: [] });
+  const { plan, targetOfMutant } = openPlanner(syntax, sources, instrumented, seed);
+  const job = plan(FILE, mutants.map(targetOfMutant), [calls.map((step) => ({ step, test: null }))]);
+  return { job, instrumented, mutants, sources };
 }
 
 test('aims at a boundary mutant with the probes of its function and its comparison', () => {

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { hasModifier, isFunction, perFile } from '../../syntax/source/nodes.js';
 
-function boundNames(name: ts.BindingName): string[] {
+export function boundNames(name: ts.BindingName): string[] {
   if (ts.isIdentifier(name)) return [name.text];
   return name.elements.flatMap((element) => (ts.isBindingElement(element) ? boundNames(element.name) : []));
 }

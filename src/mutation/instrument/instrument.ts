@@ -21,6 +21,8 @@ interface InstrumentOptions {
   sources: SourceFacts[];
   mutants: Mutant[];
   checkpoints: Checkpoint[];
+  /** Further nodes of the sources, of which it is to be known which tests reach them. */
+  marks?: ts.Node[];
 }
 
 function siteProbe(plan: ProbePlan, { node, takenWhen }: FoundSite): number {
@@ -34,7 +36,7 @@ function addTicks(plan: ProbePlan, node: ts.Node): void {
 }
 
 /** Compiles every mutant in behind a switch, and adds the probes that one unmutated run reads. */
-export function instrument({ syntax, sources, mutants, checkpoints }: InstrumentOptions): Instrumented {
+export function instrument({ syntax, sources, mutants, checkpoints, marks = [] }: InstrumentOptions): Instrumented {
   const code = emptyInstrumented();
   const work = new Map<string, FileWork>();
   const workOn = (file: string): FileWork =>
@@ -50,6 +52,8 @@ export function instrument({ syntax, sources, mutants, checkpoints }: Instrument
     const [text, key] = [syntax.project.texts[file]!, stableHash(file)];
     const start = { firstProbe: code.layout.size, firstSwitch };
     const plan = planFile(parsed(file), wanted, start, code);
+    for (const [index, node] of marks.entries())
+      if (node.getSourceFile() === parsed(file)) code.marks[index] = start.firstProbe + plan.reached(node);
     const accessor = accessorName(file, text);
     const declaration = accessorDeclaration(accessor, key, declaredNames(parsed(file)));
     code.texts.set(file, `${print(parsed(file), text, plan, accessor)}\n${declaration}\n`);

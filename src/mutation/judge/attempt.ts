@@ -89,7 +89,7 @@ export function planAttempt(
 }
 
 /** Whether the test file uses the source file in a way that probes cannot follow. */
-function isBlindTo(
+export function isBlindTo(
   source: string,
   { dryRun, hits, outside }: TestFile,
   code: Instrumented,

@@ -57,7 +57,7 @@ function hasNewError(result: TrialResult, { dryRun }: TestFile): boolean {
 }
 
 /** A mutant that runs while tests are declared can add, drop or rename them. */
-function originalIndexes(tests: TestResult[], originals: TestResult[]): (index: number) => number | undefined {
+export function originalIndexes(tests: TestResult[], originals: TestResult[]): (index: number) => number | undefined {
   if (tests.length === originals.length) return (index) => index;
   return (index) => originals.find(({ path }) => path.join('\0') === tests[index]?.path.join('\0'))?.index;
 }

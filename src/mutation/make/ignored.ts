@@ -4,6 +4,8 @@ import type { Waiver } from '../../model/source.js';
 import { strykerDirectives } from '../../syntax/comments.js';
 import { sideCodeReason } from '../../syntax/source/production-code.js';
 
+type Mutated = Pick<Mutant, 'file' | 'line' | 'span' | 'family' | 'mutator'>;
+
 /** The Stryker mutators that make the same kind of change as each of ours. */
 const STRYKER_NAMES: Record<string, string[] | undefined> = {
   'negate-condition': ['ConditionalExpression'],
@@ -14,7 +16,7 @@ const STRYKER_NAMES: Record<string, string[] | undefined> = {
   'empty-body': ['BlockStatement', 'ArrowFunction'],
 };
 
-function disabledReason(sourceFile: ts.SourceFile, mutant: Mutant): string | undefined {
+function disabledReason(sourceFile: ts.SourceFile, mutant: Mutated): string | undefined {
   const ownNames = ['all', mutant.mutator, ...(STRYKER_NAMES[mutant.mutator] ?? [])].map((name) => name.toLowerCase());
   const directive = strykerDirectives(sourceFile).findLast(
     ({ comment, line, names }) =>
@@ -27,7 +29,7 @@ function disabledReason(sourceFile: ts.SourceFile, mutant: Mutant): string | und
     : undefined;
 }
 
-function waivedReason(waivers: Waiver[], { file, line, family }: Mutant): string | undefined {
+function waivedReason(waivers: Waiver[], { file, line, family }: Mutated): string | undefined {
   const waiver = waivers.find(
     (each) =>
       each.file === file &&
@@ -39,6 +41,6 @@ function waivedReason(waivers: Waiver[], { file, line, family }: Mutant): string
   return waiver && `waived: ${waiver.reason}`;
 }
 
-export function ignoredReason(sourceFile: ts.SourceFile, waivers: Waiver[], mutant: Mutant): string | undefined {
+export function ignoredReason(sourceFile: ts.SourceFile, waivers: Waiver[], mutant: Mutated): string | undefined {
   return waivedReason(waivers, mutant) ?? disabledReason(sourceFile, mutant) ?? sideCodeReason(sourceFile, mutant.span);
 }

@@ -10,7 +10,7 @@ import { triggeredAutoFails, criteriaSection } from './criteria.js';
 import { filesSection, issuesSection, mutantsSection } from './lists.js';
 import { html, jsonScript, Markup } from './markup.js';
 import { pageData } from './page-data.js';
-import { fixesSection, notesSection, packagesSection, projectName, summaryCard } from './summary.js';
+import { changeSection, fixesSection, notesSection, packagesSection, projectName, summaryCard } from './summary.js';
 import { trendsSection } from './trends.js';
 import { renderSection } from './widgets.js';
 
@@ -18,6 +18,7 @@ import { renderSection } from './widgets.js';
 export function renderHtml(input: ReviewWithTexts, history: HistoryEntry[]): string {
   const { review } = input;
   const sections = [
+    changeSection(review),
     fixesSection(review),
     packagesSection(review),
     criteriaSection(review),

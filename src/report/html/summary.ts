@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Review, RankedFix } from '../../model/review.js';
 import { autoFailsFact } from '../facts.js';
+import { hunkNotes } from '../hunks.js';
 import { worstFirst } from '../ranking.js';
 import { percent, shortCommit } from '../wording.js';
 import { type Content, html, type Markup, prose } from './markup.js';
@@ -63,6 +64,7 @@ function decisionAndScore(review: Review): Markup {
       html`<div class="meter"><span class="fill" style="width:${score}%"></span>
       <span class="mark ${threshold < 30 && 'low'}" style="left:${threshold}%"><span>threshold ${threshold}</span></span></div>`
     }
+    ${review.change?.summary && html`<p class="reasoning"><a href="#change"><strong>${review.change.summary}</strong></a></p>`}
     <p class="reasoning">${prose(reasoning)}</p>
     ${score !== null && html`<p class="aside"><a href="#auto-fails">Auto-fails</a>: ${autoFailsFact(review)}.</p>`}
     ${baselineLine(review)}
@@ -155,6 +157,30 @@ function fixRow(fix: RankedFix, rank: number, scored: boolean): Markup {
       ${scored && fix.points > 0 && html`<span class="gain"><strong>${gain}</strong> points</span>`}</summary>
     <div class="inside">${evidenceSlot(fix.issues, [fix.rule])}</div>
   </details>`;
+}
+
+export function changeSection(review: Review): Section | null {
+  if (!review.change?.summary) return null;
+  const pinned = review.change.hunks.filter(({ status }) => status === 'pinned');
+  const rows = [
+    ...hunkNotes(review).map((hunk) => [
+      place(hunk.file_path, hunk.line_number),
+      tag(hunk.status, 'bad'),
+      prose(hunk.text),
+    ]),
+    ...pinned.map(({ file_path, line_number, status, pinned_by: test }) => [
+      place(file_path, line_number),
+      tag(status, 'good'),
+      test && html`${test.name} <span class="note">${place(test.file_path, test.line_number)}</span>`,
+    ]),
+  ];
+  return {
+    id: 'change',
+    label: 'Change',
+    title: 'Changed places',
+    lead: 'A place is pinned when a test fails with it undone or, if it is new code, catches its mutants.',
+    body: table('Changed places', ['Place', 'Status', 'Evidence'], rows),
+  };
 }
 
 export function packagesSection({ packages, categories }: Review): Section | null {

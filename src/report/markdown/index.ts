@@ -1,5 +1,6 @@
 import type { ReviewWithTexts } from '../../model/review.js';
 import { scopeFact } from '../facts.js';
+import { hunkNotes } from '../hunks.js';
 import { shortCommit } from '../wording.js';
 import { issuesSection, reasoningSection } from './issues.js';
 import { mutationSection } from './mutations.js';
@@ -14,7 +15,7 @@ import {
   scoresSection,
   summarySection,
 } from './overview.js';
-import { fitted, blocks, createPage, type Page } from './page.js';
+import { fitted, blocks, bullets, createPage, type Page } from './page.js';
 
 type Section = (page: Page) => string;
 
@@ -39,6 +40,14 @@ function sectionsFor({ review: { scope } }: Page): Section[] {
   return WHOLE_REPORT;
 }
 
+function hunkBlocks({ review, detail, place, prose }: Page): string[] {
+  if (!review.change?.summary) return [];
+  const notes = hunkNotes(review);
+  const hidden = notes.length - detail.survivors;
+  const rows = notes.slice(0, detail.survivors).map((hunk) => `${place(hunk)}: ${prose(hunk.text)}`);
+  return [`**${review.change.summary}**`, bullets([...rows, hidden > 0 && `${hidden} more in report.json`])];
+}
+
 function opening(page: Page): string {
   const { review, detail, prose, text } = page;
   const hidden = review.alerts.length - detail.notes;
@@ -46,6 +55,7 @@ function opening(page: Page): string {
     `# Test Architect Review: ${decisionLine(page)}`,
     ...review.alerts.slice(0, detail.notes).map((alert) => `> ⚠️ ${prose(alert)}`),
     hidden > 0 && `> ⚠️ ${hidden} more in report.json`,
+    ...hunkBlocks(page),
     `Scope: ${text(scopeFact(review))}${review.scope.commit ? `, commit ${text(shortCommit(review.scope.commit))}` : ''}.`,
   );
 }

@@ -42,7 +42,12 @@ function describe(screen: Screen, { id, title, about, facts, rules, example }: T
     facts.flatMap(([label, text]) => labelled(screen, label, text.replaceAll('`', ''))),
     list(screen, 'Rules', rules),
     ...(example
-      ? [code('Code under test', example.subject), code('Before', example.before), code('After', example.after)]
+      ? [
+          ...(example.base ? [code('Old code', example.base)] : []),
+          code('Code under test', example.subject),
+          code('Before', example.before),
+          code('After', example.after),
+        ]
       : []),
   ]);
 }

@@ -61,13 +61,16 @@ function criterionSection(criterion: Criterion): string {
 }
 
 function ruleSection(rule: RuleInfo): string {
-  const { subject, before, after } = rule.example;
+  const { base, subject, before, after } = rule.example;
   return blocks(
     `### ${rule.id}`,
     `**${rule.title}.** ${rule.why}`,
     factList(ruleTopic(rule).facts),
-    ...Object.entries({ 'subject.ts': subject, Before: before, After: after }).map(([label, code]) =>
-      markdownBlock(`// ${label}\n${code}`, 'ts'),
-    ),
+    ...Object.entries({
+      ...(base && { 'subject.ts at the base': base }),
+      'subject.ts': subject,
+      Before: before,
+      After: after,
+    }).map(([label, code]) => markdownBlock(`// ${label}\n${code}`, 'ts')),
   );
 }

@@ -12,6 +12,7 @@ import {
   scopeFact,
   testsFact,
 } from '../facts.js';
+import { hunkNotes, linesOfHunk } from '../hunks.js';
 import type { RenderOptions } from '../options.js';
 import { worstFirst } from '../ranking.js';
 import { headline, clip, counted, gradeOf } from '../wording.js';
@@ -34,6 +35,7 @@ export function renderText({ review, texts }: ReviewWithTexts, options: RenderOp
     return joinBlocks([...top, ...findingBlocks(screen, review), factLines(screen, review), ...end]);
   return joinBlocks([
     ...top,
+    hunkLines(screen, review),
     categoryLines(screen, review),
     factLines(screen, review),
     packageLines(screen, review),
@@ -58,8 +60,23 @@ function decisionLines(screen: Screen, review: Review): string[] {
   const about = terminalText((score ? `threshold ${threshold}, ` : '') + scopeFact(review));
   return [
     [paint(colors.bold(label)), outcome && colors.bold(outcome), colors.dim(`(${about})`)].filter(Boolean).join('  '),
+    ...(review.change?.summary ? paragraph(screen, review.change.summary, 0).map(colors.bold) : []),
     ...paragraph(screen, reasoning, 0, 6),
   ];
+}
+
+const HUNKS_SHOWN = 6;
+
+function hunkLines({ colors, columns }: Screen, review: Review): string[] {
+  const notes = review.change?.summary ? hunkNotes(review) : [];
+  const hidden = notes.length - HUNKS_SHOWN;
+  const rows = notes
+    .slice(0, HUNKS_SHOWN)
+    .flatMap((hunk) => [
+      `  ${colors.yellow(hunk.status.padEnd(14))}${colors.cyan(terminalText(`${hunk.file_path}:${linesOfHunk(hunk)}`))}`,
+      ...wrap(hunk.note ?? '', columns - 16, 2).flatMap((line) => (line ? colors.dim(' '.repeat(16) + line) : [])),
+    ]);
+  return [...rows, ...(hidden > 0 ? [colors.dim(`  and ${hidden} more`)] : [])];
 }
 
 function factLines(screen: Screen, review: Review): string[] {

@@ -1,33 +1,42 @@
+import type { ts } from 'ts-morph';
 import type { Change, LineRange } from '../../model/evidence.js';
-import type { SourceFacts, SourceFunction } from '../../model/source.js';
-import { tokensOf } from '../../syntax/source/nodes.js';
-import { readSources } from '../../syntax/source/read-sources.js';
+import type { SourceFacts, SourceFunction, Span, Waiver } from '../../model/source.js';
+import { codeOf, emittedOf } from '../../syntax/source/emitted.js';
+import { lineAt, spanOf } from '../../syntax/source/nodes.js';
+import { outlineOf } from '../../syntax/source/outline.js';
+import { holdsTests } from '../../syntax/source/production-code.js';
 import type { Syntax } from '../../syntax/syntax.js';
 import { pathToday, type Diff } from './diff.js';
+import type { Comparison } from './hunks/find-hunks.js';
 import { keptLines, linesOf } from './line-diff.js';
 import { pairOff } from './pair-off.js';
 
-interface Written extends SourceFunction {
+interface Written extends Omit<SourceFunction, 'criticality'> {
   /** Its file, by today's name. */
   home: string | null;
-  /** Without layout, comments and its own name. */
+  /** As it is emitted, without its own name. */
   code: string;
 }
 
-/** The lines and functions that a change is to blame for. A function that was only moved, renamed or laid out anew is old code. */
+interface Today {
+  syntax: Syntax;
+  sources: SourceFacts[];
+  waivers: Waiver[];
+}
+
+/** The lines and functions that a change is to blame for. Code that was only moved, renamed, typed or laid out anew is old code. */
 export function changedCode(
   diff: Diff,
-  base: Syntax,
-  texts: Record<string, string>,
-  sources: SourceFacts[],
+  { base, hunks }: Comparison,
+  { syntax, sources, waivers }: Today,
 ): Pick<Change, 'lines' | 'changedFunctions' | 'addedFunctions'> {
+  const { texts } = syntax.project;
   const files = diff.files.flatMap(({ now, was }) => (now !== null && Object.hasOwn(texts, now) ? [{ now, was }] : []));
-  const old = written(readSources(base), base.project.texts, (file) => pathToday(diff, file));
-  const current = written(
-    sources.filter(({ file }) => files.some(({ now }) => now === file)),
-    texts,
-    (file) => file,
+  const reviewed = sources.flatMap(({ file, ignoredBecause }) =>
+    ignoredBecause === undefined && files.some(({ now }) => now === file) ? file : [],
   );
+  const old = written(base, base.project.sources, (file) => pathToday(diff, file));
+  const current = written(syntax, reviewed, (file) => file);
   const twins = pairOff(
     old,
     current,
@@ -35,14 +44,29 @@ export function changedCode(
     (fn) => `${fn.name}\0${fn.code}`,
     (fn) => fn.code,
   );
-  const changed = current.filter((fn) => !twins.has(fn));
   const untouched = new Set(twins.values());
+  const unmatched = current.filter((fn) => !twins.has(fn));
   const edited = pairOff(
     old.filter((fn) => !untouched.has(fn)),
-    changed,
+    unmatched,
     (fn) => `${fn.home}\0${fn.name}`,
     (fn) => fn.name,
   );
+  const changed = unmatched.filter(({ file, span }) =>
+    hunks.some(({ facts }) => facts.file === file && facts.span.start <= span.end && span.start <= facts.span.end),
+  );
+
+  /** In a source: what its hunks wrote, its own tests and its waivers. */
+  const matters = (file: string): LineRange[] => {
+    const sourceFile = syntax.sourceFile(file).compilerNode;
+    const linesAt = ({ start, end }: Span): LineRange => [lineAt(sourceFile, start), lineAt(sourceFile, end)];
+    const nodes: ts.Node[] = [
+      ...hunks.flatMap(({ facts, pieces }) => (facts.file === file ? pieces.flatMap((piece) => piece.written) : [])),
+      ...sourceFile.statements.filter(holdsTests),
+    ];
+    const own = waivers.filter((waiver) => waiver.file === file);
+    return [...nodes.map(spanOf).map(linesAt), ...own.map(({ line }): LineRange => [line, line])];
+  };
 
   const lines = files.map(({ now, was }): [string, LineRange[]] => {
     const text = texts[now] ?? '';
@@ -50,7 +74,8 @@ export function changedCode(
     const isInChanged = ({ span }: Written): boolean =>
       changed.some((outer) => outer.file === now && outer.span.start <= span.start && span.end <= outer.span.end);
     const moved = [...twins.keys()].filter((fn) => fn.file === now && !isInChanged(fn)).map((fn) => ownLines(fn, text));
-    const isNew = (line: number): boolean => !kept.has(line) && !moved.some(([from, to]) => from <= line && line <= to);
+    const wanted = reviewed.includes(now) ? matters(now) : null;
+    const isNew = (line: number): boolean => !kept.has(line) && !isIn(moved, line) && (!wanted || isIn(wanted, line));
     return [
       now,
       rangesOf(
@@ -67,25 +92,17 @@ export function changedCode(
   };
 }
 
-function written(
-  sources: SourceFacts[],
-  texts: Record<string, string>,
-  homeOf: (file: string) => string | null,
-): Written[] {
-  return sources.flatMap(({ file, functions }) =>
-    functions.map((fn) => {
-      const tokens = tokensOf((texts[file] ?? '').slice(fn.span.start, fn.span.end).replaceAll('\r\n', '\n'));
-      const ownName = tokens.indexOf(fn.name.slice(fn.name.lastIndexOf('.') + 1));
-      const isDeclaredName = ownName !== -1 && ownName < tokens.indexOf('(');
-      // Formatters differ over quotes, and over the last comma and semicolon in a pair of brackets.
-      const code = tokens
-        .filter(
-          (token, at) =>
-            !(isDeclaredName && at === ownName) && !(/^[,;]$/.test(token) && /^[)\]}]$/.test(tokens[at + 1] ?? '')),
-        )
-        .map((token) => token.replace(/^'(.*)'$/, '"$1"'));
-      return { ...fn, home: homeOf(file), code: code.join(' ') };
-    }),
+function isIn(ranges: LineRange[], line: number): boolean {
+  return ranges.some(([from, to]) => from <= line && line <= to);
+}
+
+function written(syntax: Syntax, files: string[], homeOf: (file: string) => string | null): Written[] {
+  return files.flatMap((file) =>
+    outlineOf(syntax.sourceFile(file).compilerNode).functions.map(({ facts, node }) => ({
+      ...facts,
+      home: homeOf(file),
+      code: codeOf(emittedOf(node), 'name'),
+    })),
   );
 }
 

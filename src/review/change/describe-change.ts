@@ -6,9 +6,9 @@ import { SCORING_VERSION } from '../../rubric/criteria.js';
 import type { Syntax } from '../../syntax/syntax.js';
 import { readTestFiles } from '../../syntax/tests/read-test-files.js';
 import { readWaivers } from '../../syntax/comments.js';
-import { openBaseSyntax } from './base-syntax.js';
 import { changedCode } from './changed-code.js';
 import type { Diff } from './diff.js';
+import { compareWithBase } from './hunks/find-hunks.js';
 import { pairOff } from './pair-off.js';
 
 interface Today {
@@ -19,9 +19,12 @@ interface Today {
   waivers: Waiver[];
 }
 
-/** What a diff means in lines, functions, tests, waivers and known debt. */
-export async function describeChange({ diff, syntax, sources, testFiles, waivers }: Today): Promise<Change> {
-  const base = openBaseSyntax(diff, syntax.project);
+/** What a diff means in hunks, lines, functions, tests, waivers and known debt. */
+export async function describeChange(
+  { diff, syntax, sources, testFiles, waivers }: Today,
+  comparison = compareWithBase(diff, syntax, sources),
+): Promise<Change> {
+  const { base, hunks } = comparison;
   const isChanged = ({ file }: { file: string }): boolean => diff.files.some(({ now }) => now === file);
 
   const tests = testFiles.filter(isChanged).flatMap((file) => file.tests);
@@ -47,7 +50,10 @@ export async function describeChange({ diff, syntax, sources, testFiles, waivers
   return {
     ref: diff.ref,
     base: diff.base,
-    ...changedCode(diff, base, syntax.project.texts, sources),
+    ...changedCode(diff, comparison, { syntax, sources, waivers }),
+    hunks: hunks.map(({ facts }) => facts),
+    addedStatements: [],
+    passingOnOldCode: [],
     changedTests: tests.filter((test) => !sameTests.has(test)).map(({ id }) => id),
     baselineGrowth: baselineGrowth(diff, syntax.project.root),
     baselineScoringAtBase: scoringAtBase(diff),

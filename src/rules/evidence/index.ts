@@ -1,4 +1,5 @@
 import { failingTest, noTests, suiteWillNotRun } from './broken-suite.js';
+import { passesWithoutChange, unnoticedChange, untestedChange } from './change.js';
 import { failsAlone, flakyTest, orderDependentTest, slowTest } from './independence.js';
 import type { EvidenceRule } from './rule.js';
 import {
@@ -32,4 +33,7 @@ export const RUN_RULES: EvidenceRule[] = [
   uncaughtGuardRemoval,
   uncaughtMutant,
   lostKill,
+  untestedChange,
+  unnoticedChange,
+  passesWithoutChange,
 ];

@@ -9,7 +9,7 @@ import { resolveAlias } from './exports.js';
 const MAX_STRING = 60;
 
 /** Returns a function that gives the literals of a mutant's statement, of its function and of its file, constants followed. */
-export function literalReader(syntax: Syntax): (mutant: Mutant) => Literals[] {
+export function literalReader(syntax: Syntax): (place: Pick<Mutant, 'file' | 'span'>) => Literals[] {
   const checker = syntax.checker();
   const known = new Map<ts.Node, Literals>();
 

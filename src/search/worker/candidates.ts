@@ -1,7 +1,7 @@
 import { argumentMisfit, costOf, sizeOf, smallerScenarios, type Preferences } from '../inputs/shrink.js';
 import { agreed, describeObserved, fails, findCheck, type Observation } from '../scenario/compare.js';
 import { show } from '../scenario/print.js';
-import { calleeKey, isData, type Scenario } from '../scenario/scenario.js';
+import { calleeKey, isData, type Check, type Scenario } from '../scenario/scenario.js';
 import type { Run } from './execute.js';
 import type { Harness } from './harness.js';
 import type { Candidate, Target } from './job.js';
@@ -19,6 +19,13 @@ export const isMisuse = (scenario: Scenario, target: Target, { api }: Preference
 export const nearbyNumbers = ({ literals }: Target): number[] =>
   literals[0]!.numbers.slice(0, 4).flatMap((number) => [number, number + 1, number - 1]);
 
+export function checkFor({ countsCrashes }: Target, original: Observation, mutated: Observation): Check | null {
+  const { thrown } = original;
+  return countsCrashes && thrown && !mutated.thrown
+    ? { kind: 'throws', ...thrown, by: 'part' }
+    : findCheck(original, mutated);
+}
+
 /** Runs both versions twice, so that what changes from run to run, or what the mutant did to a module's state, tells nothing apart. */
 export async function examine(
   harness: Harness,
@@ -30,13 +37,13 @@ export async function examine(
   const first = await harness.original(scenario);
   if (!isSound(first) || first.handling.length < scenario.length) return null;
   const firstMutated = await harness.mutated(target, scenario);
-  if (!isComparable(firstMutated) || !findCheck(first, firstMutated)) return null;
+  if (!isComparable(firstMutated) || !checkFor(target, first, firstMutated)) return null;
   // What follows the call at which the mutant throws adds nothing.
   if (firstMutated.handling.length < scenario.length)
     return examine(harness, target, preferences, scenario.slice(0, firstMutated.handling.length));
   const original = agreed(first, await harness.original(scenario));
   const mutated = agreed(firstMutated, await harness.mutated(target, scenario));
-  const check = original && mutated && findCheck(original, mutated);
+  const check = original && mutated && checkFor(target, original, mutated);
   if (!check) return null;
   const kills = new Map([[target.id, results(check, original, mutated)]]);
   return { scenario, check, handling: original.handling, cost: costOf(scenario, check, preferences), kills };

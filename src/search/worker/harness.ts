@@ -43,13 +43,13 @@ export async function openHarness(job: Job, driver: Driver, pause: () => Promise
     aside(traps, () => fs.writeSync(runningFile, String(mutant).padEnd(10), 0));
   };
 
-  const loadAll = async (mutant: number): Promise<Modules> => {
+  const loadAll = async (mutant: number, instead?: Job['oldModules']): Promise<Modules> => {
     const modules: Modules = new Map();
     switchTo(mutant);
-    driver.forgetModules();
+    if (!instead) driver.forgetModules();
     for (const file of job.modules) {
       Object.assign(traps, { mode: mutant === -1 ? 'loading' : 'testing', touched: undefined });
-      const loaded = await driver.load(file).catch(() => null);
+      const loaded = await driver.load(instead?.[file] ?? file).catch(() => null);
       traps.mode = 'sealed';
       if (loaded && !traps.touched) modules.set(file, loaded);
       else if (file === job.file && mutant === -1) loadFailure = traps.touched ?? 'error';
@@ -59,14 +59,20 @@ export async function openHarness(job: Job, driver: Driver, pause: () => Promise
 
   const untouched = await loadAll(-1);
   const atLoad = new Set(
-    job.targets.filter(({ probes: { mayDiffer } }) => mayDiffer.some((probe) => probes.counts[probe])),
+    job.targets.filter(
+      ({ probes: { mayDiffer } }) => !job.oldModules && mayDiffer.some((probe) => probes.counts[probe]),
+    ),
   );
+  const other = job.oldModules ? await loadAll(-1, job.oldModules) : untouched;
   let reloaded: { target: Target; modules: Modules } | undefined;
 
   return {
     readings: probes,
     loadFailure,
-    canImport: (scenario) => exportsUsedBy(scenario).every((key) => untouched.has(fileOfExport(key))),
+    canImport: (scenario) =>
+      exportsUsedBy(scenario)
+        .map(fileOfExport)
+        .every((file) => untouched.has(file) && other.has(file)),
     actsAtLoad: (target) => atLoad.has(target),
     async original(scenario, looks) {
       await pause();
@@ -78,7 +84,7 @@ export async function openHarness(job: Job, driver: Driver, pause: () => Promise
       if (atLoad.has(target) && reloaded?.target !== target)
         reloaded = { target, modules: await loadAll(target.probes.switch!) };
       switchTo(target.probes.switch!);
-      return executor.execute(scenario, atLoad.has(target) ? reloaded!.modules : untouched);
+      return executor.execute(scenario, atLoad.has(target) ? reloaded!.modules : other);
     },
   };
 }

@@ -23,6 +23,8 @@ export interface Target {
   isPublic: boolean;
   /** Whether its code looks out for inputs outside their types. If not, such an input shows no behaviour worth a test. */
   isDefensive: boolean;
+  /** Whether it tells them apart when the original crashes and the other version does not. */
+  countsCrashes?: boolean;
   /** Those of its line, its function and its file. */
   literals: Literals[];
 }
@@ -42,6 +44,8 @@ export interface Job {
   api: Api;
   /** The source files that scenarios may import. */
   modules: string[];
+  /** When the targets are hunks and no mutants: for each module that the old code alters, the file that holds its old version. */
+  oldModules?: Record<string, string>;
   /** The log of `Note`s, and the file that names the mutant now running. */
   notesFile: string;
   runningFile: string;

@@ -1,9 +1,10 @@
 import { generateCall, seededRandom, type Random } from '../inputs/generate.js';
 import { mutateScenario, type Parent, type ScenarioContext } from '../inputs/mutate-scenario.js';
 import { argumentMisfit, penaltyOf, sizeOf, type Preferences } from '../inputs/shrink.js';
-import { findCheck, isAccident, observationsDiffer } from '../scenario/compare.js';
+import { isAccident, observationsDiffer } from '../scenario/compare.js';
 import { calleeKey, isNamed, withoutOrphans, type Scenario, type Step } from '../scenario/scenario.js';
 import {
+  checkFor,
   examine,
   findNonEmptyCases,
   isComparable,
@@ -241,7 +242,7 @@ async function compare(search: Search, state: TargetState, scenario: Scenario, o
   if (mutated.touched) state.obstacle ??= 'mutant-reaches-out';
   if (!isComparable(mutated)) return;
 
-  const check = original.thrown && original.isPrivate ? null : findCheck(original, mutated);
+  const check = original.thrown && original.isPrivate ? null : checkFor(target, original, mutated);
   if (!check) {
     state.obstacle ??= whyNoCheck(original, mutated);
     return;

@@ -32,16 +32,18 @@ export interface TestFile {
   tests: WrittenTest[];
 }
 
+type Edited = Pick<Mutant, 'file' | 'line' | 'span' | 'original' | 'replacement'>;
+
 export interface FileOptions {
   /** Its path in the project. */
   file: string;
   style: Style;
   api: Api;
-  mutants: Map<string, Mutant>;
+  mutants: Map<string, Edited>;
 }
 
 export function writeTestFile(candidates: Candidate[], { file, style, api, mutants }: FileOptions): TestFile {
-  const killsOf = ({ kills }: Candidate): Mutant[] =>
+  const killsOf = ({ kills }: Candidate): Edited[] =>
     [...kills.keys()].map((id) => mutants.get(id)!).sort((a, b) => a.span.start - b.span.start);
   const ordered = candidates.toSorted(
     (a, b) => (killsOf(a)[0]?.span.start ?? Infinity) - (killsOf(b)[0]?.span.start ?? Infinity) || 0,
@@ -132,7 +134,7 @@ function sourceImports(style: Style, imports: Map<string, string>, folder: strin
   });
 }
 
-function testLines(style: Style, title: string, { setup, assertion, isAsync }: TestBody, kills: Mutant[]): string[] {
+function testLines(style: Style, title: string, { setup, assertion, isAsync }: TestBody, kills: Edited[]): string[] {
   const depth = style.describes ? 1 : 0;
   const margin = style.indent.repeat(depth);
   return [
@@ -146,8 +148,8 @@ function testLines(style: Style, title: string, { setup, assertion, isAsync }: T
 }
 
 /** Names the shortest of the edits that the test catches. */
-function commentOn(kills: Mutant[]): string[] {
-  const length = ({ original, replacement }: Mutant): number =>
+function commentOn(kills: Edited[]): string[] {
+  const length = ({ original, replacement }: Edited): number =>
     original.length + replacement.length + (replacement.includes('Stryker') ? 100 : 0);
   const [shortest] = kills.toSorted((a, b) => length(a) - length(b));
   if (!shortest)

@@ -1,4 +1,3 @@
-import jsTokens from 'js-tokens';
 import { ts } from 'ts-morph';
 import type { Span } from '../../model/source.js';
 
@@ -95,11 +94,4 @@ export function occurrenceCounter(): (key: string) => number {
     seen.set(key, count + 1);
     return count;
   };
-}
-
-/** A piece of code without its layout and comments. It need not parse by itself. */
-export function tokensOf(text: string): string[] {
-  return Array.from(jsTokens(text))
-    .filter(({ type }) => !/WhiteSpace|LineTerminator|Comment/.test(type))
-    .map(({ value }) => value);
 }

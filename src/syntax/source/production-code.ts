@@ -11,12 +11,16 @@ function guardsTests(condition: ts.Expression): boolean {
   return ['&&', '!==', '!='].includes(operator) && (guardsTests(node.left) || guardsTests(node.right));
 }
 
+/** The statement around a file's in-source tests. */
+export function holdsTests(node: ts.Node): boolean {
+  return (ts.isIfStatement(node) || ts.isExpressionStatement(node)) && guardsTests(node.expression);
+}
+
 /** Types, imports, ambient declarations and in-source tests: none of it is behaviour of the product. */
-function isOutsideProduction(node: ts.Node): boolean {
+export function isOutsideProduction(node: ts.Node): boolean {
   if (ts.isTypeNode(node)) return !ts.isExpressionWithTypeArguments(node);
-  if (ts.isIfStatement(node)) return guardsTests(node.expression);
-  if (ts.isExpressionStatement(node)) return guardsTests(node.expression);
   return (
+    holdsTests(node) ||
     ts.isInterfaceDeclaration(node) ||
     ts.isTypeAliasDeclaration(node) ||
     ts.isImportDeclaration(node) ||

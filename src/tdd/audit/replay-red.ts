@@ -1,10 +1,9 @@
 import type { OnProgress } from '../../model/progress.js';
-import type { Overlay } from '../../model/project.js';
 import type { TestFacts } from '../../model/test-facts.js';
-import { hasHelperName, isTestMaterial, isToolConfig } from '../../project/layout/names.js';
 import { openBaseSyntax } from '../../review/change/base-syntax.js';
 import { describeChange } from '../../review/change/describe-change.js';
 import type { Diff } from '../../review/change/diff.js';
+import { baseProduction } from '../../review/change/hunks/old-code.js';
 import type { ParsedProject, RunnableProject } from '../../review/load-project.js';
 import { judgeTests } from '../../rules/tests/index.js';
 import { describeWithRemedy } from '../../sandbox/acts.js';
@@ -45,17 +44,6 @@ export async function addedTests(parsed: ParsedProject, diff: Diff): Promise<Tes
         judgements.get(id)?.kind !== 'type' &&
         !project.sources.includes(file),
     );
-}
-
-export function baseProduction({ project }: ParsedProject, diff: Diff): Overlay {
-  const servesTests = (file: string): boolean =>
-    project.tests.includes(file) ||
-    project.support.includes(file) ||
-    isTestMaterial(file) ||
-    hasHelperName(file) ||
-    isToolConfig(file) ||
-    /(?:^|\/)(?:package|tsconfig[^/]*)\.json$/.test(file);
-  return new Map([...diff.baseOverlay].filter(([file]) => project.sources.includes(file) || !servesTests(file)));
 }
 
 export function readReplay({ project }: ParsedProject, diff: Diff, added: TestFacts[], trials: FileTrial[]): Replay {

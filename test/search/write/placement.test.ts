@@ -19,7 +19,7 @@ test('ranks test files by loading the source, name, functions reached, folder an
   const texts = Object.fromEntries([...ranked, empty].map(({ file }) => [file, '']));
   const files = [empty, runOf('test/unread.test.ts'), ...ranked.toReversed()];
 
-  expect(nearestTestFiles({ texts, run: { files } }, SOURCE, [{ functionId: 'add' }])).toEqual(ranked);
+  expect(nearestTestFiles(files, texts, SOURCE, [{ functionId: 'add' }])).toEqual(ranked);
 });
 
 describe('the paths that a new test file could have', () => {

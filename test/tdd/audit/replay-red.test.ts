@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { addedTests, baseProduction, readReplay } from '../../../src/tdd/audit/replay-red.js';
+import { baseProduction } from '../../../src/review/change/hunks/old-code.js';
+import { addedTests, readReplay } from '../../../src/tdd/audit/replay-red.js';
 import { assertion, crash, readingOf, suiteOf } from '../results.js';
 import { FEE, IMPL, ON_TIME, PER_DAY, TEST, testFile } from '../support.js';
 

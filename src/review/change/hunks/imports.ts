@@ -1,0 +1,86 @@
+// What a change does to a file's imports. The compiler drops those that only types use, so they are compared name by name.
+import path from 'node:path';
+import { ts } from 'ts-morph';
+import type { TextEdit } from '../../../model/project.js';
+import { descendantsOf, type Emitted } from '../../../syntax/source/emitted.js';
+import { spanOf } from '../../../syntax/source/nodes.js';
+import type { Syntax } from '../../../syntax/syntax.js';
+import { namesBoundBy } from './edits.js';
+import type { Piece, Versions } from './pieces.js';
+
+interface Binding {
+  /** `*` for a namespace. */
+  imported: string;
+  specifier: string;
+  declaration: ts.ImportDeclaration;
+  node: ts.ImportSpecifier | ts.Identifier;
+}
+
+/** By their local names. */
+function bindingsOf({ node }: Emitted): Map<string, Binding> {
+  const bindings = new Map<string, Binding>();
+  for (const declaration of (node as ts.SourceFile).statements.filter(ts.isImportDeclaration)) {
+    const { name, namedBindings } = declaration.importClause ?? {};
+    const { text: specifier } = declaration.moduleSpecifier as ts.StringLiteral;
+    const add = (local: string, imported: string, at: Binding['node']): unknown =>
+      bindings.set(local, { imported, specifier, declaration, node: at });
+    if (name) add(name.text, 'default', name);
+    if (namedBindings && ts.isNamespaceImport(namedBindings)) add(namedBindings.name.text, '*', namedBindings.name);
+    else
+      for (const each of namedBindings?.elements ?? [])
+        add(each.name.text, (each.propertyName ?? each.name).text, each);
+  }
+  return bindings;
+}
+
+/** False when the new path only follows a file that has moved, or spells the old one in another way. */
+export function leadsElsewhere(old: string, current: string, { file, was }: Versions, { project }: Syntax): boolean {
+  const [from, to] = [project.resolveImport(was ?? file, old), project.resolveImport(file, current)];
+  if (from !== null || to !== null) return from !== null && from !== to;
+  return old.replace(/^node:/, '') !== current.replace(/^node:/, '');
+}
+
+export function importPieces(versions: Versions, syntax: Syntax): Piece[] {
+  const { file, was, old, current } = versions;
+  const { texts, resolveImport } = syntax.project;
+  const within = current.node as ts.SourceFile;
+  const [bindings, declared] = [bindingsOf(current), within.statements.flatMap(namesBoundBy)];
+  const names = descendantsOf([current]).flatMap(({ node }) => (ts.isIdentifier(node) ? node : []));
+
+  return [...bindingsOf(old)].flatMap(([local, before]): Piece[] => {
+    const target = resolveImport(was ?? file, before.specifier);
+    const isMoved = target !== null && path.posix.dirname(file) !== path.posix.dirname(was ?? file);
+    const specifier = isMoved ? `./${path.posix.relative(path.posix.dirname(file), target)}` : before.specifier;
+    const piece = {
+      ...{ file, within, scope: within, before: [], after: [], written: [], marks: [], gone: [], fresh: [] },
+      ...{ oldUses: new Set([before.imported]), newUses: new Set<string>() },
+      undo: [restored(local, { ...before, specifier }, within)],
+    };
+    const after = bindings.get(local);
+    if (!after) return declared.includes(local) ? [] : [{ ...piece, role: 'support', gone: [local] }];
+
+    const marks = names.filter((name) => name.text === local && !isKey(name));
+    const isAnother =
+      before.imported !== after.imported || leadsElsewhere(before.specifier, after.specifier, versions, syntax);
+    // What its old module no longer offers has moved or been renamed.
+    const isOffered =
+      target === null || before.imported === '*' || texts[target]?.split(/[^\w$]+/).includes(before.imported);
+    if (marks.length === 0 || !isAnother || !isOffered) return [];
+    const aside = `${ts.isImportSpecifier(after.node) ? `${after.imported} as ` : ''}${local}$unused`;
+    const written = [before.imported === after.imported ? after.declaration.moduleSpecifier : after.node];
+    return [
+      { ...piece, role: 'edit', written, marks, undo: [{ ...spanOf(after.node), replacement: aside }, ...piece.undo] },
+    ];
+  });
+}
+
+function isKey(name: ts.Identifier): boolean {
+  return (name.parent as ts.NamedDeclaration).name === name && !ts.isShorthandPropertyAssignment(name.parent);
+}
+
+/** Imports are hoisted, so at the end of the file one moves no line. */
+function restored(local: string, { imported, specifier, declaration }: Binding, { end }: ts.SourceFile): TextEdit {
+  const clause = imported === '*' ? `* as ${local}` : `{ ${imported} as ${local} }`;
+  const attributes = declaration.attributes?.getText() ?? '';
+  return { start: end, end, replacement: `\n;import ${clause} from ${JSON.stringify(specifier)} ${attributes};` };
+}

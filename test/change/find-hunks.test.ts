@@ -1,0 +1,220 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { addedStatements } from '../../src/review/change/hunks/added-statements.js';
+import { emittedOf } from '../../src/syntax/source/emitted.js';
+import { syntaxErrors } from '../../src/syntax/syntax-errors.js';
+import { syntaxOf } from '../support/syntax.js';
+import { compared } from './versions.js';
+
+const FILE = 'src/cart.tsx';
+const edited = (before, after) => compared({ [FILE]: before }, { [FILE]: after }).comparison;
+const placesOf = ({ hunks }) =>
+  hunks.map(({ facts: { line, endLine } }) => (line === endLine ? line : [line, endLine]));
+const inFunction = (...lines) => ['export function total(items, tax) {', ...lines, '}', ''].join('\n');
+
+/** As it is emitted; it throws if the text does not parse. */
+function codeOf(text) {
+  const syntax = syntaxOf({ [FILE]: text });
+  expect(syntaxErrors(syntax), text).toEqual([]);
+  return emittedOf(syntax.sourceFile(FILE).compilerNode).code;
+}
+
+describe('a change has no hunk when it is only of', () => {
+  test.each([
+    [
+      'types',
+      'export const f = (a: any) => (a as any).b!;',
+      'export const f = <T,>(a: T): number => a.b satisfies number;',
+    ],
+    ['an interface', 'export const a = 1;', 'export interface A { b: 1 }\nexport const a = 1;'],
+    [
+      'overloads',
+      'export function f(a) { return a; }',
+      'export function f(a: 1): 1;\nexport function f(a) { return a; }',
+    ],
+    ['access modifiers', 'export class A { b = 1; }', 'export class A implements B { private readonly b = 1; c?: 2 }'],
+    [
+      'an import of types',
+      "import { a } from 'b';\nexport const c = a;",
+      "import { type D, E, a } from 'b';\nexport const c: D | E = a;",
+    ],
+    ['comments', 'export const a = 1;', '/** One. */\nexport const a = /* one */ 1;'],
+    ['brackets', 'export const f = (a) => { if (a) b(a + 1); };', 'export const f = a => { if (a) { b((a + 1)); } };'],
+    ['quotes', "export const a = { 'b': 'c' };", 'export const a = { b: `c` };'],
+    ['how a number is written', 'export const a = 1000;', 'export const a = 1_000;'],
+    ['layout', 'export const a = [1, 2];\n', '\uFEFFexport const a = [\r\n  1,\r\n  2,\r\n]\r\n'],
+    [
+      'the layout of markup',
+      'export const A = () => <p>a <b /></p>;',
+      "export const A = () => (\n<p>\n a{' '}\n<b />\n</p>);",
+    ],
+    [
+      'the order of functions',
+      'function a() { x(); }\nfunction b() { y(); }',
+      'function b() { y(); }\nfunction a() { x(); }',
+    ],
+    ['in-source tests', 'export const a = 1;', "export const a = 1;\nif (import.meta.vitest) { it('is', () => {}); }"],
+    ['a prefix of a built-in module', "import { a } from 'fs';\na();", "import { a } from 'node:fs';\na();"],
+    [
+      'a function that nothing calls any more',
+      'export const a = 1;\nexport function b() { c(); }',
+      'export const a = 1;',
+    ],
+  ])('%s', (_, before, after) => {
+    expect(placesOf(edited(before, after))).toEqual([]);
+  });
+
+  test('where a function lives', () => {
+    const fee = 'export function fee(grams) { return grams * 2; }\n';
+    const user = (from) => `import { fee } from './${from}';\nexport const pay = () => fee(1);\n`;
+    const { comparison } = compared(
+      { 'src/old.ts': fee, 'src/pay.ts': user('old'), 'src/index.ts': "export * from './old';" },
+      { 'src/fee.ts': fee, 'src/pay.ts': user('fee'), 'src/index.ts': "export * from './fee';" },
+    );
+    expect(comparison.hunks).toEqual([]);
+  });
+});
+
+describe('one hunk, whose undo gives the old code, is made by', () => {
+  test.each([
+    ['an operator', inFunction('a();', 'return items > 1;'), inFunction('a();', 'return items >= 1;'), 3],
+    ['an operand that needs brackets', inFunction('return (items + 1) * 2;'), inFunction('return items * 2;'), 2],
+    ['an optional chain', inFunction('return items.a;'), inFunction('return items?.a;'), 2],
+    ['a new guard', inFunction('return 1;'), inFunction('if (!tax) {', 'return 0;', '}', 'return 1;'), [2, 4]],
+    ['a removed guard', inFunction('a()', 'if (!tax) return 0', 'return 1'), inFunction('a()', 'return 1'), 3],
+    ['a removed last argument', inFunction('a(1, 2);'), inFunction('a(1);'), 2],
+    ['a new first argument', inFunction('a(2);'), inFunction('a(1, 2);'), 2],
+    ['a default', 'export function f(a) { return a; }', 'export function f(a = 1) { return a; }', 1],
+    ['a wrap', inFunction('a();', 'b();'), inFunction('if (tax) {', 'a();', '}', 'b();'), [2, 4]],
+    ['a move', inFunction('a();', 'b();', 'c();'), inFunction('b();', 'c();', 'a();'), 4],
+    [
+      'a new case',
+      inFunction('switch (tax) {', 'case 1: return 1;', '}'),
+      inFunction('switch (tax) {', 'case 1: return 1;', 'case 2: return 2;', '}'),
+      4,
+    ],
+    [
+      'an `else if` before another',
+      inFunction('if (a) b();', 'else if (c) d();'),
+      inFunction('if (a) b();', 'else if (e) f();', 'else if (c) d();'),
+      3,
+    ],
+    ['`async`', 'export function f() {\n  return 1;\n}', 'export async function f() {\n  return 1;\n}', 1],
+    ['a part of a template', 'export const f = (a) => `b${a}`;', 'export const f = (a) => `c${a}`;', 1],
+    ['an attribute', 'export const A = () => <p id="a" />;', 'export const A = () => <p id="a" hidden />;', 1],
+    ['a member of an enum', 'export enum A { B, C }', 'export enum A { B, D, C }', 1],
+    ['a removed override', 'export class A extends B {\n  c() { return 1; }\n}', 'export class A extends B {\n}', 1],
+  ])('%s', (_, before, after, place) => {
+    const comparison = edited(before, after);
+    expect(placesOf(comparison)).toEqual([place]);
+    expect(codeOf(comparison.undo(comparison.hunks).get(FILE))).toBe(codeOf(before));
+  });
+});
+
+describe('undoing one hunk', () => {
+  const undoing = (comparison, index) => comparison.undo([comparison.hunks[index]]);
+
+  test('leaves the others as they are', () => {
+    const comparison = edited(inFunction('a(1);', 'b(2);'), inFunction('a(3);', 'b(4);'));
+    expect(codeOf(undoing(comparison, 1).get(FILE))).toBe(codeOf(inFunction('a(3);', 'b(2);')));
+  });
+
+  test.each([0, 1])('takes along those that share a renamed variable with it, from hunk %i', (index) => {
+    const comparison = edited(
+      inFunction('let sum = 0;', 'a(sum);', 'b(1);'),
+      inFunction('let all = 0;', 'a(all);', 'b(2);'),
+    );
+    expect(codeOf(undoing(comparison, index).get(FILE))).toBe(codeOf(inFunction('let sum = 0;', 'a(sum);', 'b(2);')));
+  });
+
+  test('brings back the import, the file and the helper that the old code used', () => {
+    const { comparison } = compared(
+      {
+        'src/round.ts': 'export const round = (a) => a;',
+        [FILE]: `import { round } from './round';\nconst ONE = 1;\n${inFunction('return round(ONE);')}`,
+      },
+      { [FILE]: inFunction('return 2;') },
+    );
+    const files = undoing(comparison, 0);
+    expect(files.get('src/round.ts')).toBe('export const round = (a) => a;');
+    expect(files.get(FILE)).toMatch(/const ONE = 1;[^]*round\(ONE\)[^]*import \{ round as round \} from "\.\/round"/);
+  });
+
+  test('of an import gives the name its old meaning', () => {
+    const user = (from) => `import { round } from './${from}';\n${inFunction('return round(tax);')}`;
+    const both = { 'src/up.ts': 'export const round = Math.ceil;', 'src/down.ts': 'export const round = Math.floor;' };
+    const { comparison } = compared({ ...both, [FILE]: user('up') }, { ...both, [FILE]: user('down') });
+    expect(placesOf(comparison)).toEqual([1]);
+    expect(undoing(comparison, 0).get(FILE)).toMatch(/round as round\$unused[^]*round as round \} from "\.\/up"/);
+  });
+});
+
+test('new definitions are each a hunk, settled by their mutants or by the hunks that use them', () => {
+  const after = ['const LIMIT = 5;', 'export const a = () => LIMIT;', 'export class B {', '  c() { return 1; }', '}'];
+  const { hunks } = compared({}, { [FILE]: after.join('\n') }).comparison;
+  expect(hunks.map(({ facts: { line, endLine, settledBy } }) => [line, endLine, settledBy])).toEqual([
+    [1, 1, [1]],
+    [2, 2, 'mutants'],
+    [3, 5, 'mutants'],
+  ]);
+});
+
+test.each([
+  ['those of a new branch', ['return 1;'], ['if (tax) {', 'a();', 'return 0;', '}', 'return 1;'], [2, 3, 4]],
+  ['the value of a new callback', ['a();'], ['a(() =>', 'tax);'], [3]],
+  ['not those that were only wrapped', ['a();', 'b();'], ['try {', 'a();', 'b();', '} finally {}'], [2]],
+  ['not those that were only renamed', ['let a = 1;', 'b(a);', 'return a;'], ['let c = 1;', 'b(c);', 'return c;'], []],
+  ['not those that only log', ['return 1;'], ['if (tax) console.warn(tax);', 'return 1;'], []],
+  [
+    'not those that are waived',
+    ['return 1;'],
+    ['// test-architect-ignore untested-change: needs a printer', 'if (tax) { a(); }', 'return 1;'],
+    [],
+  ],
+  [
+    'not those that Stryker is to leave',
+    ['return 1;'],
+    ['// Stryker disable next-line all', 'a();', 'b();', 'return 1;'],
+    [4],
+  ],
+])('the added statements are %s', (_, before, after, lines) => {
+  const { comparison, today } = compared({ [FILE]: inFunction(...before) }, { [FILE]: inFunction(...after) });
+  expect(addedStatements(comparison, today.waivers).map(({ facts }) => facts.line)).toEqual(lines);
+});
+
+test('whatever the two versions, each undo parses and all together give the old code', () => {
+  const { statement } = fc.letrec((tie) => {
+    const list = (item, separator) => fc.array(tie(item), { maxLength: 3 }).map((items) => items.join(separator));
+    const shape = (write, ...parts) => fc.tuple(...parts).map((values) => write(...values));
+    return {
+      value: fc.oneof(
+        { maxDepth: 2 },
+        fc.constantFrom('items', 'tax', '1', "'a'"),
+        shape(
+          (a, operator, b) => `(${a} ${operator} ${b})`,
+          tie('value'),
+          fc.constantFrom('+', '*', '&&', '??'),
+          tie('value'),
+        ),
+        shape((values) => `a(${values})`, list('value', ', ')),
+        shape((values) => `[${values}]`, list('value', ', ')),
+        shape((value) => `(() => ${value})`, tie('value')),
+      ),
+      statement: fc.oneof(
+        { maxDepth: 2 },
+        shape((word, value) => `${word}(${value})`, fc.constantFrom('b', 'c', 'return ', 'throw '), tie('value')),
+        shape((value, arm) => `if (${value}) {\n${arm}\n}`, tie('value'), list('statement', '\n')),
+        shape((value, arm) => `while (${value}) ${arm}`, tie('value'), tie('statement')),
+      ),
+    };
+  });
+  const body = fc.array(statement, { maxLength: 4 }).map((lines) => inFunction(...lines));
+  fc.assert(
+    fc.property(body, body, (before, after) => {
+      const comparison = edited(before, after);
+      for (const hunk of comparison.hunks) codeOf(comparison.undo([hunk]).get(FILE));
+      expect(codeOf(comparison.undo(comparison.hunks).get(FILE) ?? after)).toBe(codeOf(before));
+    }),
+    { seed: 16, numRuns: 150 },
+  );
+});

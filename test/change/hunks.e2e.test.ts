@@ -1,0 +1,159 @@
+/** @module-tag slow */
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { renderReview } from '../../src/index.js';
+import { cli } from '../support/project.js';
+import { commit, makeRepository } from '../support/repository.js';
+import { reviewChange } from './shop.js';
+
+const testsOf = (names, from, ...tests) =>
+  [`import { expect, test } from 'vitest';`, `import { ${names} } from '../src/${from}.js';`, ...tests, ''].join('\n');
+const checks = (title, call, value) => `test('${title}', () => { expect(${call}).toEqual(${value}); });`;
+
+async function reviewed(before, after) {
+  const dir = makeRepository(before);
+  commit(dir, after);
+  const result = await reviewChange(dir);
+  const statuses = result.report.change.hunks.map(
+    ({ file_path, line_number, status }) => `${file_path}:${line_number} ${status}`,
+  );
+  return { ...result, dir, statuses, ofRule: (id) => result.issues.filter(({ rule }) => rule === id) };
+}
+
+test('a fix is pinned, a silent edit is shown by an input, and every format leads with the statuses', async () => {
+  const price = (age, round, note) => `export function ticket(age) {
+  return age ${age} 18 ? 'adult' : 'child';
+}
+export function gross(cents, rate) {
+  return cents + Math.${round}(cents * rate);
+}
+function receipt(cents) {
+  return '${note} ' + cents;
+}
+`;
+  const old = [
+    checks('takes 30 for an adult', 'ticket(30)', "'adult'"),
+    checks('adds 20 percent to 1000', 'gross(1000, 0.2)', 1200),
+  ];
+  const result = await reviewed(
+    { 'src/price.js': price('>', 'round', 'Sum'), 'test/price.test.js': testsOf('gross, ticket', 'price', ...old) },
+    {
+      'src/price.js': price('>=', 'floor', 'Total'),
+      'test/price.test.js': testsOf(
+        'gross, ticket',
+        'price',
+        ...old,
+        checks('takes 18 for an adult', 'ticket(18)', "'adult'"),
+      ),
+    },
+  );
+
+  expect(result.statuses).toEqual(['src/price.js:2 pinned', 'src/price.js:5 unpinned', 'src/price.js:8 not-run']);
+  expect(result.report.change.hunks[0].pinned_by.name).toBe('takes 18 for an adult');
+  expect(result.ofRule('passes-without-change')).toEqual([]);
+
+  const [{ description, line_number, priority }, ...others] = result.ofRule('unnoticed-change');
+  const [cents, rate, was, now] = /^`gross\((\S+), (\S+)\)` was `(\S+)` and is now `(\S+)`; no test notices\.$/
+    .exec(description)
+    .slice(1)
+    .map(Number);
+  expect([was, now]).toEqual([cents + Math.round(cents * rate), cents + Math.floor(cents * rate)]);
+  expect({ line_number, priority, others }).toEqual({ line_number: 5, priority: 'suggested', others: [] });
+  const { points_earned, points_possible } = result.report.categories[0].findings[0];
+  expect(points_possible - points_earned).toBe(1);
+
+  for (const format of ['text', 'markdown', 'html', 'github', 'gitlab', 'sarif']) {
+    const output =
+      format === 'html'
+        ? readFileSync(`${result.dir}/reports/test-architect/index.html`, 'utf8')
+        : renderReview(result.report, format, { dir: result.dir });
+    expect(output.replace(/\s+/g, ' '), format).toContain(
+      '1 of 3 changed places is pinned by a test; 1 is run but not pinned; 1 is never run.',
+    );
+    expect(output, format).toMatch(
+      /price\.js(:8|,line=8|",\s*"lines": \{\s*"begin": 8|"[^}]*\},"region":\{"startLine":8)/,
+    );
+  }
+});
+
+test('half of a refactoring is not pinned by old tests that cannot do without it', async () => {
+  const sum = (returned, read) =>
+    `const parts = (a, b) => (${returned});\nexport function sum(a, b) {\n  const both = parts(a, b);\n  return ${read};\n}\n`;
+  const { statuses, report } = await reviewed(
+    {
+      'src/sum.js': sum('[a, b]', 'both[0] + both[1]'),
+      'test/sum.test.js': testsOf('sum', 'sum', checks('adds 2 and 3', 'sum(2, 3)', 5)),
+    },
+    { 'src/sum.js': sum('{ a, b }', 'both.a + both.b') },
+  );
+  expect({ statuses, score: report.result.score }).toEqual({
+    statuses: ['src/sum.js:1 unpinned', 'src/sum.js:4 unpinned'],
+    score: 100,
+  });
+});
+
+test('two hunks of which either would do are pinned together, and a third beside them is not', async () => {
+  const name = (first, second, third) =>
+    `export function name(text) {\n  const a = ${first};\n  const b = ${second};\n  return ${third};\n}\n`;
+  const old = checks('keeps a plain name', "name('ann')", "'ann'");
+  const { statuses } = await reviewed(
+    { 'src/name.js': name('text', 'a', 'b'), 'test/name.test.js': testsOf('name', 'name', old) },
+    {
+      'src/name.js': name('text.trim()', 'a.trimEnd()', 'String(b)'),
+      'test/name.test.js': testsOf('name', 'name', old, checks('drops a last space', "name('ann ')", "'ann'")),
+    },
+  );
+  expect(statuses).toEqual(['src/name.js:2 pinned', 'src/name.js:3 pinned', 'src/name.js:4 unpinned']);
+});
+
+test('new code is pinned by catching its mutants, and not by a test that only fails to import it', async () => {
+  const fee = (name) => `export function ${name}(grams) {\n  return grams > 500 ? 9 : 4;\n}\n`;
+  const { statuses, ofRule } = await reviewed(
+    { 'README.md': 'Fees\n' },
+    {
+      'src/fee.js': fee('letter') + fee('parcel') + fee('freight').replace('export ', ''),
+      'test/fee.test.js': testsOf(
+        'letter, parcel',
+        'fee',
+        checks('charges 4 up to 500 grams and then 9', '[letter(500), letter(501)]', '[4, 9]'),
+        checks('charges under 100', 'parcel(1) < 100', true),
+      ),
+    },
+  );
+  expect(statuses).toEqual(['src/fee.js:1 pinned', 'src/fee.js:4 unpinned', 'src/fee.js:7 not-run']);
+  expect(ofRule('passes-without-change')).toEqual([]);
+});
+
+test('a fix of a crash or of an endless loop is pinned by a test that meets it', async () => {
+  const list = (first, step) =>
+    `export const first = (list) => ${first};\nexport function count(from) {\n  let steps = 0;\n  while (from ${step} 0) [from, steps] = [from - 2, steps + 1];\n  return steps;\n}\n`;
+  const { statuses } = await reviewed(
+    { 'src/list.js': list('lsit[0]', '!==') },
+    {
+      'src/list.js': list('list[0]', '>'),
+      'test/first.test.js': testsOf('first', 'list', checks('takes the first', 'first([4, 5])', 4)),
+      'test/count.test.js': testsOf('count', 'list', checks('counts down from an odd number', 'count(3)', 2)),
+    },
+  );
+  expect(statuses).toEqual(['src/list.js:1 pinned', 'src/list.js:4 pinned']);
+});
+
+test('the shards of a change merge to the statuses of one review', async () => {
+  const { dir, report } = await reviewed(
+    { 'src/age.js': 'export const isAdult = (age) => age > 18;\n' },
+    {
+      'src/age.js': 'export const isAdult = (age) => age >= 18;\nexport const isBaby = (age) => age < 1;\n',
+      'test/age.test.js': testsOf(
+        'isAdult, isBaby',
+        'age',
+        checks('draws both lines', '[isAdult(18), isBaby(0), isBaby(1)]', '[true, true, false]'),
+      ),
+    },
+  );
+  const shards = ['reports/1', 'reports/2'];
+  for (const [index, out] of shards.entries())
+    await cli(dir, ['--since', 'main', '--depth', 'quick', '--shard', `${index + 1}/2`, '--out', out]);
+  const merged = JSON.parse((await cli(dir, ['merge', ...shards, '--format', 'json'])).stdout);
+  expect(report.change.summary).toBe('2 of 2 changed places are pinned by a test.');
+  expect(merged.change).toEqual(report.change);
+});
