@@ -37,6 +37,10 @@ describe('the threshold of a change', () => {
     ['TypeScript', script('test-architect.config.ts', 'export default')],
     ['CommonJS', script('test-architect.config.cjs', 'module.exports =')],
     ['package.json', inPackage],
+    [
+      'a package.json in UTF-16',
+      (threshold) => ({ 'package.json': Buffer.from(`\uFEFF${inPackage(threshold)['package.json']}`, 'utf16le') }),
+    ],
     ['a file that the config imports', imported],
     ['the file that --config names', named, { config: 'ci/gate.json' }],
   ])("is the base's when it is lowered in %s", async (_, written, options) => {

@@ -77,8 +77,9 @@ function namedAtBase(file: string | undefined, diff: RepositoryDiff, root: strin
   return undefined;
 }
 
-function changesPackageKey(root: string, { baseOverlay }: RepositoryDiff): boolean {
-  if (!baseOverlay.has('package.json')) return false;
+function changesPackageKey(root: string, { files, baseOverlay }: RepositoryDiff): boolean {
+  // The overlay has no text for a link, or for a file in UTF-16.
+  if (!baseOverlay.has('package.json')) return files.some(({ was }) => was === 'package.json');
   const before = manifestFromText(baseOverlay.get('package.json') ?? null);
   return !isDeepStrictEqual(before[PACKAGE_KEY], readManifest(root)[PACKAGE_KEY]);
 }
