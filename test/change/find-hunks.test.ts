@@ -102,6 +102,15 @@ describe('one hunk, whose undo gives the old code, is made by', () => {
     ['`async`', 'export function f() {\n  return 1;\n}', 'export async function f() {\n  return 1;\n}', 1],
     ['a part of a template', 'export const f = (a) => `b${a}`;', 'export const f = (a) => `c${a}`;', 1],
     ['an attribute', 'export const A = () => <p id="a" />;', 'export const A = () => <p id="a" hidden />;', 1],
+    ['the first value of a field', 'export class A {\n  b?: 1\n}', 'export class A {\n  b = 1\n}', 2],
+    ['a field that loses its value', 'export class A {\n  b = 1\n}', 'export class A {\n  b?: 1\n}', 2],
+    [
+      'a private field that is gone',
+      'export class A {\n  #b\n  c() { return this.#b }\n}',
+      'export class A {\n  c() { return 1 }\n}',
+      2,
+    ],
+    ['a computed member', 'export class A {\n  b = c;\n  [d]() {}\n}', 'export class A {\n  b = c\n}', 2],
     ['a member of an enum', 'export enum A { B, C }', 'export enum A { B, D, C }', 1],
     ['a removed override', 'export class A extends B {\n  c() { return 1; }\n}', 'export class A extends B {\n}', 1],
   ])('%s', (_, before, after, place) => {

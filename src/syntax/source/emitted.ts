@@ -32,12 +32,6 @@ const TYPE_SLOTS = ['type', 'typeParameters', 'typeArguments'];
 /** Properties by which the compiler points at a child a second time. */
 const LINKS = ['nextContainer', 'externalModuleIndicator', 'commonJsModuleIndicator'];
 
-export function extendsAnother(node: ts.Node): boolean {
-  return (
-    ts.isClassLike(node) && (node.heritageClauses?.some(({ token }) => token === SyntaxKind.ExtendsKeyword) ?? false)
-  );
-}
-
 /** Imports of names are left out too: the compiler drops those that only types use. */
 function emitsNothing(node: ts.Node): boolean {
   if (SILENT_TOKENS.has(node.kind) || hasModifier(node, SyntaxKind.DeclareKeyword)) return true;
@@ -52,9 +46,7 @@ function emitsNothing(node: ts.Node): boolean {
   if (ts.isModuleBlock(node)) return node.statements.every(emitsNothing);
   if (ts.isJsxText(node)) return jsxText(node) === '';
   if (ts.isJsxExpression(node)) return !node.expression;
-  // A field without a value only states a type, unless it resets what a base class has set.
-  if (ts.isPropertyDeclaration(node) && !node.initializer && !ts.getDecorators(node))
-    return hasModifier(node, SyntaxKind.AbstractKeyword) || !extendsAnother(node.parent);
+  if (ts.isPropertyDeclaration(node)) return hasModifier(node, SyntaxKind.AbstractKeyword);
   return ts.isStatement(node) && isOutsideProduction(node);
 }
 

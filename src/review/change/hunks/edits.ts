@@ -82,7 +82,8 @@ function standsAlone(slot: string, { node }: Emitted): boolean {
 
 function textOf({ outer }: Emitted): string {
   const text = ts.isJsxText(outer) ? outer.text : outer.getText();
-  return ts.isPropertyDeclaration(outer) || (ts.isStatement(outer) && 'statements' in outer.parent)
+  return (ts.isClassElement(outer) && ts.isClassLike(outer.parent)) ||
+    (ts.isStatement(outer) && 'statements' in outer.parent)
     ? `;${text};`
     : text;
 }

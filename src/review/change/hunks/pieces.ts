@@ -1,7 +1,7 @@
 // Says of each edit of a change what it is: an edit of old code, new code, or what only keeps the two compiling.
 import { ts } from 'ts-morph';
 import type { TextEdit } from '../../../model/project.js';
-import { descendantsOf, emittedOf, extendsAnother, type Emitted } from '../../../syntax/source/emitted.js';
+import { descendantsOf, emittedOf, type Emitted } from '../../../syntax/source/emitted.js';
 import { dottedName, isFunction, unwrap } from '../../../syntax/source/nodes.js';
 import type { Syntax } from '../../../syntax/syntax.js';
 import { pairOff } from '../pair-off.js';
@@ -89,12 +89,24 @@ function pieceOf(edit: Edit, versions: Versions, syntax: Syntax): Piece {
 }
 
 function roleOf({ before, after, within }: Edit, versions: Versions, syntax: Syntax): Piece['role'] {
+  if ([...before, ...after].every(isBareField)) return 'support';
   if (before.length === 0) return versions.was === null || after.every(isDefinition) ? 'new' : 'edit';
   // Without its own member, a class falls back on that of its base.
   if (after.length === 0) return before.every(isDeclaration) && !extendsAnother(within) ? 'support' : 'edit';
   const [old, current] = [before[0]!.node, after[0]!.node];
   const isPath = ts.isStringLiteralLike(old) && ts.isStringLiteralLike(current) && namesModule(current);
   return isPath && !leadsElsewhere(old.text, current.text, versions, syntax) ? 'support' : 'edit';
+}
+
+function extendsAnother(node: ts.Node): boolean {
+  return (
+    ts.isClassLike(node) && (node.heritageClauses?.some(({ token }) => token === ts.SyntaxKind.ExtendsKeyword) ?? false)
+  );
+}
+
+/** A field without a value only states a type. */
+function isBareField({ node }: Emitted): boolean {
+  return ts.isPropertyDeclaration(node) && !node.initializer && !ts.getDecorators(node);
 }
 
 function namesModule({ parent }: ts.Node): boolean {
