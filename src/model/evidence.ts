@@ -21,7 +21,7 @@ export interface Hunk extends Place {
   status: HunkStatus;
   /** New code cannot be undone. Its mutants settle its status or, for plain data, the hunks that use it, by their indexes. */
   settledBy?: 'mutants' | number[];
-  /** A test that fails when it is undone. For new code, one that runs it and does not pass on the old code. */
+  /** A test that fails when it is undone. For new code, one that runs it and does not pass on the old code. `isChanged` is of its file. */
   toldBy?: TestRef & { isChanged: boolean };
   /** Why it is `not-measured`. */
   note?: string;

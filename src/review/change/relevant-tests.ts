@@ -46,6 +46,6 @@ export function testsDependingOn(files: string[], project: Project, inert: strin
   return isSetupAffected ? project.tests : project.tests.filter((test) => isAffected([test]));
 }
 
-function testOfSnapshot(file: string): string {
+export function testOfSnapshot(file: string): string {
   return file.replace(/(^|\/)__snapshots__\/([^/]+\.[cm]?[jt]sx?)\.snap$/, '$1$2');
 }
