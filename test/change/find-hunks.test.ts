@@ -40,6 +40,19 @@ describe('a change has no hunk when it is only of', () => {
     ],
     ['comments', 'export const a = 1;', '/** One. */\nexport const a = /* one */ 1;'],
     ['brackets', 'export const f = (a) => { if (a) b(a + 1); };', 'export const f = a => { if (a) { b((a + 1)); } };'],
+    ['the brackets of a chain', inFunction('return a && (b && c);'), inFunction('return a && b && c;')],
+    [
+      'the braces of a case',
+      inFunction('switch (a) { case 1: b(); c(); }'),
+      inFunction('switch (a) { case 1: { b(); c(); } }'),
+    ],
+    ['the braces of an attribute', 'export const A = <p id={"a"} />;', 'export const A = <p id="a" />;'],
+    ['the order of flags', 'export const a = /b/ig;', 'export const a = /b/gi;'],
+    [
+      'an unused import that a parameter hides',
+      `import tax from 'a';\n${inFunction('return tax;')}`,
+      inFunction('return tax;'),
+    ],
     ['quotes', "export const a = { 'b': 'c' };", 'export const a = { b: `c` };'],
     ['how a number is written', 'export const a = 1000;', 'export const a = 1_000;'],
     ['layout', 'export const a = [1, 2];\n', '\uFEFFexport const a = [\r\n  1,\r\n  2,\r\n]\r\n'],
@@ -112,6 +125,15 @@ describe('one hunk, whose undo gives the old code, is made by', () => {
     ],
     ['a computed member', 'export class A {\n  b = c;\n  [d]() {}\n}', 'export class A {\n  b = c\n}', 2],
     ['a member of an enum', 'export enum A { B, C }', 'export enum A { B, D, C }', 1],
+    ['how a tagged template is spelt', inFunction('return a`\\x41`;'), inFunction('return a`A`;'), 2],
+    [
+      'a removed field that is still read',
+      'export class A {\n  b = 1\n  c() { return this.b }\n}',
+      'export class A {\n  c() { return this.b }\n}',
+      2,
+    ],
+    ['a removed `toJSON`', 'export class A {\n  toJSON() { return 1; }\n}', 'export class A {\n}', 1],
+    ['a removed function that hid a global', 'const escape = (a) => a;\nescape(1);', 'escape(1);', 1],
     ['a removed override', 'export class A extends B {\n  c() { return 1; }\n}', 'export class A extends B {\n}', 1],
   ])('%s', (_, before, after, place) => {
     const comparison = edited(before, after);
@@ -158,6 +180,21 @@ describe('undoing one hunk', () => {
   });
 });
 
+test.each([
+  [
+    'a helper gives way to an import',
+    'const fetch = () => 1;',
+    "import fetch from 'a';",
+    /fetch\$unused[^]*const fetch/,
+  ],
+  ['an import gives way to a global', "import fetch from 'a';", '', /default as fetch \} from "a"/],
+  ['a global gives way to an import', '', "import fetch from 'a';", /import fetch\$unused/],
+])('a name changes its meaning when %s', (_, before, after, undone) => {
+  const comparison = edited(`${before}\n${inFunction('fetch();')}`, `${after}\n${inFunction('fetch();')}`);
+  expect(comparison.hunks).toHaveLength(1);
+  expect(comparison.undo(comparison.hunks).get(FILE)).toMatch(undone);
+});
+
 test('new definitions are each a hunk, settled by their mutants or by the hunks that use them', () => {
   const after = ['const LIMIT = 5;', 'export const a = () => LIMIT;', 'export class B {', '  c() { return 1; }', '}'];
   const { hunks } = compared({}, { [FILE]: after.join('\n') }).comparison;
@@ -173,6 +210,30 @@ test.each([
   ['the value of a new callback', ['a();'], ['a(() =>', 'tax);'], [3]],
   ['not those that were only wrapped', ['a();', 'b();'], ['try {', 'a();', 'b();', '} finally {}'], [2]],
   ['not those that were only renamed', ['let a = 1;', 'b(a);', 'return a;'], ['let c = 1;', 'b(c);', 'return c;'], []],
+  [
+    'not those drawn out of an expression',
+    ['return a(tax * 2, items.b);'],
+    ['const c = tax * 2;', 'const d = items.b;', 'return a(c, d);'],
+    [],
+  ],
+  [
+    'not those of a condition that was unfolded',
+    ["return tax > 1 ? 'a' : 'b';"],
+    ["if (tax > 1) return 'a';", "return 'b';"],
+    [],
+  ],
+  [
+    'not early returns for nested conditions',
+    ['if (tax) { if (items) a(); }'],
+    ['if (!tax) return;', 'if (!items) return;', 'a();'],
+    [],
+  ],
+  [
+    'those that only look like removed ones',
+    ['a(tax);', 'keep();'],
+    ['keep();', 'if (items) {', 'b(items);', '}'],
+    [3, 4],
+  ],
   ['not those that only log', ['return 1;'], ['if (tax) console.warn(tax);', 'return 1;'], []],
   [
     'not those that are waived',

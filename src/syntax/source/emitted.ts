@@ -57,11 +57,18 @@ function jsxText({ text }: ts.JsxText): string {
     .join(' ');
 }
 
+function isTagged(token: ts.TemplateLiteralToken): boolean {
+  return ts.isTaggedTemplateExpression(ts.findAncestor(token, ts.isTemplateLiteral)!.parent);
+}
+
 function labelOf(node: ts.Node): string {
   const { parent } = node;
   const isKey = (parent as ts.NamedDeclaration | undefined)?.name === node;
   if (ts.isMemberName(node) || (isKey && ts.isLiteralExpression(node))) return `name ${JSON.stringify(node.text)}`;
   if (ts.isJsxText(node)) return `string ${JSON.stringify(jsxText(node))}`;
+  // A tag can read how its template is spelt.
+  if (ts.isTemplateLiteralToken(node) && isTagged(node)) return `${node.kind} ${node.getText().replaceAll('\r', '')}`;
+  if (ts.isRegularExpressionLiteral(node)) return node.text.replace(/\w*$/, (flags) => [...flags].sort().join(''));
   if (ts.isStringLiteralLike(node)) return `string ${JSON.stringify(node.text)}`;
   if (ts.isLiteralExpression(node) || ts.isTemplateLiteralToken(node))
     return `${node.kind} ${JSON.stringify(node.text)}`;
@@ -86,16 +93,30 @@ function jsxChildrenCode(children: Emitted[]): string {
 function slotCode(name: string, slot: Emitted | Emitted[], owner: ts.Node): string {
   if (Array.isArray(slot)) {
     if (slot.length === 0) return '';
+    if (name === 'statements' && slot.length === 1 && ts.isBlock(slot[0]!.node))
+      return slotCode(name, slot[0]!.slots.get(name)!, owner);
     return `${name}[${name === 'children' ? jsxChildrenCode(slot) : slot.map(({ code }) => code).join()}]`;
   }
   const isReturned = name === 'body' && ts.isArrowFunction(owner) && !ts.isBlock(slot.node);
   return `${name}:${isReturned ? `${SyntaxKind.ReturnStatement}(expression:${slot.code})` : slot.code}`;
 }
 
+const CHAINS = [SyntaxKind.AmpersandAmpersandToken, SyntaxKind.BarBarToken, SyntaxKind.QuestionQuestionToken];
+
+/** Formatters write `a && (b && c)` without its brackets. */
+function operandsOf(slots: Emitted['slots'], operator: ts.SyntaxKind): string[] {
+  return [slots.get('left') as Emitted, slots.get('right') as Emitted].flatMap(({ node, slots: own, code }) =>
+    ts.isBinaryExpression(node) && node.operatorToken.kind === operator ? operandsOf(own, operator) : code,
+  );
+}
+
 /** `without` names a slot to leave out. */
 export function codeOf({ node, label, slots }: Omit<Emitted, 'code'>, without?: string): string {
   const [only, ...others] = ts.isBlock(node) ? (slots.get('statements') as Emitted[]) : [];
   if (only && others.length === 0) return only.code;
+  if (ts.isBinaryExpression(node) && CHAINS.includes(node.operatorToken.kind))
+    return `${node.operatorToken.kind}(${operandsOf(slots, node.operatorToken.kind).join()})`;
+  if (ts.isJsxExpression(node) && ts.isJsxAttribute(node.parent)) return (slots.get('expression') as Emitted).code;
   const parts = [...slots].map(([name, slot]) => (name === without ? '' : slotCode(name, slot, node)));
   return `${label}(${parts.filter(Boolean).join()})`;
 }

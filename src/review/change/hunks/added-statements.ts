@@ -7,8 +7,9 @@ import { descendantsOf, type Emitted } from '../../../syntax/source/emitted.js';
 import { lineAt, spanOf } from '../../../syntax/source/nodes.js';
 import { functionAround, outlineOf } from '../../../syntax/source/outline.js';
 import { pairOff } from '../pair-off.js';
-import { isDeclaration } from './edits.js';
+import { isDeclaration, namesBoundBy } from './edits.js';
 import type { Comparison } from './find-hunks.js';
+import type { Piece } from './pieces.js';
 
 export interface FoundStatement {
   facts: Omit<AddedStatement, 'isRun'>;
@@ -19,6 +20,10 @@ interface Statement {
   node: ts.Node;
   /** Without the statements inside it. */
   code: string;
+  /** The same, without the names of variables. */
+  shape: string;
+  /** The names that it uses, and its literals. */
+  words: string[];
   /** The position of its piece among those of the change. */
   piece: number;
 }
@@ -30,9 +35,10 @@ export function addedStatements({ pieces, deleted }: Comparison, waivers: Waiver
     removed,
     written,
     ({ code }) => code,
-    ({ code }) => code.replace(/name "[^"]*"/g, ''),
+    ({ shape }) => shape,
     ({ node, piece }) => `${piece} ${node.kind}`,
   );
+  const rewritten = rewrittenAmong(written, kept, removed, pieces);
   return written.flatMap((statement) => {
     const { node } = statement;
     const [sourceFile, { file, role }] = [node.getSourceFile(), pieces[statement.piece]!];
@@ -45,8 +51,49 @@ export function addedStatements({ pieces, deleted }: Comparison, waivers: Waiver
       (each) => each.file === file && each.reason !== '' && each.fromLine <= facts.line && facts.line <= each.toLine,
     );
     const isIgnored = ignoredReason(sourceFile, [], { ...facts, span: spanOf(node), family: 'other', mutator: 'all' });
-    return role === 'support' || kept.has(statement) || isWaived || isIgnored ? [] : { facts, node };
+    return role === 'support' || rewritten.has(statement) || isWaived || isIgnored ? [] : { facts, node };
   });
+}
+
+/**
+ * A refactoring splits and reshapes statements, but keeps their words. So beside those that are `kept`, a statement is old
+ * when most of its words were in one that is gone. Each word serves once, so no more is excused than was removed.
+ */
+function rewrittenAmong(
+  written: Statement[],
+  kept: Map<Statement, Statement>,
+  removed: Statement[],
+  pieces: Piece[],
+): Set<Statement> {
+  const twins = new Map([...kept].map(([now, was]) => [was, now]));
+  const spare = [
+    ...removed.map((was) => tally(twins.get(was)?.words ?? [], -1, tally(was.words))),
+    ...pieces.map(({ before }) => tally(before.filter(({ node }) => !ts.isStatement(node)).flatMap(wordsOf))),
+  ].filter((counts) => [...counts.values()].some((count) => count > 0));
+  const declared = new Set(
+    descendantsOf(pieces.flatMap(({ after }) => after)).flatMap(({ node }) => namesBoundBy(node)),
+  );
+  const takesOver = ({ words }: Statement): boolean => {
+    const source = spare.find((counts) => {
+      const own = words.filter((word) => (counts.get(word) ?? 0) <= 0);
+      return words.length - own.length > own.filter((word) => !declared.has(word)).length;
+    });
+    if (source) tally(words, -1, source);
+    return source !== undefined;
+  };
+  const old = new Set(kept.keys());
+  for (const [index, statement] of written.entries()) {
+    const previous = written[index - 1];
+    // A bare `break` or `return` goes with what it ends.
+    const endsOld = previous?.piece === statement.piece && old.has(previous);
+    if (!old.has(statement) && (statement.words.length === 0 ? endsOld : takesOver(statement))) old.add(statement);
+  }
+  return old;
+}
+
+function tally(words: string[], step = 1, counts = new Map<string, number>()): Map<string, number> {
+  for (const word of words) counts.set(word, (counts.get(word) ?? 0) + step);
+  return counts;
 }
 
 /** The value of an arrow function counts as its `return`. */
@@ -59,11 +106,32 @@ function isStatement(item: Emitted): boolean {
 function statementsIn(side: Emitted[], piece: number): Statement[] {
   return descendantsOf(side)
     .filter((item) => isStatement(item) && (ts.isStatement(item.node) || !side.includes(item)))
-    .map((item) => ({ node: item.node, code: ownCode(item), piece }));
+    .map((item) => ({
+      ...{ node: item.node, piece, words: wordsOf(item) },
+      code: ownCode(item, ({ label }) => label),
+      shape: ownCode(item, ({ node, label }) => (isVariable(node) ? '' : label)),
+    }));
 }
 
-function ownCode({ node, label, slots }: Emitted): string {
-  const parts = [...slots.values()].flat().filter((part) => !isStatement(part) && !ts.isBlock(part.node));
-  const inner = parts.map(ownCode).join();
-  return ts.isReturnStatement(node) ? inner : `${label}(${inner})`;
+function ownParts({ slots }: Emitted): Emitted[] {
+  return [...slots.values()].flat().filter((part) => !isStatement(part) && !ts.isBlock(part.node));
+}
+
+function ownCode(item: Emitted, labelOf: (item: Emitted) => string): string {
+  const inner = ownParts(item).map((part) => ownCode(part, labelOf));
+  return ts.isReturnStatement(item.node) ? inner.join() : `${labelOf(item)}(${inner.join()})`;
+}
+
+/** What is called, and which member is read, says what a statement does. */
+function isVariable(node: ts.Node): boolean {
+  const { parent } = node;
+  const isMember = ts.isPropertyAccessExpression(parent) && parent.name === node;
+  return ts.isIdentifier(node) && !isMember && !(ts.isCallOrNewExpression(parent) && parent.expression === node);
+}
+
+function wordsOf(item: Emitted): string[] {
+  const { node } = item;
+  if (ts.isMemberName(node) || ts.isLiteralExpression(node) || ts.isTemplateLiteralToken(node))
+    return node.text === '' ? [] : [node.text];
+  return ownParts(item).flatMap(wordsOf);
 }

@@ -2,8 +2,8 @@
 import path from 'node:path';
 import { ts } from 'ts-morph';
 import type { TextEdit } from '../../../model/project.js';
-import { descendantsOf, type Emitted } from '../../../syntax/source/emitted.js';
-import { spanOf } from '../../../syntax/source/nodes.js';
+import { descendantsOf, emittedOf, type Emitted } from '../../../syntax/source/emitted.js';
+import { perFile, spanOf } from '../../../syntax/source/nodes.js';
 import type { Syntax } from '../../../syntax/syntax.js';
 import { namesBoundBy } from './edits.js';
 import type { Piece, Versions } from './pieces.js';
@@ -44,38 +44,71 @@ export function importPieces(versions: Versions, syntax: Syntax): Piece[] {
   const { file, was, old, current } = versions;
   const { texts, resolveImport } = syntax.project;
   const within = current.node as ts.SourceFile;
-  const [bindings, declared] = [bindingsOf(current), within.statements.flatMap(namesBoundBy)];
-  const names = descendantsOf([current]).flatMap(({ node }) => (ts.isIdentifier(node) ? node : []));
+  const [oldBindings, bindings] = [bindingsOf(old), bindingsOf(current)];
+  const declared = within.statements.flatMap(namesBoundBy);
+  const blank = {
+    ...{ file, within, scope: within, before: [], after: [], written: [], marks: [], gone: [], fresh: [] },
+    ...{ oldUses: new Set<string>(), newUses: new Set<string>() },
+  };
 
-  return [...bindingsOf(old)].flatMap(([local, before]): Piece[] => {
+  // The old code meant a global by it, or had forgotten the import.
+  const supplied = [...bindings].flatMap(([local, { node }]): Piece[] => {
+    const marks = oldBindings.has(local) || freeUses(old, local).length === 0 ? [] : usesOf(current, local);
+    return marks.length > 0 ? [{ ...blank, role: 'edit', written: [node], marks, undo: setAside(current, local) }] : [];
+  });
+
+  const altered = [...oldBindings].flatMap(([local, before]): Piece[] => {
     const target = resolveImport(was ?? file, before.specifier);
     const isMoved = target !== null && path.posix.dirname(file) !== path.posix.dirname(was ?? file);
     const specifier = isMoved ? `./${path.posix.relative(path.posix.dirname(file), target)}` : before.specifier;
-    const piece = {
-      ...{ file, within, scope: within, before: [], after: [], written: [], marks: [], gone: [], fresh: [] },
-      ...{ oldUses: new Set([before.imported]), newUses: new Set<string>() },
-      undo: [restored(local, { ...before, specifier }, within)],
-    };
+    const undo = [restored(local, { ...before, specifier }, within)];
+    const piece = { ...blank, oldUses: new Set([before.imported]), undo };
     const after = bindings.get(local);
-    if (!after) return declared.includes(local) ? [] : [{ ...piece, role: 'support', gone: [local] }];
+    if (!after && declared.includes(local)) return [];
+    if (!after) {
+      const marks = freeUses(current, local);
+      return [{ ...piece, role: marks[0] ? 'edit' : 'support', gone: [local], marks, written: marks.slice(0, 1) }];
+    }
 
-    const marks = names.filter((name) => name.text === local && !isKey(name));
+    const marks = usesOf(current, local);
     const isAnother =
       before.imported !== after.imported || leadsElsewhere(before.specifier, after.specifier, versions, syntax);
     // What its old module no longer offers has moved or been renamed.
     const isOffered =
       target === null || before.imported === '*' || texts[target]?.split(/[^\w$]+/).includes(before.imported);
     if (marks.length === 0 || !isAnother || !isOffered) return [];
-    const aside = `${ts.isImportSpecifier(after.node) ? `${after.imported} as ` : ''}${local}$unused`;
     const written = [before.imported === after.imported ? after.declaration.moduleSpecifier : after.node];
-    return [
-      { ...piece, role: 'edit', written, marks, undo: [{ ...spanOf(after.node), replacement: aside }, ...piece.undo] },
-    ];
+    return [{ ...piece, role: 'edit', written, marks, undo: [...setAside(current, local), ...undo] }];
   });
+  return [...supplied, ...altered];
 }
 
+/** Frees a name that the file imports. */
+export function setAside(file: Emitted, local: string): TextEdit[] {
+  const { node, imported } = bindingsOf(file).get(local) ?? {};
+  if (!node) return [];
+  return [{ ...spanOf(node), replacement: `${ts.isImportSpecifier(node) ? `${imported} as ` : ''}${local}$unused` }];
+}
+
+const nodesIn = perFile((file) => descendantsOf([emittedOf(file)]).map(({ node }) => node));
+const boundIn = perFile((file) => new Set(nodesIn(file).flatMap(namesBoundBy)));
+
+function usesOf({ node: file }: Emitted, name: string): ts.Node[] {
+  return nodesIn(file.getSourceFile()).filter((node) => ts.isIdentifier(node) && node.text === name && !isKey(node));
+}
+
+/** None when the file declares the name anywhere, as it may then mean that one. */
+export function freeUses(file: Emitted, name: string): ts.Node[] {
+  return boundIn(file.node.getSourceFile()).has(name) ? [] : usesOf(file, name);
+}
+
+/** It does not read a variable. */
 function isKey(name: ts.Identifier): boolean {
-  return (name.parent as ts.NamedDeclaration).name === name && !ts.isShorthandPropertyAssignment(name.parent);
+  const { parent } = name;
+  if (ts.isExportSpecifier(parent)) return true;
+  if (ts.isBindingElement(parent) && parent.propertyName === name) return true;
+  if ('tagName' in parent && /^[a-z]/.test(name.text)) return true;
+  return (parent as ts.NamedDeclaration).name === name && !ts.isShorthandPropertyAssignment(parent);
 }
 
 /** Imports are hoisted, so at the end of the file one moves no line. */

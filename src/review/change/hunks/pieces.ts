@@ -6,7 +6,7 @@ import { dottedName, isFunction, unwrap } from '../../../syntax/source/nodes.js'
 import type { Syntax } from '../../../syntax/syntax.js';
 import { pairOff } from '../pair-off.js';
 import { editsBetween, isDeclaration, namesBoundBy, type Edit } from './edits.js';
-import { importPieces, leadsElsewhere } from './imports.js';
+import { freeUses, importPieces, leadsElsewhere, setAside } from './imports.js';
 
 /** A source as the base had it and as it is today. */
 export interface Versions {
@@ -56,7 +56,34 @@ export function piecesOf(versions: Versions[], deleted: Emitted[], syntax: Synta
     anonymousCode,
   );
   for (const piece of added) if (moved.has(piece.after[0]!)) piece.role = 'support';
-  return pieces;
+  const elsewhere = new Set(moved.values());
+  return pieces.map((piece) => {
+    const [gone] = piece.before;
+    if (piece.role !== 'support' || !gone || !isDeclaration(gone) || isExportOfNames(gone)) return piece;
+    return elsewhere.has(gone) || isBareField(gone) ? piece : missed(piece, versions);
+  });
+}
+
+/** The language calls these by itself. */
+const IMPLICIT = /^\.(toJSON|toString|valueOf|then)$/;
+
+/** A declaration that is removed while its name is still used is an edit: the name now means something else. */
+function missed(piece: Piece, versions: Versions[]): Piece {
+  const { file, gone, within, undo } = piece;
+  const { current } = versions.find((each) => each.file === file)!;
+  if (ts.isClassLike(within)) {
+    const name = gone[0]!;
+    const isUsed =
+      IMPLICIT.test(name) ||
+      within
+        .getText()
+        .match(/\bthis\.[\w$]+/g)
+        ?.includes(`this${name}`);
+    return isUsed && !within.members.flatMap(namesBoundBy).includes(name) ? { ...piece, role: 'edit' } : piece;
+  }
+  const marks = gone.flatMap((name) => freeUses(current, name));
+  const aside = gone.flatMap((name) => setAside(current, name));
+  return marks.length > 0 ? { ...piece, role: 'edit', marks, undo: [...undo, ...aside] } : piece;
 }
 
 export function emptyFile(): Emitted {
