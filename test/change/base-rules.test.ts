@@ -62,6 +62,15 @@ describe('the threshold of a change', () => {
     expect((await rulesAfter(json({ threshold: 10 }), {}, { threshold: 20 })).threshold).toBe(20);
   });
 
+  it('comes with an alert when the package.json of the base cannot be read', async () => {
+    const { alerts } = await rulesAfter(
+      { 'package.json': '{ "type": "module" }' },
+      { 'package.json': '{ "test-architect":' },
+    );
+
+    expect(alerts).toEqual([expect.stringContaining('merge base cannot be read')]);
+  });
+
   it('is the default when the config of the base cannot be read', async () => {
     expect(await rulesAfter(json({ threshold: 10 }), { [CONFIG]: '{' })).toMatchObject({
       threshold: 70,

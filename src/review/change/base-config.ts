@@ -80,8 +80,10 @@ function namedAtBase(file: string | undefined, diff: RepositoryDiff, root: strin
 function changesPackageKey(root: string, { files, baseOverlay }: RepositoryDiff): boolean {
   // The overlay has no text for a link, or for a file in UTF-16.
   if (!baseOverlay.has('package.json')) return files.some(({ was }) => was === 'package.json');
-  const before = manifestFromText(baseOverlay.get('package.json') ?? null);
-  return !isDeepStrictEqual(before[PACKAGE_KEY], readManifest(root)[PACKAGE_KEY]);
+  const text = baseOverlay.get('package.json') ?? null;
+  const before = manifestFromText(text);
+  const mayBeBroken = text !== null && Object.keys(before).length === 0;
+  return mayBeBroken || !isDeepStrictEqual(before[PACKAGE_KEY], readManifest(root)[PACKAGE_KEY]);
 }
 
 function dependsOnOtherFiles(file: string): boolean {
