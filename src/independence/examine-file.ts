@@ -15,7 +15,8 @@ export interface Examination {
   testsRunAlone: number | null;
 }
 
-export interface ExaminationPlan extends OrderPlan {
+export interface ExaminationPlan extends Omit<OrderPlan, 'changed'> {
+  changedIn?(dryRun: DryRun): number[];
   /** Asked once the file has run, since the answers depend on what it reached and on the time left. */
   needsRepeats(result: TrialResult): boolean;
   needsReordering(): boolean;
@@ -82,23 +83,24 @@ async function examineFile(trials: FileTrials, plan: ExaminationPlan): Promise<E
   if (!plan.needsReordering()) return { dryRun, observations: repeated.observations, testsRunAlone: null };
 
   const alwaysFailing = repeated.observations.filter(({ kind }) => kind === 'always-fails').map(({ test }) => test);
-  const orderKey = stableHash('reorder', fingerprint, plan.depth, plan.seed, plan.testsAlone);
+  const changed = plan.changedIn?.(dryRun);
+  const orderKey = stableHash('reorder', fingerprint, plan.depth, plan.seed, plan.testsAlone, changed?.join() ?? 'all');
   let reordered = journal.get<Awaited<ReturnType<typeof reorderFile>>>(orderKey);
   if (!reordered) {
     if (first.effects.includes('writes')) await trials.reset();
-    reordered = await reorderFile(trials, dryRun, alwaysFailing, plan);
+    reordered = await reorderFile(trials, dryRun, alwaysFailing, { ...plan, changed });
     if (reordered.observations.every(({ kind }) => kind === 'order' || kind === 'fails-alone'))
       journal.set(orderKey, reordered);
   }
 
-  const { observations, testsRunAlone } = reordered;
+  const { observations, testsRunAlone, hasOldFaults } = reordered;
   const explained = new Set(observations.filter(({ kind }) => kind === 'order').map(({ test }) => test));
   const flaky = observations.filter(({ kind }) => kind === 'flaky').map(({ test }) => test);
   return {
     dryRun: {
       ...dryRun,
       unreliable: [...dryRun.unreliable, ...flaky],
-      selectable: dryRun.selectable && observations.length === 0,
+      selectable: dryRun.selectable && observations.length === 0 && !hasOldFaults,
     },
     observations: [
       ...repeated.observations.filter(({ kind, test }) => kind !== 'always-fails' || !explained.has(test)),

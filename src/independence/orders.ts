@@ -14,16 +14,19 @@ export interface OrderPlan {
   seed: number;
   /** This file's share of the tests that run alone. */
   testsAlone: number;
+  /** For a change: the indexes of its tests. The faults that the others have among themselves are not looked into. */
+  changed?: number[];
 }
 
 /** The orders to try on the tests that ran, and the tests to run alone. */
 export function planOrders(
   tests: TestResult[],
-  { depth, seed, testsAlone }: OrderPlan,
+  { depth, seed, testsAlone, changed }: OrderPlan,
 ): { orders: Order[]; alone: number[] } {
   const { shuffles, pairsUpTo } = EFFORT[depth];
   const indexes = tests.map(({ index }) => index);
   const alone = tests
+    .filter(({ index }) => changed?.includes(index) ?? true)
     .map(({ index, path }) => ({ index, rank: stableRandom(seed, 'alone', ...path) }))
     .sort((a, b) => a.rank - b.rank)
     .slice(0, testsAlone)

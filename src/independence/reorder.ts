@@ -24,12 +24,12 @@ export async function reorderFile(
   dryRun: DryRun,
   alwaysFailing: number[],
   plan: OrderPlan,
-): Promise<{ observations: Observation[]; testsRunAlone: number }> {
+): Promise<{ observations: Observation[]; testsRunAlone: number; hasOldFaults?: boolean }> {
   const runs = runsOf(trials, dryRun);
   const ran = dryRun.result.tests.filter(({ state }) => state !== 'skipped');
   const steady = ran.filter(({ index }) => !dryRun.unreliable.includes(index)).map(({ index }) => index);
   const { orders, alone } = planOrders(ran, plan);
-  if (ran.length < 2) return { observations: [], testsRunAlone: alone.length };
+  if (ran.length < 2 || plan.changed?.length === 0) return { observations: [], testsRunAlone: alone.length };
 
   const suspects = new Map<number, Order[]>();
   const [reverse, ...others] = orders;
@@ -51,13 +51,32 @@ export async function reorderFile(
   // A test that fails where it stands may be sound, and broken by one above it.
   for (const test of alwaysFailing) if (passedIn(await runs.quick({ tests: [test] }), test)) suspects.set(test, [{}]);
 
+  const old = plan.changed ? await brokenWithout(plan.changed, suspects, runs) : [];
+  for (const test of old) suspects.delete(test);
+
   const observations: Observation[] = [];
   for (const [test, suspected] of [...suspects].sort(([a], [b]) => a - b)) {
     const traced = observations.filter(({ kind }) => kind === 'order').length;
     const order = await firstThatBreaks(runs, test, suspected);
     if (order) observations.push(...(await diagnose(runs, dryRun, test, order, traced < MOST_TRACED)));
   }
-  return { observations, testsRunAlone: alone.length };
+  return { observations, testsRunAlone: alone.length, hasOldFaults: old.length > 0 };
+}
+
+/** The old tests that each of their suspected orders still breaks when the changed tests are taken out of it. */
+async function brokenWithout(changed: number[], suspects: Map<number, Order[]>, runs: Runs): Promise<number[]> {
+  const results = new Map<string, TrialResult>();
+  const broken: number[] = [];
+  for (const [test, orders] of suspects) {
+    let isOld = !changed.includes(test);
+    for (const order of orders) {
+      const tests = order.tests?.filter((other) => !changed.includes(other));
+      if (isOld && tests && !results.has(tests.join())) results.set(tests.join(), await runs.fresh({ tests }));
+      isOld &&= tests !== undefined && brokeIn(results.get(tests.join())!, test);
+    }
+    if (isOld) broken.push(test);
+  }
+  return broken;
 }
 
 async function firstThatBreaks(runs: Runs, test: number, orders: Order[]): Promise<Order | null> {

@@ -44,7 +44,7 @@ export async function runPipeline(
   const read = await gatheredByReading(request, runnable, 'review', comparison);
   if (runnable.pool.first.info.testFiles.length === 0) return failed(read, await noTestsToRun(runnable));
   const work = selectWork(request, runnable);
-  const options = runOptions(request, runnable, work, memory);
+  const options = { ...runOptions(request, runnable, work, memory), changedTests: read.change?.changedTests };
 
   // 2. Choose the mutants.
   const { mutants, chosen } = await choose(request, runnable, work, read, stryker);

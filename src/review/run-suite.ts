@@ -29,6 +29,8 @@ export interface RunOptions {
   files: TestFileRef[];
   /** Which of them are checked for independence. */
   checked(file: string): boolean;
+  /** For a change: the ids of its tests, which are the ones to reorder. */
+  changedTests?: string[];
   /** For a shard: the checked files whose reordering falls to it. */
   inShare?(file: TestFileRef): boolean;
   /** They are a part of the suite, which has tests even if all of theirs are skipped. */
@@ -108,7 +110,11 @@ function examinationPlans(
   shareDone: () => number,
 ): (file: TestFileRef) => ExaminationPlan {
   const { files, depth, seed, checked, budget, journal = NO_JOURNAL } = options;
-  const testCounts = new Map(testFiles.map(({ file, tests }) => [file, tests.length]));
+  const changed = options.changedTests && new Set(options.changedTests);
+  const factsOf = matchTests(testFiles);
+  const testCounts = new Map(
+    testFiles.map(({ file, tests }) => [file, tests.filter(({ id }) => changed?.has(id) ?? true).length]),
+  );
   const checkedFiles = files.filter(({ file }) => checked(file));
   const counts = checkedFiles.map(({ file }) => testCounts.get(file) ?? 0);
   const shares = shareTestsAlone(counts, depth);
@@ -119,6 +125,11 @@ function examinationPlans(
   return (file) => ({
     ...{ depth, seed, journal },
     testsAlone: shares[checkedFiles.indexOf(file)] ?? 0,
+    // A test that the source does not show may be new.
+    changedIn:
+      changed &&
+      ((dryRun) =>
+        dryRun.result.ran.filter((test) => changed.has(factsOf(dryRun, test)?.id ?? '') || !factsOf(dryRun, test))),
     needsRepeats: (result) => checked(file.file) || reachesMutant(result),
     needsReordering: () => isDueForReordering(file, pool, options) && (budget?.hasTimeToReorder(shareDone()) ?? true),
     fingerprintOf: (result) => options.fingerprintOf?.(file, result, code) ?? '',

@@ -91,3 +91,21 @@ describe('--since', () => {
     });
   });
 });
+
+it('finds the old test that a new one breaks, and does not trace the order faults of old tests', async () => {
+  const old = `import { expect, it } from 'vitest';
+import { ticketPrice } from '../src/price.js';
+const ages = {};
+it('prices a guest of 30', () => { ages.guest = 30; expect(ticketPrice(ages.guest)).toBe('adult'); });
+it('prices that guest again', () => { expect(ticketPrice(ages.guest)).toBe('adult'); });
+it('prices a host without an age as a child', () => { expect(ticketPrice(ages.host)).toBe('child'); });
+`;
+  const dir = makeShop({ 'test/guests.test.js': old });
+  const added = "it('prices a host of 40', () => { ages.host = 40; expect(ticketPrice(ages.host)).toBe('adult'); });\n";
+  commit(dir, { 'test/guests.test.js': old + added });
+
+  const { issues } = await reviewChange(dir);
+
+  const inOrder = issues.filter(({ rule }) => rule === 'order-dependent-test');
+  expect(inOrder.map(({ line_number, priority }) => [line_number, priority])).toEqual([[6, 'critical']]);
+});

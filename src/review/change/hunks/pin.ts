@@ -56,7 +56,7 @@ export async function pinHunks(
 
   // Old tests seldom fail on old code, so they are asked only about what the new ones leave open.
   for (const files of [testFiles.filter(inquiry.isTouched), testFiles.filter((each) => !inquiry.isTouched(each))]) {
-    request.onProgress?.({ step: 'hunks', done: inquiry.told.size, total: readable.length });
+    if (readable.length > 0) request.onProgress?.({ step: 'hunks', done: inquiry.told.size, total: readable.length });
     const open = readable.filter((hunk) => !inquiry.told.has(hunk));
     await askFiles(files, open, old, inquiry);
   }
