@@ -1,5 +1,5 @@
 // What every format says about the hunks of a change.
-import type { Review, ReportedHunk } from '../model/review.js';
+import type { Issue, Review, ReportedHunk } from '../model/review.js';
 import { isOpen } from './ranking.js';
 
 export interface HunkNote extends ReportedHunk {
@@ -16,25 +16,35 @@ const NOTES = {
   'not-measured': ['Changed and not measured', 'Whether a test pins this change could not be measured.'],
 } as const;
 
-/** The hunks that no test pins, the gravest first. */
-export function hunkNotes({ change }: Review): HunkNote[] {
+/** The open issues of these rules on the lines of a hunk. */
+function issuesAt(
+  { file_path, line_number, end_line }: ReportedHunk,
+  { categories }: Review,
+  rules: string[],
+): Issue[] {
+  return categories
+    .flatMap(({ findings }) => findings.flatMap((finding) => finding.issues))
+    .filter((issue) => isOpen(issue) && rules.includes(issue.rule) && issue.file_path === file_path)
+    .filter((issue) => line_number <= issue.line_number && issue.line_number <= end_line);
+}
+
+/** The hunks that no test pins, the gravest first. An input on which old and new differ stands as the note of its hunk. */
+export function hunkNotes(review: Review): HunkNote[] {
   return Object.entries(NOTES).flatMap(([status, [title, text]]) =>
-    (change?.hunks ?? [])
+    (review.change?.hunks ?? [])
       .filter((hunk) => hunk.status === status)
-      .map((hunk) => ({ ...hunk, title, text: hunk.note ?? text })),
+      .map((hunk) => {
+        const note = hunk.note ?? issuesAt(hunk, review, ['unnoticed-change'])[0]?.description;
+        return { ...hunk, title, note, text: note ?? text };
+      })
+      .sort((a, b) => Number(!a.note) - Number(!b.note)),
   );
 }
 
-/** Those for a format that annotates lines, where an issue of the change says it already. */
+/** Those for a format that annotates lines, but for where an issue of the change says it already. */
 export function hunkAnnotations(review: Review): HunkNote[] {
-  const issues = review.categories
-    .flatMap(({ findings }) => findings.flatMap((finding) => finding.issues))
-    .filter((issue) => isOpen(issue) && ['untested-change', 'unnoticed-change'].includes(issue.rule));
-  const hasIssue = ({ file_path, line_number, end_line }: HunkNote): boolean =>
-    issues.some(
-      (issue) => issue.file_path === file_path && line_number <= issue.line_number && issue.line_number <= end_line,
-    );
-  return review.change?.summary ? hunkNotes(review).filter((note) => !hasIssue(note)) : [];
+  const notes = review.change?.summary ? hunkNotes(review) : [];
+  return notes.filter((note) => issuesAt(note, review, ['untested-change', 'unnoticed-change']).length === 0);
 }
 
 export function linesOfHunk({ line_number, end_line }: ReportedHunk): string {

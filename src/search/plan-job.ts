@@ -31,7 +31,7 @@ export interface Planner {
 }
 
 const MAX_SEEDS = 2500;
-export const LOOKS_OUT =
+const LOOKS_OUT =
   /\b(typeof|instanceof|null|undefined|throw|catch|default|is[A-Z]\w*|in)\b|\?[.?]|\|\||[(\s]![\w(]|\bif \([\w.]+\)/;
 
 function isDefensive({ family, span, functionId }: Mutant, text: string, { functions }: SourceFacts): boolean {

@@ -62,6 +62,7 @@ function receipt(cents) {
   const { points_earned, points_possible } = result.report.categories[0].findings[0];
   expect(points_possible - points_earned).toBe(1);
 
+  expect(renderReview(result.report, 'text', { dir: result.dir })).toMatch(/price\.js:5\s+`gross\(.*` was `/);
   for (const format of ['text', 'markdown', 'html', 'github', 'gitlab', 'sarif']) {
     const output =
       format === 'html'
@@ -74,6 +75,31 @@ function receipt(cents) {
       /price\.js(:8|,line=8|",\s*"lines": \{\s*"begin": 8|"[^}]*\},"region":\{"startLine":8)/,
     );
   }
+});
+
+test('each silent edit of a constant has its own input, and a refactoring has none from outside its types', async () => {
+  const rates = (limit, rate, isEmpty) => `const LIMIT = ${limit};
+const RATES = { de: 19, fr: ${rate} };
+export const capped = (count) => Math.min(count, LIMIT);
+export const rateOf = (land) => RATES[land];
+export const isEmpty = (text) => ${isEmpty};
+`;
+  const all = checks('takes small orders', "[capped(3), rateOf('de'), isEmpty('')]", '[3, 19, true]');
+  const { ofRule } = await reviewed(
+    {
+      'src/rates.js': rates(10, 20, 'text.length === 0'),
+      'test/rates.test.js': testsOf('capped, isEmpty, rateOf', 'rates', all),
+    },
+    { 'src/rates.js': rates(20, 21, '!text.length') },
+  );
+  expect(
+    ofRule('unnoticed-change')
+      .map(({ description }) => description)
+      .sort(),
+  ).toEqual([
+    expect.stringMatching(/^`capped\(\d+\)` was `10` and is now/),
+    "`rateOf('fr')` was `20` and is now `21`; no test notices.",
+  ]);
 });
 
 test('half of a refactoring is not pinned by old tests that cannot do without it', async () => {

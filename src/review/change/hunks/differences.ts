@@ -1,4 +1,5 @@
 // Looks briefly for inputs on which the old code and the new differ at a hunk that no test pins.
+import { ts } from 'ts-morph';
 import type { Change, Hunk } from '../../../model/evidence.js';
 import type { Witness } from '../../../model/mutant.js';
 import type { Overlay } from '../../../model/project.js';
@@ -10,7 +11,7 @@ import { findSecrets, type Secrets } from '../../../project/secrets.js';
 import type { Runner } from '../../../runner/trial.js';
 import { guardRunner, type GuardedRunner } from '../../../search/guarded-runner.js';
 import { oldModules } from '../../../search/old-modules.js';
-import { LOOKS_OUT, nearestTestFiles, openPlanner, type Planner } from '../../../search/plan-job.js';
+import { nearestTestFiles, openPlanner, type Planner } from '../../../search/plan-job.js';
 import { literalReader } from '../../../search/read/literals.js';
 import { openSecretFilter, type SecretFilter } from '../../../search/read/secret-filter.js';
 import { callRecorder } from '../../../search/record.js';
@@ -19,12 +20,15 @@ import { tiedToThisMachine } from '../../../search/verify.js';
 import type { Target } from '../../../search/worker/job.js';
 import { readStyle } from '../../../search/write/style.js';
 import { writeTestFile, type TestFile as WrittenFile, type WrittenTest } from '../../../search/write/test-file.js';
-import { spanOf } from '../../../syntax/source/nodes.js';
+import { contains, spanOf } from '../../../syntax/source/nodes.js';
 import { creditTests } from '../../judge.js';
+import type { ParsedProject } from '../../load-project.js';
 import type { ChangeRequest } from '../../request.js';
 import type { SuiteDryRun } from '../../run-suite.js';
+import { namesBoundBy } from './edits.js';
 import type { FoundHunk } from './find-hunks.js';
 import { baseProduction, runOnOldCode } from './old-code.js';
+import { bodiesIn } from './pieces.js';
 import type { Pinning } from './pin.js';
 
 const MOST_FILES = 4;
@@ -60,6 +64,7 @@ export async function withDifferences(
     0,
     request.depth === 'full' ? Infinity : MOST_FILES,
   );
+  if (project.config.rules['unnoticed-change'] === 'off') return change;
   // Each of the search's runs would take a whole build.
   if (files.length === 0 || project.config.buildCommand !== null) return change;
 
@@ -147,17 +152,41 @@ function textOf({ pieces }: FoundHunk, side: 'before' | 'after'): string {
   return pieces.flatMap((piece) => piece[side].map(({ outer }) => ` ${outer.getText()}`)).join('\n');
 }
 
+/**
+ * What runs on import bears on the functions that name it, in its file and in those that import it, or that name data made
+ * from it. What has no name may bear on any.
+ */
+function functionsUsing({ facts, pieces }: FoundHunk, { project, sources, syntax }: ParsedProject): string[] {
+  const names = new Set(pieces.flatMap(({ marks }) => marks.map(topStatementOf).flatMap(namesBoundBy)));
+  const users = sources.filter(({ file }) => importsOf(project, file).includes(facts.file));
+  return [...sources.filter(({ file }) => file === facts.file), ...users].flatMap(({ file, functions }) => {
+    const { statements } = syntax.sourceFile(file).compilerNode;
+    const isUser = (node: ts.Node): boolean =>
+      names.size === 0 ||
+      node
+        .getText()
+        .split(/[^\w$]+/)
+        .some((word) => names.has(word));
+    for (const each of names.size > 0 ? statements : [])
+      if (bodiesIn(each).length === 0 && isUser(each)) for (const name of namesBoundBy(each)) names.add(name);
+    const spans = statements.filter(isUser).map(spanOf);
+    return functions.flatMap(({ id, span }) => (spans.some((each) => contains(each, span)) ? id : []));
+  });
+}
+
+function topStatementOf(node: ts.Node): ts.Node {
+  return ts.findAncestor(node, ({ parent }) => parent !== undefined && ts.isSourceFile(parent)) ?? node;
+}
+
+/** A check for a missing value or for a type. */
+const LOOKS_OUT = /\b(typeof|instanceof|null|undefined|throw|catch|is[A-Z]\w*)\b|\?[.?]|\|\||&&|\bif \(!?[\w.]+\)/;
+
 function targetOf(hunk: FoundHunk, id: string, { suite, marks, planner, comparison, secretFilter }: Inquiry): Target {
   const { code, runnable } = suite;
   const { facts, pieces } = hunk;
-  // What runs on import may bear on any function of its file, and of those that import it.
-  const users = runnable.sources.filter(
-    ({ file }) =>
-      facts.functionId === null && (file === facts.file || importsOf(runnable.project, file).includes(facts.file)),
-  );
   const mayDiffer = [
     ...pieces.flatMap((piece) => piece.marks.map((node) => code.marks[marks.indexOf(node)]!)),
-    ...users.flatMap(({ functions }) => functions.flatMap((fn) => code.functions.get(fn.id) ?? [])),
+    ...(facts.functionId === null ? functionsUsing(hunk, runnable) : []).flatMap((id) => code.functions.get(id) ?? []),
   ];
   const target = planner.targetOf(
     { ...facts, id },
