@@ -107,6 +107,12 @@ describe('one hunk, whose undo gives the old code, is made by', () => {
       4,
     ],
     [
+      'a second label of a case',
+      inFunction('switch (tax) {', 'case 1:', 'return 1;', '}'),
+      inFunction('switch (tax) {', 'case 1:', 'case 2:', 'return 1;', '}'),
+      4,
+    ],
+    [
       'an `else if` before another',
       inFunction('if (a) b();', 'else if (c) d();'),
       inFunction('if (a) b();', 'else if (e) f();', 'else if (c) d();'),

@@ -164,6 +164,17 @@ test('a fix of a crash or of an endless loop is pinned by a test that meets it',
   expect(statuses).toEqual(['src/list.js:1 pinned', 'src/list.js:4 pinned']);
 });
 
+test('a test that meets an unhandled rejection on the old code is not said to pass there', async () => {
+  const fire = (rest) => `export function fire(job) {\n  job()${rest};\n  return 1;\n}\n`;
+  const rejects = checks('outlives a failed job', "fire(() => Promise.reject(new Error('no')))", 1);
+  const { statuses, ofRule } = await reviewed(
+    { 'src/fire.js': fire('') },
+    { 'src/fire.js': fire('.catch(() => {})'), 'test/fire.test.js': testsOf('fire', 'fire', rejects) },
+  );
+  expect(statuses).toEqual(['src/fire.js:2 not-measured']);
+  expect(ofRule('passes-without-change')).toEqual([]);
+});
+
 test('the shards of a change merge to the statuses of one review', async () => {
   const { dir, report } = await reviewed(
     { 'src/age.js': 'export const isAdult = (age) => age > 18;\n' },

@@ -88,12 +88,14 @@ const topNames = perFile(({ statements }) => {
 /** The pieces of one file, joined where they share a line or are the two ends of a move. */
 function hunksOf(pieces: Piece[], isChanged: (line: number) => boolean): FoundHunk[] {
   const codeOf = (side: Emitted[]): string => side.map(({ code }) => code).join();
-  const arrivalOf = ({ before, after, within }: Piece): Piece | undefined =>
-    before.length > 0 && after.length === 0
-      ? pieces.find(
-          (other) => other.within === within && other.before.length === 0 && codeOf(other.after) === codeOf(before),
-        )
-      : undefined;
+  const receives = (other: Piece, { before, within }: Piece): boolean => {
+    // A case that now falls through to a new one has handed it its statements.
+    const isCase = ts.isCaseClause(within) && other.within === within.parent;
+    const arrived = isCase ? [other.after.at(-1)?.slots.get('statements') ?? []].flat() : other.after;
+    return (isCase || other.within === within) && other.before.length === 0 && codeOf(arrived) === codeOf(before);
+  };
+  const arrivalOf = (piece: Piece): Piece | undefined =>
+    piece.before.length > 0 && piece.after.length === 0 ? pieces.find((other) => receives(other, piece)) : undefined;
   const placed = pieces
     .map((piece) => ({ piece, facts: placeOf(arrivalOf(piece) ?? piece, isChanged) }))
     .sort((a, b) => a.facts.line - b.facts.line);

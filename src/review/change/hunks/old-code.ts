@@ -51,6 +51,8 @@ export async function runOnOldCode(
     const result = await run(old);
     if (result.refused) return nothing(`The old code tried to ${describeAct(result.refused)}, and was stopped.`);
     const read = readOldRun(result, dryRun.result);
+    if (result.errors.length > dryRun.result.errors.length && read.failed.size === 0 && read.passed.size > 0)
+      return nothing(`On the old code, ${dryRun.file.file} fails outside its tests, as by an unhandled error.`);
     const mayBeSpoilt = runner.setup.runs || dryRun.result.effects.length > 0 || dryRun.doubted.length > 0;
     const suspects = [...read.failed.keys()].filter((test) => effective.has(test));
     if (!mayBeSpoilt || suspects.length === 0) return read;
