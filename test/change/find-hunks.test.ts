@@ -53,6 +53,26 @@ describe('a change has no hunk when it is only of', () => {
       `import tax from 'a';\n${inFunction('return tax;')}`,
       inFunction('return tax;'),
     ],
+    [
+      'the names of variables',
+      'export function f(a) { for (const b of a) g({ b }, (c) => c + b); }',
+      'export function f(all) { for (const one of all) g({ b: one }, (d) => d + one); }',
+    ],
+    [
+      '`let` where nothing is assigned',
+      inFunction('let a = tax;', 'a.b = 1;'),
+      inFunction('const a = tax;', 'a.b = 1;'),
+    ],
+    [
+      'the name of a function',
+      `const a = () => 1;\n${inFunction('return a();')}`,
+      `const b = () => 1;\n${inFunction('return b();')}`,
+    ],
+    [
+      'the name of a field',
+      'export class A { #b = 1; c() { return this.#b; } }',
+      'export class A { #d = 1; c() { return this.#d; } }',
+    ],
     ['quotes', "export const a = { 'b': 'c' };", 'export const a = { b: `c` };'],
     ['how a number is written', 'export const a = 1000;', 'export const a = 1_000;'],
     ['layout', 'export const a = [1, 2];\n', '\uFEFFexport const a = [\r\n  1,\r\n  2,\r\n]\r\n'],
@@ -140,6 +160,11 @@ describe('one hunk, whose undo gives the old code, is made by', () => {
     ],
     ['a removed `toJSON`', 'export class A {\n  toJSON() { return 1; }\n}', 'export class A {\n}', 1],
     ['a removed function that hid a global', 'const escape = (a) => a;\nescape(1);', 'escape(1);', 1],
+    ['parameters that change places', 'export const f = (a, b) => a - b;', 'export const f = (b, a) => a - b;', 1],
+    ['a rename that changes a key', 'export const f = (a) => ({ a });', 'export const f = (b) => ({ b });', 1],
+    ['a rename that reads another key', 'export const f = ({ a }) => a;', 'export const f = ({ b }) => b;', 1],
+    ['a rename that hides a name', 'export const f = (a) => a + b;', 'export const f = (b) => b + b;', 1],
+    ['`let` for what is assigned', inFunction('const a = 1;', 'a += 1;'), inFunction('let a = 1;', 'a += 1;'), 2],
     ['a removed override', 'export class A extends B {\n  c() { return 1; }\n}', 'export class A extends B {\n}', 1],
   ])('%s', (_, before, after, place) => {
     const comparison = edited(before, after);

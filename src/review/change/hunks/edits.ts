@@ -6,6 +6,7 @@ import { boundNames } from '../../../mutation/instrument/bindings.js';
 import type { Emitted } from '../../../syntax/source/emitted.js';
 import { hasModifier, spanOf } from '../../../syntax/source/nodes.js';
 import { pairOff } from '../pair-off.js';
+import { differOnlyInLocals } from './local-names.js';
 
 /** Neighbouring nodes that took the place of others. Either side may be empty. */
 export interface Edit {
@@ -38,7 +39,7 @@ interface List {
 }
 
 export function editsBetween(before: Emitted, after: Emitted): Edit[] {
-  if (before.code === after.code) return [];
+  if (before.code === after.code || differOnlyInLocals(before, after)) return [];
   return (
     (wraps(before, after) || wraps(after, before) ? null : editsWithin(before, after)) ?? [replaced(before, after)]
   );

@@ -1,7 +1,7 @@
 // Says of each edit of a change what it is: an edit of old code, new code, or what only keeps the two compiling.
 import { ts } from 'ts-morph';
 import type { TextEdit } from '../../../model/project.js';
-import { descendantsOf, emittedOf, type Emitted } from '../../../syntax/source/emitted.js';
+import { codeOf, descendantsOf, emittedOf, type Emitted } from '../../../syntax/source/emitted.js';
 import { dottedName, isFunction, unwrap } from '../../../syntax/source/nodes.js';
 import type { Syntax } from '../../../syntax/syntax.js';
 import { pairOff } from '../pair-off.js';
@@ -19,7 +19,7 @@ export interface Versions {
 
 export interface Piece {
   file: string;
-  /** A piece of `support` is no hunk: a removed or moved declaration, an export, the path of a moved file. */
+  /** A piece of `support` is no hunk: a removed or moved declaration, its new name, an export, the path of a moved file. */
   role: 'edit' | 'new' | 'support';
   before: Emitted[];
   after: Emitted[];
@@ -56,12 +56,23 @@ export function piecesOf(versions: Versions[], deleted: Emitted[], syntax: Synta
     anonymousCode,
   );
   for (const piece of added) if (moved.has(piece.after[0]!)) piece.role = 'support';
-  const elsewhere = new Set(moved.values());
+  const elsewhere = new Set([...moved.values()].map(({ code }) => code));
+  const renames = new Set([...moved].map((pair) => pair.map(({ node }) => namesBoundBy(node)).join(' ')));
+  for (const piece of pieces) if (renames.has(renameBy(piece))) piece.role = 'support';
   return pieces.map((piece) => {
     const [gone] = piece.before;
     if (piece.role !== 'support' || !gone || !isDeclaration(gone) || isExportOfNames(gone)) return piece;
-    return elsewhere.has(gone) || isBareField(gone) ? piece : missed(piece, versions);
+    return elsewhere.has(gone.code) || isBareField(gone) ? piece : missed(piece, versions);
   });
+}
+
+/** The new name and the old, when a piece only puts one for the other. */
+function renameBy({ before, after }: Piece): string {
+  if (before.length !== 1 || after.length !== 1) return '';
+  const [now, was] = [after[0]!.node, before[0]!.node];
+  if (ts.isIdentifier(now) && ts.isIdentifier(was)) return `${now.text} ${was.text}`;
+  if (!ts.isPropertyAccessExpression(now) || !ts.isPropertyAccessExpression(was)) return '';
+  return codeOf(after[0]!, 'name') === codeOf(before[0]!, 'name') ? `.${now.name.text} .${was.name.text}` : '';
 }
 
 /** The language calls these by itself. */
