@@ -12,7 +12,7 @@ import { openScratch } from './scratch.mjs';
 
 const USAGE = `usage: node bench/replay/run.mjs [CLONE] --out DIR [--project FOLDER] [--range A..B] [--count 25] [--touching FOLDER]...
          [--commit ID]... [--omit PATH]... [--timeout MINUTES] [--again]`;
-/** A new plain run after this many commits, so that both times are taken under much the same load. */
+/** A new plain run once the replay has gone on for this many times its length, so that both times are taken under much the same load. */
 const PLAIN_RUN_EVERY = 10;
 
 class UsageError extends Error {}
@@ -79,8 +79,12 @@ async function replay(folder, out, { project, omit, ...options }) {
   });
   try {
     let plain;
-    for (const [index, commit] of left.entries()) {
-      if (index % PLAIN_RUN_EVERY === 0) plain = await plainRun(commit);
+    let nextPlainRun = 0;
+    for (const commit of left) {
+      if (Date.now() >= nextPlainRun) {
+        plain = await plainRun(commit);
+        nextPlainRun = Date.now() + PLAIN_RUN_EVERY * plain.seconds * 1000;
+      }
       const result = await replayCommit(commit, scratch, runs, folderOf(commit));
       writeJson(path.join(folderOf(commit), 'result.json'), { project: name, ...commit, plain, ...result });
       console.log(`${shortId(commit.id)} ${commit.subject}\n  ${describe(result.review)}`);

@@ -49,6 +49,7 @@ export function mutantsFact({ mutations, suite }: Review): string | null {
 }
 
 function caughtAndScore(judged: Mutation[], { mutation_score: score, mutation_margin: margin }: Suite): string {
+  if (judged.length === 0) return 'none to score';
   const caught = judged.filter(isDetected).length;
   const uncredited = judged.filter(isUncredited).length;
   const within = margin ? ` ±${Math.max(1, Math.round(margin))}` : '';
@@ -56,9 +57,7 @@ function caughtAndScore(judged: Mutation[], { mutation_score: score, mutation_ma
   if (score !== null && judged.some(({ weight }) => weight !== 1))
     return `mutation score ${percent(score)}${within}, from a weighted sample of ${judged.length}${uncredited > 0 ? ` (${uncredited} caught only by ineffective tests)` : ''}`;
   const counts = `${caught} of ${judged.length} caught${uncredited > 0 ? ` (${uncredited} by ineffective tests)` : ''}`;
-  return score === null || judged.length === 0
-    ? counts
-    : `${counts}, mutation score ${percent((caught / judged.length) * 100)}${within}`;
+  return score === null ? counts : `${counts}, mutation score ${percent((caught / judged.length) * 100)}${within}`;
 }
 
 export function issuesFact({ summary: { total_issues, by_priority } }: Review): string {

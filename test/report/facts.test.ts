@@ -91,7 +91,7 @@ it.for([
 
 it.for([
   [[], null],
-  [[mutation('lost', { status: 'not-measured' })], '0 of 0 caught, 1 not measured'],
+  [[mutation('lost', { status: 'not-measured' })], 'none to score, 1 not measured'],
 ])('mutants without a score are counted: %#', ([mutations, text]) => {
   expect(mutantsFact(sampleReview({ suite: { mutation_score: null }, mutations }))).toBe(text);
 });

@@ -122,7 +122,8 @@ export const passesWithoutChange: EvidenceRule = {
     if (!change || hunks.some(({ status, toldBy }) => status === 'pinned' && toldBy?.isChanged)) return [];
     return change.passingOnOldCode.flatMap((id) => {
       const test = tests.get(id);
-      if (!test || test.kind === 'type') return [];
+      // No run shows whether a check of types fails on the old code.
+      if (!test || test.checks.some(({ strength }) => strength === 'type')) return [];
       return {
         ...{ rule: this.id, file: test.file, line: test.line, anchor: test.title, testId: id },
         description: `${JSON.stringify(test.title)} runs the changed code, and passes on the code of ${change.ref} too. No new or edited test pins the change.`,
