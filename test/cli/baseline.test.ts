@@ -9,7 +9,9 @@ import { soundEvidence, unjudgedEvidence } from './evidence.js';
 import { outcomeOf } from './in-process.js';
 
 const accept = (dir, evidence) => outcomeOf(dir, () => acceptFindings(dir, evidence));
-const survivors = (count, fields = {}) => soundEvidence({ mutants: mutants(count, 'boundary', 'survived'), ...fields });
+const CAUGHT = [...mutants(1, 'logic', 'killed'), ...mutants(1, 'guard', 'killed')];
+const survivors = (count, fields = {}) =>
+  soundEvidence({ mutants: [...CAUGHT, ...mutants(count, 'boundary', 'survived')], ...fields });
 
 test.each([
   [0, '0 known findings'],

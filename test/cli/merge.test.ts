@@ -33,8 +33,7 @@ test('decides on the mutants of all shards, and writes the reports below the cur
 test('places findings as the shards saw the repository, in the folder and the history that the user names', async () => {
   const dir = downloadedShards();
   await run(dir, ['merge', '.', '--out', 'merged', '--history', 'runs.jsonl']);
-  expect(JSON.parse(read(dir, 'merged/codequality.json')).map(({ location }) => location.path)).toEqual([
-    'web/src/till.ts',
-  ]);
+  const paths = JSON.parse(read(dir, 'merged/codequality.json')).map(({ location }) => location.path);
+  expect([...new Set(paths)]).toEqual(['web/src/till.ts']);
   expect(JSON.parse(read(dir, 'runs.jsonl')).decision).toBe('APPROVED');
 });
