@@ -119,7 +119,7 @@ test('coverage comes from the provider when the project has one', async () => {
 test('the script of a Vue component is listed as not measured, and leaves no decision when it holds much of the logic', async () => {
   const dir = makeProject({
     'src/ages.js': AGES,
-    'src/Door.vue': '<script setup>\nconst open = 1 > 0;\n</script>\n',
+    'src/Door.vue': "<script setup>\nconst sign = (hour) => (hour >= 9 && hour < 17 ? 'Open' : 'Closed');\n</script>\n",
     'test/ages.test.js': AGES_TEST,
   });
   expect(await reviewOf(dir, QUICK)).toMatchObject({
