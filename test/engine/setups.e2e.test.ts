@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { makeProject, scratchFolder, writeFiles, linkPackages } from '../support/project.js';
+import { cli, makeProject, scratchFolder, writeFiles, linkPackages } from '../support/project.js';
 import { AGES, AGES_TEST, boundaries, reviewOf } from './review-of.js';
 
 const ONE_OF_TWO_CAUGHT = { 'src/ages.js:1': 'killed', 'src/ages.js:2': 'survived' };
@@ -122,7 +122,9 @@ test('the script of a Vue component is listed as not measured, and leaves no dec
     'src/Door.vue': "<script setup>\nconst sign = (hour) => (hour >= 9 && hour < 17 ? 'Open' : 'Closed');\n</script>\n",
     'test/ages.test.js': AGES_TEST,
   });
-  expect(await reviewOf(dir, QUICK)).toMatchObject({
+  const { exitCode, stdout } = await cli(dir, ['--format', 'json', ...QUICK]);
+  expect({ exitCode, ...JSON.parse(stdout) }).toMatchObject({
+    exitCode: 2,
     result: { decision: null, reasoning: expect.stringContaining('add "**/*.vue" to "exclude"') },
     scope: { not_measured: [{ file_path: 'src/Door.vue' }] },
   });
