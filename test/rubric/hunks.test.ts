@@ -51,6 +51,18 @@ describe('unnoticed-change', () => {
     ]);
   });
 
+  test.each([
+    ["tidy('  a')", "`tidy('  a')` threw `Error: no` and is now `'  a'`; no test notices."],
+    [
+      `tidy('${'a'.repeat(80)}')`,
+      `The last expression threw \`Error: no\` and is now \`'  a'\`; no test notices. The input: \`tidy('${'a'.repeat(80)}')\``,
+    ],
+  ])('shows the input %# and both results with every space', (call, description) => {
+    const difference = { call, original: 'throws Error: no', mutated: "'  a'" };
+    const review = reviewOf({ change: change({ hunks: [hunk('unpinned', { difference })] }) });
+    expect(issuesOf(review, 'unnoticed-change').map((issue) => issue.description)).toEqual([description]);
+  });
+
   test('blocks when the config sets it to high', () => {
     expect(reviewOf({ change: differing(1), ruleSettings: { 'unnoticed-change': 'high' } }).result.decision).toBe(
       'IMPROVE',

@@ -74,7 +74,7 @@ function hunkLines({ colors, columns }: Screen, review: Review): string[] {
     .slice(0, HUNKS_SHOWN)
     .flatMap((hunk) => [
       `  ${colors.yellow(hunk.status.padEnd(14))}${colors.cyan(terminalText(`${hunk.file_path}:${linesOfHunk(hunk)}`))}`,
-      ...wrap(hunk.note ?? '', columns - 16, 2).flatMap((line) => (line ? colors.dim(' '.repeat(16) + line) : [])),
+      ...wrap(hunk.note ?? '', columns - 16, 5).flatMap((line) => (line ? colors.dim(' '.repeat(16) + line) : [])),
     ]);
   return [...rows, ...(hidden > 0 ? [colors.dim(`  and ${hidden} more`)] : [])];
 }

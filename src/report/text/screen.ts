@@ -14,7 +14,8 @@ export function createScreen({ color = false, columns }: { color?: boolean; colu
 /** Escapes the text and breaks it between words. A word longer than a line, such as a path, stays whole so that it can be clicked. */
 export function wrap(text: string, width: number, maxLines = 4): string[] {
   const lines: string[] = [];
-  for (const word of terminalText(clip(text, width * (maxLines + 1))).split(/ +/)) {
+  // A run of spaces may be part of a value.
+  for (const word of terminalText(clip(text, width * (maxLines + 1))).split(/(?<! ) (?! )/)) {
     const last = lines.at(-1);
     if (last !== undefined && last.length + 1 + word.length <= width) lines[lines.length - 1] = `${last} ${word}`;
     else lines.push(word);

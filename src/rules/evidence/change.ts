@@ -2,7 +2,7 @@
 import type { AddedStatement } from '../../model/evidence.js';
 import { settleHunks } from './hunks.js';
 import { example, testOf, type EvidenceRule } from './rule.js';
-import { at, counted, nameFunction, quote } from './wording.js';
+import { at, counted, nameFunction, quoteExactly } from './wording.js';
 
 const FEWEST_NOT_RUN = 3;
 const LEAST_SHARE = 1 / 5;
@@ -64,9 +64,12 @@ export const untestedChange: EvidenceRule = {
 
 /** In the words of a witness, a result is a value, `throws …` or `does not throw`. */
 function outcome(result: string, gives: string, throws: string): string {
-  if (result.startsWith('throws ')) return `${throws} ${quote(result.slice('throws '.length))}`;
-  return `${gives} ${result === 'does not throw' ? 'free of errors' : quote(result)}`;
+  if (result.startsWith('throws ')) return `${throws} ${quoteExactly(result.slice('throws '.length))}`;
+  return `${gives} ${result === 'does not throw' ? 'free of errors' : quoteExactly(result)}`;
 }
+
+/** A longer one comes after its results, since formats cut from the end. */
+const SHORT_CALL = 80;
 
 const roundGross = testOf('adds 20 percent to 1000 cents', 'expect(gross(1000, 0.2)).toBe(1200);');
 
@@ -90,10 +93,14 @@ export const unnoticedChange: EvidenceRule = {
     return settleHunks(evidence).flatMap(({ file, line, status, difference }) => {
       if (status !== 'unpinned' || !difference) return [];
       const { call, original, mutated } = difference;
+      const results = `${outcome(original, 'was', 'threw')} and ${outcome(mutated, 'is now', 'now throws')}; no test notices.`;
+      const isShort = call.length <= SHORT_CALL;
       return {
         ...{ rule: this.id, file, line, anchor: call },
-        description: `${quote(call)} ${outcome(original, 'was', 'threw')} and ${outcome(mutated, 'is now', 'now throws')}; no test notices.`,
-        fix: `If that is meant, add a test of ${quote(call)} that expects it. If not, mend the code.`,
+        description: isShort
+          ? `${quoteExactly(call)} ${results}`
+          : `The last expression ${results} The input: ${quoteExactly(call)}`,
+        fix: `If that is meant, add a test of ${isShort ? quoteExactly(call) : 'that input'} that expects it. If not, mend the code.`,
       };
     });
   },

@@ -3,7 +3,11 @@ import { oneLine } from '../../model/shorten.js';
 import type { Place, SourceFunction } from '../../model/source.js';
 
 export function quote(code: string): string {
-  const line = oneLine(code);
+  return quoteExactly(oneLine(code));
+}
+
+/** For one line in which every space matters, such as a value. */
+export function quoteExactly(line: string): string {
   return line.includes('`') ? `\`\` ${line} \`\`` : `\`${line}\``;
 }
 

@@ -35,7 +35,7 @@ const MOST_FILES = 4;
 const MOST_HUNKS_OF_A_FILE = 8;
 /** The search counts its calls. This only ends one whose calls are slow. */
 const SEARCH_MS = 6000;
-const MAX_TEXT = 200;
+const MAX_TEXT = 400;
 
 interface Inquiry extends Pinning {
   suite: SuiteDryRun;
