@@ -136,6 +136,13 @@ describe('a change', () => {
     expect(shown(choice)).toEqual(['5 body widened', '6 boundary widened', '6 guard widened', '6 logic widened']);
   });
 
+  test('widens to the ten nearest mutants of a long function', async () => {
+    const checks = Array.from({ length: 20 }, (_, at) => `  check(a < ${at});`);
+    const text = ['function f(a) {', ...checks, '  done();', '}'].join('\n');
+    const { mutants } = await choose({ 'a.ts': text }, { change: changeOf([[22, 22]]) });
+    expect([mutants.length, mutants.every(({ line }) => line >= 12)]).toEqual([10, true]);
+  });
+
   test('widens neither to top-level code nor to another file', async () => {
     const choice = await choose(
       { 'a.ts': `check(a < 1);\ncheck(b < 1);\n${many(1)}`, 'b.ts': many(1) },

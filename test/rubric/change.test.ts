@@ -98,15 +98,17 @@ describe('a change is blocked by', () => {
   });
 
   test.each([
-    { takes: [], code: 'EPI-GRN/H' },
-    { takes: ['throw'], code: 'EPI-GRN/M' },
-  ])('a new throwing guard only when no test fires it: $code', ({ takes, code }) => {
+    { guard: 'new', takes: [], code: 'EPI-GRN/H' },
+    { guard: 'new', takes: ['throw'], code: 'EPI-GRN/M' },
+    { guard: 'edited', takes: [], code: 'EPI-GRN/M' },
+  ])('a throwing guard only when it is new and no test fires it: $guard, $code', ({ guard, takes, code }) => {
+    const addedStatements = guard === 'new' ? [{ file: SOURCE, line: 10, functionId: null, isRun: true }] : [];
     const review = decide(
       evidenceOf({
         sites: [site('throw', 'error', { line: 10 })],
         mutants: [mutant('m', 'guard', 'survived', { line: 10, throws: true, siteId: 'throw' })],
         tests: tests(1, 'sound', { takes }),
-        change: change({ lines: lineTen }),
+        change: change({ lines: lineTen, addedStatements }),
       }),
     );
     expect(codesOf(review, 'uncaught-guard-removal')).toEqual([code]);

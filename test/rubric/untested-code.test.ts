@@ -145,7 +145,7 @@ describe('a function that can be emptied', () => {
   });
 });
 
-const lineOne = change({ lines: { [SOURCE]: [[1, 1]] } });
+const lineOne = change({ lines: { [SOURCE]: [[1, 1]] }, addedStatements: [{ file: SOURCE, line: 1, isRun: true }] });
 
 describe('a site that no effective test takes', () => {
   test.each([

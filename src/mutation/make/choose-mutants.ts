@@ -132,6 +132,8 @@ export async function chooseMutants(options: ChoiceOptions): Promise<Choice> {
 }
 
 const FEWEST_MUTANTS = 3;
+/** They are not scored, and a long function has hundreds. */
+const MOST_WIDENED = 10;
 
 function touches(change: Change, file: string, from: number, to: number): boolean {
   return change.lines[file]?.some(([first, last]) => first <= to && from <= last) ?? false;
@@ -150,14 +152,20 @@ function changedFunctionIds(change: Change, sources: SourceFacts[]): Set<string>
   return new Set([...change.changedFunctions, ...touched.map(({ id }) => id)]);
 }
 
-/** The mutants on changed lines and, when those are too few to tell anything, the rest of the functions around them. */
+/** The mutants on changed lines and, when those are too few to tell anything, the nearest in the functions around them. */
 function changedMutants(mutants: Mutant[], change: Change, functionIds: Set<string>): Mutant[] {
   const onLines = new Set(mutants.filter((mutant) => isOnChangedLine(change, mutant)));
   if ([...onLines].filter((mutant) => !mutant.ignoredBecause).length >= FEWEST_MUTANTS) return [...onLines];
   const around = mutants.filter(
     (mutant) => !onLines.has(mutant) && mutant.functionId !== null && functionIds.has(mutant.functionId),
   );
-  return [...onLines, ...around.map((mutant) => ({ ...mutant, widened: true }))];
+  const distance = ({ file, line }: Mutant): number =>
+    Math.min(Number.MAX_SAFE_INTEGER, ...(change.lines[file] ?? []).flat().map((changed) => Math.abs(changed - line)));
+  const nearest = around
+    .filter(isLive)
+    .sort((a, b) => distance(a) - distance(b) || byText(a.id, b.id))
+    .slice(0, MOST_WIDENED);
+  return [...onLines, ...nearest.map((mutant) => ({ ...mutant, widened: true }))];
 }
 
 /**

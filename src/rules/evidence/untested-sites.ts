@@ -45,15 +45,10 @@ function byInput(observed: Observations): SiteWording {
   });
 }
 
-/** A throwing guard whose own line the change wrote, and which no effective test fires. */
+/** A throwing guard that the change adds, and which no effective test fires. An old one with an edited condition is not new. */
 export function isNewUnfiredGuard(observed: Observations, mutant: JudgedMutant): boolean {
-  if (
-    !observed.evidence.change ||
-    !mutant.throws ||
-    mutant.widened ||
-    mutant.status === 'ignored' ||
-    !observed.scope.hasLine(mutant)
-  )
+  if (!mutant.throws || mutant.widened || mutant.status === 'ignored') return false;
+  if (!observed.evidence.change?.addedStatements.some(({ file, line }) => file === mutant.file && line === mutant.line))
     return false;
   const site = observed.sites.get(mutant.siteId ?? '');
   if (site && isKnown(observed, site)) return !observed.credited.sites.has(site.id);
