@@ -1,6 +1,6 @@
 // What every format says about the hunks of a change.
 import type { Issue, Review, ReportedHunk } from '../model/review.js';
-import { isOpen } from './ranking.js';
+import { allIssues, isOpen } from './ranking.js';
 
 export interface HunkNote extends ReportedHunk {
   title: string;
@@ -17,13 +17,8 @@ const NOTES = {
 } as const;
 
 /** The open issues of these rules on the lines of a hunk. */
-function issuesAt(
-  { file_path, line_number, end_line }: ReportedHunk,
-  { categories }: Review,
-  rules: string[],
-): Issue[] {
-  return categories
-    .flatMap(({ findings }) => findings.flatMap((finding) => finding.issues))
+function issuesAt({ file_path, line_number, end_line }: ReportedHunk, review: Review, rules: string[]): Issue[] {
+  return allIssues(review)
     .filter((issue) => isOpen(issue) && rules.includes(issue.rule) && issue.file_path === file_path)
     .filter((issue) => line_number <= issue.line_number && issue.line_number <= end_line);
 }

@@ -172,7 +172,7 @@ function valuesByName(statements: readonly ts.Statement[]): Map<string, ts.Node[
   return values;
 }
 
-function assignmentIn(statement: ts.Statement): ts.BinaryExpression | undefined {
+export function assignmentIn(statement: ts.Node): ts.BinaryExpression | undefined {
   if (!ts.isExpressionStatement(statement)) return undefined;
   return ts.isBinaryExpression(statement.expression) && operatorOf(statement.expression) === '='
     ? statement.expression

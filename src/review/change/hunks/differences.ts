@@ -196,12 +196,10 @@ function targetOf(hunk: FoundHunk, id: string, { suite, marks, planner, comparis
       isDefensive: LOOKS_OUT.test(textOf(hunk, 'before')) !== LOOKS_OUT.test(textOf(hunk, 'after')),
     },
   );
+  const literalsAtBase = literalReader(comparison.base);
   const oldLiterals = pieces
     .flatMap(({ before }) => before)
-    .map(
-      ({ node }) =>
-        literalReader(comparison.base)({ file: comparison.base.pathOf(node.getSourceFile()), span: spanOf(node) })[0]!,
-    );
+    .map(({ node }) => literalsAtBase({ file: comparison.base.pathOf(node.getSourceFile()), span: spanOf(node) })[0]!);
   const [own, ...around] = target.literals;
   const merged = [own!, ...oldLiterals].reduce((a, b) => ({
     strings: [...new Set([...a.strings, ...b.strings])],

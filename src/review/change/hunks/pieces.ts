@@ -3,6 +3,7 @@ import { ts } from 'ts-morph';
 import type { TextEdit } from '../../../model/project.js';
 import { codeOf, descendantsOf, emittedOf, type Emitted } from '../../../syntax/source/emitted.js';
 import { dottedName, isFunction, unwrap } from '../../../syntax/source/nodes.js';
+import { assignmentIn } from '../../../syntax/source/outline.js';
 import type { Syntax } from '../../../syntax/syntax.js';
 import { pairOff } from '../pair-off.js';
 import { editsBetween, isDeclaration, namesBoundBy, type Edit } from './edits.js';
@@ -158,13 +159,6 @@ function isDefinition(item: Emitted): boolean {
   if (isDeclaration(item) || (ts.isObjectLiteralElementLike(node) && isFunction(node))) return true;
   const value = ts.isPropertyAssignment(node) ? node.initializer : assignmentIn(node)?.right;
   return value !== undefined && isFunction(unwrap(value));
-}
-
-function assignmentIn(node: ts.Node): ts.AssignmentExpression<ts.EqualsToken> | undefined {
-  const expression = ts.isExpressionStatement(node) ? node.expression : undefined;
-  return expression && ts.isBinaryExpression(expression) && expression.operatorToken.kind === ts.SyntaxKind.EqualsToken
-    ? (expression as ts.AssignmentExpression<ts.EqualsToken>)
-    : undefined;
 }
 
 /** It hands on or takes in what is defined elsewhere, in the words of either module system. */
