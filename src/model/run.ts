@@ -73,6 +73,8 @@ export interface SuiteFailure {
 export type FlakeCause = 'clock' | 'randomness' | 'network' | 'shared file' | 'unknown';
 
 interface Observed {
+  /** It is an old test, and the change made it fail by editing its hooks or variables. */
+  passedAtBase?: true;
   test: TestRef;
   testId: string | null;
   error: string;

@@ -4,6 +4,7 @@ import { chooseMutants } from '../mutation/make/choose-mutants.js';
 import type { StrykerDiscovery } from '../mutation/stryker/discovery.js';
 import type { Journal } from '../runner/dry-run.js';
 import { testFileFingerprints, type Fingerprints } from './cache/fingerprints.js';
+import { markBroken, testsWithNewSetUp } from './change/broken-tests.js';
 import { compareWithBase } from './change/hunks/find-hunks.js';
 import { pinHunks, pinningOf } from './change/hunks/pin.js';
 import { gatheredByReading, type Gathered, type Gathering } from './gathered.js';
@@ -44,7 +45,11 @@ export async function runPipeline(
   const read = await gatheredByReading(request, runnable, 'review', comparison);
   if (runnable.pool.first.info.testFiles.length === 0) return failed(read, await noTestsToRun(runnable));
   const work = selectWork(request, runnable);
-  const options = { ...runOptions(request, runnable, work, memory), changedTests: read.change?.changedTests };
+  const unsettled = diff
+    ? testsWithNewSetUp(diff, runnable).filter((id) => !read.change!.changedTests.includes(id))
+    : [];
+  const changedTests = read.change?.changedTests.concat(unsettled);
+  const options = { ...runOptions(request, runnable, work, memory), changedTests };
 
   // 2. Choose the mutants.
   const { mutants, chosen } = await choose(request, runnable, work, read, stryker);
@@ -59,6 +64,8 @@ export async function runPipeline(
 
   // 5. Independence, within files and between them, and coverage.
   const independence = await checkIndependence(suite, options);
+  if (diff)
+    independence.independence.findings = await markBroken(independence.independence.findings, suite, unsettled, diff);
   const coverage = await measureCoverage(suite, options);
 
   // 6. Undo the hunks of a change, and judge the mutants.

@@ -1,16 +1,14 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { addedStatements } from '../../src/review/change/hunks/added-statements.js';
 import { emittedOf } from '../../src/syntax/source/emitted.js';
 import { syntaxErrors } from '../../src/syntax/syntax-errors.js';
 import { syntaxOf } from '../support/syntax.js';
-import { compared } from './versions.js';
+import { compared, inFunction } from './versions.js';
 
 const FILE = 'src/cart.tsx';
 const edited = (before, after) => compared({ [FILE]: before }, { [FILE]: after }).comparison;
 const placesOf = ({ hunks }) =>
   hunks.map(({ facts: { line, endLine } }) => (line === endLine ? line : [line, endLine]));
-const inFunction = (...lines) => ['export function total(items, tax) {', ...lines, '}', ''].join('\n');
 
 /** As it is emitted; it throws if the text does not parse. */
 function codeOf(text) {
@@ -85,6 +83,16 @@ describe('a change has no hunk when it is only of', () => {
       'the order of functions',
       'function a() { x(); }\nfunction b() { y(); }',
       'function b() { y(); }\nfunction a() { x(); }',
+    ],
+    [
+      'the order of values that depend on nothing',
+      'const a = new Map();\nstart();\nconst b = [1, () => c()];',
+      'const b = [1, () => c()];\nstart();\nconst a = new Map();',
+    ],
+    [
+      'a key that goes with its function',
+      'const a = 1;\nfunction b() {}\nexport default { a, b };',
+      'const a = 1;\nexport default { a };',
     ],
     ['in-source tests', 'export const a = 1;', "export const a = 1;\nif (import.meta.vitest) { it('is', () => {}); }"],
     ['a prefix of a built-in module', "import { a } from 'fs';\na();", "import { a } from 'node:fs';\na();"],
@@ -165,6 +173,32 @@ describe('one hunk, whose undo gives the old code, is made by', () => {
     ['a rename that reads another key', 'export const f = ({ a }) => a;', 'export const f = ({ b }) => b;', 1],
     ['a rename that hides a name', 'export const f = (a) => a + b;', 'export const f = (b) => b + b;', 1],
     ['`let` for what is assigned', inFunction('const a = 1;', 'a += 1;'), inFunction('let a = 1;', 'a += 1;'), 2],
+    ['a removed timer that nothing reads', 'const a = setInterval(b);\nc();', 'c();', 1],
+    [
+      'values that are made in another order',
+      'const a = next();\nconst b = next();',
+      'const b = next();\nconst a = next();',
+      2,
+    ],
+    ['a value that is made before a call', 'start();\nconst a = next();', 'const a = next();\nstart();', 1],
+    [
+      'a value that is read after an assignment',
+      'let a = 1;\nconst b = a;\na = 2;',
+      'let a = 1;\na = 2;\nconst b = a;',
+      3,
+    ],
+    [
+      'a field that is read before it is set',
+      'export class A {\n  b = 1\n  c = this.b\n}',
+      'export class A {\n  c = this.b\n  b = 1\n}',
+      3,
+    ],
+    [
+      'a key that an exported table loses',
+      'const a = 1, b = 2;\nexport default { a, b };',
+      'const a = 1, b = 2;\nexport default { a };',
+      2,
+    ],
     ['a removed override', 'export class A extends B {\n  c() { return 1; }\n}', 'export class A extends B {\n}', 1],
   ])('%s', (_, before, after, place) => {
     const comparison = edited(before, after);
@@ -234,53 +268,6 @@ test('new definitions are each a hunk, settled by their mutants or by the hunks 
     [2, 2, 'mutants'],
     [3, 5, 'mutants'],
   ]);
-});
-
-test.each([
-  ['those of a new branch', ['return 1;'], ['if (tax) {', 'a();', 'return 0;', '}', 'return 1;'], [2, 3, 4]],
-  ['the value of a new callback', ['a();'], ['a(() =>', 'tax);'], [3]],
-  ['not those that were only wrapped', ['a();', 'b();'], ['try {', 'a();', 'b();', '} finally {}'], [2]],
-  ['not those that were only renamed', ['let a = 1;', 'b(a);', 'return a;'], ['let c = 1;', 'b(c);', 'return c;'], []],
-  [
-    'not those drawn out of an expression',
-    ['return a(tax * 2, items.b);'],
-    ['const c = tax * 2;', 'const d = items.b;', 'return a(c, d);'],
-    [],
-  ],
-  [
-    'not those of a condition that was unfolded',
-    ["return tax > 1 ? 'a' : 'b';"],
-    ["if (tax > 1) return 'a';", "return 'b';"],
-    [],
-  ],
-  [
-    'not early returns for nested conditions',
-    ['if (tax) { if (items) a(); }'],
-    ['if (!tax) return;', 'if (!items) return;', 'a();'],
-    [],
-  ],
-  [
-    'those that only look like removed ones',
-    ['a(tax);', 'keep();'],
-    ['keep();', 'if (items) {', 'b(items);', '}'],
-    [3, 4],
-  ],
-  ['not those that only log', ['return 1;'], ['if (tax) console.warn(tax);', 'return 1;'], []],
-  [
-    'not those that are waived',
-    ['return 1;'],
-    ['// test-architect-ignore untested-change: needs a printer', 'if (tax) { a(); }', 'return 1;'],
-    [],
-  ],
-  [
-    'not those that Stryker is to leave',
-    ['return 1;'],
-    ['// Stryker disable next-line all', 'a();', 'b();', 'return 1;'],
-    [4],
-  ],
-])('the added statements are %s', (_, before, after, lines) => {
-  const { comparison, today } = compared({ [FILE]: inFunction(...before) }, { [FILE]: inFunction(...after) });
-  expect(addedStatements(comparison, today.waivers).map(({ facts }) => facts.line)).toEqual(lines);
 });
 
 test('whatever the two versions, each undo parses and all together give the old code', () => {

@@ -194,3 +194,24 @@ test('the shards of a change merge to the statuses of one review', async () => {
   expect(report.change.summary).toBe('2 of 2 changed places are pinned by a test.');
   expect(merged.change).toEqual(report.change);
 });
+
+test('an edited file of imported JSON is one place, unless only its layout changes', async () => {
+  const source = (name) => `import all from './${name}.json';\nexport const ${name}Of = (land) => all[land];\n`;
+  const tests = (rate) => testsOf('rateOf', 'rate', checks('knows the rate of France', "rateOf('fr')", rate));
+  const { statuses } = await reviewed(
+    {
+      ...Object.fromEntries(['rate', 'fee', 'name'].map((name) => [`src/${name}.js`, source(name)])),
+      ...Object.fromEntries(['rate', 'fee', 'name'].map((name) => [`src/${name}.json`, '{ "fr": 20, "de": 19 }'])),
+      'test/rate.test.js': tests(20),
+      'test/fee.test.js': testsOf('feeOf', 'fee', checks('knows the fee of France', "feeOf('fr')", 20)),
+    },
+    {
+      'src/rate.json': '{ "fr": 21, "de": 19 }',
+      'src/fee.json': '{ "fr": 20, "de": 0 }',
+      'src/name.json': '{\r\n  "fr": 20,\r\n  "de": 19\r\n}\r\n',
+      'test/rate.test.js': tests(21),
+    },
+  );
+
+  expect(statuses).toEqual(['src/fee.json:1 unpinned', 'src/rate.json:1 pinned']);
+});

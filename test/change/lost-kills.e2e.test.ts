@@ -55,6 +55,18 @@ describe('a lost kill', () => {
 
     expect((await reviewAfter(edits, SPLIT)).places).toEqual(['guard src/price.js:2']);
   });
+
+  it('comes of an import that package.json now leads to a stand-in', async () => {
+    const manifest = (target) => JSON.stringify({ type: 'module', imports: { '#price': target } });
+    const before = {
+      ...SPLIT,
+      'package.json': manifest('./src/price.js'),
+      'test/refusal.test.js': HEAD.replace('../src/price.js', '#price') + REFUSAL_TEST,
+    };
+    const edits = { 'package.json': manifest('./test/stand-in.js'), 'test/stand-in.js': PRICE };
+
+    expect((await reviewAfter(edits, before)).places).toContain('guard src/price.js:2');
+  });
 });
 
 describe('no kill is lost', () => {

@@ -109,3 +109,22 @@ it('prices a host without an age as a child', () => { expect(ticketPrice(ages.ho
   const inOrder = issues.filter(({ rule }) => rule === 'order-dependent-test');
   expect(inOrder.map(({ line_number, priority }) => [line_number, priority])).toEqual([[6, 'critical']]);
 });
+
+it('blames an edited hook for the order fault that it causes, and not for one that was there', async () => {
+  const guests = (hook) => `import { beforeEach, expect, it } from 'vitest';
+import { ticketPrice } from '../src/price.js';
+const ages = {};
+beforeEach(() => { ${hook} });
+it('prices a guest of 30', () => { ages.guest = 30; expect(ticketPrice(ages.guest)).toBe('adult'); });
+it('prices that guest again', () => { expect(ticketPrice(ages.guest)).toBe('adult'); });
+it('prices a host without an age as a child', () => { expect(ticketPrice(ages.host)).toBe('child'); });
+it('prices a host of 40', () => { ages.host = 40; expect(ticketPrice(ages.host)).toBe('adult'); });
+`;
+  const dir = makeShop({ 'test/guests.test.js': guests('delete ages.host;') });
+  commit(dir, { 'test/guests.test.js': guests('delete ages.cook;') });
+
+  const { issues, decision } = await reviewChange(dir);
+
+  const blocking = issues.filter(({ rule, priority }) => rule === 'order-dependent-test' && priority === 'critical');
+  expect([decision, blocking.map(({ line_number }) => line_number)]).toEqual(['IMPROVE', [7]]);
+});

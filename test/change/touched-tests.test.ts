@@ -114,6 +114,32 @@ describe('findTouched', () => {
     );
   });
 
+  it.each([
+    [
+      'tsconfig.json',
+      { compilerOptions: { paths: { '@/*': ['src/*'] } } },
+      { compilerOptions: { paths: { '@/*': ['fakes/*'] } } },
+      1,
+    ],
+    ['tsconfig.json', { compilerOptions: {} }, { compilerOptions: { strict: true } }, 0],
+    ['package.json', { imports: {} }, { imports: { '#cart': './fake.js' } }, 1],
+    ['package.json', { exports: './cart.js' }, { exports: { '.': './cart.js', './tax': './tax.js' } }, 0],
+    ['package.json', { exports: './cart.js' }, { exports: './fake.js' }, 1],
+    ['package.json', { scripts: { test: 'vitest' } }, { scripts: { test: 'vitest -t adds' } }, 1],
+    ['package.json', { scripts: { lint: 'a' } }, { scripts: { lint: 'b', 'test:ui': 'c' }, version: '2.0.0' }, 0],
+    ['.env.test', 'A=1', 'A=2', 1],
+  ])('tells whether %s, from %j to %j, may lead the tests elsewhere', (file, before, after, count) => {
+    const today = syntaxOf({ [FILE]: BEFORE });
+    const project = { ...today.project, root: makeProject({ [file]: `\uFEFF${JSON.stringify(after)}` }) };
+    const diff = {
+      files: [{ was: file, now: file }],
+      baseOverlay: new Map([[file, JSON.stringify(before)]]),
+      outside: [],
+    };
+
+    expect(findTouched(diff, { ...today, project }).supports).toHaveLength(count);
+  });
+
   it('puts the whole of a deleted test file in doubt', () => {
     const diff = {
       files: [
@@ -137,7 +163,6 @@ describe('findTouched', () => {
     ['src/cart.js', 'old', false],
     ['test/stock.js', 'old', true],
     ['data/rates.csv', 'old', true],
-    ['package.json', 'old', false],
   ])('says of %s (was: %s) that it may weaken a test: %s', (file, before, expected) => {
     expect(touchedBy(file, before, AROUND).supports.includes(file)).toBe(expected);
   });

@@ -18,3 +18,5 @@ export function compared(before, after, moves = {}) {
   const today = { syntax, sources: readSources(syntax), waivers: readWaivers(syntax) };
   return { diff, today, comparison: compareWithBase(diff, syntax, today.sources) };
 }
+
+export const inFunction = (...lines) => ['export function total(items, tax) {', ...lines, '}', ''].join('\n');

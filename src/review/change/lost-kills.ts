@@ -12,7 +12,7 @@ import { pathToday } from './diff.js';
 import { killsAtBase, type Inquiry, type OldKill } from './kills-at-base.js';
 import { testsDependingOn } from './relevant-tests.js';
 import { atBase } from './run-base.js';
-import { isRunnerConfig } from './settings.js';
+import { isRunnerConfig, isSetting } from './settings.js';
 import { mayReach } from './suspect-tests.js';
 import { findTouched } from './touched-tests.js';
 import { keepsEveryTest, UnrunError } from './unrun-tests.js';
@@ -25,6 +25,10 @@ interface LostKills {
   /** Why there is no answer. */
   unknown?: string;
 }
+
+const WAYS_TO_RUN = ['vitestConfig', 'buildCommand'] as const;
+
+class UnjudgedError extends Error {}
 
 /** Adds to a measured change what it no longer catches. */
 export async function withLostKills(
@@ -61,7 +65,8 @@ async function findLostKills(
   const none: LostKills = { lostKills: [], notices: [], isCutShort: false };
   const setting = request.config.rules['lost-kill'];
   if (setting === 'off') return none;
-  const touched = findTouched(diff, today.syntax, request.base.config.vitestConfig !== request.config.vitestConfig);
+  const runsAnotherWay = WAYS_TO_RUN.some((key) => request.base.config[key] !== request.config[key]);
+  const touched = findTouched(diff, today.syntax, runsAnotherWay);
   if (touched.tests.size + touched.supports.length === 0 && !touched.bearsOnAll) return none;
   if (budget?.signal.aborted) return { ...none, isCutShort: true };
 
@@ -94,7 +99,8 @@ async function findLostKills(
 const firstLine = ({ message }: Error): string => message.split('\n')[0]!.replace(/\.?\s*$/, '.');
 
 function whyUnknown(error: unknown): string {
-  if (error instanceof CheckoutError) return `Lost kills are unknown. ${error.message.replace(/\s*\n\s*/g, ' ')}`;
+  if (error instanceof CheckoutError || error instanceof UnjudgedError)
+    return `Lost kills are unknown. ${error.message.replace(/\s*\n\s*/g, ' ')}`;
   if (!(error instanceof StartError || error instanceof UnrunError)) throw error;
   return (
     `Lost kills are unknown, because the tests do not run as they were at the merge base. ${firstLine(error)} ` +
@@ -106,7 +112,8 @@ function whyUnknown(error: unknown): string {
 async function onlyMendsStart(inquiry: Inquiry, { pool }: RunnableProject): Promise<boolean> {
   const { request, touched } = inquiry;
   const { diff } = request;
-  const isSetUp = (file: string): boolean => isRunnerConfig(file) || pool.first.info.supportFiles.includes(file);
+  const isSetUp = (file: string): boolean =>
+    isRunnerConfig(file) || isSetting(file) || pool.first.info.supportFiles.includes(file);
   if (touched.tests.size > 0 || touched.bearsOnAll || !touched.supports.every(isSetUp)) return false;
   const base = await readProject({ ...request, base: undefined, changes: diff.baseOverlay }, null);
   return keepsEveryTest(base, { ...inquiry, diff });
@@ -136,7 +143,7 @@ function withoutBroken(kills: OldKill[], { request, todayRun }: Inquiry): OldKil
 async function stillUncaught(
   kills: OldKill[],
   today: RunnableProject,
-  { request, judging, notices, todayRun }: Inquiry,
+  { request, judging, todayRun }: Inquiry,
 ): Promise<LostKill[]> {
   const judge = async (open: OldKill[], names: Set<string | null>): Promise<Map<string, JudgedMutant>> => {
     const wanted = open.map(({ mutant }) => mutant);
@@ -163,12 +170,13 @@ async function stillUncaught(
     const judged = verdicts.get(mutant.id);
     return judged?.status === 'survived' || judged?.status === 'no-coverage' ? [{ mutant: judged, caughtBy }] : [];
   });
-  const unjudged = open.filter(
-    ({ mutant }) => (verdicts.get(mutant.id)?.status ?? 'not-measured') === 'not-measured',
-  ).length;
-  if (unjudged > 0)
-    notices.push(
-      `Of the mutants that the merge base caught, ${unjudged} could not be judged today, so a lost kill may be among them.`,
+  const unjudged = open.filter(({ mutant }) => (verdicts.get(mutant.id)?.status ?? 'not-measured') === 'not-measured');
+  // One lost kill decides as well as all of them.
+  if (unjudged.length > 0 && lost.length === 0) {
+    const { id, file, line } = unjudged[0]!.mutant;
+    throw new UnjudgedError(
+      `Of the mutants that the merge base caught, ${unjudged.length} could not be judged today, the first at ${file}:${line}. ${verdicts.get(id)?.note ?? ''}`.trim(),
     );
+  }
   return lost.sort((a, b) => byPlace(a.mutant, b.mutant));
 }

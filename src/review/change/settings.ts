@@ -23,7 +23,7 @@ export const isNpmFile = (file: string): boolean => /(^|\/)(package|package-lock
 const RUN_KEYS = new RegExp(
   `ependencies|^(name|type|main|module|browser|source|exports|imports|bin|workspaces|overrides|resolutions|pnpm|config|browserslist|${oneOf([...CONFIGURED_TOOLS, ...FRAMEWORKS.map(({ name }) => name)])})$`,
 );
-const RUN_SCRIPTS = /test|build|compile|generate|prepare|install/;
+export const RUN_SCRIPTS = /test|build|compile|generate|prepare|install/;
 
 /** Whether two texts of a package.json, or of npm's lockfile, run the tests alike: they differ in a version or a description, say. */
 export function runsAlike(file: string, before: string, after: string): boolean {

@@ -4,9 +4,11 @@ import type { LineRange } from '../../model/evidence.js';
 import type { Project } from '../../model/project.js';
 import { hasHelperName, hasInSourceTests, hasTestName, isCode, isTestMaterial } from '../../project/layout/names.js';
 import { folderOf } from '../../project/paths.js';
+import { readUserText } from '../../project/user-files.js';
 import type { Syntax } from '../../syntax/syntax.js';
 import { openBaseSyntax } from './base-syntax.js';
 import { pathsOf, pathToday, type ChangedFile, type Diff } from './diff.js';
+import { mayRedirect, redirects } from './redirects.js';
 import { isRunnerConfig } from './settings.js';
 import { editedTests, onlyGains, piecesOf, type Pieces } from './test-pieces.js';
 
@@ -18,7 +20,7 @@ export interface Touched {
   tests: Map<string, LineRange[]>;
   /** Helpers, fixtures, snapshots, mocks and configs. */
   supports: string[];
-  /** Such a file changed beyond the project, or another config is used, so we cannot tell which tests it bears on. */
+  /** Such a file changed beyond the project, or the tests are run in another way, so we cannot tell which tests it bears on. */
   bearsOnAll?: true;
 }
 
@@ -44,13 +46,21 @@ export function findTouched(diff: Diff, today: Syntax, hasOtherConfig = false): 
     if (now.endsWith('.snap')) return keepsSnapshots(diff.baseOverlay.get(was), path.join(project.root, now));
     return was in base.project.texts && now in project.texts && onlyGains(...versionsOf(was, now));
   };
+  const isRedirect = ({ now, was }: ChangedFile): boolean =>
+    redirects((now ?? was)!, diff.baseOverlay.get(was ?? '') ?? '', () =>
+      now === null ? '' : readUserText(path.join(project.root, now)),
+    );
   const supports = diff.files.filter(
-    (file) => !base.project.tests.includes(file.was ?? '') && isSupport(file, project) && !hasOnlyGained(file),
+    (file) =>
+      (!base.project.tests.includes(file.was ?? '') && isSupport(file, project) && !hasOnlyGained(file)) ||
+      isRedirect(file),
   );
   const bearsOnAll =
     hasOtherConfig ||
     diff.outside.some(
-      (file) => !hasTestName(file) && (isRunnerConfig(file) || hasHelperName(`${file}/`) || hasHelperName(file)),
+      (file) =>
+        !hasTestName(file) &&
+        (isRunnerConfig(file) || mayRedirect(file) || hasHelperName(`${file}/`) || hasHelperName(file)),
     );
   return { tests, supports: supports.flatMap(pathsOf), ...(bearsOnAll && { bearsOnAll }) };
 }

@@ -1,7 +1,7 @@
 import { conventionsOf, type RunConventions } from '../../frameworks/conventions.js';
 import type { Instability, FlakeCause } from '../../model/run.js';
-import { type Observations, testKey } from './observations.js';
-import { type EvidenceFinding, example, testOf, type EvidenceRule } from './rule.js';
+import { testKey, type Observations } from './observations.js';
+import { example, testOf, type EvidenceFinding, type EvidenceRule } from './rule.js';
 import { errorLine, titleOf, nameTest } from './wording.js';
 
 export function instabilities<Kind extends Instability['kind']>(
@@ -27,7 +27,7 @@ function aboutInstability(
     anchor: found.test.name,
     testId: found.testId ?? undefined,
     command: found.command,
-    inherited: !isChanged && !(found.kind === 'order' && scope.hasTest(found.otherId)),
+    inherited: !isChanged && !found.passedAtBase && !(found.kind === 'order' && scope.hasTest(found.otherId)),
   };
 }
 

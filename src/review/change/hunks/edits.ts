@@ -6,6 +6,7 @@ import { boundNames } from '../../../mutation/instrument/bindings.js';
 import type { Emitted } from '../../../syntax/source/emitted.js';
 import { hasModifier, spanOf } from '../../../syntax/source/nodes.js';
 import { pairOff } from '../pair-off.js';
+import { reordered } from './initialisers.js';
 import { differOnlyInLocals } from './local-names.js';
 
 /** Neighbouring nodes that took the place of others. Either side may be empty. */
@@ -117,17 +118,20 @@ function editsOfList(name: string, old: Emitted[], current: Emitted[], owner: ts
   const namesakes = pairOff(oldNamed, named, ({ code }) => code, signatureOf);
   const kept = new Set(namesakes.values());
   const others = [old, current].map((side) => side.filter((each) => !isDeclaration(each))) as [Emitted[], Emitted[]];
+  const moved = reordered(old, current, namesakes);
+  const putBack = (gone: Emitted): Edit => {
+    const later = new Set(old.slice(old.indexOf(gone)).map(({ code }) => code));
+    const next = current.find((each) => !moved.includes(each) && later.has((namesakes.get(each) ?? each).code));
+    return spliced(list, [gone], [], next);
+  };
   return [
-    ...named.flatMap((each) =>
-      namesakes.has(each) ? editsBetween(namesakes.get(each)!, each) : spliced(list, [], [each]),
-    ),
-    ...oldNamed
-      .filter((each) => !kept.has(each))
-      .map((gone) => {
-        const later = new Set(old.slice(old.indexOf(gone)).map(({ code }) => code));
-        const next = current.find((each) => later.has((namesakes.get(each) ?? each).code));
-        return spliced(list, [gone], [], next);
-      }),
+    ...named.flatMap((each) => {
+      const [was, added] = [namesakes.get(each), spliced(list, [], [each])];
+      if (!was) return added;
+      if (!moved.includes(each)) return editsBetween(was, each);
+      return { ...added, before: [was], undo: [...added.undo, ...putBack(was).undo] };
+    }),
+    ...oldNamed.filter((each) => !kept.has(each)).map(putBack),
     ...aligned(list, ...others, undefined, [({ code }) => code, headOf]),
   ];
 }

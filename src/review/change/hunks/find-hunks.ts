@@ -10,6 +10,7 @@ import type { Syntax } from '../../../syntax/syntax.js';
 import { openBaseSyntax } from '../base-syntax.js';
 import type { Diff } from '../diff.js';
 import { keptLines, linesOf } from '../line-diff.js';
+import { editedData } from './data.js';
 import { namesBoundBy } from './edits.js';
 import { bodiesIn, emptyFile, piecesOf, type Piece, type Versions } from './pieces.js';
 import { undoneTexts, undoneTogether } from './undo.js';
@@ -17,6 +18,8 @@ import { undoneTexts, undoneTogether } from './undo.js';
 export interface FoundHunk {
   facts: Hunk;
   pieces: Piece[];
+  /** For a hunk in data: a source that imports it. */
+  user?: string;
 }
 
 /** The sources of a change beside those of its base. */
@@ -55,10 +58,17 @@ export function compareWithBase(diff: Diff, syntax: Syntax, sources: SourceFacts
     );
   });
   for (const hunk of hunks) hunk.facts.settledBy = settlerOf(hunk, hunks);
+  const data = editedData(diff, syntax, reviewed);
+  const dataHunks = data.map(({ piece, old, text, user }) => ({
+    facts: wholeFile(piece.file, old, text),
+    pieces: [piece],
+    user,
+  }));
+  const dataTexts = Object.fromEntries(data.map(({ piece, text }) => [piece.file, text]));
 
   return {
     ...{ base, pieces, deleted },
-    hunks: [...hunks, ...unreadHunks(diff, syntax)],
+    hunks: [...hunks, ...dataHunks, ...unreadHunks(diff, syntax)],
     undo(wanted) {
       const isBound = (file: string, name: string): boolean => topNames(syntax.sourceFile(file).compilerNode).has(name);
       const together = undoneTogether(
@@ -70,12 +80,13 @@ export function compareWithBase(diff: Diff, syntax: Syntax, sources: SourceFacts
       const missing = importsAgain ? gone.filter((file) => !Object.hasOwn(texts, file)) : [];
       return new Map([
         ...missing.map((file) => [file, base.project.texts[file]!] as const),
-        ...undoneTexts(together, texts),
+        ...undoneTexts(together, { ...texts, ...dataTexts }),
       ]);
     },
   };
 }
 
+const UNTRIED = { status: 'not-measured', note: 'The tests did not run.' } as const;
 const IMPORTS = /\b(import|require|from)\b/;
 
 const topNames = perFile(({ statements }) => {
@@ -132,8 +143,7 @@ function placeOf({ file, written, undo, within, marks }: Piece, isChanged: (line
   return {
     ...{ file, span, line: lines[0] ?? from, endLine: lines.at(-1) ?? from },
     functionId: owner?.facts.id ?? null,
-    status: 'not-measured',
-    note: 'The tests did not run.',
+    ...UNTRIED,
   };
 }
 
@@ -151,11 +161,13 @@ function unreadHunks(diff: Diff, { project }: Syntax): FoundHunk[] {
     const changed = diff.files.find(({ now }) => now === file);
     const old = diff.baseOverlay.get(changed?.was ?? '') ?? '';
     if (!changed || old === text) return [];
-    const kept = keptLines(old, text);
-    const lines = linesOf(text.trimEnd()).flatMap((_, index) => (kept.has(index + 1) ? [] : index + 1));
-    const place = { file, line: lines[0] ?? 1, endLine: lines.at(-1) ?? 1, span: { start: 0, end: text.length } };
-    return [
-      { facts: { ...place, functionId: null, status: 'not-measured', note: `It cannot be read: ${why}.` }, pieces: [] },
-    ];
+    return [{ facts: { ...wholeFile(file, old, text), note: `It cannot be read: ${why}.` }, pieces: [] }];
   });
+}
+
+function wholeFile(file: string, old: string, text: string): Hunk {
+  const kept = keptLines(old, text);
+  const lines = linesOf(text.trimEnd()).flatMap((_, index) => (kept.has(index + 1) ? [] : index + 1));
+  const place = { file, line: lines[0] ?? 1, endLine: lines.at(-1) ?? 1, span: { start: 0, end: text.length } };
+  return { ...place, ...UNTRIED, functionId: null };
 }

@@ -97,6 +97,16 @@ function usesOf({ node: file }: Emitted, name: string): ts.Node[] {
   return nodesIn(file.getSourceFile()).filter((node) => ts.isIdentifier(node) && node.text === name && !isKey(node));
 }
 
+/** Where a file takes values from a module: the uses of the names that it imports, and its other ways to load it. */
+export function usesOfModule(file: ts.SourceFile, isModule: (specifier: string) => boolean): ts.Node[] {
+  const emitted = emittedOf(file);
+  const named = [...bindingsOf(emitted)].flatMap(([local, { specifier }]) =>
+    isModule(specifier) ? usesOf(emitted, local) : [],
+  );
+  const loads = nodesIn(file).filter((node) => ts.isStringLiteralLike(node) && isModule(node.text));
+  return [...named, ...loads.map(({ parent }) => parent)];
+}
+
 /** None when the file declares the name anywhere, as it may then mean that one. */
 export function freeUses(file: Emitted, name: string): ts.Node[] {
   return boundIn(file.node.getSourceFile()).has(name) ? [] : usesOf(file, name);

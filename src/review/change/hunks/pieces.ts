@@ -8,6 +8,7 @@ import type { Syntax } from '../../../syntax/syntax.js';
 import { pairOff } from '../pair-off.js';
 import { editsBetween, isDeclaration, namesBoundBy, type Edit } from './edits.js';
 import { freeUses, importPieces, leadsElsewhere, setAside } from './imports.js';
+import { hasEffect } from './initialisers.js';
 
 /** A source as the base had it and as it is today. */
 export interface Versions {
@@ -63,7 +64,8 @@ export function piecesOf(versions: Versions[], deleted: Emitted[], syntax: Synta
   return pieces.map((piece) => {
     const [gone] = piece.before;
     if (piece.role !== 'support' || !gone || !isDeclaration(gone) || isExportOfNames(gone)) return piece;
-    return elsewhere.has(gone.code) || isBareField(gone) ? piece : missed(piece, versions);
+    if (elsewhere.has(gone.code) || isBareField(gone)) return piece;
+    return hasEffect(gone) ? { ...piece, role: 'edit' } : missed(piece, versions);
   });
 }
 
@@ -116,7 +118,7 @@ function pieceOf(edit: Edit, versions: Versions, syntax: Syntax): Piece {
   const [old, current] = [bound(before), bound(after)];
   return {
     ...{ file: versions.file, before, after, within, undo },
-    role: isWiring && before.length * after.length === 0 ? 'support' : roleOf(edit, versions, syntax),
+    role: isWiring ? roleOfWiring(edit, versions, syntax) : roleOf(edit, versions, syntax),
     written: after.map(({ outer }) => outer),
     marks: after.length === 0 ? marksOfRemoval(edit) : after.flatMap(({ node }) => marksOf(node)),
     gone: old.filter((name) => !current.includes(name)),
@@ -125,6 +127,18 @@ function pieceOf(edit: Edit, versions: Versions, syntax: Syntax): Piece {
     oldUses: usesIn(before),
     newUses: usesIn(after),
   };
+}
+
+/** An exported object may be a table that others look through. Only a key that comes or goes with its definition is no edit of it. */
+function roleOfWiring(edit: Edit, versions: Versions, syntax: Syntax): Piece['role'] {
+  const { before, after, within } = edit;
+  if (before.length * after.length > 0) return roleOf(edit, versions, syntax);
+  if (!ts.isObjectLiteralExpression(within)) return 'support';
+  const [old, current] = [versions.old, versions.current].map(({ node }) =>
+    (node as ts.SourceFile).statements.flatMap(namesBoundBy),
+  );
+  const comesOrGoes = (name: string): boolean => old!.includes(name) !== current!.includes(name);
+  return [...before, ...after].every((key) => [...usesIn([key])].some(comesOrGoes)) ? 'support' : 'edit';
 }
 
 function roleOf({ before, after, within }: Edit, versions: Versions, syntax: Syntax): Piece['role'] {

@@ -34,7 +34,7 @@ export function pinningOf(
 ): Pinning | undefined {
   if (shard && shard.index > 1) return undefined;
   const files = new Set(sources.map(({ file }) => file));
-  const hunks = comparison.hunks.filter(({ facts }) => files.has(facts.file));
+  const hunks = comparison.hunks.filter(({ facts, user }) => files.has(user ?? facts.file));
   const statements = addedStatements(comparison, waivers).filter(({ facts }) => files.has(facts.file));
   return { comparison, hunks, statements, marks: marksOf(hunks, statements) };
 }

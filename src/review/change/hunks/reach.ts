@@ -12,6 +12,7 @@ export function marksOf(hunks: FoundHunk[], statements: FoundStatement[]): ts.No
 }
 
 export interface Reach {
+  probesOf(hunk: FoundHunk): number[];
   /** The tests of the file that passed and ran the hunk. What runs on import or in a hook, they all do. */
   testsOf(hunk: FoundHunk, testFile: TestFile): number[];
   /** The file uses the hunk's source where probes cannot follow. */
@@ -33,8 +34,9 @@ export function readReach(marks: ts.Node[], code: Instrumented, setupProbes: Set
     );
   };
   return {
+    probesOf,
     testsOf: (hunk, testFile) => testsAt(probesOf(hunk), testFile),
-    isBlind: ({ facts }, testFile) => isBlindTo(facts.file, testFile, code, true),
+    isBlind: ({ facts, user }, testFile) => isBlindTo(user ?? facts.file, testFile, code, true),
     isInSetup: (hunk) => probesOf(hunk).some((probe) => setupProbes.has(probe)),
     statements(found, testFiles) {
       const credited = testFiles.filter(({ effective }) => effective.size > 0);
