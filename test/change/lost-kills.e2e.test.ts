@@ -1,5 +1,7 @@
 /** @module-tag slow */
+import path from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { makeProject } from '../support/project.js';
 import { commit } from '../support/repository.js';
 import { makeShop, PRICE, PRICE_TESTS, REFUSAL_TEST, reviewChange } from './shop.js';
 
@@ -67,6 +69,32 @@ describe('a lost kill', () => {
 
     expect((await reviewAfter(edits, before)).places).toContain('guard src/price.js:2');
   });
+
+  it('comes of a build command that no longer builds the source', async () => {
+    const config = (from) => JSON.stringify({ buildCommand: `node build.cjs ${from}` });
+    const before = {
+      '.gitignore': 'dist\nnode_modules\nreports\n',
+      'build.cjs': "require('fs').cpSync(process.argv[2], 'dist/price.js');\n",
+      'frozen.txt': PRICE,
+      'test-architect.config.json': config('src/price.js'),
+      'test/price.test.js': PRICE_TESTS.replace('../src/', '../dist/'),
+    };
+
+    const { places } = await reviewAfter({ 'test-architect.config.json': config('frozen.txt') }, before);
+
+    expect(places).toContain('guard src/price.js:2');
+  });
+});
+
+it('there is no decision when a mutant that the base caught cannot be judged today', async () => {
+  const log = JSON.stringify(path.join(makeProject({}), 'log.txt'));
+  const logging = REFUSAL_TEST.replace('expect(', `fs.writeFileSync(${log}, '');\n  expect(`);
+  const edits = { 'test/refusal.test.js': `import fs from 'node:fs';\n${HEAD}${logging}` };
+
+  const { exitCode, report } = await reviewAfter(edits, SPLIT);
+
+  expect(exitCode).toBe(2);
+  expect(JSON.stringify(report.result)).toMatch(/could not be judged today, the first at src\/price.js:2.*allow/);
 });
 
 describe('no kill is lost', () => {

@@ -29,10 +29,11 @@ export async function atBase<T>(
       );
     // Which files are tests and sources is a part of what the base was.
     const config = { ...options.config, sources: own.sources, exclude: own.exclude, vitestConfig: own.vitestConfig };
-    return runWith(config).catch((error: unknown) => {
-      // Today's command may name a script that the base does not have yet.
-      if (!(error instanceof BuildError) || own.buildCommand === config.buildCommand) throw error;
-      return runWith({ ...config, buildCommand: own.buildCommand });
+    // A new build command may no longer carry mutants to the tests, so the base builds in its own way if it still can.
+    const buildCommand = own.buildCommand ?? config.buildCommand;
+    return runWith({ ...config, buildCommand }).catch((error: unknown) => {
+      if (!(error instanceof BuildError) || buildCommand === config.buildCommand) throw error;
+      return runWith(config);
     });
   });
 }
