@@ -11,21 +11,27 @@ export interface GitResult {
 /** Git sets these for its hooks, relative to the top folder, where they would mislead a call from any other. */
 const HOOK_VARIABLES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 
+/** A file system monitor would start a daemon that outlives us and keeps files under `.git`. */
+export const GIT_ARGUMENTS = ['-c', 'core.fsmonitor='];
+
+/** Under these, git asks nothing and changes nothing that it was not told to. */
+export function gitEnvironment(): NodeJS.ProcessEnv {
+  return {
+    ...process.env,
+    ...HOOK_VARIABLES,
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_LITERAL_PATHSPECS: '1',
+    GIT_TERMINAL_PROMPT: '0',
+    LC_ALL: 'C',
+  };
+}
+
 /** Runs git without ever rejecting. It uses `node:child_process`, as execa would double the start-up of a docs-only review. */
 export function git(cwd: string, args: string[], input = '', indexFile?: string): Promise<GitResult> {
   return new Promise((resolve) => {
-    const env = {
-      ...process.env,
-      ...HOOK_VARIABLES,
-      GIT_OPTIONAL_LOCKS: '0',
-      GIT_LITERAL_PATHSPECS: '1',
-      GIT_TERMINAL_PROMPT: '0',
-      LC_ALL: 'C',
-    };
-    // A file system monitor would start a daemon that outlives us and keeps files under `.git`.
-    const child = spawn('git', ['-c', 'core.fsmonitor=', ...args], {
+    const child = spawn('git', [...GIT_ARGUMENTS, ...args], {
       cwd,
-      env: { ...env, GIT_INDEX_FILE: indexFile },
+      env: { ...gitEnvironment(), GIT_INDEX_FILE: indexFile },
       windowsHide: true,
     });
     const stdout: Buffer[] = [];

@@ -9,7 +9,9 @@ import { isCode } from '../project/layout/names.js';
 import type { TestFramework } from '../runner/framework.js';
 import type { Pool } from '../runner/pool.js';
 import type { RunnerOptions } from '../runner/trial.js';
-import { editedFiles, takeFingerprints, type Fingerprints } from './cache/fingerprints.js';
+import { allInputs, noInputs, UNSEEN, type Input, type Inputs } from '../sandbox/inputs.js';
+import { editedFiles, stampOfTheRest, takeFingerprints, type Fingerprints } from './cache/fingerprints.js';
+import { inputStates } from './cache/input-states.js';
 import type { BaseRules } from './change/base-rules.js';
 import { isSetting } from './change/settings.js';
 import { loadReaders, readProject, type ParsedProject, type RunnableProject } from './load-project.js';
@@ -25,6 +27,7 @@ export interface LoadOptions extends Omit<RunnerOptions, 'framework' | 'configFi
   signal?: AbortSignal;
   /** Of the files as they are now, when the caller has taken them already. */
   fingerprints?: Fingerprints;
+  onInputs?(inputs: Inputs): void;
   /** For a change: what its base would review stays under review. */
   base?: BaseRules;
 }
@@ -44,6 +47,9 @@ interface Held {
   key: string;
   pool: Pool;
   fingerprints?: Fingerprints;
+  inputs: Inputs;
+  /** What its hosts had read when the last job ended, and the state of that. */
+  lastRead?: { inputs: Input[]; state: string | null };
   parsed?: ParsedProject;
   /** Whether a file has been edited since it was parsed. */
   isStale?: boolean;
@@ -64,20 +70,35 @@ export function openLiveProject({ isLongLived = false, framework }: ReviewerSett
   };
   const upToDate = async (options: LoadOptions): Promise<Held> => {
     const { root, config, omit = [] } = options;
-    const key = keyOf(options);
+    const key = keyOf(options) + (isLongLived ? stampOfTheRest(root, omit) : '');
     const fingerprints = isLongLived ? (options.fingerprints ?? takeFingerprints(root, config, omit)) : undefined;
-    if (held?.key === key && (!fingerprints || (await renew(held, fingerprints)))) return held;
+    if (held?.key === key && (!fingerprints || (await renew(held, fingerprints, root)))) return held;
     await release();
     cancellation.throwIfAborted();
-    return (held = { key, fingerprints, pool: await openPoolFor(options, framework, cancellation) });
+    const inputs = noInputs();
+    return (held = {
+      key,
+      fingerprints,
+      inputs,
+      pool: await openPoolFor({ ...options, inputs }, framework, cancellation),
+    });
   };
   const inTurn = <T>(options: LoadOptions, job: (ready: Held) => Promise<T>): Promise<T> => {
     const turn = lastJob.then(async () => {
       cancellation.follow(options.signal ? anySignal(options.signal, closing.signal) : closing.signal);
+      const startedMs = Date.now();
       try {
         cancellation.throwIfAborted();
-        return await job(await upToDate(options));
+        const ready = await upToDate(options);
+        options.onInputs?.(ready.inputs);
+        return await job(ready);
       } finally {
+        if (isLongLived && held) {
+          // What a test file read unseen has gone with its worker.
+          const { shared } = held.inputs;
+          const inputs = allInputs(held.inputs).filter((input) => input !== UNSEEN || shared.has(input));
+          held.lastRead = { inputs, state: inputStates(options.root, startedMs)(inputs) };
+        }
         // A single command's last signal also tells its teardown how long it may take.
         if (isLongLived) cancellation.follow(undefined);
       }
@@ -141,12 +162,14 @@ function readWithPool(options: LoadOptions, pool: Pool): Promise<ParsedProject> 
 }
 
 /** Takes the edits since the last job into the copies. False when only new hosts would give what a cold review gives. */
-async function renew(held: Held, now: Fingerprints): Promise<boolean> {
-  const { pool, parsed, fingerprints } = held;
+async function renew(held: Held, now: Fingerprints, root: string): Promise<boolean> {
+  const { pool, parsed, fingerprints, lastRead } = held;
+  if (!lastRead?.state || inputStates(root, Infinity)(lastRead.inputs) !== lastRead.state) return false;
   const edited = fingerprints && editedFiles(fingerprints, now);
   if (!edited || !edited.every((file) => parsed && isLoadedByTestsAlone(file, parsed.project, pool))) return false;
   const { exempt, tried, unsealed } = pool.first.isolation;
   for (const files of [exempt, tried, unsealed]) files.clear();
+  held.inputs.byTestFile.clear();
   Object.assign(held, { fingerprints: now, isStale: held.isStale || edited.length > 0 });
   // A runner that a cancelled job left half open fails here.
   return pool

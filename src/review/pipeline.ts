@@ -3,8 +3,10 @@ import type { SuiteFailure, SuiteRun } from '../model/run.js';
 import { chooseMutants } from '../mutation/make/choose-mutants.js';
 import type { StrykerDiscovery } from '../mutation/stryker/discovery.js';
 import type { Journal } from '../runner/dry-run.js';
+import type { Inputs } from '../sandbox/inputs.js';
 import { testFileFingerprints, type Fingerprints } from './cache/fingerprints.js';
 import { markBroken, testsWithNewSetUp } from './change/broken-tests.js';
+import type { StateOf } from './cache/input-states.js';
 import { compareWithBase } from './change/hunks/find-hunks.js';
 import { pinHunks, pinningOf } from './change/hunks/pin.js';
 import { gatheredByReading, type Gathered, type Gathering } from './gathered.js';
@@ -29,6 +31,8 @@ import { describeRun } from './suite-run.js';
 export interface Memory {
   journal: Journal;
   fingerprints: Fingerprints;
+  inputs: Inputs;
+  stateOf: StateOf;
 }
 
 /** The steps of a review, in order. */
@@ -119,7 +123,7 @@ function runOptions(request: Request, runnable: RunnableProject, work: Work, mem
     realEditsOnly: isRecheck,
     stockJudge: request.stockRunner ? stockJudge(request, runnable) : undefined,
     journal: memory?.journal,
-    fingerprintOf: memory && testFileFingerprints(memory.fingerprints, project, pool.first.setup.modules),
+    fingerprintOf: memory && testFileFingerprints(memory.fingerprints, project, pool.first.setup, memory),
   };
 }
 

@@ -7,6 +7,7 @@ import { testSetupOf } from '../project/detect-framework.js';
 import { currentCommit } from '../project/git.js';
 import { commandsFor } from '../project/own-command.js';
 import { resolveRoot } from '../project/root.js';
+import type { Inputs } from '../sandbox/inputs.js';
 import { startBudget, type Budget } from './budget.js';
 import { chosenCacheRoot } from './cache/open-cache.js';
 import type { BaseRules } from './change/base-rules.js';
@@ -28,6 +29,8 @@ export interface Request extends Omit<ReviewOptions, 'config' | 'out'> {
   diff: Diff | null;
   base?: BaseRules;
   budget: Budget | undefined;
+  /** Hears where each set of copies, those of the base too, notes what its runs read. */
+  onInputs?(inputs: Inputs): void;
 }
 
 /** The request of a review with `--since`. */

@@ -5,7 +5,10 @@ import type { Review } from '../model/review.js';
 import { stableHash } from '../model/stable-hash.js';
 import { UserError } from '../model/user-error.js';
 import type { TestFramework } from '../runner/framework.js';
-import { takeFingerprints } from './cache/fingerprints.js';
+import { allInputs, type Input, type Inputs } from '../sandbox/inputs.js';
+import { checkedJournal } from './cache/checked-journal.js';
+import { takeFingerprints, type Fingerprints } from './cache/fingerprints.js';
+import { inputStates } from './cache/input-states.js';
 import { openCache } from './cache/open-cache.js';
 import { gatheredByReading, nothingGathered, type Gathered, type Gathering } from './gathered.js';
 import { openLiveProject, type LiveProject } from './live-project.js';
@@ -102,8 +105,10 @@ async function recallOrRun(request: Request, live: LiveProject): Promise<Gathere
   refuseOtherRunners(root);
   // Whoever asks for one mutant wants to see it run.
   const cache = request.cache === false || request.mutant !== undefined ? null : openCache(root);
-  if (!cache) return (await run(request, live, undefined)).gathered;
+  if (!cache) return (await run(request, live)).gathered;
 
+  const startedMs = Date.now();
+  const stateOf = inputStates(root, startedMs);
   const fingerprints = takeFingerprints(root, config, omit);
   const asked = JSON.stringify([
     depth,
@@ -115,20 +120,38 @@ async function recallOrRun(request: Request, live: LiveProject): Promise<Gathere
     projects,
     shard,
     stockRunner,
+    // Tests can go red with the date alone.
+    new Date().toDateString(),
   ]);
   const key = stableHash(fingerprints.everything, asked);
   const known = cache.review(key);
-  if (known) return known;
+  if (known && stateOf(known.inputs) === known.state) return known.gathered;
 
-  const { gathered, repeatable } = await run(request, live, { journal: cache.journal(), fingerprints });
+  const read: Inputs[] = [];
+  let recalled = new Set<Input>();
+  const remember = (): Memory => {
+    const journal = checkedJournal(cache.journal(), read[0]!.shared, stateOf);
+    recalled = journal.recalled;
+    return { journal, fingerprints, inputs: read[0]!, stateOf };
+  };
+  const onInputs = (inputs: Inputs): void => void read.push(inputs);
+  const { gathered, repeatable } = await run({ ...request, onInputs }, live, { fingerprints, remember });
+  // A change is reviewed whole, though it may have git ignore a source.
+  const changed = (diff?.files ?? []).flatMap(({ was }): Input[] => (was === null ? [] : [`file ${was}`]));
+  const inputs = [...new Set([...read.flatMap(allInputs), ...recalled, ...changed])];
   // A file may have been edited while the review ran.
-  if (repeatable && takeFingerprints(root, config, omit).everything === fingerprints.everything)
-    cache.keepReview(key, gathered);
+  const state = repeatable ? inputStates(root, startedMs)(inputs) : null;
+  if (state !== null && takeFingerprints(root, config, omit).everything === fingerprints.everything)
+    cache.keepReview(key, { gathered, inputs, state });
   return { ...gathered, notices: [...gathered.notices, ...cache.close()] };
 }
 
 /** Heavy modules load only here, since a review from the cache needs none of them. */
-async function run(asked: Request, live: LiveProject, memory: Memory | undefined): Promise<Gathering> {
+async function run(
+  asked: Request,
+  live: LiveProject,
+  cached?: { fingerprints: Fingerprints; remember(): Memory },
+): Promise<Gathering> {
   const [{ startStrykerDiscovery }, { StartError }] = await Promise.all([
     import('../mutation/stryker/discovery.js'),
     import('../sandbox/sandbox.js'),
@@ -139,8 +162,8 @@ async function run(asked: Request, live: LiveProject, memory: Memory | undefined
   const needsStryker = request.depth !== 'quick' && request.mutant === undefined;
   const stryker = needsStryker ? startStrykerDiscovery(request.signal) : undefined;
   try {
-    return await live.withProject({ ...request, fingerprints: memory?.fingerprints }, async (runnable) =>
-      (await import('./pipeline.js')).runPipeline(request, runnable, stryker, memory),
+    return await live.withProject({ ...request, fingerprints: cached?.fingerprints }, async (runnable) =>
+      (await import('./pipeline.js')).runPipeline(request, runnable, stryker, cached?.remember()),
     );
   } catch (error) {
     anySignal(asked.signal, live.closed).throwIfAborted();

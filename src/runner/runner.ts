@@ -37,14 +37,20 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
     await host.close();
     containment.usesNamespaces = isOn;
   };
+  /** A bundler reads the config's imports in native code, and stumbles over those that are only stand-ins yet. */
+  const startWithFiles = (): Promise<HostReady> =>
+    host.start().catch((error: unknown) => {
+      if (error instanceof StartError && sandbox.copy.fillNamedIn(error.message)) return startWithFiles();
+      throw error;
+    });
   /** The set-up may need what namespaces hide, and only a start without them can tell. */
   const startFirst = async (): Promise<HostReady> => {
     const mayRetry = isolation.isOn === undefined && containment.hasNamespaces && !options.permit;
     await useNamespaces(containment.hasNamespaces && isolation.isOn !== false);
-    const started = await host.start().catch(async (error: unknown) => {
+    const started = await startWithFiles().catch(async (error: unknown) => {
       if (!mayRetry || !(error instanceof StartError)) throw error;
       await useNamespaces(false);
-      return host.start();
+      return startWithFiles();
     });
     isolation.isOn ??= containment.usesNamespaces;
     return started;

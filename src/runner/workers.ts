@@ -145,6 +145,7 @@ export function runTrials(
     signal?.throwIfAborted();
     const result = Array.isArray(own) ? brokenOff('died', own) : await inWorker(own, trial);
 
+    sandbox.noteInputs(keyOf(trial));
     const conduct = containment.takeConduct();
     const done = Array.isArray(own) ? conduct.others : (own.acts = distinctActs([...own.acts, ...conduct.others]));
     const refused = conduct.refused[0] ?? (containment.isSealed() ? readOnlyFailure(result) : undefined);

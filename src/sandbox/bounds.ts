@@ -41,6 +41,16 @@ export interface LoggedAct {
   isRefused: boolean;
 }
 
+/** A line of the log of what was read. A `scan` is a host's listing of a folder for a glob. See `Input` for the rest. */
+export type LoggedInput = [
+  isFirst: boolean,
+  kind: 'file' | 'entry' | 'list' | 'scan' | 'variable' | 'names' | 'git' | 'unseen',
+  name: string,
+];
+
+/** A function on `process` that has the guard log each input again. */
+export const NEXT_TRIAL = Symbol.for('test-architect.next-trial');
+
 /** Set for the first process of a sandbox, to those variables that a shell on the way would drop. One sandbox may run in another. */
 export function firstProcessVariable(scratch: string): string {
   return `TEST_ARCHITECT_FIRST_${stableHash(scratch)}`;
@@ -49,7 +59,7 @@ export function firstProcessVariable(scratch: string): string {
 /** The files through which a review and its guards talk. Guarded code may not change them. */
 export function guardFiles(
   scratch: string,
-): Record<'folder' | 'preload' | 'policy' | 'log' | 'addresses' | 'mounts' | 'bin', string> {
+): Record<'folder' | 'preload' | 'policy' | 'log' | 'inputs' | 'addresses' | 'mounts' | 'bin', string> {
   const folder = join(scratch, 'guard');
   const at = (name: string): string => join(folder, name);
   return {
@@ -57,6 +67,7 @@ export function guardFiles(
     preload: at('preload.cjs'),
     policy: at('policy.json'),
     log: at('acts.log'),
+    inputs: at('inputs.log'),
     addresses: at('addresses'),
     mounts: at('mounts'),
     bin: at('bin'),

@@ -2,6 +2,7 @@ import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process'
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { RUN_CONFIG_TOOLS } from '../frameworks/conventions.js';
 import type { Config } from '../model/project.js';
 import { shellWord } from '../model/shell.js';
 import { builtModule } from '../project/own-package.js';
@@ -17,6 +18,7 @@ import {
   type LoggedAct,
   type Policy,
 } from './bounds.js';
+import type { InputOptions } from './guard/inputs.js';
 import { watchConnections } from './hosts.js';
 import { planMounts, type MountPlan } from './mounts.js';
 import { findNamespaces, strayWrites, type Namespaces } from './namespaces.js';
@@ -33,6 +35,7 @@ export interface ContainmentOptions {
   project: string;
   repository: string;
   allow: Config['allow'];
+  hasStandIns?: boolean;
   /** Makes an act fit for a report. */
   tellable(act: Act): Act;
 }
@@ -80,8 +83,11 @@ export async function openContainment(options: ContainmentOptions): Promise<Cont
   const bounds = boundsOf(options);
   const files = guardFiles(scratch);
   for (const folder of [files.addresses, files.mounts, files.bin]) fs.mkdirSync(folder, { recursive: true });
-  fs.writeFileSync(files.log, '');
-  fs.writeFileSync(files.preload, preloadText(bounds));
+  for (const log of [files.log, files.inputs]) fs.writeFileSync(log, '');
+  fs.writeFileSync(
+    files.preload,
+    preloadText(bounds, { tools: RUN_CONFIG_TOOLS, hasStandIns: options.hasStandIns ?? false }),
+  );
   fs.writeFileSync(path.join(files.bin, 'node'), nodeShimText(scratch), { mode: 0o755 });
   if (!found.has(process.env.PATH)) found.set(process.env.PATH, findNamespaces(bounds));
   const namespaces = await found.get(process.env.PATH);
@@ -244,8 +250,8 @@ function boundsOf({ scratch, socket, project, repository, allow }: ContainmentOp
 }
 
 /** A test may start a Node that is too old to load the guard, and must not fail for that. */
-function preloadText(bounds: Bounds): string {
-  return `if (process.features.require_module) require(${JSON.stringify(builtModule('sandbox/guard/install.js'))}).installGuard(${JSON.stringify(bounds)});\n`;
+function preloadText(bounds: Bounds, inputs: InputOptions): string {
+  return `if (process.features.require_module) require(${JSON.stringify(builtModule('sandbox/guard/install.js'))}).installGuard(${JSON.stringify(bounds)}, ${JSON.stringify(inputs)});\n`;
 }
 
 /** Stands in for `node`, and starts the next one on the search path with the guard. */

@@ -7,6 +7,7 @@ import { explainWriteFailure } from '../project/user-files.js';
 import { describeAct, distinctActs, type Act, type Permit } from './acts.js';
 import { build } from './build.js';
 import { openContainment, type Containment } from './containment.js';
+import { followInputs, noInputs, type Inputs } from './inputs.js';
 import { tellableAct, withoutCopyPath } from './project-terms.js';
 import { prepareSurroundings, type Surroundings } from './surroundings.js';
 
@@ -23,6 +24,8 @@ export interface SandboxOptions {
   checkout?: Checkout;
   /** Folders to leave out of the copy, such as the report folder. Absolute. */
   omit?: string[];
+  /** Where to note what the runs read. */
+  inputs?: Inputs;
   signal?: Signal;
 }
 
@@ -55,6 +58,8 @@ export interface Sandbox {
   permit: Containment['setPermit'];
   /** Takes every mutant out of the files, and what mutants wrote. False when a build for that fails or runs out of time. */
   removeMutants(limitMs: number): Promise<boolean>;
+  /** Takes what was read since the last call as read by this test file. */
+  noteInputs(testFile: string): void;
   adopt(): void;
   /** Goes back to the files as they were before anything was adopted. */
   forgetSetup(): void;
@@ -80,12 +85,14 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
       ...own,
       env,
       allow: config.allow,
+      hasStandIns: copy.hasStandIns,
       tellable: (act) => tellableAct(act, places),
     });
   } catch (error) {
     copy.remove();
     throw explainWriteFailure(error, copy.scratch);
   }
+  const noteInputs = followInputs(copy, surroundings.places, root, options.inputs ?? noInputs());
   const changed = new Set<string>();
   let current: Overlay | null = null;
   let lastUnmutated = UNTOUCHED;
@@ -97,6 +104,7 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
     surroundings.switchTo(-1);
     await containment.setPermit(permit === 'anything' ? permit : [...permit, ...buildActs]);
     const output = await build(containment, command, until);
+    noteInputs();
     const { others, refused } = containment.takeConduct();
     if (permit === 'anything') buildActs = distinctActs([...buildActs, ...others]);
     // Builds can mostly do without the cache or the telemetry that they reach for each time.
@@ -127,6 +135,7 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
     current = overlay;
   };
   const undoWrites = (keepScratch = false): void => {
+    noteInputs();
     for (const file of copy.restore()) changed.add(file);
     if (!keepScratch) surroundings.wipe();
   };
@@ -150,7 +159,9 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
       }
     },
     set: (overlay, permit) => set(overlay, permit, signal),
+    noteInputs,
     adopt() {
+      noteInputs();
       copy.adopt();
       surroundings.adopt();
       containment.adoptProcesses();

@@ -12,7 +12,13 @@ import { foldersUpFrom } from '../project/paths.js';
 const WITHHELD = new RegExp(
   String.raw`^(${oneOf(FRAMEWORK_VARIABLES)}|XDG_\w+_HOME$|NODE_V8_COVERAGE$|OLDPWD$|npm_config_cache$|GIT_(DIR|WORK_TREE|INDEX_FILE)$|GITHUB_(STEP_SUMMARY|OUTPUT|ENV|PATH)$)`,
 );
+const REPLACED = /^(HOME|TMPDIR|TEMP|TMP|PWD|INIT_CWD|SHLVL|_)$/;
 const MAX_SOCKET_PATH = 100;
+
+/** Whether tests get the review's own value of a variable. */
+export function isPassedOn(name: string): boolean {
+  return !WITHHELD.test(name) && !REPLACED.test(name);
+}
 
 /** The places that the processes of a sandbox share with the review. All are absolute. */
 export interface Places {

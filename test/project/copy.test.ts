@@ -91,6 +91,22 @@ describe('making a copy', () => {
     await expect(makeCopy(root, {})).rejects.toThrow(`${root} is too large to copy`);
   });
 
+  it.for([
+    ['a repository', (files) => makeRepository(files, { packages: [] })],
+    ['a plain folder', folderWith],
+  ])('takes no room for what %s ignores, however large', async ([, make]) => {
+    const root = make({ '.gitignore': 'dumps\n', 'dumps/survey.bin': 'riders' });
+    fs.truncateSync(path.join(root, 'dumps/survey.bin'), 5 * 2 ** 30);
+    const { size, blocks } = fs.statSync(path.join((await copyOf(root)).dir, 'dumps/survey.bin'));
+    expect({ size, isSmall: blocks < 100 }).toEqual({ size: 5 * 2 ** 30, isSmall: true });
+  });
+
+  it('copies a tracked file that a rule would ignore', async () => {
+    const root = makeRepository({ 'dist/fare.js': FARE.repeat(500) });
+    writeFiles(root, { '.gitignore': 'dist\n' });
+    expect(read((await copyOf(root)).dir, 'dist/fare.js')).toBe(FARE.repeat(500));
+  });
+
   it('passes over a file that is deleted while a large project is being copied', async () => {
     const root = folderWith({ ...MANY_FILES, 'zone.js': 'inner' });
     const copying = copyOf(root);

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { takeFingerprints, testFileFingerprints } from '../../src/review/cache/fingerprints.js';
+import { noInputs } from '../../src/sandbox/inputs.js';
 import { linkPackages, makeProject, writeFiles } from '../support/project.js';
 import { codeOf, resultOf } from './runs.js';
 
@@ -8,11 +9,12 @@ afterEach(() => vi.unstubAllEnvs());
 
 describe('the fingerprint of a project', () => {
   const FILES = {
-    'src/cart.js':
-      "const { SHOP_CITY } = process.env;\nconst {  } = process.env;\nexport const rate = process.env.SHOP_RATE ?? process.env['SHOP_LEVY'];\n",
-    'notes.txt': 'process.env.SHOP_NOTE',
+    '.gitignore': 'dist\n',
+    '.env': 'RATE=${SHOP_RATE}',
+    'notes.txt': '$SHOP_NOTE',
+    'tsconfig.json': '{ "extends": "./dist/base.json" }',
+    'dist/base.json': '{}',
     'node_modules/dayjs/package.json': '{ "version": "1.0.0" }',
-    'node_modules/.modules.yaml': 'layout: 5',
   };
 
   /** The parts of the fingerprints that `change` moves. */
@@ -29,10 +31,17 @@ describe('the fingerprint of a project', () => {
   test.each([
     ['notes.txt', ['notes.txt', 'everything']],
     ['reports/report.json', []],
+    ['dist/cart.js', []],
+    ['server.log', []],
+    ['dist/cart.test.js', ['surroundings', 'everything']],
     ['node_modules/dayjs/package.json', ['surroundings', 'everything']],
-    ['node_modules/.modules.yaml', ['surroundings', 'everything']],
   ])('after an edit of %s differs in %j', (file, moved) => {
     expect(movedBy((root) => writeFiles(root, { [file]: '{}' }))).toEqual(moved);
+  });
+
+  test('follows a tsconfig into what it extends', () => {
+    const base = '{ "compilerOptions": { "useDefineForClassFields": false } }';
+    expect(movedBy((root) => writeFiles(root, { 'dist/base.json': base }))).toEqual(['tsconfig.json', 'everything']);
   });
 
   test('differs after a package is installed', () => {
@@ -42,11 +51,9 @@ describe('the fingerprint of a project', () => {
   test.each([
     ['VITE_SHOP', true],
     ['SHOP_RATE', true],
-    ['SHOP_LEVY', true],
-    ['SHOP_CITY', true],
     ['SHOP_NOTE', false],
   ])('follows the variable %s: %s', (name, follows) => {
-    expect(movedBy(() => vi.stubEnv(name, 'high')).includes('surroundings')).toBe(follows);
+    expect(movedBy(() => vi.stubEnv(name, 'high')).includes('everything')).toBe(follows);
   });
 
   test('follows the code of a custom mutator', () => {
@@ -84,7 +91,8 @@ describe('the fingerprint of a test file', () => {
       const of = testFileFingerprints(
         { files, surroundings: 'linux', everything: edit },
         { texts: TEXTS, config: { buildCommand } },
-        ['test/global.js'],
+        { modules: ['test/global.js'], effects: [] },
+        { inputs: noInputs(), stateOf: () => '' },
       );
       return of({ file: TEST, project: '' }, resultOf({ outside: [CART, UNREAD], ...result }), CODE);
     };

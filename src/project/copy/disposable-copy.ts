@@ -7,9 +7,15 @@ import { UserError } from '../../model/user-error.js';
 import { foldersUpFrom, isInside, omitted, projectPath } from '../paths.js';
 import { explainWriteFailure } from '../user-files.js';
 import { borrowGit } from './borrow-git.js';
-import { planCopy, type PlannedEntry } from './plan-copy.js';
+import { looseEntries, NEVER_COPIED, planCopy, TOOL_CACHES, type CopyPlan, type PlannedEntry } from './plan-copy.js';
 import { makeScratchFolder, removeTree } from './scratch-folder.js';
+import { fillStandIn, STAND_IN_BYTES, standInFiles } from './stand-ins.js';
 import { trackTree, type Content } from './tracked-tree.js';
+
+/** Node and compilers read these in native code, which would not have a stand-in filled. */
+const READ_NATIVELY = /^(package\.json|[jt]sconfig.*\.json|\.env.*|\.pnp\..*)$|\.env$/;
+/** A larger file is filled for a program only when the project names it. */
+const MOST_BYTES_ON_SPEC = 2 ** 24;
 
 /** Files of another commit: for a path in the user's tree, the file or link that takes its place, or null for none. */
 export type Checkout = ReadonlyMap<string, string | null>;
@@ -25,6 +31,13 @@ export interface DisposableCopy {
   copiedPath(text: string): string;
   /** The place in the user's tree of a path in the copy. Any other path is returned as it is. */
   originalPath(file: string): string;
+  /** The user's path that a read in the copy depends on. Null when there is none, or it is no loose or installed file. */
+  sourceOf(file: string, read: 'file' | 'entry' | 'list'): string | null;
+  /** Whether a path in the copy is one that git ignores, or a log. */
+  isLoose(file: string): boolean;
+  hasStandIns: boolean;
+  /** Fills the stand-ins that a message names. False when there are none. */
+  fillNamedIn(message: string): boolean;
   /** Replaces the previous overlay. Returns the files that changed. */
   lay(overlay: Overlay, adapt?: (text: string) => string): string[];
   /** Copies these files of the project again, beneath the overlay. Returns those that changed. */
@@ -39,7 +52,16 @@ export async function makeCopy(
   root: string,
   options: { omit?: string[]; changes?: Overlay; checkout?: Checkout; signal?: Signal },
 ): Promise<DisposableCopy> {
-  const plan = planCopy(root, options.omit ?? []);
+  const { omit = [] } = options;
+  const plan = planCopy(root, omit);
+  const loose = looseEntries(plan, omit);
+  const standIns = new Map(
+    loose.flatMap((entry) =>
+      entry.kind === 'file' && entry.size > STAND_IN_BYTES && !READ_NATIVELY.test(path.basename(entry.at))
+        ? [[entry.at, entry.size] as const]
+        : [],
+    ),
+  );
   const scratch = makeScratchFolder();
   const treeRoot = path.join(scratch, 'tree');
   const inCopy = (file: string): string => path.join(treeRoot, path.relative(plan.base, file));
@@ -48,7 +70,8 @@ export async function makeCopy(
 
   const contentOf = (entry: PlannedEntry): Content => {
     if (entry.kind === 'link') return { kind: 'link', to: entry.inCopy ? inCopy(entry.to) : entry.to };
-    return entry.kind === 'file' ? { kind: 'copy', from: entry.at } : { kind: 'folder' };
+    if (entry.kind === 'folder') return { kind: 'folder' };
+    return { kind: standIns.has(entry.at) ? 'stand-in' : 'copy', from: entry.at };
   };
   /** Follows links to folders, which must not lead a write out of the copy. */
   const placeOf = (file: string): string => {
@@ -79,14 +102,16 @@ export async function makeCopy(
   };
 
   try {
-    for (const [index, entry] of plan.entries.entries()) {
+    for (const [index, entry] of [...plan.entries, ...loose].entries()) {
       if (entry.kind !== 'file' || isReadable(entry.at)) explained(() => tree.put(inCopy(entry.at), contentOf(entry)));
       if (index % 1000 === 999) await setImmediate();
       options.signal?.throwIfAborted();
     }
     explained(() => {
+      const forPrograms = wantedByPrograms(standIns, plan, loose).map((at) => [inCopy(at), at]);
+      fs.writeFileSync(standInFiles(scratch).list, JSON.stringify(forPrograms));
       borrowGit(plan.top, inCopy(plan.top));
-      const isOmitted = omitted(plan.top, options.omit ?? []);
+      const isOmitted = omitted(plan.top, omit);
       const checkout = [...(options.checkout ?? [])].filter(
         ([at]) => isInside(plan.top, at) && !isOmitted(projectPath(plan.top, at)),
       );
@@ -131,6 +156,22 @@ export async function makeCopy(
     return covered ? [] : [placeOf(file)];
   };
 
+  const originalPath = (file: string): string =>
+    path.isAbsolute(file) && isInside(treeRoot, file)
+      ? path.join(plan.base, path.relative(treeRoot, file), file.endsWith('/') ? '/' : '')
+      : file;
+  const planned = new Set(plan.entries.flatMap(({ kind, at }) => (kind === 'link' ? [] : at)));
+  const looseRoots = new Set(plan.loose);
+  const sourceOf: DisposableCopy['sourceOf'] = (file, read) => {
+    const original = originalPath(file);
+    const names = path.relative(treeRoot, file).split(path.sep);
+    const isOwn = (name: string, at: number): boolean =>
+      (NEVER_COPIED.has(name) && name !== '.git') || (TOOL_CACHES.has(name) && names[at - 1] === 'node_modules');
+    if (original === file || names.some(isOwn) || omit.some((folder) => isInside(folder, original))) return null;
+    // A change to Markdown voids only what has read it.
+    return planned.has(original) && read !== 'list' && !original.endsWith('.md') ? null : original;
+  };
+
   return {
     scratch,
     dir,
@@ -140,10 +181,12 @@ export async function makeCopy(
       const copied = inCopy(text) + (text.endsWith(path.sep) ? path.sep : '');
       return fs.existsSync(copied) || (!fs.existsSync(text) && fs.existsSync(path.dirname(copied))) ? copied : text;
     },
-    originalPath: (file) =>
-      path.isAbsolute(file) && isInside(treeRoot, file)
-        ? path.join(plan.base, path.relative(treeRoot, file), file.endsWith('/') ? '/' : '')
-        : file,
+    originalPath,
+    sourceOf,
+    isLoose: (file) => foldersUpFrom(originalPath(file)).some((place) => looseRoots.has(place)),
+    hasStandIns: standIns.size > 0,
+    fillNamedIn: (message) =>
+      [...standIns.keys()].filter((at) => message.includes(path.basename(at)) && fillStandIn(inCopy(at))).length > 0,
     lay: (overlay, adapt = (text) => text) => explained(() => lay(overlay, adapt)),
     update: (files) => explained(() => files.flatMap(update)),
     adopt: tree.adopt,
@@ -151,6 +194,18 @@ export async function makeCopy(
     restore: () => explained(tree.restore),
     remove: () => removeTree(scratch),
   };
+}
+
+function wantedByPrograms(sizes: Map<string, number>, { entries }: CopyPlan, loose: PlannedEntry[]): string[] {
+  const unnamed = new Set([...sizes].flatMap(([at, size]) => (size > MOST_BYTES_ON_SPEC ? at : [])));
+  for (const entry of [...entries, ...loose.filter(({ at }) => path.basename(at).startsWith('.env'))]) {
+    if (unnamed.size === 0) break;
+    if (entry.kind !== 'file' || entry.size > 2 ** 20 || /(ignore|\.md)$/.test(entry.at) || !isReadable(entry.at))
+      continue;
+    const bytes = fs.readFileSync(entry.at);
+    for (const at of unnamed) if (bytes.includes(path.basename(at))) unnamed.delete(at);
+  }
+  return [...sizes.keys()].filter((at) => !unnamed.has(at));
 }
 
 function isReadable(file: string): boolean {

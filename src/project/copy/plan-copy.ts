@@ -3,6 +3,7 @@ import path from 'node:path';
 import { RUN_FRAMEWORKS } from '../../frameworks/conventions.js';
 import { UserError } from '../../model/user-error.js';
 import { foldersUpFrom, isInside } from '../paths.js';
+import { NO_RULES, type IgnoreRules } from './ignored.js';
 import { repositoryTop } from './repository-top.js';
 
 /** One thing to create in a copy, named by its place in the user's tree. */
@@ -17,13 +18,18 @@ export interface CopyPlan {
   top: string;
   base: string;
   entries: PlannedEntry[];
+  /** What git ignores, and logs. No entry lies in these: they are read, and count, only when a run asks for them. */
+  loose: string[];
 }
 
 const MAX_FILES = 200_000;
 const MAX_BYTES = 4 * 2 ** 30;
 /** What tools write under `node_modules`. They are not linked, so that those writes land in the copy. */
 export const TOOL_CACHES = new Set([...RUN_FRAMEWORKS.flatMap(({ cacheFolders }) => cacheFolders), '.cache', '.tmp']);
-const NEVER_COPIED = new Set(['.git', '.stryker-tmp', '.turbo', '.pnpm-store']);
+export const NEVER_COPIED = new Set(['.git', '.stryker-tmp', '.turbo', '.pnpm-store']);
+const LOG = /\.log(\.\d+)?$/;
+/** The review itself reads these, ignored or not. */
+const SETTINGS = /(config|\.conf)\b.*\.([cm]?[jt]s|json)$|^package\.json$/;
 
 export function planCopy(root: string, omit: string[]): CopyPlan {
   const around = repositoryTop(root);
@@ -32,16 +38,34 @@ export function planCopy(root: string, omit: string[]): CopyPlan {
     isInside(around, dir) &&
     (NEVER_COPIED.has(path.basename(dir)) || path.basename(dir) === 'node_modules' || omit.includes(dir));
   const top = foldersUpFrom(root).some(isLeftOut) ? root : around;
-  const plan = planFrom(top, omit) ?? (top === root ? null : planFrom(root, omit));
+  const plan = planFrom(top, root, omit) ?? (top === root ? null : planFrom(root, root, omit));
   if (plan) return plan;
   throw new UserError(
-    `${root} is too large to copy: the limit is ${MAX_FILES.toLocaleString('en')} files or 4 GiB outside node_modules.`,
-    'Review one package of it, or move large data out of the project.',
+    `${root} is too large to copy: the limit is ${MAX_FILES.toLocaleString('en')} files or 4 GiB beside node_modules and what git ignores.`,
+    'Review one package of it, or add large data to .gitignore.',
   );
 }
 
-function planFrom(top: string, omit: string[]): CopyPlan | null {
+function planFrom(top: string, root: string, omit: string[]): CopyPlan | null {
+  const { entries, loose, add, addPackages } = planner(top, root, omit);
+  if (!add(top, NO_RULES)) return null;
+  const withPackages = foldersUpFrom(top)
+    .slice(1)
+    .filter((dir) => fs.existsSync(path.join(dir, 'node_modules')));
+  for (const dir of withPackages) addPackages(path.join(dir, 'node_modules'));
+  return { top, base: withPackages.at(-1) ?? path.dirname(top), entries, loose };
+}
+
+/** All that lies in the loose places of a plan. */
+export function looseEntries({ top, loose }: CopyPlan, omit: string[]): PlannedEntry[] {
+  const { entries, add } = planner(top, top, omit);
+  for (const at of loose) add(at, null);
+  return entries;
+}
+
+function planner(top: string, root: string, omit: string[]) {
   const entries: PlannedEntry[] = [];
+  const loose: string[] = [];
   let bytes = 0;
 
   const addLink = (at: string): void => {
@@ -60,30 +84,30 @@ function planFrom(top: string, omit: string[]): CopyPlan | null {
       (name.startsWith('@') || name === '.bin' ? addPackages : addLink)(path.join(dir, name));
     }
   };
-  const addFolder = (dir: string): boolean => {
-    entries.push({ kind: 'folder', at: dir });
-    for (const name of namesIn(dir)) {
-      const at = path.join(dir, name);
-      const stats =
-        NEVER_COPIED.has(name) || omit.includes(at) ? undefined : fs.lstatSync(at, { throwIfNoEntry: false });
-      if (!stats) continue;
-      // A fixture's packages are the user's own files, which tests may well write to.
-      if (name === 'node_modules' && !/fixtures?/i.test(path.relative(top, dir))) addPackages(at);
-      else if (stats.isSymbolicLink()) addLink(at);
-      else if (stats.isFile()) entries.push({ kind: 'file', at, size: stats.size, modifiedMs: stats.mtimeMs });
-      else if (stats.isDirectory() && !addFolder(at)) return false;
-      bytes += stats.isFile() ? stats.size : 0;
-      if (entries.length > MAX_FILES || bytes > MAX_BYTES) return false;
+  /** Without rules it adds everything, however much. With them it returns false at the limits. */
+  const add = (at: string, rules: IgnoreRules | null): boolean => {
+    const name = path.basename(at);
+    const stats = at === top ? fs.statSync(at) : fs.lstatSync(at, { throwIfNoEntry: false });
+    if (!stats) return true;
+    const isIgnored = at !== top && rules?.has(at, stats.isDirectory());
+    const isLoose = stats.isFile() ? (isIgnored && !SETTINGS.test(name)) || LOG.test(name) : isIgnored;
+    // A fixture's packages are the user's own files, which tests may well write to.
+    if (name === 'node_modules' && !/fixtures?/i.test(path.relative(top, at))) addPackages(at);
+    else if (rules && isLoose && !isInside(at, root)) loose.push(at);
+    else if (stats.isSymbolicLink()) addLink(at);
+    else if (stats.isFile()) {
+      entries.push({ kind: 'file', at, size: stats.size, modifiedMs: stats.mtimeMs });
+      bytes += stats.size;
+    } else if (stats.isDirectory()) {
+      entries.push({ kind: 'folder', at });
+      const names = namesIn(at);
+      const inside = rules && (isIgnored ? NO_RULES : rules).inside(at, names);
+      const copied = names.filter((each) => !NEVER_COPIED.has(each)).map((each) => path.join(at, each));
+      if (!copied.every((inner) => omit.includes(inner) || add(inner, inside))) return false;
     }
-    return true;
+    return !rules || (entries.length <= MAX_FILES && bytes <= MAX_BYTES);
   };
-
-  if (!addFolder(top)) return null;
-  const withPackages = foldersUpFrom(top)
-    .slice(1)
-    .filter((dir) => fs.existsSync(path.join(dir, 'node_modules')));
-  for (const dir of withPackages) addPackages(path.join(dir, 'node_modules'));
-  return { top, base: withPackages.at(-1) ?? path.dirname(top), entries };
+  return { entries, loose, add, addPackages };
 }
 
 function namesIn(dir: string): string[] {

@@ -1,12 +1,18 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { stableHash } from '../../model/stable-hash.js';
 import { TOOL_CACHES } from './plan-copy.js';
 import { removeTree } from './scratch-folder.js';
+import { standInFiles, writeStandIn } from './stand-ins.js';
+
+/** A larger file that the set-up wrote is kept on disk. */
+const MOST_BYTES_HELD = 2 ** 23;
 
 export type Content =
   | { kind: 'folder' }
   | { kind: 'link'; to: string }
   | { kind: 'copy'; from: string }
+  | { kind: 'stand-in'; from: string }
   | { kind: 'bytes'; bytes: string | Buffer; mode?: number };
 
 /** A folder that knows what it should hold, so that it can undo what a trial did to it. */
@@ -23,6 +29,7 @@ export interface TrackedTree {
 }
 
 export function trackTree(root: string): TrackedTree {
+  const scratch = path.dirname(root);
   const known = new Map<string, { content: Content; stamp: string }>();
 
   const beforeAdoption = new Map<string, Content | undefined>();
@@ -36,7 +43,8 @@ export function trackTree(root: string): TrackedTree {
     if (!content) return;
     if (file !== root && !known.has(path.dirname(file))) put(path.dirname(file), { kind: 'folder' });
     write(file, content);
-    known.set(file, { content, stamp: stampOf(fs.lstatSync(file)) });
+    if (content.kind === 'stand-in') fs.rmSync(standInFiles(scratch).done, { force: true });
+    known.set(file, { content, stamp: stampOf(fs.lstatSync(file), content) });
   };
 
   /** Visits what differs from the record; the visitor says whether to look inside it. Returns everything it saw. */
@@ -46,12 +54,19 @@ export function trackTree(root: string): TrackedTree {
     seen = new Set<string>(),
   ): Set<string> => {
     const stats = fs.lstatSync(file, { throwIfNoEntry: false });
-    if (!stats || (known.get(file)?.stamp !== stampOf(stats) && !onChanged(file, stats))) return seen;
+    const { stamp, content } = known.get(file) ?? {};
+    if (!stats || (stamp !== stampOf(stats, content) && !onChanged(file, stats))) return seen;
     seen.add(file);
     const isCache = (name: string): boolean => TOOL_CACHES.has(name) && path.basename(file) === 'node_modules';
     if (stats.isDirectory())
       for (const name of fs.readdirSync(file)) if (!isCache(name)) scan(onChanged, path.join(file, name), seen);
     return seen;
+  };
+
+  const setAside = (file: string): Content => {
+    const from = path.join(scratch, `kept-${stableHash(file)}`);
+    fs.copyFileSync(file, from, fs.constants.COPYFILE_FICLONE);
+    return { kind: 'copy', from };
   };
 
   return {
@@ -64,7 +79,8 @@ export function trackTree(root: string): TrackedTree {
     adopt() {
       const seen = scan((file, stats) => {
         noteAdoption(file);
-        known.set(file, { content: read(file, stats), stamp: stampOf(stats) });
+        const content = stats.size > MOST_BYTES_HELD ? setAside(file) : read(file, stats);
+        known.set(file, { content, stamp: stampOf(stats, content) });
         return true;
       });
       for (const file of [...known.keys()].filter((file) => !seen.has(file))) {
@@ -88,7 +104,9 @@ export function trackTree(root: string): TrackedTree {
       for (const [file, { content }] of [...known]
         .filter(([file]) => !seen.has(file))
         .sort(([a], [b]) => a.length - b.length)) {
-        put(file, content);
+        // The user's log or build may have gone since.
+        const isGone = 'from' in content && !fs.existsSync(content.from);
+        put(file, isGone ? undefined : content);
         mended.add(file);
       }
       return [...mended];
@@ -96,7 +114,9 @@ export function trackTree(root: string): TrackedTree {
   };
 }
 
-function stampOf(stats: fs.Stats): string {
+function stampOf(stats: fs.Stats, content: Content | undefined): string {
+  // Being filled is no change.
+  if (content?.kind === 'stand-in') return `${stats.mode} ${stats.ino} ${stats.size} ${Math.round(stats.mtimeMs)}`;
   return stats.isDirectory()
     ? `folder ${stats.mode}`
     : `${stats.mode} ${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
@@ -111,6 +131,7 @@ function read(file: string, stats: fs.Stats): Content {
 function write(file: string, content: Content): void {
   if (content.kind === 'folder') fs.mkdirSync(file, { recursive: true });
   else if (content.kind === 'copy') fs.copyFileSync(content.from, file, fs.constants.COPYFILE_FICLONE);
+  else if (content.kind === 'stand-in') writeStandIn(file, content.from);
   else if (content.kind === 'bytes') fs.writeFileSync(file, content.bytes, { mode: content.mode });
   // Windows lets anyone make a junction to a folder, but not a link to a file.
   else if (process.platform === 'win32' && fs.statSync(content.to, { throwIfNoEntry: false })?.isFile())

@@ -4,6 +4,7 @@ import { stableHash } from '../../model/stable-hash.js';
 import { foldersUpFrom, projectPath } from '../../project/paths.js';
 import { writeAtomically } from '../../project/user-files.js';
 import type { Journal } from '../../runner/dry-run.js';
+import type { Input } from '../../sandbox/inputs.js';
 import type { Gathered } from '../gathered.js';
 
 /** About 20 MB. Beyond it, the results that were used longest ago go. */
@@ -11,10 +12,17 @@ const MOST_RESULTS = 200_000;
 const MOST_REVIEWS = 4;
 const DAMAGED = 'The cache was damaged and has been dropped. Everything was measured again.';
 
+/** It holds while its inputs are in this state. */
+export interface KeptReview {
+  gathered: Gathered;
+  inputs: Input[];
+  state: string;
+}
+
 /** Whole reviews, for when nothing has changed, and single results, each written as it comes so that a killed run resumes. */
 export interface Cache {
-  review(key: string): Gathered | undefined;
-  keepReview(key: string, evidence: Gathered): void;
+  review(key: string): KeptReview | undefined;
+  keepReview(key: string, evidence: KeptReview): void;
   journal(): Journal;
   /** Trims the cache, and returns what the user should know about it. */
   close(): string[];
@@ -63,7 +71,7 @@ export function openCache(root: string): Cache | null {
     review: (key) =>
       attempt(() => {
         if (!fs.existsSync(reviewFile(key))) return undefined;
-        const evidence = unseal<Gathered>(fs.readFileSync(reviewFile(key), 'utf8'));
+        const evidence = unseal<KeptReview>(fs.readFileSync(reviewFile(key), 'utf8'));
         if (!evidence) drop();
         return evidence;
       }),

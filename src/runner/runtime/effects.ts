@@ -4,6 +4,7 @@ import net from 'node:net';
 import path from 'node:path';
 import process from 'node:process';
 import workerThreads from 'node:worker_threads';
+import { NEXT_TRIAL } from '../../sandbox/bounds.js';
 import type { Places } from '../../sandbox/surroundings.js';
 import type { Effect } from '../trial.js';
 import { opensForWriting, pathText, spyOn, spyOnEveryForm, spyOnSpawn } from '../../sandbox/guard/spy.js';
@@ -34,7 +35,7 @@ export interface EffectWatch {
   readFiles: Set<string>;
   /** Whether it has signalled or looked up a process. */
   seesProcesses(): boolean;
-  /** A run that has ended would have taken its children with it. */
+  /** A run that has ended would have taken its children with it. The guard then logs the next run's inputs anew. */
   endChildren(): void;
 }
 
@@ -93,7 +94,10 @@ export function watchEffects(places: Places): EffectWatch {
     seen,
     readFiles,
     seesProcesses: () => seesProcesses,
-    endChildren: () => children.splice(0).forEach((child) => child.kill('SIGKILL')),
+    endChildren() {
+      for (const child of children.splice(0)) child.kill('SIGKILL');
+      (Reflect.get(process, NEXT_TRIAL) as (() => void) | undefined)?.();
+    },
   };
 }
 

@@ -45,6 +45,9 @@ export interface Launch {
 /** What a command line shows of what it will do. In a shell's, every word that could be a program is taken for one. */
 export interface Command {
   programs: string[];
+  /** The files of those programs, and the variables that a shell will expand. */
+  executables: string[];
+  variables: string[];
   redirections: string[];
   addresses: { host: string; port: number }[];
   /** The working folder, then each word with the place that it would name as a path. What is run names none. */
@@ -62,7 +65,7 @@ export function readCommand(launch: Launch): Command | null {
   const [first = ''] = given;
   const isNode =
     (nameOf(first) === 'node' || first === execPath) && !given.includes('--run') && !refusesPreload(launch);
-  if (!isShell && (isNode || !isProgram(first, at, env))) return null;
+  if (!isShell && (isNode || !programFile(first, at, env))) return null;
 
   const inShell = isShell || SHELLS.test(nameOf(first));
   const line = inShell ? expand(given.join(' '), env) : '';
@@ -70,7 +73,9 @@ export function readCommand(launch: Launch): Command | null {
   const mayRunAny = inShell || LAUNCHERS.test(nameOf(first));
   const isRunnable = words.map(
     (word, index) =>
-      (index === 0 || mayRunAny) && word.length < LONGEST_PATH && (SIGNALLERS.test(word) || isProgram(word, at, env)),
+      (index === 0 || mayRunAny) &&
+      word.length < LONGEST_PATH &&
+      (SIGNALLERS.test(word) || programFile(word, at, env) !== undefined),
   );
   const follows = (index: number, names: RegExp): boolean => names.test(nameOf(words[index - 1] ?? ''));
   const isRun = (index: number): boolean =>
@@ -88,6 +93,10 @@ export function readCommand(launch: Launch): Command | null {
   const addresses = words.flatMap((word) => addressesIn(word, isClient));
   return {
     programs: inShell ? [...names, 'a shell'] : names,
+    executables: words.flatMap(
+      (word, index) => (isRunnable[index] && !(inShell && nameOf(word) === 'node') && programFile(word, at, env)) || [],
+    ),
+    variables: inShell ? [...given.join(' ').matchAll(/\$\{?(\w+)/g)].map(([, name]) => name!) : [],
     redirections: [...line.matchAll(/>\s*["']?([^\s"'&;|)]+)/g)].map(([, file]) => at(file!)),
     addresses,
     words: [
@@ -119,11 +128,11 @@ function nameOf(program: string): string {
   return basename(program).replace(/\.(exe|cmd|bat|com)$/i, '');
 }
 
-function isProgram(word: string, at: (file: string) => string, env: Environment): boolean {
+function programFile(word: string, at: (file: string) => string, env: Environment): string | undefined {
   const folders = (env.PATH ?? env.Path ?? `/usr/bin${delimiter}/bin`).split(delimiter);
   const places = /[\\/]/.test(word) ? [at(word)] : folders.map((folder) => at(folder + sep + word));
   const endings = platform === 'win32' ? ['', '.exe', '.cmd', '.bat', '.com'] : [''];
-  return places.some((place) => endings.some((ending) => canRun(place + ending)));
+  return places.flatMap((place) => endings.map((ending) => place + ending)).find(canRun);
 }
 
 export function canRun(file: string): boolean {

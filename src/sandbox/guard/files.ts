@@ -40,7 +40,7 @@ const CHANGES: Record<string, (Change | null)[]> = {
 };
 const DEVICES = /^\/dev\/(null|zero|full|tty|ptmx|std(in|out|err)|(fd|pts)\/\d+)$|^\\\\\.\\(pipe\\|nul$)|^nul$/i;
 
-export function guardFileSystem(bounds: Bounds, check: Check): CheckWrite {
+export function guardFileSystem(bounds: Bounds, check: Check, onOpen: (target: unknown) => void): CheckWrite {
   const checkWrite: CheckWrite = (target, change) => {
     const given = pathText(target);
     if (!given || given.includes('\0') || (change === 'write' && (DEVICES.test(given) || given === os.devNull))) return;
@@ -77,7 +77,7 @@ export function guardFileSystem(bounds: Bounds, check: Check): CheckWrite {
   // These work on a file that was opened only for reading.
   for (const name of ['fchmod', 'fchown', 'futimes'])
     spyOnEveryForm(name, ([fd]) => checkWrite(`/proc/self/fd/${String(fd)}`, 'touch'));
-  guardSqlite(checkWrite);
+  guardSqlite(checkWrite, onOpen);
   return checkWrite;
 }
 
@@ -124,13 +124,14 @@ function filesUnder(folder: string | null): string[] {
 }
 
 /** Node's own SQLite writes without passing through `fs`. Loading it warns that it is experimental, which would show in a child's output. */
-function guardSqlite(checkWrite: CheckWrite): void {
+function guardSqlite(checkWrite: CheckWrite, onOpen: (target: unknown) => void): void {
   const { emitWarning } = process;
   process.emitWarning = () => {};
   const sqlite = process.getBuiltinModule('node:sqlite') as object | undefined;
   process.emitWarning = emitWarning;
   if (!sqlite) return;
   spyOn(sqlite, 'DatabaseSync', ([file, options]) => {
+    onOpen(file);
     if (basename(pathText(file) ?? '') !== ':memory:' && !(options as { readOnly?: boolean } | undefined)?.readOnly)
       checkWrite(file, 'write');
   });

@@ -13,6 +13,7 @@ import {
 } from '../bounds.js';
 import { holds } from '../real-path.js';
 import { guardFileSystem } from './files.js';
+import { watchInputs, type InputOptions } from './inputs.js';
 import { guardNetwork } from './network.js';
 import { guardPrograms } from './programs.js';
 import { guardSignals } from './signals.js';
@@ -26,7 +27,7 @@ const OWN_FILE = fileURLToPath(import.meta.url);
 export type Check = (act: Act, touching?: string[]) => void;
 
 /** Loaded before anything else in every Node process and thread of a sandbox. */
-export function installGuard(bounds: Bounds): void {
+export function installGuard(bounds: Bounds, inputOptions: InputOptions): void {
   const files = guardFiles(bounds.scratch);
   const isFirst = restoreEnvironment(bounds) && isMainThread;
   const logged = new Set<string>();
@@ -55,9 +56,14 @@ export function installGuard(bounds: Bounds): void {
       });
   };
 
-  const checkWrite = guardFileSystem(bounds, check);
-  const checkAddress = guardNetwork(bounds, check, checkWrite);
-  guardPrograms(bounds, { check, checkWrite, checkAddress, checkSignal: guardSignals(bounds, check) });
+  const inputs = watchInputs(bounds.scratch, isFirst, inputOptions);
+  const checkWrite = guardFileSystem(bounds, check, inputs.onFile);
+  const checkAddress = guardNetwork(bounds, check, checkWrite, inputs.onUnseen);
+  guardPrograms(
+    bounds,
+    { check, checkWrite, checkAddress, checkSignal: guardSignals(bounds, check) },
+    inputs.onCommand,
+  );
   syncBuiltinESMExports();
 }
 

@@ -4,7 +4,7 @@ import net from 'node:net';
 import { spyOn } from './spy.js';
 import { asWritten, mayChange, type Bounds } from '../bounds.js';
 import { isAllowed, isThisMachine, listingOf } from '../hosts.js';
-import { realPath } from '../real-path.js';
+import { holds, realPath } from '../real-path.js';
 import type { CheckWrite } from './files.js';
 import type { Check } from './install.js';
 
@@ -18,7 +18,12 @@ interface Address {
   path?: unknown;
 }
 
-export function guardNetwork(bounds: Bounds, check: Check, checkWrite: CheckWrite): CheckAddress {
+export function guardNetwork(
+  bounds: Bounds,
+  check: Check,
+  checkWrite: CheckWrite,
+  onService: () => void,
+): CheckAddress {
   // Any process of the sandbox may talk to a server that another has opened, so they are listed in a folder.
   const listing = (address: string | number): string => listingOf(bounds.scratch, address);
   const list = (address: string | net.AddressInfo | null | undefined): void => {
@@ -32,6 +37,7 @@ export function guardNetwork(bounds: Bounds, check: Check, checkWrite: CheckWrit
   const checkAddress: CheckAddress = (given, port) => {
     const name = given.toLowerCase().replace(/^\[|\]$|\.$/g, '');
     const host = isThisMachine(name) ? 'localhost' : name;
+    if (port > 0 && (host !== 'localhost' || !existsSync(listing(port)))) onService();
     if (
       !(port > 0 && port < 2 ** 16) ||
       (host === 'localhost' ? [host, name, '127.0.0.1', '::1'] : [host]).some((each) =>
@@ -46,6 +52,7 @@ export function guardNetwork(bounds: Bounds, check: Check, checkWrite: CheckWrit
     if (socket === bounds.socket || existsSync(listing(socket))) return;
     const isFile = !/^(\0|\\\\)/.test(socket);
     const file = isFile ? realPath(socket) : socket;
+    if (!holds(bounds.scratch, file)) onService();
     if (!isFile) check({ kind: 'service', target: socket.replace('\0', '@') });
     else if (!mayChange(bounds, file) && existsSync(file))
       check({ kind: 'service', target: file, entry: asWritten(bounds, file) });

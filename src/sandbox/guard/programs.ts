@@ -62,12 +62,15 @@ function checkCommand(
 }
 
 /** Has Node children and threads load the guard, and checks every other program by what its command line shows. */
-export function guardPrograms(bounds: Bounds, checks: Checks): void {
+export function guardPrograms(bounds: Bounds, checks: Checks, onCommand: (command: Command) => void): void {
   const { check } = checks;
   /** Returns the variables to start it with. */
   const checkLaunch = (launch: Launch): Environment => {
     const command = readCommand(launch);
-    if (command) checkCommand(command, bounds, checks);
+    if (command) {
+      checkCommand(command, bounds, checks);
+      onCommand(command);
+    }
     const mayReset =
       command !== null && (command.runsScript || launch.words.some((word) => word.includes('NODE_OPTIONS')));
     return refusesPreload(launch) ? launch.env : guardedEnvironment(bounds.scratch, launch.env, mayReset);

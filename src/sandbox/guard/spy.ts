@@ -36,6 +36,28 @@ export function spyOnSpawn(observe: (args: unknown[], child: ChildProcess) => vo
   );
 }
 
+const { captureStackTrace } = Error;
+const RealError = Error;
+const FRAMES_TAKEN = 12;
+const SPIES = /\/sandbox\/guard\/(spy|inputs|variables)\.js$/;
+
+/** The functions that led here, nearest first, from outside the guard. Built-in ones such as `Object.keys` are left out. */
+export function callers(): { file: string; id: string }[] {
+  const { prepareStackTrace, stackTraceLimit } = RealError;
+  const holder: { stack?: unknown } = {};
+  Reflect.set(RealError, 'prepareStackTrace', (_: unknown, frames: unknown) => frames);
+  Reflect.set(RealError, 'stackTraceLimit', FRAMES_TAKEN);
+  captureStackTrace(holder, callers);
+  const frames = Array.isArray(holder.stack) ? (holder.stack as NodeJS.CallSite[]) : [];
+  Reflect.set(RealError, 'prepareStackTrace', prepareStackTrace);
+  Reflect.set(RealError, 'stackTraceLimit', stackTraceLimit);
+  return frames.flatMap((frame) => {
+    const file = frame.getFileName();
+    if (!file || SPIES.test(file)) return [];
+    return { file, id: `${file} ${frame.getFunctionName()}` };
+  });
+}
+
 /** A path in any of the forms that `fs` takes. Null for anything else, which is a file that is open already or a mistake. */
 export function pathText(target: unknown): string | null {
   try {

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type * as VitestNode from 'vitest/node';
@@ -33,6 +34,9 @@ export async function startVitest(
     { server: { watch: null } },
   );
   setTempFolder(places.temp);
+  // A bundler has read these in native code, where the cache does not see it.
+  for (const { vite } of [instance.getRootProject(), ...instance.projects])
+    for (const file of vite.config.configFileDependencies) fs.closeSync(fs.openSync(file, 'r'));
   for (const project of instance.projects) {
     // Packages are linked from the user's tree, which lies outside the folders that Vite would serve.
     project.vite.config.server.fs.strict = false;

@@ -1,0 +1,130 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { fillStandIn, fillStandIns, headOf } from '../../project/copy/stand-ins.js';
+import { guardFiles, NEXT_TRIAL, type LoggedInput } from '../bounds.js';
+import { holds } from '../real-path.js';
+import type { Command } from './command-line.js';
+import { callers, pathText, spyOn, spyOnEveryForm } from './spy.js';
+import { watchVariables } from './variables.js';
+
+// Taken before tests, or the guard itself, can replace them.
+const { closeSync, openSync, readdirSync, statSync, writeSync } = fs;
+const { basename, join, resolve } = path;
+const { stringify } = JSON;
+const OWN_CODE = resolve(fileURLToPath(import.meta.url), '../../..');
+
+/** What these print or do does not depend on the content of any file. */
+const BLIND = /^(\[|test|echo|printf|true|false|sleep|kill|env|mkdir|rm|touch|dirname|uname|getconf|ldd|(ba|da)?sh)$/;
+/** A host's compilers work on the text that it hands them. */
+const COMPILERS = /esbuild|rollup|rolldown|oxc|oxide|lightningcss|swc|fsevents/;
+const STARTS_NODE = /^#!(.*\bnode\b|[^]*\bexec (node|"[^"\n]*\/node")\s)/;
+const GLOBBERS = /node_modules[\\/](fdir|tinyglobby|@nodelib)[\\/]/;
+
+export interface InputOptions {
+  /** The packages of the test framework. */
+  tools: string[];
+  hasStandIns: boolean;
+}
+
+export interface InputWatch {
+  onCommand(command: Command): void;
+  /** For a file that Node opens in native code. */
+  onFile(target: unknown): void;
+  /** The process has taken in something that cannot be looked at again. */
+  onUnseen(): void;
+}
+
+/** Logs what this process reads, for the cache, and fills a stand-in before it is opened. See `Inputs`. */
+export function watchInputs(scratch: string, isFirst: boolean, { tools, hasStandIns }: InputOptions): InputWatch {
+  const files = guardFiles(scratch);
+  const noted = new Set<string>();
+  Object.defineProperty(process, NEXT_TRIAL, { value: () => noted.clear(), configurable: true });
+  const note = (kind: LoggedInput[1], name = '', isMeant?: () => boolean): void => {
+    if (noted.has(kind + name) || isMeant?.() === false) return;
+    try {
+      const log = openSync(files.inputs, 'a');
+      writeSync(log, `${stringify([isFirst, kind, name] satisfies LoggedInput)}\n`);
+      closeSync(log);
+      noted.add(kind + name);
+    } catch {
+      // A package such as mock-fs has put a make-believe disk under `fs`, so nothing real was read.
+    }
+  };
+  const onPath = (kind: 'file' | 'entry' | 'list' | 'scan', target: unknown): void => {
+    const text = pathText(target);
+    const file = text ? resolve(text) : null;
+    if (file === null || holds(files.folder, file) || holds(OWN_CODE, file)) return;
+    note(kind, file);
+    // A test may have moved the stand-in.
+    const from = kind === 'file' && hasStandIns && holds(scratch, file) ? fillStandIn(file) : null;
+    if (from !== null) note(kind, from);
+  };
+  const onTree = (target: unknown, opensFiles: boolean): void => {
+    const folder = pathText(target) ?? '';
+    if (!isFolder(folder)) return onPath(opensFiles ? 'file' : 'entry', folder);
+    onPath('list', folder);
+    for (const entry of readdirSync(folder, { withFileTypes: true }))
+      if (entry.isDirectory()) onTree(join(folder, entry.name), opensFiles);
+      else if (opensFiles) onPath('file', join(folder, entry.name));
+  };
+  const onProgram = (file: string): void => {
+    onPath(holds(scratch, file) ? 'file' : 'entry', file);
+    if (basename(file).replace(/\.exe$/, '') === 'git') return note('git');
+    if (BLIND.test(basename(file)) || (isFirst && COMPILERS.test(file.split('node_modules').slice(1).join()))) return;
+    if (!STARTS_NODE.test(headOf(file))) onNative();
+  };
+  const onNative = (): void => {
+    note('unseen');
+    if (hasStandIns) fillStandIns(scratch);
+  };
+
+  for (const name of ['readFile', 'copyFile', 'truncate', 'openAsBlob'])
+    spyOnEveryForm(name, ([target]) => onPath('file', target));
+  spyOnEveryForm('open', ([target, flags]) => seesContent(flags) && onPath('file', target));
+  for (const name of ['exists', 'access', 'stat', 'lstat', 'readlink'])
+    spyOnEveryForm(name, ([target]) => onPath('entry', target));
+  for (const name of ['readdir', 'opendir'])
+    spyOnEveryForm(name, ([target, options]) => {
+      if ((options as { recursive?: boolean } | undefined)?.recursive) onTree(target, false);
+      else onPath(isFirst && GLOBBERS.test(callers()[0]?.file ?? '') ? 'scan' : 'list', target);
+    });
+  spyOnEveryForm('cp', ([from]) => onTree(from, true));
+  spyOnEveryForm('glob', () => note('unseen'));
+  // Node reads these in native code.
+  spyOn(process, 'loadEnvFile', ([file = '.env']) => onPath('file', file));
+  for (const [, file] of process.execArgv.join('\0').matchAll(/--env-file[\w-]*[=\0]([^\0]+)/g)) onPath('file', file);
+  spyOn(process, 'dlopen', ([, file]) => (onPath('file', file), onProgram(String(file))));
+  watchVariables(note, tools);
+
+  return {
+    onFile: (target) => onPath('file', target),
+    onUnseen: () => note('unseen'),
+    onCommand({ executables, words, variables, runsScript, isClient, programs }) {
+      for (const file of executables) onProgram(file);
+      for (const name of ['PATH', ...variables]) note('variable', name);
+      if (runsScript || isClient) onNative();
+      const isBlind = programs.every((name) => BLIND.test(name));
+      for (const { place } of words) {
+        if (place === null || isBlind) continue;
+        if (!isFolder(place)) onPath('file', place);
+        else if (!holds(scratch, place) && programs.includes('git')) note('unseen');
+      }
+    },
+  };
+}
+
+/** A file that is only appended to, or written anew, gives nothing away. */
+function seesContent(flags: unknown): boolean {
+  const { O_APPEND, O_RDWR, O_TRUNC } = fs.constants;
+  if (typeof flags === 'number') return !(flags & O_TRUNC) && (!(flags & O_APPEND) || (flags & O_RDWR) !== 0);
+  return typeof flags !== 'string' || flags.includes('r') || /a.*\+/.test(flags);
+}
+
+function isFolder(file: string): boolean {
+  try {
+    return statSync(file, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  } catch {
+    return false;
+  }
+}
