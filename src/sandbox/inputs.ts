@@ -50,7 +50,7 @@ export function followInputs(
   const ofPath = (kind: 'file' | 'entry' | 'list', file: string): Input[] => {
     const original = isInside(copy.scratch, file) ? copy.sourceOf(file, kind) : file;
     if (original === null || SYSTEM.test(original)) return [];
-    if (isInside(copy.top, original) && original.split(path.sep).includes('.git')) return ['git '];
+    if (original !== file && original.split(path.sep).includes('.git')) return ['git '];
     const name = isInside(copy.top, original) ? projectPath(root, original) : original.split(path.sep).join('/');
     // The cache stores these names, and one can be made from a secret.
     return [isInPackage(name) || withoutSecrets(name, places) === name ? `${kind} ${name}` : UNSEEN];

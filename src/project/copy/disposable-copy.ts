@@ -70,8 +70,10 @@ export async function makeCopy(
 
   const contentOf = (entry: PlannedEntry): Content => {
     if (entry.kind === 'link') return { kind: 'link', to: entry.inCopy ? inCopy(entry.to) : entry.to };
+    if (entry.kind === 'near-link') return { kind: 'link', to: entry.to, modifiedMs: entry.modifiedMs };
     if (entry.kind === 'folder') return { kind: 'folder' };
-    return { kind: standIns.has(entry.at) ? 'stand-in' : 'copy', from: entry.at };
+    if (standIns.has(entry.at)) return { kind: 'stand-in', from: entry.at };
+    return { kind: 'copy', from: entry.at, modifiedMs: entry.modifiedMs };
   };
   /** Follows links to folders, which must not lead a write out of the copy. */
   const placeOf = (file: string): string => {
@@ -110,7 +112,9 @@ export async function makeCopy(
     explained(() => {
       const forPrograms = wantedByPrograms(standIns, plan, loose).map((at) => [inCopy(at), at]);
       fs.writeFileSync(standInFiles(scratch).list, JSON.stringify(forPrograms));
-      borrowGit(plan.top, inCopy(plan.top));
+      const folders = [...plan.entries, ...loose].flatMap(({ kind, at }) => (kind === 'folder' ? at : []));
+      const workTrees = [plan.repository ?? [], folders].flat().filter((at) => fs.existsSync(path.join(at, '.git')));
+      borrowGit(workTrees, tree, inCopy, treeRoot);
       const isOmitted = omitted(plan.top, omit);
       const checkout = [...(options.checkout ?? [])].filter(
         ([at]) => isInside(plan.top, at) && !isOmitted(projectPath(plan.top, at)),
@@ -160,7 +164,7 @@ export async function makeCopy(
     path.isAbsolute(file) && isInside(treeRoot, file)
       ? path.join(plan.base, path.relative(treeRoot, file), file.endsWith('/') ? '/' : '')
       : file;
-  const planned = new Set(plan.entries.flatMap(({ kind, at }) => (kind === 'link' ? [] : at)));
+  const planned = new Set(plan.entries.flatMap(({ kind, at }) => (kind === 'file' || kind === 'folder' ? at : [])));
   const looseRoots = new Set(plan.loose);
   const sourceOf: DisposableCopy['sourceOf'] = (file, read) => {
     const original = originalPath(file);

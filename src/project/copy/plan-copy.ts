@@ -11,12 +11,16 @@ export type PlannedEntry =
   | { kind: 'folder'; at: string }
   | { kind: 'file'; at: string; size: number; modifiedMs: number }
   /** With `inCopy`, the link leads to the copy of `to`. */
-  | { kind: 'link'; at: string; to: string; inCopy: boolean };
+  | { kind: 'link'; at: string; to: string; inCopy: boolean }
+  /** A link by a relative path that stays in the repository. Git compares its text. */
+  | { kind: 'near-link'; at: string; to: string; modifiedMs: number };
 
 export interface CopyPlan {
   /** The folder that is copied, and the highest one above it that takes part in resolving packages. */
   top: string;
   base: string;
+  /** The repository above `top`, where that is only a part of it. */
+  repository?: string;
   entries: PlannedEntry[];
   /** What git ignores, and logs. No entry lies in these: they are read, and count, only when a run asks for them. */
   loose: string[];
@@ -39,7 +43,10 @@ export function planCopy(root: string, omit: string[]): CopyPlan {
     (NEVER_COPIED.has(path.basename(dir)) || path.basename(dir) === 'node_modules' || omit.includes(dir));
   const top = foldersUpFrom(root).some(isLeftOut) ? root : around;
   const plan = planFrom(top, root, omit) ?? (top === root ? null : planFrom(root, root, omit));
-  if (plan) return plan;
+  if (plan && (plan.top === around || !fs.existsSync(path.join(around, '.git')))) return plan;
+  // Git still finds the repository from there.
+  if (plan)
+    return { ...plan, repository: around, base: isInside(plan.base, around) ? plan.base : path.dirname(around) };
   throw new UserError(
     `${root} is too large to copy: the limit is ${MAX_FILES.toLocaleString('en')} files or 4 GiB beside node_modules and what git ignores.`,
     'Review one package of it, or add large data to .gitignore.',
@@ -94,8 +101,16 @@ function planner(top: string, root: string, omit: string[]) {
     // A fixture's packages are the user's own files, which tests may well write to.
     if (name === 'node_modules' && !/fixtures?/i.test(path.relative(top, at))) addPackages(at);
     else if (rules && isLoose && !isInside(at, root)) loose.push(at);
-    else if (stats.isSymbolicLink()) addLink(at);
-    else if (stats.isFile()) {
+    else if (stats.isSymbolicLink()) {
+      const to = fs.readlinkSync(at);
+      const place = path.resolve(path.dirname(at), to);
+      const isNear =
+        process.platform !== 'win32' &&
+        isInside(top, place) &&
+        path.relative(path.dirname(at), place) === path.join(to, '.');
+      if (isNear) entries.push({ kind: 'near-link', at, to, modifiedMs: stats.mtimeMs });
+      else addLink(at);
+    } else if (stats.isFile()) {
       entries.push({ kind: 'file', at, size: stats.size, modifiedMs: stats.mtimeMs });
       bytes += stats.size;
     } else if (stats.isDirectory()) {

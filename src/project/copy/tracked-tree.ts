@@ -8,10 +8,11 @@ import { standInFiles, writeStandIn } from './stand-ins.js';
 /** A larger file that the set-up wrote is kept on disk. */
 const MOST_BYTES_HELD = 2 ** 23;
 
+/** What has a `modifiedMs` gets that date, by which git knows an unchanged file. */
 export type Content =
   | { kind: 'folder' }
-  | { kind: 'link'; to: string }
-  | { kind: 'copy'; from: string }
+  | { kind: 'link'; to: string; modifiedMs?: number }
+  | { kind: 'copy'; from: string; modifiedMs?: number }
   | { kind: 'stand-in'; from: string }
   | { kind: 'bytes'; bytes: string | Buffer; mode?: number };
 
@@ -137,4 +138,5 @@ function write(file: string, content: Content): void {
   else if (process.platform === 'win32' && fs.statSync(content.to, { throwIfNoEntry: false })?.isFile())
     fs.copyFileSync(content.to, file);
   else fs.symlinkSync(content.to, file, 'junction');
+  if ('modifiedMs' in content && content.modifiedMs) fs.lutimesSync(file, new Date(), new Date(content.modifiedMs));
 }

@@ -43,6 +43,7 @@ export function takeFingerprints(root: string, config: Config, omit: string[]): 
       const version = entry.inCopy ? '' : hashFile(path.join(entry.to, 'package.json'));
       packages.push(`${file} ${projectPath(root, entry.to)} ${version}`);
     }
+    if (entry.kind === 'near-link') packages.push(`${file} ${entry.to}`);
     if (entry.kind !== 'file') continue;
     files.set(file, hashFile(entry.at) + (TSCONFIG.test(file) ? extendedConfig(entry.at) : ''));
     writtenAt.set(file, entry.modifiedMs);

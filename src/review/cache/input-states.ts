@@ -13,6 +13,7 @@ const GIT_STATE = [
   ['rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD'],
   ['for-each-ref'],
   ['ls-files', '--stage', '--full-name', ':/'],
+  ['submodule', 'status', '--recursive'],
   ['config', '--list'],
   ['--version'],
 ];

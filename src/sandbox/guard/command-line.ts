@@ -17,7 +17,7 @@ const SIGNALLERS = /^(kill|pkill|killall|taskkill|fuser)$/;
 /** These connect to what their arguments name. To any other program, an address may be mere text. */
 const CLIENTS =
   /^(curl|wget|https?|ssh|scp|sftp|nc|ncat|psql|pg_dump|pg_restore|createdb|dropdb|mysql|mongo(sh)?|redis-cli|docker|kubectl|aws|gcloud|az|gh)$/;
-const GIT_CLIENTS = /^(clone|fetch|pull|push|ls-remote)$/;
+export const GIT_CLIENTS = /^(clone|fetch|pull|push|ls-remote)$/;
 const USUAL_PORTS: Record<string, number> = {
   http: 80,
   ws: 80,
@@ -153,6 +153,8 @@ function wordsOf(line: string): string[] {
 
 /** A client also takes an address without its scheme. */
 function addressesIn(word: string, isClient: boolean): Command['addresses'] {
+  const [, sshHost] = /^[\w.-]+@([\w-]+(?:\.[\w-]+)*\.[a-z]+):/i.exec(word) ?? [];
+  if (sshHost) return [{ host: sshHost, port: USUAL_PORTS.ssh! }];
   const [text] =
     /\b(?!file:)[a-z][a-z+]*:\/\/\S+/.exec(word) ??
     (isClient && /^(localhost|[\w-]+(\.[\w-]+)+):\d+(\/|$)/.test(word) ? [`http://${word}`] : []);

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { fillStandIn, fillStandIns, headOf } from '../../project/copy/stand-ins.js';
 import { guardFiles, NEXT_TRIAL, type LoggedInput } from '../bounds.js';
 import { holds } from '../real-path.js';
-import type { Command } from './command-line.js';
+import { GIT_CLIENTS, type Command } from './command-line.js';
 import { callers, pathText, spyOn, spyOnEveryForm } from './spy.js';
 import { watchVariables } from './variables.js';
 
@@ -104,6 +104,7 @@ export function watchInputs(scratch: string, isFirst: boolean, { tools, hasStand
       for (const file of executables) onProgram(file);
       for (const name of ['PATH', ...variables]) note('variable', name);
       if (runsScript || isClient) onNative();
+      if (programs.includes('git') && words.some(({ text }) => GIT_CLIENTS.test(text))) note('unseen');
       const isBlind = programs.every((name) => BLIND.test(name));
       for (const { place } of words) {
         if (place === null || isBlind) continue;
