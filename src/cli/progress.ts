@@ -11,7 +11,7 @@ const LABELS: Record<ProgressEvent['step'], string> = {
   mutants: 'Judging mutants',
   hunks: 'Undoing the changed places',
   differences: 'Comparing the old code with the new',
-  confirm: 'Checking a sample of verdicts by real edits',
+  confirm: 'Confirming verdicts in new processes',
   'lost-kills': 'Looking for lost kills',
   suggest: 'Writing tests for survivors',
 };

@@ -3,7 +3,7 @@ import { stableHash } from '../model/stable-hash.js';
 import { NO_JOURNAL, type DryRun, type Journal, type ProbedCode, type Trust } from '../runner/dry-run.js';
 import type { Pool } from '../runner/pool.js';
 import type { Runner, TrialResult } from '../runner/trial.js';
-import { failuresOf, trialsOf, type Observation, type FileTrials } from './file-trials.js';
+import { failuresOf, retriesOf, trialsOf, type Observation, type FileTrials } from './file-trials.js';
 import { EFFORT, type OrderPlan } from './orders.js';
 import { reorderFile } from './reorder.js';
 import { repeatFile } from './repeat.js';
@@ -62,7 +62,7 @@ export async function examineFiles(
 async function examineFile(trials: FileTrials, plan: ExaminationPlan): Promise<Examination> {
   const first = await trials.probed({ warm: true, observe: true, keepScratch: true });
   const fingerprint = plan.fingerprintOf(first);
-  const isClean = failuresOf(first).length === 0;
+  const isClean = failuresOf(first).length + retriesOf(first).length === 0;
   // A failure may be the machine's or a service's doing, so it is never taken from an earlier run or kept for a later one.
   const journal = isClean && !first.effects.includes('shared-resource') ? plan.journal : NO_JOURNAL;
   const repeatKey = stableHash('repeat', fingerprint, plan.depth);
@@ -97,9 +97,10 @@ async function examineFile(trials: FileTrials, plan: ExaminationPlan): Promise<E
   const explained = new Set(observations.filter(({ kind }) => kind === 'order').map(({ test }) => test));
   const flaky = observations.filter(({ kind }) => kind === 'flaky').map(({ test }) => test);
   return {
+    // A test that wavers only in another order still judges in the file's own, since only one shard would know of it.
     dryRun: {
       ...dryRun,
-      unreliable: [...dryRun.unreliable, ...flaky],
+      doubted: [...dryRun.doubted, ...flaky],
       selectable: dryRun.selectable && observations.length === 0 && !hasOldFaults,
     },
     observations: [

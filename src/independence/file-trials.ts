@@ -55,13 +55,18 @@ export function failuresOf(result: TrialResult): number[] {
   return [WHOLE_FILE, ...result.tests.keys()].filter((index) => failedIn(result, index));
 }
 
+/** The tests that passed only on a retry. */
+export function retriesOf({ tests }: TrialResult): number[] {
+  return tests.filter(({ retried }) => retried).map(({ index }) => index);
+}
+
 export function errorOf(result: TrialResult, index: number): string {
   return result.tests[index]?.error?.message ?? errorsOutsideTests(result)[0] ?? '';
 }
 
 /** A finding about one file, with its tests as indexes. */
 export type Observation = { test: number; error: string } & (
-  | { kind: 'flaky' | 'slow'; order?: Order }
+  | { kind: 'flaky' | 'slow'; order?: Order; isRetried?: true }
   | { kind: 'always-fails' | 'fails-alone' }
   | { kind: 'order'; relation: 'breaks' | 'needs'; other: number | null; order: Order }
 );

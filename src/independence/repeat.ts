@@ -1,10 +1,11 @@
 import { allProbesHit, sameCounts, sameStates, WHOLE_FILE, type Trust } from '../runner/dry-run.js';
-import type { TrialResult } from '../runner/trial.js';
+import type { TrialError, TrialResult } from '../runner/trial.js';
 import {
   errorOf,
   failedIn,
   failuresOf,
   passedIn,
+  retriesOf,
   type Observation,
   type Order,
   type FileTrials,
@@ -34,9 +35,50 @@ export async function repeatFile(trials: FileTrials, first: TrialResult, repeats
     later.some((run) => !run.fresh) &&
     runs.every((run) => sameStates(run, first) && !run.staleCode) &&
     (!differs || (noisy && keepsReach(first, later)));
-  const trust: Trust = { probed: true, warm, noisy, unreliable: [], doubted: [], selectable: true };
-  if (runs.every((run) => failuresOf(run).length === 0)) return { result: first, trust, observations: [] };
-  return explainFailures(trials, runs, trust);
+  const operandsVary = later.some((run) => run.closest?.join() !== first.closest?.join());
+  const keepers = later.find((run) => run.keepers)?.keepers;
+  const trust: Trust = {
+    probed: true,
+    warm,
+    noisy,
+    unreliable: [],
+    doubted: [],
+    selectable: true,
+    keepers,
+    operandsVary,
+  };
+  const repeated = runs.every((run) => failuresOf(run).length === 0)
+    ? { result: first, trust, observations: [] }
+    : await explainFailures(trials, runs, trust);
+  return explainRetries(trials, runs, repeated);
+}
+
+/** A test that passes only on a retry has failed and passed on the same code. Two new processes have to show it. */
+async function explainRetries(trials: FileTrials, probedRuns: TrialResult[], repeated: Repeated): Promise<Repeated> {
+  const { trust, observations } = repeated;
+  const retried = [...new Set(probedRuns.flatMap(retriesOf))].filter(
+    (test) => !trust.unreliable.includes(test) && !observations.some((each) => each.test === test),
+  );
+  const plain: TrialResult[] = [];
+  const failuresOfTest = (test: number): TrialError[] =>
+    plain.flatMap(({ tests }) => tests[test]?.retried ?? tests[test]?.error ?? []);
+  const isOpen = (test: number): boolean =>
+    failuresOfTest(test).length < 2 && plain.length < (failuresOfTest(test).length + 1) * (MOST_PLAIN_RUNS / 2);
+  if (retried.length > 0) await trials.reset();
+  while (retried.some(isOpen) && plain.at(-1)?.end !== 'hung') plain.push(await trials.plain({ keepScratch: true }));
+  const found = retried.flatMap((test): Observation[] => {
+    const failures = failuresOfTest(test);
+    const real = failures.find(({ kind }) => kind !== 'timeout');
+    const error = `Before a retry passed: ${(real ?? failures[0])?.message}`;
+    return failures.length < 2
+      ? []
+      : [real ? { kind: 'flaky', test, error, isRetried: true } : { kind: 'slow', test, error }];
+  });
+  return {
+    ...repeated,
+    trust: { ...trust, doubted: [...new Set([...trust.doubted, ...retried])] },
+    observations: [...observations, ...found],
+  };
 }
 
 /** Stops at the first run whose tests end otherwise. Where counts differ, one more run tells state from chance. */

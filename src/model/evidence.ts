@@ -83,7 +83,8 @@ export interface Evidence {
   change: Change | null;
   /** Set when `--project` or `--mutant` narrowed the review. */
   only: { projects?: string[]; mutant?: string } | null;
-  shard: { index: number; total: number; fingerprint: string } | null;
+  /** `flaky` has the ids of the tests that this shard saw waver in their own order, whose kills do not count. */
+  shard: { index: number; total: number; fingerprint: string; flaky?: string[] } | null;
   /** Empty unless the project is a monorepo. */
   packages: WorkspacePackage[];
   /** The text of every source, test and helper file. */

@@ -65,6 +65,12 @@ export interface JudgedMutant extends Mutant, Verdict {
   witness?: Witness;
   /** Ids of the tests that compare a call with itself, and whose comparison it made fail. */
   failedComparisons?: string[];
+  /** In a shard: its verdict should another shard find that its killer is flaky. */
+  withoutKiller?: Verdict;
+}
+
+export function withoutKill(mutant: JudgedMutant): JudgedMutant {
+  return { ...mutant, killedBy: undefined, how: undefined, credited: undefined };
 }
 
 /** A mutant that the merge base caught and the change does not. */

@@ -1,11 +1,12 @@
 // The step of a review that judges its mutants.
 import os from 'node:os';
-import { placeOf } from '../independence/describe-findings.js';
+import { flakeCause, placeOf } from '../independence/describe-findings.js';
 import type { JudgedMutant, Mutant } from '../model/mutant.js';
 import { UserError } from '../model/user-error.js';
 import { testFileOf, type TestFile } from '../mutation/judge/attempt.js';
 import { judgeMutants, narrowestFirst, type Judging } from '../mutation/judge/judge-mutants.js';
 import { trySelfComparisons, type SelfComparison } from '../mutation/judge/self-comparisons.js';
+import { withSecondVerdicts } from '../mutation/judge/without-killer.js';
 import { groupBy } from '../rubric/collections.js';
 import { judgeTests } from '../rules/tests/index.js';
 import { NO_JOURNAL } from '../runner/dry-run.js';
@@ -30,11 +31,21 @@ export interface Judgement {
 /** Takes over Stryker's mutants, for `--stock-runner`, unless it says why it cannot. */
 export type StockJudge = (mutants: Mutant[], judging: Judging) => Promise<JudgedMutant[] | { declined: string }>;
 
-export async function judge(suite: SuiteDryRun, mutants: Mutant[], options: RunOptions): Promise<Judgement> {
+/** `blockingAmong` picks out the mutants that would block, were these all that were judged. */
+export async function judge(
+  suite: SuiteDryRun,
+  mutants: Mutant[],
+  options: RunOptions,
+  blockingAmong?: Judging['blockingAmong'],
+): Promise<Judgement> {
   const { seed, budget, stockJudge } = options;
   const live = mutants.filter(({ ignoredBecause }) => ignoredBecause === undefined);
   const { testFiles, comparisons } = creditTests(suite, options);
-  const judging = judgingOf(suite, testFiles, live.length, options);
+  const earlier: JudgedMutant[] = [];
+  const judging: Judging = {
+    ...judgingOf(suite, testFiles, live.length, options),
+    blockingAmong: blockingAmong && ((wave) => blockingAmong([...earlier, ...wave])),
+  };
   const notices = new Set<string>();
   const judgeByEngine = async (wave: Mutant[]): Promise<JudgedMutant[]> => {
     if (!stockJudge) return judgeMutants(wave, judging);
@@ -45,8 +56,12 @@ export async function judge(suite: SuiteDryRun, mutants: Mutant[], options: RunO
     notices.add(`Our engine judged in place of Stryker's runner, because ${stock.declined}.`);
     return [...own, ...(await judgeMutants(madeBy('stryker'), judging))];
   };
-  const judgeWave = async (wave: Mutant[]): Promise<JudgedMutant[]> =>
-    trySelfComparisons(await judgeByEngine(wave), comparisons, judging);
+  const judgeWave = async (wave: Mutant[]): Promise<JudgedMutant[]> => {
+    const first = await trySelfComparisons(await judgeByEngine(wave), comparisons, judging);
+    const verdicts = options.inShare ? await withSecondVerdicts(first, mayBeFlakyIn(suite), judging) : first;
+    earlier.push(...verdicts);
+    return verdicts;
+  };
 
   const judged = await (budget ? judgeWithinBudget(live, seed, budget, judgeWave) : judgeWave(live));
   const byId = new Map(judged.map((mutant) => [mutant.id, mutant]));
@@ -60,9 +75,18 @@ export async function judge(suite: SuiteDryRun, mutants: Mutant[], options: RunO
   };
 }
 
+/** Whether a file's tests meet anything that can differ from run to run: chance, the clock, files, programs or the network. */
+function mayBeFlakyIn({ runnable }: SuiteDryRun): (testFile: TestFile) => boolean {
+  return ({ dryRun: { file, result, noisy, operandsVary } }) =>
+    noisy ||
+    operandsVary === true ||
+    result.effects.length + (result.drawers?.length ?? 0) > 0 ||
+    flakeCause([runnable.project.texts[file.file] ?? ''], result.effects) !== 'unknown';
+}
+
 /** Says of each test file which of its tests earn points by a kill, and which must first show that they can. */
 export function creditTests(
-  { runnable, dryRuns, fileRuns }: SuiteDryRun,
+  { runnable, dryRuns, fileRuns, examinations }: SuiteDryRun,
   { mayJudge }: Pick<RunOptions, 'mayJudge'> = {},
 ): {
   testFiles: TestFile[];
@@ -71,11 +95,12 @@ export function creditTests(
   const judgements = judgeTests(runnable.testFiles, fileRuns);
   const comparisons: SelfComparison[] = [];
   const testFiles = dryRuns.map((dryRun, position) => {
+    const retried = examinations[position]!.observations.flatMap((each) => ('isRetried' in each ? [each.test] : []));
     const sound = (fileRuns[position]?.tests ?? []).flatMap(({ testId, state }, index) => {
       const { kind, discounted } = judgements.get(testId ?? '') ?? {};
       // A test that the source does not show cannot be called hollow.
       const isEffective = testId === null || kind === 'effective';
-      return state === 'passed' && isEffective && !dryRun.unreliable.includes(index)
+      return state === 'passed' && isEffective && ![...dryRun.unreliable, ...retried].includes(index)
         ? { testId, index, discounted }
         : [];
     });
@@ -103,7 +128,8 @@ function judgingOf(
     keepsSwitches: project.config.buildCommand !== null,
     allow: project.config.allow,
     placeTest: (dryRun, index) => placeOf(dryRun, index, factsOf),
-    audit: { seed, onStart: () => onProgress?.({ step: 'confirm', done: 0, total: 1 }) },
+    auditSeed: seed,
+    onConfirmed: (confirmed, doubts) => onProgress?.({ step: 'confirm', done: confirmed, total: doubts }),
     onSettled: (count) => onProgress?.({ step: 'mutants', done: (done += count), total }),
   };
 }

@@ -1,4 +1,5 @@
 import type { Evidence } from '../model/evidence.js';
+import { withoutKill, type JudgedMutant, type Verdict } from '../model/mutant.js';
 import type { Independence } from '../model/run.js';
 import { UserError } from '../model/user-error.js';
 import { byText } from '../project/paths.js';
@@ -28,6 +29,7 @@ export function mergeShards(given: StoredShard[]): Evidence {
   const shards = given.toSorted((a, b) => a.index - b.index);
   const first = checkComplete(shards).evidence;
   const parts = shards.map(({ evidence }) => evidence);
+  const flaky = new Set(parts.flatMap(({ shard }) => shard?.flaky ?? []));
   return {
     ...first,
     mode: first.mode === 'shard' ? 'review' : first.mode,
@@ -41,7 +43,7 @@ export function mergeShards(given: StoredShard[]): Evidence {
       .sort()
       .at(-1)!,
     mutants: distinct(
-      parts.flatMap(({ mutants }) => mutants),
+      parts.flatMap(({ mutants }) => mutants.map((mutant) => withoutFlakyKill(mutant, flaky))),
       ({ id }) => id,
     ).sort(byPlace),
     lostKills: distinct(
@@ -57,6 +59,15 @@ export function mergeShards(given: StoredShard[]): Evidence {
     ),
     notices: [...new Set(parts.flatMap(({ notices }) => notices))],
   };
+}
+
+/** A test that one shard found flaky kills nothing in the others either. */
+function withoutFlakyKill({ withoutKiller, ...mutant }: JudgedMutant, flaky: Set<string>): JudgedMutant {
+  const isSound = ({ killedBy }: Verdict): boolean => !flaky.has(killedBy?.id ?? '');
+  if (isSound(mutant)) return mutant;
+  if (withoutKiller && isSound(withoutKiller)) return { ...withoutKill(mutant), ...withoutKiller };
+  const note = `It was caught by a test in ${mutant.killedBy!.file} that another shard found flaky.`;
+  return { ...withoutKill(mutant), status: 'not-measured', note };
 }
 
 function checkComplete(shards: StoredShard[]): StoredShard {

@@ -1,7 +1,8 @@
-import type { JudgedMutant, Mutant } from '../model/mutant.js';
+import { isCaught, type JudgedMutant, type Mutant } from '../model/mutant.js';
 import type { SuiteFailure, SuiteRun } from '../model/run.js';
 import { chooseMutants } from '../mutation/make/choose-mutants.js';
 import type { StrykerDiscovery } from '../mutation/stryker/discovery.js';
+import { blockingMutants } from '../rubric/decide.js';
 import type { Journal } from '../runner/dry-run.js';
 import type { Inputs } from '../sandbox/inputs.js';
 import { testFileFingerprints, type Fingerprints } from './cache/fingerprints.js';
@@ -12,7 +13,7 @@ import { pinHunks, pinningOf } from './change/hunks/pin.js';
 import { gatheredByReading, type Gathered, type Gathering } from './gathered.js';
 import { judge, stockJudge, type Judgement } from './judge.js';
 import type { RunnableProject } from './load-project.js';
-import type { Request } from './request.js';
+import { headOf, type Request } from './request.js';
 import { isolationNotices, runNotices } from './run-notices.js';
 import {
   checkIndependence,
@@ -23,7 +24,7 @@ import {
   type SuiteDryRun,
 } from './run-suite.js';
 import { selectWork, type Work } from './select-work.js';
-import { filesOfShard, mutantsOfShard, shardFingerprint } from './shards.js';
+import { filesOfShard, flakyTests, mutantsOfShard, shardFingerprint } from './shards.js';
 import { noTestsToRun } from './suite-failure.js';
 import { describeRun } from './suite-run.js';
 
@@ -74,7 +75,10 @@ export async function runPipeline(
 
   // 6. Undo the hunks of a change, and judge the mutants.
   const pinned = pinning && (await pinHunks(suite, pinning, read.change!, ofChange));
-  const judged = await judge(suite, mutants, options);
+  const soFar = { ...chosen, ...(await headOf(request)), run: describeRun(suite, coverage.provided) };
+  const judged = await judge(suite, mutants, options, (verdicts) =>
+    blockingMutants({ ...soFar, mode: 'review', mutants: verdicts }),
+  );
   const change = pinned?.(judged.mutants) ?? read.change;
   const gathering = assemble({ ...chosen, change }, suite, independence, coverage, judged);
 
@@ -100,13 +104,17 @@ export async function measure(
   runnable: RunnableProject,
   mutants: Mutant[],
   asked: Pick<RunOptions, 'depth' | 'seed' | 'onProgress'> &
-    Partial<Pick<RunOptions, 'files' | 'maySkipAll' | 'mayJudge'>>,
+    Partial<Pick<RunOptions, 'files' | 'maySkipAll' | 'mayJudge'>> & { survivorsBlock?: boolean },
 ): Promise<Measurement> {
   const options = { files: runnable.pool.first.info.testFiles, checked: () => false, ...asked };
   const suite = await dryRun(runnable, instrumentFor(runnable, options.files, mutants), options);
   if (suite.failure) return { run: null, failure: suite.failure, mutants: [] };
-  const { mutants: judged, barred } = await judge(suite, mutants, options);
+  const { mutants: judged, barred } = await judge(suite, mutants, options, asked.survivorsBlock ? uncaught : undefined);
   return { run: describeRun(suite, null), failure: null, mutants: judged, barred };
+}
+
+function uncaught(judged: JudgedMutant[]): Set<string> {
+  return new Set(judged.filter((mutant) => !isCaught(mutant)).map(({ id }) => id));
 }
 
 function runOptions(request: Request, runnable: RunnableProject, work: Work, memory: Memory | undefined): RunOptions {
@@ -168,6 +176,7 @@ function assemble(
     gathered: {
       ...chosen,
       ...{ run: describeRun(suite, provided), independence, mutants, leftOut },
+      shard: chosen.shard && { ...chosen.shard, flaky: flakyTests(suite.examinations) },
       notices: [
         ...chosen.notices,
         ...(barred ? [barred] : []),

@@ -122,6 +122,8 @@ async function recallOrRun(request: Request, live: LiveProject): Promise<Gathere
     stockRunner,
     // Tests can go red with the date alone.
     new Date().toDateString(),
+    // It has more mutants block, and those are confirmed.
+    request.strict === true,
   ]);
   const key = stableHash(fingerprints.everything, asked);
   const known = cache.review(key);

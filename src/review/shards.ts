@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
+import type { Examination } from '../independence/examine-file.js';
 import type { Evidence } from '../model/evidence.js';
 import type { Mutant } from '../model/mutant.js';
 import type { Project, TestFileRef } from '../model/project.js';
@@ -7,6 +8,7 @@ import { stableHash } from '../model/stable-hash.js';
 import { UserError } from '../model/user-error.js';
 import { OWN_VERSION } from '../project/own-package.js';
 import { isRecord, writeAtomically } from '../project/user-files.js';
+import { testRef } from '../runner/dry-run.js';
 
 type Share = Pick<Shard, 'index' | 'total'>;
 
@@ -28,6 +30,15 @@ export function filesOfShard(files: TestFileRef[], project: Project, { index, to
         loads[lightest]! += sizeOf(file);
         return lightest === index - 1;
       }),
+  );
+}
+
+/** The ids of the tests that wavered in their file's own order. */
+export function flakyTests(examinations: Examination[]): string[] {
+  return examinations.flatMap(({ dryRun, observations }) =>
+    observations
+      .filter(({ kind, test }) => kind === 'flaky' && dryRun.unreliable.includes(test))
+      .map(({ test }) => testRef(dryRun, test).id),
   );
 }
 

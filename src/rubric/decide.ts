@@ -98,6 +98,13 @@ export function decide(evidence: Evidence): Review {
   };
 }
 
+/** The ids of the mutants behind the findings that block. */
+export function blockingMutants(evidence: Evidence): Set<string> {
+  const { categories } = decide(evidence);
+  const issues = categories.flatMap(({ findings }) => findings.flatMap((finding) => finding.issues));
+  return new Set(issues.flatMap(({ priority, mutant }) => (priority === 'critical' && mutant ? [mutant] : [])));
+}
+
 /** `--mutant` asks one question, which no waiver, setting or baseline answers. */
 function aboutTheMutant({ only, failure }: Evidence, entries: Entry[]): Entry[] {
   return entries

@@ -12,12 +12,16 @@ export interface Trust {
   warm: boolean;
   /** Its probe counts change from run to run, so a count of zero proves nothing. */
   noisy: boolean;
+  /** The numbers that the code compares change from run to run. */
+  operandsVary?: boolean;
   /** Tests that are flaky or always fail. They kill nothing. */
   unreliable: number[];
-  /** Tests that failed once and could not be made to again. A kill by one is repeated before it counts. */
+  /** Tests that failed once and could not be made to again, or that passed on a retry. A kill by one is repeated before it counts. */
   doubted: number[];
   /** No test was seen to depend on another, so a few of them may be run without the rest. */
   selectable: boolean;
+  /** The functions of packages that took another path in the second run, and so remember a call. */
+  keepers?: string[];
 }
 
 /** A test file's unmutated run: what every later trial of it is compared with. */

@@ -39,7 +39,7 @@ export interface PlainRunRequest {
   coverage?: { include: string[]; folder: string };
 }
 
-export interface WorkerTrial extends Pick<Trial, 'tests' | 'shuffleSeed' | 'bailExcept'> {
+export interface WorkerTrial extends Pick<Trial, 'tests' | 'shuffleSeed' | 'bailExcept' | 'keepers'> {
   /** Absolute. */
   file: string;
   /** Their layout is in the file that `places` names. */

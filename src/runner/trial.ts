@@ -26,6 +26,8 @@ export interface Trial {
   shuffleSeed?: number;
   /** For an instrumented overlay. */
   probes?: TrialProbes;
+  /** Functions of packages whose calls are to be reported, as a dry run named them. */
+  keepers?: string[];
   /** Stop at the first failure of any test but these. */
   bailExcept?: number[];
   /** End the trial when no test starts for this long. Five minutes by default. */
@@ -42,6 +44,8 @@ export interface TrialProbes {
   observe?: boolean;
   /** The switch to turn on. */
   mutant?: number;
+  /** More switches, for a new process whose children need none of them. */
+  alsoOn?: number[];
   /** A probe whose count is wanted. */
   watch?: number;
   usualLoopRounds?: number;
@@ -53,6 +57,8 @@ export interface TrialError {
   message: string;
   stack?: string;
   kind: 'assertion' | 'timeout' | 'crash';
+  /** A crash that a package raised, or whose cause one did. */
+  inPackage?: true;
 }
 
 /** Pairs of probe number and count, flattened. */
@@ -69,6 +75,8 @@ export interface TestResult {
   line: number;
   state: 'passed' | 'failed' | 'skipped';
   error?: TrialError;
+  /** How it failed before a retry passed. */
+  retried?: TrialError;
   ms: number;
   /** The time that the framework allows it, retries included. 0 for no limit. */
   limitMs: number;
@@ -109,8 +117,14 @@ export interface TrialResult {
   /** Project files that were imported, and those that were read as text. Only in a worker's first trial. */
   modules?: string[];
   readFiles?: string[];
-  /** Whether it imported a package other than the framework, or has a page. Those keep their state in a warm worker. */
-  usesPackages?: boolean;
+  /** Whether it has a page, loaded a package or changed a built-in object. A warm worker resets none of those fully. */
+  keepsState?: boolean;
+  /** In a worker's second dry run: the functions of packages that remembered the first. */
+  keepers?: string[];
+  /** A digest of each call of the trial's `keepers`. */
+  handed?: string[];
+  /** Project files whose code drew random numbers, by itself or through a package. */
+  drawers?: string[];
   /** The count of the `watch` probe. */
   watched: number;
   /** Whether code loaded by an earlier trial ran during this one. */

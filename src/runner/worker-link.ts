@@ -127,12 +127,14 @@ export function inProjectTerms(result: WorkerResult, places: Places): WorkerResu
   const isTellable = (operand: number): boolean => withoutSecrets(String(operand), places) === String(operand);
   for (const test of result.tests) {
     test.error &&= clean(test.error);
+    test.retried &&= clean(test.retried);
     test.path &&= test.path.map((title) => withoutSecrets(title, places));
   }
   return {
     ...result,
     errors: result.errors.map(clean),
     closest: result.closest?.filter(([, left, right]) => isTellable(left) && isTellable(right)),
+    drawers: result.drawers && own(result.drawers),
     modules: result.modules && own(result.modules),
     readFiles: result.readFiles && own([...result.readFiles, ...importedAsText]),
   };

@@ -110,7 +110,7 @@ export function runTrials(
   };
 
   const inWorker = async (own: LiveWorker, trial: Trial): Promise<WorkerResult> => {
-    const { file, tests, shuffleSeed, bailExcept } = trial;
+    const { file, tests, shuffleSeed, bailExcept, keepers } = trial;
     const probes = trial.probes && { ...trial.probes, layout: undefined };
     const warm = isWarm(trial);
     own.files.add(keyOf(trial));
@@ -123,7 +123,7 @@ export function runTrials(
     };
     const stopWatching = own.hasRunMutants ? undefined : containment.watchConnections();
     const result = await own.session.run(
-      { file: filepath, tests, shuffleSeed, probes, bailExcept, last: !warm },
+      { file: filepath, tests, shuffleSeed, probes, bailExcept, keepers, last: !warm },
       limits,
     );
     own.acts.push(...((await stopWatching?.()) ?? []));

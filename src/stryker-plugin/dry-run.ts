@@ -31,12 +31,21 @@ export async function takeDryRuns(pool: Pool, files: TestFileRef[], code: Probed
   return (await examineFiles(pool, files, code, { planOf: () => plan })).map(({ dryRun }) => dryRun);
 }
 
+/** A mutant that neither hangs nor loops may take this many runs of a file, and some of them start a process. */
+const MOST_RUNS = 20;
+const START_MS = 2000;
+
+/**
+ * Stryker gives a mutant the time that its covering tests took, and calls it a timeout after that. We run whole files, and
+ * end hangs ourselves, so each test is said to take as long as judging with its file can.
+ */
 export function testsOf(dryRun: DryRun, sandbox: string): TestResult[] {
-  return dryRun.result.tests.map(({ index, path: titles, line, state, error, ms }) => {
+  const timeSpentMs = Math.ceil(MOST_RUNS * (START_MS + dryRun.result.ms));
+  return dryRun.result.tests.map(({ index, path: titles, line, state, error }) => {
     const test = {
       id: testRef(dryRun, index).id,
       name: titles.join(' '),
-      timeSpentMs: ms,
+      timeSpentMs,
       fileName: path.join(sandbox, dryRun.file.file),
       ...(line > 0 ? { startPosition: { line: line - 1, column: 0 } } : {}),
     };

@@ -4,8 +4,8 @@ import { dryRunOf, resultOf } from './results.js';
 
 const SEED = 1;
 
-function plans(count, status, { way = 'warm', usesPackages = false } = {}) {
-  const testFile = { dryRun: dryRunOf('test/fare.test.js', resultOf([], { usesPackages })) };
+function plans(count, status, { way = 'warm' } = {}) {
+  const testFile = { dryRun: dryRunOf('test/fare.test.js', resultOf([])) };
   return Array.from({ length: count }, (_, number) => [
     { mutant: { id: `${status}-${number}` }, testFile, way, outcome: { status } },
   ]);
@@ -27,14 +27,6 @@ test.each([
     expect({ killed: countOf(audits, 'killed'), survived: countOf(audits, 'survived') }).toEqual(audited);
   },
 );
-
-test.each([
-  [5, 5],
-  [40, 12],
-  [41, 4],
-])('of %i survivors in a file that uses packages, %i are audited', (survivors, audited) => {
-  expect(chooseAudits(plans(survivors, 'survived', { usesPackages: true }), SEED)).toHaveLength(audited);
-});
 
 test.each(['edit', 'none'])('a verdict reached by the way "%s" is not audited', (way) => {
   expect(chooseAudits(plans(3, 'survived', { way }), SEED)).toEqual([]);

@@ -34,6 +34,19 @@ describe('mergeShards', () => {
     expect(merged).toMatchObject({ mode: 'review', shard: null, mutants: [{ id: 'x' }, { id: 'y' }, { id: 'z' }] });
   });
 
+  it.for([
+    ['another test', { status: 'killed', killedBy: { id: 'steady' } }, 'killed'],
+    ['nothing else', { status: 'survived' }, 'survived'],
+    ['a second flaky test', { status: 'killed', killedBy: { id: 'spins' } }, 'not-measured'],
+  ])('drops the kill by a test that another shard found flaky, where %s catches the mutant', ([, second, status]) => {
+    const killed = { ...mutant('x', 'a.js', 9), status: 'killed', killedBy: { id: 'rolls' }, withoutKiller: second };
+    const knowing = { shard: { index: 2, total: 2, fingerprint: 'same', flaky: ['rolls', 'spins'] } };
+
+    const [merged] = mergeShards([shard(1, { mutants: [killed] }), shard(2, knowing)]).mutants;
+
+    expect([merged.status, merged.killedBy]).toEqual([status, status === 'killed' ? second.killedBy : undefined]);
+  });
+
   it('names only the layers of containment that every shard had', () => {
     const merged = mergeShards([
       shard(1, { run: { containment: ['os', 'guard'] } }),

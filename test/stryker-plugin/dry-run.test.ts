@@ -36,10 +36,15 @@ test.for([
   const place = {
     id: expect.any(String),
     name: 'fare is free',
-    timeSpentMs: 2,
+    timeSpentMs: expect.any(Number),
     fileName: path.join(SANDBOX, 'fare.test.js'),
   };
   expect(testsOf(dryRunWith([fields]), SANDBOX)).toEqual([{ ...place, ...described }]);
+});
+
+test('a quick test in a slow file gets Stryker to wait for several runs of that file', () => {
+  const [quick] = testsOf(dryRunWith([{}], { ms: 8000 }), SANDBOX);
+  expect(quick.timeSpentMs).toBeGreaterThan(5 * 8000);
 });
 
 test('hits outside any test are static, and two tests of one title keep their own', () => {

@@ -33,7 +33,7 @@ function isValue(node: ts.Node): boolean {
   return VALUE_SLOTS.some((slot) => (parent as unknown as Record<string, unknown>)[slot] === node);
 }
 
-function isAssigning(node: ts.Node): node is ts.BinaryExpression {
+export function isAssigning(node: ts.Node): node is ts.BinaryExpression {
   return (
     ts.isBinaryExpression(node) &&
     node.operatorToken.kind >= SyntaxKind.FirstAssignment &&

@@ -34,7 +34,7 @@ function wrapExpression(
   for (const { method, probe, extra } of watchers)
     code = `${probes}.${method}(${method === 'end' ? `${probes}.begin(${probe})` : probe},${code}${extra})`;
   if (switches.length > 0)
-    code = `${switches.map(({ number, code }) => `${probes}.m===${number}?(${code}):`).join('')}(${code})`;
+    code = `${switches.map(({ number, code }) => `${probes}.m[${number}]?(${code}):`).join('')}(${code})`;
   if (reach !== undefined) return `(${probes}.c[${reach}]++,${code})`;
   return switches.length > 0 ? `(${code})` : code;
 }
@@ -42,7 +42,7 @@ function wrapExpression(
 function wrapStatement(node: ts.Node, inner: string, added: Additions, probes: string): string {
   const code =
     counting(added, probes) +
-    added.switches.map(({ number, code }) => `if(${probes}.m===${number}){${code}}else `).join('') +
+    added.switches.map(({ number, code }) => `if(${probes}.m[${number}]){${code}}else `).join('') +
     inner;
   return statementList(node.parent) ? code : `{${code}}`;
 }
@@ -61,7 +61,7 @@ function listSplices(node: ts.Node, added: Additions, probes: string): Splice[] 
     (lastDirective ? ';' : ts.isSourceFile(node) && statements.length === 0 ? '\n' : '') + counting(added, probes);
   const insert = (at: number, text: string): Splice => ({ start: at, end: at, text });
   if (added.skips.length === 0) return [insert(start, opening)];
-  const isOn = added.skips.map((number) => `${probes}.m===${number}`).join('||');
+  const isOn = added.skips.map((number) => `${probes}.m[${number}]`).join('||');
   if (takesDirectives) return [insert(start, `${opening}if(${isOn})return;`)];
   return [insert(start, `${opening}if(!(${isOn})){`), insert(statements.at(-1)?.end ?? start, '}')];
 }
@@ -110,7 +110,7 @@ export function accessorName(file: string, text: string): string {
   return text.includes(name) ? accessorName(name, text) : name;
 }
 
-const INERT = `{m:-1,c:[],compare:(p,o,a,b)=>o=="<"?a<b:o=="<="?a<=b:o==">"?a>b:a>=b,${['begin', 'tick', ...WATCHER_NAMES].map((name) => `${name}:f`).join()}}`;
+const INERT = `{m:[],c:[],compare:(p,o,a,b)=>o=="<"?a<b:o=="<="?a<=b:o==">"?a>b:a>=b,${['begin', 'tick', ...WATCHER_NAMES].map((name) => `${name}:f`).join()}}`;
 const LOAD = `(p=>g.process.getBuiltinModule("module").createRequire(p)(p))(${FALLBACK_PROBES_PATH})`;
 
 /**

@@ -30,6 +30,8 @@ export interface Outcome {
   how?: 'assertion' | 'crash';
   credited?: boolean;
   note?: string;
+  /** It does not count until a new process has shown the same. */
+  inDoubt?: true;
 }
 
 /** One mutant before one test file. */
@@ -41,6 +43,8 @@ export interface Attempt {
   way: 'warm' | 'edit' | 'none';
   /** The tests during which the mutant may make a difference. */
   tests: number[];
+  /** The file only loads the source, whose imports the mutant changes. */
+  isUnreached?: true;
   outcome?: Outcome;
 }
 
@@ -79,11 +83,16 @@ export function planAttempt(
   if (isBlindTo(mutant.file, testFile, code, probes !== undefined) || (probes && outside.has(probes.reach)))
     return { ...attempt, way: 'edit' };
   const reaching = probes && hits.get(probes.reach);
-  if (!probes || !reaching) return null;
+  if (!probes) return null;
+  if (!reaching) {
+    const loaded = code.sources.get(mutant.file)?.loaded ?? -1;
+    if (!probes.dropsImports || !(hits.has(loaded) || outside.has(loaded)) || testFile.barredBy.length > 0) return null;
+    return { ...attempt, isUnreached: true, way: realEditsOnly ? 'edit' : 'none' };
+  }
 
   const differing = dryRun.noisy ? reaching : probes.mayDiffer.flatMap((probe) => hits.get(probe) ?? []);
   const tests = [...new Set(differing)].sort((a, b) => a - b);
-  if (realEditsOnly || testFile.barredBy.length > 0) return { ...attempt, tests, way: 'edit' };
+  if (realEditsOnly || probes.dropsImports || testFile.barredBy.length > 0) return { ...attempt, tests, way: 'edit' };
   if (tests.length === 0) return { ...attempt, way: 'none', outcome: { status: 'survived' } };
   return { ...attempt, tests, way: dryRun.warm && probes.switch !== null ? 'warm' : 'edit' };
 }

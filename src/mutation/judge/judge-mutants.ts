@@ -14,6 +14,7 @@ import {
 import { judgeFromTheStart } from './global-setup.js';
 import { judgeByRealEdit, type JudgeContext } from './real-edit.js';
 import { inRunOrder, runPlans, type Judge } from './schedule.js';
+import { surviveTogether } from './together.js';
 import { verdictOf, type PlaceTest } from './verdict.js';
 import { judgeWarm } from './warm.js';
 
@@ -29,42 +30,66 @@ export interface Judging extends JudgeContext {
   /** Probes that the config, global setup and the processes it started have hit. */
   setupProbes: Set<number>;
   placeTest: PlaceTest;
-  /** Judge a sample of the warm verdicts again by the real edit. */
-  audit?: { seed: number; onStart(): void };
+  /** Judge a sample of the warm verdicts again by the real edit, drawn with this seed. */
+  auditSeed?: number;
+  /** Of mutants that have been judged, the ids of those that block. They are judged again by real edits alone. */
+  blockingAmong?(judged: JudgedMutant[]): Set<string>;
+  /** Called as verdicts are confirmed in new processes. */
+  onConfirmed?(done: number, total: number): void;
   /** Called each time a mutant's verdict is settled, and once at the start for those that need no run. */
   onSettled?(count: number): void;
   /** Called for each attempt that takes a run. */
   onAttempt?(attempt: Attempt): void;
 }
 
+/** For a second question about mutants that have their verdicts. */
+export const WITHOUT_EXTRAS = { auditSeed: undefined, blockingAmong: undefined, onSettled: undefined };
+
 /** The one loop by which every mutant is judged. */
 export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise<JudgedMutant[]> {
-  const { pool, judges, code, audit } = judging;
+  const { pool, judges, code, auditSeed, blockingAmong } = judging;
   const byMutant = new Map(mutants.map((mutant) => [mutant, planMutant(mutant, judging)]));
   const plans = [...byMutant.values()];
   const decide = attemptJudge(judging);
   const judge = withProgress(decide, plans, judging.onSettled);
 
-  await runPlans(pool, judges, plans, judge);
-  if (audit) {
-    await discreditByAudit(plans, audit, decide, judging);
-    await runPlans(pool, judges, plans, judge);
-  }
+  const verdicts = (): JudgedMutant[] =>
+    [...byMutant].map(([mutant, plan]) => ({ ...mutant, ...verdictOf(mutant, plan, judges, code, judging.placeTest) }));
+  /** Whatever real edits overturn opens other attempts, whose verdicts may be in doubt as well. */
+  const settle = async (): Promise<void> => {
+    for (;;) {
+      await runPlans(pool, judges, plans, judge);
+      const doubts = plans.flatMap(attemptsInDoubt);
+      if (doubts.length === 0) return;
+      await confirm(doubts, plans, decide, judging);
+    }
+  };
+  const blockingUnconfirmed = (): Attempt[] => {
+    const blocking = blockingAmong?.(verdicts());
+    return [...byMutant]
+      .flatMap(([{ id }, plan]) => (blocking?.has(id) ? plan : []))
+      .filter(({ way, outcome, isUnreached }) => way !== 'edit' && !isUnreached && outcome?.status === 'survived');
+  };
+
+  await settle();
+  if (auditSeed !== undefined) await editForReal(chooseAudits(plans, auditSeed), plans, decide, judging);
+  await settle();
   const inSetup = mutants.filter(
     (mutant) => runsInSetup(mutant, judging) && !byMutant.get(mutant)?.some(({ outcome }) => outcome?.credited),
   );
   for (const mutant of inSetup) byMutant.set(mutant, await judgeFromTheStart(pool.first, mutant, judges, judging));
   if (inSetup.length > 0) await pool.first.restart(code.texts);
-
-  return [...byMutant].map(([mutant, plan]) => ({
-    ...mutant,
-    ...verdictOf(mutant, plan, judges, code, judging.placeTest),
-  }));
+  for (let open = blockingUnconfirmed(); open.length > 0; open = blockingUnconfirmed()) {
+    await editForReal(open, plans, decide, judging);
+    await settle();
+  }
+  return verdicts();
 }
 
 function planMutant(mutant: Mutant, { judges, code, realEditsOnly, journal }: Judging): MutantPlan {
   const plan = inRunOrder(judges.flatMap((testFile) => planAttempt(mutant, testFile, code, realEditsOnly) ?? []));
   for (const attempt of plan) attempt.outcome ??= recall(attempt, journal);
+  for (const attempt of plan) if (attempt.way === 'none') attempt.outcome ??= { status: 'survived', inDoubt: true };
   return plan;
 }
 
@@ -81,12 +106,15 @@ function attemptJudge(judging: Judging): Judge {
     const triesWarm = attempt.way === 'warm' && (spoilt.get(testFile) ?? 0) < MOST_SPOILT_WORKERS;
     const warm = triesWarm ? await judgeWarm(runner, attempt, judging) : null;
     if (triesWarm) spoilt.set(testFile, warm ? 0 : (spoilt.get(testFile) ?? 0) + 1);
-    const outcome = warm ?? (await judgeByRealEdit(runner, attempt, judging));
-    const isMeasured = outcome.status !== 'not-measured' && outcome.status !== 'ignored';
-    if (isMeasured && !testFile.dryRun.result.effects.includes('shared-resource'))
-      judging.journal.set(keyOf(attempt), outcome);
-    attempt.outcome = outcome;
+    settleAttempt(attempt, warm ?? (await judgeByRealEdit(runner, attempt, judging)), judging.journal);
   };
+}
+
+function settleAttempt(attempt: Attempt, outcome: Outcome, journal: Journal): void {
+  const isMeasured = outcome.status !== 'not-measured' && outcome.status !== 'ignored';
+  if (isMeasured && !attempt.testFile.dryRun.result.effects.includes('shared-resource'))
+    journal.set(keyOf(attempt), outcome);
+  attempt.outcome = outcome;
 }
 
 function withProgress(judge: Judge, plans: MutantPlan[], onSettled: Judging['onSettled']): Judge {
@@ -100,29 +128,56 @@ function withProgress(judge: Judge, plans: MutantPlan[], onSettled: Judging['onS
   };
 }
 
-/** One warm verdict that the real edit contradicts voids all that its test file gave. Those attempts are open again. */
-async function discreditByAudit(
+/** The attempts on which the verdict rests, of those that a new process has yet to confirm. */
+function attemptsInDoubt(plan: MutantPlan): Attempt[] {
+  const credited = plan.find(({ outcome }) => outcome?.credited);
+  return (credited ? [credited] : plan).filter(({ outcome }) => outcome?.inDoubt);
+}
+
+async function confirm(doubts: Attempt[], plans: MutantPlan[], judge: Judge, judging: Judging): Promise<void> {
+  const survivors = doubts.filter(({ outcome }) => !isCaught(outcome));
+  let done = 0;
+  judging.onConfirmed?.(done, doubts.length);
+  await surviveTogether(judging.pool, survivors, judging, (attempt) => {
+    settleAttempt(attempt, { status: 'survived' }, judging.journal);
+    judging.onConfirmed?.(++done, doubts.length);
+  });
+  const left = doubts.filter(({ outcome }) => outcome?.inDoubt);
+  await editForReal(left, plans, judge, judging, done);
+}
+
+/**
+ * Gives these attempts the outcomes of their real edits. A warm outcome that is overturned voids all that its test file
+ * gave warm, and those attempts are open again.
+ */
+async function editForReal(
+  attempts: Attempt[],
   plans: MutantPlan[],
-  { seed, onStart }: NonNullable<Judging['audit']>,
   judge: Judge,
-  { pool, judges, journal }: Judging,
+  { pool, judges, journal, onConfirmed }: Judging,
+  doneBefore = 0,
 ): Promise<void> {
-  const byRealEdit = (attempt: Attempt): Attempt => {
-    const edit: Attempt = { ...attempt, way: 'edit' };
-    return { ...edit, outcome: recall(edit, journal) };
+  const reopen = (attempt: Attempt): void => {
+    attempt.way = 'edit';
+    attempt.outcome = recall(attempt, journal);
   };
-  const audits = chooseAudits(plans, seed).map((warm) => ({ warm, edit: byRealEdit(warm) }));
-  if (audits.length > 0) onStart();
-  const edits = audits.map(({ edit }) => [edit]);
-  await runPlans(pool, judges, edits, judge);
-  const contradicted = audits.filter(
-    ({ warm, edit: { outcome } }) =>
-      outcome?.status === 'ignored' ||
-      (outcome?.status !== 'not-measured' && isCaught(warm.outcome) !== isCaught(outcome)),
+  const warm = attempts.filter(({ way }) => way === 'warm').map((attempt) => ({ attempt, was: attempt.outcome }));
+  attempts.forEach(reopen);
+  const chosen = new Set(attempts);
+  const edits = plans.map((plan) => plan.filter((attempt) => chosen.has(attempt)));
+  let done = doneBefore;
+  await runPlans(pool, judges, edits, (runner, attempt, plan) => {
+    onConfirmed?.(done++, doneBefore + attempts.length);
+    return judge(runner, attempt, plan);
+  });
+  const overturned = warm.filter(
+    ({ was, attempt: { outcome } }) =>
+      outcome !== undefined &&
+      outcome.status !== 'not-measured' &&
+      (outcome.status === 'ignored' || isCaught(was) !== isCaught(outcome)),
   );
-  const discredited = new Set(contradicted.map(({ warm }) => warm.testFile));
-  for (const attempt of plans.flat())
-    if (attempt.way === 'warm' && discredited.has(attempt.testFile)) Object.assign(attempt, byRealEdit(attempt));
+  const discredited = new Set(overturned.map(({ attempt }) => attempt.testFile));
+  for (const attempt of plans.flat()) if (attempt.way === 'warm' && discredited.has(attempt.testFile)) reopen(attempt);
 }
 
 function runsInSetup({ id, file }: Mutant, { code, judges, setupProbes }: Judging): boolean {
@@ -154,14 +209,8 @@ function keyOf({ mutant, testFile, way }: Attempt): string {
 }
 
 const AUDITED_SHARE = 0.01;
-/** Packages are where a warm worker keeps state that nothing can reset, so files that use them are checked more. */
-const FEWEST_WITH_PACKAGES = 4;
-const SMALL = { survivors: 40, audited: 12 };
 
-/**
- * A seeded sample of warm verdicts to judge again with the real edit. Most are survivors: a kill has had its
- * control run, while nothing else would notice state in a package that hides a mutant.
- */
+/** A seeded sample of warm verdicts, against causes that no other check knows. Most are survivors, since a kill has had its control run. */
 export function chooseAudits(plans: MutantPlan[], seed: number): Attempt[] {
   const warm = plans.flatMap(decisiveAttempts).filter(({ way }) => way === 'warm');
   const ranks = new Map(
@@ -171,7 +220,5 @@ export function chooseAudits(plans: MutantPlan[], seed: number): Attempt[] {
   const size = Math.max(1, Math.round(AUDITED_SHARE * plans.length));
   const kills = warm.filter(({ outcome }) => outcome?.status === 'killed').slice(0, Math.floor(size / 4));
   const survivors = warm.filter(({ outcome }) => outcome?.status === 'survived');
-  const atRisk = survivors.filter(({ testFile }) => testFile.dryRun.result.usesPackages);
-  const extra = atRisk.slice(0, atRisk.length <= SMALL.survivors ? SMALL.audited : FEWEST_WITH_PACKAGES);
-  return [...new Set([...kills, ...survivors.slice(0, size - kills.length), ...extra])];
+  return [...kills, ...survivors.slice(0, size - kills.length)];
 }

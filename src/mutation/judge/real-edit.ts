@@ -5,6 +5,7 @@ import { failedOutsideTests, limitsFor, WHOLE_FILE } from '../../runner/dry-run.
 import { LONGEST_WAIT_MS, type Runner, type Trial, type TrialResult } from '../../runner/trial.js';
 import { BuildError } from '../../sandbox/sandbox.js';
 import { OUTSIDE_TESTS, type Attempt, type Outcome } from './attempt.js';
+import { despiteChance } from './chance.js';
 import { barredOutcome, readTrial, refusedOutcome } from './read-trial.js';
 
 type Limits = ReturnType<typeof limitsFor>;
@@ -36,7 +37,7 @@ export async function judgeByRealEdit(runner: Runner, attempt: Attempt, context:
 
   /** Null when the tests are red without the mutant too. */
   const judgeOnce = async (): Promise<Outcome | null> => {
-    let result = await run(true, limitsFor(dryRun));
+    let result = await despiteChance(attempt, context.code, () => run(true, limitsFor(dryRun)));
     const mayBeChance = isCaught(readTrial(result, testFile)) && isChancy(readTrial(result, testFile), result, attempt);
     if (mayBeChance) result = await run(true, generousLimits(attempt, result));
     const outcome = readTrial(result, testFile);
@@ -120,7 +121,7 @@ function codeFor(
 ): Pick<Trial, 'overlay' | 'probes'> {
   const { layout } = code;
   const usualLoopRounds = testFile.dryRun.result.loopRounds;
-  if (keepsSwitches && testFile.dryRun.probed && typeof probes?.switch === 'number') {
+  if (keepsSwitches && testFile.dryRun.probed && typeof probes?.switch === 'number' && !probes.dropsImports) {
     return { overlay: code.texts, probes: { layout, mutant: mutated ? probes.switch : -1, usualLoopRounds } };
   }
   // The other files keep their idle probes, which spares the host from compiling them all again.

@@ -1,6 +1,6 @@
 import { isCaught, type JudgedMutant, type Mutant, type Verdict } from '../../model/mutant.js';
 import { OUTSIDE_TESTS, type TestFile } from './attempt.js';
-import { judgeMutants, type Judging } from './judge-mutants.js';
+import { judgeMutants, WITHOUT_EXTRAS, type Judging } from './judge-mutants.js';
 
 /** A test whose only checks compare a call with itself. A table of cases has several indexes. */
 export interface SelfComparison {
@@ -21,7 +21,7 @@ export async function trySelfComparisons(
   const byId = new Map(judged.map((mutant) => [mutant.id, mutant]));
   const caught: Mutant[] = judged.filter(isCaught);
   for (const comparison of caught.length > 0 ? comparisons : []) {
-    const alone = { ...judging, judges: [narrowed(comparison)], audit: undefined, onSettled: undefined };
+    const alone = { ...judging, judges: [narrowed(comparison)], ...WITHOUT_EXTRAS };
     for (const { id, status, killedBy, how, credited } of await judgeMutants(caught, alone)) {
       if (status !== 'killed' || how !== 'assertion' || !credited || !killedBy?.name) continue;
       const before = byId.get(id)!;

@@ -31,11 +31,12 @@ export function verdictOf(
 
   const nearest = nearestTest(mutant, judges, code);
   const nearestRef = nearest ? { nearestTest: placeTest(nearest.testFile.dryRun, nearest.test) } : {};
-  if (plan.length === 0) return { status: 'no-coverage', ...nearestRef };
+  if (plan.every(({ isUnreached }) => isUnreached)) return { status: 'no-coverage', ...nearestRef };
   return { status: 'survived', reason: plan.some(differed) ? 'not-asserted' : 'never-differs', ...nearestRef };
 }
 
-function differed({ probes, testFile, way, tests }: Attempt): boolean {
+function differed({ probes, testFile, way, tests, isUnreached }: Attempt): boolean {
+  if (isUnreached) return false;
   if (typeof probes?.differed !== 'number' || !testFile.dryRun.probed)
     return way !== 'none' && (tests.length > 0 || !testFile.hits.has(probes?.reach ?? -1));
   return testFile.hits.has(probes.differed) || testFile.outside.has(probes.differed);

@@ -2,6 +2,7 @@ import { isCaught } from '../../model/mutant.js';
 import { limitsFor, sameCounts, sameStates, WHOLE_FILE, type ProbedCode } from '../../runner/dry-run.js';
 import type { Runner, TrialResult } from '../../runner/trial.js';
 import { OUTSIDE_TESTS, testMs, type Attempt, type TestFile, type Outcome } from './attempt.js';
+import { despiteChance } from './chance.js';
 import { readTrial } from './read-trial.js';
 import { passesControl, toleratedTests, type JudgeContext } from './real-edit.js';
 
@@ -23,6 +24,7 @@ export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Judg
       warm: true,
       borrow,
       tests,
+      keepers: dryRun.keepers,
       bailExcept: toleratedTests(attempt),
       probes: {
         layout: code.layout,
@@ -46,6 +48,7 @@ export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Judg
       (control.tests[outcome.test ?? -1]?.ms ?? control.ms) >=
       TIMEOUT_MARGIN * (result.tests[outcome.test ?? -1]?.ms ?? result.ms);
     if (outcome.status === 'timeout' && slowAnyway) return null;
+    if (mayBePackagesDoing(result, control, testFile)) return { ...outcome, inDoubt: true };
     if (outcome.test !== undefined || result.ran.length === 0) return outcome;
     // A stray error may have been left by an earlier trial.
     return isCaught(readTrial(await run(tests, true), testFile)) &&
@@ -56,15 +59,34 @@ export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Judg
 
   const likely = likelyKillers(attempt);
   if (likely) {
-    const result = await run(likely, true);
+    const result = await despiteChance(attempt, code, () => run(likely, true));
     const outcome = readTrial(result, testFile);
     if (outcome.credited && outcome.test !== undefined) return confirm(likely, result, outcome);
   }
   // Only the whole file can show that a mutant survives.
-  const result = await run(undefined, true);
+  const result = await despiteChance(attempt, code, () => run(undefined, true));
   const outcome = readTrial(result, testFile);
   if (isCaught(outcome)) return confirm(undefined, result, outcome);
-  return isValid(result) ? outcome : null;
+  if (!isValid(result)) return null;
+  // What a package kept from an earlier trial may stand in for what the mutant changed or left out.
+  return dryRun.result.keepsState ? { ...outcome, inDoubt: true } : outcome;
+}
+
+const usualCalls = new WeakMap<TestFile, Set<string>>();
+
+/** A package may refuse or ignore a value only because an earlier trial gave it another. The control run cannot show that. */
+function mayBePackagesDoing(
+  { tests, errors, handed = [] }: TrialResult,
+  control: TrialResult,
+  testFile: TestFile,
+): boolean {
+  const usual = usualCalls.get(testFile) ?? new Set();
+  usualCalls.set(testFile, usual);
+  for (const call of control.handed ?? []) usual.add(call);
+  return (
+    handed.some((call) => !usual.has(call)) ||
+    [...errors, ...tests.map(({ error }) => error)].some((error) => error?.inPackage)
+  );
 }
 
 /** A trial is void when it never reached its mutant, or when code loaded by an earlier trial took part, or may be what was refused. */

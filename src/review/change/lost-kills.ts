@@ -151,7 +151,7 @@ async function stillUncaught(
       const runs = todayRun.files.filter((ran) => ran.file === file);
       return names.has(file) && (runs.length === 0 || runs.some((ran) => mayReach(ran, wanted)));
     });
-    const { mutants } = await measure(today, wanted, { ...judging, files });
+    const { mutants } = await measure(today, wanted, { ...judging, files, survivorsBlock: true });
     return new Map(mutants.map((mutant) => [mutant.id, mutant]));
   };
   const heirs = new Set([

@@ -7,6 +7,7 @@ import { watchEffects } from '../../../runner/runtime/effects.js';
 import type { TrialError } from '../../../runner/trial.js';
 import { toTrialError } from '../trial-error.js';
 import type { WorkerOptions } from '../worker/attach.js';
+import { callConsoleHook } from './console-hook.js';
 import { describeVitest, forceIsolation, setupModules } from './describe-vitest.js';
 import { setUp, startVitest, tearDown } from './start-vitest.js';
 
@@ -41,6 +42,7 @@ async function prepare(vitest: Vitest): Promise<HostReady> {
   const filtersErrors = vitest.config.onUnhandledError !== undefined;
   installRunner(vitest, {
     ...options,
+    hostReadsLogs: callConsoleHook(vitest),
     hostJudgesErrors: filtersErrors || vitest.config.dangerouslyIgnoreUnhandledErrors,
   });
   const coldProjects = vitest.projects.filter(

@@ -11,19 +11,15 @@ import {
 } from '../../../runner/protocol.js';
 import { watchDeadlocks } from '../../../runner/runtime/deadlock.js';
 import { watchEffects } from '../../../runner/runtime/effects.js';
+import { watchRandomness } from '../../../runner/runtime/randomness.js';
 import { followOutsideLog, openHeartbeat, readProbeLayout } from '../../../runner/runtime/side-files.js';
 import { driveStrykerSwitches } from '../../../runner/runtime/stryker-switches.js';
 import { watchStaleCode } from '../../../runner/runtime/tally.js';
-import {
-  fileRepeater,
-  importedModules,
-  prepend,
-  usesPackages,
-  type VitestRunner,
-  type WorkerScope,
-} from './internals.js';
+import { isFramework } from '../packages.js';
+import { fileRepeater, importedModules, prepend, type VitestRunner, type WorkerScope } from './internals.js';
 import { watchLeftovers, type Leftovers } from './leftovers.js';
 import { repeatPackageHooks } from './package-hooks.js';
+import { watchPackages, type PackageWatch } from './packages.js';
 import { keepCompiledModules, shortenRpc } from './shortcuts.js';
 import { recordTrial, type TrialRecorder } from './trial-recorder.js';
 
@@ -34,13 +30,15 @@ const residentBytes = process.memoryUsage.rss;
 export interface WorkerOptions extends HostOptions {
   /** The config ignores or filters unhandled errors, so Vitest has to see them. */
   hostJudgesErrors: boolean;
+  /** The config has a hook for console output, which may fail the run. */
+  hostReadsLogs: boolean;
 }
 
 /** Turns a Vitest test runner into one that takes trials from a socket until it is told to stop. */
 export function attach(
   runner: VitestRunner,
   scope: WorkerScope,
-  { places, install, strykerSwitches, hostJudgesErrors }: WorkerOptions,
+  { places, install, strykerSwitches, hostJudgesErrors, hostReadsLogs }: WorkerOptions,
 ): void {
   const state = scope.global.__vitest_worker__;
   const socket = net.connect(places.socket);
@@ -51,6 +49,9 @@ export function attach(
   const watchDeadlock = watchDeadlocks(socket);
   const effects = watchEffects(places);
   const staleCode = watchStaleCode();
+  const takeDrawers = watchRandomness(scope.global, isFramework, () => state.filepath);
+  let packages: PackageWatch | undefined;
+  let aboutPackages: ReturnType<PackageWatch['start']> | undefined;
   let trial: WorkerTrial | null = null;
   let recorder: TrialRecorder | null = null;
   let warm: (Leftovers & { runAgain(file: string): Promise<void> }) | null = null;
@@ -62,7 +63,7 @@ export function attach(
   const reachesOut = (): boolean => reachedOut || effects.seen.has('network') || effects.seen.has('spawns');
 
   link.send({ pid: process.pid, endsWithHost: !isMainThread });
-  const awaitsHost = shortenRpc(state, (error) => {
+  const host = shortenRpc(state, hostReadsLogs, (error) => {
     if (hostJudgesErrors) return false;
     recorder?.unhandled(error);
     strayError ||= !recorder;
@@ -76,7 +77,10 @@ export function attach(
       keepCompiledModules();
       repeatPackageHooks(runner, scope);
       warm = { ...watchLeftovers(runner, scope), runAgain: fileRepeater(runner, scope, install) };
+      packages = watchPackages(runner, scope);
     }
+    aboutPackages = packages?.start(trial);
+    takeDrawers();
     // Finding a test's line costs a stack trace each.
     runner.config.includeTaskLocation = trialsRun === 0 && (trial.probes?.mutant ?? -1) === -1;
     runner.config.sequence.seed = trial.shuffleSeed ?? 0;
@@ -91,7 +95,7 @@ export function attach(
     const { testsStarted, addTime } = recorder;
     stopWatching = watchDeadlock({
       progress: testsStarted,
-      mayBeWoken: () => reachesOut() || awaitsHost(),
+      mayBeWoken: () => reachesOut() || host.isAwaited(),
       onSkipped: addTime,
       onStuck: () => link.send({ stuck: true }),
     });
@@ -104,19 +108,20 @@ export function attach(
   const report = async (finished: TrialRecorder): Promise<void> => {
     stopWatching();
     await warm?.settle();
+    await host.answered();
     // Node reports an unhandled rejection only after the current turn of the event loop.
     await new Promise((resolve) => setImmediate(resolve));
     const first = trialsRun++ === 0;
     const result: WorkerResult = {
       ...finished.finish(),
+      ...aboutPackages?.(),
+      drawers: takeDrawers(),
       fresh: first,
       effects: [...effects.seen],
       seesProcesses: effects.seesProcesses(),
       staleCode: staleCode.hasRun() || strayError,
       memoryMb: residentBytes() / 2 ** 20,
-      ...(first
-        ? { modules: importedModules(state), readFiles: [...effects.readFiles], usesPackages: usesPackages(scope) }
-        : {}),
+      ...(first ? { modules: importedModules(state), readFiles: [...effects.readFiles] } : {}),
     };
     recorder = null;
     effects.endChildren();

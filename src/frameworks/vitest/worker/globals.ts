@@ -1,4 +1,4 @@
-import type { VitestRunner, WorkerScope } from './internals.js';
+import { aroundPackageImports, type VitestRunner, type WorkerScope } from './internals.js';
 
 const TOOLS_OWN = /vitest|jest|matchers|testArchitect|stryker/i;
 const { defineProperty, deleteProperty, getOwnPropertyDescriptor, ownKeys } = Reflect;
@@ -15,21 +15,15 @@ export function watchGlobals(runner: VitestRunner, { global }: WorkerScope): () 
     [...snapshot()].filter(([key, now]) => !before.has(key) || !is(before.get(key)?.value, now.value));
   const kept = snapshot();
 
-  const [loader, method] = runner.moduleRunner
-    ? [runner.moduleRunner.evaluator, 'runExternalModule']
-    : [runner.__vitest_executor, 'importExternalModule'];
-  const load = loader?.[method];
   const loaded = new Set<string>();
-  if (loader && load) {
-    loader[method] = async (id) => {
-      if (loaded.has(id)) return load.call(loader, id);
-      loaded.add(id);
-      const before = snapshot();
-      const module = await load.call(loader, id);
-      for (const [key, descriptor] of changesSince(before)) kept.set(key, descriptor);
-      return module;
-    };
-  }
+  aroundPackageImports(runner, async (id, load) => {
+    if (loaded.has(id)) return load();
+    loaded.add(id);
+    const before = snapshot();
+    const module = await load();
+    for (const [key, descriptor] of changesSince(before)) kept.set(key, descriptor);
+    return module;
+  });
 
   return () => {
     for (const key of ownKeys(global)) if (!kept.has(key) && !TOOLS_OWN.test(String(key))) deleteProperty(global, key);

@@ -14,7 +14,9 @@ export interface Task {
   timeout?: number;
   retry?: number | { count?: number };
   location?: { line: number };
-  result?: { state: string; errors?: unknown[] };
+  /** It is meant to fail. */
+  fails?: boolean;
+  result?: { state: string; errors?: unknown[]; retryCount?: number };
 }
 
 type Loader = Record<string, ((id: string) => Promise<unknown>) | undefined>;
@@ -72,9 +74,16 @@ export function importedModules(state: WorkerState): string[] {
   return [...modules.keys()];
 }
 
-export function usesPackages({ global }: WorkerScope): boolean {
-  const isPackage = (id: string): boolean => /node_modules\/(?!\.pnpm\/|@?vitest\/|vite(-node)?\/)/.test(id);
-  return 'document' in global || importedModules(global.__vitest_worker__).some(isPackage);
+/** Has `around` stand in for each import that Vitest leaves to Node. */
+export function aroundPackageImports(
+  runner: VitestRunner,
+  around: (id: string, load: () => Promise<unknown>) => Promise<unknown>,
+): void {
+  const [loader, method] = runner.moduleRunner
+    ? [runner.moduleRunner.evaluator, 'runExternalModule']
+    : [runner.__vitest_executor, 'importExternalModule'];
+  const load = loader?.[method];
+  if (loader && load) loader[method] = (id) => around(id, () => load.call(loader, id));
 }
 
 /** Returns a function that has the worker run a test file next, with the project's modules and mocks reset. */

@@ -1,3 +1,4 @@
+import { callersOfSpy } from '../../../runner/runtime/callers.js';
 import { spyOn } from '../../../sandbox/guard/spy.js';
 import { prepend, type VitestRunner, type WorkerScope } from './internals.js';
 
@@ -14,7 +15,7 @@ export function repeatPackageHooks(runner: VitestRunner, { global }: WorkerScope
   for (const name of HOOKS) {
     const register = (global as unknown as Record<string, ((...args: unknown[]) => void) | undefined>)[name];
     spyOn(global, name, (args) => {
-      if (importing && isLoadingPackage()) importing.push(() => register?.(...args));
+      if (importing && isLoadingPackage(callersOfSpy())) importing.push(() => register?.(...args));
     });
   }
   prepend(runner, 'importFile', (file) => {
@@ -26,18 +27,9 @@ export function repeatPackageHooks(runner: VitestRunner, { global }: WorkerScope
 }
 
 /** True when Node's own module loader, and no code of the project, is on the stack. */
-function isLoadingPackage(): boolean {
-  const { prepareStackTrace, stackTraceLimit } = Error;
-  Error.stackTraceLimit = 50;
-  Error.prepareStackTrace = (_, frames) => frames;
-  const frames = new Error().stack as unknown as NodeJS.CallSite[];
-  Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  const files = frames
-    .slice(3)
-    .filter((frame) => !frame.isAsync())
-    .map((frame) => frame.getFileName() ?? 'node:');
+function isLoadingPackage(callers: string[]): boolean {
   return (
-    files.some((file) => file.startsWith('node:internal/modules')) &&
-    files.every((file) => /^node:|node_modules/.test(file))
+    callers.some((file) => file.startsWith('node:internal/modules')) &&
+    callers.every((file) => /^node:|node_modules/.test(file))
   );
 }

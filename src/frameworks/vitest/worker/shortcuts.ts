@@ -15,11 +15,15 @@ const SETTLED = new Set(['resolve', 'resolveId', 'fetch', 'resolveSnapshotPath']
 
 /**
  * Spares a trial its round trips to the host. `onError` says whether it has dealt with an unhandled error.
- * Returns a function that tells whether an answer from the host is still awaited.
  */
-export function shortenRpc(state: WorkerState, onError: (error: unknown) => boolean): () => boolean {
+export function shortenRpc(
+  state: WorkerState,
+  hostReadsLogs: boolean,
+  onError: (error: unknown) => boolean,
+): { isAwaited(): boolean; answered(): Promise<unknown> } {
   const { stringify } = JSON;
   const answers = new Map<string, unknown>();
+  const logs = new Set<unknown>();
   let awaited = 0;
   const ask = async (call: Rpc[string] | undefined, args: unknown[]): Promise<unknown> => {
     awaited++;
@@ -29,10 +33,18 @@ export function shortenRpc(state: WorkerState, onError: (error: unknown) => bool
       awaited--;
     }
   };
+  /** Nobody waits for a log, so a hook that throws becomes an unhandled rejection, as in a plain run. */
+  const log = async (call: Rpc[string] | undefined, args: unknown[]): Promise<void> => {
+    const answer = ask(call, args);
+    logs.add(answer);
+    await answer.finally(() => logs.delete(answer));
+  };
   state.rpc = new Proxy(state.rpc, {
     get(rpc: Rpc, name: string) {
-      if (UNREAD.has(name)) return () => Promise.resolve();
       const call = rpc[name];
+      if (hostReadsLogs && name === 'onUserConsoleLog') return (...args: unknown[]) => log(call, args);
+      // The hook is told which test wrote.
+      if (UNREAD.has(name) && !(hostReadsLogs && name === 'onCollected')) return () => Promise.resolve();
       if (name === 'onUnhandledError') return (...args: unknown[]) => onError(args[0]) || call?.(...args);
       if (typeof name !== 'string' || name.startsWith('$')) return call;
       if (!SETTLED.has(name)) return (...args: unknown[]) => ask(call, args);
@@ -44,7 +56,7 @@ export function shortenRpc(state: WorkerState, onError: (error: unknown) => bool
       };
     },
   });
-  return () => awaited > 0;
+  return { isAwaited: () => awaited > 0, answered: () => Promise.allSettled(logs) };
 }
 
 /** Vitest compiles a module to a function and calls it. Keeping the function keeps its optimised code, and none of its state. */

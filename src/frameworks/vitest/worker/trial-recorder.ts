@@ -37,7 +37,7 @@ export function recordTrial(
   takeOutside: () => number[],
 ): TrialRecorder {
   const started = now();
-  const { mutant = -1, observe = false, watch, usualLoopRounds } = trial.probes ?? {};
+  const { mutant = -1, alsoOn, observe = false, watch, usualLoopRounds } = trial.probes ?? {};
   const tolerated = trial.bailExcept && new Set(trial.bailExcept);
   const indexes = new Map<Task, number>();
   const timings = new Map<number, { started: number; ms: number; outside?: number[] }>();
@@ -59,7 +59,7 @@ export function recordTrial(
     endless ??= { index: current.index };
     throw new Error('The loop did not end within the time limit of the test.');
   };
-  const probes = createProbes({ layout, mutant, observe, onLoop });
+  const probes = createProbes({ layout, mutant, alsoOn, observe, onLoop });
   const tally = observe ? tallyByTest(probes.counts) : null;
   const withStack = mutant === -1;
 
@@ -68,6 +68,7 @@ export function recordTrial(
     const { ms = 0, outside } = timings.get(index) ?? {};
     const error = state === 'failed' ? toTrialError(task.result?.errors?.[0], withStack) : undefined;
     const retries = (typeof task.retry === 'object' ? task.retry.count : task.retry) ?? 0;
+    const isRetried = state === 'passed' && !task.fails && (task.result?.retryCount ?? 0) > 0;
     return {
       index,
       path,
@@ -75,6 +76,7 @@ export function recordTrial(
       line: task.location?.line ?? 0,
       state,
       error,
+      retried: isRetried ? toTrialError(task.result?.errors?.[0], withStack) : undefined,
       ms,
       limitMs: (task.timeout ?? 0) * (1 + retries),
       counts: tally?.countsOf(index),

@@ -1,0 +1,156 @@
+import { expect, test } from 'vitest';
+import { evidenceOf, suite } from '../support/evidence-of.js';
+
+/** A package that stays loaded in a warm worker. */
+const installed = (code) => ({
+  'node_modules/shelf/package.json': '{ "name": "shelf", "type": "module", "main": "index.js" }',
+  'node_modules/shelf/index.js': code,
+});
+
+/** What blocks is judged again by real edits, which would hide what warm workers say. */
+const NOTHING_BLOCKS = { 'test-architect.config.json': '{ "rules": { "uncaught-boundary-shift": "medium" } }' };
+
+async function statusesIn(family, files, options) {
+  const { mutants } = await evidenceOf({ ...NOTHING_BLOCKS, ...files }, options);
+  return mutants.filter((mutant) => mutant.family === family).map(({ status }) => status);
+}
+
+const REFUSES = `let known;
+export function start(options) {
+  if (known === undefined) known = JSON.stringify(options);
+  else if (known !== JSON.stringify(options)) throw new Error('Started with other options');
+  return true;
+}`;
+
+test.for([
+  ['throws', 'return start({ paid: users >= 100 });'],
+  ['throws into a catch of the project', 'try { return start({ paid: users >= 100 }); } catch { return false; }'],
+])('a package that refuses a second set-up and %s kills nothing', async ([, body]) => {
+  const files = {
+    ...installed(REFUSES),
+    'src/app.js': `import { start } from 'shelf';\nexport function open(users) { ${body} }`,
+    'test/app.test.js': suite({ app: 'open' }, "test('opens', () => expect(open(100)).toBe(true));"),
+  };
+
+  expect(await statusesIn('boundary', files)).toEqual(['survived']);
+});
+
+test('a package that silently keeps its first value kills nothing', async () => {
+  const files = {
+    ...installed(`class Shelf {
+      #kept = new Map();
+      put(name, value) { if (!this.#kept.has(name)) this.#kept.set(name, value); }
+      take(name) { return this.#kept.get(name); }
+    }
+    export default new Shelf();`),
+    'src/app.js':
+      "import shelf from 'shelf';\nexport function open(users) { const paid = users >= 100; shelf.put('paid', paid); return [paid, shelf.take('paid')]; }",
+    'test/app.test.js': suite(
+      { app: 'open' },
+      "test('stores its answer', () => { const [given, kept] = open(100); expect(kept).toBe(given); });",
+    ),
+  };
+
+  expect(await statusesIn('boundary', files)).toEqual(['survived']);
+});
+
+test('a package that keeps its first value hides no mutant among many that survive', async () => {
+  const limits = Array(6).fill('seats >= 10');
+  const files = {
+    ...installed('let kept;\nexport const keep = (value) => (kept ??= value);'),
+    'src/plan.js': `import { keep } from 'shelf';\nexport const plan = (seats) => [keep(seats >= 10), ${limits}];`,
+    'test/plan.test.js': suite({ plan: 'plan' }, "test('is large', () => expect(plan(10)[0]).toBe(true));"),
+  };
+
+  expect(await statusesIn('boundary', files, { seed: 2 })).toEqual(['killed', ...limits.map(() => 'survived')]);
+});
+
+test.for([
+  ['runs the mutant', 'expect([label(true), globalThis.unit]).toEqual([expect.toBeOneOf([undefined, "1 kg"]), "kg"])'],
+  ['only loads its source', 'expect([label.length, globalThis.unit]).toEqual([1, "kg"])'],
+])(
+  'an edit that drops the last use of an import is killed by a test that %s and needs that import',
+  async ([, check]) => {
+    const files = {
+      'src/units.ts': "globalThis.unit = 'kg';\nexport const weight = '1 kg';",
+      'src/label.ts': "import { weight } from './units.js';\nexport function label(isShown) { return weight; }",
+      'test/label.test.ts': suite({ label: 'label' }, `test('knows the unit', () => ${check});`),
+    };
+
+    expect(await statusesIn('body', files)).toEqual(['killed']);
+  },
+);
+
+test('a mutant that random data catches only now and then survives, and one that it always catches is killed', async () => {
+  const ages = Array(10).fill('ages.pop() >= 18');
+  const files = {
+    'src/ages.js': `export const areAdults = (ages) => [${ages}];\nexport const isSenior = (age) => age >= 65;`,
+    'test/ages.test.js': suite(
+      { ages: 'areAdults, isSenior' },
+      'const ages = Array.from({ length: 10 }, () => 18 + Math.floor(Math.random() * 5));',
+      "test('knows adults', () => expect(areAdults(ages)).not.toContain(false));",
+      "test('knows seniors', () => expect(isSenior(65)).toBe(true));",
+    ),
+  };
+
+  expect(await statusesIn('boundary', files)).toEqual([...ages.map(() => 'survived'), 'killed']);
+});
+
+test('a test that passes only on a retry is flaky, and its kills earn nothing', async () => {
+  const { independence, mutants } = await evidenceOf({
+    'vitest.config.js': 'export default { test: { retry: 1 } };',
+    'src/ages.js': 'export const isAdult = (age) => age >= 18;',
+    'test/ages.test.js': suite(
+      { ages: 'isAdult' },
+      'let tries = 0;',
+      "test('knows adults', () => expect([isAdult(18), ++tries]).toEqual([true, 2]));",
+    ),
+  });
+
+  expect(independence.findings).toMatchObject([{ kind: 'flaky', test: { name: 'knows adults' } }]);
+  expect(mutants.find(({ family }) => family === 'boundary')).toMatchObject({ status: 'killed', credited: false });
+});
+
+test('a mutant whose output makes the console hook throw is killed', async () => {
+  const files = {
+    'vitest.config.js':
+      "export default { test: { onConsoleLog(text, type, test) { if (test.name === 'keeps a name') throw new Error(text); } } };",
+    'src/tag.js':
+      'export function tag(name) { if (name.length > 3) report(name); return name; }\nconst report = console.warn;',
+    'test/tag.test.js': suite({ tag: 'tag' }, "test('keeps a name', () => expect(tag('abc')).toBe('abc'));"),
+  };
+
+  expect(await statusesIn('boundary', files)).toEqual(['killed']);
+});
+
+test('a mutant that blocks is judged by its real edit, whatever the probes say', async () => {
+  const { mutants } = await evidenceOf({
+    'test-architect.config.json': '{ "rules": { "uncaught-boundary-shift": "high" } }',
+    'src/ages.js': 'export const isAdult = (age) => age >= 18;',
+    'test/ages.test.js': suite(
+      { ages: 'isAdult' },
+      "test('includes its limit', () => expect([isAdult(30), String(isAdult).includes('>=')]).toEqual([true, true]));",
+    ),
+  });
+
+  expect(mutants.find(({ family }) => family === 'boundary').status).toBe('killed');
+});
+
+test('a shard says what becomes of a kill if its killer, which draws random numbers, proves flaky', async () => {
+  const { mutants } = await evidenceOf(
+    {
+      'src/ages.js': 'export const isAdult = (age) => age >= 18;',
+      'test/ages.test.js': suite(
+        { ages: 'isAdult' },
+        "test('is lucky', () => expect(isAdult(18) && Math.random() < 2).toBe(true));",
+        "test('is steady', () => expect(isAdult(18)).toBe(true));",
+      ),
+    },
+    { shard: { index: 1, total: 1 } },
+  );
+
+  expect(mutants.find(({ family }) => family === 'boundary')).toMatchObject({
+    killedBy: { name: 'is lucky' },
+    withoutKiller: { status: 'killed', killedBy: { name: 'is steady' } },
+  });
+});
