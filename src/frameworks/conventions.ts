@@ -63,8 +63,14 @@ export interface RunConventions extends Conventions {
   browserPackages: string[];
   /** Folders that it caches in. */
   cacheFolders: string[];
-  /** How the names of the variables that it sets begin. */
+  /** The variables that it sets. */
   variables: string[];
+  /** The one of them that tells a process that it runs tests. */
+  marker: string;
+  /** False for the arguments of its other commands, such as those that list tests or print its version. */
+  runsTests(args: string[]): boolean;
+  /** Whether this version lets a coverage glob match any part of a path. */
+  coverageMatchesAnywhere(version: string): boolean;
 }
 
 const JEST: Conventions = {

@@ -32,6 +32,8 @@ export interface Config {
   buildCommand: string | null;
   /** The Vitest config file, when Vitest would not find it by itself. */
   vitestConfig: string | null;
+  /** The package.json script whose flags and environment the tests run with. */
+  testScript: string;
   memoryLimitMb: number;
   /** Outside paths that mutated code may change, and hosts that it may reach. */
   allow: { paths: string[]; hosts: string[] };
@@ -54,6 +56,40 @@ export interface TestSetup {
   configFile: string | null;
   /** The words that start one of the project's tools, from the project's folder. */
   exec: string;
+  /** The script that runs the whole suite, when it does more than start the framework. */
+  script?: string;
+  /** Absent until the tests have run, and when the framework's bare command runs them as the project does. */
+  launches?: ShownLaunch[];
+}
+
+/** How the project starts its framework once, as far as a command may show it. */
+export interface ShownLaunch {
+  dir: string;
+  flags: string[];
+  variables: [name: string, value: string][];
+  /** The script to call, since it sets variables whose values are not for showing. */
+  script?: string;
+  projects: [ours: string, theFrameworks: string][];
+  /** Its test files, when there are other launches. */
+  files?: string[];
+}
+
+/** A test file that the project runs and we cannot. */
+export interface LeftOutTest {
+  file: string;
+  /** Completes "It runs …". */
+  how: string;
+  /** It checks the types of what it names, and runs nothing. */
+  checksTypes?: true;
+}
+
+/** The globs by which a framework's own coverage picks the files of a folder. */
+export interface CoverageGlobs {
+  dir: string;
+  include: string[];
+  exclude: string[];
+  /** A glob may match any part of a path, and not only the whole of it. */
+  matchAnywhere: boolean;
 }
 
 /** What the project's own test framework says about itself. */
@@ -62,12 +98,12 @@ export interface SuiteInfo {
   testFiles: TestFileRef[];
   /** Config, setup and global setup files. */
   supportFiles: string[];
-  /** `find` is a string, or the source of a regular expression. `replacement` is an absolute path in the user's tree, or a package. */
-  aliases: { find: string; isRegExp: boolean; replacement: string }[];
+  /** `find` is a string, or the source of a regular expression. `replacement` is an absolute path in the user's tree, or a package. One with `within` serves the files of that folder. */
+  aliases: { find: string; isRegExp: boolean; replacement: string; within?: string }[];
   /** The globs of the project's own `coverage` settings, and the provider if it is installed. */
-  coverage: { provider: 'v8' | 'istanbul' | 'custom' | null; include: string[]; exclude: string[] };
-  /** Names of projects that run in a browser. Their files are not in `testFiles`. */
-  browserProjects: string[];
+  coverage: { provider: 'v8' | 'istanbul' | 'custom' | null; globs: CoverageGlobs[] };
+  /** These are not in `testFiles`. */
+  leftOut: LeftOutTest[];
   /** False when the config runs one file at a time. */
   fileParallelism: boolean;
   /** False when test files share a process and its modules. */
@@ -106,6 +142,8 @@ export interface Project {
   packages: WorkspacePackage[];
   /** Files with logic that cannot be analysed, such as Vue and Svelte components. */
   unmeasured: { file: string; why: string; text: string }[];
+  /** `sources` are those that a test may reach. A test of types has `names`, the words of its text. */
+  leftOutTests: (LeftOutTest & { sources: string[]; names?: string[] })[];
   held?: Held;
   /** The project file that an import names, or null for a package or an unknown file. */
   resolveImport(fromFile: string, specifier: string): string | null;

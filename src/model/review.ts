@@ -262,6 +262,8 @@ const scope = documented({
   source_files: strings,
   test_files: strings,
   not_measured: z.array(documented({ ...file, why: z.string() })),
+  /** Test files that the project runs and test-architect cannot. Absent when there are none. */
+  tests_left_out: z.array(documented({ ...file, why: z.string() })).optional(),
 });
 
 export const REPORT_SCHEMA = documented({

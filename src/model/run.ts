@@ -1,4 +1,5 @@
 import type { TestRef } from './mutant.js';
+import type { LeftOutTest } from './project.js';
 
 /** What some stretch of the unmutated run touched. */
 export interface Reach {
@@ -58,6 +59,14 @@ export interface SuiteRun {
   hasCoverageProvider?: boolean;
   /** For each boundary site that was evaluated with numbers, the operands that came closest. */
   closest: Record<string, { left: number; right: number }>;
+  /** The tests that we cannot run. `reach` gives the index of one for each source file, or function id, that they may cover. */
+  leftOut?: { tests: LeftOutTest[]; reach: Record<string, number> };
+}
+
+/** A test that we cannot run, and that may cover this code. */
+export function leftOutTestOf(run: SuiteRun | null, file: string, functionId: string | null): LeftOutTest | undefined {
+  const { tests = [], reach = {} } = run?.leftOut ?? {};
+  return tests[reach[file] ?? reach[functionId ?? ''] ?? -1];
 }
 
 /** Why there is no run. */

@@ -11,6 +11,7 @@ import type { Config, TestSetup } from '../model/project.js';
 import { dependenciesOf, isWorkspaceRoot, readManifest, stringsIn } from './manifest.js';
 import { toolLauncher } from './own-command.js';
 import { foldersUpFrom } from './paths.js';
+import { plainArguments, scriptOf } from './scripts.js';
 import { isRecord } from './user-files.js';
 
 /** The framework that the project says it uses; else that of the workspace it is in; else one that we run and that can be loaded from there. */
@@ -28,7 +29,12 @@ export function detectFramework(root: string): Conventions | undefined {
 /** A project that names no framework that we run is offered the default one. */
 export function testSetupOf(root: string, config: Config): TestSetup {
   const { name } = conventionsOf({ framework: detectFramework(root)?.name ?? '' });
-  return { framework: name, configFile: config.vitestConfig, exec: toolLauncher(root, name) };
+  const script = config.vitestConfig === null ? scriptOf(root, config.testScript) : undefined;
+  const isBare = !script || /^(run)?$/.test(plainArguments(script, name)?.join(' ') ?? '?');
+  return {
+    ...{ framework: name, configFile: config.vitestConfig, exec: toolLauncher(root, name) },
+    ...(!isBare && { script: script.name }),
+  };
 }
 
 /** What `npm test` runs counts most: a project in mid-migration has the packages of two frameworks. */

@@ -1,9 +1,10 @@
-import type { Config, Overlay, Project, SuiteInfo } from '../model/project.js';
+import type { Config, CoverageGlobs, Overlay, Project, SuiteInfo } from '../model/project.js';
 import { UserError } from '../model/user-error.js';
 import { testSetupOf } from './detect-framework.js';
 import { globMatcher } from './globs.js';
 import { readImports } from './imports/graph.js';
 import { createLocator, createResolver, type Locator } from './imports/resolver.js';
+import { findLeftOut } from './layout/left-out.js';
 import { hasInSourceTests, isBesideProduct, isCode, isComponent, isFixture, looksLikeTest } from './layout/names.js';
 import { findPackages, type Packages } from './layout/packages.js';
 import { createRoles, sortFiles, type SortedFiles } from './layout/roles.js';
@@ -26,9 +27,9 @@ export interface DiscoverOptions {
 }
 
 /** Which file is what. */
-export interface Survey extends SortedFiles, Pick<Project, 'tests' | 'packages' | 'resolveImport'> {
+export interface Survey extends SortedFiles, Pick<Project, 'tests' | 'packages' | 'resolveImport' | 'leftOutTests'> {
   tree: Tree;
-  coverage: { include: string[]; exclude: string[] };
+  coverage: CoverageGlobs[];
 }
 
 export async function surveyProject(options: DiscoverOptions): Promise<Survey> {
@@ -45,11 +46,13 @@ export async function surveyProject(options: DiscoverOptions): Promise<Survey> {
   const tests = [...new Set(found)].filter(isCode).sort(byText);
   const resolveImport = createResolver(tree, packages, locator, settings.aliases);
   const roleOf = createRoles(tree, packages, locator, tests);
-  const coverage = options.coverage ?? settings.coverage;
+  const coverage = options.coverage ?? settings.coverage.globs;
   const sorted = sortFiles({ tree, config, tests, setup: settings.supportFiles, coverage, roleOf, resolveImport });
+  const product = [...new Set([...sorted.product, ...kept])].sort(byText);
   return {
     ...{ ...sorted, tree, tests, coverage, resolveImport, packages: packages.workspaces },
-    product: [...new Set([...sorted.product, ...kept])].sort(byText),
+    product,
+    leftOutTests: info ? findLeftOut(info.leftOut, { tree, packages, product, tests, resolveImport, config }) : [],
     support: sorted.support.filter((file) => !kept.includes(file)),
   };
 }
@@ -57,7 +60,7 @@ export async function surveyProject(options: DiscoverOptions): Promise<Survey> {
 /** Finds the sources, the tests and what supports them, and reads them all. */
 export async function discoverProject(options: DiscoverOptions, survey?: Survey): Promise<Project> {
   const { root, config, changes } = options;
-  const { tree, tests, packages, resolveImport, ...sorted } = survey ?? (await surveyProject(options));
+  const { tree, tests, packages, resolveImport, leftOutTests, ...sorted } = survey ?? (await surveyProject(options));
   if (config.sources !== null && sorted.product.length === 0 && !changes) {
     throw new UserError(
       `No source file matches "sources" in the config: ${JSON.stringify(config.sources)}.`,
@@ -92,6 +95,7 @@ export async function discoverProject(options: DiscoverOptions, survey?: Survey)
     texts,
     packages,
     unmeasured,
+    leftOutTests,
     resolveImport,
   };
 }

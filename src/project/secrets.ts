@@ -10,6 +10,8 @@ export interface Secrets {
   /** The private files that hold any setting. Absolute. */
   files: string[];
   values: string[];
+  /** The names of the variables that the tests are given. */
+  variables: Set<string>;
   /** The project's code. What is spelt out there is no secret, wherever else it is set. */
   publicText(): string;
   /** Also takes out parts of a secret, its usual encodings and its usual hashes. */
@@ -25,7 +27,7 @@ const ABOUT_A_SECRET =
   / (ur[il]|host|port|ttl|timeout|name|type|path|file|dir|mode|enabled|length|size|prefix|header|rounds|days|ms|seconds|in)$/;
 /** Describe the machine or the build. Messages quote them, and they unlock nothing. */
 const SYSTEM_NAME = new RegExp(
-  String.raw`^(npm_|pnpm_|yarn_|github_|runner_|ci_|xdg_|lc_|node_|${oneOf(FRAMEWORK_VARIABLES)}|term|(ls_colors|lang|shell|user|logname|hostname|(old)?pwd|\w*path)$)`,
+  String.raw`^(npm_|pnpm_|yarn_|github_|runner_|ci_|xdg_|lc_|node_|${oneOf(FRAMEWORK_VARIABLES)}$|term|(ls_colors|lang|shell|user|logname|hostname|(old)?pwd|\w*path)$)`,
   'i',
 );
 const FLAG =
@@ -100,9 +102,10 @@ function encodingsOf(secret: string): string[] {
   ];
 }
 
-export function findSecrets(dir: string, env: NodeJS.ProcessEnv = process.env): Secrets {
+/** `ofScript` are the variables that the project's test script sets. */
+export function findSecrets(dir: string, env: NodeJS.ProcessEnv = process.env, ofScript: Setting[] = []): Secrets {
   const { files, code } = findPrivateFiles(dir);
-  const variables = Object.entries(env) as Setting[];
+  const variables = [...(Object.entries(env) as Setting[]), ...ofScript];
   const named = variables.filter(([name]) =>
     /(CREDENTIALS?|(TOKEN|SECRET|PASSWORD|KEY|ENV|CONFIG)_?(FILE|PATH)|CONFIG)$/i.test(name),
   );
@@ -121,6 +124,7 @@ export function findSecrets(dir: string, env: NodeJS.ProcessEnv = process.env): 
   return {
     files: byFile.map(({ file }) => file),
     values: secrets.map(({ whole }) => whole),
+    variables: new Set(variables.map(([name]) => name)),
     publicText,
     redact: redactor(secrets, publicText),
   };

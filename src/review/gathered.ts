@@ -1,5 +1,6 @@
 import type { Change, Evidence } from '../model/evidence.js';
 import type { Mutant } from '../model/mutant.js';
+import type { TestSetup } from '../model/project.js';
 import type { Instability } from '../model/run.js';
 import { byText } from '../project/paths.js';
 import type { Comparison } from './change/hunks/find-hunks.js';
@@ -15,7 +16,10 @@ export interface Gathering {
   repeatable: boolean;
 }
 
-export function nothingGathered({ seed, depth, diff, base, projects, mutant }: Request): Gathered {
+export function nothingGathered(
+  { seed, depth, diff, base, projects, mutant }: Request,
+  testSetup: TestSetup,
+): Gathered {
   const unchanged = {
     lines: {},
     changedFunctions: [],
@@ -32,6 +36,7 @@ export function nothingGathered({ seed, depth, diff, base, projects, mutant }: R
     mode: 'nothing',
     seed,
     depth,
+    testSetup,
     change: diff && { ref: diff.ref, base: diff.base, ...unchanged },
     only:
       projects?.length || mutant !== undefined
@@ -69,7 +74,7 @@ export async function gatheredByReading(
       await import('./change/describe-change.js')
     ).describeChange({ diff: request.diff, ...reading }, comparison));
   return {
-    ...nothingGathered(request),
+    ...nothingGathered(request, project.testSetup),
     mode,
     change: change && {
       ...change,

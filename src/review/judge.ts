@@ -146,6 +146,8 @@ export function stockJudge(
   stockRunner.refuseUnfit(info.version);
   return async (mutants, { judges, placeTest }) => {
     if (mutants.length === 0) return [];
+    if (pool.first.shownLaunches || pool.first.launches.prepared.length > 0)
+      return { declined: "that runner cannot start the tests as the project's script does" };
     // Only a teardown that has run shows what it does.
     if (setup.runs) await pool.first.restart();
     // Stryker's runner cannot be told to leave out a file's verdicts, nor say which mutant was stopped.

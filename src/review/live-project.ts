@@ -153,12 +153,14 @@ async function openPoolFor(
   );
 }
 
-function readWithPool(options: LoadOptions, pool: Pool): Promise<ParsedProject> {
-  const { info } = pool.first;
+async function readWithPool(options: LoadOptions, pool: Pool): Promise<ParsedProject> {
+  const { info, shownLaunches } = pool.first;
   const testFiles = info.testFiles.filter(({ file }) => !options.placeholders?.includes(file));
   const askBase = async (): Promise<SuiteInfo | null> =>
     (await import('./change/run-base.js')).describeBase(options, options.base!, pool);
-  return readProject(options, { ...info, testFiles }, askBase);
+  const parsed = await readProject(options, { ...info, testFiles }, askBase);
+  if (shownLaunches) parsed.project.testSetup.launches = shownLaunches;
+  return parsed;
 }
 
 /** Takes the edits since the last job into the copies. False when only new hosts would give what a cold review gives. */

@@ -12,6 +12,7 @@ import { compareWithBase } from './change/hunks/find-hunks.js';
 import { pinHunks, pinningOf } from './change/hunks/pin.js';
 import { gatheredByReading, type Gathered, type Gathering } from './gathered.js';
 import { judge, stockJudge, type Judgement } from './judge.js';
+import { sparingChange, sparingMutants } from './left-out-tests.js';
 import type { RunnableProject } from './load-project.js';
 import { headOf, type Request } from './request.js';
 import { isolationNotices, runNotices } from './run-notices.js';
@@ -86,7 +87,7 @@ export async function runPipeline(
   if (!ofChange) return gathering;
   if (pinning && change?.hunks.some(({ status }) => status === 'unpinned')) {
     const { withDifferences } = await import('./change/hunks/differences.js');
-    gathering.gathered.change = await withDifferences(suite, pinning, change, ofChange);
+    gathering.gathered.change = await withDifferences(suite, pinning, gathering.gathered.change!, ofChange);
   }
   return (await import('./change/lost-kills.js')).withLostKills(gathering, ofChange, runnable, work.sources);
 }
@@ -171,11 +172,14 @@ function assemble(
       unreliable.length + doubted.length === 0 && !result.effects.includes('shared-resource'),
   );
   const hunks = chosen.change?.hunks ?? [];
+  const run = describeRun(suite, provided);
   const isWhole = !leftOut && !isSkipped && chosen.notices.length === 0;
   return {
     gathered: {
       ...chosen,
-      ...{ run: describeRun(suite, provided), independence, mutants, leftOut },
+      ...{ run, independence, leftOut },
+      mutants: sparingMutants(mutants, run),
+      change: chosen.change && sparingChange(chosen.change, run),
       shard: chosen.shard && { ...chosen.shard, flaky: flakyTests(suite.examinations) },
       notices: [
         ...chosen.notices,

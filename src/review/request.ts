@@ -3,7 +3,6 @@ import type { Depth, Evidence } from '../model/evidence.js';
 import type { Config } from '../model/project.js';
 import { readBaseline, readBaselineScoring } from '../project/baseline-file.js';
 import { loadConfig } from '../project/config/load-config.js';
-import { testSetupOf } from '../project/detect-framework.js';
 import { currentCommit } from '../project/git.js';
 import { commandsFor } from '../project/own-command.js';
 import { resolveRoot } from '../project/root.js';
@@ -63,7 +62,6 @@ type Head =
   | 'threshold'
   | 'strict'
   | 'ruleSettings'
-  | 'testSetup'
   | 'commands'
   | 'baseline'
   | 'baselineScoring';
@@ -78,7 +76,6 @@ export async function headOf(request: Request): Promise<Pick<Evidence, Head>> {
     threshold: request.threshold ?? config.threshold,
     strict: request.strict ?? false,
     ruleSettings: config.rules,
-    testSetup: testSetupOf(root, config),
     commands: commandsFor(root, request.configFile),
     baseline: readBaseline(root),
     baselineScoring: readBaselineScoring(root),

@@ -4,6 +4,7 @@ import type { Evidence } from '../model/evidence.js';
 import type { Review } from '../model/review.js';
 import { stableHash } from '../model/stable-hash.js';
 import { UserError } from '../model/user-error.js';
+import { testSetupOf } from '../project/detect-framework.js';
 import type { TestFramework } from '../runner/framework.js';
 import { allInputs, type Input, type Inputs } from '../sandbox/inputs.js';
 import { checkedJournal } from './cache/checked-journal.js';
@@ -84,7 +85,8 @@ export function createReviewer(settings: ReviewerSettings = {}): FullReviewer {
     const request = await resolveRequest(options);
     request.signal?.throwIfAborted();
     const head = await headOf(request);
-    if (request.diff?.docsOnly) return { ...nothingGathered(request), ...head };
+    if (request.diff?.docsOnly)
+      return { ...nothingGathered(request, testSetupOf(request.root, request.config)), ...head };
     if (request.static)
       return { ...(await gatheredByReading(request, await readProject(request, null), 'static')), ...head };
     return withWitnesses({ ...(await recallOrRun(request, live)), ...head }, request.out);

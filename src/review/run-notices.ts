@@ -1,7 +1,8 @@
-import type { Config } from '../model/project.js';
+import type { Config, Project } from '../model/project.js';
 import type { TestFileRun } from '../model/run.js';
 import type { TestFile } from '../mutation/judge/attempt.js';
 import { whyBarred } from '../mutation/judge/read-trial.js';
+import { groupBy } from '../rubric/collections.js';
 import type { DryRun } from '../runner/dry-run.js';
 import type { Pool } from '../runner/pool.js';
 import type { RunnableProject } from './load-project.js';
@@ -11,7 +12,7 @@ const MOST_NAMED = 3;
 
 /** What the user should know about how the suite was run. */
 export function runNotices({ project, pool }: RunnableProject, dryRuns: DryRun[], files: TestFileRun[]): string[] {
-  const { framework, info, canWarm } = pool.first;
+  const { framework, info, launches, canWarm } = pool.first;
   const { title } = framework.conventions;
   const unprobed = dryRuns.filter(({ probed }) => !probed).map(({ file }) => file.file);
   const built = dryRuns
@@ -30,9 +31,17 @@ export function runNotices({ project, pool }: RunnableProject, dryRuns: DryRun[]
       unloaded.length > 0 &&
       !project.config.buildCommand &&
       `The tests never load ${named(unloaded)}${built[0] ? `; they run built output such as ${built[0]}` : ''}. If they test a build, set "buildCommand" in the config.`,
-    info.browserProjects.length > 0 &&
-      `Tests in browser mode were not run${info.browserProjects[0] ? ` (${named(info.browserProjects)})` : ''}: they count neither for nor against the suite.`,
+    ...leftOutNotices(project),
+    launches.isPartial &&
+      `The "${project.config.testScript}" script does not show all of how it starts ${title}, so some tests ran with ${title}'s config alone. Set "testScript" to a script that starts ${title} itself.`,
   ].filter((notice) => typeof notice === 'string');
+}
+
+function leftOutNotices({ leftOutTests }: Project): string[] {
+  return [...groupBy(leftOutTests, ({ how }) => how)].map(
+    ([how, tests]) =>
+      `Tests that run ${how} were left out: ${named(tests.map(({ file }) => file))}. Code that only they may cover is unmeasured, and they catch no mutants.`,
+  );
 }
 
 /** Names the test files that judged no mutants, with the one line that lets them all. */

@@ -180,7 +180,7 @@ export async function measureCoverage(
   { runnable: { pool, sources }, dryRuns }: SuiteDryRun,
   { useProvider, budget, onProgress }: RunOptions,
 ): Promise<{ provided: Coverage | null; isSkipped: boolean }> {
-  if (!useProvider || pool.first.info.coverage.provider === null) return { provided: null, isSkipped: false };
+  if (!useProvider || !pool.first.canCover) return { provided: null, isSkipped: false };
   if (budget?.hasTimeToReorder(1) === false) return { provided: null, isSkipped: true };
   onProgress?.({ step: 'coverage', done: 0, total: 1 });
   const finishing = dryRuns.filter(({ result }) => result.end === 'done').map(({ file }) => file);

@@ -51,9 +51,10 @@ export async function noTestsFound(root: string, { project }: ParsedProject): Pr
 
 export function noTestsToRun(runnable: RunnableProject): Promise<SuiteFailure> {
   const { info, framework } = runnable.pool.first;
-  if (info.browserProjects.length === 0) return noTestsFound(runnable.project.root, runnable);
+  const [first] = info.leftOut;
+  if (!first) return noTestsFound(runnable.project.root, runnable);
   throw new UserError(
-    `This project's tests all run in ${framework.conventions.title}'s browser mode, which test-architect cannot mutate or reorder.`,
+    `test-architect can run none of this project's ${framework.conventions.title} tests: ${first.file} runs ${first.how}. That is our limit, and no fault of the tests.`,
     'Run `test-architect --static` to have the tests read without running them.',
   );
 }

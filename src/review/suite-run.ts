@@ -6,6 +6,7 @@ import type { TestFileFacts } from '../model/test-facts.js';
 import { fileCoverage, sumCoverage } from '../runner/coverage.js';
 import { allProbesHit, errorsOutsideTests, probesIn, testRef, type DryRun } from '../runner/dry-run.js';
 import { layersOf } from '../runner/isolation.js';
+import { describeLeftOut } from './left-out-tests.js';
 import type { SuiteDryRun } from './run-suite.js';
 
 /** Finds the test as written behind a test that ran: the innermost one around its line, by title where several share it. */
@@ -90,6 +91,7 @@ export function describeRun(suite: SuiteDryRun, provided: Coverage | null): Suit
     coverage: provided ?? estimateCoverage(withSetup(dryRuns, setupProbes), code, runnable.sources),
     hasCoverageProvider: info.coverage.provider !== null,
     closest: closestOperands(dryRuns, code),
+    ...describeLeftOut(runnable.project, runnable.sources, fileRuns),
   };
 }
 

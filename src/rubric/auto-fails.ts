@@ -1,3 +1,4 @@
+import { leftOutTestFor } from '../rules/evidence/observations.js';
 import type { AutoFailId } from '../model/finding.js';
 import { isCreditedKill } from '../rules/evidence/verdicts.js';
 import { counted } from '../rules/evidence/wording.js';
@@ -155,7 +156,7 @@ function errorsUntested(area: Area, open: Entry[]): Trigger {
   const reached = sites.filter((site) => byAny.sites.has(site.id)).length;
   const asserting = [...tests.values()].filter((test) => test.assertsError && area.holds(test.file)).length;
   const untested = ofRule(open, 'untested-error-path');
-  const isUnprobed = sites.some((site) => byAny.unprobed.has(site.file));
+  const isUnprobed = sites.some((site) => byAny.unprobed.has(site.file) || leftOutTestFor(area.observed, site));
   // An excused finding counts as mended, and one mended error path is a tested one.
   const isProven =
     sites.length >= PATTERN && reached === 0 && asserting === 0 && !isUnprobed && untested.length === sites.length;

@@ -24,7 +24,7 @@ import { listCategories } from './points.js';
 import { rankFixes, rankFiles } from './rankings.js';
 import { listAutoFails, resultOf } from './result.js';
 import { summariseSuite } from './suite.js';
-import { tooMuchUnmeasured } from './unmeasured.js';
+import { leftOutFiles, tooMuchUnmeasured } from './unmeasured.js';
 import { baselineVersion } from './upgrade.js';
 
 /** Turns evidence into a review. The same evidence, in any order, gives the same review. */
@@ -119,7 +119,11 @@ function aboutTheMutant({ only, failure }: Evidence, entries: Entry[]): Entry[] 
     }));
 }
 
-function describeScope({ observed: { evidence, sources, scope }, holds }: Area): Scope {
+function describeScope(area: Area): Scope {
+  const {
+    observed: { evidence, sources, scope },
+    holds,
+  } = area;
   const { mode, depth, commit, change, only, shard, leftOut } = evidence;
   const reviewed = (files: { file: string }[]): string[] =>
     files
@@ -141,9 +145,10 @@ function describeScope({ observed: { evidence, sources, scope }, holds }: Area):
     containment: evidence.run?.containment,
     source_files: reviewed(sources),
     test_files: reviewed(evidence.testFiles),
-    not_measured: evidence.unmeasured
-      .toSorted((a, b) => byText(a.file, b.file))
+    not_measured: [...evidence.unmeasured, ...leftOutFiles(area)]
+      .sort((a, b) => byText(a.file, b.file))
       .map(({ file, why }) => ({ file_path: file, why })),
+    tests_left_out: evidence.run?.leftOut?.tests.map(({ file, how }) => ({ file_path: file, why: `it runs ${how}` })),
   };
 }
 
@@ -188,7 +193,7 @@ function coverageNotice({ run, change, testSetup }: Evidence): string | null {
   // The review of a change never asks a provider, so none would help.
   if (change || run?.coverage.source !== 'estimate') return null;
   return run.hasCoverageProvider
-    ? "Coverage is an estimate: the project's coverage provider failed, or the budget left no time for it."
+    ? "Coverage is an estimate: the project's coverage provider failed, cannot see the whole suite in one run, or had no time in the budget."
     : `Coverage is an estimate. For exact figures, add a coverage provider such as \`${conventionsOf(testSetup).advice.coverageProvider}\`.`;
 }
 

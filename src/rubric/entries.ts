@@ -167,7 +167,8 @@ export function mendedInBaseline(
       .filter(({ file }) => ran.has(file) && holds(file) && observed.scope.hasFile(file))
       .map(({ file }) => fileMark(file)),
   );
-  const unprobed = new Set([...observed.credited.unprobed].map(fileMark));
+  const unseen = Object.keys(run?.leftOut?.reach ?? {}).map((key) => key.replace(/#.*/, ''));
+  const unprobed = new Set([...observed.credited.unprobed, ...unseen].map(fileMark));
 
   const wasLookedFor = (id: string): boolean => {
     const { rule, fileMark: mark } = readIssueId(id);

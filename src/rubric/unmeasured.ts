@@ -1,6 +1,6 @@
 import type { LogicKind } from '../model/source.js';
 import { byText } from '../project/paths.js';
-import { isKnown } from '../rules/evidence/observations.js';
+import { isKnown, leftOutTestFor } from '../rules/evidence/observations.js';
 import { isJudged } from '../rules/evidence/verdicts.js';
 import { counted } from '../rules/evidence/wording.js';
 import type { Area } from './area.js';
@@ -49,7 +49,7 @@ function unprobedFiles(area: Area): BlindSpot[] {
   const unknown = [
     ...functionsOf(area).filter(({ id }) => !edited.has(id)),
     ...area.sites.filter(({ kind, functionId }) => kind !== 'branch' || !edited.has(functionId)),
-  ].filter((each) => !isKnown(observed, each));
+  ].filter((each) => !isKnown(observed, each) && !leftOutTestFor(observed, each));
   const unprobed = (run?.files ?? []).filter(({ tests }) =>
     tests.some(({ state, reach }) => state === 'passed' && reach === null),
   );
@@ -67,8 +67,27 @@ function unprobedFiles(area: Area): BlindSpot[] {
   });
 }
 
+/** Code that no effective test is seen to run, and that a test which we cannot run may cover. */
+export function leftOutFiles(area: Area): BlindSpot[] {
+  const { observed } = area;
+  const unknown = [...functionsOf(area), ...area.sites].filter(
+    (each) => leftOutTestFor(observed, each) && !isKnown(observed, each),
+  );
+  return [...groupBy(unknown, ({ file }) => file)].map(([file, code]) => {
+    const test = leftOutTestFor(observed, code[0]!)!;
+    return {
+      file,
+      size: code.length,
+      why: `${test.file} may cover it, and runs ${test.how}`,
+      remedy: `That is our limit, and no fault of the tests. Add ${JSON.stringify(file)} to "exclude" in the config to review the rest.`,
+    };
+  });
+}
+
 function blindSpots(area: Area): BlindSpot[] {
-  return [...unreadFiles(area), ...unprobedFiles(area)].sort((a, b) => b.size - a.size || byText(a.file, b.file));
+  return [...unreadFiles(area), ...unprobedFiles(area), ...leftOutFiles(area)].sort(
+    (a, b) => b.size - a.size || byText(a.file, b.file),
+  );
 }
 
 /** The file that holds most of what could not be measured, why, and what to do about it. */

@@ -1,14 +1,14 @@
 import os from 'node:os';
-import type { Signal } from '../model/cancellation.js';
 import type { Overlay } from '../model/project.js';
 import { within } from '../model/within.js';
 import { ANY_PROGRAM, describeAct, distinctActs, type Act, type Permit } from '../sandbox/acts.js';
 import { startChild, type Child } from '../sandbox/child.js';
 import { withoutCopyPath } from '../sandbox/project-terms.js';
 import { StartError, UNTOUCHED, type Sandbox } from '../sandbox/sandbox.js';
-import type { TestFramework } from './framework.js';
+import type { Part } from './parts.js';
 import type { HostOptions, HostReady, HostReply, PlainRunRequest } from './protocol.js';
-import type { FailedTest } from './trial.js';
+import { startOptionsOf } from './script/learn-launches.js';
+import type { FailedTest, RunnerOptions } from './trial.js';
 import { watchWorker } from './watchdog.js';
 
 const FIRST_START_LIMIT_MS = 600_000;
@@ -24,6 +24,8 @@ export interface Host {
   acts: Act[];
   /** What the process itself may do while a mutant runs in its worker. */
   ownPermit(): Act[];
+  /** The part of the suite that it holds from its next start on. */
+  part: Part;
   start(overlay?: Overlay, isMutated?: boolean): Promise<HostReady>;
   /** Whether it was last started on the untouched files. */
   isUntouched(): boolean;
@@ -35,20 +37,19 @@ export interface Host {
 }
 
 export function openHost(
-  framework: TestFramework,
   sandbox: Sandbox,
-  options: HostOptions,
-  ownPermit: Permit,
-  signal: Signal | undefined,
+  first: Part,
+  { framework, configFile, strykerSwitches = false, permit: given, signal }: RunnerOptions,
 ): Host {
   const { containment } = sandbox;
+  const ownPermit: Permit = given ?? 'anything';
   const { places } = sandbox.surroundings;
   let live: { child: Child<unknown>; permit: Permit; mayHaveSetup: boolean } | null = null;
   let trialHost: Child<HostReply> | null = null;
   let closing = Promise.resolve();
   let startedOn = { overlay: UNTOUCHED, isMutated: false };
   let hasGlobalSetup = false;
-  let startLimitMs = FIRST_START_LIMIT_MS;
+  const startLimitsMs = new Map<Part['launch'], number>();
 
   const end = async ({ child, permit, mayHaveSetup }: NonNullable<typeof live>): Promise<void> => {
     if (mayHaveSetup) {
@@ -78,13 +79,17 @@ export function openHost(
     await sandbox.permit(permit);
     containment.takeConduct();
     signal?.throwIfAborted();
-    const child = startChild<Reply>(containment, entry, JSON.stringify(options));
-    live = { child, permit, mayHaveSetup: hasGlobalSetup || startLimitMs === FIRST_START_LIMIT_MS };
+    const { launch: own, install } = host.part;
+    const options: HostOptions = { places, install, configFile, strykerSwitches, args: own.args };
+    const args = [...own.nodeArgs, entry, JSON.stringify(options)];
+    const child = startChild<Reply>(containment, args, startOptionsOf(own, sandbox.surroundings));
+    live = { child, permit, mayHaveSetup: hasGlobalSetup || !startLimitsMs.has(own) };
     return child;
   };
 
   const host: Host = {
     acts: [],
+    part: first,
     // A host starts its compilers when it first needs them.
     ownPermit: () => (startedOn.isMutated ? host.acts : [...host.acts, ANY_PROGRAM]),
     close,
@@ -94,7 +99,7 @@ export function openHost(
       await close();
       const child = await launch<HostReply>(framework.host, overlay, isMutated ? host.acts : ownPermit);
       const started = performance.now();
-      const reply = await within(startLimitMs, child.reply());
+      const reply = await within(startLimitsMs.get(host.part.launch) ?? FIRST_START_LIMIT_MS, child.reply());
       signal?.throwIfAborted();
       const {
         own,
@@ -116,8 +121,10 @@ export function openHost(
           ),
         );
       }
-      if (startLimitMs === FIRST_START_LIMIT_MS) startLimitMs = 60_000 + 10 * (performance.now() - started);
-      hasGlobalSetup = live!.mayHaveSetup = reply.ready.setup.runs;
+      if (!startLimitsMs.has(host.part.launch))
+        startLimitsMs.set(host.part.launch, 60_000 + 10 * (performance.now() - started));
+      live!.mayHaveSetup = reply.ready.setup.runs;
+      hasGlobalSetup ||= reply.ready.setup.runs;
       if (!isMutated) host.acts = distinctActs([...host.acts, ...own, ...others]);
       trialHost = child;
       sandbox.adopt();

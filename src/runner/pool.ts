@@ -27,11 +27,13 @@ export async function openPool(options: RunnerOptions, workers?: number): Promis
     (!first.info.fileParallelism && workers === undefined);
   const size = mustRunAlone ? 1 : (workers ?? Math.min(os.availableParallelism(), MAX_DEFAULT_WORKERS));
   const opening = Array.from({ length: size - 1 }, () =>
-    openRunner({ ...options, isolation: first.isolation }).catch((error: unknown) => {
-      // Global setup that cannot run twice at once leaves the work to fewer runners.
-      if (error instanceof StartError) return null;
-      throw error;
-    }),
+    openRunner({ ...options, isolation: first.isolation, like: first, padding: first.padding }).catch(
+      (error: unknown) => {
+        // Global setup that cannot run twice at once leaves the work to fewer runners.
+        if (error instanceof StartError) return null;
+        throw error;
+      },
+    ),
   );
   // A failure is reported by whoever next uses the pool.
   for (const runner of opening) runner.catch(() => {});

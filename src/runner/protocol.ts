@@ -9,6 +9,8 @@ export interface HostOptions {
   places: Places;
   install: Install;
   configFile: string | null;
+  /** What the project's script gives the framework. The process starts in that script's folder, with its variables. */
+  args: string[];
   strykerSwitches: boolean;
 }
 
@@ -22,6 +24,10 @@ export interface HostReady {
   setup: Setup;
   /** Projects whose pool cannot run a file twice in one worker. */
   coldProjects: string[];
+  /** Those of `args` that a command needs to run any one file in the same way. */
+  flags?: string[];
+  /** The framework fails at this length of the copy's path, and asks for one that is longer by so much. */
+  longerBy?: number;
 }
 
 /** Starts a worker for the file. The reply comes when the worker has ended, with the errors it did not report itself. */

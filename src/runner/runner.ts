@@ -1,36 +1,61 @@
 import net from 'node:net';
 import path from 'node:path';
+import type { Overlay } from '../model/project.js';
 import { needsAllowing } from '../sandbox/acts.js';
 import { openSandbox, StartError, UNTOUCHED } from '../sandbox/sandbox.js';
 import { readCoverage } from './coverage.js';
 import { openHost, type Host } from './host.js';
 import { isIsolated, sparingTests, unknownIsolation } from './isolation.js';
+import {
+  joinInfo,
+  joinSetup,
+  nameParts,
+  partOf,
+  planParts,
+  type NamedPart,
+  type Part,
+  type StartedPart,
+} from './parts.js';
 import type { HostReady } from './protocol.js';
-import type { Runner, RunnerOptions, Trial } from './trial.js';
+import { showLaunches } from './script/shown-launch.js';
+import type { FailedTest, Runner, RunnerOptions, Trial } from './trial.js';
 import { runTrials } from './workers.js';
 
 export async function openRunner(options: RunnerOptions): Promise<Runner> {
-  const { framework, configFile, signal, strykerSwitches = false, isolation = unknownIsolation() } = options;
-  const install = framework.find(options.root);
+  const { framework, signal, padding = 0, isolation = unknownIsolation() } = options;
   const sandbox = await openSandbox(options);
   const { containment } = sandbox;
   const { places, outbox, takeOutside, setLayout, switchTo } = sandbox.surroundings;
-  const host = openHost(
-    framework,
-    sandbox,
-    { places, install, configFile, strykerSwitches },
-    options.permit ?? 'anything',
-    signal,
-  );
-  const server = net.createServer().listen(places.socket);
-  const { canWarm } = install;
-  const isWarm = ({ warm, file }: Trial): boolean =>
-    warm === true && canWarm && !ready.coldProjects.includes(file.project);
-  const { run, wouldBorrow, endWorker, killWorker } = runTrials(sandbox, host, server, isWarm, {
-    ...options,
-    isolation,
+  containment.usesNamespaces &&= isolation.isOn !== false;
+  const { launches, planned } = await planParts(sandbox, options).catch(async (error: unknown) => {
+    await sandbox.close();
+    throw error;
   });
+  const host = openHost(sandbox, planned[0]!, options);
+  const server = net.createServer().listen(places.socket);
+  const isWarm = ({ warm, file }: Trial): boolean => {
+    const { part, file: own } = partOf(parts, file);
+    return warm === true && part.install.canWarm && !part.ready.coldProjects.includes(own.project);
+  };
+  const { run, wouldBorrow, endWorker, killWorker } = runTrials(
+    sandbox,
+    host,
+    server,
+    { isWarm, inHost: (file) => partOf(parts, file).file },
+    {
+      ...options,
+      isolation,
+    },
+  );
 
+  const isHeld = ({ launch }: Part): boolean => launch === host.part.launch;
+  /** A sandbox has one host at a time, as the project's own command would have: the set-ups of two parts may clash. */
+  const turnTo = async (part: Part): Promise<void> => {
+    if (isHeld(part)) return;
+    await endWorker();
+    await host.close();
+    host.part = part;
+  };
   const useNamespaces = async (isOn: boolean): Promise<void> => {
     if (isOn === containment.usesNamespaces) return;
     await endWorker();
@@ -46,7 +71,6 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
   /** The set-up may need what namespaces hide, and only a start without them can tell. */
   const startFirst = async (): Promise<HostReady> => {
     const mayRetry = isolation.isOn === undefined && containment.hasNamespaces && !options.permit;
-    await useNamespaces(containment.hasNamespaces && isolation.isOn !== false);
     const started = await startWithFiles().catch(async (error: unknown) => {
       if (!mayRetry || !(error instanceof StartError)) throw error;
       await useNamespaces(false);
@@ -55,11 +79,42 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
     isolation.isOn ??= containment.usesNamespaces;
     return started;
   };
+  const startAll = async (): Promise<NamedPart[]> => {
+    const started: StartedPart[] = [];
+    for (const part of planned) {
+      if (started.length === 0 || !part.ready) await turnTo(part);
+      const ready = started.length === 0 ? await startFirst() : (part.ready ?? (await startWithFiles()));
+      started.push({ ...part, ready });
+    }
+    const named = nameParts(started);
+    if (!named.some(isHeld)) await turnTo(named[0]!);
+    return named;
+  };
+  /** Starts anew each part whose config or global setup may run these files. */
+  const restartOn = async (overlay: Overlay, isMutated?: boolean): Promise<void> => {
+    const concerned = parts.filter(
+      ({ ready: { setup } }) => setup.runs || setup.modules.some((file) => overlay.has(file)),
+    );
+    for (const part of concerned.length > 0 ? concerned : parts.filter(isHeld)) {
+      await turnTo(part);
+      await host.start(overlay, isMutated);
+    }
+  };
   const runPlainly: Host['runPlainly'] = async (request) => {
     await endWorker();
     await useNamespaces(isIsolated(isolation, request.files));
-    return host.runPlainly(request);
+    const shares = request.files.map((file) => partOf(parts, file));
+    const failed: FailedTest[] = [];
+    for (const part of new Set(shares.map(({ part }) => part))) {
+      await turnTo(part);
+      const files = shares.filter((share) => share.part === part).map(({ file }) => file);
+      const own = await host.runPlainly({ ...request, files });
+      if (!own) return null;
+      failed.push(...own.map((test) => ({ ...test, project: part.names.get(test.project) ?? test.project })));
+    }
+    return failed;
   };
+  const runSparing = sparingTests({ run, useNamespaces }, isolation, !options.permit);
 
   const stop = (): Promise<void> => {
     killWorker();
@@ -76,11 +131,19 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
     await sandbox.close();
   };
   signal?.addEventListener('abort', onAbort);
-  const ready: HostReady = await startFirst().catch(async (error: unknown) => {
+  const parts: NamedPart[] = await startAll().catch(async (error: unknown) => {
     await close(false);
     throw error;
   });
-  const { info, setup } = ready;
+  const longerBy = Math.max(...parts.map(({ ready }) => ready.longerBy ?? 0));
+  if (longerBy > 0) {
+    await close(false);
+    return openRunner({ ...options, like: undefined, padding: padding + longerBy });
+  }
+  const info = joinInfo(parts);
+  const setup = joinSetup(parts, launches.prepared.length > 0);
+  // A provider sees neither the tests of another launch nor the files above its own.
+  const canCover = info.coverage.provider !== null && parts.length === 1 && info.coverage.globs[0]?.dir === '';
 
   return {
     framework,
@@ -88,13 +151,21 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
       ...info,
       aliases: info.aliases.map((alias) => ({ ...alias, replacement: sandbox.copy.originalPath(alias.replacement) })),
     },
-    canWarm,
+    padding,
+    launches,
+    parts,
+    shownLaunches: showLaunches(parts, places, framework.conventions.script),
+    canWarm: parts.every(({ install }) => install.canWarm),
+    canCover,
     setup,
     setupActs: () => host.acts,
     isolation,
     dir: places.dir,
     outbox,
-    run: sparingTests({ run, useNamespaces }, isolation, !options.permit),
+    async run(trial) {
+      await turnTo(partOf(parts, trial.file).part);
+      return runSparing(trial);
+    },
     wouldBorrow,
     async reset() {
       await endWorker();
@@ -117,7 +188,7 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
         setLayout(layout);
         switchTo(-1);
       }
-      await host.start(overlay);
+      await (overlay ? restartOn(overlay) : host.start());
       return takeOutside();
     },
     async restartMutated(overlay) {
@@ -126,12 +197,12 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
       // Only a teardown that has run shows what it does.
       await host.close();
       const barring = host.acts.filter(needsAllowing);
-      if (barring.length === 0) await host.start(overlay, true);
+      if (barring.length === 0) await restartOn(overlay, true);
       return barring;
     },
     runTogether: (files) => runPlainly({ files }),
     async coverage(files, sources) {
-      if (!info.coverage.provider) return null;
+      if (!canCover || !info.coverage.provider) return null;
       const folder = path.join(places.scratch, 'coverage');
       await runPlainly({
         files,

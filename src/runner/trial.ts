@@ -1,10 +1,12 @@
 import type { ProbeLayout } from '../model/probes.js';
-import type { Overlay, TestFileRef, SuiteInfo } from '../model/project.js';
+import type { Overlay, ShownLaunch, TestFileRef, SuiteInfo } from '../model/project.js';
 import type { Coverage } from '../model/run.js';
 import type { Act } from '../sandbox/acts.js';
 import type { SandboxOptions } from '../sandbox/sandbox.js';
 import type { TestFramework } from './framework.js';
 import type { Isolation } from './isolation.js';
+import type { NamedPart } from './parts.js';
+import type { Launches } from './script/learn-launches.js';
 
 /** How long a stalled test is waited for at most, whatever time limit it has. */
 export const LONGEST_WAIT_MS = 120_000;
@@ -148,6 +150,8 @@ export interface RunnerOptions extends SandboxOptions {
   permit?: Act[];
   /** What other runners have learnt. */
   isolation?: Isolation;
+  /** A runner of the same files, whose launches need not be learnt again. */
+  like?: Pick<Runner, 'launches' | 'parts'>;
   /** The project is a sandbox of Stryker's, whose own switches stand in for our probes. */
   strykerSwitches?: boolean;
 }
@@ -165,8 +169,16 @@ export interface Setup {
 export interface Runner {
   framework: TestFramework;
   info: SuiteInfo;
+  /** As the sandbox was opened with. */
+  padding: number;
+  /** How the project starts the framework, and what each start holds. */
+  launches: Launches;
+  parts: NamedPart[];
+  shownLaunches: ShownLaunch[] | undefined;
   /** Whether workers can be reused on this version of the framework. */
   canWarm: boolean;
+  /** Whether one run of the project's coverage provider can measure all of it. */
+  canCover: boolean;
   setup: Setup;
   /** What the config, global setup and the host have done beyond the copy. */
   setupActs(): Act[];

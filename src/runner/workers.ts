@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import type { Server } from 'node:net';
 import path from 'node:path';
 import { NO_PROBES, type ProbeLayout } from '../model/probes.js';
-import type { Overlay } from '../model/project.js';
+import type { Overlay, TestFileRef } from '../model/project.js';
 import { distinctActs, permits, type Act, type Permit } from '../sandbox/acts.js';
 import { UNTOUCHED, type Sandbox } from '../sandbox/sandbox.js';
 import type { Host } from './host.js';
@@ -38,7 +38,7 @@ export function runTrials(
   sandbox: Sandbox,
   host: Host,
   server: Server,
-  isWarm: (trial: Trial) => boolean,
+  { isWarm, inHost }: { isWarm(trial: Trial): boolean; inHost(file: TestFileRef): TestFileRef },
   options: RunnerOptions,
 ): Trials {
   const { config, signal, isolation, framework } = options;
@@ -95,7 +95,7 @@ export function runTrials(
       running,
       server,
       { places, pidOf: containment.pidOf, title: framework.conventions.title },
-      { file, invalidate: sandbox.takeChanged() },
+      { file: inHost(file), invalidate: sandbox.takeChanged() },
     );
     if (Array.isArray(session)) return session;
     return {

@@ -1,6 +1,6 @@
 import type { Serializable } from 'node:child_process';
 import { stripVTControlCharacters } from 'node:util';
-import type { Containment } from './containment.js';
+import type { Containment, StartOptions } from './containment.js';
 import { killTree } from './processes.js';
 
 const OUTPUT_KEPT = 4000;
@@ -16,8 +16,8 @@ export interface Child<Reply> {
   kill(): Promise<void>;
 }
 
-export function startChild<Reply>(containment: Containment, entry: string, argument: string): Child<Reply> {
-  const child = containment.startNode([entry, argument], ['ignore', 'ignore', 'pipe', 'ipc']);
+export function startChild<Reply>(containment: Containment, args: string[], how?: StartOptions): Child<Reply> {
+  const child = containment.startNode(args, ['ignore', 'ignore', 'pipe', 'ipc'], how);
   let output = '';
   const replies: Reply[] = [];
   const waiting: ((reply: Reply | undefined) => void)[] = [];

@@ -50,6 +50,16 @@ export interface Conduct {
   isSoiled: boolean;
 }
 
+/** Where a process starts and with which variables, in place of the sandbox's own. */
+export interface StartOptions {
+  dir?: string;
+  env?: NodeJS.ProcessEnv;
+  /** For a test script: code that each of its Node processes runs after the guard. */
+  hook?: string;
+  /** No guard is loaded. For the project's own command alone. */
+  isBare?: boolean;
+}
+
 export type PolicyOptions = Partial<Pick<Policy, 'ownPermit' | 'tearingDown'>>;
 
 /** Holds the processes of one copy to a permit: with a guard inside each Node process, and with namespaces where the system gives them. */
@@ -59,9 +69,9 @@ export interface Containment {
   usesNamespaces: boolean;
   isSealed(): boolean;
   /** Starts the long-lived Node process that later permits apply to. */
-  startNode(args: string[], stdio: StdioOptions): ChildProcess;
+  startNode(args: string[], stdio: StdioOptions, how?: StartOptions): ChildProcess;
   /** Runs a shell command under the present permit. */
-  startShell(command: string): ChildProcess;
+  startShell(command: string, how?: StartOptions): ChildProcess;
   /** Takes the processes that run now as the set-up's own. Any that has lost its parent since is a stray. */
   adoptProcesses(): void;
   /** Applies from now on. False when the namespaces could not seal every file, as when one is open for writing. */
@@ -79,15 +89,13 @@ export interface Containment {
 const found = new Map<string | undefined, Promise<Namespaces | null>>();
 
 export async function openContainment(options: ContainmentOptions): Promise<Containment> {
-  const { scratch, dir } = options;
+  const { scratch } = options;
   const bounds = boundsOf(options);
   const files = guardFiles(scratch);
   for (const folder of [files.addresses, files.mounts, files.bin]) fs.mkdirSync(folder, { recursive: true });
   for (const log of [files.log, files.inputs]) fs.writeFileSync(log, '');
-  fs.writeFileSync(
-    files.preload,
-    preloadText(bounds, { tools: RUN_CONFIG_TOOLS, hasStandIns: options.hasStandIns ?? false }),
-  );
+  const inputOptions = { tools: RUN_CONFIG_TOOLS, hasStandIns: options.hasStandIns ?? false };
+  fs.writeFileSync(files.preload, preloadText(bounds, inputOptions));
   fs.writeFileSync(path.join(files.bin, 'node'), nodeShimText(scratch), { mode: 0o755 });
   if (!found.has(process.env.PATH)) found.set(process.env.PATH, findNamespaces(bounds));
   const namespaces = await found.get(process.env.PATH);
@@ -97,6 +105,7 @@ export async function openContainment(options: ContainmentOptions): Promise<Cont
   /** The running Node process, if it is in namespaces, with the plan that it is sealed by. */
   let isolated: { pid: number; plan: MountPlan | null; holds: boolean } | null = null;
   let adopted = new Set<number>();
+  let hooked: string | undefined;
   const log = followLog(files.log);
   let lastChange = Promise.resolve(true);
 
@@ -110,13 +119,15 @@ export async function openContainment(options: ContainmentOptions): Promise<Cont
   };
   const start = (
     command: string[],
-    env: NodeJS.ProcessEnv,
+    { dir = options.dir, env = options.env, hook, isBare }: StartOptions,
     stdio: StdioOptions,
     shell = false,
   ): [ChildProcess, MountPlan | null] => {
     const sealing = containment.usesNamespaces && policy.permit !== 'anything' ? plan() : null;
     const [program, ...args] = containment.usesNamespaces ? namespaces!.wrap(command, scratch, dir, sealing) : command;
-    const guarded = guardedEnvironment(scratch, env, command.at(-1)!.includes('NODE_OPTIONS'));
+    if (hook !== hooked) fs.writeFileSync(files.preload, preloadText(bounds, inputOptions, (hooked = hook)));
+    const mayReset = hook !== undefined || command.at(-1)!.includes('NODE_OPTIONS');
+    const guarded = isBare ? env : guardedEnvironment(scratch, env, mayReset);
     return [
       spawn(program!, args, {
         cwd: dir,
@@ -161,11 +172,11 @@ export async function openContainment(options: ContainmentOptions): Promise<Cont
     hasNamespaces: Boolean(namespaces),
     usesNamespaces: Boolean(namespaces),
     isSealed: () => policy.seal !== null,
-    startNode(args, stdio) {
-      const oddlyNamed = Object.entries(options.env).filter(([name]) => !/^[A-Za-z_]\w*$/.test(name));
+    startNode(args, stdio, { env = options.env, ...how } = {}) {
+      const oddlyNamed = Object.entries(env).filter(([name]) => !/^[A-Za-z_]\w*$/.test(name));
       const [child, sealing] = start(
         [process.execPath, ...args],
-        { ...options.env, [firstProcessVariable(scratch)]: JSON.stringify(oddlyNamed) },
+        { ...how, env: { ...env, [firstProcessVariable(scratch)]: JSON.stringify(oddlyNamed) } },
         stdio,
       );
       isolated =
@@ -173,14 +184,9 @@ export async function openContainment(options: ContainmentOptions): Promise<Cont
       publish({ seal: sealOf(sealing) });
       return child;
     },
-    startShell(command) {
+    startShell(command, how = {}) {
       const isWindows = process.platform === 'win32';
-      return start(
-        isWindows ? [command] : ['/bin/sh', '-c', command],
-        options.env,
-        ['ignore', 'pipe', 'pipe'],
-        isWindows,
-      )[0];
+      return start(isWindows ? [command] : ['/bin/sh', '-c', command], how, ['ignore', 'pipe', 'pipe'], isWindows)[0];
     },
     adoptProcesses: () => void (adopted = new Set(processesIn(scratch).map(({ pid }) => pid))),
     // An interruption may ask for teardown while a trial is still being prepared.
@@ -250,8 +256,10 @@ function boundsOf({ scratch, socket, project, repository, allow }: ContainmentOp
 }
 
 /** A test may start a Node that is too old to load the guard, and must not fail for that. */
-function preloadText(bounds: Bounds, inputs: InputOptions): string {
-  return `if (process.features.require_module) require(${JSON.stringify(builtModule('sandbox/guard/install.js'))}).installGuard(${JSON.stringify(bounds)}, ${JSON.stringify(inputs)});\n`;
+function preloadText(bounds: Bounds, inputs: InputOptions, hook = ''): string {
+  const install = JSON.stringify(builtModule('sandbox/guard/install.js'));
+  const args = JSON.stringify([bounds, inputs, hook !== '']).slice(1, -1);
+  return `if (process.features.require_module) { require(${install}).installGuard(${args}); ${hook} }\n`;
 }
 
 /** Stands in for `node`, and starts the next one on the search path with the guard. */

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { isInside, projectPath } from '../project/paths.js';
+import type { Setting } from '../project/private-files.js';
 import { findSecrets, type Secrets } from '../project/secrets.js';
 import type { Act } from './acts.js';
 import type { Places } from './surroundings.js';
@@ -10,13 +11,16 @@ const MORE_OF_A_NAME = /^\.?[\p{L}\p{N}_-]/u;
 
 const redactors = new WeakMap<Places, Secrets['redact']>();
 
-/** Every trial repeats the titles of its file, so each text is looked at once. */
+/** From now on the secrets among these variables go too. Every trial repeats the titles of its file, so each text is looked at once. */
+export function hideSecrets(places: Places, variables: Setting[]): void {
+  let secrets: Secrets | undefined;
+  const known = new Map<string, string>();
+  const redact = (text: string): string => (secrets ??= findSecrets(places.dir, process.env, variables)).redact(text);
+  redactors.set(places, (text) => known.get(text) ?? known.set(text, redact(text)).get(text)!);
+}
+
 export function withoutSecrets(text: string, places: Places): string {
-  if (!redactors.has(places)) {
-    const { redact } = findSecrets(places.dir);
-    const known = new Map<string, string>();
-    redactors.set(places, (each) => known.get(each) ?? known.set(each, redact(each)).get(each)!);
-  }
+  if (!redactors.has(places)) hideSecrets(places, []);
   return redactors.get(places)!(text);
 }
 

@@ -26,6 +26,8 @@ export interface SandboxOptions {
   omit?: string[];
   /** Where to note what the runs read. */
   inputs?: Inputs;
+  /** Makes the copy's path longer by so many characters. */
+  padding?: number;
   signal?: Signal;
 }
 

@@ -10,7 +10,7 @@ import { foldersUpFrom } from '../project/paths.js';
 
 /** Variables that would lead a test back to the user's files, or make it think it runs inside another test run. */
 const WITHHELD = new RegExp(
-  String.raw`^(${oneOf(FRAMEWORK_VARIABLES)}|XDG_\w+_HOME$|NODE_V8_COVERAGE$|OLDPWD$|npm_config_cache$|GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY)$|GITHUB_(STEP_SUMMARY|OUTPUT|ENV|PATH)$)`,
+  String.raw`^(${oneOf(FRAMEWORK_VARIABLES)}$|XDG_\w+_HOME$|NODE_V8_COVERAGE$|OLDPWD$|npm_config_cache$|GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY)$|GITHUB_(STEP_SUMMARY|OUTPUT|ENV|PATH)$)`,
 );
 const REPLACED = /^(HOME|TMPDIR|TEMP|TMP|PWD|INIT_CWD|SHLVL|_)$/;
 const MAX_SOCKET_PATH = 100;

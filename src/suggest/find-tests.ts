@@ -113,7 +113,7 @@ async function readShared(work: Work): Promise<Shared> {
     checkpoints: [],
   });
   const planner = openPlanner(syntax, sources, instrumented, seed);
-  const secrets = findSecrets(root);
+  const secrets = findSecrets(root, process.env, pool.first.launches.variables);
   const wanted = new Set(gaps.map(({ source }) => source));
   return {
     ...work,

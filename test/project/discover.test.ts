@@ -172,12 +172,20 @@ describe('sources', () => {
     expect((await discover(root, { config })).sources).toEqual(expected);
   });
 
-  it("obey the project's coverage globs", async () => {
-    const root = makeProject(filesOf('src/cart.ts', 'src/types.ts', 'server/api.ts'));
+  it.each([
+    [{ include: ['src'], exclude: ['**/types.ts', 'src/legacy'] }, ['src/cart.ts']],
+    [{ include: ['src/**'], exclude: ['legacy/**'] }, ['src/cart.ts', 'src/legacy/old.ts', 'src/types.ts']],
+    [
+      { include: ['src/**'], exclude: ['legacy/**', 'types.ts'], matchAnywhere: true },
+      ['server/src/api.ts', 'src/cart.ts'],
+    ],
+    [{ dir: 'src', include: [], exclude: ['legacy/**', 'types.ts'] }, ['server/src/api.ts', 'src/cart.ts']],
+  ])('obey the coverage globs %j as that Vitest reads them', async (globs, expected) => {
+    const root = makeProject(filesOf('src/cart.ts', 'src/types.ts', 'src/legacy/old.ts', 'server/src/api.ts'));
 
-    const project = await discover(root, { vitest: { coverage: { include: ['src'], exclude: ['**/types.ts'] } } });
+    const project = await discover(root, { vitest: { coverage: { globs: [{ dir: '', ...globs }] } } });
 
-    expect(project.sources).toEqual(['src/cart.ts']);
+    expect(project.sources).toEqual(expected);
   });
 
   it('are refused when the configured globs match nothing', async () => {

@@ -45,6 +45,6 @@ it('a named config is read in place of the usual one', async () => {
   };
   expect(await configIn(files, './unit.config.ts')).toMatchObject({
     include: [],
-    coverage: { include: ['src'], exclude: [] },
+    coverage: { globs: [{ include: ['src'], exclude: [] }] },
   });
 });

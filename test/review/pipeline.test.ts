@@ -62,7 +62,7 @@ describe('a review that runs the suite', () => {
   test('refuses a project whose tests all run in a browser', async () => {
     const dir = makeProject({ ...FILES, 'vitest.config.js': "export default { test: { pool: 'browser' } };" });
 
-    await expect(gather(dir)).rejects.toThrow(/all run in Vitest's browser mode.*\n.*--static/);
+    await expect(gather(dir)).rejects.toThrow(/can run none of .* runs in browser mode.*\n.*--static/);
   });
 
   test('gives no decision when the budget ends before the suite has run', async () => {

@@ -76,7 +76,6 @@ describe('headOf', () => {
       strict: false,
       ruleSettings: config.rules,
       baseline: null,
-      testSetup: { framework: 'vitest', configFile: null, exec: 'npx' },
       commands: { review: expect.stringContaining(path.basename(dir)) },
     });
   });

@@ -6,9 +6,14 @@ import { dryRunOf } from './runs.js';
 const CART = 'src/cart.js';
 const SET_BUILD = 'If they test a build, set "buildCommand" in the config.';
 
-function noticesOf({ results = [{}], loaded = [CART], canWarm = true, browserProjects = [], buildCommand = null }) {
-  const project = { sources: [CART], texts: { [CART]: '', 'test/lib/stock.js': '' }, config: { buildCommand } };
-  const pool = { first: { framework: vitest, canWarm, info: { version: '6.0.0', browserProjects } } };
+function noticesOf({ results = [{}], loaded = [CART], canWarm = true, leftOutTests = [], buildCommand = null }) {
+  const project = {
+    sources: [CART],
+    texts: { [CART]: '', 'test/lib/stock.js': '' },
+    config: { buildCommand },
+    leftOutTests,
+  };
+  const pool = { first: { framework: vitest, canWarm, launches: {}, info: { version: '6.0.0' } } };
   return runNotices(
     { project, pool },
     results.map(({ file = 'cart.test.js', ...result }) => dryRunOf(file, result)),
@@ -42,10 +47,9 @@ describe('runNotices', () => {
     ],
     [{ results: [{ effects: ['spawns'] }], loaded: [] }, `The tests never load src/cart.js. ${SET_BUILD}`],
     [
-      { browserProjects: ['chromium'] },
-      'Tests in browser mode were not run (chromium): they count neither for nor against the suite.',
+      { leftOutTests: ['a.test.js', 'b.test.js'].map((file) => ({ file, how: 'in browser mode' })) },
+      'Tests that run in browser mode were left out: a.test.js, b.test.js. Code that only they may cover is unmeasured, and they catch no mutants.',
     ],
-    [{ browserProjects: [''] }, 'Tests in browser mode were not run: they count neither for nor against the suite.'],
   ])('explains %j', (run, notice) => {
     expect(noticesOf(run)).toEqual([notice]);
   });

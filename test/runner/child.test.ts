@@ -9,7 +9,7 @@ test(
   async () => {
     const { containment, copy } = await sandboxOf({});
     fs.rmSync(copy.dir, { recursive: true });
-    const child = startChild(containment, 'frameworks/vitest/host/trial-host.js', '{}');
+    const child = startChild(containment, ['frameworks/vitest/host/trial-host.js', '{}']);
     const awaited = await child.reply();
     await child.kill();
     expect([awaited, await child.reply(), child.lastOutput()]).toEqual([undefined, undefined, '']);

@@ -34,6 +34,7 @@ describe('the environment of a copy', () => {
     ['DATABASE_URL', 'inherited'],
     ['GIT_AUTHOR_NAME', 'inherited'],
     ['VITEST_POOL_ID', undefined],
+    ['VITEST_DATABASE_URL', 'inherited'],
     ['XDG_CONFIG_HOME', undefined],
     ['GIT_DIR', undefined],
     ['GITHUB_OUTPUT', undefined],

@@ -7,7 +7,8 @@ export function discover(root, { config = {}, vitest = null, ...options } = {}) 
     testFiles: [],
     supportFiles: [],
     aliases: [],
-    coverage: { provider: null, include: [], exclude: [] },
+    coverage: { provider: null, globs: [] },
+    leftOut: [],
     ...vitest,
   };
   return discoverProject({ root, config: { ...DEFAULT_CONFIG, ...config }, info: reported, ...options });

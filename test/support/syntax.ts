@@ -26,6 +26,7 @@ export function syntaxOf(texts, config = {}) {
     texts,
     packages: [],
     unmeasured: [],
+    leftOutTests: [],
     resolveImport,
   });
 }

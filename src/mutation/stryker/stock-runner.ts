@@ -151,11 +151,10 @@ async function runStockStryker(
   );
   await sandbox.permit([...permit, ...STRYKERS_OWN]);
   signal?.throwIfAborted();
-  const child = startChild<StockResult>(
-    sandbox.containment,
+  const child = startChild<StockResult>(sandbox.containment, [
     builtModule('mutation/stryker/stock-process.js'),
     configFile,
-  );
+  ]);
   const stop = (): void => void child.kill();
   signal?.addEventListener('abort', stop);
   const outcome = (await child.reply()) ?? { failure: 'its process ended early' };

@@ -10,6 +10,7 @@ export const DEFAULT_CONFIG: Config = {
   mutators: [],
   buildCommand: null,
   vitestConfig: null,
+  testScript: 'test',
   memoryLimitMb: 1024,
   allow: { paths: [], hosts: [] },
 };

@@ -61,6 +61,9 @@ const CONFIG_SCHEMA = z
       vitestConfig: text('a path').describe(
         `The ${DEFAULT_FRAMEWORK.title} config file, when ${DEFAULT_FRAMEWORK.title} would not find it by itself.`,
       ),
+      testScript: text('the name of a script').describe(
+        'The package.json script whose flags and environment the tests run with.',
+      ),
       memoryLimitMb: between(64, 1_048_576).describe(
         'How much memory a test process may use before its mutant counts as a runaway.',
       ),

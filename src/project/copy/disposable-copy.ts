@@ -43,6 +43,8 @@ export interface DisposableCopy {
   /** Copies these files of the project again, beneath the overlay. Returns those that changed. */
   update(files: string[]): string[];
   adopt(): void;
+  /** Adopts for good. Returns the project paths of what differed. */
+  keep(): string[];
   forget(): void;
   restore(): string[];
   remove(): void;
@@ -50,7 +52,7 @@ export interface DisposableCopy {
 
 export async function makeCopy(
   root: string,
-  options: { omit?: string[]; changes?: Overlay; checkout?: Checkout; signal?: Signal },
+  options: { omit?: string[]; changes?: Overlay; checkout?: Checkout; padding?: number; signal?: Signal },
 ): Promise<DisposableCopy> {
   const { omit = [] } = options;
   const plan = planCopy(root, omit);
@@ -63,7 +65,7 @@ export async function makeCopy(
     ),
   );
   const scratch = makeScratchFolder();
-  const treeRoot = path.join(scratch, 'tree');
+  const treeRoot = path.join(scratch, `tree${'_'.repeat(options.padding ?? 0)}`);
   const inCopy = (file: string): string => path.join(treeRoot, path.relative(plan.base, file));
   const dir = inCopy(root);
   const tree = trackTree(treeRoot);
@@ -194,6 +196,7 @@ export async function makeCopy(
     lay: (overlay, adapt = (text) => text) => explained(() => lay(overlay, adapt)),
     update: (files) => explained(() => files.flatMap(update)),
     adopt: tree.adopt,
+    keep: () => tree.keep().map((file) => projectPath(dir, file)),
     forget: () => explained(tree.forget),
     restore: () => explained(tree.restore),
     remove: () => removeTree(scratch),

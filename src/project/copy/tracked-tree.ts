@@ -23,6 +23,8 @@ export interface TrackedTree {
   put(file: string, content: Content | undefined): void;
   /** Takes what is there now as what should be there: the output of a build or of global setup. */
   adopt(): void;
+  /** Adopts for good. Returns the files that differed. */
+  keep(): string[];
   /** Undoes every `adopt`. */
   forget(): void;
   /** Returns the files that it had to put right. */
@@ -70,7 +72,7 @@ export function trackTree(root: string): TrackedTree {
     return { kind: 'copy', from };
   };
 
-  return {
+  const tree: TrackedTree = {
     get(file) {
       const content = known.get(file)?.content;
       // The user may go on editing the original.
@@ -88,6 +90,12 @@ export function trackTree(root: string): TrackedTree {
         noteAdoption(file);
         known.delete(file);
       }
+    },
+    keep() {
+      tree.adopt();
+      const kept = [...beforeAdoption.keys()];
+      beforeAdoption.clear();
+      return kept;
     },
     forget() {
       for (const [file, content] of [...beforeAdoption].sort(([a], [b]) => a.length - b.length)) {
@@ -113,6 +121,7 @@ export function trackTree(root: string): TrackedTree {
       return [...mended];
     },
   };
+  return tree;
 }
 
 function stampOf(stats: fs.Stats, content: Content | undefined): string {

@@ -21,7 +21,7 @@ export function createResolver(
   const known = new Map<string, string | null>();
 
   function* targetsOf(from: string, written: string): Generator<string> {
-    const aliased = applyAlias(aliases, written);
+    const aliased = applyAlias(aliasesFor(aliases, from), written);
     for (const specifier of new Set([aliased, written])) {
       if (/^\.\.?(\/|$)/.test(specifier)) {
         yield path.posix.join(folderOf(from), specifier);
@@ -53,6 +53,13 @@ export function createResolver(
     if (!known.has(key)) known.set(key, resolve(from, specifier));
     return known.get(key) ?? null;
   };
+}
+
+/** Those of the file's own package come first. */
+function aliasesFor(aliases: Aliases, file: string): Aliases {
+  return aliases
+    .filter(({ within = '' }) => isWithin(file, within))
+    .sort((a, b) => (b.within?.length ?? 0) - (a.within?.length ?? 0));
 }
 
 function applyAlias(aliases: Aliases, specifier: string): string {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
-import type { Config, Project } from '../../model/project.js';
+import type { Config, CoverageGlobs, Project } from '../../model/project.js';
 import { globMatcher } from '../globs.js';
 import { reachable, readImports, usesTestLibrary } from '../imports/graph.js';
 import type { Locator } from '../imports/resolver.js';
@@ -85,7 +85,7 @@ interface Sorting {
   tests: string[];
   /** The runner's config and setup files. */
   setup: string[];
-  coverage: { include: string[]; exclude: string[] };
+  coverage: CoverageGlobs[];
   roleOf(file: string): Role;
   resolveImport: Project['resolveImport'];
 }
@@ -160,12 +160,27 @@ function namedSources(candidates: string[], globs: string[], roleOf: Sorting['ro
   });
 }
 
-/** Vitest matches its coverage globs at any depth. Settings that would leave nothing are taken to be about something else. */
-function withinCoverage(files: string[], { include, exclude }: Sorting['coverage']): string[] {
-  const atAnyDepth = (globs: string[]): string[] =>
-    globs.flatMap((glob) => (glob.startsWith('!') ? glob : [glob, `**/${glob.replace(/^\.\//, '')}`]));
-  const isIncluded = globMatcher(include.length > 0 ? atAnyDepth(include) : ['**']);
-  const isExcluded = globMatcher(exclude);
-  const covered = files.filter((file) => isIncluded(file) && !isExcluded(file));
-  return covered.length > 0 ? covered : files;
+/** A file answers to the settings of the nearest folder that has any. Those that would leave nothing are taken to be about something else. */
+function withinCoverage(files: string[], coverage: CoverageGlobs[]): string[] {
+  const folderOfSettings = (dir: string): string => (dir.startsWith('..') ? '' : dir);
+  const folders = new Set(coverage.map(({ dir }) => folderOfSettings(dir)));
+  return [...new Set(['', ...folders])].flatMap((folder) => {
+    const own = files.filter((file) => nearestFolder(file, folders) === folder);
+    const matchers = coverage.filter(({ dir }) => folderOfSettings(dir) === folder).map(coverageMatcher);
+    const covered = own.filter((file) => matchers.some((isCovered) => isCovered(file)));
+    return covered.length > 0 ? covered : own;
+  });
+}
+
+function coverageMatcher({ dir, include, exclude, matchAnywhere }: CoverageGlobs): (file: string) => boolean {
+  const wanted = include.length > 0 ? include : ['**'];
+  if (matchAnywhere) {
+    const matches = picomatch(wanted, { contains: true, dot: true, ignore: exclude });
+    return (file) => matches(`/${file}`);
+  }
+  const [isIncluded, isExcluded] = [globMatcher(wanted), globMatcher(exclude)];
+  return (file) => {
+    const own = dir !== '' && isWithin(file, dir) ? file.slice(dir.length + 1) : file;
+    return isIncluded(own) && !isExcluded(own);
+  };
 }

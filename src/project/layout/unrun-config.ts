@@ -1,9 +1,10 @@
 import path from 'node:path';
 import type { Node } from 'oxc-parser';
-import { CONFIG_TOOLS, oneOf, RUN_CONFIG_TOOLS } from '../../frameworks/conventions.js';
+import { CONFIG_TOOLS, DEFAULT_FRAMEWORK, oneOf, RUN_CONFIG_TOOLS } from '../../frameworks/conventions.js';
 import type { SuiteInfo } from '../../model/project.js';
+import { manifestIn } from '../package-manager.js';
 import { nodesIn, parse, stringOf } from '../parse.js';
-import { folderOf } from '../paths.js';
+import { folderOf, foldersUpFrom } from '../paths.js';
 import type { Tree } from './tree.js';
 
 type Alias = SuiteInfo['aliases'][number];
@@ -16,7 +17,7 @@ export interface UnrunConfig extends Pick<SuiteInfo, 'aliases' | 'supportFiles'>
   /** Globs of test files. `include` is empty when the config does not spell it out. */
   include: string[];
   exclude: string[];
-  coverage: { include: string[]; exclude: string[] };
+  coverage: Pick<SuiteInfo['coverage'], 'globs'>;
 }
 
 export function readUnrunConfig(tree: Tree, packageFolders: string[], named: string | null): UnrunConfig {
@@ -46,8 +47,23 @@ export function readUnrunConfig(tree: Tree, packageFolders: string[], named: str
     supportFiles: [...configs, ...setupFiles].filter(tree.has),
     include: isPlain ? wholeList(test.get('include')) : [],
     exclude: isPlain ? literalItems(test.get('exclude')) : [],
-    coverage: { include: wholeList(coverage.get('include')), exclude: literalItems(coverage.get('exclude')) },
+    coverage: {
+      globs: [
+        {
+          dir: '',
+          include: wholeList(coverage.get('include')),
+          exclude: literalItems(coverage.get('exclude')),
+          matchAnywhere: DEFAULT_FRAMEWORK.coverageMatchesAnywhere(installedVersion(tree.root, DEFAULT_FRAMEWORK.name)),
+        },
+      ],
+    },
   };
+}
+
+/** Empty when it is not installed. */
+function installedVersion(root: string, name: string): string {
+  const versions = foldersUpFrom(root).map((dir) => manifestIn(path.join(dir, 'node_modules', name)).version);
+  return String(versions.find(Boolean) ?? '');
 }
 
 /** Every property of a config, at any depth. */

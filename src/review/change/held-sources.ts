@@ -12,7 +12,7 @@ import { byText, folderOf } from '../../project/paths.js';
 import { ONCE_MERGED, scopeLoosenings, widened, type BaseRules } from './base-rules.js';
 import { pathsOf, pathToday, type Diff } from './diff.js';
 import { readModules } from './modules.js';
-import { isRunnerConfig, isSetting } from './settings.js';
+import { isManifest, isRunnerConfig, isSetting } from './settings.js';
 
 const FILES_NAMED = 5;
 
@@ -70,13 +70,20 @@ function isReadable({ tree }: Survey, file: string): boolean {
 
 /** Whether the framework may have had other coverage settings or setup files at the base. */
 function mayConfigureOtherwise({ diff, config }: BaseRules, project: Project, info: SuiteInfo): boolean {
-  if (config.vitestConfig !== project.config.vitestConfig || diff.outside.length > 0) return true;
+  if (
+    config.vitestConfig !== project.config.vitestConfig ||
+    config.testScript !== project.config.testScript ||
+    diff.outside.length > 0
+  )
+    return true;
   const changed = diff.files.flatMap(pathsOf).filter((file) => !diff.inert?.includes(file));
   const moduleOf = readModules(project);
   const configs = info.supportFiles.filter((file) => isSetting(file) || file === project.config.vitestConfig);
   const names = changed.filter((file) => !isCode(file)).map((file) => path.posix.basename(file));
   return (
     changed.some(isRunnerConfig) ||
+    // The flags of a script are settings too.
+    (project.testSetup.script !== undefined && changed.some(isManifest)) ||
     [...reachable(configs, (file) => moduleOf(file).imports)].some(
       (file) => changed.includes(file) || names.some((name) => project.texts[file]?.includes(name)),
     )
@@ -144,12 +151,15 @@ async function newlyExcluded(
   return [...excused, ...others.filter((file) => product.includes(file))].sort(byText);
 }
 
-function coverageLoosenings({ coverage: before }: Survey, { coverage: now }: Survey): string[] {
+function coverageLoosenings(base: Survey, head: Survey): string[] {
   const orAll = (globs: string[]): string[] => (globs.length > 0 ? globs : ['**']);
-  return [
-    ...scopeLoosenings('"coverage.exclude"', widened(before.exclude, now.exclude).filter(isAboutCode)),
-    ...scopeLoosenings('"coverage.include"', widened(orAll(now.include), orAll(before.include))),
-  ];
+  return head.coverage.flatMap((now) => {
+    const before = base.coverage.find(({ dir }) => dir === now.dir) ?? { include: [], exclude: [] };
+    return [
+      ...scopeLoosenings('"coverage.exclude"', widened(before.exclude, now.exclude).filter(isAboutCode)),
+      ...scopeLoosenings('"coverage.include"', widened(orAll(now.include), orAll(before.include))),
+    ];
+  });
 }
 
 /** A framework adds its own config, setup files and tests to what coverage leaves out. */

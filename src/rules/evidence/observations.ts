@@ -1,7 +1,8 @@
 import path from 'node:path';
 import type { Evidence, WorkspacePackage, Change } from '../../model/evidence.js';
 import type { TestRef } from '../../model/mutant.js';
-import type { Reach, TestRun } from '../../model/run.js';
+import type { LeftOutTest } from '../../model/project.js';
+import { leftOutTestOf, type Reach, type TestRun } from '../../model/run.js';
 import type { Site, SourceFacts, SourceFunction, Place } from '../../model/source.js';
 import type { TestFacts, TestJudgement } from '../../model/test-facts.js';
 import type { ComparisonTrials } from '../tests/effectiveness.js';
@@ -71,8 +72,15 @@ export function isIneffective(test: TestJudgement | undefined): boolean {
 }
 
 /** Whether the run shows one way or the other that an effective test enters the function or takes the site. */
-export function isKnown({ credited, unnoticed }: Observations, { id, file }: SourceFunction | Site): boolean {
-  return credited.functions.has(id) || credited.sites.has(id) || unnoticed.has(id) || !credited.unprobed.has(file);
+export function isKnown(observed: Observations, code: SourceFunction | Site): boolean {
+  const { credited, unnoticed } = observed;
+  if (credited.functions.has(code.id) || credited.sites.has(code.id)) return true;
+  return !leftOutTestFor(observed, code) && (unnoticed.has(code.id) || !credited.unprobed.has(code.file));
+}
+
+/** A test that we cannot run, and that may cover the function or the site. */
+export function leftOutTestFor({ evidence }: Observations, code: SourceFunction | Site): LeftOutTest | undefined {
+  return leftOutTestOf(evidence.run, code.file, 'functionId' in code ? code.functionId : code.id);
 }
 
 function packageFinder(packages: WorkspacePackage[]): Observations['packageOf'] {

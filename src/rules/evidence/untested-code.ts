@@ -1,3 +1,4 @@
+import { leftOutTestOf } from '../../model/run.js';
 import type { SourceFacts, SourceFunction } from '../../model/source.js';
 import { type Observations, isKnown } from './observations.js';
 import { example, testOf, type EvidenceRule } from './rule.js';
@@ -54,7 +55,8 @@ function isNew({ scope }: Observations, { functions }: SourceFacts): boolean {
   return functions.length > 0 && functions.every((fn) => scope.isNewFunction(fn.id));
 }
 
-function isReached({ byAny }: Observations, { file, functions, sites }: SourceFacts): boolean {
+function isReached({ byAny, evidence }: Observations, { file, functions, sites }: SourceFacts): boolean {
+  if ([null, ...functions.map(({ id }) => id)].some((id) => leftOutTestOf(evidence.run, file, id))) return true;
   if (byAny.unprobed.has(file) || (functions.length === 0 && byAny.loaded.has(file))) return true;
   return functions.some((fn) => byAny.functions.has(fn.id)) || sites.some((site) => byAny.sites.has(site.id));
 }

@@ -27,7 +27,7 @@ const OWN_FILE = fileURLToPath(import.meta.url);
 export type Check = (act: Act, touching?: string[]) => void;
 
 /** Loaded before anything else in every Node process and thread of a sandbox. */
-export function installGuard(bounds: Bounds, inputOptions: InputOptions): void {
+export function installGuard(bounds: Bounds, inputOptions: InputOptions, isInScript: boolean): void {
   const files = guardFiles(bounds.scratch);
   const isFirst = restoreEnvironment(bounds) && isMainThread;
   const logged = new Set<string>();
@@ -63,6 +63,7 @@ export function installGuard(bounds: Bounds, inputOptions: InputOptions): void {
     bounds,
     { check, checkWrite, checkAddress, checkSignal: guardSignals(bounds, check) },
     inputs.onCommand,
+    isInScript,
   );
   syncBuiltinESMExports();
 }

@@ -61,18 +61,25 @@ function checkCommand(
     check({ kind: 'command', target: wordForWord }, signalled ? atRisk : undefined);
 }
 
-/** Has Node children and threads load the guard, and checks every other program by what its command line shows. */
-export function guardPrograms(bounds: Bounds, checks: Checks, onCommand: (command: Command) => void): void {
+/**
+ * Has Node children and threads load the guard, and checks every other program by what its command line shows. In a
+ * test script one line holds many steps, and addresses that are only values of variables, so there none is checked.
+ */
+export function guardPrograms(
+  bounds: Bounds,
+  checks: Checks,
+  onCommand: (command: Command) => void,
+  isInScript: boolean,
+): void {
   const { check } = checks;
   /** Returns the variables to start it with. */
   const checkLaunch = (launch: Launch): Environment => {
     const command = readCommand(launch);
-    if (command) {
-      checkCommand(command, bounds, checks);
-      onCommand(command);
-    }
+    if (command && !isInScript) checkCommand(command, bounds, checks);
+    if (command) onCommand(command);
     const mayReset =
-      command !== null && (command.runsScript || launch.words.some((word) => word.includes('NODE_OPTIONS')));
+      command !== null &&
+      (isInScript || command.runsScript || launch.words.some((word) => word.includes('NODE_OPTIONS')));
     return refusesPreload(launch) ? launch.env : guardedEnvironment(bounds.scratch, launch.env, mayReset);
   };
 

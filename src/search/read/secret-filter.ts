@@ -33,7 +33,7 @@ export function openSecretFilter(secrets: Secrets, root: string): SecretFilter {
   const unexplained = unexplainedWords(secrets);
   const text = secrets.publicText();
   const namesVariable = [...text.matchAll(READS_ENV)].some(
-    ([, name]) => name === undefined || (name in process.env && !PUBLIC_VARIABLES.includes(name)),
+    ([, name]) => name === undefined || (secrets.variables.has(name) && !PUBLIC_VARIABLES.includes(name)),
   );
   const isInReach = (file: string): boolean =>
     !isInHome(file, root) && (ENV_FILE.test(path.basename(file)) || text.includes(path.parse(file).name));

@@ -1,11 +1,13 @@
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type { TestSpecification, Vitest } from 'vitest/node';
-import type { SuiteInfo } from '../../../model/project.js';
-import { byText, projectPath } from '../../../project/paths.js';
+import type { LeftOutTest, SuiteInfo } from '../../../model/project.js';
+import { byText, isInside, projectPath } from '../../../project/paths.js';
 import type { HostOptions } from '../../../runner/protocol.js';
 import { projectFiles } from '../../../sandbox/project-terms.js';
-import { isNodeSpecification } from './start-vitest.js';
+import { VITEST } from '../conventions.js';
+
+const POOLS = ['forks', 'threads', 'vmForks', 'vmThreads'];
 
 interface Vitest3Pools {
   fileParallelism?: boolean;
@@ -35,10 +37,14 @@ export function describeVitest(
     include?: string[];
     exclude?: string[];
   };
+  const fromRoot = (globs: string[] = []): string[] =>
+    globs.map((glob) =>
+      path.isAbsolute(glob) && isInside(places.dir, glob) ? projectPath(vitest.config.root, glob) : glob,
+    );
   return {
     version: install.version,
     testFiles: specifications
-      .filter(isNodeSpecification)
+      .filter(({ pool }) => POOLS.includes(pool))
       .map((specification) => ({
         file: projectPath(places.dir, specification.moduleId),
         project: specification.project.name,
@@ -47,13 +53,19 @@ export function describeVitest(
     supportFiles: projectFiles(support, places.dir),
     aliases: [...new Map(aliases.map((alias) => [JSON.stringify(alias), alias])).values()],
     coverage: {
-      provider: coverage.provider && hasProvider(coverage.provider, places.dir) ? coverage.provider : null,
-      include: coverage.include ?? [],
-      exclude: (coverage.exclude ?? []).filter((glob) => !path.isAbsolute(glob)),
+      provider: coverage.provider && hasProvider(coverage.provider, vitest.config.root) ? coverage.provider : null,
+      globs: [
+        {
+          dir: projectPath(places.dir, vitest.config.root),
+          include: fromRoot(coverage.include),
+          exclude: fromRoot(coverage.exclude),
+          matchAnywhere: VITEST.coverageMatchesAnywhere(install.version),
+        },
+      ],
     },
-    browserProjects: [
-      ...new Set(specifications.filter(({ pool }) => pool === 'browser').map(({ project }) => project.name)),
-    ],
+    leftOut: specifications
+      .filter(({ pool }) => !POOLS.includes(pool))
+      .map(({ moduleId, pool }) => ({ file: projectPath(places.dir, moduleId), ...howItRuns(pool) })),
     fileParallelism:
       vitest.projects.every(
         ({ config }) => (config as Vitest3Pools).fileParallelism !== false && config.maxWorkers !== 1,
@@ -62,6 +74,13 @@ export function describeVitest(
       vitest.projects.every(({ config }) => config.isolate !== false || config.pool.startsWith('vm')) &&
       !pools.some((pool) => pool?.isolate === false),
   };
+}
+
+function howItRuns(pool: string): Omit<LeftOutTest, 'file'> {
+  if (pool === 'typescript') return { how: 'in the type checker', checksTypes: true };
+  // Vitest 3 knows a custom pool by its path.
+  const name = /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(pool)?.[1] ?? path.basename(pool);
+  return { how: pool === 'browser' ? 'in browser mode' : `in the custom pool ${name}` };
 }
 
 /** The files that Vitest has loaded for itself: imports of the config and of global setup. */

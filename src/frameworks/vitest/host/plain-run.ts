@@ -26,7 +26,7 @@ async function run({ files, coverage }: PlainRunRequest): Promise<FailedTest[]> 
   const overrides: CliOptions = coverage
     ? { coverage: { enabled: true, reportOnFailure: true, reportsDirectory: coverage.folder } }
     : { fileParallelism: false, maxWorkers: 1 };
-  const vitest = await startVitest(options, overrides);
+  const { vitest } = await startVitest(options, overrides);
   if (coverage) {
     fs.rmSync(coverage.folder, { recursive: true, force: true });
     // Set here because Vitest would join these lists to the project's own.

@@ -4,21 +4,25 @@ import { pathToFileURL } from 'node:url';
 import type * as VitestNode from 'vitest/node';
 import type { TestProject, Vitest } from 'vitest/node';
 import type { HostOptions } from '../../../runner/protocol.js';
+import { readCommandLine, type CommandLine } from './command-line.js';
 
-/** Loads the project's own Vitest with the project's own config, minus what would watch, listen, report or write. */
+/** Loads the project's own Vitest with the project's own config and flags, minus what would watch, listen, report or write. */
 export async function startVitest(
-  { places, install, configFile }: HostOptions,
+  { places, install, configFile, args }: HostOptions,
   overrides: VitestNode.CliOptions,
-): Promise<VitestNode.Vitest> {
+): Promise<{ vitest: Vitest } & CommandLine> {
   // `vitest run` sets these and `createVitest` does not.
   Object.assign(process.env, { TEST: 'true', VITEST: 'true', NODE_ENV: process.env.NODE_ENV ?? 'test' });
   const entry = pathToFileURL(path.join(install.packageDir, 'dist', 'node.js')).href;
-  const { createVitest } = (await import(entry)) as typeof VitestNode;
+  const { createVitest, parseCLI } = (await import(entry)) as typeof VitestNode;
+  const commandLine = readCommandLine(args, parseCLI);
+  const { coverage, ...asked } = commandLine.options;
   // Vitest picks its own temp folder now. Tests get another, which is emptied between trials.
   setTempFolder(places.frameworkTemp);
   const instance = await createVitest(
     'test',
     {
+      ...asked,
       ...(configFile ? { config: configFile } : {}),
       run: true,
       watch: false,
@@ -28,8 +32,8 @@ export async function startVitest(
       cache: false,
       bail: 0,
       reporters: [{}],
-      coverage: { enabled: false },
       ...overrides,
+      coverage: { ...(typeof coverage === 'object' && coverage), enabled: false, ...overrides.coverage },
     },
     { server: { watch: null } },
   );
@@ -42,15 +46,11 @@ export async function startVitest(
     project.vite.config.server.fs.strict = false;
     project.config.bail = 0;
   }
-  return instance;
+  return { vitest: instance, ...commandLine };
 }
 
 function setTempFolder(folder: string): void {
   Object.assign(process.env, { TMPDIR: folder, TEMP: folder, TMP: folder });
-}
-
-export function isNodeSpecification(specification: VitestNode.TestSpecification): boolean {
-  return specification.pool !== 'browser' && specification.pool !== 'typescript';
 }
 
 type Project = TestProject & { _initializeGlobalSetup?(): Promise<void>; _teardownGlobalSetup?(): Promise<void> };

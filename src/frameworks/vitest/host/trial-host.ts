@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Vitest } from 'vitest/node';
+import { pathToFileURL } from 'node:url';
+import type { TestProject, Vitest } from 'vitest/node';
 import { builtModule } from '../../../project/own-package.js';
+import type { Install } from '../../../runner/framework.js';
 import { hostOptions, type HostReady, type HostReply, type HostRequest } from '../../../runner/protocol.js';
 import { watchEffects } from '../../../runner/runtime/effects.js';
 import type { TrialError } from '../../../runner/trial.js';
@@ -19,8 +21,8 @@ const fail = (error: unknown): void => reply({ failed: describe(error) });
 
 process.on('message', (request) => request === 'close' && void tearDown());
 try {
-  const vitest = await startVitest(options, {});
-  const ready = await prepare(vitest);
+  const { vitest, filters, flags } = await startVitest(options, {});
+  const ready = { ...(await prepare(vitest, filters)), flags };
   process.on('message', (request: HostRequest | 'close') => {
     if (request !== 'close') runFile(vitest, request).then((ended) => reply({ ended }), fail);
   });
@@ -29,9 +31,11 @@ try {
   fail(error);
 }
 
-async function prepare(vitest: Vitest): Promise<HostReady> {
-  const info = describeVitest(vitest, await vitest.globTestSpecifications(), options);
+async function prepare(vitest: Vitest, filters: string[]): Promise<HostReady> {
+  const info = describeVitest(vitest, await vitest.globTestSpecifications(filters), options);
   const projects = [vitest.getRootProject(), ...vitest.projects];
+  const longerBy = roomForImports(projects, options.install);
+  if (longerBy > 0) return { info, longerBy, setup: { runs: false, modules: [], effects: [] }, coldProjects: [] };
   const effects = projects.some(({ config }) => [config.globalSetup].flat().length > 0)
     ? watchEffects(options.places)
     : null;
@@ -60,6 +64,17 @@ async function prepare(vitest: Vitest): Promise<HostReady> {
   };
 }
 
+/**
+ * Vitest takes an import for its own when it begins as the path of its `dist` folder ends, past the length of the root's.
+ * With `st` left over, `import 'stream'` fails. This is how much longer the copy's path must be for no such end to be left.
+ */
+function roomForImports(projects: TestProject[], { packageDir }: Install): number {
+  const leftOver = projects.map(({ config }) => path.join(packageDir, 'dist').length - config.root.length);
+  let longerBy = 0;
+  while (leftOver.some((length) => length > longerBy && length - longerBy <= '/dist'.length)) longerBy++;
+  return longerBy;
+}
+
 async function runFile(vitest: Vitest, { file, invalidate }: HostRequest): Promise<TrialError[]> {
   if (invalidate === 'all') for (const { vite } of vitest.projects) vite.moduleGraph.invalidateAll();
   else for (const changed of invalidate) vitest.invalidateFile(changed.split(path.sep).join('/'));
@@ -85,18 +100,22 @@ function describe(error: unknown): string {
 /** Has every project's workers use a runner that extends their usual one and takes trials. */
 function installRunner(vitest: Vitest, options: WorkerOptions): void {
   const [major = 0, minor = 0] = options.install.version.split('.').map(Number);
-  const stock =
-    major > 4 || (major === 4 && minor >= 1)
-      ? "{ TestRunner as Base } from 'vitest'"
-      : "{ VitestTestRunner as Base } from 'vitest/runners'";
+  const hasTestRunner = major > 4 || (major === 4 && minor >= 1);
   const attach = JSON.stringify(builtModule('frameworks/vitest/worker/attach.js'));
   vitest.projects.forEach(({ config }, index) => {
     const file = path.join(options.places.scratch, `runner-${index}.mjs`);
+    // Node's own loader would look for packages from the scratch folder, and takes no paths.
+    const isNative = config.experimental?.viteModuleRunner === false;
+    const named = (module: string): string => JSON.stringify(isNative ? pathToFileURL(module).href : module);
+    const main = isNative ? named(path.join(options.install.packageDir, 'dist', 'index.js')) : "'vitest'";
+    const stock = hasTestRunner
+      ? `{ TestRunner as Base } from ${main}`
+      : "{ VitestTestRunner as Base } from 'vitest/runners'";
     // Node loads the worker code itself, so the project's plugins and mocks never see it.
     fs.writeFileSync(
       file,
-      `import ${config.runner ? `Base from ${JSON.stringify(config.runner)}` : stock};
-import { vi } from 'vitest';
+      `import ${config.runner ? `Base from ${named(config.runner)}` : stock};
+import { vi } from ${main};
 const { attach } = process.getBuiltinModule('node:module').createRequire(${attach})(${attach});
 export default class extends Base {
   constructor(config) {

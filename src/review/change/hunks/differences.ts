@@ -63,7 +63,7 @@ export async function withDifferences(
   if (files.length === 0 || project.config.buildCommand !== null) return change;
 
   const planner = openPlanner(syntax, sources, suite.code, request.seed);
-  const secrets = findSecrets(request.root);
+  const secrets = findSecrets(request.root, process.env, pool.first.launches.variables);
   const search: Search = {
     ...{ ...pinning, suite, request, planner, secrets, unpinned },
     reach: readReach(pinning.marks, suite.code, suite.setupProbes),

@@ -1,0 +1,36 @@
+import path from 'node:path';
+import type * as VitestNode from 'vitest/node';
+
+/** Options that say how to watch, report or debug, or that pick a part of the suite by chance or by git. */
+const NOT_ABOUT_THE_TESTS = new Set(
+  `-- watch w run ui open api update u reporter reporters outputFile changed related shard standalone mergeReports
+  clearCache inspect inspectBrk bail`.split(/\s+/),
+);
+const NOT_REPEATED = /^(-[wu]|--(run|ui|(no-)?(watch|coverage)|update)|--(watch|coverage\S*|changed|shard)=.*)$/;
+
+export interface CommandLine {
+  options: VitestNode.CliOptions;
+  /** Parts of the paths of the test files to run. */
+  filters: string[];
+  /** The words that a command needs to run any one file in the same way. */
+  flags: string[];
+}
+
+/** Reads the arguments of the project's script with its own Vitest's parser. */
+export function readCommandLine(args: string[], parse: typeof VitestNode.parseCLI): CommandLine {
+  const { filter, options: all } = parse(['vitest', ...args]);
+  const kept = Object.entries(all).filter(([name]) => !NOT_ABOUT_THE_TESTS.has(name));
+  // The rest is what Vitest's binary does with them.
+  const { exclude, ...options } = Object.fromEntries(kept) as VitestNode.CliOptions;
+  if (exclude) Object.assign(options, { cliExclude: [exclude].flat() });
+  if (typeof options.typecheck?.only === 'boolean') options.typecheck.enabled ??= true;
+  const words = [...args];
+  for (const word of [...filter, ...[all.related ?? []].flat()]) words.splice(words.lastIndexOf(word), 1);
+  return {
+    options,
+    filters: filter.map((each) => path.posix.normalize(each.replaceAll('\\', '/')).replace(/:\d+$/, '')),
+    flags: words.filter(
+      (word, at) => !NOT_REPEATED.test(word) && !(at === 0 && /^(run|watch|dev|related)$/.test(word)),
+    ),
+  };
+}

@@ -1,0 +1,74 @@
+// The scripts of a package.json, and what a package manager gives them.
+import path from 'node:path';
+import { manifestIn } from './package-manager.js';
+import { foldersUpFrom } from './paths.js';
+import { isRecord } from './user-files.js';
+
+export interface Script {
+  /** The folder of its package.json. Absolute. */
+  dir: string;
+  name: string;
+  text: string;
+  /** The text of its `pre` script. */
+  before?: string;
+}
+
+export function scriptsIn(dir: string): Map<string, string> {
+  const { scripts } = manifestIn(dir);
+  const entries = Object.entries(isRecord(scripts) ? scripts : {});
+  return new Map(entries.flatMap(([name, text]) => (typeof text === 'string' && text.trim() ? [[name, text]] : [])));
+}
+
+export function scriptOf(dir: string, name: string): Script | undefined {
+  const scripts = scriptsIn(dir);
+  const text = scripts.get(name);
+  return text === undefined ? undefined : { dir, name, text: text.trim(), before: scripts.get(`pre${name}`) };
+}
+
+/** The arguments of a script that starts this program with plain words, and does nothing else. */
+export function plainArguments({ text, before }: Script, program: string): string[] | undefined {
+  const [first, ...rest] = text.split(/ +/);
+  const isPlain = before === undefined && first === program && rest.every((word) => /^[\w@+=:,./-]+$/.test(word));
+  return isPlain ? rest : undefined;
+}
+
+/** For a shell. The `post` script is left out: it has no bearing on the tests, and may publish their results. */
+export function commandOf({ text, before }: Script): string {
+  const group = (command: string): string => (process.platform === 'win32' ? `(${command})` : `(${command}\n)`);
+  return before === undefined ? text : `${group(before)} && ${group(text)}`;
+}
+
+/** The variables that `npm run` would add to these. */
+export function scriptVariables({ dir, name, text }: Script, env: NodeJS.ProcessEnv): Record<string, string> {
+  const manifest = manifestIn(dir);
+  const fields = [
+    ...['name', 'version'].map((key) => [key, manifest[key]]),
+    ...Object.entries(isRecord(manifest.config) ? manifest.config : {}).map(([key, value]) => [`config_${key}`, value]),
+  ].filter(([, value]) => value !== undefined && typeof value !== 'object');
+  const pathName = searchPathName(env);
+  const bins = foldersUpFrom(dir).map((folder) => path.join(folder, 'node_modules', '.bin'));
+  return {
+    ...Object.fromEntries(fields.map(([key, value]) => [`npm_package_${key}`, String(value)])),
+    npm_package_json: path.join(dir, 'package.json'),
+    npm_lifecycle_event: name,
+    npm_lifecycle_script: text,
+    PWD: dir,
+    [pathName]: [...bins, env[pathName]].join(path.delimiter),
+  };
+}
+
+/** Windows spells it in several ways. */
+export function searchPathName(env: NodeJS.ProcessEnv): string {
+  return Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
+}
+
+/** Keep a package manager that a script calls from installing packages, or another version of itself. */
+export const NO_INSTALLS: Record<string, string> = {
+  ...Object.fromEntries(
+    ['npm', 'pnpm'].flatMap((manager) => [
+      [`${manager}_config_verify_deps_before_run`, 'false'],
+      [`${manager}_config_manage_package_manager_versions`, 'false'],
+    ]),
+  ),
+  COREPACK_ENABLE_AUTO_PIN: '0',
+};

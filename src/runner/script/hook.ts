@@ -1,0 +1,59 @@
+// Loads first in each Node process of a test script. It stands in for the test framework, and tells how that was started.
+import fs from 'node:fs';
+import path from 'node:path';
+import { isMainThread } from 'node:worker_threads';
+import { isSkipped, TASK_RUNNERS } from './steps.js';
+
+export interface HookOptions {
+  /** Where starts are told. The hook goes on once its file has been taken away. */
+  folder: string;
+  /** The framework's package, and the variable that it sets for its workers. */
+  framework: string;
+  marker: string;
+  /** Every step ends well, so that a failing check does not keep the script from its tests. */
+  forgives: boolean;
+}
+
+export interface Start {
+  /** `inside` is a program that runs the framework through its API, with settings that cannot be seen. */
+  kind: 'framework' | 'tasks' | 'inside';
+  program: string;
+  cwd: string;
+  args: string[];
+  nodeArgs: string[];
+  env: Record<string, string | undefined>;
+}
+
+export const TOLD = '.start';
+
+export function installHook({ folder, framework, marker, forgives }: HookOptions): void {
+  const noteOf = (pid: number): string => path.join(folder, `${pid}.process`);
+  const tell = (start: Start): void => {
+    const file = path.join(folder, `${process.pid}-${process.hrtime.bigint()}`);
+    fs.writeFileSync(file, JSON.stringify(start));
+    fs.renameSync(file, file + TOLD);
+    while (fs.existsSync(file + TOLD)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+    process.exit(0);
+  };
+  const [, main = '', ...args] = process.argv;
+  const program = programOf(main);
+  const isWorker = !isMainThread || process.send !== undefined;
+  const parent = noteOf(isMainThread ? process.ppid : process.pid);
+  if (isWorker && process.env[marker] && fs.existsSync(parent))
+    tell(JSON.parse(fs.readFileSync(parent, 'utf8')) as Start);
+  if (!isMainThread) return;
+
+  const own = { program, cwd: process.cwd(), args, nodeArgs: process.execArgv, env: process.env };
+  if (program === framework) tell({ ...own, kind: 'framework' });
+  if (TASK_RUNNERS.includes(program)) tell({ ...own, kind: 'tasks' });
+  if (isSkipped(program, args, framework)) process.exit(0);
+  fs.writeFileSync(noteOf(process.pid), JSON.stringify({ ...own, kind: 'inside', args: [], nodeArgs: [] }));
+  if (forgives) process.on('exit', () => void (process.exitCode = 0));
+}
+
+/** The package that holds the file, or else the name of a file that has no extension. */
+function programOf(main: string): string {
+  const real = fs.existsSync(main) ? fs.realpathSync(main) : main;
+  const inPackage = /.*node_modules\/((?:@[^/]+\/)?[^/]+)\//.exec(real.replaceAll('\\', '/'));
+  return inPackage?.[1] ?? (path.extname(main) ? '' : path.basename(main));
+}

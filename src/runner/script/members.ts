@@ -1,0 +1,87 @@
+// The packages of a workspace, and which of their scripts a task runner would run.
+import fs from 'node:fs';
+import path from 'node:path';
+import picomatch from 'picomatch';
+import type { RunConventions } from '../../frameworks/conventions.js';
+import { findPackages } from '../../project/layout/packages.js';
+import { openTree } from '../../project/layout/tree.js';
+import { isWorkspaceRoot, manifestFromText, stringsIn } from '../../project/manifest.js';
+import { projectPath } from '../../project/paths.js';
+import { readText } from '../../project/private-files.js';
+import { isRecord } from '../../project/user-files.js';
+import type { SandboxOptions } from '../../sandbox/sandbox.js';
+import type { Start } from './hook.js';
+
+export interface Member {
+  name: string;
+  /** In the copy. Absolute. */
+  dir: string;
+}
+
+const PICKS = /^(--filter|-F|--scope|--projects?|-p|--to)$/;
+const DROPS = /^(--exclude|--ignore)$/;
+
+export function hasMembers(root: string): boolean {
+  return isWorkspaceRoot(root) || ['lerna.json', 'nx.json'].some((file) => fs.existsSync(path.join(root, file)));
+}
+
+export async function findMembers({ root, changes, omit }: SandboxOptions, copyDir: string): Promise<Member[]> {
+  if (!hasMembers(copyDir)) return [];
+  const { workspaces } = await findPackages(await openTree(root, changes, omit), []);
+  return workspaces
+    .map(({ name, dir }) => ({ name, dir: path.join(copyDir, dir) }))
+    .filter(({ dir }) => fs.existsSync(dir));
+}
+
+/** A config that the framework shares with a bundler counts when it says something of tests. */
+export function hasOwnConfig(dir: string, { ownConfig, configTools }: RunConventions): boolean {
+  const isShared = (entry: string): boolean => configTools.some((tool) => entry.startsWith(`${tool}.config.`));
+  return fs
+    .readdirSync(dir)
+    .some(
+      (entry) =>
+        ownConfig.test(entry) ||
+        (isShared(entry) && /\btest['"]?\s*[:,]/.test(readText(path.join(dir, entry), Infinity))),
+    );
+}
+
+/** Reads a command line such as `turbo run test --filter=./packages/* -- --silent`. */
+export function readTasks({ args, cwd }: Start, all: Member[]): { tasks: string[]; members: Member[]; rest: string[] } {
+  const end = args.includes('--') ? args.indexOf('--') : args.length;
+  const words = args.slice(0, end).flatMap((word) => (word.startsWith('-') ? word.split(/=(.*)/, 2) : word));
+  const valuesOf = (flag: RegExp): string[] =>
+    words.filter((_, at) => flag.test(words[at - 1] ?? '')).flatMap((value) => value.split(/,(?![^{]*\})/));
+  const picks = valuesOf(PICKS);
+  const dropped = [...valuesOf(DROPS), ...picks.filter((pick) => pick.startsWith('!')).map((pick) => pick.slice(1))];
+  const wanted = picks.filter((pick) => !pick.startsWith('!'));
+  const matches = (globs: string[], { name, dir }: Member): boolean =>
+    [name, projectPath(cwd, dir)].some((text) => picomatch.isMatch(text, globs.filter(Boolean), { bash: true }));
+  // A choice by dependencies, tags or git history is taken to be of every package.
+  const isOpen = wanted.length === 0 || wanted.some((pick) => /\.\.\.|[[:]/.test(pick));
+  const named = words
+    .filter((word) => !word.startsWith('-') && !picks.includes(word))
+    .flatMap((word) => word.split(','));
+  return {
+    tasks: withEarlierTasks(named, cwd),
+    members: all.filter((member) => (isOpen || matches(wanted, member)) && !matches(dropped, member)),
+    rest: args.slice(end + 1),
+  };
+}
+
+/** Adds the tasks of the same package that these depend on, first. */
+function withEarlierTasks(tasks: string[], root: string): string[] {
+  const [turbo, nx] = ['turbo.json', 'nx.json'].map((file) =>
+    manifestFromText(readText(path.join(root, file)) || null),
+  );
+  const settings = turbo!.tasks ?? turbo!.pipeline ?? nx!.targetDefaults;
+  const seen = new Set<string>();
+  const expand = (task: string): string[] => {
+    if (seen.has(task)) return [];
+    seen.add(task);
+    const own = isRecord(settings) ? settings[task] : undefined;
+    const earlier =
+      isRecord(own) && Array.isArray(own.dependsOn) ? own.dependsOn.filter((each) => !isRecord(each)) : [];
+    return [...stringsIn(earlier).flatMap(expand), task];
+  };
+  return tasks.flatMap(expand);
+}

@@ -1,0 +1,27 @@
+// The steps of a test script that are not run while we learn from it. Each is known by its package or its program.
+
+/** They check, test in another way or report, and make nothing that the tests need. */
+const CHECKERS = new Set(
+  `eslint prettier @biomejs/biome oxlint oxfmt dprint stylelint xo standard ts-standard cspell markdownlint-cli
+  markdownlint-cli2 remark-cli lint-staged husky knip depcheck madge syncpack sherif publint @arethetypeswrong/cli
+  size-limit tsd tstyche svelte-check playwright playwright-core @playwright/test cypress jest jest-cli mocha ava karma
+  tap jasmine codecov coveralls`.split(/\s+/),
+);
+
+/** They act on services and other machines, where no guard can follow them. */
+export const CLIENTS =
+  `docker docker-compose podman kubectl supabase curl wget ssh scp psql pg_ctl createdb dropdb mysql mongosh redis-cli
+  aws gcloud az gh`.split(/\s+/);
+
+/** They would take a run whose tests were never started for a pass, and share it through their remote caches. */
+export const TASK_RUNNERS = ['turbo', 'nx', 'lerna', 'lage'];
+
+const PACKAGE_MANAGERS = /^(npm|pnpm|yarn|corepack)$/;
+const INSTALLS = /^(i|install|ci|add|rebuild|audit|dedupe|prune|publish)$/;
+
+export function isSkipped(program: string, args: string[], framework: string): boolean {
+  if (CHECKERS.has(program) || CLIENTS.includes(program)) return true;
+  if (PACKAGE_MANAGERS.test(program)) return INSTALLS.test(args[0] ?? '');
+  if (args.some((arg) => arg.includes(framework))) return false;
+  return args.some((arg) => /^--(watch|noEmit)$/i.test(arg) || (program === 'typescript' && arg === '-w'));
+}

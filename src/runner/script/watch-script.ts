@@ -1,0 +1,91 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import type { RunConventions } from '../../frameworks/conventions.js';
+import type { Signal } from '../../model/cancellation.js';
+import { builtModule } from '../../project/own-package.js';
+import { commandOf, NO_INSTALLS, scriptVariables, searchPathName, type Script } from '../../project/scripts.js';
+import { ANY_COMMAND, ANY_PROGRAM } from '../../sandbox/acts.js';
+import { killTree } from '../../sandbox/processes.js';
+import type { Sandbox } from '../../sandbox/sandbox.js';
+import { TOLD, type HookOptions, type Start } from './hook.js';
+import { CLIENTS, TASK_RUNNERS } from './steps.js';
+
+/** A build may come before the tests. What comes after them may be a server that never ends. */
+const FIRST_START_LIMIT_MS = 600_000;
+const NEXT_START_LIMIT_MS = 30_000;
+const POLL_MS = 10;
+
+export interface Watched {
+  starts: Start[];
+  /** Whether the script came to its end, so that these are all of its starts. */
+  isWhole: boolean;
+  /** Project files that its earlier steps made or changed. The copy keeps them. */
+  prepared: string[];
+}
+
+/**
+ * Runs a script in the copy up to each start of the test framework, which is noted and not carried out. The script may
+ * start programs, and do nothing else beyond the copy. `env` goes on top of the sandbox's own.
+ */
+export async function watchScript(
+  sandbox: Sandbox,
+  script: Script,
+  conventions: RunConventions,
+  { env = {}, signal }: { env?: NodeJS.ProcessEnv; signal?: Signal },
+): Promise<Watched> {
+  const { containment, surroundings, copy } = sandbox;
+  const folder = fs.mkdtempSync(path.join(surroundings.places.scratch, 'script-'));
+  // These are found before the machine's own, and the hook knows them by their names.
+  for (const name of [...CLIENTS, ...TASK_RUNNERS])
+    fs.writeFileSync(path.join(folder, name), '#!/usr/bin/env node\n', { mode: 0o755 });
+  const outer = { ...surroundings.env, ...env };
+  const pathName = searchPathName(outer);
+  const standIns = folder + path.delimiter;
+  const variables = { ...outer, ...NO_INSTALLS, ...scriptVariables(script, outer) };
+  variables[pathName] = standIns + variables[pathName];
+  const prepared: string[] = [];
+
+  const attempt = async (forgives: boolean): Promise<{ starts: Start[]; exitCode: number | undefined }> => {
+    const options: HookOptions = { folder, forgives, framework: conventions.name, marker: conventions.marker };
+    const hook = `require(${JSON.stringify(builtModule('runner/script/hook.js'))}).installHook(${JSON.stringify(options)});`;
+    await sandbox.permit([ANY_PROGRAM, ANY_COMMAND]);
+    const shell = containment.startNode([builtModule('runner/script/shell-process.js'), commandOf(script)], 'ignore', {
+      dir: script.dir,
+      env: variables,
+      hook,
+    });
+    let exitCode: number | undefined;
+    shell.on('exit', (code) => (exitCode = code ?? 1)).on('error', () => (exitCode = 1));
+    const starts: Start[] = [];
+    let deadline = performance.now() + FIRST_START_LIMIT_MS;
+    // A program that holds the framework has begun to run the tests.
+    const isOver = (): boolean => starts.some(({ kind }) => kind === 'inside') || performance.now() > deadline;
+    while (exitCode === undefined && !isOver() && !signal?.aborted) {
+      await setTimeout(POLL_MS);
+      for (const name of fs.readdirSync(folder).filter((name) => name.endsWith(TOLD))) {
+        const start = JSON.parse(fs.readFileSync(path.join(folder, name), 'utf8')) as Start;
+        start.env[pathName] &&= start.env[pathName].replace(standIns, '');
+        for (const name of Object.keys(NO_INSTALLS)) start.env[name] = outer[name];
+        starts.push(start);
+        prepared.push(...copy.keep());
+        deadline = performance.now() + NEXT_START_LIMIT_MS;
+        fs.rmSync(path.join(folder, name));
+      }
+    }
+    const ended = exitCode;
+    if (ended === undefined && shell.pid !== undefined) killTree(shell.pid);
+    await containment.endProcesses();
+    containment.takeConduct();
+    // What follows the tests may clean up after them.
+    sandbox.undoWrites(true);
+    signal?.throwIfAborted();
+    return { starts, exitCode: ended };
+  };
+
+  const strict = await attempt(false);
+  const { starts, exitCode } = strict.exitCode ? await attempt(true) : strict;
+  // It holds whatever the script read from env files.
+  fs.rmSync(folder, { recursive: true, force: true });
+  return { starts: starts.length > 0 ? starts : strict.starts, isWhole: exitCode === 0, prepared };
+}
