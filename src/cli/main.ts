@@ -1,5 +1,12 @@
 #!/usr/bin/env node
-import { runToExit } from './exit.js';
-import { createProgram } from './program.js';
+import { nodeProblem } from '../model/node-version.js';
 
-await runToExit(() => createProgram().parseAsync());
+const problem = nodeProblem(process.versions.node);
+if (problem) {
+  process.stderr.write(`${problem}\nInstall a newer Node.\n`);
+  process.exitCode = 2;
+} else {
+  // An old Node would fail on these before it could be told why.
+  const [{ runToExit }, { createProgram }] = await Promise.all([import('./exit.js'), import('./program.js')]);
+  await runToExit(() => createProgram().parseAsync());
+}

@@ -8,11 +8,15 @@ const { dirname, join, relative, sep } = path;
 /** Where a sandbox ends. All paths are real. */
 export interface Bounds {
   scratch: string;
+  /** Holds the tests' temp folder. It is `scratch` unless that has too long a name. */
+  annex: string;
   /** The user's own folders: the project, the repository around it, and those that hold much else besides. */
   project: string;
   repository: string;
   home: string;
   temp: string;
+  /** The shelves of the home folder that variables have put elsewhere. */
+  movedShelves: Record<string, string>;
   /** What `allow` names. */
   paths: string[];
   hosts: string[];
@@ -79,12 +83,22 @@ export function preloadOption(scratch: string): string {
   return `--require "${guardFiles(scratch).preload.replace(/["\\]/g, '\\$&')}"`;
 }
 
+/** It sets up Yarn's Plug'n'Play, in a project that uses that. */
+export function pnpPreload(scratch: string): string {
+  return join(scratch, 'pnp.cjs');
+}
+
 /**
  * The variables under which Node loads the guard. A script may set `NODE_OPTIONS` anew, so `mayReset` also puts a `node`
  * first on the search path that adds the guard again.
  */
 export function guardedEnvironment(scratch: string, env: NodeJS.ProcessEnv, mayReset: boolean): NodeJS.ProcessEnv {
-  const NODE_OPTIONS = [preloadOption(scratch), env.NODE_OPTIONS].filter(Boolean).join(' ');
+  // Node keeps the `fs` that it has when the first ES module loads, and that has to be Yarn's.
+  const pnp = `--require ${JSON.stringify(pnpPreload(scratch))}`;
+  const given = env.NODE_OPTIONS ?? '';
+  const NODE_OPTIONS = given.includes(pnp)
+    ? given.replace(pnp, () => `${pnp} ${preloadOption(scratch)}`)
+    : `${preloadOption(scratch)} ${given}`.trim();
   return {
     ...env,
     NODE_OPTIONS,
@@ -92,8 +106,13 @@ export function guardedEnvironment(scratch: string, env: NodeJS.ProcessEnv, mayR
   };
 }
 
-export function mayChange({ scratch, repository, paths }: Bounds, file: string): boolean {
+export function isInSandbox({ scratch, annex }: Bounds, file: string): boolean {
+  return holds(scratch, file) || holds(annex, file);
+}
+
+export function mayChange({ scratch, annex, repository, paths }: Bounds, file: string): boolean {
   if (holds(scratch, file)) return file !== scratch && !holds(guardFiles(scratch).folder, file);
+  if (holds(annex, file)) return file !== annex;
   // Allowing a folder does not give away a repository or a copy that happens to lie in it.
   const isKept = holds(repository, file) || holds(file, repository) || holds(file, scratch);
   return paths.some((allowed) => holds(allowed, file) && (holds(repository, allowed) || !isKept));

@@ -19,6 +19,7 @@ import {
   type Policy,
 } from './bounds.js';
 import type { InputOptions } from './guard/inputs.js';
+import { movedShelves } from './home.js';
 import { watchConnections } from './hosts.js';
 import { planMounts, type MountPlan } from './mounts.js';
 import { findNamespaces, strayWrites, type Namespaces } from './namespaces.js';
@@ -29,6 +30,7 @@ export interface ContainmentOptions {
   scratch: string;
   /** The project's folder in the copy, where processes start. */
   dir: string;
+  temp: string;
   env: NodeJS.ProcessEnv;
   socket: string;
   /** In the user's tree. */
@@ -242,7 +244,7 @@ function followLog(file: string): () => LoggedAct[] {
   };
 }
 
-function boundsOf({ scratch, socket, project, repository, allow }: ContainmentOptions): Bounds {
+function boundsOf({ scratch, temp, socket, project, repository, allow }: ContainmentOptions): Bounds {
   const home = realPath(os.homedir());
   const paths = allow.paths.map((entry) =>
     realPath(
@@ -252,7 +254,9 @@ function boundsOf({ scratch, socket, project, repository, allow }: ContainmentOp
       ),
     ),
   );
-  return { scratch, socket, project, repository, home, temp: path.dirname(scratch), paths, hosts: allow.hosts };
+  const own = { scratch, annex: path.dirname(temp), socket };
+  const users = { project, repository, home, temp: path.dirname(scratch), movedShelves: movedShelves() };
+  return { ...own, ...users, paths, hosts: allow.hosts };
 }
 
 /** A test may start a Node that is too old to load the guard, and must not fail for that. */

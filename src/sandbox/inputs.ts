@@ -1,8 +1,11 @@
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import type { DisposableCopy } from '../project/copy/disposable-copy.js';
+import { onDisk } from '../project/copy/plug-and-play.js';
 import { foldersUpFrom, isInside, projectPath } from '../project/paths.js';
 import { guardFiles, type LoggedInput } from './bounds.js';
+import { homeEntryOf, homeFolders, movedShelves, usersPlace } from './home.js';
 import { withoutSecrets } from './project-terms.js';
 import { isPassedOn, type Places } from './surroundings.js';
 
@@ -34,7 +37,7 @@ export function allInputs({ byTestFile, shared }: Inputs): Input[] {
 
 const SYSTEM = /^\/(dev|proc|sys)(\/|$)/;
 const MODULE = /\.([cm]?[jt]sx?|json|node)$/;
-const isInPackage = (name: string): boolean => name.includes('node_modules/');
+const isInPackage = (name: string): boolean => /node_modules\/|\/cache\/[^/]+\.zip$/.test(name);
 
 /** Returns a function that adds what the guards have logged since to `inputs`, as read by a test file or by the set-up. */
 export function followInputs(
@@ -47,8 +50,16 @@ export function followInputs(
   const known = new Map<string, { isFirst: boolean; found: Input[] }>();
   let position = 0;
 
+  const { home } = homeFolders(copy.scratch);
+  const users = { home: os.homedir(), movedShelves: movedShelves() };
+  const sourceOf: DisposableCopy['sourceOf'] = (file, kind) => {
+    const inHome = path.relative(home, file);
+    if (isInside(home, file)) return homeEntryOf(inHome) === null ? null : usersPlace(users, inHome);
+    if (isInside(path.dirname(copy.temp), file) || isInside(copy.scratch, file)) return copy.sourceOf(file, kind);
+    return file;
+  };
   const ofPath = (kind: 'file' | 'entry' | 'list', file: string): Input[] => {
-    const original = isInside(copy.scratch, file) ? copy.sourceOf(file, kind) : file;
+    const original = sourceOf(onDisk(file), kind);
     if (original === null || SYSTEM.test(original)) return [];
     if (original !== file && original.split(path.sep).includes('.git')) return ['git '];
     const name = isInside(copy.top, original) ? projectPath(root, original) : original.split(path.sep).join('/');

@@ -99,7 +99,7 @@ function coverScript({ place, kind }: Cover, at: number): string {
 }
 
 /** Outermost first. */
-function planCovers({ scratch, repository, home, temp, paths }: Bounds, mountPoints: string[]): Cover[] {
+function planCovers({ scratch, annex, repository, home, temp, paths }: Bounds, mountPoints: string[]): Cover[] {
   const foldersIn = (folder: string): string[] =>
     mayAccess(folder, fs.constants.R_OK)
       ? fs
@@ -118,7 +118,7 @@ function planCovers({ scratch, repository, home, temp, paths }: Bounds, mountPoi
     .slice(0, MOST_VIEWS);
   // An overlay shows a socket, but does not connect to it.
   const sockets = listeningSockets().filter((socket) => views.some((folder) => holds(folder, socket)));
-  const real = [scratch, ...paths, ...sockets].filter((place) => fs.existsSync(place));
+  const real = [scratch, annex, ...paths, ...sockets].filter((place) => fs.existsSync(place));
 
   const wanted: Cover[] = [
     ...real.map((place) => ({ place, kind: 'real' as const })),

@@ -38,7 +38,10 @@ export function withoutCopyPath(text: string, places: Places): string {
     text,
   );
   return withoutSecrets(
-    forms(scratch).reduce((rest, form) => rest.replaceAll(form, '<copy>'), relative),
+    forms(scratch).reduce(
+      (rest, form) => rest.replaceAll(form, '<copy>'),
+      relative.replaceAll(places.temp, '<copy>/tmp'),
+    ),
     places,
   );
 }

@@ -1,6 +1,8 @@
 import type { Signal } from '../model/cancellation.js';
+import { nodeProblem } from '../model/node-version.js';
 import { FALLBACK_PROBES_PATH } from '../model/probes.js';
 import type { Config, Overlay } from '../model/project.js';
+import { UserError } from '../model/user-error.js';
 import { makeCopy, type Checkout, type DisposableCopy } from '../project/copy/disposable-copy.js';
 import { repositoryTop } from '../project/copy/repository-top.js';
 import { explainWriteFailure } from '../project/user-files.js';
@@ -75,6 +77,8 @@ export interface Sandbox {
 
 export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
   const { root, project, config, signal } = options;
+  const problem = nodeProblem(process.versions.node);
+  if (problem) throw new UserError(problem, 'Install a newer Node.');
   const copy = await makeCopy(root, options);
   let surroundings: Surroundings;
   let containment: Containment;

@@ -1,12 +1,16 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { FRAMEWORK_VARIABLES, oneOf } from '../frameworks/conventions.js';
 import { FALLBACK_PROBES_PATH, NO_PROBES, type ProbeLayout } from '../model/probes.js';
 import type { DisposableCopy } from '../project/copy/disposable-copy.js';
+import { PNP_LOADER, PNP_MANIFEST } from '../project/copy/plug-and-play.js';
 import { removeTree } from '../project/copy/scratch-folder.js';
 import { builtModule } from '../project/own-package.js';
 import { foldersUpFrom } from '../project/paths.js';
+import { pnpPreload } from './bounds.js';
+import { HOME_SHELVES, homeFolders } from './home.js';
 
 /** Variables that would lead a test back to the user's files, or make it think it runs inside another test run. */
 const WITHHELD = new RegExp(
@@ -58,10 +62,13 @@ export interface Surroundings {
 export function prepareSurroundings({
   scratch,
   dir,
+  temp,
+  pnp,
   copiedPath,
-}: Pick<DisposableCopy, 'scratch' | 'dir' | 'copiedPath'>): Surroundings {
+}: Pick<DisposableCopy, 'scratch' | 'dir' | 'temp' | 'pnp' | 'copiedPath'>): Surroundings {
   const at = (name: string): string => path.join(scratch, name);
-  const [home, temp, outbox, fallback] = [at('home'), at('tmp'), at('outbox'), at('probes.cjs')];
+  const { home, brought } = homeFolders(scratch);
+  const [outbox, fallback] = [at('outbox'), at('probes.cjs')];
   const places = {
     scratch,
     dir,
@@ -73,7 +80,7 @@ export function prepareSurroundings({
     outsideMutant: at('mutant'),
     outsideLog: at('outside.log'),
   };
-  for (const folder of [home, temp, places.frameworkTemp, outbox]) fs.mkdirSync(folder);
+  for (const folder of [home, places.frameworkTemp, outbox]) fs.mkdirSync(folder);
   fs.writeFileSync(places.outsideLog, '');
   fs.writeFileSync(
     fallback,
@@ -90,12 +97,16 @@ export function prepareSurroundings({
   const bins = foldersUpFrom(dir)
     .map((folder) => path.join(folder, 'node_modules', '.bin'))
     .filter((folder) => fs.existsSync(folder));
-  const windowsHome = process.platform === 'win32' ? { USERPROFILE: home, APPDATA: home, LOCALAPPDATA: home } : {};
+  const appData = { APPDATA: path.join(home, 'AppData', 'Roaming'), LOCALAPPDATA: path.join(home, 'AppData', 'Local') };
+  const windowsHome = process.platform === 'win32' ? { USERPROFILE: home, ...appData } : {};
+  if (process.platform === 'win32')
+    for (const folder of Object.values(appData)) fs.mkdirSync(folder, { recursive: true });
   // In an empty home folder, npm would ask its registry for news on every call.
   const env = {
     npm_config_update_notifier: 'false',
     ...inherited,
     ...windowsHome,
+    ...(pnp && { NODE_OPTIONS: pnpOptions(pnp, pnpPreload(scratch), inherited.NODE_OPTIONS) }),
     HOME: home,
     TMPDIR: temp,
     TEMP: temp,
@@ -106,13 +117,16 @@ export function prepareSurroundings({
     GIT_CEILING_DIRECTORIES: scratch,
   };
 
-  const contents = (): string[] =>
-    [home, temp].flatMap(
-      (folder) => (
-        fs.mkdirSync(folder, { recursive: true }),
-        fs.readdirSync(folder).map((name) => path.join(folder, name))
-      ),
-    );
+  const shelves = HOME_SHELVES.map((shelf) => path.join(home, shelf));
+  const contents = (): string[] => {
+    for (const folder of [home, brought, temp]) fs.mkdirSync(folder, { recursive: true });
+    const inside = (folder: string): string[] =>
+      fs.readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+        const file = path.join(folder, entry.name);
+        return entry.isDirectory() && shelves.includes(file) ? [...inside(file), file] : file;
+      });
+    return [home, brought, temp].flatMap(inside);
+  };
   const atFirst = new Set(contents());
   let kept = atFirst;
   let logRead = 0;
@@ -139,6 +153,26 @@ export function prepareSurroundings({
         .filter((entry) => !kept.has(entry))
         .forEach(removeTree),
   };
+}
+
+/** `NODE_OPTIONS` that load the copy's Plug'n'Play manifest, in place of the one that Yarn may have named. */
+function pnpOptions(folder: string, preload: string, given = ''): string {
+  // Older versions of Yarn refuse to `require` an ES module, which is how our own code loads.
+  fs.writeFileSync(
+    preload,
+    `const { _extensions: loaders } = require('module');
+const asModule = (module, file) => module._compile(require('fs').readFileSync(file, 'utf8'), file, 'module');
+if (!process.versions.pnp) require(${JSON.stringify(path.join(folder, PNP_MANIFEST))}).setup();
+const patched = loaders['.js'];
+loaders['.js'] = (module, file) => (file.startsWith(${JSON.stringify(builtModule('..'))}) ? asModule : patched)(module, file);
+`,
+  );
+  const loader = path.join(folder, PNP_LOADER);
+  return [
+    `--require ${JSON.stringify(preload)}`,
+    ...(fs.existsSync(loader) ? [`--experimental-loader ${pathToFileURL(loader).href}`] : []),
+    given.replace(/--(require|experimental-loader) ("[^"]*|\S*)\.pnp\.(cjs|loader\.mjs)"?/g, '').trim(),
+  ].join(' ');
 }
 
 function writtenOnChange<T>(file: string, first: T): (value: T) => void {

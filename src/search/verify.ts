@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { SHORT_TEMP } from '../project/copy/scratch-folder.js';
 import type { Mutant } from '../model/mutant.js';
 import type { Overlay, Project } from '../model/project.js';
 import { findInTests, judgeTests, TEST_RULES } from '../rules/tests/index.js';
@@ -174,7 +175,7 @@ export function tiedToThisMachine(
       test.body,
       ...[...test.candidate.kills.values()].flatMap(({ original, mutated }) => [original, mutated]),
     ].join('\n');
-    if (own.includes(scratch)) faults.set(test, 'would name the folder that the project is in');
+    if (own.includes(scratch) || SHORT_TEMP.test(own)) faults.set(test, 'would name the folder that the project is in');
     else if (mayShowSecret(shown)) faults.set(test, `might show ${PRIVATE_VALUE}`);
   }
   return faults;

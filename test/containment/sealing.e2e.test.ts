@@ -21,6 +21,7 @@ test('what a process writes to its copy while the files are sealed and unsealed 
   const containment = await openContainment({
     scratch,
     dir: scratch,
+    temp: path.join(scratch, 'tmp'),
     env: process.env,
     socket: path.join(scratch, 'socket'),
     project,

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa, execaSync } from 'execa';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { makeScratchFolder, removeTree } from '../../src/project/copy/scratch-folder.js';
+import { makeScratchFolder, makeTempFolder, removeTree } from '../../src/project/copy/scratch-folder.js';
 import { REPO, scratchFolder, writeFiles } from '../support/project.js';
 
 const BUILT = pathToFileURL(path.join(REPO, 'dist/src/project/copy/scratch-folder.js')).href;
@@ -105,6 +105,18 @@ it('the owner keeps its folder fresh for other hosts to see, until it removes it
   removeTree(folder);
   expect(vi.getTimerCount()).toBe(0);
 });
+
+it.skipIf(process.platform === 'win32')(
+  'a temp folder that lies elsewhere, for its short name, goes with its scratch folder',
+  () => {
+    fs.mkdirSync(useTemp(path.join(scratchFolder(), 'folders'.repeat(4))));
+    const scratch = makeScratchFolder();
+    const temp = makeTempFolder(scratch);
+    const whileHeld = fs.existsSync(temp);
+    removeTree(scratch);
+    expect([temp.length < 30, whileHeld, fs.existsSync(path.dirname(temp))]).toEqual([true, true, false]);
+  },
+);
 
 it('says so when the temp folder is missing', () => {
   const missing = useTemp(path.join(scratchFolder(), 'missing'));

@@ -12,7 +12,12 @@ const MAX_SOCKET_PATH = 100;
 function surround(scratch = scratchFolder()) {
   return {
     scratch,
-    ...prepareSurroundings({ scratch, dir: path.join(scratch, 'tree/tram'), copiedPath: (text) => text }),
+    ...prepareSurroundings({
+      scratch,
+      dir: path.join(scratch, 'tree/tram'),
+      temp: path.join(scratch, 'tmp'),
+      copiedPath: (text) => text,
+    }),
   };
 }
 

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { UserError } from '../../model/user-error.js';
+import { findPnpPackage } from '../../project/copy/plug-and-play.js';
 import { builtModule } from '../../project/own-package.js';
 import { foldersUpFrom } from '../../project/paths.js';
 import type { Install, TestFramework } from '../../runner/framework.js';
@@ -29,12 +30,7 @@ export const vitest: TestFramework = {
 
 /** The Vitest that `npx vitest` would run in the project. */
 function find(root: string): Install {
-  const found = foldersUpFrom(root)
-    .map((dir) => path.join(dir, 'node_modules', 'vitest'))
-    .find((dir) => fs.existsSync(path.join(dir, 'package.json')));
-  if (!found) throw new StartError("Cannot find package 'vitest': it is not installed in this project.");
-  const packageDir = fs.realpathSync.native(found);
-  const { version } = JSON.parse(fs.readFileSync(path.join(packageDir, 'package.json'), 'utf8')) as { version: string };
+  const { dir: packageDir, version } = findPnpPackage(root, 'vitest') ?? findInstalled(root);
   if (Number.parseInt(version, 10) < 3) {
     throw new UserError(
       `This project has Vitest ${version}; running tests needs Vitest 3 or later.`,
@@ -42,6 +38,16 @@ function find(root: string): Install {
     );
   }
   return { version, packageDir, canWarm: TESTED_VERSIONS.test(version) };
+}
+
+function findInstalled(root: string): { dir: string; version: string } {
+  const found = foldersUpFrom(root)
+    .map((dir) => path.join(dir, 'node_modules', 'vitest'))
+    .find((dir) => fs.existsSync(path.join(dir, 'package.json')));
+  if (!found) throw new StartError("Cannot find package 'vitest': it is not installed in this project.");
+  const dir = fs.realpathSync.native(found);
+  const { version } = JSON.parse(fs.readFileSync(path.join(dir, 'package.json'), 'utf8')) as { version: string };
+  return { dir, version };
 }
 
 /** Older runners select no tests on Vitest 5, and so report survivors that are none. */

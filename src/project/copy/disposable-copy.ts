@@ -8,12 +8,13 @@ import { foldersUpFrom, isInside, omitted, projectPath } from '../paths.js';
 import { explainWriteFailure } from '../user-files.js';
 import { borrowGit } from './borrow-git.js';
 import { looseEntries, NEVER_COPIED, planCopy, TOOL_CACHES, type CopyPlan, type PlannedEntry } from './plan-copy.js';
-import { makeScratchFolder, removeTree } from './scratch-folder.js';
+import { pnpFiles, pnpFolder } from './plug-and-play.js';
+import { makeScratchFolder, makeTempFolder, removeTree } from './scratch-folder.js';
 import { fillStandIn, STAND_IN_BYTES, standInFiles } from './stand-ins.js';
 import { trackTree, type Content } from './tracked-tree.js';
 
 /** Node and compilers read these in native code, which would not have a stand-in filled. */
-const READ_NATIVELY = /^(package\.json|[jt]sconfig.*\.json|\.env.*|\.pnp\..*)$|\.env$/;
+const READ_NATIVELY = /^(package\.json|[jt]sconfig.*\.json|\.env.*)$|\.env$/;
 /** A larger file is filled for a program only when the project names it. */
 const MOST_BYTES_ON_SPEC = 2 ** 24;
 
@@ -25,6 +26,10 @@ export interface DisposableCopy {
   scratch: string;
   /** The project's folder in the copy. */
   dir: string;
+  /** For the tests. It lies outside `scratch` where that has too long a name. */
+  temp: string;
+  /** The folder in the copy that has Yarn's Plug'n'Play manifest. */
+  pnp?: string;
   /** The folder of the user's that was copied. */
   top: string;
   /** The place in the copy of a path in the user's tree. Any other text, and a path that was left out, is returned as it is. */
@@ -69,6 +74,8 @@ export async function makeCopy(
   const inCopy = (file: string): string => path.join(treeRoot, path.relative(plan.base, file));
   const dir = inCopy(root);
   const tree = trackTree(treeRoot);
+  const pnp = [pnpFolder(root) ?? []].flat().find((folder) => isInside(plan.top, folder));
+  let temp: string;
 
   const contentOf = (entry: PlannedEntry): Content => {
     if (entry.kind === 'link') return { kind: 'link', to: entry.inCopy ? inCopy(entry.to) : entry.to };
@@ -106,6 +113,7 @@ export async function makeCopy(
   };
 
   try {
+    temp = explained(() => makeTempFolder(scratch));
     for (const [index, entry] of [...plan.entries, ...loose].entries()) {
       if (entry.kind !== 'file' || isReadable(entry.at)) explained(() => tree.put(inCopy(entry.at), contentOf(entry)));
       if (index % 1000 === 999) await setImmediate();
@@ -128,6 +136,8 @@ export async function makeCopy(
       for (const [file, text] of options.changes ?? [])
         if (!options.checkout?.has(path.join(root, file)))
           tree.put(placeOf(file), textContent(text, tree.get(placeOf(file))));
+      for (const [file, bytes] of pnp ? pnpFiles(pnp, plan.top, inCopy) : [])
+        tree.put(file, { kind: 'bytes', bytes, mode: 0o755 });
     });
   } catch (error) {
     removeTree(scratch);
@@ -181,6 +191,8 @@ export async function makeCopy(
   return {
     scratch,
     dir,
+    temp,
+    pnp: pnp && inCopy(pnp),
     top: plan.top,
     copiedPath(text) {
       if (!path.isAbsolute(text) || !isInside(plan.top, text) || text.includes(path.delimiter, 2)) return text;

@@ -4,6 +4,7 @@ import { RUN_FRAMEWORKS } from '../../frameworks/conventions.js';
 import { UserError } from '../../model/user-error.js';
 import { foldersUpFrom, isInside } from '../paths.js';
 import { NO_RULES, type IgnoreRules } from './ignored.js';
+import { isPnpStore } from './plug-and-play.js';
 import { repositoryTop } from './repository-top.js';
 
 /** One thing to create in a copy, named by its place in the user's tree. */
@@ -30,10 +31,10 @@ const MAX_FILES = 200_000;
 const MAX_BYTES = 4 * 2 ** 30;
 /** What tools write under `node_modules`. They are not linked, so that those writes land in the copy. */
 export const TOOL_CACHES = new Set([...RUN_FRAMEWORKS.flatMap(({ cacheFolders }) => cacheFolders), '.cache', '.tmp']);
-export const NEVER_COPIED = new Set(['.git', '.stryker-tmp', '.turbo', '.pnpm-store']);
+export const NEVER_COPIED = new Set(['.git', '.stryker-tmp', '.turbo', '.pnpm-store', 'test-architect-cache']);
 const LOG = /\.log(\.\d+)?$/;
 /** The review itself reads these, ignored or not. */
-const SETTINGS = /(config|\.conf)\b.*\.([cm]?[jt]s|json)$|^package\.json$/;
+const SETTINGS = /(config|\.conf)\b.*\.([cm]?[jt]s|json)$|^package\.json$|^\.pnp\./;
 
 export function planCopy(root: string, omit: string[]): CopyPlan {
   const around = repositoryTop(root);
@@ -118,7 +119,7 @@ function planner(top: string, root: string, omit: string[]) {
       const names = namesIn(at);
       const inside = rules && (isIgnored ? NO_RULES : rules).inside(at, names);
       const copied = names.filter((each) => !NEVER_COPIED.has(each)).map((each) => path.join(at, each));
-      if (!copied.every((inner) => omit.includes(inner) || add(inner, inside))) return false;
+      if (!copied.every((inner) => omit.includes(inner) || isPnpStore(inner) || add(inner, inside))) return false;
     }
     return !rules || (entries.length <= MAX_FILES && bytes <= MAX_BYTES);
   };

@@ -10,9 +10,15 @@ const PREFIX = 'test-architect-copy-';
 const OWNER = /^(\d+)-([\w-]{4})([\w-]{4})\w{6}$/;
 /** A named pipe that the owner keeps open. The kernel closes it when the owner dies, and not when it is busy or suspended. */
 const LIFELINE = '.owner';
+const TEMP_LINK = '.temp';
 const TOUCH_EVERY_MS = 60_000;
 /** For an owner that we cannot ask. It outlasts a weekend of sleep, and any difference between two clocks. */
 const SILENT_FOR_MS = 3 * 24 * 3_600_000;
+
+/** The name that macOS gives its temp folder is about this long, and a socket's whole path may have 104 bytes. */
+const LONGEST_TEMP = 52;
+/** The folder around a temp folder that lies outside its scratch folder. */
+export const SHORT_TEMP = /\/tmp\/ta-\w{6}(?=\/t\b)/;
 
 /** Where a process runs, as two short marks. */
 interface Place {
@@ -39,7 +45,21 @@ export function makeScratchFolder(): string {
   }
 }
 
+/** The tests' temp folder. Where it would have too long a name in the scratch folder, that only has a link to it. */
+export function makeTempFolder(scratch: string): string {
+  const usual = path.join(scratch, 'tmp');
+  const isTooLong = process.platform !== 'win32' && Buffer.byteLength(usual) > LONGEST_TEMP;
+  const around = isTooLong ? attempt(() => fs.mkdtempSync(path.join(fs.realpathSync.native('/tmp'), 'ta-'))) : null;
+  const temp = around === null ? usual : path.join(around, 't');
+  if (around !== null) fs.symlinkSync(temp, path.join(scratch, TEMP_LINK));
+  fs.mkdirSync(temp);
+  return temp;
+}
+
 export function removeTree(target: string): void {
+  const temp = path.basename(target).startsWith(PREFIX) && attempt(() => fs.readlinkSync(path.join(target, TEMP_LINK)));
+  // Another user may have made the folder, and its link.
+  if (temp && temp.replace(SHORT_TEMP, '').match(/^(\/private)?\/t$/) && isOwn(target)) removeTree(path.dirname(temp));
   const remove = (): void => fs.rmSync(target, { recursive: true, force: true, maxRetries: 3 });
   try {
     remove();
@@ -49,6 +69,10 @@ export function removeTree(target: string): void {
   } finally {
     held.get(target)?.();
   }
+}
+
+function isOwn(folder: string): boolean {
+  return fs.lstatSync(folder).uid === process.getuid?.();
 }
 
 /** Tests leave read-only folders behind, which nobody but root could empty. */

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import { parseTsconfig } from 'get-tsconfig';
 import type { Instrumented } from '../../model/probes.js';
@@ -10,6 +11,7 @@ import { builtModule, OWN_ROOT, OWN_VERSION } from '../../project/own-package.js
 import { projectPath } from '../../project/paths.js';
 import { allProbesHit } from '../../runner/dry-run.js';
 import type { Setup, TrialResult } from '../../runner/trial.js';
+import { movedShelves } from '../../sandbox/home.js';
 import type { Inputs } from '../../sandbox/inputs.js';
 import { hashFile, type StateOf } from './input-states.js';
 
@@ -56,6 +58,7 @@ export function takeFingerprints(root: string, config: Config, omit: string[]): 
     ownCode(),
     process.versions.node,
     `${process.platform} ${process.arch} ${timeZone} ${locale}`,
+    JSON.stringify([os.homedir(), movedShelves()]),
     settings,
     environment.sort().join('\0'),
     // The framework may find tests in a build folder too.

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { stableHash } from '../../model/stable-hash.js';
+import { pnpFolder } from '../../project/copy/plug-and-play.js';
 import { foldersUpFrom, projectPath } from '../../project/paths.js';
 import { writeAtomically } from '../../project/user-files.js';
 import type { Journal } from '../../runner/dry-run.js';
@@ -114,9 +115,11 @@ export function chosenCacheRoot(): string | undefined {
 
 /** The project's own folder in the cache; null when it has nowhere to keep one. */
 export function cacheFolder(root: string): string | null {
-  const holder = foldersUpFrom(root).find((dir) => fs.existsSync(path.join(dir, 'node_modules')));
+  const pnp = pnpFolder(root);
+  const holder = pnp ?? foldersUpFrom(root).find((dir) => fs.existsSync(path.join(dir, 'node_modules')));
   if (!holder) return null;
-  const cacheRoot = chosenCacheRoot() ?? path.join(holder, 'node_modules', '.cache', 'test-architect');
+  const cacheRoot =
+    chosenCacheRoot() ?? path.join(holder, pnp ? '.yarn/test-architect-cache' : 'node_modules/.cache/test-architect');
   const folder = path.join(cacheRoot, stableHash(projectPath(holder, root)));
   try {
     fs.mkdirSync(folder, { recursive: true });

@@ -6,6 +6,7 @@ import type { Project } from '../../model/project.js';
 import { readImports } from '../../project/imports/graph.js';
 import { isCode, isComponent, withoutComments } from '../../project/layout/names.js';
 import { MAX_FILE_BYTES } from '../../project/layout/tree.js';
+import { findPnpPackage } from '../../project/copy/plug-and-play.js';
 import { folderOf, foldersUpFrom } from '../../project/paths.js';
 
 /** What a file depends on when it runs. */
@@ -31,7 +32,9 @@ export function readModules(project: Project): (file: string) => Module {
     const key = `${folderOf(from)}\0${name}`;
     const isIn = (dir: string): boolean =>
       [name, `@types/${name}`].some((folder) => existsSync(path.join(dir, 'node_modules', folder)));
-    if (!installed.has(key)) installed.set(key, foldersUpFrom(path.join(project.root, folderOf(from))).some(isIn));
+    const folder = path.join(project.root, folderOf(from));
+    if (!installed.has(key))
+      installed.set(key, foldersUpFrom(folder).some(isIn) || findPnpPackage(folder, name) !== undefined);
     return installed.get(key) ?? false;
   };
 

@@ -46,7 +46,8 @@ export function watchEffects(places: Places): EffectWatch {
   const children: ChildProcess[] = [];
   const servers: net.Server[] = [];
   let seesProcesses = false;
-  const isOurs = (file: string): boolean => file.startsWith(places.scratch + sep);
+  const isOurs = (file: string): boolean =>
+    [places.scratch, places.temp].some((own) => (file + sep).startsWith(own + sep));
   const isFrameworks = (file: string): boolean =>
     file.includes(`${sep}node_modules`) || file.startsWith(places.frameworkTemp);
 

@@ -139,14 +139,14 @@ export function canRun(file: string): boolean {
   return existsSync(file) && statSync(file).isFile() && (platform === 'win32' || (statSync(file).mode & 0o111) !== 0);
 }
 
-function expand(line: string, env: Environment): string {
+export function expand(line: string, env: Environment): string {
   return line
     .replace(/\$\{?(\w+)\}?/g, (whole, name: string) => env[name] ?? (/^\d/.test(name) ? whole : ''))
     .replace(/(?<=^|\s)~(?=\/|\s|$)/g, () => env.HOME ?? '~');
 }
 
 /** Quoted text counts whole, as a path with a space would, and word by word, as a nested command would. */
-function wordsOf(line: string): string[] {
+export function wordsOf(line: string): string[] {
   const quoted = [...line.matchAll(/"([^"]* [^"]*)"|'([^']* [^']*)'/g)].map(([, double, single]) => double ?? single!);
   return [...line.split(/[\s;&|()<>`"']+/).filter(Boolean), ...quoted];
 }

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { opensForWriting, pathText, spyOn, spyOnEveryForm } from './spy.js';
 import { asWritten, entryFor, mayChange, type Bounds } from '../bounds.js';
 import { realPath, realPlace } from '../real-path.js';
+import type { HomeView } from './home.js';
 import type { Check } from './install.js';
 
 const { accessSync, lstatSync, readdirSync } = fs;
@@ -40,11 +41,18 @@ const CHANGES: Record<string, (Change | null)[]> = {
 };
 const DEVICES = /^\/dev\/(null|zero|full|tty|ptmx|std(in|out|err)|(fd|pts)\/\d+)$|^\\\\\.\\(pipe\\|nul$)|^nul$/i;
 
-export function guardFileSystem(bounds: Bounds, check: Check, onOpen: (target: unknown) => void): CheckWrite {
+export function guardFileSystem(
+  bounds: Bounds,
+  check: Check,
+  home: HomeView,
+  onOpen: (target: unknown) => void,
+): CheckWrite {
   const checkWrite: CheckWrite = (target, change) => {
     const given = pathText(target);
     if (!given || given.includes('\0') || (change === 'write' && (DEVICES.test(given) || given === os.devNull))) return;
     const follows = change === 'write' || change === 'touch' || /[\\/]$/.test(given);
+    home.onPath(given);
+    home.onChange(follows || change === 'build' ? given : dirname(given));
     const file = change === 'unique' ? realPlace(`${given}XXXXXX`) : follows ? realPath(given) : realPlace(given);
     const isAllowed = mayChange(bounds, file);
     if ((isAllowed && !bounds.paths.includes(file)) || !couldSucceed(file, change)) return;

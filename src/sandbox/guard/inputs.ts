@@ -1,16 +1,18 @@
 import fs from 'node:fs';
+import Module from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { fillStandIn, fillStandIns, headOf } from '../../project/copy/stand-ins.js';
-import { guardFiles, NEXT_TRIAL, type LoggedInput } from '../bounds.js';
+import { guardFiles, isInSandbox, NEXT_TRIAL, type Bounds, type LoggedInput } from '../bounds.js';
 import { holds } from '../real-path.js';
 import { GIT_CLIENTS, type Command } from './command-line.js';
+import type { HomeView } from './home.js';
 import { callers, pathText, spyOn, spyOnEveryForm } from './spy.js';
 import { watchVariables } from './variables.js';
 
 // Taken before tests, or the guard itself, can replace them.
 const { closeSync, openSync, readdirSync, statSync, writeSync } = fs;
-const { basename, join, resolve } = path;
+const { basename, isAbsolute, join, resolve } = path;
 const { stringify } = JSON;
 const OWN_CODE = resolve(fileURLToPath(import.meta.url), '../../..');
 
@@ -36,7 +38,13 @@ export interface InputWatch {
 }
 
 /** Logs what this process reads, for the cache, and fills a stand-in before it is opened. See `Inputs`. */
-export function watchInputs(scratch: string, isFirst: boolean, { tools, hasStandIns }: InputOptions): InputWatch {
+export function watchInputs(
+  bounds: Bounds,
+  home: HomeView,
+  isFirst: boolean,
+  { tools, hasStandIns }: InputOptions,
+): InputWatch {
+  const { scratch } = bounds;
   const files = guardFiles(scratch);
   const noted = new Set<string>();
   Object.defineProperty(process, NEXT_TRIAL, { value: () => noted.clear(), configurable: true });
@@ -55,13 +63,15 @@ export function watchInputs(scratch: string, isFirst: boolean, { tools, hasStand
     const text = pathText(target);
     const file = text ? resolve(text) : null;
     if (file === null || holds(files.folder, file) || holds(OWN_CODE, file)) return;
+    home.onPath(file);
     note(kind, file);
     // A test may have moved the stand-in.
-    const from = kind === 'file' && hasStandIns && holds(scratch, file) ? fillStandIn(file) : null;
+    const from = kind === 'file' && hasStandIns && isInSandbox(bounds, file) ? fillStandIn(file) : null;
     if (from !== null) note(kind, from);
   };
   const onTree = (target: unknown, opensFiles: boolean): void => {
     const folder = pathText(target) ?? '';
+    home.onPath(folder);
     if (!isFolder(folder)) return onPath(opensFiles ? 'file' : 'entry', folder);
     onPath('list', folder);
     for (const entry of readdirSync(folder, { withFileTypes: true }))
@@ -69,7 +79,7 @@ export function watchInputs(scratch: string, isFirst: boolean, { tools, hasStand
       else if (opensFiles) onPath('file', join(folder, entry.name));
   };
   const onProgram = (file: string): void => {
-    onPath(holds(scratch, file) ? 'file' : 'entry', file);
+    onPath(isInSandbox(bounds, file) ? 'file' : 'entry', file);
     if (basename(file).replace(/\.exe$/, '') === 'git') return note('git');
     if (BLIND.test(basename(file)) || (isFirst && COMPILERS.test(file.split('node_modules').slice(1).join()))) return;
     if (!STARTS_NODE.test(headOf(file))) onNative();
@@ -82,7 +92,7 @@ export function watchInputs(scratch: string, isFirst: boolean, { tools, hasStand
   for (const name of ['readFile', 'copyFile', 'truncate', 'openAsBlob'])
     spyOnEveryForm(name, ([target]) => onPath('file', target));
   spyOnEveryForm('open', ([target, flags]) => seesContent(flags) && onPath('file', target));
-  for (const name of ['exists', 'access', 'stat', 'lstat', 'readlink'])
+  for (const name of ['exists', 'access', 'stat', 'lstat', 'readlink', 'realpath'])
     spyOnEveryForm(name, ([target]) => onPath('entry', target));
   for (const name of ['readdir', 'opendir'])
     spyOnEveryForm(name, ([target, options]) => {
@@ -92,6 +102,7 @@ export function watchInputs(scratch: string, isFirst: boolean, { tools, hasStand
   spyOnEveryForm('cp', ([from]) => onTree(from, true));
   spyOnEveryForm('glob', () => note('unseen'));
   // Node reads these in native code.
+  spyOn(Module, '_resolveFilename', ([request]) => isAbsolute(String(request)) && home.onPath(String(request)));
   spyOn(process, 'loadEnvFile', ([file = '.env']) => onPath('file', file));
   for (const [, file] of process.execArgv.join('\0').matchAll(/--env-file[\w-]*[=\0]([^\0]+)/g)) onPath('file', file);
   spyOn(process, 'dlopen', ([, file]) => (onPath('file', file), onProgram(String(file))));
@@ -109,7 +120,7 @@ export function watchInputs(scratch: string, isFirst: boolean, { tools, hasStand
       for (const { place } of words) {
         if (place === null || isBlind) continue;
         if (!isFolder(place)) onPath('file', place);
-        else if (!holds(scratch, place) && programs.includes('git')) note('unseen');
+        else if (!isInSandbox(bounds, place) && programs.includes('git')) note('unseen');
       }
     },
   };

@@ -13,6 +13,7 @@ import {
 } from '../bounds.js';
 import { holds } from '../real-path.js';
 import { guardFileSystem } from './files.js';
+import { viewHome } from './home.js';
 import { watchInputs, type InputOptions } from './inputs.js';
 import { guardNetwork } from './network.js';
 import { guardPrograms } from './programs.js';
@@ -56,13 +57,14 @@ export function installGuard(bounds: Bounds, inputOptions: InputOptions, isInScr
       });
   };
 
-  const inputs = watchInputs(bounds.scratch, isFirst, inputOptions);
-  const checkWrite = guardFileSystem(bounds, check, inputs.onFile);
+  const home = viewHome(bounds);
+  const inputs = watchInputs(bounds, home, isFirst, inputOptions);
+  const checkWrite = guardFileSystem(bounds, check, home, inputs.onFile);
   const checkAddress = guardNetwork(bounds, check, checkWrite, inputs.onUnseen);
   guardPrograms(
     bounds,
     { check, checkWrite, checkAddress, checkSignal: guardSignals(bounds, check) },
-    inputs.onCommand,
+    { onLaunch: home.onLaunch, onCommand: inputs.onCommand },
     isInScript,
   );
   syncBuiltinESMExports();

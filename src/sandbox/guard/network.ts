@@ -2,9 +2,9 @@ import dgram from 'node:dgram';
 import fs from 'node:fs';
 import net from 'node:net';
 import { spyOn } from './spy.js';
-import { asWritten, mayChange, type Bounds } from '../bounds.js';
+import { asWritten, isInSandbox, mayChange, type Bounds } from '../bounds.js';
 import { isAllowed, isThisMachine, listingOf } from '../hosts.js';
-import { holds, realPath } from '../real-path.js';
+import { realPath } from '../real-path.js';
 import type { CheckWrite } from './files.js';
 import type { Check } from './install.js';
 
@@ -52,7 +52,7 @@ export function guardNetwork(
     if (socket === bounds.socket || existsSync(listing(socket))) return;
     const isFile = !/^(\0|\\\\)/.test(socket);
     const file = isFile ? realPath(socket) : socket;
-    if (!holds(bounds.scratch, file)) onService();
+    if (!isInSandbox(bounds, file)) onService();
     if (!isFile) check({ kind: 'service', target: socket.replace('\0', '@') });
     else if (!mayChange(bounds, file) && existsSync(file))
       check({ kind: 'service', target: file, entry: asWritten(bounds, file) });

@@ -8,6 +8,8 @@ import { guardedEnvironment, guardFiles, mayChange, type Bounds } from '../bound
 import { isAllowed, isThisMachine } from '../hosts.js';
 import { canRun, readCommand, refusesPreload, type Command, type Environment, type Launch } from './command-line.js';
 import type { CheckWrite } from './files.js';
+import type { HomeView } from './home.js';
+import type { InputWatch } from './inputs.js';
 import type { Check } from './install.js';
 import type { CheckAddress } from './network.js';
 import type { CheckSignal } from './signals.js';
@@ -40,7 +42,7 @@ function checkCommand(
   const isOutside = (place: string | null): place is string =>
     place !== null && place !== '/dev/null' && !mayChange(bounds, place);
   const inAnyCopy = words.map(({ text, place }) =>
-    isOutside(place) ? place : text.includes(bounds.scratch) ? '<copy>' : text,
+    isOutside(place) ? place : text.includes(bounds.scratch) || text.includes(bounds.annex) ? '<copy>' : text,
   );
   const wordForWord = `${programs[0]} #${stableHash(...inAnyCopy)}`;
 
@@ -68,12 +70,13 @@ function checkCommand(
 export function guardPrograms(
   bounds: Bounds,
   checks: Checks,
-  onCommand: (command: Command) => void,
+  { onLaunch, onCommand }: Pick<HomeView, 'onLaunch'> & Pick<InputWatch, 'onCommand'>,
   isInScript: boolean,
 ): void {
   const { check } = checks;
   /** Returns the variables to start it with. */
   const checkLaunch = (launch: Launch): Environment => {
+    onLaunch(launch);
     const command = readCommand(launch);
     if (command && !isInScript) checkCommand(command, bounds, checks);
     if (command) onCommand(command);

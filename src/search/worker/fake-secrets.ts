@@ -7,6 +7,7 @@ import type { SuggestSupport } from '../../frameworks/suggest-support.js';
 import { isInside } from '../../project/paths.js';
 import { CODE_FILE, readText, settingsIn, type Setting } from '../../project/private-files.js';
 import { isOrdinary, isPlainSetting, placesOf, unpacked } from '../../project/secrets.js';
+import { homeFolders } from '../../sandbox/home.js';
 import { isObject, isPlain } from './live-values.js';
 
 /** What the search must not see. */
@@ -93,7 +94,8 @@ export function prepareFakeSecrets(
   let isParsing = false;
   function inFile(file: string, text: string): string {
     if (!isOn || isParsing || file.includes('node_modules')) return text;
-    const isForeign = !isInside(scratch, file) && !CODE_FILE.test(file) && path.basename(file) !== 'package.json';
+    const isUsers = !isInside(scratch, file) || isInside(homeFolders(scratch).home, file);
+    const isForeign = isUsers && !CODE_FILE.test(file) && path.basename(file) !== 'package.json';
     if (!privateFiles.has(file) && !isForeign) return text;
     isParsing = true;
     const settings = settingsIn(file, readText(file));

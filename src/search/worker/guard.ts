@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { SHORT_TEMP } from '../../project/copy/scratch-folder.js';
 import { conventionsOf } from '../../frameworks/conventions.js';
 import { prepareFakeSecrets, type FakeSecrets, type Hidden } from './fake-secrets.js';
 import type { Touch } from './job.js';
@@ -90,7 +91,11 @@ function signatureOf({ touch, name, args }: Access, scratch: string): string {
       ? Buffer.from(value.buffer, value.byteOffset, value.byteLength).toString('latin1')
       : value;
     if (typeof text === 'string')
-      hash.update(touch === 'files' && text.startsWith(scratch) && !text.includes('node_modules') ? 'copy' : text);
+      hash.update(
+        touch === 'files' && (text.startsWith(scratch) || SHORT_TEMP.test(text)) && !text.includes('node_modules')
+          ? 'copy'
+          : text,
+      );
     else if (typeof value === 'number' && hasNumbers) hash.update(`${value}`);
     else if (isObject(value) && depth < 5 && (Array.isArray(value) || isPlain(value)))
       for (const [key, item] of Object.entries(value))
