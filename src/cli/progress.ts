@@ -7,6 +7,7 @@ const LABELS: Record<ProgressEvent['step'], string> = {
   prepare: 'Reading the project',
   run: 'Running the tests',
   independence: 'Running test files together',
+  'own-command': "Checking a failure with the project's own command",
   coverage: 'Measuring coverage',
   mutants: 'Judging mutants',
   hunks: 'Undoing the changed places',

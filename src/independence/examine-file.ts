@@ -1,6 +1,7 @@
 import type { TestFileRef } from '../model/project.js';
 import { stableHash } from '../model/stable-hash.js';
 import { NO_JOURNAL, type DryRun, type Journal, type ProbedCode, type Trust } from '../runner/dry-run.js';
+import { partOf } from '../runner/parts.js';
 import type { Pool } from '../runner/pool.js';
 import type { Runner, TrialResult } from '../runner/trial.js';
 import { failuresOf, retriesOf, trialsOf, type Observation, type FileTrials } from './file-trials.js';
@@ -45,7 +46,9 @@ export async function examineFiles(
     onExamined?.(examined.size);
   };
   // The longest files go first, so that no runner is left with one of them at the end.
-  const longestFirst = files.toSorted((a, b) => lengthOf(b) - lengthOf(a));
+  // Each part of the suite has a host of its own, so its files stay together.
+  const partAt = (file: TestFileRef): number => pool.first.parts.indexOf(partOf(pool.first.parts, file).part);
+  const longestFirst = files.toSorted((a, b) => partAt(a) - partAt(b) || lengthOf(b) - lengthOf(a));
   await pool.share(longestFirst, examine);
 
   // Two files on one port or one database may have tripped each other, so those that faltered get a turn alone.

@@ -3,6 +3,7 @@ export interface ProgressEvent {
     | 'prepare'
     | 'run'
     | 'independence'
+    | 'own-command'
     | 'coverage'
     | 'hunks'
     | 'differences'

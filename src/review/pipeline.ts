@@ -10,6 +10,7 @@ import { markBroken, testsWithNewSetUp } from './change/broken-tests.js';
 import type { StateOf } from './cache/input-states.js';
 import { compareWithBase } from './change/hunks/find-hunks.js';
 import { pinHunks, pinningOf } from './change/hunks/pin.js';
+import { confirmFailures, confirmNoRun } from './confirm-failure.js';
 import { gatheredByReading, type Gathered, type Gathering } from './gathered.js';
 import { judge, stockJudge, type Judgement } from './judge.js';
 import { sparingChange, sparingMutants } from './left-out-tests.js';
@@ -49,7 +50,11 @@ export async function runPipeline(
   const ofChange = diff && base && request.mutant === undefined ? { ...request, diff, base } : undefined;
   const comparison = diff ? compareWithBase(diff, runnable.syntax, runnable.sources) : undefined;
   const read = await gatheredByReading(request, runnable, 'review', comparison);
-  if (runnable.pool.first.info.testFiles.length === 0) return failed(read, await noTestsToRun(runnable));
+  if (runnable.pool.first.info.testFiles.length === 0) {
+    const failure = await noTestsToRun(runnable);
+    await confirmNoRun(request, failure, runnable.pool.first.framework);
+    return failed(read, failure);
+  }
   const work = selectWork(request, runnable);
   const unsettled = diff
     ? testsWithNewSetUp(diff, runnable).filter((id) => !read.change!.changedTests.includes(id))
@@ -66,10 +71,14 @@ export async function runPipeline(
 
   // 4. Dry run. Each file is repeated and reordered while its worker is warm.
   const suite = await dryRun(runnable, code, options);
-  if (suite.failure) return failed(chosen, suite.failure);
+  if (suite.failure) {
+    await confirmFailures(request, suite, []);
+    return failed(chosen, suite.failure);
+  }
 
-  // 5. Independence, within files and between them, and coverage.
+  // 5. Independence, within files and between them. What still fails is put to the project's own command. Then coverage.
   const independence = await checkIndependence(suite, options);
+  await confirmFailures(request, suite, independence.independence.findings);
   if (diff)
     independence.independence.findings = await markBroken(independence.independence.findings, suite, unsettled, diff);
   const coverage = await measureCoverage(suite, options);

@@ -64,6 +64,13 @@ export async function gatheredWithoutStart(request: Request, error: Error): Prom
   const parsed = await readProject(request, null);
   const none = parsed.project.tests.length === 0 ? await noTestsFound(request.root, parsed) : null;
   const failure = none?.kind === 'no-tests' ? none : startFailure(error, request.root, parsed);
+  if (!(error instanceof BuildError)) {
+    const [{ confirmNoRun }, { frameworkOf }] = await Promise.all([
+      import('./confirm-failure.js'),
+      import('../frameworks/index.js'),
+    ]);
+    await confirmNoRun(request, failure, frameworkOf(parsed.project.testSetup));
+  }
   return { ...(await gatheredByReading(request, parsed, 'review')), failure };
 }
 

@@ -18,6 +18,14 @@ export interface StockRunner {
   refuseUnfit(version: string): void;
 }
 
+/** How to run a framework by its own binary, to see whether a failure is the project's too. */
+export interface BareRun {
+  /** What Node is started with. `args` are the script's, and `files` are absolute. */
+  args(install: Install, args: string[], configFile: string | null, files: string[]): string[];
+  /** The lines that name what passed and what failed. Each has its file, and ends with its test's titles if it has any. */
+  read(output: string): { passed: string[]; failed: string[] };
+}
+
 /** A test framework, as a runner drives it. What it leaves out is not measured. See docs/extending.md. */
 export interface TestFramework {
   conventions: RunConventions;
@@ -31,5 +39,6 @@ export interface TestFramework {
   canReorder: boolean;
   /** Test files of one project can share a warm worker when this is the same for their texts. */
   environmentOf?(text: string): string;
+  bareRun?: BareRun;
   stockRunner?: StockRunner;
 }

@@ -82,7 +82,11 @@ export function openHost(
     const { launch: own, install } = host.part;
     const options: HostOptions = { places, install, configFile, strykerSwitches, args: own.args };
     const args = [...own.nodeArgs, entry, JSON.stringify(options)];
-    const child = startChild<Reply>(containment, args, startOptionsOf(own, sandbox.surroundings));
+    const child = startChild<Reply>(
+      containment,
+      args,
+      startOptionsOf(own, { root: places.dir, env: sandbox.surroundings.env }),
+    );
     live = { child, permit, mayHaveSetup: hasGlobalSetup || !startLimitsMs.has(own) };
     return child;
   };

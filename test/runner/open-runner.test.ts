@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { openRunner } from '../../src/runner/runner.js';
 import { writeFiles } from '../support/project.js';
 import { configOf, DEARER, FARE_TEST, FARES } from './fares.js';
-import { projectOptions, runnerOn } from './places.js';
+import { fileRef, projectOptions, runnerOn } from './places.js';
 
 const WARM = { file: FARE_TEST, warm: true };
 
@@ -91,4 +91,23 @@ test('an interruption ends a Vitest that is still starting, and leaves no copy',
   setImmediate(() => review.abort(interrupted));
   await expect(opening).rejects.toBe(interrupted);
   expect(options.copies()).toEqual([]);
+});
+
+test("the copy's path is made longer where Vitest would take `stream` for a file of its own", async () => {
+  const options = projectOptions({
+    'a.test.js': "import 'stream';\nimport { test } from 'vitest';\ntest('loads', () => {});",
+  });
+  const usual = await runnerOn(options);
+  const dist = path.join(usual.parts[0].install.packageDir, 'dist');
+  const home = path.join(options.root, 'node_modules');
+  // Vitest is moved to where the path of its `dist` folder is longer than the copy's by two, the length of `st`.
+  const room = usual.dir.length - usual.padding + 2 - path.join(home, 'vitest', 'dist').length;
+  const moved = path.join(home, 'x'.repeat(room - 1), 'vitest');
+  fs.cpSync(path.dirname(dist), moved, { recursive: true });
+  fs.symlinkSync(path.resolve(dist, '../..'), path.join(moved, '../node_modules'));
+  fs.rmSync(path.join(home, 'vitest'));
+  fs.symlinkSync(moved, path.join(home, 'vitest'));
+  const runner = await runnerOn(options);
+  expect(await runner.run({ file: fileRef('a.test.js') })).toMatchObject({ errors: [], tests: [{ state: 'passed' }] });
+  expect(runner.padding).toBe(2);
 });

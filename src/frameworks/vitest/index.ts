@@ -7,6 +7,7 @@ import { builtModule } from '../../project/own-package.js';
 import { foldersUpFrom } from '../../project/paths.js';
 import type { Install, TestFramework } from '../../runner/framework.js';
 import { StartError } from '../../sandbox/sandbox.js';
+import { repeatedFlags } from './command-line.js';
 import { VITEST } from './conventions.js';
 
 /** Warm workers lean on Vitest's internals, so they are used only where they have been checked. */
@@ -21,6 +22,17 @@ export const vitest: TestFramework = {
   plainRun: builtModule('frameworks/vitest/host/plain-run.js'),
   canReorder: true,
   environmentOf: (text) => text.match(/@(vitest-|jest-environment|module-tag).*/g)?.join('\n') ?? '',
+  bareRun: {
+    args: ({ packageDir }, args, configFile, files) => [
+      ...[path.join(packageDir, 'vitest.mjs'), 'run', ...files, '--reporter=verbose'],
+      ...repeatedFlags(args),
+      ...(configFile === null ? [] : ['--config', configFile]),
+    ],
+    read: (output) => ({
+      passed: output.match(/(?<=^\s*✓ ).* > .*?(?=( \d+ms.*)?$)/gm) ?? [],
+      failed: output.match(/(?<=(^|\s)FAIL {2}).*/gm) ?? [],
+    }),
+  },
   stockRunner: {
     plugin: STOCK_RUNNER,
     settings: (configFile) => ({ testRunner: 'vitest', vitest: configFile === null ? {} : { configFile } }),

@@ -68,8 +68,10 @@ class Scheduler {
   ) {}
 
   async work(runner: Runner): Promise<void> {
+    let project: string | undefined;
     try {
-      for (let queue = this.nextQueue(runner); queue && !this.stopped; queue = this.nextQueue(runner)) {
+      for (let queue = this.nextQueue(runner); queue && !this.stopped; queue = this.nextQueue(runner, project)) {
+        project = projectOf(queue);
         const joins = this.taken.has(queue);
         this.taken.add(queue);
         await this.workThrough(runner, queue);
@@ -82,8 +84,10 @@ class Scheduler {
   }
 
   /** Best is due work that nobody has, then a share of another runner's, then work that may prove needless. */
-  private nextQueue(runner: Runner): Queue | undefined {
-    const allowed = this.allowedOn(runner);
+  private nextQueue(runner: Runner, project?: string): Queue | undefined {
+    // Turning to another project may start another host.
+    const isAtHand = (queue: Queue): number => Number(projectOf(queue) === project);
+    const allowed = this.allowedOn(runner).sort((a, b) => isAtHand(b) - isAtHand(a));
     const untaken = allowed.filter((queue) => !this.taken.has(queue));
     return (
       untaken.find((queue) => queue.some(this.isDue)) ??
@@ -140,6 +144,10 @@ class Scheduler {
 
   private readonly isWorthJoining = (queue: Queue): boolean =>
     this.taken.has(queue) && workMs(queue.filter(this.isDue)) > 2 * WORKER_START_MS;
+}
+
+function projectOf(queue: Queue): string {
+  return queue[0]!.attempt.testFile.dryRun.file.project;
 }
 
 function isOpen({ attempt, plan }: Job): boolean {

@@ -27,7 +27,16 @@ export async function findPackages(tree: Tree, testFiles: TestFileRef[]): Promis
   const names = new Map(
     [...manifests].flatMap(([dir, { name }]) => (typeof name === 'string' && name !== '' ? [[dir, name]] : [])),
   );
-  const declared = [...manifests.keys()].filter(await workspaceMatcher(tree, manifests.get('') ?? {}));
+  // A project of Nx needs no package.json.
+  const ofNx = tree.has('nx.json')
+    ? tree.files.filter((file) => file.endsWith('/project.json') && !isFixture(file))
+    : [];
+  for (const file of ofNx) {
+    const { name } = manifestFromText(tree.read(file));
+    if (typeof name === 'string' && !names.has(folderOf(file))) names.set(folderOf(file), name);
+  }
+  const isWorkspace = await workspaceMatcher(tree, manifests.get('') ?? {});
+  const declared = [...[...manifests.keys()].filter(isWorkspace), ...ofNx.map(folderOf)];
   const ofFramework = testProjectFolders(testFiles, new Set([...names.keys(), ...declared]));
   const folders = new Set([...declared, ...(declared.length > 0 || ofFramework.size > 1 ? ofFramework.keys() : [])]);
   folders.delete('');

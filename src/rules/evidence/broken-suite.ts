@@ -1,4 +1,5 @@
 import { runCommand } from '../../frameworks/conventions.js';
+import type { Instability, TestFileRun, TestRun } from '../../model/run.js';
 import { oneLine } from '../../model/shorten.js';
 import { instabilities } from './independence.js';
 import { testKey } from './observations.js';
@@ -81,6 +82,16 @@ export const suiteWillNotRun: EvidenceRule = {
   },
 };
 
+/** A test that wavers, or that needs another file to have run, has a finding of its own. */
+export function failingTests(files: TestFileRun[], findings: Instability[]): TestRun[] {
+  const isExplained = (finding: Instability): boolean =>
+    finding.kind === 'order'
+      ? finding.relation === 'needs' && finding.other !== null && finding.other.file !== finding.test.file
+      : finding.kind === 'flaky' || finding.kind === 'slow';
+  const explained = new Set(findings.filter(isExplained).map(({ test }) => testKey(test)));
+  return files.flatMap(({ tests }) => tests).filter((test) => test.state === 'failed' && !explained.has(testKey(test)));
+}
+
 export const failingTest: EvidenceRule = {
   id: 'failing-test',
   criterion: 'no_trivial_tests',
@@ -95,18 +106,13 @@ export const failingTest: EvidenceRule = {
     after: testOf('joins the words of a title', "expect(slugOf('Spring Sale')).toBe('spring-sale');"),
   }),
   find(observed) {
-    const unsteady = new Set(
-      [...instabilities(observed, 'flaky'), ...instabilities(observed, 'slow')].map(({ test }) => testKey(test)),
-    );
-    const failed = (observed.evidence.run?.files ?? [])
-      .flatMap((file) => file.tests)
-      .filter((test) => test.state === 'failed' && !unsteady.has(testKey(test)))
-      .map((test) => ({
-        test,
-        testId: test.testId,
-        error: test.error ?? '',
-        command: runCommand(observed.evidence.testSetup, [test.file]),
-      }));
+    const { run, independence } = observed.evidence;
+    const failed = failingTests(run?.files ?? [], independence?.findings ?? []).map((test) => ({
+      test,
+      testId: test.testId,
+      error: test.error ?? '',
+      command: runCommand(observed.evidence.testSetup, [test.file]),
+    }));
     const byTest = new Map(
       [...failed, ...instabilities(observed, 'always-fails')].map((found) => [testKey(found.test), found]),
     );

@@ -7,10 +7,9 @@ import { nearestName } from '../../project/nearest-name.js';
 import { byText, projectPath } from '../../project/paths.js';
 import type { Setting } from '../../project/private-files.js';
 import { plainArguments, scriptOf, scriptsIn, scriptVariables, type Script } from '../../project/scripts.js';
-import type { StartOptions } from '../../sandbox/containment.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
-import type { Surroundings } from '../../sandbox/surroundings.js';
 import type { RunnerOptions } from '../trial.js';
+import type { BareCommand, Site } from './bare-run.js';
 import type { Start } from './hook.js';
 import { findMembers, hasOwnConfig, readTasks, type Member } from './members.js';
 import { watchScript } from './watch-script.js';
@@ -119,7 +118,7 @@ export async function learnLaunches(sandbox: Sandbox, options: Asked): Promise<L
   const plain = launchOf(atRoot);
   const withRest = (): Launch[] => {
     if (learnt.length === 0) return [plain];
-    if (own.isWhole && isOwnCommand) return learnt;
+    if (own.starts.length > 0) return learnt;
     const scripted = members.filter(({ dir }) => scriptOf(dir, config.testScript));
     const except = [...learnt.map(({ dir }) => dir), ...scripted.map(({ dir }) => projectPath(places.dir, dir))];
     return except.includes('') ? learnt : [...learnt, { ...plain, except }];
@@ -136,10 +135,10 @@ export function movedLaunch(launch: Launch, from: string, to: string): Launch {
   return JSON.parse(JSON.stringify(launch, move)) as Launch;
 }
 
-/** Where and with which variables a launch starts in a sandbox. */
-export function startOptionsOf({ dir, env }: Launch, { places, env: base }: Surroundings): StartOptions {
+/** Where and with which variables a launch starts. */
+export function startOptionsOf({ dir, env }: Launch, { root, env: base }: Site): Omit<BareCommand, 'command'> {
   const variables = Object.entries({ ...base, ...env }).filter((each): each is Setting => typeof each[1] === 'string');
-  return { dir: path.join(places.dir, dir), env: Object.fromEntries(variables) };
+  return { dir: path.join(root, dir), env: Object.fromEntries(variables) };
 }
 
 /** The usual script's flags are for the config that it runs. Its variables may serve any. */
@@ -147,7 +146,10 @@ function withConfigFile(learnt: Launch[], plain: Launch, configFile: string, tes
   const atRoot = learnt.filter(({ dir }) => dir === '');
   const naming = atRoot.find(({ args }) => args.some((arg) => arg.endsWith(path.posix.normalize(configFile))));
   const [first = plain] = atRoot;
-  return naming ?? (testScript === DEFAULT_CONFIG.testScript ? { ...first, args: [] } : first);
+  const { args, ...launch } = naming ?? (testScript === DEFAULT_CONFIG.testScript ? { ...first, args: [] } : first);
+  const namesConfig = (arg: string, at: number): boolean =>
+    /^(-c|--config)(=|$)/.test(arg) || /^(-c|--config)$/.test(args[at - 1] ?? '');
+  return { ...launch, args: args.filter((arg, at) => !namesConfig(arg, at)) };
 }
 
 function refuseUnknownScript(name: string, root: string, members: Member[]): void {

@@ -15,6 +15,8 @@ import { CLIENTS, TASK_RUNNERS } from './steps.js';
 const FIRST_START_LIMIT_MS = 600_000;
 const NEXT_START_LIMIT_MS = 30_000;
 const POLL_MS = 10;
+/** For root, Yarn 1 has its folders outside the home folder, unless it takes the user for a fake one. */
+const OWN_VARIABLES: Record<string, string> = { ...NO_INSTALLS, FAKEROOTKEY: '0' };
 
 export interface Watched {
   starts: Start[];
@@ -42,7 +44,7 @@ export async function watchScript(
   const outer = { ...surroundings.env, ...env };
   const pathName = searchPathName(outer);
   const standIns = folder + path.delimiter;
-  const variables = { ...outer, ...NO_INSTALLS, ...scriptVariables(script, outer) };
+  const variables = { ...outer, ...OWN_VARIABLES, ...scriptVariables(script, outer) };
   variables[pathName] = standIns + variables[pathName];
   const prepared: string[] = [];
 
@@ -66,7 +68,7 @@ export async function watchScript(
       for (const name of fs.readdirSync(folder).filter((name) => name.endsWith(TOLD))) {
         const start = JSON.parse(fs.readFileSync(path.join(folder, name), 'utf8')) as Start;
         start.env[pathName] &&= start.env[pathName].replace(standIns, '');
-        for (const name of Object.keys(NO_INSTALLS)) start.env[name] = outer[name];
+        for (const name of Object.keys(OWN_VARIABLES)) start.env[name] = outer[name];
         starts.push(start);
         prepared.push(...copy.keep());
         deadline = performance.now() + NEXT_START_LIMIT_MS;
@@ -84,8 +86,12 @@ export async function watchScript(
   };
 
   const strict = await attempt(false);
-  const { starts, exitCode } = strict.exitCode ? await attempt(true) : strict;
+  const { starts } = strict.exitCode ? await attempt(true) : strict;
   // It holds whatever the script read from env files.
   fs.rmSync(folder, { recursive: true, force: true });
-  return { starts: starts.length > 0 ? starts : strict.starts, isWhole: exitCode === 0, prepared };
+  return {
+    starts: starts.length > strict.starts.length ? starts : strict.starts,
+    isWhole: strict.exitCode === 0,
+    prepared: [...new Set(prepared)],
+  };
 }

@@ -16,9 +16,13 @@ interface Vitest3Pools {
 
 export function describeVitest(
   vitest: Vitest,
-  specifications: TestSpecification[],
+  found: TestSpecification[],
   { places, install }: HostOptions,
 ): SuiteInfo {
+  // A config that replaces `exclude` finds the tests of installed packages, which the copy only links to. None is the project's.
+  const specifications = found.filter(
+    ({ moduleId }) => !/(^|\/)(node_modules|\.git)\//.test(projectPath(places.dir, moduleId)),
+  );
   const projects = [...new Set([vitest.getRootProject(), ...vitest.projects])];
   const pools = vitest.projects.map(({ config }) => (config as Vitest3Pools).poolOptions?.[config.pool]);
   const support = projects.flatMap(({ config, vite }) =>

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import type * as VitestNode from 'vitest/node';
 import type { TestProject, Vitest } from 'vitest/node';
 import type { HostOptions } from '../../../runner/protocol.js';
-import { readCommandLine, type CommandLine } from './command-line.js';
+import { readCommandLine, type CommandLine } from '../command-line.js';
 
 /** Loads the project's own Vitest with the project's own config and flags, minus what would watch, listen, report or write. */
 export async function startVitest(

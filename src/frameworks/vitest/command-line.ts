@@ -29,8 +29,11 @@ export function readCommandLine(args: string[], parse: typeof VitestNode.parseCL
   return {
     options,
     filters: filter.map((each) => path.posix.normalize(each.replaceAll('\\', '/')).replace(/:\d+$/, '')),
-    flags: words.filter(
-      (word, at) => !NOT_REPEATED.test(word) && !(at === 0 && /^(run|watch|dev|related)$/.test(word)),
-    ),
+    flags: repeatedFlags(words),
   };
+}
+
+/** Without the command's name, and without what would watch, update snapshots or ask for the coverage of a whole suite. */
+export function repeatedFlags(args: string[]): string[] {
+  return args.filter((word, at) => !NOT_REPEATED.test(word) && !(at === 0 && /^(run|watch|dev|related)$/.test(word)));
 }

@@ -1,0 +1,200 @@
+// A failure is the tests' own only when the project's own command shows it too. Any other is our limit, and gets no verdict.
+import path from 'node:path';
+import { scriptCommand } from '../frameworks/launch-command.js';
+import type { TestFileRef } from '../model/project.js';
+import type { Instability, SuiteFailure, TestFileRun } from '../model/run.js';
+import { shellWord } from '../model/shell.js';
+import { oneLine } from '../model/shorten.js';
+import { UserError } from '../model/user-error.js';
+import { pnpFolder } from '../project/copy/plug-and-play.js';
+import { testSetupOf } from '../project/detect-framework.js';
+import { commandOf, scriptOf, scriptVariables } from '../project/scripts.js';
+import { failingTests } from '../rules/evidence/broken-suite.js';
+import type { TestFramework } from '../runner/framework.js';
+import { partOf, planParts, type Part } from '../runner/parts.js';
+import type { Pool } from '../runner/pool.js';
+import { runBare, type BareResult } from '../runner/script/bare-run.js';
+import { movedLaunch, startOptionsOf } from '../runner/script/learn-launches.js';
+import { openSandbox, StartError, UNTOUCHED, type Sandbox } from '../sandbox/sandbox.js';
+import type { Request } from './request.js';
+import type { SuiteDryRun } from './run-suite.js';
+
+const WHOLE_SUITE_LIMIT_MS = 600_000;
+const WATCHES = /^(watch|dev|-w|--watch(All)?(=true)?)$/;
+
+/** A failing test, or without a title a file that fails outside its tests. */
+interface Failure extends TestFileRef {
+  title?: string;
+  error: string;
+}
+
+interface Inquiry {
+  request: Request;
+  framework: TestFramework;
+  sandbox: Sandbox;
+  limitMs: number;
+}
+
+/** Throws unless the suite fails to start, or finds no tests, for the project too. */
+export async function confirmNoRun(request: Request, failure: SuiteFailure, framework: TestFramework): Promise<void> {
+  if (failure.kind === 'no-tests') return;
+  await inquire(request, framework, { limitMs: WHOLE_SUITE_LIMIT_MS }, async (inquiry) => {
+    const what = `the suite does not run under test-architect: ${oneLine(failure.message, 600)}`;
+    if ((await runOwnScript(inquiry))?.isGreen) throw ourLimit(`\`${ownScript(request)}\` passes`, what);
+    // The script may be red for a reason of its own, such as a linter's.
+    const plan = await planParts(inquiry.sandbox, { ...request, ...runnerOptions(inquiry) }).catch((error: unknown) => {
+      if (error instanceof StartError) return null;
+      throw error;
+    });
+    if (!plan) return;
+    for (const part of plan.planned) {
+      const result = await runDirectly(inquiry, part, part.launch.args, [], plan.launches.prepared);
+      if (!result || framework.bareRun!.read(result.output).passed.length === 0) return;
+    }
+    throw ourLimit(`${framework.conventions.title} alone runs the tests`, what);
+  });
+}
+
+/** Throws unless each test that the review would call failing fails for the project too. */
+export async function confirmFailures(request: Request, suite: SuiteDryRun, findings: Instability[]): Promise<void> {
+  const failures = failuresIn(suite.fileRuns, findings);
+  if (failures.length === 0) return;
+  const { pool } = suite.runnable;
+  const { framework, launches, parts, padding } = pool.first;
+  const limitMs = 120_000 + 2 * suite.dryRuns.reduce((sum, { result }) => sum + result.ms, 0);
+  const hasHung = suite.dryRuns.some(({ result }) => result.end !== 'done');
+  await makeWay(pool);
+  await inquire(request, framework, { limitMs, padding }, async (inquiry) => {
+    const endsByItself = !parts.some(({ launch }) => launch.args.some((arg) => WATCHES.test(arg)));
+    const whole = launches.isOwnCommand && endsByItself ? await runOwnScript(inquiry) : undefined;
+    if (whole?.isGreen) throw ourLimit(`\`${ownScript(request)}\` passes`, describe(failures[0]!));
+    if (!framework.bareRun || (whole?.wasStopped && hasHung)) return;
+    // The script may be red for a reason of its own, or for only some of these.
+    const shown = framework.bareRun.read(whole?.output ?? '').failed;
+    const open = failures.filter((failure) => !isAmong(failure, shown));
+    if (open.length === 0) return;
+    const plan = await planParts(inquiry.sandbox, { ...request, ...runnerOptions(inquiry), like: pool.first });
+    for (const part of parts) {
+      const own = open.filter((failure) => partOf(parts, failure).part === part);
+      if (own.length === 0) continue;
+      const launch = movedLaunch(part.launch, launches.scratch, inquiry.sandbox.copy.scratch);
+      const files = [...new Set(own.map(({ file }) => file))];
+      const result = await runDirectly(
+        inquiry,
+        { ...part, launch },
+        part.ready.flags ?? [],
+        files,
+        plan.launches.prepared,
+      );
+      const { passed, failed } = framework.bareRun.read(result!.output);
+      const passes = (failure: Failure): boolean => isAmong(failure, passed) && !isAmong(failure, failed);
+      const ours = result!.isGreen ? own[0] : own.find((failure) => failure.title !== undefined && passes(failure));
+      if (ours) throw ourLimit(`It passes under ${framework.conventions.title} alone`, describe(ours));
+    }
+  });
+}
+
+function failuresIn(files: TestFileRun[], findings: Instability[]): Failure[] {
+  return files.flatMap((run) => {
+    const { file, project, errors } = run;
+    return [
+      ...errors.slice(0, 1).map((error) => ({ file, project, error })),
+      ...failingTests([run], findings).map(({ name, error = '' }) => ({ file, project, title: name, error })),
+    ];
+  });
+}
+
+/** The lines name a file from the folder of its package. */
+function isAmong({ file, title = '' }: Failure, lines: string[]): boolean {
+  const name = path.posix.basename(file);
+  return lines.some((line) => line.includes(name) && line.endsWith(title));
+}
+
+function describe({ file, title, error }: Failure): string {
+  return `${title === undefined ? file : `${JSON.stringify(title)} in ${file}`} fails under test-architect: ${oneLine(error, 600)}`;
+}
+
+function ourLimit(green: string, red: string): UserError {
+  return new UserError(
+    `${green}, but ${red}\nThat is a limit of test-architect and no fault of the tests, so there is no verdict.`,
+    'If the test script starts a service, start it before the review. `test-architect --static` reads the tests without running them.',
+  );
+}
+
+/** Our own set-up, or a warm worker, may hold a port that the project's run needs. */
+function makeWay(pool: Pool): Promise<void> {
+  return pool.onEach((runner) => (runner.setup.runs ? runner.rest() : runner.reset()));
+}
+
+async function inquire(
+  request: Request,
+  framework: TestFramework,
+  { limitMs, padding }: { limitMs: number; padding?: number },
+  ask: (inquiry: Inquiry) => Promise<void>,
+): Promise<void> {
+  const { root, config, omit, signal } = request;
+  request.onProgress?.({ step: 'own-command', done: 0, total: 1 });
+  const sandbox = await openSandbox({ root, config, omit, signal, padding });
+  try {
+    await ask({ request, framework, sandbox, limitMs });
+  } finally {
+    await sandbox.close();
+  }
+}
+
+function runnerOptions({ request, framework }: Inquiry): { framework: TestFramework; configFile: string | null } {
+  return { framework, configFile: testSetupOf(request.root, request.config).configFile };
+}
+
+function ownScript({ root, config }: Request): string {
+  return scriptCommand(testSetupOf(root, config).exec, config.testScript);
+}
+
+/** Undefined when there is none, or the config names other tests than the script's. */
+async function runOwnScript(inquiry: Inquiry): Promise<BareResult | undefined> {
+  const { request, sandbox, limitMs } = inquiry;
+  const script = scriptOf(request.root, request.config.testScript);
+  if (!script || runnerOptions(inquiry).configFile !== null) return undefined;
+  return runBare(
+    sandbox,
+    ({ root: dir, env }) => ({
+      // Outside the copy, only Yarn can find the programs of Plug'n'Play.
+      command: dir === request.root && pnpFolder(dir) ? ownScript(request) : commandOf(script),
+      dir,
+      env: { ...env, ...scriptVariables({ ...script, dir }, env) },
+    }),
+    { ...request, limitMs },
+  );
+}
+
+/** One start of the framework as the script makes it, without the script's other steps. */
+async function runDirectly(
+  inquiry: Inquiry,
+  { launch, install }: Part,
+  args: string[],
+  files: string[],
+  prepared: string[],
+): Promise<BareResult | undefined> {
+  const { request, framework, sandbox, limitMs } = inquiry;
+  const { bareRun } = framework;
+  if (!bareRun) return undefined;
+  const isBuilt = request.config.buildCommand !== null;
+  if (isBuilt) await sandbox.set(UNTOUCHED, 'anything');
+  const { configFile } = runnerOptions(inquiry);
+  return runBare(
+    sandbox,
+    (site) => {
+      const moved = movedLaunch(launch, sandbox.copy.dir, site.root);
+      const own = bareRun.args(
+        install,
+        args,
+        configFile,
+        files.map((file) => path.join(site.root, file)),
+      );
+      const quoted = process.platform === 'win32' ? JSON.stringify : shellWord;
+      const command = [process.execPath, ...moved.nodeArgs, ...own].map((word) => quoted(word)).join(' ');
+      return { command, ...startOptionsOf(moved, site) };
+    },
+    { ...request, limitMs, needsCopy: isBuilt || prepared.length > 0 || pnpFolder(request.root) !== undefined },
+  );
+}

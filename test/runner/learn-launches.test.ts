@@ -1,0 +1,120 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { learnLaunches } from '../../src/runner/script/learn-launches.js';
+import { openSandbox } from '../../src/sandbox/sandbox.js';
+import { scratchFolder } from '../support/project.js';
+import { ENV_WRAPPER, manifestOf, withPrograms } from '../support/scripts.js';
+import { projectOptions } from './places.js';
+
+const FAILS = 'process.exit(1);';
+const OWN_CONFIG = 'export default { test: {} };';
+
+/** Each launch as its folder, the variables that begin with `SHOP_`, and its arguments. */
+async function learn(files, config = {}) {
+  const options = projectOptions(files, { config });
+  withPrograms(options.root, { dotenv: ENV_WRAPPER, eslint: FAILS, turbo: FAILS, nx: FAILS });
+  const sandbox = await openSandbox(options);
+  onTestFinished(sandbox.close);
+  const launches = await learnLaunches(sandbox, options);
+  const lines = launches.all.map(({ dir, env, args }) => {
+    const variables = Object.entries(env).filter(([name]) => name.startsWith('SHOP_'));
+    return [`${dir}$`, ...variables.map((pair) => pair.join('=')), ...args].join(' ');
+  });
+  return { ...launches, lines, root: options.root, copy: sandbox.copy.dir };
+}
+
+describe('a test script', () => {
+  test.each([
+    ['of plain words', { test: 'vitest run --dir src' }, ['$ run --dir src']],
+    [
+      'with a wrapper',
+      { test: 'SHOP_URL=http://localhost:9 dotenv vars vitest' },
+      ['$ SHOP_TAX=19 SHOP_URL=http://localhost:9'],
+    ],
+    [
+      'that lints, and calls scripts',
+      { test: 'eslint . && npm run unit -- --silent && vitest -c slow.js', unit: 'NODE_OPTIONS= SHOP_A=1 vitest run' },
+      ['$ -c slow.js', '$ SHOP_A=1 run --silent'],
+    ],
+    ['with a check that fails', { test: 'node -e "process.exit(3)" && SHOP_A=1 vitest run' }, ['$ SHOP_A=1 run']],
+    ['that also asks for benchmarks', { test: 'vitest --version && vitest bench && vitest --watch' }, ['$ --watch']],
+    ['that is about something else', { test: 'echo no tests' }, ['$']],
+  ])('%s is followed to each start of Vitest', async (_, scripts, lines) => {
+    const learnt = await learn({ 'package.json': manifestOf(scripts), vars: 'SHOP_TAX=19' });
+    expect(learnt).toMatchObject({ lines, isPartial: false });
+  });
+
+  test("prepares the copy, and changes neither the user's tree nor anything outside", async () => {
+    const outside = path.join(scratchFolder(), 'sent');
+    const scripts = {
+      pretest: 'echo 1 > rates.txt',
+      test: `vitest run && rm rates.txt && node -e "fs.writeFileSync('${outside}', '')"`,
+      posttest: 'echo 1 > published.txt',
+    };
+    const { prepared, root, copy } = await learn({ 'package.json': manifestOf(scripts) });
+    expect({ prepared, user: fs.readdirSync(root), outside: fs.existsSync(outside) }).toEqual({
+      prepared: ['rates.txt'],
+      user: ['node_modules', 'package.json'],
+      outside: false,
+    });
+    expect(fs.readdirSync(copy).filter((name) => name.endsWith('.txt'))).toEqual(['rates.txt']);
+  });
+
+  test('that has a program run Vitest gives its variables, and is known to be partial', async () => {
+    const learnt = await learn({
+      'package.json': manifestOf({ test: 'SHOP_A=1 node run.js' }),
+      'run.js': "import { startVitest } from 'vitest/node';\nawait startVitest('test', [], { run: true });",
+      'a.test.js': '',
+    });
+    expect(learnt).toMatchObject({ lines: ['$ SHOP_A=1'], isPartial: true });
+  });
+
+  const SCRIPTS = { test: 'SHOP_A=1 vitest run src', slow: 'vitest run --config slow.js --silent' };
+
+  test.each([
+    [{ testScript: 'slow' }, ['$ run --config slow.js --silent']],
+    [{ testScript: 'slow', vitestConfig: 'other.js' }, ['$ run --silent']],
+    [{ vitestConfig: 'other.js' }, ['$ SHOP_A=1']],
+  ])('is chosen by %j', async (config, lines) => {
+    expect((await learn({ 'package.json': manifestOf(SCRIPTS) }, config)).lines).toEqual(lines);
+  });
+
+  test('that the config names must exist', async () => {
+    await expect(learn({ 'package.json': manifestOf(SCRIPTS) }, { testScript: 'slwo' })).rejects.toThrow(
+      /no such script.*\n.*Did you mean "slow"/,
+    );
+  });
+});
+
+describe('a workspace', () => {
+  const workspace = (scripts) => ({
+    'package.json': manifestOf(scripts, { workspaces: ['libs/*'] }),
+    'libs/cart/package.json': manifestOf({ test: 'vitest run' }, { name: '@shop/cart' }),
+    'libs/tax/package.json': manifestOf({ test: 'vitest --globals' }, { name: '@shop/tax' }),
+    'libs/ui/package.json': manifestOf({}, { name: '@shop/ui' }),
+    'libs/ui/vite.config.js': OWN_CONFIG,
+  });
+  const [cart, tax, ui] = ['libs/cart$ run', 'libs/tax$ --globals', 'libs/ui$'];
+
+  test.each([
+    ['npm test --workspaces --if-present', [cart, tax]],
+    ['turbo run test', [cart, tax]],
+    ['SHOP_A=1 turbo test --filter=!@shop/tax -- --silent', ['libs/cart$ SHOP_A=1 run --silent']],
+    ['turbo test --filter ./libs/t*x', [tax]],
+    ['nx run-many -t test,lint', [cart, tax, ui]],
+    ['manager-that-is-not-here -r test', [cart, tax, ui, '$']],
+    [undefined, [cart, tax, ui, '$']],
+  ])('with the script %s runs the tests of each package in its own way', async (script, lines) => {
+    expect((await learn(workspace({ test: script }))).lines).toEqual(lines);
+  });
+
+  test('with a config at its top and no script is run from there', async () => {
+    expect((await learn({ ...workspace({}), 'vitest.config.js': OWN_CONFIG })).lines).toEqual(['$']);
+  });
+
+  test('of Nx needs no package.json in its projects', async () => {
+    const files = { 'nx.json': '{}', 'libs/ui/project.json': '{ "name": "ui" }', 'libs/ui/vite.config.js': OWN_CONFIG };
+    expect((await learn(files)).all).toMatchObject([{ dir: 'libs/ui', name: 'ui' }, { except: ['libs/ui'] }]);
+  });
+});
