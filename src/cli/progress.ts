@@ -6,6 +6,7 @@ import { interrupted } from './exit.js';
 const LABELS: Record<ProgressEvent['step'], string> = {
   prepare: 'Reading the project',
   run: 'Running the tests',
+  order: 'Tracing tests that fail in another order',
   independence: 'Running test files together',
   'own-command': "Checking a failure with the project's own command",
   coverage: 'Measuring coverage',

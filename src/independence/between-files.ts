@@ -2,9 +2,11 @@ import type { TestFileRef } from '../model/project.js';
 import type { DryRun } from '../runner/dry-run.js';
 import type { FailedTest, Runner } from '../runner/trial.js';
 import { findOther } from './find-other.js';
+import { finishes, requireTime, type Pace } from './pace.js';
 
 /** Each one costs several whole runs to trace. */
 const MOST_TRACED = 3;
+const HOST_START_MS = 1500;
 
 export interface Interference {
   victim: DryRun;
@@ -32,11 +34,26 @@ export async function findInterference(
   runner: Runner,
   dryRuns: DryRun[],
   isFlaky: (dryRun: DryRun, test: number) => boolean,
-): Promise<Interference[]> {
+  pace: Pace,
+): Promise<{ found: Interference[]; isCutShort: boolean }> {
   const found: Interference[] = [];
+  const together = (files: DryRun[]): Promise<FailedTest[] | null> => {
+    const usualMs = files.reduce((sum, { result }) => sum + result.ms, HOST_START_MS);
+    requireTime(pace.leftMs('prove'), usualMs);
+    pace.onTracing(0, 1);
+    return runner.runTogether(files.map(({ file }) => file));
+  };
+  return { found, isCutShort: !(await finishes(() => traceInterference(dryRuns, together, isFlaky, found))) };
+}
+
+async function traceInterference(
+  dryRuns: DryRun[],
+  together: (files: DryRun[]) => Promise<FailedTest[] | null>,
+  isFlaky: (dryRun: DryRun, test: number) => boolean,
+  found: Interference[],
+): Promise<void> {
   const failureOf = (failed: FailedTest[], { file, project }: TestFileRef, index: number): FailedTest | undefined =>
     failed.find((test) => test.file === file && test.project === project && test.index === index);
-  const together = (files: DryRun[]): Promise<FailedTest[] | null> => runner.runTogether(files.map(({ file }) => file));
 
   for (const order of dryRuns.length > 0 ? [dryRuns, dryRuns.toReversed()] : []) {
     const failed = await together(order);
@@ -56,5 +73,4 @@ export async function findInterference(
       found.push({ victim, test: test.index, error, relation: test.state === 'failed' ? 'needs' : 'breaks', other });
     }
   }
-  return found;
 }

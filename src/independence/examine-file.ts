@@ -6,7 +6,8 @@ import type { Pool } from '../runner/pool.js';
 import type { Runner, TrialResult } from '../runner/trial.js';
 import { failuresOf, retriesOf, trialsOf, type Observation, type FileTrials } from './file-trials.js';
 import { EFFORT, type OrderPlan } from './orders.js';
-import { reorderFile } from './reorder.js';
+import { UNHURRIED, type Pace } from './pace.js';
+import { reorderFile, type Reordered } from './reorder.js';
 import { repeatFile } from './repeat.js';
 
 export interface Examination {
@@ -14,6 +15,8 @@ export interface Examination {
   observations: Observation[];
   /** Null when its tests were not reordered. */
   testsRunAlone: number | null;
+  /** The budget ended its reordering. */
+  isCutShort?: boolean;
 }
 
 export interface ExaminationPlan extends Omit<OrderPlan, 'changed'> {
@@ -23,6 +26,7 @@ export interface ExaminationPlan extends Omit<OrderPlan, 'changed'> {
   needsReordering(): boolean;
   fingerprintOf(result: TrialResult): string;
   journal: Journal;
+  pace?: Pace;
 }
 
 const UNCHECKED: Trust = { probed: true, warm: false, noisy: false, unreliable: [], doubted: [], selectable: false };
@@ -79,6 +83,7 @@ async function examineFile(trials: FileTrials, plan: ExaminationPlan): Promise<E
 
   const dryRun: DryRun = {
     ...repeated.trust,
+    ...(first.stale?.length ? { probed: false, warm: false } : {}),
     file: trials.file,
     result: repeated.result,
     fingerprint: repeated.result === first ? fingerprint : plan.fingerprintOf(repeated.result),
@@ -88,15 +93,15 @@ async function examineFile(trials: FileTrials, plan: ExaminationPlan): Promise<E
   const alwaysFailing = repeated.observations.filter(({ kind }) => kind === 'always-fails').map(({ test }) => test);
   const changed = plan.changedIn?.(dryRun);
   const orderKey = stableHash('reorder', fingerprint, plan.depth, plan.seed, plan.testsAlone, changed?.join() ?? 'all');
-  let reordered = journal.get<Awaited<ReturnType<typeof reorderFile>>>(orderKey);
+  let reordered = journal.get<Reordered>(orderKey);
   if (!reordered) {
     if (first.effects.includes('writes')) await trials.reset();
-    reordered = await reorderFile(trials, dryRun, alwaysFailing, { ...plan, changed });
-    if (reordered.observations.every(({ kind }) => kind === 'order' || kind === 'fails-alone'))
+    reordered = await reorderFile(trials, dryRun, alwaysFailing, { ...plan, changed }, plan.pace ?? UNHURRIED);
+    if (!reordered.isCutShort && reordered.observations.every(({ kind }) => kind === 'order' || kind === 'fails-alone'))
       journal.set(orderKey, reordered);
   }
 
-  const { observations, testsRunAlone, hasOldFaults } = reordered;
+  const { observations, testsRunAlone, hasOldFaults, isCutShort } = reordered;
   const explained = new Set(observations.filter(({ kind }) => kind === 'order').map(({ test }) => test));
   const flaky = observations.filter(({ kind }) => kind === 'flaky').map(({ test }) => test);
   return {
@@ -104,12 +109,13 @@ async function examineFile(trials: FileTrials, plan: ExaminationPlan): Promise<E
     dryRun: {
       ...dryRun,
       doubted: [...dryRun.doubted, ...flaky],
-      selectable: dryRun.selectable && observations.length === 0 && !hasOldFaults,
+      selectable: dryRun.selectable && observations.length === 0 && !hasOldFaults && !isCutShort,
     },
     observations: [
       ...repeated.observations.filter(({ kind, test }) => kind !== 'always-fails' || !explained.has(test)),
       ...observations,
     ],
     testsRunAlone,
+    isCutShort,
   };
 }

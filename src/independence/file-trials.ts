@@ -68,5 +68,5 @@ export function errorOf(result: TrialResult, index: number): string {
 export type Observation = { test: number; error: string } & (
   | { kind: 'flaky' | 'slow'; order?: Order; isRetried?: true }
   | { kind: 'always-fails' | 'fails-alone' }
-  | { kind: 'order'; relation: 'breaks' | 'needs'; other: number | null; order: Order }
+  | { kind: 'order'; relation: 'breaks' | 'needs' | 'unknown'; other: number | null; order: Order }
 );

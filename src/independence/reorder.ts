@@ -3,11 +3,15 @@ import type { TrialResult } from '../runner/trial.js';
 import { brokeIn, errorOf, passedIn, type Observation, type Order, type FileTrials } from './file-trials.js';
 import { findOther } from './find-other.js';
 import { planOrders, type OrderPlan } from './orders.js';
+import { finishes, inTime, type Pace, type Purpose } from './pace.js';
 import { plainRound, waveringIn } from './repeat.js';
 
 /** One polluter often fails many tests. Finding the other test costs a dozen runs, so it is done for the first few. */
 const MOST_TRACED = 5;
 const SEEDS_TRIED = 12;
+const WORKER_START_MS = 500;
+/** A run starts only with time for this many: a trace that is broken off shows nothing, and a proof may have to follow. */
+const RUNS_IN_HAND: Record<Purpose, number> = { prove: 1, trace: 4 };
 
 interface Runs {
   /** The quickest run that the file allows. It points at suspects and proves nothing. */
@@ -18,14 +22,25 @@ interface Runs {
   trials: FileTrials;
 }
 
+export interface Reordered {
+  observations: Observation[];
+  /** Null when the time ran out before every order had been tried and no fault had shown. */
+  testsRunAlone: number | null;
+  hasOldFaults?: boolean;
+  isCutShort?: boolean;
+}
+
 /** Runs a file's tests in other orders and alone, and traces each change of result to its cause. */
 export async function reorderFile(
   trials: FileTrials,
   dryRun: DryRun,
   alwaysFailing: number[],
   plan: OrderPlan,
-): Promise<{ observations: Observation[]; testsRunAlone: number; hasOldFaults?: boolean }> {
-  const runs = runsOf(trials, dryRun);
+  pace: Pace,
+): Promise<Reordered> {
+  let showProgress = (): void => {};
+  const runsFor = runsOf(trials, dryRun, pace, () => showProgress());
+  const [proving, tracing] = [runsFor('prove'), runsFor('trace')];
   const ran = dryRun.result.tests.filter(({ state }) => state !== 'skipped');
   const steady = ran.filter(({ index }) => !dryRun.unreliable.includes(index)).map(({ index }) => index);
   const { orders, alone } = planOrders(ran, plan);
@@ -33,13 +48,7 @@ export async function reorderFile(
 
   const suspects = new Map<number, Order[]>();
   const [reverse, ...others] = orders;
-  for (const order of [
-    ...alone.filter((test) => steady.includes(test)).map((test) => ({ tests: [test] })),
-    ...others,
-    ...(reverse ? [reverse] : []),
-  ]) {
-    // A warm worker may still hold, in a package or a prototype, the very state that a test needs from another.
-    const result = await (order === reverse ? runs.fresh(order) : runs.quick(order));
+  const noteBroken = (order: Order, result: TrialResult): void => {
     // What an earlier order left in the worker can raise a false suspicion, which must not hide the one from a new process.
     const broken = steady.filter(
       (test) =>
@@ -47,20 +56,53 @@ export async function reorderFile(
     );
     for (const test of broken)
       suspects.set(test, [...(suspects.get(test) ?? []), result.ran.includes(test) ? { tests: result.ran } : order]);
-  }
-  // A test that fails where it stands may be sound, and broken by one above it.
-  for (const test of alwaysFailing) if (passedIn(await runs.quick({ tests: [test] }), test)) suspects.set(test, [{}]);
-
-  const old = plan.changed ? await brokenWithout(plan.changed, suspects, runs) : [];
+  };
+  const triedAll = await finishes(async () => {
+    const singles = alone.filter((test) => steady.includes(test)).map((test) => ({ tests: [test] }));
+    for (const order of [...singles, ...others]) noteBroken(order, await tracing.quick(order));
+  });
+  let old: number[] = [];
+  const hasSuspects = await finishes(async () => {
+    // A warm worker may still hold, in a package or a prototype, the very state that a test needs from another.
+    if (reverse) noteBroken(reverse, await proving.fresh(reverse));
+    // A test that fails where it stands may be sound, and broken by one above it.
+    for (const test of alwaysFailing)
+      if (passedIn(await proving.quick({ tests: [test] }), test)) suspects.set(test, [{}]);
+    if (plan.changed) old = await brokenWithout(plan.changed, suspects, proving);
+  });
   for (const test of old) suspects.delete(test);
 
   const observations: Observation[] = [];
-  for (const [test, suspected] of [...suspects].sort(([a], [b]) => a - b)) {
-    const traced = observations.filter(({ kind }) => kind === 'order').length;
-    const order = await firstThatBreaks(runs, test, suspected);
-    if (order) observations.push(...(await diagnose(runs, dryRun, test, order, traced < MOST_TRACED)));
+  let isCutShort = !triedAll || !hasSuspects;
+  for (const [done, [test, suspected]] of (hasSuspects ? [...suspects] : []).sort(([a], [b]) => a - b).entries()) {
+    showProgress = () => pace.onTracing(done, suspects.size);
+    const trace = observations.filter(({ kind }) => kind === 'order').length < MOST_TRACED;
+    let found: Observation[] = [];
+    const isTraced = await finishes(async () => {
+      // With little time, one proof is all that a file needs.
+      const order = await firstThatBreaks(observations.length > 0 ? tracing : proving, test, suspected);
+      if (!order) return;
+      found = untraced(await proving.twice(order), dryRun, test);
+      found = await diagnose(tracing, dryRun, test, order, trace);
+    });
+    isCutShort ||= !isTraced;
+    observations.push(...found);
   }
-  return { observations, testsRunAlone: alone.length, hasOldFaults: old.length > 0 };
+  const testsRunAlone = triedAll ? alone.length : 0;
+  return {
+    observations,
+    testsRunAlone: isCutShort && observations.length === 0 ? null : testsRunAlone,
+    hasOldFaults: old.length > 0,
+    isCutShort,
+  };
+}
+
+/** What is known before any tracing: the test passed in each run of the file's own order, and failed twice in this one. */
+function untraced(inOrder: TrialResult[], { unreliable, doubted }: DryRun, test: number): Observation[] {
+  if ([...unreliable, ...doubted].includes(test) || !inOrder.every((run) => brokeIn(run, test))) return [];
+  const relation = inOrder[0]!.ran[0] === test ? 'needs' : 'unknown';
+  const order = relation === 'needs' ? { tests: [test] } : { shuffleSeed: 1 };
+  return [{ kind: 'order', relation, test, other: null, error: errorOf(inOrder[0]!, test), order }];
 }
 
 /** The old tests that each of their suspected orders still breaks when the changed tests are taken out of it. */
@@ -145,28 +187,37 @@ async function asUserCanRun(runs: Runs, test: number, tests: number[]): Promise<
   return { shuffleSeed: 1 };
 }
 
-function runsOf(trials: FileTrials, dryRun: DryRun): Runs {
+function runsOf(all: FileTrials, dryRun: DryRun, pace: Pace, onRun: () => void): (purpose: Purpose) => Runs {
   const limits = limitsFor(dryRun, 4);
   const pairs = new Map<string, TrialResult[]>();
-  return {
-    trials,
-    async quick(order) {
-      if (!dryRun.probed) return trials.plain({ ...order, ...limits });
-      const result = await trials.probed({ ...order, ...limits, warm: dryRun.warm });
-      // A failed test may have left the worker in a state that would fail the next.
-      if (result.tests.some(({ state, index }) => state === 'failed' && !dryRun.unreliable.includes(index)))
-        await trials.reset();
-      return result;
-    },
-    fresh: (order) => (dryRun.probed ? trials.probed({ ...order, ...limits }) : trials.plain({ ...order, ...limits })),
-    async twice(order) {
-      const key = JSON.stringify(order);
-      const known = pairs.get(key) ?? [
-        await trials.plain({ ...order, ...limits }),
-        await trials.plain({ ...order, ...limits }),
-      ];
-      pairs.set(key, known);
-      return known;
-    },
+  return (purpose) => {
+    const paced =
+      (run: FileTrials['probed']): FileTrials['plain'] =>
+      (trial = {}) => {
+        onRun();
+        return inTime(pace.leftMs(purpose), RUNS_IN_HAND[purpose] * (dryRun.result.ms + WORKER_START_MS), trial, run);
+      };
+    const trials = { ...all, probed: paced(all.probed), plain: paced(all.plain) };
+    return {
+      trials,
+      async quick(order) {
+        if (!dryRun.probed) return trials.plain({ ...order, ...limits });
+        const result = await trials.probed({ ...order, ...limits, warm: dryRun.warm });
+        // A failed test may have left the worker in a state that would fail the next.
+        if (result.tests.some(({ state, index }) => state === 'failed' && !dryRun.unreliable.includes(index)))
+          await trials.reset();
+        return result;
+      },
+      fresh: (order) => (dryRun.probed ? trials.probed : trials.plain)({ ...order, ...limits }),
+      async twice(order) {
+        const key = JSON.stringify(order);
+        const known = pairs.get(key) ?? [
+          await trials.plain({ ...order, ...limits }),
+          await trials.plain({ ...order, ...limits }),
+        ];
+        pairs.set(key, known);
+        return known;
+      },
+    };
   };
 }

@@ -2,6 +2,7 @@ export interface ProgressEvent {
   step:
     | 'prepare'
     | 'run'
+    | 'order'
     | 'independence'
     | 'own-command'
     | 'coverage'

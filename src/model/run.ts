@@ -97,8 +97,13 @@ export type Instability =
   | (Observed & { kind: 'always-fails' })
   /** It only ever failed by running out of time: a warning, not a flake. */
   | (Observed & { kind: 'slow' })
-  /** `breaks`: it fails after `other`. `needs`: it fails unless `other` ran first. `other` may be in another file. */
-  | (Observed & { kind: 'order'; relation: 'breaks' | 'needs'; other: TestRef | null; otherId: string | null })
+  /** `breaks`: it fails after `other`. `needs`: it fails unless `other` ran first. `unknown`: the budget left no time to tell. `other` may be in another file. */
+  | (Observed & {
+      kind: 'order';
+      relation: 'breaks' | 'needs' | 'unknown';
+      other: TestRef | null;
+      otherId: string | null;
+    })
   | (Observed & { kind: 'fails-alone' });
 
 export interface Independence {

@@ -5,11 +5,30 @@ import type * as TsMorph from 'ts-morph';
 
 const load = createRequire(import.meta.url);
 
-/** The ending of `file` names the dialect. After a syntax error the tree is empty, but the imports above the error are listed. */
+/** The parser is native code, and far enough beyond this depth it takes the whole process down. */
+const MOST_DEPTH = 6000;
+const NESTING =
+  /\/\/.*|\/\*[^]*?\*\/|'[^'\n]*'|"[^"\n]*"|(\|\||&&|[-+*.?]|\belse\b)|([([{])|([)\]}])|(,|;(?!\s*else\b))/g;
+
+/** An estimate: each operator of a chain is a level, and each open bracket costs two. */
+function mayOverflow(text: string): boolean {
+  const opened: number[] = [];
+  let depth = 0;
+  for (const [, operator, opening, closing, separator] of 2 * text.length > MOST_DEPTH ? text.matchAll(NESTING) : []) {
+    if (operator) depth++;
+    else if (opening) opened.push((depth += 2));
+    else if (closing) depth = (opened.pop() ?? 2) - 2;
+    else if (separator) depth = opened.at(-1) ?? 0;
+    if (depth > MOST_DEPTH) return true;
+  }
+  return false;
+}
+
+/** The ending of `file` names the dialect. After a syntax error the tree is empty, but the imports above the error are listed. Code that nests too deeply is one error. */
 export function parse(file: string, text: string): Oxc.ParseResult {
   const { parseSync } = load('oxc-parser') as typeof Oxc;
   const lang = /\.[cm]?ts$/.test(file) ? 'ts' : file.endsWith('.tsx') ? 'tsx' : 'jsx';
-  return parseSync(file, text, {
+  return parseSync(file, mayOverflow(text) ? '(' : text, {
     lang,
     sourceType: file.endsWith('.cjs') ? 'commonjs' : 'unambiguous',
     preserveParens: false,

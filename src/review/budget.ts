@@ -1,3 +1,4 @@
+import type { Purpose } from '../independence/pace.js';
 import type { JudgedMutant, Mutant } from '../model/mutant.js';
 import { stableRandom } from '../model/stable-hash.js';
 
@@ -6,6 +7,8 @@ const RESERVE_SHARE = 0.05;
 const MOST_RESERVE_MS = 10_000;
 /** Running and reordering the tests may take this much of the budget. The rest is for mutants. */
 const REORDER_SHARE = 0.5;
+/** A fault that has begun to show may take this much to prove. */
+const PROOF_SHARE = 0.7;
 const FIRST_WAVE = 40;
 
 export interface Budget {
@@ -14,6 +17,7 @@ export interface Budget {
   leftMs(): number;
   /** Whether the suite's first pass, this far along, is still on schedule. */
   hasTimeToReorder(shareDone: number): boolean;
+  leftToReorderMs(purpose: Purpose): number;
 }
 
 export function startBudget(budgetMs: number): Budget {
@@ -24,6 +28,7 @@ export function startBudget(budgetMs: number): Budget {
     signal: AbortSignal.timeout(Math.max(0, Math.min(usableMs, 2 ** 31 - 1))),
     leftMs: () => usableMs - spentMs(),
     hasTimeToReorder: (shareDone) => spentMs() < usableMs * REORDER_SHARE * (0.6 + 0.4 * shareDone),
+    leftToReorderMs: (purpose) => usableMs * (purpose === 'prove' ? PROOF_SHARE : REORDER_SHARE) - spentMs(),
   };
 }
 

@@ -26,7 +26,7 @@ export function runNotices({ project, pool }: RunnableProject, dryRuns: DryRun[]
     !canWarm && `With ${title} ${info.version}, this release runs every trial in a new process, which is slower.`,
     !framework.canReorder && `With ${title}, tests cannot be reordered, so their independence was not measured.`,
     unprobed.length > 0 &&
-      `${named(unprobed)} failed with probes in the code and passed without, so real edits judged the mutants there and coverage leaves them out.`,
+      `${named(unprobed)} did not run properly with probes in the code, so real edits judged the mutants there and coverage leaves them out.`,
     mayRunBuild &&
       unloaded.length > 0 &&
       !project.config.buildCommand &&

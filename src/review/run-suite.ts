@@ -4,6 +4,7 @@ import { filesThatMeet, findInterference } from '../independence/between-files.j
 import { describeInterference, describeObservation, type FactsOf } from '../independence/describe-findings.js';
 import { examineFiles, type Examination, type ExaminationPlan } from '../independence/examine-file.js';
 import { shareTestsAlone } from '../independence/orders.js';
+import type { Pace } from '../independence/pace.js';
 import type { Depth } from '../model/evidence.js';
 import type { Mutant } from '../model/mutant.js';
 import type { Instrumented } from '../model/probes.js';
@@ -124,6 +125,7 @@ function examinationPlans(
   };
   return (file) => ({
     ...{ depth, seed, journal },
+    pace: paceOf('order', options),
     testsAlone: shares[checkedFiles.indexOf(file)] ?? 0,
     // A test that the source does not show may be new.
     changedIn:
@@ -134,6 +136,13 @@ function examinationPlans(
     needsReordering: () => isDueForReordering(file, pool, options) && (budget?.hasTimeToReorder(shareDone()) ?? true),
     fingerprintOf: (result) => options.fingerprintOf?.(file, result, code) ?? '',
   });
+}
+
+function paceOf(step: 'order' | 'independence', { budget, onProgress }: RunOptions): Pace {
+  return {
+    leftMs: (purpose) => budget?.leftToReorderMs(purpose) ?? Number.POSITIVE_INFINITY,
+    onTracing: (done, total) => onProgress?.({ step, done, total }),
+  };
 }
 
 function isDueForReordering(file: TestFileRef, pool: Pool, { checked, inShare }: RunOptions): boolean {
@@ -148,13 +157,14 @@ export async function checkIndependence(
   const meeting = filesThatMeet(dryRuns, pool.first.info.isolate);
   const isDueBetween = meeting.some(({ file }) => options.checked(file.file));
   const checksBetween = isDueBetween && (options.budget?.hasTimeToReorder(1) ?? true);
-  if (checksBetween) options.onProgress?.({ step: 'independence', done: 0, total: 1 });
   const isFlaky = (dryRun: DryRun, test: number): boolean =>
     dryRun.doubted.includes(test) ||
     examinations[dryRuns.indexOf(dryRun)]!.observations.some(
       (observation) => observation.test === test && observation.kind !== 'always-fails',
     );
-  const interference = checksBetween ? await findInterference(pool.first, meeting, isFlaky) : [];
+  const { found: interference, isCutShort } = checksBetween
+    ? await findInterference(pool.first, meeting, isFlaky, paceOf('independence', options))
+    : { found: [], isCutShort: isDueBetween };
 
   const between = interference.map((found) => describeInterference(found, project, factsOf));
   const within = examinations
@@ -171,7 +181,10 @@ export async function checkIndependence(
       testsRunAlone: reordered.reduce((sum, { testsRunAlone }) => sum + (testsRunAlone ?? 0), 0),
       ...(!pool.first.framework.canReorder && { cannotReorder: true }),
     },
-    filesLeftOut: Math.max(due.length - reordered.length, isDueBetween && !checksBetween ? meeting.length : 0),
+    filesLeftOut: Math.max(
+      due.length - reordered.filter((each) => !each.isCutShort).length,
+      isCutShort ? meeting.length : 0,
+    ),
   };
 }
 

@@ -1,17 +1,20 @@
 import type { Evidence } from '../model/evidence.js';
 import { generatedReason } from '../project/layout/generated.js';
+import { MOST_DEPTH } from '../syntax/depth.js';
 import { unreadLogic } from '../syntax/source/unread-logic.js';
 import type { Diff } from './change/diff.js';
 import { keptLines } from './change/line-diff.js';
 import type { ParsedProject } from './load-project.js';
 
-/** The components and the files with syntax errors, each with the logic that it has in scope. */
-export function unreadFiles({ project, syntaxErrors }: ParsedProject, diff: Diff | null): Evidence['unmeasured'] {
-  const unparsed = syntaxErrors.map(({ file, line, message }) => ({
-    file,
-    why: `syntax error on line ${line}: ${message}`,
-    text: project.sources.includes(file) ? project.texts[file]! : '',
-  }));
+/** The components and the files that have syntax errors or nest too deeply, each with the logic that it has in scope. */
+export function unreadFiles(
+  { project, syntax, syntaxErrors }: ParsedProject,
+  diff: Diff | null,
+): Evidence['unmeasured'] {
+  const unparsed = [
+    ...syntaxErrors.map(({ file, line, message }) => ({ file, why: `syntax error on line ${line}: ${message}` })),
+    ...[...syntax.tooDeep].map((file) => ({ file, why: `its code nests more than ${MOST_DEPTH} levels deep` })),
+  ].map(({ file, why }) => ({ file, why, text: project.sources.includes(file) ? project.texts[file]! : '' }));
   return [...project.unmeasured, ...unparsed].map(({ file, why, text }) => {
     const isExcused = generatedReason(file, text) && !project.held?.sources.includes(file);
     const isInScope = isExcused ? undefined : linesInScope(file, text, diff);

@@ -6,7 +6,7 @@ import type { Counts, TestResult, Trial, TrialResult } from './trial.js';
 
 /** How far a test file's results can be trusted, and in what kind of worker. */
 export interface Trust {
-  /** It passes with probes as it does without them. */
+  /** Every source that it loads has its probes, and it passes with them as it does without. */
   probed: boolean;
   /** A second run in the same worker repeated the first. */
   warm: boolean;

@@ -1,14 +1,14 @@
 import os from 'node:os';
 import type { Overlay } from '../model/project.js';
 import { within } from '../model/within.js';
-import { ANY_PROGRAM, describeAct, distinctActs, type Act, type Permit } from '../sandbox/acts.js';
+import { ANY_PROGRAM, describeAct, distinctActs, needsAllowing, type Act, type Permit } from '../sandbox/acts.js';
 import { startChild, type Child } from '../sandbox/child.js';
 import { withoutCopyPath } from '../sandbox/project-terms.js';
 import { StartError, UNTOUCHED, type Sandbox } from '../sandbox/sandbox.js';
 import type { Part } from './parts.js';
 import type { HostOptions, HostReady, HostReply, PlainRunRequest } from './protocol.js';
 import { startOptionsOf } from './script/learn-launches.js';
-import type { FailedTest, RunnerOptions } from './trial.js';
+import type { FailedTest, RunnerOptions, Setup } from './trial.js';
 import { watchWorker } from './watchdog.js';
 
 const FIRST_START_LIMIT_MS = 600_000;
@@ -30,6 +30,8 @@ export interface Host {
   /** Whether it was last started on the untouched files. */
   isUntouched(): boolean;
   running(): Promise<Child<HostReply>>;
+  /** Starts it anew unless it has started on this overlay. */
+  startOn(overlay: Overlay, isMutated: boolean): Promise<void>;
   /** Lets global setup undo what it did, which may lie outside the copy, and ends every process of the sandbox. */
   close(): Promise<void>;
   /** Runs files once with the framework's own runner, on the untouched copy. */
@@ -49,6 +51,9 @@ export function openHost(
   let closing = Promise.resolve();
   let startedOn = { overlay: UNTOUCHED, isMutated: false };
   let hasGlobalSetup = false;
+  let lastSetup: Setup | undefined;
+  const runsCodeOf = (overlay: Overlay): boolean =>
+    !lastSetup || lastSetup.runs || lastSetup.modules.some((file) => overlay.has(file));
   const startLimitsMs = new Map<Part['launch'], number>();
 
   const end = async ({ child, permit, mayHaveSetup }: NonNullable<typeof live>): Promise<void> => {
@@ -95,7 +100,7 @@ export function openHost(
     acts: [],
     part: first,
     // A host starts its compilers when it first needs them.
-    ownPermit: () => (startedOn.isMutated ? host.acts : [...host.acts, ANY_PROGRAM]),
+    ownPermit: () => (startedOn.isMutated && runsCodeOf(startedOn.overlay) ? host.acts : [...host.acts, ANY_PROGRAM]),
     close,
     isUntouched: () => startedOn.overlay === UNTOUCHED,
     async start(overlay = startedOn.overlay, isMutated = overlay === startedOn.overlay && startedOn.isMutated) {
@@ -128,12 +133,21 @@ export function openHost(
       if (!startLimitsMs.has(host.part.launch))
         startLimitsMs.set(host.part.launch, 60_000 + 10 * (performance.now() - started));
       live!.mayHaveSetup = reply.ready.setup.runs;
+      lastSetup = reply.ready.setup;
       hasGlobalSetup ||= reply.ready.setup.runs;
       if (!isMutated) host.acts = distinctActs([...host.acts, ...own, ...others]);
       trialHost = child;
       sandbox.adopt();
       sandbox.takeChanged();
       return reply.ready;
+    },
+    async startOn(overlay, isMutated) {
+      if (trialHost && overlay === startedOn.overlay && (isMutated || !startedOn.isMutated)) return;
+      // Only a teardown that has run shows what it does.
+      await close();
+      const barring = isMutated && runsCodeOf(overlay) ? host.acts.find(needsAllowing) : undefined;
+      if (barring) throw new StartError(`Global setup would ${describeAct(barring)}.`, barring);
+      await host.start(overlay, isMutated);
     },
     async running() {
       while (!trialHost) await host.start();

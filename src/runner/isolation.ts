@@ -13,9 +13,19 @@ export interface Isolation {
   tried: Set<string>;
   /** Test files that have judged mutants while the files outside could not all be sealed. */
   unsealed: Set<string>;
+  /** Projects whose compiler reads the sources only as its host starts. */
+  compilesOnce: Set<string>;
+  /** Sources whose probes are lost even then. */
+  neverCompiled: Set<string>;
 }
 
-export const unknownIsolation = (): Isolation => ({ exempt: new Set(), tried: new Set(), unsealed: new Set() });
+export const unknownIsolation = (): Isolation => ({
+  exempt: new Set(),
+  tried: new Set(),
+  unsealed: new Set(),
+  compilesOnce: new Set(),
+  neverCompiled: new Set(),
+});
 
 interface Switchable {
   run(trial: Trial): Promise<TrialResult>;

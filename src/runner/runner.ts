@@ -18,6 +18,7 @@ import {
 } from './parts.js';
 import type { HostReady } from './protocol.js';
 import { showLaunches } from './script/shown-launch.js';
+import { provingOverlay } from './stale-sources.js';
 import type { FailedTest, Runner, RunnerOptions, Trial } from './trial.js';
 import { runTrials } from './workers.js';
 
@@ -114,7 +115,15 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
     }
     return failed;
   };
-  const runSparing = sparingTests({ run, useNamespaces }, isolation, !options.permit);
+  const reset = async (): Promise<void> => {
+    await endWorker();
+    sandbox.undoWrites();
+  };
+  const runSparing = sparingTests(
+    { run: provingOverlay(run, reset, isolation), useNamespaces },
+    isolation,
+    !options.permit,
+  );
 
   const stop = (): Promise<void> => {
     killWorker();
@@ -167,10 +176,7 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
       return runSparing(trial);
     },
     wouldBorrow,
-    async reset() {
-      await endWorker();
-      sandbox.undoWrites();
-    },
+    reset,
     async renew(edited) {
       await endWorker();
       sandbox.undoWrites();

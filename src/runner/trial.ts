@@ -22,6 +22,8 @@ export interface Trial {
   warm?: boolean;
   /** With `warm`: take over a worker that has run other files in the same environment. */
   borrow?: boolean;
+  /** The host must have started on this overlay. */
+  startsHost?: boolean;
   /** Indexes of the tests to run, in this order. By default all, as declared. */
   tests?: number[];
   /** Let the framework shuffle the tests as it would for a user who gave this seed. */
@@ -119,6 +121,10 @@ export interface TrialResult {
   /** Project files that were imported, and those that were read as text. Only in a worker's first trial. */
   modules?: string[];
   readFiles?: string[];
+  /** The code that the imported files became, likewise. */
+  compiled?: { file: string; hasProbes: boolean; hash: string }[];
+  /** Those of them that cannot have been made from the overlay's text. */
+  stale?: string[];
   /** Whether it has a page, loaded a package or changed a built-in object. A warm worker resets none of those fully. */
   keepsState?: boolean;
   /** In a worker's second dry run: the functions of packages that remembered the first. */

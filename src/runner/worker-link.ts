@@ -107,7 +107,7 @@ export function brokenOff(end: TrialResult['end'], errors: TrialError[]): Worker
   };
 }
 
-function crash(message: string): TrialError {
+export function crash(message: string): TrialError {
   return { name: 'Error', message: message.trim(), kind: 'crash' };
 }
 
@@ -135,6 +135,7 @@ export function inProjectTerms(result: WorkerResult, places: Places): WorkerResu
     errors: result.errors.map(clean),
     closest: result.closest?.filter(([, left, right]) => isTellable(left) && isTellable(right)),
     drawers: result.drawers && own(result.drawers),
+    compiled: result.compiled?.flatMap((each) => own([each.file]).map((file) => ({ ...each, file }))),
     modules: result.modules && own(result.modules),
     readFiles: result.readFiles && own([...result.readFiles, ...importedAsText]),
   };

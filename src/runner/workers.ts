@@ -4,11 +4,11 @@ import path from 'node:path';
 import { NO_PROBES, type ProbeLayout } from '../model/probes.js';
 import type { Overlay, TestFileRef } from '../model/project.js';
 import { distinctActs, permits, type Act, type Permit } from '../sandbox/acts.js';
-import { UNTOUCHED, type Sandbox } from '../sandbox/sandbox.js';
+import { BuildError, StartError, UNTOUCHED, type Sandbox } from '../sandbox/sandbox.js';
 import type { Host } from './host.js';
 import type { WorkerResult } from './protocol.js';
 import type { RunnerOptions, Trial, TrialResult } from './trial.js';
-import { brokenOff, inProjectTerms, startWorker, type WorkerSession } from './worker-link.js';
+import { brokenOff, crash, inProjectTerms, startWorker, type WorkerSession } from './worker-link.js';
 
 const DEFAULT_PATIENCE_MS = 300_000;
 /** A framework may keep every mock and module instance it has seen, so a worker is replaced once it has grown this much. */
@@ -87,8 +87,9 @@ export function runTrials(
     const layout = trial.probes?.layout ?? NO_PROBES;
     // What an earlier worker did as it ended is no act of this trial's.
     if (containment.takeConduct().isSoiled) await host.close();
-    const running = await host.running();
     if (trial.probes) setLayout(layout);
+    if (trial.startsHost) await host.startOn(overlay, trial.permit !== 'unmutated');
+    const running = await host.running();
     await sandbox.set(overlay, permitOf(trial));
     await holdTo(trial);
     const session = await startWorker(
@@ -140,7 +141,15 @@ export function runTrials(
     signal?.throwIfAborted();
     if (canReuse(trial)) await holdTo(trial);
     else await endWorker();
-    const own = worker ?? (await startFor(trial));
+    let refusedAtStart: Act | undefined;
+    const own =
+      worker ??
+      (await startFor(trial).catch((error: unknown) => {
+        // A compiler that refuses the overlay would end a plain run as well.
+        if (!trial.startsHost || !(error instanceof StartError) || error instanceof BuildError) throw error;
+        refusedAtStart = error.refused;
+        return [crash(error.message)];
+      }));
     worker = Array.isArray(own) ? null : own;
     signal?.throwIfAborted();
     const result = Array.isArray(own) ? brokenOff('died', own) : await inWorker(own, trial);
@@ -148,7 +157,8 @@ export function runTrials(
     sandbox.noteInputs(keyOf(trial));
     const conduct = containment.takeConduct();
     const done = Array.isArray(own) ? conduct.others : (own.acts = distinctActs([...own.acts, ...conduct.others]));
-    const refused = conduct.refused[0] ?? (containment.isSealed() ? readOnlyFailure(result) : undefined);
+    const refused =
+      refusedAtStart ?? conduct.refused[0] ?? (containment.isSealed() ? readOnlyFailure(result) : undefined);
     if (trial.permit === 'unmutated') host.acts = distinctActs([...host.acts, ...conduct.own]);
     const spawned = result.effects.includes('spawns');
     // Only the end of the whole sandbox takes with it the processes that a hung test has started.

@@ -1,5 +1,6 @@
 import { Project as MorphProject, ts, type SourceFile } from 'ts-morph';
 import type { Project } from '../model/project.js';
+import { nodesTooDeep, unlessTooDeep } from './depth.js';
 
 /** The project's code, parsed once. No library or package types are loaded: bindings resolve, outside types do not. */
 export interface Syntax {
@@ -8,6 +9,8 @@ export interface Syntax {
   /** The project path of a parsed file. */
   pathOf(sourceFile: ts.SourceFile): string;
   checker(): ts.TypeChecker;
+  /** Files that nest too deeply to be read. They are parsed as if they were empty. */
+  tooDeep: Set<string>;
 }
 
 export function openSyntax(project: Project): Syntax {
@@ -30,12 +33,18 @@ export function openSyntax(project: Project): Syntax {
     }),
   });
   const parsed = new Map<string, SourceFile>();
+  const tooDeep = new Set<string>();
   for (const [file, text] of Object.entries(project.texts)) {
     // ts-morph drops a byte order mark; a space in its place keeps every offset true.
-    parsed.set(file, morph.createSourceFile(`/${file}`, text.replace(/^\uFEFF/, ' ')));
+    const whole = unlessTooDeep(() => morph.createSourceFile(`/${file}`, text.replace(/^\uFEFF/, ' ')));
+    const isRead = whole !== null && nodesTooDeep(whole.compilerNode).length === 0;
+    if (!isRead) tooDeep.add(file);
+    if (!isRead) whole?.forget();
+    parsed.set(file, isRead ? whole : morph.createSourceFile(`/${file}`, '', { overwrite: true }));
   }
   return {
     project,
+    tooDeep,
     sourceFile(file) {
       const sourceFile = parsed.get(file);
       if (!sourceFile) throw new Error(`${file} is not a file of the project`);

@@ -53,8 +53,18 @@ test.for([
   ['enum Coin { Penny = cent }', 'cent'],
   ['@priced(total) class Till {}', 'total'],
   ['module.exports = { total };', '{ total }'],
+  ['import { input } from "@angular/core"; class Till { sum = input(0, { alias: "total" }) }', '"total"'],
 ])('in `%s`, `%s` must stay as it is', ([text, code]) => {
   expect(canWrap(nodeIn(text, code))).toBe(false);
+});
+
+test.for([
+  ['$state(coins)', false],
+  ['this.sum = $derived.by(add)', false],
+  ['coins', true],
+])("in a module of Svelte's, whether `%s` may be wrapped is %s", ([code, isWrapped]) => {
+  const text = 'class Till { drawer = $state(coins); constructor() { this.sum = $derived.by(add); } }';
+  expect(canWrap(nodeIn(text, code, 'till.svelte.ts'))).toBe(isWrapped);
 });
 
 test.for([

@@ -53,3 +53,9 @@ test('the body of an arrow function is counted on its own line, and a bare block
 test('a generated file counts its loading and no line', async () => {
   expect(await load('// @generated\nexports.result = 1 < 2;')).toEqual({ result: true, loads: 1, lines: [] });
 });
+
+test('instrumented code holds no name that starts with a dollar sign, which Svelte would refuse', async () => {
+  const { instrumented } = await prepare({ 'a.js': 'exports.isAdult = (age) => age >= 18;' });
+
+  expect(instrumented.texts.get('a.js')).not.toContain('$');
+});

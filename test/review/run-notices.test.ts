@@ -60,7 +60,7 @@ describe('runNotices', () => {
     [['cart', 'tax', 'till', 'stock'], 'cart, tax, till and 1 more'],
   ])('names the unprobed files %j as "%s"', (files, named) => {
     expect(noticesOf({ results: files.map((file) => ({ file, probed: false })) })).toEqual([
-      `${named} failed with probes in the code and passed without, so real edits judged the mutants there and coverage leaves them out.`,
+      `${named} did not run properly with probes in the code, so real edits judged the mutants there and coverage leaves them out.`,
     ]);
   });
 });

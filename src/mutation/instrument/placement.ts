@@ -20,6 +20,11 @@ const READ_BY_TOOLS = new RegExp(
 );
 const REPLACED_BY_TOOLS = /^(import\.meta|process)\b/;
 
+/** Svelte's runes. Its compiler finds each call by its place, and takes any expression as an argument. */
+const RUNE = /^\$(state|derived|effect|props|bindable|inspect|host)\b/;
+/** Angular's compiler finds these calls in a field's initialiser, and reads their options. */
+const ANGULAR_FIELD = /^(input|model|output|outputFromObservable|(view|content)Child(ren)?)(\.required)?$/;
+
 function isValue(node: ts.Node): boolean {
   const { parent } = node;
   if (
@@ -72,9 +77,29 @@ function isInsideChain(node: ts.Node): boolean {
   );
 }
 
+function isAngularField(node: ts.Node): boolean {
+  return (
+    ts.isCallExpression(node) &&
+    ts.isPropertyDeclaration(withWrappers(node).parent) &&
+    ANGULAR_FIELD.test(dottedName(node.expression)) &&
+    node.getSourceFile().text.includes('@angular/core')
+  );
+}
+
+/** The call of a rune, or the assignment in a constructor that declares a field by one. */
+export function isRune(node: ts.Node): boolean {
+  const value = isAssigning(node) ? node.right : node;
+  const call = ts.isExpression(value) ? unwrap(value) : value;
+  return (
+    ts.isCallExpression(call) &&
+    RUNE.test(call.expression.getText()) &&
+    /\.svelte\./.test(node.getSourceFile().fileName)
+  );
+}
+
 function isReadByTools(node: ts.Node): boolean {
   const { parent } = node;
-  if (ts.isEnumMember(node) || ts.isDecorator(node)) return true;
+  if (ts.isEnumMember(node) || ts.isDecorator(node) || isAngularField(node)) return true;
   if (ts.isCallExpression(parent)) return READ_BY_TOOLS.test(dottedName(parent.expression));
   if (ts.isNewExpression(parent))
     return parent.arguments?.some((argument) => dottedName(argument) === 'import.meta.url') ?? false;
@@ -120,7 +145,14 @@ export function inferredName(node: ts.Node): string | null | undefined {
 
 /** Whether `(probe, node)` or `(test ? other : node)` in the place of this node behaves as the node does. */
 export function canWrap(node: ts.Node): node is ts.Expression {
-  if (!isValue(node) || isAssignedTo(node) || isUsedAsReference(node) || isInsideChain(node) || isStatic(node))
+  if (
+    !isValue(node) ||
+    isAssignedTo(node) ||
+    isUsedAsReference(node) ||
+    isInsideChain(node) ||
+    isStatic(node) ||
+    isRune(node)
+  )
     return false;
   const { parent } = node;
   const isDirective = ts.isStringLiteral(node) && ts.isExpressionStatement(parent);

@@ -104,9 +104,9 @@ export function print(sourceFile: ts.SourceFile, text: string, plan: ProbePlan, 
   return printNode(sourceFile);
 }
 
-/** Unique to the file, since plain scripts share one scope. */
+/** Unique to the file, since plain scripts share one scope. Svelte keeps names that start with `$` for itself. */
 export function accessorName(file: string, text: string): string {
-  const name = `$${stableHash(file).slice(0, 6)}`;
+  const name = `_${stableHash(file).slice(0, 6)}`;
   return text.includes(name) ? accessorName(name, text) : name;
 }
 

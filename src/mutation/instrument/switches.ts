@@ -9,7 +9,7 @@ import { parseExpression, parseStatements } from '../../syntax/syntax-errors.js'
 import { shapeOf, type EditShape } from '../make/edit-shape.js';
 import { declaresForOthers, leakedNames } from './bindings.js';
 import { differences } from './differences.js';
-import { canPrecede, canWrap, isStatic } from './placement.js';
+import { canPrecede, canWrap, isRune, isStatic } from './placement.js';
 import type { ProbePlan } from './plan.js';
 import { keepingName } from './print.js';
 import { onOneLine } from './single-line.js';
@@ -37,7 +37,8 @@ function asStatement(host: ts.Statement, edit: TextEdit): string | null {
   if (!block || block.statements.length > 1 || ts.isBlock(host) || /\bsuper\s*\(/.test(host.getText())) return null;
   const declares = (statement: ts.Statement): boolean =>
     ts.isDeclarationStatement(statement) || ts.isVariableStatement(statement) || leakedNames(statement).length > 0;
-  if ([host, ...block.statements].some(declares)) return null;
+  if ([host, ...block.statements].some(declares) || (ts.isExpressionStatement(host) && isRune(host.expression)))
+    return null;
   return block.statements[0] ? onOneLine(block.statements[0]) : '';
 }
 

@@ -32,6 +32,8 @@ export interface Outcome {
   note?: string;
   /** It does not count until a new process has shown the same. */
   inDoubt?: true;
+  /** A new process gave it, with the mutant's switch on in place of its edit. */
+  bySwitch?: true;
 }
 
 /** One mutant before one test file. */
@@ -45,6 +47,8 @@ export interface Attempt {
   tests: number[];
   /** The file only loads the source, whose imports the mutant changes. */
   isUnreached?: true;
+  /** The edit is to be written even where that means a new build. */
+  isExact?: boolean;
   outcome?: Outcome;
 }
 
@@ -78,7 +82,7 @@ export function planAttempt(
 ): Attempt | null {
   const { dryRun, hits, outside } = testFile;
   const probes = code.mutants.get(mutant.id);
-  const attempt = { mutant, probes, testFile, tests: [] };
+  const attempt = { mutant, probes, testFile, tests: [], ...(realEditsOnly && { isExact: true }) };
   if (!dryRun.result.tests.some(({ state }) => state !== 'skipped')) return null;
   if (isBlindTo(mutant.file, testFile, code, probes !== undefined) || (probes && outside.has(probes.reach)))
     return { ...attempt, way: 'edit' };

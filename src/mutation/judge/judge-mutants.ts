@@ -68,7 +68,8 @@ export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise
     const blocking = blockingAmong?.(verdicts());
     return [...byMutant]
       .flatMap(([{ id }, plan]) => (blocking?.has(id) ? plan : []))
-      .filter(({ way, outcome, isUnreached }) => way !== 'edit' && !isUnreached && outcome?.status === 'survived');
+      .filter(({ isExact, isUnreached, outcome }) => !isExact && !isUnreached && outcome?.status === 'survived')
+      .filter(({ way, outcome }) => way !== 'edit' || outcome?.bySwitch);
   };
 
   await settle();
@@ -80,6 +81,7 @@ export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise
   for (const mutant of inSetup) byMutant.set(mutant, await judgeFromTheStart(pool.first, mutant, judges, judging));
   if (inSetup.length > 0) await pool.first.restart(code.texts);
   for (let open = blockingUnconfirmed(); open.length > 0; open = blockingUnconfirmed()) {
+    for (const attempt of open) attempt.isExact = true;
     await editForReal(open, plans, decide, judging);
     await settle();
   }
@@ -94,7 +96,8 @@ function planMutant(mutant: Mutant, { judges, code, realEditsOnly, journal }: Ju
 }
 
 function recall(attempt: Attempt, journal: Journal): Outcome | undefined {
-  return attempt.testFile.barredBy.length > 0 ? undefined : journal.get<Outcome>(keyOf(attempt));
+  const known = attempt.testFile.barredBy.length > 0 ? undefined : journal.get<Outcome>(keyOf(attempt));
+  return attempt.isExact && known?.bySwitch ? undefined : known;
 }
 
 /** Gives an attempt its outcome: in a warm worker where that can be trusted, else by the real edit. */

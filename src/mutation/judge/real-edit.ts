@@ -24,13 +24,29 @@ export function editedText(text: string, { span, replacement }: Mutant): string 
 
 /** The reference judge: the edit is written to the file and the whole test file runs in a new process. */
 export async function judgeByRealEdit(runner: Runner, attempt: Attempt, context: JudgeContext): Promise<Outcome> {
+  const { probes, testFile, isExact } = attempt;
+  const isEditDear = context.keepsSwitches || runner.isolation.compilesOnce.has(testFile.dryRun.file.project);
+  const canSwitch = testFile.dryRun.probed && typeof probes?.switch === 'number' && !probes.dropsImports;
+  if (!isEditDear || !canSwitch) return judgeInNewProcess(runner, attempt, context, false);
+  const exact = isExact ? await judgeInNewProcess(runner, attempt, context, false) : undefined;
+  // A build that checks types refuses many edits, and the question is what the tests say.
+  if (exact && exact.status !== 'not-measured') return exact;
+  return { ...(await judgeInNewProcess(runner, attempt, context, true)), bySwitch: true };
+}
+
+async function judgeInNewProcess(
+  runner: Runner,
+  attempt: Attempt,
+  context: JudgeContext,
+  bySwitch: boolean,
+): Promise<Outcome> {
   const { testFile } = attempt;
   const { dryRun } = testFile;
   if (testFile.barredBy.length > 0) return barredOutcome(testFile, context.allow);
   const run = (mutated: boolean, limits: Limits): Promise<TrialResult> =>
     runner.run({
       file: dryRun.file,
-      ...codeFor(attempt, context, mutated),
+      ...codeFor(attempt, context, bySwitch, mutated),
       ...limits,
       bailExcept: mutated ? toleratedTests(attempt) : undefined,
     });
@@ -41,6 +57,16 @@ export async function judgeByRealEdit(runner: Runner, attempt: Attempt, context:
     const mayBeChance = isCaught(readTrial(result, testFile)) && isChancy(readTrial(result, testFile), result, attempt);
     if (mayBeChance) result = await run(true, generousLimits(attempt, result));
     const outcome = readTrial(result, testFile);
+    if (result.end === 'hung' && outcome.status === 'timeout' && limitOfStalled(attempt, result) > LONGEST_WAIT_MS)
+      return {
+        status: 'not-measured',
+        note: `A test in ${dryRun.file.file} was still running after two minutes, within its own time limit.`,
+      };
+    if (outcome.status === 'survived' && missedEdit(result, attempt))
+      return {
+        status: 'not-measured',
+        note: `A plugin gives the tests its own code for ${attempt.mutant.file}, without the edit.`,
+      };
     // Only where nothing outlives a process is a new one sure to be clean.
     const needsControl = mayBeChance || attempt.way === 'warm' || runner.setup.runs || dryRun.result.effects.length > 0;
     if (!result.refused && !(isCaught(outcome) && needsControl)) return outcome;
@@ -75,6 +101,17 @@ export async function judgeByRealEdit(runner: Runner, attempt: Attempt, context:
   }
 }
 
+/** A source that lost its probes on the way to the tests may lose an edit too. */
+function missedEdit(result: TrialResult, { mutant, testFile }: Attempt): boolean {
+  const usual = testFile.dryRun.result;
+  const hashIn = ({ compiled }: TrialResult): string | undefined =>
+    compiled?.find(({ file }) => file === mutant.file)?.hash;
+  return (
+    result.stale?.includes(mutant.file) === true ||
+    (usual.stale?.includes(mutant.file) === true && hashIn(result) === hashIn(usual))
+  );
+}
+
 /** Running out of time or memory may be the machine's doing, and a doubted test may have failed by itself. */
 function isChancy(outcome: Outcome, result: TrialResult, { testFile }: Attempt): boolean {
   return (
@@ -85,10 +122,16 @@ function isChancy(outcome: Outcome, result: TrialResult, { testFile }: Attempt):
 }
 
 /** Twice the usual, and as long as the framework itself would wait for the test that stalled. */
-function generousLimits({ testFile }: Attempt, { stoppedIn = WHOLE_FILE }: TrialResult): Limits {
-  const limits = limitsFor(testFile.dryRun, 2);
-  const allowedMs = Math.min(testFile.dryRun.result.tests[stoppedIn]?.limitMs ?? 0, LONGEST_WAIT_MS);
+function generousLimits(attempt: Attempt, result: TrialResult): Limits {
+  const limits = limitsFor(attempt.testFile.dryRun, 2);
+  const isInTest = result.stoppedIn !== undefined;
+  const allowedMs = isInTest ? Math.min(limitOfStalled(attempt, result) || Infinity, LONGEST_WAIT_MS) : 0;
   return { ...limits, patienceMs: Math.max(limits.patienceMs ?? 0, allowedMs + 1000) };
+}
+
+/** 0 when it has none. */
+function limitOfStalled({ testFile }: Attempt, { stoppedIn = WHOLE_FILE }: TrialResult): number {
+  return testFile.dryRun.result.tests[stoppedIn]?.limitMs ?? 0;
 }
 
 /** Whether what detected the mutant is green in an unmutated run. */
@@ -116,14 +159,14 @@ export function toleratedTests({ testFile, tests }: Attempt): number[] | undefin
 
 function codeFor(
   { mutant, probes, testFile }: Attempt,
-  { texts, code, keepsSwitches }: JudgeContext,
+  { texts, code }: JudgeContext,
+  bySwitch: boolean,
   mutated: boolean,
 ): Pick<Trial, 'overlay' | 'probes'> {
   const { layout } = code;
   const usualLoopRounds = testFile.dryRun.result.loopRounds;
-  if (keepsSwitches && testFile.dryRun.probed && typeof probes?.switch === 'number' && !probes.dropsImports) {
-    return { overlay: code.texts, probes: { layout, mutant: mutated ? probes.switch : -1, usualLoopRounds } };
-  }
+  if (bySwitch)
+    return { overlay: code.texts, probes: { layout, mutant: mutated ? probes!.switch! : -1, usualLoopRounds } };
   // The other files keep their idle probes, which spares the host from compiling them all again.
   const others: Overlay = testFile.dryRun.probed ? code.texts : new Map();
   const text = texts[mutant.file] ?? '';

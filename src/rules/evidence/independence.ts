@@ -147,6 +147,12 @@ export const orderDependentTest: EvidenceRule = {
   find(observed) {
     return instabilities(observed, 'order').map((found) => {
       const name = titleOf(found.test);
+      if (found.relation === 'unknown')
+        return {
+          ...aboutInstability(observed, this.id, found),
+          description: `${name} passes in its file's order and fails in another: ${errorLine(found.error)}`,
+          fix: `Give ${name} fresh state. A larger --budget finds the test that it depends on.`,
+        };
       const other = found.other ? nameTest(found.other) : 'other tests';
       const breaks = found.relation === 'breaks';
       return {

@@ -13,11 +13,15 @@ export interface DeadlockWatch {
   progress(): number;
   /** Whether something that Node's event loop does not count could still wake the test. */
   mayBeWoken(): boolean;
+  /** The test or hook is waiting, and a time limit of this length will end that. */
+  onWaiting(limitMs: number): void;
   /** Vitest's time limit has been made to fire this much sooner. */
   onSkipped(ms: number): void;
   /** Nothing can ever wake the test, and it has no time limit. */
   onStuck(): void;
 }
+
+const isTimeLimit = (timer: Timer): boolean => String(timer._onTimeout).includes('rejectTimeoutError');
 
 /**
  * A mutant often leaves a test waiting for a promise that nothing will settle. Node knows when that is so: with our own
@@ -48,7 +52,7 @@ export function watchDeadlocks(socket: Socket): (watch: DeadlockWatch) => () => 
         .filter((timer) => !timer._destroyed && timer !== check)
         .sort((a, b) => due(a) - due(b));
       if (!next) return watch.onStuck();
-      if (!String(next._onTimeout).includes('rejectTimeoutError')) return;
+      if (!isTimeLimit(next)) return;
       const { _onTimeout: fire, _idleTimeout: limitMs } = next;
       clearTimeout(next);
       watch.onSkipped(limitMs);
@@ -57,6 +61,9 @@ export function watchDeadlocks(socket: Socket): (watch: DeadlockWatch) => () => 
     const check = setInterval(() => {
       const stalled = seen === watch.progress();
       seen = watch.progress();
+      for (const timer of stalled ? unreferenced : [])
+        if (timer._destroyed) unreferenced.delete(timer);
+        else if (isTimeLimit(timer)) watch.onWaiting(timer._idleTimeout);
       // A listener of the project's own would be woken by this.
       if (!stalled || process.listenerCount('beforeExit') > 0) return;
       process.on('beforeExit', onIdle);

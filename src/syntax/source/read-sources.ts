@@ -38,7 +38,7 @@ export function readSources(syntax: Syntax): SourceFacts[] {
   const matchesCore = globMatcher(project.config.core);
   return project.sources.flatMap((file): SourceFacts[] => {
     const sourceFile = syntax.sourceFile(file).compilerNode;
-    if (firstSyntaxError(sourceFile)) return [];
+    if (firstSyntaxError(sourceFile) || syntax.tooDeep.has(file)) return [];
     const isCore = matchesCore(file) || project.held?.core.includes(file) === true;
     const ignoredBecause = project.held?.sources.includes(file) ? undefined : generatedReason(file, sourceFile.text);
     if (ignoredBecause) return [{ file, isCore, logic: 0, functions: [], sites: [], ignoredBecause }];

@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import type { LogicKind } from '../../model/source.js';
 import { isComponent } from '../../project/layout/names.js';
+import { nodesTooDeep, unlessTooDeep } from '../depth.js';
 import { lineAt } from './nodes.js';
 import { outlineOf } from './outline.js';
 
@@ -14,7 +15,8 @@ const MARKUP_DECISION = /\sv-(?:if|else-if|show|for)=|\{[#:](?:if|else if|each|a
  */
 export function unreadLogic(file: string, text: string, isInScope: (line: number) => boolean): LogicKind[] {
   const [name, code] = isComponent(file) ? [`/${file}.ts`, scriptOf(text)] : [`/${file}`, text];
-  const sourceFile = ts.createSourceFile(name, code, ts.ScriptTarget.ESNext, true);
+  const sourceFile = parseShallow(name, code);
+  if (!sourceFile) return ['function'];
   const touches = (start: number, end: number): boolean => {
     const first = lineAt(sourceFile, start);
     return Array.from({ length: lineAt(sourceFile, end) - first + 1 }, (_, index) => first + index).some(isInScope);
@@ -32,6 +34,18 @@ export function unreadLogic(file: string, text: string, isInScope: (line: number
   // Statements outside any function run too, as the body of the file.
   const hasBody = sourceFile.statements.some((each) => runs(each) && touches(each.getStart(), each.end));
   return found.length === 0 && hasBody ? ['function'] : found;
+}
+
+/** With blanks in place of what lies too deep. */
+function parseShallow(name: string, code: string): ts.SourceFile | null {
+  const parse = (text: string): ts.SourceFile | null =>
+    unlessTooDeep(() => ts.createSourceFile(name, text, ts.ScriptTarget.ESNext, true));
+  const whole = parse(code);
+  const deep = whole ? nodesTooDeep(whole) : [];
+  if (deep.length === 0) return whole;
+  const letters = code.split('');
+  for (const { pos, end } of deep) for (let at = pos; at < end; at++) if (letters[at] !== '\n') letters[at] = ' ';
+  return parse(letters.join(''));
 }
 
 function runs(statement: ts.Statement): boolean {

@@ -16,7 +16,14 @@ import { followOutsideLog, openHeartbeat, readProbeLayout } from '../../../runne
 import { driveStrykerSwitches } from '../../../runner/runtime/stryker-switches.js';
 import { watchStaleCode } from '../../../runner/runtime/tally.js';
 import { isFramework } from '../packages.js';
-import { fileRepeater, importedModules, prepend, type VitestRunner, type WorkerScope } from './internals.js';
+import {
+  compiledModules,
+  fileRepeater,
+  importedModules,
+  prepend,
+  type VitestRunner,
+  type WorkerScope,
+} from './internals.js';
 import { watchLeftovers, type Leftovers } from './leftovers.js';
 import { repeatPackageHooks } from './package-hooks.js';
 import { watchPackages, type PackageWatch } from './packages.js';
@@ -92,10 +99,11 @@ export function attach(
     beat(-1);
     // Only a trial that knows how the file usually runs is one that may go wrong.
     if (trial.probes?.usualLoopRounds === undefined) return;
-    const { testsStarted, addTime } = recorder;
+    const { testsStarted, addTime, waitFor } = recorder;
     stopWatching = watchDeadlock({
       progress: testsStarted,
       mayBeWoken: () => reachesOut() || host.isAwaited(),
+      onWaiting: waitFor,
       onSkipped: addTime,
       onStuck: () => link.send({ stuck: true }),
     });
@@ -121,7 +129,9 @@ export function attach(
       seesProcesses: effects.seesProcesses(),
       staleCode: staleCode.hasRun() || strayError,
       memoryMb: residentBytes() / 2 ** 20,
-      ...(first ? { modules: importedModules(state), readFiles: [...effects.readFiles] } : {}),
+      ...(first
+        ? { modules: importedModules(state), compiled: compiledModules(state), readFiles: [...effects.readFiles] }
+        : {}),
     };
     recorder = null;
     effects.endChildren();

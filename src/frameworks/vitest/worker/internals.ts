@@ -1,7 +1,10 @@
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type { vi } from 'vitest';
+import { PROBES_GLOBAL } from '../../../model/probes.js';
+import { stableHash } from '../../../model/stable-hash.js';
 import type { Install } from '../../../runner/framework.js';
+import type { TrialResult } from '../../../runner/trial.js';
 
 /** The parts of a Vitest worker that trials use, as they are in Vitest 3.2, 4 and 5. */
 
@@ -42,9 +45,9 @@ export interface WorkerState {
   filepath: string;
   rpc: Rpc;
   /** Vitest 4 and later. */
-  evaluatedModules?: { idToModuleMap: Map<string, { evaluated: boolean }> };
+  evaluatedModules?: { idToModuleMap: Map<string, { evaluated: boolean; meta?: { code?: string } }> };
   /** Vitest 3. */
-  moduleCache?: Map<string, { evaluated?: boolean }> & { invalidateModule(module: object): void };
+  moduleCache?: Map<string, { evaluated?: boolean; code?: string }> & { invalidateModule(module: object): void };
 }
 
 /** The worker's own global object and `vi`. Under a `vm` pool they are not the ones this code would see. */
@@ -72,6 +75,18 @@ export function prepend<K extends Extract<keyof VitestRunner, `on${string}` | 'i
 export function importedModules(state: WorkerState): string[] {
   const modules = state.evaluatedModules?.idToModuleMap ?? state.moduleCache ?? new Map<string, never>();
   return [...modules.keys()];
+}
+
+/** What Vite made of each file of the project that was imported as code. */
+export function compiledModules({ evaluatedModules, moduleCache }: WorkerState): TrialResult['compiled'] {
+  const codes = evaluatedModules
+    ? [...evaluatedModules.idToModuleMap].map(([file, { meta }]) => ({ file, code: meta?.code }))
+    : [...(moduleCache ?? [])].map(([file, { code }]) => ({ file, code }));
+  return codes.flatMap(({ file, code }) =>
+    code && !/^mock:|\?|node_modules/.test(file)
+      ? [{ file, hasProbes: code.includes(PROBES_GLOBAL), hash: stableHash(code) }]
+      : [],
+  );
 }
 
 /** Has `around` stand in for each import that Vitest leaves to Node. */

@@ -26,6 +26,8 @@ export interface TrialRecorder {
   testsStarted(): number;
   /** Counts time that the running test would have spent waiting. */
   addTime(ms: number): void;
+  /** Holds the watchdog off, unless the limit that is being waited for is too long to sit out. */
+  waitFor(limitMs: number): void;
   finish(): Recorded;
 }
 
@@ -122,6 +124,9 @@ export function recordTrial(
       const timing = timings.get(current.index ?? -1);
       if (timing) timing.started -= ms;
       addedMs += ms;
+    },
+    waitFor(limitMs) {
+      if (limitMs <= LONGEST_WAIT_MS) beat(current.index ?? -1);
     },
     finish: () => ({
       end: endless ? 'endless-loop' : 'done',
