@@ -1,6 +1,6 @@
 // Finding a project's files needs a parser long before ts-morph, which takes most of a second to load.
 import { createRequire } from 'node:module';
-import type * as Oxc from 'oxc-parser';
+import * as Oxc from 'oxc-parser';
 import type * as TsMorph from 'ts-morph';
 
 const load = createRequire(import.meta.url);
@@ -26,9 +26,8 @@ function mayOverflow(text: string): boolean {
 
 /** The ending of `file` names the dialect. After a syntax error the tree is empty, but the imports above the error are listed. Code that nests too deeply is one error. */
 export function parse(file: string, text: string): Oxc.ParseResult {
-  const { parseSync } = load('oxc-parser') as typeof Oxc;
   const lang = /\.[cm]?ts$/.test(file) ? 'ts' : file.endsWith('.tsx') ? 'tsx' : 'jsx';
-  return parseSync(file, mayOverflow(text) ? '(' : text, {
+  return Oxc.parseSync(file, mayOverflow(text) ? '(' : text, {
     lang,
     sourceType: file.endsWith('.cjs') ? 'commonjs' : 'unambiguous',
     preserveParens: false,
@@ -45,13 +44,12 @@ export function scanImports(text: string): { specifier: string; start: number }[
 
 /** A node and all below it, parents first. It does not recurse, since generated code can nest very deeply. */
 export function nodesIn(root: Oxc.Node): Oxc.Node[] {
-  const { visitorKeys } = load('oxc-parser') as typeof Oxc;
   const nodes: Oxc.Node[] = [];
   const waiting = [root];
   for (let node = waiting.pop(); node; node = waiting.pop()) {
     nodes.push(node);
     const fields = node as unknown as Record<string, Oxc.Node | (Oxc.Node | null)[] | null>;
-    const children = (visitorKeys[node.type] ?? []).flatMap((key) => fields[key]);
+    const children = (Oxc.visitorKeys[node.type] ?? []).flatMap((key) => fields[key]);
     for (const child of children.reverse()) if (child) waiting.push(child);
   }
   return nodes;

@@ -6,14 +6,14 @@ import { stableHash } from '../model/stable-hash.js';
 import { UserError } from '../model/user-error.js';
 import { testSetupOf } from '../project/detect-framework.js';
 import type { TestFramework } from '../runner/framework.js';
-import { allInputs, type Input, type Inputs } from '../sandbox/inputs.js';
+import { allInputs, UNSEEN, type Input, type Inputs } from '../sandbox/inputs.js';
 import { checkedJournal } from './cache/checked-journal.js';
-import { takeFingerprints, type Fingerprints } from './cache/fingerprints.js';
+import { setupBundles, takeFingerprints, type Fingerprints } from './cache/fingerprints.js';
 import { inputStates } from './cache/input-states.js';
 import { openCache } from './cache/open-cache.js';
 import { gatheredByReading, nothingGathered, type Gathered, type Gathering } from './gathered.js';
 import { openLiveProject, type LiveProject } from './live-project.js';
-import { readProject } from './load-project.js';
+import { readProject, type RunnableProject } from './load-project.js';
 import { checkOptions, REVIEW_OPTIONS, warnOfUnknownOptions, type ReviewOptions } from './options.js';
 import type { Memory } from './pipeline.js';
 import { headOf, resolveRequest, type Request } from './request.js';
@@ -133,7 +133,8 @@ async function recallOrRun(request: Request, live: LiveProject): Promise<Gathere
 
   const read: Inputs[] = [];
   let recalled = new Set<Input>();
-  const remember = (): Memory => {
+  const remember = ({ project, pool }: RunnableProject): Memory => {
+    if (setupBundles(project, pool.first.setup)) read[0]!.shared.add(UNSEEN);
     const journal = checkedJournal(cache.journal(), read[0]!.shared, stateOf);
     recalled = journal.recalled;
     return { journal, fingerprints, inputs: read[0]!, stateOf };
@@ -154,7 +155,7 @@ async function recallOrRun(request: Request, live: LiveProject): Promise<Gathere
 async function run(
   asked: Request,
   live: LiveProject,
-  cached?: { fingerprints: Fingerprints; remember(): Memory },
+  cached?: { fingerprints: Fingerprints; remember(runnable: RunnableProject): Memory },
 ): Promise<Gathering> {
   const [{ startStrykerDiscovery }, { StartError }] = await Promise.all([
     import('../mutation/stryker/discovery.js'),
@@ -167,7 +168,7 @@ async function run(
   const stryker = needsStryker ? startStrykerDiscovery(request.signal) : undefined;
   try {
     return await live.withProject({ ...request, fingerprints: cached?.fingerprints }, async (runnable) =>
-      (await import('./pipeline.js')).runPipeline(request, runnable, stryker, cached?.remember()),
+      (await import('./pipeline.js')).runPipeline(request, runnable, stryker, cached?.remember(runnable)),
     );
   } catch (error) {
     anySignal(asked.signal, live.closed).throwIfAborted();

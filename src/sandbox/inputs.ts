@@ -37,6 +37,8 @@ export function allInputs({ byTestFile, shared }: Inputs): Input[] {
 
 const SYSTEM = /^\/(dev|proc|sys)(\/|$)/;
 const MODULE = /\.([cm]?[jt]sx?|json|node)$/;
+/** Vite has made this from packages that it read in native code. */
+const PREBUNDLED = /[\\/]\.vite[\\/](.+[\\/])?deps\w*[\\/].+\.js$/;
 const isInPackage = (name: string): boolean => /node_modules\/|\/cache\/[^/]+\.zip$/.test(name);
 
 /** Returns a function that adds what the guards have logged since to `inputs`, as read by a test file or by the set-up. */
@@ -72,6 +74,7 @@ export function followInputs(
     // The framework looks for its tests in every folder, which must not make each log an input.
     if (kind === 'scan') return isInside(copy.scratch, name) ? [] : ofPath('list', name);
     if (kind !== 'file') return ofPath(kind, name);
+    if (PREBUNDLED.test(name)) return [UNSEEN];
     const folder = path.dirname(name);
     // Node reads manifests in native code.
     const manifests = MODULE.test(name) ? foldersUpFrom(folder).map((dir) => path.join(dir, 'package.json')) : [];

@@ -171,6 +171,8 @@ loaders['.js'] = (module, file) => (file.startsWith(${JSON.stringify(builtModule
   return [
     `--require ${JSON.stringify(preload)}`,
     ...(fs.existsSync(loader) ? [`--experimental-loader ${pathToFileURL(loader).href}`] : []),
+    // Where Yarn has installed us too, only `import` finds the packages that our code beside the tests needs.
+    ...(process.versions.pnp ? [`--import ${pathToFileURL(builtModule('project/private-files.js')).href}`] : []),
     given.replace(/--(require|experimental-loader) ("[^"]*|\S*)\.pnp\.(cjs|loader\.mjs)"?/g, '').trim(),
   ].join(' ');
 }

@@ -9,6 +9,7 @@ import { stableHash } from '../../model/stable-hash.js';
 import { looseEntries, planCopy } from '../../project/copy/plan-copy.js';
 import { builtModule, OWN_ROOT, OWN_VERSION } from '../../project/own-package.js';
 import { projectPath } from '../../project/paths.js';
+import { readText } from '../../project/private-files.js';
 import { allProbesHit } from '../../runner/dry-run.js';
 import type { Setup, TrialResult } from '../../runner/trial.js';
 import { movedShelves } from '../../sandbox/home.js';
@@ -19,6 +20,7 @@ import { hashFile, type StateOf } from './input-states.js';
 const ALWAYS_READ = /^(CI|TZ|LANG|LANGUAGE|LC_\w+|NODE_\w+|ESBUILD_\w+|OPENSSL_CONF|VITE_.*|DEBUG\w*)$/;
 const TSCONFIG = /(^|\/)[jt]sconfig[^/]*\.json$/;
 const TEST_NAME = /[._-](test|spec)\.[cm]?[jt]sx?$/;
+const CALLS_BUNDLER = /(from |\()['"](esbuild|rolldown|tsup|tsdown|unbuild)['"]|\bbuild\b[^;{}]*\} from ['"]vite['"]/;
 const LOADS_MORE_ON_DEMAND = /\b(import|require)\s*\(|import\.meta\.glob/;
 /** No tool reads these, so only a test that imports or opens them depends on them. */
 const INERT = /\.md$|(^|\/)test-architect[.-]baseline\.json$/;
@@ -83,6 +85,11 @@ export function editedFiles(before: Fingerprints, now: Fingerprints): string[] |
   return files.filter(
     (file) => before.files.get(file) !== now.files.get(file) || before.writtenAt.get(file) !== now.writtenAt.get(file),
   );
+}
+
+/** Whether the config or global setup bundles code. A bundler reads its files in native code. */
+export function setupBundles({ root }: Project, { modules }: Setup): boolean {
+  return modules.some((file) => CALLS_BUNDLER.test(readText(path.join(root, file), Infinity)));
 }
 
 /**

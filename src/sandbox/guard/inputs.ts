@@ -17,11 +17,13 @@ const { stringify } = JSON;
 const OWN_CODE = resolve(fileURLToPath(import.meta.url), '../../..');
 
 /** What these print or do does not depend on the content of any file. */
-const BLIND = /^(\[|test|echo|printf|true|false|sleep|kill|env|mkdir|rm|touch|dirname|uname|getconf|ldd|(ba|da)?sh)$/;
+const BLIND = /^(\[|test|echo|printf|true|false|sleep|kill|env|mkdir|rm|touch|dirname|uname|which|getconf|ldd|(ba|da)?sh)$/;
 /** A host's compilers work on the text that it hands them. */
 const COMPILERS = /esbuild|rollup|rolldown|oxc|oxide|lightningcss|swc|fsevents/;
 const STARTS_NODE = /^#!(.*\bnode\b|[^]*\bexec (node|"[^"\n]*\/node")\s)/;
-const GLOBBERS = /node_modules[\\/](fdir|tinyglobby|@nodelib)[\\/]/;
+const GLOBBERS = ['fdir', 'tinyglobby', '@nodelib'];
+/** It asks a shell how many cores there are. */
+const COUNTS_CORES = ['tinypool'];
 
 export interface InputOptions {
   /** The packages of the test framework. */
@@ -78,10 +80,11 @@ export function watchInputs(
       if (entry.isDirectory()) onTree(join(folder, entry.name), opensFiles);
       else if (opensFiles) onPath('file', join(folder, entry.name));
   };
-  const onProgram = (file: string): void => {
+  const onProgram = (file: string, isInShell = false): void => {
     onPath(isInSandbox(bounds, file) ? 'file' : 'entry', file);
     if (basename(file).replace(/\.exe$/, '') === 'git') return note('git');
-    if (BLIND.test(basename(file)) || (isFirst && COMPILERS.test(file.split('node_modules').slice(1).join()))) return;
+    const isCompiler = isFirst && !isInShell && COMPILERS.test(file.split('node_modules').slice(1).join());
+    if (BLIND.test(basename(file)) || isCompiler) return;
     if (!STARTS_NODE.test(headOf(file))) onNative();
   };
   const onNative = (): void => {
@@ -92,12 +95,15 @@ export function watchInputs(
   for (const name of ['readFile', 'copyFile', 'truncate', 'openAsBlob'])
     spyOnEveryForm(name, ([target]) => onPath('file', target));
   spyOnEveryForm('open', ([target, flags]) => seesContent(flags) && onPath('file', target));
+  spyOnEveryForm('writeFile', ([target, how]) => {
+    if (seesContent((how as { flag?: unknown } | null | undefined)?.flag ?? 'w')) onPath('file', target);
+  });
   for (const name of ['exists', 'access', 'stat', 'lstat', 'readlink', 'realpath'])
     spyOnEveryForm(name, ([target]) => onPath('entry', target));
   for (const name of ['readdir', 'opendir'])
     spyOnEveryForm(name, ([target, options]) => {
       if ((options as { recursive?: boolean } | undefined)?.recursive) onTree(target, false);
-      else onPath(isFirst && GLOBBERS.test(callers()[0]?.file ?? '') ? 'scan' : 'list', target);
+      else onPath(isFirst && isCalledBy([...GLOBBERS, ...tools]) ? 'scan' : 'list', target);
     });
   spyOnEveryForm('cp', ([from]) => onTree(from, true));
   spyOnEveryForm('glob', () => note('unseen'));
@@ -112,8 +118,11 @@ export function watchInputs(
     onFile: (target) => onPath('file', target),
     onUnseen: () => note('unseen'),
     onCommand({ executables, words, variables, runsScript, isClient, programs }) {
-      for (const file of executables) onProgram(file);
-      for (const name of ['PATH', ...variables]) note('variable', name);
+      if (isCalledBy(COUNTS_CORES)) return;
+      const isInShell = programs.includes('a shell');
+      for (const file of executables) onProgram(file, isInShell);
+      for (const name of variables) note('variable', name);
+      if (isInShell || !isAbsolute(words[1]?.text ?? '')) note('variable', 'PATH');
       if (runsScript || isClient) onNative();
       if (programs.includes('git') && words.some(({ text }) => GIT_CLIENTS.test(text))) note('unseen');
       const isBlind = programs.every((name) => BLIND.test(name));
@@ -124,6 +133,11 @@ export function watchInputs(
       }
     },
   };
+}
+
+function isCalledBy(packages: string[]): boolean {
+  const caller = callers().find(({ file }) => !/^node:|\/sandbox\/guard\//.test(file))?.file.replaceAll('\\', '/');
+  return packages.some((name) => caller?.includes(`node_modules/${name}/`));
 }
 
 /** A file that is only appended to, or written anew, gives nothing away. */

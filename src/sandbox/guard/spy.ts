@@ -38,10 +38,10 @@ export function spyOnSpawn(observe: (args: unknown[], child: ChildProcess) => vo
 
 const { captureStackTrace } = Error;
 const RealError = Error;
-const FRAMES_TAKEN = 12;
+const FRAMES_TAKEN = 16;
 const SPIES = /\/sandbox\/guard\/(spy|inputs|variables)\.js$/;
 
-/** The functions that led here, nearest first, from outside the guard. Built-in ones such as `Object.keys` are left out. */
+/** The functions that led here, nearest first, from outside its spies. Built-in ones such as `Object.keys` are left out. */
 export function callers(): { file: string; id: string }[] {
   const { prepareStackTrace, stackTraceLimit } = RealError;
   const holder: { stack?: unknown } = {};
