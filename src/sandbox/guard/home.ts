@@ -6,6 +6,7 @@ import { HOME_SHELVES, homeEntryOf, homeFolders, usersPlace } from '../home.js';
 import type { Bounds } from '../bounds.js';
 import { holds } from '../real-path.js';
 import { canRun, expand, wordsOf, type Launch } from './command-line.js';
+import { unobserved } from './spy.js';
 
 // Taken before tests, or the guard itself, can replace them.
 const { closeSync, copyFileSync, existsSync, lstatSync, mkdirSync, openSync } = fs;
@@ -115,9 +116,11 @@ function smallTree(
 
 /** The user's home may hold what cannot be read, and another process may have been quicker. */
 function attempt<T>(act: () => T): T | undefined {
+  let result: T | undefined;
   try {
-    return act();
+    unobserved(() => (result = act()))();
   } catch {
-    return undefined;
+    // It stays absent.
   }
+  return result;
 }

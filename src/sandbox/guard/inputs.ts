@@ -7,7 +7,7 @@ import { guardFiles, isInSandbox, NEXT_TRIAL, type Bounds, type LoggedInput } fr
 import { holds } from '../real-path.js';
 import { GIT_CLIENTS, type Command } from './command-line.js';
 import type { HomeView } from './home.js';
-import { callers, pathText, spyOn, spyOnEveryForm } from './spy.js';
+import { callers, pathText, spyOn, spyOnEveryForm, unobserved } from './spy.js';
 import { watchVariables } from './variables.js';
 
 // Taken before tests, or the guard itself, can replace them.
@@ -17,7 +17,8 @@ const { stringify } = JSON;
 const OWN_CODE = resolve(fileURLToPath(import.meta.url), '../../..');
 
 /** What these print or do does not depend on the content of any file. */
-const BLIND = /^(\[|test|echo|printf|true|false|sleep|kill|env|mkdir|rm|touch|dirname|uname|which|getconf|ldd|(ba|da)?sh)$/;
+const BLIND =
+  /^(\[|test|echo|printf|true|false|sleep|kill|env|mkdir|rm|touch|dirname|uname|which|getconf|ldd|(ba|da)?sh)$/;
 /** A host's compilers work on the text that it hands them. */
 const COMPILERS = /esbuild|rollup|rolldown|oxc|oxide|lightningcss|swc|fsevents/;
 const STARTS_NODE = /^#!(.*\bnode\b|[^]*\bexec (node|"[^"\n]*\/node")\s)/;
@@ -50,7 +51,7 @@ export function watchInputs(
   const files = guardFiles(scratch);
   const noted = new Set<string>();
   Object.defineProperty(process, NEXT_TRIAL, { value: () => noted.clear(), configurable: true });
-  const note = (kind: LoggedInput[1], name = '', isMeant?: () => boolean): void => {
+  const note = unobserved((kind: LoggedInput[1], name: string = '', isMeant?: () => boolean): void => {
     if (noted.has(kind + name) || isMeant?.() === false) return;
     try {
       const log = openSync(files.inputs, 'a');
@@ -60,8 +61,8 @@ export function watchInputs(
     } catch {
       // A package such as mock-fs has put a make-believe disk under `fs`, so nothing real was read.
     }
-  };
-  const onPath = (kind: 'file' | 'entry' | 'list' | 'scan', target: unknown): void => {
+  });
+  const onPath = unobserved((kind: 'file' | 'entry' | 'list' | 'scan', target: unknown): void => {
     const text = pathText(target);
     const file = text ? resolve(text) : null;
     if (file === null || holds(files.folder, file) || holds(OWN_CODE, file)) return;
@@ -70,7 +71,7 @@ export function watchInputs(
     // A test may have moved the stand-in.
     const from = kind === 'file' && hasStandIns && isInSandbox(bounds, file) ? fillStandIn(file) : null;
     if (from !== null) note(kind, from);
-  };
+  });
   const onTree = (target: unknown, opensFiles: boolean): void => {
     const folder = pathText(target) ?? '';
     home.onPath(folder);
@@ -87,10 +88,10 @@ export function watchInputs(
     if (BLIND.test(basename(file)) || isCompiler) return;
     if (!STARTS_NODE.test(headOf(file))) onNative();
   };
-  const onNative = (): void => {
+  const onNative = unobserved((): void => {
     note('unseen');
     if (hasStandIns) fillStandIns(scratch);
-  };
+  });
 
   for (const name of ['readFile', 'copyFile', 'truncate', 'openAsBlob'])
     spyOnEveryForm(name, ([target]) => onPath('file', target));
@@ -136,7 +137,9 @@ export function watchInputs(
 }
 
 function isCalledBy(packages: string[]): boolean {
-  const caller = callers().find(({ file }) => !/^node:|\/sandbox\/guard\//.test(file))?.file.replaceAll('\\', '/');
+  const caller = callers()
+    .find(({ file }) => !/^node:|\/sandbox\/guard\//.test(file))
+    ?.file.replaceAll('\\', '/');
   return packages.some((name) => caller?.includes(`node_modules/${name}/`));
 }
 

@@ -3,6 +3,21 @@ import childProcess, { type ChildProcess } from 'node:child_process';
 import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
+let isUnobserved = false;
+
+/** The same function, but no spy sees what it does. For the guard's own files, which are no act of the tests. */
+export function unobserved<Args extends unknown[]>(work: (...args: Args) => void): (...args: Args) => void {
+  return (...args) => {
+    const before = isUnobserved;
+    isUnobserved = true;
+    try {
+      work(...args);
+    } finally {
+      isUnobserved = before;
+    }
+  };
+}
+
 /** Calls `observe` before a function, without changing its name, its properties or its result. */
 export function spyOn(owner: object, name: string, observe: (args: unknown[], self: unknown) => void): void {
   const members = owner as Record<string, unknown>;
@@ -10,7 +25,7 @@ export function spyOn(owner: object, name: string, observe: (args: unknown[], se
   if (typeof original !== 'function') return;
   members[name] = new Proxy(original, {
     apply(target, self, args) {
-      observe(args, self);
+      if (!isUnobserved) observe(args, self);
       return Reflect.apply(target, self, args);
     },
     construct(target, args, newTarget) {
