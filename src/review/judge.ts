@@ -125,7 +125,7 @@ function judgingOf(
     ...{ pool, code, setupProbes, journal, realEditsOnly },
     judges: narrowestFirst(testFiles),
     texts: project.texts,
-    keepsSwitches: project.config.buildCommand !== null,
+    keepsSwitches: pool.first.isBuilt(),
     allow: project.config.allow,
     placeTest: (dryRun, index) => placeOf(dryRun, index, factsOf),
     auditSeed: seed,
@@ -146,7 +146,7 @@ export function stockJudge(
   stockRunner.refuseUnfit(info.version);
   return async (mutants, { judges, placeTest }) => {
     if (mutants.length === 0) return [];
-    if (pool.first.shownLaunches || pool.first.launches.prepared.length > 0)
+    if (pool.first.shownLaunches || pool.first.launches.prepared.length + pool.first.launches.builds.length > 0)
       return { declined: "that runner cannot start the tests as the project's script does" };
     // Only a teardown that has run shows what it does.
     if (setup.runs) await pool.first.restart();

@@ -5,9 +5,9 @@ import { whyBarred } from '../mutation/judge/read-trial.js';
 import { groupBy } from '../rubric/collections.js';
 import type { DryRun } from '../runner/dry-run.js';
 import type { Pool } from '../runner/pool.js';
+import { builtModules } from './built-output.js';
 import type { RunnableProject } from './load-project.js';
 
-const BUILD_FOLDER = /(^|\/)(dist|build|lib|out|bin)\//;
 const MOST_NAMED = 3;
 
 /** What the user should know about how the suite was run. */
@@ -15,9 +15,7 @@ export function runNotices({ project, pool }: RunnableProject, dryRuns: DryRun[]
   const { framework, info, launches, canWarm } = pool.first;
   const { title } = framework.conventions;
   const unprobed = dryRuns.filter(({ probed }) => !probed).map(({ file }) => file.file);
-  const built = dryRuns
-    .flatMap(({ result }) => result.modules ?? [])
-    .filter((file) => BUILD_FOLDER.test(file) && !(file in project.texts));
+  const built = builtModules(dryRuns, project);
   const loaded = new Set(files.flatMap((file) => file.loaded));
   const unloaded = project.sources.filter((file) => !loaded.has(file));
   const mayRunBuild =
@@ -29,7 +27,7 @@ export function runNotices({ project, pool }: RunnableProject, dryRuns: DryRun[]
       `${named(unprobed)} did not run properly with probes in the code, so real edits judged the mutants there and coverage leaves them out.`,
     mayRunBuild &&
       unloaded.length > 0 &&
-      !project.config.buildCommand &&
+      !pool.first.isBuilt() &&
       `The tests never load ${named(unloaded)}${built[0] ? `; they run built output such as ${built[0]}` : ''}. If they test a build, set "buildCommand" in the config.`,
     ...leftOutNotices(project),
     launches.isPartial &&

@@ -17,6 +17,7 @@ import { allProbesHit, NO_JOURNAL, type DryRun, type Journal } from '../runner/d
 import type { Pool } from '../runner/pool.js';
 import type { TrialResult } from '../runner/trial.js';
 import type { Budget } from './budget.js';
+import { buildsFromNowOn } from './built-output.js';
 import { inReportOrder } from './gathered.js';
 import type { StockJudge } from './judge.js';
 import type { RunnableProject } from './load-project.js';
@@ -86,6 +87,8 @@ export async function dryRun(runnable: RunnableProject, code: Instrumented, opti
     onExamined: report,
   });
   const dryRuns = examinations.map((examination) => examination.dryRun);
+  if (await buildsFromNowOn(runnable, dryRuns, code))
+    return dryRun(runnable, code, { ...options, journal: undefined });
   const factsOf = matchTests(runnable.testFiles);
   const fileRuns = describeFileRuns(withSetup(dryRuns, setupProbes), code, factsOf);
   const found = runFailure(fileRuns, runnable);

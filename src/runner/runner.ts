@@ -17,6 +17,7 @@ import {
   type StartedPart,
 } from './parts.js';
 import type { HostReady } from './protocol.js';
+import { stepsFor } from './script/builds.js';
 import { showLaunches } from './script/shown-launch.js';
 import { provingOverlay } from './stale-sources.js';
 import type { FailedTest, Runner, RunnerOptions, Trial } from './trial.js';
@@ -176,6 +177,16 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
       return runSparing(trial);
     },
     wouldBorrow,
+    isBuilt: () => sandbox.builds().length > 0,
+    async buildFromNowOn(files) {
+      const steps = stepsFor(files, launches.builds, sandbox, framework.conventions);
+      if (steps.length === 0) return false;
+      await endWorker();
+      sandbox.buildWith(steps);
+      // A build may read any file.
+      setup.effects.push('reads');
+      return true;
+    },
     reset,
     async renew(edited) {
       await endWorker();

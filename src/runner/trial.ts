@@ -194,6 +194,10 @@ export interface Runner {
   /** A scratch folder that trials may write to and that is never restored. */
   outbox: string;
   run(trial: Trial): Promise<TrialResult>;
+  /** Whether each overlay is built before the tests run. */
+  isBuilt(): boolean;
+  /** From now on builds these files as the project's own command does. False when that command builds none of them. */
+  buildFromNowOn(files: string[]): Promise<boolean>;
   /** Whether the trial would be its file's first in a worker that has run others. */
   wouldBorrow(trial: Trial): boolean;
   /** Ends the warm worker and undoes whatever trials wrote. */

@@ -26,7 +26,9 @@ export const SIGNALLED = {
 
 const ANY = '*';
 export const ANY_PROGRAM: Act = { kind: 'program', target: ANY };
-export const ANY_COMMAND: Act = { kind: 'command', target: ANY };
+
+/** For the steps of a test script that we run before the tests. */
+export const SCRIPT_PERMIT: Act[] = [ANY_PROGRAM, { kind: 'command', target: ANY }];
 
 /** For another version of the project's own code, which may need other tools and local services than today's. */
 export const THIS_MACHINE: Act[] = [ANY_PROGRAM, { kind: 'service', target: ANY }, { kind: 'signal', target: ANY }];

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Signal } from '../model/cancellation.js';
 import { within } from '../model/within.js';
-import type { Containment } from './containment.js';
+import type { Containment, StartOptions } from './containment.js';
 import { killTree } from './processes.js';
 
 const BUILD_LIMIT_MS = 600_000;
@@ -9,14 +9,20 @@ const BUILD_LIMIT_MS = 600_000;
 const LAST_OUTPUT_MS = 200;
 const OUTPUT_KEPT = 2000;
 
-/** Runs the project's configured build in the copy. Returns the end of its output if it fails, and otherwise null. */
+export interface BuildStep {
+  command: string;
+  /** For a script of the project's, in place of the config's command. */
+  how?: StartOptions;
+}
+
+/** Runs a step of the project's build in the copy. Returns the end of its output if it fails, and otherwise null. */
 export async function build(
   containment: Containment,
-  command: string,
+  { command, how }: BuildStep,
   signal: Signal | undefined,
 ): Promise<string | null> {
   signal?.throwIfAborted();
-  const shell = containment.startShell(command);
+  const shell = containment.startShell(command, how);
   let output = '';
   for (const stream of [shell.stdout, shell.stderr])
     stream?.setEncoding('utf8').on('data', (text: string) => (output = (output + text).slice(-10 * OUTPUT_KEPT)));

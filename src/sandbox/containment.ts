@@ -119,6 +119,9 @@ export async function openContainment(options: ContainmentOptions): Promise<Cont
     fs.writeFileSync(`${files.policy}.new`, JSON.stringify(policy));
     fs.renameSync(`${files.policy}.new`, files.policy);
   };
+  const setHook = (hook: string | undefined): void => {
+    if (hook !== hooked) fs.writeFileSync(files.preload, preloadText(bounds, inputOptions, (hooked = hook)));
+  };
   const start = (
     command: string[],
     { dir = options.dir, env = options.env, hook, isBare }: StartOptions,
@@ -127,7 +130,7 @@ export async function openContainment(options: ContainmentOptions): Promise<Cont
   ): [ChildProcess, MountPlan | null] => {
     const sealing = containment.usesNamespaces && policy.permit !== 'anything' ? plan() : null;
     const [program, ...args] = containment.usesNamespaces ? namespaces!.wrap(command, scratch, dir, sealing) : command;
-    if (hook !== hooked) fs.writeFileSync(files.preload, preloadText(bounds, inputOptions, (hooked = hook)));
+    setHook(hook);
     const mayReset = hook !== undefined || command.at(-1)!.includes('NODE_OPTIONS');
     const guarded = isBare ? env : guardedEnvironment(scratch, env, mayReset);
     return [
@@ -188,7 +191,9 @@ export async function openContainment(options: ContainmentOptions): Promise<Cont
     },
     startShell(command, how = {}) {
       const isWindows = process.platform === 'win32';
-      return start(isWindows ? [command] : ['/bin/sh', '-c', command], how, ['ignore', 'pipe', 'pipe'], isWindows)[0];
+      const [shell] = start(isWindows ? [command] : ['/bin/sh', '-c', command], how, ['ignore', 'pipe', 'pipe'], isWindows);
+      // The host may go on to start workers.
+      return shell.on('exit', () => setHook(undefined));
     },
     adoptProcesses: () => void (adopted = new Set(processesIn(scratch).map(({ pid }) => pid))),
     // An interruption may ask for teardown while a trial is still being prepared.

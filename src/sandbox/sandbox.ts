@@ -6,8 +6,8 @@ import { UserError } from '../model/user-error.js';
 import { makeCopy, type Checkout, type DisposableCopy } from '../project/copy/disposable-copy.js';
 import { repositoryTop } from '../project/copy/repository-top.js';
 import { explainWriteFailure } from '../project/user-files.js';
-import { describeAct, distinctActs, type Act, type Permit } from './acts.js';
-import { build } from './build.js';
+import { describeAct, distinctActs, SCRIPT_PERMIT, type Act, type Permit } from './acts.js';
+import { build, type BuildStep } from './build.js';
 import { openContainment, type Containment } from './containment.js';
 import { followInputs, noInputs, type Inputs } from './inputs.js';
 import { tellableAct, withoutCopyPath } from './project-terms.js';
@@ -58,6 +58,9 @@ export interface Sandbox {
   containment: Containment;
   /** Lays the overlay over the copy and, where the tests run built output, builds it. */
   set(overlay: Overlay, permit: Permit): Promise<void>;
+  /** What builds it. At first that is the config's `buildCommand`. */
+  builds(): BuildStep[];
+  buildWith(steps: BuildStep[]): void;
   /** As the containment's `setPermit`, but no mutant stays switched on for code that is given its freedom. */
   permit: Containment['setPermit'];
   /** Takes every mutant out of the files, and what mutants wrote. False when a build for that fails or runs out of time. */
@@ -105,17 +108,21 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
   let mayHoldMutants = false;
   let rebuilt = false;
   let buildActs: Act[] = [];
+  const doneWithout: Act[] = [];
+  let steps: BuildStep[] = config.buildCommand ? [{ command: config.buildCommand }] : [];
 
-  const runBuild = async (command: string, permit: Permit, until: Signal | undefined): Promise<void> => {
+  const runBuild = async (step: BuildStep, permit: Permit, until: Signal | undefined): Promise<void> => {
+    const { command, how } = step;
     surroundings.switchTo(-1);
-    await containment.setPermit(permit === 'anything' ? permit : [...permit, ...buildActs]);
-    const output = await build(containment, command, until);
+    await containment.setPermit(permit !== 'anything' ? [...permit, ...buildActs] : how ? SCRIPT_PERMIT : permit);
+    const output = await build(containment, step, until);
     noteInputs();
     const { others, refused } = containment.takeConduct();
     if (permit === 'anything') buildActs = distinctActs([...buildActs, ...others]);
     // Builds can mostly do without the cache or the telemetry that they reach for each time.
+    if (permit === 'anything') doneWithout.push(...refused);
     const unseen = refused.find(
-      (act) => !buildActs.some(({ kind, entry }) => kind === act.kind && entry !== undefined && entry === act.entry),
+      (act) => !doneWithout.some(({ target }) => target === act.target) && !buildActs.some(({ kind, entry }) => kind === act.kind && entry !== undefined && entry === act.entry),
     );
     if (unseen)
       throw new BuildError(`The build command \`${command}\` was not allowed to ${describeAct(unseen)}.`, unseen);
@@ -131,11 +138,11 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
     if (!mayHoldMutants) lastUnmutated = overlay;
     if (overlay === current) return;
     current = null;
-    for (const file of copy.lay(overlay, (text) => surroundings.adapt(config.buildCommand ? forBuild(text) : text)))
+    for (const file of copy.lay(overlay, (text) => surroundings.adapt(steps.length > 0 ? forBuild(text) : text)))
       changed.add(file);
-    if (config.buildCommand) {
+    if (steps.length > 0) {
       rebuilt = true;
-      await runBuild(config.buildCommand, permit, until);
+      for (const step of steps) await runBuild(step, permit, until);
       copy.adopt();
     }
     current = overlay;
@@ -165,6 +172,11 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
       }
     },
     set: (overlay, permit) => set(overlay, permit, signal),
+    builds: () => steps,
+    buildWith(given) {
+      for (const file of copy.lay(UNTOUCHED)) changed.add(file);
+      [steps, current] = [given, null];
+    },
     noteInputs,
     adopt() {
       noteInputs();

@@ -145,3 +145,35 @@ test("Node's own loader runs the mutants, and tests in installed packages are no
   const report = await reviewOf(dir, QUICK);
   expect([boundaries(report), report.scope.test_files]).toEqual([ONE_OF_TWO_CAUGHT, ['test/ages.test.js']]);
 });
+
+describe("mutants go through the build of the project's own command", () => {
+  const BUILD = "import fs from 'node:fs';\nfs.cpSync('src', 'dist', { recursive: true });\n";
+
+  test('in a script', async () => {
+    const dir = makeProject({
+      'package.json': manifestOf({ pretest: 'node scripts/build.js', test: 'vitest run' }),
+      'scripts/build.js': BUILD,
+      'src/ages.js': AGES,
+      'test/ages.test.js': AGES_TEST.replace('../src/', '../dist/'),
+    });
+    expect(boundaries(await reviewOf(withPrograms(dir), QUICK))).toEqual(ONE_OF_TWO_CAUGHT);
+    expect(fs.existsSync(path.join(dir, 'dist'))).toBe(false);
+  });
+
+  test('in a task that the tests depend on', async () => {
+    const dir = makeProject({
+      'package.json': manifestOf({ test: 'turbo test' }, { workspaces: ['ages', 'door'] }),
+      'turbo.json': '{ "tasks": { "test": { "dependsOn": ["^build"] } } }',
+      'ages/package.json': manifestOf({ build: 'node scripts/build.js' }, { name: 'ages', exports: './dist/ages.js' }),
+      'ages/scripts/build.js': BUILD,
+      'ages/src/ages.js': AGES,
+      'door/package.json': manifestOf({ test: 'vitest run' }, { name: 'door', dependencies: { ages: '*' } }),
+      'door/test/ages.test.js': AGES_TEST.replace('../src/ages.js', 'ages'),
+    });
+    fs.symlinkSync('../ages', path.join(dir, 'node_modules/ages'));
+    expect(boundaries(await reviewOf(withPrograms(dir, { turbo: 'process.exit(1);' }), QUICK))).toEqual({
+      'ages/src/ages.js:1': 'killed',
+      'ages/src/ages.js:2': 'survived',
+    });
+  });
+});

@@ -5,13 +5,13 @@ import { isMainThread } from 'node:worker_threads';
 import { isSkipped, TASK_RUNNERS } from './steps.js';
 
 export interface HookOptions {
-  /** Where starts are told. The hook goes on once its file has been taken away. */
-  folder: string;
+  /** Where starts are told, if anywhere. The hook goes on once its file has been taken away. */
+  folder?: string;
   /** The framework's package, and the variable that it sets for its workers. */
   framework: string;
   marker: string;
   /** Every step ends well, so that a failing check does not keep the script from its tests. */
-  forgives: boolean;
+  forgives?: boolean;
 }
 
 export interface Start {
@@ -27,8 +27,9 @@ export interface Start {
 export const TOLD = '.start';
 
 export function installHook({ folder, framework, marker, forgives }: HookOptions): void {
-  const noteOf = (pid: number): string => path.join(folder, `${pid}.process`);
+  const noteOf = (pid: number): string => path.join(folder ?? '', `${pid}.process`);
   const tell = (start: Start): void => {
+    if (folder === undefined) process.exit(0);
     const file = path.join(folder, `${process.pid}-${process.hrtime.bigint()}`);
     fs.writeFileSync(file, JSON.stringify(start));
     fs.renameSync(file, file + TOLD);
@@ -39,7 +40,7 @@ export function installHook({ folder, framework, marker, forgives }: HookOptions
   const program = programOf(main);
   const isWorker = !isMainThread || process.send !== undefined;
   const parent = noteOf(isMainThread ? process.ppid : process.pid);
-  if (isWorker && process.env[marker] && fs.existsSync(parent))
+  if (folder && isWorker && process.env[marker] && fs.existsSync(parent))
     tell(JSON.parse(fs.readFileSync(parent, 'utf8')) as Start);
   if (!isMainThread) return;
 
@@ -47,7 +48,7 @@ export function installHook({ folder, framework, marker, forgives }: HookOptions
   if (program === framework) tell({ ...own, kind: 'framework' });
   if (TASK_RUNNERS.includes(program)) tell({ ...own, kind: 'tasks' });
   if (isSkipped(program, args, framework)) process.exit(0);
-  fs.writeFileSync(noteOf(process.pid), JSON.stringify({ ...own, kind: 'inside', args: [], nodeArgs: [] }));
+  if (folder) fs.writeFileSync(noteOf(process.pid), JSON.stringify({ ...own, kind: 'inside', args: [], nodeArgs: [] }));
   if (forgives) process.on('exit', () => void (process.exitCode = 0));
 }
 

@@ -6,10 +6,11 @@ import { DEFAULT_CONFIG } from '../../project/config/defaults.js';
 import { nearestName } from '../../project/nearest-name.js';
 import { byText, projectPath } from '../../project/paths.js';
 import type { Setting } from '../../project/private-files.js';
-import { plainArguments, scriptOf, scriptsIn, scriptVariables, type Script } from '../../project/scripts.js';
+import { commandOf, plainArguments, scriptOf, scriptsIn, scriptVariables, type Script } from '../../project/scripts.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
 import type { RunnerOptions } from '../trial.js';
 import type { BareCommand, Site } from './bare-run.js';
+import { BUILD_TASK, inBuildOrder, isWanting, type Build } from './builds.js';
 import type { Start } from './hook.js';
 import { findMembers, hasOwnConfig, readTasks, type Member } from './members.js';
 import { watchScript } from './watch-script.js';
@@ -39,6 +40,8 @@ export interface Launches {
   variables: Setting[];
   /** Project files that the scripts made or changed before the tests. */
   prepared: string[];
+  /** The scripts that may build what the tests run, in their order. */
+  builds: Build[];
   /** Whether the project's own script is the way to run these tests, as far as we can tell. */
   isOwnCommand: boolean;
   /** Whether the script failed before the tests, or has a program run them. Its settings are then not all known. */
@@ -53,6 +56,8 @@ export async function learnLaunches(sandbox: Sandbox, options: Asked): Promise<L
   const { places, env: base } = sandbox.surroundings;
   const members = configFile === null ? await findMembers(options, places.dir) : [];
   const prepared: string[] = [];
+  const builds: Build[] = [];
+  const addBuild = ({ dir, name }: Script, forgives = false): number => builds.push({ dir: projectPath(places.dir, dir), name, forgives });
   let isPartial = false;
 
   const plainStart = (cwd: string, env: NodeJS.ProcessEnv, args: string[] = []): Start => ({
@@ -65,6 +70,9 @@ export async function learnLaunches(sandbox: Sandbox, options: Asked): Promise<L
       return { starts: [plainStart(script.dir, { ...env, ...scriptVariables(script, env) }, args)], isWhole: true };
     const watched = await watchScript(sandbox, script, conventions, { env, signal });
     prepared.push(...watched.prepared);
+    // A build that is up to date writes nothing.
+    const mayBuild = watched.prepared.length > 0 || /build|compile|\btsc\b/.test(commandOf(script));
+    if (mayBuild && watched.starts.length > 0) addBuild(script, !watched.isWhole);
     isPartial ||= watched.starts.some(({ kind }) => kind === 'inside');
     return watched;
   };
@@ -93,6 +101,12 @@ export async function learnLaunches(sandbox: Sandbox, options: Asked): Promise<L
   const starts = own.starts.filter(({ kind }) => kind !== 'tasks');
   for (const start of own.starts.filter(({ kind }) => kind === 'tasks')) {
     const { tasks, members: chosen, rest } = readTasks(start, members);
+    const building = new Set(tasks.map((task) => task.replace(/^\^/, '')).filter((task) => BUILD_TASK.test(task)));
+    for (const build of inBuildOrder(members, [...building])) {
+      addBuild(build);
+      if (!isWanting(build, members)) continue;
+      prepared.push(...(await watchScript(sandbox, build, conventions, { env: start.env, isBuild: true, signal })).prepared);
+    }
     starts.push(...(await ofMembers(chosen, tasks, { ...start, args: rest }, start.program === 'nx')));
   }
   const isOwnCommand = configFile === null && (starts.some(({ args }) => conventions.runsTests(args)) || !own.isWhole);
@@ -125,7 +139,7 @@ export async function learnLaunches(sandbox: Sandbox, options: Asked): Promise<L
   };
   const all = configFile === null ? withRest() : [withConfigFile(learnt, plain, configFile, config.testScript)];
   const variables = all.flatMap(({ env }) => Object.entries(env).filter((each): each is Setting => each[1] !== null));
-  return { all, variables, scratch: places.scratch, prepared, isOwnCommand, isPartial };
+  return { all, variables, scratch: places.scratch, prepared, builds, isOwnCommand, isPartial };
 }
 
 /** The same launch for another copy of the project. */

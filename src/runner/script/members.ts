@@ -68,7 +68,7 @@ export function readTasks({ args, cwd }: Start, all: Member[]): { tasks: string[
   };
 }
 
-/** Adds the tasks of the same package that these depend on, first. */
+/** Adds the tasks that these depend on, first. One of other packages begins with `^`. */
 function withEarlierTasks(tasks: string[], root: string): string[] {
   const [turbo, nx] = ['turbo.json', 'nx.json'].map((file) =>
     manifestFromText(readText(path.join(root, file)) || null),

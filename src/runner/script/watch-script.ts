@@ -5,7 +5,8 @@ import type { RunConventions } from '../../frameworks/conventions.js';
 import type { Signal } from '../../model/cancellation.js';
 import { builtModule } from '../../project/own-package.js';
 import { commandOf, NO_INSTALLS, scriptVariables, searchPathName, type Script } from '../../project/scripts.js';
-import { ANY_COMMAND, ANY_PROGRAM } from '../../sandbox/acts.js';
+import { SCRIPT_PERMIT } from '../../sandbox/acts.js';
+import type { StartOptions } from '../../sandbox/containment.js';
 import { killTree } from '../../sandbox/processes.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
 import { TOLD, type HookOptions, type Start } from './hook.js';
@@ -26,37 +27,53 @@ export interface Watched {
   prepared: string[];
 }
 
+const standInsOf = ({ copy }: Sandbox): string => path.join(copy.scratch, 'stand-in-programs');
+
+/** How to start a script so that the hook loads in each of its Node processes. */
+export function hookedStart(
+  sandbox: Sandbox,
+  script: Script,
+  { name: framework, marker }: RunConventions,
+  telling: Pick<HookOptions, 'folder' | 'forgives'>,
+  env: NodeJS.ProcessEnv = {},
+): StartOptions {
+  // These are found before the machine's own, and the hook knows them by their names.
+  const standIns = standInsOf(sandbox);
+  fs.mkdirSync(standIns, { recursive: true });
+  for (const name of [...CLIENTS, ...TASK_RUNNERS])
+    fs.writeFileSync(path.join(standIns, name), '#!/usr/bin/env node\n', { mode: 0o755 });
+  const outer = { ...sandbox.surroundings.env, ...env };
+  const variables = { ...outer, ...OWN_VARIABLES, ...scriptVariables(script, outer) };
+  const pathName = searchPathName(outer);
+  const options: HookOptions = { ...telling, framework, marker };
+  return {
+    dir: script.dir,
+    env: { ...variables, [pathName]: standIns + path.delimiter + variables[pathName] },
+    hook: `require(${JSON.stringify(builtModule('runner/script/hook.js'))}).installHook(${JSON.stringify(options)});`,
+  };
+}
+
 /**
  * Runs a script in the copy up to each start of the test framework, which is noted and not carried out. The script may
- * start programs, and do nothing else beyond the copy. `env` goes on top of the sandbox's own.
+ * start programs, and do nothing else beyond the copy. `env` goes on top of the sandbox's own. The copy keeps all that a build makes.
  */
 export async function watchScript(
   sandbox: Sandbox,
   script: Script,
   conventions: RunConventions,
-  { env = {}, signal }: { env?: NodeJS.ProcessEnv; signal?: Signal },
+  { env = {}, isBuild, signal }: { env?: NodeJS.ProcessEnv; isBuild?: boolean; signal?: Signal },
 ): Promise<Watched> {
   const { containment, surroundings, copy } = sandbox;
   const folder = fs.mkdtempSync(path.join(surroundings.places.scratch, 'script-'));
-  // These are found before the machine's own, and the hook knows them by their names.
-  for (const name of [...CLIENTS, ...TASK_RUNNERS])
-    fs.writeFileSync(path.join(folder, name), '#!/usr/bin/env node\n', { mode: 0o755 });
   const outer = { ...surroundings.env, ...env };
   const pathName = searchPathName(outer);
-  const standIns = folder + path.delimiter;
-  const variables = { ...outer, ...OWN_VARIABLES, ...scriptVariables(script, outer) };
-  variables[pathName] = standIns + variables[pathName];
   const prepared: string[] = [];
 
   const attempt = async (forgives: boolean): Promise<{ starts: Start[]; exitCode: number | undefined }> => {
-    const options: HookOptions = { folder, forgives, framework: conventions.name, marker: conventions.marker };
-    const hook = `require(${JSON.stringify(builtModule('runner/script/hook.js'))}).installHook(${JSON.stringify(options)});`;
-    await sandbox.permit([ANY_PROGRAM, ANY_COMMAND]);
-    const shell = containment.startNode([builtModule('runner/script/shell-process.js'), commandOf(script)], 'ignore', {
-      dir: script.dir,
-      env: variables,
-      hook,
-    });
+    await sandbox.permit(SCRIPT_PERMIT);
+    const how = hookedStart(sandbox, script, conventions, { folder, forgives }, env);
+    const args = [builtModule('runner/script/shell-process.js'), commandOf(script)];
+    const shell = containment.startNode(args, 'ignore', how);
     let exitCode: number | undefined;
     shell.on('exit', (code) => (exitCode = code ?? 1)).on('error', () => (exitCode = 1));
     const starts: Start[] = [];
@@ -67,7 +84,7 @@ export async function watchScript(
       await setTimeout(POLL_MS);
       for (const name of fs.readdirSync(folder).filter((name) => name.endsWith(TOLD))) {
         const start = JSON.parse(fs.readFileSync(path.join(folder, name), 'utf8')) as Start;
-        start.env[pathName] &&= start.env[pathName].replace(standIns, '');
+        start.env[pathName] &&= start.env[pathName].replace(standInsOf(sandbox) + path.delimiter, '');
         for (const name of Object.keys(OWN_VARIABLES)) start.env[name] = outer[name];
         starts.push(start);
         prepared.push(...copy.keep());
@@ -79,6 +96,7 @@ export async function watchScript(
     if (ended === undefined && shell.pid !== undefined) killTree(shell.pid);
     await containment.endProcesses();
     containment.takeConduct();
+    if (isBuild) prepared.push(...copy.keep());
     // What follows the tests may clean up after them.
     sandbox.undoWrites(true);
     signal?.throwIfAborted();

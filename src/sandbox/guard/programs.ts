@@ -64,8 +64,8 @@ function checkCommand(
 }
 
 /**
- * Has Node children and threads load the guard, and checks every other program by what its command line shows. In a
- * test script one line holds many steps, and addresses that are only values of variables, so there none is checked.
+ * Has Node children and threads load the guard, and checks every other program by what its command line shows.
+ * The line of a package script is not checked: it holds many steps, and addresses that are only the values of variables.
  */
 export function guardPrograms(
   bounds: Bounds,
@@ -78,7 +78,10 @@ export function guardPrograms(
   const checkLaunch = (launch: Launch): Environment => {
     onLaunch(launch);
     const command = readCommand(launch);
-    if (command && !isInScript) checkCommand(command, bounds, checks);
+    const [line = '', script] = [launch.words.at(-1), launch.env.npm_lifecycle_script];
+    const isShell = launch.isShell || /^(-c|\/c)$/.test(launch.words.at(-2) ?? '');
+    const isScript = isInScript && isShell && script !== undefined && (line.includes(script) || script.includes(line));
+    if (command && !isScript) checkCommand(command, bounds, checks);
     if (command) onCommand(command);
     const mayReset =
       command !== null &&

@@ -60,7 +60,7 @@ export async function withDifferences(
   );
   if (project.config.rules['unnoticed-change'] === 'off') return change;
   // Each of the search's runs would take a whole build.
-  if (files.length === 0 || project.config.buildCommand !== null) return change;
+  if (files.length === 0 || pool.first.isBuilt()) return change;
 
   const planner = openPlanner(syntax, sources, suite.code, request.seed);
   const secrets = findSecrets(request.root, process.env, pool.first.launches.variables);

@@ -1,0 +1,46 @@
+// Tests that run the output of a build, when the project's own command makes it.
+import type { Instrumented } from '../model/probes.js';
+import type { Project } from '../model/project.js';
+import { UserError } from '../model/user-error.js';
+import { allProbesHit, type DryRun } from '../runner/dry-run.js';
+import { BUILD_FOLDER } from '../runner/script/builds.js';
+import { BuildError } from '../sandbox/sandbox.js';
+import type { RunnableProject } from './load-project.js';
+
+export function builtModules(dryRuns: DryRun[], { texts }: Project): string[] {
+  return dryRuns.flatMap(({ result }) => result.modules ?? []).filter((file) => BUILD_FOLDER.test(file) && !(file in texts));
+}
+
+/** True when the tests were seen to run such output. They then have to run again, on a build of the instrumented code. */
+export async function buildsFromNowOn({ project, pool }: RunnableProject, dryRuns: DryRun[], code: Instrumented): Promise<boolean> {
+  const { launches, isBuilt } = pool.first;
+  if (launches.builds.length === 0 || isBuilt()) return false;
+  const hit = new Set(dryRuns.flatMap(({ result }) => [...allProbesHit(result)]));
+  const unloaded = [...code.sources].filter(([, { loaded }]) => !hit.has(loaded)).map(([file]) => file);
+  // What a child process loads is not seen, so it is taken to be the build of the sources that no test loads.
+  const spawning = dryRuns.filter(({ result }) => result.effects.includes('spawns')).map(({ file }) => file.file);
+  const mayBeSpawned = unloaded.length > 0 && spawning.some((file) => namesBuild(file, project));
+  const files = [...builtModules(dryRuns, project), ...(mayBeSpawned ? spawning : [])];
+  let builds = false;
+  await pool
+    .onEach(async (runner) => {
+      builds = await runner.buildFromNowOn(files);
+      // A host that started on other files would have them built anew each time it starts.
+      if (builds) await runner.restart(code.texts, code.layout);
+    })
+    .catch(refuseFailedBuild);
+  return builds;
+}
+
+function namesBuild(test: string, { texts, support }: Project): boolean {
+  return [test, ...support].some((file) => /\b(dist|build|lib|out|bin)['"`/]|\.bin\b/.test(texts[file] ?? ''));
+}
+
+/** The same build has passed on the untouched code. */
+function refuseFailedBuild(error: unknown): never {
+  if (!(error instanceof BuildError)) throw error;
+  throw new UserError(
+    `The tests run built output, and the project's build fails on our instrumented code. That is our limit, so there is no verdict.\n${error.message}`,
+    'Set "buildCommand" in the config to a command that only compiles.',
+  );
+}
