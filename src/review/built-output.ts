@@ -8,11 +8,17 @@ import { BuildError } from '../sandbox/sandbox.js';
 import type { RunnableProject } from './load-project.js';
 
 export function builtModules(dryRuns: DryRun[], { texts }: Project): string[] {
-  return dryRuns.flatMap(({ result }) => result.modules ?? []).filter((file) => BUILD_FOLDER.test(file) && !(file in texts));
+  return dryRuns
+    .flatMap(({ result }) => result.modules ?? [])
+    .filter((file) => BUILD_FOLDER.test(file) && !(file in texts));
 }
 
 /** True when the tests were seen to run such output. They then have to run again, on a build of the instrumented code. */
-export async function buildsFromNowOn({ project, pool }: RunnableProject, dryRuns: DryRun[], code: Instrumented): Promise<boolean> {
+export async function buildsFromNowOn(
+  { project, pool }: RunnableProject,
+  dryRuns: DryRun[],
+  code: Instrumented,
+): Promise<boolean> {
   const { launches, isBuilt } = pool.first;
   if (launches.builds.length === 0 || isBuilt()) return false;
   const hit = new Set(dryRuns.flatMap(({ result }) => [...allProbesHit(result)]));

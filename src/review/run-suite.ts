@@ -87,8 +87,7 @@ export async function dryRun(runnable: RunnableProject, code: Instrumented, opti
     onExamined: report,
   });
   const dryRuns = examinations.map((examination) => examination.dryRun);
-  if (await buildsFromNowOn(runnable, dryRuns, code))
-    return dryRun(runnable, code, { ...options, journal: undefined });
+  if (await buildsFromNowOn(runnable, dryRuns, code)) return dryRun(runnable, code, { ...options, journal: undefined });
   const factsOf = matchTests(runnable.testFiles);
   const fileRuns = describeFileRuns(withSetup(dryRuns, setupProbes), code, factsOf);
   const found = runFailure(fileRuns, runnable);

@@ -191,7 +191,12 @@ export async function openContainment(options: ContainmentOptions): Promise<Cont
     },
     startShell(command, how = {}) {
       const isWindows = process.platform === 'win32';
-      const [shell] = start(isWindows ? [command] : ['/bin/sh', '-c', command], how, ['ignore', 'pipe', 'pipe'], isWindows);
+      const [shell] = start(
+        isWindows ? [command] : ['/bin/sh', '-c', command],
+        how,
+        ['ignore', 'pipe', 'pipe'],
+        isWindows,
+      );
       // The host may go on to start workers.
       return shell.on('exit', () => setHook(undefined));
     },

@@ -122,7 +122,9 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
     // Builds can mostly do without the cache or the telemetry that they reach for each time.
     if (permit === 'anything') doneWithout.push(...refused);
     const unseen = refused.find(
-      (act) => !doneWithout.some(({ target }) => target === act.target) && !buildActs.some(({ kind, entry }) => kind === act.kind && entry !== undefined && entry === act.entry),
+      (act) =>
+        !doneWithout.some(({ target }) => target === act.target) &&
+        !buildActs.some(({ kind, entry }) => kind === act.kind && entry !== undefined && entry === act.entry),
     );
     if (unseen)
       throw new BuildError(`The build command \`${command}\` was not allowed to ${describeAct(unseen)}.`, unseen);

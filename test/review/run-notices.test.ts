@@ -13,7 +13,15 @@ function noticesOf({ results = [{}], loaded = [CART], canWarm = true, leftOutTes
     config: { buildCommand },
     leftOutTests,
   };
-  const pool = { first: { framework: vitest, canWarm, launches: {}, isBuilt: () => buildCommand !== null, info: { version: '6.0.0' } } };
+  const pool = {
+    first: {
+      framework: vitest,
+      canWarm,
+      launches: {},
+      isBuilt: () => buildCommand !== null,
+      info: { version: '6.0.0' },
+    },
+  };
   return runNotices(
     { project, pool },
     results.map(({ file = 'cart.test.js', ...result }) => dryRunOf(file, result)),

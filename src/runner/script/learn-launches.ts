@@ -57,7 +57,8 @@ export async function learnLaunches(sandbox: Sandbox, options: Asked): Promise<L
   const members = configFile === null ? await findMembers(options, places.dir) : [];
   const prepared: string[] = [];
   const builds: Build[] = [];
-  const addBuild = ({ dir, name }: Script, forgives = false): number => builds.push({ dir: projectPath(places.dir, dir), name, forgives });
+  const addBuild = ({ dir, name }: Script, forgives = false): number =>
+    builds.push({ dir: projectPath(places.dir, dir), name, forgives });
   let isPartial = false;
 
   const plainStart = (cwd: string, env: NodeJS.ProcessEnv, args: string[] = []): Start => ({
@@ -105,7 +106,9 @@ export async function learnLaunches(sandbox: Sandbox, options: Asked): Promise<L
     for (const build of inBuildOrder(members, [...building])) {
       addBuild(build);
       if (!isWanting(build, members)) continue;
-      prepared.push(...(await watchScript(sandbox, build, conventions, { env: start.env, isBuild: true, signal })).prepared);
+      prepared.push(
+        ...(await watchScript(sandbox, build, conventions, { env: start.env, isBuild: true, signal })).prepared,
+      );
     }
     starts.push(...(await ofMembers(chosen, tasks, { ...start, args: rest }, start.program === 'nx')));
   }
