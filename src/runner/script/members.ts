@@ -21,7 +21,7 @@ export interface Member {
 const PICKS = /^(--filter|-F|--scope|--projects?|-p|--to)$/;
 const DROPS = /^(--exclude|--ignore)$/;
 
-export function hasMembers(root: string): boolean {
+function hasMembers(root: string): boolean {
   return isWorkspaceRoot(root) || ['lerna.json', 'nx.json'].some((file) => fs.existsSync(path.join(root, file)));
 }
 
