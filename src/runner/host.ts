@@ -1,5 +1,5 @@
 import os from 'node:os';
-import type { Overlay } from '../model/project.js';
+import type { Overlay, TestFileRef } from '../model/project.js';
 import { within } from '../model/within.js';
 import { ANY_PROGRAM, describeAct, distinctActs, needsAllowing, type Act, type Permit } from '../sandbox/acts.js';
 import { startChild, type Child } from '../sandbox/child.js';
@@ -8,7 +8,7 @@ import { StartError, UNTOUCHED, type Sandbox } from '../sandbox/sandbox.js';
 import type { Part } from './parts.js';
 import type { HostOptions, HostReady, HostReply, PlainRunRequest } from './protocol.js';
 import { startOptionsOf } from './script/learn-launches.js';
-import type { FailedTest, RunnerOptions, Setup } from './trial.js';
+import type { FailedTest, RunnerOptions, Setup, WholeEdit, WholeRun } from './trial.js';
 import { watchWorker } from './watchdog.js';
 
 const FIRST_START_LIMIT_MS = 600_000;
@@ -36,6 +36,7 @@ export interface Host {
   close(): Promise<void>;
   /** Runs files once with the framework's own runner, on the untouched copy. */
   runPlainly(request: PlainRunRequest): Promise<FailedTest[] | null>;
+  runWhole(files: TestFileRef[], edit?: WholeEdit): Promise<WholeRun>;
 }
 
 export function openHost(
@@ -96,6 +97,28 @@ export function openHost(
     return child;
   };
 
+  const runOnce = async (
+    request: PlainRunRequest,
+    edit?: WholeEdit,
+  ): Promise<{ failed: FailedTest[] | null; conduct?: ReturnType<typeof containment.takeConduct> }> => {
+    if (!framework.plainRun) return { failed: null };
+    const permit = edit ? [...edit.permit, ...host.acts] : ownPermit;
+    const child = await launch<FailedTest[] | null>(framework.plainRun, edit?.overlay ?? UNTOUCHED, permit);
+    child.send(request);
+    const limits = { ...PLAIN_RUN_LIMITS, ...(edit && { patienceMs: edit.patienceMs }) };
+    const watchdog = watchWorker(child.pid ?? 0, places.heartbeat, limits);
+    const failed = await Promise.race([child.reply(), watchdog.alarm.then(() => null)]);
+    watchdog.stop();
+    const conduct = containment.takeConduct();
+    await close();
+    signal?.throwIfAborted();
+    sandbox.undoWrites();
+    return {
+      failed: failed?.map((test) => ({ ...test, error: withoutCopyPath(test.error, places) })) ?? null,
+      conduct,
+    };
+  };
+
   const host: Host = {
     acts: [],
     part: first,
@@ -153,17 +176,12 @@ export function openHost(
       while (!trialHost) await host.start();
       return trialHost;
     },
-    async runPlainly(request) {
-      if (!framework.plainRun) return null;
-      const child = await launch<FailedTest[] | null>(framework.plainRun, UNTOUCHED, ownPermit);
-      child.send(request);
-      const watchdog = watchWorker(child.pid ?? 0, places.heartbeat, PLAIN_RUN_LIMITS);
-      const failed = await Promise.race([child.reply(), watchdog.alarm.then(() => null)]);
-      watchdog.stop();
-      await close();
-      signal?.throwIfAborted();
-      sandbox.undoWrites();
-      return failed?.map((test) => ({ ...test, error: withoutCopyPath(test.error, places) })) ?? null;
+    runPlainly: async (request) => (await runOnce(request)).failed,
+    async runWhole(files, edit) {
+      const started = performance.now();
+      const { failed, conduct } = await runOnce({ files, isWhole: true }, edit);
+      const acts = distinctActs([...(conduct?.own ?? []), ...(conduct?.others ?? [])]);
+      return { isGreen: failed?.length === 0, acts, refused: conduct?.refused[0], ms: performance.now() - started };
     },
   };
   return host;

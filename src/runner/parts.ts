@@ -122,6 +122,7 @@ export function joinSetup(parts: NamedPart[], isPrepared: boolean): Setup {
   const setups = parts.map(({ ready }) => ready.setup);
   return {
     runs: setups.some(({ runs }) => runs),
+    canFailRun: setups.some(({ canFailRun }) => canFailRun),
     modules: sortedSet(setups.flatMap(({ modules }) => modules)),
     effects: [...new Set([...setups.flatMap(({ effects }) => effects), ...(isPrepared ? ['reads' as const] : [])])],
   };

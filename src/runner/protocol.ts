@@ -43,6 +43,8 @@ export interface PlainRunRequest {
   files: TestFileRef[];
   /** Where to write Istanbul's `coverage-final.json`, and the globs to measure. */
   coverage?: { include: string[]; folder: string };
+  /** With whatever else can fail the run. The reply is then null for any red run. */
+  isWhole?: boolean;
 }
 
 export interface WorkerTrial extends Pick<Trial, 'tests' | 'shuffleSeed' | 'bailExcept' | 'keepers'> {

@@ -1,6 +1,6 @@
 import net from 'node:net';
 import path from 'node:path';
-import type { Overlay } from '../model/project.js';
+import type { Overlay, TestFileRef } from '../model/project.js';
 import { needsAllowing } from '../sandbox/acts.js';
 import { openSandbox, StartError, UNTOUCHED } from '../sandbox/sandbox.js';
 import { readCoverage } from './coverage.js';
@@ -20,7 +20,7 @@ import type { HostReady } from './protocol.js';
 import { stepsFor } from './script/builds.js';
 import { showLaunches } from './script/shown-launch.js';
 import { provingOverlay } from './stale-sources.js';
-import type { FailedTest, Runner, RunnerOptions, Trial } from './trial.js';
+import type { FailedTest, Runner, RunnerOptions, Trial, WholeRun } from './trial.js';
 import { runTrials } from './workers.js';
 
 export async function openRunner(options: RunnerOptions): Promise<Runner> {
@@ -102,19 +102,33 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
       await host.start(overlay, isMutated);
     }
   };
-  const runPlainly: Host['runPlainly'] = async (request) => {
+  /** Gives each part's files, as its host knows them, while the host is turned to that part. */
+  async function* byPart(files: TestFileRef[]): AsyncGenerator<[NamedPart, TestFileRef[]]> {
     await endWorker();
-    await useNamespaces(isIsolated(isolation, request.files));
-    const shares = request.files.map((file) => partOf(parts, file));
-    const failed: FailedTest[] = [];
+    await useNamespaces(isIsolated(isolation, files));
+    const shares = files.map((file) => partOf(parts, file));
     for (const part of new Set(shares.map(({ part }) => part))) {
       await turnTo(part);
-      const files = shares.filter((share) => share.part === part).map(({ file }) => file);
+      yield [part, shares.filter((share) => share.part === part).map(({ file }) => file)];
+    }
+  }
+  const runPlainly: Host['runPlainly'] = async (request) => {
+    const failed: FailedTest[] = [];
+    for await (const [part, files] of byPart(request.files)) {
       const own = await host.runPlainly({ ...request, files });
       if (!own) return null;
       failed.push(...own.map((test) => ({ ...test, project: part.names.get(test.project) ?? test.project })));
     }
     return failed;
+  };
+  const runWhole: Runner['runWhole'] = async (all, edit) => {
+    let whole: WholeRun = { isGreen: true, acts: [], ms: 0 };
+    for await (const [, files] of byPart(all)) {
+      const { acts, ms, ...own } = await host.runWhole(files, edit);
+      whole = { ...own, acts: [...whole.acts, ...acts], ms: whole.ms + ms };
+      if (!own.isGreen || own.refused) break;
+    }
+    return whole;
   };
   const reset = async (): Promise<void> => {
     await endWorker();
@@ -217,6 +231,7 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
       if (barring.length === 0) await restartOn(overlay, true);
       return barring;
     },
+    runWhole,
     runTogether: (files) => runPlainly({ files }),
     async coverage(files, sources) {
       if (!canCover || !info.coverage.provider) return null;

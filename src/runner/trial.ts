@@ -148,6 +148,21 @@ export interface FailedTest extends TestFileRef {
   error: string;
 }
 
+/** Files run in one go, as far as the exit code tells. */
+export interface WholeRun {
+  isGreen: boolean;
+  acts: Act[];
+  refused?: Act;
+  ms: number;
+}
+
+/** A real edit for a whole run, and its limits. */
+export interface WholeEdit {
+  overlay: Overlay;
+  permit: Act[];
+  patienceMs: number;
+}
+
 export interface RunnerOptions extends SandboxOptions {
   framework: TestFramework;
   /** The framework's config file, when it would not find that by itself. */
@@ -166,6 +181,8 @@ export interface RunnerOptions extends SandboxOptions {
 export interface Setup {
   /** Whether there is a global setup. */
   runs: boolean;
+  /** Whether a reporter or a teardown may fail a run whose tests pass. */
+  canFailRun?: boolean;
   /** Project files that the config and global setup import. */
   modules: string[];
   effects: Effect[];
@@ -212,6 +229,8 @@ export interface Runner {
   restartMutated(overlay: Overlay): Promise<Act[]>;
   /** Runs files one after another in one go, as a plain run would. Null when that run broke off. */
   runTogether(files: TestFileRef[]): Promise<FailedTest[] | null>;
+  /** The same with the reporters and the teardown that can fail a run, on the untouched files or with an edit. */
+  runWhole(files: TestFileRef[], edit?: WholeEdit): Promise<WholeRun>;
   /** Runs the untouched files under the project's coverage provider. Null when it has none or it fails. */
   coverage(files: TestFileRef[], sources: string[]): Promise<Coverage | null>;
   close(): Promise<void>;

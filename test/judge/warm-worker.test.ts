@@ -123,6 +123,19 @@ test('a mutant whose output makes the console hook throw is killed', async () =>
   expect(await statusesIn('boundary', files)).toEqual(['killed']);
 });
 
+test('a mutant is killed when a reporter of the project fails the run for it, and survives when it does not', async () => {
+  const files = {
+    'vitest.config.js': "export default { test: { reporters: ['default', './quiet.js'] } };",
+    'quiet.js':
+      'export default class { onUserConsoleLog() { this.isLoud = true; } onTestRunEnd() { if (this.isLoud) process.exitCode = 1; } }',
+    'src/tag.js':
+      'const report = console.warn;\nexport function tag(name) { if (name.length > 3) report(name); return [name, name.length < 3]; }',
+    'test/tag.test.js': suite({ tag: 'tag' }, "test('keeps a name', () => expect(tag('abc')[0]).toBe('abc'));"),
+  };
+
+  expect(await statusesIn('boundary', files)).toEqual(['killed', 'survived']);
+});
+
 test('a mutant that blocks is judged by its real edit, whatever the probes say', async () => {
   const { mutants } = await evidenceOf({
     'test-architect.config.json': '{ "rules": { "uncaught-boundary-shift": "high" } }',

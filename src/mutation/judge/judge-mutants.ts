@@ -17,6 +17,7 @@ import { inRunOrder, runPlans, type Judge } from './schedule.js';
 import { surviveTogether } from './together.js';
 import { verdictOf, type PlaceTest } from './verdict.js';
 import { judgeWarm } from './warm.js';
+import { wholeRunJudge } from './whole-run.js';
 
 /** A file whose warm worker keeps being spoilt is cheaper to run fresh. */
 const MOST_SPOILT_WORKERS = 5;
@@ -80,12 +81,27 @@ export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise
   );
   for (const mutant of inSetup) byMutant.set(mutant, await judgeFromTheStart(pool.first, mutant, judges, judging));
   if (inSetup.length > 0) await pool.first.restart(code.texts);
+  if (pool.first.setup.canFailRun) await judgeWholeRuns(byMutant, judging);
   for (let open = blockingUnconfirmed(); open.length > 0; open = blockingUnconfirmed()) {
     for (const attempt of open) attempt.isExact = true;
     await editForReal(open, plans, decide, judging);
     await settle();
   }
   return verdicts();
+}
+
+/** What a whole run says of a survivor goes to the first attempt in which it could differ. */
+async function judgeWholeRuns(plans: Map<Mutant, MutantPlan>, judging: Judging): Promise<void> {
+  const survivors = [...plans]
+    .filter(([{ file }, plan]) => file in judging.texts && plan.every(({ outcome }) => outcome?.status === 'survived'))
+    .map(([, plan]) => plan.filter(({ way }) => way !== 'none'))
+    .filter((attempts) => attempts.length > 0);
+  const judgeWhole = wholeRunJudge(judging.pool.first, judging.judges, judging);
+  for (const [done, attempts] of survivors.entries()) {
+    judging.onConfirmed?.(done, survivors.length);
+    const outcome = await judgeWhole(attempts);
+    if (outcome.status !== 'survived') attempts[0]!.outcome = outcome;
+  }
 }
 
 function planMutant(mutant: Mutant, { judges, code, realEditsOnly, journal }: Judging): MutantPlan {

@@ -5,9 +5,10 @@ import { projectPath } from '../../../project/paths.js';
 import { hostOptions, type PlainRunRequest } from '../../../runner/protocol.js';
 import type { FailedTest } from '../../../runner/trial.js';
 import { toTrialError } from '../trial-error.js';
+import { addFailingReporters } from './run-hooks.js';
 import { closeVitest, setUp, startVitest, tearDown } from './start-vitest.js';
 
-/** The entry of a process that runs files once with Vitest's own runner: in a given order, or under the coverage provider. */
+/** The entry of a process that runs files once with Vitest's own runner: in a given order, under the coverage provider, or for its exit code. */
 
 const options = hostOptions();
 process.on('message', (request: PlainRunRequest | 'close') => {
@@ -19,7 +20,7 @@ process.on('message', (request: PlainRunRequest | 'close') => {
     );
 });
 
-async function run({ files, coverage }: PlainRunRequest): Promise<FailedTest[]> {
+async function run({ files, coverage, isWhole }: PlainRunRequest): Promise<FailedTest[] | null> {
   const { dir } = options.places;
   const position = ({ moduleId, project }: TestSpecification): number =>
     files.findIndex((file) => file.project === project.name && file.file === projectPath(dir, moduleId));
@@ -41,6 +42,7 @@ async function run({ files, coverage }: PlainRunRequest): Promise<FailedTest[]> 
     sort = async (specifications: TestSpecification[]): Promise<TestSpecification[]> =>
       specifications.toSorted((a, b) => position(a) - position(b));
   };
+  if (isWhole) await addFailingReporters(vitest);
   await (vitest.standalone ?? vitest.init).call(vitest);
   const specifications = (await vitest.globTestSpecifications()).filter(
     (specification) => position(specification) >= 0,
@@ -65,5 +67,5 @@ async function run({ files, coverage }: PlainRunRequest): Promise<FailedTest[]> 
     }),
   );
   await closeVitest(vitest);
-  return failed;
+  return isWhole && process.exitCode ? null : failed;
 }

@@ -9,8 +9,8 @@ import { watchEffects } from '../../../runner/runtime/effects.js';
 import type { TrialError } from '../../../runner/trial.js';
 import { toTrialError } from '../trial-error.js';
 import type { WorkerOptions } from '../worker/attach.js';
-import { callConsoleHook } from './console-hook.js';
 import { describeVitest, forceIsolation, setupModules } from './describe-vitest.js';
+import { callConsoleHook, canFailRun } from './run-hooks.js';
 import { setUp, startVitest, tearDown } from './start-vitest.js';
 
 /** The entry of the process that holds one Vitest and starts a worker for each request. */
@@ -57,6 +57,7 @@ async function prepare(vitest: Vitest, filters: string[]): Promise<HostReady> {
     info,
     setup: {
       runs: effects !== null,
+      canFailRun: canFailRun(vitest),
       modules: setupModules(vitest, options.places.dir),
       effects: [...(effects?.seen ?? [])],
     },
