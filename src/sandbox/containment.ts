@@ -18,6 +18,7 @@ import {
   type LoggedAct,
   type Policy,
 } from './bounds.js';
+import { viewHome } from './guard/home.js';
 import type { InputOptions } from './guard/inputs.js';
 import { movedShelves } from './home.js';
 import { watchConnections } from './hosts.js';
@@ -132,6 +133,9 @@ export async function openContainment(options: ContainmentOptions): Promise<Cont
     const [program, ...args] = containment.usesNamespaces ? namespaces!.wrap(command, scratch, dir, sealing) : command;
     setHook(hook);
     const mayReset = hook !== undefined || command.at(-1)!.includes('NODE_OPTIONS');
+    // No guard is there to bring the user's tools into the sandbox's home.
+    if (isBare && env.HOME === options.env.HOME)
+      viewHome(bounds).onLaunch({ words: command, isShell: true, cwd: dir, env });
     const guarded = isBare ? env : guardedEnvironment(scratch, env, mayReset);
     return [
       spawn(program!, args, {

@@ -4,7 +4,7 @@ import type { MutantCoverage } from '@stryker-mutator/api/core';
 import { TestStatus, type TestResult } from '@stryker-mutator/api/test-runner';
 import { examineFiles, type ExaminationPlan } from '../independence/examine-file.js';
 import type { TestFileRef } from '../model/project.js';
-import { planCopy } from '../project/copy/plan-copy.js';
+import { looseEntries, planCopy } from '../project/copy/plan-copy.js';
 import { allProbesHit, NO_JOURNAL, testRef, type DryRun, type ProbedCode } from '../runner/dry-run.js';
 import type { Pool } from '../runner/pool.js';
 import type { Counts } from '../runner/trial.js';
@@ -12,7 +12,8 @@ import type { Counts } from '../runner/trial.js';
 /** Stryker does not tell a runner how many mutants there are, so this reads the highest id from its switches. */
 export function countMutants(sandbox: string): number {
   let count = 0;
-  for (const entry of planCopy(sandbox, []).entries) {
+  const plan = planCopy(sandbox, []);
+  for (const entry of [...plan.entries, ...looseEntries(plan, [])]) {
     if (entry.kind !== 'file' || !/\.([cm]?[jt]sx?|vue|svelte|html)$/.test(entry.at)) continue;
     for (const [, id] of fs.readFileSync(entry.at, 'utf8').matchAll(/stryMutAct_\w+\(["'](\d+)["']\)/g))
       count = Math.max(count, Number(id) + 1);

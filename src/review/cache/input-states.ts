@@ -20,7 +20,7 @@ const GIT_STATE = [
 const chunk = Buffer.allocUnsafe(2 ** 20);
 
 /**
- * One hash of what all these inputs are now, so that no value, nor a hash of one alone, is ever stored. Null when that
+ * One hash of what all these inputs are now, so that no value is ever stored. Null when that
  * cannot be known. What is absent leaves no trace, so a test's randomly named files do not.
  */
 export type StateOf = (inputs: Iterable<Input>) => string | null;

@@ -1,4 +1,4 @@
-// A sandbox's home folder starts empty. Whatever code looks for there is brought in from the user's, and only to be read.
+// A sandbox's home folder starts empty. Whatever code looks for there is brought in from the user's.
 import fs from 'node:fs';
 import path from 'node:path';
 import { stableHash } from '../../model/stable-hash.js';

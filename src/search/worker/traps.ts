@@ -184,6 +184,8 @@ function isReporting(reporters: string[]): boolean {
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
   for (const site of sites) {
     const file = site.getFileName() ?? 'node:';
+    // Yarn's Plug'n'Play wraps `fs`.
+    if (file.endsWith('.pnp.cjs')) continue;
     if (!file.startsWith('node:') && !file.startsWith(OWN_CODE)) return false;
     if (file.startsWith(OWN_CODE) && reporters.includes(file.slice(OWN_CODE.length))) return true;
   }
