@@ -8,6 +8,7 @@ import {
   type Conventions,
 } from '../frameworks/conventions.js';
 import type { Config, TestSetup } from '../model/project.js';
+import { DEFAULT_CONFIG } from './config/defaults.js';
 import { dependenciesOf, isWorkspaceRoot, readManifest, stringsIn } from './manifest.js';
 import { toolLauncher } from './own-command.js';
 import { foldersUpFrom } from './paths.js';
@@ -15,10 +16,10 @@ import { plainArguments, scriptOf } from './scripts.js';
 import { isRecord } from './user-files.js';
 
 /** The framework that the project says it uses; else that of the workspace it is in; else one that we run and that can be loaded from there. */
-export function detectFramework(root: string): Conventions | undefined {
+export function detectFramework(root: string, testScript = DEFAULT_CONFIG.testScript): Conventions | undefined {
   const workspaces = foldersUpFrom(root).slice(1).filter(isWorkspaceRoot);
   for (const dir of [root, ...workspaces]) {
-    const declared = declaredFramework(dir);
+    const declared = declaredFramework(dir, testScript);
     if (declared) return declared;
   }
   return RUN_FRAMEWORKS.find(({ name }) =>
@@ -28,7 +29,7 @@ export function detectFramework(root: string): Conventions | undefined {
 
 /** A project that names no framework that we run is offered the default one. */
 export function testSetupOf(root: string, config: Config): TestSetup {
-  const { name } = conventionsOf({ framework: detectFramework(root)?.name ?? '' });
+  const { name } = conventionsOf({ framework: detectFramework(root, config.testScript)?.name ?? '' });
   const script = config.vitestConfig === null ? scriptOf(root, config.testScript) : undefined;
   const isBare = !script || /^(run)?$/.test(plainArguments(script, name)?.join(' ') ?? '?');
   return {
@@ -37,15 +38,15 @@ export function testSetupOf(root: string, config: Config): TestSetup {
   };
 }
 
-/** What `npm test` runs counts most: a project in mid-migration has the packages of two frameworks. */
-function declaredFramework(dir: string): Conventions | undefined {
+/** What the test script runs counts most: a project in mid-migration has the packages of two frameworks. */
+function declaredFramework(dir: string, testScript: string): Conventions | undefined {
   const manifest = readManifest(dir);
   const scripts = isRecord(manifest.scripts) ? manifest.scripts : {};
   const entries = readdirSync(dir);
   const dependencies = dependenciesOf(manifest);
   const signs: ((framework: Conventions) => boolean)[] = [
     (framework) => framework === DEFAULT_FRAMEWORK && entries.some((entry) => framework.ownConfig.test(entry)),
-    ({ script }) => script.test(String(scripts.test)),
+    ({ script }) => script.test(String(scripts[testScript])),
     ({ name, ownConfig, packages, script }) =>
       name in manifest ||
       entries.some((entry) => ownConfig.test(entry)) ||

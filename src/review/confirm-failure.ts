@@ -11,10 +11,10 @@ import { testSetupOf } from '../project/detect-framework.js';
 import { commandOf, scriptOf, scriptVariables } from '../project/scripts.js';
 import { failingTests } from '../rules/evidence/broken-suite.js';
 import type { TestFramework } from '../runner/framework.js';
-import { partOf, planParts, type Part } from '../runner/parts.js';
+import { partOf, planParts, withInstalls, type Part } from '../runner/parts.js';
 import type { Pool } from '../runner/pool.js';
 import { runBare, type BareResult } from '../runner/script/bare-run.js';
-import { movedLaunch, startOptionsOf } from '../runner/script/learn-launches.js';
+import { learnLaunches, movedLaunch, startOptionsOf, type Launches } from '../runner/script/learn-launches.js';
 import { openSandbox, StartError, UNTOUCHED, type Sandbox } from '../sandbox/sandbox.js';
 import type { Request } from './request.js';
 import type { SuiteDryRun } from './run-suite.js';
@@ -40,15 +40,14 @@ export async function confirmNoRun(request: Request, failure: SuiteFailure, fram
   if (failure.kind === 'no-tests') return;
   await inquire(request, framework, { limitMs: WHOLE_SUITE_LIMIT_MS }, async (inquiry) => {
     const what = `the suite does not run under test-architect: ${oneLine(failure.message, 600)}`;
-    if ((await runOwnScript(inquiry))?.isGreen) throw ourLimit(`\`${ownScript(request)}\` passes`, what);
+    const options = { ...request, ...runnerOptions(inquiry) };
+    const launches = await learnLaunches(inquiry.sandbox, options);
+    if ((await runOwnScript(inquiry, launches))?.isGreen) throw ourLimit(`\`${ownScript(request)}\` passes`, what);
     // The script may be red for a reason of its own, such as a linter's.
-    const plan = await planParts(inquiry.sandbox, { ...request, ...runnerOptions(inquiry) }).catch((error: unknown) => {
-      if (error instanceof StartError) return null;
-      throw error;
-    });
-    if (!plan) return;
-    for (const part of plan.planned) {
-      const result = await runDirectly(inquiry, part, part.launch.args, [], plan.launches.prepared);
+    const parts = installedParts(launches, options);
+    if (parts.length === 0) return;
+    for (const part of parts) {
+      const result = await runDirectly(inquiry, part, part.launch.args, [], launches.prepared);
       if (!result || framework.bareRun!.read(result.output).passed.length === 0) return;
     }
     throw ourLimit(`${framework.conventions.title} alone runs the tests`, what);
@@ -66,7 +65,7 @@ export async function confirmFailures(request: Request, suite: SuiteDryRun, find
   await makeWay(pool);
   await inquire(request, framework, { limitMs, padding }, async (inquiry) => {
     const endsByItself = !parts.some(({ launch }) => launch.args.some((arg) => WATCHES.test(arg)));
-    const whole = launches.isOwnCommand && endsByItself ? await runOwnScript(inquiry) : undefined;
+    const whole = launches.isOwnCommand && endsByItself ? await runOwnScript(inquiry, launches) : undefined;
     if (whole?.isGreen) throw ourLimit(`\`${ownScript(request)}\` passes`, describe(failures[0]!));
     if (!framework.bareRun || (whole?.wasStopped && hasHung)) return;
     // The script may be red for a reason of its own, or for only some of these.
@@ -92,6 +91,15 @@ export async function confirmFailures(request: Request, suite: SuiteDryRun, find
       if (ours) throw ourLimit(`It passes under ${framework.conventions.title} alone`, describe(ours));
     }
   });
+}
+
+function installedParts(...asked: Parameters<typeof withInstalls>): Part[] {
+  try {
+    return withInstalls(...asked);
+  } catch (error) {
+    if (error instanceof StartError) return [];
+    throw error;
+  }
 }
 
 function failuresIn(files: TestFileRun[], findings: Instability[]): Failure[] {
@@ -151,7 +159,7 @@ function ownScript({ root, config }: Request): string {
 }
 
 /** Undefined when there is none, or the config names other tests than the script's. */
-async function runOwnScript(inquiry: Inquiry): Promise<BareResult | undefined> {
+async function runOwnScript(inquiry: Inquiry, { writesOutside }: Launches): Promise<BareResult | undefined> {
   const { request, sandbox, limitMs } = inquiry;
   const script = scriptOf(request.root, request.config.testScript);
   if (!script || runnerOptions(inquiry).configFile !== null) return undefined;
@@ -163,7 +171,7 @@ async function runOwnScript(inquiry: Inquiry): Promise<BareResult | undefined> {
       dir,
       env: { ...env, ...scriptVariables({ ...script, dir }, env) },
     }),
-    { ...request, limitMs },
+    { ...request, limitMs, needsView: writesOutside },
   );
 }
 

@@ -104,7 +104,7 @@ export function createReviewer(settings: ReviewerSettings = {}): FullReviewer {
 
 async function recallOrRun(request: Request, live: LiveProject): Promise<Gathered> {
   const { root, config, omit, depth, seed, diff, base, projects, shard, stockRunner } = request;
-  refuseOtherRunners(root);
+  refuseOtherRunners(root, config.testScript);
   // Whoever asks for one mutant wants to see it run.
   const cache = request.cache === false || request.mutant !== undefined ? null : openCache(root);
   if (!cache) return (await run(request, live)).gathered;

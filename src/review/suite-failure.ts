@@ -12,8 +12,8 @@ import type { Request } from './request.js';
 const MISSING_PACKAGE =
   /Cannot find (?:package|module|dependency) '([^./'][^']*)'|Failed to resolve import "([^./"][^"]*)"/;
 
-export function refuseOtherRunners(root: string): void {
-  const framework = detectFramework(root);
+export function refuseOtherRunners(root: string, testScript?: string): void {
+  const framework = detectFramework(root, testScript);
   const titles = RUN_FRAMEWORKS.map(({ title }) => title);
   if (!framework || titles.includes(framework.title)) return;
   throw new UserError(

@@ -28,7 +28,7 @@ export async function planParts(
   sandbox: Sandbox,
   options: RunnerOptions,
 ): Promise<{ launches: Launches; planned: (Part & Partial<StartedPart>)[] }> {
-  const { root, framework, like } = options;
+  const { like } = options;
   const { places } = sandbox.surroundings;
   // What a script prepares may hold the path of its copy, so each copy prepares its own.
   const known = like?.launches.prepared.length === 0 ? like : undefined;
@@ -38,7 +38,15 @@ export async function planParts(
     const moved = (launch: Launch): Launch => movedLaunch(launch, launches.scratch, places.scratch);
     return { launches, planned: known.parts.map((part) => ({ ...part, launch: moved(part.launch) })) };
   }
-  const planned = launches.all.flatMap((launch) => {
+  return { launches, planned: withInstalls(launches, options) };
+}
+
+/** Throws a `StartError` when a launch has no framework to start. */
+export function withInstalls(
+  { all }: Launches,
+  { root, framework }: Pick<RunnerOptions, 'root' | 'framework'>,
+): Part[] {
+  return all.flatMap((launch) => {
     try {
       return { launch, install: framework.find(path.join(root, launch.dir)) };
     } catch (error) {
@@ -47,7 +55,6 @@ export async function planParts(
       throw error;
     }
   });
-  return { launches, planned };
 }
 
 /** Leaves out the parts without tests, unless all are. */

@@ -37,7 +37,7 @@ interface Selection {
 }
 
 export async function loadOptions(root: string, { config, workers, signal }: TddOptions): Promise<LoadOptions> {
-  refuseOtherRunners(root);
+  refuseOtherRunners(root, options.config.testScript);
   return {
     root,
     config: await loadConfig(root, config),

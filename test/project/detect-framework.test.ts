@@ -44,3 +44,8 @@ describe('installCommand', () => {
     expect(installCommand(uninstalled(files))).toBe(expected);
   });
 });
+
+it('the script that the config names tells the framework of a project in mid-migration', () => {
+  const root = makeProject(manifest({ scripts: { test: 'jest', unit: 'vitest run' } }));
+  expect([detectFramework(root).name, detectFramework(root, 'unit').name]).toEqual(['jest', 'vitest']);
+});

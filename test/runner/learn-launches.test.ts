@@ -52,9 +52,10 @@ describe('a test script', () => {
       test: `vitest run && rm rates.txt && node -e "fs.writeFileSync('${outside}', '')"`,
       posttest: 'echo 1 > published.txt',
     };
-    const { prepared, root, copy } = await learn({ 'package.json': manifestOf(scripts) });
-    expect({ prepared, user: fs.readdirSync(root), outside: fs.existsSync(outside) }).toEqual({
+    const { prepared, writesOutside, root, copy } = await learn({ 'package.json': manifestOf(scripts) });
+    expect({ prepared, writesOutside, user: fs.readdirSync(root), outside: fs.existsSync(outside) }).toEqual({
       prepared: ['rates.txt'],
+      writesOutside: true,
       user: ['node_modules', 'package.json'],
       outside: false,
     });

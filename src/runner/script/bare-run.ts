@@ -41,6 +41,8 @@ export interface BareOptions {
   root: string;
   /** It needs what a script or a build has made in the copy, or the copy's way to find packages. */
   needsCopy?: boolean;
+  /** In the copy it would write through links to the user's files. It then is not run, and counts as red. */
+  needsView?: boolean;
   limitMs: number;
   signal?: Signal;
 }
@@ -52,7 +54,7 @@ export interface BareOptions {
 export async function runBare(
   sandbox: Sandbox,
   commandAt: (site: Site) => BareCommand,
-  { root, needsCopy = false, limitMs, signal }: BareOptions,
+  { root, needsCopy = false, needsView = false, limitMs, signal }: BareOptions,
 ): Promise<BareResult> {
   const { containment, surroundings } = sandbox;
   const { places } = surroundings;
@@ -89,6 +91,7 @@ export async function runBare(
     const isViewsFault = result.output.includes(NOT_SET_UP) || /read-only file ?system/i.test(result.output);
     if (result.isGreen || !isViewsFault) return result;
   }
+  if (needsView) return { isGreen: false, wasStopped: false, output: '' };
   // No guard is there to fill them as they are read.
   if (sandbox.copy.hasStandIns) fillStandIns(places.scratch);
   const result = await run({ root: places.dir, env: surroundings.env }, false);

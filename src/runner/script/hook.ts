@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isMainThread } from 'node:worker_threads';
-import { isSkipped, TASK_RUNNERS } from './steps.js';
+import { isInstall, isSkipped, TASK_RUNNERS } from './steps.js';
 
 export interface HookOptions {
   /** Where starts are told, if anywhere. The hook goes on once its file has been taken away. */
@@ -25,6 +25,8 @@ export interface Start {
 }
 
 export const TOLD = '.start';
+/** A file of this name tells that the script would have installed packages. */
+export const INSTALLS = 'installs';
 
 export function installHook({ folder, framework, marker, forgives }: HookOptions): void {
   const noteOf = (pid: number): string => path.join(folder ?? '', `${pid}.process`);
@@ -47,6 +49,7 @@ export function installHook({ folder, framework, marker, forgives }: HookOptions
   const own = { program, cwd: process.cwd(), args, nodeArgs: process.execArgv, env: process.env };
   if (program === framework) tell({ ...own, kind: 'framework' });
   if (TASK_RUNNERS.includes(program)) tell({ ...own, kind: 'tasks' });
+  if (folder && isInstall(program, args)) fs.writeFileSync(path.join(folder, INSTALLS), '');
   if (isSkipped(program, args, framework)) process.exit(0);
   if (folder) fs.writeFileSync(noteOf(process.pid), JSON.stringify({ ...own, kind: 'inside', args: [], nodeArgs: [] }));
   if (forgives) process.on('exit', () => void (process.exitCode = 0));

@@ -40,6 +40,8 @@ export interface Launches {
   variables: Setting[];
   /** Project files that the scripts made or changed before the tests. */
   prepared: string[];
+  /** Whether the scripts would change files outside a copy that they ran in unguarded. */
+  writesOutside: boolean;
   /** The scripts that may build what the tests run, in their order. */
   builds: Build[];
   /** Whether the project's own script is the way to run these tests, as far as we can tell. */
@@ -59,7 +61,7 @@ export async function learnLaunches(sandbox: Sandbox, options: Asked): Promise<L
   const builds: Build[] = [];
   const addBuild = ({ dir, name }: Script, forgives = false): number =>
     builds.push({ dir: projectPath(places.dir, dir), name, forgives });
-  let isPartial = false;
+  let [isPartial, writesOutside] = [false, false];
 
   const plainStart = (cwd: string, env: NodeJS.ProcessEnv, args: string[] = []): Start => ({
     ...{ kind: 'framework', program: conventions.name },
@@ -71,6 +73,8 @@ export async function learnLaunches(sandbox: Sandbox, options: Asked): Promise<L
       return { starts: [plainStart(script.dir, { ...env, ...scriptVariables(script, env) }, args)], isWhole: true };
     const watched = await watchScript(sandbox, script, conventions, { env, signal });
     prepared.push(...watched.prepared);
+    // What a task runner would do has not been seen.
+    writesOutside ||= watched.writesOutside || watched.starts.some(({ kind }) => kind === 'tasks');
     // A build that is up to date writes nothing.
     const mayBuild = watched.prepared.length > 0 || /build|compile|\btsc\b/.test(commandOf(script));
     if (mayBuild && watched.starts.length > 0) addBuild(script, !watched.isWhole);
@@ -142,7 +146,7 @@ export async function learnLaunches(sandbox: Sandbox, options: Asked): Promise<L
   };
   const all = configFile === null ? withRest() : [withConfigFile(learnt, plain, configFile, config.testScript)];
   const variables = all.flatMap(({ env }) => Object.entries(env).filter((each): each is Setting => each[1] !== null));
-  return { all, variables, scratch: places.scratch, prepared, builds, isOwnCommand, isPartial };
+  return { all, variables, scratch: places.scratch, prepared, writesOutside, builds, isOwnCommand, isPartial };
 }
 
 /** The same launch for another copy of the project. */

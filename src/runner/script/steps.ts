@@ -19,9 +19,13 @@ export const TASK_RUNNERS = ['turbo', 'nx', 'lerna', 'lage'];
 const PACKAGE_MANAGERS = /^(npm|pnpm|yarn|corepack)$/;
 const INSTALLS = /^(i|install|ci|add|rebuild|audit|dedupe|prune|publish)$/;
 
+export function isInstall(program: string, args: string[]): boolean {
+  return PACKAGE_MANAGERS.test(program) && (INSTALLS.test(args[0] ?? '') || (program === 'yarn' && args.length === 0));
+}
+
 export function isSkipped(program: string, args: string[], framework: string): boolean {
   if (CHECKERS.has(program) || CLIENTS.includes(program)) return true;
-  if (PACKAGE_MANAGERS.test(program)) return INSTALLS.test(args[0] ?? '');
+  if (PACKAGE_MANAGERS.test(program)) return isInstall(program, args);
   if (args.some((arg) => arg.includes(framework))) return false;
   return args.some((arg) => /^--(watch|noEmit)$/i.test(arg) || (program === 'typescript' && arg === '-w'));
 }

@@ -9,7 +9,7 @@ import { SCRIPT_PERMIT } from '../../sandbox/acts.js';
 import type { StartOptions } from '../../sandbox/containment.js';
 import { killTree } from '../../sandbox/processes.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
-import { TOLD, type HookOptions, type Start } from './hook.js';
+import { INSTALLS, TOLD, type HookOptions, type Start } from './hook.js';
 import { CLIENTS, TASK_RUNNERS } from './steps.js';
 
 /** A build may come before the tests. What comes after them may be a server that never ends. */
@@ -25,6 +25,8 @@ export interface Watched {
   isWhole: boolean;
   /** Project files that its earlier steps made or changed. The copy keeps them. */
   prepared: string[];
+  /** Whether it would have changed files outside the copy, such as the installed packages. */
+  writesOutside: boolean;
 }
 
 const standInsOf = ({ copy }: Sandbox): string => path.join(copy.scratch, 'stand-in-programs');
@@ -68,6 +70,7 @@ export async function watchScript(
   const outer = { ...surroundings.env, ...env };
   const pathName = searchPathName(outer);
   const prepared: string[] = [];
+  let writesOutside = false;
 
   const attempt = async (forgives: boolean): Promise<{ starts: Start[]; exitCode: number | undefined }> => {
     await sandbox.permit(SCRIPT_PERMIT);
@@ -95,7 +98,8 @@ export async function watchScript(
     const ended = exitCode;
     if (ended === undefined && shell.pid !== undefined) killTree(shell.pid);
     await containment.endProcesses();
-    containment.takeConduct();
+    const { refused } = containment.takeConduct();
+    writesOutside ||= refused.some(({ kind }) => kind === 'write') || fs.existsSync(path.join(folder, INSTALLS));
     if (isBuild) prepared.push(...copy.keep());
     // What follows the tests may clean up after them.
     sandbox.undoWrites(true);
@@ -111,5 +115,6 @@ export async function watchScript(
     starts: starts.length > strict.starts.length ? starts : strict.starts,
     isWhole: strict.exitCode === 0,
     prepared: [...new Set(prepared)],
+    writesOutside,
   };
 }
