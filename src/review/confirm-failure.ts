@@ -20,6 +20,8 @@ import type { Request } from './request.js';
 import type { SuiteDryRun } from './run-suite.js';
 
 const WHOLE_SUITE_LIMIT_MS = 600_000;
+/** Set for the project's script, which may itself start a review. That one does not run the script again. */
+const IN_OWN_SCRIPT = 'TEST_ARCHITECT_IN_OWN_SCRIPT';
 const WATCHES = /^(watch|dev|-w|--watch(All)?(=true)?)$/;
 
 /** A failing test, or without a title a file that fails outside its tests. */
@@ -28,15 +30,17 @@ interface Failure extends TestFileRef {
   error: string;
 }
 
+export type Asked = Pick<Request, 'root' | 'config' | 'signal' | 'onProgress'> & { omit?: string[] };
+
 interface Inquiry {
-  request: Request;
+  request: Asked;
   framework: TestFramework;
   sandbox: Sandbox;
   limitMs: number;
 }
 
 /** Throws unless the suite fails to start, or finds no tests, for the project too. */
-export async function confirmNoRun(request: Request, failure: SuiteFailure, framework: TestFramework): Promise<void> {
+export async function confirmNoRun(request: Asked, failure: SuiteFailure, framework: TestFramework): Promise<void> {
   if (failure.kind === 'no-tests') return;
   await inquire(request, framework, { limitMs: WHOLE_SUITE_LIMIT_MS }, async (inquiry) => {
     const what = `the suite does not run under test-architect: ${oneLine(failure.message, 600)}`;
@@ -55,7 +59,7 @@ export async function confirmNoRun(request: Request, failure: SuiteFailure, fram
 }
 
 /** Throws unless each test that the review would call failing fails for the project too. */
-export async function confirmFailures(request: Request, suite: SuiteDryRun, findings: Instability[]): Promise<void> {
+export async function confirmFailures(request: Asked, suite: SuiteDryRun, findings: Instability[]): Promise<void> {
   const failures = failuresIn(suite.fileRuns, findings);
   if (failures.length === 0) return;
   const { pool } = suite.runnable;
@@ -135,7 +139,7 @@ function makeWay(pool: Pool): Promise<void> {
 }
 
 async function inquire(
-  request: Request,
+  request: Asked,
   framework: TestFramework,
   { limitMs, padding }: { limitMs: number; padding?: number },
   ask: (inquiry: Inquiry) => Promise<void>,
@@ -154,7 +158,7 @@ function runnerOptions({ request, framework }: Inquiry): { framework: TestFramew
   return { framework, configFile: testSetupOf(request.root, request.config).configFile };
 }
 
-function ownScript({ root, config }: Request): string {
+function ownScript({ root, config }: Asked): string {
   return scriptCommand(testSetupOf(root, config).exec, config.testScript);
 }
 
@@ -162,14 +166,14 @@ function ownScript({ root, config }: Request): string {
 async function runOwnScript(inquiry: Inquiry, { writesOutside }: Launches): Promise<BareResult | undefined> {
   const { request, sandbox, limitMs } = inquiry;
   const script = scriptOf(request.root, request.config.testScript);
-  if (!script || runnerOptions(inquiry).configFile !== null) return undefined;
+  if (!script || runnerOptions(inquiry).configFile !== null || process.env[IN_OWN_SCRIPT]) return undefined;
   return runBare(
     sandbox,
     ({ root: dir, env }) => ({
       // Outside the copy, only Yarn can find the programs of Plug'n'Play.
       command: dir === request.root && pnpFolder(dir) ? ownScript(request) : commandOf(script),
       dir,
-      env: { ...env, ...scriptVariables({ ...script, dir }, env) },
+      env: { ...env, ...scriptVariables({ ...script, dir }, env), [IN_OWN_SCRIPT]: '1' },
     }),
     { ...request, limitMs, needsView: writesOutside },
   );

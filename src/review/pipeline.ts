@@ -10,7 +10,7 @@ import { markBroken, testsWithNewSetUp } from './change/broken-tests.js';
 import type { StateOf } from './cache/input-states.js';
 import { compareWithBase } from './change/hunks/find-hunks.js';
 import { pinHunks, pinningOf } from './change/hunks/pin.js';
-import { confirmFailures, confirmNoRun } from './confirm-failure.js';
+import { confirmFailures, confirmNoRun, type Asked } from './confirm-failure.js';
 import { gatheredByReading, type Gathered, type Gathering } from './gathered.js';
 import { judge, stockJudge, type Judgement } from './judge.js';
 import { sparingChange, sparingMutants } from './left-out-tests.js';
@@ -114,10 +114,12 @@ export async function measure(
   runnable: RunnableProject,
   mutants: Mutant[],
   asked: Pick<RunOptions, 'depth' | 'seed' | 'onProgress'> &
-    Partial<Pick<RunOptions, 'files' | 'maySkipAll' | 'mayJudge'>> & { survivorsBlock?: boolean },
+    Partial<Pick<RunOptions, 'files' | 'maySkipAll' | 'mayJudge'>> & { survivorsBlock?: boolean; confirmIn?: Asked },
 ): Promise<Measurement> {
   const options = { files: runnable.pool.first.info.testFiles, checked: () => false, ...asked };
   const suite = await dryRun(runnable, instrumentFor(runnable, options.files, mutants), options);
+  if (asked.confirmIn)
+    await confirmFailures(asked.confirmIn, suite, (await checkIndependence(suite, options)).independence.findings);
   if (suite.failure) return { run: null, failure: suite.failure, mutants: [] };
   const { mutants: judged, barred } = await judge(suite, mutants, options, asked.survivorsBlock ? uncaught : undefined);
   return { run: describeRun(suite, null), failure: null, mutants: judged, barred };

@@ -5,6 +5,7 @@ import { detectFramework } from '../project/detect-framework.js';
 import { findStrayTests } from '../project/discover.js';
 import { ADD_COMMAND, findPackageManager, installCommand } from '../project/package-manager.js';
 import { BuildError } from '../sandbox/sandbox.js';
+import type { Asked } from './confirm-failure.js';
 import { gatheredByReading, type Gathered } from './gathered.js';
 import { readProject, type ParsedProject, type RunnableProject } from './load-project.js';
 import type { Request } from './request.js';
@@ -63,15 +64,20 @@ export function noTestsToRun(runnable: RunnableProject): Promise<SuiteFailure> {
 export async function gatheredWithoutStart(request: Request, error: Error): Promise<Gathered> {
   const parsed = await readProject(request, null);
   const none = parsed.project.tests.length === 0 ? await noTestsFound(request.root, parsed) : null;
-  const failure = none?.kind === 'no-tests' ? none : startFailure(error, request.root, parsed);
-  if (!(error instanceof BuildError)) {
-    const [{ confirmNoRun }, { frameworkOf }] = await Promise.all([
-      import('./confirm-failure.js'),
-      import('../frameworks/index.js'),
-    ]);
-    await confirmNoRun(request, failure, frameworkOf(parsed.project.testSetup));
-  }
+  const failure = none?.kind === 'no-tests' ? none : await confirmedStartFailure(error, request, parsed);
   return { ...(await gatheredByReading(request, parsed, 'review')), failure };
+}
+
+/** Throws when the suite starts for the project's own command. */
+export async function confirmedStartFailure(error: Error, asked: Asked, parsed: ParsedProject): Promise<SuiteFailure> {
+  const failure = startFailure(error, asked.root, parsed);
+  if (error instanceof BuildError) return failure;
+  const [{ confirmNoRun }, { frameworkOf }] = await Promise.all([
+    import('./confirm-failure.js'),
+    import('../frameworks/index.js'),
+  ]);
+  await confirmNoRun(asked, failure, frameworkOf(parsed.project.testSetup));
+  return failure;
 }
 
 export function startFailure(error: Error, root: string, { project }: ParsedProject): SuiteFailure {

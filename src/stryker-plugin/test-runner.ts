@@ -79,13 +79,13 @@ export function createTestRunner(options: StrykerOptions, log: Log): TestRunner 
   };
 }
 
-/** Of the user's config only `allow` counts: the rest is Stryker's to say. */
+/** Of the user's config only `allow` and `testScript` count: the rest is Stryker's to say. */
 async function projectIn(root: string, options: StrykerOptions): Promise<LoadOptions> {
   const around = foldersUpFrom(root).find((dir) => path.resolve(dir, options.tempDirName ?? '') === path.dirname(root));
   const project = (!options.inPlace && around) || root;
-  const { allow } = await loadConfig(project);
+  const { allow, testScript } = await loadConfig(project);
   const { configFile = null } = (options[DEFAULT_FRAMEWORK.name] ?? {}) as { configFile?: string };
-  return { root, project, config: { ...DEFAULT_CONFIG, vitestConfig: configFile, allow } };
+  return { root, project, config: { ...DEFAULT_CONFIG, vitestConfig: configFile, allow, testScript } };
 }
 
 interface DryRunRequest {

@@ -8,7 +8,7 @@ import { loadConfig } from '../project/config/load-config.js';
 import type { LoadOptions } from '../review/live-project.js';
 import { readProject, type RunnableProject } from '../review/load-project.js';
 import { withReviewer } from '../review/reviewer.js';
-import { refuseOtherRunners, startFailure } from '../review/suite-failure.js';
+import { refuseOtherRunners, confirmedStartFailure } from '../review/suite-failure.js';
 import { matchTests } from '../review/suite-run.js';
 import { errorsOutsideTests, testRef, type DryRun } from '../runner/dry-run.js';
 import type { TrialError } from '../runner/trial.js';
@@ -37,10 +37,11 @@ interface Selection {
 }
 
 export async function loadOptions(root: string, { config, workers, signal }: TddOptions): Promise<LoadOptions> {
-  refuseOtherRunners(root, options.config.testScript);
+  const loaded = await loadConfig(root, config);
+  refuseOtherRunners(root, loaded.testScript);
   return {
     root,
-    config: await loadConfig(root, config),
+    config: loaded,
     omit: [path.join(root, 'reports', 'test-architect')],
     workers,
     signal,
@@ -57,7 +58,7 @@ export async function withTddProject<T>(
   } catch (error) {
     if (!(error instanceof StartError)) throw error;
     const parsed = await readProject(options, null);
-    const { message, fix } = startFailure(error, options.root, parsed);
+    const { message, fix } = await confirmedStartFailure(error, options, parsed);
     return job(new UserError(`${conventionsOf(parsed.project.testSetup).title} does not start: ${message}`, fix));
   }
 }

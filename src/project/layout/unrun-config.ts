@@ -43,7 +43,11 @@ export function readUnrunConfig(tree: Tree, packageFolders: string[], named: str
   const isPlain = !mainSettings.some(([key]) => ['projects', 'workspace', 'root', 'dir'].includes(key));
   const coverage = propertiesOf(test.get('coverage'));
   return {
-    aliases: parsed.flatMap(({ dir, settings }) => aliasesIn(settings, path.join(tree.root, dir))),
+    aliases: parsed.flatMap(({ dir, settings }) =>
+      aliasesIn(settings, path.join(tree.root, dir)).map((alias) =>
+        dir !== '' && packageFolders.includes(dir) ? { ...alias, within: dir } : alias,
+      ),
+    ),
     supportFiles: [...configs, ...setupFiles].filter(tree.has),
     include: isPlain ? wholeList(test.get('include')) : [],
     exclude: isPlain ? literalItems(test.get('exclude')) : [],

@@ -5,7 +5,7 @@ const CHECKERS = new Set(
   `eslint prettier @biomejs/biome oxlint oxfmt dprint stylelint xo standard ts-standard cspell markdownlint-cli
   markdownlint-cli2 remark-cli lint-staged husky knip depcheck madge syncpack sherif publint @arethetypeswrong/cli
   size-limit tsd tstyche svelte-check playwright playwright-core @playwright/test cypress jest jest-cli mocha ava karma
-  tap jasmine codecov coveralls`.split(/\s+/),
+  tap jasmine test-architect @stryker-mutator/core codecov coveralls`.split(/\s+/),
 );
 
 /** They act on services and other machines, where no guard can follow them. */

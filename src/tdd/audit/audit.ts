@@ -32,8 +32,9 @@ const critical = (
 const sorted = (files: string[]): string[] => [...new Set(files)].sort(byText);
 
 /** With probes, so that "this assertion never ran" is a fact. A suite in which nothing runs has no such run, and its errors are wanted too. */
-async function runSuite(runnable: RunnableProject, { onProgress }: AuditOptions): Promise<TestFileRun[]> {
-  const { run } = await measure(runnable, [], { depth: 'quick', seed: 1, onProgress });
+async function runSuite(runnable: RunnableProject, { onProgress, signal }: AuditOptions): Promise<TestFileRun[]> {
+  const confirmIn = { ...runnable.project, onProgress, signal };
+  const { run } = await measure(runnable, [], { depth: 'quick', seed: 1, onProgress, confirmIn });
   return run?.files ?? runFiles(runnable, { onProgress });
 }
 

@@ -50,8 +50,7 @@ async function prepare(vitest: Vitest, filters: string[]): Promise<HostReady> {
     hostJudgesErrors: filtersErrors || vitest.config.dangerouslyIgnoreUnhandledErrors,
   });
   const coldProjects = vitest.projects.filter(
-    ({ config }) =>
-      filtersErrors || !['forks', 'threads'].includes(config.pool) || config.experimental?.viteModuleRunner === false,
+    (project) => filtersErrors || !['forks', 'threads'].includes(project.config.pool) || isNative(project),
   );
   return {
     info,
@@ -59,7 +58,8 @@ async function prepare(vitest: Vitest, filters: string[]): Promise<HostReady> {
       runs: effects !== null,
       canFailRun: canFailRun(vitest),
       modules: setupModules(vitest, options.places.dir),
-      effects: [...(effects?.seen ?? [])],
+      // Node's own loader does not tell which modules a file has loaded, so any may have been.
+      effects: [...(effects?.seen ?? []), ...(vitest.projects.some(isNative) ? ['reads' as const] : [])],
     },
     coldProjects: coldProjects.map(({ name }) => name),
   };
@@ -74,6 +74,10 @@ function roomForImports(projects: TestProject[], { packageDir }: Install): numbe
   let longerBy = 0;
   while (leftOver.some((length) => length > longerBy && length - longerBy <= '/dist'.length)) longerBy++;
   return longerBy;
+}
+
+function isNative({ config }: Pick<TestProject, 'config'>): boolean {
+  return config.experimental?.viteModuleRunner === false;
 }
 
 async function runFile(vitest: Vitest, { file, invalidate }: HostRequest): Promise<TrialError[]> {
@@ -106,9 +110,9 @@ function installRunner(vitest: Vitest, options: WorkerOptions): void {
   vitest.projects.forEach(({ config }, index) => {
     const file = path.join(options.places.scratch, `runner-${index}.mjs`);
     // Node's own loader would look for packages from the scratch folder, and takes no paths.
-    const isNative = config.experimental?.viteModuleRunner === false;
-    const named = (module: string): string => JSON.stringify(isNative ? pathToFileURL(module).href : module);
-    const main = isNative ? named(path.join(options.install.packageDir, 'dist', 'index.js')) : "'vitest'";
+    const named = (module: string): string =>
+      JSON.stringify(isNative({ config }) ? pathToFileURL(module).href : module);
+    const main = isNative({ config }) ? named(path.join(options.install.packageDir, 'dist', 'index.js')) : "'vitest'";
     const stock = hasTestRunner
       ? `{ TestRunner as Base } from ${main}`
       : "{ VitestTestRunner as Base } from 'vitest/runners'";
