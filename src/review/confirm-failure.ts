@@ -48,11 +48,13 @@ export async function confirmNoRun(request: Asked, failure: SuiteFailure, framew
     const launches = await learnLaunches(inquiry.sandbox, options);
     if ((await runOwnScript(inquiry, launches))?.isGreen) throw ourLimit(`\`${ownScript(request)}\` passes`, what);
     // The script may be red for a reason of its own, such as a linter's.
-    const parts = installedParts(launches, options);
+    const parts = installedParts(launches, options).filter(({ launch }) => !launch.except);
     if (parts.length === 0) return;
     for (const part of parts) {
       const result = await runDirectly(inquiry, part, part.launch.args, [], launches.prepared);
-      if (!result || framework.bareRun!.read(result.output).passed.length === 0) return;
+      // One package of several may well have no tests.
+      const isEmpty = result?.isGreen && parts.length > 1;
+      if (!result || (!isEmpty && framework.bareRun!.read(result.output).passed.length === 0)) return;
     }
     throw ourLimit(`${framework.conventions.title} alone runs the tests`, what);
   });

@@ -1,6 +1,7 @@
 // A suite has a part for each launch of its framework. To a review they are one suite, whose projects have distinct names.
 import path from 'node:path';
 import type { SuiteInfo, TestFileRef } from '../model/project.js';
+import { UserError } from '../model/user-error.js';
 import { byText, isWithin } from '../project/paths.js';
 import { hideSecrets } from '../sandbox/project-terms.js';
 import { StartError, type Sandbox } from '../sandbox/sandbox.js';
@@ -46,15 +47,21 @@ export function withInstalls(
   { all }: Launches,
   { root, framework }: Pick<RunnerOptions, 'root' | 'framework'>,
 ): Part[] {
-  return all.flatMap((launch) => {
+  const refusals: UserError[] = [];
+  const parts = all.flatMap((launch) => {
     try {
       return { launch, install: framework.find(path.join(root, launch.dir)) };
     } catch (error) {
       // The packages of a workspace may have the framework when its top has none.
       if (launch.except && error instanceof StartError) return [];
-      throw error;
+      // A package with too old a version is left out, as one with another framework is.
+      if (launch.name === undefined || !(error instanceof UserError)) throw error;
+      refusals.push(error);
+      return [];
     }
   });
+  if (parts.length === 0) throw refusals[0]!;
+  return parts;
 }
 
 /** Leaves out the parts without tests, unless all are. */

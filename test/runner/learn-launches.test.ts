@@ -110,8 +110,11 @@ describe('a workspace', () => {
     expect((await learn(workspace({ test: script }))).lines).toEqual(lines);
   });
 
-  test('with a config at its top and no script is run from there', async () => {
-    expect((await learn({ ...workspace({}), 'vitest.config.js': OWN_CONFIG })).lines).toEqual(['$']);
+  test.each([
+    ['lists the projects', "export default { test: { projects: ['libs/*'] } };", ['$']],
+    ['is only their base', OWN_CONFIG, [cart, tax, ui, '$']],
+  ])('without a script is run as its config asks when that %s', async (_, config, lines) => {
+    expect((await learn({ ...workspace({}), 'vitest.config.js': config })).lines).toEqual(lines);
   });
 
   test('of Nx needs no package.json in its projects', async () => {

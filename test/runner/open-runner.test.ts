@@ -111,3 +111,16 @@ test("the copy's path is made longer where Vitest would take `stream` for a file
   expect(await runner.run({ file: fileRef('a.test.js') })).toMatchObject({ errors: [], tests: [{ state: 'passed' }] });
   expect(runner.padding).toBe(2);
 });
+
+test('a package whose Vitest is too old does not stop the review of the others', async () => {
+  const manifest = (name) => JSON.stringify({ name, scripts: { test: 'vitest run' } });
+  const runner = await runnerOn(
+    projectOptions({
+      'package.json': '{ "workspaces": ["new", "old"] }',
+      ...{ 'new/package.json': manifest('new'), 'new/a.test.js': '' },
+      ...{ 'old/package.json': manifest('old'), 'old/a.test.js': '' },
+      'old/node_modules/vitest/package.json': '{ "version": "2.1.9" }',
+    }),
+  );
+  expect(runner.info.testFiles).toEqual([fileRef('new/a.test.js')]);
+});

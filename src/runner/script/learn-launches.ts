@@ -12,7 +12,7 @@ import type { RunnerOptions } from '../trial.js';
 import type { BareCommand, Site } from './bare-run.js';
 import { BUILD_TASK, inBuildOrder, isWanting, type Build } from './builds.js';
 import type { Start } from './hook.js';
-import { findMembers, hasOwnConfig, readTasks, type Member } from './members.js';
+import { findMembers, hasOwnConfig, listsProjects, readTasks, type Member } from './members.js';
 import { watchScript } from './watch-script.js';
 
 /** Shells and coverage tools set these for themselves. */
@@ -120,11 +120,11 @@ export async function learnLaunches(sandbox: Sandbox, options: Asked): Promise<L
 
   // A script that broke off, or none at all, leaves each package to say how its tests run.
   const atRoot = plainStart(places.dir, base);
-  const hasRootConfig = hasOwnConfig(places.dir, conventions);
+  const isRunFromTop = listsProjects(places.dir, conventions);
   const hasRootStart = starts.some(({ cwd, kind }) => cwd === places.dir && kind === 'framework');
-  if (own.isWhole ? starts.length === 0 && !hasRootConfig : !hasRootStart) {
+  if (own.isWhole ? starts.length === 0 && !isRunFromTop : !hasRootStart) {
     const missing = members.filter(({ dir }) => !starts.some(({ cwd }) => cwd === dir));
-    starts.push(...(await ofMembers(missing, [config.testScript], atRoot, !hasRootConfig)));
+    starts.push(...(await ofMembers(missing, [config.testScript], atRoot, !isRunFromTop)));
   }
   isPartial ||= !own.isWhole && starts.length === 0;
 

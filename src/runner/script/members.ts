@@ -34,15 +34,22 @@ export async function findMembers({ root, changes, omit }: SandboxOptions, copyD
 }
 
 /** A config that the framework shares with a bundler counts when it says something of tests. */
-export function hasOwnConfig(dir: string, { ownConfig, configTools }: RunConventions): boolean {
-  const isShared = (entry: string): boolean => configTools.some((tool) => entry.startsWith(`${tool}.config.`));
+export function hasOwnConfig(dir: string, conventions: RunConventions): boolean {
+  return configsIn(dir, conventions).some(({ isOwn, text }) => isOwn || /\btest['"]?\s*[:,]/.test(text));
+}
+
+/** Whether the config at the top is for all packages, and not only for its own tests or as their common base. Nx goes by its own list. */
+export function listsProjects(dir: string, conventions: RunConventions): boolean {
+  const lists = ({ name, text }: { name: string; text: string }): boolean =>
+    name.includes('.workspace.') || /\b(projects|workspace)['"]?\s*[:,}]/.test(text);
+  return !fs.existsSync(path.join(dir, 'nx.json')) && configsIn(dir, conventions).some(lists);
+}
+
+function configsIn(dir: string, { ownConfig, configTools }: RunConventions) {
   return fs
     .readdirSync(dir)
-    .some(
-      (entry) =>
-        ownConfig.test(entry) ||
-        (isShared(entry) && /\btest['"]?\s*[:,]/.test(readText(path.join(dir, entry), Infinity))),
-    );
+    .filter((name) => ownConfig.test(name) || configTools.some((tool) => name.startsWith(`${tool}.config.`)))
+    .map((name) => ({ name, isOwn: ownConfig.test(name), text: readText(path.join(dir, name), Infinity) }));
 }
 
 /** Reads a command line such as `turbo run test --filter=./packages/* -- --silent`. */
