@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import ignore from 'ignore';
+import { attempt } from '../../model/attempt.js';
 import { GIT_ARGUMENTS, gitEnvironment } from '../git.js';
 import { projectPath } from '../paths.js';
 
@@ -22,7 +23,9 @@ function byFiles(has: IgnoreRules['has']): IgnoreRules {
       const known = names.includes('.git') && byGit(folder);
       if (known) return known;
       if (!names.includes('.gitignore')) return rules;
-      const own = ignore({ allowRelativePaths: true }).add(textOf(path.join(folder, '.gitignore')));
+      const own = ignore({ allowRelativePaths: true }).add(
+        attempt(() => fs.readFileSync(path.join(folder, '.gitignore'), 'utf8')) ?? '',
+      );
       return byFiles((file, isFolder) => {
         const { ignored, unignored } = own.test(projectPath(folder, file) + (isFolder ? '/' : ''));
         return ignored || (!unignored && has(file, isFolder));
@@ -48,12 +51,4 @@ function byGit(top: string): IgnoreRules | null {
     inside: (folder, names) => (names.includes('.git') && byGit(folder)) || rules,
   };
   return rules;
-}
-
-function textOf(file: string): string {
-  try {
-    return fs.readFileSync(file, 'utf8');
-  } catch {
-    return '';
-  }
 }

@@ -1,6 +1,7 @@
 import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
+import { attempt } from '../../model/attempt.js';
 import type { Overlay } from '../../model/project.js';
 import { gitList } from '../git.js';
 import { byText, omitted } from '../paths.js';
@@ -82,12 +83,4 @@ function walk(
 /** Git also lists deleted files, submodules and links; a link's target is listed in its own place. */
 function isPlainFile(file: string): boolean {
   return attempt(() => lstatSync(file).isFile()) ?? false;
-}
-
-function attempt<T>(read: () => T): T | null {
-  try {
-    return read();
-  } catch {
-    return null;
-  }
 }

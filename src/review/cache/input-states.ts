@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { attempt } from '../../model/attempt.js';
 import { stableHash } from '../../model/stable-hash.js';
 import { GIT_ARGUMENTS, gitEnvironment } from '../../project/git.js';
 import type { Input } from '../../sandbox/inputs.js';
@@ -58,7 +59,7 @@ export function inputStates(root: string, sinceMs: number): StateOf {
 /** Of a file of any size, with the variables that it names. Empty when it cannot be read. */
 export function hashFile(file: string): string {
   const descriptor = attempt(() => fs.openSync(file, 'r'));
-  if (descriptor === undefined) return '';
+  if (descriptor === null) return '';
   const hash = createHash('sha1');
   const isExpanded = EXPANDED.test(path.basename(file)) && !file.includes('node_modules');
   for (let length; (length = attempt(() => fs.readSync(descriptor, chunk)));) {
@@ -78,12 +79,4 @@ function gitState(root: string): string {
     variables.sort().join(),
     ...GIT_STATE.map((args) => spawnSync('git', [...GIT_ARGUMENTS, ...args], options).stdout ?? ''),
   );
-}
-
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }
