@@ -12,7 +12,7 @@ import type { RunnerOptions } from '../trial.js';
 import type { BareCommand, Site } from './bare-run.js';
 import { BUILD_TASK, inBuildOrder, isWanting, type Build } from './builds.js';
 import type { Start } from './hook.js';
-import { findMembers, hasOwnConfig, listsProjects, readTasks, type Member } from './members.js';
+import { findMembers, hasOwnConfig, listsProjects, mayRunTests, readTasks, type Member } from './members.js';
 import { watchScript } from './watch-script.js';
 
 /** Shells and coverage tools set these for themselves. */
@@ -87,7 +87,9 @@ export async function learnLaunches(sandbox: Sandbox, options: Asked): Promise<L
     for (const { dir } of some) {
       const scripts = tasks.flatMap((task) => scriptOf(dir, task) ?? []);
       let hasFailed = false;
-      for (const script of scripts.filter(({ name }) => name.includes('test') || name === config.testScript)) {
+      for (const script of scripts.filter(
+        (each) => each.name === config.testScript || mayRunTests(each, conventions),
+      )) {
         const text = [script.text, ...from.args.map(shellWord)].join(' ');
         const { starts, isWhole } = await startsOf({ ...script, text }, from.env);
         found.push(...starts.filter(({ kind }) => kind !== 'tasks'));

@@ -8,6 +8,7 @@ import { openTree } from '../../project/layout/tree.js';
 import { isWorkspaceRoot, manifestFromText, stringsIn } from '../../project/manifest.js';
 import { projectPath } from '../../project/paths.js';
 import { readText } from '../../project/private-files.js';
+import type { Script } from '../../project/scripts.js';
 import { isRecord } from '../../project/user-files.js';
 import type { SandboxOptions } from '../../sandbox/sandbox.js';
 import type { Start } from './hook.js';
@@ -52,6 +53,11 @@ function configsIn(dir: string, { ownConfig, configTools }: RunConventions) {
     .map((name) => ({ name, isOwn: ownConfig.test(name), text: readText(path.join(dir, name), Infinity) }));
 }
 
+/** A task runner is often given every check of a package, under names such as `test:types`. */
+export function mayRunTests({ name, text }: Script, { script }: RunConventions): boolean {
+  return script.test(text) || (name.includes('test') && !/type|lint|build|docs|format|e2e/.test(name));
+}
+
 /** Reads a command line such as `turbo run test --filter=./packages/* -- --silent`. */
 export function readTasks({ args, cwd }: Start, all: Member[]): { tasks: string[]; members: Member[]; rest: string[] } {
   const end = args.includes('--') ? args.indexOf('--') : args.length;
@@ -77,10 +83,12 @@ export function readTasks({ args, cwd }: Start, all: Member[]): { tasks: string[
 
 /** Adds the tasks that these depend on, first. One of other packages begins with `^`. */
 function withEarlierTasks(tasks: string[], root: string): string[] {
-  const [turbo, nx] = ['turbo.json', 'nx.json'].map((file) =>
+  const files = ['turbo.json', 'turbo.jsonc', 'nx.json'].map((file) =>
     manifestFromText(readText(path.join(root, file)) || null),
   );
-  const settings = turbo!.tasks ?? turbo!.pipeline ?? nx!.targetDefaults;
+  const settings = files
+    .map(({ tasks, pipeline, targetDefaults }) => tasks ?? pipeline ?? targetDefaults)
+    .find(Boolean);
   const seen = new Set<string>();
   const expand = (task: string): string[] => {
     if (seen.has(task)) return [];
