@@ -40,8 +40,8 @@ const START_MS = 2000;
  * Stryker gives a mutant the time that its covering tests took, and calls it a timeout after that. We run whole files, and
  * end hangs ourselves, so each test is said to take as long as judging with its file can.
  */
-export function testsOf(dryRun: DryRun, sandbox: string): TestResult[] {
-  const timeSpentMs = Math.ceil(MOST_RUNS * (START_MS + dryRun.result.ms));
+export function testsOf(dryRun: DryRun, sandbox: string, mostMs = Infinity): TestResult[] {
+  const timeSpentMs = Math.ceil(Math.min(mostMs, MOST_RUNS * (START_MS + dryRun.result.ms)));
   return dryRun.result.tests.map(({ index, path: titles, line, state, error }) => {
     const test = {
       id: testRef(dryRun, index).id,
@@ -53,6 +53,11 @@ export function testsOf(dryRun: DryRun, sandbox: string): TestResult[] {
     if (state === 'failed') return { ...test, status: TestStatus.Failed, failureMessage: error?.message ?? '' };
     return state === 'passed' ? { ...test, status: TestStatus.Success } : { ...test, status: TestStatus.Skipped };
   });
+}
+
+/** Stryker adds up the times of all tests for one timer, and a timer of over 2 ** 31 ms fires at once. */
+export function mostMsPerTest(dryRuns: DryRun[], timeoutFactor: number): number {
+  return 2 ** 30 / Math.max(1, timeoutFactor) / dryRuns.reduce((sum, { result }) => sum + result.tests.length, 1);
 }
 
 /** Undefined when a test starts processes: what those reach is unknown, and Stryker must not call it uncovered. */

@@ -29,7 +29,7 @@ import { errorsOutsideTests, NO_JOURNAL, testRef, WHOLE_FILE, type DryRun } from
 import { layersOf, unknownIsolation, type Isolation } from '../runner/isolation.js';
 import type { Pool } from '../runner/pool.js';
 import { UNTOUCHED } from '../sandbox/sandbox.js';
-import { countMutants, coverageOf, takeDryRuns, testsOf } from './dry-run.js';
+import { countMutants, coverageOf, mostMsPerTest, takeDryRuns, testsOf } from './dry-run.js';
 
 interface SavedDryRun {
   layout: ProbeLayout;
@@ -65,10 +65,12 @@ export function createTestRunner(options: StrykerOptions, log: Log): TestRunner 
   return {
     capabilities: () => ({ reloadEnvironment: true }),
     async dryRun({ testFiles }) {
-      const { concurrency } = options;
+      const { concurrency, timeoutFactor = 1 } = options;
       const workers = typeof concurrency === 'number' ? concurrency : Math.min(os.availableParallelism(), 4);
       const { config } = (load ??= await loadOptions(workers));
-      return reviewer.withPool(load, (pool) => dryRun(pool, { sandbox, dryRunFile, testFiles, config, log }));
+      return reviewer.withPool(load, (pool) =>
+        dryRun(pool, { sandbox, dryRunFile, testFiles, config, log, timeoutFactor }),
+      );
     },
     async mutantRun({ activeMutant: { id, fileName } }) {
       const saved = (known ??= readSavedDryRun(dryRunFile));
@@ -94,11 +96,12 @@ interface DryRunRequest {
   testFiles: string[] | undefined;
   config: Config;
   log: Log;
+  timeoutFactor: number;
 }
 
 async function dryRun(
   pool: Pool,
-  { sandbox, dryRunFile, testFiles, config, log }: DryRunRequest,
+  { sandbox, dryRunFile, testFiles, config, log, timeoutFactor }: DryRunRequest,
 ): Promise<DryRunResult> {
   const { info, isolation } = pool.first;
   const wanted = testFiles?.map((file) => path.resolve(file));
@@ -118,7 +121,8 @@ async function dryRun(
   log.info(`Mutants are contained ${describeLayers(layersOf(isolation))}.`);
   const saved: SavedDryRun = { layout, dryRuns, isolation: { isOn: isolation.isOn, exempt: [...isolation.exempt] } };
   writeAtomically(dryRunFile, JSON.stringify(saved));
-  const tests = dryRuns.flatMap((each) => testsOf(each, sandbox));
+  const mostMs = mostMsPerTest(dryRuns, timeoutFactor);
+  const tests = dryRuns.flatMap((each) => testsOf(each, sandbox, mostMs));
   return { status: DryRunStatus.Complete, tests, mutantCoverage: coverageOf(dryRuns) };
 }
 

@@ -35,12 +35,20 @@ test.for([
   expect(await statusesIn('boundary', files)).toEqual(['survived']);
 });
 
-test('a package that silently keeps its first value kills nothing', async () => {
+test.for([
+  [
+    'behind a helper',
+    'const store = (name, value) => void (kept.has(name) || kept.set(name, value));\nconst tools = { store };',
+    'tools.store(name, value);',
+  ],
+  ['by `??=`', 'const first = {};', 'kept.set(name, (first[name] ??= value));'],
+])('a package that silently keeps its first value %s kills nothing', async ([, helpers, put]) => {
   const files = {
-    ...installed(`class Shelf {
-      #kept = new Map();
-      put(name, value) { if (!this.#kept.has(name)) this.#kept.set(name, value); }
-      take(name) { return this.#kept.get(name); }
+    ...installed(`const kept = new Map();
+    ${helpers}
+    class Shelf {
+      put(name, value) { ${put} }
+      take(name) { return kept.get(name); }
     }
     export default new Shelf();`),
     'src/app.js':

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { TestStatus } from '@stryker-mutator/api/test-runner';
 import { expect, test } from 'vitest';
-import { countMutants, coverageOf, testsOf } from '../../src/stryker-plugin/dry-run.js';
+import { countMutants, coverageOf, mostMsPerTest, testsOf } from '../../src/stryker-plugin/dry-run.js';
 import { makeProject } from '../support/project.js';
 
 const SANDBOX = path.resolve('sandbox');
@@ -45,6 +45,12 @@ test.for([
 test('a quick test in a slow file gets Stryker to wait for several runs of that file', () => {
   const [quick] = testsOf(dryRunWith([{}], { ms: 8000 }), SANDBOX);
   expect(quick.timeSpentMs).toBeGreaterThan(5 * 8000);
+});
+
+test("the times of a large slow suite add up to no more than Stryker's timer can hold", () => {
+  const large = dryRunWith(Array(5000).fill({}), { ms: 60_000 });
+  const tests = testsOf(large, SANDBOX, mostMsPerTest([large], 3));
+  expect(3 * tests.reduce((sum, { timeSpentMs }) => sum + timeSpentMs, 0)).toBeLessThan(2 ** 31);
 });
 
 test('hits outside any test are static, and two tests of one title keep their own', () => {

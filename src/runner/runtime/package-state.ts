@@ -6,7 +6,8 @@ import { types } from 'node:util';
 import { stableHash } from '../../model/stable-hash.js';
 
 type Callable = (...args: unknown[]) => unknown;
-type Runs = Map<string, Profiler.FunctionCoverage & { url: string }>;
+type Run = Profiler.FunctionCoverage & { url: string };
+type Runs = Map<string, Run>;
 
 // Taken before tests or the effect watch can replace them.
 const { readFileSync } = fs;
@@ -18,6 +19,8 @@ const { isMap, isProxy, isRegExp, isSet } = types;
 const EXPORT_DEPTH = 4;
 const VALUE_DEPTH = 6;
 const MOST_VALUES = 2000;
+/** Where a run takes no more of a package's functions than this, any of them may lead to the one that remembers. */
+const FEW_FUNCTIONS = 40;
 
 export interface PackageState {
   /** Call it before the project's first package loads: V8 counts the paths only of code that it compiles afterwards. */
@@ -113,31 +116,53 @@ interface Differing {
   text: string;
 }
 
-/** The functions that ran both times, and not through the same blocks. One without parameters has been handed nothing to keep. */
+/**
+ * The functions that ran both times, and not through the same blocks, with their neighbours in a small package. One
+ * without parameters has been handed nothing to keep.
+ */
 function differing(first: Runs, second: Runs): Differing[] {
   const texts = new Map<string, string>();
-  const ranAt = ({ ranges }: Profiler.FunctionCoverage, at: number): boolean =>
+  const read = ({ url, functionName, ranges: [whole] }: Run): Differing[] => {
+    if (!texts.has(url)) texts.set(url, readFileSync(fileURLToPath(url), 'utf8'));
+    const text = texts.get(url)!.slice(whole!.startOffset, whole!.endOffset);
+    return /^[^(=]*\(\s*\)/.test(text) && !text.includes('arguments') ? [] : [{ name: functionName, text }];
+  };
+  const ranAt = ({ ranges }: Run, at: number): boolean =>
     ranges.findLast(({ startOffset, endOffset }) => startOffset <= at && at < endOffset)!.count > 0;
-  return [...second].flatMap(([key, now]) => {
+  const differs = ([key, now]: [string, Run]): boolean => {
     const before = first.get(key);
-    const starts = before ? [...before.ranges, ...now.ranges].map(({ startOffset }) => startOffset) : [];
-    if (starts.every((at) => ranAt(before!, at) === ranAt(now, at))) return [];
-    if (!texts.has(now.url)) texts.set(now.url, readFileSync(fileURLToPath(now.url), 'utf8'));
-    const text = texts.get(now.url)!.slice(now.ranges[0]!.startOffset, now.ranges[0]!.endOffset);
-    return /^[^(=]*\(\s*\)/.test(text) && !text.includes('arguments') ? [] : [{ name: now.functionName, text }];
+    const blocks = before ? [...before.ranges, ...now.ranges] : [];
+    return blocks.some(({ startOffset }) => ranAt(before!, startOffset) !== ranAt(now, startOffset));
+  };
+  const packageOf = ({ url }: Run): string | undefined => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(url)?.[0];
+  const found = [...second]
+    .filter(differs)
+    .map(([, run]) => run)
+    .filter((run) => read(run).length > 0);
+  const neighbours = [...new Set(found.map(packageOf))].flatMap((name) => {
+    const own = [...second.values()].filter((run) => packageOf(run) === name);
+    return own.length <= FEW_FUNCTIONS ? own.flatMap(read).map(({ text }) => ({ name: '', text })) : [];
   });
+  return [...found.flatMap(read), ...neighbours];
+}
+
+/** V8 does not count the two paths of `kept ??= value`. */
+function assignsOnce(text: string): boolean {
+  const isOwn = (name: string): boolean =>
+    new RegExp(String.raw`(^[^)]*|\b(let|const|var)\s+)(?<![\w$])${name.replaceAll('$', '\\$')}(?![\w$])`).test(text);
+  const targets = /(\?\?|\|\|)=/.test(text) ? text.matchAll(/(?<![\w$.#[])([\w$]+)[\w$.#[\]]*\s*(\?\?|\|\|)=/g) : [];
+  return [...targets].some(([, root]) => !isOwn(root!));
 }
 
 /** The exported functions that are, hold or call one of these. */
 function keepersAmong(packages: Set<object>, found: Differing[]): string[] {
-  if (found.length === 0) return [];
   const names = found.map(({ name }) => name).filter((name) => /^#?[\w$]+$/.test(name));
   const oneOf = names.join('|').replaceAll('$', '\\$') || '(?!)';
   const calls = new RegExp(String.raw`(?:this\.|[^.\w$])(?:${oneOf})\)?\(`);
+  const keeps = (text: string): boolean =>
+    calls.test(text.slice(text.indexOf('('))) || found.some((each) => text.includes(each.text)) || assignsOnce(text);
   const texts = new Set([...packages].flatMap(functionsOf).map(({ value }) => textOf(value)));
-  return [...texts]
-    .filter((text) => calls.test(text.slice(text.indexOf('('))) || found.some((each) => text.includes(each.text)))
-    .map((text) => stableHash(text));
+  return [...texts].filter(keeps).map((text) => stableHash(text));
 }
 
 const textOf = (value: Callable): string => apply(toString, value, []);

@@ -37,11 +37,18 @@ export function canFailRun(vitest: Vitest): boolean {
     _globalSetups?: { teardown?: unknown }[];
   }[];
   const setups = projects.flatMap((project) => project._globalSetups ?? []);
-  return failingReporters(vitest).length > 0 || setups.some(({ teardown }) => CAN_FAIL.test(String(teardown)));
+  // Vitest 3 swallows what the console hook throws, and with it our word of an exit code.
+  const hookSetsExitCode = /\bexitCode\b/.test(String(vitest.config.onConsoleLog));
+  return (
+    hookSetsExitCode ||
+    failingReporters(vitest).length > 0 ||
+    setups.some(({ teardown }) => CAN_FAIL.test(String(teardown)))
+  );
 }
 
 /** The other reporters stay out, since they publish what they see. */
 export async function addFailingReporters(vitest: Vitest): Promise<void> {
+  callConsoleHook(vitest);
   const load = (file: string): Promise<{ default: new (options: unknown) => Reporter }> =>
     vitest.import(path.resolve(vitest.config.root, file));
   for (const [reporter, options = {}] of failingReporters(vitest))
@@ -62,10 +69,11 @@ export function callConsoleHook(vitest: Vitest): boolean {
   reportersOf(vitest).push({
     onUserConsoleLog({ content, type, taskId = '' }) {
       const task = vitest.state.idMap.get(taskId);
+      const before = process.exitCode;
       process.exitCode = undefined;
       onConsoleLog(content, type, task && vitest.state.getReportedEntity(task));
-      if (process.exitCode)
-        throw new Error(`onConsoleLog set the exit code to ${String(process.exitCode)} for: ${content}`);
+      if (process.exitCode) throw new Error(`onConsoleLog set the exit code for: ${content}`);
+      process.exitCode = before;
     },
   });
   return true;
