@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { Signal } from '../model/cancellation.js';
 import { nodeProblem } from '../model/node-version.js';
 import { FALLBACK_PROBES_PATH } from '../model/probes.js';
@@ -10,6 +11,7 @@ import { describeAct, distinctActs, SCRIPT_PERMIT, type Act, type Permit } from 
 import { build, type BuildStep } from './build.js';
 import { openContainment, type Containment } from './containment.js';
 import { followInputs, noInputs, type Inputs } from './inputs.js';
+import { keepBuilds } from './kept-builds.js';
 import { tellableAct, withoutCopyPath } from './project-terms.js';
 import { prepareSurroundings, type Surroundings } from './surroundings.js';
 
@@ -108,6 +110,7 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
   let mayHoldMutants = false;
   let rebuilt = false;
   let buildActs: Act[] = [];
+  const keptBuilds = keepBuilds(copy.apply);
   const doneWithout: Act[] = [];
   let steps: BuildStep[] = config.buildCommand ? [{ command: config.buildCommand }] : [];
 
@@ -135,17 +138,30 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
   // Instrumented code is not meant to pass a type check.
   const forBuild = (text: string): string =>
     text.includes(FALLBACK_PROBES_PATH) ? text.replace(/^(\uFEFF?(#!.*\n)?)/, '$1// @ts-nocheck\n') : text;
+  const lay = (overlay: Overlay): void => {
+    for (const file of copy.lay(overlay, (text) => surroundings.adapt(steps.length > 0 ? forBuild(text) : text)))
+      changed.add(file);
+  };
   const set = async (overlay: Overlay, permit: Permit, until: Signal | undefined): Promise<void> => {
     mayHoldMutants = permit !== 'anything';
     if (!mayHoldMutants) lastUnmutated = overlay;
     if (overlay === current) return;
     current = null;
-    for (const file of copy.lay(overlay, (text) => surroundings.adapt(steps.length > 0 ? forBuild(text) : text)))
-      changed.add(file);
-    if (steps.length > 0) {
-      rebuilt = true;
+    if (steps.length > 0) rebuilt = true;
+    const last = keptBuilds.last();
+    // A build that failed has left a part of its output.
+    if (last) undoWrites(true);
+    if (keptBuilds.returnTo(overlay) || steps.length === 0) {
+      lay(overlay);
+    } else {
+      if (last && keptBuilds.returnTo(last)) lay(last);
+      lay(overlay);
       for (const step of steps) await runBuild(step, permit, until);
-      copy.adopt();
+      const changes = copy.adopt();
+      const rewritesOverlay = [...overlay.keys()].some((file) => changes.has(path.join(copy.dir, file)));
+      // The config's own command may do more than write files.
+      if (rewritesOverlay || config.buildCommand) keptBuilds.clear();
+      else keptBuilds.add(overlay, changes, mayHoldMutants);
     }
     current = overlay;
   };
@@ -189,6 +205,7 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
     forgetSetup() {
       copy.restore();
       copy.forget();
+      keptBuilds.clear();
       surroundings.forget();
       surroundings.wipe();
       current = null;
@@ -198,6 +215,7 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
       for (const file of copy.update(edited)) changed.add(file);
       current = null;
       lastUnmutated = UNTOUCHED;
+      keptBuilds.clear();
     },
     takeChanged() {
       const files = rebuilt ? 'all' : [...changed];

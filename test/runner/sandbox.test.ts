@@ -128,3 +128,17 @@ describe.skipIf(process.platform === 'win32')('with a build command', () => {
     expect(read(sandbox.copy.dir, 'fare.js')).toBe('four');
   });
 });
+
+test("a script's build is not run again for code that it has built, and always finds the files as it left them", async () => {
+  const sandbox = await sandboxOf({ 'fare.js': 'four' });
+  const command = 'cat dist/* >> "$HOME/../found"; rm -rf dist; mkdir dist; cp fare.js "dist/$(cat fare.js)"';
+  sandbox.buildWith([{ command, how: {} }]);
+  const [untouched, probed, five, six] = ['four', 'probed', 'five', 'six'].map((text) => new Map([['fare.js', text]]));
+  const outputs = [];
+  for (const overlay of [untouched, probed, untouched, five, probed, six, untouched, probed]) {
+    await sandbox.set(overlay, [five, six].includes(overlay) ? [] : 'anything');
+    outputs.push(fs.readdirSync(path.join(sandbox.copy.dir, 'dist')).join());
+  }
+  expect(outputs.join(' ')).toBe('four probed four five probed six four probed');
+  expect(read(sandbox.copy.scratch, 'found')).toBe('fourprobedfive');
+});

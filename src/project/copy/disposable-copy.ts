@@ -11,7 +11,7 @@ import { looseEntries, NEVER_COPIED, planCopy, TOOL_CACHES, type CopyPlan, type 
 import { pnpFiles, pnpFolder } from './plug-and-play.js';
 import { makeScratchFolder, makeTempFolder, removeTree } from './scratch-folder.js';
 import { fillStandIn, STAND_IN_BYTES, standInFiles } from './stand-ins.js';
-import { trackTree, type Content } from './tracked-tree.js';
+import { trackTree, type Content, type TrackedTree } from './tracked-tree.js';
 
 /** Node and compilers read these in native code, which would not have a stand-in filled. */
 const READ_NATIVELY = /^(package\.json|[jt]sconfig.*\.json|\.env.*)$|\.env$/;
@@ -47,7 +47,8 @@ export interface DisposableCopy {
   lay(overlay: Overlay, adapt?: (text: string) => string): string[];
   /** Copies these files of the project again, beneath the overlay. Returns those that changed. */
   update(files: string[]): string[];
-  adopt(): void;
+  adopt: TrackedTree['adopt'];
+  apply: TrackedTree['apply'];
   /** Adopts for good. Returns the project paths of what differed. */
   keep(): string[];
   forget(): void;
@@ -208,6 +209,7 @@ export async function makeCopy(
     lay: (overlay, adapt = (text) => text) => explained(() => lay(overlay, adapt)),
     update: (files) => explained(() => files.flatMap(update)),
     adopt: tree.adopt,
+    apply: (changes, side) => explained(() => tree.apply(changes, side)),
     keep: () => tree.keep().map((file) => projectPath(dir, file)),
     forget: () => explained(tree.forget),
     restore: () => explained(tree.restore),

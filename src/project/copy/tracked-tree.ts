@@ -16,13 +16,18 @@ export type Content =
   | { kind: 'stand-in'; from: string }
   | { kind: 'bytes'; bytes: string | Buffer; mode?: number };
 
+/** By file. Undefined stands for none. */
+export type Changes = Map<string, Record<'before' | 'after', Content | undefined>>;
+
 /** A folder that knows what it should hold, so that it can undo what a trial did to it. */
 export interface TrackedTree {
   get(file: string): Content | undefined;
   /** Writes and remembers; `undefined` removes. */
   put(file: string, content: Content | undefined): void;
   /** Takes what is there now as what should be there: the output of a build or of global setup. */
-  adopt(): void;
+  adopt(): Changes;
+  /** Undoes or redoes an `adopt`. */
+  apply(changes: Changes, side: 'before' | 'after'): void;
   /** Adopts for good. Returns the files that differed. */
   keep(): string[];
   /** Undoes every `adopt`. */
@@ -66,6 +71,10 @@ export function trackTree(root: string): TrackedTree {
     return seen;
   };
 
+  const putAll = (contents: [string, Content | undefined][]): void => {
+    for (const [file, content] of contents.sort(([a], [b]) => a.length - b.length))
+      if (content?.kind !== 'folder' || known.get(file)?.content.kind !== 'folder') put(file, content);
+  };
   const setAside = (file: string): Content => {
     const from = path.join(scratch, `kept-${stableHash(file)}`);
     fs.copyFileSync(file, from, fs.constants.COPYFILE_FICLONE);
@@ -80,16 +89,24 @@ export function trackTree(root: string): TrackedTree {
     },
     put,
     adopt() {
+      const changes: Changes = new Map();
       const seen = scan((file, stats) => {
         noteAdoption(file);
         const content = stats.size > MOST_BYTES_HELD ? setAside(file) : read(file, stats);
+        changes.set(file, { before: known.get(file)?.content, after: content });
         known.set(file, { content, stamp: stampOf(stats, content) });
         return true;
       });
       for (const file of [...known.keys()].filter((file) => !seen.has(file))) {
         noteAdoption(file);
+        changes.set(file, { before: known.get(file)?.content, after: undefined });
         known.delete(file);
       }
+      return changes;
+    },
+    apply(changes, side) {
+      for (const file of changes.keys()) noteAdoption(file);
+      putAll([...changes].map(([file, change]) => [file, change[side]]));
     },
     keep() {
       tree.adopt();
@@ -98,9 +115,7 @@ export function trackTree(root: string): TrackedTree {
       return kept;
     },
     forget() {
-      for (const [file, content] of [...beforeAdoption].sort(([a], [b]) => a.length - b.length)) {
-        if (content?.kind !== 'folder' || known.get(file)?.content.kind !== 'folder') put(file, content);
-      }
+      putAll([...beforeAdoption]);
       beforeAdoption.clear();
     },
     restore() {
