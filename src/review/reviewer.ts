@@ -174,7 +174,7 @@ async function run(
     anySignal(asked.signal, live.closed).throwIfAborted();
     if (request.signal.aborted)
       throw new UserError(
-        'The budget ended before the suite had run once, so there is no decision.',
+        'The budget ended before the mutants had their turn, so there is no decision.',
         'Give it a larger --budget.',
       );
     if (error instanceof StartError) return { gathered: await gatheredWithoutStart(asked, error), repeatable: false };

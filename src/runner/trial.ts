@@ -11,7 +11,7 @@ import type { Launches } from './script/learn-launches.js';
 /** How long a stalled test is waited for at most, whatever time limit it has. */
 export const LONGEST_WAIT_MS = 120_000;
 
-/** Everything that runs is a trial: one test file, some order of its tests, at most one mutant. */
+/** Everything that runs is a trial: one test file, some order of its tests, and as a rule at most one mutant. */
 export interface Trial {
   file: TestFileRef;
   /** Files to lay over the copy: instrumented sources, a real edit, a new test. Pass the same map to reuse it. */

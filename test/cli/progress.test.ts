@@ -105,7 +105,7 @@ test('takes a terminal that does not tell its width for 80 columns', () => {
     ],
     { isTTY: true, columns: 0 },
   );
-  expect(line).toBe('\r\u001b[2KChecking a sample of verdicts by real edits ██░░░░░░░░░░░░░░░░░░ 100/1000, abou');
+  expect(line).toBe('\r\u001b[2KConfirming verdicts in new processes ██░░░░░░░░░░░░░░░░░░ 100/1000, about 9 min');
 });
 
 test('redraws at most ten times a second', () => {

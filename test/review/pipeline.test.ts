@@ -68,7 +68,7 @@ describe('a review that runs the suite', () => {
   test('gives no decision when the budget ends before the suite has run', async () => {
     await expect(gather(makeProject(FILES), { budgetMs: 1 })).rejects.toEqual(
       new UserError(
-        'The budget ended before the suite had run once, so there is no decision.',
+        'The budget ended before the mutants had their turn, so there is no decision.',
         'Give it a larger --budget.',
       ),
     );
