@@ -33,9 +33,10 @@ const isOpen = hour() >= 9;
       texts: { 'cart.js': CART, 'cart.test.js': CART },
     };
     const syntaxErrors = ['cart.js', 'cart.test.js'].map((file) => ({ file, line: 3, message: "'}' expected." }));
+    const syntax = { tooDeep: new Set() };
     return diff
-      ? unreadFiles({ project, syntaxErrors }, diff)
-      : (await gatheredByReading({ diff }, { project, syntaxErrors }, 'static')).unmeasured;
+      ? unreadFiles({ project, syntax, syntaxErrors }, diff)
+      : (await gatheredByReading({ diff }, { project, syntax, syntaxErrors }, 'static')).unmeasured;
   };
 
   test('lists each component and each file that does not parse, with the production logic in it', async () => {
