@@ -122,7 +122,7 @@ test('code that only left-out tests may cover is unmeasured, and other code is s
     'page/badge.test.js': "import '../src/badge.js';\n",
     'vitest.config.js': configOf({ projects }),
   });
-  const { exitCode, stdout } = await cli(dir, [...QUICK, '--format', 'json', '--workers', '1']);
+  const { exitCode, stdout } = await cli(dir, ['--format', 'json', '--workers', '1']);
   const report = JSON.parse(stdout);
   expect([exitCode, report.result.reasoning]).toEqual([
     2,
