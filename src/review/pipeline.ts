@@ -56,8 +56,8 @@ export async function runPipeline(
     return failed(read, failure);
   }
   const work = selectWork(request, runnable);
-  const unsettled = diff
-    ? testsWithNewSetUp(diff, runnable).filter((id) => !read.change!.changedTests.includes(id))
+  const unsettled = comparison
+    ? testsWithNewSetUp(comparison.base, runnable).filter((id) => !read.change!.changedTests.includes(id))
     : [];
   const changedTests = read.change?.changedTests.concat(unsettled);
   const options = { ...runOptions(request, runnable, work, memory), changedTests };

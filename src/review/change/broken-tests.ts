@@ -4,16 +4,15 @@ import type { Instability } from '../../model/run.js';
 import { originalIndexes } from '../../mutation/judge/read-trial.js';
 import { limitsFor } from '../../runner/dry-run.js';
 import type { TrialResult } from '../../runner/trial.js';
+import type { Syntax } from '../../syntax/syntax.js';
 import type { ParsedProject } from '../load-project.js';
 import type { SuiteDryRun } from '../run-suite.js';
-import { openBaseSyntax } from './base-syntax.js';
 import type { Diff } from './diff.js';
 import { isAmong } from './suspect-tests.js';
 import { editedTests, piecesOf } from './test-pieces.js';
 
 /** The ids of today's tests that are not as they were, with their hooks, mocks and variables. */
-export function testsWithNewSetUp(diff: Diff, { syntax, project, testFiles }: ParsedProject): string[] {
-  const base = openBaseSyntax(diff, project);
+export function testsWithNewSetUp(base: Syntax, { syntax, project, testFiles }: ParsedProject): string[] {
   return testFiles.flatMap(({ file, tests }) => {
     if (!base.project.tests.includes(file)) return [];
     const [now, was] = [syntax, base].map((side) =>

@@ -126,10 +126,10 @@ function editsOfList(name: string, old: Emitted[], current: Emitted[], owner: ts
   };
   return [
     ...named.flatMap((each) => {
-      const [was, added] = [namesakes.get(each), spliced(list, [], [each])];
-      if (!was) return added;
-      if (!moved.includes(each)) return editsBetween(was, each);
-      return { ...added, before: [was], undo: [...added.undo, ...putBack(was).undo] };
+      const was = namesakes.get(each);
+      if (was && !moved.includes(each)) return editsBetween(was, each);
+      const added = spliced(list, [], [each]);
+      return was ? { ...added, before: [was], undo: [...added.undo, ...putBack(was).undo] } : added;
     }),
     ...oldNamed.filter((each) => !kept.has(each)).map(putBack),
     ...aligned(list, ...others, undefined, [({ code }) => code, headOf]),
