@@ -1,5 +1,6 @@
 import type { TestFileRef } from '../model/project.js';
 import type { DryRun } from '../runner/dry-run.js';
+import type { Pool } from '../runner/pool.js';
 import type { FailedTest, Runner } from '../runner/trial.js';
 import { findOther } from './find-other.js';
 import { finishes, requireTime, type Pace } from './pace.js';
@@ -31,23 +32,35 @@ export function filesThatMeet(dryRuns: DryRun[], isolate: boolean): DryRun[] {
 
 /** Every file has run alone on clean files. This runs them together, forwards and backwards, and traces what changes. */
 export async function findInterference(
-  runner: Runner,
+  pool: Pool,
   dryRuns: DryRun[],
   isFlaky: (dryRun: DryRun, test: number) => boolean,
   pace: Pace,
 ): Promise<{ found: Interference[]; isCutShort: boolean }> {
   const found: Interference[] = [];
-  const together = (files: DryRun[]): Promise<FailedTest[] | null> => {
+  const together = (files: DryRun[], runner: Runner = pool.first): Promise<FailedTest[] | null> => {
     const usualMs = files.reduce((sum, { result }) => sum + result.ms, HOST_START_MS);
     requireTime(pace.leftMs('prove'), usualMs);
-    pace.onTracing(0, 1);
+    pace.onTracing(failures.size, orders.length);
     return runner.runTogether(files.map(({ file }) => file));
   };
-  return { found, isCutShort: !(await finishes(() => traceInterference(dryRuns, together, isFlaky, found))) };
+  const orders = [dryRuns, dryRuns.toReversed()];
+  const failures = new Map<DryRun[], FailedTest[] | null>();
+  const runOrder = async (runner: Runner, order: DryRun[]): Promise<void> =>
+    void failures.set(order, await together(order, runner));
+  const hasRun = await finishes(async () => {
+    if (dryRuns.every(({ result }) => !result.effects.includes('shared-resource'))) return pool.share(orders, runOrder);
+    for (const order of orders) await runOrder(pool.first, order);
+  });
+  const hasTraced = await finishes(async () => {
+    for (const order of orders) await traceInterference(order, failures.get(order) ?? null, together, isFlaky, found);
+  });
+  return { found, isCutShort: !hasRun || !hasTraced };
 }
 
 async function traceInterference(
-  dryRuns: DryRun[],
+  order: DryRun[],
+  failed: FailedTest[] | null,
   together: (files: DryRun[]) => Promise<FailedTest[] | null>,
   isFlaky: (dryRun: DryRun, test: number) => boolean,
   found: Interference[],
@@ -55,22 +68,19 @@ async function traceInterference(
   const failureOf = (failed: FailedTest[], { file, project }: TestFileRef, index: number): FailedTest | undefined =>
     failed.find((test) => test.file === file && test.project === project && test.index === index);
 
-  for (const order of dryRuns.length > 0 ? [dryRuns, dryRuns.toReversed()] : []) {
-    const failed = await together(order);
-    for (const [position, victim] of order.entries()) {
-      const changes = (run: FailedTest[] | null, index: number): boolean =>
-        run !== null &&
-        (failureOf(run, victim.file, index) !== undefined) !== (victim.result.tests[index]?.state === 'failed');
-      // Tests that a failing hook skipped have no result to compare.
-      if (victim.result.errors.length > 0) continue;
-      const test = victim.result.tests.find(({ index }) => changes(failed, index) && !isFlaky(victim, index));
-      if (!test || found.length >= MOST_TRACED || found.some((known) => known.victim === victim)) continue;
-      const hasEffect = async (some: DryRun[]): Promise<boolean> =>
-        changes(await together([...some, victim]), test.index);
-      const other = await findOther(order.slice(0, position), hasEffect);
-      if (!other || !(await hasEffect([other])) || (await hasEffect([])) || !(await hasEffect([other]))) continue;
-      const error = test.error?.message ?? failureOf(failed ?? [], victim.file, test.index)?.error ?? '';
-      found.push({ victim, test: test.index, error, relation: test.state === 'failed' ? 'needs' : 'breaks', other });
-    }
+  for (const [position, victim] of order.entries()) {
+    const changes = (run: FailedTest[] | null, index: number): boolean =>
+      run !== null &&
+      (failureOf(run, victim.file, index) !== undefined) !== (victim.result.tests[index]?.state === 'failed');
+    // Tests that a failing hook skipped have no result to compare.
+    if (victim.result.errors.length > 0) continue;
+    const test = victim.result.tests.find(({ index }) => changes(failed, index) && !isFlaky(victim, index));
+    if (!test || found.length >= MOST_TRACED || found.some((known) => known.victim === victim)) continue;
+    const hasEffect = async (some: DryRun[]): Promise<boolean> =>
+      changes(await together([...some, victim]), test.index);
+    const other = await findOther(order.slice(0, position), hasEffect);
+    if (!other || !(await hasEffect([other])) || (await hasEffect([])) || !(await hasEffect([other]))) continue;
+    const error = test.error?.message ?? failureOf(failed ?? [], victim.file, test.index)?.error ?? '';
+    found.push({ victim, test: test.index, error, relation: test.state === 'failed' ? 'needs' : 'breaks', other });
   }
 }

@@ -1,16 +1,25 @@
 // Tests that run the output of a build, when the project's own command makes it.
+import path from 'node:path';
 import type { Instrumented } from '../model/probes.js';
 import type { Project } from '../model/project.js';
 import { UserError } from '../model/user-error.js';
+import { isCode, isFixture } from '../project/layout/names.js';
 import { allProbesHit, type DryRun } from '../runner/dry-run.js';
-import { BUILD_FOLDER } from '../runner/script/builds.js';
 import { BuildError } from '../sandbox/sandbox.js';
 import type { RunnableProject } from './load-project.js';
 
-export function builtModules(dryRuns: DryRun[], { texts }: Project): string[] {
+const BUILD_FOLDER = /(^|\/)(dist|build|lib|out|bin)\//;
+
+/** Modules that are none of the project's own files: those in a usual build folder, or named as one of the `unloaded` sources. */
+export function builtModules(dryRuns: DryRun[], { texts, sources }: Project, unloaded: string[]): string[] {
+  const stemOf = (file: string): string => path.posix.parse(file).name;
+  const stems = new Set(unloaded.map(stemOf));
+  // Generated code often has this name too.
+  if (unloaded.length < sources.length) stems.delete('index');
+  const isNamedAsSource = (file: string): boolean => isCode(file) && !isFixture(file) && stems.has(stemOf(file));
   return dryRuns
     .flatMap(({ result }) => result.modules ?? [])
-    .filter((file) => BUILD_FOLDER.test(file) && !(file in texts));
+    .filter((file) => !(file in texts) && (BUILD_FOLDER.test(file) || isNamedAsSource(file)));
 }
 
 /** True when the tests were seen to run such output. They then have to run again, on a build of the instrumented code. */
@@ -25,8 +34,8 @@ export async function buildsFromNowOn(
   const unloaded = [...code.sources].filter(([, { loaded }]) => !hit.has(loaded)).map(([file]) => file);
   // What a child process loads is not seen, so it is taken to be the build of the sources that no test loads.
   const spawning = dryRuns.filter(({ result }) => result.effects.includes('spawns')).map(({ file }) => file.file);
-  const mayBeSpawned = unloaded.length > 0 && spawning.some((file) => namesBuild(file, project));
-  const files = [...builtModules(dryRuns, project), ...(mayBeSpawned ? spawning : [])];
+  const mayBeSpawned = unloaded.length > 0 && spawning.some((file) => namesBuild(file, project, launches.prepared));
+  const files = [...builtModules(dryRuns, project, unloaded), ...(mayBeSpawned ? spawning : [])];
   let builds = false;
   await pool
     .onEach(async (runner) => {
@@ -38,8 +47,11 @@ export async function buildsFromNowOn(
   return builds;
 }
 
-function namesBuild(test: string, { texts, support }: Project): boolean {
-  return [test, ...support].some((file) => /\b(dist|build|lib|out|bin)['"`/]|\.bin\b/.test(texts[file] ?? ''));
+function namesBuild(test: string, { texts, support }: Project, prepared: string[]): boolean {
+  const made = new Set(prepared.filter(isCode).map((file) => path.posix.basename(file)));
+  const names = (text = ''): boolean =>
+    /\b(dist|build|lib|out|bin)['"`/]|\.bin\b/.test(text) || [...made].some((name) => text.includes(name));
+  return [test, ...support].some((file) => names(texts[file]));
 }
 
 /** The same build has passed on the untouched code. */

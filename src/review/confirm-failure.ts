@@ -15,6 +15,7 @@ import { partOf, planParts, withInstalls, type Part } from '../runner/parts.js';
 import type { Pool } from '../runner/pool.js';
 import { runBare, type BareResult } from '../runner/script/bare-run.js';
 import { learnLaunches, movedLaunch, startOptionsOf, type Launches } from '../runner/script/learn-launches.js';
+import type { TrialResult } from '../runner/trial.js';
 import { openSandbox, StartError, UNTOUCHED, type Sandbox } from '../sandbox/sandbox.js';
 import type { Request } from './request.js';
 import type { SuiteDryRun } from './run-suite.js';
@@ -32,26 +33,27 @@ interface Failure extends TestFileRef {
 
 export type Asked = Pick<Request, 'root' | 'config' | 'signal' | 'onProgress'> & { omit?: string[] };
 
-interface Inquiry {
+interface Confirming {
   request: Asked;
   framework: TestFramework;
   sandbox: Sandbox;
   limitMs: number;
+  mayReadAnything?: boolean;
 }
 
 /** Throws unless the suite fails to start, or finds no tests, for the project too. */
 export async function confirmNoRun(request: Asked, failure: SuiteFailure, framework: TestFramework): Promise<void> {
   if (failure.kind === 'no-tests') return;
-  await inquire(request, framework, { limitMs: WHOLE_SUITE_LIMIT_MS }, async (inquiry) => {
+  await withOwnSandbox(request, framework, { limitMs: WHOLE_SUITE_LIMIT_MS }, async (confirming) => {
     const what = `the suite does not run under test-architect: ${oneLine(failure.message, 600)}`;
-    const options = { ...request, ...runnerOptions(inquiry) };
-    const launches = await learnLaunches(inquiry.sandbox, options);
-    if ((await runOwnScript(inquiry, launches))?.isGreen) throw ourLimit(`\`${ownScript(request)}\` passes`, what);
+    const options = { ...request, ...runnerOptions(confirming) };
+    const launches = await learnLaunches(confirming.sandbox, options);
+    if ((await runOwnScript(confirming, launches))?.isGreen) throw ourLimit(`\`${ownScript(request)}\` passes`, what);
     // The script may be red for a reason of its own, such as a linter's.
     const parts = installedParts(launches, options).filter(({ launch }) => !launch.except);
     if (parts.length === 0) return;
     for (const part of parts) {
-      const result = await runDirectly(inquiry, part, part.launch.args, [], launches.prepared);
+      const result = await runDirectly(confirming, part, part.launch.args, [], launches.prepared);
       // One package of several may well have no tests.
       const isEmpty = result?.isGreen && parts.length > 1;
       if (!result || (!isEmpty && framework.bareRun!.read(result.output).passed.length === 0)) return;
@@ -60,32 +62,53 @@ export async function confirmNoRun(request: Asked, failure: SuiteFailure, framew
   });
 }
 
-/** Throws unless each test that the review would call failing fails for the project too. */
-export async function confirmFailures(request: Asked, suite: SuiteDryRun, findings: Instability[]): Promise<void> {
-  const failures = failuresIn(suite.fileRuns, findings);
+/** Runs of ours, in which some tests may have failed. */
+export interface Suspects {
+  pool: Pool;
+  fileRuns: TestFileRun[];
+  /** One for each of those. */
+  results: Pick<TrialResult, 'ms' | 'end' | 'effects'>[];
+  /** They are a few files of the suite, which are not worth a run of the whole script. */
+  isPart?: boolean;
+}
+
+export function suspectsOf({ runnable, fileRuns, dryRuns }: SuiteDryRun): Suspects {
+  return { pool: runnable.pool, fileRuns, results: dryRuns.map(({ result }) => result) };
+}
+
+/** Throws unless each test that would be called failing fails for the project too. */
+export async function confirmFailures(
+  request: Asked,
+  { pool, fileRuns, results, isPart }: Suspects,
+  findings: Instability[] = [],
+): Promise<void> {
+  const failures = failuresIn(fileRuns, findings);
   if (failures.length === 0) return;
-  const { pool } = suite.runnable;
   const { framework, launches, parts, padding } = pool.first;
-  const limitMs = 120_000 + 2 * suite.dryRuns.reduce((sum, { result }) => sum + result.ms, 0);
-  const hasHung = suite.dryRuns.some(({ result }) => result.end !== 'done');
-  await makeWay(pool);
-  await inquire(request, framework, { limitMs, padding }, async (inquiry) => {
+  const limitMs = 120_000 + 2 * results.reduce((sum, { ms }) => sum + ms, 0);
+  const hasHung = results.some(({ end }) => end !== 'done');
+  const mayReadAnything = results.some(
+    ({ effects }, index) => effects.includes('spawns') && failures.some(({ file }) => file === fileRuns[index]!.file),
+  );
+  await freePorts(pool);
+  await withOwnSandbox(request, framework, { limitMs, padding, mayReadAnything }, async (confirming) => {
     const endsByItself = !parts.some(({ launch }) => launch.args.some((arg) => WATCHES.test(arg)));
-    const whole = launches.isOwnCommand && endsByItself ? await runOwnScript(inquiry, launches) : undefined;
+    const whole =
+      launches.isOwnCommand && endsByItself && !isPart ? await runOwnScript(confirming, launches) : undefined;
     if (whole?.isGreen) throw ourLimit(`\`${ownScript(request)}\` passes`, describe(failures[0]!));
     if (!framework.bareRun || (whole?.wasStopped && hasHung)) return;
     // The script may be red for a reason of its own, or for only some of these.
     const shown = framework.bareRun.read(whole?.output ?? '').failed;
     const open = failures.filter((failure) => !isAmong(failure, shown));
     if (open.length === 0) return;
-    const plan = await planParts(inquiry.sandbox, { ...request, ...runnerOptions(inquiry), like: pool.first });
+    const plan = await planParts(confirming.sandbox, { ...request, ...runnerOptions(confirming), like: pool.first });
     for (const part of parts) {
       const own = open.filter((failure) => partOf(parts, failure).part === part);
       if (own.length === 0) continue;
-      const launch = movedLaunch(part.launch, launches.scratch, inquiry.sandbox.copy.scratch);
+      const launch = movedLaunch(part.launch, launches.scratch, confirming.sandbox.copy.scratch);
       const files = [...new Set(own.map(({ file }) => file))];
       const result = await runDirectly(
-        inquiry,
+        confirming,
         { ...part, launch },
         part.ready.flags ?? [],
         files,
@@ -136,27 +159,27 @@ function ourLimit(green: string, red: string): UserError {
 }
 
 /** Our own set-up, or a warm worker, may hold a port that the project's run needs. */
-function makeWay(pool: Pool): Promise<void> {
+function freePorts(pool: Pool): Promise<void> {
   return pool.onEach((runner) => (runner.setup.runs ? runner.rest() : runner.reset()));
 }
 
-async function inquire(
+async function withOwnSandbox(
   request: Asked,
   framework: TestFramework,
-  { limitMs, padding }: { limitMs: number; padding?: number },
-  ask: (inquiry: Inquiry) => Promise<void>,
+  { padding, ...limits }: Pick<Confirming, 'limitMs' | 'mayReadAnything'> & { padding?: number },
+  ask: (confirming: Confirming) => Promise<void>,
 ): Promise<void> {
   const { root, config, omit, signal } = request;
   request.onProgress?.({ step: 'own-command', done: 0, total: 1 });
   const sandbox = await openSandbox({ root, config, omit, signal, padding });
   try {
-    await ask({ request, framework, sandbox, limitMs });
+    await ask({ request, framework, sandbox, ...limits });
   } finally {
     await sandbox.close();
   }
 }
 
-function runnerOptions({ request, framework }: Inquiry): { framework: TestFramework; configFile: string | null } {
+function runnerOptions({ request, framework }: Confirming): { framework: TestFramework; configFile: string | null } {
   return { framework, configFile: testSetupOf(request.root, request.config).configFile };
 }
 
@@ -165,10 +188,10 @@ function ownScript({ root, config }: Asked): string {
 }
 
 /** Undefined when there is none, or the config names other tests than the script's. */
-async function runOwnScript(inquiry: Inquiry, { writesOutside }: Launches): Promise<BareResult | undefined> {
-  const { request, sandbox, limitMs } = inquiry;
+async function runOwnScript(confirming: Confirming, { writesOutside }: Launches): Promise<BareResult | undefined> {
+  const { request, sandbox, limitMs, mayReadAnything } = confirming;
   const script = scriptOf(request.root, request.config.testScript);
-  if (!script || runnerOptions(inquiry).configFile !== null || process.env[IN_OWN_SCRIPT]) return undefined;
+  if (!script || runnerOptions(confirming).configFile !== null || process.env[IN_OWN_SCRIPT]) return undefined;
   return runBare(
     sandbox,
     ({ root: dir, env }) => ({
@@ -177,24 +200,24 @@ async function runOwnScript(inquiry: Inquiry, { writesOutside }: Launches): Prom
       dir,
       env: { ...env, ...scriptVariables({ ...script, dir }, env), [IN_OWN_SCRIPT]: '1' },
     }),
-    { ...request, limitMs, needsView: writesOutside },
+    { ...request, limitMs, mayReadAnything, needsView: writesOutside },
   );
 }
 
 /** One start of the framework as the script makes it, without the script's other steps. */
 async function runDirectly(
-  inquiry: Inquiry,
+  confirming: Confirming,
   { launch, install }: Part,
   args: string[],
   files: string[],
   prepared: string[],
 ): Promise<BareResult | undefined> {
-  const { request, framework, sandbox, limitMs } = inquiry;
+  const { request, framework, sandbox, limitMs, mayReadAnything } = confirming;
   const { bareRun } = framework;
   if (!bareRun) return undefined;
   const isBuilt = request.config.buildCommand !== null;
   if (isBuilt) await sandbox.set(UNTOUCHED, 'anything');
-  const { configFile } = runnerOptions(inquiry);
+  const { configFile } = runnerOptions(confirming);
   return runBare(
     sandbox,
     (site) => {
@@ -209,6 +232,11 @@ async function runDirectly(
       const command = [process.execPath, ...moved.nodeArgs, ...own].map((word) => quoted(word)).join(' ');
       return { command, ...startOptionsOf(moved, site) };
     },
-    { ...request, limitMs, needsCopy: isBuilt || prepared.length > 0 || pnpFolder(request.root) !== undefined },
+    {
+      ...request,
+      limitMs,
+      mayReadAnything,
+      needsCopy: isBuilt || prepared.length > 0 || pnpFolder(request.root) !== undefined,
+    },
   );
 }

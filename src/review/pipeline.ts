@@ -10,7 +10,7 @@ import { markBroken, testsWithNewSetUp } from './change/broken-tests.js';
 import type { StateOf } from './cache/input-states.js';
 import { compareWithBase } from './change/hunks/find-hunks.js';
 import { pinHunks, pinningOf } from './change/hunks/pin.js';
-import { confirmFailures, confirmNoRun, type Asked } from './confirm-failure.js';
+import { confirmFailures, confirmNoRun, suspectsOf, type Asked } from './confirm-failure.js';
 import { gatheredByReading, type Gathered, type Gathering } from './gathered.js';
 import { judge, stockJudge, type Judgement } from './judge.js';
 import { sparingChange, sparingMutants } from './left-out-tests.js';
@@ -72,25 +72,26 @@ export async function runPipeline(
   // 4. Dry run. Each file is repeated and reordered while its worker is warm.
   const suite = await dryRun(runnable, code, options);
   if (suite.failure) {
-    await confirmFailures(request, suite, []);
+    await confirmFailures(request, suspectsOf(suite));
     return failed(chosen, suite.failure);
   }
 
   // 5. Independence, within files and between them. What still fails is put to the project's own command. Then coverage.
   const independence = await checkIndependence(suite, options);
-  await confirmFailures(request, suite, independence.independence.findings);
+  await confirmFailures(request, suspectsOf(suite), independence.independence.findings);
   if (diff)
     independence.independence.findings = await markBroken(independence.independence.findings, suite, unsettled, diff);
   const coverage = await measureCoverage(suite, options);
 
   // 6. Undo the hunks of a change, and judge the mutants.
   const pinned = pinning && (await pinHunks(suite, pinning, read.change!, ofChange));
-  const soFar = { ...chosen, ...(await headOf(request)), run: describeRun(suite, coverage.provided) };
+  const run = describeRun(suite, coverage.provided);
+  const soFar = { ...chosen, ...(await headOf(request)), run };
   const judged = await judge(suite, mutants, options, (verdicts) =>
     blockingMutants({ ...soFar, mode: 'review', mutants: verdicts }),
   );
   const change = pinned?.(judged.mutants) ?? read.change;
-  const gathering = assemble({ ...chosen, change }, suite, independence, coverage, judged);
+  const gathering = assemble({ ...chosen, change, run }, suite, independence, coverage, judged);
 
   // 7. For a change, look for inputs that show its unpinned hunks, and for what the merge base caught and it does not.
   if (!ofChange) return gathering;
@@ -118,8 +119,10 @@ export async function measure(
 ): Promise<Measurement> {
   const options = { files: runnable.pool.first.info.testFiles, checked: () => false, ...asked };
   const suite = await dryRun(runnable, instrumentFor(runnable, options.files, mutants), options);
-  if (asked.confirmIn)
-    await confirmFailures(asked.confirmIn, suite, (await checkIndependence(suite, options)).independence.findings);
+  if (asked.confirmIn) {
+    const { independence } = await checkIndependence(suite, options);
+    await confirmFailures(asked.confirmIn, suspectsOf(suite), independence.findings);
+  }
   if (suite.failure) return { run: null, failure: suite.failure, mutants: [] };
   const { mutants: judged, barred } = await judge(suite, mutants, options, asked.survivorsBlock ? uncaught : undefined);
   return { run: describeRun(suite, null), failure: null, mutants: judged, barred };
@@ -170,10 +173,10 @@ function failed(gathered: Gathered, failure: SuiteFailure): Gathering {
 }
 
 function assemble(
-  chosen: Gathered,
+  chosen: Gathered & { run: SuiteRun },
   suite: SuiteDryRun,
   { independence, filesLeftOut }: Awaited<ReturnType<typeof checkIndependence>>,
-  { provided, isSkipped }: Awaited<ReturnType<typeof measureCoverage>>,
+  { isSkipped }: Awaited<ReturnType<typeof measureCoverage>>,
   { mutants, mutantsLeftOut, barred, notices }: Judgement,
 ): Gathering {
   const leftOut =
@@ -183,12 +186,12 @@ function assemble(
       unreliable.length + doubted.length === 0 && !result.effects.includes('shared-resource'),
   );
   const hunks = chosen.change?.hunks ?? [];
-  const run = describeRun(suite, provided);
+  const { run } = chosen;
   const isWhole = !leftOut && !isSkipped && chosen.notices.length === 0;
   return {
     gathered: {
       ...chosen,
-      ...{ run, independence, leftOut },
+      ...{ independence, leftOut },
       mutants: sparingMutants(mutants, run),
       change: chosen.change && sparingChange(chosen.change, run),
       shard: chosen.shard && { ...chosen.shard, flaky: flakyTests(suite.examinations) },

@@ -15,9 +15,9 @@ export function runNotices({ project, pool }: RunnableProject, dryRuns: DryRun[]
   const { framework, info, launches, canWarm } = pool.first;
   const { title } = framework.conventions;
   const unprobed = dryRuns.filter(({ probed }) => !probed).map(({ file }) => file.file);
-  const built = builtModules(dryRuns, project);
   const loaded = new Set(files.flatMap((file) => file.loaded));
   const unloaded = project.sources.filter((file) => !loaded.has(file));
+  const built = builtModules(dryRuns, project, unloaded);
   const mayRunBuild =
     built.length > 0 || (loaded.size === 0 && dryRuns.some(({ result }) => result.effects.includes('spawns')));
   return [

@@ -165,7 +165,7 @@ export async function checkIndependence(
       (observation) => observation.test === test && observation.kind !== 'always-fails',
     );
   const { found: interference, isCutShort } = checksBetween
-    ? await findInterference(pool.first, meeting, isFlaky, paceOf('independence', options))
+    ? await findInterference(pool, meeting, isFlaky, paceOf('independence', options))
     : { found: [], isCutShort: isDueBetween };
 
   const between = interference.map((found) => describeInterference(found, project, factsOf));

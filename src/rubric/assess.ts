@@ -12,6 +12,7 @@ import { type Entry, isLive, mayBlock, stopsEverything } from './entries.js';
 import { isSevereByDefault } from './issues.js';
 import { type CriterionScore, scoreCriterion } from './points.js';
 import { weightOf } from './sample.js';
+import { mayBeCaughtUnseen, tooMuchUnmeasured } from './unmeasured.js';
 import { baselineVersion } from './upgrade.js';
 
 interface Scoring {
@@ -28,6 +29,8 @@ interface Scoring {
 export interface Assessment {
   actual: Scoring;
   deciding: Scoring;
+  /** As `deciding`, if the tests that were left out caught all that they may. */
+  atBest: Scoring;
   approved: boolean;
 }
 
@@ -38,17 +41,13 @@ export function assessArea(area: Area, listed: Entry[], all: Entry[]): Assessmen
   );
   const actual = scoreArea(area, live, all);
   const isSpared = baselineVersion(area.observed.evidence) < 2;
-  const deciding =
-    isSpared || live.some((entry) => entry.baselined)
-      ? scoreArea(
-          { ...area, isSpared },
-          live.filter((entry) => !entry.baselined),
-          all,
-        )
-      : actual;
+  const fresh = live.filter((entry) => !entry.baselined);
+  const deciding = isSpared || fresh.length < live.length ? scoreArea({ ...area, isSpared }, fresh, all) : actual;
+  const certain = fresh.filter((entry) => !mayBeCaughtUnseen(area.observed, entry));
   return {
     actual,
     deciding,
+    atBest: certain.length < fresh.length && !isSpared ? scoreArea(area, certain, all) : deciding,
     approved: deciding.score >= area.observed.evidence.threshold && deciding.blocking.size === 0,
   };
 }
@@ -101,7 +100,10 @@ export function isIntegrationOnly({ observed, holds }: Area): boolean {
   return files.length > 0 && files.every((file) => file.layer !== 'unit');
 }
 
-export interface PackageAssessment extends WorkspacePackage, Assessment {}
+export interface PackageAssessment extends WorkspacePackage, Assessment {
+  /** Too much of it is unmeasured, and nothing blocks. It neither passes nor fails. */
+  isUndecided: boolean;
+}
 
 /** The files that `--project` selects. A name that is no package's is a project of the test framework, which the run has already narrowed to. */
 export function selectedFiles({ evidence, packageOf }: Observations): (file: string) => boolean {
@@ -129,20 +131,19 @@ export function assessPackages(
   return observed.evidence.packages
     .filter((workspace) => inReview.has(workspace))
     .sort((a, b) => byText(a.dir, b.dir))
-    .map((workspace) => ({
-      ...workspace,
-      ...assessArea(
-        areaOf(observed, (file) => observed.packageOf(file) === workspace),
-        listed,
-        all,
-      ),
-    }));
+    .map((workspace) => {
+      const area = areaOf(observed, (file) => observed.packageOf(file) === workspace);
+      const assessment = assessArea(area, listed, all);
+      const isBlind = baselineVersion(observed.evidence) >= 2 && tooMuchUnmeasured(area) !== null;
+      return { ...workspace, ...assessment, isUndecided: isBlind && assessment.atBest.blocking.size === 0 };
+    });
 }
 
 export function describePackage(
-  { name, dir, actual, deciding, approved }: PackageAssessment,
-  hasScore: boolean,
+  { name, dir, actual, deciding, approved, isUndecided }: PackageAssessment,
+  reviewHasScore: boolean,
 ): PackageResult {
+  const hasScore = reviewHasScore && !isUndecided;
   const pointsIn = (id: CategoryId): number =>
     sum(actual.criterionScores, ({ criterion, points }) => (criterion.category === id ? points : 0));
   const decision = approved ? 'APPROVED' : 'IMPROVE';

@@ -127,7 +127,7 @@ function mutantsOfFamily(area: Area, family: Family, madeAt: Site['kind']): Deno
       mutant.family === family && mutant.status === 'not-measured' && !mutant.widened && area.holds(mutant.file),
   );
   if (judged.length === 0 && unjudged)
-    return notMeasured(`no mutant could be judged, such as the one at ${at(unjudged)}`);
+    return { ...notMeasured(`no mutant could be judged, such as the one at ${at(unjudged)}`), unmeasured: 1 };
   const unread = countUnread(area, madeAt);
   if (judged.length + unread === 0 && area.mutants.some(isUncaught) && !area.isSpared) return allMutants(area, family);
 

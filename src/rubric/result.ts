@@ -12,7 +12,7 @@ import type { Assessment, PackageAssessment } from './assess.js';
 import { AUTO_FAILS } from './auto-fails.js';
 import { groupBy, byPlace, sum } from './collections.js';
 import type { Entry } from './entries.js';
-import { explainUnmeasured, tooMuchUnmeasured } from './unmeasured.js';
+import { explainUnmeasured, mayBeCaughtUnseen, tooMuchUnmeasured } from './unmeasured.js';
 import { baselineVersion } from './upgrade.js';
 
 type Result = Pick<Review['result'], 'score' | 'decision' | 'reasoning'>;
@@ -38,15 +38,18 @@ export function resultOf(area: Area, whole: Assessment, packages: PackageAssessm
       `This is shard ${shard?.index} of ${shard?.total}. Merge all shards for a score and a decision.`,
     );
   if (only?.mutant !== undefined) return { score: null, ...recheck(observed, only.mutant) };
-  const undecided = whyUndecided(observed.evidence) ?? whyTooBlind(area, [whole, ...packages], blocking);
+  const decided = packages.filter(({ isUndecided }) => !isUndecided);
+  const undecided = whyUndecided(observed.evidence) ?? whyTooBlind(area, [whole, ...decided], blocking);
   if (undecided !== null) return unscored(null, undecided);
 
-  const failing = packages.filter(({ approved }) => !approved);
+  const failing = decided.filter(({ approved }) => !approved);
+  const open = packages.filter(({ isUndecided }) => isUndecided).map(({ name }) => name);
   const sentences = [
     scoreSentence(whole, threshold),
     blockingSentence([whole, ...packages], blocking),
     failing.length > 0 &&
       `${counted(failing.length, 'package')} of ${packages.length} must improve: ${failing.map(nameWithScore).join(', ')}.`,
+    open.length > 0 && `Too little of ${open.join(', ')} could be measured for a decision there.`,
   ];
   return {
     score: whole.actual.score,
@@ -126,19 +129,22 @@ function whyTooBlind(area: Area, assessments: Assessment[], blocking: Set<Entry>
   // A red suite is red however little of the code was seen.
   if (!run || [...blocking].some((entry) => entry.info.fatal)) return null;
   if (baselineVersion(area.observed.evidence) < 2) return null;
-  const failing = assessments.filter(({ approved }) => !approved).map(({ deciding }) => deciding);
+  const failing = assessments.filter(({ approved }) => !approved);
   const turnsOnIt =
     failing.length > 0 &&
-    blocking.size === 0 &&
     failing.every(
-      ({ score, criterionScores }) => score + sum(criterionScores, ({ withheld }) => withheld) >= threshold,
+      ({ atBest: { score, blocking, criterionScores } }) =>
+        blocking.size === 0 && score + sum(criterionScores, ({ withheld }) => withheld) >= threshold,
     );
-  return (
-    tooMuchUnmeasured(area) ??
-    (turnsOnIt
-      ? `Whether the score reaches the threshold of ${threshold} depends on logic that could not be measured. ${explainUnmeasured(area)}`
-      : null)
-  );
+  const tooMuch = tooMuchUnmeasured(area);
+  if (tooMuch !== null || !turnsOnIt) return tooMuch;
+  const charged = failing.flatMap(({ deciding }) => deciding.criterionScores.flatMap(({ costs }) => [...costs.keys()]));
+  for (const entry of [...[...blocking].sort(byPlace), ...charged.sort(byPlace)]) {
+    const test = mayBeCaughtUnseen(area.observed, entry);
+    if (test)
+      return `The decision depends on edits that no test here notices, such as the one at ${at(entry)}. ${test.file} may, but runs ${test.how} and was left out. Add ${JSON.stringify(entry.file)} to "exclude" in the config to review the rest.`;
+  }
+  return `Whether the score reaches the threshold of ${threshold} depends on logic that could not be measured. ${explainUnmeasured(area)}`;
 }
 
 function tooManyUnjudged({ mutants }: Evidence): string | null {

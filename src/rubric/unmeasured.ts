@@ -1,12 +1,17 @@
+import type { LeftOutTest } from '../model/project.js';
+import { leftOutTestOf } from '../model/run.js';
 import type { LogicKind } from '../model/source.js';
 import { byText } from '../project/paths.js';
-import { isKnown, leftOutTestFor } from '../rules/evidence/observations.js';
+import { isKnown, leftOutTestFor, type Observations } from '../rules/evidence/observations.js';
 import { isJudged } from '../rules/evidence/verdicts.js';
-import { counted } from '../rules/evidence/wording.js';
+import { at, counted, errorLine } from '../rules/evidence/wording.js';
 import type { Area } from './area.js';
-import { groupBy, sum } from './collections.js';
+import { byPlace, groupBy, sum } from './collections.js';
+import type { Entry } from './entries.js';
 
 const MOST_UNMEASURED = 1 / 5;
+/** Besides those on a mutant, these say that no test notices an edit. */
+const ON_AN_EDIT = ['lost-kill', 'unnoticed-change'];
 
 /** A file in scope, and how many of its functions and sites could not be measured. */
 interface BlindSpot {
@@ -84,6 +89,12 @@ export function leftOutFiles(area: Area): BlindSpot[] {
   });
 }
 
+/** For a finding that no test notices an edit, a test that we cannot run and that may. */
+export function mayBeCaughtUnseen({ evidence }: Observations, entry: Entry): LeftOutTest | undefined {
+  const isOnAnEdit = entry.mutantId !== undefined || ON_AN_EDIT.includes(entry.rule);
+  return isOnAnEdit ? leftOutTestOf(evidence.run, entry.file, null) : undefined;
+}
+
 function blindSpots(area: Area): BlindSpot[] {
   return [...unreadFiles(area), ...unprobedFiles(area), ...leftOutFiles(area)].sort(
     (a, b) => b.size - a.size || byText(a.file, b.file),
@@ -93,7 +104,10 @@ function blindSpots(area: Area): BlindSpot[] {
 /** The file that holds most of what could not be measured, why, and what to do about it. */
 export function explainUnmeasured(area: Area): string {
   const [worst, ...others] = blindSpots(area);
-  if (!worst) return '';
+  if (!worst) {
+    const [mutant] = area.observed.evidence.mutants.filter(({ status }) => status === 'not-measured').sort(byPlace);
+    return mutant ? `At ${at(mutant)}: ${errorLine(mutant.note ?? '')}` : '';
+  }
   const more = others.length > 0 ? ` and ${counted(others.length, 'more file')}` : '';
   return `It lies in ${worst.file} (${worst.why})${more}. ${worst.remedy}`;
 }

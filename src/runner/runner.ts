@@ -67,7 +67,8 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
   /** A bundler reads the config's imports in native code, and stumbles over those that are only stand-ins yet. */
   const startWithFiles = (): Promise<HostReady> =>
     host.start().catch((error: unknown) => {
-      if (error instanceof StartError && sandbox.copy.fillNamedIn(error.message)) return startWithFiles();
+      if (error instanceof StartError && sandbox.copy.fill((name) => error.message.includes(name)))
+        return startWithFiles();
       throw error;
     });
   /** The set-up may need what namespaces hide, and only a start without them can tell. */

@@ -4,8 +4,6 @@ import os from 'node:os';
 import path from 'node:path';
 import { RUN_CONFIG_TOOLS } from '../frameworks/conventions.js';
 import type { Config } from '../model/project.js';
-import { shellWord } from '../model/shell.js';
-import { builtModule } from '../project/own-package.js';
 import { distinctActs, type Act, type Permit } from './acts.js';
 import {
   entryFor,
@@ -13,19 +11,19 @@ import {
   guardedEnvironment,
   guardFiles,
   mayChange,
-  preloadOption,
   type Bounds,
   type LoggedAct,
   type Policy,
 } from './bounds.js';
 import { viewHome } from './guard/home.js';
-import type { InputOptions } from './guard/inputs.js';
+import { followLog, nodeShimText, preloadText } from './guard-files.js';
 import { movedShelves } from './home.js';
 import { watchConnections } from './hosts.js';
 import { planMounts, type MountPlan } from './mounts.js';
 import { findNamespaces, strayWrites, type Namespaces } from './namespaces.js';
 import { endProcesses, familyOf, outerPid, processesIn } from './processes.js';
 import { realPath } from './real-path.js';
+import { startReaper } from './reaper.js';
 
 export interface ContainmentOptions {
   scratch: string;
@@ -243,21 +241,6 @@ export async function openContainment(options: ContainmentOptions): Promise<Cont
   return containment;
 }
 
-/** Returns a function that adds what the guards have logged since to one list, and gives that list. */
-function followLog(file: string): () => LoggedAct[] {
-  const logged: LoggedAct[] = [];
-  let position = 0;
-  return () => {
-    if (fs.statSync(file).size === position) return logged;
-    const bytes = fs.readFileSync(file);
-    const end = bytes.lastIndexOf('\n') + 1;
-    for (const line of bytes.subarray(position, end).toString().split('\n'))
-      if (line) logged.push(JSON.parse(line) as LoggedAct);
-    position = end;
-    return logged;
-  };
-}
-
 function boundsOf({ scratch, temp, socket, project, repository, allow }: ContainmentOptions): Bounds {
   const home = realPath(os.homedir());
   const paths = allow.paths.map((entry) =>
@@ -273,43 +256,6 @@ function boundsOf({ scratch, temp, socket, project, repository, allow }: Contain
   return { ...own, ...users, paths, hosts: allow.hosts };
 }
 
-/** A test may start a Node that is too old to load the guard, and must not fail for that. */
-function preloadText(bounds: Bounds, inputs: InputOptions, hook = ''): string {
-  const install = JSON.stringify(builtModule('sandbox/guard/install.js'));
-  const args = JSON.stringify([bounds, inputs, hook !== '']).slice(1, -1);
-  return `if (process.features.require_module) { require(${install}).installGuard(${args}); ${hook} }\n`;
-}
-
-/** Stands in for `node`, and starts the next one on the search path with the guard. */
-function nodeShimText(scratch: string): string {
-  return `#!/bin/sh
-guard=${shellWord(preloadOption(scratch))} here=${shellWord(`${guardFiles(scratch).bin}:`)}
-case $NODE_OPTIONS in *"$guard"*) ;; *) export NODE_OPTIONS="$guard $NODE_OPTIONS" ;; esac
-case $PATH in *"$here"*) PATH=\${PATH%%"$here"*}\${PATH#*"$here"} ;; esac
-exec node "$@"
-`;
-}
-
 function sealOf(plan: MountPlan | null): Policy['seal'] {
   return plan && { views: plan.views.map(({ folder }) => folder), real: plan.real };
-}
-
-/** A shell that waits for this process to go, however it does, and then has the sandbox's processes ended. Windows sees to that itself. */
-function startReaper(scratch: string): { dismiss(): Promise<void> } | null {
-  if (process.platform === 'win32') return null;
-  const reap = [process.execPath, builtModule('sandbox/reaper-process.js'), scratch];
-  const shell = spawn('/bin/sh', ['-c', 'read _; exec "$@"', 'sh', ...reap], {
-    cwd: '/',
-    stdio: ['pipe', 'ignore', 'ignore'],
-    detached: true,
-  });
-  const ended = new Promise<void>((resolve) => shell.on('exit', () => resolve()).on('error', () => resolve()));
-  shell.unref();
-  return {
-    async dismiss() {
-      shell.ref();
-      shell.kill('SIGKILL');
-      await ended;
-    },
-  };
 }

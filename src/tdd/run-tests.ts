@@ -5,6 +5,7 @@ import type { Overlay } from '../model/project.js';
 import type { TestFileRun, TestRun } from '../model/run.js';
 import { UserError } from '../model/user-error.js';
 import { loadConfig } from '../project/config/load-config.js';
+import { confirmFailures, type Suspects } from '../review/confirm-failure.js';
 import type { LoadOptions } from '../review/live-project.js';
 import { readProject, type RunnableProject } from '../review/load-project.js';
 import { withReviewer } from '../review/reviewer.js';
@@ -27,6 +28,9 @@ export interface FileTrial extends TestFileRun {
   /** What the overlay's code was not allowed to do. The results then mean nothing. */
   refused?: Act;
 }
+
+/** A trial as it ran, in one project of the framework. */
+type RunTrial = FileTrial & { result: Suspects['results'][number] };
 
 interface Selection {
   only?: string[];
@@ -67,11 +71,11 @@ export async function withTddProject<T>(
 export async function runFiles(
   runnable: RunnableProject,
   { only, overlay, alsoPermitted = [], onProgress }: Selection,
-): Promise<FileTrial[]> {
+): Promise<RunTrial[]> {
   const { pool, testFiles } = runnable;
   const files = pool.first.info.testFiles.filter(({ file }) => only?.includes(file) ?? true);
   const factsOf = matchTests(testFiles);
-  const trials = new Map<object, FileTrial>();
+  const trials = new Map<object, RunTrial>();
   // Files that claim a port may have failed only because they ran side by side.
   const contended: typeof files = [];
   const run = async (runner: RunnableProject['pool']['first'], file: (typeof files)[number]): Promise<void> => {
@@ -106,12 +110,29 @@ export async function runFiles(
       reach: null,
       loaded: result.modules ?? [],
       refused: result.refused,
+      result,
     });
     if (result.effects.includes('shared-resource') && failuresOf(trials.get(file)!).length > 0) contended.push(file);
   };
   await (files.length === 1 ? run(pool.first, files[0]!) : pool.share(files, run));
   if (files.length > 1) for (const file of [...contended]) await run(pool.first, file);
   return files.flatMap((file) => trials.get(file) ?? []);
+}
+
+/** Throws when a failure among these runs is our doing. `isPart` spares a run of the whole test script. */
+export async function confirmTrials(
+  runnable: RunnableProject,
+  trials: RunTrial[],
+  { signal, onProgress }: TddOptions,
+  isPart = false,
+): Promise<void> {
+  const suspects = { pool: runnable.pool, fileRuns: trials, results: trials.map(({ result }) => result), isPart };
+  await confirmFailures({ ...runnable.project, signal, onProgress }, suspects).catch(async (error: unknown) => {
+    if (!(error instanceof UserError)) throw error;
+    // A test that passes for us now is flaky, and its failure was its own.
+    const only = trials.filter((trial) => failuresOf(trial).length > 0).map(({ file }) => file);
+    if ((await runFiles(runnable, { only })).flatMap(failuresOf).length > 0) throw error;
+  });
 }
 
 export interface Failure {

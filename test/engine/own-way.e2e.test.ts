@@ -149,15 +149,15 @@ test("Node's own loader runs the mutants, and tests in installed packages are no
 describe("mutants go through the build of the project's own command", () => {
   const BUILD = "import fs from 'node:fs';\nfs.cpSync('src', 'dist', { recursive: true });\n";
 
-  test('in a script', async () => {
+  test('in a script, whatever its folder is called', async () => {
     const dir = makeProject({
       'package.json': manifestOf({ pretest: 'node scripts/build.js', test: 'vitest run' }),
-      'scripts/build.js': BUILD,
+      'scripts/build.js': BUILD.replace('dist', 'esm'),
       'src/ages.js': AGES,
-      'test/ages.test.js': AGES_TEST.replace('../src/', '../dist/'),
+      'test/ages.test.js': AGES_TEST.replace('../src/', '../esm/'),
     });
     expect(boundaries(await reviewOf(withPrograms(dir), QUICK))).toEqual(ONE_OF_TWO_CAUGHT);
-    expect(fs.existsSync(path.join(dir, 'dist'))).toBe(false);
+    expect(fs.existsSync(path.join(dir, 'esm'))).toBe(false);
   });
 
   test('in a task that the tests depend on', async () => {

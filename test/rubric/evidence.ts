@@ -149,6 +149,7 @@ export function evidenceOf({
   mutants = [],
   closest = {},
   core = [],
+  inBrowser = [],
   ...rest
 } = {}) {
   const specs = given.map((spec) => ({ file: TEST_FILE, state: 'passed', ...spec }));
@@ -204,6 +205,12 @@ export function evidenceOf({
       files,
       coverage: { source: 'v8', lines: ratio, branches: ratio, files: {} },
       closest,
+      ...(inBrowser.length > 0 && {
+        leftOut: {
+          tests: [{ file: 'test/page.test.ts', how: 'in browser mode' }],
+          reach: Object.fromEntries(inBrowser.map((file) => [file, 0])),
+        },
+      }),
     },
     independence: { findings: [], filesChecked: files.map(({ file }) => file), testsRunAlone: specs.length },
     mutants,

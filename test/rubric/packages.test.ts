@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { change, failure, fn, mutants, NOT_RUN, tests } from './evidence.js';
+import { change, failure, fn, mutants, NOT_RUN, tests, times } from './evidence.js';
 import { reviewOf } from './review.js';
 
 const packages = [
@@ -93,4 +93,18 @@ test.each([
     tests: tests(1, 'sound', { file: `packages/app/${name}` }),
   });
   expect(review.packages[1].decision).toBe(decision);
+});
+
+test('a package that only left-out tests cover has no decision, and the others keep theirs', () => {
+  const own = times(5, (index) => fn(`f${index}`, { file: 'packages/app/index.ts' }));
+  const review = shop({
+    functions: [fn('round', { file: MONEY }), ...own],
+    tests: tests(1, 'sound', { file: 'packages/app/app.test.ts', takes: own.map(({ id }) => id) }),
+    inBrowser: [MONEY],
+  });
+  expect(decisionsOf(review)).toEqual(['@shop/app APPROVED', '@shop/money null']);
+  expect(review.result).toMatchObject({
+    decision: 'APPROVED',
+    reasoning: expect.stringContaining('Too little of @shop/money could be measured'),
+  });
 });

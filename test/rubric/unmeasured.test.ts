@@ -85,3 +85,35 @@ describe('logic that tests run without probes', () => {
     ]);
   });
 });
+
+describe('a survivor in code that a left-out test may run too', () => {
+  const survivors = (rest) => reviewOf(tested(4, { mutants: mutants(3, 'logic', 'survived'), ...rest }));
+
+  test('leaves no decision where it would block', () => {
+    expect(survivors({}).result.decision).toBe('IMPROVE');
+    expect(survivors({ inBrowser: [SOURCE] }).result).toMatchObject({
+      decision: null,
+      reasoning: expect.stringContaining('test/page.test.ts may, but runs in browser mode and was left out.'),
+    });
+  });
+
+  test('costs its points where the score holds without them, and names that test', () => {
+    const some = [...mutants(1, 'logic', 'survived'), ...mutants(4, 'logic', 'killed')];
+    const review = survivors({ mutants: some, inBrowser: [SOURCE] });
+    expect(review.result).toMatchObject({ decision: 'APPROVED', score: survivors({ mutants: some }).result.score });
+    expect(descriptionsOf(review, 'uncaught-inversion')).toEqual([expect.stringContaining('test/page.test.ts may')]);
+  });
+
+  test('does not excuse a survivor elsewhere', () => {
+    expect(survivors({ inBrowser: ['src/page.ts'] }).result.decision).toBe('IMPROVE');
+  });
+});
+
+test('a family whose mutants could not be judged earns nothing, and fails no suite', () => {
+  const some = [...mutants(9, 'logic', 'killed'), mutant('shift', 'boundary', 'not-measured', { note: 'No build.' })];
+  expect(reviewOf(tested(4, { mutants: some })).result.score).toBe(95);
+  expect(reviewOf(tested(4, { mutants: some, threshold: 96 })).result).toMatchObject({
+    decision: null,
+    reasoning: expect.stringMatching(/could not be measured. At .*: No build/),
+  });
+});

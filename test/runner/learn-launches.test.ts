@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { learnLaunches } from '../../src/runner/script/learn-launches.js';
 import { openSandbox } from '../../src/sandbox/sandbox.js';
-import { scratchFolder } from '../support/project.js';
+import { REPO, scratchFolder } from '../support/project.js';
 import { ENV_WRAPPER, manifestOf, withPrograms } from '../support/scripts.js';
 import { projectOptions } from './places.js';
 
@@ -14,6 +14,7 @@ const OWN_CONFIG = 'export default { test: {} };';
 async function learn(files, config = {}) {
   const options = projectOptions(files, { config });
   withPrograms(options.root, { dotenv: ENV_WRAPPER, eslint: FAILS, turbo: FAILS, nx: FAILS });
+  fs.symlinkSync(path.join(REPO, 'node_modules/typescript/bin/tsc'), path.join(options.root, 'node_modules/.bin/tsc'));
   const sandbox = await openSandbox(options);
   onTestFinished(sandbox.close);
   const launches = await learnLaunches(sandbox, options);
@@ -60,6 +61,22 @@ describe('a test script', () => {
       outside: false,
     });
     expect(fs.readdirSync(copy).filter((name) => name.endsWith('.txt'))).toEqual(['rates.txt']);
+  });
+
+  test.each([
+    ['tsc -p check.json', []],
+    ['tsc -b', []],
+    ['tsc -p emit.json', ['out/rate.js']],
+  ])('with `%s` checks no types, and writes %j', async (step, prepared) => {
+    const learnt = await learn({
+      'package.json': manifestOf({ test: `${step} && vitest run` }),
+      'rate.ts': "export const rate: number = 'wrong';",
+      'tsconfig.json': '{ "files": [], "references": [{ "path": "./check.json" }] }',
+      'emit.json':
+        '{ "compilerOptions": { "outDir": "out", "incremental": true, "noEmitOnError": true, "lib": ["es5"] } }',
+      'check.json': '{ "extends": "./emit.json", "compilerOptions": { "noEmit": true } }',
+    });
+    expect(learnt).toMatchObject({ lines: ['$ run'], prepared, builds: [{ forgives: false }] });
   });
 
   test('that has a program run Vitest gives its variables, and is known to be partial', async () => {
@@ -115,6 +132,16 @@ describe('a workspace', () => {
     ['is only their base', OWN_CONFIG, [cart, tax, ui, '$']],
   ])('without a script is run as its config asks when that %s', async (_, config, lines) => {
     expect((await learn({ ...workspace({}), 'vitest.config.js': config })).lines).toEqual(lines);
+  });
+
+  test.each([
+    [{ executor: '@nx/vite:test', options: { configFile: '{projectRoot}/unit.js' } }, 'libs/ui$ run --config unit.js'],
+    [{ command: 'SHOP_A=1 vitest run', options: { cwd: 'libs/ui' } }, 'libs/ui$ SHOP_A=1 run'],
+    [{ executor: 'nx:run-commands', options: { commands: ['vitest --root {projectRoot}'] } }, '$ --root libs/ui'],
+  ])('of Nx runs the target %j', async (target, line) => {
+    const project = JSON.stringify({ name: 'ui', targets: { test: target } });
+    const files = { 'package.json': manifestOf({ test: 'nx run-many -t test' }), 'nx.json': '{}' };
+    expect((await learn({ ...files, 'libs/ui/project.json': project })).lines).toEqual([line]);
   });
 
   test('of Nx needs no package.json in its projects', async () => {

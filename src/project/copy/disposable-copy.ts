@@ -41,8 +41,8 @@ export interface DisposableCopy {
   /** Whether a path in the copy is one that git ignores, or a log. */
   isLoose(file: string): boolean;
   hasStandIns: boolean;
-  /** Fills the stand-ins that a message names. False when there are none. */
-  fillNamedIn(message: string): boolean;
+  /** Fills the stand-ins with these file names. False when there are none. */
+  fill(isWanted: (name: string) => boolean): boolean;
   /** Replaces the previous overlay. Returns the files that changed. */
   lay(overlay: Overlay, adapt?: (text: string) => string): string[];
   /** Copies these files of the project again, beneath the overlay. Returns those that changed. */
@@ -204,8 +204,8 @@ export async function makeCopy(
     sourceOf,
     isLoose: (file) => foldersUpFrom(originalPath(file)).some((place) => looseRoots.has(place)),
     hasStandIns: standIns.size > 0,
-    fillNamedIn: (message) =>
-      [...standIns.keys()].filter((at) => message.includes(path.basename(at)) && fillStandIn(inCopy(at))).length > 0,
+    fill: (isWanted) =>
+      [...standIns.keys()].filter((at) => isWanted(path.basename(at)) && fillStandIn(inCopy(at))).length > 0,
     lay: (overlay, adapt = (text) => text) => explained(() => lay(overlay, adapt)),
     update: (files) => explained(() => files.flatMap(update)),
     adopt: tree.adopt,

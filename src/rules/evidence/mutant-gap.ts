@@ -1,4 +1,5 @@
 import type { JudgedMutant, TestRef } from '../../model/mutant.js';
+import { leftOutTestOf } from '../../model/run.js';
 import { reviewAgain } from '../../model/shell.js';
 import { oneLine } from '../../model/shorten.js';
 import type { Site } from '../../model/source.js';
@@ -83,13 +84,15 @@ export function recheckCommand({ evidence }: Observations, mutant: JudgedMutant)
 
 export function gapFinding(observed: Observations, rule: string, mutant: JudgedMutant): EvidenceFinding {
   const { missing, detail, fix } = explainGap(observed, mutant);
+  const leftOut = leftOutTestOf(observed.evidence.run, mutant.file, null);
+  const doubt = leftOut ? ` ${leftOut.file} may catch it, but runs ${leftOut.how} and was left out.` : '';
   return {
     rule,
     file: mutant.file,
     line: mutant.line,
     anchor: mutant.id,
     mutantId: mutant.id,
-    description: `${capitalised(describeEdit(mutant))} ${isDetected(mutant) ? 'is caught by accident' : 'fails no test'}. ${missing} is missing: ${detail}.`,
+    description: `${capitalised(describeEdit(mutant))} ${isDetected(mutant) ? 'is caught by accident' : 'fails no test'}. ${missing} is missing: ${detail}.${doubt}`,
     fix,
     command: recheckCommand(observed, mutant),
     inherited: mutant.widened,

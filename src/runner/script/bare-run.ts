@@ -43,6 +43,8 @@ export interface BareOptions {
   needsCopy?: boolean;
   /** In the copy it would write through links to the user's files. It then is not run, and counts as red. */
   needsView?: boolean;
+  /** A program that a test starts may open a file that nothing names, however large. */
+  mayReadAnything?: boolean;
   limitMs: number;
   signal?: Signal;
 }
@@ -54,7 +56,7 @@ export interface BareOptions {
 export async function runBare(
   sandbox: Sandbox,
   commandAt: (site: Site) => BareCommand,
-  { root, needsCopy = false, needsView = false, limitMs, signal }: BareOptions,
+  { root, needsCopy = false, needsView = false, mayReadAnything, limitMs, signal }: BareOptions,
 ): Promise<BareResult> {
   const { containment, surroundings } = sandbox;
   const { places } = surroundings;
@@ -94,6 +96,7 @@ export async function runBare(
   if (needsView) return { isGreen: false, wasStopped: false, output: '' };
   // No guard is there to fill them as they are read.
   if (sandbox.copy.hasStandIns) fillStandIns(places.scratch);
+  if (mayReadAnything) sandbox.copy.fill(() => true);
   const result = await run({ root: places.dir, env: surroundings.env }, false);
   sandbox.undoWrites();
   return result;

@@ -11,13 +11,10 @@ import type { Sandbox } from '../../sandbox/sandbox.js';
 import type { Member } from './members.js';
 import { hookedStart } from './watch-script.js';
 
-export const BUILD_FOLDER = /(^|\/)(dist|build|lib|out|bin)\//;
 export const BUILD_TASK = /^(build|compile)\b/;
 
-/** A script that may build, by its project path and its name. The starts of the framework in it do nothing. */
-export interface Build {
-  dir: string;
-  name: string;
+/** A script that may build, with its folder as a project path. The starts of the framework in it do nothing. */
+export interface Build extends Script {
   /** One of its steps fails on the untouched code too. */
   forgives: boolean;
 }
@@ -51,8 +48,8 @@ export function isWanting({ dir }: Script, members: Member[]): boolean {
 export function stepsFor(files: string[], builds: Build[], sandbox: Sandbox, conventions: RunConventions): BuildStep[] {
   return builds
     .filter(({ dir }) => files.some((file) => isWithin(file, dir)))
-    .map(({ dir, name, forgives }) => {
-      const script = scriptOf(path.join(sandbox.copy.dir, dir), name)!;
+    .map(({ forgives, ...build }) => {
+      const script = { ...build, dir: path.join(sandbox.copy.dir, build.dir) };
       return { command: commandOf(script), how: hookedStart(sandbox, script, conventions, { forgives }) };
     });
 }

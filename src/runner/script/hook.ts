@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isMainThread } from 'node:worker_threads';
 import { isInstall, isSkipped, TASK_RUNNERS } from './steps.js';
+import { onlyChecksTypes, withoutChecks } from './type-checks.js';
 
 export interface HookOptions {
   /** Where starts are told, if anywhere. The hook goes on once its file has been taken away. */
@@ -50,7 +51,8 @@ export function installHook({ folder, framework, marker, forgives }: HookOptions
   if (program === framework) tell({ ...own, kind: 'framework' });
   if (TASK_RUNNERS.includes(program)) tell({ ...own, kind: 'tasks' });
   if (folder && isInstall(program, args)) fs.writeFileSync(path.join(folder, INSTALLS), '');
-  if (isSkipped(program, args, framework)) process.exit(0);
+  if (isSkipped(program, args, framework) || onlyChecksTypes(program, args, own.cwd)) process.exit(0);
+  process.argv.push(...withoutChecks(program, main, args));
   if (folder) fs.writeFileSync(noteOf(process.pid), JSON.stringify({ ...own, kind: 'inside', args: [], nodeArgs: [] }));
   if (forgives) process.on('exit', () => void (process.exitCode = 0));
 }

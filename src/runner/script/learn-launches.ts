@@ -1,19 +1,17 @@
 // How the project's own command starts its test framework: where, how often, and with which flags and variables.
 import path from 'node:path';
-import { shellWord } from '../../model/shell.js';
 import { UserError } from '../../model/user-error.js';
 import { DEFAULT_CONFIG } from '../../project/config/defaults.js';
 import { nearestName } from '../../project/nearest-name.js';
 import { byText, projectPath } from '../../project/paths.js';
 import type { Setting } from '../../project/private-files.js';
-import { commandOf, plainArguments, scriptOf, scriptsIn, scriptVariables, type Script } from '../../project/scripts.js';
+import { scriptOf, scriptsIn } from '../../project/scripts.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
 import type { RunnerOptions } from '../trial.js';
 import type { BareCommand, Site } from './bare-run.js';
-import { BUILD_TASK, inBuildOrder, isWanting, type Build } from './builds.js';
+import { findStarts, plainStart, type Preparation } from './find-starts.js';
 import type { Start } from './hook.js';
-import { findMembers, hasOwnConfig, listsProjects, mayRunTests, readTasks, type Member } from './members.js';
-import { watchScript } from './watch-script.js';
+import { findMembers, type Member } from './members.js';
 
 /** Shells and coverage tools set these for themselves. */
 const NOT_TAKEN_OVER = /^(_|SHLVL|OLDPWD|NODE_V8_COVERAGE|BERRY_BIN_FOLDER)$/;
@@ -32,103 +30,26 @@ export interface Launch {
   except?: string[];
 }
 
-export interface Launches {
+export interface Launches extends Preparation {
   all: Launch[];
   /** The scratch folder that their paths lie in. */
   scratch: string;
   /** All that they set, for whoever keeps secrets out of a report. */
   variables: Setting[];
-  /** Project files that the scripts made or changed before the tests. */
-  prepared: string[];
-  /** Whether the scripts would change files outside a copy that they ran in unguarded. */
-  writesOutside: boolean;
-  /** The scripts that may build what the tests run, in their order. */
-  builds: Build[];
   /** Whether the project's own script is the way to run these tests, as far as we can tell. */
   isOwnCommand: boolean;
-  /** Whether the script failed before the tests, or has a program run them. Its settings are then not all known. */
-  isPartial: boolean;
 }
 
 type Asked = Pick<RunnerOptions, 'root' | 'config' | 'changes' | 'omit' | 'signal' | 'framework' | 'configFile'>;
 
 export async function learnLaunches(sandbox: Sandbox, options: Asked): Promise<Launches> {
-  const { config, configFile, signal, framework } = options;
+  const { config, configFile, framework } = options;
   const { conventions } = framework;
   const { places, env: base } = sandbox.surroundings;
   const members = configFile === null ? await findMembers(options, places.dir) : [];
-  const prepared: string[] = [];
-  const builds: Build[] = [];
-  const addBuild = ({ dir, name }: Script, forgives = false): number =>
-    builds.push({ dir: projectPath(places.dir, dir), name, forgives });
-  let [isPartial, writesOutside] = [false, false];
-
-  const plainStart = (cwd: string, env: NodeJS.ProcessEnv, args: string[] = []): Start => ({
-    ...{ kind: 'framework', program: conventions.name },
-    ...{ cwd, args, nodeArgs: [], env },
-  });
-  const startsOf = async (script: Script, env: NodeJS.ProcessEnv): Promise<{ starts: Start[]; isWhole: boolean }> => {
-    const args = plainArguments(script, conventions.name);
-    if (args)
-      return { starts: [plainStart(script.dir, { ...env, ...scriptVariables(script, env) }, args)], isWhole: true };
-    const watched = await watchScript(sandbox, script, conventions, { env, signal });
-    prepared.push(...watched.prepared);
-    // What a task runner would do has not been seen.
-    writesOutside ||= watched.writesOutside || watched.starts.some(({ kind }) => kind === 'tasks');
-    // A build that is up to date writes nothing.
-    const mayBuild = watched.prepared.length > 0 || /build|compile|\btsc\b/.test(commandOf(script));
-    if (mayBuild && watched.starts.length > 0) addBuild(script, !watched.isWhole);
-    isPartial ||= watched.starts.some(({ kind }) => kind === 'inside');
-    return watched;
-  };
-  /** A package without such a script counts when `byConfig`, if it has a config. */
-  const ofMembers = async (some: Member[], tasks: string[], from: Start, byConfig: boolean): Promise<Start[]> => {
-    const found: Start[] = [];
-    for (const { dir } of some) {
-      const scripts = tasks.flatMap((task) => scriptOf(dir, task) ?? []);
-      let hasFailed = false;
-      for (const script of scripts.filter(
-        (each) => each.name === config.testScript || mayRunTests(each, conventions),
-      )) {
-        const text = [script.text, ...from.args.map(shellWord)].join(' ');
-        const { starts, isWhole } = await startsOf({ ...script, text }, from.env);
-        found.push(...starts.filter(({ kind }) => kind !== 'tasks'));
-        hasFailed ||= !isWhole && starts.length === 0;
-      }
-      isPartial ||= hasFailed;
-      if ((hasFailed || (byConfig && scripts.length === 0)) && hasOwnConfig(dir, conventions))
-        found.push(plainStart(dir, from.env));
-    }
-    return found;
-  };
-
-  const script = scriptOf(places.dir, config.testScript);
-  if (!script) refuseUnknownScript(config.testScript, places.dir, members);
-  const own = script ? await startsOf(script, base) : { starts: [], isWhole: true };
-  const starts = own.starts.filter(({ kind }) => kind !== 'tasks');
-  for (const start of own.starts.filter(({ kind }) => kind === 'tasks')) {
-    const { tasks, members: chosen, rest } = readTasks(start, members);
-    const building = new Set(tasks.map((task) => task.replace(/^\^/, '')).filter((task) => BUILD_TASK.test(task)));
-    for (const build of inBuildOrder(members, [...building])) {
-      addBuild(build);
-      if (!isWanting(build, members)) continue;
-      prepared.push(
-        ...(await watchScript(sandbox, build, conventions, { env: start.env, isBuild: true, signal })).prepared,
-      );
-    }
-    starts.push(...(await ofMembers(chosen, tasks, { ...start, args: rest }, start.program === 'nx')));
-  }
-  const isOwnCommand = configFile === null && (starts.some(({ args }) => conventions.runsTests(args)) || !own.isWhole);
-
-  // A script that broke off, or none at all, leaves each package to say how its tests run.
-  const atRoot = plainStart(places.dir, base);
-  const isRunFromTop = listsProjects(places.dir, conventions);
-  const hasRootStart = starts.some(({ cwd, kind }) => cwd === places.dir && kind === 'framework');
-  if (own.isWhole ? starts.length === 0 && !isRunFromTop : !hasRootStart) {
-    const missing = members.filter(({ dir }) => !starts.some(({ cwd }) => cwd === dir));
-    starts.push(...(await ofMembers(missing, [config.testScript], atRoot, !isRunFromTop)));
-  }
-  isPartial ||= !own.isWhole && starts.length === 0;
+  refuseUnknownScript(config.testScript, places.dir, members);
+  const { starts, ofScript, own, found } = await findStarts({ ...options, sandbox, members });
+  const runsTests = ({ args }: Start): boolean => conventions.runsTests(args);
 
   const launchOf = ({ cwd, args, nodeArgs, env }: Start): Launch => ({
     dir: projectPath(places.dir, cwd),
@@ -137,8 +58,8 @@ export async function learnLaunches(sandbox: Sandbox, options: Asked): Promise<L
     nodeArgs: nodeArgs.filter((arg) => !/^--(inspect|watch)/.test(arg)),
     env: differences(base, env),
   });
-  const learnt = distinct(starts.filter(({ args }) => conventions.runsTests(args)).map(launchOf));
-  const plain = launchOf(atRoot);
+  const learnt = inFixedOrder(starts.filter(runsTests).map(launchOf));
+  const plain = launchOf(plainStart(conventions.name, places.dir, base));
   const withRest = (): Launch[] => {
     if (learnt.length === 0) return [plain];
     if (own.starts.length > 0) return learnt;
@@ -148,7 +69,8 @@ export async function learnLaunches(sandbox: Sandbox, options: Asked): Promise<L
   };
   const all = configFile === null ? withRest() : [withConfigFile(learnt, plain, configFile, config.testScript)];
   const variables = all.flatMap(({ env }) => Object.entries(env).filter((each): each is Setting => each[1] !== null));
-  return { all, variables, scratch: places.scratch, prepared, writesOutside, builds, isOwnCommand, isPartial };
+  const isOwnCommand = configFile === null && (ofScript.some(runsTests) || !own.isWhole);
+  return { ...found, all, variables, scratch: places.scratch, isOwnCommand };
 }
 
 /** The same launch for another copy of the project. */
@@ -195,8 +117,8 @@ function differences(before: NodeJS.ProcessEnv, after: NodeJS.ProcessEnv): Launc
   );
 }
 
-/** In an order that does not depend on which of two parallel steps came first. */
-function distinct(launches: Launch[]): Launch[] {
+/** Each once, whichever of two parallel steps came first. */
+function inFixedOrder(launches: Launch[]): Launch[] {
   const byKey = new Map(launches.map((launch) => [JSON.stringify(launch), launch]));
   return [...byKey].sort(([a], [b]) => byText(a, b)).map(([, launch]) => launch);
 }

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
 import type { RunConventions } from '../../frameworks/conventions.js';
+import { shellWord } from '../../model/shell.js';
 import { findPackages } from '../../project/layout/packages.js';
 import { openTree } from '../../project/layout/tree.js';
 import { isWorkspaceRoot, manifestFromText, stringsIn } from '../../project/manifest.js';
@@ -51,6 +52,24 @@ function configsIn(dir: string, { ownConfig, configTools }: RunConventions) {
     .readdirSync(dir)
     .filter((name) => ownConfig.test(name) || configTools.some((tool) => name.startsWith(`${tool}.config.`)))
     .map((name) => ({ name, isOwn: ownConfig.test(name), text: readText(path.join(dir, name), Infinity) }));
+}
+
+/** The command of a target in an Nx `project.json`, where that is a command or names the framework's config. */
+export function nxTarget(dir: string, name: string, top: string, conventions: RunConventions): Script | undefined {
+  const { targets } = manifestFromText(readText(path.join(dir, 'project.json')) || null);
+  const target = isRecord(targets) ? targets[name] : undefined;
+  if (!isRecord(target)) return undefined;
+  const options = isRecord(target.options) ? target.options : {};
+  const filled = (text: string): string =>
+    text.replaceAll('{projectRoot}', projectPath(top, dir)).replaceAll('{workspaceRoot}', '.');
+  const listed = [options.commands ?? []].flat().map((each) => (isRecord(each) ? each.command : each));
+  const commands = stringsIn([target.command, options.command, listed]);
+  const [cwd = '.'] = stringsIn(options.cwd);
+  if (commands.length > 0) return { dir: path.join(top, filled(cwd)), name, text: filled(commands.join(' && ')) };
+  const [config] = stringsIn([options.configFile, options.config]);
+  if (config === undefined || !/\/vite(st)?:test$/.test(String(target.executor))) return undefined;
+  const file = projectPath(dir, path.join(top, filled(config)));
+  return { dir, name, text: `${conventions.name} run --config ${shellWord(file)}` };
 }
 
 /** A task runner is often given every check of a package, under names such as `test:types`. */

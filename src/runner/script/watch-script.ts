@@ -16,6 +16,8 @@ import { CLIENTS, TASK_RUNNERS } from './steps.js';
 const FIRST_START_LIMIT_MS = 600_000;
 const NEXT_START_LIMIT_MS = 30_000;
 const POLL_MS = 10;
+/** What a tool writes for its own next run. */
+const TOOL_NOTES = /\.(tsbuildinfo|log)$/;
 /** For root, Yarn 1 has its folders outside the home folder, unless it takes the user for a fake one. */
 const OWN_VARIABLES: Record<string, string> = { ...NO_INSTALLS, FAKEROOTKEY: '0' };
 
@@ -114,7 +116,13 @@ export async function watchScript(
   return {
     starts: starts.length > strict.starts.length ? starts : strict.starts,
     isWhole: strict.exitCode === 0,
-    prepared: [...new Set(prepared)],
+    prepared: withoutToolNotes(prepared),
     writesOutside,
   };
+}
+
+/** A folder counts only by what is in it, unless it is empty. */
+function withoutToolNotes(made: string[]): string[] {
+  const folders = new Set(made.map((file) => path.posix.dirname(file)));
+  return [...new Set(made)].filter((file) => !folders.has(file) && !TOOL_NOTES.test(file));
 }

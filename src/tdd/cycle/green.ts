@@ -8,7 +8,7 @@ import type { Diff } from '../../review/change/diff.js';
 import type { RunnableProject } from '../../review/load-project.js';
 import { measure } from '../../review/pipeline.js';
 import { judgeTests } from '../../rules/tests/index.js';
-import { countTests, runFiles, type FileTrial } from '../run-tests.js';
+import { confirmTrials, countTests, runFiles, type FileTrial } from '../run-tests.js';
 import { listed, shorten } from '../words.js';
 import { describeFailures, lostTests, replayLastTests, type Accepted, type Phase, type PhaseInput } from './phase.js';
 import { snapshotFileOf, takeSnapshot, writtenTests, type RedTest, type Snapshot, type WrittenTest } from './state.js';
@@ -128,11 +128,13 @@ function acceptGreen(
 export const green: Phase = async (input, runnable) => {
   const { test } = input.cycle;
   const ownRuns = await runFiles(runnable, { only: [test] });
+  await confirmTrials(runnable, ownRuns, input.options, true);
   const ownFault = findOwnFault(input, ownRuns) ?? findStillRed(input, await replayLastTests(input, runnable));
   if (ownFault) return ownFault;
 
   const others = runnable.project.tests.filter((file) => file !== test);
   const suite = [...ownRuns, ...(await runFiles(runnable, { only: others, onProgress: input.options.onProgress }))];
+  await confirmTrials(runnable, suite, input.options);
   const now = takeSnapshot(input.parsed, input.cycle, input.hashes, suite);
   const suiteFault = findSuiteFault(input, suite, now);
   if (suiteFault) return suiteFault;

@@ -54,10 +54,14 @@ export async function withCycleProject<T>(
 
 const asGlob = (file: string): string => file.replace(/[()[\]{}*?!+@]/g, '\\$&');
 
-/** One test file, with its runs in every project of the framework joined. */
-export async function tryFile(runnable: RunnableProject, file: string, overlay?: Overlay): Promise<FileTrial> {
+/** One test file on other code than the user's. */
+export async function tryFile(runnable: RunnableProject, file: string, overlay: Overlay): Promise<FileTrial> {
   // A test that fails at its import has not shown what its own set-up needs.
-  const trials = await runFiles(runnable, { only: [file], overlay, alsoPermitted: THIS_MACHINE });
+  return joinTrials(runnable, file, await runFiles(runnable, { only: [file], overlay, alsoPermitted: THIS_MACHINE }));
+}
+
+/** Of one test file in every project of the framework. Throws when one had to be stopped. */
+export function joinTrials(runnable: RunnableProject, file: string, trials: FileTrial[]): FileTrial {
   const refused = trials.find((trial) => trial.refused)?.refused;
   if (refused) {
     const line = allowLine([refused], runnable.project.config.allow);

@@ -5,9 +5,9 @@ import type { ParsedProject } from '../../review/load-project.js';
 import { findInTests, judgeTests } from '../../rules/tests/index.js';
 import type { TrialError } from '../../runner/trial.js';
 import { testCodeOf } from '../imports.js';
-import type { FileTrial, TriedTest } from '../run-tests.js';
+import { confirmTrials, runFiles, type FileTrial, type TriedTest } from '../run-tests.js';
 import { listed } from '../words.js';
-import { tryFile, type Accepted, type Phase, type PhaseInput } from './phase.js';
+import { joinTrials, tryFile, type Accepted, type Phase, type PhaseInput } from './phase.js';
 import { changedFiles, takeSnapshot, writtenTests, type Cycle, type OpenCycle, type RedTest } from './state.js';
 import type { Refusal } from './status.js';
 import { whyItFails, withStubs } from './why-it-fails.js';
@@ -134,12 +134,16 @@ function findHollow(red: RedTest[], { testFiles }: ParsedProject, test: string):
 }
 
 export const red: Phase = async (input, runnable) => {
-  const { test } = input.cycle;
+  const { impl, test } = input.cycle;
   const early = findEarlyFault(input);
   if (early) return early;
-  const real = await tryFile(runnable, test);
+  const runs = await runFiles(runnable, { only: [test] });
+  const real = joinTrials(runnable, test, runs);
   const overlay = stubbedImpl(input, real);
-  return judgeRed(input, real, overlay && (await tryFile(runnable, test, overlay)));
+  const judged = judgeRed(input, real, overlay && (await tryFile(runnable, test, overlay)));
+  // Without the implementation's file, the test fails for anyone.
+  if (impl in input.hashes) await confirmTrials(runnable, runs, input.options, true);
+  return judged;
 };
 
 /** From the test file's run as it is and, where there was one, its run with stubs. */

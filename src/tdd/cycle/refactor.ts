@@ -1,5 +1,5 @@
 import type { TestFileRun } from '../../model/run.js';
-import { countTests, runFiles, type FileTrial } from '../run-tests.js';
+import { confirmTrials, countTests, runFiles, type FileTrial } from '../run-tests.js';
 import { listed, shorten } from '../words.js';
 import { describeFailures, lostTests, replayLastTests, type Accepted, type Phase, type PhaseInput } from './phase.js';
 import { takeSnapshot } from './state.js';
@@ -9,6 +9,7 @@ const goOn = (reason: string): Refusal => ({ reason, nextAction: 'refactor' });
 
 export const refactor: Phase = async (input, runnable) => {
   const files = await runFiles(runnable, { onProgress: input.options.onProgress });
+  await confirmTrials(runnable, files, input.options);
   return (
     findBrokenTests(input, files) ??
     findChangedBehaviour(await replayLastTests(input, runnable)) ??

@@ -10,7 +10,7 @@ import { foldersUpFrom, projectPath } from '../../project/paths.js';
 import { resolveRoot } from '../../project/root.js';
 import { checkOptions } from '../../review/options.js';
 import { START_OPTIONS, type StartOptions } from '../options.js';
-import { countTests, runFiles } from '../run-tests.js';
+import { confirmTrials, countTests, runFiles } from '../run-tests.js';
 import { fold } from '../words.js';
 import { lastRecordedCycle, recordEvidence } from './evidence-row.js';
 import { describeFailures, withCycleProject } from './phase.js';
@@ -126,6 +126,7 @@ export async function startCycle(options: StartOptions): Promise<CycleStatus> {
         ? { ...run, errors: [], tests: run.tests.filter(({ state }) => state !== 'failed') }
         : run,
     );
+    await confirmTrials(runnable, net, options);
     const cycle = { number, ...newCycle(project, scope, options, takeSnapshot(runnable, scope, hashes, files), net) };
     refuseIfOvertaken(root, slug, state);
     recordEvidence(root, slug, cycle);

@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
 import { advanceCycle } from '../../../src/tdd/cycle/advance.js';
 import { startCycle } from '../../../src/tdd/cycle/start.js';
-import { findState, writeState } from '../../../src/tdd/cycle/state.js';
+import { findState, hashFiles, writeState } from '../../../src/tdd/cycle/state.js';
 import { makeProject, read, writeFiles } from '../../support/project.js';
-import { AT_GREEN, AT_RED, COMPLETE, FEE, IMPL, PER_DAY, STARTED, TEST, testFile } from '../support.js';
+import { AT_GREEN, AT_RED, COMPLETE, FEE, IMPL, PER_DAY, snapshotOf, STARTED, TEST, testFile } from '../support.js';
 
 const STATE = '.sdd/fee/tdd-state.json';
 
@@ -109,4 +109,17 @@ it('gives commands that use the named Vitest config, for a refused phase and an 
     { status: 'blocked', red },
     { status: 'red', red },
   ]);
+});
+
+it.each([
+  ['red', STARTED],
+  ['green', AT_RED],
+  ['refactor', AT_GREEN],
+])('does not take a failure of its own making for one of the test at %s', async (phase, cycle) => {
+  const seesUs =
+    "it('charges by the day', () => { expect(globalThis.__vitest_worker__.config.runner ?? fee(3)).toBe(6); });";
+  const dir = makeProject({ [IMPL]: FEE, [TEST]: testFile(seesUs) });
+  const start = snapshotOf({ hashes: await hashFiles(dir, cycle), texts: { [IMPL]: FEE } });
+  writeState(dir, 'fee', [{ ...cycle, snapshots: { start, last: start } }]);
+  await expect(advanceCycle(phase, { dir, workers: 1 })).rejects.toThrow('no fault of the tests');
 });

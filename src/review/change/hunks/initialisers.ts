@@ -60,12 +60,13 @@ export function reordered(old: Emitted[], current: Emitted[], namesakes: Map<Emi
     oldCodes!.has(each.code) &&
     codes!.has(each.code);
   const ordered = dependOnOrder(current.filter((each) => namesakes.has(each)));
+  const positions = new Map<Emitted | undefined, number>(ordered.map((each, index) => [namesakes.get(each), index]));
   const places = (side: Emitted[], asOld: (each: Emitted) => Emitted | undefined): string[] => {
     let statements = 0;
     return side.flatMap((each) => {
       if (isFixed(each)) statements++;
-      const index = ordered.findIndex((other) => namesakes.get(other) === asOld(each));
-      return index < 0 ? [] : `${index} ${statements}`;
+      const index = positions.get(asOld(each));
+      return index === undefined ? [] : `${index} ${statements}`;
     });
   };
   return diffArrays(

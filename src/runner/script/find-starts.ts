@@ -1,0 +1,126 @@
+// Follows the project's test script, through task runners and workspace packages, to each start of the test framework.
+import { shellWord } from '../../model/shell.js';
+import { projectPath } from '../../project/paths.js';
+import { commandOf, plainArguments, scriptOf, scriptVariables, type Script } from '../../project/scripts.js';
+import type { Sandbox } from '../../sandbox/sandbox.js';
+import type { RunnerOptions } from '../trial.js';
+import { BUILD_TASK, inBuildOrder, isWanting, type Build } from './builds.js';
+import type { Start } from './hook.js';
+import { hasOwnConfig, listsProjects, mayRunTests, nxTarget, readTasks, type Member } from './members.js';
+import { watchScript } from './watch-script.js';
+
+/** What the scripts did on the way to the tests. */
+export interface Preparation {
+  /** Project files that the scripts made or changed before the tests. */
+  prepared: string[];
+  /** Whether the scripts would change files outside a copy that they ran in unguarded. */
+  writesOutside: boolean;
+  /** The scripts that may build what the tests run, in their order. */
+  builds: Build[];
+  /** Whether the script failed before the tests, or has a program run them. Its settings are then not all known. */
+  isPartial: boolean;
+}
+
+interface Following extends Pick<RunnerOptions, 'config' | 'signal' | 'framework'> {
+  sandbox: Sandbox;
+  members: Member[];
+  found: Preparation;
+}
+
+interface Followed {
+  starts: Start[];
+  isWhole: boolean;
+}
+
+/** `own` is what the script at the top did by itself, and `ofScript` adds what its task runners would. */
+export async function findStarts(
+  asked: Omit<Following, 'found'>,
+): Promise<{ starts: Start[]; ofScript: Start[]; own: Followed; found: Preparation }> {
+  const { sandbox, config, framework, members } = asked;
+  const { places, env } = sandbox.surroundings;
+  const found: Preparation = { prepared: [], builds: [], writesOutside: false, isPartial: false };
+  const following = { ...asked, found };
+  const script = scriptOf(places.dir, config.testScript);
+  const own = script ? await followScript(following, script, env) : { starts: [], isWhole: true };
+  const ofScript = own.starts.filter(({ kind }) => kind !== 'tasks');
+  for (const start of own.starts) if (start.kind === 'tasks') ofScript.push(...(await followTasks(following, start)));
+
+  // A script that broke off, or none at all, leaves each package to say how its tests run.
+  const starts = [...ofScript];
+  const isRunFromTop = listsProjects(places.dir, framework.conventions);
+  const hasRootStart = starts.some(({ cwd, kind }) => cwd === places.dir && kind === 'framework');
+  if (own.isWhole ? starts.length === 0 && !isRunFromTop : !hasRootStart) {
+    const missing = members.filter(({ dir }) => !starts.some(({ cwd }) => cwd === dir));
+    const from = plainStart(framework.conventions.name, places.dir, env);
+    starts.push(...(await followMembers(following, missing, [config.testScript], from, !isRunFromTop)));
+  }
+  found.isPartial ||= !own.isWhole && starts.length === 0;
+  return { starts, ofScript, own, found };
+}
+
+export function plainStart(program: string, cwd: string, env: NodeJS.ProcessEnv, args: string[] = []): Start {
+  return { kind: 'framework', program, cwd, args, nodeArgs: [], env };
+}
+
+async function followScript(following: Following, script: Script, env: NodeJS.ProcessEnv): Promise<Followed> {
+  const { sandbox, framework, signal, found } = following;
+  const { name } = framework.conventions;
+  const args = plainArguments(script, name);
+  if (args)
+    return { starts: [plainStart(name, script.dir, { ...env, ...scriptVariables(script, env) }, args)], isWhole: true };
+  const watched = await watchScript(sandbox, script, framework.conventions, { env, signal });
+  found.prepared.push(...watched.prepared);
+  // What a task runner would do has not been seen.
+  found.writesOutside ||= watched.writesOutside || watched.starts.some(({ kind }) => kind === 'tasks');
+  // A build that is up to date writes nothing.
+  const mayBuild = watched.prepared.length > 0 || /build|compile|\btsc\b/.test(commandOf(script));
+  if (mayBuild && watched.starts.length > 0) addBuild(following, script, !watched.isWhole);
+  found.isPartial ||= watched.starts.some(({ kind }) => kind === 'inside');
+  return watched;
+}
+
+async function followTasks(following: Following, start: Start): Promise<Start[]> {
+  const { sandbox, framework, signal, members, found } = following;
+  const { tasks, members: chosen, rest } = readTasks(start, members);
+  const building = new Set(tasks.map((task) => task.replace(/^\^/, '')).filter((task) => BUILD_TASK.test(task)));
+  for (const build of inBuildOrder(members, [...building])) {
+    addBuild(following, build, false);
+    if (!isWanting(build, members)) continue;
+    const how = { env: start.env, isBuild: true, signal };
+    found.prepared.push(...(await watchScript(sandbox, build, framework.conventions, how)).prepared);
+  }
+  return followMembers(following, chosen, tasks, { ...start, args: rest }, start.program === 'nx');
+}
+
+/** A package without such a script counts when `byConfig`, if it has a config. */
+async function followMembers(
+  following: Following,
+  members: Member[],
+  tasks: string[],
+  from: Start,
+  byConfig: boolean,
+): Promise<Start[]> {
+  const { sandbox, config, framework, found } = following;
+  const { conventions } = framework;
+  const all: Start[] = [];
+  for (const { dir } of members) {
+    const scripts = tasks.flatMap(
+      (task) => nxTarget(dir, task, sandbox.copy.dir, conventions) ?? scriptOf(dir, task) ?? [],
+    );
+    let hasFailed = false;
+    for (const script of scripts.filter((each) => each.name === config.testScript || mayRunTests(each, conventions))) {
+      const text = [script.text, ...from.args.map(shellWord)].join(' ');
+      const { starts, isWhole } = await followScript(following, { ...script, text }, from.env);
+      all.push(...starts.filter(({ kind }) => kind !== 'tasks'));
+      hasFailed ||= !isWhole && starts.length === 0;
+    }
+    found.isPartial ||= hasFailed;
+    if ((hasFailed || (byConfig && scripts.length === 0)) && hasOwnConfig(dir, conventions))
+      all.push(plainStart(conventions.name, dir, from.env));
+  }
+  return all;
+}
+
+function addBuild({ sandbox, found }: Following, script: Script, forgives: boolean): void {
+  found.builds.push({ ...script, dir: projectPath(sandbox.copy.dir, script.dir), forgives });
+}
