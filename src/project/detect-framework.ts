@@ -12,7 +12,7 @@ import { DEFAULT_CONFIG } from './config/defaults.js';
 import { dependenciesOf, isWorkspaceRoot, readManifest, stringsIn } from './manifest.js';
 import { toolLauncher } from './own-command.js';
 import { foldersUpFrom } from './paths.js';
-import { plainArguments, scriptOf } from './scripts.js';
+import { plainArguments, testScriptOf } from './scripts.js';
 import { isRecord } from './user-files.js';
 
 /** The framework that the project says it uses; else that of the workspace it is in; else one that we run and that can be loaded from there. */
@@ -30,7 +30,7 @@ export function detectFramework(root: string, testScript = DEFAULT_CONFIG.testSc
 /** A project that names no framework that we run is offered the default one. */
 export function testSetupOf(root: string, config: Config): TestSetup {
   const { name } = conventionsOf({ framework: detectFramework(root, config.testScript)?.name ?? '' });
-  const script = config.vitestConfig === null ? scriptOf(root, config.testScript) : undefined;
+  const script = config.vitestConfig === null ? testScriptOf(root, config.testScript, name) : undefined;
   const isBare = !script || /^(run)?$/.test(plainArguments(script, name)?.join(' ') ?? '?');
   return {
     ...{ framework: name, configFile: config.vitestConfig, exec: toolLauncher(root, name) },

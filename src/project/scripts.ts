@@ -1,5 +1,6 @@
 // The scripts of a package.json, and what a package manager gives them.
 import path from 'node:path';
+import { DEFAULT_CONFIG } from './config/defaults.js';
 import { manifestIn } from './package-manager.js';
 import { foldersUpFrom } from './paths.js';
 import { isRecord } from './user-files.js';
@@ -23,6 +24,31 @@ export function scriptOf(dir: string, name: string): Script | undefined {
   const scripts = scriptsIn(dir);
   const text = scripts.get(name);
   return text === undefined ? undefined : { dir, name, text: text.trim(), before: scripts.get(`pre${name}`) };
+}
+
+const RUNS_NO_UNIT_TESTS = /^(echo|playwright|cypress)\b(?!.*(&&|;) *(?!exit\b)\S)/;
+const UNIT_SCRIPTS = ['test:unit', 'unit', 'test-unit', 'unit-test', 'test:vitest', 'vitest', 'test:run', 'test:ci'];
+
+/**
+ * The script of this name. Where the usual one runs no unit tests, another may stand in that gives `program` settings of its
+ * own. One that only picks files does not, since the rest are tests too.
+ */
+export function testScriptOf(dir: string, name: string, program: string): Script | undefined {
+  const named = scriptOf(dir, name);
+  if (name !== DEFAULT_CONFIG.testScript || (named && !RUNS_NO_UNIT_TESTS.test(named.text))) return named;
+  const other = UNIT_SCRIPTS.flatMap((each) => scriptOf(dir, each) ?? []).find(({ text }) => text.includes(program));
+  const isBare = other && plainArguments(other, program)?.every((word) => /^(?!-)|^--(run|coverage)$/.test(word));
+  return other && !isBare ? other : named;
+}
+
+/** Its text with that of each script which it calls by name, once each. */
+export function withCalledScripts(script: Script): string {
+  const scripts = scriptsIn(script.dir);
+  const texts = new Set([commandOf(script)]);
+  for (const text of texts)
+    for (const [, words] of text.matchAll(/\b(?:npm|pnpm|yarn|bun|run-[sp]|npm-run-all2?|node --run) ([^&|;\n]+)/g))
+      for (const word of words!.match(/[\w:.-]+/g) ?? []) if (scripts.has(word)) texts.add(scripts.get(word)!);
+  return [...texts].join('\n');
 }
 
 /** The arguments of a script that starts this program with plain words, and does nothing else. */

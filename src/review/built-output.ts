@@ -10,16 +10,20 @@ import type { RunnableProject } from './load-project.js';
 
 const BUILD_FOLDER = /(^|\/)(dist|build|lib|out|bin)\//;
 
+/** A `lib` inside `src` is written by hand, while `src` inside `dist` is not. */
+const mayBeBuilt = (file: string): boolean =>
+  /\.[cm]?jsx?$/.test(file) && !/(^|\/)src\/(.*\/)?(lib|bin)\//.test(file.replace(/.*\b(dist|build|out)\//, ''));
+
 /** Modules that are none of the project's own files: those in a usual build folder, or named as one of the `unloaded` sources. */
 export function builtModules(dryRuns: DryRun[], { texts, sources }: Project, unloaded: string[]): string[] {
   const stemOf = (file: string): string => path.posix.parse(file).name;
   const stems = new Set(unloaded.map(stemOf));
   // Generated code often has this name too.
   if (unloaded.length < sources.length) stems.delete('index');
-  const isNamedAsSource = (file: string): boolean => isCode(file) && !isFixture(file) && stems.has(stemOf(file));
+  const isNamedAsSource = (file: string): boolean => !isFixture(file) && stems.has(stemOf(file));
   return dryRuns
     .flatMap(({ result }) => result.modules ?? [])
-    .filter((file) => !(file in texts) && (BUILD_FOLDER.test(file) || isNamedAsSource(file)));
+    .filter((file) => !(file in texts) && mayBeBuilt(file) && (BUILD_FOLDER.test(file) || isNamedAsSource(file)));
 }
 
 /** True when the tests were seen to run such output. They then have to run again, on a build of the instrumented code. */

@@ -8,7 +8,7 @@ import { oneLine } from '../model/shorten.js';
 import { UserError } from '../model/user-error.js';
 import { pnpFolder } from '../project/copy/plug-and-play.js';
 import { testSetupOf } from '../project/detect-framework.js';
-import { commandOf, scriptOf, scriptVariables } from '../project/scripts.js';
+import { commandOf, scriptVariables, testScriptOf } from '../project/scripts.js';
 import { failingTests } from '../rules/evidence/broken-suite.js';
 import type { TestFramework } from '../runner/framework.js';
 import { partOf, planParts, withInstalls, type Part } from '../runner/parts.js';
@@ -99,7 +99,8 @@ export async function confirmFailures(
     if (!framework.bareRun || (whole?.wasStopped && hasHung)) return;
     // The script may be red for a reason of its own, or for only some of these.
     const shown = framework.bareRun.read(whole?.output ?? '').failed;
-    const open = failures.filter((failure) => !isAmong(failure, shown));
+    const all = pool.first.info.testFiles.map(({ file }) => file);
+    const open = failures.filter((failure) => !isAmong(failure, shown, all));
     if (open.length === 0) return;
     const plan = await planParts(confirming.sandbox, { ...request, ...runnerOptions(confirming), like: pool.first });
     for (const part of parts) {
@@ -115,7 +116,7 @@ export async function confirmFailures(
         plan.launches.prepared,
       );
       const { passed, failed } = framework.bareRun.read(result!.output);
-      const passes = (failure: Failure): boolean => isAmong(failure, passed) && !isAmong(failure, failed);
+      const passes = (failure: Failure): boolean => isAmong(failure, passed, files) && !isAmong(failure, failed, files);
       const ours = result!.isGreen ? own[0] : own.find((failure) => failure.title !== undefined && passes(failure));
       if (ours) throw ourLimit(`It passes under ${framework.conventions.title} alone`, describe(ours));
     }
@@ -141,10 +142,19 @@ function failuresIn(files: TestFileRun[], findings: Instability[]): Failure[] {
   });
 }
 
-/** The lines name a file from the folder of its package. */
-function isAmong({ file, title = '' }: Failure, lines: string[]): boolean {
-  const name = path.posix.basename(file);
-  return lines.some((line) => line.includes(name) && line.endsWith(title));
+/** The lines name a file from the folder of its package. One that fits several of the `files` that ran says nothing. */
+function isAmong({ file, title = '' }: Failure, lines: string[], files: string[]): boolean {
+  const fit = (each: string, line: string): number => {
+    const names = each.split('/');
+    const from = names.findIndex((_, at) => ` ${line} `.includes(` ${names.slice(at).join('/')} `));
+    return from < 0 ? 0 : names.length - from;
+  };
+  return lines.some(
+    (line) =>
+      line.endsWith(title) &&
+      fit(file, line) > 0 &&
+      files.every((other) => other === file || fit(other, line) < fit(file, line)),
+  );
 }
 
 function describe({ file, title, error }: Failure): string {
@@ -184,13 +194,14 @@ function runnerOptions({ request, framework }: Confirming): { framework: TestFra
 }
 
 function ownScript({ root, config }: Asked): string {
-  return scriptCommand(testSetupOf(root, config).exec, config.testScript);
+  const { exec, script = config.testScript } = testSetupOf(root, config);
+  return scriptCommand(exec, script);
 }
 
 /** Undefined when there is none, or the config names other tests than the script's. */
 async function runOwnScript(confirming: Confirming, { writesOutside }: Launches): Promise<BareResult | undefined> {
   const { request, sandbox, limitMs, mayReadAnything } = confirming;
-  const script = scriptOf(request.root, request.config.testScript);
+  const script = testScriptOf(request.root, request.config.testScript, confirming.framework.conventions.name);
   if (!script || runnerOptions(confirming).configFile !== null || process.env[IN_OWN_SCRIPT]) return undefined;
   return runBare(
     sandbox,

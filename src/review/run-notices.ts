@@ -14,6 +14,7 @@ const MOST_NAMED = 3;
 export function runNotices({ project, pool }: RunnableProject, dryRuns: DryRun[], files: TestFileRun[]): string[] {
   const { framework, info, launches, canWarm } = pool.first;
   const { title } = framework.conventions;
+  const { script = project.config.testScript } = project.testSetup;
   const unprobed = dryRuns.filter(({ probed }) => !probed).map(({ file }) => file.file);
   const loaded = new Set(files.flatMap((file) => file.loaded));
   const unloaded = project.sources.filter((file) => !loaded.has(file));
@@ -30,8 +31,10 @@ export function runNotices({ project, pool }: RunnableProject, dryRuns: DryRun[]
       !pool.first.isBuilt() &&
       `The tests never load ${named(unloaded)}${built[0] ? `; they run built output such as ${built[0]}` : ''}. If they test a build, set "buildCommand" in the config.`,
     ...leftOutNotices(project),
+    script !== project.config.testScript &&
+      `The tests ran as the "${script}" script runs them. Set "testScript" in the config to choose another.`,
     launches.isPartial &&
-      `The "${project.config.testScript}" script does not show all of how it starts ${title}, so some tests ran with ${title}'s config alone. Set "testScript" to a script that starts ${title} itself.`,
+      `The "${script}" script does not show all of how it starts ${title}, so some tests ran with ${title}'s config alone. Set "testScript" to a script that starts ${title} itself.`,
   ].filter((notice) => typeof notice === 'string');
 }
 

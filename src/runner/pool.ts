@@ -23,6 +23,7 @@ export async function openPool(options: RunnerOptions, workers?: number): Promis
   const first = await openRunner(options);
   const mustRunAlone =
     first.setup.effects.includes('shared-resource') ||
+    (first.launches.migrates && first.launches.prepared.length > 0) ||
     first.info.testFiles.length === 0 ||
     (!first.info.fileParallelism && workers === undefined);
   const size = mustRunAlone ? 1 : (workers ?? Math.min(os.availableParallelism(), MAX_DEFAULT_WORKERS));

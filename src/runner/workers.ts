@@ -122,7 +122,7 @@ export function runTrials(
       patienceMs: trial.patienceMs ?? DEFAULT_PATIENCE_MS,
       memoryMb: config.memoryLimitMb + (trial.extraMemoryMb ?? 0),
     };
-    const stopWatching = own.hasRunMutants ? undefined : containment.watchConnections();
+    const stopWatching = own.hasRunMutants ? undefined : containment.watchPrograms();
     const result = await own.session.run(
       { file: filepath, tests, shuffleSeed, probes, bailExcept, keepers, last: !warm },
       limits,

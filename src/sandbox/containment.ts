@@ -37,6 +37,8 @@ export interface ContainmentOptions {
   repository: string;
   allow: Config['allow'];
   hasStandIns?: boolean;
+  /** In the user's tree. A client that was generated into the installed packages, as Prisma's is, finds these from there. */
+  databases?: string[];
   /** Makes an act fit for a report. */
   tellable(act: Act): Act;
 }
@@ -78,8 +80,8 @@ export interface Containment {
   /** Applies from now on. False when the namespaces could not seal every file, as when one is open for writing. */
   setPermit(permit: Permit, rest?: PolicyOptions): Promise<boolean>;
   takeConduct(): Conduct;
-  /** Until the returned function is called, which gives the hosts that programs and add-ons talked to behind the guard's back. */
-  watchConnections(): () => Promise<Act[]>;
+  /** Until the returned function is called, which gives the hosts and databases that programs and add-ons reached behind the guard's back. */
+  watchPrograms(): () => Promise<Act[]>;
   /** Our id of a process of the sandbox that knows itself by this one. */
   pidOf(ownPid: number): number | undefined;
   endProcesses(): Promise<void>;
@@ -112,6 +114,9 @@ export async function openContainment(options: ContainmentOptions): Promise<Cont
 
   /** A mount point cannot be removed, so an allowed path that the tests replace is opened with its folder. */
   const opened = new Set(bounds.paths);
+  const databases = options.databases?.filter((file) => !mayChange(bounds, file)) ?? [];
+  const writeOf = (file: string): Act =>
+    options.tellable({ kind: 'write', target: file, entry: entryFor(bounds, file) });
   const plan = (): MountPlan => planMounts({ ...bounds, paths: [...opened] });
   const publish = (changes: Partial<Policy>): void => {
     policy = { ...policy, ...changes, serial: policy.serial + 1 };
@@ -214,9 +219,7 @@ export async function openContainment(options: ContainmentOptions): Promise<Cont
       const stray = written.filter(
         (file) => !mayChange(bounds, file) && !bounds.paths.some((allowed) => allowed.startsWith(file + path.sep)),
       );
-      const writes = stray
-        .slice(0, 1)
-        .map((file) => options.tellable({ kind: 'write', target: file, entry: entryFor(bounds, file) }));
+      const writes = stray.slice(0, 1).map(writeOf);
       return {
         own: acts(({ isFirst, isRefused }) => isFirst && !isRefused),
         others: acts(({ isFirst, isRefused }) => !isFirst && !isRefused),
@@ -224,8 +227,15 @@ export async function openContainment(options: ContainmentOptions): Promise<Cont
         isSoiled: writes.length > 0,
       };
     },
-    watchConnections: () =>
-      watchConnections(bounds, () => log().some(({ act, isFirst }) => act.kind === 'program' && !isFirst)),
+    watchPrograms() {
+      const hasProgram = (): boolean => log().some(({ act, isFirst }) => act.kind === 'program' && !isFirst);
+      const connections = watchConnections(bounds, hasProgram);
+      const before = databases.map(lastWriteOf);
+      return async () => {
+        const written = databases.filter((file, at) => lastWriteOf(file) !== before[at] && hasProgram());
+        return [...written.map(writeOf), ...(await connections())];
+      };
+    },
     pidOf: (ownPid) => (isolated ? outerPid(scratch, isolated.pid, ownPid) : ownPid),
     async endProcesses() {
       isolated = null;
@@ -254,6 +264,11 @@ function boundsOf({ scratch, temp, socket, project, repository, allow }: Contain
   const own = { scratch, annex: path.dirname(temp), socket };
   const users = { project, repository, home, temp: path.dirname(scratch), movedShelves: movedShelves() };
   return { ...own, ...users, paths, hosts: allow.hosts };
+}
+
+/** SQLite may write only to its log. */
+function lastWriteOf(database: string): string {
+  return [database, `${database}-wal`].map((file) => fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs).join();
 }
 
 function sealOf(plan: MountPlan | null): Policy['seal'] {

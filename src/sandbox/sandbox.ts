@@ -97,6 +97,7 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
       env,
       allow: config.allow,
       hasStandIns: copy.hasStandIns,
+      databases: copy.databases,
       tellable: (act) => tellableAct(act, places),
     });
   } catch (error) {

@@ -68,6 +68,17 @@ async function outcomesOf(after, cases) {
 const allAs = (cases, outcome) => Object.fromEntries(cases.map(([name]) => [name, outcome]));
 
 describe.skipIf(process.platform === 'win32').each(LAYERS)('under $name', ({ layers }) => {
+  test("a program's write to a database in the user's tree is seen in the unmutated run", async () => {
+    const files = { 'dev.db': '', 'query.sh': 'echo row >> "${REAL#:}/dev.db"' };
+    const { runner } = await neighbourhood(layers, { files });
+    const { acts } = await runner.run({
+      file: FILE,
+      overlay: doing("cp.execSync('sh query.sh')"),
+      permit: 'unmutated',
+    });
+    expect(acts).toContainEqual(expect.objectContaining({ kind: 'write', entry: 'dev.db' }));
+  });
+
   test('mutated code changes no file outside its copy', async () => {
     const cases = [
       ['a named import', 'rmSync(LEDGER)'],

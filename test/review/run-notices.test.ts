@@ -11,6 +11,7 @@ function noticesOf({ results = [{}], loaded = [CART], canWarm = true, leftOutTes
     sources: [CART],
     texts: { [CART]: '', 'test/lib/stock.js': '' },
     config: { buildCommand },
+    testSetup: {},
     leftOutTests,
   };
   const pool = {
@@ -40,7 +41,10 @@ describe('runNotices', () => {
     ],
     [
       'a helper in a folder that is named like a build',
-      { results: [{ modules: ['test/lib/stock.js', 'data/rates.json'] }], loaded: [] },
+      {
+        results: [{ modules: ['test/lib/stock.js', 'lib/rates.json', 'src/lib/Cart.svelte', 'src/lib/made.js'] }],
+        loaded: [],
+      },
     ],
     ['a child process of tests that load some source', { results: [{ effects: ['spawns'] }], loaded: ['src/tax.js'] }],
   ])('has nothing to say of %s', (_, run) => {

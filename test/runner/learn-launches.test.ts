@@ -40,6 +40,10 @@ describe('a test script', () => {
     ],
     ['with a check that fails', { test: 'node -e "process.exit(3)" && SHOP_A=1 vitest run' }, ['$ SHOP_A=1 run']],
     ['that also asks for benchmarks', { test: 'vitest --version && vitest bench && vitest --watch' }, ['$ --watch']],
+    ['that waits for a service', { test: 'wait-on tcp:5432 && SHOP_A=1 vitest run' }, ['$ SHOP_A=1 run']],
+    ['that is missing beside one with flags', { 'test:unit': 'vitest --globals' }, ['$ --globals']],
+    ['that is missing beside one that picks files', { 'test:unit': 'vitest run unit' }, ['$']],
+    ['that runs only a browser', { test: 'playwright test', 'test:unit': 'vitest --globals' }, ['$ --globals']],
     ['that is about something else', { test: 'echo no tests' }, ['$']],
   ])('%s is followed to each start of Vitest', async (_, scripts, lines) => {
     const learnt = await learn({ 'package.json': manifestOf(scripts), vars: 'SHOP_TAX=19' });
@@ -142,6 +146,21 @@ describe('a workspace', () => {
     const project = JSON.stringify({ name: 'ui', targets: { test: target } });
     const files = { 'package.json': manifestOf({ test: 'nx run-many -t test' }), 'nx.json': '{}' };
     expect((await learn({ ...files, 'libs/ui/project.json': project })).lines).toEqual([line]);
+  });
+
+  test('runs the generators and the missing builds that its tests depend on, and no other build', async () => {
+    const writes = (file) => `echo 1 > ${file}`;
+    const { prepared, builds } = await learn({
+      ...workspace({ test: 'turbo test' }),
+      'turbo.json': '{ "tasks": { "test": { "dependsOn": ["^build", "db:generate"] } } }',
+      'libs/cart/package.json': manifestOf(
+        { test: 'vitest', build: writes('app.js'), 'db:generate': writes('client.js') },
+        { name: 'cart', main: 'app.js', dependencies: { tax: '*' } },
+      ),
+      'libs/tax/package.json': manifestOf({ build: writes('tax.js') }, { name: 'tax', main: 'tax.js' }),
+    });
+    expect(prepared).toEqual(['libs/tax/tax.js', 'libs/cart/client.js']);
+    expect(builds).toMatchObject([{ dir: 'libs/tax' }]);
   });
 
   test('of Nx needs no package.json in its projects', async () => {

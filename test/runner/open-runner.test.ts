@@ -3,6 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { openRunner } from '../../src/runner/runner.js';
 import { writeFiles } from '../support/project.js';
+import { manifestOf } from '../support/scripts.js';
 import { configOf, DEARER, FARE_TEST, FARES } from './fares.js';
 import { fileRef, projectOptions, runnerOn } from './places.js';
 
@@ -123,4 +124,19 @@ test('a package whose Vitest is too old does not stop the review of the others',
     }),
   );
   expect(runner.info.testFiles).toEqual([fileRef('new/a.test.js')]);
+});
+
+test('a project whose tests the script does not pick is not set up', async () => {
+  const projects = [
+    { test: { name: 'unit', include: ['fare.*.js'] } },
+    { test: { name: 'e2e', include: ['e2e/*'], globalSetup: 'reset.js' } },
+  ];
+  const options = projectOptions({
+    ...FARES,
+    ...configOf({ projects }),
+    'package.json': manifestOf({ test: 'vitest run fare' }),
+    'e2e/trip.test.js': '',
+    'reset.js': "export default () => { throw new Error('The database was reset.'); };",
+  });
+  expect(await runnerOn(options)).toMatchObject({ setup: { runs: false }, info: { testFiles: [{ project: 'unit' }] } });
 });

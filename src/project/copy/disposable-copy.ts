@@ -15,6 +15,7 @@ import { trackTree, type Content, type TrackedTree } from './tracked-tree.js';
 
 /** Node and compilers read these in native code, which would not have a stand-in filled. */
 const READ_NATIVELY = /^(package\.json|[jt]sconfig.*\.json|\.env.*)$|\.env$/;
+const DATABASE = /\.(db3?|sqlite3?|duckdb)$/;
 /** A larger file is filled for a program only when the project names it. */
 const MOST_BYTES_ON_SPEC = 2 ** 24;
 
@@ -41,6 +42,8 @@ export interface DisposableCopy {
   /** Whether a path in the copy is one that git ignores, or a log. */
   isLoose(file: string): boolean;
   hasStandIns: boolean;
+  /** The user's own files of embedded databases. */
+  databases: string[];
   /** Fills the stand-ins with these file names. False when there are none. */
   fill(isWanted: (name: string) => boolean): boolean;
   /** Replaces the previous overlay. Returns the files that changed. */
@@ -204,6 +207,7 @@ export async function makeCopy(
     sourceOf,
     isLoose: (file) => foldersUpFrom(originalPath(file)).some((place) => looseRoots.has(place)),
     hasStandIns: standIns.size > 0,
+    databases: [...plan.entries, ...loose].flatMap(({ kind, at }) => (kind === 'file' && DATABASE.test(at) ? at : [])),
     fill: (isWanted) =>
       [...standIns.keys()].filter((at) => isWanted(path.basename(at)) && fillStandIn(inCopy(at))).length > 0,
     lay: (overlay, adapt = (text) => text) => explained(() => lay(overlay, adapt)),

@@ -1,6 +1,9 @@
+import path from 'node:path';
 import type { LeftOutTest, Project } from '../../model/project.js';
 import { reachable, readImports } from '../imports/graph.js';
+import { manifestFromText } from '../manifest.js';
 import { folderOf, isWithin, nearestFolder } from '../paths.js';
+import { scriptOf, withCalledScripts } from '../scripts.js';
 import { isRecord } from '../user-files.js';
 import { isFixture, looksLikeTest } from './names.js';
 import type { Packages } from './packages.js';
@@ -38,13 +41,29 @@ export function findLeftOut(ofFramework: LeftOutTest[], layout: Layout): Project
   });
 }
 
-/** Those of a workspace package that has a test script, and no test that we run. */
+const OTHER_RUNNER = /\b(jest|mocha|ava|karma|jasmine|tap|uvu)\b|\b(bun|deno|ng) test\b|\b(node|tsx)\b[^&|;]* --test\b/;
+const NO_UNIT_TEST = /['"](vitest|@playwright\/test)['"]|\bcy\./;
+
+/** Those of a workspace package that has a way to run tests and none that we run, and those of a second runner in a test script. */
 function testsOfOtherTools({ tree, packages, tests, config }: Layout): LeftOutTest[] {
-  return packages.workspaces.flatMap(({ dir, name }) => {
+  const run = new Set(tests);
+  const folders = new Set(packages.workspaces.map(({ dir }) => dir));
+  const byPackage = new Map<string, string[]>(['', ...folders].map((dir) => [dir, []]));
+  for (const file of tree.files) byPackage.get(nearestFolder(file, folders))!.push(file);
+  return [{ dir: '', name: 'the project' }, ...packages.workspaces].flatMap(({ dir, name }) => {
     const { scripts } = packages.manifests.get(dir) ?? {};
-    if (!isRecord(scripts) || !(config.testScript in scripts) || tests.some((file) => isWithin(file, dir))) return [];
-    return tree.files
-      .filter((file) => isWithin(folderOf(file), dir) && !isFixture(file) && looksLikeTest(file, tree.read))
+    const { targets } = manifestFromText(tree.read(path.posix.join(dir, 'project.json')));
+    const tasks = [scripts, targets].filter(isRecord).flatMap(Object.keys);
+    const own = byPackage.get(dir)!;
+    const hasWay =
+      tasks.some((task) => task === config.testScript || /^test\b/.test(task)) ||
+      own.some((file) => folderOf(file) === dir && /(^|\/)jest\.config\./.test(file));
+    const isPassedOver = dir !== '' && hasWay && !tests.some((file) => isWithin(file, dir));
+    const script = scriptOf(path.join(tree.root, dir), config.testScript);
+    if (!isPassedOver && !(script && OTHER_RUNNER.test(withCalledScripts(script)))) return [];
+    return own
+      .filter((file) => !run.has(file) && !isFixture(file) && looksLikeTest(file, tree.read))
+      .filter((file) => isPassedOver || !NO_UNIT_TEST.test(tree.read(file) ?? ''))
       .map((file) => ({ file, how: `only by the script of ${name}` }));
   });
 }

@@ -11,7 +11,8 @@ import type { Sandbox } from '../../sandbox/sandbox.js';
 import type { Member } from './members.js';
 import { hookedStart } from './watch-script.js';
 
-export const BUILD_TASK = /^(build|compile)\b/;
+const BUILD_TASK = /^(build|compile)\b/;
+const GENERATOR_TASK = /\b(gen|generate|codegen|typegen|sync|prepare)\b/;
 
 /** A script that may build, with its folder as a project path. The starts of the framework in it do nothing. */
 export interface Build extends Script {
@@ -19,28 +20,46 @@ export interface Build extends Script {
   forgives: boolean;
 }
 
-/** The scripts of these tasks, those of a package's dependencies before its own. */
-export function inBuildOrder(members: Member[], tasks: string[]): Script[] {
-  const [seen, ordered] = [new Set<Member>(), [] as Member[]];
+/** A script that a task runner would run before the tests. */
+interface EarlierTask {
+  script: Script;
+  builds: boolean;
+  /** A generator always is, and a build when its package has none of its entry files yet. */
+  isNeeded: boolean;
+}
+
+/** Those of a package's dependencies come before its own. A task that begins with `^` is for the dependencies alone. */
+export function earlierTasks(tasks: string[], chosen: Member[], members: Member[]): EarlierTask[] {
+  const [seen, ordered, depended] = [new Set<Member>(), [] as Member[], new Set<Member>()];
   const visit = (member: Member): void => {
     if (seen.has(member)) return;
     seen.add(member);
     const needed = dependenciesOf(manifestIn(member.dir));
-    members.filter(({ name }) => needed.includes(name)).forEach(visit);
+    for (const other of members.filter(({ name }) => needed.includes(name))) {
+      depended.add(other);
+      visit(other);
+    }
     ordered.push(member);
   };
-  members.forEach(visit);
-  return ordered.flatMap(({ dir }) => tasks.flatMap((task) => scriptOf(dir, task) ?? []));
+  chosen.forEach(visit);
+  return ordered.flatMap((member) => {
+    const due = tasks.filter((task) =>
+      task.startsWith('^') ? depended.has(member) : chosen.includes(member) || GENERATOR_TASK.test(task),
+    );
+    return [...new Set(due.map((task) => task.replace(/^\^/, '')))].flatMap((task) => {
+      const [script, builds] = [scriptOf(member.dir, task), BUILD_TASK.test(task)];
+      if (!script || !(builds || GENERATOR_TASK.test(task))) return [];
+      return { script, builds, isNeeded: !builds || lacksEntries(member.dir) };
+    });
+  });
 }
 
-/** Whether another package imports this one, which has none of its entry files yet. */
-export function isWanting({ dir }: Script, members: Member[]): boolean {
-  const { name, main, module, exports } = manifestIn(dir);
-  const entries = stringsIn([main, module, exports]).filter((entry) => !/package\.json$|\*/.test(entry));
-  return (
-    entries.length > 0 &&
-    !entries.some((entry) => fs.existsSync(path.join(dir, entry))) &&
-    members.some((other) => dependenciesOf(manifestIn(other.dir)).includes(String(name)))
+function lacksEntries(dir: string): boolean {
+  const { main, module, exports, bin } = manifestIn(dir);
+  const isLacking = (entries: string[]): boolean =>
+    entries.length > 0 && !entries.some((entry) => fs.existsSync(path.join(dir, entry)));
+  return [stringsIn([main, module, exports]).filter((entry) => !/package\.json$|\*/.test(entry)), stringsIn(bin)].some(
+    isLacking,
   );
 }
 

@@ -1,10 +1,18 @@
 // Follows the project's test script, through task runners and workspace packages, to each start of the test framework.
 import { shellWord } from '../../model/shell.js';
 import { projectPath } from '../../project/paths.js';
-import { commandOf, plainArguments, scriptOf, scriptVariables, type Script } from '../../project/scripts.js';
+import {
+  commandOf,
+  plainArguments,
+  scriptOf,
+  scriptVariables,
+  testScriptOf,
+  withCalledScripts,
+  type Script,
+} from '../../project/scripts.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
 import type { RunnerOptions } from '../trial.js';
-import { BUILD_TASK, inBuildOrder, isWanting, type Build } from './builds.js';
+import { earlierTasks, type Build } from './builds.js';
 import type { Start } from './hook.js';
 import { hasOwnConfig, listsProjects, mayRunTests, nxTarget, readTasks, type Member } from './members.js';
 import { watchScript } from './watch-script.js';
@@ -15,6 +23,8 @@ export interface Preparation {
   prepared: string[];
   /** Whether the scripts would change files outside a copy that they ran in unguarded. */
   writesOutside: boolean;
+  /** Whether they set up a database, which a second run beside the tests would wipe. */
+  migrates: boolean;
   /** The scripts that may build what the tests run, in their order. */
   builds: Build[];
   /** Whether the script failed before the tests, or has a program run them. Its settings are then not all known. */
@@ -38,9 +48,9 @@ export async function findStarts(
 ): Promise<{ starts: Start[]; ofScript: Start[]; own: Followed; found: Preparation }> {
   const { sandbox, config, framework, members } = asked;
   const { places, env } = sandbox.surroundings;
-  const found: Preparation = { prepared: [], builds: [], writesOutside: false, isPartial: false };
+  const found: Preparation = { prepared: [], builds: [], writesOutside: false, migrates: false, isPartial: false };
   const following = { ...asked, found };
-  const script = scriptOf(places.dir, config.testScript);
+  const script = testScriptOf(places.dir, config.testScript, framework.conventions.name);
   const own = script ? await followScript(following, script, env) : { starts: [], isWhole: true };
   const ofScript = own.starts.filter(({ kind }) => kind !== 'tasks');
   for (const start of own.starts) if (start.kind === 'tasks') ofScript.push(...(await followTasks(following, start)));
@@ -70,6 +80,7 @@ async function followScript(following: Following, script: Script, env: NodeJS.Pr
     return { starts: [plainStart(name, script.dir, { ...env, ...scriptVariables(script, env) }, args)], isWhole: true };
   const watched = await watchScript(sandbox, script, framework.conventions, { env, signal });
   found.prepared.push(...watched.prepared);
+  found.migrates ||= /\bmigrate\b|\bdb[ :](push|reset|seed)\b/.test(withCalledScripts(script));
   // What a task runner would do has not been seen.
   found.writesOutside ||= watched.writesOutside || watched.starts.some(({ kind }) => kind === 'tasks');
   // A build that is up to date writes nothing.
@@ -82,12 +93,11 @@ async function followScript(following: Following, script: Script, env: NodeJS.Pr
 async function followTasks(following: Following, start: Start): Promise<Start[]> {
   const { sandbox, framework, signal, members, found } = following;
   const { tasks, members: chosen, rest } = readTasks(start, members);
-  const building = new Set(tasks.map((task) => task.replace(/^\^/, '')).filter((task) => BUILD_TASK.test(task)));
-  for (const build of inBuildOrder(members, [...building])) {
-    addBuild(following, build, false);
-    if (!isWanting(build, members)) continue;
+  for (const { script, builds, isNeeded } of earlierTasks(tasks, chosen, members)) {
+    if (builds) addBuild(following, script, false);
+    if (!isNeeded) continue;
     const how = { env: start.env, isBuild: true, signal };
-    found.prepared.push(...(await watchScript(sandbox, build, framework.conventions, how)).prepared);
+    found.prepared.push(...(await watchScript(sandbox, script, framework.conventions, how)).prepared);
   }
   return followMembers(following, chosen, tasks, { ...start, args: rest }, start.program === 'nx');
 }
@@ -105,7 +115,10 @@ async function followMembers(
   const all: Start[] = [];
   for (const { dir } of members) {
     const scripts = tasks.flatMap(
-      (task) => nxTarget(dir, task, sandbox.copy.dir, conventions) ?? scriptOf(dir, task) ?? [],
+      (task) =>
+        nxTarget(dir, task, sandbox.copy.dir, conventions) ??
+        (byConfig ? testScriptOf(dir, task, conventions.name) : scriptOf(dir, task)) ??
+        [],
     );
     let hasFailed = false;
     for (const script of scripts.filter((each) => each.name === config.testScript || mayRunTests(each, conventions))) {

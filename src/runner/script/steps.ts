@@ -11,7 +11,7 @@ const CHECKERS = new Set(
 /** They act on services and other machines, where no guard can follow them. */
 export const CLIENTS =
   `docker docker-compose podman kubectl supabase curl wget ssh scp psql pg_ctl createdb dropdb mysql mongosh redis-cli
-  aws gcloud az gh`.split(/\s+/);
+  pg_isready wait-on wait-port wait-for-it aws gcloud az gh`.split(/\s+/);
 
 /** They would take a run whose tests were never started for a pass, and share it through their remote caches. */
 export const TASK_RUNNERS = ['turbo', 'nx', 'lerna', 'lage'];

@@ -4,7 +4,14 @@ import { setTimeout } from 'node:timers/promises';
 import type { RunConventions } from '../../frameworks/conventions.js';
 import type { Signal } from '../../model/cancellation.js';
 import { builtModule } from '../../project/own-package.js';
-import { commandOf, NO_INSTALLS, scriptVariables, searchPathName, type Script } from '../../project/scripts.js';
+import {
+  commandOf,
+  NO_INSTALLS,
+  scriptVariables,
+  searchPathName,
+  withCalledScripts,
+  type Script,
+} from '../../project/scripts.js';
 import { SCRIPT_PERMIT } from '../../sandbox/acts.js';
 import type { StartOptions } from '../../sandbox/containment.js';
 import { killTree } from '../../sandbox/processes.js';
@@ -12,9 +19,11 @@ import type { Sandbox } from '../../sandbox/sandbox.js';
 import { INSTALLS, TOLD, type HookOptions, type Start } from './hook.js';
 import { CLIENTS, TASK_RUNNERS } from './steps.js';
 
-/** A build may come before the tests. What comes after them may be a server that never ends. */
-const FIRST_START_LIMIT_MS = 600_000;
-const NEXT_START_LIMIT_MS = 30_000;
+/** A build may come before a start that the script spells out. What comes after the last may be a server that never ends. */
+const START_LIMIT_MS = 600_000;
+const AFTER_STARTS_MS = 30_000;
+/** A step that tries a service in so many seconds is waiting for it, and will never get through. */
+const MOST_SECONDS_REFUSED = 15;
 const POLL_MS = 10;
 /** What a tool writes for its own next run. */
 const TOOL_NOTES = /\.(tsbuildinfo|log)$/;
@@ -72,7 +81,16 @@ export async function watchScript(
   const outer = { ...surroundings.env, ...env };
   const pathName = searchPathName(outer);
   const prepared: string[] = [];
+  const expected = withCalledScripts(script)
+    .split(/[&|;\n]/)
+    .filter((step) => step.split(/[\s"']+/).includes(conventions.name)).length;
   let writesOutside = false;
+  /** Returns whether a service was among them. */
+  const takeRefusals = (): boolean => {
+    const { refused } = containment.takeConduct();
+    writesOutside ||= refused.some(({ kind }) => kind === 'write');
+    return refused.some(({ kind }) => kind === 'service');
+  };
 
   const attempt = async (forgives: boolean): Promise<{ starts: Start[]; exitCode: number | undefined }> => {
     await sandbox.permit(SCRIPT_PERMIT);
@@ -82,26 +100,31 @@ export async function watchScript(
     let exitCode: number | undefined;
     shell.on('exit', (code) => (exitCode = code ?? 1)).on('error', () => (exitCode = 1));
     const starts: Start[] = [];
-    let deadline = performance.now() + FIRST_START_LIMIT_MS;
+    let deadline = performance.now() + START_LIMIT_MS;
+    let secondsRefused = 0;
     // A program that holds the framework has begun to run the tests.
-    const isOver = (): boolean => starts.some(({ kind }) => kind === 'inside') || performance.now() > deadline;
-    while (exitCode === undefined && !isOver() && !signal?.aborted) {
+    const isOver = (): boolean =>
+      starts.some(({ kind }) => kind === 'inside') ||
+      performance.now() > deadline ||
+      secondsRefused >= MOST_SECONDS_REFUSED;
+    for (let polls = 1; exitCode === undefined && !isOver() && !signal?.aborted; polls++) {
       await setTimeout(POLL_MS);
+      if ((polls * POLL_MS) % 1000 === 0 && takeRefusals()) secondsRefused++;
       for (const name of fs.readdirSync(folder).filter((name) => name.endsWith(TOLD))) {
         const start = JSON.parse(fs.readFileSync(path.join(folder, name), 'utf8')) as Start;
         start.env[pathName] &&= start.env[pathName].replace(standInsOf(sandbox) + path.delimiter, '');
         for (const name of Object.keys(OWN_VARIABLES)) start.env[name] = outer[name];
         starts.push(start);
         prepared.push(...copy.keep());
-        deadline = performance.now() + NEXT_START_LIMIT_MS;
+        deadline = performance.now() + (starts.length < expected ? START_LIMIT_MS : AFTER_STARTS_MS);
         fs.rmSync(path.join(folder, name));
       }
     }
     const ended = exitCode;
     if (ended === undefined && shell.pid !== undefined) killTree(shell.pid);
     await containment.endProcesses();
-    const { refused } = containment.takeConduct();
-    writesOutside ||= refused.some(({ kind }) => kind === 'write') || fs.existsSync(path.join(folder, INSTALLS));
+    takeRefusals();
+    writesOutside ||= fs.existsSync(path.join(folder, INSTALLS));
     if (isBuild) prepared.push(...copy.keep());
     // What follows the tests may clean up after them.
     sandbox.undoWrites(true);

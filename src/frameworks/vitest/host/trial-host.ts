@@ -36,11 +36,14 @@ async function prepare(vitest: Vitest, filters: string[]): Promise<HostReady> {
   const projects = [vitest.getRootProject(), ...vitest.projects];
   const longerBy = roomForImports(projects, options.install);
   if (longerBy > 0) return { info, longerBy, setup: { runs: false, modules: [], effects: [] }, coldProjects: [] };
-  const effects = projects.some(({ config }) => [config.globalSetup].flat().length > 0)
+  // Vitest sets up only the projects whose tests it runs.
+  const isRun = ({ name }: TestProject): boolean => info.testFiles.some(({ project }) => project === name);
+  const running = [vitest.getRootProject(), ...vitest.projects.filter(isRun)];
+  const effects = running.some(({ config }) => [config.globalSetup].flat().length > 0)
     ? watchEffects(options.places)
     : null;
   // Vitest would run global setup inside the first trial, and what it writes would be undone with that trial's writes.
-  if (effects && info.testFiles.length > 0) await setUp(vitest, projects);
+  if (effects && info.testFiles.length > 0) await setUp(vitest, running);
   forceIsolation(vitest);
   // A filter runs here, and its answer comes only when the worker has ended.
   const filtersErrors = vitest.config.onUnhandledError !== undefined;
