@@ -27,7 +27,7 @@ export function scriptOf(dir: string, name: string): Script | undefined {
 }
 
 const RUNS_NO_UNIT_TESTS = /^(echo|playwright|cypress)\b(?!.*(&&|;) *(?!exit\b)\S)/;
-const UNIT_SCRIPTS = ['test:unit', 'unit', 'test-unit', 'unit-test', 'test:vitest', 'vitest', 'test:run', 'test:ci'];
+const UNIT_SCRIPTS = ['test:unit', 'unit', 'test-unit', 'unit-test', 'test:run', 'test:ci'];
 
 /**
  * The script of this name. Where the usual one runs no unit tests, another may stand in that gives `program` settings of its
@@ -36,7 +36,8 @@ const UNIT_SCRIPTS = ['test:unit', 'unit', 'test-unit', 'unit-test', 'test:vites
 export function testScriptOf(dir: string, name: string, program: string): Script | undefined {
   const named = scriptOf(dir, name);
   if (name !== DEFAULT_CONFIG.testScript || (named && !RUNS_NO_UNIT_TESTS.test(named.text))) return named;
-  const other = UNIT_SCRIPTS.flatMap((each) => scriptOf(dir, each) ?? []).find(({ text }) => text.includes(program));
+  const others = [...UNIT_SCRIPTS, `test:${program}`, program].flatMap((each) => scriptOf(dir, each) ?? []);
+  const other = others.find(({ text }) => text.includes(program));
   const isBare = other && plainArguments(other, program)?.every((word) => /^(?!-)|^--(run|coverage)$/.test(word));
   return other && !isBare ? other : named;
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { DEFAULT_FRAMEWORK, oneOf } from '../../frameworks/conventions.js';
 import type { LeftOutTest, Project } from '../../model/project.js';
 import { reachable, readImports } from '../imports/graph.js';
 import { manifestFromText } from '../manifest.js';
@@ -42,7 +43,7 @@ export function findLeftOut(ofFramework: LeftOutTest[], layout: Layout): Project
 }
 
 const OTHER_RUNNER = /\b(jest|mocha|ava|karma|jasmine|tap|uvu)\b|\b(bun|deno|ng) test\b|\b(node|tsx)\b[^&|;]* --test\b/;
-const NO_UNIT_TEST = /['"](vitest|@playwright\/test)['"]|\bcy\./;
+const NO_UNIT_TEST = new RegExp(`['"]${oneOf([DEFAULT_FRAMEWORK.name, '@playwright/test'])}['"]|\\bcy\\.`);
 
 /** Those of a workspace package that has a way to run tests and none that we run, and those of a second runner in a test script. */
 function testsOfOtherTools({ tree, packages, tests, config }: Layout): LeftOutTest[] {
