@@ -1,6 +1,7 @@
 import { existsSync, mkdtempSync, readdirSync, realpathSync, rmdirSync } from 'node:fs';
 import path from 'node:path';
 import { InvalidArgumentError, Option } from 'commander';
+import { RUNNER_NAMES } from '../frameworks/conventions.js';
 import { UserError } from '../model/user-error.js';
 import { isCode } from '../project/layout/names.js';
 import { foldersUpFrom } from '../project/paths.js';
@@ -24,6 +25,7 @@ export const SHARED_FLAGS = {
       parseText,
     ),
   config: (): Option => new Option('--config <file>', 'the test-architect config file').argParser(parseText),
+  runner: (): Option => new Option('--runner <name>', 'the one test runner to run (default: found from the test script)').choices(RUNNER_NAMES),
   seed: (): Option =>
     new Option('--seed <n>', 'the seed of samples and shuffles').argParser(wholeNumber(0, 2 ** 32 - 1)),
   workers: (): Option =>

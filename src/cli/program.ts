@@ -1,5 +1,4 @@
 import { Command, Option } from 'commander';
-import { DEFAULT_FRAMEWORK } from '../frameworks/conventions.js';
 import { UserError } from '../model/user-error.js';
 import { OWN_VERSION } from '../project/own-package.js';
 import type { InitOptions } from './init.js';
@@ -23,7 +22,7 @@ Exit codes: 0 APPROVED or nothing to review, 1 IMPROVE, 2 no verdict.`;
 export function createProgram(): Command {
   const program = new Command('test-architect')
     .description(
-      `Would this ${DEFAULT_FRAMEWORK.title} suite catch a real bug? Mutates the code, reads and reorders the tests, scores them and decides.`,
+      'Would this test suite catch a real bug? Mutates the code, reads and reorders the tests, scores them and decides.',
     )
     .version(OWN_VERSION)
     .enablePositionalOptions()

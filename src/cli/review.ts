@@ -45,7 +45,8 @@ export function registerReview(program: Command): void {
     .option('--budget <time>', 'end after this long, such as 10m, with the most valuable work done first', parseBudget)
     .addOption(SHARED_FLAGS.cache())
     .option('--shard <i/n>', 'do one of n equal parts of the work, for `merge` to join', parseShard)
-    .addOption(SHARED_FLAGS.project(`review one ${DEFAULT_FRAMEWORK.title} project or workspace package`))
+    .addOption(SHARED_FLAGS.project('review one project of the test runner, or one workspace package'))
+    .addOption(SHARED_FLAGS.runner())
     .addOption(SHARED_FLAGS.config())
     .addOption(
       new Option('--mutant <id>', 'recheck one mutant and write no reports').argParser(parseText).conflicts('shard'),

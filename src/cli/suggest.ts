@@ -1,6 +1,5 @@
 import path from 'node:path';
 import { Option, type Command } from 'commander';
-import { DEFAULT_FRAMEWORK } from '../frameworks/conventions.js';
 import { UserError } from '../model/user-error.js';
 import { repositoryPrefix } from '../project/git.js';
 import { foldersUpFrom } from '../project/paths.js';
@@ -25,7 +24,8 @@ export function registerSuggest(program: Command): void {
     .addOption(SHARED_FLAGS.depth('how much the review mutates'))
     .option('--since <ref>', 'only mutants of what changed since the merge base with this git ref', parseText)
     .option('--mutant <id>', 'only this mutant; writes no reports', parseText)
-    .addOption(SHARED_FLAGS.project(`only one ${DEFAULT_FRAMEWORK.title} project or workspace package`))
+    .addOption(SHARED_FLAGS.project('only one project of the test runner, or one workspace package'))
+    .addOption(SHARED_FLAGS.runner())
     .option('--budget <time>', 'end after this long, such as 10m; the review may take half', parseBudget)
     .addOption(new Option('--format <format>', 'what goes to stdout').choices(['text', 'json']).default('text'))
     .addOption(SHARED_FLAGS.out())

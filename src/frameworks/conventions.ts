@@ -1,19 +1,31 @@
 // What can be known of the test frameworks without running one. It loads nothing heavy, and every folder may import it.
 import type { TestFileRef, TestSetup } from '../model/project.js';
+import { JEST } from './jest/conventions.js';
+import { shareOut, scriptCommand, type Share } from './launch-command.js';
+import { MOCHA } from './mocha/conventions.js';
+import { NODE_TEST } from './node/conventions.js';
 import type { SuggestSupport } from './suggest-support.js';
 import { VITEST } from './vitest/conventions.js';
 
-/** The names by which a project and its tests show that they use a framework. */
+export const RUNNER_NAMES = ['vitest', 'jest', 'node', 'mocha'] as const;
+export type RunnerName = (typeof RUNNER_NAMES)[number];
+
+/** The names by which a project and its tests show that they use a framework, and its commands, advice and traces. */
 export interface Conventions {
-  /** Its package and its binary. */
-  name: string;
+  /** Its binary, and its package if it has one. */
+  name: RunnerName;
   /** As a sentence names it. */
   title: string;
   /** A package script that runs it. */
   script: RegExp;
   /** A config file that is its alone. */
-  ownConfig: RegExp;
+  ownConfig?: RegExp;
+  /** The setting of ours that names its config file. */
+  configSetting?: 'vitestConfig' | 'jestConfig';
+  /** Packages that only its users have. */
   packages: string[];
+  /** Those whose binary starts it. */
+  binaries: string[];
   /** Tools whose `<tool>.config.*` it reads, the preferred one first. */
   configTools: string[];
   /** Modules that give `test` and `expect`, its own first. */
@@ -24,39 +36,13 @@ export interface Conventions {
   awaitsForgottenAssertions: boolean;
   /** The property of `import.meta` that guards tests written inside a source. */
   inSourceFlag?: string;
-}
 
-/** Some tests of one file, to be run again by hand. */
-export interface Reproduction {
-  file: TestFileRef;
-  /** The titles of each test of the file, those of its suites first. */
-  titles: string[][];
-  /** Indexes of the tests to run. All by default. */
-  tests?: number[];
-  shuffleSeed?: number;
-}
-
-/** What a framework that we run adds: its commands, its advice and its traces on the machine. */
-export interface RunConventions extends Conventions {
-  /** The plain command that runs these test files, or the whole suite. */
-  runCommand(setup: TestSetup, files: string[]): string;
-  reproduceCommand(setup: TestSetup, reproduction: Reproduction): string;
-  /** Runs two files after each other, in both orders. */
-  bothOrdersCommand(setup: TestSetup, files: TestFileRef[]): string;
+  /** The command that runs the files of one launch, or all of them when the share has none. */
+  command(setup: TestSetup, share: Share, order?: ShownOrder): string;
+  /** Runs the share's two files after each other, in both orders. */
+  bothOrdersCommand(setup: TestSetup, share: Share): string;
   suggest: SuggestSupport;
-  /** Calls and settings that advice names. */
-  advice: Record<
-    | 'spy'
-    | 'fakeTimers'
-    | 'setTime'
-    | 'realTimers'
-    | 'restoreSpies'
-    | 'restoreEnv'
-    | 'restoreGlobals'
-    | 'include'
-    | 'coverageProvider',
-    string
-  >;
+  advice: Advice;
   /** Modules through which a test can run code that it does not import. */
   loaders: string[];
   /** Package names start with these when they drive a real browser. */
@@ -65,62 +51,81 @@ export interface RunConventions extends Conventions {
   cacheFolders: string[];
   /** The variables that it sets. */
   variables: string[];
-  /** The one of them that tells a process that it runs tests. */
-  marker: string;
+  /** The one of them that only its workers have. */
+  marker?: string;
   /** False for the arguments of its other commands, such as those that list tests or print its version. */
   runsTests(args: string[]): boolean;
   /** Whether this version lets a coverage glob match any part of a path. */
-  coverageMatchesAnywhere(version: string): boolean;
+  coverageMatchesAnywhere?(version: string): boolean;
 }
 
-const JEST: Conventions = {
-  name: 'jest',
-  title: 'Jest',
-  script: /\bjest\b|\b(react-scripts|craco) test\b/,
-  ownConfig: /^jest\.config\./,
-  packages: ['jest', 'ts-jest', '@jest/globals'],
-  configTools: ['jest'],
-  modules: ['@jest/globals', '@fast-check/jest', '@effect/jest'],
-  mockObjects: ['jest'],
-  awaitsForgottenAssertions: false,
-};
+/** Some tests of a file, by their titles with those of their suites, and a seed to shuffle them by. */
+export interface ShownOrder {
+  /** Every test of the file. */
+  titles: string[][];
+  /** Indexes of the tests to run. All by default. */
+  tests?: number[];
+  shuffleSeed?: number;
+}
 
-const MOCHA: Conventions = {
-  name: 'mocha',
-  title: 'Mocha',
-  script: /mocha\b/,
-  ownConfig: /^\.mocharc\./,
-  packages: ['mocha'],
-  configTools: [],
-  modules: ['mocha'],
-  mockObjects: [],
-  awaitsForgottenAssertions: false,
-};
+/** What advice names in a framework's own terms. Code stands in backticks. */
+export interface Advice {
+  /** A noun. */
+  spy: string;
+  /** Complete "Fix the time with …", "To undo it, …" and "Add those files to …". */
+  fakeClock: string;
+  undo: Record<'timers' | 'spy' | 'env' | 'global', string>;
+  testList: string;
+  /** Makes a test fail when too few of its assertions ran. */
+  countAssertions: string;
+  /** The package that gives exact coverage, where one can be added. */
+  coverageProvider?: string;
+}
 
-/** The one that is offered to a project without any, and that examples are written for. */
-export const DEFAULT_FRAMEWORK: RunConventions = VITEST;
-export const RUN_FRAMEWORKS: RunConventions[] = [VITEST];
-/** Those whose tests we read. A project with signs of several is taken to use the first. */
-export const FRAMEWORKS: Conventions[] = [...RUN_FRAMEWORKS, JEST, MOCHA];
+/** The one that is offered to a project without any, and that the catalogue of rules is written for. */
+export const DEFAULT_FRAMEWORK: Conventions = VITEST;
+/** A project with equal signs of several is taken to use the first. */
+export const FRAMEWORKS: Conventions[] = [VITEST, JEST, MOCHA, NODE_TEST];
+/** The commands of test runners that we do not run. */
+export const OTHER_RUNNERS =
+  /(?<![\w:./-])(?:(ava|karma|jasmine|tap|tape|uvu|qunit|lab|wtr|web-test-runner)(?![\w:./-])|(bun|deno|ng|react-scripts|craco) test\b)/;
 
 export const CONFIG_TOOLS = FRAMEWORKS.flatMap(({ configTools }) => configTools);
-export const RUN_CONFIG_TOOLS = RUN_FRAMEWORKS.flatMap(({ configTools }) => configTools);
 export const TEST_MODULES = FRAMEWORKS.flatMap(({ modules }) => modules);
 /** The own module of each framework that brings assertions and mocks. */
 export const EXPECT_MODULES = FRAMEWORKS.flatMap(({ modules, mockObjects }) =>
   mockObjects.length > 0 ? modules[0]! : [],
 );
 export const MOCK_OBJECTS = FRAMEWORKS.flatMap(({ mockObjects }) => mockObjects);
-export const BROWSER_PACKAGES = RUN_FRAMEWORKS.flatMap(({ browserPackages }) => browserPackages);
-export const FRAMEWORK_VARIABLES = RUN_FRAMEWORKS.flatMap(({ variables }) => variables);
+export const BROWSER_PACKAGES = FRAMEWORKS.flatMap(({ browserPackages }) => browserPackages);
+export const FRAMEWORK_VARIABLES = FRAMEWORKS.flatMap(({ variables }) => variables);
 export const IN_SOURCE_FLAGS = FRAMEWORKS.flatMap(({ inSourceFlag }) => inSourceFlag ?? []);
 
-export function conventionsOf({ framework }: Pick<TestSetup, 'framework'>): RunConventions {
-  return RUN_FRAMEWORKS.find(({ name }) => name === framework) ?? DEFAULT_FRAMEWORK;
+export function conventionsOf({ framework }: Pick<TestSetup, 'framework'>): Conventions {
+  return FRAMEWORKS.find(({ name }) => name === framework) ?? DEFAULT_FRAMEWORK;
 }
 
+/** Those of the launch that runs a test file, or that would run one in the place of any other file. */
+export function conventionsFor(setup: TestSetup, file: { file: string; project?: string }): Conventions {
+  return conventionsOf(shareOut(setup, [file])[0]!.launch ?? setup);
+}
+
+/** The plain command that runs these test files, or the whole suite. */
 export function runCommand(setup: TestSetup, files: string[] = []): string {
-  return conventionsOf(setup).runCommand(setup, files);
+  if (files.length === 0 && setup.script) return scriptCommand(setup.exec, setup.script);
+  return shareOut(setup, files.map((file) => ({ file })))
+    .map((share) => conventionsOf(share.launch ?? setup).command(setup, share))
+    .join(' && ');
+}
+
+export function reproduceCommand(setup: TestSetup, file: TestFileRef, order: ShownOrder): string {
+  return conventionsFor(setup, file).command(setup, shareOut(setup, [file])[0]!, order);
+}
+
+export function bothOrdersCommand(setup: TestSetup, files: TestFileRef[]): string {
+  const shares = shareOut(setup, files);
+  if (shares.length === 1) return conventionsFor(setup, files[0]!).bothOrdersCommand(setup, shares[0]!);
+  return runCommand(setup, files.map(({ file }) => file));
 }
 
 /** The source of a regular expression that matches any one of these names. */

@@ -1,11 +1,17 @@
-import type { TestSetup } from '../model/project.js';
+import type { Config, TestSetup } from '../model/project.js';
 import type { TestFramework } from '../runner/framework.js';
-import { conventionsOf } from './conventions.js';
+import { jest } from './jest/index.js';
+import { mocha } from './mocha/index.js';
+import { nodeTest } from './node/index.js';
 import { vitest } from './vitest/index.js';
 
-const FRAMEWORKS: TestFramework[] = [vitest];
+const FRAMEWORKS: TestFramework[] = [vitest, jest, mocha, nodeTest];
 
-/** @public Loaded on demand, which knip does not follow. */
-export function frameworkOf(setup: Pick<TestSetup, 'framework'>): TestFramework {
-  return FRAMEWORKS.find(({ conventions }) => conventions === conventionsOf(setup))!;
+/**
+ * The set-up's own first, and unless the user has chosen that one, the others that a script may start.
+ * @public Loaded on demand, which knip does not follow.
+ */
+export function frameworksOf({ framework, configFile }: TestSetup, { runner }: Pick<Config, 'runner'>): TestFramework[] {
+  const own = FRAMEWORKS.filter(({ conventions }) => conventions.name === framework);
+  return runner !== null || configFile !== null ? own : [...new Set([...own, ...FRAMEWORKS])];
 }

@@ -69,9 +69,11 @@ async function traceInterference(
     failed.find((test) => test.file === file && test.project === project && test.index === index);
 
   for (const [position, victim] of order.entries()) {
+    const errorAlone = (index: number): string | undefined =>
+      victim.result.tests[index]?.error?.message ?? victim.result.failsAlone?.find((test) => test.index === index)?.error;
     const changes = (run: FailedTest[] | null, index: number): boolean =>
       run !== null &&
-      (failureOf(run, victim.file, index) !== undefined) !== (victim.result.tests[index]?.state === 'failed');
+      (failureOf(run, victim.file, index) !== undefined) !== (errorAlone(index) !== undefined);
     // Tests that a failing hook skipped have no result to compare.
     if (victim.result.errors.length > 0) continue;
     const test = victim.result.tests.find(({ index }) => changes(failed, index) && !isFlaky(victim, index));
@@ -80,7 +82,7 @@ async function traceInterference(
       changes(await together([...some, victim]), test.index);
     const other = await findOther(order.slice(0, position), hasEffect);
     if (!other || !(await hasEffect([other])) || (await hasEffect([])) || !(await hasEffect([other]))) continue;
-    const error = test.error?.message ?? failureOf(failed ?? [], victim.file, test.index)?.error ?? '';
-    found.push({ victim, test: test.index, error, relation: test.state === 'failed' ? 'needs' : 'breaks', other });
+    const error = errorAlone(test.index) ?? failureOf(failed ?? [], victim.file, test.index)?.error ?? '';
+    found.push({ victim, test: test.index, error, relation: errorAlone(test.index) === undefined ? 'breaks' : 'needs', other });
   }
 }

@@ -1,4 +1,4 @@
-import { conventionsOf } from '../frameworks/conventions.js';
+import { bothOrdersCommand, reproduceCommand } from '../frameworks/conventions.js';
 import type { TestRef } from '../model/mutant.js';
 import type { Project } from '../model/project.js';
 import type { FlakeCause, Instability } from '../model/run.js';
@@ -20,7 +20,7 @@ export function describeObservation(
   const facts = factsOf(dryRun, test);
   const wholeFile = observation.kind === 'flaky' || observation.kind === 'slow' || test === WHOLE_FILE;
   const order = ('order' in observation ? observation.order : undefined) ?? (wholeFile ? {} : { tests: [test] });
-  const command = reproduceCommand(project, dryRun, order);
+  const command = commandFor(project, dryRun, order);
   const observed = { test: placeOf(dryRun, test, factsOf), testId: facts?.id ?? null, error, command };
 
   if (observation.kind === 'order') {
@@ -63,14 +63,14 @@ export function describeInterference(
     error,
     command:
       relation === 'needs'
-        ? reproduceCommand(project, victim, {})
-        : conventionsOf(project.testSetup).bothOrdersCommand(project.testSetup, [other.file, victim.file]),
+        ? commandFor(project, victim, {})
+        : bothOrdersCommand(project.testSetup, [other.file, victim.file]),
   };
 }
 
-function reproduceCommand({ testSetup }: Project, { file, result }: DryRun, order: Order): string {
+function commandFor({ testSetup }: Project, { file, result }: DryRun, order: Order): string {
   const titles = result.tests.map(({ path }) => path);
-  return conventionsOf(testSetup).reproduceCommand(testSetup, { file, titles, ...order });
+  return reproduceCommand(testSetup, file, { titles, ...order });
 }
 
 export function placeOf(dryRun: DryRun, index: number, factsOf: FactsOf): TestRef {

@@ -67,7 +67,9 @@ export async function examineFiles(
 
 /** Runs a test file with probes, then repeats and reorders it in the same worker. */
 async function examineFile(trials: FileTrials, plan: ExaminationPlan): Promise<Examination> {
-  const first = await trials.probed({ warm: true, observe: true, keepScratch: true });
+  const loaded = trials.checksTypes ? await trials.plain({ tests: [] }) : undefined;
+  const isRefused = loaded?.tests.length === 0 && loaded.errors.length > 0;
+  const first = isRefused ? loaded : await trials.probed({ warm: true, observe: true, keepScratch: true });
   const fingerprint = plan.fingerprintOf(first);
   const isClean = failuresOf(first).length + retriesOf(first).length === 0;
   // A failure may be the machine's or a service's doing, so it is never taken from an earlier run or kept for a later one.

@@ -176,7 +176,7 @@ async function diagnose(
   return [{ kind: 'order', relation: 'breaks', test, other, error, order: await asUserCanRun(runs, test, tests) }];
 }
 
-/** Vitest cannot be given an order, only a seed. This looks for a seed under which the test fails. */
+/** No framework can be given an order, only a seed. This looks for a seed under which the test fails. */
 async function asUserCanRun(runs: Runs, test: number, tests: number[]): Promise<Order> {
   const declared = tests.toSorted((a, b) => a - b);
   const selection = tests.length > 2 ? undefined : declared;

@@ -1,4 +1,5 @@
 import type { Node, SyntaxKind } from 'ts-morph';
+import type { RunnerName } from '../frameworks/conventions.js';
 import type { RuleSetting, WorkspacePackage } from './evidence.js';
 import type { Family } from './mutant.js';
 
@@ -30,8 +31,12 @@ export interface Config {
   mutators: Mutator[];
   /** Builds the output that the tests run. */
   buildCommand: string | null;
+  /** The one test framework to run. Null means those that the project's script and config show. */
+  runner: RunnerName | null;
   /** The Vitest config file, when Vitest would not find it by itself. */
   vitestConfig: string | null;
+  /** The same for Jest. */
+  jestConfig: string | null;
   /** The package.json script whose flags and environment the tests run with. */
   testScript: string;
   memoryLimitMb: number;
@@ -58,17 +63,22 @@ export interface TestSetup {
   exec: string;
   /** The script that runs the whole suite, when it does more than start the framework. */
   script?: string;
+  /** For a framework that cannot shuffle tests: how the project reaches our module that does. */
+  shuffler?: string;
   /** Absent until the tests have run, and when the framework's bare command runs them as the project does. */
   launches?: ShownLaunch[];
 }
 
 /** How the project starts its framework once, as far as a command may show it. */
 export interface ShownLaunch {
+  framework: string;
   dir: string;
   flags: string[];
   variables: [name: string, value: string][];
   /** The script to call, since it sets variables whose values are not for showing. */
   script?: string;
+  /** A command that names a test file runs others too. */
+  namesFiles?: true;
   projects: [ours: string, theFrameworks: string][];
   /** Its test files, when there are other launches. */
   files?: string[];
@@ -92,9 +102,15 @@ export interface CoverageGlobs {
   matchAnywhere: boolean;
 }
 
+/** A test framework that ran. */
+export interface RunnerVersion {
+  name: string;
+  version: string;
+}
+
 /** What the project's own test framework says about itself. */
 export interface SuiteInfo {
-  version: string;
+  runners: RunnerVersion[];
   testFiles: TestFileRef[];
   /** Config, setup and global setup files. */
   supportFiles: string[];

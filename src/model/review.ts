@@ -218,6 +218,8 @@ const packageResult = documented({
   critical_issues: count,
 }).meta({ id: 'PackageResult' });
 
+const runner = documented({ name: z.string(), version: z.string() }).meta({ id: 'Runner' });
+
 const suite = documented({
   test_files: count,
   tests: count,
@@ -242,6 +244,9 @@ const suite = documented({
   /** Percent of judged mutants that were detected, weighted by the sample. */
   mutation_score: percentage,
   mutation_margin: z.number().nullable(),
+  /** The test runner that ran, or the first of them. */
+  runner: runner.nullable(),
+  runners: z.array(runner),
   vitest_version: z.string().nullable(),
 });
 

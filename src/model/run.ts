@@ -1,5 +1,5 @@
 import type { TestRef } from './mutant.js';
-import type { LeftOutTest } from './project.js';
+import type { LeftOutTest, RunnerVersion } from './project.js';
 
 /** What some stretch of the unmutated run touched. */
 export interface Reach {
@@ -51,7 +51,7 @@ export interface Coverage {
 export type ContainmentLayer = 'os' | 'guard';
 
 export interface SuiteRun {
-  frameworkVersion: string;
+  runners: RunnerVersion[];
   containment: ContainmentLayer[];
   files: TestFileRun[];
   coverage: Coverage;
@@ -112,6 +112,4 @@ export interface Independence {
   filesChecked: string[];
   /** Tests that were run alone. */
   testsRunAlone: number;
-  /** The framework can repeat a file, but not reorder or select its tests. */
-  cannotReorder?: true;
 }

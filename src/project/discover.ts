@@ -38,7 +38,7 @@ export async function surveyProject(options: DiscoverOptions): Promise<Survey> {
   const packages = await findPackages(tree, info?.testFiles ?? []);
   const locator = createLocator(tree, packages.manifests);
   const settings =
-    info ?? readUnrunConfig(tree, ['', ...packages.workspaces.map(({ dir }) => dir)], config.vitestConfig);
+    info ?? readUnrunConfig(tree, ['', ...packages.workspaces.map(({ dir }) => dir)], config.vitestConfig ?? config.jestConfig);
   const found =
     'testFiles' in settings
       ? settings.testFiles.map(({ file }) => file)
@@ -52,7 +52,7 @@ export async function surveyProject(options: DiscoverOptions): Promise<Survey> {
   return {
     ...{ ...sorted, tree, tests, coverage, resolveImport, packages: packages.workspaces },
     product,
-    leftOutTests: info ? findLeftOut(info.leftOut, { tree, packages, product, tests, resolveImport, config }) : [],
+    leftOutTests: info ? findLeftOut(info, { tree, packages, product, tests, resolveImport, config }) : [],
     support: sorted.support.filter((file) => !kept.includes(file)),
   };
 }

@@ -1,5 +1,6 @@
 // The scripts of a package.json, and what a package manager gives them.
 import path from 'node:path';
+import type { Conventions } from '../frameworks/conventions.js';
 import { DEFAULT_CONFIG } from './config/defaults.js';
 import { manifestIn } from './package-manager.js';
 import { foldersUpFrom } from './paths.js';
@@ -30,15 +31,15 @@ const RUNS_NO_UNIT_TESTS = /^(echo|playwright|cypress)\b(?!.*(&&|;) *(?!exit\b)\
 const UNIT_SCRIPTS = ['test:unit', 'unit', 'test-unit', 'unit-test', 'test:run', 'test:ci'];
 
 /**
- * The script of this name. Where the usual one runs no unit tests, another may stand in that gives `program` settings of its
+ * The script of this name. Where the usual one runs no unit tests, another may stand in that gives the framework settings of its
  * own. One that only picks files does not, since the rest are tests too.
  */
-export function testScriptOf(dir: string, name: string, program: string): Script | undefined {
+export function testScriptOf(dir: string, name: string, framework: Conventions): Script | undefined {
   const named = scriptOf(dir, name);
   if (name !== DEFAULT_CONFIG.testScript || (named && !RUNS_NO_UNIT_TESTS.test(named.text))) return named;
-  const others = [...UNIT_SCRIPTS, `test:${program}`, program].flatMap((each) => scriptOf(dir, each) ?? []);
-  const other = others.find(({ text }) => text.includes(program));
-  const isBare = other && plainArguments(other, program)?.every((word) => /^(?!-)|^--(run|coverage)$/.test(word));
+  const others = [...UNIT_SCRIPTS, `test:${framework.name}`, framework.name].flatMap((each) => scriptOf(dir, each) ?? []);
+  const other = others.find(({ text }) => framework.script.test(text));
+  const isBare = other && plainArguments(other, framework)?.every((word) => /^(?!-)|^--(run|coverage)$/.test(word));
   return other && !isBare ? other : named;
 }
 
@@ -52,8 +53,8 @@ export function withCalledScripts(script: Script): string {
   return [...texts].join('\n');
 }
 
-/** The arguments of a script that starts this program with plain words, and does nothing else. */
-export function plainArguments({ text, before }: Script, program: string): string[] | undefined {
+/** The arguments of a script that starts the framework's binary with plain words, and does nothing else. */
+export function plainArguments({ text, before }: Script, { binaries: [program] }: Conventions): string[] | undefined {
   const [first, ...rest] = text.split(/ +/);
   const isPlain = before === undefined && first === program && rest.every((word) => /^[\w@+=:,./-]+$/.test(word));
   return isPlain ? rest : undefined;

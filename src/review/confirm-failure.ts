@@ -1,5 +1,7 @@
 // A failure is the tests' own only when the project's own command shows it too. Any other is our limit, and gets no verdict.
 import path from 'node:path';
+import { conventionsOf } from '../frameworks/conventions.js';
+import { frameworksOf } from '../frameworks/index.js';
 import { scriptCommand } from '../frameworks/launch-command.js';
 import type { TestFileRef } from '../model/project.js';
 import type { Instability, SuiteFailure, TestFileRun } from '../model/run.js';
@@ -10,12 +12,11 @@ import { pnpFolder } from '../project/copy/plug-and-play.js';
 import { testSetupOf } from '../project/detect-framework.js';
 import { commandOf, scriptVariables, testScriptOf } from '../project/scripts.js';
 import { failingTests } from '../rules/evidence/broken-suite.js';
-import type { TestFramework } from '../runner/framework.js';
 import { partOf, planParts, withInstalls, type Part } from '../runner/parts.js';
 import type { Pool } from '../runner/pool.js';
 import { runBare, type BareResult } from '../runner/script/bare-run.js';
 import { learnLaunches, movedLaunch, startOptionsOf, type Launches } from '../runner/script/learn-launches.js';
-import type { TrialResult } from '../runner/trial.js';
+import type { RunnerOptions, TrialResult } from '../runner/trial.js';
 import { openSandbox, StartError, UNTOUCHED, type Sandbox } from '../sandbox/sandbox.js';
 import type { Request } from './request.js';
 import type { SuiteDryRun } from './run-suite.js';
@@ -35,16 +36,15 @@ export type Asked = Pick<Request, 'root' | 'config' | 'signal' | 'onProgress'> &
 
 interface Confirming {
   request: Asked;
-  framework: TestFramework;
   sandbox: Sandbox;
   limitMs: number;
   mayReadAnything?: boolean;
 }
 
 /** Throws unless the suite fails to start, or finds no tests, for the project too. */
-export async function confirmNoRun(request: Asked, failure: SuiteFailure, framework: TestFramework): Promise<void> {
+export async function confirmNoRun(request: Asked, failure: SuiteFailure): Promise<void> {
   if (failure.kind === 'no-tests') return;
-  await withOwnSandbox(request, framework, { limitMs: WHOLE_SUITE_LIMIT_MS }, async (confirming) => {
+  await withOwnSandbox(request, { limitMs: WHOLE_SUITE_LIMIT_MS }, async (confirming) => {
     const what = `the suite does not run under test-architect: ${oneLine(failure.message, 600)}`;
     const options = { ...request, ...runnerOptions(confirming) };
     const launches = await learnLaunches(confirming.sandbox, options);
@@ -55,10 +55,10 @@ export async function confirmNoRun(request: Asked, failure: SuiteFailure, framew
     for (const part of parts) {
       const result = await runDirectly(confirming, part, part.launch.args, [], launches.prepared);
       // One package of several may well have no tests.
-      const isEmpty = result?.isGreen && parts.length > 1;
-      if (!result || (!isEmpty && framework.bareRun!.read(result.output).passed.length === 0)) return;
+      const isEmpty = result.isGreen && parts.length > 1;
+      if (!isEmpty && part.framework.bareRun.read(result.output).passed.length === 0) return;
     }
-    throw ourLimit(`${framework.conventions.title} alone runs the tests`, what);
+    throw ourLimit(`${parts[0]!.framework.conventions.title} alone runs the tests`, what);
   });
 }
 
@@ -84,21 +84,21 @@ export async function confirmFailures(
 ): Promise<void> {
   const failures = failuresIn(fileRuns, findings);
   if (failures.length === 0) return;
-  const { framework, launches, parts, padding } = pool.first;
+  const { launches, parts, padding } = pool.first;
   const limitMs = 120_000 + 2 * results.reduce((sum, { ms }) => sum + ms, 0);
   const hasHung = results.some(({ end }) => end !== 'done');
   const mayReadAnything = results.some(
     ({ effects }, index) => effects.includes('spawns') && failures.some(({ file }) => file === fileRuns[index]!.file),
   );
   await freePorts(pool);
-  await withOwnSandbox(request, framework, { limitMs, padding, mayReadAnything }, async (confirming) => {
+  await withOwnSandbox(request, { limitMs, padding, mayReadAnything }, async (confirming) => {
     const endsByItself = !parts.some(({ launch }) => launch.args.some((arg) => WATCHES.test(arg)));
     const whole =
       launches.isOwnCommand && endsByItself && !isPart ? await runOwnScript(confirming, launches) : undefined;
     if (whole?.isGreen) throw ourLimit(`\`${ownScript(request)}\` passes`, describe(failures[0]!));
-    if (!framework.bareRun || (whole?.wasStopped && hasHung)) return;
+    if (whole?.wasStopped && hasHung) return;
     // The script may be red for a reason of its own, or for only some of these.
-    const shown = framework.bareRun.read(whole?.output ?? '').failed;
+    const shown = parts.flatMap(({ framework }) => framework.bareRun.read(whole?.output ?? '').failed);
     const all = pool.first.info.testFiles.map(({ file }) => file);
     const open = failures.filter((failure) => !isAmong(failure, shown, all));
     if (open.length === 0) return;
@@ -115,10 +115,10 @@ export async function confirmFailures(
         files,
         plan.launches.prepared,
       );
-      const { passed, failed } = framework.bareRun.read(result!.output);
+      const { passed, failed } = part.framework.bareRun.read(result.output);
       const passes = (failure: Failure): boolean => isAmong(failure, passed, files) && !isAmong(failure, failed, files);
-      const ours = result!.isGreen ? own[0] : own.find((failure) => failure.title !== undefined && passes(failure));
-      if (ours) throw ourLimit(`It passes under ${framework.conventions.title} alone`, describe(ours));
+      const ours = result.isGreen ? own[0] : own.find((failure) => failure.title !== undefined && passes(failure));
+      if (ours) throw ourLimit(`It passes under ${part.framework.conventions.title} alone`, describe(ours));
     }
   });
 }
@@ -146,12 +146,12 @@ function failuresIn(files: TestFileRun[], findings: Instability[]): Failure[] {
 function isAmong({ file, title = '' }: Failure, lines: string[], files: string[]): boolean {
   const fit = (each: string, line: string): number => {
     const names = each.split('/');
-    const from = names.findIndex((_, at) => ` ${line} `.includes(` ${names.slice(at).join('/')} `));
+    const from = names.findIndex((_, at) => [' ', '/'].some((before) => ` ${line} `.includes(`${before}${names.slice(at).join('/')} `)));
     return from < 0 ? 0 : names.length - from;
   };
   return lines.some(
     (line) =>
-      line.endsWith(title) &&
+      line.replaceAll(' > ', ' ').endsWith(title.replaceAll(' > ', ' ')) &&
       fit(file, line) > 0 &&
       files.every((other) => other === file || fit(other, line) < fit(file, line)),
   );
@@ -175,7 +175,6 @@ function freePorts(pool: Pool): Promise<void> {
 
 async function withOwnSandbox(
   request: Asked,
-  framework: TestFramework,
   { padding, ...limits }: Pick<Confirming, 'limitMs' | 'mayReadAnything'> & { padding?: number },
   ask: (confirming: Confirming) => Promise<void>,
 ): Promise<void> {
@@ -183,14 +182,15 @@ async function withOwnSandbox(
   request.onProgress?.({ step: 'own-command', done: 0, total: 1 });
   const sandbox = await openSandbox({ root, config, omit, signal, padding });
   try {
-    await ask({ request, framework, sandbox, ...limits });
+    await ask({ request, sandbox, ...limits });
   } finally {
     await sandbox.close();
   }
 }
 
-function runnerOptions({ request, framework }: Confirming): { framework: TestFramework; configFile: string | null } {
-  return { framework, configFile: testSetupOf(request.root, request.config).configFile };
+function runnerOptions({ request: { root, config } }: Confirming): Pick<RunnerOptions, 'frameworks' | 'configFile'> {
+  const setup = testSetupOf(root, config);
+  return { frameworks: frameworksOf(setup, config), configFile: setup.configFile };
 }
 
 function ownScript({ root, config }: Asked): string {
@@ -201,7 +201,7 @@ function ownScript({ root, config }: Asked): string {
 /** Undefined when there is none, or the config names other tests than the script's. */
 async function runOwnScript(confirming: Confirming, { writesOutside }: Launches): Promise<BareResult | undefined> {
   const { request, sandbox, limitMs, mayReadAnything } = confirming;
-  const script = testScriptOf(request.root, request.config.testScript, confirming.framework.conventions.name);
+  const script = testScriptOf(request.root, request.config.testScript, conventionsOf(testSetupOf(request.root, request.config)));
   if (!script || runnerOptions(confirming).configFile !== null || process.env[IN_OWN_SCRIPT]) return undefined;
   return runBare(
     sandbox,
@@ -218,14 +218,12 @@ async function runOwnScript(confirming: Confirming, { writesOutside }: Launches)
 /** One start of the framework as the script makes it, without the script's other steps. */
 async function runDirectly(
   confirming: Confirming,
-  { launch, install }: Part,
+  { launch, install, framework: { bareRun } }: Part,
   args: string[],
   files: string[],
   prepared: string[],
-): Promise<BareResult | undefined> {
-  const { request, framework, sandbox, limitMs, mayReadAnything } = confirming;
-  const { bareRun } = framework;
-  if (!bareRun) return undefined;
+): Promise<BareResult> {
+  const { request, sandbox, limitMs, mayReadAnything } = confirming;
   const isBuilt = request.config.buildCommand !== null;
   if (isBuilt) await sandbox.set(UNTOUCHED, 'anything');
   const { configFile } = runnerOptions(confirming);

@@ -139,11 +139,11 @@ export function stockJudge(
   { root, omit, signal, workers = os.availableParallelism() }: Request,
   { project, pool }: RunnableProject,
 ): StockJudge {
-  const { framework, info, isolation, setup, setupActs } = pool.first;
+  const { framework, parts, isolation, setup, setupActs } = pool.first;
   const { stockRunner } = framework;
   if (!stockRunner)
     throw new UserError(`--stock-runner cannot run ${framework.conventions.title} tests.`, 'Leave out --stock-runner.');
-  stockRunner.refuseUnfit(info.version);
+  stockRunner.refuseUnfit(parts[0]!.install.version);
   return async (mutants, { judges, placeTest }) => {
     if (mutants.length === 0) return [];
     if (pool.first.shownLaunches || pool.first.launches.prepared.length + pool.first.launches.builds.length > 0)

@@ -4,9 +4,8 @@ import { IN_SOURCE_FLAGS } from '../frameworks/conventions.js';
 import { anySignal, Cancellation } from '../model/cancellation.js';
 import type { Overlay, Project, SuiteInfo } from '../model/project.js';
 import { UserError } from '../model/user-error.js';
-import { testSetupOf } from '../project/detect-framework.js';
+import { shufflerFor, testSetupOf } from '../project/detect-framework.js';
 import { isCode } from '../project/layout/names.js';
-import type { TestFramework } from '../runner/framework.js';
 import type { Pool } from '../runner/pool.js';
 import type { RunnerOptions } from '../runner/trial.js';
 import { allInputs, noInputs, UNSEEN, type Input, type Inputs } from '../sandbox/inputs.js';
@@ -20,7 +19,7 @@ import type { ReviewerSettings } from './reviewer.js';
 /** A trial that is under way when its review is cancelled may take this long to end, and so spare its host. */
 const CANCEL_GRACE_MS = 1500;
 
-export interface LoadOptions extends Omit<RunnerOptions, 'framework' | 'configFile' | 'signal'> {
+export interface LoadOptions extends Omit<RunnerOptions, 'frameworks' | 'configFile' | 'signal'> {
   /** Empty files for the copies alone, so that the framework says which of them it takes for tests. */
   placeholders?: string[];
   workers?: number;
@@ -57,7 +56,7 @@ interface Held {
   against?: string;
 }
 
-export function openLiveProject({ isLongLived = false, framework }: ReviewerSettings): LiveProject {
+export function openLiveProject({ isLongLived = false }: ReviewerSettings): LiveProject {
   const cancellation = new Cancellation(isLongLived ? CANCEL_GRACE_MS : 0);
   const closing = new AbortController();
   let held: Held | undefined;
@@ -80,7 +79,7 @@ export function openLiveProject({ isLongLived = false, framework }: ReviewerSett
       key,
       fingerprints,
       inputs,
-      pool: await openPoolFor({ ...options, inputs }, framework, cancellation),
+      pool: await openPoolFor({ ...options, inputs }, cancellation),
     });
   };
   const inTurn = <T>(options: LoadOptions, job: (ready: Held) => Promise<T>): Promise<T> => {
@@ -140,15 +139,14 @@ function loadPools() {
 
 async function openPoolFor(
   options: LoadOptions,
-  framework: TestFramework | undefined,
   signal: Cancellation,
 ): Promise<Pool> {
-  const [{ openPool }, { frameworkOf }] = await loadPools();
+  const [{ openPool }, { frameworksOf }] = await loadPools();
   const { changes = [], placeholders = [] } = options;
   const setup = testSetupOf(options.root, options.config);
   const inCopies: Overlay = new Map([...changes, ...placeholders.map((file) => [file, ''] as const)]);
   return openPool(
-    { ...options, framework: framework ?? frameworkOf(setup), configFile: setup.configFile, changes: inCopies, signal },
+    { ...options, frameworks: frameworksOf(setup, options.config), configFile: setup.configFile, changes: inCopies, signal },
     options.workers,
   );
 }
@@ -159,7 +157,10 @@ async function readWithPool(options: LoadOptions, pool: Pool): Promise<ParsedPro
   const askBase = async (): Promise<SuiteInfo | null> =>
     (await import('./change/run-base.js')).describeBase(options, options.base!, pool);
   const parsed = await readProject(options, { ...info, testFiles }, askBase);
-  if (shownLaunches) parsed.project.testSetup.launches = shownLaunches;
+  const { testSetup } = parsed.project;
+  testSetup.framework = pool.first.framework.conventions.name;
+  if (shownLaunches) testSetup.launches = shownLaunches;
+  if (pool.first.parts.some(({ framework }) => framework.needsShuffler)) testSetup.shuffler = shufflerFor(options.root);
   return parsed;
 }
 

@@ -106,7 +106,6 @@ function mergeIndependence(parts: Independence[]): Independence | null {
     findings: inReportOrder(parts.flatMap(({ findings }) => findings)),
     filesChecked: [...new Set(parts.flatMap(({ filesChecked }) => filesChecked))].sort(byText),
     testsRunAlone: sum(parts, 'testsRunAlone'),
-    cannotReorder: parts[0]!.cannotReorder,
   };
 }
 

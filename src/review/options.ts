@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { z } from 'zod';
-import { DEFAULT_FRAMEWORK } from '../frameworks/conventions.js';
+import { RUNNER_NAMES } from '../frameworks/conventions.js';
 import { documented } from '../model/documented.js';
 import type { OnProgress } from '../model/progress.js';
 import { UserError } from '../model/user-error.js';
@@ -42,7 +42,9 @@ export const REVIEW_OPTIONS = documented({
   projects: z
     .array(z.string())
     .optional()
-    .describe(`a list of names of ${DEFAULT_FRAMEWORK.title} projects or workspace packages`),
+    .describe("a list of names of the test runner's projects or of workspace packages"),
+  /** The one test runner to run, in place of the config's. */
+  runner: z.enum(RUNNER_NAMES).optional().describe(`one of ${RUNNER_NAMES.join(', ')}`),
   /** Path of the test-architect config file. */
   config: z.string().optional().describe('the path of the config file'),
   /** Judge this one mutant, with its real edit. */

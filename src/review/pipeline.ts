@@ -52,7 +52,7 @@ export async function runPipeline(
   const read = await gatheredByReading(request, runnable, 'review', comparison);
   if (runnable.pool.first.info.testFiles.length === 0) {
     const failure = await noTestsToRun(runnable);
-    await confirmNoRun(request, failure, runnable.pool.first.framework);
+    await confirmNoRun(request, failure);
     return failed(read, failure);
   }
   const work = selectWork(request, runnable);

@@ -39,7 +39,8 @@ export async function resolveRequest(options: ReviewOptions): Promise<Request> {
   checkOptions(options, REVIEW_OPTIONS);
   const budget = options.budgetMs === undefined ? undefined : startBudget(options.budgetMs);
   const root = resolveRoot(options.dir ?? '.');
-  const config = await loadConfig(root, options.config);
+  const withRunner = (own: Config): Config => ({ ...own, runner: options.runner ?? own.runner });
+  const config = withRunner(await loadConfig(root, options.config));
   if (Object.keys(config.rules).length > 0) (await import('../rules/index.js')).checkRuleSettings(config);
   const usualOut = path.join(root, 'reports', 'test-architect');
   const out = options.out === undefined ? usualOut : path.resolve(options.out);
@@ -52,7 +53,8 @@ export async function resolveRequest(options: ReviewOptions): Promise<Request> {
     import('./change/base-rules.js'),
   ]);
   const diff = await readDiff({ root, ref: options.since, omit });
-  return { ...request, diff, ...(await judgeByBase(config, { ...request, diff })) };
+  const { base, ...judging } = await judgeByBase(config, { ...request, diff });
+  return { ...request, diff, ...judging, base: { ...base, config: withRunner(base.config) } };
 }
 
 type Head =

@@ -5,7 +5,6 @@ import type { Review } from '../model/review.js';
 import { stableHash } from '../model/stable-hash.js';
 import { UserError } from '../model/user-error.js';
 import { testSetupOf } from '../project/detect-framework.js';
-import type { TestFramework } from '../runner/framework.js';
 import { allInputs, UNSEEN, type Input, type Inputs } from '../sandbox/inputs.js';
 import { checkedJournal } from './cache/checked-journal.js';
 import { setupBundles, takeFingerprints, type Fingerprints } from './cache/fingerprints.js';
@@ -36,8 +35,6 @@ export interface FullReviewer extends Reviewer, LiveProject {
 export interface ReviewerSettings {
   /** Whether files may change between its jobs. One that serves a single command need not look. */
   isLongLived?: boolean;
-  /** In place of the one that the project is found to use. */
-  framework?: TestFramework;
 }
 
 /** Reviews a project's test suite. The result is what `report.json` holds; no report is written. */
@@ -104,7 +101,7 @@ export function createReviewer(settings: ReviewerSettings = {}): FullReviewer {
 
 async function recallOrRun(request: Request, live: LiveProject): Promise<Gathered> {
   const { root, config, omit, depth, seed, diff, base, projects, shard, stockRunner } = request;
-  refuseOtherRunners(root, config.testScript);
+  refuseOtherRunners(root, config);
   // Whoever asks for one mutant wants to see it run.
   const cache = request.cache === false || request.mutant !== undefined ? null : openCache(root);
   if (!cache) return (await run(request, live)).gathered;

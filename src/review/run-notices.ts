@@ -12,7 +12,7 @@ const MOST_NAMED = 3;
 
 /** What the user should know about how the suite was run. */
 export function runNotices({ project, pool }: RunnableProject, dryRuns: DryRun[], files: TestFileRun[]): string[] {
-  const { framework, info, launches, canWarm } = pool.first;
+  const { framework, parts, launches } = pool.first;
   const { title } = framework.conventions;
   const { script = project.config.testScript } = project.testSetup;
   const unprobed = dryRuns.filter(({ probed }) => !probed).map(({ file }) => file.file);
@@ -22,8 +22,7 @@ export function runNotices({ project, pool }: RunnableProject, dryRuns: DryRun[]
   const mayRunBuild =
     built.length > 0 || (loaded.size === 0 && dryRuns.some(({ result }) => result.effects.includes('spawns')));
   return [
-    !canWarm && `With ${title} ${info.version}, this release runs every trial in a new process, which is slower.`,
-    !framework.canReorder && `With ${title}, tests cannot be reordered, so their independence was not measured.`,
+    ...new Set(parts.map(({ framework, install }) => install.canWarm === false && `With ${framework.conventions.title} ${install.version}, this release runs every trial in a new process, which is slower.`)),
     unprobed.length > 0 &&
       `${named(unprobed)} did not run properly with probes in the code, so real edits judged the mutants there and coverage leaves them out.`,
     mayRunBuild &&

@@ -107,7 +107,7 @@ async function probeSetup(pool: Pool, code: Instrumented): Promise<Set<number>> 
 }
 
 function examinationPlans(
-  { testFiles, pool }: RunnableProject,
+  { testFiles }: RunnableProject,
   code: Instrumented,
   options: RunOptions,
   shareDone: () => number,
@@ -135,7 +135,7 @@ function examinationPlans(
       ((dryRun) =>
         dryRun.result.ran.filter((test) => changed.has(factsOf(dryRun, test)?.id ?? '') || !factsOf(dryRun, test))),
     needsRepeats: (result) => checked(file.file) || reachesMutant(result),
-    needsReordering: () => isDueForReordering(file, pool, options) && (budget?.hasTimeToReorder(shareDone()) ?? true),
+    needsReordering: () => isDueForReordering(file, options) && (budget?.hasTimeToReorder(shareDone()) ?? true),
     fingerprintOf: (result) => options.fingerprintOf?.(file, result, code) ?? '',
   });
 }
@@ -147,8 +147,8 @@ function paceOf(step: 'order' | 'independence', { budget, onProgress }: RunOptio
   };
 }
 
-function isDueForReordering(file: TestFileRef, pool: Pool, { checked, inShare }: RunOptions): boolean {
-  return pool.first.framework.canReorder && checked(file.file) && (inShare?.(file) ?? true);
+function isDueForReordering(file: TestFileRef, { checked, inShare }: RunOptions): boolean {
+  return checked(file.file) && (inShare?.(file) ?? true);
 }
 
 /** `filesLeftOut` were due for reordering when the budget had no time for it. */
@@ -175,13 +175,12 @@ export async function checkIndependence(
     )
     .filter((finding) => !between.some(({ test }) => test.id === finding.test.id));
   const reordered = examinations.filter(({ testsRunAlone }) => testsRunAlone !== null);
-  const due = options.files.filter((file) => isDueForReordering(file, pool, options));
+  const due = options.files.filter((file) => isDueForReordering(file, options));
   return {
     independence: {
       findings: inReportOrder([...within, ...between]),
       filesChecked: [...new Set(reordered.map(({ dryRun }) => dryRun.file.file))].sort(byText),
       testsRunAlone: reordered.reduce((sum, { testsRunAlone }) => sum + (testsRunAlone ?? 0), 0),
-      ...(!pool.first.framework.canReorder && { cannotReorder: true }),
     },
     filesLeftOut: Math.max(
       due.length - reordered.filter((each) => !each.isCutShort).length,

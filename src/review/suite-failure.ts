@@ -1,9 +1,13 @@
-import { conventionsOf, RUN_FRAMEWORKS, runCommand } from '../frameworks/conventions.js';
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { conventionsOf, FRAMEWORKS, runCommand } from '../frameworks/conventions.js';
+import type { Config } from '../model/project.js';
 import type { SuiteFailure, TestFileRun } from '../model/run.js';
 import { UserError } from '../model/user-error.js';
 import { detectFramework } from '../project/detect-framework.js';
 import { findStrayTests } from '../project/discover.js';
 import { ADD_COMMAND, findPackageManager, installCommand } from '../project/package-manager.js';
+import { foldersUpFrom } from '../project/paths.js';
 import { BuildError } from '../sandbox/sandbox.js';
 import type { Asked } from './confirm-failure.js';
 import { gatheredByReading, type Gathered } from './gathered.js';
@@ -13,12 +17,12 @@ import type { Request } from './request.js';
 const MISSING_PACKAGE =
   /Cannot find (?:package|module|dependency) '([^./'][^']*)'|Failed to resolve import "([^./"][^"]*)"/;
 
-export function refuseOtherRunners(root: string, testScript?: string): void {
-  const framework = detectFramework(root, testScript);
-  const titles = RUN_FRAMEWORKS.map(({ title }) => title);
-  if (!framework || titles.includes(framework.title)) return;
+export function refuseOtherRunners(root: string, config: Config): void {
+  const command = detectFramework(root, config);
+  if (typeof command !== 'string') return;
+  const titles = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(FRAMEWORKS.map(({ title }) => title));
   throw new UserError(
-    `This project runs its tests with ${framework.title}, and a full review needs ${titles.join(' or ')}.`,
+    `This project runs its tests with \`${command}\`, and a full review needs ${titles}.`,
     'Run `test-architect --static` to have the tests read without running them.',
   );
 }
@@ -29,7 +33,7 @@ export async function noTestsFound(root: string, { project }: ParsedProject): Pr
   const strays = await findStrayTests(root);
   if (strays[0] === undefined) {
     const install =
-      detectFramework(root)?.name === name
+      detectFramework(root, project.config) !== undefined || isInstalled(root, name)
         ? ''
         : `Add ${title} with \`${ADD_COMMAND[findPackageManager(root).name]} ${name}\`. `;
     const file = project.sources[0] ?? 'package.json';
@@ -44,7 +48,7 @@ export async function noTestsFound(root: string, { project }: ParsedProject): Pr
   return {
     kind: 'will-not-run',
     message: `${title} finds no test file, though ${strays.length === 1 ? `${strays[0]} looks like one` : `${strays.length} files look like tests, such as ${strays[0]}`}.`,
-    fix: `Add those files to \`${advice.include}\` in the ${title} config.`,
+    fix: `Add those files to ${advice.testList}.`,
     file: strays[0],
     line: 1,
   };
@@ -72,11 +76,7 @@ export async function gatheredWithoutStart(request: Request, error: Error): Prom
 export async function confirmedStartFailure(error: Error, asked: Asked, parsed: ParsedProject): Promise<SuiteFailure> {
   const failure = startFailure(error, asked.root, parsed);
   if (error instanceof BuildError) return failure;
-  const [{ confirmNoRun }, { frameworkOf }] = await Promise.all([
-    import('./confirm-failure.js'),
-    import('../frameworks/index.js'),
-  ]);
-  await confirmNoRun(asked, failure, frameworkOf(parsed.project.testSetup));
+  await (await import('./confirm-failure.js')).confirmNoRun(asked, failure);
   return failure;
 }
 
@@ -140,6 +140,10 @@ export function runFailure(
     file: broken.file,
     line: 1,
   };
+}
+
+function isInstalled(root: string, name: string): boolean {
+  return foldersUpFrom(root).some((dir) => existsSync(path.join(dir, 'node_modules', name)));
 }
 
 function installFix(message: string, root: string): string | undefined {

@@ -85,7 +85,7 @@ export function describeRun(suite: SuiteDryRun, provided: Coverage | null): Suit
   const { runnable, code, dryRuns, fileRuns, setupProbes } = suite;
   const { info, isolation } = runnable.pool.first;
   return {
-    frameworkVersion: info.version,
+    runners: info.runners,
     containment: layersOf(isolation),
     files: fileRuns,
     coverage: provided ?? estimateCoverage(withSetup(dryRuns, setupProbes), code, runnable.sources),

@@ -139,7 +139,6 @@ function unsteady(area: Area, proof: Entry[], steady: string): Trigger {
   const { independence } = area.observed.evidence;
   if (!independence) return unmeasured('The tests were not repeated or reordered.');
   const [first] = proof;
-  if (!first && independence.cannotReorder) return unmeasured('The test framework cannot reorder tests.');
   if (!first)
     return { measured: true, evidence: `${steady} in ${counted(independence.filesChecked.length, 'file')}.`, proof };
   return {

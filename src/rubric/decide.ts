@@ -192,9 +192,12 @@ function upgradeNotice(area: Area, listed: Entry[]): string | null {
 function coverageNotice({ run, change, testSetup }: Evidence): string | null {
   // The review of a change never asks a provider, so none would help.
   if (change || run?.coverage.source !== 'estimate') return null;
-  return run.hasCoverageProvider
-    ? "Coverage is an estimate: the project's coverage provider failed, cannot see the whole suite in one run, or had no time in the budget."
-    : `Coverage is an estimate. For exact figures, add a coverage provider such as \`${conventionsOf(testSetup).advice.coverageProvider}\`.`;
+  if (run.hasCoverageProvider)
+    return "Coverage is an estimate: the project's coverage provider failed, cannot see the whole suite in one run, or had no time in the budget.";
+  const { title, advice } = conventionsOf(testSetup);
+  return advice.coverageProvider
+    ? `Coverage is an estimate. For exact figures, add a coverage provider such as \`${advice.coverageProvider}\`.`
+    : `With ${title}, coverage is an estimate from the blocks that the tests entered.`;
 }
 
 function integrationNotice(area: Area, { deciding }: Assessment): string | null {

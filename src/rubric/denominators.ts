@@ -194,7 +194,7 @@ function testFiles(area: Area, isChecked: (file: string) => boolean = () => true
 
 function reorderedFiles(area: Area): Denominator {
   const { independence, leftOut, run } = area.observed.evidence;
-  if (!independence || independence.cannotReorder)
+  if (!independence)
     return area.tests.length === 0 && run
       ? testFiles(area)
       : notMeasured(run ? 'the tests were not reordered' : NO_RUN);
@@ -207,7 +207,7 @@ function reorderedFiles(area: Area): Denominator {
 function testsRunAlone(area: Area): Denominator {
   const { independence, run } = area.observed.evidence;
   const denominator = effectiveTests(area);
-  if (!independence || independence.cannotReorder)
+  if (!independence)
     return area.tests.length === 0 && run ? denominator : notMeasured(run ? 'no test ran alone' : NO_RUN);
   const alone = independence.testsRunAlone;
   if (alone >= denominator.total) return denominator;

@@ -1,3 +1,4 @@
+import { DEFAULT_FRAMEWORK } from '../frameworks/conventions.js';
 import type { Family } from '../model/mutant.js';
 import type { Suite } from '../model/review.js';
 import type { Ratio } from '../model/run.js';
@@ -38,7 +39,9 @@ export function summariseSuite(area: Area): Suite {
     coverage: coverageOf(area),
     layers: { unit: inLayer('unit'), integration: inLayer('integration'), e2e: inLayer('e2e') },
     ...mutationScore(area),
-    vitest_version: run?.frameworkVersion ?? null,
+    runner: run?.runners[0] ?? null,
+    runners: run?.runners ?? [],
+    vitest_version: run?.runners.flatMap(({ name, version }) => (name === DEFAULT_FRAMEWORK.name ? version : [])).join(', ') || null,
   };
 }
 

@@ -42,7 +42,7 @@ export interface Host {
 export function openHost(
   sandbox: Sandbox,
   first: Part,
-  { framework, configFile, strykerSwitches = false, permit: given, signal }: RunnerOptions,
+  { configFile, strykerSwitches = false, permit: given, signal }: RunnerOptions,
 ): Host {
   const { containment } = sandbox;
   const ownPermit: Permit = given ?? 'anything';
@@ -101,9 +101,8 @@ export function openHost(
     request: PlainRunRequest,
     edit?: WholeEdit,
   ): Promise<{ failed: FailedTest[] | null; conduct?: ReturnType<typeof containment.takeConduct> }> => {
-    if (!framework.plainRun) return { failed: null };
     const permit = edit ? [...edit.permit, ...host.acts] : ownPermit;
-    const child = await launch<FailedTest[] | null>(framework.plainRun, edit?.overlay ?? UNTOUCHED, permit);
+    const child = await launch<FailedTest[] | null>(host.part.framework.plainRun, edit?.overlay ?? UNTOUCHED, permit);
     child.send(request);
     const limits = { ...PLAIN_RUN_LIMITS, ...(edit && { patienceMs: edit.patienceMs }) };
     const watchdog = watchWorker(child.pid ?? 0, places.heartbeat, limits);
@@ -129,7 +128,7 @@ export function openHost(
     async start(overlay = startedOn.overlay, isMutated = overlay === startedOn.overlay && startedOn.isMutated) {
       startedOn = { overlay, isMutated };
       await close();
-      const child = await launch<HostReply>(framework.host, overlay, isMutated ? host.acts : ownPermit);
+      const child = await launch<HostReply>(host.part.framework.host, overlay, isMutated ? host.acts : ownPermit);
       const started = performance.now();
       const reply = await within(startLimitsMs.get(host.part.launch) ?? FIRST_START_LIMIT_MS, child.reply());
       signal?.throwIfAborted();
@@ -148,7 +147,7 @@ export function openHost(
           withoutCopyPath(
             reply && 'failed' in reply
               ? reply.failed
-              : `${framework.conventions.title} did not start. ${child.lastOutput()}`,
+              : `${host.part.framework.conventions.title} did not start. ${child.lastOutput()}`,
             places,
           ),
         );

@@ -1,7 +1,7 @@
 import type { TestFileRef } from '../model/project.js';
 import type { ContainmentLayer } from '../model/run.js';
 import { failedOutsideTests } from './dry-run.js';
-import type { Trial, TrialResult } from './trial.js';
+import type { Company, Trial, TrialResult } from './trial.js';
 
 /** Where the runners of a review have the operating system's layer. Files are named by their project paths. */
 export interface Isolation {
@@ -17,6 +17,8 @@ export interface Isolation {
   compilesOnce: Set<string>;
   /** Sources whose probes are lost even then. */
   neverCompiled: Set<string>;
+  /** Test files that fail without the others in their process. */
+  company: Map<string, { company: Company } & Pick<TrialResult, 'failsAlone'>>;
 }
 
 export const unknownIsolation = (): Isolation => ({
@@ -25,6 +27,7 @@ export const unknownIsolation = (): Isolation => ({
   unsealed: new Set(),
   compilesOnce: new Set(),
   neverCompiled: new Set(),
+  company: new Map(),
 });
 
 interface Switchable {
@@ -64,6 +67,36 @@ export function sparingTests(
     if (!failsLess(outside)) return result;
     isolation.exempt.add(trial.file.file);
     return outside;
+  };
+}
+
+/**
+ * Where all files share a process, one may rest on a global or a hook of another, or on what another's tests leave behind.
+ * A file that is red alone is tried with them, and keeps the least company in which it fails least.
+ */
+export function keepingCompany(
+  run: Switchable['run'],
+  { company: needs, tried }: Isolation,
+  sharesProcess: (file: TestFileRef) => boolean,
+): Switchable['run'] {
+  return async (trial) => {
+    if (!sharesProcess(trial.file)) return run(trial);
+    const { file } = trial.file;
+    let best = await run({ ...trial, company: needs.get(file)?.company });
+    const key = `${file}\0${trial.tests?.length}`;
+    const isInOwnOrder = !trial.tests?.length && trial.shuffleSeed === undefined;
+    if (trial.permit === 'unmutated' && isInOwnOrder && failuresIn(best) > 0 && !tried.has(key)) {
+      tried.add(key);
+      for (const company of ['loaded', 'run'] as const) {
+        if (failuresIn(best) === 0 || needs.get(file)?.company === 'run') break;
+        const result = await run({ ...trial, company });
+        if (failuresIn(result) >= failuresIn(best)) continue;
+        const failsAlone = best.tests.flatMap(({ index, error }) => (error ? { index, error: error.message } : []));
+        needs.set(file, { company, ...(company === 'run' && { failsAlone }) });
+        best = result;
+      }
+    }
+    return { ...best, failsAlone: needs.get(file)?.failsAlone };
   };
 }
 

@@ -5,13 +5,14 @@ import { UserError } from '../model/user-error.js';
 import { byText, isWithin } from '../project/paths.js';
 import { hideSecrets } from '../sandbox/project-terms.js';
 import { StartError, type Sandbox } from '../sandbox/sandbox.js';
-import type { Install } from './framework.js';
+import type { Install, TestFramework } from './framework.js';
 import type { HostReady } from './protocol.js';
 import { learnLaunches, movedLaunch, type Launch, type Launches } from './script/learn-launches.js';
 import type { RunnerOptions, Setup } from './trial.js';
 
 export interface Part {
   launch: Launch;
+  framework: TestFramework;
   install: Install;
 }
 
@@ -45,17 +46,18 @@ export async function planParts(
 /** Throws a `StartError` when a launch has no framework to start. */
 export function withInstalls(
   { all }: Launches,
-  { root, framework }: Pick<RunnerOptions, 'root' | 'framework'>,
+  { root, frameworks }: Pick<RunnerOptions, 'root' | 'frameworks'>,
 ): Part[] {
   const refusals: UserError[] = [];
   const parts = all.flatMap((launch) => {
+    const framework = frameworks.find(({ conventions }) => conventions.name === launch.framework)!;
     try {
-      return { launch, install: framework.find(path.join(root, launch.dir)) };
+      return { launch, framework, install: framework.find(path.join(root, launch.dir)) };
     } catch (error) {
       // The packages of a workspace may have the framework when its top has none.
       if (launch.except && error instanceof StartError) return [];
-      // A package with too old a version is left out, as one with another framework is.
-      if (launch.name === undefined || !(error instanceof UserError)) throw error;
+      // A launch of too old a version is left out, as one of a framework that we do not run is.
+      if (!(error instanceof UserError)) throw error;
       refusals.push(error);
       return [];
     }
@@ -71,7 +73,9 @@ export function nameParts(started: StartedPart[]): NamedPart[] {
   const parts = tested.length > 0 ? tested : own.slice(0, 1);
   const taken = new Set<string>();
   return parts.map((part) => {
-    const { dir, name = dir } = part.launch;
+    const { dir, framework } = part.launch;
+    const sharesFolder = parts.some(({ launch }) => launch.dir === dir && launch.framework !== framework);
+    const name = [part.launch.name ?? dir, sharesFolder && framework].filter(Boolean).join(' ');
     const nameOf = (project: string): [string, string] => {
       const wanted = project || (parts.length > 1 ? name : '');
       let free = wanted;
@@ -115,7 +119,7 @@ export function joinInfo(parts: NamedPart[]): SuiteInfo {
   const run = new Set(testFiles.map(({ file }) => file));
   const leftOut = new Map(infos.flatMap((info) => info.leftOut).map((each) => [each.file, each]));
   return {
-    version: [...new Set(infos.map(({ version }) => version))].join(', '),
+    runners: [...new Map(infos.flatMap(({ runners }) => runners).map((each) => [JSON.stringify(each), each])).values()],
     testFiles,
     leftOut: [...leftOut.values()].filter(({ file }) => !run.has(file)).sort((a, b) => byText(a.file, b.file)),
     supportFiles: sortedSet(infos.flatMap(({ supportFiles }) => supportFiles)),

@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import type { TestFileRef, SuiteInfo } from '../model/project.js';
 import type { Places } from '../sandbox/surroundings.js';
 import type { Install } from './framework.js';
-import type { Setup, Trial, TrialError, TrialProbes, TrialResult } from './trial.js';
+import type { Company, Setup, Trial, TrialError, TrialProbes, TrialResult } from './trial.js';
 
 export interface HostOptions {
   places: Places;
@@ -26,6 +26,12 @@ export interface HostReady {
   coldProjects: string[];
   /** Those of `args` that a command needs to run any one file in the same way. */
   flags?: string[];
+  /** Its config or script names test files, and a command that names others runs those too. */
+  namesFiles?: boolean;
+  /** The untouched files are compiled with a type check, which can fail a test file. No overlay is. */
+  checksTypes?: boolean;
+  /** All its test files always run in one process, in one order. Its workers honour `company`. */
+  sharesProcess?: boolean;
   /** The framework fails at this length of the copy's path, and asks for one that is longer by so much. */
   longerBy?: number;
 }
@@ -34,6 +40,8 @@ export interface HostReady {
 export interface HostRequest {
   file: TestFileRef;
   invalidate: string[] | 'all';
+  checksTypes: boolean;
+  company?: Company;
 }
 
 export type HostReply = { ready: HostReady } | { ended: TrialError[] } | { failed: string };
@@ -47,7 +55,7 @@ export interface PlainRunRequest {
   isWhole?: boolean;
 }
 
-export interface WorkerTrial extends Pick<Trial, 'tests' | 'shuffleSeed' | 'bailExcept' | 'keepers'> {
+export interface WorkerTrial extends Pick<Trial, 'tests' | 'shuffleSeed' | 'bailExcept' | 'keepers' | 'waitsForExit'> {
   /** Absolute. */
   file: string;
   /** Their layout is in the file that `places` names. */
@@ -56,6 +64,27 @@ export interface WorkerTrial extends Pick<Trial, 'tests' | 'shuffleSeed' | 'bail
 }
 export type WorkerResult = Omit<TrialResult, 'outside'>;
 export type WorkerMessage = { pid: number; endsWithHost: boolean } | { stuck: true } | { result: WorkerResult };
+
+/** The first message to a worker of `piped-workers.ts`, and those that it sends. */
+export interface PipedStart<Job = unknown> extends Pick<HostOptions, 'places' | 'install'> {
+  job: Job;
+}
+export type PipedMessage = WorkerMessage | { question: unknown };
+
+/** The global under which such a worker lends `suggest` what a test file has no common way to reach. */
+export const WORKER_GLOBAL = '__testArchitectWorker';
+
+export interface WorkerLoan {
+  /** Node's own. */
+  require(file: string): unknown;
+  /** The framework's `test`, which takes a title and a body and sets no time limit, and its hooks. */
+  api(): Record<'test' | 'beforeEach' | 'afterEach' | 'afterAll', (...args: never[]) => unknown>;
+  /** In the order of their loading. */
+  setupFiles: string[];
+  currentTest(): number | undefined;
+  /** Has the next `require` load each of the project's modules anew. */
+  forgetModules(): void;
+}
 
 // Tests may replace these.
 const { parse, stringify } = JSON;

@@ -5,7 +5,7 @@ import { needsAllowing } from '../sandbox/acts.js';
 import { openSandbox, StartError, UNTOUCHED } from '../sandbox/sandbox.js';
 import { readCoverage } from './coverage.js';
 import { openHost, type Host } from './host.js';
-import { isIsolated, sparingTests, unknownIsolation } from './isolation.js';
+import { isIsolated, keepingCompany, sparingTests, unknownIsolation } from './isolation.js';
 import {
   joinInfo,
   joinSetup,
@@ -24,7 +24,7 @@ import type { FailedTest, Runner, RunnerOptions, Trial, WholeRun } from './trial
 import { runTrials } from './workers.js';
 
 export async function openRunner(options: RunnerOptions): Promise<Runner> {
-  const { framework, signal, padding = 0, isolation = unknownIsolation() } = options;
+  const { signal, padding = 0, isolation = unknownIsolation() } = options;
   const sandbox = await openSandbox(options);
   const { containment } = sandbox;
   const { places, outbox, takeOutside, setLayout, switchTo } = sandbox.surroundings;
@@ -37,7 +37,7 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
   const server = net.createServer().listen(places.socket);
   const isWarm = ({ warm, file }: Trial): boolean => {
     const { part, file: own } = partOf(parts, file);
-    return warm === true && part.install.canWarm && !part.ready.coldProjects.includes(own.project);
+    return warm === true && part.install.canWarm === true && !part.ready.coldProjects.includes(own.project);
   };
   const { run, wouldBorrow, endWorker, killWorker } = runTrials(
     sandbox,
@@ -135,8 +135,9 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
     await endWorker();
     sandbox.undoWrites();
   };
+  const sharesProcess = (file: TestFileRef): boolean => partOf(parts, file).part.ready.sharesProcess === true;
   const runSparing = sparingTests(
-    { run: provingOverlay(run, reset, isolation), useNamespaces },
+    { run: keepingCompany(provingOverlay(run, reset, isolation), isolation, sharesProcess), useNamespaces },
     isolation,
     !options.permit,
   );
@@ -171,7 +172,7 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
   const canCover = info.coverage.provider !== null && parts.length === 1 && info.coverage.globs[0]?.dir === '';
 
   return {
-    framework,
+    framework: parts[0]!.framework,
     info: {
       ...info,
       aliases: info.aliases.map((alias) => ({ ...alias, replacement: sandbox.copy.originalPath(alias.replacement) })),
@@ -179,8 +180,7 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
     padding,
     launches,
     parts,
-    shownLaunches: showLaunches(parts, places, framework.conventions.script),
-    canWarm: parts.every(({ install }) => install.canWarm),
+    shownLaunches: showLaunches(parts, places, options.frameworks[0]!),
     canCover,
     setup,
     setupActs: () => host.acts,
@@ -194,7 +194,7 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
     wouldBorrow,
     isBuilt: () => sandbox.builds().length > 0,
     async buildFromNowOn(files) {
-      const steps = stepsFor(files, launches.builds, sandbox, framework.conventions);
+      const steps = stepsFor(files, launches.builds, sandbox, options.frameworks);
       if (steps.length === 0) return false;
       await endWorker();
       sandbox.buildWith(steps);
@@ -208,7 +208,8 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
       sandbox.undoWrites();
       sandbox.update(edited);
       takeOutside();
-      if (!host.isUntouched()) await host.start(UNTOUCHED, false);
+      // A type checker goes on from the texts that it has seen.
+      if (!host.isUntouched() || parts.some(({ ready }) => ready.checksTypes)) await host.start(UNTOUCHED, false);
     },
     async rest() {
       await endWorker();

@@ -11,6 +11,9 @@ import type { Launches } from './script/learn-launches.js';
 /** How long a stalled test is waited for at most, whatever time limit it has. */
 export const LONGEST_WAIT_MS = 120_000;
 
+/** The other test files that share a trial's process: all are `loaded`, and with `run` the earlier ones run first. */
+export type Company = 'loaded' | 'run';
+
 /** Everything that runs is a trial: one test file, some order of its tests, and as a rule at most one mutant. */
 export interface Trial {
   file: TestFileRef;
@@ -24,6 +27,9 @@ export interface Trial {
   borrow?: boolean;
   /** The host must have started on this overlay. */
   startsHost?: boolean;
+  /** Where the framework checks types. By default only without an overlay. */
+  checksTypes?: boolean;
+  company?: Company;
   /** Indexes of the tests to run, in this order. By default all, as declared. */
   tests?: number[];
   /** Let the framework shuffle the tests as it would for a user who gave this seed. */
@@ -36,6 +42,8 @@ export interface Trial {
   bailExcept?: number[];
   /** End the trial when no test starts for this long. Five minutes by default. */
   patienceMs?: number;
+  /** The process usually ends by itself after its tests, so one that does not has hung. */
+  waitsForExit?: boolean;
   /** Memory that the trial may use on top of the configured limit. */
   extraMemoryMb?: number;
   /** Leave what the trial writes under the scratch home and temp folders, as a real run would. */
@@ -75,6 +83,8 @@ export interface TestResult {
   path: string[];
   /** Numbers the enclosing suites, outermost first, since titles may repeat. */
   suites: number[];
+  /** Absolute. Only from a process that has run the tests of several files. */
+  file?: string;
   /** 0 when the framework could not tell. */
   line: number;
   state: 'passed' | 'failed' | 'skipped';
@@ -106,6 +116,10 @@ export interface TrialResult {
   stoppedIn?: number;
   /** Whether this was its worker's first trial. */
   fresh: boolean;
+  /** Something that the tests left open kept the process from ending. */
+  lingers?: true;
+  /** For a file that needs the earlier files to run first: the tests that fail without them. */
+  failsAlone?: { index: number; error: string }[];
   effects: Effect[];
   /** What an unmutated trial did beyond the copy, apart from what `allow` names. */
   acts?: Act[];
@@ -164,8 +178,9 @@ export interface WholeEdit {
 }
 
 export interface RunnerOptions extends SandboxOptions {
-  framework: TestFramework;
-  /** The framework's config file, when it would not find that by itself. */
+  /** Those that the project's scripts may start. The first runs the tests where no script says otherwise. */
+  frameworks: TestFramework[];
+  /** That one's config file, when it would not find that by itself. */
   configFile: string | null;
   /** What unmutated trials and global setup may do, when `changes` make it another version of the project. By default anything. */
   permit?: Act[];
@@ -190,6 +205,7 @@ export interface Setup {
 
 /** One disposable copy of the project with its own host. It runs one trial at a time. */
 export interface Runner {
+  /** That of its first part. */
   framework: TestFramework;
   info: SuiteInfo;
   /** As the sandbox was opened with. */
@@ -198,8 +214,6 @@ export interface Runner {
   launches: Launches;
   parts: NamedPart[];
   shownLaunches: ShownLaunch[] | undefined;
-  /** Whether workers can be reused on this version of the framework. */
-  canWarm: boolean;
   /** Whether one run of the project's coverage provider can measure all of it. */
   canCover: boolean;
   setup: Setup;

@@ -13,6 +13,7 @@ import {
   type WorkerResult,
   type WorkerTrial,
 } from './protocol.js';
+import { crash } from './trial-error.js';
 import type { TrialError, TrialResult } from './trial.js';
 import { readHeartbeat, watchWorker } from './watchdog.js';
 
@@ -105,10 +106,6 @@ export function brokenOff(end: TrialResult['end'], errors: TrialError[]): Worker
     ms: 0,
     memoryMb: 0,
   };
-}
-
-export function crash(message: string): TrialError {
-  return { name: 'Error', message: message.trim(), kind: 'crash' };
 }
 
 export function inProjectTerms(result: WorkerResult, places: Places): WorkerResult {

@@ -7,8 +7,9 @@ import { distinctActs, permits, type Act, type Permit } from '../sandbox/acts.js
 import { BuildError, StartError, UNTOUCHED, type Sandbox } from '../sandbox/sandbox.js';
 import type { Host } from './host.js';
 import type { WorkerResult } from './protocol.js';
+import { crash } from './trial-error.js';
 import type { RunnerOptions, Trial, TrialResult } from './trial.js';
-import { brokenOff, crash, inProjectTerms, startWorker, type WorkerSession } from './worker-link.js';
+import { brokenOff, inProjectTerms, startWorker, type WorkerSession } from './worker-link.js';
 
 const DEFAULT_PATIENCE_MS = 300_000;
 /** A framework may keep every mock and module instance it has seen, so a worker is replaced once it has grown this much. */
@@ -41,7 +42,7 @@ export function runTrials(
   { isWarm, inHost }: { isWarm(trial: Trial): boolean; inHost(file: TestFileRef): TestFileRef },
   options: RunnerOptions,
 ): Trials {
-  const { config, signal, isolation, framework } = options;
+  const { config, signal, isolation } = options;
   const { containment } = sandbox;
   const { places, takeOutside, setLayout, switchTo } = sandbox.surroundings;
   let worker: LiveWorker | null = null;
@@ -49,7 +50,7 @@ export function runTrials(
   const keyOf = ({ file }: Trial): string => `${file.project}\0${file.file}`;
   /** A worker is set up for one project and for the environment that its first file's comments ask for. */
   const environmentOf = ({ file }: Trial): string =>
-    `${file.project}\0${framework.environmentOf?.(fs.readFileSync(path.join(places.dir, file.file), 'utf8'))}`;
+    `${file.project}\0${host.part.framework.environmentOf?.(fs.readFileSync(path.join(places.dir, file.file), 'utf8'))}`;
   const permitOf = ({ permit = [] }: Trial): Permit => {
     if (permit === 'unmutated') return options.permit ?? 'anything';
     // A service that global setup starts may have another port each time.
@@ -83,7 +84,7 @@ export function runTrials(
 
   /** Resolves to the errors when no worker came up. */
   const startFor = async (trial: Trial): Promise<LiveWorker | TrialResult['errors']> => {
-    const { file, overlay = UNTOUCHED } = trial;
+    const { file, overlay = UNTOUCHED, checksTypes = overlay.size === 0, company } = trial;
     const layout = trial.probes?.layout ?? NO_PROBES;
     // What an earlier worker did as it ended is no act of this trial's.
     if (containment.takeConduct().isSoiled) await host.close();
@@ -95,8 +96,8 @@ export function runTrials(
     const session = await startWorker(
       running,
       server,
-      { places, pidOf: containment.pidOf, title: framework.conventions.title },
-      { file: inHost(file), invalidate: sandbox.takeChanged() },
+      { places, pidOf: containment.pidOf, title: host.part.framework.conventions.title },
+      { file: inHost(file), invalidate: sandbox.takeChanged(), checksTypes, company },
     );
     if (Array.isArray(session)) return session;
     return {
@@ -111,7 +112,7 @@ export function runTrials(
   };
 
   const inWorker = async (own: LiveWorker, trial: Trial): Promise<WorkerResult> => {
-    const { file, tests, shuffleSeed, bailExcept, keepers } = trial;
+    const { file, tests, shuffleSeed, bailExcept, keepers, waitsForExit } = trial;
     const probes = trial.probes && { ...trial.probes, layout: undefined };
     const warm = isWarm(trial);
     own.files.add(keyOf(trial));
@@ -124,7 +125,7 @@ export function runTrials(
     };
     const stopWatching = own.hasRunMutants ? undefined : containment.watchPrograms();
     const result = await own.session.run(
-      { file: filepath, tests, shuffleSeed, probes, bailExcept, keepers, last: !warm },
+      { file: filepath, tests, shuffleSeed, probes, bailExcept, keepers, waitsForExit, last: !warm },
       limits,
     );
     own.acts.push(...((await stopWatching?.()) ?? []));

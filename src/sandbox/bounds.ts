@@ -55,6 +55,9 @@ export type LoggedInput = [
 /** A function on `process` that has the guard log each input again. */
 export const NEXT_TRIAL = Symbol.for('test-architect.next-trial');
 
+/** A function on `process` that takes a copy of the variables, and returns one whose reads the guard logs too. */
+export const WATCH_VARIABLES = Symbol.for('test-architect.watch-variables');
+
 /** Set for the first process of a sandbox, to those variables that a shell on the way would drop. One sandbox may run in another. */
 export function firstProcessVariable(scratch: string): string {
   return `TEST_ARCHITECT_FIRST_${stableHash(scratch)}`;

@@ -2,7 +2,7 @@ import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process'
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { RUN_CONFIG_TOOLS } from '../frameworks/conventions.js';
+import { CONFIG_TOOLS } from '../frameworks/conventions.js';
 import type { Config } from '../model/project.js';
 import { distinctActs, type Act, type Permit } from './acts.js';
 import {
@@ -97,7 +97,7 @@ export async function openContainment(options: ContainmentOptions): Promise<Cont
   const files = guardFiles(scratch);
   for (const folder of [files.addresses, files.mounts, files.bin]) fs.mkdirSync(folder, { recursive: true });
   for (const log of [files.log, files.inputs]) fs.writeFileSync(log, '');
-  const inputOptions = { tools: RUN_CONFIG_TOOLS, hasStandIns: options.hasStandIns ?? false };
+  const inputOptions = { tools: CONFIG_TOOLS, hasStandIns: options.hasStandIns ?? false };
   fs.writeFileSync(files.preload, preloadText(bounds, inputOptions));
   fs.writeFileSync(path.join(files.bin, 'node'), nodeShimText(scratch), { mode: 0o755 });
   if (!found.has(process.env.PATH)) found.set(process.env.PATH, findNamespaces(bounds));

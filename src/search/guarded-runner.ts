@@ -5,6 +5,8 @@ import type { Overlay, TestFileRef } from '../model/project.js';
 import { builtModule } from '../project/own-package.js';
 import { projectPath } from '../project/paths.js';
 import type { Secrets } from '../project/secrets.js';
+import { partOf } from '../runner/parts.js';
+import { WORKER_GLOBAL } from '../runner/protocol.js';
 import type { Runner, Trial, TrialResult } from '../runner/trial.js';
 import { ANY_PROGRAM, needsAllowing, type Act } from '../sandbox/acts.js';
 import type { GuardConfig, GuardNote } from './worker/guard.js';
@@ -31,6 +33,8 @@ export interface GuardedRunner {
   /** Whether the set-up of the last search had the real environment. */
   sawReal(): boolean;
   run(trial: GuardedTrial): Promise<GuardedResult>;
+  /** Where the project's run checks types: what it says of a test file with this text. No test runs. */
+  typeErrorsIn(text: string): Promise<string[]>;
 }
 
 const PATIENCE_MS = 30_000;
@@ -44,13 +48,18 @@ const TOUCHES: Record<Act['kind'], Touch> = {
   command: 'other processes',
   signal: 'other processes',
 };
+const IMPORTS = /^\s*(import(?!\s*[(.]|\s+\w+\s*=)|export)\b/m;
 const json = JSON.stringify;
 const withSlashes = (file: string): string => file.split(path.sep).join('/');
 
-/** Source text that gives the guard. Node loads it itself, so the project's plugins and mocks never see it. */
+/** Source text that gives a built module of ours. Node loads it itself, so the project's plugins and mocks never see it. */
+export function ownModuleCode(name: string): string {
+  const module = json(builtModule(name));
+  return `(globalThis.${WORKER_GLOBAL}?.require ?? globalThis.process.getBuiltinModule('node:module').createRequire(${module}))(${module})`;
+}
+
 export function guardCode(outbox: string): string {
-  const module = json(builtModule('search/worker/driver.js'));
-  return `process.getBuiltinModule('node:module').createRequire(${module})(${module}).startGuard(${json(path.join(outbox, 'guard-config.log'))}, globalThis)`;
+  return `${ownModuleCode('search/worker/driver.js')}.startGuard(${json(path.join(outbox, 'guard-config.log'))}, globalThis)`;
 }
 
 /** Where a generated test file goes: the place of the suggested file, so that the same config applies. */
@@ -63,7 +72,7 @@ export interface TestPlace {
 
 /** The text of a generated test file. */
 export function inEnvironment({ framework, environment }: TestPlace, text: string): string {
-  return `${environment ? conventionsOf({ framework }).suggest.environmentComment(environment) : ''}\n${text}`;
+  return `${environment ? conventionsOf({ framework }).suggest.environmentComment?.(environment) : ''}\n${text}`;
 }
 
 /**
@@ -80,7 +89,7 @@ export async function guardRunner(
   const support = conventionsOf(place).suggest;
   const { outbox, dir } = runner;
   const scratch = path.dirname(outbox);
-  const [configFile, notesFile, starter] = ['guard-config.log', 'guard.log', 'guard.mjs'].map((name) =>
+  const [configFile, notesFile, starter] = ['guard-config.log', 'guard.log', 'guard.cjs'].map((name) =>
     path.join(outbox, name),
   ) as [string, string, string];
   const guard = guardCode(outbox);
@@ -91,13 +100,13 @@ export async function guardRunner(
   let lingerMs = 0;
   let sawReal = false;
 
-  // An import runs before the file's other imports, and shares the first line so that no line moves.
-  const starting = (name: string, text: string): string =>
+  // An import runs before the file's other imports. All shares the first line, or that of a docblock's end, so that no line moves.
+  const starting = (text: string, then = ''): string =>
     text.replace(
-      /^\uFEFF?(#!.*\n)?/,
-      (head) => head + (/\.c[jt]s$/.test(name) ? `${guard};` : `import ${json(withSlashes(starter))};`),
+      /^\uFEFF?(#!.*\n)?(\s*\/\*[^]*?\*\/)?/,
+      (head) => `${head}${IMPORTS.test(text) ? `import ${json(withSlashes(starter))}` : `;${guard}`};${then}`,
     );
-  const hooks = `\nconst __guard = ${guard};\n${support.hooks({
+  const hooks = `const __guard = ${guard};${support.hooks({
     beforeEach: "void (__guard.traps.mode = 'testing')",
     afterEach: "void (__guard.traps.mode = 'sealed')",
     afterAll: '__guard.linger()',
@@ -105,8 +114,8 @@ export async function guardRunner(
   const guarded = (overlay: Overlay, withHooks: boolean): Overlay => {
     const texts = new Map(overlay);
     for (const each of setupFiles)
-      texts.set(each, starting(each, overlay.get(each) ?? fs.readFileSync(path.join(root, each), 'utf8')));
-    return texts.set(file.file, starting('', overlay.get(file.file)!) + (withHooks ? hooks : ''));
+      texts.set(each, starting(overlay.get(each) ?? fs.readFileSync(path.join(root, each), 'utf8')));
+    return texts.set(file.file, starting(overlay.get(file.file)!, withHooks ? hooks : ''));
   };
 
   async function run({ fakeSecrets, ...trial }: GuardedTrial): Promise<{ result: TrialResult; notes: GuardNote[] }> {
@@ -138,7 +147,7 @@ export async function guardRunner(
     const result = await runner.run({
       ...trial,
       overlay: overlays.get(trial.overlay),
-      warm: trial.warm && isQuiet,
+      warm: trial.warm && isQuiet && support.keepsGlobal,
       patienceMs: PATIENCE_MS,
     });
     return { result, notes: readLog<GuardNote>(notesFile) };
@@ -155,6 +164,11 @@ export async function guardRunner(
     outbox,
     barredBy: acts.filter(needsAllowing),
     sawReal: () => sawReal,
+    async typeErrorsIn(text) {
+      if (!partOf(runner.parts, file).part.ready.checksTypes) return [];
+      const { errors } = await runner.run({ file, overlay: new Map([[file.file, text]]), tests: [], checksTypes: true, permit });
+      return errors.map(({ message }) => message);
+    },
     async run(trial) {
       const { result, notes } = await run({ ...trial, permit });
       const refusals = notes.filter((note) => 'refused' in note);

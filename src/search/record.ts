@@ -2,13 +2,13 @@ import MagicString from 'magic-string';
 import fs from 'node:fs';
 import path from 'node:path';
 import { ts } from 'ts-morph';
-import { oneOf, RUN_FRAMEWORKS } from '../frameworks/conventions.js';
+import { conventionsFor, FRAMEWORKS, oneOf } from '../frameworks/conventions.js';
 import type { TestFileRef } from '../model/project.js';
 import type { TestFileRun } from '../model/run.js';
-import { builtModule } from '../project/own-package.js';
 import type { Runner } from '../runner/trial.js';
 import { dottedName, isFunction } from '../syntax/source/nodes.js';
 import type { Syntax } from '../syntax/syntax.js';
+import { ownModuleCode } from './guarded-runner.js';
 import { resolveAlias, type Exports } from './read/exports.js';
 import { isSelfContained } from './read/seeds.js';
 import { fileOfExport } from './scenario/scenario.js';
@@ -34,7 +34,7 @@ export function callRecorder(syntax: Syntax, exports: Exports, wanted: Set<strin
     if (!recordings.has(run))
       recordings.set(
         run,
-        recordCalls(runner, { file, project }, new Map([...shared, ...rewrite([file])]), testSetup.framework),
+        recordCalls(runner, { file, project }, new Map([...shared, ...rewrite([file])]), conventionsFor(testSetup, run).name),
       );
     return recordings.get(run)!;
   };
@@ -54,10 +54,11 @@ async function recordCalls(
   return readLog<RecordedCall>(logFile);
 }
 
-const RECORDER = '__testArchitectRecorder';
+/** The factory of a module's mock may use only names that start with `mock`. */
+const RECORDER = 'mock__testArchitectRecorder';
 const FRAMEWORK_NAMES = [
-  ...RUN_FRAMEWORKS.flatMap(({ mockObjects }) => mockObjects),
-  ...'expect expectTypeOf assert it test describe suite import require'.split(' '),
+  ...FRAMEWORKS.flatMap(({ mockObjects }) => mockObjects),
+  ...'expect expectTypeOf assert it test describe context suite import require'.split(' '),
 ];
 /** A framework reads some of these calls as text, and none of them is the project's. */
 const FRAMEWORK = new RegExp(`^${oneOf(FRAMEWORK_NAMES)}\\b`);
@@ -122,8 +123,7 @@ export function rewriteCalls(syntax: Syntax, exports: Exports, file: string, wan
 
 /** Gives a rewritten file its way to the recorder. A function declaration works before the file's first line has run. */
 function withRecorder(text: string, logFile: string, framework: string): string {
-  const module = JSON.stringify(builtModule('search/worker/recorder.js'));
-  const load = `globalThis.process.getBuiltinModule('node:module').createRequire(${module})(${module})`;
+  const load = ownModuleCode('search/worker/recorder.js');
   return `${text}
 function ${RECORDER}() { return (globalThis.${RECORDER}Instance ??= ${load}.createRecorder(${JSON.stringify(logFile)}, ${JSON.stringify(framework)}, globalThis)); }
 `;

@@ -2,11 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { conventionsOf } from '../frameworks/conventions.js';
 import type { Overlay } from '../model/project.js';
-import { builtModule } from '../project/own-package.js';
 import { folderOf } from '../project/paths.js';
 import { counted } from '../rules/evidence/wording.js';
 import type { TrialResult } from '../runner/trial.js';
-import { guardCode, inEnvironment, type GuardedRunner, type GuardedTrial, type TestPlace } from './guarded-runner.js';
+import { guardCode, inEnvironment, ownModuleCode, type GuardedRunner, type GuardedTrial, type TestPlace } from './guarded-runner.js';
 import { calleeKey } from './scenario/scenario.js';
 import { OUT_OF_TIME, PRIVATE_VALUE } from './verify.js';
 import type { Attempt, Ban, Candidate, Job, Note, Target } from './worker/job.js';
@@ -118,16 +117,14 @@ function isLoadFailure(note: Note): boolean {
 }
 
 export function driverText(place: TestPlace, job: Job, jobFile: string): string {
-  const { driverTests, forgetModules } = conventionsOf(place).suggest;
+  const { driverTests, forgetModules, load } = conventionsOf(place).suggest;
   const folder = folderOf(place.file.file) || '.';
   const json = JSON.stringify;
-  const driver = json(builtModule('search/worker/driver.js'));
   const loaders = [...job.modules, ...Object.values(job.oldModules ?? {})].map(
-    (source) => `[${json(source)}]: () => import(${json(`./${path.posix.relative(folder, source)}`)})`,
+    (source) => `[${json(source)}]: () => ${load(json(`./${path.posix.relative(folder, source)}`))}`,
   );
   const slices = Math.min(500, 20 + 4 * job.targets.length);
-  // Node loads the search itself, so the project's plugins and mocks never see it.
-  const start = `const { sliceSearch } = process.getBuiltinModule('node:module').createRequire(${driver})(${driver});
+  const start = `const { sliceSearch } = ${ownModuleCode('search/worker/driver.js')};
 const guard = ${guardCode(path.dirname(jobFile))};
 const loaders = { ${loaders.join(', ')} };
 const slice = sliceSearch(${json(jobFile)}, ${slices}, { global: globalThis, guard, load: (file) => loaders[file](), forgetModules: () => ${forgetModules} });

@@ -56,6 +56,7 @@ async function dropFaulty(
     const written = writeTestFile(candidates, options);
     let faults = tiedToThisMachine(written, scratch, options, mayShowSecret);
     if (faults.size === 0) faults = faultedTests(project, options.file, written);
+    if (faults.size === 0) faults = mistypedTests(written, await runner.typeErrorsIn(written.text));
     if (faults.size === 0) faults = await failingTests(written, alsoAlone, verification);
     if (faults.size === 0) return { written, candidates };
     for (const [{ candidate }, fault] of faults)
@@ -63,6 +64,13 @@ async function dropFaulty(
     candidates = written.tests.filter((test) => !faults.has(test)).map(({ candidate }) => candidate);
   }
   return null;
+}
+
+/** An error outside every test, or one whose line cannot be read, is held against all. */
+function mistypedTests({ tests }: TestFile, errors: string[]): Faults {
+  const lines = [...errors.join('\n').matchAll(/[:(](\d+)[:,]\d+\)?:? (?:- )?error/g)].map(([, line]) => Number(line));
+  const named = tests.filter(({ lines: [first, last] }) => lines.some((line) => first <= line && line <= last));
+  return new Map((named.length > 0 || errors.length === 0 ? named : tests).map((test) => [test, 'would not pass the type check']));
 }
 
 function runTests(

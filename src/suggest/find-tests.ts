@@ -1,3 +1,4 @@
+import { conventionsFor } from '../frameworks/conventions.js';
 import { anySignal } from '../model/cancellation.js';
 import type { Evidence } from '../model/evidence.js';
 import type { Instrumented } from '../model/probes.js';
@@ -137,7 +138,7 @@ async function fillGap(shared: Shared, runner: Runner, gap: SourceGap, timeShare
   const file = matched.find((each) => each.project === model.project) ??
     matched[0] ?? { file: paths[0]!, project: model.project };
   const style = readStyle(project, syntax.sourceFile(model.file).compilerNode, model.file);
-  const place = { framework: project.testSetup.framework, file, environment: style.environment };
+  const place = { framework: conventionsFor(project.testSetup, model).name, file, environment: style.environment };
 
   const job = await recordAndPlan(shared, runner, gap, timeShare);
   const guarded = await guardRunner(runner, place, request.root, shared.secrets);

@@ -42,7 +42,7 @@ interface Selection {
 
 export async function loadOptions(root: string, { config, workers, signal }: TddOptions): Promise<LoadOptions> {
   const loaded = await loadConfig(root, config);
-  refuseOtherRunners(root, loaded.testScript);
+  refuseOtherRunners(root, loaded);
   return {
     root,
     config: loaded,

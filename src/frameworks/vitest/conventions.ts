@@ -1,36 +1,44 @@
-import type { TestFileRef, TestSetup } from '../../model/project.js';
-import { REDACTED, shellWord } from '../../model/shell.js';
-import type { Reproduction, RunConventions } from '../conventions.js';
-import { launchCommand, scriptCommand, shareOut } from '../launch-command.js';
+import type { TestSetup } from '../../model/project.js';
+import { shellWord } from '../../model/shell.js';
+import type { Conventions } from '../conventions.js';
+import { configWords, fileWords, launchCommand, selectingWords, type Share } from '../launch-command.js';
 import { VITEST_SUGGEST } from './suggest-support.js';
 
-/** Beyond this many tests, naming them is no shorter than running the file. */
-const MOST_NAMED = 2;
-
-export const VITEST: RunConventions = {
+export const VITEST: Conventions = {
   name: 'vitest',
   title: 'Vitest',
   script: /\bvitest\b/,
   ownConfig: /^vitest\.(config|workspace)\./,
+  configSetting: 'vitestConfig',
   packages: ['vitest'],
+  binaries: ['vitest'],
   configTools: ['vitest', 'vite'],
   modules: ['vitest', 'vite-plus/test', '@fast-check/vitest', '@effect/vitest'],
   mockObjects: ['vi', 'vitest'],
   awaitsForgottenAssertions: true,
   inSourceFlag: 'vitest',
-  runCommand,
-  reproduceCommand,
-  bothOrdersCommand,
+  command: (setup, share, order) =>
+    commandWith(setup, share, [
+      ...selectingWords('-t', order),
+      ...(order?.shuffleSeed === undefined ? [] : ['--sequence.shuffle.tests', `--sequence.seed=${order.shuffleSeed}`]),
+    ]),
+  // Vitest cannot be told the order of files. Of these two seeds, one swaps a pair and the other does not.
+  bothOrdersCommand: (setup, share) =>
+    [1, 3]
+      .map((seed) => commandWith(setup, share, ['--no-file-parallelism', '--sequence.shuffle.files', `--sequence.seed=${seed}`]))
+      .join(' && '),
   suggest: VITEST_SUGGEST,
   advice: {
-    spy: 'vi.fn()',
-    fakeTimers: 'vi.useFakeTimers()',
-    setTime: 'vi.setSystemTime()',
-    realTimers: 'vi.useRealTimers()',
-    restoreSpies: 'vi.restoreAllMocks()',
-    restoreEnv: 'vi.unstubAllEnvs()',
-    restoreGlobals: 'vi.unstubAllGlobals()',
-    include: 'test.include',
+    spy: '`vi.fn()`',
+    fakeClock: '`vi.useFakeTimers()` and `vi.setSystemTime()`',
+    undo: {
+      timers: 'call `vi.useRealTimers()`',
+      spy: 'call `vi.restoreAllMocks()`',
+      env: 'call `vi.unstubAllEnvs()`',
+      global: 'call `vi.unstubAllGlobals()`',
+    },
+    testList: '`test.include` in the Vitest config',
+    countAssertions: 'add `expect.assertions(…)`',
     coverageProvider: '@vitest/coverage-v8',
   },
   loaders: ['vite-node', 'vitest/node'],
@@ -44,53 +52,8 @@ export const VITEST: RunConventions = {
     !args.some((arg) => /^(-[vh]|--(version|help|clear-?cache|list-?tags|merge-?reports(=.*)?))$/i.test(arg)),
 };
 
-function runCommand(setup: TestSetup, files: string[]): string {
-  if (files.length === 0 && setup.script) return scriptCommand(setup.exec, setup.script);
-  return runInProjects(
-    setup,
-    files.map((file) => ({ file })),
-  );
-}
-
-function reproduceCommand(setup: TestSetup, { file, titles, tests, shuffleSeed }: Reproduction): string {
-  const named = tests && tests.length <= MOST_NAMED ? tests.filter((index) => titles[index]) : [];
-  const patterns = new Set(named.map((index) => namePattern(titles, index)));
-  return runInProjects(
-    setup,
-    [file],
-    [
-      ...(patterns.size > 0 ? ['-t', shellWord([...patterns].join('|'))] : []),
-      ...(shuffleSeed === undefined ? [] : ['--sequence.shuffle.tests', `--sequence.seed=${shuffleSeed}`]),
-    ],
-  );
-}
-
-/** Vitest cannot be told the order of files. Of these two seeds, one swaps a pair and the other does not. */
-function bothOrdersCommand(setup: TestSetup, files: TestFileRef[]): string {
-  const flags = ['--no-file-parallelism', '--sequence.shuffle.files'];
-  return [1, 3].map((seed) => runInProjects(setup, files, [...flags, `--sequence.seed=${seed}`])).join(' && ');
-}
-
-function runInProjects(setup: TestSetup, all: { file: string; project?: string }[], flags: string[] = []): string {
-  const commands = shareOut(setup, all).map(({ launch, files, projects }) => {
-    const words = [
-      ...files.map((file) => (file.startsWith('-') ? `./${file}` : file)),
-      ...(setup.configFile ? ['--config', setup.configFile] : []),
-      ...projects.map((project) => `--project=${project}`),
-    ];
-    const rest = [...words.map(shellWord), ...flags];
-    return launchCommand(setup, launch, { direct: ['vitest', 'run'], byScript: ['--run'], rest });
-  });
-  return commands.join(' && ');
-}
-
-/** Vitest versions join the titles of a test's path differently, so the pattern leaves that open. */
-function namePattern(titles: string[][], index: number): string {
-  const path = titles[index]!;
-  const title = path.at(-1) ?? '';
-  const isUnique = titles.every((other, position) => position === index || !other.join(' ').endsWith(title));
-  const escaped = (isUnique ? [title] : path).map((part) =>
-    part.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\p{Cc}/gu, '[^]'),
-  );
-  return `${isUnique ? '' : '^ ?'}${escaped.join('[ >]+').replaceAll(REDACTED, '.*')}$`.replace(/^-/, '[-]');
+function commandWith(setup: TestSetup, share: Share, flags: string[]): string {
+  const projects = share.projects.map((project) => shellWord(`--project=${project}`));
+  const rest = [...fileWords(share), ...configWords(setup), ...projects, ...flags];
+  return launchCommand(setup, share.launch, { direct: [setup.exec, 'vitest', 'run'], byScript: ['--run'], rest });
 }

@@ -1,12 +1,8 @@
-import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { UserError } from '../../model/user-error.js';
-import { findPnpPackage } from '../../project/copy/plug-and-play.js';
 import { builtModule } from '../../project/own-package.js';
-import { foldersUpFrom } from '../../project/paths.js';
-import type { Install, TestFramework } from '../../runner/framework.js';
-import { StartError } from '../../sandbox/sandbox.js';
+import { findInstall, type Install, type TestFramework } from '../../runner/framework.js';
 import { repeatedFlags } from './command-line.js';
 import { VITEST } from './conventions.js';
 
@@ -20,7 +16,6 @@ export const vitest: TestFramework = {
   find,
   host: builtModule('frameworks/vitest/host/trial-host.js'),
   plainRun: builtModule('frameworks/vitest/host/plain-run.js'),
-  canReorder: true,
   environmentOf: (text) => text.match(/@(vitest-|jest-environment|module-tag).*/g)?.join('\n') ?? '',
   bareRun: {
     args: ({ packageDir }, args, configFile, files) => [
@@ -40,26 +35,9 @@ export const vitest: TestFramework = {
   },
 };
 
-/** The Vitest that `npx vitest` would run in the project. */
 function find(root: string): Install {
-  const { dir: packageDir, version } = findPnpPackage(root, 'vitest') ?? findInstalled(root);
-  if (Number.parseInt(version, 10) < 3) {
-    throw new UserError(
-      `This project has Vitest ${version}; running tests needs Vitest 3 or later.`,
-      'Upgrade Vitest, or read the tests with --static.',
-    );
-  }
-  return { version, packageDir, canWarm: TESTED_VERSIONS.test(version) };
-}
-
-function findInstalled(root: string): { dir: string; version: string } {
-  const found = foldersUpFrom(root)
-    .map((dir) => path.join(dir, 'node_modules', 'vitest'))
-    .find((dir) => fs.existsSync(path.join(dir, 'package.json')));
-  if (!found) throw new StartError("Cannot find package 'vitest': it is not installed in this project.");
-  const dir = fs.realpathSync.native(found);
-  const { version } = JSON.parse(fs.readFileSync(path.join(dir, 'package.json'), 'utf8')) as { version: string };
-  return { dir, version };
+  const install = findInstall(root, VITEST, 3);
+  return { ...install, canWarm: TESTED_VERSIONS.test(install.version) };
 }
 
 /** Older runners select no tests on Vitest 5, and so report survivors that are none. */

@@ -6,8 +6,9 @@ interface WorkerGlobal {
 
 export const VITEST_SUGGEST: SuggestSupport = {
   module: 'vitest',
-  mockObject: 'vi',
-  spy: 'vi.fn',
+  assertions: 'expect',
+  mockObject: { name: 'vi', module: 'vitest', calls: '.mock.calls' },
+  keepsGlobal: true,
   environmentIn: (text) => /@(?:vitest|jest)-environment\s+([\w-]+)/.exec(text)?.[1],
   environmentComment: (environment) => `// @vitest-environment ${environment}`,
 
@@ -15,15 +16,13 @@ export const VITEST_SUGGEST: SuggestSupport = {
 for (const name of ['first', 'second']) test(name, () => {});
 `,
   hooks: ({ beforeEach, afterEach, afterAll }) =>
-    `import { beforeEach as __before, afterEach as __after, afterAll as __afterAll } from 'vitest';
-__before(() => ${beforeEach});
-__after(() => ${afterEach});
-__afterAll(() => ${afterAll});
-`,
+    `import { beforeEach as __before, afterEach as __after, afterAll as __afterAll } from 'vitest';` +
+    `__before(() => ${beforeEach}); __after(() => ${afterEach}); __afterAll(() => ${afterAll});`,
   driverTests: (count, body) => `import { test, vi } from 'vitest';
 for (let index = 0; index < ${count}; index++) test('slice ' + index, { timeout: 600000, retry: 0, concurrent: false }, () => (vi.useRealTimers(), ${body}));
 `,
   forgetModules: 'vi.resetModules()',
+  load: (specifier) => `import(${specifier})`,
 
   currentTest: (global: WorkerGlobal) => global.__vitest_worker__?.current?.id,
   setupFiles: (global: WorkerGlobal) => global.__vitest_worker__!.config.setupFiles,

@@ -104,9 +104,12 @@ export function print(sourceFile: ts.SourceFile, text: string, plan: ProbePlan, 
   return printNode(sourceFile);
 }
 
-/** Unique to the file, since plain scripts share one scope. Svelte keeps names that start with `$` for itself. */
+/**
+ * Unique to the file, since plain scripts share one scope. Svelte keeps names that start with `$` for itself, and the
+ * factory of a module's mock may use only those that start with `mock`.
+ */
 export function accessorName(file: string, text: string): string {
-  const name = `_${stableHash(file).slice(0, 6)}`;
+  const name = `${/\bmock\s*[(<]/.test(text) ? 'mock' : '_'}${stableHash(file).slice(0, 6)}`;
   return text.includes(name) ? accessorName(name, text) : name;
 }
 

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
+import { FRAMEWORKS } from '../../frameworks/conventions.js';
 import type { Config } from '../../model/project.js';
 import { UserError } from '../../model/user-error.js';
 import { repositoryTop } from '../copy/repository-top.js';
@@ -22,17 +23,17 @@ export async function loadConfig(root: string, file?: string): Promise<Config> {
     path.basename(found) === 'package.json' ? `The "${PACKAGE_KEY}" key of package.json` : path.basename(found);
   const [written, { validateConfig }] = await Promise.all([readConfig(found), import('./schema.js')]);
   const config = validateConfig(written, name);
-  if (config.vitestConfig === null) return config;
-  if (!existsSync(path.resolve(root, config.vitestConfig))) {
-    throw new UserError(
-      `${name} sets "vitestConfig" to ${config.vitestConfig}, which does not exist.`,
-      `Give a path from ${root}.`,
-    );
+  for (const setting of FRAMEWORKS.flatMap(({ configSetting }) => configSetting ?? [])) {
+    const named = config[setting];
+    if (named === null) continue;
+    if (!existsSync(path.resolve(root, named)))
+      throw new UserError(`${name} sets "${setting}" to ${named}, which does not exist.`, `Give a path from ${root}.`);
+    config[setting] = keptInCopy(root, named);
   }
-  return { ...config, vitestConfig: keptInCopy(root, config.vitestConfig) };
+  return config;
 }
 
-/** An absolute path would lead Vitest out of the copy, to files that no mutant is laid over. It stays when the copy lacks the file. */
+/** An absolute path would lead the framework out of the copy, to files that no mutant is laid over. It stays when the copy lacks the file. */
 function keptInCopy(root: string, file: string): string {
   if (!path.isAbsolute(file)) return file;
   const real = realpathSync.native(file);

@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { z } from 'zod';
-import { DEFAULT_FRAMEWORK } from '../../frameworks/conventions.js';
+import { DEFAULT_FRAMEWORK, RUNNER_NAMES } from '../../frameworks/conventions.js';
 import { FAMILIES } from '../../model/mutant.js';
 import type { Config, Mutator } from '../../model/project.js';
 import { UserError } from '../../model/user-error.js';
@@ -58,9 +58,11 @@ const CONFIG_SCHEMA = z
       ),
       mutators: z.array(mutator, { error: 'a list of mutators' }),
       buildCommand: text('a command').describe('Builds the output that the tests run.'),
+      runner: z.enum(RUNNER_NAMES, { error: `one of ${RUNNER_NAMES.join(', ')}` }).describe('The one test runner to run. By default, those that the test script and the config show.'),
       vitestConfig: text('a path').describe(
         `The ${DEFAULT_FRAMEWORK.title} config file, when ${DEFAULT_FRAMEWORK.title} would not find it by itself.`,
       ),
+      jestConfig: text('a path').describe('The Jest config file, when Jest would not find it by itself.'),
       testScript: text('the name of a script').describe(
         'The package.json script whose flags and environment the tests run with.',
       ),

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { RUN_FRAMEWORKS } from '../../frameworks/conventions.js';
+import { FRAMEWORKS } from '../../frameworks/conventions.js';
 import { UserError } from '../../model/user-error.js';
 import { foldersUpFrom, isInside } from '../paths.js';
 import { NO_RULES, type IgnoreRules } from './ignored.js';
@@ -30,7 +30,7 @@ export interface CopyPlan {
 const MAX_FILES = 200_000;
 const MAX_BYTES = 4 * 2 ** 30;
 /** What tools write under `node_modules`. They are not linked, so that those writes land in the copy. */
-export const TOOL_CACHES = new Set([...RUN_FRAMEWORKS.flatMap(({ cacheFolders }) => cacheFolders), '.cache', '.tmp']);
+export const TOOL_CACHES = new Set([...FRAMEWORKS.flatMap(({ cacheFolders }) => cacheFolders), '.cache', '.tmp']);
 export const NEVER_COPIED = new Set(['.git', '.stryker-tmp', '.turbo', '.pnpm-store', 'test-architect-cache']);
 const LOG = /\.log(\.\d+)?$/;
 /** The review itself reads these, ignored or not. */

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { DEFAULT_FRAMEWORK, oneOf } from '../../frameworks/conventions.js';
-import type { LeftOutTest, Project } from '../../model/project.js';
+import { conventionsOf, FRAMEWORKS, oneOf, OTHER_RUNNERS } from '../../frameworks/conventions.js';
+import type { LeftOutTest, Project, SuiteInfo } from '../../model/project.js';
 import { reachable, readImports } from '../imports/graph.js';
 import { manifestFromText } from '../manifest.js';
 import { folderOf, isWithin, nearestFolder } from '../paths.js';
@@ -17,7 +17,7 @@ interface Layout extends Pick<Project, 'tests' | 'resolveImport' | 'config'> {
 }
 
 /** The tests that we do not run, each with the production code that it may reach. */
-export function findLeftOut(ofFramework: LeftOutTest[], layout: Layout): Project['leftOutTests'] {
+export function findLeftOut({ leftOut: ofFramework, runners }: SuiteInfo, layout: Layout): Project['leftOutTests'] {
   const { tree, packages, product, resolveImport } = layout;
   const known = new Map<string, string[]>();
   const importsOf = (file: string): string[] => {
@@ -30,7 +30,7 @@ export function findLeftOut(ofFramework: LeftOutTest[], layout: Layout): Project
     }
     return known.get(file)!;
   };
-  const ofOthers = testsOfOtherTools(layout).filter((test) => !ofFramework.some(({ file }) => file === test.file));
+  const ofOthers = testsOfOtherTools(layout, runners).filter((test) => !ofFramework.some(({ file }) => file === test.file));
   return [...ofFramework, ...ofOthers].map((test) => {
     const imported = reachable([test.file], importsOf);
     const sources = product.filter((file) => imported.has(file));
@@ -42,11 +42,11 @@ export function findLeftOut(ofFramework: LeftOutTest[], layout: Layout): Project
   });
 }
 
-const OTHER_RUNNER = /\b(jest|mocha|ava|karma|jasmine|tap|uvu)\b|\b(bun|deno|ng) test\b|\b(node|tsx)\b[^&|;]* --test\b/;
-const NO_UNIT_TEST = new RegExp(`['"]${oneOf([DEFAULT_FRAMEWORK.name, '@playwright/test'])}['"]|\\bcy\\.`);
-
 /** Those of a workspace package that has a way to run tests and none that we run, and those of a second runner in a test script. */
-function testsOfOtherTools({ tree, packages, tests, config }: Layout): LeftOutTest[] {
+function testsOfOtherTools({ tree, packages, tests, config }: Layout, runners: SuiteInfo['runners']): LeftOutTest[] {
+  const ran = runners.map(({ name }) => conventionsOf({ framework: name }));
+  const others = [OTHER_RUNNERS, ...FRAMEWORKS.filter((each) => !ran.includes(each)).map(({ script }) => script)];
+  const notTheirs = new RegExp(`['"]${oneOf([...ran.map(({ modules }) => modules[0]!), '@playwright/test'])}['"]|\\bcy\\.`);
   const run = new Set(tests);
   const folders = new Set(packages.workspaces.map(({ dir }) => dir));
   const byPackage = new Map<string, string[]>(['', ...folders].map((dir) => [dir, []]));
@@ -61,10 +61,10 @@ function testsOfOtherTools({ tree, packages, tests, config }: Layout): LeftOutTe
       own.some((file) => folderOf(file) === dir && /(^|\/)jest\.config\./.test(file));
     const isPassedOver = dir !== '' && hasWay && !tests.some((file) => isWithin(file, dir));
     const script = scriptOf(path.join(tree.root, dir), config.testScript);
-    if (!isPassedOver && !(script && OTHER_RUNNER.test(withCalledScripts(script)))) return [];
+    if (!isPassedOver && !(script && others.some((command) => command.test(withCalledScripts(script))))) return [];
     return own
       .filter((file) => !run.has(file) && !isFixture(file) && looksLikeTest(file, tree.read))
-      .filter((file) => isPassedOver || !NO_UNIT_TEST.test(tree.read(file) ?? ''))
+      .filter((file) => isPassedOver || !notTheirs.test(tree.read(file) ?? ''))
       .map((file) => ({ file, how: `only by the script of ${name}` }));
   });
 }

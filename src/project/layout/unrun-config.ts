@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Node } from 'oxc-parser';
-import { CONFIG_TOOLS, DEFAULT_FRAMEWORK, oneOf, RUN_CONFIG_TOOLS } from '../../frameworks/conventions.js';
+import { CONFIG_TOOLS, DEFAULT_FRAMEWORK, oneOf } from '../../frameworks/conventions.js';
 import type { SuiteInfo } from '../../model/project.js';
 import { manifestIn } from '../package-manager.js';
 import { nodesIn, parse, stringOf } from '../parse.js';
@@ -24,7 +24,7 @@ export function readUnrunConfig(tree: Tree, packageFolders: string[], named: str
   const inPackages = tree.files.filter((file) => CONFIG_FILE.test(file) && packageFolders.includes(folderOf(file)));
   const main =
     named === null
-      ? RUN_CONFIG_TOOLS.map((tool) => inPackages.find((file) => file.startsWith(`${tool}.`))).find(Boolean)
+      ? CONFIG_TOOLS.map((tool) => inPackages.find((file) => file.startsWith(`${tool}.`))).find(Boolean)
       : path.posix.normalize(named);
   const configs = [...new Set([...(main ? [main] : []), ...inPackages])];
   const parsed = [...configs, 'package.json'].map((file) => ({
@@ -57,7 +57,7 @@ export function readUnrunConfig(tree: Tree, packageFolders: string[], named: str
           dir: '',
           include: wholeList(coverage.get('include')),
           exclude: literalItems(coverage.get('exclude')),
-          matchAnywhere: DEFAULT_FRAMEWORK.coverageMatchesAnywhere(installedVersion(tree.root, DEFAULT_FRAMEWORK.name)),
+          matchAnywhere: DEFAULT_FRAMEWORK.coverageMatchesAnywhere!(installedVersion(tree.root, DEFAULT_FRAMEWORK.name)),
         },
       ],
     },

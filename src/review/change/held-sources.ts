@@ -72,13 +72,14 @@ function isReadable({ tree }: Survey, file: string): boolean {
 function mayConfigureOtherwise({ diff, config }: BaseRules, project: Project, info: SuiteInfo): boolean {
   if (
     config.vitestConfig !== project.config.vitestConfig ||
+    config.jestConfig !== project.config.jestConfig ||
     config.testScript !== project.config.testScript ||
     diff.outside.length > 0
   )
     return true;
   const changed = diff.files.flatMap(pathsOf).filter((file) => !diff.inert?.includes(file));
   const moduleOf = readModules(project);
-  const configs = info.supportFiles.filter((file) => isSetting(file) || file === project.config.vitestConfig);
+  const configs = info.supportFiles.filter((file) => isSetting(file) || file === project.testSetup.configFile);
   const names = changed.filter((file) => !isCode(file)).map((file) => path.posix.basename(file));
   return (
     changed.some(isRunnerConfig) ||

@@ -26,7 +26,7 @@ interface LostKills {
   unknown?: string;
 }
 
-const WAYS_TO_RUN = ['vitestConfig', 'testScript', 'buildCommand'] as const;
+const WAYS_TO_RUN = ['runner', 'vitestConfig', 'jestConfig', 'testScript', 'buildCommand'] as const;
 
 class UnjudgedError extends Error {}
 

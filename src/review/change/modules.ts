@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import path from 'node:path';
-import { oneOf, RUN_FRAMEWORKS } from '../../frameworks/conventions.js';
+import { oneOf, FRAMEWORKS } from '../../frameworks/conventions.js';
 import type { Project } from '../../model/project.js';
 import { readImports } from '../../project/imports/graph.js';
 import { isCode, isComponent, withoutComments } from '../../project/layout/names.js';
@@ -18,7 +18,7 @@ export interface Module {
 }
 
 const RUNS_CODE = new RegExp(
-  `^(node:)?(child_process|worker_threads|cluster|vm)$|^(execa|tinyexec|nano-spawn|cross-spawn|zx|shelljs|node-pty|piscina|tinypool|workerpool|jiti|tsx|${oneOf(RUN_FRAMEWORKS.flatMap(({ loaders }) => loaders))}|miniflare|wrangler|cloudflare:test)(/|$)|auto-?(import|load)|nuxt`,
+  `^(node:)?(child_process|worker_threads|cluster|vm)$|^(execa|tinyexec|nano-spawn|cross-spawn|zx|shelljs|node-pty|piscina|tinypool|workerpool|jiti|tsx|${oneOf(FRAMEWORKS.flatMap(({ loaders }) => loaders))}|miniflare|wrangler|cloudflare:test)(/|$)|auto-?(import|load)|nuxt`,
 );
 const READS_FILES = /^(node:)?fs(\/promises)?$|^(fs-extra|graceful-fs|dotenv|glob|globby|fast-glob|tinyglobby)(\/|$)/;
 const NAMES_A_PATH =

@@ -28,8 +28,8 @@ export async function atBase<T>(
         job(live, { ...options, base: undefined, config, changes: diff.baseOverlay, checkout, permit, isolation }),
       );
     // Which files are tests and sources is a part of what the base was.
-    const { sources, exclude, vitestConfig, testScript } = own;
-    const config = { ...options.config, sources, exclude, vitestConfig, testScript };
+    const { sources, exclude, runner, vitestConfig, jestConfig, testScript } = own;
+    const config = { ...options.config, sources, exclude, runner, vitestConfig, jestConfig, testScript };
     // A new build command may no longer carry mutants to the tests, so the base builds in its own way if it still can.
     const buildCommand = own.buildCommand ?? config.buildCommand;
     return runWith({ ...config, buildCommand }).catch((error: unknown) => {

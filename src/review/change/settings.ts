@@ -1,15 +1,15 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { FRAMEWORKS, oneOf, RUN_CONFIG_TOOLS } from '../../frameworks/conventions.js';
+import { FRAMEWORKS, oneOf, CONFIG_TOOLS } from '../../frameworks/conventions.js';
 import { manifestFromText, type Manifest } from '../../project/manifest.js';
 import { isRecord } from '../../project/user-files.js';
 
 const LOCKFILE = /^(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
-const CONFIGURED_TOOLS = [...RUN_CONFIG_TOOLS, 'babel', 'postcss', 'svelte', 'nuxt', 'astro', 'test-architect'];
+const CONFIGURED_TOOLS = [...CONFIG_TOOLS, 'babel', 'postcss', 'svelte', 'nuxt', 'astro', 'test-architect'];
 const RUN_CONFIG = new RegExp(
-  String.raw`^(package\.json|pnpm-workspace\.yaml|[tj]sconfig(\..+)?\.json|${oneOf(CONFIGURED_TOOLS)}[.-](.+\.)?(config|workspace|projects|shared|base)\..+|\.(env|babelrc|swcrc|npmrc|nvmrc|node-version)(\..+)?|.+\.patch)$`,
+  String.raw`^(package\.json|pnpm-workspace\.yaml|[tj]sconfig(\..+)?\.json|${oneOf(CONFIGURED_TOOLS)}[.-](.+\.)?(config|workspace|projects|shared|base)\..+|\.(env|babelrc|mocharc|swcrc|npmrc|nvmrc|node-version)(\..+)?|.+\.patch)$`,
 );
-const RUNNER_CONFIG = new RegExp(String.raw`(^|/)${oneOf(RUN_CONFIG_TOOLS)}[.-][^/]*\.([cm]?[jt]s|json)$`);
+const RUNNER_CONFIG = new RegExp(String.raw`(^|/)${oneOf(CONFIG_TOOLS)}[.-][^/]*\.([cm]?[jt]s|json)$|(^|/)\.mocharc\.`);
 
 /** A file that can change how any test runs without being imported. */
 export const isSetting = (file: string): boolean =>

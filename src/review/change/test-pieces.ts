@@ -1,6 +1,6 @@
 // Cuts a test file into pieces, and tells which tests another version of it still has with all that they depend on.
 import { ts } from 'ts-morph';
-import { RUN_FRAMEWORKS } from '../../frameworks/conventions.js';
+import { FRAMEWORKS } from '../../frameworks/conventions.js';
 import type { LineRange } from '../../model/evidence.js';
 import { lineAt } from '../../syntax/source/nodes.js';
 import { isTypeOnly, keeps, leaf, shapeOf, type Shape } from './shape.js';
@@ -45,7 +45,7 @@ export function piecesOf(sourceFile: ts.SourceFile, moduleOf: (specifier: string
     if (ts.isImportDeclaration(statement) && statement.importClause) {
       const from = moduleOf((statement.moduleSpecifier as ts.StringLiteral).text);
       for (const [local, imported] of bindingsOf(statement.importClause))
-        if (local !== imported || !RUN_FRAMEWORKS.some(({ name }) => name === from))
+        if (local !== imported || !FRAMEWORKS.some(({ name }) => name === from))
           scope.names.set(local, { shape: leaf(`${imported} of ${from}`), lines });
       return;
     }

@@ -1,4 +1,4 @@
-import { conventionsOf, type RunConventions } from '../../frameworks/conventions.js';
+import { conventionsOf, type Conventions } from '../../frameworks/conventions.js';
 import type { Instability, FlakeCause } from '../../model/run.js';
 import { testKey, type Observations } from './observations.js';
 import { example, testOf, type EvidenceFinding, type EvidenceRule } from './rule.js';
@@ -31,8 +31,8 @@ function aboutInstability(
   };
 }
 
-const mendsFor = ({ advice }: RunConventions): Record<FlakeCause, string> => ({
-  clock: `Fix the time with \`${advice.fakeTimers}\` and \`${advice.setTime}\``,
+const mendsFor = ({ advice }: Conventions): Record<FlakeCause, string> => ({
+  clock: `Fix the time with ${advice.fakeClock}`,
   randomness: 'Seed or stub the source of randomness',
   network: 'Replace the network call with a local stand-in',
   'shared file': 'Give each run a temporary folder of its own',

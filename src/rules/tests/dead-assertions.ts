@@ -104,7 +104,7 @@ function describeUnreached({ text, guard }: Check, what: string, advice: Advice)
     ],
     catch: [
       `${subject} to throw`,
-      `Replace the \`catch\` around ${code(text)} with \`toThrow\`, or add \`expect.assertions(…)\`.`,
+      `Replace the \`catch\` around ${code(text)} with an assertion that it throws, or ${advice.countAssertions}.`,
     ],
     branch: [
       `the right value of ${subject}`,
@@ -112,7 +112,7 @@ function describeUnreached({ text, guard }: Check, what: string, advice: Advice)
     ],
     callback: [
       `${subject} to call back`,
-      `Pass a ${code(advice.spy)} to ${subject} and assert its calls, or add \`expect.assertions(…)\`.`,
+      `Pass a ${advice.spy} to ${subject} and assert its calls, or ${advice.countAssertions}.`,
     ],
   }[guard!.kind] as [string, string];
   return { description: `${code(text)} ${what}: it needs ${needs}.`, fix };

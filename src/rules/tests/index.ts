@@ -1,4 +1,4 @@
-import { DEFAULT_FRAMEWORK, type RunConventions } from '../../frameworks/conventions.js';
+import { DEFAULT_FRAMEWORK, type Conventions } from '../../frameworks/conventions.js';
 import type { Finding, RuleInfo } from '../../model/finding.js';
 import type { TestFileRun } from '../../model/run.js';
 import type { TestFileFacts, TestJudgement } from '../../model/test-facts.js';
@@ -75,7 +75,7 @@ export function judgeTests(
 export function findInTests(
   testFiles: TestFileFacts[],
   runFiles: TestFileRun[] | null,
-  { advice }: RunConventions = DEFAULT_FRAMEWORK,
+  { advice }: Conventions = DEFAULT_FRAMEWORK,
   trials?: ComparisonTrials,
 ): Finding[] {
   return judgeFiles(testFiles, runFiles, trials).flatMap((file) =>

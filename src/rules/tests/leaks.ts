@@ -48,10 +48,9 @@ it('lists a track once it is added', () => {
 };
 
 function undoOf({ kind, text }: Leak, advice: Advice): string {
-  if (kind === 'timers') return `call ${code(advice.realTimers)}`;
-  if (kind === 'spy') return `call ${code(advice.restoreSpies)}`;
+  if (kind === 'timers' || kind === 'spy') return advice.undo[kind];
   if (!/\.stub(Env|Global)\(/.test(text)) return 'put the old value back';
-  return kind === 'env' ? `call ${code(advice.restoreEnv)}` : `call ${code(advice.restoreGlobals)}`;
+  return advice.undo[kind === 'env' ? 'env' : 'global'];
 }
 
 function describeLeak(leak: Leak, advice: Advice): { line: number; description: string; fix: string } {

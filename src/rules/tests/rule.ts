@@ -1,4 +1,4 @@
-import { DEFAULT_FRAMEWORK, type RunConventions } from '../../frameworks/conventions.js';
+import { DEFAULT_FRAMEWORK, type Advice } from '../../frameworks/conventions.js';
 import type { Finding, RuleExample, RuleInfo } from '../../model/finding.js';
 import type { Check } from '../../model/test-facts.js';
 import type { Cause, JudgedFile, JudgedTest } from './effectiveness.js';
@@ -7,7 +7,7 @@ import type { Cause, JudgedFile, JudgedTest } from './effectiveness.js';
 export type Spot = Omit<Finding, 'rule' | 'file'>;
 
 /** The calls that a fix may name, as the project's test framework spells them. */
-export type Advice = RunConventions['advice'];
+export type { Advice };
 
 export interface TestRule extends RuleInfo {
   find(file: JudgedFile, advice: Advice): Spot[];

@@ -1,3 +1,5 @@
+const OWN_FOLDER = new URL('.', import.meta.url).href;
+
 /** The files of the calls that led to a spy, nearest first. */
 export function callersOfSpy(): string[] {
   const { prepareStackTrace, stackTraceLimit } = Error;
@@ -9,4 +11,19 @@ export function callersOfSpy(): string[] {
     .slice(3)
     .filter((frame) => !frame.isAsync())
     .map((frame) => frame.getFileName() ?? 'node:');
+}
+
+/** The test frameworks whose workers load the project's modules themselves, and the compilers that they do it with. */
+const TOOLS =
+  /node_modules[\\/](jest-\w[\w-]*|@jest|mocha|ts-node|tsx|typescript|@?esbuild[\w-]*|@babel|@swc[\w-]*|@?oxc[\w-]*|@?unrs[\w-]*|jiti|(@cspotcode.)?source-map-support|get-tsconfig|tsconfig-paths|browserslist)[\\/]/;
+/** These act for whoever calls them. */
+const GO_BETWEENS =
+  /^node:(?!internal\/modules\/)|[\\/]sandbox[\\/]guard[\\/]|\.pnp\.cjs$|node_modules[\\/](graceful-fs|write-file-atomic|glob|path-scurry|find-up|locate-path|path-exists|escalade|yargs[\w-]*)[\\/]/;
+
+export const isTool = (file: string): boolean => TOOLS.test(file);
+
+/** Whether Node's loader or one of the tools has called a spy, and not the tests. */
+export function isCalledByTool(): boolean {
+  const caller = callersOfSpy().find((file) => !GO_BETWEENS.test(file) && !file.startsWith(OWN_FOLDER)) ?? '';
+  return caller.startsWith('node:') || isTool(caller);
 }

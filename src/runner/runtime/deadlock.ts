@@ -1,7 +1,5 @@
-import type { Socket } from 'node:net';
 import process from 'node:process';
 import timerPromises from 'node:timers/promises';
-import { isMainThread, parentPort } from 'node:worker_threads';
 import { spyOn } from '../../sandbox/guard/spy.js';
 import type { Timer } from './timers.js';
 
@@ -15,21 +13,21 @@ export interface DeadlockWatch {
   mayBeWoken(): boolean;
   /** The test or hook is waiting, and a time limit of this length will end that. */
   onWaiting(limitMs: number): void;
-  /** Vitest's time limit has been made to fire this much sooner. */
+  /** The framework's time limit has been made to fire this much sooner. */
   onSkipped(ms: number): void;
   /** Nothing can ever wake the test, and it has no time limit. */
   onStuck(): void;
 }
 
-const isTimeLimit = (timer: Timer): boolean => String(timer._onTimeout).includes('rejectTimeoutError');
+/** Something of ours that keeps the process running. */
+type Channel = { ref(): unknown; unref(): unknown } | null | undefined;
 
 /**
  * A mutant often leaves a test waiting for a promise that nothing will settle. Node knows when that is so: with our own
- * channels let go, it announces that it is about to exit. Vitest's time limit then need not be sat out.
+ * channels let go, it announces that it is about to exit. The framework's time limit, which must not keep it running either, then need not be sat out.
  * Returns a function that starts watching, which returns one that stops.
  */
-export function watchDeadlocks(socket: Socket): (watch: DeadlockWatch) => () => void {
-  const channels = [socket, isMainThread ? process.channel : parentPort];
+export function watchDeadlocks(channels: Channel[], isTimeLimit: (timer: Timer) => boolean): (watch: DeadlockWatch) => () => void {
   const unreferenced = new Set<Timer>();
   let hiddenTimers = false;
   const sample = setInterval(() => {}, CHECK_EVERY_MS);

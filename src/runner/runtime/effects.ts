@@ -7,6 +7,7 @@ import workerThreads from 'node:worker_threads';
 import { NEXT_TRIAL } from '../../sandbox/bounds.js';
 import type { Places } from '../../sandbox/surroundings.js';
 import type { Effect } from '../trial.js';
+import { isCalledByTool, isTool } from './callers.js';
 import { opensForWriting, pathText, spyOn, spyOnEveryForm, spyOnSpawn } from '../../sandbox/guard/spy.js';
 
 /** Each function that changes a file, with the position of the path that it changes. */
@@ -33,16 +34,22 @@ const { resolve, sep } = path;
 export interface EffectWatch {
   seen: Set<Effect>;
   readFiles: Set<string>;
+  /** With `ignoresTools`: the files that a loader has read. */
+  readByTools: Set<string>;
   /** Whether it has signalled or looked up a process. */
   seesProcesses(): boolean;
   /** A run that has ended would have taken its children with it. The guard then logs the next run's inputs anew. */
   endChildren(): void;
 }
 
-/** Notes how the code in this process reaches beyond it. It is a record for scheduling and caching; the barrier is in `guard/`. */
-export function watchEffects(places: Places): EffectWatch {
+/**
+ * Notes how the code in this process reaches beyond it. It is a record for scheduling and caching; the barrier is in `guard/`.
+ * `ignoresTools` is for a process that also loads and compiles the project's modules.
+ */
+export function watchEffects(places: Places, { ignoresTools = false } = {}): EffectWatch {
   const seen = new Set<Effect>();
   const readFiles = new Set<string>();
+  const readByTools = new Set<string>();
   const children: ChildProcess[] = [];
   const servers: net.Server[] = [];
   let seesProcesses = false;
@@ -50,10 +57,12 @@ export function watchEffects(places: Places): EffectWatch {
     [places.scratch, places.temp].some((own) => (file + sep).startsWith(own + sep));
   const isFrameworks = (file: string): boolean =>
     file.includes(`${sep}node_modules`) || file.startsWith(places.frameworkTemp);
+  const isToolsDoing = (): boolean => ignoresTools && isCalledByTool();
+  const onSpawn = (): void => void (isToolsDoing() || seen.add('spawns'));
 
   const onWrite = (target: unknown): void => {
     const file = pathOf(target);
-    if (file === null || file.startsWith('/dev/')) return;
+    if (file === null || file.startsWith('/dev/') || isToolsDoing()) return;
     seen.add('writes');
     if (!isOurs(file)) seen.add('shared-resource');
   };
@@ -61,20 +70,22 @@ export function watchEffects(places: Places): EffectWatch {
     const file = pathOf(target);
     seesProcesses ||= /^\/proc(\/\d|$)/.test(file ?? '');
     if (file === null || !isOurs(file) || isFrameworks(file) || /(\.snap|package\.json)$/.test(file)) return;
-    seen.add('reads');
-    if (isContent) readFiles.add(file);
+    const isLoad = isToolsDoing();
+    if (!isLoad) seen.add('reads');
+    if (isContent) (isLoad ? readByTools : readFiles).add(file);
   };
 
   for (const [name, position] of Object.entries(WRITERS)) spyOnEveryForm(name, (args) => onWrite(args[position]));
   for (const name of READERS) spyOnEveryForm(name, ([target]) => onRead(target, name === 'readFile'));
   spyOnEveryForm('open', ([target, flags]) => (opensForWriting(flags) ? onWrite(target) : onRead(target, true)));
   // Native code writes without passing through `fs`.
-  spyOn(process, 'dlopen', () => seen.add('writes'));
+  spyOn(process, 'dlopen', ([, file]) => (ignoresTools && isTool(String(file))) || seen.add('writes'));
 
-  for (const name of ['spawnSync', 'execSync', 'execFileSync']) spyOn(childProcess, name, () => seen.add('spawns'));
+  for (const name of ['spawnSync', 'execSync', 'execFileSync']) spyOn(childProcess, name, onSpawn);
   spyOn(process, 'kill', () => (seesProcesses = true));
-  spyOn(workerThreads, 'Worker', () => seen.add('spawns'));
+  spyOn(workerThreads, 'Worker', onSpawn);
   spyOnSpawn((_, child) => {
+    if (isToolsDoing()) return;
     seen.add('spawns');
     children.push(child);
   });
@@ -85,6 +96,7 @@ export function watchEffects(places: Places): EffectWatch {
     if (portOf(address) > 0) seen.add('shared-resource');
   });
   spyOn(net.Socket.prototype, 'connect', ([address]) => {
+    if (isToolsDoing()) return;
     seen.add('network');
     const port = portOf(Array.isArray(address) ? address[0] : address);
     if (!servers.some((server) => portOf(server.address()) === port)) seen.add('shared-resource');
@@ -94,6 +106,7 @@ export function watchEffects(places: Places): EffectWatch {
   return {
     seen,
     readFiles,
+    readByTools,
     seesProcesses: () => seesProcesses,
     endChildren() {
       for (const child of children.splice(0)) child.kill('SIGKILL');

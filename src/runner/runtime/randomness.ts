@@ -11,15 +11,15 @@ const MAKES_DATA = /node_modules\/(@[^/]+\/)?[^/]*(fake|falso|chance|casual|rand
 /** Looking at the stack is slow, and some code draws without end. */
 const MOST_DRAWS_TRACED = 500;
 
-/**
- * Returns a function that gives the project's files that have drawn random numbers since it was last called. Many
- * packages draw a name for themselves as they load, which no test sees.
- */
-export function watchRandomness(
-  global: typeof globalThis,
-  isFramework: (file: string) => boolean,
-  testFile: () => string,
-): () => string[] {
+export interface RandomnessWatch {
+  /** Adds a realm that tests run in. */
+  watch(global: typeof globalThis): void;
+  /** The project's files that have drawn random numbers since the last call. */
+  takeDrawers(): string[];
+}
+
+/** Many packages draw a name for themselves as they load, which no test sees. */
+export function watchRandomness(isFramework: (file: string) => boolean, testFile: () => string): RandomnessWatch {
   const drawers = new Set<string>();
   let draws = 0;
   let isSeeded = false;
@@ -30,15 +30,17 @@ export function watchRandomness(
     if (MAKES_DATA.test(callers[0] ?? '')) isSeeded ||= own === undefined;
     if (own !== undefined && !isFramework(callers[0]!)) drawers.add(own);
   };
-  spyOn(global.Math, 'random', onDraw);
   for (const name of IN_CRYPTO) spyOn(crypto, name, onDraw);
   for (const name of ['getRandomValues', 'randomUUID'])
     spyOn(Object.getPrototypeOf(crypto.webcrypto) as object, name, onDraw);
   syncBuiltinESMExports();
-  return () => {
-    const files = [...drawers, ...(isSeeded ? [testFile()] : [])];
-    drawers.clear();
-    draws = 0;
-    return files;
+  return {
+    watch: (global) => spyOn(global.Math, 'random', onDraw),
+    takeDrawers() {
+      const files = [...drawers, ...(isSeeded ? [testFile()] : [])];
+      drawers.clear();
+      draws = 0;
+      return files;
+    },
   };
 }

@@ -1,13 +1,13 @@
 // Where the project's own command builds the output that its tests run, each mutant has to go through that build too.
 import fs from 'node:fs';
 import path from 'node:path';
-import type { RunConventions } from '../../frameworks/conventions.js';
 import { dependenciesOf, stringsIn } from '../../project/manifest.js';
 import { manifestIn } from '../../project/package-manager.js';
 import { isWithin } from '../../project/paths.js';
 import { commandOf, scriptOf, type Script } from '../../project/scripts.js';
 import type { BuildStep } from '../../sandbox/build.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
+import type { TestFramework } from '../framework.js';
 import type { Member } from './members.js';
 import { hookedStart } from './watch-script.js';
 
@@ -64,11 +64,11 @@ function lacksEntries(dir: string): boolean {
 }
 
 /** The steps that make these files anew. */
-export function stepsFor(files: string[], builds: Build[], sandbox: Sandbox, conventions: RunConventions): BuildStep[] {
+export function stepsFor(files: string[], builds: Build[], sandbox: Sandbox, frameworks: TestFramework[]): BuildStep[] {
   return builds
     .filter(({ dir }) => files.some((file) => isWithin(file, dir)))
     .map(({ forgives, ...build }) => {
       const script = { ...build, dir: path.join(sandbox.copy.dir, build.dir) };
-      return { command: commandOf(script), how: hookedStart(sandbox, script, conventions, { forgives }) };
+      return { command: commandOf(script), how: hookedStart(sandbox, script, frameworks, { forgives }) };
     });
 }

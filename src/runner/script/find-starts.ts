@@ -31,7 +31,7 @@ export interface Preparation {
   isPartial: boolean;
 }
 
-interface Following extends Pick<RunnerOptions, 'config' | 'signal' | 'framework'> {
+interface Following extends Pick<RunnerOptions, 'config' | 'signal' | 'frameworks'> {
   sandbox: Sandbox;
   members: Member[];
   found: Preparation;
@@ -46,22 +46,23 @@ interface Followed {
 export async function findStarts(
   asked: Omit<Following, 'found'>,
 ): Promise<{ starts: Start[]; ofScript: Start[]; own: Followed; found: Preparation }> {
-  const { sandbox, config, framework, members } = asked;
+  const { sandbox, config, frameworks, members } = asked;
+  const usual = frameworks[0]!.conventions;
   const { places, env } = sandbox.surroundings;
   const found: Preparation = { prepared: [], builds: [], writesOutside: false, migrates: false, isPartial: false };
   const following = { ...asked, found };
-  const script = testScriptOf(places.dir, config.testScript, framework.conventions.name);
+  const script = testScriptOf(places.dir, config.testScript, usual);
   const own = script ? await followScript(following, script, env) : { starts: [], isWhole: true };
   const ofScript = own.starts.filter(({ kind }) => kind !== 'tasks');
   for (const start of own.starts) if (start.kind === 'tasks') ofScript.push(...(await followTasks(following, start)));
 
   // A script that broke off, or none at all, leaves each package to say how its tests run.
   const starts = [...ofScript];
-  const isRunFromTop = listsProjects(places.dir, framework.conventions);
+  const isRunFromTop = listsProjects(places.dir, usual);
   const hasRootStart = starts.some(({ cwd, kind }) => cwd === places.dir && kind === 'framework');
   if (own.isWhole ? starts.length === 0 && !isRunFromTop : !hasRootStart) {
     const missing = members.filter(({ dir }) => !starts.some(({ cwd }) => cwd === dir));
-    const from = plainStart(framework.conventions.name, places.dir, env);
+    const from = plainStart(usual.name, places.dir, env);
     starts.push(...(await followMembers(following, missing, [config.testScript], from, !isRunFromTop)));
   }
   found.isPartial ||= !own.isWhole && starts.length === 0;
@@ -73,12 +74,13 @@ export function plainStart(program: string, cwd: string, env: NodeJS.ProcessEnv,
 }
 
 async function followScript(following: Following, script: Script, env: NodeJS.ProcessEnv): Promise<Followed> {
-  const { sandbox, framework, signal, found } = following;
-  const { name } = framework.conventions;
-  const args = plainArguments(script, name);
-  if (args)
-    return { starts: [plainStart(name, script.dir, { ...env, ...scriptVariables(script, env) }, args)], isWhole: true };
-  const watched = await watchScript(sandbox, script, framework.conventions, { env, signal });
+  const { sandbox, frameworks, signal, found } = following;
+  for (const { conventions } of frameworks) {
+    const args = plainArguments(script, conventions);
+    const variables = { ...env, ...scriptVariables(script, env) };
+    if (args) return { starts: [plainStart(conventions.name, script.dir, variables, args)], isWhole: true };
+  }
+  const watched = await watchScript(sandbox, script, frameworks, { env, signal });
   found.prepared.push(...watched.prepared);
   found.migrates ||= /\bmigrate\b|\bdb[ :](push|reset|seed)\b/.test(withCalledScripts(script));
   // What a task runner would do has not been seen.
@@ -91,13 +93,13 @@ async function followScript(following: Following, script: Script, env: NodeJS.Pr
 }
 
 async function followTasks(following: Following, start: Start): Promise<Start[]> {
-  const { sandbox, framework, signal, members, found } = following;
+  const { sandbox, frameworks, signal, members, found } = following;
   const { tasks, members: chosen, rest } = readTasks(start, members);
   for (const { script, builds, isNeeded } of earlierTasks(tasks, chosen, members)) {
     if (builds) addBuild(following, script, false);
     if (!isNeeded) continue;
     const how = { env: start.env, isBuild: true, signal };
-    found.prepared.push(...(await watchScript(sandbox, script, framework.conventions, how)).prepared);
+    found.prepared.push(...(await watchScript(sandbox, script, frameworks, how)).prepared);
   }
   return followMembers(following, chosen, tasks, { ...start, args: rest }, start.program === 'nx');
 }
@@ -110,26 +112,27 @@ async function followMembers(
   from: Start,
   byConfig: boolean,
 ): Promise<Start[]> {
-  const { sandbox, config, framework, found } = following;
-  const { conventions } = framework;
+  const { sandbox, config, found } = following;
+  const frameworks = following.frameworks.map(({ conventions }) => conventions);
   const all: Start[] = [];
   for (const { dir } of members) {
+    const configured = frameworks.find((each) => hasOwnConfig(dir, each));
     const scripts = tasks.flatMap(
       (task) =>
-        nxTarget(dir, task, sandbox.copy.dir, conventions) ??
-        (byConfig ? testScriptOf(dir, task, conventions.name) : scriptOf(dir, task)) ??
+        nxTarget(dir, task, sandbox.copy.dir, frameworks) ??
+        (byConfig ? testScriptOf(dir, task, configured ?? frameworks[0]!) : scriptOf(dir, task)) ??
         [],
     );
     let hasFailed = false;
-    for (const script of scripts.filter((each) => each.name === config.testScript || mayRunTests(each, conventions))) {
+    for (const script of scripts.filter((each) => each.name === config.testScript || mayRunTests(each, frameworks))) {
       const text = [script.text, ...from.args.map(shellWord)].join(' ');
       const { starts, isWhole } = await followScript(following, { ...script, text }, from.env);
       all.push(...starts.filter(({ kind }) => kind !== 'tasks'));
       hasFailed ||= !isWhole && starts.length === 0;
     }
     found.isPartial ||= hasFailed;
-    if ((hasFailed || (byConfig && scripts.length === 0)) && hasOwnConfig(dir, conventions))
-      all.push(plainStart(conventions.name, dir, from.env));
+    if ((hasFailed || (byConfig && scripts.length === 0)) && configured)
+      all.push(plainStart(configured.name, dir, from.env));
   }
   return all;
 }

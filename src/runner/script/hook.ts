@@ -2,15 +2,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isMainThread } from 'node:worker_threads';
+import type { Conventions } from '../../frameworks/conventions.js';
+import { nodeTestArguments } from '../../frameworks/node/command-line.js';
 import { isInstall, isSkipped, TASK_RUNNERS } from './steps.js';
 import { onlyChecksTypes, withoutChecks } from './type-checks.js';
 
 export interface HookOptions {
   /** Where starts are told, if anywhere. The hook goes on once its file has been taken away. */
   folder?: string;
-  /** The framework's package, and the variable that it sets for its workers. */
-  framework: string;
-  marker: string;
+  frameworks: Pick<Conventions, 'name' | 'binaries' | 'marker'>[];
   /** Every step ends well, so that a failing check does not keep the script from its tests. */
   forgives?: boolean;
 }
@@ -18,6 +18,7 @@ export interface HookOptions {
 export interface Start {
   /** `inside` is a program that runs the framework through its API, with settings that cannot be seen. */
   kind: 'framework' | 'tasks' | 'inside';
+  /** The framework's name, or the task runner's. */
   program: string;
   cwd: string;
   args: string[];
@@ -29,7 +30,7 @@ export const TOLD = '.start';
 /** A file of this name tells that the script would have installed packages. */
 export const INSTALLS = 'installs';
 
-export function installHook({ folder, framework, marker, forgives }: HookOptions): void {
+export function installHook({ folder, frameworks, forgives }: HookOptions): void {
   const noteOf = (pid: number): string => path.join(folder ?? '', `${pid}.process`);
   const tell = (start: Start): void => {
     if (folder === undefined) process.exit(0);
@@ -41,17 +42,24 @@ export function installHook({ folder, framework, marker, forgives }: HookOptions
   };
   const [, main = '', ...args] = process.argv;
   const program = programOf(main);
-  const isWorker = !isMainThread || process.send !== undefined;
   const parent = noteOf(isMainThread ? process.ppid : process.pid);
-  if (folder && isWorker && process.env[marker] && fs.existsSync(parent))
-    tell(JSON.parse(fs.readFileSync(parent, 'utf8')) as Start);
+  const isWorker = !isMainThread || process.send !== undefined;
+  // The workers of Node's own runner have no message channel, and nothing else has their marker.
+  const marked = frameworks.find(({ marker, binaries }) => marker && process.env[marker] && (isWorker || binaries.length === 0));
+  if (folder && marked && fs.existsSync(parent))
+    tell({ ...(JSON.parse(fs.readFileSync(parent, 'utf8')) as Start), program: marked.name });
   if (!isMainThread) return;
 
   const own = { program, cwd: process.cwd(), args, nodeArgs: process.execArgv, env: process.env };
-  if (program === framework) tell({ ...own, kind: 'framework' });
+  const started = frameworks.find(({ binaries }) => binaries.includes(program));
+  if (started) tell({ ...own, kind: 'framework', program: started.name });
+  const ofNodeTest = nodeTestArguments(process.execArgv, process.argv.slice(1));
+  if (ofNodeTest && !frameworks.some(({ name }) => name === 'node')) process.exit(0);
+  if (ofNodeTest) tell({ ...own, kind: 'framework', program: 'node', args: ofNodeTest, nodeArgs: [] });
   if (TASK_RUNNERS.includes(program)) tell({ ...own, kind: 'tasks' });
   if (folder && isInstall(program, args)) fs.writeFileSync(path.join(folder, INSTALLS), '');
-  if (isSkipped(program, args, framework) || onlyChecksTypes(program, args, own.cwd)) process.exit(0);
+  const binaries = frameworks.flatMap((each) => each.binaries);
+  if (isSkipped(program, args, binaries) || onlyChecksTypes(program, args, own.cwd)) process.exit(0);
   process.argv.push(...withoutChecks(program, main, args));
   if (folder) fs.writeFileSync(noteOf(process.pid), JSON.stringify({ ...own, kind: 'inside', args: [], nodeArgs: [] }));
   if (forgives) process.on('exit', () => void (process.exitCode = 0));

@@ -1,5 +1,6 @@
 // How the project's own command starts its test framework: where, how often, and with which flags and variables.
 import path from 'node:path';
+import { conventionsOf, DEFAULT_FRAMEWORK } from '../../frameworks/conventions.js';
 import { UserError } from '../../model/user-error.js';
 import { DEFAULT_CONFIG } from '../../project/config/defaults.js';
 import { nearestName } from '../../project/nearest-name.js';
@@ -11,13 +12,15 @@ import type { RunnerOptions } from '../trial.js';
 import type { BareCommand, Site } from './bare-run.js';
 import { findStarts, plainStart, type Preparation } from './find-starts.js';
 import type { Start } from './hook.js';
-import { findMembers, type Member } from './members.js';
+import { findMembers, hasOwnConfig, type Member } from './members.js';
 
 /** Shells and coverage tools set these for themselves. */
-const NOT_TAKEN_OVER = /^(_|SHLVL|OLDPWD|NODE_V8_COVERAGE|BERRY_BIN_FOLDER)$/;
+const NOT_TAKEN_OVER = /^(_|SHLVL|OLDPWD|NODE_V8_COVERAGE|NYC_\w+|BERRY_BIN_FOLDER)$/;
 
 /** One start of the test framework. It may hold secrets, and is never stored. */
 export interface Launch {
+  /** Its name. */
+  framework: string;
   /** Its working folder, as a project path. */
   dir: string;
   /** The name of the workspace package there. */
@@ -40,29 +43,32 @@ export interface Launches extends Preparation {
   isOwnCommand: boolean;
 }
 
-type Asked = Pick<RunnerOptions, 'root' | 'config' | 'changes' | 'omit' | 'signal' | 'framework' | 'configFile'>;
+type Asked = Pick<RunnerOptions, 'root' | 'config' | 'changes' | 'omit' | 'signal' | 'frameworks' | 'configFile'>;
 
 export async function learnLaunches(sandbox: Sandbox, options: Asked): Promise<Launches> {
-  const { config, configFile, framework } = options;
-  const { conventions } = framework;
+  const { config, configFile, frameworks } = options;
+  const { conventions } = frameworks[0]!;
   const { places, env: base } = sandbox.surroundings;
   const members = configFile === null ? await findMembers(options, places.dir) : [];
   refuseUnknownScript(config.testScript, places.dir, members);
   const { starts, ofScript, own, found } = await findStarts({ ...options, sandbox, members });
-  const runsTests = ({ args }: Start): boolean => conventions.runsTests(args);
+  const runsTests = ({ program, args }: Start): boolean => conventionsOf({ framework: program }).runsTests(args);
 
-  const launchOf = ({ cwd, args, nodeArgs, env }: Start): Launch => ({
+  const launchOf = ({ program, cwd, args, nodeArgs, env }: Start): Launch => ({
+    framework: program,
     dir: projectPath(places.dir, cwd),
     name: members.find(({ dir }) => dir === cwd)?.name,
     args,
     nodeArgs: nodeArgs.filter((arg) => !/^--(inspect|watch)/.test(arg)),
-    env: differences(base, env),
+    env: differences(base, withoutCoverageTool(env)),
   });
   const learnt = inFixedOrder(starts.filter(runsTests).map(launchOf));
   const plain = launchOf(plainStart(conventions.name, places.dir, base));
   const withRest = (): Launch[] => {
     if (learnt.length === 0) return [plain];
-    if (own.starts.length > 0) return learnt;
+    // Only the default framework needs no config to run whatever tests lie at the top.
+    const mayRunRest = conventions === DEFAULT_FRAMEWORK || hasOwnConfig(places.dir, conventions);
+    if (own.starts.length > 0 || !mayRunRest) return learnt;
     const scripted = members.filter(({ dir }) => scriptOf(dir, config.testScript));
     const except = [...learnt.map(({ dir }) => dir), ...scripted.map(({ dir }) => projectPath(places.dir, dir))];
     return except.includes('') ? learnt : [...learnt, { ...plain, except }];
@@ -103,6 +109,15 @@ function refuseUnknownScript(name: string, root: string, members: Member[]): voi
   throw new UserError(
     `The config sets "testScript" to ${JSON.stringify(name)}, and package.json has no such script.`,
     known.length > 0 ? `Did you mean ${JSON.stringify(nearestName(name, known))}?` : 'Add it, or take the setting out.',
+  );
+}
+
+/** nyc loads itself into every process by a list, beside the modules that the project asks it to load. */
+function withoutCoverageTool(env: Start['env']): Start['env'] {
+  const ownModules = (list = ''): string =>
+    list.split(path.delimiter).filter((file) => !/node_modules[\\/](nyc|process-on-spawn)[\\/]/.test(file)).join(path.delimiter);
+  return Object.fromEntries(
+    Object.entries(env).map(([name, value]) => [name, name.startsWith('NODE_PRELOAD_') ? ownModules(value) : value]),
   );
 }
 

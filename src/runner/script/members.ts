@@ -2,11 +2,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';
-import type { RunConventions } from '../../frameworks/conventions.js';
+import type { Conventions } from '../../frameworks/conventions.js';
 import { shellWord } from '../../model/shell.js';
 import { findPackages } from '../../project/layout/packages.js';
 import { openTree } from '../../project/layout/tree.js';
 import { isWorkspaceRoot, manifestFromText, stringsIn } from '../../project/manifest.js';
+import { manifestIn } from '../../project/package-manager.js';
 import { projectPath } from '../../project/paths.js';
 import { readText } from '../../project/private-files.js';
 import type { Script } from '../../project/scripts.js';
@@ -36,26 +37,28 @@ export async function findMembers({ root, changes, omit }: SandboxOptions, copyD
 }
 
 /** A config that the framework shares with a bundler counts when it says something of tests. */
-export function hasOwnConfig(dir: string, conventions: RunConventions): boolean {
+export function hasOwnConfig(dir: string, conventions: Conventions): boolean {
   return configsIn(dir, conventions).some(({ isOwn, text }) => isOwn || /\btest['"]?\s*[:,]/.test(text));
 }
 
 /** Whether the config at the top is for all packages, and not only for its own tests or as their common base. Nx goes by its own list. */
-export function listsProjects(dir: string, conventions: RunConventions): boolean {
+export function listsProjects(dir: string, conventions: Conventions): boolean {
   const lists = ({ name, text }: { name: string; text: string }): boolean =>
     name.includes('.workspace.') || /\b(projects|workspace)['"]?\s*[:,}]/.test(text);
   return !fs.existsSync(path.join(dir, 'nx.json')) && configsIn(dir, conventions).some(lists);
 }
 
-function configsIn(dir: string, { ownConfig, configTools }: RunConventions) {
-  return fs
+function configsIn(dir: string, { name: key, ownConfig, configTools }: Conventions) {
+  const inManifest = ownConfig && manifestIn(dir)[key];
+  const files = fs
     .readdirSync(dir)
-    .filter((name) => ownConfig.test(name) || configTools.some((tool) => name.startsWith(`${tool}.config.`)))
-    .map((name) => ({ name, isOwn: ownConfig.test(name), text: readText(path.join(dir, name), Infinity) }));
+    .filter((name) => ownConfig?.test(name) || configTools.some((tool) => name.startsWith(`${tool}.config.`)))
+    .map((name) => ({ name, isOwn: ownConfig?.test(name), text: readText(path.join(dir, name), Infinity) }));
+  return inManifest ? [...files, { name: 'package.json', isOwn: true, text: JSON.stringify(inManifest) }] : files;
 }
 
 /** The command of a target in an Nx `project.json`, where that is a command or names the framework's config. */
-export function nxTarget(dir: string, name: string, top: string, conventions: RunConventions): Script | undefined {
+export function nxTarget(dir: string, name: string, top: string, frameworks: Conventions[]): Script | undefined {
   const { targets } = manifestFromText(readText(path.join(dir, 'project.json')) || null);
   const target = isRecord(targets) ? targets[name] : undefined;
   if (!isRecord(target)) return undefined;
@@ -66,15 +69,17 @@ export function nxTarget(dir: string, name: string, top: string, conventions: Ru
   const commands = stringsIn([target.command, options.command, listed]);
   const [cwd = '.'] = stringsIn(options.cwd);
   if (commands.length > 0) return { dir: path.join(top, filled(cwd)), name, text: filled(commands.join(' && ')) };
-  const [config] = stringsIn([options.configFile, options.config]);
-  if (config === undefined || !/\/vite(st)?:test$/.test(String(target.executor))) return undefined;
+  const [config] = stringsIn([options.configFile, options.config, options.jestConfig]);
+  const executor = /\/(\w+):(jest|test)$/.exec(String(target.executor))?.[1] ?? '';
+  const framework = frameworks.find(({ configTools }) => configTools.includes(executor));
+  if (config === undefined || !framework) return undefined;
   const file = projectPath(dir, path.join(top, filled(config)));
-  return { dir, name, text: `${conventions.name} run --config ${shellWord(file)}` };
+  return { dir, name, text: `${framework.name} --config ${shellWord(file)}` };
 }
 
 /** A task runner is often given every check of a package, under names such as `test:types`. */
-export function mayRunTests({ name, text }: Script, { script }: RunConventions): boolean {
-  return script.test(text) || (name.includes('test') && !/type|lint|build|docs|format|e2e/.test(name));
+export function mayRunTests({ name, text }: Script, frameworks: Conventions[]): boolean {
+  return frameworks.some(({ script }) => script.test(text)) || (name.includes('test') && !/type|lint|build|docs|format|e2e/.test(name));
 }
 
 /** Reads a command line such as `turbo run test --filter=./packages/* -- --silent`. */

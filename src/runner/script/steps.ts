@@ -4,7 +4,7 @@
 const CHECKERS = new Set(
   `eslint prettier @biomejs/biome oxlint oxfmt dprint stylelint xo standard ts-standard cspell markdownlint-cli
   markdownlint-cli2 remark-cli lint-staged husky knip depcheck madge syncpack sherif publint @arethetypeswrong/cli
-  size-limit tsd tstyche svelte-check playwright playwright-core @playwright/test cypress jest jest-cli mocha ava karma
+  size-limit tsd tstyche svelte-check playwright playwright-core @playwright/test cypress vitest jest jest-cli mocha ava karma
   tap jasmine test-architect @stryker-mutator/core codecov coveralls`.split(/\s+/),
 );
 
@@ -23,9 +23,9 @@ export function isInstall(program: string, args: string[]): boolean {
   return PACKAGE_MANAGERS.test(program) && (INSTALLS.test(args[0] ?? '') || (program === 'yarn' && args.length === 0));
 }
 
-export function isSkipped(program: string, args: string[], framework: string): boolean {
+export function isSkipped(program: string, args: string[], frameworks: string[]): boolean {
   if (CHECKERS.has(program) || CLIENTS.includes(program)) return true;
   if (PACKAGE_MANAGERS.test(program)) return isInstall(program, args);
-  if (args.some((arg) => arg.includes(framework))) return false;
+  if (args.some((arg) => frameworks.some((name) => arg.includes(name)))) return false;
   return args.some((arg) => /^--(watch|noEmit)$/i.test(arg) || (program === 'typescript' && arg === '-w'));
 }

@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import type { RunConventions } from '../../frameworks/conventions.js';
 import type { Signal } from '../../model/cancellation.js';
 import { builtModule } from '../../project/own-package.js';
 import {
@@ -16,6 +15,7 @@ import { SCRIPT_PERMIT } from '../../sandbox/acts.js';
 import type { StartOptions } from '../../sandbox/containment.js';
 import { killTree } from '../../sandbox/processes.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
+import type { TestFramework } from '../framework.js';
 import { INSTALLS, TOLD, type HookOptions, type Start } from './hook.js';
 import { CLIENTS, TASK_RUNNERS } from './steps.js';
 
@@ -26,7 +26,7 @@ const AFTER_STARTS_MS = 30_000;
 const MOST_SECONDS_REFUSED = 15;
 const POLL_MS = 10;
 /** What a tool writes for its own next run. */
-const TOOL_NOTES = /\.(tsbuildinfo|log)$/;
+const TOOL_NOTES = /\.(tsbuildinfo|log)$|(^|\/)(\.nyc_output|coverage)(\/|$)/;
 /** For root, Yarn 1 has its folders outside the home folder, unless it takes the user for a fake one. */
 const OWN_VARIABLES: Record<string, string> = { ...NO_INSTALLS, FAKEROOTKEY: '0' };
 
@@ -46,7 +46,7 @@ const standInsOf = ({ copy }: Sandbox): string => path.join(copy.scratch, 'stand
 export function hookedStart(
   sandbox: Sandbox,
   script: Script,
-  { name: framework, marker }: RunConventions,
+  all: TestFramework[],
   telling: Pick<HookOptions, 'folder' | 'forgives'>,
   env: NodeJS.ProcessEnv = {},
 ): StartOptions {
@@ -58,7 +58,8 @@ export function hookedStart(
   const outer = { ...sandbox.surroundings.env, ...env };
   const variables = { ...outer, ...OWN_VARIABLES, ...scriptVariables(script, outer) };
   const pathName = searchPathName(outer);
-  const options: HookOptions = { ...telling, framework, marker };
+  const frameworks = all.map(({ conventions: { name, binaries, marker } }) => ({ name, binaries, marker }));
+  const options: HookOptions = { ...telling, frameworks };
   return {
     dir: script.dir,
     env: { ...variables, [pathName]: standIns + path.delimiter + variables[pathName] },
@@ -73,7 +74,7 @@ export function hookedStart(
 export async function watchScript(
   sandbox: Sandbox,
   script: Script,
-  conventions: RunConventions,
+  frameworks: TestFramework[],
   { env = {}, isBuild, signal }: { env?: NodeJS.ProcessEnv; isBuild?: boolean; signal?: Signal },
 ): Promise<Watched> {
   const { containment, surroundings, copy } = sandbox;
@@ -83,7 +84,7 @@ export async function watchScript(
   const prepared: string[] = [];
   const expected = withCalledScripts(script)
     .split(/[&|;\n]/)
-    .filter((step) => step.split(/[\s"']+/).includes(conventions.name)).length;
+    .filter((step) => frameworks.some(({ conventions }) => conventions.script.test(step))).length;
   let writesOutside = false;
   /** Returns whether a service was among them. */
   const takeRefusals = (): boolean => {
@@ -94,7 +95,7 @@ export async function watchScript(
 
   const attempt = async (forgives: boolean): Promise<{ starts: Start[]; exitCode: number | undefined }> => {
     await sandbox.permit(SCRIPT_PERMIT);
-    const how = hookedStart(sandbox, script, conventions, { folder, forgives }, env);
+    const how = hookedStart(sandbox, script, frameworks, { folder, forgives }, env);
     const args = [builtModule('runner/script/shell-process.js'), commandOf(script)];
     const shell = containment.startNode(args, 'ignore', how);
     let exitCode: number | undefined;

@@ -3,7 +3,7 @@ import Module from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { fillStandIn, fillStandIns, headOf } from '../../project/copy/stand-ins.js';
-import { guardFiles, isInSandbox, NEXT_TRIAL, type Bounds, type LoggedInput } from '../bounds.js';
+import { guardFiles, isInSandbox, NEXT_TRIAL, WATCH_VARIABLES, type Bounds, type LoggedInput } from '../bounds.js';
 import { holds } from '../real-path.js';
 import { GIT_CLIENTS, type Command } from './command-line.js';
 import type { HomeView } from './home.js';
@@ -22,7 +22,7 @@ const BLIND =
 /** A host's compilers work on the text that it hands them. */
 const COMPILERS = /esbuild|rollup|rolldown|oxc|oxide|lightningcss|swc|fsevents/;
 const STARTS_NODE = /^#!(.*\bnode\b|[^]*\bexec (node|"[^"\n]*\/node")\s)/;
-const GLOBBERS = ['fdir', 'tinyglobby', '@nodelib'];
+const GLOBBERS = ['fdir', 'tinyglobby', '@nodelib', 'jest-haste-map'];
 /** It asks a shell how many cores there are. */
 const COUNTS_CORES = ['tinypool'];
 
@@ -113,7 +113,7 @@ export function watchInputs(
   spyOn(process, 'loadEnvFile', ([file = '.env']) => onPath('file', file));
   for (const [, file] of process.execArgv.join('\0').matchAll(/--env-file[\w-]*[=\0]([^\0]+)/g)) onPath('file', file);
   spyOn(process, 'dlopen', ([, file]) => (onPath('file', file), onProgram(String(file))));
-  watchVariables(note, tools);
+  Object.defineProperty(process, WATCH_VARIABLES, { value: watchVariables(note, tools), configurable: true });
 
   return {
     onFile: (target) => onPath('file', target),
@@ -138,7 +138,7 @@ export function watchInputs(
 
 function isCalledBy(packages: string[]): boolean {
   const caller = callers()
-    .find(({ file }) => !/^node:|\/sandbox\/guard\//.test(file))
+    .find(({ file }) => !/^node:|\/sandbox\/guard\/|graceful-fs/.test(file))
     ?.file.replaceAll('\\', '/');
   return packages.some((name) => caller?.includes(`node_modules/${name}/`));
 }

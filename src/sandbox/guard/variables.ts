@@ -4,18 +4,18 @@ import { callers } from './spy.js';
 
 /** These list all variables to hand them to a process, whose own reads are seen, or to find some that count anyway. */
 const LAUNCHERS =
-  '(tinypool|tinyexec|execa|cross-spawn|cross-env|npm-run-path|dotenv-cli|dotenv-expand|env-cmd|npm|pnpm|corepack|@yarnpkg|debug|obug)';
+  '(tinypool|jest-util|jest-worker|tinyexec|execa|cross-spawn|cross-env|npm-run-path|dotenv-cli|dotenv-expand|env-cmd|npm|pnpm|corepack|@yarnpkg|debug|obug)';
 const NODE_LAUNCHERS = /^node:(child_process|internal\/(child_process|worker|cluster))/;
 /** These differ in each CI run or terminal, and the framework looks at them only to learn where it runs. */
 const WHEREABOUTS = /^PATH$|_(ID|SHA|COMMIT|ARN|TOKEN|LABEL|WORKSPACE)$/;
 const OWN_CODE = new URL('../..', import.meta.url).href;
 const DEEPEST_CLONE = 8;
 
-/** Tells of each variable that is read, by whatever code, and of each look at the list of their names. */
+/** Tells of each variable that is read, by whatever code, and of each look at the list of their names. Returns what does so for a copy. */
 export function watchVariables(
   note: (kind: 'variable' | 'names', name?: string, isMeant?: () => boolean) => void,
   tools: string[],
-): void {
+): (copy: NodeJS.ProcessEnv) => NodeJS.ProcessEnv {
   const real = process.env;
   const inPackages = (names: string): RegExp => new RegExp(String.raw`node_modules[\\/]${names}[\\/]`);
   const [launchers, framework] = [inPackages(LAUNCHERS), inPackages(`(${tools.join('|')}|std-env)`)];
@@ -45,14 +45,17 @@ export function watchVariables(
     listers.set(id, passesOn);
     if (!passesOn) note('names');
   };
-  const watched: NodeJS.ProcessEnv = new Proxy(real, {
-    get: (_, name) => (onRead(name, true), Reflect.get(real, name) as unknown),
-    has: (_, name) => (onRead(name, true), Reflect.has(real, name)),
-    getOwnPropertyDescriptor: (_, name) => (onRead(name, false), Reflect.getOwnPropertyDescriptor(real, name)),
-    ownKeys: () => (onList(), Reflect.ownKeys(real)),
-    set: (_, name, value, self) => Reflect.set(real, name, value, self === watched ? real : self),
-  });
-  process.env = watched;
+  const watch = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv => {
+    const proxy: NodeJS.ProcessEnv = new Proxy(env, {
+      get: (_, name) => (onRead(name, true), Reflect.get(env, name) as unknown),
+      has: (_, name) => (onRead(name, true), Reflect.has(env, name)),
+      getOwnPropertyDescriptor: (_, name) => (onRead(name, false), Reflect.getOwnPropertyDescriptor(env, name)),
+      ownKeys: () => (onList(), Reflect.ownKeys(env)),
+      set: (_, name, value, self) => Reflect.set(env, name, value, self === proxy ? env : self),
+    });
+    return proxy;
+  };
+  const watched = (process.env = watch(real));
 
   const unwatched = (value: unknown, depth = 0): unknown => {
     if (value === watched) {
@@ -87,4 +90,5 @@ export function watchVariables(
     });
     Reflect.set(owner, name, clones);
   }
+  return watch;
 }

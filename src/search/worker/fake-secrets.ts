@@ -57,7 +57,7 @@ export function prepareFakeSecrets(
   { ownGlobal, ownVariable }: SuggestSupport,
   { files, secrets, publicText, scratch, keepsLength }: Hidden,
 ): FakeSecrets {
-  const { env } = process;
+  const { env } = global.process ?? process;
   const privateFiles = new Set(files.map((file) => path.resolve(file)));
   const given = new Set<string>();
   const undo: (() => void)[] = [];

@@ -57,6 +57,8 @@ export const REPORTERS = [
   'runner/runtime/side-files.js',
   'search/worker/log.js',
 ];
+/** These write their caches, and talk to their own threads, as a module loads. */
+const isLoader = (file: string): boolean => /node_modules[\\/](@jest[\\/]transform|jest-util|tsx|esbuild|@babel[\\/]register|@swc[\\/]core)[\\/]/.test(file);
 const OWN_CODE = new URL('../..', import.meta.url).href;
 
 const names = (owner: object, pattern: RegExp): string[] =>
@@ -108,8 +110,13 @@ export function setTraps(global: typeof globalThis, reporters: string[], { isUsu
   for (const owner of [fs, fs.promises, binding('fs')]) block('files', owner, FUNCTIONS, changesFile);
   // A stream buffers behind a write that has failed, so only its own methods see every attempt.
   block('files', fs.WriteStream.prototype, SENDS);
-  block('files', process, ['chdir'], inProjectCode);
-  block('files', process, ['cwd'], inCalls);
+  // Jest gives the tests a copy of `process`.
+  for (const owner of new Set([process, global.process])) {
+    block('files', owner, ['chdir'], inProjectCode);
+    block('files', owner, ['cwd'], inCalls);
+    block('other processes', owner, ['kill', '_kill']);
+    block('other processes', owner, ['exit', 'abort', 'send'], inProjectCode);
+  }
   block('files', os, ['homedir', 'tmpdir'], inCalls);
 
   block('the network', net.Socket.prototype, ['connect', ...SENDS]);
@@ -136,8 +143,6 @@ export function setTraps(global: typeof globalThis, reporters: string[], { isUsu
     block('other processes', prototype, ['postMessage']);
   block('other processes', global.Atomics, ['notify'], inCalls);
   block('other processes', workerThreads, ['Worker']);
-  block('other processes', process, ['kill', '_kill']);
-  block('other processes', process, ['exit', 'abort', 'send'], inProjectCode);
 
   holdAddOns((name, args) => check({ touch: 'a native add-on', name, args }));
   syncBuiltinESMExports();
@@ -176,7 +181,7 @@ function parentChannels(): Set<unknown> {
   return new Set(all.filter(isObject));
 }
 
-/** Whether the access comes from our own reporting, with no code of the project's in between. */
+/** Whether the access comes from our own reporting or from a compiler, with no code of the project's in between. */
 function isReporting(reporters: string[]): boolean {
   const { prepareStackTrace, stackTraceLimit } = Error;
   Object.assign(Error, { stackTraceLimit: 30, prepareStackTrace: (_: Error, sites: NodeJS.CallSite[]) => sites });
@@ -186,7 +191,8 @@ function isReporting(reporters: string[]): boolean {
     const file = site.getFileName() ?? 'node:';
     // Yarn's Plug'n'Play wraps `fs`.
     if (file.endsWith('.pnp.cjs')) continue;
-    if (!file.startsWith('node:') && !file.startsWith(OWN_CODE)) return false;
+    if (file.includes('graceful-fs') || file.includes('write-file-atomic')) continue;
+    if (!file.startsWith('node:') && !file.startsWith(OWN_CODE)) return isLoader(file);
     if (file.startsWith(OWN_CODE) && reporters.includes(file.slice(OWN_CODE.length))) return true;
   }
   return false;

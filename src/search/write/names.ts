@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { RUN_FRAMEWORKS } from '../../frameworks/conventions.js';
+import { FRAMEWORKS } from '../../frameworks/conventions.js';
 import { counted } from '../../rules/evidence/wording.js';
 import { parameterAt, type Api } from '../inputs/api.js';
 import { accessText, flat, isIdentifier, quoted, valueDoc, type PrintStyle } from '../scenario/print.js';
@@ -21,7 +21,7 @@ const RESERVED =
   /^(it|test|describe|expect|await|break|case|catch|class|const|continue|default|delete|do|else|enum|export|extends|false|finally|for|function|if|implements|import|in|instanceof|interface|let|new|null|package|private|protected|public|return|static|super|switch|this|throw|true|try|typeof|undefined|var|void|while|with|yield|arguments|eval|Date|Map|Set|Error|RegExp|URL)$/;
 
 const isReserved = (name: string): boolean =>
-  RESERVED.test(name) || RUN_FRAMEWORKS.some(({ suggest }) => suggest.mockObject === name);
+  RESERVED.test(name) || FRAMEWORKS.some(({ suggest }) => suggest.mockObject.name === name);
 
 /** Returns a function that hands out each name once, numbering those that are asked for again. */
 export function uniqueNames(taken: Iterable<string> = []): (wanted: string) => string {

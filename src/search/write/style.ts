@@ -1,16 +1,21 @@
 import path from 'node:path';
 import { ts } from 'ts-morph';
-import { conventionsOf } from '../../frameworks/conventions.js';
+import { conventionsFor } from '../../frameworks/conventions.js';
 import type { SuggestSupport } from '../../frameworks/suggest-support.js';
 import type { Project } from '../../model/project.js';
 import { PLAIN_STYLE, type PrintStyle } from '../scenario/print.js';
+import type { AssertionLibrary } from './assertions.js';
 
 /** How the project writes its tests. */
 export interface Style extends PrintStyle {
   framework: SuggestSupport;
+  assertions: AssertionLibrary;
+  /** It loads modules with `require`. */
+  isCommonJs: boolean;
   semicolons: boolean;
   newline: string;
   testFunction: 'it' | 'test';
+  suiteFunction: 'describe' | 'suite';
   /** The framework's functions are used without an import. */
   globals: boolean;
   describes: boolean;
@@ -42,13 +47,16 @@ export function readStyle(project: Project, model: ts.SourceFile, file: string):
   visit(model);
   const usual =
     [text, ...Object.values(project.texts)]
-      .map((each) => /\bfrom\s+['"](\.{1,2}\/[^'"]*)['"]/.exec(each)?.[1])
+      .map((each) => /\b(?:from\s+|require\()['"](\.{1,2}\/[^'"]*)['"]/.exec(each)?.[1])
       .find(Boolean) ?? './module.js';
+  const declares = (names: string): boolean => new RegExp(String.raw`\b(import|const|let)\s*(\{[^}]*)?\b(${names})\b`).test(text);
   const isInSource = project.sources.includes(file);
 
-  const framework = conventionsOf(project.testSetup).suggest;
+  const framework = conventionsFor(project.testSetup, { file }).suggest;
   return {
     framework,
+    assertions: /\bexpect\(.*\)\.to\./.test(text) && framework.assertions !== 'expect' ? 'chai' : framework.assertions,
+    isCommonJs: !ts.isExternalModule(model) && !/\.m[jt]s$/.test(file) && (/\brequire\(/.test(text) || framework.assertions !== 'expect'),
     quote: quotes['"'] > quotes["'"] ? '"' : "'",
     indent: /[{(]\r?\n+([ \t]+)\S/.exec(text)?.[1] ?? PLAIN_STYLE.indent,
     bracketSpacing: count(/(?<!\$)\{ \w/g) >= count(/(?<!\$)\{\w/g),
@@ -59,11 +67,12 @@ export function readStyle(project: Project, model: ts.SourceFile, file: string):
     globals:
       !isInSource &&
       /^\s*(it|test)[.(]/m.test(text) &&
-      /\bexpect\(/.test(text) &&
-      !/\b(import|const)\s*\{[^}]*\b(it|test|expect)\b[^}]*\}|\b(const|let) (it|test)\b/.test(text),
-    describes: /^\s*describe[.(]/m.test(text),
+      (framework.assertions === 'expect' ? /\bexpect\(/.test(text) && !declares('expect') : !text.includes(`${framework.module}'`)) &&
+      !declares('it|test'),
+    describes: /^\s*(describe|suite)[.(]/m.test(text),
+    suiteFunction: /^\s*suite[.(]/m.test(text) ? 'suite' : 'describe',
     should: 2 * count(/^\s*(it|test)\(\s*.should /gm) > count(/^\s*(it|test)\(/gm),
-    environment: framework.environmentIn(text),
+    environment: framework.environmentIn?.(text),
     specifierOf(folder, source) {
       const alias = imports.find(
         (specifier) => !specifier.startsWith('.') && project.resolveImport(file, specifier) === source,

@@ -1,6 +1,6 @@
 import { misfit, parameterAt, shapeAt, type Api } from '../inputs/api.js';
 import { requoted } from '../read/seeds.js';
-import { accessText, callDoc, flat, quoted, valueDoc, wrap, type Doc, type PrintStyle } from '../scenario/print.js';
+import { accessText, callDoc, flat, quoted, valueDoc, wrap, type Doc } from '../scenario/print.js';
 import {
   isComposite,
   isPrimitive,
@@ -13,6 +13,7 @@ import {
   type Value,
 } from '../scenario/scenario.js';
 import type { Candidate } from '../worker/job.js';
+import { ASSERTION_WRITERS, matcherOf } from './assertions.js';
 import { resultName, uniqueNames } from './names.js';
 import type { Style } from './style.js';
 
@@ -66,13 +67,9 @@ export function bodyOf(candidate: Candidate, options: BodyOptions): TestBody {
   };
   const isAwaited = handling.at(-1) === 'await';
   const actual = actualOf(draft, check, writeCalls(draft, candidate), isAwaited);
-  const opening =
-    check.kind === 'equals' || !isAwaited
-      ? `expect(${flat(actual)})`
-      : `await expect(${flat(actual)}).${check.kind === 'throws' ? 'rejects' : 'resolves'}`;
   return {
     setup: draft.setup,
-    assertion: wrap(opening, matcherOf(check, options.style)),
+    assertion: ASSERTION_WRITERS[options.style.assertions](check, flat(actual), isAwaited, options.style),
     isAsync: handling.includes('await'),
     usesSpy: draft.subject?.kind === 'spy',
     call: oneLine([...draft.setup, actual].map(flat)),
@@ -111,7 +108,7 @@ function writeCalls(draft: Draft, { scenario, handling, check }: Candidate): Doc
 function actualOf({ watched, subject, style, declare }: Draft, check: Check, lastCall: Doc, isAwaited: boolean): Doc {
   if (check.kind === 'equals')
     return watched
-      ? watched + (subject!.kind === 'spy' ? '.mock.calls' : '') + accessText(check.path, style.quote)
+      ? watched + (subject!.kind === 'spy' ? style.framework.mockObject.calls : '') + accessText(check.path, style.quote)
       : lastCall;
   if (flat(lastCall).length > MAX_INLINE / 2) return declare('act', wrap('() => ', lastCall)) + (isAwaited ? '()' : '');
   return isAwaited ? lastCall : wrap('() => ', lastCall);
@@ -142,7 +139,7 @@ function specialDoc(draft: Draft, part: Value): Doc | undefined {
   const inside = (inner: Value): Doc | undefined => (inner === part ? undefined : specialDoc(draft, inner));
   return (draft.watched ??= draft.declare(
     'callback',
-    callDoc(style.framework.spy, part.items[0] === undefined ? [] : [valueDoc(part, style, inside)]),
+    callDoc(`${style.framework.mockObject.name}.fn`, part.items[0] === undefined ? [] : [valueDoc(part, style, inside)]),
   ));
 }
 
@@ -170,15 +167,4 @@ function oneLine(statements: string[]): string {
     ...statements.slice(0, -1),
     rest[2] && value!.startsWith('await ') ? `(${value})${rest[2]}` : value! + rest[2]!,
   ].join('; ');
-}
-
-function matcherOf(check: Check, style: PrintStyle): Doc {
-  if (check.kind === 'completes') return '.not.toThrow()';
-  if (check.kind === 'throws') {
-    const whole = `new RegExp(${quoted(`^${check.message.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}$`, style.quote)})`;
-    return callDoc('.toThrow', [{ part: quoted(check.message, style.quote), whole, class: check.name }[check.by]]);
-  }
-  const { expected, strict } = check;
-  if (expected === undefined || expected === null) return expected === null ? '.toBeNull()' : '.toBeUndefined()';
-  return callDoc(isPrimitive(expected) ? '.toBe' : strict ? '.toStrictEqual' : '.toEqual', [valueDoc(expected, style)]);
 }

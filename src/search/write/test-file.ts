@@ -61,19 +61,18 @@ export function writeTestFile(candidates: Candidate[], { file, style, api, mutan
     ]),
   );
 
-  const usesSpy = [...bodies.values()].some((body) => body.usesSpy);
   const lines = [
-    ...(style.environment ? [style.framework.environmentComment(style.environment)] : []),
+    ...(style.environment ? [style.framework.environmentComment!(style.environment)] : []),
     HEADER,
     SECOND_LINE,
-    ...(style.globals ? [] : frameworkImport(style, usesSpy)),
+    ...toolImports(style, [...bodies.values()]),
     ...sourceImports(style, imports, folderOf(file)),
   ];
 
   const tests: WrittenTest[] = [];
   for (const group of new Set(ordered.map(({ scenario }) => groupOf(scenario)))) {
     const titles = new Map<string, number>();
-    if (style.describes) lines.push('', `describe(${quoted(group, style.quote)}, () => {`);
+    if (style.describes) lines.push('', `${style.suiteFunction}(${quoted(group, style.quote)}, () => {`);
     for (const candidate of ordered.filter(({ scenario }) => groupOf(scenario) === group)) {
       const body = bodies.get(candidate)!;
       const plain = (style.describes ? '' : `${group} `) + titleOf(candidate, api, style);
@@ -105,18 +104,30 @@ const braces = ({ bracketSpacing }: Style, items: string[]): Doc => ({
   padded: bracketSpacing,
 });
 
-const importLines = (style: Style, names: Doc, from: string): string[] =>
-  statement(style, wrap('import ', names, ` from ${quoted(from, style.quote)}`), 0);
+function importLines(style: Style, names: Doc, from: string): string[] {
+  const module = quoted(from, style.quote);
+  return statement(style, style.isCommonJs ? wrap('const ', names, ` = require(${module})`) : wrap('import ', names, ` from ${module}`), 0);
+}
 
-function frameworkImport(style: Style, usesSpy: boolean): string[] {
-  const { describes, testFunction, framework } = style;
-  const names = [
-    ...(describes ? ['describe'] : []),
-    'expect',
-    testFunction,
-    ...(usesSpy ? [framework.mockObject] : []),
+/** What the tests use of the framework and of assertion libraries. */
+function toolImports(style: Style, bodies: TestBody[]): string[] {
+  const { describes, suiteFunction, testFunction, assertions, globals, framework } = style;
+  const { module, mockObject } = framework;
+  const asserts = (name: string): boolean => bodies.some(({ assertion }) => new RegExp(`^(await )?${name}`).test(flat(assertion)));
+  const named: [module: string, name: string, isUsed: boolean][] = [
+    [module, suiteFunction, describes && !globals],
+    [module, 'expect', assertions === 'expect' && !globals],
+    [module, testFunction, !globals],
+    [mockObject.module, mockObject.name, bodies.some(({ usesSpy }) => usesSpy) && !(globals && mockObject.module === module)],
+    ['chai', 'expect', assertions === 'chai' && asserts('expect')],
   ];
-  return importLines(style, braces(style, names), framework.module);
+  const used = named.filter(([, , isUsed]) => isUsed);
+  return [
+    ...(asserts('assert') ? importLines(style, 'assert', 'node:assert/strict') : []),
+    ...[...new Set(used.map(([from]) => from))].flatMap((from) =>
+      importLines(style, braces(style, used.flatMap(([own, name]) => (own === from ? name : []))), from),
+    ),
+  ];
 }
 
 /** `imports` has the local name of each export, by its key. */
@@ -127,10 +138,11 @@ function sourceImports(style: Style, imports: Map<string, string>, folder: strin
       .map(([key, local]) => ({ name: nameOfExport(key), local }));
     const named = own
       .filter(({ name }) => name !== 'default')
-      .map(({ name, local }) => (name === local ? name : `${name} as ${local}`));
+      .map(({ name, local }) => (name === local ? name : `${name}${style.isCommonJs ? ':' : ' as'} ${local}`));
     const main = own.find(({ name }) => name === 'default')?.local;
-    const names = named.length === 0 ? main! : wrap(main ? `${main}, ` : '', braces(style, named));
-    return importLines(style, names, style.specifierOf(folder, source));
+    const together = named.length === 0 ? main! : wrap(main ? `${main}, ` : '', braces(style, named));
+    const statements = style.isCommonJs && main && named.length > 0 ? [main, braces(style, named)] : [together];
+    return statements.flatMap((names) => importLines(style, names, style.specifierOf(folder, source)));
   });
 }
 

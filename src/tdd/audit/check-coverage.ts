@@ -1,4 +1,4 @@
-import { BROWSER_PACKAGES, conventionsOf, oneOf, RUN_FRAMEWORKS } from '../../frameworks/conventions.js';
+import { BROWSER_PACKAGES, conventionsOf, oneOf, FRAMEWORKS } from '../../frameworks/conventions.js';
 import type { LineRange } from '../../model/evidence.js';
 import type { Coverage, Ratio, TestFileRun } from '../../model/run.js';
 import type { Layer } from '../../model/test-facts.js';
@@ -52,7 +52,7 @@ export function checkCoverage(
 }
 
 const TOOLS: Record<Layer, RegExp> = {
-  unit: new RegExp(`^${oneOf(RUN_FRAMEWORKS.map(({ name }) => name))}$`),
+  unit: new RegExp(`^${oneOf(FRAMEWORKS.map(({ name }) => name))}$`),
   integration: new RegExp(
     `^(?:@testing-library/(?!jest-dom)|@vue/test-utils$|${oneOf(BROWSER_PACKAGES)}|supertest$|testcontainers$)`,
   ),

@@ -46,7 +46,7 @@ export function describeVitest(
       path.isAbsolute(glob) && isInside(places.dir, glob) ? projectPath(vitest.config.root, glob) : glob,
     );
   return {
-    version: install.version,
+    runners: [{ name: VITEST.name, version: install.version }],
     testFiles: specifications
       .filter(({ pool }) => POOLS.includes(pool))
       .map((specification) => ({
@@ -63,7 +63,7 @@ export function describeVitest(
           dir: projectPath(places.dir, vitest.config.root),
           include: fromRoot(coverage.include),
           exclude: fromRoot(coverage.exclude),
-          matchAnywhere: VITEST.coverageMatchesAnywhere(install.version),
+          matchAnywhere: VITEST.coverageMatchesAnywhere!(install.version),
         },
       ],
     },

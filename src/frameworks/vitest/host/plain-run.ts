@@ -3,8 +3,8 @@ import path from 'node:path';
 import type { CliOptions, TestSpecification } from 'vitest/node';
 import { projectPath } from '../../../project/paths.js';
 import { hostOptions, type PlainRunRequest } from '../../../runner/protocol.js';
+import { toTrialError } from '../../../runner/trial-error.js';
 import type { FailedTest } from '../../../runner/trial.js';
-import { toTrialError } from '../trial-error.js';
 import { addFailingReporters } from './run-hooks.js';
 import { closeVitest, setUp, startVitest, tearDown } from './start-vitest.js';
 

@@ -6,8 +6,9 @@ import { builtModule } from '../../../project/own-package.js';
 import type { Install } from '../../../runner/framework.js';
 import { hostOptions, type HostReady, type HostReply, type HostRequest } from '../../../runner/protocol.js';
 import { watchEffects } from '../../../runner/runtime/effects.js';
+import { toTrialError } from '../../../runner/trial-error.js';
 import type { TrialError } from '../../../runner/trial.js';
-import { toTrialError } from '../trial-error.js';
+import { isPackage } from '../packages.js';
 import type { WorkerOptions } from '../worker/attach.js';
 import { describeVitest, forceIsolation, setupModules } from './describe-vitest.js';
 import { callConsoleHook, canFailRun } from './run-hooks.js';
@@ -93,7 +94,7 @@ async function runFile(vitest: Vitest, { file, invalidate }: HostRequest): Promi
   ]);
   return vitest.config.dangerouslyIgnoreUnhandledErrors
     ? []
-    : unhandledErrors.map((error) => toTrialError({ ...(error as object), message: describe(error) }, false));
+    : unhandledErrors.map((error) => toTrialError({ ...(error as object), message: describe(error) }, false, isPackage));
 }
 
 /** Vitest wraps the telling error in one or two of its own. */

@@ -1,6 +1,6 @@
 import net from 'node:net';
 import process from 'node:process';
-import { isMainThread } from 'node:worker_threads';
+import { isMainThread, parentPort } from 'node:worker_threads';
 import { PROBES_GLOBAL } from '../../../model/probes.js';
 import {
   jsonLines,
@@ -15,6 +15,7 @@ import { watchRandomness } from '../../../runner/runtime/randomness.js';
 import { followOutsideLog, openHeartbeat, readProbeLayout } from '../../../runner/runtime/side-files.js';
 import { driveStrykerSwitches } from '../../../runner/runtime/stryker-switches.js';
 import { watchStaleCode } from '../../../runner/runtime/tally.js';
+import { recordTrial } from '../../../runner/runtime/trial-recorder.js';
 import { isFramework } from '../packages.js';
 import {
   compiledModules,
@@ -28,7 +29,7 @@ import { watchLeftovers, type Leftovers } from './leftovers.js';
 import { repeatPackageHooks } from './package-hooks.js';
 import { watchPackages, type PackageWatch } from './packages.js';
 import { keepCompiledModules, shortenRpc } from './shortcuts.js';
-import { recordTrial, type TrialRecorder } from './trial-recorder.js';
+import { followTasks, type TaskFollower } from './tasks.js';
 
 const { setImmediate } = globalThis;
 const { nextTick } = process;
@@ -53,14 +54,16 @@ export function attach(
   const layout = readProbeLayout(places);
   const beat = openHeartbeat(places);
   const takeOutside = followOutsideLog(places);
-  const watchDeadlock = watchDeadlocks(socket);
+  const watchDeadlock = watchDeadlocks([socket, isMainThread ? process.channel : parentPort], (timer) =>
+ String(timer._onTimeout).includes('rejectTimeoutError'));
   const effects = watchEffects(places);
   const staleCode = watchStaleCode();
-  const takeDrawers = watchRandomness(scope.global, isFramework, () => state.filepath);
+  const { takeDrawers, watch } = watchRandomness(isFramework, () => state.filepath);
+  watch(scope.global);
   let packages: PackageWatch | undefined;
   let aboutPackages: ReturnType<PackageWatch['start']> | undefined;
   let trial: WorkerTrial | null = null;
-  let recorder: TrialRecorder | null = null;
+  let tasks: TaskFollower | null = null;
   let warm: (Leftovers & { runAgain(file: string): Promise<void> }) | null = null;
   let trialsRun = 0;
   let strayError = false;
@@ -72,9 +75,9 @@ export function attach(
   link.send({ pid: process.pid, endsWithHost: !isMainThread });
   const host = shortenRpc(state, hostReadsLogs, (error) => {
     if (hostJudgesErrors) return false;
-    recorder?.unhandled(error);
-    strayError ||= !recorder;
-    return recorder !== null || warm !== null;
+    tasks?.unhandled(error);
+    strayError ||= !tasks;
+    return tasks !== null || warm !== null;
   });
 
   prepend(runner, 'onBeforeCollect', async () => {
@@ -93,7 +96,8 @@ export function attach(
     runner.config.sequence.seed = trial.shuffleSeed ?? 0;
     reachedOut = reachesOut();
     effects.seen.clear();
-    recorder = recordTrial(trial, layout, beat, takeOutside);
+    const recorder = recordTrial(trial, layout, beat, takeOutside);
+    tasks = followTasks(trial, recorder);
     Object.defineProperty(scope.global, PROBES_GLOBAL, { value: recorder.probes, configurable: true });
     if (strykerSwitches) driveStrykerSwitches(scope.global, recorder.probes);
     beat(-1);
@@ -108,12 +112,12 @@ export function attach(
       onStuck: () => link.send({ stuck: true }),
     });
   });
-  prepend(runner, 'onBeforeRunFiles', ([file]) => file && recorder?.collected(file));
-  prepend(runner, 'onBeforeRunSuite', (suite) => recorder?.beforeSuite(suite));
-  prepend(runner, 'onBeforeRunTask', (test) => recorder?.beforeTest(test));
-  prepend(runner, 'onAfterRunTask', (test) => recorder?.afterTest(test));
+  prepend(runner, 'onBeforeRunFiles', ([file]) => file && tasks?.collected(file));
+  prepend(runner, 'onBeforeRunSuite', (suite) => tasks?.beforeSuite(suite));
+  prepend(runner, 'onBeforeRunTask', (test) => tasks?.beforeTest(test));
+  prepend(runner, 'onAfterRunTask', (test) => tasks?.afterTest(test));
 
-  const report = async (finished: TrialRecorder): Promise<void> => {
+  const report = async (finished: TaskFollower): Promise<void> => {
     stopWatching();
     await warm?.settle();
     await host.answered();
@@ -133,20 +137,20 @@ export function attach(
         ? { modules: importedModules(state), compiled: compiledModules(state), readFiles: [...effects.readFiles] }
         : {}),
     };
-    recorder = null;
+    tasks = null;
     effects.endChildren();
     process.nextTick = nextTick;
     // Whatever could not be undone shows in the next unmutated trial.
     await warm?.tidy().catch(() => {});
     strayError = false;
-    staleCode.retire(finished.probes.counts);
+    staleCode.retire(finished.recorder.probes.counts);
     link.send({ result });
   };
 
   const afterFiles = runner.onAfterRunFiles?.bind(runner);
   runner.onAfterRunFiles = async (files) => {
     await afterFiles?.(files);
-    if (recorder) await report(recorder);
+    if (tasks) await report(tasks);
     trial = trial?.last ? null : await link.receive();
     if (trial && trial.file !== state.filepath) warm?.handOver();
     if (trial) await warm?.runAgain(trial.file);

@@ -1,4 +1,5 @@
 // Looks briefly for inputs on which the old code and the new differ at a hunk that no test pins.
+import { conventionsFor } from '../../../frameworks/conventions.js';
 import type { Change, Hunk } from '../../../model/evidence.js';
 import type { Witness } from '../../../model/mutant.js';
 import type { Overlay } from '../../../model/project.js';
@@ -100,7 +101,7 @@ async function differencesIn(source: string, runner: Runner, search: Search): Pr
   // The generated file takes the place of that test file, so the same config applies to it.
   const { file } = testFile.dryRun;
   const style = readStyle(project, syntax.sourceFile(file.file).compilerNode, file.file);
-  const place = { framework: project.testSetup.framework, file, environment: style.environment };
+  const place = { framework: conventionsFor(project.testSetup, file).name, file, environment: style.environment };
   const calls = await recordingOf(runner, suite.fileRuns[suite.dryRuns.indexOf(testFile.dryRun)]!);
   const targets = hunks.map((hunk, index) => targetOf(hunk, String(index), search));
   const job = planner.plan(source, targets, [secretFilter.calls(calls)]);

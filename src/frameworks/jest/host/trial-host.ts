@@ -1,0 +1,92 @@
+// The entry of the process that holds one Jest. It stands in for Jest's runner, between global setup and teardown.
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import type { TestFileRef } from '../../../model/project.js';
+import { stableHash } from '../../../model/stable-hash.js';
+import { builtModule } from '../../../project/own-package.js';
+import { fail, serveTrials, type WorkerCommand } from '../../../runner/piped-workers.js';
+import { hostOptions, type HostReady, type HostRequest } from '../../../runner/protocol.js';
+import { watchEffects, type EffectWatch } from '../../../runner/runtime/effects.js';
+import { loadedFiles } from '../../../runner/runtime/loaded-files.js';
+import { projectFiles } from '../../../sandbox/project-terms.js';
+import { repeatedFlags } from '../command-line.js';
+import { moduleFor, type GlobalConfig, type JestTest, type ProjectConfig } from '../internals.js';
+import type { Job } from '../worker/jest-runs.js';
+import { checksTypes, inlinedFiles, openCompiler, withoutDiagnostics } from './compilers.js';
+import { describeJest, howItRuns } from './describe-jest.js';
+import { runJest, testFileRefs } from './start-jest.js';
+
+const options = hostOptions();
+const { places, install } = options;
+let refs = new Map<JestTest, TestFileRef>();
+let effects: EffectWatch | undefined;
+let served: Promise<void> | undefined;
+
+class Runner {
+  constructor(private readonly globalConfig: GlobalConfig) {}
+  runTests = (): Promise<void> => serve(this.globalConfig);
+}
+
+function choose(tests: JestTest[]): JestTest[] {
+  refs = testFileRefs(tests, places.dir);
+  effects = watchEffects(places, { ignoresTools: true });
+  const runner = moduleFor(places.frameworkTemp, 'runner', Runner);
+  const ours = new Map(tests.map(({ context }) => [context, { ...context, config: { ...context.config, runner } }]));
+  return tests.filter(({ context }) => !howItRuns(context.config)).map((test) => ({ ...test, context: ours.get(test.context)! }));
+}
+
+function serve(globalConfig?: GlobalConfig): Promise<void> {
+  const contexts = new Map([...refs].map(([{ context }, { project }]) => [project, context]));
+  const configs = [...contexts.values()].map(({ config }) => config);
+  const inlined = [...contexts.values()].flatMap(inlinedFiles);
+  const runs = [globalConfig, ...configs].some((each) => each?.globalSetup ?? each?.globalTeardown);
+  const modules = projectFiles([...loadedFiles(), ...inlined], places.dir);
+  const info = describeJest(refs, globalConfig, options);
+  const teardowns = [globalConfig, ...configs].flatMap((each) => each?.globalTeardown ?? []);
+  const ready: HostReady = {
+    info: {
+      ...info,
+      supportFiles: [...info.supportFiles, ...modules.filter((file) => /(^|\/)jest[.-][^/]*$/.test(file))],
+      fileParallelism: !options.args.some((arg) => /^(-i|--run-?in-?band|(-w|--max-?workers)=1)$/i.test(arg)),
+    },
+    setup: {
+      runs,
+      canFailRun: teardowns.some((file) => /\bexitCode\b|\bprocess\.exit\(|\bthrow\b|\bassert\b/.test(fs.readFileSync(file, 'utf8'))),
+      modules,
+      effects: runs ? [...effects!.seen] : [],
+    },
+    coldProjects: [],
+    flags: repeatedFlags(options.args),
+    checksTypes: configs.some(checksTypes),
+  };
+
+  // What is compiled is kept on disk by its text. A type check rests on other files too, so it holds for this host only.
+  const salts = {
+    checked: randomUUID(),
+    unchecked: stableHash(...inlined.flatMap((file) => fs.readFileSync(file, 'utf8').match(/const enum[^}]*/g) ?? [])),
+  };
+  const compilers = new Map<string, ReturnType<typeof openCompiler>>();
+  const commandFor = ({ file: { project }, checksTypes: isAsked }: HostRequest): WorkerCommand => {
+    const context = contexts.get(project);
+    if (!context) throw new Error(`Jest has no project named "${project}".`);
+    const { config } = context;
+    const mode = isAsked && checksTypes(config) ? 'checked' : 'unchecked';
+    const compiled = (): ProjectConfig => (mode === 'checked' ? config : withoutDiagnostics(config));
+    if (!compilers.has(mode + project)) compilers.set(mode + project, openCompiler(install, compiled()));
+    return {
+      args: [...process.execArgv, builtModule('frameworks/jest/worker/trial-worker.js')],
+      job: { globalConfig: globalConfig!, config, moduleMap: context.moduleMap.toJSON(), salt: salts[mode] } satisfies Job,
+      answer: compilers.get(mode + project),
+    };
+  };
+  return (served ??= serveTrials(options, ready, commandFor));
+}
+
+try {
+  await runJest(options, { choose, flags: ['--coverage=false'] });
+  // Jest starts no runner when there is nothing to run.
+  await (served ?? serve());
+  process.exit();
+} catch (error) {
+  fail(error);
+}

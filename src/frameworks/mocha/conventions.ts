@@ -1,0 +1,47 @@
+import { shellWord } from '../../model/shell.js';
+import type { Conventions } from '../conventions.js';
+import { fileWords, launchCommand, selectingWords, shuffleWords } from '../launch-command.js';
+import { LENT_SUGGEST } from '../lent-suggest.js';
+import { ignoringOthers } from './command-line.js';
+
+const command: Conventions['command'] = (setup, share, order) => {
+  const { launch, files } = share;
+  const { variables, flags } = shuffleWords(setup, share, order);
+  const others = launch?.namesFiles || launch?.script ? ignoringOthers(files).map(shellWord) : [];
+  const rest = [...fileWords(share), ...others, ...selectingWords('-g', order), ...flags];
+  return launchCommand(setup, launch, { variables, direct: [setup.exec, 'mocha'], byScript: [], rest });
+};
+
+export const MOCHA: Conventions = {
+  name: 'mocha',
+  title: 'Mocha',
+  script: /(?<![\w:.-])(_|ts-)?mocha(\.js)?(?![\w:./-])/,
+  ownConfig: /^\.mocharc\./,
+  packages: ['mocha'],
+  binaries: ['mocha'],
+  configTools: [],
+  modules: ['mocha'],
+  mockObjects: [],
+  awaitsForgottenAssertions: false,
+  command,
+  bothOrdersCommand: (setup, share) =>
+    [share.files, share.files.toReversed()].map((files) => command(setup, { ...share, files })).join(' && '),
+  suggest: { ...LENT_SUGGEST, module: 'mocha' },
+  advice: {
+    spy: 'spy',
+    fakeClock: 'a fake clock such as `sinon.useFakeTimers()`',
+    undo: {
+      timers: 'call `sinon.restore()`',
+      spy: 'call `sinon.restore()`',
+      env: 'put the old value back',
+      global: 'put the old value back',
+    },
+    testList: '`spec` in the Mocha config',
+    countAssertions: 'count the assertions that ran',
+  },
+  loaders: [],
+  browserPackages: [],
+  cacheFolders: [],
+  variables: ['MOCHA_WORKER_ID'],
+  runsTests: (args) => args[0] !== 'init' && !args.some((arg) => /^(-[Vh]|--(version|help|list-\w+|dry-run))$/.test(arg)),
+};

@@ -1,0 +1,117 @@
+import type { ProbeLayout } from '../../model/probes.js';
+import type { WorkerResult, WorkerTrial } from '../protocol.js';
+import { LONGEST_WAIT_MS, type TestResult, type TrialError } from '../trial.js';
+import { createProbes, type Probes } from './probes.js';
+import { tallyByTest } from './tally.js';
+
+// Tests may fake the clock.
+const now = performance.now.bind(performance);
+/** For loops that spin outside any test. No framework gives a hook longer by default. */
+const SPIN_LIMIT_MS = 10_000;
+
+export type Recorded = Pick<
+  WorkerResult,
+  'end' | 'tests' | 'ran' | 'errors' | 'stoppedIn' | 'counts' | 'closest' | 'watched' | 'loopRounds' | 'ms'
+>;
+
+/** What only the framework knows of a test. */
+export type TestOutcome = Omit<TestResult, 'index' | 'ms' | 'counts' | 'outside'>;
+
+export interface TrialRecorder {
+  probes: Probes;
+  /** No mutant is switched on, so somebody may read the stacks of errors. */
+  wantsStacks: boolean;
+  /** Whether the tests that have not started are to be skipped. */
+  hasBailed(): boolean;
+  /** `limitMs` is 0 for none. */
+  startTest(index: number, limitMs: number): void;
+  endTest(index: number, hasFailed: boolean): void;
+  hasStarted(index: number): boolean;
+  testsStarted(): number;
+  /** Counts time that the running test would have spent waiting. */
+  addTime(ms: number): void;
+  /** Holds the watchdog off, unless the limit that is being waited for is too long to sit out. */
+  waitFor(limitMs: number): void;
+  /** Takes the tests as declared, and the failures outside them. */
+  finish(tests: TestOutcome[], errors: TrialError[]): Recorded;
+}
+
+/** Writes down one run of a test file, whatever framework makes it. */
+export function recordTrial(
+  trial: Omit<WorkerTrial, 'file' | 'last'>,
+  layout: ProbeLayout,
+  beat: (test: number) => void,
+  takeOutside: () => number[],
+): TrialRecorder {
+  const started = now();
+  const { mutant = -1, alsoOn, observe = false, watch, usualLoopRounds } = trial.probes ?? {};
+  const tolerated = trial.bailExcept && new Set(trial.bailExcept);
+  const timings = new Map<number, { started: number; ms: number; outside?: number[] }>();
+  const running = new Set<number>();
+  let current: { index?: number; since: number; limit: number } = { since: started, limit: SPIN_LIMIT_MS };
+  let endless: { index?: number } | null = null;
+  let bailed = false;
+  let addedMs = 0;
+
+  const onLoop = (rounds: number): void => {
+    if (usualLoopRounds === undefined || rounds < 100 * usualLoopRounds) return;
+    if (!endless && now() - current.since < current.limit) {
+      // Ending the loop from here keeps the worker, so the watchdog is held off until then.
+      if (current.limit <= LONGEST_WAIT_MS) beat(current.index ?? -1);
+      return;
+    }
+    endless ??= { index: current.index };
+    throw new Error('The loop did not end within the time limit of the test.');
+  };
+  const probes = createProbes({ layout, mutant, alsoOn, observe, onLoop });
+  const tally = observe ? tallyByTest(probes.counts) : null;
+
+  return {
+    probes,
+    wantsStacks: mutant === -1,
+    hasBailed: () => bailed,
+    startTest(index, limitMs) {
+      current = { index, since: now(), limit: limitMs || Number.POSITIVE_INFINITY };
+      timings.set(index, { started: current.since, ms: 0 });
+      tally?.open(index);
+      running.add(index);
+      beat(index);
+    },
+    endTest(index, hasFailed) {
+      if (running.delete(index)) {
+        const timing = timings.get(index)!;
+        Object.assign(timing, { ms: now() - timing.started, outside: observe ? takeOutside() : undefined });
+        tally?.close(index);
+        // A worker that stops in a suite's hook must not name the test before it.
+        beat([...running].at(-1) ?? -1);
+      }
+      current = { since: now(), limit: SPIN_LIMIT_MS };
+      if (endless || (hasFailed && tolerated && !tolerated.has(index))) bailed = true;
+    },
+    hasStarted: (index) => timings.has(index),
+    testsStarted: () => timings.size,
+    addTime(ms) {
+      const timing = timings.get(current.index ?? -1);
+      if (timing) timing.started -= ms;
+      addedMs += ms;
+    },
+    waitFor(limitMs) {
+      if (limitMs <= LONGEST_WAIT_MS) beat(current.index ?? -1);
+    },
+    finish: (tests, errors) => ({
+      end: endless ? 'endless-loop' : 'done',
+      stoppedIn: endless?.index,
+      tests: tests.map((test, index) => {
+        const { ms = 0, outside } = timings.get(index) ?? {};
+        return { index, ...test, ms, counts: tally?.countsOf(index), outside };
+      }),
+      ran: [...timings.keys()],
+      errors,
+      counts: tally?.countsOutsideTests(),
+      closest: observe ? [...probes.closest].map(([probe, { left, right }]) => [probe, left, right]) : undefined,
+      watched: watch === undefined ? 0 : (probes.counts[watch] ?? 0),
+      loopRounds: probes.loopRounds,
+      ms: now() - started + addedMs,
+    }),
+  };
+}
