@@ -83,7 +83,7 @@ export interface TestResult {
   path: string[];
   /** Numbers the enclosing suites, outermost first, since titles may repeat. */
   suites: number[];
-  /** Absolute. Only from a process that has run the tests of several files. */
+  /** Absolute. Only in a plain run, whose process may run the tests of several files. */
   file?: string;
   /** 0 when the framework could not tell. */
   line: number;

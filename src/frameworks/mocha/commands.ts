@@ -15,8 +15,8 @@ export interface Job {
   /** Those of them whose tests the result lists. */
   record: string[];
   setupFiles: string[];
-  /** For a plain run: a failure of any test ends it. */
-  bails?: boolean;
+  /** For a plain run, whose result names each test's file. With `bails`, any failure ends it. */
+  plain?: { bails: boolean };
 }
 
 export interface Suite extends Listing {

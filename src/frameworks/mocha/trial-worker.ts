@@ -33,7 +33,7 @@ const { trial, recorder, errorOf, endWithin } = takeOneTrial(start, { setupFiles
     ...{ path, suites, line: lines.get(node) ?? 0, state: 'skipped' },
     limitMs: node.timeout() * (1 + Math.max(node.retries(), 0)),
     ...outcomes.get(node),
-    ...(job.record.length > 1 && { file: node.file }),
+    ...(job.plain && { file: node.file }),
   })),
   errors,
 }));
@@ -112,7 +112,7 @@ function follow(runner: Runner): void {
     const isOurs = index !== undefined || (entry.type !== 'test' && (entry.parent === runner.suite || !entry.file || job.record.includes(entry.file)));
     if (index !== undefined && outcomes.get(test!)?.state !== 'failed') note(test!, { state: 'failed', error: errorOf(error), retried: undefined });
     if (index === undefined && isOurs) errors.push(errorOf(error));
-    if (job.bails || (index !== undefined && trial.bailExcept?.includes(index) === false)) {
+    if (job.plain?.bails || (index !== undefined && trial.bailExcept?.includes(index) === false)) {
       hasBailed = true;
       runner.abort();
     }

@@ -81,7 +81,7 @@ export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise
   );
   for (const mutant of inSetup) byMutant.set(mutant, await judgeFromTheStart(pool.first, mutant, judges, judging));
   if (inSetup.length > 0) await pool.first.restart(code.texts);
-  if (pool.first.setup.canFailRun) await judgeWholeRuns(byMutant, judging);
+  await judgeWholeRuns(byMutant, judging);
   for (let open = blockingUnconfirmed(); open.length > 0; open = blockingUnconfirmed()) {
     for (const attempt of open) attempt.isExact = true;
     await editForReal(open, plans, decide, judging);
@@ -96,10 +96,12 @@ async function judgeWholeRuns(plans: Map<Mutant, MutantPlan>, judging: Judging):
     .filter(([{ file }, plan]) => file in judging.texts && plan.every(({ outcome }) => outcome?.status === 'survived'))
     .map(([, plan]) => plan.filter(({ way }) => way !== 'none'))
     .filter((attempts) => attempts.length > 0);
-  const judgeWhole = wholeRunJudge(judging.pool.first, judging.judges, judging);
-  for (const [done, attempts] of survivors.entries()) {
-    judging.onConfirmed?.(done, survivors.length);
-    const outcome = await judgeWhole(attempts);
+  const { first } = judging.pool;
+  const { judge, suspectsAmong } = wholeRunJudge(first, judging.judges, judging);
+  const suspects = first.setup.canFailRun ? survivors : await suspectsAmong(survivors);
+  for (const [done, attempts] of suspects.entries()) {
+    judging.onConfirmed?.(done, suspects.length);
+    const outcome = await judge(attempts);
     if (outcome.status !== 'survived') attempts[0]!.outcome = outcome;
   }
 }

@@ -1,13 +1,13 @@
 const OWN_FOLDER = new URL('.', import.meta.url).href;
 
-/** The files of the calls that led to a spy, nearest first. */
+/** The files of the calls that led to a spy, nearest first. None while another stack is being put into words. */
 export function callersOfSpy(): string[] {
   const { prepareStackTrace, stackTraceLimit } = Error;
   Error.stackTraceLimit = 50;
   Error.prepareStackTrace = (_, frames) => frames;
   const frames = new Error().stack as unknown as NodeJS.CallSite[];
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  return frames
+  return (Array.isArray(frames) ? frames : [])
     .slice(3)
     .filter((frame) => !frame.isAsync())
     .map((frame) => frame.getFileName() ?? 'node:');
@@ -22,8 +22,9 @@ const GO_BETWEENS =
 
 export const isTool = (file: string): boolean => TOOLS.test(file);
 
-/** Whether Node's loader or one of the tools has called a spy, and not the tests. */
+/** Whether Node's loader, one of the tools or a reader of source maps has called a spy, and not the tests. */
 export function isCalledByTool(): boolean {
-  const caller = callersOfSpy().find((file) => !GO_BETWEENS.test(file) && !file.startsWith(OWN_FOLDER)) ?? '';
-  return caller.startsWith('node:') || isTool(caller);
+  const callers = callersOfSpy();
+  const caller = callers.find((file) => !GO_BETWEENS.test(file) && !file.startsWith(OWN_FOLDER)) ?? '';
+  return callers.length === 0 || caller.startsWith('node:') || isTool(caller);
 }

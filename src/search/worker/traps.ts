@@ -187,7 +187,7 @@ function isReporting(reporters: string[]): boolean {
   Object.assign(Error, { stackTraceLimit: 30, prepareStackTrace: (_: Error, sites: NodeJS.CallSite[]) => sites });
   const sites = new Error().stack as unknown as NodeJS.CallSite[];
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  for (const site of sites) {
+  for (const site of Array.isArray(sites) ? sites : []) {
     const file = site.getFileName() ?? 'node:';
     // Yarn's Plug'n'Play wraps `fs`.
     if (file.endsWith('.pnp.cjs')) continue;
