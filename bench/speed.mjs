@@ -1,5 +1,6 @@
 // Every figure is a ratio of two runs made side by side. Run it on an idle machine.
 // usage: npm run bench -- [stryker|review|change|scale|memory]... [--project NAME]... [--mutants 200] [--no-plugin]
+// For `stryker`, a project may also be the path of an installed clone on Vitest or Jest.
 import os from 'node:os';
 import { parseArgs } from 'node:util';
 import { againstStryker } from './speed/against-stryker.mjs';

@@ -7,17 +7,29 @@ import { startStrykerDiscovery } from '../../dist/src/mutation/stryker/discovery
 import { makeCopy } from '../../dist/src/project/copy/disposable-copy.js';
 import { DEFAULT_CONFIG } from '../../dist/src/project/config/defaults.js';
 import { discoverProject } from '../../dist/src/project/discover.js';
+import { testSetupOf } from '../../dist/src/project/detect-framework.js';
 import { buildProject } from '../build-project.mjs';
 import { geometricMean, inRepo, timed, usage, WORKERS } from './timed.mjs';
 
 const REAL_EDIT_LIMIT_MS = 120_000;
+/** For each framework that Stryker has a runner for: that runner, and how to run the tests that load a file. */
+const STOCK = {
+  vitest: {
+    plugin: inRepo('node_modules/@stryker-mutator/vitest-runner/dist/src/index.js'),
+    related: (file) => ['node_modules/vitest/vitest.mjs', 'related', file, '--run', '--bail=1', '--pool=threads'],
+  },
+  jest: {
+    plugin: inRepo('node_modules/@stryker-mutator/jest-runner/dist/src/index.js'),
+    related: (file) => ['node_modules/jest/bin/jest.js', '--findRelatedTests', file, '--bail', '--runInBand'],
+  },
+};
 const isDetected = (status) => /^(killed|timeout)$/i.test(status);
 const keyOf = (file, { location: { start, end }, replacement }) =>
   [file, start.line, start.column, end.line, end.column, replacement].join(' ');
 
 /** Source files in a seeded order until they hold enough mutants, so that nobody picks the scope. */
 export async function scopeOf(root, fewestMutants) {
-  const { sources, texts } = await discoverProject({ root, config: DEFAULT_CONFIG, vitest: null });
+  const { sources, texts } = await discoverProject({ root, config: DEFAULT_CONFIG, info: null });
   const stryker = startStrykerDiscovery();
   const files = [];
   let count = 0;
@@ -65,18 +77,10 @@ async function runStryker(root, files, testRunner, plugin) {
   }
 }
 
-async function realEditIsDetected(root, mutant) {
+async function realEditIsDetected(root, mutant, { related }) {
   const text = fs.readFileSync(path.join(root, mutant.file), 'utf8');
   const copy = await makeCopy(root, { changes: new Map([[mutant.file, editedText(text, mutant)]]) });
-  const args = [
-    'node_modules/vitest/vitest.mjs',
-    'related',
-    mutant.file,
-    '--run',
-    '--bail=1',
-    '--passWithNoTests',
-    '--pool=threads',
-  ];
+  const args = [...related(mutant.file), '--passWithNoTests'];
   const { failed } = await execa(process.execPath, args, {
     cwd: copy.dir,
     reject: false,
@@ -91,17 +95,13 @@ async function realEditIsDetected(root, mutant) {
 export async function againstStryker(names, { mutants: fewestMutants, plugin: withPlugin }) {
   const ratios = { review: [], plugin: [] };
   for (const name of names) {
-    const root = buildProject(name);
+    const root = name.includes(path.sep) ? fs.realpathSync(name) : buildProject(name);
+    const { framework } = testSetupOf(root, DEFAULT_CONFIG);
     const files = await scopeOf(root, fewestMutants);
     const ours = await timed(root, [inRepo('bench/speed/judge-files.mjs'), String(WORKERS), ...files]);
     const judged = JSON.parse(ours.stdout);
-    const stock = await runStryker(
-      root,
-      files,
-      'vitest',
-      inRepo('node_modules/@stryker-mutator/vitest-runner/dist/src/index.js'),
-    );
-    const plugin = withPlugin
+    const stock = await runStryker(root, files, framework, STOCK[framework].plugin);
+    const plugin = withPlugin && framework === 'vitest'
       ? await runStryker(root, files, 'test-architect', inRepo('dist/src/stryker-plugin/index.js'))
       : null;
 
@@ -124,7 +124,7 @@ export async function againstStryker(names, { mutants: fewestMutants, plugin: wi
         ...(plugin && { plugin: plugin.statuses.get(key) }),
       });
       if (verdicts.every(([, status]) => isDetected(status) === isDetected(mutant.status))) continue;
-      const truth = await realEditIsDetected(root, mutant);
+      const truth = await realEditIsDetected(root, mutant, STOCK[framework]);
       const wrong = verdicts
         .filter(([, status]) => isDetected(status) !== truth)
         .map(([who, status]) => `${who} (${status})`);

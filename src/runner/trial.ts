@@ -141,6 +141,8 @@ export interface TrialResult {
   stale?: string[];
   /** Whether it has a page, loaded a package or changed a built-in object. A warm worker resets none of those fully. */
   keepsState?: boolean;
+  /** It had globals and packages of its own, and no trial in its worker has reached beyond those. */
+  isAsNew?: boolean;
   /** In a worker's second dry run: the functions of packages that remembered the first. */
   keepers?: string[];
   /** A digest of each call of the trial's `keepers`. */

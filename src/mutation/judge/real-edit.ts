@@ -68,7 +68,8 @@ async function judgeInNewProcess(
         note: `A plugin gives the tests its own code for ${attempt.mutant.file}, without the edit.`,
       };
     // Only where nothing outlives a process is a new one sure to be clean.
-    const needsControl = mayBeChance || attempt.way === 'warm' || runner.setup.runs || dryRun.result.effects.length > 0;
+    const leavesTraces = dryRun.result.effects.some((effect) => effect !== 'reads' && effect !== 'network');
+    const needsControl = mayBeChance || attempt.way === 'warm' || runner.setup.runs || leavesTraces;
     if (!result.refused && !(isCaught(outcome) && needsControl)) return outcome;
     const control = await run(false, limitsFor(dryRun, 2));
     if (!control.refused) return result.refused || passesControl(control, outcome, attempt) ? outcome : null;

@@ -42,8 +42,13 @@ export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Judg
   ): Promise<Outcome | null> => {
     const finished = result.end === 'done' || result.end === 'endless-loop';
     if (!finished || !isValid(result) || dryRun.doubted.includes(outcome.test ?? WHOLE_FILE)) return null;
+    // Such a trial is as good as one in a new process. What is left to show is that these few tests pass by themselves.
+    const isAsNew = result.isAsNew && !runner.setup.runs && outcome.status === 'killed' && outcome.test !== undefined;
+    const passing = passingOrders.get(testFile) ?? [];
+    if (isAsNew && (!tests || passing.some((order) => result.ran.every((test, at) => test === order[at])))) return outcome;
     const control = await run(controlTests(attempt, result, outcome, tests === undefined), false);
     if (!passesControl(control, outcome, attempt)) return null;
+    if (isAsNew) passingOrders.set(testFile, [...passing, control.ran]);
     const slowAnyway =
       (control.tests[outcome.test ?? -1]?.ms ?? control.ms) >=
       TIMEOUT_MARGIN * (result.tests[outcome.test ?? -1]?.ms ?? result.ms);
@@ -72,6 +77,7 @@ export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Judg
   return dryRun.result.keepsState ? { ...outcome, inDoubt: true } : outcome;
 }
 
+const passingOrders = new WeakMap<TestFile, number[][]>();
 const usualCalls = new WeakMap<TestFile, Set<string>>();
 
 /** A package may refuse or ignore a value only because an earlier trial gave it another. The control run cannot show that. */

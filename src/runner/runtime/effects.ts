@@ -38,8 +38,10 @@ export interface EffectWatch {
   readByTools: Set<string>;
   /** Whether it has signalled or looked up a process. */
   seesProcesses(): boolean;
-  /** A run that has ended would have taken its children with it. The guard then logs the next run's inputs anew. */
+  /** A run that has ended would have taken its children with it. */
   endChildren(): void;
+  /** Has the guard log the next run's inputs anew. */
+  forgetInputs(): void;
 }
 
 /**
@@ -110,8 +112,8 @@ export function watchEffects(places: Places, { ignoresTools = false } = {}): Eff
     seesProcesses: () => seesProcesses,
     endChildren() {
       for (const child of children.splice(0)) child.kill('SIGKILL');
-      (Reflect.get(process, NEXT_TRIAL) as (() => void) | undefined)?.();
     },
+    forgetInputs: () => (Reflect.get(process, NEXT_TRIAL) as (() => void) | undefined)?.(),
   };
 }
 

@@ -41,6 +41,7 @@ export function openWorker({ places }: PipedStart): Worker {
     effects,
     record(trial) {
       effects.seen.clear();
+      if (trialsRun > 0 && trial.file !== current.file) effects.forgetInputs();
       beat(-1);
       current = { file: trial.file, recorder: recordTrial(trial, layout, beat, takeOutside) };
       return current.recorder;

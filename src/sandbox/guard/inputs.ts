@@ -26,6 +26,9 @@ const GLOBBERS = ['fdir', 'tinyglobby', '@nodelib', 'jest-haste-map'];
 /** It asks a shell how many cores there are. */
 const COUNTS_CORES = ['tinypool'];
 
+/** Jest 30 finds modules with this add-on, in every worker. It only looks at paths and manifests. */
+export const isResolver = (file: string): boolean => /node_modules[\\/]@unrs[\\/]resolver-binding-[\w-]+[\\/][^\\/]+$/.test(file);
+
 export interface InputOptions {
   /** The packages of the test framework. */
   tools: string[];
@@ -85,7 +88,7 @@ export function watchInputs(
     onPath(isInSandbox(bounds, file) ? 'file' : 'entry', file);
     if (basename(file).replace(/\.exe$/, '') === 'git') return note('git');
     const isCompiler = isFirst && !isInShell && COMPILERS.test(file.split('node_modules').slice(1).join());
-    if (BLIND.test(basename(file)) || isCompiler) return;
+    if (BLIND.test(basename(file)) || isCompiler || isResolver(file)) return;
     if (!STARTS_NODE.test(headOf(file))) onNative();
   };
   const onNative = unobserved((): void => {

@@ -10,6 +10,7 @@ import { canRun, readCommand, refusesPreload, type Command, type Environment, ty
 import type { CheckWrite } from './files.js';
 import type { HomeView } from './home.js';
 import type { InputWatch } from './inputs.js';
+import { isResolver } from './inputs.js';
 import type { Check } from './install.js';
 import type { CheckAddress } from './network.js';
 import type { CheckSignal } from './signals.js';
@@ -131,7 +132,7 @@ export function guardPrograms(
     else if (typeof options.env === 'object' && options.env !== null)
       args[1] = { ...options, env: guardedEnvironment(bounds.scratch, options.env, false) };
   });
-  spyOn(process, 'dlopen', ([, file]) => check({ kind: 'program', target: basename(String(file)) }));
+  spyOn(process, 'dlopen', ([, file]) => isResolver(String(file)) || check({ kind: 'program', target: basename(String(file)) }));
   spyOn(process, 'execve', () => check({ kind: 'program', target: 'another program in its own place' }));
 }
 

@@ -25,6 +25,9 @@ const watchDeadlock = watchDeadlocks([setInterval(() => {}, LONGEST_WAIT_MS)], t
 const leftovers = watchLeftovers();
 let strays: unknown[] = [];
 let hasReachedOut = false;
+/** An add-on, a server or a file outlasts the globals. */
+let keepsState = false;
+const variables = { watched: process.env, plain: { ...process.env } };
 // jest-circus has listeners of its own in their place while the tests run.
 for (const event of ['uncaughtException', 'unhandledRejection']) process.on(event, (error) => strays.push(error));
 
@@ -57,6 +60,7 @@ async function runTrial(trial: WorkerTrial, isFirst: boolean): Promise<void> {
       return handled?.then && !/^(add_|error|\w+_definition)/.test(event.name) ? handled.then(follow) : follow();
     };
     tests = environment.global;
+    process.env = variables.watched;
     // Jest has given the tests a copy of the variables.
     tests.process.env = Reflect.get(process, WATCH_VARIABLES)(tests.process.env);
     const api: WorkerLoan['api'] = () => ({ ...globals, test: (title, body) => globals.test(title, body, 5 * LONGEST_WAIT_MS) });
@@ -81,6 +85,8 @@ async function runTrial(trial: WorkerTrial, isFirst: boolean): Promise<void> {
 
   const errors: TrialError[] = [];
   const onModule = (file: string, code?: string): void => void (isFirst && modules.set(file, code));
+  // The guard would take a stack for each variable that Jest copies, and the first run has shown what an environment reads.
+  if (!isFirst && !trial.probes?.observe) process.env = variables.plain;
   try {
     const { snapshot, testResults } = await runFile(trial.file, trial.shuffleSeed, { onStart, onModule });
     if (testResults.length === 0) errors.push(crash('Your test suite must contain at least one test.'));
@@ -88,6 +94,7 @@ async function runTrial(trial: WorkerTrial, isFirst: boolean): Promise<void> {
   } catch (error) {
     errors.push(toTrialError(error, recorder.wantsStacks));
   }
+  process.env = variables.watched;
   stopWatching?.();
   await leftovers.settle();
   // Node reports an unhandled rejection only after the current turn of the event loop.
@@ -97,14 +104,15 @@ async function runTrial(trial: WorkerTrial, isFirst: boolean): Promise<void> {
   const recorded = recorder.finish(outcome.tests, errors);
   const hasStaleCode = staleCode.hasRun();
   hasReachedOut = reachesOut();
+  keepsState ||= [...worker.effects.seen].some((effect) => effect !== 'reads');
   worker.effects.endChildren();
   if (!trial.last) await leftovers.tidy();
   strays = [];
   staleCode.retire(recorder.probes.counts);
   worker.report(recorded, {
     staleCode: hasStaleCode,
-    // An add-on or a server outlasts the globals.
-    keepsState: worker.effects.seen.size > (worker.effects.seen.has('reads') ? 1 : 0),
+    keepsState,
+    isAsNew: !keepsState,
     ...(isFirst && {
       modules: [...modules.keys()],
       compiled: [...modules].flatMap(([file, code]) => (code === undefined ? [] : { file, hasProbes: code.includes(PROBES_GLOBAL), hash: stableHash(code) })),

@@ -139,6 +139,7 @@ export function attach(
     };
     tasks = null;
     effects.endChildren();
+    effects.forgetInputs();
     process.nextTick = nextTick;
     // Whatever could not be undone shows in the next unmutated trial.
     await warm?.tidy().catch(() => {});
