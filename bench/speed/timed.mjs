@@ -18,7 +18,7 @@ export async function timed(cwd, args, allowedExitCodes = [0]) {
   const { exitCode, stdout, stderr } = await running;
   globalThis.clearInterval(sampler);
   if (!allowedExitCodes.includes(exitCode))
-    throw new Error(`${args.join(' ')} exited ${exitCode}:\n${stderr || stdout}`);
+    throw new Error(`${args.join(' ')} exited ${exitCode}:\n${stdout}\n${stderr}`);
   return { wall: Number(process.hrtime.bigint() - started) / 1e9, cpu: busySeconds() - busyBefore, peakMb, stdout };
 }
 

@@ -45,15 +45,20 @@ export async function examineFiles(
   { planOf, lengthOf = () => 0, onExamined }: SuitePlan,
 ): Promise<Examination[]> {
   const examined = new Map<TestFileRef, Examination>();
+  let refusals = new Map<TestFileRef, TrialResult>();
   const examine = async (runner: Runner, file: TestFileRef): Promise<void> => {
-    examined.set(file, await examineFile(trialsOf(runner, file, code), planOf(file)));
+    examined.set(file, await examineFile(trialsOf(runner, file, code), planOf(file), refusals.get(file)));
     onExamined?.(examined.size);
   };
   // The longest files go first, so that no runner is left with one of them at the end.
   // Each part of the suite has a host of its own, so its files stay together.
   const partAt = (file: TestFileRef): number => pool.first.parts.indexOf(partOf(pool.first.parts, file).part);
   const longestFirst = files.toSorted((a, b) => partAt(a) - partAt(b) || lengthOf(b) - lengthOf(a));
-  await pool.share(longestFirst, examine);
+  await pool.share([null, ...longestFirst], async (runner, file) => {
+    if (file) await examine(runner, file);
+    else refusals = await refusedByTypes(runner, longestFirst, code);
+  });
+  await pool.share([...refusals.keys()], examine);
 
   // Two files on one port or one database may have tripped each other, so those that faltered get a turn alone.
   const sharing = files.filter((file) => examined.get(file)!.dryRun.result.effects.includes('shared-resource'));
@@ -65,11 +70,24 @@ export async function examineFiles(
   return files.map((file) => examined.get(file)!);
 }
 
+/** Where the project's run checks types, a file can fail by those alone. No probed run shows that, so each is loaded untouched. */
+async function refusedByTypes(runner: Runner, files: TestFileRef[], code: ProbedCode): Promise<Map<TestFileRef, TrialResult>> {
+  const refusals = new Map<TestFileRef, TrialResult>();
+  const isRefusal = ({ tests, errors }: TrialResult): boolean => tests.length === 0 && errors.length > 0;
+  for (const part of runner.parts.filter(({ ready }) => ready.checksTypes)) {
+    const own = files.filter((file) => partOf(runner.parts, file).part === part).map((file) => trialsOf(runner, file, code));
+    if (part.ready.sharesProcess && own[0] && !isRefusal(await own[0].plain({ tests: [], company: 'loaded' }))) continue;
+    for (const { file, plain } of own) {
+      const result = await plain({ tests: [], warm: true, borrow: true });
+      if (isRefusal(result)) refusals.set(file, result);
+    }
+  }
+  return refusals;
+}
+
 /** Runs a test file with probes, then repeats and reorders it in the same worker. */
-async function examineFile(trials: FileTrials, plan: ExaminationPlan): Promise<Examination> {
-  const loaded = trials.checksTypes ? await trials.plain({ tests: [] }) : undefined;
-  const isRefused = loaded?.tests.length === 0 && loaded.errors.length > 0;
-  const first = isRefused ? loaded : await trials.probed({ warm: true, observe: true, keepScratch: true });
+async function examineFile(trials: FileTrials, plan: ExaminationPlan, refusal?: TrialResult): Promise<Examination> {
+  const first = refusal ?? (await trials.probed({ warm: true, observe: true, keepScratch: true }));
   const fingerprint = plan.fingerprintOf(first);
   const isClean = failuresOf(first).length + retriesOf(first).length === 0;
   // A failure may be the machine's or a service's doing, so it is never taken from an earlier run or kept for a later one.

@@ -1,7 +1,6 @@
 import os from 'node:os';
 import type { TestFileRef } from '../model/project.js';
 import { errorsOutsideTests, failedOutsideTests, WHOLE_FILE, type ProbedCode } from '../runner/dry-run.js';
-import { partOf } from '../runner/parts.js';
 import type { Runner, Trial, TrialResult } from '../runner/trial.js';
 
 export type Order = Pick<Trial, 'tests' | 'shuffleSeed'>;
@@ -13,8 +12,6 @@ export interface FileTrials {
   probed(trial: Partial<Trial> & { observe?: boolean }): Promise<TrialResult>;
   /** The untouched code in a new process: the only kind of run that a finding may rest on. */
   plain(trial?: Partial<Trial>): Promise<TrialResult>;
-  /** Whether the untouched file can fail by its types, which no probed run shows. */
-  checksTypes: boolean;
   reset(): Promise<void>;
 }
 
@@ -33,7 +30,6 @@ export function trialsOf(runner: Runner, file: TestFileRef, code: ProbedCode): F
         probes: { layout: code.layout, observe },
       }),
     plain: (trial) => runner.run({ extraMemoryMb, ...trial, permit: 'unmutated', file }),
-    checksTypes: partOf(runner.parts, file).part.ready.checksTypes === true,
     reset: runner.reset,
   };
 }

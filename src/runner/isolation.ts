@@ -80,7 +80,7 @@ export function keepingCompany(
   sharesProcess: (file: TestFileRef) => boolean,
 ): Switchable['run'] {
   return async (trial) => {
-    if (!sharesProcess(trial.file)) return run(trial);
+    if (!sharesProcess(trial.file) || trial.company) return run(trial);
     const { file } = trial.file;
     let best = await run({ ...trial, company: needs.get(file)?.company });
     const key = `${file}\0${trial.tests?.length}`;

@@ -132,7 +132,7 @@ export interface TrialResult {
   /** Probes hit in child processes, threads and global setup. */
   outside: number[];
   closest?: [probe: number, left: number, right: number][];
-  /** Project files that were imported, and those that were read as text. Only in a worker's first trial. */
+  /** Project files that were imported, and those that were read as text. Only in a file's first trial in a worker. */
   modules?: string[];
   readFiles?: string[];
   /** The code that the imported files became, likewise. */

@@ -25,6 +25,8 @@ interface LiveWorker {
   /** What it has done beyond the copy, and so may still hold open. */
   acts: Act[];
   hasRunMutants: boolean;
+  /** Its next trial would be as one in a new process. */
+  isAsNew?: boolean;
 }
 
 export interface Trials {
@@ -58,13 +60,16 @@ export function runTrials(
     return services.some((service) => permits(permit, service)) ? [...permit, ...services] : permit;
   };
   const canReuse = (trial: Trial): boolean => {
-    if (!isWarm(trial) || worker?.overlay !== (trial.overlay ?? UNTOUCHED)) return false;
-    if (trial.probes && trial.probes.layout !== worker.layout) return false;
+    const { overlay = UNTOUCHED, probes } = trial;
+    if (!isWarm(trial) || !worker || (probes && probes.layout !== worker.layout)) return false;
+    // Such a worker reads each module again, so one of them may be a real edit.
+    const canSwap = worker.isAsNew && probes && overlay.size === worker.overlay.size && sandbox.builds().length === 0;
+    if (worker.overlay !== overlay && !canSwap) return false;
     const permit = permitOf(trial);
     if (trial.permit === 'unmutated' ? worker.hasRunMutants : !worker.acts.every((act) => permits(permit, act)))
       return false;
     const hasRunIt = worker.files.has(keyOf(trial));
-    return trial.borrow ? hasRunIt || worker.environment === environmentOf(trial) : hasRunIt && worker.files.size === 1;
+    return trial.borrow || worker.isAsNew ? hasRunIt || worker.environment === environmentOf(trial) : hasRunIt && worker.files.size === 1;
   };
 
   const endWorker: Trials['endWorker'] = async () => {
@@ -131,6 +136,7 @@ export function runTrials(
     own.acts.push(...((await stopWatching?.()) ?? []));
     signal?.throwIfAborted();
 
+    own.isAsNew = result.isAsNew && !result.staleCode;
     own.firstMemoryMb ??= result.memoryMb;
     if (!hasFinished(result)) await endWorker();
     else if (!warm) result.errors.push(...(await endWorker()));
@@ -140,8 +146,10 @@ export function runTrials(
 
   const run: Trials['run'] = async (trial) => {
     signal?.throwIfAborted();
-    if (canReuse(trial)) await holdTo(trial);
-    else await endWorker();
+    if (canReuse(trial)) {
+      await sandbox.set((worker!.overlay = trial.overlay ?? UNTOUCHED), permitOf(trial));
+      await holdTo(trial);
+    } else await endWorker();
     let refusedAtStart: Act | undefined;
     const own =
       worker ??
@@ -158,6 +166,7 @@ export function runTrials(
     sandbox.noteInputs(keyOf(trial));
     const conduct = containment.takeConduct();
     const done = Array.isArray(own) ? conduct.others : (own.acts = distinctActs([...own.acts, ...conduct.others]));
+    if (worker && done.length > 0) worker.isAsNew = false;
     const refused =
       refusedAtStart ?? conduct.refused[0] ?? (containment.isSealed() ? readOnlyFailure(result) : undefined);
     if (trial.permit === 'unmutated') host.acts = distinctActs([...host.acts, ...conduct.own]);

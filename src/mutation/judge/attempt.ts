@@ -49,6 +49,8 @@ export interface Attempt {
   isUnreached?: true;
   /** The edit is to be written even where that means a new build. */
   isExact?: boolean;
+  /** Its real edit may run in a worker that is as good as new. */
+  mayShareWorker?: boolean;
   outcome?: Outcome;
 }
 
@@ -82,6 +84,7 @@ export function planAttempt(
 ): Attempt | null {
   const { dryRun, hits, outside } = testFile;
   const probes = code.mutants.get(mutant.id);
+  const mayShareWorker = !realEditsOnly && dryRun.warm && dryRun.result.isAsNew;
   const attempt = { mutant, probes, testFile, tests: [], ...(realEditsOnly && { isExact: true }) };
   if (!dryRun.result.tests.some(({ state }) => state !== 'skipped')) return null;
   if (isBlindTo(mutant.file, testFile, code, probes !== undefined) || (probes && outside.has(probes.reach)))
@@ -91,14 +94,15 @@ export function planAttempt(
   if (!reaching) {
     const loaded = code.sources.get(mutant.file)?.loaded ?? -1;
     if (!probes.dropsImports || !(hits.has(loaded) || outside.has(loaded)) || testFile.barredBy.length > 0) return null;
-    return { ...attempt, isUnreached: true, way: realEditsOnly ? 'edit' : 'none' };
+    return { ...attempt, isUnreached: true, way: realEditsOnly ? 'edit' : 'none', mayShareWorker };
   }
 
   const differing = dryRun.noisy ? reaching : probes.mayDiffer.flatMap((probe) => hits.get(probe) ?? []);
   const tests = [...new Set(differing)].sort((a, b) => a - b);
-  if (realEditsOnly || probes.dropsImports || testFile.barredBy.length > 0) return { ...attempt, tests, way: 'edit' };
+  const edit = { ...attempt, tests, way: 'edit', mayShareWorker } as const;
+  if (realEditsOnly || probes.dropsImports || testFile.barredBy.length > 0) return edit;
   if (tests.length === 0) return { ...attempt, way: 'none', outcome: { status: 'survived' } };
-  return { ...attempt, tests, way: dryRun.warm && probes.switch !== null ? 'warm' : 'edit' };
+  return dryRun.warm && probes.switch !== null ? { ...attempt, tests, way: 'warm' } : edit;
 }
 
 /** Whether the test file uses the source file in a way that probes cannot follow. */

@@ -70,7 +70,7 @@ export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise
     return [...byMutant]
       .flatMap(([{ id }, plan]) => (blocking?.has(id) ? plan : []))
       .filter(({ isExact, isUnreached, outcome }) => !isExact && !isUnreached && outcome?.status === 'survived')
-      .filter(({ way, outcome }) => way !== 'edit' || outcome?.bySwitch);
+      .filter(({ way, outcome, mayShareWorker }) => way !== 'edit' || outcome?.bySwitch || mayShareWorker);
   };
 
   await settle();

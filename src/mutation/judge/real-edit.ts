@@ -43,17 +43,25 @@ async function judgeInNewProcess(
   const { testFile } = attempt;
   const { dryRun } = testFile;
   if (testFile.barredBy.length > 0) return barredOutcome(testFile, context.allow);
-  const run = (mutated: boolean, limits: Limits): Promise<TrialResult> =>
+  const run = (mutated: boolean, limits: Limits, warm?: boolean): Promise<TrialResult> =>
     runner.run({
       file: dryRun.file,
+      warm,
       ...codeFor(attempt, context, bySwitch, mutated),
       ...limits,
       bailExcept: mutated ? toleratedTests(attempt) : undefined,
     });
 
+  const runMutant = async (): Promise<TrialResult> => {
+    const warm = attempt.mayShareWorker && !attempt.isExact && !runner.setup.runs;
+    const result = await run(true, limitsFor(dryRun), warm);
+    const isSound = result.fresh || result.end !== 'done' || (result.isAsNew && !result.staleCode);
+    return isSound ? result : run(true, limitsFor(dryRun));
+  };
+
   /** Null when the tests are red without the mutant too. */
   const judgeOnce = async (): Promise<Outcome | null> => {
-    let result = await despiteChance(attempt, context.code, () => run(true, limitsFor(dryRun)));
+    let result = await despiteChance(attempt, context.code, runMutant);
     const mayBeChance = isCaught(readTrial(result, testFile)) && isChancy(readTrial(result, testFile), result, attempt);
     if (mayBeChance) result = await run(true, generousLimits(attempt, result));
     const outcome = readTrial(result, testFile);

@@ -73,6 +73,7 @@ async function withoutImports(runner: Runner, group: Group, { code, texts }: Jud
   const result = await runner.run({
     file: testFile.dryRun.file,
     overlay,
+    warm: testFile.dryRun.warm && testFile.dryRun.result.isAsNew,
     probes: { layout: code.layout, usualLoopRounds: testFile.dryRun.result.loopRounds },
     bailExcept: toleratedTests(group[0]!),
     ...limitsFor(testFile.dryRun),

@@ -24,6 +24,8 @@ export interface Worker {
   effects: EffectWatch;
   /** Starts the record of a trial. */
   record(trial: WorkerTrial): TrialRecorder;
+  /** Whether that is the first trial of its file since another's. */
+  isFilesFirst(): boolean;
   /** Gives the tests' global object the probes of that trial. */
   lend(global: typeof globalThis, loan: Omit<WorkerLoan, 'require'>): void;
   report(recorded: Recorded, rest: Partial<WorkerResult>): void;
@@ -37,11 +39,15 @@ export function openWorker({ places }: PipedStart): Worker {
   let current: { file: string; recorder: TrialRecorder };
   const randomness = watchRandomness(isTool, () => current.file);
   let trialsRun = 0;
+  let isFilesFirst = true;
   return {
     effects,
+    isFilesFirst: () => isFilesFirst,
     record(trial) {
       effects.seen.clear();
-      if (trialsRun > 0 && trial.file !== current.file) effects.forgetInputs();
+      isFilesFirst = trialsRun === 0 || trial.file !== current.file;
+      if (isFilesFirst && trialsRun > 0) effects.forgetInputs();
+      if (isFilesFirst) effects.readFiles.clear();
       beat(-1);
       current = { file: trial.file, recorder: recordTrial(trial, layout, beat, takeOutside) };
       return current.recorder;
@@ -61,7 +67,7 @@ export function openWorker({ places }: PipedStart): Worker {
         seesProcesses: effects.seesProcesses(),
         staleCode: false,
         memoryMb: residentBytes() / 2 ** 20,
-        ...(fresh && { readFiles: [...effects.readFiles] }),
+        ...(isFilesFirst && { readFiles: [...effects.readFiles] }),
         ...rest,
       };
       send({ result });

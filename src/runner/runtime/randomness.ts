@@ -25,7 +25,10 @@ export function watchRandomness(isFramework: (file: string) => boolean, testFile
   let isSeeded = false;
   const onDraw = (): void => {
     if (++draws > MOST_DRAWS_TRACED) return;
-    const callers = callersOfSpy().filter((file) => !file.startsWith('node:'));
+    const all = callersOfSpy();
+    // Whoever requires a package is not the one that draws as it loads.
+    const loader = all.findIndex((file) => /^node:internal\/modules\/|node_modules[\\/]jest-runtime[\\/]/.test(file));
+    const callers = all.slice(0, loader < 0 ? undefined : loader).filter((file) => !file.startsWith('node:'));
     const own = callers.find((file) => !file.includes('node_modules'));
     if (MAKES_DATA.test(callers[0] ?? '')) isSeeded ||= own === undefined;
     if (own !== undefined && !isFramework(callers[0]!)) drawers.add(own);

@@ -28,17 +28,17 @@ let hasReachedOut = false;
 /** An add-on, a server or a file outlasts the globals. */
 let keepsState = false;
 const variables = { watched: process.env, plain: { ...process.env } };
-// jest-circus has listeners of its own in their place while the tests run.
-for (const event of ['uncaughtException', 'unhandledRejection']) process.on(event, (error) => strays.push(error));
+const onStray = (error: unknown): unknown => strays.push(error);
+/** jest-circus takes all listeners away while it has its own in place. */
+const catchStrays = (): void => ['uncaughtException', 'unhandledRejection'].forEach((event) => process.off(event, onStray).on(event, onStray));
+catchStrays();
 
-for (let trial = receive<WorkerTrial>(), isFirst = true; trial; isFirst = false) {
-  await runTrial(trial, isFirst);
-  trial = trial.last ? null : receive<WorkerTrial>();
-}
+for (let trial = receive<WorkerTrial>(); trial; trial = trial.last ? null : receive<WorkerTrial>()) await runTrial(trial);
 process.exit(0);
 
-async function runTrial(trial: WorkerTrial, isFirst: boolean): Promise<void> {
+async function runTrial(trial: WorkerTrial): Promise<void> {
   const recorder = worker.record(trial);
+  const isFirst = worker.isFilesFirst();
   const modules = new Map<string, string | undefined>();
   let tests: typeof globalThis | undefined;
   const retries = (): number => Number(tests && Reflect.get(tests, Symbol.for('RETRY_TIMES'))) || 0;
@@ -50,6 +50,7 @@ async function runTrial(trial: WorkerTrial, isFirst: boolean): Promise<void> {
     let globals: CircusEvent['runtimeGlobals'];
     environment.handleTestEvent = (event, state) => {
       if (event.name === 'setup') globals = event.runtimeGlobals;
+      if (event.name === 'teardown') catchStrays();
       const handled = ownHandler?.(event, state) as Promise<void> | undefined;
       // An environment may skip or fail a test, so it has the first word. Jest waits for it only once the tests run.
       const follow = (): void => {
@@ -94,6 +95,7 @@ async function runTrial(trial: WorkerTrial, isFirst: boolean): Promise<void> {
   } catch (error) {
     errors.push(toTrialError(error, recorder.wantsStacks));
   }
+  catchStrays();
   process.env = variables.watched;
   stopWatching?.();
   await leftovers.settle();

@@ -25,7 +25,7 @@ export function watchPackages(runner: VitestRunner, { global }: WorkerScope): Pa
     return state.imported(await load());
   });
   const keepsState = (): boolean =>
-    'document' in global ||
+    Reflect.has(global, 'document') ||
     importedModules(global.__vitest_worker__).some(isPackage) ||
     requiredPackages() > requiredAtFirst ||
     changedBuiltIns();
