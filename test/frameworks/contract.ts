@@ -2,28 +2,25 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { issuesOf } from '../engine/review-of.js';
+import { issuesOf, reviewOf } from '../engine/review-of.js';
 import { linkPackages, REPO, writeFiles } from '../support/project.js';
+import { asJavaScript } from './ported.js';
 
 // Each folder is a small project in a situation that trips mutation tools. Its expected verdicts come from real edits and plain runs.
 const FIXTURES = path.join(REPO, 'test/fixtures/engine');
-const PACKAGES = ['vitest', 'jsdom', 'react', 'react-dom', '@testing-library/react', '@testing-library/dom'];
+const PACKAGES = ['react', 'react-dom', '@testing-library/react', '@testing-library/dom'];
 const STATUSES = { killed: 'detected', timeout: 'detected' };
 const AUTO_FAILS = { 'flaky-test': 'AF-004', 'order-dependent-test': 'AF-005' };
 const NEED_THEIR_OWN_ROOT = ['process-chdir', 'projects-workspace-link'];
 
 const expectedIn = (name) => JSON.parse(fs.readFileSync(path.join(FIXTURES, name, 'expected.json'), 'utf8'));
 
-/** A quick review mutates three functions. */
-const leastDepth = (folders) =>
-  folders.flatMap(([name]) => expectedIn(name).mutants).length > 3 ? 'standard' : 'quick';
-
 /**
- * What every test framework must pass. `review(dir, home, depth)` gives the report of a project, at that depth or more.
- * A framework that has projects reviews the chosen situations together, which is quicker.
- * `-t NAME` reviews that one alone.
+ * What every test framework must pass. The chosen situations are reviewed together, which is quicker, and `-t NAME` reviews
+ * one alone. `port` rewrites a fixture's copy for the framework, `configOf` gives the files that tie the copies together,
+ * and `cannotApply` has the reason for each fixture that the framework cannot express.
  */
-export function frameworkContract({ review, hasProjects = false, canReorder = true }) {
+export function frameworkContract({ packages, script, port, configOf, cannotApply = {}, depth = 'standard' }) {
   let scratch;
   let together = [];
   let batch;
@@ -31,21 +28,25 @@ export function frameworkContract({ review, hasProjects = false, canReorder = tr
   const reviewAt = async (root, folders) => {
     const home = `${root}-home`;
     fs.mkdirSync(home, { recursive: true });
-    linkPackages(root, PACKAGES);
-    for (const [name, folder] of folders) copyFixture(name, path.join(root, folder), root);
-    return { root, home, report: await review(root, home, leastDepth(folders)) };
-  };
-  const reviewTogether = () => {
-    const root = path.join(scratch, 'together');
+    linkPackages(root, [...packages, ...PACKAGES]);
+    for (const [name, folder] of folders) copyFixture(name, path.join(root, folder), root, port);
+    const { workspaces } = folders[0][1] ? {} : JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'));
     writeFiles(root, {
-      'package.json': '{ "type": "module" }',
-      'vitest.config.mjs': "export default { test: { projects: ['packages/*'] } };",
+      'package.json': JSON.stringify({ type: 'module', workspaces, scripts: { test: script } }),
       // The expected verdicts are of ts-morph's mutants, and Stryker's would triple the time.
       'stryker.conf.json': '{ "mutate": ["packages/snapshots/src/*"] }',
+      ...configOf?.(folders),
     });
-    const folders = together.map((name) => [name, `packages/${name}`]);
-    return reviewAt(root, folders);
+    const before = filesIn(root);
+    const report = await reviewOf(root, ['--depth', depth, '--no-cache', '--workers', '2'], { env: { HOME: home } });
+    const after = filesIn(root);
+    return { home, report, changed: Object.keys(before).filter((file) => before[file] !== after[file]) };
   };
+  const reviewTogether = () =>
+    reviewAt(
+      path.join(scratch, 'together'),
+      together.map((name) => [name, `packages/${name}`]),
+    );
 
   describe('the framework contract', () => {
     // eslint-disable-next-line no-empty-pattern
@@ -53,14 +54,14 @@ export function frameworkContract({ review, hasProjects = false, canReorder = tr
       scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'ta-test-')));
       const chosen = suite.tasks.filter(({ mode }) => mode === 'run').map(({ name }) => name);
       const shared = chosen.filter((name) => !NEED_THEIR_OWN_ROOT.includes(name));
-      if (hasProjects && shared.length > 1) together = shared;
+      if (shared.length > 1) together = shared;
     });
     afterAll(() => fs.rmSync(scratch, { recursive: true, force: true }));
 
-    for (const name of fs.readdirSync(FIXTURES))
-      test(name, { concurrent: !hasProjects }, async () => {
+    for (const name of fs.readdirSync(FIXTURES).filter((each) => !(each in cannotApply)))
+      test(name, async () => {
         const prefix = together.includes(name) ? `packages/${name}/` : '';
-        const { root, home, report } = await (prefix
+        const { home, report, changed } = await (prefix
           ? (batch ??= reviewTogether())
           : reviewAt(path.join(scratch, name), [[name, '']]));
         const { mutants, autoFail = [] } = expectedIn(name);
@@ -68,15 +69,14 @@ export function frameworkContract({ review, hasProjects = false, canReorder = tr
         const found = issuesOf(report).filter(own);
 
         expect({
-          mutants: mutants.map((mutant) => ({ ...mutant, status: statusOf(report, mutant, prefix) })),
+          mutants: mutants.map((mutant) => ({ ...mutant, status: statusOf(report, { ...mutant, file: port ? asJavaScript(mutant.file) : mutant.file }, prefix) })),
           autoFail: [...new Set(found.flatMap(({ rule }) => AUTO_FAILS[rule] ?? []))],
           unmeasured: report.mutations.filter(own).filter(({ status }) => status === 'not-measured'),
-          changedFiles: changedFiles(name, path.join(root, prefix)),
+          changedFiles: changed.filter((file) => file.startsWith(prefix)),
           inHome: fs.readdirSync(home),
         }).toEqual({
           mutants,
-          // Without reordering, a dependence on order is not measured, and must not be claimed.
-          autoFail: autoFail.filter((id) => canReorder || id !== AUTO_FAILS['order-dependent-test']),
+          autoFail,
           unmeasured: [],
           changedFiles: [],
           inHome: [],
@@ -85,9 +85,10 @@ export function frameworkContract({ review, hasProjects = false, canReorder = tr
   });
 }
 
-function copyFixture(name, dir, root) {
+function copyFixture(name, dir, root, port) {
   const { links = {}, copies = {} } = expectedIn(name);
   fs.cpSync(path.join(FIXTURES, name), dir, { recursive: true });
+  port?.(dir);
   for (const [packageName, folder] of Object.entries({ ...links, ...copies })) {
     const place = path.join(root, 'node_modules', packageName);
     fs.mkdirSync(path.dirname(place), { recursive: true });
@@ -103,13 +104,12 @@ function statusOf(report, { file, line, family }, prefix) {
   return [...new Set(found.map(({ status }) => STATUSES[status] ?? status))].join() || 'absent';
 }
 
-function changedFiles(name, dir) {
-  const fixture = path.join(FIXTURES, name);
-  const files = fs
-    .readdirSync(fixture, { recursive: true })
-    .filter((file) => fs.statSync(path.join(fixture, file)).isFile());
-  const isSame = (file) =>
-    fs.existsSync(path.join(dir, file)) &&
-    fs.readFileSync(path.join(dir, file)).equals(fs.readFileSync(path.join(fixture, file)));
-  return files.filter((file) => !isSame(file));
+/** The content of each file, apart from the packages that are linked. */
+function filesIn(dir, folder = '') {
+  const entries = fs.readdirSync(path.join(dir, folder), { withFileTypes: true }).flatMap((entry) => {
+    const file = folder + entry.name;
+    if (entry.isDirectory()) return Object.entries(filesIn(dir, `${file}/`));
+    return entry.isFile() ? [[file, fs.readFileSync(path.join(dir, file), 'hex')]] : [];
+  });
+  return Object.fromEntries(entries);
 }

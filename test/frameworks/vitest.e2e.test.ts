@@ -1,7 +1,7 @@
-import { reviewOf } from '../engine/review-of.js';
 import { frameworkContract } from './contract.js';
 
 frameworkContract({
-  review: (dir, home) => reviewOf(dir, ['--depth', 'full', '--no-cache', '--workers', '2'], { env: { HOME: home } }),
-  hasProjects: true,
+  packages: ['vitest', 'jsdom'],
+  depth: 'full',
+  configOf: (folders) => (folders[0][1] ? { 'vitest.config.mjs': "export default { test: { projects: ['packages/*'] } };" } : {}),
 });

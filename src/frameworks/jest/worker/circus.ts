@@ -58,13 +58,18 @@ export function followCircus(trial: WorkerTrial, recorder: TrialRecorder, wantsL
     for (let block = test.parent; block; block = block.parent) if (blocks?.has(block)) return true;
     return test.invocations <= retries();
   };
-  const skip = (entry: Entry): void => void (entry.mode = 'skip');
+  /** Jest would send each skipped test through its events, which takes longer than running a few. */
+  const drop = (isDropped: (entry: Entry) => boolean): void => {
+    for (const { children } of tree.suites) children!.splice(0, Infinity, ...children!.filter((entry) => !isDropped(entry)));
+  };
 
   const handlers: Record<string, CircusFollower['onEvent']> = {
     run_start(_, state) {
       tree = readTree(state.rootDescribeBlock, SHAPE);
       // A shuffle has to start from the declared order to come out as Jest's own would.
-      if (trial.tests) selectTests(tree, SHAPE, { order: trial.tests, sorts: trial.shuffleSeed === undefined }, skip);
+      const sorts = trial.shuffleSeed === undefined;
+      if (trial.tests) selectTests(tree, SHAPE, { order: trial.tests, sorts }, (entry) => (entry.mode = 'skip'));
+      if (sorts) drop(({ mode }) => mode === 'skip');
       for (const [test, index] of tree.indexes) {
         if (!test.concurrent || test.mode === 'skip') continue;
         // Jest 29 starts these long before their events.
@@ -72,14 +77,13 @@ export function followCircus(trial: WorkerTrial, recorder: TrialRecorder, wantsL
         test.fn = Object.defineProperty((...args: unknown[]) => (start(test, index, state), fn(...args)), 'length', { value: fn.length });
       }
     },
-    run_describe_start: ({ describeBlock }) => recorder.hasBailed() && skip(describeBlock),
-    test_start: ({ test }) => recorder.hasBailed() && !test.concurrent && skip(test),
     test_started: ({ test }, state) => start(test, tree.indexes.get(test)!, state),
     test_done({ test }, state) {
       const hasFailed = test.errors.length > 0;
       if (hasFailed && !firstErrors.has(test)) firstErrors.set(test, errorOf(test.errors[0]));
       recorder.endTest(tree.indexes.get(test)!, hasFailed && !mayRetry(test, state));
       current = undefined;
+      if (recorder.hasBailed()) drop(() => true);
     },
     run_finish(_, state) {
       outcome = { tests: tree.tests.map((test) => outcomeOf(test, state)), errors: state.unhandledErrors.map(errorOf) };

@@ -89,8 +89,8 @@ async function runTrial(trial: WorkerTrial): Promise<void> {
   // The guard would take a stack for each variable that Jest copies, and the first run has shown what an environment reads.
   if (!isFirst && !trial.probes?.observe) process.env = variables.plain;
   try {
-    const { snapshot, testResults } = await runFile(trial.file, trial.shuffleSeed, { onStart, onModule });
-    if (testResults.length === 0) errors.push(crash('Your test suite must contain at least one test.'));
+    const { snapshot } = await runFile(trial.file, trial.shuffleSeed, { onStart, onModule });
+    if (circus.outcome().tests.length === 0) errors.push(crash('Your test suite must contain at least one test.'));
     if (snapshot.unchecked > 0 && circus.isWholeAndGreen()) errors.push({ ...crash('A snapshot was never compared.'), kind: 'assertion' });
   } catch (error) {
     errors.push(toTrialError(error, recorder.wantsStacks));
