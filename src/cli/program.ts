@@ -65,7 +65,8 @@ function registerExplain(program: Command): void {
     )
     .action(async (id: string | undefined) => {
       const { explain } = await import('../report/reference/explain.js');
-      process.stdout.write(explain(id, { color: wantsColor(), columns: process.stdout.columns }));
+      const own = (await import('../project/detect-framework.js')).frameworkHere();
+      process.stdout.write(explain(id, { color: wantsColor(), columns: process.stdout.columns }, own.advice.inOwnTerms));
     });
 }
 

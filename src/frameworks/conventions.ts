@@ -76,6 +76,12 @@ export interface Advice {
   fakeClock: string;
   undo: Record<'timers' | 'spy' | 'env' | 'global', string>;
   testList: string;
+  /** Where a case of a table goes, and where else than in `afterEach` a test can clean up. */
+  tableRow: string;
+  cleanUp?: string;
+  typeAssertion?: string;
+  /** Takes code that is written for the default framework. */
+  inOwnTerms(code: string): string;
   /** Makes a test fail when too few of its assertions ran. */
   countAssertions: string;
   /** The package that gives exact coverage, where one can be added. */

@@ -2,6 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { conventionsOf, DEFAULT_FRAMEWORK, FRAMEWORKS, OTHER_RUNNERS, type Conventions } from '../frameworks/conventions.js';
 import type { Config, TestSetup } from '../model/project.js';
+import { UserError } from '../model/user-error.js';
 import { DEFAULT_CONFIG } from './config/defaults.js';
 import { looksLikeTest } from './layout/names.js';
 import { dependenciesOf, isWorkspaceRoot, readManifest } from './manifest.js';
@@ -38,6 +39,16 @@ export function testSetupOf(root: string, config: Config): TestSetup {
     ...{ framework: framework.name, configFile, exec: toolLauncher(root, framework.name) },
     ...(!isBare && { script: script.name }),
   };
+}
+
+/** That of the current folder, for a command that needs no project. */
+export function frameworkHere(): Conventions {
+  try {
+    return conventionsOf(testSetupOf(process.cwd(), DEFAULT_CONFIG));
+  } catch (error) {
+    if (error instanceof UserError) return DEFAULT_FRAMEWORK;
+    throw error;
+  }
 }
 
 /** What a command in the project's folder has to require for our shuffle. */

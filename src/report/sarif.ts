@@ -1,3 +1,4 @@
+import { conventionsOf } from '../frameworks/conventions.js';
 import type { Issue, Priority, Review } from '../model/review.js';
 import { RULES } from '../rules/index.js';
 import { lineOf, messageLines, repositoryPath } from './ci.js';
@@ -61,11 +62,12 @@ function withinLimits(issues: Issue[], toResult: (issue: Issue) => object): obje
 
 function ruleOf(
   { rule: id, title }: Issue,
-  { launcher = 'test-architect' }: Review,
+  { launcher = 'test-architect', suite }: Review,
 ): { id: string; [property: string]: unknown } {
   const rule = RULES.find((candidate) => candidate.id === id);
   if (!rule) return { id, shortDescription: { text: messageText(title) } };
-  const { before, after } = rule.example;
+  const { inOwnTerms } = conventionsOf({ framework: suite.runner?.name ?? '' }).advice;
+  const [before, after] = [inOwnTerms(rule.example.before), inOwnTerms(rule.example.after)];
   const markdown = [
     markdownProse(rule.why),
     'Before:',

@@ -1,4 +1,4 @@
-import { conventionsOf } from '../frameworks/conventions.js';
+import { conventionsFor } from '../frameworks/conventions.js';
 import type { RuleSetting } from '../model/evidence.js';
 import type { Finding, RuleInfo } from '../model/finding.js';
 import { stableHash } from '../model/stable-hash.js';
@@ -34,7 +34,7 @@ export function findEverything(observed: Observations): Entry[] {
     ...findInTests(
       evidence.testFiles,
       evidence.run?.files ?? null,
-      conventionsOf(evidence.testSetup),
+      (file) => conventionsFor(evidence.testSetup, { file }),
       comparisonTrials(evidence),
     ),
     ...EVIDENCE_RULES.flatMap((rule) => rule.find(observed)),

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { conventionsOf } from '../frameworks/conventions.js';
+import { conventionsFor } from '../frameworks/conventions.js';
 import type { Evidence } from '../model/evidence.js';
 import type { JudgedMutant, Witness } from '../model/mutant.js';
 import { shorten } from '../model/shorten.js';
@@ -131,7 +131,7 @@ async function suggestWith(reviewer: FullReviewer, options: SuggestOptions): Pro
   for (const { file, isCollected } of files)
     if (!isCollected)
       result.notices.push(
-        `The ${conventionsOf(evidence.testSetup).title} config does not match ${file}. Add it to "include", or its tests will not run.`,
+        `The tests in ${file} will not run until you add it to ${conventionsFor(evidence.testSetup, { file }).advice.testList}.`,
       );
   for (const file of kept)
     result.notices.push(`Kept ${file}: it was edited, or nothing shows that it was not. Delete it when you are done.`);

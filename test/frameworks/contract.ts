@@ -28,8 +28,8 @@ export function frameworkContract({ packages, script, port, configOf, cannotAppl
   const reviewAt = async (root, folders) => {
     const home = `${root}-home`;
     fs.mkdirSync(home, { recursive: true });
-    linkPackages(root, [...packages, ...PACKAGES]);
     for (const [name, folder] of folders) copyFixture(name, path.join(root, folder), root, port);
+    linkPackages(root, [...packages, ...PACKAGES]);
     const { workspaces } = folders[0][1] ? {} : JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'));
     writeFiles(root, {
       'package.json': JSON.stringify({ type: 'module', workspaces, scripts: { test: script } }),

@@ -16,6 +16,6 @@ describe('Mocha', { tags: ['slow'] }, () =>
     packages: ['mocha', 'expect'],
     script: "mocha --ignore 'node_modules/**' '**/*.test.js'",
     port: (dir) => portFixture(dir, () => "import { expect } from 'expect';", EDITS),
-    cannotApply: NEEDS_MORE_THAN_NODE,
+    cannotApply: { ...NEEDS_MORE_THAN_NODE, 'unawaited-rejection': 'its own run passes with that rejection' },
   }),
 );

@@ -44,6 +44,8 @@ export const JEST: Conventions = {
       global: 'put the old value back',
     },
     testList: '`testMatch` in the Jest config',
+    tableRow: 'a row of `it.each`',
+    inOwnTerms: (code) => code.replace(/\bvi\b/g, 'jest').replace(/^(import .*\b(?:it|test)\b.* from )'\w+'/m, "$1'@jest/globals'"),
     countAssertions: 'add `expect.assertions(…)`',
   },
   loaders: ['@jest/core'],

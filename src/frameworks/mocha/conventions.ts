@@ -1,8 +1,19 @@
 import { shellWord } from '../../model/shell.js';
+import { inAssertTerms } from '../assert-terms.js';
 import type { Conventions } from '../conventions.js';
 import { fileWords, launchCommand, selectingWords, shuffleWords } from '../launch-command.js';
 import { LENT_SUGGEST } from '../lent-suggest.js';
 import { ignoringOthers } from './command-line.js';
+
+const MOCKS: [RegExp, string][] = [
+  [/vi\.(fn|spyOn)\((.*?)\)\.mockResolvedValueOnce/g, 'sinon.stub($2).callThrough().onFirstCall().resolves'],
+  [/vi\.(fn|spyOn)\((.*?)\)\.mockResolvedValue/g, 'sinon.stub($2).resolves'],
+  [/vi\.(fn|spyOn)\((.*?)\)\.mockReturnValue/g, 'sinon.stub($2).returns'],
+  [/vi\.spyOn/g, 'sinon.spy'],
+  [/vi\.mock\((.*)\)/g, 'sinon.stub(require($1))'],
+  [/vi\.restoreAllMocks/g, 'sinon.restore'],
+  [/expect\((.*)\)\.toHaveBeenCalledTimes\((.*)\)/g, 'assert.equal($1.callCount, $2)'],
+];
 
 const command: Conventions['command'] = (setup, share, order) => {
   const { launch, files } = share;
@@ -37,6 +48,8 @@ export const MOCHA: Conventions = {
       global: 'put the old value back',
     },
     testList: '`spec` in the Mocha config',
+    tableRow: 'a row of a table that a loop makes tests of',
+    inOwnTerms: (code) => inAssertTerms(code, null, MOCKS, "import sinon from 'sinon';").replace(/^test\(/gm, 'it('),
     countAssertions: 'count the assertions that ran',
   },
   loaders: [],

@@ -1,6 +1,18 @@
+import { inAssertTerms } from '../assert-terms.js';
 import type { Conventions } from '../conventions.js';
 import { fileWords, launchCommand, selectingWords, shuffleWords, titlePattern } from '../launch-command.js';
 import { LENT_SUGGEST } from '../lent-suggest.js';
+
+const MOCKS: [RegExp, string][] = [
+  [/vi\.fn\(\)\.mockResolvedValue\((.*)\)/g, 'mock.fn(async () => $1)'],
+  [/vi\.spyOn\((.*?)\)\.mockResolvedValueOnce\((.*)\)/g, 'mock.method($1, async () => $2, { times: 1 })'],
+  [/vi\.spyOn\((.*?)\)\.mockResolvedValue\((.*)\)/g, 'mock.method($1, async () => $2)'],
+  [/vi\.spyOn\((.*?)\)\.mockReturnValue\((.*)\)/g, 'mock.method($1, () => $2)'],
+  [/vi\.spyOn/g, 'mock.method'],
+  [/vi\.mock/g, 'mock.module'],
+  [/vi\.restoreAllMocks/g, 'mock.restoreAll'],
+  [/expect\((.*)\)\.toHaveBeenCalledTimes\((.*)\)/g, 'assert.equal($1.mock.callCount(), $2)'],
+];
 
 const command: Conventions['command'] = (setup, share, order) => {
   const { variables, flags } = shuffleWords(setup, share, order);
@@ -34,6 +46,9 @@ export const NODE_TEST: Conventions = {
       global: 'put the old value back',
     },
     testList: 'the arguments of `node --test`',
+    tableRow: 'a row of a table that a loop makes tests of',
+    cleanUp: '`t.after`',
+    inOwnTerms: (code) => inAssertTerms(code, 'node:test', MOCKS, "import { mock } from 'node:test';"),
     countAssertions: 'call `t.plan(…)` and assert through `t.assert`',
   },
   loaders: [],

@@ -13,6 +13,8 @@ import { arrangeTests, before, isHook, isSuite, onEachTest, type NodeTest } from
 
 /** After a failure, for the hooks that come last. */
 const LAST_HOOKS_MS = 250;
+/** By default a test has no limit, so a stalled one is waited for as long as other frameworks would. */
+const USUAL_LIMIT_MS = 5000;
 /** These only pass on the failure of another. */
 const PASSED_ON = ['subtestsFailed', 'cancelledByParent'];
 
@@ -32,7 +34,7 @@ const { trial, recorder, errorOf, endWithin } = takeOneTrial(start, { ...start.j
 const aboveOf = ({ parent }: NodeTest): NodeTest[] => (parent?.parent ? [...aboveOf(parent), parent] : []);
 const failureOf = (test: NodeTest): NodeTest | undefined =>
   test.isTodo ? undefined : (test.subtests.map(failureOf).find(Boolean) ?? (test.passed ? undefined : test));
-const limitOf = ({ timeout }: NodeTest): number => (Number.isFinite(timeout) ? timeout! : 0);
+const limitOf = ({ timeout }: NodeTest): number => (Number.isFinite(timeout) ? timeout! : USUAL_LIMIT_MS);
 
 /** A test that another test starts is a part of that one. */
 function indexOf(test: NodeTest): number | undefined {

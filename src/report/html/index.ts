@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { DEFAULT_FRAMEWORK } from '../../frameworks/conventions.js';
+import { conventionsOf } from '../../frameworks/conventions.js';
 import type { Review, ReviewWithTexts } from '../../model/review.js';
 import { OWN_ROOT } from '../../project/own-package.js';
 import type { HistoryEntry } from '../history.js';
@@ -52,7 +52,7 @@ export function renderHtml(input: ReviewWithTexts, history: HistoryEntry[]): str
       </main>
       <div id="viewer" hidden><p><a href="#mutants">← Back to the scorecard</a></p></div>
       <footer>test-architect ${review.validator.version} · scoring version ${review.scoring_version} · seed ${review.seed}${
-        review.suite.vitest_version && ` · ${DEFAULT_FRAMEWORK.title} ${review.suite.vitest_version}`
+        review.suite.runners.map(({ name, version }) => ` · ${conventionsOf({ framework: name }).title} ${version}`).join('')
       }</footer>
       ${jsonScript('page-data', pageData(input))}
       ${review.mutations.length > 0 && [jsonScript('viewer-report', mutationReport(input)), jsonScript('viewer-code', viewerCode())]}

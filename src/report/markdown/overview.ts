@@ -1,4 +1,4 @@
-import { DEFAULT_FRAMEWORK, oneOf } from '../../frameworks/conventions.js';
+import { conventionsOf, DEFAULT_FRAMEWORK, oneOf } from '../../frameworks/conventions.js';
 import type { AutoFail, RankedFix } from '../../model/review.js';
 import type { Layer } from '../../model/test-facts.js';
 import { RULES } from '../../rules/index.js';
@@ -125,7 +125,7 @@ export function improvementsSection(page: Page): string {
       `${counted(fixes.length - shown.length, 'more fix', 'more fixes')} in index.html and report.json.`,
     ...groupsOf(shown, ({ rule }) => rule)
       .slice(0, detail.examples)
-      .map(([{ rule }]) => example(rule)),
+      .map(([{ rule }]) => example(rule, page.review)),
   );
 }
 
@@ -144,11 +144,12 @@ const USUAL_IMPORT = new RegExp(
   'gm',
 );
 
-function example(id: string): string {
+function example(id: string, review: Page['review']): string {
   const rule = RULES.find((candidate) => candidate.id === id);
   if (!rule) return '';
   const { subject, before, after } = rule.example;
+  const { inOwnTerms } = conventionsOf({ framework: review.suite.runner?.name ?? '' }).advice;
   const parts = Object.entries({ 'Code under test': subject, Before: before, After: after });
-  const code = parts.map(([label, part]) => `// ${label}\n${part.replace(USUAL_IMPORT, '').trim()}`).join('\n\n');
+  const code = parts.map(([label, part]) => `// ${label}\n${inOwnTerms(part.replace(USUAL_IMPORT, '')).trim()}`).join('\n\n');
   return blocks(`### Example: ${markdownText(rule.title)}`, markdownBlock(code, 'ts'));
 }

@@ -91,7 +91,7 @@ it('charges the flat rate for a light parcel', () => {
   ),
   find: eachFault(['swallowed'], ({ text }) => ({
     description: `When ${code(text)} fails, the \`catch\` around it hides the failure.`,
-    fix: `Move ${code(text)} out of the \`try\`. To expect an error, use \`toThrow\`.`,
+    fix: `Move ${code(text)} out of the \`try\`. To expect an error, assert that the call throws.`,
   })),
 };
 

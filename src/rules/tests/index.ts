@@ -75,11 +75,11 @@ export function judgeTests(
 export function findInTests(
   testFiles: TestFileFacts[],
   runFiles: TestFileRun[] | null,
-  { advice }: Conventions = DEFAULT_FRAMEWORK,
+  conventionsOf: (file: string) => Conventions = () => DEFAULT_FRAMEWORK,
   trials?: ComparisonTrials,
 ): Finding[] {
   return judgeFiles(testFiles, runFiles, trials).flatMap((file) =>
-    RULES.flatMap((rule) => rule.find(file, advice).map((spot) => ({ ...spot, rule: rule.id, file: file.file }))).sort(
+    RULES.flatMap((rule) => rule.find(file, conventionsOf(file.file).advice).map((spot) => ({ ...spot, rule: rule.id, file: file.file }))).sort(
       (a, b) => a.line - b.line,
     ),
   );

@@ -85,9 +85,21 @@ export function endsChain(node: ts.Node): boolean {
   return !((isAccess(outer.parent) || ts.isCallExpression(outer.parent)) && outer.parent.expression === outer);
 }
 
-/** The links after `vi`, `jest` or `sinon`, such as `spyOn(…)` and `mockReturnValue(…)`. */
+/** What `mock` of node:test calls the things that `vi` has. */
+const NODE_MOCKS: Record<string, string> = { method: 'spyOn', module: 'mock', restoreAll: 'restoreAllMocks', reset: 'restoreAllMocks' };
+
+/** From the module's `mock`, or from a test's own `t.mock`. */
+function nodeMockLinks({ module, links }: Chain): Link[] {
+  const at = module === 'test' ? 0 : 1;
+  const [owner, made, ...rest] = links.slice(at);
+  if (!made || owner?.name !== 'mock' || (at === 1 && (module !== 'parameter' || !/^(fn|method|module)$/.test(made.name)))) return [];
+  const answers = made.name === 'method' && (made.args?.length ?? 0) > 2 ? [{ name: 'mockImplementation', args: made.args!.slice(2) }] : [];
+  return [{ ...made, name: NODE_MOCKS[made.name] ?? made.name }, ...answers, ...rest];
+}
+
+/** The links after `vi`, `jest`, `sinon` or `mock`, such as `spyOn(…)` and `mockReturnValue(…)`. */
 export function mockingLinks(chain: Chain): Link[] {
   const [first, ...rest] = chain.links;
   if (chain.module === 'sinon') return first?.name === 'createSandbox' ? rest : chain.links;
-  return isFramework(chain) && first && [...MOCK_OBJECTS, 'sinon'].includes(first.name) ? rest : [];
+  return isFramework(chain) && first && [...MOCK_OBJECTS, 'sinon'].includes(first.name) ? rest : nodeMockLinks(chain);
 }

@@ -86,7 +86,7 @@ export function spyOf(reader: Reader, node: ts.Node): Spy | undefined {
 export function spiesIn(reader: Reader, steps: Step[]): Spy[] {
   return steps.flatMap(({ node }) => {
     const name = ts.isCallExpression(node) ? nameOf(node.expression) : '';
-    if (!isAssignment(node) && !/^(spyOn|spy|stub|replace)$/.test(name) && !REPLACES.test(name)) return [];
+    if (!isAssignment(node) && !/^(spyOn|spy|stub|replace|method)$/.test(name) && !REPLACES.test(name)) return [];
     // `spy.mockReturnValue(1)` where a hook assigned `spy`.
     const receiver =
       REPLACES.test(name) && ts.isCallExpression(node) && isAccess(node.expression)

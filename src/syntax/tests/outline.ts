@@ -53,6 +53,10 @@ const HOOKS = new Map<string, Hook['kind']>([
   ['aroundAll', 'afterAll'],
   ['before', 'beforeAll'],
   ['after', 'afterAll'],
+  ['setup', 'beforeEach'],
+  ['teardown', 'afterEach'],
+  ['suiteSetup', 'beforeAll'],
+  ['suiteTeardown', 'afterAll'],
 ]);
 const ENTRY = /^([xf]?)(it|test|specify|describe|suite|context)$/;
 const TAKES_ARGUMENTS = new Set([
@@ -74,7 +78,7 @@ function optionsOf(call: ts.CallExpression): string[] {
   return call.arguments
     .filter(ts.isObjectLiteralExpression)
     .flatMap((options) => options.properties.filter(ts.isPropertyAssignment))
-    .filter((option) => option.initializer.kind === ts.SyntaxKind.TrueKeyword)
+    .filter((option) => option.initializer.kind === ts.SyntaxKind.TrueKeyword || Boolean(stringOf(option.initializer)))
     .map((option) => nameOf(option.name));
 }
 

@@ -9,7 +9,7 @@ import { withCycleProject, type Phase } from './phase.js';
 import { red } from './red.js';
 import { refactor } from './refactor.js';
 import { changedFiles, findState, hashFiles, isOpen, refuseIfOvertaken, writeState, type Cycle } from './state.js';
-import { blocked, outOfOrder, statusOf, testCommand, type CycleStatus } from './status.js';
+import { blocked, howItRuns, outOfOrder, statusOf, testCommand, type CycleStatus } from './status.js';
 
 export type PhaseName = 'red' | 'green' | 'refactor';
 
@@ -41,8 +41,7 @@ export async function advanceCycle(phase: PhaseName, options: PhaseOptions = {})
     cycle,
     phase === 'red' ? { ...options, workers: 1 } : options,
     async (runnable) => {
-      const { configFile, exec } = runnable.project.testSetup;
-      const current = { ...cycle, filesModified, vitestConfig: configFile ?? undefined, exec };
+      const current = { ...cycle, filesModified, ...howItRuns(runnable.project.testSetup, cycle.test) };
       return { current, result: await judge({ cycle: current, parsed: runnable, hashes, changed, options }, runnable) };
     },
   );

@@ -1,4 +1,4 @@
-import { conventionsOf } from '../../frameworks/conventions.js';
+import { conventionsFor } from '../../frameworks/conventions.js';
 import type { Overlay } from '../../model/project.js';
 import { isCode, isComponent } from '../../project/layout/names.js';
 import type { ParsedProject } from '../../review/load-project.js';
@@ -24,10 +24,10 @@ export function findEarlyFault({ cycle, parsed, hashes }: PhaseInput): Refusal |
       `The implementation was edited since \`tdd start\`: ${listed(edited)}. Undo that; production code comes after RED.`,
     );
   if (!(test in hashes)) return fixRed(`${test} does not exist yet. Write the failing test there.`);
-  const { title } = conventionsOf(parsed.project.testSetup);
+  const { title, advice } = conventionsFor(parsed.project.testSetup, { file: test });
   if (!parsed.project.tests.includes(test))
     return fixRed(
-      `${title} does not take ${test} for a test. Check its name against \`include\` in the ${title} config.`,
+      `${title} does not take ${test} for a test. Check its name against ${advice.testList}.`,
     );
   const own = [impl, ...testCodeOf(parsed.project, test)];
   const error = parsed.syntaxErrors.find(({ file }) => own.includes(file));

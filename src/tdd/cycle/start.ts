@@ -1,6 +1,5 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { DEFAULT_FRAMEWORK } from '../../frameworks/conventions.js';
 import type { Project } from '../../model/project.js';
 import type { TestFileRun } from '../../model/run.js';
 import { UserError } from '../../model/user-error.js';
@@ -25,7 +24,7 @@ import {
   type Scope,
   type Snapshot,
 } from './state.js';
-import { blocked, outOfOrder, statusOf, type CycleStatus } from './status.js';
+import { blocked, howItRuns, outOfOrder, statusOf, type CycleStatus } from './status.js';
 
 const LONGEST_BEHAVIOR = 500;
 
@@ -57,7 +56,7 @@ function readScope(root: string, options: StartOptions): Scope {
   if (!isCode(test))
     throw new UserError(
       `--test ${test} is not a JavaScript or TypeScript file.`,
-      `Name a file that ${DEFAULT_FRAMEWORK.title} runs.`,
+      'Name a file that the test runner runs.',
     );
   if (options.behavior.trim() === '' || options.behavior.length > LONGEST_BEHAVIOR) {
     throw new UserError(
@@ -87,7 +86,7 @@ function newCycle(
     phase: 'started',
     behavior: options.behavior.trim(),
     ...scope,
-    vitestConfig: project.config.vitestConfig ?? undefined,
+    ...howItRuns(project.testSetup, scope.test),
     doneCriteria: options.done ?? `${scope.test} passes with the rest of the suite`,
     relatedTests: project.tests.filter((test) => reachable([test], (file) => importsOf(project, file)).has(scope.impl)),
     safetyNet: { isNew, passed, total: passed + failed },

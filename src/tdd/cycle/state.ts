@@ -48,6 +48,8 @@ const cycle = z.object({
   test: z.string(),
   /** The test config that the last phase ran with, when the framework would not find it by itself. */
   vitestConfig: z.string().optional(),
+  /** The framework that it ran with, unless that is the default one. */
+  runner: z.string().optional(),
   /** How the project's package manager runs a tool. */
   exec: z.string().optional(),
   doneCriteria: z.string(),

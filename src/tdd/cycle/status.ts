@@ -1,4 +1,5 @@
-import { DEFAULT_FRAMEWORK, runCommand } from '../../frameworks/conventions.js';
+import type { TestSetup } from '../../model/project.js';
+import { conventionsFor, DEFAULT_FRAMEWORK, runCommand } from '../../frameworks/conventions.js';
 import { counted } from '../../report/wording.js';
 import { listed } from '../words.js';
 import type { Cycle } from './state.js';
@@ -60,9 +61,16 @@ export function safetyNetText({ isNew, passed, total }: Cycle['safetyNet']): str
   return total === 0 ? 'N/A (no tests yet)' : `${passed}/${total}`;
 }
 
+/** What a cycle keeps of the project's set-up for its commands. */
+export function howItRuns(setup: TestSetup, test: string): Pick<Cycle, 'runner' | 'vitestConfig' | 'exec'> {
+  const framework = conventionsFor(setup, { file: test });
+  const runner = framework === DEFAULT_FRAMEWORK ? undefined : framework.name;
+  return { runner, vitestConfig: setup.configFile ?? undefined, exec: setup.exec };
+}
+
 /** Runs these test files, or the suite, as the cycle's last phase did. */
-export function testCommand({ vitestConfig, exec = 'npx' }: Cycle, files: string[] = []): string {
-  return runCommand({ framework: DEFAULT_FRAMEWORK.name, configFile: vitestConfig ?? null, exec }, files);
+export function testCommand({ runner = DEFAULT_FRAMEWORK.name, vitestConfig, exec = 'npx' }: Cycle, files: string[] = []): string {
+  return runCommand({ framework: runner, configFile: vitestConfig ?? null, exec }, files);
 }
 
 export function statusOf(slug: string, cycle: Cycle, warnings: string[] = []): CycleStatus {

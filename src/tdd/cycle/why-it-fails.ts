@@ -26,7 +26,7 @@ function isInSetUp(error: TrialError, syntax: Syntax, test: string): boolean {
     .getDescendantsOfKind(SyntaxKind.CallExpression)
     .filter(
       (call) =>
-        /\bbefore(?:Each|All)$|\b(?:test|it|base)\.extend$/.test(call.getExpression().getText()) &&
+        /\bbefore(?:Each|All)?$|\b(?:test|it|base)\.extend$/.test(call.getExpression().getText()) &&
         !Node.isCallExpression(call.getExpression()),
     )
     .some((hook) => lines.some((line) => hook.getStartLineNumber() <= line && line <= hook.getEndLineNumber()));
@@ -44,14 +44,14 @@ export function whyItFails(error: TrialError, inTest: boolean, syntax: Syntax, {
 
   if (BAD_IMPORT.test(error.message))
     return { fault: `has a bad import: ${message}. Only ${impl} and its exports may be missing.` };
-  if (/^No test (?:suite )?found/.test(error.message)) return { fault: 'has no test yet.' };
-  if (/^(?:Transform failed|Parse failure)/.test(error.message)) return { fault: `has a syntax error: ${message}` };
+  if (/^No test (?:suite )?found|^Your test suite must contain/.test(error.message)) return { fault: 'has no test yet.' };
+  if (error.name === 'SyntaxError' && !inTest || /^(?:Transform failed|Parse failure)|^[^\n]*: Unexpected token/.test(error.message)) return { fault: `has a syntax error: ${message}` };
   if (!inTest || isInSetUp(error, syntax, test)) return { fault: `has a broken fixture or set-up: ${message}` };
   if (error.kind === 'timeout') return { fault: `ran out of time before any assertion failed: ${message}` };
   // `toThrow` reports a misspelt name as a wrong message.
   if (error.kind === 'assertion' && !/ is not defined'/.test(error.message)) return { missing: message };
   const advice = inImpl
-    ? 'If that crash is the behaviour to change, assert it, as with expect(() => …).not.toThrow().'
+    ? 'If that crash is the behaviour to change, assert that the call does not throw.'
     : 'Mend its fixture or its imports.';
   return { fault: `crashes before an assertion can fail: ${error.name}: ${message}. ${advice}` };
 }
