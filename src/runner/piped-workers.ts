@@ -4,6 +4,7 @@ import { spawn } from 'node:child_process';
 import net, { type Socket } from 'node:net';
 import { stripVTControlCharacters } from 'node:util';
 import type { SuiteInfo, TestFileRef } from '../model/project.js';
+import { builtModule } from '../project/own-package.js';
 import {
   jsonLines,
   type HostOptions,
@@ -28,6 +29,8 @@ const LAST_OUTPUT_MS = 100;
 export interface WorkerCommand {
   /** What Node is started with. */
   args: string[];
+  /** A module of ours that loads before all others. Absolute. */
+  preload?: string;
   env?: NodeJS.ProcessEnv;
   /** As a request says. By default only the tests can fail the run. */
   checksTypes?: boolean;
@@ -101,9 +104,6 @@ export async function askOnce<Answer>(options: HostOptions, command: WorkerComma
   return told;
 }
 
-/** Node's flags for a module of ours that loads before all others. */
-export const ownPreload = (module: string): string[] => ['--require', module];
-
 /** Whether these flags or modules have ts-node check types, as it does by default. */
 export function loadsTypeChecker(words: string[]): boolean {
   const { NODE_OPTIONS = '', TS_NODE_TRANSPILE_ONLY } = process.env;
@@ -128,14 +128,15 @@ export function failedTests(file: TestFileRef, tests: WorkerResult['tests']): Fa
   return tests.flatMap(({ error }, index) => (error ? { ...file, index, error: error.message } : []));
 }
 
-function startWorker({ places, install }: HostOptions, { args, env, checksTypes, job, answer }: WorkerCommand): PipedWorker {
-  const child = spawn(process.execPath, args, {
+function startWorker({ places, install }: HostOptions, { args, preload, env, checksTypes, job, answer }: WorkerCommand): PipedWorker {
+  const first = preload ? ['--require', builtModule('runner/runtime/preload.js')] : [];
+  const child = spawn(process.execPath, [...first, ...args], {
     env: { ...process.env, ...env, ...(!checksTypes && { TS_NODE_TRANSPILE_ONLY: 'true' }) },
     stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
     windowsHide: true,
   });
   const pipe = jsonLines<PipedMessage, unknown>(child.stdio[3] as Socket);
-  pipe.send({ places, install, job } satisfies PipedStart);
+  pipe.send({ places, install, job, preload } satisfies PipedStart);
   let output = '';
   let isRed = false;
   child.stderr!.setEncoding('utf8').on('data', (text: string) => (output = (output + text).slice(-OUTPUT_KEPT)));

@@ -68,6 +68,7 @@ export type WorkerMessage = { pid: number; endsWithHost: boolean } | { stuck: tr
 /** The first message to a worker of `piped-workers.ts`, and those that it sends. */
 export interface PipedStart<Job = unknown> extends Pick<HostOptions, 'places' | 'install'> {
   job: Job;
+  preload?: string;
 }
 export type PipedMessage = WorkerMessage | { question: unknown };
 

@@ -113,7 +113,7 @@ test('a workspace that mixes runners is one review, and --runner takes one of th
   const dir = projectOn('node', { ...NO_STRYKER, ...Object.assign({}, ...NAMES.map(member)), 'package.json': manifest }, { packages: ['jest', 'mocha', 'chai'] });
 
   const all = await reviewOf(dir, ['--workers', '2']);
-  const one = await reviewOf(dir, ['--runner', 'mocha']);
+  const one = JSON.parse((await cli(dir, ['--runner', 'mocha', '--format', 'json'])).stdout);
 
   expect(all.suite.runners.map(({ name }) => name).sort()).toEqual(NAMES);
   expect(boundaries(all)).toEqual(
@@ -154,7 +154,7 @@ describe('Jest', { tags: ['slow'] }, () => {
       'jest.config.js': "module.exports = async () => ({ globalSetup: './setup.js', moduleNameMapper: { '^@/(.*)$': '<rootDir>/src/$1' } });",
       'setup.js': "module.exports = () => void (process.env.ADULT = '18');",
       'src/ages.js': AGES,
-      'src/log.js': 'module.exports = () => {};',
+      'src/log.js': 'module.exports = console.log;',
       'test/ages.test.js': `const os = require('node:os');
 const { isAdult, isSenior } = require('@/ages');
 jest.mock('@/log', () => (line) => expect(line).toBe('checked'));

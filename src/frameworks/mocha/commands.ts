@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { stableHash } from '../../model/stable-hash.js';
 import { builtModule } from '../../project/own-package.js';
-import { askOnce, ownPreload, type WorkerCommand } from '../../runner/piped-workers.js';
+import { askOnce, type WorkerCommand } from '../../runner/piped-workers.js';
 import type { HostOptions } from '../../runner/protocol.js';
 import { ONE_PLAIN_RUN, suiteArguments } from './command-line.js';
 import type { Listing } from './list-files.js';
@@ -38,8 +38,8 @@ export async function readSuite(options: HostOptions): Promise<Suite> {
 
 async function list(options: HostOptions, asked: string[]): Promise<Suite> {
   const start = [...process.execArgv, ...asked];
-  const args = [...ownPreload(builtModule('frameworks/mocha/list-files.js')), ...start];
-  const told = await askOnce<Listing | string[]>(options, { args, job: null }).catch((error: Error): Listing => {
+  const preload = builtModule('frameworks/mocha/list-files.js');
+  const told = await askOnce<Listing | string[]>(options, { args: start, preload, job: null }).catch((error: Error): Listing => {
     if (!error.message.includes('No test files found')) throw error;
     return { files: [], required: [], specs: [] };
   });
@@ -54,7 +54,7 @@ export function setupFilesOf({ required, files }: Suite): string[] {
 
 export function workerCommand(suite: Suite, job: Omit<Job, 'setupFiles'>): WorkerCommand {
   return {
-    args: [...ownPreload(builtModule('frameworks/mocha/trial-worker.js')), ...suite.start],
+    preload: builtModule('frameworks/mocha/trial-worker.js'), args: suite.start,
     job: { ...job, setupFiles: setupFilesOf(suite) } satisfies Job,
   };
 }

@@ -3,7 +3,6 @@ import childProcess from 'node:child_process';
 import { syncBuiltinESMExports } from 'node:module';
 import path from 'node:path';
 import process from 'node:process';
-import { fileURLToPath } from 'node:url';
 import { ask, receiveStart } from '../../runner/runtime/host-pipe.js';
 import { readTree } from '../../runner/runtime/test-tree.js';
 import { spyOn } from '../../sandbox/guard/spy.js';
@@ -17,7 +16,7 @@ export interface Listing {
   specs: string[];
 }
 
-const { install } = receiveStart(fileURLToPath(import.meta.url));
+const { install } = receiveStart();
 const { prototype } = loadMocha(install);
 const { loadFilesAsync } = prototype;
 // The binary starts a second Node when its flags or its config hold flags of Node's.

@@ -1,6 +1,5 @@
 // Loads first in a run of Mocha's own command line, and steers it through one trial.
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { WorkerLoan } from '../../runner/protocol.js';
 import { receiveStart } from '../../runner/runtime/host-pipe.js';
 import { takeOneTrial } from '../../runner/runtime/piped-worker.js';
@@ -13,7 +12,7 @@ import { loadMocha, SHAPE, type Entry, type Runner } from './internals.js';
 /** A file may leave open what a later one closes. */
 const LINGER_MS = 1000;
 
-const start = receiveStart<Job>(fileURLToPath(import.meta.url));
+const start = receiveStart<Job>();
 const { job } = start;
 const Mocha = loadMocha(start.install);
 const lines = new Map<Entry, number>();

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { builtModule } from '../../project/own-package.js';
-import { ownPreload, type WorkerCommand } from '../../runner/piped-workers.js';
+import type { WorkerCommand } from '../../runner/piped-workers.js';
 import type { HostOptions } from '../../runner/protocol.js';
 import { readCommandLine } from './command-line.js';
 
@@ -16,14 +16,14 @@ export function listingCommand({ args }: HostOptions): WorkerCommand {
   const { flags, patterns } = readCommandLine(args);
   // These decide which endings count. A preload has no say, and may start what keeps the process from ending.
   const bearing = flags.filter((flag) => /^--(no-)?(experimental-)?(strip|transform)-types$/.test(flag));
-  return { args: [...ownPreload(builtModule('frameworks/node/list-files.js')), ...bearing, '--test', ...patterns], job: null };
+  return { preload: builtModule('frameworks/node/list-files.js'), args: [...bearing, '--test', ...patterns], job: null };
 }
 
 /** As `node --test` starts a file. */
 export function workerCommand({ places, args }: HostOptions, file: string): WorkerCommand {
   const { flags } = readCommandLine(args);
   return {
-    args: [...ownPreload(builtModule('frameworks/node/trial-worker.js')), ...withoutGlobalSetup(flags), path.join(places.dir, file)],
+    preload: builtModule('frameworks/node/trial-worker.js'), args: [...withoutGlobalSetup(flags), path.join(places.dir, file)],
     env: { NODE_TEST_CONTEXT: 'child-v8', NODE_TEST_WORKER_ID: '1' },
     job: { setupFiles: preloadsIn(flags) } satisfies Job,
   };

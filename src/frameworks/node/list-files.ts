@@ -1,10 +1,8 @@
 // Loads first in a `node --test`, which makes a test of each file that it finds. It tells their names and runs none.
 import process from 'node:process';
-import { fileURLToPath } from 'node:url';
-import { ask, receiveStart } from '../../runner/runtime/host-pipe.js';
+import { ask } from '../../runner/runtime/host-pipe.js';
 import { isHook, onEachTest } from './test-objects.js';
 
-receiveStart(fileURLToPath(import.meta.url));
 const files: string[] = [];
 onEachTest((test) => {
   if (!isHook(test)) test.start = () => (files.push(test.name), new Promise(() => {}));

@@ -1,7 +1,6 @@
 // Loads first in the process of a test file, and steers node:test through one trial.
 import path from 'node:path';
 import process from 'node:process';
-import { fileURLToPath } from 'node:url';
 import type { WorkerLoan } from '../../runner/protocol.js';
 import { receiveStart } from '../../runner/runtime/host-pipe.js';
 import { takeOneTrial } from '../../runner/runtime/piped-worker.js';
@@ -18,7 +17,7 @@ const USUAL_LIMIT_MS = 5000;
 /** These only pass on the failure of another. */
 const PASSED_ON = ['subtestsFailed', 'cancelledByParent'];
 
-const start = receiveStart<Job>(fileURLToPath(import.meta.url));
+const start = receiveStart<Job>();
 /** Each with the line that declares it. */
 const made = new Map<NodeTest, number>();
 const indexes = new Map<NodeTest, number>();

@@ -1,7 +1,6 @@
 // The worker's end of the pipe in `piped-workers.ts`. Every call blocks until the host has done its part.
 import { Buffer } from 'node:buffer';
 import fs from 'node:fs';
-import process from 'node:process';
 import { StringDecoder } from 'node:string_decoder';
 import type { PipedMessage, PipedStart } from '../protocol.js';
 
@@ -13,6 +12,7 @@ const PIPE = 3;
 const chunk = Buffer.alloc(2 ** 16);
 const decoder = new StringDecoder();
 let unread = '';
+let start: PipedStart | undefined;
 
 /** Null once the host has gone. */
 export function receive<Message>(): Message | null {
@@ -39,8 +39,7 @@ export function ask<Answer>(question: unknown): Answer {
   return answer as Answer;
 }
 
-/** The host's first message. `preload` is the module that Node was told to require first, which a test's own children must not be. */
-export function receiveStart<Job>(preload?: string): PipedStart<Job> {
-  if (process.execArgv[1] === preload) process.execArgv.splice(0, 2);
-  return receive<PipedStart<Job>>()!;
+/** The host's first message. */
+export function receiveStart<Job>(): PipedStart<Job> {
+  return (start ??= receive<PipedStart>()!) as PipedStart<Job>;
 }
