@@ -1,5 +1,5 @@
 name: test-architect
-description: Would this Vitest suite catch a real bug? Reviews the tests, annotates the code and fails on IMPROVE.
+description: Would this test suite catch a real bug? Reviews the tests, annotates the code and fails on IMPROVE.
 
 inputs:
   working-directory:
@@ -20,7 +20,7 @@ inputs:
   shard:
     description: This machine's part of the work, such as 2/4.
   project:
-    description: A Vitest project or workspace package to review alone.
+    description: A project of the test runner, or a workspace package, to review alone.
   config:
     description: The test-architect config file.
   merge:

@@ -90,7 +90,7 @@ export default tseslint.config(
   },
   // This code runs beside tests, which may stub any global.
   {
-    files: ['src/runner/runtime/**', 'src/frameworks/vitest/worker/**'],
+    files: ['src/runner/runtime/**', 'src/frameworks/*/worker/**', 'src/frameworks/*/trial-worker.ts'],
     rules: { 'no-restricted-globals': ['error', 'process', 'Buffer'] },
   },
   // This code loads in the tests' own children, where that import would open the standard input and break a synchronous read of it.

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { VITEST } from '../../src/frameworks/vitest/conventions.js';
+import { bothOrdersCommand, reproduceCommand } from '../../src/frameworks/conventions.js';
 import { fileRef } from '../judge/results.js';
 import { testSetup } from '../support/project.js';
 
 const CLUB = fileRef('club.test.js');
 const named = (...titles) => titles;
 const vitestCommand = (file, titles, order, configFile) =>
-  VITEST.reproduceCommand(testSetup(configFile), { file, titles, ...order });
+  reproduceCommand(testSetup(configFile), file, { titles, ...order });
 const TESTS = named(['joins'], ['pays'], ['leaves']);
 
 test.each([
@@ -49,6 +49,6 @@ test('two files run in both orders, with their project named once', () => {
   const run = 'npx vitest run club.test.js door.test.js --project=unit --no-file-parallelism --sequence.shuffle.files';
 
   expect(
-    VITEST.bothOrdersCommand(testSetup(), [fileRef('club.test.js', 'unit'), fileRef('door.test.js', 'unit')]),
+    bothOrdersCommand(testSetup(), [fileRef('club.test.js', 'unit'), fileRef('door.test.js', 'unit')]),
   ).toBe(`${run} --sequence.seed=1 && ${run} --sequence.seed=3`);
 });
