@@ -101,9 +101,10 @@ export async function againstStryker(names, { mutants: fewestMutants, plugin: wi
     const ours = await timed(root, [inRepo('bench/speed/judge-files.mjs'), String(WORKERS), ...files]);
     const judged = JSON.parse(ours.stdout);
     const stock = await runStryker(root, files, framework, STOCK[framework].plugin);
-    const plugin = withPlugin && framework === 'vitest'
-      ? await runStryker(root, files, 'test-architect', inRepo('dist/src/stryker-plugin/index.js'))
-      : null;
+    const plugin =
+      withPlugin && framework === 'vitest'
+        ? await runStryker(root, files, 'test-architect', inRepo('dist/src/stryker-plugin/index.js'))
+        : null;
 
     console.log(
       `\n${name}: ${files.length} files; ${stock.statuses.size} mutants for Stryker, ${judged.length} for us`,

@@ -25,7 +25,10 @@ export const SHARED_FLAGS = {
       parseText,
     ),
   config: (): Option => new Option('--config <file>', 'the test-architect config file').argParser(parseText),
-  runner: (): Option => new Option('--runner <name>', 'the one test runner to run (default: found from the test script)').choices(RUNNER_NAMES),
+  runner: (): Option =>
+    new Option('--runner <name>', 'the one test runner to run (default: found from the test script)').choices(
+      RUNNER_NAMES,
+    ),
   seed: (): Option =>
     new Option('--seed <n>', 'the seed of samples and shuffles').argParser(wholeNumber(0, 2 ** 32 - 1)),
   workers: (): Option =>

@@ -66,7 +66,9 @@ function registerExplain(program: Command): void {
     .action(async (id: string | undefined) => {
       const { explain } = await import('../report/reference/explain.js');
       const own = (await import('../project/detect-framework.js')).frameworkHere();
-      process.stdout.write(explain(id, { color: wantsColor(), columns: process.stdout.columns }, own.advice.inOwnTerms));
+      process.stdout.write(
+        explain(id, { color: wantsColor(), columns: process.stdout.columns }, own.advice.inOwnTerms),
+      );
     });
 }
 

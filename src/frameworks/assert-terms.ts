@@ -28,6 +28,9 @@ export function inAssertTerms(code: string, module: string | null, mocks: Rewrit
       ...(names.includes('vi') ? [`${mockImport}\n`] : []),
     ].join('');
   };
-  const rewritten = [...REWRITES, ...mocks].reduce((text, [pattern, replacement]) => text.replace(pattern, replacement), code);
+  const rewritten = [...REWRITES, ...mocks].reduce(
+    (text, [pattern, replacement]) => text.replace(pattern, replacement),
+    code,
+  );
   return rewritten.replace(/^import \{ ((?:\w+, )*(?:it|test)(?:, \w+)*) \} from '\w+';\n/m, imports);
 }

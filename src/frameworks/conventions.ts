@@ -119,7 +119,10 @@ export function conventionsFor(setup: TestSetup, file: { file: string; project?:
 /** The plain command that runs these test files, or the whole suite. */
 export function runCommand(setup: TestSetup, files: string[] = []): string {
   if (files.length === 0 && setup.script) return scriptCommand(setup.exec, setup.script);
-  return shareOut(setup, files.map((file) => ({ file })))
+  return shareOut(
+    setup,
+    files.map((file) => ({ file })),
+  )
     .map((share) => conventionsOf(share.launch ?? setup).command(setup, share))
     .join(' && ');
 }
@@ -131,7 +134,10 @@ export function reproduceCommand(setup: TestSetup, file: TestFileRef, order: Sho
 export function bothOrdersCommand(setup: TestSetup, files: TestFileRef[]): string {
   const shares = shareOut(setup, files);
   if (shares.length === 1) return conventionsFor(setup, files[0]!).bothOrdersCommand(setup, shares[0]!);
-  return runCommand(setup, files.map(({ file }) => file));
+  return runCommand(
+    setup,
+    files.map(({ file }) => file),
+  );
 }
 
 /** The source of a regular expression that matches any one of these names. */

@@ -11,7 +11,10 @@ const FRAMEWORKS: TestFramework[] = [vitest, jest, mocha, nodeTest];
  * The set-up's own first, and unless the user has chosen that one, the others that a script may start.
  * @public Loaded on demand, which knip does not follow.
  */
-export function frameworksOf({ framework, configFile }: TestSetup, { runner }: Pick<Config, 'runner'>): TestFramework[] {
+export function frameworksOf(
+  { framework, configFile }: TestSetup,
+  { runner }: Pick<Config, 'runner'>,
+): TestFramework[] {
   const own = FRAMEWORKS.filter(({ conventions }) => conventions.name === framework);
   return runner !== null || configFile !== null ? own : [...new Set([...own, ...FRAMEWORKS])];
 }

@@ -47,9 +47,10 @@ export function launchCommand(
   { variables: own = [], direct, byScript, rest }: CommandWords,
 ): string {
   const variables = [...own, ...(launch?.variables ?? []).map(([name, value]) => `${name}=${shellWord(value)}`)];
-  const start = launch?.script && byScript
-    ? [scriptCommand(exec, launch.script), ...(exec === 'npx' ? ['--'] : []), ...byScript]
-    : [...direct, ...(launch?.flags ?? []).map(shellWord)];
+  const start =
+    launch?.script && byScript
+      ? [scriptCommand(exec, launch.script), ...(exec === 'npx' ? ['--'] : []), ...byScript]
+      : [...direct, ...(launch?.flags ?? []).map(shellWord)];
   const command = [...variables, ...start, ...rest].join(' ');
   return launch?.dir ? `(cd ${shellWord(launch.dir)} && ${command})` : command;
 }
@@ -61,7 +62,8 @@ export function scriptCommand(exec: string, script: string): string {
 export const fileWords = ({ files }: Share): string[] =>
   files.map((file) => shellWord(file.startsWith('-') ? `./${file}` : file));
 
-export const configWords = ({ configFile }: TestSetup): string[] => (configFile ? ['--config', shellWord(configFile)] : []);
+export const configWords = ({ configFile }: TestSetup): string[] =>
+  configFile ? ['--config', shellWord(configFile)] : [];
 
 /** For a framework that has no shuffle: the variable and the flag that load ours. */
 export function shuffleWords(
@@ -83,7 +85,10 @@ export function selectingWords(flag: string, order: ShownOrder | undefined, patt
 }
 
 export function titlePattern(title: string): string {
-  return title.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\p{Cc}/gu, '[^]').replaceAll(REDACTED, '.*');
+  return title
+    .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+    .replace(/\p{Cc}/gu, '[^]')
+    .replaceAll(REDACTED, '.*');
 }
 
 /** Frameworks join the titles of a test's path differently, so the pattern leaves that open. */

@@ -10,7 +10,10 @@ export const LENT_SUGGEST: Omit<SuggestSupport, 'module'> = {
   mockObject: { name: 'mock', module: 'node:test', calls: '.mock.calls.map((call) => call.arguments)' },
 
   emptyTests: `for (const name of ['first', 'second']) ${LOAN}.api().test(name, () => {});\n`,
-  hooks: (hooks) => Object.entries(hooks).map(([name, call]) => `${LOAN}.api().${name}(() => ${call});`).join(''),
+  hooks: (hooks) =>
+    Object.entries(hooks)
+      .map(([name, call]) => `${LOAN}.api().${name}(() => ${call});`)
+      .join(''),
   driverTests: (count, body) =>
     `let loads = 0;\nfor (let index = 0; index < ${count}; index++) ${LOAN}.api().test('slice ' + index, () => ${body});\n`,
   forgetModules: `(${LOAN}.forgetModules(), loads++)`,

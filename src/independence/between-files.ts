@@ -70,10 +70,10 @@ async function traceInterference(
 
   for (const [position, victim] of order.entries()) {
     const errorAlone = (index: number): string | undefined =>
-      victim.result.tests[index]?.error?.message ?? victim.result.failsAlone?.find((test) => test.index === index)?.error;
+      victim.result.tests[index]?.error?.message ??
+      victim.result.failsAlone?.find((test) => test.index === index)?.error;
     const changes = (run: FailedTest[] | null, index: number): boolean =>
-      run !== null &&
-      (failureOf(run, victim.file, index) !== undefined) !== (errorAlone(index) !== undefined);
+      run !== null && (failureOf(run, victim.file, index) !== undefined) !== (errorAlone(index) !== undefined);
     // Tests that a failing hook skipped have no result to compare.
     if (victim.result.errors.length > 0) continue;
     const test = victim.result.tests.find(({ index }) => changes(failed, index) && !isFlaky(victim, index));
@@ -83,6 +83,12 @@ async function traceInterference(
     const other = await findOther(order.slice(0, position), hasEffect);
     if (!other || !(await hasEffect([other])) || (await hasEffect([])) || !(await hasEffect([other]))) continue;
     const error = errorAlone(test.index) ?? failureOf(failed ?? [], victim.file, test.index)?.error ?? '';
-    found.push({ victim, test: test.index, error, relation: errorAlone(test.index) === undefined ? 'breaks' : 'needs', other });
+    found.push({
+      victim,
+      test: test.index,
+      error,
+      relation: errorAlone(test.index) === undefined ? 'breaks' : 'needs',
+      other,
+    });
   }
 }

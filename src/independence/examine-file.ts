@@ -71,12 +71,19 @@ export async function examineFiles(
 }
 
 /** Where the project's run checks types, a file can fail by those alone. No probed run shows that, so each is loaded untouched. */
-async function refusedByTypes(runner: Runner, files: TestFileRef[], code: ProbedCode): Promise<Map<TestFileRef, TrialResult>> {
+async function refusedByTypes(
+  runner: Runner,
+  files: TestFileRef[],
+  code: ProbedCode,
+): Promise<Map<TestFileRef, TrialResult>> {
   const refusals = new Map<TestFileRef, TrialResult>();
   const isRefusal = ({ tests, errors }: TrialResult): boolean => tests.length === 0 && errors.length > 0;
   for (const part of runner.parts.filter(({ ready }) => ready.checksTypes)) {
-    const own = files.filter((file) => partOf(runner.parts, file).part === part).map((file) => trialsOf(runner, file, code));
-    if (part.ready.sharesProcess && own[0] && !isRefusal(await own[0].plain({ tests: [], company: 'loaded' }))) continue;
+    const own = files
+      .filter((file) => partOf(runner.parts, file).part === part)
+      .map((file) => trialsOf(runner, file, code));
+    if (part.ready.sharesProcess && own[0] && !isRefusal(await own[0].plain({ tests: [], company: 'loaded' })))
+      continue;
     for (const { file, plain } of own) {
       const result = await plain({ tests: [], warm: true, borrow: true });
       if (isRefusal(result)) refusals.set(file, result);

@@ -1,6 +1,12 @@
 import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
-import { conventionsOf, DEFAULT_FRAMEWORK, FRAMEWORKS, OTHER_RUNNERS, type Conventions } from '../frameworks/conventions.js';
+import {
+  conventionsOf,
+  DEFAULT_FRAMEWORK,
+  FRAMEWORKS,
+  OTHER_RUNNERS,
+  type Conventions,
+} from '../frameworks/conventions.js';
 import type { Config, TestSetup } from '../model/project.js';
 import { UserError } from '../model/user-error.js';
 import { DEFAULT_CONFIG } from './config/defaults.js';
@@ -79,8 +85,12 @@ function importedFramework(root: string): Conventions | undefined {
   const read = (file: string): string => readText(path.join(root, file));
   const [first] = USUAL_TEST_FOLDERS.flatMap((folder) =>
     existsSync(path.join(root, folder, path.sep))
-      ? (readdirSync(path.join(root, folder)).map((name) => `${folder}/${name}`).find((file) => looksLikeTest(file, read)) ?? [])
+      ? (readdirSync(path.join(root, folder))
+          .map((name) => `${folder}/${name}`)
+          .find((file) => looksLikeTest(file, read)) ?? [])
       : [],
   );
-  return first ? FRAMEWORKS.find(({ modules: [own] }) => read(first).replaceAll('"', "'").includes(`'${own}'`)) : undefined;
+  return first
+    ? FRAMEWORKS.find(({ modules: [own] }) => read(first).replaceAll('"', "'").includes(`'${own}'`))
+    : undefined;
 }

@@ -38,7 +38,8 @@ export async function surveyProject(options: DiscoverOptions): Promise<Survey> {
   const packages = await findPackages(tree, info?.testFiles ?? []);
   const locator = createLocator(tree, packages.manifests);
   const settings =
-    info ?? readUnrunConfig(tree, ['', ...packages.workspaces.map(({ dir }) => dir)], config.vitestConfig ?? config.jestConfig);
+    info ??
+    readUnrunConfig(tree, ['', ...packages.workspaces.map(({ dir }) => dir)], config.vitestConfig ?? config.jestConfig);
   const found =
     'testFiles' in settings
       ? settings.testFiles.map(({ file }) => file)

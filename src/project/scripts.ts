@@ -37,7 +37,9 @@ const UNIT_SCRIPTS = ['test:unit', 'unit', 'test-unit', 'unit-test', 'test:run',
 export function testScriptOf(dir: string, name: string, framework: Conventions): Script | undefined {
   const named = scriptOf(dir, name);
   if (name !== DEFAULT_CONFIG.testScript || (named && !RUNS_NO_UNIT_TESTS.test(named.text))) return named;
-  const others = [...UNIT_SCRIPTS, `test:${framework.name}`, framework.name].flatMap((each) => scriptOf(dir, each) ?? []);
+  const others = [...UNIT_SCRIPTS, `test:${framework.name}`, framework.name].flatMap(
+    (each) => scriptOf(dir, each) ?? [],
+  );
   const other = others.find(({ text }) => framework.script.test(text));
   const isBare = other && plainArguments(other, framework)?.every((word) => /^(?!-)|^--(run|coverage)$/.test(word));
   return other && !isBare ? other : named;

@@ -146,7 +146,9 @@ function failuresIn(files: TestFileRun[], findings: Instability[]): Failure[] {
 function isAmong({ file, title = '' }: Failure, lines: string[], files: string[]): boolean {
   const fit = (each: string, line: string): number => {
     const names = each.split('/');
-    const from = names.findIndex((_, at) => [' ', '/'].some((before) => ` ${line} `.includes(`${before}${names.slice(at).join('/')} `)));
+    const from = names.findIndex((_, at) =>
+      [' ', '/'].some((before) => ` ${line} `.includes(`${before}${names.slice(at).join('/')} `)),
+    );
     return from < 0 ? 0 : names.length - from;
   };
   return lines.some(
@@ -201,7 +203,11 @@ function ownScript({ root, config }: Asked): string {
 /** Undefined when there is none, or the config names other tests than the script's. */
 async function runOwnScript(confirming: Confirming, { writesOutside }: Launches): Promise<BareResult | undefined> {
   const { request, sandbox, limitMs, mayReadAnything } = confirming;
-  const script = testScriptOf(request.root, request.config.testScript, conventionsOf(testSetupOf(request.root, request.config)));
+  const script = testScriptOf(
+    request.root,
+    request.config.testScript,
+    conventionsOf(testSetupOf(request.root, request.config)),
+  );
   if (!script || runnerOptions(confirming).configFile !== null || process.env[IN_OWN_SCRIPT]) return undefined;
   return runBare(
     sandbox,

@@ -137,16 +137,19 @@ function loadPools() {
   return Promise.all([import('../runner/pool.js'), import('../frameworks/index.js')]);
 }
 
-async function openPoolFor(
-  options: LoadOptions,
-  signal: Cancellation,
-): Promise<Pool> {
+async function openPoolFor(options: LoadOptions, signal: Cancellation): Promise<Pool> {
   const [{ openPool }, { frameworksOf }] = await loadPools();
   const { changes = [], placeholders = [] } = options;
   const setup = testSetupOf(options.root, options.config);
   const inCopies: Overlay = new Map([...changes, ...placeholders.map((file) => [file, ''] as const)]);
   return openPool(
-    { ...options, frameworks: frameworksOf(setup, options.config), configFile: setup.configFile, changes: inCopies, signal },
+    {
+      ...options,
+      frameworks: frameworksOf(setup, options.config),
+      configFile: setup.configFile,
+      changes: inCopies,
+      signal,
+    },
     options.workers,
   );
 }

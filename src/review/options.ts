@@ -44,7 +44,10 @@ export const REVIEW_OPTIONS = documented({
     .optional()
     .describe("a list of names of the test runner's projects or of workspace packages"),
   /** The one test runner to run, in place of the config's. */
-  runner: z.enum(RUNNER_NAMES).optional().describe(`one of ${RUNNER_NAMES.join(', ')}`),
+  runner: z
+    .enum(RUNNER_NAMES)
+    .optional()
+    .describe(`one of ${RUNNER_NAMES.join(', ')}`),
   /** Path of the test-architect config file. */
   config: z.string().optional().describe('the path of the config file'),
   /** Judge this one mutant, with its real edit. */

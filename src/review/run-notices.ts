@@ -22,7 +22,13 @@ export function runNotices({ project, pool }: RunnableProject, dryRuns: DryRun[]
   const mayRunBuild =
     built.length > 0 || (loaded.size === 0 && dryRuns.some(({ result }) => result.effects.includes('spawns')));
   return [
-    ...new Set(parts.map(({ framework, install }) => install.canWarm === false && `With ${framework.conventions.title} ${install.version}, this release runs every trial in a new process, which is slower.`)),
+    ...new Set(
+      parts.map(
+        ({ framework, install }) =>
+          install.canWarm === false &&
+          `With ${framework.conventions.title} ${install.version}, this release runs every trial in a new process, which is slower.`,
+      ),
+    ),
     unprobed.length > 0 &&
       `${named(unprobed)} did not run properly with probes in the code, so real edits judged the mutants there and coverage leaves them out.`,
     mayRunBuild &&

@@ -41,7 +41,8 @@ export function summariseSuite(area: Area): Suite {
     ...mutationScore(area),
     runner: run?.runners[0] ?? null,
     runners: run?.runners ?? [],
-    vitest_version: run?.runners.flatMap(({ name, version }) => (name === DEFAULT_FRAMEWORK.name ? version : [])).join(', ') || null,
+    vitest_version:
+      run?.runners.flatMap(({ name, version }) => (name === DEFAULT_FRAMEWORK.name ? version : [])).join(', ') || null,
   };
 }
 

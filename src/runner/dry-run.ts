@@ -50,8 +50,16 @@ export const NO_JOURNAL: Journal = { get: () => undefined, set: () => {} };
 export const WHOLE_FILE = -1;
 
 /** Limits for a trial that may run wild: well above the time and memory that the file needs when it does not, and no act more. */
-export function limitsFor({ result }: DryRun, factor = 1): Pick<Trial, 'patienceMs' | 'extraMemoryMb' | 'permit' | 'waitsForExit'> {
-  return { waitsForExit: !result.lingers, patienceMs: factor * (7000 + 5 * result.ms), extraMemoryMb: factor * result.memoryMb, permit: result.acts };
+export function limitsFor(
+  { result }: DryRun,
+  factor = 1,
+): Pick<Trial, 'patienceMs' | 'extraMemoryMb' | 'permit' | 'waitsForExit'> {
+  return {
+    waitsForExit: !result.lingers,
+    patienceMs: factor * (7000 + 5 * result.ms),
+    extraMemoryMb: factor * result.memoryMb,
+    permit: result.acts,
+  };
 }
 
 const idsOf = new WeakMap<TestResult[], string[]>();

@@ -48,7 +48,9 @@ interface PipedWorker {
 }
 
 /** Settles when the runner asks this process to tear down and end, which it may do at any moment. */
-export const closed = new Promise<void>((resolve) => process.on('message', (message) => message === 'close' && resolve()));
+export const closed = new Promise<void>((resolve) =>
+  process.on('message', (message) => message === 'close' && resolve()),
+);
 
 export function fail(error: unknown): void {
   process.send?.({ failed: error instanceof Error ? error.message : String(error) } satisfies HostReply);
@@ -61,15 +63,19 @@ export function serveTrials(
   commandFor: (request: HostRequest) => WorkerCommand,
 ): Promise<void> {
   const relay = async (request: HostRequest): Promise<HostReply> => {
-    const { pid, link: worker, ended } = startWorker(options, { checksTypes: request.checksTypes, ...commandFor(request) });
+    const {
+      pid,
+      link: worker,
+      ended,
+    } = startWorker(options, { checksTypes: request.checksTypes, ...commandFor(request) });
     if (pid === undefined) return { ended: await ended };
     const socket = net.connect(options.places.socket);
     const runner = jsonLines<WorkerTrial, WorkerMessage>(socket);
     runner.send({ pid, endsWithHost: false });
     void (async () => {
-      for (let trial; trial !== null; ) worker.send((trial = await runner.receive()));
+      for (let trial; trial !== null;) worker.send((trial = await runner.receive()));
     })();
-    for (let message; (message = await worker.receive()); ) runner.send(message);
+    for (let message; (message = await worker.receive());) runner.send(message);
     socket.end();
     return { ended: await ended };
   };
@@ -88,7 +94,11 @@ export async function servePlainRun(run: (request: PlainRunRequest) => Promise<F
 }
 
 /** Runs a worker outside any trial. Null when it gave no result. */
-export async function runOnce(options: HostOptions, command: WorkerCommand, file: string): Promise<WorkerResult | null> {
+export async function runOnce(
+  options: HostOptions,
+  command: WorkerCommand,
+  file: string,
+): Promise<WorkerResult | null> {
   const { link, ended } = startWorker(options, command);
   link.send({ file, last: true });
   const [message, errors] = await Promise.all([link.receive(), ended]);
@@ -128,7 +138,10 @@ export function failedTests(file: TestFileRef, tests: WorkerResult['tests']): Fa
   return tests.flatMap(({ error }, index) => (error ? { ...file, index, error: error.message } : []));
 }
 
-function startWorker({ places, install }: HostOptions, { args, preload, env, checksTypes, job, answer }: WorkerCommand): PipedWorker {
+function startWorker(
+  { places, install, strykerSwitches }: HostOptions,
+  { args, preload, env, checksTypes, job, answer }: WorkerCommand,
+): PipedWorker {
   const first = preload ? ['--require', builtModule('runner/runtime/preload.js')] : [];
   const child = spawn(process.execPath, [...first, ...args], {
     env: { ...process.env, ...env, ...(!checksTypes && { TS_NODE_TRANSPILE_ONLY: 'true' }) },
@@ -136,7 +149,7 @@ function startWorker({ places, install }: HostOptions, { args, preload, env, che
     windowsHide: true,
   });
   const pipe = jsonLines<PipedMessage, unknown>(child.stdio[3] as Socket);
-  pipe.send({ places, install, job, preload } satisfies PipedStart);
+  pipe.send({ places, install, strykerSwitches, job, preload } satisfies PipedStart);
   let output = '';
   let isRed = false;
   child.stderr!.setEncoding('utf8').on('data', (text: string) => (output = (output + text).slice(-OUTPUT_KEPT)));
@@ -146,7 +159,12 @@ function startWorker({ places, install }: HostOptions, { args, preload, env, che
       const message = await pipe.receive();
       if (message && 'question' in message) {
         const answered = Promise.resolve(message.question as never).then(answer);
-        pipe.send(await answered.then((answer) => ({ answer }), (error: Error) => ({ error: String(error.message) })));
+        pipe.send(
+          await answered.then(
+            (answer) => ({ answer }),
+            (error: Error) => ({ error: String(error.message) }),
+          ),
+        );
         continue;
       }
       if (message && 'result' in message)

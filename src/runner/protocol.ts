@@ -66,7 +66,7 @@ export type WorkerResult = Omit<TrialResult, 'outside'>;
 export type WorkerMessage = { pid: number; endsWithHost: boolean } | { stuck: true } | { result: WorkerResult };
 
 /** The first message to a worker of `piped-workers.ts`, and those that it sends. */
-export interface PipedStart<Job = unknown> extends Pick<HostOptions, 'places' | 'install'> {
+export interface PipedStart<Job = unknown> extends Pick<HostOptions, 'places' | 'install' | 'strykerSwitches'> {
   job: Job;
   preload?: string;
 }

@@ -69,7 +69,9 @@ export function runTrials(
     if (trial.permit === 'unmutated' ? worker.hasRunMutants : !worker.acts.every((act) => permits(permit, act)))
       return false;
     const hasRunIt = worker.files.has(keyOf(trial));
-    return trial.borrow || worker.isAsNew ? hasRunIt || worker.environment === environmentOf(trial) : hasRunIt && worker.files.size === 1;
+    return trial.borrow || worker.isAsNew
+      ? hasRunIt || worker.environment === environmentOf(trial)
+      : hasRunIt && worker.files.size === 1;
   };
 
   const endWorker: Trials['endWorker'] = async () => {

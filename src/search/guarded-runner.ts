@@ -166,7 +166,13 @@ export async function guardRunner(
     sawReal: () => sawReal,
     async typeErrorsIn(text) {
       if (!partOf(runner.parts, file).part.ready.checksTypes) return [];
-      const { errors } = await runner.run({ file, overlay: new Map([[file.file, text]]), tests: [], checksTypes: true, permit });
+      const { errors } = await runner.run({
+        file,
+        overlay: new Map([[file.file, text]]),
+        tests: [],
+        checksTypes: true,
+        permit,
+      });
       return errors.map(({ message }) => message);
     },
     async run(trial) {

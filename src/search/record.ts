@@ -34,7 +34,12 @@ export function callRecorder(syntax: Syntax, exports: Exports, wanted: Set<strin
     if (!recordings.has(run))
       recordings.set(
         run,
-        recordCalls(runner, { file, project }, new Map([...shared, ...rewrite([file])]), conventionsFor(testSetup, run).name),
+        recordCalls(
+          runner,
+          { file, project },
+          new Map([...shared, ...rewrite([file])]),
+          conventionsFor(testSetup, run).name,
+        ),
       );
     return recordings.get(run)!;
   };

@@ -5,7 +5,14 @@ import type { Overlay } from '../model/project.js';
 import { folderOf } from '../project/paths.js';
 import { counted } from '../rules/evidence/wording.js';
 import type { TrialResult } from '../runner/trial.js';
-import { guardCode, inEnvironment, ownModuleCode, type GuardedRunner, type GuardedTrial, type TestPlace } from './guarded-runner.js';
+import {
+  guardCode,
+  inEnvironment,
+  ownModuleCode,
+  type GuardedRunner,
+  type GuardedTrial,
+  type TestPlace,
+} from './guarded-runner.js';
 import { calleeKey } from './scenario/scenario.js';
 import { OUT_OF_TIME, PRIVATE_VALUE } from './verify.js';
 import type { Attempt, Ban, Candidate, Job, Note, Target } from './worker/job.js';

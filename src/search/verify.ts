@@ -70,7 +70,9 @@ async function dropFaulty(
 function mistypedTests({ tests }: TestFile, errors: string[]): Faults {
   const lines = [...errors.join('\n').matchAll(/[:(](\d+)[:,]\d+\)?:? (?:- )?error/g)].map(([, line]) => Number(line));
   const named = tests.filter(({ lines: [first, last] }) => lines.some((line) => first <= line && line <= last));
-  return new Map((named.length > 0 || errors.length === 0 ? named : tests).map((test) => [test, 'would not pass the type check']));
+  return new Map(
+    (named.length > 0 || errors.length === 0 ? named : tests).map((test) => [test, 'would not pass the type check']),
+  );
 }
 
 function runTests(

@@ -69,7 +69,10 @@ export function frameworkContract({ packages, script, port, configOf, cannotAppl
         const found = issuesOf(report).filter(own);
 
         expect({
-          mutants: mutants.map((mutant) => ({ ...mutant, status: statusOf(report, { ...mutant, file: port ? asJavaScript(mutant.file) : mutant.file }, prefix) })),
+          mutants: mutants.map((mutant) => ({
+            ...mutant,
+            status: statusOf(report, { ...mutant, file: port ? asJavaScript(mutant.file) : mutant.file }, prefix),
+          })),
           autoFail: [...new Set(found.flatMap(({ rule }) => AUTO_FAILS[rule] ?? []))],
           unmeasured: report.mutations.filter(own).filter(({ status }) => status === 'not-measured'),
           changedFiles: changed.filter((file) => file.startsWith(prefix)),

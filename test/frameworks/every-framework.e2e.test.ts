@@ -37,7 +37,9 @@ describe.each(NAMES)('%s', { tags: ['slow'] }, (name) => {
     expect(triggered(report)).toContain('AF-005');
     const { exitCode, all } = await shell(dir, issuesOf(report, 'order-dependent-test')[0].command);
     expect([exitCode, all]).toEqual([1, expect.stringContaining('180')]);
-    expect(issuesOf(report, 'no-assertion')[0].fix).toContain(name === 'jest' ? '.not.toThrow()' : 'assert.doesNotThrow(');
+    expect(issuesOf(report, 'no-assertion')[0].fix).toContain(
+      name === 'jest' ? '.not.toThrow()' : 'assert.doesNotThrow(',
+    );
     expect(read(dir, 'reports/test-architect/report.md')).not.toMatch(/vitest|\bvi\./i);
   });
 
@@ -58,14 +60,25 @@ describe.each(NAMES)('%s', { tags: ['slow'] }, (name) => {
     const dir = projectOn(name, { ...NO_STRYKER, 'src/ages.js': AGES, 'test/ages.test.js': agesTest(name) });
     commit(dir);
     const options = { dir, workers: 1 };
-    const feeTest = testFile(name, "const { fee } = require('../src/fee.js');", { 'charges by the day': equal('fee(3)', 6) });
+    const feeTest = testFile(name, "const { fee } = require('../src/fee.js');", {
+      'charges by the day': equal('fee(3)', 6),
+    });
 
-    await startCycle({ ...options, slug: 'fees', behavior: 'charges by the day', impl: 'src/fee.js', test: 'test/fee.test.js' });
+    await startCycle({
+      ...options,
+      slug: 'fees',
+      behavior: 'charges by the day',
+      impl: 'src/fee.js',
+      test: 'test/fee.test.js',
+    });
     writeFiles(dir, { 'test/fee.test.js': feeTest });
     expect(await advanceCycle('red', options)).not.toMatchObject({ status: 'blocked' });
     writeFiles(dir, { 'src/fee.js': 'exports.fee = (days) => days * 3;\n' });
     expect(await advanceCycle('green', options)).toMatchObject({ status: 'blocked' });
-    writeFiles(dir, { 'src/fee.js': 'exports.fee = (days) => days * 2;\n', 'src/ages.js': AGES.replace('> 64', '> 66') });
+    writeFiles(dir, {
+      'src/fee.js': 'exports.fee = (days) => days * 2;\n',
+      'src/ages.js': AGES.replace('> 64', '> 66'),
+    });
     const report = await reviewOf(dir, ['--since', 'main']);
 
     expect(Object.fromEntries(report.change.hunks.map(({ file_path, status }) => [file_path, status]))).toEqual({
@@ -80,7 +93,9 @@ describe.each(NAMES)('%s', { tags: ['slow'] }, (name) => {
     const dir = projectOn(name, {
       ...NO_STRYKER,
       'src/tidy.js': `exports.tidy = (count) => {\n  if (count > 3) require('node:fs').rmSync(${JSON.stringify(victim)});\n  return process.env.SHELF;\n};\n`,
-      'test/tidy.test.js': testFile(name, "const { tidy } = require('../src/tidy.js');", { 'names the shelf': equal('tidy(3)', "'top'") }),
+      'test/tidy.test.js': testFile(name, "const { tidy } = require('../src/tidy.js');", {
+        'names the shelf': equal('tidy(3)', "'top'"),
+      }),
     });
     const failedWith = async (SHELF) => (await reviewOf(dir, [], { env: { SHELF } })).suite.failed;
 
@@ -90,11 +105,20 @@ describe.each(NAMES)('%s', { tags: ['slow'] }, (name) => {
 });
 
 test('one suite gets the same verdicts and score on Jest and on Vitest', { tags: ['slow'] }, async () => {
-  const files = { 'src/ages.js': AGES.replace('module.exports =', 'export'), 'test/ages.test.js': agesTest('jest').replace(/const (.*) = require\((.*)\)/, 'import $1 from $2') };
+  const files = {
+    'src/ages.js': AGES.replace('module.exports =', 'export'),
+    'test/ages.test.js': agesTest('jest').replace(/const (.*) = require\((.*)\)/, 'import $1 from $2'),
+  };
   const reviewOn = async (script, packages) => {
     const manifest = JSON.stringify({ type: 'module', scripts: { test: script } });
-    const { result, mutations, categories } = await reviewOf(projectOn('jest', { ...files, 'package.json': manifest }, { packages }));
-    return { result, categories: categories.map(({ score }) => score), verdicts: mutations.map(({ id, status }) => [id, status]) };
+    const { result, mutations, categories } = await reviewOf(
+      projectOn('jest', { ...files, 'package.json': manifest }, { packages }),
+    );
+    return {
+      result,
+      categories: categories.map(({ score }) => score),
+      verdicts: mutations.map(({ id, status }) => [id, status]),
+    };
   };
 
   const onJest = await reviewOn('NODE_OPTIONS=--experimental-vm-modules jest', ['jest']);
@@ -110,14 +134,23 @@ test('a workspace that mixes runners is one review, and --runner takes one of th
     [`packages/${name}/test/ages.test.js`]: agesTest(name),
   });
   const manifest = JSON.stringify({ workspaces: ['packages/*'], scripts: { test: 'npm test --workspaces' } });
-  const dir = projectOn('node', { ...NO_STRYKER, ...Object.assign({}, ...NAMES.map(member)), 'package.json': manifest }, { packages: ['jest', 'mocha', 'chai'] });
+  const dir = projectOn(
+    'node',
+    { ...NO_STRYKER, ...Object.assign({}, ...NAMES.map(member)), 'package.json': manifest },
+    { packages: ['jest', 'mocha', 'chai'] },
+  );
 
   const all = await reviewOf(dir, ['--workers', '2']);
   const one = JSON.parse((await cli(dir, ['--runner', 'mocha', '--format', 'json'])).stdout);
 
   expect(all.suite.runners.map(({ name }) => name).sort()).toEqual(NAMES);
   expect(boundaries(all)).toEqual(
-    Object.fromEntries(NAMES.flatMap((name) => [[`packages/${name}/src/ages.js:1`, 'killed'], [`packages/${name}/src/ages.js:2`, 'survived']])),
+    Object.fromEntries(
+      NAMES.flatMap((name) => [
+        [`packages/${name}/src/ages.js:1`, 'killed'],
+        [`packages/${name}/src/ages.js:2`, 'survived'],
+      ]),
+    ),
   );
   expect(one.suite).toMatchObject({ runners: [{ name: 'mocha' }], tests: 2 });
   expect(one.notices.join()).toContain('packages/jest/test/ages.test.js');
@@ -129,11 +162,15 @@ describe('Jest', { tags: ['slow'] }, () => {
       'jest',
       {
         'jest.config.js': "module.exports = { preset: 'ts-jest' };",
-        'tsconfig.json': '{ "compilerOptions": { "strict": true, "module": "node16", "types": [], "lib": ["es2020"] } }',
+        'tsconfig.json':
+          '{ "compilerOptions": { "strict": true, "module": "node16", "types": [], "lib": ["es2020"] } }',
         'src/globals.d.ts': 'declare const enum Age { Senior = 64 }\ndeclare const it: any, expect: any;\n',
-        'src/ages.ts': 'export function isSenior(age: number): boolean {\n  return age > Age.Senior;\n}\nexport function greet(): string {\n  return "hello";\n}\n',
-        'test/ages.test.ts': "import { greet, isSenior } from '../src/ages';\nit('takes seventy for senior', () => {\n  greet();\n  expect(isSenior(70)).toBe(true);\n});\n",
-        'test/typo.test.ts': "import { isSenior } from '../src/ages';\nit('takes a text', () => expect(isSenior('70')).toBe(true));\n",
+        'src/ages.ts':
+          'export function isSenior(age: number): boolean {\n  return age > Age.Senior;\n}\nexport function greet(): string {\n  return "hello";\n}\n',
+        'test/ages.test.ts':
+          "import { greet, isSenior } from '../src/ages';\nit('takes seventy for senior', () => {\n  greet();\n  expect(isSenior(70)).toBe(true);\n});\n",
+        'test/typo.test.ts':
+          "import { isSenior } from '../src/ages';\nit('takes a text', () => expect(isSenior('70')).toBe(true));\n",
       },
       { packages: ['ts-jest', 'typescript'] },
     );
@@ -144,14 +181,20 @@ describe('Jest', { tags: ['slow'] }, () => {
 
     expect(report.suite.runner.version).toMatch(/^29\./);
     expect(boundaries(report)).toEqual({ 'src/ages.ts:2': 'survived' });
-    expect(report.mutations.filter(({ line_number }) => line_number > 3).map(({ status }) => status)).toEqual(['survived', 'survived']);
-    expect(issuesOf(report).filter(({ description }) => description.includes('TS2345'))).toMatchObject([{ file_path: 'test/typo.test.ts' }]);
+    expect(report.mutations.filter(({ line_number }) => line_number > 3).map(({ status }) => status)).toEqual([
+      'survived',
+      'survived',
+    ]);
+    expect(issuesOf(report).filter(({ description }) => description.includes('TS2345'))).toMatchObject([
+      { file_path: 'test/typo.test.ts' },
+    ]);
   });
 
   test('global setup and teardown run, a mock factory may hold a check, and a patched built-in module is put back', async () => {
     const dir = projectOn('jest', {
       ...NO_STRYKER,
-      'jest.config.js': "module.exports = async () => ({ globalSetup: './setup.js', moduleNameMapper: { '^@/(.*)$': '<rootDir>/src/$1' } });",
+      'jest.config.js':
+        "module.exports = async () => ({ globalSetup: './setup.js', moduleNameMapper: { '^@/(.*)$': '<rootDir>/src/$1' } });",
       'setup.js': "module.exports = () => void (process.env.ADULT = '18');",
       'src/ages.js': AGES,
       'src/log.js': 'module.exports = console.log;',
@@ -181,9 +224,12 @@ describe('Mocha', { tags: ['slow'] }, () => {
   test('a mutant is killed by a later file that meets what it left behind, and a file that needs an earlier one is told so', async () => {
     const dir = projectOn('mocha', {
       '.mocharc.yml': 'spec: test/*.js\nnode-option: [no-warnings]\n',
-      'src/units.js': "let unit = 'g';\nconst known = [];\nexports.known = known;\nexports.use = (next) => known.push((unit = next));\nexports.reset = () => {\n  unit = 'g';\n};\nexports.unit = () => unit;\n",
+      'src/units.js':
+        "let unit = 'g';\nconst known = [];\nexports.known = known;\nexports.use = (next) => known.push((unit = next));\nexports.reset = () => {\n  unit = 'g';\n};\nexports.unit = () => unit;\n",
       'test/0-setup.js': "global.GRAM = 'g';",
-      'test/1-use.js': testFile('mocha', UNITS, { 'switches the unit': `units.use('kg'); ${equal('units.unit()', "'kg'")} units.reset();` }),
+      'test/1-use.js': testFile('mocha', UNITS, {
+        'switches the unit': `units.use('kg'); ${equal('units.unit()', "'kg'")} units.reset();`,
+      }),
       'test/2-unit.js': testFile('mocha', UNITS, { 'starts in grams': equal('units.unit()', 'GRAM') }),
       'test/3-known.js': testFile('mocha', UNITS, { 'knows a used unit': equal('units.known[0]', "'kg'") }),
     });
@@ -191,33 +237,48 @@ describe('Mocha', { tags: ['slow'] }, () => {
     const report = await reviewOf(dir, ['--depth', 'full']);
 
     expect(report.suite).toMatchObject({ test_files: 3, failed: 0 });
-    expect(report.mutations.filter(({ line_number }) => line_number === 6).map(({ status }) => status)).toEqual(['killed']);
+    expect(report.mutations.filter(({ line_number }) => line_number === 6).map(({ status }) => status)).toEqual([
+      'killed',
+    ]);
     const [needs] = issuesOf(report, 'order-dependent-test');
-    expect(needs).toMatchObject({ file_path: 'test/3-known.js', description: expect.stringContaining('unless it runs after') });
+    expect(needs).toMatchObject({
+      file_path: 'test/3-known.js',
+      description: expect.stringContaining('unless it runs after'),
+    });
     expect((await shell(dir, needs.command)).all).toMatch(/0 passing[^]*1 failing/);
   });
 });
 
-test('node:test runs TypeScript through tsx, and a subtest or a script of plain assertions kills', { tags: ['slow'] }, async () => {
-  const dir = projectOn(
-    'node',
-    {
-      ...NO_STRYKER,
-      'src/ages.ts': 'export const isAdult = (age: number) => age >= 18;\nexport const isSenior = (age: number) => age > 64;\n',
-      'test/adult.test.ts': "import { test } from 'node:test';\nimport { isAdult } from '../src/ages';\n\ntest('takes eighteen for adult', async (t) => {\n  await t.test('to the day', (t) => t.assert.equal(isAdult(18), true));\n});\n",
-      'test/senior.test.ts': "import assert from 'node:assert';\nimport { isSenior } from '../src/ages';\n\nassert.equal(isSenior(64), false);\n",
-    },
-    { script: 'tsx --test test/*.test.ts', packages: ['tsx'] },
-  );
+test(
+  'node:test runs TypeScript through tsx, and a subtest or a script of plain assertions kills',
+  { tags: ['slow'] },
+  async () => {
+    const dir = projectOn(
+      'node',
+      {
+        ...NO_STRYKER,
+        'src/ages.ts':
+          'export const isAdult = (age: number) => age >= 18;\nexport const isSenior = (age: number) => age > 64;\n',
+        'test/adult.test.ts':
+          "import { test } from 'node:test';\nimport { isAdult } from '../src/ages';\n\ntest('takes eighteen for adult', async (t) => {\n  await t.test('to the day', (t) => t.assert.equal(isAdult(18), true));\n});\n",
+        'test/senior.test.ts':
+          "import assert from 'node:assert';\nimport { isSenior } from '../src/ages';\n\nassert.equal(isSenior(64), false);\n",
+      },
+      { script: 'tsx --test test/*.test.ts', packages: ['tsx'] },
+    );
 
-  const report = await reviewOf(dir);
+    const report = await reviewOf(dir);
 
-  expect(boundaries(report)).toEqual({ 'src/ages.ts:1': 'killed', 'src/ages.ts:2': 'killed' });
-  expect(report.suite).toMatchObject({ failed: 0, ineffective: 0 });
-});
+    expect(boundaries(report)).toEqual({ 'src/ages.ts:1': 'killed', 'src/ages.ts:2': 'killed' });
+    expect(report.suite).toMatchObject({ failed: 0, ineffective: 0 });
+  },
+);
 
 test('any other runner gets no verdict, and a pointer to --static', async () => {
   const { exitCode, stderr } = await cli(projectOn('node', { 'src/ages.js': AGES }, { script: 'xo && ava' }), []);
 
-  expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/with `ava`, and a full review needs Vitest, Jest, Mocha or node:test[^]*--static/)]);
+  expect([exitCode, stderr]).toEqual([
+    2,
+    expect.stringMatching(/with `ava`, and a full review needs Vitest, Jest, Mocha or node:test[^]*--static/),
+  ]);
 });

@@ -11,7 +11,10 @@ const EDITS = [
   [/\bvi\./g, 'jest.'],
   [/\/\/ @vitest(-environment jsdom)/, '/** @jest$1 */'],
   [/Vitest Snapshot v1.*/, 'Jest Snapshot v1, https://jestjs.io/docs/snapshot-testing'],
-  [/await expect\((.*)\)\.toMatchFileSnapshot\((.*)\)/, "expect($1).toBe((await import('node:fs')).readFileSync(new URL($2, import.meta.url), 'utf8'))"],
+  [
+    /await expect\((.*)\)\.toMatchFileSnapshot\((.*)\)/,
+    "expect($1).toBe((await import('node:fs')).readFileSync(new URL($2, import.meta.url), 'utf8'))",
+  ],
   [/^test\('half a kilobyte/m, 'import.meta.jest.retryTimes(2); $&'],
   [
     /(import \{ total \} from (.*);)\n\njest\.mock[^]*?(rateFor.*)\n\}\)\);/,
@@ -24,7 +27,12 @@ describe('Jest', { tags: ['slow'] }, () =>
   frameworkContract({
     packages: ['jest', 'jest-environment-jsdom', '@jest/globals'],
     script: 'node --experimental-vm-modules node_modules/jest/bin/jest.js',
-    port: (dir) => portFixture(dir, (names) => `import { ${names.join(', ').replace(/\bvi\b/, 'jest')} } from '@jest/globals';`, EDITS),
+    port: (dir) =>
+      portFixture(
+        dir,
+        (names) => `import { ${names.join(', ').replace(/\bvi\b/, 'jest')} } from '@jest/globals';`,
+        EDITS,
+      ),
     configOf: (folders) => ({
       'jest.config.json': JSON.stringify({
         projects: folders.flatMap(([name, folder]) =>

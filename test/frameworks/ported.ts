@@ -7,7 +7,8 @@ export const asJavaScript = (file) => file.replace(/\.ts$/, '.js');
 
 /** `importsFor` gives the lines that stand for an import of these names from Vitest. `edits` are pairs of a pattern and its replacement. */
 export function portFixture(dir, importsFor, edits = []) {
-  if (fs.existsSync(path.join(dir, 'node_modules'))) throw new Error('Port a fixture before it has packages, which are links.');
+  if (fs.existsSync(path.join(dir, 'node_modules')))
+    throw new Error('Port a fixture before it has packages, which are links.');
   for (const name of fs.readdirSync(dir, { recursive: true })) {
     const file = path.join(dir, name);
     if (/vitest\.config|tsconfig\.json$/.test(name)) fs.rmSync(file);

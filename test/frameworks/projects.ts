@@ -27,9 +27,16 @@ export function testFile(name, imports, tests) {
   return [`${FRAMEWORKS[name].head}${imports}\n`, ...bodies].join('\n');
 }
 
-export function projectOn(name, files, { script = FRAMEWORKS[name].script, packages = FRAMEWORKS[name].packages } = {}) {
+export function projectOn(
+  name,
+  files,
+  { script = FRAMEWORKS[name].script, packages = FRAMEWORKS[name].packages } = {},
+) {
   const manifest = JSON.stringify({ private: true, scripts: { test: script } });
-  const dir = makeProject({ 'package.json': manifest, '.gitignore': 'node_modules\nreports\n', ...files }, { packages });
+  const dir = makeProject(
+    { 'package.json': manifest, '.gitignore': 'node_modules\nreports\n', ...files },
+    { packages },
+  );
   linkBinaries(dir, packages);
   return dir;
 }

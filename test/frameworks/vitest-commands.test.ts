@@ -48,7 +48,7 @@ test('the config, the project and a file that looks like a flag are all safe in 
 test('two files run in both orders, with their project named once', () => {
   const run = 'npx vitest run club.test.js door.test.js --project=unit --no-file-parallelism --sequence.shuffle.files';
 
-  expect(
-    bothOrdersCommand(testSetup(), [fileRef('club.test.js', 'unit'), fileRef('door.test.js', 'unit')]),
-  ).toBe(`${run} --sequence.seed=1 && ${run} --sequence.seed=3`);
+  expect(bothOrdersCommand(testSetup(), [fileRef('club.test.js', 'unit'), fileRef('door.test.js', 'unit')])).toBe(
+    `${run} --sequence.seed=1 && ${run} --sequence.seed=3`,
+  );
 });

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { DEFAULT_CONFIG } from '../../src/project/config/defaults.js';
 import { detectFramework } from '../../src/project/detect-framework.js';
 import { installCommand } from '../../src/project/package-manager.js';
 import { makeProject } from '../support/project.js';
@@ -10,18 +11,30 @@ const uninstalled = (files) => makeProject(files, { packages: [] });
 describe('detectFramework', () => {
   it.each([
     ['vitest', manifest({ devDependencies: { vitest: '4', '@testing-library/jest-dom': '6' } })],
-    ['vitest', { ...manifest({ scripts: { test: 'jest' } }), 'vitest.config.ts': '' }],
+    ['jest', { ...manifest({ scripts: { test: 'jest' } }), 'vitest.config.ts': '' }],
+    ['vitest', { ...manifest({ scripts: { test: 'ng test' } }), 'vitest.config.ts': '' }],
+    [
+      'mocha',
+      manifest({
+        scripts: {
+          test: 'npm run lint && npm run unit',
+          lint: 'eslint --plugin eslint-plugin-jest',
+          unit: 'nyc _mocha',
+        },
+      }),
+    ],
+    ['node', manifest({ scripts: { test: 'c8 node --import tsx --test' }, devDependencies: { vitest: '4' } })],
+    ['node', { 'test/fares.js': "const { test } = require('node:test');\ntest('is four', () => {});" }],
     ['jest', manifest({ scripts: { test: 'jest --ci' }, devDependencies: { vitest: '4', jest: '29' } })],
     ['jest', { 'jest.config.js': '' }],
-    ['jest', manifest({ scripts: { test: 'react-scripts test' } })],
     ['mocha', { '.mocharc.yml': '' }],
     [undefined, {}],
   ])('says %s for %j', (expected, files) => {
     expect(detectFramework(uninstalled(files))?.name).toBe(expected);
   });
 
-  it('takes an installed Vitest when nothing is declared', () => {
-    expect(detectFramework(makeProject({})).name).toBe('vitest');
+  it('takes no runner from what is installed', () => {
+    expect(detectFramework(makeProject({}))).toBeUndefined();
   });
 
   it("takes the workspace's runner for one of its packages", () => {
@@ -47,5 +60,8 @@ describe('installCommand', () => {
 
 it('the script that the config names tells the framework of a project in mid-migration', () => {
   const root = makeProject(manifest({ scripts: { test: 'jest', unit: 'vitest run' } }));
-  expect([detectFramework(root).name, detectFramework(root, 'unit').name]).toEqual(['jest', 'vitest']);
+  expect([detectFramework(root).name, detectFramework(root, { ...DEFAULT_CONFIG, testScript: 'unit' }).name]).toEqual([
+    'jest',
+    'vitest',
+  ]);
 });

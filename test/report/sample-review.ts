@@ -213,6 +213,8 @@ export function aReview({
       layers: { unit: { files: 1, tests: 4 }, integration: none, e2e: none },
       mutation_score: 50,
       mutation_margin: null,
+      runner: { name: 'vitest', version: '4.1.0' },
+      runners: [{ name: 'vitest', version: '4.1.0' }],
       vitest_version: '4.1.0',
       ...suite,
     },

@@ -17,10 +17,9 @@ function noticesOf({ results = [{}], loaded = [CART], canWarm = true, leftOutTes
   const pool = {
     first: {
       framework: vitest,
-      canWarm,
+      parts: [{ framework: vitest, install: { canWarm, version: '6.0.0' } }],
       launches: {},
       isBuilt: () => buildCommand !== null,
-      info: { version: '6.0.0' },
     },
   };
   return runNotices(

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { UserError } from '../../src/model/user-error.js';
+import { DEFAULT_CONFIG } from '../../src/project/config/defaults.js';
 import { noTestsFound, refuseOtherRunners, runFailure, startFailure } from '../../src/review/suite-failure.js';
 import { BuildError, StartError } from '../../src/sandbox/sandbox.js';
 import { makeProject, testSetup } from '../support/project.js';
@@ -10,12 +11,12 @@ const install = (name) => `Run \`npm install\`. If package.json does not list ${
 
 describe('refuseOtherRunners', () => {
   test.each([
-    ['jest', 'Jest'],
-    ['mocha', 'Mocha'],
+    ['xo && ava --verbose', 'ava'],
+    ['CI=1 react-scripts test', 'react-scripts test'],
   ])('points a project that runs %s to --static', (command, name) => {
-    expect(() => refuseOtherRunners(runBy(command))).toThrow(
+    expect(() => refuseOtherRunners(runBy(command), DEFAULT_CONFIG)).toThrow(
       new UserError(
-        `This project runs its tests with ${name}, and a full review needs Vitest.`,
+        `This project runs its tests with \`${name}\`, and a full review needs Vitest, Jest, Mocha or node:test.`,
         'Run `test-architect --static` to have the tests read without running them.',
       ),
     );

@@ -200,7 +200,7 @@ export function evidenceOf({
       };
     }),
     run: {
-      frameworkVersion: '4.1.0',
+      runners: [{ name: 'vitest', version: '4.1.0' }],
       containment: ['guard'],
       files,
       coverage: { source: 'v8', lines: ratio, branches: ratio, files: {} },

@@ -24,7 +24,7 @@ test("a runner describes the project in the user's own paths, and leaves no copy
       supportFiles: ['unit.config.js'],
       aliases: [{ find: '@', isRegExp: false, replacement: path.join(options.root, 'src') }],
     },
-    canWarm: true,
+    parts: [{ install: { canWarm: true } }],
     setup: { runs: false, effects: [] },
     coverage: null,
     copies: [],

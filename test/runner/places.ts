@@ -17,7 +17,7 @@ export function projectOptions(files, { config = {}, packages, ...options } = {}
   stubEnv({ TMPDIR: temp, TEMP: temp });
   return {
     root,
-    framework: vitest,
+    frameworks: [vitest],
     configFile: config.vitestConfig ?? null,
     config: { ...DEFAULT_CONFIG, ...config },
     ...options,

@@ -249,6 +249,8 @@ export function sampleReview({ result = {}, scope = {}, suite = {}, ...fields } 
       coverage: { source: 'v8', lines: 60, branches: 25 },
       mutation_score: 33.3,
       mutation_margin: null,
+      runner: { name: 'vitest', version: '4.1.0' },
+      runners: [{ name: 'vitest', version: '4.1.0' }],
       vitest_version: '4.1.0',
       ...suite,
     },

@@ -5,6 +5,9 @@ import { FILE } from './scenarios.js';
 export const STYLE = {
   ...PLAIN_STYLE,
   framework: DEFAULT_FRAMEWORK.suggest,
+  assertions: 'expect',
+  isCommonJs: false,
+  suiteFunction: 'describe',
   semicolons: true,
   newline: '\n',
   testFunction: 'test',

@@ -35,7 +35,7 @@ const NON_EMPTY_CASE = () => expecting(call(0, 'ship', 900), 9);
 async function openVerifier() {
   const files = { [FILE]: SOURCE, [TEST_FILE]: '' };
   const root = makeProject(files);
-  const pool = await openPool({ root, config: DEFAULT_CONFIG, framework: vitest, configFile: null }, 1);
+  const pool = await openPool({ root, config: DEFAULT_CONFIG, frameworks: [vitest], configFile: null }, 1);
   onTestFinished(() => pool.close());
   const place = { framework: 'vitest', file: { file: TEST_FILE, project: '' } };
   const runner = await guardRunner(pool.first, place, root, findSecrets(root));

@@ -45,7 +45,8 @@ export const JEST: Conventions = {
     },
     testList: '`testMatch` in the Jest config',
     tableRow: 'a row of `it.each`',
-    inOwnTerms: (code) => code.replace(/\bvi\b/g, 'jest').replace(/^(import .*\b(?:it|test)\b.* from )'\w+'/m, "$1'@jest/globals'"),
+    inOwnTerms: (code) =>
+      code.replace(/\bvi\b/g, 'jest').replace(/^(import .*\b(?:it|test)\b.* from )'\w+'/m, "$1'@jest/globals'"),
     countAssertions: 'add `expect.assertions(…)`',
   },
   loaders: ['@jest/core'],
@@ -53,7 +54,9 @@ export const JEST: Conventions = {
   cacheFolders: [],
   variables: ['JEST_WORKER_ID'],
   runsTests: (args) =>
-    !args.some((arg) => /^(-[vh]|--(version|help|init|clear-?cache|list-?tests|collect-?tests|show-?config))$/i.test(arg)),
+    !args.some((arg) =>
+      /^(-[vh]|--(version|help|init|clear-?cache|list-?tests|collect-?tests|show-?config))$/i.test(arg),
+    ),
 };
 
 function commandWith(setup: TestSetup, share: Share, flags: string[]): string {

@@ -26,11 +26,14 @@ export const jest: TestFramework = {
 
 function read(output: string): ReturnType<BareRun['read']> {
   const report = /^\{"num\w+TestSuites".*\}$/m.exec(output)?.[0];
-  const lines = (report ? (JSON.parse(report) as JsonReport).testResults : []).flatMap(({ name, status, assertionResults }) =>
-    [{ fullName: '', status: status === 'failed' ? status : '' }, ...assertionResults].map(({ fullName, status }) => ({
-      status,
-      line: `${name.replaceAll('\\', '/')} ${fullName}`,
-    })),
+  const lines = (report ? (JSON.parse(report) as JsonReport).testResults : []).flatMap(
+    ({ name, status, assertionResults }) =>
+      [{ fullName: '', status: status === 'failed' ? status : '' }, ...assertionResults].map(
+        ({ fullName, status }) => ({
+          status,
+          line: `${name.replaceAll('\\', '/')} ${fullName}`,
+        }),
+      ),
   );
   const having = (wanted: string): string[] => lines.flatMap(({ status, line }) => (status === wanted ? line : []));
   return { passed: having('passed'), failed: having('failed') };

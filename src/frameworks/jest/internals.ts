@@ -81,7 +81,8 @@ const THROUGH = ['jest', '@jest/core', 'jest-runner'];
 export function jestPackages({ packageDir }: Install): <Exports>(name: string) => Exports {
   const requires = [createRequire(path.join(packageDir, 'package.json'))];
   for (const name of THROUGH.slice(1)) requires.push(createRequire(requires.at(-1)!.resolve(name)));
-  return <Exports>(name: string): Exports => requires[name === 'jest-cli' ? 0 : name === 'jest-runner' ? 1 : 2]!(name) as Exports;
+  return <Exports>(name: string): Exports =>
+    requires[name === 'jest-cli' ? 0 : name === 'jest-runner' ? 1 : 2]!(name) as Exports;
 }
 
 /** Jest's settings take the path of a module. This gives one that exports the value in this process. */

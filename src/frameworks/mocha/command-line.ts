@@ -1,5 +1,6 @@
 /** Options that say how to watch, report or spread the files. */
-const NOT_ABOUT_THE_TESTS = /^(-[bcCwpRjO]|--(no-)?(bail|colors?|watch\S*|parallel|jobs|reporter\S*|inspect\S*|growl))(=|$)/;
+const NOT_ABOUT_THE_TESTS =
+  /^(-[bcCwpRjO]|--(no-)?(bail|colors?|watch\S*|parallel|jobs|reporter\S*|inspect\S*|growl))(=|$)/;
 const TAKES_VALUE = /^(-[RjO]|--(watch-\w+|jobs|reporter(-options?)?))$/;
 
 /** The last of two flags holds, and any flag holds over the config. */
@@ -12,5 +13,10 @@ export function suiteArguments(args: string[]): string[] {
 /** Mocha adds the files on its command line to those of its config. This takes the others out again. */
 export function ignoringOthers(files: string[]): string[] {
   const globs = files.map((file) => file.replace(/^\//, '').replace(/[()[\]{}*?!+@]/g, '\\$&'));
-  return files.length === 0 ? [] : ['--ignore', `!**/${globs.length > 1 ? `@(${globs.map((glob) => glob.split('/').at(-1)).join('|')})` : globs[0]}`];
+  return files.length === 0
+    ? []
+    : [
+        '--ignore',
+        `!**/${globs.length > 1 ? `@(${globs.map((glob) => glob.split('/').at(-1)).join('|')})` : globs[0]}`,
+      ];
 }

@@ -31,7 +31,8 @@ export async function readSuite(options: HostOptions): Promise<Suite> {
   const binary = path.join(options.install.packageDir, 'bin', 'mocha');
   const suite = await list(options, [binary, ...suiteArguments(options.args), ...ONE_PLAIN_RUN, '--reporter=min']);
   // An empty file is one that `suggest` or a TDD cycle is about to fill.
-  for (const each of suite.files) if (fs.statSync(each.file).size === 0) Object.assign(each, { hasTests: true, isForAll: false });
+  for (const each of suite.files)
+    if (fs.statSync(each.file).size === 0) Object.assign(each, { hasTests: true, isForAll: false });
   fs.writeFileSync(kept, JSON.stringify(suite));
   return suite;
 }
@@ -39,22 +40,30 @@ export async function readSuite(options: HostOptions): Promise<Suite> {
 async function list(options: HostOptions, asked: string[]): Promise<Suite> {
   const start = [...process.execArgv, ...asked];
   const preload = builtModule('frameworks/mocha/list-files.js');
-  const told = await askOnce<Listing | string[]>(options, { args: start, preload, job: null }).catch((error: Error): Listing => {
-    if (!error.message.includes('No test files found')) throw error;
-    return { files: [], required: [], specs: [] };
-  });
+  const told = await askOnce<Listing | string[]>(options, { args: start, preload, job: null }).catch(
+    (error: Error): Listing => {
+      if (!error.message.includes('No test files found')) throw error;
+      return { files: [], required: [], specs: [] };
+    },
+  );
   return Array.isArray(told) ? list(options, told) : { ...told, start };
 }
 
 /** The project's files that load before any test file. */
 export function setupFilesOf({ required, files }: Suite): string[] {
-  const found = required.flatMap((name) => ['', '.js', '.ts', '/index.js'].map((ending) => path.resolve(name + ending)).find((file) => fs.statSync(file, { throwIfNoEntry: false })?.isFile()) ?? []);
+  const found = required.flatMap(
+    (name) =>
+      ['', '.js', '.ts', '/index.js']
+        .map((ending) => path.resolve(name + ending))
+        .find((file) => fs.statSync(file, { throwIfNoEntry: false })?.isFile()) ?? [],
+  );
   return [...found, ...files.filter(({ hasTests }) => !hasTests).map(({ file }) => file)];
 }
 
 export function workerCommand(suite: Suite, job: Omit<Job, 'setupFiles'>): WorkerCommand {
   return {
-    preload: builtModule('frameworks/mocha/trial-worker.js'), args: suite.start,
+    preload: builtModule('frameworks/mocha/trial-worker.js'),
+    args: suite.start,
     job: { ...job, setupFiles: setupFilesOf(suite) } satisfies Job,
   };
 }

@@ -56,5 +56,6 @@ export const MOCHA: Conventions = {
   browserPackages: [],
   cacheFolders: [],
   variables: ['MOCHA_WORKER_ID'],
-  runsTests: (args) => args[0] !== 'init' && !args.some((arg) => /^(-[Vh]|--(version|help|list-\w+|dry-run))$/.test(arg)),
+  runsTests: (args) =>
+    args[0] !== 'init' && !args.some((arg) => /^(-[Vh]|--(version|help|list-\w+|dry-run))$/.test(arg)),
 };

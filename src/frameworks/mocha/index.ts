@@ -21,7 +21,8 @@ export const mocha: TestFramework = {
     read(output) {
       const report = /\{\n {2}"stats": [^]*?\n\}/.exec(output)?.[0] ?? '{}';
       const { passes = [], failures = [] } = JSON.parse(report) as Record<string, Reported | undefined>;
-      const lines = (tests: Reported): string[] => tests.map(({ file = '', fullTitle }) => `${file.replaceAll('\\', '/')} ${fullTitle}`);
+      const lines = (tests: Reported): string[] =>
+        tests.map(({ file = '', fullTitle }) => `${file.replaceAll('\\', '/')} ${fullTitle}`);
       return { passed: lines(passes), failed: lines(failures) };
     },
   },

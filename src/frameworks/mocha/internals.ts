@@ -35,7 +35,10 @@ export interface Mocha {
   loadFilesAsync(...args: unknown[]): Promise<void>;
 }
 
-export interface MochaModule extends Record<'it' | 'beforeEach' | 'afterEach' | 'after', (...args: unknown[]) => Entry> {
+export interface MochaModule extends Record<
+  'it' | 'beforeEach' | 'afterEach' | 'after',
+  (...args: unknown[]) => Entry
+> {
   prototype: Mocha;
   Runner: { prototype: Runner };
   Suite: { prototype: { addTest(test: Entry): unknown } };

@@ -40,7 +40,10 @@ prototype.loadFilesAsync = async function (...args) {
   for (const file of new Set(this.files.map((each) => path.resolve(each)))) {
     const [tests, hooks] = count();
     this.files = [file];
-    const hasLoaded = await loadFilesAsync.apply(this, args).then(() => true, () => false);
+    const hasLoaded = await loadFilesAsync.apply(this, args).then(
+      () => true,
+      () => false,
+    );
     const [testsNow, hooksNow] = count();
     const hasTests = !hasLoaded || testsNow > tests;
     files.push({ file, hasTests, isForAll: !hasTests || hooksNow > hooks || first.includes(file) });

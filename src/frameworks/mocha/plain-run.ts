@@ -10,8 +10,17 @@ await servePlainRun(async ({ files, isWhole }) => {
   const load = suite.files.map(({ file }) => file);
   const asked = files.map(({ file }) => path.join(options.places.dir, file));
   const run = isWhole ? load.filter((file) => asked.includes(file)) : asked;
-  const result = await runOnce(options, workerCommand(suite, { load, run, record: run, plain: { bails: isWhole === true } }), run[0]!);
+  const result = await runOnce(
+    options,
+    workerCommand(suite, { load, run, record: run, plain: { bails: isWhole === true } }),
+    run[0]!,
+  );
   if (!result || (isWhole && result.errors.length > 0)) return null;
-  return files.flatMap((file, at) => failedTests(file, result.tests.filter((test) => test.file === asked[at])));
+  return files.flatMap((file, at) =>
+    failedTests(
+      file,
+      result.tests.filter((test) => test.file === asked[at]),
+    ),
+  );
 });
 process.exit();

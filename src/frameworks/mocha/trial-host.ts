@@ -12,14 +12,25 @@ const options = hostOptions();
 const { dir } = options.places;
 
 function describe(suite: Suite): HostReady {
-  const tests = projectFiles(suite.files.flatMap(({ file, hasTests }) => (hasTests ? file : [])), dir);
+  const tests = projectFiles(
+    suite.files.flatMap(({ file, hasTests }) => (hasTests ? file : [])),
+    dir,
+  );
   const helpers = suite.files.filter(({ hasTests }) => !hasTests).map(({ file }) => projectPath(process.cwd(), file));
-  const configs = fs.readdirSync('.').filter((name) => /^\.mocharc\.[cm]?js$/.test(name)).map((name) => path.resolve(name));
+  const configs = fs
+    .readdirSync('.')
+    .filter((name) => /^\.mocharc\.[cm]?js$/.test(name))
+    .map((name) => path.resolve(name));
   const isSpec = (word: string, at: number, all: string[]): boolean =>
-    word === '--spec' || suite.specs.includes(word.replace(/^--spec=/, '')) && !/^(-r|--(require|file|ignore|exclude))$/.test(all[at - 1] ?? '');
+    word === '--spec' ||
+    (suite.specs.includes(word.replace(/^--spec=/, '')) &&
+      !/^(-r|--(require|file|ignore|exclude))$/.test(all[at - 1] ?? ''));
   const args = suiteArguments(options.args);
   return {
-    info: { ...plainInfo('mocha', options, tests, projectFiles([...setupFilesOf(suite), ...configs], dir)), isolate: false },
+    info: {
+      ...plainInfo('mocha', options, tests, projectFiles([...setupFilesOf(suite), ...configs], dir)),
+      isolate: false,
+    },
     setup: { runs: false, modules: [], effects: [] },
     coldProjects: [],
     flags: [...args.filter((...each) => !isSpec(...each)), ...helpers.flatMap((file) => ['--file', file])],

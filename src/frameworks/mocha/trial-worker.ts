@@ -27,15 +27,19 @@ const api: WorkerLoan['api'] = () => ({
   ...{ beforeEach: Mocha.beforeEach, afterEach: Mocha.afterEach, afterAll: Mocha.after },
 });
 const currentTest = (): number | undefined => current && tree.indexes.get(current);
-const { trial, recorder, errorOf, endWithin } = takeOneTrial(start, { setupFiles: job.setupFiles, api, currentTest }, () => ({
-  tests: tree.tests.map(({ node, path, suites }) => ({
-    ...{ path, suites, line: lines.get(node) ?? 0, state: 'skipped' },
-    limitMs: node.timeout() * (1 + Math.max(node.retries(), 0)),
-    ...outcomes.get(node),
-    ...(job.plain && { file: node.file }),
-  })),
-  errors,
-}));
+const { trial, recorder, errorOf, endWithin } = takeOneTrial(
+  start,
+  { setupFiles: job.setupFiles, api, currentTest },
+  () => ({
+    tests: tree.tests.map(({ node, path, suites }) => ({
+      ...{ path, suites, line: lines.get(node) ?? 0, state: 'skipped' },
+      limitMs: node.timeout() * (1 + Math.max(node.retries(), 0)),
+      ...outcomes.get(node),
+      ...(job.plain && { file: node.file }),
+    })),
+    errors,
+  }),
+);
 
 const { loadFilesAsync } = Mocha.prototype;
 Mocha.prototype.loadFilesAsync = function (...args) {
@@ -67,7 +71,8 @@ Mocha.Runner.prototype.run = function (...args) {
 function arrange(root: Entry): void {
   const fileOf = (entry: Entry): string => path.resolve(entry.file ?? readTree(entry, SHAPE).tests[0]?.node.file ?? '');
   const lists = SHAPE.listsOf(root)!;
-  const byFile = (files: string[]): Entry[][] => lists.map((list) => files.flatMap((file) => list.filter((entry) => fileOf(entry) === file)));
+  const byFile = (files: string[]): Entry[][] =>
+    lists.map((list) => files.flatMap((file) => list.filter((entry) => fileOf(entry) === file)));
   const [tests, suites] = byFile(job.record);
   const earlier = byFile(job.run.filter((file) => !job.record.includes(file)));
   const own = { ...root, tests, suites };
@@ -84,7 +89,8 @@ function arrange(root: Entry): void {
 
 function follow(runner: Runner): void {
   const declared = (test: Entry): Entry => test.retriedTest?.() ?? test;
-  const note = (test: Entry, outcome: Partial<TestOutcome>): unknown => outcomes.set(test, { ...outcomes.get(test), ...outcome });
+  const note = (test: Entry, outcome: Partial<TestOutcome>): unknown =>
+    outcomes.set(test, { ...outcomes.get(test), ...outcome });
   const isForEach = (hook: Entry): boolean => /^"(before|after) each"/.test(hook.title);
   const endCurrent = (): void => {
     const index = currentTest();
@@ -108,8 +114,11 @@ function follow(runner: Runner): void {
     const test = entry.type === 'test' ? declared(entry) : isForEach(entry) ? current : undefined;
     const index = test && tree.indexes.get(test);
     // An earlier file's failure is its own, unless it is in a hook that keeps ours from running.
-    const isOurs = index !== undefined || (entry.type !== 'test' && (entry.parent === runner.suite || !entry.file || job.record.includes(entry.file)));
-    if (index !== undefined && outcomes.get(test!)?.state !== 'failed') note(test!, { state: 'failed', error: errorOf(error), retried: undefined });
+    const isOurs =
+      index !== undefined ||
+      (entry.type !== 'test' && (entry.parent === runner.suite || !entry.file || job.record.includes(entry.file)));
+    if (index !== undefined && outcomes.get(test!)?.state !== 'failed')
+      note(test!, { state: 'failed', error: errorOf(error), retried: undefined });
     if (index === undefined && isOurs) errors.push(errorOf(error));
     if (job.plain?.bails || (index !== undefined && trial.bailExcept?.includes(index) === false)) {
       hasBailed = true;

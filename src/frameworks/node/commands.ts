@@ -16,14 +16,19 @@ export function listingCommand({ args }: HostOptions): WorkerCommand {
   const { flags, patterns } = readCommandLine(args);
   // These decide which endings count. A preload has no say, and may start what keeps the process from ending.
   const bearing = flags.filter((flag) => /^--(no-)?(experimental-)?(strip|transform)-types$/.test(flag));
-  return { preload: builtModule('frameworks/node/list-files.js'), args: [...bearing, '--test', ...patterns], job: null };
+  return {
+    preload: builtModule('frameworks/node/list-files.js'),
+    args: [...bearing, '--test', ...patterns],
+    job: null,
+  };
 }
 
 /** As `node --test` starts a file. */
 export function workerCommand({ places, args }: HostOptions, file: string): WorkerCommand {
   const { flags } = readCommandLine(args);
   return {
-    preload: builtModule('frameworks/node/trial-worker.js'), args: [...withoutGlobalSetup(flags), path.join(places.dir, file)],
+    preload: builtModule('frameworks/node/trial-worker.js'),
+    args: [...withoutGlobalSetup(flags), path.join(places.dir, file)],
     env: { NODE_TEST_CONTEXT: 'child-v8', NODE_TEST_WORKER_ID: '1' },
     job: { setupFiles: preloadsIn(flags) } satisfies Job,
   };

@@ -17,8 +17,16 @@ const MOCKS: [RegExp, string][] = [
 const command: Conventions['command'] = (setup, share, order) => {
   const { variables, flags } = shuffleWords(setup, share, order);
   // Node 20 matches a test's own title, and not its path.
-  const names = selectingWords('--test-name-pattern', order, (titles, index) => `^${titlePattern(titles[index]!.at(-1)!)}$`);
-  return launchCommand(setup, share.launch, { variables, direct: ['node', '--test'], rest: [...flags, ...names, ...fileWords(share)] });
+  const names = selectingWords(
+    '--test-name-pattern',
+    order,
+    (titles, index) => `^${titlePattern(titles[index]!.at(-1)!)}$`,
+  );
+  return launchCommand(setup, share.launch, {
+    variables,
+    direct: ['node', '--test'],
+    rest: [...flags, ...names, ...fileWords(share)],
+  });
 };
 
 export const NODE_TEST: Conventions = {

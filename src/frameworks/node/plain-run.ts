@@ -11,7 +11,11 @@ await servePlainRun(async ({ files, isWhole }) => {
   const tearDown = await setUp(options);
   try {
     for (const file of files) {
-      const result = await runOnce(options, workerCommand(options, file.file), path.join(options.places.dir, file.file));
+      const result = await runOnce(
+        options,
+        workerCommand(options, file.file),
+        path.join(options.places.dir, file.file),
+      );
       if (!result || (isWhole && result.errors.length > 0)) return null;
       failed.push(...failedTests(file, result.tests));
     }

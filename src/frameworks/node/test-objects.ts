@@ -53,6 +53,10 @@ export function arrangeTests(arrange: (members: NodeTest[], suite?: NodeTest) =>
       return new Promise((resolve) => waiting.set(test, () => resolve(start.call(test))));
     };
     if (isSuite(test))
-      before(test, 'run', () => (test.buildSuite = Promise.resolve(test.buildSuite).then(() => arrange(test.subtests, test))));
+      before(
+        test,
+        'run',
+        () => (test.buildSuite = Promise.resolve(test.buildSuite).then(() => arrange(test.subtests, test))),
+      );
   });
 }

@@ -18,7 +18,8 @@ const { dir } = options.places;
 try {
   const { flags, globalSetup } = readCommandLine(options.args);
   const found = (await askOnce<string[]>(options, listingCommand(options))).map((file) => path.resolve(file));
-  const isTest = (file: string): boolean => /\b(test|spec)\b/.test(path.basename(file)) || mayTest(fs.readFileSync(file, 'utf8'));
+  const isTest = (file: string): boolean =>
+    /\b(test|spec)\b/.test(path.basename(file)) || mayTest(fs.readFileSync(file, 'utf8'));
   const effects = watchEffects(options.places, { ignoresTools: true });
   const tests = projectFiles(found.filter(isTest), dir).sort(byText);
   effects.seen.clear();

@@ -28,7 +28,11 @@ const api: WorkerLoan['api'] = () => {
   const { test, beforeEach, afterEach, after } = process.getBuiltinModule('node:test');
   return { test: (title, body) => test(title, { timeout: Infinity }, body), beforeEach, afterEach, afterAll: after };
 };
-const { trial, recorder, errorOf, endWithin } = takeOneTrial(start, { ...start.job, api, currentTest: () => current }, outcome);
+const { trial, recorder, errorOf, endWithin } = takeOneTrial(
+  start,
+  { ...start.job, api, currentTest: () => current },
+  outcome,
+);
 
 const aboveOf = ({ parent }: NodeTest): NodeTest[] => (parent?.parent ? [...aboveOf(parent), parent] : []);
 const failureOf = (test: NodeTest): NodeTest | undefined =>
@@ -63,7 +67,8 @@ onEachTest((test) => {
     const index = indexOf(test);
     if (isSuite(test) && recorder.hasBailed()) dropHooks(test);
     if (index === undefined) return;
-    if (recorder.hasBailed() || rankOf(test) === Infinity) Object.assign(test, { skipped: true, fn() {}, expectedAssertions: undefined });
+    if (recorder.hasBailed() || rankOf(test) === Infinity)
+      Object.assign(test, { skipped: true, fn() {}, expectedAssertions: undefined });
     if (!test.skipped) recorder.startTest((current = index), limitOf(test));
   });
   before(test, 'postRun', () => {
@@ -107,7 +112,11 @@ function outcome(exitCode: number): { tests: TestOutcome[]; errors: TrialError[]
   });
   const hasFailedTest = tests.some(({ error }) => error);
   const others = [...made.keys()].filter(
-    (each) => (isSuite(each) || (isHook(each) && !hasFailedTest)) && each.error && !each.isTodo && !PASSED_ON.includes(each.error.failureType ?? ''),
+    (each) =>
+      (isSuite(each) || (isHook(each) && !hasFailedTest)) &&
+      each.error &&
+      !each.isTodo &&
+      !PASSED_ON.includes(each.error.failureType ?? ''),
   );
   // Node takes a file that declares nothing for one test, which passes by its exit code.
   const whole: TestOutcome = { path: [path.basename(trial.file)], suites: [], line: 1, state: 'passed', limitMs: 0 };

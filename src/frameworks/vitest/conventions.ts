@@ -25,7 +25,9 @@ export const VITEST: Conventions = {
   // Vitest cannot be told the order of files. Of these two seeds, one swaps a pair and the other does not.
   bothOrdersCommand: (setup, share) =>
     [1, 3]
-      .map((seed) => commandWith(setup, share, ['--no-file-parallelism', '--sequence.shuffle.files', `--sequence.seed=${seed}`]))
+      .map((seed) =>
+        commandWith(setup, share, ['--no-file-parallelism', '--sequence.shuffle.files', `--sequence.seed=${seed}`]),
+      )
       .join(' && '),
   suggest: VITEST_SUGGEST,
   advice: {

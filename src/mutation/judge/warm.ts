@@ -45,7 +45,8 @@ export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Judg
     // Such a trial is as good as one in a new process. What is left to show is that these few tests pass by themselves.
     const isAsNew = result.isAsNew && !runner.setup.runs && outcome.status === 'killed' && outcome.test !== undefined;
     const passing = passingOrders.get(testFile) ?? [];
-    if (isAsNew && (!tests || passing.some((order) => result.ran.every((test, at) => test === order[at])))) return outcome;
+    if (isAsNew && (!tests || passing.some((order) => result.ran.every((test, at) => test === order[at]))))
+      return outcome;
     const control = await run(controlTests(attempt, result, outcome, tests === undefined), false);
     if (!passesControl(control, outcome, attempt)) return null;
     if (isAsNew) passingOrders.set(testFile, [...passing, control.ran]);

@@ -31,7 +31,8 @@ export function wholeRunJudge(runner: Runner, judges: TestFile[], { texts, allow
   /** The files that share a process with one of these survivors' own, unless there is only the one. */
   const companyOf = (survivors: Survivor[]): TestFileRef[] => {
     const parts = new Set(survivors.flat().map(({ testFile }) => partOf(runner.parts, testFile.dryRun.file).part));
-    const isShared = ({ ready }: Runner['parts'][number]): boolean => ready.sharesProcess === true && ready.info.testFiles.length > 1;
+    const isShared = ({ ready }: Runner['parts'][number]): boolean =>
+      ready.sharesProcess === true && ready.info.testFiles.length > 1;
     return runner.info.testFiles.filter((file) => {
       const { part } = partOf(runner.parts, file);
       return parts.has(part) && isShared(part);
@@ -101,6 +102,7 @@ function inSeparatePlaces(survivors: Survivor[]): Survivor[][] {
 function editsOf(survivors: Survivor[], texts: JudgeContext['texts']): Overlay {
   const edited = new Map<string, string>();
   const lastFirst = survivors.map(([first]) => first!.mutant).sort((a, b) => b.span.start - a.span.start);
-  for (const mutant of lastFirst) edited.set(mutant.file, editedText(edited.get(mutant.file) ?? texts[mutant.file]!, mutant));
+  for (const mutant of lastFirst)
+    edited.set(mutant.file, editedText(edited.get(mutant.file) ?? texts[mutant.file]!, mutant));
   return edited;
 }

@@ -58,7 +58,9 @@ const CONFIG_SCHEMA = z
       ),
       mutators: z.array(mutator, { error: 'a list of mutators' }),
       buildCommand: text('a command').describe('Builds the output that the tests run.'),
-      runner: z.enum(RUNNER_NAMES, { error: `one of ${RUNNER_NAMES.join(', ')}` }).describe('The one test runner to run. By default, those that the test script and the config show.'),
+      runner: z
+        .enum(RUNNER_NAMES, { error: `one of ${RUNNER_NAMES.join(', ')}` })
+        .describe('The one test runner to run. By default, those that the test script and the config show.'),
       vitestConfig: text('a path').describe(
         `The ${DEFAULT_FRAMEWORK.title} config file, when ${DEFAULT_FRAMEWORK.title} would not find it by itself.`,
       ),

@@ -30,7 +30,9 @@ export function findLeftOut({ leftOut: ofFramework, runners }: SuiteInfo, layout
     }
     return known.get(file)!;
   };
-  const ofOthers = testsOfOtherTools(layout, runners).filter((test) => !ofFramework.some(({ file }) => file === test.file));
+  const ofOthers = testsOfOtherTools(layout, runners).filter(
+    (test) => !ofFramework.some(({ file }) => file === test.file),
+  );
   return [...ofFramework, ...ofOthers].map((test) => {
     const imported = reachable([test.file], importsOf);
     const sources = product.filter((file) => imported.has(file));
@@ -46,7 +48,9 @@ export function findLeftOut({ leftOut: ofFramework, runners }: SuiteInfo, layout
 function testsOfOtherTools({ tree, packages, tests, config }: Layout, runners: SuiteInfo['runners']): LeftOutTest[] {
   const ran = runners.map(({ name }) => conventionsOf({ framework: name }));
   const others = [OTHER_RUNNERS, ...FRAMEWORKS.filter((each) => !ran.includes(each)).map(({ script }) => script)];
-  const notTheirs = new RegExp(`['"]${oneOf([...ran.map(({ modules }) => modules[0]!), '@playwright/test'])}['"]|\\bcy\\.`);
+  const notTheirs = new RegExp(
+    `['"]${oneOf([...ran.map(({ modules }) => modules[0]!), '@playwright/test'])}['"]|\\bcy\\.`,
+  );
   const run = new Set(tests);
   const folders = new Set(packages.workspaces.map(({ dir }) => dir));
   const byPackage = new Map<string, string[]>(['', ...folders].map((dir) => [dir, []]));

@@ -1,7 +1,7 @@
 // What the name and place of a file say about it.
 import { CONFIG_TOOLS, FRAMEWORKS, IN_SOURCE_FLAGS, oneOf } from '../../frameworks/conventions.js';
 
-const FRAMEWORK_NAME = oneOf(FRAMEWORKS.map(({ name }) => name));
+const FRAMEWORK_NAME = oneOf(FRAMEWORKS.flatMap(({ binaries }) => binaries.slice(0, 1)));
 const IN_SOURCE_GUARD = new RegExp(String.raw`^[ \t]*if\s*\(\s*\(?import\.meta\b.*\.${oneOf(IN_SOURCE_FLAGS)}\b`, 'm');
 const TOOL_CONFIG = new RegExp(
   String.raw`(^|/)(${oneOf(CONFIG_TOOLS)}|webpack|rollup|babel|eslint|playwright|tsup|tailwind|postcss)(\.[\w-]+)*\.config\.[^/]+$`,

@@ -57,7 +57,9 @@ export function readUnrunConfig(tree: Tree, packageFolders: string[], named: str
           dir: '',
           include: wholeList(coverage.get('include')),
           exclude: literalItems(coverage.get('exclude')),
-          matchAnywhere: DEFAULT_FRAMEWORK.coverageMatchesAnywhere!(installedVersion(tree.root, DEFAULT_FRAMEWORK.name)),
+          matchAnywhere: DEFAULT_FRAMEWORK.coverageMatchesAnywhere!(
+            installedVersion(tree.root, DEFAULT_FRAMEWORK.name),
+          ),
         },
       ],
     },

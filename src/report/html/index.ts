@@ -51,9 +51,9 @@ export function renderHtml(input: ReviewWithTexts, history: HistoryEntry[]): str
         ${sections.map(renderSection)}
       </main>
       <div id="viewer" hidden><p><a href="#mutants">← Back to the scorecard</a></p></div>
-      <footer>test-architect ${review.validator.version} · scoring version ${review.scoring_version} · seed ${review.seed}${
-        review.suite.runners.map(({ name, version }) => ` · ${conventionsOf({ framework: name }).title} ${version}`).join('')
-      }</footer>
+      <footer>test-architect ${review.validator.version} · scoring version ${review.scoring_version} · seed ${review.seed}${review.suite.runners
+        .map(({ name, version }) => ` · ${conventionsOf({ framework: name }).title} ${version}`)
+        .join('')}</footer>
       ${jsonScript('page-data', pageData(input))}
       ${review.mutations.length > 0 && [jsonScript('viewer-report', mutationReport(input)), jsonScript('viewer-code', viewerCode())]}
       <script type="module">${pageScript()}</script>

@@ -150,6 +150,8 @@ function example(id: string, review: Page['review']): string {
   const { subject, before, after } = rule.example;
   const { inOwnTerms } = conventionsOf({ framework: review.suite.runner?.name ?? '' }).advice;
   const parts = Object.entries({ 'Code under test': subject, Before: before, After: after });
-  const code = parts.map(([label, part]) => `// ${label}\n${inOwnTerms(part.replace(USUAL_IMPORT, '')).trim()}`).join('\n\n');
+  const code = parts
+    .map(([label, part]) => `// ${label}\n${inOwnTerms(part.replace(USUAL_IMPORT, '')).trim()}`)
+    .join('\n\n');
   return blocks(`### Example: ${markdownText(rule.title)}`, markdownBlock(code, 'ts'));
 }

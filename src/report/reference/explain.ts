@@ -11,13 +11,21 @@ import { allTopics, type Topic } from './topics.js';
 const plain = (id: string): string => id.toLowerCase().replace(/[^a-z\d]/g, '');
 
 /** One criterion, category, rule, auto-fail or failure code; without an id, the list of them. */
-export function explain(id: string | undefined, options: RenderOptions, inOwnTerms = (code: string): string => code): string {
+export function explain(
+  id: string | undefined,
+  options: RenderOptions,
+  inOwnTerms = (code: string): string => code,
+): string {
   const screen = createScreen(options);
   if (id === undefined) return index(screen);
   const topics = allTopics();
   const topic =
     topics.find((candidate) => candidate.id === id) ?? topics.find((candidate) => plain(candidate.id) === plain(id));
-  const own = topic?.example && { ...topic.example, before: inOwnTerms(topic.example.before), after: inOwnTerms(topic.example.after) };
+  const own = topic?.example && {
+    ...topic.example,
+    before: inOwnTerms(topic.example.before),
+    after: inOwnTerms(topic.example.after),
+  };
   if (topic) return describe(screen, { ...topic, example: own });
   const nearest = nearestName(
     id,

@@ -19,16 +19,17 @@ it('charges the flat rate for a light parcel', () => {
   expect(postage(200)).toBe(4);
 });`,
   ),
-  find: (file, advice) => eachTest(['hollow'], ({ fault, lastAct }) => {
-    if (fault?.cause !== 'no-assertion') return undefined;
-    const act = lastAct?.text;
-    return {
-      description: 'The test checks nothing, so only a crash can fail it.',
-      fix: act
-        ? `Assert what ${code(act)} returns or changes. If not throwing is the point, say so: ${code(advice.inOwnTerms(`expect(() => ${act}).not.toThrow()`))}.${advice.typeAssertion ? ` If compiling is, use ${advice.typeAssertion}.` : ''}`
-        : 'Call the code that the title speaks of and assert its result, or mark the test as still to do.',
-    };
-  })(file),
+  find: (file, advice) =>
+    eachTest(['hollow'], ({ fault, lastAct }) => {
+      if (fault?.cause !== 'no-assertion') return undefined;
+      const act = lastAct?.text;
+      return {
+        description: 'The test checks nothing, so only a crash can fail it.',
+        fix: act
+          ? `Assert what ${code(act)} returns or changes. If not throwing is the point, say so: ${code(advice.inOwnTerms(`expect(() => ${act}).not.toThrow()`))}.${advice.typeAssertion ? ` If compiling is, use ${advice.typeAssertion}.` : ''}`
+          : 'Call the code that the title speaks of and assert its result, or mark the test as still to do.',
+      };
+    })(file),
 };
 
 const describeTautology = ({ text }: Check): { description: string; fix: string } => ({

@@ -79,8 +79,8 @@ export function findInTests(
   trials?: ComparisonTrials,
 ): Finding[] {
   return judgeFiles(testFiles, runFiles, trials).flatMap((file) =>
-    RULES.flatMap((rule) => rule.find(file, conventionsOf(file.file).advice).map((spot) => ({ ...spot, rule: rule.id, file: file.file }))).sort(
-      (a, b) => a.line - b.line,
-    ),
+    RULES.flatMap((rule) =>
+      rule.find(file, conventionsOf(file.file).advice).map((spot) => ({ ...spot, rule: rule.id, file: file.file })),
+    ).sort((a, b) => a.line - b.line),
   );
 }

@@ -137,14 +137,15 @@ it('warns of frost below zero', async () => {
   expect(await forecast('Oslo')).toBe('frost');
 });`,
   ),
-  find: (file, advice) => eachTest(['effective'], ({ leaks }) => {
-    const cleanup = leaks.find((leak) => leak.lateCleanup)?.lateCleanup;
-    return (
-      cleanup && {
-        line: cleanup.line,
-        description: `${code(cleanup.text)} is skipped when an assertion before it fails.`,
-        fix: `Move ${code(cleanup.text)} to ${['`afterEach`', advice.cleanUp].filter(Boolean).join(', ')} or a \`finally\` block.`,
-      }
-    );
-  })(file),
+  find: (file, advice) =>
+    eachTest(['effective'], ({ leaks }) => {
+      const cleanup = leaks.find((leak) => leak.lateCleanup)?.lateCleanup;
+      return (
+        cleanup && {
+          line: cleanup.line,
+          description: `${code(cleanup.text)} is skipped when an assertion before it fails.`,
+          fix: `Move ${code(cleanup.text)} to ${['`afterEach`', advice.cleanUp].filter(Boolean).join(', ')} or a \`finally\` block.`,
+        }
+      );
+    })(file),
 };

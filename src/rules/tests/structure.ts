@@ -69,12 +69,13 @@ it('keeps tracks in the order they were added', () => {
   expect(playlist.titles()).toEqual(['So What', 'Naima']);
 });`,
   ),
-  find: (file, advice) => eachTest(['effective'], ({ rounds }) =>
-    rounds.length > MAX_ROUNDS
-      ? {
-          description: `The test acts and asserts ${rounds.length} times in turn.`,
-          fix: `Give each step a test of its own, or ${advice.tableRow}. The second step starts at ${code(rounds[1]!.text)}.`,
-        }
-      : undefined,
-  )(file),
+  find: (file, advice) =>
+    eachTest(['effective'], ({ rounds }) =>
+      rounds.length > MAX_ROUNDS
+        ? {
+            description: `The test acts and asserts ${rounds.length} times in turn.`,
+            fix: `Give each step a test of its own, or ${advice.tableRow}. The second step starts at ${code(rounds[1]!.text)}.`,
+          }
+        : undefined,
+    )(file),
 };

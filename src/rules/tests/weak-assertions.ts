@@ -19,10 +19,11 @@ it('charges the flat rate for a light parcel', () => {
   expect(postage(200)).toBe(4);
 });`,
   ),
-  find: (file, advice) => eachFault(['weak'], ({ text, actual }) => ({
-    description: `${code(text)} passes for nearly any result, and the test checks no value.`,
-    fix: `Say which value you expect: replace ${code(text)} with ${code(advice.inOwnTerms(`expect(${actual.replace(/^typeof /, '')}).toEqual(…)`))}.`,
-  }))(file),
+  find: (file, advice) =>
+    eachFault(['weak'], ({ text, actual }) => ({
+      description: `${code(text)} passes for nearly any result, and the test checks no value.`,
+      fix: `Say which value you expect: replace ${code(text)} with ${code(advice.inOwnTerms(`expect(${actual.replace(/^typeof /, '')}).toEqual(…)`))}.`,
+    }))(file),
 };
 
 const describeSmoke = ({ text }: Check): { description: string; fix: string } => ({

@@ -27,7 +27,10 @@ type Channel = { ref(): unknown; unref(): unknown } | null | undefined;
  * channels let go, it announces that it is about to exit. The framework's time limit, which must not keep it running either, then need not be sat out.
  * Returns a function that starts watching, which returns one that stops.
  */
-export function watchDeadlocks(channels: Channel[], isTimeLimit: (timer: Timer) => boolean): (watch: DeadlockWatch) => () => void {
+export function watchDeadlocks(
+  channels: Channel[],
+  isTimeLimit: (timer: Timer) => boolean,
+): (watch: DeadlockWatch) => () => void {
   const unreferenced = new Set<Timer>();
   let hiddenTimers = false;
   const sample = setInterval(() => {}, CHECK_EVERY_MS);

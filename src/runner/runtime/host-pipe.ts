@@ -28,7 +28,7 @@ export function receive<Message>(): Message | null {
 
 export function send(message: PipedMessage): void {
   const bytes = Buffer.from(`${stringify(message)}\n`);
-  for (let written = 0; written < bytes.length; ) written += writeSync(PIPE, bytes, written);
+  for (let written = 0; written < bytes.length;) written += writeSync(PIPE, bytes, written);
 }
 
 /** Throws what the host's `answer` threw. */

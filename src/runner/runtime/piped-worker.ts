@@ -11,6 +11,7 @@ import { receive, send } from './host-pipe.js';
 import { loadedFiles } from './loaded-files.js';
 import { watchRandomness } from './randomness.js';
 import { followOutsideLog, openHeartbeat, readProbeLayout } from './side-files.js';
+import { driveStrykerSwitches } from './stryker-switches.js';
 import { recordTrial, type Recorded, type TestOutcome, type TrialRecorder } from './trial-recorder.js';
 
 // Taken before tests can replace them.
@@ -31,7 +32,7 @@ export interface Worker {
   report(recorded: Recorded, rest: Partial<WorkerResult>): void;
 }
 
-export function openWorker({ places }: PipedStart): Worker {
+export function openWorker({ places, strykerSwitches }: PipedStart): Worker {
   const layout = readProbeLayout(places);
   const beat = openHeartbeat(places);
   const takeOutside = followOutsideLog(places);
@@ -54,6 +55,7 @@ export function openWorker({ places }: PipedStart): Worker {
     },
     lend(global, loan) {
       randomness.watch(global);
+      if (strykerSwitches) driveStrykerSwitches(global, current.recorder.probes);
       defineProperty(global, PROBES_GLOBAL, { value: current.recorder.probes, configurable: true });
       defineProperty(global, WORKER_GLOBAL, { value: { ...loan, require }, configurable: true });
     },

@@ -54,7 +54,8 @@ export function selectTests<Node>(
 /** For a framework that has no shuffle of its own. Leaving a member out does not move the others, unless they share a title. */
 export function shuffle<Node>(list: Node[], titleOf: (node: Node) => string, seed: number): void {
   const uses = new Map<string, number>();
-  const rankOf = (title: string): number => stableRandom(seed, title, uses.set(title, (uses.get(title) ?? 0) + 1).get(title)!);
+  const rankOf = (title: string): number =>
+    stableRandom(seed, title, uses.set(title, (uses.get(title) ?? 0) + 1).get(title)!);
   const ranks = new Map(list.map((node) => [node, rankOf(titleOf(node))]));
   list.sort((a, b) => ranks.get(a)! - ranks.get(b)!);
 }

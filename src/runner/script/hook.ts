@@ -45,7 +45,9 @@ export function installHook({ folder, frameworks, forgives }: HookOptions): void
   const parent = noteOf(isMainThread ? process.ppid : process.pid);
   const isWorker = !isMainThread || process.send !== undefined;
   // The workers of Node's own runner have no message channel, and nothing else has their marker.
-  const marked = frameworks.find(({ marker, binaries }) => marker && process.env[marker] && (isWorker || binaries.length === 0));
+  const marked = frameworks.find(
+    ({ marker, binaries }) => marker && process.env[marker] && (isWorker || binaries.length === 0),
+  );
   if (folder && marked && fs.existsSync(parent))
     tell({ ...(JSON.parse(fs.readFileSync(parent, 'utf8')) as Start), program: marked.name });
   if (!isMainThread) return;

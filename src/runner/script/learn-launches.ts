@@ -115,7 +115,10 @@ function refuseUnknownScript(name: string, root: string, members: Member[]): voi
 /** nyc loads itself into every process by a list, beside the modules that the project asks it to load. */
 function withoutCoverageTool(env: Start['env']): Start['env'] {
   const ownModules = (list = ''): string =>
-    list.split(path.delimiter).filter((file) => !/node_modules[\\/](nyc|process-on-spawn)[\\/]/.test(file)).join(path.delimiter);
+    list
+      .split(path.delimiter)
+      .filter((file) => !/node_modules[\\/](nyc|process-on-spawn)[\\/]/.test(file))
+      .join(path.delimiter);
   return Object.fromEntries(
     Object.entries(env).map(([name, value]) => [name, name.startsWith('NODE_PRELOAD_') ? ownModules(value) : value]),
   );

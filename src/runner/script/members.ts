@@ -79,7 +79,10 @@ export function nxTarget(dir: string, name: string, top: string, frameworks: Con
 
 /** A task runner is often given every check of a package, under names such as `test:types`. */
 export function mayRunTests({ name, text }: Script, frameworks: Conventions[]): boolean {
-  return frameworks.some(({ script }) => script.test(text)) || (name.includes('test') && !/type|lint|build|docs|format|e2e/.test(name));
+  return (
+    frameworks.some(({ script }) => script.test(text)) ||
+    (name.includes('test') && !/type|lint|build|docs|format|e2e/.test(name))
+  );
 }
 
 /** Reads a command line such as `turbo run test --filter=./packages/* -- --silent`. */

@@ -38,6 +38,10 @@ export function showLaunches(parts: NamedPart[], places: Places, usual: TestFram
     };
   });
   const isBare = ({ framework, dir, flags, variables, script, namesFiles }: ShownLaunch): boolean =>
-    framework === usual.conventions.name && !namesFiles && dir === '' && flags.length + variables.length === 0 && script === undefined;
+    framework === usual.conventions.name &&
+    !namesFiles &&
+    dir === '' &&
+    flags.length + variables.length === 0 &&
+    script === undefined;
   return shown.length === 1 && isBare(shown[0]!) ? undefined : shown;
 }

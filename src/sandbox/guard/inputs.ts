@@ -27,7 +27,8 @@ const GLOBBERS = ['fdir', 'tinyglobby', '@nodelib', 'jest-haste-map'];
 const COUNTS_CORES = ['tinypool'];
 
 /** Jest 30 finds modules with this add-on, in every worker. It only looks at paths and manifests. */
-export const isResolver = (file: string): boolean => /node_modules[\\/]@unrs[\\/]resolver-binding-[\w-]+[\\/][^\\/]+$/.test(file);
+export const isResolver = (file: string): boolean =>
+  /node_modules[\\/]@unrs[\\/]resolver-binding-[\w-]+[\\/][^\\/]+$/.test(file);
 
 export interface InputOptions {
   /** The packages of the test framework. */

@@ -132,7 +132,11 @@ export function guardPrograms(
     else if (typeof options.env === 'object' && options.env !== null)
       args[1] = { ...options, env: guardedEnvironment(bounds.scratch, options.env, false) };
   });
-  spyOn(process, 'dlopen', ([, file]) => isResolver(String(file)) || check({ kind: 'program', target: basename(String(file)) }));
+  spyOn(
+    process,
+    'dlopen',
+    ([, file]) => isResolver(String(file)) || check({ kind: 'program', target: basename(String(file)) }),
+  );
   spyOn(process, 'execve', () => check({ kind: 'program', target: 'another program in its own place' }));
 }
 

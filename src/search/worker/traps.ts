@@ -58,7 +58,8 @@ export const REPORTERS = [
   'search/worker/log.js',
 ];
 /** These write their caches, and talk to their own threads, as a module loads. */
-const isLoader = (file: string): boolean => /node_modules[\\/](@jest[\\/]transform|jest-util|tsx|esbuild|@babel[\\/]register|@swc[\\/]core)[\\/]/.test(file);
+const isLoader = (file: string): boolean =>
+  /node_modules[\\/](@jest[\\/]transform|jest-util|tsx|esbuild|@babel[\\/]register|@swc[\\/]core)[\\/]/.test(file);
 const OWN_CODE = new URL('../..', import.meta.url).href;
 
 const names = (owner: object, pattern: RegExp): string[] =>

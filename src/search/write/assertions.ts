@@ -29,13 +29,22 @@ const withExpect: Writer = (check, actual, isAwaited, style) => {
 };
 
 const withAssert: Writer = (check, actual, isAwaited, style) => {
-  if (check.kind === 'completes') return isAwaited ? `await assert.doesNotReject(${actual})` : `assert.doesNotThrow(${actual})`;
+  if (check.kind === 'completes')
+    return isAwaited ? `await assert.doesNotReject(${actual})` : `assert.doesNotThrow(${actual})`;
   if (check.kind === 'equals') {
     const method = isPrimitive(check.expected) ? 'strictEqual' : 'deepStrictEqual';
     return wrap(`assert.${method}(${actual}, `, valueDoc(check.expected, style), ')');
   }
-  const message = flat({ open: '{', items: [`message: ${quoted(check.message, style.quote)}`], close: '}', padded: style.bracketSpacing });
-  return callDoc(isAwaited ? 'await assert.rejects' : 'assert.throws', [actual, check.by === 'class' ? check.name : message]);
+  const message = flat({
+    open: '{',
+    items: [`message: ${quoted(check.message, style.quote)}`],
+    close: '}',
+    padded: style.bracketSpacing,
+  });
+  return callDoc(isAwaited ? 'await assert.rejects' : 'assert.throws', [
+    actual,
+    check.by === 'class' ? check.name : message,
+  ]);
 };
 
 /** chai needs a plugin for promises. */
@@ -48,4 +57,8 @@ const withChai: Writer = (check, actual, isAwaited, style) => {
   return callDoc(`expect(${actual}).to.${isSame ? 'equal' : 'deep.equal'}`, [valueDoc(expected, style)]);
 };
 
-export const ASSERTION_WRITERS: Record<AssertionLibrary, Writer> = { expect: withExpect, chai: withChai, assert: withAssert };
+export const ASSERTION_WRITERS: Record<AssertionLibrary, Writer> = {
+  expect: withExpect,
+  chai: withChai,
+  assert: withAssert,
+};

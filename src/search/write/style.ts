@@ -49,14 +49,18 @@ export function readStyle(project: Project, model: ts.SourceFile, file: string):
     [text, ...Object.values(project.texts)]
       .map((each) => /\b(?:from\s+|require\()['"](\.{1,2}\/[^'"]*)['"]/.exec(each)?.[1])
       .find(Boolean) ?? './module.js';
-  const declares = (names: string): boolean => new RegExp(String.raw`\b(import|const|let)\s*(\{[^}]*)?\b(${names})\b`).test(text);
+  const declares = (names: string): boolean =>
+    new RegExp(String.raw`\b(import|const|let)\s*(\{[^}]*)?\b(${names})\b`).test(text);
   const isInSource = project.sources.includes(file);
 
   const framework = conventionsFor(project.testSetup, { file }).suggest;
   return {
     framework,
     assertions: /\bexpect\(.*\)\.to\./.test(text) && framework.assertions !== 'expect' ? 'chai' : framework.assertions,
-    isCommonJs: !ts.isExternalModule(model) && !/\.m[jt]s$/.test(file) && (/\brequire\(/.test(text) || framework.assertions !== 'expect'),
+    isCommonJs:
+      !ts.isExternalModule(model) &&
+      !/\.m[jt]s$/.test(file) &&
+      (/\brequire\(/.test(text) || framework.assertions !== 'expect'),
     quote: quotes['"'] > quotes["'"] ? '"' : "'",
     indent: /[{(]\r?\n+([ \t]+)\S/.exec(text)?.[1] ?? PLAIN_STYLE.indent,
     bracketSpacing: count(/(?<!\$)\{ \w/g) >= count(/(?<!\$)\{\w/g),
@@ -67,7 +71,9 @@ export function readStyle(project: Project, model: ts.SourceFile, file: string):
     globals:
       !isInSource &&
       /^\s*(it|test)[.(]/m.test(text) &&
-      (framework.assertions === 'expect' ? /\bexpect\(/.test(text) && !declares('expect') : !text.includes(`${framework.module}'`)) &&
+      (framework.assertions === 'expect'
+        ? /\bexpect\(/.test(text) && !declares('expect')
+        : !text.includes(`${framework.module}'`)) &&
       !declares('it|test'),
     describes: /^\s*(describe|suite)[.(]/m.test(text),
     suiteFunction: /^\s*suite[.(]/m.test(text) ? 'suite' : 'describe',

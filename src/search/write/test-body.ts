@@ -108,7 +108,9 @@ function writeCalls(draft: Draft, { scenario, handling, check }: Candidate): Doc
 function actualOf({ watched, subject, style, declare }: Draft, check: Check, lastCall: Doc, isAwaited: boolean): Doc {
   if (check.kind === 'equals')
     return watched
-      ? watched + (subject!.kind === 'spy' ? style.framework.mockObject.calls : '') + accessText(check.path, style.quote)
+      ? watched +
+          (subject!.kind === 'spy' ? style.framework.mockObject.calls : '') +
+          accessText(check.path, style.quote)
       : lastCall;
   if (flat(lastCall).length > MAX_INLINE / 2) return declare('act', wrap('() => ', lastCall)) + (isAwaited ? '()' : '');
   return isAwaited ? lastCall : wrap('() => ', lastCall);
@@ -139,7 +141,10 @@ function specialDoc(draft: Draft, part: Value): Doc | undefined {
   const inside = (inner: Value): Doc | undefined => (inner === part ? undefined : specialDoc(draft, inner));
   return (draft.watched ??= draft.declare(
     'callback',
-    callDoc(`${style.framework.mockObject.name}.fn`, part.items[0] === undefined ? [] : [valueDoc(part, style, inside)]),
+    callDoc(
+      `${style.framework.mockObject.name}.fn`,
+      part.items[0] === undefined ? [] : [valueDoc(part, style, inside)],
+    ),
   ));
 }
 

@@ -106,26 +106,42 @@ const braces = ({ bracketSpacing }: Style, items: string[]): Doc => ({
 
 function importLines(style: Style, names: Doc, from: string): string[] {
   const module = quoted(from, style.quote);
-  return statement(style, style.isCommonJs ? wrap('const ', names, ` = require(${module})`) : wrap('import ', names, ` from ${module}`), 0);
+  return statement(
+    style,
+    style.isCommonJs ? wrap('const ', names, ` = require(${module})`) : wrap('import ', names, ` from ${module}`),
+    0,
+  );
 }
 
 /** What the tests use of the framework and of assertion libraries. */
 function toolImports(style: Style, bodies: TestBody[]): string[] {
   const { describes, suiteFunction, testFunction, assertions, globals, framework } = style;
   const { module, mockObject } = framework;
-  const asserts = (name: string): boolean => bodies.some(({ assertion }) => new RegExp(`^(await )?${name}`).test(flat(assertion)));
+  const asserts = (name: string): boolean =>
+    bodies.some(({ assertion }) => new RegExp(`^(await )?${name}`).test(flat(assertion)));
   const named: [module: string, name: string, isUsed: boolean][] = [
     [module, suiteFunction, describes && !globals],
     [module, 'expect', assertions === 'expect' && !globals],
     [module, testFunction, !globals],
-    [mockObject.module, mockObject.name, bodies.some(({ usesSpy }) => usesSpy) && !(globals && mockObject.module === module)],
+    [
+      mockObject.module,
+      mockObject.name,
+      bodies.some(({ usesSpy }) => usesSpy) && !(globals && mockObject.module === module),
+    ],
     ['chai', 'expect', assertions === 'chai' && asserts('expect')],
   ];
   const used = named.filter(([, , isUsed]) => isUsed);
   return [
     ...(asserts('assert') ? importLines(style, 'assert', 'node:assert/strict') : []),
     ...[...new Set(used.map(([from]) => from))].flatMap((from) =>
-      importLines(style, braces(style, used.flatMap(([own, name]) => (own === from ? name : []))), from),
+      importLines(
+        style,
+        braces(
+          style,
+          used.flatMap(([own, name]) => (own === from ? name : [])),
+        ),
+        from,
+      ),
     ),
   ];
 }

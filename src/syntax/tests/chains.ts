@@ -86,14 +86,27 @@ export function endsChain(node: ts.Node): boolean {
 }
 
 /** What `mock` of node:test calls the things that `vi` has. */
-const NODE_MOCKS: Record<string, string> = { method: 'spyOn', module: 'mock', restoreAll: 'restoreAllMocks', reset: 'restoreAllMocks' };
+const NODE_MOCKS: Record<string, string> = {
+  method: 'spyOn',
+  module: 'mock',
+  restoreAll: 'restoreAllMocks',
+  reset: 'restoreAllMocks',
+};
 
 /** From the module's `mock`, or from a test's own `t.mock`. */
 function nodeMockLinks({ module, links }: Chain): Link[] {
   const at = module === 'test' ? 0 : 1;
   const [owner, made, ...rest] = links.slice(at);
-  if (!made || owner?.name !== 'mock' || (at === 1 && (module !== 'parameter' || !/^(fn|method|module)$/.test(made.name)))) return [];
-  const answers = made.name === 'method' && (made.args?.length ?? 0) > 2 ? [{ name: 'mockImplementation', args: made.args!.slice(2) }] : [];
+  if (
+    !made ||
+    owner?.name !== 'mock' ||
+    (at === 1 && (module !== 'parameter' || !/^(fn|method|module)$/.test(made.name)))
+  )
+    return [];
+  const answers =
+    made.name === 'method' && (made.args?.length ?? 0) > 2
+      ? [{ name: 'mockImplementation', args: made.args!.slice(2) }]
+      : [];
   return [{ ...made, name: NODE_MOCKS[made.name] ?? made.name }, ...answers, ...rest];
 }
 

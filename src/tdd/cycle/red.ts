@@ -26,9 +26,7 @@ export function findEarlyFault({ cycle, parsed, hashes }: PhaseInput): Refusal |
   if (!(test in hashes)) return fixRed(`${test} does not exist yet. Write the failing test there.`);
   const { title, advice } = conventionsFor(parsed.project.testSetup, { file: test });
   if (!parsed.project.tests.includes(test))
-    return fixRed(
-      `${title} does not take ${test} for a test. Check its name against ${advice.testList}.`,
-    );
+    return fixRed(`${title} does not take ${test} for a test. Check its name against ${advice.testList}.`);
   const own = [impl, ...testCodeOf(parsed.project, test)];
   const error = parsed.syntaxErrors.find(({ file }) => own.includes(file));
   return error ? fixRed(`${error.file}:${error.line} has a syntax error: ${error.message}`) : null;

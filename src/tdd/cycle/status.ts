@@ -69,7 +69,10 @@ export function howItRuns(setup: TestSetup, test: string): Pick<Cycle, 'runner' 
 }
 
 /** Runs these test files, or the suite, as the cycle's last phase did. */
-export function testCommand({ runner = DEFAULT_FRAMEWORK.name, vitestConfig, exec = 'npx' }: Cycle, files: string[] = []): string {
+export function testCommand(
+  { runner = DEFAULT_FRAMEWORK.name, vitestConfig, exec = 'npx' }: Cycle,
+  files: string[] = [],
+): string {
   return runCommand({ framework: runner, configFile: vitestConfig ?? null, exec }, files);
 }
 

@@ -44,8 +44,13 @@ export function whyItFails(error: TrialError, inTest: boolean, syntax: Syntax, {
 
   if (BAD_IMPORT.test(error.message))
     return { fault: `has a bad import: ${message}. Only ${impl} and its exports may be missing.` };
-  if (/^No test (?:suite )?found|^Your test suite must contain/.test(error.message)) return { fault: 'has no test yet.' };
-  if (error.name === 'SyntaxError' && !inTest || /^(?:Transform failed|Parse failure)|^[^\n]*: Unexpected token/.test(error.message)) return { fault: `has a syntax error: ${message}` };
+  if (/^No test (?:suite )?found|^Your test suite must contain/.test(error.message))
+    return { fault: 'has no test yet.' };
+  if (
+    (error.name === 'SyntaxError' && !inTest) ||
+    /^(?:Transform failed|Parse failure)|^[^\n]*: Unexpected token/.test(error.message)
+  )
+    return { fault: `has a syntax error: ${message}` };
   if (!inTest || isInSetUp(error, syntax, test)) return { fault: `has a broken fixture or set-up: ${message}` };
   if (error.kind === 'timeout') return { fault: `ran out of time before any assertion failed: ${message}` };
   // `toThrow` reports a misspelt name as a wrong message.

@@ -153,4 +153,7 @@ export const TEST_SUPPORT = anyOf(
   'test (?:data|database|db|helpers?|doubles?|environment|harness|runner|config\\w*|setup|users?|files?|cases?|plan|util\\w+|containers?|suite)',
 );
 
-export const TEST_COMMAND = anyOf(...FRAMEWORKS.map(({ name }) => name), 'pytest|playwright|cypress|rspec|phpunit');
+export const TEST_COMMAND = anyOf(
+  ...FRAMEWORKS.flatMap(({ binaries }) => binaries.slice(0, 1)),
+  'node --test|pytest|playwright|cypress|rspec|phpunit',
+);

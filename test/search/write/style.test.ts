@@ -23,6 +23,9 @@ test('falls back on the plain style where a file shows none', () => {
     should: false,
     specifierOf: expect.any(Function),
     framework: STYLE.framework,
+    assertions: 'expect',
+    isCommonJs: false,
+    suiteFunction: 'describe',
   });
 });
 
@@ -48,6 +51,9 @@ describe("ship", () => {
     environment: 'happy-dom',
     specifierOf: expect.any(Function),
     framework: STYLE.framework,
+    assertions: 'expect',
+    isCommonJs: false,
+    suiteFunction: 'describe',
   });
 });
 

@@ -1,7 +1,14 @@
 // The project's transformers run in the host, which outlives the workers: TypeScript alone takes seconds to start.
 import fs from 'node:fs';
 import type { Install } from '../../../runner/framework.js';
-import { jestPackages, type JestTest, type ProjectConfig, type Transform, type Transformed, type Transformer } from '../internals.js';
+import {
+  jestPackages,
+  type JestTest,
+  type ProjectConfig,
+  type Transform,
+  type Transformed,
+  type Transformer,
+} from '../internals.js';
 
 /** What a worker asks to have transformed. */
 export interface Question {
@@ -22,7 +29,9 @@ export function checksTypes({ transform }: ProjectConfig): boolean {
 /** ts-jest writes the values of these files' enums into the files that use them, and never loads them. */
 export function inlinedFiles({ config, hasteFS }: JestTest['context']): string[] {
   if (!config.transform.some(isTsJest)) return [];
-  return hasteFS.getAllFiles().filter((file) => /\.[cm]?tsx?$/.test(file) && /\bconst enum\b/.test(fs.readFileSync(file, 'utf8')));
+  return hasteFS
+    .getAllFiles()
+    .filter((file) => /\.[cm]?tsx?$/.test(file) && /\bconst enum\b/.test(fs.readFileSync(file, 'utf8')));
 }
 
 /** The score is for the tests, so code that we have changed is compiled without ts-jest's verdict on its types. */
@@ -37,7 +46,9 @@ export function withoutDiagnostics(config: ProjectConfig): ProjectConfig {
 }
 
 export function openCompiler(install: Install, config: ProjectConfig): (question: Question) => Promise<Transformed> {
-  const { requireOrImportModule } = jestPackages(install)<{ requireOrImportModule(file: string): Promise<Transformer> }>('jest-util');
+  const { requireOrImportModule } = jestPackages(install)<{
+    requireOrImportModule(file: string): Promise<Transformer>;
+  }>('jest-util');
   const configString = JSON.stringify(config);
   const transformers = new Map<number, Transformer>();
   return async ({ index, file, source, supports }) => {
@@ -47,7 +58,14 @@ export function openCompiler(install: Install, config: ProjectConfig): (question
       transformers.set(index, (await loaded.createTransformer?.(transformerConfig)) ?? loaded);
     }
     const transformer = transformers.get(index)!;
-    const options = { ...supports, instrument: false, config, configString, transformerConfig, cacheFS: new Map([[file, source]]) };
+    const options = {
+      ...supports,
+      instrument: false,
+      config,
+      configString,
+      transformerConfig,
+      cacheFS: new Map([[file, source]]),
+    };
     const isAsync = transformer.processAsync && (supports.supportsStaticESM || !transformer.process);
     const { code, map } = await transformer[isAsync ? 'processAsync' : 'process']!(source, file, options);
     return { code, map };

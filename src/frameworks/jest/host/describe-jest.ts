@@ -15,7 +15,11 @@ export function howItRuns({ runner, testRunner }: ProjectConfig): string | undef
   return packageOf(testRunner) === 'jest-circus' ? undefined : `in the custom test runner ${packageOf(testRunner)}`;
 }
 
-export function describeJest(refs: Map<JestTest, TestFileRef>, global: GlobalConfig | undefined, { places: { dir }, install }: HostOptions): SuiteInfo {
+export function describeJest(
+  refs: Map<JestTest, TestFileRef>,
+  global: GlobalConfig | undefined,
+  { places: { dir }, install }: HostOptions,
+): SuiteInfo {
   const contexts = [...new Set([...refs.keys()].map(({ context }) => context))];
   const configs = contexts.map(({ config }) => config);
   const leftOut: LeftOutTest[] = [];
@@ -57,7 +61,13 @@ function aliasesOf({ moduleNameMapper, modulePaths = [] }: ProjectConfig): Suite
 function coverageGlobs(contexts: JestTest['context'][], globs: string[], dir: string): CoverageGlobs {
   const here = process.cwd();
   const fromHere = (wanted: string[]): string[] => [
-    ...new Set(contexts.flatMap(({ config }) => wanted.map((glob) => path.posix.join(asGlob(projectPath(here, config.rootDir)), glob.replace(/^!?(<rootDir>\/)?/, ''))))),
+    ...new Set(
+      contexts.flatMap(({ config }) =>
+        wanted.map((glob) =>
+          path.posix.join(asGlob(projectPath(here, config.rootDir)), glob.replace(/^!?(<rootDir>\/)?/, '')),
+        ),
+      ),
+    ),
   ];
   const ignoredBy = ({ config, hasteFS }: JestTest['context']): string[] => {
     const patterns = config.coveragePathIgnorePatterns.map((pattern) => new RegExp(pattern));

@@ -41,7 +41,12 @@ function coverageFlags(coverage: PlainRunRequest['coverage']): string[] {
   if (!coverage) return ['--coverage=false'];
   const globs = new Set(coverage.include.map((file) => `**/${path.posix.basename(file)}`));
   return [
-    ...['--coverage', '--coverageReporters=json', '--coverageThreshold={"global":{}}', `--coverageDirectory=${coverage.folder}`],
+    ...[
+      '--coverage',
+      '--coverageReporters=json',
+      '--coverageThreshold={"global":{}}',
+      `--coverageDirectory=${coverage.folder}`,
+    ],
     `--collectCoverageFrom=${JSON.stringify([...globs])}`,
   ];
 }

@@ -15,7 +15,10 @@ interface Run {
 }
 
 /** Runs the project's own Jest by its command line, minus what would watch, report or write. It exits on a bad config. */
-export async function runJest({ places, install, configFile, args }: HostOptions, { flags = [], choose, reporter }: Run): Promise<void> {
+export async function runJest(
+  { places, install, configFile, args }: HostOptions,
+  { flags = [], choose, reporter }: Run,
+): Promise<void> {
   // Jest's binary does this.
   process.env.NODE_ENV ??= 'test';
   const load = jestPackages(install);
@@ -45,13 +48,17 @@ export function testFileRefs(tests: JestTest[], dir: string): Map<JestTest, Test
   const configs = [...new Set(tests.map(({ context }) => context.config))];
   const nameOf = (config: ProjectConfig): string => {
     const { displayName, rootDir } = config;
-    const twins = configs.filter((other) => (displayName ? other.displayName?.name === displayName.name : other.rootDir === rootDir));
+    const twins = configs.filter((other) =>
+      displayName ? other.displayName?.name === displayName.name : other.rootDir === rootDir,
+    );
     const number = twins.length > 1 ? ` ${twins.indexOf(config) + 1}` : '';
     if (displayName && !number) return displayName.name;
     return configs.length === 1 ? '' : `#${displayName?.name ?? projectPath(dir, rootDir)}${number}`;
   };
   const names = new Map(configs.map((config) => [config, nameOf(config)]));
-  return new Map(tests.map((test) => [test, { file: projectPath(dir, test.path), project: names.get(test.context.config)! }]));
+  return new Map(
+    tests.map((test) => [test, { file: projectPath(dir, test.path), project: names.get(test.context.config)! }]),
+  );
 }
 
 function setTempFolder(folder: string): void {
@@ -59,7 +66,11 @@ function setTempFolder(folder: string): void {
 }
 
 /** Jest would list the files with `find`, and the cache cannot tell what another program has read. */
-function crawlInNode({ default: Runtime }: { default: { createHasteMap(config: ProjectConfig, options: unknown): unknown } }): void {
+function crawlInNode({
+  default: Runtime,
+}: {
+  default: { createHasteMap(config: ProjectConfig, options: unknown): unknown };
+}): void {
   const { createHasteMap } = Runtime;
   Runtime.createHasteMap = (config, options) =>
     createHasteMap({ ...config, haste: { ...config.haste, forceNodeFilesystemAPI: true } }, options);

@@ -32,7 +32,9 @@ function choose(tests: JestTest[]): JestTest[] {
   effects = watchEffects(places, { ignoresTools: true });
   const runner = moduleFor(places.frameworkTemp, 'runner', Runner);
   const ours = new Map(tests.map(({ context }) => [context, { ...context, config: { ...context.config, runner } }]));
-  return tests.filter(({ context }) => !howItRuns(context.config)).map((test) => ({ ...test, context: ours.get(test.context)! }));
+  return tests
+    .filter(({ context }) => !howItRuns(context.config))
+    .map((test) => ({ ...test, context: ours.get(test.context)! }));
 }
 
 function serve(globalConfig?: GlobalConfig): Promise<void> {
@@ -51,7 +53,9 @@ function serve(globalConfig?: GlobalConfig): Promise<void> {
     },
     setup: {
       runs,
-      canFailRun: teardowns.some((file) => /\bexitCode\b|\bprocess\.exit\(|\bthrow\b|\bassert\b/.test(fs.readFileSync(file, 'utf8'))),
+      canFailRun: teardowns.some((file) =>
+        /\bexitCode\b|\bprocess\.exit\(|\bthrow\b|\bassert\b/.test(fs.readFileSync(file, 'utf8')),
+      ),
       modules,
       effects: runs ? [...effects!.seen] : [],
     },
@@ -76,7 +80,12 @@ function serve(globalConfig?: GlobalConfig): Promise<void> {
     return {
       // Each run makes all its modules anew, and a larger young generation halves the time spent on collecting them.
       args: ['--max-semi-space-size=48', ...process.execArgv, builtModule('frameworks/jest/worker/trial-worker.js')],
-      job: { globalConfig: globalConfig!, config, moduleMap: context.moduleMap.toJSON(), salt: salts[mode] } satisfies Job,
+      job: {
+        globalConfig: globalConfig!,
+        config,
+        moduleMap: context.moduleMap.toJSON(),
+        salt: salts[mode],
+      } satisfies Job,
       answer: compilers.get(mode + project),
     };
   };

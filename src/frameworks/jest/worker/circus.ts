@@ -45,7 +45,12 @@ export interface CircusFollower {
 const SHAPE: TreeShape<Entry> = { listsOf: ({ children }) => children && [children], titleOf: ({ name }) => name };
 
 /** Steers jest-circus through one trial, and tells the recorder what it does. `retries` is what `jest.retryTimes` has set. */
-export function followCircus(trial: WorkerTrial, recorder: TrialRecorder, wantsLines: boolean, retries: () => number): CircusFollower {
+export function followCircus(
+  trial: WorkerTrial,
+  recorder: TrialRecorder,
+  wantsLines: boolean,
+  retries: () => number,
+): CircusFollower {
   let tree: TestTree<Entry> = readTree(undefined, SHAPE);
   let outcome: ReturnType<CircusFollower['outcome']> = { tests: [], errors: [] };
   let current: number | undefined;
@@ -60,7 +65,8 @@ export function followCircus(trial: WorkerTrial, recorder: TrialRecorder, wantsL
   };
   /** Jest would send each skipped test through its events, which takes longer than running a few. */
   const drop = (isDropped: (entry: Entry) => boolean): void => {
-    for (const { children } of tree.suites) children!.splice(0, Infinity, ...children!.filter((entry) => !isDropped(entry)));
+    for (const { children } of tree.suites)
+      children!.splice(0, Infinity, ...children!.filter((entry) => !isDropped(entry)));
   };
 
   const handlers: Record<string, CircusFollower['onEvent']> = {
@@ -74,7 +80,9 @@ export function followCircus(trial: WorkerTrial, recorder: TrialRecorder, wantsL
         if (!test.concurrent || test.mode === 'skip') continue;
         // Jest 29 starts these long before their events.
         const { fn } = test;
-        test.fn = Object.defineProperty((...args: unknown[]) => (start(test, index, state), fn(...args)), 'length', { value: fn.length });
+        test.fn = Object.defineProperty((...args: unknown[]) => (start(test, index, state), fn(...args)), 'length', {
+          value: fn.length,
+        });
       }
     },
     test_started: ({ test }, state) => start(test, tree.indexes.get(test)!, state),
@@ -94,9 +102,13 @@ export function followCircus(trial: WorkerTrial, recorder: TrialRecorder, wantsL
   };
   const start = (test: Entry, index: number, state: CircusState): void => {
     current = index;
-    if (!test.concurrent || !recorder.hasStarted(index) || test.invocations > 1) recorder.startTest(index, test.timeout || state.testTimeout);
+    if (!test.concurrent || !recorder.hasStarted(index) || test.invocations > 1)
+      recorder.startTest(index, test.timeout || state.testTimeout);
   };
-  const outcomeOf = ({ node: test, path, suites }: TestTree<Entry>['tests'][number], state: CircusState): TestOutcome => {
+  const outcomeOf = (
+    { node: test, path, suites }: TestTree<Entry>['tests'][number],
+    state: CircusState,
+  ): TestOutcome => {
     const hasRun = recorder.hasStarted(tree.indexes.get(test)!);
     const hasFailed = hasRun && test.errors.length > 0;
     return {

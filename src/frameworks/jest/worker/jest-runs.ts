@@ -5,7 +5,16 @@ import { stableHash } from '../../../model/stable-hash.js';
 import type { PipedStart } from '../../../runner/protocol.js';
 import { ask } from '../../../runner/runtime/host-pipe.js';
 import type { Question } from '../host/compilers.js';
-import { jestPackages, moduleFor, type FileResult, type GlobalConfig, type ProjectConfig, type Transform, type TransformOptions, type Transformer } from '../internals.js';
+import {
+  jestPackages,
+  moduleFor,
+  type FileResult,
+  type GlobalConfig,
+  type ProjectConfig,
+  type Transform,
+  type TransformOptions,
+  type Transformer,
+} from '../internals.js';
 import type { CircusEvent, CircusState } from './circus.js';
 import { FileTexts, keepCompiledScripts, watchTransformer, type ScriptTransformer } from './shortcuts.js';
 
@@ -32,7 +41,14 @@ export interface RunWatcher {
   onModule(file: string, code?: string): void;
 }
 
-type RuntimeArguments = [config: unknown, environment: Environment, resolver: unknown, transformer: ScriptTransformer, texts: Map<string, string>, ...rest: unknown[]];
+type RuntimeArguments = [
+  config: unknown,
+  environment: Environment,
+  resolver: unknown,
+  transformer: ScriptTransformer,
+  texts: Map<string, string>,
+  ...rest: unknown[],
+];
 
 interface RuntimeClass {
   new (...args: RuntimeArguments): Runtime;
@@ -45,11 +61,16 @@ interface TestRunner {
 }
 
 /** Returns a function that runs a file once, and rejects with what kept its tests from running. */
-export function openJest({ places, install, job }: PipedStart<Job>): (file: string, shuffleSeed: number | undefined, watcher: RunWatcher) => Promise<FileResult> {
+export function openJest({
+  places,
+  install,
+  job,
+}: PipedStart<Job>): (file: string, shuffleSeed: number | undefined, watcher: RunWatcher) => Promise<FileResult> {
   const load = jestPackages(install);
   const require = createRequire(import.meta.url);
   const own = (name: string, exports: unknown): string => moduleFor(places.frameworkTemp, name, exports);
-  const defaultOf = <Exports>(exports: unknown): Exports => ((exports as { default?: unknown }).default ?? exports) as Exports;
+  const defaultOf = <Exports>(exports: unknown): Exports =>
+    ((exports as { default?: unknown }).default ?? exports) as Exports;
   const Base = defaultOf<RuntimeClass>(job.config.runtime ? require(job.config.runtime) : load('jest-runtime'));
   const Runner = defaultOf<new (globalConfig: object, context: object) => TestRunner>(load('jest-runner'));
   const circus = defaultOf<(...args: unknown[]) => unknown>(require(job.config.testRunner));
@@ -63,7 +84,9 @@ export function openJest({ places, install, job }: PipedStart<Job>): (file: stri
       current.onStart(environment, this);
     }
   }
-  const transformer = own('transformer', { createTransformer: ({ index }: { index: number }) => hostsTransformer(index, job.salt) });
+  const transformer = own('transformer', {
+    createTransformer: ({ index }: { index: number }) => hostsTransformer(index, job.salt),
+  });
   const config: ProjectConfig = {
     ...job.config,
     cacheDirectory: path.join(places.frameworkTemp, 'jest'),
@@ -74,7 +97,9 @@ export function openJest({ places, install, job }: PipedStart<Job>): (file: stri
     transform: job.config.transform.map(([pattern], index): Transform => [pattern, transformer, { index }]),
     ...{ cache: true, detectLeaks: false },
   };
-  const HasteMap = defaultOf<{ getStatic(config: unknown): { getModuleMapFromJSON(json: unknown): unknown } }>(load('jest-haste-map'));
+  const HasteMap = defaultOf<{ getStatic(config: unknown): { getModuleMapFromJSON(json: unknown): unknown } }>(
+    load('jest-haste-map'),
+  );
   const resolver = Base.createResolver(config, HasteMap.getStatic(config).getModuleMapFromJSON(job.moduleMap));
 
   return (file, shuffleSeed, watcher) =>
@@ -84,7 +109,9 @@ export function openJest({ places, install, job }: PipedStart<Job>): (file: stri
       const runner = new Runner({ ...job.globalConfig, ...order, silent: true }, {});
       runner.on('test-file-success', ([, result]) => resolve(result));
       runner.on('test-file-failure', ([, error]) => reject(error));
-      runner.runTests([{ path: file, context: { config, resolver } }], { isInterrupted: () => false }, { serial: true }).catch(reject);
+      runner
+        .runTests([{ path: file, context: { config, resolver } }], { isInterrupted: () => false }, { serial: true })
+        .catch(reject);
     });
 }
 

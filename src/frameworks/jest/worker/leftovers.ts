@@ -37,7 +37,8 @@ export function watchLeftovers(): Leftovers {
       for (const { owner, members } of snapshots) {
         for (const key of ownKeys(owner)) if (!members.has(key)) deleteProperty(owner, key);
         for (const [key, was] of members)
-          if (was.writable && !is(getOwnPropertyDescriptor(owner, key)?.value, was.value)) defineProperty(owner, key, was);
+          if (was.writable && !is(getOwnPropertyDescriptor(owner, key)?.value, was.value))
+            defineProperty(owner, key, was);
       }
       // A stream gains members of its own as it is used.
       for (const stream of [process.stdout, process.stderr]) deleteProperty(stream, 'write');
@@ -50,6 +51,8 @@ function sharedObjects(): object[] {
   const modules = SHARED_MODULES.split(' ').map((name) => createRequire(import.meta.url)(`node:${name}`) as object);
   const classes = modules
     .flatMap((module) => Object.entries(Object.getOwnPropertyDescriptors(module)))
-    .flatMap(([name, { value }]) => (/^[A-Z]/.test(name) && typeof value === 'function' && value.prototype ? [value, value.prototype] : []));
+    .flatMap(([name, { value }]) =>
+      /^[A-Z]/.test(name) && typeof value === 'function' && value.prototype ? [value, value.prototype] : [],
+    );
   return [...new Set<object>([...modules, ...classes, performance])];
 }

@@ -39,7 +39,9 @@ export function keepCompiledScripts(): void {
     compileFunction(code: string, parameters?: string[], options?: CompileOptions): unknown {
       if (!isJests(options) || !options.parsingContext || code.startsWith('#!'))
         return compileFunction(code, parameters, options as vm.CompileFunctionOptions);
-      return scriptFor(code, options, [`(function(${parameters?.join()}){`, '\n})']).runInContext(options.parsingContext);
+      return scriptFor(code, options, [`(function(${parameters?.join()}){`, '\n})']).runInContext(
+        options.parsingContext,
+      );
     },
   });
 }
@@ -73,7 +75,10 @@ export interface ScriptTransformer {
 const packageScripts = new Map<string, Script>();
 
 /** Spares the look at each package file's age, and tells of every other module that is loaded. */
-export function watchTransformer(transformer: ScriptTransformer, onModule: (file: string, code?: string) => void): void {
+export function watchTransformer(
+  transformer: ScriptTransformer,
+  onModule: (file: string, code?: string) => void,
+): void {
   const { transform, transformAsync, transformJson } = transformer;
   transformer.transform = (file, options, source) => {
     const script = packageScripts.get(file) ?? transform.call(transformer, file, options, source);
@@ -86,5 +91,8 @@ export function watchTransformer(transformer: ScriptTransformer, onModule: (file
     onModule(file, script.code);
     return script;
   };
-  transformer.transformJson = (file, options, source) => (onModule(file), transformJson.call(transformer, file, options, source));
+  transformer.transformJson = (file, options, source) => (
+    onModule(file),
+    transformJson.call(transformer, file, options, source)
+  );
 }

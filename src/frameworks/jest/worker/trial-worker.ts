@@ -30,10 +30,12 @@ let keepsState = false;
 const variables = { watched: process.env, plain: { ...process.env } };
 const onStray = (error: unknown): unknown => strays.push(error);
 /** jest-circus takes all listeners away while it has its own in place. */
-const catchStrays = (): void => ['uncaughtException', 'unhandledRejection'].forEach((event) => process.off(event, onStray).on(event, onStray));
+const catchStrays = (): void =>
+  ['uncaughtException', 'unhandledRejection'].forEach((event) => process.off(event, onStray).on(event, onStray));
 catchStrays();
 
-for (let trial = receive<WorkerTrial>(); trial; trial = trial.last ? null : receive<WorkerTrial>()) await runTrial(trial);
+for (let trial = receive<WorkerTrial>(); trial; trial = trial.last ? null : receive<WorkerTrial>())
+  await runTrial(trial);
 process.exit(0);
 
 async function runTrial(trial: WorkerTrial): Promise<void> {
@@ -43,7 +45,8 @@ async function runTrial(trial: WorkerTrial): Promise<void> {
   let tests: typeof globalThis | undefined;
   const retries = (): number => Number(tests && Reflect.get(tests, Symbol.for('RETRY_TIMES'))) || 0;
   const circus = followCircus(trial, recorder, isFirst && recorder.wantsStacks, retries);
-  const reachesOut = (): boolean => hasReachedOut || worker.effects.seen.has('network') || worker.effects.seen.has('spawns');
+  const reachesOut = (): boolean =>
+    hasReachedOut || worker.effects.seen.has('network') || worker.effects.seen.has('spawns');
 
   const onStart = (environment: Environment, runtime: Runtime): void => {
     const ownHandler = environment.handleTestEvent?.bind(environment);
@@ -64,7 +67,10 @@ async function runTrial(trial: WorkerTrial): Promise<void> {
     process.env = variables.watched;
     // Jest has given the tests a copy of the variables.
     tests.process.env = Reflect.get(process, WATCH_VARIABLES)(tests.process.env);
-    const api: WorkerLoan['api'] = () => ({ ...globals, test: (title, body) => globals.test(title, body, 5 * LONGEST_WAIT_MS) });
+    const api: WorkerLoan['api'] = () => ({
+      ...globals,
+      test: (title, body) => globals.test(title, body, 5 * LONGEST_WAIT_MS),
+    });
     worker.lend(tests, {
       api,
       setupFiles: [...start.job.config.setupFiles, ...start.job.config.setupFilesAfterEnv],
@@ -91,7 +97,8 @@ async function runTrial(trial: WorkerTrial): Promise<void> {
   try {
     const { snapshot } = await runFile(trial.file, trial.shuffleSeed, { onStart, onModule });
     if (circus.outcome().tests.length === 0) errors.push(crash('Your test suite must contain at least one test.'));
-    if (snapshot.unchecked > 0 && circus.isWholeAndGreen()) errors.push({ ...crash('A snapshot was never compared.'), kind: 'assertion' });
+    if (snapshot.unchecked > 0 && circus.isWholeAndGreen())
+      errors.push({ ...crash('A snapshot was never compared.'), kind: 'assertion' });
   } catch (error) {
     errors.push(toTrialError(error, recorder.wantsStacks));
   }
@@ -117,7 +124,9 @@ async function runTrial(trial: WorkerTrial): Promise<void> {
     isAsNew: !keepsState,
     ...(isFirst && {
       modules: [...modules.keys()],
-      compiled: [...modules].flatMap(([file, code]) => (code === undefined ? [] : { file, hasProbes: code.includes(PROBES_GLOBAL), hash: stableHash(code) })),
+      compiled: [...modules].flatMap(([file, code]) =>
+        code === undefined ? [] : { file, hasProbes: code.includes(PROBES_GLOBAL), hash: stableHash(code) },
+      ),
     }),
   });
 }

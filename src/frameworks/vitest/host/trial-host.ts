@@ -94,7 +94,9 @@ async function runFile(vitest: Vitest, { file, invalidate }: HostRequest): Promi
   ]);
   return vitest.config.dangerouslyIgnoreUnhandledErrors
     ? []
-    : unhandledErrors.map((error) => toTrialError({ ...(error as object), message: describe(error) }, false, isPackage));
+    : unhandledErrors.map((error) =>
+        toTrialError({ ...(error as object), message: describe(error) }, false, isPackage),
+      );
 }
 
 /** Vitest wraps the telling error in one or two of its own. */

@@ -55,7 +55,8 @@ export function attach(
   const beat = openHeartbeat(places);
   const takeOutside = followOutsideLog(places);
   const watchDeadlock = watchDeadlocks([socket, isMainThread ? process.channel : parentPort], (timer) =>
- String(timer._onTimeout).includes('rejectTimeoutError'));
+    String(timer._onTimeout).includes('rejectTimeoutError'),
+  );
   const effects = watchEffects(places);
   const staleCode = watchStaleCode();
   const { takeDrawers, watch } = watchRandomness(isFramework, () => state.filepath);
