@@ -48,9 +48,7 @@ interface PipedWorker {
 }
 
 /** Settles when the runner asks this process to tear down and end, which it may do at any moment. */
-export const closed = new Promise<void>((resolve) =>
-  process.on('message', (message) => message === 'close' && resolve()),
-);
+const closed = new Promise<void>((resolve) => process.on('message', (message) => message === 'close' && resolve()));
 
 export function fail(error: unknown): void {
   process.send?.({ failed: error instanceof Error ? error.message : String(error) } satisfies HostReply);

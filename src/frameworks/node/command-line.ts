@@ -1,23 +1,8 @@
-import fs from 'node:fs';
-
 /** Options that say how to watch, report or spread the files, and those that would pick a part of them or write. */
 const NOT_ABOUT_THE_TESTS =
   /^--(test|watch\S*|inspect\S*|(experimental-)?test-(reporter\S*|coverage\S*|shard|concurrency|isolation|update-snapshots|rerun-failures|random\S*))(=|$)/;
 const TAKES_VALUE =
   /^--(watch-path|(experimental-)?test-(reporter\S*|coverage-\w+|shard|concurrency|isolation|rerun-failures|random-seed))$/;
-const IMPORTS_RUNNER = /(from|import|require)\s*\(?['"]node:test['"]/;
-
-/**
- * The arguments of a Node process that runs tests, with `--` between its flags and its files. That is one with `--test`,
- * or one whose main file declares tests itself.
- */
-export function nodeTestArguments(flags: string[], rest: string[]): string[] | undefined {
-  if (flags.includes('--test')) return [...flags, '--', ...rest];
-  const [main = ''] = rest;
-  if (main.includes('node_modules') || !fs.statSync(main, { throwIfNoEntry: false })?.isFile()) return undefined;
-  const text = fs.readFileSync(main, 'utf8');
-  return IMPORTS_RUNNER.test(text) && !/\brun\s*\(/.test(text) ? [...flags, '--', main] : undefined;
-}
 
 export interface CommandLine {
   /** Those that bear on how a test file runs. */

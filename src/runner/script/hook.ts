@@ -3,14 +3,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isMainThread } from 'node:worker_threads';
 import type { Conventions } from '../../frameworks/conventions.js';
-import { nodeTestArguments } from '../../frameworks/node/command-line.js';
-import { isInstall, isSkipped, TASK_RUNNERS } from './steps.js';
+import { isInstall, isSkipped, nodeTestArguments, TASK_RUNNERS } from './steps.js';
 import { onlyChecksTypes, withoutChecks } from './type-checks.js';
 
 export interface HookOptions {
   /** Where starts are told, if anywhere. The hook goes on once its file has been taken away. */
   folder?: string;
-  frameworks: Pick<Conventions, 'name' | 'binaries' | 'marker'>[];
+  /** One that is not `isRun` is skipped. */
+  frameworks: (Pick<Conventions, 'name' | 'binaries' | 'marker'> & { isRun: boolean })[];
   /** Every step ends well, so that a failing check does not keep the script from its tests. */
   forgives?: boolean;
 }
@@ -48,16 +48,16 @@ export function installHook({ folder, frameworks, forgives }: HookOptions): void
   const marked = frameworks.find(
     ({ marker, binaries }) => marker && process.env[marker] && (isWorker || binaries.length === 0),
   );
-  if (folder && marked && fs.existsSync(parent))
+  if (folder && marked?.isRun && fs.existsSync(parent))
     tell({ ...(JSON.parse(fs.readFileSync(parent, 'utf8')) as Start), program: marked.name });
   if (!isMainThread) return;
 
   const own = { program, cwd: process.cwd(), args, nodeArgs: process.execArgv, env: process.env };
-  const started = frameworks.find(({ binaries }) => binaries.includes(program));
-  if (started) tell({ ...own, kind: 'framework', program: started.name });
   const ofNodeTest = nodeTestArguments(process.execArgv, process.argv.slice(1));
-  if (ofNodeTest && !frameworks.some(({ name }) => name === 'node')) process.exit(0);
-  if (ofNodeTest) tell({ ...own, kind: 'framework', program: 'node', args: ofNodeTest, nodeArgs: [] });
+  const started = frameworks.find(({ name, binaries }) => (ofNodeTest ? name === 'node' : binaries.includes(program)));
+  if (started && !started.isRun) process.exit(0);
+  if (started)
+    tell({ ...own, kind: 'framework', program: started.name, ...(ofNodeTest && { args: ofNodeTest, nodeArgs: [] }) });
   if (TASK_RUNNERS.includes(program)) tell({ ...own, kind: 'tasks' });
   if (folder && isInstall(program, args)) fs.writeFileSync(path.join(folder, INSTALLS), '');
   const binaries = frameworks.flatMap((each) => each.binaries);

@@ -1,10 +1,11 @@
 // The steps of a test script that are not run while we learn from it. Each is known by its package or its program.
+import fs from 'node:fs';
 
 /** They check, test in another way or report, and make nothing that the tests need. */
 const CHECKERS = new Set(
   `eslint prettier @biomejs/biome oxlint oxfmt dprint stylelint xo standard ts-standard cspell markdownlint-cli
   markdownlint-cli2 remark-cli lint-staged husky knip depcheck madge syncpack sherif publint @arethetypeswrong/cli
-  size-limit tsd tstyche svelte-check playwright playwright-core @playwright/test cypress vitest jest jest-cli mocha ava karma
+  size-limit tsd tstyche svelte-check playwright playwright-core @playwright/test cypress ava karma
   tap jasmine test-architect @stryker-mutator/core codecov coveralls`.split(/\s+/),
 );
 
@@ -28,4 +29,18 @@ export function isSkipped(program: string, args: string[], frameworks: string[])
   if (PACKAGE_MANAGERS.test(program)) return isInstall(program, args);
   if (args.some((arg) => frameworks.some((name) => arg.includes(name)))) return false;
   return args.some((arg) => /^--(watch|noEmit)$/i.test(arg) || (program === 'typescript' && arg === '-w'));
+}
+
+const IMPORTS_RUNNER = /(from|import|require)\s*\(?['"]node:test['"]/;
+
+/**
+ * The arguments of a Node process that runs tests, with `--` between its flags and its files. That is one with `--test`,
+ * or one whose main file declares tests itself.
+ */
+export function nodeTestArguments(flags: string[], rest: string[]): string[] | undefined {
+  if (flags.includes('--test')) return [...flags, '--', ...rest];
+  const [main = ''] = rest;
+  if (main.includes('node_modules') || !fs.statSync(main, { throwIfNoEntry: false })?.isFile()) return undefined;
+  const text = fs.readFileSync(main, 'utf8');
+  return IMPORTS_RUNNER.test(text) && !/\brun\s*\(/.test(text) ? [...flags, '--', main] : undefined;
 }

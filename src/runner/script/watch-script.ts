@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { FRAMEWORKS } from '../../frameworks/conventions.js';
 import type { Signal } from '../../model/cancellation.js';
 import { builtModule } from '../../project/own-package.js';
 import {
@@ -46,7 +47,7 @@ const standInsOf = ({ copy }: Sandbox): string => path.join(copy.scratch, 'stand
 export function hookedStart(
   sandbox: Sandbox,
   script: Script,
-  all: TestFramework[],
+  run: TestFramework[],
   telling: Pick<HookOptions, 'folder' | 'forgives'>,
   env: NodeJS.ProcessEnv = {},
 ): StartOptions {
@@ -58,7 +59,10 @@ export function hookedStart(
   const outer = { ...sandbox.surroundings.env, ...env };
   const variables = { ...outer, ...OWN_VARIABLES, ...scriptVariables(script, outer) };
   const pathName = searchPathName(outer);
-  const frameworks = all.map(({ conventions: { name, binaries, marker } }) => ({ name, binaries, marker }));
+  const frameworks = FRAMEWORKS.map(({ name, binaries, marker }) => ({
+    ...{ name, binaries, marker },
+    isRun: run.some(({ conventions }) => conventions.name === name),
+  }));
   const options: HookOptions = { ...telling, frameworks };
   return {
     dir: script.dir,
