@@ -22,6 +22,8 @@ import {
 import { crash } from './trial-error.js';
 import type { FailedTest, TrialError } from './trial.js';
 
+/** The guard and the preload are ES modules that are required. Tests that truly need the flag fail, as a limit of ours. */
+const FORBIDS_OUR_MODULES = /^--no-(experimental-)?require-module$/;
 const OUTPUT_KEPT = 2000;
 /** A daemon that a test started may hold the worker's output open. */
 const LAST_OUTPUT_MS = 100;
@@ -50,8 +52,14 @@ interface PipedWorker {
 /** Settles when the runner asks this process to tear down and end, which it may do at any moment. */
 const closed = new Promise<void>((resolve) => process.on('message', (message) => message === 'close' && resolve()));
 
-export function fail(error: unknown): void {
+function fail(error: unknown): void {
   process.send?.({ failed: error instanceof Error ? error.message : String(error) } satisfies HostReply);
+}
+
+/** Runs a host from its start to its end. The runner hears of a start that fails. */
+export async function runHost(serve: () => Promise<void>): Promise<never> {
+  await serve().catch((error: unknown) => (fail(error), closed));
+  return process.exit();
 }
 
 /** Tells the runner that the host is ready, and starts a worker for each request until it is closed. */
@@ -141,7 +149,7 @@ function startWorker(
   { args, preload, env, checksTypes, job, answer }: WorkerCommand,
 ): PipedWorker {
   const first = preload ? ['--require', builtModule('runner/runtime/preload.js')] : [];
-  const child = spawn(process.execPath, [...first, ...args], {
+  const child = spawn(process.execPath, [...first, ...args.filter((arg) => !FORBIDS_OUR_MODULES.test(arg))], {
     env: { ...process.env, ...env, ...(!checksTypes && { TS_NODE_TRANSPILE_ONLY: 'true' }) },
     stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
     windowsHide: true,

@@ -16,7 +16,7 @@ test.each([
 
 test('of `node --test`, a file keeps its loaders and limits, and not how it is reported', () => {
   const args =
-    '--require /p/tsx/dist/preflight.cjs --import file:///p/tsx/dist/loader.mjs --test --test-reporter spec --test-timeout=50 -- test/';
+    '--require /p/tsx/dist/preflight.cjs --import file:///p/tsx/dist/loader.mjs --test --test-reporter spec --test-reporter=tap --test-timeout=50 -- test/';
 
   expect(readCommandLine(args.split(' '))).toEqual({
     flags: ['--import', 'tsx', '--test-timeout=50'],

@@ -195,17 +195,20 @@ describe('Jest', { tags: ['slow'] }, () => {
       ...NO_STRYKER,
       'jest.config.js':
         "module.exports = async () => ({ globalSetup: './setup.js', moduleNameMapper: { '^@/(.*)$': '<rootDir>/src/$1' } });",
-      'setup.js': "module.exports = () => void (process.env.ADULT = '18');",
+      'setup.js': "module.exports = () => void ((process.env.ADULT = '18'), (globalThis.YOUNG = 30));",
       'src/ages.js': AGES,
+      'test/__snapshots__/ages.test.js.snap':
+        '// Jest Snapshot v1, https://jestjs.io/docs/snapshot-testing\n\nexports[`prints 1`] = `"card"`;\n',
       'src/log.js': 'module.exports = console.log;',
       'test/ages.test.js': `const os = require('node:os');
 const { isAdult, isSenior } = require('@/ages');
 jest.mock('@/log', () => (line) => expect(line).toBe('checked'));
+it.skip('prints', () => expect('card').toMatchSnapshot());
 const before = os.visits;
 os.visits = 1;
 it('takes eighteen for adult', () => {
   require('@/log')('checked');
-  expect([isAdult(Number(process.env.ADULT)), isSenior(30), before]).toEqual([true, false, undefined]);
+  expect([isAdult(Number(process.env.ADULT)), isSenior(YOUNG), before]).toEqual([true, false, undefined]);
 });
 `,
     });
@@ -273,6 +276,16 @@ test(
     expect(report.suite).toMatchObject({ failed: 0, ineffective: 0 });
   },
 );
+
+test('a Mocha that cannot start is reported as a suite that will not run', async () => {
+  const dir = projectOn(
+    'mocha',
+    { 'src/ages.js': AGES, 'test/ages.js': agesTest('mocha') },
+    { script: 'mocha -r ./gone.js' },
+  );
+
+  expect(issuesOf(await reviewOf(dir), 'suite-will-not-run')[0].description).toContain('gone.js');
+});
 
 test('any other runner gets no verdict, and a pointer to --static', async () => {
   const { exitCode, stderr } = await cli(projectOn('node', { 'src/ages.js': AGES }, { script: 'xo && ava' }), []);

@@ -19,7 +19,11 @@ const command: Conventions['command'] = (setup, share, order) => {
   const { launch, files } = share;
   const { variables, flags } = shuffleWords(setup, share, order);
   const others = launch?.namesFiles || launch?.script ? ignoringOthers(files).map(shellWord) : [];
-  const rest = [...fileWords(share), ...others, ...selectingWords('-g', order), ...flags];
+  const names = selectingWords('-g', order);
+  // The later of two `-g` holds, and Mocha refuses one beside `--fgrep`.
+  if (names.length > 0 && launch?.flags.some((flag) => /^(-i|--invert)$/.test(flag))) names.push('--no-invert');
+  if (names.length > 0 && launch?.flags.some((flag) => /^(-f|--fgrep)\b/.test(flag))) names.length = 0;
+  const rest = [...fileWords(share), ...others, ...names, ...flags];
   return launchCommand(setup, launch, { variables, direct: [setup.exec, 'mocha'], byScript: [], rest });
 };
 

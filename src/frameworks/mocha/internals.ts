@@ -30,7 +30,7 @@ export interface Runner extends EventEmitter {
 export interface Mocha {
   files: string[];
   suite: Suite;
-  options: { file?: string[]; require?: string[]; spec?: string[] };
+  options: { file?: string[]; require?: string[]; spec?: string[]; delay?: boolean };
   reporter(constructor: unknown): void;
   loadFilesAsync(...args: unknown[]): Promise<void>;
 }

@@ -1,5 +1,6 @@
 // Loads first in a run of Mocha's own binary. It loads the test files, tells what each of them declares, and runs none.
 import childProcess from 'node:child_process';
+import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import path from 'node:path';
 import process from 'node:process';
@@ -45,7 +46,9 @@ prototype.loadFilesAsync = async function (...args) {
       () => false,
     );
     const [testsNow, hooksNow] = count();
-    const hasTests = !hasLoaded || testsNow > tests;
+    // With `--delay`, a file may declare its tests at any time.
+    const mayDeclare = options.delay === true && /\b(it|test)\(/.test(fs.readFileSync(file, 'utf8'));
+    const hasTests = !hasLoaded || testsNow > tests || mayDeclare;
     files.push({ file, hasTests, isForAll: !hasTests || hooksNow > hooks || first.includes(file) });
   }
   ask({ files, required: options.require ?? [], specs: options.spec ?? [] } satisfies Listing);

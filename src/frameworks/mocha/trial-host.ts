@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { projectPath } from '../../project/paths.js';
-import { fail, loadsTypeChecker, plainInfo, serveTrials, type WorkerCommand } from '../../runner/piped-workers.js';
+import { runHost, loadsTypeChecker, plainInfo, serveTrials, type WorkerCommand } from '../../runner/piped-workers.js';
 import { hostOptions, type HostReady, type HostRequest } from '../../runner/protocol.js';
 import { projectFiles } from '../../sandbox/project-terms.js';
 import { suiteArguments } from './command-line.js';
@@ -49,10 +49,7 @@ function commandFor(suite: Suite, { file, company }: HostRequest): WorkerCommand
   return workerCommand(suite, { load, run, record: [own] });
 }
 
-try {
+await runHost(async () => {
   const suite = await readSuite(options);
   await serveTrials(options, describe(suite), (request) => commandFor(suite, request));
-  process.exit();
-} catch (error) {
-  fail(error);
-}
+});

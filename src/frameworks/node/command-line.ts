@@ -2,7 +2,7 @@
 const NOT_ABOUT_THE_TESTS =
   /^--(test|watch\S*|inspect\S*|(experimental-)?test-(reporter\S*|coverage\S*|shard|concurrency|isolation|update-snapshots|rerun-failures|random\S*))(=|$)/;
 const TAKES_VALUE =
-  /^--(watch-path|(experimental-)?test-(reporter\S*|coverage-\w+|shard|concurrency|isolation|rerun-failures|random-seed))$/;
+  /^--(watch-path|(experimental-)?test-(reporter(-destination)?|coverage-\w+|shard|concurrency|isolation|rerun-failures|random-seed))$/;
 
 export interface CommandLine {
   /** Those that bear on how a test file runs. */

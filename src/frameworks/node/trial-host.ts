@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { byText } from '../../project/paths.js';
-import { askOnce, fail, loadsTypeChecker, plainInfo, serveTrials } from '../../runner/piped-workers.js';
+import { askOnce, runHost, loadsTypeChecker, plainInfo, serveTrials } from '../../runner/piped-workers.js';
 import { hostOptions } from '../../runner/protocol.js';
 import { watchEffects } from '../../runner/runtime/effects.js';
 import { loadedFiles } from '../../runner/runtime/loaded-files.js';
@@ -15,7 +15,7 @@ const MAY_TEST = /node:test|\b(assert|expect|test|it|describe|suite)\b|^[\w.]+\(
 
 const options = hostOptions();
 const { dir } = options.places;
-try {
+await runHost(async () => {
   const { flags, globalSetup } = readCommandLine(options.args);
   const found = (await askOnce<string[]>(options, listingCommand(options))).map((file) => path.resolve(file));
   const isTest = (file: string): boolean =>
@@ -38,10 +38,7 @@ try {
   };
   await serveTrials(options, ready, ({ file }) => workerCommand(options, file.file));
   await tearDown();
-  process.exit();
-} catch (error) {
-  fail(error);
-}
+});
 
 function mayTest(text: string): boolean {
   return text.trim() === '' || MAY_TEST.test(text);

@@ -31,6 +31,7 @@ export function isSkipped(program: string, args: string[], frameworks: string[])
   return args.some((arg) => /^--(watch|noEmit)$/i.test(arg) || (program === 'typescript' && arg === '-w'));
 }
 
+const RUNS_FILES = /\{[^}]*\brun\b[^}]*\}\s*(from|=\s*require\()\s*['"]node:test|\btest\.run\(/;
 const IMPORTS_RUNNER = /(from|import|require)\s*\(?['"]node:test['"]/;
 
 /**
@@ -42,5 +43,5 @@ export function nodeTestArguments(flags: string[], rest: string[]): string[] | u
   const [main = ''] = rest;
   if (main.includes('node_modules') || !fs.statSync(main, { throwIfNoEntry: false })?.isFile()) return undefined;
   const text = fs.readFileSync(main, 'utf8');
-  return IMPORTS_RUNNER.test(text) && !/\brun\s*\(/.test(text) ? [...flags, '--', main] : undefined;
+  return IMPORTS_RUNNER.test(text) && !RUNS_FILES.test(text) ? [...flags, '--', main] : undefined;
 }

@@ -17,7 +17,7 @@ async function run({ files, coverage, isWhole }: PlainRunRequest): Promise<Faile
   let isRed = false;
   if (coverage) fs.rmSync(coverage.folder, { recursive: true, force: true });
   await runJest(options, {
-    flags: ['--randomize=false', ...coverageFlags(coverage)],
+    flags: [...(/^29\.[0-4]\./.test(options.install.version) ? [] : ['--randomize=false']), ...coverageFlags(coverage)],
     choose(tests) {
       refs = testFileRefs(tests, options.places.dir);
       const byKey = new Map([...refs].map(([test, { file, project }]) => [`${project}\0${file}`, test]));

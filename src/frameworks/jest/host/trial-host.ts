@@ -1,10 +1,12 @@
 // The entry of the process that holds one Jest. It stands in for Jest's runner, between global setup and teardown.
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
+import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { TestFileRef } from '../../../model/project.js';
 import { stableHash } from '../../../model/stable-hash.js';
 import { builtModule } from '../../../project/own-package.js';
-import { fail, serveTrials, type WorkerCommand } from '../../../runner/piped-workers.js';
+import { runHost, serveTrials, type WorkerCommand } from '../../../runner/piped-workers.js';
 import { hostOptions, type HostReady, type HostRequest } from '../../../runner/protocol.js';
 import { watchEffects, type EffectWatch } from '../../../runner/runtime/effects.js';
 import { loadedFiles } from '../../../runner/runtime/loaded-files.js';
@@ -20,6 +22,7 @@ const options = hostOptions();
 const { places, install } = options;
 let refs = new Map<JestTest, TestFileRef>();
 let effects: EffectWatch | undefined;
+const usualGlobals = Object.keys(globalThis);
 let served: Promise<void> | undefined;
 
 class Runner {
@@ -49,7 +52,7 @@ function serve(globalConfig?: GlobalConfig): Promise<void> {
     info: {
       ...info,
       supportFiles: [...info.supportFiles, ...modules.filter((file) => /(^|\/)jest[.-][^/]*$/.test(file))],
-      fileParallelism: !options.args.some((arg) => /^(-i|--run-?in-?band|(-w|--max-?workers)=1)$/i.test(arg)),
+      fileParallelism: !isSerial(modules),
     },
     setup: {
       runs,
@@ -69,6 +72,10 @@ function serve(globalConfig?: GlobalConfig): Promise<void> {
     checked: randomUUID(),
     unchecked: stableHash(...inlined.flatMap((file) => fs.readFileSync(file, 'utf8').match(/const enum[^}]*/g) ?? [])),
   };
+  // In band, tests see what global setup has put on the global object. Only data can follow them into a worker.
+  const globals = Object.fromEntries(
+    Object.entries(globalThis).filter(([name, value]) => !usualGlobals.includes(name) && isData(value)),
+  );
   const compilers = new Map<string, ReturnType<typeof openCompiler>>();
   const commandFor = ({ file: { project }, checksTypes: isAsked }: HostRequest): WorkerCommand => {
     const context = contexts.get(project);
@@ -85,6 +92,7 @@ function serve(globalConfig?: GlobalConfig): Promise<void> {
         config,
         moduleMap: context.moduleMap.toJSON(),
         salt: salts[mode],
+        globals,
       } satisfies Job,
       answer: compilers.get(mode + project),
     };
@@ -92,11 +100,26 @@ function serve(globalConfig?: GlobalConfig): Promise<void> {
   return (served ??= serveTrials(options, ready, commandFor));
 }
 
-try {
+/** Jest's own `maxWorkers` is ours by now. */
+function isSerial(modules: string[]): boolean {
+  const configs = ['package.json', 'jest.config.json', ...modules.map((file) => path.join(places.dir, file))];
+  const texts = [options.args.join(' '), ...configs.filter(fs.existsSync).map((file) => fs.readFileSync(file, 'utf8'))];
+  return (
+    /(^| )(-i|--run-?in-?band)( |$)/i.test(texts[0]!) ||
+    texts.some((text) => /(-w|max-?workers)["']?[ =:]+["']?1\b(?![%\d])/i.test(text))
+  );
+}
+
+function isData(value: unknown): boolean {
+  try {
+    return isDeepStrictEqual(JSON.parse(JSON.stringify(value)), value);
+  } catch {
+    return false;
+  }
+}
+
+await runHost(async () => {
   await runJest(options, { choose, flags: ['--coverage=false'] });
   // Jest starts no runner when there is nothing to run.
   await (served ?? serve());
-  process.exit();
-} catch (error) {
-  fail(error);
-}
+});

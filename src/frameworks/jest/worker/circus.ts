@@ -23,7 +23,7 @@ interface Entry {
 export interface CircusEvent {
   name: string;
   test: Entry;
-  describeBlock: Entry;
+  hook: { type: string };
   runtimeGlobals: Record<'test' | 'beforeEach' | 'afterEach' | 'afterAll', (...args: unknown[]) => unknown>;
 }
 
@@ -54,6 +54,8 @@ export function followCircus(
   let tree: TestTree<Entry> = readTree(undefined, SHAPE);
   let outcome: ReturnType<CircusFollower['outcome']> = { tests: [], errors: [] };
   let current: number | undefined;
+  let next: Entry | undefined;
+  const running = new Set<Entry>();
   const firstErrors = new Map<Entry, TrialError>();
   const errorOf = (raw: unknown): TrialError => {
     const [thrown, declared] = Array.isArray(raw) ? raw : [raw];
@@ -75,21 +77,25 @@ export function followCircus(
       // A shuffle has to start from the declared order to come out as Jest's own would.
       const sorts = trial.shuffleSeed === undefined;
       if (trial.tests) selectTests(tree, SHAPE, { order: trial.tests, sorts }, (entry) => (entry.mode = 'skip'));
-      if (sorts) drop(({ mode }) => mode === 'skip');
-      for (const [test, index] of tree.indexes) {
+      if (trial.tests && sorts) drop(({ mode }) => mode === 'skip');
+      for (const test of tree.indexes.keys()) {
         if (!test.concurrent || test.mode === 'skip') continue;
         // Jest 29 starts these long before their events.
         const { fn } = test;
-        test.fn = Object.defineProperty((...args: unknown[]) => (start(test, index, state), fn(...args)), 'length', {
+        test.fn = Object.defineProperty((...args: unknown[]) => (start(test, state), fn(...args)), 'length', {
           value: fn.length,
         });
       }
     },
-    test_started: ({ test }, state) => start(test, tree.indexes.get(test)!, state),
+    // Before 29.6, no event tells that a test is not skipped.
+    test_start: ({ test }) => (next = test),
+    hook_start: ({ hook }, state) => hook.type === 'beforeEach' && start(next!, state),
+    test_fn_start: ({ test }, state) => start(test, state),
     test_done({ test }, state) {
       const hasFailed = test.errors.length > 0;
       if (hasFailed && !firstErrors.has(test)) firstErrors.set(test, errorOf(test.errors[0]));
       recorder.endTest(tree.indexes.get(test)!, hasFailed && !mayRetry(test, state));
+      running.delete(test);
       current = undefined;
       if (recorder.hasBailed()) drop(() => true);
     },
@@ -100,10 +106,10 @@ export function followCircus(
       state.unhandledErrors.length = 0;
     },
   };
-  const start = (test: Entry, index: number, state: CircusState): void => {
-    current = index;
-    if (!test.concurrent || !recorder.hasStarted(index) || test.invocations > 1)
-      recorder.startTest(index, test.timeout || state.testTimeout);
+  const start = (test: Entry, state: CircusState): void => {
+    current = tree.indexes.get(test)!;
+    if (!running.has(test)) recorder.startTest(current, test.timeout || state.testTimeout);
+    running.add(test);
   };
   const outcomeOf = (
     { node: test, path, suites }: TestTree<Entry>['tests'][number],

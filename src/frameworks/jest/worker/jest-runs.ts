@@ -24,6 +24,7 @@ export interface Job {
   moduleMap: unknown;
   /** Beside a file's text, all that its compiled code depends on. */
   salt: string;
+  globals: object;
 }
 
 export interface Environment {
@@ -66,6 +67,7 @@ export function openJest({
   install,
   job,
 }: PipedStart<Job>): (file: string, shuffleSeed: number | undefined, watcher: RunWatcher) => Promise<FileResult> {
+  Object.assign(globalThis, job.globals);
   const load = jestPackages(install);
   const require = createRequire(import.meta.url);
   const own = (name: string, exports: unknown): string => moduleFor(places.frameworkTemp, name, exports);
