@@ -21,8 +21,9 @@ import { buildsFromNowOn } from './built-output.js';
 import { inReportOrder } from './gathered.js';
 import type { StockJudge } from './judge.js';
 import type { RunnableProject } from './load-project.js';
+import { matchTests } from './match-tests.js';
 import { runFailure } from './suite-failure.js';
-import { describeFileRuns, matchTests, withSetup } from './suite-run.js';
+import { describeFileRuns, withSetup } from './suite-run.js';
 
 export interface RunOptions {
   depth: Depth;

@@ -2,27 +2,11 @@ import type { FactsOf } from '../independence/describe-findings.js';
 import type { Instrumented } from '../model/probes.js';
 import type { Coverage, Reach, SuiteRun, TestFileRun } from '../model/run.js';
 import type { SourceFacts } from '../model/source.js';
-import type { TestFileFacts } from '../model/test-facts.js';
 import { fileCoverage, sumCoverage } from '../runner/coverage.js';
 import { allProbesHit, errorsOutsideTests, probesIn, testRef, type DryRun } from '../runner/dry-run.js';
 import { layersOf } from '../runner/isolation.js';
 import { describeLeftOut } from './left-out-tests.js';
 import type { SuiteDryRun } from './run-suite.js';
-
-/** Finds the test as written behind a test that ran: the innermost one around its line, by title where several share it. */
-export function matchTests(testFiles: TestFileFacts[]): FactsOf {
-  const testsOf = new Map(testFiles.map(({ file, tests }) => [file, tests]));
-  return ({ file, result }, index) => {
-    const ran = result.tests[index];
-    if (!ran) return undefined;
-    const written = testsOf.get(file.file) ?? [];
-    const around = written.filter(({ line, endLine }) => line <= ran.line && ran.line <= endLine).toReversed();
-    const titled = ({ title }: { title: string }): boolean => title === ran.path.at(-1);
-    // Without a line, or with that of a helper which declares tests, only a title that is unique can tell.
-    const byTitle = around.length === 0 ? written.filter(titled) : [];
-    return around.find(titled) ?? around[0] ?? (byTitle.length === 1 ? byTitle[0] : undefined);
-  };
-}
 
 /** Turns probe numbers back into the functions, sites and checkpoints that they stand for. */
 export function describeFileRuns(dryRuns: DryRun[], code: Instrumented, factsOf: FactsOf): TestFileRun[] {

@@ -10,7 +10,7 @@ import type { LoadOptions } from '../review/live-project.js';
 import { readProject, type RunnableProject } from '../review/load-project.js';
 import { withReviewer } from '../review/reviewer.js';
 import { refuseOtherRunners, confirmedStartFailure } from '../review/suite-failure.js';
-import { matchTests } from '../review/suite-run.js';
+import { matchTests } from '../review/match-tests.js';
 import { errorsOutsideTests, testRef, type DryRun } from '../runner/dry-run.js';
 import type { TrialError } from '../runner/trial.js';
 import type { Act } from '../sandbox/acts.js';

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { closestOperands, describeFileRuns, estimateCoverage, matchTests } from '../../src/review/suite-run.js';
+import { closestOperands, describeFileRuns, estimateCoverage } from '../../src/review/suite-run.js';
+import { matchTests } from '../../src/review/match-tests.js';
 import { dryRunOf, codeOf, ranTest } from './runs.js';
 
 const FILE = 'test/cart.test.js';
@@ -43,6 +44,23 @@ describe('matchTests', () => {
     ['nothing, when it has no line and a shared title', 'adds', 0, undefined],
   ])('knows a test by %s', (_, title, line, id) => {
     expect(factsOf(dryRunOf(FILE, { tests: [ranTest(title, { line })] }), 0)?.id).toBe(id);
+  });
+
+  test('goes by titles alone when the lines are those of compiled code', () => {
+    const tests = [...written, { id: 'row', title: 'ships %i parcels', line: 15, endLine: 17 }];
+    const byTitles = matchTests([{ file: FILE, tests: tests.map((each) => ({ ...each, describePath: [] })) }]);
+    const ran = ['pays', 'adds', 'adds', 'ships 2 parcels', 'greets'].map((title, at) =>
+      ranTest(title, { line: 12 + at }),
+    );
+    const dryRun = dryRunOf(FILE, { tests: ran });
+
+    expect(ran.map((_, index) => byTitles(dryRun, index)?.id)).toEqual([
+      'inner',
+      'first twin',
+      'second twin',
+      'row',
+      undefined,
+    ]);
   });
 
   test.each([

@@ -39,7 +39,7 @@ function withoutTemplates(text: string | null): string {
 export const hasInSourceTests = (text: string | null): boolean => IN_SOURCE_GUARD.test(text ?? '');
 
 const STAND_IN_FOLDER = /(^|\/)(__mocks?__|__fixtures?__|__testfixtures__|__snapshots__|__stubs__|test-?data)\//;
-const STAND_IN_NAME = /\.(test-d|spec-d|cy|e2e|bench|benchmark|stories|story|mocks?|fixtures?|stubs?)\.\w+$/;
+const STAND_IN_NAME = /\.(test-d|spec-d|tst|cy|e2e|bench|benchmark|stories|story|mocks?|fixtures?|stubs?)\.\w+$/;
 
 /** Never production code, whoever imports it. */
 export const isTestMaterial = (file: string): boolean =>

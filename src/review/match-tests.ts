@@ -1,0 +1,56 @@
+// Finds the test as written behind a test that ran.
+import type { FactsOf } from '../independence/describe-findings.js';
+import type { TestFacts, TestFileFacts } from '../model/test-facts.js';
+import type { TestResult } from '../runner/trial.js';
+
+/** What a table or a template fills in. */
+const FILLED_IN = /\$\{[^}]*\}|\$[\w.#]+|%[\w#$]/;
+
+export function matchTests(testFiles: TestFileFacts[]): FactsOf {
+  const testsOf = new Map(testFiles.map(({ file, tests }) => [file, tests]));
+  const hasTrueLines = new WeakMap<TestResult[], boolean>();
+  return ({ file, result: { tests } }, index) => {
+    const ran = tests[index];
+    if (!ran) return undefined;
+    const written = testsOf.get(file.file) ?? [];
+    if (!hasTrueLines.has(tests))
+      hasTrueLines.set(tests, tests.length < 2 || !tests.some((each) => isMisplaced(each, written)));
+    return hasTrueLines.get(tests) ? byLine(ran, written) : byTitles(ran, tests, written);
+  };
+}
+
+const isAround = ({ line, endLine }: TestFacts, ran: TestResult): boolean => line <= ran.line && ran.line <= endLine;
+const isSamePath = (a: string[], b: string[]): boolean =>
+  a.length === b.length && a.every((title, at) => title === b[at]);
+const spelling = (ran: TestResult, written: TestFacts[]): TestFacts[] =>
+  written.filter(
+    ({ title, describePath }) => title === ran.path.at(-1) && isSamePath([...describePath, title], ran.path),
+  );
+
+/** Without a source map, the lines are those of the compiled code. */
+function isMisplaced(ran: TestResult, written: TestFacts[]): boolean {
+  const [own, other] = spelling(ran, written);
+  const around = written.find((test) => isAround(test, ran));
+  return ran.line > 0 && own !== undefined && !other && !isAround(own, ran) && !around?.titleIsComputed;
+}
+
+/** The innermost test around its line, by title where several share it. */
+function byLine(ran: TestResult, written: TestFacts[]): TestFacts | undefined {
+  const around = written.filter((test) => isAround(test, ran)).toReversed();
+  const titled = ({ title }: { title: string }): boolean => title === ran.path.at(-1);
+  // Without a line, or with that of a helper which declares tests, only a title that is unique can tell.
+  const byTitle = around.length === 0 ? written.filter(titled) : [];
+  return around.find(titled) ?? around[0] ?? (byTitle.length === 1 ? byTitle[0] : undefined);
+}
+
+/** Namesakes go by their order. A title that is filled in has to fit one test alone. */
+function byTitles(ran: TestResult, all: TestResult[], written: TestFacts[]): TestFacts | undefined {
+  const spelt = spelling(ran, written);
+  const namesakes = all.filter(({ path }) => isSamePath(path, ran.path));
+  if (spelt.length === namesakes.length) return spelt[namesakes.indexOf(ran)];
+  const fits = (title: string, at: number): boolean =>
+    title.split(FILLED_IN).every((part) => ran.path[at]?.includes(part));
+  const fitting =
+    spelt.length > 0 ? spelt : written.filter(({ describePath, title }) => [...describePath, title].every(fits));
+  return fitting.length === 1 ? fitting[0] : undefined;
+}
