@@ -27,7 +27,7 @@ describe('input that allows no verdict', () => {
       [],
       'test-architect.baseline.json:1 is not valid JSON',
     ],
-    ['a Jest project', { 'package.json': '{ "scripts": { "test": "jest" } }' }, [], 'test-architect --static'],
+    ['an AVA project', { 'package.json': '{ "scripts": { "test": "ava" } }' }, [], 'test-architect --static'],
     ['--since without git', {}, ['--since', 'main'], 'needs a git repository'],
   ])('gets a cause, a fix and exit code 2: %s', async (_, files, args, message) => {
     const { exitCode, stderr } = await cli(makeProject({ ...SHOP, ...files }), args);

@@ -9,7 +9,7 @@ import { makeProject } from '../support/project.js';
 const SCORE = 'a score, such as 80';
 const TIME = 'a number of milliseconds';
 const SHARD = 'a shard and the number of shards, counting from 1, such as { index: 2, total: 3 }';
-const NAMES = 'a list of names of Vitest projects or workspace packages';
+const NAMES = "a list of names of the test runner's projects or of workspace packages";
 
 const requestWith = (options) => resolveRequest({ dir: makeProject({}), ...options });
 

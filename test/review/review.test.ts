@@ -13,6 +13,8 @@ const HOLLOW = {
     "import { test } from 'vitest';\nimport { total } from '../src/cart.js';\ntest('doubles the price of a cart', () => { total(2); });\n",
 };
 
+const ON_AVA = { 'package.json': '{ "scripts": { "test": "ava" } }' };
+
 describe('a review that starts no test', () => {
   test('reads the tests and gives no score when it is static', async () => {
     const report = await review({ dir: makeProject(HOLLOW), static: true });
@@ -25,10 +27,10 @@ describe('a review that starts no test', () => {
 
   test('is of the current folder when it is given no options', async () => {
     const before = process.cwd();
-    process.chdir(makeProject({ 'jest.config.js': '' }));
+    process.chdir(makeProject(ON_AVA));
     onTestFinished(() => process.chdir(before));
 
-    await expect(review()).rejects.toThrow('This project runs its tests with Jest');
+    await expect(review()).rejects.toThrow('This project runs its tests with `ava`');
   });
 
   test('approves a change to docs alone', async () => {
@@ -41,10 +43,8 @@ describe('a review that starts no test', () => {
     });
   });
 
-  test('refuses a project that runs Jest', async () => {
-    await expect(review({ dir: makeProject({ 'jest.config.js': '' }) })).rejects.toThrow(
-      'This project runs its tests with Jest',
-    );
+  test('refuses a project that runs AVA', async () => {
+    await expect(review({ dir: makeProject(ON_AVA) })).rejects.toThrow('This project runs its tests with `ava`');
   });
 
   test('rejects when its signal is aborted, though it would have run nothing', async () => {

@@ -4,6 +4,7 @@ import { change, evidenceOf, fn, mutants, NOT_RUN, population, tests, times, wai
 import { reviewOf } from './review.js';
 
 const mixed = [...tests(3, 'sound'), ...tests(2, 'weak'), ...tests(1, 'type', { file: 'test/checkout.e2e.test.ts' })];
+const VITEST = { name: 'vitest', version: '4.1.0' };
 const NONE = { files: 0, tests: 0 };
 const written = {
   test_files: 2,
@@ -20,8 +21,22 @@ const written = {
 };
 
 test.each([
-  ['that ran', {}, { passed: 6, coverage: { source: 'v8', lines: 100, branches: 100 }, vitest_version: '4.1.0' }],
-  ['that was only read', { mode: 'static', ...NOT_RUN }, { passed: 0, coverage: null, vitest_version: null }],
+  [
+    'that ran',
+    {},
+    {
+      passed: 6,
+      coverage: { source: 'v8', lines: 100, branches: 100 },
+      vitest_version: '4.1.0',
+      runner: VITEST,
+      runners: [VITEST],
+    },
+  ],
+  [
+    'that was only read',
+    { mode: 'static', ...NOT_RUN },
+    { passed: 0, coverage: null, vitest_version: null, runner: null, runners: [] },
+  ],
 ])('a suite %s is counted by kind and by layer', (_, project, fromRun) => {
   expect(reviewOf({ tests: mixed, functions: [fn('price')], ...project }).suite).toEqual({ ...written, ...fromRun });
 });

@@ -19,7 +19,7 @@ test.each([
   { factor: undefined, patienceMs: 8000, extraMemoryMb: 90 },
   { factor: 2, patienceMs: 16_000, extraMemoryMb: 180 },
 ])('a trial may take seven seconds and five times the usual time, all times $factor', ({ factor, ...limits }) => {
-  expect(limitsFor({ result: { ms: 200, memoryMb: 90 } }, factor)).toEqual(limits);
+  expect(limitsFor({ result: { ms: 200, memoryMb: 90 } }, factor)).toEqual({ ...limits, waitsForExit: true });
 });
 
 test.each([

@@ -139,7 +139,7 @@ describe('a workspace', () => {
   });
 
   test.each([
-    [{ executor: '@nx/vite:test', options: { configFile: '{projectRoot}/unit.js' } }, 'libs/ui$ run --config unit.js'],
+    [{ executor: '@nx/vite:test', options: { configFile: '{projectRoot}/unit.js' } }, 'libs/ui$ --config unit.js'],
     [{ command: 'SHOP_A=1 vitest run', options: { cwd: 'libs/ui' } }, 'libs/ui$ SHOP_A=1 run'],
     [{ executor: 'nx:run-commands', options: { commands: ['vitest --root {projectRoot}'] } }, '$ --root libs/ui'],
   ])('of Nx runs the target %j', async (target, line) => {

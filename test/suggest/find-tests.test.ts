@@ -66,7 +66,7 @@ it('tells a parcel from a letter', () => expect([isHeavy(900), isHeavy(20)]).toE
       ],
       notices: [
         expect.any(String),
-        'The Vitest config does not match test/fee.suggested.test.js. Add it to "include", or its tests will not run.',
+        'The tests in test/fee.suggested.test.js will not run until you add it to `test.include` in the Vitest config.',
       ],
     });
   });

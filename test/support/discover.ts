@@ -9,6 +9,7 @@ export function discover(root, { config = {}, vitest = null, ...options } = {}) 
     aliases: [],
     coverage: { provider: null, globs: [] },
     leftOut: [],
+    runners: [{ name: 'vitest', version: '4.1.0' }],
     ...vitest,
   };
   return discoverProject({ root, config: { ...DEFAULT_CONFIG, ...config }, info: reported, ...options });

@@ -45,7 +45,7 @@ describe('RED', () => {
     [
       'a fixture that makes the code crash',
       "it('charges', () => { expect(rateOf(undefined)).toBe(2); });",
-      'assert it, as with',
+      'assert that the call does not throw',
     ],
     [
       'an assertion in a hook',

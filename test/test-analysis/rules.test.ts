@@ -106,7 +106,11 @@ it.each([
     'expect(isFree(2)).resolves.toBe(true)',
     'Write `await expect(isFree(2)).resolves.toBe(true)`.',
   ],
-  ['no-assertion', '', 'Call the code that the title speaks of and assert its result, or mark the test `it.todo`.'],
+  [
+    'no-assertion',
+    '',
+    'Call the code that the title speaks of and assert its result, or mark the test as still to do.',
+  ],
   [
     'mock-only',
     'expect(vi.fn()()).toBe(1)',

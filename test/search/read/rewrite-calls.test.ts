@@ -13,7 +13,7 @@ const IMPORTS = "import { ship, Cart, type Zone } from '../src/shop.js'; import 
 function rewritten(file, line) {
   const syntax = syntaxOf({ ...SOURCES, [file]: `${IMPORTS}\n${line}` });
   const text = rewriteCalls(syntax, readExports(syntax), file, new Set(['src/shop.ts']));
-  return text && text.replaceAll('__testArchitectRecorder()', 'R').split('\n').slice(1);
+  return text && text.replaceAll('mock__testArchitectRecorder()', 'R').split('\n').slice(1);
 }
 
 test.each([

@@ -135,7 +135,7 @@ describe('RED is refused', () => {
     ],
     [`${TEST} does not exist yet. Write the failing test there.`, { edits: {} }],
     [
-      'Vitest does not take test/fee.ts for a test. Check its name against `include` in the Vitest config.',
+      'Vitest does not take test/fee.ts for a test. Check its name against `test.include` in the Vitest config.',
       { cycle: { ...STARTED, test: 'test/fee.ts' }, edits: { 'test/fee.ts': testFile(PER_DAY) } },
     ],
     [`${TEST}:4 has a syntax error: Expression expected.`, { edits: writes('const days = ;') }],

@@ -45,7 +45,7 @@ it.each([
   ],
   [`${CRASHES} not implemented. ${MEND}`, crash('not implemented', at('src/due.ts', 1))],
   [
-    `${CRASHES} no rate. If that crash is the behaviour to change, assert it, as with expect(() => …).not.toThrow().`,
+    `${CRASHES} no rate. If that crash is the behaviour to change, assert that the call does not throw.`,
     crash('no rate', at(IMPL, 1)),
   ],
   [`${CRASHES} got 'fe is not defined'. ${MEND}`, { ...crash("got 'fe is not defined'"), kind: 'assertion' }],
