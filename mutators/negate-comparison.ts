@@ -1,5 +1,6 @@
 import { SyntaxKind, ts } from 'ts-morph';
 import type { Mutator } from '../src/model/project.js';
+import { isMarkupRoot } from '../src/syntax/source/components.js';
 import { isComparison, operatorOf } from '../src/syntax/source/conditions.js';
 import { negate } from '../src/syntax/source/edits.js';
 import { withWrappers } from '../src/syntax/source/nodes.js';
@@ -7,6 +8,7 @@ import { withWrappers } from '../src/syntax/source/nodes.js';
 function isReturnedOrAssigned(node: ts.Node): boolean {
   const { parent } = withWrappers(node);
   return (
+    (isMarkupRoot(withWrappers(node)) && !ts.isIfStatement(parent)) ||
     ts.isReturnStatement(parent) ||
     ts.isArrowFunction(parent) ||
     ts.isVariableDeclaration(parent) ||

@@ -5,6 +5,9 @@ export const FAMILIES = ['logic', 'boundary', 'guard', 'body', 'other'] as const
 export type Family = (typeof FAMILIES)[number];
 export type MutantStatus = 'killed' | 'timeout' | 'survived' | 'no-coverage' | 'not-measured' | 'ignored';
 
+/** The mutator that leaves a component with nothing to render. */
+export const EMPTY_MARKUP = 'empty-markup';
+
 export interface Mutant extends Place {
   /** Short, safe in a shell, and the same after lines move. */
   id: string;

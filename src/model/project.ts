@@ -156,7 +156,7 @@ export interface Project {
   /** The text of every file in the three lists. */
   texts: Record<string, string>;
   packages: WorkspacePackage[];
-  /** Files with logic that cannot be analysed, such as Vue and Svelte components. */
+  /** Files with logic that cannot be analysed, such as Astro components. */
   unmeasured: { file: string; why: string; text: string }[];
   /** `sources` are those that a test may reach. A test of types has `names`, the words of its text. */
   leftOutTests: (LeftOutTest & { sources: string[]; names?: string[] })[];

@@ -20,8 +20,9 @@ export interface SourceFunction extends Place {
   name: string;
   endLine: number;
   span: Span;
-  /** An exported function, or a public method of an exported class or object. */
+  /** An exported function, a public method of an exported class or object, or a component. */
   isPublic: boolean;
+  isComponent?: true;
   /** Rank by branching, validation, importers and the `core` globs. Higher is more critical. */
   criticality: number;
 }

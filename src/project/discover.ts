@@ -1,3 +1,4 @@
+import { readComponent } from './components/component.js';
 import type { Config, CoverageGlobs, Overlay, Project, SuiteInfo } from '../model/project.js';
 import { UserError } from '../model/user-error.js';
 import { testSetupOf } from './detect-framework.js';
@@ -68,7 +69,12 @@ export async function discoverProject(options: DiscoverOptions, survey?: Survey)
       `Globs start from ${root}. Check them, and "exclude".`,
     );
   }
-  const sources = sorted.product.filter(isCode);
+  const unmeasured = sorted.product.filter(isComponent).flatMap((file) => {
+    const text = tree.read(file) ?? '';
+    const read = readComponent(root, file, text);
+    return 'why' in read ? { file, why: read.why, text } : [];
+  });
+  const sources = sorted.product.filter((file) => !unmeasured.some((each) => each.file === file));
   const support = sorted.support.filter((file) => tree.has(file) && tree.read(file) !== null);
   const texts = Object.fromEntries([
     ...sources.map((file) => [
@@ -77,14 +83,6 @@ export async function discoverProject(options: DiscoverOptions, survey?: Survey)
     ]),
     ...[...tests, ...support].map((file) => [file, textOf(tree, file, 'move its data to a fixture')]),
   ]);
-  const unmeasured = sorted.product
-    .filter(isComponent)
-    .map((file) => ({
-      file,
-      why: `the script of a ${file.slice(file.lastIndexOf('.'))} component is not analysed`,
-      text: tree.read(file) ?? '',
-    }))
-    .filter(({ text }) => /<script\b|^---/.test(text));
   const testSetup = testSetupOf(root, config);
   return {
     root,
@@ -95,7 +93,7 @@ export async function discoverProject(options: DiscoverOptions, survey?: Survey)
     support,
     texts,
     packages,
-    unmeasured,
+    unmeasured: unmeasured.filter(({ text }) => /<script\b|^---/.test(text)),
     leftOutTests,
     resolveImport,
   };

@@ -21,7 +21,7 @@ export function mutationReport({ review, texts }: ReviewWithTexts): Schema.Mutat
   const files = Array.from(
     groupBy(review.mutations, ({ file_path }) => file_path),
     ([file, mutations]) => {
-      const language = /\.[cm]?tsx?$/.test(file) ? 'typescript' : 'javascript';
+      const language = /\.(vue|svelte)$/.exec(file)?.[1] ?? (/\.[cm]?tsx?$/.test(file) ? 'typescript' : 'javascript');
       return [file, { language, source: texts[file] ?? '', mutants: mutations.map(mutantResult) }] as const;
     },
   );

@@ -1,5 +1,6 @@
 // The step of a review that judges its mutants.
 import os from 'node:os';
+import { isCode } from '../project/layout/names.js';
 import { flakeCause, placeOf } from '../independence/describe-findings.js';
 import type { JudgedMutant, Mutant } from '../model/mutant.js';
 import { UserError } from '../model/user-error.js';
@@ -49,12 +50,16 @@ export async function judge(
   const notices = new Set<string>();
   const judgeByEngine = async (wave: Mutant[]): Promise<JudgedMutant[]> => {
     if (!stockJudge) return judgeMutants(wave, judging);
-    const madeBy = (engine: Mutant['engine']): Mutant[] => wave.filter((mutant) => mutant.engine === engine);
-    const own = await judgeMutants(madeBy('ts-morph'), judging);
-    const stock = await stockJudge(madeBy('stryker'), judging);
+    // Stryker makes other mutants of a component's file than of the script that we show it.
+    const strykers = wave.filter(({ engine, file }) => engine === 'stryker' && isCode(file));
+    const own = await judgeMutants(
+      wave.filter((mutant) => !strykers.includes(mutant)),
+      judging,
+    );
+    const stock = await stockJudge(strykers, judging);
     if (Array.isArray(stock)) return [...own, ...stock];
     notices.add(`Our engine judged in place of Stryker's runner, because ${stock.declined}.`);
-    return [...own, ...(await judgeMutants(madeBy('stryker'), judging))];
+    return [...own, ...(await judgeMutants(strykers, judging))];
   };
   const judgeWave = async (wave: Mutant[]): Promise<JudgedMutant[]> => {
     const first = await trySelfComparisons(await judgeByEngine(wave), comparisons, judging);

@@ -5,7 +5,7 @@ import { anySignal, Cancellation } from '../model/cancellation.js';
 import type { Overlay, Project, SuiteInfo } from '../model/project.js';
 import { UserError } from '../model/user-error.js';
 import { shufflerFor, testSetupOf } from '../project/detect-framework.js';
-import { isCode } from '../project/layout/names.js';
+import { isCodeOrComponent } from '../project/layout/names.js';
 import type { Pool } from '../runner/pool.js';
 import type { RunnerOptions } from '../runner/trial.js';
 import { allInputs, noInputs, UNSEEN, type Input, type Inputs } from '../sandbox/inputs.js';
@@ -190,7 +190,7 @@ async function renew(held: Held, now: Fingerprints, root: string): Promise<boole
 function isLoadedByTestsAlone(file: string, { root, texts }: Project, { first: { info, setup } }: Pool): boolean {
   const mayBeReadBySetup = setup.effects.includes('reads') || setup.effects.includes('spawns');
   const isSetUp = [...info.supportFiles, ...setup.modules].includes(file) || isSetting(file) || mayBeReadBySetup;
-  if (isSetUp || !(file in texts) || !isCode(file)) return false;
+  if (isSetUp || !(file in texts) || !isCodeOrComponent(file)) return false;
   const hasTests = (text: string): boolean => IN_SOURCE_FLAGS.some((flag) => text.includes(`import.meta.${flag}`));
   return hasTests(texts[file]!) === hasTests(fs.readFileSync(path.join(root, file), 'utf8'));
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { isCode } from '../project/layout/names.js';
 import type { Evidence } from '../model/evidence.js';
 import type { JudgedMutant, Mutant } from '../model/mutant.js';
 import type { Instrumented } from '../model/probes.js';
@@ -110,7 +111,7 @@ export const uncaughtMutants = ({ mutants }: Evidence): JudgedMutant[] =>
 
 /** Those with the most survivors come first, which is the order that a budget should see. */
 export function gapsOf(evidence: Evidence, root: string): SourceGap[] {
-  const uncaught = uncaughtMutants(evidence);
+  const uncaught = uncaughtMutants(evidence).filter(({ file }) => isCode(file));
   const taken = new Set<string>();
   const gaps = [...new Set(uncaught.map(({ file }) => file))].sort(byText).map((source): SourceGap => {
     const mutants = uncaught.filter(({ file }) => file === source);

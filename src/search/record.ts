@@ -2,6 +2,7 @@ import MagicString from 'magic-string';
 import fs from 'node:fs';
 import path from 'node:path';
 import { ts } from 'ts-morph';
+import { isCode } from '../project/layout/names.js';
 import { conventionsFor, FRAMEWORKS, oneOf } from '../frameworks/conventions.js';
 import type { TestFileRef } from '../model/project.js';
 import type { TestFileRun } from '../model/run.js';
@@ -24,7 +25,7 @@ export function callRecorder(syntax: Syntax, exports: Exports, wanted: Set<strin
   const { sources, support, texts, testSetup } = syntax.project;
   const rewrite = (files: string[]): [string, string][] =>
     files.flatMap((file) => {
-      const text = file in texts && !file.endsWith('.json') ? rewriteCalls(syntax, exports, file, wanted) : null;
+      const text = file in texts && isCode(file) ? rewriteCalls(syntax, exports, file, wanted) : null;
       return text === null ? [] : [[file, text] as [string, string]];
     });
   const shared = rewrite([...sources, ...support.filter((file) => !setupFiles.includes(file))]);

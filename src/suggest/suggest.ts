@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { isCode } from '../project/layout/names.js';
 import { conventionsFor } from '../frameworks/conventions.js';
 import type { Evidence } from '../model/evidence.js';
 import type { JudgedMutant, Witness } from '../model/mutant.js';
@@ -68,6 +69,7 @@ interface Suggested {
 const REVIEW_SHARE = 0.5;
 const HUMAN_LOOK =
   "The tests pin today's behaviour, right or wrong, and need a human look: check each expected value before you keep them.";
+const IN_COMPONENT = 'It is in a component, and the search only calls functions.';
 const MAX_WITNESS_TEXT = 400;
 
 /** Reviews the project, then writes verified tests for the mutants that its suite did not catch. The evidence comes with their witnesses. */
@@ -106,7 +108,11 @@ async function suggestWith(reviewer: FullReviewer, options: SuggestOptions): Pro
     const about = { source, line_number: line, status };
     const { file, test } = solved.get(id) ?? {};
     if (!file || !test) {
-      result.unsolved.push({ mutant: id, why: reasons.get(id) ?? OUT_OF_TIME, ...about });
+      result.unsolved.push({
+        mutant: id,
+        why: reasons.get(id) ?? (isCode(source) ? OUT_OF_TIME : IN_COMPONENT),
+        ...about,
+      });
       continue;
     }
     const { original, mutated } = test.candidate.kills.get(id)!;

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { componentOf } from './source/components.js';
 import type { Span, Waiver } from '../model/source.js';
 import { lineAt, nodeAround, perFile } from './source/nodes.js';
 import type { Syntax } from './syntax.js';
@@ -16,14 +17,33 @@ function coveredLines(sourceFile: ts.SourceFile, comment: Comment): { fromLine: 
   return { fromLine: lineAt(sourceFile, node.getStart()), toLine: lineAt(sourceFile, node.end) };
 }
 
+/** In a component's markup, a comment covers the element that follows it. */
+function waiversInMarkup(sourceFile: ts.SourceFile): (Comment & { lines: Pick<Waiver, 'fromLine' | 'toLine'> })[] {
+  const { comments = [], text = '' } = componentOf(sourceFile) ?? {};
+  return comments
+    .map(({ start, end, about }) => ({
+      ...{ start, end },
+      text: text
+        .slice(start + '<!--'.length, end - '-->'.length)
+        .replace(/\s+/g, ' ')
+        .trim(),
+      lines: { fromLine: lineAt(sourceFile, about.start), toLine: lineAt(sourceFile, about.end) },
+    }))
+    .filter((comment) => comment.text.startsWith(MARK));
+}
+
 /** Every `// test-architect-ignore <rule or family>: <reason>`, with a waiver for each of its targets, and every `// Stryker disable`. */
 export function readWaivers(syntax: Syntax): Waiver[] {
   const { sources, tests, support } = syntax.project;
   return [...new Set([...sources, ...tests, ...support])].sort().flatMap((file) => {
     const sourceFile = syntax.sourceFile(file).compilerNode;
-    const own = commentsStartingWith(sourceFile, MARK).flatMap((comment) => {
+    const comments = [
+      ...commentsStartingWith(sourceFile, MARK).map((each) => ({ ...each, lines: coveredLines(sourceFile, each) })),
+      ...waiversInMarkup(sourceFile),
+    ];
+    const own = comments.flatMap((comment) => {
       const [targets, ...reason] = comment.text.slice(MARK.length).split(':');
-      const place = { file, line: lineAt(sourceFile, comment.start), ...coveredLines(sourceFile, comment) };
+      const place = { file, line: lineAt(sourceFile, comment.start), ...comment.lines };
       return targets!
         .split(',')
         .map((target) => ({ ...place, target: target.trim(), reason: reason.join(':').trim() }));

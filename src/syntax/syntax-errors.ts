@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { componentOf } from './source/components.js';
 import type { TextEdit } from '../model/project.js';
 import { lineAt } from './source/nodes.js';
 import type { Syntax } from './syntax.js';
@@ -31,10 +32,16 @@ export function syntaxErrors(syntax: Syntax): { file: string; line: number; mess
     });
 }
 
+/** A file name from whose ending a parser can tell the dialect of the file's code. */
+export function dialectNameOf(sourceFile: ts.SourceFile): string {
+  const lang = componentOf(sourceFile)?.lang;
+  return lang ? `${sourceFile.fileName}.${lang}` : sourceFile.fileName;
+}
+
 /** Parses statements in the dialect of the file they are meant for, where `await` and `yield` may occur. Null if they are not valid. */
 export function parseStatements(text: string, dialectOf: ts.Node): ts.Block | null {
   const parsed = ts.createSourceFile(
-    dialectOf.getSourceFile().fileName,
+    dialectNameOf(dialectOf.getSourceFile()),
     `async function*f(){${text}\n}`,
     ts.ScriptTarget.ESNext,
     true,
@@ -54,5 +61,5 @@ export function parsesAfter(sourceFile: ts.SourceFile, { start, end, replacement
   const around =
     sourceFile.statements.find((statement) => statement.pos <= start && end <= statement.end) ?? sourceFile;
   const text = sourceFile.text.slice(around.pos, start) + replacement + sourceFile.text.slice(end, around.end);
-  return firstSyntaxError(ts.createSourceFile(sourceFile.fileName, text, ts.ScriptTarget.ESNext)) === undefined;
+  return firstSyntaxError(ts.createSourceFile(dialectNameOf(sourceFile), text, ts.ScriptTarget.ESNext)) === undefined;
 }

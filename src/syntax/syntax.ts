@@ -1,4 +1,7 @@
 import { Project as MorphProject, ts, type SourceFile } from 'ts-morph';
+import { components } from './source/components.js';
+import { isCode, isComponent } from '../project/layout/names.js';
+import { readComponent, type Component } from '../project/components/component.js';
 import type { Project } from '../model/project.js';
 import { nodesTooDeep, unlessTooDeep } from './depth.js';
 
@@ -13,12 +16,20 @@ export interface Syntax {
   tooDeep: Set<string>;
 }
 
+const DIALECTS = { js: ts.ScriptKind.JS, jsx: ts.ScriptKind.JSX, ts: ts.ScriptKind.TS, tsx: ts.ScriptKind.TSX };
+
+function componentIn(root: string, file: string, text: string): Component | undefined {
+  const read = isComponent(file) ? readComponent(root, file, text) : undefined;
+  return read && 'why' in read ? undefined : read;
+}
+
 export function openSyntax(project: Project): Syntax {
   const morph = new MorphProject({
     useInMemoryFileSystem: true,
     skipLoadingLibFiles: true,
     compilerOptions: {
       allowJs: true,
+      allowNonTsExtensions: true,
       jsx: ts.JsxEmit.Preserve,
       target: ts.ScriptTarget.ESNext,
       module: ts.ModuleKind.ESNext,
@@ -28,15 +39,19 @@ export function openSyntax(project: Project): Syntax {
       resolveModuleNames: (specifiers, from) =>
         specifiers.map((specifier) => {
           const file = project.resolveImport(from.slice(1), specifier);
-          return file !== null && file in project.texts ? { resolvedFileName: `/${file}` } : undefined;
+          return file !== null && isCode(file) && file in project.texts ? { resolvedFileName: `/${file}` } : undefined;
         }),
     }),
   });
   const parsed = new Map<string, SourceFile>();
   const tooDeep = new Set<string>();
   for (const [file, text] of Object.entries(project.texts)) {
+    const component = componentIn(project.root, file, text);
     // ts-morph drops a byte order mark; a space in its place keeps every offset true.
-    const whole = unlessTooDeep(() => morph.createSourceFile(`/${file}`, text.replace(/^\uFEFF/, ' ')));
+    const code = isComponent(file) ? (component?.code ?? '') : text.replace(/^\uFEFF/, ' ');
+    const scriptKind = component && DIALECTS[component.lang];
+    const whole = unlessTooDeep(() => morph.createSourceFile(`/${file}`, code, { scriptKind }));
+    if (whole && component) components.set(whole.compilerNode, component);
     const isRead = whole !== null && nodesTooDeep(whole.compilerNode).length === 0;
     if (!isRead) tooDeep.add(file);
     if (!isRead) whole?.forget();

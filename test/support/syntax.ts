@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { DEFAULT_CONFIG } from '../../src/project/config/defaults.js';
+import { isComponent } from '../../src/project/layout/names.js';
 import { openSyntax } from '../../src/syntax/syntax.js';
-import { testSetup } from './project.js';
+import { REPO, testSetup } from './project.js';
 
 /** Parses a project held in a map of files: `*.test.*` are tests, the rest of `test/` is support. */
 export function syntaxOf(texts, config = {}) {
@@ -17,7 +18,8 @@ export function syntaxOf(texts, config = {}) {
     );
   };
   return openSyntax({
-    root: '/',
+    // A component needs its compiler, which is found from the root.
+    root: files.some(isComponent) ? path.join(REPO, 'test') : '/',
     config: { ...DEFAULT_CONFIG, ...config },
     testSetup: testSetup(config.vitestConfig),
     sources,

@@ -1,6 +1,7 @@
 // TypeScript leaves out an import that nothing uses, and with it whatever that module does as it loads. A switch does not.
 import { isBuiltin } from 'node:module';
 import { ts } from 'ts-morph';
+import { dialectNameOf } from '../../syntax/syntax-errors.js';
 import type { Mutant } from '../../model/mutant.js';
 import type { Span } from '../../model/source.js';
 import { importsOf, reachable, readImports } from '../../project/imports/graph.js';
@@ -95,7 +96,7 @@ export function droppedImports(syntax: Syntax): (mutant: Mutant) => Span[] {
   };
 
   return ({ file, span, replacement }) => {
-    if (!/\.[cm]?tsx?$/.test(file)) return [];
+    if (!(file in project.texts) || !/\.[cm]?tsx?$/.test(dialectNameOf(parsed(file)))) return [];
     const words = new Set(replacement.match(/[\p{ID_Continue}$]+/gu));
     const isDropped = (use: ts.Identifier): boolean => contains(span, spanOf(use)) && !words.has(use.text);
     return usedImports(parsed(file))

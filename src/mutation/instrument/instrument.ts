@@ -1,4 +1,6 @@
 import { ts } from 'ts-morph';
+import { printComponent } from './print-component.js';
+import { componentOf, isMarkupRoot, renderingOf, scriptAround } from '../../syntax/source/components.js';
 import type { Mutant } from '../../model/mutant.js';
 import { emptyInstrumented, type Instrumented, type InstrumentedFile, type ProbeLayout } from '../../model/probes.js';
 import type { SourceFacts } from '../../model/source.js';
@@ -12,7 +14,7 @@ import { firstSyntaxError } from '../../syntax/syntax-errors.js';
 import type { Syntax } from '../../syntax/syntax.js';
 import { declaredNames } from './bindings.js';
 import { droppedImports } from './dropped-imports.js';
-import { canPrecede, canWrap } from './placement.js';
+import { canPrecede, canWrap, isRune } from './placement.js';
 import { ProbePlan } from './plan.js';
 import { accessorDeclaration, accessorName, print } from './print.js';
 import { addMutant } from './switches.js';
@@ -27,6 +29,8 @@ interface InstrumentOptions {
 }
 
 function siteProbe(plan: ProbePlan, { node, takenWhen }: FoundSite): number {
+  // The default of a bindable prop is the rune's argument.
+  if (ts.isCallExpression(node) && isRune(node) && node.arguments[0]) return plan.reached(node.arguments[0]);
   if (takenWhen === 'reached' || !canWrap(node)) return plan.reached(node);
   return takenWhen === 'equal' ? plan.comparison(node as ts.BinaryExpression).equal : plan.outcome(node)[takenWhen];
 }
@@ -57,7 +61,13 @@ export function instrument({ syntax, sources, mutants, checkpoints, marks = [] }
       if (node.getSourceFile() === parsed(file)) code.marks[index] = start.firstProbe + plan.reached(node);
     const accessor = accessorName(file, text);
     const declaration = accessorDeclaration(accessor, key, declaredNames(parsed(file)));
-    code.texts.set(file, `${print(parsed(file), text, plan, accessor)}\n${declaration}\n`);
+    const component = componentOf(parsed(file));
+    code.texts.set(
+      file,
+      component
+        ? printComponent(parsed(file), component, plan, accessor, declaration)
+        : `${print(parsed(file), text, plan, { accessorAt: () => accessor })}\n${declaration}\n`,
+    );
     code.layout.files[key] = start;
     code.layout.size += plan.probes;
     firstSwitch += plan.switches;
@@ -92,7 +102,7 @@ function planFile(
   }
   if (source && !source.ignoredBecause) {
     const { functions, sites } = outlineOf(sourceFile);
-    for (const { facts, node } of functions) code.functions.set(facts.id, inProject(plan.reached(node.body)));
+    for (const { facts, body } of functions) code.functions.set(facts.id, inProject(plan.reached(body)));
     for (const { facts, found } of sites) code.sites.set(facts.id, inProject(siteProbe(plan, found)));
   }
   for (const mutant of mutants) {
@@ -126,11 +136,14 @@ function addLineProbes(plan: ProbePlan, sourceFile: ts.SourceFile): Instrumented
   };
   walkProductionCode(sourceFile, (node) => {
     if (ts.isArrowFunction(node) && !ts.isBlock(node.body)) add(node.body, node.body);
+    if (isMarkupRoot(node) && canWrap(node)) add(node, node);
     if (!canPrecede(node) || ts.isBlock(node) || ts.isEmptyStatement(node)) return;
-    const run = runs.get(node.parent) ?? { startsAt: node.parent };
+    const isPerInstance = node.parent === sourceFile && scriptAround(node)?.isPerInstance;
+    const list = isPerInstance ? renderingOf(sourceFile) : node.parent;
+    const run = runs.get(list) ?? { startsAt: list };
     const counted = statementList(node.parent) ? (run.startsAt ?? node) : node;
     add(node, counted);
-    runs.set(node.parent, { startsAt: mayLeaveBlock(node) ? null : counted });
+    runs.set(list, { startsAt: mayLeaveBlock(node) ? null : counted });
   });
   return [...lines].sort(([a], [b]) => a - b);
 }

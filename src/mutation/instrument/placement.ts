@@ -1,7 +1,24 @@
 import { ts } from 'ts-morph';
+import {
+  componentOf,
+  expressionAt,
+  isMarkupRoot,
+  isReactiveStatement,
+  isScaffolding,
+  isVueMacro,
+  liftedConstants,
+} from '../../syntax/source/components.js';
 import { MOCK_OBJECTS, oneOf } from '../../frameworks/conventions.js';
 import { operatorOf } from '../../syntax/source/conditions.js';
-import { dottedName, isFunction, isLoop, statementList, unwrap, withWrappers } from '../../syntax/source/nodes.js';
+import {
+  dottedName,
+  isFunction,
+  isLoop,
+  spanOf,
+  statementList,
+  unwrap,
+  withWrappers,
+} from '../../syntax/source/nodes.js';
 
 const { SyntaxKind } = ts;
 
@@ -93,13 +110,14 @@ export function isRune(node: ts.Node): boolean {
   return (
     ts.isCallExpression(call) &&
     RUNE.test(call.expression.getText()) &&
-    /\.svelte\./.test(node.getSourceFile().fileName)
+    /\.svelte(\.|$)/.test(node.getSourceFile().fileName)
   );
 }
 
 function isReadByTools(node: ts.Node): boolean {
   const { parent } = node;
-  if (ts.isEnumMember(node) || ts.isDecorator(node) || isAngularField(node)) return true;
+  if (ts.isEnumMember(node) || ts.isDecorator(node) || isAngularField(node) || isVueMacro(node)) return true;
+  if (ts.isSourceFile(parent)) return liftedConstants(parent).includes(node);
   if (ts.isCallExpression(parent)) return READ_BY_TOOLS.test(dottedName(parent.expression));
   if (ts.isNewExpression(parent))
     return parent.arguments?.some((argument) => dottedName(argument) === 'import.meta.url') ?? false;
@@ -143,6 +161,15 @@ export function inferredName(node: ts.Node): string | null | undefined {
   return ts.isComputedPropertyName(name) ? null : (name as Partial<ts.Identifier>).text;
 }
 
+/** What a component's compiler would take for something else with parentheses around it. */
+function isReadByItsForm(node: ts.Node): boolean {
+  if (!componentOf(node)) return false;
+  const outer = withWrappers(node);
+  if (isAssigning(ts.isExpression(node) ? unwrap(node) : node) && isReactiveStatement(outer.parent.parent)) return true;
+  const isHandler = isMarkupRoot(outer) && expressionAt(componentOf(node), spanOf(node))?.use === 'handler';
+  return isScaffolding(node) || (isHandler && isAnonymousFunction(node));
+}
+
 /** Whether `(probe, node)` or `(test ? other : node)` in the place of this node behaves as the node does. */
 export function canWrap(node: ts.Node): node is ts.Expression {
   if (
@@ -151,7 +178,8 @@ export function canWrap(node: ts.Node): node is ts.Expression {
     isUsedAsReference(node) ||
     isInsideChain(node) ||
     isStatic(node) ||
-    isRune(node)
+    isRune(node) ||
+    isReadByItsForm(node)
   )
     return false;
   const { parent } = node;
@@ -165,7 +193,7 @@ export function canWrap(node: ts.Node): node is ts.Expression {
 
 /** A statement that runs where it stands, and before which another may go. */
 export function canPrecede(node: ts.Node): node is ts.Statement {
-  if (!ts.isStatement(node) || ts.isFunctionDeclaration(node)) return false;
+  if (!ts.isStatement(node) || ts.isFunctionDeclaration(node) || isScaffolding(node)) return false;
   if (ts.isExpressionStatement(node) && ts.isStringLiteral(node.expression)) return false;
   return statementList(node.parent) !== undefined || ts.isIfStatement(node.parent) || isLoop(node.parent);
 }

@@ -1,4 +1,5 @@
 import type { ts } from 'ts-morph';
+import { componentOf, renderingOf } from '../../syntax/source/components.js';
 import { statementList } from '../../syntax/source/nodes.js';
 import { canPrecede, canWrap } from './placement.js';
 
@@ -31,7 +32,8 @@ export class ProbePlan {
 
   /** Counts whenever the node is about to run. Where no probe fits, the nearest place around it counts instead. */
   reached(node: ts.Node): number {
-    if (!statementList(node) && !canWrap(node) && !canPrecede(node)) return this.reached(node.parent);
+    const isRendering = componentOf(node) && node === renderingOf(node.getSourceFile());
+    if (!isRendering && !statementList(node) && !canWrap(node) && !canPrecede(node)) return this.reached(node.parent);
     return (this.at(node).reach ??= this.allocate(1));
   }
 

@@ -1,4 +1,6 @@
 import { ts } from 'ts-morph';
+import type { TextEdit } from '../../model/project.js';
+import { isScaffolding } from '../../syntax/source/components.js';
 import { FALLBACK_PROBES_PATH, PROBES_GLOBAL } from '../../model/probes.js';
 import { stableHash } from '../../model/stable-hash.js';
 import { operatorOf } from '../../syntax/source/conditions.js';
@@ -7,10 +9,14 @@ import { inferredName, isAnonymousFunction } from './placement.js';
 import { WATCHER_NAMES, type Additions, type ProbePlan } from './plan.js';
 import { lacksSemicolon } from './single-line.js';
 
-interface Splice {
-  start: number;
-  end: number;
-  text: string;
+/** How the probes get into one file. Only a component needs more than the first. */
+export interface Printing {
+  accessorAt(node: ts.Node): string;
+  /** In place of the probe at the file's start. */
+  atTop?: TextEdit[];
+  /** Has the last word on each node that is changed, and on `alsoChanged`. */
+  finish?(node: ts.Node, code: string): string;
+  alsoChanged?: ts.Node;
 }
 
 /** A wrapped function would lose the name that its place gives it; as a property's value it gets that name again. */
@@ -48,7 +54,7 @@ function wrapStatement(node: ts.Node, inner: string, added: Additions, probes: s
 }
 
 /** What goes at the start and the end of a list of statements. Directives, a shebang and a docblock stay first. */
-function listSplices(node: ts.Node, added: Additions, probes: string): Splice[] {
+function listSplices(node: ts.Node, added: Additions, probes: string): TextEdit[] {
   const statements = statementList(node) as ts.NodeArray<ts.Statement>;
   const takesDirectives = ts.isSourceFile(node) || isFunction(node.parent);
   const firstOther = statements.findIndex(
@@ -59,7 +65,7 @@ function listSplices(node: ts.Node, added: Additions, probes: string): Splice[] 
     lastDirective?.end ?? (ts.isSourceFile(node) ? (statements[0]?.getStart() ?? node.end) : statements.pos);
   const opening =
     (lastDirective ? ';' : ts.isSourceFile(node) && statements.length === 0 ? '\n' : '') + counting(added, probes);
-  const insert = (at: number, text: string): Splice => ({ start: at, end: at, text });
+  const insert = (at: number, replacement: string): TextEdit => ({ start: at, end: at, replacement });
   if (added.skips.length === 0) return [insert(start, opening)];
   const isOn = added.skips.map((number) => `${probes}.m[${number}]`).join('||');
   if (takesDirectives) return [insert(start, `${opening}if(${isOn})return;`)];
@@ -67,28 +73,31 @@ function listSplices(node: ts.Node, added: Additions, probes: string): Splice[] 
 }
 
 /** The file's text with the plan's additions. No line moves. */
-export function print(sourceFile: ts.SourceFile, text: string, plan: ProbePlan, accessor: string): string {
-  const probes = `${accessor}()`;
+export function print(sourceFile: ts.SourceFile, text: string, plan: ProbePlan, printing: Printing): string {
+  const { accessorAt, atTop, finish, alsoChanged } = printing;
   const changed = new Set<ts.Node>();
-  for (const start of plan.additions.keys())
+  for (const start of [...plan.additions.keys(), ...(alsoChanged ? [alsoChanged] : [])])
     for (let node = start; node && !changed.has(node); node = node.parent) changed.add(node);
 
   function printNode(node: ts.Node): string {
     const added = plan.additions.get(node);
     const isList = statementList(node) !== undefined;
-    const splices = added && isList ? listSplices(node, added, probes) : [];
+    const probes = `${accessorAt(node)}()`;
+    const splices = node === sourceFile && atTop ? [...atTop] : added && isList ? listSplices(node, added, probes) : [];
     ts.forEachChild(node, (child) => {
       const isComparing = added?.comparison !== undefined && child === (node as ts.BinaryExpression).operatorToken;
-      if (isComparing || changed.has(child))
-        splices.push({ start: child.getStart(), end: child.end, text: isComparing ? ',' : printChild(child) });
+      if (isComparing || (changed.has(child) && child !== sourceFile.endOfFileToken))
+        splices.push({ start: child.getStart(), end: child.end, replacement: isComparing ? ',' : printChild(child) });
     });
     let position = node === sourceFile ? 0 : node.getStart();
     let code = '';
     for (const splice of splices.sort((a, b) => a.start - b.start || a.end - b.end)) {
-      code += text.slice(position, splice.start) + splice.text;
+      code += text.slice(position, splice.start) + splice.replacement;
       position = splice.end;
     }
-    code += text.slice(position, node.end) + (lacksSemicolon(node) ? ';' : '');
+    code += text.slice(position, node.end);
+    if (isScaffolding(node)) return code;
+    if (lacksSemicolon(node)) code += ';';
     // Without this, a statement that now opens with a parenthesis would call the line before it.
     if (ts.isExpressionStatement(node) && statementList(node.parent) && code.startsWith('(') && !added?.switches.length)
       code = `;${code}`;
@@ -97,8 +106,8 @@ export function print(sourceFile: ts.SourceFile, text: string, plan: ProbePlan, 
   }
 
   function printChild(node: ts.Node): string {
-    const code = printNode(node);
-    return /[\w$]/.test(text.charAt(node.getStart() - 1)) ? ` ${code}` : code;
+    const code = finish?.(node, printNode(node)) ?? printNode(node);
+    return /[\w$]/.test(text.charAt(node.getStart() - 1)) && !isScaffolding(node) ? ` ${code}` : code;
   }
 
   return printNode(sourceFile);

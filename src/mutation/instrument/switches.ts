@@ -1,5 +1,6 @@
 import { ts } from 'ts-morph';
-import type { Mutant } from '../../model/mutant.js';
+import { isReactiveStatement, isVueMacro, namesIn, renderingOf } from '../../syntax/source/components.js';
+import { EMPTY_MARKUP, type Mutant } from '../../model/mutant.js';
 import type { MutantProbes } from '../../model/probes.js';
 import type { TextEdit } from '../../model/project.js';
 import { guardOf } from '../../syntax/source/conditions.js';
@@ -37,7 +38,10 @@ function asStatement(host: ts.Statement, edit: TextEdit): string | null {
   if (!block || block.statements.length > 1 || ts.isBlock(host) || /\bsuper\s*\(/.test(host.getText())) return null;
   const declares = (statement: ts.Statement): boolean =>
     ts.isDeclarationStatement(statement) || ts.isVariableStatement(statement) || leakedNames(statement).length > 0;
-  if ([host, ...block.statements].some(declares) || (ts.isExpressionStatement(host) && isRune(host.expression)))
+  if (
+    [host, ...block.statements].some(declares) ||
+    (ts.isExpressionStatement(host) && [isRune, isVueMacro].some((is) => is(host.expression)))
+  )
     return null;
   return block.statements[0] ? onOneLine(block.statements[0]) : '';
 }
@@ -52,8 +56,16 @@ function placeCopy(plan: ProbePlan, from: ts.Node, edit: TextEdit): Placed | nul
   return null;
 }
 
-function place(plan: ProbePlan, shape: EditShape, { span, replacement }: Mutant): Placed | null {
+/** Without a name, a reactive statement no longer runs when that changes. Behind a switch, the name would still be there. */
+function dropsDependency(node: ts.Node, { replacement }: Mutant): boolean {
+  const kept = new Set(replacement.match(/[\p{ID_Continue}$]+/gu));
+  return ts.findAncestor(node, isReactiveStatement) !== undefined && [...namesIn(node)].some((name) => !kept.has(name));
+}
+
+function place(plan: ProbePlan, shape: EditShape, mutant: Mutant): Placed | null {
   const { kind, node } = shape;
+  const { span, replacement } = mutant;
+  if (dropsDependency(node, mutant)) return null;
   if (kind === 'emptied')
     return isFunction(node.parent) || !declaresForOthers(node) ? { number: plan.addSkip(node), host: node } : null;
   if (kind === 'dropped')
@@ -68,12 +80,13 @@ function place(plan: ProbePlan, shape: EditShape, { span, replacement }: Mutant)
 /** Compiles a mutant in where that is safe, and plans the probes that tell which runs it matters to. */
 export function addMutant(plan: ProbePlan, sourceFile: ts.SourceFile, mutant: Mutant): MutantProbes {
   const shape = shapeOf(sourceFile, mutant);
-  const placed = place(plan, shape, mutant);
+  const emptiesComponent = mutant.mutator === EMPTY_MARKUP;
+  const placed = emptiesComponent ? null : place(plan, shape, mutant);
   // A real edit can break the whole module as it loads, as a bad import does, or change a scope as it is entered.
   const scope = isStatic(shape.node)
     ? sourceFile
     : (ts.findAncestor(shape.node.parent, (node) => ts.isBlock(node) && isFunction(node.parent)) ?? sourceFile);
-  const reach = plan.reached(placed?.host ?? scope);
+  const reach = plan.reached(emptiesComponent ? renderingOf(sourceFile) : (placed?.host ?? scope));
   return placed
     ? { switch: placed.number, reach, ...differences(plan, shape, reach) }
     : { switch: null, reach, mayDiffer: [reach], differed: null };

@@ -1,4 +1,7 @@
+import path from 'node:path';
 import type { Node, SourceFile, SyntaxKind, ts } from 'ts-morph';
+import { emptiedMarkup, fitToComponent } from './component-edits.js';
+import { componentOf } from '../../syntax/source/components.js';
 import { MUTATORS } from '../../../mutators/index.js';
 import type { LineRange } from '../../model/evidence.js';
 import type { Mutant } from '../../model/mutant.js';
@@ -10,7 +13,7 @@ import { guardOf, isAssertCall } from '../../syntax/source/conditions.js';
 import { contains, lineAt, occurrenceCounter, spanOf, unwrap } from '../../syntax/source/nodes.js';
 import { functionAround, outlineOf } from '../../syntax/source/outline.js';
 import { isProductionCode } from '../../syntax/source/production-code.js';
-import { parsesAfter } from '../../syntax/syntax-errors.js';
+import { dialectNameOf, parsesAfter } from '../../syntax/syntax-errors.js';
 import type { Syntax } from '../../syntax/syntax.js';
 import type { StrykerDiscovery } from '../stryker/discovery.js';
 import { readStrykerSettings } from '../stryker/project-settings.js';
@@ -33,7 +36,11 @@ export function createMutantMaker(syntax: Syntax, waivers: Waiver[], discovery: 
   const edits = new Map<string, MutantEdit[]>();
 
   function ownEdits(file: string): MutantEdit[] {
-    if (!edits.has(file)) edits.set(file, applyMutators(syntax.sourceFile(file), syntax.project.config.mutators));
+    if (!edits.has(file)) {
+      const sourceFile = syntax.sourceFile(file);
+      const made = applyMutators(sourceFile, syntax.project.config.mutators);
+      edits.set(file, [...fitToComponent(sourceFile.compilerNode, made), ...emptiedMarkup(sourceFile.compilerNode)]);
+    }
     return edits.get(file)!;
   }
 
@@ -61,6 +68,7 @@ export function createMutantMaker(syntax: Syntax, waivers: Waiver[], discovery: 
         .filter(({ file, ignoredBecause }) => !ignoredBecause && settings.mutates(file))
         .map((source) => ({
           file: source.file,
+          ending: path.extname(dialectNameOf(syntax.sourceFile(source.file).compilerNode)),
           text: syntax.sourceFile(source.file).compilerNode.text,
           lines: lines?.(source),
         }))
@@ -160,7 +168,7 @@ export function mutantsOf(file: string, sourceFile: ts.SourceFile, edits: Mutant
     .toSorted((a, b) => a.start - b.start || b.end - a.end)
     .map((edit) => {
       const { engine, family, mutator, replacement, start, end } = edit;
-      const original = sourceFile.text.slice(start, end);
+      const original = (componentOf(sourceFile) ?? sourceFile).text.slice(start, end);
       const functionId = functionAround(outlineOf(sourceFile), edit)?.facts.id ?? null;
       const text = family === 'body' ? '' : `${original}\0${replacement}`.replace(/\s+/g, '');
       const key = [functionId ?? file, mutator, text].join('\0');

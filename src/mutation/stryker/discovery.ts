@@ -21,6 +21,8 @@ export interface DiscoveredMutant {
 
 interface DiscoveryRequest {
   file: string;
+  /** It names the dialect, where the file's own ending does not. */
+  ending?: string;
   text: string;
   /** The whole file when absent. */
   lines?: LineRange[] | undefined;
@@ -73,7 +75,7 @@ export function startStrykerDiscovery(signal?: AbortSignal): StrykerDiscovery {
     // Plain names, since Stryker reads a path as a glob.
     const named = requests.map((request) => ({
       ...request,
-      name: `source-${fileCount++}${path.extname(request.file)}`,
+      name: `source-${fileCount++}${request.ending ?? path.extname(request.file)}`,
     }));
     for (const { name, text } of named) writeFileSync(path.join(dir, name), text);
     const mutate = named.flatMap(

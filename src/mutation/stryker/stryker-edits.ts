@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { fitToComponent } from '../make/component-edits.js';
 import type { Family } from '../../model/mutant.js';
 import type { TextEdit } from '../../model/project.js';
 import { guardOf, isNot, operatorOf } from '../../syntax/source/conditions.js';
@@ -80,7 +81,7 @@ export function strykerEdits(
     start: offset(mutant.location.start),
     end: offset(mutant.location.end),
   }));
-  return placed.flatMap((mutant) => {
+  const edits = placed.flatMap((mutant) => {
     const { start, end, mutatorName, replacement } = mutant;
     // Stryker 10 removes a statement only when it holds no other mutant, but skips that check for mutants it merely lists.
     if (mutatorName === 'CallExpression' && placed.some((other) => other !== mutant && contains(mutant, other)))
@@ -105,6 +106,7 @@ export function strykerEdits(
     if (edit.family === 'guard') known.add(key);
     return [edit];
   });
+  return fitToComponent(sourceFile, edits);
 }
 
 function chainLength(expression: ts.Expression): number {

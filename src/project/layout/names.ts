@@ -10,6 +10,8 @@ const TOOL_CONFIG = new RegExp(
 export const isCode = (file: string): boolean => /\.[cm]?[jt]sx?$/.test(file) && !/\.d(\.\w+)?\.[cm]?ts$/.test(file);
 export const isComponent = (file: string): boolean => /\.(vue|svelte|astro)$/.test(file);
 
+export const isCodeOrComponent = (file: string): boolean => isCode(file) || isComponent(file);
+
 /** The frameworks' default pattern, and Nest's `.e2e-spec`. */
 export const hasTestName = (file: string): boolean => /\.(\w+-)?(test|spec)\.[cm]?[jt]sx?$/.test(file);
 

@@ -12,7 +12,7 @@ import {
   hasTestName,
   isBesideProduct,
   isCode,
-  isComponent,
+  isCodeOrComponent,
   isInMockFolder,
   isTestMaterial,
   isToolConfig,
@@ -101,14 +101,13 @@ export interface SortedFiles {
 /** Tells production code, components included, from the code that supports the tests. */
 export function sortFiles(sorting: Sorting): SortedFiles {
   const { tree, config, tests, setup, roleOf, resolveImport } = sorting;
-  const hasLogic = (file: string): boolean => isCode(file) || isComponent(file);
   const importsOf = (file: string): string[] =>
     readImports(file, tree.read(file) ?? '')
       .imports.flatMap(({ specifier }) => resolveImport(file, specifier) ?? [])
-      .filter(hasLogic);
+      .filter(isCodeOrComponent);
   const inSource = new Set(tests.filter((file) => !hasTestName(file) && hasInSourceTests(tree.read(file))));
   const taken = new Set([...tests.filter((file) => !inSource.has(file)), ...setup]);
-  const candidates = tree.files.filter((file) => hasLogic(file) && !taken.has(file));
+  const candidates = tree.files.filter((file) => isCodeOrComponent(file) && !taken.has(file));
 
   const isSupport = (file: string): boolean =>
     taken.has(file) || roleOf(file) === 'helper' || roleOf(file) === 'material';

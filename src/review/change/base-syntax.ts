@@ -1,5 +1,5 @@
 import type { Project } from '../../model/project.js';
-import { isCode, looksLikeTest } from '../../project/layout/names.js';
+import { isCodeOrComponent, looksLikeTest } from '../../project/layout/names.js';
 import { openSyntax, type Syntax } from '../../syntax/syntax.js';
 import type { Diff } from './diff.js';
 
@@ -8,7 +8,7 @@ export function openBaseSyntax(diff: Diff, project: Project): Syntax {
   const textAtBase = (file: string): string | null =>
     (diff.baseOverlay.has(file) ? diff.baseOverlay.get(file) : project.texts[file]) ?? null;
   const changed = diff.files.flatMap(({ now, was }) =>
-    was !== null && isCode(was) && textAtBase(was) !== null ? [{ now, was }] : [],
+    was !== null && isCodeOrComponent(was) && textAtBase(was) !== null ? [{ now, was }] : [],
   );
   const tests = changed
     .filter(({ now, was }) => project.tests.includes(now ?? '') || looksLikeTest(was, textAtBase))

@@ -1,4 +1,6 @@
 import type { ts } from 'ts-morph';
+import { markupOf } from './hunks/markup.js';
+import { componentOf } from '../../syntax/source/components.js';
 import type { Change, LineRange } from '../../model/evidence.js';
 import type { SourceFacts, SourceFunction, Span, Waiver } from '../../model/source.js';
 import { codeOf, emittedOf } from '../../syntax/source/emitted.js';
@@ -101,7 +103,7 @@ function written(syntax: Syntax, files: string[], homeOf: (file: string) => stri
     outlineOf(syntax.sourceFile(file).compilerNode).functions.map(({ facts, node }) => ({
       ...facts,
       home: homeOf(file),
-      code: codeOf(emittedOf(node), 'name'),
+      code: codeOf(emittedOf(node), 'name') + (facts.isComponent ? markupOf(componentOf(node)!) : ''),
     })),
   );
 }

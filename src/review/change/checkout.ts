@@ -6,7 +6,7 @@ import { UserError } from '../../model/user-error.js';
 import type { Checkout } from '../../project/copy/disposable-copy.js';
 import { makeScratchFolder, removeTree } from '../../project/copy/scratch-folder.js';
 import { git } from '../../project/git.js';
-import { isCode } from '../../project/layout/names.js';
+import { isCodeOrComponent } from '../../project/layout/names.js';
 import { MAX_FILE_BYTES } from '../../project/layout/tree.js';
 import { entriesOf, listChanges, outputOf, type GitChange } from './changed-files.js';
 
@@ -31,7 +31,7 @@ export async function readBaseTexts(repository: Changes, wanted: GitChange[]): P
   ]);
   const bytes = sizes.toString().split('\n').map(Number);
   const files = plain.flatMap(({ was }, at) =>
-    !(bytes[at]! > MAX_FILE_BYTES) && (isCode(was!) || filters[at * 3 + 2] === 'unspecified') ? was! : [],
+    !(bytes[at]! > MAX_FILE_BYTES) && (isCodeOrComponent(was!) || filters[at * 3 + 2] === 'unspecified') ? was! : [],
   );
   const scratch = makeScratchFolder();
   try {

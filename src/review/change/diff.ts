@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Overlay } from '../../model/project.js';
 import { repositoryPrefix } from '../../project/git.js';
-import { hasTestName, isCode } from '../../project/layout/names.js';
+import { hasTestName, isCodeOrComponent } from '../../project/layout/names.js';
 import { MAX_FILE_BYTES } from '../../project/layout/tree.js';
 import { byText, folderOf, isWithin, omitted } from '../../project/paths.js';
 import { listChanges, type GitChange } from './changed-files.js';
@@ -83,7 +83,7 @@ export async function readDiff({
   const baseOverlay = new Map<string, string | null>();
   // Code that was a link, binary or too large to read counts as new.
   for (const { now, was } of changes)
-    if (now !== null && (now !== was || isCode(now)) && isFile(root, now)) baseOverlay.set(now, null);
+    if (now !== null && (now !== was || isCodeOrComponent(now)) && isFile(root, now)) baseOverlay.set(now, null);
   for (const { was } of changes)
     if (was !== null && texts.has(prefix + was)) baseOverlay.set(was, texts.get(prefix + was)!);
   const files = pairMoves(root, changes, baseOverlay).sort((a, b) =>
@@ -117,7 +117,7 @@ function oldReports(changes: GitChange[]): (change: GitChange) => boolean {
     pathsOf(change).every(
       (file) =>
         folders.some((folder) => isWithin(file, folder)) &&
-        (!isCode(file) || (change.was === null && hasTestName(file))),
+        (!isCodeOrComponent(file) || (change.was === null && hasTestName(file))),
     );
 }
 
@@ -133,7 +133,7 @@ function pairMoves(root: string, changes: ChangedFile[], baseOverlay: Overlay): 
     );
   const deleted = new Map(
     files
-      .filter(({ now, was }) => now === null && isCode(was ?? ''))
+      .filter(({ now, was }) => now === null && isCodeOrComponent(was ?? ''))
       .map((file) => [file, linesOf(baseOverlay.get(file.was ?? '') ?? '')]),
   );
   for (const added of files.filter(({ was }) => was === null)) {
@@ -158,7 +158,7 @@ function isFile(root: string, file: string): boolean {
 
 function codeText(root: string, file: string): string {
   const absolute = path.join(root, file);
-  return isCode(file) && isFile(root, file) && lstatSync(absolute).size <= MAX_FILE_BYTES
+  return isCodeOrComponent(file) && isFile(root, file) && lstatSync(absolute).size <= MAX_FILE_BYTES
     ? readFileSync(absolute, 'utf8')
     : '';
 }

@@ -6,7 +6,7 @@ import { discoverProject, surveyProject, type DiscoverOptions, type Survey } fro
 import { globMatcher } from '../../project/globs.js';
 import { reachable } from '../../project/imports/graph.js';
 import { generatedReason } from '../../project/layout/generated.js';
-import { hasInSourceTests, isCode, looksLikeTest, withoutComments } from '../../project/layout/names.js';
+import { hasInSourceTests, isCodeOrComponent, looksLikeTest, withoutComments } from '../../project/layout/names.js';
 import { MAX_FILE_BYTES } from '../../project/layout/tree.js';
 import { byText, folderOf } from '../../project/paths.js';
 import { ONCE_MERGED, scopeLoosenings, widened, type BaseRules } from './base-rules.js';
@@ -80,7 +80,7 @@ function mayConfigureOtherwise({ diff, config }: BaseRules, project: Project, in
   const changed = diff.files.flatMap(pathsOf).filter((file) => !diff.inert?.includes(file));
   const moduleOf = readModules(project);
   const configs = info.supportFiles.filter((file) => isSetting(file) || file === project.testSetup.configFile);
-  const names = changed.filter((file) => !isCode(file)).map((file) => path.posix.basename(file));
+  const names = changed.filter((file) => !isCodeOrComponent(file)).map((file) => path.posix.basename(file));
   return (
     changed.some(isRunnerConfig) ||
     // The flags of a script are settings too.
@@ -122,7 +122,7 @@ function takingInCode(
   );
   return diff.files.flatMap(({ now, was }) => {
     // What only tests use is no product any more.
-    if (now === null || !isCode(now) || lost.size === 0 || !head.production.has(now)) return [];
+    if (now === null || !isCodeOrComponent(now) || lost.size === 0 || !head.production.has(now)) return [];
     const old = new Set(linesIn(before, was));
     const gained = linesIn(head, now).filter((line) => !old.has(line));
     const taken = new Set(gained.filter((line) => lost.has(line))).size;
@@ -146,7 +146,7 @@ async function newlyExcluded(
         ? !excusedFolders.has(folderOf(file))
         : generatedReason(file, head.tree.read(file) ?? '')),
   );
-  const others = added.filter((file) => isCode(file) && ![...head.product, ...head.tests].includes(file));
+  const others = added.filter((file) => isCodeOrComponent(file) && ![...head.product, ...head.tests].includes(file));
   if (others.length === 0) return excused;
   const { product } = await surveyProject({ ...options, config, coverage: before.coverage });
   return [...excused, ...others.filter((file) => product.includes(file))].sort(byText);

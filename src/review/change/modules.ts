@@ -4,7 +4,7 @@ import path from 'node:path';
 import { oneOf, FRAMEWORKS } from '../../frameworks/conventions.js';
 import type { Project } from '../../model/project.js';
 import { readImports } from '../../project/imports/graph.js';
-import { isCode, isComponent, withoutComments } from '../../project/layout/names.js';
+import { isCodeOrComponent, withoutComments } from '../../project/layout/names.js';
 import { MAX_FILE_BYTES } from '../../project/layout/tree.js';
 import { findPnpPackage } from '../../project/copy/plug-and-play.js';
 import { folderOf, foldersUpFrom } from '../../project/paths.js';
@@ -39,7 +39,7 @@ export function readModules(project: Project): (file: string) => Module {
   };
 
   function read(file: string): Module {
-    if (!isCode(file) && !isComponent(file)) return { imports: [], loadsUnseen: false, readsFiles: false };
+    if (!isCodeOrComponent(file)) return { imports: [], loadsUnseen: false, readsFiles: false };
     const text = project.texts[file] ?? textOnDisk(path.join(project.root, file));
     if (text === null) return { imports: [], loadsUnseen: true, readsFiles: false };
     const { imports, isComplete } = readImports(file, text);

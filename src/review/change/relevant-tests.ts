@@ -1,7 +1,7 @@
 import type { Project } from '../../model/project.js';
 import { BASELINE_FILE } from '../../project/baseline-file.js';
 import { reachable } from '../../project/imports/graph.js';
-import { isCode, isComponent } from '../../project/layout/names.js';
+import { isCodeOrComponent } from '../../project/layout/names.js';
 import { pathsOf, type Diff } from './diff.js';
 import { readModules, type Module } from './modules.js';
 import { isSetting } from './settings.js';
@@ -28,7 +28,7 @@ export function testsDependingOn(files: string[], project: Project, inert: strin
   const sources = new Set(project.sources);
   const tests = new Set(project.tests);
   const beyondTests = [...changed].filter((file) => sources.has(file) || !tests.has(file));
-  const hasData = beyondTests.some((file) => !isCode(file) && !isComponent(file));
+  const hasData = beyondTests.some((file) => !isCodeOrComponent(file));
   const hasSource = beyondTests.some((file) => sources.has(file));
   const mayUseChange = (file: string, { loadsUnseen, readsFiles }: Module): boolean =>
     changed.has(file) ||

@@ -2,7 +2,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { LineRange } from '../../model/evidence.js';
 import type { Project } from '../../model/project.js';
-import { hasHelperName, hasInSourceTests, hasTestName, isCode, isTestMaterial } from '../../project/layout/names.js';
+import {
+  hasHelperName,
+  hasInSourceTests,
+  hasTestName,
+  isCodeOrComponent,
+  isTestMaterial,
+} from '../../project/layout/names.js';
 import { folderOf } from '../../project/paths.js';
 import { readUserText } from '../../project/user-files.js';
 import type { Syntax } from '../../syntax/syntax.js';
@@ -89,7 +95,7 @@ function isSupport({ now, was }: ChangedFile, project: Project): boolean {
   if (project.support.includes(now ?? '') || hasHelperName(file) || isTestMaterial(file)) return true;
   const name = path.posix.basename(file);
   return (
-    !isCode(file) &&
+    !isCodeOrComponent(file) &&
     name !== 'package.json' &&
     [...project.tests, ...project.support].some((test) => project.texts[test]?.includes(name))
   );

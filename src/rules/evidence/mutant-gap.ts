@@ -1,4 +1,4 @@
-import type { JudgedMutant, TestRef } from '../../model/mutant.js';
+import { EMPTY_MARKUP, type JudgedMutant, type TestRef } from '../../model/mutant.js';
 import { leftOutTestOf } from '../../model/run.js';
 import { reviewAgain } from '../../model/shell.js';
 import { oneLine } from '../../model/shorten.js';
@@ -64,7 +64,7 @@ function inputFor(
 
 /** The edit in a few words: "changing `a < b` to `a <= b`". */
 export function describeEdit(mutant: JudgedMutant): string {
-  if (mutant.family === 'body') return 'emptying the function';
+  if (mutant.family === 'body') return `emptying the ${mutant.mutator === EMPTY_MARKUP ? 'markup' : 'function'}`;
   if (/^[\s;{}]*$/.test(mutant.replacement))
     return `${mutant.family === 'guard' ? 'removing' : 'emptying'} ${quote(mutant.original)}`;
   const [before, after] = [[...oneLine(mutant.original, Infinity)], [...oneLine(mutant.replacement, Infinity)]];

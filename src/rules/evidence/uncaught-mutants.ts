@@ -115,8 +115,8 @@ export const uncheckedFunction: EvidenceRule = {
         ...gapFinding(observed, this.id, mutant),
         line: fn.line,
         subjectId: fn.id,
-        description: `The body of ${nameFunction(fn)} can be emptied and no ${isDetected(mutant) ? 'effective ' : ''}test fails.`,
-        fix: `In ${test ? nameTest(test) : 'a test that runs it'}, assert what ${nameFunction(fn)} returns or changes.`,
+        description: `The ${fn.isComponent ? 'markup' : 'body'} of ${nameFunction(fn)} can be emptied and no ${isDetected(mutant) ? 'effective ' : ''}test fails.`,
+        fix: `In ${test ? nameTest(test) : 'a test that runs it'}, assert what ${nameFunction(fn)} ${fn.isComponent ? 'shows' : 'returns or changes'}.`,
       };
     });
   },

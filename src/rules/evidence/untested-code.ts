@@ -65,7 +65,7 @@ function howUntested({ byAny, unnoticed }: Observations, fn: SourceFunction): st
   if (unnoticed.has(fn.id)) return `The body of ${nameFunction(fn)} can be emptied and no effective test fails.`;
   return byAny.functions.has(fn.id)
     ? `${capitalised(nameFunction(fn))} runs only in tests that fail or have no effective check.`
-    : `No test runs ${nameFunction(fn)}.`;
+    : `No test ${fn.isComponent ? 'renders' : 'runs'} ${nameFunction(fn)}.`;
 }
 
 const upper = testOf('shouts in capitals', "expect(shout('Fire')).toBe('FIRE');");
@@ -100,7 +100,9 @@ export const untestedFunction: EvidenceRule = {
         anchor: fn.id,
         subjectId: fn.id,
         description: howUntested(observed, fn),
-        fix: `Call ${nameFunction(fn)} in a test and assert what it returns or changes.`,
+        fix: fn.isComponent
+          ? `Render ${nameFunction(fn)} in a test and assert what it shows.`
+          : `Call ${nameFunction(fn)} in a test and assert what it returns or changes.`,
         blocksChange: observed.scope.isNewFunction(fn.id),
       }));
   },

@@ -1,5 +1,6 @@
 // Code as it runs: without types, comments, brackets, quotes and layout.
 import { ts } from 'ts-morph';
+import { isScaffolding } from './components.js';
 import { hasModifier, unwrap } from './nodes.js';
 import { isOutsideProduction } from './production-code.js';
 
@@ -35,6 +36,8 @@ const LINKS = ['nextContainer', 'externalModuleIndicator', 'commonJsModuleIndica
 /** Imports of names are left out too: the compiler drops those that only types use. */
 function emitsNothing(node: ts.Node): boolean {
   if (SILENT_TOKENS.has(node.kind) || hasModifier(node, SyntaxKind.DeclareKeyword)) return true;
+  // A component's markup is compared as text.
+  if (ts.isSourceFile(node.parent) && isScaffolding(node)) return true;
   if (ts.isImportDeclaration(node)) return node.importClause !== undefined;
   if (ts.isExportDeclaration(node) || ts.isExportSpecifier(node) || ts.isImportEqualsDeclaration(node))
     return node.isTypeOnly;

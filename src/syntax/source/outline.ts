@@ -1,4 +1,6 @@
+import path from 'node:path';
 import { ts } from 'ts-morph';
+import { componentOf, isInMarkup, isVueMacro, renderingOf } from './components.js';
 import { oneLine } from '../../model/shorten.js';
 import type { Site, SourceFunction, Span } from '../../model/source.js';
 import { stableHash } from '../../model/stable-hash.js';
@@ -22,7 +24,10 @@ import { sitesAt, type FoundSite } from './sites.js';
 
 export interface OutlinedFunction {
   facts: Omit<SourceFunction, 'criticality'>;
-  node: FunctionNode;
+  /** For a component, its file. */
+  node: FunctionNode | ts.SourceFile;
+  /** What runs when it is called. */
+  body: ts.Node;
   decisions: number;
   validations: number;
 }
@@ -60,13 +65,14 @@ export const outlineOf = perFile((sourceFile): Outline => {
     const id = `${file}#${name}${namesakes > 0 ? `~${namesakes + 1}` : ''}`;
     const lines = { line: lineAt(sourceFile, (node.name ?? node).getStart()), endLine: lineAt(sourceFile, span.end) };
     const facts = { id, name, file, ...lines, span, isPublic: publicFunctions(sourceFile).has(node) };
-    outline.functions.push({ facts, node, decisions: 0, validations: 0 });
+    outline.functions.push({ facts, node, body: node.body, decisions: 0, validations: 0 });
   }
 
   function addSite(found: FoundSite): void {
     const shown = found.shown ?? found.node;
     const span = spanOf(shown);
-    if (sideCodeReason(sourceFile, span)) return;
+    // Vue's compiler takes the defaults of props out of the code, where no probe can follow.
+    if (sideCodeReason(sourceFile, span) || isPropDefault(shown)) return;
     const functionId = functionAround(outline, span)?.facts.id ?? null;
     const text = oneLine(sourceFile.text.slice(span.start, span.end));
     const key = [functionId ?? file, found.kind, found.takenWhen, text].join('\0');
@@ -85,10 +91,19 @@ export const outlineOf = perFile((sourceFile): Outline => {
     });
   }
 
+  const component = componentOf(sourceFile);
+  if (component && !component.isStatic) {
+    const name = path.posix.parse(file).name;
+    const span = { start: 0, end: component.text.length };
+    const place = { file, line: 1, endLine: lineAt(sourceFile, component.text.trimEnd().length), span };
+    const facts = { id: `${file}#`, name, ...place, isPublic: true, isComponent: true } as const;
+    outline.functions.push({ facts, node: sourceFile, body: renderingOf(sourceFile), decisions: 0, validations: 0 });
+  }
+
   walkProductionCode(sourceFile, (node) => {
     if (ts.isToken(node)) return;
-    const name = isFunction(node) ? functionName(node) : undefined;
-    if (name !== undefined) addFunction(node as FunctionNode, name);
+    const name = isFunction(node) && !isInMarkup(node) ? functionName(node) : undefined;
+    if (name !== undefined) addFunction(node as FunctionNode, component ? name.replace(/^default\./, '') : name);
     sitesAt(node).forEach(addSite);
     const decides = isDecision(node);
     const validates = ts.isThrowStatement(node) || guardOf(node) !== null || isAssertCall(node);
@@ -100,6 +115,10 @@ export const outlineOf = perFile((sourceFile): Outline => {
   });
   return outline;
 });
+
+function isPropDefault(node: ts.Node): boolean {
+  return ts.isBindingElement(node) && isVueMacro(node.parent.parent);
+}
 
 function memberName(member: ts.NamedDeclaration): string {
   const own =
@@ -225,6 +244,14 @@ function collect(statements: readonly ts.Statement[], found: Set<ts.Node>): void
 /** Exported functions, and the public methods of exported classes and objects. */
 export const publicFunctions = perFile((sourceFile): ReadonlySet<ts.Node> => {
   const found = new Set<ts.Node>();
-  collect(sourceFile.statements, found);
+  // A component's options and the defaults of its props are parts of it, and nobody calls them from outside.
+  const isPart = (statement: ts.Statement): boolean =>
+    componentOf(statement) !== undefined &&
+    (ts.isExportAssignment(statement) ||
+      (ts.isVariableStatement(statement) && !!(statement.declarationList.flags & ts.NodeFlags.Let)));
+  collect(
+    sourceFile.statements.filter((statement) => !isPart(statement)),
+    found,
+  );
   return found;
 });

@@ -1,4 +1,5 @@
 // Looks briefly for inputs on which the old code and the new differ at a hunk that no test pins.
+import { isCode } from '../../../project/layout/names.js';
 import { conventionsFor } from '../../../frameworks/conventions.js';
 import type { Change, Hunk } from '../../../model/evidence.js';
 import type { Witness } from '../../../model/mutant.js';
@@ -53,7 +54,8 @@ export async function withDifferences(
   const { syntax, sources, project, pool } = suite.runnable;
   const { comparison } = pinning;
   const unpinned = comparison.hunks.filter(
-    ({ pieces, user }, index) => change.hunks[index]!.status === 'unpinned' && pieces[0]!.role === 'edit' && !user,
+    ({ facts, pieces, user }, index) =>
+      change.hunks[index]!.status === 'unpinned' && pieces[0]!.role === 'edit' && !user && isCode(facts.file),
   );
   const files = [...new Set(unpinned.map(({ facts }) => facts.file))].slice(
     0,

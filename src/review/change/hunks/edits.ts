@@ -1,6 +1,7 @@
 // Compares two versions of one file, as the JavaScript that they emit.
 import { diffArrays } from 'diff';
 import { ts } from 'ts-morph';
+import { componentOf, endOfScript, isScaffolding } from '../../../syntax/source/components.js';
 import type { TextEdit } from '../../../model/project.js';
 import { boundNames } from '../../../mutation/instrument/bindings.js';
 import type { Emitted } from '../../../syntax/source/emitted.js';
@@ -179,10 +180,11 @@ function headOf({ node, slots, code }: Emitted): string {
 
 function spliced({ owner, nodes, separator }: List, before: Emitted[], after: Emitted[], next?: Emitted): Edit {
   const text = before.map(textOf).join(separator);
-  const neighbour = 'statements' in owner ? (next?.node ?? nodes.at(-1)) : undefined;
+  const neighbour = 'statements' in owner ? (next?.node ?? nodes.findLast((node) => !isScaffolding(node))) : undefined;
   const at = after[0]?.node ?? neighbour ?? owner;
   if (after.length === 0) {
-    const start = next ? placeOf(next).start : nodes.end;
+    const end = ts.isSourceFile(owner) && componentOf(owner) ? endOfScript(owner) : nodes.end;
+    const start = next ? placeOf(next).start : end;
     const opening = !next && nodes.length > 0 && !nodes.hasTrailingComma ? separator : '';
     const replacement = next ? text + separator : `${opening || separator.replace(',', '')}${text}`;
     return { before, after, within: owner, at, undo: [{ start, end: start, replacement }] };

@@ -1,5 +1,6 @@
 // Finds the hunks of a change, and how to undo each. Nothing here runs.
 import { ts } from 'ts-morph';
+import { isInMarkup } from '../../../syntax/source/components.js';
 import type { Hunk } from '../../../model/evidence.js';
 import type { Overlay } from '../../../model/project.js';
 import type { SourceFacts } from '../../../model/source.js';
@@ -149,13 +150,13 @@ function placeOf({ file, written, undo, within, marks }: Piece, isChanged: (line
 
 function settlerOf({ pieces: [piece] }: FoundHunk, hunks: FoundHunk[]): Hunk['settledBy'] {
   if (piece?.role !== 'new') return undefined;
-  if (piece.written.some((node) => bodiesIn(node).length > 0)) return 'mutants';
+  if (piece.written.some((node) => isInMarkup(node) || bodiesIn(node).length > 0)) return 'mutants';
   const uses = (other: Piece): boolean => other !== piece && piece.fresh.some((name) => other.newUses.has(name));
   const users = hunks.flatMap(({ pieces }, index) => (pieces.some(uses) ? index : []));
   return users.length > 0 ? users : undefined;
 }
 
-/** A changed file that cannot be read, such as a component, is one place. */
+/** A changed file that cannot be read is one place. */
 function unreadHunks(diff: Diff, { project }: Syntax): FoundHunk[] {
   return project.unmeasured.flatMap(({ file, why, text }): FoundHunk[] => {
     const changed = diff.files.find(({ now }) => now === file);

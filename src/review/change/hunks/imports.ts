@@ -1,6 +1,8 @@
 // What a change does to a file's imports. The compiler drops those that only types use, so they are compared name by name.
 import path from 'node:path';
 import { ts } from 'ts-morph';
+import { markupOf, namesInMarkup } from './markup.js';
+import { componentOf, endOfScript, renderingOf } from '../../../syntax/source/components.js';
 import type { TextEdit } from '../../../model/project.js';
 import { descendantsOf, emittedOf, type Emitted } from '../../../syntax/source/emitted.js';
 import { perFile, spanOf } from '../../../syntax/source/nodes.js';
@@ -67,7 +69,15 @@ export function importPieces(versions: Versions, syntax: Syntax): Piece[] {
     if (!after && declared.includes(local)) return [];
     if (!after) {
       const marks = freeUses(current, local);
-      return [{ ...piece, role: marks[0] ? 'edit' : 'support', gone: [local], marks, written: marks.slice(0, 1) }];
+      return [
+        {
+          ...piece,
+          role: marks[0] ? 'edit' : 'support',
+          gone: [local],
+          marks,
+          written: marks.filter(ts.isIdentifier).slice(0, 1),
+        },
+      ];
     }
 
     const marks = usesOf(current, local);
@@ -91,10 +101,16 @@ export function setAside(file: Emitted, local: string): TextEdit[] {
 }
 
 const nodesIn = perFile((file) => descendantsOf([emittedOf(file)]).map(({ node }) => node));
+const usedInMarkup = perFile((file) => {
+  const component = componentOf(file);
+  return namesInMarkup(component ? markupOf(component) : '');
+});
 const boundIn = perFile((file) => new Set(nodesIn(file).flatMap(namesBoundBy)));
 
 function usesOf({ node: file }: Emitted, name: string): ts.Node[] {
-  return nodesIn(file.getSourceFile()).filter((node) => ts.isIdentifier(node) && node.text === name && !isKey(node));
+  const sourceFile = file.getSourceFile();
+  const uses = nodesIn(sourceFile).filter((node) => ts.isIdentifier(node) && node.text === name && !isKey(node));
+  return usedInMarkup(sourceFile).has(name) ? [...uses, renderingOf(sourceFile)] : uses;
 }
 
 /** Where a file takes values from a module: the uses of the names that it imports, and its other ways to load it. */
@@ -122,7 +138,8 @@ function isKey(name: ts.Identifier): boolean {
 }
 
 /** Imports are hoisted, so at the end of the file one moves no line. */
-function restored(local: string, { imported, specifier, declaration }: Binding, { end }: ts.SourceFile): TextEdit {
+function restored(local: string, { imported, specifier, declaration }: Binding, file: ts.SourceFile): TextEdit {
+  const end = endOfScript(file);
   const clause = imported === '*' ? `* as ${local}` : `{ ${imported} as ${local} }`;
   const attributes = declaration.attributes?.getText() ?? '';
   return { start: end, end, replacement: `\n;import ${clause} from ${JSON.stringify(specifier)} ${attributes};` };

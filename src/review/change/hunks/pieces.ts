@@ -1,5 +1,6 @@
 // Says of each edit of a change what it is: an edit of old code, new code, or what only keeps the two compiling.
 import { ts } from 'ts-morph';
+import { markupPieces } from './markup.js';
 import type { TextEdit } from '../../../model/project.js';
 import { codeOf, descendantsOf, emittedOf, type Emitted } from '../../../syntax/source/emitted.js';
 import { dottedName, isFunction, unwrap } from '../../../syntax/source/nodes.js';
@@ -48,6 +49,7 @@ export function piecesOf(versions: Versions[], deleted: Emitted[], syntax: Synta
       .flatMap((edit) => oneByOne(edit, each))
       .map((edit) => pieceOf(edit, each, syntax)),
     ...importPieces(each, syntax),
+    ...markupPieces(each, syntax),
   ]);
   const removed = [...deleted, ...pieces.flatMap(({ before, after }) => (after.length === 0 ? before : []))];
   const added = pieces.filter(({ role }) => role === 'new');

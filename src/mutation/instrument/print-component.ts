@@ -1,0 +1,78 @@
+// A component's probes: counted as its module loads and as it renders, and reached from its markup.
+import { ts } from 'ts-morph';
+import type { TextEdit } from '../../model/project.js';
+import type { Component } from '../../project/components/component.js';
+import {
+  expressionAt,
+  isInMarkup,
+  isMarkupRoot,
+  liftedConstants,
+  renderingOf,
+} from '../../syntax/source/components.js';
+import { dottedName, spanOf, unwrap } from '../../syntax/source/nodes.js';
+import type { ProbePlan } from './plan.js';
+import { print } from './print.js';
+import { onOneLine } from './single-line.js';
+
+/** A Vue template looks every name up on the component, but for a few built-ins. This one carries our function. */
+const CARRIER = 'decodeURIComponent';
+const ESCAPES: Record<string, string> = { '"': '&quot;', "'": '&#39;', '}}': '} } ' };
+
+/** The options of a Vue component that has no `<script setup>`. */
+function optionsOf({ statements }: ts.SourceFile): ts.Expression | undefined {
+  const exported = statements.find(ts.isExportAssignment)?.expression;
+  const value = exported && unwrap(exported);
+  const isDefined = value && ts.isCallExpression(value) && dottedName(value.expression) === 'defineComponent';
+  const options = isDefined ? value.arguments[0] : value;
+  return options && ts.isObjectLiteralExpression(options) ? exported : undefined;
+}
+
+export function printComponent(
+  sourceFile: ts.SourceFile,
+  component: Component,
+  plan: ProbePlan,
+  accessor: string,
+  declaration: string,
+): string {
+  const { text, framework, scripts, moduleTag } = component;
+  const count = (node: ts.Node): string => `${accessor}().c[${plan.reached(node)}]++;`;
+  const [loaded, rendered] = [count(sourceFile), count(renderingOf(sourceFile))];
+  const isVue = framework === 'vue';
+  const [instance, module] = [true, false].map((wanted) => scripts.find((each) => each.isPerInstance === wanted));
+  const options = isVue && !instance ? optionsOf(sourceFile) : undefined;
+  const hook = `{beforeCreate(){${rendered}}}`;
+
+  const lifted = liftedConstants(sourceFile);
+  const opening = [
+    `${declaration};${isVue ? `${CARRIER}.${accessor}=${accessor};` : ''}${loaded}`,
+    ...lifted.map((statement) => `${onOneLine(statement)};`),
+    // Nothing shows when a function or a class is rendered, so its loading has to do.
+    !isVue || instance || options ? '' : module ? rendered : `export default ${hook}`,
+  ].join('');
+  const insert = (at: number, replacement: string): TextEdit => ({ start: at, end: at, replacement });
+  const rest = lifted
+    .map(spanOf)
+    .reduce(
+      (all, { start, end }) => all.slice(0, start) + text.slice(start, end).replace(/./g, ' ') + all.slice(end),
+      text,
+    );
+
+  const printed = print(sourceFile, rest, plan, {
+    accessorAt: (node) => (isVue && isInMarkup(node) ? `${CARRIER}.${accessor}` : accessor),
+    atTop: [
+      ...(module ? [insert(module.start, opening)] : []),
+      ...(instance ? [insert(instance.start, rendered)] : []),
+    ],
+    alsoChanged: options,
+    finish(node, code) {
+      if (node === options) return `(c=>(c.mixins=[...c.mixins||[],${hook}],c))(${code})`;
+      const ending = isMarkupRoot(node) ? expressionAt(component, spanOf(node))!.endsAt : undefined;
+      return ending ? code.replaceAll(ending, ESCAPES[ending]!) : code;
+    },
+  });
+  return [
+    printed,
+    ...(module ? [] : [`${moduleTag}${opening}</script>`]),
+    ...(instance || isVue ? [] : [`<script>${rendered}</script>`]),
+  ].join('\n');
+}
