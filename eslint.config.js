@@ -34,6 +34,7 @@ const LAYERS = [
   ['search'],
   ['review'],
   ['stryker-plugin', 'suggest', 'tdd'],
+  ['watch', 'mcp'],
   ['cli'],
 ];
 

@@ -1,11 +1,12 @@
 // Every figure is a ratio of two runs made side by side. Run it on an idle machine.
-// usage: npm run bench -- [stryker|review|change|scale|memory]... [--project NAME]... [--mutants 200] [--no-plugin]
+// usage: npm run bench -- [stryker|review|change|watch|scale|memory]... [--project NAME]... [--mutants 200] [--no-plugin]
 // For `stryker`, a project may also be the path of an installed clone on Vitest or Jest.
 import os from 'node:os';
 import { parseArgs } from 'node:util';
 import { againstStryker } from './speed/against-stryker.mjs';
 import { changeCost, reviewCost } from './speed/review-cost.mjs';
 import { scale } from './speed/scale.mjs';
+import { watchCost } from './speed/watch-cost.mjs';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -20,6 +21,7 @@ const PARTS = {
   stryker: () => againstStryker(values.project, { mutants: Number(values.mutants), plugin: !values['no-plugin'] }),
   review: () => reviewCost(values.project),
   change: changeCost,
+  watch: () => watchCost(values.project),
   scale,
   memory: () => reviewCost(['zod']),
 };

@@ -13,7 +13,7 @@ const KEPT = { 'report.md': 'scorecard.md', 'badge.svg': 'badge.svg' };
 function scoredWholeProject() {
   if (!fs.existsSync(REPORT)) return false;
   const { result, scope } = JSON.parse(fs.readFileSync(REPORT, 'utf8'));
-  return result.decision !== null && scope.since === null && scope.projects === null;
+  return result.decision !== null && scope.since === null && scope.projects === null && !scope.files;
 }
 
 // An earlier report must not pass for this run's.

@@ -1,9 +1,9 @@
 import { constants } from 'node:os';
 import { CommanderError } from 'commander';
 import { UserError } from '../model/user-error.js';
+import { NO_VERDICT } from './no-verdict.js';
 import { errorText } from './terminal.js';
 
-export const NO_VERDICT = 2;
 /** Enough for a short global teardown, and for removing the copies after it. */
 const CLEAN_UP_MS = 5000;
 

@@ -14,10 +14,12 @@ import { resolveRoot } from '../project/root.js';
 import { readUserText, writeAtomically } from '../project/user-files.js';
 import { terminalText } from '../report/escape.js';
 import { type GitLabPipeline, PIPELINE_FILE, readGitLabPipeline } from './gitlab-pipeline.js';
+import { agentFiles } from './init-agent.js';
 
 export interface InitOptions {
   ci?: CiSystem | 'none';
   nightly?: boolean;
+  agent?: boolean;
 }
 
 const WORKFLOW_FOLDER: Record<CiSystem, string> = { github: '.github/workflows', gitlab: '.gitlab' };
@@ -35,10 +37,12 @@ export async function initialise(dir: string, options: InitOptions): Promise<str
   const lines = [
     writeConfig(root, repository),
     ...(ci === 'none' ? [] : writeWorkflows(ci, kinds, repository)),
+    ...(options.agent ? writeAgentFiles(repository.top, root) : []),
     '',
     ...(repository.hasTestArchitect ? [] : [howToAdd(repository)]),
     `Review the suite: ${ownCommand(root, { from: process.cwd(), afterInstall: true }).review}`,
     'Keep its reports out of git: add reports/test-architect to .gitignore',
+    ...(options.agent ? [] : ['For a coding agent, add --agent: it writes a stop hook, an MCP entry and a skill.']),
   ];
   return `${lines.map(terminalText).join('\n')}\n`;
 }
@@ -82,6 +86,16 @@ function writeConfig(root: string, { top, installDir }: Repository): string {
     rules: {},
   };
   return writeIfMissing(path.join(root, name), `${JSON.stringify(config, null, 2)}\n`);
+}
+
+/** Where the user has settings of their own, we say what to add to them. */
+function writeAgentFiles(top: string, root: string): string[] {
+  return agentFiles(top, root).flatMap(([name, content]) => {
+    const file = path.join(top, name);
+    const lacksOurs = name.endsWith('.json') && existsSync(file) && !readUserText(file).includes('test-architect');
+    const advice = lacksOurs ? [`Merge this into it: ${JSON.stringify(JSON.parse(content))}`] : [];
+    return [writeIfMissing(file, content), ...advice];
+  });
 }
 
 function writeWorkflows(ci: CiSystem, kinds: WorkflowKind[], repository: Repository): string[] {

@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Evidence } from '../model/evidence.js';
-import type { Review } from '../model/review.js';
+import type { Review, ReviewWithTexts } from '../model/review.js';
 import { UserError } from '../model/user-error.js';
 import { BASELINE_FILE, writeBaseline } from '../project/baseline-file.js';
 import { isInside } from '../project/paths.js';
@@ -13,35 +13,49 @@ import { render, writeReports, type Format } from '../report/index.js';
 import { allIssues, isOpen } from '../report/ranking.js';
 import { counted, placeOf } from '../report/wording.js';
 import { decide } from '../rubric/decide.js';
-import { NO_VERDICT } from './exit.js';
+import { NO_VERDICT } from './no-verdict.js';
 import { wantsColor } from './terminal.js';
 
-interface Destination {
+export interface Destination {
   format: Format;
   out: string;
   history: string | undefined;
   pathPrefix: string;
+  /** False keeps the review out of the history. */
+  isRecorded?: boolean;
 }
 
 /** Decides, writes the reports, prints one of them and sets the exit code. */
-export function publish(evidence: Evidence, { format, out, history, pathPrefix }: Destination): void {
+export function publish(evidence: Evidence, destination: Destination): void {
+  const reviewed = store(evidence, destination);
+  print(reviewed, destination);
+  process.exitCode = exitCodeOf(reviewed.review);
+}
+
+/** Decides, and writes the reports. */
+export function store(
+  evidence: Evidence,
+  { out, history, pathPrefix, isRecorded = true }: Destination,
+): ReviewWithTexts {
   const review = decide(evidence);
   const reviewed = { review, texts: evidence.texts };
   // Rechecking one mutant must not replace the report that named it.
-  const isRecheck = review.scope.mutant !== null;
-  if (!isRecheck) {
-    const recorded = recordReview(history ?? path.join(out, 'history.jsonl'), review);
-    review.trend = recorded.trend;
-    review.notices.push(...recorded.notices);
-    writeReports(out, reviewed, recorded.history, { pathPrefix });
-  }
-  const outDir = isRecheck ? undefined : shownPath(out);
+  if (review.scope.mutant !== null) return reviewed;
+  const file = history ?? path.join(out, 'history.jsonl');
+  const recorded = isRecorded ? recordReview(file, review) : { history: [], trend: null, notices: [] };
+  review.trend = recorded.trend;
+  review.notices.push(...recorded.notices);
+  writeReports(out, reviewed, recorded.history, { pathPrefix });
+  return reviewed;
+}
+
+export function print(reviewed: ReviewWithTexts, { format, out, pathPrefix }: Destination): void {
+  const outDir = reviewed.review.scope.mutant === null ? shownPath(out) : undefined;
   process.stdout.write(
     render(format, reviewed, { color: wantsColor(), columns: process.stdout.columns, outDir, pathPrefix }),
   );
   const summaryFile = process.env.GITHUB_STEP_SUMMARY;
   if (format === 'github' && summaryFile) append(summaryFile, renderJobSummary(reviewed));
-  process.exitCode = exitCodeOf(review);
 }
 
 function exitCodeOf({ result, scope }: Review): number {

@@ -15,17 +15,19 @@ import type { ReviewOptions } from '../review/options.js';
 import { writeShard, readShards } from '../review/shards.js';
 import { parseBudget, parseShard, parseText, parseThreshold, SHARED_FLAGS, checkOutFolder } from './flags.js';
 import { gatherWithProgress } from './progress.js';
+import { resolveTargets } from './targets.js';
 
 interface Flags extends Omit<ReviewOptions, 'budgetMs' | 'projects'> {
   format: Format;
   history?: string;
+  watch?: boolean;
   budget?: number;
   project?: string[];
 }
 
 export function registerReview(program: Command): void {
   program
-    .argument('[dir]', 'the project to review', '.')
+    .argument('[paths...]', 'the project, or the sources or tests to review (default: this folder)')
     .addOption(SHARED_FLAGS.depth('how much is mutated and reordered'))
     .option('--since <ref>', 'review only what changed since the merge base with this git ref', parseText)
     .addOption(
@@ -51,26 +53,27 @@ export function registerReview(program: Command): void {
     .addOption(
       new Option('--mutant <id>', 'recheck one mutant and write no reports').argParser(parseText).conflicts('shard'),
     )
+    .addOption(
+      new Option('--watch', 'stay open, and review again on each save').conflicts(['shard', 'mutant', 'history']),
+    )
     .option('--stock-runner', `judge Stryker's mutants with Stryker's own ${DEFAULT_FRAMEWORK.title} runner`)
-    .action(async (dir: string, flags: Flags) => {
-      refuseMisspeltCommand(program, dir);
-      await runReview(resolveRoot(dir), flags);
+    .action(async (paths: string[], flags: Flags) => {
+      refuseMisspeltCommand(program, paths[0] ?? '.');
+      const { root, files } = resolveTargets(paths);
+      await runReview(root, { ...flags, files });
     });
 }
 
-async function runReview(root: string, { format, history, budget, project, ...options }: Flags): Promise<void> {
+async function runReview(root: string, { format, history, budget, project, watch, ...options }: Flags): Promise<void> {
   const out = checkOutFolder(root, options.out);
   if (history !== undefined) readHistory(history);
   // Leaving out a folder above the project would leave out the project.
   const omitted = foldersUpFrom(root).includes(out) ? undefined : out;
-  const evidence = await gatherWithProgress({
-    ...options,
-    dir: root,
-    out: omitted,
-    budgetMs: budget,
-    projects: project,
-  });
-  const [{ publish }, pathPrefix] = await Promise.all([import('./publish.js'), repositoryPrefix(root)]);
+  const asked = { ...options, dir: root, out: omitted, budgetMs: budget, projects: project };
+  const pathPrefix = await repositoryPrefix(root);
+  if (watch) return (await import('./watch.js')).watchProject(root, asked, { format, out, history, pathPrefix });
+  const evidence = await gatherWithProgress(asked);
+  const { publish } = await import('./publish.js');
   if (options.shard) writeShard(out, { ...options.shard, pathPrefix, evidence });
   publish(evidence, { format, out, history, pathPrefix });
 }

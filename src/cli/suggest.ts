@@ -3,11 +3,11 @@ import { Option, type Command } from 'commander';
 import { UserError } from '../model/user-error.js';
 import { repositoryPrefix } from '../project/git.js';
 import { foldersUpFrom } from '../project/paths.js';
-import { resolveRoot } from '../project/root.js';
 import { jsonText } from '../report/escape.js';
 import type { SuggestOptions } from '../suggest/suggest.js';
 import { parseBudget, parseText, SHARED_FLAGS, checkOutFolder } from './flags.js';
 import { withProgress } from './progress.js';
+import { resolveTargets } from './targets.js';
 
 interface Flags extends Omit<SuggestOptions, 'budgetMs' | 'projects'> {
   format: 'text' | 'json';
@@ -19,7 +19,7 @@ export function registerSuggest(program: Command): void {
   program
     .command('suggest')
     .description('write verified tests for the mutants that the suite does not catch')
-    .argument('[dir]', 'the project', '.')
+    .argument('[paths...]', 'the project, or the sources or tests to start from (default: this folder)')
     .option('--write', 'also add the test files to the project; no file is overwritten')
     .addOption(SHARED_FLAGS.depth('how much the review mutates'))
     .option('--since <ref>', 'only mutants of what changed since the merge base with this git ref', parseText)
@@ -37,7 +37,10 @@ export function registerSuggest(program: Command): void {
       'after',
       "\nThe tests pin today's behaviour, right or wrong. Check each expected value before you keep them.",
     )
-    .action((dir: string, flags: Flags) => runSuggest(resolveRoot(dir), flags));
+    .action((paths: string[], flags: Flags) => {
+      const { root, files } = resolveTargets(paths);
+      return runSuggest(root, { ...flags, files });
+    });
 }
 
 async function runSuggest(root: string, { format, budget, project, ...options }: Flags): Promise<void> {

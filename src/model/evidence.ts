@@ -81,8 +81,8 @@ export interface Evidence {
   /** Without it, the offered commands are those of an npm project in the current folder. */
   commands?: Commands;
   change: Change | null;
-  /** Set when `--project` or `--mutant` narrowed the review. */
-  only: { projects?: string[]; mutant?: string } | null;
+  /** Set when `--project`, `--mutant` or named files narrowed the review. Those files put more of them `inScope`. */
+  only: { projects?: string[]; mutant?: string; files?: string[]; inScope?: string[] } | null;
   /** `flaky` has the ids of the tests that this shard saw waver in their own order, whose kills do not count. */
   shard: { index: number; total: number; fingerprint: string; flaky?: string[] } | null;
   /** Empty unless the project is a monorepo. */

@@ -256,6 +256,8 @@ const scope = documented({
   commit: z.string().nullable(),
   since: documented({ ref: z.string(), base: z.string() }).nullable(),
   projects: strings.nullable(),
+  /** The files that were named as arguments. */
+  files: strings.optional(),
   mutant: z.string().nullable(),
   shard: documented({ index: count, total: count }).nullable(),
   /** What `--budget` left undone. */

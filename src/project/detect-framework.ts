@@ -48,9 +48,9 @@ export function testSetupOf(root: string, config: Config): TestSetup {
 }
 
 /** That of the current folder, for a command that needs no project. */
-export function frameworkHere(): Conventions {
+export function frameworkHere(dir = process.cwd()): Conventions {
   try {
-    return conventionsOf(testSetupOf(process.cwd(), DEFAULT_CONFIG));
+    return conventionsOf(testSetupOf(dir, DEFAULT_CONFIG));
   } catch (error) {
     if (error instanceof UserError) return DEFAULT_FRAMEWORK;
     throw error;

@@ -24,6 +24,9 @@ export interface OwnCommand {
   start: string;
   /** Reviews the project. Flags may follow. */
   review: string;
+  /** `start` before it is quoted, and the folder in which it starts us. */
+  words: string[];
+  runsIn: string;
 }
 
 interface Launch {
@@ -50,7 +53,7 @@ export function ownCommand(root: string, { from, afterInstall = false, config }:
     ...(runsIn === root ? [] : [pathWord(runsIn, root)]),
     ...(configFile ? ['--config', pathWord(runsIn, configFile)] : []),
   ];
-  return { start: words.map(shellWord).join(' '), review: [...words, ...args].map(shellWord).join(' ') };
+  return { start: words.map(shellWord).join(' '), review: [...words, ...args].map(shellWord).join(' '), words, runsIn };
 }
 
 /** Where the current folder has its own copy, the bare name is not on the user's `PATH`: the commands in a hint then name that copy. */

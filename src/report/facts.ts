@@ -11,6 +11,7 @@ export function scopeFact({ scope, seed }: Review): string {
     scope.mode === 'static' ? 'nothing was run' : `${scope.depth} depth`,
     scope.since && `changes since ${scope.since.ref}`,
     scope.projects && `only ${scope.projects.join(', ')}`,
+    scope.files && `only ${scope.files[0]}${scope.files.length > 1 ? ` and ${scope.files.length - 1} more` : ''}`,
     scope.mode !== 'static' && `seed ${seed}`,
   ]
     .filter(Boolean)

@@ -33,7 +33,8 @@ export interface HistoryEntry {
 /** Null unless the review scored the whole project. */
 export function entryFor(review: Review): HistoryEntry | null {
   const { scope, result } = review;
-  const whole = scope.mode === 'review' && !scope.since && !scope.projects && !scope.mutant && !scope.shard;
+  const whole =
+    scope.mode === 'review' && !scope.since && !scope.projects && !scope.files && !scope.mutant && !scope.shard;
   if (!whole || result.score === null || result.decision === null) return null;
   const criteria = review.categories.flatMap((category) => category.findings);
   return {

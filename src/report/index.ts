@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { ReviewWithTexts } from '../model/review.js';
 import { writeAtomically } from '../project/user-files.js';
+import { renderAgent } from './agent.js';
 import { renderBadgeJson, renderBadgeSvg } from './badge.js';
 import { renderAnnotations, renderCodeQuality } from './ci.js';
 import { jsonText } from './escape.js';
@@ -21,6 +22,7 @@ const RENDERERS: Record<Format, (reviewed: ReviewWithTexts, options: RenderOptio
   sarif: ({ review }, options) => renderSarif(review, options),
   github: renderAnnotations,
   gitlab: ({ review }, options) => renderCodeQuality(review, options),
+  agent: (reviewed) => renderAgent(reviewed),
 };
 
 /** The review in one format, ending in a newline. */

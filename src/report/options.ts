@@ -1,4 +1,4 @@
-export const FORMATS = ['text', 'json', 'markdown', 'sarif', 'github', 'gitlab'] as const;
+export const FORMATS = ['text', 'json', 'markdown', 'sarif', 'github', 'gitlab', 'agent'] as const;
 
 export type Format = (typeof FORMATS)[number];
 

@@ -17,7 +17,7 @@ export interface Gathering {
 }
 
 export function nothingGathered(
-  { seed, depth, diff, base, projects, mutant }: Request,
+  { seed, depth, diff, base, projects, mutant, files }: Request,
   testSetup: TestSetup,
 ): Gathered {
   const unchanged = {
@@ -32,16 +32,18 @@ export function nothingGathered(
     addedWaivers: [],
     loosenings: base?.loosenings,
   };
+  const only = {
+    ...(projects?.length && { projects }),
+    ...(mutant !== undefined && { mutant }),
+    ...(files && { files }),
+  };
   return {
     mode: 'nothing',
     seed,
     depth,
     testSetup,
     change: diff && { ref: diff.ref, base: diff.base, ...unchanged },
-    only:
-      projects?.length || mutant !== undefined
-        ? { ...(projects?.length ? { projects } : {}), ...(mutant === undefined ? {} : { mutant }) }
-        : null,
+    only: Object.keys(only).length > 0 ? only : null,
     shard: null,
     packages: [],
     texts: {},
@@ -73,9 +75,12 @@ export async function gatheredByReading(
     (await (
       await import('./change/describe-change.js')
     ).describeChange({ diff: request.diff, ...reading }, comparison));
+  const nothing = nothingGathered(request, project.testSetup);
+  const inScope = request.files && (await import('./named-files.js')).filesInScope(project, request.files);
   return {
-    ...nothingGathered(request, project.testSetup),
+    ...nothing,
     mode,
+    only: inScope ? { ...nothing.only, inScope } : nothing.only,
     change: change && {
       ...change,
       loosenings: [...(request.base?.loosenings ?? []), ...(project.held?.loosenings ?? [])],

@@ -49,7 +49,7 @@ export async function judge(
   };
   const notices = new Set<string>();
   const judgeByEngine = async (wave: Mutant[]): Promise<JudgedMutant[]> => {
-    if (!stockJudge) return judgeMutants(wave, judging);
+    if (!stockJudge || options.isPreview) return judgeMutants(wave, judging);
     // Stryker makes other mutants of a component's file than of the script that we show it.
     const strykers = wave.filter(({ engine, file }) => engine === 'stryker' && isCode(file));
     const own = await judgeMutants(
@@ -123,11 +123,11 @@ function judgingOf(
   { runnable: { project, pool }, code, setupProbes, factsOf }: SuiteDryRun,
   testFiles: TestFile[],
   total: number,
-  { seed, journal = NO_JOURNAL, realEditsOnly = false, onProgress }: RunOptions,
+  { seed, journal = NO_JOURNAL, realEditsOnly = false, onProgress, onVerdict, isPreview }: RunOptions,
 ): Judging {
   let done = 0;
   return {
-    ...{ pool, code, setupProbes, journal, realEditsOnly },
+    ...{ pool, code, setupProbes, journal, realEditsOnly, onVerdict, isPreview },
     judges: narrowestFirst(testFiles),
     texts: project.texts,
     keepsSwitches: pool.first.isBuilt(),

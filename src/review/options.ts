@@ -20,6 +20,8 @@ export const SWITCH = z
 export const REVIEW_OPTIONS = documented({
   /** The project's folder. Defaults to the current one. */
   dir: z.string().optional().describe("the path of the project's folder"),
+  /** Review only these sources, or what these tests reach. Paths start from the project's folder. */
+  files: z.array(z.string()).optional().describe("a list of paths from the project's folder"),
   depth: z.enum(['quick', 'standard', 'full']).optional().describe("'quick', 'standard' or 'full'"),
   /** Review only what changed since the merge base with this git ref. */
   since: z.string().optional().describe("a git ref, such as 'origin/main'"),

@@ -1,4 +1,5 @@
 import { isCaught, type JudgedMutant, type Mutant } from '../model/mutant.js';
+import type { Instrumented } from '../model/probes.js';
 import type { SuiteFailure, SuiteRun } from '../model/run.js';
 import { chooseMutants } from '../mutation/make/choose-mutants.js';
 import type { StrykerDiscovery } from '../mutation/stryker/discovery.js';
@@ -15,7 +16,8 @@ import { gatheredByReading, type Gathered, type Gathering } from './gathered.js'
 import { judge, stockJudge, type Judgement } from './judge.js';
 import { sparingChange, sparingMutants } from './left-out-tests.js';
 import type { RunnableProject } from './load-project.js';
-import { headOf, type Request } from './request.js';
+import { sourcesReached } from './named-files.js';
+import { headOf, type Preview, type Request } from './request.js';
 import { isolationNotices, runNotices } from './run-notices.js';
 import {
   checkIndependence,
@@ -55,7 +57,8 @@ export async function runPipeline(
     await confirmNoRun(request, failure);
     return failed(read, failure);
   }
-  const work = selectWork(request, runnable);
+  if (read.only?.inScope) read.only.inScope.push(...(await reachedByNamedTests(request, runnable)));
+  const work = selectWork(request, runnable, read.only?.inScope);
   const unsettled = comparison
     ? testsWithNewSetUp(comparison.base, runnable).filter((id) => !read.change!.changedTests.includes(id))
     : [];
@@ -68,6 +71,7 @@ export async function runPipeline(
   // 3. Instrument: compile them in as switches, with probes.
   const pinning = ofChange && pinningOf(comparison!, ofChange, runnable, work);
   const code = instrumentFor(runnable, work.files, mutants, pinning?.marks);
+  if (request.preview) await runPreview(request.preview, runnable, code, mutants, options);
 
   // 4. Dry run. Each file is repeated and reordered while its worker is warm.
   const suite = await dryRun(runnable, code, options);
@@ -102,6 +106,38 @@ export async function runPipeline(
   return (await import('./change/lost-kills.js')).withLostKills(gathering, ofChange, runnable, work.sources);
 }
 
+/** What a named test reaches shows only in a run. */
+async function reachedByNamedTests(request: Request, runnable: RunnableProject): Promise<string[]> {
+  const files = runnable.pool.first.info.testFiles.filter(({ file }) => request.files!.includes(file));
+  if (files.length === 0) return [];
+  const { run } = await measure(runnable, [], { files, depth: 'quick', seed: request.seed, maySkipAll: true });
+  return run ? sourcesReached(run, runnable.sources) : [];
+}
+
+async function runPreview(
+  preview: Preview,
+  runnable: RunnableProject,
+  code: Instrumented,
+  all: Mutant[],
+  options: RunOptions,
+): Promise<void> {
+  const { mutants, testFiles } = preview.choose(runnable, all);
+  const files = options.files.filter(({ file }) => testFiles.includes(file));
+  if (files.length === 0) return;
+  const brief: RunOptions = {
+    ...options,
+    files,
+    depth: 'quick',
+    checked: () => false,
+    maySkipAll: true,
+    isPreview: true,
+  };
+  const suite = await dryRun(runnable, code, brief);
+  const failing = suite.fileRuns.flatMap(({ tests }) => tests).find(({ state }) => state === 'failed');
+  if (failing) preview.onFailing(failing);
+  else if (!suite.failure) preview.onVerdicts((await judge(suite, mutants, brief)).mutants, all);
+}
+
 export interface Measurement {
   run: SuiteRun | null;
   failure: SuiteFailure | null;
@@ -133,16 +169,17 @@ function uncaught(judged: JudgedMutant[]): Set<string> {
 }
 
 function runOptions(request: Request, runnable: RunnableProject, work: Work, memory: Memory | undefined): RunOptions {
-  const { depth, seed, shard, budget, onProgress } = request;
+  const { depth, seed, shard, budget, onProgress, onVerdict } = request;
   const { project, pool } = runnable;
   const isRecheck = request.mutant !== undefined;
+  const isNarrow = request.diff !== null || request.files !== undefined;
   const share = shard && filesOfShard(work.files, project, shard);
   return {
-    ...{ depth, seed, budget, onProgress, files: work.files },
+    ...{ depth, seed, budget, onProgress, onVerdict, files: work.files },
     checked: isRecheck ? () => false : work.checked,
     inShare: share && ((file) => share.has(file)),
-    maySkipAll: request.diff !== null && work.files.length < pool.first.info.testFiles.length,
-    useProvider: !isRecheck && !request.diff,
+    maySkipAll: isNarrow && work.files.length < pool.first.info.testFiles.length,
+    useProvider: !isRecheck && !isNarrow,
     realEditsOnly: isRecheck,
     stockJudge: request.stockRunner ? stockJudge(request, runnable) : undefined,
     journal: memory?.journal,

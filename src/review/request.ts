@@ -1,20 +1,39 @@
 import path from 'node:path';
 import type { Depth, Evidence } from '../model/evidence.js';
+import type { JudgedMutant, Mutant } from '../model/mutant.js';
 import type { Config } from '../model/project.js';
+import type { TestRun } from '../model/run.js';
+import { UserError } from '../model/user-error.js';
 import { readBaseline, readBaselineScoring } from '../project/baseline-file.js';
 import { loadConfig } from '../project/config/load-config.js';
 import { currentCommit } from '../project/git.js';
 import { commandsFor } from '../project/own-command.js';
-import { resolveRoot } from '../project/root.js';
+import { resolveFiles, resolveRoot } from '../project/root.js';
 import type { Inputs } from '../sandbox/inputs.js';
 import { startBudget, type Budget } from './budget.js';
 import { chosenCacheRoot } from './cache/open-cache.js';
 import type { BaseRules } from './change/base-rules.js';
 import type { Diff } from './change/diff.js';
+import type { ParsedProject } from './load-project.js';
 import { checkOptions, REVIEW_OPTIONS, type ReviewOptions } from './options.js';
 
+/** Some mutants meet some test files before all else, for one who is waiting. The review then judges them properly. */
+export interface Preview {
+  choose(parsed: ParsedProject, mutants: Mutant[]): { mutants: Mutant[]; testFiles: string[] };
+  onFailing(test: TestRun): void;
+  /** `all` are the mutants of the review. */
+  onVerdicts(judged: JudgedMutant[], all: Mutant[]): void;
+}
+
+/** How a caller hears of verdicts before the review is over. A review from the cache tells nothing early. */
+export interface Early {
+  preview?: Preview;
+  /** Each verdict as it first stands, before it is confirmed. */
+  onVerdict?(mutant: JudgedMutant): void;
+}
+
 /** The options of a review with everything filled in. */
-export interface Request extends Omit<ReviewOptions, 'config' | 'out'> {
+export interface Request extends Omit<ReviewOptions, 'config' | 'out'>, Early {
   root: string;
   /** With `--since`, it is no looser than that of the base. */
   config: Config;
@@ -46,7 +65,22 @@ export async function resolveRequest(options: ReviewOptions): Promise<Request> {
   const out = options.out === undefined ? usualOut : path.resolve(options.out);
   const omit = [out, usualOut, chosenCacheRoot()].filter((folder) => folder !== undefined);
   const [depth, seed] = [options.depth ?? 'standard', options.seed ?? 1];
-  const request = { ...options, root, config, configFile: options.config, depth, seed, out, omit, diff: null, budget };
+  const files = options.files?.length ? resolveFiles(root, options.files) : undefined;
+  if (files && options.shard)
+    throw new UserError('Named files cannot be reviewed in shards.', 'Leave out the files, or --shard.');
+  const request = {
+    ...options,
+    files,
+    root,
+    config,
+    configFile: options.config,
+    depth,
+    seed,
+    out,
+    omit,
+    diff: null,
+    budget,
+  };
   if (options.since === undefined) return request;
   const [{ readDiff }, { judgeByBase }] = await Promise.all([
     import('./change/diff.js'),

@@ -4,6 +4,7 @@ import type { Evidence } from '../model/evidence.js';
 import type { Review } from '../model/review.js';
 import { stableHash } from '../model/stable-hash.js';
 import { UserError } from '../model/user-error.js';
+import { keepStrykerDiscovery, startStrykerDiscovery } from '../mutation/stryker/discovery.js';
 import { testSetupOf } from '../project/detect-framework.js';
 import { allInputs, UNSEEN, type Input, type Inputs } from '../sandbox/inputs.js';
 import { checkedJournal } from './cache/checked-journal.js';
@@ -15,7 +16,7 @@ import { openLiveProject, type LiveProject } from './live-project.js';
 import { readProject, type RunnableProject } from './load-project.js';
 import { checkOptions, REVIEW_OPTIONS, warnOfUnknownOptions, type ReviewOptions } from './options.js';
 import type { Memory } from './pipeline.js';
-import { headOf, resolveRequest, type Request } from './request.js';
+import { headOf, resolveRequest, type Early, type Request } from './request.js';
 import { gatheredWithoutStart, refuseOtherRunners } from './suite-failure.js';
 import { withWitnesses } from './witnesses.js';
 
@@ -29,13 +30,15 @@ export interface Reviewer {
 /** What `suggest`, `tdd`, `--since` and the Stryker plugin build on. */
 export interface FullReviewer extends Reviewer, LiveProject {
   /** Everything that a review is decided from. */
-  gather(options: ReviewOptions): Promise<Evidence>;
+  gather(options: ReviewOptions, early?: Early): Promise<Evidence>;
 }
 
 export interface ReviewerSettings {
   /** Whether files may change between its jobs. One that serves a single command need not look. */
   isLongLived?: boolean;
 }
+
+type StartStryker = typeof startStrykerDiscovery;
 
 /** Reviews a project's test suite. The result is what `report.json` holds; no report is written. */
 export function review(options: ReviewOptions = {}): Promise<Review> {
@@ -78,19 +81,24 @@ export async function withReviewer<T>(job: (reviewer: FullReviewer) => Promise<T
 
 export function createReviewer(settings: ReviewerSettings = {}): FullReviewer {
   const live = openLiveProject(settings);
-  const gather: FullReviewer['gather'] = async (options) => {
-    const request = await resolveRequest(options);
+  const kept = settings.isLongLived ? keepStrykerDiscovery() : undefined;
+  const gather: FullReviewer['gather'] = async (options, early) => {
+    const request = { ...(await resolveRequest(options)), ...early };
     request.signal?.throwIfAborted();
     const head = await headOf(request);
     if (request.diff?.docsOnly)
       return { ...nothingGathered(request, testSetupOf(request.root, request.config)), ...head };
     if (request.static)
       return { ...(await gatheredByReading(request, await readProject(request, null), 'static')), ...head };
-    return withWitnesses({ ...(await recallOrRun(request, live)), ...head }, request.out);
+    return withWitnesses(
+      { ...(await recallOrRun(request, live, kept?.lend ?? startStrykerDiscovery)), ...head },
+      request.out,
+    );
   };
   return {
     ...live,
     gather,
+    close: () => live.close().finally(kept?.close),
     async review(options = {}) {
       warnOfUnknownOptions(options);
       const evidence = await gather(options);
@@ -99,12 +107,12 @@ export function createReviewer(settings: ReviewerSettings = {}): FullReviewer {
   };
 }
 
-async function recallOrRun(request: Request, live: LiveProject): Promise<Gathered> {
+async function recallOrRun(request: Request, live: LiveProject, startStryker: StartStryker): Promise<Gathered> {
   const { root, config, omit, depth, seed, diff, base, projects, shard, stockRunner } = request;
   refuseOtherRunners(root, config);
   // Whoever asks for one mutant wants to see it run.
   const cache = request.cache === false || request.mutant !== undefined ? null : openCache(root);
-  if (!cache) return (await run(request, live)).gathered;
+  if (!cache) return (await run(request, live, startStryker)).gathered;
 
   const startedMs = Date.now();
   const stateOf = inputStates(root, startedMs);
@@ -117,6 +125,7 @@ async function recallOrRun(request: Request, live: LiveProject): Promise<Gathere
     base?.config,
     base?.loosenings,
     projects,
+    request.files,
     shard,
     stockRunner,
     // Tests can go red with the date alone.
@@ -137,7 +146,7 @@ async function recallOrRun(request: Request, live: LiveProject): Promise<Gathere
     return { journal, fingerprints, inputs: read[0]!, stateOf };
   };
   const onInputs = (inputs: Inputs): void => void read.push(inputs);
-  const { gathered, repeatable } = await run({ ...request, onInputs }, live, { fingerprints, remember });
+  const { gathered, repeatable } = await run({ ...request, onInputs }, live, startStryker, { fingerprints, remember });
   // A change is reviewed whole, though it may have git ignore a source.
   const changed = (diff?.files ?? []).flatMap(({ was }): Input[] => (was === null ? [] : [`file ${was}`]));
   const inputs = [...new Set([...read.flatMap(allInputs), ...recalled, ...changed])];
@@ -152,17 +161,15 @@ async function recallOrRun(request: Request, live: LiveProject): Promise<Gathere
 async function run(
   asked: Request,
   live: LiveProject,
+  startStryker: StartStryker,
   cached?: { fingerprints: Fingerprints; remember(runnable: RunnableProject): Memory },
 ): Promise<Gathering> {
-  const [{ startStrykerDiscovery }, { StartError }] = await Promise.all([
-    import('../mutation/stryker/discovery.js'),
-    import('../sandbox/sandbox.js'),
-  ]);
+  const { StartError } = await import('../sandbox/sandbox.js');
   const request = { ...asked, signal: anySignal(asked.signal, asked.budget?.signal, live.closed) };
   request.onProgress?.({ step: 'prepare', done: 0, total: 1 });
   // Stryker is slow to load, so it starts first.
   const needsStryker = request.depth !== 'quick' && request.mutant === undefined;
-  const stryker = needsStryker ? startStrykerDiscovery(request.signal) : undefined;
+  const stryker = needsStryker ? startStryker(request.signal) : undefined;
   try {
     return await live.withProject({ ...request, fingerprints: cached?.fingerprints }, async (runnable) =>
       (await import('./pipeline.js')).runPipeline(request, runnable, stryker, cached?.remember(runnable)),

@@ -6,7 +6,7 @@ import { examineFiles, type Examination, type ExaminationPlan } from '../indepen
 import { shareTestsAlone } from '../independence/orders.js';
 import type { Pace } from '../independence/pace.js';
 import type { Depth } from '../model/evidence.js';
-import type { Mutant } from '../model/mutant.js';
+import type { JudgedMutant, Mutant } from '../model/mutant.js';
 import type { Instrumented } from '../model/probes.js';
 import type { OnProgress } from '../model/progress.js';
 import type { TestFileRef } from '../model/project.js';
@@ -49,6 +49,9 @@ export interface RunOptions {
   journal?: Journal;
   fingerprintOf?(file: TestFileRef, result: TrialResult, code: Instrumented): string;
   onProgress?: OnProgress;
+  onVerdict?(mutant: JudgedMutant): void;
+  /** No verdict is confirmed, since a review follows. */
+  isPreview?: boolean;
 }
 
 /** The unmutated run of every test file, with probes. The three lists are in the order of the files. */

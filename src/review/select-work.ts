@@ -15,12 +15,13 @@ export interface Work {
   checked(file: string): boolean;
 }
 
-/** Narrows the review to what `--project` and `--since` ask for. */
-export function selectWork({ projects = [], diff }: Request, runnable: RunnableProject): Work {
-  const work =
+/** Narrows the review to what `--project`, `--since` and the files in scope ask for. */
+export function selectWork({ projects = [], diff }: Request, runnable: RunnableProject, inScope?: string[]): Work {
+  const whole =
     projects.length > 0
       ? selectProjects(projects, runnable)
       : { sources: runnable.sources, files: runnable.pool.first.info.testFiles, checked: () => true };
+  const work = inScope ? selectFiles(new Set(inScope), whole, runnable) : whole;
   if (!diff) return work;
   const relevant = new Set(relevantTests({ diff, project: runnable.project }));
   const changed = new Set(diff.files.map(({ now }) => now));
@@ -28,6 +29,22 @@ export function selectWork({ projects = [], diff }: Request, runnable: RunnableP
     ...work,
     files: work.files.filter(({ file }) => relevant.has(file)),
     checked: (file) => changed.has(file) && work.checked(file),
+  };
+}
+
+/** Every test that may reach a source judges it, or a mutant that another file catches would pass for a gap. */
+function selectFiles(inScope: Set<string>, work: Work, { project }: RunnableProject): Work {
+  const sources = work.sources.filter(({ file }) => inScope.has(file));
+  const users = new Set(
+    testsDependingOn(
+      sources.map(({ file }) => file),
+      project,
+    ),
+  );
+  return {
+    sources,
+    files: work.files.filter(({ file }) => inScope.has(file) || users.has(file)),
+    checked: (file) => inScope.has(file) && work.checked(file),
   };
 }
 

@@ -105,8 +105,15 @@ export interface PackageAssessment extends WorkspacePackage, Assessment {
   isUndecided: boolean;
 }
 
-/** The files that `--project` selects. A name that is no package's is a project of the test framework, which the run has already narrowed to. */
-export function selectedFiles({ evidence, packageOf }: Observations): (file: string) => boolean {
+/** The files that the arguments and `--project` select. */
+export function selectedFiles(observed: Observations): (file: string) => boolean {
+  const inScope = observed.evidence.only?.inScope && new Set(observed.evidence.only.inScope);
+  const isInProjects = filesOfProjects(observed);
+  return (file) => (inScope?.has(file) ?? true) && isInProjects(file);
+}
+
+/** A name that is no package's is a project of the test framework, which the run has already narrowed to. */
+function filesOfProjects({ evidence, packageOf }: Observations): (file: string) => boolean {
   const names = evidence.only?.projects ?? [];
   const selected = names.map(
     (wanted) => evidence.packages.find(({ name, dir }) => wanted === name || wanted === dir)?.dir,

@@ -136,6 +136,7 @@ function describeScope(area: Area): Scope {
     commit,
     since: change && { ref: change.ref, base: change.base },
     projects: only?.projects ?? null,
+    files: only?.files,
     mutant: only?.mutant ?? null,
     shard: shard && { index: shard.index, total: shard.total },
     left_out: leftOut && { mutants: leftOut.mutants, independence_files: leftOut.independenceFiles },
@@ -145,7 +146,7 @@ function describeScope(area: Area): Scope {
     containment: evidence.run?.containment,
     source_files: reviewed(sources),
     test_files: reviewed(evidence.testFiles),
-    not_measured: [...evidence.unmeasured, ...leftOutFiles(area)]
+    not_measured: [...evidence.unmeasured.filter(({ file }) => !only?.files || holds(file)), ...leftOutFiles(area)]
       .sort((a, b) => byText(a.file, b.file))
       .map(({ file, why }) => ({ file_path: file, why })),
     tests_left_out: evidence.run?.leftOut?.tests.map(({ file, how }) => ({ file_path: file, why: `it runs ${how}` })),
@@ -189,9 +190,9 @@ function upgradeNotice(area: Area, listed: Entry[]): string | null {
   );
 }
 
-function coverageNotice({ run, change, testSetup }: Evidence): string | null {
-  // The review of a change never asks a provider, so none would help.
-  if (change || run?.coverage.source !== 'estimate') return null;
+function coverageNotice({ run, change, only, testSetup }: Evidence): string | null {
+  // The review of a change or of named files never asks a provider, so none would help.
+  if (change || only?.files || run?.coverage.source !== 'estimate') return null;
   if (run.hasCoverageProvider)
     return "Coverage is an estimate: the project's coverage provider failed, cannot see the whole suite in one run, or had no time in the budget.";
   const { title, advice } = conventionsOf(testSetup);

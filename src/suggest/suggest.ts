@@ -19,6 +19,7 @@ import { OUT_OF_TIME } from '../search/verify.js';
 export interface SuggestOptions extends Pick<
   ReviewOptions,
   | 'dir'
+  | 'files'
   | 'depth'
   | 'since'
   | 'seed'
@@ -77,7 +78,7 @@ export function suggest(options: SuggestOptions = {}): Promise<Suggested> {
   return withReviewer((reviewer) => suggestWith(reviewer, options));
 }
 
-async function suggestWith(reviewer: FullReviewer, options: SuggestOptions): Promise<Suggested> {
+export async function suggestWith(reviewer: FullReviewer, options: SuggestOptions): Promise<Suggested> {
   const request = await resolveRequest(options);
   const { root, out } = request;
   const evidence = await reviewer.gather({ ...options, budgetMs: options.budgetMs && options.budgetMs * REVIEW_SHARE });

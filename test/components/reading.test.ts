@@ -51,7 +51,7 @@ test.each([
   ['A.vue', '<template><p></template>', 'its compiler refuses it: Element is missing end tag.'],
   ['A.astro', '---\nconst a = 1;\n---', '.astro components are not analysed'],
 ])('%s cannot be read as %j', (file, text, why) => {
-  expect(readComponent(REPO, file, text)).toEqual({ why });
+  expect(readComponent(REPO, file, text)).toMatchObject({ why });
 });
 
 test('a component is the one public function of its options', () => {

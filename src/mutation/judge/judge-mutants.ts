@@ -39,12 +39,21 @@ export interface Judging extends JudgeContext {
   onConfirmed?(done: number, total: number): void;
   /** Called each time a mutant's verdict is settled, and once at the start for those that need no run. */
   onSettled?(count: number): void;
+  /** Each verdict as it first stands, before it is confirmed. */
+  onVerdict?(mutant: JudgedMutant): void;
+  /** The first verdicts will do. */
+  isPreview?: boolean;
   /** Called for each attempt that takes a run. */
   onAttempt?(attempt: Attempt): void;
 }
 
 /** For a second question about mutants that have their verdicts. */
-export const WITHOUT_EXTRAS = { auditSeed: undefined, blockingAmong: undefined, onSettled: undefined };
+export const WITHOUT_EXTRAS = {
+  auditSeed: undefined,
+  blockingAmong: undefined,
+  onSettled: undefined,
+  onVerdict: undefined,
+};
 
 /** The one loop by which every mutant is judged. */
 export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise<JudgedMutant[]> {
@@ -52,10 +61,17 @@ export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise
   const byMutant = new Map(mutants.map((mutant) => [mutant, planMutant(mutant, judging)]));
   const plans = [...byMutant.values()];
   const decide = attemptJudge(judging);
-  const judge = withProgress(decide, plans, judging.onSettled);
+  const judged = (mutant: Mutant): JudgedMutant => ({
+    ...mutant,
+    ...verdictOf(mutant, byMutant.get(mutant)!, judges, code, judging.placeTest),
+  });
+  const judge = withProgress(decide, plans, (settled) => {
+    judging.onSettled?.(settled.length);
+    for (const [attempt] of judging.onVerdict ? settled : []) if (attempt) judging.onVerdict!(judged(attempt.mutant));
+  });
 
-  const verdicts = (): JudgedMutant[] =>
-    [...byMutant].map(([mutant, plan]) => ({ ...mutant, ...verdictOf(mutant, plan, judges, code, judging.placeTest) }));
+  const verdicts = (): JudgedMutant[] => mutants.map(judged);
+  if (judging.isPreview) return runPlans(pool, judges, plans, judge).then(verdicts);
   /** Whatever real edits overturn opens other attempts, whose verdicts may be in doubt as well. */
   const settle = async (): Promise<void> => {
     for (;;) {
@@ -138,14 +154,14 @@ function settleAttempt(attempt: Attempt, outcome: Outcome, journal: Journal): vo
   attempt.outcome = outcome;
 }
 
-function withProgress(judge: Judge, plans: MutantPlan[], onSettled: Judging['onSettled']): Judge {
+function withProgress(judge: Judge, plans: MutantPlan[], onSettled: (plans: MutantPlan[]) => void): Judge {
   const settled = new Set(plans.filter((plan) => openAttempts(plan).length === 0));
-  onSettled?.(settled.size);
+  onSettled([...settled]);
   return async (runner, attempt, plan) => {
     await judge(runner, attempt, plan);
     if (settled.has(plan) || openAttempts(plan).length > 0) return;
     settled.add(plan);
-    onSettled?.(1);
+    onSettled([plan]);
   };
 }
 

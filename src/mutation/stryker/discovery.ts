@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type * as Rpc from 'vscode-jsonrpc/node';
+import { stableHash } from '../../model/stable-hash.js';
 import type { LineRange } from '../../model/evidence.js';
 import { makeScratchFolder, removeTree } from '../../project/copy/scratch-folder.js';
 import { builtModule } from '../../project/own-package.js';
@@ -85,7 +86,9 @@ export function startStrykerDiscovery(signal?: AbortSignal): StrykerDiscovery {
       path.join(dir, 'stryker.conf.json'),
       JSON.stringify({ mutate, plugins: [], mutator: { excludedMutations: STRYKER_MUTATORS } }),
     );
-    const { files } = await server.call<{ files: Record<string, { mutants: DiscoveredMutant[] }> }>('discover', {});
+    const { files } = await server
+      .call<{ files: Record<string, { mutants: DiscoveredMutant[] }> }>('discover', {})
+      .finally(() => named.forEach(({ name }) => rmSync(path.join(dir, name), { force: true })));
     return named.map(({ file, name }) => [file, files[name]?.mutants ?? []]);
   }
 
@@ -110,6 +113,36 @@ export function startStrykerDiscovery(signal?: AbortSignal): StrykerDiscovery {
   }
 
   return { discover: async (requests, notices) => new Map(await askAround(requests, notices)), close };
+}
+
+/** For a reviewer that lives long: one process for all its reviews, which is asked about each text once. */
+export function keepStrykerDiscovery(): { lend(): StrykerDiscovery; close(): Promise<void> } {
+  const known = new Map<string, { question: string; mutants: DiscoveredMutant[] }>();
+  const questionOf = ({ text, lines }: DiscoveryRequest): string => stableHash(text, JSON.stringify(lines ?? null));
+  let started: StrykerDiscovery | undefined;
+  const close = async (): Promise<void> => {
+    const old = started;
+    started = undefined;
+    await old?.close();
+  };
+  const discover: StrykerDiscovery['discover'] = async (requests, notices) => {
+    const open = requests.filter((request) => known.get(request.file)?.question !== questionOf(request));
+    const found = open.length > 0 ? await (started ??= startStrykerDiscovery()).discover(open, notices) : new Map();
+    for (const request of open)
+      if (found.has(request.file))
+        known.set(request.file, { question: questionOf(request), mutants: found.get(request.file) });
+      else known.delete(request.file);
+    // Its process may be what failed.
+    if (found.size < open.length) await close();
+    return new Map(requests.flatMap(({ file }) => (known.has(file) ? [[file, known.get(file)!.mutants]] : [])));
+  };
+  return {
+    close,
+    lend() {
+      started ??= startStrykerDiscovery();
+      return { discover, close: async () => {} };
+    },
+  };
 }
 
 interface Server {

@@ -46,6 +46,8 @@ export interface Component extends ComponentParts {
 /** Why a component cannot be read. */
 export interface Unread {
   why: string;
+  /** The fault is in the file, and no limit of ours. */
+  isRefused?: true;
 }
 
 const READERS = {
@@ -71,7 +73,7 @@ export function readComponent(root: string, file: string, text: string): Compone
     known.set(absolute, { text, result });
     return result;
   } catch (error) {
-    return { why: `its compiler refuses it: ${(error as Error).message.split('\n')[0]}` };
+    return { why: `its compiler refuses it: ${(error as Error).message.split('\n')[0]}`, isRefused: true };
   }
 }
 

@@ -1,0 +1,69 @@
+// Answers about a review that is over: its uncaught mutants, and one mutant or issue in full.
+import type { Mutation, Review, ReviewWithTexts } from '../../model/review.js';
+import { isUncaught } from '../../rules/evidence/verdicts.js';
+import { RULES } from '../../rules/index.js';
+import { terminalText } from '../escape.js';
+import type { RenderOptions } from '../options.js';
+import { allIssues, groupsOf } from '../ranking.js';
+import { whatIsMissing } from '../survivor.js';
+import { counted, placeOf } from '../wording.js';
+import { diffLines, recheckBlocks } from './findings.js';
+import { createScreen, joinBlocks, labelled, paragraph, type Screen } from './screen.js';
+
+/** What the list leaves out, if anything. */
+function extentOf({ scope, mutations }: Review): string[] {
+  const unjudged = mutations.filter(({ status }) => status === 'not-measured').length + (scope.left_out?.mutants ?? 0);
+  return [
+    ...(scope.since ? [`That review was of the changes since ${scope.since.ref}.`] : []),
+    ...(scope.files ? [`That review was of ${scope.files.join(', ')}.`] : []),
+    ...(scope.depth === 'full' ? [] : [`At ${scope.depth} depth not every mutant is tried; --depth full tries all.`]),
+    ...(unjudged > 0 ? [`${counted(unjudged, 'mutant')} could not be judged.`] : []),
+  ];
+}
+
+function lineRows(screen: Screen, mutants: [Mutation, ...Mutation[]], texts: Record<string, string>): string[] {
+  const { colors } = screen;
+  return [
+    colors.cyan(terminalText(placeOf(mutants[0]))),
+    ...mutants.flatMap((mutation) => [
+      ...diffLines(screen, mutation, texts, 2),
+      ...paragraph(screen, `${mutation.id}  ${whatIsMissing(mutation)}`, 4, 3).map(colors.dim),
+    ]),
+  ];
+}
+
+/** Every uncaught mutant, by file and line. With `files`, only theirs. */
+export function listSurvivors({ review, texts }: ReviewWithTexts, files: string[], options: RenderOptions): string {
+  const screen = createScreen(options);
+  const judged = review.mutations.filter(({ file_path }) => files.length === 0 || files.includes(file_path));
+  const uncaught = judged.filter(isUncaught);
+  const summary =
+    judged.length === 0
+      ? `The last review tried no mutant${files.length > 0 ? ` in ${files.join(', ')}` : ''}.`
+      : `${counted(uncaught.length, 'uncaught mutant')} in the last review.`;
+  return joinBlocks([
+    ...groupsOf(uncaught, placeOf).map((mutants) => lineRows(screen, mutants, texts)),
+    paragraph(screen, [summary, ...extentOf(review)].join(' '), 0, Infinity),
+  ]);
+}
+
+/** Null when the review has no mutant or issue of this id. */
+export function explainResult({ review, texts }: ReviewWithTexts, id: string, options: RenderOptions): string | null {
+  const screen = createScreen(options);
+  const issue = allIssues(review).find((each) => each.id === id || each.mutant === id);
+  const mutation = review.mutations.find((each) => each.id === (issue?.mutant ?? id));
+  if (!issue && !mutation) return null;
+  const field = (label: string, text: string | undefined): string[] =>
+    text ? labelled(screen, label, text, Infinity) : [];
+  const about = issue && [
+    `${screen.colors.bold(terminalText(issue.title))}  ${screen.colors.cyan(terminalText(placeOf(issue)))}`,
+    ...field('Issue', `${issue.id} (${issue.priority}, ${issue.failure_code})`),
+    ...field('Found', issue.description),
+    ...field('Matters', RULES.find((rule) => rule.id === issue.rule)?.why),
+    ...field('Fix', issue.fix),
+    ...field('Waived', issue.waived),
+    // Never wrapped or cut: it is there to be pasted.
+    ...(issue.command ? [`  $ ${terminalText(issue.command)}`] : []),
+  ];
+  return joinBlocks([...(mutation ? recheckBlocks(screen, mutation, texts) : []), about ?? []]);
+}
