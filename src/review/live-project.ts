@@ -115,7 +115,7 @@ export function openLiveProject({ isLongLived = false }: ReviewerSettings): Live
       return inTurn(options, async (ready) => {
         const against = options.base && JSON.stringify([options.base.diff.base, options.base.config]);
         if (!ready.parsed || ready.isStale || ready.against !== against)
-          ready.parsed = await readWithPool(options, ready.pool);
+          ready.parsed = await readWithPool(options, ready.pool, ready.against === against ? ready.parsed : undefined);
         Object.assign(ready, { isStale: false, against });
         return job({ ...ready.parsed, pool: ready.pool });
       });
@@ -154,12 +154,12 @@ async function openPoolFor(options: LoadOptions, signal: Cancellation): Promise<
   );
 }
 
-async function readWithPool(options: LoadOptions, pool: Pool): Promise<ParsedProject> {
+async function readWithPool(options: LoadOptions, pool: Pool, earlier?: ParsedProject): Promise<ParsedProject> {
   const { info, shownLaunches } = pool.first;
   const testFiles = info.testFiles.filter(({ file }) => !options.placeholders?.includes(file));
   const askBase = async (): Promise<SuiteInfo | null> =>
     (await import('./change/run-base.js')).describeBase(options, options.base!, pool);
-  const parsed = await readProject(options, { ...info, testFiles }, askBase);
+  const parsed = await readProject(options, { ...info, testFiles }, askBase, earlier);
   const { testSetup } = parsed.project;
   testSetup.framework = pool.first.framework.conventions.name;
   if (shownLaunches) testSetup.launches = shownLaunches;

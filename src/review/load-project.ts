@@ -2,6 +2,7 @@ import type { Project, SuiteInfo } from '../model/project.js';
 import type { SourceFacts, Waiver } from '../model/source.js';
 import type { TestFileFacts } from '../model/test-facts.js';
 import { discoverProject } from '../project/discover.js';
+import { importsOf } from '../project/imports/graph.js';
 import type { Pool } from '../runner/pool.js';
 import type { SandboxOptions } from '../sandbox/sandbox.js';
 import type { Syntax } from '../syntax/syntax.js';
@@ -28,6 +29,7 @@ export async function readProject(
   { root, config, changes, omit, base }: SandboxOptions & { base?: BaseRules },
   info: SuiteInfo | null,
   askBase?: AskBase,
+  earlier?: ParsedProject,
 ): Promise<ParsedProject> {
   const options = { root, config, info, changes, omit };
   const project = await (base
@@ -35,14 +37,28 @@ export async function readProject(
     : discoverProject(options));
   const [{ openSyntax }, { readSources }, { readTestFiles }, { readWaivers }, { syntaxErrors }] = await importReaders();
   const syntax = openSyntax(project);
+  const kept = earlier ? stillTrue(earlier, project) : [];
+  const unread = project.tests.filter((file) => !kept.some((facts) => facts.file === file));
+  const byFile = new Map([...kept, ...readTestFiles(syntax, unread)].map((facts) => [facts.file, facts]));
   return {
     project,
     syntax,
     sources: readSources(syntax),
-    testFiles: readTestFiles(syntax),
+    testFiles: project.tests.map((file) => byFile.get(file)!),
     waivers: readWaivers(syntax),
     syntaxErrors: syntaxErrors(syntax),
   };
+}
+
+/** Reading tests is most of the time between a save and its first run. An edit of a test file that nothing imports changes no other. */
+function stillTrue({ project: old, testFiles }: ParsedProject, project: Project): TestFileFacts[] {
+  const files = Object.keys(project.texts);
+  const edited = files.filter((file) => old.texts[file] !== project.texts[file]);
+  const imported = new Set(files.flatMap((file) => importsOf(project, file)));
+  const standsAlone = (file: string): boolean =>
+    project.tests.includes(file) && !project.sources.includes(file) && !imported.has(file);
+  const isAlike = files.join() === Object.keys(old.texts).join() && edited.every(standsAlone);
+  return isAlike ? testFiles.filter(({ file }) => !edited.includes(file)) : [];
 }
 
 /** They bring in ts-morph, which a cached review never needs. */

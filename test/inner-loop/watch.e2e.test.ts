@@ -1,0 +1,95 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import { execa } from 'execa';
+import fc from 'fast-check';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { review } from '../../dist/src/index.js';
+import { decide } from '../../dist/src/rubric/decide.js';
+import { openLoop } from '../../dist/src/watch/loop.js';
+import { CLI, read, writeFiles } from '../support/project.js';
+import { edit } from '../support/repository.js';
+import { agesProject, RUNNERS, SENIOR_TEST } from './project.js';
+
+/** `script` gives the command a terminal. `until` resolves to what has been printed since it was last called. */
+function watchInTerminal(dir) {
+  const command = `'${process.execPath}' '${CLI}' --watch --depth quick --workers 1`;
+  const child = execa('script', ['-qefc', command, '/dev/null'], { cwd: dir, reject: false, stdin: 'pipe' });
+  onTestFinished(() => void child.kill());
+  let screen = '';
+  child.stdout.on('data', (chunk) => (screen += chunk));
+  const until = async (pattern) => {
+    await expect.poll(() => stripVTControlCharacters(screen), { timeout: 120_000 }).toMatch(pattern);
+    const printed = stripVTControlCharacters(screen);
+    screen = '';
+    return printed;
+  };
+  return { until, interrupt: () => (child.stdin.write('\x03'), child) };
+}
+
+describe('--watch', { tags: ['slow'] }, () => {
+  test.each(RUNNERS)('says in a terminal what each save moved, on %s', async (runner) => {
+    const dir = agesProject(runner);
+    const { until, interrupt } = watchInTerminal(dir);
+    await until(/Watching for saves/);
+    const tests = read(dir, 'test/ages.test.js');
+
+    writeFiles(dir, { 'test/ages.test.js': `${tests}test('takes` });
+    await until(/test\/ages\.test\.js:\d+: Unterminated string literal/);
+    writeFiles(dir, { 'test/ages.test.js': tests + SENIOR_TEST });
+    await until(/1 more caught, none left in `isSenior`[^]*APPROVED, 100\/100 \(was \d+\), 0 uncaught mutants/);
+    edit(dir, { 'test/fee.test.js': null });
+    await until(/1 newly uncaught, 1 left in `fee`[^]*Next: src\/fee\.js/);
+    writeFiles(dir, { 'test-architect.config.json': '{ "exclude": ["src/fee.js"] }' });
+    await until(/APPROVED, 100\/100/);
+
+    expect((await interrupt()).exitCode).toBe(130);
+    expect(fs.existsSync(path.join(dir, 'reports/test-architect/history.jsonl'))).toBe(false);
+  });
+
+  const replacing = (file, from, to) => (dir) => ({ [file]: read(dir, file).replace(from, to) });
+  const toggling = (file, text) => (dir) => ({ [file]: fs.existsSync(path.join(dir, file)) ? null : text });
+  const EDITS = [
+    replacing('src/ages.js', />=? 64/, (found) => (found === '> 64' ? '>= 64' : '> 64')),
+    replacing('src/ages.js', /^/, '// moved down\n'),
+    replacing('test/ages.test.js', /$/, SENIOR_TEST),
+    replacing(
+      'test/ages.test.js',
+      /test(\.skip)?\('takes eighteen/,
+      (_, skip) => `test${skip ? '' : '.skip'}('takes eighteen`,
+    ),
+    replacing('test/fee.test.js', /toBe\(6\)|toBeDefined\(\)/, (found) =>
+      found === 'toBe(6)' ? 'toBeDefined()' : 'toBe(6)',
+    ),
+    toggling('src/tip.js', 'export const tip = (cents) => (cents > 500 ? 50 : 0);\n'),
+    toggling('test-architect.config.json', '{ "threshold": 99 }'),
+  ];
+  const SAVE = fc.record({ change: fc.constantFrom(...EDITS), waitMs: fc.constantFrom(0, 300, 1200) });
+
+  test.each(fc.sample(fc.array(SAVE, { minLength: 5, maxLength: 5 }), { seed: 22, numRuns: 3 }).map((each) => [each]))(
+    'ends at the result of a cold review, after random saves %#',
+    async (saves) => {
+      const dir = agesProject('vitest');
+      const options = { depth: 'quick', workers: 1 };
+      const [ended, failures] = [[], []];
+      const loop = openLoop(dir, options, {
+        moved() {},
+        reviewed: (evidence) => ended.push(evidence),
+        failed: (error) => failures.push(error),
+      });
+      onTestFinished(loop.close);
+      let turn = loop.review([]);
+      await turn;
+      for (const { change, waitMs } of saves) {
+        const files = change(dir);
+        edit(dir, files);
+        turn = loop.review(Object.keys(files));
+        await new Promise((resolve) => setTimeout(resolve, waitMs));
+      }
+      await turn;
+      const watched = decide(ended.at(-1));
+      expect(failures).toEqual([]);
+      expect(watched).toEqual({ ...(await review({ dir, ...options, cache: false })), timestamp: watched.timestamp });
+    },
+  );
+});
