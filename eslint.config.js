@@ -10,6 +10,7 @@ const BROWSER_GLOBALS = [
   'Event',
   'FormData',
   'history',
+  'localStorage',
   'location',
   'matchMedia',
   'MouseEvent',
@@ -17,6 +18,7 @@ const BROWSER_GLOBALS = [
   'scrollTo',
   'scrollY',
   'setTimeout',
+  'URLSearchParams',
 ];
 
 /** A folder may import only those before it. Folders in one group do not import each other. */

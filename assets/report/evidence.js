@@ -1,11 +1,17 @@
-import { beforeAndAfter } from './code.js';
-import { data, ruleById } from './data.js';
-import { disclosure, element, prose } from './dom.js';
+import { beforeAndAfter, changeOf } from './code.js';
+import { data, mutantById, ruleById } from './data.js';
+import { disclosure, element, placeOf, prose } from './dom.js';
 import { issueRow } from './issue-row.js';
 import { pager } from './paging.js';
 
+const issueById = new Map(data.issues.map((issue) => [issue.id, issue]));
+
 /** Fills a fix, a criterion or an auto-fail with its issues and examples when it first opens. */
 export function startEvidence() {
+  for (const slot of document.querySelectorAll('.let-through')) {
+    const mutant = mutantById.get(slot.dataset.mutant);
+    if (mutant) slot.append(element('p.label', 'An edit that gets through, at ', placeOf(mutant)), changeOf(mutant));
+  }
   for (const slot of document.querySelectorAll('.evidence')) {
     const details = slot.closest('details');
     const fill = () =>
@@ -16,8 +22,7 @@ export function startEvidence() {
 }
 
 function citedIssues(ids) {
-  const cited = new Set(ids);
-  const issues = data.issues.filter((issue) => cited.has(issue.id));
+  const issues = ids.flatMap((id) => issueById.get(id) ?? []);
   if (issues.length === 0) return [];
   const holder = element('div.card.rows');
   const list = pager({ holder, draw: (issue) => issueRow(issue, { withExample: false }), first: 5 });

@@ -1,12 +1,12 @@
+import { setState } from './address.js';
 import { beforeAndAfter, excerpt } from './code.js';
 import { mutantById, ruleById } from './data.js';
 import { disclosure, element, labelled, placeOf, prose, tag } from './dom.js';
 import { mutantFacts } from './mutants.js';
 
-const SEVERITY_TONES = { critical: 'bad', high: 'bad', medium: 'warn', low: 'plain', info: 'plain' };
+const PRIORITY_TONES = { critical: 'bad', suggested: 'warn', backlog: 'plain' };
 
 export const STATES = {
-  blocking: { text: 'Blocks', tone: 'bad', holds: (issue) => issue.priority === 'critical' },
   new: { text: 'New', tone: 'info', holds: (issue) => issue.new },
   baselined: { text: 'In the baseline', tone: 'plain', holds: (issue) => issue.baselined },
   waived: { text: 'Waived', tone: 'plain', holds: (issue) => issue.waived !== undefined },
@@ -17,7 +17,7 @@ export function issueRow(issue, { withExample }) {
     .filter((state) => state.holds(issue))
     .map((state) => [' ', tag(state.text, state.tone)]);
   const summary = [
-    element('span.severity', tag(issue.severity, SEVERITY_TONES[issue.severity])),
+    element('span.priority', tag(issue.priority, PRIORITY_TONES[issue.priority])),
     element(
       'span.grow',
       element('span.title', issue.title),
@@ -26,7 +26,12 @@ export function issueRow(issue, { withExample }) {
       prose(issue.description, 'span.gist'),
     ),
   ];
-  return disclosure('details.issue', summary, () => issueFacts(issue, withExample));
+  const row = disclosure('details.issue', summary, () => issueFacts(issue, withExample));
+  // The click comes before the row opens.
+  row.firstChild.addEventListener('click', () =>
+    setState('issues', { open: row.open ? '' : issue.id }, { isStep: false }),
+  );
+  return row;
 }
 
 function issueFacts(issue, withExample) {

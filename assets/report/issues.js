@@ -1,6 +1,7 @@
+import { followState } from './address.js';
 import { data } from './data.js';
 import { element } from './dom.js';
-import { search, watchFilters } from './filters.js';
+import { countOptions, search, watchFilters } from './filters.js';
 import { issueRow, STATES } from './issue-row.js';
 import { pager } from './paging.js';
 
@@ -16,7 +17,20 @@ function issueFields(issue) {
     issue.failure_code,
     issue.auto_fail,
     issue.id,
+    issue.mutant,
+    issue.priority,
   ];
+}
+
+function valuesOf(issue, filter) {
+  if (filter === 'state') return Object.keys(STATES).filter((state) => STATES[state].holds(issue));
+  return [issue[filter === 'file' ? 'file_path' : filter]];
+}
+
+function issuesFor({ words, ...filters }) {
+  const set = Object.entries(filters).filter(([, value]) => value);
+  const chosen = data.issues.filter((issue) => set.every(([filter, value]) => valuesOf(issue, filter).includes(value)));
+  return search(chosen, words, issueFields);
 }
 
 export function startIssues(section) {
@@ -25,23 +39,17 @@ export function startIssues(section) {
   const list = pager({ holder, draw: (issue) => issueRow(issue, { withExample: true }), first: 10 });
   section.querySelector('.list').append(holder, list.foot);
 
-  watchFilters(form, ({ words, severity, category, file, state }) => {
-    const chosen = data.issues.filter(
-      (issue) =>
-        (!severity || issue.severity === severity) &&
-        (!category || issue.category === category) &&
-        (!file || issue.file_path === file) &&
-        (!state || STATES[state].holds(issue)),
-    );
-    list.show(search(chosen, words, issueFields), 'issue');
+  watchFilters(form, (values) => {
+    list.show(issuesFor(values), 'issue');
+    countOptions(form, values, issuesFor, valuesOf);
   });
 
-  // Links elsewhere on the page lead here with their filters set.
-  document.addEventListener('click', (event) => {
-    const link = event.target.closest('a[data-filter]');
-    if (!link) return;
-    form.reset();
-    for (const [name, value] of Object.entries(JSON.parse(link.dataset.filter))) form.elements[name].value = value;
-    form.dispatchEvent(new Event('input'));
+  // The issue that an address names comes first, wherever it stands in the list.
+  followState((state) => {
+    const wanted = data.issues.find(({ id }) => id === state.get('open'));
+    if (!wanted) return;
+    const others = issuesFor(Object.fromEntries(new FormData(form))).filter((issue) => issue !== wanted);
+    list.show([wanted, ...others], 'issue');
+    holder.firstChild.open = true;
   });
 }

@@ -1,3 +1,4 @@
+import { startAddress } from './address.js';
 import { startCharts } from './chart.js';
 import { startEvidence } from './evidence.js';
 import { startIssues } from './issues.js';
@@ -21,3 +22,4 @@ for (const [selector, start] of Object.entries(PARTS)) {
   const part = document.querySelector(selector);
   if (part) start(part);
 }
+startAddress();

@@ -1,7 +1,7 @@
 import { changeOf, excerpt } from './code.js';
 import { data } from './data.js';
 import { button, disclosure, element, labelled, placeOf, prose, tag } from './dom.js';
-import { search, watchFilters } from './filters.js';
+import { countOptions, search, watchFilters } from './filters.js';
 import { pager } from './paging.js';
 import { showInSource } from './viewer.js';
 
@@ -58,21 +58,24 @@ function mutantRow(mutant) {
   ]);
 }
 
+function mutantsFor({ code, gap }) {
+  const uncaught = data.mutants.filter((mutant) => (gap ? mutant.gap === gap : mutant.gap));
+  return search(uncaught, code, (each) => [
+    `${each.file_path}:${each.line_number}`,
+    each.original,
+    each.replacement,
+    each.mutator,
+    each.id,
+  ]);
+}
+
 export function startMutants(section) {
   const holder = element('div.card.rows');
   const list = pager({ holder, draw: mutantRow, first: 8 });
   section.querySelector('.list').append(holder, list.foot);
-  watchFilters(section.querySelector('form'), ({ code, gap }) => {
-    const uncaught = data.mutants.filter((mutant) => (gap ? mutant.gap === gap : mutant.gap));
-    list.show(
-      search(uncaught, code, (each) => [
-        `${each.file_path}:${each.line_number}`,
-        each.original,
-        each.replacement,
-        each.mutator,
-        each.id,
-      ]),
-      'mutant',
-    );
+  const form = section.querySelector('form');
+  watchFilters(form, (values) => {
+    list.show(mutantsFor(values), 'mutant');
+    countOptions(form, values, mutantsFor, ({ gap }) => gap);
   });
 }

@@ -31,6 +31,13 @@ function mutantsCell({ mutants, mutant }) {
     : formatNumber(mutants);
 }
 
+function functionLink({ name, mutant, uncaught, file_path }) {
+  const code = element('code', name);
+  if (mutant) return button('button.link', code, () => showInSource(mutant, { select: uncaught > 0 }));
+  if (!filesWithIssues.has(file_path)) return code;
+  return element('a', { href: '#issues', 'data-filter': JSON.stringify({ file: file_path }) }, code);
+}
+
 const UNCAUGHT = { key: 'uncaught', label: 'Uncaught', draw: (row) => formatNumber(row.uncaught) };
 const MUTANTS = { key: 'mutants', label: 'Mutants', draw: mutantsCell };
 
@@ -58,7 +65,7 @@ export const COLUMNS = {
       key: 'name',
       label: 'Function',
       rising: true,
-      draw: (each) => [element('code', each.name), element('span.note.place', `${each.file_path}:${each.line_number}`)],
+      draw: (each) => [functionLink(each), element('span.note.place', `${each.file_path}:${each.line_number}`)],
     },
     riskColumn(allFunctions),
     UNCAUGHT,

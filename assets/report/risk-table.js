@@ -23,7 +23,7 @@ function plainRow(row, [first, ...rest]) {
   return element(
     'tr',
     element('th', { scope: 'row' }, first.draw(row)),
-    rest.map((column) => element('td', column.draw(row))),
+    rest.map((column) => element('td', { 'data-label': column.label }, column.draw(row))),
   );
 }
 

@@ -1,11 +1,23 @@
 const prefersDark = matchMedia('(prefers-color-scheme: dark)');
 
+const KEY = 'test-architect-theme';
+
+/** A sandboxed page, as some CI systems serve it, is refused any storage. */
+function stored(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
+}
+
 export function currentTheme() {
   return document.documentElement.dataset.theme ?? (prefersDark.matches ? 'dark' : 'light');
 }
 
 function switchTheme() {
   document.documentElement.dataset.theme = currentTheme() === 'dark' ? 'light' : 'dark';
+  stored((storage) => storage.setItem(KEY, currentTheme()));
   announceTheme();
 }
 
@@ -16,6 +28,8 @@ function announceTheme() {
 
 /** The page follows the system until the reader chooses. */
 export function startTheme(toggle) {
+  const chosen = stored((storage) => storage.getItem(KEY));
+  if (chosen) document.documentElement.dataset.theme = chosen;
   toggle.hidden = false;
   toggle.addEventListener('click', switchTheme);
   prefersDark.addEventListener('change', announceTheme);

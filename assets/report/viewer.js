@@ -1,9 +1,10 @@
+import { sectionOf, VIEWER_ADDRESS } from './address.js';
 import { readJson } from './data.js';
 import { element } from './dom.js';
 import { currentTheme } from './theme.js';
 
 // mutation-testing-elements takes over the address and the title, so it gets the whole page while the address is one of its own.
-const VIEWER_ADDRESS = /^#(mutant|test)(\/|$)/;
+
 const RESTYLED = [
   'mutation-test-report-app',
   'mte-metrics-table',
@@ -97,6 +98,6 @@ function closeViewer() {
     scrollTo(0, departure.scrolled);
     departure.focused?.focus();
   } else {
-    document.getElementById(location.hash.slice(1))?.scrollIntoView();
+    document.getElementById(sectionOf(location.hash))?.scrollIntoView();
   }
 }

@@ -21,6 +21,7 @@ export function registerSuggest(program: Command): void {
     .description('write verified tests for the mutants that the suite does not catch')
     .argument('[paths...]', 'the project, or the sources or tests to start from (default: this folder)')
     .option('--write', 'also add the test files to the project; no file is overwritten')
+    .option('--odd-inputs', "also write tests whose input or result is nothing like the suite's own")
     .addOption(SHARED_FLAGS.depth('how much the review mutates'))
     .option('--since <ref>', 'only mutants of what changed since the merge base with this git ref', parseText)
     .option('--mutant <id>', 'only this mutant; writes no reports', parseText)

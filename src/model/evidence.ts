@@ -72,6 +72,8 @@ export interface Evidence {
   target: string;
   timestamp: string;
   commit: string | null;
+  /** For each file, how many of the last commits have changed it. */
+  churn?: Record<string, number>;
   seed: number;
   depth: Depth;
   threshold: number;

@@ -160,6 +160,8 @@ const mutation = documented({
   credited: z.boolean().optional(),
   /** An input is missing, or an assertion is. */
   reason: z.enum(['never-differs', 'not-asserted']).optional(),
+  /** The run cannot tell which of the two it is. */
+  reason_unsure: z.boolean().optional(),
   /** What is missing, in a sentence; or why the mutant is ignored or not measured. */
   detail: z.string().optional(),
   nearest_test: testPlace.optional(),
@@ -182,6 +184,12 @@ const fix = documented({
   points: z.number(),
   blocking: z.boolean(),
   issues: strings,
+  /** How many things there are to mend. Several issues may tell of one. */
+  gaps: count.optional(),
+  /** An edit that the tests let through for want of this fix. */
+  mutant: z.string().optional(),
+  /** Shows whether the fix has worked at this place. */
+  command: z.string().optional(),
 }).meta({ id: 'RankedFix' });
 
 const risk = {
@@ -201,6 +209,7 @@ const fileRisk = documented({
     documented({
       name: z.string(),
       line_number: place.line_number,
+      end_line: place.line_number.optional(),
       is_public: z.boolean(),
       tested: z.boolean(),
       ...risk,
@@ -313,7 +322,7 @@ export const REPORT_SCHEMA = documented({
     /** The pieces of the diff that change the JavaScript emitted for production code. */
     hunks: z.array(hunk),
   }).optional(),
-  /** Issues grouped by rule and file. Most valuable first; blocking ones lead. */
+  /** Issues grouped by rule and file. Blocking ones lead; then those that would catch the worst bug. */
   fixes: z.array(fix),
   files: z.array(fileRisk),
   packages: z.array(packageResult),

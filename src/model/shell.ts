@@ -10,6 +10,8 @@ export interface Commands {
   review: string;
   /** Starts the project's own copy from that folder, for one of our other commands. Absent when it has none. */
   start?: string;
+  /** What goes before a project path to name that file in these commands. */
+  prefix?: string;
 }
 
 /** One word of a command that the user may paste into a POSIX shell. */
@@ -20,4 +22,8 @@ export function shellWord(text: string): string {
 /** The command that reviews the project again with these flags. */
 export function reviewAgain(commands: Commands | undefined, flags: string[]): string {
   return [commands?.review ?? OWN_BIN, ...flags.map(shellWord)].join(' ');
+}
+
+export function reviewOfFile(commands: Commands | undefined, file: string, flags: string[]): string {
+  return reviewAgain(commands, [`${commands?.prefix ?? ''}${file}`.replace(/^(?=-)/, './'), ...flags]);
 }

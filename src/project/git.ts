@@ -69,6 +69,17 @@ export function currentCommit(root: string): Promise<string | null> {
   return gitText(root, ['rev-parse', '--verify', '--quiet', 'HEAD']);
 }
 
+const RECENT_COMMITS = 200;
+
+/** How many of the last commits have changed each file below the folder. Empty without a history. */
+export async function recentChurn(root: string, revision = 'HEAD'): Promise<Record<string, number>> {
+  const flags = ['--format=', '--name-only', '--no-renames', '--no-show-signature', '--relative', '-z'];
+  const churn = new Map<string, number>();
+  for (const file of (await gitList(root, ['log', `-${RECENT_COMMITS}`, ...flags, revision, '--'])) ?? [])
+    churn.set(file, (churn.get(file) ?? 0) + 1);
+  return Object.fromEntries(churn);
+}
+
 /** The project's folder inside its repository, ending in a slash; empty at the top and without git. */
 export async function repositoryPrefix(root: string): Promise<string> {
   return (await gitText(root, ['rev-parse', '--show-prefix'])) ?? '';

@@ -40,8 +40,9 @@ interface Launch {
 
 /** The commands that a review offers. */
 export function commandsFor(root: string, config?: string): Commands {
-  const { start, review } = ownCommand(root, { from: process.cwd(), config });
-  return { review, ...(ownHome(root) !== undefined && { start }) };
+  const { start, review, runsIn } = ownCommand(root, { from: process.cwd(), config });
+  const prefix = runsIn !== root && { prefix: `${projectPath(runsIn, root)}/` };
+  return { review, ...(ownHome(root) !== undefined && { start }), ...prefix };
 }
 
 /** How to run the project's installed copy. */

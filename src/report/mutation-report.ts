@@ -3,7 +3,7 @@ import type { MutantStatus } from '../model/mutant.js';
 import type { Mutation, ReviewWithTexts, TestPlace } from '../model/review.js';
 import { stableHash } from '../model/stable-hash.js';
 import { groupBy } from '../rubric/collections.js';
-import { isUndetected, recheckFlag, whatIsMissing } from './survivor.js';
+import { isUncredited, isUndetected, recheckFlag, whatIsMissing } from './survivor.js';
 import { placeOf } from './wording.js';
 
 const STATUS: Record<MutantStatus, Schema.MutantStatus> = {
@@ -32,6 +32,25 @@ export function mutationReport({ review, texts }: ReviewWithTexts): Schema.Mutat
     files: Object.fromEntries(files),
     testFiles: killingTests(review.mutations),
   };
+}
+
+/**
+ * For the page's source view, which has to agree with the tables around it: a kill without credit is uncaught there.
+ * It lists no tests, since it would call those that killed a mutant "all tests".
+ */
+export function sourceViewReport(reviewed: ReviewWithTexts): Schema.MutationTestResult {
+  const { files, ...report } = mutationReport(reviewed);
+  const byId = new Map(reviewed.review.mutations.map((mutation) => [mutation.id, mutation]));
+  for (const mutant of Object.values(files).flatMap(({ mutants }) => mutants)) {
+    const mutation = byId.get(mutant.id)!;
+    const test = mutation.killed_by;
+    const killer = test ? ` ${test.test ? `"${test.test}"` : 'The set-up'} fails, at ${placeOf(test)}.` : '';
+    const isSurvivor = isUncredited(mutation);
+    mutant.statusReason = `${isSurvivor ? whatIsMissing(mutation) : (mutant.statusReason ?? '')}${killer}` || undefined;
+    if (isSurvivor) mutant.status = 'Survived';
+    delete mutant.killedBy;
+  }
+  return { ...report, files, testFiles: undefined };
 }
 
 function mutantResult(mutation: Mutation): Schema.MutantResult {

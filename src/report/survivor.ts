@@ -13,8 +13,10 @@ export function isUndetected({ status }: Mutation): boolean {
 }
 
 /** Whether an input or an assertion is missing, with a call that tells the mutant from the original if one is known. */
-export function whatIsMissing({ status, reason, detail, witness }: Mutation): string {
-  const kind = status === 'no-coverage' ? 'A test' : reason === 'never-differs' ? 'An input' : 'An assertion';
+export function whatIsMissing({ status, reason, reason_unsure, detail, witness }: Mutation): string {
+  const ofSurvivor =
+    reason === 'never-differs' ? 'An input' : reason_unsure ? 'An input or an assertion' : 'An assertion';
+  const kind = status === 'no-coverage' ? 'A test' : ofSurvivor;
   const proof = witness ? ` \`${witness.call}\` gives \`${witness.original}\`, the mutant \`${witness.mutated}\`.` : '';
   return `${kind} is missing${detail ? `: ${detail}` : ''}.${proof}`;
 }

@@ -151,7 +151,10 @@ export async function measure(
   runnable: RunnableProject,
   mutants: Mutant[],
   asked: Pick<RunOptions, 'depth' | 'seed' | 'onProgress'> &
-    Partial<Pick<RunOptions, 'files' | 'maySkipAll' | 'mayJudge'>> & { survivorsBlock?: boolean; confirmIn?: Asked },
+    Partial<Pick<RunOptions, 'files' | 'maySkipAll' | 'mayJudge' | 'isPreview'>> & {
+      survivorsBlock?: boolean;
+      confirmIn?: Asked;
+    },
 ): Promise<Measurement> {
   const options = { files: runnable.pool.first.info.testFiles, checked: () => false, ...asked };
   const suite = await dryRun(runnable, instrumentFor(runnable, options.files, mutants), options);

@@ -6,7 +6,7 @@ import type { TestRun } from '../model/run.js';
 import { UserError } from '../model/user-error.js';
 import { readBaseline, readBaselineScoring } from '../project/baseline-file.js';
 import { loadConfig } from '../project/config/load-config.js';
-import { currentCommit } from '../project/git.js';
+import { currentCommit, recentChurn } from '../project/git.js';
 import { commandsFor } from '../project/own-command.js';
 import { resolveFiles, resolveRoot } from '../project/root.js';
 import type { Inputs } from '../sandbox/inputs.js';
@@ -95,6 +95,7 @@ type Head =
   | 'target'
   | 'timestamp'
   | 'commit'
+  | 'churn'
   | 'threshold'
   | 'strict'
   | 'ruleSettings'
@@ -105,10 +106,12 @@ type Head =
 /** The part of the evidence that comes from the request and is never cached. */
 export async function headOf(request: Request): Promise<Pick<Evidence, Head>> {
   const { root, config } = request;
+  const [commit, churn] = await Promise.all([currentCommit(root), recentChurn(root)]);
   return {
     target: path.relative(process.cwd(), root).split(path.sep).join('/') || '.',
     timestamp: new Date().toISOString(),
-    commit: await currentCommit(root),
+    commit,
+    churn,
     threshold: request.threshold ?? config.threshold,
     strict: request.strict ?? false,
     ruleSettings: config.rules,

@@ -1,7 +1,7 @@
 import type { JudgedMutant, TestRef } from '../model/mutant.js';
 import type { Mutation, Position, TestPlace } from '../model/review.js';
 import { byText } from '../project/paths.js';
-import { explainGap } from '../rules/evidence/mutant-gap.js';
+import { explainGap, isReasonUnsure } from '../rules/evidence/mutant-gap.js';
 import type { Observations } from '../rules/evidence/observations.js';
 import { isUncaught } from '../rules/evidence/verdicts.js';
 import { groupBy } from './collections.js';
@@ -39,6 +39,7 @@ function describeMutant(observed: Observations, mutant: JudgedMutant, lineStarts
     how: mutant.how,
     credited: mutant.credited,
     reason: mutant.reason,
+    reason_unsure: isReasonUnsure(mutant) || undefined,
     detail: isUncaught(mutant) ? explainGap(observed, mutant).detail : (mutant.ignoredBecause ?? mutant.note),
     nearest_test: placeOf(mutant.nearestTest),
     witness: mutant.witness,

@@ -1,3 +1,5 @@
+import { isComponent } from '../project/layout/names.js';
+import { FINER_MUTATORS } from '../../mutators/index.js';
 import type { Evidence } from '../model/evidence.js';
 import type { RuleInfo } from '../model/finding.js';
 import type { Mutant } from '../model/mutant.js';
@@ -27,7 +29,7 @@ export function newerThanBaseline(observed: Observations): (finding: EvidenceFin
     !ABOUT_A_CHANGE.has(rule.id) && ((rule.since ?? 1) > version || followsFromVersion2(finding, rule));
 }
 
-/** What the older rules find only since some tests lost their credit, real edits stand in for probes, and `logic` grew. */
+/** What the older rules find only since some tests lost their credit, real edits stand in for probes, and there are more mutants. */
 function consequencesOfVersion2({
   evidence,
   tests,
@@ -40,6 +42,7 @@ function consequencesOfVersion2({
   );
   return ({ file, testId, subjectId, mutantId = '' }, { id, criterion }) => {
     const mutant = mutants.get(mutantId);
+    if (isComponent(file) || FINER_MUTATORS.some(({ name }) => name === mutant?.mutator)) return true;
     if (mutant)
       return (
         (id === 'uncaught-inversion' && isForcedCondition(mutant)) || (isDetected(mutant) && touched.loaded.has(file))

@@ -15,6 +15,7 @@ import { openSecretFilter, type SecretFilter } from '../search/read/secret-filte
 import { callRecorder } from '../search/record.js';
 import { NOT_COMPILED_IN, runSearch, whyUnsolved } from '../search/run-search.js';
 import { verify } from '../search/verify.js';
+import type { Candidate } from '../search/worker/job.js';
 import type { RecordedCall } from '../search/worker/recorder.js';
 import { readStyle } from '../search/write/style.js';
 import type { TestFile } from '../search/write/test-file.js';
@@ -36,6 +37,8 @@ export interface Found {
 
 /** The search may take this much of the time that a file is given. The rest is for verifying. */
 const SEARCH_SHARE = 0.45;
+const ONLY_ODD =
+  "Only an input or a result unlike the suite's own told them apart. --odd-inputs writes such tests too.";
 
 /** `copyOf` gives the project path that a new file has in the report folder, or null when that lies outside the project. */
 export async function findTests(
@@ -43,6 +46,7 @@ export async function findTests(
   evidence: Evidence,
   request: Request,
   copyOf: (file: string) => string | null,
+  oddInputs: boolean,
 ): Promise<Found> {
   const { root, omit, budget, signal, workers } = request;
   const found: Found = { files: [], reasons: new Map() };
@@ -57,7 +61,9 @@ export async function findTests(
     workers: gaps.length === 1 ? 1 : workers && Math.min(workers, gaps.length),
   };
   try {
-    await reviewer.withProject(options, (runnable) => fillGaps({ evidence, request, runnable, gaps, found, copyOf }));
+    await reviewer.withProject(options, (runnable) =>
+      fillGaps({ evidence, request, runnable, gaps, found, copyOf, oddInputs }),
+    );
   } catch (error) {
     if (signal?.aborted || !budget?.signal.aborted) throw error;
   }
@@ -71,6 +77,7 @@ interface Work {
   gaps: SourceGap[];
   found: Found;
   copyOf(file: string): string | null;
+  oddInputs: boolean;
 }
 
 /** The project as it was read for all gaps. */
@@ -154,7 +161,11 @@ async function fillGap(shared: Shared, runner: Runner, gap: SourceGap, timeShare
     reject(id, job.targets.some((target) => target.id === id) ? whyUnsolved(id, result) : NOT_COMPILED_IN);
   }
 
-  const verified = await verify(result.candidates, {
+  const isWanted = ({ isOdd }: Candidate): boolean => shared.oddInputs || !isOdd;
+  for (const { kills } of result.candidates.filter((each) => !isWanted(each)))
+    for (const id of kills.keys()) reject(id, ONLY_ODD);
+
+  const verified = await verify(result.candidates.filter(isWanted), {
     runner: guarded,
     mayShowSecret: (text) => secretFilter.mayShowSecret(text, guarded.sawReal()),
     project,

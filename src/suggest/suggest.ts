@@ -35,6 +35,8 @@ export interface SuggestOptions extends Pick<
 > {
   /** Also add the test files to the project. */
   write?: boolean;
+  /** Also write tests whose input or result is nothing like the suite's own. */
+  oddInputs?: boolean;
 }
 
 interface AboutMutant {
@@ -89,9 +91,8 @@ export async function suggestWith(reviewer: FullReviewer, options: SuggestOption
     );
 
   const inProject = (file: string): string | null => (/^\.\.(\/|$)/.test(file) || path.isAbsolute(file) ? null : file);
-  const { files, reasons } = await findTests(reviewer, evidence, request, (file) =>
-    inProject(projectPath(root, copyPath(out, file))),
-  );
+  const copyOf = (file: string): string | null => inProject(projectPath(root, copyPath(out, file)));
+  const { files, reasons } = await findTests(reviewer, evidence, request, copyOf, options.oddInputs ?? false);
   request.signal?.throwIfAborted();
   files.sort((a, b) => byText(a.file, b.file));
   const { shown, kept } = saveFiles(files, { root, out, write: options.write ?? false });

@@ -1,25 +1,13 @@
 import { ts } from 'ts-morph';
 import type { MutantProbes } from '../../model/probes.js';
-import { conditionOf, isAndOr, isNot, operatorOf } from '../../syntax/source/conditions.js';
-import { isFunction, unwrap, withWrappers } from '../../syntax/source/nodes.js';
+import { isOnlyTested, operatorOf } from '../../syntax/source/conditions.js';
+import { isFunction, unwrap } from '../../syntax/source/nodes.js';
 import type { EditShape } from '../make/edit-shape.js';
 import { canWrap } from './placement.js';
 import type { ProbePlan } from './plan.js';
 import { memberPath, sideEffects } from './side-effects.js';
 
 type Difference = Pick<MutantProbes, 'mayDiffer' | 'differed'>;
-
-/** Whether nothing but its truth is taken from the value. */
-function isOnlyTested(node: ts.Node): boolean {
-  const outer = withWrappers(node);
-  const { parent } = outer;
-  return (
-    conditionOf(parent) === outer ||
-    isNot(parent) ||
-    ts.isExpressionStatement(parent) ||
-    (isAndOr(parent) && isOnlyTested(parent))
-  );
-}
 
 function pauses(node: ts.Node): boolean {
   return (
@@ -87,6 +75,10 @@ function finerThanReach(plan: ProbePlan, shape: EditShape, reach: number): Diffe
     case 'dropped': {
       const call = shape.node.expression;
       return canWrap(call) && !pauses(call) ? { mayDiffer: [reach], differed: plan.watch(call, 'end') } : null;
+    }
+    case 'fallback': {
+      const probe = canWrap(shape.node.right) ? plan.reached(shape.node.right) : null;
+      return probe === null ? null : { mayDiffer: [probe], differed: probe };
     }
     case 'swap':
       return ofSwap(plan, shape.node);

@@ -1,13 +1,13 @@
 // TypeScript leaves out an import that nothing uses, and with it whatever that module does as it loads. A switch does not.
 import { isBuiltin } from 'node:module';
 import { ts } from 'ts-morph';
+import { isAssigning } from '../../syntax/source/conditions.js';
 import { dialectNameOf } from '../../syntax/syntax-errors.js';
 import type { Mutant } from '../../model/mutant.js';
 import type { Span } from '../../model/source.js';
 import { importsOf, reachable, readImports } from '../../project/imports/graph.js';
 import { contains, dottedName, hasModifier, isFunction, perFile, spanOf } from '../../syntax/source/nodes.js';
 import type { Syntax } from '../../syntax/syntax.js';
-import { isAssigning } from './placement.js';
 
 const INERT_CALL = /^(Map|Set|WeakMap|WeakSet|RegExp|\w*Error|Symbol(\.for)?|Object\.freeze|BigInt)$/;
 

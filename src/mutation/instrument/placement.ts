@@ -9,7 +9,7 @@ import {
   liftedConstants,
 } from '../../syntax/source/components.js';
 import { MOCK_OBJECTS, oneOf } from '../../frameworks/conventions.js';
-import { operatorOf } from '../../syntax/source/conditions.js';
+import { isAssignedTo, isAssigning, operatorOf } from '../../syntax/source/conditions.js';
 import {
   dottedName,
   isFunction,
@@ -53,26 +53,6 @@ function isValue(node: ts.Node): boolean {
     return false;
   if (ts.isArrayLiteralExpression(parent) || ts.isCallExpression(parent) || ts.isNewExpression(parent)) return true;
   return VALUE_SLOTS.some((slot) => (parent as unknown as Record<string, unknown>)[slot] === node);
-}
-
-export function isAssigning(node: ts.Node): node is ts.BinaryExpression {
-  return (
-    ts.isBinaryExpression(node) &&
-    node.operatorToken.kind >= SyntaxKind.FirstAssignment &&
-    node.operatorToken.kind <= SyntaxKind.LastAssignment
-  );
-}
-
-function isAssignedTo(node: ts.Node): boolean {
-  const outer = withWrappers(node);
-  const { parent } = outer;
-  if (isAssigning(parent)) return parent.left === outer;
-  if (ts.isForInStatement(parent) || ts.isForOfStatement(parent)) return parent.initializer === outer;
-  if (ts.isPrefixUnaryExpression(parent) || ts.isPostfixUnaryExpression(parent)) {
-    return parent.operator === SyntaxKind.PlusPlusToken || parent.operator === SyntaxKind.MinusMinusToken;
-  }
-  if (ts.isPropertyAssignment(parent) || ts.isSpreadAssignment(parent)) return isAssignedTo(parent.parent);
-  return (ts.isArrayLiteralExpression(parent) || ts.isSpreadElement(parent)) && isAssignedTo(parent);
 }
 
 /** A callee gives `this`, and `delete` and `typeof` take a reference: none of these is a plain value. */

@@ -52,6 +52,7 @@ function nearestTest(
   const ordered = [...judges.filter((testFile) => isOwnTestFile(testFile, mutant)), ...judges];
   for (const probe of [
     probes?.differed,
+    ...(probes?.mayDiffer ?? []),
     probes?.reach,
     code.functions.get(mutant.functionId ?? ''),
     code.sources.get(mutant.file)?.loaded,

@@ -116,6 +116,7 @@ export async function chooseMutants(options: ChoiceOptions): Promise<Choice> {
   const maker = createMutantMaker(
     options.syntax,
     options.waivers,
+    options.only === undefined ? options.depth : 'full',
     () => options.stryker ?? (started ??= startStrykerDiscovery(options.signal)),
   );
   try {

@@ -2,6 +2,8 @@ import type { ts } from 'ts-morph';
 import type { Mutant } from '../../model/mutant.js';
 import type { Waiver } from '../../model/source.js';
 import { strykerDirectives } from '../../syntax/comments.js';
+import { whyNeverRun, whyNoBoundary } from '../../syntax/source/impossible.js';
+import { nodeAround } from '../../syntax/source/nodes.js';
 import { sideCodeReason } from '../../syntax/source/production-code.js';
 
 type Mutated = Pick<Mutant, 'file' | 'line' | 'span' | 'family' | 'mutator'>;
@@ -13,6 +15,13 @@ const STRYKER_NAMES: Record<string, string[] | undefined> = {
   'swap-and-or': ['LogicalOperator'],
   'shift-boundary': ['EqualityOperator'],
   'remove-guard': ['ConditionalExpression', 'BlockStatement'],
+  'drop-operand': ['ConditionalExpression', 'LogicalOperator'],
+  'force-ternary': ['ConditionalExpression'],
+  'drop-fallback': ['LogicalOperator'],
+  'drop-entry': ['ObjectLiteral', 'ArrayDeclaration'],
+  'remove-statement': ['BlockStatement', 'CallExpression'],
+  'unwrap-call': ['MethodExpression'],
+  'narrow-regex': ['Regex'],
   'empty-body': ['BlockStatement', 'ArrowFunction'],
 };
 
@@ -41,6 +50,17 @@ function waivedReason(waivers: Waiver[], { file, line, family }: Mutated): strin
   return waiver && `waived: ${waiver.reason}`;
 }
 
+function impossibleReason(sourceFile: ts.SourceFile, { family, span }: Mutated): string | undefined {
+  const why =
+    (family === 'boundary' ? whyNoBoundary(nodeAround(sourceFile, span)) : undefined) ?? whyNeverRun(sourceFile, span);
+  return why && `no test could catch it: ${why}`;
+}
+
 export function ignoredReason(sourceFile: ts.SourceFile, waivers: Waiver[], mutant: Mutated): string | undefined {
-  return waivedReason(waivers, mutant) ?? disabledReason(sourceFile, mutant) ?? sideCodeReason(sourceFile, mutant.span);
+  return (
+    waivedReason(waivers, mutant) ??
+    disabledReason(sourceFile, mutant) ??
+    sideCodeReason(sourceFile, mutant.span) ??
+    impossibleReason(sourceFile, mutant)
+  );
 }

@@ -2,8 +2,8 @@ import path from 'node:path';
 import type { Node, SourceFile, SyntaxKind, ts } from 'ts-morph';
 import { emptiedMarkup, fitToComponent } from './component-edits.js';
 import { componentOf } from '../../syntax/source/components.js';
-import { MUTATORS } from '../../../mutators/index.js';
-import type { LineRange } from '../../model/evidence.js';
+import { FINER_MUTATORS, MUTATORS } from '../../../mutators/index.js';
+import type { Depth, LineRange } from '../../model/evidence.js';
 import type { Mutant } from '../../model/mutant.js';
 import type { Mutator, TextEdit } from '../../model/project.js';
 import type { SourceFacts, Waiver } from '../../model/source.js';
@@ -31,18 +31,28 @@ export interface MutantMaker {
   stryker(sources: SourceFacts[], lines?: (source: SourceFacts) => LineRange[]): Promise<Mutant[]>;
 }
 
-export function createMutantMaker(syntax: Syntax, waivers: Waiver[], discovery: () => StrykerDiscovery): MutantMaker {
+export function createMutantMaker(
+  syntax: Syntax,
+  waivers: Waiver[],
+  depth: Depth,
+  discovery: () => StrykerDiscovery,
+): MutantMaker {
+  const builtIn = depth === 'quick' ? MUTATORS : [...MUTATORS, ...FINER_MUTATORS];
   const notices: string[] = [];
   const edits = new Map<string, MutantEdit[]>();
 
   function ownEdits(file: string): MutantEdit[] {
     if (!edits.has(file)) {
       const sourceFile = syntax.sourceFile(file);
-      const made = applyMutators(sourceFile, syntax.project.config.mutators);
+      const made = applyMutators(sourceFile, builtIn, syntax.project.config.mutators);
       edits.set(file, [...fitToComponent(sourceFile.compilerNode, made), ...emptiedMarkup(sourceFile.compilerNode)]);
     }
     return edits.get(file)!;
   }
+
+  /** A finer mutator never takes the place of one of Stryker's mutants, whose ids are in baselines. */
+  const coarseEdits = (file: string): MutantEdit[] =>
+    ownEdits(file).filter(({ mutator }) => !FINER_MUTATORS.some(({ name }) => name === mutator));
 
   function finish(file: string, made: MutantEdit[], otherReason: (mutant: Mutant) => string | undefined): Mutant[] {
     const sourceFile = syntax.sourceFile(file).compilerNode;
@@ -76,8 +86,11 @@ export function createMutantMaker(syntax: Syntax, waivers: Waiver[], discovery: 
       if (requests.length === 0) return [];
       const found = await discovery().discover(requests, notices);
       return [...found].flatMap(([file, discovered]) =>
-        finish(file, strykerEdits(syntax.sourceFile(file).compilerNode, discovered, ownEdits(file)), ({ mutator }) =>
-          settings.excludedMutations.includes(mutator) ? 'excluded by the Stryker config' : undefined,
+        finish(
+          file,
+          strykerEdits(syntax.sourceFile(file).compilerNode, discovered, coarseEdits(file)),
+          ({ mutator }) =>
+            settings.excludedMutations.includes(mutator) ? 'excluded by the Stryker config' : undefined,
         ).filter(({ line }) => settings.mutates(file, line)),
       );
     },
@@ -112,7 +125,7 @@ function checkedEdits(mutator: Mutator, node: Node): TextEdit[] {
 }
 
 /** Every edit that the built-in and the configured mutators make to a file's production code. */
-function applyMutators(sourceFile: SourceFile, custom: Mutator[]): MutantEdit[] {
+function applyMutators(sourceFile: SourceFile, builtIn: Mutator[], custom: Mutator[]): MutantEdit[] {
   const found = new Map<SyntaxKind | undefined, Node[]>();
   const nodesOf = (kind?: SyntaxKind): Node[] => {
     if (!found.has(kind)) {
@@ -125,9 +138,9 @@ function applyMutators(sourceFile: SourceFile, custom: Mutator[]): MutantEdit[] 
     }
     return found.get(kind)!;
   };
-  return [...MUTATORS, ...custom].flatMap((mutator) =>
+  return [...builtIn, ...custom].flatMap((mutator) =>
     (mutator.kinds?.flatMap((kind) => nodesOf(kind)) ?? nodesOf())
-      .flatMap((node) => (MUTATORS.includes(mutator) ? [...mutator.mutate(node)] : checkedEdits(mutator, node)))
+      .flatMap((node) => (builtIn.includes(mutator) ? [...mutator.mutate(node)] : checkedEdits(mutator, node)))
       .map(({ start, end, replacement }): MutantEdit => {
         const shape = shapeOf(sourceFile.compilerNode, { span: { start, end }, replacement });
         return { start, end, replacement, shape, engine: 'ts-morph', family: mutator.family, mutator: mutator.name };
@@ -144,6 +157,8 @@ function siteOf(sourceFile: ts.SourceFile, { shape, family }: MutantEdit): strin
   const { sites } = outlineOf(sourceFile);
   if (shape.kind === 'shift')
     return sites.find(({ found }) => found.node === shape.node && found.kind === 'boundary')?.facts.id;
+  if (shape.kind === 'fallback')
+    return sites.find(({ found }) => found.shown === shape.node && found.kind === 'edge')?.facts.id;
   const guard = family === 'guard' ? guardOf(shape.node.parent) : null;
   if (!guard) return undefined;
   const condition = unwrap((shape.node.parent as ts.IfStatement).expression);

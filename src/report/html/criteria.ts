@@ -55,9 +55,11 @@ function criterionRow(criterion: CriterionResult): Markup {
 
 function rate({ measured, count: short, total, unit, rate: share, margin, zero_at }: CriterionResult): Content {
   if (measured === 'no' || measured === 'not-applicable') return null;
+  const divisor = share > 0 ? Math.round(short / share) : total;
+  const padding = !margin && divisor > total && `, as if out of ${divisor}, so that few do not weigh too much`;
   return html`<dl class="rate">
     <div><dt>Fall short</dt><dd>${formatNumber(short)} of ${formatNumber(total)} ${unit}</dd></div>
-    <div><dt>Rate</dt><dd>${percent(share * 100)}${margin ? ` ± ${percent(margin * 100)}` : null}</dd></div>
+    <div><dt>Rate</dt><dd>${percent(share * 100)}${margin ? ` ± ${percent(margin * 100)}` : null}${padding}</dd></div>
     <div><dt>No points from</dt><dd>${percent(zero_at * 100)}</dd></div>
   </dl>`;
 }

@@ -5,7 +5,7 @@ import { conventionsOf } from '../../frameworks/conventions.js';
 import type { Review, ReviewWithTexts } from '../../model/review.js';
 import { OWN_ROOT } from '../../project/own-package.js';
 import type { HistoryEntry } from '../history.js';
-import { mutationReport } from '../mutation-report.js';
+import { sourceViewReport } from '../mutation-report.js';
 import { triggeredAutoFails, criteriaSection } from './criteria.js';
 import { filesSection, issuesSection, mutantsSection } from './lists.js';
 import { html, jsonScript, Markup } from './markup.js';
@@ -55,7 +55,7 @@ export function renderHtml(input: ReviewWithTexts, history: HistoryEntry[]): str
         .map(({ name, version }) => ` · ${conventionsOf({ framework: name }).title} ${version}`)
         .join('')}</footer>
       ${jsonScript('page-data', pageData(input))}
-      ${review.mutations.length > 0 && [jsonScript('viewer-report', mutationReport(input)), jsonScript('viewer-code', viewerCode())]}
+      ${review.mutations.length > 0 && [jsonScript('viewer-report', sourceViewReport(input)), jsonScript('viewer-code', viewerCode())]}
       <script type="module">${pageScript()}</script>
     </body>
     </html>

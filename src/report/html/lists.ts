@@ -3,40 +3,37 @@ import type { Review, Mutation } from '../../model/review.js';
 import { byText } from '../../project/paths.js';
 import { isDetected } from '../../rules/evidence/verdicts.js';
 import { containmentFact } from '../facts.js';
-import { allIssues, SEVERITIES } from '../ranking.js';
+import { allIssues } from '../ranking.js';
 import { isUncredited } from '../survivor.js';
 import { html, type Markup } from './markup.js';
 import { formatNumber, searchBox, type Section, select, countBy, table } from './widgets.js';
+
+const PRIORITIES = ['critical', 'suggested', 'backlog'];
 
 /** The filters; the page's script fills the list. */
 export function issuesSection(review: Review): Section | null {
   const issues = allIssues(review);
   if (issues.length === 0) return null;
-  const options = (choices: [value: string, text: string, amount: number][]): [string, string][] => [
+  // The script adds the counts, which depend on the other filters.
+  const options = (choices: [value: string, text: string, isThere: boolean][]): [string, string][] => [
     ['', 'All'],
-    ...choices
-      .filter(([, , amount]) => amount > 0)
-      .map(([value, text, amount]): [string, string] => [value, `${text} (${formatNumber(amount)})`]),
+    ...choices.flatMap(([value, text, isThere]): [string, string][] => (isThere ? [[value, text]] : [])),
   ];
-  const bySeverity = countBy(issues, (issue) => issue.severity);
-  const byFile = [...countBy(issues, (issue) => issue.file_path)]
-    .filter(([file]) => file !== '')
-    .sort(([a], [b]) => byText(a, b));
+  const files = [...new Set(issues.map((issue) => issue.file_path))].filter((file) => file !== '').sort(byText);
   const states = options([
-    ['blocking', 'Blocking', issues.filter((issue) => issue.priority === 'critical').length],
-    ['new', 'New', review.trend?.new_issues.length ?? 0],
-    ['baselined', 'In the baseline', issues.filter((issue) => issue.baselined).length],
-    ['waived', 'Waived', issues.filter((issue) => issue.waived !== undefined).length],
+    ['new', 'New', (review.trend?.new_issues.length ?? 0) > 0],
+    ['baselined', 'In the baseline', issues.some((issue) => issue.baselined)],
+    ['waived', 'Waived', issues.some((issue) => issue.waived !== undefined)],
   ]);
   return {
     id: 'issues',
     label: 'Issues',
     title: 'Issues',
-    body: html`<form class="filters" role="search" aria-label="Issues">
-      ${searchBox('words', 'Search issues', 'Title, test, path, rule or id')}
-      ${select('severity', 'Severity', options(SEVERITIES.map((severity) => [severity, severity, bySeverity.get(severity) ?? 0])))}
-      ${select('category', 'Category', options(review.categories.map(({ id, name, findings }) => [id, name, findings.flatMap((each) => each.issues).length])))}
-      ${select('file', 'File', options(byFile.map(([file, amount]) => [file, file, amount])))}
+    body: html`<form class="filters" autocomplete="off" role="search" aria-label="Issues">
+      ${searchBox('words', 'Search issues', 'Title, test, path, rule, or the id of an issue or mutant')}
+      ${select('priority', 'Priority', options(PRIORITIES.map((name) => [name, name, issues.some(({ priority }) => priority === name)])))}
+      ${select('category', 'Category', options(review.categories.map(({ id, name, findings }) => [id, name, findings.some((each) => each.issues.length > 0)])))}
+      ${select('file', 'File', options(files.map((file) => [file, file, true])))}
       ${states.length > 1 && select('state', 'State', states)}
       <button type="reset">Clear</button>
     </form><div class="list"></div>`,
@@ -51,7 +48,7 @@ export function filesSection({ files }: Review): Section | null {
     label: 'Files',
     title: 'Files and functions by risk',
     lead: 'Where a bug would most likely go unnoticed. Open a file for its functions.',
-    body: html`<form class="filters" role="search" aria-label="Files and functions">
+    body: html`<form class="filters" autocomplete="off" role="search" aria-label="Files and functions">
       ${searchBox('name', 'Search files and functions', 'Path or function name')}
       ${select('rows', 'Rows', [
         ['files', 'Files'],
@@ -82,13 +79,16 @@ const OUTCOMES = {
 export const GAPS = {
   'not-asserted': 'An assertion is missing',
   'never-differs': 'An input is missing',
-  survived: 'No test failed',
+  survived: 'An input or an assertion is missing',
+  uncredited: 'Only an ineffective test fails',
   'no-coverage': 'No test reaches it',
   'not-measured': 'Not measured',
 };
 
-export function gapOf({ status, reason }: Mutation): keyof typeof GAPS | null {
-  if (status === 'survived') return reason ?? 'survived';
+export function gapOf(mutation: Mutation): keyof typeof GAPS | null {
+  const { status, reason, reason_unsure } = mutation;
+  if (isUncredited(mutation)) return 'uncredited';
+  if (status === 'survived') return reason_unsure ? 'survived' : (reason ?? 'survived');
   return status === 'no-coverage' || status === 'not-measured' ? status : null;
 }
 
@@ -107,9 +107,9 @@ export function mutantsSection(review: Review): Section | null {
       ${contained && html`<p class="paging">Contained ${contained}.</p>`}
       ${
         gaps.length > 0 &&
-        html`<h3>Not caught</h3><form class="filters" role="search" aria-label="Mutants">
+        html`<h3>Not caught</h3><form class="filters" autocomplete="off" role="search" aria-label="Mutants">
         ${searchBox('code', 'Search mutants', 'Path, code or id')}
-        ${select('gap', 'Reason', [['', 'All'], ...gaps.map(([gap, text]): [string, string] => [gap, `${text} (${formatNumber(byGap.get(gap)!)})`])])}
+        ${select('gap', 'Reason', [['', 'All'], ...gaps])}
       </form><div class="list"></div>`
       }`,
   };

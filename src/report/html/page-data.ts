@@ -1,4 +1,6 @@
-import type { Issue, Review, ReviewWithTexts } from '../../model/review.js';
+import type { FileRisk, Issue, Mutation, Review, ReviewWithTexts } from '../../model/review.js';
+import { groupBy } from '../../rubric/collections.js';
+import { isUncaught } from '../../rules/evidence/verdicts.js';
 import { RULES } from '../../rules/index.js';
 import { rankedIssues } from '../ranking.js';
 import { clip } from '../wording.js';
@@ -12,19 +14,30 @@ const LONGEST_LINE = 240;
 /** What the page's script draws its lists from. */
 export function pageData({ review, texts }: ReviewWithTexts): object {
   const issues = listIssues(review);
-  const cited = new Set(issues.map((issue) => issue.mutant));
+  const cited = new Set([...issues, ...review.fixes].map(({ mutant }) => mutant));
   const mutants = review.mutations
     .map((mutation) => ({ ...mutation, gap: gapOf(mutation), detail: splitProse(mutation.detail ?? '') }))
     .filter((mutant) => mutant.gap !== null || cited.has(mutant.id));
-  const aMutantOf = new Map(review.mutations.map((mutation) => [mutation.file_path, mutation.id]));
+  const inFile = groupBy(review.mutations, ({ file_path }) => file_path);
   return {
     issues,
     mutants,
     gaps: GAPS,
-    files: review.files.map((file) => ({ ...file, mutant: aMutantOf.get(file.file_path) })),
+    files: review.files.map((file) => withMutants(file, inFile.get(file.file_path) ?? [])),
     rules: RULES.map(({ id, title, why, example }) => ({ id, title, why: splitProse(why), example })),
     lines: quotedLines([...issues, ...mutants], texts),
   };
+}
+
+/** The file and each of its functions with a mutant at which the source view can open: an uncaught one, if there is one. */
+function withMutants(file: FileRisk, mutations: Mutation[]): object {
+  const functions = file.functions.map((fn) => {
+    const own = mutations.filter(
+      ({ line_number: line }) => fn.line_number <= line && line <= (fn.end_line ?? Infinity),
+    );
+    return { ...fn, mutant: (own.find(isUncaught) ?? own[0])?.id };
+  });
+  return { ...file, functions, mutant: mutations.at(-1)?.id };
 }
 
 function listIssues(review: Review): Pick<Issue, 'file_path' | 'line_number' | 'mutant'>[] {

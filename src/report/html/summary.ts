@@ -39,6 +39,7 @@ function describeRun({ scope, timestamp }: Review): string {
   return [
     scope.since && `Changes since ${scope.since.ref}`,
     scope.projects && `Only ${scope.projects.join(', ')}`,
+    scope.files && `Only ${scope.files.join(', ')}`,
     scope.mutant && `Only mutant ${scope.mutant}`,
     scope.shard && `Shard ${scope.shard.index} of ${scope.shard.total}`,
     scope.mode === 'static' ? 'Tests read, not run' : scope.mode !== 'nothing' && `${scope.depth} depth`,
@@ -100,8 +101,13 @@ function categories(review: Review): Markup {
   )}</ul>`;
 }
 
-function figures({ suite, summary, scope }: Review): Markup {
+function figures({ suite, summary, scope, auto_fail }: Review): Markup {
   const { coverage, mutation_score: caught, mutation_margin: margin } = suite;
+  const caughtNotes = [
+    margin && `± ${percent(Math.max(1, margin))}, from a sample`,
+    // That auto-fail gives a lower figure.
+    auto_fail.some(({ id, triggered }) => id === 'AF-002' && triggered) && 'with crashes and ineffective tests counted',
+  ];
   const blocking = summary.by_priority.critical;
   const outcomes = [
     suite.failed > 0 && `${formatNumber(suite.failed)} failing`,
@@ -115,9 +121,9 @@ function figures({ suite, summary, scope }: Review): Markup {
   return html`<dl class="figures">
     ${figure('Tests', formatNumber(suite.tests), [`in ${count(suite.test_files, 'file')}`, ...outcomes].filter(Boolean).join(', '))}
     ${figure('Ineffective tests', formatNumber(suite.ineffective), `of ${formatNumber(suite.effective + suite.ineffective)} as written`)}
-    ${measured('Mutants caught', caught, margin ? `± ${percent(Math.max(1, margin))}, from a sample` : null)}
+    ${measured('Mutants caught', caught, caughtNotes.filter(Boolean).join(', '))}
     ${measured('Line coverage', coverage?.lines, coverage?.source === 'estimate' && 'estimated')}
-    ${figure('Issues', formatNumber(summary.total_issues), summary.total_issues > 0 && (blocking > 0 ? `of which ${formatNumber(blocking)} blocking` : 'none blocking'))}
+    ${figure('Issues', formatNumber(summary.total_issues), summary.total_issues > 0 && (blocking > 0 ? `of which ${formatNumber(blocking)} critical` : 'none critical'))}
   </dl>`;
 }
 
@@ -136,8 +142,8 @@ export function fixesSection({ fixes, result }: Review): Section | null {
     lead:
       scored &&
       (fixes[0]!.blocking
-        ? 'What blocks comes first, then what wins the most points.'
-        : 'What wins the most points comes first.'),
+        ? 'What is critical blocks, and comes first. Then what would catch the worst bug.'
+        : 'What would catch the worst bug comes first.'),
     body: html`<div class="card rows">${rows.slice(0, IN_VIEW)}
       ${
         rest.length > 0 &&
@@ -151,11 +157,13 @@ function fixRow(fix: RankedFix, rank: number, scored: boolean): Markup {
   const gain = fix.points < 0.05 ? '<0.1' : `+${fix.points.toFixed(1)}`;
   return html`<details class="fix">
     <summary><span class="rank">${rank}</span>
-      <span class="grow"><span class="title">${fix.title}</span> ${fix.blocking && tag('Blocks', 'bad')}
+      <span class="grow"><span class="title">${fix.title}</span> ${fix.blocking && tag('Critical', 'bad')}
         <span class="note where">${place(fix.file_path, fix.line_number)} · ${count(fix.issues.length, 'issue')}</span>
         <span class="advice">${prose(fix.fix)}</span></span>
       ${scored && fix.points > 0 && html`<span class="gain"><strong>${gain}</strong> points</span>`}</summary>
-    <div class="inside">${evidenceSlot(fix.issues, [fix.rule])}</div>
+    <div class="inside">${fix.mutant && html`<div class="let-through" data-mutant="${fix.mutant}"></div>`}
+      ${fix.command && html`<p class="label">Recheck</p><pre class="command">${fix.command}</pre>`}
+      ${evidenceSlot(fix.issues, [fix.rule])}</div>
   </details>`;
 }
 
@@ -185,7 +193,7 @@ export function changeSection(review: Review): Section | null {
 
 export function packagesSection({ packages, categories }: Review): Section | null {
   if (packages.length === 0) return null;
-  const headings = categories.map(({ name, max_points }) => html`${name} <span class="muted">/${max_points}</span>`);
+  const headings = categories.map(({ name, max_points }) => `${name} /${max_points}`);
   const rows = worstFirst(packages).map((each) => [
     html`${each.name}<span class="note place">${each.dir}</span>`,
     html`${decisionTag(each.decision)}<span class="note">${each.auto_fail.join(', ')}</span>`,

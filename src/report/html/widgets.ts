@@ -56,11 +56,11 @@ export function evidenceSlot(issueIds: string[], rules: string[] = []): Markup {
   return html`<div class="evidence" data-issues="${JSON.stringify(issueIds)}" data-rules="${JSON.stringify(rules)}"></div>`;
 }
 
-/** On a narrow screen the table scrolls sideways, by keyboard too. */
-export function table(label: string, headings: Content[], rows: Content[][]): Markup {
+/** On a phone each row is a card, whose cells carry their headings. */
+export function table(label: string, headings: string[], rows: Content[][]): Markup {
   return html`<div class="card scrolls" role="region" aria-label="${label}" tabindex="0"><table>
     <thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
-    <tbody>${rows.map(([name, ...cells]) => html`<tr><th scope="row">${name}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`)}</tbody>
+    <tbody>${rows.map(([name, ...cells]) => html`<tr><th scope="row">${name}</th>${cells.map((cell, index) => html`<td data-label="${headings[index + 1]}">${cell}</td>`)}</tr>`)}</tbody>
   </table></div>`;
 }
 

@@ -56,7 +56,8 @@ export function fixLines(screen: Screen, { review, texts }: ReviewWithTexts): st
 
 function fixHeading({ colors }: Screen, fix: RankedFix, rank: number): string {
   const gain = pointsGain(fix.points);
-  const others = fix.issues.length > 1 ? colors.dim(` and ${fix.issues.length - 1} more`) : '';
+  const { gaps = fix.issues.length } = fix;
+  const others = gaps > 1 ? colors.dim(` and ${gaps - 1} more`) : '';
   return [
     `  ${rank}. ${colors.bold(clip(terminalText(fix.title), 70))}`,
     colors.cyan(terminalText(placeOf(fix))) + others,
@@ -86,7 +87,15 @@ function fixBody(
   // Whoever is blocked needs the cause as well as the cure. An auto-fail has summed up its own above, so one of those is enough.
   const needsCause = issue && fix.blocking && (!issue.auto_fail || fix === review.fixes[0]);
   const cause = needsCause ? paragraph(screen, issue.description, INDENT, 7) : [];
-  return [...cause, ...paragraph(screen, fix.fix, INDENT, 3)];
+  const example = issue?.test === undefined ? undefined : review.mutations.find(({ id }) => id === fix.mutant);
+  const letThrough = example && [
+    ' '.repeat(INDENT) +
+      screen.colors.dim(
+        terminalText(`It lets this through at ${placeOf(example)}; recheck with ${recheckFlag(example)}`),
+      ),
+    ...diffLines(screen, example, texts, INDENT),
+  ];
+  return [...cause, ...paragraph(screen, fix.fix, INDENT, 3), ...(letThrough ?? [])];
 }
 
 /** On one line when both sides fit, else one above the other. */

@@ -107,7 +107,7 @@ async function mutantsOf(
   sources: SourceFacts[],
   { stryker, notices }: Inquiry,
 ): Promise<Mutant[]> {
-  const maker = createMutantMaker(syntax, waivers, () => stryker as StrykerDiscovery);
+  const maker = createMutantMaker(syntax, waivers, stryker ? 'standard' : 'quick', () => stryker as StrykerDiscovery);
   const mutants = [...maker.tsMorph(sources), ...(stryker ? await maker.stryker(sources) : [])];
   notices.push(...maker.notices);
   return mutants.filter(({ ignoredBecause }) => ignoredBecause === undefined);

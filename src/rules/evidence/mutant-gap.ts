@@ -21,9 +21,19 @@ export function missingInput({ evidence }: Observations, site: Site): string {
 }
 
 interface Gap {
-  missing: 'A test' | 'An input' | 'An assertion';
+  missing: 'A test' | 'An input' | 'An assertion' | 'An input or an assertion';
   detail: string;
   fix: string;
+}
+
+/** Their edits give the same value on some inputs, as `a * 1` and `a / 1` do, and no probe sees whether they did. */
+const SOMETIMES_ALIKE = new Set([
+  ...['swap-and-or', 'unwrap-call', 'narrow-regex', 'drop-entry', 'LogicalOperator', 'ArithmeticOperator'],
+  ...['AssignmentOperator', 'UnaryOperator', 'MethodExpression', 'Regex'],
+]);
+
+export function isReasonUnsure({ status, reason, mutator }: JudgedMutant): boolean {
+  return status === 'survived' && reason === 'not-asserted' && SOMETIMES_ALIKE.has(mutator);
 }
 
 /** What the suite lacks to catch the mutant, and what to do about it. */
@@ -45,6 +55,14 @@ export function explainGap(observed: Observations, mutant: JudgedMutant): Gap {
   }
   if (mutant.status === 'no-coverage') return { missing: 'A test', detail: 'no test runs this code', fix: addInput };
   if (mutant.reason === 'never-differs') return { missing: 'An input', detail: input.lack, fix: addInput };
+  if (isReasonUnsure(mutant)) {
+    const test = mutant.nearestTest ? nameTest(mutant.nearestTest) : 'a test that runs it';
+    return {
+      missing: 'An input or an assertion',
+      detail: 'tests run this code and none tells the edit from it',
+      fix: `In or beside ${test}, use an input on which the edit of ${code} gives another result, and assert that result.`,
+    };
+  }
   return {
     missing: 'An assertion',
     detail: 'tests run this code and none checks what the edit changes',

@@ -3,6 +3,16 @@ import type { JudgedTest } from './effectiveness.js';
 import { code, eachFault, example, type TestRule, eachOtherCheck, eachTest } from './rule.js';
 import { POSTAGE, BADGE, PLAYLIST } from './subjects.js';
 
+const ABOUT_TYPES = /\b(compiles?|infer(s|red|ence)?|type[- ]?(checks?|safe\w*|errors?|level)|typings?|assignable)\b/i;
+
+/** It only has to compile, and its assertion is there to keep the runner content. */
+function isAboutTypes({ title, describePath }: JudgedTest, file: string): boolean {
+  if (!/\.[cm]?tsx?$/.test(file)) return false;
+  const isAmongTypeTests =
+    /(^|[/._-])(types|typings?)[/._-]/.test(file) || describePath.some((each) => /^types?$/i.test(each));
+  return isAmongTypeTests || ABOUT_TYPES.test([...describePath, title].join(' '));
+}
+
 export const weakAssertion: TestRule = {
   id: 'weak-assertion',
   criterion: 'no_trivial_tests',
@@ -20,9 +30,11 @@ it('charges the flat rate for a light parcel', () => {
 });`,
   ),
   find: (file, advice) =>
-    eachFault(['weak'], ({ text, actual }) => ({
+    eachFault(['weak'], ({ text, actual }, test) => ({
       description: `${code(text)} passes for nearly any result, and the test checks no value.`,
-      fix: `Say which value you expect: replace ${code(text)} with ${code(advice.inOwnTerms(`expect(${actual.replace(/^typeof /, '')}).toEqual(…)`))}.`,
+      fix: isAboutTypes(test, file.file)
+        ? `If the types are the point, say so with ${advice.typeAssertion ?? 'a type assertion or `// @ts-expect-error`'} in place of ${code(text)}.`
+        : `Say which value you expect: replace ${code(text)} with ${code(advice.inOwnTerms(`expect(${actual.replace(/^typeof /, '')}).toEqual(…)`))}.`,
     }))(file),
 };
 

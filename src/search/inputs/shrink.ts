@@ -44,10 +44,36 @@ export function argumentMisfit(scenario: Scenario, api: Api): number {
     .reduce((sum, part) => sum + part, 0);
 }
 
+function isAccidental(check: Check): boolean {
+  return check.kind === 'equals' && ACCIDENTAL.test(show(check.expected));
+}
+
+const SIGNS = /[^\p{L}\p{N}]+/gu;
+
+/** A text is odd when it has signs in a row, or only signs, as none of the suite's has and the mutated line does not name. */
+function hasOddText(scenario: Scenario, { familiar, nearby }: Preferences): boolean {
+  const isKnown = (signs: string): boolean =>
+    [...familiar].some((each) => typeof each === 'string' && each.includes(signs));
+  return inputsOf(scenario).some((part) => {
+    if (typeof part !== 'string' || familiar.has(part) || nearby.has(part)) return false;
+    return (part.match(SIGNS) ?? []).some(
+      (signs) =>
+        (signs === part && signs.length > 1) || (signs.trim().length > 1 && !isKnown(signs) && !nearby.has(signs)),
+    );
+  });
+}
+
+/** Its test would more likely pin an accident than a promise of the code. */
+export function isOdd(scenario: Scenario, check: Check, preferences: Preferences): boolean {
+  return isAccidental(check) || hasOddText(scenario, preferences);
+}
+
 /** What makes a test a poor one, however short: inputs outside their types, odd values, a detour to the mutated function. */
-export function penaltyOf(scenario: Scenario, check: Check, { api, file, subject }: Preferences): number {
+export function penaltyOf(scenario: Scenario, check: Check, preferences: Preferences): number {
+  const { api, file, subject } = preferences;
   const weights: [boolean, number][] = [
-    [check.kind === 'equals' && ACCIDENTAL.test(show(check.expected)), 1],
+    [isAccidental(check), 1],
+    [hasOddText(scenario, preferences), 0.5],
     [inputsOf(scenario).some((part) => typeof part === 'number' && !Number.isFinite(part)), 0.5],
     [!scenario.some((step) => callableOf(api, step)?.file === file), 0.25],
     [subject !== undefined && !scenario.some(({ callee }) => isNamed(callee, subject)), 0.25],

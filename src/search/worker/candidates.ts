@@ -1,4 +1,4 @@
-import { argumentMisfit, costOf, sizeOf, smallerScenarios, type Preferences } from '../inputs/shrink.js';
+import { argumentMisfit, costOf, isOdd, sizeOf, smallerScenarios, type Preferences } from '../inputs/shrink.js';
 import { agreed, describeObserved, fails, findCheck, type Observation } from '../scenario/compare.js';
 import { show } from '../scenario/print.js';
 import { calleeKey, isData, type Check, type Scenario } from '../scenario/scenario.js';
@@ -46,7 +46,8 @@ export async function examine(
   const check = original && mutated && checkFor(target, original, mutated);
   if (!check) return null;
   const kills = new Map([[target.id, results(check, original, mutated)]]);
-  return { scenario, check, handling: original.handling, cost: costOf(scenario, check, preferences), kills };
+  const cost = costOf(scenario, check, preferences);
+  return { scenario, check, handling: original.handling, cost, kills, isOdd: isOdd(scenario, check, preferences) };
 }
 
 function results(
@@ -54,7 +55,9 @@ function results(
   original: Observation,
   mutated: Observation,
 ): { original: string; mutated: string } {
-  return { original: describeObserved(check, original), mutated: describeObserved(check, mutated) };
+  // Stryker's filler says nothing to one who has not seen the mutant.
+  const other = describeObserved(check, mutated).replace(/Stryker was here!?/g, '…');
+  return { original: describeObserved(check, original), mutated: other };
 }
 
 export async function shrink(
@@ -85,7 +88,9 @@ export async function shrink(
 export async function merge(harness: Harness, targets: Target[], candidates: Candidate[]): Promise<Candidate[]> {
   const open = new Set(targets);
   const chosen: Candidate[] = [];
-  for (const candidate of candidates.toSorted((a, b) => a.cost - b.cost)) {
+  for (const candidate of candidates.toSorted(
+    (a, b) => Number(a.isOdd ?? false) - Number(b.isOdd ?? false) || a.cost - b.cost,
+  )) {
     const own = [...open].find(({ id }) => candidate.kills.has(id));
     if (!own) continue;
     open.delete(own);

@@ -58,6 +58,8 @@ export interface Candidate {
   check: Check;
   /** Lower is better to read. */
   cost: number;
+  /** Its input or its result is nothing like the suite's own. */
+  isOdd?: boolean;
   /** The mutants that it tells from the original, with both results. */
   kills: Map<string, Omit<Witness, 'call'>>;
 }

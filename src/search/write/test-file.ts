@@ -191,7 +191,9 @@ function commentOn(kills: Edited[]): string[] {
     `\`${from > 0 ? '…' : ''}${plainLine(oneLine(text.slice(from), MAX_QUOTED))}\``;
   const change = /^[;{}\s]*$/.test(replacement)
     ? `${code(original)} removed`
-    : `${code(original)} changed to ${code(replacement)}`;
+    : replacement.includes('Stryker was here')
+      ? `${code(original)} no longer being empty`
+      : `${code(original)} changed to ${code(replacement)}`;
   const more = kills.length > 1 ? `, and ${kills.length - 1} more` : '';
   return [`Catches ${change} (${plainLine(file.slice(file.lastIndexOf('/') + 1))}:${line})${more}.`];
 }

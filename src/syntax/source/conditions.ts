@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { dottedName, statementsIn, unwrap } from './nodes.js';
+import { dottedName, statementsIn, unwrap, withWrappers } from './nodes.js';
 
 /** Each ordering operator with the one that differs from it only when the operands are equal. */
 export const SHIFTED: Record<string, string | undefined> = { '<': '<=', '<=': '<', '>': '>=', '>=': '>' };
@@ -27,6 +27,43 @@ export function isNot(node: ts.Node): node is ts.PrefixUnaryExpression & { opera
 export function conditionOf(node: ts.Node): ts.Expression | undefined {
   if (ts.isIfStatement(node) || ts.isWhileStatement(node) || ts.isDoStatement(node)) return node.expression;
   return ts.isConditionalExpression(node) || ts.isForStatement(node) ? node.condition : undefined;
+}
+
+/** Whether nothing but its truth is taken from the value. */
+export function isOnlyTested(node: ts.Node): boolean {
+  const outer = withWrappers(node);
+  const { parent } = outer;
+  return (
+    conditionOf(parent) === outer ||
+    isNot(parent) ||
+    ts.isExpressionStatement(parent) ||
+    (isAndOr(parent) && isOnlyTested(parent))
+  );
+}
+
+/** A comparison, `&&` or `||`, or a constant. */
+export function isBoolean(node: ts.Node): boolean {
+  return isComparison(node) || isAndOr(node) || ['true', 'false'].includes(node.getText());
+}
+
+export function isAssigning(node: ts.Node): node is ts.BinaryExpression {
+  return (
+    ts.isBinaryExpression(node) &&
+    node.operatorToken.kind >= ts.SyntaxKind.FirstAssignment &&
+    node.operatorToken.kind <= ts.SyntaxKind.LastAssignment
+  );
+}
+
+export function isAssignedTo(node: ts.Node): boolean {
+  const outer = withWrappers(node);
+  const { parent } = outer;
+  if (isAssigning(parent)) return parent.left === outer;
+  if (ts.isForInStatement(parent) || ts.isForOfStatement(parent)) return parent.initializer === outer;
+  if (ts.isPrefixUnaryExpression(parent) || ts.isPostfixUnaryExpression(parent)) {
+    return parent.operator === ts.SyntaxKind.PlusPlusToken || parent.operator === ts.SyntaxKind.MinusMinusToken;
+  }
+  if (ts.isPropertyAssignment(parent) || ts.isSpreadAssignment(parent)) return isAssignedTo(parent.parent);
+  return (ts.isArrayLiteralExpression(parent) || ts.isSpreadElement(parent)) && isAssignedTo(parent);
 }
 
 /** The call that a statement consists of, awaited or not. */

@@ -71,24 +71,39 @@ export function openPrivacy(reader: Reader): (declaration: ts.Node) => boolean {
   });
 }
 
-/** The object and the member that a node reaches, in any of the ways that a test can. */
-function memberReachedBy(traced: TracedTest, node: ts.Node): { object: ts.Node; name: string } | undefined {
-  if (isAccess(node)) return { object: node.expression, name: nameOf(node) };
+/** Each takes an object and then the name of its member. */
+const BY_NAME =
+  /^(Reflect\.(get|set|has|deleteProperty)|(Reflect|Object)\.(getOwnPropertyDescriptor|defineProperty)|Object\.hasOwn|\w+\.(replaceProperty|replace))$/;
+
+/** The object and the members that a node reaches, in any of the ways that a test can. */
+function membersReachedBy(traced: TracedTest, node: ts.Node): { object: ts.Node; names: string[] } | undefined {
+  const textOf = (key: ts.Node | undefined): string[] =>
+    key ? [stringOf(valueOf(traced.reader, key)) ?? []].flat() : [];
+  const keysOf = (value: ts.Node | undefined): string[] => {
+    const object = value && unwrap(value);
+    return object && ts.isObjectLiteralExpression(object)
+      ? object.properties.flatMap(({ name }) => (name ? nameOf(name) : []))
+      : [];
+  };
+  if (ts.isElementAccessExpression(node)) return { object: node.expression, names: textOf(node.argumentExpression) };
+  if (isAccess(node)) return { object: node.expression, names: [nameOf(node)] };
   if (ts.isBindingElement(node) && ts.isVariableDeclaration(node.parent.parent) && node.parent.parent.initializer) {
-    return { object: node.parent.parent.initializer, name: nameOf(node.propertyName ?? node.name) };
+    return { object: node.parent.parent.initializer, names: [nameOf(node.propertyName ?? node.name)] };
   }
   if (!ts.isCallExpression(node)) return undefined;
   const [first, second] = node.arguments;
   const callee = nameOf(node.expression);
-  if (first && /^Reflect\.(get|set)$/.test(callee.length === 3 ? node.expression.getText() : ''))
-    return { object: first, name: stringOf(second) ?? '' };
+  if (first && isAccess(node.expression) && BY_NAME.test(node.expression.getText()))
+    return { object: first, names: textOf(second) };
+  if (first && callee === 'assign' && node.expression.getText() === 'Object.assign')
+    return { object: first, names: keysOf(second) };
   const spy = /^(spyOn|spy|stub)$/.test(callee) ? spyOf(traced.reader, node) : undefined;
-  if (spy) return { object: spy.object, name: spy.member };
-  const assertion =
-    callee === 'toHaveProperty' ? traced.assertions.find((each) => each.node === node)?.assertion : undefined;
-  return assertion?.actual && !assertion.negated
-    ? { object: assertion.actual, name: stringOf(first)?.split('.')[0] ?? '' }
-    : undefined;
+  if (spy) return { object: spy.object, names: [spy.member] };
+  const isOfMembers = callee === 'toHaveProperty' || callee === 'toMatchObject';
+  const assertion = isOfMembers ? traced.assertions.find((each) => each.node === node)?.assertion : undefined;
+  if (!assertion?.actual || assertion.negated) return undefined;
+  const path = first && ts.isArrayLiteralExpression(first) ? first.elements[0] : first;
+  return { object: assertion.actual, names: [...keysOf(first), ...textOf(path).map((each) => each.split('.')[0]!)] };
 }
 
 /** What a helper's parameter was given. */
@@ -139,9 +154,10 @@ export function privateUsesIn(traced: TracedTest, isPrivate: (declaration: ts.No
   }
 
   return traced.steps.flatMap((step) => {
-    const member = memberReachedBy(traced, step.node);
-    if (!member || member.name === '' || !reachesPrivate(member.object, member.name)) return [];
+    const reached = membersReachedBy(traced, step.node);
+    const name = reached?.names.find((each) => each !== '' && reachesPrivate(reached.object, each));
+    if (name === undefined) return [];
     const site = contains(traced.test.call, siteOf(step)) ? siteOf(step) : traced.test.call.expression;
-    return [{ name: member.name, line: lineOf(site), text: oneLine(statementOf(site)) }];
+    return [{ name, line: lineOf(site), text: oneLine(statementOf(site)) }];
   });
 }

@@ -1,0 +1,179 @@
+// What no test could do: meet a boundary that the code rules out or that makes no difference, or take a default that no caller leaves out.
+import { ts } from 'ts-morph';
+import type { Span } from '../../model/source.js';
+import { componentOf } from './components.js';
+import { guardOf, isAndOr, isAssignedTo, isAssigning, isComparison, isNot, operatorOf, SHIFTED } from './conditions.js';
+import {
+  contains,
+  dottedName,
+  hasModifier,
+  isFunction,
+  isLoop,
+  perFile,
+  spanOf,
+  statementList,
+  statementsIn,
+  unwrap,
+  withWrappers,
+} from './nodes.js';
+
+const RULED_OUT = 'an earlier condition rules out that both sides are equal';
+const SAME_AT_BOUNDARY = 'both versions give the same when both sides are equal';
+const ALWAYS_GIVEN = 'every caller passes this argument';
+
+/** A condition, and the value that it had on the way here. */
+type Fact = [condition: ts.Expression, value: boolean];
+
+function partsOf([condition, value]: Fact): Fact[] {
+  const node = unwrap(condition);
+  if (isNot(node)) return partsOf([node.operand, !value]);
+  const isSplit = ts.isBinaryExpression(node) && operatorOf(node) === (value ? '&&' : '||');
+  return isSplit ? [node.left, node.right].flatMap((side) => partsOf([side, value])) : [[node, value]];
+}
+
+/** What must have held for the node to run, within its function and its round of a loop. */
+function factsAt(node: ts.Node): Fact[] {
+  const { parent } = node;
+  if (!parent || isFunction(parent) || isLoop(parent)) return [];
+  const own: Fact[] = [];
+  if (ts.isBinaryExpression(parent) && isAndOr(parent) && parent.right === node)
+    own.push([parent.left, operatorOf(parent) === '&&']);
+  if (ts.isConditionalExpression(parent) && parent.condition !== node)
+    own.push([parent.condition, parent.whenTrue === node]);
+  if (ts.isIfStatement(parent) && parent.expression !== node)
+    own.push([parent.expression, parent.thenStatement === node]);
+  for (const earlier of statementList(parent)?.filter(({ end }) => end <= node.pos) ?? []) {
+    const guard = guardOf(earlier);
+    if (guard) own.push([(earlier as ts.IfStatement).expression, !guard.firesWhen]);
+  }
+  return [...own.flatMap(partsOf), ...factsAt(parent)];
+}
+
+function numberOf(node: ts.Expression): number {
+  return /^-?[\d._]+$/.test(unwrap(node).getText()) ? Number(unwrap(node).getText().replaceAll('_', '')) : NaN;
+}
+
+const COMPARE: Record<string, (a: number, b: number) => boolean> = {
+  ...{ '<': (a, b) => a < b, '<=': (a, b) => a <= b, '>': (a, b) => a > b, '>=': (a, b) => a >= b },
+  ...{ '==': (a, b) => a === b, '===': (a, b) => a === b, '!=': (a, b) => a !== b, '!==': (a, b) => a !== b },
+};
+
+/** What a condition gives when both sides of the comparison are equal. Undefined when that does not settle it. */
+function whenEqual(condition: ts.Expression, { left, right }: ts.BinaryExpression): boolean | undefined {
+  const limit = [left, right].map(numberOf).find((value) => !Number.isNaN(value));
+  const isSide = (node: ts.Expression): boolean =>
+    [left, right].some((side) => unwrap(side).getText() === unwrap(node).getText());
+  if (!ts.isBinaryExpression(condition) || !isComparison(condition))
+    return isSide(condition) && limit === 0 ? false : undefined;
+  const operands = [condition.left, condition.right];
+  const [a, b] = operands.map((each) => (isSide(each) ? (limit ?? 0) : limit === undefined ? NaN : numberOf(each)));
+  return Number.isNaN(a! + b!) ? undefined : COMPARE[operatorOf(condition)]!(a!, b!);
+}
+
+/** Whether a side may have changed since the condition: by an assignment, or for anything but a constant or a local, by a call. */
+function mayChange(comparison: ts.BinaryExpression, since: ts.Node): boolean {
+  const names = [comparison.left, comparison.right].filter((side) => Number.isNaN(numberOf(side))).map(dottedName);
+  if (names.some((name) => name === '' || name.startsWith('.'))) return true;
+  const roots = names.map((name) => name.split('.')[0]);
+  const scope = ts.findAncestor(comparison, isFunction) ?? comparison.getSourceFile();
+  const isParameter = (name: string): boolean =>
+    isFunction(scope) && scope.parameters.some((each) => each.name.getText() === name);
+  const changes = (node: ts.Node): boolean => {
+    if (node.end <= since.end || node.pos >= comparison.pos) return false;
+    // What a guard does before it leaves never comes to the comparison.
+    if (guardOf(node.parent ?? node)?.exit === node && !contains(spanOf(node), spanOf(comparison))) return false;
+    const isPast = node.end <= comparison.pos;
+    const acts = ts.isCallOrNewExpression(node) || ts.isAwaitExpression(node) || ts.isYieldExpression(node);
+    if (isPast && acts && !names.every(isParameter)) return true;
+    if (ts.isVariableDeclaration(node) && roots.includes(node.name.getText())) return true;
+    if (ts.isExpression(node) && isAssignedTo(node) && roots.includes(dottedName(node).split('.')[0])) return true;
+    return ts.forEachChild(node, changes) ?? false;
+  };
+  return changes(scope);
+}
+
+function isRuledOut(comparison: ts.BinaryExpression): boolean {
+  return factsAt(comparison).some(
+    ([condition, value]) => whenEqual(condition, comparison) === !value && !mayChange(comparison, condition),
+  );
+}
+
+/** `a > b ? a : b` and `if (a > b) b = a` only pick one of the two sides. */
+function picksASide(comparison: ts.BinaryExpression): boolean {
+  const { parent } = withWrappers(comparison);
+  const isPlain = (side: ts.Expression): boolean => !Number.isNaN(numberOf(side)) || /^[^.]/.test(dottedName(side));
+  const textOf = (nodes: (ts.Expression | undefined)[]): string =>
+    nodes
+      .map((node) => node && unwrap(node).getText())
+      .sort()
+      .join();
+  const areSides = (...nodes: (ts.Expression | undefined)[]): boolean =>
+    textOf(nodes) === textOf([comparison.left, comparison.right]);
+  if (!isPlain(comparison.left) || !isPlain(comparison.right)) return false;
+  if (ts.isConditionalExpression(parent)) return areSides(parent.whenTrue, parent.whenFalse);
+  const [only, ...others] = ts.isIfStatement(parent) && !parent.elseStatement ? statementsIn(parent.thenStatement) : [];
+  const value = only && others.length === 0 && ts.isExpressionStatement(only) ? only.expression : undefined;
+  return value !== undefined && isAssigning(value) && operatorOf(value) === '=' && areSides(value.left, value.right);
+}
+
+/** Why no test can tell this comparison from one that is shifted by one. */
+export function whyNoBoundary(node: ts.Node): string | undefined {
+  if (!ts.isBinaryExpression(node) || !SHIFTED[operatorOf(node)]) return undefined;
+  return isRuledOut(node) ? RULED_OUT : picksASide(node) ? SAME_AT_BOUNDARY : undefined;
+}
+
+function isNeverUndefined(argument: ts.Expression | undefined): boolean {
+  const value = argument && unwrap(argument);
+  const forms = [
+    ts.isLiteralExpression,
+    ts.isTemplateExpression,
+    ts.isObjectLiteralExpression,
+    ts.isArrayLiteralExpression,
+    ts.isNewExpression,
+    ts.isPrefixUnaryExpression,
+    isFunction,
+    isComparison,
+  ];
+  return value !== undefined && (forms.some((is) => is(value)) || ['true', 'false', 'null'].includes(value.getText()));
+}
+
+/** The defaults of functions that only their own file calls, and always with a value. Markup may call any function. */
+const unusedDefaults = perFile((sourceFile): Span[] => {
+  const uses = new Map<string, ts.Identifier[]>();
+  const candidates: { name: ts.Identifier; parameters: readonly ts.ParameterDeclaration[] }[] = [];
+  const visit = (node: ts.Node): void => {
+    if (ts.isIdentifier(node)) (uses.get(node.text) ?? uses.set(node.text, []).get(node.text)!).push(node);
+    if (isFunction(node) && node.parameters.some(({ initializer }) => initializer)) {
+      const owner = ts.isFunctionDeclaration(node)
+        ? node
+        : ts.isVariableDeclaration(node.parent) && !node.name
+          ? node.parent
+          : undefined;
+      const statement = owner && ts.findAncestor(owner, ts.isStatement);
+      if (owner?.name && ts.isIdentifier(owner.name) && !hasModifier(statement!, ts.SyntaxKind.ExportKeyword))
+        candidates.push({
+          name: owner.name,
+          parameters: node.parameters.filter(({ name }) => name.getText() !== 'this'),
+        });
+    }
+    ts.forEachChild(node, visit);
+  };
+  if (!componentOf(sourceFile)) visit(sourceFile);
+  return candidates.flatMap(({ name, parameters }) => {
+    const others = uses.get(name.text)!.filter((use) => use !== name);
+    const calls = others.flatMap((use) =>
+      ts.isCallExpression(use.parent) && use.parent.expression === use ? use.parent : [],
+    );
+    const isGiven = (index: number): boolean =>
+      calls.every(
+        ({ arguments: given }) => !given.slice(0, index).some(ts.isSpreadElement) && isNeverUndefined(given[index]),
+      );
+    if (calls.length === 0 || calls.length < others.length) return [];
+    return parameters.flatMap(({ initializer }, index) => (initializer && isGiven(index) ? spanOf(initializer) : []));
+  });
+});
+
+/** Why this code, in the default of a parameter, can never run. */
+export function whyNeverRun(sourceFile: ts.SourceFile, span: Span): string | undefined {
+  return unusedDefaults(sourceFile).some((unused) => contains(unused, span)) ? ALWAYS_GIVEN : undefined;
+}
