@@ -9,6 +9,8 @@ import { clip, counted, headlineText, placeOf } from './wording.js';
 
 const MOST_TOKENS = 1400;
 const EDITS_OF_A_LINE = 2;
+/** Their issues only point to others. */
+const POINTERS = ['poor-mutation-score', 'unverified-behavior'];
 
 /** More than a tokeniser would count: a token for each short word or pair of signs, each digit, and each byte beyond ASCII. */
 function tokensIn(lines: string[]): number {
@@ -68,7 +70,10 @@ function headLines(review: Review): string[] {
 
 /** The most important issues come first, and the rest are counted. */
 export function renderAgent(reviewed: ReviewWithTexts): string {
-  const groups = groupsOf(rankedIssues(reviewed.review).filter(isOpen), placeOf);
+  const groups = groupsOf(
+    rankedIssues(reviewed.review).filter((issue) => isOpen(issue) && !POINTERS.includes(issue.rule)),
+    placeOf,
+  );
   // Beyond ASCII, a short line can be many tokens.
   const lines = headLines(reviewed.review)
     .map(terminalText)

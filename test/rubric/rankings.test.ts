@@ -70,6 +70,65 @@ test.each([
   expect(orderOf(reviewOf(project))).toEqual(order);
 });
 
+const IN_ZONE = { ...zone, functionId: 'zone' };
+test.each([
+  ['has a known input', { witness: { call: 'zone(3)', original: '1', mutated: '2' } }, {}],
+  [
+    'is in a public function',
+    IN_ZONE,
+    { functions: [fn('zone', zone)], tests: tests(1, 'sound', { takes: ['zone'] }) },
+  ],
+  ['is in a file that changes often', {}, { churn: { 'src/zone.ts': 30 } }],
+])('puts first the survivor that %s, though others win more points', (_, ofMutant, project) => {
+  const survivors = [...mutants(3, 'logic', 'survived'), ...mutants(1, 'logic', 'survived', { ...zone, ...ofMutant })];
+  const killed = [...mutants(20, 'logic', 'killed'), ...CAUGHT_ELSEWHERE];
+  expect(orderOf(reviewOf({ ...project, mutants: [...survivors, ...killed] }))).toEqual([
+    'uncaught-inversion src/zone.ts',
+    'uncaught-inversion src/till.ts',
+  ]);
+});
+
+test('an untested boundary and its survivor are one fix, which wins the points of both', () => {
+  const review = reviewOf({
+    sites: [site('limit', 'boundary')],
+    mutants: [
+      mutant('m', 'boundary', 'survived', { siteId: 'limit' }),
+      ...mutants(1, 'logic', 'killed'),
+      ...mutants(1, 'guard', 'killed'),
+    ],
+  });
+  expect(review.fixes).toMatchObject([
+    {
+      rule: 'uncaught-boundary-shift',
+      gaps: 1,
+      points: 100 - review.result.score,
+      command: expect.stringMatching(/--mutant m$/),
+    },
+  ]);
+  expect(issuesOf(review).map(({ rule }) => rule)).toEqual(['untested-boundary', 'uncaught-boundary-shift']);
+});
+
+test('all that is in a function without a test is one fix', () => {
+  const within = { functionId: 'refund' };
+  const review = reviewOf({
+    functions: [fn('refund')],
+    sites: [site('a', 'edge', within)],
+    mutants: [mutant('m', 'logic', 'no-coverage', within)],
+  });
+  expect(orderOf(review).filter((fix) => !fix.startsWith('unreached-core-file'))).toEqual([
+    'untested-function src/till.ts',
+  ]);
+});
+
+test('the fix of an ineffective test names an edit that it lets through', () => {
+  const nearestTest = { id: 't', file: 'test/till.test.ts', line: 3, name: 'prices' };
+  const { fixes } = reviewOf({ tests: tests(1, 'weak'), mutants: [mutant('m', 'logic', 'survived', { nearestTest })] });
+  expect(fixes.find(({ rule }) => rule === 'weak-assertion')).toMatchObject({
+    mutant: 'm',
+    command: expect.stringMatching(/--mutant m$/),
+  });
+});
+
 test('puts known debt after new findings, whatever it costs', () => {
   const sites = [site('a', 'edge')];
   const baseline = issuesOf(reviewOf({ sites })).map(({ id }) => id);
@@ -103,7 +162,16 @@ test('the risk of a tested function is its criticality times the share of mutant
     mutants: [mutant('a', 'logic', 'killed', inCharge), mutant('b', 'logic', 'survived', inCharge)],
     tests: tests(1, 'sound', { takes: ['charge', 'taken'] }),
   });
-  const charge = { name: 'charge', line_number: 1, is_public: true, tested: true, mutants: 2, uncaught: 1, risk: 4 };
+  const charge = {
+    name: 'charge',
+    line_number: 1,
+    end_line: 1,
+    is_public: true,
+    tested: true,
+    mutants: 2,
+    uncaught: 1,
+    risk: 4,
+  };
   expect(review.files).toEqual([
     { file_path: SOURCE, line_coverage: null, mutants: 2, uncaught: 1, issues: 3, risk: 4, functions: [charge] },
   ]);

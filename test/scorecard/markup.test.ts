@@ -120,9 +120,9 @@ describe('the figures', () => {
     expect(words(review, '.figures dd')).toEqual([
       '1,200 in 1 file, 1 failing, 2 skipped',
       '1 of 1 as written',
-      '33% ± 4%, from a sample',
+      '33% ± 4%, from a sample, with crashes and ineffective tests counted',
       '99% estimated',
-      '3 of which 1 blocking',
+      '3 of which 1 critical',
     ]);
   });
 
@@ -134,7 +134,7 @@ describe('the figures', () => {
 
   it.for([
     [0, '0'],
-    [2, '2 none blocking'],
+    [2, '2 none critical'],
   ])('count %i issues that do not block', ([total, text]) => {
     expect(words(withCounts(total, 0), '.figures dd').at(-1)).toBe(text);
   });
@@ -175,19 +175,18 @@ describe('the lists', () => {
     ]);
     expect(words(review, '#issues option')).toEqual([
       'All',
-      'medium (1)',
-      'low (1)',
+      'suggested',
       'All',
-      'Coverage Quality (2)',
+      'Coverage Quality',
       'All',
-      'src/fare.ts (1)',
-      'src/zone.ts (1)',
+      'src/fare.ts',
+      'src/zone.ts',
     ]);
   });
 
   it('offer no file for an issue of the whole project, and a state once an issue has one', () => {
     const review = reviewWithIssues([issue('untested', { file_path: '', baselined: true })]);
-    expect(words(review, '#filter-file option, #filter-state option')).toEqual(['All', 'All', 'In the baseline (1)']);
+    expect(words(review, '#filter-file option, #filter-state option')).toEqual(['All', 'All', 'In the baseline']);
   });
 
   it('offer a reason for each kind of uncaught mutant', () => {
@@ -198,8 +197,8 @@ describe('the lists', () => {
     ];
     expect(words(sampleReview({ mutations }), '#mutants option')).toEqual([
       'All',
-      'No test failed (1)',
-      'Not measured (1)',
+      'An input or an assertion is missing',
+      'Not measured',
     ]);
   });
 
@@ -231,7 +230,7 @@ describe('the lists', () => {
     );
   });
 
-  it('count mutants by family, and ask for no reason when all are caught', () => {
+  it('count mutants by family, and list a kill without credit as not caught', () => {
     const review = sampleReview({
       mutations: [mutation('hollow', { status: 'killed', credited: false }), mutation('slow', { status: 'timeout' })],
     });
@@ -244,6 +243,7 @@ describe('the lists', () => {
       '1',
       '1',
       '0',
+      'Not caught',
     ]);
   });
 

@@ -1,6 +1,8 @@
 /** @module-tag slow */
 import { describe, expect, it } from 'vitest';
 import { RULES } from '../../src/rules/index.js';
+import { shell } from '../frameworks/projects.js';
+import { cli, makeProject, read, REPO } from '../support/project.js';
 import { CHROMIUM, openEverything, seriousViolations, soon, useBrowser } from './browser.js';
 import { issue, mutation, reviewWithIssues, runOn, sampleReview } from './sample.js';
 
@@ -43,7 +45,7 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
       const first = page.locator('.fix summary').first();
       const { y, height } = await first.boundingBox();
       expect(await page.locator('.triggered .title').allTextContents()).toEqual(['Tests verify nothing']);
-      expect(await words(first)).toMatch(/^1 Make the test check something Blocks .* \+4\.3 points$/);
+      expect(await words(first)).toMatch(/^1 Make the test check something Critical .* \+4\.3 points$/);
       expect(y + height).toBeLessThan(800);
     });
 
@@ -77,6 +79,35 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
       );
     });
 
+    it('says why a rate is not the plain share', async () => {
+      const review = sampleReview();
+      Object.assign(review.categories[0].findings[0], {
+        measured: 'yes',
+        count: 3,
+        total: 7,
+        rate: 0.3,
+        margin: undefined,
+      });
+      const page = await open(review);
+      expect(await page.locator('.rate dd').nth(1).textContent()).toContain('30%, as if out of 10');
+    });
+
+    it('shows an edit under the top fix of the weak example, with a command that rechecks it', async () => {
+      const files = ['src/shipping.ts', 'test/shipping.test.ts'];
+      const texts = Object.fromEntries(files.map((file) => [file, read(`${REPO}/examples/weak`, file)]));
+      const dir = makeProject(texts);
+      await cli(dir, ['--depth', 'quick']);
+      const page = await open(JSON.parse(read(dir, 'reports/test-architect/report.json')), { texts });
+      expect(await page.locator('.fix:not(:has(> .inside > .command))').count()).toBe(0);
+      const top = page.locator('.fix > .inside').first();
+      expect(await top.locator('.let-through .added').count()).toBe(1);
+      const command = await top.locator('> .command').textContent();
+      expect(await shell(dir, command)).toMatchObject({
+        exitCode: 1,
+        stdout: expect.stringContaining(command.split(' ').at(-1)),
+      });
+    });
+
     it('opens a fix to its own issues only', async () => {
       const page = await open(sampleReview());
       await page.getByText('Test the pension age').click();
@@ -86,7 +117,7 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
 
   describe('issue filters', () => {
     it.each([
-      ['severity', 'low', ['Zone edge untested']],
+      ['priority', 'backlog', ['Zone edge untested']],
       ['category', 'mutation_resistance', ['Pension age untested', 'Zone edge untested']],
       ['file', 'test/fare.test.ts', ['Test checks nothing']],
     ])('keeps the issues whose %s is %s', async (name, value, titles) => {
@@ -103,11 +134,52 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
 
     it('says when filters together match nothing, and clears them', async () => {
       const page = await open(sampleReview());
-      await page.getByLabel('Severity').selectOption('low');
+      await page.getByLabel('Priority').selectOption('backlog');
       await page.getByLabel('Search issues').fill('pension');
       expect(await words(page.locator('#issues .paging'))).toBe('No issue matches.');
       await page.getByRole('button', { name: 'Clear' }).click();
       await soon(() => listed(page)).toEqual(['Test checks nothing', 'Pension age untested', 'Zone edge untested']);
+    });
+
+    it.each([
+      ['critical', ['Test checks nothing']],
+      [sampleReview().mutations[0].id, ['Pension age untested']],
+    ])('finds issues by %s', async (words, titles) => {
+      const page = await open(sampleReview());
+      await page.getByLabel('Search issues').fill(words);
+      expect(await listed(page)).toEqual(titles);
+    });
+
+    it('counts each option under the other filters', async () => {
+      const page = await open(sampleReview());
+      await page.getByLabel('Category', { exact: true }).selectOption('mutation_resistance');
+      expect(await page.locator('[name=priority] option').allTextContents()).toEqual([
+        'All',
+        'critical (0)',
+        'suggested (1)',
+        'backlog (1)',
+      ]);
+    });
+
+    it('keeps the filters and the open issue in the address, for a colleague', async () => {
+      const page = await open(sampleReview());
+      await page.getByLabel('Category', { exact: true }).selectOption('mutation_resistance');
+      await page.locator('#issues .issue summary').last().click();
+      const other = await open(sampleReview(), { hash: new URL(page.url()).hash });
+      expect(await other.getByLabel('Category', { exact: true }).inputValue()).toBe('mutation_resistance');
+      expect(await listed(other)).toEqual(['Zone edge untested', 'Pension age untested']);
+      expect(await other.locator('#issues .issue[open] .title').allTextContents()).toEqual(['Zone edge untested']);
+    });
+
+    it('goes back to the earlier filters, in the controls and in the list', async () => {
+      const page = await open(sampleReview());
+      await page.getByLabel('Priority').selectOption('backlog');
+      await page.getByLabel('Priority').selectOption('critical');
+      await page.getByRole('link', { name: 'Files', exact: true }).click();
+      expect(await listed(page)).toEqual(['Test checks nothing']);
+      for (let step = 0; step < 2; step++) await page.goBack();
+      await soon(() => listed(page)).toEqual(['Zone edge untested']);
+      expect(await page.getByLabel('Priority').inputValue()).toBe('backlog');
     });
 
     it('draws a page of 5,000 issues at a time, yet searches them all', async () => {
@@ -137,6 +209,13 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
       const page = await open(sampleReview());
       await page.locator('#files summary').first().click();
       await soon(() => page.locator('.nested code').allTextContents()).toEqual(['inner', 'outer']);
+    });
+
+    it('leads from a function to its source', async () => {
+      const page = await open(sampleReview());
+      await page.getByLabel('Rows').selectOption('functions');
+      await page.getByRole('button', { name: 'fare', exact: true }).click();
+      expect(await words(page.locator('mte-file .diff-new'))).toBe('return age > 65 ? 2 : 4;');
     });
 
     it('ranks the functions of all files together', async () => {
@@ -179,6 +258,20 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
       await page.getByRole('link', { name: 'Back to the scorecard' }).click();
       expect(await words(page.locator(':focus'))).toBe('Show in the source');
       expect(await page.title()).toBe('IMPROVE 68/100 · tram · test-architect');
+    });
+
+    it('shows a kill without credit in the source as uncaught, with the focus in view and no list of tests', async () => {
+      const killed_by = { file_path: 'test/fare.test.ts', line_number: 1, test: 'works' };
+      const location = { start: { line: 203, column: 10 }, end: { line: 203, column: 19 } };
+      const mutations = [mutation('m', { status: 'killed', credited: false, killed_by, location, line_number: 203 })];
+      const texts = { 'src/fare.ts': `${'\n'.repeat(202)}  return age >= 65 ? 2 : 4;\n` };
+      const page = await open(sampleReview({ mutations }), { texts });
+      await page.locator('.mutant summary').click();
+      await page.getByRole('button', { name: 'Show in the source' }).click();
+      await page.locator('mte-file .diff-new').scrollIntoViewIfNeeded();
+      expect(await page.locator('mte-state-filter').getByText('Survived (1)').count()).toBe(1);
+      expect((await page.locator(':focus').boundingBox()).y).toBeGreaterThan(0);
+      expect(await page.getByRole('tab').count()).toBe(0);
     });
 
     it('opens a link straight to a file of the viewer', async () => {
@@ -275,6 +368,23 @@ describe.skipIf(!CHROMIUM)('the scorecard in a browser', () => {
       const page = await open(crowded, { history: HISTORY, viewport: PHONE });
       await openEverything(page);
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.width);
+    });
+
+    it('shows the first fix on the first screen of a phone, and cuts off no column', async () => {
+      const page = await open(sampleReview({ packages }), { viewport: PHONE });
+      const { y, height } = await page.locator('.fix summary').first().boundingBox();
+      expect(y + height).toBeLessThan(PHONE.height);
+      const cut = await page
+        .locator('.scrolls')
+        .evaluateAll((all) => all.filter((each) => each.scrollWidth > each.clientWidth).length);
+      expect(cut).toBe(0);
+    });
+
+    it('keeps the chosen theme over a reload', async () => {
+      const page = await open(sampleReview(), { colorScheme: 'light' });
+      await page.getByRole('button', { name: 'Dark' }).click();
+      await page.reload();
+      await soon(() => pageColour(page)).toBe('rgb(17, 19, 23)');
     });
 
     it('follows a dark system until the reader chooses light', async () => {

@@ -87,7 +87,7 @@ function categories() {
     'catch_boundary_errors',
     [
       issue('pension', { title: 'Pension age untested', mutant: 'm-pension' }),
-      issue('zone', { ...ZONE, title: 'Zone edge untested', severity: 'low' }),
+      issue('zone', { ...ZONE, title: 'Zone edge untested', severity: 'low', priority: 'backlog' }),
     ],
     { count: 2, total: 3, unit: 'mutants', rate: 2 / 3, zero_at: 0.9 },
   );

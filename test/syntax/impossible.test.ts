@@ -1,0 +1,58 @@
+import { describe, expect, test } from 'vitest';
+import { choose } from '../mutation/harness.js';
+
+/** For the last ordering comparison: whether a test is asked to meet its boundary, by a site and by a mutant alike. */
+async function asksForBoundary(body) {
+  const text = `export function f(a, b, list) {\n${body}\n}`;
+  const { sources, mutants } = await choose({ 'a.ts': text });
+  const shifts = mutants.filter(({ family }) => family === 'boundary');
+  const sites = sources[0].sites.filter(({ kind }) => kind === 'boundary');
+  expect(sites).toHaveLength(shifts.filter(({ ignoredBecause }) => !ignoredBecause).length);
+  return shifts.at(-1).ignoredBecause === undefined;
+}
+
+describe('a boundary', () => {
+  test.each([
+    'return !a || a < 0;',
+    'return a && a > 0;',
+    'if (a === b) return 0; return a < b ? -1 : 1;',
+    'if (a === 0) throw new Error(say(a)); log(); return a < 0;',
+    'if (a > 5) { return a >= 5; }',
+    'if (a <= 10) return 1; else if (10 < a) return 2;',
+    'return list.length !== 0 && list.length > 0;',
+    'return a > b ? a : b;',
+    'if (a > 100) a = 100; return a;',
+  ])('costs nothing in %s', async (body) => {
+    expect(await asksForBoundary(body)).toBe(false);
+  });
+
+  test.each([
+    'return !a || a < 1;',
+    'return a || a < 0;',
+    'return !b || a < 0;',
+    'if (a === 0) log(); return a < 0;',
+    'if (a === 0) return; a -= 1; return a < 0;',
+    'if (a === 0) return; return list.some((a) => a < 0);',
+    'if (list.length === 0) return; list.pop(); return list.length > 0;',
+    'if (a === 0) return; while (a > 0) a--;',
+    'if (a > 0) return 1; return a < 0;',
+    'return a > b ? a : 0;',
+    'if (a > b) { b = a; list.push(a); }',
+    'return next() > b ? next() : b;',
+  ])('is still asked for in %s', async (body) => {
+    expect(await asksForBoundary(body)).toBe(true);
+  });
+});
+
+test.each([
+  ["function g(a, unit = 'kg') {} export const f = (a) => g(a, 'lb');", false],
+  ["const g = (a, unit = 'kg') => a; export const f = (a) => g(a, `${a}`);", false],
+  ["function g(a, unit = 'kg') {} export const f = (a) => g(a, 'lb') + g(a);", true],
+  ["function g(a, unit = 'kg') {} export const f = (a, unit) => g(a, unit);", true],
+  ["function g(a, unit = 'kg') {} export const f = (a) => g(...a, 'lb');", true],
+  ["function g(a, unit = 'kg') {} g(1, 'lb'); export { g };", true],
+  ["export function g(a, unit = 'kg') {} g(1, 'lb');", true],
+])('whether a caller can leave out the default in %s is %s', async (text, expected) => {
+  const { sources } = await choose({ 'a.ts': text });
+  expect(sources[0].sites.some(({ wanted }) => wanted === '`unit` left to its default')).toBe(expected);
+});
