@@ -1,11 +1,5 @@
 import type { Mutator } from '../src/model/project.js';
-import { dropAwait } from './drop-await.js';
-import { dropEntry } from './drop-entry.js';
-import { dropFallback } from './drop-fallback.js';
-import { dropOperand } from './drop-operand.js';
 import { emptyBody } from './empty-body.js';
-import { forceTernary } from './force-ternary.js';
-import { loosenPresence } from './loosen-presence.js';
 import { narrowRegex } from './narrow-regex.js';
 import { negateComparison } from './negate-comparison.js';
 import { negateCondition } from './negate-condition.js';
@@ -27,14 +21,4 @@ export const MUTATORS: Mutator[] = [
 ];
 
 /** Edits like those of real bug fixes, which Stryker does not make. `quick` leaves them out, as it does Stryker's. */
-export const FINER_MUTATORS: Mutator[] = [
-  dropOperand,
-  forceTernary,
-  dropFallback,
-  dropEntry,
-  removeStatement,
-  unwrapCall,
-  narrowRegex,
-  loosenPresence,
-  dropAwait,
-];
+export const FINER_MUTATORS: Mutator[] = [removeStatement, unwrapCall, narrowRegex];

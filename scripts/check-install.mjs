@@ -43,7 +43,7 @@ function check(manager, sourceName, source) {
   // pnpm builds a package from git only when told that it may.
   if (manager === 'pnpm' && sourceName === 'git') {
     const allowed = `test-architect@${source}#${execaSync('git', ['rev-parse', 'HEAD'], { cwd: REPO }).stdout}`;
-    fs.writeFileSync(path.join(dir, 'pnpm-workspace.yaml'), `onlyBuiltDependencies: ${JSON.stringify([allowed])}\n`);
+    fs.writeFileSync(path.join(dir, 'pnpm-workspace.yaml'), `allowBuilds: ${JSON.stringify({ [allowed]: true })}\n`);
   }
   run(MANAGERS[manager].add, 'vitest@4', source);
 

@@ -38,7 +38,7 @@ function unreadFiles({ observed: { evidence }, holds }: Area): BlindSpot[] {
       remedy:
         file in evidence.texts
           ? `Mend the syntax, or add ${JSON.stringify(file)} to "exclude" in the config to review the rest.`
-          : `To review the rest, add "**/*${file.slice(file.lastIndexOf('.'))}" to "exclude" in the config.`,
+          : `To review the rest, add ${JSON.stringify(file.replace(/.*(?=\.astro$)/, '**/*'))} to "exclude" in the config.`,
     }));
 }
 

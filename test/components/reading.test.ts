@@ -49,6 +49,7 @@ test.each([
   ['A.vue', '<template lang="pug">p a</template>', 'a template in pug is not analysed'],
   ['A.vue', '<script src="./a.js"></script><template><p /></template>', 'a block with `src` is not analysed'],
   ['A.vue', '<template><p></template>', 'its compiler refuses it: Element is missing end tag.'],
+  ['A.svelte', '<template lang="pug">p {a}</template>', 'a template in pug is not analysed'],
   ['A.astro', '---\nconst a = 1;\n---', '.astro components are not analysed'],
 ])('%s cannot be read as %j', (file, text, why) => {
   expect(readComponent(REPO, file, text)).toMatchObject({ why });

@@ -64,6 +64,27 @@ const EXPECTED = {
     ],
     ['function f() { return 1; }'],
   ],
+  'remove-statement': [
+    ['function f() { a = 1; return a; }', 'function f() {  return a; }'],
+    ['function f() { go(); }'],
+    ['open(); close();'],
+    ['function f() { "use strict"; assert(a); return a; }'],
+    ['class A extends B { constructor() { super(); go(); } }', 'class A extends B { constructor() { super();  } }'],
+  ],
+  'unwrap-call': [
+    ['const f = (a) => decode(a, b);', 'const f = (a) => a;'],
+    ['const f = (a) => a.replace(b, c);', 'const f = (a) => a;'],
+    ['const f = (a) => 2 * Math.round(a + 1);', 'const f = (a) => 2 * (a + 1);'],
+    ['const f = (a) => [decode("a"), decode(...a), later(() => a), require(a), a.get(b)];'],
+    ['function f(a) { if (isReady(a)) send(a); }'],
+    ['const once = decode(a);'],
+  ],
+  'narrow-regex': [
+    ['x = /a/giu;', 'x = /a/iu;', 'x = /a/gu;'],
+    ['x = /^(?:a|b)$/;', 'x = /^(?:a)$/;', 'x = /^(?:b)$/;'],
+    ['x = /(a)|b/;', 'x = /(a)/;'],
+    ['x = /[a|b]\\|c/;'],
+  ],
 };
 
 describe.for(Object.entries(EXPECTED))('%s', ([mutator, rows]) => {

@@ -76,10 +76,6 @@ function finerThanReach(plan: ProbePlan, shape: EditShape, reach: number): Diffe
       const call = shape.node.expression;
       return canWrap(call) && !pauses(call) ? { mayDiffer: [reach], differed: plan.watch(call, 'end') } : null;
     }
-    case 'fallback': {
-      const probe = canWrap(shape.node.right) ? plan.reached(shape.node.right) : null;
-      return probe === null ? null : { mayDiffer: [probe], differed: probe };
-    }
     case 'swap':
       return ofSwap(plan, shape.node);
     case 'required-link':

@@ -12,7 +12,7 @@ type ChainLink = ts.PropertyAccessExpression | ts.ElementAccessExpression | ts.C
 export type EditShape =
   | { kind: 'constant'; node: ts.Expression; value: boolean }
   | { kind: 'negation'; node: ts.Expression }
-  | { kind: 'shift' | 'swap' | 'fallback'; node: ts.BinaryExpression }
+  | { kind: 'shift' | 'swap'; node: ts.BinaryExpression }
   | { kind: 'required-link'; node: ChainLink }
   | { kind: 'emptied'; node: ts.Block | ts.CaseOrDefaultClause }
   | { kind: 'dropped'; node: ts.ExpressionStatement }
@@ -70,7 +70,6 @@ function shapeAtExpression(node: ts.Expression, replacement: string): EditShape 
     const operator = operatorOf(node);
     const becomes = (other: string | undefined): boolean =>
       other !== undefined && swapOperator(node, other).replacement === replacement;
-    if (['??', '||'].includes(operator) && bare === node.left.getText()) return { kind: 'fallback', node };
     if (becomes(SHIFTED[operator])) return { kind: 'shift', node };
     if (becomes(OPPOSITE[operator])) return { kind: 'negation', node };
     if (isAndOr(node) && becomes(operator === '&&' ? '||' : '&&')) return { kind: 'swap', node };

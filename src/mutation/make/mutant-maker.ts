@@ -157,8 +157,6 @@ function siteOf(sourceFile: ts.SourceFile, { shape, family }: MutantEdit): strin
   const { sites } = outlineOf(sourceFile);
   if (shape.kind === 'shift')
     return sites.find(({ found }) => found.node === shape.node && found.kind === 'boundary')?.facts.id;
-  if (shape.kind === 'fallback')
-    return sites.find(({ found }) => found.shown === shape.node && found.kind === 'edge')?.facts.id;
   const guard = family === 'guard' ? guardOf(shape.node.parent) : null;
   if (!guard) return undefined;
   const condition = unwrap((shape.node.parent as ts.IfStatement).expression);

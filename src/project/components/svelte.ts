@@ -1,5 +1,5 @@
 import type { Span } from '../../model/source.js';
-import type { ComponentParts, MarkupExpression } from './component.js';
+import type { ComponentParts, MarkupExpression, Unread } from './component.js';
 
 /** A node of the markup or of its JavaScript, in the tree of Svelte 5 or of Svelte 4. */
 interface SvelteNode extends Span {
@@ -47,7 +47,9 @@ function expressionsOf(node: SvelteNode): (SvelteNode | undefined)[] {
   return NO_VALUES.includes(type) || isShorthand ? [] : [test, expression, key, tag];
 }
 
-export function readSvelte(compiler: Compiler, text: string): ComponentParts {
+export function readSvelte(compiler: Compiler, text: string): ComponentParts | Unread {
+  const dialect = /<template\s+lang=["']?(?!html)(\w+)/.exec(text)?.[1];
+  if (dialect) return { why: `a template in ${dialect} is not analysed` };
   const blanked = text.replace(PREPROCESSED, (whole, opening, _name, content: string, closing) =>
     opening ? `${opening}${' '.repeat(content.length)}${closing}` : whole,
   );

@@ -28,7 +28,7 @@ interface Gap {
 
 /** Their edits give the same value on some inputs, as `a * 1` and `a / 1` do, and no probe sees whether they did. */
 const SOMETIMES_ALIKE = new Set([
-  ...['swap-and-or', 'unwrap-call', 'narrow-regex', 'drop-entry', 'LogicalOperator', 'ArithmeticOperator'],
+  ...['swap-and-or', 'unwrap-call', 'narrow-regex', 'LogicalOperator', 'ArithmeticOperator'],
   ...['AssignmentOperator', 'UnaryOperator', 'MethodExpression', 'Regex'],
 ]);
 
