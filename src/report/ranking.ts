@@ -2,7 +2,7 @@ import type { Issue, Review, Severity, PackageResult } from '../model/review.js'
 import { groupBy } from '../rubric/collections.js';
 
 /** Worst first. */
-export const SEVERITIES: Severity[] = ['critical', 'high', 'medium', 'low', 'info'];
+const SEVERITIES: Severity[] = ['critical', 'high', 'medium', 'low', 'info'];
 
 export function allIssues(review: Review): Issue[] {
   return review.categories.flatMap(({ findings }) => findings.flatMap(({ issues }) => issues));

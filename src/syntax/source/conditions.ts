@@ -41,11 +41,6 @@ export function isOnlyTested(node: ts.Node): boolean {
   );
 }
 
-/** A comparison, `&&` or `||`, or a constant. */
-export function isBoolean(node: ts.Node): boolean {
-  return isComparison(node) || isAndOr(node) || ['true', 'false'].includes(node.getText());
-}
-
 export function isAssigning(node: ts.Node): node is ts.BinaryExpression {
   return (
     ts.isBinaryExpression(node) &&
