@@ -112,7 +112,7 @@ describe('a shared flag', () => {
     ['workers', '0', 'Give a whole number from 1 to 256.'],
     ['workers', '257', 'Give a whole number from 1 to 256.'],
     ['depth', 'deep', 'Allowed choices are quick, standard, full.'],
-    ['format', 'xml', 'Allowed choices are text, json, markdown, sarif, github, gitlab.'],
+    ['format', 'xml', 'Allowed choices are text, json, markdown, sarif, github, gitlab, agent.'],
     ['out', '', 'It is empty.'],
     ['project', '--static', 'That is a flag; the value is missing.'],
   ])('for the %s refuses "%s"', (name, value, why) => {

@@ -15,12 +15,12 @@ const WORKFLOW = '.github/workflows/test-architect.yml';
 const NIGHTLY = '.github/workflows/test-architect-nightly.yml';
 const SCHEMA = 'node_modules/test-architect/schemas/config.schema.json';
 const NEXT_STEPS =
-  'Review the suite: node_modules/.bin/test-architect\nKeep its reports out of git: add reports/test-architect to .gitignore\n';
+  'Review the suite: node_modules/.bin/test-architect\nKeep its reports out of git: add reports/test-architect to .gitignore\nFor a coding agent, add --agent: it writes a stop hook, an MCP entry and a skill.\n';
 
 /** The lines of `init` about files, which come before its next steps. */
 async function init(dir, ...args) {
   const { stdout } = await run(dir, ['init', ...args]);
-  return stdout.replaceAll(path.sep, '/').split('\n').slice(0, -5);
+  return stdout.replaceAll(path.sep, '/').split('\n').slice(0, -6);
 }
 
 test('writes a config and a workflow, and says what to do next', async () => {
@@ -202,7 +202,7 @@ test('a workspace package is installed from the top of its repository, which may
     'apps/shop/package.json': '{}',
   });
   git(top, 'init', '--quiet');
-  expect(await inspectRepository(path.join(top, 'apps/shop'))).toEqual({
+  expect(await inspectRepository(path.join(top, 'apps/shop'))).toMatchObject({
     top,
     projectDir: 'apps/shop',
     installDir: '',

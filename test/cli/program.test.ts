@@ -66,7 +66,7 @@ test('names the nearest command for a word that is no folder', async () => {
 
 test.each([
   [['no/such/folder'], 'folder does not exist.\n'],
-  [['src/cart.js'], 'cart.js is a file, not a folder.\n'],
+  [['baseline', 'src/cart.js'], 'cart.js is a file, not a folder.\n'],
   [['src'], 'src is not a project: it has no package.json and no Vitest config.\n'],
   [['--out', 'src'], 'src holds cart.js, so it cannot be the report folder.\n'],
   [['--history', 'package.json'], 'package.json is not a history of reviews'],

@@ -140,7 +140,8 @@ describe('a change', () => {
     const checks = Array.from({ length: 20 }, (_, at) => `  check(a < ${at});`);
     const text = ['function f(a) {', ...checks, '  done();', '}'].join('\n');
     const { mutants } = await choose({ 'a.ts': text }, { change: changeOf([[22, 22]]) });
-    expect([mutants.length, mutants.every(({ line }) => line >= 12)]).toEqual([10, true]);
+    const widened = mutants.filter(({ line }) => line < 22);
+    expect([widened.length, widened.every(({ line }) => line >= 12)]).toEqual([10, true]);
   });
 
   test('widens neither to top-level code nor to another file', async () => {

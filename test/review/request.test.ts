@@ -76,7 +76,11 @@ describe('headOf', () => {
       strict: false,
       ruleSettings: config.rules,
       baseline: null,
-      commands: { review: expect.stringContaining(path.basename(dir)) },
+      churn: { '.gitignore': 1, 'package.json': 1, 'test-architect.config.json': 1 },
+      commands: {
+        review: expect.stringContaining(path.basename(dir)),
+        prefix: `${path.relative(process.cwd(), dir)}/`,
+      },
     });
   });
 

@@ -73,7 +73,7 @@ describe('renderReview', () => {
     const report = await review({ dir: makeProject({}), static: true });
 
     expect(() => renderReview(report, 'html')).toThrow(
-      new UserError('There is no format "html".', 'Choose from: text, json, markdown, sarif, github, gitlab.'),
+      new UserError('There is no format "html".', 'Choose from: text, json, markdown, sarif, github, gitlab, agent.'),
     );
   });
 });

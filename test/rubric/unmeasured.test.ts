@@ -32,7 +32,7 @@ describe('logic in a file that cannot be read', () => {
       score: null,
       decision: null,
       reasoning:
-        'Over a fifth of the logic could not be measured: 1 of 4 functions and sites. It lies in src/Till.vue (a component). To review the rest, add "**/*.vue" to "exclude" in the config.',
+        'Over a fifth of the logic could not be measured: 1 of 4 functions and sites. It lies in src/Till.vue (a component). To review the rest, add "src/Till.vue" to "exclude" in the config.',
     });
   });
 
