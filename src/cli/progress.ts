@@ -54,7 +54,8 @@ export function createProgress(stream: ProgressStream, { env = process.env, now 
 
   const onProgress: OnProgress = (event) => {
     const time = now();
-    const isNew = !steps.has(event.step);
+    // The tests may run a second time, on a build, and that has a pace of its own.
+    const isNew = !steps.has(event.step) || (event.step === 'run' && event.done === 0);
     const mark = { time, done: event.done };
     if (isNew) steps.set(event.step, { start: mark, recent: [], estimated: false });
     const step = steps.get(event.step)!;

@@ -27,6 +27,8 @@ export interface Mutant extends Place {
   weight: number;
   /** Added under `--since` from around the changed lines. Never blocks. */
   widened?: boolean;
+  /** It picks the other of two equal values. It still runs, since equal objects can be told apart; uncaught, it costs nothing. */
+  equivalent?: boolean;
   ignoredBecause?: string;
 }
 

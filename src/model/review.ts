@@ -162,6 +162,8 @@ const mutation = documented({
   reason: z.enum(['never-differs', 'not-asserted']).optional(),
   /** The run cannot tell which of the two it is. */
   reason_unsure: z.boolean().optional(),
+  /** No test caught it, and none has to: both versions give the same. It is in no score or issue. */
+  equivalent: z.boolean().optional(),
   /** What is missing, in a sentence; or why the mutant is ignored or not measured. */
   detail: z.string().optional(),
   nearest_test: testPlace.optional(),

@@ -3,7 +3,7 @@ import type { MutantStatus } from '../model/mutant.js';
 import type { Mutation, ReviewWithTexts, TestPlace } from '../model/review.js';
 import { stableHash } from '../model/stable-hash.js';
 import { groupBy } from '../rubric/collections.js';
-import { isUncredited, isUndetected, recheckFlag, whatIsMissing } from './survivor.js';
+import { isUncredited, isUndetected, recheckFlag, shownStatus, whatIsMissing } from './survivor.js';
 import { placeOf } from './wording.js';
 
 const STATUS: Record<MutantStatus, Schema.MutantStatus> = {
@@ -61,7 +61,7 @@ function mutantResult(mutation: Mutation): Schema.MutantResult {
     description: `${mutation.engine}, ${mutation.family} family`,
     location: mutation.location,
     replacement: mutation.replacement,
-    status: STATUS[mutation.status],
+    status: STATUS[shownStatus(mutation)],
     ...(statusReason && { statusReason }),
     ...(mutation.killed_by && { killedBy: [testId(mutation.killed_by)] }),
   };

@@ -8,8 +8,13 @@ export function isUncredited(mutation: Mutation): boolean {
   return isDetected(mutation) && mutation.credited === false;
 }
 
-export function isUndetected({ status }: Mutation): boolean {
-  return status === 'survived' || status === 'no-coverage';
+export function isUndetected({ status, equivalent }: Mutation): boolean {
+  return (status === 'survived' || status === 'no-coverage') && !equivalent;
+}
+
+/** An equivalent mutant is shown with the ignored ones, since neither asks for a test. */
+export function shownStatus({ status, equivalent }: Mutation): Mutation['status'] {
+  return equivalent ? 'ignored' : status;
 }
 
 /** Whether an input or an assertion is missing, with a call that tells the mutant from the original if one is known. */

@@ -3,7 +3,7 @@ import type { Mutation, Position, TestPlace } from '../model/review.js';
 import { byText } from '../project/paths.js';
 import { explainGap, isReasonUnsure } from '../rules/evidence/mutant-gap.js';
 import type { Observations } from '../rules/evidence/observations.js';
-import { isUncaught } from '../rules/evidence/verdicts.js';
+import { isExcused, isUncaught } from '../rules/evidence/verdicts.js';
 import { groupBy } from './collections.js';
 
 export function listMutations(observed: Observations): Mutation[] {
@@ -23,6 +23,7 @@ export function listMutations(observed: Observations): Mutation[] {
 }
 
 function describeMutant(observed: Observations, mutant: JudgedMutant, lineStarts: number[]): Mutation {
+  const excuse = isExcused(mutant) ? 'both versions give the same when both sides are equal' : undefined;
   return {
     id: mutant.id,
     engine: mutant.engine,
@@ -38,9 +39,10 @@ function describeMutant(observed: Observations, mutant: JudgedMutant, lineStarts
     killed_by: placeOf(mutant.killedBy),
     how: mutant.how,
     credited: mutant.credited,
-    reason: mutant.reason,
+    equivalent: isExcused(mutant) || undefined,
+    reason: excuse ? undefined : mutant.reason,
     reason_unsure: isReasonUnsure(mutant) || undefined,
-    detail: isUncaught(mutant) ? explainGap(observed, mutant).detail : (mutant.ignoredBecause ?? mutant.note),
+    detail: isUncaught(mutant) ? explainGap(observed, mutant).detail : (mutant.ignoredBecause ?? excuse ?? mutant.note),
     nearest_test: placeOf(mutant.nearestTest),
     witness: mutant.witness,
     widened: mutant.widened,

@@ -107,7 +107,7 @@ export interface SourceGap {
 const MAX_RECORDED_FILES = 8;
 
 export const uncaughtMutants = ({ mutants }: Evidence): JudgedMutant[] =>
-  mutants.filter(({ status }) => status === 'survived' || status === 'no-coverage');
+  mutants.filter(({ status, equivalent }) => !equivalent && (status === 'survived' || status === 'no-coverage'));
 
 /** Those with the most survivors come first, which is the order that a budget should see. */
 export function gapsOf(evidence: Evidence, root: string): SourceGap[] {

@@ -28,6 +28,17 @@ test('piped, writes a line for each step, one with the first estimate, and then 
   ]);
 });
 
+test('times a second run of the tests from its own start', () => {
+  expect(
+    writesFor([
+      [0, 'run', 0, 10],
+      [600, 'run', 10, 10],
+      [600, 'run', 0, 10],
+      [620, 'run', 5, 10],
+    ]).at(-1),
+  ).toBe('Running the tests: 5/10, about 20 s left\n');
+});
+
 test('leaves work that was done before the step began out of the estimate', () => {
   expect(
     writesFor([

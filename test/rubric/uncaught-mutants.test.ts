@@ -148,3 +148,12 @@ test.each([
 ])('a mutant that is %s says why', (status, verdict, described) => {
   expect(reviewOf({ mutants: [mutant('m', 'logic', status, verdict)] }).mutations).toMatchObject([described]);
 });
+
+test('an equivalent mutant that survives is listed, and is in no issue or score', () => {
+  const killed = mutant('killed', 'boundary', 'killed');
+  const review = reviewOf({ mutants: [killed, mutant('alike', 'boundary', 'survived', { equivalent: true })] });
+  const without = reviewOf({ mutants: [killed] });
+
+  expect(review.mutations.find(({ id }) => id === 'alike')).toMatchObject({ status: 'survived', equivalent: true });
+  expect([review.result.score, issuesOf(review)]).toEqual([without.result.score, issuesOf(without)]);
+});

@@ -7,8 +7,9 @@ async function asksForBoundary(body) {
   const { sources, mutants } = await choose({ 'a.ts': text });
   const shifts = mutants.filter(({ family }) => family === 'boundary');
   const sites = sources[0].sites.filter(({ kind }) => kind === 'boundary');
-  expect(sites).toHaveLength(shifts.filter(({ ignoredBecause }) => !ignoredBecause).length);
-  return shifts.at(-1).ignoredBecause === undefined;
+  const counts = ({ ignoredBecause, equivalent }) => !ignoredBecause && !equivalent;
+  expect(sites).toHaveLength(shifts.filter(counts).length);
+  return counts(shifts.at(-1));
 }
 
 describe('a boundary', () => {

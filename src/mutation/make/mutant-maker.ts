@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Node, SourceFile, SyntaxKind, ts } from 'ts-morph';
 import { emptiedMarkup, fitToComponent } from './component-edits.js';
+import { isSameAtBoundary } from '../../syntax/source/impossible.js';
 import { componentOf } from '../../syntax/source/components.js';
 import { FINER_MUTATORS, MUTATORS } from '../../../mutators/index.js';
 import type { Depth, LineRange } from '../../model/evidence.js';
@@ -10,7 +11,7 @@ import type { SourceFacts, Waiver } from '../../model/source.js';
 import { stableHash } from '../../model/stable-hash.js';
 import { UserError } from '../../model/user-error.js';
 import { guardOf, isAssertCall } from '../../syntax/source/conditions.js';
-import { contains, lineAt, occurrenceCounter, spanOf, unwrap } from '../../syntax/source/nodes.js';
+import { contains, lineAt, nodeAround, occurrenceCounter, spanOf, unwrap } from '../../syntax/source/nodes.js';
 import { functionAround, outlineOf } from '../../syntax/source/outline.js';
 import { isProductionCode } from '../../syntax/source/production-code.js';
 import { dialectNameOf, parsesAfter } from '../../syntax/syntax-errors.js';
@@ -58,7 +59,9 @@ export function createMutantMaker(
     const sourceFile = syntax.sourceFile(file).compilerNode;
     return mutantsOf(file, sourceFile, made).map((mutant) => {
       const ignoredBecause = otherReason(mutant) ?? ignoredReason(sourceFile, waivers, mutant);
-      return ignoredBecause === undefined ? mutant : { ...mutant, ignoredBecause };
+      if (ignoredBecause !== undefined) return { ...mutant, ignoredBecause };
+      const isEquivalent = mutant.family === 'boundary' && isSameAtBoundary(nodeAround(sourceFile, mutant.span));
+      return isEquivalent ? { ...mutant, equivalent: true } : mutant;
     });
   }
 

@@ -4,7 +4,7 @@ import { byText } from '../../project/paths.js';
 import { isDetected } from '../../rules/evidence/verdicts.js';
 import { containmentFact } from '../facts.js';
 import { allIssues } from '../ranking.js';
-import { isUncredited } from '../survivor.js';
+import { isUncredited, shownStatus } from '../survivor.js';
 import { html, type Markup } from './markup.js';
 import { formatNumber, searchBox, type Section, select, countBy, table } from './widgets.js';
 
@@ -86,7 +86,8 @@ export const GAPS = {
 };
 
 export function gapOf(mutation: Mutation): keyof typeof GAPS | null {
-  const { status, reason, reason_unsure } = mutation;
+  const { reason, reason_unsure } = mutation;
+  const status = shownStatus(mutation);
   if (isUncredited(mutation)) return 'uncredited';
   if (status === 'survived') return reason_unsure ? 'survived' : (reason ?? 'survived');
   return status === 'no-coverage' || status === 'not-measured' ? status : null;
@@ -117,7 +118,7 @@ export function mutantsSection(review: Review): Section | null {
 
 function outcomeOf(mutation: Mutation): string {
   if (isUncredited(mutation)) return 'uncredited';
-  return isDetected(mutation) ? 'killed' : mutation.status;
+  return isDetected(mutation) ? 'killed' : shownStatus(mutation);
 }
 
 function familyTable(mutations: Mutation[]): Markup {

@@ -2,7 +2,7 @@ import type { Mutation, Review } from '../../model/review.js';
 import { isDetected } from '../../rules/evidence/verdicts.js';
 import { markdownCode } from '../escape.js';
 import { groupsOf, rankedIssues, takeTurns } from '../ranking.js';
-import { isUndetected, isUncredited, oneLineDiff, recheckFlag, whatIsMissing } from '../survivor.js';
+import { isUndetected, isUncredited, oneLineDiff, recheckFlag, shownStatus, whatIsMissing } from '../survivor.js';
 import { clip, counted, placeOf } from '../wording.js';
 import { type Page, section, table } from './page.js';
 
@@ -44,7 +44,7 @@ function byFamily(mutations: Mutation[]): [Mutation, ...Mutation[]][] {
 
 function familyRow(mutations: [Mutation, ...Mutation[]]): string[] {
   const others = ['survived', 'no-coverage', 'not-measured', 'ignored'].map(
-    (wanted) => mutations.filter(({ status }) => status === wanted).length,
+    (wanted) => mutations.filter((mutation) => shownStatus(mutation) === wanted).length,
   );
   const uncredited = mutations.filter(isUncredited).length;
   const caught = `${mutations.filter(isDetected).length}${uncredited > 0 ? ` (${uncredited} by ineffective tests)` : ''}`;

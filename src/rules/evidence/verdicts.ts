@@ -1,12 +1,20 @@
-import type { Verdict } from '../../model/mutant.js';
+import type { JudgedMutant, Verdict } from '../../model/mutant.js';
 
 /** A plain run of the tests would go red. */
 export function isDetected({ status }: Pick<Verdict, 'status'>): boolean {
   return status === 'killed' || status === 'timeout';
 }
 
-export function isJudged({ status }: Pick<Verdict, 'status'>): boolean {
-  return status !== 'not-measured' && status !== 'ignored';
+type Outcome = Pick<JudgedMutant, 'status' | 'equivalent'>;
+
+/** No test notices it, and it is known to behave as the original does. */
+export function isExcused({ status, equivalent }: Outcome): boolean {
+  return equivalent === true && (status === 'survived' || status === 'no-coverage');
+}
+
+/** Its verdict says something about the tests. */
+export function isJudged(outcome: Outcome): boolean {
+  return outcome.status !== 'not-measured' && outcome.status !== 'ignored' && !isExcused(outcome);
 }
 
 /** Detected in a way that earns points. */

@@ -18,7 +18,6 @@ import {
 } from './nodes.js';
 
 const RULED_OUT = 'an earlier condition rules out that both sides are equal';
-const SAME_AT_BOUNDARY = 'both versions give the same when both sides are equal';
 const ALWAYS_GIVEN = 'every caller passes this argument';
 
 /** A condition, and the value that it had on the way here. */
@@ -116,10 +115,18 @@ function picksASide(comparison: ts.BinaryExpression): boolean {
   return value !== undefined && isAssigning(value) && operatorOf(value) === '=' && areSides(value.left, value.right);
 }
 
-/** Why no test can tell this comparison from one that is shifted by one. */
+function hasBoundary(node: ts.Node): node is ts.BinaryExpression {
+  return ts.isBinaryExpression(node) && operatorOf(node) in SHIFTED;
+}
+
+/** Why no test can make both sides of this comparison equal. */
 export function whyNoBoundary(node: ts.Node): string | undefined {
-  if (!ts.isBinaryExpression(node) || !SHIFTED[operatorOf(node)]) return undefined;
-  return isRuledOut(node) ? RULED_OUT : picksASide(node) ? SAME_AT_BOUNDARY : undefined;
+  return hasBoundary(node) && isRuledOut(node) ? RULED_OUT : undefined;
+}
+
+/** Whether the code does the same at this comparison's boundary whichever way it goes. */
+export function isSameAtBoundary(node: ts.Node): boolean {
+  return hasBoundary(node) && picksASide(node);
 }
 
 function isNeverUndefined(argument: ts.Expression | undefined): boolean {

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { ts } from 'ts-morph';
-import { whyNeverRun, whyNoBoundary } from './impossible.js';
+import { isSameAtBoundary, whyNeverRun, whyNoBoundary } from './impossible.js';
 import { componentOf, isInMarkup, isVueMacro, renderingOf } from './components.js';
 import { oneLine } from '../../model/shorten.js';
 import type { Site, SourceFunction, Span } from '../../model/source.js';
@@ -78,7 +78,7 @@ export const outlineOf = perFile((sourceFile): Outline => {
     const text = oneLine(sourceFile.text.slice(span.start, span.end));
     const key = [functionId ?? file, found.kind, found.takenWhen, text].join('\0');
     const id = stableHash(key, occurrence(key)).slice(0, 12);
-    if (found.kind === 'boundary' && whyNoBoundary(found.node)) return;
+    if (found.kind === 'boundary' && (whyNoBoundary(found.node) || isSameAtBoundary(found.node))) return;
     if (whyNeverRun(sourceFile, spanOf(found.node))) return;
     outline.sites.push({
       found,
