@@ -3,7 +3,8 @@ import type { Mutator } from '../src/model/project.js';
 import { spanOf } from '../src/syntax/source/nodes.js';
 
 /** An escape, a class, the opening of a group, or one character. */
-const TOKEN = /\\.|\[(?:\\.|[^\]])*\]|\((?:\?(?:<\w+>|<?[=!]|:))?|[^]/g;
+const TOKEN = /\\.|\[(?:\\.|[^\]])*\]|\((?:\?(?:<?[=!]|<[^>]+>|[ims-]*:))?|[^]/g;
+const CAPTURES = /^\((\?<.+>)?$/;
 const MOST_ALTERNATIVES = 6;
 
 /** The pattern without each alternative in turn. One that holds a group stays, since the groups are numbered. */
@@ -13,7 +14,8 @@ function withoutAlternatives(pattern: string): string[] {
   const close = (starts: number[], end: number): void => {
     for (const [index, start] of starts.length > 1 && starts.length <= MOST_ALTERNATIVES ? starts.entries() : []) {
       const [from, to] = index + 1 < starts.length ? [start, starts[index + 1]!] : [start - 1, end];
-      if (!/(?<!\\)\((?!\?[:=!])/.test(pattern.slice(from, to))) found.push(pattern.slice(0, from) + pattern.slice(to));
+      const tokens = pattern.slice(from, to).match(TOKEN) ?? [];
+      if (!tokens.some((token) => CAPTURES.test(token))) found.push(pattern.slice(0, from) + pattern.slice(to));
     }
   };
   for (const { 0: token, index } of pattern.matchAll(TOKEN)) {

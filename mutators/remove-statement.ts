@@ -11,7 +11,7 @@ export const removeStatement: Mutator = {
   kinds: [SyntaxKind.ExpressionStatement],
   *mutate({ compilerNode: node }) {
     if (!ts.isExpressionStatement(node) || isAssertCall(node) || !ts.findAncestor(node, isFunction)) return;
-    const isNeeded = ts.isStringLiteral(node.expression) || /^super\s*\(/.test(node.getText());
-    if (!isNeeded && (statementList(node.parent)?.length ?? 0) > 1) yield removal(node);
+    const stays = ts.isStringLiteral(node.expression) || /^(super\s*\(|\$inspect\b)/.test(node.getText());
+    if (!stays && (statementList(node.parent)?.length ?? 0) > 1) yield removal(node);
   },
 };

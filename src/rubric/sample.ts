@@ -1,6 +1,6 @@
 import type { Evidence } from '../model/evidence.js';
 import type { Family, JudgedMutant } from '../model/mutant.js';
-import { isJudged } from '../rules/evidence/verdicts.js';
+import { isExcused, isJudged } from '../rules/evidence/verdicts.js';
 import { sum } from './collections.js';
 
 const Z_95 = 1.96;
@@ -22,7 +22,9 @@ export function isSpotCheck({ depth, change }: Evidence): boolean {
 /** The share of the family's mutants that got a verdict; 1 when it has none. */
 export function judgedShare(evidence: Evidence, ...families: Family[]): number {
   const population = sum(families, (family) => evidence.population[family]);
-  const judged = evidence.mutants.filter((mutant) => families.includes(mutant.family) && isJudged(mutant)).length;
+  const judged = evidence.mutants.filter(
+    (mutant) => families.includes(mutant.family) && (isJudged(mutant) || isExcused(mutant)),
+  ).length;
   return judged >= population ? 1 : judged / population;
 }
 

@@ -1,3 +1,4 @@
+import { parseSync } from 'oxc-parser';
 import { compile } from 'svelte/compiler';
 import { describe, expect, test } from 'vitest';
 import { compileScript, compileTemplate, parse } from 'vue/compiler-sfc';
@@ -81,7 +82,7 @@ function compiled(file, text) {
   const { descriptor, errors } = parse(text);
   const script = descriptor.script || descriptor.scriptSetup ? compileScript(descriptor, { id: 'a' }).content : '';
   const template = compileTemplate({ source: descriptor.template.content, filename: file, id: 'a' });
-  expect([...errors, ...template.errors]).toEqual([]);
+  expect([...errors, ...template.errors, ...parseSync('a.ts', script).errors]).toEqual([]);
   return script + template.code;
 }
 
@@ -89,6 +90,13 @@ const COMPONENTS = Object.entries({
   ...VUE,
   ...SVELTE,
   'src/Quotes.vue': `<template><p :title='a < 1 ? "x" : b' :id="a > 2 && c.d ? 'y' : ''" @click="() => a++">{{ f({ g: () => a >= 3 }) }}</p></template>`,
+  'src/Defaults.vue':
+    '<script setup lang="ts">const p = withDefaults(defineProps<{ l?: string[] }>(), { l: () => [] })</script><template><p v-if="p.l.length > 1" /></template>',
+  'src/TwoScripts.vue':
+    '<script>export default { inheritAttrs: false }</script><script setup>const a = f()</script><template><p v-if="a > 1" @click="function (e) { go(e) }" /></template>',
+  'src/Snippet.svelte':
+    '<script module>export { row }</script><b></b>{#snippet row(a)}{!/a/.test(a)}{a > 1}{/snippet}<i></i>',
+  'src/Traced.svelte': "<script>function f(a) { $inspect.trace('f'); go(a > 1); end() }</script>{f(1)}",
   'src/OneLine.svelte': '<script>let a = 1 < 2</script>{#if a}{a && 1}{/if}',
 }).filter(([file]) => /\.(vue|svelte)$/.test(file));
 
@@ -98,6 +106,11 @@ test.each(COMPONENTS)('%s compiles with its probes, and with each of its mutants
   expect(mutants.length).toBeGreaterThan(1);
   for (const { span, replacement } of mutants)
     expect(compiled(file, text.slice(0, span.start) + replacement + text.slice(span.end))).not.toBe('');
+});
+
+test.each(['handlers[kind]', 'item?.onClick'])('Vue still calls the handler %s with probes in it', async (handler) => {
+  const { instrumented } = await prepare({ 'src/A.vue': `<template><p @click="${handler}" /></template>` });
+  expect(compiled('src/A.vue', instrumented.texts.get('src/A.vue'))).not.toContain('$event');
 });
 
 describe('a change of a component', () => {

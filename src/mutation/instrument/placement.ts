@@ -112,6 +112,8 @@ export function isStatic(node: ts.Node): boolean {
     dottedName(node.parent.left) === 'module.exports'
   )
     return true;
+  // Vue copies a prop's default without the parentheses around it.
+  if (isFunction(node) && componentOf(node)) return isStatic(node.parent);
   for (let inner = node; inner.parent && !isFunction(inner); inner = inner.parent)
     if (isReadByTools(inner)) return true;
   return false;
@@ -143,11 +145,21 @@ export function inferredName(node: ts.Node): string | null | undefined {
 
 /** What a component's compiler would take for something else with parentheses around it. */
 function isReadByItsForm(node: ts.Node): boolean {
-  if (!componentOf(node)) return false;
-  const outer = withWrappers(node);
-  if (isAssigning(ts.isExpression(node) ? unwrap(node) : node) && isReactiveStatement(outer.parent.parent)) return true;
-  const isHandler = isMarkupRoot(outer) && expressionAt(componentOf(node), spanOf(node))?.use === 'handler';
-  return isScaffolding(node) || (isHandler && isAnonymousFunction(node));
+  const component = componentOf(node);
+  if (!component) return false;
+  const [outer, value] = [withWrappers(node), ts.isExpression(node) ? unwrap(node) : node];
+  if (isAssigning(value) && isReactiveStatement(outer.parent.parent)) return true;
+  if (ts.isExportAssignment(outer.parent) && component.scripts.some(({ isPerInstance }) => isPerInstance)) return true;
+  const isHandler = isMarkupRoot(outer) && expressionAt(component, spanOf(node))?.use === 'handler';
+  const isCalled = isFunction(value) || ts.isPropertyAccessExpression(value) || ts.isElementAccessExpression(value);
+  return isScaffolding(node) || (isHandler && isCalled);
+}
+
+/** A directive, or Svelte's `$inspect.trace()`. Each has to come before the other statements. */
+export function isPrologue(node: ts.Node): boolean {
+  if (!ts.isExpressionStatement(node)) return false;
+  const { expression } = node;
+  return ts.isStringLiteral(expression) || (isRune(expression) && expression.getText().startsWith('$inspect.trace'));
 }
 
 /** Whether `(probe, node)` or `(test ? other : node)` in the place of this node behaves as the node does. */
@@ -174,6 +186,6 @@ export function canWrap(node: ts.Node): node is ts.Expression {
 /** A statement that runs where it stands, and before which another may go. */
 export function canPrecede(node: ts.Node): node is ts.Statement {
   if (!ts.isStatement(node) || ts.isFunctionDeclaration(node) || isScaffolding(node)) return false;
-  if (ts.isExpressionStatement(node) && ts.isStringLiteral(node.expression)) return false;
+  if (isPrologue(node)) return false;
   return statementList(node.parent) !== undefined || ts.isIfStatement(node.parent) || isLoop(node.parent);
 }

@@ -5,7 +5,7 @@ import { FALLBACK_PROBES_PATH, PROBES_GLOBAL } from '../../model/probes.js';
 import { stableHash } from '../../model/stable-hash.js';
 import { operatorOf } from '../../syntax/source/conditions.js';
 import { isFunction, statementList } from '../../syntax/source/nodes.js';
-import { inferredName, isAnonymousFunction } from './placement.js';
+import { inferredName, isAnonymousFunction, isPrologue } from './placement.js';
 import { WATCHER_NAMES, type Additions, type ProbePlan } from './plan.js';
 import { lacksSemicolon } from './single-line.js';
 
@@ -57,9 +57,7 @@ function wrapStatement(node: ts.Node, inner: string, added: Additions, probes: s
 function listSplices(node: ts.Node, added: Additions, probes: string): TextEdit[] {
   const statements = statementList(node) as ts.NodeArray<ts.Statement>;
   const takesDirectives = ts.isSourceFile(node) || isFunction(node.parent);
-  const firstOther = statements.findIndex(
-    (each) => !takesDirectives || !ts.isExpressionStatement(each) || !ts.isStringLiteral(each.expression),
-  );
+  const firstOther = statements.findIndex((each) => !takesDirectives || !isPrologue(each));
   const lastDirective = statements[(firstOther < 0 ? statements.length : firstOther) - 1];
   const start =
     lastDirective?.end ?? (ts.isSourceFile(node) ? (statements[0]?.getStart() ?? node.end) : statements.pos);

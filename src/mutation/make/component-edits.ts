@@ -15,6 +15,9 @@ export function fitToComponent(sourceFile: ts.SourceFile, edits: MutantEdit[]): 
     const expression = expressionAt(component, edit);
     if (!expression) return component.scripts.some((script) => contains(script, edit)) ? edit : [];
     const { endsAt } = expression;
+    // Svelte reads `{/` as the end of a block.
+    if (!endsAt && edit.start === expression.start && edit.replacement.startsWith('/'))
+      return { ...edit, replacement: `(${edit.replacement})` };
     if (!endsAt || !edit.replacement.includes(endsAt)) return edit;
     const other = { '"': "'", "'": '"' }[endsAt] ?? '} }';
     const fitted = { ...edit, replacement: edit.replacement.replaceAll(endsAt, other) };

@@ -28,6 +28,8 @@ export interface ComponentParts {
   scripts: Script[];
   /** The script and style elements, with their tags. */
   blocks: Span[];
+  /** Svelte's top-level snippets. They render nothing where they stand, and a script may name them. */
+  snippets?: Span[];
   /** From the first node that it renders to the last. */
   markup: Span | null;
   expressions: MarkupExpression[];
@@ -99,6 +101,8 @@ function withLogic(expression: MarkupExpression, text: string, lang: string): Ma
   return (isOne ? asOne : parse(`markup.${lang}`, code)).program.body.flatMap((statement) => {
     if (statement.type !== 'ExpressionStatement') return [];
     const { start, end } = statement.expression;
+    // With a probe in its body, Vue would read it as a declaration without a name.
+    if (expression.use === 'handler' && /^\s*(async\s+)?function\b/.test(code)) return [];
     if (expression.use !== 'condition' && !hasLogic(statement.expression)) return [];
     return isOne ? expression : { ...expression, start: expression.start + start, end: expression.start + end };
   });
@@ -150,8 +154,13 @@ function assemble(parts: ComponentParts, text: string): Component {
 }
 
 /** The edit after which a component renders nothing. */
-export function withoutMarkup({ markup, blocks, text }: Component): (Span & { replacement: string }) | null {
+export function withoutMarkup({
+  markup,
+  blocks,
+  snippets = [],
+  text,
+}: Component): (Span & { replacement: string }) | null {
   if (!markup) return null;
-  const inside = blocks.filter(({ start }) => markup.start <= start && start < markup.end);
+  const inside = [...blocks, ...snippets].filter(({ start }) => markup.start <= start && start < markup.end);
   return { ...markup, replacement: `<!---->${inside.map(({ start, end }) => text.slice(start, end)).join('')}` };
 }

@@ -73,7 +73,8 @@ export function readSvelte(compiler: Compiler, text: string): ComponentParts | U
   const nodes = fragment?.nodes ?? html?.children ?? [];
   nodes.forEach(visit);
 
-  const shown = nodes.filter(isShown);
+  const snippets = nodes.filter(({ type }) => type === 'SnippetBlock');
+  const shown = nodes.filter((node) => isShown(node) && !snippets.includes(node));
   const scripts = [module, instance].filter((block) => !!block);
   const isTyped = ({ start, content }: Block): boolean =>
     /\blang=["']?(ts|typescript)\b/.test(text.slice(start, content.start));
@@ -86,6 +87,7 @@ export function readSvelte(compiler: Compiler, text: string): ComponentParts | U
       isPerInstance: content === instance?.content,
     })),
     blocks: [...scripts, ...(css ? [css] : [])].map(({ start, end }) => ({ start, end })),
+    snippets: snippets.map(({ start, end }) => ({ start, end })),
     markup: shown[0] ? { start: shown[0].start, end: shown.at(-1)!.end } : null,
   };
 }

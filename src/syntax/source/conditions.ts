@@ -57,6 +57,7 @@ export function isAssignedTo(node: ts.Node): boolean {
   if (ts.isPrefixUnaryExpression(parent) || ts.isPostfixUnaryExpression(parent)) {
     return parent.operator === ts.SyntaxKind.PlusPlusToken || parent.operator === ts.SyntaxKind.MinusMinusToken;
   }
+  if (ts.isShorthandPropertyAssignment(parent)) return parent.name === outer && isAssignedTo(parent.parent);
   if (ts.isPropertyAssignment(parent) || ts.isSpreadAssignment(parent)) return isAssignedTo(parent.parent);
   return (ts.isArrayLiteralExpression(parent) || ts.isSpreadElement(parent)) && isAssignedTo(parent);
 }

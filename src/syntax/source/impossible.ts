@@ -69,6 +69,11 @@ function whenEqual(condition: ts.Expression, { left, right }: ts.BinaryExpressio
   return Number.isNaN(a! + b!) ? undefined : COMPARE[operatorOf(condition)]!(a!, b!);
 }
 
+function assigns(node: ts.Node, name: string): boolean {
+  if (ts.isIdentifier(node)) return node.text === name && isAssignedTo(node);
+  return ts.forEachChild(node, (child) => assigns(child, name)) ?? false;
+}
+
 /** Whether a side may have changed since the condition: by an assignment, or for anything but a constant or a local, by a call. */
 function mayChange(comparison: ts.BinaryExpression, since: ts.Node): boolean {
   const names = [comparison.left, comparison.right].filter((side) => Number.isNaN(numberOf(side))).map(dottedName);
@@ -76,15 +81,19 @@ function mayChange(comparison: ts.BinaryExpression, since: ts.Node): boolean {
   const roots = names.map((name) => name.split('.')[0]);
   const scope = ts.findAncestor(comparison, isFunction) ?? comparison.getSourceFile();
   const isParameter = (name: string): boolean =>
-    isFunction(scope) && scope.parameters.some((each) => each.name.getText() === name);
+    isFunction(scope) && scope.parameters.some((each) => each.name.getText() === name) && !assigns(scope, name);
   const changes = (node: ts.Node): boolean => {
     if (node.end <= since.end || node.pos >= comparison.pos) return false;
     // What a guard does before it leaves never comes to the comparison.
-    if (guardOf(node.parent ?? node)?.exit === node && !contains(spanOf(node), spanOf(comparison))) return false;
+    const isExit =
+      guardOf(node.parent ?? node)?.exit === node &&
+      !statementsIn(node as ts.Statement).some(ts.isBreakOrContinueStatement);
+    if (isExit && !contains(spanOf(node), spanOf(comparison))) return false;
     const isPast = node.end <= comparison.pos;
     const acts = ts.isCallOrNewExpression(node) || ts.isAwaitExpression(node) || ts.isYieldExpression(node);
     if (isPast && acts && !names.every(isParameter)) return true;
-    if (ts.isVariableDeclaration(node) && roots.includes(node.name.getText())) return true;
+    if ((ts.isVariableDeclaration(node) || ts.isBindingElement(node)) && roots.includes(node.name.getText()))
+      return true;
     if (ts.isExpression(node) && isAssignedTo(node) && roots.includes(dottedName(node).split('.')[0])) return true;
     return ts.forEachChild(node, changes) ?? false;
   };
@@ -92,8 +101,15 @@ function mayChange(comparison: ts.BinaryExpression, since: ts.Node): boolean {
 }
 
 function isRuledOut(comparison: ts.BinaryExpression): boolean {
-  return factsAt(comparison).some(
-    ([condition, value]) => whenEqual(condition, comparison) === !value && !mayChange(comparison, condition),
+  // Two dates can be equal under `<` and differ under `===`.
+  const mayBeDates =
+    [comparison.left, comparison.right].every((side) => Number.isNaN(numberOf(side))) &&
+    /\bDate\b/.test(ts.findAncestor(comparison, isFunction)?.getText() ?? '');
+  return (
+    !mayBeDates &&
+    factsAt(comparison).some(
+      ([condition, value]) => whenEqual(condition, comparison) === !value && !mayChange(comparison, condition),
+    )
   );
 }
 
