@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
 import { CommanderError } from 'commander';
 import { UserError } from '../model/user-error.js';
-import { NO_VERDICT } from './no-verdict.js';
+import { noVerdict } from './no-verdict.js';
 import { errorText } from './terminal.js';
 
 /** Enough for a short global teardown, and for removing the copies after it. */
@@ -44,9 +44,9 @@ function interrupt(signal: keyof typeof constants.signals): void {
 function fail(error: unknown): void {
   if (error instanceof CommanderError) {
     // Commander has printed its message, or the help that was asked for.
-    process.exitCode = error.exitCode === 0 ? 0 : NO_VERDICT;
+    process.exitCode = error.exitCode === 0 ? 0 : noVerdict();
     return;
   }
-  process.exitCode = NO_VERDICT;
+  process.exitCode = noVerdict();
   process.stderr.write(interruptedCode === undefined ? errorText(error) : 'Interrupted.\n');
 }

@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { attempt } from '../model/attempt.js';
 import type { Issue, Review } from '../model/review.js';
 import { UserError } from '../model/user-error.js';
+import { gitText } from '../project/git.js';
 import { nearestProject, resolveRoot } from '../project/root.js';
 import { parseUserJson, writeAtomically } from '../project/user-files.js';
 import { renderAgent } from '../report/agent.js';
@@ -20,7 +21,8 @@ import { interrupted } from './exit.js';
 import { errorText } from './terminal.js';
 
 const BLOCK = 2;
-const OPENING = 'The tests do not yet hold your uncommitted change. Mend what follows, or say why it should stay.';
+const OPENING =
+  'A review of your uncommitted change found what follows. Mend what the change caused, or say why it should stay.';
 
 const INPUT = z.object({
   cwd: z.string().nullish(),
@@ -51,9 +53,10 @@ function groundsOf(review: Review): Issue[] {
 }
 
 /** Whether the agent has yet to hear of any of these. Without this, every later turn would be stopped for the same change. */
-function isNews(root: string, { scope }: Review, grounds: Issue[]): boolean {
-  const folder = cacheFolder(root);
-  const file = folder && path.join(folder, 'told-to-agent.txt');
+async function isNews(root: string, { scope }: Review, grounds: Issue[]): Promise<boolean> {
+  // A project with no packages has no cache.
+  const folder = cacheFolder(root) ?? (await gitText(root, ['rev-parse', '--absolute-git-dir']))?.trim();
+  const file = folder && path.join(folder, 'test-architect-told.txt');
   const lines = grounds.map(({ id }) => `${scope.since?.base} ${id}`);
   const told = (file && attempt(() => readFileSync(file, 'utf8').split('\n'))) || [];
   if (file) attempt(() => writeAtomically(file, lines.join('\n')));
@@ -71,7 +74,7 @@ export async function runHook(dir: string | undefined, options: ReviewOptions): 
     );
     const review = decide(evidence);
     if (review.result.decision === null) return void process.stderr.write(`${terminalText(review.result.reasoning)}\n`);
-    if (!isNews(root, review, groundsOf(review))) return;
+    if (!(await isNews(root, review, groundsOf(review)))) return;
     const reason = `${OPENING}\n${renderAgent({ review, texts: evidence.texts })}`;
     // Cursor reads a message where the others read the exit code.
     if (input.loop_count === 0) return void process.stdout.write(jsonText({ followup_message: reason }, 0));

@@ -13,8 +13,10 @@ const HOOK_TIMEOUT_S = 90;
 export function agentFiles(top: string, root: string): [file: string, content: string][] {
   const { start, review, words, runsIn } = ownCommand(root, { from: top, afterInstall: true });
   const dir = projectPath(runsIn, root).replace(/^(?=-)/, './') || '.';
-  const hook = { type: 'command', command: `cd "$CLAUDE_PROJECT_DIR" && ${start} hook ${shellWord(dir)}` };
-  const server = { command: words[0], args: [...words.slice(1), 'mcp', dir] };
+  const hook = { type: 'command', command: `cd "$CLAUDE_PROJECT_DIR" || exit 1; ${start} hook ${shellWord(dir)}` };
+  // Yarn 1 would print its banner among the protocol's messages.
+  const quiet = words[0] === 'yarn' ? words.toSpliced(-1, 0, '--silent') : words;
+  const server = { command: quiet[0], args: [...quiet.slice(1), 'mcp', dir] };
   const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
   const skill = readFileSync(path.join(OWN_ROOT, 'templates/agent/SKILL.md'), 'utf8');
   return [

@@ -92,7 +92,8 @@ function writeConfig(root: string, { top, installDir }: Repository): string {
 function writeAgentFiles(top: string, root: string): string[] {
   return agentFiles(top, root).flatMap(([name, content]) => {
     const file = path.join(top, name);
-    const lacksOurs = name.endsWith('.json') && existsSync(file) && !readUserText(file).includes('test-architect');
+    const lacksOurs =
+      name.endsWith('.json') && existsSync(file) && !/test-architect[^]*( hook\b|"mcp")/.test(readUserText(file));
     const advice = lacksOurs ? [`Merge this into it: ${JSON.stringify(JSON.parse(content))}`] : [];
     return [writeIfMissing(file, content), ...advice];
   });

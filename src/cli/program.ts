@@ -6,6 +6,7 @@ import type { ReviewOptions } from '../review/options.js';
 import { interrupted } from './exit.js';
 import { parseBudget, SHARED_FLAGS } from './flags.js';
 import type { InitOptions } from './init.js';
+import { noteCommand } from './no-verdict.js';
 import { registerBaseline, registerMerge, registerReview } from './review.js';
 import { registerSuggest } from './suggest.js';
 import { registerTdd } from './tdd.js';
@@ -53,6 +54,7 @@ export function createProgram(): Command {
 
 /** A flag before a command's name would go to the review, and the command would run without it. */
 function refuseEarlyFlags(program: Command, command: Command): void {
+  noteCommand(command.name());
   const early = program.options.find((option) => program.getOptionValueSource(option.attributeName()) === 'cli');
   if (early)
     throw new UserError(

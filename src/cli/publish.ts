@@ -13,7 +13,7 @@ import { render, writeReports, type Format } from '../report/index.js';
 import { allIssues, isOpen } from '../report/ranking.js';
 import { counted, placeOf } from '../report/wording.js';
 import { decide } from '../rubric/decide.js';
-import { NO_VERDICT } from './no-verdict.js';
+import { noVerdict } from './no-verdict.js';
 import { wantsColor } from './terminal.js';
 
 export interface Destination {
@@ -60,7 +60,7 @@ export function print(reviewed: ReviewWithTexts, { format, out, pathPrefix }: De
 
 function exitCodeOf({ result, scope }: Review): number {
   if (result.decision !== null) return result.decision === 'APPROVED' ? 0 : 1;
-  return scope.mode === 'review' ? NO_VERDICT : 0;
+  return scope.mode === 'review' ? noVerdict() : 0;
 }
 
 function shownPath(absolute: string): string {

@@ -66,14 +66,17 @@ export function openTools(root: string, defaults: ReviewOptions): Tools {
     const { config, omit } = await resolveRequest(options);
     return takeFingerprints(root, config, omit).everything;
   }
-  /** A call goes on with an earlier one's job only while the files are as they were. */
+  /** A call goes on with an earlier one's job only while the files are as they were, unless that job changes them itself. */
   async function inBackground(
     question: unknown,
     waitMs: number,
     work: (watchers: Watchers, state: string) => Promise<string>,
+    writes = false,
   ): Promise<string> {
     const state = await stateOfFiles();
-    const answer = await jobs.run(JSON.stringify([question, state]), waitMs, (watchers) => work(watchers, state));
+    const answer = await jobs.run(JSON.stringify([question, writes || state]), waitMs, (watchers) =>
+      work(watchers, state),
+    );
     return typeof answer === 'string' ? answer : partial(answer);
   }
   async function reviewed(scope: Scope, { onVerdict, ...watchers }: Watchers, state: string): Promise<ReviewWithTexts> {
@@ -100,18 +103,23 @@ export function openTools(root: string, defaults: ReviewOptions): Tools {
       return inBackground(['gaps', files], waitMs, async (...job) => list(await reviewed({ files }, ...job)));
     },
     suggest: (scope, write, waitMs) =>
-      inBackground(['suggest', scope, write], waitMs, async ({ signal, onProgress }) => {
-        const { result } = await suggestWith(reviewer, { ...options, ...scope, write, signal, onProgress });
-        const unwritten = new Map(write ? [] : result.suggestions.map((each) => [each.target_path, each.file_path]));
-        const inPlace = result.suggestions.map((each) => ({ ...each, file_path: each.target_path }));
-        return [
-          summaryOf({ ...result, suggestions: write ? result.suggestions : inPlace }),
-          ...[...unwritten].map(
-            ([target, file]) =>
-              `Not written. The text of ${target}:\n${readFileSync(path.resolve(root, file), 'utf8')}`,
-          ),
-        ].join('\n');
-      }),
+      inBackground(
+        ['suggest', scope, write],
+        waitMs,
+        async ({ signal, onProgress }) => {
+          const { result } = await suggestWith(reviewer, { ...options, ...scope, write, signal, onProgress });
+          const unwritten = new Map(write ? [] : result.suggestions.map((each) => [each.target_path, each.file_path]));
+          const inPlace = result.suggestions.map((each) => ({ ...each, file_path: each.target_path }));
+          return [
+            summaryOf({ ...result, suggestions: write ? result.suggestions : inPlace }),
+            ...[...unwritten].map(
+              ([target, file]) =>
+                `Not written. The text of ${target}:\n${readFileSync(path.resolve(root, file), 'utf8')}`,
+            ),
+          ].join('\n');
+        },
+        write,
+      ),
     explain(id) {
       const found = last && explainResult(last, id, {});
       if (found) return found;

@@ -65,11 +65,11 @@ export function openLoop(root: string, options: ReviewOptions, listener: LoopLis
     },
   });
 
-  async function run(signal: AbortSignal): Promise<void> {
+  async function run(justSaved: string[], signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
     const saved = [...unreviewed];
-    // A file that did not parse before either, such as one with Flow types, is not half typed.
-    const [problem] = saved
+    // A file that did not parse before either, such as one with Flow types or a broken fixture, is not half typed.
+    const [problem] = justSaved
       .filter((file) => !last?.unmeasured.some((each) => each.file === file))
       .flatMap((file) => syntaxProblem(root, file) ?? []);
     if (problem) return listener.failed(problem);
@@ -91,7 +91,9 @@ export function openLoop(root: string, options: ReviewOptions, listener: LoopLis
       current.abort();
       current = new AbortController();
       const signal = anySignal(current.signal, options.signal);
-      turn = turn.then(() => run(signal)).catch((error: unknown) => void (signal.aborted || listener.failed(error)));
+      turn = turn
+        .then(() => run(saved, signal))
+        .catch((error: unknown) => void (signal.aborted || listener.failed(error)));
       return turn;
     },
     async close() {

@@ -1,14 +1,21 @@
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, fstatSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { watch } from 'chokidar';
+import { attempt } from '../model/attempt.js';
 import { UserError } from '../model/user-error.js';
 import { gitList } from '../project/git.js';
 import { isWithin, omitted, projectPath } from '../project/paths.js';
 
 /** An editor saves in several steps, and a formatter or a checkout writes many files. */
 const QUIET_MS = 80;
-const EDITORS_OWN = /(^|\/)(\.#[^/]*|#[^/]*#|4913|\.DS_Store)$|~$|\.(sw[a-p]|swx|tmp)$|___jb_\w+___$/;
+const NO_SAVE = /(^|\/)(\.#[^/]*|#[^/]*#|4913|\.DS_Store)$|~$|\.(sw[a-p]|swx|tmp|log)$|___jb_\w+___$/;
+
+/** Whether our own output is sent to this file. Each line would otherwise cancel the review that printed it. */
+function isOwnOutput(absolute: string): boolean {
+  const file = attempt(() => statSync(absolute));
+  return [1, 2].map((fd) => fstatSync(fd)).some(({ dev, ino }) => dev === file?.dev && ino === file.ino);
+}
 
 /** Calls `onSave` with the project paths of files that were written, added or removed. Resolves to a function that ends this. */
 export async function watchSaves(
@@ -29,7 +36,7 @@ export async function watchSaves(
     followSymlinks: false,
     ignored(absolute) {
       const file = projectPath(root, absolute);
-      return file !== '' && (isOmitted(file) || EDITORS_OWN.test(file) || isIgnoredBy(ignoredAtStart, file));
+      return file !== '' && (isOmitted(file) || NO_SAVE.test(file) || isIgnoredBy(ignoredAtStart, file));
     },
   });
 
@@ -47,7 +54,7 @@ export async function watchSaves(
   };
   watcher.on('all', (event, absolute) => {
     const file = projectPath(root, absolute);
-    if (event.endsWith('Dir') || isIgnoredBy(ignoredAtStart, file)) return;
+    if (event.endsWith('Dir') || isIgnoredBy(ignoredAtStart, file) || isOwnOutput(absolute)) return;
     saved.set(file, saved.get(file) ?? { isNew: event === 'add' });
     clearTimeout(timer);
     timer = setTimeout(report, QUIET_MS);

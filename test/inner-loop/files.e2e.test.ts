@@ -57,6 +57,19 @@ describe('files as arguments', () => {
   });
 });
 
+test('`survivors` says so when the suite did not run', async () => {
+  const dir = agesProject('vitest', { 'test/fee.test.js': "import './gone.js';" });
+  await cli(dir, ['src/fee.js', 'test/fee.test.js', ...QUICK]);
+  expect((await cli(dir, ['survivors'])).stdout).toMatch(/tried no mutant\. IMPROVE/);
+});
+
+test('`init --agent` gives the hook for settings that name us for another reason', async () => {
+  const dir = agesProject('vitest', {
+    '.claude/settings.json': '{ "permissions": { "allow": ["Bash(test-architect:*)"] } }',
+  });
+  expect((await cli(dir, ['init', '--agent', '--ci', 'none'])).stdout).toContain('Merge this into it: {"hooks"');
+});
+
 test('`init --agent` writes what is missing, and says what to add to what is there', async () => {
   const dir = agesProject('vitest', { '.mcp.json': '{ "mcpServers": {} }' });
   const { stdout } = await cli(dir, ['init', '--agent', '--ci', 'none']);

@@ -53,6 +53,7 @@ test.each([
   ['the budget is too small', () => hook(withUntestedGuard('vitest'), STOP, '--budget', '0.1s'), 0],
   ['its input is no JSON', () => hook(withUntestedGuard('vitest'), '{ "cwd": '), 0],
   ['a flag is wrong', () => hook(makeProject({}), STOP, '--bugdet'), 1],
+  ['a flag stands before its name', () => cli(makeProject({}), ['--workers', '1', 'hook']), 1],
 ])('the stop hook does not block when %s', async (_, run, exitCode) => {
   expect(await run()).toMatchObject({ exitCode, stdout: '' });
 });

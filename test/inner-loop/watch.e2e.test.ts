@@ -1,3 +1,5 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
@@ -45,6 +47,26 @@ describe('--watch', { tags: ['slow'] }, () => {
 
     expect((await interrupt()).exitCode).toBe(130);
     expect(fs.existsSync(path.join(dir, 'reports/test-architect/history.jsonl'))).toBe(false);
+  });
+
+  test('is not disturbed by its own output, nor stopped for good by a file that never parses', async () => {
+    const dir = agesProject('vitest');
+    const output = fs.openSync(path.join(dir, 'watched.txt'), 'w');
+    const child = spawn(process.execPath, [CLI, '--watch', '--depth', 'quick', '--workers', '1'], {
+      cwd: dir,
+      stdio: ['ignore', output, output],
+    });
+    onTestFinished(async () => {
+      child.kill('SIGINT');
+      await once(child, 'exit');
+    });
+    const until = (pattern) => expect.poll(() => read(dir, 'watched.txt'), { timeout: 120_000 }).toMatch(pattern);
+
+    await until(/Watching for saves/);
+    writeFiles(dir, { 'test/fixtures/broken.js': 'const = ;' });
+    await until(/broken\.js:1: /);
+    writeFiles(dir, { 'test/ages.test.js': read(dir, 'test/ages.test.js') + SENIOR_TEST });
+    await until(/1 more caught/);
   });
 
   const replacing = (file, from, to) => (dir) => ({ [file]: read(dir, file).replace(from, to) });

@@ -6,7 +6,7 @@ import { terminalText } from '../escape.js';
 import type { RenderOptions } from '../options.js';
 import { allIssues, groupsOf } from '../ranking.js';
 import { whatIsMissing } from '../survivor.js';
-import { counted, placeOf } from '../wording.js';
+import { counted, headlineText, placeOf } from '../wording.js';
 import { diffLines, recheckBlocks } from './findings.js';
 import { createScreen, joinBlocks, labelled, paragraph, type Screen } from './screen.js';
 
@@ -37,9 +37,19 @@ export function listSurvivors({ review, texts }: ReviewWithTexts, files: string[
   const screen = createScreen(options);
   const judged = review.mutations.filter(({ file_path }) => files.length === 0 || files.includes(file_path));
   const uncaught = judged.filter(isUncaught);
+  // Without this, a suite that does not run would read as one without gaps.
+  if (review.mutations.length === 0)
+    return joinBlocks([
+      paragraph(
+        screen,
+        `The last review tried no mutant. ${headlineText(review)}. ${review.result.reasoning}`,
+        0,
+        Infinity,
+      ),
+    ]);
   const summary =
     judged.length === 0
-      ? `The last review tried no mutant${files.length > 0 ? ` in ${files.join(', ')}` : ''}.`
+      ? `The last review tried no mutant in ${files.join(', ')}.`
       : `${counted(uncaught.length, 'uncaught mutant')} in the last review.`;
   return joinBlocks([
     ...groupsOf(uncaught, placeOf).map((mutants) => lineRows(screen, mutants, texts)),
