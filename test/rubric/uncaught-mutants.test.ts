@@ -59,7 +59,7 @@ describe('an uncaught mutant', () => {
       'that never differs',
       mutant('m', 'logic', 'survived', { ...idle, nearestTest: admits }),
       'fails no test. An input is missing: no test makes the two versions differ.',
-      `For \`age >= 18\`, add a test beside ${ADMITS} whose result depends on it, and assert the result.`,
+      `For \`age >= 18\`, add a test to ${TEST_FILE} whose result depends on it, and assert the result.`,
     ],
     [
       'at a boundary',

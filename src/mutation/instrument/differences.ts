@@ -58,6 +58,15 @@ function ofRequiredLink(plan: ProbePlan, link: ts.CallExpression | ts.AccessExpr
   return path && { mayDiffer: [plan.watch(path.root, 'absent', path.keys)], differed: null };
 }
 
+/** Another text in `key === 'a'` shows in the tests whose `key` is 'a'. The new text may match too, so any test may differ. */
+function ofComparedText(plan: ProbePlan, node: ts.Node, reach: number): Difference | null {
+  const { parent } = node;
+  if (!ts.isStringLiteralLike(node) || node.text === '' || !/^[=!]==?$/.test(operatorOf(parent)) || !canWrap(parent))
+    return null;
+  const { truthy, falsy } = plan.outcome(parent);
+  return { mayDiffer: [reach], differed: operatorOf(parent).startsWith('=') ? truthy : falsy };
+}
+
 function finerThanReach(plan: ProbePlan, shape: EditShape, reach: number): Difference | null {
   switch (shape.kind) {
     case 'negation':
@@ -81,7 +90,7 @@ function finerThanReach(plan: ProbePlan, shape: EditShape, reach: number): Diffe
     case 'required-link':
       return ofRequiredLink(plan, shape.node);
     default:
-      return null;
+      return ofComparedText(plan, shape.node, reach);
   }
 }
 

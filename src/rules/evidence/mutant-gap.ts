@@ -40,9 +40,10 @@ export function isReasonUnsure({ status, reason, mutator }: JudgedMutant): boole
 export function explainGap(observed: Observations, mutant: JudgedMutant): Gap {
   const site = observed.sites.get(mutant.siteId ?? '');
   const code = quote(site?.kind === 'boundary' ? site.text : mutant.original);
-  const beside = mutant.nearestTest ? ` beside ${nameTest(mutant.nearestTest)}` : '';
+  // Where an input is missing no present test can catch the mutant, so none is named.
+  const where = mutant.nearestTest ? ` to ${mutant.nearestTest.file}` : '';
   const input = inputFor(observed, mutant, site);
-  const addInput = `For ${code}, add a test${beside} ${input.wanted}, and assert the ${mutant.throws ? 'error' : 'result'}.`;
+  const addInput = `For ${code}, add a test${where} ${input.wanted}, and assert the ${mutant.throws ? 'error' : 'result'}.`;
   const assertIn = (test?: TestRef): string =>
     `In ${test ? nameTest(test) : 'a test that runs it'}, assert a value that depends on ${code}.`;
 
