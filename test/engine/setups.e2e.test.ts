@@ -116,7 +116,7 @@ test('coverage comes from the provider when the project has one', async () => {
   expect(report.suite.coverage).toMatchObject({ source: 'v8', lines: 50 });
 });
 
-test('the script of a Vue component is listed as not measured, and leaves no decision when it holds much of the logic', async () => {
+test('a Vue component without its compiler is listed as not measured, and leaves no decision when it holds much of the logic', async () => {
   const dir = makeProject({
     'src/ages.js': AGES,
     'src/Door.vue': "<script setup>\nconst sign = (hour) => (hour >= 9 && hour < 17 ? 'Open' : 'Closed');\n</script>\n",
@@ -125,7 +125,7 @@ test('the script of a Vue component is listed as not measured, and leaves no dec
   const { exitCode, stdout } = await cli(dir, ['--format', 'json', ...QUICK]);
   expect({ exitCode, ...JSON.parse(stdout) }).toMatchObject({
     exitCode: 2,
-    result: { decision: null, reasoning: expect.stringContaining('add "**/*.vue" to "exclude"') },
+    result: { decision: null, reasoning: expect.stringContaining('add "src/Door.vue" to "exclude"') },
     scope: { not_measured: [{ file_path: 'src/Door.vue' }] },
   });
 });
