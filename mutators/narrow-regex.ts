@@ -5,6 +5,8 @@ import { spanOf } from '../src/syntax/source/nodes.js';
 /** An escape, a class, the opening of a group, or one character. */
 const TOKEN = /\\.|\[(?:\\.|[^\]])*\]|\((?:\?(?:<?[=!]|<[^>]+>|[ims-]*:))?|[^]/g;
 const CAPTURES = /^\((\?<.+>)?$/;
+/** What a pattern must hold for each flag to make a difference. */
+const FLAG_MATTERS: Record<string, RegExp> = { g: /./, i: /\p{L}|-/u, m: /[$^]/, s: /\./ };
 const MOST_ALTERNATIVES = 6;
 
 /** The pattern without each alternative in turn. One that holds a group stays, since the groups are numbered. */
@@ -34,7 +36,7 @@ export const narrowRegex: Mutator = {
   kinds: [SyntaxKind.RegularExpressionLiteral],
   *mutate({ compilerNode: node }) {
     const [, pattern = '', flags = ''] = /^\/([^]*)\/(\w*)$/.exec(node.getText()) ?? [];
-    for (const flag of flags.match(/[gims]/g) ?? [])
+    for (const flag of [...flags].filter((each) => FLAG_MATTERS[each]?.test(pattern)))
       yield { ...spanOf(node), replacement: `/${pattern}/${flags.replace(flag, '')}` };
     // With `v`, classes nest.
     for (const narrower of flags.includes('v') ? [] : withoutAlternatives(pattern))
