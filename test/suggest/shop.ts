@@ -24,7 +24,7 @@ export async function carrierFor(parcel) {
 }
 
 export function larger(first, second) {
-	return first > second ? first : second
+	return [first, second][first > second ? 0 : 1]
 }
 `,
   'src/outside.js': `import { rmSync } from "node:fs"
