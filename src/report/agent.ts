@@ -1,10 +1,11 @@
 // A review for a coding agent: plain, short, and with all that it takes to close each gap.
+import { isUndetected } from '../rules/evidence/verdicts.js';
 import type { Issue, Mutation, Review, ReviewWithTexts } from '../model/review.js';
 import { oneLine } from '../model/shorten.js';
 import { terminalText } from './escape.js';
 import { caveats, mutantsFact } from './facts.js';
 import { groupsOf, isOpen, rankedIssues } from './ranking.js';
-import { isUncredited, isUndetected, oneLineDiff, whatIsMissing } from './survivor.js';
+import { isUncredited, oneLineDiff, whatIsMissing } from './survivor.js';
 import { clip, counted, headlineText, placeOf } from './wording.js';
 
 const MOST_TOKENS = 1400;

@@ -8,10 +8,6 @@ export function isUncredited(mutation: Mutation): boolean {
   return isDetected(mutation) && mutation.credited === false;
 }
 
-export function isUndetected({ status, equivalent }: Mutation): boolean {
-  return (status === 'survived' || status === 'no-coverage') && !equivalent;
-}
-
 /** An equivalent mutant is shown with the ignored ones, since neither asks for a test. */
 export function shownStatus({ status, equivalent }: Mutation): Mutation['status'] {
   return equivalent ? 'ignored' : status;

@@ -51,9 +51,10 @@ export async function judge(
   const judgeByEngine = async (wave: Mutant[]): Promise<JudgedMutant[]> => {
     if (!stockJudge || options.isPreview) return judgeMutants(wave, judging);
     // Stryker makes other mutants of a component's file than of the script that we show it.
-    const strykers = wave.filter(({ engine, file }) => engine === 'stryker' && isCode(file));
+    const isForStock = ({ engine, file }: Mutant): boolean => engine === 'stryker' && isCode(file);
+    const strykers = wave.filter(isForStock);
     const own = await judgeMutants(
-      wave.filter((mutant) => !strykers.includes(mutant)),
+      wave.filter((mutant) => !isForStock(mutant)),
       judging,
     );
     const stock = await stockJudge(strykers, judging);

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { isUndetected } from '../rules/evidence/verdicts.js';
 import { isCode } from '../project/layout/names.js';
 import type { Evidence } from '../model/evidence.js';
 import type { JudgedMutant, Mutant } from '../model/mutant.js';
@@ -106,8 +107,7 @@ export interface SourceGap {
 
 const MAX_RECORDED_FILES = 8;
 
-export const uncaughtMutants = ({ mutants }: Evidence): JudgedMutant[] =>
-  mutants.filter(({ status, equivalent }) => !equivalent && (status === 'survived' || status === 'no-coverage'));
+export const uncaughtMutants = ({ mutants }: Evidence): JudgedMutant[] => mutants.filter(isUndetected);
 
 /** Those with the most survivors come first, which is the order that a budget should see. */
 export function gapsOf(evidence: Evidence, root: string): SourceGap[] {

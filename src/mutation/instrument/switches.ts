@@ -58,8 +58,9 @@ function placeCopy(plan: ProbePlan, from: ts.Node, edit: TextEdit): Placed | nul
 
 /** Without a name, a reactive statement no longer runs when that changes. Behind a switch, the name would still be there. */
 function dropsDependency(node: ts.Node, { replacement }: Mutant): boolean {
+  if (!ts.findAncestor(node, isReactiveStatement)) return false;
   const kept = new Set(replacement.match(/[\p{ID_Continue}$]+/gu));
-  return ts.findAncestor(node, isReactiveStatement) !== undefined && [...namesIn(node)].some((name) => !kept.has(name));
+  return [...namesIn(node)].some((name) => !kept.has(name));
 }
 
 function place(plan: ProbePlan, shape: EditShape, mutant: Mutant): Placed | null {

@@ -1,8 +1,8 @@
 import type { Mutation, Review } from '../../model/review.js';
-import { isDetected } from '../../rules/evidence/verdicts.js';
+import { isDetected, isUndetected } from '../../rules/evidence/verdicts.js';
 import { markdownCode } from '../escape.js';
 import { groupsOf, rankedIssues, takeTurns } from '../ranking.js';
-import { isUndetected, isUncredited, oneLineDiff, recheckFlag, shownStatus, whatIsMissing } from '../survivor.js';
+import { isUncredited, oneLineDiff, recheckFlag, shownStatus, whatIsMissing } from '../survivor.js';
 import { clip, counted, placeOf } from '../wording.js';
 import { type Page, section, table } from './page.js';
 

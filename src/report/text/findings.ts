@@ -1,8 +1,8 @@
 import type { Issue, Review, RankedFix, ReviewWithTexts, Mutation, TestPlace } from '../../model/review.js';
-import { isDetected } from '../../rules/evidence/verdicts.js';
+import { isDetected, isUndetected } from '../../rules/evidence/verdicts.js';
 import { terminalText } from '../escape.js';
 import { groupsOf, isOpen, rankedIssues, takeTurns, allIssues } from '../ranking.js';
-import { isUndetected, recheckFlag, whatIsMissing, isUncredited, oneLineDiff } from '../survivor.js';
+import { recheckFlag, whatIsMissing, isUncredited, oneLineDiff } from '../survivor.js';
 import { clip, counted, placeOf, pointsGain } from '../wording.js';
 import { paragraph, type Screen, labelled } from './screen.js';
 

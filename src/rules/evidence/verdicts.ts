@@ -12,6 +12,11 @@ export function isExcused({ status, equivalent }: Outcome): boolean {
   return equivalent === true && (status === 'survived' || status === 'no-coverage');
 }
 
+/** No test notices it, and one should. */
+export function isUndetected(outcome: Outcome): boolean {
+  return isJudged(outcome) && !isDetected(outcome);
+}
+
 /** Its verdict says something about the tests. */
 export function isJudged(outcome: Outcome): boolean {
   return outcome.status !== 'not-measured' && outcome.status !== 'ignored' && !isExcused(outcome);

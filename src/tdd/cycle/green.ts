@@ -1,3 +1,4 @@
+import { isUndetected } from '../../rules/evidence/verdicts.js';
 import type { JudgedMutant } from '../../model/mutant.js';
 import type { TestFileRun, TestRun } from '../../model/run.js';
 import { chooseMutants } from '../../mutation/make/choose-mutants.js';
@@ -178,9 +179,7 @@ const LINES_SHOWN = 5;
 
 /** GREEN's warnings: one for each new line on which a mutant went uncaught. */
 export function describeSurvivors(mutants: JudgedMutant[]): string[] {
-  const uncaught = mutants.filter(
-    ({ status, equivalent }) => !equivalent && (status === 'survived' || status === 'no-coverage'),
-  );
+  const uncaught = mutants.filter(isUndetected);
   const byLine = new Map(uncaught.toReversed().map((mutant) => [`${mutant.file}:${mutant.line}`, mutant]));
   const lines = [...byLine.values()]
     .sort((a, b) => byText(a.file, b.file) || a.line - b.line)
