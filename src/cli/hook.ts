@@ -4,6 +4,7 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { z } from 'zod';
 import { attempt } from '../model/attempt.js';
+import type { Evidence } from '../model/evidence.js';
 import type { Issue, Review } from '../model/review.js';
 import { UserError } from '../model/user-error.js';
 import { gitText } from '../project/git.js';
@@ -44,10 +45,21 @@ async function readInput(): Promise<z.infer<typeof INPUT>> {
 
 const isFromRun = ({ rule }: Issue): boolean => rule !== 'no-tests' && RUN_RULES.some(({ id }) => id === rule);
 
-/** The issues that a run showed, and that the decision rests on. */
-function groundsOf(review: Review): Issue[] {
+/** Whether each test that fails at the issue's place did so before the change. */
+function isOldFailure({ rule, file_path, line_number }: Issue, { run, change }: Evidence): boolean {
+  const failing = (run?.files ?? [])
+    .flatMap(({ tests }) => tests)
+    .filter(({ state, file, line }) => state === 'failed' && file === file_path && line === line_number);
+  return (
+    rule === 'failing-test' && failing.length > 0 && failing.every(({ id }) => change?.failingAtBase?.includes(id))
+  );
+}
+
+/** The issues of the change that a run showed, and that the decision rests on. */
+function groundsOf(review: Review, evidence: Evidence): Issue[] {
   const { decision, score, threshold } = review.result;
-  const shown = decision === 'IMPROVE' ? allIssues(review).filter(isOpen).filter(isFromRun) : [];
+  const open = decision === 'IMPROVE' ? allIssues(review).filter(isOpen) : [];
+  const shown = open.filter((issue) => isFromRun(issue) && !isOldFailure(issue, evidence));
   const critical = shown.filter(({ priority }) => priority === 'critical');
   return critical.length === 0 && (review.baseline?.score_without_known ?? score ?? 0) < threshold ? shown : critical;
 }
@@ -74,7 +86,7 @@ export async function runHook(dir: string | undefined, options: ReviewOptions): 
     );
     const review = decide(evidence);
     if (review.result.decision === null) return void process.stderr.write(`${terminalText(review.result.reasoning)}\n`);
-    if (!(await isNews(root, review, groundsOf(review)))) return;
+    if (!(await isNews(root, review, groundsOf(review, evidence)))) return;
     const reason = `${OPENING}\n${renderAgent({ review, texts: evidence.texts })}`;
     // Cursor reads a message where the others read the exit code.
     if (input.loop_count === 0) return void process.stdout.write(jsonText({ followup_message: reason }, 0));

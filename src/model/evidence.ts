@@ -51,6 +51,8 @@ export interface Change {
   addedStatements: AddedStatement[];
   /** The changed tests that reach a hunk and pass on the old code. Empty when one of the others fails there by a check. */
   passingOnOldCode: string[];
+  /** The ids, as the run gives them, of the failing tests that fail at the base too. */
+  failingAtBase?: string[];
   /** How many entries the change adds to the baseline file, and the waivers it adds. */
   baselineGrowth: number;
   addedWaivers: Waiver[];

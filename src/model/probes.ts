@@ -72,6 +72,8 @@ export interface Instrumented {
   marks: number[];
   sources: Map<string, InstrumentedFile>;
   mutants: Map<string, MutantProbes>;
+  /** For the sites and mutants of a boundary that only objects could meet: the probe that counts when it compares one. */
+  needingObjects: Map<string, number>;
 }
 
 export function emptyInstrumented(): Instrumented {
@@ -84,5 +86,6 @@ export function emptyInstrumented(): Instrumented {
     marks: [],
     sources: new Map(),
     mutants: new Map(),
+    needingObjects: new Map(),
   };
 }

@@ -18,6 +18,7 @@ import type { RunnableProject } from './load-project.js';
 import type { Request } from './request.js';
 import { barredNotice } from './run-notices.js';
 import type { RunOptions, SuiteDryRun } from './run-suite.js';
+import { ruledOutByRun } from './suite-run.js';
 
 export interface Judgement {
   /** Those that were judged, and those that are ignored. */
@@ -35,11 +36,13 @@ export type StockJudge = (mutants: Mutant[], judging: Judging) => Promise<Judged
 /** `blockingAmong` picks out the mutants that would block, were these all that were judged. */
 export async function judge(
   suite: SuiteDryRun,
-  mutants: Mutant[],
+  chosen: Mutant[],
   options: RunOptions,
   blockingAmong?: Judging['blockingAmong'],
 ): Promise<Judgement> {
   const { seed, budget, stockJudge } = options;
+  const ruledOut = ruledOutByRun(suite);
+  const mutants = chosen.map((each): Mutant => (ruledOut.has(each.id) ? { ...each, equivalent: true } : each));
   const live = mutants.filter(({ ignoredBecause }) => ignoredBecause === undefined);
   const { testFiles, comparisons } = creditTests(suite, options);
   const earlier: JudgedMutant[] = [];

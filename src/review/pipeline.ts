@@ -1,13 +1,14 @@
 import { isCaught, type JudgedMutant, type Mutant } from '../model/mutant.js';
 import type { Instrumented } from '../model/probes.js';
 import type { SuiteFailure, SuiteRun } from '../model/run.js';
+import type { SourceFacts } from '../model/source.js';
 import { chooseMutants } from '../mutation/make/choose-mutants.js';
 import type { StrykerDiscovery } from '../mutation/stryker/discovery.js';
 import { blockingMutants } from '../rubric/decide.js';
 import type { Journal } from '../runner/dry-run.js';
 import type { Inputs } from '../sandbox/inputs.js';
 import { testFileFingerprints, type Fingerprints } from './cache/fingerprints.js';
-import { markBroken, testsWithNewSetUp } from './change/broken-tests.js';
+import { failingAtBase, markBroken, testsWithNewSetUp } from './change/broken-tests.js';
 import type { StateOf } from './cache/input-states.js';
 import { compareWithBase } from './change/hunks/find-hunks.js';
 import { pinHunks, pinningOf } from './change/hunks/pin.js';
@@ -30,7 +31,7 @@ import {
 import { selectWork, type Work } from './select-work.js';
 import { filesOfShard, flakyTests, mutantsOfShard, shardFingerprint } from './shards.js';
 import { noTestsToRun } from './suite-failure.js';
-import { describeRun } from './suite-run.js';
+import { describeRun, ruledOutByRun } from './suite-run.js';
 
 /** What the cache knows, and what the files are now. */
 export interface Memory {
@@ -90,12 +91,16 @@ export async function runPipeline(
   // 6. Undo the hunks of a change, and judge the mutants.
   const pinned = pinning && (await pinHunks(suite, pinning, read.change!, ofChange));
   const run = describeRun(suite, coverage.provided);
-  const soFar = { ...chosen, ...(await headOf(request)), run };
+  const seen = { ...chosen, sources: withoutRuledOutSites(chosen.sources, suite), run };
+  const soFar = { ...seen, ...(await headOf(request)) };
   const judged = await judge(suite, mutants, options, (verdicts) =>
     blockingMutants({ ...soFar, mode: 'review', mutants: verdicts }),
   );
-  const change = pinned?.(judged.mutants) ?? read.change;
-  const gathering = assemble({ ...chosen, change, run }, suite, independence, coverage, judged);
+  const change = diff && {
+    ...(pinned?.(judged.mutants) ?? read.change!),
+    failingAtBase: await failingAtBase(suite, diff),
+  };
+  const gathering = assemble({ ...seen, change }, suite, independence, coverage, judged);
 
   // 7. For a change, look for inputs that show its unpinned hunks, and for what the merge base caught and it does not.
   if (!ofChange) return gathering;
@@ -206,6 +211,11 @@ async function choose(
     mutants: mutantsOfShard(mutants, shard),
     chosen: { ...chosen, mode: 'shard', shard: { ...shard, fingerprint: shardFingerprint(project, mutants) } },
   };
+}
+
+function withoutRuledOutSites(sources: SourceFacts[], suite: SuiteDryRun): SourceFacts[] {
+  const ruledOut = ruledOutByRun(suite);
+  return sources.map((source) => ({ ...source, sites: source.sites.filter(({ id }) => !ruledOut.has(id)) }));
 }
 
 function failed(gathered: Gathered, failure: SuiteFailure): Gathering {

@@ -79,6 +79,12 @@ export function describeRun(suite: SuiteDryRun, provided: Coverage | null): Suit
   };
 }
 
+/** The ids of the sites and mutants whose boundary only objects could meet, where no test has any compared. */
+export function ruledOutByRun({ dryRuns, code }: SuiteDryRun): Set<string> {
+  const hit = new Set(dryRuns.flatMap(({ result }) => [...allProbesHit(result)]));
+  return new Set([...code.needingObjects].flatMap(([id, probe]) => (hit.has(probe) ? [] : id)));
+}
+
 /** A statement counts as run when its block was entered, which is why this is an estimate. */
 export function estimateCoverage(dryRuns: DryRun[], code: Instrumented, sources: SourceFacts[]): Coverage {
   const hit = new Set(dryRuns.flatMap(({ result }) => [...allProbesHit(result)]));

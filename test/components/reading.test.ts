@@ -93,7 +93,7 @@ const COMPONENTS = Object.entries({
   'src/Defaults.vue':
     '<script setup lang="ts">const p = withDefaults(defineProps<{ l?: string[] }>(), { l: () => [] })</script><template><p v-if="p.l.length > 1" /></template>',
   'src/TwoScripts.vue':
-    '<script>export default { inheritAttrs: false }</script><script setup>const a = f()</script><template><p v-if="a > 1" @click="function (e) { go(e) }" /></template>',
+    '<script>export default { inheritAttrs: false }</script><script setup>const a = f()</script><template><p v-if="a > 1" @click="function (e) {\nif (!e) return\ngo(e)\nend(e > 1)\n}" /></template>',
   'src/Snippet.svelte':
     '<script module>export { row }</script><b></b>{#snippet row(a)}{!/a/.test(a)}{a > 1}{/snippet}<i></i>',
   'src/Traced.svelte': "<script>function f(a) { $inspect.trace('f'); go(a > 1); end() }</script>{f(1)}",
@@ -108,9 +108,17 @@ test.each(COMPONENTS)('%s compiles with its probes, and with each of its mutants
     expect(compiled(file, text.slice(0, span.start) + replacement + text.slice(span.end))).not.toBe('');
 });
 
-test.each(['handlers[kind]', 'item?.onClick'])('Vue still calls the handler %s with probes in it', async (handler) => {
-  const { instrumented } = await prepare({ 'src/A.vue': `<template><p @click="${handler}" /></template>` });
-  expect(compiled('src/A.vue', instrumented.texts.get('src/A.vue'))).not.toContain('$event');
+test.each(['handlers[kind]', 'item?.onClick', 'function (e) { go(e) }', 'async function go(e) { await end(e) }'])(
+  'Vue still calls the handler %s with probes in it',
+  async (handler) => {
+    const { instrumented } = await prepare({ 'src/A.vue': `<template><p @click="${handler}" /></template>` });
+    expect(compiled('src/A.vue', instrumented.texts.get('src/A.vue'))).not.toContain('$event');
+  },
+);
+
+test('a Vue handler that is written as a function has mutants', async () => {
+  const { mutants } = await prepare({ 'src/A.vue': '<template><p @click="function (e) { go(e > 1) }" /></template>' });
+  expect(mutants.map(({ replacement }) => replacement)).toContain('e >= 1');
 });
 
 describe('a change of a component', () => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { cli, makeProject, read, writeFiles } from '../support/project.js';
-import { git } from '../support/repository.js';
+import { commit, git } from '../support/repository.js';
 import { agesProject, RUNNERS } from './project.js';
 
 const STOP = { session_id: 'a1', transcript_path: '/t.jsonl', hook_event_name: 'Stop', stop_hook_active: false };
@@ -37,6 +37,17 @@ describe('the stop hook', { tags: ['slow'] }, () => {
     expect(await hook(dir, { ...CURSOR, loop_count: 1 })).toMatchObject({ exitCode: 0, stdout: '' });
     const { exitCode, stdout } = await hook(dir, { ...CURSOR, workspace_roots: [dir] });
     expect([exitCode, JSON.parse(stdout).followup_message]).toEqual([0, expect.stringContaining('src/ages.js:2')]);
+  });
+
+  test('blocks for a test that the change broke, and not for one that failed before', async () => {
+    const dir = agesProject('vitest');
+    const fee = read(dir, 'src/fee.js');
+    const wrong = `${read(dir, 'test/fee.test.js')}test('charges nothing for a day', () => {\n  expect(fee(1)).toBe(0);\n});\n`;
+    commit(dir, { 'test/fee.test.js': wrong });
+    writeFiles(dir, { 'src/fee.js': fee.replace('days * 3', '3 * days') });
+    expect(await hook(dir, STOP)).toMatchObject({ exitCode: 0, stderr: '' });
+    writeFiles(dir, { 'src/fee.js': fee.replace('3', '4') });
+    expect(await hook(dir, STOP)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('charges three') });
   });
 
   test('does not block on what reading alone shows', async () => {

@@ -16,7 +16,7 @@ describe('a boundary', () => {
   test.each([
     'return !a || a < 0;',
     'return a && a > 0;',
-    'if (a === b) return 0; return a < b ? -1 : 1;',
+    'if (a <= b) return 0; return a > b;',
     'if (a === 0) throw new Error(say(a)); log(); return a < 0;',
     'if (a > 5) { return a >= 5; }',
     'if (a <= 10) return 1; else if (10 < a) return 2;',
@@ -41,7 +41,7 @@ describe('a boundary', () => {
     'if (a === 5) return 0; if (b) { const { a } = b; return a > 5; }',
     'if (a > 5) { for (const each of list) { if (each) { a = 5; break; } } return a > 5; }',
     'const grow = () => { a++; }; if (a === 5) return 0; grow(); return a > 5;',
-    'const from = new Date(a), to = new Date(b); if (from === to) return 0; return from < to;',
+    'if (a === b) return 0; return a < b ? -1 : 1;',
     'return a > b ? a : 0;',
     'if (a > b) { b = a; list.push(a); }',
     'return next() > b ? next() : b;',

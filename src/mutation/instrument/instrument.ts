@@ -6,6 +6,7 @@ import { emptyInstrumented, type Instrumented, type InstrumentedFile, type Probe
 import type { SourceFacts } from '../../model/source.js';
 import { stableHash } from '../../model/stable-hash.js';
 import type { Checkpoint } from '../../model/test-facts.js';
+import { needsObjectsForBoundary } from '../../syntax/source/impossible.js';
 import { isLoop, lineAt, nodeAround, statementList } from '../../syntax/source/nodes.js';
 import { outlineOf } from '../../syntax/source/outline.js';
 import { walkProductionCode } from '../../syntax/source/production-code.js';
@@ -95,6 +96,10 @@ function planFile(
 ): ProbePlan {
   const plan = new ProbePlan();
   const inProject = (probe: number): number => firstProbe + probe;
+  const watchForObjects = (id: string, node: ts.Node): void => {
+    if (needsObjectsForBoundary(node) && canWrap(node))
+      code.needingObjects.set(id, inProject(plan.comparison(node).coerced));
+  };
   if (source) {
     const loaded = inProject(plan.reached(sourceFile));
     const lines = source.ignoredBecause ? [] : addLineProbes(plan, sourceFile);
@@ -104,9 +109,11 @@ function planFile(
     const { functions, sites } = outlineOf(sourceFile);
     for (const { facts, body } of functions) code.functions.set(facts.id, inProject(plan.reached(body)));
     for (const { facts, found } of sites) code.sites.set(facts.id, inProject(siteProbe(plan, found)));
+    for (const { facts, found } of sites) if (found.kind === 'boundary') watchForObjects(facts.id, found.node);
   }
   for (const mutant of mutants) {
     const own = addMutant(plan, sourceFile, mutant);
+    if (mutant.family === 'boundary') watchForObjects(mutant.id, nodeAround(sourceFile, mutant.span));
     code.mutants.set(mutant.id, {
       switch: own.switch === null ? null : firstSwitch + own.switch,
       reach: inProject(own.reach),

@@ -1,7 +1,7 @@
 // A component's probes: counted as its module loads and as it renders, and reached from its markup.
 import { ts } from 'ts-morph';
 import type { TextEdit } from '../../model/project.js';
-import type { Component } from '../../project/components/component.js';
+import { refusesSemicolon, type Component } from '../../project/components/component.js';
 import {
   expressionAt,
   isInMarkup,
@@ -66,8 +66,10 @@ export function printComponent(
     alsoChanged: options,
     finish(node, code) {
       if (node === options) return `(c=>(c.mixins=[...c.mixins||[],${hook}],c))(${code})`;
-      const ending = isMarkupRoot(node) ? expressionAt(component, spanOf(node))!.endsAt : undefined;
-      return ending ? code.replaceAll(ending, ESCAPES[ending]!) : code;
+      const expression = isMarkupRoot(node) ? expressionAt(component, spanOf(node)) : undefined;
+      if (!expression?.endsAt) return code;
+      const whole = refusesSemicolon(expression, text) ? `(...${accessor})=>(${code})(...${accessor})` : code;
+      return whole.replaceAll(expression.endsAt, ESCAPES[expression.endsAt]!);
     },
   });
   return [

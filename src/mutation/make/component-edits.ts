@@ -1,7 +1,7 @@
 // Mutators see a component as one script. This fits their edits to the file that the user wrote.
 import type { ts } from 'ts-morph';
 import { EMPTY_MARKUP } from '../../model/mutant.js';
-import { withoutMarkup } from '../../project/components/component.js';
+import { refusesSemicolon, withoutMarkup } from '../../project/components/component.js';
 import { componentOf, expressionAt, renderingOf } from '../../syntax/source/components.js';
 import { contains } from '../../syntax/source/nodes.js';
 import { parsesAfter } from '../../syntax/syntax-errors.js';
@@ -15,6 +15,8 @@ export function fitToComponent(sourceFile: ts.SourceFile, edits: MutantEdit[]): 
     const expression = expressionAt(component, edit);
     if (!expression) return component.scripts.some((script) => contains(script, edit)) ? edit : [];
     const { endsAt } = expression;
+    if (endsAt && refusesSemicolon(expression, component.text) && edit.replacement.includes(';'))
+      return edit.replacement === ';' ? { ...edit, replacement: '{}' } : [];
     // Svelte reads `{/` as the end of a block.
     if (!endsAt && edit.start === expression.start && edit.replacement.startsWith('/'))
       return { ...edit, replacement: `(${edit.replacement})` };

@@ -79,6 +79,11 @@ export function readComponent(root: string, file: string, text: string): Compone
   }
 }
 
+/** Vue reads a handler with a semicolon as statements, and a `function` without a name is none. */
+export function refusesSemicolon({ use, start }: MarkupExpression, text: string): boolean {
+  return use === 'handler' && /^\s*(async\s+)?function\b/.test(text.slice(start));
+}
+
 function isPath(node: Node): boolean {
   return node.type === 'Identifier' || (node.type === 'MemberExpression' && !node.computed && isPath(node.object));
 }
@@ -101,8 +106,6 @@ function withLogic(expression: MarkupExpression, text: string, lang: string): Ma
   return (isOne ? asOne : parse(`markup.${lang}`, code)).program.body.flatMap((statement) => {
     if (statement.type !== 'ExpressionStatement') return [];
     const { start, end } = statement.expression;
-    // With a probe in its body, Vue would read it as a declaration without a name.
-    if (expression.use === 'handler' && /^\s*(async\s+)?function\b/.test(code)) return [];
     if (expression.use !== 'condition' && !hasLogic(statement.expression)) return [];
     return isOne ? expression : { ...expression, start: expression.start + start, end: expression.start + end };
   });

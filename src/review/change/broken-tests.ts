@@ -1,8 +1,8 @@
-// Old tests that a change makes depend on order by editing what surrounds them, such as a hook that reset their state.
-import { passedIn, type Order } from '../../independence/file-trials.js';
+// Which faults of old tests are the change's doing, as when it edits a hook that reset their state.
+import { failedIn, passedIn, type Order } from '../../independence/file-trials.js';
 import type { Instability } from '../../model/run.js';
 import { originalIndexes } from '../../mutation/judge/read-trial.js';
-import { limitsFor } from '../../runner/dry-run.js';
+import { limitsFor, testRef } from '../../runner/dry-run.js';
 import type { TrialResult } from '../../runner/trial.js';
 import type { Syntax } from '../../syntax/syntax.js';
 import type { ParsedProject } from '../load-project.js';
@@ -21,6 +21,21 @@ export function testsWithNewSetUp(base: Syntax, { syntax, project, testFiles }: 
     const lines = editedTests(now!, was!);
     return tests.filter(({ title, line }) => isAmong(lines, { name: title, line })).map(({ id }) => id);
   });
+}
+
+/** The ids of the failing tests that fail at the base too. */
+export async function failingAtBase({ dryRuns, runnable }: SuiteDryRun, { baseOverlay }: Diff): Promise<string[]> {
+  const ids: string[] = [];
+  for (const dryRun of dryRuns) {
+    const { file, result } = dryRun;
+    const failing = result.tests.filter(({ state }) => state === 'failed');
+    if (failing.length === 0 || baseOverlay.get(file.file) === null) continue;
+    const atBase = await runnable.pool.first.run({ ...limitsFor(dryRun, 4), file, overlay: baseOverlay });
+    const failed = atBase.refused ? [] : atBase.ran.filter((index) => failedIn(atBase, index));
+    const failedIds = new Set(failed.map((index) => testRef({ file, result: atBase }, index).id));
+    ids.push(...failing.map(({ index }) => testRef(dryRun, index).id).filter((id) => failedIds.has(id)));
+  }
+  return ids;
 }
 
 /** Marks the findings on those of the suspects that pass at the base, in the order in which they fail today. */

@@ -106,7 +106,7 @@ export const failingTest: EvidenceRule = {
     after: testOf('joins the words of a title', "expect(slugOf('Spring Sale')).toBe('spring-sale');"),
   }),
   find(observed) {
-    const { run, independence } = observed.evidence;
+    const { run, independence, change } = observed.evidence;
     const failed = failingTests(run?.files ?? [], independence?.findings ?? []).map((test) => ({
       test,
       testId: test.testId,
@@ -122,7 +122,7 @@ export const failingTest: EvidenceRule = {
       line: test.line,
       anchor: test.name,
       testId: testId ?? undefined,
-      description: `${titleOf(test)} fails on the untouched code: ${errorLine(error)}`,
+      description: `${titleOf(test)} fails on the untouched code${change?.failingAtBase?.includes(test.id) ? ', as it did before the change' : ''}: ${errorLine(error)}`,
       fix: `Mend the code or the expectation of ${titleOf(test)}.`,
       command,
     }));

@@ -2,7 +2,17 @@
 import { ts } from 'ts-morph';
 import type { Span } from '../../model/source.js';
 import { componentOf } from './components.js';
-import { guardOf, isAndOr, isAssignedTo, isAssigning, isComparison, isNot, operatorOf, SHIFTED } from './conditions.js';
+import {
+  EQUALITY,
+  guardOf,
+  isAndOr,
+  isAssignedTo,
+  isAssigning,
+  isComparison,
+  isNot,
+  operatorOf,
+  SHIFTED,
+} from './conditions.js';
 import {
   contains,
   dottedName,
@@ -100,17 +110,16 @@ function mayChange(comparison: ts.BinaryExpression, since: ts.Node): boolean {
   return changes(scope);
 }
 
-function isRuledOut(comparison: ts.BinaryExpression): boolean {
-  // Two dates can be equal under `<` and differ under `===`.
-  const mayBeDates =
-    [comparison.left, comparison.right].every((side) => Number.isNaN(numberOf(side))) &&
-    /\bDate\b/.test(ts.findAncestor(comparison, isFunction)?.getText() ?? '');
-  return (
-    !mayBeDates &&
-    factsAt(comparison).some(
-      ([condition, value]) => whenEqual(condition, comparison) === !value && !mayChange(comparison, condition),
-    )
+/** The earlier conditions under which both sides of the comparison cannot be equal. */
+function rulingOut(comparison: ts.BinaryExpression): ts.Expression[] {
+  return factsAt(comparison).flatMap(([condition, value]) =>
+    whenEqual(condition, comparison) === !value && !mayChange(comparison, condition) ? condition : [],
   );
+}
+
+/** Two dates can be equal under `<` and differ under `===`. */
+function holdsForObjects(condition: ts.Expression, { left, right }: ts.BinaryExpression): boolean {
+  return !EQUALITY.includes(operatorOf(condition)) || [left, right].some((side) => !Number.isNaN(numberOf(side)));
 }
 
 /** `a > b ? a : b` and `if (a > b) b = a` only pick one of the two sides. */
@@ -137,7 +146,12 @@ function hasBoundary(node: ts.Node): node is ts.BinaryExpression {
 
 /** Why no test can make both sides of this comparison equal. */
 export function whyNoBoundary(node: ts.Node): string | undefined {
-  return hasBoundary(node) && isRuledOut(node) ? RULED_OUT : undefined;
+  return hasBoundary(node) && rulingOut(node).some((each) => holdsForObjects(each, node)) ? RULED_OUT : undefined;
+}
+
+/** Whether only objects could make both sides equal. A run has to tell whether the code compares any. */
+export function needsObjectsForBoundary(node: ts.Node): node is ts.BinaryExpression {
+  return hasBoundary(node) && rulingOut(node).length > 0;
 }
 
 /** Whether the code does the same at this comparison's boundary whichever way it goes. */
