@@ -32,7 +32,7 @@ export const SHARED_FLAGS = {
   seed: (): Option =>
     new Option('--seed <n>', 'the seed of samples and shuffles').argParser(wholeNumber(0, 2 ** 32 - 1)),
   workers: (): Option =>
-    new Option('--workers <n>', 'how many test processes run at once').argParser(wholeNumber(1, 256)),
+    new Option('--workers <n>', 'how many processors the tests may keep busy').argParser(wholeNumber(1, 256)),
   cache: (): Option => new Option('--no-cache', 'neither read nor write the cache'),
   depth: (description: string): Option =>
     new Option('--depth <depth>', description).choices(['quick', 'standard', 'full']).default('standard'),

@@ -1,6 +1,6 @@
-import os from 'node:os';
 import type { TestFileRef } from '../model/project.js';
 import { errorsOutsideTests, failedOutsideTests, WHOLE_FILE, type ProbedCode } from '../runner/dry-run.js';
+import { memoryMb } from '../runner/machine.js';
 import type { Runner, Trial, TrialResult } from '../runner/trial.js';
 
 export type Order = Pick<Trial, 'tests' | 'shuffleSeed'>;
@@ -17,7 +17,7 @@ export interface FileTrials {
 
 export function trialsOf(runner: Runner, file: TestFileRef, code: ProbedCode): FileTrials {
   // The memory limit is for mutants. A suite may use what the machine can spare.
-  const extraMemoryMb = os.totalmem() / 2 ** 21;
+  const extraMemoryMb = memoryMb() / 2;
   return {
     file,
     probed: ({ observe, ...trial }) =>

@@ -32,6 +32,32 @@ export interface ProbeOptions {
   onLoop?: (rounds: number) => void;
 }
 
+/** The global to which watched loops show their variables. It is there only in a trial. */
+export const LOOPS_GLOBAL = '__testArchitectLoops';
+export const SAMPLED_ROUNDS = 16;
+export const LOOP_ENDED = 'The loop cannot end.';
+
+export interface SampledValue {
+  /** The same for the same value. */
+  id: number;
+  /** `unknown` for a proxy, and for what only a getter would tell. */
+  kind: 'number' | 'string' | 'primitive' | 'object' | 'unknown';
+  /** JSON makes null of one that is not finite. */
+  number?: number | null;
+  /** Of a text or an array. */
+  length?: number;
+  /** The name of a built-in function. */
+  native?: string;
+}
+
+/** The values at the start of one round, by paths such as `i` and `this.items.length`. */
+export type LoopSample = Record<string, SampledValue | undefined>;
+
+export interface SampledLoop {
+  key: string;
+  samples: LoopSample[];
+}
+
 /** The part of the probe runtime that the runner reads. */
 export interface ProbeReadings {
   counts: Int32Array;

@@ -1,5 +1,4 @@
 // The step of a review that judges its mutants.
-import os from 'node:os';
 import { isCode } from '../project/layout/names.js';
 import { flakeCause, placeOf } from '../independence/describe-findings.js';
 import type { JudgedMutant, Mutant } from '../model/mutant.js';
@@ -11,6 +10,7 @@ import { withSecondVerdicts } from '../mutation/judge/without-killer.js';
 import { groupBy } from '../rubric/collections.js';
 import { judgeTests } from '../rules/tests/index.js';
 import { NO_JOURNAL } from '../runner/dry-run.js';
+import { defaultWorkers } from '../runner/pool.js';
 import { describeAct, needsAllowing } from '../sandbox/acts.js';
 import { openSandbox } from '../sandbox/sandbox.js';
 import { judgeWithinBudget } from './budget.js';
@@ -145,7 +145,7 @@ function judgingOf(
 
 /** Hands Stryker's mutants to its own runner, in a sandbox of their own whose copy Stryker may rewrite. */
 export function stockJudge(
-  { root, omit, signal, workers = os.availableParallelism() }: Request,
+  { root, omit, signal, workers = defaultWorkers() }: Request,
   { project, pool }: RunnableProject,
 ): StockJudge {
   const { framework, parts, isolation, setup, setupActs } = pool.first;

@@ -1,4 +1,4 @@
-import os from 'node:os';
+import { memoryMb } from './machine.js';
 import type { Overlay, TestFileRef } from '../model/project.js';
 import { within } from '../model/within.js';
 import { ANY_PROGRAM, describeAct, distinctActs, needsAllowing, type Act, type Permit } from '../sandbox/acts.js';
@@ -16,7 +16,7 @@ const TEARDOWN_LIMIT_MS = 30_000;
 /** Whoever has pressed Ctrl-C will not wait for long. */
 const INTERRUPTED_TEARDOWN_LIMIT_MS = 3000;
 /** A plain run starts as many workers as it likes, and must not take the machine down with it. */
-const PLAIN_RUN_LIMITS = { patienceMs: 3_600_000, memoryMb: (0.75 * os.totalmem()) / 2 ** 20 };
+const PLAIN_RUN_LIMITS = { patienceMs: 3_600_000, memoryMb: 0.75 * memoryMb() };
 
 /** The process that holds a copy's test framework. It starts again whenever it is needed after it has ended. */
 export interface Host {

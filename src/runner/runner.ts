@@ -6,6 +6,7 @@ import { openSandbox, StartError, UNTOUCHED } from '../sandbox/sandbox.js';
 import { readCoverage } from './coverage.js';
 import { openHost, type Host } from './host.js';
 import { isIsolated, keepingCompany, sparingTests, unknownIsolation } from './isolation.js';
+import { provingLoops } from './loops/endless.js';
 import {
   joinInfo,
   joinSetup,
@@ -137,7 +138,10 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
   };
   const sharesProcess = (file: TestFileRef): boolean => partOf(parts, file).part.ready.sharesProcess === true;
   const runSparing = sparingTests(
-    { run: keepingCompany(provingOverlay(run, reset, isolation), isolation, sharesProcess), useNamespaces },
+    {
+      run: keepingCompany(provingLoops(provingOverlay(run, reset, isolation)), isolation, sharesProcess),
+      useNamespaces,
+    },
     isolation,
     !options.permit,
   );

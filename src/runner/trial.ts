@@ -1,4 +1,4 @@
-import type { ProbeLayout } from '../model/probes.js';
+import type { ProbeLayout, SampledLoop } from '../model/probes.js';
 import type { Overlay, ShownLaunch, TestFileRef, SuiteInfo } from '../model/project.js';
 import type { Coverage } from '../model/run.js';
 import type { Act } from '../sandbox/acts.js';
@@ -61,6 +61,10 @@ export interface TrialProbes {
   /** A probe whose count is wanted. */
   watch?: number;
   usualLoopRounds?: number;
+  /** End at once a loop that provably cannot end, where the overlay's loops are watched. */
+  endsLoops?: boolean;
+  /** The keys of the loops that are left to spin. */
+  unproved?: string[];
 }
 
 export interface TrialError {
@@ -114,6 +118,10 @@ export interface TrialResult {
   errors: TrialError[];
   /** The test that was running when the trial was cut short. */
   stoppedIn?: number;
+  /** The endless loop was proved to be one, so no clock had a part in the result. */
+  isProved?: true;
+  /** From a worker: the loop that it ended, for want of that proof as yet. */
+  sampledLoop?: SampledLoop;
   /** Whether this was its worker's first trial. */
   fresh: boolean;
   /** Something that the tests left open kept the process from ending. */
@@ -156,6 +164,10 @@ export interface TrialResult {
   loopRounds: number;
   /** Without the worker's start. */
   ms: number;
+  /** The part of that in which it only waited. */
+  idleMs?: number;
+  /** More trials ran at once than there are workers. */
+  isCrowded?: true;
   memoryMb: number;
 }
 

@@ -5,20 +5,36 @@ import { TestStatus, type TestResult } from '@stryker-mutator/api/test-runner';
 import { examineFiles, type ExaminationPlan } from '../independence/examine-file.js';
 import type { TestFileRef } from '../model/project.js';
 import { looseEntries, planCopy } from '../project/copy/plan-copy.js';
+import { projectPath } from '../project/paths.js';
 import { allProbesHit, NO_JOURNAL, testRef, type DryRun, type ProbedCode } from '../runner/dry-run.js';
+import { watchLoops } from '../runner/loops/watch.js';
 import type { Pool } from '../runner/pool.js';
 import type { Counts } from '../runner/trial.js';
 
 /** Stryker does not tell a runner how many mutants there are, so this reads the highest id from its switches. */
-export function countMutants(sandbox: string): number {
+export function findMutants(sandbox: string): { count: number; files: string[] } {
   let count = 0;
+  const files = new Set<string>();
   const plan = planCopy(sandbox, []);
   for (const entry of [...plan.entries, ...looseEntries(plan, [])]) {
     if (entry.kind !== 'file' || !/\.([cm]?[jt]sx?|vue|svelte|html)$/.test(entry.at)) continue;
-    for (const [, id] of fs.readFileSync(entry.at, 'utf8').matchAll(/stryMutAct_\w+\(["'](\d+)["']\)/g))
+    for (const [, id] of fs.readFileSync(entry.at, 'utf8').matchAll(/stryMutAct_\w+\(["'](\d+)["']\)/g)) {
       count = Math.max(count, Number(id) + 1);
+      files.add(projectPath(sandbox, entry.at));
+    }
   }
-  return count;
+  return { count, files: [...files] };
+}
+
+/** Those of Stryker's instrumented files that have loops, with the loops watched. */
+export function withWatchedLoops(sandbox: string, files: string[]): Map<string, string> {
+  return new Map(
+    files.flatMap((file) => {
+      const text = fs.readFileSync(path.join(sandbox, file), 'utf8');
+      const watched = watchLoops(file, text);
+      return watched === text ? [] : [[file, watched]];
+    }),
+  );
 }
 
 /** Runs each file once, and again if it reaches a mutant, to learn whether it may run warm. */

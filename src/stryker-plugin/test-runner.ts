@@ -1,5 +1,4 @@
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import type { StrykerOptions } from '@stryker-mutator/api/core';
 import type { Logger } from '@stryker-mutator/api/logging';
@@ -19,19 +18,21 @@ import { testFileOf, type TestFile } from '../mutation/judge/attempt.js';
 import { judgeMutants, narrowestFirst } from '../mutation/judge/judge-mutants.js';
 import { DEFAULT_CONFIG } from '../project/config/defaults.js';
 import { loadConfig } from '../project/config/load-config.js';
+import { discoverProject } from '../project/discover.js';
 import { foldersUpFrom } from '../project/paths.js';
 import { writeAtomically } from '../project/user-files.js';
 import { describeLayers } from '../report/facts.js';
+import { testsDependingOn } from '../review/change/relevant-tests.js';
 import type { LoadOptions } from '../review/live-project.js';
 import { createReviewer } from '../review/reviewer.js';
 import { barredNotice, isolationNotices } from '../review/run-notices.js';
 import { errorsOutsideTests, NO_JOURNAL, testRef, WHOLE_FILE, type DryRun } from '../runner/dry-run.js';
 import { layersOf, unknownIsolation, type Isolation } from '../runner/isolation.js';
-import type { Pool } from '../runner/pool.js';
-import { UNTOUCHED } from '../sandbox/sandbox.js';
-import { countMutants, coverageOf, mostMsPerTest, takeDryRuns, testsOf } from './dry-run.js';
+import { defaultWorkers, type Pool } from '../runner/pool.js';
+import { coverageOf, findMutants, mostMsPerTest, takeDryRuns, testsOf, withWatchedLoops } from './dry-run.js';
 
 interface SavedDryRun {
+  texts: [file: string, text: string][];
   layout: ProbeLayout;
   dryRuns: DryRun[];
   isolation: { isOn?: boolean; exempt: string[] };
@@ -39,6 +40,7 @@ interface SavedDryRun {
 
 /** What one of Stryker's processes knows as it judges. */
 interface Known {
+  texts: Map<string, string>;
   layout: ProbeLayout;
   judges: TestFile[];
   isolation: Isolation;
@@ -66,7 +68,7 @@ export function createTestRunner(options: StrykerOptions, log: Log): TestRunner 
     capabilities: () => ({ reloadEnvironment: true }),
     async dryRun({ testFiles }) {
       const { concurrency, timeoutFactor = 1 } = options;
-      const workers = typeof concurrency === 'number' ? concurrency : Math.min(os.availableParallelism(), 4);
+      const workers = typeof concurrency === 'number' ? concurrency : Math.min(defaultWorkers(), 4);
       const { config } = (load ??= await loadOptions(workers));
       return reviewer.withPool(load, (pool) =>
         dryRun(pool, { sandbox, dryRunFile, testFiles, config, log, timeoutFactor }),
@@ -105,9 +107,13 @@ async function dryRun(
 ): Promise<DryRunResult> {
   const { info, isolation } = pool.first;
   const wanted = testFiles?.map((file) => path.resolve(file));
-  const files = info.testFiles.filter(({ file }) => wanted?.includes(path.join(sandbox, file)) ?? true);
-  const layout = { size: countMutants(sandbox), files: {} };
-  const dryRuns = await takeDryRuns(pool, files, { texts: UNTOUCHED, layout });
+  const mutated = findMutants(sandbox);
+  const related = new Set(testsDependingOn(mutated.files, await discoverProject({ root: sandbox, config, info })));
+  const asked = info.testFiles.filter(({ file }) => wanted?.includes(path.join(sandbox, file)) ?? true);
+  const reaching = asked.filter(({ file }) => related.has(file));
+  const [texts, layout] = [withWatchedLoops(sandbox, mutated.files), { size: mutated.count, files: {} }];
+  // Stryker takes a run without tests for a fault of the set-up.
+  const dryRuns = await takeDryRuns(pool, reaching.length > 0 ? reaching : asked, { texts, layout });
   // From here on Stryker's other processes do the work side by side.
   await pool.shrink();
   const errors = dryRuns.flatMap(({ file, result }) =>
@@ -119,7 +125,12 @@ async function dryRun(
   const barred = barredNotice(judges, config.allow);
   for (const notice of [...(barred ? [barred] : []), ...isolationNotices(pool)]) log.warn(notice);
   log.info(`Mutants are contained ${describeLayers(layersOf(isolation))}.`);
-  const saved: SavedDryRun = { layout, dryRuns, isolation: { isOn: isolation.isOn, exempt: [...isolation.exempt] } };
+  const saved: SavedDryRun = {
+    texts: [...texts],
+    layout,
+    dryRuns,
+    isolation: { isOn: isolation.isOn, exempt: [...isolation.exempt] },
+  };
   writeAtomically(dryRunFile, JSON.stringify(saved));
   const mostMs = mostMsPerTest(dryRuns, timeoutFactor);
   const tests = dryRuns.flatMap((each) => testsOf(each, sandbox, mostMs));
@@ -127,7 +138,7 @@ async function dryRun(
 }
 
 function readSavedDryRun(file: string): Known {
-  const { layout, dryRuns, isolation } = JSON.parse(fs.readFileSync(file, 'utf8')) as SavedDryRun;
+  const { texts, layout, dryRuns, isolation } = JSON.parse(fs.readFileSync(file, 'utf8')) as SavedDryRun;
   // Stryker's code has no probes for other processes, so a test that starts one may reach any mutant.
   const everyMutant = new Set(Array.from({ length: layout.size }, (_, id) => id));
   const judges = dryRuns.map((each) => {
@@ -135,6 +146,7 @@ function readSavedDryRun(file: string): Known {
     return each.result.effects.includes('spawns') ? { ...testFile, outside: everyMutant } : testFile;
   });
   return {
+    texts: new Map(texts),
     layout,
     judges: narrowestFirst(judges),
     isolation: { ...unknownIsolation(), isOn: isolation.isOn, exempt: new Set(isolation.exempt) },
@@ -148,7 +160,7 @@ async function mutantRun(
   known: Known,
   { allow }: Config,
 ): Promise<MutantRunResult> {
-  const { layout, judges, lastKiller } = known;
+  const { texts, layout, judges, lastKiller } = known;
   const number = Number(mutant.id);
   const probes = { switch: number, reach: number, mayDiffer: [number], differed: null };
   const tried: TestFile[] = [];
@@ -156,7 +168,7 @@ async function mutantRun(
     ...{ pool, allow, journal: NO_JOURNAL, setupProbes: new Set(), realEditsOnly: false },
     code: {
       ...emptyInstrumented(),
-      texts: UNTOUCHED as Map<string, string>,
+      texts,
       layout,
       mutants: new Map([[mutant.id, probes]]),
     },

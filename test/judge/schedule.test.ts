@@ -14,7 +14,7 @@ const OUTCOMES = {
 
 const poolOf = (runners) => ({
   first: runners[0],
-  async onEach(work) {
+  async together(work) {
     const failure = (await Promise.allSettled(runners.map(work))).find(({ status }) => status === 'rejected');
     if (failure) throw failure.reason;
   },

@@ -2,7 +2,8 @@ import os from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { openPool } from '../../src/runner/pool.js';
-import { scratchFolder } from '../support/project.js';
+import { processors } from '../../src/runner/machine.js';
+import { scratchFolder, writeFiles } from '../support/project.js';
 import { configOf, FARES } from './fares.js';
 import { projectOptions } from './places.js';
 
@@ -63,6 +64,38 @@ test('runners that were asked for take items in order; after a failure they fini
   await expect(pool.share(STOPS, serve)).rejects.toThrow('The line is blocked');
   expect(served).toEqual(['Airport', 'Depot', 'Zoo', 'Harbour']);
 });
+
+test.each([
+  [{ 'cpu.max': '150000 100000\n' }, 2],
+  [{ 'cpu.max': 'max 100000\n' }, 64],
+  [{ 'cpu/cpu.cfs_quota_us': '50000\n', 'cpu/cpu.cfs_period_us': '100000\n' }, 1],
+  [{ 'cpu/cpu.cfs_quota_us': '-1\n', 'cpu/cpu.cfs_period_us': '100000\n' }, 64],
+])('a container with %j may use %i of 64 processors', (files, expected) => {
+  const cores = vi.spyOn(os, 'availableParallelism').mockReturnValue(64);
+  onTestFinished(() => cores.mockRestore());
+  const cgroups = scratchFolder();
+  writeFiles(cgroups, files);
+  expect(processors(cgroups)).toBe(expected);
+});
+
+test('runners join while the tests sleep, until the project is edited', async () => {
+  const nap = "import { test } from 'vitest';\ntest('naps', () => new Promise((wake) => setTimeout(wake, 400)));";
+  const options = projectOptions({ 'nap.test.js': nap });
+  const pool = await poolOn(options, 2);
+  const trial = { file: pool.first.info.testFiles[0], warm: true };
+  const [first, later] = [new Set(), new Set()];
+  await pool.together(async (runner) => {
+    for (first.add(runner); first.size < 3;) await runner.run(trial);
+  });
+
+  writeFiles(options.root, { 'nap.test.js': `${nap}\n` });
+  await pool.share(Array(10 * first.size).fill(trial), async (runner, each) => {
+    later.add(runner);
+    await runner.run(each);
+  });
+
+  expect(later.size).toBe(first.size);
+}, 120_000);
 
 test('an interruption is reported in place of the failures that it caused, even while runners are opening', async () => {
   const [review, interrupted] = [new AbortController(), new Error('Interrupted')];

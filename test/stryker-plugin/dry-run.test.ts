@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { TestStatus } from '@stryker-mutator/api/test-runner';
 import { expect, test } from 'vitest';
-import { countMutants, coverageOf, mostMsPerTest, testsOf } from '../../src/stryker-plugin/dry-run.js';
+import { coverageOf, findMutants, mostMsPerTest, testsOf } from '../../src/stryker-plugin/dry-run.js';
 import { makeProject } from '../support/project.js';
 
 const SANDBOX = path.resolve('sandbox');
@@ -73,5 +73,5 @@ test('mutants are counted by the highest switch in code files', () => {
     'notes.md': 'stryMutAct_9fa48("90")',
   };
   const highestId = 4;
-  expect(countMutants(makeProject(files, { packages: [] }))).toBe(highestId + 1);
+  expect(findMutants(makeProject(files, { packages: [] })).count).toBe(highestId + 1);
 });

@@ -6,6 +6,7 @@ import { emptyInstrumented, type Instrumented, type InstrumentedFile, type Probe
 import type { SourceFacts } from '../../model/source.js';
 import { stableHash } from '../../model/stable-hash.js';
 import type { Checkpoint } from '../../model/test-facts.js';
+import { watchLoops } from '../../runner/loops/watch.js';
 import { needsObjectsForBoundary } from '../../syntax/source/impossible.js';
 import { isLoop, lineAt, nodeAround, statementList } from '../../syntax/source/nodes.js';
 import { outlineOf } from '../../syntax/source/outline.js';
@@ -62,12 +63,13 @@ export function instrument({ syntax, sources, mutants, checkpoints, marks = [] }
       if (node.getSourceFile() === parsed(file)) code.marks[index] = start.firstProbe + plan.reached(node);
     const accessor = accessorName(file, text);
     const declaration = accessorDeclaration(accessor, key, declaredNames(parsed(file)));
+    const printed = (): string => print(parsed(file), text, plan, { accessorAt: () => accessor });
     const component = componentOf(parsed(file));
     code.texts.set(
       file,
       component
         ? printComponent(parsed(file), component, plan, accessor, declaration)
-        : `${print(parsed(file), text, plan, { accessorAt: () => accessor })}\n${declaration}\n`,
+        : `${wanted.source ? watchLoops(file, printed()) : printed()}\n${declaration}\n`,
     );
     code.layout.files[key] = start;
     code.layout.size += plan.probes;

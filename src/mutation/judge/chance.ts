@@ -28,6 +28,10 @@ function runsNeeded(result: TrialResult, { mutant, testFile }: Attempt, { source
   if (
     drawers.some((file) => varies || file === mutant.file || file === testFile.dryRun.file.file || !sources.has(file))
   )
-    return readTrial(result, testFile).status === 'timeout' ? RUNS.withRandomTimeouts : RUNS.withRandomData;
-  return drawers.length > 0 || noisy ? RUNS.withTraceOfChance : 1;
+    return readTrial(result, testFile).status === 'timeout' && !result.isProved
+      ? RUNS.withRandomTimeouts
+      : RUNS.withRandomData;
+  // In a crowd, a test that waits on the clock may have been woken late.
+  const mayBeLate = result.isCrowded && (result.idleMs ?? 0) >= 1;
+  return drawers.length > 0 || noisy || mayBeLate ? RUNS.withTraceOfChance : 1;
 }

@@ -2,6 +2,7 @@ import { isCaught, type Mutant } from '../../model/mutant.js';
 import type { Instrumented } from '../../model/probes.js';
 import type { Config, Overlay } from '../../model/project.js';
 import { failedOutsideTests, limitsFor, WHOLE_FILE } from '../../runner/dry-run.js';
+import { watchLoops } from '../../runner/loops/watch.js';
 import { LONGEST_WAIT_MS, type Runner, type Trial, type TrialResult } from '../../runner/trial.js';
 import { BuildError } from '../../sandbox/sandbox.js';
 import { OUTSIDE_TESTS, type Attempt, type Outcome } from './attempt.js';
@@ -43,20 +44,22 @@ async function judgeInNewProcess(
   const { testFile } = attempt;
   const { dryRun } = testFile;
   if (testFile.barredBy.length > 0) return barredOutcome(testFile, context.allow);
-  const run = (mutated: boolean, limits: Limits, warm?: boolean): Promise<TrialResult> =>
+  const run = (mutated: boolean, limits: Limits, { warm = false, endsLoops = false } = {}): Promise<TrialResult> =>
     runner.run({
       file: dryRun.file,
       warm,
-      ...codeFor(attempt, context, bySwitch, mutated),
+      ...codeFor(attempt, context, { bySwitch, mutated, endsLoops }),
       ...limits,
       bailExcept: mutated ? toleratedTests(attempt) : undefined,
     });
 
   const runMutant = async (): Promise<TrialResult> => {
     const warm = attempt.mayShareWorker && !attempt.isExact && !runner.setup.runs;
-    const result = await run(true, limitsFor(dryRun), warm);
+    // A file that passes with probes does not mind what watches its loops.
+    const endsLoops = dryRun.probed && !attempt.isExact && (bySwitch || !context.keepsSwitches);
+    const result = await run(true, limitsFor(dryRun), { warm, endsLoops });
     const isSound = result.fresh || result.end !== 'done' || (result.isAsNew && !result.staleCode);
-    return isSound ? result : run(true, limitsFor(dryRun));
+    return isSound ? result : run(true, limitsFor(dryRun), { endsLoops });
   };
 
   /** Null when the tests are red without the mutant too. */
@@ -124,8 +127,7 @@ function missedEdit(result: TrialResult, { mutant, testFile }: Attempt): boolean
 /** Running out of time or memory may be the machine's doing, and a doubted test may have failed by itself. */
 function isChancy(outcome: Outcome, result: TrialResult, { testFile }: Attempt): boolean {
   return (
-    outcome.status === 'timeout' ||
-    result.end !== 'done' ||
+    (!result.isProved && (outcome.status === 'timeout' || result.end !== 'done')) ||
     testFile.dryRun.doubted.includes(outcome.test ?? WHOLE_FILE)
   );
 }
@@ -169,18 +171,21 @@ export function toleratedTests({ testFile, tests }: Attempt): number[] | undefin
 function codeFor(
   { mutant, probes, testFile }: Attempt,
   { texts, code }: JudgeContext,
-  bySwitch: boolean,
-  mutated: boolean,
+  { bySwitch, mutated, endsLoops }: Record<'bySwitch' | 'mutated' | 'endsLoops', boolean>,
 ): Pick<Trial, 'overlay' | 'probes'> {
   const { layout } = code;
   const usualLoopRounds = testFile.dryRun.result.loopRounds;
   if (bySwitch)
-    return { overlay: code.texts, probes: { layout, mutant: mutated ? probes!.switch! : -1, usualLoopRounds } };
+    return {
+      overlay: code.texts,
+      probes: { layout, mutant: mutated ? probes!.switch! : -1, usualLoopRounds, endsLoops },
+    };
   // The other files keep their idle probes, which spares the host from compiling them all again.
   const others: Overlay = testFile.dryRun.probed ? code.texts : new Map();
   const text = texts[mutant.file] ?? '';
+  const edited = mutated ? editedText(text, mutant) : text;
   return {
-    overlay: new Map(others).set(mutant.file, mutated ? editedText(text, mutant) : text),
-    probes: { layout, usualLoopRounds },
+    overlay: new Map(others).set(mutant.file, endsLoops ? watchLoops(mutant.file, edited) : edited),
+    probes: { layout, usualLoopRounds, endsLoops },
   };
 }

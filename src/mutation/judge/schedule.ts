@@ -29,7 +29,7 @@ export async function runPlans(pool: Pool, judges: TestFile[], plans: MutantPlan
   const queues = inRounds(jobs, ({ attempt }) => attempt).flatMap((round) => queuesOf(round, judges));
   for (let left = queues.filter(hasWork); left.length > 0; left = left.filter(hasWork)) {
     const scheduler = new Scheduler(left, pool.first, judge);
-    await pool.onEach((runner) => scheduler.work(runner));
+    await pool.together((runner) => scheduler.work(runner));
   }
 }
 

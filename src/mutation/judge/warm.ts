@@ -31,6 +31,7 @@ export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Judg
         mutant: mutated ? (probes?.switch ?? -1) : -1,
         watch: probes?.reach,
         usualLoopRounds: dryRun.result.loopRounds,
+        endsLoops: mutated,
       },
       ...limitsFor(dryRun),
     });
@@ -53,7 +54,7 @@ export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Judg
     const slowAnyway =
       (control.tests[outcome.test ?? -1]?.ms ?? control.ms) >=
       TIMEOUT_MARGIN * (result.tests[outcome.test ?? -1]?.ms ?? result.ms);
-    if (outcome.status === 'timeout' && slowAnyway) return null;
+    if (outcome.status === 'timeout' && slowAnyway && !result.isProved) return null;
     if (mayBePackagesDoing(result, control, testFile)) return { ...outcome, inDoubt: true };
     if (outcome.test !== undefined || result.ran.length === 0) return outcome;
     // A stray error may have been left by an earlier trial.

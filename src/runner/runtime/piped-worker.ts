@@ -56,7 +56,7 @@ export function openWorker({ places, strykerSwitches }: PipedStart): Worker {
     lend(global, loan) {
       randomness.watch(global);
       if (strykerSwitches) driveStrykerSwitches(global, current.recorder.probes);
-      defineProperty(global, PROBES_GLOBAL, { value: current.recorder.probes, configurable: true });
+      current.recorder.install(global);
       defineProperty(global, WORKER_GLOBAL, { value: { ...loan, require }, configurable: true });
     },
     report(recorded, rest) {

@@ -62,10 +62,10 @@ const HARMLESS_CALLS: unknown[] = [
 ];
 const HARMLESS_ON_TEXT: unknown[] = [''.includes, ''.startsWith, ''.endsWith, ''.indexOf, ''.trim, ''.toLowerCase];
 
-const UNKNOWN = Symbol('only running code would tell');
+export const UNKNOWN = Symbol('only running code would tell');
 const ROUNDS_BETWEEN_CHECKS = 4096;
 
-function isObject(value: unknown): value is Record<Key, unknown> {
+export function isObject(value: unknown): value is Record<Key, unknown> {
   return typeof value === 'function' || (typeof value === 'object' && value !== null);
 }
 
@@ -75,7 +75,7 @@ function isAmong(list: unknown[], value: unknown): boolean {
 }
 
 /** The property's value, found without running a getter or a proxy's trap. */
-function peek(value: unknown, key: Key): unknown {
+export function peek(value: unknown, key: Key): unknown {
   if (value === UNKNOWN || isObject(key)) return UNKNOWN;
   if (value === null || value === undefined) return undefined;
   try {

@@ -1,24 +1,41 @@
-import type { ProbeLayout } from '../../model/probes.js';
+import { performance } from 'node:perf_hooks';
+import { LOOPS_GLOBAL, PROBES_GLOBAL, type ProbeLayout, type SampledLoop } from '../../model/probes.js';
 import type { WorkerResult, WorkerTrial } from '../protocol.js';
 import { LONGEST_WAIT_MS, type TestResult, type TrialError } from '../trial.js';
+import { sampleLoops } from './loop-samples.js';
 import { createProbes, type Probes } from './probes.js';
 import { tallyByTest } from './tally.js';
 
 // Tests may fake the clock.
 const now = performance.now.bind(performance);
+const loopUse = performance.eventLoopUtilization.bind(performance);
+const { defineProperty } = Object;
 /** For loops that spin outside any test. No framework gives a hook longer by default. */
 const SPIN_LIMIT_MS = 10_000;
 
 export type Recorded = Pick<
   WorkerResult,
-  'end' | 'tests' | 'ran' | 'errors' | 'stoppedIn' | 'counts' | 'closest' | 'watched' | 'loopRounds' | 'ms'
+  | 'end'
+  | 'tests'
+  | 'ran'
+  | 'errors'
+  | 'stoppedIn'
+  | 'counts'
+  | 'closest'
+  | 'watched'
+  | 'loopRounds'
+  | 'sampledLoop'
+  | 'ms'
+  | 'idleMs'
 >;
 
 /** What only the framework knows of a test. */
-export type TestOutcome = Omit<TestResult, 'index' | 'ms' | 'counts' | 'outside'>;
+export type TestOutcome = Omit<TestResult, 'index' | 'ms' | 'idleMs' | 'counts' | 'outside'>;
 
 export interface TrialRecorder {
   probes: Probes;
+  /** Lets instrumented code find this trial's probes. */
+  install(global: object): void;
   /** No mutant is switched on, so somebody may read the stacks of errors. */
   wantsStacks: boolean;
   /** Whether the tests that have not started are to be skipped. */
@@ -36,6 +53,8 @@ export interface TrialRecorder {
   finish(tests: TestOutcome[], errors: TrialError[]): Recorded;
 }
 
+let isFirstTrial = true;
+
 /** Writes down one run of a test file, whatever framework makes it. */
 export function recordTrial(
   trial: Omit<WorkerTrial, 'file' | 'last'>,
@@ -44,7 +63,7 @@ export function recordTrial(
   takeOutside: () => number[],
 ): TrialRecorder {
   const started = now();
-  const { mutant = -1, alsoOn, observe = false, watch, usualLoopRounds } = trial.probes ?? {};
+  const { mutant = -1, alsoOn, observe = false, watch, usualLoopRounds, endsLoops, unproved } = trial.probes ?? {};
   const tolerated = trial.bailExcept && new Set(trial.bailExcept);
   const timings = new Map<number, { started: number; ms: number; outside?: number[] }>();
   const running = new Set<number>();
@@ -52,6 +71,9 @@ export function recordTrial(
   let endless: { index?: number } | null = null;
   let bailed = false;
   let addedMs = 0;
+  // Until its first test, a new worker waits for the host to compile.
+  let idleBefore = isFirstTrial ? undefined : loopUse().idle;
+  isFirstTrial = false;
 
   const onLoop = (rounds: number): void => {
     if (usualLoopRounds === undefined || rounds < 100 * usualLoopRounds) return;
@@ -64,15 +86,32 @@ export function recordTrial(
     throw new Error('The loop did not end within the time limit of the test.');
   };
   const probes = createProbes({ layout, mutant, alsoOn, observe, onLoop });
+  let longestLoop = 0;
+  let sampledLoop: SampledLoop | undefined;
+  const loops = sampleLoops({
+    isSuspect(key, round) {
+      if (round > longestLoop) longestLoop = round;
+      return endsLoops === true && round > 10 * (usualLoopRounds ?? Infinity) && !unproved?.includes(key);
+    },
+    onEnded(loop) {
+      if (!endless) sampledLoop = loop;
+      endless ??= { index: current.index };
+    },
+  });
   const tally = observe ? tallyByTest(probes.counts) : null;
 
   return {
     probes,
+    install(global) {
+      defineProperty(global, PROBES_GLOBAL, { value: probes, configurable: true });
+      defineProperty(global, LOOPS_GLOBAL, { value: loops, configurable: true });
+    },
     wantsStacks: mutant === -1,
     hasBailed: () => bailed,
     startTest(index, limitMs) {
       current = { index, since: now(), limit: limitMs || Number.POSITIVE_INFINITY };
       timings.set(index, { started: current.since, ms: 0 });
+      idleBefore ??= loopUse().idle;
       tally?.open(index);
       running.add(index);
       beat(index);
@@ -110,8 +149,10 @@ export function recordTrial(
       counts: tally?.countsOutsideTests(),
       closest: observe ? [...probes.closest].map(([probe, { left, right }]) => [probe, left, right]) : undefined,
       watched: watch === undefined ? 0 : (probes.counts[watch] ?? 0),
-      loopRounds: probes.loopRounds,
+      loopRounds: probes.loopRounds > longestLoop ? probes.loopRounds : longestLoop,
+      sampledLoop,
       ms: now() - started + addedMs,
+      idleMs: idleBefore === undefined ? 0 : loopUse().idle - idleBefore,
     }),
   };
 }

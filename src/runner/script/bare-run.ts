@@ -1,6 +1,6 @@
 // Runs a command of the project's with nothing of ours loaded, and without changing the user's tree.
-import os from 'node:os';
 import { stripVTControlCharacters } from 'node:util';
+import { memoryMb } from '../machine.js';
 import { FRAMEWORK_VARIABLES } from '../../frameworks/conventions.js';
 import type { Signal } from '../../model/cancellation.js';
 import { shellWord } from '../../model/shell.js';
@@ -15,7 +15,7 @@ import { watchWorker } from '../watchdog.js';
 const OUTPUT_KEPT = 2 ** 22;
 /** A daemon that it started may hold its output open. */
 const LAST_OUTPUT_MS = 200;
-const MOST_MEMORY_MB = (0.75 * os.totalmem()) / 2 ** 20;
+const MOST_MEMORY_MB = 0.75 * memoryMb();
 
 /** Where the project lies for a run, and the variables there. */
 export interface Site {

@@ -1,7 +1,6 @@
 import net from 'node:net';
 import process from 'node:process';
 import { isMainThread, parentPort } from 'node:worker_threads';
-import { PROBES_GLOBAL } from '../../../model/probes.js';
 import {
   jsonLines,
   type HostOptions,
@@ -99,7 +98,7 @@ export function attach(
     effects.seen.clear();
     const recorder = recordTrial(trial, layout, beat, takeOutside);
     tasks = followTasks(trial, recorder);
-    Object.defineProperty(scope.global, PROBES_GLOBAL, { value: recorder.probes, configurable: true });
+    recorder.install(scope.global);
     if (strykerSwitches) driveStrykerSwitches(scope.global, recorder.probes);
     beat(-1);
     // Only a trial that knows how the file usually runs is one that may go wrong.
