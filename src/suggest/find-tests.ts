@@ -19,6 +19,8 @@ import type { Candidate } from '../search/worker/job.js';
 import type { RecordedCall } from '../search/worker/recorder.js';
 import { readStyle } from '../search/write/style.js';
 import type { TestFile } from '../search/write/test-file.js';
+import { nodeAround } from '../syntax/source/nodes.js';
+import { rowFor, tablesIn, type Row } from './rows.js';
 
 export interface VerifiedFile extends TestFile {
   /** Its place in the project. */
@@ -27,6 +29,7 @@ export interface VerifiedFile extends TestFile {
   isCollected: boolean;
   /** Whether the config would also match its copy in the report folder. */
   isCopyCollected: boolean;
+  rows: Map<Candidate, Row | undefined>;
 }
 
 export interface Found {
@@ -175,7 +178,14 @@ async function fillGap(shared: Shared, runner: Runner, gap: SourceGap, timeShare
     reject,
   });
   const isCopyCollected = testFiles.some((each) => each.file === shared.copyOf(file.file));
-  if (verified) found.files.push({ ...verified, file: file.file, isCollected: matched.length > 0, isCopyCollected });
+  if (!verified) return;
+  const tables = gap.recorded.flatMap(({ file: test }) =>
+    tablesIn(test, project.texts[test] ?? '', (name) =>
+      shared.planner.exports.keyOf(nodeAround(syntax.sourceFile(test).compilerNode, name)),
+    ),
+  );
+  const rows = new Map(verified.tests.map(({ candidate }) => [candidate, rowFor(candidate, tables, style)]));
+  found.files.push({ ...verified, file: file.file, isCollected: matched.length > 0, isCopyCollected, rows });
 }
 
 /** The nearest test file is always recorded, and others while a quarter of the gap's time lasts. */

@@ -12,6 +12,7 @@ import { withReviewer, type FullReviewer } from '../review/reviewer.js';
 import { storeWitnesses, withWitnesses, type SourcedWitness } from '../review/witnesses.js';
 import { findTests } from './find-tests.js';
 import { uncaughtMutants } from '../search/plan-job.js';
+import type { Row } from './rows.js';
 import { copyPath, saveFiles } from './save.js';
 import { exportsUsedBy, fileOfExport } from '../search/scenario/scenario.js';
 import { OUT_OF_TIME } from '../search/verify.js';
@@ -55,6 +56,8 @@ export interface Suggestion extends AboutMutant {
   target_path: string;
   test: string;
   witness: Witness;
+  /** The same check as a row of one of the project's tables. */
+  row?: Row;
 }
 
 /** What `suggest --format json` prints. */
@@ -129,6 +132,7 @@ export async function suggestWith(reviewer: FullReviewer, options: SuggestOption
       target_path: file.file,
       test: test.name,
       witness,
+      row: file.rows.get(test.candidate),
       ...about,
     });
     witnesses.set(id, { ...witness, files: [source, ...exportsUsedBy(test.candidate.scenario).map(fileOfExport)] });

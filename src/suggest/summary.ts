@@ -8,11 +8,12 @@ const MAX_PLACES = 12;
 function fileLines(file: string, suggestions: Suggestion[]): string[] {
   const target = suggestions[0]!.target_path;
   const tests = [...groupBy(suggestions, ({ test }) => test)].flatMap(([name, caught]) => {
-    const { source, line_number: line, witness } = caught[0];
+    const { source, line_number: line, witness, row } = caught[0];
     const more = caught.length > 1 ? ` (and ${caught.length - 1} more)` : '';
     return [
       `  ${name}`,
       `    the mutant at ${source}:${line}${more} ${witness.mutated.startsWith('throws ') || witness.mutated === 'does not throw' ? '' : 'gives '}${witness.mutated}`,
+      ...(row ? [`    or add to the table that ends at ${row.file_path}:${row.line_number}:  ${row.text}`] : []),
     ];
   });
   return ['', file === target ? file : `${file} (belongs at ${target})`, ...tests];

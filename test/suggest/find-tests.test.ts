@@ -4,6 +4,7 @@ import { resolveRequest } from '../../src/review/request.js';
 import { withReviewer } from '../../src/review/reviewer.js';
 import { findTests } from '../../src/suggest/find-tests.js';
 import { suggest } from '../../src/suggest/suggest.js';
+import { summaryOf } from '../../src/suggest/summary.js';
 import { makeProject, read } from '../support/project.js';
 
 const QUICK = { depth: 'quick', workers: 1, cache: false };
@@ -41,6 +42,25 @@ describe('suggest', () => {
       notices: [expect.stringContaining("pin today's behaviour")],
     });
     expect(read(dir, result.suggestions[0].file_path)).toContain("expect(isFree('SPRING-7QX', 20)).toBe(true);");
+  });
+
+  test('gives a test as a row of the table that makes the same call', async () => {
+    const dir = makeProject({
+      'src/fee.js': 'export const isHeavy = (grams) => grams > 500;\n',
+      'src/index.js': "export { isHeavy as needsVan } from './fee.js';\n",
+      'test/fee.test.js': `import { expect, it } from 'vitest';
+import { needsVan } from '../src/index.js';
+
+it.each([
+  { grams: 900, isVan: true },
+  { grams: 20, isVan: false },
+])('sends $grams grams by van: $isVan', ({ grams, isVan }) => expect(needsVan(grams)).toBe(isVan));
+`,
+    });
+
+    const { result } = await suggest({ dir, ...QUICK });
+
+    expect(summaryOf(result)).toContain('table that ends at test/fee.test.js:7:  { grams: 500, isVan: false },');
   });
 
   test('says when the config would not run a new file, and why a mutant has no test', async () => {
