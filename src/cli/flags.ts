@@ -4,7 +4,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import { RUNNER_NAMES } from '../frameworks/conventions.js';
 import { UserError } from '../model/user-error.js';
 import { isCode } from '../project/layout/names.js';
-import { foldersUpFrom } from '../project/paths.js';
+import { foldersUpFrom, usualOut } from '../project/paths.js';
 import { explainWriteFailure } from '../project/user-files.js';
 import { FORMATS } from '../report/options.js';
 
@@ -87,7 +87,7 @@ function wholeNumber(min: number, max: number): (value: string) => number {
 
 /** The real path of the report folder, once it is known that reports can go there without harm. It creates nothing. */
 export function checkOutFolder(root: string, flag: string | undefined): string {
-  const wanted = flag === undefined ? path.join(root, 'reports', 'test-architect') : path.resolve(flag);
+  const wanted = flag === undefined ? usualOut(root) : path.resolve(flag);
   const existing = foldersUpFrom(wanted).find((dir) => existsSync(dir)) ?? wanted;
   try {
     rmdirSync(mkdtempSync(path.join(existing, '.test-architect-')));

@@ -2,19 +2,17 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
+import { usualOut } from '../project/paths.js';
 import { resolveFiles } from '../project/root.js';
 import { REPORT_SCHEMA, type ReviewWithTexts } from '../model/review.js';
 import { UserError } from '../model/user-error.js';
 import { frameworkHere } from '../project/detect-framework.js';
 import { parseUserJson, readUserText } from '../project/user-files.js';
-import { explain } from '../report/reference/explain.js';
-import { explainResult, listSurvivors } from '../report/text/gaps.js';
+import { explainId, listSurvivors } from '../report/text/gaps.js';
 import { resolveTargets } from './targets.js';
 import { wantsColor } from './terminal.js';
 
 const REVIEW_FIRST = 'Review the project first. If that review had --out, give the same here.';
-/** A mutant's id, or a rule's with the digits of one finding. */
-const RESULT_ID = /^([a-z-]+:[\da-f]{14}|[\da-f]{12})$/;
 const SOURCES = z.object({ files: z.record(z.string(), z.object({ source: z.string() })) });
 
 function readReport<Shape>(file: string, schema: z.ZodType<Shape>): Shape {
@@ -25,7 +23,7 @@ function readReport<Shape>(file: string, schema: z.ZodType<Shape>): Shape {
 }
 
 /** The sources come from the report too, since the files may have been edited since. */
-function readLastReview(root: string, out = path.join(root, 'reports', 'test-architect')): ReviewWithTexts {
+function readLastReview(root: string, out = usualOut(root)): ReviewWithTexts {
   const review = readReport(path.resolve(out, 'report.json'), REPORT_SCHEMA);
   const { files } = readReport(path.resolve(out, 'mutation.json'), SOURCES);
   return { review, texts: Object.fromEntries(Object.entries(files).map(([file, { source }]) => [file, source])) };
@@ -39,12 +37,5 @@ export function survivors(paths: string[], out: string | undefined): string {
 }
 
 export function explainAnything(id: string | undefined, out: string | undefined): string {
-  const pasted = id?.replace(/^[\s"'`[(]+|[\s"'`\]).,]+$/g, '').toLowerCase() ?? '';
-  if (!RESULT_ID.test(pasted)) return explain(id, screen(), frameworkHere().advice.inOwnTerms);
-  const found = explainResult(readLastReview(process.cwd(), out), pasted, screen());
-  if (found !== null) return found;
-  throw new UserError(
-    `The last review has no mutant or issue "${pasted}".`,
-    'An id changes when its code does. Review again, and take the id from that report.',
-  );
+  return explainId(id, () => readLastReview(process.cwd(), out), screen(), frameworkHere().advice.inOwnTerms);
 }

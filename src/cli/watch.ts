@@ -1,6 +1,6 @@
 import { once } from 'node:events';
-import path from 'node:path';
 import pc from 'picocolors';
+import { usualOut } from '../project/paths.js';
 import { resolveFiles } from '../project/root.js';
 import type { Evidence } from '../model/evidence.js';
 import type { Review } from '../model/review.js';
@@ -72,7 +72,7 @@ export async function watchProject(root: string, options: ReviewOptions, destina
       },
     },
   );
-  const omit = [destination.out, path.join(root, 'reports', 'test-architect'), chosenCacheRoot() ?? []].flat();
+  const omit = [destination.out, usualOut(root), chosenCacheRoot() ?? []].flat();
   const onSave = (files: string[]): void => {
     say(['', files[0]! + (files.length > 1 ? ` and ${counted(files.length - 1, 'more file')}` : '')], colors.cyan);
     progress = createProgress(process.stderr);

@@ -1,6 +1,7 @@
 // What the server's tools do. Each answers in text.
 import { copyFileSync, readFileSync } from 'node:fs';
 import path from 'node:path';
+import { usualOut } from '../project/paths.js';
 import { resolveFiles } from '../project/root.js';
 import { attempt } from '../model/attempt.js';
 import type { ReviewWithTexts } from '../model/review.js';
@@ -9,8 +10,7 @@ import { makeScratchFolder, removeTree } from '../project/copy/scratch-folder.js
 import { frameworkHere } from '../project/detect-framework.js';
 import { renderAgent } from '../report/agent.js';
 import { terminalText } from '../report/escape.js';
-import { explain } from '../report/reference/explain.js';
-import { explainResult, listSurvivors } from '../report/text/gaps.js';
+import { explainId, listSurvivors } from '../report/text/gaps.js';
 import { takeFingerprints } from '../review/cache/fingerprints.js';
 import type { ReviewOptions } from '../review/options.js';
 import { resolveRequest } from '../review/request.js';
@@ -55,9 +55,7 @@ export function openTools(root: string, defaults: ReviewOptions): Tools {
   const scratch = makeScratchFolder();
   process.env.TEST_ARCHITECT_CACHE_DIR ??= path.join(scratch, 'cache');
   const options = { ...defaults, dir: root, out: scratch };
-  attempt(() =>
-    copyFileSync(path.join(root, 'reports/test-architect/witnesses.json'), path.join(scratch, 'witnesses.json')),
-  );
+  attempt(() => copyFileSync(path.join(usualOut(root), 'witnesses.json'), path.join(scratch, 'witnesses.json')));
   const reviewer = createReviewer({ isLongLived: true });
   const jobs = openJobs();
   let last: (ReviewWithTexts & { state: string }) | undefined;
@@ -120,16 +118,7 @@ export function openTools(root: string, defaults: ReviewOptions): Tools {
         },
         write,
       ),
-    explain(id) {
-      const found = last && explainResult(last, id, {});
-      if (found) return found;
-      if (/[\da-f]{12}$/.test(id))
-        throw new UserError(
-          `The last review has no mutant or issue "${id}".`,
-          'Review first, and take the id from that.',
-        );
-      return explain(id, {}, frameworkHere(root).advice.inOwnTerms);
-    },
+    explain: (id) => explainId(id, () => last, {}, frameworkHere(root).advice.inOwnTerms),
     async close() {
       await jobs.cancel();
       await reviewer.close();

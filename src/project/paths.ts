@@ -10,6 +10,11 @@ export function projectPath(root: string, absolute: string): string {
   return path.relative(root, absolute).split(path.sep).join('/');
 }
 
+/** The report folder, unless `--out` names another. */
+export function usualOut(root: string): string {
+  return path.join(root, 'reports', 'test-architect');
+}
+
 /** The folder of a project path; empty at the top. */
 export function folderOf(file: string): string {
   return file.slice(0, Math.max(0, file.lastIndexOf('/')));

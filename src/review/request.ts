@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { usualOut } from '../project/paths.js';
 import type { Depth, Evidence } from '../model/evidence.js';
 import type { JudgedMutant, Mutant } from '../model/mutant.js';
 import type { Config } from '../model/project.js';
@@ -61,9 +62,9 @@ export async function resolveRequest(options: ReviewOptions): Promise<Request> {
   const withRunner = (own: Config): Config => ({ ...own, runner: options.runner ?? own.runner });
   const config = withRunner(await loadConfig(root, options.config));
   if (Object.keys(config.rules).length > 0) (await import('../rules/index.js')).checkRuleSettings(config);
-  const usualOut = path.join(root, 'reports', 'test-architect');
-  const out = options.out === undefined ? usualOut : path.resolve(options.out);
-  const omit = [out, usualOut, chosenCacheRoot()].filter((folder) => folder !== undefined);
+  const usual = usualOut(root);
+  const out = options.out === undefined ? usual : path.resolve(options.out);
+  const omit = [out, usual, chosenCacheRoot()].filter((folder) => folder !== undefined);
   const [depth, seed] = [options.depth ?? 'standard', options.seed ?? 1];
   const files = options.files?.length ? resolveFiles(root, options.files) : undefined;
   if (files && options.shard)

@@ -1,4 +1,4 @@
-import path from 'node:path';
+import { usualOut } from '../project/paths.js';
 import { conventionsOf } from '../frameworks/conventions.js';
 import type { OnProgress } from '../model/progress.js';
 import type { Overlay } from '../model/project.js';
@@ -46,7 +46,7 @@ export async function loadOptions(root: string, { config, workers, signal }: Tdd
   return {
     root,
     config: loaded,
-    omit: [path.join(root, 'reports', 'test-architect')],
+    omit: [usualOut(root)],
     workers,
     signal,
   };

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../model/user-error.js';
-import { byText } from '../project/paths.js';
+import { byText, usualOut } from '../project/paths.js';
 
 export const SDD_FOLDER = '.sdd';
 export const EVIDENCE_FILE = 'tdd-evidence.md';
@@ -28,5 +28,5 @@ export function slugsWith(root: string, name: string): string[] {
 
 /** What test-architect itself writes into a project, and so is never part of a change. */
 export function ownFolders(root: string): string[] {
-  return [path.join(root, SDD_FOLDER), path.join(root, 'reports', 'test-architect')];
+  return [path.join(root, SDD_FOLDER), usualOut(root)];
 }

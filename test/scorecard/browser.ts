@@ -87,3 +87,8 @@ export async function seriousViolations(page) {
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 200)}`));
 }
+
+export const PHONE = { width: 360, height: 740 };
+export const listed = (page) => page.locator('#issues .issue .title').allTextContents();
+export const rowNames = (page) => page.locator('#files tbody th').allTextContents();
+export const words = async (locator) => (await locator.innerText()).replace(/\s+/g, ' ').trim();

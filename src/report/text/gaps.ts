@@ -1,10 +1,12 @@
 // Answers about a review that is over: its uncaught mutants, and one mutant or issue in full.
+import { UserError } from '../../model/user-error.js';
 import type { Mutation, Review, ReviewWithTexts } from '../../model/review.js';
 import { isUncaught } from '../../rules/evidence/verdicts.js';
 import { RULES } from '../../rules/index.js';
 import { terminalText } from '../escape.js';
 import type { RenderOptions } from '../options.js';
 import { allIssues, groupsOf } from '../ranking.js';
+import { explain } from '../reference/explain.js';
 import { whatIsMissing } from '../survivor.js';
 import { counted, headlineText, placeOf } from '../wording.js';
 import { diffLines, recheckBlocks } from './findings.js';
@@ -57,8 +59,29 @@ export function listSurvivors({ review, texts }: ReviewWithTexts, files: string[
   ]);
 }
 
+/** A mutant's id, or a rule's with the digits of one finding. */
+const RESULT_ID = /^([a-z-]+:[\da-f]{14}|[\da-f]{12})$/;
+
+/** The id of a result is looked up in the last review, and any other in the reference. */
+export function explainId(
+  id: string | undefined,
+  lastReview: () => ReviewWithTexts | undefined,
+  options: RenderOptions,
+  inOwnTerms: Parameters<typeof explain>[2],
+): string {
+  const pasted = id?.replace(/^[\s"'`[(]+|[\s"'`\]).,]+$/g, '').toLowerCase() ?? '';
+  if (!RESULT_ID.test(pasted)) return explain(id, options, inOwnTerms);
+  const last = lastReview();
+  const found = last && explainResult(last, pasted, options);
+  if (found) return found;
+  throw new UserError(
+    `The last review has no mutant or issue "${pasted}".`,
+    'An id changes when its code does. Review again, and take the id from that report.',
+  );
+}
+
 /** Null when the review has no mutant or issue of this id. */
-export function explainResult({ review, texts }: ReviewWithTexts, id: string, options: RenderOptions): string | null {
+function explainResult({ review, texts }: ReviewWithTexts, id: string, options: RenderOptions): string | null {
   const screen = createScreen(options);
   const issue = allIssues(review).find((each) => each.id === id || each.mutant === id);
   const mutation = review.mutations.find((each) => each.id === (issue?.mutant ?? id));

@@ -4,7 +4,7 @@ import type { Overlay } from '../../model/project.js';
 import { repositoryPrefix } from '../../project/git.js';
 import { hasTestName, isCodeOrComponent } from '../../project/layout/names.js';
 import { MAX_FILE_BYTES } from '../../project/layout/tree.js';
-import { byText, folderOf, isWithin, omitted } from '../../project/paths.js';
+import { byText, folderOf, isWithin, omitted, usualOut } from '../../project/paths.js';
 import { listChanges, type GitChange } from './changed-files.js';
 import { readBaseTexts, type Changes } from './checkout.js';
 import { documentsAmong } from './docs.js';
@@ -53,7 +53,7 @@ export async function readDiff({
 }): Promise<RepositoryDiff> {
   const [{ base, top }, prefix] = await Promise.all([findMergeBase(root, ref), repositoryPrefix(root)]);
   const all = await listChanges(top, base);
-  const isOmitted = omitted(root, [...omit, path.join(root, 'reports', 'test-architect')]);
+  const isOmitted = omitted(root, [...omit, usualOut(root)]);
   const isOldReport = oldReports(all);
   const inProject = (file: string | null): string | null =>
     file?.startsWith(prefix) && !isOmitted(file.slice(prefix.length)) ? file.slice(prefix.length) : null;
