@@ -5,7 +5,6 @@ import { usualOut } from '../project/paths.js';
 import { resolveFiles } from '../project/root.js';
 import { attempt } from '../model/attempt.js';
 import type { ReviewWithTexts } from '../model/review.js';
-import { UserError } from '../model/user-error.js';
 import { makeScratchFolder, removeTree } from '../project/copy/scratch-folder.js';
 import { frameworkHere } from '../project/detect-framework.js';
 import { renderAgent } from '../report/agent.js';

@@ -56,6 +56,8 @@ export type LoopSample = Record<string, SampledValue | undefined>;
 export interface SampledLoop {
   key: string;
   samples: LoopSample[];
+  /** It names the files that called the loop. */
+  stack: string;
 }
 
 /** The part of the probe runtime that the runner reads. */
@@ -98,8 +100,8 @@ export interface Instrumented {
   marks: number[];
   sources: Map<string, InstrumentedFile>;
   mutants: Map<string, MutantProbes>;
-  /** For the sites and mutants of a boundary that only objects could meet: the probe that counts when it compares one. */
-  needingObjects: Map<string, number>;
+  /** For the sites and mutants of a boundary that only objects could meet: the probes that count when it compares, and when it compares one. */
+  needingObjects: Map<string, { reach: number; coerced: number }>;
 }
 
 export function emptyInstrumented(): Instrumented {

@@ -79,10 +79,12 @@ export function describeRun(suite: SuiteDryRun, provided: Coverage | null): Suit
   };
 }
 
-/** The ids of the sites and mutants whose boundary only objects could meet, where no test has any compared. */
+/** The ids of the sites and mutants whose boundary only objects could meet, where the tests compare only other values. */
 export function ruledOutByRun({ dryRuns, code }: SuiteDryRun): Set<string> {
   const hit = new Set(dryRuns.flatMap(({ result }) => [...allProbesHit(result)]));
-  return new Set([...code.needingObjects].flatMap(([id, probe]) => (hit.has(probe) ? [] : id)));
+  return new Set(
+    [...code.needingObjects].flatMap(([id, { reach, coerced }]) => (hit.has(reach) && !hit.has(coerced) ? id : [])),
+  );
 }
 
 /** A statement counts as run when its block was entered, which is why this is an estimate. */

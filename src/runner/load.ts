@@ -9,6 +9,14 @@ const LEAST_SHARE = 0.2;
 /** A new runner costs a second or two, so this much processor time has to lie idle first. */
 const SPARE_MS_FOR_A_RUNNER = 3000;
 
+interface Running {
+  /** Of a processor. */
+  share: number;
+  /** A finding may rest on a run of the untouched code, so no crowd may make that fail. */
+  needsQuiet: boolean;
+  isCrowded: boolean;
+}
+
 export interface Crew {
   processors: number;
   runners(): number;
@@ -19,7 +27,7 @@ export interface Crew {
 /** Wraps the runners' trials, so that those under way never need more than the processors. */
 export function sharingProcessors({ processors, runners, onSpare }: Crew): (run: Run) => Run {
   const times = new Map<string, { wallMs: number; sleptMs: number }>();
-  const running = new Set<{ share: number; isCrowded: boolean }>();
+  const running = new Set<Running>();
   let turn = Promise.resolve();
   let onEnded = (): void => {};
   let spareMs = 0;
@@ -34,17 +42,18 @@ export function sharingProcessors({ processors, runners, onSpare }: Crew): (run:
     spareMs = 0;
     onSpare();
   };
-  const shareOf = ({ file, permit, overlay }: Trial): number => {
-    // A finding may rest on a run of the untouched code, so no crowd may make that fail.
-    if (permit === 'unmutated' && !overlay) return runners() > processors ? processors : 1;
+  const shareOf = ({ file }: Trial): number => {
     const { wallMs = 1, sleptMs = 0 } = times.get(file.file) ?? {};
     return Math.max(LEAST_SHARE, Math.min(1, HEADROOM * (1 - sleptMs / wallMs)));
   };
 
+  const hasRoomFor = (own: Running): boolean =>
+    spare() >= own.share - 0.01 && (running.size < processors || ![own, ...running].some((each) => each.needsQuiet));
+
   return (run) => async (trial) => {
-    const own = { share: shareOf(trial), isCrowded: false };
+    const own = { share: shareOf(trial), needsQuiet: trial.permit === 'unmutated' && !trial.overlay, isCrowded: false };
     await (turn = turn.then(async () => {
-      while (running.size > 0 && spare() < own.share - 0.01) await new Promise<void>((resolve) => (onEnded = resolve));
+      while (!hasRoomFor(own)) await new Promise<void>((resolve) => (onEnded = resolve));
       countSpare();
       running.add(own);
       for (const each of running) each.isCrowded ||= running.size > processors;

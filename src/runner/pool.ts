@@ -49,7 +49,15 @@ export async function openPool(options: RunnerOptions, workers?: number): Promis
   let onJoined: ((runner: Promise<Runner | null>) => void) | undefined;
 
   const sharing = sharingProcessors({ processors: size, runners: () => runners.length, onSpare: grow });
-  const inPool = (runner: Runner): Runner => ({ ...runner, run: sharing(runner.run) });
+  const inPool = (runner: Runner): Runner => ({
+    ...runner,
+    run: sharing(runner.run),
+    restart(overlay, layout) {
+      // A host that starts later would not be as this one.
+      mayGrow &&= overlay === undefined;
+      return runner.restart(overlay, layout);
+    },
+  });
   const first = inPool(opened);
   const openAnother = (): Promise<Runner | null> =>
     openRunner({ ...options, isolation: first.isolation, like: first, padding: first.padding }).then(

@@ -4,8 +4,11 @@ import type { MutantCoverage } from '@stryker-mutator/api/core';
 import { TestStatus, type TestResult } from '@stryker-mutator/api/test-runner';
 import { examineFiles, type ExaminationPlan } from '../independence/examine-file.js';
 import type { TestFileRef } from '../model/project.js';
+import { UserError } from '../model/user-error.js';
 import { looseEntries, planCopy } from '../project/copy/plan-copy.js';
+import { discoverProject, type DiscoverOptions } from '../project/discover.js';
 import { projectPath } from '../project/paths.js';
+import { testsDependingOn } from '../review/change/relevant-tests.js';
 import { allProbesHit, NO_JOURNAL, testRef, type DryRun, type ProbedCode } from '../runner/dry-run.js';
 import { watchLoops } from '../runner/loops/watch.js';
 import type { Pool } from '../runner/pool.js';
@@ -35,6 +38,18 @@ export function withWatchedLoops(sandbox: string, files: string[]): Map<string, 
       return watched === text ? [] : [[file, watched]];
     }),
   );
+}
+
+/** The test files that cannot reach these. In a project that a review would refuse to read, any may. */
+export async function testsApartFrom(files: string[], options: DiscoverOptions): Promise<string[]> {
+  try {
+    const project = await discoverProject(options);
+    const related = new Set(testsDependingOn(files, project));
+    return project.tests.filter((file) => !related.has(file));
+  } catch (error) {
+    if (error instanceof UserError) return [];
+    throw error;
+  }
 }
 
 /** Runs each file once, and again if it reaches a mutant, to learn whether it may run warm. */

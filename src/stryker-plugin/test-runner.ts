@@ -18,18 +18,24 @@ import { testFileOf, type TestFile } from '../mutation/judge/attempt.js';
 import { judgeMutants, narrowestFirst } from '../mutation/judge/judge-mutants.js';
 import { DEFAULT_CONFIG } from '../project/config/defaults.js';
 import { loadConfig } from '../project/config/load-config.js';
-import { discoverProject } from '../project/discover.js';
 import { foldersUpFrom } from '../project/paths.js';
 import { writeAtomically } from '../project/user-files.js';
 import { describeLayers } from '../report/facts.js';
-import { testsDependingOn } from '../review/change/relevant-tests.js';
 import type { LoadOptions } from '../review/live-project.js';
 import { createReviewer } from '../review/reviewer.js';
 import { barredNotice, isolationNotices } from '../review/run-notices.js';
 import { errorsOutsideTests, NO_JOURNAL, testRef, WHOLE_FILE, type DryRun } from '../runner/dry-run.js';
 import { layersOf, unknownIsolation, type Isolation } from '../runner/isolation.js';
 import { defaultWorkers, type Pool } from '../runner/pool.js';
-import { coverageOf, findMutants, mostMsPerTest, takeDryRuns, testsOf, withWatchedLoops } from './dry-run.js';
+import {
+  coverageOf,
+  findMutants,
+  mostMsPerTest,
+  takeDryRuns,
+  testsApartFrom,
+  testsOf,
+  withWatchedLoops,
+} from './dry-run.js';
 
 interface SavedDryRun {
   texts: [file: string, text: string][];
@@ -69,9 +75,10 @@ export function createTestRunner(options: StrykerOptions, log: Log): TestRunner 
     async dryRun({ testFiles }) {
       const { concurrency, timeoutFactor = 1 } = options;
       const workers = typeof concurrency === 'number' ? concurrency : Math.min(defaultWorkers(), 4);
+      const { related = true } = (options[DEFAULT_FRAMEWORK.name] ?? {}) as { related?: boolean };
       const { config } = (load ??= await loadOptions(workers));
       return reviewer.withPool(load, (pool) =>
-        dryRun(pool, { sandbox, dryRunFile, testFiles, config, log, timeoutFactor }),
+        dryRun(pool, { sandbox, dryRunFile, testFiles, config, log, timeoutFactor, related }),
       );
     },
     async mutantRun({ activeMutant: { id, fileName } }) {
@@ -99,18 +106,20 @@ interface DryRunRequest {
   config: Config;
   log: Log;
   timeoutFactor: number;
+  /** Leave out the test files that cannot reach a mutant. */
+  related: boolean;
 }
 
 async function dryRun(
   pool: Pool,
-  { sandbox, dryRunFile, testFiles, config, log, timeoutFactor }: DryRunRequest,
+  { sandbox, dryRunFile, testFiles, config, log, timeoutFactor, related }: DryRunRequest,
 ): Promise<DryRunResult> {
   const { info, isolation } = pool.first;
   const wanted = testFiles?.map((file) => path.resolve(file));
   const mutated = findMutants(sandbox);
-  const related = new Set(testsDependingOn(mutated.files, await discoverProject({ root: sandbox, config, info })));
   const asked = info.testFiles.filter(({ file }) => wanted?.includes(path.join(sandbox, file)) ?? true);
-  const reaching = asked.filter(({ file }) => related.has(file));
+  const unrelated = related ? await testsApartFrom(mutated.files, { root: sandbox, config, info }) : [];
+  const reaching = asked.filter(({ file }) => !unrelated.includes(file));
   const [texts, layout] = [withWatchedLoops(sandbox, mutated.files), { size: mutated.count, files: {} }];
   // Stryker takes a run without tests for a fault of the set-up.
   const dryRuns = await takeDryRuns(pool, reaching.length > 0 ? reaching : asked, { texts, layout });

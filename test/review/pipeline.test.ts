@@ -34,7 +34,7 @@ describe('a review that runs the suite', () => {
     expect(gathered.mutants.map(({ engine }) => engine)).toContain('stryker');
   });
 
-  test('asks for the boundary behind an equality only where the tests compare objects', async () => {
+  test('asks for the boundary behind an equality unless the tests compare only other values than objects', async () => {
     const order = (name) => `export function ${name}(a, b) {\n  if (a === b) return 0;\n  return a < b ? -1 : 1;\n}\n`;
     const checks = `import { expect, test } from 'vitest';
 import { byDay, bySize } from '../src/order.js';
@@ -42,13 +42,19 @@ test('puts the lesser first', () => {
   expect([bySize(1, 2), byDay(new Date(1), new Date(2))]).toEqual([-1, -1]);
 });
 `;
-    const dir = makeProject({ 'src/order.js': order('bySize') + order('byDay'), 'test/order.test.js': checks });
+    const dir = makeProject({
+      'src/order.js': ['bySize', 'byDay', 'byName'].map(order).join(''),
+      'test/order.test.js': checks,
+    });
 
     const { sources, mutants } = await gather(dir);
 
     const asked = mutants.filter(({ family, equivalent }) => family === 'boundary' && !equivalent);
-    expect(asked).toMatchObject([{ line: 7, status: 'survived' }]);
-    expect(sources[0].sites.filter(({ kind }) => kind === 'boundary')).toMatchObject([{ line: 7 }]);
+    expect(asked).toMatchObject([
+      { line: 7, status: 'survived' },
+      { line: 11, status: 'no-coverage' },
+    ]);
+    expect(sources[0].sites.filter(({ kind }) => kind === 'boundary')).toMatchObject([{ line: 7 }, { line: 11 }]);
   });
 
   test('rechecks one mutant and reorders nothing', async () => {

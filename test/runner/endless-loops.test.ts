@@ -1,5 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { LOOP_ENDED, LOOPS_GLOBAL, NO_PROBES, PROBES_GLOBAL } from '../../src/model/probes.js';
+import { parse } from '../../src/project/parse.js';
 import { isEndless } from '../../src/runner/loops/endless.js';
 import { watchLoops } from '../../src/runner/loops/watch.js';
 import { sampleLoops } from '../../src/runner/runtime/loop-samples.js';
@@ -16,7 +17,7 @@ function isProvedIn(text, probes = undefined, trial = { layout: NO_PROBES }) {
   const loops = sampleLoops({ isSuspect: () => true, onEnded: (loop) => (sampled = loop) });
   const run = new Function('globalThis', `${text}\nreturn f([1, 2, 3], 'abc', 0)`);
   expect(() => run({ [LOOPS_GLOBAL]: loops, [PROBES_GLOBAL]: probes })).toThrow(LOOP_ENDED);
-  return isEndless('a.js', text, JSON.parse(JSON.stringify(sampled)), trial);
+  return isEndless(JSON.parse(JSON.stringify(sampled)), new Map([['a.js', text]]), trial);
 }
 
 const isProved = (body) => isProvedIn(watchLoops('a.js', `${AROUND}\nfunction f(list, text, zero) {\n${body}\n}`));
@@ -107,6 +108,11 @@ test('watching moves no line, and changes no result', () => {
   const watched = watchLoops('a.cjs', text);
   expect(watched).not.toBe(text);
   expect([watched.split('\n').length, new Function(watched)()]).toEqual([5, 99]);
+});
+
+test('watching keeps a loop apart from a declaration without a semicolon', () => {
+  const watched = watchLoops('a.ts', 'declare function log(n: number): void\nfor (let n = 0; n < 3; n++) log(n)');
+  expect(parse('a.ts', watched).errors).toEqual([]);
 });
 
 test('a review ends a loop that cannot end without waiting for its test, and lets a long one finish', async () => {

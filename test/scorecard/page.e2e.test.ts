@@ -1,6 +1,5 @@
 /** @module-tag slow */
 import { describe, expect, it } from 'vitest';
-import { read } from '../support/project.js';
 import { CHROMIUM, listed, openEverything, PHONE, seriousViolations, soon, useBrowser, words } from './browser.js';
 import { issue, mutation, reviewWithIssues, runOn, sampleReview } from './sample.js';
 

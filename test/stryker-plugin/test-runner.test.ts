@@ -17,7 +17,7 @@ const AGES_TEST = `import { expect, test } from 'vitest';
 import { countDown, initial, isAdult, isSenior } from './ages.js';
 test('eighteen is adult', () => expect([isAdult(18), isSenior(18)]).toEqual([true, false]));
 test('no name has no initial', () => expect(initial(undefined)).toBe(undefined));
-test('a count ends at zero', { timeout: 1000 }, () => expect(countDown(3)).toBe(0));
+test('a count ends at zero', { timeout: 600_000 }, () => expect(countDown(3)).toBe(0));
 `;
 
 /** The plugin's runner as Stryker starts it: inside a sandbox whose source holds Stryker's switches. */
@@ -40,6 +40,15 @@ async function startInSandbox(files, options = {}) {
     mutantTo: (replacement) => ({ activeMutant: mutants.find((mutant) => mutant.replacement === replacement) }),
   };
 }
+
+test.each([
+  [{}, 3],
+  [{ vitest: { related: false } }, 4],
+])('with %j, a test file that cannot reach a mutant leaves %i tests to run', async (options, count) => {
+  const apart = "import { expect, test } from 'vitest';\ntest('adds', () => expect(1 + 1).toBe(2));";
+  const { runner } = await startInSandbox({ 'ages.test.js': AGES_TEST, 'sums.test.js': apart }, options);
+  expect((await runner.dryRun({})).tests).toHaveLength(count);
+});
 
 test('each mutant gets the verdict of its real edit, with the test that killed it', async () => {
   const { runner, mutantTo } = await startInSandbox({ 'ages.test.js': AGES_TEST });

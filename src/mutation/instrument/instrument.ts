@@ -100,7 +100,10 @@ function planFile(
   const inProject = (probe: number): number => firstProbe + probe;
   const watchForObjects = (id: string, node: ts.Node): void => {
     if (needsObjectsForBoundary(node) && canWrap(node))
-      code.needingObjects.set(id, inProject(plan.comparison(node).coerced));
+      code.needingObjects.set(id, {
+        reach: inProject(plan.reached(node)),
+        coerced: inProject(plan.comparison(node).coerced),
+      });
   };
   if (source) {
     const loaded = inProject(plan.reached(sourceFile));

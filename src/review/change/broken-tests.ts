@@ -7,7 +7,8 @@ import type { TrialResult } from '../../runner/trial.js';
 import type { Syntax } from '../../syntax/syntax.js';
 import type { ParsedProject } from '../load-project.js';
 import type { SuiteDryRun } from '../run-suite.js';
-import type { Diff } from './diff.js';
+import { pathsOf, type Diff } from './diff.js';
+import { isSetting } from './settings.js';
 import { isAmong } from './suspect-tests.js';
 import { editedTests, piecesOf } from './test-pieces.js';
 
@@ -24,8 +25,11 @@ export function testsWithNewSetUp(base: Syntax, { syntax, project, testFiles }: 
 }
 
 /** The ids of the failing tests that fail at the base too. */
-export async function failingAtBase({ dryRuns, runnable }: SuiteDryRun, { baseOverlay }: Diff): Promise<string[]> {
+export async function failingAtBase({ dryRuns, runnable }: SuiteDryRun, diff: Diff): Promise<string[]> {
+  const { baseOverlay } = diff;
   const ids: string[] = [];
+  // An overlay brings back neither the base's packages nor its config, and either may be what broke a test.
+  if (diff.outside.length > 0 || diff.files.flatMap(pathsOf).some(isSetting)) return ids;
   for (const dryRun of dryRuns) {
     const { file, result } = dryRun;
     const failing = result.tests.filter(({ state }) => state === 'failed');

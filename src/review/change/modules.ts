@@ -18,7 +18,7 @@ export interface Module {
 }
 
 const RUNS_CODE = new RegExp(
-  `^(node:)?(child_process|worker_threads|cluster|vm)$|^(execa|tinyexec|nano-spawn|cross-spawn|zx|shelljs|node-pty|piscina|tinypool|workerpool|jiti|tsx|${oneOf(FRAMEWORKS.flatMap(({ loaders }) => loaders))}|miniflare|wrangler|cloudflare:test)(/|$)|auto-?(import|load)|nuxt`,
+  `^(node:)?(child_process|worker_threads|cluster|vm)$|^(execa|tinyexec|nano-spawn|cross-spawn|zx|shelljs|node-pty|piscina|tinypool|workerpool|jiti|tsx|${oneOf(FRAMEWORKS.flatMap(({ loaders }) => loaders))}|miniflare|wrangler|cloudflare:test)(/|$)|auto-?(import|load)|unplugin-(vue-)?components|nuxt`,
 );
 const READS_FILES = /^(node:)?fs(\/promises)?$|^(fs-extra|graceful-fs|dotenv|glob|globby|fast-glob|tinyglobby)(\/|$)/;
 const NAMES_A_PATH =

@@ -1,11 +1,23 @@
 // A worker ends a loop on suspicion. That stands only with a proof; otherwise the trial runs again and the loop is left to spin.
+import path from 'node:path';
 import type { Node } from 'oxc-parser';
 import { LOOP_ENDED, type SampledLoop } from '../../model/probes.js';
+import type { Overlay } from '../../model/project.js';
 import { stableHash } from '../../model/stable-hash.js';
 import { nodesIn, parse } from '../../project/parse.js';
 import type { Trial, TrialProbes, TrialResult } from '../trial.js';
 import { asRun } from './as-run.js';
-import { childrenOf, declaredBy, isFunctionOrClass, isLoop, ownNodes, pathOf, targetsOf, type Loop } from './paths.js';
+import {
+  childrenOf,
+  declaredBy,
+  importsOf,
+  isFunctionOrClass,
+  isLoop,
+  ownNodes,
+  pathOf,
+  targetsOf,
+  type Loop,
+} from './paths.js';
 import { cannotEnd } from './proof.js';
 
 type Run = (trial: Trial) => Promise<TrialResult>;
@@ -17,9 +29,7 @@ export function provingLoops(run: Run): Run {
     for (const unproved: string[] = []; ;) {
       const { sampledLoop, ...result } = await run({ ...trial, probes: { ...probes, unproved } });
       if (!sampledLoop) return result;
-      const file = sampledLoop.key.replace(/^\d+ /, '');
-      if (failedByIt(result) && isEndless(file, overlay?.get(file) ?? '', sampledLoop, probes))
-        return { ...result, isProved: true };
+      if (failedByIt(result) && isEndless(sampledLoop, overlay!, probes)) return { ...result, isProved: true };
       unproved.push(sampledLoop.key);
     }
   };
@@ -30,13 +40,15 @@ function failedByIt({ tests, errors }: TrialResult): boolean {
   return [...errors, ...tests.map(({ error }) => error)].some((error) => error?.message === LOOP_ENDED);
 }
 
-/** `text` is as `watchLoops` left it. */
+/** The overlay's text is as `watchLoops` left it. */
 export function isEndless(
-  file: string,
-  text: string,
-  { key, samples }: SampledLoop,
+  { key, samples, stack }: SampledLoop,
+  overlay: Overlay,
   { layout, mutant = -1 }: Pick<TrialProbes, 'layout' | 'mutant'>,
 ): boolean {
+  const file = key.replace(/^\d+ /, '');
+  const text = overlay.get(file) ?? '';
+  const callers = [...overlay].filter(([other]) => other === file || stack.includes(path.posix.basename(other)));
   const around = nodesAround(parse(file, text).program, text.indexOf(`.sample(${JSON.stringify(key)},`));
   const loop = around.findLast(isLoop);
   if (!loop) return false;
@@ -45,10 +57,14 @@ export function isEndless(
   const running = asRun(loop, text, { accessor, on }) as Loop;
   return cannotEnd(running, samples, {
     isPrivate: (name) => isPrivate(name, around.slice(0, around.indexOf(loop) + 1)),
-    rethrows: nodesIn(around[0]!).some(
-      (node) => node.type === 'CatchClause' && ownNodes(node).some(({ type }) => type === 'ThrowStatement'),
-    ),
+    rethrows: callers.some(([caller, code]) => rethrows(caller, code ?? '')),
   });
+}
+
+function rethrows(file: string, text: string): boolean {
+  return nodesIn(parse(file, text).program).some(
+    (node) => node.type === 'CatchClause' && ownNodes(node).some(({ type }) => type === 'ThrowStatement'),
+  );
 }
 
 /** Outermost first. */
@@ -68,7 +84,7 @@ function assigns(root: Node, name: string): boolean {
 
 /** Nothing assigns to it, or it belongs to this call of the loop's function and no inner function does. */
 function isPrivate(name: string, around: Node[]): boolean {
-  if (!assigns(around[0]!, name)) return true;
+  if (!assigns(around[0]!, name)) return !importsOf(around[0]!).includes(name);
   const scopes = around.slice(Math.max(0, around.findLastIndex(isFunctionOrClass)));
   const inFunction = childrenOf(scopes[0]!).flatMap(ownNodes);
   const declarations = [

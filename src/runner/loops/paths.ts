@@ -74,6 +74,12 @@ export function declaredBy(node: Node): string[] {
   return targets.flatMap(targetsOf).flatMap((target) => (target.type === 'Identifier' ? target.name : []));
 }
 
+export function importsOf(program: Node): string[] {
+  return childrenOf(program).flatMap((node) =>
+    node.type === 'ImportDeclaration' ? node.specifiers.map(({ local }) => local.name) : [],
+  );
+}
+
 /** The variables that are made anew in each round: every mention of one lies in a block of the loop's body that declares it. */
 export function localsOf(loop: Loop): Set<string> {
   const [locals, outer] = [new Set<string>(), new Set<string>()];

@@ -18,7 +18,7 @@ const ARITHMETIC: Record<string, ((a: number, b: number) => number) | undefined>
 export interface Surroundings {
   /** No code outside the loop's function can assign to this variable. */
   isPrivate(name: string): boolean;
-  /** The file has a `catch` that lets our error pass, and may keep one by which other code ends the loop. */
+  /** A caller has a `catch` that lets our error pass, and may keep one by which other code ends the loop. */
   rethrows: boolean;
 }
 

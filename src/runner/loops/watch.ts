@@ -3,7 +3,18 @@ import type { Node } from 'oxc-parser';
 import { LOOPS_GLOBAL, SAMPLED_ROUNDS } from '../../model/probes.js';
 import { isCode } from '../../project/layout/names.js';
 import { nodesIn, parse } from '../../project/parse.js';
-import { BUILT_INS, declaredBy, isLoop, localsOf, ownNodes, pathOf, rootOf, type Loop } from './paths.js';
+import {
+  BUILT_INS,
+  childrenOf,
+  declaredBy,
+  importsOf,
+  isLoop,
+  localsOf,
+  ownNodes,
+  pathOf,
+  rootOf,
+  type Loop,
+} from './paths.js';
 
 export const ROUND = '__testArchitectRound';
 const WINDOW = 4096 - SAMPLED_ROUNDS;
@@ -30,16 +41,19 @@ function sampling(key: string, loop: Loop, variables: Set<string>): string {
 /** No line moves. A loop is known as `<number> <file>`. */
 export function watchLoops(file: string, text: string): string {
   if (!isCode(file) || !/\b(for|while)\s*\(/.test(text)) return text;
-  const nodes = nodesIn(parse(file, text).program);
-  const variables = new Set(['this', ...BUILT_INS, ...nodes.flatMap(declaredBy)]);
+  const { program } = parse(file, text);
+  const nodes = nodesIn(program);
+  const variables = new Set(['this', ...BUILT_INS, ...nodes.flatMap(declaredBy), ...importsOf(program)]);
   if (variables.has('globalThis')) return text;
   const labels = new Map<Node, Node>(
     nodes.flatMap((node) => (node.type === 'LabeledStatement' ? [[node.body, node]] : [])),
   );
   const withLabels = (node: Node): Node => (labels.has(node) ? withLabels(labels.get(node)!) : node);
+  // After a line without a semicolon, a block could become the body of a declared function.
+  const listed = new Set(nodes.filter(({ type }) => /^(Program|SwitchCase)$|Block/.test(type)).flatMap(childrenOf));
   const loops = nodes.filter(isLoop).filter((loop) => !waits(loop));
   const inserts = loops.flatMap((loop, number) => [
-    { at: withLabels(loop).start, code: `{let ${ROUND}=0;` },
+    { at: withLabels(loop).start, code: `${listed.has(withLabels(loop)) ? ';' : ''}{let ${ROUND}=0;` },
     { at: loop.body.start, code: `{${sampling(`${number} ${file}`, loop, variables)}` },
     { at: loop.body.end, code: '}' },
     { at: loop.end, code: '}' },

@@ -46,8 +46,8 @@ function describe(value: unknown, ids: Map<unknown, number>): SampledValue {
 
 export function sampleLoops({ isSuspect, onEnded }: LoopOptions): LoopWatch {
   const ids = new NativeMap<unknown, number>();
-  const loops = new NativeMap<string, SampledLoop & { round: number }>();
-  let complete: SampledLoop | undefined;
+  const loops = new NativeMap<string, { round: number; samples: LoopSample[] }>();
+  let complete: Omit<SampledLoop, 'stack'> | undefined;
   return {
     sample(key, round, roots) {
       if (!isSuspect(key, round)) return;
@@ -55,14 +55,15 @@ export function sampleLoops({ isSuspect, onEnded }: LoopOptions): LoopWatch {
       for (const [path, root] of roots) sample[path] = describe(path.split('.').slice(1).reduce(peek, root), ids);
       const earlier = loops.get(key);
       const samples = [...(earlier?.round === round - 1 ? earlier.samples : []), sample];
-      loops.set(key, { key, round, samples });
+      loops.set(key, { round, samples });
       if (samples.length === SAMPLED_ROUNDS) complete = { key, samples };
     },
     endSampled() {
       if (!complete) return;
-      onEnded(complete);
+      const error = new NativeError(LOOP_ENDED);
+      onEnded({ ...complete, stack: String(error.stack) });
       complete = undefined;
-      throw new NativeError(LOOP_ENDED);
+      throw error;
     },
   };
 }

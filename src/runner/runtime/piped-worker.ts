@@ -1,7 +1,6 @@
 // What the workers of `piped-workers.ts` have in common.
 import { createRequire } from 'node:module';
 import process from 'node:process';
-import { PROBES_GLOBAL } from '../../model/probes.js';
 import { WORKER_GLOBAL, type PipedStart, type WorkerLoan, type WorkerResult, type WorkerTrial } from '../protocol.js';
 import { toTrialError } from '../trial-error.js';
 import type { TrialError } from '../trial.js';
