@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { factsOf, firstTestOf, inTest } from './sample.js';
 
 const flawsOf = (code, files = {}) => firstTestOf(code, files).checks.map((check) => check.flaw ?? 'none');
+const DESK = 'const desk = { find: vi.fn().mockReturnValue({ floor: 2 }) }; const hotel = new Hotel(desk); ';
 const SPY = "const hotel = new Hotel()\nconst spy = vi.spyOn(hotel, 'checkIn')\n";
 const STUB = "vi.spyOn(audit, 'latest').mockResolvedValue({ by: 'Ana' })\n";
 
@@ -26,6 +27,11 @@ it.each([
   ['none', 'let rate = nightlyRate(1); const before = rate; rate = nightlyRate(2); expect(rate).toBe(before)'],
   ['own-mock', `${SPY}hotel.checkIn('Ana'); expect(spy).toHaveBeenCalled()`],
   ['none', `${SPY}hotel.checkIn('Ana'); expect(spy).toHaveBeenCalledTimes(2)`],
+  ['own-mock', `${DESK}desk.find('Ana'); expect(desk.find).toHaveBeenCalledWith('Ana')`],
+  ['own-mock', `${DESK}const room = desk.find('Ana'); expect(room.floor).toBe(2)`],
+  ['none', `${DESK}desk.find('Ana'); expect(desk.find).toHaveBeenCalledWith('Ben')`],
+  ['none', `${DESK}desk.find('Ana'); expect(desk.find).toHaveBeenCalledTimes(2)`],
+  ['none', `${DESK}desk.find('Ana'); hotel.checkIn('Ana'); expect(desk.find).toHaveBeenCalledWith('Ana')`],
   ['none', `${SPY}hotel.names(); expect(spy).toHaveBeenCalled()`],
   ['none', `${SPY}expect(spy).toHaveBeenCalled()`],
   ['mocked-subject', `${STUB}audit.latest(); expect(audit.latest).toHaveBeenCalled()`],

@@ -59,6 +59,12 @@ export function isMockedImport(mocks: ModuleMock[], binding: Binding | undefined
   );
 }
 
+/** `fn()`, perhaps with a value to give. */
+export function isBareMock(reader: Reader, node: ts.Node): boolean {
+  const [made, ...rest] = mockingLinks(chainOf(reader.bindings, node));
+  return made?.name === 'fn' && made.args?.length === 0 && rest.every(({ name }) => GIVES_VALUE.test(name));
+}
+
 /** The spy that an expression makes or names. */
 export function spyOf(reader: Reader, node: ts.Node): Spy | undefined {
   if (isAssignment(node)) {

@@ -1,8 +1,8 @@
 import { ts } from 'ts-morph';
 import type { CheckFlaw } from '../../../model/test-facts.js';
-import { functionOf, isConstant, valueOf, variableOf } from '../declarations.js';
+import { functionOf, isConstant, valueOf, valuesOf, variableOf } from '../declarations.js';
 import { Origin, originOf } from '../flow.js';
-import { isMockedImport, isSpiedBy, spyOf, stubbedValuesIn } from '../mocks.js';
+import { isBareMock, isMockedImport, isSpiedBy, spyOf, stubbedValuesIn } from '../mocks.js';
 import {
   contains,
   has,
@@ -150,6 +150,41 @@ function checksOwnCall(
   return matcher === 'toHaveBeenCalled' && (numberOf(expected[0]) ?? 0) > acts.length ? undefined : 'own-mock';
 }
 
+/** A method of an object that the test made, directly or by a helper, with no code behind it. */
+function isMockMethod({ reader }: TracedTest, node: ts.Node): boolean {
+  const access = unwrap(node);
+  const variable = isAccess(access) ? variableOf(reader, access.expression) : undefined;
+  const hasIt = (value: ts.Node): boolean => {
+    const given = unwrap(value);
+    const helper = ts.isCallExpression(given) ? functionOf(reader, given.expression) : undefined;
+    const object = unwrap((helper && onlyResultOf(helper)) ?? given);
+    const fields = ts.isObjectLiteralExpression(object) ? object.properties.filter(ts.isPropertyAssignment) : [];
+    return fields.some(({ name, initializer }) => nameOf(name) === nameOf(access) && isBareMock(reader, initializer));
+  };
+  const values = variable ? valuesOf(reader, variable) : [];
+  return values.length > 0 && values.every(hasIt);
+}
+
+/** Production code was handed the mock, but the test only calls that itself and checks its own call. */
+function drivesOwnMock(traced: TracedTest, { actual, expected, matcher, negated }: ValueAssertion): boolean {
+  const calls = traced.steps.flatMap(({ node }) =>
+    ts.isCallExpression(node) && isMockMethod(traced, node.expression) ? node : [],
+  );
+  if (calls.length === 0 || negated) return false;
+  const isOwn = (node: ts.Node): boolean => calls.some((call) => call === node);
+  const runsMore =
+    !actsOf(traced).every((act) => ts.isNewExpression(act) || isOwn(act)) ||
+    has(traced.outline.file, (node) => /^mockImplementation/.test(nameOf(node))) ||
+    traced.steps.some(({ node }) => ts.isJsxOpeningLikeElement(node));
+  if (runsMore) return false;
+  if (!/Called/.test(matcher)) return isOwn(valueOf(traced.reader, holderOf(actual))) || isOwn(unwrap(actual));
+  const own = calls.filter((call) => shapeOf(call.expression) === shapeOf(actual));
+  const shapes = (nodes: readonly ts.Node[]): string => nodes.map((node) => shapeOf(node)).join();
+  return /With/.test(matcher)
+    ? own.some((call) => shapes(call.arguments) === shapes(expected))
+    : own.length >= (numberOf(expected[0]) ?? 1) && own.length > 0;
+}
+
 /** A mocked collaborator may be a working fake, which the test reads after real code has written to it. */
 function readsFake(traced: TracedTest, { node, expected }: Assertion): boolean {
   const shapes = stubbedValuesIn(traced.steps).map((value) => shapeOf(valueOf(traced.reader, value)));
@@ -196,6 +231,7 @@ export function valueFlawOf(traced: TracedTest, assertion: Assertion): CheckFlaw
   if (isTautology(traced, assertion)) return 'tautology';
   const ownCall = checksOwnCall(traced, assertion);
   if (ownCall) return ownCall;
+  if (drivesOwnMock(traced, assertion)) return 'own-mock';
   const ofActual = originOf(traced, assertion.actual);
   if (ofActual === Origin.stubbedSubject) return readsFake(traced, assertion) ? undefined : 'mocked-subject';
   const origin = ofActual === Origin.production ? ofActual : Math.max(ofActual, originOf(traced, ...expected));
