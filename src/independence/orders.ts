@@ -3,10 +3,21 @@ import { stableRandom } from '../model/stable-hash.js';
 import type { TestResult } from '../runner/trial.js';
 import type { Order } from './file-trials.js';
 
-export const EFFORT: Record<Depth, { repeats: number; shuffles: number; testsAlone: number; pairsUpTo: number }> = {
-  quick: { repeats: 1, shuffles: 0, testsAlone: 0, pairsUpTo: 0 },
-  standard: { repeats: 2, shuffles: 2, testsAlone: 200, pairsUpTo: 0 },
-  full: { repeats: 4, shuffles: 4, testsAlone: Number.POSITIVE_INFINITY, pairsUpTo: 12 },
+interface Effort {
+  repeats: number;
+  shuffles: number;
+  testsAlone: number;
+  /** Of one table, whose rows share their code and must all be declared for each run. */
+  rowsAlone: number;
+  /** Of a file whose set-up is slow. */
+  aloneIfSlow: number;
+  pairsUpTo: number;
+}
+
+export const EFFORT: Record<Depth, Effort> = {
+  quick: { repeats: 1, shuffles: 0, testsAlone: 0, rowsAlone: 0, aloneIfSlow: 0, pairsUpTo: 0 },
+  standard: { repeats: 2, shuffles: 2, testsAlone: 200, rowsAlone: 5, aloneIfSlow: 5, pairsUpTo: 0 },
+  full: { repeats: 4, shuffles: 4, testsAlone: Infinity, rowsAlone: 50, aloneIfSlow: Infinity, pairsUpTo: 12 },
 };
 
 export interface OrderPlan {
@@ -22,14 +33,17 @@ export interface OrderPlan {
 export function planOrders(
   tests: TestResult[],
   { depth, seed, testsAlone, changed }: OrderPlan,
+  isSlowToStart = false,
 ): { orders: Order[]; alone: number[] } {
-  const { shuffles, pairsUpTo } = EFFORT[depth];
+  const { shuffles, pairsUpTo, rowsAlone, aloneIfSlow } = EFFORT[depth];
+  const rows = new Map<number, number>();
   const indexes = tests.map(({ index }) => index);
   const alone = tests
     .filter(({ index }) => changed?.includes(index) ?? true)
-    .map(({ index, path }) => ({ index, rank: stableRandom(seed, 'alone', ...path) }))
+    .map(({ index, line, path }) => ({ index, line, rank: stableRandom(seed, 'alone', ...path) }))
     .sort((a, b) => a.rank - b.rank)
-    .slice(0, testsAlone)
+    .filter(({ line }) => !line || rows.set(line, (rows.get(line) ?? 0) + 1).get(line)! <= rowsAlone)
+    .slice(0, isSlowToStart ? Math.min(testsAlone, aloneIfSlow) : testsAlone)
     .map(({ index }) => index);
   if (tests.length < 2) return { orders: [], alone };
   const shuffled = Array.from({ length: tests.length > 2 ? shuffles : 0 }, (_, turn) => ({ shuffleSeed: seed + turn }));

@@ -43,7 +43,7 @@ export async function reorderFile(
   const [proving, tracing] = [runsFor('prove'), runsFor('trace')];
   const ran = dryRun.result.tests.filter(({ state }) => state !== 'skipped');
   const steady = ran.filter(({ index }) => !dryRun.unreliable.includes(index)).map(({ index }) => index);
-  const { orders, alone } = planOrders(ran, plan);
+  const { orders, alone } = planOrders(ran, plan, dryRun.isSlowToStart);
   if (ran.length < 2 || plan.changed?.length === 0) return { observations: [], testsRunAlone: alone.length };
 
   const suspects = new Map<number, Order[]>();

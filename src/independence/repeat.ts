@@ -1,4 +1,4 @@
-import { allProbesHit, sameCounts, sameStates, WHOLE_FILE, type Trust } from '../runner/dry-run.js';
+import { allProbesHit, sameCounts, sameStates, testMs, WHOLE_FILE, type Trust } from '../runner/dry-run.js';
 import type { TrialError, TrialResult } from '../runner/trial.js';
 import {
   errorOf,
@@ -20,6 +20,7 @@ export interface Repeated {
 
 const RUNS_PER_ROUND = 3;
 const CHANCE_SHARE = 0.02;
+const SLOW_START_MS = 500;
 const MOST_PLAIN_RUNS = 12;
 /** A worker is free to be replaced between runs; a few tries are enough to see two runs share one. */
 const MOST_RUNS_TO_COMPARE = 2;
@@ -46,6 +47,7 @@ export async function repeatFile(trials: FileTrials, first: TrialResult, repeats
     selectable: true,
     keepers,
     operandsVary,
+    isSlowToStart: runs.every((run) => run.ms - testMs(run.tests) > SLOW_START_MS),
   };
   const repeated = runs.every((run) => failuresOf(run).length === 0)
     ? { result: first, trust, observations: [] }

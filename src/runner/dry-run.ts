@@ -20,6 +20,8 @@ export interface Trust {
   doubted: number[];
   /** No test was seen to depend on another, so a few of them may be run without the rest. */
   selectable: boolean;
+  /** Even in a warm worker, its imports and hooks take long. */
+  isSlowToStart?: boolean;
   /** The functions of packages that took another path in the second run, and so remember a call. */
   keepers?: string[];
 }
@@ -78,6 +80,10 @@ export function testRef({ file, result: { tests } }: Pick<DryRun, 'file' | 'resu
   if (!idsOf.has(tests)) idsOf.set(tests, testIds(file, tests));
   const id = idsOf.get(tests)![index] ?? stableHash(file.project, file.file);
   return { id, file: file.file, line: tests[index]?.line || 1, name: tests[index]?.path.join(' > ') ?? '' };
+}
+
+export function testMs(tests: TestResult[]): number {
+  return tests.reduce((sum, { ms }) => sum + ms, 0);
 }
 
 export function probesIn(counts: Counts = []): number[] {

@@ -39,6 +39,14 @@ describe('the tests that run alone', () => {
     expect(alone(testsOf(3), 1).toSorted()).toEqual([0, 1, 2]);
   });
 
+  test('are few of a table, and few of a file that is slow to start', () => {
+    const plan = { depth: 'standard', seed: 1, testsAlone: 200 };
+    const withTable = testsOf(40).map((each) => ({ ...each, line: Math.min(each.index + 1, 11) }));
+
+    expect(planOrders(withTable, plan).alone).toHaveLength(10 + 5);
+    expect(planOrders(withTable, plan, true).alone).toHaveLength(5);
+  });
+
   test('are a sample that depends on the seed, and not on where they stand', () => {
     const sample = alone(testsOf(20), 1);
 

@@ -2,7 +2,6 @@ import path from 'node:path';
 import { isCaught, type Mutant } from '../../model/mutant.js';
 import type { Instrumented, MutantProbes } from '../../model/probes.js';
 import { probesIn, type DryRun } from '../../runner/dry-run.js';
-import type { TestResult } from '../../runner/trial.js';
 import type { Act } from '../../sandbox/acts.js';
 import { barringActs } from './read-trial.js';
 
@@ -127,10 +126,6 @@ export function isOwnTestFile({ stem }: TestFile, mutant: Mutant): boolean {
 
 function stemOf(file: string): string {
   return path.posix.basename(file).split('.')[0]!;
-}
-
-export function testMs(tests: TestResult[]): number {
-  return tests.reduce((sum, { ms }) => sum + ms, 0);
 }
 
 /** A mutant's attempts, in the order in which their results count. */

@@ -1,7 +1,8 @@
 import { within } from '../../model/within.js';
+import { testMs } from '../../runner/dry-run.js';
 import type { Pool } from '../../runner/pool.js';
 import type { Runner } from '../../runner/trial.js';
-import { isOwnTestFile, openAttempts, testMs, type Attempt, type MutantPlan, type TestFile } from './attempt.js';
+import { isOwnTestFile, openAttempts, type Attempt, type MutantPlan, type TestFile } from './attempt.js';
 
 /** About what it costs to start a worker, on top of a first run of the file. */
 const WORKER_START_MS = 400;

@@ -1,7 +1,7 @@
 import { isCaught } from '../../model/mutant.js';
-import { limitsFor, sameCounts, sameStates, WHOLE_FILE, type ProbedCode } from '../../runner/dry-run.js';
+import { limitsFor, sameCounts, sameStates, testMs, WHOLE_FILE, type ProbedCode } from '../../runner/dry-run.js';
 import type { Runner, TrialResult } from '../../runner/trial.js';
-import { OUTSIDE_TESTS, testMs, type Attempt, type TestFile, type Outcome } from './attempt.js';
+import { OUTSIDE_TESTS, type Attempt, type TestFile, type Outcome } from './attempt.js';
 import { despiteChance } from './chance.js';
 import { readTrial } from './read-trial.js';
 import { passesControl, toleratedTests, type JudgeContext } from './real-edit.js';
