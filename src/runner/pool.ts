@@ -122,11 +122,12 @@ export async function openPool(options: RunnerOptions, workers?: number): Promis
   };
 }
 
-/** A folder's time shows that a file has gone. */
+/** A folder's time shows that a file has gone. `time` is in whole milliseconds, and a file's may be finer. */
 function isEditedSince(time: number, { root, omit = [] }: RunnerOptions): boolean {
   return planCopy(root, omit).entries.some(
     ({ at }) =>
-      !at.includes('node_modules') && (fs.lstatSync(at, { throwIfNoEntry: false })?.ctimeMs ?? Infinity) > time,
+      !at.includes('node_modules') &&
+      Math.floor(fs.lstatSync(at, { throwIfNoEntry: false })?.ctimeMs ?? Infinity) > time,
   );
 }
 
