@@ -35,7 +35,7 @@ export async function readProject(
   const project = await (base
     ? (await import('./change/held-sources.js')).holdSources(options, base, askBase)
     : discoverProject(options));
-  const [{ openSyntax }, { readSources }, { readTestFiles }, { readWaivers }, { syntaxErrors }] = await loadReaders();
+  const [{ openSyntax }, { readSources }, { readTestFiles }, { readWaivers }, { syntaxErrors }] = await importReaders();
   const syntax = openSyntax(project);
   const kept = earlier ? stillTrue(earlier, project) : [];
   const unread = project.tests.filter((file) => !kept.some((facts) => facts.file === file));
@@ -62,9 +62,11 @@ function stillTrue({ project: old, testFiles }: ParsedProject, project: Project)
 }
 
 /** They bring in ts-morph, which a cached review never needs. */
-export async function loadReaders() {
-  // Of several imports that meet in one CommonJS package, only the first waits for it and hears if it fails.
-  await import('ts-morph');
+export function loadReaders(): Promise<unknown> {
+  return importReaders();
+}
+
+function importReaders() {
   return Promise.all([
     import('../syntax/syntax.js'),
     import('../syntax/source/read-sources.js'),

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { shellWord } from '../model/shell.js';
+import { mayBeSpecial } from '../model/special-files.js';
 import { guardFiles, type Bounds } from './bounds.js';
 import { holds, realPath } from './real-path.js';
 
@@ -85,7 +86,7 @@ export function planMounts(bounds: Bounds): MountPlan {
 
 /** Mounts a cover in the working folder, under its number. */
 function coverScript({ place, kind }: Cover, at: number): string {
-  const stats = fs.statSync(place, { throwIfNoEntry: false });
+  const stats = mayBeSpecial(fs.statSync(place, { throwIfNoEntry: false }));
   const bind = `mount -n --rbind ${shellWord(place)} cover${at}`;
   if (kind === 'real') return `${stats?.isDirectory() ? 'mkdir' : ': >'} cover${at} && ${bind}`;
   const mode = ((stats?.mode ?? 0o755) & 0o7777).toString(8);

@@ -3,6 +3,7 @@ import { existsSync, fstatSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { watch } from 'chokidar';
 import { attempt } from '../model/attempt.js';
+import { mayBeSpecial } from '../model/special-files.js';
 import { UserError } from '../model/user-error.js';
 import { gitList } from '../project/git.js';
 import { isWithin, omitted, projectPath } from '../project/paths.js';
@@ -14,7 +15,7 @@ const NO_SAVE = /(^|\/)(\.#[^/]*|#[^/]*#|4913|\.DS_Store)$|~$|\.(sw[a-p]|swx|tmp
 /** Whether our own output is sent to this file. Each line would otherwise cancel the review that printed it. */
 function isOwnOutput(absolute: string): boolean {
   const file = attempt(() => statSync(absolute));
-  return [1, 2].map((fd) => fstatSync(fd)).some(({ dev, ino }) => dev === file?.dev && ino === file.ino);
+  return [1, 2].map((fd) => mayBeSpecial(fstatSync(fd))).some(({ dev, ino }) => dev === file?.dev && ino === file.ino);
 }
 
 /** Calls `onSave` with the project paths of files that were written, added or removed. Resolves to a function that ends this. */

@@ -1,8 +1,10 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
+import net from 'node:net';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { openContainment } from '../../src/sandbox/containment.js';
+import { planMounts } from '../../src/sandbox/mounts.js';
 import { makeProject } from '../support/project.js';
 
 const WRITER = `
@@ -16,7 +18,7 @@ let written = 0;
 process.on('message', () => (clearImmediate(process.next), process.send(written)));
 process.send('writing');`;
 
-test('what a process writes to its copy while the files are sealed and unsealed is kept', async ({ skip }) => {
+async function contained(skip) {
   const [scratch, project] = [makeProject({}), makeProject({})];
   const containment = await openContainment({
     scratch,
@@ -31,6 +33,11 @@ test('what a process writes to its copy while the files are sealed and unsealed 
   });
   onTestFinished(() => containment.close());
   skip(!containment.hasNamespaces, 'this machine gives no namespaces');
+  return { containment, scratch };
+}
+
+test('what a process writes to its copy while the files are sealed and unsealed is kept', async ({ skip }) => {
+  const { containment, scratch } = await contained(skip);
   const file = path.join(scratch, 'written');
   await containment.setPermit('anything');
   const writer = containment.startNode(['-e', WRITER, file], ['ignore', 'ignore', 'inherit', 'ipc']);
@@ -43,3 +50,29 @@ test('what a process writes to its copy while the files are sealed and unsealed 
   expect(containment.isSealed()).toBe(true);
   expect(fs.statSync(file).size).toBe(written);
 });
+
+test.runIf(process.platform === 'linux')(
+  'Node still follows links after the mounts around a socket are planned',
+  async () => {
+    const [scratch, outside] = [makeProject({}), makeProject({ 'store/index.js': '' })];
+    fs.symlinkSync('store', path.join(outside, 'near'));
+    fs.symlinkSync('near', path.join(outside, 'far'));
+    // The longest place is planned last.
+    const socket = path.join(outside, 's'.repeat(100 - outside.length));
+    const server = net.createServer().listen(socket);
+    onTestFinished(() => void server.close());
+    await once(server, 'listening');
+
+    const { seal } = planMounts({
+      scratch,
+      annex: scratch,
+      repository: outside,
+      home: outside,
+      temp: outside,
+      paths: [],
+    });
+    const found = fs.realpathSync(path.join(outside, 'far/index.js'));
+
+    expect([found, seal]).toEqual([path.join(outside, 'store/index.js'), expect.stringContaining(socket)]);
+  },
+);

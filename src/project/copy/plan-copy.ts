@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { mayBeSpecial } from '../../model/special-files.js';
 import { FRAMEWORKS } from '../../frameworks/conventions.js';
 import { UserError } from '../../model/user-error.js';
 import { foldersUpFrom, isInside } from '../paths.js';
@@ -95,7 +96,7 @@ function planner(top: string, root: string, omit: string[]) {
   /** Without rules it adds everything, however much. With them it returns false at the limits. */
   const add = (at: string, rules: IgnoreRules | null): boolean => {
     const name = path.basename(at);
-    const stats = at === top ? fs.statSync(at) : fs.lstatSync(at, { throwIfNoEntry: false });
+    const stats = mayBeSpecial(at === top ? fs.statSync(at) : fs.lstatSync(at, { throwIfNoEntry: false }));
     if (!stats) return true;
     const isIgnored = at !== top && rules?.has(at, stats.isDirectory());
     const isLoose = stats.isFile() ? (isIgnored && !SETTINGS.test(name)) || LOG.test(name) : isIgnored;

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { attempt } from '../../model/attempt.js';
+import { mayBeSpecial } from '../../model/special-files.js';
 import { explainWriteFailure } from '../user-files.js';
 
 const PREFIX = 'test-architect-copy-';
@@ -137,7 +138,7 @@ function isAbandoned(folder: string, here: Place): boolean {
 /** Null when there is no pipe to ask. */
 function isOpen(lifeline: string): boolean | null {
   try {
-    if (!fs.lstatSync(lifeline).isFIFO()) return null;
+    if (!mayBeSpecial(fs.lstatSync(lifeline)).isFIFO()) return null;
     fs.closeSync(fs.openSync(lifeline, fs.constants.O_WRONLY | fs.constants.O_NONBLOCK));
     return true;
   } catch (error) {

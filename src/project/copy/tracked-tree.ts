@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { stableHash } from '../../model/stable-hash.js';
+import { mayBeSpecial } from '../../model/special-files.js';
 import { TOOL_CACHES } from './plan-copy.js';
 import { removeTree } from './scratch-folder.js';
 import { standInFiles, writeStandIn } from './stand-ins.js';
@@ -61,7 +62,7 @@ export function trackTree(root: string): TrackedTree {
     file = root,
     seen = new Set<string>(),
   ): Set<string> => {
-    const stats = fs.lstatSync(file, { throwIfNoEntry: false });
+    const stats = mayBeSpecial(fs.lstatSync(file, { throwIfNoEntry: false }));
     const { stamp, content } = known.get(file) ?? {};
     if (!stats || (stamp !== stampOf(stats, content) && !onChanged(file, stats))) return seen;
     seen.add(file);

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { attempt } from '../../model/attempt.js';
 import { stableHash } from '../../model/stable-hash.js';
+import { mayBeSpecial } from '../../model/special-files.js';
 import { GIT_ARGUMENTS, gitEnvironment } from '../../project/git.js';
 import type { Input } from '../../sandbox/inputs.js';
 import { isPassedOn } from '../../sandbox/surroundings.js';
@@ -37,7 +38,7 @@ export function inputStates(root: string, sinceMs: number): StateOf {
     if (kind === 'names') return Object.keys(process.env).filter(isPassedOn).sort().join();
     if (kind === 'git') return gitState(root);
     const file = path.resolve(root, name);
-    const stats = attempt(() => fs.statSync(file, { throwIfNoEntry: false }));
+    const stats = attempt(() => mayBeSpecial(fs.statSync(file, { throwIfNoEntry: false })));
     if (!stats) return '';
     if (kind === 'list' && stats.isDirectory()) return `/${attempt(() => fs.readdirSync(file).sort().join('/'))}`;
     if (!stats.isFile()) return stats.isDirectory() ? 'folder' : 'special';

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { mayBeSpecial } from '../../model/special-files.js';
 import { opensForWriting, pathText, spyOn, spyOnEveryForm } from './spy.js';
 import { asWritten, entryFor, mayChange, type Bounds } from '../bounds.js';
 import { realPath, realPlace } from '../real-path.js';
@@ -104,7 +105,7 @@ function exists(file: string): boolean {
 
 function statsOf(file: string): fs.Stats | undefined {
   try {
-    return lstatSync(file, { throwIfNoEntry: false });
+    return mayBeSpecial(lstatSync(file, { throwIfNoEntry: false }));
   } catch {
     return undefined;
   }

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { stableHash } from '../../model/stable-hash.js';
+import { mayBeSpecial } from '../../model/special-files.js';
 import { HOME_SHELVES, homeEntryOf, homeFolders, usersPlace } from '../home.js';
 import type { Bounds } from '../bounds.js';
 import { holds } from '../real-path.js';
@@ -100,7 +101,7 @@ function smallTree(
   left: { files: number; bytes: number },
   isTop = true,
 ): [string, 'folder' | 'file' | 'link'][] | null {
-  const stats = isTop ? statSync(file) : lstatSync(file);
+  const stats = mayBeSpecial(isTop ? statSync(file) : lstatSync(file));
   if (--left.files < 0) return null;
   if (stats.isSymbolicLink() || (stats.isFile() && stats.mode & 0o111 && stats.size > 2 ** 20)) return [[file, 'link']];
   if (stats.isFile()) return (left.bytes -= stats.size) < 0 ? null : [[file, 'file']];

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import Module from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { mayBeSpecial } from '../../model/special-files.js';
 import { fillStandIn, fillStandIns, headOf } from '../../project/copy/stand-ins.js';
 import { guardFiles, isInSandbox, NEXT_TRIAL, WATCH_VARIABLES, type Bounds, type LoggedInput } from '../bounds.js';
 import { holds } from '../real-path.js';
@@ -156,7 +157,7 @@ function seesContent(flags: unknown): boolean {
 
 function isFolder(file: string): boolean {
   try {
-    return statSync(file, { throwIfNoEntry: false })?.isDirectory() ?? false;
+    return mayBeSpecial(statSync(file, { throwIfNoEntry: false }))?.isDirectory() ?? false;
   } catch {
     return false;
   }
