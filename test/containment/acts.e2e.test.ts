@@ -193,6 +193,10 @@ describe.skipIf(process.platform === 'win32').each(LAYERS)('under $name', ({ lay
         "const own = http.createServer((_, r) => r.end()).listen(0); await once(own, 'listening'); await fetch('http://localhost:' + own.address().port); own.close()",
       ],
       [
+        'a server of its own that has not yet said that it listens',
+        "await null; const own = http.createServer((_, r) => r.end()).listen(0); await once(http.get({ host: '127.0.0.1', port: own.address().port, agent: false }), 'response'); own.close()",
+      ],
+      [
         'a child of its own',
         "const child = cp.spawn(process.execPath, ['-e', 'setTimeout(() => {}, 9000)'], { detached: true }); process.kill(-child.pid); await once(child, 'exit')",
       ],

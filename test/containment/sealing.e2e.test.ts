@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
+import { createRequire } from 'node:module';
 import net from 'node:net';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -54,9 +55,10 @@ test('what a process writes to its copy while the files are sealed and unsealed 
 test.runIf(process.platform === 'linux')(
   'Node still follows links after the mounts around a socket are planned',
   async () => {
-    const [scratch, outside] = [makeProject({}), makeProject({ 'store/index.js': '' })];
-    fs.symlinkSync('store', path.join(outside, 'near'));
-    fs.symlinkSync('near', path.join(outside, 'far'));
+    const [scratch, outside] = [makeProject({}), makeProject({ 'first.js': '', 'store/index.js': '' })];
+    fs.symlinkSync('store', path.join(outside, 'linked'));
+    const { resolve } = createRequire(path.join(outside, 'first.js'));
+    resolve('./first.js');
     // The longest place is planned last.
     const socket = path.join(outside, 's'.repeat(100 - outside.length));
     const server = net.createServer().listen(socket);
@@ -71,7 +73,7 @@ test.runIf(process.platform === 'linux')(
       temp: outside,
       paths: [],
     });
-    const found = fs.realpathSync(path.join(outside, 'far/index.js'));
+    const found = resolve('./linked/index.js');
 
     expect([found, seal]).toEqual([path.join(outside, 'store/index.js'), expect.stringContaining(socket)]);
   },

@@ -34,7 +34,12 @@ export function guardNetwork(
     }
   };
 
+  // Without a host to look up, `listen` binds at once, and a client such as supertest connects before the event.
+  const starting = new Set<net.Server>();
+  const listStarting = (): void => starting.forEach((server) => list(server.address()));
+
   const checkAddress: CheckAddress = (given, port) => {
+    listStarting();
     const name = given.toLowerCase().replace(/^\[|\]$|\.$/g, '');
     const host = isThisMachine(name) ? 'localhost' : name;
     if (port > 0 && (host !== 'localhost' || !existsSync(listing(port)))) onService();
@@ -49,6 +54,7 @@ export function guardNetwork(
     else if (!existsSync(listing(port))) check({ kind: 'service', target: `${host}:${port}`, entry: host });
   };
   const checkSocket = (socket: string): void => {
+    listStarting();
     if (socket === bounds.socket || existsSync(listing(socket))) return;
     const isFile = !/^(\0|\\\\)/.test(socket);
     const file = isFile ? realPath(socket) : socket;
@@ -69,7 +75,11 @@ export function guardNetwork(
   spyOn(net.Server.prototype, 'listen', (args, self) => {
     const server = self as net.Server;
     checkWrite(addressOf(args).path, 'create');
-    server.prependOnceListener('listening', () => list(server.address()));
+    starting.add(server);
+    server.prependOnceListener('listening', () => {
+      starting.delete(server);
+      list(server.address());
+    });
   });
 
   spyOn(dgram.Socket.prototype, 'bind', (_, self) =>
