@@ -41,10 +41,21 @@ function gapsOf(observed: Observations, entries: Entry[]): Gap[] {
   const bySite = new Map(
     entries.flatMap((entry) => (mutantOf(entry)?.siteId ? [[mutantOf(entry)!.siteId, entry]] : [])),
   );
+  const atSites = groupBy([...bySite.values()], ({ file, line }) => `${file}:${line}`);
+  /** A comparison that no input puts at its boundary often gives one answer throughout, and one new input mends both. */
+  const boundaryIn = (entry: Entry): Entry | undefined => {
+    const mutant = mutantOf(entry);
+    if (mutant?.reason !== 'never-differs' || mutant.siteId) return undefined;
+    return atSites.get(`${entry.file}:${entry.line}`)?.find((other) => {
+      const { family, original } = mutantOf(other)!;
+      return family === 'boundary' && original === mutant.original;
+    });
+  };
   const leaderOf = (entry: Entry): Entry => {
     const site = observed.sites.get(entry.subjectId ?? '');
     const owner = (site ?? mutantOf(entry))?.functionId;
-    const leader = (owner ? untested.get(owner) : undefined) ?? (site && bySite.get(site.id)) ?? entry;
+    const leader =
+      (owner ? untested.get(owner) : undefined) ?? (site && bySite.get(site.id)) ?? boundaryIn(entry) ?? entry;
     return leader.baselined === entry.baselined && entry.rule !== 'lost-kill' ? leader : entry;
   };
   const uncaught = observed.evidence.mutants

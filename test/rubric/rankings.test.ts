@@ -108,6 +108,20 @@ test('an untested boundary and its survivor are one fix, which wins the points o
   expect(issuesOf(review).map(({ rule }) => rule)).toEqual(['untested-boundary', 'uncaught-boundary-shift']);
 });
 
+test.each([
+  ['the same comparison', 'age > 0', 1],
+  ['another comparison of the line', 'age !== null', 2],
+])('a boundary and %s that always gives one answer are %i fixes', (_, original, count) => {
+  const review = reviewOf({
+    sites: [site('a', 'boundary')],
+    mutants: [
+      mutant('shifted', 'boundary', 'survived', { siteId: 'a', reason: 'never-differs', original: 'age > 0' }),
+      mutant('forced', 'logic', 'survived', { reason: 'never-differs', original }),
+    ],
+  });
+  expect(review.fixes).toHaveLength(count);
+});
+
 test('all that is in a function without a test is one fix', () => {
   const within = { functionId: 'refund' };
   const review = reviewOf({

@@ -33,6 +33,16 @@ test.each([
   ).toEqual([]);
 });
 
+test.each([
+  [{ logic: 1, isCore: false }, 0],
+  [{ logic: 2, isCore: false }, 1],
+  [{ logic: 1, isCore: true }, 1],
+])('a file that exports nothing, with %j, is reported %i times', (facts, times) => {
+  const functions = [fn('bootstrap', { isPublic: false })];
+  const review = decide(evidenceOf({ sources: [{ file: SOURCE, functions, sites: [], ...facts }] }));
+  expect(reportsOf(review)).toHaveLength(times);
+});
+
 describe('a core file without functions', () => {
   function script({ logic = 1, loaded = [], ...rest }) {
     const evidence = evidenceOf({

@@ -55,10 +55,32 @@ test.each([
   ["const g = (a, unit = 'kg') => a; export const f = (a) => g(a, `${a}`);", false],
   ["function g(a, unit = 'kg') {} export const f = (a) => g(a, 'lb') + g(a);", true],
   ["function g(a, unit = 'kg') {} export const f = (a, unit) => g(a, unit);", true],
+  ["function g(a, unit = 'kg') {} export const f = (a, given = 'lb') => g(a, given);", false],
+  ["function g(a, unit = 'kg') { g(a, unit); g(a, a ? unit + 's' : a.unit ?? 'lb'); }", false],
+  ["function g(a, unit = 'kg') { unit = a.unit; g(a, unit); }", true],
+  ["function g(a, unit = 'kg') { for (const unit of a) g(a, unit); }", true],
+  ["function g(a, unit = 'kg') { g(a, a ? 'lb' : a.unit); }", true],
   ["function g(a, unit = 'kg') {} export const f = (a) => g(...a, 'lb');", true],
   ["function g(a, unit = 'kg') {} g(1, 'lb'); export { g };", true],
   ["export function g(a, unit = 'kg') {} g(1, 'lb');", true],
 ])('whether a caller can leave out the default in %s is %s', async (text, expected) => {
   const { sources } = await choose({ 'a.ts': text });
   expect(sources[0].sites.some(({ wanted }) => wanted === '`unit` left to its default')).toBe(expected);
+});
+
+test.each([
+  ['return 1; default: a.kind satisfies never;', false],
+  ['{ return 1; } default: const left: never = a;', false],
+  ['break; default: assertNever(a);', false],
+  ['break; default: absurd(a);', false],
+  ['return 1; default:', true],
+  ['return 1; default: assertNever(a as never);', true],
+  ['return 1; default: other satisfies never;', true],
+  ['log(); default: a satisfies never;', true],
+])('whether a test can reach the throw after %s is %s', async (cases, expected) => {
+  const { sources } = await choose({
+    'a.ts': `declare function absurd(left: never): void;
+      export function f(a, other) { switch (a.kind) { case 'one': ${cases} throw new Error('No such kind'); } }`,
+  });
+  expect(sources[0].sites.some(({ kind }) => kind === 'error')).toBe(expected);
 });

@@ -32,8 +32,10 @@ const SOMETIMES_ALIKE = new Set([
   ...['AssignmentOperator', 'UnaryOperator', 'MethodExpression', 'Regex'],
 ]);
 
-export function isReasonUnsure({ status, reason, mutator }: JudgedMutant): boolean {
-  return status === 'survived' && reason === 'not-asserted' && SOMETIMES_ALIKE.has(mutator);
+export function isReasonUnsure({ status, reason, mutator, family, throws }: JudgedMutant): boolean {
+  // The rest of a condition may undo a forced operand, and the code behind an early return may come to the same result.
+  const mayRejoin = mutator === 'ConditionalExpression' || (family === 'guard' && !throws);
+  return status === 'survived' && reason === 'not-asserted' && (mayRejoin || SOMETIMES_ALIKE.has(mutator));
 }
 
 /** What the suite lacks to catch the mutant, and what to do about it. */

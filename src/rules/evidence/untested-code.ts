@@ -34,7 +34,7 @@ export const unreachedCoreFile: EvidenceRule = {
       // Under --since only the tests that matter ran, and an old file's neglect is not the change's fault.
       const isCore = observed.evidence.change
         ? source.isCore && isNew(observed, source)
-        : source.isCore || share >= CORE_SHARE;
+        : source.isCore || (share >= CORE_SHARE && !onlyStartsUp(source));
       if (!isCore || source.logic === 0 || isReached(observed, source)) return [];
       const [worst] = source.functions.toSorted(
         (a, b) => Number(b.isPublic) - Number(a.isPublic) || b.criticality - a.criticality || a.line - b.line,
@@ -50,6 +50,11 @@ export const unreachedCoreFile: EvidenceRule = {
     });
   },
 };
+
+/** It offers nothing to call and decides nothing, as the `main.ts` that starts a small application. */
+function onlyStartsUp({ functions, logic }: SourceFacts): boolean {
+  return logic === functions.length && !functions.some(({ isPublic }) => isPublic);
+}
 
 function isNew({ scope }: Observations, { functions }: SourceFacts): boolean {
   return functions.length > 0 && functions.every((fn) => scope.isNewFunction(fn.id));

@@ -1,4 +1,5 @@
-// What no test could do: meet a boundary that the code rules out or that makes no difference, or take a default that no caller leaves out.
+// What no test could do: meet a boundary that the code rules out or that makes no difference, take a default that no caller leaves out,
+// or reach a case that the types exclude.
 import { ts } from 'ts-morph';
 import type { Span } from '../../model/source.js';
 import { componentOf } from './components.js';
@@ -29,6 +30,7 @@ import {
 
 const RULED_OUT = 'an earlier condition rules out that both sides are equal';
 const ALWAYS_GIVEN = 'every caller passes this argument';
+const EXHAUSTED = 'the other cases cover every value of the type';
 
 /** A condition, and the value that it had on the way here. */
 type Fact = [condition: ts.Expression, value: boolean];
@@ -159,8 +161,23 @@ export function isSameAtBoundary(node: ts.Node): boolean {
   return hasBoundary(node) && picksASide(node);
 }
 
+/** The default of the enclosing function's parameter that has this name, unless the name may mean something else by now. */
+function defaultOf(name: ts.Identifier): ts.Expression | undefined {
+  const scope = ts.findAncestor(name, isFunction);
+  const declares = (node: ts.Node): boolean =>
+    ((ts.isVariableDeclaration(node) || ts.isBindingElement(node)) && node.name.getText() === name.text) ||
+    (ts.forEachChild(node, declares) ?? false);
+  const parameter = scope?.parameters.find((each) => each.name.getText() === name.text && each.end <= name.pos);
+  return parameter && !assigns(scope!, name.text) && !declares(scope!) ? parameter.initializer : undefined;
+}
+
 function isNeverUndefined(argument: ts.Expression | undefined): boolean {
-  const value = argument && unwrap(argument);
+  if (!argument) return false;
+  const value = unwrap(argument);
+  if (ts.isIdentifier(value)) return isNeverUndefined(defaultOf(value));
+  if (ts.isConditionalExpression(value)) return [value.whenTrue, value.whenFalse].every(isNeverUndefined);
+  if (ts.isBinaryExpression(value) && ['+', '-', '*', '/', '%'].includes(operatorOf(value))) return true;
+  if (ts.isBinaryExpression(value) && ['??', '||'].includes(operatorOf(value))) return isNeverUndefined(value.right);
   const forms = [
     ts.isLiteralExpression,
     ts.isTemplateExpression,
@@ -171,7 +188,7 @@ function isNeverUndefined(argument: ts.Expression | undefined): boolean {
     isFunction,
     isComparison,
   ];
-  return value !== undefined && (forms.some((is) => is(value)) || ['true', 'false', 'null'].includes(value.getText()));
+  return forms.some((is) => is(value)) || ['true', 'false', 'null'].includes(value.getText());
 }
 
 /** The defaults of functions that only their own file calls, and always with a value. Markup may call any function. */
@@ -210,7 +227,39 @@ const unusedDefaults = perFile((sourceFile): Span[] => {
   });
 });
 
-/** Why this code, in the default of a parameter, can never run. */
+/** The `default` clauses in which the compiler is made to check that no value is left. */
+const exhaustedClauses = perFile((sourceFile): Span[] => {
+  const takesNever = new Set<string>();
+  const clauses: ts.DefaultClause[] = [];
+  const isNever = (type: ts.TypeNode | undefined): boolean => type?.kind === ts.SyntaxKind.NeverKeyword;
+  const visit = (node: ts.Node): void => {
+    if (ts.isDefaultClause(node)) clauses.push(node);
+    if (ts.isFunctionDeclaration(node) && node.name && isNever(node.parameters[0]?.type))
+      takesNever.add(node.name.text);
+    ts.forEachChild(node, visit);
+  };
+  if (/never/i.test(sourceFile.text)) visit(sourceFile);
+  const heldToNever = (node: ts.Node): ts.Expression | undefined => {
+    if (ts.isSatisfiesExpression(node) && isNever(node.type)) return node.expression;
+    if (ts.isVariableDeclaration(node) && isNever(node.type)) return node.initializer;
+    const callee = ts.isCallExpression(node) ? dottedName(node.expression) : '';
+    if (takesNever.has(callee) || (/(^|\.)assertNever$/.test(callee) && /\.[cm]?tsx?$/.test(sourceFile.fileName)))
+      return (node as ts.CallExpression).arguments[0];
+    return ts.forEachChild(node, heldToNever);
+  };
+  return clauses.flatMap((clause) => {
+    const { clauses: all, parent: choice } = clause.parent;
+    // A cast checks nothing, and a case above may fall into the clause.
+    const held = heldToNever(clause)?.getText();
+    const last = all[all.indexOf(clause) - 1]?.statements.flatMap(statementsIn).at(-1);
+    const isClosed = last && (ts.isReturnStatement(last) || ts.isThrowStatement(last) || ts.isBreakStatement(last));
+    return held && isClosed && `${choice.expression.getText()}.`.startsWith(`${held}.`) ? spanOf(clause) : [];
+  });
+});
+
+/** Why this code can never run. */
 export function whyNeverRun(sourceFile: ts.SourceFile, span: Span): string | undefined {
-  return unusedDefaults(sourceFile).some((unused) => contains(unused, span)) ? ALWAYS_GIVEN : undefined;
+  const isIn = (spans: Span[]): boolean => spans.some((each) => contains(each, span));
+  if (isIn(unusedDefaults(sourceFile))) return ALWAYS_GIVEN;
+  return isIn(exhaustedClauses(sourceFile)) ? EXHAUSTED : undefined;
 }
