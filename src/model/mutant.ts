@@ -29,6 +29,8 @@ export interface Mutant extends Place {
   widened?: boolean;
   /** It picks the other of two equal values. It still runs, since equal objects can be told apart; uncaught, it costs nothing. */
   equivalent?: boolean;
+  /** It changes a part of a decision, which may come out the same. */
+  inDecision?: boolean;
   ignoredBecause?: string;
 }
 

@@ -24,6 +24,11 @@ export interface Crew {
   onSpare(): void;
 }
 
+/** How long a trial waited for nothing but itself. A child or a service may have been at work meanwhile. */
+export function sleptIn({ effects, idleMs = 0 }: TrialResult): number {
+  return effects.includes('spawns') || effects.includes('shared-resource') ? 0 : idleMs;
+}
+
 /** Wraps the runners' trials, so that those under way never need more than the processors. */
 export function sharingProcessors({ processors, runners, onSpare }: Crew): (run: Run) => Run {
   const times = new Map<string, { wallMs: number; sleptMs: number }>();
@@ -62,11 +67,9 @@ export function sharingProcessors({ processors, runners, onSpare }: Crew): (run:
     try {
       const result = await run(trial);
       const { wallMs = 0, sleptMs = 0 } = times.get(trial.file.file) ?? {};
-      // What a test waits for may be another process at work.
-      const sleeps = result.effects.every((effect) => effect === 'reads' || effect === 'writes');
       times.set(trial.file.file, {
         wallMs: wallMs + performance.now() - startedAt,
-        sleptMs: sleptMs + (sleeps ? (result.idleMs ?? 0) : 0),
+        sleptMs: sleptMs + sleptIn(result),
       });
       return own.isCrowded ? { ...result, isCrowded: true } : result;
     } finally {

@@ -73,3 +73,22 @@ test('a mutant that never lets its loop end is a timeout', async () => {
 
   expect(mutants.find(({ family }) => family === 'logic').status).toBe('timeout');
 });
+
+test("a mutant that leaves a request to the tests' own server unanswered is a timeout", async () => {
+  const { mutants } = await evidenceOf({
+    'src/door.js': "export function answer(request, response) {\n  response.end('open');\n}",
+    'test/door.test.js': suite(
+      { door: 'answer' },
+      "import { once } from 'node:events';",
+      "import http from 'node:http';",
+      "test('answers', async () => {",
+      '  await null;',
+      '  const server = http.createServer(answer).listen(0).unref();',
+      "  const [response] = await once(http.get({ port: server.address().port, agent: false }), 'response');",
+      '  expect(response.statusCode).toBe(200);',
+      '}, 2000);',
+    ),
+  });
+
+  expect(mutants.find(({ family }) => family === 'body').status).toBe('timeout');
+});

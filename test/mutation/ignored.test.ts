@@ -1,6 +1,18 @@
 import { describe, expect, test } from 'vitest';
 import { choose } from './harness.js';
 
+test.each([
+  ['if (b && (a.late || b)) pay();', true],
+  ['return (a.late || b) === true;', true],
+  ['switch (true) { case a.late || b: pay(); }', true],
+  ['pay(a.late && b);', undefined],
+  ['if (a.late && b) pay(a.late || b);', undefined],
+])('whether the last swap of && and || in %s changes a part of a decision is %s', async (code, expected) => {
+  const { mutants } = await choose({ 'a.js': `export function f(a, b) { ${code} }` });
+  const swaps = mutants.filter(({ mutator }) => mutator === 'swap-and-or');
+  expect(swaps.toSorted((a, b) => a.span.start - b.span.start).at(-1).inDecision).toBe(expected);
+});
+
 describe('the boundary mutant is ignored', () => {
   const LOGS = 'only decides or feeds a logger call';
   const DEV = 'runs only in development';
@@ -9,6 +21,8 @@ describe('the boundary mutant is ignored', () => {
     ['if (a < 1) console.warn("low");', LOGS],
     ['this.logger.debug(a < 1);', LOGS],
     ['a < 1 && log.info("low");', LOGS],
+    ['{ const text = `low: ${a < 1}`; logger.error(text); refill(); }', LOGS],
+    ['{ const text = `low: ${a < 1}`; logger.error(text); refill({ text }); }', undefined],
     ['if (a < 1) { console.warn("low"); refill(); }', undefined],
     ['#!/usr/bin/env node\nconsole.log(a < 1);', undefined],
     ['if (process.env.NODE_ENV !== "production") check(a < 1);', DEV],

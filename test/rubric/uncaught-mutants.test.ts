@@ -85,6 +85,15 @@ describe('an uncaught mutant', () => {
       'fails no test. An assertion is missing: tests run this code and none checks what the edit changes.',
       'In a test that runs it, assert a value that depends on `age >= 18`.',
     ],
+    ...[
+      ['that changes a part of a decision', { inDecision: true }],
+      ['that forces a condition', { mutator: 'ConditionalExpression' }],
+    ].map(([title, facts]) => [
+      title,
+      mutant('m', 'other', 'survived', { reason: 'not-asserted', ...facts }),
+      'fails no test. An input or an assertion is missing: tests run this code and none tells the edit from it.',
+      'In or beside a test that runs it, use an input on which the edit of `age >= 18` gives another result, and assert that result.',
+    ]),
     [
       'that a hollow test kills',
       mutant('m', 'logic', 'killed', { credited: false, killedBy: admits }),

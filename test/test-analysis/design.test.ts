@@ -216,6 +216,7 @@ const CASES = {
       'expect(MAX_GUESTS).toBe(48)',
       'expect(fullHotel().names()).toHaveLength(31)',
       "expect(slug('$19.99')).toBe(1999)",
+      "expect(copy('3 weeks')).toBe(1814400000)",
       'expect(nightlyRate(3)).toBe(-1)',
       'expect(register(GUEST)).toEqual({ deposit: 731 })',
     ].map(inTest),

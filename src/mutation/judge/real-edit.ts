@@ -2,12 +2,16 @@ import { isCaught, type Mutant } from '../../model/mutant.js';
 import type { Instrumented } from '../../model/probes.js';
 import type { Config, Overlay } from '../../model/project.js';
 import { failedOutsideTests, limitsFor, WHOLE_FILE } from '../../runner/dry-run.js';
+import { sleptIn } from '../../runner/load.js';
 import { watchLoops } from '../../runner/loops/watch.js';
 import { LONGEST_WAIT_MS, type Runner, type Trial, type TrialResult } from '../../runner/trial.js';
 import { BuildError } from '../../sandbox/sandbox.js';
 import { OUTSIDE_TESTS, type Attempt, type Outcome } from './attempt.js';
 import { despiteChance } from './chance.js';
 import { barredOutcome, readTrial, refusedOutcome } from './read-trial.js';
+
+/** A test that ran out of time is believed at once when it usually needs less than this share of that time. */
+export const TIMEOUT_MARGIN = 0.1;
 
 type Limits = ReturnType<typeof limitsFor>;
 
@@ -80,7 +84,12 @@ async function judgeInNewProcess(
       };
     // Only where nothing outlives a process is a new one sure to be clean.
     const leavesTraces = dryRun.result.effects.some((effect) => effect !== 'reads' && effect !== 'network');
-    const needsControl = mayBeChance || attempt.way === 'warm' || runner.setup.runs || leavesTraces;
+    const needsControl =
+      mayBeChance ||
+      (outcome.status === 'timeout' && !result.isProved) ||
+      attempt.way === 'warm' ||
+      runner.setup.runs ||
+      leavesTraces;
     if (!result.refused && !(isCaught(outcome) && needsControl)) return outcome;
     const control = await run(false, limitsFor(dryRun, 2));
     if (!control.refused) return result.refused || passesControl(control, outcome, attempt) ? outcome : null;
@@ -125,10 +134,14 @@ function missedEdit(result: TrialResult, { mutant, testFile }: Attempt): boolean
 }
 
 /** Running out of time or memory may be the machine's doing, and a doubted test may have failed by itself. */
-function isChancy(outcome: Outcome, result: TrialResult, { testFile }: Attempt): boolean {
+function isChancy(outcome: Outcome, result: TrialResult, { testFile: { dryRun } }: Attempt): boolean {
+  const ms = result.tests[outcome.test ?? WHOLE_FILE]?.ms ?? Infinity;
+  const usualMs = dryRun.result.tests[outcome.test ?? WHOLE_FILE]?.ms ?? Infinity;
+  // A quick test that sleeps until its limit, as one whose request gets no answer does, was not short of processor time.
+  const waitedInVain = usualMs < TIMEOUT_MARGIN * ms && sleptIn(result) > (1 - TIMEOUT_MARGIN) * ms;
   return (
-    (!result.isProved && (outcome.status === 'timeout' || result.end !== 'done')) ||
-    testFile.dryRun.doubted.includes(outcome.test ?? WHOLE_FILE)
+    (!result.isProved && ((outcome.status === 'timeout' && !waitedInVain) || result.end !== 'done')) ||
+    dryRun.doubted.includes(outcome.test ?? WHOLE_FILE)
   );
 }
 

@@ -4,12 +4,10 @@ import type { Runner, TrialResult } from '../../runner/trial.js';
 import { OUTSIDE_TESTS, type Attempt, type TestFile, type Outcome } from './attempt.js';
 import { despiteChance } from './chance.js';
 import { readTrial } from './read-trial.js';
-import { passesControl, toleratedTests, type JudgeContext } from './real-edit.js';
+import { passesControl, TIMEOUT_MARGIN, toleratedTests, type JudgeContext } from './real-edit.js';
 
 /** Leaving tests out has to save at least this much to be worth a second trial, or a weaker control. */
 const WORTH_SKIPPING_MS = 25;
-/** A test that ran out of time is believed at once when it usually needs less than this share of that time. */
-const TIMEOUT_MARGIN = 0.1;
 
 /** Judges in the file's warm worker. Null when the result cannot be trusted and the real edit has to decide. */
 export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: JudgeContext): Promise<Outcome | null> {

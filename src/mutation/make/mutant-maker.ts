@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Node, SourceFile, SyntaxKind, ts } from 'ts-morph';
 import { emptiedMarkup, fitToComponent } from './component-edits.js';
+import { isPartOfDecision } from '../../syntax/source/conditions.js';
 import { isSameAtBoundary } from '../../syntax/source/impossible.js';
 import { componentOf } from '../../syntax/source/components.js';
 import { FINER_MUTATORS, MUTATORS } from '../../../mutators/index.js';
@@ -60,8 +61,9 @@ export function createMutantMaker(
     return mutantsOf(file, sourceFile, made).map((mutant) => {
       const ignoredBecause = otherReason(mutant) ?? ignoredReason(sourceFile, waivers, mutant);
       if (ignoredBecause !== undefined) return { ...mutant, ignoredBecause };
-      const isEquivalent = mutant.family === 'boundary' && isSameAtBoundary(nodeAround(sourceFile, mutant.span));
-      return isEquivalent ? { ...mutant, equivalent: true } : mutant;
+      const node = nodeAround(sourceFile, mutant.span);
+      if (mutant.family === 'boundary') return isSameAtBoundary(node) ? { ...mutant, equivalent: true } : mutant;
+      return isPartOfDecision(node) ? { ...mutant, inDecision: true } : mutant;
     });
   }
 

@@ -32,9 +32,9 @@ const SOMETIMES_ALIKE = new Set([
   ...['AssignmentOperator', 'UnaryOperator', 'MethodExpression', 'Regex'],
 ]);
 
-export function isReasonUnsure({ status, reason, mutator, family, throws }: JudgedMutant): boolean {
-  // The rest of a condition may undo a forced operand, and the code behind an early return may come to the same result.
-  const mayRejoin = mutator === 'ConditionalExpression' || (family === 'guard' && !throws);
+export function isReasonUnsure({ status, reason, mutator, family, throws, inDecision }: JudgedMutant): boolean {
+  // The other arm, or the code behind an early return, may come to the same result.
+  const mayRejoin = inDecision || mutator === 'ConditionalExpression' || (family === 'guard' && !throws);
   return status === 'survived' && reason === 'not-asserted' && (mayRejoin || SOMETIMES_ALIKE.has(mutator));
 }
 

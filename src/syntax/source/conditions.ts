@@ -41,6 +41,14 @@ export function isOnlyTested(node: ts.Node): boolean {
   );
 }
 
+/** Whether the value is only one of the things that settle a choice: an operand of a condition or a comparison, or the label of a case. */
+export function isPartOfDecision(node: ts.Node): boolean {
+  const { parent } = node;
+  if (!parent || !ts.isExpression(node)) return false;
+  const isOperand = isComparison(parent) || (isAndOr(parent) && isOnlyTested(parent));
+  return isOperand || ts.isCaseClause(parent) || isPartOfDecision(parent);
+}
+
 export function isAssigning(node: ts.Node): node is ts.BinaryExpression {
   return (
     ts.isBinaryExpression(node) &&

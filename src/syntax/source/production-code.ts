@@ -74,6 +74,20 @@ function onlyLogs(statement: ts.Statement): boolean {
   );
 }
 
+/** A local constant that holds a text, which nothing but logger calls mention. */
+function isLogMessage(node: ts.Node): boolean {
+  if (!ts.isVariableDeclaration(node) || !ts.isIdentifier(node.name) || !node.initializer) return false;
+  const [name, block] = [node.name, node.parent.parent.parent];
+  const isText = ts.isStringLiteralLike(node.initializer) || ts.isTemplateExpression(node.initializer);
+  if (!isText || !ts.isBlock(block) || !(node.parent.flags & ts.NodeFlags.Const)) return false;
+  const uses: ts.Node[] = [];
+  walkProductionCode(
+    block,
+    (each) => ts.isIdentifier(each) && each !== name && each.text === name.text && uses.push(each),
+  );
+  return uses.length > 0 && uses.every((use) => ts.findAncestor(use, isLoggerCall));
+}
+
 /** Whether the condition can have this value only outside production. */
 function meansDevelopment(condition: ts.Expression, value: boolean): boolean {
   const node = unwrap(condition);
@@ -106,7 +120,7 @@ const sideRegions = perFile((sourceFile) => {
     const logs =
       ts.isBlock(node) || ts.isIfStatement(node) || ts.isExpressionStatement(node)
         ? onlyLogs(node)
-        : isLoggerCall(node);
+        : isLoggerCall(node) || isLogMessage(node);
     if (logs) regions.push({ ...spanOf(node), reason: LOGGING });
     for (const part of developmentParts(node)) regions.push({ ...spanOf(part), reason: DEV_ONLY });
   });

@@ -32,6 +32,8 @@ const WORDS = new Map<string, number>([
 /** Between units of money, size and time. */
 const UNIT_FACTORS = [100, 1000, 1024, 1024 ** 2, 60, 3600, 86_400, 60_000, 3_600_000, 86_400_000];
 const MAX_OPERANDS = 8;
+/** Such as `'3w'` or `'1.5 kB'`. */
+const QUANTITY = /^-?\d*\.?\d+ *[a-z]+$/i;
 
 function numbersInText(text: string): number[] {
   const digits = [...text.replace(/(?<=\d)[_,](?=\d{3})/g, '').matchAll(/\d+(\.\d+)?/g)].map((match) =>
@@ -148,6 +150,9 @@ function isExplainedByName(traced: TracedTest, actual: ts.Node, value: number): 
   const names = [nameOf(actual), nameOf(ts.isCallExpression(source) ? source.expression : source)];
   const lastWords = names.map((name) => (/^[A-Z_\d]+$/.test(name) ? '' : name.split(/(?=[A-Z])|_/).at(-1)!));
   if (names.some((name) => /^[A-Z][A-Z_\d]+$/.test(name))) return true;
+  // The same quantity in another unit.
+  const given = ts.isCallExpression(source) && source.arguments.length === 1 ? source.arguments[0] : undefined;
+  if (given && ts.isStringLiteralLike(given) && QUANTITY.test(given.text)) return true;
   if (lastWords.some((word) => SELF_EXPLAINING.test(word))) return true;
   if (value >= 100 && value < 600 && names.some((name) => /status|http/i.test(name))) return true;
   // A round setting, such as `timeoutMs` being 5000.
