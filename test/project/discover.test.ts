@@ -336,6 +336,21 @@ describe('workspace packages', () => {
     expect(project.packages.map(({ name }) => name)).toEqual(expected);
   });
 
+  it.each([
+    ['playground', true, [], false],
+    ['playground', false, [], true],
+    ['playground', true, ['apps/playground/src/page.test.ts'], true],
+    ['web', true, [], true],
+  ])('apps/%s, when private is %s and its tests are %j, is reviewed: %s', async (name, isPrivate, tests, expected) => {
+    const root = makeProject({
+      'package.json': '{ "workspaces": ["apps/*"] }',
+      [`apps/${name}/package.json`]: JSON.stringify({ name, private: isPrivate }),
+      ...filesOf(`apps/${name}/src/page.ts`, ...tests),
+    });
+
+    expect((await discover(root)).sources.includes(`apps/${name}/src/page.ts`)).toBe(expected);
+  });
+
   it('give their sources, unlike an example or an unrelated nested project', async () => {
     const root = makeProject({
       ...members,

@@ -83,6 +83,15 @@ test.each([
 const defaultExport = fn('src/till.ts#default', { name: 'default' });
 
 describe('a function that no effective test runs', () => {
+  test.each([
+    ['PriceTag', 'Render'],
+    ['Till.open', 'Call'],
+    ['GET', 'Call'],
+  ])('and is called %s in a file with JSX has the advice "%s"', (name, verb) => {
+    const [issue] = issuesOf(reviewOf({ functions: [fn(name, { file: 'src/till.tsx' })] }), 'untested-function');
+    expect(issue.fix.split(' ')[0]).toBe(verb);
+  });
+
   test('is called the default export when it has no name, under the id that baselines hold', () => {
     expect(issuesOf(reviewOf({ functions: [defaultExport] }), 'untested-function')).toMatchObject([
       {

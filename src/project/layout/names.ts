@@ -68,6 +68,9 @@ const SIDE_FOLDER = /(^|\/)(\.[^/]+|_*(examples?|demos?|bench|benchmarks?|storie
 export const isBesideProduct = (inPackage: string): boolean =>
   TOP_SIDE_FOLDER.test(inPackage) || SIDE_FOLDER.test(inPackage) || /\.(min|bundle)\.[cm]?js$/.test(inPackage);
 
+/** A workspace that shows the product to people, if it is private and has no tests. */
+export const isShowcase = (dir: string): boolean => /\/(playgrounds?|docs|storybook)$/.test(dir);
+
 /** The path is from the folder of its package: `src/database.config.ts` is a source. */
 export const isToolConfig = (inPackage: string): boolean =>
   /^(\.[^/]+|[^/]+\.(config|conf|workspace)(\.[\w-]+)*\.\w+|(gulp|grunt|danger|plop|knex|jake)file\.[^/]+)$/i.test(

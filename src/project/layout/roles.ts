@@ -14,6 +14,7 @@ import {
   isCode,
   isCodeOrComponent,
   isInMockFolder,
+  isShowcase,
   isTestMaterial,
   isToolConfig,
   isUsualEntry,
@@ -42,10 +43,10 @@ export function createRoles(tree: Tree, packages: Packages, locator: Locator, te
       .map((file) => nearestFolder(file, folders))
       .filter((dir) => workspaces.has(dir) && tree.files.some((file) => isWithin(file, `${dir}/src`))),
   );
+  const isOnlyShown = (dir: string): boolean => isShowcase(dir) && packages.manifests.get(dir)?.private === true;
   const belonging = new Set([
     '',
-    ...workspaces,
-    ...packages.byName.values(),
+    ...[...workspaces, ...packages.byName.values()].filter((dir) => !isOnlyShown(dir)),
     ...tests.map((file) => nearestFolder(file, folders)),
   ]);
   const entries = new Set(

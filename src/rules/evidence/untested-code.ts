@@ -105,9 +105,10 @@ export const untestedFunction: EvidenceRule = {
         anchor: fn.id,
         subjectId: fn.id,
         description: howUntested(observed, fn),
-        fix: fn.isComponent
-          ? `Render ${nameFunction(fn)} in a test and assert what it shows.`
-          : `Call ${nameFunction(fn)} in a test and assert what it returns or changes.`,
+        fix:
+          fn.isComponent || (/\.[jt]sx$/.test(fn.file) && /^[A-Z][^.]*[a-z][^.]*$/.test(fn.name))
+            ? `Render ${nameFunction(fn)} in a test and assert what it shows.`
+            : `Call ${nameFunction(fn)} in a test and assert what it returns or changes.`,
         blocksChange: observed.scope.isNewFunction(fn.id),
       }));
   },
