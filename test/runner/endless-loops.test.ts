@@ -1,4 +1,4 @@
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { LOOP_ENDED, LOOPS_GLOBAL, NO_PROBES, PROBES_GLOBAL } from '../../src/model/probes.js';
 import { parse } from '../../src/project/parse.js';
 import { isEndless } from '../../src/runner/loops/endless.js';
@@ -103,11 +103,10 @@ describe('a loop', () => {
 test('watching moves no line, and changes no result', () => {
   const text =
     'let n = 0\nfirst: second: for (let i = 0; i < 9000; i++)\n  do { if (i % 2) continue first; n++ } while (false)\nif (n) while (n > 99) n--; else n = 0\nreturn n';
-  globalThis[LOOPS_GLOBAL] = sampleLoops({ isSuspect: () => false, onEnded: () => {} });
-  onTestFinished(() => void delete globalThis[LOOPS_GLOBAL]);
+  const global = { [LOOPS_GLOBAL]: sampleLoops({ isSuspect: () => false, onEnded: () => {} }) };
   const watched = watchLoops('a.cjs', text);
   expect(watched).not.toBe(text);
-  expect([watched.split('\n').length, new Function(watched)()]).toEqual([5, 99]);
+  expect([watched.split('\n').length, new Function('globalThis', watched)(global)]).toEqual([5, 99]);
 });
 
 test('watching keeps a loop apart from a declaration without a semicolon', () => {
