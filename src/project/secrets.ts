@@ -41,7 +41,11 @@ const SHORTEST = 4;
 
 const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];
 export const isOrdinary = (text: string): boolean => wordsOf(text).every((word) => ORDINARY_WORD.test(word));
-const isPath = (value: string): boolean => path.isAbsolute(value) && fs.existsSync(value);
+/** One that exists, or a search path of such. */
+const isPath = (value: string): boolean =>
+  [[value], value.split(path.delimiter).filter(Boolean)].some(
+    (places) => places.length > 0 && places.every((place) => path.isAbsolute(place) && fs.existsSync(place)),
+  );
 
 /** Whether a value only switches something on or says where something is. */
 export const isPlainSetting = (value: string): boolean => FLAG.test(value) || isPath(value);

@@ -50,7 +50,7 @@ export type HostReply = { ready: HostReady } | { ended: TrialError[] } | { faile
 export interface PlainRunRequest {
   files: TestFileRef[];
   /** Where to write Istanbul's `coverage-final.json`, and the globs to measure. */
-  coverage?: { include: string[]; folder: string };
+  coverage?: { include: string[]; folder: string; provider: string };
   /** With whatever else can fail the run. The reply is then null for any red run. */
   isWhole?: boolean;
 }

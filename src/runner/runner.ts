@@ -244,7 +244,11 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
       const folder = path.join(places.scratch, 'coverage');
       await runPlainly({
         files,
-        coverage: { folder, include: sources.map((file) => file.replace(/[()[\]{}*?!+@]/g, '\\$&')) },
+        coverage: {
+          folder,
+          provider: info.coverage.provider,
+          include: sources.map((file) => file.replace(/[()[\]{}*?!+@]/g, '\\$&')),
+        },
       });
       return readCoverage(folder, places.dir, sources, info.coverage.provider);
     },

@@ -85,3 +85,11 @@ test('does not take a secret for public because an earlier suggestion holds it',
 
   expect(redactor(files, { TOKEN })(TOKEN)).toBe('<secret>');
 });
+
+test('leaves the folders of a search path alone, unless the list holds something else', () => {
+  const folder = path.join(scratchFolder(), 'Qx7Lp42v');
+  writeFiles(folder, { 'plugin.js': '' });
+  const redacted = (...list) => redactor({}, { PLUGINS: list.join(path.delimiter) })(`wrote ${folder}`);
+
+  expect([redacted('', folder), redacted(TOKEN, folder)]).toEqual([`wrote ${folder}`, 'wrote <secret>']);
+});

@@ -82,6 +82,12 @@ test("coverage comes from the project's provider, also for a file whose name loo
   });
 });
 
+test('an installed coverage provider is used though the config unsets it', async () => {
+  const files = { ...FARES, 'vitest.config.js': 'export default { test: { coverage: { provider: undefined } } };' };
+  const runner = await runnerOn(projectOptions(files, { packages: ['vitest', '@vitest/coverage-v8'] }));
+  expect(await runner.coverage([FARE_TEST], ['fare.js'])).toMatchObject({ source: 'v8' });
+});
+
 test('an interruption ends a Vitest that is still starting, and leaves no copy', { timeout: 15_000 }, async () => {
   const [review, interrupted] = [new AbortController(), new Error('Interrupted')];
   const options = projectOptions(

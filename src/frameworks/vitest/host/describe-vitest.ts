@@ -41,6 +41,8 @@ export function describeVitest(
     include?: string[];
     exclude?: string[];
   };
+  // A config that sets it to `undefined` overwrites Vitest's default.
+  const { provider = 'v8' } = coverage;
   const fromRoot = (globs: string[] = []): string[] =>
     globs.map((glob) =>
       path.isAbsolute(glob) && isInside(places.dir, glob) ? projectPath(vitest.config.root, glob) : glob,
@@ -57,7 +59,7 @@ export function describeVitest(
     supportFiles: projectFiles(support, places.dir),
     aliases: [...new Map(aliases.map((alias) => [JSON.stringify(alias), alias])).values()],
     coverage: {
-      provider: coverage.provider && hasProvider(coverage.provider, vitest.config.root) ? coverage.provider : null,
+      provider: hasProvider(provider, vitest.config.root) ? provider : null,
       globs: [
         {
           dir: projectPath(places.dir, vitest.config.root),

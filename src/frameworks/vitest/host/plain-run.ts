@@ -25,7 +25,14 @@ async function run({ files, coverage, isWhole }: PlainRunRequest): Promise<Faile
   const position = ({ moduleId, project }: TestSpecification): number =>
     files.findIndex((file) => file.project === project.name && file.file === projectPath(dir, moduleId));
   const overrides: CliOptions = coverage
-    ? { coverage: { enabled: true, reportOnFailure: true, reportsDirectory: coverage.folder } }
+    ? {
+        coverage: {
+          enabled: true,
+          provider: coverage.provider as 'v8',
+          reportOnFailure: true,
+          reportsDirectory: coverage.folder,
+        },
+      }
     : { fileParallelism: false, maxWorkers: 1 };
   const { vitest } = await startVitest(options, overrides);
   if (coverage) {
