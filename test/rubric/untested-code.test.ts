@@ -37,7 +37,8 @@ test.each([
   [{ logic: 1, isCore: false }, 0],
   [{ logic: 2, isCore: false }, 1],
   [{ logic: 1, isCore: true }, 1],
-])('a file that exports nothing, with %j, is reported %i times', (facts, times) => {
+  [{ logic: 3, isCore: false, functions: ['get', 'put', 'post'].map((name) => fn(name, { isPublic: false })) }, 1],
+])('file %# that exports nothing is reported only if it is core, decides or holds handlers', (facts, times) => {
   const functions = [fn('bootstrap', { isPublic: false })];
   const review = decide(evidenceOf({ sources: [{ file: SOURCE, functions, sites: [], ...facts }] }));
   expect(reportsOf(review)).toHaveLength(times);

@@ -77,6 +77,9 @@ test.each([
   ['return 1; default: assertNever(a as never);', true],
   ['return 1; default: other satisfies never;', true],
   ['log(); default: a satisfies never;', true],
+  ['break; default: if (a.size) return 2; assertNever(a);', true],
+  ['break; default: a.size || assertNever(a);', true],
+  ['break; default: switch (a.sub) { case 1: break; default: assertNever(a); }', true],
 ])('whether a test can reach the throw after %s is %s', async (cases, expected) => {
   const { sources } = await choose({
     'a.ts': `declare function absurd(left: never): void;

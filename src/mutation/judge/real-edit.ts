@@ -138,7 +138,9 @@ function isChancy(outcome: Outcome, result: TrialResult, { testFile: { dryRun } 
   const ms = result.tests[outcome.test ?? WHOLE_FILE]?.ms ?? Infinity;
   const usualMs = dryRun.result.tests[outcome.test ?? WHOLE_FILE]?.ms ?? Infinity;
   // A quick test that sleeps until its limit, as one whose request gets no answer does, was not short of processor time.
-  const waitedInVain = usualMs < TIMEOUT_MARGIN * ms && sleptIn(result) > (1 - TIMEOUT_MARGIN) * ms;
+  // Only the whole trial's idle time is known, so the rest of the trial is taken off.
+  const sleptMs = sleptIn(result) - (result.ms - ms);
+  const waitedInVain = usualMs < TIMEOUT_MARGIN * ms && sleptMs > (1 - TIMEOUT_MARGIN) * ms;
   return (
     (!result.isProved && ((outcome.status === 'timeout' && !waitedInVain) || result.end !== 'done')) ||
     dryRun.doubted.includes(outcome.test ?? WHOLE_FILE)

@@ -5,6 +5,8 @@ import { example, testOf, type EvidenceRule } from './rule.js';
 import { nameFunction, capitalised } from './wording.js';
 
 const CORE_SHARE = 0.1;
+/** A file with more holds handlers. */
+const MOST_START_UP_FUNCTIONS = 2;
 
 export const unreachedCoreFile: EvidenceRule = {
   id: 'unreached-core-file',
@@ -53,7 +55,7 @@ export const unreachedCoreFile: EvidenceRule = {
 
 /** It offers nothing to call and decides nothing, as the `main.ts` that starts a small application. */
 function onlyStartsUp({ functions, logic }: SourceFacts): boolean {
-  return logic === functions.length && !functions.some(({ isPublic }) => isPublic);
+  return logic === functions.length && logic <= MOST_START_UP_FUNCTIONS && !functions.some(({ isPublic }) => isPublic);
 }
 
 function isNew({ scope }: Observations, { functions }: SourceFacts): boolean {

@@ -245,12 +245,25 @@ const exhaustedClauses = perFile((sourceFile): Span[] => {
     const callee = ts.isCallExpression(node) ? dottedName(node.expression) : '';
     if (takesNever.has(callee) || (/(^|\.)assertNever$/.test(callee) && /\.[cm]?tsx?$/.test(sourceFile.fileName)))
       return (node as ts.CallExpression).arguments[0];
-    return ts.forEachChild(node, heldToNever);
+    // Behind a further choice, the check speaks only for what that choice leaves.
+    const isPassedThrough = [
+      ts.isExpressionStatement,
+      ts.isReturnStatement,
+      ts.isThrowStatement,
+      ts.isVariableStatement,
+      ts.isVariableDeclarationList,
+      ts.isCallOrNewExpression,
+      ts.isParenthesizedExpression,
+      ts.isTemplateExpression,
+      ts.isTemplateSpan,
+    ].some((is) => is(node));
+    return isPassedThrough ? ts.forEachChild(node, heldToNever) : undefined;
   };
   return clauses.flatMap((clause) => {
     const { clauses: all, parent: choice } = clause.parent;
     // A cast checks nothing, and a case above may fall into the clause.
-    const held = heldToNever(clause)?.getText();
+    const [first] = clause.statements.flatMap(statementsIn);
+    const held = first && heldToNever(first)?.getText();
     const last = all[all.indexOf(clause) - 1]?.statements.flatMap(statementsIn).at(-1);
     const isClosed = last && (ts.isReturnStatement(last) || ts.isThrowStatement(last) || ts.isBreakStatement(last));
     return held && isClosed && `${choice.expression.getText()}.`.startsWith(`${held}.`) ? spanOf(clause) : [];

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { IN_SOURCE_FLAGS } from '../../frameworks/conventions.js';
 import type { Span } from '../../model/source.js';
-import { callIn, isNot, operatorOf } from './conditions.js';
+import { callIn, isAssignedTo, isNot, operatorOf } from './conditions.js';
 import { contains, dottedName, hasModifier, perFile, spanOf, unwrap } from './nodes.js';
 
 function guardsTests(condition: ts.Expression): boolean {
@@ -74,12 +74,19 @@ function onlyLogs(statement: ts.Statement): boolean {
   );
 }
 
+function mayAct(node: ts.Node): boolean {
+  const calls = ts.isCallLikeExpression(node) || ts.isAwaitExpression(node) || ts.isYieldExpression(node);
+  const writes = ts.isDeleteExpression(node) || (ts.isExpression(node) && isAssignedTo(node));
+  return calls || writes || (ts.forEachChild(node, mayAct) ?? false);
+}
+
 /** A local constant that holds a text, which nothing but logger calls mention. */
 function isLogMessage(node: ts.Node): boolean {
   if (!ts.isVariableDeclaration(node) || !ts.isIdentifier(node.name) || !node.initializer) return false;
   const [name, block] = [node.name, node.parent.parent.parent];
   const isText = ts.isStringLiteralLike(node.initializer) || ts.isTemplateExpression(node.initializer);
-  if (!isText || !ts.isBlock(block) || !(node.parent.flags & ts.NodeFlags.Const)) return false;
+  if (!isText || mayAct(node.initializer) || !ts.isBlock(block) || !(node.parent.flags & ts.NodeFlags.Const))
+    return false;
   const uses: ts.Node[] = [];
   walkProductionCode(
     block,
