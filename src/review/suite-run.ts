@@ -79,9 +79,14 @@ export function describeRun(suite: SuiteDryRun, provided: Coverage | null): Suit
   };
 }
 
+function probesHitIn(dryRuns: DryRun[]): Set<number> {
+  return new Set(dryRuns.flatMap(({ result }) => [...allProbesHit(result)]));
+}
+
 /** The ids of the sites and mutants whose boundary only objects could meet, where the tests compare only other values. */
 export function ruledOutByRun({ dryRuns, code }: SuiteDryRun): Set<string> {
-  const hit = new Set(dryRuns.flatMap(({ result }) => [...allProbesHit(result)]));
+  if (code.needingObjects.size === 0) return new Set();
+  const hit = probesHitIn(dryRuns);
   return new Set(
     [...code.needingObjects].flatMap(([id, { reach, coerced }]) => (hit.has(reach) && !hit.has(coerced) ? id : [])),
   );
@@ -89,7 +94,7 @@ export function ruledOutByRun({ dryRuns, code }: SuiteDryRun): Set<string> {
 
 /** A statement counts as run when its block was entered, which is why this is an estimate. */
 export function estimateCoverage(dryRuns: DryRun[], code: Instrumented, sources: SourceFacts[]): Coverage {
-  const hit = new Set(dryRuns.flatMap(({ result }) => [...allProbesHit(result)]));
+  const hit = probesHitIn(dryRuns);
   const files = sources
     .filter(({ ignoredBecause }) => ignoredBecause === undefined)
     .map(({ file, sites }) => {

@@ -4,20 +4,7 @@ import { RULES } from '../../src/rules/index.js';
 import { shell } from '../frameworks/projects.js';
 import { cli, makeProject, read, REPO } from '../support/project.js';
 import { CHROMIUM, listed, rowNames, soon, useBrowser, words } from './browser.js';
-import { issue, mutation, reviewWithIssues, runOn, sampleReview } from './sample.js';
-
-const MENDED = ['retired-rule:0a', 'retired-rule:0b'];
-const TREND = {
-  since: { timestamp: '2026-03-19T08:00:00.000Z', commit: 'abc1234def', score: 71 },
-  new_issues: ['zone'],
-  mended_issues: MENDED,
-};
-const HISTORY = [
-  runOn(1, { score: 50 }),
-  runOn(2, { score: 90, depth: 'quick' }),
-  runOn(3, { score: 60 }),
-  runOn(4, { score: 64, scoring_version: 2 }),
-];
+import { HISTORY, issue, MENDED, mutation, reviewWithIssues, sampleReview, TREND } from './sample.js';
 
 describe.skipIf(!CHROMIUM)('the lists and tables of the scorecard', () => {
   const open = useBrowser();

@@ -290,3 +290,16 @@ export function runOn(day, fields = {}) {
     ...fields,
   };
 }
+
+export const MENDED = ['retired-rule:0a', 'retired-rule:0b'];
+export const TREND = {
+  since: { timestamp: '2026-03-19T08:00:00.000Z', commit: 'abc1234def', score: 71 },
+  new_issues: ['zone'],
+  mended_issues: MENDED,
+};
+export const HISTORY = [
+  runOn(1, { score: 50 }),
+  runOn(2, { score: 90, depth: 'quick' }),
+  runOn(3, { score: 60 }),
+  runOn(4, { score: 64, scoring_version: 2 }),
+];
