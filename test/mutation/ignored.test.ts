@@ -21,6 +21,8 @@ describe('the boundary mutant is ignored', () => {
     ['if (a < 1) console.warn("low");', LOGS],
     ['this.logger.debug(a < 1);', LOGS],
     ['a < 1 && log.info("low");', LOGS],
+    ['logger.info((refill.isLow = a < 1));', undefined],
+    ['if (a < 1) logger.info(++refill.count);', undefined],
     ['{ const text = `low: ${refill(a < 1)}`; logger.error(text); }', undefined],
     ['{ const text = `low: ${++a < 1}`; logger.error(text); }', undefined],
     ['{ const text = `low: ${a < 1}`; logger.error(text); refill(); }', LOGS],

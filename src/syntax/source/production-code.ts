@@ -74,10 +74,14 @@ function onlyLogs(statement: ts.Statement): boolean {
   );
 }
 
-function mayAct(node: ts.Node): boolean {
-  const calls = ts.isCallLikeExpression(node) || ts.isAwaitExpression(node) || ts.isYieldExpression(node);
-  const writes = ts.isDeleteExpression(node) || (ts.isExpression(node) && isAssignedTo(node));
-  return calls || writes || (ts.forEachChild(node, mayAct) ?? false);
+function writes(node: ts.Node): boolean {
+  const isWrite = ts.isDeleteExpression(node) || (ts.isExpression(node) && isAssignedTo(node));
+  return isWrite || (ts.forEachChild(node, writes) ?? false);
+}
+
+function calls(node: ts.Node): boolean {
+  const isCall = ts.isCallLikeExpression(node) || ts.isAwaitExpression(node) || ts.isYieldExpression(node);
+  return isCall || (ts.forEachChild(node, calls) ?? false);
 }
 
 /** A local constant that holds a text, which nothing but logger calls mention. */
@@ -85,7 +89,7 @@ function isLogMessage(node: ts.Node): boolean {
   if (!ts.isVariableDeclaration(node) || !ts.isIdentifier(node.name) || !node.initializer) return false;
   const [name, block] = [node.name, node.parent.parent.parent];
   const isText = ts.isStringLiteralLike(node.initializer) || ts.isTemplateExpression(node.initializer);
-  if (!isText || mayAct(node.initializer) || !ts.isBlock(block) || !(node.parent.flags & ts.NodeFlags.Const))
+  if (!isText || calls(node.initializer) || !ts.isBlock(block) || !(node.parent.flags & ts.NodeFlags.Const))
     return false;
   const uses: ts.Node[] = [];
   walkProductionCode(
@@ -128,7 +132,7 @@ const sideRegions = perFile((sourceFile) => {
       ts.isBlock(node) || ts.isIfStatement(node) || ts.isExpressionStatement(node)
         ? onlyLogs(node)
         : isLoggerCall(node) || isLogMessage(node);
-    if (logs) regions.push({ ...spanOf(node), reason: LOGGING });
+    if (logs && !writes(node)) regions.push({ ...spanOf(node), reason: LOGGING });
     for (const part of developmentParts(node)) regions.push({ ...spanOf(part), reason: DEV_ONLY });
   });
   return regions;
