@@ -80,6 +80,8 @@ async function traceInterference(
     if (!test || found.length >= MOST_TRACED || found.some((known) => known.victim === victim)) continue;
     const hasEffect = async (some: DryRun[]): Promise<boolean> =>
       changes(await together([...some, victim]), test.index);
+    // The cheapest run goes first: a change that needs no other file has none to search for.
+    if (await hasEffect([])) continue;
     const other = await findOther(order.slice(0, position), hasEffect);
     if (!other || !(await hasEffect([other])) || (await hasEffect([])) || !(await hasEffect([other]))) continue;
     const error = errorAlone(test.index) ?? failureOf(failed ?? [], victim.file, test.index)?.error ?? '';
