@@ -53,10 +53,19 @@ export interface Conventions {
   variables: string[];
   /** The one of them that only its workers have. */
   marker?: string;
+  api?: Api;
   /** False for the arguments of its other commands, such as those that list tests or print its version. */
   runsTests(args: string[]): boolean;
   /** Whether this version lets a coverage glob match any part of a path. */
   coverageMatchesAnywhere?(version: string): boolean;
+}
+
+/** How a program starts a framework without its binary. */
+export interface Api {
+  /** `file` is a path in `node_modules`. One with a `specifier` is an ES module, and a method is one of the class that the file exports. */
+  entries: { file: string; name: string; specifier?: string; isMethod?: true }[];
+  /** The command line that does the same as such a call, if there is one. `args` are the program's own. */
+  argumentsOf(entry: string, values: unknown[], args: string[]): string[] | undefined;
 }
 
 /** Some tests of a file, by their titles with those of their suites, and a seed to shuffle them by. */
@@ -95,6 +104,13 @@ export const FRAMEWORKS: Conventions[] = [VITEST, JEST, MOCHA, NODE_TEST];
 /** The commands of test runners that we do not run. */
 export const OTHER_RUNNERS =
   /(?<![\w:./-])(?:(ava|karma|jasmine|tap|tape|uvu|qunit|lab|wtr|web-test-runner)(?![\w:./-])|(bun|deno|ng|react-scripts|craco) test\b)/;
+
+/** The options with which a framework undoes mocks between tests. */
+export const RESET_OPTIONS = ['clearMocks', 'restoreMocks', 'mockReset', 'resetMocks', 'unstubEnvs', 'unstubGlobals'];
+
+export function resetsIn(config: object): string[] {
+  return RESET_OPTIONS.filter((option) => Reflect.get(config, option));
+}
 
 export const CONFIG_TOOLS = FRAMEWORKS.flatMap(({ configTools }) => configTools);
 export const TEST_MODULES = FRAMEWORKS.flatMap(({ modules }) => modules);

@@ -104,3 +104,12 @@ function fullNamePattern(titles: string[][], index: number): string {
 function seenFrom(dir: string, file: string): string {
   return file.startsWith(`${dir}/`) ? file.slice(dir.length + 1) : file;
 }
+
+/** Options of an API as flags. Undefined when one has a value that no flag can take. */
+export function flagsOf(options: [name: string, value: unknown][]): string[] | undefined {
+  const pairs = options.flatMap(([name, value]) => [value].flat().map((each) => [name, each] as const));
+  if (pairs.some(([, value]) => typeof value === 'object')) return undefined;
+  return pairs.map(([name, value]) =>
+    typeof value === 'boolean' ? `--${value ? '' : 'no-'}${name}` : `--${name}=${String(value)}`,
+  );
+}

@@ -37,8 +37,7 @@ export function describeObservation(
   if (observation.kind !== 'flaky') return { ...observed, kind: observation.kind };
   const fileText = project.texts[dryRun.file.file] ?? '';
   const testText = facts
-    ? fileText
-        .split('\n')
+    ? project.texts[facts.file]!.split('\n')
         .slice(facts.line - 1, facts.endLine)
         .join('\n')
     : '';
@@ -75,7 +74,8 @@ function commandFor({ testSetup }: Project, { file, result }: DryRun, order: Ord
 
 export function placeOf(dryRun: DryRun, index: number, factsOf: FactsOf): TestRef {
   const ref = testRef(dryRun, index);
-  return { ...ref, line: factsOf(dryRun, index)?.line ?? ref.line };
+  const facts = factsOf(dryRun, index);
+  return facts?.file === ref.file ? { ...ref, line: facts.line } : ref;
 }
 
 const SIGNS: [FlakeCause, RegExp][] = [

@@ -118,6 +118,8 @@ export interface SuiteInfo {
   aliases: { find: string; isRegExp: boolean; replacement: string; within?: string }[];
   /** The globs of the project's own `coverage` settings, and the provider if it is installed. */
   coverage: { provider: 'v8' | 'istanbul' | 'custom' | null; globs: CoverageGlobs[] };
+  /** For each test file, the options that are on, of those that undo mocks between tests. */
+  resets: Record<string, string[]>;
   /** These are not in `testFiles`. */
   leftOut: LeftOutTest[];
   /** False when the config runs one file at a time. */
@@ -161,6 +163,8 @@ export interface Project {
   /** `sources` are those that a test may reach. A test of types has `names`, the words of its text. */
   leftOutTests: (LeftOutTest & { sources: string[]; names?: string[] })[];
   held?: Held;
+  /** Absent when the test framework was not asked. */
+  resets?: SuiteInfo['resets'];
   /** The project file that an import names, or null for a package or an unknown file. */
   resolveImport(fromFile: string, specifier: string): string | null;
 }

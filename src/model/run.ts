@@ -20,6 +20,8 @@ export interface TestRun extends TestRef {
   error?: string;
   /** Includes its `beforeEach`, `afterEach` and fixtures. Null when the file could not run with probes. */
   reach: Reach | null;
+  /** The hand-written sources that it, or code before it, read as text. `isAll` when it read some, and no output of the run. */
+  sourcesRead?: { files: string[]; isAll: boolean };
 }
 
 export interface TestFileRun {

@@ -41,6 +41,8 @@ export interface Check extends Quote {
   floats?: boolean;
   /** It compares a call with the same call: their values, that they are one object, or either, for want of a type. */
   selfComparison?: 'value' | 'identity' | 'either';
+  /** All that it has from production code is read from disk, and only a run can tell whether that is source text. These are the paths, if known. */
+  filesRead?: string[];
   /** The name of the production function or member whose result it checks. */
   callee?: string;
   /** How many helpers lie between the test and it. */
@@ -101,6 +103,10 @@ export interface TestFacts extends Place {
 export interface TestFileFacts {
   file: string;
   layer: Layer;
+  /** The test files that import it, and so may run its tests as their own. */
+  usedBy?: string[];
+  /** The runner does not take it for a test file. */
+  isHelper?: true;
   tests: TestFacts[];
   /** Assertions of this file and of the helpers it calls that a passing test may skip. */
   checkpoints: Checkpoint[];

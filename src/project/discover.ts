@@ -95,6 +95,7 @@ export async function discoverProject(options: DiscoverOptions, survey?: Survey)
     packages,
     unmeasured: unmeasured.filter(({ text }) => /<script\b|^---/.test(text)),
     leftOutTests,
+    resets: options.info?.resets,
     resolveImport,
   };
 }

@@ -37,14 +37,11 @@ export async function readProject(
     : discoverProject(options));
   const [{ openSyntax }, { readSources }, { readTestFiles }, { readWaivers }, { syntaxErrors }] = await importReaders();
   const syntax = openSyntax(project);
-  const kept = earlier ? stillTrue(earlier, project) : [];
-  const unread = project.tests.filter((file) => !kept.some((facts) => facts.file === file));
-  const byFile = new Map([...kept, ...readTestFiles(syntax, unread)].map((facts) => [facts.file, facts]));
   return {
     project,
     syntax,
     sources: readSources(syntax),
-    testFiles: project.tests.map((file) => byFile.get(file)!),
+    testFiles: readTestFiles(syntax, earlier && stillTrue(earlier, project)),
     waivers: readWaivers(syntax),
     syntaxErrors: syntaxErrors(syntax),
   };

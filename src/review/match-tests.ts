@@ -8,6 +8,7 @@ const FILLED_IN = /\$\{[^}]*\}|\$[\w.#]+|%[\w#$]/;
 
 export function matchTests(testFiles: TestFileFacts[]): FactsOf {
   const testsOf = new Map(testFiles.map(({ file, tests }) => [file, tests]));
+  const shared = testFiles.filter(({ usedBy }) => usedBy);
   const hasTrueLines = new WeakMap<TestResult[], boolean>();
   return ({ file, result: { tests } }, index) => {
     const ran = tests[index];
@@ -15,9 +16,28 @@ export function matchTests(testFiles: TestFileFacts[]): FactsOf {
     const written = testsOf.get(file.file) ?? [];
     if (!hasTrueLines.has(tests))
       hasTrueLines.set(tests, tests.length < 2 || !tests.some((each) => isMisplaced(each, written)));
-    return hasTrueLines.get(tests) ? byLine(ran, written) : byTitles(ran, tests, written);
+    const own = hasTrueLines.get(tests) ? byLine(ran, written) : byTitles(ran, tests, written);
+    if (own && (spelling(ran, [own]).length > 0 || (isAround(own, ran) && own.titleIsComputed))) return own;
+    const imported = shared.filter(({ usedBy }) => usedBy!.includes(file.file)).flatMap((each) => each.tests);
+    return byLastTitles(ran, imported, own === undefined) ?? own;
   };
 }
+
+/** A test that a helper declares may lie in any suites of its caller. Titles as they are written go before those filled in. */
+function byLastTitles(ran: TestResult, written: TestFacts[], takesAny: boolean): TestFacts | undefined {
+  const titlesOf = ({ describePath, title }: TestFacts): string[] => [...describePath, title];
+  const endsWith = (titles: string[]): boolean =>
+    titles.every((title, at) => fits(title, ran.path.at(at - titles.length)));
+  const named = written.filter(({ title }) => title === ran.path.at(-1));
+  const filled = written.filter(({ title, titleIsComputed }) => titleIsComputed && endsWith([title]));
+  const unknown = written.filter(({ title, titleIsComputed }) => takesAny && titleIsComputed && !FILLED_IN.test(title));
+  const candidates = [named, filled, unknown].find(({ length }) => length > 0) ?? [];
+  const fitting = candidates.length > 1 ? candidates.filter((test) => endsWith(titlesOf(test))) : candidates;
+  return fitting.length === 1 ? fitting[0] : undefined;
+}
+
+const fits = (written: string, title: string | undefined): boolean =>
+  written.split(FILLED_IN).every((part) => title?.includes(part));
 
 const isAround = ({ line, endLine }: TestFacts, ran: TestResult): boolean => line <= ran.line && ran.line <= endLine;
 const isSamePath = (a: string[], b: string[]): boolean =>
@@ -48,9 +68,11 @@ function byTitles(ran: TestResult, all: TestResult[], written: TestFacts[]): Tes
   const spelt = spelling(ran, written);
   const namesakes = all.filter(({ path }) => isSamePath(path, ran.path));
   if (spelt.length === namesakes.length) return spelt[namesakes.indexOf(ran)];
-  const fits = (title: string, at: number): boolean =>
-    title.split(FILLED_IN).every((part) => ran.path[at]?.includes(part));
   const fitting =
-    spelt.length > 0 ? spelt : written.filter(({ describePath, title }) => [...describePath, title].every(fits));
+    spelt.length > 0
+      ? spelt
+      : written.filter(({ describePath, title }) =>
+          [...describePath, title].every((each, at) => fits(each, ran.path[at])),
+        );
   return fitting.length === 1 ? fitting[0] : undefined;
 }

@@ -38,8 +38,8 @@ export function runNotices({ project, pool }: RunnableProject, dryRuns: DryRun[]
     ...leftOutNotices(project),
     script !== project.config.testScript &&
       `The tests ran as the "${script}" script runs them. Set "testScript" in the config to choose another.`,
-    launches.isPartial &&
-      `The "${script}" script does not show all of how it starts ${title}, so some tests ran with ${title}'s config alone. Set "testScript" to a script that starts ${title} itself.`,
+    launches.unknown !== undefined &&
+      `The "${script}" script ${launches.unknown}, so some tests ran with ${title}'s config alone.`,
   ].filter((notice) => typeof notice === 'string');
 }
 

@@ -74,7 +74,9 @@ export function instrumentFor(
   marks?: ts.Node[],
 ): Instrumented {
   const running = new Set(files.map(({ file }) => file));
-  const checkpoints = testFiles.filter(({ file }) => running.has(file)).flatMap((facts) => facts.checkpoints);
+  const checkpoints = testFiles
+    .filter(({ file, usedBy = [] }) => [file, ...usedBy].some((each) => running.has(each)))
+    .flatMap((facts) => facts.checkpoints);
   return instrument({ syntax, sources, mutants, checkpoints, marks });
 }
 
@@ -93,7 +95,7 @@ export async function dryRun(runnable: RunnableProject, code: Instrumented, opti
   const dryRuns = examinations.map((examination) => examination.dryRun);
   if (await buildsFromNowOn(runnable, dryRuns, code)) return dryRun(runnable, code, { ...options, journal: undefined });
   const factsOf = matchTests(runnable.testFiles);
-  const fileRuns = describeFileRuns(withSetup(dryRuns, setupProbes), code, factsOf);
+  const fileRuns = describeFileRuns(withSetup(dryRuns, setupProbes), code, factsOf, runnable.sources);
   const found = runFailure(fileRuns, runnable);
   const failure = found?.kind === 'no-tests' && options.maySkipAll ? null : found;
   return { runnable, code, examinations, dryRuns, fileRuns, setupProbes, factsOf, failure };

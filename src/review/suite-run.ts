@@ -1,15 +1,21 @@
-import type { FactsOf } from '../independence/describe-findings.js';
+import { placeOf, type FactsOf } from '../independence/describe-findings.js';
 import type { Instrumented } from '../model/probes.js';
 import type { Coverage, Reach, SuiteRun, TestFileRun } from '../model/run.js';
 import type { SourceFacts } from '../model/source.js';
 import { fileCoverage, sumCoverage } from '../runner/coverage.js';
-import { allProbesHit, errorsOutsideTests, probesIn, testRef, type DryRun } from '../runner/dry-run.js';
+import { allProbesHit, errorsOutsideTests, probesIn, type DryRun } from '../runner/dry-run.js';
 import { layersOf } from '../runner/isolation.js';
 import { describeLeftOut } from './left-out-tests.js';
 import type { SuiteDryRun } from './run-suite.js';
 
 /** Turns probe numbers back into the functions, sites and checkpoints that they stand for. */
-export function describeFileRuns(dryRuns: DryRun[], code: Instrumented, factsOf: FactsOf): TestFileRun[] {
+export function describeFileRuns(
+  dryRuns: DryRun[],
+  code: Instrumented,
+  factsOf: FactsOf,
+  sources: SourceFacts[],
+): TestFileRun[] {
+  const handWritten = new Set(sources.flatMap(({ file, ignoredBecause }) => (ignoredBecause ? [] : file)));
   const [functions, sites, checkpoints] = [
     idsByProbe(code.functions),
     idsByProbe(code.sites),
@@ -32,17 +38,21 @@ export function describeFileRuns(dryRuns: DryRun[], code: Instrumented, factsOf:
     const seenUnprobed = new Set([...(probed ? [] : (result.modules ?? [])), ...(result.readFiles ?? [])]);
     return {
       ...file,
-      tests: result.tests.map(({ index, state, error, counts, outside = [] }) => {
+      tests: result.tests.map(({ index, state, error, counts, outside = [], texts }) => {
         const facts = factsOf(dryRun, index);
-        const ref = testRef(dryRun, index);
+        const ref = placeOf(dryRun, index, factsOf);
         const reach = probed && counts ? reachOf([...probesIn(counts), ...outside]) : null;
+        const files = [...new Set([...(texts ?? []), ...(result.texts ?? [])])].filter((each) => handWritten.has(each));
+        const nearest = texts?.length ? texts : (result.texts ?? []);
+        const isAll = !nearest.includes('') && nearest.some((each) => handWritten.has(each));
         return {
           ...ref,
-          line: facts?.line ?? ref.line,
           testId: facts?.id ?? null,
           state,
           ...(error ? { error: error.message } : {}),
           reach,
+          ...(files.length > 0 &&
+            facts?.checks.some(({ filesRead }) => filesRead) && { sourcesRead: { files, isAll } }),
         };
       }),
       reach: probed

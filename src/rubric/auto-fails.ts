@@ -20,7 +20,8 @@ export const AUTO_FAILS: AutoFailInfo[] = [
     title: 'Core functionality has no tests',
     about:
       'There are no tests, effective tests run under half of the public functions, ' +
-      'or no test reaches a file that is configured as `core` or holds a tenth of the logic.',
+      'or no test reaches a file that is configured as `core` or holds a tenth of the logic. ' +
+      'A small start-up file, which exports no function and decides nothing, counts only as `core`.',
   },
   {
     id: 'AF-002',

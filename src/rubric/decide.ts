@@ -146,7 +146,7 @@ function describeScope(area: Area): Scope {
       .sort(byText),
     containment: evidence.run?.containment,
     source_files: reviewed(sources),
-    test_files: reviewed(evidence.testFiles),
+    test_files: reviewed(evidence.testFiles.filter(({ isHelper }) => !isHelper)),
     not_measured: [...evidence.unmeasured.filter(({ file }) => !only?.files || holds(file)), ...leftOutFiles(area)]
       .sort((a, b) => byText(a.file, b.file))
       .map(({ file, why }) => ({ file_path: file, why })),

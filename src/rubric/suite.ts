@@ -17,8 +17,11 @@ export function summariseSuite(area: Area): Suite {
   const { evidence, sources } = area.observed;
   const { run } = evidence;
   const ran = run?.files.flatMap((file) => file.tests) ?? [];
-  const files = new Set((run?.files ?? evidence.testFiles).map(({ file }) => file));
-  const written = [...area.observed.tests.values()].filter(({ file }) => files.has(file));
+  const files = new Set((run?.files ?? evidence.testFiles.filter(({ isHelper }) => !isHelper)).map(({ file }) => file));
+  const used = evidence.testFiles
+    .filter(({ usedBy }) => usedBy?.some((each) => files.has(each)))
+    .map(({ file }) => file);
+  const written = [...area.observed.tests.values()].filter(({ file }) => files.has(file) || used.includes(file));
   const tests = run ? ran : written;
   const layerOf = new Map(evidence.testFiles.map(({ file, layer }) => [file, layer]));
   const inLayer = (layer: Layer): Suite['layers'][Layer] => ({

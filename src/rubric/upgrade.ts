@@ -35,14 +35,21 @@ function consequencesOfVersion2({
   tests,
   credited,
 }: Observations): (finding: EvidenceFinding, rule: RuleInfo) => boolean {
-  const lostCredit = (testId?: string | null): boolean => tests.get(testId ?? '')?.discounted !== undefined;
+  const helpers = new Set(evidence.testFiles.flatMap(({ file, isHelper }) => (isHelper ? file : [])));
+  const lostCredit = (testId?: string | null): boolean => {
+    const test = tests.get(testId ?? '');
+    return (
+      test !== undefined && (test.discounted !== undefined || (helpers.has(test.file) && test.kind !== 'effective'))
+    );
+  };
   const touched = touchedBy(evidence, ({ testId, state }) => state === 'passed' && lostCredit(testId));
   const mutants = new Map(
     [...evidence.mutants, ...evidence.lostKills.map(({ mutant }) => mutant)].map((each) => [each.id, each]),
   );
   return ({ file, testId, subjectId, mutantId = '' }, { id, criterion }) => {
     const mutant = mutants.get(mutantId);
-    if (isComponent(file) || FINER_MUTATORS.some(({ name }) => name === mutant?.mutator)) return true;
+    if (isComponent(file) || helpers.has(file) || FINER_MUTATORS.some(({ name }) => name === mutant?.mutator))
+      return true;
     if (mutant)
       return (
         (id === 'uncaught-inversion' && isForcedCondition(mutant)) || (isDetected(mutant) && touched.loaded.has(file))

@@ -40,7 +40,16 @@ export async function planParts(
     const moved = (launch: Launch): Launch => movedLaunch(launch, launches.scratch, places.scratch);
     return { launches, planned: known.parts.map((part) => ({ ...part, launch: moved(part.launch) })) };
   }
-  return { launches, planned: withInstalls(launches, options) };
+  const planned = withInstalls(launches, options);
+  const { runner, testScript } = options.config;
+  if (launches.unknown && runner === null && options.configFile === null) {
+    const { name, title } = planned[0]!.framework.conventions;
+    throw new UserError(
+      `The "${testScript}" script ${launches.unknown}, so the tests cannot be run as it runs them.`,
+      `Set "testScript" in the config to a script that only starts ${title}, or "runner" to "${name}" if ${title}'s own config is enough.`,
+    );
+  }
+  return { launches, planned };
 }
 
 /** Throws a `StartError` when a launch has no framework to start. */
@@ -121,6 +130,9 @@ export function joinInfo(parts: NamedPart[]): SuiteInfo {
   return {
     runners: [...new Map(infos.flatMap(({ runners }) => runners).map((each) => [JSON.stringify(each), each])).values()],
     testFiles,
+    resets: Object.fromEntries(
+      infos.flatMap((info) => info.testFiles.map(({ file }) => [file, info.resets[file] ?? []])),
+    ),
     leftOut: [...leftOut.values()].filter(({ file }) => !run.has(file)).sort((a, b) => byText(a.file, b.file)),
     supportFiles: sortedSet(infos.flatMap(({ supportFiles }) => supportFiles)),
     aliases: parts.flatMap(({ ready, launch: { dir } }) =>

@@ -135,6 +135,7 @@ export function plainInfo(name: string, { install }: HostOptions, tests: string[
     aliases: [],
     coverage: { provider: null, globs: [] },
     leftOut: [],
+    resets: {},
     fileParallelism: true,
     isolate: true,
   };

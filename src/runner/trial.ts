@@ -102,6 +102,8 @@ export interface TestResult {
   counts?: Counts;
   /** Probes hit in child processes and threads while it ran. */
   outside?: number[];
+  /** Without a mutant: the project files that it read, and `''` if it read one that the run had written. */
+  texts?: string[];
 }
 
 /** Ways in which a trial reached beyond its own process. */
@@ -137,6 +139,8 @@ export interface TrialResult {
   seesProcesses?: boolean;
   /** Counts outside any test. */
   counts?: Counts;
+  /** What was read before a test, as for one. */
+  texts?: string[];
   /** Probes hit in child processes, threads and global setup. */
   outside: number[];
   closest?: [probe: number, left: number, right: number][];

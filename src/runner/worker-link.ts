@@ -122,7 +122,9 @@ export function inProjectTerms(result: WorkerResult, places: Places): WorkerResu
     );
   const importedAsText = result.modules?.filter((id) => /[?&]raw\b/.test(id)) ?? [];
   const isTellable = (operand: number): boolean => withoutSecrets(String(operand), places) === String(operand);
+  const ownTexts = (texts: string[]): string[] => [...own(texts.filter(Boolean)), ...texts.filter((file) => !file)];
   for (const test of result.tests) {
+    if (test.texts) test.texts = ownTexts(test.texts);
     test.error &&= clean(test.error);
     test.retried &&= clean(test.retried);
     test.path &&= test.path.map((title) => withoutSecrets(title, places));
@@ -131,6 +133,7 @@ export function inProjectTerms(result: WorkerResult, places: Places): WorkerResu
     ...result,
     errors: result.errors.map(clean),
     closest: result.closest?.filter(([, left, right]) => isTellable(left) && isTellable(right)),
+    texts: result.texts && ownTexts(result.texts),
     drawers: result.drawers && own(result.drawers),
     compiled: result.compiled?.flatMap((each) => own([each.file]).map((file) => ({ ...each, file }))),
     modules: result.modules && own(result.modules),

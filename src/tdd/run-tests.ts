@@ -74,7 +74,8 @@ export async function runFiles(
 ): Promise<RunTrial[]> {
   const { pool, testFiles } = runnable;
   const files = pool.first.info.testFiles.filter(({ file }) => only?.includes(file) ?? true);
-  const factsOf = matchTests(testFiles);
+  // A cycle keeps only the tests that its own file declares.
+  const factsOf = matchTests(testFiles.map((facts) => ({ ...facts, usedBy: undefined })));
   const trials = new Map<object, RunTrial>();
   // Files that claim a port may have failed only because they ran side by side.
   const contended: typeof files = [];

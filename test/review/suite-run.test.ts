@@ -23,7 +23,7 @@ const CODE = codeOf({
 });
 const NOTHING = { functions: [], sites: [], checkpoints: [], ranSource: false };
 const once = (...probes) => probes.flatMap((probe) => [probe, 1]);
-const runOf = (result, factsOf = () => undefined) => describeFileRuns([dryRunOf(FILE, result)], CODE, factsOf)[0];
+const runOf = (result, factsOf = () => undefined) => describeFileRuns([dryRunOf(FILE, result)], CODE, factsOf, [])[0];
 
 describe('matchTests', () => {
   const written = [

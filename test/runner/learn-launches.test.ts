@@ -44,10 +44,12 @@ describe('a test script', () => {
     ['that is missing beside one with flags', { 'test:unit': 'vitest --globals' }, ['$ --globals']],
     ['that is missing beside one that picks files', { 'test:unit': 'vitest run unit' }, ['$']],
     ['that runs only a browser', { test: 'playwright test', 'test:unit': 'vitest --globals' }, ['$ --globals']],
+    ['that breaks off before a bare start', { test: 'ls missing && vitest run' }, ['$']],
     ['that is about something else', { test: 'echo no tests' }, ['$']],
   ])('%s is followed to each start of Vitest', async (_, scripts, lines) => {
     const learnt = await learn({ 'package.json': manifestOf(scripts), vars: 'SHOP_TAX=19' });
-    expect(learnt).toMatchObject({ lines, isPartial: false });
+    expect(learnt).toMatchObject({ lines });
+    expect(learnt.unknown).toBeUndefined();
   });
 
   test("prepares the copy, and changes neither the user's tree nor anything outside", async () => {
@@ -83,13 +85,32 @@ describe('a test script', () => {
     expect(learnt).toMatchObject({ lines: ['$ run'], prepared, builds: [{ forgives: false }] });
   });
 
-  test('that has a program run Vitest gives its variables, and is known to be partial', async () => {
-    const learnt = await learn({
+  const learnProgram = (code) =>
+    learn({
       'package.json': manifestOf({ test: 'SHOP_A=1 node run.js' }),
-      'run.js': "import { startVitest } from 'vitest/node';\nawait startVitest('test', [], { run: true });",
+      'run.js': `import { createVitest, startVitest } from 'vitest/node';\n${code}`,
       'a.test.js': '',
     });
-    expect(learnt).toMatchObject({ lines: ['$ SHOP_A=1'], isPartial: true });
+
+  test('that has a program start Vitest gives the options of each call as flags', async () => {
+    const { lines, unknown } = await learnProgram(`for (const project of ['api', 'web']) {
+      const vitest = await startVitest('test', ['unit'], { watch: false, project, isolate: false });
+      await vitest.close();
+    }`);
+    expect({ lines, unknown }).toEqual({
+      lines: ['$ SHOP_A=1 run unit --project=api --no-isolate', '$ SHOP_A=1 run unit --project=web --no-isolate'],
+    });
+  });
+
+  test.each([
+    "await startVitest('test', [], { include: ['a.test.js'] });",
+    "await startVitest('test', [], {}, { plugins: [{ name: 'own' }] });",
+    "await (await createVitest('test', { watch: false })).start();",
+  ])('whose program does `%s` has unknown settings', async (code) => {
+    expect(await learnProgram(code)).toMatchObject({
+      lines: ['$ SHOP_A=1'],
+      unknown: expect.stringContaining('program'),
+    });
   });
 
   const SCRIPTS = { test: 'SHOP_A=1 vitest run src', slow: 'vitest run --config slow.js --silent' };

@@ -42,6 +42,10 @@ export function isFresh(since) {
 export function roll(sides) {
 	return sides > 1 && Math.random() >= 0
 }
+
+export function isLate(ms) {
+	return new Date(ms).getHours() > 21
+}
 `,
   'spec/basket.spec.js': `import { Basket, carrierFor, larger } from "../src/basket"
 

@@ -22,7 +22,10 @@ const shopTest = test.extend({
       const dir = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'ta-test-')));
       writeFiles(dir, SHOP);
       linkPackages(dir);
-      const { stdout } = await cli(dir, ['suggest', '--format', 'json', '--workers', '1'], { reject: true });
+      const { stdout } = await cli(dir, ['suggest', '--format', 'json', '--workers', '1'], {
+        reject: true,
+        env: { TZ: undefined },
+      });
       const { suggestions, unsolved, notices } = JSON.parse(stdout);
       const reasonsAt = (source, line) => [
         ...new Set(
@@ -78,6 +81,7 @@ describe("Basket", () => {
     [4, 'discard', 'files'],
     [10, 'isFresh', 'the clock'],
     [14, 'roll', 'randomness'],
+    [18, 'isLate', 'the local time zone'],
   ])('skips line %i because %s touches %s', ([line, name, touched], { shop }) => {
     expect(shop.reasonsAt('src/outside.js', line)).toEqual([`Skipped: \`${name}\` was seen to touch ${touched}.`]);
   });
@@ -129,7 +133,7 @@ describe('suggest --write', () => {
       });
       linkPackages(dir);
 
-      await cli(dir, ['suggest', '--write', '--workers', '1'], { reject: true });
+      await cli(dir, ['suggest', '--write', '--workers', '1'], { reject: true, env: { TZ: undefined } });
       const { mutations, categories, suite } = JSON.parse(
         (await cli(dir, ['--format', 'json', '--workers', '1'])).stdout,
       );
@@ -158,7 +162,10 @@ describe('suggest --write', () => {
       'checks/seat.suggested.unit.test.ts': mine,
     });
 
-    const { stdout } = await cli(dir, ['suggest', '--write', '--format', 'json', '--workers', '1'], { reject: true });
+    const { stdout } = await cli(dir, ['suggest', '--write', '--format', 'json', '--workers', '1'], {
+      reject: true,
+      env: { TZ: undefined },
+    });
 
     expect({
       files: [...new Set(JSON.parse(stdout).suggestions.map(({ file_path }) => file_path))],

@@ -38,6 +38,8 @@ test.each([
   'if («late») log.warn(total); else log.info(total);',
   '«late» && console.warn(total);',
   'pay(() => console.log(«total»));',
+  'log.info(formatCents(«total»).padEnd(8));',
+  'log.info(«"paid"», charge(total));',
   'run(process.argv); console.warn(«total»);',
 ])('%j only logs', (code) => {
   expect(reasonAt(code)).toBe('only decides or feeds a logger call');
@@ -63,6 +65,8 @@ test.each([
   'if («late») log.warn(total); else pay();',
   'if («late») return log.warn(total);',
   'trace = debug(«total»);',
+  'log.info(charge(«total * 100»));',
+  'if (!cards.delete(«id»)) log.warn(id);',
   '#!/usr/bin/env node\nconsole.log(«total»);',
   'run(process.argv); console.log(«total»);',
   'if (__DEV__) check(); else «pay»();',

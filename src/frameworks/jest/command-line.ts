@@ -1,3 +1,5 @@
+import { flagsOf } from '../launch-command.js';
+
 /** Jest's options that take every word up to the next option, and those that take one. */
 const LISTS =
   /^(\w+(Patterns|Paths|Projects|Reporters)|projects|reporters|roots|setupFiles\w*|module(Directories|FileExtensions)|snapshotSerializers|test(Match|Regex))$/;
@@ -33,6 +35,15 @@ function split(args: string[]): Argument[] {
 export function suiteArguments(args: string[]): string[] {
   const kept = split(args).filter(({ option }) => !NOT_ABOUT_THE_TESTS.test(option));
   return kept.sort((a, b) => Number(a.option !== '') - Number(b.option !== '')).flatMap(({ words }) => words);
+}
+
+/** For `run(args)`, and for `runCLI(options, projects)`. */
+export function argumentsOfCall(entry: string, [first, projects]: unknown[], args: string[]): string[] | undefined {
+  if (entry === 'run') return projects ? undefined : ((first as string[] | undefined) ?? args);
+  const { _: patterns = [], ...options } = first as { _?: string[] };
+  const named = Object.entries(options).filter(([name]) => name !== '$0' && !NOT_ABOUT_THE_TESTS.test(name));
+  const flags = flagsOf('config' in options ? named : [...named, ['projects', projects]]);
+  return flags && [...patterns, ...flags];
 }
 
 /** Those that a command needs to run any one file in the same way. */

@@ -3,6 +3,7 @@ import { shellWord } from '../../model/shell.js';
 import type { Conventions } from '../conventions.js';
 import { configWords, fileWords, launchCommand, selectingWords, type Share } from '../launch-command.js';
 import { LENT_SUGGEST } from '../lent-suggest.js';
+import { argumentsOfCall } from './command-line.js';
 
 export const JEST: Conventions = {
   name: 'jest',
@@ -16,6 +17,13 @@ export const JEST: Conventions = {
   modules: ['@jest/globals', '@fast-check/jest', '@effect/jest'],
   mockObjects: ['jest'],
   awaitsForgottenAssertions: false,
+  api: {
+    entries: [
+      { file: 'jest-cli/build/index.js', name: 'run' },
+      { file: '@jest/core/build/index.js', name: 'runCLI' },
+    ],
+    argumentsOf: argumentsOfCall,
+  },
   command: (setup, share, order) =>
     commandWith(setup, share, [
       ...selectingWords('-t', order),

@@ -35,6 +35,8 @@ export interface GlobalConfig {
   coverageProvider: 'babel' | 'v8';
   globalSetup?: string;
   globalTeardown?: string;
+  reporters?: [module: string, options: unknown][];
+  testResultsProcessor?: string;
   randomize?: boolean;
   seed?: number;
 }
@@ -82,7 +84,7 @@ export function jestPackages({ packageDir }: Install): <Exports>(name: string) =
   const requires = [createRequire(path.join(packageDir, 'package.json'))];
   for (const name of THROUGH.slice(1)) requires.push(createRequire(requires.at(-1)!.resolve(name)));
   return <Exports>(name: string): Exports =>
-    requires[name === 'jest-cli' ? 0 : name === 'jest-runner' ? 1 : 2]!(name) as Exports;
+    requires[name === 'jest-cli' ? 0 : ['jest-runner', 'jest-config'].includes(name) ? 1 : 2]!(name) as Exports;
 }
 
 /** Jest's settings take the path of a module. This gives one that exports the value in this process. */

@@ -38,6 +38,8 @@ export const MOCHA: Conventions = {
   modules: ['mocha'],
   mockObjects: [],
   awaitsForgottenAssertions: false,
+  // Such a program sets the tests up in its own process.
+  api: { entries: [{ file: 'mocha/lib/mocha.js', name: 'run', isMethod: true }], argumentsOf: () => undefined },
   command,
   bothOrdersCommand: (setup, share) =>
     [share.files, share.files.toReversed()].map((files) => command(setup, { ...share, files })).join(' && '),

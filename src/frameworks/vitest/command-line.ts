@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type * as VitestNode from 'vitest/node';
+import { flagsOf } from '../launch-command.js';
 
 /** Options that say how to watch, report or debug, or that pick a part of the suite by chance or by git. */
 const NOT_ABOUT_THE_TESTS = new Set(
@@ -31,6 +32,23 @@ export function readCommandLine(args: string[], parse: typeof VitestNode.parseCL
     filters: filter.map((each) => path.posix.normalize(each.replaceAll('\\', '/')).replace(/:\d+$/, '')),
     flags: repeatedFlags(words),
   };
+}
+
+/** These mean the same in the API and on the command line. */
+const ALSO_FLAGS =
+  /^(root|config|dir|mode|project|environment|globals|pool|isolate|fileParallelism|(test|hook)Timeout|retry|testNamePattern|silent|passWithNoTests|allowOnly|maxWorkers|color)$/;
+
+/** For `startVitest(mode, filters, options, viteOverrides)`, whose mode may be left out. */
+export function argumentsOfCall(values: unknown[]): string[] | undefined {
+  if (values[0] === 'benchmark') return ['bench'];
+  const [filters, options, overrides] = (typeof values[0] === 'string' ? values.slice(1) : values) as [
+    string[]?,
+    object?,
+    object?,
+  ];
+  const kept = Object.entries(options ?? {}).filter(([name]) => !NOT_ABOUT_THE_TESTS.has(name) && name !== 'coverage');
+  const flags = kept.every(([name]) => ALSO_FLAGS.test(name)) ? flagsOf(kept) : undefined;
+  return flags && Object.keys(overrides ?? {}).length === 0 ? ['run', ...(filters ?? []), ...flags] : undefined;
 }
 
 /** Without the command's name, and without what would watch, update snapshots or ask for the coverage of a whole suite. */

@@ -2,6 +2,7 @@ import type { TestSetup } from '../../model/project.js';
 import { shellWord } from '../../model/shell.js';
 import type { Conventions } from '../conventions.js';
 import { configWords, fileWords, launchCommand, selectingWords, type Share } from '../launch-command.js';
+import { argumentsOfCall } from './command-line.js';
 import { VITEST_SUGGEST } from './suggest-support.js';
 
 export const VITEST: Conventions = {
@@ -52,6 +53,10 @@ export const VITEST: Conventions = {
   cacheFolders: ['.vite', '.vite-temp', '.vitest', '.vitest-cache', '.experimental-vitest-cache'],
   variables: ['VITEST', 'VITEST_MODE', 'VITEST_POOL_ID', 'VITEST_VM_POOL', 'VITEST_WORKER_ID', 'TINYPOOL_WORKER_ID'],
   marker: 'VITEST',
+  api: {
+    entries: [{ file: 'vitest/dist/node.js', specifier: 'vitest/node', name: 'startVitest' }],
+    argumentsOf: (_, values) => argumentsOfCall(values),
+  },
   coverageMatchesAnywhere: (version) => version.startsWith('4.'),
   runsTests: (args) =>
     !/^(bench|list|init|doctor|complete)$/.test(args[0] ?? '') &&

@@ -50,8 +50,19 @@ function faultOf(checks: Check[], live: Check[], unreached: Check[]): JudgedTest
   return cause ? { cause, check: checks.find((check) => check.flaw === cause) } : { cause: 'no-assertion' };
 }
 
-function judge(test: TestFacts, runs: TestRun[], fileRuns: TestRun[], trials?: ComparisonTrials): JudgedTest {
+function readsOnlySource({ filesRead }: Check, ran: TestRun[]): boolean {
+  if (!filesRead || ran.length === 0) return false;
+  return filesRead.length > 0
+    ? filesRead.every((file) => ran.some(({ sourcesRead }) => sourcesRead?.files.includes(file)))
+    : ran.every(({ sourcesRead }) => sourcesRead?.isAll);
+}
+
+function judge(written: TestFacts, runs: TestRun[], fileRuns: TestRun[], trials?: ComparisonTrials): JudgedTest {
   const ran = runs.filter((run) => run.state !== 'skipped');
+  const checks = written.checks.map((check): Check =>
+    readsOnlySource(check, ran) ? { ...check, flaw: 'source-text' } : check,
+  );
+  const test = { ...written, checks };
   // A failure cuts a test short, so what it left out proves nothing. Concurrent tests cannot be told apart.
   const isReachKnown = ran.length > 0 && ran.every((run) => run.state === 'passed' && run.reach !== null);
   const witnesses = test.concurrent ? fileRuns : ran;

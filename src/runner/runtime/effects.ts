@@ -1,4 +1,5 @@
 import childProcess, { type ChildProcess } from 'node:child_process';
+import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import net from 'node:net';
 import path from 'node:path';
@@ -30,12 +31,17 @@ const WRITERS = {
 };
 const READERS = ['readFile', 'readdir', 'opendir', 'exists', 'access', 'stat', 'lstat', 'glob'];
 const { resolve, sep } = path;
+// Taken before tests or this watch can replace them.
+const { statSync } = fs;
+const { now } = Date;
 
 export interface EffectWatch {
   seen: Set<Effect>;
   readFiles: Set<string>;
   /** With `ignoresTools`: the files that a loader has read. */
   readByTools: Set<string>;
+  /** Returns a function that gives the files which the tests have read since it was last called, with `''` for any that is newer than it. */
+  followTexts(): () => string[];
   /** Whether it has signalled or looked up a process. */
   seesProcesses(): boolean;
   /** A run that has ended would have taken its children with it. */
@@ -55,6 +61,7 @@ export function watchEffects(places: Places, { ignoresTools = false } = {}): Eff
   const children: ChildProcess[] = [];
   const servers: net.Server[] = [];
   let seesProcesses = false;
+  let texts: { since: number; files: Set<string> } | undefined;
   const isOurs = (file: string): boolean =>
     [places.scratch, places.temp].some((own) => (file + sep).startsWith(own + sep));
   const isFrameworks = (file: string): boolean =>
@@ -71,6 +78,8 @@ export function watchEffects(places: Places, { ignoresTools = false } = {}): Eff
   const onRead = (target: unknown, isContent: boolean): void => {
     const file = pathOf(target);
     seesProcesses ||= /^\/proc(\/\d|$)/.test(file ?? '');
+    if (texts && isContent && file !== null && !isFrameworks(file) && !isCalledByTool())
+      texts.files.add(changedAt(file) > texts.since ? '' : file);
     if (file === null || !isOurs(file) || isFrameworks(file) || /(\.snap|package\.json)$/.test(file)) return;
     const isLoad = isToolsDoing();
     if (!isLoad) seen.add('reads');
@@ -109,6 +118,14 @@ export function watchEffects(places: Places, { ignoresTools = false } = {}): Eff
     seen,
     readFiles,
     readByTools,
+    followTexts() {
+      const own = (texts = { since: now(), files: new Set<string>() });
+      return () => {
+        const files = [...own.files];
+        own.files.clear();
+        return files;
+      };
+    },
     seesProcesses: () => seesProcesses,
     endChildren() {
       for (const child of children.splice(0)) child.kill('SIGKILL');
@@ -120,6 +137,14 @@ export function watchEffects(places: Places, { ignoresTools = false } = {}): Eff
 function pathOf(target: unknown): string | null {
   const text = pathText(target);
   return text === null ? null : resolve(text);
+}
+
+function changedAt(file: string): number {
+  try {
+    return statSync(file).mtimeMs;
+  } catch {
+    return 0;
+  }
 }
 
 function portOf(address: unknown): number {

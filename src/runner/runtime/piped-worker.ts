@@ -49,7 +49,7 @@ export function openWorker({ places, strykerSwitches }: PipedStart): Worker {
       if (isFilesFirst && trialsRun > 0) effects.forgetInputs();
       if (isFilesFirst) effects.readFiles.clear();
       beat(-1);
-      current = { file: trial.file, recorder: recordTrial(trial, layout, beat, takeOutside) };
+      current = { file: trial.file, recorder: recordTrial(trial, layout, beat, takeOutside, effects) };
       return current.recorder;
     },
     lend(global, loan) {

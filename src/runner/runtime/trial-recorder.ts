@@ -2,6 +2,7 @@ import { performance } from 'node:perf_hooks';
 import { LOOPS_GLOBAL, PROBES_GLOBAL, type ProbeLayout, type SampledLoop } from '../../model/probes.js';
 import type { WorkerResult, WorkerTrial } from '../protocol.js';
 import { LONGEST_WAIT_MS, type TestResult, type TrialError } from '../trial.js';
+import type { EffectWatch } from './effects.js';
 import { sampleLoops } from './loop-samples.js';
 import { createProbes, type Probes } from './probes.js';
 import { tallyByTest } from './tally.js';
@@ -21,6 +22,7 @@ export type Recorded = Pick<
   | 'errors'
   | 'stoppedIn'
   | 'counts'
+  | 'texts'
   | 'closest'
   | 'watched'
   | 'loopRounds'
@@ -30,7 +32,7 @@ export type Recorded = Pick<
 >;
 
 /** What only the framework knows of a test. */
-export type TestOutcome = Omit<TestResult, 'index' | 'ms' | 'idleMs' | 'counts' | 'outside'>;
+export type TestOutcome = Omit<TestResult, 'index' | 'ms' | 'idleMs' | 'counts' | 'outside' | 'texts'>;
 
 export interface TrialRecorder {
   probes: Probes;
@@ -61,11 +63,14 @@ export function recordTrial(
   layout: ProbeLayout,
   beat: (test: number) => void,
   takeOutside: () => number[],
+  { followTexts }: Pick<EffectWatch, 'followTexts'>,
 ): TrialRecorder {
   const started = now();
   const { mutant = -1, alsoOn, observe = false, watch, usualLoopRounds, endsLoops, unproved } = trial.probes ?? {};
   const tolerated = trial.bailExcept && new Set(trial.bailExcept);
-  const timings = new Map<number, { started: number; ms: number; outside?: number[] }>();
+  const timings = new Map<number, { started: number; ms: number; outside?: number[]; texts?: string[] }>();
+  const takeTexts = mutant === -1 ? followTexts() : undefined;
+  const textsOutsideTests: string[] = [];
   const running = new Set<number>();
   let current: { index?: number; since: number; limit: number } = { since: started, limit: SPIN_LIMIT_MS };
   let endless: { index?: number } | null = null;
@@ -113,6 +118,7 @@ export function recordTrial(
       timings.set(index, { started: current.since, ms: 0 });
       idleBefore ??= loopUse().idle;
       tally?.open(index);
+      if (running.size === 0) textsOutsideTests.push(...(takeTexts?.() ?? []));
       running.add(index);
       beat(index);
     },
@@ -120,6 +126,7 @@ export function recordTrial(
       if (running.delete(index)) {
         const timing = timings.get(index)!;
         Object.assign(timing, { ms: now() - timing.started, outside: observe ? takeOutside() : undefined });
+        timing.texts = takeTexts?.();
         tally?.close(index);
         // A worker that stops in a suite's hook must not name the test before it.
         beat([...running].at(-1) ?? -1);
@@ -141,12 +148,20 @@ export function recordTrial(
       end: endless ? 'endless-loop' : 'done',
       stoppedIn: endless?.index,
       tests: tests.map((test, index) => {
-        const { ms = 0, outside } = timings.get(index) ?? {};
-        return { index, ...test, ms, counts: tally?.countsOf(index), outside };
+        const { ms = 0, outside, texts } = timings.get(index) ?? {};
+        return {
+          index,
+          ...test,
+          ms,
+          counts: tally?.countsOf(index),
+          outside,
+          ...(texts?.[0] !== undefined && { texts }),
+        };
       }),
       ran: [...timings.keys()],
       errors,
       counts: tally?.countsOutsideTests(),
+      ...(textsOutsideTests.length > 0 && { texts: textsOutsideTests }),
       closest: observe ? [...probes.closest].map(([probe, { left, right }]) => [probe, left, right]) : undefined,
       watched: watch === undefined ? 0 : (probes.counts[watch] ?? 0),
       loopRounds: probes.loopRounds > longestLoop ? probes.loopRounds : longestLoop,

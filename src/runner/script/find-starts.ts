@@ -27,8 +27,8 @@ export interface Preparation {
   migrates: boolean;
   /** The scripts that may build what the tests run, in their order. */
   builds: Build[];
-  /** Whether the script failed before the tests, or has a program run them. Its settings are then not all known. */
-  isPartial: boolean;
+  /** Why the settings that the script gives its framework are not all known. It completes "The script …". */
+  unknown?: string;
 }
 
 interface Following extends Pick<RunnerOptions, 'config' | 'signal' | 'frameworks'> {
@@ -49,7 +49,7 @@ export async function findStarts(
   const { sandbox, config, frameworks, members } = asked;
   const usual = frameworks[0]!.conventions;
   const { places, env } = sandbox.surroundings;
-  const found: Preparation = { prepared: [], builds: [], writesOutside: false, migrates: false, isPartial: false };
+  const found: Preparation = { prepared: [], builds: [], writesOutside: false, migrates: false };
   const following = { ...asked, found };
   const script = testScriptOf(places.dir, config.testScript, usual);
   const own = script ? await followScript(following, script, env) : { starts: [], isWhole: true };
@@ -65,7 +65,7 @@ export async function findStarts(
     const from = plainStart(usual.name, places.dir, env);
     starts.push(...(await followMembers(following, missing, [config.testScript], from, !isRunFromTop)));
   }
-  found.isPartial ||= !own.isWhole && starts.length === 0;
+  if (script && !own.isWhole && starts.length === 0) noteFailure(following, script);
   return { starts, ofScript, own, found };
 }
 
@@ -88,7 +88,8 @@ async function followScript(following: Following, script: Script, env: NodeJS.Pr
   // A build that is up to date writes nothing.
   const mayBuild = watched.prepared.length > 0 || /build|compile|\btsc\b/.test(commandOf(script));
   if (mayBuild && watched.starts.length > 0) addBuild(following, script, !watched.isWhole);
-  found.isPartial ||= watched.starts.some(({ kind }) => kind === 'inside');
+  if (watched.starts.some(({ kind }) => kind === 'inside'))
+    found.unknown ??= 'has a program run the tests, with settings that no command line can give';
   return watched;
 }
 
@@ -112,7 +113,7 @@ async function followMembers(
   from: Start,
   byConfig: boolean,
 ): Promise<Start[]> {
-  const { sandbox, config, found } = following;
+  const { sandbox, config } = following;
   const frameworks = following.frameworks.map(({ conventions }) => conventions);
   const all: Start[] = [];
   for (const { dir } of members) {
@@ -128,13 +129,23 @@ async function followMembers(
       const text = [script.text, ...from.args.map(shellWord)].join(' ');
       const { starts, isWhole } = await followScript(following, { ...script, text }, from.env);
       all.push(...starts.filter(({ kind }) => kind !== 'tasks'));
-      hasFailed ||= !isWhole && starts.length === 0;
+      if (isWhole || starts.length > 0) continue;
+      hasFailed = true;
+      noteFailure(following, script);
     }
-    found.isPartial ||= hasFailed;
     if ((hasFailed || (byConfig && scripts.length === 0)) && configured)
       all.push(plainStart(configured.name, dir, from.env));
   }
   return all;
+}
+
+/** Where the steps that were not reached would start the framework bare, nothing is lost. */
+function noteFailure({ frameworks, found }: Following, script: Script): void {
+  const text = withCalledScripts(script);
+  const starts = text.split(/[&|;\n]/).filter((step) => frameworks.some((each) => each.conventions.script.test(step)));
+  const isBare = (step: string): boolean => /^[\s(]*(npx )?\w+( (run|--run|--coverage|--ci))*[\s)]*$/.test(step);
+  if (starts.length > 0 && (!starts.every(isBare) || /(^|[\s(])(cd |source |\. |\w+=|dotenv|env-cmd)/.test(text)))
+    found.unknown ??= 'fails in a copy of the project before it starts the tests';
 }
 
 function addBuild({ sandbox, found }: Following, script: Script, forgives: boolean): void {

@@ -2,7 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isMainThread } from 'node:worker_threads';
-import type { Conventions } from '../../frameworks/conventions.js';
+import type { Api, Conventions } from '../../frameworks/conventions.js';
+import { interceptApi, type ApiCall } from './api-calls.js';
 import { isInstall, isSkipped, nodeTestArguments, TASK_RUNNERS } from './steps.js';
 import { onlyChecksTypes, withoutChecks } from './type-checks.js';
 
@@ -10,7 +11,7 @@ export interface HookOptions {
   /** Where starts are told, if anywhere. The hook goes on once its file has been taken away. */
   folder?: string;
   /** One that is not `isRun` is skipped. */
-  frameworks: (Pick<Conventions, 'name' | 'binaries' | 'marker'> & { isRun: boolean })[];
+  frameworks: (Pick<Conventions, 'name' | 'binaries' | 'marker'> & { isRun: boolean; entries: Api['entries'] })[];
   /** Every step ends well, so that a failing check does not keep the script from its tests. */
   forgives?: boolean;
 }
@@ -24,6 +25,8 @@ export interface Start {
   args: string[];
   nodeArgs: string[];
   env: Record<string, string | undefined>;
+  /** In place of `args`, where a program has called the framework. */
+  call?: ApiCall;
 }
 
 export const TOLD = '.start';
@@ -32,12 +35,15 @@ export const INSTALLS = 'installs';
 
 export function installHook({ folder, frameworks, forgives }: HookOptions): void {
   const noteOf = (pid: number): string => path.join(folder ?? '', `${pid}.process`);
-  const tell = (start: Start): void => {
-    if (folder === undefined) process.exit(0);
+  const note = (start: Start): void => {
+    if (folder === undefined) return;
     const file = path.join(folder, `${process.pid}-${process.hrtime.bigint()}`);
     fs.writeFileSync(file, JSON.stringify(start));
     fs.renameSync(file, file + TOLD);
     while (fs.existsSync(file + TOLD)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+  };
+  const tell = (start: Start): void => {
+    note(start);
     process.exit(0);
   };
   const [, main = '', ...args] = process.argv;
@@ -64,6 +70,8 @@ export function installHook({ folder, frameworks, forgives }: HookOptions): void
   if (isSkipped(program, args, binaries) || onlyChecksTypes(program, args, own.cwd)) process.exit(0);
   process.argv.push(...withoutChecks(program, main, args));
   if (folder) fs.writeFileSync(noteOf(process.pid), JSON.stringify({ ...own, kind: 'inside', args: [], nodeArgs: [] }));
+  for (const { name, entries } of frameworks.filter(({ isRun }) => isRun))
+    interceptApi(entries, main, (call) => note({ ...own, cwd: process.cwd(), kind: 'framework', program: name, call }));
   if (forgives) process.on('exit', () => void (process.exitCode = 0));
 }
 

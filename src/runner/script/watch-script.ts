@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { FRAMEWORKS } from '../../frameworks/conventions.js';
+import { conventionsOf, FRAMEWORKS } from '../../frameworks/conventions.js';
 import type { Signal } from '../../model/cancellation.js';
 import { builtModule } from '../../project/own-package.js';
 import {
@@ -59,8 +59,8 @@ export function hookedStart(
   const outer = { ...sandbox.surroundings.env, ...env };
   const variables = { ...outer, ...OWN_VARIABLES, ...scriptVariables(script, outer) };
   const pathName = searchPathName(outer);
-  const frameworks = FRAMEWORKS.map(({ name, binaries, marker }) => ({
-    ...{ name, binaries, marker },
+  const frameworks = FRAMEWORKS.map(({ name, binaries, marker, api }) => ({
+    ...{ name, binaries, marker, entries: api?.entries ?? [] },
     isRun: run.some(({ conventions }) => conventions.name === name),
   }));
   const options: HookOptions = { ...telling, frameworks };
@@ -119,7 +119,7 @@ export async function watchScript(
         const start = JSON.parse(fs.readFileSync(path.join(folder, name), 'utf8')) as Start;
         start.env[pathName] &&= start.env[pathName].replace(standInsOf(sandbox) + path.delimiter, '');
         for (const name of Object.keys(OWN_VARIABLES)) start.env[name] = outer[name];
-        starts.push(start);
+        starts.push(asCommand(start));
         prepared.push(...copy.keep());
         deadline = performance.now() + (starts.length < expected ? START_LIMIT_MS : AFTER_STARTS_MS);
         fs.rmSync(path.join(folder, name));
@@ -147,6 +147,12 @@ export async function watchScript(
     prepared: withoutToolNotes(prepared),
     writesOutside,
   };
+}
+
+function asCommand({ call, ...start }: Start): Start {
+  if (!call) return start;
+  const args = conventionsOf({ framework: start.program }).api!.argumentsOf(call.entry, call.values, start.args);
+  return { ...start, kind: args ? 'framework' : 'inside', args: args ?? [], nodeArgs: [] };
 }
 
 /** A folder counts only by what is in it, unless it is empty. */

@@ -3,7 +3,8 @@ import type { ProbeLayout, MutantProbes } from '../../model/probes.js';
 import type { Api, Literals } from '../inputs/api.js';
 import type { Check, Handling, Scenario } from '../scenario/scenario.js';
 
-export type Touch = 'files' | 'the network' | 'other processes' | 'a native add-on' | 'the clock' | 'randomness';
+export type Touch =
+  'files' | 'the network' | 'other processes' | 'a native add-on' | 'the clock' | 'the local time zone' | 'randomness';
 
 /** A function that was seen to touch something, and is not called again. */
 export interface Ban {

@@ -150,7 +150,11 @@ export function setTraps(global: typeof globalThis, reporters: string[], { isUsu
   return traps;
 }
 
-/** The clock and randomness are harmless, and only noted. */
+const USES_LOCAL_TIME = /^[gs]et(FullYear|Month|Date|Day|Hours|Minutes|TimezoneOffset)$|^to(Date|Time|)String$/;
+/** A date without a time is read as UTC, and a text without a digit is no date anywhere. */
+const NAMES_ITS_ZONE = /^[\d-]*$|^\D*$|(Z|GMT|UTC|\d[+-]\d\d:?\d\d)$/;
+
+/** The clock, its zone and randomness are harmless, and only noted. */
 export function noteChance(global: typeof globalThis, traps: Traps): void {
   const note = (
     touch: Touch,
@@ -166,6 +170,18 @@ export function noteChance(global: typeof globalThis, traps: Traps): void {
   note('the clock', global.performance, ['now']);
   note('the clock', process.hrtime, ['bigint']);
   note('the clock', process, ['hrtime', 'uptime']);
+  // A project that sets the zone has the same one everywhere.
+  if (!process.env.TZ) {
+    const lacksZone = ([first, second]: unknown[]): boolean =>
+      second !== undefined || (typeof first === 'string' && !NAMES_ITS_ZONE.test(first));
+    const asksForNone = ([, options]: unknown[]): boolean => !(options as { timeZone?: string } | undefined)?.timeZone;
+    const { prototype } = global.Date;
+    note('the local time zone', prototype, names(prototype, USES_LOCAL_TIME));
+    note('the local time zone', prototype, names(prototype, /^toLocale/), asksForNone);
+    note('the local time zone', global.Intl, ['DateTimeFormat'], asksForNone);
+    note('the local time zone', global.Date, ['parse'], lacksZone);
+    note('the local time zone', global, ['Date'], lacksZone);
+  }
   note('randomness', global.Math, ['random']);
   note('randomness', crypto, names(crypto, /^(random|generate)/));
   note('randomness', global.crypto, ['getRandomValues', 'randomUUID']);

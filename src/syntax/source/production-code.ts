@@ -79,6 +79,20 @@ function writes(node: ts.Node): boolean {
   return isWrite || (ts.forEachChild(node, writes) ?? false);
 }
 
+/** Calls by these names only ask for a value or put it into words. */
+const ONLY_TELLS =
+  /(^|\.)((is|has|can|get|to|format|describe|pad|trim|pretty)([A-Z]\w*)?|String|Number|Boolean|stringify|inspect|join|map|filter|slice|substring|concat|split|repeat|replace(All)?|includes|some|every|(starts|ends)With|test|keys|values|entries|now|relative|basename)$|^(Math|Object|Array|chalk|pc|c|colors?|kleur|ansis)\.|^(red|green|yellow|blue|cyan|gray|bold|dim)$/;
+
+/** The calls in logging code that may do more than feed the log, as `charge(cents)` in `log.info(charge(cents))` does. */
+function actsIn(node: ts.Node): ts.Node[] {
+  const isCall = ts.isCallExpression(node) && !isLoggerCall(node);
+  const name = isCall ? node.expression.getText().replace(/\s/g, '') : '';
+  if (ts.isAwaitExpression(node) || (isCall && name !== 'debug' && !ONLY_TELLS.test(name))) return [node];
+  const acts: ts.Node[] = [];
+  ts.forEachChild(node, (child) => void acts.push(...actsIn(child)));
+  return acts;
+}
+
 function calls(node: ts.Node): boolean {
   const isCall = ts.isCallLikeExpression(node) || ts.isAwaitExpression(node) || ts.isYieldExpression(node);
   return isCall || (ts.forEachChild(node, calls) ?? false);
@@ -126,13 +140,13 @@ function developmentParts(node: ts.Node): ts.Node[] {
 }
 
 const sideRegions = perFile((sourceFile) => {
-  const regions: (Span & { reason: string })[] = [];
+  const regions: (Span & { reason: string; except?: Span[] })[] = [];
   walkProductionCode(sourceFile, (node) => {
     const logs =
       ts.isBlock(node) || ts.isIfStatement(node) || ts.isExpressionStatement(node)
         ? onlyLogs(node)
         : isLoggerCall(node) || isLogMessage(node);
-    if (logs && !writes(node)) regions.push({ ...spanOf(node), reason: LOGGING });
+    if (logs && !writes(node)) regions.push({ ...spanOf(node), reason: LOGGING, except: actsIn(node).map(spanOf) });
     for (const part of developmentParts(node)) regions.push({ ...spanOf(part), reason: DEV_ONLY });
   });
   return regions;
@@ -140,5 +154,6 @@ const sideRegions = perFile((sourceFile) => {
 
 /** Why no test should be asked to pin this code: it only logs, or never ships. */
 export function sideCodeReason(sourceFile: ts.SourceFile, span: Span): string | undefined {
-  return sideRegions(sourceFile).find((region) => contains(region, span))?.reason;
+  const holds = (region: Span): boolean => contains(region, span);
+  return sideRegions(sourceFile).find((region) => holds(region) && !region.except?.some(holds))?.reason;
 }

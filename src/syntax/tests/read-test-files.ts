@@ -1,14 +1,16 @@
 import { ts } from 'ts-morph';
 import { BROWSER_PACKAGES, oneOf } from '../../frameworks/conventions.js';
+import type { Project } from '../../model/project.js';
 import { stableHash } from '../../model/stable-hash.js';
 import type { Checkpoint, Layer, TestFacts, TestFileFacts } from '../../model/test-facts.js';
+import { importsOf, reachable } from '../../project/imports/graph.js';
 import type { Syntax } from '../syntax.js';
 import { readChecks } from './checks/read-checks.js';
 import { magicNumbersIn } from './design/numbers.js';
 import { placeholdersIn } from './design/placeholders.js';
 import { openPrivacy, privateUsesIn } from './design/privacy.js';
 import { copyHashOf, roundsIn, setupIn, subjectsIn } from './design/structure.js';
-import { contains, lineOf, nameOf, quote, shapeOf } from './nodes.js';
+import { contains, lineOf, memoize, nameOf, quote, shapeOf } from './nodes.js';
 import { outlineOf, type DeclaredTest } from './outline.js';
 import { actsOf, isStubbedSubject } from './production.js';
 import { openReader, type Reader } from './reader.js';
@@ -100,11 +102,35 @@ function readTestFile(reader: Reader, isPrivate: IsPrivate, file: string): TestF
   };
 }
 
-/** What the text of each test file shows, as plain data. */
-export function readTestFiles(syntax: Syntax, files: string[] = syntax.project.tests): TestFileFacts[] {
+/** What the text of each test file shows, as plain data, and then that of each helper which declares tests for them. */
+export function readTestFiles(syntax: Syntax, known: TestFileFacts[] = []): TestFileFacts[] {
+  const { project } = syntax;
   const reader = openReader(syntax);
   const isPrivate = openPrivacy(reader);
-  return files.map((file) => readTestFile(reader, isPrivate, file));
+  const byFile = new Map(known.map((facts) => [facts.file, facts]));
+  const read = (file: string): TestFileFacts => byFile.get(file) ?? readTestFile(reader, isPrivate, file);
+  const users = usersOfSharedTests(project);
+  const own = project.tests.map((file) => ({ ...read(file), usedBy: users.get(file) }));
+  const helpers = [...users].flatMap(([file, usedBy]): TestFileFacts[] => {
+    if (project.tests.includes(file)) return [];
+    const { layer } = own.find((facts) => facts.file === usedBy[0])!;
+    return [{ ...read(file), layer, usedBy, isHelper: true }];
+  });
+  return [...own, ...helpers.filter(({ tests }) => tests.length > 0)];
+}
+
+const MAY_DECLARE_TESTS = /(?<![\w.])(it|test|specify)(\.\w+)*\(/;
+
+/** For each file of test code that may declare tests, the test files that import it, directly or through helpers. */
+function usersOfSharedTests(project: Project): Map<string, string[]> {
+  const testCode = new Set([...project.tests, ...project.support].filter((file) => !project.sources.includes(file)));
+  const importedBy = memoize((file: string) => importsOf(project, file).filter((each) => testCode.has(each)));
+  const users = new Map<string, string[]>();
+  for (const test of project.tests)
+    for (const file of reachable(importedBy(test), importedBy))
+      if (file !== test && MAY_DECLARE_TESTS.test(project.texts[file]!))
+        users.set(file, [...(users.get(file) ?? []), test]);
+  return users;
 }
 
 const SIGNS: { layer: Layer; path: RegExp; imports: RegExp; calls: RegExp }[] = [

@@ -1,7 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { ts } from 'ts-morph';
-import { CONFIG_TOOLS, DEFAULT_FRAMEWORK, FRAMEWORKS, oneOf, type Conventions } from '../../frameworks/conventions.js';
+import {
+  CONFIG_TOOLS,
+  DEFAULT_FRAMEWORK,
+  FRAMEWORKS,
+  oneOf,
+  RESET_OPTIONS,
+  type Conventions,
+} from '../../frameworks/conventions.js';
 import type { Syntax } from '../syntax.js';
 import { openBindings, type Bindings } from './bindings.js';
 import { isAssignment, memoize, nameOf, walk } from './nodes.js';
@@ -14,8 +21,8 @@ export interface Reader {
   bindings: Bindings;
   /** The top-level hooks of setup files, which run for every test. */
   setupHooks: Hook[];
-  /** The runner options that are on, of those that undo mocks between tests. */
-  autoResets: Set<string>;
+  /** The runner options that are on for a test file, of those that undo mocks between tests. */
+  resetsOf(file: ts.SourceFile): string[];
   /** Whose `expect` a test gets when it imports none. */
   framework: Conventions;
   /** The functions and members of production code that have this name. */
@@ -28,7 +35,7 @@ const CONFIG_FILE = new RegExp(
   String.raw`^(${oneOf(CONFIG_TOOLS)}\.[\w.]*(config|workspace|shared)[\w.]*|package\.json)$`,
 );
 
-/** The config is read as text, since `--static` runs nothing. */
+/** For what the runner has not said of its config: `--static` runs nothing. */
 function configTextOf({ project }: Syntax): string {
   const folders = new Set(
     project.tests.flatMap((file) => file.split('/').map((_, depth, parts) => parts.slice(0, depth).join('/'))),
@@ -79,6 +86,10 @@ export function openReader(syntax: Syntax): Reader {
   });
   const testCode = [...project.tests, ...project.support];
   const config = configTextOf(syntax);
+  // A helper's tests may run in any project.
+  const unsureResets = project.resets
+    ? [...new Set(Object.values(project.resets).flat())]
+    : RESET_OPTIONS.filter((option) => new RegExp(String.raw`\b${option}["']?\s*:\s*true`).test(config));
   return {
     syntax,
     checker: syntax.checker(),
@@ -86,13 +97,7 @@ export function openReader(syntax: Syntax): Reader {
     setupHooks: project.support
       .filter((file) => /^(beforeEach|afterEach)\(/m.test(project.texts[file]!))
       .flatMap((file) => outlineOf(bindings, parsed(file)).suites[0]!.hooks),
-    autoResets: new Set(
-      [
-        ...config.matchAll(
-          /\b(clearMocks|restoreMocks|mockReset|resetMocks|unstubEnvs|unstubGlobals)["']?\s*:\s*true/g,
-        ),
-      ].map((match) => match[1]!),
-    ),
+    resetsOf: (file) => project.resets?.[syntax.pathOf(file)] ?? unsureResets,
     framework:
       FRAMEWORKS.find(({ name, mockObjects }) => mockObjects.length > 0 && new RegExp(`\\b${name}\\b`).test(config)) ??
       DEFAULT_FRAMEWORK,

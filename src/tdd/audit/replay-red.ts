@@ -36,6 +36,7 @@ export async function addedTests(parsed: ParsedProject, diff: Diff): Promise<Tes
   const judgements = judgeTests(testFiles, null);
   // A type test cannot fail in a run, and a test inside a source file cannot be parted from it.
   return testFiles
+    .filter(({ isHelper }) => !isHelper)
     .flatMap(({ tests }) => tests)
     .filter(
       ({ id, file }) =>

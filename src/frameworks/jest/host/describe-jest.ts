@@ -3,6 +3,7 @@ import type { CoverageGlobs, LeftOutTest, SuiteInfo, TestFileRef } from '../../.
 import { byText, projectPath } from '../../../project/paths.js';
 import type { HostOptions } from '../../../runner/protocol.js';
 import { projectFiles } from '../../../sandbox/project-terms.js';
+import { resetsIn } from '../../conventions.js';
 import type { GlobalConfig, JestTest, ProjectConfig } from '../internals.js';
 
 const asGlob = (file: string): string => file.replace(/[()[\]{}*?!+@]/g, '\\$&');
@@ -38,6 +39,7 @@ export function describeJest(
     runners: [{ name: 'jest', version: install.version }],
     testFiles: testFiles.sort((a, b) => byText(a.file, b.file) || byText(a.project, b.project)),
     leftOut,
+    resets: Object.fromEntries([...refs].map(([{ context }, { file }]) => [file, resetsIn(context.config)])),
     supportFiles: projectFiles(support.flat(), dir),
     aliases: [...new Map(configs.flatMap(aliasesOf).map((alias) => [JSON.stringify(alias), alias])).values()],
     coverage: {

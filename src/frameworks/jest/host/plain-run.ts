@@ -15,6 +15,7 @@ async function run({ files, coverage, isWhole }: PlainRunRequest): Promise<Faile
   let refs = new Map<JestTest, TestFileRef>();
   const failed: FailedTest[] = [];
   let isRed = false;
+  let results: { success: boolean } | undefined;
   if (coverage) fs.rmSync(coverage.folder, { recursive: true, force: true });
   await runJest(options, {
     flags: [...(/^29\.[0-4]\./.test(options.install.version) ? [] : ['--randomize=false']), ...coverageFlags(coverage)],
@@ -23,7 +24,10 @@ async function run({ files, coverage, isWhole }: PlainRunRequest): Promise<Faile
       const byKey = new Map([...refs].map(([test, { file, project }]) => [`${project}\0${file}`, test]));
       return files.flatMap(({ file, project }) => byKey.get(`${project}\0${file}`) ?? []);
     },
+    keepsJudges: () => isWhole === true,
     reporter: {
+      // Jest decides `success` afterwards, on the same object.
+      onRunComplete: (_: unknown, all: typeof results) => void (results = all),
       onTestFileResult(test: JestTest, { testResults, testExecError }: FileResult) {
         isRed ||= testExecError !== undefined;
         testResults.forEach(({ status, failureMessages: [message = ''] }, index) => {
@@ -33,6 +37,7 @@ async function run({ files, coverage, isWhole }: PlainRunRequest): Promise<Faile
       },
     },
   });
+  isRed ||= results?.success === false && failed.length === 0;
   return isWhole && (isRed || process.exitCode) ? null : failed;
 }
 

@@ -1,9 +1,10 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import type { TestFileRef } from '../../../model/project.js';
 import { projectPath } from '../../../project/paths.js';
 import type { HostOptions } from '../../../runner/protocol.js';
 import { suiteArguments } from '../command-line.js';
-import { jestPackages, moduleFor, type JestTest, type ProjectConfig } from '../internals.js';
+import { jestPackages, moduleFor, type GlobalConfig, type JestTest, type ProjectConfig } from '../internals.js';
 
 interface Run {
   /** On top of the script's. */
@@ -12,17 +13,28 @@ interface Run {
   choose(tests: JestTest[]): JestTest[];
   /** The methods of the one reporter. */
   reporter?: object;
+  /** Gets whether the project has a reporter or a processor of results that could fail the run, and says whether to run those. */
+  keepsJudges(hasSome: boolean): boolean;
+}
+
+const CAN_FAIL = /\b(exitCode|throw|assert|getLastError|_setError)\b|\bprocess\.exit\(|\.success\s*=[^=]/;
+
+/** Whether this is a file of the project's own whose code could fail a run. */
+export function canFailRun(file: string | undefined): boolean {
+  const isOwn = file !== undefined && path.isAbsolute(file) && !file.includes('node_modules');
+  return isOwn && CAN_FAIL.test(fs.readFileSync(file, 'utf8'));
 }
 
 /** Runs the project's own Jest by its command line, minus what would watch, report or write. It exits on a bad config. */
 export async function runJest(
   { places, install, configFile, args }: HostOptions,
-  { flags = [], choose, reporter }: Run,
+  { flags = [], choose, reporter, keepsJudges }: Run,
 ): Promise<void> {
   // Jest's binary does this.
   process.env.NODE_ENV ??= 'test';
   const load = jestPackages(install);
   crawlInNode(load('jest-runtime'));
+  addJudges(load('jest-config'), keepsJudges);
   const own = (name: string, members: object): string =>
     moduleFor(places.frameworkTemp, name, function () {
       return members;
@@ -63,6 +75,28 @@ export function testFileRefs(tests: JestTest[], dir: string): Map<JestTest, Test
 
 function setTempFolder(folder: string): void {
   Object.assign(process.env, { TMPDIR: folder, TEMP: folder, TMP: folder });
+}
+
+type ReadConfigs = (
+  options: { reporters?: string[]; testResultsProcessor?: string },
+  ...rest: unknown[]
+) => Promise<{ globalConfig: GlobalConfig }>;
+
+/** Our flags take the place of the config's reporters, which publish what they see. This looks at the config's first. */
+function addJudges(configs: { readConfigs: ReadConfigs }, keepsJudges: Run['keepsJudges']): void {
+  const { readConfigs } = configs;
+  configs.readConfigs = async ({ reporters = [], testResultsProcessor, ...options }, ...rest) => {
+    const { globalConfig: own, ...read } = await readConfigs(options, ...rest);
+    const judges = (own.reporters ?? []).filter(([file]) => canFailRun(file));
+    const processor = canFailRun(own.testResultsProcessor) ? own.testResultsProcessor : undefined;
+    const isKept = keepsJudges(judges.length > 0 || processor !== undefined);
+    const globalConfig: GlobalConfig = {
+      ...own,
+      reporters: [...reporters.map((file): [string, object] => [file, {}]), ...(isKept ? judges : [])],
+      testResultsProcessor: (isKept && processor) || testResultsProcessor,
+    };
+    return { ...read, globalConfig };
+  };
 }
 
 /** Jest would list the files with `find`, and the cache cannot tell what another program has read. */

@@ -16,13 +16,14 @@ import { moduleFor, type GlobalConfig, type JestTest, type ProjectConfig } from 
 import type { Job } from '../worker/jest-runs.js';
 import { checksTypes, inlinedFiles, openCompiler, withoutDiagnostics } from './compilers.js';
 import { describeJest, howItRuns } from './describe-jest.js';
-import { runJest, testFileRefs } from './start-jest.js';
+import { canFailRun, runJest, testFileRefs } from './start-jest.js';
 
 const options = hostOptions();
 const { places, install } = options;
 let refs = new Map<JestTest, TestFileRef>();
 let effects: EffectWatch | undefined;
 const usualGlobals = Object.keys(globalThis);
+let hasJudges = false;
 let served: Promise<void> | undefined;
 
 class Runner {
@@ -56,9 +57,7 @@ function serve(globalConfig?: GlobalConfig): Promise<void> {
     },
     setup: {
       runs,
-      canFailRun: teardowns.some((file) =>
-        /\bexitCode\b|\bprocess\.exit\(|\bthrow\b|\bassert\b/.test(fs.readFileSync(file, 'utf8')),
-      ),
+      canFailRun: hasJudges || teardowns.some(canFailRun),
       modules,
       effects: runs ? [...effects!.seen] : [],
     },
@@ -119,7 +118,11 @@ function isData(value: unknown): boolean {
 }
 
 await runHost(async () => {
-  await runJest(options, { choose, flags: ['--coverage=false'] });
+  await runJest(options, {
+    choose,
+    flags: ['--coverage=false'],
+    keepsJudges: (hasSome) => ((hasJudges = hasSome), false),
+  });
   // Jest starts no runner when there is nothing to run.
   await (served ?? serve());
 });

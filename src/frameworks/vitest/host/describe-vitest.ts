@@ -5,6 +5,7 @@ import type { LeftOutTest, SuiteInfo } from '../../../model/project.js';
 import { byText, isInside, projectPath } from '../../../project/paths.js';
 import type { HostOptions } from '../../../runner/protocol.js';
 import { projectFiles } from '../../../sandbox/project-terms.js';
+import { resetsIn } from '../../conventions.js';
 import { VITEST } from '../conventions.js';
 
 const POOLS = ['forks', 'threads', 'vmForks', 'vmThreads'];
@@ -56,6 +57,9 @@ export function describeVitest(
         project: specification.project.name,
       }))
       .sort((a, b) => byText(a.file, b.file) || byText(a.project, b.project)),
+    resets: Object.fromEntries(
+      specifications.map(({ moduleId, project }) => [projectPath(places.dir, moduleId), resetsIn(project.config)]),
+    ),
     supportFiles: projectFiles(support, places.dir),
     aliases: [...new Map(aliases.map((alias) => [JSON.stringify(alias), alias])).values()],
     coverage: {

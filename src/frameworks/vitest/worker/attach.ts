@@ -96,7 +96,7 @@ export function attach(
     runner.config.sequence.seed = trial.shuffleSeed ?? 0;
     reachedOut = reachesOut();
     effects.seen.clear();
-    const recorder = recordTrial(trial, layout, beat, takeOutside);
+    const recorder = recordTrial(trial, layout, beat, takeOutside, effects);
     tasks = followTasks(trial, recorder);
     recorder.install(scope.global);
     if (strykerSwitches) driveStrykerSwitches(scope.global, recorder.probes);

@@ -195,8 +195,10 @@ function isOpaqueHelper(traced: TracedTest, call: ts.CallExpression): boolean {
   if (WAITS_OR_THROWS.test(name) || (name === 'verify' && mockingLinks(chain).length > 0)) return true;
   // supertest's `.expect(200)`
   if (name === 'expect') return isAccess(call.expression);
+  // A function whose result the test goes on to check is its subject.
+  const isSubject = traced.assertions.length > 0 && !isDiscarded(call) && !isFunction(call.parent);
   return (
-    isPassedIn(traced, call.expression) ||
+    (!isSubject && isPassedIn(traced, call.expression)) ||
     (/^(expect|assert)[A-Z]/.test(name) && !isProductionValue(traced, call.expression))
   );
 }

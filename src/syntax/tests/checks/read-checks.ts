@@ -20,6 +20,7 @@ import {
 } from './guards.js';
 import { implicitAssertions, typeClaimIn } from './implicit.js';
 import { selfComparisonIn } from './self-comparison.js';
+import { filesReadBy } from './source-text.js';
 import { isWeak } from './strength.js';
 import { calleeOf, topicOf } from './topics.js';
 
@@ -100,6 +101,8 @@ function checkOf(traced: TracedTest, found: Found, checkpoints: Map<string, Chec
     floats: floats(assertion) || undefined,
     selfComparison: selfComparisonIn(traced, found),
   };
+  const filesRead = !check.flaw && assertion.actual && filesReadBy(traced, [assertion.actual, ...assertion.expected]);
+  if (filesRead) check.filesRead = filesRead;
   const hiddenLoop = hiddenLoopIn(traced, assertion);
   const guard = hiddenLoop ?? guards.find((each) => mayBeSkipped(traced, each)) ?? guards[0];
   // A check that works by not being reached needs no probe, and neither does a link in the middle of a chain.

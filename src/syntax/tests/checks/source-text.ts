@@ -11,6 +11,7 @@ import { filesNamedBy } from './file-paths.js';
 /** With these, a path may lead somewhere else than to the project's own file, or the test may have had it written. */
 const MOVES_OR_WRITES = /\bchdir\b|memfs|mock-fs|[mM]ock\(['"](node:)?fs\b|child_process|execa|\bwriteFile/;
 const WRITES = /\b(write|output|append|copy)File|createWriteStream/;
+const LISTS_FILES = /^(readdir|glob|stat|exists)(Sync)?$/;
 
 const writesFiles = memoize(({ syntax: { project } }: Reader) =>
   project.sources.some((file) => WRITES.test(project.texts[file]!)),
@@ -32,12 +33,17 @@ function mayBeOutput({ reader, outline }: TracedTest, file: string): boolean {
   );
 }
 
+/** The path of the file that the node reads. */
+function pathReadBy({ reader }: TracedTest, node: ts.Node): ts.Node | undefined {
+  if (!ts.isCallExpression(node) || !/^readFile(Sync)?$/.test(nameOf(node.expression))) return undefined;
+  return reader.bindings.ofPath(node.expression)?.kind === 'production' ? undefined : node.arguments[0];
+}
+
 function readsSourceFile(traced: TracedTest, node: ts.Node): boolean {
-  if (!ts.isCallExpression(node) || !/^readFile(Sync)?$/.test(nameOf(node.expression)) || !node.arguments[0])
+  const path = pathReadBy(traced, node);
+  if (!path || MOVES_OR_WRITES.test(traced.outline.file.text) || MOVES_OR_WRITES.test(node.getSourceFile().text))
     return false;
-  if (MOVES_OR_WRITES.test(traced.outline.file.text) || MOVES_OR_WRITES.test(node.getSourceFile().text)) return false;
-  if (traced.reader.bindings.ofPath(node.expression)?.kind === 'production') return false;
-  const files = filesNamedBy(traced, node.arguments[0]);
+  const files = filesNamedBy(traced, path);
   return (
     files.length > 0 && files.every((file) => isHandWrittenSource(traced.reader, file) && !mayBeOutput(traced, file))
   );
@@ -94,4 +100,18 @@ export function looksOnlyAtSource(traced: TracedTest, sides: ts.Node[]): boolean
     return isText;
   });
   return readsText && !runsText && origin === Origin.test;
+}
+
+/** Where all that these expressions have from production code is read from disk: the paths, or none if one is unknown. */
+export function filesReadBy(traced: TracedTest, sides: ts.Node[]): string[] | undefined {
+  const paths: string[][] = [];
+  let runsText = false;
+  const origin = originWithout(traced, sides, (node) => {
+    runsText ||= isReference(node) && node.text === 'Function';
+    const path = pathReadBy(traced, node);
+    if (path) paths.push(filesNamedBy(traced, path));
+    return path !== undefined || (ts.isCallExpression(node) && LISTS_FILES.test(nameOf(node.expression)));
+  });
+  if (paths.length === 0 || runsText || origin !== Origin.test) return undefined;
+  return paths.some(({ length }) => length === 0) ? [] : paths.flat();
 }

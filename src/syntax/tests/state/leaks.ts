@@ -118,7 +118,7 @@ function unresetChanges(file: TracedFile, steps: Step[], hooks: Hook[]): Change[
     .flatMap((step) => changeAt(file, step, [...perTest, ...steps]) ?? [])
     .filter((change) => {
       if (
-        change.options.some((option) => file.reader.autoResets.has(option)) ||
+        change.options.some((option) => file.reader.resetsOf(file.outline.file).includes(option)) ||
         perTest.some(({ node }) => change.isUndoneBy(node))
       )
         return false;

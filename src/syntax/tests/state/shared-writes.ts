@@ -178,7 +178,8 @@ function unclearedMocksIn(traced: TracedTest): { site: ts.Node; variable: ts.Var
     );
     return isUsedByOthers ? [{ site: node, variable }] : [];
   });
-  if (counted.length === 0 || FORGETTING_OPTIONS.some((option) => reader.autoResets.has(option))) return [];
+  if (counted.length === 0 || FORGETTING_OPTIONS.some((option) => reader.resetsOf(outline.file).includes(option)))
+    return [];
   const steps = [...traced.steps, ...hookSteps(traced, traced.hooks, 'beforeEach', 'afterEach')];
   return steps.some(({ node }) => FORGETS_CALLS.test(nameOf(node))) ? [] : counted;
 }
