@@ -107,6 +107,8 @@ export interface TestFileFacts {
   usedBy?: string[];
   /** The runner does not take it for a test file. */
   isHelper?: true;
+  /** It declares tests whose bodies it is given. Those are not among `tests`. */
+  hasWrappers?: true;
   tests: TestFacts[];
   /** Assertions of this file and of the helpers it calls that a passing test may skip. */
   checkpoints: Checkpoint[];

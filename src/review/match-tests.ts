@@ -18,8 +18,17 @@ export function matchTests(testFiles: TestFileFacts[]): FactsOf {
       hasTrueLines.set(tests, tests.length < 2 || !tests.some((each) => isMisplaced(each, written)));
     const own = hasTrueLines.get(tests) ? byLine(ran, written) : byTitles(ran, tests, written);
     if (own && (spelling(ran, [own]).length > 0 || (isAround(own, ran) && own.titleIsComputed))) return own;
-    const imported = shared.filter(({ usedBy }) => usedBy!.includes(file.file)).flatMap((each) => each.tests);
-    return byLastTitles(ran, imported, own === undefined) ?? own;
+    const imported = shared.filter(({ usedBy }) => usedBy!.includes(file.file));
+    const mayBeWrapped = testFiles.some(
+      (each) => each.hasWrappers && (each.file === file.file || imported.includes(each)),
+    );
+    return (
+      byLastTitles(
+        ran,
+        imported.flatMap((each) => each.tests),
+        !own && !mayBeWrapped,
+      ) ?? own
+    );
   };
 }
 
@@ -28,9 +37,12 @@ function byLastTitles(ran: TestResult, written: TestFacts[], takesAny: boolean):
   const titlesOf = ({ describePath, title }: TestFacts): string[] => [...describePath, title];
   const endsWith = (titles: string[]): boolean =>
     titles.every((title, at) => fits(title, ran.path.at(at - titles.length)));
+  const hasWords = (title: string): boolean => FILLED_IN.test(title) && /\w/.test(title.split(FILLED_IN).join(''));
   const named = written.filter(({ title }) => title === ran.path.at(-1));
-  const filled = written.filter(({ title, titleIsComputed }) => titleIsComputed && endsWith([title]));
-  const unknown = written.filter(({ title, titleIsComputed }) => takesAny && titleIsComputed && !FILLED_IN.test(title));
+  const filled = written.filter(
+    ({ title, titleIsComputed }) => titleIsComputed && hasWords(title) && endsWith([title]),
+  );
+  const unknown = written.filter(({ title, titleIsComputed }) => takesAny && titleIsComputed && !hasWords(title));
   const candidates = [named, filled, unknown].find(({ length }) => length > 0) ?? [];
   const fitting = candidates.length > 1 ? candidates.filter((test) => endsWith(titlesOf(test))) : candidates;
   return fitting.length === 1 ? fitting[0] : undefined;

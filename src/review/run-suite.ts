@@ -121,9 +121,11 @@ function examinationPlans(
   const { files, depth, seed, checked, budget, journal = NO_JOURNAL } = options;
   const changed = options.changedTests && new Set(options.changedTests);
   const factsOf = matchTests(testFiles);
-  const testCounts = new Map(
-    testFiles.map(({ file, tests }) => [file, tests.filter(({ id }) => changed?.has(id) ?? true).length]),
-  );
+  const testCounts = new Map<string, number>();
+  for (const { file, usedBy = [], tests } of testFiles) {
+    const count = tests.filter(({ id }) => changed?.has(id) ?? true).length;
+    for (const each of [file, ...usedBy]) testCounts.set(each, (testCounts.get(each) ?? 0) + count);
+  }
   const checkedFiles = files.filter(({ file }) => checked(file));
   const counts = checkedFiles.map(({ file }) => testCounts.get(file) ?? 0);
   const shares = shareTestsAlone(counts, depth);

@@ -164,7 +164,10 @@ export function mendedInBaseline(
   const ran = new Set(run.files.map(({ file }) => file));
   const reread = new Set(
     testFiles
-      .filter(({ file }) => ran.has(file) && holds(file) && observed.scope.hasFile(file))
+      .filter(
+        ({ file, usedBy = [] }) =>
+          [file, ...usedBy].some((each) => ran.has(each)) && holds(file) && observed.scope.hasFile(file),
+      )
       .map(({ file }) => fileMark(file)),
   );
   const unseen = Object.keys(run?.leftOut?.reach ?? {}).map((key) => key.replace(/#.*/, ''));

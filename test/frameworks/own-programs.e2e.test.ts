@@ -11,7 +11,7 @@ const SENIOR = testFile('jest', "const { isSenior } = require('../src/ages.js');
 });
 
 test.each([
-  "require('jest').run(['ages']);",
+  "process.argv.push('ages'); require('jest').run();",
   "require('jest').runCLI({ _: ['ages'], runInBand: true }, [process.cwd()]).then(({ results }) => results.success);",
 ])('a test that `%s` leaves out kills nothing', async (program) => {
   const files = { 'src/ages.js': AGES, 'test/ages.test.js': agesTest('jest'), 'test/senior.test.js': SENIOR };
@@ -39,7 +39,7 @@ test('a script that breaks off before it gives Vitest its flags gets no verdict'
 
   expect(await cli(dir, QUICK)).toMatchObject({
     exitCode: 2,
-    stderr: expect.stringContaining('before it starts the tests'),
+    stderr: expect.stringContaining('before it has started all'),
   });
 });
 

@@ -31,7 +31,7 @@ describe('matchTests', () => {
     { id: 'inner', title: 'pays', line: 5, endLine: 6 },
     { id: 'first twin', title: 'adds', line: 12, endLine: 12 },
     { id: 'second twin', title: 'adds', line: 13, endLine: 13 },
-  ];
+  ].map((each) => ({ ...each, describePath: [] }));
   const factsOf = matchTests([{ file: FILE, tests: written }]);
 
   test.each([
@@ -75,7 +75,7 @@ describe('describeFileRuns', () => {
   test('names what each test reached, and what the file reached outside them', () => {
     const tests = [ranTest('adds', { line: 4, counts: once(TOTAL, IS_EMPTY, CHECK) })];
 
-    expect(runOf({ tests, counts: once(LOADED) }, () => ({ id: 'cart#adds', line: 3 }))).toStrictEqual({
+    expect(runOf({ tests, counts: once(LOADED) }, () => ({ file: FILE, id: 'cart#adds', line: 3 }))).toStrictEqual({
       file: FILE,
       project: '',
       tests: [

@@ -87,19 +87,22 @@ export function answers(rule) {
 export function chargesDaily(fee) {
   test('charges 20 cents for one day', () => expect(fee(1)).toBe(20));
 }
+export const slowTest = (title, body) => test(title, body, 9000);
+export const unused = (rule) => test('is never declared', () => expect(rule(1)).toBeDefined());
 `,
-    'test/rules.test.js': `import { describe } from 'vitest';
+    'test/rules.test.js': `import { describe, expect } from 'vitest';
 import { lateFee } from '../src/fee.js';
 import { canRefund } from '../src/refund.js';
-import { answers, chargesDaily } from './shared.js';
+import { answers, chargesDaily, slowTest } from './shared.js';
 describe('refunds', () => answers(canRefund));
 describe('fees', () => chargesDaily(lateFee));
+slowTest('charges nothing on time', () => expect(lateFee(0)).toBe(0));
 `,
   });
 
   expect(issuesOf(review, 'weak-assertion')).toMatchObject([{ file_path: 'test/shared.js', line_number: 3 }]);
   expect(issuesOf(review, 'untested-function').map(({ file_path }) => file_path)).toEqual(['src/refund.js']);
-  expect(review.suite).toMatchObject({ test_files: 1, tests: 2, effective: 1, ineffective: 1 });
+  expect(review.suite).toMatchObject({ test_files: 1, tests: 3, effective: 1, ineffective: 1 });
 });
 
 test("an option that undoes stubs holds for its own project's tests, however the config computes it", async () => {

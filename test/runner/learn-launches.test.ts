@@ -44,7 +44,7 @@ describe('a test script', () => {
     ['that is missing beside one with flags', { 'test:unit': 'vitest --globals' }, ['$ --globals']],
     ['that is missing beside one that picks files', { 'test:unit': 'vitest run unit' }, ['$']],
     ['that runs only a browser', { test: 'playwright test', 'test:unit': 'vitest --globals' }, ['$ --globals']],
-    ['that breaks off before a bare start', { test: 'ls missing && vitest run' }, ['$']],
+    ['that breaks off before a bare start', { test: 'ls . && ls missing && vitest run --reporter=dot' }, ['$']],
     ['that is about something else', { test: 'echo no tests' }, ['$']],
   ])('%s is followed to each start of Vitest', async (_, scripts, lines) => {
     const learnt = await learn({ 'package.json': manifestOf(scripts), vars: 'SHOP_TAX=19' });
@@ -84,6 +84,17 @@ describe('a test script', () => {
     });
     expect(learnt).toMatchObject({ lines: ['$ run'], prepared, builds: [{ forgives: false }] });
   });
+
+  test.each(['ls missing && SHOP_A=1 vitest run', 'vitest run unit && ls missing && vitest run slow', 'sh all.sh'])(
+    '`%s`, which breaks off, has unknown settings',
+    async (test) => {
+      const learnt = await learn({
+        'package.json': manifestOf({ test }),
+        'all.sh': 'set -e; ls missing; vitest run unit',
+      });
+      expect(learnt.unknown).toContain('before it has started all its tests');
+    },
+  );
 
   const learnProgram = (code) =>
     learn({

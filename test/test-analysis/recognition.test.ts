@@ -120,7 +120,7 @@ describe('ways to write a test', () => {
   });
 
   it('trusts a helper that the config names', () => {
-    const code = `import { matchesGolden } from 'golden';\n${inTest('matchesGolden(nightlyRate(1))')}`;
+    const code = `import { matchesGolden } from 'golden';\n${inTest('matchesGolden(nightlyRate(1)); fits(2)')}`;
     expect([kindsIn(factsOfFile(code)), kindsIn(factsOfFile(code, { assertionHelpers: ['matchesGolden'] }))]).toEqual([
       ['hollow'],
       ['effective'],
@@ -159,4 +159,23 @@ describe('the layer of a file', () => {
   ])('is %s for %s with %s', (layer, file, code) => {
     expect(factsOf({ [file]: code })[0].layer).toBe(layer);
   });
+});
+
+it.each([
+  ["import { likeGolden } from 'goldens';", 'likeGolden(nightlyRate(1))', 'effective'],
+  ["import { likeGolden } from 'goldens';", 'likeGolden(97)', 'hollow'],
+  ["import { seed } from 'goldens';", 'seed(settings); nightlyRate(1)', 'hollow'],
+  ["import { render } from '@testing-library/react';", 'render(nightlyRate(1))', 'hollow'],
+])('after %s a test that does `%s` is %s', (above, body, kind) => {
+  expect(kindsIn(factsOfFile(`${above}\n${inTest(body)}`))).toEqual([kind]);
+});
+
+it('takes a check that a row supplies and the test returns for a check', () => {
+  const table = 'it.each([{ check: (rate) => expect(rate).toBe(97) }])';
+  const body = 'const rate = nightlyRate(1); expect(rate).toBeDefined(); return check(rate);';
+  expect(kindsIn(factsOfFile(`${table}('charges a guest', ({ check }) => { ${body} });`))).toEqual(['effective']);
+});
+
+it('reads no test in a wrapper that hands its body on', () => {
+  expect(factsOfFile('const slow = (title, body) => it(title, body, 9000);')[0].tests).toEqual([]);
 });

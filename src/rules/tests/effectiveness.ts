@@ -108,6 +108,8 @@ export function judgeFiles(
   }
   return testFiles.map((file) => {
     const fileRuns = file.tests.flatMap((test) => byTest.get(test.id) ?? []);
-    return { ...file, tests: file.tests.map((test) => judge(test, byTest.get(test.id) ?? [], fileRuns, trials)) };
+    // A helper's test is none until something declares it.
+    const tests = file.tests.filter(({ id }) => !file.isHelper || !runFiles || byTest.has(id));
+    return { ...file, tests: tests.map((test) => judge(test, byTest.get(test.id) ?? [], fileRuns, trials)) };
   });
 }

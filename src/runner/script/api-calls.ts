@@ -44,10 +44,11 @@ export function interceptApi(entries: Api['entries'], main: string, onCall: (cal
     }
   };
 
-  // A hook for ES modules costs a thread, so only a program that names the module gets one.
-  const imported = entries.filter(({ specifier }) => specifier !== undefined);
-  const text = imported.length > 0 && fs.statSync(main, { throwIfNoEntry: false })?.isFile() && fs.readFileSync(main);
-  for (const { name, specifier } of imported.filter((each) => text && text.includes(each.specifier!))) {
+  // A hook for ES modules costs a thread, so only a program of the project's own that may import the module gets one.
+  const isOwn = !main.includes('node_modules') && fs.statSync(main, { throwIfNoEntry: false })?.isFile();
+  const text = isOwn ? fs.readFileSync(main, 'utf8') : '';
+  const mayImport = (specifier: string): boolean => text.includes(specifier) || /(from|import)[ (]*['"][.#]/.test(text);
+  for (const { name, specifier } of entries.filter((each) => each.specifier && mayImport(each.specifier))) {
     Reflect.set(globalThis, Symbol.for(CALLED), standInFor(name));
     const own = `export const ${name} = globalThis[Symbol.for(${JSON.stringify(CALLED)})];`;
     const hook = `export async function resolve(specifier, context, next) {

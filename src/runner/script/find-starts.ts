@@ -15,6 +15,7 @@ import type { RunnerOptions } from '../trial.js';
 import { earlierTasks, type Build } from './builds.js';
 import type { Start } from './hook.js';
 import { hasOwnConfig, listsProjects, mayRunTests, nxTarget, readTasks, type Member } from './members.js';
+import { hidesSettings } from './unreached-steps.js';
 import { watchScript } from './watch-script.js';
 
 /** What the scripts did on the way to the tests. */
@@ -65,7 +66,6 @@ export async function findStarts(
     const from = plainStart(usual.name, places.dir, env);
     starts.push(...(await followMembers(following, missing, [config.testScript], from, !isRunFromTop)));
   }
-  if (script && !own.isWhole && starts.length === 0) noteFailure(following, script);
   return { starts, ofScript, own, found };
 }
 
@@ -89,7 +89,10 @@ async function followScript(following: Following, script: Script, env: NodeJS.Pr
   const mayBuild = watched.prepared.length > 0 || /build|compile|\btsc\b/.test(commandOf(script));
   if (mayBuild && watched.starts.length > 0) addBuild(following, script, !watched.isWhole);
   if (watched.starts.some(({ kind }) => kind === 'inside'))
-    found.unknown ??= 'has a program run the tests, with settings that no command line can give';
+    found.unknown ??= 'has a program run the tests, with settings that cannot be taken over';
+  const conventions = frameworks.map((each) => each.conventions);
+  if (!watched.isWhole && hidesSettings(script, conventions, watched.starts.length))
+    found.unknown ??= 'fails in a copy of the project before it has started all its tests';
   return watched;
 }
 
@@ -129,23 +132,12 @@ async function followMembers(
       const text = [script.text, ...from.args.map(shellWord)].join(' ');
       const { starts, isWhole } = await followScript(following, { ...script, text }, from.env);
       all.push(...starts.filter(({ kind }) => kind !== 'tasks'));
-      if (isWhole || starts.length > 0) continue;
-      hasFailed = true;
-      noteFailure(following, script);
+      hasFailed ||= !isWhole && starts.length === 0;
     }
     if ((hasFailed || (byConfig && scripts.length === 0)) && configured)
       all.push(plainStart(configured.name, dir, from.env));
   }
   return all;
-}
-
-/** Where the steps that were not reached would start the framework bare, nothing is lost. */
-function noteFailure({ frameworks, found }: Following, script: Script): void {
-  const text = withCalledScripts(script);
-  const starts = text.split(/[&|;\n]/).filter((step) => frameworks.some((each) => each.conventions.script.test(step)));
-  const isBare = (step: string): boolean => /^[\s(]*(npx )?\w+( (run|--run|--coverage|--ci))*[\s)]*$/.test(step);
-  if (starts.length > 0 && (!starts.every(isBare) || /(^|[\s(])(cd |source |\. |\w+=|dotenv|env-cmd)/.test(text)))
-    found.unknown ??= 'fails in a copy of the project before it starts the tests';
 }
 
 function addBuild({ sandbox, found }: Following, script: Script, forgives: boolean): void {

@@ -71,7 +71,9 @@ export function installHook({ folder, frameworks, forgives }: HookOptions): void
   process.argv.push(...withoutChecks(program, main, args));
   if (folder) fs.writeFileSync(noteOf(process.pid), JSON.stringify({ ...own, kind: 'inside', args: [], nodeArgs: [] }));
   for (const { name, entries } of frameworks.filter(({ isRun }) => isRun))
-    interceptApi(entries, main, (call) => note({ ...own, cwd: process.cwd(), kind: 'framework', program: name, call }));
+    interceptApi(entries, main, (call) =>
+      note({ ...own, cwd: process.cwd(), args: process.argv.slice(2), kind: 'framework', program: name, call }),
+    );
   if (forgives) process.on('exit', () => void (process.exitCode = 0));
 }
 

@@ -152,7 +152,7 @@ export async function watchScript(
 function asCommand({ call, ...start }: Start): Start {
   if (!call) return start;
   const args = conventionsOf({ framework: start.program }).api!.argumentsOf(call.entry, call.values, start.args);
-  return { ...start, kind: args ? 'framework' : 'inside', args: args ?? [], nodeArgs: [] };
+  return { ...start, kind: args ? 'framework' : 'inside', args: args ?? [] };
 }
 
 /** A folder counts only by what is in it, unless it is empty. */

@@ -5,17 +5,19 @@ import { stableHash } from '../../model/stable-hash.js';
 import type { Checkpoint, Layer, TestFacts, TestFileFacts } from '../../model/test-facts.js';
 import { importsOf, reachable } from '../../project/imports/graph.js';
 import type { Syntax } from '../syntax.js';
+import { isPassedIn } from './checks/implicit.js';
 import { readChecks } from './checks/read-checks.js';
 import { magicNumbersIn } from './design/numbers.js';
 import { placeholdersIn } from './design/placeholders.js';
 import { openPrivacy, privateUsesIn } from './design/privacy.js';
 import { copyHashOf, roundsIn, setupIn, subjectsIn } from './design/structure.js';
-import { contains, lineOf, memoize, nameOf, quote, shapeOf } from './nodes.js';
+import { contains, isFunction, lineOf, memoize, nameOf, quote, shapeOf } from './nodes.js';
 import { outlineOf, type DeclaredTest } from './outline.js';
 import { actsOf, isStubbedSubject } from './production.js';
 import { openReader, type Reader } from './reader.js';
 import { hookLeaksIn, leaksIn } from './state/leaks.js';
 import { sharedWritesIn } from './state/shared-writes.js';
+import type { Step } from './steps.js';
 import { traceFile, traceTest, type TracedTest } from './traced-test.js';
 
 type IsPrivate = ReturnType<typeof openPrivacy>;
@@ -81,20 +83,31 @@ function readBody(
   };
 }
 
+/** A wrapper of `it` runs the body that it is given, so its own text says nothing of any test. */
+function onlyWraps(traced: TracedTest): boolean {
+  const { body, steps, reader } = traced;
+  if (!isFunction(body)) return traced.test.body !== undefined && isPassedIn(traced, body);
+  if (reader.syntax.project.tests.includes(reader.syntax.pathOf(body.getSourceFile()))) return false;
+  const runsGiven = ({ node }: Step): boolean => ts.isCallExpression(node) && isPassedIn(traced, node.expression);
+  return traced.assertions.length === 0 && steps.some(runsGiven);
+}
+
 function readTestFile(reader: Reader, isPrivate: IsPrivate, file: string): TestFileFacts {
   const outline = outlineOf(reader.bindings, reader.syntax.sourceFile(file).compilerNode);
   const tracedFile = traceFile(reader, outline);
   const checkpoints = new Map<string, Checkpoint>();
   const namesakes = new Map<string, number>();
-  const tests = outline.tests.map((test) => {
+  const tests = outline.tests.flatMap((test) => {
     // A test without a body is read as its title, which does nothing.
     const traced = traceTest(tracedFile, test, test.body ?? test.call.arguments[0]!);
+    if (onlyWraps(traced)) return [];
     return { ...headingOf(file, test, namesakes), ...readBody(traced, isPrivate, checkpoints) };
   });
   return {
     file,
     layer: layerOf(file, outline.file),
     tests,
+    ...(tests.length < outline.tests.length && { hasWrappers: true }),
     checkpoints: [...checkpoints.values()],
     moduleMocks: tracedFile.moduleMocks.map((mock) => quote(mock.call)),
     focused: outline.focused.map(quote),
@@ -116,7 +129,7 @@ export function readTestFiles(syntax: Syntax, known: TestFileFacts[] = []): Test
     const { layer } = own.find((facts) => facts.file === usedBy[0])!;
     return [{ ...read(file), layer, usedBy, isHelper: true }];
   });
-  return [...own, ...helpers.filter(({ tests }) => tests.length > 0)];
+  return [...own, ...helpers.filter(({ tests, hasWrappers }) => tests.length > 0 || hasWrappers)];
 }
 
 const MAY_DECLARE_TESTS = /(?<![\w.])(it|test|specify)(\.\w+)*\(/;

@@ -1,6 +1,9 @@
+import { isBuiltin } from 'node:module';
 import { ts } from 'ts-morph';
-import { chainOf, mockingLinks, type Chain } from '../chains.js';
+import { readImports } from '../../../project/imports/graph.js';
+import { chainOf, isFramework, mockingLinks, type Chain } from '../chains.js';
 import { declaredFunction, functionIn, functionOf } from '../declarations.js';
+import { Origin, originOf } from '../flow.js';
 import {
   contains,
   findAll,
@@ -8,8 +11,10 @@ import {
   isAccess,
   isDiscarded,
   isFunction,
+  memoize,
   nameOf,
   numberOf,
+  statementOf,
   unwrap,
   wholeOf,
   wrapped,
@@ -17,6 +22,7 @@ import {
   type FunctionNode,
 } from '../nodes.js';
 import { isProductionValue } from '../production.js';
+import type { Reader } from '../reader.js';
 import type { Step } from '../steps.js';
 import type { TracedTest } from '../traced-test.js';
 import { assertionAt, type Assertion } from './assertion.js';
@@ -172,13 +178,47 @@ function isConfigured(traced: TracedTest, call: ts.CallExpression, chain: Chain)
 }
 
 /** The function that a table row or a wrapper of `it` passes in may hold the assertions. */
-function isPassedIn(traced: TracedTest, callee: ts.Node): boolean {
+export function isPassedIn(traced: TracedTest, callee: ts.Node): boolean {
   const binding = traced.reader.bindings.ofPath(callee);
   if (binding?.kind !== 'local') return false;
   const whole = wholeOf(binding.node);
   if (!ts.isParameter(whole)) return false;
   if (whole.parent === traced.body) return traced.test.tables.some((table) => /expect|assert/.test(table.getText()));
   return !traced.outline.callbacks.has(whole.parent) && contains(whole.parent, traced.body);
+}
+
+function isForEffect(call: ts.CallExpression): boolean {
+  const { parent } = wrapped(call);
+  return isDiscarded(call) || isFunction(parent) || ts.isReturnStatement(parent);
+}
+
+/** These run the code or stand in for what it uses. */
+const DRIVERS =
+  /^(@testing-library\/|@vue\/test-utils|@nuxt\/test-utils|@angular\/|react|preact|vue|svelte|solid-js|enzyme|supertest|msw|nock|sinon|lodash|rxjs|execa|fs-extra)/;
+
+const packageOf = (specifier: string): string => /^(@[^/]+\/)?[^/]*/.exec(specifier)![0];
+
+const usedInProduction = memoize(({ syntax: { project } }: Reader) => {
+  const imports = project.sources.flatMap((file) => readImports(file, project.texts[file]!).imports);
+  return new Set(imports.map(({ specifier }) => packageOf(specifier)));
+});
+
+/** A test without an assertion whose last step hands a result to a package that only the tests use. */
+function endsInTestTool(traced: TracedTest, call: ts.CallExpression, { module, links }: Chain): boolean {
+  const { body, assertions, reader } = traced;
+  if (assertions.length > 0 || !isFunction(body) || !isForEffect(call) || links.length > 2) return false;
+  const last = ts.isBlock(body.body) ? body.body.statements.at(-1) : body.body;
+  const isKnown =
+    /^(global|parameter|other)$/.test(module) ||
+    isBuiltin(module) ||
+    isFramework({ module, links }) ||
+    DRIVERS.test(module);
+  return (
+    !isKnown &&
+    statementOf(wrapped(call)) === last &&
+    !usedInProduction(reader).has(packageOf(module)) &&
+    originOf(traced, ...call.arguments) === Origin.production
+  );
 }
 
 /** A function that cannot be followed, but whose name or place says that it asserts. */
@@ -196,9 +236,10 @@ function isOpaqueHelper(traced: TracedTest, call: ts.CallExpression): boolean {
   // supertest's `.expect(200)`
   if (name === 'expect') return isAccess(call.expression);
   // A function whose result the test goes on to check is its subject.
-  const isSubject = traced.assertions.length > 0 && !isDiscarded(call) && !isFunction(call.parent);
+  const isSubject = traced.assertions.length > 0 && !isForEffect(call);
   return (
     (!isSubject && isPassedIn(traced, call.expression)) ||
+    endsInTestTool(traced, call, chain) ||
     (/^(expect|assert)[A-Z]/.test(name) && !isProductionValue(traced, call.expression))
   );
 }
