@@ -61,6 +61,8 @@ export const REPORTERS = [
 const isLoader = (file: string): boolean =>
   /node_modules[\\/](@jest[\\/]transform|jest-util|tsx|esbuild|@babel[\\/]register|@swc[\\/]core)[\\/]/.test(file);
 const OWN_CODE = new URL('../..', import.meta.url).href;
+/** A review that runs this one among its tests has a guard here too, from its own copy of the package. */
+const OUTER_GUARD = /\/dist\/src\/(sandbox\/guard\/[\w-]+\.js)$/;
 
 const names = (owner: object, pattern: RegExp): string[] =>
   Object.getOwnPropertyNames(owner).filter(
@@ -209,8 +211,9 @@ function isReporting(reporters: string[]): boolean {
     // Yarn's Plug'n'Play wraps `fs`.
     if (file.endsWith('.pnp.cjs')) continue;
     if (file.includes('graceful-fs') || file.includes('write-file-atomic')) continue;
-    if (!file.startsWith('node:') && !file.startsWith(OWN_CODE)) return isLoader(file);
-    if (file.startsWith(OWN_CODE) && reporters.includes(file.slice(OWN_CODE.length))) return true;
+    const own = file.startsWith(OWN_CODE) ? file.slice(OWN_CODE.length) : OUTER_GUARD.exec(file)?.[1];
+    if (own === undefined && !file.startsWith('node:')) return isLoader(file);
+    if (own !== undefined && reporters.includes(own)) return true;
   }
   return false;
 }
