@@ -161,7 +161,7 @@ function touching({ callee, touches }: Ban): string {
 /** Why the search found no test for a mutant. */
 export function whyUnsolved(id: string, { attempts, failure }: SearchResult): string {
   const attempt = attempts.get(id);
-  if (!attempt) return failure ? `The search broke off: ${failure}.` : OUT_OF_TIME;
+  if (!attempt) return failure ? `The search broke off: ${failure.replace(/\.$/, '')}.` : OUT_OF_TIME;
   const { ban, otherBans: [otherBan] = [], obstacle, reached, finished } = attempt;
   if (ban) return `Skipped: ${touching(ban)}.`;
   if (obstacle === 'will-not-load') return OBSTACLES[obstacle];
