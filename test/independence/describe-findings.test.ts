@@ -17,15 +17,15 @@ const CLUB = dryRunOf(
   ),
 );
 const FACTS = [
-  { id: 'joins-id', line: 1, endLine: 1 },
-  { id: 'pays-id', line: 2, endLine: 3 },
+  { id: 'joins-id', file: 'club.test.js', line: 1, endLine: 1 },
+  { id: 'pays-id', file: 'club.test.js', line: 2, endLine: 3 },
 ];
 const JOINS = { id: expect.any(String), file: 'club.test.js', line: 1, name: 'joins' };
 const PAYS = { id: expect.any(String), file: 'club.test.js', line: 2, name: 'pays' };
 
 const factsOf = (dryRun, index) => (dryRun === CLUB ? FACTS[index] : undefined);
 const noFacts = () => undefined;
-const projectOf = (texts = {}) => ({ testSetup: testSetup(), texts });
+const projectOf = (texts = { 'club.test.js': '' }) => ({ testSetup: testSetup(), texts });
 
 test.each([
   ['where the source shows it', 1, factsOf, PAYS],
