@@ -247,6 +247,27 @@ describe.skipIf(process.platform === 'win32').each(LAYERS)('under $name', ({ lay
     ]);
   });
 
+  test('a program that moves into an allowed folder changes nothing beside it', async () => {
+    const { after, out } = await neighbourhood(layers, {
+      config: (dir) => ({ allow: { paths: [path.join(dir, 'up loads')], hosts: [] } }),
+    });
+    fs.mkdirSync(path.join(out, 'up loads/old'), { recursive: true });
+    const lines = [
+      (file) => `cd "$OUT/up loads" && rm -f ${file}`,
+      (file) => `cd -- "$OUT/up loads/old"; cd ..; rm -f ${file}`,
+      (file) => `cd "$OUT/up loads" && echo lost > ${file}`,
+    ];
+    const calls = [
+      ...lines.map((line) => (file) => `cp.execSync(${JSON.stringify(line(file))})`),
+      (file) => `cp.execFileSync('env', ['-C', OUT + '/up loads', 'rm', '-f', '${file}'])`,
+    ];
+    for (const call of process.platform === 'linux' ? calls : calls.slice(0, -1)) {
+      expect(outcomeOf(await after(call('a.png'), call('a.png'))), call('a.png')).toBe('passed');
+      expect(outcomeOf(await after(call('a.png'), call('../ledger.dat'))), call('a.png')).not.toBe('passed');
+      expect(read(out, 'ledger.dat')).toBe('keep');
+    }
+  });
+
   test('an allowed folder can be removed and made again', async () => {
     const { after, out } = await neighbourhood(layers, { config: (dir) => ({ allow: { paths: [dir], hosts: [] } }) });
     const renewing = (text) =>

@@ -17,6 +17,9 @@ const SIGNALLERS = /^(kill|pkill|killall|taskkill|fuser)$/;
 /** These connect to what their arguments name. To any other program, an address may be mere text. */
 const CLIENTS =
   /^(curl|wget|https?|ssh|scp|sftp|nc|ncat|psql|pg_dump|pg_restore|createdb|dropdb|mysql|mongo(sh)?|redis-cli|docker|kubectl|aws|gcloud|az|gh)$/;
+const CD = /(?<![^\s;&|("'])(?:cd|pushd)(?:\s+-\w*-?)*(?:\s+("[^"]*"|'[^']*'|[^\s;&|()"']+)|(?=\s*([;&|)]|$)))/g;
+/** With these, a program such as `git`, `tar` or `env` works in another folder. */
+const FOLDER_OPTION = /^(?:-C|--(?:directory|chdir|cwd|prefix|work-tree))(?:=(.*))?$/;
 export const GIT_CLIENTS = /^(clone|fetch|pull|push|ls-remote)$/;
 const USUAL_PORTS: Record<string, number> = {
   http: 80,
@@ -50,7 +53,7 @@ export interface Command {
   variables: string[];
   redirections: string[];
   addresses: { host: string; port: number }[];
-  /** The working folder, then each word with the place that it would name as a path. What is run names none. */
+  /** The working folder, each word with each place that it could name as a path, and the folders that it moves to. What is run names none. */
   words: { text: string; place: string | null }[];
   isClient: boolean;
   runsScript: boolean;
@@ -61,7 +64,7 @@ export interface Command {
 /** Null for Node, which guards itself, and for a program that is not there, which fails by itself. */
 export function readCommand(launch: Launch): Command | null {
   const { words: given, isShell, cwd, env } = launch;
-  const at = (file: string): string => (isAbsolute(file) ? file : cwd + sep + file);
+  const at = (file: string): string => within(cwd, file);
   const [first = ''] = given;
   const isNode =
     (nameOf(first) === 'node' || first === execPath) && !given.includes('--run') && !refusesPreload(launch);
@@ -82,8 +85,14 @@ export function readCommand(launch: Launch): Command | null {
     index === 0 ||
     follows(index, /^node$/) ||
     (isRunnable[index]! && (follows(index, /^-c$/) || words[index] === execPath));
-  const placeOf = (word: string): string | null =>
-    word.length < LONGEST_PATH ? realPath(at(word.replace(/^[\w-]+=|^-\w(?=\/)/, ''))) : null;
+  const moves = [...foldersEntered(line, env), ...foldersOfOptions(words)];
+  // A `cd` can fail or end with its subshell, so a word may start from any of these.
+  const folders = [cwd, ...moves.flatMap((move, index) => [at(move), moves.slice(0, index + 1).reduce(within, cwd)])];
+  const placesOf = (word: string): (string | null)[] => {
+    if (word.length >= LONGEST_PATH) return [null];
+    const file = word.replace(/^[\w-]+=|^-\w(?=\/)/, '');
+    return [...new Set((moves.includes(file) ? [cwd] : folders).map((folder) => within(folder, file)))].map(realPath);
+  };
   const names = words
     .filter((_, index) => isRunnable[index])
     .map(nameOf)
@@ -97,11 +106,14 @@ export function readCommand(launch: Launch): Command | null {
       (word, index) => (isRunnable[index] && !(inShell && nameOf(word) === 'node') && programFile(word, at, env)) || [],
     ),
     variables: inShell ? [...given.join(' ').matchAll(/\$\{?(\w+)/g)].map(([, name]) => name!) : [],
-    redirections: [...line.matchAll(/>\s*["']?([^\s"'&;|)]+)/g)].map(([, file]) => at(file!)),
+    redirections: [...line.matchAll(/>\s*["']?([^\s"'&;|)]+)/g)].map(({ 1: file, index }) =>
+      [...foldersEntered(line.slice(0, index), env), file!].reduce(within, cwd),
+    ),
     addresses,
     words: [
       { text: '', place: realPath(cwd) },
-      ...words.map((text, index) => ({ text, place: isRun(index) ? null : placeOf(text) })),
+      ...words.flatMap((text, index) => (isRun(index) ? [null] : placesOf(text)).map((place) => ({ text, place }))),
+      ...folders.slice(1).map((folder) => ({ text: '', place: realPath(folder) })),
     ],
     isClient:
       isClient || (names.includes('git') && addresses.length > 0 && words.some((word) => GIT_CLIENTS.test(word))),
@@ -110,6 +122,22 @@ export function readCommand(launch: Launch): Command | null {
       words.some((word, index) => (isRunnable[index] || follows(index, SHELLS)) && SCRIPTS.test(nameOf(word))),
     signalled: signalledBy(names, words),
   };
+}
+
+/** Not normalised, since `..` after a link leads to the parent of its target. */
+function within(folder: string, file: string): string {
+  return isAbsolute(file) ? file : folder + sep + file;
+}
+
+function foldersEntered(line: string, env: Environment): string[] {
+  return [...line.matchAll(CD)].map(([, folder]) => folder?.replace(/^["']|["']$/g, '') ?? env.HOME ?? '.');
+}
+
+function foldersOfOptions(words: string[]): string[] {
+  return words.flatMap((word, index) => {
+    const option = FOLDER_OPTION.exec(word);
+    return (option && (option[1] ?? words[index + 1])) ?? [];
+  });
 }
 
 /** Under its permission model, Node may not read the guard. */
