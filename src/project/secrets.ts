@@ -38,6 +38,8 @@ const MAX_CODE_BYTES = 1_000_000;
 /** Shorter runs of characters turn up by chance. */
 const RUN = 8;
 const SHORTEST = 4;
+/** A longer value is found by its runs alone. */
+const LONGEST_PASSWORD = 200;
 
 const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];
 export const isOrdinary = (text: string): boolean => wordsOf(text).every((word) => ORDINARY_WORD.test(word));
@@ -140,11 +142,20 @@ export function unexplainedWords({ publicText }: Secrets): (text: string) => str
   return (text) => wordsOf(text).filter((word) => !(vocabulary ??= new Set(wordsOf(publicText()))).has(word));
 }
 
+/** The value as a word of its own, in any case, and with the backslashes that printing it as a string adds. */
+function printedForms(value: string): RegExp {
+  const letters = [...value.replaceAll('\\', '')].map((letter) => `\\u{${letter.codePointAt(0)!.toString(16)}}`);
+  return new RegExp(String.raw`(?<![\p{L}\p{N}])${letters.join(String.raw`\\*`)}(?![\p{L}\p{N}])`, 'giu');
+}
+
 function redactor(secrets: ReturnType<typeof secretIn>, publicText: () => string): Secrets['redact'] {
   const runsOf = (text: string): string[] =>
     Array.from({ length: text.length - RUN + 1 }, (_, at) => text.slice(at, at + RUN).toLowerCase());
   const runs = new Set(
     secrets.flatMap(({ parts }) => parts.flatMap((part) => [part, ...encodingsOf(part)])).flatMap(runsOf),
+  );
+  const printed = secrets.flatMap(({ whole }) =>
+    whole.length <= LONGEST_PASSWORD && /[^\\]/.test(whole) ? printedForms(whole) : [],
   );
   const known = new Map<string, boolean>();
   // Asked only after a match, so most reviews never read the code for this.
@@ -152,7 +163,9 @@ function redactor(secrets: ReturnType<typeof secretIn>, publicText: () => string
     known.get(text) ?? known.set(text, publicText().includes(text)).get(text)!;
 
   function spansIn(text: string): [start: number, end: number][] {
-    const spans: [number, number][] = [];
+    const spans = printed.flatMap((pattern) =>
+      [...text.matchAll(pattern)].map(({ 0: found, index }): [number, number] => [index, index + found.length]),
+    );
     const cuts = [...text.matchAll(/…|\.\.\./g)].map(({ index }) => index);
     for (const { whole } of secrets) {
       for (const at of placesOf(whole, text)) spans.push([at, at + whole.length]);

@@ -49,6 +49,14 @@ test.each([
   expect(redactor({}, env)(text)).toBe(expected);
 });
 
+test.each([
+  ['in another case', 'Tangerine42', (value) => value.toLowerCase()],
+  ['escaped as JSON', String.raw`Rq'7"w\k`, (value) => JSON.stringify(value).slice(1, -1)],
+  ['escaped in single quotes', String.raw`Rq'7"w\k`, (value) => value.replace(/['\\]/g, '\\$&')],
+])('takes out a short password %s', (_, PASSWORD, printed) => {
+  expect(redactor({}, { PASSWORD })(`got (${printed(PASSWORD)})`)).toBe('got (<secret>)');
+});
+
 test('takes out a value of a file in a Windows code page as a program reads it', () => {
   const saved = Buffer.from('PASSWORD=año1', 'latin1');
 
