@@ -81,16 +81,19 @@ describe('a survivor', () => {
       testFile('club.test.js', ['passed']),
       { probes: undefined, way: 'edit', tests: [] },
     ],
-    [
-      'not-asserted',
-      'the file runs without probes',
-      testFile('club.test.js', ['passed'], { trust: { probed: false } }),
-      { way: 'edit', tests: [] },
-    ],
   ])('has the reason %s when %s', (reason, _when, before, more) => {
     expect(verdictOf(MUTANT, [attempt(before, SURVIVED, more)], [], CODE, place)).toEqual({
       status: 'survived',
       reason,
+    });
+  });
+
+  test('is marked when its test files run without probes', () => {
+    const unprobed = testFile('club.test.js', ['passed'], { trust: { probed: false } });
+    expect(verdictOf(MUTANT, [attempt(unprobed, SURVIVED, { way: 'edit', tests: [] })], [], CODE, place)).toEqual({
+      status: 'survived',
+      reason: 'not-asserted',
+      unprobed: true,
     });
   });
 });

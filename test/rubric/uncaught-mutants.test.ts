@@ -95,6 +95,12 @@ describe('an uncaught mutant', () => {
       'In or beside a test that runs it, use an input on which the edit of `age >= 18` gives another result, and assert that result.',
     ]),
     [
+      'in code without probes',
+      mutant('m', 'other', 'survived', { reason: 'not-asserted', unprobed: true }),
+      'fails no test. An input or an assertion is missing: no test tells the edit from this code, and without probes it is not known whether one runs it.',
+      'In or beside a test that runs it, use an input on which the edit of `age >= 18` gives another result, and assert that result.',
+    ],
+    [
       'that a hollow test kills',
       mutant('m', 'logic', 'killed', { credited: false, killedBy: admits }),
       'is caught by accident. An assertion is missing: only a test with no effective check fails, which earns no credit.',

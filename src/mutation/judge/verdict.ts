@@ -32,7 +32,9 @@ export function verdictOf(
   const nearest = nearestTest(mutant, judges, code);
   const nearestRef = nearest ? { nearestTest: placeTest(nearest.testFile.dryRun, nearest.test) } : {};
   if (plan.every(({ isUnreached }) => isUnreached)) return { status: 'no-coverage', ...nearestRef };
-  return { status: 'survived', reason: plan.some(differed) ? 'not-asserted' : 'never-differs', ...nearestRef };
+  const reason = plan.some(differed) ? 'not-asserted' : 'never-differs';
+  const isUnprobed = plan.every(({ isUnreached, testFile }) => isUnreached || !testFile.dryRun.probed);
+  return { status: 'survived', reason, ...(isUnprobed ? { unprobed: true } : {}), ...nearestRef };
 }
 
 function differed({ probes, testFile, way, tests, isUnreached }: Attempt): boolean {

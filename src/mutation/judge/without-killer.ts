@@ -21,8 +21,8 @@ export async function withSecondVerdicts(
       const judges = judging.judges.map((each) => (each === testFile ? distrusting(each, test) : each));
       const mutants = kills.map(withoutKill);
       for (const mutant of await judgeMutants(mutants, { ...judging, ...WITHOUT_EXTRAS, judges })) {
-        const { status, killedBy, how, credited, reason, nearestTest, note, refused } = mutant;
-        seconds.set(mutant.id, { status, killedBy, how, credited, reason, nearestTest, note, refused });
+        const { status, killedBy, how, credited, reason, unprobed, nearestTest, note, refused } = mutant;
+        seconds.set(mutant.id, { status, killedBy, how, credited, reason, unprobed, nearestTest, note, refused });
       }
     }
   return judged.map((mutant) =>

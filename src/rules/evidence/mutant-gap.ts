@@ -32,10 +32,11 @@ const SOMETIMES_ALIKE = new Set([
   ...['AssignmentOperator', 'UnaryOperator', 'MethodExpression', 'Regex'],
 ]);
 
-export function isReasonUnsure({ status, reason, mutator, family, throws, inDecision }: JudgedMutant): boolean {
+export function isReasonUnsure(mutant: JudgedMutant): boolean {
+  const { status, reason, unprobed, mutator, family, throws, inDecision } = mutant;
   // The other arm, or the code behind an early return, may come to the same result.
   const mayRejoin = inDecision || mutator === 'ConditionalExpression' || (family === 'guard' && !throws);
-  return status === 'survived' && reason === 'not-asserted' && (mayRejoin || SOMETIMES_ALIKE.has(mutator));
+  return status === 'survived' && reason === 'not-asserted' && (unprobed || mayRejoin || SOMETIMES_ALIKE.has(mutator));
 }
 
 /** What the suite lacks to catch the mutant, and what to do about it. */
@@ -62,7 +63,9 @@ export function explainGap(observed: Observations, mutant: JudgedMutant): Gap {
     const test = mutant.nearestTest ? nameTest(mutant.nearestTest) : 'a test that runs it';
     return {
       missing: 'An input or an assertion',
-      detail: 'tests run this code and none tells the edit from it',
+      detail: mutant.unprobed
+        ? 'no test tells the edit from this code, and without probes it is not known whether one runs it'
+        : 'tests run this code and none tells the edit from it',
       fix: `In or beside ${test}, use an input on which the edit of ${code} gives another result, and assert that result.`,
     };
   }
