@@ -6,7 +6,15 @@ import { globMatcher } from './globs.js';
 import { readImports } from './imports/graph.js';
 import { createLocator, createResolver, type Locator } from './imports/resolver.js';
 import { findLeftOut } from './layout/left-out.js';
-import { hasInSourceTests, isBesideProduct, isCode, isComponent, isFixture, looksLikeTest } from './layout/names.js';
+import {
+  hasInSourceTests,
+  isBesideProduct,
+  isCode,
+  isComponent,
+  isDialect,
+  isFixture,
+  looksLikeTest,
+} from './layout/names.js';
 import { findPackages, type Packages } from './layout/packages.js';
 import { createRoles, sortFiles, type SortedFiles } from './layout/roles.js';
 import { MAX_FILE_BYTES, openTree, type Tree } from './layout/tree.js';
@@ -93,7 +101,7 @@ export async function discoverProject(options: DiscoverOptions, survey?: Survey)
     support,
     texts,
     packages,
-    unmeasured: unmeasured.filter(({ text }) => /<script\b|^---/.test(text)),
+    unmeasured: unmeasured.filter(({ file, text }) => isDialect(file) || /<script\b|^---/.test(text)),
     leftOutTests,
     resets: options.info?.resets,
     resolveImport,

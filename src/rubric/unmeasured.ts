@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { LeftOutTest } from '../model/project.js';
 import { leftOutTestOf } from '../model/run.js';
 import type { LogicKind } from '../model/source.js';
@@ -38,7 +39,7 @@ function unreadFiles({ observed: { evidence }, holds }: Area): BlindSpot[] {
       remedy:
         file in evidence.texts
           ? `Mend the syntax, or add ${JSON.stringify(file)} to "exclude" in the config to review the rest.`
-          : `To review the rest, add ${JSON.stringify(file.replace(/.*(?=\.astro$)/, '**/*'))} to "exclude" in the config.`,
+          : `To review the rest, add ${JSON.stringify(/\.(vue|svelte)$/.test(file) ? file : `**/*${path.posix.extname(file)}`)} to "exclude" in the config.`,
     }));
 }
 

@@ -23,6 +23,7 @@ describe('a review of components', { tags: ['slow'] }, () => {
       ]),
     );
     expect(issuesOf(result).filter(({ rule }) => rule === 'untested-function')).toMatchObject([
+      { file_path: 'src/Closed.vue', description: 'No test renders `Closed`.' },
       { file_path: 'src/SoldOut.vue', description: 'No test renders `SoldOut`.' },
     ]);
     expect(result.scope.not_measured).toEqual([]);

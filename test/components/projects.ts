@@ -35,9 +35,17 @@ export default {
 };
 </script>
 `,
+  'src/Closed.vue': `<template><p>{{ until > 9 ? 'Late' : until }}</p></template>
+<script>
+import { defineComponent } from 'vue';
+const Closed = defineComponent({ props: ['until'] });
+export default Closed;
+</script>
+`,
   'src/SoldOut.vue': `<template><p>{{ $attrs.show || 'The show' }} is sold out</p></template>\n`,
   'test/SeatPicker.test.js': `import { expect, test } from 'vitest';
 import { createApp, nextTick } from 'vue';
+import Closed from '../src/Closed.vue';
 import SeatPicker from '../src/SeatPicker.vue';
 import SoldOut from '../src/SoldOut.vue';
 
@@ -46,7 +54,7 @@ async function shown(free, clicks) {
   createApp(SeatPicker, { free }).mount(host);
   for (let click = 0; click < clicks; click++) host.querySelector('button').click();
   await nextTick();
-  return { host, SoldOut };
+  return { host, Closed, SoldOut };
 }
 
 test('urges on once a seat is taken', async () => {

@@ -1,7 +1,8 @@
 import { parseSync } from 'oxc-parser';
 import { compile } from 'svelte/compiler';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { compileScript, compileTemplate, parse } from 'vue/compiler-sfc';
+import { startStrykerDiscovery } from '../../src/mutation/stryker/discovery.js';
 import { readComponent } from '../../src/project/components/component.js';
 import { readWaivers } from '../../src/syntax/comments.js';
 import { readSources } from '../../src/syntax/source/read-sources.js';
@@ -51,7 +52,7 @@ test.each([
   ['A.vue', '<script src="./a.js"></script><template><p /></template>', 'a block with `src` is not analysed'],
   ['A.vue', '<template><p></template>', 'its compiler refuses it: Element is missing end tag.'],
   ['A.svelte', '<template lang="pug">p {a}</template>', 'a template in pug is not analysed'],
-  ['A.astro', '---\nconst a = 1;\n---', '.astro components are not analysed'],
+  ['A.astro', '---\nconst a = 1;\n---', '.astro files are not analysed'],
 ])('%s cannot be read as %j', (file, text, why) => {
   expect(readComponent(REPO, file, text)).toMatchObject({ why });
 });
@@ -96,6 +97,7 @@ const COMPONENTS = Object.entries({
     '<script>export default { inheritAttrs: false }</script><script setup>const a = f()</script><template><p v-if="a > 1" @click="function (e) {\nif (!e) return\ngo(e)\nend(e > 1)\n}" /></template>',
   'src/Snippet.svelte':
     '<script module>export { row }</script><b></b>{#snippet row(a)}{!/a/.test(a)}{a > 1}{/snippet}<i></i>',
+  'src/Stars.svelte': '{#each { length: n + 1 }, i}<b>{i > 1}</b>{/each}{#each list.slice(1)}<i></i>{/each}',
   'src/Traced.svelte': "<script>function f(a) { $inspect.trace('f'); go(a > 1); end() }</script>{f(1)}",
   'src/OneLine.svelte': '<script>let a = 1 < 2</script>{#if a}{a && 1}{/if}',
 }).filter(([file]) => /\.(vue|svelte)$/.test(file));
@@ -115,6 +117,14 @@ test.each(['handlers[kind]', 'item?.onClick', 'function (e) { go(e) }', 'async f
     expect(compiled('src/A.vue', instrumented.texts.get('src/A.vue'))).not.toContain('$event');
   },
 );
+
+test("a component that exports a snippet has Stryker's mutants", async () => {
+  const text = '<script module>export { row }</script>{#snippet row(a)}{a * 2}{/snippet}';
+  const stryker = startStrykerDiscovery();
+  onTestFinished(() => stryker.close());
+  const { mutants } = await prepare({ 'src/A.svelte': text }, { stryker });
+  expect(mutants.map(({ replacement }) => replacement)).toContain('a / 2');
+});
 
 test('a Vue handler that is written as a function has mutants', async () => {
   const { mutants } = await prepare({ 'src/A.vue': '<template><p @click="function (e) { go(e > 1) }" /></template>' });
@@ -146,5 +156,24 @@ describe('a change of a component', () => {
     const { hunks, undo } = against(text);
     expect(hunks.map(({ facts }) => facts.line)).toEqual([line]);
     expect(against(undo(hunks).get(FILE)).hunks).toEqual([]);
+  });
+
+  test.each([
+    ['src/A.vue', `<template><p v-if="text.split('_').length > 9" /></template>`],
+    ['src/A.vue', '<template><p @click="a = 1; b = `${c},_`" /></template>'],
+    ['src/A.vue', `<template><List :glue="',_'" /></template>`],
+    ['src/A.vue', '<template><List glue=",_" /></template>'],
+    ['src/A.svelte', '<p>{text.replace(/,_/, x)}</p>'],
+    ['src/A.svelte', '<List glue=",_" />'],
+  ])('has a hunk where a value of %s loses a space: %s', (file, text) => {
+    const [before, after] = [' ', ''].map((space) => ({ [file]: text.replace('_', space) }));
+    expect(compared(before, after).comparison.hunks).toHaveLength(1);
+  });
+
+  test('has no hunk in the spacing of a class list or a style', () => {
+    const [before, after] = ['class="a  b" style="top:0"', 'class="a b" style="top: 0"'].map((attributes) => ({
+      [FILE]: page(SCRIPT, `<p ${attributes} />`),
+    }));
+    expect(compared(before, after).comparison.hunks).toEqual([]);
   });
 });

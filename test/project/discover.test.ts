@@ -233,6 +233,15 @@ describe('sources', () => {
 
     expect(project.unmeasured.map(({ file }) => file)).toEqual(['src/Cart.vue']);
   });
+
+  it('name code in a dialect as not measured, but not its tests', async () => {
+    const project = await discover(makeProject(filesOf('src/cart.coffee', 'src/cart.spec.coffee', 'src/till.gts')));
+
+    expect(project.unmeasured.map(({ file, why }) => [file, why])).toEqual([
+      ['src/cart.coffee', '.coffee files are not analysed'],
+      ['src/till.gts', '.gts files are not analysed'],
+    ]);
+  });
 });
 
 describe('support files', () => {

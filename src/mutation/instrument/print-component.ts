@@ -9,7 +9,7 @@ import {
   liftedConstants,
   renderingOf,
 } from '../../syntax/source/components.js';
-import { dottedName, spanOf, unwrap } from '../../syntax/source/nodes.js';
+import { isFunction, spanOf, unwrap } from '../../syntax/source/nodes.js';
 import type { ProbePlan } from './plan.js';
 import { print } from './print.js';
 import { onOneLine } from './single-line.js';
@@ -18,13 +18,11 @@ import { onOneLine } from './single-line.js';
 const CARRIER = 'decodeURIComponent';
 const ESCAPES: Record<string, string> = { '"': '&quot;', "'": '&#39;', '}}': '} } ' };
 
-/** The options of a Vue component that has no `<script setup>`. */
+/** What may be the options of a Vue component that has no `<script setup>`. Only a run tells for a name or a call. */
 function optionsOf({ statements }: ts.SourceFile): ts.Expression | undefined {
   const exported = statements.find(ts.isExportAssignment)?.expression;
   const value = exported && unwrap(exported);
-  const isDefined = value && ts.isCallExpression(value) && dottedName(value.expression) === 'defineComponent';
-  const options = isDefined ? value.arguments[0] : value;
-  return options && ts.isObjectLiteralExpression(options) ? exported : undefined;
+  return value && !isFunction(value) && !ts.isClassExpression(value) ? exported : undefined;
 }
 
 export function printComponent(
@@ -65,8 +63,10 @@ export function printComponent(
     ],
     alsoChanged: options,
     finish(node, code) {
-      if (node === options) return `(c=>(c.mixins=[...c.mixins||[],${hook}],c))(${code})`;
+      if (node === options)
+        return `(c=>{if(typeof c=="object")c.mixins=[...c.mixins||[],${hook}];else ${rendered}return c})(${code})`;
       const expression = isMarkupRoot(node) ? expressionAt(component, spanOf(node)) : undefined;
+      if (expression?.refusesParentheses) return `[${code}][0]`;
       if (!expression?.endsAt) return code;
       const whole = refusesSemicolon(expression, text) ? `(...${accessor})=>(${code})(...${accessor})` : code;
       return whole.replaceAll(expression.endsAt, ESCAPES[expression.endsAt]!);

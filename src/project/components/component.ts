@@ -18,6 +18,8 @@ export interface MarkupExpression extends Span {
   use: 'condition' | 'value' | 'handler';
   /** The text that would end it early: its attribute's quote, or Vue's closing braces. */
   endsAt?: string;
+  /** Svelte cannot find the end of the list of an `{#each}` without `as`, if that ends in a parenthesis. */
+  refusesParentheses?: true;
 }
 
 export interface ComponentParts {
@@ -29,10 +31,12 @@ export interface ComponentParts {
   /** The script and style elements, with their tags. */
   blocks: Span[];
   /** Svelte's top-level snippets. They render nothing where they stand, and a script may name them. */
-  snippets?: Span[];
+  snippets?: (Span & { name: string })[];
   /** From the first node that it renders to the last. */
   markup: Span | null;
   expressions: MarkupExpression[];
+  /** The plain text that attributes are set to. */
+  attributes: (Span & { name: string })[];
   /** Each comment of the markup, with the node that follows it. */
   comments: (Span & { about: Span })[];
 }
@@ -41,6 +45,8 @@ export interface Component extends ComponentParts {
   text: string;
   /** Blanks stand for the rest of the markup, but for an `if (…)` around each condition and an array around the other expressions. */
   code: string;
+  /** The text of the markup in which a space is part of a value: the literals of expressions, and most attributes. */
+  literals: Span[];
   /** It has neither a script nor an expression, as an icon may. */
   isStatic: boolean;
 }
@@ -57,13 +63,16 @@ const READERS = {
   '.svelte': { compiler: 'svelte/compiler', read: readSvelte },
 };
 
+/** Lists whose spacing means nothing, and which formatters change. */
+const FORMATTED_ATTRIBUTES = ['class', 'style', 'srcset', 'sizes', 'd', 'points'];
+
 /** The last text read of each file, so that every step of a review shares one parse. */
 const known = new Map<string, { text: string; result: Component }>();
 
 export function readComponent(root: string, file: string, text: string): Component | Unread {
   const [absolute, ending] = [path.join(root, file), path.extname(file)];
   if (known.get(absolute)?.text === text) return known.get(absolute)!.result;
-  if (!(ending in READERS)) return { why: `${ending} components are not analysed` };
+  if (!(ending in READERS)) return { why: `${ending} files are not analysed` };
   const { compiler, read } = READERS[ending as keyof typeof READERS];
   const loaded: unknown = attempt(() => createRequire(absolute)(compiler));
   if (!loaded) return { why: `${compiler} cannot be loaded from the project` };
@@ -111,6 +120,15 @@ function withLogic(expression: MarkupExpression, text: string, lang: string): Ma
   });
 }
 
+function literalsIn({ start, end, use }: MarkupExpression, text: string, lang: string): Span[] {
+  const code = text.slice(start, end);
+  const asOne = parse(`markup.${lang}`, `(${code});export {}`);
+  const { program } = asOne.errors.length > 0 && use === 'handler' ? parse(`markup.${lang}`, ` ${code}`) : asOne;
+  return nodesIn(program)
+    .filter(({ type }) => type === 'Literal' || type === 'TemplateElement')
+    .map((literal) => ({ start: start - 1 + literal.start, end: start - 1 + literal.end }));
+}
+
 type Region = Script | MarkupExpression;
 
 /** The tokens that end one region and open the next. A semicolon would become a part of a script's last statement. */
@@ -147,11 +165,16 @@ function assemble(parts: ComponentParts, text: string): Component {
     code += gap + text.slice(region.start, region.end);
     regions.push(region);
   }
-  // The export makes it a module, whose names no other file sees.
-  code += `${filled(text.slice(code.length), [])}${joint(regions.at(-1), undefined, text).join('')}export {}`;
+  code += `${filled(text.slice(code.length), [])}${joint(regions.at(-1), undefined, text).join('')}`;
+  // A script may export a snippet. The last export makes it a module, whose names no other file sees.
+  code += `${(parts.snippets ?? []).map(({ name }) => `var ${name};`).join('')}export {}`;
   return {
     ...{ ...parts, text, code },
     expressions: regions.filter((region) => 'use' in region),
+    literals: [
+      ...parts.expressions.flatMap((each) => literalsIn(each, text, parts.lang)),
+      ...parts.attributes.filter(({ name }) => !FORMATTED_ATTRIBUTES.includes(name)),
+    ],
     isStatic: parts.scripts.length + parts.expressions.length === 0,
   };
 }

@@ -9,6 +9,8 @@ interface SvelteNode extends Span {
   test?: SvelteNode;
   expression?: SvelteNode;
   key?: SvelteNode;
+  context?: SvelteNode | null;
+  value?: unknown;
   tag?: SvelteNode;
   right?: SvelteNode;
   arguments?: SvelteNode[];
@@ -57,14 +59,19 @@ export function readSvelte(compiler: Compiler, text: string): ComponentParts | U
 
   const expressions: MarkupExpression[] = [];
   const comments: ComponentParts['comments'] = [];
+  const attributes: ComponentParts['attributes'] = [];
   const isShown = ({ type, data = '' }: SvelteNode): boolean =>
     type !== 'Comment' && type !== 'Options' && (type !== 'Text' || /\S/.test(data));
   const visit = (node: SvelteNode, index: number, siblings: SvelteNode[]): void => {
     const next = node.type === 'Comment' ? siblings.slice(index).find(isShown) : undefined;
     if (next) comments.push({ start: node.start, end: node.end, about: { start: next.start, end: next.end } });
     const use = CONDITIONS.includes(node.type) ? 'condition' : 'value';
+    const form = node.type === 'EachBlock' && !node.context ? ({ refusesParentheses: true } as const) : {};
     for (const found of expressionsOf(node))
-      if (found?.start !== undefined) expressions.push({ start: found.start, end: found.end, use });
+      if (found?.start !== undefined) expressions.push({ start: found.start, end: found.end, use, ...form });
+    if (node.type === 'Attribute' && Array.isArray(node.value))
+      for (const { type, start, end } of node.value as SvelteNode[])
+        if (type === 'Text') attributes.push({ start, end, name: node.name! });
     for (const slot of CHILDREN.split(' ')) {
       const value: unknown = Reflect.get(node, slot);
       if (value && typeof value === 'object') ([value].flat() as SvelteNode[]).forEach(visit);
@@ -79,7 +86,7 @@ export function readSvelte(compiler: Compiler, text: string): ComponentParts | U
   const isTyped = ({ start, content }: Block): boolean =>
     /\blang=["']?(ts|typescript)\b/.test(text.slice(start, content.start));
   return {
-    ...{ framework: 'svelte', expressions, comments },
+    ...{ framework: 'svelte', expressions, attributes, comments },
     lang: scripts.some(isTyped) ? 'ts' : 'js',
     moduleTag: parseInt(compiler.VERSION) >= 5 ? '<script module>' : '<script context="module">',
     scripts: scripts.map(({ content }) => ({
@@ -87,7 +94,7 @@ export function readSvelte(compiler: Compiler, text: string): ComponentParts | U
       isPerInstance: content === instance?.content,
     })),
     blocks: [...scripts, ...(css ? [css] : [])].map(({ start, end }) => ({ start, end })),
-    snippets: snippets.map(({ start, end }) => ({ start, end })),
+    snippets: snippets.map(({ start, end, expression }) => ({ start, end, name: expression!.name! })),
     markup: shown[0] ? { start: shown[0].start, end: shown.at(-1)!.end } : null,
   };
 }

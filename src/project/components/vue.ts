@@ -8,7 +8,7 @@ interface Located {
 interface VueNode extends Located {
   type: number;
   content?: string | Located;
-  props?: { type: number; name: string; exp?: Located }[];
+  props?: { type: number; name: string; exp?: Located; value?: Located }[];
   children?: VueNode[];
 }
 
@@ -50,6 +50,7 @@ export function readVue(compiler: Compiler, text: string): ComponentParts | Unre
 
   const expressions: MarkupExpression[] = [];
   const comments: ComponentParts['comments'] = [];
+  const attributes: ComponentParts['attributes'] = [];
   const isShown = ({ type, content }: VueNode): boolean =>
     type !== COMMENT && (type !== TEXT || /\S/.test(`${content}`));
   const visit = (node: VueNode, index: number, siblings: VueNode[]): void => {
@@ -57,7 +58,8 @@ export function readVue(compiler: Compiler, text: string): ComponentParts | Unre
     if (next) comments.push({ ...spanOf(node), about: spanOf(next) });
     if (node.type === INTERPOLATION)
       expressions.push({ ...spanOf(node.content as Located), use: 'value', endsAt: '}}' });
-    for (const { type, name, exp } of node.props ?? []) {
+    for (const { type, name, exp, value } of node.props ?? []) {
+      if (value) attributes.push({ ...spanOf(value), name });
       if (type !== DIRECTIVE || !exp || NO_VALUES.includes(name)) continue;
       const { start, end } = spanOf(exp);
       const endsAt = /^\s*(["'])/.exec(text.slice(end, end + 200))?.[1];
@@ -76,7 +78,7 @@ export function readVue(compiler: Compiler, text: string): ComponentParts | Unre
   });
   const scripts = [script, scriptSetup].filter((block) => block !== null);
   return {
-    ...{ framework: 'vue', lang, expressions, comments },
+    ...{ framework: 'vue', lang, expressions, attributes, comments },
     moduleTag: written ? `<script lang="${written}">` : '<script>',
     scripts: scripts.map((block) => ({ ...spanOf(block), isPerInstance: block === scriptSetup })),
     blocks: [...scripts, ...styles].map(withTags),

@@ -77,7 +77,7 @@ function importsOfComponent(text: string): Imports {
   const scripts = Array.from(text.matchAll(SCRIPT_BLOCK), ([, attributes = '', script, frontMatter]) =>
     importsOfScript(/\blang=["']?[jt]sx/.test(attributes) ? 'script.tsx' : 'script.ts', script ?? frontMatter!),
   );
-  const markupImports = /\b(import|require)\s*[('"]/.test(text.replace(SCRIPT_BLOCK, ''));
+  const markupImports = /\b(import|require)\s*[('"]|\bfrom\s+['"]/.test(text.replace(SCRIPT_BLOCK, ''));
   return {
     imports: scripts.flatMap(({ imports }) => imports),
     inComments: scripts.flatMap(({ inComments }) => inComments),

@@ -8,7 +8,10 @@ const TOOL_CONFIG = new RegExp(
 );
 
 export const isCode = (file: string): boolean => /\.[cm]?[jt]sx?$/.test(file) && !/\.d(\.\w+)?\.[cm]?ts$/.test(file);
-export const isComponent = (file: string): boolean => /\.(vue|svelte|astro)$/.test(file);
+/** Its code is not set apart in script elements, and is no JavaScript as it stands. */
+export const isDialect = (file: string): boolean => /\.(gjs|gts|marko|coffee|civet|imba)$/.test(file);
+/** Only a compiler of its own can read it. */
+export const isComponent = (file: string): boolean => /\.(vue|svelte|astro|riot)$/.test(file) || isDialect(file);
 
 export const isCodeOrComponent = (file: string): boolean => isCode(file) || isComponent(file);
 
@@ -45,7 +48,10 @@ const STAND_IN_NAME = /\.(test-d|spec-d|tst|cy|e2e|bench|benchmark|stories|story
 
 /** Never production code, whoever imports it. */
 export const isTestMaterial = (file: string): boolean =>
-  hasTestName(file) || STAND_IN_FOLDER.test(file) || STAND_IN_NAME.test(file);
+  hasTestName(file) ||
+  (isComponent(file) && /\.(test|spec)\.\w+$/.test(file)) ||
+  STAND_IN_FOLDER.test(file) ||
+  STAND_IN_NAME.test(file);
 
 export const isFixture = (file: string): boolean => /(^|\/)(_*(test-?)?fixtures?_*|test-?data)\//.test(file);
 export const isInMockFolder = (file: string): boolean => /(^|\/)_*mocks?_*\//.test(file);

@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import type { LogicKind } from '../../model/source.js';
-import { isComponent } from '../../project/layout/names.js';
+import { isComponent, isDialect } from '../../project/layout/names.js';
 import { nodesTooDeep, unlessTooDeep } from '../depth.js';
 import { lineAt } from './nodes.js';
 import { outlineOf } from './outline.js';
@@ -14,7 +14,9 @@ const MARKUP_DECISION = /\sv-(?:if|else-if|show|for)=|\{[#:](?:if|else if|each|a
  * It is good for weighing what a review leaves out, and for nothing finer.
  */
 export function unreadLogic(file: string, text: string, isInScope: (line: number) => boolean): LogicKind[] {
-  const [name, code] = isComponent(file) ? [`/${file}.ts`, scriptOf(text)] : [`/${file}`, text];
+  const [name, code] = isComponent(file)
+    ? [`/${file}.ts`, isDialect(file) ? text : scriptOf(text)]
+    : [`/${file}`, text];
   const sourceFile = parseShallow(name, code);
   if (!sourceFile) return ['function'];
   const touches = (start: number, end: number): boolean => {

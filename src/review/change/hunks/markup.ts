@@ -17,6 +17,7 @@ interface Unit extends Span {
 /** Past this many differing lines the markup counts as rewritten; the comparison is quadratic in them. */
 const MAX_DIFFERENCES = 2000;
 const BLOCK = '\0';
+const KEPT_SPACE = '\x01';
 
 function withoutLayout(markup: string): string {
   return markup
@@ -26,7 +27,18 @@ function withoutLayout(markup: string): string {
     .trim();
 }
 
-function unitsOf({ text, blocks, scripts }: Component): Unit[] {
+/** A space that is part of a value is no layout. The indentation of a value's later lines is. */
+function withSpacesKept({ text, literals }: Component): string {
+  const letters = text.split('');
+  for (const { start, end } of literals)
+    for (const { 0: space, index } of text.slice(start, end).matchAll(/[\r\n]\s*| /g))
+      if (space === ' ') letters[start + index] = KEPT_SPACE;
+  return letters.join('');
+}
+
+function unitsOf(component: Component): Unit[] {
+  const { blocks, scripts } = component;
+  const text = withSpacesKept(component);
   const blank = (part: string): string => part.replace(/./g, ' ');
   const units: Unit[] = [];
   let from = 0;
