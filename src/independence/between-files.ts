@@ -67,6 +67,8 @@ async function traceInterference(
 ): Promise<void> {
   const failureOf = (failed: FailedTest[], { file, project }: TestFileRef, index: number): FailedTest | undefined =>
     failed.find((test) => test.file === file && test.project === project && test.index === index);
+  let hasSearchedInVain = false;
+  let repeated: FailedTest[] | null = null;
 
   for (const [position, victim] of order.entries()) {
     const errorAlone = (index: number): string | undefined =>
@@ -82,7 +84,11 @@ async function traceInterference(
       changes(await together([...some, victim]), test.index);
     // The cheapest run goes first: a change that needs no other file has none to search for.
     if (await hasEffect([])) continue;
+    // A busy machine fails tests once, and a search for each costs a whole run. One more run clears them all.
+    if (hasSearchedInVain) repeated ??= (await together(order)) ?? failed;
+    if (repeated && !changes(repeated, test.index)) continue;
     const other = await findOther(order.slice(0, position), hasEffect);
+    hasSearchedInVain ||= !other;
     if (!other || !(await hasEffect([other])) || (await hasEffect([])) || !(await hasEffect([other]))) continue;
     const error = errorAlone(test.index) ?? failureOf(failed ?? [], victim.file, test.index)?.error ?? '';
     found.push({
