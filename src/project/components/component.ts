@@ -1,7 +1,7 @@
 // A Vue or Svelte file, as its own compiler divides it, and as one script in which each piece of code keeps its offset.
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import type { Node } from 'oxc-parser';
+import type { Node, Program } from 'oxc-parser';
 import { attempt } from '../../model/attempt.js';
 import type { Span } from '../../model/source.js';
 import { nodesIn, parse } from '../parse.js';
@@ -106,27 +106,38 @@ function hasLogic(node: Node): boolean {
   return !isPath(node) && all.some((each) => each.type === 'Identifier' && !keys.has(each));
 }
 
+interface ParsedExpression {
+  expression: MarkupExpression;
+  program: Program;
+  /** Where the program's first character stands in the file. */
+  offset: number;
+  isOne: boolean;
+}
+
 /** A handler may be several statements. */
-function withLogic(expression: MarkupExpression, text: string, lang: string): MarkupExpression[] {
+function parseExpression(expression: MarkupExpression, text: string, lang: string): ParsedExpression {
   const code = text.slice(expression.start, expression.end);
   const asOne = parse(`markup.${lang}`, `(${code});export {}`);
   const isOne = asOne.errors.length === 0;
+  return isOne || expression.use !== 'handler'
+    ? { expression, isOne, program: asOne.program, offset: expression.start - 1 }
+    : { expression, isOne, program: parse(`markup.${lang}`, code).program, offset: expression.start };
+}
+
+function withLogic({ expression, program, offset, isOne }: ParsedExpression): MarkupExpression[] {
   if (!isOne && expression.use !== 'handler') return [];
-  return (isOne ? asOne : parse(`markup.${lang}`, code)).program.body.flatMap((statement) => {
+  return program.body.flatMap((statement) => {
     if (statement.type !== 'ExpressionStatement') return [];
     const { start, end } = statement.expression;
     if (expression.use !== 'condition' && !hasLogic(statement.expression)) return [];
-    return isOne ? expression : { ...expression, start: expression.start + start, end: expression.start + end };
+    return isOne ? expression : { ...expression, start: offset + start, end: offset + end };
   });
 }
 
-function literalsIn({ start, end, use }: MarkupExpression, text: string, lang: string): Span[] {
-  const code = text.slice(start, end);
-  const asOne = parse(`markup.${lang}`, `(${code});export {}`);
-  const { program } = asOne.errors.length > 0 && use === 'handler' ? parse(`markup.${lang}`, ` ${code}`) : asOne;
+function literalsIn({ program, offset }: ParsedExpression): Span[] {
   return nodesIn(program)
     .filter(({ type }) => type === 'Literal' || type === 'TemplateElement')
-    .map((literal) => ({ start: start - 1 + literal.start, end: start - 1 + literal.end }));
+    .map(({ start, end }) => ({ start: offset + start, end: offset + end }));
 }
 
 type Region = Script | MarkupExpression;
@@ -156,7 +167,8 @@ function filled(gap: string, tokens: string[]): string | null {
 }
 
 function assemble(parts: ComponentParts, text: string): Component {
-  const candidates = parts.expressions.flatMap((each) => withLogic(each, text, parts.lang));
+  const parsed = parts.expressions.map((each) => parseExpression(each, text, parts.lang));
+  const candidates = parsed.flatMap(withLogic);
   const regions: Region[] = [];
   let code = '';
   for (const region of [...parts.scripts, ...candidates].sort((a, b) => a.start - b.start)) {
@@ -172,7 +184,7 @@ function assemble(parts: ComponentParts, text: string): Component {
     ...{ ...parts, text, code },
     expressions: regions.filter((region) => 'use' in region),
     literals: [
-      ...parts.expressions.flatMap((each) => literalsIn(each, text, parts.lang)),
+      ...parsed.flatMap(literalsIn),
       ...parts.attributes.filter(({ name }) => !FORMATTED_ATTRIBUTES.includes(name)),
     ],
     isStatic: parts.scripts.length + parts.expressions.length === 0,
