@@ -37,7 +37,7 @@ export interface Trial {
   /** For an instrumented overlay. */
   probes?: TrialProbes;
   /** Functions of packages whose calls are to be reported, as a dry run named them. */
-  keepers?: string[];
+  keepers?: Keeper[];
   /** Stop at the first failure of any test but these. */
   bailExcept?: number[];
   /** End the trial when no test starts for this long. Five minutes by default. */
@@ -50,19 +50,28 @@ export interface Trial {
   keepScratch?: boolean;
 }
 
+/** A function that a package exports, and that may remember what it is handed. */
+export interface Keeper {
+  id: string;
+  /** It only shares a small package with one that does. */
+  isNeighbour: boolean;
+}
+
 export interface TrialProbes {
   layout: ProbeLayout;
   /** Asks for the counts of each test. */
   observe?: boolean;
   /** The switch to turn on. */
   mutant?: number;
-  /** More switches, for a new process whose children need none of them. */
+  /** More switches, which child processes do not get. */
   alsoOn?: number[];
   /** A probe whose count is wanted. */
   watch?: number;
   usualLoopRounds?: number;
   /** End at once a loop that provably cannot end, where the overlay's loops are watched. */
   endsLoops?: boolean;
+  /** End any loop that runs far longer than usual, since no verdict will rest on a failure. */
+  needsNoProof?: boolean;
   /** The keys of the loops that are left to spin. */
   unproved?: string[];
 }
@@ -156,8 +165,8 @@ export interface TrialResult {
   /** It had globals and packages of its own, and no trial in its worker has reached beyond those. */
   isAsNew?: boolean;
   /** In a worker's second dry run: the functions of packages that remembered the first. */
-  keepers?: string[];
-  /** A digest of each call of the trial's `keepers`. */
+  keepers?: Keeper[];
+  /** Each call of the trial's `keepers`: its id, a space and a digest of the arguments. */
   handed?: string[];
   /** Project files whose code drew random numbers, by itself or through a package. */
   drawers?: string[];

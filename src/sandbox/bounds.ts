@@ -26,8 +26,8 @@ export interface Bounds {
 
 /** What the review tells the guards of a sandbox, in a file that they read before each act. */
 export interface Policy {
-  /** Rises with each trial. */
-  serial: number;
+  /** The size of the log when the trial began. A guard logs each act once for each size. */
+  logged: number;
   permit: Permit;
   /** What the first process may do besides, as long as it holds no mutated code itself. */
   ownPermit: Act[];

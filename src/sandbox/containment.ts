@@ -104,7 +104,8 @@ export async function openContainment(options: ContainmentOptions): Promise<Cont
   const namespaces = await found.get(process.env.PATH);
   const reaper = startReaper(scratch);
 
-  let policy: Policy = { serial: 0, permit: [], ownPermit: [], seal: null, tearingDown: false };
+  let policy: Policy = { logged: 0, permit: [], ownPermit: [], seal: null, tearingDown: false };
+  let published = '';
   /** The running Node process, if it is in namespaces, with the plan that it is sealed by. */
   let isolated: { pid: number; plan: MountPlan | null; holds: boolean } | null = null;
   let adopted = new Set<number>();
@@ -119,8 +120,10 @@ export async function openContainment(options: ContainmentOptions): Promise<Cont
     options.tellable({ kind: 'write', target: file, entry: entryFor(bounds, file) });
   const plan = (): MountPlan => planMounts({ ...bounds, paths: [...opened] });
   const publish = (changes: Partial<Policy>): void => {
-    policy = { ...policy, ...changes, serial: policy.serial + 1 };
-    fs.writeFileSync(`${files.policy}.new`, JSON.stringify(policy));
+    policy = { ...policy, ...changes, logged: fs.statSync(files.log).size };
+    // Replacing a file waits for the disk, which can take longer than a trial.
+    if (published === JSON.stringify(policy)) return;
+    fs.writeFileSync(`${files.policy}.new`, (published = JSON.stringify(policy)));
     fs.renameSync(`${files.policy}.new`, files.policy);
   };
   const setHook = (hook: string | undefined): void => {

@@ -130,15 +130,22 @@ export function prepareSurroundings({
   const atFirst = new Set(contents());
   let kept = atFirst;
   let logRead = 0;
-  const setLayout = writtenOnChange(places.probeLayout, NO_PROBES);
-  const switchTo = writtenOnChange(places.outsideMutant, -1);
+  let [layout, switched] = [NO_PROBES, -1];
+  fs.writeFileSync(places.probeLayout, JSON.stringify(layout));
+  fs.writeFileSync(places.outsideMutant, String(switched));
   return {
     places,
     outbox,
     env: { ...env, [pathName]: [...bins, inherited[pathName]].join(path.delimiter) },
     adapt: (text) => text.replaceAll(FALLBACK_PROBES_PATH, () => JSON.stringify(fallback)),
-    setLayout,
-    switchTo,
+    setLayout(next) {
+      if (next !== layout) fs.writeFileSync(places.probeLayout, JSON.stringify((layout = next)));
+    },
+    switchTo(mutant) {
+      // Written over, since emptying a file first waits for the disk.
+      if (mutant !== switched)
+        fs.writeFileSync(places.outsideMutant, String((switched = mutant)).padEnd(12), { flag: 'r+' });
+    },
     takeOutside() {
       if (fs.statSync(places.outsideLog).size === logRead) return [];
       const log = fs.readFileSync(places.outsideLog, 'latin1');
@@ -175,12 +182,6 @@ loaders['.js'] = (module, file) => (file.startsWith(${JSON.stringify(builtModule
     ...(process.versions.pnp ? [`--import ${pathToFileURL(builtModule('project/private-files.js')).href}`] : []),
     given.replace(/--(require|experimental-loader) ("[^"]*|\S*)\.pnp\.(cjs|loader\.mjs)"?/g, '').trim(),
   ].join(' ');
-}
-
-function writtenOnChange<T>(file: string, first: T): (value: T) => void {
-  let written = first;
-  fs.writeFileSync(file, JSON.stringify(first));
-  return (value) => void (value !== written && fs.writeFileSync(file, JSON.stringify((written = value))));
 }
 
 function socketPath(scratch: string): string {

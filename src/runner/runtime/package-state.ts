@@ -4,6 +4,7 @@ import { Session, type Profiler } from 'node:inspector';
 import { fileURLToPath } from 'node:url';
 import { types } from 'node:util';
 import { stableHash } from '../../model/stable-hash.js';
+import type { Keeper } from '../trial.js';
 
 type Callable = (...args: unknown[]) => unknown;
 type Run = Profiler.FunctionCoverage & { url: string };
@@ -28,10 +29,10 @@ export interface PackageState {
   /** Takes a package as it is imported, and gives what the project is to see of it. */
   imported(exports: unknown): unknown;
   /** After each of two equal runs. The second answers with the exported functions that took another path the second time. */
-  compareRuns(): string[] | undefined;
+  compareRuns(): Keeper[] | undefined;
   stopCounting(): void;
   /** Starts a trial. The set fills with a digest of each call of these functions. */
-  watchCalls(keepers: string[]): Set<string>;
+  watchCalls(keepers: Keeper[]): Set<string>;
 }
 
 export function watchPackageState(isPackage: (file: string) => boolean): PackageState {
@@ -44,7 +45,7 @@ export function watchPackageState(isPackage: (file: string) => boolean): Package
   let handed = new Set<string>();
 
   const standInFor = (original: Callable, id: string): Callable => {
-    const note = (args: unknown[]): void => void (watched.includes(id) && handed.add(stableHash(id, digest(args))));
+    const note = (args: unknown[]): void => void (watched.includes(id) && handed.add(`${id} ${stableHash(digest(args))}`));
     const standIn: Callable = new Proxy(original, {
       apply: (target, self, args) => (note(args), apply(target, self, args)),
       construct: (target, args, made) => (note(args), construct(target, args, made === standIn ? target : made)),
@@ -92,12 +93,15 @@ export function watchPackageState(isPackage: (file: string) => boolean): Package
       packages.clear();
     },
     watchCalls(keepers) {
-      if (keepers.join() !== watched) patched = new WeakMap();
-      watched = keepers.join();
+      const ids = keepers.map(({ id }) => id).join();
+      if (ids !== watched) patched = new WeakMap();
+      watched = ids;
       return (handed = new Set());
     },
   };
 }
+
+const keyOf = ({ url, ranges: [whole] }: Run): string => `${url}#${whole!.startOffset}`;
 
 /** A session in the same thread answers at once. */
 function takeRuns(session: Session, isPackage: (file: string) => boolean): Runs {
@@ -105,8 +109,7 @@ function takeRuns(session: Session, isPackage: (file: string) => boolean): Runs 
   session.post('Profiler.takePreciseCoverage', (_, { result }) => {
     for (const { url, functions } of result)
       for (const each of url.startsWith('file:') && isPackage(url) ? functions : [])
-        if (each.isBlockCoverage && each.ranges[0]!.count > 0)
-          runs.set(`${url}#${each.ranges[0]!.startOffset}`, { ...each, url });
+        if (each.isBlockCoverage && each.ranges[0]!.count > 0) runs.set(keyOf({ ...each, url }), { ...each, url });
   });
   return runs;
 }
@@ -114,6 +117,7 @@ function takeRuns(session: Session, isPackage: (file: string) => boolean): Runs 
 interface Differing {
   name: string;
   text: string;
+  isNeighbour?: true;
 }
 
 /**
@@ -139,11 +143,33 @@ function differing(first: Runs, second: Runs): Differing[] {
     .filter(differs)
     .map(([, run]) => run)
     .filter((run) => read(run).length > 0);
-  const neighbours = [...new Set(found.map(packageOf))].flatMap((name) => {
+  // One that ran more often the first time also served the package as it loaded, or a caller that differs too.
+  const isCalledAlike = (run: Run): boolean => first.get(keyOf(run))!.ranges[0]!.count <= run.ranges[0]!.count;
+  const neighbours = [...new Set(found.filter(isCalledAlike).map(packageOf))].flatMap((name) => {
     const own = [...second.values()].filter((run) => packageOf(run) === name);
-    return own.length <= FEW_FUNCTIONS ? own.flatMap(read).map(({ text }) => ({ name: '', text })) : [];
+    return own.length <= FEW_FUNCTIONS ? thoseLeadingTo(found.flatMap(read), own.flatMap(read), own) : [];
   });
-  return [...found.flatMap(read), ...neighbours];
+  return [...found.flatMap(read), ...neighbours.map((each) => ({ ...each, isNeighbour: true as const }))];
+}
+
+const NOT_CALLS = ['if', 'for', 'while', 'switch', 'catch', 'function', 'return', 'typeof', 'async', 'await', 'void'];
+
+/** Those that name one of the targets, or call what cannot be told by its name, and those that name these in turn. */
+function thoseLeadingTo(targets: Differing[], functions: Differing[], ran: Run[]): Differing[] {
+  const lastPart = (name: string): string => name.split(/[. #]/).at(-1)!;
+  const builtIn = [globalThis, ...BUILT_INS].flatMap((each) => ownKeys(each));
+  const known = new Set([...NOT_CALLS, ...builtIn, ...ran.map(({ functionName }) => lastPart(functionName))]);
+  const wordsIn = (text: string): string[] => text.match(/[\w$]+/g) ?? [];
+  const callsUnknown = ({ text }: Differing): boolean => {
+    // What it is handed to call is the project's own.
+    const parameters = wordsIn(/^[^{]*?(\)|=>)/.exec(text)?.[0] ?? '');
+    const callees = [...text.matchAll(/([\w$]+|[\])])(?:\.call|\.apply|\?\.)?\(/g)].map(([, callee]) => callee!);
+    return callees.some((callee) => !known.has(callee) && !parameters.includes(callee));
+  };
+  const leading = new Set([...targets, ...functions.filter(callsUnknown)]);
+  for (const { name } of leading)
+    for (const each of functions) if (wordsIn(each.text).includes(lastPart(name))) leading.add(each);
+  return functions.filter((each) => leading.has(each));
 }
 
 /** V8 does not count the two paths of `kept ??= value`. */
@@ -154,15 +180,18 @@ function assignsOnce(text: string): boolean {
   return [...targets].some(([, root]) => !isOwn(root!));
 }
 
-/** The exported functions that are, hold or call one of these. */
-function keepersAmong(packages: Set<object>, found: Differing[]): string[] {
+/** The exported functions that are, hold or call one of these, and those that are or hold a neighbour. */
+function keepersAmong(packages: Set<object>, all: Differing[]): Keeper[] {
+  const found = all.filter(({ isNeighbour }) => !isNeighbour);
   const names = found.map(({ name }) => name).filter((name) => /^#?[\w$]+$/.test(name));
   const oneOf = names.join('|').replaceAll('$', '\\$') || '(?!)';
   const calls = new RegExp(String.raw`(?:this\.|[^.\w$])(?:${oneOf})\)?\(`);
   const keeps = (text: string): boolean =>
     calls.test(text.slice(text.indexOf('('))) || found.some((each) => text.includes(each.text)) || assignsOnce(text);
   const texts = new Set([...packages].flatMap(functionsOf).map(({ value }) => textOf(value)));
-  return [...texts].filter(keeps).map((text) => stableHash(text));
+  return [...texts]
+    .filter((text) => keeps(text) || all.some((each) => text.includes(each.text)))
+    .map((text) => ({ id: stableHash(text), isNeighbour: !keeps(text) }));
 }
 
 const textOf = (value: Callable): string => apply(toString, value, []);

@@ -67,6 +67,7 @@ export function recordTrial(
 ): TrialRecorder {
   const started = now();
   const { mutant = -1, alsoOn, observe = false, watch, usualLoopRounds, endsLoops, unproved } = trial.probes ?? {};
+  const needsNoProof = trial.probes?.needsNoProof === true;
   const tolerated = trial.bailExcept && new Set(trial.bailExcept);
   const timings = new Map<number, { started: number; ms: number; outside?: number[]; texts?: string[] }>();
   const takeTexts = mutant === -1 ? followTexts() : undefined;
@@ -82,7 +83,7 @@ export function recordTrial(
 
   const onLoop = (rounds: number): void => {
     if (usualLoopRounds === undefined || rounds < 100 * usualLoopRounds) return;
-    if (!endless && now() - current.since < current.limit) {
+    if (!endless && !needsNoProof && now() - current.since < current.limit) {
       // Ending the loop from here keeps the worker, so the watchdog is held off until then.
       if (current.limit <= LONGEST_WAIT_MS) beat(current.index ?? -1);
       return;

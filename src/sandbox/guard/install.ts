@@ -31,12 +31,12 @@ export type Check = (act: Act, touching?: string[]) => void;
 export function installGuard(bounds: Bounds, inputOptions: InputOptions, isInScript: boolean): void {
   const files = guardFiles(bounds.scratch);
   const isFirst = restoreEnvironment(bounds) && isMainThread;
-  const logged = new Set<string>();
+  const told = new Set<string>();
 
   const check: Check = (act, touching) => {
     // A package such as mock-fs has put a make-believe disk under `fs`.
     if (act.kind === 'write' && !existsSync(OWN_FILE)) return;
-    const { serial, permit, ownPermit, seal, tearingDown } = parse(readFileSync(files.policy, 'utf8')) as Policy;
+    const { logged, permit, ownPermit, seal, tearingDown } = parse(readFileSync(files.policy, 'utf8')) as Policy;
     const isInView = (file: string): boolean =>
       seal !== null &&
       seal.views.some((view) => holds(view, file)) &&
@@ -48,9 +48,9 @@ export function installGuard(bounds: Bounds, inputOptions: InputOptions, isInScr
       (tearingDown && isMainThread) ||
       isHarmless
     );
-    const key = `${serial} ${act.kind} ${act.kind === 'write' ? act.entry : act.target}`;
-    if (!logged.has(key)) append(files.log, { act, isFirst, isRefused });
-    logged.add(key);
+    const key = `${logged} ${act.kind} ${act.kind === 'write' ? act.entry : act.target}`;
+    if (!told.has(key)) append(files.log, { act, isFirst, isRefused });
+    told.add(key);
     if (isRefused)
       throw Object.assign(new Error(`test-architect does not let changed code ${describeAct(act)}.`), {
         code: 'EPERM',
