@@ -41,6 +41,16 @@ test.for([
     'const store = (name, value) => void (kept.has(name) || kept.set(name, value));\nconst tools = { store };',
     'tools.store(name, value);',
   ],
+  [
+    'behind a helper of another name',
+    'const store = (name, value) => void (kept.has(name) || kept.set(name, value));\nconst tools = {};\ntools.stow = store;',
+    'tools.stow(name, value);',
+  ],
+  [
+    'behind two helpers',
+    'const store = (name, value) => void (kept.has(name) || kept.set(name, value));\nconst pass = (name, value) => store(name, value);',
+    'pass(name, value);',
+  ],
   ['by `??=`', 'const first = {};', 'kept.set(name, (first[name] ??= value));'],
 ])('a package that silently keeps its first value %s kills nothing', async ([, helpers, put]) => {
   const files = {
@@ -60,6 +70,56 @@ test.for([
   };
 
   expect(await statusesIn('boundary', files)).toEqual(['survived']);
+});
+
+test('a package that keeps the first value beside a random one kills nothing', async () => {
+  const files = {
+    ...installed('let kept;\nexport function start(options) { if (!kept) kept = options; return kept; }'),
+    'src/app.js':
+      "import { start } from 'shelf';\nexport function open(users) { const paid = users >= 100; return [paid, start({ paid, run: process.hrtime() }).paid]; }",
+    'test/app.test.js': suite(
+      { app: 'open' },
+      "test('stores its answer', () => { const [given, kept] = open(100); expect(kept).toBe(given); });",
+    ),
+  };
+
+  expect(await statusesIn('boundary', files)).toEqual(['survived']);
+});
+
+test.for([
+  ['leads to nothing that remembers', 'export const valuesOf = (record) => Object.values(record);', '0'],
+  [
+    'gets a new value in every run',
+    'const wrap = (work) => (...given) => work(...given);\nexport const valuesOf = wrap(Object.values);',
+    'nextId(1)',
+  ],
+])('a kill needs no new process for a function of such a package that %s', async ([, helper, id]) => {
+  const steps = new Set();
+  const files = {
+    ...installed(`let ids;\nexport function nextId(step) { if (!ids) ids = 1; return (ids += step); }\n${helper}`),
+    'src/app.js': `import { nextId, valuesOf } from 'shelf';\nexport const open = (users) => [valuesOf({ paid: users >= 100, id: ${id} })[0], nextId(1)];`,
+    'test/app.test.js': suite({ app: 'open' }, "test('charges', () => expect(open(100)[0]).toBe(true));"),
+  };
+
+  const statuses = await statusesIn('boundary', files, { onProgress: ({ step }) => steps.add(step) });
+
+  expect(statuses).toEqual(['killed']);
+  expect(steps).toContain('mutants');
+  expect(steps).not.toContain('confirm');
+});
+
+test('survivors that fail in each other’s company all survive, and a kill that a package hides among them is found', async () => {
+  const pairs = Array(3).fill('[seats >= 10, seats <= 10].includes(true)');
+  const files = {
+    ...installed('let kept;\nexport const keep = (value) => (kept ??= value);'),
+    'src/plan.js': `import { keep } from 'shelf';\nexport const plan = (seats) => [${pairs}, keep(seats >= 10)];`,
+    'test/plan.test.js': suite(
+      { plan: 'plan' },
+      "test('fits', () => expect(plan(10)).toEqual([true, true, true, true]));",
+    ),
+  };
+
+  expect(await statusesIn('boundary', files)).toEqual([...Array(6).fill('survived'), 'killed']);
 });
 
 test('a package that keeps its first value hides no mutant among many that survive', async () => {

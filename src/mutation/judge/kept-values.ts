@@ -26,7 +26,8 @@ export async function mayBePackagesDoing(
   const { usual, takeAnything } = knownOf.get(testFile)!;
   for (const call of control.handed ?? []) usual.add(call);
   const newIn = (calls: string[]): string[] => calls.filter((call) => !usual.has(call)).map(keeperOf);
-  const isNeighbour = (id: string): boolean => testFile.dryRun.keepers!.some((each) => each.id === id && each.isNeighbour);
+  const isNeighbour = (id: string): boolean =>
+    testFile.dryRun.keepers!.some((each) => each.id === id && each.isNeighbour);
 
   const suspects = newIn(handed).filter((id) => !takeAnything.has(id));
   if (suspects.length === 0 || !suspects.every(isNeighbour)) return suspects.length > 0;

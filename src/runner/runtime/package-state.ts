@@ -31,8 +31,8 @@ export interface PackageState {
   /** After each of two equal runs. The second answers with the exported functions that took another path the second time. */
   compareRuns(): Keeper[] | undefined;
   stopCounting(): void;
-  /** Starts a trial. The set fills with a digest of each call of these functions. */
-  watchCalls(keepers: Keeper[]): Set<string>;
+  /** Starts a trial. The function that it returns lists the calls of these since then. */
+  watchCalls(keepers: Keeper[]): () => string[];
 }
 
 export function watchPackageState(isPackage: (file: string) => boolean): PackageState {
@@ -45,7 +45,7 @@ export function watchPackageState(isPackage: (file: string) => boolean): Package
   let handed = new Set<string>();
 
   const standInFor = (original: Callable, id: string): Callable => {
-    const note = (args: unknown[]): void => void (watched.includes(id) && handed.add(`${id} ${stableHash(digest(args))}`));
+    const note = (args: unknown[]): void => void (watched.includes(id) && handed.add(`${id} ${digest(args)}`));
     const standIn: Callable = new Proxy(original, {
       apply: (target, self, args) => (note(args), apply(target, self, args)),
       construct: (target, args, made) => (note(args), construct(target, args, made === standIn ? target : made)),
@@ -96,7 +96,8 @@ export function watchPackageState(isPackage: (file: string) => boolean): Package
       const ids = keepers.map(({ id }) => id).join();
       if (ids !== watched) patched = new WeakMap();
       watched = ids;
-      return (handed = new Set());
+      const calls = (handed = new Set());
+      return () => [...calls].map((call) => `${call.split(' ', 1)[0]} ${stableHash(call)}`);
     },
   };
 }

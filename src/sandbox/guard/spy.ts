@@ -18,6 +18,8 @@ export function unobserved<Args extends unknown[]>(work: (...args: Args) => void
   };
 }
 
+export const isObserved = (): boolean => !isUnobserved;
+
 /** Calls `observe` before a function, without changing its name, its properties or its result. */
 export function spyOn(owner: object, name: string, observe: (args: unknown[], self: unknown) => void): void {
   const members = owner as Record<string, unknown>;

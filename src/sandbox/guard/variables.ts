@@ -1,6 +1,6 @@
 import v8 from 'node:v8';
 import workerThreads from 'node:worker_threads';
-import { callers } from './spy.js';
+import { callers, isObserved } from './spy.js';
 
 /** These list all variables to hand them to a process, whose own reads are seen, or to find some that count anyway. */
 const LAUNCHERS =
@@ -27,7 +27,7 @@ export function watchVariables(
     framework.test(first?.file ?? '') &&
     (!second || framework.test(second.file) || second.file.startsWith('node:') || second.file.startsWith(OWN_CODE));
   const onRead = (name: string | symbol, isValue: boolean): void => {
-    if (typeof name !== 'string') return;
+    if (typeof name !== 'string' || !isObserved()) return;
     note('variable', name, () => {
       const stack = callers();
       const [caller] = stack;
@@ -38,6 +38,7 @@ export function watchVariables(
     });
   };
   const onList = (): void => {
+    if (!isObserved()) return;
     const stack = callers();
     const { id = '', file = '' } = stack[0] ?? {};
     const passesOn =

@@ -1,6 +1,7 @@
 import process from 'node:process';
 import { isMainThread } from 'node:worker_threads';
 import { watchTimers } from '../../../runner/runtime/timers.js';
+import { unobserved } from '../../../sandbox/guard/spy.js';
 import { watchGlobals } from './globals.js';
 import type { VitestRunner, WorkerScope } from './internals.js';
 import { watchMocks } from './old-mocks.js';
@@ -29,7 +30,8 @@ export function watchLeftovers(runner: VitestRunner, scope: WorkerScope): Leftov
   const { global, vi } = scope;
   const timers = watchTimers(global);
   const restoreGlobals = watchGlobals(runner, scope);
-  const restoreProcess = watchProcess();
+  // Watched, each read of a variable would cost a stack trace.
+  const restoreProcess = unobserved(watchProcess());
   const forgetMocks = watchMocks(scope);
   const equality = (global as unknown as Record<symbol, { customEqualityTesters?: unknown[] } | undefined>)[
     Symbol.for('$$jest-matchers-object')

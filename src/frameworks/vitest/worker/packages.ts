@@ -39,7 +39,7 @@ export function watchPackages(runner: VitestRunner, { global }: WorkerScope): Pa
       return () => ({
         keepsState: isDryRun ? keepsState() : undefined,
         keepers: state.compareRuns(),
-        handed: [...handed],
+        handed: handed(),
       });
     },
   };
