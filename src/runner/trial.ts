@@ -115,8 +115,8 @@ export interface TestResult {
   texts?: string[];
 }
 
-/** Ways in which a trial reached beyond its own process. */
-export type Effect = 'writes' | 'reads' | 'spawns' | 'network' | 'shared-resource';
+/** Ways in which a trial reached beyond its own process. With `writes` goes `leaves-files`, unless all lie in temp folders of its own. */
+export type Effect = 'writes' | 'leaves-files' | 'reads' | 'spawns' | 'network' | 'shared-resource';
 
 export interface TrialResult {
   /** `done` unless the worker had to be stopped, or stopped by itself. */

@@ -74,3 +74,37 @@ test.for([
 
   expect(findings).toEqual([['counts', relation, 'signs']]);
 });
+
+/** Two files that each expect the folder to be empty, and put a file into it. */
+async function reviewWriters(folder) {
+  const steps = new Set();
+  const writer = suite(
+    { size: 'size' },
+    `test('starts empty', () => {
+      const folder = ${folder};
+      fs.mkdirSync(folder, { recursive: true });
+      expect(size(fs.readdirSync(folder))).toBe(0);
+      fs.writeFileSync(folder + '/list.txt', 'Ann');
+    });`,
+  );
+  const { independence } = await evidenceOf(
+    { ...SIZE, 'test/club.test.js': writer, 'test/team.test.js': writer },
+    { onProgress: ({ step }) => steps.add(step) },
+  );
+  return { findings: independence.findings, ranTogether: steps.has('independence') };
+}
+
+test('files that write only into temp folders of their own are not run together', async () => {
+  expect(await reviewWriters("fs.mkdtempSync(process.env.TMPDIR + '/club-')")).toEqual({
+    findings: [],
+    ranTogether: false,
+  });
+});
+
+test('files that write into one temp folder are, even where they also make their own', async () => {
+  const { ranTogether } = await reviewWriters(
+    "(fs.mkdtempSync(process.env.TMPDIR + '/club-'), process.env.TMPDIR + '/club-list')",
+  );
+
+  expect(ranTogether).toBe(true);
+});

@@ -40,6 +40,7 @@ test.each([
   'pay(() => console.log(«total»));',
   'log.info(formatCents(«total»).padEnd(8));',
   'log.info(«"paid"», charge(total));',
+  'function formatCents(cents) { let text = ""; text += cents; return text; } log.info(formatCents(«total»));',
   'run(process.argv); console.warn(«total»);',
 ])('%j only logs', (code) => {
   expect(reasonAt(code)).toBe('only decides or feeds a logger call');
@@ -66,6 +67,8 @@ test.each([
   'if («late») return log.warn(total);',
   'trace = debug(«total»);',
   'log.info(charge(«total * 100»));',
+  'const getNextId = (step) => (last += step); log.info(getNextId(«total * 100»));',
+  'class Till { getNextId(step) { return (this.last += step); } pay() { log.info(this.getNextId(«total»)); } }',
   'if (!cards.delete(«id»)) log.warn(id);',
   '#!/usr/bin/env node\nconsole.log(«total»);',
   'run(process.argv); console.log(«total»);',

@@ -16,7 +16,6 @@ const WRITERS = {
   writeFile: 0,
   appendFile: 0,
   mkdir: 0,
-  mkdtemp: 0,
   rm: 0,
   rmdir: 0,
   unlink: 0,
@@ -30,7 +29,9 @@ const WRITERS = {
   link: 1,
 };
 const READERS = ['readFile', 'readdir', 'opendir', 'exists', 'access', 'stat', 'lstat', 'glob'];
-const { resolve, sep } = path;
+/** Stands for the letters that `mkdtemp` adds. */
+const DRAWN = 'XXXXXX';
+const { dirname, join, relative, resolve, sep } = path;
 // Taken before tests or this watch can replace them.
 const { statSync } = fs;
 const { now } = Date;
@@ -69,10 +70,21 @@ export function watchEffects(places: Places, { ignoresTools = false } = {}): Eff
   const isToolsDoing = (): boolean => ignoresTools && isCalledByTool();
   const onSpawn = (): void => void (isToolsDoing() || seen.add('spawns'));
 
+  const tempPrefixes = new Set<string>();
+  /** No other test file can know the name that `mkdtemp` has drawn. */
+  const isInOwnTemp = (file: string): boolean =>
+    tempPrefixes.has(join(places.temp, relative(places.temp, file).split(sep)[0]!).slice(0, -DRAWN.length));
+  const onTempFolder = (prefix: unknown): void => {
+    const folder = pathOf(`${pathText(prefix)}${DRAWN}`)!;
+    if (dirname(folder) === places.temp) tempPrefixes.add(folder.slice(0, -DRAWN.length));
+    onWrite(folder);
+  };
+
   const onWrite = (target: unknown): void => {
     const file = pathOf(target);
     if (file === null || file.startsWith('/dev/') || isToolsDoing()) return;
     seen.add('writes');
+    if (!isInOwnTemp(file)) seen.add('leaves-files');
     if (!isOurs(file)) seen.add('shared-resource');
   };
   const onRead = (target: unknown, isContent: boolean): void => {
@@ -87,10 +99,15 @@ export function watchEffects(places: Places, { ignoresTools = false } = {}): Eff
   };
 
   for (const [name, position] of Object.entries(WRITERS)) spyOnEveryForm(name, (args) => onWrite(args[position]));
+  spyOnEveryForm('mkdtemp', ([prefix]) => onTempFolder(prefix));
   for (const name of READERS) spyOnEveryForm(name, ([target]) => onRead(target, name === 'readFile'));
   spyOnEveryForm('open', ([target, flags]) => (opensForWriting(flags) ? onWrite(target) : onRead(target, true)));
   // Native code writes without passing through `fs`.
-  spyOn(process, 'dlopen', ([, file]) => (ignoresTools && isTool(String(file))) || seen.add('writes'));
+  spyOn(
+    process,
+    'dlopen',
+    ([, file]) => (ignoresTools && isTool(String(file))) || seen.add('writes').add('leaves-files'),
+  );
 
   for (const name of ['spawnSync', 'execSync', 'execFileSync']) spyOn(childProcess, name, onSpawn);
   spyOn(process, 'kill', () => (seesProcesses = true));

@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { IN_SOURCE_FLAGS } from '../../frameworks/conventions.js';
 import type { Span } from '../../model/source.js';
 import { callIn, isAssignedTo, isNot, operatorOf } from './conditions.js';
-import { contains, dottedName, hasModifier, perFile, spanOf, unwrap } from './nodes.js';
+import { contains, dottedName, hasModifier, isFunction, perFile, spanOf, unwrap, type FunctionNode } from './nodes.js';
 
 function guardsTests(condition: ts.Expression): boolean {
   const node = unwrap(condition);
@@ -83,11 +83,33 @@ function writes(node: ts.Node): boolean {
 const ONLY_TELLS =
   /(^|\.)((is|has|can|get|to|format|describe|pad|trim|pretty)([A-Z]\w*)?|String|Number|Boolean|stringify|inspect|join|map|filter|slice|substring|concat|split|repeat|replace(All)?|includes|some|every|(starts|ends)With|test|keys|values|entries|now|relative|basename)$|^(Math|Object|Array|chalk|pc|c|colors?|kleur|ansis)\.|^(red|green|yellow|blue|cyan|gray|bold|dim)$/;
 
+/** Whether it changes anything but its own variables. */
+function writesOutside(fn: FunctionNode): boolean {
+  const [own, written] = [new Set<string>(), new Set<string>()];
+  walkProductionCode(fn, (node) => {
+    if (ts.isVariableDeclaration(node)) own.add(node.name.getText());
+    const target = ts.isDeleteExpression(node) ? node.expression : ts.isExpression(node) && isAssignedTo(node) && node;
+    if (target) written.add(target.getText().split(/[^\w$]/)[0]!);
+  });
+  return [...written].some((root) => !own.has(root));
+}
+
+/** The names of the file's functions and methods that do, whatever those names promise. */
+const writersIn = perFile((sourceFile) => {
+  const names = new Set<string | undefined>();
+  walkProductionCode(sourceFile, (node) => {
+    if (isFunction(node) && writesOutside(node)) names.add(ts.getNameOfDeclaration(node)?.getText());
+  });
+  return names;
+});
+
 /** The calls in logging code that may do more than feed the log, as `charge(cents)` in `log.info(charge(cents))` does. */
 function actsIn(node: ts.Node): ts.Node[] {
   const isCall = ts.isCallExpression(node) && !isLoggerCall(node);
   const name = isCall ? node.expression.getText().replace(/\s/g, '') : '';
-  if (ts.isAwaitExpression(node) || (isCall && name !== 'debug' && !ONLY_TELLS.test(name))) return [node];
+  const onlyTells = (): boolean =>
+    (name === 'debug' || ONLY_TELLS.test(name)) && !writersIn(node.getSourceFile()).has(name.split('.').at(-1));
+  if (ts.isAwaitExpression(node) || (isCall && !onlyTells())) return [node];
   const acts: ts.Node[] = [];
   ts.forEachChild(node, (child) => void acts.push(...actsIn(child)));
   return acts;
