@@ -9,9 +9,12 @@ export interface SelfComparison {
   indexes: number[];
 }
 
+const FIRST_WAVE = 8;
+
 /**
  * Judging ends at a mutant's first killer, and these tests count as none. So each is tried by itself on the caught
- * mutants that it reaches. Only a failed comparison counts: a test with no check at all would crash as well.
+ * mutants that it reaches: on all that have no credit yet, and on the others until it has failed once. Only a failed
+ * comparison counts: a test with no check at all would crash as well.
  */
 export async function trySelfComparisons(
   judged: JudgedMutant[],
@@ -19,15 +22,27 @@ export async function trySelfComparisons(
   judging: Judging,
 ): Promise<JudgedMutant[]> {
   const byId = new Map(judged.map((mutant) => [mutant.id, mutant]));
-  const caught: Mutant[] = judged.filter(isCaught);
-  for (const comparison of caught.length > 0 ? comparisons : []) {
-    const alone = { ...judging, judges: [narrowed(comparison)], ...WITHOUT_EXTRAS };
-    for (const { id, status, killedBy, how, credited } of await judgeMutants(caught, alone)) {
-      if (status !== 'killed' || how !== 'assertion' || !credited || !killedBy?.name) continue;
+  const failsOnAny = async (comparison: SelfComparison, mutants: Mutant[]): Promise<boolean> => {
+    const verdicts = await judgeMutants(mutants, { ...judging, judges: [narrowed(comparison)], ...WITHOUT_EXTRAS });
+    const kills = verdicts.filter(
+      ({ status, how, credited, killedBy }) => status === 'killed' && how === 'assertion' && credited && killedBy?.name,
+    );
+    for (const { id, status, killedBy, how, credited } of kills) {
       const before = byId.get(id)!;
       const kill: Partial<Verdict> = before.credited ? {} : { status, killedBy, how, credited };
       byId.set(id, { ...before, ...kill, failedComparisons: [...(before.failedComparisons ?? []), comparison.testId] });
     }
+    return kills.length > 0;
+  };
+  const caught = judged.filter(isCaught);
+  for (const comparison of caught.length > 0 ? comparisons : []) {
+    const others = caught.filter(({ credited }) => credited);
+    let hasFailed = await failsOnAny(
+      comparison,
+      caught.filter(({ credited }) => !credited),
+    );
+    for (let size = FIRST_WAVE; !hasFailed && others.length > 0; size *= 4)
+      hasFailed = await failsOnAny(comparison, others.splice(0, size));
   }
   return [...byId.values()];
 }
