@@ -22,11 +22,13 @@ export function filesThatMeet(dryRuns: DryRun[], isolate: boolean): DryRun[] {
   const does = ({ result }: DryRun, ...effects: string[]): boolean =>
     result.effects.some((effect) => effects.includes(effect));
   // What a child does with a temp folder cannot be seen.
-  const leavesTraces = (dryRun: DryRun): boolean =>
-    does(dryRun, 'leaves-files', 'shared-resource') || (does(dryRun, 'writes') && does(dryRun, 'spawns'));
+  const sharesAny = (dryRun: DryRun): boolean =>
+    does(dryRun, 'shares-files', 'shared-resource') || (does(dryRun, 'writes') && does(dryRun, 'spawns'));
   const finishing = dryRuns.filter(({ result }) => result.end === 'done');
-  const meeting = isolate ? finishing.filter((dryRun) => does(dryRun, 'reads') || leavesTraces(dryRun)) : finishing;
-  return meeting.length > 1 && (!isolate || meeting.some(leavesTraces)) ? meeting : [];
+  const meeting = isolate
+    ? finishing.filter((dryRun) => does(dryRun, 'reads', 'writes', 'shared-resource'))
+    : finishing;
+  return meeting.length > 1 && (!isolate || meeting.some(sharesAny)) ? meeting : [];
 }
 
 /** Every file has run alone on clean files. This runs them together, forwards and backwards, and traces what changes. */

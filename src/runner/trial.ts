@@ -53,7 +53,7 @@ export interface Trial {
 /** A function that a package exports, and that may remember what it is handed. */
 export interface Keeper {
   id: string;
-  /** It only shares a small package with one that does. */
+  /** It shares a small package with one that does, and nothing in its text leads there. */
   isNeighbour: boolean;
 }
 
@@ -115,8 +115,8 @@ export interface TestResult {
   texts?: string[];
 }
 
-/** Ways in which a trial reached beyond its own process. With `writes` goes `leaves-files`, unless all lie in temp folders of its own. */
-export type Effect = 'writes' | 'leaves-files' | 'reads' | 'spawns' | 'network' | 'shared-resource';
+/** Ways in which a trial reached beyond its own process. `shares-files` is for writes other than in temp folders of its own, and for a look at others'. */
+export type Effect = 'writes' | 'shares-files' | 'reads' | 'spawns' | 'network' | 'shared-resource';
 
 export interface TrialResult {
   /** `done` unless the worker had to be stopped, or stopped by itself. */

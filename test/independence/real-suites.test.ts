@@ -101,10 +101,12 @@ test('files that write only into temp folders of their own are not run together'
   });
 });
 
-test('files that write into one temp folder are, even where they also make their own', async () => {
-  const { ranTogether } = await reviewWriters(
-    "(fs.mkdtempSync(process.env.TMPDIR + '/club-'), process.env.TMPDIR + '/club-list')",
-  );
+test.for([
+  ['write into one whose name looks drawn', "process.env.TMPDIR + '/club-shared'"],
+  ['list the temp folder', '(fs.readdirSync(process.env.TMPDIR), own)'],
+  ['move a file of the project there', "(fs.renameSync('package.json', own + '/moved'), own + '/empty')"],
+])('files with such folders are run together when they %s', async ([, folder]) => {
+  const { ranTogether } = await reviewWriters(`((own) => ${folder})(fs.mkdtempSync(process.env.TMPDIR + '/club-'))`);
 
   expect(ranTogether).toBe(true);
 });

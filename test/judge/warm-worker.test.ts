@@ -51,6 +51,16 @@ test.for([
     'const store = (name, value) => void (kept.has(name) || kept.set(name, value));\nconst pass = (name, value) => store(name, value);',
     'pass(name, value);',
   ],
+  [
+    'behind a helper that it also calls as it loads',
+    'const store = (name, value) => void (kept.has(name) || kept.set(name, value));\nconst tools = { store };\nstore("version", 1);',
+    'tools.store(name, value);',
+  ],
+  [
+    'behind a helper without parameters',
+    'let next;\nconst store = (name, value) => void (kept.has(name) || kept.set(name, value));\nconst flush = () => store(...next);',
+    'next = [name, value]; flush();',
+  ],
   ['by `??=`', 'const first = {};', 'kept.set(name, (first[name] ??= value));'],
 ])('a package that silently keeps its first value %s kills nothing', async ([, helpers, put]) => {
   const files = {
@@ -72,9 +82,19 @@ test.for([
   expect(await statusesIn('boundary', files)).toEqual(['survived']);
 });
 
-test('a package that keeps the first value beside a random one kills nothing', async () => {
+test.for([
+  ['by itself', 'export function start(options) { if (!kept) kept = options; return kept; }'],
+  [
+    'behind a helper',
+    'const tools = { keep(options) { if (!kept) kept = options; return kept; } };\nexport const start = (options) => tools.keep(options);',
+  ],
+  [
+    'for a function that is called later',
+    'let given;\nfunction client(name) { if (!kept) kept = { ...given, name }; return kept; }\nexport function start(options) { given = options; return { get paid() { return client("main").paid; } }; }',
+  ],
+])('a package that keeps the first value beside a random one %s kills nothing', async ([, code]) => {
   const files = {
-    ...installed('let kept;\nexport function start(options) { if (!kept) kept = options; return kept; }'),
+    ...installed(`let kept;\n${code}`),
     'src/app.js':
       "import { start } from 'shelf';\nexport function open(users) { const paid = users >= 100; return [paid, start({ paid, run: process.hrtime() }).paid]; }",
     'test/app.test.js': suite(
@@ -109,17 +129,14 @@ test.for([
 });
 
 test('survivors that fail in each other’s company all survive, and a kill that a package hides among them is found', async () => {
-  const pairs = Array(3).fill('[seats >= 10, seats <= 10].includes(true)');
+  const pairs = Array(6).fill('[seats >= 10, seats <= 10].includes(true)');
   const files = {
     ...installed('let kept;\nexport const keep = (value) => (kept ??= value);'),
     'src/plan.js': `import { keep } from 'shelf';\nexport const plan = (seats) => [${pairs}, keep(seats >= 10)];`,
-    'test/plan.test.js': suite(
-      { plan: 'plan' },
-      "test('fits', () => expect(plan(10)).toEqual([true, true, true, true]));",
-    ),
+    'test/plan.test.js': suite({ plan: 'plan' }, "test('fits', () => expect(plan(10)).toEqual(Array(7).fill(true)));"),
   };
 
-  expect(await statusesIn('boundary', files)).toEqual([...Array(6).fill('survived'), 'killed']);
+  expect(await statusesIn('boundary', files)).toEqual([...Array(12).fill('survived'), 'killed']);
 });
 
 test('a package that keeps its first value hides no mutant among many that survive', async () => {

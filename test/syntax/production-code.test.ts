@@ -40,6 +40,7 @@ test.each([
   'pay(() => console.log(«total»));',
   'log.info(formatCents(«total»).padEnd(8));',
   'log.info(«"paid"», charge(total));',
+  'function formatName(name) { let { first } = name; first += " "; name = first; return name; } log.info(formatName(«user»));',
   'function formatCents(cents) { let text = ""; text += cents; return text; } log.info(formatCents(«total»));',
   'run(process.argv); console.warn(«total»);',
 ])('%j only logs', (code) => {

@@ -72,19 +72,23 @@ export function watchEffects(places: Places, { ignoresTools = false } = {}): Eff
 
   const tempPrefixes = new Set<string>();
   /** No other test file can know the name that `mkdtemp` has drawn. */
-  const isInOwnTemp = (file: string): boolean =>
-    tempPrefixes.has(join(places.temp, relative(places.temp, file).split(sep)[0]!).slice(0, -DRAWN.length));
+  const isInOwnTemp = (file: string): boolean => {
+    const folder = join(places.temp, relative(places.temp, file).split(sep)[0]!);
+    // A fixed name may look like a drawn one, but is not there before its first write.
+    return tempPrefixes.has(folder.slice(0, -DRAWN.length)) && changedAt(folder) > 0;
+  };
   const onTempFolder = (prefix: unknown): void => {
     const folder = pathOf(`${pathText(prefix)}${DRAWN}`)!;
-    if (dirname(folder) === places.temp) tempPrefixes.add(folder.slice(0, -DRAWN.length));
-    onWrite(folder);
+    if (dirname(folder) !== places.temp || isToolsDoing()) return onWrite(folder);
+    tempPrefixes.add(folder.slice(0, -DRAWN.length));
+    seen.add('writes');
   };
 
   const onWrite = (target: unknown): void => {
     const file = pathOf(target);
     if (file === null || file.startsWith('/dev/') || isToolsDoing()) return;
     seen.add('writes');
-    if (!isInOwnTemp(file)) seen.add('leaves-files');
+    if (!isInOwnTemp(file)) seen.add('shares-files');
     if (!isOurs(file)) seen.add('shared-resource');
   };
   const onRead = (target: unknown, isContent: boolean): void => {
@@ -100,13 +104,16 @@ export function watchEffects(places: Places, { ignoresTools = false } = {}): Eff
 
   for (const [name, position] of Object.entries(WRITERS)) spyOnEveryForm(name, (args) => onWrite(args[position]));
   spyOnEveryForm('mkdtemp', ([prefix]) => onTempFolder(prefix));
+  spyOnEveryForm('rename', ([source]) => onWrite(source));
+  for (const name of ['readdir', 'opendir'])
+    spyOnEveryForm(name, ([folder]) => pathOf(folder) === places.temp && seen.add('shares-files'));
   for (const name of READERS) spyOnEveryForm(name, ([target]) => onRead(target, name === 'readFile'));
   spyOnEveryForm('open', ([target, flags]) => (opensForWriting(flags) ? onWrite(target) : onRead(target, true)));
   // Native code writes without passing through `fs`.
   spyOn(
     process,
     'dlopen',
-    ([, file]) => (ignoresTools && isTool(String(file))) || seen.add('writes').add('leaves-files'),
+    ([, file]) => (ignoresTools && isTool(String(file))) || seen.add('writes').add('shares-files'),
   );
 
   for (const name of ['spawnSync', 'execSync', 'execFileSync']) spyOn(childProcess, name, onSpawn);

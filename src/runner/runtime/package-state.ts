@@ -5,10 +5,12 @@ import { fileURLToPath } from 'node:url';
 import { types } from 'node:util';
 import { stableHash } from '../../model/stable-hash.js';
 import type { Keeper } from '../trial.js';
+import { assignsOnce, reachingOut, takesValues, tiedTo, type PackageFunction } from './package-functions.js';
 
 type Callable = (...args: unknown[]) => unknown;
 type Run = Profiler.FunctionCoverage & { url: string };
 type Runs = Map<string, Run>;
+type Suspects = Record<'found' | 'tied' | 'neighbours', PackageFunction[]>;
 
 // Taken before tests or the effect watch can replace them.
 const { readFileSync } = fs;
@@ -115,83 +117,46 @@ function takeRuns(session: Session, isPackage: (file: string) => boolean): Runs 
   return runs;
 }
 
-interface Differing {
-  name: string;
-  text: string;
-  isNeighbour?: true;
-}
-
-/**
- * The functions that ran both times, and not through the same blocks, with their neighbours in a small package. One
- * without parameters has been handed nothing to keep.
- */
-function differing(first: Runs, second: Runs): Differing[] {
+/** The functions that ran both times, and not through the same blocks, with those around them in a small package. */
+function differing(first: Runs, second: Runs): Suspects {
   const texts = new Map<string, string>();
-  const read = ({ url, functionName, ranges: [whole] }: Run): Differing[] => {
+  const read = ({ url, functionName, ranges: [whole] }: Run): PackageFunction => {
     if (!texts.has(url)) texts.set(url, readFileSync(fileURLToPath(url), 'utf8'));
-    const text = texts.get(url)!.slice(whole!.startOffset, whole!.endOffset);
-    return /^[^(=]*\(\s*\)/.test(text) && !text.includes('arguments') ? [] : [{ name: functionName, text }];
+    return { name: functionName, text: texts.get(url)!.slice(whole!.startOffset, whole!.endOffset) };
   };
   const ranAt = ({ ranges }: Run, at: number): boolean =>
     ranges.findLast(({ startOffset, endOffset }) => startOffset <= at && at < endOffset)!.count > 0;
-  const differs = ([key, now]: [string, Run]): boolean => {
-    const before = first.get(key);
+  const differs = (now: Run): boolean => {
+    const before = first.get(keyOf(now));
     const blocks = before ? [...before.ranges, ...now.ranges] : [];
     return blocks.some(({ startOffset }) => ranAt(before!, startOffset) !== ranAt(now, startOffset));
   };
   const packageOf = ({ url }: Run): string | undefined => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(url)?.[0];
-  const found = [...second]
-    .filter(differs)
-    .map(([, run]) => run)
-    .filter((run) => read(run).length > 0);
-  // One that ran more often the first time also served the package as it loaded, or a caller that differs too.
+  const found = [...second.values()].filter((run) => differs(run) && takesValues(read(run)));
+  // One that ran more often the first time may differ only for having served the package as it loaded.
   const isCalledAlike = (run: Run): boolean => first.get(keyOf(run))!.ranges[0]!.count <= run.ranges[0]!.count;
-  const neighbours = [...new Set(found.filter(isCalledAlike).map(packageOf))].flatMap((name) => {
+  const suspects: Suspects = { found: found.map(read), tied: [], neighbours: [] };
+  for (const name of new Set(found.map(packageOf))) {
     const own = [...second.values()].filter((run) => packageOf(run) === name);
-    return own.length <= FEW_FUNCTIONS ? thoseLeadingTo(found.flatMap(read), own.flatMap(read), own) : [];
-  });
-  return [...found.flatMap(read), ...neighbours.map((each) => ({ ...each, isNeighbour: true as const }))];
+    if (own.length > FEW_FUNCTIONS) continue;
+    const remembering = own.filter((run) => found.includes(run) && isCalledAlike(run));
+    suspects.tied.push(...tiedTo(remembering.map(read), own.map(read)).filter(takesValues));
+    suspects.neighbours.push(...reachingOut(own.map(read)).filter(takesValues));
+  }
+  return suspects;
 }
 
-const NOT_CALLS = ['if', 'for', 'while', 'switch', 'catch', 'function', 'return', 'typeof', 'async', 'await', 'void'];
-
-/** Those that name one of the targets, or call what cannot be told by its name, and those that name these in turn. */
-function thoseLeadingTo(targets: Differing[], functions: Differing[], ran: Run[]): Differing[] {
-  const lastPart = (name: string): string => name.split(/[. #]/).at(-1)!;
-  const builtIn = [globalThis, ...BUILT_INS].flatMap((each) => ownKeys(each));
-  const known = new Set([...NOT_CALLS, ...builtIn, ...ran.map(({ functionName }) => lastPart(functionName))]);
-  const wordsIn = (text: string): string[] => text.match(/[\w$]+/g) ?? [];
-  const callsUnknown = ({ text }: Differing): boolean => {
-    // What it is handed to call is the project's own.
-    const parameters = wordsIn(/^[^{]*?(\)|=>)/.exec(text)?.[0] ?? '');
-    const callees = [...text.matchAll(/([\w$]+|[\])])(?:\.call|\.apply|\?\.)?\(/g)].map(([, callee]) => callee!);
-    return callees.some((callee) => !known.has(callee) && !parameters.includes(callee));
-  };
-  const leading = new Set([...targets, ...functions.filter(callsUnknown)]);
-  for (const { name } of leading)
-    for (const each of functions) if (wordsIn(each.text).includes(lastPart(name))) leading.add(each);
-  return functions.filter((each) => leading.has(each));
-}
-
-/** V8 does not count the two paths of `kept ??= value`. */
-function assignsOnce(text: string): boolean {
-  const isOwn = (name: string): boolean =>
-    new RegExp(String.raw`(^[^)]*|\b(let|const|var)\s+)(?<![\w$])${name.replaceAll('$', '\\$')}(?![\w$])`).test(text);
-  const targets = /(\?\?|\|\|)=/.test(text) ? text.matchAll(/(?<![\w$.#[])([\w$]+)[\w$.#[\]]*\s*(\?\?|\|\|)=/g) : [];
-  return [...targets].some(([, root]) => !isOwn(root!));
-}
-
-/** The exported functions that are, hold or call one of these, and those that are or hold a neighbour. */
-function keepersAmong(packages: Set<object>, all: Differing[]): Keeper[] {
-  const found = all.filter(({ isNeighbour }) => !isNeighbour);
+/** The exported functions that are or hold a suspect, or call one that differs. */
+function keepersAmong(packages: Set<object>, { found, tied, neighbours }: Suspects): Keeper[] {
   const names = found.map(({ name }) => name).filter((name) => /^#?[\w$]+$/.test(name));
   const oneOf = names.join('|').replaceAll('$', '\\$') || '(?!)';
   const calls = new RegExp(String.raw`(?:this\.|[^.\w$])(?:${oneOf})\)?\(`);
+  const holds = (text: string, some: PackageFunction[]): boolean => some.some((each) => text.includes(each.text));
   const keeps = (text: string): boolean =>
-    calls.test(text.slice(text.indexOf('('))) || found.some((each) => text.includes(each.text)) || assignsOnce(text);
+    calls.test(text.slice(text.indexOf('('))) || holds(text, [...found, ...tied]) || assignsOnce(text);
   const texts = new Set([...packages].flatMap(functionsOf).map(({ value }) => textOf(value)));
   return [...texts]
-    .filter((text) => keeps(text) || all.some((each) => text.includes(each.text)))
+    .filter((text) => keeps(text) || holds(text, neighbours))
     .map((text) => ({ id: stableHash(text), isNeighbour: !keeps(text) }));
 }
 

@@ -87,9 +87,10 @@ const ONLY_TELLS =
 function writesOutside(fn: FunctionNode): boolean {
   const [own, written] = [new Set<string>(), new Set<string>()];
   walkProductionCode(fn, (node) => {
-    if (ts.isVariableDeclaration(node)) own.add(node.name.getText());
+    if (ts.isVariableDeclaration(node) || ts.isBindingElement(node)) own.add(node.name.getText());
     const target = ts.isDeleteExpression(node) ? node.expression : ts.isExpression(node) && isAssignedTo(node) && node;
-    if (target) written.add(target.getText().split(/[^\w$]/)[0]!);
+    const isParameter = target && fn.parameters.some(({ name }) => name.getText() === target.getText());
+    if (target && !isParameter) written.add(target.getText().split(/[^\w$]/)[0]!);
   });
   return [...written].some((root) => !own.has(root));
 }
