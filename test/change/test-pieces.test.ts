@@ -79,6 +79,19 @@ describe('editedTests', () => {
     expect(inDoubt(from, to)).toEqual(lines);
   });
 
+  it.each([
+    ['toEqual({ sum: 3, fee: 0 })', 'toEqual({ sum: 3 })', []],
+    ['toMatchObject([{ tax: { rate: 1, due: 2 } }])', 'toMatchObject([{ tax: { due: 2 } }])', []],
+    ['not.toEqual({ sum: 3, fee: 0 })', 'not.toEqual({ sum: 3 })', [4]],
+    ['toEqual({ sum: 3 })', 'toEqual({ sum: 3, fee: 0 })', [4]],
+    ['toEqual({ sum: 3, "sum": any })', 'toEqual({ sum: 3 })', [4]],
+    ['toEqual({ ...usual, sum: any })', 'toEqual({ ...usual })', [4]],
+    ['toEqual({ sum: 3, fee: expect.anything() })', 'toEqual({ sum: 3 })', [4]],
+    ['toEqual(add({ sum: 3, fee: 0 }))', 'toEqual(add({ sum: 3 }))', [4]],
+  ])('for %s in place of %s finds %j', (to, from, lines) => {
+    expect(inDoubt(from, to, `\n\n\nit('adds', () => { expect(add(1)).${from}; });`)).toEqual(lines);
+  });
+
   it('finds the tests that a helper declared', () => {
     const before = "function check(count) {\n  it('adds', () => add(count));\n}\ncheck(1);\n";
 

@@ -1,6 +1,6 @@
 // Test code without its titles, types and layout, in a form that tells an addition from an edit.
 import { ts } from 'ts-morph';
-import { callChain, isAssertion, isGroupCall, isTestCall, namesDeclaredBy, setsUp } from './test-calls.js';
+import { callChain, holds, isAssertion, isGroupCall, isTestCall, namesDeclaredBy, setsUp } from './test-calls.js';
 
 export interface Shape {
   label: string;
@@ -9,7 +9,7 @@ export interface Shape {
   code: string;
   /** The variables that it names. */
   words: Set<string>;
-  /** Where it can be added without taking from what was there: a row, an assertion or a test anywhere, any other step last. */
+  /** Where it can be added without taking from what was there: a row, an assertion, an expected property or a test anywhere, any other step last. */
   harmless?: 'anywhere' | 'last';
   declares?: string[];
 }
@@ -55,7 +55,7 @@ export function shapeOf(wrapped: ts.Node, isInTest = false): Shape {
   node.forEachChild((child) => {
     if (isTypeOnly(child)) return;
     const shape = shapeOf(child, isInTest);
-    if (isGrowing) parts.push({ ...shape, harmless: 'anywhere' });
+    if (isGrowing || (isInTest && isExpectedProperty(child))) parts.push({ ...shape, harmless: 'anywhere' });
     else parts.push(isInTest && ts.isBlock(node) ? asStep(child, shape) : shape);
   });
   return leaf(labelOf(node), parts);
@@ -115,6 +115,18 @@ function isVariable(name: ts.Identifier): boolean {
 
 const isEach = (callee: ts.Node): boolean =>
   ts.isPropertyAccessExpression(callee) && ['each', 'for'].includes(callee.name.text);
+
+/** A plain value that a comparison demands, under a key that can replace no other. */
+function isExpectedProperty(node: ts.Node): boolean {
+  if (!ts.isPropertyAssignment(node) || holds(node, ts.isCallExpression)) return false;
+  const keys = node.parent.properties.map(({ name }) => (name && 'text' in name ? name.text : undefined));
+  if (keys.includes(undefined) || new Set(keys).size < keys.length) return false;
+  const isPart = (each: ts.Node): boolean =>
+    ts.isPropertyAssignment(each) || ts.isObjectLiteralExpression(each) || ts.isArrayLiteralExpression(each);
+  const call = ts.findAncestor(node, (each) => !isPart(each))!;
+  const chain = ts.isCallExpression(call) ? callChain(call) : [];
+  return /^to(Equal|StrictEqual|MatchObject)$/.test(chain.at(-1) ?? '') && !chain.includes('not');
+}
 
 /** A list whose only use is that its rows are taken one by one. */
 function isTable(list: ts.Node): boolean {
