@@ -103,7 +103,7 @@ describe('probes in other processes', () => {
   test('are told the latest mutant', () => {
     const { places, switchTo } = surround();
     for (const mutant of [-1, 7, 7]) switchTo(mutant);
-    expect(Number(fs.readFileSync(places.outsideMutant, 'utf8'))).toBe(7);
+    expect(fs.readFileSync(places.outsideMutant, 'utf8')).toBe('7'.padEnd(12));
   });
 
   test('are taken once each, in order, and only since the last taking', () => {
