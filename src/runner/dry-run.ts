@@ -2,7 +2,7 @@ import type { TestRef } from '../model/mutant.js';
 import type { ProbeLayout } from '../model/probes.js';
 import type { Overlay, TestFileRef } from '../model/project.js';
 import { stableHash } from '../model/stable-hash.js';
-import type { Counts, Keeper, TestResult, Trial, TrialResult } from './trial.js';
+import type { Counts, TestResult, Trial, TrialResult } from './trial.js';
 
 /** How far a test file's results can be trusted, and in what kind of worker. */
 export interface Trust {
@@ -23,7 +23,7 @@ export interface Trust {
   /** Even in a warm worker, its imports and hooks take long. */
   isSlowToStart?: boolean;
   /** The functions of packages that took another path in the second run, and so remember a call. */
-  keepers?: Keeper[];
+  keepers?: string[];
 }
 
 /** A test file's unmutated run: what every later trial of it is compared with. */

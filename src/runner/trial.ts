@@ -37,7 +37,7 @@ export interface Trial {
   /** For an instrumented overlay. */
   probes?: TrialProbes;
   /** Functions of packages whose calls are to be reported, as a dry run named them. */
-  keepers?: Keeper[];
+  keepers?: string[];
   /** Stop at the first failure of any test but these. */
   bailExcept?: number[];
   /** End the trial when no test starts for this long. Five minutes by default. */
@@ -48,13 +48,6 @@ export interface Trial {
   extraMemoryMb?: number;
   /** Leave what the trial writes under the scratch home and temp folders, as a real run would. */
   keepScratch?: boolean;
-}
-
-/** A function that a package exports, and that may remember what it is handed. */
-export interface Keeper {
-  id: string;
-  /** It shares a small package with one that does, and nothing in its text leads there. */
-  isNeighbour: boolean;
 }
 
 export interface TrialProbes {
@@ -165,8 +158,8 @@ export interface TrialResult {
   /** It had globals and packages of its own, and no trial in its worker has reached beyond those. */
   isAsNew?: boolean;
   /** In a worker's second dry run: the functions of packages that remembered the first. */
-  keepers?: Keeper[];
-  /** Each call of the trial's `keepers`: its id, a space and a digest of the arguments. */
+  keepers?: string[];
+  /** A digest of each call of the trial's `keepers`. */
   handed?: string[];
   /** Project files whose code drew random numbers, by itself or through a package. */
   drawers?: string[];

@@ -89,6 +89,14 @@ test.for([
     'const tools = { keep(options) { if (!kept) kept = options; return kept; } };\nexport const start = (options) => tools.keep(options);',
   ],
   [
+    'behind a helper of another name',
+    'function keep(options) { if (!kept) kept = options; return kept; }\nconst tools = {};\ntools.stow = keep;\nexport const start = (options) => tools.stow(options);',
+  ],
+  [
+    'behind a helper that it also calls as it loads',
+    'kept = {};\nconst tools = { keep(name, value) { if (!kept[name]) kept[name] = value; return kept[name]; } };\ntools.keep("version", 1);\nexport const start = (options) => tools.keep("options", options);',
+  ],
+  [
     'for a function that is called later',
     'let given;\nfunction client(name) { if (!kept) kept = { ...given, name }; return kept; }\nexport function start(options) { given = options; return { get paid() { return client("main").paid; } }; }',
   ],
@@ -106,18 +114,13 @@ test.for([
   expect(await statusesIn('boundary', files)).toEqual(['survived']);
 });
 
-test.for([
-  ['leads to nothing that remembers', 'export const valuesOf = (record) => Object.values(record);', '0'],
-  [
-    'gets a new value in every run',
-    'const wrap = (work) => (...given) => work(...given);\nexport const valuesOf = wrap(Object.values);',
-    'nextId(1)',
-  ],
-])('a kill needs no new process for a function of such a package that %s', async ([, helper, id]) => {
+test('a kill needs no new process for a function of such a package that uses only its arguments', async () => {
   const steps = new Set();
   const files = {
-    ...installed(`let ids;\nexport function nextId(step) { if (!ids) ids = 1; return (ids += step); }\n${helper}`),
-    'src/app.js': `import { nextId, valuesOf } from 'shelf';\nexport const open = (users) => [valuesOf({ paid: users >= 100, id: ${id} })[0], nextId(1)];`,
+    ...installed(
+      `let ids;\nexport function nextId(step) { if (!ids) ids = 1; return (ids += step); }\nexport const valuesOf = (record) => Object.values(record);`,
+    ),
+    'src/app.js': `import { nextId, valuesOf } from 'shelf';\nexport const open = (users) => [valuesOf({ paid: users >= 100, id: 0 })[0], nextId(1)];`,
     'test/app.test.js': suite({ app: 'open' }, "test('charges', () => expect(open(100)[0]).toBe(true));"),
   };
 

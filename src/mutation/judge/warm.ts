@@ -3,7 +3,6 @@ import { limitsFor, sameCounts, sameStates, testMs, WHOLE_FILE, type ProbedCode 
 import type { Runner, TrialResult } from '../../runner/trial.js';
 import { OUTSIDE_TESTS, type Attempt, type TestFile, type Outcome } from './attempt.js';
 import { despiteChance } from './chance.js';
-import { mayBePackagesDoing } from './kept-values.js';
 import { readTrial } from './read-trial.js';
 import { passesControl, TIMEOUT_MARGIN, toleratedTests, type JudgeContext } from './real-edit.js';
 
@@ -47,16 +46,14 @@ export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Judg
     const passing = passingOrders.get(testFile) ?? [];
     if (isAsNew && (!tests || passing.some((order) => result.ran.every((test, at) => test === order[at]))))
       return outcome;
-    const runControl = (): Promise<TrialResult> =>
-      run(controlTests(attempt, result, outcome, tests === undefined), false);
-    const control = await runControl();
+    const control = await run(controlTests(attempt, result, outcome, tests === undefined), false);
     if (!passesControl(control, outcome, attempt)) return null;
     if (isAsNew) passingOrders.set(testFile, [...passing, control.ran]);
     const slowAnyway =
       (control.tests[outcome.test ?? -1]?.ms ?? control.ms) >=
       TIMEOUT_MARGIN * (result.tests[outcome.test ?? -1]?.ms ?? result.ms);
     if (outcome.status === 'timeout' && slowAnyway && !result.isProved) return null;
-    if (await mayBePackagesDoing(result, control, runControl, testFile)) return { ...outcome, inDoubt: true };
+    if (mayBePackagesDoing(result, control, testFile)) return { ...outcome, inDoubt: true };
     if (outcome.test !== undefined || result.ran.length === 0) return outcome;
     // A stray error may have been left by an earlier trial.
     return isCaught(readTrial(await run(tests, true), testFile)) &&
@@ -81,6 +78,22 @@ export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Judg
 }
 
 const passingOrders = new WeakMap<TestFile, number[][]>();
+const usualCalls = new WeakMap<TestFile, Set<string>>();
+
+/** A package may refuse or ignore a value only because an earlier trial gave it another. The control run cannot show that. */
+function mayBePackagesDoing(
+  { tests, errors, handed = [] }: TrialResult,
+  control: TrialResult,
+  testFile: TestFile,
+): boolean {
+  const usual = usualCalls.get(testFile) ?? new Set();
+  usualCalls.set(testFile, usual);
+  for (const call of control.handed ?? []) usual.add(call);
+  return (
+    handed.some((call) => !usual.has(call)) ||
+    [...errors, ...tests.map(({ error }) => error)].some((error) => error?.inPackage)
+  );
+}
 
 /** A trial is void when it never reached its mutant, or when code loaded by an earlier trial took part, or may be what was refused. */
 function isValid({ watched, staleCode, refused }: TrialResult): boolean {

@@ -43,16 +43,3 @@ export function reachingOut(functions: PackageFunction[]): PackageFunction[] {
     for (const each of functions) if (outerNames(each).includes(shortName(known))) reaching.add(each);
   return [...reaching];
 }
-
-/** Those that share a variable with one of the targets, and those that name any such, however many lie between. */
-export function tiedTo(targets: PackageFunction[], functions: PackageFunction[]): PackageFunction[] {
-  const names = new Set(functions.map(shortName));
-  const variables = new Set(targets.flatMap(outerNames).filter((name) => !names.has(name)));
-  const tied = new Set([
-    ...targets,
-    ...functions.filter((each) => outerNames(each).some((name) => variables.has(name))),
-  ]);
-  for (const known of tied)
-    for (const each of functions) if (wordsIn(each.text).includes(shortName(known))) tied.add(each);
-  return [...tied];
-}

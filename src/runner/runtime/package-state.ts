@@ -4,13 +4,12 @@ import { Session, type Profiler } from 'node:inspector';
 import { fileURLToPath } from 'node:url';
 import { types } from 'node:util';
 import { stableHash } from '../../model/stable-hash.js';
-import type { Keeper } from '../trial.js';
-import { assignsOnce, reachingOut, takesValues, tiedTo, type PackageFunction } from './package-functions.js';
+import { assignsOnce, reachingOut, takesValues, type PackageFunction } from './package-functions.js';
 
 type Callable = (...args: unknown[]) => unknown;
 type Run = Profiler.FunctionCoverage & { url: string };
 type Runs = Map<string, Run>;
-type Suspects = Record<'found' | 'tied' | 'neighbours', PackageFunction[]>;
+type Suspects = Record<'found' | 'neighbours', PackageFunction[]>;
 
 // Taken before tests or the effect watch can replace them.
 const { readFileSync } = fs;
@@ -31,10 +30,10 @@ export interface PackageState {
   /** Takes a package as it is imported, and gives what the project is to see of it. */
   imported(exports: unknown): unknown;
   /** After each of two equal runs. The second answers with the exported functions that took another path the second time. */
-  compareRuns(): Keeper[] | undefined;
+  compareRuns(): string[] | undefined;
   stopCounting(): void;
   /** Starts a trial. The function that it returns lists the calls of these since then. */
-  watchCalls(keepers: Keeper[]): () => string[];
+  watchCalls(keepers: string[]): () => string[];
 }
 
 export function watchPackageState(isPackage: (file: string) => boolean): PackageState {
@@ -95,11 +94,10 @@ export function watchPackageState(isPackage: (file: string) => boolean): Package
       packages.clear();
     },
     watchCalls(keepers) {
-      const ids = keepers.map(({ id }) => id).join();
-      if (ids !== watched) patched = new WeakMap();
-      watched = ids;
+      if (keepers.join() !== watched) patched = new WeakMap();
+      watched = keepers.join();
       const calls = (handed = new Set());
-      return () => [...calls].map((call) => `${call.split(' ', 1)[0]} ${stableHash(call)}`);
+      return () => [...calls].map((call) => stableHash(call));
     },
   };
 }
@@ -133,31 +131,23 @@ function differing(first: Runs, second: Runs): Suspects {
   };
   const packageOf = ({ url }: Run): string | undefined => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(url)?.[0];
   const found = [...second.values()].filter((run) => differs(run) && takesValues(read(run)));
-  // One that ran more often the first time may differ only for having served the package as it loaded.
-  const isCalledAlike = (run: Run): boolean => first.get(keyOf(run))!.ranges[0]!.count <= run.ranges[0]!.count;
-  const suspects: Suspects = { found: found.map(read), tied: [], neighbours: [] };
-  for (const name of new Set(found.map(packageOf))) {
+  const neighbours = [...new Set(found.map(packageOf))].flatMap((name) => {
     const own = [...second.values()].filter((run) => packageOf(run) === name);
-    if (own.length > FEW_FUNCTIONS) continue;
-    const remembering = own.filter((run) => found.includes(run) && isCalledAlike(run));
-    suspects.tied.push(...tiedTo(remembering.map(read), own.map(read)).filter(takesValues));
-    suspects.neighbours.push(...reachingOut(own.map(read)).filter(takesValues));
-  }
-  return suspects;
+    return own.length <= FEW_FUNCTIONS ? reachingOut(own.map(read)).filter(takesValues) : [];
+  });
+  return { found: found.map(read), neighbours };
 }
 
 /** The exported functions that are or hold a suspect, or call one that differs. */
-function keepersAmong(packages: Set<object>, { found, tied, neighbours }: Suspects): Keeper[] {
+function keepersAmong(packages: Set<object>, { found, neighbours }: Suspects): string[] {
   const names = found.map(({ name }) => name).filter((name) => /^#?[\w$]+$/.test(name));
   const oneOf = names.join('|').replaceAll('$', '\\$') || '(?!)';
   const calls = new RegExp(String.raw`(?:this\.|[^.\w$])(?:${oneOf})\)?\(`);
-  const holds = (text: string, some: PackageFunction[]): boolean => some.some((each) => text.includes(each.text));
+  const suspects = [...found, ...neighbours];
   const keeps = (text: string): boolean =>
-    calls.test(text.slice(text.indexOf('('))) || holds(text, [...found, ...tied]) || assignsOnce(text);
+    calls.test(text.slice(text.indexOf('('))) || suspects.some((each) => text.includes(each.text)) || assignsOnce(text);
   const texts = new Set([...packages].flatMap(functionsOf).map(({ value }) => textOf(value)));
-  return [...texts]
-    .filter((text) => keeps(text) || holds(text, neighbours))
-    .map((text) => ({ id: stableHash(text), isNeighbour: !keeps(text) }));
+  return [...texts].filter(keeps).map((text) => stableHash(text));
 }
 
 const textOf = (value: Callable): string => apply(toString, value, []);
