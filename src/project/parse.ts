@@ -1,5 +1,6 @@
 // Finding a project's files needs a parser long before ts-morph, which takes most of a second to load.
 import { createRequire } from 'node:module';
+import path from 'node:path';
 import * as Oxc from 'oxc-parser';
 import type * as TsMorph from 'ts-morph';
 
@@ -40,6 +41,20 @@ export function scanImports(text: string): { specifier: string; start: number }[
   return ts
     .preProcessFile(text, true, true)
     .importedFiles.map(({ fileName, pos }) => ({ specifier: fileName, start: pos }));
+}
+
+/** Whether `tsc` with these arguments, run in `dir`, writes no code. A config that cannot be read may. */
+export function emitsNothing(args: string[], dir: string): boolean {
+  const { ts } = load('ts-morph') as typeof TsMorph;
+  const { options, errors } = ts.parseCommandLine(args);
+  // `--build` is such an error. It also builds the projects that the config refers to.
+  if (errors.length > 0) return false;
+  const project = path.resolve(dir, options.project ?? '.');
+  const config = project.endsWith('.json') ? project : path.join(project, 'tsconfig.json');
+  const host = { ...ts.sys, readDirectory: () => [], onUnRecoverableConfigFileDiagnostic: () => {} };
+  const { noEmit, emitDeclarationOnly } =
+    ts.getParsedCommandLineOfConfigFile(config, options, host)?.options ?? options;
+  return Boolean(noEmit || emitDeclarationOnly);
 }
 
 /** A node and all below it, parents first. It does not recurse, since generated code can nest very deeply. */

@@ -70,10 +70,12 @@ describe('a test script', () => {
   });
 
   test.each([
-    ['tsc -p check.json', []],
-    ['tsc -b', []],
-    ['tsc -p emit.json', ['out/rate.js']],
-  ])('with `%s` checks no types, and writes %j', async (step, prepared) => {
+    ['tsc -p check.json', [], []],
+    ['tsc --project emit.json --noEmit', [], []],
+    ['tsc -p check.json && cd . && tsc -p check.json', [], [{ forgives: false }]],
+    ['tsc -b', [], [{ forgives: false }]],
+    ['tsc -p emit.json', ['out/rate.js'], [{ forgives: false }]],
+  ])('with `%s` checks no types, writes %j and has the builds %j', async (step, prepared, builds) => {
     const learnt = await learn({
       'package.json': manifestOf({ test: `${step} && vitest run` }),
       'rate.ts': "export const rate: number = 'wrong';",
@@ -82,7 +84,7 @@ describe('a test script', () => {
         '{ "compilerOptions": { "outDir": "out", "incremental": true, "noEmitOnError": true, "lib": ["es5"] } }',
       'check.json': '{ "extends": "./emit.json", "compilerOptions": { "noEmit": true } }',
     });
-    expect(learnt).toMatchObject({ lines: ['$ run'], prepared, builds: [{ forgives: false }] });
+    expect(learnt).toMatchObject({ lines: ['$ run'], prepared, builds });
   });
 
   test.each(['ls missing && SHOP_A=1 vitest run', 'vitest run unit && ls missing && vitest run slow', 'sh all.sh'])(

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { dependenciesOf, stringsIn } from '../../project/manifest.js';
 import { manifestIn } from '../../project/package-manager.js';
+import { emitsNothing } from '../../project/parse.js';
 import { isWithin } from '../../project/paths.js';
 import { commandOf, scriptOf, type Script } from '../../project/scripts.js';
 import type { BuildStep } from '../../sandbox/build.js';
@@ -18,6 +19,16 @@ const GENERATOR_TASK = /\b(gen|generate|codegen|typegen|sync|prepare)\b/;
 export interface Build extends Script {
   /** One of its steps fails on the untouched code too. */
   forgives: boolean;
+}
+
+/** Judged by its text, since a build that is up to date writes nothing. */
+export function mayBuild(script: Script): boolean {
+  const command = commandOf(script);
+  const checksTypes = (step: string): boolean => {
+    const args = /^[\s(]*(?:npx )?(?:vue-)?tsc((?: [\w./=-]+)*)\s*$/.exec(step)?.[1];
+    return args !== undefined && !/\bcd\b/.test(command) && emitsNothing(args.match(/\S+/g) ?? [], script.dir);
+  };
+  return command.split(/[&|;\n]/).some((step) => /build|compile|\btsc\b/.test(step) && !checksTypes(step));
 }
 
 /** A script that a task runner would run before the tests. */

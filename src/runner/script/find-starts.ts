@@ -2,7 +2,6 @@
 import { shellWord } from '../../model/shell.js';
 import { projectPath } from '../../project/paths.js';
 import {
-  commandOf,
   plainArguments,
   scriptOf,
   scriptVariables,
@@ -12,7 +11,7 @@ import {
 } from '../../project/scripts.js';
 import type { Sandbox } from '../../sandbox/sandbox.js';
 import type { RunnerOptions } from '../trial.js';
-import { earlierTasks, type Build } from './builds.js';
+import { earlierTasks, mayBuild, type Build } from './builds.js';
 import type { Start } from './hook.js';
 import { hasOwnConfig, listsProjects, mayRunTests, nxTarget, readTasks, type Member } from './members.js';
 import { hidesSettings } from './unreached-steps.js';
@@ -85,9 +84,8 @@ async function followScript(following: Following, script: Script, env: NodeJS.Pr
   found.migrates ||= /\bmigrate\b|\bdb[ :](push|reset|seed)\b/.test(withCalledScripts(script));
   // What a task runner would do has not been seen.
   found.writesOutside ||= watched.writesOutside || watched.starts.some(({ kind }) => kind === 'tasks');
-  // A build that is up to date writes nothing.
-  const mayBuild = watched.prepared.length > 0 || /build|compile|\btsc\b/.test(commandOf(script));
-  if (mayBuild && watched.starts.length > 0) addBuild(following, script, !watched.isWhole);
+  if (watched.starts.length > 0 && (watched.prepared.length > 0 || mayBuild(script)))
+    addBuild(following, script, !watched.isWhole);
   if (watched.starts.some(({ kind }) => kind === 'inside'))
     found.unknown ??= 'has a program run the tests, with settings that cannot be taken over';
   const conventions = frameworks.map((each) => each.conventions);
