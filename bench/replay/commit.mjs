@@ -10,7 +10,11 @@ export async function replayCommit({ id, tests, sources }, scratch, runs, out) {
   if (tests.length === 0 || sources.length === 0) return { review, ownTests: [] };
 
   const ownFiles = [...new Set(tests.map((file) => file.replace(/__snapshots__\/(.*)\.snap$/, '$1')))];
-  const ownTests = await testsThatNeed(after, scratch.tree(parent, tests, id), 'run', ownFiles);
+  const onOldCode = scratch.tree(parent, tests, id);
+  const ran = await runs.outcomes(onOldCode, 'run', ownFiles);
+  // A helper has no tests of its own. They run in the files that import it.
+  const hasHelper = ownFiles.some((own) => !ran?.some(({ file }) => file === own));
+  const ownTests = await testsThatNeed(after, onOldCode, hasHelper ? 'related' : 'run', ownFiles);
   if (!ownTests?.length) return { review, ownTests };
 
   const bare = scratch.tree(id, tests, parent);
