@@ -75,7 +75,9 @@ function commandFor({ testSetup }: Project, { file, result }: DryRun, order: Ord
 export function placeOf(dryRun: DryRun, index: number, factsOf: FactsOf): TestRef {
   const ref = testRef(dryRun, index);
   const facts = factsOf(dryRun, index);
-  return facts?.file === ref.file ? { ...ref, line: facts.line } : ref;
+  if (!facts) return ref;
+  const { file, line } = facts;
+  return file === ref.file ? { ...ref, line } : { ...ref, writtenAt: { file, line } };
 }
 
 const SIGNS: [FlakeCause, RegExp][] = [

@@ -39,6 +39,8 @@ export interface TestRef extends Place {
   id: string;
   /** The describe titles and the test's own, joined by " > ". Empty for a hook, an import or a stray error. */
   name: string;
+  /** Where a helper declares it for the file that runs it. */
+  writtenAt?: Place;
 }
 
 export interface Verdict {

@@ -10,10 +10,8 @@ export function listHunks({ observed: { evidence }, holds }: Area): Review['chan
     .filter(({ file }) => holds(file))
     .sort(byPlace)
     .map(({ file, line, endLine, status, toldBy, note }): ReportedHunk => {
-      const pinned_by =
-        status === 'pinned' && toldBy
-          ? { file_path: toldBy.file, line_number: toldBy.line, name: toldBy.name }
-          : undefined;
+      const test = status === 'pinned' && toldBy ? { ...toldBy, ...toldBy.writtenAt } : undefined;
+      const pinned_by = test && { file_path: test.file, line_number: test.line, name: test.name };
       return { file_path: file, line_number: line, end_line: endLine, status, pinned_by, note };
     });
   const isMeasured = evidence.mode === 'review' && evidence.run !== null && hunks.length > 0;

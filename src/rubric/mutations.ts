@@ -43,7 +43,7 @@ function describeMutant(observed: Observations, mutant: JudgedMutant, lineStarts
     reason: excuse ? undefined : mutant.reason,
     reason_unsure: isReasonUnsure(mutant) || undefined,
     detail: isUncaught(mutant) ? explainGap(observed, mutant).detail : (mutant.ignoredBecause ?? excuse ?? mutant.note),
-    nearest_test: placeOf(mutant.nearestTest),
+    nearest_test: placeOf(mutant.nearestTest && { ...mutant.nearestTest, ...mutant.nearestTest.writtenAt }),
     witness: mutant.witness,
     widened: mutant.widened,
     refused: mutant.refused,

@@ -175,6 +175,62 @@ test('a test that meets an unhandled rejection on the old code is not said to pa
   expect(ofRule('passes-without-change')).toEqual([]);
 });
 
+test('a new test that a helper declares for another file pins a fix, and is named where it is written', async () => {
+  const age = (operator) =>
+    `export const isAdult = (age) => age ${operator} 18;\nexport const label = (age) => (age ${operator} 65 ? 'senior' : '');\n`;
+  const contract = (...tests) =>
+    `import { expect, test } from 'vitest';\nexport function ageContract({ isAdult, label }) {\n${tests.join('\n')}\n}\n`;
+  const old = checks('takes 30 for an adult', 'isAdult(30)', true);
+  const { statuses, report, ofRule } = await reviewed(
+    {
+      'src/age.js': age('>'),
+      'test/contract.js': contract(old),
+      'test/age.test.js':
+        "import * as age from '../src/age.js';\nimport { ageContract } from './contract.js';\nageContract(age);\n",
+    },
+    {
+      'src/age.js': age('>='),
+      'test/contract.js': contract(
+        old,
+        checks('takes 18 for an adult', 'isAdult(18)', true),
+        checks('labels 80 as senior', 'label(80)', "'senior'"),
+      ),
+    },
+  );
+  expect(statuses).toEqual(['src/age.js:1 pinned', 'src/age.js:2 unpinned']);
+  expect(report.change.hunks[0].pinned_by).toMatchObject({ file_path: 'test/contract.js', line_number: 4 });
+  expect(ofRule('passes-without-change')).toEqual([]);
+  expect(
+    report.mutations.find(({ line_number, status }) => line_number === 2 && status === 'survived').nearest_test,
+  ).toMatchObject({
+    file_path: 'test/contract.js',
+    line_number: 5,
+  });
+});
+
+test('a new row in a file of cases pins a fix', async () => {
+  const age = (operator) => `export const isAdult = (age) => age ${operator} 18;\n`;
+  const { statuses, ofRule } = await reviewed(
+    {
+      'src/age.js': age('>'),
+      'test/cases.json': '[[30, true]]',
+      'test/age.test.js': testsOf(
+        'isAdult',
+        'age',
+        "import cases from './cases.json';",
+        "test.each(cases)('judges %i as %s', (age, adult) => { expect(isAdult(age)).toBe(adult); });",
+      ),
+    },
+    {
+      'src/age.js': age('>='),
+      'test/cases.json': '[[30, true], [18, true]]',
+      'test/child.test.js': testsOf('isAdult', 'age', checks('takes 3 for a child', 'isAdult(3)', false)),
+    },
+  );
+  expect(statuses).toEqual(['src/age.js:1 pinned']);
+  expect(ofRule('passes-without-change')).toEqual([]);
+});
+
 test('the shards of a change merge to the statuses of one review', async () => {
   const { dir, report } = await reviewed(
     { 'src/age.js': 'export const isAdult = (age) => age > 18;\n' },

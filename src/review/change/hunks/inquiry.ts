@@ -23,7 +23,7 @@ export interface Inquiry {
   comparison: Comparison;
   reach: Reach;
   isChanged(testFile: TestFile, test: number): boolean;
-  /** The file or its snapshot changed. A test can change with a table or a helper beside it, and keep its body. */
+  /** The file, its snapshot, or test code or data that it loads changed. A test can change with those, and keep its body. */
   isTouched(testFile: TestFile): boolean;
   addedNames: Set<string>;
   /** Null when there is no time for it. */
@@ -48,11 +48,14 @@ export function openInquiry(
 ): Inquiry {
   const changed = new Set(changedTests);
   const touched = new Set(request.diff.files.flatMap(pathsOf).map(testOfSnapshot));
+  const sources = new Set(suite.runnable.project.sources);
   return {
     ...{ suite, comparison, reach, oldRuns: new Map(), told: new Map(), doubts: new Map() },
     ...limitedRuns(suite, request),
     isChanged: ({ dryRun }, test) => changed.has(suite.factsOf(dryRun, test)?.id ?? ''),
-    isTouched: ({ dryRun }) => touched.has(dryRun.file.file),
+    isTouched: ({ dryRun: { file, result } }) =>
+      touched.has(file.file) ||
+      [...(result.modules ?? []), ...(result.readFiles ?? [])].some((each) => touched.has(each) && !sources.has(each)),
     addedNames: namesAddedBy(comparison),
   };
 }
