@@ -97,6 +97,14 @@ test.for([
     'kept = {};\nconst tools = { keep(name, value) { if (!kept[name]) kept[name] = value; return kept[name]; } };\ntools.keep("version", 1);\nexport const start = (options) => tools.keep("options", options);',
   ],
   [
+    'behind a wrapper',
+    'const wrap = (inner) => (...given) => inner(...given);\nexport const other = wrap((value) => value);\nexport const start = wrap((options) => { if (!kept) kept = options; return kept; });',
+  ],
+  [
+    'on a property of a function',
+    'function shelf() {}\nfunction first(name) { if (!shelf.kept) shelf.kept = shelf.given; return shelf.kept[name]; }\nexport function start(options) { shelf.given = options; return reader(); }\nconst reader = () => ({ paid: first("paid") });',
+  ],
+  [
     'for a function that is called later',
     'let given;\nfunction client(name) { if (!kept) kept = { ...given, name }; return kept; }\nexport function start(options) { given = options; return { get paid() { return client("main").paid; } }; }',
   ],
@@ -114,12 +122,20 @@ test.for([
   expect(await statusesIn('boundary', files)).toEqual(['survived']);
 });
 
-test('a kill needs no new process for a function of such a package that uses only its arguments', async () => {
+test.for([
+  ['uses only its arguments', 'export const valuesOf = (record) => Object.values(record);'],
+  [
+    'wraps one that does',
+    'function wrap(inner) { const outer = (...given) => { try { return inner(...given); } catch (error) { Error.captureStackTrace(error, outer); throw error; } }; return outer; }\nexport const valuesOf = wrap((record) => Object.values(record));',
+  ],
+  [
+    'took another path as the package loaded',
+    'export function valuesOf(record) { if (!record) return []; return Object.values(record); }\nvaluesOf(null);',
+  ],
+])('a kill needs no new process for a function of such a package that %s', async ([, code]) => {
   const steps = new Set();
   const files = {
-    ...installed(
-      `let ids;\nexport function nextId(step) { if (!ids) ids = 1; return (ids += step); }\nexport const valuesOf = (record) => Object.values(record);`,
-    ),
+    ...installed(`let ids;\nexport function nextId(step) { if (!ids) ids = 1; return (ids += step); }\n${code}`),
     'src/app.js': `import { nextId, valuesOf } from 'shelf';\nexport const open = (users) => [valuesOf({ paid: users >= 100, id: 0 })[0], nextId(1)];`,
     'test/app.test.js': suite({ app: 'open' }, "test('charges', () => expect(open(100)[0]).toBe(true));"),
   };

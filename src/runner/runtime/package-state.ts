@@ -4,11 +4,13 @@ import { Session, type Profiler } from 'node:inspector';
 import { fileURLToPath } from 'node:url';
 import { types } from 'node:util';
 import { stableHash } from '../../model/stable-hash.js';
-import { assignsOnce, reachingOut, takesValues, type PackageFunction } from './package-functions.js';
+import { groupBy } from '../../rubric/collections.js';
+import { assignsOnce, reachesNoState, takesValues, type PackageFunction } from './package-functions.js';
 
 type Callable = (...args: unknown[]) => unknown;
 type Run = Profiler.FunctionCoverage & { url: string };
-type Runs = Map<string, Run>;
+/** A function has several counts when they were taken in parts. */
+type Runs = Map<string, Run[]>;
 type Suspects = Record<'found' | 'neighbours', PackageFunction[]>;
 
 // Taken before tests or the effect watch can replace them.
@@ -27,8 +29,8 @@ const FEW_FUNCTIONS = 40;
 export interface PackageState {
   /** Call it before the project's first package loads: V8 counts the paths only of code that it compiles afterwards. */
   countPaths(): void;
-  /** Takes a package as it is imported, and gives what the project is to see of it. */
-  imported(exports: unknown): unknown;
+  /** Imports a package, and gives what the project is to see of it. */
+  imported(id: string, load: () => Promise<unknown>): Promise<unknown>;
   /** After each of two equal runs. The second answers with the exported functions that took another path the second time. */
   compareRuns(): string[] | undefined;
   stopCounting(): void;
@@ -41,6 +43,8 @@ export function watchPackageState(isPackage: (file: string) => boolean): Package
   const standIns = new Map<Callable, Callable>();
   let session: Session | undefined;
   let firstRun: Runs | undefined;
+  let counted: Run[] = [];
+  const loaded = new Set<string>();
   let watched = '';
   let patched = new WeakMap<object, object>();
   let handed = new Set<string>();
@@ -66,6 +70,10 @@ export function watchPackageState(isPackage: (file: string) => boolean): Package
     return new Proxy(exports, { get: (target, key) => standIns.get(get(target, key)) ?? get(target, key) });
   };
 
+  const count = (choose = (runs: Run[]): Run[] => runs): void => {
+    if (session) counted = counted.concat(choose(takeRuns(session, isPackage)));
+  };
+
   return {
     countPaths() {
       if (session) return;
@@ -74,7 +82,12 @@ export function watchPackageState(isPackage: (file: string) => boolean): Package
       session.post('Profiler.enable');
       session.post('Profiler.startPreciseCoverage', { callCount: true, detailed: true });
     },
-    imported(exports) {
+    async imported(id, load) {
+      const isNew = !firstRun && !loaded.has(id);
+      loaded.add(id);
+      if (isNew) count();
+      const exports = await load();
+      if (isNew) count(withoutLoading);
       if (!isObject(exports)) return exports;
       if (session && !firstRun) packages.add(exports);
       if (watched === '') return exports;
@@ -83,14 +96,17 @@ export function watchPackageState(isPackage: (file: string) => boolean): Package
     },
     compareRuns() {
       if (!session) return undefined;
-      const run = takeRuns(session, isPackage);
-      if (firstRun) return keepersAmong(packages, differing(firstRun, run));
+      count();
+      const run = groupBy(counted, keyOf);
+      counted = [];
+      if (firstRun) return keepersAmong(packages, differing(firstRun, run), session);
       firstRun = run;
       return undefined;
     },
     stopCounting() {
       session?.disconnect();
       session = firstRun = undefined;
+      counted = [];
       packages.clear();
     },
     watchCalls(keepers) {
@@ -105,14 +121,21 @@ export function watchPackageState(isPackage: (file: string) => boolean): Package
 const keyOf = ({ url, ranges: [whole] }: Run): string => `${url}#${whole!.startOffset}`;
 
 /** A session in the same thread answers at once. */
-function takeRuns(session: Session, isPackage: (file: string) => boolean): Runs {
-  const runs: Runs = new Map();
+function takeRuns(session: Session, isPackage: (file: string) => boolean): Run[] {
+  const runs: Run[] = [];
   session.post('Profiler.takePreciseCoverage', (_, { result }) => {
     for (const { url, functions } of result)
       for (const each of url.startsWith('file:') && isPackage(url) ? functions : [])
-        if (each.isBlockCoverage && each.ranges[0]!.count > 0) runs.set(keyOf({ ...each, url }), { ...each, url });
+        if (each.isBlockCoverage && each.ranges[0]!.count > 0) runs.push({ ...each, url });
   });
   return runs;
+}
+
+/** What a package runs as it loads, it has run in a new process too. That is no memory of the first run. */
+function withoutLoading(runs: Run[]): Run[] {
+  const loading = runs.filter(({ functionName, ranges: [whole] }) => functionName === '' && whole!.startOffset === 0);
+  const urls = new Set(loading.map(({ url }) => url));
+  return runs.filter(({ url }) => !urls.has(url));
 }
 
 /** The functions that ran both times, and not through the same blocks, with those around them in a small package. */
@@ -122,32 +145,40 @@ function differing(first: Runs, second: Runs): Suspects {
     if (!texts.has(url)) texts.set(url, readFileSync(fileURLToPath(url), 'utf8'));
     return { name: functionName, text: texts.get(url)!.slice(whole!.startOffset, whole!.endOffset) };
   };
-  const ranAt = ({ ranges }: Run, at: number): boolean =>
-    ranges.findLast(({ startOffset, endOffset }) => startOffset <= at && at < endOffset)!.count > 0;
-  const differs = (now: Run): boolean => {
-    const before = first.get(keyOf(now));
-    const blocks = before ? [...before.ranges, ...now.ranges] : [];
+  const ranAt = (runs: Run[], at: number): boolean =>
+    runs.some(
+      ({ ranges }) => ranges.findLast(({ startOffset, endOffset }) => startOffset <= at && at < endOffset)!.count > 0,
+    );
+  const differs = (run: Run): boolean => {
+    const [before, now] = [first.get(keyOf(run)), second.get(keyOf(run))!];
+    const blocks = before ? [...before, ...now].flatMap(({ ranges }) => ranges) : [];
     return blocks.some(({ startOffset }) => ranAt(before!, startOffset) !== ranAt(now, startOffset));
   };
   const packageOf = ({ url }: Run): string | undefined => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(url)?.[0];
-  const found = [...second.values()].filter((run) => differs(run) && takesValues(read(run)));
+  const all = [...second.values()].map(([run]) => run!);
+  const found = all.filter((run) => differs(run) && takesValues(read(run)));
   const neighbours = [...new Set(found.map(packageOf))].flatMap((name) => {
-    const own = [...second.values()].filter((run) => packageOf(run) === name);
-    return own.length <= FEW_FUNCTIONS ? reachingOut(own.map(read)).filter(takesValues) : [];
+    const own = all.filter((run) => packageOf(run) === name);
+    return own.length <= FEW_FUNCTIONS ? own.map(read).filter(takesValues) : [];
   });
   return { found: found.map(read), neighbours };
 }
 
-/** The exported functions that are or hold a suspect, or call one that differs. */
-function keepersAmong(packages: Set<object>, { found, neighbours }: Suspects): string[] {
+/** The exported functions that are, hold or call one that differs, and their neighbours that can reach any state. */
+function keepersAmong(packages: Set<object>, { found, neighbours }: Suspects, session: Session): string[] {
   const names = found.map(({ name }) => name).filter((name) => /^#?[\w$]+$/.test(name));
   const oneOf = names.join('|').replaceAll('$', '\\$') || '(?!)';
   const calls = new RegExp(String.raw`(?:this\.|[^.\w$])(?:${oneOf})\)?\(`);
-  const suspects = [...found, ...neighbours];
-  const keeps = (text: string): boolean =>
-    calls.test(text.slice(text.indexOf('('))) || suspects.some((each) => text.includes(each.text)) || assignsOnce(text);
-  const texts = new Set([...packages].flatMap(functionsOf).map(({ value }) => textOf(value)));
-  return [...texts].filter(keeps).map((text) => stableHash(text));
+  const holds = (text: string, some: PackageFunction[]): boolean => some.some((each) => text.includes(each.text));
+  const exported = new Set([...packages].flatMap(functionsOf).map(({ value }) => value));
+  const keepers = [...groupBy([...exported], textOf)].filter(
+    ([text, values]) =>
+      calls.test(text.slice(text.indexOf('('))) ||
+      holds(text, found) ||
+      assignsOnce(text) ||
+      (holds(text, neighbours) && !values.every((value) => reachesNoState(value, found, session))),
+  );
+  return keepers.map(([text]) => stableHash(text));
 }
 
 const textOf = (value: Callable): string => apply(toString, value, []);

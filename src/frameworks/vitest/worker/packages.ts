@@ -22,7 +22,7 @@ export function watchPackages(runner: VitestRunner, { global }: WorkerScope): Pa
   aroundPackageImports(runner, async (id, load) => {
     if (!isPackage(id)) return load();
     if (isComparing && trials === 1) state.countPaths();
-    return state.imported(await load());
+    return state.imported(id, load);
   });
   const keepsState = (): boolean =>
     Reflect.has(global, 'document') ||
