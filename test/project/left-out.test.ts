@@ -22,3 +22,16 @@ test.each([
   const { leftOutTests } = await discover(makeProject({ ...API, ...files }), { vitest });
   expect(leftOutTests).toMatchObject(isLeftOut ? [{ file: 'api/src/fee.spec.js', sources: ['api/src/fee.js'] }] : []);
 });
+
+test('a test of types in a package that is passed over stands only for the functions that it names', async () => {
+  const files = {
+    'package.json': '{ "workspaces": ["types"] }',
+    'src/fee.ts': 'export const fee = (grams: number) => grams;',
+    'test/fee.test.ts': "import '../src/fee.js';",
+    'types/package.json': '{ "name": "types", "scripts": { "test": "tsc" } }',
+    'types/tests/fee.spec-d.ts': "import { fee } from '../../src/fee.js';\nit('takes grams', () => fee(1));",
+  };
+  const vitest = { testFiles: [{ file: 'test/fee.test.ts', project: '' }] };
+  const { leftOutTests } = await discover(makeProject(files), { vitest });
+  expect(leftOutTests).toMatchObject([{ file: 'types/tests/fee.spec-d.ts', names: expect.arrayContaining(['fee']) }]);
+});

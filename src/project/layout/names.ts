@@ -43,14 +43,17 @@ function withoutTemplates(text: string | null): string {
 
 export const hasInSourceTests = (text: string | null): boolean => IN_SOURCE_GUARD.test(text ?? '');
 
+export const isTypeTest = (file: string): boolean => /\.(test-d|spec-d|tst)\.\w+$/.test(file);
+
 const STAND_IN_FOLDER = /(^|\/)(__mocks?__|__fixtures?__|__testfixtures__|__snapshots__|__stubs__|test-?data)\//;
-const STAND_IN_NAME = /\.(test-d|spec-d|tst|cy|e2e|bench|benchmark|stories|story|mocks?|fixtures?|stubs?)\.\w+$/;
+const STAND_IN_NAME = /\.(cy|e2e|bench|benchmark|stories|story|mocks?|fixtures?|stubs?)\.\w+$/;
 
 /** Never production code, whoever imports it. */
 export const isTestMaterial = (file: string): boolean =>
   hasTestName(file) ||
   (isComponent(file) && /\.(test|spec)\.\w+$/.test(file)) ||
   STAND_IN_FOLDER.test(file) ||
+  isTypeTest(file) ||
   STAND_IN_NAME.test(file);
 
 export const isFixture = (file: string): boolean => /(^|\/)(_*(test-?)?fixtures?_*|test-?data)\//.test(file);
