@@ -105,6 +105,10 @@ test.for([
     'function shelf() {}\nfunction first(name) { if (!shelf.kept) shelf.kept = shelf.given; return shelf.kept[name]; }\nexport function start(options) { shelf.given = options; return reader(); }\nconst reader = () => ({ paid: first("paid") });',
   ],
   [
+    'on a function that it hands on',
+    'function given() {}\nfunction first(name) { if (!kept) kept = { ...given }; return kept[name]; }\nexport function start(options) { Object.assign(given, options); return { get paid() { return options.read("paid"); } }; }\nexport const read = (name) => first(name);',
+  ],
+  [
     'for a function that is called later',
     'let given;\nfunction client(name) { if (!kept) kept = { ...given, name }; return kept; }\nexport function start(options) { given = options; return { get paid() { return client("main").paid; } }; }',
   ],
@@ -112,7 +116,7 @@ test.for([
   const files = {
     ...installed(`let kept;\n${code}`),
     'src/app.js':
-      "import { start } from 'shelf';\nexport function open(users) { const paid = users >= 100; return [paid, start({ paid, run: process.hrtime() }).paid]; }",
+      "import * as shelf from 'shelf';\nexport function open(users) { const paid = users >= 100; return [paid, shelf.start({ paid, read: shelf.read, run: process.hrtime() }).paid]; }",
     'test/app.test.js': suite(
       { app: 'open' },
       "test('stores its answer', () => { const [given, kept] = open(100); expect(kept).toBe(given); });",
@@ -144,6 +148,21 @@ test.for([
 
   expect(statuses).toEqual(['killed']);
   expect(steps).toContain('mutants');
+  expect(steps).not.toContain('confirm');
+});
+
+test('a package may load a file that begins with a function as it is called', async () => {
+  const files = {
+    'node_modules/shelf/package.json': '{ "name": "shelf" }',
+    'node_modules/shelf/index.js': "exports.same = (value) => require('./same.js')(value);",
+    'node_modules/shelf/same.js':
+      "function same(value) { return value; }\nif (typeof window !== 'undefined') { window.same = same; }\nmodule.exports = same;",
+    'src/app.js': "import shelf from 'shelf';\nexport const open = (users) => shelf.same(users >= 100);",
+    'test/app.test.js': suite({ app: 'open' }, "test('charges', () => expect(open(100)).toBe(true));"),
+  };
+  const steps = new Set();
+
+  expect(await statusesIn('boundary', files, { onProgress: ({ step }) => steps.add(step) })).toEqual(['killed']);
   expect(steps).not.toContain('confirm');
 });
 

@@ -40,7 +40,7 @@ const HELD = Symbol.for('test-architect.held');
 const MOST_FUNCTIONS = 20;
 const OTHER_STATE = ['this', 'super', 'import'];
 
-/** True when all that it takes from around it is other such functions, which it only calls or hands on. */
+/** True when all that it takes from around it is other such functions, which it only calls. */
 export function reachesNoState(value: unknown, remembering: PackageFunction[], session: Session): boolean {
   Reflect.set(globalThis, HELD, value);
   const waiting: Runtime.RemoteObject[] = [];
@@ -48,20 +48,23 @@ export function reachesNoState(value: unknown, remembering: PackageFunction[], s
   session.post('Runtime.evaluate', { expression }, (error, answer) => void (error || waiting.push(answer.result)));
   Reflect.deleteProperty(globalThis, HELD);
   for (const [position, { type, description: text = '', objectId }] of waiting.entries()) {
-    if (type !== 'function' || text.includes('[native code]') || position > MOST_FUNCTIONS) return false;
+    if (type !== 'function' || /^class\b|\[native code]/.test(text) || position > MOST_FUNCTIONS) return false;
     if (remembering.some((each) => text.includes(each.text))) return false;
     const around = variablesAround(objectId!, session);
     for (const name of new Set(outerNames(text))) {
       const held = around?.get(name);
-      if (!around || OTHER_STATE.includes(name) || (held && isHeldAsState(name, text))) return false;
+      if (!around || OTHER_STATE.includes(name) || (held && !isOnlyCalled(name, text))) return false;
       if (held && !isAmong(held, waiting, session)) waiting.push(held);
     }
   }
   return waiting.length > 0;
 }
 
-const isHeldAsState = (name: string, text: string): boolean =>
-  new RegExp(String.raw`(?<![\w$.])${escaped(name)}\s*(\[|\??\.(?!call\(|apply\()|[?|&]*=(?![=>]))`).test(text);
+/** A function that is handed on, or whose properties are used, can hold values like any object. Trimming a stack does neither. */
+const isOnlyCalled = (name: string, text: string): boolean =>
+  !new RegExp(String.raw`(?<![\w$])${escaped(name)}(?![\w$]|\s*(\.call|\.apply)?\()`).test(
+    text.replace(/Error\.captureStackTrace\([\w$, ]*\)/g, ''),
+  );
 
 /** Two closures of one text may hold different things. */
 function isAmong({ objectId }: Runtime.RemoteObject, known: Runtime.RemoteObject[], session: Session): boolean {

@@ -118,7 +118,7 @@ export function watchPackageState(isPackage: (file: string) => boolean): Package
   };
 }
 
-const keyOf = ({ url, ranges: [whole] }: Run): string => `${url}#${whole!.startOffset}`;
+const keyOf = ({ url, ranges: [whole] }: Run): string => `${url}#${whole!.startOffset}-${whole!.endOffset}`;
 
 /** A session in the same thread answers at once. */
 function takeRuns(session: Session, isPackage: (file: string) => boolean): Run[] {

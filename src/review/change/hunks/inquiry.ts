@@ -3,11 +3,13 @@ import { placeOf } from '../../../independence/describe-findings.js';
 import type { Change, Hunk } from '../../../model/evidence.js';
 import type { Overlay } from '../../../model/project.js';
 import type { TestFile } from '../../../mutation/judge/attempt.js';
+import { importsOf } from '../../../project/imports/graph.js';
+import type { DryRun } from '../../../runner/dry-run.js';
 import type { Runner } from '../../../runner/trial.js';
 import { describeWithRemedy } from '../../../sandbox/acts.js';
 import type { ChangeRequest } from '../../request.js';
 import type { SuiteDryRun } from '../../run-suite.js';
-import { pathsOf } from '../diff.js';
+import { pathsOf, type Diff } from '../diff.js';
 import { testOfSnapshot } from '../relevant-tests.js';
 import type { Comparison, FoundHunk } from './find-hunks.js';
 import { failsByCheck, runOnOldCode, type OldRun } from './old-code.js';
@@ -47,17 +49,29 @@ export function openInquiry(
   request: ChangeRequest,
 ): Inquiry {
   const changed = new Set(changedTests);
-  const touched = new Set(request.diff.files.flatMap(pathsOf).map(testOfSnapshot));
-  const sources = new Set(suite.runnable.project.sources);
+  const touched = touchedFiles(suite, request.diff);
   return {
     ...{ suite, comparison, reach, oldRuns: new Map(), told: new Map(), doubts: new Map() },
     ...limitedRuns(suite, request),
     isChanged: ({ dryRun }, test) => changed.has(suite.factsOf(dryRun, test)?.id ?? ''),
-    isTouched: ({ dryRun: { file, result } }) =>
-      touched.has(file.file) ||
-      [...(result.modules ?? []), ...(result.readFiles ?? [])].some((each) => touched.has(each) && !sources.has(each)),
+    isTouched: ({ dryRun }) => touched.has(dryRun.file.file),
     addedNames: namesAddedBy(comparison),
   };
+}
+
+function touchedFiles({ dryRuns, runnable: { project } }: SuiteDryRun, diff: Diff): Set<string> {
+  const changed = new Set(diff.files.flatMap(pathsOf).map(testOfSnapshot));
+  const changedInputs = ({ result: { modules = [], readFiles = [] } }: DryRun): string[] =>
+    [...modules, ...readFiles].filter((file) => changed.has(file) && !project.sources.includes(file));
+  const others = dryRuns.filter(({ file }) => !changed.has(file.file));
+  // What the sources import, such as package.json for a version, is a part of them.
+  const production = new Set(
+    others.some((run) => changedInputs(run).length > 0)
+      ? project.sources.flatMap((file) => importsOf(project, file))
+      : [],
+  );
+  const byInputs = others.filter((run) => changedInputs(run).some((file) => !production.has(file)));
+  return new Set([...changed, ...byInputs.map(({ file }) => file.file)]);
 }
 
 function limitedRuns({ code }: SuiteDryRun, { budget, depth }: ChangeRequest): Pick<Inquiry, 'run' | 'mayUndo'> {
