@@ -39,6 +39,20 @@ describe('a lost kill', () => {
     ]);
   });
 
+  it.each([
+    ['does not come of new code that makes a mutant harmless', 'age * 2', []],
+    ['comes of an edited test beside new code', 'age + 1', ['boundary src/price.js:2']],
+  ])('%s', async (_, childToday, places) => {
+    const shop = (child, age) => ({
+      'src/price.js': `export function ticketPrice(age) {\n  if (age >= 18) return 36;\n  return ${child};\n}\n`,
+      'test/price.test.js': `${HEAD}it('charges an adult 36', () => {\n  expect(ticketPrice(${age})).toBe(36);\n});\n`,
+    });
+
+    const review = await reviewAfter(shop(childToday, 30), shop('age', 18));
+
+    expect(review.places.filter((place) => place.startsWith('boundary'))).toEqual(places);
+  });
+
   it('comes of a deleted test file', async () => {
     expect((await reviewAfter({ 'test/refusal.test.js': null }, SPLIT)).places).toEqual(['guard src/price.js:2']);
   });

@@ -1,6 +1,7 @@
 import { isCaught, type JudgedMutant, type LostKill } from '../../model/mutant.js';
 import type { SuiteRun } from '../../model/run.js';
 import type { SourceFacts } from '../../model/source.js';
+import { editedText } from '../../mutation/judge/real-edit.js';
 import { startStrykerDiscovery } from '../../mutation/stryker/discovery.js';
 import { StartError } from '../../sandbox/sandbox.js';
 import { byPlace, type Gathering } from '../gathered.js';
@@ -125,7 +126,41 @@ async function inquire(inquiry: Inquiry, today: RunnableProject): Promise<LostKi
     live.withProject(opening, (base) => killsAtBase(base, inquiry)),
   );
   const kills = withoutBroken(found, inquiry);
-  return kills.length === 0 ? [] : stillUncaught(kills, today, inquiry);
+  return kills.length === 0 ? [] : lostByTests(await stillUncaught(kills, today, inquiry), today, inquiry);
+}
+
+/** New code can make a mutant harmless. If the edited test files, as they were, let it through too, their edit lost nothing. */
+async function lostByTests(
+  lost: LostKill[],
+  { pool, project }: RunnableProject,
+  { request: { diff }, touched }: Inquiry,
+): Promise<LostKill[]> {
+  const files = pool.first.info.testFiles.filter(({ file }) => touched.tests.has(file));
+  const isPlainEdit = (name: string): boolean =>
+    files.some(({ file }) => file === name) && diff.baseOverlay.has(name) && !project.sources.includes(name);
+  const changesCode = diff.files.some(({ now }) => now !== null && project.sources.includes(now));
+  if (
+    !changesCode ||
+    touched.bearsOnAll ||
+    touched.supports.length > 0 ||
+    ![...touched.tests.keys()].every(isPlainEdit)
+  )
+    return lost;
+  const oldTests = [...diff.baseOverlay].filter(([file]) => touched.tests.has(file));
+  const passesOldTests = async ({ mutant, caughtBy }: LostKill): Promise<boolean> => {
+    const overlay = new Map([...oldTests, [mutant.file, editedText(project.texts[mutant.file]!, mutant)]]);
+    let isMet = false;
+    for (const file of files) {
+      const { end, errors, tests, refused, modules } = await pool.first.run({ file, overlay, bailExcept: [] });
+      if (end !== 'done' || refused || errors.length > 0 || tests.some(({ state }) => state === 'failed')) return false;
+      isMet ||= file.file === caughtBy.file && modules?.includes(mutant.file) === true;
+    }
+    return isMet;
+  };
+  const left: LostKill[] = [];
+  // A build would have to run for each, and may refuse the edit.
+  for (const kill of lost) if (pool.first.isBuilt() || !(await passesOldTests(kill))) left.push(kill);
+  return left;
 }
 
 /** A test that fails today is reported as such, and once mended it may catch them all again. */
