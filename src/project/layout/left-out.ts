@@ -36,7 +36,8 @@ export function findLeftOut({ leftOut: ofFramework, runners }: SuiteInfo, layout
   return [...ofFramework, ...ofOthers].map((test) => {
     const imported = reachable([test.file], importsOf);
     const sources = product.filter((file) => imported.has(file));
-    if (test.checksTypes || isTypeTest(test.file)) return { ...test, sources, names: [...new Set(tree.read(test.file)?.match(/[\w$]+/g))] };
+    if (test.checksTypes || isTypeTest(test.file))
+      return { ...test, sources, names: [...new Set(tree.read(test.file)?.match(/[\w$]+/g))] };
     // A test that imports none of the code drives it from outside, as one of a worker or a page does.
     const home = nearestFolder(test.file, packages.manifests);
     const ofPackage = product.filter((file) => nearestFolder(file, packages.manifests) === home);
