@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { Place } from '../model/source.js';
 
 /** An order that is the same in every locale. */
 export function byText(a: string, b: string): number {
@@ -48,4 +49,8 @@ export function isInside(folder: string, file: string): boolean {
 export function foldersUpFrom(dir: string): string[] {
   const parent = path.dirname(dir);
   return parent === dir ? [dir] : [dir, ...foldersUpFrom(parent)];
+}
+
+export function byPlace(a: Place, b: Place): number {
+  return byText(a.file, b.file) || a.line - b.line;
 }

@@ -1,9 +1,9 @@
 import type * as Schema from 'mutation-testing-report-schema/api';
+import { groupBy } from '../model/collections.js';
 import { isUndetected } from '../rules/evidence/verdicts.js';
 import type { MutantStatus } from '../model/mutant.js';
 import type { Mutation, ReviewWithTexts, TestPlace } from '../model/review.js';
 import { stableHash } from '../model/stable-hash.js';
-import { groupBy } from '../rubric/collections.js';
 import { isUncredited, recheckFlag, shownStatus, whatIsMissing } from './survivor.js';
 import { placeOf } from './wording.js';
 

@@ -1,5 +1,5 @@
+import { groupBy } from '../model/collections.js';
 import type { Issue, Review, Severity, PackageResult } from '../model/review.js';
-import { groupBy } from '../rubric/collections.js';
 
 /** Worst first. */
 const SEVERITIES: Severity[] = ['critical', 'high', 'medium', 'low', 'info'];

@@ -1,4 +1,5 @@
 // The step of a review that judges its mutants.
+import { groupBy } from '../model/collections.js';
 import { isCode } from '../project/layout/names.js';
 import { flakeCause, placeOf } from '../independence/describe-findings.js';
 import type { JudgedMutant, Mutant } from '../model/mutant.js';
@@ -7,7 +8,6 @@ import { testFileOf, type TestFile } from '../mutation/judge/attempt.js';
 import { judgeMutants, narrowestFirst, type Judging } from '../mutation/judge/judge-mutants.js';
 import { trySelfComparisons, type SelfComparison } from '../mutation/judge/self-comparisons.js';
 import { withSecondVerdicts } from '../mutation/judge/without-killer.js';
-import { groupBy } from '../rubric/collections.js';
 import { judgeTests } from '../rules/tests/index.js';
 import { NO_JOURNAL } from '../runner/dry-run.js';
 import { defaultWorkers } from '../runner/pool.js';

@@ -1,8 +1,8 @@
+import { groupBy } from '../model/collections.js';
 import type { Config, Project } from '../model/project.js';
 import type { TestFileRun } from '../model/run.js';
 import type { TestFile } from '../mutation/judge/attempt.js';
 import { whyBarred } from '../mutation/judge/read-trial.js';
-import { groupBy } from '../rubric/collections.js';
 import type { DryRun } from '../runner/dry-run.js';
 import type { Pool } from '../runner/pool.js';
 import { builtModules } from './built-output.js';

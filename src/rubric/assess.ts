@@ -1,3 +1,4 @@
+import { sum } from '../model/collections.js';
 import type { WorkspacePackage } from '../model/evidence.js';
 import type { AutoFailId, CategoryId } from '../model/finding.js';
 import type { PackageResult } from '../model/review.js';
@@ -6,7 +7,6 @@ import type { Observations } from '../rules/evidence/observations.js';
 import { isCreditedKill } from '../rules/evidence/verdicts.js';
 import { type Area, areaOf } from './area.js';
 import { AUTO_FAILS, PATTERN, type Trigger, TRIGGERS } from './auto-fails.js';
-import { sum } from './collections.js';
 import { CRITERIA, CATEGORIES } from './criteria.js';
 import { type Entry, isLive, mayBlock, stopsEverything } from './entries.js';
 import { isSevereByDefault } from './issues.js';

@@ -1,8 +1,8 @@
 import type { HunkStatus } from '../model/evidence.js';
 import type { ReportedHunk, Review } from '../model/review.js';
+import { byPlace } from '../project/paths.js';
 import { settleHunks } from '../rules/evidence/hunks.js';
 import type { Area } from './area.js';
-import { byPlace } from './collections.js';
 
 export function listHunks({ observed: { evidence }, holds }: Area): Review['change'] {
   if (!evidence.change) return undefined;

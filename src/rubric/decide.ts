@@ -2,7 +2,7 @@ import { conventionsOf } from '../frameworks/conventions.js';
 import type { Evidence } from '../model/evidence.js';
 import type { Review, Scope } from '../model/review.js';
 import { OWN_VERSION } from '../project/own-package.js';
-import { byText } from '../project/paths.js';
+import { byPlace, byText } from '../project/paths.js';
 import { observe } from '../rules/evidence/observations.js';
 import { at, counted } from '../rules/evidence/wording.js';
 import { areaOf, type Area } from './area.js';
@@ -15,7 +15,6 @@ import {
   isIntegrationOnly,
 } from './assess.js';
 import { listHunks } from './change.js';
-import { byPlace } from './collections.js';
 import { SCORING_VERSION } from './criteria.js';
 import { mendedInBaseline, type Entry, findEverything, isLive, keepListed } from './entries.js';
 import { rankFixes } from './fixes.js';

@@ -1,3 +1,4 @@
+import { groupBy } from '../model/collections.js';
 import type { CriterionId } from '../model/finding.js';
 import type { Family } from '../model/mutant.js';
 import type { CriterionResult } from '../model/review.js';
@@ -7,7 +8,6 @@ import type { ObservedTest } from '../rules/evidence/observations.js';
 import { isUncaught } from '../rules/evidence/verdicts.js';
 import { at, counted } from '../rules/evidence/wording.js';
 import { knownOf, type Area, countTests } from './area.js';
-import { groupBy } from './collections.js';
 import type { Entry } from './entries.js';
 import { isSpotCheck, judgedShare, marginOf, weightOf } from './sample.js';
 import { countUnread } from './unmeasured.js';

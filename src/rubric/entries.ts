@@ -1,14 +1,14 @@
 import { conventionsFor } from '../frameworks/conventions.js';
+import { groupBy } from '../model/collections.js';
 import type { RuleSetting } from '../model/evidence.js';
 import type { Finding, RuleInfo } from '../model/finding.js';
 import { stableHash } from '../model/stable-hash.js';
-import { byText } from '../project/paths.js';
+import { byPlace, byText } from '../project/paths.js';
 import { comparisonTrials, type Observations } from '../rules/evidence/observations.js';
 import type { EvidenceFinding, EvidenceRule } from '../rules/evidence/rule.js';
 import { isCreditedKill } from '../rules/evidence/verdicts.js';
 import { EVIDENCE_RULES, RULES } from '../rules/index.js';
 import { findInTests } from '../rules/tests/index.js';
-import { byPlace, groupBy } from './collections.js';
 import { newerThanBaseline } from './upgrade.js';
 
 export type Rule = RuleInfo & Partial<EvidenceRule>;

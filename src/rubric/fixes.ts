@@ -1,11 +1,11 @@
 // Turns findings into fixes, and puts first the one that would catch the worst bug.
+import { groupBy, rounded, sum } from '../model/collections.js';
 import type { Family, JudgedMutant } from '../model/mutant.js';
 import type { RankedFix } from '../model/review.js';
 import { reviewAgain, reviewOfFile } from '../model/shell.js';
-import { byText } from '../project/paths.js';
+import { byPlace, byText } from '../project/paths.js';
 import type { Observations } from '../rules/evidence/observations.js';
 import { isUncaught } from '../rules/evidence/verdicts.js';
-import { byPlace, groupBy, rounded, sum } from './collections.js';
 import { type Entry, isLive, showsIneffective, stopsEverything } from './entries.js';
 import type { CriterionScore } from './points.js';
 

@@ -1,10 +1,10 @@
+import { groupBy } from '../model/collections.js';
 import type { RuleSetting } from '../model/evidence.js';
 import type { CriterionId } from '../model/finding.js';
 import type { AutoFail, Issue, IssueType, Review, Priority, Severity } from '../model/review.js';
 import { poorMutationScore, poorMutationScoreIn } from '../rules/evidence/poor-mutation-score.js';
 import { unverifiedBehavior, unverifiedBehaviorIn } from '../rules/evidence/unverified-behavior.js';
 import type { Area } from './area.js';
-import { groupBy } from './collections.js';
 import { CRITERION } from './criteria.js';
 import { type Entry, isLive, issueId } from './entries.js';
 import { type CriterionScore, marksIneffectiveTest } from './points.js';

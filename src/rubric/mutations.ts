@@ -1,10 +1,10 @@
+import { groupBy } from '../model/collections.js';
 import type { JudgedMutant, TestRef } from '../model/mutant.js';
 import type { Mutation, Position, TestPlace } from '../model/review.js';
 import { byText } from '../project/paths.js';
 import { explainGap, isReasonUnsure } from '../rules/evidence/mutant-gap.js';
 import type { Observations } from '../rules/evidence/observations.js';
 import { isExcused, isUncaught } from '../rules/evidence/verdicts.js';
-import { groupBy } from './collections.js';
 
 export function listMutations(observed: Observations): Mutation[] {
   const { mutants, lostKills, texts } = observed.evidence;

@@ -1,8 +1,8 @@
+import { groupBy, sum, rounded } from '../model/collections.js';
 import type { Category, CriterionResult } from '../model/review.js';
 import { isIneffective } from '../rules/evidence/observations.js';
 import { counted } from '../rules/evidence/wording.js';
 import type { Area } from './area.js';
-import { groupBy, sum, rounded } from './collections.js';
 import { type Criterion, pointsAt, CATEGORIES } from './criteria.js';
 import { type Denominator, notMeasured, DENOMINATORS } from './denominators.js';
 import { type Entry, showsIneffective } from './entries.js';

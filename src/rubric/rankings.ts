@@ -1,3 +1,4 @@
+import { groupBy, rounded, sum } from '../model/collections.js';
 import type { JudgedMutant } from '../model/mutant.js';
 import type { FileRisk, FunctionRisk, Issue } from '../model/review.js';
 import type { Site, SourceFunction } from '../model/source.js';
@@ -5,7 +6,6 @@ import { byText } from '../project/paths.js';
 import { type Observations, isKnown } from '../rules/evidence/observations.js';
 import { isUncaught } from '../rules/evidence/verdicts.js';
 import type { Area } from './area.js';
-import { groupBy, rounded, sum } from './collections.js';
 import { percentOf } from './suite.js';
 
 export function rankFiles({ observed, holds, mutants }: Area, issues: Issue[]): FileRisk[] {

@@ -1,8 +1,9 @@
+import { groupBy, sum } from '../model/collections.js';
 import type { Evidence } from '../model/evidence.js';
 import type { Family } from '../model/mutant.js';
 import type { Review, AutoFail } from '../model/review.js';
 import { reviewAgain } from '../model/shell.js';
-import { byText } from '../project/paths.js';
+import { byPlace, byText } from '../project/paths.js';
 import { describeEdit, explainGap } from '../rules/evidence/mutant-gap.js';
 import type { Observations } from '../rules/evidence/observations.js';
 import { isCreditedKill, isJudged } from '../rules/evidence/verdicts.js';
@@ -10,7 +11,6 @@ import { at, counted, nameTest, errorLine } from '../rules/evidence/wording.js';
 import type { Area } from './area.js';
 import type { Assessment, PackageAssessment } from './assess.js';
 import { AUTO_FAILS } from './auto-fails.js';
-import { groupBy, byPlace, sum } from './collections.js';
 import type { Entry } from './entries.js';
 import { explainUnmeasured, mayBeCaughtUnseen, tooMuchUnmeasured } from './unmeasured.js';
 import { baselineVersion } from './upgrade.js';

@@ -1,7 +1,7 @@
+import { sum } from '../model/collections.js';
 import type { Evidence } from '../model/evidence.js';
 import type { Family, JudgedMutant } from '../model/mutant.js';
 import { isExcused, isJudged } from '../rules/evidence/verdicts.js';
-import { sum } from './collections.js';
 
 const Z_95 = 1.96;
 

@@ -1,4 +1,5 @@
 import { DEFAULT_FRAMEWORK } from '../frameworks/conventions.js';
+import { rounded, sum } from '../model/collections.js';
 import type { Family } from '../model/mutant.js';
 import type { Suite } from '../model/review.js';
 import type { Ratio } from '../model/run.js';
@@ -6,7 +7,6 @@ import type { Layer } from '../model/test-facts.js';
 import { isIneffective } from '../rules/evidence/observations.js';
 import { isDetected } from '../rules/evidence/verdicts.js';
 import type { Area } from './area.js';
-import { rounded, sum } from './collections.js';
 import { isSpotCheck, judgedShare, marginOf, weightOf } from './sample.js';
 
 export function percentOf(ratio: Ratio | undefined): number | null {

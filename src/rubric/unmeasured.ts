@@ -1,13 +1,13 @@
 import path from 'node:path';
+import { groupBy, sum } from '../model/collections.js';
 import type { LeftOutTest } from '../model/project.js';
 import { leftOutTestOf } from '../model/run.js';
 import type { LogicKind } from '../model/source.js';
-import { byText } from '../project/paths.js';
+import { byPlace, byText } from '../project/paths.js';
 import { isKnown, leftOutTestFor, type Observations } from '../rules/evidence/observations.js';
 import { isJudged } from '../rules/evidence/verdicts.js';
 import { at, counted, errorLine } from '../rules/evidence/wording.js';
 import type { Area } from './area.js';
-import { byPlace, groupBy, sum } from './collections.js';
 import type { Entry } from './entries.js';
 
 const MOST_UNMEASURED = 1 / 5;

@@ -1,5 +1,5 @@
+import { groupBy } from '../model/collections.js';
 import { terminalText } from '../report/escape.js';
-import { groupBy } from '../rubric/collections.js';
 import { counted } from '../rules/evidence/wording.js';
 import type { Suggestion, Suggestions } from './suggest.js';
 

@@ -1,7 +1,7 @@
 // What a save did to the uncaught mutants, function by function.
 import path from 'node:path';
+import { groupBy } from '../model/collections.js';
 import type { JudgedMutant } from '../model/mutant.js';
-import { groupBy } from '../rubric/collections.js';
 import { isCreditedKill, isUncaught } from '../rules/evidence/verdicts.js';
 import { quote } from '../rules/evidence/wording.js';
 

@@ -1,5 +1,5 @@
+import { groupBy } from '../../model/collections.js';
 import type { FileRisk, Issue, Mutation, Review, ReviewWithTexts } from '../../model/review.js';
-import { groupBy } from '../../rubric/collections.js';
 import { isUncaught } from '../../rules/evidence/verdicts.js';
 import { RULES } from '../../rules/index.js';
 import { rankedIssues } from '../ranking.js';

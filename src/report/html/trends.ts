@@ -1,6 +1,6 @@
+import { groupBy } from '../../model/collections.js';
 import type { Depth } from '../../model/evidence.js';
 import type { Category, Review } from '../../model/review.js';
-import { groupBy } from '../../rubric/collections.js';
 import { readIssueId } from '../../rubric/entries.js';
 import { RULES } from '../../rules/index.js';
 import { type HistoryEntry, comparable } from '../history.js';

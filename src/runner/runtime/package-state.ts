@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import { Session, type Profiler } from 'node:inspector';
 import { fileURLToPath } from 'node:url';
 import { types } from 'node:util';
+import { groupBy } from '../../model/collections.js';
 import { stableHash } from '../../model/stable-hash.js';
-import { groupBy } from '../../rubric/collections.js';
 import { assignsOnce, reachesNoState, takesValues, type PackageFunction } from './package-functions.js';
 
 type Callable = (...args: unknown[]) => unknown;

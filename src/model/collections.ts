@@ -1,6 +1,3 @@
-import type { Place } from '../model/source.js';
-import { byText } from '../project/paths.js';
-
 export function sum<T>(items: Iterable<T>, valueOf: (item: T) => number): number {
   let total = 0;
   for (const item of items) total += valueOf(item);
@@ -15,10 +12,6 @@ export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Ma
     else groups.set(keyOf(item), [item]);
   }
   return groups;
-}
-
-export function byPlace(a: Place, b: Place): number {
-  return byText(a.file, b.file) || a.line - b.line;
 }
 
 export function rounded(value: number, digits: number): number {
