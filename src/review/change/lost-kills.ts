@@ -141,6 +141,8 @@ async function lostByTests(
   const changesCode = diff.files.some(({ now }) => now !== null && project.sources.includes(now));
   if (
     !changesCode ||
+    // A build would have to run for each, and may refuse the edit.
+    pool.first.isBuilt() ||
     touched.bearsOnAll ||
     touched.supports.length > 0 ||
     ![...touched.tests.keys()].every(isPlainEdit)
@@ -158,8 +160,7 @@ async function lostByTests(
     return isMet;
   };
   const left: LostKill[] = [];
-  // A build would have to run for each, and may refuse the edit.
-  for (const kill of lost) if (pool.first.isBuilt() || !(await passesOldTests(kill))) left.push(kill);
+  for (const kill of lost) if (!(await passesOldTests(kill))) left.push(kill);
   return left;
 }
 

@@ -12,7 +12,7 @@ const KEYWORDS = new Set(
 );
 
 const wordsIn = (text: string): string[] => text.match(/[A-Za-z_$][\w$]*/g) ?? [];
-const escaped = (name: string): string => name.replaceAll('$', '\\$');
+export const escaped = (name: string): string => name.replaceAll('$', '\\$');
 
 /** One without parameters has been handed nothing to keep. */
 export const takesValues = ({ text }: PackageFunction): boolean =>

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { types } from 'node:util';
 import { groupBy } from '../../model/collections.js';
 import { stableHash } from '../../model/stable-hash.js';
-import { assignsOnce, reachesNoState, takesValues, type PackageFunction } from './package-functions.js';
+import { assignsOnce, escaped, reachesNoState, takesValues, type PackageFunction } from './package-functions.js';
 
 type Callable = (...args: unknown[]) => unknown;
 type Run = Profiler.FunctionCoverage & { url: string };
@@ -167,7 +167,7 @@ function differing(first: Runs, second: Runs): Suspects {
 /** The exported functions that are, hold or call one that differs, and their neighbours that can reach any state. */
 function keepersAmong(packages: Set<object>, { found, neighbours }: Suspects, session: Session): string[] {
   const names = found.map(({ name }) => name).filter((name) => /^#?[\w$]+$/.test(name));
-  const oneOf = names.join('|').replaceAll('$', '\\$') || '(?!)';
+  const oneOf = names.map(escaped).join('|') || '(?!)';
   const calls = new RegExp(String.raw`(?:this\.|[^.\w$])(?:${oneOf})\)?\(`);
   const holds = (text: string, some: PackageFunction[]): boolean => some.some((each) => text.includes(each.text));
   const exported = new Set([...packages].flatMap(functionsOf).map(({ value }) => value));
