@@ -39,18 +39,55 @@ describe('a lost kill', () => {
     ]);
   });
 
-  it.each([
-    ['does not come of new code that makes a mutant harmless', 'age * 2', []],
-    ['comes of an edited test beside new code', 'age + 1', ['boundary src/price.js:2']],
-  ])('%s', async (_, childToday, places) => {
-    const shop = (child, age) => ({
+  describe('beside new code', () => {
+    const price = (child) => ({
       'src/price.js': `export function ticketPrice(age) {\n  if (age >= 18) return 36;\n  return ${child};\n}\n`,
-      'test/price.test.js': `${HEAD}it('charges an adult 36', () => {\n  expect(ticketPrice(${age})).toBe(36);\n});\n`,
+    });
+    const adult = (age, head = HEAD) =>
+      `${head}it('charges an adult 36', () => {\n  expect(ticketPrice(${age})).toBe(36);\n});\n`;
+    const built = {
+      '.gitignore': 'dist\nnode_modules\nreports\n',
+      'build.cjs': "require('fs').cpSync('src/price.js', 'dist/price.js');\n",
+      'test-architect.config.json': '{ "buildCommand": "node build.cjs" }',
+    };
+    const LOOSENINGS = {
+      'an edited test': (age) => ({ 'test/price.test.js': adult(age) }),
+      'an edited helper': (age) => ({
+        'test/helpers/ages.js': `export const ADULT = ${age};\n`,
+        'test/price.test.js': adult('ADULT', `import { ADULT } from './helpers/ages.js';\n${HEAD}`),
+      }),
+      'a deleted test file': (age) => ({
+        'test/price.test.js': adult(30),
+        ...(age === 18 ? { 'test/edge.test.js': adult(18) } : { 'test/edge.test.js': null }),
+      }),
+      'an edited test of a build': (age) => ({
+        ...built,
+        'test/price.test.js': adult(age).replace('../src/', '../dist/'),
+      }),
+    };
+    const boundariesLost = async (tests, childToday) => {
+      const { places } = await reviewAfter({ ...price(childToday), ...tests(30) }, { ...price('age'), ...tests(18) });
+      return places.filter((place) => place.startsWith('boundary'));
+    };
+
+    it.each(Object.entries(LOOSENINGS))('does not come of %s once the mutant is harmless', async (_, tests) => {
+      expect(await boundariesLost(tests, 'age * 2')).toEqual([]);
     });
 
-    const review = await reviewAfter(shop(childToday, 30), shop('age', 18));
+    it.each(Object.entries(LOOSENINGS))('comes of %s while the mutant does harm', async (_, tests) => {
+      expect(await boundariesLost(tests, 'age + 1')).toEqual(['boundary src/price.js:2']);
+    });
 
-    expect(review.places.filter((place) => place.startsWith('boundary'))).toEqual(places);
+    it('comes of an old test that fails on the new code', async () => {
+      const shop = (full, age) => ({
+        'src/price.js': `export function ticketPrice(age) {\n  if (age >= 18) return FULL;\n  return age;\n}\nconst FULL = ${full};\n`,
+        'test/price.test.js': adult(age).replaceAll('36', full),
+      });
+
+      const { places } = await reviewAfter(shop('40', 30), shop('36', 18));
+
+      expect(places).toContain('boundary src/price.js:2');
+    });
   });
 
   it('comes of a deleted test file', async () => {

@@ -1,4 +1,6 @@
+import path from 'node:path';
 import type { Config, SuiteInfo } from '../../model/project.js';
+import { projectPath } from '../../project/paths.js';
 import type { Pool } from '../../runner/pool.js';
 import { THIS_MACHINE } from '../../sandbox/acts.js';
 import { BuildError, StartError } from '../../sandbox/sandbox.js';
@@ -12,21 +14,26 @@ async function makeWay(pool: Pool): Promise<void> {
   if (pool.first.setup.effects.includes('shared-resource')) await pool.onEach((runner) => runner.rest());
 }
 
-/** Lends `job` a reviewer and the options that open the merge base with it. The base may do no more than today's set-up does. */
+/**
+ * Lends `job` a reviewer and the options that open the merge base with it, or only those of its files that `isTaken`
+ * names. The base may do no more than today's set-up does.
+ */
 export async function atBase<T>(
   options: LoadOptions,
   { diff, config: own }: BaseRules,
   today: Pool,
   job: (live: LiveProject, options: LoadOptions) => Promise<T>,
+  isTaken: (file: string) => boolean = () => true,
 ): Promise<T> {
   const { isolation, setupActs } = today.first;
   const permit = [...THIS_MACHINE, ...setupActs()];
   await makeWay(today);
-  return withBaseFiles(diff, async (checkout) => {
+  const changes = new Map([...diff.baseOverlay].filter(([file]) => isTaken(file)));
+  const root = path.join(diff.top, diff.prefix);
+  return withBaseFiles(diff, async (files) => {
+    const checkout = new Map([...files].filter(([file]) => isTaken(projectPath(root, file))));
     const runWith = (config: Config): Promise<T> =>
-      withReviewer((live) =>
-        job(live, { ...options, base: undefined, config, changes: diff.baseOverlay, checkout, permit, isolation }),
-      );
+      withReviewer((live) => job(live, { ...options, base: undefined, config, changes, checkout, permit, isolation }));
     // Which files are tests and sources is a part of what the base was.
     const { sources, exclude, runner, vitestConfig, jestConfig, testScript } = own;
     const config = { ...options.config, sources, exclude, runner, vitestConfig, jestConfig, testScript };

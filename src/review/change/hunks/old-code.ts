@@ -1,5 +1,5 @@
 // Runs today's tests on older production code, and reads what their failures prove.
-import type { Overlay } from '../../../model/project.js';
+import type { Overlay, Project } from '../../../model/project.js';
 import type { TestFile } from '../../../mutation/judge/attempt.js';
 import { originalIndexes } from '../../../mutation/judge/read-trial.js';
 import { hasHelperName, isTestMaterial, isToolConfig } from '../../../project/layout/names.js';
@@ -12,14 +12,19 @@ import type { Diff } from '../diff.js';
 
 /** The base's production files. Tests, their helpers and the set-up stay as they are today. */
 export function baseProduction({ project }: ParsedProject, diff: Diff): Overlay {
-  const servesTests = (file: string): boolean =>
-    project.tests.includes(file) ||
-    project.support.includes(file) ||
+  return new Map([...diff.baseOverlay].filter(([file]) => !servesTests(file, project)));
+}
+
+export function servesTests(file: string, { sources, tests, support }: Project): boolean {
+  if (sources.includes(file)) return false;
+  return (
+    tests.includes(file) ||
+    support.includes(file) ||
     isTestMaterial(file) ||
     hasHelperName(file) ||
     isToolConfig(file) ||
-    /(?:^|\/)(?:package|tsconfig[^/]*)\.json$/.test(file);
-  return new Map([...diff.baseOverlay].filter(([file]) => project.sources.includes(file) || !servesTests(file)));
+    /(?:^|\/)(?:package|tsconfig[^/]*)\.json$/.test(file)
+  );
 }
 
 /** How the tests of one file did on older code, by their indexes in today's run. */
