@@ -65,6 +65,11 @@ export function isCaught(verdict: { status: MutantStatus } | undefined): boolean
   return verdict?.status === 'killed' || verdict?.status === 'timeout';
 }
 
+/** Judged, and no test noticed it. */
+export function isMissed({ status }: { status: MutantStatus }): boolean {
+  return status === 'survived' || status === 'no-coverage';
+}
+
 /** An input on which the original and the mutant differ, found by `suggest`. */
 export interface Witness {
   call: string;

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { z } from 'zod';
 import type { Evidence } from '../model/evidence.js';
-import type { Witness } from '../model/mutant.js';
+import { isMissed, type Witness } from '../model/mutant.js';
 import { stableHash } from '../model/stable-hash.js';
 import { findSecrets, unexplainedWords, type Secrets } from '../project/secrets.js';
 import { readUserText, writeAtomically } from '../project/user-files.js';
@@ -72,7 +72,7 @@ function readCurrent(outDir: string, { texts, target }: Pick<Evidence, 'texts' |
 export function withWitnesses(evidence: Evidence, outDir: string): Evidence {
   const stored = new Map(Object.entries(readCurrent(outDir, evidence)));
   const mutants = evidence.mutants.map((mutant) => {
-    const found = mutant.status === 'survived' || mutant.status === 'no-coverage' ? stored.get(mutant.id) : undefined;
+    const found = isMissed(mutant) ? stored.get(mutant.id) : undefined;
     return found
       ? { ...mutant, witness: { call: found.call, original: found.original, mutated: found.mutated } }
       : mutant;

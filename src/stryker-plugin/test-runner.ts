@@ -10,7 +10,7 @@ import {
   type TestRunner,
 } from '@stryker-mutator/api/test-runner';
 import { DEFAULT_FRAMEWORK } from '../frameworks/conventions.js';
-import type { Mutant, Verdict } from '../model/mutant.js';
+import { isMissed, type Mutant, type Verdict } from '../model/mutant.js';
 import { emptyInstrumented, type ProbeLayout } from '../model/probes.js';
 import type { Config } from '../model/project.js';
 import { stableHash } from '../model/stable-hash.js';
@@ -200,7 +200,7 @@ function resultOf({ status, killedBy, how, note = '' }: Verdict, nrOfTests: numb
     return { status: MutantRunStatus.Killed, killedBy: [killedBy.id], failureMessage, nrOfTests };
   }
   // Stryker leaves a run-time error out of its score, and a runner has no other way to say so.
-  return status === 'survived' || status === 'no-coverage'
+  return isMissed({ status })
     ? { status: MutantRunStatus.Survived, nrOfTests }
     : { status: MutantRunStatus.Error, errorMessage: note };
 }

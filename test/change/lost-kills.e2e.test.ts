@@ -78,6 +78,18 @@ describe('a lost kill', () => {
       expect(await boundariesLost(tests, 'age + 1')).toEqual(['boundary src/price.js:2']);
     });
 
+    it('comes of a second edited test that would still catch the mutant', async () => {
+      const shop = (child, age) => ({
+        'src/price.js': `export function ticketPrice(age, off = 0) {\n  if (age >= 18) return 36 - off;\n  return ${child};\n}\n`,
+        'test/price.test.js': adult(age),
+        'test/reduced.test.js': adult(`${age}, 6`).replaceAll('36', '30'),
+      });
+
+      const { places } = await reviewAfter(shop('age * 2', 30), shop('age', 18));
+
+      expect(places).toContain('boundary src/price.js:2');
+    });
+
     it('comes of an old test that fails on the new code', async () => {
       const shop = (full, age) => ({
         'src/price.js': `export function ticketPrice(age) {\n  if (age >= 18) return FULL;\n  return age;\n}\nconst FULL = ${full};\n`,

@@ -1,5 +1,5 @@
-import { isCaught, type JudgedMutant, type LostKill } from '../../model/mutant.js';
-import type { SuiteRun, TestFileRun } from '../../model/run.js';
+import { isCaught, isMissed, type JudgedMutant, type LostKill } from '../../model/mutant.js';
+import type { SuiteRun } from '../../model/run.js';
 import type { SourceFacts } from '../../model/source.js';
 import { startStrykerDiscovery } from '../../mutation/stryker/discovery.js';
 import { StartError } from '../../sandbox/sandbox.js';
@@ -9,7 +9,7 @@ import { measure } from '../pipeline.js';
 import type { ChangeRequest } from '../request.js';
 import { CheckoutError } from './checkout.js';
 import { pathToday } from './diff.js';
-import { servesTests } from './hunks/old-code.js';
+import { lostByTests } from './harmless-mutants.js';
 import { killsAtBase, type Inquiry, type OldKill } from './kills-at-base.js';
 import { testsDependingOn } from './relevant-tests.js';
 import { atBase } from './run-base.js';
@@ -127,63 +127,6 @@ async function inquire(inquiry: Inquiry, today: RunnableProject): Promise<LostKi
   );
   const kills = withoutBroken(found, inquiry);
   return kills.length === 0 ? [] : lostByTests(await stillUncaught(kills, today, inquiry), today, inquiry);
-}
-
-/** New code can make a mutant harmless. If the base's tests let it through on today's code too, their edit lost nothing. */
-async function lostByTests(lost: LostKill[], today: RunnableProject, inquiry: Inquiry): Promise<LostKill[]> {
-  const { request, touched } = inquiry;
-  const { sources } = today.project;
-  if (lost.length === 0 || !request.diff.files.some(({ now }) => now !== null && sources.includes(now))) return lost;
-  const isOfTests = (file: string): boolean =>
-    servesTests(file, today.project) ||
-    (!sources.includes(file) && (touched.tests.has(file) || touched.supports.includes(file)));
-  try {
-    const harmless = await atBase(
-      request,
-      request.base,
-      today.pool,
-      (live, opening) => live.withProject(opening, (mixed) => missedByOldTests(lost, mixed, today, inquiry)),
-      isOfTests,
-    );
-    return lost.filter((kill) => !harmless.includes(kill));
-  } catch (error) {
-    if (error instanceof StartError) return lost;
-    throw error;
-  }
-}
-
-/** `mixed` is today's code with the base's tests, helpers and set-up. */
-async function missedByOldTests(
-  lost: LostKill[],
-  mixed: RunnableProject,
-  today: RunnableProject,
-  { judging }: Inquiry,
-): Promise<LostKill[]> {
-  // Tests within a source file cannot be taken back without its code.
-  const kills = lost.filter(
-    ({ mutant: { file }, caughtBy }) =>
-      mixed.project.sources.includes(file) &&
-      mixed.project.texts[file] === today.project.texts[file] &&
-      !today.project.sources.includes(caughtBy.file),
-  );
-  const killers = new Set(kills.map(({ caughtBy }) => caughtBy.file));
-  const files = mixed.pool.first.info.testFiles.filter(({ file }) => killers.has(file));
-  if (files.length === 0) return [];
-  const wanted = kills.map(({ mutant }) => mutant);
-  const { run, mutants } = await measure(mixed, wanted, { ...judging, files, survivorsBlock: true });
-  const missed = new Set(mutants.filter(isMissed).map(({ id }) => id));
-  return kills.filter(({ mutant, caughtBy }) => {
-    const runs = run?.files.filter(({ file }) => file === caughtBy.file) ?? [];
-    const isFair = ({ errors, tests, loaded }: TestFileRun): boolean =>
-      errors.length === 0 &&
-      loaded.includes(mutant.file) &&
-      tests.every(({ name, state }) => state === 'passed' || (name !== caughtBy.name && caughtBy.name !== ''));
-    return missed.has(mutant.id) && runs.length > 0 && runs.every(isFair);
-  });
-}
-
-function isMissed({ status }: JudgedMutant): boolean {
-  return status === 'survived' || status === 'no-coverage';
 }
 
 /** A test that fails today is reported as such, and once mended it may catch them all again. */

@@ -1,4 +1,4 @@
-import type { JudgedMutant, Verdict } from '../../model/mutant.js';
+import { isMissed, type JudgedMutant, type Verdict } from '../../model/mutant.js';
 
 /** A plain run of the tests would go red. */
 export function isDetected({ status }: Pick<Verdict, 'status'>): boolean {
@@ -9,7 +9,7 @@ type Outcome = Pick<JudgedMutant, 'status' | 'equivalent'>;
 
 /** No test notices it, and it is known to behave as the original does. */
 export function isExcused({ status, equivalent }: Outcome): boolean {
-  return equivalent === true && (status === 'survived' || status === 'no-coverage');
+  return equivalent === true && isMissed({ status });
 }
 
 /** No test notices it, and one should. */
