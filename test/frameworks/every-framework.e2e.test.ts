@@ -190,6 +190,39 @@ describe('Jest', { tags: ['slow'] }, () => {
     ]);
   });
 
+  test('on ts-jest, a tsconfig that emits nothing on a type error kills no mutant', async () => {
+    const compilerOptions = {
+      strict: true,
+      noEmitOnError: true,
+      rootDir: '.',
+      outDir: 'dist',
+      ignoreDeprecations: '6.0',
+      module: 'commonjs',
+      types: [],
+      lib: ['es2020'],
+    };
+    const dir = projectOn(
+      'jest',
+      {
+        ...NO_STRYKER,
+        'jest.config.js':
+          "module.exports = { transform: { '\\\\.ts$': ['ts-jest', { tsconfig: 'tsconfig.jest.json' }] } };",
+        'tsconfig.jest.json': JSON.stringify({ compilerOptions }),
+        'src/greet.ts': 'export function greet(name: string): string {\n  return `hello ${name}`;\n}\n',
+        'test/greet.test.ts':
+          "import { greet } from '../src/greet';\ndeclare const it: any, expect: any;\nit('greets', () => expect(() => greet('you')).not.toThrow());\n",
+      },
+      { packages: ['ts-jest', 'typescript'] },
+    );
+    fs.symlinkSync(path.join(REPO, 'node_modules/jest-29'), path.join(dir, 'node_modules/jest'), 'junction');
+    linkBinaries(dir, ['jest']);
+
+    const { mutations, notices } = await reviewOf(dir, ['--depth', 'quick']);
+
+    expect([...new Set(mutations.map(({ status }) => status))]).toEqual(['survived']);
+    expect(notices.join()).not.toContain('probes');
+  });
+
   test('global setup and teardown run, a mock factory may hold a check, and a patched built-in module is put back', async () => {
     const dir = projectOn('jest', {
       ...NO_STRYKER,

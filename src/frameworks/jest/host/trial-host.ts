@@ -81,7 +81,8 @@ function serve(globalConfig?: GlobalConfig): Promise<void> {
     if (!context) throw new Error(`Jest has no project named "${project}".`);
     const { config } = context;
     const mode = isAsked && checksTypes(config) ? 'checked' : 'unchecked';
-    const compiled = (): ProjectConfig => (mode === 'checked' ? config : withoutDiagnostics(config));
+    const compiled = (): ProjectConfig =>
+      mode === 'checked' ? config : withoutDiagnostics(config, places.frameworkTemp);
     if (!compilers.has(mode + project)) compilers.set(mode + project, openCompiler(install, compiled()));
     return {
       // Each run makes all its modules anew, and a larger young generation halves the time spent on collecting them.
