@@ -1,13 +1,14 @@
 import { isCaught, type Mutant } from '../../model/mutant.js';
 import type { Instrumented } from '../../model/probes.js';
 import type { Config, Overlay } from '../../model/project.js';
-import { failedOutsideTests, limitsFor, WHOLE_FILE } from '../../runner/dry-run.js';
+import { limitsFor, WHOLE_FILE } from '../../runner/dry-run.js';
 import { sleptIn } from '../../runner/load.js';
 import { watchLoops } from '../../runner/loops/watch.js';
 import { LONGEST_WAIT_MS, type Runner, type Trial, type TrialResult } from '../../runner/trial.js';
 import { BuildError } from '../../sandbox/sandbox.js';
 import { OUTSIDE_TESTS, type Attempt, type Outcome } from './attempt.js';
 import { despiteChance } from './chance.js';
+import { controlTests, passesControl } from './control.js';
 import { barredOutcome, readTrial, refusedOutcome } from './read-trial.js';
 
 /** A test that ran out of time is believed at once when it usually needs less than this share of that time. */
@@ -48,10 +49,15 @@ async function judgeInNewProcess(
   const { testFile } = attempt;
   const { dryRun } = testFile;
   if (testFile.barredBy.length > 0) return barredOutcome(testFile, context.allow);
-  const run = (mutated: boolean, limits: Limits, { warm = false, endsLoops = false } = {}): Promise<TrialResult> =>
+  const run = (
+    mutated: boolean,
+    limits: Limits,
+    { warm = false, endsLoops = false, tests }: Pick<Trial, 'warm' | 'tests'> & { endsLoops?: boolean } = {},
+  ): Promise<TrialResult> =>
     runner.run({
       file: dryRun.file,
       warm,
+      tests,
       ...codeFor(attempt, context, { bySwitch, mutated, endsLoops }),
       ...limits,
       bailExcept: mutated ? toleratedTests(attempt) : undefined,
@@ -91,6 +97,8 @@ async function judgeInNewProcess(
       runner.setup.runs ||
       leavesTraces;
     if (!result.refused && !(isCaught(outcome) && needsControl)) return outcome;
+    const tests = result.end === 'done' && !result.refused ? controlTests(attempt, result, outcome, true) : undefined;
+    if (tests && passesControl(await run(false, limitsFor(dryRun, 2), { tests }), outcome, attempt)) return outcome;
     const control = await run(false, limitsFor(dryRun, 2));
     if (!control.refused) return result.refused || passesControl(control, outcome, attempt) ? outcome : null;
     // The first run did not show this act: another program does it, or it differs each time.
@@ -158,20 +166,6 @@ function generousLimits(attempt: Attempt, result: TrialResult): Limits {
 /** 0 when it has none. */
 function limitOfStalled({ testFile }: Attempt, { stoppedIn = WHOLE_FILE }: TrialResult): number {
   return testFile.dryRun.result.tests[stoppedIn]?.limitMs ?? 0;
-}
-
-/** Whether what detected the mutant is green in an unmutated run. */
-export function passesControl(control: TrialResult, outcome: Outcome, { testFile }: Attempt): boolean {
-  const { unreliable } = testFile.dryRun;
-  if (
-    control.refused ||
-    control.end !== 'done' ||
-    control.tests.some(({ state, index }) => state === 'failed' && !unreliable.includes(index))
-  )
-    return false;
-  if (outcome.test === undefined)
-    return !failedOutsideTests(control) || (unreliable.includes(WHOLE_FILE) && control.ran.length > 0);
-  return control.tests[outcome.test]?.state === 'passed' || unreliable.includes(outcome.test);
 }
 
 /** The tests whose failure does not settle the matter. Undefined when a mutant may have shifted their indexes. */

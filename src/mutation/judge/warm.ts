@@ -3,11 +3,9 @@ import { limitsFor, sameCounts, sameStates, testMs, WHOLE_FILE, type ProbedCode 
 import type { Runner, TrialResult } from '../../runner/trial.js';
 import { OUTSIDE_TESTS, type Attempt, type TestFile, type Outcome } from './attempt.js';
 import { despiteChance } from './chance.js';
+import { controlTests, passesControl, WORTH_SKIPPING_MS } from './control.js';
 import { readTrial } from './read-trial.js';
-import { passesControl, TIMEOUT_MARGIN, toleratedTests, type JudgeContext } from './real-edit.js';
-
-/** Leaving tests out has to save at least this much to be worth a second trial, or a weaker control. */
-const WORTH_SKIPPING_MS = 25;
+import { TIMEOUT_MARGIN, toleratedTests, type JudgeContext } from './real-edit.js';
 
 /** Judges in the file's warm worker. Null when the result cannot be trusted and the real edit has to decide. */
 export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: JudgeContext): Promise<Outcome | null> {
@@ -108,18 +106,6 @@ function likelyKillers({ testFile, tests }: Attempt): number[] | null {
   return skippedMs > WORTH_SKIPPING_MS && skippedMs > testMs(all.filter(({ index }) => tests.includes(index))) / 2
     ? tests
     : null;
-}
-
-/** The control repeats the tests that ran; where that is slow and they are independent, only the killer. */
-function controlTests(
-  { testFile }: Attempt,
-  result: TrialResult,
-  { test }: Outcome,
-  ranInOwnOrder: boolean,
-): number[] | undefined {
-  if (test === undefined || result.tests.length !== testFile.dryRun.result.tests.length) return undefined;
-  const others = result.tests.filter(({ index }) => index !== test);
-  return ranInOwnOrder && testFile.dryRun.selectable && testMs(others) > WORTH_SKIPPING_MS ? [test] : result.ran;
 }
 
 /** The check costs one run of the file's tests. Past this, a new worker is the cheaper way. */
