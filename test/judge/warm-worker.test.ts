@@ -204,20 +204,32 @@ test.for([
   },
 );
 
-test('a mutant that random data catches only now and then survives, and one that it always catches is killed', async () => {
-  const ages = Array(10).fill('ages.pop() >= 18');
-  const files = {
-    'src/ages.js': `export const areAdults = (ages) => [${ages}];\nexport const isSenior = (age) => age >= 65;`,
-    'test/ages.test.js': suite(
-      { ages: 'areAdults, isSenior' },
-      'const ages = Array.from({ length: 10 }, () => 18 + Math.floor(Math.random() * 5));',
-      "test('knows adults', () => expect(areAdults(ages)).not.toContain(false));",
-      "test('knows seniors', () => expect(isSenior(65)).toBe(true));",
-    ),
-  };
+const SLOW_TEST = `test('knows the old', async () => {
+  await new Promise((resolve) => setTimeout(resolve, 40));
+  expect([areAdults(Array(10).fill(18)).length, typeof isSenior(65)]).toEqual([10, 'boolean']);
+});`;
 
-  expect(await statusesIn('boundary', files)).toEqual([...ages.map(() => 'survived'), 'killed']);
-});
+test.for([
+  ['a quick file', ''],
+  ['a file whose killer is repeated alone', SLOW_TEST],
+])(
+  'in %s, a mutant that random data catches only now and then survives, and one that it always catches is killed',
+  async ([, firstTest]) => {
+    const ages = Array(10).fill('ages.pop() >= 18');
+    const files = {
+      'src/ages.js': `export const areAdults = (ages) => [${ages}];\nexport const isSenior = (age) => age >= 65;`,
+      'test/ages.test.js': suite(
+        { ages: 'areAdults, isSenior' },
+        'const ages = Array.from({ length: 10 }, () => 18 + Math.floor(Math.random() * 5));',
+        firstTest,
+        "test('knows adults', () => expect(areAdults(ages)).not.toContain(false));",
+        "test('knows seniors', () => expect(isSenior(65)).toBe(true));",
+      ),
+    };
+
+    expect(await statusesIn('boundary', files)).toEqual([...ages.map(() => 'survived'), 'killed']);
+  },
+);
 
 test('a test that passes only on a retry is flaky, and its kills earn nothing', async () => {
   const { independence, mutants } = await evidenceOf({

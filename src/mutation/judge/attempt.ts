@@ -2,6 +2,7 @@ import path from 'node:path';
 import { isCaught, type Mutant } from '../../model/mutant.js';
 import type { Instrumented, MutantProbes } from '../../model/probes.js';
 import { probesIn, type DryRun } from '../../runner/dry-run.js';
+import type { TrialResult } from '../../runner/trial.js';
 import type { Act } from '../../sandbox/acts.js';
 import { barringActs } from './read-trial.js';
 
@@ -50,6 +51,8 @@ export interface Attempt {
   isExact?: boolean;
   /** Its real edit may run in a worker that is as good as new. */
   mayShareWorker?: boolean;
+  /** It stands for the first of the two runs that a timeout takes. */
+  warmHang?: TrialResult;
   outcome?: Outcome;
 }
 

@@ -74,7 +74,8 @@ async function judgeInNewProcess(
 
   /** Null when the tests are red without the mutant too. */
   const judgeOnce = async (): Promise<Outcome | null> => {
-    let result = await despiteChance(attempt, context.code, runMutant);
+    let result = attempt.warmHang ?? (await despiteChance(attempt, context.code, runMutant));
+    attempt.warmHang = undefined;
     const mayBeChance = isCaught(readTrial(result, testFile)) && isChancy(readTrial(result, testFile), result, attempt);
     if (mayBeChance) result = await run(true, generousLimits(attempt, result));
     const outcome = readTrial(result, testFile);

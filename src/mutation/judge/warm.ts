@@ -38,6 +38,7 @@ export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Judg
     outcome: Outcome,
   ): Promise<Outcome | null> => {
     const finished = result.end === 'done' || result.end === 'endless-loop';
+    if (result.end === 'hung') attempt.warmHang = result;
     if (!finished || !isValid(result) || dryRun.doubted.includes(outcome.test ?? WHOLE_FILE)) return null;
     // Such a trial is as good as one in a new process. What is left to show is that these few tests pass by themselves.
     const isAsNew = result.isAsNew && !runner.setup.runs && outcome.status === 'killed' && outcome.test !== undefined;
@@ -67,7 +68,12 @@ export async function judgeWarm(runner: Runner, attempt: Attempt, { code }: Judg
     if (outcome.credited && outcome.test !== undefined) return confirm(likely, result, outcome);
   }
   // Only the whole file can show that a mutant survives.
-  const result = await despiteChance(attempt, code, () => run(undefined, true));
+  const result = await despiteChance(
+    attempt,
+    code,
+    () => run(undefined, true),
+    (some) => run(some, true),
+  );
   const outcome = readTrial(result, testFile);
   if (isCaught(outcome)) return confirm(undefined, result, outcome);
   if (!isValid(result)) return null;
