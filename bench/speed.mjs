@@ -1,10 +1,10 @@
 // Every figure is a ratio of two runs made side by side. Run it on an idle machine.
-// usage: npm run bench -- [stryker|review|change|watch|scale|memory]... [--project NAME]... [--mutants 200] [--no-plugin]
-// For `stryker`, a project may also be the path of an installed clone on Vitest or Jest.
+// usage: npm run bench -- [stryker|review|change|watch|scale|memory]... [--project NAME]... [--mutants 200] [--runs 3]
+// For `stryker` and `review`, a project may also be the path of an installed clone on Vitest or Jest.
 import os from 'node:os';
 import { parseArgs } from 'node:util';
 import { againstStryker } from './speed/against-stryker.mjs';
-import { changeCost, reviewCost } from './speed/review-cost.mjs';
+import { changeCost, memory, reviewCost } from './speed/review-cost.mjs';
 import { scale } from './speed/scale.mjs';
 import { watchCost } from './speed/watch-cost.mjs';
 
@@ -13,17 +13,18 @@ const { values, positionals } = parseArgs({
   options: {
     project: { type: 'string', multiple: true, default: ['form-core', 'tldraw-store', 'react-calendar', 'sanity-sdk'] },
     mutants: { type: 'string', default: '200' },
-    'no-plugin': { type: 'boolean', default: false },
+    runs: { type: 'string', default: '3' },
   },
 });
 
+const [mutants, runs] = [Number(values.mutants), Number(values.runs)];
 const PARTS = {
-  stryker: () => againstStryker(values.project, { mutants: Number(values.mutants), plugin: !values['no-plugin'] }),
-  review: () => reviewCost(values.project),
+  stryker: () => againstStryker(values.project, { mutants, runs }),
+  review: () => reviewCost(values.project, runs),
   change: changeCost,
   watch: () => watchCost(values.project),
   scale,
-  memory: () => reviewCost(['zod']),
+  memory,
 };
 
 const unknown = positionals.find((part) => !Object.hasOwn(PARTS, part));

@@ -7,9 +7,7 @@ import { startStrykerDiscovery } from '../../dist/src/mutation/stryker/discovery
 import { makeCopy } from '../../dist/src/project/copy/disposable-copy.js';
 import { DEFAULT_CONFIG } from '../../dist/src/project/config/defaults.js';
 import { discoverProject } from '../../dist/src/project/discover.js';
-import { testSetupOf } from '../../dist/src/project/detect-framework.js';
-import { buildProject } from '../build-project.mjs';
-import { geometricMean, inRepo, timed, usage, WORKERS } from './timed.mjs';
+import { frameworkOf, geometricMean, inRepo, medianRuns, review, rootOf, timed, usage, WORKERS } from './timed.mjs';
 
 const REAL_EDIT_LIMIT_MS = 120_000;
 /** For each framework that Stryker has a runner for: that runner, and how to run the tests that load a file. */
@@ -92,35 +90,35 @@ async function realEditIsDetected(root, mutant, { related }) {
   return failed;
 }
 
-export async function againstStryker(names, { mutants: fewestMutants, plugin: withPlugin }) {
-  const ratios = { review: [], plugin: [] };
+export async function againstStryker(names, { mutants: fewestMutants, runs }) {
+  const ratios = { engine: [], review: [], plugin: [] };
   for (const name of names) {
-    const root = name.includes(path.sep) ? fs.realpathSync(name) : buildProject(name);
-    const { framework } = testSetupOf(root, DEFAULT_CONFIG);
+    const root = rootOf(name);
+    const framework = frameworkOf(root);
     const files = await scopeOf(root, fewestMutants);
-    const ours = await timed(root, [inRepo('bench/speed/judge-files.mjs'), String(WORKERS), ...files]);
-    const judged = JSON.parse(ours.stdout);
-    const stock = await runStryker(root, files, framework, STOCK[framework].plugin);
-    const plugin =
-      withPlugin && framework === 'vitest'
-        ? await runStryker(root, files, 'test-architect', inRepo('dist/src/stryker-plugin/index.js'))
-        : null;
+    const { stock, ...ours } = await medianRuns(runs, {
+      stock: () => runStryker(root, files, framework, STOCK[framework].plugin),
+      engine: () => timed(root, [inRepo('bench/speed/judge-files.mjs'), String(WORKERS), ...files]),
+      review: () => review(root, ...files, '--depth', 'full', '--no-cache'),
+      ...(framework === 'vitest' && {
+        plugin: () => runStryker(root, files, 'test-architect', inRepo('dist/src/stryker-plugin/index.js')),
+      }),
+    });
+    const { plugin } = ours;
+    const judged = JSON.parse(ours.engine.stdout);
 
     console.log(
-      `\n${name}: ${files.length} files; ${stock.statuses.size} mutants for Stryker, ${judged.length} for us`,
+      `\n${path.basename(name)}: ${files.length} files; ${stock.statuses.size} mutants for Stryker, ${judged.length} for our engine, ${ours.review.report.mutations.length} in our review`,
     );
     console.log(`  stock Stryker   ${usage(stock)}`);
-    for (const [label, run] of [
-      ['review', ours],
-      ['plugin', plugin],
-    ].filter(([, run]) => run)) {
+    for (const [label, run] of Object.entries(ours)) {
       ratios[label].push(stock.wall / run.wall);
       console.log(`  our ${label}      ${usage(run)}: ${(stock.wall / run.wall).toFixed(1)} times as fast`);
     }
     for (const mutant of judged) {
       const key = keyOf(mutant.file, mutant.stryker);
       const verdicts = Object.entries({
-        review: mutant.status,
+        engine: mutant.status,
         stock: stock.statuses.get(key),
         ...(plugin && { plugin: plugin.statuses.get(key) }),
       });

@@ -2,27 +2,39 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { execaSync } from 'execa';
 import { buildProject } from '../build-project.mjs';
-import { geometricMean, plainRun, review, usage } from './timed.mjs';
+import { geometricMean, medianRuns, plainRun, review, rootOf, usage } from './timed.mjs';
 
-/** A cold `standard` review and a rerun from the cache, each against a plain run of the suite. */
-export async function reviewCost(names) {
-  const ratios = [];
+/** Cold reviews, and a rerun from the cache, each against a plain run of the suite. */
+export async function reviewCost(names, runs) {
+  const ratios = { quick: [], standard: [], rerun: [] };
   for (const name of names) {
-    const dir = buildProject(name);
-    fs.rmSync(path.join(dir, 'node_modules/.cache/test-architect'), { recursive: true, force: true });
-    const [plain, cold, rerun] = [await plainRun(dir), await review(dir), await review(dir)];
-    console.log(`\nreports: ${path.join(dir, 'reports/test-architect')}`);
-    ratios.push(cold.wall / plain.wall);
-    console.log(
-      `${name}: ${cold.report.result.decision} ${cold.report.result.score}, ${cold.report.mutations.length} mutants`,
-    );
-    console.log(`  plain run    ${usage(plain)}`);
-    console.log(`  cold review  ${usage(cold)}: ${(cold.wall / plain.wall).toFixed(1)} plain runs`);
-    console.log(
-      `  rerun        ${usage(rerun)}: ${(rerun.wall / plain.wall).toFixed(2)} plain runs, ${(rerun.wall / cold.wall).toFixed(2)} of the cold review`,
-    );
+    const dir = rootOf(name);
+    const cold = (depth) => {
+      fs.rmSync(path.join(dir, 'node_modules/.cache/test-architect'), { recursive: true, force: true });
+      return review(dir, '--depth', depth);
+    };
+    const { plain } = await medianRuns(Math.max(runs, 3), { plain: () => plainRun(dir) });
+    const reviews = await medianRuns(runs, {
+      quick: () => cold('quick'),
+      standard: () => cold('standard'),
+      rerun: () => review(dir),
+    });
+    console.log(`\n${path.basename(name)}\n  plain run  ${usage(plain)}`);
+    for (const [label, run] of Object.entries(reviews)) {
+      const { result, mutations } = run.report;
+      ratios[label].push(run.wall / plain.wall);
+      console.log(
+        `  ${label.padEnd(9)}  ${usage(run)}: ${ratios[label].at(-1).toFixed(2)} plain runs; ${result.decision} ${result.score}, ${mutations.length} mutants`,
+      );
+    }
   }
-  console.log(`Geometric mean: a cold review costs ${geometricMean(ratios).toFixed(1)} plain runs`);
+  for (const [label, values] of Object.entries(ratios))
+    console.log(`Geometric mean, ${label}: ${geometricMean(values).toFixed(1)} plain runs`);
+}
+
+/** The peak memory of a review of the largest project. */
+export async function memory() {
+  console.log(`\nzod: ${usage(await review(buildProject('zod'), '--no-cache'))}`);
 }
 
 /** Edits that keep the behaviour of one function: one that few test files load, and one that most of them do. */
