@@ -34,11 +34,11 @@ export interface Planner {
 
 const MAX_SEEDS = 2500;
 const LOOKS_OUT =
-  /\b(typeof|instanceof|null|undefined|throw|catch|default|is[A-Z]\w*|in)\b|\?[.?]|\|\||[(\s]![\w(]|\bif \([\w.]+\)/;
+  /\b(typeof|instanceof|null|undefined|throw|catch|default|is[A-Z]\w*|in)\b|\?[.?]|\|\||[(\s]!(\(|[\w.]+(?![\w.(]))|\bif \([\w.]+\)/;
 
-function isDefensive({ family, span, functionId }: Mutant, text: string, { functions }: SourceFacts): boolean {
+function isDefensive({ family, throws, span, functionId }: Mutant, text: string, { functions }: SourceFacts): boolean {
   const scope = functions.find(({ id }) => id === functionId)?.span ?? span;
-  return family === 'guard' || (family !== 'boundary' && LOOKS_OUT.test(text.slice(scope.start, scope.end)));
+  return throws === true || (family !== 'boundary' && LOOKS_OUT.test(text.slice(scope.start, scope.end)));
 }
 
 /** Reads from the source text everything that the search needs and cannot see at run time. */

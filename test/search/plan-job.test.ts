@@ -47,7 +47,24 @@ test('lends a mutant the comparison on its line', () => {
 });
 
 test.each([
-  ['a guard', 'export function ship(grams) { if (grams === 0) return 0; return 4; }', 'guard', { isDefensive: true }],
+  [
+    'a guard that throws',
+    'export function ship(grams) { assert(grams > 0); return 4; }',
+    'guard',
+    { isDefensive: true },
+  ],
+  [
+    'a guard against nothing',
+    'export function ship(zone) { if (!zone) return 0; return 4; }',
+    'guard',
+    { isDefensive: true },
+  ],
+  [
+    'a shortcut',
+    'export function ship(zone) { if (!FAR.test(zone)) return 0; return 4; }',
+    'guard',
+    { isDefensive: false },
+  ],
   [
     'logic that checks a type',
     "export const ship = (grams) => (typeof grams === 'string' ? 0 : 4);",

@@ -34,6 +34,8 @@ const PER_STEP = 30;
 const PER_PENALTY = 400;
 const PER_STRANGE_VALUE = 8;
 const PER_PLACEHOLDER = 20;
+/** More than a short word of the suite's costs, so that a value is emptied or doubled only where the mutant needs it. */
+const PER_DEGENERATE = 45;
 /** Results that are more likely an accident than a behaviour worth pinning. */
 const ACCIDENTAL = /\bNaN\b|(?<![\w'])-0\b(?!\.)|\[object Object\]|'[^']*undefined[^']*'/;
 
@@ -63,9 +65,46 @@ function hasOddText(scenario: Scenario, { familiar, nearby }: Preferences): bool
   });
 }
 
+/** Whether it expects a field such as `_id` that the code keeps for itself: no input has brought it in. */
+function pinsInternalField(scenario: Scenario, check: Check): boolean {
+  if (check.kind !== 'equals') return false;
+  const keysIn = (parts: Value[]): string[] => parts.flatMap((part) => (isComposite(part) ? (part.keys ?? []) : []));
+  const inputs = inputsOf(scenario);
+  const given = new Set<unknown>([...inputs, ...keysIn(inputs)]);
+  const expected = inputsOf([{ ...scenario[0]!, args: [check.expected] }]);
+  return [...check.path, ...keysIn(expected)].some((key) => /^_[a-z]/.test(String(key)) && !given.has(key));
+}
+
+/** That a made-up text sets off no callback says little: most such texts do nothing. */
+function expectsSilenceOnJunk(scenario: Scenario, check: Check, { familiar, nearby }: Preferences): boolean {
+  const isSilence =
+    check.kind === 'equals' && check.subject.kind === 'spy' && check.path.length === 0 && show(check.expected) === '[]';
+  const isMadeUp = (part: Value): boolean =>
+    typeof part === 'string' && part !== '' && !familiar.has(part) && !nearby.has(part) && !REAL_WORDS.includes(part);
+  return isSilence && inputsOf(scenario).some(isMadeUp);
+}
+
+/** A blank text, an empty list, or a list that has one item twice. */
+function isDegenerate(value: Value): boolean {
+  if (typeof value === 'string') return value.trim() === '';
+  if (!isComposite(value) || value.kind !== 'array') return false;
+  return value.items.length === 0 || twinAt(value.items) >= 0;
+}
+
+/** The index of the first item with a word in it that repeats an earlier item. */
+function twinAt(items: Value[]): number {
+  const texts = items.map((item) => (isData(item) ? show(item) : ''));
+  return texts.findIndex((text, index) => /'\p{L}+'/u.test(text) && texts.indexOf(text) < index);
+}
+
 /** Its test would more likely pin an accident than a promise of the code. */
 export function isOdd(scenario: Scenario, check: Check, preferences: Preferences): boolean {
-  return isAccidental(check) || hasOddText(scenario, preferences);
+  return (
+    isAccidental(check) ||
+    pinsInternalField(scenario, check) ||
+    hasOddText(scenario, preferences) ||
+    expectsSilenceOnJunk(scenario, check, preferences)
+  );
 }
 
 /** What makes a test a poor one, however short: inputs outside their types, odd values, a detour to the mutated function. */
@@ -74,6 +113,7 @@ export function penaltyOf(scenario: Scenario, check: Check, preferences: Prefere
   const weights: [boolean, number][] = [
     [isAccidental(check), 1],
     [hasOddText(scenario, preferences), 0.5],
+    [pinsInternalField(scenario, check) || expectsSilenceOnJunk(scenario, check, preferences), 0.5],
     [inputsOf(scenario).some((part) => typeof part === 'number' && !Number.isFinite(part)), 0.5],
     [!scenario.some((step) => callableOf(api, step)?.file === file), 0.25],
     [subject !== undefined && !scenario.some(({ callee }) => isNamed(callee, subject)), 0.25],
@@ -105,7 +145,8 @@ export function costOf(scenario: Scenario, check: Check, preferences: Preference
   const oddities =
     penaltyOf(scenario, check, preferences) * PER_PENALTY +
     (strange.length + farFetched.length) * PER_STRANGE_VALUE +
-    placeholders.length * PER_PLACEHOLDER;
+    placeholders.length * PER_PLACEHOLDER +
+    parts.filter(isDegenerate).length * PER_DEGENERATE;
   return sizeOf(scenario) + looking + oddities;
 }
 
@@ -140,13 +181,19 @@ export function* smallerScenarios(
 }
 
 function* smallerValues(value: Value): Generator<Value> {
-  if (typeof value === 'string') yield* shorterStrings(value);
+  if (typeof value === 'string')
+    yield* value.trim() === '' ? ['apple', ...shorterStrings(value)] : shorterStrings(value);
   if (typeof value === 'number')
     yield* [Math.round(value), Number(value.toPrecision(2)), Math.abs(value), 1].filter((other) =>
       isRounder(other, value),
     );
   if (value === null || value === undefined) yield* [1, 'apple', true];
   if (isPrimitive(value) || !isComposite(value)) return;
+  const twin = value.kind === 'array' ? twinAt(value.items) : -1;
+  for (const word of twin < 0 ? [] : REAL_WORDS.slice(0, 3)) {
+    const other = mapValue(value.items[twin], (part) => (typeof part === 'string' ? word : part));
+    yield { ...value, items: value.items.with(twin, other) };
+  }
   if (value.kind === 'array' && value.items.length > 3) {
     const half = value.items.length >> 1;
     yield { ...value, items: value.items.slice(0, half) };
@@ -175,7 +222,7 @@ function* shorterStrings(text: string): Generator<string> {
     for (let at = 0; at + size <= tokens.length && size < tokens.length; at += size > 3 ? size : 1)
       yield tokens.toSpliced(at, size).join('');
   }
-  if (text !== '') yield 'apple';
+  if (text.trim() !== '') yield 'apple';
 }
 
 const PLACEHOLDER = /^(foo|bar|baz|qux|foobar|asdf|blah|lorem|dummy|stuff|test|abc|xyz|temp|tmp|[a-z]|([a-z])\2{2,})$/i;

@@ -5,6 +5,7 @@ import { parameterAt, type Api } from '../inputs/api.js';
 import { accessText, flat, isIdentifier, quoted, valueDoc, type PrintStyle } from '../scenario/print.js';
 import {
   fileOfExport,
+  inputsOf,
   isComposite,
   isPrimitive,
   isRef,
@@ -124,6 +125,14 @@ export function titleOf({ scenario, check, handling }: Candidate, api: Api, styl
     .join(' ');
 }
 
+/** `onError` for the callback in `{ onError: callback }`. */
+function keyOfSpy(scenario: Scenario, name: string): string | undefined {
+  const isSpy = (part: Value): boolean => isComposite(part) && part.kind === 'spy' && part.name === name;
+  return inputsOf(scenario)
+    .map((part) => (isComposite(part) ? part.keys?.[part.items.findIndex(isSpy)] : undefined))
+    .find((key) => key !== undefined && isIdentifier(key));
+}
+
 function verbPhrase(
   check: Check,
   scenario: Scenario,
@@ -146,9 +155,12 @@ function verbPhrase(
         : path[0] === 'length'
           ? Number(expected)
           : undefined;
+    const key = keyOfSpy(scenario, subject.name);
     return [
       'make',
-      calls === undefined ? `a callback receive ${brief(expected)}` : `${counted(calls, 'call')} to the callback`,
+      calls === undefined
+        ? `${key ?? 'a callback'} receive ${brief(expected)}`
+        : `${counted(calls, 'call')} to ${key ?? 'the callback'}`,
     ];
   }
   const step: Step = scenario.find(({ id }) => id === subject.step)!;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { costOf, penaltyOf, sizeOf } from '../../../src/search/inputs/shrink.js';
+import { costOf, isOdd, penaltyOf, sizeOf } from '../../../src/search/inputs/shrink.js';
 import { ANY, apiOf, call, COMPLETES, equals, FILE, NUMBER, resultOf } from '../scenarios.js';
 
 const PREFERENCES = {
@@ -51,9 +51,23 @@ test.each([
   ["a value of the suite's own to one near the mutated line", [12], [30]],
   ['a value near the mutated line to one from nowhere', [30], [77]],
   ['a real word to a placeholder as a key', [{ gift: true }], [{ q: true }]],
+  ['a word to a blank text', ['apple'], ['  ']],
+  ['a list with an item to an empty one', [['apple']], [[]]],
+  ['two words to one word twice', [['apple', 'pear']], [['apple', 'apple']]],
   ['the whole result to a field of it', [12], [12, equals(5, { path: ['sums', 'total'] })]],
   ['the result to the calls of a callback', [12], [12, equals([], { subject: { kind: 'spy', name: 'listener' } })]],
   ['a value from nowhere to a result with a penalty', [77], [12, equals(NaN)]],
 ])('prefers %s', (_, better, worse) => {
   expect(surcharge(...better)).toBeLessThan(surcharge(...worse));
+});
+
+const SILENCE = equals([], { subject: { kind: 'spy', name: 'listener' } });
+
+test.each([
+  ['a field that the code keeps for itself', 12, equals({ _id: 0 }), true],
+  ['such a field when the input brought it', { _id: 12 }, equals({ _id: 12 }), false],
+  ['no callback on a made-up text', 'red', SILENCE, true],
+  ["no callback on a value of the suite's own", 12, SILENCE, false],
+])('decides whether a test that expects %s is odd', (_, arg, check, expected) => {
+  expect(isOdd([call(0, 'pack', arg)], check, PREFERENCES)).toBe(expected);
 });

@@ -59,7 +59,7 @@ test.each([
   [-5, [5, 1]],
   [null, [1, 'apple', true]],
   [undefined, [1, 'apple', true]],
-  ['', []],
+  ['', ['apple']],
   ['pear', []],
   ['#', ['apple']],
   ['pear-7', ['7', 'pear', '-7', 'pear7', 'pear-', 'apple']],

@@ -62,6 +62,11 @@ describe('the title of a test', () => {
       [call(0, 'pack', spy())],
       equals([[5]], { subject: LISTENER }),
     ],
+    [
+      'makes 0 calls to onError when item is { onError: a callback }',
+      [call(0, 'pack', { kind: 'object', keys: ['onError'], items: [spy()] })],
+      equals([], { subject: LISTENER }),
+    ],
     ['makes 3 calls to the callback without arguments', OPEN, equals(3, { subject: LISTENER, path: ['length'] })],
     ['makes a callback receive [5] without arguments', OPEN, equals([5], { subject: LISTENER, path: [0] })],
     ['returns 1 when item is the Cart', [CART, call(1, 'pack', resultOf(0))], last(1)],
