@@ -87,3 +87,21 @@ test.each([
   });
   expect(sources[0].sites.some(({ kind }) => kind === 'error')).toBe(expected);
 });
+
+test.each([
+  ["const own = a + 's'; return label(own);", false],
+  ["const own = a + 's'; return list.map(() => label(own));", false],
+  ['return list.map(() => label(given));', false],
+  ['return list.map((given) => label(given));', true],
+  ['const own = a; return label(own);', true],
+  ["let own = 'kg'; own = a; return label(own);", true],
+  ["{ const own = 'kg'; } return label(own);", true],
+  ["for (const own = 'kg'; a; ) break; return label(own);", true],
+  ['list.forEach(() => { given = a; }); return list.map(() => label(given));', true],
+  ['return list.map(({ given }) => label(given));', true],
+])('whether a default is ever taken when its one caller does %s is %s', async (body, expected) => {
+  const { sources } = await choose({
+    'a.ts': `function label(unit = 'g') { return unit; }\nexport function f(a, list, given = 'kg') { ${body} }`,
+  });
+  expect(sources[0].sites.some(({ wanted }) => wanted === '`unit` left to its default')).toBe(expected);
+});

@@ -6,6 +6,7 @@ const MAGIC = 'expect(nightlyRate(3)).toBe(131)';
 
 it.each([
   ['13', 'expect(fullHotel().rate).toBe(13)'],
+  ['321', 'expect(nightlyRate(56.321)).toBe(321)'],
   ['1.25', 'expect(fullHotel().rate).toBe(1.25)'],
   ['-131', 'expect(fullHotel().rate).toBe(-131)'],
   ['99', 'expect(fullHotel().httpReply).toBe(99)'],
@@ -23,6 +24,7 @@ it.each([
 
 it.each([
   'expect(fullHotel().rate).toBe(12)',
+  "expect(nightlyRate('22:41:56.321')).toBe(321)",
   'expect(fullHotel().rate).toBe(0.5)',
   'expect(fullHotel().rate).toBe(365)',
   'expect(fullHotel().httpReply).toBe(599)',

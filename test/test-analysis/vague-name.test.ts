@@ -10,6 +10,7 @@ it.each([
   ['rooms', 'test fits 2'],
   ['rooms', 'works empty'],
   ['rooms', '#1'],
+  ['rooms', 'renders Ok'],
   ['admits couples', 'case 1'],
   ['admits the data', 'case 1'],
   ['when guests arrive late', 'case 1'],
@@ -25,6 +26,8 @@ it.each([
   ['rooms', 'returns the first result'],
   ['rooms', 'is empty'],
   ['rooms', 'fits again'],
+  ['rooms', 'Matches on an Ok'],
+  ['rooms', 'returns a promise to the result value on an Ok'],
   ['admits a couple', 'case 1'],
 ])('accepts "%s > %s"', (group, title) => {
   expect(rulesIn(named(group, title))).toEqual([]);

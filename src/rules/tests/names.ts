@@ -37,7 +37,10 @@ function withoutKeywords(title: string): string {
 }
 
 function isVague({ title: written, titleIsComputed, describePath, live }: JudgedTest): boolean {
-  const title = withoutKeywords(written);
+  // With a capital and an article, as in "on an Ok", such a word is the name of a thing.
+  const title = withoutKeywords(written).replace(/(?<=\b(?:an?|the) )[A-Z][a-z]+/g, (name) =>
+    HEDGES.has(name.toLowerCase()) ? `_${name}` : name,
+  );
   // An operator or a sum says something without words; so does a script that puts no spaces between them.
   if (titleIsComputed || /[=<>+*→[{]|[^\p{Script=Latin}\P{L}]/u.test(title)) return false;
   const group = describePath.at(-1) ?? '';

@@ -161,14 +161,26 @@ export function isSameAtBoundary(node: ts.Node): boolean {
   return hasBoundary(node) && picksASide(node);
 }
 
-/** The default of the enclosing function's parameter that has this name, unless the name may mean something else by now. */
-function defaultOf(name: ts.Identifier): ts.Expression | undefined {
-  const scope = ts.findAncestor(name, isFunction);
-  const declares = (node: ts.Node): boolean =>
-    ((ts.isVariableDeclaration(node) || ts.isBindingElement(node)) && node.name.getText() === name.text) ||
-    (ts.forEachChild(node, declares) ?? false);
-  const parameter = scope?.parameters.find((each) => each.name.getText() === name.text && each.end <= name.pos);
-  return parameter && !assigns(scope!, name.text) && !declares(scope!) ? parameter.initializer : undefined;
+/** The declarations of a name within a node, whatever their scope. */
+function declarationsOf(name: string, node: ts.Node, found: ts.Node[] = []): ts.Node[] {
+  const isNamed = !ts.isPropertyAccessExpression(node) && !ts.isObjectLiteralElementLike(node);
+  if (isNamed && (node as ts.NamedDeclaration).name?.getText() === name) found.push(node);
+  ts.forEachChild(node, (child) => void declarationsOf(name, child, found));
+  return found;
+}
+
+/** What a name stands for at worst: its parameter's default or its constant's value. Nothing where it may mean something else. */
+function defaultOf(name: ts.Identifier, from: ts.Node = name): ts.Expression | undefined {
+  const scope = ts.findAncestor(from.parent, isFunction);
+  if (!scope) return undefined;
+  const [only, ...others] = declarationsOf(name.text, scope);
+  if (!only) return defaultOf(name, scope);
+  if (others.length > 0 || only.end > name.pos || assigns(scope, name.text)) return undefined;
+  if (ts.isParameter(only)) return only.parent === scope ? only.initializer : undefined;
+  if (!ts.isVariableDeclaration(only) || !(only.parent.flags & ts.NodeFlags.Const)) return undefined;
+  const statement = only.parent.parent;
+  const isInScope = ts.isVariableStatement(statement) && contains(spanOf(statement.parent), spanOf(name));
+  return isInScope ? only.initializer : undefined;
 }
 
 function isNeverUndefined(argument: ts.Expression | undefined): boolean {

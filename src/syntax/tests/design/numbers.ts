@@ -46,12 +46,18 @@ function numbersInText(text: string): number[] {
   return [...digits, ...spelt];
 }
 
+/** In a text such as `'22:41:56.321'` or `'1.20.3'`, a dot may part two numbers. */
+function fieldsInText(text: string): number[] {
+  return /^-?\d*\.?\d+$/.test(text) ? [] : (text.match(/\d+/g) ?? []).map(Number);
+}
+
 /** The numbers that a reader sees going in: in the test, its hooks and the data it names, but not its expectations. */
-function inputsOf(traced: TracedTest): { own: number[]; all: number[] } {
+function inputsOf(traced: TracedTest): { own: number[]; all: number[]; fields: number[] } {
   const expectations = new Set(traced.assertions.flatMap((each) => each.assertion.expected.map(unwrap)));
   const seen = new Set<ts.Node>();
   const own: number[] = [];
   const all: number[] = [];
+  const fields: number[] = [];
   const read = (node: ts.Node): void => {
     if (
       (ts.isNumericLiteral(node) || ts.isStringLiteralLike(node)) &&
@@ -59,6 +65,7 @@ function inputsOf(traced: TracedTest): { own: number[]; all: number[] } {
       !expectations.has(node.parent)
     ) {
       all.push(...numbersInText(node.text));
+      fields.push(...fieldsInText(node.text));
       if (contains(traced.body, node)) own.push(...numbersInText(node.text));
     }
     const variable = isReference(node) ? variableOf(traced.reader, node) : undefined;
@@ -68,7 +75,7 @@ function inputsOf(traced: TracedTest): { own: number[]; all: number[] } {
   };
   for (const { node } of [...traced.steps, ...hookSteps(traced, traced.hooks, 'beforeEach', 'beforeAll')]) read(node);
   for (const table of traced.test.tables) walk(table, read);
-  return { own, all };
+  return { own, all, fields };
 }
 
 /** What a reader works out at a glance: one operation on two numbers, a running total, or prices times quantities. */
@@ -178,10 +185,11 @@ export function magicNumbersIn(traced: TracedTest): Mention[] {
       : [{ assertion, value }];
   });
   if (candidates.length === 0) return [];
-  const { own, all } = inputsOf(traced);
+  const { own, all, fields } = inputsOf(traced);
   const titled = numbersInText([...traced.test.suites.map((suite) => suite.title), traced.test.title].join(' '));
   const known = [
     ...all,
+    ...fields,
     ...titled,
     ...easyResultsOf(own),
     ...easyResultsOf([...own, ...titled]),
