@@ -29,7 +29,7 @@ export interface Mutant extends Place {
   widened?: boolean;
   /** It picks the other of two equal values. It still runs, since equal objects can be told apart; uncaught, it costs nothing. */
   equivalent?: boolean;
-  /** It changes a part of a decision, which may come out the same. */
+  /** It changes a part of a decision, or what steers a built-in method, and the outcome may be the same. */
   inDecision?: boolean;
   ignoredBecause?: string;
 }
@@ -95,4 +95,9 @@ export interface LostKill {
   mutant: JudgedMutant;
   /** Placed in the base's test file. */
   caughtBy: TestRef;
+}
+
+/** Stryker's filler text says nothing to one who does not know Stryker, and any other text is the same bug. */
+export function withoutFiller(code: string): string {
+  return code.replace(/Stryker was here!?/g, 'some text');
 }

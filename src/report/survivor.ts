@@ -1,3 +1,4 @@
+import { withoutFiller } from '../model/mutant.js';
 import type { Mutation } from '../model/review.js';
 import { shellWord } from '../model/shell.js';
 import { isDetected } from '../rules/evidence/verdicts.js';
@@ -36,10 +37,13 @@ export function oneLineDiff(
 ): { before: string; after: string } {
   const { start, end } = mutation.location;
   const lines = texts[mutation.file_path]?.split('\n', end.line) ?? [];
-  const head = lines[start.line - 1]?.slice(0, start.column - 1) ?? '';
+  const lead = lines[start.line - 1]?.slice(0, start.column - 1) ?? '';
+  // The end of a signature says little, and would leave no room for the body.
+  const isEndOfSignature = mutation.family === 'body' && (/^\s*[)>}\]]/.test(lead) || squeeze(lead).length > width / 2);
+  const head = isEndOfSignature ? '… ' : lead;
   const tail = lines[end.line - 1]?.slice(end.column - 1) ?? '';
   const before = [...squeeze(head + mutation.original + tail)];
-  const after = [...squeeze(head + mutation.replacement + tail)];
+  const after = [...squeeze(head + withoutFiller(mutation.replacement) + tail)];
   const parting = before.findIndex((character, index) => character !== after[index]);
   const shared = parting === -1 ? before.length : parting;
   const skip =

@@ -4,6 +4,7 @@ import type { Family, JudgedMutant } from '../model/mutant.js';
 import type { RankedFix } from '../model/review.js';
 import { reviewAgain, reviewOfFile } from '../model/shell.js';
 import { byPlace, byText } from '../project/paths.js';
+import { isReasonUnsure } from '../rules/evidence/mutant-gap.js';
 import type { Observations } from '../rules/evidence/observations.js';
 import { isUncaught } from '../rules/evidence/verdicts.js';
 import { type Entry, isLive, showsIneffective, stopsEverything } from './entries.js';
@@ -22,7 +23,15 @@ const WORTH: Record<Family | 'site' | 'test', number> = {
   other: 1.5,
   test: 2,
 };
-const FACTORS = { witness: 2, knownInput: 1.3, public: 1.5, core: 2, unreached: 0.7, onlyCrashes: 0.7 };
+const FACTORS = {
+  witness: 2,
+  knownInput: 1.3,
+  mayBeHarmless: 0.45,
+  public: 1.5,
+  core: 2,
+  unreached: 0.7,
+  onlyCrashes: 0.7,
+};
 
 interface Gap {
   /** Several findings may tell of one gap. The first is the one to show. */
@@ -51,11 +60,24 @@ function gapsOf(observed: Observations, entries: Entry[]): Gap[] {
       return family === 'boundary' && original === mutant.original;
     });
   };
+  const unchecked = new Map(
+    entries.filter(({ rule }) => rule === 'unchecked-function').map((each) => [each.subjectId, each]),
+  );
+  /** The assertion that a function lacks altogether is the one that its other edits lack. */
+  const uncheckedAround = (entry: Entry): Entry | undefined => {
+    const mutant = mutantOf(entry);
+    const lacksAssertion = mutant?.reason === 'not-asserted' && !mutant.siteId;
+    return lacksAssertion ? unchecked.get(mutant.functionId ?? '') : undefined;
+  };
   const leaderOf = (entry: Entry): Entry => {
     const site = observed.sites.get(entry.subjectId ?? '');
     const owner = (site ?? mutantOf(entry))?.functionId;
     const leader =
-      (owner ? untested.get(owner) : undefined) ?? (site && bySite.get(site.id)) ?? boundaryIn(entry) ?? entry;
+      (owner ? untested.get(owner) : undefined) ??
+      (site && bySite.get(site.id)) ??
+      boundaryIn(entry) ??
+      uncheckedAround(entry) ??
+      entry;
     return leader.baselined === entry.baselined && entry.rule !== 'lost-kill' ? leader : entry;
   };
   const uncaught = observed.evidence.mutants
@@ -89,7 +111,10 @@ function placeFactor({ functions, sources, evidence }: Observations, file: strin
 
 function worthOf(observed: Observations, mutant: JudgedMutant): number {
   const { family, witness, siteId, status, reason, file, functionId } = mutant;
-  const proof = witness ? FACTORS.witness : siteId || reason === 'not-asserted' ? FACTORS.knownInput : 1;
+  const known = siteId || (reason === 'not-asserted' && !mutant.unprobed) ? FACTORS.knownInput : 1;
+  // Shortcuts and checks that are made twice are among these, and no test can catch their edits.
+  const mayBeHarmless = isReasonUnsure(mutant) && !mutant.unprobed;
+  const proof = witness ? FACTORS.witness : mayBeHarmless ? FACTORS.mayBeHarmless : known;
   const reach = status === 'no-coverage' ? FACTORS.unreached : status === 'survived' ? 1 : FACTORS.onlyCrashes;
   return WORTH[family] * proof * reach * placeFactor(observed, file, functionId);
 }

@@ -35,7 +35,8 @@ test.for([
   ['return a && b;', 'a && b', 'a || b', [1, true], 'may differ'],
   ['if (a || b) return 1;', 'a || b', 'a && b', [0, 0], 'spared'],
   ['a();', 'a();', ';', [() => {}], 'may differ'],
-  ['a();', 'a();', ';', [null], 'differed'],
+  ['const assert = a; assert(b);', 'assert(b);', ';', [() => {}], 'may differ'],
+  ['const assert = a; assert(b);', 'assert(b);', ';', [null], 'differed'],
   ['await a();', 'await a();', ';', [null], 'may differ'],
   ['return a?.v;', 'a?.v', 'a.v', [{}], 'spared'],
   ['return a?.v;', 'a?.v', 'a.v', [null], 'differed'],
@@ -105,4 +106,10 @@ describe('skipping a condition that holds', () => {
   ])('is weighed for a private member that is %s', async ([, members, verdict]) => {
     expect(await verdictOn(`new (class { ${members} })().pay();`, 'this.#open', 'true', [])).toBe(verdict);
   });
+});
+
+test.for(['a.name = b;', 'a.save();'])('dropping %s is not said to differ only when it throws', async (statement) => {
+  const text = `exports.run = (a, b) => { ${statement} return a; };`;
+  const { mutants, instrumented } = await prepare({ 'a.js': text }, { config: replacing(statement, ';') });
+  expect(instrumented.mutants.get(mutants.find(({ mutator }) => mutator === 'own').id).differed).toBeNull();
 });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { choose } from './harness.js';
+import { choose, replacing } from './harness.js';
 
 test.each([
   ['if (b && (a.late || b)) pay();', true],
@@ -11,6 +11,23 @@ test.each([
   const { mutants } = await choose({ 'a.js': `export function f(a, b) { ${code} }` });
   const swaps = mutants.filter(({ mutator }) => mutator === 'swap-and-or');
   expect(swaps.toSorted((a, b) => a.span.start - b.span.start).at(-1).inDecision).toBe(expected);
+});
+
+test.each([
+  ['for (let i = 0; i < a.length; i++) b(a[i]);', true],
+  ['if (a.length >= b) return a; return pad(a, b);', true],
+  ['return a >= b;', undefined],
+])('whether the boundary in %s only chooses a way on is %s', async (code, expected) => {
+  const { mutants } = await choose({ 'a.js': `export function f(a, b) { ${code} }` });
+  expect(mutants.find(({ family }) => family === 'boundary').inDecision).toBe(expected);
+});
+
+test.each([
+  ["return a.join(', ');", true],
+  ["return a.concat(', ');", undefined],
+])('whether the text in %s only steers a built-in method is %s', async (code, expected) => {
+  const { mutants } = await choose({ 'a.js': `export function f(a) { ${code} }` }, { config: replacing("', '", "''") });
+  expect(mutants.find(({ mutator }) => mutator === 'own').inDecision).toBe(expected);
 });
 
 describe('the boundary mutant is ignored', () => {

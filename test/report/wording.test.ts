@@ -71,3 +71,15 @@ test('an edit over several lines is shown on one, with what stands around it', (
     after: 'if (true) vote();',
   });
 });
+
+test('an emptied function is shown without the end of its signature', () => {
+  const texts = { 'src/vote.js': 'function count(\n  ballots,\n): Tally<Party> { return tally(ballots); }\n' };
+  const location = { start: { line: 3, column: 17 }, end: { line: 3, column: 43 } };
+  const emptied = aSurvivor({ family: 'body', location, original: '{ return tally(ballots); }', replacement: '{}' });
+  expect(oneLineDiff(emptied, texts, 70)).toEqual({ before: '… { return tally(ballots); }', after: '… {}' });
+});
+
+test("an edit is shown without Stryker's filler", () => {
+  const filled = aSurvivor({ original: '[]', replacement: '["Stryker was here"]' });
+  expect(oneLineDiff(filled, {}, 70).after).toBe('["some text"]');
+});

@@ -219,3 +219,25 @@ test.each([
     rankOf(reviewOf({ functions: [fn('take'), fn('give'), fn('open', { file: 'src/door.ts' })], ...project })),
   ).toEqual(rank);
 });
+
+test('an edit that may be harmless comes after a gap that is sure, until an input tells it from the code', () => {
+  const firstOf = (rest) =>
+    reviewOf({
+      mutants: [mutant('shortcut', 'guard', 'survived', rest), mutant('message', 'other', 'survived')],
+    }).fixes[0].mutant;
+  const witness = { call: 'admit(0)', original: 'false', mutated: 'true' };
+  expect([firstOf({}), firstOf({ witness })]).toEqual(['message', 'shortcut']);
+});
+
+test.each([
+  ['an assertion', 'not-asserted', 1],
+  ['an input', 'never-differs', 2],
+])('a function that is never checked and an edit in it that lacks %s (%s) are %i fixes', (_, reason, count) => {
+  const within = { functionId: 'refund' };
+  const review = reviewOf({
+    functions: [fn('refund')],
+    tests: tests(1, 'sound', { takes: ['refund'] }),
+    mutants: [mutant('body', 'body', 'survived', within), mutant('m', 'logic', 'survived', { ...within, reason })],
+  });
+  expect(review.fixes.filter((fix) => fix.rule !== 'poor-mutation-score')).toHaveLength(count);
+});

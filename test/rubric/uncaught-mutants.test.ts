@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { describeEdit } from '../../src/rules/evidence/mutant-gap.js';
-import { mutant, site, TEST_FILE, SOURCE } from './evidence.js';
+import { mutant, site, tests, TEST_FILE, SOURCE } from './evidence.js';
 import { descriptionsOf, issuesOf, reviewOf } from './review.js';
 
 const admits = { file: TEST_FILE, line: 8, name: 'admits adults' };
@@ -11,6 +11,8 @@ describe('an edit', () => {
     ['body', '{ open(); }', '{}', 'emptying the function'],
     ['guard', 'if (isShut) return;', '', 'removing `if (isShut) return;`'],
     ['other', '{ open(); }', '{}', 'emptying `{ open(); }`'],
+    ['other', 'total = 0;', '', 'removing `total = 0;`'],
+    ['other', '""', '"Stryker was here!"', 'changing `""` to `"some text"`'],
     ['logic', 'isOpen &&\n  isPaid', 'isOpen ||\n  isPaid', 'changing `isOpen && isPaid` to `isOpen || isPaid`'],
   ])('of the %s family from %j to %j reads "%s"', (family, original, replacement, words) => {
     expect(describeEdit({ family, original, replacement })).toBe(words);
@@ -87,18 +89,19 @@ describe('an uncaught mutant', () => {
     ],
     ...[
       ['that changes a part of a decision', { inDecision: true }],
+      ['that drops a statement', { mutator: 'remove-statement' }],
       ['that forces a condition', { mutator: 'ConditionalExpression' }],
     ].map(([title, facts]) => [
       title,
       mutant('m', 'other', 'survived', { reason: 'not-asserted', ...facts }),
       'fails no test. An input or an assertion is missing: tests run this code and none tells the edit from it.',
-      'In or beside a test that runs it, use an input on which the edit of `age >= 18` gives another result, and assert that result.',
+      'In or beside a test that runs it, use an input on which the edit of `age >= 18` gives another result, and assert that result. If there is no such input, waive the finding.',
     ]),
     [
-      'in code without probes',
+      'in code that only tests without probes may run',
       mutant('m', 'other', 'survived', { reason: 'not-asserted', unprobed: true }),
-      'fails no test. An input or an assertion is missing: no test tells the edit from this code, and without probes it is not known whether one runs it.',
-      'In or beside a test that runs it, use an input on which the edit of `age >= 18` gives another result, and assert that result.',
+      'fails no test. An input or an assertion is missing: no test that ran with probes runs this code, and those that ran without do not notice the edit.',
+      'In or beside a test that runs it, use an input on which the edit of `age >= 18` gives another result, and assert that result. If there is no such input, waive the finding.',
     ],
     [
       'that a hollow test kills',
@@ -171,4 +174,18 @@ test('an equivalent mutant that survives is listed, and is in no issue or score'
 
   expect(review.mutations.find(({ id }) => id === 'alike')).toMatchObject({ status: 'survived', equivalent: true });
   expect([review.result.score, issuesOf(review)]).toEqual([without.result.score, issuesOf(without)]);
+});
+
+test('an early exit that tests take and do not need is said to be a possible shortcut', () => {
+  expect(descriptionsOf(reviewOf({ mutants: [mutant('m', 'guard', 'survived')] }), 'uncaught-guard-removal')).toEqual([
+    expect.stringContaining('tests take this early exit and pass without it too, so it may only save work.'),
+  ]);
+});
+
+test('where no test ran with probes, it is not known whether one runs a survivor', () => {
+  const review = reviewOf({
+    tests: tests(1, 'sound', { takes: null }),
+    mutants: [mutant('m', 'logic', 'survived', { unprobed: true })],
+  });
+  expect(review.mutations[0].detail).toContain('without probes it is not known whether one runs it');
 });

@@ -76,6 +76,16 @@ describe('logic that tests run without probes', () => {
     expect(reviewOf({ ...unprobed, mutants: edits('killed', 'killed') }).result.score).toBe(100);
   });
 
+  test('is untested where the tests with probes never enter it and it can be emptied, whatever else is caught', () => {
+    const [shift, body] = edits('killed', 'survived');
+    const review = reviewOf({
+      ...unprobed,
+      tests: [...unprobed.tests, ...tests(1, 'sound', { file: 'test/door.test.ts' })],
+      mutants: [shift, { ...body, unprobed: true }],
+    });
+    expect(['untested-function', 'unchecked-function'].map((rule) => issuesOf(review, rule).length)).toEqual([1, 0]);
+  });
+
   test('loses them when real edits go unnoticed', () => {
     const review = reviewOf({ ...unprobed, mutants: edits('survived', 'survived') });
     expect(criterion(review, 'boundary_values_tested')).toMatchObject({ measured: 'yes', points_earned: 0 });

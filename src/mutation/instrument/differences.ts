@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import type { MutantProbes } from '../../model/probes.js';
-import { isOnlyTested, operatorOf } from '../../syntax/source/conditions.js';
+import { isAssertCall, isOnlyTested, operatorOf } from '../../syntax/source/conditions.js';
 import { isFunction, unwrap } from '../../syntax/source/nodes.js';
 import type { EditShape } from '../make/edit-shape.js';
 import { canWrap } from './placement.js';
@@ -83,7 +83,9 @@ function finerThanReach(plan: ProbePlan, shape: EditShape, reach: number): Diffe
     }
     case 'dropped': {
       const call = shape.node.expression;
-      return canWrap(call) && !pauses(call) ? { mayDiffer: [reach], differed: plan.watch(call, 'end') } : null;
+      // Only an assertion does nothing unless it throws.
+      const isWatched = isAssertCall(shape.node) && canWrap(call) && !pauses(call);
+      return isWatched ? { mayDiffer: [reach], differed: plan.watch(call, 'end') } : null;
     }
     case 'swap':
       return ofSwap(plan, shape.node);

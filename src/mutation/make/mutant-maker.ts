@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Node, SourceFile, SyntaxKind, ts } from 'ts-morph';
 import { emptiedMarkup, fitToComponent } from './component-edits.js';
-import { isPartOfDecision } from '../../syntax/source/conditions.js';
+import { isOnlyTested, isPartOfDecision, steersBuiltIn } from '../../syntax/source/conditions.js';
 import { isSameAtBoundary } from '../../syntax/source/impossible.js';
 import { componentOf } from '../../syntax/source/components.js';
 import { FINER_MUTATORS, MUTATORS } from '../../../mutators/index.js';
@@ -62,8 +62,11 @@ export function createMutantMaker(
       const ignoredBecause = otherReason(mutant) ?? ignoredReason(sourceFile, waivers, mutant);
       if (ignoredBecause !== undefined) return { ...mutant, ignoredBecause };
       const node = nodeAround(sourceFile, mutant.span);
-      if (mutant.family === 'boundary') return isSameAtBoundary(node) ? { ...mutant, equivalent: true } : mutant;
-      return isPartOfDecision(node) ? { ...mutant, inDecision: true } : mutant;
+      if (mutant.family === 'boundary' && isSameAtBoundary(node)) return { ...mutant, equivalent: true };
+      // The two ways on from a comparison often end alike at its boundary, as a loop does that goes one past the end.
+      const inDecision =
+        mutant.family === 'boundary' ? isOnlyTested(node) : isPartOfDecision(node) || steersBuiltIn(node);
+      return inDecision ? { ...mutant, inDecision: true } : mutant;
     });
   }
 

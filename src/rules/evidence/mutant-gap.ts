@@ -1,4 +1,4 @@
-import { EMPTY_MARKUP, type JudgedMutant, type TestRef } from '../../model/mutant.js';
+import { EMPTY_MARKUP, withoutFiller, type JudgedMutant, type TestRef } from '../../model/mutant.js';
 import { leftOutTestOf } from '../../model/run.js';
 import { reviewAgain } from '../../model/shell.js';
 import { oneLine } from '../../model/shorten.js';
@@ -28,7 +28,7 @@ interface Gap {
 
 /** Their edits give the same value on some inputs, as `a * 1` and `a / 1` do, and no probe sees whether they did. */
 const SOMETIMES_ALIKE = new Set([
-  ...['swap-and-or', 'unwrap-call', 'narrow-regex', 'LogicalOperator', 'ArithmeticOperator'],
+  ...['swap-and-or', 'unwrap-call', 'narrow-regex', 'remove-statement', 'LogicalOperator', 'ArithmeticOperator'],
   ...['AssignmentOperator', 'UnaryOperator', 'MethodExpression', 'Regex'],
 ]);
 
@@ -63,10 +63,8 @@ export function explainGap(observed: Observations, mutant: JudgedMutant): Gap {
     const test = mutant.nearestTest ? nameTest(mutant.nearestTest) : 'a test that runs it';
     return {
       missing: 'An input or an assertion',
-      detail: mutant.unprobed
-        ? 'no test tells the edit from this code, and without probes it is not known whether one runs it'
-        : 'tests run this code and none tells the edit from it',
-      fix: `In or beside ${test}, use an input on which the edit of ${code} gives another result, and assert that result.`,
+      detail: whyUnsure(observed, mutant),
+      fix: `In or beside ${test}, use an input on which the edit of ${code} gives another result, and assert that result. If there is no such input, waive the finding.`,
     };
   }
   return {
@@ -74,6 +72,16 @@ export function explainGap(observed: Observations, mutant: JudgedMutant): Gap {
     detail: 'tests run this code and none checks what the edit changes',
     fix: assertIn(mutant.nearestTest),
   };
+}
+
+function whyUnsure({ byAny }: Observations, { unprobed, file, family, throws }: JudgedMutant): string {
+  if (unprobed)
+    return byAny.probed.has(file)
+      ? 'no test that ran with probes runs this code, and those that ran without do not notice the edit'
+      : 'no test tells the edit from this code, and without probes it is not known whether one runs it';
+  return family === 'guard' && !throws && !byAny.unprobed.has(file)
+    ? 'tests take this early exit and pass without it too, so it may only save work'
+    : 'tests run this code and none tells the edit from it';
 }
 
 function inputFor(
@@ -90,8 +98,11 @@ function inputFor(
 export function describeEdit(mutant: JudgedMutant): string {
   if (mutant.family === 'body') return `emptying the ${mutant.mutator === EMPTY_MARKUP ? 'markup' : 'function'}`;
   if (/^[\s;{}]*$/.test(mutant.replacement))
-    return `${mutant.family === 'guard' ? 'removing' : 'emptying'} ${quote(mutant.original)}`;
-  const [before, after] = [[...oneLine(mutant.original, Infinity)], [...oneLine(mutant.replacement, Infinity)]];
+    return `${mutant.original.startsWith('{') && mutant.family !== 'guard' ? 'emptying' : 'removing'} ${quote(mutant.original)}`;
+  const [before, after] = [
+    [...oneLine(mutant.original, Infinity)],
+    [...oneLine(withoutFiller(mutant.replacement), Infinity)],
+  ];
   // Long code is quoted from just before the place where the two part, or both quotes would read the same.
   const parting = [...before, ''].findIndex((character, index) => character !== after[index]);
   const from =

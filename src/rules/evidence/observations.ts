@@ -128,6 +128,8 @@ export interface Touched {
   loaded: Set<string>;
   /** Source files loaded by tests that ran without probes: what they did there is unknown. */
   unprobed: Set<string>;
+  /** Source files loaded by tests that ran with probes. A file may be in both. */
+  probed: Set<string>;
 }
 
 export function testKey({ file, line, name }: TestRef): string {
@@ -169,18 +171,30 @@ function gatherReach(
       if (siteId) touched.sites.add(siteId);
     }
   }
+  // A check on a bundle's size catches edits that make it longer, and runs nothing. Where the tests with probes never enter
+  // a public function and nothing notices that it is emptied, such a kill does not make it tested.
+  const functions = byId(evidence.sources.flatMap((source) => source.functions));
+  for (const { family, functionId, unprobed, file } of evidence.mutants)
+    if (family === 'body' && unprobed && credited.probed.has(file) && functions.get(functionId ?? '')?.isPublic)
+      credited.functions.delete(functionId!);
   return { byAny, credited, unnoticed };
 }
 
 export function touchedBy(evidence: Evidence, counts: (test: TestRun) => boolean): Touched {
-  const touched: Touched = { functions: new Set(), sites: new Set(), loaded: new Set(), unprobed: new Set() };
+  const touched: Touched = {
+    functions: new Set(),
+    sites: new Set(),
+    loaded: new Set(),
+    unprobed: new Set(),
+    probed: new Set(),
+  };
   for (const file of evidence.run?.files ?? []) {
     const tests = file.tests.filter(counts);
     if (tests.length === 0) continue;
     const reaches: (Reach | null)[] = [file.reach, ...tests.map((test) => test.reach)];
     for (const source of file.loaded) {
       touched.loaded.add(source);
-      if (reaches.includes(null)) touched.unprobed.add(source);
+      touched[reaches.includes(null) ? 'unprobed' : 'probed'].add(source);
     }
     for (const reach of reaches) {
       for (const id of reach?.functions ?? []) touched.functions.add(id);

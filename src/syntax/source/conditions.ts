@@ -49,6 +49,17 @@ export function isPartOfDecision(node: ts.Node): boolean {
   return isOperand || ts.isCaseClause(parent) || isPartOfDecision(parent);
 }
 
+/** Built-in methods whose arguments matter only for some receivers, as a separator does for two items or more. */
+const STEERED =
+  /^(join|split|replace|replaceAll|padStart|padEnd|(last)?[iI]ndexOf|includes|startsWith|endsWith|slice|substring)$/;
+
+/** Whether the value only steers such a method. */
+export function steersBuiltIn(node: ts.Node): boolean {
+  const { parent } = node;
+  if (!parent || !ts.isCallExpression(parent) || parent.expression === node) return false;
+  return ts.isPropertyAccessExpression(parent.expression) && STEERED.test(parent.expression.name.text);
+}
+
 export function isAssigning(node: ts.Node): node is ts.BinaryExpression {
   return (
     ts.isBinaryExpression(node) &&
