@@ -84,9 +84,11 @@ function expectsSilenceOnJunk(scenario: Scenario, check: Check, { familiar, near
   return isSilence && inputsOf(scenario).some(isMadeUp);
 }
 
-/** A blank text, an empty list, or a list that has one item twice. */
+const isWordless = (text: string): boolean => !/[\p{L}\p{N}]/u.test(text);
+
+/** A text without a letter or digit, an empty list, or a list that has one item twice. */
 function isDegenerate(value: Value): boolean {
-  if (typeof value === 'string') return value.trim() === '';
+  if (typeof value === 'string') return isWordless(value);
   if (!isComposite(value) || value.kind !== 'array') return false;
   return value.items.length === 0 || twinAt(value.items) >= 0;
 }
@@ -181,8 +183,7 @@ export function* smallerScenarios(
 }
 
 function* smallerValues(value: Value): Generator<Value> {
-  if (typeof value === 'string')
-    yield* value.trim() === '' ? ['apple', ...shorterStrings(value)] : shorterStrings(value);
+  if (typeof value === 'string') yield* shorterStrings(value);
   if (typeof value === 'number')
     yield* [Math.round(value), Number(value.toPrecision(2)), Math.abs(value), 1].filter((other) =>
       isRounder(other, value),
@@ -222,7 +223,7 @@ function* shorterStrings(text: string): Generator<string> {
     for (let at = 0; at + size <= tokens.length && size < tokens.length; at += size > 3 ? size : 1)
       yield tokens.toSpliced(at, size).join('');
   }
-  if (text.trim() !== '') yield 'apple';
+  yield 'apple';
 }
 
 const PLACEHOLDER = /^(foo|bar|baz|qux|foobar|asdf|blah|lorem|dummy|stuff|test|abc|xyz|temp|tmp|[a-z]|([a-z])\2{2,})$/i;

@@ -51,6 +51,7 @@ test.each([
   ["a value of the suite's own to one near the mutated line", [12], [30]],
   ['a value near the mutated line to one from nowhere', [30], [77]],
   ['a real word to a placeholder as a key', [{ gift: true }], [{ q: true }]],
+  ['a word to a lone sign', ['apple'], ['/']],
   ['a word to a blank text', ['apple'], ['  ']],
   ['a list with an item to an empty one', [['apple']], [[]]],
   ['two words to one word twice', [['apple', 'pear']], [['apple', 'apple']]],
