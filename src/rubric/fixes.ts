@@ -33,6 +33,8 @@ const FACTORS = {
   onlyCrashes: 0.7,
 };
 
+const NEARLY_AS_GOOD = 0.5;
+
 interface Gap {
   /** Several findings may tell of one gap. The first is the one to show. */
   entries: [Entry, ...Entry[]];
@@ -161,7 +163,7 @@ export function rankFixes(
     };
     const urgency = fix.blocking && FIRST.includes(lead.rule) ? FIRST.indexOf(lead.rule) : FIRST.length;
     // Bugs of about the same worth are told apart by points.
-    return { fix, lead, urgency, worth: Math.round(2 * Math.log2(1 + first.worth)) };
+    return { fix, lead, gaps, urgency, worth: Math.round(2 * Math.log2(1 + first.worth)) };
   });
   ranked.sort(
     (a, b) =>
@@ -175,5 +177,24 @@ export function rankFixes(
       byPlace(a.lead, b.lead) ||
       byText(a.lead.rule, b.lead.rule),
   );
-  return ranked.map(({ fix }) => fix);
+  // The edits of one line are often one gap, so a fix that has another example nearly as good shows that.
+  const shown = new Set<string>();
+  const placeOf = ({ entries: [lead] }: Gap): string => `${lead.file}:${lead.line}`;
+  return ranked.map(({ fix, gaps }) => {
+    const [best] = gaps as [Gap];
+    const isFresh = (gap: Gap): boolean => !shown.has(placeOf(gap)) && gap.worth >= best.worth * NEARLY_AS_GOOD;
+    const example = (fix.blocking ? undefined : gaps.find(isFresh)) ?? best;
+    shown.add(placeOf(example));
+    if (example === best) return fix;
+    const [lead] = example.entries;
+    const own = example.entries.map(({ id }) => id);
+    return {
+      ...fix,
+      fix: lead.fix,
+      line_number: lead.line,
+      issues: [...new Set([...own, ...fix.issues])],
+      mutant: example.mutant?.id,
+      command: recheckOf(observed, example),
+    };
+  });
 }

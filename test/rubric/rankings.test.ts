@@ -241,3 +241,19 @@ test.each([
   });
   expect(review.fixes.filter((fix) => fix.rule !== 'poor-mutation-score')).toHaveLength(count);
 });
+
+test('a fix shows a line that no earlier fix has shown, if it has one', () => {
+  const review = reviewOf({
+    mutants: [
+      mutant('negated', 'logic', 'survived', { line: 3 }),
+      mutant('beside', 'other', 'survived', { line: 3 }),
+      mutant('elsewhere', 'other', 'survived', { line: 9, reason: 'never-differs' }),
+    ],
+  });
+  expect(review.fixes.find(({ rule }) => rule === 'uncaught-mutant')).toMatchObject({
+    line_number: 9,
+    mutant: 'elsewhere',
+    gaps: 2,
+    command: expect.stringMatching(/--mutant elsewhere$/),
+  });
+});

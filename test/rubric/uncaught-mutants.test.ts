@@ -90,6 +90,7 @@ describe('an uncaught mutant', () => {
     ...[
       ['that changes a part of a decision', { inDecision: true }],
       ['that drops a statement', { mutator: 'remove-statement' }],
+      ['that empties a block', { mutator: 'BlockStatement' }],
       ['that forces a condition', { mutator: 'ConditionalExpression' }],
     ].map(([title, facts]) => [
       title,

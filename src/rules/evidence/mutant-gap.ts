@@ -36,7 +36,13 @@ export function isReasonUnsure(mutant: JudgedMutant): boolean {
   const { status, reason, unprobed, mutator, family, throws, inDecision } = mutant;
   // The other arm, or the code behind an early return, may come to the same result.
   const mayRejoin = inDecision || mutator === 'ConditionalExpression' || (family === 'guard' && !throws);
-  return status === 'survived' && reason === 'not-asserted' && (unprobed || mayRejoin || SOMETIMES_ALIKE.has(mutator));
+  // A block may hold nothing but a check that no input fails.
+  const mayIdle = mutator === 'BlockStatement' && family === 'other';
+  return (
+    status === 'survived' &&
+    reason === 'not-asserted' &&
+    (unprobed || mayRejoin || mayIdle || SOMETIMES_ALIKE.has(mutator))
+  );
 }
 
 /** What the suite lacks to catch the mutant, and what to do about it. */
