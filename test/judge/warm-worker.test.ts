@@ -284,6 +284,27 @@ test('a mutant that blocks is judged by its real edit, whatever the probes say',
   expect(mutants.find(({ family }) => family === 'boundary').status).toBe('killed');
 });
 
+test('verdicts that are judged again, since one of their file was overturned, show their progress', async () => {
+  const events = [];
+  const files = {
+    ...NOTHING_BLOCKS,
+    ...installed(REFUSES),
+    'src/plan.js': `import { start } from 'shelf';
+export const open = (users) => start({ paid: users >= 100 });
+export const sizes = (n) => [n >= 1, n <= 1, n > 1, n < 1];`,
+    'test/plan.test.js': suite(
+      { plan: 'open, sizes' },
+      "test('opens', () => expect(open(100)).toBe(true));",
+      "test('sizes', () => expect(sizes(1)).toEqual([true, true, false, false]));",
+    ),
+  };
+
+  await evidenceOf(files, { onProgress: (event) => events.push(event) });
+
+  const totals = events.filter(({ step }) => step === 'confirm').map(({ total }) => total);
+  expect(Math.max(...totals)).toBeGreaterThanOrEqual(4);
+});
+
 test('a shard says what becomes of a kill if its killer, which draws random numbers, proves flaky', async () => {
   const { mutants } = await evidenceOf(
     {

@@ -71,11 +71,12 @@ export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise
   });
 
   const verdicts = (): JudgedMutant[] => mutants.map(judged);
-  if (judging.isPreview) return runPlans(pool, judges, plans, judge).then(verdicts);
+  await runPlans(pool, judges, plans, judge);
+  if (judging.isPreview) return verdicts();
   /** Whatever real edits overturn opens other attempts, whose verdicts may be in doubt as well. */
   const settle = async (): Promise<void> => {
     for (;;) {
-      await runPlans(pool, judges, plans, judge);
+      await runPlans(pool, judges, plans, counted(judge, plans.flatMap(openAttempts).length, judging));
       const doubts = plans.flatMap(attemptsInDoubt);
       if (doubts.length === 0) return;
       await confirm(doubts, plans, decide, judging);
@@ -165,6 +166,15 @@ function withProgress(judge: Judge, plans: MutantPlan[], onSettled: (plans: Muta
   };
 }
 
+/** Shows the progress of attempts whose mutants have had a verdict already. */
+function counted(judge: Judge, attempts: number, { onConfirmed }: Judging, doneBefore = 0): Judge {
+  let done = doneBefore;
+  return (runner, attempt, plan) => {
+    onConfirmed?.(done++, doneBefore + attempts);
+    return judge(runner, attempt, plan);
+  };
+}
+
 /** The attempts on which the verdict rests, of those that a new process has yet to confirm. */
 function attemptsInDoubt(plan: MutantPlan): Attempt[] {
   const credited = plan.find(({ outcome }) => outcome?.credited);
@@ -191,9 +201,10 @@ async function editForReal(
   attempts: Attempt[],
   plans: MutantPlan[],
   judge: Judge,
-  { pool, judges, journal, onConfirmed }: Judging,
+  judging: Judging,
   doneBefore = 0,
 ): Promise<void> {
+  const { pool, judges, journal } = judging;
   const reopen = (attempt: Attempt): void => {
     attempt.way = 'edit';
     attempt.outcome = recall(attempt, journal);
@@ -202,11 +213,7 @@ async function editForReal(
   attempts.forEach(reopen);
   const chosen = new Set(attempts);
   const edits = plans.map((plan) => plan.filter((attempt) => chosen.has(attempt)));
-  let done = doneBefore;
-  await runPlans(pool, judges, edits, (runner, attempt, plan) => {
-    onConfirmed?.(done++, doneBefore + attempts.length);
-    return judge(runner, attempt, plan);
-  });
+  await runPlans(pool, judges, edits, counted(judge, attempts.length, judging, doneBefore));
   const overturned = warm.filter(
     ({ was, attempt: { outcome } }) =>
       outcome !== undefined &&
