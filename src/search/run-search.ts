@@ -147,6 +147,7 @@ const OBSTACLES: Record<NonNullable<Attempt['obstacle']>, string> = {
   misuse:
     'Only inputs outside the parameter types told them apart. That hints at an equivalent mutant, but does not prove one.',
   unsettled: 'Calls that reach it leave a timer or a rejected promise behind, and no other input told them apart.',
+  'local-time': 'Calls that reach it use the local time zone, `TZ` is not set, and no other input told them apart.',
   'mutant-reaches-out':
     'The mutant touches something outside the process where the original does not, so it was stopped.',
   private: `Its result depends on ${PRIVATE_VALUE}.`,

@@ -47,6 +47,27 @@ export function isLate(ms) {
 	return new Date(ms).getHours() > 21
 }
 `,
+  'src/times.js': `export function hourOf(time) {
+	if (typeof time === "number") return new Date(time).getHours()
+	return time.length > 4 ? Number(time.slice(0, 2)) : 0
+}
+
+let offset
+export function isShifted(hours) {
+	offset ??= new Date(0).getTimezoneOffset()
+	return hours + offset / 60 > 12
+}
+`,
+  'spec/times.spec.js': `import { hourOf, isShifted } from "../src/times"
+
+it("reads the hour", () => {
+	expect([hourOf(0) < 24, hourOf("22:41"), hourOf("")]).toEqual([true, 22, 0])
+})
+
+it("tells a shifted hour", () => {
+	expect([isShifted(90), isShifted(-90)]).toEqual([true, false])
+})
+`,
   'spec/basket.spec.js': `import { Basket, carrierFor, larger } from "../src/basket"
 
 describe("basket", () => {

@@ -81,9 +81,20 @@ describe("Basket", () => {
     [4, 'discard', 'files'],
     [10, 'isFresh', 'the clock'],
     [14, 'roll', 'randomness'],
-    [18, 'isLate', 'the local time zone'],
   ])('skips line %i because %s touches %s', ([line, name, touched], { shop }) => {
     expect(shop.reasonsAt('src/outside.js', line)).toEqual([`Skipped: \`${name}\` was seen to touch ${touched}.`]);
+  });
+
+  shopTest('leaves out the calls that use the local time zone', ({ shop }) => {
+    expect(shop.reasonsAt('src/outside.js', 18)).toEqual([
+      expect.stringContaining('Calls that reach it use the local time zone'),
+    ]);
+  });
+
+  shopTest('tests the other calls of such a function, but none that uses a kept offset', ({ shop }) => {
+    const calls = shop.suggestions.filter(({ source }) => source === 'src/times.js').map(({ witness }) => witness.call);
+
+    expect([...new Set(calls.map((call) => call.slice(0, 8)))]).toEqual(['hourOf("']);
   });
 
   shopTest('says that the tests need a human look', ({ shop }) => {
@@ -92,7 +103,7 @@ describe("Basket", () => {
 
   shopTest('adds nothing to the project without --write, and nothing that Vitest would run', ({ shop }) => {
     expect({ specs: fs.readdirSync(path.join(shop.dir, 'spec')), copy: shop.suggestions[0].file_path }).toEqual({
-      specs: ['basket.spec.js', 'outside.spec.js'],
+      specs: ['basket.spec.js', 'outside.spec.js', 'times.spec.js'],
       copy: 'reports/test-architect/suggestions/spec/basket.suggested.spec.js.txt',
     });
   });

@@ -158,7 +158,9 @@ export async function findNonEmptyCases(
         cost: 0,
         kills: new Map(),
       };
-      if (!expectsNothing(nonEmptyCase) && nonEmptyCases.push(nonEmptyCase)) break;
+      if (expectsNothing(nonEmptyCase) || (await harness.needsZone(scenario))) continue;
+      nonEmptyCases.push(nonEmptyCase);
+      break;
     }
   }
   return nonEmptyCases;

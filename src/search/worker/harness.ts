@@ -5,6 +5,7 @@ import { exportsUsedBy, fileOfExport, type Scenario } from '../scenario/scenario
 import { openExecutor, type Modules, type Run } from './execute.js';
 import { aside, type Guard } from './guard.js';
 import type { Job, Target, Touch } from './job.js';
+import { ZONE } from './traps.js';
 
 /** What the generated driver test lends the search: the framework's module loader, and the realm that tests run in. */
 export interface Driver {
@@ -25,6 +26,10 @@ export interface Harness {
   actsAtLoad(target: Target): boolean;
   original(scenario: Scenario, looks?: () => boolean): Promise<Run>;
   mutated(target: Target, scenario: Scenario): Promise<Run>;
+  /** Whether only the call that used the local time zone need be given up, and not its function. */
+  isZoneLocal(): boolean;
+  /** Whether it uses the zone on modules that are loaded anew. In the search, a cache that an earlier call filled may hide that. */
+  needsZone(scenario: Scenario): Promise<boolean>;
 }
 
 export async function openHarness(job: Job, driver: Driver, pause: () => Promise<void> | void): Promise<Harness> {
@@ -43,16 +48,16 @@ export async function openHarness(job: Job, driver: Driver, pause: () => Promise
     aside(traps, () => fs.writeSync(runningFile, String(mutant).padEnd(10), 0));
   };
 
-  const loadAll = async (mutant: number, instead?: Job['oldModules']): Promise<Modules> => {
+  const loadAll = async (mutant: number, instead?: Job['oldModules'], isAgain = mutant !== -1): Promise<Modules> => {
     const modules: Modules = new Map();
     switchTo(mutant);
     if (!instead) driver.forgetModules();
     for (const file of job.modules) {
-      Object.assign(traps, { mode: mutant === -1 ? 'loading' : 'testing', touched: undefined });
+      Object.assign(traps, { mode: isAgain ? 'testing' : 'loading', touched: undefined });
       const loaded = await driver.load(instead?.[file] ?? file).catch(() => null);
       traps.mode = 'sealed';
       if (loaded && !traps.touched) modules.set(file, loaded);
-      else if (file === job.file && mutant === -1) loadFailure = traps.touched ?? 'error';
+      else if (file === job.file && !isAgain) loadFailure = traps.touched ?? 'error';
     }
     return modules;
   };
@@ -65,6 +70,12 @@ export async function openHarness(job: Job, driver: Driver, pause: () => Promise
   );
   const other = job.oldModules ? await loadAll(-1, job.oldModules) : untouched;
   let reloaded: { target: Target; modules: Modules } | undefined;
+  let hasUsedZone = false;
+  const execute: typeof executor.execute = async (...args) => {
+    const run = await executor.execute(...args);
+    hasUsedZone ||= run.touched?.touches === ZONE;
+    return run;
+  };
 
   return {
     readings: probes,
@@ -77,14 +88,21 @@ export async function openHarness(job: Job, driver: Driver, pause: () => Promise
     async original(scenario, looks) {
       await pause();
       switchTo(-1);
-      return executor.execute(scenario, untouched, looks);
+      return execute(scenario, untouched, looks);
     },
     async mutated(target, scenario) {
       await pause();
       if (atLoad.has(target) && reloaded?.target !== target)
         reloaded = { target, modules: await loadAll(target.probes.switch!) };
       switchTo(target.probes.switch!);
-      return executor.execute(scenario, atLoad.has(target) ? reloaded!.modules : other);
+      return execute(scenario, atLoad.has(target) ? reloaded!.modules : other);
+    },
+    isZoneLocal: () => !traps.isZoneKept,
+    async needsZone(scenario) {
+      if (!hasUsedZone) return false;
+      await pause();
+      const { touched, flaw } = await execute(scenario, await loadAll(-1, undefined, true));
+      return touched !== undefined || flaw === 'malformed';
     },
   };
 }

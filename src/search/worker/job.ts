@@ -80,6 +80,7 @@ export interface Attempt {
     | 'misuse'
     | 'unsettled'
     | 'private'
+    | 'local-time'
     | 'mutant-reaches-out'
     | 'will-not-load';
   /** False when the deadline cut the search short. */

@@ -27,6 +27,7 @@ import {
 import type { Run } from './execute.js';
 import type { Harness } from './harness.js';
 import type { Attempt, Ban, Candidate, Job, Note, Target } from './job.js';
+import { ZONE } from './traps.js';
 
 /** Calls for each mutant in each round. Counted and not timed, so that a seed gives the same tests on any machine. */
 const ROUNDS = [150, 450, 900, 1500, 2000];
@@ -43,6 +44,8 @@ interface TargetState extends Attempt {
   penalty: number;
   /** Runs that reached it and left something running. */
   unsettled: number;
+  /** Whether a call reached it and was given up for using the local time zone. */
+  usesZone?: boolean;
 }
 
 interface Search {
@@ -119,7 +122,7 @@ function startingState(
 
 function attemptOf({ job, harness: { loadFailure }, bans }: Search, state: TargetState): Attempt {
   const { reached, finished, ban, unsettled } = state;
-  const obstacle = state.obstacle ?? (unsettled > reached ? 'unsettled' : undefined);
+  const obstacle = state.usesZone ? 'local-time' : (state.obstacle ?? (unsettled > reached ? 'unsettled' : undefined));
   return {
     reached,
     finished,
@@ -191,7 +194,9 @@ async function tryInput(search: Search, whole: Scenario, focus?: TargetState): P
     harness.actsAtLoad(state.target) ? state === focus : closenessOf(harness, state) === 0;
 
   const run = await harness.original(whole, () => concerned().some(isWorthComparing));
-  if (run.touched) ban(search, run.touched);
+  if (run.touched?.touches === ZONE && harness.isZoneLocal()) {
+    for (const state of states) state.usesZone ||= closenessOf(harness, state) < 2;
+  } else if (run.touched) ban(search, run.touched);
   if (run.flaw === 'unsettled') for (const state of concerned()) if (closenessOf(harness, state) < 2) state.unsettled++;
   if (!isSound(run)) return run;
 
@@ -253,6 +258,10 @@ async function compare(search: Search, state: TargetState, scenario: Scenario, o
   const shrunk = found && (await shrink(harness, target, preferences, found));
   if (isMisuse(scenario, target, preferences)) state.obstacle ??= 'misuse';
   if (!shrunk?.scenario.every(search.isAllowed) || (state.best && state.best.cost <= shrunk.cost)) return;
+  if (await harness.needsZone(shrunk.scenario)) {
+    // Each such look costs a reload, so the function that keeps what it made of the zone is given up.
+    return ban(search, { touches: ZONE, step: shrunk.scenario.at(-1)! });
+  }
   Object.assign(state, { best: shrunk, penalty: penaltyOf(shrunk.scenario, shrunk.check, preferences) });
   search.note({ kind: 'candidate', candidate: shrunk });
 }

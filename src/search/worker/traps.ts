@@ -29,6 +29,15 @@ export interface Traps {
   mode: Mode;
   /** The first thing touched since this was last cleared. */
   touched?: Touch;
+  /** Whether a package, or a module as it loaded, has used the local time zone. What it made of that may be kept out of our reach. */
+  isZoneKept?: boolean;
+}
+
+export const ZONE = 'the local time zone';
+
+/** The zone gives way to anything else, since it alone may rule out just one call. */
+function noteTouch(traps: Traps, touch: Touch): void {
+  if (!traps.touched || traps.touched === ZONE) traps.touched = touch;
 }
 
 /** One attempt to reach outside the process. */
@@ -84,7 +93,7 @@ export function setTraps(global: typeof globalThis, reporters: string[], { isUsu
     }
     if ((mode !== 'calling' && mode !== 'testing' && isUsual(access)) || mode === 'open') return;
     if (mode === 'loading' && access.touch === 'a native add-on') return;
-    traps.touched ??= access.touch;
+    noteTouch(traps, access.touch);
     onRefused(access.touch);
     throw new Error(`test-architect does not let an invented call use ${access.touch}.`);
   }
@@ -165,7 +174,12 @@ export function noteChance(global: typeof globalThis, traps: Traps): void {
     when: (args: unknown[]) => boolean = () => true,
   ): void => {
     for (const name of members)
-      spyOn(owner, name, (args) => traps.mode === 'calling' && when(args) && (traps.touched ??= touch));
+      spyOn(owner, name, (args) => {
+        const { mode } = traps;
+        if ((mode !== 'calling' && mode !== 'loading') || !when(args)) return;
+        if (touch === ZONE) traps.isZoneKept ||= mode === 'loading' || isCalledByPackage();
+        if (mode === 'calling') noteTouch(traps, touch);
+      });
   };
   note('the clock', global.Date, ['now']);
   note('the clock', global, ['Date'], (args) => args.length === 0);
@@ -178,11 +192,11 @@ export function noteChance(global: typeof globalThis, traps: Traps): void {
       second !== undefined || (typeof first === 'string' && !NAMES_ITS_ZONE.test(first));
     const asksForNone = ([, options]: unknown[]): boolean => !(options as { timeZone?: string } | undefined)?.timeZone;
     const { prototype } = global.Date;
-    note('the local time zone', prototype, names(prototype, USES_LOCAL_TIME));
-    note('the local time zone', prototype, names(prototype, /^toLocale/), asksForNone);
-    note('the local time zone', global.Intl, ['DateTimeFormat'], asksForNone);
-    note('the local time zone', global.Date, ['parse'], lacksZone);
-    note('the local time zone', global, ['Date'], lacksZone);
+    note(ZONE, prototype, names(prototype, USES_LOCAL_TIME));
+    note(ZONE, prototype, names(prototype, /^toLocale/), asksForNone);
+    note(ZONE, global.Intl, ['DateTimeFormat'], asksForNone);
+    note(ZONE, global.Date, ['parse'], lacksZone);
+    note(ZONE, global, ['Date'], lacksZone);
   }
   note('randomness', global.Math, ['random']);
   note('randomness', crypto, names(crypto, /^(random|generate)/));
@@ -200,13 +214,25 @@ function parentChannels(): Set<unknown> {
   return new Set(all.filter(isObject));
 }
 
-/** Whether the access comes from our own reporting or from a compiler, with no code of the project's in between. */
-function isReporting(reporters: string[]): boolean {
+function callSites(): NodeJS.CallSite[] {
   const { prepareStackTrace, stackTraceLimit } = Error;
-  Object.assign(Error, { stackTraceLimit: 30, prepareStackTrace: (_: Error, sites: NodeJS.CallSite[]) => sites });
+  Object.assign(Error, { stackTraceLimit: 31, prepareStackTrace: (_: Error, sites: NodeJS.CallSite[]) => sites });
   const sites = new Error().stack as unknown as NodeJS.CallSite[];
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  for (const site of Array.isArray(sites) ? sites : []) {
+  return Array.isArray(sites) ? sites : [];
+}
+
+function isCalledByPackage(): boolean {
+  const files = callSites().map((site) => site.getFileName() ?? 'node:');
+  const caller = files.find(
+    (file) => !file.startsWith('node:') && !file.startsWith(OWN_CODE) && !OUTER_GUARD.test(file),
+  );
+  return caller === undefined || caller.includes('node_modules');
+}
+
+/** Whether the access comes from our own reporting or from a compiler, with no code of the project's in between. */
+function isReporting(reporters: string[]): boolean {
+  for (const site of callSites()) {
     const file = site.getFileName() ?? 'node:';
     // Yarn's Plug'n'Play wraps `fs`.
     if (file.endsWith('.pnp.cjs')) continue;
