@@ -7,10 +7,13 @@ import {
   isData,
   isNamed,
   isPrimitive,
+  isRef,
   mapValue,
+  refsOf,
   withoutItem,
   withoutOrphans,
   type Check,
+  type Ref,
   type Scenario,
   type Step,
   type Value,
@@ -36,6 +39,8 @@ const PER_STRANGE_VALUE = 8;
 const PER_PLACEHOLDER = 20;
 /** More than a short word of the suite's costs, so that a value is emptied or doubled only where the mutant needs it. */
 const PER_DEGENERATE = 45;
+/** A whole text of the suite's says more than a shorter piece of it, as a line of a protocol does. */
+const PER_MADE_UP_TEXT = 40;
 /** Results that are more likely an accident than a behaviour worth pinning. */
 const ACCIDENTAL = /\bNaN\b|(?<![\w'])-0\b(?!\.)|\[object Object\]|'[^']*undefined[^']*'/;
 
@@ -75,13 +80,15 @@ function pinsInternalField(scenario: Scenario, check: Check): boolean {
   return [...check.path, ...keysIn(expected)].some((key) => /^_[a-z]/.test(String(key)) && !given.has(key));
 }
 
+function isMadeUp(part: Value, { familiar, nearby }: Preferences): boolean {
+  return typeof part === 'string' && !familiar.has(part) && !nearby.has(part) && !REAL_WORDS.includes(part);
+}
+
 /** That a made-up text sets off no callback says little: most such texts do nothing. */
-function expectsSilenceOnJunk(scenario: Scenario, check: Check, { familiar, nearby }: Preferences): boolean {
+function expectsSilenceOnJunk(scenario: Scenario, check: Check, preferences: Preferences): boolean {
   const isSilence =
     check.kind === 'equals' && check.subject.kind === 'spy' && check.path.length === 0 && show(check.expected) === '[]';
-  const isMadeUp = (part: Value): boolean =>
-    typeof part === 'string' && part !== '' && !familiar.has(part) && !nearby.has(part) && !REAL_WORDS.includes(part);
-  return isSilence && inputsOf(scenario).some(isMadeUp);
+  return isSilence && inputsOf(scenario).some((part) => part !== '' && isMadeUp(part, preferences));
 }
 
 const isWordless = (text: string): boolean => !/[\p{L}\p{N}]/u.test(text);
@@ -148,11 +155,36 @@ export function costOf(scenario: Scenario, check: Check, preferences: Preference
     penaltyOf(scenario, check, preferences) * PER_PENALTY +
     (strange.length + farFetched.length) * PER_STRANGE_VALUE +
     placeholders.length * PER_PLACEHOLDER +
+    parts.filter((part) => isMadeUp(part, preferences)).length * PER_MADE_UP_TEXT +
     parts.filter(isDegenerate).length * PER_DEGENERATE;
   return sizeOf(scenario) + looking + oddities;
 }
 
 const MAX_EXAMPLES = 4;
+/** Few texts take the same way through a parser, so more of them are tried. */
+const MAX_TEXT_EXAMPLES = 16;
+
+/** Takes a call out of a chain: what used its result uses its receiver. Nothing when it has no such place. */
+function bypassing(scenario: Scenario, index: number): Scenario[] {
+  const { id, callee } = scenario[index]!;
+  const isUsed = scenario.some((step) => refsOf(step).some(({ root }) => root === id));
+  if (!isUsed || typeof callee.root !== 'number' || callee.path.length === 0) return [];
+  const rerouted = (ref: Ref): Ref =>
+    ref.root === id ? { ...callee, path: [...callee.path.slice(0, -1), ...ref.path] } : ref;
+  const reroute = (step: Step): Step => ({
+    ...step,
+    callee: rerouted(step.callee),
+    args: step.args.map((arg) => mapValue(arg, (part) => (isRef(part) ? rerouted(part) : part))),
+  });
+  return [scenario.toSpliced(index, 1).map(reroute)];
+}
+
+/** A recorded callback may throw only after a detour that its own test needed. */
+function plainThrower(source: string): Value[] {
+  const [statement] = /\bthrow new (?:Type|Range|Syntax)?Error\((?:'[^'\\]*'|"[^"\\]*")?\)/.exec(source) ?? [];
+  const plain = `${source.startsWith('async') ? 'async ' : ''}() => { ${statement}; }`;
+  return statement && plain.length < source.length ? [{ kind: 'function', source: plain }] : [];
+}
 
 /** Simpler and more familiar versions of a scenario, the boldest first. `numbers` are those of the mutated line. */
 export function* smallerScenarios(
@@ -162,6 +194,7 @@ export function* smallerScenarios(
 ): Generator<Scenario> {
   for (let length = 1; length < scenario.length; length++) yield scenario.slice(0, length);
   for (let index = scenario.length - 2; index >= 0; index--) yield withoutOrphans(scenario.toSpliced(index, 1));
+  for (let index = scenario.length - 2; index > 0; index--) yield* bypassing(scenario, index);
   for (const [at, step] of scenario.entries()) {
     const last = parameterAt(api, step, step.args.length - 1);
     if (step.args.length > 0 && (!last || last.optional || last.rest))
@@ -170,7 +203,11 @@ export function* smallerScenarios(
       const recorded = new Set(
         examples.get(calleeKey(step))?.flatMap(({ args }) => args.slice(index, index + 1).filter(isData)),
       );
-      const others = [...[...recorded].slice(0, MAX_EXAMPLES), ...(typeof arg === 'number' ? numbers : [])];
+      const own =
+        typeof arg === 'string'
+          ? [...recorded].sort((a, b) => lengthOf(a) - lengthOf(b)).slice(0, MAX_TEXT_EXAMPLES)
+          : [...recorded].slice(0, MAX_EXAMPLES);
+      const others = [...own, ...(typeof arg === 'number' ? numbers : [])];
       for (const values of [others, smallerValues(arg)])
         for (const other of values) yield scenario.with(at, { ...step, args: step.args.with(index, other) });
     }
@@ -189,7 +226,9 @@ function* smallerValues(value: Value): Generator<Value> {
       isRounder(other, value),
     );
   if (value === null || value === undefined) yield* [1, 'apple', true];
-  if (isPrimitive(value) || !isComposite(value)) return;
+  if (isPrimitive(value)) return;
+  if (value.kind === 'function') yield* plainThrower(value.source);
+  if (!isComposite(value)) return;
   const twin = value.kind === 'array' ? twinAt(value.items) : -1;
   for (const word of twin < 0 ? [] : REAL_WORDS.slice(0, 3)) {
     const other = mapValue(value.items[twin], (part) => (typeof part === 'string' ? word : part));

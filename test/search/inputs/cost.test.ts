@@ -62,6 +62,15 @@ test.each([
   expect(surcharge(...better)).toBeLessThan(surcharge(...worse));
 });
 
+test("prefers a whole text of the suite's own to a shorter piece of it", () => {
+  const whole = 'to: Ada Lovelace, London\n';
+  const [own, piece] = [whole, 'to: A'].map((text) =>
+    costOf([call(0, 'pack', text)], COMPLETES, { ...PREFERENCES, familiar: new Set([whole]) }),
+  );
+
+  expect(own).toBeLessThan(piece);
+});
+
 const SILENCE = equals([], { subject: { kind: 'spy', name: 'listener' } });
 
 test.each([

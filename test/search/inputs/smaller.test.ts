@@ -25,6 +25,29 @@ test('tries each start of a scenario, then drops each earlier call with those th
   ]);
 });
 
+test('takes a call out of the middle of a chain', () => {
+  const scenario = [construct(0, 'Cart'), method(1, 0, 'sorted'), method(2, 1, 'total')];
+
+  expect(smaller(scenario).map(textOf)).toContain('Cart(); 0.total()');
+});
+
+test('makes a callback throw without a detour', () => {
+  const source = "() => { if (1 > 0) throw new Error('Torn'); return 12; }";
+
+  const [[step]] = smaller([{ ...call(0, 'pack'), args: [{ kind: 'function', source }] }]);
+
+  expect(step.args).toEqual([{ kind: 'function', source: "() => { throw new Error('Torn'); }" }]);
+});
+
+test("tries the suite's own texts, the shortest first, before it cuts one", () => {
+  const texts = ['size: large', 'size: 10', 'gift: yes', 'wrap', 'to: Ada'];
+  const examples = [[`${FILE}#pack`, texts.map((text) => call(5, 'pack', text))]];
+
+  const tried = smaller([call(0, 'pack', 'ze: 1')], { examples }).map(([{ args }]) => args[0]);
+
+  expect(tried.slice(0, 5)).toEqual(['wrap', 'to: Ada', 'size: 10', 'gift: yes', 'size: large']);
+});
+
 test.each([
   ['pack', ['pack(true)']],
   ['wrap', ['wrap()', 'wrap(true)']],
