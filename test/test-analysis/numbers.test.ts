@@ -7,6 +7,7 @@ const MAGIC = 'expect(nightlyRate(3)).toBe(131)';
 it.each([
   ['13', 'expect(fullHotel().rate).toBe(13)'],
   ['321', 'expect(nightlyRate(56.321)).toBe(321)'],
+  ['321', "expect(nightlyRate('at 56.321, or so')).toBe(321)"],
   ['1.25', 'expect(fullHotel().rate).toBe(1.25)'],
   ['-131', 'expect(fullHotel().rate).toBe(-131)'],
   ['99', 'expect(fullHotel().httpReply).toBe(99)'],

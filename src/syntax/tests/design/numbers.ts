@@ -48,7 +48,7 @@ function numbersInText(text: string): number[] {
 
 /** In a text such as `'22:41:56.321'` or `'1.20.3'`, a dot may part two numbers. */
 function fieldsInText(text: string): number[] {
-  return /^-?\d*\.?\d+$/.test(text) ? [] : (text.match(/\d+/g) ?? []).map(Number);
+  return (text.match(/\d+(?:[.:]\d+){2,}/g) ?? []).flatMap((fields) => fields.split(/[.:]/).map(Number));
 }
 
 /** The numbers that a reader sees going in: in the test, its hooks and the data it names, but not its expectations. */
