@@ -50,8 +50,11 @@ export interface Verdict {
   /** Whether the detection earns points: it came from an effective test, or from a file that has one. */
   credited?: boolean;
   reason?: 'never-differs' | 'not-asserted';
-  /** A survivor that met only test files without probes, so that nothing shows whether they run it. */
-  unprobed?: true;
+  /**
+   * A survivor that met only test files without probes, so that nothing shows whether they run it.
+   * `in-part` when tests with probes run it too, and none of those makes it differ.
+   */
+  unprobed?: true | 'in-part';
   /** For a survivor or an unreached mutant, the test to extend. */
   nearestTest?: TestRef;
   /** Why the mutant is `not-measured`, or what it was refused. */

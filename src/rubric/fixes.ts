@@ -71,6 +71,20 @@ function gapsOf(observed: Observations, entries: Entry[]): Gap[] {
     const lacksAssertion = mutant?.reason === 'not-asserted' && !mutant.siteId;
     return lacksAssertion ? unchecked.get(mutant.functionId ?? '') : undefined;
   };
+  const guards = groupBy(
+    entries.filter(({ rule }) => rule === 'uncaught-guard-removal'),
+    ({ file, line }) => `${file}:${line}`,
+  );
+  /** A guard that can be deleted unnoticed can also be given another condition. */
+  const guardAround = (entry: Entry): Entry | undefined => {
+    const inner = mutantOf(entry);
+    if (inner?.family !== 'logic' || inner.siteId) return undefined;
+    const guard = guards.get(`${entry.file}:${entry.line}`)?.find((each) => {
+      const outer = mutantOf(each)?.span;
+      return outer && outer.start < inner.span.start && inner.span.end < outer.end;
+    });
+    return guard && leaderOf(guard);
+  };
   const leaderOf = (entry: Entry): Entry => {
     const site = observed.sites.get(entry.subjectId ?? '');
     const owner = (site ?? mutantOf(entry))?.functionId;
@@ -79,6 +93,7 @@ function gapsOf(observed: Observations, entries: Entry[]): Gap[] {
       (site && bySite.get(site.id)) ??
       boundaryIn(entry) ??
       uncheckedAround(entry) ??
+      guardAround(entry) ??
       entry;
     return leader.baselined === entry.baselined && entry.rule !== 'lost-kill' ? leader : entry;
   };

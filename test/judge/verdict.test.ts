@@ -96,6 +96,22 @@ describe('a survivor', () => {
       unprobed: true,
     });
   });
+
+  test.each([
+    ['in-part', 'only reach it', [reach]],
+    [undefined, 'make it differ', [reach, differed]],
+  ])('has the mark %s in a mixed suite whose tests with probes %s', (mark, _what, hits) => {
+    const plan = [
+      attempt(testFile('club.test.js', [hitting(...hits)]), SURVIVED),
+      attempt(testFile('size.test.js', ['passed'], { trust: { probed: false } }), SURVIVED, { way: 'edit', tests: [] }),
+    ];
+
+    expect(verdictOf(MUTANT, plan, [], CODE, place)).toEqual({
+      status: 'survived',
+      reason: 'not-asserted',
+      unprobed: mark,
+    });
+  });
 });
 
 describe('the test to extend', () => {

@@ -257,3 +257,15 @@ test('a fix shows a line that no earlier fix has shown, if it has one', () => {
     command: expect.stringMatching(/--mutant elsewhere$/),
   });
 });
+
+test('a guard that can be deleted and the edits of its condition are one fix', () => {
+  const review = reviewOf({
+    mutants: [
+      mutant('guard', 'guard', 'survived', { line: 3, span: { start: 40, end: 90 } }),
+      mutant('condition', 'logic', 'survived', { line: 3, span: { start: 44, end: 60 } }),
+    ],
+  });
+  expect(review.fixes.filter((fix) => fix.mutant).map((fix) => [fix.mutant, fix.issues.length])).toEqual([
+    ['guard', 2],
+  ]);
+});

@@ -179,7 +179,27 @@ test('an equivalent mutant that survives is listed, and is in no issue or score'
 
 test('an early exit that tests take and do not need is said to be a possible shortcut', () => {
   expect(descriptionsOf(reviewOf({ mutants: [mutant('m', 'guard', 'survived')] }), 'uncaught-guard-removal')).toEqual([
-    expect.stringContaining('tests take this early exit and pass without it too, so it may only save work.'),
+    expect.stringContaining(
+      'tests take this early exit and pass without it too, so nothing checks what it prevents, or it only saves work.',
+    ),
+  ]);
+});
+
+test('an early exit with a known input is neither called a shortcut nor offered for waiving', () => {
+  const witness = { call: 'admit(0)', original: 'false', mutated: 'true' };
+  const [issue] = issuesOf(
+    reviewOf({ mutants: [mutant('m', 'guard', 'survived', { witness })] }),
+    'uncaught-guard-removal',
+  );
+  expect(`${issue.description} ${issue.fix}`).not.toMatch(/saves work|waive/);
+});
+
+test('a survivor that only tests without probes may make differ is not said to lack an assertion', () => {
+  const review = reviewOf({ mutants: [mutant('m', 'logic', 'survived', { unprobed: 'in-part' })] });
+  expect(descriptionsOf(review, 'uncaught-inversion')).toEqual([
+    expect.stringContaining(
+      'An input or an assertion is missing: no test that ran with probes makes the two versions differ',
+    ),
   ]);
 });
 

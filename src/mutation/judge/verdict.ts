@@ -34,7 +34,9 @@ export function verdictOf(
   if (plan.every(({ isUnreached }) => isUnreached)) return { status: 'no-coverage', ...nearestRef };
   const reason = plan.some(differed) ? 'not-asserted' : 'never-differs';
   const isUnprobed = plan.every(({ isUnreached, testFile }) => isUnreached || !testFile.dryRun.probed);
-  return { status: 'survived', reason, ...(isUnprobed ? { unprobed: true } : {}), ...nearestRef };
+  const isAssumed = reason === 'not-asserted' && !plan.some((each) => each.testFile.dryRun.probed && differed(each));
+  const unprobed = isUnprobed || (isAssumed && 'in-part');
+  return { status: 'survived', reason, ...(unprobed ? { unprobed } : {}), ...nearestRef };
 }
 
 function differed({ probes, testFile, way, tests, isUnreached }: Attempt): boolean {

@@ -41,7 +41,7 @@ export function isReasonUnsure(mutant: JudgedMutant): boolean {
   return (
     status === 'survived' &&
     reason === 'not-asserted' &&
-    (unprobed || mayRejoin || mayIdle || SOMETIMES_ALIKE.has(mutator))
+    (unprobed !== undefined || mayRejoin || mayIdle || SOMETIMES_ALIKE.has(mutator))
   );
 }
 
@@ -70,7 +70,7 @@ export function explainGap(observed: Observations, mutant: JudgedMutant): Gap {
     return {
       missing: 'An input or an assertion',
       detail: whyUnsure(observed, mutant),
-      fix: `In or beside ${test}, use an input on which the edit of ${code} gives another result, and assert that result. If there is no such input, waive the finding.`,
+      fix: `In or beside ${test}, use an input on which the edit of ${code} gives another result, and assert that result.${mutant.witness ? '' : ' If there is no such input, waive the finding.'}`,
     };
   }
   return {
@@ -80,13 +80,15 @@ export function explainGap(observed: Observations, mutant: JudgedMutant): Gap {
   };
 }
 
-function whyUnsure({ byAny }: Observations, { unprobed, file, family, throws }: JudgedMutant): string {
+function whyUnsure({ byAny }: Observations, { unprobed, file, family, throws, witness }: JudgedMutant): string {
+  if (unprobed === 'in-part')
+    return 'no test that ran with probes makes the two versions differ, and those that ran without do not notice the edit';
   if (unprobed)
     return byAny.probed.has(file)
       ? 'no test that ran with probes runs this code, and those that ran without do not notice the edit'
       : 'no test tells the edit from this code, and without probes it is not known whether one runs it';
-  return family === 'guard' && !throws && !byAny.unprobed.has(file)
-    ? 'tests take this early exit and pass without it too, so it may only save work'
+  return family === 'guard' && !throws && !witness && !byAny.unprobed.has(file)
+    ? 'tests take this early exit and pass without it too, so nothing checks what it prevents, or it only saves work'
     : 'tests run this code and none tells the edit from it';
 }
 

@@ -175,7 +175,12 @@ function gatherReach(
   // a public function and nothing notices that it is emptied, such a kill does not make it tested.
   const functions = byId(evidence.sources.flatMap((source) => source.functions));
   for (const { family, functionId, unprobed, file } of evidence.mutants)
-    if (family === 'body' && unprobed && credited.probed.has(file) && functions.get(functionId ?? '')?.isPublic)
+    if (
+      family === 'body' &&
+      unprobed === true &&
+      credited.probed.has(file) &&
+      functions.get(functionId ?? '')?.isPublic
+    )
       credited.functions.delete(functionId!);
   return { byAny, credited, unnoticed };
 }

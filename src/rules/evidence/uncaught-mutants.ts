@@ -53,8 +53,8 @@ export const uncaughtGuardRemoval: EvidenceRule = {
   criterion: 'catch_removed_validation',
   family: 'guard',
   sampled: true,
-  title: 'Removed validation goes unnoticed',
-  why: 'The guard can be deleted and the tests still pass, so nothing keeps it in place.',
+  title: 'Removed guard goes unnoticed',
+  why: 'A check that throws, or an early exit, can be deleted and the tests still pass, so nothing keeps it in place.',
   example: example('share', {
     subject: [
       'export function share(sweets: number, children: number) {',
