@@ -37,10 +37,10 @@ const PER_STEP = 30;
 const PER_PENALTY = 400;
 const PER_STRANGE_VALUE = 8;
 const PER_PLACEHOLDER = 20;
-/** More than a short word of the suite's costs, so that a value is emptied or doubled only where the mutant needs it. */
-const PER_DEGENERATE = 45;
 /** A whole text of the suite's says more than a shorter piece of it, as a line of a protocol does. */
 const PER_MADE_UP_TEXT = 40;
+/** More than a short text costs, so that a value is emptied or doubled only where the mutant needs it. */
+const PER_DEGENERATE = PER_MADE_UP_TEXT + 45;
 /** Results that are more likely an accident than a behaviour worth pinning. */
 const ACCIDENTAL = /\bNaN\b|(?<![\w'])-0\b(?!\.)|\[object Object\]|'[^']*undefined[^']*'/;
 
@@ -49,6 +49,12 @@ export function argumentMisfit(scenario: Scenario, api: Api): number {
   return scenario
     .flatMap((step) => step.args.map((arg, index) => misfit(arg, shapeAt(api, step, index), true)))
     .reduce((sum, part) => sum + part, 0);
+}
+
+/** A call without an argument that its type asks for does not compile, and says less than one with a wrong value. */
+function lacksArgument(step: Step, api: Api): boolean {
+  const next = parameterAt(api, step, step.args.length);
+  return next !== undefined && !next.optional && !next.rest && misfit(undefined, next.shape, false) > 0;
 }
 
 function isAccidental(check: Check): boolean {
@@ -121,6 +127,7 @@ export function penaltyOf(scenario: Scenario, check: Check, preferences: Prefere
   const { api, file, subject } = preferences;
   const weights: [boolean, number][] = [
     [isAccidental(check), 1],
+    [scenario.some((step) => lacksArgument(step, api)), 4],
     [hasOddText(scenario, preferences), 0.5],
     [pinsInternalField(scenario, check) || expectsSilenceOnJunk(scenario, check, preferences), 0.5],
     [inputsOf(scenario).some((part) => typeof part === 'number' && !Number.isFinite(part)), 0.5],

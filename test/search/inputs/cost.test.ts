@@ -26,6 +26,8 @@ test.each([
   ['a negative fraction', call(0, 'ship', 12), equals(-0.5), undefined, false],
   ['an input outside its type', call(0, 'ship', 'post'), COMPLETES, undefined, true],
   ['a result that looks like an accident', call(0, 'ship', 12), equals('undefined grams'), undefined, true],
+  ['a call without a typed argument', call(0, 'ship'), COMPLETES, undefined, true],
+  ['a call without an untyped argument', call(0, 'pack'), COMPLETES, undefined, false],
   ['an infinite input', call(0, 'ship', Infinity), equals(5), undefined, true],
   ['a call into another file', call(0, 'src/till.ts#pay'), equals(5), undefined, true],
   ['a detour to the mutated function', call(0, 'pack', 12), equals(5), 'ship', true],
@@ -69,6 +71,12 @@ test("prefers a whole text of the suite's own to a shorter piece of it", () => {
   );
 
   expect(own).toBeLessThan(piece);
+});
+
+test("prefers a made-up word to a blank text of the suite's own", () => {
+  const preferences = { familiar: new Set(['  ']) };
+
+  expect(surcharge('red', COMPLETES, preferences)).toBeLessThan(surcharge('  ', COMPLETES, preferences));
 });
 
 const SILENCE = equals([], { subject: { kind: 'spy', name: 'listener' } });
