@@ -41,6 +41,8 @@ export interface Site extends Place {
   text: string;
   /** The input that would take the site, as in "no test has …": "`age` equal to 18". */
   wanted: string;
+  /** The default of an export that no source passes on, and that every caller among the sources overrides. */
+  isAlwaysGiven?: true;
 }
 
 export type LogicKind = 'public-function' | 'function' | Site['kind'];

@@ -43,6 +43,8 @@ export interface Check extends Quote {
   selfComparison?: 'value' | 'identity' | 'either';
   /** All that it has from production code is read from disk, and only a run can tell whether that is source text. These are the paths, if known. */
   filesRead?: string[];
+  /** With the flaw `no-production`: the test helper that its file imports and is named after. */
+  testedHelper?: string;
   /** The name of the production function or member whose result it checks. */
   callee?: string;
   /** How many helpers lie between the test and it. */

@@ -27,6 +27,7 @@ const FACTORS = {
   witness: 2,
   knownInput: 1.3,
   mayBeHarmless: 0.45,
+  unusedDefault: 0.2,
   public: 1.5,
   core: 2,
   unreached: 0.7,
@@ -115,7 +116,12 @@ function gapsOf(observed: Observations, entries: Entry[]): Gap[] {
       lead.rule === 'untested-function' || lead.rule === 'unnoticed-change' ? 'body' : site ? 'site' : undefined;
     const ownWorth = kind ? WORTH[kind] * placeFactor(observed, lead.file, site ? site.functionId : lead.subjectId) : 0;
     const worth = mutant && !kind ? worthOf(observed, mutant) : test ? WORTH.test : ownWorth;
-    return { entries: [lead, ...all.filter((entry) => entry !== lead)], mutant, worth };
+    const isUnused = (site ?? observed.sites.get(mutant?.siteId ?? ''))?.isAlwaysGiven;
+    return {
+      entries: [lead, ...all.filter((entry) => entry !== lead)],
+      mutant,
+      worth: isUnused ? worth * FACTORS.unusedDefault : worth,
+    };
   });
 }
 

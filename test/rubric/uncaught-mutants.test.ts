@@ -210,3 +210,14 @@ test('where no test ran with probes, it is not known whether one runs a survivor
   });
   expect(review.mutations[0].detail).toContain('without probes it is not known whether one runs it');
 });
+
+test('a default that every caller overrides is to be deleted, and comes after other gaps', () => {
+  const review = reviewOf({
+    sites: [site('width', 'edge', { text: 'width = 8', isAlwaysGiven: true })],
+    mutants: [mutant('m', 'other', 'survived')],
+  });
+  expect(review.fixes.filter(({ rule }) => rule !== 'poor-mutation-score').map(({ fix }) => fix)).toEqual([
+    expect.stringContaining('assert a value'),
+    expect.stringContaining('Every caller in the project overrides the default in `width = 8`, so delete it.'),
+  ]);
+});

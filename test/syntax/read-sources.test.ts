@@ -151,3 +151,25 @@ test.each([
 ])('a file that opens with %j is %s', (text, reason) => {
   expect(generatedReason('src/cart.js', text)).toBe(reason);
 });
+
+test.for([
+  ['every importer passes it', "import { pad } from './pad.js'; pad('a', 2);", true],
+  ['an importer leaves it out', "import { pad } from './pad.js'; pad('a', 2); pad('b');", undefined],
+  [
+    'an importer renames the function',
+    "import { pad, pad as fill } from './pad.js'; pad('a', 2); fill('b');",
+    undefined,
+  ],
+  [
+    'an importer passes the file on',
+    "import { pad } from './pad.js'; pad('a', 2); export * from './pad.js';",
+    undefined,
+  ],
+  ['nothing imports it', '', undefined],
+])('tells whether the default of an export is always given when %s', ([, user, expected]) => {
+  const texts = { 'pad.js': 'export const pad = (text, width = 8) => text.padEnd(width);', 'user.js': user };
+
+  const { sites } = readSources(syntaxOf(texts)).find(({ file }) => file === 'pad.js');
+
+  expect(sites.map(({ isAlwaysGiven }) => isAlwaysGiven)).toEqual([expected]);
+});

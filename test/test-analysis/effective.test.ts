@@ -260,3 +260,18 @@ describe('asserting an error', () => {
     expect([...judgeTests(factsOfFile(inTest(body)), null).values()]).toEqual([{ kind: 'effective', assertsError }]);
   });
 });
+
+it.each([
+  ['test/keys.test.ts', 'If this is a test of the helper test/keys.ts'],
+  ['test/rooms.test.ts', 'Import the code that the title speaks of'],
+])('tells a check on a helper in %s: %s', (file, advice) => {
+  const facts = factsOf({
+    'test/keys.ts': 'export const spareKeys = (count: number) => Array.from({ length: count }, String);',
+    [file]: `import { expect, it } from 'vitest'; import { spareKeys } from './keys';
+      it('makes as many keys as asked for', () => { expect(spareKeys(2)).toHaveLength(2); });`,
+  });
+
+  const { fix } = findInTests(facts, null).find(({ rule }) => rule === 'no-production-call');
+
+  expect(fix).toContain(advice);
+});

@@ -20,6 +20,11 @@ export function missingInput({ evidence }: Observations, site: Site): string {
   return `no test has ${site.wanted}; closest seen: ${operands.join(' against ')}`;
 }
 
+/** No test of a caller can take such a default. */
+export function unusedDefaultFix({ text, wanted }: Site): string {
+  return `Every caller in the project overrides the default in ${quote(text)}, so delete it. If code outside the project needs it, call the function in a test with ${wanted}.`;
+}
+
 interface Gap {
   missing: 'A test' | 'An input' | 'An assertion' | 'An input or an assertion';
   detail: string;
@@ -52,7 +57,9 @@ export function explainGap(observed: Observations, mutant: JudgedMutant): Gap {
   // Where an input is missing no present test can catch the mutant, so none is named.
   const where = mutant.nearestTest ? ` to ${mutant.nearestTest.file}` : '';
   const input = inputFor(observed, mutant, site);
-  const addInput = `For ${code}, add a test${where} ${input.wanted}, and assert the ${mutant.throws ? 'error' : 'result'}.`;
+  const addInput = site?.isAlwaysGiven
+    ? unusedDefaultFix(site)
+    : `For ${code}, add a test${where} ${input.wanted}, and assert the ${mutant.throws ? 'error' : 'result'}.`;
   const assertIn = (test?: TestRef): string =>
     `In ${test ? nameTest(test) : 'a test that runs it'}, assert a value that depends on ${code}.`;
 

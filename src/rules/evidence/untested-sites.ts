@@ -1,6 +1,6 @@
 import type { JudgedMutant } from '../../model/mutant.js';
 import type { Site } from '../../model/source.js';
-import { missingInput } from './mutant-gap.js';
+import { missingInput, unusedDefaultFix } from './mutant-gap.js';
 import { isKnown, type Observations } from './observations.js';
 import { type EvidenceFinding, example, testOf, type EvidenceRule } from './rule.js';
 import { capitalised, nameFunction, quote } from './wording.js';
@@ -41,7 +41,9 @@ function untakenSites(
 function byInput(observed: Observations): SiteWording {
   return (site) => ({
     lack: missingInput(observed, site),
-    fix: `For ${quote(site.text)}, add a test with ${site.wanted}, and assert the result.`,
+    fix: site.isAlwaysGiven
+      ? unusedDefaultFix(site)
+      : `For ${quote(site.text)}, add a test with ${site.wanted}, and assert the result.`,
   });
 }
 

@@ -83,11 +83,13 @@ it('charges the flat rate for a light parcel', () => {
   expect(postage(200)).toBe(4);
 });`,
   ),
-  find: eachFault(['no-production'], ({ text }, { lastAct }) => ({
+  find: eachFault(['no-production'], ({ text, testedHelper }, { lastAct }) => ({
     description: `Nothing that ${code(text)} looks at comes from production code.`,
     fix: lastAct
       ? `Assert the result of ${code(lastAct.text)} in place of ${code(text)}.`
-      : `Import the code that the title speaks of, call it, and give its result to ${code(text)}.`,
+      : testedHelper
+        ? `If this is a test of the helper ${testedHelper}, waive the finding: it can catch no bug in production code. If the helper stands in for such code, call the real code.`
+        : `Import the code that the title speaks of, call it, and give its result to ${code(text)}.`,
   })),
 };
 

@@ -203,10 +203,16 @@ function isNeverUndefined(argument: ts.Expression | undefined): boolean {
   return forms.some((is) => is(value)) || ['true', 'false', 'null'].includes(value.getText());
 }
 
-/** The defaults of functions that only their own file calls, and always with a value. Markup may call any function. */
-const unusedDefaults = perFile((sourceFile): Span[] => {
+interface Defaulted {
+  name: ts.Identifier;
+  parameters: readonly ts.ParameterDeclaration[];
+  statement: ts.Statement;
+}
+
+/** Every use of every name, and the named functions that have defaults. Markup may call any function, so a component has none. */
+const namesIn = perFile((sourceFile) => {
   const uses = new Map<string, ts.Identifier[]>();
-  const candidates: { name: ts.Identifier; parameters: readonly ts.ParameterDeclaration[] }[] = [];
+  const defaulted: Defaulted[] = [];
   const visit = (node: ts.Node): void => {
     if (ts.isIdentifier(node)) (uses.get(node.text) ?? uses.set(node.text, []).get(node.text)!).push(node);
     if (isFunction(node) && node.parameters.some(({ initializer }) => initializer)) {
@@ -215,29 +221,51 @@ const unusedDefaults = perFile((sourceFile): Span[] => {
         : ts.isVariableDeclaration(node.parent) && !node.name
           ? node.parent
           : undefined;
-      const statement = owner && ts.findAncestor(owner, ts.isStatement);
-      if (owner?.name && ts.isIdentifier(owner.name) && !hasModifier(statement!, ts.SyntaxKind.ExportKeyword))
-        candidates.push({
+      if (owner?.name && ts.isIdentifier(owner.name))
+        defaulted.push({
           name: owner.name,
           parameters: node.parameters.filter(({ name }) => name.getText() !== 'this'),
+          statement: ts.findAncestor(owner, ts.isStatement)!,
         });
     }
     ts.forEachChild(node, visit);
   };
   if (!componentOf(sourceFile)) visit(sourceFile);
-  return candidates.flatMap(({ name, parameters }) => {
-    const others = uses.get(name.text)!.filter((use) => use !== name);
-    const calls = others.flatMap((use) =>
-      ts.isCallExpression(use.parent) && use.parent.expression === use ? use.parent : [],
-    );
-    const isGiven = (index: number): boolean =>
-      calls.every(
-        ({ arguments: given }) => !given.slice(0, index).some(ts.isSpreadElement) && isNeverUndefined(given[index]),
-      );
-    if (calls.length === 0 || calls.length < others.length) return [];
-    return parameters.flatMap(({ initializer }, index) => (initializer && isGiven(index) ? spanOf(initializer) : []));
-  });
+  return { uses, defaulted };
 });
+
+/** The defaults that every use of the function in these files overrides. */
+function overriddenIn(files: ts.SourceFile[], { name, parameters }: Defaulted): Span[] {
+  const isPlainImport = ({ parent }: ts.Identifier): boolean => ts.isImportSpecifier(parent) && !parent.propertyName;
+  const others = files
+    .flatMap((file) => namesIn(file).uses.get(name.text) ?? [])
+    .filter((use) => use !== name && !isPlainImport(use));
+  const calls = others.flatMap((use) =>
+    ts.isCallExpression(use.parent) && use.parent.expression === use ? use.parent : [],
+  );
+  const isGiven = (index: number): boolean =>
+    calls.every(
+      ({ arguments: given }) => !given.slice(0, index).some(ts.isSpreadElement) && isNeverUndefined(given[index]),
+    );
+  if (calls.length === 0 || calls.length < others.length) return [];
+  return parameters.flatMap(({ initializer }, index) => (initializer && isGiven(index) ? spanOf(initializer) : []));
+}
+
+const isExported = ({ statement }: Defaulted): boolean => hasModifier(statement, ts.SyntaxKind.ExportKeyword);
+
+/** The defaults of functions that only their own file calls, and always with a value. */
+const unusedDefaults = perFile((sourceFile): Span[] =>
+  namesIn(sourceFile).defaulted.flatMap((each) => (isExported(each) ? [] : overriddenIn([sourceFile], each))),
+);
+
+/** The same for named exports that `importers` call. A test can still import such a function and take its default. */
+export function defaultsThatImportersGive(sourceFile: ts.SourceFile, importers: ts.SourceFile[]): Span[] {
+  if (importers.some(componentOf)) return [];
+  return namesIn(sourceFile)
+    .defaulted.filter((each) => isExported(each) && !hasModifier(each.statement, ts.SyntaxKind.DefaultKeyword))
+    .filter(({ name }) => importers.some((file) => namesIn(file).uses.has(name.text)))
+    .flatMap((each) => overriddenIn([sourceFile, ...importers], each));
+}
 
 /** The `default` clauses in which the compiler is made to check that no value is left. */
 const exhaustedClauses = perFile((sourceFile): Span[] => {

@@ -1,3 +1,4 @@
+import { ts } from 'ts-morph';
 import type { Project } from '../../model/project.js';
 import type { SourceFacts } from '../../model/source.js';
 import { globMatcher } from '../../project/globs.js';
@@ -5,13 +6,16 @@ import { readImports } from '../../project/imports/graph.js';
 import { generatedReason } from '../../project/layout/generated.js';
 import { firstSyntaxError } from '../syntax-errors.js';
 import type { Syntax } from '../syntax.js';
+import { defaultsThatImportersGive } from './impossible.js';
 import { outlineOf, type OutlinedFunction } from './outline.js';
 
 const CORE_FACTOR = 4;
 const PUBLIC_FACTOR = 1.25;
 
-function countImporters(project: Project): Map<string, number> {
-  const importers = new Map<string, number>();
+/** Who imports each source, and which sources are passed on or loaded in a way that may offer all their exports to others. */
+function readImporters(project: Project): { importers: Map<string, string[]>; passedOn: Set<string | null> } {
+  const importers = new Map<string, string[]>();
+  const passedOn = new Set<string | null>();
   for (const file of project.sources) {
     const { imports, inComments } = readImports(file, project.texts[file]!);
     // Plain JavaScript imports its types in comments.
@@ -20,9 +24,11 @@ function countImporters(project: Project): Map<string, number> {
       ...inComments,
     ];
     for (const target of new Set(specifiers.map((specifier) => project.resolveImport(file, specifier))))
-      if (target !== null) importers.set(target, (importers.get(target) ?? 0) + 1);
+      if (target !== null) (importers.get(target) ?? importers.set(target, []).get(target)!).push(file);
+    for (const { kind, specifier } of imports)
+      if (kind === 're-export' || kind === 'dynamic') passedOn.add(project.resolveImport(file, specifier));
   }
-  return importers;
+  return { importers, passedOn };
 }
 
 function criticality({ decisions, validations, facts }: OutlinedFunction, importers: number, isCore: boolean): number {
@@ -34,7 +40,7 @@ function criticality({ decisions, validations, facts }: OutlinedFunction, import
 /** The functions and sites of every source that parses. */
 export function readSources(syntax: Syntax): SourceFacts[] {
   const { project } = syntax;
-  const importers = countImporters(project);
+  const { importers, passedOn } = readImporters(project);
   const matchesCore = globMatcher(project.config.core);
   return project.sources.flatMap((file): SourceFacts[] => {
     const sourceFile = syntax.sourceFile(file).compilerNode;
@@ -43,9 +49,15 @@ export function readSources(syntax: Syntax): SourceFacts[] {
     const ignoredBecause = project.held?.sources.includes(file) ? undefined : generatedReason(file, sourceFile.text);
     if (ignoredBecause) return [{ file, isCore, logic: 0, functions: [], sites: [], ignoredBecause }];
     const outline = outlineOf(sourceFile);
+    const users = importers.get(file) ?? [];
+    const callers = passedOn.has(file) || users.some((user) => syntax.tooDeep.has(user)) ? [] : users;
+    const given = defaultsThatImportersGive(
+      sourceFile,
+      callers.map((user) => syntax.sourceFile(user).compilerNode),
+    );
     const functions = outline.functions.map((each) => ({
       ...each.facts,
-      criticality: criticality(each, importers.get(file) ?? 0, isCore),
+      criticality: criticality(each, users.length, isCore),
     }));
     return [
       {
@@ -53,7 +65,11 @@ export function readSources(syntax: Syntax): SourceFacts[] {
         isCore,
         logic: functions.length + outline.decisions,
         functions,
-        sites: outline.sites.map(({ facts }) => facts),
+        sites: outline.sites.map(({ facts, found }) =>
+          found.shown && ts.isParameter(found.shown) && given.some(({ start }) => start === found.node.getStart())
+            ? { ...facts, isAlwaysGiven: true }
+            : facts,
+        ),
       },
     ];
   });

@@ -1,6 +1,8 @@
+import path from 'node:path';
 import { ts } from 'ts-morph';
 import { FRAMEWORKS } from '../../../frameworks/conventions.js';
 import type { Check, CheckFlaw, Checkpoint } from '../../../model/test-facts.js';
+import { readImports } from '../../../project/imports/graph.js';
 import { chainOf } from '../chains.js';
 import { Origin, originOf } from '../flow.js';
 import { contains, isDiscarded, nameOf, oneLine, quote, wrapped } from '../nodes.js';
@@ -85,6 +87,19 @@ function checkpointAt(traced: TracedTest, node: ts.Node): Checkpoint {
   return { id: `${file}:${span.start}-${span.end}`, file, span };
 }
 
+/** `fixtures.ts` for a `fixtures.test.ts` that imports it, unless a source has that name too. */
+function testedHelperOf({ reader: { syntax }, outline }: TracedTest): string | undefined {
+  const { project } = syntax;
+  const file = syntax.pathOf(outline.file);
+  const isNamesake = (other: string): boolean => stemOf(other) === stemOf(file);
+  if (project.sources.some(isNamesake)) return undefined;
+  return readImports(file, outline.file.text)
+    .imports.flatMap(({ specifier }) => project.resolveImport(file, specifier) ?? [])
+    .find((other) => isNamesake(other) && project.support.includes(other));
+}
+
+const stemOf = (file: string): string => path.posix.basename(file).split('.')[0]!;
+
 function checkOf(traced: TracedTest, found: Found, checkpoints: Map<string, Checkpoint>): Check {
   const { assertion, node, via } = found;
   const site = siteOf(found);
@@ -101,6 +116,7 @@ function checkOf(traced: TracedTest, found: Found, checkpoints: Map<string, Chec
     floats: floats(assertion) || undefined,
     selfComparison: selfComparisonIn(traced, found),
   };
+  if (check.flaw === 'no-production') check.testedHelper = testedHelperOf(traced);
   const filesRead = !check.flaw && assertion.actual && filesReadBy(traced, [assertion.actual, ...assertion.expected]);
   if (filesRead) check.filesRead = filesRead;
   const hiddenLoop = hiddenLoopIn(traced, assertion);
