@@ -1,6 +1,6 @@
 // Turns findings into fixes, and puts first the one that would catch the worst bug.
 import { groupBy, rounded, sum } from '../model/collections.js';
-import type { Family, JudgedMutant } from '../model/mutant.js';
+import { isMissed, type Family, type JudgedMutant } from '../model/mutant.js';
 import type { RankedFix } from '../model/review.js';
 import { reviewAgain, reviewOfFile } from '../model/shell.js';
 import { byPlace, byText } from '../project/paths.js';
@@ -101,10 +101,8 @@ function gapsOf(observed: Observations, entries: Entry[]): Gap[] {
   const uncaught = observed.evidence.mutants
     .filter(isUncaught)
     .sort((a, b) => worthOf(observed, b) - worthOf(observed, a) || byText(a.id, b.id));
-  const byTest = groupBy(
-    uncaught,
-    ({ killedBy, nearestTest }) => `${(killedBy ?? nearestTest)?.file}:${(killedBy ?? nearestTest)?.line}`,
-  );
+  // A mutant that crashes a hollow test earns nothing, but that test does not let it through.
+  const byTest = groupBy(uncaught.filter(isMissed), ({ nearestTest }) => `${nearestTest?.file}:${nearestTest?.line}`);
   const bodies = new Map(uncaught.filter(({ family }) => family === 'body').map((each) => [each.functionId, each]));
 
   return [...groupBy(entries, leaderOf)].map(([lead, all]) => {

@@ -30,6 +30,14 @@ test.each([
   expect(mutants.find(({ mutator }) => mutator === 'own').inDecision).toBe(expected);
 });
 
+test.each([
+  ['pay(a, !!b);', true],
+  ['return !!b;', undefined],
+])('whether the negation in %s only steers a function is %s', async (code, expected) => {
+  const { mutants } = await choose({ 'a.js': `export function f(a, b) { ${code} }` }, { config: replacing('!b', 'b') });
+  expect(mutants.find(({ mutator }) => mutator === 'own').inDecision).toBe(expected);
+});
+
 describe('the boundary mutant is ignored', () => {
   const LOGS = 'only decides or feeds a logger call';
   const DEV = 'runs only in development';

@@ -50,6 +50,7 @@ describe('sources', () => {
     'scripts/release.mjs',
     'docs/theme.ts',
     'examples/basic/main.ts',
+    'benchs/memory.ts',
     'dist/main.js',
     'src/main.js',
     'public/jquery.min.js',

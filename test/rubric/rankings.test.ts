@@ -143,6 +143,13 @@ test('the fix of an ineffective test names an edit that it lets through', () => 
   });
 });
 
+test('the fix of an ineffective test names no edit that crashes it', () => {
+  const killedBy = { id: 't', file: 'test/till.test.ts', line: 3, name: 'prices' };
+  const mutants = [mutant('m', 'logic', 'killed', { killedBy, credited: false })];
+  const { fixes } = reviewOf({ tests: tests(1, 'weak'), mutants });
+  expect(fixes.find(({ rule }) => rule === 'weak-assertion').mutant).toBeUndefined();
+});
+
 test('puts known debt after new findings, whatever it costs', () => {
   const sites = [site('a', 'edge')];
   const baseline = issuesOf(reviewOf({ sites })).map(({ id }) => id);

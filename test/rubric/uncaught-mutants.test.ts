@@ -84,7 +84,7 @@ describe('an uncaught mutant', () => {
     [
       'that nothing asserts',
       mutant('m', 'other', 'survived'),
-      'fails no test. An assertion is missing: tests run this code and none checks what the edit changes.',
+      'fails no test. An assertion is missing: tests run this code and none checks what the edit changes, if anything.',
       'In a test that runs it, assert a value that depends on `age >= 18`.',
     ],
     ...[

@@ -81,6 +81,10 @@ test.each([
   ['pay().catch(() => retry());', ['a rejection that reaches this `catch` handler']],
   ['Promise.reject(error);', ['an input that reaches this rejection']],
   ['pay().catch(retry).catch().then(() => net + tax);', []],
+  [
+    'const a = n > 0 && last !== undefined;',
+    ['an input that evaluates `last !== undefined`', '`n` equal to 0', '`last` undefined while `n > 0` is true'],
+  ],
 ])('the sites of %j ask for %j', (text, wanted) => {
   expect(sitesOf(text).map(({ facts }) => facts.wanted)).toEqual(wanted);
 });

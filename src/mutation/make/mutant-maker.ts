@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Node, SourceFile, SyntaxKind, ts } from 'ts-morph';
 import { emptiedMarkup, fitToComponent } from './component-edits.js';
-import { isOnlyTested, isPartOfDecision, steersBuiltIn } from '../../syntax/source/conditions.js';
+import { isFlagArgument, isOnlyTested, isPartOfDecision, steersBuiltIn } from '../../syntax/source/conditions.js';
 import { isSameAtBoundary } from '../../syntax/source/impossible.js';
 import { componentOf } from '../../syntax/source/components.js';
 import { FINER_MUTATORS, MUTATORS } from '../../../mutators/index.js';
@@ -65,7 +65,9 @@ export function createMutantMaker(
       if (mutant.family === 'boundary' && isSameAtBoundary(node)) return { ...mutant, equivalent: true };
       // The two ways on from a comparison often end alike at its boundary, as a loop does that goes one past the end.
       const inDecision =
-        mutant.family === 'boundary' ? isOnlyTested(node) : isPartOfDecision(node) || steersBuiltIn(node);
+        mutant.family === 'boundary'
+          ? isOnlyTested(node)
+          : isPartOfDecision(node) || steersBuiltIn(node) || isFlagArgument(node);
       return inDecision ? { ...mutant, inDecision: true } : mutant;
     });
   }

@@ -71,7 +71,7 @@ export const hasHelperName = (file: string): boolean =>
 
 const TOP_SIDE_FOLDER =
   /^(scripts?|tools?|tooling|docs?|documentation|website|samples?|playgrounds?|sandbox|templates?|perf|public|static|assets|reports|coverage|te?mp|dist|build|out|storybook-static|migrations|seeds)\//;
-const SIDE_FOLDER = /(^|\/)(\.[^/]+|_*(examples?|demos?|bench|benchmarks?|stories)_*)\//;
+const SIDE_FOLDER = /(^|\/)(\.[^/]+|_*(examples?|demos?|bench(e?s|marks?)?|stories)_*)\//;
 
 /** Beside the product, unless the product or a test imports it. The path is from the folder of its package. */
 export const isBesideProduct = (inPackage: string): boolean =>

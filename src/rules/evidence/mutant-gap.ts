@@ -15,7 +15,7 @@ export function missingInput({ evidence }: Observations, site: Site): string {
   const closest = evidence.run?.closest[site.id];
   if (!closest || closest.left === closest.right) return `no test has ${site.wanted}`;
   // When the limit is a literal the sentence already names it, and only the other operand is news.
-  const limit = Number(/ (-?[\d_.]+)$/.exec(site.wanted)?.[1]?.replaceAll('_', ''));
+  const limit = Number(/ equal to (-?[\d_.]+)(?: while |$)/.exec(site.wanted)?.[1]?.replaceAll('_', ''));
   const operands = [closest.left, closest.right].filter((operand) => operand !== limit);
   return `no test has ${site.wanted}; closest seen: ${operands.join(' against ')}`;
 }
@@ -71,18 +71,21 @@ export function explainGap(observed: Observations, mutant: JudgedMutant): Gap {
     };
   }
   if (mutant.status === 'no-coverage') return { missing: 'A test', detail: 'no test runs this code', fix: addInput };
-  if (mutant.reason === 'never-differs') return { missing: 'An input', detail: input.lack, fix: addInput };
+  // Without a witness, the mutant may be equivalent.
+  const orWaive = mutant.witness ? '' : ' If there is no such input, waive the finding.';
+  if (mutant.reason === 'never-differs')
+    return { missing: 'An input', detail: input.lack, fix: addInput + (site ? '' : orWaive) };
   if (isReasonUnsure(mutant)) {
     const test = mutant.nearestTest ? nameTest(mutant.nearestTest) : 'a test that runs it';
     return {
       missing: 'An input or an assertion',
       detail: whyUnsure(observed, mutant),
-      fix: `In or beside ${test}, use an input on which the edit of ${code} gives another result, and assert that result.${mutant.witness ? '' : ' If there is no such input, waive the finding.'}`,
+      fix: `In or beside ${test}, use an input on which the edit of ${code} gives another result, and assert that result.${orWaive}`,
     };
   }
   return {
     missing: 'An assertion',
-    detail: 'tests run this code and none checks what the edit changes',
+    detail: `tests run this code and none checks what the edit changes${mutant.witness ? '' : ', if anything'}`,
     fix: assertIn(mutant.nearestTest),
   };
 }

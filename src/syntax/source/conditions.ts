@@ -60,6 +60,14 @@ export function steersBuiltIn(node: ts.Node): boolean {
   return ts.isPropertyAccessExpression(parent.expression) && STEERED.test(parent.expression.name.text);
 }
 
+/** A flag that is handed to a function matters only on the paths that ask for it. */
+export function isFlagArgument(node: ts.Node): boolean {
+  const { parent } = node;
+  if (parent && isNot(parent)) return isFlagArgument(parent);
+  const isFlag = isNot(node) || node.kind === ts.SyntaxKind.TrueKeyword || node.kind === ts.SyntaxKind.FalseKeyword;
+  return isFlag && parent !== undefined && ts.isCallExpression(parent) && parent.expression !== node;
+}
+
 export function isAssigning(node: ts.Node): node is ts.BinaryExpression {
   return (
     ts.isBinaryExpression(node) &&

@@ -62,7 +62,18 @@ function branchesAt(node: ts.Node): FoundSite[] {
 }
 
 export function sitesAt(node: ts.Node): FoundSite[] {
-  return [edgeCaseAt(node), errorAt(node), boundaryAt(node), ...branchesAt(node)].filter((site) => site !== undefined);
+  const [edge, boundary] = [edgeCaseAt(node), boundaryAt(node)].map(
+    (site) => site && { ...site, wanted: site.wanted + wayTo(node) },
+  );
+  return [edge, errorAt(node), boundary, ...branchesAt(node)].filter((site) => site !== undefined);
+}
+
+/** A test may have the very value, and never get past the operand before it. */
+function wayTo(node: ts.Node): string {
+  const operand = withWrappers(node);
+  const { parent } = operand;
+  if (!parent || !ts.isBinaryExpression(parent) || !isAndOr(parent) || parent.right !== operand) return '';
+  return ` while ${quoted(parent.left)} is ${operatorOf(parent) === '&&' ? 'true' : 'false'}`;
 }
 
 function quoted(node: ts.Node): string {
