@@ -61,7 +61,7 @@ describe('an uncaught mutant', () => {
       'that never differs',
       mutant('m', 'logic', 'survived', { ...idle, nearestTest: admits }),
       'fails no test. An input is missing: no test makes the two versions differ.',
-      `For \`age >= 18\`, add a test to ${TEST_FILE} whose result depends on it, and assert the result.`,
+      `For \`age >= 18\`, add a test to ${TEST_FILE} whose result depends on it, and assert the result. If there is no such input, waive the finding.`,
     ],
     [
       'at a boundary',
