@@ -63,7 +63,8 @@ export async function reorderFile(
   });
   let old: number[] = [];
   const hasSuspects = await finishes(async () => {
-    if (reverse) noteBroken(reverse, await asInNewProcess(proving, dryRun, reverse));
+    // A warm worker may still hold, in a package or a prototype, the very state that a test needs from another.
+    if (reverse) noteBroken(reverse, await proving.fresh(reverse));
     // A test that fails where it stands may be sound, and broken by one above it.
     for (const test of alwaysFailing)
       if (passedIn(await proving.quick({ tests: [test] }), test)) suspects.set(test, [{}]);
@@ -94,12 +95,6 @@ export async function reorderFile(
     hasOldFaults: old.length > 0,
     isCutShort,
   };
-}
-
-/** A warm worker may still hold, in a package or a prototype, the very state that a test needs from another. */
-async function asInNewProcess(runs: Runs, { warm, result: first }: DryRun, order: Order): Promise<TrialResult> {
-  const result = warm && first.isAsNew && first.effects.length === 0 ? await runs.quick(order) : undefined;
-  return result?.isAsNew && !result.staleCode ? result : runs.fresh(order);
 }
 
 /** What is known before any tracing: the test passed in each run of the file's own order, and failed twice in this one. */

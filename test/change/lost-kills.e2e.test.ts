@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { makeProject } from '../support/project.js';
-import { commit } from '../support/repository.js';
+import { commit, makeRepository } from '../support/repository.js';
 import { makeShop, PRICE, PRICE_TESTS, REFUSAL_TEST, reviewChange } from './shop.js';
 
 const WITHOUT_REFUSAL = PRICE_TESTS.replace(REFUSAL_TEST, '');
@@ -88,6 +88,23 @@ describe('a lost kill', () => {
       const { places } = await reviewAfter(shop('age * 2', 30), shop('age', 18));
 
       expect(places).toContain('boundary src/price.js:2');
+    });
+
+    it('comes of an edited test whose checks, beyond the project, were gutted as well', async () => {
+      const shop = (child, age, check) => ({
+        'checks/index.js': `import { expect } from 'vitest';\nexport const check = (price) => ${check};\n`,
+        'shop/package.json': '{ "type": "module" }',
+        'shop/src/price.js': price(child)['src/price.js'],
+        'shop/test/price.test.js': `import { check } from '../../checks/index.js';\n${HEAD}it('charges an adult', () => {\n  check(ticketPrice(${age}));\n  expect(ticketPrice(40)).toBe(36);\n});\n`,
+      });
+      const dir = makeRepository(shop('age', 18, 'expect(price).toBe(36)'));
+      commit(dir, shop('age + 1', 30, 'expect(price).toBeDefined()'));
+
+      const { issues } = await reviewChange(path.join(dir, 'shop'));
+
+      expect(issues.filter(({ rule }) => rule === 'lost-kill')).toContainEqual(
+        expect.objectContaining({ description: expect.stringContaining('age > 18') }),
+      );
     });
 
     it('comes of an old test that fails on the new code', async () => {

@@ -57,6 +57,23 @@ export function isShifted(hours) {
 	offset ??= new Date(0).getTimezoneOffset()
 	return hours + offset / 60 > 12
 }
+
+export function isLate(hours) {
+	globalThis.keptOffset ??= new Date(0).getTimezoneOffset()
+	return hours + globalThis.keptOffset / 60 > 20
+}
+`,
+  'src/epoch.js': `const EPOCH = new Date(2020, 0, 1).getTime()
+
+export function since(ms) {
+	return ms > 5 ? ms - EPOCH : 0
+}
+`,
+  'spec/epoch.spec.js': `import { since } from "../src/epoch"
+
+it("counts nothing at the start", () => {
+	expect(since(0)).toBe(0)
+})
 `,
   'spec/times.spec.js': `import { hourOf, isShifted } from "../src/times"
 

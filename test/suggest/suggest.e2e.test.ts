@@ -97,13 +97,18 @@ describe("Basket", () => {
     expect([...new Set(calls.map((call) => call.slice(0, 8)))]).toEqual(['hourOf("']);
   });
 
+  shopTest('writes no test for a module that reads the local time zone as it loads', ({ shop }) => {
+    expect(shop.suggestions.filter(({ source }) => source === 'src/epoch.js')).toEqual([]);
+    expect(shop.reasonsAt('src/epoch.js', 4)).toEqual([expect.stringContaining('the local time zone')]);
+  });
+
   shopTest('says that the tests need a human look', ({ shop }) => {
     expect(shop.notices).toEqual([expect.stringContaining("pin today's behaviour")]);
   });
 
   shopTest('adds nothing to the project without --write, and nothing that Vitest would run', ({ shop }) => {
     expect({ specs: fs.readdirSync(path.join(shop.dir, 'spec')), copy: shop.suggestions[0].file_path }).toEqual({
-      specs: ['basket.spec.js', 'outside.spec.js', 'times.spec.js'],
+      specs: ['basket.spec.js', 'epoch.spec.js', 'outside.spec.js', 'times.spec.js'],
       copy: 'reports/test-architect/suggestions/spec/basket.suggested.spec.js.txt',
     });
   });

@@ -173,3 +173,14 @@ test.for([
 
   expect(sites.map(({ isAlwaysGiven }) => isAlwaysGiven)).toEqual([expected]);
 });
+
+test('the default of an export of an index file is for callers outside the project', () => {
+  const texts = {
+    'index.js': 'export const pad = (text, width = 8) => text.padEnd(width);',
+    'cli.js': "import { pad } from './index.js'; pad('a', 2);",
+  };
+
+  const { sites } = readSources(syntaxOf(texts)).find(({ file }) => file === 'index.js');
+
+  expect(sites.map(({ isAlwaysGiven }) => isAlwaysGiven)).toEqual([undefined]);
+});

@@ -2,25 +2,20 @@
 import { isMissed, type LostKill } from '../../model/mutant.js';
 import type { Project } from '../../model/project.js';
 import type { TestFileRun } from '../../model/run.js';
-import { isCodeOrComponent } from '../../project/layout/names.js';
 import { StartError } from '../../sandbox/sandbox.js';
 import type { RunnableProject } from '../load-project.js';
 import { measure } from '../pipeline.js';
 import { servesTests } from './hunks/old-code.js';
 import type { Inquiry } from './kills-at-base.js';
-import { mayRedirect } from './redirects.js';
 import { testsDependingOn } from './relevant-tests.js';
 import { atBase } from './run-base.js';
-import { isRunnerConfig } from './settings.js';
 import { findSuspects, mayReach } from './suspect-tests.js';
 import type { Touched } from './touched-tests.js';
 
 /** Leaves out the kills that the new code alone has taken away. */
 export async function lostByTests(lost: LostKill[], today: RunnableProject, inquiry: Inquiry): Promise<LostKill[]> {
   const { request, touched } = inquiry;
-  const { files, outside } = request.diff;
-  const changesCode =
-    outside.some(isCodeOrComponent) || files.some(({ now }) => now !== null && today.project.sources.includes(now));
+  const changesCode = request.diff.files.some(({ now }) => now !== null && today.project.sources.includes(now));
   if (lost.length === 0 || !changesCode) return lost;
   try {
     const harmless = await atBase(
@@ -39,8 +34,8 @@ export async function lostByTests(lost: LostKill[], today: RunnableProject, inqu
 
 function isOfTests(file: string, today: Project, { tests, supports }: Touched): boolean {
   if (today.sources.includes(file)) return false;
-  const isSetUpBeyond = file.startsWith('../') && (isRunnerConfig(file) || mayRedirect(file));
-  return isSetUpBeyond || servesTests(file, today) || tests.has(file) || supports.includes(file);
+  // Beyond the project, we cannot tell a helper of the tests from production code.
+  return file.startsWith('../') || servesTests(file, today) || tests.has(file) || supports.includes(file);
 }
 
 /** `mixed` is today's code with the base's tests, helpers and set-up. */

@@ -194,7 +194,10 @@ async function tryInput(search: Search, whole: Scenario, focus?: TargetState): P
     harness.actsAtLoad(state.target) ? state === focus : closenessOf(harness, state) === 0;
 
   const run = await harness.original(whole, () => concerned().some(isWorthComparing));
-  if (run.touched?.touches === ZONE && harness.isZoneLocal()) {
+  // A call that needs the zone only once has kept what it made of it.
+  const usesZoneAgain = async (): Promise<boolean> =>
+    (await harness.original(whole, () => false)).touched !== undefined;
+  if (run.touched?.touches === ZONE && harness.isZoneLocal() && (await usesZoneAgain())) {
     for (const state of states) state.usesZone ||= closenessOf(harness, state) < 2;
   } else if (run.touched) ban(search, run.touched);
   if (run.flaw === 'unsettled') for (const state of concerned()) if (closenessOf(harness, state) < 2) state.unsettled++;

@@ -29,7 +29,7 @@ export interface Traps {
   mode: Mode;
   /** The first thing touched since this was last cleared. */
   touched?: Touch;
-  /** Whether a package, or a module as it loaded, has used the local time zone. What it made of that may be kept out of our reach. */
+  /** Whether a package has used the local time zone. What it made of that may be kept out of our reach. */
   isZoneKept?: boolean;
 }
 
@@ -177,8 +177,10 @@ export function noteChance(global: typeof globalThis, traps: Traps): void {
       spyOn(owner, name, (args) => {
         const { mode } = traps;
         if ((mode !== 'calling' && mode !== 'loading') || !when(args)) return;
-        if (touch === ZONE) traps.isZoneKept ||= mode === 'loading' || isCalledByPackage();
-        if (mode === 'calling') noteTouch(traps, touch);
+        const isOwnUse = touch === ZONE && !isCalledByPackage();
+        if (touch === ZONE && !isOwnUse) traps.isZoneKept = true;
+        // A constant that holds a local time is the same in every run here, so no check of a test would show it.
+        if (mode === 'calling' || isOwnUse) noteTouch(traps, touch);
       });
   };
   note('the clock', global.Date, ['now']);

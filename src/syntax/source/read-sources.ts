@@ -11,11 +11,12 @@ import { outlineOf, type OutlinedFunction } from './outline.js';
 
 const CORE_FACTOR = 4;
 const PUBLIC_FACTOR = 1.25;
+const ENTRY_NAME = /(^|\/)(index|main|mod)\.\w+$/;
 
 /** Who imports each source, and which sources are passed on or loaded in a way that may offer all their exports to others. */
 function readImporters(project: Project): { importers: Map<string, string[]>; passedOn: Set<string | null> } {
   const importers = new Map<string, string[]>();
-  const passedOn = new Set<string | null>();
+  const passedOn = new Set<string | null>(project.sources.filter((file) => ENTRY_NAME.test(file)));
   for (const file of project.sources) {
     const { imports, inComments } = readImports(file, project.texts[file]!);
     // Plain JavaScript imports its types in comments.
