@@ -37,14 +37,15 @@ export function observe(evidence: Evidence): Observations {
       const judgement = judgements.get(test.id);
       return judgement ? [{ ...test, ...judgement }] : [];
     });
+  const functions = byId(sources.flatMap((source) => source.functions));
   return {
     evidence,
     scope: scopeOfChange(evidence.change),
     sources,
-    functions: byId(sources.flatMap((source) => source.functions)),
+    functions,
     sites: byId(sources.flatMap((source) => source.sites)),
     tests: byId(tests),
-    ...gatherReach(evidence, judgements),
+    ...gatherReach(evidence, judgements, functions),
     packageOf: packageFinder(evidence.packages),
   };
 }
@@ -140,6 +141,7 @@ export function testKey({ file, line, name }: TestRef): string {
 function gatherReach(
   evidence: Evidence,
   judgements: Map<string, TestJudgement>,
+  functions: Observations['functions'],
 ): Pick<Observations, 'byAny' | 'credited' | 'unnoticed'> {
   const unsteady = new Set(
     evidence.independence?.findings
@@ -173,7 +175,6 @@ function gatherReach(
   }
   // A check on a bundle's size catches edits that make it longer, and runs nothing. Where the tests with probes never enter
   // a public function and nothing notices that it is emptied, such a kill does not make it tested.
-  const functions = byId(evidence.sources.flatMap((source) => source.functions));
   for (const { family, functionId, unprobed, file } of evidence.mutants)
     if (
       family === 'body' &&

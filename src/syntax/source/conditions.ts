@@ -131,3 +131,8 @@ export function guardOf(node: ts.Node): Guard | null {
     return { firesWhen: false, exit: elseStatement, rest: thenStatement, throws: true };
   return null;
 }
+
+export function assigns(node: ts.Node, name: string): boolean {
+  if (ts.isIdentifier(node)) return node.text === name && isAssignedTo(node);
+  return ts.forEachChild(node, (child) => assigns(child, name)) ?? false;
+}

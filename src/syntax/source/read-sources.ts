@@ -6,8 +6,8 @@ import { readImports } from '../../project/imports/graph.js';
 import { generatedReason } from '../../project/layout/generated.js';
 import { firstSyntaxError } from '../syntax-errors.js';
 import type { Syntax } from '../syntax.js';
-import { defaultsThatImportersGive } from './impossible.js';
 import { outlineOf, type OutlinedFunction } from './outline.js';
+import { defaultsThatImportersGive } from './unused-defaults.js';
 
 const CORE_FACTOR = 4;
 const PUBLIC_FACTOR = 1.25;
