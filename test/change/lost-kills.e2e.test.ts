@@ -78,6 +78,45 @@ describe('a lost kill', () => {
       expect(await boundariesLost(tests, 'age + 1')).toEqual(['boundary src/price.js:2']);
     });
 
+    const WHETHER_LOST = [
+      ['does not come', 'age * 2', []],
+      ['comes', 'age + 1', ['age > 18']],
+    ];
+    const lostBoundaries = ({ issues }) =>
+      issues.flatMap(({ rule, description }) => (rule === 'lost-kill' ? (/age > 18/.exec(description) ?? []) : []));
+
+    it.each(WHETHER_LOST)(
+      '%s of an edited test whose source moved and now gives a child %s',
+      async (_, child, lost) => {
+        const moved = {
+          'src/price.js': null,
+          'src/tickets/fare.js': price(child)['src/price.js'],
+          'test/price.test.js': adult(30).replace('src/price', 'src/tickets/fare'),
+        };
+
+        const review = await reviewAfter(moved, { ...price('age'), 'test/price.test.js': adult(18) });
+
+        expect(lostBoundaries(review)).toEqual(lost);
+      },
+    );
+
+    it.each(WHETHER_LOST)(
+      '%s of an edited test when another workspace now gives a child %s',
+      async (_, child, lost) => {
+        const shop = (fare, age) => ({
+          'fares/package.json': '{ "name": "fares", "type": "module" }',
+          'fares/index.js': `export const childFare = (age) => ${fare};\n`,
+          'shop/package.json': '{ "type": "module" }',
+          'shop/src/price.js': `import { childFare } from '../../fares/index.js';\n${price('childFare(age)')['src/price.js']}`,
+          'shop/test/price.test.js': adult(age),
+        });
+        const dir = makeRepository(shop('age', 18));
+        commit(dir, shop(child, 30));
+
+        expect(lostBoundaries(await reviewChange(path.join(dir, 'shop')))).toEqual(lost);
+      },
+    );
+
     it('comes of a second edited test that would still catch the mutant', async () => {
       const shop = (child, age) => ({
         'src/price.js': `export function ticketPrice(age, off = 0) {\n  if (age >= 18) return 36 - off;\n  return ${child};\n}\n`,

@@ -122,11 +122,11 @@ async function onlyMendsStart(inquiry: Inquiry, { pool }: RunnableProject): Prom
 
 async function inquire(inquiry: Inquiry, today: RunnableProject): Promise<LostKill[]> {
   const { request } = inquiry;
-  const found = await atBase(request, request.base, today.pool, (live, opening) =>
-    live.withProject(opening, (base) => killsAtBase(base, inquiry)),
+  const { found, old } = await atBase(request, request.base, today.pool, (live, opening) =>
+    live.withProject(opening, async (base) => ({ found: await killsAtBase(base, inquiry), old: base.project })),
   );
   const kills = withoutBroken(found, inquiry);
-  return kills.length === 0 ? [] : lostByTests(await stillUncaught(kills, today, inquiry), today, inquiry);
+  return kills.length === 0 ? [] : lostByTests(await stillUncaught(kills, today, inquiry), old, today, inquiry);
 }
 
 /** A test that fails today is reported as such, and once mended it may catch them all again. */

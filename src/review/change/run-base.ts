@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Config, SuiteInfo } from '../../model/project.js';
+import type { Config, Overlay, SuiteInfo } from '../../model/project.js';
 import { projectPath } from '../../project/paths.js';
 import type { Pool } from '../../runner/pool.js';
 import { THIS_MACHINE } from '../../sandbox/acts.js';
@@ -14,24 +14,31 @@ async function makeWay(pool: Pool): Promise<void> {
   if (pool.first.setup.effects.includes('shared-resource')) await pool.onEach((runner) => runner.rest());
 }
 
-/**
- * Lends `job` a reviewer and the options that open the merge base with it, or only those of its files that `isTaken`
- * names. The base may do no more than today's set-up does.
- */
+/** Some of the base's files, among today's others. */
+export interface PartOfBase {
+  isTaken(file: string): boolean;
+  /** Texts that stand in for some of them. */
+  adapted: Overlay;
+}
+
+const WHOLE_BASE: PartOfBase = { isTaken: () => true, adapted: new Map() };
+
+/** Lends `job` a reviewer and the options that open the merge base with it. The base may do no more than today's set-up does. */
 export async function atBase<T>(
   options: LoadOptions,
   { diff, config: own }: BaseRules,
   today: Pool,
   job: (live: LiveProject, options: LoadOptions) => Promise<T>,
-  isTaken: (file: string) => boolean = () => true,
+  { isTaken, adapted }: PartOfBase = WHOLE_BASE,
 ): Promise<T> {
   const { isolation, setupActs } = today.first;
   const permit = [...THIS_MACHINE, ...setupActs()];
   await makeWay(today);
-  const changes = new Map([...diff.baseOverlay].filter(([file]) => isTaken(file)));
+  const changes = new Map([...[...diff.baseOverlay].filter(([file]) => isTaken(file)), ...adapted]);
+  const isCheckedOut = (file: string): boolean => isTaken(file) && !adapted.has(file);
   const root = path.join(diff.top, diff.prefix);
   return withBaseFiles(diff, async (files) => {
-    const checkout = new Map([...files].filter(([file]) => isTaken(projectPath(root, file))));
+    const checkout = new Map([...files].filter(([file]) => isCheckedOut(projectPath(root, file))));
     const runWith = (config: Config): Promise<T> =>
       withReviewer((live) => job(live, { ...options, base: undefined, config, changes, checkout, permit, isolation }));
     // Which files are tests and sources is a part of what the base was.
