@@ -146,6 +146,24 @@ describe('a lost kill', () => {
       );
     });
 
+    it('comes of an edited test whose cases, beside production code in another workspace, were cut as well', async () => {
+      const shop = (fare, age) => ({
+        'fares/package.json': '{ "name": "fares", "type": "module" }',
+        'fares/index.js': `export const childFare = (age) => ${fare};\n`,
+        'fares/ages.js': `export const ADULT = ${age};\n`,
+        'shop/package.json': '{ "type": "module" }',
+        'shop/src/price.js': `import { childFare } from '../../fares/index.js';\n${price('childFare(age)')['src/price.js']}`,
+        'shop/test/price.test.js': adult(
+          `ADULT + ${age - 18}`,
+          `import { ADULT } from '../../fares/ages.js';\n${HEAD}`,
+        ),
+      });
+      const dir = makeRepository(shop('age', 18));
+      commit(dir, shop('age + 1', 30));
+
+      expect(lostBoundaries(await reviewChange(path.join(dir, 'shop')))).toEqual(['age > 18']);
+    });
+
     it('comes of an old test that fails on the new code', async () => {
       const shop = (full, age) => ({
         'src/price.js': `export function ticketPrice(age) {\n  if (age >= 18) return FULL;\n  return age;\n}\nconst FULL = ${full};\n`,

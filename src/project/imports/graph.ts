@@ -54,11 +54,6 @@ export function importsOf(
   return [...new Set(wanted.flatMap(({ specifier }) => project.resolveImport(file, specifier) ?? []))];
 }
 
-/** The package that a specifier names, if it has the form of one. */
-export function packageIn(specifier: string): string | undefined {
-  return /^(@[\w.-]+\/)?\w[\w.-]*/.exec(specifier)?.[0];
-}
-
 /** The files that can be reached from `starts`, themselves included. */
 export function reachable(starts: Iterable<string>, next: (file: string) => Iterable<string>): Set<string> {
   const seen = new Set(starts);

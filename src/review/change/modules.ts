@@ -3,7 +3,7 @@ import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import { oneOf, FRAMEWORKS } from '../../frameworks/conventions.js';
 import type { Project } from '../../model/project.js';
-import { packageIn, readImports } from '../../project/imports/graph.js';
+import { readImports } from '../../project/imports/graph.js';
 import { isCodeOrComponent, withoutComments } from '../../project/layout/names.js';
 import { MAX_FILE_BYTES } from '../../project/layout/tree.js';
 import { findPnpPackage } from '../../project/copy/plug-and-play.js';
@@ -27,7 +27,7 @@ const NAMES_A_PATH =
 export function readModules(project: Project): (file: string) => Module {
   const installed = new Map<string, boolean>();
   const isPackage = (from: string, specifier: string): boolean => {
-    const name = packageIn(specifier);
+    const name = /^(@[\w.-]+\/)?\w[\w.-]*/.exec(specifier)?.[0];
     if (name === undefined) return false;
     const key = `${folderOf(from)}\0${name}`;
     const isIn = (dir: string): boolean =>

@@ -16,12 +16,12 @@ async function makeWay(pool: Pool): Promise<void> {
 
 /** Some of the base's files, among today's others. */
 export interface PartOfBase {
-  isTaken(file: string): boolean;
+  isFromBase(file: string): boolean;
   /** Texts that stand in for some of them. */
   adapted: Overlay;
 }
 
-const WHOLE_BASE: PartOfBase = { isTaken: () => true, adapted: new Map() };
+const WHOLE_BASE: PartOfBase = { isFromBase: () => true, adapted: new Map() };
 
 /** Lends `job` a reviewer and the options that open the merge base with it. The base may do no more than today's set-up does. */
 export async function atBase<T>(
@@ -29,13 +29,13 @@ export async function atBase<T>(
   { diff, config: own }: BaseRules,
   today: Pool,
   job: (live: LiveProject, options: LoadOptions) => Promise<T>,
-  { isTaken, adapted }: PartOfBase = WHOLE_BASE,
+  { isFromBase, adapted }: PartOfBase = WHOLE_BASE,
 ): Promise<T> {
   const { isolation, setupActs } = today.first;
   const permit = [...THIS_MACHINE, ...setupActs()];
   await makeWay(today);
-  const changes = new Map([...[...diff.baseOverlay].filter(([file]) => isTaken(file)), ...adapted]);
-  const isCheckedOut = (file: string): boolean => isTaken(file) && !adapted.has(file);
+  const changes = new Map([...[...diff.baseOverlay].filter(([file]) => isFromBase(file)), ...adapted]);
+  const isCheckedOut = (file: string): boolean => isFromBase(file) && !adapted.has(file);
   const root = path.join(diff.top, diff.prefix);
   return withBaseFiles(diff, async (files) => {
     const checkout = new Map([...files].filter(([file]) => isCheckedOut(projectPath(root, file))));
