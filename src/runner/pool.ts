@@ -26,8 +26,6 @@ export interface Pool {
   together(work: Work): Promise<void>;
   /** Hands the items out in order. */
   share<Item>(items: Item[], work: (runner: Runner, item: Item) => Promise<void>): Promise<void>;
-  /** Closes every runner but the first. */
-  shrink(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -113,10 +111,6 @@ export async function openPool(options: RunnerOptions, workers?: number): Promis
           queue.length = 0;
         }
       }, true);
-    },
-    shrink() {
-      mayGrow = false;
-      return closeAll(runners.splice(1));
     },
     close: () => closeAll(runners),
   };

@@ -13,32 +13,37 @@ import { allProbesHit, NO_JOURNAL, testRef, type DryRun, type ProbedCode } from 
 import { watchLoops } from '../runner/loops/watch.js';
 import type { Pool } from '../runner/pool.js';
 import type { Counts } from '../runner/trial.js';
+import type { StrykerMutant } from './judge.js';
 
-/** Stryker does not tell a runner how many mutants there are, so this reads the highest id from its switches. */
-export function findMutants(sandbox: string): { count: number; files: string[] } {
-  let count = 0;
+/** Stryker does not tell a runner its mutants, so this reads their ids from its switches. */
+export function findMutants(sandbox: string): { count: number; files: string[]; mutants: StrykerMutant[] } {
+  const byId = new Map<number, string>();
   const files = new Set<string>();
   const plan = planCopy(sandbox, []);
   for (const entry of [...plan.entries, ...looseEntries(plan, [])]) {
     if (entry.kind !== 'file' || !/\.([cm]?[jt]sx?|vue|svelte|html)$/.test(entry.at)) continue;
     for (const [, id] of fs.readFileSync(entry.at, 'utf8').matchAll(/stryMutAct_\w+\(["'](\d+)["']\)/g)) {
-      count = Math.max(count, Number(id) + 1);
+      byId.set(Number(id), entry.at);
       files.add(projectPath(sandbox, entry.at));
     }
   }
-  return { count, files: [...files] };
+  const sorted = [...byId].sort(([a], [b]) => a - b);
+  const mutants = sorted.map(([id, file]) => ({ id: String(id), file }));
+  return { count: (sorted.at(-1)?.[0] ?? -1) + 1, files: [...files], mutants };
 }
 
-/** Those of Stryker's instrumented files that have loops, with the loops watched. */
-export function withWatchedLoops(sandbox: string, files: string[]): Map<string, string> {
+/** Stryker's instrumented files, with their loops watched and with switches of which several can be on. */
+export function adaptedTexts(sandbox: string, files: string[]): Map<string, string> {
   return new Map(
-    files.flatMap((file) => {
-      const text = fs.readFileSync(path.join(sandbox, file), 'utf8');
-      const watched = watchLoops(file, text);
-      return watched === text ? [] : [[file, watched]];
-    }),
+    files.map((file) => [
+      file,
+      watchLoops(file, withSeveralSwitches(fs.readFileSync(path.join(sandbox, file), 'utf8'))),
+    ]),
   );
 }
+
+const withSeveralSwitches = (text: string): string =>
+  text.replaceAll('if (ns.activeMutant === id) {', 'if (ns.isAlsoOn && ns.isAlsoOn(id)) return true; $&');
 
 /** The test files that cannot reach these. In a project that a review would refuse to read, any may. */
 export async function testsApartFrom(files: string[], options: DiscoverOptions): Promise<string[]> {
@@ -69,10 +74,10 @@ const START_MS = 2000;
 
 /**
  * Stryker gives a mutant the time that its covering tests took, and calls it a timeout after that. We run whole files, and
- * end hangs ourselves, so each test is said to take as long as judging with its file can.
+ * end hangs ourselves, so each test is said to take as long as judging with its file can, after as long a wait for its batch.
  */
 export function testsOf(dryRun: DryRun, sandbox: string, mostMs = Infinity): TestResult[] {
-  const timeSpentMs = Math.ceil(Math.min(mostMs, MOST_RUNS * (START_MS + dryRun.result.ms)));
+  const timeSpentMs = Math.ceil(Math.min(mostMs, 2 * MOST_RUNS * (START_MS + dryRun.result.ms)));
   return dryRun.result.tests.map(({ index, path: titles, line, state, error }) => {
     const test = {
       id: testRef(dryRun, index).id,

@@ -21,12 +21,12 @@ test('a count ends at zero', { timeout: 600_000 }, () => expect(countDown(3)).to
 `;
 
 /** The plugin's runner as Stryker starts it: inside a sandbox whose source holds Stryker's switches. */
-async function startInSandbox(files, options = {}) {
+async function startInSandbox(files, options = {}, content = SOURCE) {
   const settings = { plugins: null, excludedMutations: [], ignorers: [] };
   const {
     files: [source],
     mutants,
-  } = await new Instrumenter(QUIET).instrument([{ name: 'ages.js', content: SOURCE, mutate: true }], settings);
+  } = await new Instrumenter(QUIET).instrument([{ name: 'ages.js', content, mutate: true }], settings);
   const before = process.cwd();
   process.chdir(makeProject({ 'ages.js': source.content, ...files }));
   const [runner, secondRunner] = [1, 2].map(() => strykerPlugins[0].factory({ concurrency: 1, ...options }, QUIET));
@@ -50,8 +50,11 @@ test.each([
   expect((await runner.dryRun({})).tests).toHaveLength(count);
 });
 
-test('each mutant gets the verdict of its real edit, with the test that killed it', async () => {
-  const { runner, mutantTo } = await startInSandbox({ 'ages.test.js': AGES_TEST });
+test.each([
+  ['in batches', {}],
+  ['one by one', { incremental: true, incrementalFile: 'earlier.json' }],
+])('judged %s, each mutant gets the verdict of its real edit, with the test that killed it', async (_, options) => {
+  const { runner, mutantTo } = await startInSandbox({ 'ages.test.js': AGES_TEST, 'earlier.json': '{}' }, options);
   const { tests } = await runner.dryRun({});
   const idOf = (title) => tests.find(({ name }) => name === title).id;
   const verdicts = {};
@@ -86,6 +89,34 @@ test("a runner that made no dry run judges by another's, and passes over a file 
     status: MutantRunStatus.Survived,
     nrOfTests: 3,
   });
+});
+
+test('a runner judges by itself when the one that judges ahead has gone, or takes too long', async () => {
+  const { runner, secondRunner, mutantTo } = await startInSandbox({ 'ages.test.js': AGES_TEST });
+  await runner.dryRun({});
+  const inHaste = secondRunner.mutantRun({ ...mutantTo('age > 18'), timeout: 0 });
+  await runner.dispose();
+  const statuses = [(await inHaste).status, (await secondRunner.mutantRun(mutantTo('age >= 64'))).status];
+  expect(statuses).toEqual([MutantRunStatus.Killed, MutantRunStatus.Survived]);
+});
+
+test('of the mutants that pass in a warm worker, one whose work an earlier trial had done is killed', async () => {
+  const source = `export function install() { Array.prototype.eldest = function () { return this[0]; }; }
+export const isAdult = (age) => age >= 18;
+export const isSenior = (age) => age > 64;
+`;
+  const tests = `import { expect, test } from 'vitest';
+import { install, isAdult, isSenior } from './ages.js';
+test('the eldest is an adult and no senior', () => {
+  install();
+  expect([[30].eldest(), isAdult(30), isSenior(30)]).toEqual([30, true, false]);
+});
+`;
+  const { runner, mutantTo } = await startInSandbox({ 'ages.test.js': tests }, {}, source);
+  await runner.dryRun({});
+  const statuses = [];
+  for (const edit of ['{}', 'age > 18', 'age >= 64']) statuses.push((await runner.mutantRun(mutantTo(edit))).status);
+  expect(statuses).toEqual([MutantRunStatus.Killed, MutantRunStatus.Survived, MutantRunStatus.Survived]);
 });
 
 test('a mutant that breaks a test file as it loads is killed by the first test of that file', async () => {

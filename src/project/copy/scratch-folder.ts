@@ -146,7 +146,7 @@ function isOpen(lifeline: string): boolean | null {
   }
 }
 
-function isAlive(pid: number): boolean {
+export function isAlive(pid: number): boolean {
   try {
     process.kill(pid, 0);
     return true;
