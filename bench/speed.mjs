@@ -1,12 +1,12 @@
 // Every figure is a ratio of two runs made side by side. Run it on an idle machine.
-// usage: npm run bench -- [stryker|review|change|watch|scale|memory]... [--project NAME]... [--mutants 200] [--runs 3]
+// usage: npm run bench -- [stryker|review|change|watch|saves|scale|memory]... [--project NAME]... [--mutants 200] [--runs 3]
 // For `stryker` and `review`, a project may also be the path of an installed clone on Vitest or Jest.
 import os from 'node:os';
 import { parseArgs } from 'node:util';
 import { againstStryker } from './speed/against-stryker.mjs';
 import { changeCost, memory, reviewCost } from './speed/review-cost.mjs';
 import { scale } from './speed/scale.mjs';
-import { watchCost } from './speed/watch-cost.mjs';
+import { watchCost, watchMemory } from './speed/watch-cost.mjs';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -23,6 +23,7 @@ const PARTS = {
   review: () => reviewCost(values.project, runs),
   change: changeCost,
   watch: () => watchCost(values.project),
+  saves: watchMemory,
   scale,
   memory,
 };

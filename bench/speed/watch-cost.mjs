@@ -1,11 +1,15 @@
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import readline from 'node:readline';
 import { execa, execaSync } from 'execa';
+import { residentMemoryMb } from '../../dist/src/runner/watchdog.js';
 import { buildProject } from '../build-project.mjs';
 import { inRepo, plainRun, review, WORKERS } from './timed.mjs';
 
 const ROUNDS = 3;
+const SAVES = 200;
+const SAVES_A_FIGURE = 25;
 const MOVED = /left in /;
 const SETTLED = /^(APPROVED|IMPROVE|NO DECISION),|^Watching/;
 
@@ -31,6 +35,7 @@ function startWatching(dir, source) {
   return {
     settled,
     save: (file, text) => (fs.writeFileSync(path.join(dir, file), text), settled()),
+    memoryMb: () => residentMemoryMb(child.pid),
     stop: () => (child.kill('SIGINT'), child),
   };
 }
@@ -85,5 +90,31 @@ export async function watchCost(names) {
       await watcher.stop();
       execaSync('git', ['checkout', '--', '.'], { cwd: dir });
     }
+  }
+}
+
+/** The memory of `--watch` and its workers, as the source and the tests of the weak example are saved in turn. */
+export async function watchMemory() {
+  const dir = fs.mkdtempSync(path.join(os.tmpdir(), 'test-architect-saves-'));
+  const files = ['src/shipping.ts', 'test/shipping.test.ts'];
+  for (const file of [...files, 'package.json', 'vitest.config.ts'])
+    fs.cpSync(inRepo(`examples/weak/${file}`), path.join(dir, file));
+  fs.symlinkSync(inRepo('node_modules'), path.join(dir, 'node_modules'), 'junction');
+  const texts = files.map((file) => fs.readFileSync(path.join(dir, file), 'utf8'));
+  const watcher = startWatching(dir, files[0]);
+  try {
+    await watcher.settled();
+    console.log('\nThe median memory of --watch');
+    for (let from = 0; from < SAVES; from += SAVES_A_FIGURE) {
+      const sizes = [];
+      for (let save = from; save < from + SAVES_A_FIGURE; save++) {
+        await watcher.save(files[save % 2], `${texts[save % 2]}void ${save};\n`);
+        sizes.push(watcher.memoryMb());
+      }
+      console.log(`  saves ${from + 1} to ${from + SAVES_A_FIGURE}: ${median(sizes).toFixed(0)} MB`);
+    }
+  } finally {
+    await watcher.stop();
+    fs.rmSync(dir, { recursive: true, force: true });
   }
 }
