@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Overlay, Project } from '../../model/project.js';
 import { reachable, readImports, type Import } from '../../project/imports/graph.js';
 import { createLocator, createResolver } from '../../project/imports/resolver.js';
-import { isCodeOrComponent } from '../../project/layout/names.js';
+import { hasHelperName, isCodeOrComponent } from '../../project/layout/names.js';
 import { findPackages } from '../../project/layout/packages.js';
 import { openTree } from '../../project/layout/tree.js';
 import { folderOf, nearestFolder } from '../../project/paths.js';
@@ -43,7 +43,8 @@ async function productionBeyond({ top, prefix, outside }: RepositoryDiff, { sour
       kind === 'type' ? [] : (resolveImport(file, specifier) ?? []),
     );
   const own = sources.map((file) => prefix + file);
-  const files = [...reachable(own, loadedBy)].filter((file) => !file.startsWith(prefix));
+  // An index may pass on a package's helpers for tests along with the rest.
+  const files = [...reachable(own, loadedBy)].filter((file) => !file.startsWith(prefix) && !hasHelperName(file));
   const folders = files.map((file) => nearestFolder(file, packages.manifests));
   // The manifest of a folder above the project may be the one that runs its tests.
   const others = folders.filter((folder) => folder !== '' && !prefix.startsWith(`${folder}/`));
