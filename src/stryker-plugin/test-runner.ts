@@ -5,7 +5,6 @@ import type { Logger } from '@stryker-mutator/api/logging';
 import { DryRunStatus, TestStatus, type TestRunner } from '@stryker-mutator/api/test-runner';
 import { DEFAULT_FRAMEWORK } from '../frameworks/conventions.js';
 import type { Config } from '../model/project.js';
-import { stableHash } from '../model/stable-hash.js';
 import { testFileOf } from '../mutation/judge/attempt.js';
 import { DEFAULT_CONFIG } from '../project/config/defaults.js';
 import { loadConfig } from '../project/config/load-config.js';
@@ -41,9 +40,9 @@ type Log = Pick<Logger, 'info' | 'warn'>;
 /** Judges Stryker's mutants by the rules of a review. Stryker starts one of these in each of its processes, inside its sandbox. */
 export function createTestRunner(options: StrykerOptions, log: Log): TestRunner {
   const sandbox = fs.realpathSync.native(process.cwd());
-  // One process makes the dry run and all of them need its results. Stryker removes the outer folder when it ends.
+  // One process makes the dry run and all of them need its results. The folder goes with the sandbox, or with the next run in place.
   const tempFolder = path.resolve(options.inPlace ? options.tempDirName : sandbox);
-  const folder = path.join(tempFolder, `.test-architect-${stableHash(process.ppid)}`);
+  const folder = path.join(tempFolder, '.test-architect-stryker');
   const dryRunFile = path.join(folder, 'dry-run.json');
   const [forAll, forOne] = [createReviewer(), createReviewer()];
   const disposal = new AbortController();
@@ -54,6 +53,13 @@ export function createTestRunner(options: StrykerOptions, log: Log): TestRunner 
     ...(await projectIn(sandbox, options)),
     ...{ workers, isolation, strykerSwitches: true, omit: [folder] },
   });
+  const dispose = async (): Promise<void> => {
+    process.off('disconnect', dispose);
+    disposal.abort();
+    await Promise.all([working ?? forAll.close(), forOne.close()]);
+  };
+  // A Stryker that is killed disposes of nothing.
+  process.once('disconnect', dispose);
 
   return {
     capabilities: () => ({ reloadEnvironment: true }),
@@ -76,8 +82,9 @@ export function createTestRunner(options: StrykerOptions, log: Log): TestRunner 
       const inTests = new Set(Object.values(mutantCoverage?.perTest ?? {}).flatMap(Object.keys));
       const asked = mutants.filter(({ id }) => !options.ignoreStatic || !mutantCoverage || inTests.has(id));
       const isRed = tests.some(({ status }) => status === TestStatus.Failed);
+      // A mutant that cannot wait for its batch is judged beside it, and a single process may be meant to rule that out.
       const ahead =
-        isRed || !asksForAll(options, load.project!)
+        isRed || workers === 1 || !asksForAll(options, load)
           ? undefined
           : { folder, pid: process.pid, batches: inBatches(asked, workers) };
       writeAtomically(dryRunFile, JSON.stringify({ ...known, ahead } satisfies SavedDryRun));
@@ -99,10 +106,7 @@ export function createTestRunner(options: StrykerOptions, log: Log): TestRunner 
       });
       return (await forOne.withPool(load, (pool) => judge(pool, [{ id, file: fileName }])))[0]!;
     },
-    async dispose() {
-      disposal.abort();
-      await Promise.all([working ?? forAll.close(), forOne.close()]);
-    },
+    dispose,
   };
 }
 
@@ -114,8 +118,12 @@ function workersFor({ concurrency }: StrykerOptions): number {
 }
 
 /** With an earlier report, Stryker asks only for the few mutants that a change bears on. */
-function asksForAll({ dryRunOnly, incremental, incrementalFile, force }: StrykerOptions, project: string): boolean {
-  return !dryRunOnly && !(incremental && !force && fs.existsSync(path.resolve(project, incrementalFile)));
+function asksForAll(options: StrykerOptions, { root, project = root }: LoadOptions): boolean {
+  const { dryRunOnly, incremental, incrementalFile, force, inPlace } = options;
+  if (dryRunOnly) return false;
+  if (!incremental || force) return true;
+  // A sandbox far from its project does not show whether there is a report.
+  return (inPlace || project !== root) && !fs.existsSync(path.resolve(project, incrementalFile));
 }
 
 /** Of the user's config only `allow` and `testScript` count: the rest is Stryker's to say. */

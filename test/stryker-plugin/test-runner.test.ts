@@ -29,7 +29,7 @@ async function startInSandbox(files, options = {}, content = SOURCE) {
   } = await new Instrumenter(QUIET).instrument([{ name: 'ages.js', content, mutate: true }], settings);
   const before = process.cwd();
   process.chdir(makeProject({ 'ages.js': source.content, ...files }));
-  const [runner, secondRunner] = [1, 2].map(() => strykerPlugins[0].factory({ concurrency: 1, ...options }, QUIET));
+  const [runner, secondRunner] = [1, 2].map(() => strykerPlugins[0].factory({ concurrency: 2, ...options }, QUIET));
   onTestFinished(async () => {
     await Promise.all([runner.dispose(), secondRunner.dispose()]);
     process.chdir(before);
