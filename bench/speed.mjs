@@ -8,10 +8,12 @@ import { changeCost, memory, reviewCost } from './speed/review-cost.mjs';
 import { scale } from './speed/scale.mjs';
 import { watchCost, watchMemory } from './speed/watch-cost.mjs';
 
+const PINNED = ['form-core', 'tldraw-store', 'react-calendar', 'sanity-sdk', 'json-match'];
+
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    project: { type: 'string', multiple: true, default: ['form-core', 'tldraw-store', 'react-calendar', 'sanity-sdk'] },
+    project: { type: 'string', multiple: true, default: PINNED },
     mutants: { type: 'string', default: '200' },
     runs: { type: 'string', default: '3' },
   },
