@@ -35,13 +35,14 @@ export function coverageFact({ suite: { coverage } }: Review): string | null {
 }
 
 /** Counts only the mutants behind the mutation score, so that the figures of the line agree. */
-export function mutantsFact({ mutations, suite }: Review): string | null {
+export function mutantsFact(review: Review): string | null {
+  const { mutations, suite } = review;
   if (mutations.length === 0) return null;
   const inScope = mutations.filter(({ widened, from_base }) => !widened && !from_base);
   const unjudged = inScope.filter(({ status }) => status === 'not-measured').length;
   const outside = mutations.filter((each) => (each.widened || each.from_base) && isJudged(each)).length;
   return [
-    caughtAndScore(inScope.filter(isJudged), suite),
+    caughtAndScore(inScope.filter(isJudged), scoreToShow(review), suite),
     unjudged > 0 && `${unjudged} not measured`,
     outside > 0 && `${outside} outside the change not scored`,
   ]
@@ -49,7 +50,14 @@ export function mutantsFact({ mutations, suite }: Review): string | null {
     .join(', ');
 }
 
-function caughtAndScore(judged: Mutation[], { mutation_score: score, mutation_margin: margin }: Suite): string {
+/** The score in the report has been rounded once already: 25 of 77 is 32.5 there, and must not be shown as 33%. */
+export function scoreToShow({ mutations, suite: { mutation_score: score } }: Review): number | null {
+  const judged = mutations.filter((each) => !each.widened && !each.from_base && isJudged(each));
+  if (score === null || judged.length === 0 || judged.some(({ weight }) => weight !== 1)) return score;
+  return (judged.filter(isDetected).length / judged.length) * 100;
+}
+
+function caughtAndScore(judged: Mutation[], score: number | null, { mutation_margin: margin }: Suite): string {
   if (judged.length === 0) return 'none to score';
   const caught = judged.filter(isDetected).length;
   const uncredited = judged.filter(isUncredited).length;
@@ -58,7 +66,7 @@ function caughtAndScore(judged: Mutation[], { mutation_score: score, mutation_ma
   if (score !== null && judged.some(({ weight }) => weight !== 1))
     return `mutation score ${percent(score)}${within}, from a weighted sample of ${judged.length}${uncredited > 0 ? ` (${uncredited} caught only by ineffective tests)` : ''}`;
   const counts = `${caught} of ${judged.length} caught${uncredited > 0 ? ` (${uncredited} by ineffective tests)` : ''}`;
-  return score === null ? counts : `${counts}, mutation score ${percent((caught / judged.length) * 100)}${within}`;
+  return score === null ? counts : `${counts}, mutation score ${percent(score)}${within}`;
 }
 
 export function issuesFact({ summary: { total_issues, by_priority } }: Review): string {

@@ -8,6 +8,7 @@ import {
   mutantsFact,
   scopeFact,
   testsFact,
+  scoreToShow,
 } from '../../src/report/facts.js';
 import { code } from '../../src/rules/tests/rule.js';
 import { mutation, sampleReview, TEXTS } from '../scorecard/sample.js';
@@ -154,4 +155,11 @@ describe('the counts and the percentage of the mutants agree', () => {
       'mutation score 25% ±30, from a weighted sample of 3',
     );
   });
+});
+
+it('the mutation score is rounded once: 25 of 77 is 32%', () => {
+  const sample = sampleReview({ suite: { mutation_score: 32.5 } });
+  const having = (status, count) => Array(count).fill(sample.mutations.find((each) => each.status === status));
+  const review = { ...sample, mutations: [...having('killed', 25), ...having('survived', 52)] };
+  expect([mutantsFact(review), Math.round(scoreToShow(review))]).toEqual([expect.stringContaining('score 32%'), 32]);
 });

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Review, RankedFix } from '../../model/review.js';
-import { autoFailsFact } from '../facts.js';
+import { autoFailsFact, scoreToShow } from '../facts.js';
 import { hunkNotes } from '../hunks.js';
 import { worstFirst } from '../ranking.js';
 import { percent, shortCommit } from '../wording.js';
@@ -101,8 +101,9 @@ function categories(review: Review): Markup {
   )}</ul>`;
 }
 
-function figures({ suite, summary, scope, auto_fail }: Review): Markup {
-  const { coverage, mutation_score: caught, mutation_margin: margin } = suite;
+function figures(review: Review): Markup {
+  const { suite, summary, scope, auto_fail } = review;
+  const { coverage, mutation_margin: margin } = suite;
   const caughtNotes = [
     margin && `± ${percent(Math.max(1, margin))}, from a sample`,
     // That auto-fail gives a lower figure.
@@ -121,7 +122,7 @@ function figures({ suite, summary, scope, auto_fail }: Review): Markup {
   return html`<dl class="figures">
     ${figure('Tests', formatNumber(suite.tests), [`in ${count(suite.test_files, 'file')}`, ...outcomes].filter(Boolean).join(', '))}
     ${figure('Ineffective tests', formatNumber(suite.ineffective), `of ${formatNumber(suite.effective + suite.ineffective)} as written`)}
-    ${measured('Mutants caught', caught, caughtNotes.filter(Boolean).join(', '))}
+    ${measured('Mutants caught', scoreToShow(review), caughtNotes.filter(Boolean).join(', '))}
     ${measured('Line coverage', coverage?.lines, coverage?.source === 'estimate' && 'estimated')}
     ${figure('Issues', formatNumber(summary.total_issues), summary.total_issues > 0 && (blocking > 0 ? `of which ${formatNumber(blocking)} critical` : 'none critical'))}
   </dl>`;
