@@ -1,4 +1,4 @@
-// Stryker asks for one mutant at a time, but many share workers and confirmations. So the process that made the dry run
+// Stryker asks for one mutant at a time, but many can share warm workers. So the process that made the dry run
 // judges them in batches before they are asked for, and all processes answer from its files.
 import fs from 'node:fs';
 import path from 'node:path';

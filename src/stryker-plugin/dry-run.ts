@@ -32,18 +32,16 @@ export function findMutants(sandbox: string): { count: number; files: string[]; 
   return { count: (sorted.at(-1)?.[0] ?? -1) + 1, files: [...files], mutants };
 }
 
-/** Stryker's instrumented files, with their loops watched and with switches of which several can be on. */
-export function adaptedTexts(sandbox: string, files: string[]): Map<string, string> {
+/** Those of Stryker's instrumented files that have loops, with the loops watched. */
+export function withWatchedLoops(sandbox: string, files: string[]): Map<string, string> {
   return new Map(
-    files.map((file) => [
-      file,
-      watchLoops(file, withSeveralSwitches(fs.readFileSync(path.join(sandbox, file), 'utf8'))),
-    ]),
+    files.flatMap((file) => {
+      const text = fs.readFileSync(path.join(sandbox, file), 'utf8');
+      const watched = watchLoops(file, text);
+      return watched === text ? [] : [[file, watched]];
+    }),
   );
 }
-
-const withSeveralSwitches = (text: string): string =>
-  text.replaceAll('if (ns.activeMutant === id) {', 'if (ns.isAlsoOn && ns.isAlsoOn(id)) return true; $&');
 
 /** The test files that cannot reach these. In a project that a review would refuse to read, any may. */
 export async function testsApartFrom(files: string[], options: DiscoverOptions): Promise<string[]> {

@@ -20,7 +20,7 @@ import { processors } from '../runner/machine.js';
 import { defaultWorkers, type Pool } from '../runner/pool.js';
 import { inBatches, judgeAhead, resultFrom, type Ahead } from './ahead.js';
 import {
-  adaptedTexts,
+  withWatchedLoops,
   coverageOf,
   findMutants,
   mostMsPerTest,
@@ -154,7 +154,7 @@ async function dryRun(
   const asked = info.testFiles.filter(({ file }) => wanted?.includes(path.join(sandbox, file)) ?? true);
   const unrelated = related ? await testsApartFrom(files, { root: sandbox, config, info }) : [];
   const reaching = asked.filter(({ file }) => !unrelated.includes(file));
-  const [texts, layout] = [adaptedTexts(sandbox, files), { size: count, files: {} }];
+  const [texts, layout] = [withWatchedLoops(sandbox, files), { size: count, files: {} }];
   // Stryker takes a run without tests for a fault of the set-up.
   const dryRuns = await takeDryRuns(pool, reaching.length > 0 ? reaching : asked, { texts, layout });
 

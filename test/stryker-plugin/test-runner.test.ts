@@ -119,6 +119,22 @@ test('the eldest is an adult and no senior', () => {
   expect(statuses).toEqual([MutantRunStatus.Killed, MutantRunStatus.Survived, MutantRunStatus.Survived]);
 });
 
+test('a mutant that drops a set-up is killed, though another drops its only use', async () => {
+  const source = `export function install() { Array.prototype.eldest = Array.prototype.shift; }
+export function audit(ages) { ages.eldest(); }
+`;
+  const tests = `import { expect, test } from 'vitest';
+import { audit, install } from './ages.js';
+test('an audit passes', () => {
+  install();
+  expect(() => audit([30])).not.toThrow();
+});
+`;
+  const { runner, mutantTo } = await startInSandbox({ 'ages.test.js': tests }, {}, source);
+  await runner.dryRun({});
+  expect((await runner.mutantRun(mutantTo('{}'))).status).toBe(MutantRunStatus.Killed);
+});
+
 test('a mutant that breaks a test file as it loads is killed by the first test of that file', async () => {
   const loading =
     "import { expect, test } from 'vitest';\nimport { initial } from './ages.js';\nconst none = initial(undefined);\ntest('no name has no initial', () => expect(none).toBe(undefined));";

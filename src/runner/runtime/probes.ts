@@ -8,7 +8,6 @@ type Watch = <T>(probe: number, value: T, ...path: Key[]) => T;
 export interface Probes extends ProbeReadings {
   /** The switch that is on. */
   readonly mutant: number;
-  readonly alsoOn: number[];
   switchTo(mutant: number): void;
   tick(): void;
   of(fileKey: string): FileProbes;
@@ -144,7 +143,6 @@ export function createProbes({ layout, mutant, alsoOn = [], observe, watchCounts
   const files = new NativeMap<string, { own: FileProbes; firstSwitch: number }>();
   const probes = {
     mutant,
-    alsoOn,
     counts: new NativeInt32Array(layout.size),
     closest: new NativeMap<number, { left: number; right: number }>(),
     loopRounds: 0,

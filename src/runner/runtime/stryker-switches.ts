@@ -6,21 +6,10 @@ import type { Probes } from './probes.js';
  * numbers, and it counts the hits of the mutant that is on through `hitCount`.
  */
 export function driveStrykerSwitches(global: object, probes: Probes): void {
-  const { alsoOn } = probes;
   const activeMutant = String(probes.mutant);
-  const isOn: Record<string, boolean> = {};
-  for (const mutant of alsoOn) isOn[mutant] = true;
-  const isAlsoOn = (id: string): boolean => {
-    if (!isOn[id]) return false;
-    probes.counts[+id]!++;
-    probes.tick();
-    return true;
-  };
   const namespace = {
     activeMutant,
-    isAlsoOn: alsoOn.length > 0 && isAlsoOn,
-    // In company, a mutant is reached only where its own switch has answered.
-    mutantCoverage: { static: alsoOn.length > 0 ? {} : probes.counts, perTest: {} },
+    mutantCoverage: { static: probes.counts, perTest: {} },
     hitLimit: Number.POSITIVE_INFINITY,
     get hitCount(): number {
       return probes.counts[probes.mutant] ?? 0;
