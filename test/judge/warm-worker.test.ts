@@ -188,6 +188,23 @@ test('a package that keeps its first value hides no mutant among many that survi
   expect(await statusesIn('boundary', files, { seed: 2 })).toEqual(['killed', ...limits.map(() => 'survived')]);
 });
 
+test('a mutant that drops a set-up is killed among many survivors, though one of them drops its only use', async () => {
+  const limits = Array(10).fill('seats >= 10');
+  const steps = ['on', 'emit'].map((step) => `shelf.${step}(seats >= 10)`);
+  const files = {
+    ...installed(
+      'let hook;\nexport function on(wanted) { if (wanted) hook = Date.now; }\nexport const emit = (wanted) => wanted && hook();',
+    ),
+    'src/plan.js': `import * as shelf from 'shelf';\nexport const plan = (seats) => [${limits}, ${steps}];`,
+    'test/plan.test.js': suite({ plan: 'plan' }, "test('has twelve parts', () => expect(plan(10)).toHaveLength(12));"),
+  };
+
+  // With this seed the audit draws another survivor.
+  const statuses = await statusesIn('boundary', files, { seed: 2 });
+
+  expect(statuses).toEqual([...limits.map(() => 'survived'), 'killed', 'survived']);
+});
+
 test.for([
   ['runs the mutant', 'expect([label(true), globalThis.unit]).toEqual([expect.toBeOneOf([undefined, "1 kg"]), "kg"])'],
   ['only loads its source', 'expect([label.length, globalThis.unit]).toEqual([1, "kg"])'],

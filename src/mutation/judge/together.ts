@@ -1,4 +1,4 @@
-// A survivor that is in doubt needs a new process. Many can share one: when it passes with all of them, none is a kill.
+// A survivor that is in doubt needs a new process. Many can share a few, as long as each passes in one without each other.
 import type { Overlay } from '../../model/project.js';
 import { allProbesHit, limitsFor, testMs } from '../../runner/dry-run.js';
 import type { Pool } from '../../runner/pool.js';
@@ -11,6 +11,8 @@ import { toleratedTests, type JudgeContext } from './real-edit.js';
 /** Attempts before one test file, all of one way. */
 type Group = Attempt[];
 
+/** Fewer take about as many processes in company as alone. */
+const FEWEST_TOGETHER = 8;
 /** A rehearsal starts a worker and runs the tests many times, so it pays only for many mutants and quick tests. */
 const FEWEST_REHEARSED = 12;
 const MOST_REHEARSED_MS = 300;
@@ -29,13 +31,36 @@ export async function surviveTogether(
   while (groups.length > 0)
     groups = await regroup(pool, groups, async (runner, group) => {
       const trying = group[0]!.way === 'warm' ? withSwitches : withoutImports;
-      const passed = await trying(runner, group, context).catch(noneIfUnbuilt);
+      const passing = (some: Group): Promise<Group> => trying(runner, some, context).catch(noneIfUnbuilt);
+      const passed = await passingApart(await passing(group), passing);
       passed.forEach(onSurvived);
       return passed.length > 0 ? [without(group, passed)] : halves(group);
     });
 }
 
-/** Gives what `work` makes of each group of two or more. */
+/** One mutant may drop a set-up, and another its only use. So each has to pass without each of the others, too. */
+async function passingApart(company: Group, passing: (some: Group) => Promise<Group>): Promise<Group> {
+  let standing = company;
+  for (const part of separatingParts(company)) {
+    const on = part.filter((each) => standing.includes(each));
+    if (on.length > 0) standing = without(standing, without(on, await passing(on)));
+  }
+  return standing;
+}
+
+/** The fewest parts in which each member appears without each other one: all join equally many, and no two the same. */
+export function separatingParts<T>(members: T[]): T[][] {
+  if (members.length < 2) return [];
+  for (let parts = 2; ; parts++) {
+    const joined = Array.from({ length: 2 ** parts }, (_, bits) => bits.toString(2).padStart(parts, '0')).filter(
+      (bits) => bits.replaceAll('0', '').length === parts >> 1,
+    );
+    if (joined.length >= members.length)
+      return Array.from({ length: parts }, (_, part) => members.filter((_, at) => joined[at]![part] === '1'));
+  }
+}
+
+/** Gives what `work` makes of each group that is large enough. */
 async function regroup(
   pool: Pool,
   groups: Group[],
@@ -43,7 +68,7 @@ async function regroup(
 ): Promise<Group[]> {
   const next: Group[] = [];
   const take = async (runner: Runner, group: Group): Promise<void> => void next.push(...(await work(runner, group)));
-  const open = groups.filter((group) => group.length > 1).sort((a, b) => b.length - a.length);
+  const open = groups.filter((group) => group.length >= FEWEST_TOGETHER).sort((a, b) => b.length - a.length);
   const sharing = open.filter(([first]) => first!.testFile.dryRun.result.effects.includes('shared-resource'));
   const apart = open.filter((group) => !sharing.includes(group));
   await pool.share(apart, take);
