@@ -93,14 +93,16 @@ export async function watchCost(names) {
   }
 }
 
-/** The memory of `--watch` and its workers, as the source and the tests of the weak example are saved in turn. */
+/** The memory of `--watch` and its workers, as the source and the tests of the strong example are saved in turn. */
 export async function watchMemory() {
   const dir = fs.mkdtempSync(path.join(os.tmpdir(), 'test-architect-saves-'));
   const files = ['src/shipping.ts', 'test/shipping.test.ts'];
   for (const file of [...files, 'package.json', 'vitest.config.ts'])
-    fs.cpSync(inRepo(`examples/weak/${file}`), path.join(dir, file));
+    fs.cpSync(inRepo(`examples/strong/${file}`), path.join(dir, file));
   fs.symlinkSync(inRepo('node_modules'), path.join(dir, 'node_modules'), 'junction');
   const texts = files.map((file) => fs.readFileSync(path.join(dir, file), 'utf8'));
+  // No text of an earlier run comes again, so no answer comes from the cache.
+  const stamp = Date.now();
   const watcher = startWatching(dir, files[0]);
   try {
     await watcher.settled();
@@ -108,7 +110,7 @@ export async function watchMemory() {
     for (let from = 0; from < SAVES; from += SAVES_A_FIGURE) {
       const sizes = [];
       for (let save = from; save < from + SAVES_A_FIGURE; save++) {
-        await watcher.save(files[save % 2], `${texts[save % 2]}void ${save};\n`);
+        await watcher.save(files[save % 2], `${texts[save % 2]}void ${stamp + save};\n`);
         sizes.push(watcher.memoryMb());
       }
       console.log(`  saves ${from + 1} to ${from + SAVES_A_FIGURE}: ${median(sizes).toFixed(0)} MB`);
