@@ -34,13 +34,15 @@ export function coverageFact({ suite: { coverage } }: Review): string | null {
   return `${percent(coverage.lines)} of lines${branches} (${coverage.source === 'estimate' ? 'estimated' : coverage.source})`;
 }
 
+const isInScope = ({ widened, from_base }: Mutation): boolean => !widened && !from_base;
+
 /** Counts only the mutants behind the mutation score, so that the figures of the line agree. */
 export function mutantsFact(review: Review): string | null {
   const { mutations, suite } = review;
   if (mutations.length === 0) return null;
-  const inScope = mutations.filter(({ widened, from_base }) => !widened && !from_base);
+  const inScope = mutations.filter(isInScope);
   const unjudged = inScope.filter(({ status }) => status === 'not-measured').length;
-  const outside = mutations.filter((each) => (each.widened || each.from_base) && isJudged(each)).length;
+  const outside = mutations.filter((each) => !isInScope(each) && isJudged(each)).length;
   return [
     caughtAndScore(inScope.filter(isJudged), scoreToShow(review), suite),
     unjudged > 0 && `${unjudged} not measured`,
@@ -52,7 +54,7 @@ export function mutantsFact(review: Review): string | null {
 
 /** The score in the report has been rounded once already: 25 of 77 is 32.5 there, and must not be shown as 33%. */
 export function scoreToShow({ mutations, suite: { mutation_score: score } }: Review): number | null {
-  const judged = mutations.filter((each) => !each.widened && !each.from_base && isJudged(each));
+  const judged = mutations.filter(isInScope).filter(isJudged);
   if (score === null || judged.length === 0 || judged.some(({ weight }) => weight !== 1)) return score;
   return (judged.filter(isDetected).length / judged.length) * 100;
 }

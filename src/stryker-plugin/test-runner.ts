@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { StrykerOptions } from '@stryker-mutator/api/core';
+import type { MutantCoverage, StrykerOptions } from '@stryker-mutator/api/core';
 import type { Logger } from '@stryker-mutator/api/logging';
 import { DryRunStatus, TestStatus, type TestRunner } from '@stryker-mutator/api/test-runner';
 import { DEFAULT_FRAMEWORK } from '../frameworks/conventions.js';
@@ -79,8 +79,7 @@ export function createTestRunner(options: StrykerOptions, log: Log): TestRunner 
       const mostMs = mostMsPerTest(known.dryRuns, options.timeoutFactor ?? 1);
       const tests = known.dryRuns.flatMap((each) => testsOf(each, sandbox, mostMs));
       const mutantCoverage = coverageOf(known.dryRuns);
-      const inTests = new Set(Object.values(mutantCoverage?.perTest ?? {}).flatMap(Object.keys));
-      const asked = mutants.filter(({ id }) => !options.ignoreStatic || !mutantCoverage || inTests.has(id));
+      const asked = options.ignoreStatic && mutantCoverage ? runInTests(mutants, mutantCoverage) : mutants;
       const isRed = tests.some(({ status }) => status === TestStatus.Failed);
       // A mutant that cannot wait for its batch is judged beside it, and a single process may be meant to rule that out.
       const ahead =
@@ -108,6 +107,11 @@ export function createTestRunner(options: StrykerOptions, log: Log): TestRunner 
     },
     dispose,
   };
+}
+
+function runInTests(mutants: StrykerMutant[], { perTest }: MutantCoverage): StrykerMutant[] {
+  const reached = new Set(Object.values(perTest).flatMap(Object.keys));
+  return mutants.filter(({ id }) => reached.has(id));
 }
 
 /** As many as Stryker's processes. */
