@@ -119,13 +119,15 @@ test('the eldest is an adult and no senior', () => {
   expect(statuses).toEqual([MutantRunStatus.Killed, MutantRunStatus.Survived, MutantRunStatus.Survived]);
 });
 
-test('a mutant that drops a set-up is killed, though another drops its only use', async () => {
-  const source = `export function install() { Array.prototype.eldest = Array.prototype.shift; }
+test('a mutant that drops a set-up is killed among many survivors, though one drops its only use', async () => {
+  const source = `export const limits = (age) => [${Array(7).fill('-age')}];
+export function install() { Array.prototype.eldest = Array.prototype.shift; }
 export function audit(ages) { ages.eldest(); }
 `;
   const tests = `import { expect, test } from 'vitest';
-import { audit, install } from './ages.js';
+import { audit, install, limits } from './ages.js';
 test('an audit passes', () => {
+  expect(limits(30)).toHaveLength(7);
   install();
   expect(() => audit([30])).not.toThrow();
 });

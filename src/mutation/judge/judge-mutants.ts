@@ -41,6 +41,8 @@ export interface Judging extends JudgeContext {
   onSettled?(count: number): void;
   /** Each verdict as it first stands, before it is confirmed. */
   onVerdict?(mutant: JudgedMutant): void;
+  /** Each survivor in doubt gets a process of its own: only one of Stryker's switches can be on. */
+  confirmsAlone?: boolean;
   /** The first verdicts will do. */
   isPreview?: boolean;
   /** Called for each attempt that takes a run. */
@@ -182,7 +184,7 @@ function attemptsInDoubt(plan: MutantPlan): Attempt[] {
 }
 
 async function confirm(doubts: Attempt[], plans: MutantPlan[], judge: Judge, judging: Judging): Promise<void> {
-  const survivors = doubts.filter(({ outcome }) => !isCaught(outcome));
+  const survivors = judging.confirmsAlone ? [] : doubts.filter(({ outcome }) => !isCaught(outcome));
   let done = 0;
   judging.onConfirmed?.(done, doubts.length);
   await surviveTogether(judging.pool, survivors, judging, (attempt) => {

@@ -68,13 +68,16 @@ async function regroup(
 ): Promise<Group[]> {
   const next: Group[] = [];
   const take = async (runner: Runner, group: Group): Promise<void> => void next.push(...(await work(runner, group)));
-  const open = groups.filter((group) => group.length >= FEWEST_TOGETHER).sort((a, b) => b.length - a.length);
+  const open = groups.filter(isLargeEnough).sort((a, b) => b.length - a.length);
   const sharing = open.filter(([first]) => first!.testFile.dryRun.result.effects.includes('shared-resource'));
   const apart = open.filter((group) => !sharing.includes(group));
   await pool.share(apart, take);
   for (const group of sharing) await take(pool.first, group);
   return next;
 }
+
+const isLargeEnough = (group: Group): boolean =>
+  (group[0]?.way === 'warm' ? oneOfEachPlace(group) : group).length >= FEWEST_TOGETHER;
 
 const without = (group: Group, some: Group): Group => group.filter((each) => !some.includes(each));
 
