@@ -13,7 +13,7 @@ import { createReviewer } from '../review/reviewer.js';
 import { lineAt } from '../syntax/source/nodes.js';
 import { firstSyntaxError } from '../syntax/syntax-errors.js';
 import { firstLook } from './first-look.js';
-import { describeMovement } from './movement.js';
+import { describeMovement, describeStandstill } from './movement.js';
 
 export interface LoopListener {
   /** Sentences on what the save has done. The first come before the review is over. */
@@ -51,8 +51,9 @@ export function openLoop(root: string, options: ReviewOptions, listener: LoopLis
   let current = new AbortController();
   let turn = Promise.resolve();
 
-  const tell = (verdicts: JudgedMutant[]): void => {
-    const sentences = describeMovement(told, verdicts);
+  const tell = (verdicts: JudgedMutant[], ifNothingMoved: string[] = []): void => {
+    const movement = describeMovement(told, verdicts);
+    const sentences = movement.length > 0 ? movement : ifNothingMoved;
     told = verdicts;
     if (sentences.length > 0) listener.moved(sentences);
   };
@@ -61,7 +62,8 @@ export function openLoop(root: string, options: ReviewOptions, listener: LoopLis
     onFailing: (test) => listener.moved([`${test.file}:${test.line} fails: ${test.error?.split('\n')[0]}`]),
     onVerdicts(judged, all) {
       const known = new Map([...told, ...judged].map((mutant) => [mutant.id, mutant]));
-      tell(all.flatMap(({ id }) => known.get(id) ?? []));
+      const verdicts = all.flatMap(({ id }) => known.get(id) ?? []);
+      tell(verdicts, judged.length > 0 ? [describeStandstill(verdicts)] : []);
     },
   });
 

@@ -38,6 +38,8 @@ describe('--watch', { tags: ['slow'] }, () => {
 
     writeFiles(dir, { 'test/ages.test.js': `${tests}test('takes` });
     await until(/test\/ages\.test\.js:\d+: Unterminated string literal/);
+    writeFiles(dir, { 'test/ages.test.js': `${tests}// Nothing new.\n` });
+    await until(/no change so far, 1 left in all[^]*1 uncaught mutant/);
     writeFiles(dir, { 'test/ages.test.js': tests + SENIOR_TEST });
     await until(/1 more caught, none left in `isSenior`[^]*APPROVED, 100\/100 \(was \d+\), 0 uncaught mutants/);
     edit(dir, { 'test/fee.test.js': null });
