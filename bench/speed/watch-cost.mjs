@@ -10,7 +10,7 @@ import { inRepo, plainRun, review, WORKERS } from './timed.mjs';
 const ROUNDS = 3;
 const SAVES = 200;
 const SAVES_A_FIGURE = 25;
-const MOVED = /left in /;
+const MOVED = /left in |nothing more caught/;
 const SETTLED = /^(APPROVED|IMPROVE|NO DECISION),|^Watching/;
 
 const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];

@@ -139,8 +139,9 @@ async function runPreview(
   };
   const suite = await dryRun(runnable, code, brief);
   const failing = suite.fileRuns.flatMap(({ tests }) => tests).find(({ state }) => state === 'failed');
+  const isBroken = suite.failure || suite.fileRuns.some(({ errors }) => errors.length > 0);
   if (failing) preview.onFailing(failing);
-  else if (!suite.failure) preview.onVerdicts((await judge(suite, mutants, brief)).mutants, all);
+  else if (!isBroken) preview.onVerdicts((await judge(suite, mutants, brief)).mutants, all);
 }
 
 export interface Measurement {

@@ -10,10 +10,11 @@ import { isCodeOrComponent, isComponent } from '../project/layout/names.js';
 import type { ReviewOptions } from '../review/options.js';
 import type { Preview } from '../review/request.js';
 import { createReviewer } from '../review/reviewer.js';
+import { isUncaught } from '../rules/evidence/verdicts.js';
 import { lineAt } from '../syntax/source/nodes.js';
 import { firstSyntaxError } from '../syntax/syntax-errors.js';
 import { firstLook } from './first-look.js';
-import { describeMovement, describeStandstill } from './movement.js';
+import { describeMovement } from './movement.js';
 
 export interface LoopListener {
   /** Sentences on what the save has done. The first come before the review is over. */
@@ -63,7 +64,8 @@ export function openLoop(root: string, options: ReviewOptions, listener: LoopLis
     onVerdicts(judged, all) {
       const known = new Map([...told, ...judged].map((mutant) => [mutant.id, mutant]));
       const verdicts = all.flatMap(({ id }) => known.get(id) ?? []);
-      tell(verdicts, judged.length > 0 ? [describeStandstill(verdicts)] : []);
+      // That is an answer too. It gives no total, since a first look does not see the kills that a test has lost.
+      tell(verdicts, judged.some(isUncaught) ? ['nothing more caught so far'] : []);
     },
   });
 

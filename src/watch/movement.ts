@@ -28,8 +28,3 @@ export function describeMovement(before: JudgedMutant[], after: JudgedMutant[]):
     return [...parts, `${left.length || 'none'} left in ${nameOf(mutants[0])}`].filter(Boolean).join(', ');
   });
 }
-
-/** That a new test catches nothing more is an answer too, and should not wait for the whole review. */
-export function describeStandstill(verdicts: JudgedMutant[]): string {
-  return `no change so far, ${verdicts.filter(isUncaught).length || 'none'} left in all`;
-}

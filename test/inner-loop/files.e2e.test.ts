@@ -24,12 +24,17 @@ describe('files as arguments', () => {
     expect(listed.stdout).toContain('src/ages.js:5\n  - return age > 64;   + return age >= 64;');
     expect(listed.stdout).toContain('1 uncaught mutant in the last review');
     expect((await cli(dir, ['survivors', 'src/fee.js'])).stdout).toContain('tried no mutant in src/fee.js');
+    expect((await cli(dir, ['survivors', 'test/ages.test.js'])).stderr).toContain('is a test file');
 
     const explained = (await cli(dir, ['explain', id])).stdout;
     expect(explained).toContain('no test has `age` equal to 64');
     const [issue] = /uncaught-boundary-shift:\w+/.exec(explained);
     expect((await cli(dir, ['explain', issue])).stdout).toBe(explained);
-    expect(await cli(dir, ['explain', '0123456789ab'])).toMatchObject({ exitCode: 2, stdout: '' });
+    expect(await cli(dir, ['explain', '0123456789ab'])).toMatchObject({
+      exitCode: 2,
+      stdout: '',
+      stderr: expect.stringContaining('That review was of src/ages.js.'),
+    });
   });
 
   test('a test file puts what it reaches under review', async () => {

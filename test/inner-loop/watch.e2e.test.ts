@@ -39,7 +39,10 @@ describe('--watch', { tags: ['slow'] }, () => {
     writeFiles(dir, { 'test/ages.test.js': `${tests}test('takes` });
     await until(/test\/ages\.test\.js:\d+: Unterminated string literal/);
     writeFiles(dir, { 'test/ages.test.js': `${tests}// Nothing new.\n` });
-    await until(/no change so far, 1 left in all[^]*1 uncaught mutant/);
+    await until(/nothing more caught so far[^]*1 uncaught mutant/);
+    const hook = `${runner === 'jest' ? '' : "import { afterAll } from 'vitest';"}afterAll(() => JSON.parse('{'));`;
+    writeFiles(dir, { 'test/ages.test.js': tests + hook });
+    expect(await until(/fails outside its tests/)).not.toContain('nothing more caught');
     writeFiles(dir, { 'test/ages.test.js': tests + SENIOR_TEST });
     await until(/1 more caught, none left in `isSenior`[^]*APPROVED, 100\/100 \(was \d+\), 0 uncaught mutants/);
     edit(dir, { 'test/fee.test.js': null });

@@ -12,12 +12,19 @@ import { counted, headlineText, placeOf } from '../wording.js';
 import { diffLines, recheckBlocks } from './findings.js';
 import { createScreen, joinBlocks, labelled, paragraph, type Screen } from './screen.js';
 
-/** What the list leaves out, if anything. */
-function extentOf({ scope, mutations }: Review): string[] {
-  const unjudged = mutations.filter(({ status }) => status === 'not-measured').length + (scope.left_out?.mutants ?? 0);
+function scopeOf({ scope }: Review): string[] {
   return [
     ...(scope.since ? [`That review was of the changes since ${scope.since.ref}.`] : []),
     ...(scope.files ? [`That review was of ${scope.files.join(', ')}.`] : []),
+  ];
+}
+
+/** What the list leaves out, if anything. */
+function extentOf(review: Review): string[] {
+  const { scope, mutations } = review;
+  const unjudged = mutations.filter(({ status }) => status === 'not-measured').length + (scope.left_out?.mutants ?? 0);
+  return [
+    ...scopeOf(review),
     ...(scope.depth === 'full' ? [] : [`At ${scope.depth} depth not every mutant is tried; --depth full tries all.`]),
     ...(unjudged > 0 ? [`${counted(unjudged, 'mutant')} could not be judged.`] : []),
   ];
@@ -36,6 +43,13 @@ function lineRows(screen: Screen, mutants: [Mutation, ...Mutation[]], texts: Rec
 
 /** Every uncaught mutant, by file and line. With `files`, only theirs. */
 export function listSurvivors({ review, texts }: ReviewWithTexts, files: string[], options: RenderOptions): string {
+  const { test_files: tests, source_files: sources } = review.scope;
+  const testFile = files.find((file) => tests.includes(file) && !sources.includes(file));
+  if (testFile)
+    throw new UserError(
+      `${testFile} is a test file, and has no mutants.`,
+      'Name a source, or no file for all. For the sources that a test file reaches, review that file first.',
+    );
   const screen = createScreen(options);
   const judged = review.mutations.filter(({ file_path }) => files.length === 0 || files.includes(file_path));
   const uncaught = judged.filter(isUncaught);
@@ -75,7 +89,7 @@ export function explainId(
   const found = last && explainResult(last, pasted, options);
   if (found) return found;
   throw new UserError(
-    `The last review has no mutant or issue "${pasted}".`,
+    [`The last review has no mutant or issue "${pasted}".`, ...(last ? scopeOf(last.review) : [])].join(' '),
     'An id changes when its code does. Review again, and take the id from that report.',
   );
 }
