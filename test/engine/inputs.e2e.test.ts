@@ -41,6 +41,9 @@ test('a cached review holds for just as long as what the run read is unchanged',
   const outside = scratchFolder();
   const manifest = '{ "type": "module", "exports": "./index.js" }';
   writeFiles(outside, { 'rates.txt': '2', 'linked/package.json': manifest, 'linked/index.js': 'export default 2;' });
+  // Perl's web client installs a program of this name. The config below hands the word to git.
+  fs.writeFileSync(path.join(outside, 'HEAD'), '#!/usr/bin/perl\n', { mode: 0o755 });
+  vi.stubEnv('PATH', process.env.PATH + path.delimiter + outside);
   const secret = 'Zq81xkPw73mfLa';
   const variables = { SHOP_TOKEN: secret, BY_PACKAGE: '2', BY_META: '2', BY_CHILD: '2', BY_CONFIG: '2' };
   for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);

@@ -20,6 +20,9 @@ const CLIENTS =
 const CD = /(?<![^\s;&|("'])(?:cd|pushd)(?:\s+-\w*-?)*(?:\s+("[^"]*"|'[^']*'|[^\s;&|()"']+)|(?=\s*([;&|)]|$)))/g;
 /** With these, a program such as `git`, `tar` or `env` works in another folder. */
 const FOLDER_OPTION = /^(?:-C|--(?:directory|chdir|cwd|prefix|work-tree))(?:=(.*))?$/;
+/** What follows `git` here names no program, though some machines have one called `HEAD`, `diff` or `log`. */
+const GIT_QUERY =
+  /(?<=(?:^|[;&|(`]|\s-c\s)\s*git) +(?:rev-parse|rev-list|symbolic-ref|describe|log|show|diff|status|branch|tag|ls-files)\b[^;&|()`\n]*/g;
 export const GIT_CLIENTS = /^(clone|fetch|pull|push|ls-remote)$/;
 const USUAL_PORTS: Record<string, number> = {
   http: 80,
@@ -100,11 +103,12 @@ export function readCommand(launch: Launch): Command | null {
   const readsFile = !isShell && inShell && !given.some((word) => /^[-/]\w*c(ommand)?$/i.test(word));
   const isClient = names.some((name) => CLIENTS.test(name));
   const addresses = words.flatMap((word) => addressesIn(word, isClient));
+  const mayBeRun = wordsOf(line.replace(GIT_QUERY, '')).filter((word) => nameOf(word) !== 'node');
   return {
     programs: inShell ? [...names, 'a shell'] : names,
-    executables: words.flatMap(
-      (word, index) => (isRunnable[index] && !(inShell && nameOf(word) === 'node') && programFile(word, at, env)) || [],
-    ),
+    executables: words
+      .filter((word, index) => isRunnable[index] && (!inShell || mayBeRun.includes(word)))
+      .flatMap((word) => programFile(word, at, env) ?? []),
     variables: inShell ? [...given.join(' ').matchAll(/\$\{?(\w+)/g)].map(([, name]) => name!) : [],
     redirections: [...line.matchAll(/>\s*["']?([^\s"'&;|)]+)/g)].map(({ 1: file, index }) =>
       [...foldersEntered(line.slice(0, index), env), file!].reduce(within, cwd),
