@@ -156,3 +156,16 @@ test.skipIf(process.platform === 'win32')(
     expect(fs.statSync(path.join(dir, 'local/rates.csv')).mtimeMs).toBe(written);
   },
 );
+
+test.skipIf(process.platform === 'win32')('a program that reads what git prints is never cached', async () => {
+  const tool = path.join(scratchFolder(), 'my tools/shorten');
+  fs.mkdirSync(path.dirname(tool));
+  fs.writeFileSync(tool, '#!/bin/sh\ncut -c1-7\n', { mode: 0o755 });
+  const line = `git log -1 --format="%h (%s)" | "${tool}"`;
+  const dir = makeRepository({
+    'src/fee.js': FEE,
+    'test/fee.test.js': testOf("import { execSync } from 'node:child_process';", `execSync(${JSON.stringify(line)});`),
+  });
+  const { isGreen } = await watchedReview(dir);
+  expect({ isGreen, runs: await wouldRun(dir) }).toEqual({ isGreen: true, runs: true });
+});

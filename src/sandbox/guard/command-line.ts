@@ -103,11 +103,14 @@ export function readCommand(launch: Launch): Command | null {
   const readsFile = !isShell && inShell && !given.some((word) => /^[-/]\w*c(ommand)?$/i.test(word));
   const isClient = names.some((name) => CLIENTS.test(name));
   const addresses = words.flatMap((word) => addressesIn(word, isClient));
-  const mayBeRun = wordsOf(line.replace(GIT_QUERY, '')).filter((word) => nameOf(word) !== 'node');
+  const besideGit = wordsOf(line.replace(GIT_QUERY, ''));
+  // The cut may split a pair of quotes, so a path counts wherever it stands.
+  const mayBeRun = (word: string): boolean =>
+    nameOf(word) !== 'node' && (besideGit.includes(word) || /[\\/]/.test(word));
   return {
     programs: inShell ? [...names, 'a shell'] : names,
     executables: words
-      .filter((word, index) => isRunnable[index] && (!inShell || mayBeRun.includes(word)))
+      .filter((word, index) => isRunnable[index] && (!inShell || mayBeRun(word)))
       .flatMap((word) => programFile(word, at, env) ?? []),
     variables: inShell ? [...given.join(' ').matchAll(/\$\{?(\w+)/g)].map(([, name]) => name!) : [],
     redirections: [...line.matchAll(/>\s*["']?([^\s"'&;|)]+)/g)].map(({ 1: file, index }) =>
