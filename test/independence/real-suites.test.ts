@@ -104,7 +104,8 @@ test('files that write only into temp folders of their own are not run together'
 test.for([
   ['write into one whose name looks drawn', "process.env.TMPDIR + '/club-shared'"],
   ['list the temp folder', '(fs.readdirSync(process.env.TMPDIR), own)'],
-  ['move a file of the project there', "(fs.renameSync('package.json', own + '/moved'), own + '/empty')"],
+  // The move may fail, since the temp folder can be another file system.
+  ['try to move a file of the project there', "(fs.rename('package.json', own + '/moved', () => {}), own + '/empty')"],
 ])('files with such folders are run together when they %s', async ([, folder]) => {
   const { ranTogether } = await reviewWriters(`((own) => ${folder})(fs.mkdtempSync(process.env.TMPDIR + '/club-'))`);
 
