@@ -1,5 +1,3 @@
-import type { Span } from './source.js';
-
 /** The global under which instrumented code looks for its `Probes`, once for each evaluation of a module. */
 export const PROBES_GLOBAL = '__testArchitectProbes';
 
@@ -22,8 +20,6 @@ export interface ProbeOptions {
   layout: ProbeLayout;
   /** The switch number of the mutant that is on, or -1. */
   mutant: number;
-  /** More switches that are on. */
-  alsoOn?: number[];
   /** Whether to gather what only the unmutated run needs: closest operands, getters in conditions. */
   observe: boolean;
   /** Wraps a file's counts. A child process passes a proxy that writes through. */
@@ -77,8 +73,8 @@ export interface MutantProbes {
   mayDiffer: number[];
   /** Counts when the mutant was seen to take another path: the boundary was hit, the guard fired. Null when unknown. */
   differed: number | null;
-  /** Imports that its real edit leaves unused, so that they are no longer loaded. */
-  dropsImports?: Span[];
+  /** Its real edit leaves an import unused, so that it is no longer loaded. */
+  dropsImports?: true;
 }
 
 export interface InstrumentedFile {

@@ -11,8 +11,11 @@ import type { Launches } from './script/learn-launches.js';
 /** How long a stalled test is waited for at most, whatever time limit it has. */
 export const LONGEST_WAIT_MS = 120_000;
 
-/** The other test files that share a trial's process: all are `loaded`, and with `run` the earlier ones run first. */
-export type Company = 'loaded' | 'run';
+/**
+ * The other test files that share a trial's process: all are `loaded`, and with `run` the earlier ones run first. With
+ * `all`, every file runs in its place, and only the probes are reported.
+ */
+export type Company = 'loaded' | 'run' | 'all';
 
 /** Everything that runs is a trial: one test file, some order of its tests, and as a rule at most one mutant. */
 export interface Trial {
@@ -56,15 +59,11 @@ export interface TrialProbes {
   observe?: boolean;
   /** The switch to turn on. */
   mutant?: number;
-  /** More switches, which child processes do not get. */
-  alsoOn?: number[];
   /** A probe whose count is wanted. */
   watch?: number;
   usualLoopRounds?: number;
   /** End at once a loop that provably cannot end, where the overlay's loops are watched. */
   endsLoops?: boolean;
-  /** End any loop that runs far longer than usual, since no verdict will rest on a failure. */
-  needsNoProof?: boolean;
   /** The keys of the loops that are left to spin. */
   unproved?: string[];
 }

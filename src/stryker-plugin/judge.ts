@@ -47,7 +47,6 @@ export function judgeWith({ texts, layout, dryRuns, allow }: Known): JudgeSome {
         code: { ...code, mutants: new Map(probes) },
         texts: {},
         keepsSwitches: true,
-        confirmsAlone: true,
         judges: [...new Set([...(lastKiller ? [lastKiller] : []), ...judges])],
         // Stryker wants a test for every kill, even one at import.
         placeTest: (each, index) => testRef(each, index === WHOLE_FILE ? (each.result.ran[0] ?? index) : index),

@@ -283,6 +283,33 @@ describe('Mocha', { tags: ['slow'] }, () => {
     });
     expect((await shell(dir, needs.command)).all).toMatch(/0 passing[^]*1 failing/);
   });
+
+  test.for([
+    [
+      'spoils a later file, though a survivor would blind that',
+      ['(more) => (grams = [9, 0][+(more >= 5)])', '(most) => [0, grams][+(most >= 3)] === 0'],
+      ['killed', 'survived'],
+    ],
+    ['meets its boundary only after an earlier file', ['(more) => (grams = more)', '() => grams <= 5'], ['killed']],
+    [
+      'is reached only after an earlier file',
+      ['(more) => (grams = more)', '(most) => (grams ? most >= 3 : true)'],
+      ['killed'],
+    ],
+  ])('a mutant is killed that %s', async ([, [load, isFit], statuses]) => {
+    const dir = projectOn('mocha', {
+      ...NO_STRYKER,
+      '.mocharc.yml': 'spec: [test/load.js, test/fit.js]\n',
+      'src/units.js': `let grams = 0;\nexports.load = ${load};\nexports.isFit = ${isFit};\n`,
+      'test/load.js': testFile('mocha', UNITS, { loads: equal('typeof units.load(5)', "'number'") }),
+      'test/fit.js': testFile('mocha', UNITS, { fits: equal('units.isFit(3)', 'true') }),
+    });
+
+    const { mutations } = await reviewOf(dir, ['--depth', 'full']);
+
+    const shifts = mutations.filter(({ family }) => family === 'boundary');
+    expect(shifts.sort((a, b) => a.line_number - b.line_number).map(({ status }) => status)).toEqual(statuses);
+  });
 });
 
 test(

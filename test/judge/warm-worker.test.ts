@@ -166,17 +166,6 @@ test('a package may load a file that begins with a function as it is called', as
   expect(steps).not.toContain('confirm');
 });
 
-test('survivors that fail in each other’s company all survive, and a kill that a package hides among them is found', async () => {
-  const pairs = Array(6).fill('[seats >= 10, seats <= 10].includes(true)');
-  const files = {
-    ...installed('let kept;\nexport const keep = (value) => (kept ??= value);'),
-    'src/plan.js': `import { keep } from 'shelf';\nexport const plan = (seats) => [${pairs}, keep(seats >= 10)];`,
-    'test/plan.test.js': suite({ plan: 'plan' }, "test('fits', () => expect(plan(10)).toEqual(Array(7).fill(true)));"),
-  };
-
-  expect(await statusesIn('boundary', files)).toEqual([...Array(12).fill('survived'), 'killed']);
-});
-
 test('a package that keeps its first value hides no mutant among many that survive', async () => {
   const limits = Array(6).fill('seats >= 10');
   const files = {
@@ -188,21 +177,20 @@ test('a package that keeps its first value hides no mutant among many that survi
   expect(await statusesIn('boundary', files, { seed: 2 })).toEqual(['killed', ...limits.map(() => 'survived')]);
 });
 
-test('a mutant that drops a set-up is killed among many survivors, though one of them drops its only use', async () => {
-  const limits = Array(10).fill('seats >= 10');
-  const steps = ['on', 'emit'].map((step) => `shelf.${step}(seats >= 10)`);
+test.for([1, 10])('a mutant that drops a set-up is killed, though %i others each drop its only use', async (hiders) => {
+  const [limits, wishes] = [10, hiders].map((count) => Array(count).fill('seats >= 10'));
   const files = {
     ...installed(
-      'let hook;\nexport function on(wanted) { if (wanted) hook = Date.now; }\nexport const emit = (wanted) => wanted && hook();',
+      'let hook;\nexport function on(wanted) { if (wanted) hook = Date.now; }\nexport const emit = (...wishes) => wishes.every(Boolean) && hook();',
     ),
-    'src/plan.js': `import * as shelf from 'shelf';\nexport const plan = (seats) => [${limits}, ${steps}];`,
+    'src/plan.js': `import * as shelf from 'shelf';\nexport const plan = (seats) => [${limits}, shelf.on(seats >= 10), shelf.emit(${wishes})];`,
     'test/plan.test.js': suite({ plan: 'plan' }, "test('has twelve parts', () => expect(plan(10)).toHaveLength(12));"),
   };
 
   // With this seed the audit draws another survivor.
   const statuses = await statusesIn('boundary', files, { seed: 2 });
 
-  expect(statuses).toEqual([...limits.map(() => 'survived'), 'killed', 'survived']);
+  expect(statuses).toEqual([...limits.map(() => 'survived'), 'killed', ...wishes.map(() => 'survived')]);
 });
 
 test.for([

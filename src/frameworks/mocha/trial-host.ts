@@ -44,6 +44,7 @@ function describe(suite: Suite): HostReady {
 function commandFor(suite: Suite, { file, company }: HostRequest): WorkerCommand {
   const own = path.join(dir, file.file);
   const all = [...new Set([...suite.files.map((each) => each.file), own])];
+  if (company === 'all') return workerCommand(suite, { load: all, run: all, record: [] });
   const load = company ? all : all.filter((each, at) => each === own || suite.files[at]!.isForAll);
   const run = company === 'run' ? all.slice(0, all.indexOf(own) + 1) : [own];
   return workerCommand(suite, { load, run, record: [own] });

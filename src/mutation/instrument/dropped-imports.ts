@@ -66,8 +66,8 @@ function actsAtLoad(node: ts.Node): boolean {
 
 const moduleActs = perFile(actsAtLoad);
 
-/** Returns a function that gives the imports which a mutant leaves unused, if loading them can do more than declare. */
-export function droppedImports(syntax: Syntax): (mutant: Mutant) => Span[] {
+/** Returns a function that says whether a mutant leaves an import unused whose loading can do more than declare. */
+export function droppingImports(syntax: Syntax): (mutant: Mutant) => boolean {
   const { project } = syntax;
   const parsed = (file: string): ts.SourceFile => syntax.sourceFile(file).compilerNode;
   const isPackage = (file: string, specifier: string): boolean =>
@@ -96,11 +96,11 @@ export function droppedImports(syntax: Syntax): (mutant: Mutant) => Span[] {
   };
 
   return ({ file, span, replacement }) => {
-    if (!(file in project.texts) || !/\.[cm]?tsx?$/.test(dialectNameOf(parsed(file)))) return [];
+    if (!(file in project.texts) || !/\.[cm]?tsx?$/.test(dialectNameOf(parsed(file)))) return false;
     const words = new Set(replacement.match(/[\p{ID_Continue}$]+/gu));
     const isDropped = (use: ts.Identifier): boolean => contains(span, spanOf(use)) && !words.has(use.text);
-    return usedImports(parsed(file))
-      .filter(({ declaration, uses }) => uses.length > 0 && uses.every(isDropped) && matters(file, declaration))
-      .map(({ declaration }) => spanOf(declaration));
+    return usedImports(parsed(file)).some(
+      ({ declaration, uses }) => uses.length > 0 && uses.every(isDropped) && matters(file, declaration),
+    );
   };
 }

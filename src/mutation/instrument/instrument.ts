@@ -15,7 +15,7 @@ import type { FoundSite } from '../../syntax/source/sites.js';
 import { firstSyntaxError } from '../../syntax/syntax-errors.js';
 import type { Syntax } from '../../syntax/syntax.js';
 import { declaredNames } from './bindings.js';
-import { droppedImports } from './dropped-imports.js';
+import { droppingImports } from './dropped-imports.js';
 import { canPrecede, canWrap, isRune } from './placement.js';
 import { ProbePlan } from './plan.js';
 import { accessorDeclaration, accessorName, print } from './print.js';
@@ -75,10 +75,10 @@ export function instrument({ syntax, sources, mutants, checkpoints, marks = [] }
     code.layout.size += plan.probes;
     firstSwitch += plan.switches;
   }
-  const importsDroppedBy = droppedImports(syntax);
+  const dropsImports = droppingImports(syntax);
   for (const mutant of mutants) {
-    const [probes, dropped] = [code.mutants.get(mutant.id), importsDroppedBy(mutant)];
-    if (probes && dropped.length > 0) probes.dropsImports = dropped;
+    const probes = code.mutants.get(mutant.id);
+    if (probes && dropsImports(mutant)) probes.dropsImports = true;
   }
   return code;
 }

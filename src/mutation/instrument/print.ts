@@ -40,7 +40,7 @@ function wrapExpression(
   for (const { method, probe, extra } of watchers)
     code = `${probes}.${method}(${method === 'end' ? `${probes}.begin(${probe})` : probe},${code}${extra})`;
   if (switches.length > 0)
-    code = `${switches.map(({ number, code }) => `${probes}.m[${number}]?(${code}):`).join('')}(${code})`;
+    code = `${switches.map(({ number, code }) => `${probes}.m===${number}?(${code}):`).join('')}(${code})`;
   if (reach !== undefined) return `(${probes}.c[${reach}]++,${code})`;
   return switches.length > 0 ? `(${code})` : code;
 }
@@ -48,7 +48,7 @@ function wrapExpression(
 function wrapStatement(node: ts.Node, inner: string, added: Additions, probes: string): string {
   const code =
     counting(added, probes) +
-    added.switches.map(({ number, code }) => `if(${probes}.m[${number}]){${code}}else `).join('') +
+    added.switches.map(({ number, code }) => `if(${probes}.m===${number}){${code}}else `).join('') +
     inner;
   return statementList(node.parent) ? code : `{${code}}`;
 }
@@ -65,7 +65,7 @@ function listSplices(node: ts.Node, added: Additions, probes: string): TextEdit[
     (lastDirective ? ';' : ts.isSourceFile(node) && statements.length === 0 ? '\n' : '') + counting(added, probes);
   const insert = (at: number, replacement: string): TextEdit => ({ start: at, end: at, replacement });
   if (added.skips.length === 0) return [insert(start, opening)];
-  const isOn = added.skips.map((number) => `${probes}.m[${number}]`).join('||');
+  const isOn = added.skips.map((number) => `${probes}.m===${number}`).join('||');
   if (takesDirectives) return [insert(start, `${opening}if(${isOn})return;`)];
   return [insert(start, `${opening}if(!(${isOn})){`), insert(statements.at(-1)?.end ?? start, '}')];
 }

@@ -7,7 +7,7 @@ import { controlTests } from './control.js';
 import { readTrial } from './read-trial.js';
 
 /** With random data, a mutant that is caught half the time passes for caught in one case of 128. Waiting for a timeout costs more. */
-const RUNS = { withRandomData: 7, withRandomTimeouts: 3, withTraceOfChance: 2 };
+export const RUNS = { withRandomData: 7, withRandomTimeouts: 3, withTraceOfChance: 2 };
 
 /**
  * Gives the first run that is not red, or else one that is. `runSome` lets the killer be repeated without the other

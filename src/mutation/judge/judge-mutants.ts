@@ -14,10 +14,9 @@ import {
 import { judgeFromTheStart } from './global-setup.js';
 import { judgeByRealEdit, type JudgeContext } from './real-edit.js';
 import { inRunOrder, runPlans, type Judge } from './schedule.js';
-import { surviveTogether } from './together.js';
 import { verdictOf, type PlaceTest } from './verdict.js';
 import { judgeWarm } from './warm.js';
-import { wholeRunJudge } from './whole-run.js';
+import { judgeWholeRuns } from './whole-run.js';
 
 /** A file whose warm worker keeps being spoilt is cheaper to run fresh. */
 const MOST_SPOILT_WORKERS = 5;
@@ -41,8 +40,8 @@ export interface Judging extends JudgeContext {
   onSettled?(count: number): void;
   /** Each verdict as it first stands, before it is confirmed. */
   onVerdict?(mutant: JudgedMutant): void;
-  /** Each survivor in doubt gets a process of its own: only one of Stryker's switches can be on. */
-  confirmsAlone?: boolean;
+  /** The question is about some of the tests, and a whole run cannot leave the others out. */
+  skipsWholeRuns?: boolean;
   /** The first verdicts will do. */
   isPreview?: boolean;
   /** Called for each attempt that takes a run. */
@@ -55,6 +54,7 @@ export const WITHOUT_EXTRAS = {
   blockingAmong: undefined,
   onSettled: undefined,
   onVerdict: undefined,
+  skipsWholeRuns: true,
 };
 
 /** The one loop by which every mutant is judged. */
@@ -81,7 +81,7 @@ export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise
       await runPlans(pool, judges, plans, counted(judge, plans.flatMap(openAttempts).length, judging));
       const doubts = plans.flatMap(attemptsInDoubt);
       if (doubts.length === 0) return;
-      await confirm(doubts, plans, decide, judging);
+      await editForReal(doubts, plans, decide, judging);
     }
   };
   const blockingUnconfirmed = (): Attempt[] => {
@@ -100,29 +100,13 @@ export async function judgeMutants(mutants: Mutant[], judging: Judging): Promise
   );
   for (const mutant of inSetup) byMutant.set(mutant, await judgeFromTheStart(pool.first, mutant, judges, judging));
   if (inSetup.length > 0) await pool.first.restart(code.texts);
-  await judgeWholeRuns(byMutant, judging);
+  if (!judging.skipsWholeRuns) await judgeWholeRuns(byMutant, judging);
   for (let open = blockingUnconfirmed(); open.length > 0; open = blockingUnconfirmed()) {
     for (const attempt of open) attempt.isExact = true;
     await editForReal(open, plans, decide, judging);
     await settle();
   }
   return verdicts();
-}
-
-/** What a whole run says of a survivor goes to the first attempt in which it could differ. */
-async function judgeWholeRuns(plans: Map<Mutant, MutantPlan>, judging: Judging): Promise<void> {
-  const survivors = [...plans]
-    .filter(([{ file }, plan]) => file in judging.texts && plan.every(({ outcome }) => outcome?.status === 'survived'))
-    .map(([, plan]) => plan.filter(({ way }) => way !== 'none'))
-    .filter((attempts) => attempts.length > 0);
-  const { first } = judging.pool;
-  const { judge, suspectsAmong } = wholeRunJudge(first, judging.judges, judging);
-  const suspects = first.setup.canFailRun ? survivors : await suspectsAmong(survivors);
-  for (const [done, attempts] of suspects.entries()) {
-    judging.onConfirmed?.(done, suspects.length);
-    const outcome = await judge(attempts);
-    if (outcome.status !== 'survived') attempts[0]!.outcome = outcome;
-  }
 }
 
 function planMutant(mutant: Mutant, { judges, code, realEditsOnly, journal }: Judging): MutantPlan {
@@ -169,10 +153,10 @@ function withProgress(judge: Judge, plans: MutantPlan[], onSettled: (plans: Muta
 }
 
 /** Shows the progress of attempts whose mutants have had a verdict already. */
-function counted(judge: Judge, attempts: number, { onConfirmed }: Judging, doneBefore = 0): Judge {
-  let done = doneBefore;
+function counted(judge: Judge, attempts: number, { onConfirmed }: Judging): Judge {
+  let done = 0;
   return (runner, attempt, plan) => {
-    onConfirmed?.(done++, doneBefore + attempts);
+    onConfirmed?.(done++, attempts);
     return judge(runner, attempt, plan);
   };
 }
@@ -183,29 +167,11 @@ function attemptsInDoubt(plan: MutantPlan): Attempt[] {
   return (credited ? [credited] : plan).filter(({ outcome }) => outcome?.inDoubt);
 }
 
-async function confirm(doubts: Attempt[], plans: MutantPlan[], judge: Judge, judging: Judging): Promise<void> {
-  const survivors = judging.confirmsAlone ? [] : doubts.filter(({ outcome }) => !isCaught(outcome));
-  let done = 0;
-  judging.onConfirmed?.(done, doubts.length);
-  await surviveTogether(judging.pool, survivors, judging, (attempt) => {
-    settleAttempt(attempt, { status: 'survived' }, judging.journal);
-    judging.onConfirmed?.(++done, doubts.length);
-  });
-  const left = doubts.filter(({ outcome }) => outcome?.inDoubt);
-  await editForReal(left, plans, judge, judging, done);
-}
-
 /**
  * Gives these attempts the outcomes of their real edits. A warm outcome that is overturned voids all that its test file
  * gave warm, and those attempts are open again.
  */
-async function editForReal(
-  attempts: Attempt[],
-  plans: MutantPlan[],
-  judge: Judge,
-  judging: Judging,
-  doneBefore = 0,
-): Promise<void> {
+async function editForReal(attempts: Attempt[], plans: MutantPlan[], judge: Judge, judging: Judging): Promise<void> {
   const { pool, judges, journal } = judging;
   const reopen = (attempt: Attempt): void => {
     attempt.way = 'edit';
@@ -215,7 +181,7 @@ async function editForReal(
   attempts.forEach(reopen);
   const chosen = new Set(attempts);
   const edits = plans.map((plan) => plan.filter((attempt) => chosen.has(attempt)));
-  await runPlans(pool, judges, edits, counted(judge, attempts.length, judging, doneBefore));
+  await runPlans(pool, judges, edits, counted(judge, attempts.length, judging));
   const overturned = warm.filter(
     ({ was, attempt: { outcome } }) =>
       outcome !== undefined &&

@@ -15,8 +15,8 @@ export interface Probes extends ProbeReadings {
 
 /** What one file's instrumented code calls, with its own numbers. Each `Watch` counts something about a value and hands it back. */
 interface FileProbes {
-  /** The switches, 1 where on, and the counts: short names, since they fill the instrumented text. */
-  m: Uint8Array;
+  /** The switch that is on, and the counts: short names, since they fill the instrumented text. */
+  m: number;
   c: Int32Array;
   tick(): void;
   /** Counts in `probe` when the operands are equal, and in the next when one is an object. */
@@ -44,8 +44,7 @@ const { getOwnPropertyDescriptor, getPrototypeOf, hasOwn } = Object;
 const { apply } = Reflect;
 const { isProxy } = types;
 const { toPrimitive, hasInstance } = Symbol;
-const [box, NativeMap, NativeInt32Array, NativeUint8Array] = [Object, Map, Int32Array, Uint8Array];
-const NativeTypeError = TypeError;
+const [box, NativeMap, NativeInt32Array, NativeTypeError] = [Object, Map, Int32Array, TypeError];
 const { subarray } = Int32Array.prototype;
 const usualHasInstance = Function.prototype[Symbol.hasInstance];
 const HARMLESS_GETTERS: unknown[] = [Map, Set].map(({ prototype }) => getOwnPropertyDescriptor(prototype, 'size')!.get);
@@ -129,17 +128,7 @@ function distance(left: number, right: number): number {
   return left < right ? right - left : left - right;
 }
 
-/** The switches as one file numbers them. Reading past the end gives one that is off. */
-function switchesFrom(firstSwitch: number, mutant: number, alsoOn: number[]): Uint8Array {
-  let last = mutant;
-  for (let index = 0; index < alsoOn.length; index++) if (alsoOn[index]! > last) last = alsoOn[index]!;
-  const switches = new NativeUint8Array(last < firstSwitch ? 0 : last - firstSwitch + 1);
-  for (let index = -1; index < alsoOn.length; index++)
-    switches[(index < 0 ? mutant : alsoOn[index]!) - firstSwitch] = 1;
-  return switches;
-}
-
-export function createProbes({ layout, mutant, alsoOn = [], observe, watchCounts, onLoop }: ProbeOptions): Probes {
+export function createProbes({ layout, mutant, observe, watchCounts, onLoop }: ProbeOptions): Probes {
   const files = new NativeMap<string, { own: FileProbes; firstSwitch: number }>();
   const probes = {
     mutant,
@@ -151,7 +140,7 @@ export function createProbes({ layout, mutant, alsoOn = [], observe, watchCounts
     },
     switchTo(next: number): void {
       probes.mutant = next;
-      files.forEach(({ own, firstSwitch }) => (own.m = switchesFrom(firstSwitch, next, alsoOn)));
+      files.forEach(({ own, firstSwitch }) => (own.m = next - firstSwitch));
     },
     of(fileKey: string): FileProbes {
       const known = files.get(fileKey);
@@ -160,7 +149,7 @@ export function createProbes({ layout, mutant, alsoOn = [], observe, watchCounts
       const { firstProbe, firstSwitch } = layout.files[fileKey] ?? { firstProbe: layout.size, firstSwitch: Infinity };
       const counts: Int32Array = apply(subarray, probes.counts, [firstProbe]);
       const own = fileProbes(probes, watchCounts?.(counts, firstProbe) ?? counts, firstProbe, observe);
-      own.m = switchesFrom(firstSwitch, probes.mutant, alsoOn);
+      own.m = probes.mutant - firstSwitch;
       files.set(fileKey, { own, firstSwitch });
       return own;
     },
@@ -190,7 +179,7 @@ function fileProbes({ closest, tick }: Probes, counts: Int32Array, firstProbe: n
   }
 
   return {
-    m: new NativeUint8Array(),
+    m: -1,
     c: counts,
     tick,
     compare(probe, operator, leftOperand, rightOperand) {

@@ -66,8 +66,7 @@ export function recordTrial(
   { followTexts }: Pick<EffectWatch, 'followTexts'>,
 ): TrialRecorder {
   const started = now();
-  const { mutant = -1, alsoOn, observe = false, watch, usualLoopRounds, endsLoops, unproved } = trial.probes ?? {};
-  const needsNoProof = trial.probes?.needsNoProof === true;
+  const { mutant = -1, observe = false, watch, usualLoopRounds, endsLoops, unproved } = trial.probes ?? {};
   const tolerated = trial.bailExcept && new Set(trial.bailExcept);
   const timings = new Map<number, { started: number; ms: number; outside?: number[]; texts?: string[] }>();
   const takeTexts = mutant === -1 ? followTexts() : undefined;
@@ -83,7 +82,7 @@ export function recordTrial(
 
   const onLoop = (rounds: number): void => {
     if (usualLoopRounds === undefined || rounds < 100 * usualLoopRounds) return;
-    if (!endless && !needsNoProof && now() - current.since < current.limit) {
+    if (!endless && now() - current.since < current.limit) {
       // Ending the loop from here keeps the worker, so the watchdog is held off until then.
       if (current.limit <= LONGEST_WAIT_MS) beat(current.index ?? -1);
       return;
@@ -91,7 +90,7 @@ export function recordTrial(
     endless ??= { index: current.index };
     throw new Error('The loop did not end within the time limit of the test.');
   };
-  const probes = createProbes({ layout, mutant, alsoOn, observe, onLoop });
+  const probes = createProbes({ layout, mutant, observe, onLoop });
   let longestLoop = 0;
   let sampledLoop: SampledLoop | undefined;
   const loops = sampleLoops({
