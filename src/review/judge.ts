@@ -127,7 +127,7 @@ function judgingOf(
   { runnable: { project, pool }, code, setupProbes, factsOf }: SuiteDryRun,
   testFiles: TestFile[],
   total: number,
-  { seed, journal = NO_JOURNAL, realEditsOnly = false, onProgress, onVerdict, isPreview }: RunOptions,
+  { seed, journal = NO_JOURNAL, realEditsOnly = false, onProgress, onVerdict, isPreview, mayJudge }: RunOptions,
 ): Judging {
   let done = 0;
   return {
@@ -138,6 +138,7 @@ function judgingOf(
     allow: project.config.allow,
     placeTest: (dryRun, index) => placeOf(dryRun, index, factsOf),
     auditSeed: seed,
+    skipsWholeRuns: mayJudge !== undefined,
     onConfirmed: (confirmed, doubts) => onProgress?.({ step: 'confirm', done: confirmed, total: doubts }),
     onSettled: (count) => onProgress?.({ step: 'mutants', done: (done += count), total }),
   };

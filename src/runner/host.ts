@@ -180,7 +180,13 @@ export function openHost(
       const started = performance.now();
       const { failed, conduct } = await runOnce({ files, isWhole: true }, edit);
       const acts = distinctActs([...(conduct?.own ?? []), ...(conduct?.others ?? [])]);
-      return { isGreen: failed?.length === 0, acts, refused: conduct?.refused[0], ms: performance.now() - started };
+      return {
+        isGreen: failed?.length === 0,
+        failed: failed?.[0],
+        acts,
+        refused: conduct?.refused[0],
+        ms: performance.now() - started,
+      };
     },
   };
   return host;

@@ -142,7 +142,7 @@ export function plainInfo(name: string, { install }: HostOptions, tests: string[
 }
 
 export function failedTests(file: TestFileRef, tests: WorkerResult['tests']): FailedTest[] {
-  return tests.flatMap(({ error }, index) => (error ? { ...file, index, error: error.message } : []));
+  return tests.flatMap(({ error }, index) => (error ? { ...file, index, error: error.message, kind: error.kind } : []));
 }
 
 function startWorker(

@@ -114,20 +114,24 @@ export async function openRunner(options: RunnerOptions): Promise<Runner> {
       yield [part, shares.filter((share) => share.part === part).map(({ file }) => file)];
     }
   }
+  const named = (test: FailedTest, { names }: NamedPart): FailedTest => ({
+    ...test,
+    project: names.get(test.project) ?? test.project,
+  });
   const runPlainly: Host['runPlainly'] = async (request) => {
     const failed: FailedTest[] = [];
     for await (const [part, files] of byPart(request.files)) {
       const own = await host.runPlainly({ ...request, files });
       if (!own) return null;
-      failed.push(...own.map((test) => ({ ...test, project: part.names.get(test.project) ?? test.project })));
+      failed.push(...own.map((test) => named(test, part)));
     }
     return failed;
   };
   const runWhole: Runner['runWhole'] = async (all, edit) => {
     let whole: WholeRun = { isGreen: true, acts: [], ms: 0 };
-    for await (const [, files] of byPart(all)) {
-      const { acts, ms, ...own } = await host.runWhole(files, edit);
-      whole = { ...own, acts: [...whole.acts, ...acts], ms: whole.ms + ms };
+    for await (const [part, files] of byPart(all)) {
+      const { acts, ms, failed, ...own } = await host.runWhole(files, edit);
+      whole = { ...own, failed: failed && named(failed, part), acts: [...whole.acts, ...acts], ms: whole.ms + ms };
       if (!own.isGreen || own.refused) break;
     }
     return whole;

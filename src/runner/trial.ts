@@ -17,7 +17,7 @@ export const LONGEST_WAIT_MS = 120_000;
  */
 export type Company = 'loaded' | 'run' | 'all';
 
-/** Everything that runs is a trial: one test file, some order of its tests, and as a rule at most one mutant. */
+/** Everything that runs is a trial: one test file, some order of its tests, and at most one mutant. */
 export interface Trial {
   file: TestFileRef;
   /** Files to lay over the copy: instrumented sources, a real edit, a new test. Pass the same map to reuse it. */
@@ -179,11 +179,14 @@ export interface TrialResult {
 export interface FailedTest extends TestFileRef {
   index: number;
   error: string;
+  kind?: TrialError['kind'];
 }
 
 /** Files run in one go, as far as the exit code tells. */
 export interface WholeRun {
   isGreen: boolean;
+  /** The first test that failed, if one did. */
+  failed?: FailedTest;
   acts: Act[];
   refused?: Act;
   ms: number;

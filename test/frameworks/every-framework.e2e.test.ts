@@ -255,6 +255,7 @@ it('takes eighteen for adult', () => {
 
 describe('Mocha', { tags: ['slow'] }, () => {
   const { equal } = FRAMEWORKS.mocha;
+  const BY_FIT = { status: 'killed', how: 'assertion', killed_by: { file_path: 'test/fit.js', test: 'fits' } };
   const UNITS = "const units = require('../src/units.js');";
 
   test('a mutant is killed by a later file that meets what it left behind, and a file that needs an earlier one is told so', async () => {
@@ -288,15 +289,20 @@ describe('Mocha', { tags: ['slow'] }, () => {
     [
       'spoils a later file, though a survivor would blind that',
       ['(more) => (grams = [9, 0][+(more >= 5)])', '(most) => [0, grams][+(most >= 3)] === 0'],
-      ['killed', 'survived'],
+      [BY_FIT, { status: 'survived' }],
     ],
-    ['meets its boundary only after an earlier file', ['(more) => (grams = more)', '() => grams <= 5'], ['killed']],
+    ['meets its boundary only after an earlier file', ['(more) => (grams = more)', '() => grams <= 5'], [BY_FIT]],
     [
       'is reached only after an earlier file',
       ['(more) => (grams = more)', '(most) => (grams ? most >= 3 : true)'],
-      ['killed'],
+      [BY_FIT],
     ],
-  ])('a mutant is killed that %s', async ([, [load, isFit], statuses]) => {
+    [
+      'is reached only after an earlier file, where nothing checks it',
+      ['(more) => (grams = more)', '(most) => (grams ? [most >= 3].length === 1 : true)'],
+      [{ status: 'survived' }],
+    ],
+  ])('a mutant gets the verdict of the whole run when it %s', async ([, [load, isFit], verdicts]) => {
     const dir = projectOn('mocha', {
       ...NO_STRYKER,
       '.mocharc.yml': 'spec: [test/load.js, test/fit.js]\n',
@@ -308,7 +314,7 @@ describe('Mocha', { tags: ['slow'] }, () => {
     const { mutations } = await reviewOf(dir, ['--depth', 'full']);
 
     const shifts = mutations.filter(({ family }) => family === 'boundary');
-    expect(shifts.sort((a, b) => a.line_number - b.line_number).map(({ status }) => status)).toEqual(statuses);
+    expect(shifts.sort((a, b) => a.line_number - b.line_number)).toMatchObject(verdicts);
   });
 });
 

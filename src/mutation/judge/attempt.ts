@@ -47,6 +47,8 @@ export interface Attempt {
   tests: number[];
   /** The file only loads the source, whose imports the mutant changes. */
   isUnreached?: true;
+  /** Set where it matters only after other files have run: whether it was then seen to take another path. */
+  differsInCompany?: boolean;
   /** The edit is to be written even where that means a new build. */
   isExact?: boolean;
   /** Its real edit may run in a worker that is as good as new. */

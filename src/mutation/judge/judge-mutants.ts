@@ -181,7 +181,7 @@ async function editForReal(attempts: Attempt[], plans: MutantPlan[], judge: Judg
   attempts.forEach(reopen);
   const chosen = new Set(attempts);
   const edits = plans.map((plan) => plan.filter((attempt) => chosen.has(attempt)));
-  await runPlans(pool, judges, edits, counted(judge, attempts.length, judging));
+  await runPlans(pool, judges, edits, counted(judge, edits.flatMap(openAttempts).length, judging));
   const overturned = warm.filter(
     ({ was, attempt: { outcome } }) =>
       outcome !== undefined &&

@@ -39,8 +39,9 @@ export function verdictOf(
   return { status: 'survived', reason, ...(unprobed ? { unprobed } : {}), ...nearestRef };
 }
 
-function differed({ probes, testFile, way, tests, isUnreached }: Attempt): boolean {
+function differed({ probes, testFile, way, tests, isUnreached, differsInCompany }: Attempt): boolean {
   if (isUnreached) return false;
+  if (differsInCompany !== undefined) return differsInCompany;
   if (typeof probes?.differed !== 'number' || !testFile.dryRun.probed)
     return way !== 'none' && (tests.length > 0 || !testFile.hits.has(probes?.reach ?? -1));
   return testFile.hits.has(probes.differed) || testFile.outside.has(probes.differed);

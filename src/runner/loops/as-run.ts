@@ -22,8 +22,8 @@ function probeMember(node: Node, accessor: string | undefined): string | undefin
 }
 
 function withoutProbe(node: Node, { accessor, on }: Switches): Node {
-  if (node.type === 'MemberExpression' && probeMember(node.object, accessor) === 'm')
-    return literal(valueOf(node.property) === on);
+  if (node.type === 'BinaryExpression' && probeMember(node.left, accessor) === 'm')
+    return literal(valueOf(node.right) === on);
   if (node.type === 'UpdateExpression' && node.argument.type === 'MemberExpression')
     return probeMember(node.argument.object, accessor) === 'c' ? NOTHING : node;
   if (node.type !== 'CallExpression') return node;
