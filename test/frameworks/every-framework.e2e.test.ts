@@ -316,6 +316,25 @@ describe('Mocha', { tags: ['slow'] }, () => {
     const shifts = mutations.filter(({ family }) => family === 'boundary');
     expect(shifts.sort((a, b) => a.line_number - b.line_number)).toMatchObject(verdicts);
   });
+
+  test('a whole run that passed is made again when an earlier file begins to leave something behind', async () => {
+    const loading = (after) =>
+      testFile('mocha', UNITS, { loads: `${equal('typeof units.load(5)', "'number'")} ${after}` });
+    const dir = projectOn('mocha', {
+      ...NO_STRYKER,
+      '.mocharc.yml': 'spec: [test/load.js, test/fit.js]\n',
+      'src/units.js':
+        'let grams = 0;\nexports.load = (more) => (grams = [9, 0][+(more >= 5)]);\nexports.grams = () => grams;\n',
+      'test/load.js': loading('units.load(6);'),
+      'test/fit.js': testFile('mocha', UNITS, { fits: equal('units.grams()', '0') }),
+    });
+    const shift = async () =>
+      (await reviewOf(dir, ['--depth', 'full'])).mutations.find(({ family }) => family === 'boundary');
+
+    expect(await shift()).toMatchObject({ status: 'survived' });
+    writeFiles(dir, { 'test/load.js': loading('') });
+    expect(await shift()).toMatchObject(BY_FIT);
+  });
 });
 
 test(
