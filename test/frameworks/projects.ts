@@ -52,6 +52,7 @@ export function linkBinaries(dir, packages) {
 /** Runs a command that a report offers, as a user would. */
 export const shell = (dir, command) => execa(command, { cwd: dir, shell: true, reject: false, all: true });
 
+export const NO_STRYKER = { 'stryker.conf.json': '{ "mutate": ["nothing"] }' };
 export const AGES = `function isAdult(age) { return age >= 18; }
 function isSenior(age) { return age > 64; }
 module.exports = { isAdult, isSenior };

@@ -73,15 +73,16 @@ function enter({ by, ...outcome }: NonNullable<WholeOutcome>, [first]: Suspect, 
 /** Judges by the exit code of runs with the real edit, of which `reds` in a row kill. */
 function wholeRunJudge(context: Context): (runner: Runner, suspect: Suspect, reds: number) => Promise<WholeOutcome> {
   const { judges, texts, allow } = context;
-  const controls = new Map<Runner, Map<string, { run: WholeRun; tries: number }>>();
-  /** One red run may be luck. */
+  const controls = new Map<Runner, Map<string, WholeRun>>();
   const controlOf = async (runner: Runner, files: TestFileRef[]): Promise<WholeRun> => {
     const known = controls.get(runner) ?? controls.set(runner, new Map()).get(runner)!;
     const key = JSON.stringify(files);
-    let control = known.get(key);
-    while (!control || (!control.run.isGreen && control.tries < RUNS.withTraceOfChance))
-      known.set(key, (control = { run: await runner.runWhole(files), tries: (control?.tries ?? 0) + 1 }));
-    return control.run;
+    if (!known.has(key)) {
+      const run = await runner.runWhole(files);
+      // One red run may be luck.
+      known.set(key, run.isGreen ? run : await runner.runWhole(files));
+    }
+    return known.get(key)!;
   };
 
   return async (runner, suspect, reds) => {
