@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { issuesOf, reviewOf } from '../engine/review-of.js';
-import { writeFiles } from '../support/project.js';
+import { scratchFolder, writeFiles } from '../support/project.js';
 import { FRAMEWORKS, NO_STRYKER, projectOn, shell, testFile } from './projects.js';
 
 describe('Mocha', { tags: ['slow'] }, () => {
@@ -65,6 +65,28 @@ describe('Mocha', { tags: ['slow'] }, () => {
 
     const shifts = mutations.filter(({ family }) => family === 'boundary');
     expect(shifts.sort((a, b) => a.line_number - b.line_number)).toMatchObject(verdicts);
+  });
+
+  test.for([
+    ['always fails', () => equal('1', '2')],
+    [
+      'writes outside the project',
+      () => `require('fs').writeFileSync(${JSON.stringify(`${scratchFolder()}/log`)}, '');`,
+    ],
+  ])('a file that %s does not save a mutant that spoils one file for another', async ([, body]) => {
+    const dir = projectOn('mocha', {
+      ...NO_STRYKER,
+      '.mocharc.yml': 'spec: [test/other.js, test/load.js, test/fit.js]\n',
+      'src/units.js':
+        'let grams = 0;\nexports.load = (more) => (grams = [9, 0][+(more >= 5)]);\nexports.grams = () => grams;\n',
+      'test/other.js': testFile('mocha', '', { acts: body() }),
+      'test/load.js': testFile('mocha', UNITS, { loads: equal('typeof units.load(5)', "'number'") }),
+      'test/fit.js': testFile('mocha', UNITS, { fits: equal('units.grams()', '0') }),
+    });
+
+    const { mutations } = await reviewOf(dir, ['--depth', 'full']);
+
+    expect(mutations.find(({ family }) => family === 'boundary')).toMatchObject(BY_FIT);
   });
 
   test('a whole run that passed is made again when an earlier file begins to leave something behind', async () => {

@@ -85,16 +85,23 @@ function wholeRunJudge(context: Context): (runner: Runner, suspect: Suspect, red
     return known.get(key)!;
   };
 
-  return async (runner, suspect, reds) => {
-    const [{ mutant }] = suspect;
+  const filesFor = async (runner: Runner, suspect: Suspect): Promise<TestFileRef[]> => {
     const testFiles = suspect.map(({ testFile }) => testFile);
     const company = companyOf(runner, testFiles);
     const reaching = company.length > 0 ? company : testFiles.map(({ dryRun }) => dryRun.file);
+    const { isGreen, acts } = await controlOf(runner, reaching);
     // A reporter may insist on the whole suite.
-    const isEnough = !runner.setup.canFailRun || (await controlOf(runner, reaching)).isGreen;
-    const files = isEnough ? reaching : judges.map(({ dryRun }) => dryRun.file);
+    if (runner.setup.canFailRun) return isGreen ? reaching : judges.map(({ dryRun }) => dryRun.file);
+    if (isGreen && !acts.some(needsAllowing)) return reaching;
+    const sound = judges.filter(({ barredBy, dryRun }) => barredBy.length + dryRun.unreliable.length === 0);
+    return reaching.filter(({ file }) => sound.some(({ dryRun }) => dryRun.file.file === file));
+  };
+
+  return async (runner, suspect, reds) => {
+    const [{ mutant }] = suspect;
+    const files = await filesFor(runner, suspect);
     const { isGreen, acts, ms } = await controlOf(runner, files);
-    if (!isGreen) return null;
+    if (!isGreen || files.length === 0) return null;
     const barring = acts.filter(needsAllowing);
     // Its own files have judged it, and no mutant may do what the others do.
     if (barring.length > 0 && !runner.setup.canFailRun) return null;
