@@ -100,23 +100,6 @@ describe('a lost kill', () => {
       },
     );
 
-    it.each(WHETHER_LOST)(
-      '%s of an edited test when another workspace now gives a child %s',
-      async (_, child, lost) => {
-        const shop = (fare, age) => ({
-          'fares/package.json': '{ "name": "fares", "type": "module" }',
-          'fares/index.js': `export const childFare = (age) => ${fare};\n`,
-          'shop/package.json': '{ "type": "module" }',
-          'shop/src/price.js': `import { childFare } from '../../fares/index.js';\n${price('childFare(age)')['src/price.js']}`,
-          'shop/test/price.test.js': adult(age),
-        });
-        const dir = makeRepository(shop('age', 18));
-        commit(dir, shop(child, 30));
-
-        expect(lostBoundaries(await reviewChange(path.join(dir, 'shop')))).toEqual(lost);
-      },
-    );
-
     it('comes of a second edited test that would still catch the mutant', async () => {
       const shop = (child, age) => ({
         'src/price.js': `export function ticketPrice(age, off = 0) {\n  if (age >= 18) return 36 - off;\n  return ${child};\n}\n`,

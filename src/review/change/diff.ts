@@ -100,6 +100,11 @@ export function pathToday(diff: Diff, was: string): string | null {
   return change ? change.now : was;
 }
 
+/** A path as an import without an ending names it. */
+export function moduleStem(file: string): string {
+  return file.replace(/\.[cm]?[jt]sx?$/, '').replace(/\/index$/, '');
+}
+
 export function pathsOf({ now, was }: ChangedFile): string[] {
   return [...new Set([now, was])].filter((file) => file !== null);
 }
@@ -122,7 +127,7 @@ function oldReports(changes: GitChange[]): (change: GitChange) => boolean {
 }
 
 /** Git does not see the move of a file whose new name is untracked. Half the lines in common make a move, as they do for git. */
-function pairMoves(root: string, changes: ChangedFile[], baseOverlay: Overlay): ChangedFile[] {
+export function pairMoves(root: string, changes: ChangedFile[], baseOverlay: Overlay): ChangedFile[] {
   const files = changes.map(({ now, was }) => ({ now, was }));
   const linesOf = (text: string): Set<string> =>
     new Set(

@@ -19,7 +19,7 @@ export async function lostByTests(
   inquiry: Inquiry,
 ): Promise<LostKill[]> {
   const { request, touched } = inquiry;
-  const testSide = lost.length > 0 && (await oldTestSide(request.base.diff, base, today.project, touched));
+  const testSide = lost.length > 0 && (await oldTestSide(request.base.diff, base, today, touched));
   if (!testSide) return lost;
   const { sources, exclude } = request.config;
   try {

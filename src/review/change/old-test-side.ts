@@ -1,14 +1,12 @@
 // Which files to take from the base, so that its tests, helpers and set-up run on today's production code.
 import path from 'node:path';
 import type { Overlay, Project } from '../../model/project.js';
-import { reachable, readImports, type Import } from '../../project/imports/graph.js';
-import { createLocator, createResolver } from '../../project/imports/resolver.js';
-import { hasHelperName, isCodeOrComponent } from '../../project/layout/names.js';
-import { findPackages } from '../../project/layout/packages.js';
-import { openTree } from '../../project/layout/tree.js';
-import { folderOf, nearestFolder } from '../../project/paths.js';
-import { pathToday, type Diff, type RepositoryDiff } from './diff.js';
+import { readImports, type Import } from '../../project/imports/graph.js';
+import { folderOf, isWithin } from '../../project/paths.js';
+import type { RunnableProject } from '../load-project.js';
+import { moduleStem, pathToday, type RepositoryDiff } from './diff.js';
 import { servesTests } from './hunks/old-code.js';
+import { readProductionCode } from './production-code.js';
 import type { PartOfBase } from './run-base.js';
 import type { Touched } from './touched-tests.js';
 
@@ -18,53 +16,60 @@ const SCRIPT_ENDING = /\.[cm]?[jt]sx?$/;
 export async function oldTestSide(
   diff: RepositoryDiff,
   base: Project,
-  today: Project,
+  { project: today, pool }: RunnableProject,
   { tests, supports }: Touched,
 ): Promise<PartOfBase | null> {
-  const beyond = await productionBeyond(diff, today);
-  const changesSource = diff.files.some(({ now }) => now !== null && today.sources.includes(now));
-  if (!changesSource && !diff.outside.some((file) => beyond.has(file))) return null;
+  const production = await readProductionCode(diff, today, pool.first.info.aliases);
+  const fromTop = (file: string): string => path.posix.join(diff.prefix, file);
+  const fromProject = (file: string): string => path.posix.relative(`/${diff.prefix}`, `/${file}`);
+  // In another workspace or a submodule, nothing but the sources' imports says what a file is for.
+  const isBeyond = (file: string): boolean =>
+    file.startsWith('../') || diff.outside.some((place) => isWithin(fromTop(file), place));
+  // An old file stays for whatever still names it, unless it would take imports from its heir.
+  const hidesHeir = (was: string): boolean => moduleStem(production.moves.get(was) ?? '') === moduleStem(was);
   const ofTests = new Set([...base.tests, ...base.support, ...tests.keys(), ...supports]);
   const isFromBase = (file: string): boolean =>
-    file.startsWith('../')
-      ? !beyond.has(path.posix.join(diff.prefix, file))
+    isBeyond(file)
+      ? !production.files.has(fromTop(file)) && !hidesHeir(fromTop(file))
       : !today.sources.includes(file) && (ofTests.has(file) || servesTests(file, today));
-  return { isFromBase, adapted: followingMoves(diff, base, today, isFromBase) };
+  if (production.changed.map(fromProject).every(isFromBase)) return null;
+
+  const moveOf = (file: string, specifier: string): Move | null => {
+    const own = base.resolveImport(file, specifier);
+    const was = own === null ? production.resolveOldImport(fromTop(file), specifier) : fromTop(own);
+    const heir = own && pathToday(diff, own);
+    const isKept = heir && (!isFromBase(own) || today.sources.includes(heir));
+    const now = isKept ? fromTop(heir) : production.moves.get(was ?? '');
+    return was && now && now !== was ? { was, now } : null;
+  };
+  const files = [...base.tests, ...base.support].filter(isFromBase);
+  return { isFromBase, adapted: followingMoves(files, base, diff.prefix, moveOf) };
 }
 
-/** What the sources import from beyond the project, at any remove, with the manifests of those packages. Paths are from the top. */
-async function productionBeyond({ top, prefix, outside }: RepositoryDiff, { sources }: Project): Promise<Set<string>> {
-  if (prefix === '' || outside.length === 0) return new Set();
-  const tree = await openTree(top);
-  const packages = await findPackages(tree, []);
-  const resolveImport = createResolver(tree, packages, createLocator(tree, packages.manifests), []);
-  const loadedBy = (file: string): string[] =>
-    (isCodeOrComponent(file) ? readImports(file, tree.read(file) ?? '').imports : []).flatMap(({ kind, specifier }) =>
-      kind === 'type' ? [] : (resolveImport(file, specifier) ?? []),
-    );
-  const own = sources.map((file) => prefix + file);
-  // An index may pass on a package's helpers for tests along with the rest.
-  const files = [...reachable(own, loadedBy)].filter((file) => !file.startsWith(prefix) && !hasHelperName(file));
-  const folders = files.map((file) => nearestFolder(file, packages.manifests));
-  // The manifest of a folder above the project may be the one that runs its tests.
-  const others = folders.filter((folder) => folder !== '' && !prefix.startsWith(`${folder}/`));
-  return new Set([...files, ...others.map((folder) => `${folder}/package.json`)]);
+/** Paths are from the top of the repository. */
+interface Move {
+  was: string;
+  now: string;
 }
 
-/** The base's tests and helpers that import moved production code, with those imports leading to its new place. */
-function followingMoves(diff: Diff, base: Project, today: Project, isFromBase: PartOfBase['isFromBase']): Overlay {
+/** Those of the base's files that import moved production code, with those imports leading to its new place. */
+function followingMoves(
+  files: string[],
+  base: Project,
+  prefix: string,
+  moveOf: (file: string, specifier: string) => Move | null,
+): Overlay {
   const follow = (file: string, text: string, { specifier }: Import): string => {
-    const was = base.resolveImport(file, specifier);
-    const now = was && pathToday(diff, was);
-    if (!now || now === was || (isFromBase(was) && !today.sources.includes(now))) return text;
-    const relative = `./${path.posix.relative(folderOf(file), now)}`;
+    const move = moveOf(file, specifier);
+    if (!move) return text;
+    const relative = `./${path.posix.relative(folderOf(prefix + file), move.now)}`;
     // The project may leave endings out, or write `.js` for a TypeScript file.
-    const keepsStyle = !specifier.startsWith('#') && path.posix.extname(now) === path.posix.extname(was);
+    const keepsStyle = !specifier.startsWith('#') && path.posix.extname(move.now) === path.posix.extname(move.was);
     const moved = keepsStyle ? relative.replace(SCRIPT_ENDING, SCRIPT_ENDING.exec(specifier)?.[0] ?? '') : relative;
     return ['"', "'"].reduce((all, quote) => all.split(quote + specifier + quote).join(JSON.stringify(moved)), text);
   };
   return new Map(
-    [...base.tests, ...base.support].filter(isFromBase).flatMap((file) => {
+    files.flatMap((file) => {
       const old = base.texts[file]!;
       const text = readImports(file, old).imports.reduce((edited, each) => follow(file, edited, each), old);
       return text === old ? [] : [[file, text]];

@@ -13,7 +13,7 @@ import { folderOf } from '../../project/paths.js';
 import { readUserText } from '../../project/user-files.js';
 import type { Syntax } from '../../syntax/syntax.js';
 import { openBaseSyntax } from './base-syntax.js';
-import { pathsOf, pathToday, type ChangedFile, type Diff } from './diff.js';
+import { moduleStem, pathsOf, pathToday, type ChangedFile, type Diff } from './diff.js';
 import { mayRedirect, redirects } from './redirects.js';
 import { isRunnerConfig } from './settings.js';
 import { editedTests, onlyGains, piecesOf, type Pieces } from './test-pieces.js';
@@ -73,9 +73,8 @@ export function findTouched(diff: Diff, today: Syntax, hasOtherConfig = false): 
 
 /** Today's path of what the base imported. */
 function moduleToday(diff: Diff, project: Project, from: string, specifier: string): string {
-  const stemOf = (file: string): string => file.replace(/\.[cm]?[jt]sx?$/, '').replace(/\/index$/, '');
-  const wanted = specifier.startsWith('.') && stemOf(path.posix.join(folderOf(from), specifier));
-  const moved = diff.files.find(({ now, was }) => was !== null && now !== was && stemOf(was) === wanted);
+  const wanted = specifier.startsWith('.') && moduleStem(path.posix.join(folderOf(from), specifier));
+  const moved = diff.files.find(({ now, was }) => was !== null && now !== was && moduleStem(was) === wanted);
   return moved?.now ?? project.resolveImport(from, specifier) ?? specifier;
 }
 
