@@ -1,7 +1,7 @@
 import type { TestFileRef } from '../model/project.js';
 import type { DryRun } from '../runner/dry-run.js';
 import type { Pool } from '../runner/pool.js';
-import type { FailedTest, Runner } from '../runner/trial.js';
+import { usesSharedResource, type FailedTest, type Runner } from '../runner/trial.js';
 import { findOther } from './find-other.js';
 import { finishes, requireTime, type Pace } from './pace.js';
 
@@ -50,7 +50,7 @@ export async function findInterference(
   const runOrder = async (runner: Runner, order: DryRun[]): Promise<void> =>
     void failures.set(order, await together(order, runner));
   const hasRun = await finishes(async () => {
-    if (dryRuns.every(({ result }) => !result.effects.includes('shared-resource'))) return pool.share(orders, runOrder);
+    if (dryRuns.every(({ result }) => !usesSharedResource(result))) return pool.share(orders, runOrder);
     for (const order of orders) await runOrder(pool.first, order);
   });
   const hasTraced = await finishes(async () => {

@@ -3,7 +3,7 @@ import { stableHash } from '../model/stable-hash.js';
 import { NO_JOURNAL, type DryRun, type Journal, type ProbedCode, type Trust } from '../runner/dry-run.js';
 import { partOf } from '../runner/parts.js';
 import type { Pool } from '../runner/pool.js';
-import type { Runner, TrialResult } from '../runner/trial.js';
+import { usesSharedResource, type Runner, type TrialResult } from '../runner/trial.js';
 import { failuresOf, retriesOf, trialsOf, type Observation, type FileTrials } from './file-trials.js';
 import { EFFORT, type OrderPlan } from './orders.js';
 import { UNHURRIED, type Pace } from './pace.js';
@@ -61,7 +61,7 @@ export async function examineFiles(
   await pool.share([...refusals.keys()], examine);
 
   // Two files on one port or one database may have tripped each other, so those that faltered get a turn alone.
-  const sharing = files.filter((file) => examined.get(file)!.dryRun.result.effects.includes('shared-resource'));
+  const sharing = files.filter((file) => usesSharedResource(examined.get(file)!.dryRun.result));
   if (sharing.length > 0) await pool.onEach((runner) => runner.reset());
   for (const file of sharing.length > 1 ? sharing : []) {
     const { dryRun, observations } = examined.get(file)!;
@@ -98,7 +98,7 @@ async function examineFile(trials: FileTrials, plan: ExaminationPlan, refusal?: 
   const fingerprint = plan.fingerprintOf(first);
   const isClean = failuresOf(first).length + retriesOf(first).length === 0;
   // A failure may be the machine's or a service's doing, so it is never taken from an earlier run or kept for a later one.
-  const journal = isClean && !first.effects.includes('shared-resource') ? plan.journal : NO_JOURNAL;
+  const journal = isClean && !usesSharedResource(first) ? plan.journal : NO_JOURNAL;
   const repeatKey = stableHash('repeat', fingerprint, plan.depth);
   const known = journal.get<Trust>(repeatKey);
   const needsRepeats = !known && (!isClean || plan.needsRepeats(first));

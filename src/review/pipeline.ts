@@ -6,6 +6,7 @@ import { chooseMutants } from '../mutation/make/choose-mutants.js';
 import type { StrykerDiscovery } from '../mutation/stryker/discovery.js';
 import { blockingMutants } from '../rubric/decide.js';
 import type { Journal } from '../runner/dry-run.js';
+import { usesSharedResource } from '../runner/trial.js';
 import type { Inputs } from '../sandbox/inputs.js';
 import { testFileFingerprints, type Fingerprints } from './cache/fingerprints.js';
 import { failingAtBase, markBroken, testsWithNewSetUp } from './change/broken-tests.js';
@@ -233,8 +234,7 @@ function assemble(
   const leftOut =
     mutantsLeftOut + filesLeftOut > 0 ? { mutants: mutantsLeftOut, independenceFiles: filesLeftOut } : null;
   const isSteady = suite.dryRuns.every(
-    ({ unreliable, doubted, result }) =>
-      unreliable.length + doubted.length === 0 && !result.effects.includes('shared-resource'),
+    ({ unreliable, doubted, result }) => unreliable.length + doubted.length === 0 && !usesSharedResource(result),
   );
   const hunks = chosen.change?.hunks ?? [];
   const { run } = chosen;

@@ -1,5 +1,5 @@
 // A test that sleeps needs little of a processor, so several such trials can share one.
-import type { Trial, TrialResult } from './trial.js';
+import { usesSharedResource, type Trial, type TrialResult } from './trial.js';
 
 type Run = (trial: Trial) => Promise<TrialResult>;
 
@@ -25,8 +25,8 @@ export interface Crew {
 }
 
 /** How long a trial waited for nothing but itself. A child or a service may have been at work meanwhile. */
-export function sleptIn({ effects, idleMs = 0 }: TrialResult): number {
-  return effects.includes('spawns') || effects.includes('shared-resource') ? 0 : idleMs;
+export function sleptIn(result: TrialResult): number {
+  return result.effects.includes('spawns') || usesSharedResource(result) ? 0 : (result.idleMs ?? 0);
 }
 
 /** Wraps the runners' trials, so that those under way never need more than the processors. */

@@ -4,7 +4,7 @@ import { StartError } from '../sandbox/sandbox.js';
 import { sharingProcessors } from './load.js';
 import { memoryMb, processors } from './machine.js';
 import { openRunner } from './runner.js';
-import type { Runner, RunnerOptions } from './trial.js';
+import { usesSharedResource, type Runner, type RunnerOptions } from './trial.js';
 
 /** Each runner holds a host of its own, so more of them cost memory long before they stop helping. */
 const MAX_DEFAULT_WORKERS = 8;
@@ -38,7 +38,7 @@ export async function openPool(options: RunnerOptions, workers?: number): Promis
   const opened = await openRunner(options);
   const { setup, launches, info } = opened;
   const mustRunAlone =
-    setup.effects.includes('shared-resource') ||
+    usesSharedResource(setup) ||
     (launches.migrates && launches.prepared.length > 0) ||
     info.testFiles.length === 0 ||
     (!info.fileParallelism && workers === undefined);

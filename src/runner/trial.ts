@@ -110,6 +110,11 @@ export interface TestResult {
 /** Ways in which a trial reached beyond its own process. `shares-files` is for writes other than in temp folders of its own, and for a look at others'. */
 export type Effect = 'writes' | 'shares-files' | 'reads' | 'spawns' | 'network' | 'shared-resource';
 
+/** Whether it used a fixed port, a service or a file outside the copy, where a run beside it could get in its way. */
+export function usesSharedResource({ effects }: { effects: Effect[] }): boolean {
+  return effects.includes('shared-resource');
+}
+
 export interface TrialResult {
   /** `done` unless the worker had to be stopped, or stopped by itself. */
   end: 'done' | 'hung' | 'endless-loop' | 'out-of-memory' | 'died';

@@ -12,7 +12,7 @@ import { withReviewer } from '../review/reviewer.js';
 import { refuseOtherRunners, confirmedStartFailure } from '../review/suite-failure.js';
 import { matchTests } from '../review/match-tests.js';
 import { errorsOutsideTests, testRef, type DryRun } from '../runner/dry-run.js';
-import type { TrialError } from '../runner/trial.js';
+import { usesSharedResource, type TrialError } from '../runner/trial.js';
 import type { Act } from '../sandbox/acts.js';
 import { StartError } from '../sandbox/sandbox.js';
 import type { TddOptions } from './options.js';
@@ -113,7 +113,7 @@ export async function runFiles(
       refused: result.refused,
       result,
     });
-    if (result.effects.includes('shared-resource') && failuresOf(trials.get(file)!).length > 0) contended.push(file);
+    if (usesSharedResource(result) && failuresOf(trials.get(file)!).length > 0) contended.push(file);
   };
   await (files.length === 1 ? run(pool.first, files[0]!) : pool.share(files, run));
   if (files.length > 1) for (const file of [...contended]) await run(pool.first, file);

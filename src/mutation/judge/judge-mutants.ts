@@ -2,6 +2,7 @@ import { isCaught, type JudgedMutant, type Mutant } from '../../model/mutant.js'
 import { stableHash, stableRandom } from '../../model/stable-hash.js';
 import type { Journal } from '../../runner/dry-run.js';
 import type { Pool } from '../../runner/pool.js';
+import { usesSharedResource } from '../../runner/trial.js';
 import {
   decisiveAttempts,
   openAttempts,
@@ -136,8 +137,7 @@ function attemptJudge(judging: Judging): Judge {
 
 function settleAttempt(attempt: Attempt, outcome: Outcome, journal: Journal): void {
   const isMeasured = outcome.status !== 'not-measured' && outcome.status !== 'ignored';
-  if (isMeasured && !attempt.testFile.dryRun.result.effects.includes('shared-resource'))
-    journal.set(keyOf(attempt), outcome);
+  if (isMeasured && !usesSharedResource(attempt.testFile.dryRun.result)) journal.set(keyOf(attempt), outcome);
   attempt.outcome = outcome;
 }
 

@@ -1,7 +1,7 @@
 import { within } from '../../model/within.js';
 import { testMs } from '../../runner/dry-run.js';
 import type { Pool } from '../../runner/pool.js';
-import type { Runner } from '../../runner/trial.js';
+import { usesSharedResource, type Runner } from '../../runner/trial.js';
 import { isOwnTestFile, openAttempts, type Attempt, type MutantPlan, type TestFile } from './attempt.js';
 
 /** About what it costs to start a worker, on top of a first run of the file. */
@@ -132,7 +132,7 @@ class Scheduler {
     return this.queues.filter(
       (queue) =>
         hasWork(queue) &&
-        (runner === this.firstRunner || !queue[0]!.attempt.testFile.dryRun.result.effects.includes('shared-resource')),
+        (runner === this.firstRunner || !usesSharedResource(queue[0]!.attempt.testFile.dryRun.result)),
     );
   }
 

@@ -5,7 +5,7 @@ import type { TestFileRef } from '../../model/project.js';
 import { stableHash } from '../../model/stable-hash.js';
 import type { Journal } from '../../runner/dry-run.js';
 import type { Pool } from '../../runner/pool.js';
-import type { Runner, WholeRun } from '../../runner/trial.js';
+import { usesSharedResource, type Runner, type WholeRun } from '../../runner/trial.js';
 import { needsAllowing } from '../../sandbox/acts.js';
 import { BuildError } from '../../sandbox/sandbox.js';
 import type { MutantPlan, Outcome, TestFile } from './attempt.js';
@@ -34,7 +34,7 @@ export async function judgeWholeRuns(plans: Map<Mutant, MutantPlan>, context: Co
 
   // The dry runs tell nothing of a reporter or of a file that is no judge, and either may claim a port.
   const isKnown = !pool.first.setup.canFailRun && judges.length === pool.first.info.testFiles.length;
-  const isSelfContained = isKnown && !judges.some(({ dryRun }) => dryRun.result.effects.includes('shared-resource'));
+  const isSelfContained = isKnown && !judges.some(({ dryRun }) => usesSharedResource(dryRun.result));
   const isSteady = isSelfContained && !judges.some(hasChance);
   const suiteKey = stableHash(JSON.stringify([texts, allow]), ...judges.map(({ dryRun }) => dryRun.fingerprint));
   const keyOf = ([{ mutant }]: Suspect): string =>

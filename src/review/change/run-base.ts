@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Config, Overlay, SuiteInfo } from '../../model/project.js';
 import { projectPath } from '../../project/paths.js';
 import type { Pool } from '../../runner/pool.js';
+import { usesSharedResource } from '../../runner/trial.js';
 import { THIS_MACHINE } from '../../sandbox/acts.js';
 import { BuildError, StartError } from '../../sandbox/sandbox.js';
 import type { LiveProject, LoadOptions } from '../live-project.js';
@@ -11,7 +12,7 @@ import { CheckoutError, withBaseFiles } from './checkout.js';
 
 /** A global setup that claims a port or a service cannot run for both versions at once. */
 async function makeWay(pool: Pool): Promise<void> {
-  if (pool.first.setup.effects.includes('shared-resource')) await pool.onEach((runner) => runner.rest());
+  if (usesSharedResource(pool.first.setup)) await pool.onEach((runner) => runner.rest());
 }
 
 /** Some of the base's files, among today's others. */

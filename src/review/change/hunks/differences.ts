@@ -7,7 +7,7 @@ import type { Overlay } from '../../../model/project.js';
 import type { TestFileRun } from '../../../model/run.js';
 import type { TestFile } from '../../../mutation/judge/attempt.js';
 import { findSecrets, type Secrets } from '../../../project/secrets.js';
-import type { Runner } from '../../../runner/trial.js';
+import { usesSharedResource, type Runner } from '../../../runner/trial.js';
 import { guardRunner } from '../../../search/guarded-runner.js';
 import { oldModules } from '../../../search/old-modules.js';
 import { nearestTestFiles, openPlanner, type Planner } from '../../../search/plan-job.js';
@@ -83,8 +83,7 @@ export async function withDifferences(
     request.onProgress?.({ step: 'differences', done: ++done, total: files.length });
   };
   try {
-    if (suite.dryRuns.every(({ result }) => !result.effects.includes('shared-resource')))
-      await pool.share(files, searchIn);
+    if (suite.dryRuns.every(({ result }) => !usesSharedResource(result))) await pool.share(files, searchIn);
     else for (const file of files) await searchIn(pool.first, file);
   } catch (error) {
     if (!request.budget?.signal.aborted || error !== request.budget.signal.reason) throw error;

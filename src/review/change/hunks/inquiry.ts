@@ -5,7 +5,7 @@ import type { Overlay } from '../../../model/project.js';
 import type { TestFile } from '../../../mutation/judge/attempt.js';
 import { importsOf } from '../../../project/imports/graph.js';
 import type { DryRun } from '../../../runner/dry-run.js';
-import type { Runner } from '../../../runner/trial.js';
+import { usesSharedResource, type Runner } from '../../../runner/trial.js';
 import { describeWithRemedy } from '../../../sandbox/acts.js';
 import type { ChangeRequest } from '../../request.js';
 import type { SuiteDryRun } from '../../run-suite.js';
@@ -108,7 +108,7 @@ async function onRunners<Job extends { testFile: TestFile }>(
   work: (runner: Runner, job: Job) => Promise<void>,
 ): Promise<void> {
   const { pool } = suite.runnable;
-  const runsAlone = ({ testFile }: Job): boolean => testFile.dryRun.result.effects.includes('shared-resource');
+  const runsAlone = ({ testFile }: Job): boolean => usesSharedResource(testFile.dryRun.result);
   for (const job of jobs.filter(runsAlone)) await work(pool.first, job);
   await pool.share(
     jobs.filter((job) => !runsAlone(job)),
