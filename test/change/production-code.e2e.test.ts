@@ -1,4 +1,5 @@
 /** @module-tag slow */
+import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { commit, edit, git, makeRepository } from '../support/repository.js';
@@ -84,6 +85,27 @@ const CHANGES = {
         commit(dir, edits);
       },
     ),
+  'that reads the data of a submodule': (fare) => {
+    const child = (own) =>
+      `import fs from 'node:fs';\nconst { rate } = JSON.parse(fs.readFileSync(new URL('../tariff/rate.json', import.meta.url), 'utf8'));\n${fares(own)}`;
+    const files = {
+      'src/price.js': price('./child.js'),
+      'src/child.js': child('age'),
+      'test/price.test.js': adult(18),
+    };
+    const dir = withSubmodule(files, 'tariff', { 'rate.json': '{ "rate": 0 }' });
+    commit(path.join(dir, 'tariff'), { 'rate.json': '{ "rate": 1 }' });
+    commit(dir, { 'src/child.js': child(`(${fare}) * rate`), 'test/price.test.js': adult(30) });
+    return dir;
+  },
+  'in a folder that was a link': (fare) =>
+    workspace('../../lib/index.js', { 'fares/index.js': fares('age') }, {}, (dir, edits) => {
+      fs.symlinkSync('fares', path.join(dir, 'lib'));
+      commit(dir);
+      git(dir, 'branch', '--force', 'main');
+      fs.unlinkSync(path.join(dir, 'lib'));
+      commit(dir, { ...edits, 'lib/index.js': fares(fare) });
+    }),
   'in a file that the review leaves out': (fare) => {
     const before = {
       'shop/test-architect.config.json': '{ "exclude": ["src/child.js"] }',
@@ -124,6 +146,29 @@ it('an edited test loses the kill when its checks, in a submodule, were gutted a
   const dir = withSubmodule(shop('age', 18), 'checks', check('toBe(36)'));
   commit(path.join(dir, 'checks'), check('toBeDefined()'));
   commit(dir, shop('age + 1', 30));
+
+  expect(await lostBoundaries(dir)).toEqual(['age > 18']);
+});
+
+it.each([
+  ['a file', '../../fares/index.js'],
+  ['a package', 'vitest/node'],
+])('an edited test loses the kill when the stand-in for %s was edited as well', async (_, from) => {
+  const config = `export default { test: { alias: { '${from}': import.meta.dirname + '/../fares/canned.js' } } };\n`;
+  const before = { 'shop/vitest.config.js': config, 'fares/index.js': fares('age'), 'fares/canned.js': fares('5') };
+
+  expect(await lostBoundaries(workspace(from, before, { 'fares/canned.js': fares('36') }))).toEqual(['age > 18']);
+});
+
+it('an edited test loses the kill when a set-up beyond the project mocks a module that has moved', async () => {
+  const mocking = (name) => ({
+    [`fares/${name}.js`]: fares('age * 2'),
+    'kit/setup.js': `import { vi } from 'vitest';\nvi.mock('../fares/${name}.js', () => ({ childFare: () => 5 }));\n`,
+    'shop/src/price.js': price(`../../fares/${name}.js`),
+    'shop/vitest.config.js': "export default { test: { setupFiles: ['../kit/setup.js'] } };\n",
+  });
+
+  const dir = workspace('', mocking('child'), { 'fares/child.js': null, ...mocking('young') });
 
   expect(await lostBoundaries(dir)).toEqual(['age > 18']);
 });

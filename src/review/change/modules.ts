@@ -24,19 +24,24 @@ const READS_FILES = /^(node:)?fs(\/promises)?$|^(fs-extra|graceful-fs|dotenv|glo
 const NAMES_A_PATH =
   /\btoMatchFileSnapshot\b|\bimport\.meta\.(url|dirname)\b|\b__dirname\b|\bprocess\.cwd\b|['"`][^'"`\n]*fixtures?\//;
 
-export function readModules(project: Project): (file: string) => Module {
+/** Whether an import in a file under `root` names an installed package. */
+export function installedPackages(root: string): (from: string, specifier: string) => boolean {
   const installed = new Map<string, boolean>();
-  const isPackage = (from: string, specifier: string): boolean => {
+  return (from, specifier) => {
     const name = /^(@[\w.-]+\/)?\w[\w.-]*/.exec(specifier)?.[0];
     if (name === undefined) return false;
     const key = `${folderOf(from)}\0${name}`;
     const isIn = (dir: string): boolean =>
       [name, `@types/${name}`].some((folder) => existsSync(path.join(dir, 'node_modules', folder)));
-    const folder = path.join(project.root, folderOf(from));
+    const folder = path.join(root, folderOf(from));
     if (!installed.has(key))
       installed.set(key, foldersUpFrom(folder).some(isIn) || findPnpPackage(folder, name) !== undefined);
     return installed.get(key) ?? false;
   };
+}
+
+export function readModules(project: Project): (file: string) => Module {
+  const isPackage = installedPackages(project.root);
 
   function read(file: string): Module {
     if (!isCodeOrComponent(file)) return { imports: [], loadsUnseen: false, readsFiles: false };

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import type { Config, Overlay, SuiteInfo } from '../../model/project.js';
 import { projectPath } from '../../project/paths.js';
@@ -20,9 +21,11 @@ export interface PartOfBase {
   isFromBase(file: string): boolean;
   /** Texts that stand in for some of them. */
   adapted: Overlay;
+  /** The same for changed files in other workspaces and submodules, which are no part of the project. */
+  adaptedForeign: Map<string, string>;
 }
 
-const WHOLE_BASE: PartOfBase = { isFromBase: () => true, adapted: new Map() };
+const WHOLE_BASE: PartOfBase = { isFromBase: () => true, adapted: new Map(), adaptedForeign: new Map() };
 
 /** Lends `job` a reviewer and the options that open the merge base with it. The base may do no more than today's set-up does. */
 export async function atBase<T>(
@@ -30,7 +33,7 @@ export async function atBase<T>(
   { diff, config: own }: BaseRules,
   today: Pool,
   job: (live: LiveProject, options: LoadOptions) => Promise<T>,
-  { isFromBase, adapted }: PartOfBase = WHOLE_BASE,
+  { isFromBase, adapted, adaptedForeign }: PartOfBase = WHOLE_BASE,
 ): Promise<T> {
   const { isolation, setupActs } = today.first;
   const permit = [...THIS_MACHINE, ...setupActs()];
@@ -39,6 +42,7 @@ export async function atBase<T>(
   const isCheckedOut = (file: string): boolean => isFromBase(file) && !adapted.has(file);
   const root = path.join(diff.top, diff.prefix);
   return withBaseFiles(diff, async (files) => {
+    for (const [file, text] of adaptedForeign) fs.writeFileSync(files.get(path.join(root, file))!, text);
     const checkout = new Map([...files].filter(([file]) => isCheckedOut(projectPath(root, file))));
     const runWith = (config: Config): Promise<T> =>
       withReviewer((live) => job(live, { ...options, base: undefined, config, changes, checkout, permit, isolation }));
