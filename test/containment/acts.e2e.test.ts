@@ -201,6 +201,10 @@ describe.skipIf(process.platform === 'win32').each(LAYERS)('under $name', ({ lay
         "const child = cp.spawn(process.execPath, ['-e', 'setTimeout(() => {}, 9000)'], { detached: true }); process.kill(-child.pid); await once(child, 'exit')",
       ],
       [
+        'a child of its own that ended before the next began',
+        "const child = cp.spawn(process.execPath, ['-e', '']); await once(child, 'exit'); await once(cp.spawn(process.execPath, ['-e', '']), 'exit'); try { process.kill(child.pid); } catch {}",
+      ],
+      [
         'a child that waits for its input',
         `cp.execSync('(sleep 0.5; echo late) | node -e "fs.readFileSync(0)"')`,
         "cp.execSync('sleep 0; echo')",

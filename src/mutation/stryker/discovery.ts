@@ -115,14 +115,18 @@ export function startStrykerDiscovery(signal?: AbortSignal): StrykerDiscovery {
   return { discover: async (requests, notices) => new Map(await askAround(requests, notices)), close };
 }
 
-/** For a reviewer that lives long: one process for all its reviews, which is asked about each text once. */
+/** Stryker compiles the schema of its options for each request, and never lets one go. */
+const REQUESTS_A_PROCESS = 50;
+
+/** For a reviewer that lives long: one process for many reviews, which is asked about each text once. */
 export function keepStrykerDiscovery(): { lend(): StrykerDiscovery; close(): Promise<void> } {
   const known = new Map<string, { question: string; mutants: DiscoveredMutant[] }>();
   const questionOf = ({ text, lines }: DiscoveryRequest): string => stableHash(text, JSON.stringify(lines ?? null));
   let started: StrykerDiscovery | undefined;
+  let asked = 0;
   const close = async (): Promise<void> => {
     const old = started;
-    started = undefined;
+    [started, asked] = [undefined, 0];
     await old?.close();
   };
   const discover: StrykerDiscovery['discover'] = async (requests, notices) => {
@@ -132,8 +136,9 @@ export function keepStrykerDiscovery(): { lend(): StrykerDiscovery; close(): Pro
       if (found.has(request.file))
         known.set(request.file, { question: questionOf(request), mutants: found.get(request.file) });
       else known.delete(request.file);
+    if (open.length > 0) asked++;
     // Its process may be what failed.
-    if (found.size < open.length) await close();
+    if (found.size < open.length || asked >= REQUESTS_A_PROCESS) await close();
     return new Map(requests.flatMap(({ file }) => (known.has(file) ? [[file, known.get(file)!.mutants]] : [])));
   };
   return {

@@ -11,15 +11,27 @@ export type CheckSignal = (id: number) => void;
 
 export function guardSignals({ scratch }: Bounds, check: Check): CheckSignal {
   const children = new Set<ChildProcess>();
-  spyOnSpawn((_, child) => children.add(child));
+  const endedIds = new Set<number | undefined>();
+  // A host starts children for as long as it lives, and each holds on to whatever listened to it.
+  const forgetEnded = (): void => {
+    for (const child of children) {
+      if (child.exitCode === null && child.signalCode === null) continue;
+      children.delete(child);
+      endedIds.add(child.pid);
+    }
+  };
+  spyOnSpawn((_, child) => {
+    forgetEnded();
+    children.add(child);
+  });
 
   /** Null for this process and its descendants. A negative id names a group. */
   const targetOf = (id: number): string | null => {
     // These mean the own group, every process, and the system's first.
     if (Math.abs(id) <= 1) return SIGNALLED.stranger;
-    const child = [...children].findLast(({ pid }) => pid === Math.abs(id));
-    if (id === ownPid || (child && child.exitCode === null && child.signalCode === null)) return null;
-    if (!answers(id)) return child ? null : SIGNALLED.gone;
+    forgetEnded();
+    if (id === ownPid || [...children].some(({ pid }) => pid === Math.abs(id))) return null;
+    if (!answers(id)) return endedIds.has(Math.abs(id)) ? null : SIGNALLED.gone;
     const processes = listProcesses(scratch);
     const targets = processes.filter(({ pid, group }) => (id > 0 ? pid : -group) === id).map(({ pid }) => pid);
     const areAllIn = (family: Set<number>): boolean => targets.every((pid) => family.has(pid));
