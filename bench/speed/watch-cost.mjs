@@ -18,9 +18,9 @@ const mostCommon = (values) =>
   values.toSorted((a, b) => values.filter((each) => each === b).length - values.filter((each) => each === a).length)[0];
 
 /** `save` writes a file, and gives the seconds until the first verdict and until the review is over. */
-function startWatching(dir, source) {
+function startWatching(dir, source, env = {}) {
   const args = [inRepo('dist/src/cli/main.js'), source, '--watch', '--workers', String(WORKERS)];
-  const child = execa(process.execPath, args, { cwd: dir, reject: false, stderr: 'ignore', buffer: false });
+  const child = execa(process.execPath, args, { cwd: dir, env, reject: false, stderr: 'ignore', buffer: false });
   const lines = readline.createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   async function settled() {
     const started = process.hrtime.bigint();
@@ -101,16 +101,15 @@ export async function watchMemory() {
     fs.cpSync(inRepo(`examples/strong/${file}`), path.join(dir, file));
   fs.symlinkSync(inRepo('node_modules'), path.join(dir, 'node_modules'), 'junction');
   const texts = files.map((file) => fs.readFileSync(path.join(dir, file), 'utf8'));
-  // No text of an earlier run comes again, so no answer comes from the cache.
-  const stamp = Date.now();
-  const watcher = startWatching(dir, files[0]);
+  // The linked node_modules holds the cache of earlier runs, which would count towards this one's memory.
+  const watcher = startWatching(dir, files[0], { TEST_ARCHITECT_CACHE_DIR: path.join(dir, '.cache') });
   try {
     await watcher.settled();
     console.log('\nThe median memory of --watch');
     for (let from = 0; from < SAVES; from += SAVES_A_FIGURE) {
       const sizes = [];
       for (let save = from; save < from + SAVES_A_FIGURE; save++) {
-        await watcher.save(files[save % 2], `${texts[save % 2]}void ${stamp + save};\n`);
+        await watcher.save(files[save % 2], `${texts[save % 2]}void ${save};\n`);
         sizes.push(watcher.memoryMb());
       }
       console.log(`  saves ${from + 1} to ${from + SAVES_A_FIGURE}: ${median(sizes).toFixed(0)} MB`);
