@@ -11,6 +11,7 @@ import { checkedJournal } from './cache/checked-journal.js';
 import { setupBundles, takeFingerprints, type Fingerprints } from './cache/fingerprints.js';
 import { inputStates } from './cache/input-states.js';
 import { openCache } from './cache/open-cache.js';
+import { noResults, type Results } from './cache/results-file.js';
 import { gatheredByReading, nothingGathered, type Gathered, type Gathering } from './gathered.js';
 import { openLiveProject, type LiveProject } from './live-project.js';
 import { readProject, type RunnableProject } from './load-project.js';
@@ -82,6 +83,7 @@ export async function withReviewer<T>(job: (reviewer: FullReviewer) => Promise<T
 export function createReviewer(settings: ReviewerSettings = {}): FullReviewer {
   const live = openLiveProject(settings);
   const kept = settings.isLongLived ? keepStrykerDiscovery() : undefined;
+  const results = noResults();
   const gather: FullReviewer['gather'] = async (options, early) => {
     const request = { ...(await resolveRequest(options)), ...early };
     request.signal?.throwIfAborted();
@@ -91,7 +93,7 @@ export function createReviewer(settings: ReviewerSettings = {}): FullReviewer {
     if (request.static)
       return { ...(await gatheredByReading(request, await readProject(request, null), 'static')), ...head };
     return withWitnesses(
-      { ...(await recallOrRun(request, live, kept?.lend ?? startStrykerDiscovery)), ...head },
+      { ...(await recallOrRun(request, live, kept?.lend ?? startStrykerDiscovery, results)), ...head },
       request.out,
     );
   };
@@ -107,11 +109,16 @@ export function createReviewer(settings: ReviewerSettings = {}): FullReviewer {
   };
 }
 
-async function recallOrRun(request: Request, live: LiveProject, startStryker: StartStryker): Promise<Gathered> {
+async function recallOrRun(
+  request: Request,
+  live: LiveProject,
+  startStryker: StartStryker,
+  results: Results,
+): Promise<Gathered> {
   const { root, config, omit, depth, seed, diff, base, projects, shard, stockRunner } = request;
   refuseOtherRunners(root, config);
   // Whoever asks for one mutant wants to see it run.
-  const cache = request.cache === false || request.mutant !== undefined ? null : openCache(root);
+  const cache = request.cache === false || request.mutant !== undefined ? null : openCache(root, results);
   if (!cache) return (await run(request, live, startStryker)).gathered;
 
   const startedMs = Date.now();

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { cacheFolder, openCache, seal } from '../../src/review/cache/open-cache.js';
+import { cacheFolder, openCache } from '../../src/review/cache/open-cache.js';
+import { noResults, seal } from '../../src/review/cache/results-file.js';
 import { makeProject, read, scratchFolder, writeFiles } from '../support/project.js';
 
 const DAMAGED = 'The cache was damaged and has been dropped. Everything was measured again.';
@@ -124,5 +125,89 @@ describe('the journal', () => {
       'killed',
       ['The cache could not be used (EISDIR), so the next review starts cold.'],
     ]);
+  });
+});
+
+describe('the journal of a reviewer that has read it before', () => {
+  const SURVIVED = seal(['größe', { status: 'survived' }]);
+
+  function readOnce(text = KILLED + SURVIVED) {
+    const { root, folder } = cacheWith({ [JOURNAL]: text });
+    const results = noResults();
+    const journal = openCache(root, results).journal();
+    const again = (keys, project = root) => {
+      const cache = openCache(project, results);
+      const next = cache.journal();
+      return [...keys.map((key) => next.get(key)), ...cache.close()];
+    };
+    return { root, folder, journal, again };
+  }
+
+  test('has what it and other reviews have added since', () => {
+    const { root, journal, again } = readOnce();
+    journal.set('own', 1);
+    openCache(root).journal().set('other', 2);
+    expect(again(['shift', 'own', 'other'])).toEqual(['killed', 1, 2]);
+
+    openCache(root).journal().set('other', 3);
+    expect(again(['own', 'other'])).toEqual([1, 3]);
+  });
+
+  test('does not read the earlier lines again', () => {
+    const { folder, again } = readOnce();
+    writeFiles(folder, { [JOURNAL]: KILLED.replace('killed', '??????') + SURVIVED });
+
+    expect(again(['shift'])).toEqual(['killed']);
+  });
+
+  test('gives a result as it was stored, whatever the last review did to it', () => {
+    const { journal, again } = readOnce();
+    journal.get('größe').status = 'killed';
+
+    expect(again(['größe'])).toEqual([{ status: 'survived' }]);
+  });
+
+  test.each([
+    ['was full', KILLED],
+    ['was empty', ''],
+  ])('is empty once the cache has been deleted, if that %s', (_, text) => {
+    const { folder, journal, again } = readOnce(text);
+    journal.set('own', 1);
+    fs.rmSync(folder, { recursive: true });
+
+    expect(again(['shift', 'own'])).toEqual([undefined, undefined]);
+  });
+
+  test.each([
+    ['a shorter one', ''],
+    ['a longer one', SURVIVED.repeat(3)],
+  ])('is read anew once another review has put %s in its place', (_, more) => {
+    const { folder, again } = readOnce();
+    writeFiles(folder, { [JOURNAL]: seal(['boundary', 'killed']) + more });
+
+    expect(again(['shift', 'boundary'])).toEqual([undefined, 'killed']);
+  });
+
+  test('is not that of another project', () => {
+    const { again } = readOnce();
+    const other = cacheWith({ [JOURNAL]: seal(['guard', 'killed']) + SURVIVED });
+
+    expect(again(['shift', 'guard'], other.root)).toEqual([undefined, 'killed']);
+  });
+
+  test('loses only a line that was left unfinished since, and goes on from there', () => {
+    const { root, folder, again } = readOnce();
+    fs.appendFileSync(path.join(folder, JOURNAL), KILLED.slice(0, 9));
+    expect([again(['shift']), read(folder, JOURNAL)]).toEqual([['killed'], KILLED + SURVIVED]);
+
+    openCache(root).journal().set('other', 2);
+    expect(again(['shift', 'other'])).toEqual(['killed', 2]);
+  });
+
+  test('is dropped when a line that was added since is damaged', () => {
+    const { folder, again } = readOnce();
+    fs.appendFileSync(path.join(folder, JOURNAL), KILLED.replace('killed', 'survived'));
+
+    expect(again(['shift'])).toEqual([undefined, DAMAGED]);
   });
 });

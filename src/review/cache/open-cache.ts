@@ -7,9 +7,17 @@ import { writeAtomically } from '../../project/user-files.js';
 import type { Journal } from '../../runner/dry-run.js';
 import type { Input } from '../../sandbox/inputs.js';
 import type { Gathered } from '../gathered.js';
+import {
+  addResult,
+  noResults,
+  readResults,
+  seal,
+  trimResults,
+  unseal,
+  useResult,
+  type Results,
+} from './results-file.js';
 
-/** About 20 MB. Beyond it, the results that were used longest ago go. */
-const MOST_RESULTS = 200_000;
 const MOST_REVIEWS = 4;
 const DAMAGED = 'The cache was damaged and has been dropped. Everything was measured again.';
 
@@ -29,17 +37,17 @@ export interface Cache {
   close(): string[];
 }
 
-export function openCache(root: string): Cache | null {
+/** `results` are those that the same reviewer has read before. */
+export function openCache(root: string, results: Results = noResults()): Cache | null {
   const folder = cacheFolder(root);
   if (folder === null) return null;
   const journalFile = path.join(folder, 'results.jsonl');
   const reviewFile = (key: string): string => path.join(folder, `review-${key}.json`);
-  const results = new Map<string, unknown>();
   const notices = new Set<string>();
 
   const drop = (): void => {
     notices.add(DAMAGED);
-    results.clear();
+    Object.assign(results, noResults(journalFile));
     for (const name of fs.readdirSync(folder))
       if (name !== '.gitignore') fs.rmSync(path.join(folder, name), { recursive: true, force: true });
   };
@@ -53,19 +61,6 @@ export function openCache(root: string): Cache | null {
       );
       return undefined;
     }
-  };
-  const rewriteJournal = (): void => writeAtomically(journalFile, [...results].slice(-MOST_RESULTS).map(seal).join(''));
-  const loadJournal = (): void => {
-    const lines = fs.existsSync(journalFile) ? fs.readFileSync(journalFile, 'utf8').split('\n') : [''];
-    // A run that was killed may have left its last line unfinished.
-    const torn = lines.pop() !== '';
-    for (const line of lines) {
-      const entry = unseal<[string, unknown]>(line);
-      if (!entry) return drop();
-      results.set(...entry);
-    }
-    if (torn && lines.length === 0) drop();
-    else if (torn) rewriteJournal();
   };
 
   return {
@@ -88,21 +83,14 @@ export function openCache(root: string): Cache | null {
         writeAtomically(reviewFile(key), seal(evidence));
       }),
     journal() {
-      attempt(loadJournal);
+      attempt(() => readResults(journalFile, results) || drop());
       return {
-        get<Value>(key: string) {
-          const value = results.get(key);
-          if (results.delete(key)) results.set(key, value);
-          return value as Value | undefined;
-        },
-        set(key, value) {
-          results.set(key, value);
-          attempt(() => fs.appendFileSync(journalFile, seal([key, value])));
-        },
+        get: (key) => useResult(results, key),
+        set: (key, value) => attempt(() => addResult(results, key, value)),
       };
     },
     close() {
-      if (results.size > MOST_RESULTS) attempt(rewriteJournal);
+      attempt(() => trimResults(results));
       return [...notices];
     },
   };
@@ -128,18 +116,4 @@ export function cacheFolder(root: string): string | null {
   } catch {
     return null;
   }
-}
-
-const CACHE_FORMAT = 1;
-
-/** JSON behind a checksum, so that damage is noticed and never read as a result. */
-export function seal(value: unknown): string {
-  const json = JSON.stringify(value);
-  return `${stableHash(CACHE_FORMAT, json)} ${json}\n`;
-}
-
-/** Undefined for a line that is damaged. */
-function unseal<Value>(line: string): Value | undefined {
-  const json = line.slice(line.indexOf(' ') + 1).trimEnd();
-  return line.startsWith(`${stableHash(CACHE_FORMAT, json)} `) ? (JSON.parse(json) as Value) : undefined;
 }

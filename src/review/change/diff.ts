@@ -100,9 +100,11 @@ export function pathToday(diff: Diff, was: string): string | null {
   return change ? change.now : was;
 }
 
+export const SCRIPT_ENDING = /\.[cm]?[jt]sx?$/;
+
 /** A path as an import without an ending names it. */
 export function moduleStem(file: string): string {
-  return file.replace(/\.[cm]?[jt]sx?$/, '').replace(/\/index$/, '');
+  return file.replace(SCRIPT_ENDING, '').replace(/\/index$/, '');
 }
 
 export function pathsOf({ now, was }: ChangedFile): string[] {

@@ -4,13 +4,11 @@ import type { Project } from '../../model/project.js';
 import { readImports, type Import } from '../../project/imports/graph.js';
 import { folderOf, isWithin } from '../../project/paths.js';
 import type { RunnableProject } from '../load-project.js';
-import { moduleStem, pathToday, type RepositoryDiff } from './diff.js';
+import { moduleStem, pathToday, SCRIPT_ENDING, type RepositoryDiff } from './diff.js';
 import { servesTests } from './hunks/old-code.js';
 import { readProductionCode } from './production-code.js';
 import type { PartOfBase } from './run-base.js';
 import type { Touched } from './touched-tests.js';
-
-const SCRIPT_ENDING = /\.[cm]?[jt]sx?$/;
 
 /** Paths are from the top of the repository. */
 interface Move {
