@@ -54,7 +54,9 @@ export async function examineFiles(
   // Each part of the suite has a host of its own, so its files stay together.
   const partAt = (file: TestFileRef): number => pool.first.parts.indexOf(partOf(pool.first.parts, file).part);
   const longestFirst = files.toSorted((a, b) => partAt(a) - partAt(b) || lengthOf(b) - lengthOf(a));
-  await pool.share([null, ...longestFirst], async (runner, file) => {
+  // With no types to check, a lone file goes to the first runner, where its mutants will find its worker warm.
+  const typeCheck = pool.first.parts.some(({ ready }) => ready.checksTypes) ? [null] : [];
+  await pool.share([...typeCheck, ...longestFirst], async (runner, file) => {
     if (file) await examine(runner, file);
     else refusals = await refusedByTypes(runner, longestFirst, code);
   });

@@ -27,6 +27,8 @@ export interface LoadOptions extends Omit<RunnerOptions, 'frameworks' | 'configF
   /** Of the files as they are now, when the caller has taken them already. */
   fingerprints?: Fingerprints;
   onInputs?(inputs: Inputs): void;
+  /** After an edit that may change what any test means, gets the project before those are read again. */
+  onDraft?(draft: RunnableProject): Promise<void>;
   /** For a change: what its base would review stays under review. */
   base?: BaseRules;
 }
@@ -159,12 +161,16 @@ async function readWithPool(options: LoadOptions, pool: Pool, earlier?: ParsedPr
   const testFiles = info.testFiles.filter(({ file }) => !options.placeholders?.includes(file));
   const askBase = async (): Promise<SuiteInfo | null> =>
     (await import('./change/run-base.js')).describeBase(options, options.base!, pool);
-  const parsed = await readProject(options, { ...info, testFiles }, askBase, earlier);
-  const { testSetup } = parsed.project;
-  testSetup.framework = pool.first.framework.conventions.name;
-  if (shownLaunches) testSetup.launches = shownLaunches;
-  if (pool.first.parts.some(({ framework }) => framework.needsShuffler)) testSetup.shuffler = shufflerFor(options.root);
-  return parsed;
+  const withSetup = (parsed: ParsedProject): ParsedProject => {
+    const { testSetup } = parsed.project;
+    testSetup.framework = pool.first.framework.conventions.name;
+    if (shownLaunches) testSetup.launches = shownLaunches;
+    if (pool.first.parts.some(({ framework }) => framework.needsShuffler))
+      testSetup.shuffler = shufflerFor(options.root);
+    return parsed;
+  };
+  const onDraft = options.onDraft && ((draft: ParsedProject) => options.onDraft!({ ...withSetup(draft), pool }));
+  return withSetup(await readProject(options, { ...info, testFiles }, askBase, { earlier, onDraft }));
 }
 
 /** Takes the edits since the last job into the copies. False when only new hosts would give what a cold review gives. */

@@ -24,12 +24,19 @@ export interface RunnableProject extends ParsedProject {
   pool: Pool;
 }
 
+/** The project as it was last read, for reading it again. */
+interface Rereading {
+  earlier?: ParsedProject;
+  /** Gets the project before its unedited test files are read again, so with facts about them that an edit may have outdated. */
+  onDraft?(draft: ParsedProject): Promise<void>;
+}
+
 /** `info` is null when the test framework was not asked. */
 export async function readProject(
   { root, config, changes, omit, base }: SandboxOptions & { base?: BaseRules },
   info: SuiteInfo | null,
   askBase?: AskBase,
-  earlier?: ParsedProject,
+  { earlier, onDraft }: Rereading = {},
 ): Promise<ParsedProject> {
   const options = { root, config, info, changes, omit };
   const project = await (base
@@ -37,25 +44,33 @@ export async function readProject(
     : discoverProject(options));
   const [{ openSyntax }, { readSources }, { readTestFiles }, { readWaivers }, { syntaxErrors }] = await importReaders();
   const syntax = openSyntax(project);
-  return {
+  const parsed = {
     project,
     syntax,
     sources: readSources(syntax),
-    testFiles: readTestFiles(syntax, earlier && stillTrue(earlier, project)),
     waivers: readWaivers(syntax),
     syntaxErrors: syntaxErrors(syntax),
   };
+  const { unedited = [], areStillTrue = true } = earlier ? earlierFacts(earlier, project) : {};
+  if (!areStillTrue && unedited.length > 0) await onDraft?.({ ...parsed, testFiles: readTestFiles(syntax, unedited) });
+  return { ...parsed, testFiles: readTestFiles(syntax, areStillTrue ? unedited : []) };
 }
 
 /** Reading tests is most of the time between a save and its first run. An edit of a test file that nothing imports changes no other. */
-function stillTrue({ project: old, testFiles }: ParsedProject, project: Project): TestFileFacts[] {
+function earlierFacts(
+  { project: old, testFiles }: ParsedProject,
+  project: Project,
+): { unedited: TestFileFacts[]; areStillTrue: boolean } {
   const files = Object.keys(project.texts);
-  const edited = files.filter((file) => old.texts[file] !== project.texts[file]);
+  const isEdited = (file: string): boolean => old.texts[file] !== project.texts[file];
   const imported = new Set(files.flatMap((file) => importsOf(project, file)));
   const standsAlone = (file: string): boolean =>
     project.tests.includes(file) && !project.sources.includes(file) && !imported.has(file);
-  const isAlike = files.join() === Object.keys(old.texts).join() && edited.every(standsAlone);
-  return isAlike ? testFiles.filter(({ file }) => !edited.includes(file)) : [];
+  return {
+    // A checkpoint may lie in a helper, and its span fits only the text that it was read from.
+    unedited: testFiles.filter((facts) => ![facts, ...facts.checkpoints].some(({ file }) => isEdited(file))),
+    areStillTrue: files.join() === Object.keys(old.texts).join() && files.filter(isEdited).every(standsAlone),
+  };
 }
 
 /** They bring in ts-morph, which a cached review never needs. */

@@ -49,30 +49,16 @@ export async function runPipeline(
   stryker: StrykerDiscovery | undefined,
   memory: Memory | undefined,
 ): Promise<Gathering> {
-  // 1. Discover what there is to review.
-  const { diff, base } = request;
-  const ofChange = diff && base && request.mutant === undefined ? { ...request, diff, base } : undefined;
-  const comparison = diff ? compareWithBase(diff, runnable.syntax, runnable.sources) : undefined;
-  const read = await gatheredByReading(request, runnable, 'review', comparison);
   if (runnable.pool.first.info.testFiles.length === 0) {
+    const { read } = await discover(request, runnable);
     const failure = await noTestsToRun(runnable);
     await confirmNoRun(request, failure);
     return failed(read, failure);
   }
-  if (read.only?.inScope) read.only.inScope.push(...(await reachedByNamedTests(request, runnable)));
-  const work = selectWork(request, runnable, read.only?.inScope);
-  const unsettled = comparison
-    ? testsWithNewSetUp(comparison.base, runnable).filter((id) => !read.change!.changedTests.includes(id))
-    : [];
-  const changedTests = read.change?.changedTests.concat(unsettled);
-  const options = { ...runOptions(request, runnable, work, memory), changedTests };
-
-  // 2. Choose the mutants.
-  const { mutants, chosen } = await choose(request, runnable, work, read, stryker);
-
-  // 3. Instrument: compile them in as switches, with probes.
-  const pinning = ofChange && pinningOf(comparison!, ofChange, runnable, work);
-  const code = instrumentFor(runnable, work.files, mutants, pinning?.marks);
+  const { diff } = request;
+  // 1 to 3. Discover, choose and instrument.
+  const prepared = await prepare(request, runnable, stryker, memory);
+  const { read, ofChange, work, unsettled, options, mutants, chosen, pinning, code } = prepared;
   if (request.preview) await runPreview(request.preview, runnable, code, mutants, options);
 
   // 4. Dry run. Each file is repeated and reordered while its worker is warm.
@@ -90,7 +76,7 @@ export async function runPipeline(
   const coverage = await measureCoverage(suite, options);
 
   // 6. Undo the hunks of a change, and judge the mutants.
-  const pinned = pinning && (await pinHunks(suite, pinning, read.change!, ofChange));
+  const pinned = ofChange && pinning && (await pinHunks(suite, pinning, read.change!, ofChange));
   const run = describeRun(suite, coverage.provided);
   const seen = { ...chosen, sources: withoutRuledOutSites(chosen.sources, suite), run };
   const soFar = { ...seen, ...(await headOf(request)) };
@@ -110,6 +96,49 @@ export async function runPipeline(
     gathering.gathered.change = await withDifferences(suite, pinning, gathering.gathered.change!, ofChange);
   }
   return (await import('./change/lost-kills.js')).withLostKills(gathering, ofChange, runnable, work.sources);
+}
+
+/** The steps of a review as far as its preview. */
+export async function previewDraft(
+  request: Request,
+  draft: RunnableProject,
+  stryker: StrykerDiscovery | undefined,
+  memory: Memory | undefined,
+): Promise<void> {
+  const { code, mutants, options } = await prepare(request, draft, stryker, memory);
+  await runPreview(request.preview!, draft, code, mutants, options);
+}
+
+async function discover(request: Request, runnable: RunnableProject) {
+  const comparison = request.diff ? compareWithBase(request.diff, runnable.syntax, runnable.sources) : undefined;
+  return { comparison, read: await gatheredByReading(request, runnable, 'review', comparison) };
+}
+
+async function prepare(
+  request: Request,
+  runnable: RunnableProject,
+  stryker: StrykerDiscovery | undefined,
+  memory: Memory | undefined,
+) {
+  // 1. Discover what there is to review.
+  const { diff, base } = request;
+  const ofChange = diff && base && request.mutant === undefined ? { ...request, diff, base } : undefined;
+  const { comparison, read } = await discover(request, runnable);
+  if (read.only?.inScope) read.only.inScope.push(...(await reachedByNamedTests(request, runnable)));
+  const work = selectWork(request, runnable, read.only?.inScope);
+  const unsettled = comparison
+    ? testsWithNewSetUp(comparison.base, runnable).filter((id) => !read.change!.changedTests.includes(id))
+    : [];
+  const changedTests = read.change?.changedTests.concat(unsettled);
+  const options = { ...runOptions(request, runnable, work, memory), changedTests };
+
+  // 2. Choose the mutants.
+  const { mutants, chosen } = await choose(request, runnable, work, read, stryker);
+
+  // 3. Instrument: compile them in as switches, with probes.
+  const pinning = ofChange && pinningOf(comparison!, ofChange, runnable, work);
+  const code = instrumentFor(runnable, work.files, mutants, pinning?.marks);
+  return { read, ofChange, work, unsettled, options, mutants, chosen, pinning, code };
 }
 
 /** What a named test reaches shows only in a run. */

@@ -177,9 +177,20 @@ async function run(
   // Stryker is slow to load, so it starts first.
   const needsStryker = request.depth !== 'quick' && request.mutant === undefined;
   const stryker = needsStryker ? startStryker(request.signal) : undefined;
+  let { preview } = request;
+  const onDraft = async (draft: RunnableProject): Promise<void> => {
+    await (await import('./pipeline.js')).previewDraft(request, draft, stryker, cached?.remember(draft));
+    preview = undefined;
+  };
   try {
-    return await live.withProject({ ...request, fingerprints: cached?.fingerprints }, async (runnable) =>
-      (await import('./pipeline.js')).runPipeline(request, runnable, stryker, cached?.remember(runnable)),
+    const loading = { ...request, fingerprints: cached?.fingerprints, onDraft: preview && onDraft };
+    return await live.withProject(loading, async (runnable) =>
+      (await import('./pipeline.js')).runPipeline(
+        { ...request, preview },
+        runnable,
+        stryker,
+        cached?.remember(runnable),
+      ),
     );
   } catch (error) {
     anySignal(asked.signal, live.closed).throwIfAborted();
