@@ -27,7 +27,7 @@ export interface LoadOptions extends Omit<RunnerOptions, 'frameworks' | 'configF
   /** Of the files as they are now, when the caller has taken them already. */
   fingerprints?: Fingerprints;
   onInputs?(inputs: Inputs): void;
-  /** After an edit that may change what any test means, gets the project before those are read again. */
+  /** After an edit of a source, gets the project before its unedited tests are read again. */
   onDraft?(draft: RunnableProject): Promise<void>;
   /** For a change: what its base would review stays under review. */
   base?: BaseRules;

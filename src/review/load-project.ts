@@ -27,7 +27,7 @@ export interface RunnableProject extends ParsedProject {
 /** The project as it was last read, for reading it again. */
 interface Rereading {
   earlier?: ParsedProject;
-  /** Gets the project before its unedited test files are read again, so with facts about them that an edit may have outdated. */
+  /** Gets the project before its unedited test files are read again, so with facts about them that an edited source may have outdated. */
   onDraft?(draft: ParsedProject): Promise<void>;
 }
 
@@ -51,26 +51,29 @@ export async function readProject(
     waivers: readWaivers(syntax),
     syntaxErrors: syntaxErrors(syntax),
   };
-  const { unedited = [], areStillTrue = true } = earlier ? earlierFacts(earlier, project) : {};
-  if (!areStillTrue && unedited.length > 0) await onDraft?.({ ...parsed, testFiles: readTestFiles(syntax, unedited) });
-  return { ...parsed, testFiles: readTestFiles(syntax, areStillTrue ? unedited : []) };
+  const edited = earlier ? editedSince(earlier.project, project) : [];
+  const unedited = earlier?.testFiles.filter(({ file }) => !edited.includes(file)) ?? [];
+  const reaching = reachingOtherTests(edited, project);
+  const isTestCode = (file: string): boolean => project.tests.includes(file) || project.support.includes(file);
+  // An edit of a source seldom changes what a test means, and one of a helper often does.
+  if (reaching.length > 0 && unedited.length > 0 && !reaching.some(isTestCode))
+    await onDraft?.({ ...parsed, testFiles: readTestFiles(syntax, unedited) });
+  return { ...parsed, testFiles: readTestFiles(syntax, reaching.length === 0 ? unedited : []) };
+}
+
+/** All of them, where a file has come or gone. */
+function editedSince(old: Project, { texts }: Project): string[] {
+  const files = Object.keys(texts);
+  return files.join() === Object.keys(old.texts).join()
+    ? files.filter((file) => old.texts[file] !== texts[file])
+    : files;
 }
 
 /** Reading tests is most of the time between a save and its first run. An edit of a test file that nothing imports changes no other. */
-function earlierFacts(
-  { project: old, testFiles }: ParsedProject,
-  project: Project,
-): { unedited: TestFileFacts[]; areStillTrue: boolean } {
-  const files = Object.keys(project.texts);
-  const isEdited = (file: string): boolean => old.texts[file] !== project.texts[file];
-  const imported = new Set(files.flatMap((file) => importsOf(project, file)));
-  const standsAlone = (file: string): boolean =>
-    project.tests.includes(file) && !project.sources.includes(file) && !imported.has(file);
-  return {
-    // A checkpoint may lie in a helper, and its span fits only the text that it was read from.
-    unedited: testFiles.filter((facts) => ![facts, ...facts.checkpoints].some(({ file }) => isEdited(file))),
-    areStillTrue: files.join() === Object.keys(old.texts).join() && files.filter(isEdited).every(standsAlone),
-  };
+function reachingOtherTests(edited: string[], project: Project): string[] {
+  if (edited.length === 0) return [];
+  const imported = new Set(Object.keys(project.texts).flatMap((file) => importsOf(project, file)));
+  return edited.filter((file) => !project.tests.includes(file) || project.sources.includes(file) || imported.has(file));
 }
 
 /** They bring in ts-morph, which a cached review never needs. */

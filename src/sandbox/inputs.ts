@@ -103,7 +103,8 @@ export function followInputs(
     for (const line of new Set(newLines())) {
       if (!known.has(line)) {
         const logged = JSON.parse(line) as LoggedInput;
-        known.set(line, { isFirst: logged[0], found: inputsOf(logged) });
+        // The line itself is a slice of all that was read with it, and would keep that in memory.
+        known.set(JSON.stringify(logged), { isFirst: logged[0], found: inputsOf(logged) });
       }
       const { isFirst, found } = known.get(line)!;
       for (const input of found) {

@@ -1,7 +1,7 @@
 import { ts } from 'ts-morph';
 import { componentOf } from './source/components.js';
 import type { Span, Waiver } from '../model/source.js';
-import { lineAt, nodeAround, perFile } from './source/nodes.js';
+import { lineAt, nodeAround, oncePer } from './source/nodes.js';
 import type { Syntax } from './syntax.js';
 
 const MARK = 'test-architect-ignore';
@@ -64,7 +64,7 @@ interface StrykerDirective {
   reason: string;
 }
 
-export const strykerDirectives = perFile((sourceFile): StrykerDirective[] =>
+export const strykerDirectives = oncePer((sourceFile): StrykerDirective[] =>
   commentsStartingWith(sourceFile, 'Stryker').flatMap((comment) => {
     const [, action, nextLine, names, reason = ''] = STRYKER_DIRECTIVE.exec(comment.text) ?? [];
     const next = nodeAfter(sourceFile, comment.end);

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
@@ -27,6 +27,24 @@ function watchInTerminal(dir) {
     return printed;
   };
   return { until, interrupt: () => (child.stdin.write('\x03'), child) };
+}
+
+function loopOn(dir) {
+  const options = { depth: 'quick', workers: 1 };
+  const [ended, failures, moves] = [[], [], new EventEmitter()];
+  const loop = openLoop(dir, options, {
+    moved: (sentences) => moves.emit('moved', sentences),
+    reviewed: (evidence) => ended.push(evidence),
+    failed: (error) => failures.push(error),
+  });
+  onTestFinished(loop.close);
+  async function expectColdResult() {
+    const watched = decide(ended.at(-1));
+    expect(failures).toEqual([]);
+    expect(watched).toEqual({ ...(await review({ dir, ...options, cache: false })), timestamp: watched.timestamp });
+  }
+  const save = (files) => (edit(dir, files), loop.review(Object.keys(files)));
+  return { save, ended, moves, expectColdResult };
 }
 
 describe('--watch', { tags: ['slow'] }, () => {
@@ -74,6 +92,57 @@ describe('--watch', { tags: ['slow'] }, () => {
     await until(/1 more caught/);
   });
 
+  test('reads unedited tests anew after an edit of a source, though that review is cancelled at its first look', async () => {
+    const dir = agesProject('vitest', {
+      'src/till.ts': 'export class Till {\n  cents = 0;\n}\n',
+      'test/till.test.ts': `import { expect, test } from 'vitest';
+import { Till } from '../src/till.js';
+test('starts empty', () => {
+  expect(new Till().cents).toBe(0);
+});
+`,
+    });
+    const { save, ended, moves, expectColdResult } = loopOn(dir);
+    await save({});
+
+    const firstLook = once(moves, 'moved');
+    void save({
+      'src/till.ts': read(dir, 'src/till.ts').replace('cents', 'private cents'),
+      'src/ages.js': read(dir, 'src/ages.js').replace('age >= 18', 'age >= 18 && age < 200'),
+    });
+    expect((await firstLook)[0]).toContainEqual(expect.stringMatching(/newly uncaught, \d+ left in `isAdult`/));
+    await save({ 'test/ages.test.js': read(dir, 'test/ages.test.js') + SENIOR_TEST });
+
+    const privateUses = ({ testFiles }) => testFiles.flatMap(({ tests }) => tests.flatMap((each) => each.privateUses));
+    expect(ended.map((evidence) => privateUses(evidence).length)).toEqual([0, 1]);
+    await expectColdResult();
+  });
+
+  test("counts an edited helper's new check from the first look on", async () => {
+    const dir = agesProject('vitest', {
+      'test/helpers.js':
+        "import { expect } from 'vitest';\nexport const check = (cents) => expect(cents).toBeDefined();\n",
+      'test/fee.test.js': `import { test } from 'vitest';
+import { fee } from '../src/fee.js';
+import { check } from './helpers.js';
+test('charges three a day', () => {
+  check(fee(2));
+});
+`,
+    });
+    const { save, moves, expectColdResult } = loopOn(dir);
+    await save({});
+
+    const firstLook = once(moves, 'moved');
+    await save({
+      'test/helpers.js': read(dir, 'test/helpers.js').replace('toBeDefined()', 'toBe(6)'),
+      'src/fee.js': read(dir, 'src/fee.js').replace('days * 3', '3 * days'),
+    });
+
+    expect(await firstLook).toEqual([[expect.stringMatching(/none left in `fee`$/)]]);
+    await expectColdResult();
+  });
+
   const replacing = (file, from, to) => (dir) => ({ [file]: read(dir, file).replace(from, to) });
   const toggling = (file, text) => (dir) => ({ [file]: fs.existsSync(path.join(dir, file)) ? null : text });
   const EDITS = [
@@ -97,26 +166,15 @@ describe('--watch', { tags: ['slow'] }, () => {
     'ends at the result of a cold review, after random saves %#',
     async (saves) => {
       const dir = agesProject('vitest');
-      const options = { depth: 'quick', workers: 1 };
-      const [ended, failures] = [[], []];
-      const loop = openLoop(dir, options, {
-        moved() {},
-        reviewed: (evidence) => ended.push(evidence),
-        failed: (error) => failures.push(error),
-      });
-      onTestFinished(loop.close);
-      let turn = loop.review([]);
+      const { save, expectColdResult } = loopOn(dir);
+      let turn = save({});
       await turn;
       for (const { change, waitMs } of saves) {
-        const files = change(dir);
-        edit(dir, files);
-        turn = loop.review(Object.keys(files));
+        turn = save(change(dir));
         await new Promise((resolve) => setTimeout(resolve, waitMs));
       }
       await turn;
-      const watched = decide(ended.at(-1));
-      expect(failures).toEqual([]);
-      expect(watched).toEqual({ ...(await review({ dir, ...options, cache: false })), timestamp: watched.timestamp });
+      await expectColdResult();
     },
   );
 });

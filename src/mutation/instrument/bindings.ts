@@ -1,5 +1,5 @@
 import { ts } from 'ts-morph';
-import { hasModifier, isFunction, perFile } from '../../syntax/source/nodes.js';
+import { hasModifier, isFunction, oncePer } from '../../syntax/source/nodes.js';
 
 export function boundNames(name: ts.BindingName): string[] {
   if (ts.isIdentifier(name)) return [name.text];
@@ -34,7 +34,7 @@ export function declaresForOthers(code: ts.Node): boolean {
 }
 
 /** Every variable that the file declares or imports. Any other name may be one that the bundler's `define` replaces. */
-export const declaredNames = perFile((sourceFile): ReadonlySet<string> => {
+export const declaredNames = oncePer((sourceFile): ReadonlySet<string> => {
   const names = new Set(['Array', 'Number', 'Object']);
   const visit = (node: ts.Node): void => {
     if (hasModifier(node, ts.SyntaxKind.DeclareKeyword)) return;

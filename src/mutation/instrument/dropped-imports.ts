@@ -6,7 +6,7 @@ import { dialectNameOf } from '../../syntax/syntax-errors.js';
 import type { Mutant } from '../../model/mutant.js';
 import type { Span } from '../../model/source.js';
 import { importsOf, reachable, readImports } from '../../project/imports/graph.js';
-import { contains, dottedName, hasModifier, isFunction, perFile, spanOf } from '../../syntax/source/nodes.js';
+import { contains, dottedName, hasModifier, isFunction, oncePer, spanOf } from '../../syntax/source/nodes.js';
 import type { Syntax } from '../../syntax/syntax.js';
 
 const INERT_CALL = /^(Map|Set|WeakMap|WeakSet|RegExp|\w*Error|Symbol(\.for)?|Object\.freeze|BigInt)$/;
@@ -30,7 +30,7 @@ function isName(node: ts.Identifier): boolean {
 }
 
 /** Each import with the places that use it as a value. Where a local name hides an imported one, those in its scope are left out. */
-const usedImports = perFile((sourceFile): UsedImport[] => {
+const usedImports = oncePer((sourceFile): UsedImport[] => {
   const imports = sourceFile.statements
     .filter(ts.isImportDeclaration)
     .map((declaration): UsedImport => ({ declaration, uses: [] }));
@@ -64,7 +64,7 @@ function actsAtLoad(node: ts.Node): boolean {
   return ts.forEachChild(node, actsAtLoad) ?? false;
 }
 
-const moduleActs = perFile(actsAtLoad);
+const moduleActs = oncePer(actsAtLoad);
 
 /** Returns a function that says whether a mutant leaves an import unused whose loading can do more than declare. */
 export function droppingImports(syntax: Syntax): (mutant: Mutant) => boolean {

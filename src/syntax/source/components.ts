@@ -2,7 +2,7 @@
 import { ts } from 'ts-morph';
 import type { Span } from '../../model/source.js';
 import type { Component, MarkupExpression, Script } from '../../project/components/component.js';
-import { contains, dottedName, perFile, spanOf, unwrap } from './nodes.js';
+import { contains, dottedName, oncePer, spanOf, unwrap } from './nodes.js';
 
 export const components = new WeakMap<ts.SourceFile, Component>();
 
@@ -61,7 +61,7 @@ export function namesIn(node: ts.Node, names = new Set<string>()): Set<string> {
 }
 
 /** The constants of `<script setup>` that a macro names. Vue lifts them out, but only while there is no other script. */
-export const liftedConstants = perFile((sourceFile): ts.Node[] => {
+export const liftedConstants = oncePer((sourceFile): ts.Node[] => {
   const component = componentOf(sourceFile);
   if (component?.framework !== 'vue' || component.scripts.some(({ isPerInstance }) => !isPerInstance)) return [];
   const named = new Set<string>();

@@ -19,7 +19,7 @@ import {
   dottedName,
   isFunction,
   isLoop,
-  perFile,
+  oncePer,
   spanOf,
   statementList,
   statementsIn,
@@ -157,7 +157,7 @@ export function isSameAtBoundary(node: ts.Node): boolean {
 }
 
 /** The `default` clauses in which the compiler is made to check that no value is left. */
-const exhaustedClauses = perFile((sourceFile): Span[] => {
+const exhaustedClauses = oncePer((sourceFile): Span[] => {
   const takesNever = new Set<string>();
   const clauses: ts.DefaultClause[] = [];
   const isNever = (type: ts.TypeNode | undefined): boolean => type?.kind === ts.SyntaxKind.NeverKeyword;

@@ -77,12 +77,12 @@ export function nodeAround(within: ts.Node, span: Span): ts.Node {
   return child ? nodeAround(child, span) : within;
 }
 
-/** Caches what is derived from a parsed file for as long as the file lives. */
-export function perFile<T>(derive: (sourceFile: ts.SourceFile) => T): (sourceFile: ts.SourceFile) => T {
-  const known = new WeakMap<ts.SourceFile, T>();
-  return (sourceFile) => {
-    if (!known.has(sourceFile)) known.set(sourceFile, derive(sourceFile));
-    return known.get(sourceFile)!;
+/** Derives a value once for each parsed file or reader, and lets it go with that. A watcher parses on every save. */
+export function oncePer<T, Key extends object = ts.SourceFile>(derive: (key: Key) => T): (key: Key) => T {
+  const known = new WeakMap<Key, T>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, derive(key));
+    return known.get(key)!;
   };
 }
 

@@ -14,7 +14,7 @@ import {
   isLoop,
   lineAt,
   occurrenceCounter,
-  perFile,
+  oncePer,
   spanOf,
   unwrap,
   withWrappers,
@@ -55,7 +55,7 @@ export function functionAround({ functions }: Pick<Outline, 'functions'>, span: 
   return functions.findLast(({ facts }) => contains(facts.span, span));
 }
 
-export const outlineOf = perFile((sourceFile): Outline => {
+export const outlineOf = oncePer((sourceFile): Outline => {
   const file = sourceFile.fileName.slice(1);
   const outline: Outline = { functions: [], sites: [], decisions: 0 };
   const occurrence = occurrenceCounter();
@@ -245,7 +245,7 @@ function collect(statements: readonly ts.Statement[], found: Set<ts.Node>): void
 }
 
 /** Exported functions, and the public methods of exported classes and objects. */
-export const publicFunctions = perFile((sourceFile): ReadonlySet<ts.Node> => {
+export const publicFunctions = oncePer((sourceFile): ReadonlySet<ts.Node> => {
   const found = new Set<ts.Node>();
   // A component's options and the defaults of its props are parts of it, and nobody calls them from outside.
   const isPart = (statement: ts.Statement): boolean =>

@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import { IN_SOURCE_FLAGS } from '../../frameworks/conventions.js';
 import type { Span } from '../../model/source.js';
 import { callIn, isAssignedTo, isNot, operatorOf } from './conditions.js';
-import { contains, dottedName, hasModifier, isFunction, perFile, spanOf, unwrap, type FunctionNode } from './nodes.js';
+import { contains, dottedName, hasModifier, isFunction, oncePer, spanOf, unwrap, type FunctionNode } from './nodes.js';
 
 function guardsTests(condition: ts.Expression): boolean {
   const node = unwrap(condition);
@@ -52,7 +52,7 @@ const DEV_FLAG = /^(__DEV__|import\.meta\.env\.DEV|import\.meta\.hot|module\.hot
 const MODE = /^(process\.env\.NODE_ENV|import\.meta\.env\.MODE)$/;
 
 /** What a command-line program prints is its result, not a log. */
-const isProgram = perFile(({ text }) => text.startsWith('#!') || text.includes('process.argv'));
+const isProgram = oncePer(({ text }) => text.startsWith('#!') || text.includes('process.argv'));
 
 function isLoggerCall(node: ts.Node): boolean {
   if (!ts.isCallExpression(node)) return false;
@@ -96,7 +96,7 @@ function writesOutside(fn: FunctionNode): boolean {
 }
 
 /** The names of the file's functions and methods that do, whatever those names promise. */
-const writersIn = perFile((sourceFile) => {
+const writersIn = oncePer((sourceFile) => {
   const names = new Set<string | undefined>();
   walkProductionCode(sourceFile, (node) => {
     if (isFunction(node) && writesOutside(node)) names.add(ts.getNameOfDeclaration(node)?.getText());
@@ -162,7 +162,7 @@ function developmentParts(node: ts.Node): ts.Node[] {
   return node.elseStatement && meansDevelopment(node.expression, false) ? [node.expression, node.elseStatement] : [];
 }
 
-const sideRegions = perFile((sourceFile) => {
+const sideRegions = oncePer((sourceFile) => {
   const regions: (Span & { reason: string; except?: Span[] })[] = [];
   walkProductionCode(sourceFile, (node) => {
     const logs =

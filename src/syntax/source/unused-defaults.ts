@@ -3,7 +3,7 @@ import { ts } from 'ts-morph';
 import type { Span } from '../../model/source.js';
 import { componentOf } from './components.js';
 import { assigns, isComparison, operatorOf } from './conditions.js';
-import { contains, hasModifier, isFunction, perFile, spanOf, unwrap } from './nodes.js';
+import { contains, hasModifier, isFunction, oncePer, spanOf, unwrap } from './nodes.js';
 
 /** The declarations of a name within a node, whatever their scope. */
 function declarationsOf(name: string, node: ts.Node, found: ts.Node[] = []): ts.Node[] {
@@ -54,7 +54,7 @@ interface Defaulted {
 }
 
 /** Every use of every name, and the named functions that have defaults. Markup may call any function, so a component has none. */
-const namesIn = perFile((sourceFile) => {
+const namesIn = oncePer((sourceFile) => {
   const uses = new Map<string, ts.Identifier[]>();
   const defaulted: Defaulted[] = [];
   const visit = (node: ts.Node): void => {
@@ -98,7 +98,7 @@ function overriddenIn(files: ts.SourceFile[], { name, parameters }: Defaulted): 
 const isExported = ({ statement }: Defaulted): boolean => hasModifier(statement, ts.SyntaxKind.ExportKeyword);
 
 /** The defaults of functions that only their own file calls, and always with a value. */
-export const unusedDefaults = perFile((sourceFile): Span[] =>
+export const unusedDefaults = oncePer((sourceFile): Span[] =>
   namesIn(sourceFile).defaulted.flatMap((each) => (isExported(each) ? [] : overriddenIn([sourceFile], each))),
 );
 

@@ -5,7 +5,7 @@ import type { Hunk } from '../../../model/evidence.js';
 import type { Overlay } from '../../../model/project.js';
 import type { SourceFacts } from '../../../model/source.js';
 import { emittedOf, type Emitted } from '../../../syntax/source/emitted.js';
-import { lineAt, perFile, spanOf } from '../../../syntax/source/nodes.js';
+import { lineAt, oncePer, spanOf } from '../../../syntax/source/nodes.js';
 import { functionAround, outlineOf } from '../../../syntax/source/outline.js';
 import type { Syntax } from '../../../syntax/syntax.js';
 import { openBaseSyntax } from '../base-syntax.js';
@@ -90,7 +90,7 @@ export function compareWithBase(diff: Diff, syntax: Syntax, sources: SourceFacts
 const UNTRIED = { status: 'not-measured', note: 'The tests did not run.' } as const;
 const IMPORTS = /\b(import|require|from)\b/;
 
-const topNames = perFile(({ statements }) => {
+const topNames = oncePer(({ statements }) => {
   const imported = statements
     .filter(ts.isImportDeclaration)
     .flatMap(({ importClause }) => importClause?.getText().match(/[\w$]+/g) ?? []);

@@ -5,7 +5,7 @@ import { markupOf, namesInMarkup } from './markup.js';
 import { componentOf, endOfScript, renderingOf } from '../../../syntax/source/components.js';
 import type { TextEdit } from '../../../model/project.js';
 import { descendantsOf, emittedOf, type Emitted } from '../../../syntax/source/emitted.js';
-import { perFile, spanOf } from '../../../syntax/source/nodes.js';
+import { oncePer, spanOf } from '../../../syntax/source/nodes.js';
 import type { Syntax } from '../../../syntax/syntax.js';
 import { namesBoundBy } from './edits.js';
 import type { Piece, Versions } from './pieces.js';
@@ -100,12 +100,12 @@ export function setAside(file: Emitted, local: string): TextEdit[] {
   return [{ ...spanOf(node), replacement: `${ts.isImportSpecifier(node) ? `${imported} as ` : ''}${local}$unused` }];
 }
 
-const nodesIn = perFile((file) => descendantsOf([emittedOf(file)]).map(({ node }) => node));
-const usedInMarkup = perFile((file) => {
+const nodesIn = oncePer((file) => descendantsOf([emittedOf(file)]).map(({ node }) => node));
+const usedInMarkup = oncePer((file) => {
   const component = componentOf(file);
   return namesInMarkup(component ? markupOf(component) : '');
 });
-const boundIn = perFile((file) => new Set(nodesIn(file).flatMap(namesBoundBy)));
+const boundIn = oncePer((file) => new Set(nodesIn(file).flatMap(namesBoundBy)));
 
 function usesOf({ node: file }: Emitted, name: string): ts.Node[] {
   const sourceFile = file.getSourceFile();

@@ -1,6 +1,7 @@
 import { isBuiltin } from 'node:module';
 import { ts } from 'ts-morph';
 import { readImports } from '../../../project/imports/graph.js';
+import { oncePer } from '../../source/nodes.js';
 import { chainOf, isFramework, mockingLinks, type Chain } from '../chains.js';
 import { declaredFunction, functionIn, functionOf } from '../declarations.js';
 import { Origin, originOf } from '../flow.js';
@@ -11,7 +12,6 @@ import {
   isAccess,
   isDiscarded,
   isFunction,
-  memoize,
   nameOf,
   numberOf,
   statementOf,
@@ -198,7 +198,7 @@ const DRIVERS =
 
 const packageOf = (specifier: string): string => /^(@[^/]+\/)?[^/]*/.exec(specifier)![0];
 
-const usedInProduction = memoize(({ syntax: { project } }: Reader) => {
+const usedInProduction = oncePer(({ syntax: { project } }: Reader) => {
   const imports = project.sources.flatMap((file) => readImports(file, project.texts[file]!).imports);
   return new Set(imports.map(({ specifier }) => packageOf(specifier)));
 });

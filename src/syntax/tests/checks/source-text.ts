@@ -3,7 +3,8 @@ import { generatedReason } from '../../../project/layout/generated.js';
 import { loadedBy } from '../bindings.js';
 import { functionIn, valueOf } from '../declarations.js';
 import { Origin, originWithout } from '../flow.js';
-import { isAccess, isReference, memoize, nameOf, stringOf, unwrap } from '../nodes.js';
+import { oncePer } from '../../source/nodes.js';
+import { isAccess, isReference, nameOf, stringOf, unwrap } from '../nodes.js';
 import type { Reader } from '../reader.js';
 import type { TracedTest } from '../traced-test.js';
 import { filesNamedBy } from './file-paths.js';
@@ -13,7 +14,7 @@ const MOVES_OR_WRITES = /\bchdir\b|memfs|mock-fs|[mM]ock\(['"](node:)?fs\b|child
 const WRITES = /\b(write|output|append|copy)File|createWriteStream/;
 const LISTS_FILES = /^(readdir|glob|stat|exists)(Sync)?$/;
 
-const writesFiles = memoize(({ syntax: { project } }: Reader) =>
+const writesFiles = oncePer(({ syntax: { project } }: Reader) =>
   project.sources.some((file) => WRITES.test(project.texts[file]!)),
 );
 
