@@ -3,6 +3,9 @@ import os from 'node:os';
 import path from 'node:path';
 import readline from 'node:readline';
 import { execa, execaSync } from 'execa';
+import { stableHash } from '../../dist/src/model/stable-hash.js';
+import { cacheFolder } from '../../dist/src/review/cache/open-cache.js';
+import { seal } from '../../dist/src/review/cache/results-file.js';
 import { residentMemoryMb } from '../../dist/src/runner/watchdog.js';
 import { buildProject } from '../build-project.mjs';
 import { inRepo, plainRun, review, WORKERS } from './timed.mjs';
@@ -10,6 +13,8 @@ import { inRepo, plainRun, review, WORKERS } from './timed.mjs';
 const ROUNDS = 3;
 const SAVES = 200;
 const SAVES_A_FIGURE = 25;
+/** An empty cache, and one that the saves fill to its limit. */
+const RESULTS_AT_START = [0, 190_000];
 const MOVED = /left in |nothing more caught/;
 const SETTLED = /^(APPROVED|IMPROVE|NO DECISION),|^Watching/;
 
@@ -18,9 +23,9 @@ const mostCommon = (values) =>
   values.toSorted((a, b) => values.filter((each) => each === b).length - values.filter((each) => each === a).length)[0];
 
 /** `save` writes a file, and gives the seconds until the first verdict and until the review is over. */
-function startWatching(dir, source, env = {}) {
+function startWatching(dir, source) {
   const args = [inRepo('dist/src/cli/main.js'), source, '--watch', '--workers', String(WORKERS)];
-  const child = execa(process.execPath, args, { cwd: dir, env, reject: false, stderr: 'ignore', buffer: false });
+  const child = execa(process.execPath, args, { cwd: dir, reject: false, stderr: 'ignore', buffer: false });
   const lines = readline.createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   async function settled() {
     const started = process.hrtime.bigint();
@@ -95,6 +100,10 @@ export async function watchCost(names) {
 
 /** The memory of `--watch` and its workers, as the source and the tests of the strong example are saved in turn. */
 export async function watchMemory() {
+  for (const results of RESULTS_AT_START) await memoryFrom(results);
+}
+
+async function memoryFrom(results) {
   const dir = fs.mkdtempSync(path.join(os.tmpdir(), 'test-architect-saves-'));
   const files = ['src/shipping.ts', 'test/shipping.test.ts'];
   for (const file of [...files, 'package.json', 'vitest.config.ts'])
@@ -102,10 +111,15 @@ export async function watchMemory() {
   fs.symlinkSync(inRepo('node_modules'), path.join(dir, 'node_modules'), 'junction');
   const texts = files.map((file) => fs.readFileSync(path.join(dir, file), 'utf8'));
   // The linked node_modules holds the cache of earlier runs, which would count towards this one's memory.
-  const watcher = startWatching(dir, files[0], { TEST_ARCHITECT_CACHE_DIR: path.join(dir, '.cache') });
+  process.env.TEST_ARCHITECT_CACHE_DIR = path.join(dir, '.cache');
+  const lines = Array.from({ length: results }, (_, n) =>
+    seal([stableHash(n), [{ status: 'survived' }, stableHash(n)]]),
+  );
+  fs.writeFileSync(path.join(cacheFolder(dir), 'results.jsonl'), lines.join(''));
+  const watcher = startWatching(dir, files[0]);
   try {
     await watcher.settled();
-    console.log('\nThe median memory of --watch');
+    console.log(`\nThe median memory of --watch, from a cache of ${results} results`);
     for (let from = 0; from < SAVES; from += SAVES_A_FIGURE) {
       const sizes = [];
       for (let save = from; save < from + SAVES_A_FIGURE; save++) {
@@ -116,6 +130,7 @@ export async function watchMemory() {
     }
   } finally {
     await watcher.stop();
+    delete process.env.TEST_ARCHITECT_CACHE_DIR;
     fs.rmSync(dir, { recursive: true, force: true });
   }
 }
