@@ -11,15 +11,15 @@ import type { Inputs } from '../sandbox/inputs.js';
 import { testFileFingerprints, type Fingerprints } from './cache/fingerprints.js';
 import { failingAtBase, markBroken, testsWithNewSetUp } from './change/broken-tests.js';
 import type { StateOf } from './cache/input-states.js';
-import { compareWithBase } from './change/hunks/find-hunks.js';
-import { pinHunks, pinningOf } from './change/hunks/pin.js';
+import { compareWithBase, type Comparison } from './change/hunks/find-hunks.js';
+import { pinHunks, pinningOf, type Pinning } from './change/hunks/pin.js';
 import { confirmFailures, confirmNoRun, suspectsOf, type Asked } from './confirm-failure.js';
 import { gatheredByReading, type Gathered, type Gathering } from './gathered.js';
 import { judge, stockJudge, type Judgement } from './judge.js';
 import { sparingChange, sparingMutants } from './left-out-tests.js';
 import type { RunnableProject } from './load-project.js';
 import { sourcesReached } from './named-files.js';
-import { headOf, type Preview, type Request } from './request.js';
+import { headOf, type ChangeRequest, type Preview, type Request } from './request.js';
 import { isolationNotices, runNotices } from './run-notices.js';
 import {
   checkIndependence,
@@ -40,6 +40,20 @@ export interface Memory {
   fingerprints: Fingerprints;
   inputs: Inputs;
   stateOf: StateOf;
+}
+
+/** What a review has before its first run. */
+interface Prepared {
+  read: Gathered;
+  ofChange: ChangeRequest | undefined;
+  work: Work;
+  /** The unchanged tests whose set-up has changed. */
+  unsettled: string[];
+  options: RunOptions;
+  mutants: Mutant[];
+  chosen: Gathered;
+  pinning: Pinning | undefined;
+  code: Instrumented;
 }
 
 /** The steps of a review, in order. */
@@ -109,7 +123,10 @@ export async function previewDraft(
   await runPreview(request.preview!, draft, code, mutants, options);
 }
 
-async function discover(request: Request, runnable: RunnableProject) {
+async function discover(
+  request: Request,
+  runnable: RunnableProject,
+): Promise<{ comparison?: Comparison; read: Gathered }> {
   const comparison = request.diff ? compareWithBase(request.diff, runnable.syntax, runnable.sources) : undefined;
   return { comparison, read: await gatheredByReading(request, runnable, 'review', comparison) };
 }
@@ -119,7 +136,7 @@ async function prepare(
   runnable: RunnableProject,
   stryker: StrykerDiscovery | undefined,
   memory: Memory | undefined,
-) {
+): Promise<Prepared> {
   // 1. Discover what there is to review.
   const { diff, base } = request;
   const ofChange = diff && base && request.mutant === undefined ? { ...request, diff, base } : undefined;
