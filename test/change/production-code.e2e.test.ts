@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { linkBinaries } from '../frameworks/projects.js';
 import { commit, edit, git, makeRepository } from '../support/repository.js';
 import { reviewChange } from './shop.js';
 
@@ -46,6 +47,25 @@ const CHANGES = {
     const config = `import path from 'node:path';\nexport default { resolve: { alias: { '@fares': path.join(import.meta.dirname, '..', 'fares', 'child.js') } } };\n`;
     const before = { 'shop/vitest.config.js': config, 'fares/child.js': fares('age') };
     return workspace('@fares', before, { 'fares/child.js': fares(fare) });
+  },
+  "behind Jest's moduleNameMapper": (fare) => {
+    const forJest = (text) =>
+      text
+        .replace(/^import .* from 'vitest';\n/m, '')
+        .replace(/^import (.*) from (.*);$/gm, 'const $1 = require($2);')
+        .replace(/^export ((?:function|const) (\w+)[^]*)/m, '$1module.exports = { $2 };\n');
+    const jest = { moduleNameMapper: { '^@fares$': '<rootDir>/../fares/child.js' } };
+    const files = {
+      'package.json': '{}',
+      'shop/package.json': JSON.stringify({ scripts: { test: 'jest' }, jest }),
+      'shop/src/price.js': forJest(price('@fares')),
+      'shop/test/price.test.js': forJest(adult(18)),
+      'fares/child.js': forJest(fares('age')),
+    };
+    const dir = makeRepository(files, { packages: ['jest'] });
+    linkBinaries(dir, ['jest']);
+    commit(dir, { 'shop/test/price.test.js': forJest(adult(30)), 'fares/child.js': forJest(fares(fare)) });
+    return path.join(dir, 'shop');
   },
   'in a file of another workspace that became a folder': (fare) =>
     workspace(
