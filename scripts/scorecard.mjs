@@ -16,14 +16,15 @@ function scoredWholeProject() {
   return result.decision !== null && scope.since === null && scope.projects === null && !scope.files;
 }
 
-// An earlier report must not pass for this run's.
-fs.rmSync(REPORT, { force: true });
+// An earlier report must not pass for this run's. It stays, since it marks the folder as one for reports.
+const writtenAt = () => fs.statSync(REPORT, { throwIfNoEntry: false })?.mtimeMs;
+const earlier = writtenAt();
 const { exitCode } = execaSync(process.execPath, ['dist/src/cli/main.js', ...process.argv.slice(2)], {
   cwd: REPO,
   stdio: 'inherit',
   reject: false,
 });
-if (scoredWholeProject()) {
+if (writtenAt() !== earlier && scoredWholeProject()) {
   for (const [from, to] of Object.entries(KEPT)) fs.copyFileSync(path.join(OUT, from), path.join(REPO, 'reports', to));
 }
 process.exitCode = exitCode ?? 2;
